@@ -1,0 +1,41 @@
+package dev.parley;
+
+import java.nio.file.Path;
+
+/**
+ * The way in to a broker. In WildFly it is bound at {@code java:/parley/ConnectionFactory}. Thread-safe.
+ *
+ * <p>Changes to definitions commit on their own, whatever transaction the caller is in.
+ */
+public interface BrokerConnectionFactory {
+
+    /** Opens a session. In a server, it joins the caller's JTA transaction if there is one. */
+    BrokerSession createSession();
+
+    /**
+     * Applies every {@code META-INF/parley.sql} that the thread's context class loader can see.
+     *
+     * <p>A server does this by itself before an application's first session or delivery. An application without
+     * message-driven beans calls it from a {@code @Startup} bean, so that a bad script fails the deployment.
+     *
+     * @throws BrokerException if there is no such script, or one is wrong; nothing has changed then
+     * @see #applyDefinitions(Path)
+     */
+    void applyDefinitions();
+
+    /**
+     * Applies a script of definitions, whole or not at all. What matches is left alone, what the script has changed is
+     * altered, and nothing is dropped, so it is safe to call at every start.
+     *
+     * @throws BrokerException with file, line and column, if the script is wrong; nothing has changed then
+     */
+    void applyDefinitions(Path script);
+
+    /**
+     * Runs T-SQL definition statements as written, such as {@code ALTER QUEUE OrderQueue WITH STATUS = ON}, all or
+     * none. Unlike {@link #applyDefinitions(Path)}, creating an object that exists is an error.
+     *
+     * @throws BrokerException with line and column, if a statement is wrong; nothing has changed then
+     */
+    void execute(String statements);
+}

@@ -1,0 +1,65 @@
+package dev.parley;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A refused statement or a failure of the broker.
+ *
+ * <p>It carries SQL Server's error number where SQL Server has one for the case. Parley's own numbers start at 40,000
+ * and, being below 50,000, never clash with an application's.
+ */
+public class BrokerException extends RuntimeException {
+
+    /** The transaction was rolled back to break a deadlock. Run it again. */
+    public static final int DEADLOCK = 1205;
+
+    /** The transaction was rolled back because a conversation group stayed locked. Run it again. */
+    public static final int LOCK_TIMEOUT = 1222;
+
+    /** An argument is out of range or of the wrong type. */
+    public static final int INVALID_ARGUMENT = 8402;
+
+    /** There is no dialog with this handle. */
+    public static final int NO_SUCH_DIALOG = 8426;
+
+    /** The dialog has ended or failed, so nothing can be sent. */
+    public static final int CANNOT_SEND = 8429;
+
+    /** The queue is disabled. */
+    public static final int QUEUE_DISABLED = 9617;
+
+    /** The store could not be read or written. An unprepared transaction was rolled back. */
+    public static final int STORE_FAILED = 40001;
+
+    /** The store failed during a commit, which may or may not have happened. */
+    public static final int OUTCOME_UNKNOWN = 40002;
+
+    /** The session, delivery or broker is over. */
+    public static final int CLOSED = 40003;
+
+    /** The call does not fit the state of the transaction, for instance because that has been rolled back. */
+    public static final int TRANSACTION_STATE = 40004;
+
+    /** A setting is wrong, or the store cannot be opened with it. */
+    public static final int CONFIGURATION = 40005;
+
+    private static final long serialVersionUID = 1L;
+
+    private final int errorNumber;
+
+    /** An exception with no cause. */
+    public BrokerException(int errorNumber, String message) {
+        this(errorNumber, message, null);
+    }
+
+    /** An exception that keeps its cause. */
+    public BrokerException(int errorNumber, String message, @Nullable Throwable cause) {
+        super(message, cause);
+        this.errorNumber = errorNumber;
+    }
+
+    /** The error number, always positive. */
+    public int errorNumber() {
+        return errorNumber;
+    }
+}

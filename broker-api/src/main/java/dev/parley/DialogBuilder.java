@@ -1,0 +1,37 @@
+package dev.parley;
+
+import java.time.Duration;
+import java.util.UUID;
+
+/** The clauses of BEGIN DIALOG. Immutable: each method returns a new builder. Names are case-sensitive. */
+public interface DialogBuilder {
+
+    /** The initiating service, whose queue gets the replies. Required. */
+    DialogBuilder from(String service);
+
+    /** The target service. Required, but it need not exist yet: messages wait for it. */
+    DialogBuilder to(String service);
+
+    /** The contract; {@code DEFAULT} if not given. */
+    DialogBuilder on(String contract);
+
+    /** Puts the dialog in the group of another dialog of the same service. Excludes {@link #inGroup}. */
+    DialogBuilder relatedTo(Dialog dialog);
+
+    /** Puts the dialog in this group, which is created if there is none. Excludes {@link #relatedTo}. */
+    DialogBuilder inGroup(UUID group);
+
+    /**
+     * How long the dialog may last, from one second to the default of 68 years. After that each side that has not ended
+     * it receives Error -8489.
+     */
+    DialogBuilder lifetime(Duration lifetime);
+
+    /**
+     * Begins the dialog and locks its group. The target hears nothing until the first message.
+     *
+     * @throws BrokerException 8423 for an unknown initiating service, 8425 for an unknown contract, 8411 for a lifetime
+     *     out of range, 9610 for a group of another service
+     */
+    Dialog begin();
+}

@@ -1,0 +1,54 @@
+package dev.parley;
+
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+
+/** A message taken from a queue. Immutable, and readable after its transaction has ended. */
+public interface ReceivedMessage {
+
+    /** The receiving side of the message's dialog. */
+    Dialog dialog();
+
+    /** The conversation group that was locked to receive it. */
+    UUID groupId();
+
+    /** Whether it comes from the far application or from the broker. */
+    MessageKind kind();
+
+    /** The name of its message type. */
+    String type();
+
+    /** The check that it passed on arrival. */
+    Validation validation();
+
+    /** Its place in this direction of the dialog, from 0. Negative for Timer and Error, which overtake. */
+    long sequenceNumber();
+
+    /** When it reached the queue. */
+    Instant enqueuedAt();
+
+    /** 1 the first time, and one more for each rollback that was counted against it. */
+    int attempt();
+
+    /** Why the last counted attempt failed, with a stack trace if there was one. */
+    Optional<String> lastFailure();
+
+    /** A copy of the body, exactly as sent; empty if there is none. */
+    byte[] body();
+
+    /**
+     * The body as text. Text that was sent as a string comes back unchanged. For bytes, UTF-8 and UTF-16 are told
+     * apart, with or without a byte order mark.
+     *
+     * @throws BrokerException if the body is neither
+     */
+    String text();
+
+    /** The headers, with the types they were sent with. Unmodifiable. */
+    Map<String, Object> headers();
+
+    /** The code and description, if this is an {@link MessageKind#ERROR}. */
+    Optional<DialogError> error();
+}
