@@ -1,0 +1,52 @@
+package dev.parley.engine.catalog;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.ToIntFunction;
+
+/** The objects of one kind in a catalog, by id and by name. Immutable. */
+public final class Index<N, T> {
+
+    private final Map<Integer, T> byId = new LinkedHashMap<>();
+    private final Map<N, T> byName = new LinkedHashMap<>();
+
+    Index(List<T> objects, ToIntFunction<T> id, Function<T, N> name) {
+        for (T object : objects) {
+            byId.put(id.applyAsInt(object), object);
+            byName.put(name.apply(object), object);
+        }
+    }
+
+    /** An object that stored state refers to, and that must therefore exist. */
+    public T get(int id) {
+        return requireNonNull(byId.get(id), () -> "Bug: the catalog has no object with id " + id);
+    }
+
+    public boolean has(int id) {
+        return byId.containsKey(id);
+    }
+
+    public Optional<T> find(N name) {
+        return Optional.ofNullable(byName.get(name));
+    }
+
+    public Collection<T> all() {
+        return Collections.unmodifiableCollection(byId.values());
+    }
+
+    /** For a name that was not found: a sentence, led by a space, about one that differs only in case; or nothing. */
+    public String caseHint(N name) {
+        return byName.keySet().stream()
+                .filter(known -> known.toString().equalsIgnoreCase(name.toString()))
+                .findFirst()
+                .map(known -> " Names are case-sensitive: '" + known + "' differs only in case.")
+                .orElse("");
+    }
+}
