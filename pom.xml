@@ -14,6 +14,7 @@
   <modules>
     <module>broker-api</module>
     <module>broker-rar</module>
+    <module>src-it</module>
   </modules>
 
   <properties>

@@ -1,0 +1,112 @@
+package dev.parley.it.server;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jboss.as.controller.client.ModelControllerClient;
+import org.jboss.as.controller.client.Operation;
+import org.jboss.as.controller.client.OperationBuilder;
+import org.jboss.as.controller.client.helpers.Operations;
+import org.jboss.dmr.ModelNode;
+import org.jboss.shrinkwrap.api.Archive;
+import org.jboss.shrinkwrap.api.exporter.ZipExporter;
+
+/**
+ * A server's management interface. Addresses are written as in its CLI, such as {@code /subsystem=transactions}.
+ * Changes, deployments included, outlast a restart.
+ */
+public final class Management {
+    /** The server refused an operation. The message is its failure description. */
+    public static final class Refused extends RuntimeException {
+        Refused(String description) {
+            super(description);
+        }
+    }
+
+    private final int port;
+
+    Management(int port) {
+        this.port = port;
+    }
+
+    public ModelNode read(String address, String attribute) {
+        return execute(address, "read-attribute", Map.of("name", attribute));
+    }
+
+    public void write(String address, String attribute, Object value) {
+        execute(address, "write-attribute", Map.of("name", attribute, "value", value));
+    }
+
+    /** Runs an operation and returns its result. A parameter is a {@link ModelNode}, or is passed as text. */
+    public ModelNode execute(String address, String operation, Map<String, ?> parameters) {
+        ModelNode path = address.equals("/")
+                ? new ModelNode().setEmptyList()
+                : Operations.createAddress(address.substring(1).split("[/=]", -1));
+        ModelNode request = Operations.createOperation(operation, path);
+        parameters.forEach((name, value) ->
+                request.get(name).set(value instanceof ModelNode node ? node : new ModelNode(value.toString())));
+        return execute(request);
+    }
+
+    public ModelNode execute(ModelNode request) {
+        return execute(OperationBuilder.create(request).build());
+    }
+
+    /** Deploys a file under its name, in place of any deployment of that name. */
+    public void deploy(Path file) {
+        try {
+            deploy(file.getFileName().toString(), Files.newInputStream(file));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Deploys an archive under its name, in place of any deployment of that name. */
+    public void deploy(Archive<?> archive) {
+        deploy(archive.getName(), archive.as(ZipExporter.class).exportAsInputStream());
+    }
+
+    public void undeploy(String name) {
+        execute("/deployment=" + name, "undeploy", Map.of());
+        execute("/deployment=" + name, "remove", Map.of());
+    }
+
+    /** The status of each deployment by name: OK, FAILED or STOPPED. */
+    public Map<String, String> deployments() {
+        return execute("/", "read-children-names", Map.of("child-type", "deployment")).asList().stream()
+                .map(ModelNode::asString)
+                .collect(Collectors.toMap(
+                        name -> name,
+                        name -> read("/deployment=" + name, "status").asString()));
+    }
+
+    private void deploy(String name, InputStream content) {
+        ModelNode request;
+        if (deployments().containsKey(name)) {
+            request = Operations.createOperation("full-replace-deployment");
+            request.get("name").set(name);
+        } else {
+            request = Operations.createAddOperation(Operations.createAddress("deployment", name));
+        }
+        request.get("enabled").set(true);
+        request.get("content").add().get("input-stream-index").set(0);
+        execute(OperationBuilder.create(request, true).addInputStream(content).build());
+    }
+
+    private ModelNode execute(Operation operation) {
+        try (operation;
+                ModelControllerClient client = ModelControllerClient.Factory.create(WildFly.HOST, port)) {
+            ModelNode response = client.execute(operation);
+            if (!Operations.isSuccessfulOutcome(response)) {
+                throw new Refused(Operations.getFailureDescription(response).asString());
+            }
+            return Operations.readResult(response);
+        } catch (IOException e) {
+            throw new UncheckedIOException("WildFly does not answer on management port " + port, e);
+        }
+    }
+}

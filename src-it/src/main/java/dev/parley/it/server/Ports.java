@@ -1,0 +1,53 @@
+package dev.parley.it.server;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** WildFly's stock ports, all moved by one offset. */
+public record Ports(int offset) {
+    private static final int HTTP = 8080;
+    private static final int MANAGEMENT = 9990;
+    private static final List<Integer> STOCK = List.of(3528, 3529, 4712, 4713, 8009, HTTP, 8443, MANAGEMENT, 9993);
+
+    /** A stopped server keeps its ports, so that it can be started again. */
+    private static final Set<Integer> RESERVED = new HashSet<>();
+
+    /** Finds free ports below the range from which the system gives outgoing connections theirs. */
+    public static synchronized Ports reserve() {
+        for (int attempt = 0; attempt < 100; attempt++) {
+            int offset = ThreadLocalRandom.current().nextInt(10_000, 22_000);
+            List<Integer> ports = STOCK.stream().map(port -> port + offset).toList();
+            if (Collections.disjoint(ports, RESERVED) && ports.stream().allMatch(Ports::isFree)) {
+                RESERVED.addAll(ports);
+                return new Ports(offset);
+            }
+        }
+        throw new IllegalStateException("Found no free ports for WildFly on the loopback interface");
+    }
+
+    public int http() {
+        return HTTP + offset;
+    }
+
+    public int management() {
+        return MANAGEMENT + offset;
+    }
+
+    String jvmOption() {
+        return "-Djboss.socket.binding.port-offset=" + offset;
+    }
+
+    private static boolean isFree(int port) {
+        try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+            return socket.isBound();
+        } catch (IOException taken) {
+            return false;
+        }
+    }
+}
