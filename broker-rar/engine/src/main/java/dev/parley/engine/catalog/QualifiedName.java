@@ -1,5 +1,6 @@
 package dev.parley.engine.catalog;
 
+import dev.parley.BrokerException;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -7,6 +8,16 @@ import org.jspecify.annotations.Nullable;
 public record QualifiedName(String schema, String name) {
 
     public static final String DEFAULT_SCHEMA = "dbo";
+
+    /**
+     * Reads {@code [[database.]schema.]name}, each part bare or in brackets or double quotes. A broker stands for one
+     * database, so the database's name plays no part.
+     *
+     * @throws BrokerException if the text is malformed
+     */
+    public static QualifiedName parse(String text) {
+        return new NameParts(text).read();
+    }
 
     @Override
     public boolean equals(@Nullable Object other) {

@@ -1,0 +1,42 @@
+package dev.parley.engine.catalog;
+
+import dev.parley.BrokerException;
+import java.io.IOException;
+import java.io.StringReader;
+import java.util.Properties;
+
+/**
+ * The stored form of a catalog: sorted properties in printable ASCII, keyed {@code kind.id.attribute}.
+ *
+ * <p>The format is released. A later version may add keys, which this one passes over; it raises {@code format} when
+ * that would be wrong. Built-in objects are not stored.
+ */
+public final class CatalogFormat {
+
+    static final int FORMAT = 1;
+
+    private CatalogFormat() {}
+
+    /** Equal definitions give equal text. */
+    public static String write(Definitions definitions) {
+        return new CatalogWriter().write(definitions);
+    }
+
+    /**
+     * Reads what {@link #write} wrote. Each kind of object comes in the order of its ids.
+     *
+     * @throws BrokerException if the text is damaged or in a newer format
+     */
+    public static Definitions read(String text) {
+        try {
+            Properties stored = new Properties();
+            stored.load(new StringReader(text));
+            return new CatalogReader(stored).read();
+        } catch (IOException | IllegalArgumentException e) {
+            throw new BrokerException(
+                    BrokerException.STORE_FAILED,
+                    "The stored catalog is damaged (" + e.getMessage() + "). Restore the store from a backup.",
+                    e);
+        }
+    }
+}

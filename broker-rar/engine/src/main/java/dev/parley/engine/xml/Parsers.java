@@ -1,0 +1,63 @@
+package dev.parley.engine.xml;
+
+import java.util.Map;
+import javax.xml.XMLConstants;
+import javax.xml.parsers.DocumentBuilder;
+import javax.xml.parsers.DocumentBuilderFactory;
+import javax.xml.parsers.ParserConfigurationException;
+import javax.xml.parsers.SAXParserFactory;
+import org.xml.sax.SAXException;
+import org.xml.sax.XMLReader;
+import org.xml.sax.helpers.DefaultHandler;
+
+/** The JDK's own parsers, whatever the server has installed, with DTDs off and the same limits on every JDK. */
+final class Parsers {
+
+    /** SQL Server's limit for the nesting of elements. */
+    static final int MAX_DEPTH = 128;
+
+    private static final String NO_DOCTYPE = "http://apache.org/xml/features/disallow-doctype-decl";
+
+    // Without a DTD the entity limits guard nothing, yet newer JDKs count every &amp; against them.
+    private static final Map<String, String> LIMITS = Map.of(
+            "jdk.xml.maxElementDepth", String.valueOf(2 * MAX_DEPTH),
+            "jdk.xml.elementAttributeLimit", "10000",
+            "jdk.xml.maxGeneralEntitySizeLimit", "0",
+            "jdk.xml.totalEntitySizeLimit", "0");
+
+    private Parsers() {}
+
+    static XMLReader streaming() {
+        try {
+            SAXParserFactory factory = SAXParserFactory.newDefaultNSInstance();
+            factory.setFeature(XMLConstants.FEATURE_SECURE_PROCESSING, true);
+            factory.setFeature(NO_DOCTYPE, true);
+            XMLReader reader = factory.newSAXParser().getXMLReader();
+            for (Map.Entry<String, String> limit : LIMITS.entrySet()) {
+                reader.setProperty(limit.getKey(), limit.getValue());
+            }
+            return reader;
+        } catch (ParserConfigurationException | SAXException e) {
+            throw unusable(e);
+        }
+    }
+
+    static DocumentBuilder tree() {
+        try {
+            DocumentBuilderFactory factory = DocumentBuilderFactory.newDefaultNSInstance();
+            factory.setFeature(XMLConstants.FEATURE_SECURE_PROCESSING, true);
+            factory.setFeature(NO_DOCTYPE, true);
+            LIMITS.forEach(factory::setAttribute);
+            DocumentBuilder builder = factory.newDocumentBuilder();
+            // The default would also print each error.
+            builder.setErrorHandler(new DefaultHandler());
+            return builder;
+        } catch (ParserConfigurationException e) {
+            throw unusable(e);
+        }
+    }
+
+    private static IllegalStateException unusable(Exception cause) {
+        return new IllegalStateException("This JDK's XML parser cannot be set up safely", cause);
+    }
+}
