@@ -16,5 +16,6 @@
 
   <modules>
     <module>engine</module>
+    <module>tsql</module>
   </modules>
 </project>

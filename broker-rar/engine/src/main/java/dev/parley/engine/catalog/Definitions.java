@@ -21,13 +21,7 @@ public record Definitions(
 
     /** A new broker. */
     public static final Definitions BUILT_IN = new Definitions(
-            Catalog.FIRST_USER_ID,
-            List.of(),
-            List.of(MessageType.ERROR, MessageType.END_DIALOG, MessageType.TIMER, MessageType.DEFAULT),
-            List.of(new Contract(6, Contract.DEFAULT_NAME, Map.of(MessageType.DEFAULT.id(), SentBy.ANY))),
-            List.of(),
-            List.of(),
-            Map.of());
+            Catalog.FIRST_USER_ID, List.of(), BuiltIn.MESSAGE_TYPES, BuiltIn.CONTRACTS, List.of(), List.of(), Map.of());
 
     public Definitions {
         schemaCollections = List.copyOf(schemaCollections);

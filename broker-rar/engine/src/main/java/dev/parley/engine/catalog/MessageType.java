@@ -10,7 +10,7 @@ public record MessageType(
         Validation validation,
         @Nullable Integer schemaCollection) {
 
-    private static final String SYSTEM = "http://schemas.microsoft.com/SQL/ServiceBroker/";
+    static final String SYSTEM = "http://schemas.microsoft.com/SQL/ServiceBroker/";
 
     public static final MessageType ERROR = new MessageType(1, SYSTEM + "Error", Validation.WELL_FORMED_XML, null);
     public static final MessageType END_DIALOG = new MessageType(2, SYSTEM + "EndDialog", Validation.EMPTY, null);

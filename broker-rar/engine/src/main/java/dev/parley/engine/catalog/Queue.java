@@ -22,6 +22,11 @@ public record Queue(
         public static final Activation UNSPECIFIED = new Activation(true, null, null, null);
     }
 
+    /** A queue created with no options. */
+    public static Queue withDefaults(int id, QualifiedName name) {
+        return new Queue(id, name, true, false, true, Activation.UNSPECIFIED);
+    }
+
     public Queue withEnabled(boolean status) {
         return new Queue(id, name, status, retention, poisonHandling, activation);
     }

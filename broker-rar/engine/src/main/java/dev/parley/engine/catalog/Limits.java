@@ -1,0 +1,51 @@
+package dev.parley.engine.catalog;
+
+import dev.parley.BrokerException;
+
+/** What a name or a number in a definition may be. Each check throws a {@link BrokerException}. */
+public final class Limits {
+
+    private static final int MAX_NAME = 128;
+    private static final int MAX_READERS = 32767;
+    private static final int NAME_TOO_LONG = 103;
+    private static final int NAME_EMPTY = 1038;
+
+    private Limits() {}
+
+    /** An object's name, or one part of a qualified name. */
+    public static String name(String name) {
+        if (name.isBlank()) {
+            throw new BrokerException(NAME_EMPTY, "A name cannot be empty.");
+        }
+        if (name.length() > MAX_NAME) {
+            throw new BrokerException(
+                    NAME_TOO_LONG,
+                    "The name that starts '" + name.substring(0, 40) + "' has " + name.length()
+                            + " characters. Shorten it to " + MAX_NAME + ".");
+        }
+        return name;
+    }
+
+    /** A value for MAX_QUEUE_READERS, as it was written. */
+    public static int maxReaders(String number) {
+        if (!number.matches("0*\\d{1,5}") || Integer.parseInt(number) > MAX_READERS) {
+            throw new BrokerException(
+                    BrokerException.INVALID_ARGUMENT,
+                    "MAX_QUEUE_READERS is " + number + ". Give a whole number from 0 to " + MAX_READERS + ".");
+        }
+        return Integer.parseInt(number);
+    }
+
+    static QualifiedName name(QualifiedName name) {
+        return new QualifiedName(name(name.schema()), name(name.name()));
+    }
+
+    static QualifiedName queueName(QualifiedName name) {
+        if (name.name().startsWith("#")) {
+            throw new BrokerException(
+                    BrokerException.INVALID_ARGUMENT,
+                    "Queue " + name + " cannot be temporary. Choose a name that does not start with #.");
+        }
+        return name(name);
+    }
+}

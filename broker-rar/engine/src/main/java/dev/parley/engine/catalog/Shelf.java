@@ -1,0 +1,83 @@
+package dev.parley.engine.catalog;
+
+import dev.parley.BrokerException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.ToIntFunction;
+
+/** The objects of one kind in a {@link Draft}, in the order of their ids. */
+public final class Shelf<N, T> {
+
+    private static final int ALREADY_EXISTS = 2714;
+    private static final int BUILT_IN = 9663;
+    private static final int NOT_FOUND = 15151;
+
+    private final String kind;
+    private final ToIntFunction<T> id;
+    private final Function<T, N> name;
+    private final Map<N, T> byName = new LinkedHashMap<>();
+
+    Shelf(String kind, List<T> objects, ToIntFunction<T> id, Function<T, N> name) {
+        this.kind = kind;
+        this.id = id;
+        this.name = name;
+        objects.forEach(object -> byName.put(name.apply(object), object));
+    }
+
+    public Optional<T> find(N wanted) {
+        return Optional.ofNullable(byName.get(wanted));
+    }
+
+    /**
+     * An object that a statement names.
+     *
+     * @throws BrokerException if there is none
+     */
+    public T get(N wanted) {
+        return find(wanted).orElseThrow(() -> {
+            String hint = index().caseHint(wanted);
+            return new BrokerException(
+                    NOT_FOUND,
+                    "There is no " + describe(wanted) + "."
+                            + (hint.isEmpty() ? " Create it, or correct the name." : hint));
+        });
+    }
+
+    /** An object that another refers to. */
+    public T byId(int wanted) {
+        return index().get(wanted);
+    }
+
+    void add(T object) {
+        if (byName.putIfAbsent(name.apply(object), object) != null) {
+            throw new BrokerException(
+                    ALREADY_EXISTS,
+                    "There is already " + (kind.startsWith("XML") ? "an " : "a ") + describe(name.apply(object))
+                            + ". Choose another name, or leave the statement out.");
+        }
+    }
+
+    void replace(T object) {
+        N key = name.apply(object);
+        if (id.applyAsInt(object) < Catalog.FIRST_USER_ID && !object.equals(get(key))) {
+            throw new BrokerException(
+                    BUILT_IN, "The " + describe(key) + " is built in and cannot be changed. Choose another name.");
+        }
+        byName.replace(key, object);
+    }
+
+    List<T> all() {
+        return List.copyOf(byName.values());
+    }
+
+    private Index<N, T> index() {
+        return new Index<>(all(), id, name);
+    }
+
+    private String describe(N object) {
+        return kind + " " + (object instanceof String plain ? QualifiedName.quote(plain) : object);
+    }
+}
