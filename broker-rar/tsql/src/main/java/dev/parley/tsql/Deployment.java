@@ -1,5 +1,7 @@
 package dev.parley.tsql;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.parley.engine.catalog.Definitions;
 import dev.parley.engine.catalog.Draft;
 import java.util.Comparator;
@@ -12,9 +14,13 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One idempotent load of scripts, object by object, each after those that it refers to. */
 final class Deployment {
+
+    private static final Logger LOG = LoggerFactory.getLogger(Deployment.class);
 
     private final Draft draft;
     private final History history;
@@ -55,14 +61,32 @@ final class Deployment {
                 history.recordSaid(script, id, own.options());
             }
         }
-        for (String option : changed) {
-            Definition source = object.sourceOf(option);
-            source.at().run(() -> source.alter(draft, option));
-            history.recordLatest(
-                    id,
-                    option,
-                    object.options().getOrDefault(option, first.defaults().getOrDefault(option, "")));
-        }
+        changed.forEach(option -> alter(object, id, option));
+        warnOfSuperseded(object, id, changed);
+    }
+
+    private void alter(Declaration object, int id, String option) {
+        Definition source = object.sourceOf(option);
+        source.at().run(() -> source.alter(draft, option));
+        String value = source.options().getOrDefault(option, source.defaults().get(option));
+        history.recordLatest(id, option, requireNonNull(value));
+    }
+
+    /** Whoever rolls a release back expects its settings back, and should learn why they did not come. */
+    private void warnOfSuperseded(Declaration object, int id, Set<String> changed) {
+        Map<String, String> latest = history.latest(id);
+        object.options().forEach((option, value) -> {
+            if (!changed.contains(option) && !latest.getOrDefault(option, value).equals(value)) {
+                Definition source = object.sourceOf(option);
+                LOG.warn(
+                        "{}: {} of {} is left as it is, because a later script set it otherwise. That is normal in a"
+                                + " rolling upgrade. To go back, add a comment to this script and deploy it again; if"
+                                + " the later script is another application's, make the two agree.",
+                        source.at(),
+                        option,
+                        source.subject().name());
+            }
+        });
     }
 
     /** The options that a new text changes, measured against what was last said and not against the catalog. */

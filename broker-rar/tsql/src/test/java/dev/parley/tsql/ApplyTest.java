@@ -3,6 +3,9 @@ package dev.parley.tsql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import ch.qos.logback.classic.Logger;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.read.ListAppender;
 import dev.parley.BrokerException;
 import dev.parley.Validation;
 import dev.parley.engine.catalog.Catalog;
@@ -16,6 +19,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.slf4j.LoggerFactory;
 
 class ApplyTest {
 
@@ -159,6 +163,25 @@ class ApplyTest {
         assertThat(place().validation()).isEqualTo(Validation.NONE);
         assertThat(service().contracts()).hasSize(2);
         assertThat(catalog().queueOf(service().id()).name().name()).isEqualTo("Audit");
+    }
+
+    @Test
+    void anOldScriptIsToldWhatItDidNotUndo() {
+        Logger logger = (Logger) LoggerFactory.getLogger(Deployment.class);
+        ListAppender<ILoggingEvent> log = new ListAppender<>();
+        log.start();
+        logger.addAppender(log);
+        try {
+            deploy(SHOP);
+            deploy(EIGHT_READERS);
+            assertThat(log.list).isEmpty();
+
+            deploy(SHOP);
+        } finally {
+            logger.detachAppender(log);
+        }
+        assertThat(log.list.get(0).getFormattedMessage())
+                .startsWith("shop.war/parley.sql:4:1: MAX_QUEUE_READERS of [dbo].[orders] is left as it is");
     }
 
     @Test

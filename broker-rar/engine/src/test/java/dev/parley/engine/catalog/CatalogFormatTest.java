@@ -1,0 +1,101 @@
+package dev.parley.engine.catalog;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.parley.BrokerException;
+import dev.parley.Validation;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import org.junit.jupiter.api.Test;
+
+class CatalogFormatTest {
+
+    /** Stores hold this. Every later version must read it. */
+    private static final String RELEASED = """
+            contract.65538.messageTypes=14/ANY,65537/TARGET
+            contract.65538.name=\\u00E9
+            declared.\\u00E9=v
+            format=1
+            messageType.65537.name=\\u00E9
+            messageType.65537.schemaCollection=65536
+            messageType.65537.validation=VALID_XML
+            nextId=65541
+            queue.65539.activation.enabled=false
+            queue.65539.activation.executeAs=v
+            queue.65539.activation.maxReaders=3
+            queue.65539.activation.procedure=\\u00E9
+            queue.65539.enabled=false
+            queue.65539.name=\\u00E9
+            queue.65539.poisonHandling=true
+            queue.65539.retention=false
+            queue.65539.schema=v
+            schemaCollection.65536.name=\\u00E9
+            schemaCollection.65536.schema=v
+            schemaCollection.65536.source=v
+            service.65540.contracts=6,65538
+            service.65540.name=\\u00E9
+            service.65540.queue=65539
+            """;
+
+    @Property(seed = "1", tries = 300)
+    void anyNameComesBackFromPrintableAscii(@ForAll("texts") String name, @ForAll("texts") String value) {
+        Definitions definitions = oneOfEach(name, value);
+
+        String stored = CatalogFormat.write(definitions);
+
+        assertThat(stored).matches("[ -~\n]*");
+        assertThat(CatalogFormat.read(stored)).usingRecursiveComparison().isEqualTo(definitions);
+    }
+
+    @Provide
+    Arbitrary<String> texts() {
+        return Arbitraries.oneOf(
+                Arbitraries.strings().withCharRange('\0', '\uFFFF').ofMaxLength(20),
+                Arbitraries.strings().withChars("\0 \t\r\n\\u=:#!.,\uD800").ofMaxLength(8));
+    }
+
+    @Test
+    void theReleasedFormIsWrittenAndRead() {
+        assertThat(CatalogFormat.write(oneOfEach("é", "v"))).isEqualTo(RELEASED);
+        assertThat(CatalogFormat.read(RELEASED + "queue.65539.later=1\nroute.65550.name=r\n"))
+                .isEqualTo(oneOfEach("é", "v"));
+    }
+
+    @Test
+    void builtInObjectsAreAddedOnReading() {
+        assertThat(CatalogFormat.read("format=1\nnextId=65536\n")).isEqualTo(Definitions.BUILT_IN);
+    }
+
+    @Test
+    void aNewerFormatAndDamageAreRefusedByName() {
+        assertThatThrownBy(() -> CatalogFormat.read("format=2")).hasMessageContaining("has format 2");
+        assertThatThrownBy(() -> CatalogFormat.read(RELEASED.replace("queue.65539.name", "lost")))
+                .isInstanceOf(BrokerException.class)
+                .hasMessageContaining("queue.65539.name is missing");
+    }
+
+    private static Definitions oneOfEach(String name, String value) {
+        QualifiedName qualified = new QualifiedName(value, name);
+        Contract contract = new Contract(65538, name, Map.of(65537, SentBy.TARGET, 14, SentBy.ANY));
+        return new Definitions(
+                65541,
+                List.of(new SchemaCollection(65536, qualified, value)),
+                plus(BuiltIn.MESSAGE_TYPES, new MessageType(65537, name, Validation.VALID_XML, 65536)),
+                plus(BuiltIn.CONTRACTS, contract),
+                List.of(new Queue(65539, qualified, false, false, true, new Queue.Activation(false, 3, name, value))),
+                List.of(new Service(65540, name, 65539, Set.of(6, 65538))),
+                Map.of(name, value));
+    }
+
+    private static <T> List<T> plus(List<T> builtIn, T own) {
+        return Stream.concat(builtIn.stream(), Stream.of(own)).toList();
+    }
+}

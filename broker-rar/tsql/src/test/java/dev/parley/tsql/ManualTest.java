@@ -1,0 +1,39 @@
+package dev.parley.tsql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.parley.engine.catalog.Definitions;
+import dev.parley.engine.catalog.Service;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+
+class ManualTest {
+
+    private static final Pattern SQL_BLOCK = Pattern.compile("```sql\n(.*?)```", Pattern.DOTALL);
+
+    @Test
+    void theExamplesRunInOrderAndApplyAlike() throws IOException {
+        List<Script> examples = SQL_BLOCK
+                .matcher(Files.readString(Path.of("../../docs/definitions.md")))
+                .results()
+                .map(block -> Script.parse("definitions.md", block.group(1)))
+                .toList();
+        Definitions executed = Definitions.BUILT_IN;
+        Definitions applied = Definitions.BUILT_IN;
+
+        for (Script example : examples) {
+            executed = example.execute(executed);
+            applied = Script.apply(List.of(example), applied);
+            assertThat(applied)
+                    .usingRecursiveComparison()
+                    .ignoringFields("declared")
+                    .isEqualTo(executed);
+        }
+
+        assertThat(executed.services()).extracting(Service::name).containsExactly("//shop/Web", "//shop/Orders");
+    }
+}
