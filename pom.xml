@@ -14,6 +14,7 @@
   <modules>
     <module>broker-api</module>
     <module>broker-rar</module>
+    <module>broker-ejb-sample</module>
     <module>src-it</module>
   </modules>
 

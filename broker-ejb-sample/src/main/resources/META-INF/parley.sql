@@ -1,0 +1,27 @@
+-- Parley applies this script each time the shop is deployed.
+
+CREATE MESSAGE TYPE [//shop/Reserve];
+CREATE MESSAGE TYPE [//shop/Reserved];
+CREATE MESSAGE TYPE [//shop/Charge];
+CREATE MESSAGE TYPE [//shop/Charged] VALIDATION = EMPTY;
+CREATE MESSAGE TYPE [//shop/Cancel] VALIDATION = EMPTY;
+
+CREATE CONTRACT [//shop/Reserving] (
+    [//shop/Reserve] SENT BY INITIATOR,
+    [//shop/Reserved] SENT BY TARGET,
+    [//shop/Cancel] SENT BY INITIATOR);
+
+CREATE CONTRACT [//shop/Charging] (
+    [//shop/Charge] SENT BY INITIATOR,
+    [//shop/Charged] SENT BY TARGET,
+    [//shop/Cancel] SENT BY INITIATOR);
+
+-- After a crash, a row can stay locked for minutes, until the server's transaction recovery reaches it.
+-- So a message that fails is tried again for as long as it takes, and does not disable its queue.
+CREATE QUEUE OrderQueue WITH POISON_MESSAGE_HANDLING (STATUS = OFF);
+CREATE QUEUE InventoryQueue WITH POISON_MESSAGE_HANDLING (STATUS = OFF);
+CREATE QUEUE PaymentQueue WITH POISON_MESSAGE_HANDLING (STATUS = OFF);
+
+CREATE SERVICE [//shop/Orders] ON QUEUE OrderQueue;
+CREATE SERVICE [//shop/Inventory] ON QUEUE InventoryQueue ([//shop/Reserving]);
+CREATE SERVICE [//shop/Payments] ON QUEUE PaymentQueue ([//shop/Charging]);
