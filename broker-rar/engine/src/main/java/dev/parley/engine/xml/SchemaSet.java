@@ -70,7 +70,7 @@ public final class SchemaSet {
         try {
             document = Parsers.tree().parse(fragment.source());
         } catch (SAXException | IOException e) {
-            throw invalid(name, "is not well-formed. " + fragment.complaint(e), e);
+            throw invalid(name, "is not well-formed (lines count from its first tag). " + fragment.complaint(e), e);
         }
         try {
             return new SchemaSet(document).compile();
