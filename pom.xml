@@ -172,13 +172,32 @@
   </build>
 
   <profiles>
-    <!-- On unless -Dquick is given. -->
+    <profile>
+      <id>quick</id>
+      <activation>
+        <property>
+          <name>quick</name>
+        </property>
+      </activation>
+    </profile>
+    <!-- The demo and the benchmark themselves are started by src-it/pom.xml. -->
+    <profile>
+      <id>demo</id>
+      <properties>
+        <skipTests>true</skipTests>
+      </properties>
+    </profile>
+    <profile>
+      <id>benchmark</id>
+      <properties>
+        <skipTests>true</skipTests>
+      </properties>
+    </profile>
+    <!-- On unless another profile of this file is. -->
     <profile>
       <id>lint</id>
       <activation>
-        <property>
-          <name>!quick</name>
-        </property>
+        <activeByDefault>true</activeByDefault>
       </activation>
       <build>
         <plugins>

@@ -16,6 +16,10 @@
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
+    <scenario/>
+    <rounds>5</rounds>
+    <roundSeconds>2.5</roundSeconds>
+    <warmUpSeconds>70</warmUpSeconds>
     <wildfly.home>${project.build.directory}/wildfly-${wildfly.version}</wildfly.home>
   </properties>
 
@@ -37,6 +41,12 @@
       <artifactId>parley-api</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.parley</groupId>
+      <artifactId>parley-shop</artifactId>
+      <version>${project.version}</version>
+      <type>war</type>
+    </dependency>
+    <dependency>
       <groupId>jakarta.platform</groupId>
       <artifactId>jakarta.jakartaee-api</artifactId>
     </dependency>
@@ -56,6 +66,17 @@
       <version>4.3.0</version>
     </dependency>
     <dependency>
+      <groupId>org.eclipse.parsson</groupId>
+      <artifactId>parsson</artifactId>
+      <version>1.1.9</version>
+    </dependency>
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+      <version>2.2.224</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.jboss.arquillian.junit5</groupId>
       <artifactId>arquillian-junit5-container</artifactId>
       <scope>test</scope>
@@ -68,6 +89,18 @@
   </dependencies>
 
   <build>
+    <pluginManagement>
+      <plugins>
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>exec-maven-plugin</artifactId>
+          <version>3.6.4</version>
+          <configuration>
+            <executable>${java.home}/bin/java</executable>
+          </configuration>
+        </plugin>
+      </plugins>
+    </pluginManagement>
     <plugins>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
@@ -111,4 +144,67 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>demo</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>demo</id>
+                <phase>integration-test</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <arguments>
+                    <argument>-Dwildfly.home=${wildfly.home}</argument>
+                    <argument>-classpath</argument>
+                    <classpath/>
+                    <argument>dev.parley.it.shop.Demo</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <id>benchmark</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>benchmark</id>
+                <phase>integration-test</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <arguments>
+                    <argument>-Dwildfly.home=${wildfly.home}</argument>
+                    <argument>-Dscenario=${scenario}</argument>
+                    <argument>-Drounds=${rounds}</argument>
+                    <argument>-DroundSeconds=${roundSeconds}</argument>
+                    <argument>-DwarmUpSeconds=${warmUpSeconds}</argument>
+                    <argument>-classpath</argument>
+                    <classpath/>
+                    <argument>dev.parley.it.benchmark.Benchmark</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

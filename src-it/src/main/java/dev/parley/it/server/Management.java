@@ -5,8 +5,12 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jboss.as.controller.client.ModelControllerClient;
 import org.jboss.as.controller.client.Operation;
 import org.jboss.as.controller.client.OperationBuilder;
@@ -27,6 +31,16 @@ public final class Management {
         }
     }
 
+    /** The client's libraries announce their versions on the console. Held here, as loggers are weakly referenced. */
+    private static final List<Logger> CHATTY = Stream.of(
+                    "org.jboss.threads", "org.jboss.remoting", "org.xnio", "org.wildfly.security")
+            .map(Logger::getLogger)
+            .toList();
+
+    static {
+        CHATTY.forEach(logger -> logger.setLevel(Level.WARNING));
+    }
+
     private final int port;
 
     Management(int port) {
@@ -43,13 +57,24 @@ public final class Management {
 
     /** Runs an operation and returns its result. A parameter is a {@link ModelNode}, or is passed as text. */
     public ModelNode execute(String address, String operation, Map<String, ?> parameters) {
+        return execute(request(address, operation, parameters));
+    }
+
+    /** Runs requests as one, all or none. */
+    public void batch(List<ModelNode> requests) {
+        ModelNode batch = Operations.createCompositeOperation();
+        requests.forEach(batch.get("steps")::add);
+        execute(batch);
+    }
+
+    public static ModelNode request(String address, String operation, Map<String, ?> parameters) {
         ModelNode path = address.equals("/")
                 ? new ModelNode().setEmptyList()
                 : Operations.createAddress(address.substring(1).split("[/=]", -1));
         ModelNode request = Operations.createOperation(operation, path);
         parameters.forEach((name, value) ->
                 request.get(name).set(value instanceof ModelNode node ? node : new ModelNode(value.toString())));
-        return execute(request);
+        return request;
     }
 
     public ModelNode execute(ModelNode request) {
@@ -68,6 +93,14 @@ public final class Management {
     /** Deploys an archive under its name, in place of any deployment of that name. */
     public void deploy(Archive<?> archive) {
         deploy(archive.getName(), archive.as(ZipExporter.class).exportAsInputStream());
+    }
+
+    /** Starts or stops the delivery of messages to a message-driven bean. */
+    public void deliver(String deployment, String bean, boolean active) {
+        execute(
+                "/deployment=" + deployment + "/subsystem=ejb3/message-driven-bean=" + bean,
+                active ? "start-delivery" : "stop-delivery",
+                Map.of());
     }
 
     public void undeploy(String name) {

@@ -1,0 +1,93 @@
+package dev.parley.it.benchmark;
+
+import dev.parley.it.server.Management;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jboss.dmr.ModelNode;
+
+/** The fastest settings known for each kind of Artemis journal. Each gets a broker of its own, and syncs every commit. */
+enum Journal {
+    NIO(1, 0),
+    ASYNCIO(2, 50_000);
+
+    private final int serverId;
+    private final int bufferTimeoutNanos;
+
+    Journal(int serverId, int bufferTimeoutNanos) {
+        this.serverId = serverId;
+        this.bufferTimeoutNanos = bufferTimeoutNanos;
+    }
+
+    String description() {
+        return name() + " " + bufferTimeoutNanos / 1000 + " us";
+    }
+
+    String broker() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    String address() {
+        return "/subsystem=messaging-activemq/server=" + broker();
+    }
+
+    String adapter() {
+        return broker() + "-ra";
+    }
+
+    String pooledFactory() {
+        return "java:/jms/" + broker() + "/pooled";
+    }
+
+    String plainFactory() {
+        return "java:/jms/" + broker() + "/plain";
+    }
+
+    /** Without libaio, Artemis falls back to NIO. */
+    boolean worksIn(Management server) {
+        return server.read(address(), "runtime-journal-type").asString().equals(name());
+    }
+
+    void addTo(Management server) {
+        List<ModelNode> steps = new ArrayList<>();
+        steps.add(add(
+                "",
+                Map.of(
+                        "journal-type",
+                        name(),
+                        "journal-buffer-timeout",
+                        bufferTimeoutNanos,
+                        "journal-min-files",
+                        10,
+                        "journal-pool-files",
+                        20,
+                        "security-enabled",
+                        false)));
+        for (String directory : List.of("bindings", "journal", "large-messages", "paging")) {
+            steps.add(add("/path=" + directory + "-directory", Map.of("path", broker() + "/" + directory)));
+        }
+        steps.add(add("/address-setting=#", Map.of("max-size-bytes", 512L << 20))); // No paging.
+        Map<String, ?> inVm =
+                Map.of("server-id", serverId, "params", ModelNode.fromJSONString("{\"buffer-pooling\": \"false\"}"));
+        steps.add(add("/in-vm-acceptor=in-vm", inVm));
+        steps.add(add("/in-vm-connector=in-vm", inVm));
+        steps.add(add("/connection-factory=plain", factory(plainFactory())));
+        steps.add(add("/pooled-connection-factory=" + adapter(), factory(pooledFactory())));
+        server.batch(steps);
+    }
+
+    private ModelNode add(String child, Map<String, ?> attributes) {
+        return Management.request(address() + child, "add", attributes);
+    }
+
+    private static Map<String, ?> factory(String lookup) {
+        return Map.of("entries", list(lookup), "connectors", list("in-vm"));
+    }
+
+    static ModelNode list(String element) {
+        ModelNode list = new ModelNode();
+        list.add(element);
+        return list;
+    }
+}

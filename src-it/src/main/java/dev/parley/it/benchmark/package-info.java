@@ -1,0 +1,5 @@
+/** Internal. Measures Parley beside Artemis in one WildFly. {@code docs/performance.md} has the method. */
+@NullMarked
+package dev.parley.it.benchmark;
+
+import org.jspecify.annotations.NullMarked;
