@@ -1,0 +1,41 @@
+package dev.parley.engine;
+
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Why a transaction that received messages was rolled back.
+ *
+ * @param counts false if the messages cannot be at fault: a shutdown, a deadlock or an outage of the store
+ */
+public record Blame(String reason, @Nullable Throwable exception, boolean counts) {
+
+    private static final int MAX_TEXT = 16_000;
+
+    public static Blame of(String reason) {
+        return new Blame(reason, null, true);
+    }
+
+    public static Blame of(Throwable exception) {
+        return new Blame(exception.toString(), exception, true);
+    }
+
+    public static Blame excused(String reason) {
+        return new Blame(reason, null, false);
+    }
+
+    /** What is stored with the message. The middle of a long trace goes, as the root cause comes last. */
+    String text() {
+        StringWriter trace = new StringWriter();
+        if (exception == null) {
+            trace.write(reason);
+        } else {
+            exception.printStackTrace(new PrintWriter(trace));
+        }
+        String text = trace.toString().replace('\0', ' ');
+        return text.length() <= MAX_TEXT
+                ? text
+                : text.substring(0, MAX_TEXT / 2) + "\n[...]\n" + text.substring(text.length() - MAX_TEXT / 2);
+    }
+}

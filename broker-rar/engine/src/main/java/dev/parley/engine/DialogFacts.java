@@ -1,0 +1,20 @@
+package dev.parley.engine;
+
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.store.Endpoint;
+import java.util.UUID;
+
+/** What never changes about one side of a dialog, by name. */
+public record DialogFacts(
+        UUID handle, UUID conversation, boolean initiator, String service, String farService, String contract) {
+
+    static DialogFacts of(Endpoint.Terms terms, Catalog catalog) {
+        return new DialogFacts(
+                terms.handle(),
+                terms.conversation(),
+                terms.initiator(),
+                catalog.services().get(terms.service()).name(),
+                terms.farService(),
+                catalog.contracts().get(terms.contract()).name());
+    }
+}

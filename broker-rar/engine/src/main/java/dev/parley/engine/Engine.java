@@ -1,0 +1,141 @@
+package dev.parley.engine;
+
+import dev.parley.BrokerException;
+import dev.parley.engine.store.BranchId;
+import dev.parley.engine.store.Store;
+import dev.parley.engine.xml.BodyValidation;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentMap;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** One broker's rules over its store. Thread-safe. It starts no thread, and waits only for group locks. */
+public final class Engine implements AutoCloseable {
+
+    private final Store store;
+    private final InstantSource clock;
+    private final Supplier<UUID> ids;
+    private final Limits limits;
+    private final Catalogs catalogs;
+    private final Signals signals;
+    private final Poison poison;
+    private final BodyValidation validation = new BodyValidation();
+    private final ConcurrentMap<UUID, Transaction> holders = new ConcurrentHashMap<>();
+    private final Set<Transaction> open = ConcurrentHashMap.newKeySet();
+    private volatile boolean closed;
+
+    public Engine(Store store, InstantSource clock, Supplier<UUID> ids, Limits limits) {
+        this.store = store;
+        this.clock = clock;
+        this.ids = ids;
+        this.limits = limits;
+        signals = new Signals();
+        catalogs = new Catalogs(store, signals);
+        poison = new Poison(store, catalogs, signals, clock);
+    }
+
+    public Transaction begin() {
+        Transaction transaction = new Transaction(this, store.begin());
+        open.add(transaction);
+        // Checked after registering, so that close() either sees the transaction or is seen here.
+        if (closed) {
+            open.remove(transaction);
+            throw closedBroker();
+        }
+        return transaction;
+    }
+
+    /** Runs statements in a transaction of their own. */
+    public <T> T runAlone(Function<Statements, T> work) {
+        Transaction transaction = begin();
+        try {
+            T result = transaction.run(work);
+            transaction.commit();
+            return result;
+        } catch (RuntimeException | Error e) {
+            transaction.rollback(Blame.excused(e.toString()));
+            throw e;
+        }
+    }
+
+    public Catalogs catalogs() {
+        return catalogs;
+    }
+
+    public Signals signals() {
+        return signals;
+    }
+
+    public UUID brokerId() {
+        return store.brokerId();
+    }
+
+    public void requireOpen() {
+        if (closed) {
+            throw closedBroker();
+        }
+    }
+
+    public List<BranchId> preparedBranches() {
+        requireOpen();
+        return store.preparedBranches();
+    }
+
+    /** Finishes a branch that was prepared before this engine started. Returns false if there is none. */
+    public boolean finishRecovered(BranchId branch, boolean commit) {
+        requireOpen();
+        boolean found = store.finishPrepared(branch, commit);
+        catalogs.current().services().all().forEach(service -> signals.arrived(service.id()));
+        return found;
+    }
+
+    /** Rolls back the transactions that are not prepared, blaming no message, and closes the store. */
+    @Override
+    public void close() {
+        closed = true;
+        open.forEach(transaction -> transaction.abandon(closedBroker()));
+        store.close();
+    }
+
+    Store store() {
+        return store;
+    }
+
+    long now() {
+        return clock.millis();
+    }
+
+    UUID newId() {
+        return ids.get();
+    }
+
+    Limits limits() {
+        return limits;
+    }
+
+    Poison poison() {
+        return poison;
+    }
+
+    BodyValidation validation() {
+        return validation;
+    }
+
+    /** Which transaction of this node holds which group. The store does the locking. */
+    ConcurrentMap<UUID, Transaction> holders() {
+        return holders;
+    }
+
+    void forget(Transaction transaction) {
+        open.remove(transaction);
+    }
+
+    private BrokerException closedBroker() {
+        return new BrokerException(
+                BrokerException.CLOSED, "The broker on " + store.description() + " has been closed.");
+    }
+}

@@ -1,0 +1,252 @@
+package dev.parley.engine;
+
+import static dev.parley.engine.store.Endpoint.NEVER;
+
+import dev.parley.BrokerException;
+import dev.parley.DialogError;
+import dev.parley.DialogState;
+import dev.parley.MessageKind;
+import dev.parley.engine.store.Box;
+import dev.parley.engine.store.Changes;
+import dev.parley.engine.store.Content;
+import dev.parley.engine.store.Endpoint;
+import dev.parley.engine.store.Message;
+import dev.parley.engine.store.Span;
+import dev.parley.engine.store.StoredDialog;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An endpoint whose group a transaction holds, with that transaction's changes to it: the state machine of a dialog.
+ *
+ * <p>What the far side had done is read once, when the dialog is first held, and so stays the same throughout.
+ */
+final class HeldDialog {
+
+    private static final int LIFETIME_OVER = -8489;
+
+    private final Endpoint.Terms terms;
+    private final @Nullable StoredDialog stored;
+    private final Inbox inbox;
+    private final Outbox outbox;
+    private UUID group;
+    private DialogState ownState;
+    private long timerAt;
+    private long blockedAt;
+    private @Nullable Ending ending;
+    private boolean sendPromised;
+
+    private HeldDialog(Endpoint endpoint, @Nullable StoredDialog stored) {
+        this.stored = stored;
+        terms = endpoint.terms();
+        inbox = new Inbox(terms.handle(), endpoint.counters().nextReceive());
+        outbox = new Outbox(terms.handle(), endpoint.counters());
+        group = endpoint.group();
+        ownState = endpoint.state();
+        timerAt = endpoint.schedule().timerAt();
+        blockedAt = endpoint.schedule().blockedAt();
+    }
+
+    static Endpoint newEndpoint(Endpoint.Terms terms, UUID group) {
+        DialogState state = terms.initiator() ? DialogState.STARTED_OUTBOUND : DialogState.CONVERSING;
+        return new Endpoint(
+                terms, group, state, Endpoint.Counters.ZERO, new Endpoint.Schedule(NEVER, terms.expiresAt(), NEVER));
+    }
+
+    static HeldDialog begun(Endpoint.Terms terms, UUID group) {
+        return new HeldDialog(newEndpoint(terms, group), null);
+    }
+
+    static HeldDialog loaded(StoredDialog stored) {
+        HeldDialog dialog = new HeldDialog(stored.endpoint(), stored);
+        if (dialog.ownState == DialogState.ERROR && stored.closing() == MessageKind.ERROR) {
+            // Both sides failed at once, and an endpoint gets one Error only.
+            dialog.inbox.strike(Message.FAR_ERROR);
+        }
+        return dialog;
+    }
+
+    Endpoint.Terms terms() {
+        return terms;
+    }
+
+    /** Null for a dialog that this transaction began. */
+    @Nullable
+    StoredDialog stored() {
+        return stored;
+    }
+
+    UUID group() {
+        return group;
+    }
+
+    Inbox inbox() {
+        return inbox;
+    }
+
+    Outbox outbox() {
+        return outbox;
+    }
+
+    /** How this transaction has ended the dialog, if it has. */
+    @Nullable
+    Ending ending() {
+        return ending;
+    }
+
+    /** Whether the application has ended this side, now or earlier. */
+    boolean isEnded() {
+        return ending != null || (stored != null && stored.endpoint().state() == DialogState.DISCONNECTED_OUTBOUND);
+    }
+
+    /** Whether what was sent may still go out: the far side has not ended the dialog, and it has not failed. */
+    boolean isFlowing() {
+        DialogState state = stateApartFromEnding();
+        return state != DialogState.ERROR && state != DialogState.DISCONNECTED_INBOUND;
+    }
+
+    DialogState state() {
+        if (!isEnded()) {
+            return stateApartFromEnding();
+        }
+        boolean lingers = isFlowing() && outbox.hasStoredBacklog() && !(ending instanceof Ending.WithCleanup);
+        return lingers ? DialogState.DISCONNECTED_OUTBOUND : DialogState.CLOSED;
+    }
+
+    /** A yes holds for the transaction, even if that goes on to receive the far side's EndDialog or Error. */
+    boolean promiseSend() {
+        sendPromised = canSend();
+        return sendPromised;
+    }
+
+    /** Does what the clock has made due. Any holder does, so a timer fires even while its group is locked. */
+    void catchUp(long now) {
+        if (timerAt <= now) {
+            timerAt = NEVER;
+            inbox.post(SystemMessages.timer(now));
+        }
+        // Once the far side has ended in time, an Error would only overtake, and so cost, the messages it sent.
+        if (terms.expiresAt() <= now && isFlowing()) {
+            fail(new DialogError(LIFETIME_OVER, "The dialog has exceeded its lifetime."), now);
+        }
+    }
+
+    void fail(DialogError error, long now) {
+        ownState = DialogState.ERROR;
+        inbox.post(SystemMessages.error(Message.OWN_ERROR, error, now));
+    }
+
+    void requireSendable() {
+        if (!canSend()) {
+            throw Refusals.wrongState(BrokerException.CANNOT_SEND, "send on", terms, state());
+        }
+    }
+
+    void send(Message.Label label, Content content, long now) {
+        outbox.add(new Message(outbox.nextSend(), label, content, now));
+        if (ownState == DialogState.STARTED_OUTBOUND) {
+            ownState = DialogState.CONVERSING;
+        }
+    }
+
+    void setTimer(long at) {
+        if (isEnded() || (state() == DialogState.ERROR && !sendPromised)) {
+            throw Refusals.wrongState(8458, "set a timer on", terms, state());
+        }
+        if (at > terms.expiresAt()) {
+            throw Refusals.timerAfterLifetime(terms, at);
+        }
+        inbox.strike(Message.TIMER);
+        timerAt = at;
+    }
+
+    void moveTo(UUID destination) {
+        group = destination;
+    }
+
+    void end(Ending how) {
+        if (ending instanceof Ending.WithCleanup || (isEnded() && !(how instanceof Ending.WithCleanup))) {
+            throw Refusals.wrongState(8427, "end", terms, state());
+        }
+        ending = how;
+        timerAt = NEVER;
+    }
+
+    /** Of the stored messages given and this transaction's own notices, those that RECEIVE may return, in order. */
+    List<Message> deliverable(List<Message> messages) {
+        if (isEnded()) {
+            return List.of();
+        }
+        List<Message> ready = inbox.deliverable(messages);
+        ready.removeIf(message -> message.sequence() == Message.FAR_ERROR && ownState == DialogState.ERROR);
+        return ready;
+    }
+
+    void consume(Message message) {
+        inbox.consume(message);
+        if (message.kind() == MessageKind.ERROR) {
+            ownState = DialogState.ERROR;
+        } else if (message.kind() == MessageKind.END_DIALOG && ownState != DialogState.ERROR) {
+            ownState = DialogState.DISCONNECTED_INBOUND;
+        }
+    }
+
+    /** Notes that the outbox cannot move on until the catalog changes from this version. */
+    void blockedBy(long catalogVersion) {
+        blockedAt = catalogVersion;
+    }
+
+    /** Whether nothing is left to keep, once the courier has been. */
+    boolean isFinished() {
+        return isEnded() && (outbox.isEmpty() || !isFlowing() || ending instanceof Ending.WithCleanup);
+    }
+
+    void writeTo(Changes changes) {
+        if (isFinished()) {
+            if (stored != null) {
+                changes.removed().add(terms.handle());
+            }
+            return;
+        }
+        writeEndpoint(changes);
+        outbox.writeTo(changes);
+        if (!isEnded()) {
+            inbox.writeTo(changes);
+        } else if (stored != null && (ending != null || stored.oldest() != null)) {
+            changes.taken().add(Span.all(Box.QUEUE, terms.handle()));
+        }
+    }
+
+    private void writeEndpoint(Changes changes) {
+        Endpoint endpoint = new Endpoint(
+                terms,
+                group,
+                isEnded() ? DialogState.DISCONNECTED_OUTBOUND : ownState,
+                new Endpoint.Counters(outbox.nextSend(), outbox.nextDelivery(), inbox.next()),
+                new Endpoint.Schedule(
+                        timerAt,
+                        Math.min(timerAt, isFlowing() ? terms.expiresAt() : NEVER),
+                        isFlowing() && !outbox.isEmpty() ? blockedAt : NEVER));
+        if (stored == null) {
+            changes.added().add(endpoint);
+        } else if (!endpoint.equals(stored.endpoint())) {
+            changes.updated().add(endpoint);
+            if (!group.equals(stored.endpoint().group())) {
+                changes.moved().add(endpoint);
+            }
+        }
+    }
+
+    private boolean canSend() {
+        return !isEnded() && (sendPromised || isFlowing());
+    }
+
+    private DialogState stateApartFromEnding() {
+        MessageKind closing = stored == null ? null : stored.closing();
+        if (closing == null || ownState == DialogState.ERROR) {
+            return ownState;
+        }
+        return closing == MessageKind.ERROR ? DialogState.ERROR : DialogState.DISCONNECTED_INBOUND;
+    }
+}

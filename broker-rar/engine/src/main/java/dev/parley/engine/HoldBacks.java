@@ -1,0 +1,67 @@
+package dev.parley.engine;
+
+import java.time.InstantSource;
+import java.util.Collections;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentMap;
+
+/** The groups that this node keeps from its readers although they are not locked. Thread-safe. */
+final class HoldBacks {
+
+    /** A group is held while a rollback of it has yet to be counted, and after that until a time. */
+    private record Hold(int service, int uncounted, long until) {}
+
+    private final ConcurrentMap<UUID, Hold> holds = new ConcurrentHashMap<>();
+    private final Signals signals;
+    private final InstantSource clock;
+
+    HoldBacks(Signals signals, InstantSource clock) {
+        this.signals = signals;
+        this.clock = clock;
+    }
+
+    /** A live view. */
+    Set<UUID> groups() {
+        return Collections.unmodifiableSet(holds.keySet());
+    }
+
+    void holdUntilCounted(Receipts.Source source) {
+        adjust(source, 1, 0);
+    }
+
+    void counted(Receipts.Source source, long until) {
+        adjust(source, -1, until);
+    }
+
+    void holdUntil(Receipts.Source source, long until) {
+        adjust(source, 0, until);
+    }
+
+    void releaseDue() {
+        long now = clock.millis();
+        holds.forEach((group, hold) -> {
+            if (isOver(hold, now) && holds.remove(group, hold)) {
+                signals.arrived(hold.service());
+            }
+        });
+    }
+
+    private void adjust(Receipts.Source source, int uncounted, long until) {
+        long now = clock.millis();
+        Hold result = holds.compute(source.group(), (group, old) -> {
+            Hold hold = old == null
+                    ? new Hold(source.service(), uncounted, until)
+                    : new Hold(old.service(), old.uncounted() + uncounted, Math.max(old.until(), until));
+            return isOver(hold, now) ? null : hold;
+        });
+        if (result == null) {
+            signals.released(source.service());
+        }
+    }
+
+    private static boolean isOver(Hold hold, long now) {
+        return hold.uncounted() == 0 && hold.until() <= now;
+    }
+}

@@ -1,0 +1,161 @@
+package dev.parley.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.store.DialogLock;
+import dev.parley.engine.store.Endpoint;
+import dev.parley.engine.store.GroupLock;
+import dev.parley.engine.store.StoreTransaction;
+import dev.parley.engine.store.StoredDialog;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The groups that one transaction has locked and the dialogs that it has touched: its buffer of changes. */
+final class Holdings {
+
+    private final Engine engine;
+    private final Transaction owner;
+    private final StoreTransaction store;
+    private final Map<UUID, HeldGroup> groups = new LinkedHashMap<>();
+    private final Map<UUID, HeldDialog> dialogs = new LinkedHashMap<>();
+
+    Holdings(Engine engine, Transaction owner, StoreTransaction store) {
+        this.engine = engine;
+        this.owner = owner;
+        this.store = store;
+    }
+
+    StoreTransaction store() {
+        return store;
+    }
+
+    Map<UUID, HeldGroup> groups() {
+        return groups;
+    }
+
+    Collection<HeldDialog> dialogs() {
+        return dialogs.values();
+    }
+
+    /** The catalog, read again from the store unless this node's copy satisfies the caller: it may be behind. */
+    Catalog catalog(Predicate<Catalog> sufficient) {
+        Catalog catalog = engine.catalogs().current();
+        if (sufficient.test(catalog)) {
+            return catalog;
+        }
+        store.refreshCatalog();
+        return engine.catalogs().current();
+    }
+
+    /** Locks a dialog's group, waiting for it if need be. */
+    HeldDialog dialog(UUID handle) {
+        return find(handle).orElseThrow(() -> Refusals.noSuchDialog(handle));
+    }
+
+    /** As {@link #dialog}, but empty if there is no such dialog. */
+    Optional<HeldDialog> find(UUID handle) {
+        // The dialog can move to another group while this waits for the first.
+        UUID busy = tryDialog(handle);
+        while (busy != null) {
+            group(busy);
+            busy = tryDialog(handle);
+        }
+        return held(handle);
+    }
+
+    /** Holds the dialog if it exists and is free. Returns the group that is in the way, if one is. */
+    @Nullable
+    UUID tryDialog(UUID handle) {
+        if (dialogs.containsKey(handle)) {
+            return null;
+        }
+        DialogLock lock = store.tryLockDialog(handle);
+        if (lock instanceof DialogLock.Locked locked) {
+            adopt(locked.dialog());
+        }
+        return lock instanceof DialogLock.Busy busy ? busy.group() : null;
+    }
+
+    Optional<HeldDialog> held(UUID handle) {
+        return Optional.ofNullable(dialogs.get(handle));
+    }
+
+    /** Locks a group id, waiting for it if need be. */
+    HeldGroup group(UUID id) {
+        refuseSelfDeadlock(id);
+        Duration timeout = engine.limits().lockTimeout();
+        return group(id, timeout).orElseThrow(() -> Refusals.lockTimeout(id, timeout, holderOf(id)));
+    }
+
+    Optional<HeldGroup> group(UUID id, Duration wait) {
+        HeldGroup held = groups.get(id);
+        if (held != null) {
+            return Optional.of(held);
+        }
+        GroupLock lock = store.lockGroup(id, wait);
+        return lock.acquired() ? Optional.of(hold(id, lock.service())) : Optional.empty();
+    }
+
+    HeldGroup newGroup() {
+        UUID id = engine.newId();
+        store.lockNewGroup(id);
+        return hold(id, null);
+    }
+
+    HeldGroup groupOf(HeldDialog dialog) {
+        return requireNonNull(groups.get(dialog.group()));
+    }
+
+    /** Takes in a dialog that was read under its group's lock, unless this transaction already has its own version. */
+    HeldDialog adopt(StoredDialog stored) {
+        Endpoint endpoint = stored.endpoint();
+        HeldDialog dialog = dialogs.get(endpoint.handle());
+        if (dialog == null) {
+            dialog = HeldDialog.loaded(stored);
+            dialog.catchUp(engine.now());
+            hold(endpoint.group(), endpoint.terms().service());
+            add(dialog);
+        }
+        return dialog;
+    }
+
+    void add(HeldDialog dialog) {
+        dialogs.put(dialog.terms().handle(), dialog);
+        groupOf(dialog).add(dialog);
+    }
+
+    /** Waiting for a transaction that only this thread can finish would never end. */
+    void refuseSelfDeadlock(UUID group) {
+        Transaction holder = engine.holders().get(group);
+        if (holder != null && holder != owner && Thread.currentThread().equals(holder.thread())) {
+            throw Refusals.heldOnThisThread(group);
+        }
+    }
+
+    /** Drops the buffer, once the store has freed the locks. */
+    void clear() {
+        groups.keySet().forEach(group -> engine.holders().remove(group, owner));
+        groups.clear();
+        dialogs.clear();
+    }
+
+    private HeldGroup hold(UUID id, @Nullable Integer service) {
+        engine.holders().put(id, owner);
+        return groups.computeIfAbsent(id, unused -> new HeldGroup(id, service));
+    }
+
+    private String holderOf(UUID group) {
+        Transaction holder = engine.holders().get(group);
+        Thread thread = holder == null ? null : holder.thread();
+        return thread == null
+                ? "a transaction that is prepared, or runs on another node"
+                : "a transaction on thread '" + thread.getName() + "'";
+    }
+}

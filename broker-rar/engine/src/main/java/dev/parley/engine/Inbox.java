@@ -1,0 +1,97 @@
+package dev.parley.engine;
+
+import dev.parley.engine.store.Box;
+import dev.parley.engine.store.Budget;
+import dev.parley.engine.store.Changes;
+import dev.parley.engine.store.Message;
+import dev.parley.engine.store.Span;
+import dev.parley.engine.store.StoreTransaction;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.UUID;
+
+/** What one transaction has done to the messages that wait for one endpoint. */
+final class Inbox {
+
+    private final UUID handle;
+    private final long storedNext;
+    private long next;
+
+    /** Timer and Error messages that this transaction has made for its own side, by sequence number. */
+    private final Map<Long, Message> notices = new TreeMap<>();
+
+    /** Negative sequence numbers whose stored messages have been received or superseded. */
+    private final Set<Long> struck = new TreeSet<>();
+
+    Inbox(UUID handle, long nextReceive) {
+        this.handle = handle;
+        storedNext = nextReceive;
+        next = nextReceive;
+    }
+
+    long next() {
+        return next;
+    }
+
+    boolean hasNotices() {
+        return !notices.isEmpty();
+    }
+
+    void post(Message notice) {
+        notices.put(notice.sequence(), notice);
+    }
+
+    /** Removes the Timer or Error with this number, whether it is stored or was posted in this transaction. */
+    void strike(long sequence) {
+        notices.remove(sequence);
+        struck.add(sequence);
+    }
+
+    void consume(Message message) {
+        if (message.sequence() < 0) {
+            strike(message.sequence());
+        } else {
+            next = message.sequence() + 1;
+        }
+    }
+
+    /** Reads the stored messages, without paying for those that this transaction has already consumed. */
+    List<Message> read(StoreTransaction store, Budget budget) {
+        if (next == storedNext && struck.isEmpty()) {
+            return store.messages(Span.all(Box.QUEUE, handle), budget);
+        }
+        List<Message> stored = new ArrayList<>(
+                store.messages(new Span(Box.QUEUE, handle, Long.MIN_VALUE, -1), Budget.of(Integer.MAX_VALUE)));
+        stored.addAll(store.messages(new Span(Box.QUEUE, handle, next, Long.MAX_VALUE), budget));
+        return stored;
+    }
+
+    /** Timer, then Error, then the unbroken run from the next expected number. */
+    List<Message> deliverable(List<Message> stored) {
+        List<Message> ready = new ArrayList<>(notices.values());
+        long expected = next;
+        for (Message message : stored) {
+            if (message.sequence() == expected) {
+                ready.add(message);
+                expected++;
+            } else if (message.sequence() < 0 && !struck.contains(message.sequence())) {
+                ready.add(message);
+            }
+        }
+        ready.sort(Comparator.comparingLong(Message::sequence));
+        return ready;
+    }
+
+    void writeTo(Changes changes) {
+        struck.forEach(sequence -> changes.taken().add(new Span(Box.QUEUE, handle, sequence, sequence)));
+        if (next > storedNext) {
+            changes.taken().add(new Span(Box.QUEUE, handle, storedNext, next - 1));
+        }
+        notices.values().forEach(notice -> changes.put().add(new Changes.Put(Box.QUEUE, handle, notice)));
+    }
+}

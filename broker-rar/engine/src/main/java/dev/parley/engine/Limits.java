@@ -1,0 +1,17 @@
+package dev.parley.engine;
+
+import java.time.Duration;
+
+/**
+ * The bounds that an operator can set.
+ *
+ * @param lockTimeout how long a statement waits for a conversation group
+ * @param maxBodySize in bytes
+ */
+public record Limits(Duration lockTimeout, int maxBodySize) {
+
+    public static final Limits DEFAULT = new Limits(Duration.ofSeconds(30), 64 << 20);
+
+    /** The most that the headers of one message may take, in bytes. */
+    static final int MAX_ENVELOPE_SIZE = 64 << 10;
+}

@@ -1,0 +1,183 @@
+package dev.parley.engine;
+
+import dev.parley.BrokerException;
+import dev.parley.engine.catalog.Queue;
+import dev.parley.engine.store.Charge;
+import dev.parley.engine.store.Message;
+import dev.parley.engine.store.Store;
+import java.time.InstantSource;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Counts rollbacks against messages, spaces out their redelivery, and disables a queue at the limit. Thread-safe. */
+final class Poison {
+
+    private static final Logger LOG = LoggerFactory.getLogger(Poison.class);
+    private static final int MAX_ATTEMPTS = 5;
+
+    // 1, 2, 4 and 8 seconds: the fifth attempt comes 15 seconds after the first, and outlasts a short outage.
+    private static final long FIRST_BACKOFF_MILLIS = 1_000;
+    private static final long MAX_BACKOFF_MILLIS = 30_000;
+    private static final int MOST_SUSPECTS = 10_000;
+
+    private final Store store;
+    private final Catalogs catalogs;
+    private final InstantSource clock;
+    private final HoldBacks holdBacks;
+
+    /** For groups whose last batch failed: how many more messages go one at a time. Losing an entry costs a retry. */
+    private final ConcurrentMap<UUID, Integer> suspects = new ConcurrentHashMap<>();
+
+    Poison(Store store, Catalogs catalogs, Signals signals, InstantSource clock) {
+        this.store = store;
+        this.catalogs = catalogs;
+        this.clock = clock;
+        holdBacks = new HoldBacks(signals, clock);
+    }
+
+    Set<UUID> heldBack() {
+        return holdBacks.groups();
+    }
+
+    boolean holdsBack(UUID group) {
+        return holdBacks.groups().contains(group);
+    }
+
+    void releaseDue() {
+        holdBacks.releaseDue();
+    }
+
+    /** Call before a rollback frees the locks, so that nobody takes the messages before they have been charged. */
+    void holdBack(Receipts receipts) {
+        receipts.sources().forEach(holdBacks::holdUntilCounted);
+    }
+
+    /** How much of a claimed batch a listener gets now. A message that has failed before goes alone, in its time. */
+    List<Pick> admit(List<Pick> picks) {
+        if (picks.isEmpty() || holdsBack(picks.get(0).dialog().group())) {
+            return List.of();
+        }
+        HeldDialog first = picks.get(0).dialog();
+        Message.Failures failures = picks.get(0).message().failures();
+        if (failures.count() > 0) {
+            // Taken from the stored message, so that it holds across nodes and restarts.
+            int service = first.terms().service();
+            long backoff = backoff(failures.count(), service);
+            long now = clock.millis();
+            if (now < failures.lastAt() + backoff && failures.lastAt() - now < MAX_BACKOFF_MILLIS) {
+                holdBacks.holdUntil(new Receipts.Source(first.group(), service), failures.lastAt() + backoff);
+                return List.of();
+            }
+        }
+        boolean suspect = suspects.containsKey(first.group());
+        suspects.computeIfPresent(first.group(), (group, left) -> left > 1 ? left - 1 : null);
+        return suspect || failures.count() > 0
+                ? picks.subList(0, 1)
+                : picks.stream()
+                        .takeWhile(pick -> pick.message().failures().count() == 0)
+                        .toList();
+    }
+
+    /**
+     * Call after the rollback that {@link #holdBack} announced.
+     *
+     * @param listener whether a listener had the messages, whose failed batches are split and whose retries back off
+     */
+    void settle(Receipts receipts, Blame blame, boolean listener) {
+        Map<UUID, Long> retryAt = new HashMap<>();
+        try {
+            if (blame.counts() && listener && receipts.count() > 1) {
+                split(receipts, blame);
+            } else if (blame.counts() && receipts.count() > 0) {
+                charge(receipts, blame, listener, retryAt);
+            }
+        } catch (BrokerException e) {
+            LOG.warn("A rollback could not be counted against its messages, which stay in their queue.", e);
+        } finally {
+            receipts.sources().forEach(source -> holdBacks.counted(source, retryAt.getOrDefault(source.group(), 0L)));
+        }
+    }
+
+    private void split(Receipts receipts, Blame blame) {
+        if (suspects.size() >= MOST_SUSPECTS) {
+            suspects.clear();
+        }
+        for (Receipts.Source source : receipts.sources()) {
+            suspects.put(source.group(), receipts.count());
+            LOG.info(
+                    "A delivery of {} messages of group {} failed, so they now go one at a time: {}",
+                    receipts.count(),
+                    source.group(),
+                    blame.reason());
+        }
+    }
+
+    private void charge(Receipts receipts, Blame blame, boolean listener, Map<UUID, Long> retryAt) {
+        long now = clock.millis();
+        List<Charge> charges = store.charge(receipts.spans(), now, blame.text());
+        for (Charge charge : charges) {
+            Receipts.Source source = receipts.sourceOf(charge.handle());
+            Queue queue = catalogs.current().queueOf(source.service());
+            if (isAtLimit(charge.failures(), queue)) {
+                disable(queue, charge, source.group(), blame);
+            } else if (listener) {
+                long backoff = backoff(charge.failures(), source.service());
+                retryAt.put(source.group(), now + backoff);
+                LOG.warn(
+                        "Attempt {} at {} on queue {} failed. Its group waits {} ms: {}",
+                        charge.failures(),
+                        describe(charge, source.group()),
+                        queue.name(),
+                        backoff,
+                        blame.reason());
+            }
+        }
+        if (listener && charges.isEmpty()) {
+            // A Timer or Error that the failed transaction made itself. The pause lets the sweeper store it.
+            receipts.sources().forEach(source -> retryAt.put(source.group(), now + FIRST_BACKOFF_MILLIS));
+        }
+    }
+
+    private void disable(Queue queue, Charge charge, UUID group, Blame blame) {
+        if (!queue.enabled()) {
+            return;
+        }
+        catalogs.change(definitions -> definitions.queues().stream()
+                .filter(current -> current.id() == queue.id())
+                .findFirst()
+                .map(current -> definitions.with(current.withEnabled(false)))
+                .orElse(definitions));
+        LOG.error(
+                "Queue {} is now disabled, because {} was rolled back {} times. Nothing is lost. Mend the cause or end"
+                        + " the dialog, then resume the queue by passing this to BrokerConnectionFactory.execute: {}."
+                        + " The last failure: {}",
+                queue.name(),
+                describe(charge, group),
+                charge.failures(),
+                Refusals.enabling(queue),
+                blame.reason(),
+                blame.exception());
+    }
+
+    // A multiple, so that a queue that is enabled again gives the message a full set of new attempts.
+    private static boolean isAtLimit(int failures, Queue queue) {
+        return queue.poisonHandling() && failures % MAX_ATTEMPTS == 0;
+    }
+
+    private long backoff(int failures, int service) {
+        int streak = catalogs.current().queueOf(service).poisonHandling() ? failures % MAX_ATTEMPTS : failures;
+        return streak == 0 ? 0 : Math.min(MAX_BACKOFF_MILLIS, FIRST_BACKOFF_MILLIS << Math.min(streak - 1, 16));
+    }
+
+    private static String describe(Charge charge, UUID group) {
+        return "message %d ('%s') of dialog %s in group %s"
+                .formatted(charge.sequence(), charge.type(), charge.handle(), group);
+    }
+}

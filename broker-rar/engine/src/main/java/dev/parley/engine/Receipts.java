@@ -1,0 +1,55 @@
+package dev.parley.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.parley.engine.store.Box;
+import dev.parley.engine.store.Span;
+import dev.parley.engine.store.StoredDialog;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+
+/** Which messages one transaction has consumed, so that a rollback can be counted against them. Keeps no bodies. */
+final class Receipts {
+
+    /** Where a dialog's messages are back after a rollback. */
+    record Source(UUID group, int service) {}
+
+    private final List<Span> spans = new ArrayList<>();
+    private final Map<UUID, Source> sources = new LinkedHashMap<>();
+    private int count;
+
+    void add(HeldDialog dialog, long sequence) {
+        UUID handle = dialog.terms().handle();
+        StoredDialog stored = dialog.stored();
+        UUID group = stored == null ? dialog.group() : stored.endpoint().group();
+        sources.putIfAbsent(handle, new Source(group, dialog.terms().service()));
+        Span last = spans.isEmpty() ? null : spans.get(spans.size() - 1);
+        if (last != null && last.handle().equals(handle) && last.last() + 1 == sequence) {
+            spans.set(spans.size() - 1, new Span(Box.QUEUE, handle, last.first(), sequence));
+        } else {
+            spans.add(new Span(Box.QUEUE, handle, sequence, sequence));
+        }
+        count++;
+    }
+
+    int count() {
+        return count;
+    }
+
+    List<Span> spans() {
+        return spans;
+    }
+
+    Source sourceOf(UUID handle) {
+        return requireNonNull(sources.get(handle));
+    }
+
+    Set<Source> sources() {
+        return new LinkedHashSet<>(sources.values());
+    }
+}

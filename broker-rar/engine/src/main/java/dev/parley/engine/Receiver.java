@@ -1,0 +1,212 @@
+package dev.parley.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.parley.BrokerException;
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.QualifiedName;
+import dev.parley.engine.catalog.Queue;
+import dev.parley.engine.store.Budget;
+import dev.parley.engine.store.Claim;
+import dev.parley.engine.store.Claimed;
+import dev.parley.engine.store.Rank;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses the group that one transaction receives from, and remembers what it has consumed. */
+final class Receiver {
+
+    private static final int NO_SUCH_GROUP = 8436;
+
+    private final Engine engine;
+    private final Holdings holdings;
+    private final Receipts receipts = new Receipts();
+    private boolean polledInVain;
+
+    Receiver(Engine engine, Holdings holdings) {
+        this.engine = engine;
+        this.holdings = holdings;
+    }
+
+    Receipts receipts() {
+        return receipts;
+    }
+
+    /** Whether a RECEIVE that will be repeated has found nothing. */
+    boolean hasPolledInVain() {
+        return polledInVain;
+    }
+
+    List<Received> receive(Selection selection) {
+        if (selection.dialog() != null && selection.group() != null) {
+            throw Refusals.invalid("A RECEIVE can ask for a dialog or for a group. Give only one of them.");
+        }
+        if (selection.top() < 0) {
+            throw Refusals.invalid("A RECEIVE cannot take the top " + selection.top() + " messages. Give 0 or more.");
+        }
+        Queue queue = enabledQueue(selection.queue());
+        Budget budget = Budget.of(selection.top());
+        List<Pick> picks;
+        if (selection.dialog() != null) {
+            picks = fromDialog(queue, selection.dialog(), selection.polling(), budget);
+        } else if (selection.group() != null) {
+            picks = fromGroup(queue, selection.group(), selection.polling(), budget);
+        } else {
+            picks = budget.count() == 0 ? List.of() : fromBestGroup(queue, budget);
+        }
+        // Locking has brought the catalog up to date, and a rollback of this very group may have disabled the queue.
+        enabledQueue(selection.queue());
+        polledInVain = selection.polling() && picks.isEmpty();
+        return consume(picks);
+    }
+
+    Optional<UUID> nextGroup(QualifiedName name) {
+        List<Pick> picks = fromBestGroup(enabledQueue(name), Budget.of(1));
+        enabledQueue(name);
+        return picks.stream().findFirst().map(pick -> pick.dialog().group());
+    }
+
+    /** A listener's next delivery. Empty with a group locked if that group's turn has not come after all. */
+    List<Received> deliver(Intake intake) {
+        Catalog catalog = engine.catalogs().current();
+        Set<Integer> contracts = intake.contractsIn(catalog);
+        if (!intake.isOpen(catalog)) {
+            return List.of();
+        }
+        Budget budget = Budget.of(intake.maxMessages());
+        Claim claim = new Claim(catalog.servicesOn(intake.queue()), contracts, skipped(), Rank.LAST, budget);
+        Claimed claimed = holdings.store().claim(claim);
+        if (claimed == null) {
+            return List.of();
+        }
+        List<Pick> picks = engine.poison().admit(reader(contracts, budget).read(claimed));
+        Catalog latest = engine.catalogs().current();
+        boolean stillHere = latest.servicesOn(intake.queue())
+                .contains(claimed.dialog().endpoint().terms().service());
+        return stillHere && intake.isOpen(latest) ? consume(picks) : List.of();
+    }
+
+    private Queue enabledQueue(QualifiedName name) {
+        Queue queue = Catalogs.queue(
+                holdings.catalog(catalog ->
+                        catalog.queues().find(name).filter(Queue::enabled).isPresent()),
+                name);
+        if (!queue.enabled()) {
+            throw Refusals.queueDisabled(queue);
+        }
+        return queue;
+    }
+
+    private List<Pick> fromDialog(Queue queue, UUID handle, boolean polling, Budget budget) {
+        UUID busy = polling ? holdings.tryDialog(handle) : null;
+        if (busy != null) {
+            holdings.refuseSelfDeadlock(busy);
+            return List.of();
+        }
+        HeldDialog dialog = holdings.dialog(handle);
+        requireOn(queue, dialog.terms().service(), BrokerException.NO_SUCH_DIALOG, "Dialog " + handle);
+        return reader(Set.of(), budget).read(dialog);
+    }
+
+    private List<Pick> fromGroup(Queue queue, UUID id, boolean polling, Budget budget) {
+        holdings.refuseSelfDeadlock(id);
+        HeldGroup group = polling ? holdings.group(id, Duration.ZERO).orElse(null) : holdings.group(id);
+        if (group == null) {
+            return List.of();
+        }
+        Integer service = group.service();
+        if (service == null) {
+            throw new BrokerException(
+                    NO_SUCH_GROUP, "There is no conversation group " + id + ". A group goes with its last dialog.");
+        }
+        requireOn(queue, service, NO_SUCH_GROUP, "Conversation group " + id);
+        return reader(Set.of(), budget).read(group);
+    }
+
+    private void requireOn(Queue queue, int service, int errorNumber, String subject) {
+        Queue actual = engine.catalogs().current().queueOf(service);
+        if (actual.id() != queue.id()) {
+            throw new BrokerException(
+                    errorNumber,
+                    "%s is on queue %s, not %s. Receive from that one."
+                            .formatted(subject, actual.name(), queue.name()));
+        }
+    }
+
+    /** Groups that this transaction holds compete with the free ones on equal terms. */
+    private List<Pick> fromBestGroup(Queue queue, Budget budget) {
+        Set<Integer> services = engine.catalogs().current().servicesOn(queue.id());
+        while (true) {
+            HeldGroup own = bestHeld(services, false);
+            Rank toBeat = own == null ? Rank.LAST : requireNonNull(own.head());
+            Claimed claimed = holdings.store().claim(new Claim(services, Set.of(), skipped(), toBeat, budget));
+            if (claimed == null) {
+                own = own != null ? own : bestHeld(services, true);
+                return own == null ? List.of() : reader(Set.of(), budget).read(own);
+            }
+            List<Pick> picks = reader(Set.of(), budget).read(claimed);
+            if (!picks.isEmpty()
+                    && !engine.poison().holdsBack(picks.get(0).dialog().group())) {
+                return picks;
+            }
+        }
+    }
+
+    /** With {@code recheck}, groups that were last seen empty are read again, as messages still arrive for them. */
+    private @Nullable HeldGroup bestHeld(Set<Integer> services, boolean recheck) {
+        HeldGroup best = null;
+        Rank bestRank = Rank.LAST;
+        for (HeldGroup group : holdings.groups().values()) {
+            Integer service = group.service();
+            if (service == null
+                    || !services.contains(service)
+                    || engine.poison().holdsBack(group.id())) {
+                continue;
+            }
+            Rank rank = group.head();
+            if (rank == null || recheck) {
+                List<Pick> next = reader(Set.of(), Budget.of(1)).read(group);
+                rank = next.isEmpty() ? Rank.LAST : next.get(0).rank();
+                group.head(rank);
+            }
+            if (rank.isBefore(bestRank)) {
+                best = group;
+                bestRank = rank;
+            }
+        }
+        return best;
+    }
+
+    private Set<UUID> skipped() {
+        Set<UUID> heldBack = engine.poison().heldBack();
+        if (holdings.groups().isEmpty()) {
+            return heldBack;
+        }
+        Set<UUID> skipped = new HashSet<>(heldBack);
+        skipped.addAll(holdings.groups().keySet());
+        return skipped;
+    }
+
+    private GroupReader reader(Set<Integer> contracts, Budget budget) {
+        return new GroupReader(holdings, contracts, budget, engine.now());
+    }
+
+    private List<Received> consume(List<Pick> picks) {
+        Catalog catalog = engine.catalogs().current();
+        List<Received> received = new ArrayList<>(picks.size());
+        for (Pick pick : picks) {
+            HeldDialog dialog = pick.dialog();
+            dialog.consume(pick.message());
+            holdings.groupOf(dialog).head(null);
+            receipts.add(dialog, pick.message().sequence());
+            received.add(new Received(DialogFacts.of(dialog.terms(), catalog), dialog.group(), pick.message()));
+        }
+        return received;
+    }
+}

@@ -1,0 +1,78 @@
+package dev.parley.engine;
+
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.store.Budget;
+import dev.parley.engine.store.Chore;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+
+/**
+ * Does the work that no application asks for: timers, lifetimes, the transmission queue and waking readers.
+ *
+ * <p>It follows stored state alone and never waits for a group, so any number of nodes can sweep, at any time.
+ */
+public final class Sweeper {
+
+    private static final int DIALOGS_PER_TRANSACTION = 32;
+    private static final Budget TRANSMISSIONS = new Budget(512, 4 << 20);
+
+    /** One sweep leaves the rest of a long chore to the next, so that the other chores keep their pace. */
+    private static final int TRANSACTIONS_PER_CHORE = 16;
+
+    private final Engine engine;
+    private final Map<Chore, Chore.Item> resumeAfter = new HashMap<>();
+
+    public Sweeper(Engine engine) {
+        this.engine = engine;
+    }
+
+    /** Sweeps once, on one thread at a time. Returns whether there may be more to do at once. */
+    public boolean sweep() {
+        engine.poison().releaseDue();
+        engine.store().refreshCatalog();
+        Catalog catalog = engine.catalogs().current();
+        boolean deadlines = work(Chore.DEADLINE, engine.now());
+        boolean transmissions = work(Chore.TRANSMISSION, catalog.version() - 1);
+        engine.store().servicesWithMessages().forEach(engine.signals()::arrived);
+        return deadlines || transmissions;
+    }
+
+    private boolean work(Chore chore, long upTo) {
+        boolean progressed = false;
+        for (int round = 0; round < TRANSACTIONS_PER_CHORE; round++) {
+            List<Chore.Item> page =
+                    engine.store().chores(chore, upTo, resumeAfter.remove(chore), DIALOGS_PER_TRANSACTION);
+            if (page.size() == DIALOGS_PER_TRANSACTION) {
+                resumeAfter.put(chore, page.get(page.size() - 1));
+            }
+            progressed |= tend(page);
+            if (!resumeAfter.containsKey(chore)) {
+                return progressed;
+            }
+        }
+        return true;
+    }
+
+    private boolean tend(List<Chore.Item> page) {
+        boolean progressed = false;
+        Iterator<Chore.Item> items = page.iterator();
+        while (items.hasNext()) {
+            progressed |= engine.runAlone(statements -> tendSome(statements, items));
+        }
+        return progressed;
+    }
+
+    private static boolean tendSome(Statements statements, Iterator<Chore.Item> items) {
+        boolean progressed = false;
+        long bytes = 0;
+        while (items.hasNext() && bytes < TRANSMISSIONS.bytes()) {
+            OptionalLong fetched = statements.tend(items.next().handle(), TRANSMISSIONS);
+            progressed |= fetched.isPresent();
+            bytes += fetched.orElse(0);
+        }
+        return progressed;
+    }
+}

@@ -1,0 +1,222 @@
+package dev.parley.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.parley.BrokerException;
+import dev.parley.engine.store.BranchId;
+import dev.parley.engine.store.Changes;
+import dev.parley.engine.store.StoreTransaction;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One transaction of the broker, from its first statement to its outcome.
+ *
+ * <p>Thread-safe: a transaction manager may roll it back from its own thread while a statement runs or waits.
+ */
+public final class Transaction {
+
+    private enum Phase {
+        ACTIVE,
+        PREPARED,
+        COMMITTED,
+        ROLLED_BACK
+    }
+
+    private static final Set<Integer> DOOMING =
+            Set.of(BrokerException.DEADLOCK, BrokerException.LOCK_TIMEOUT, BrokerException.STORE_FAILED);
+
+    private final Engine engine;
+    private final StoreTransaction store;
+    private final Holdings holdings;
+    private final Receiver receiver;
+    private final Statements statements;
+    private volatile Phase phase = Phase.ACTIVE;
+    private volatile @Nullable Thread thread;
+    private @Nullable BranchId branch;
+    private @Nullable Blame blame;
+    private Set<Integer> reached = Set.of();
+
+    /** While true, a listener has the received messages, and its reader will say why they were rolled back. */
+    private boolean delivering;
+
+    Transaction(Engine engine, StoreTransaction store) {
+        this.engine = engine;
+        this.store = store;
+        holdings = new Holdings(engine, this, store);
+        receiver = new Receiver(engine, holdings);
+        statements = new Statements(engine, holdings, receiver);
+    }
+
+    /** Runs statements. A deadlock, a lock timeout or a failure of the store rolls the transaction back. */
+    public synchronized <T> T run(Function<Statements, T> work) {
+        requireActive();
+        thread = Thread.currentThread();
+        try {
+            return work.apply(statements);
+        } catch (BrokerException e) {
+            if (DOOMING.contains(e.errorNumber())) {
+                undo(new Blame(e.toString(), e, false));
+            }
+            throw e;
+        }
+    }
+
+    /** Receives a listener's next delivery. The reader must call {@link #delivered} when it is over. */
+    public synchronized List<Received> deliver(Intake intake) {
+        delivering = true;
+        return run(unused -> receiver.deliver(intake));
+    }
+
+    /** Ends a delivery. If it was rolled back, its group is free again only now that the listener has returned. */
+    public synchronized void delivered(@Nullable Blame failure) {
+        if (delivering && phase == Phase.ROLLED_BACK) {
+            Blame own = requireNonNull(blame);
+            engine.poison().settle(receiver.receipts(), failure != null && own.counts() ? failure : own, true);
+        }
+        delivering = false;
+    }
+
+    public synchronized boolean holdsGroups() {
+        return !holdings.groups().isEmpty();
+    }
+
+    public boolean isPrepared() {
+        return phase == Phase.PREPARED;
+    }
+
+    public boolean isRolledBack() {
+        return phase == Phase.ROLLED_BACK;
+    }
+
+    /**
+     * Commits in one phase.
+     *
+     * @throws BrokerException after which it is rolled back, unless that is {@link BrokerException#OUTCOME_UNKNOWN}
+     */
+    public synchronized void commit() {
+        write(null);
+    }
+
+    /**
+     * Makes the commit certain to succeed, or throws and is rolled back.
+     *
+     * @return false if nothing has changed, and the transaction is therefore over
+     */
+    public synchronized boolean prepare(BranchId id) {
+        write(id);
+        return phase == Phase.PREPARED;
+    }
+
+    /**
+     * Commits after {@link #prepare}. After a failure it is still prepared, with its locks.
+     *
+     * @return false if the branch had already been finished through the store
+     */
+    public synchronized boolean commitPrepared() {
+        boolean found = engine.store().finishPrepared(requireNonNull(branch), true);
+        finish(Phase.COMMITTED, true);
+        return found;
+    }
+
+    /** Rolls back, prepared or not. Does nothing if the transaction is over. Only a prepared one can fail to. */
+    public void rollback(Blame why) {
+        store.cancel();
+        synchronized (this) {
+            undo(why);
+        }
+    }
+
+    /** The thread that ran the last statement; null once the transaction no longer depends on it. */
+    @Nullable
+    Thread thread() {
+        return phase == Phase.ACTIVE ? thread : null;
+    }
+
+    /** Rolls back unless prepared, and blames no message: for a broker or listener that is stopping. */
+    public void abandon(BrokerException reason) {
+        store.cancel();
+        synchronized (this) {
+            if (phase == Phase.ACTIVE) {
+                undo(new Blame(reason.toString(), reason, false));
+            }
+        }
+    }
+
+    private void write(@Nullable BranchId prepareAs) {
+        requireActive();
+        try {
+            Courier courier = new Courier(engine, holdings);
+            Changes changes = courier.collect();
+            reached = courier.reached();
+            if (prepareAs == null || changes.isEmpty()) {
+                store.commit(changes);
+                // An empty poll must not wake the poller, or it would spin.
+                finish(Phase.COMMITTED, !changes.isEmpty() || !receiver.hasPolledInVain());
+            } else {
+                store.prepare(prepareAs, changes);
+                branch = prepareAs;
+                phase = Phase.PREPARED;
+            }
+        } catch (RuntimeException | Error e) {
+            undo(new Blame(e.toString(), e, false));
+            throw e;
+        }
+    }
+
+    private void undo(Blame why) {
+        if (phase != Phase.ACTIVE && phase != Phase.PREPARED) {
+            return;
+        }
+        Receipts receipts = receiver.receipts();
+        engine.poison().holdBack(receipts);
+        try {
+            if (phase == Phase.PREPARED) {
+                engine.store().finishPrepared(requireNonNull(branch), false);
+            }
+            store.rollback();
+        } catch (RuntimeException e) {
+            engine.poison().settle(receipts, Blame.excused(e.toString()), false);
+            throw e;
+        }
+        blame = why;
+        reached = Set.of();
+        finish(Phase.ROLLED_BACK, true);
+        if (!delivering) {
+            engine.poison().settle(receipts, why, false);
+        }
+    }
+
+    private void finish(Phase outcome, boolean announce) {
+        phase = outcome;
+        Set<Integer> freed = new HashSet<>();
+        for (HeldGroup group : holdings.groups().values()) {
+            if (announce && group.isStored()) {
+                freed.add(requireNonNull(group.service()));
+            }
+        }
+        holdings.clear();
+        engine.forget(this);
+        reached.forEach(engine.signals()::arrived);
+        freed.forEach(engine.signals()::released);
+    }
+
+    private void requireActive() {
+        if (phase == Phase.ROLLED_BACK) {
+            Blame why = requireNonNull(blame);
+            throw new BrokerException(
+                    BrokerException.TRANSACTION_STATE,
+                    "The transaction has been rolled back, so end it and start another. The reason: " + why.reason(),
+                    why.exception());
+        }
+        if (phase != Phase.ACTIVE) {
+            throw new BrokerException(
+                    BrokerException.TRANSACTION_STATE,
+                    "The transaction is " + phase.name().toLowerCase(Locale.ROOT) + " and takes no more statements.");
+        }
+    }
+}

@@ -1,0 +1,14 @@
+package dev.parley.engine.store;
+
+import java.util.UUID;
+
+/** Work that stored state asks of the sweeper. Each kind has a key in the endpoint's schedule. */
+public enum Chore {
+    /** A timer or lifetime runs out. The key is the time. */
+    DEADLINE,
+    /** Messages wait in the transmission queue. The key is the version of the catalog that held them up. */
+    TRANSMISSION;
+
+    /** A dialog that has the chore. */
+    public record Item(long key, UUID handle) {}
+}

@@ -1,0 +1,10 @@
+package dev.parley.engine.store;
+
+import java.util.List;
+
+/**
+ * The best dialog of a group that has just been locked, with the first messages of its queue.
+ *
+ * @param othersWait false only if no other dialog of the group has messages for the claim
+ */
+public record Claimed(StoredDialog dialog, List<Message> messages, boolean othersWait) {}

@@ -1,0 +1,49 @@
+package dev.parley.engine.store;
+
+import dev.parley.DialogState;
+import java.util.UUID;
+
+/**
+ * One side of a dialog. After it is added, only the holder of its group writes it, so {@code state} leaves out an
+ * EndDialog or Error from the far side that is still in the queue. Times are milliseconds since the epoch.
+ */
+public record Endpoint(Terms terms, UUID group, DialogState state, Counters counters, Schedule schedule) {
+
+    /** For a time that never comes, and for a schedule key that is not set. */
+    public static final long NEVER = Long.MAX_VALUE;
+
+    /**
+     * What never changes.
+     *
+     * @param farHandle chosen when the dialog begins, before the far endpoint exists
+     * @param priority from 1 to 10, the highest first
+     */
+    public record Terms(
+            UUID handle,
+            UUID farHandle,
+            UUID conversation,
+            boolean initiator,
+            int service,
+            String farService,
+            int contract,
+            int priority,
+            long expiresAt) {}
+
+    /** Sequence numbers. Those from {@code nextDelivery} up to {@code nextSend} are in the transmission queue. */
+    public record Counters(long nextSend, long nextDelivery, long nextReceive) {
+
+        public static final Counters ZERO = new Counters(0, 0, 0);
+    }
+
+    /**
+     * When the dialog next needs the sweeper.
+     *
+     * @param dueAt the key of {@link Chore#DEADLINE}
+     * @param blockedAt the key of {@link Chore#TRANSMISSION}
+     */
+    public record Schedule(long timerAt, long dueAt, long blockedAt) {}
+
+    public UUID handle() {
+        return terms.handle();
+    }
+}

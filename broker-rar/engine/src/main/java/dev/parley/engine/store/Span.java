@@ -1,0 +1,11 @@
+package dev.parley.engine.store;
+
+import java.util.UUID;
+
+/** The messages of one endpoint in one box, from sequence number {@code first} to {@code last} inclusive. */
+public record Span(Box box, UUID handle, long first, long last) {
+
+    public static Span all(Box box, UUID handle) {
+        return new Span(box, handle, Long.MIN_VALUE, Long.MAX_VALUE);
+    }
+}

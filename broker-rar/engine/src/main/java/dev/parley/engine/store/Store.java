@@ -1,0 +1,57 @@
+package dev.parley.engine.store;
+
+import dev.parley.BrokerException;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a broker keeps its state. Thread-safe.
+ *
+ * <p>A write returns only once the disk has it. Any method may throw a {@link BrokerException} with {@link
+ * BrokerException#STORE_FAILED}.
+ */
+public interface Store extends AutoCloseable {
+
+    /** Identifies the broker for as long as its data exists. */
+    UUID brokerId();
+
+    /** Says where the store is, for logs. Holds no secret. */
+    String description();
+
+    /** Starts a transaction, at no cost until it is used. */
+    StoreTransaction begin();
+
+    /** The newest catalog that this node has seen, without any I/O. Every lock and claim brings it up to date. */
+    StoredCatalog catalog();
+
+    /** Brings {@link #catalog()} up to date. */
+    void refreshCatalog();
+
+    /** Stores the next version of the catalog, unless somebody else has. Either way, {@link #catalog()} is current. */
+    boolean replaceCatalog(StoredCatalog next);
+
+    /** The branches that are prepared and not yet finished. */
+    List<BranchId> preparedBranches();
+
+    /**
+     * Applies or discards a prepared branch, and frees its groups. After a failure it is still prepared.
+     *
+     * @return false if there is no such branch
+     */
+    boolean finishPrepared(BranchId branch, boolean commit);
+
+    /** Counts one failed attempt against each message that is still in its queue. Waits for no group lock. */
+    List<Charge> charge(List<Span> messages, long failedAt, String cause);
+
+    /** A page of the dialogs whose key for this chore is at most {@code upTo}, in order of key and handle. */
+    List<Chore.Item> chores(Chore chore, long upTo, Chore.@Nullable Item after, int limit);
+
+    /** The services that have a message in their queue, in a locked group or not. */
+    Set<Integer> servicesWithMessages();
+
+    /** Releases the store. Prepared branches stay prepared. */
+    @Override
+    void close();
+}

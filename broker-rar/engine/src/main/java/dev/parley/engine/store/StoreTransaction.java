@@ -1,0 +1,63 @@
+package dev.parley.engine.store;
+
+import dev.parley.BrokerException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The group locks of one transaction, and its reads. For one thread at a time, except {@link #cancel()}.
+ *
+ * <p>Locks are exclusive and re-entrant, and last until the outcome is known. Each read sees all that was committed
+ * before it, and none of this transaction's changes, which come in one piece at the end.
+ */
+public interface StoreTransaction {
+
+    /**
+     * Locks the best free group that has a message for the claim, and reads the group's best dialog. Never waits. Its
+     * cost does not grow with the number of messages. Without a result, nothing more is locked than before.
+     */
+    @Nullable
+    Claimed claim(Claim claim);
+
+    /** Locks the group of a dialog if that is free, and reads the dialog under the lock. Never waits. */
+    DialogLock tryLockDialog(UUID handle);
+
+    /**
+     * Locks a group id, whether or not such a group exists. A group exists while an endpoint is in it.
+     *
+     * @param wait zero to try only
+     * @throws BrokerException {@link BrokerException#DEADLOCK} if this transaction is the victim of one
+     */
+    GroupLock lockGroup(UUID group, Duration wait);
+
+    /** Takes a group id that was made just now, and that no other transaction can hold. */
+    void lockNewGroup(UUID group);
+
+    /** The dialogs of a locked group that have messages in the queue, best rank first. No contracts means all. */
+    List<StoredDialog> waitingDialogs(int service, UUID group, Set<Integer> contracts, int limit);
+
+    /** The first messages of a span that fit the budget, by sequence number. Only their bodies are read. */
+    List<Message> messages(Span span, Budget budget);
+
+    /** Brings {@link Store#catalog()} up to date. */
+    void refreshCatalog();
+
+    /**
+     * Applies the changes, and frees the locks whatever happens. Empty changes cost no write.
+     *
+     * @throws BrokerException {@link BrokerException#OUTCOME_UNKNOWN} unless it is certain that nothing was applied
+     */
+    void commit(Changes changes);
+
+    /** Stores the changes and the locks as a branch for {@link Store#finishPrepared}. On failure, rolls back. */
+    void prepare(BranchId branch, Changes changes);
+
+    /** Frees the locks, unless the transaction is already over or prepared. Never fails. */
+    void rollback();
+
+    /** Makes a lock wait in progress, or a later one, fail soon. For any thread. */
+    void cancel();
+}
