@@ -1,0 +1,140 @@
+package dev.parley.sqlite;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.parley.engine.store.StoreFailures;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The group locks. Thread-safe.
+ *
+ * <p>A freed lock goes straight to its longest waiter, so a stream of claims cannot starve a sender. The transaction
+ * whose wait would close a cycle is the victim of the deadlock.
+ */
+final class LockTable {
+
+    /** One transaction. Its fields are guarded by the table. */
+    static final class Owner {
+        private final Set<UUID> held = new HashSet<>();
+        private @Nullable Lock awaited;
+        private boolean cancelled;
+    }
+
+    private static final class Lock {
+        final Deque<Owner> waiters = new ArrayDeque<>(0);
+        Owner holder;
+
+        Lock(Owner holder) {
+            this.holder = holder;
+        }
+    }
+
+    private final Map<UUID, Lock> locks = new HashMap<>();
+
+    synchronized boolean isLocked(UUID group) {
+        return locks.containsKey(group);
+    }
+
+    synchronized boolean holds(Owner owner, UUID group) {
+        return owner.held.contains(group);
+    }
+
+    synchronized Set<UUID> heldBy(Owner owner) {
+        return Set.copyOf(owner.held);
+    }
+
+    synchronized boolean tryLock(Owner owner, UUID group) {
+        if (locks.computeIfAbsent(group, free -> new Lock(owner)).holder != owner) {
+            return false;
+        }
+        owner.held.add(group);
+        return true;
+    }
+
+    /** Returns false if the wait ran out. */
+    synchronized boolean lock(Owner owner, UUID group, Duration wait) {
+        if (tryLock(owner, group)) {
+            return true;
+        }
+        if (wait.isZero()) {
+            return false;
+        }
+        Lock lock = requireNonNull(locks.get(group));
+        refuseCycle(owner, lock, group);
+        lock.waiters.add(owner);
+        owner.awaited = lock;
+        try {
+            return awaitHandOver(owner, lock, group, System.nanoTime() + wait.toNanos());
+        } finally {
+            lock.waiters.remove(owner);
+            owner.awaited = null;
+        }
+    }
+
+    synchronized void unlock(Owner owner, UUID group) {
+        if (owner.held.remove(group)) {
+            handOver(group);
+        }
+    }
+
+    synchronized void unlockAll(Owner owner) {
+        owner.held.forEach(this::handOver);
+        owner.held.clear();
+    }
+
+    synchronized void cancel(Owner owner) {
+        owner.cancelled = true;
+        if (owner.awaited != null) {
+            notifyAll();
+        }
+    }
+
+    private boolean awaitHandOver(Owner owner, Lock lock, UUID group, long deadline) {
+        while (lock.holder != owner) {
+            long left = deadline - System.nanoTime();
+            if (owner.cancelled) {
+                throw StoreFailures.waitStopped(group, "its transaction is being rolled back");
+            }
+            if (left <= 0) {
+                return false;
+            }
+            try {
+                TimeUnit.NANOSECONDS.timedWait(this, left);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw StoreFailures.waitStopped(group, "the thread was interrupted");
+            }
+        }
+        return true;
+    }
+
+    private void handOver(UUID group) {
+        Lock lock = requireNonNull(locks.get(group));
+        Owner next = lock.waiters.poll();
+        if (next == null) {
+            locks.remove(group);
+        } else {
+            lock.holder = next;
+            next.held.add(group);
+            next.awaited = null;
+            notifyAll();
+        }
+    }
+
+    private static void refuseCycle(Owner owner, Lock wanted, UUID group) {
+        for (Lock lock = wanted; lock != null; lock = lock.holder.awaited) {
+            if (lock.holder == owner) {
+                throw StoreFailures.deadlock(group, null);
+            }
+        }
+    }
+}

@@ -1,0 +1,174 @@
+package dev.parley.sqlite;
+
+import dev.parley.DialogState;
+import dev.parley.MessageKind;
+import dev.parley.Validation;
+import dev.parley.engine.store.Budget;
+import dev.parley.engine.store.Chore;
+import dev.parley.engine.store.Content;
+import dev.parley.engine.store.Endpoint;
+import dev.parley.engine.store.Message;
+import dev.parley.engine.store.Span;
+import dev.parley.engine.store.StoredDialog;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The reads of dialogs and messages. */
+final class Queries {
+
+    // One statement, and so one snapshot: the far side's END removes its endpoint and adds its last message at once.
+    private static final String DIALOG = """
+            SELECT e.handle, e.far_handle, e.conversation, e.initiator, e.service, e.far_service, e.contract, e.priority,
+                e.expires_at, e.group_id, e.state, e.next_send, e.next_delivery, e.next_receive,
+                e.timer_at, e.due_at, e.blocked_at, e.oldest, peer.service, peer.state = 'DISCONNECTED_OUTBOUND',
+                CASE WHEN e.oldest IS NULL THEN NULL
+                    WHEN EXISTS (SELECT 1 FROM message WHERE handle = e.handle AND box = 0 AND sequence = -1) THEN 'ERROR'
+                    WHEN (SELECT kind FROM message WHERE handle = e.handle AND box = 0 ORDER BY sequence DESC LIMIT 1)
+                        = 'END_DIALOG' THEN 'END_DIALOG' END
+            FROM endpoint e %s LEFT JOIN endpoint peer ON peer.handle = e.far_handle
+            """;
+
+    private static final String BY_HANDLE = DIALOG.formatted("") + "WHERE e.handle = ?";
+
+    private static final String WAITING = DIALOG.formatted("INDEXED BY waiting_by_group") + """
+            WHERE e.service = ?1 AND e.priority IN (10, 9, 8, 7, 6, 5, 4, 3, 2, 1) AND e.group_id = ?2
+                AND e.oldest IS NOT NULL AND (?3 IS NULL OR instr(?3, ',' || e.contract || ','))
+            ORDER BY e.priority DESC, e.group_id, e.oldest""";
+
+    private static final String MESSAGES = """
+            SELECT sequence, kind, type, validation, enqueued_at, id, failures, failed_at, failure, size, large_body,
+                envelope, body
+            FROM message WHERE handle = ? AND box = ? AND sequence BETWEEN ? AND ? ORDER BY sequence""";
+
+    private Queries() {}
+
+    static Optional<StoredDialog> dialog(Sql sql, UUID handle) throws SQLException {
+        return sql.first(Queries::readDialog, BY_HANDLE, handle);
+    }
+
+    static Optional<UUID> groupOf(Sql sql, UUID handle) throws SQLException {
+        return sql.first(row -> Sql.uuid(row, 1), "SELECT group_id FROM endpoint WHERE handle = ?", handle);
+    }
+
+    static Optional<Integer> serviceOf(Sql sql, UUID group) throws SQLException {
+        return sql.first(row -> row.getInt(1), "SELECT service FROM endpoint WHERE group_id = ?", group);
+    }
+
+    // No LIMIT in the SQL: SQLite compiles a statement again whenever a bound limit is bound anew.
+    static List<StoredDialog> waiting(Sql sql, int service, UUID group, Set<Integer> contracts, int limit)
+            throws SQLException {
+        try (ResultSet rows = sql.query(WAITING, service, group, contractFilter(contracts))) {
+            List<StoredDialog> dialogs = new ArrayList<>();
+            while (dialogs.size() < limit && rows.next()) {
+                dialogs.add(readDialog(rows));
+            }
+            return dialogs;
+        }
+    }
+
+    static List<Message> messages(Sql sql, Span span, Budget budget) throws SQLException {
+        try (ResultSet rows =
+                sql.query(MESSAGES, span.handle(), WritePlan.code(span.box()), span.first(), span.last())) {
+            List<Message> messages = new ArrayList<>();
+            long bytes = 0;
+            while (messages.size() < budget.count()
+                    && rows.next()
+                    && budget.admits(messages.size(), bytes, rows.getLong(10))) {
+                bytes += rows.getLong(10);
+                messages.add(readMessage(sql, rows));
+            }
+            return messages;
+        }
+    }
+
+    static List<Chore.Item> chores(Sql sql, Chore chore, long upTo, Chore.@Nullable Item after, int limit)
+            throws SQLException {
+        String key = chore == Chore.DEADLINE ? "due_at" : "blocked_at";
+        return sql.list(
+                row -> new Chore.Item(row.getLong(1), Sql.uuid(row, 2)),
+                "SELECT %1$s, handle FROM endpoint WHERE %1$s <= ? AND (%1$s, handle) > (?, ?) ORDER BY %1$s, handle LIMIT %2$d"
+                        .formatted(key, limit),
+                upTo,
+                after == null ? Long.MIN_VALUE : after.key(),
+                after == null ? new byte[0] : after.handle());
+    }
+
+    /** Steps from one service with messages to the next, so the cost is in those services alone. */
+    static Set<Integer> servicesWithMessages(Sql sql) throws SQLException {
+        String next = "SELECT service FROM endpoint WHERE service > ? AND oldest IS NOT NULL ORDER BY service";
+        Set<Integer> services = new HashSet<>();
+        Optional<Integer> service = sql.first(row -> row.getInt(1), next, Integer.MIN_VALUE);
+        while (service.isPresent()) {
+            services.add(service.get());
+            service = sql.first(row -> row.getInt(1), next, service.get());
+        }
+        return services;
+    }
+
+    /** The ids between commas, for {@code instr}; null for all. */
+    static @Nullable String contractFilter(Set<Integer> contracts) {
+        return contracts.isEmpty()
+                ? null
+                : contracts.stream().map(String::valueOf).collect(Collectors.joining(",", ",", ","));
+    }
+
+    private static StoredDialog readDialog(ResultSet row) throws SQLException {
+        Endpoint.Terms terms = new Endpoint.Terms(
+                Sql.uuid(row, 1),
+                Sql.uuid(row, 2),
+                Sql.uuid(row, 3),
+                row.getBoolean(4),
+                row.getInt(5),
+                row.getString(6),
+                row.getInt(7),
+                row.getInt(8),
+                time(row, 9));
+        Endpoint endpoint = new Endpoint(
+                terms,
+                Sql.uuid(row, 10),
+                DialogState.valueOf(row.getString(11)),
+                new Endpoint.Counters(row.getLong(12), row.getLong(13), row.getLong(14)),
+                new Endpoint.Schedule(time(row, 15), time(row, 16), time(row, 17)));
+        Long peerService = nullable(row, 19);
+        String closing = row.getString(21);
+        return new StoredDialog(
+                endpoint,
+                peerService == null ? null : new StoredDialog.Peer(peerService.intValue(), row.getBoolean(20)),
+                closing == null ? null : MessageKind.valueOf(closing),
+                nullable(row, 18));
+    }
+
+    private static Message readMessage(Sql sql, ResultSet row) throws SQLException {
+        byte[] envelope = row.getBytes(12);
+        Long large = nullable(row, 11);
+        byte[] body = large == null
+                ? row.getBytes(13)
+                : LargeBodies.read(sql, large, Math.toIntExact(row.getLong(10) - envelope.length));
+        return new Message(
+                row.getLong(1),
+                new Message.Label(
+                        MessageKind.valueOf(row.getString(2)), row.getString(3), Validation.valueOf(row.getString(4))),
+                new Content(body, envelope),
+                row.getLong(5),
+                row.getLong(6),
+                new Message.Failures(row.getInt(7), row.getLong(8), row.getString(9)));
+    }
+
+    private static long time(ResultSet row, int column) throws SQLException {
+        Long time = nullable(row, column);
+        return time == null ? Endpoint.NEVER : time;
+    }
+
+    private static @Nullable Long nullable(ResultSet row, int column) throws SQLException {
+        long value = row.getLong(column);
+        return value == 0 && row.wasNull() ? null : value;
+    }
+}

@@ -1,0 +1,94 @@
+package dev.parley.sqlite;
+
+import dev.parley.BrokerException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.UUID;
+
+/** Creates a new store, and checks that an existing file is one that this version can read. */
+final class Schema {
+
+    static final int FORMAT = 1;
+
+    /** "PRLY" in the file's header. */
+    private static final int APPLICATION_ID = 0x50524C59;
+
+    // Messages know only their endpoint. Its `oldest` is the id at the head of its queue, or null if that is empty, so
+    // the two indexes that find work have one entry per waiting dialog, whatever its backlog.
+    private static final String TABLES = """
+            CREATE TABLE broker (id BLOB NOT NULL, catalog_version INTEGER NOT NULL, catalog TEXT NOT NULL) STRICT;
+            CREATE TABLE endpoint (
+                handle BLOB PRIMARY KEY, far_handle BLOB NOT NULL, conversation BLOB NOT NULL,
+                initiator INTEGER NOT NULL, service INTEGER NOT NULL, far_service TEXT NOT NULL,
+                contract INTEGER NOT NULL, priority INTEGER NOT NULL, expires_at INTEGER,
+                group_id BLOB NOT NULL, state TEXT NOT NULL,
+                next_send INTEGER NOT NULL, next_delivery INTEGER NOT NULL, next_receive INTEGER NOT NULL,
+                timer_at INTEGER, due_at INTEGER, blocked_at INTEGER, oldest INTEGER) STRICT, WITHOUT ROWID;
+            CREATE INDEX endpoint_group ON endpoint (group_id);
+            CREATE INDEX waiting_by_age ON endpoint (service, priority DESC, oldest, group_id) WHERE oldest IS NOT NULL;
+            CREATE INDEX waiting_by_group ON endpoint (service, priority DESC, group_id, oldest) WHERE oldest IS NOT NULL;
+            CREATE INDEX endpoint_due ON endpoint (due_at) WHERE due_at IS NOT NULL;
+            CREATE INDEX endpoint_blocked ON endpoint (blocked_at) WHERE blocked_at IS NOT NULL;
+            CREATE TABLE message (
+                id INTEGER PRIMARY KEY, handle BLOB NOT NULL, box INTEGER NOT NULL, sequence INTEGER NOT NULL,
+                kind TEXT NOT NULL, type TEXT NOT NULL, validation TEXT NOT NULL, enqueued_at INTEGER NOT NULL,
+                failures INTEGER NOT NULL DEFAULT 0, failed_at INTEGER NOT NULL DEFAULT 0, size INTEGER NOT NULL,
+                large_body INTEGER, failure TEXT, envelope BLOB NOT NULL, body BLOB) STRICT;
+            CREATE UNIQUE INDEX message_key ON message (handle, box, sequence);
+            CREATE INDEX message_large_body ON message (large_body) WHERE large_body IS NOT NULL;
+            CREATE TABLE chunk (body INTEGER NOT NULL, part INTEGER NOT NULL, bytes BLOB NOT NULL, UNIQUE (body, part)) STRICT;
+            CREATE TABLE branch (
+                id INTEGER PRIMARY KEY, format_id INTEGER NOT NULL, global TEXT NOT NULL, qualifier TEXT NOT NULL,
+                work BLOB NOT NULL) STRICT
+            """;
+
+    private Schema() {}
+
+    /** Makes the writer's connection ready. A file that is refused is left as it was. */
+    static void open(Sql sql, Path file) throws SQLException {
+        boolean empty = number(sql, "SELECT count(*) FROM sqlite_schema") == 0;
+        if (!empty) {
+            check(sql, file);
+        }
+        sql.execute("PRAGMA journal_mode = WAL");
+        sql.execute("PRAGMA synchronous = FULL");
+        // On macOS a plain fsync stops at the drive's cache.
+        sql.execute("PRAGMA fullfsync = ON");
+        sql.execute("PRAGMA cache_size = -16384");
+        sql.execute("PRAGMA wal_autocheckpoint = 4000");
+        sql.execute("PRAGMA journal_size_limit = 67108864");
+        if (empty) {
+            create(sql);
+        }
+    }
+
+    private static void create(Sql sql) throws SQLException {
+        sql.execute("BEGIN IMMEDIATE");
+        for (String statement : TABLES.split(";\n", -1)) {
+            sql.execute(statement);
+        }
+        sql.update("INSERT INTO broker VALUES (?, 0, '')", UUID.randomUUID());
+        sql.execute("PRAGMA application_id = " + APPLICATION_ID);
+        sql.execute("PRAGMA user_version = " + FORMAT);
+        sql.execute("COMMIT");
+    }
+
+    private static void check(Sql sql, Path file) throws SQLException {
+        if (number(sql, "PRAGMA application_id") != APPLICATION_ID) {
+            throw new BrokerException(
+                    BrokerException.CONFIGURATION,
+                    file + " is an SQLite database, but not Parley's. Set parley.store to another directory.");
+        }
+        int format = number(sql, "PRAGMA user_version");
+        if (format > FORMAT) {
+            throw new BrokerException(
+                    BrokerException.CONFIGURATION,
+                    "The store %s has format %d, and this Parley reads up to format %d. Use the newer Parley that wrote it."
+                            .formatted(file, format, FORMAT));
+        }
+    }
+
+    private static int number(Sql sql, String query) throws SQLException {
+        return sql.first(row -> row.getInt(1), query).orElseThrow();
+    }
+}

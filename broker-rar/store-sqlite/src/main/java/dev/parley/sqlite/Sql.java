@@ -1,0 +1,137 @@
+package dev.parley.sqlite;
+
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** One connection and its prepared statements, for one thread at a time. Transactions are begun and ended in SQL. */
+final class Sql implements AutoCloseable {
+
+    /** Work on a connection. */
+    interface Work<T extends @Nullable Object> {
+        T on(Sql sql) throws SQLException;
+    }
+
+    /** Reads the current row. */
+    interface Row<T> {
+        T read(ResultSet row) throws SQLException;
+    }
+
+    private final Connection connection;
+    private final Map<String, PreparedStatement> statements = new HashMap<>();
+
+    Sql(Path file) throws SQLException {
+        connection = SqliteDriver.connect(file);
+        try {
+            // In auto-commit mode the driver adds a BEGIN and a COMMIT of its own after every statement.
+            connection.setAutoCommit(false);
+            execute("COMMIT");
+            execute("PRAGMA busy_timeout = 10000");
+            execute("PRAGMA temp_store = MEMORY");
+        } catch (SQLException e) {
+            connection.close();
+            throw e;
+        }
+    }
+
+    /** For statements that run once. */
+    void execute(String statement) throws SQLException {
+        try (Statement once = connection.createStatement()) {
+            once.execute(statement);
+        }
+    }
+
+    int update(String statement, @Nullable Object... parameters) throws SQLException {
+        try {
+            return bind(statement, parameters).executeUpdate();
+        } catch (SQLException e) {
+            throw forget(statement, e);
+        }
+    }
+
+    /** The caller closes the result, which ends the read's snapshot. */
+    ResultSet query(String statement, @Nullable Object... parameters) throws SQLException {
+        try {
+            return bind(statement, parameters).executeQuery();
+        } catch (SQLException e) {
+            throw forget(statement, e);
+        }
+    }
+
+    <T> List<T> list(Row<T> reader, String statement, @Nullable Object... parameters) throws SQLException {
+        try (ResultSet rows = query(statement, parameters)) {
+            List<T> results = new ArrayList<>();
+            while (rows.next()) {
+                results.add(reader.read(rows));
+            }
+            return results;
+        }
+    }
+
+    <T> Optional<T> first(Row<T> reader, String statement, @Nullable Object... parameters) throws SQLException {
+        try (ResultSet rows = query(statement, parameters)) {
+            return rows.next() ? Optional.of(reader.read(rows)) : Optional.empty();
+        }
+    }
+
+    static byte[] bytes(UUID id) {
+        return ByteBuffer.allocate(16)
+                .putLong(id.getMostSignificantBits())
+                .putLong(id.getLeastSignificantBits())
+                .array();
+    }
+
+    static UUID uuid(ResultSet row, int column) throws SQLException {
+        ByteBuffer bytes = ByteBuffer.wrap(row.getBytes(column));
+        return new UUID(bytes.getLong(), bytes.getLong());
+    }
+
+    /** A statement keeps its last parameters, so one that has written a large body must let go of it. */
+    void release(String statement) throws SQLException {
+        PreparedStatement prepared = statements.get(statement);
+        if (prepared != null) {
+            prepared.clearParameters();
+        }
+    }
+
+    @Override
+    public void close() throws SQLException {
+        connection.close();
+    }
+
+    private PreparedStatement bind(String statement, @Nullable Object[] parameters) throws SQLException {
+        PreparedStatement prepared = statements.get(statement);
+        if (prepared == null) {
+            prepared = connection.prepareStatement(statement);
+            statements.put(statement, prepared);
+        }
+        for (int i = 0; i < parameters.length; i++) {
+            prepared.setObject(i + 1, parameters[i] instanceof UUID id ? bytes(id) : parameters[i]);
+        }
+        return prepared;
+    }
+
+    // The driver finalises a statement after most errors.
+    private SQLException forget(String statement, SQLException failure) {
+        PreparedStatement broken = statements.remove(statement);
+        try {
+            if (broken != null) {
+                broken.close();
+            }
+        } catch (SQLException e) {
+            failure.addSuppressed(e);
+        }
+        return failure;
+    }
+}

@@ -1,0 +1,169 @@
+package dev.parley.sqlite;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.parley.BrokerException;
+import dev.parley.engine.store.BranchId;
+import dev.parley.engine.store.Charge;
+import dev.parley.engine.store.Chore;
+import dev.parley.engine.store.Span;
+import dev.parley.engine.store.Store;
+import dev.parley.engine.store.StoreTransaction;
+import dev.parley.engine.store.StoredCatalog;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** A broker's state in one directory, for one process. */
+public final class SqliteStore implements Store {
+
+    private static final String CHARGE = """
+            UPDATE message SET failures = failures + 1, failed_at = ?, failure = ?
+            WHERE handle = ? AND box = 0 AND sequence BETWEEN ? AND ? RETURNING sequence, type, failures""";
+
+    private final Path directory;
+    private final DirectoryLock directoryLock;
+    private final Parts parts;
+    private final UUID brokerId;
+    private volatile StoredCatalog catalog;
+
+    private SqliteStore(Path file, DirectoryLock directoryLock, Sql sql) throws SQLException {
+        directory = requireNonNull(file.getParent());
+        this.directoryLock = directoryLock;
+        Schema.open(sql, file);
+        brokerId = sql.first(row -> Sql.uuid(row, 1), "SELECT id FROM broker").orElseThrow();
+        catalog = sql.first(
+                        row -> new StoredCatalog(row.getLong(1), row.getString(2)),
+                        "SELECT catalog_version, catalog FROM broker")
+                .orElseThrow();
+        parts = Parts.over(file, sql);
+        parts.largeBodies().recover(sql, parts.branches().recover(sql));
+    }
+
+    /** Opens the store in a directory, creating both if need be. Prepared branches hold their groups again. */
+    public static SqliteStore open(Path directory) {
+        try {
+            Path real = Files.isDirectory(directory)
+                    ? directory.toRealPath()
+                    : Files.createDirectories(directory).toRealPath();
+            DirectoryLock lock = DirectoryLock.acquire(real);
+            try {
+                return open(real.resolve("parley.db"), lock);
+            } catch (SQLException | RuntimeException | Error e) {
+                lock.close();
+                throw e;
+            }
+        } catch (IOException e) {
+            throw new BrokerException(
+                    BrokerException.CONFIGURATION,
+                    "The store %s cannot be opened: %s. Set parley.store to a directory that this user can write."
+                            .formatted(directory, e),
+                    e);
+        } catch (SQLException e) {
+            throw new BrokerException(
+                    BrokerException.CONFIGURATION,
+                    "The store %s cannot be opened: %s. It was left as it is; if it is damaged, restore a backup."
+                            .formatted(directory, e.getMessage()),
+                    e);
+        }
+    }
+
+    private static SqliteStore open(Path file, DirectoryLock lock) throws SQLException {
+        Sql sql = new Sql(file);
+        try {
+            return new SqliteStore(file, lock, sql);
+        } catch (SQLException | RuntimeException e) {
+            sql.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public UUID brokerId() {
+        return brokerId;
+    }
+
+    @Override
+    public String description() {
+        return "SQLite in " + directory;
+    }
+
+    @Override
+    public StoreTransaction begin() {
+        return new SqliteTransaction(parts);
+    }
+
+    @Override
+    public StoredCatalog catalog() {
+        return catalog;
+    }
+
+    @Override
+    public void refreshCatalog() {
+        // Only this process writes the file, so its copy is never behind.
+    }
+
+    @Override
+    public synchronized boolean replaceCatalog(StoredCatalog next) {
+        if (next.version() != catalog.version() + 1) {
+            return false;
+        }
+        parts.writer()
+                .write(sql ->
+                        sql.update("UPDATE broker SET catalog_version = ?, catalog = ?", next.version(), next.text()));
+        catalog = next;
+        return true;
+    }
+
+    @Override
+    public List<BranchId> preparedBranches() {
+        return parts.branches().list();
+    }
+
+    @Override
+    public boolean finishPrepared(BranchId branch, boolean commit) {
+        return parts.branches().finish(branch, commit);
+    }
+
+    @Override
+    public List<Charge> charge(List<Span> messages, long failedAt, String cause) {
+        return parts.writer().write(sql -> {
+            List<Charge> charges = new ArrayList<>();
+            for (Span span : messages) {
+                charges.addAll(sql.list(
+                        row -> new Charge(span.handle(), row.getLong(1), row.getString(2), row.getInt(3)),
+                        CHARGE,
+                        failedAt,
+                        cause,
+                        span.handle(),
+                        span.first(),
+                        span.last()));
+            }
+            return charges;
+        });
+    }
+
+    @Override
+    public List<Chore.Item> chores(Chore chore, long upTo, Chore.@Nullable Item after, int limit) {
+        return parts.readers().read(sql -> Queries.chores(sql, chore, upTo, after, limit));
+    }
+
+    @Override
+    public Set<Integer> servicesWithMessages() {
+        return parts.readers().read(Queries::servicesWithMessages);
+    }
+
+    @Override
+    public void close() {
+        // The writer goes last, as the last connection to close folds the log into the file.
+        parts.readers().close();
+        parts.writer().close();
+        directoryLock.close();
+    }
+}

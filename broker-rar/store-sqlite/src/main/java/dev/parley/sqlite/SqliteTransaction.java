@@ -1,0 +1,170 @@
+package dev.parley.sqlite;
+
+import dev.parley.BrokerException;
+import dev.parley.engine.store.Box;
+import dev.parley.engine.store.BranchId;
+import dev.parley.engine.store.Budget;
+import dev.parley.engine.store.Changes;
+import dev.parley.engine.store.Claim;
+import dev.parley.engine.store.Claimed;
+import dev.parley.engine.store.DialogLock;
+import dev.parley.engine.store.GroupLock;
+import dev.parley.engine.store.Message;
+import dev.parley.engine.store.Span;
+import dev.parley.engine.store.StoreTransaction;
+import dev.parley.engine.store.StoredDialog;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One transaction's locks. It holds no connection: each read borrows one, and sees the latest commit. */
+final class SqliteTransaction implements StoreTransaction {
+
+    private static final Logger LOG = LoggerFactory.getLogger(SqliteTransaction.class);
+
+    private final Parts parts;
+    private final LockTable locks;
+    private final LockTable.Owner owner = new LockTable.Owner();
+    private boolean prepared;
+
+    SqliteTransaction(Parts parts) {
+        this.parts = parts;
+        locks = parts.locks();
+    }
+
+    @Override
+    public @Nullable Claimed claim(Claim claim) {
+        return parts.readers().<@Nullable Claimed>read(sql -> {
+            GroupSearch search = new GroupSearch(sql, claim, locks);
+            for (GroupSearch.Candidate next = search.best(); next != null; next = search.best()) {
+                if (locks.tryLock(owner, next.group())) {
+                    // Read again under the lock: the last holder may have committed since the search began.
+                    List<StoredDialog> waiting =
+                            Queries.waiting(sql, next.service(), next.group(), claim.contracts(), 2);
+                    if (!waiting.isEmpty()) {
+                        Span queue =
+                                Span.all(Box.QUEUE, waiting.get(0).endpoint().handle());
+                        return new Claimed(
+                                waiting.get(0), Queries.messages(sql, queue, claim.budget()), waiting.size() > 1);
+                    }
+                    locks.unlock(owner, next.group());
+                }
+            }
+            return null;
+        });
+    }
+
+    @Override
+    public DialogLock tryLockDialog(UUID handle) {
+        return parts.readers().read(sql -> {
+            Optional<UUID> group = Queries.groupOf(sql, handle);
+            while (group.isPresent()) {
+                boolean heldBefore = locks.holds(owner, group.get());
+                if (!locks.tryLock(owner, group.get())) {
+                    return new DialogLock.Busy(group.get());
+                }
+                Optional<StoredDialog> dialog = Queries.dialog(sql, handle);
+                Optional<UUID> actual = dialog.map(stored -> stored.endpoint().group());
+                if (actual.equals(group)) {
+                    return new DialogLock.Locked(dialog.orElseThrow());
+                }
+                if (!heldBefore) {
+                    locks.unlock(owner, group.get());
+                }
+                group = actual;
+            }
+            return new DialogLock.Missing();
+        });
+    }
+
+    @Override
+    public GroupLock lockGroup(UUID group, Duration wait) {
+        if (!locks.lock(owner, group, wait)) {
+            return GroupLock.BUSY;
+        }
+        return new GroupLock(
+                true, parts.readers().read(sql -> Queries.serviceOf(sql, group)).orElse(null));
+    }
+
+    @Override
+    public void lockNewGroup(UUID group) {
+        if (!locks.tryLock(owner, group)) {
+            throw new IllegalStateException("Bug: the new group id " + group + " is in use");
+        }
+    }
+
+    @Override
+    public List<StoredDialog> waitingDialogs(int service, UUID group, Set<Integer> contracts, int limit) {
+        return parts.readers().read(sql -> Queries.waiting(sql, service, group, contracts, limit));
+    }
+
+    @Override
+    public List<Message> messages(Span span, Budget budget) {
+        return parts.readers().read(sql -> Queries.messages(sql, span, budget));
+    }
+
+    @Override
+    public void refreshCatalog() {
+        // Only this process writes the file, so the store's copy is never behind.
+    }
+
+    @Override
+    public void commit(Changes changes) {
+        try {
+            if (!changes.isEmpty()) {
+                store(changes, writes -> parts.writer().write(sql -> Write.runAll(sql, writes)));
+            }
+        } finally {
+            rollback();
+        }
+    }
+
+    @Override
+    public void prepare(BranchId branch, Changes changes) {
+        try {
+            store(changes, writes -> parts.branches().prepare(branch, owner, writes));
+            prepared = true;
+        } finally {
+            rollback();
+        }
+    }
+
+    @Override
+    public void rollback() {
+        if (!prepared) {
+            locks.unlockAll(owner);
+        }
+    }
+
+    @Override
+    public void cancel() {
+        locks.cancel(owner);
+    }
+
+    private void store(Changes changes, Consumer<List<Write>> finish) {
+        WritePlan plan = new WritePlan(parts.largeBodies());
+        try {
+            plan.add(changes);
+            finish.accept(plan.writes());
+        } catch (BrokerException e) {
+            dropStaged(Write.cleanUp(plan.writes()));
+            throw e;
+        }
+    }
+
+    private void dropStaged(List<Write> drops) {
+        try {
+            if (!drops.isEmpty()) {
+                parts.writer().write(sql -> Write.runAll(sql, drops));
+            }
+        } catch (BrokerException e) {
+            LOG.debug("Staged bodies stay until the store is next opened.", e);
+        }
+    }
+}

@@ -1,0 +1,69 @@
+package dev.parley.sqlite;
+
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One statement of a commit. A prepared branch is stored as a list of these, so the name of a step and the order of its
+ * parameters are part of the store's format.
+ */
+record Write(Step step, List<@Nullable Object> parameters) {
+
+    private static final String SPAN = "handle = ?1 AND box = ?2 AND sequence BETWEEN ?3 AND ?4";
+
+    /** Steps run on the one writer, so each sees exactly what has been committed before it. */
+    enum Step {
+        ADD_ENDPOINT(true, "INSERT INTO endpoint VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)"),
+        UPDATE_ENDPOINT(true, """
+                UPDATE endpoint SET state = ?, next_send = ?, next_delivery = ?, next_receive = ?,
+                    timer_at = ?, due_at = ?, blocked_at = ? WHERE handle = ?"""),
+        MOVE_ENDPOINT(true, "UPDATE endpoint SET group_id = ? WHERE handle = ?"),
+        REMOVE_ENDPOINT(true, "DELETE FROM endpoint WHERE handle = ?"),
+        TAKE_CHUNKS(false, "DELETE FROM chunk WHERE body IN (SELECT large_body FROM message WHERE " + SPAN + ")"),
+        TAKE_MESSAGES(false, "DELETE FROM message WHERE " + SPAN),
+        FIND_OLDEST(false, """
+                UPDATE endpoint SET oldest = (SELECT id FROM message WHERE handle = ?1 AND box = 0 ORDER BY sequence LIMIT 1)
+                WHERE handle = ?1"""),
+        PUT_MESSAGE(false, """
+                INSERT INTO message (handle, box, sequence, kind, type, validation, enqueued_at, size, large_body, envelope, body)
+                SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11 FROM endpoint
+                WHERE handle = ?1 AND (?2 = 1 OR state != 'DISCONNECTED_OUTBOUND')"""),
+        NOTE_ARRIVAL(false, """
+                UPDATE endpoint SET oldest = (SELECT id FROM message WHERE handle = ?1 AND box = 0 ORDER BY sequence LIMIT 1)
+                WHERE handle = ?1 AND oldest IS NULL"""),
+        DROP_BODY_IF_UNUSED(
+                false,
+                "DELETE FROM chunk WHERE body = ?1 AND NOT EXISTS (SELECT 1 FROM message WHERE large_body = ?1)");
+
+        private final boolean oneRow;
+        private final String statement;
+
+        Step(boolean oneRow, String statement) {
+            this.oneRow = oneRow;
+            this.statement = statement;
+        }
+
+        Write with(@Nullable Object... parameters) {
+            return new Write(this, Arrays.asList(parameters));
+        }
+    }
+
+    static int runAll(Sql sql, List<Write> writes) throws SQLException {
+        for (Write write : writes) {
+            int rows = sql.update(write.step.statement, write.parameters.toArray());
+            if (write.step.oneRow && rows != 1) {
+                throw new SQLException("Bug: " + write.step + " changed " + rows + " rows instead of one");
+            }
+        }
+        return writes.size();
+    }
+
+    /** What a rollback has to run: it drops the large bodies that were staged for these writes. */
+    static List<Write> cleanUp(List<Write> writes) {
+        return writes.stream()
+                .filter(write -> write.step == Step.DROP_BODY_IF_UNUSED)
+                .toList();
+    }
+}

@@ -1,0 +1,128 @@
+package dev.parley.sqlite;
+
+import dev.parley.engine.store.Box;
+import dev.parley.engine.store.Changes;
+import dev.parley.engine.store.Endpoint;
+import dev.parley.engine.store.Message;
+import dev.parley.engine.store.Span;
+import dev.parley.sqlite.Write.Step;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a transaction's changes into statements, staging its large bodies on the way. */
+final class WritePlan {
+
+    private final LargeBodies largeBodies;
+    private final List<Write> writes = new ArrayList<>();
+
+    WritePlan(LargeBodies largeBodies) {
+        this.largeBodies = largeBodies;
+    }
+
+    List<Write> writes() {
+        return writes;
+    }
+
+    void add(Changes changes) {
+        changes.added().forEach(this::addEndpoint);
+        changes.updated().forEach(this::updateEndpoint);
+        changes.moved().forEach(endpoint -> writes.add(Step.MOVE_ENDPOINT.with(endpoint.group(), endpoint.handle())));
+        for (UUID handle : changes.removed()) {
+            writes.add(Step.REMOVE_ENDPOINT.with(handle));
+            take(Span.all(Box.QUEUE, handle));
+            take(Span.all(Box.TRANSMISSION, handle));
+        }
+        Set<UUID> drawn = new LinkedHashSet<>();
+        for (Span span : changes.taken()) {
+            take(span);
+            if (span.box() == Box.QUEUE) {
+                drawn.add(span.handle());
+            }
+        }
+        Set<UUID> reached = new LinkedHashSet<>();
+        for (Changes.Put put : changes.put()) {
+            put(put);
+            if (put.box() == Box.QUEUE && !drawn.contains(put.handle())) {
+                reached.add(put.handle());
+            }
+        }
+        drawn.forEach(handle -> writes.add(Step.FIND_OLDEST.with(handle)));
+        reached.forEach(handle -> writes.add(Step.NOTE_ARRIVAL.with(handle)));
+    }
+
+    static int code(Box box) {
+        return box == Box.QUEUE ? 0 : 1;
+    }
+
+    private void addEndpoint(Endpoint endpoint) {
+        Endpoint.Terms terms = endpoint.terms();
+        writes.add(Step.ADD_ENDPOINT.with(
+                terms.handle(),
+                terms.farHandle(),
+                terms.conversation(),
+                terms.initiator(),
+                terms.service(),
+                terms.farService(),
+                terms.contract(),
+                terms.priority(),
+                orNull(terms.expiresAt()),
+                endpoint.group(),
+                endpoint.state().name(),
+                endpoint.counters().nextSend(),
+                endpoint.counters().nextDelivery(),
+                endpoint.counters().nextReceive(),
+                orNull(endpoint.schedule().timerAt()),
+                orNull(endpoint.schedule().dueAt()),
+                orNull(endpoint.schedule().blockedAt())));
+    }
+
+    private void updateEndpoint(Endpoint endpoint) {
+        Endpoint.Counters counters = endpoint.counters();
+        Endpoint.Schedule schedule = endpoint.schedule();
+        writes.add(Step.UPDATE_ENDPOINT.with(
+                endpoint.state().name(),
+                counters.nextSend(),
+                counters.nextDelivery(),
+                counters.nextReceive(),
+                orNull(schedule.timerAt()),
+                orNull(schedule.dueAt()),
+                orNull(schedule.blockedAt()),
+                endpoint.handle()));
+    }
+
+    private void take(Span span) {
+        writes.add(Step.TAKE_CHUNKS.with(span.handle(), code(span.box()), span.first(), span.last()));
+        writes.add(Step.TAKE_MESSAGES.with(span.handle(), code(span.box()), span.first(), span.last()));
+    }
+
+    private void put(Changes.Put put) {
+        Message message = put.message();
+        byte[] body = message.content().body();
+        Long large = LargeBodies.isLarge(body) ? largeBodies.newId() : null;
+        writes.add(Step.PUT_MESSAGE.with(
+                put.handle(),
+                code(put.box()),
+                message.sequence(),
+                message.kind().name(),
+                message.label().type(),
+                message.label().validation().name(),
+                message.enqueuedAt(),
+                message.content().size(),
+                large,
+                message.content().envelope(),
+                large == null ? body : null));
+        if (large != null) {
+            writes.add(Step.DROP_BODY_IF_UNUSED.with(large));
+            largeBodies.stage(large, body);
+        }
+    }
+
+    // Null keeps the row out of the partial indexes.
+    private static @Nullable Long orNull(long time) {
+        return time == Endpoint.NEVER ? null : time;
+    }
+}
