@@ -16,6 +16,8 @@
 
   <modules>
     <module>engine</module>
+    <module>store-sqlite</module>
     <module>tsql</module>
+    <module>runtime</module>
   </modules>
 </project>

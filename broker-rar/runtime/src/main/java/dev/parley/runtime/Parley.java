@@ -1,0 +1,116 @@
+package dev.parley.runtime;
+
+import dev.parley.BrokerConnectionFactory;
+import dev.parley.BrokerException;
+import dev.parley.BrokerSession;
+import dev.parley.DialogListener;
+import dev.parley.XABrokerSession;
+import dev.parley.runtime.activation.ActivationOptions;
+import dev.parley.runtime.broker.Broker;
+import dev.parley.runtime.broker.Settings;
+import dev.parley.runtime.session.ConnectionSession;
+import dev.parley.runtime.session.XASession;
+import dev.parley.runtime.xa.BrokerConnection;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * A broker inside this JVM, with no application server. Thread-safe.
+ *
+ * <p>It runs timers and listeners on daemon threads of its own, until it is closed.
+ */
+public final class Parley implements BrokerConnectionFactory, AutoCloseable {
+
+    /** A listener that is being served. */
+    public interface Listening extends AutoCloseable {
+
+        /** Stops the deliveries, and waits for those in progress. */
+        @Override
+        void close();
+    }
+
+    private final ExecutorService threads;
+    private final Broker broker;
+
+    private Parley(Settings settings) {
+        AtomicInteger count = new AtomicInteger();
+        threads = Executors.newCachedThreadPool(work -> {
+            Thread thread = new Thread(work, "parley-" + count.incrementAndGet());
+            thread.setDaemon(true);
+            return thread;
+        });
+        broker = Broker.open(settings, threads);
+    }
+
+    /**
+     * Opens the broker in a directory, creating both if need be.
+     *
+     * @throws BrokerException if the directory cannot be used, or another broker has it open
+     */
+    public static Parley open(Path directory) {
+        return open(Map.of("store", directory.toString()));
+    }
+
+    /**
+     * Opens a broker with these settings, named without their {@code parley.} prefix, such as {@code store}. Those that
+     * are left out come from system properties or the environment.
+     *
+     * @throws BrokerException if a setting is unknown or wrong
+     */
+    public static Parley open(Map<String, String> settings) {
+        return new Parley(Settings.resolve(settings, null));
+    }
+
+    /** Opens a session whose statements commit on their own, or in its local transactions. */
+    @Override
+    public BrokerSession createSession() {
+        BrokerConnection connection = broker.connect();
+        return new ConnectionSession(() -> connection);
+    }
+
+    /** Opens a session that can also be enlisted with a transaction manager, in one transaction after another. */
+    public XABrokerSession createXASession() {
+        return new XASession(broker.connect());
+    }
+
+    /**
+     * Serves a listener from a queue, as a server would a message-driven bean. Each delivery runs in a local
+     * transaction, which commits if the listener returns normally.
+     *
+     * @throws BrokerException if there is no such queue
+     */
+    public Listening listen(String queue, DialogListener listener) {
+        return listen(Map.of("queue", queue), listener);
+    }
+
+    /** As {@link #listen(String, DialogListener)}, with the activation properties of a message-driven bean. */
+    public Listening listen(Map<String, String> activationProperties, DialogListener listener) {
+        return broker.activate(ActivationOptions.parse(activationProperties), connection -> listener::onDelivery)
+                ::close;
+    }
+
+    @Override
+    public void applyDefinitions() {
+        broker.definitions().applyRequired(Thread.currentThread().getContextClassLoader());
+    }
+
+    @Override
+    public void applyDefinitions(Path script) {
+        broker.definitions().apply(script);
+    }
+
+    @Override
+    public void execute(String statements) {
+        broker.definitions().execute(statements);
+    }
+
+    /** Stops the listeners, rolls back the transactions that are not prepared, and releases the store. */
+    @Override
+    public void close() {
+        broker.close();
+        threads.shutdown();
+    }
+}

@@ -1,0 +1,227 @@
+package dev.parley.runtime.activation;
+
+import dev.parley.engine.Intake;
+import dev.parley.engine.Signals;
+import dev.parley.engine.catalog.Catalog;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Decides how many readers serve one listener. Thread-safe.
+ *
+ * <p>A signal starts a reader unless one is already searching; a reader that finds a group starts the next; a reader
+ * that finds none ends. So readers match the groups that wait, and an idle queue has none. The sweeper repeats the
+ * signal for as long as messages wait, so a reader that could not be started is only late.
+ */
+public final class Activation implements Signals.Listener, AutoCloseable {
+
+    private static final Logger LOG = LoggerFactory.getLogger(Activation.class);
+
+    /** When this many deliveries fail in a row, something other than the messages is wrong, and haste is no help. */
+    private static final int FAILURES_BEFORE_PAUSE = 32;
+
+    private static final Duration PAUSE = Duration.ofMillis(500);
+    private static final Duration GRACE = Duration.ofSeconds(20);
+    private static final Duration GRACE_AFTER_INTERRUPT = Duration.ofSeconds(5);
+
+    private final Activations activations;
+    private final ActivationOptions options;
+    private final Intake intake;
+    private final ListenerEndpoint.Factory endpoints;
+
+    // Guarded by this.
+    private final Set<Reader> readers = new HashSet<>();
+    private final Set<Reader> searching = new HashSet<>();
+    private long signals;
+
+    /** The value of {@code signals} before the last search that found nothing. While equal, there is no more work. */
+    private long exhaustedAt = -1;
+
+    private int failuresInARow;
+    private long pausedUntil = System.nanoTime();
+    private boolean troubled;
+    private volatile boolean stopping;
+
+    Activation(Activations activations, ActivationOptions options, Intake intake, ListenerEndpoint.Factory endpoints) {
+        this.activations = activations;
+        this.options = options;
+        this.intake = intake;
+        this.endpoints = endpoints;
+    }
+
+    @Override
+    public void arrived(int service) {
+        if (catalog().servicesOn(intake.queue()).contains(service)) {
+            changed();
+        }
+    }
+
+    @Override
+    public void released(int service) {
+        // A reader that frees a group is about to search anyway.
+        if (catalog().servicesOn(intake.queue()).contains(service) && !isReaderThread()) {
+            changed();
+        }
+    }
+
+    @Override
+    public void changed() {
+        synchronized (this) {
+            signals++;
+        }
+        grow();
+    }
+
+    /** Lets running deliveries finish. Those that outlast the grace period are rolled back, at no cost to the message. */
+    @Override
+    public void close() {
+        stopIntake();
+        if (!awaitReaders(GRACE)) {
+            LOG.warn(
+                    "The listener on queue {} is still busy {} s after it was told to stop. It is now interrupted, and"
+                            + " its messages stay in the queue.",
+                    options.queue(),
+                    GRACE.toSeconds());
+            otherReaders().forEach(Reader::abort);
+            awaitReaders(GRACE_AFTER_INTERRUPT);
+        }
+        activations.forget(this);
+    }
+
+    void stopIntake() {
+        stopping = true;
+    }
+
+    boolean isStopping() {
+        return stopping;
+    }
+
+    /** A reader asks before each search. Returns the count of signals so far, or empty if it has been retired. */
+    OptionalLong startSearch(Reader reader) {
+        Catalog catalog = catalog();
+        synchronized (this) {
+            if (!mayRead(catalog) || !activations.hasRoom(catalog.queues().get(intake.queue()), 0)) {
+                retire(reader);
+                return OptionalLong.empty();
+            }
+            searching.add(reader);
+            return OptionalLong.of(signals);
+        }
+    }
+
+    void found(Reader reader) {
+        synchronized (this) {
+            searching.remove(reader);
+        }
+        grow();
+    }
+
+    /** Returns whether to search again, because a signal came in meanwhile. If not, the reader has been retired. */
+    synchronized boolean foundNothing(Reader reader, long signalsBefore) {
+        troubled = false;
+        if (signals != signalsBefore) {
+            return true;
+        }
+        exhaustedAt = signalsBefore;
+        retire(reader);
+        return false;
+    }
+
+    synchronized void delivered(boolean rolledBack) {
+        troubled = false;
+        failuresInARow = rolledBack ? failuresInARow + 1 : 0;
+        if (failuresInARow >= FAILURES_BEFORE_PAUSE) {
+            pause();
+        }
+    }
+
+    /** A reader could not get as far as the listener. */
+    synchronized void hindered(Throwable cause) {
+        if (!troubled && !stopping && !(cause instanceof ListenerEndpoint.UnavailableException)) {
+            LOG.warn("The listener on queue {} cannot be served for now. Its messages wait.", options.queue(), cause);
+            troubled = true;
+        }
+        pause();
+    }
+
+    /** Does nothing the second time. */
+    synchronized void retire(Reader reader) {
+        searching.remove(reader);
+        if (reader.vacate()) {
+            activations.freePlace(intake.queue());
+        }
+    }
+
+    /** The reader's thread has let go of everything. */
+    void ended(Reader reader) {
+        synchronized (this) {
+            retire(reader);
+            readers.remove(reader);
+            notifyAll();
+        }
+        grow();
+    }
+
+    private void grow() {
+        Catalog catalog = catalog();
+        Reader reader;
+        synchronized (this) {
+            if (signals == exhaustedAt
+                    || !searching.isEmpty()
+                    || readers.size() >= options.maxReaders()
+                    || !mayRead(catalog)
+                    || !activations.takePlace(catalog.queues().get(intake.queue()))) {
+                return;
+            }
+            reader = new Reader(this, intake, activations::connect, endpoints);
+            readers.add(reader);
+            searching.add(reader);
+        }
+        try {
+            activations.threads().execute(reader);
+        } catch (RejectedExecutionException e) {
+            hindered(e);
+            ended(reader);
+        }
+    }
+
+    private boolean mayRead(Catalog catalog) {
+        return !stopping && System.nanoTime() - pausedUntil >= 0 && intake.isOpen(catalog);
+    }
+
+    private void pause() {
+        pausedUntil = System.nanoTime() + PAUSE.toNanos();
+    }
+
+    private Catalog catalog() {
+        return activations.engine().catalogs().current();
+    }
+
+    private synchronized boolean isReaderThread() {
+        return readers.stream().anyMatch(Reader::isCurrent);
+    }
+
+    // A listener may stop its own activation, and must not wait for itself.
+    private synchronized List<Reader> otherReaders() {
+        return readers.stream().filter(reader -> !reader.isCurrent()).toList();
+    }
+
+    private synchronized boolean awaitReaders(Duration patience) {
+        long deadline = System.nanoTime() + patience.toNanos();
+        try {
+            while (!otherReaders().isEmpty() && deadline - System.nanoTime() > 0) {
+                TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        return otherReaders().isEmpty();
+    }
+}

@@ -1,0 +1,82 @@
+package dev.parley.runtime.activation;
+
+import dev.parley.engine.Catalogs;
+import dev.parley.engine.Engine;
+import dev.parley.engine.Intake;
+import dev.parley.engine.catalog.Queue;
+import dev.parley.runtime.xa.BrokerConnection;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.function.Supplier;
+
+/** A broker's listeners, and the count of their readers on each queue. Thread-safe. */
+public final class Activations implements AutoCloseable {
+
+    private final Engine engine;
+    private final Supplier<BrokerConnection> connections;
+    private final Executor threads;
+    private final Set<Activation> running = ConcurrentHashMap.newKeySet();
+    private final Map<Integer, Integer> readersByQueue = new HashMap<>();
+
+    public Activations(Engine engine, Supplier<BrokerConnection> connections, Executor threads) {
+        this.engine = engine;
+        this.connections = connections;
+        this.threads = threads;
+    }
+
+    public Activation start(ActivationOptions options, ListenerEndpoint.Factory endpoints) {
+        engine.requireOpen();
+        Queue queue = Catalogs.queue(engine.catalogs().current(), options.queue());
+        Intake intake = new Intake(queue.id(), Set.of(), options.maxMessages());
+        Activation activation = new Activation(this, options, intake, endpoints);
+        running.add(activation);
+        engine.signals().subscribe(activation);
+        activation.changed();
+        return activation;
+    }
+
+    @Override
+    public void close() {
+        // All stop taking work first, so that their last deliveries finish side by side.
+        running.forEach(Activation::stopIntake);
+        running.forEach(Activation::close);
+    }
+
+    Engine engine() {
+        return engine;
+    }
+
+    BrokerConnection connect() {
+        return connections.get();
+    }
+
+    Executor threads() {
+        return threads;
+    }
+
+    void forget(Activation activation) {
+        engine.signals().unsubscribe(activation);
+        running.remove(activation);
+    }
+
+    /** Takes one of the queue's MAX_QUEUE_READERS places, if one is free. */
+    synchronized boolean takePlace(Queue queue) {
+        if (!hasRoom(queue, 1)) {
+            return false;
+        }
+        readersByQueue.merge(queue.id(), 1, Integer::sum);
+        return true;
+    }
+
+    synchronized boolean hasRoom(Queue queue, int extraReaders) {
+        Integer limit = queue.activation().maxReaders();
+        return limit == null || readersByQueue.getOrDefault(queue.id(), 0) + extraReaders <= limit;
+    }
+
+    synchronized void freePlace(int queue) {
+        readersByQueue.merge(queue, -1, Integer::sum);
+    }
+}

@@ -1,0 +1,42 @@
+package dev.parley.runtime.activation;
+
+import dev.parley.Delivery;
+import dev.parley.runtime.xa.BrokerConnection;
+
+/**
+ * A listener as its container presents it, used by one reader on one thread. For each delivery the reader calls {@link
+ * #before}, {@link #onDelivery} unless there is nothing to deliver, and then {@link #after}.
+ */
+public interface ListenerEndpoint {
+
+    /** Makes the endpoint for one reader. */
+    interface Factory {
+
+        /** A transacted endpoint enlists this connection's resource. */
+        ListenerEndpoint create(BrokerConnection connection) throws Exception;
+    }
+
+    /** Thrown from any method here if the container is stopping or suspended, which is no fault of the message. */
+    final class UnavailableException extends RuntimeException {
+
+        private static final long serialVersionUID = 1L;
+
+        public UnavailableException(Throwable cause) {
+            super(cause);
+        }
+    }
+
+    /** Whether {@link #before} starts a transaction. If not, the reader wraps the delivery in a local one. */
+    default boolean isTransacted() {
+        return false;
+    }
+
+    default void before() throws Exception {}
+
+    void onDelivery(Delivery delivery);
+
+    /** Finishes what {@link #before} started. A transaction must roll back if the delivery has failed. */
+    default void after(boolean failed) throws Exception {}
+
+    default void release() {}
+}

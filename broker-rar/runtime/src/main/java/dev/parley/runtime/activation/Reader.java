@@ -1,0 +1,178 @@
+package dev.parley.runtime.activation;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.parley.BrokerException;
+import dev.parley.engine.Blame;
+import dev.parley.engine.Intake;
+import dev.parley.engine.Received;
+import dev.parley.engine.Transaction;
+import dev.parley.runtime.session.GroupDelivery;
+import dev.parley.runtime.xa.BrokerConnection;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Takes group after group to a listener, one transaction each, until there is none left. */
+final class Reader implements Runnable {
+
+    /** After this many deliveries a new reader takes over, so that busy listeners take turns at a shared pool. */
+    private static final int TURN = 500;
+
+    private static final Blame STOPPED = Blame.excused("The listener was stopped during the delivery.");
+
+    private final Activation activation;
+    private final Intake intake;
+    private final Supplier<BrokerConnection> connections;
+    private final ListenerEndpoint.Factory endpoints;
+    private final AtomicBoolean hasPlace = new AtomicBoolean(true);
+    private volatile @Nullable Thread thread;
+    private volatile @Nullable Transaction transaction;
+    private boolean interrupted;
+
+    Reader(
+            Activation activation,
+            Intake intake,
+            Supplier<BrokerConnection> connections,
+            ListenerEndpoint.Factory endpoints) {
+        this.activation = activation;
+        this.intake = intake;
+        this.connections = connections;
+        this.endpoints = endpoints;
+    }
+
+    @Override
+    public void run() {
+        thread = Thread.currentThread();
+        try {
+            if (!activation.isStopping()) {
+                BrokerConnection connection = connections.get();
+                ListenerEndpoint endpoint = endpoints.create(connection);
+                try {
+                    read(connection, endpoint);
+                } finally {
+                    endpoint.release();
+                }
+            }
+        } catch (Throwable e) {
+            activation.hindered(e);
+        } finally {
+            leaveThread();
+            activation.ended(this);
+        }
+    }
+
+    boolean isCurrent() {
+        return thread == Thread.currentThread();
+    }
+
+    /** Gives up the reader's place on its queue. Returns false if it had already. */
+    boolean vacate() {
+        return hasPlace.getAndSet(false);
+    }
+
+    void abort() {
+        Transaction running = transaction;
+        if (running != null) {
+            running.abandon(new BrokerException(BrokerException.CLOSED, STOPPED.reason()));
+        }
+        synchronized (this) {
+            Thread own = thread;
+            if (own != null) {
+                interrupted = true;
+                own.interrupt();
+            }
+        }
+    }
+
+    // The thread goes back to a pool, and must not take our interrupt with it.
+    private synchronized void leaveThread() {
+        thread = null;
+        if (interrupted) {
+            Thread.interrupted();
+        }
+    }
+
+    private void read(BrokerConnection connection, ListenerEndpoint endpoint) throws Exception {
+        for (int turn = 0; turn < TURN; turn++) {
+            OptionalLong signals = activation.startSearch(this);
+            if (signals.isEmpty()
+                    || !(deliverNext(connection, endpoint) || activation.foundNothing(this, signals.getAsLong()))) {
+                return;
+            }
+        }
+    }
+
+    /** Returns whether there was a group. Throws if the trouble lies outside the listener. */
+    private boolean deliverNext(BrokerConnection connection, ListenerEndpoint endpoint) throws Exception {
+        endpoint.before();
+        Transaction current;
+        List<Received> received;
+        try {
+            if (!endpoint.isTransacted()) {
+                connection.begin();
+            }
+            current = requireNonNull(connection.transaction(), "The container did not enlist Parley's XAResource.");
+            transaction = current;
+            received = current.deliver(intake);
+        } catch (RuntimeException | Error e) {
+            complete(connection, endpoint, Blame.excused(e.toString()));
+            throw e;
+        }
+        boolean found = current.holdsGroups();
+        Blame failure =
+                received.isEmpty() ? null : call(endpoint, new GroupDelivery(connection.engine(), current, received));
+        failure = complete(connection, endpoint, failure);
+        Throwable exception = failure == null ? null : failure.exception();
+        if (exception != null && (received.isEmpty() || exception instanceof ListenerEndpoint.UnavailableException)) {
+            activation.hindered(exception);
+        } else if (!received.isEmpty()) {
+            activation.delivered(current.isRolledBack());
+        }
+        return found;
+    }
+
+    private @Nullable Blame call(ListenerEndpoint endpoint, GroupDelivery delivery) {
+        try {
+            activation.found(this);
+            endpoint.onDelivery(delivery);
+            return null;
+        } catch (Throwable e) {
+            return blame(e);
+        } finally {
+            delivery.finish();
+        }
+    }
+
+    /** Ends the transaction, whatever has happened. Returns the first failure. */
+    private @Nullable Blame complete(BrokerConnection connection, ListenerEndpoint endpoint, @Nullable Blame earlier) {
+        Blame failure = earlier;
+        try {
+            endpoint.after(failure != null);
+        } catch (Throwable e) {
+            failure = failure != null ? failure : blame(e);
+        }
+        try {
+            if (!endpoint.isTransacted() && failure == null) {
+                connection.commit();
+            }
+        } catch (RuntimeException e) {
+            failure = blame(e);
+        } finally {
+            connection.reset();
+            Transaction ended = transaction;
+            transaction = null;
+            if (ended != null) {
+                ended.delivered(activation.isStopping() ? STOPPED : failure);
+            }
+        }
+        return failure;
+    }
+
+    private static Blame blame(Throwable exception) {
+        return new Blame(
+                exception.toString(), exception, !(exception instanceof ListenerEndpoint.UnavailableException));
+    }
+}

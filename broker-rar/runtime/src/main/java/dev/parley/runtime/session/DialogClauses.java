@@ -1,0 +1,58 @@
+package dev.parley.runtime.session;
+
+import dev.parley.Dialog;
+import dev.parley.DialogBuilder;
+import dev.parley.engine.NewDialog;
+import java.time.Duration;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** A BEGIN DIALOG that is being put together. */
+record DialogClauses(Session session, NewDialog clauses) implements DialogBuilder {
+
+    @Override
+    public DialogBuilder from(String service) {
+        return named(service, clauses.to(), clauses.contract());
+    }
+
+    @Override
+    public DialogBuilder to(String service) {
+        return named(clauses.from(), service, clauses.contract());
+    }
+
+    @Override
+    public DialogBuilder on(String contract) {
+        return named(clauses.from(), clauses.to(), Arguments.given(contract, 8417, "contract name"));
+    }
+
+    @Override
+    public DialogBuilder relatedTo(Dialog dialog) {
+        return placed(Arguments.given(dialog, 8418, "related dialog").handle(), clauses.group(), clauses.lifetime());
+    }
+
+    @Override
+    public DialogBuilder inGroup(UUID group) {
+        return placed(clauses.relatedDialog(), Arguments.group(group), clauses.lifetime());
+    }
+
+    @Override
+    public DialogBuilder lifetime(Duration lifetime) {
+        return placed(clauses.relatedDialog(), clauses.group(), Arguments.given(lifetime, 8406, "lifetime"));
+    }
+
+    @Override
+    public Dialog begin() {
+        return new LiveDialog(session, session.run(statements -> statements.beginDialog(clauses)));
+    }
+
+    private DialogBuilder named(@Nullable String from, @Nullable String to, String contract) {
+        return new DialogClauses(
+                session,
+                new NewDialog(from, to, contract, clauses.relatedDialog(), clauses.group(), clauses.lifetime()));
+    }
+
+    private DialogBuilder placed(@Nullable UUID related, @Nullable UUID group, @Nullable Duration lifetime) {
+        return new DialogClauses(
+                session, new NewDialog(clauses.from(), clauses.to(), clauses.contract(), related, group, lifetime));
+    }
+}

@@ -1,0 +1,105 @@
+package dev.parley.runtime.session;
+
+import dev.parley.BrokerException;
+import dev.parley.BrokerSession;
+import dev.parley.Delivery;
+import dev.parley.ReceivedMessage;
+import dev.parley.engine.Engine;
+import dev.parley.engine.Received;
+import dev.parley.engine.Statements;
+import dev.parley.engine.Transaction;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.Function;
+
+/** One delivery, and the session that is bound to its transaction until the listener returns. */
+public final class GroupDelivery implements Delivery {
+
+    private final Engine engine;
+    private final Transaction transaction;
+    private final Session session = new DeliverySession();
+    private final List<ReceivedMessage> messages;
+    private volatile boolean over;
+
+    /** There is at least one message, and all are of one group. */
+    public GroupDelivery(Engine engine, Transaction transaction, List<Received> received) {
+        this.engine = engine;
+        this.transaction = transaction;
+        messages = session.present(received);
+    }
+
+    /** Makes the delivery's dialogs and session fail from now on. */
+    public void finish() {
+        over = true;
+    }
+
+    @Override
+    public UUID groupId() {
+        return messages.get(0).groupId();
+    }
+
+    @Override
+    public Iterable<ReceivedMessage> messages() {
+        // A stream's iterator tests each message only when it is asked for the next.
+        return () -> messages.stream().filter(message -> !hasEnded(message)).iterator();
+    }
+
+    @Override
+    public BrokerSession session() {
+        return session;
+    }
+
+    private boolean hasEnded(ReceivedMessage message) {
+        return session.run(statements -> statements.hasEnded(message.dialog().handle()));
+    }
+
+    private final class DeliverySession extends Session {
+
+        @Override
+        Engine engine() {
+            requireRunning();
+            return engine;
+        }
+
+        @Override
+        <T> T run(Function<Statements, T> work) {
+            requireRunning();
+            return transaction.run(work);
+        }
+
+        @Override
+        public void begin() {
+            throw notItsOwn();
+        }
+
+        @Override
+        public void commit() {
+            throw notItsOwn();
+        }
+
+        @Override
+        public void rollback() {
+            throw notItsOwn();
+        }
+
+        @Override
+        public void close() {
+            // The delivery's dialogs must outlive a try-with-resources block around its session.
+        }
+
+        private void requireRunning() {
+            if (over) {
+                throw new BrokerException(
+                        BrokerException.CLOSED,
+                        "The delivery is over. To go on with one of its dialogs, store dialog.handle() and pass it to"
+                                + " BrokerSession.resume.");
+            }
+        }
+
+        private static BrokerException notItsOwn() {
+            return new BrokerException(
+                    BrokerException.TRANSACTION_STATE,
+                    "A delivery commits when its listener returns. To roll it back, throw an exception.");
+        }
+    }
+}

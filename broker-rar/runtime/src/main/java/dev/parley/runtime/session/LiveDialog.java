@@ -1,0 +1,136 @@
+package dev.parley.runtime.session;
+
+import dev.parley.BrokerException;
+import dev.parley.Dialog;
+import dev.parley.DialogError;
+import dev.parley.DialogState;
+import dev.parley.OutgoingMessage;
+import dev.parley.engine.DialogFacts;
+import dev.parley.engine.Ending;
+import dev.parley.engine.Statements;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A dialog as its session sees it. It keeps only what never changes, and asks the transaction for the rest. */
+final class LiveDialog implements Dialog {
+
+    private final Session session;
+    private final DialogFacts facts;
+
+    LiveDialog(Session session, DialogFacts facts) {
+        this.session = session;
+        this.facts = facts;
+    }
+
+    @Override
+    public UUID handle() {
+        return facts.handle();
+    }
+
+    @Override
+    public UUID conversationId() {
+        return facts.conversation();
+    }
+
+    @Override
+    public boolean isInitiator() {
+        return facts.initiator();
+    }
+
+    @Override
+    public String service() {
+        return facts.service();
+    }
+
+    @Override
+    public String farService() {
+        return facts.farService();
+    }
+
+    @Override
+    public String contract() {
+        return facts.contract();
+    }
+
+    @Override
+    public UUID groupId() {
+        return session.run(statements -> statements.groupOf(handle()));
+    }
+
+    @Override
+    public DialogState state() {
+        return session.run(statements -> statements.stateOf(handle()));
+    }
+
+    @Override
+    public boolean canSend() {
+        return session.run(statements -> statements.canSend(handle()));
+    }
+
+    @Override
+    public void send(OutgoingMessage message) {
+        perform(statements -> statements.send(handle(), message));
+    }
+
+    @Override
+    public void setTimer(Duration timeout) {
+        Duration given = Arguments.given(timeout, BrokerException.INVALID_ARGUMENT, "timer's timeout");
+        perform(statements -> statements.setTimer(handle(), given));
+    }
+
+    @Override
+    public void moveTo(UUID group) {
+        UUID given = Arguments.group(group);
+        perform(statements -> statements.move(handle(), given));
+    }
+
+    @Override
+    public void end() {
+        end(new Ending.Plain());
+    }
+
+    @Override
+    public void endWithError(int code, String description) {
+        end(new Ending.WithError(new DialogError(code, Arguments.given(description, 8419, "error's description"))));
+    }
+
+    @Override
+    public void endWithCleanup() {
+        end(new Ending.WithCleanup());
+    }
+
+    @Override
+    public Optional<String> transmissionStatus() {
+        return session.run(statements -> statements.transmissionStatus(handle()));
+    }
+
+    /** Views of the same side of a dialog are equal, whichever sessions they belong to. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof LiveDialog that && handle().equals(that.handle());
+    }
+
+    @Override
+    public int hashCode() {
+        return handle().hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return "dialog " + handle() + " of '" + service() + "' with '" + farService() + "'";
+    }
+
+    private void end(Ending ending) {
+        perform(statements -> statements.end(handle(), ending));
+    }
+
+    private void perform(Consumer<Statements> statement) {
+        session.run(statements -> {
+            statement.accept(statements);
+            return this;
+        });
+    }
+}

@@ -1,0 +1,46 @@
+package dev.parley.runtime.session;
+
+import dev.parley.Receive;
+import dev.parley.ReceivedMessage;
+import dev.parley.engine.Selection;
+import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** A RECEIVE that is being put together. */
+record ReceiveClauses(Session session, Selection selection, Duration patience) implements Receive {
+
+    @Override
+    public Receive top(int count) {
+        return with(selection.dialog(), selection.group(), count, patience);
+    }
+
+    @Override
+    public Receive onDialog(UUID handle) {
+        return with(Arguments.handle(handle), selection.group(), selection.top(), patience);
+    }
+
+    @Override
+    public Receive inGroup(UUID group) {
+        return with(selection.dialog(), Arguments.group(group), selection.top(), patience);
+    }
+
+    @Override
+    public Receive waitUpTo(Duration wait) {
+        return with(selection.dialog(), selection.group(), selection.top(), Arguments.waitTime(wait));
+    }
+
+    @Override
+    public List<ReceivedMessage> messages() {
+        return session.present(new QueueWait(session.engine(), selection.queue())
+                .until(
+                        patience,
+                        () -> session.run(statements -> statements.receive(selection)),
+                        received -> !received.isEmpty() || selection.top() == 0));
+    }
+
+    private Receive with(@Nullable UUID dialog, @Nullable UUID group, int top, Duration wait) {
+        return new ReceiveClauses(session, new Selection(selection.queue(), dialog, group, top, !wait.isZero()), wait);
+    }
+}

@@ -1,0 +1,69 @@
+package dev.parley.runtime.session;
+
+import dev.parley.BrokerSession;
+import dev.parley.Dialog;
+import dev.parley.DialogBuilder;
+import dev.parley.Receive;
+import dev.parley.ReceivedMessage;
+import dev.parley.engine.Engine;
+import dev.parley.engine.NewDialog;
+import dev.parley.engine.Received;
+import dev.parley.engine.Selection;
+import dev.parley.engine.Statements;
+import dev.parley.engine.catalog.Contract;
+import dev.parley.engine.catalog.QualifiedName;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Function;
+
+/** What every kind of session does alike. Each kind says which transaction its statements belong to. */
+abstract class Session implements BrokerSession {
+
+    /** The engine. Throws if the session is over. */
+    abstract Engine engine();
+
+    /** Runs statements in the session's transaction. Throws if the session is over. */
+    abstract <T> T run(Function<Statements, T> work);
+
+    @Override
+    public final DialogBuilder dialog() {
+        return new DialogClauses(this, new NewDialog(null, null, Contract.DEFAULT_NAME, null, null, null));
+    }
+
+    @Override
+    public final Dialog resume(UUID handle) {
+        UUID given = Arguments.handle(handle);
+        return new LiveDialog(this, run(statements -> statements.resume(given)));
+    }
+
+    @Override
+    public final Receive receive(String queue) {
+        Selection all = new Selection(QualifiedName.parse(queue), null, null, Integer.MAX_VALUE, false);
+        return new ReceiveClauses(this, all, Duration.ZERO);
+    }
+
+    @Override
+    public final Optional<UUID> nextGroup(String queue) {
+        return nextGroup(queue, Duration.ZERO);
+    }
+
+    @Override
+    public final Optional<UUID> nextGroup(String queue, Duration wait) {
+        QualifiedName name = QualifiedName.parse(queue);
+        return new QueueWait(engine(), name)
+                .until(
+                        Arguments.waitTime(wait),
+                        () -> run(statements -> statements.nextGroup(name)),
+                        Optional::isPresent);
+    }
+
+    final List<ReceivedMessage> present(List<Received> received) {
+        List<ReceivedMessage> messages = new ArrayList<>(received.size());
+        received.forEach(one -> messages.add(new TakenMessage(new LiveDialog(this, one.dialog()), one)));
+        return Collections.unmodifiableList(messages);
+    }
+}

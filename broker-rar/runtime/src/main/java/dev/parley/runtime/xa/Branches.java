@@ -1,0 +1,240 @@
+package dev.parley.runtime.xa;
+
+import dev.parley.BrokerException;
+import dev.parley.engine.Blame;
+import dev.parley.engine.Engine;
+import dev.parley.engine.Transaction;
+import dev.parley.engine.store.BranchId;
+import java.time.InstantSource;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.BooleanSupplier;
+import javax.transaction.xa.XAException;
+import javax.transaction.xa.XAResource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A broker's XA branches, which any of its resources can finish, on any thread. Thread-safe.
+ *
+ * <p>All branches of one global transaction share one engine transaction, and so one set of locks. Should a transaction
+ * manager make several instead of joining, the last one to be prepared carries the work and the others are read-only.
+ */
+public final class Branches {
+
+    private record Global(int formatId, String id) {}
+
+    private static final class Work {
+        final Global global;
+        final Transaction transaction;
+        final long deadline;
+        int branches;
+        volatile boolean timedOut;
+
+        Work(Global global, Transaction transaction, long deadline) {
+            this.global = global;
+            this.transaction = transaction;
+            this.deadline = deadline;
+        }
+    }
+
+    private static final class Branch {
+        final Work work;
+        int associations;
+
+        /** Set once a prepare or a one-phase commit has started. */
+        boolean completing;
+
+        Branch(Work work) {
+            this.work = work;
+        }
+    }
+
+    private static final Blame ROLLED_BACK = Blame.of("The transaction manager rolled the transaction back: it was"
+            + " marked for rollback, it timed out, or another resource failed.");
+
+    private final Engine engine;
+    private final InstantSource clock;
+
+    // Guarded by this, which is never held during I/O.
+    private final Map<BranchId, Branch> branches = new HashMap<>();
+    private final Map<Global, Work> open = new HashMap<>();
+
+    public Branches(Engine engine, InstantSource clock) {
+        this.engine = engine;
+        this.clock = clock;
+    }
+
+    /** Rolls back the unprepared branches that have outlived the timeout that their resource was given. */
+    public void timeOut() {
+        long now = clock.millis();
+        List<Work> overdue;
+        synchronized (this) {
+            overdue =
+                    open.values().stream().filter(work -> work.deadline <= now).toList();
+            overdue.forEach(work -> work.timedOut = true);
+        }
+        overdue.forEach(work -> work.transaction.rollback(Blame.of("The transaction timed out.")));
+    }
+
+    UUID brokerId() {
+        return engine.brokerId();
+    }
+
+    synchronized Transaction start(BranchId id, int timeoutSeconds) throws XAException {
+        if (branches.containsKey(id)) {
+            throw XAErrors.of(XAException.XAER_DUPID, "Branch " + id + " has already been started.");
+        }
+        Global global = new Global(id.formatId(), id.global());
+        long deadline = timeoutSeconds == 0 ? Long.MAX_VALUE : clock.millis() + timeoutSeconds * 1000L;
+        try {
+            Work work = open.computeIfAbsent(global, unused -> new Work(global, engine.begin(), deadline));
+            work.branches++;
+            branches.put(id, new Branch(work));
+        } catch (BrokerException e) {
+            throw XAErrors.of(XAException.XAER_RMFAIL, e);
+        }
+        return join(id);
+    }
+
+    synchronized Transaction join(BranchId id) throws XAException {
+        Branch branch = branches.get(id);
+        if (branch == null) {
+            throw XAErrors.unknown(id);
+        }
+        if (branch.completing) {
+            throw XAErrors.outOfOrder(id, "is being completed, and cannot be joined");
+        }
+        branch.associations++;
+        return branch.work.transaction;
+    }
+
+    synchronized boolean knows(BranchId id) {
+        return branches.containsKey(id);
+    }
+
+    /** Ends one association. A failed one rolls the work back. */
+    void leave(BranchId id, boolean failed) {
+        Branch branch;
+        synchronized (this) {
+            branch = branches.get(id);
+            if (branch == null) {
+                return;
+            }
+            branch.associations--;
+        }
+        if (failed) {
+            branch.work.transaction.rollback(ROLLED_BACK);
+        }
+    }
+
+    int prepare(BranchId id) throws XAException {
+        Work work = startCompleting(id);
+        boolean prepared = false;
+        try {
+            if (isLast(work) || work.timedOut) {
+                prepared = work.transaction.prepare(id);
+            }
+            return prepared ? XAResource.XA_OK : XAResource.XA_RDONLY;
+        } catch (RuntimeException e) {
+            throw XAErrors.rolledBack(e, work.timedOut);
+        } finally {
+            if (!prepared) {
+                forget(id);
+            }
+        }
+    }
+
+    void commitOnePhase(BranchId id) throws XAException {
+        Work work = startCompleting(id);
+        try {
+            work.transaction.commit();
+        } catch (RuntimeException e) {
+            boolean unknown =
+                    e instanceof BrokerException failure && failure.errorNumber() == BrokerException.OUTCOME_UNKNOWN;
+            throw unknown ? XAErrors.of(XAException.XAER_RMFAIL, e) : XAErrors.rolledBack(e, work.timedOut);
+        } finally {
+            forget(id);
+        }
+    }
+
+    void commitPrepared(BranchId id) throws XAException {
+        Branch branch = find(id);
+        if (branch != null && !branch.work.transaction.isPrepared()) {
+            throw XAErrors.outOfOrder(id, "has not been prepared");
+        }
+        finish(
+                id,
+                XAException.XA_RETRY,
+                () -> branch == null ? engine.finishRecovered(id, true) : branch.work.transaction.commitPrepared());
+    }
+
+    void rollback(BranchId id) throws XAException {
+        Branch branch = find(id);
+        finish(id, XAException.XAER_RMFAIL, () -> {
+            if (branch == null) {
+                return engine.finishRecovered(id, false);
+            }
+            branch.work.transaction.rollback(ROLLED_BACK);
+            return true;
+        });
+    }
+
+    List<BranchId> prepared() throws XAException {
+        try {
+            return engine.preparedBranches();
+        } catch (RuntimeException e) {
+            throw XAErrors.of(XAException.XAER_RMFAIL, e);
+        }
+    }
+
+    private void finish(BranchId id, int codeIfStillPrepared, BooleanSupplier outcome) throws XAException {
+        boolean found;
+        try {
+            found = outcome.getAsBoolean();
+        } catch (RuntimeException e) {
+            throw XAErrors.of(codeIfStillPrepared, e);
+        }
+        forget(id);
+        if (!found) {
+            throw XAErrors.unknown(id);
+        }
+    }
+
+    private Work startCompleting(BranchId id) throws XAException {
+        synchronized (this) {
+            Branch branch = branches.get(id);
+            if (branch != null) {
+                if (branch.completing || branch.associations > 0) {
+                    throw XAErrors.outOfOrder(id, branch.completing ? "is already prepared" : "has not been ended");
+                }
+                branch.completing = true;
+                withdraw(branch.work);
+                return branch.work;
+            }
+        }
+        throw prepared().contains(id) ? XAErrors.outOfOrder(id, "is already prepared") : XAErrors.unknown(id);
+    }
+
+    private synchronized boolean isLast(Work work) {
+        return work.branches == 0;
+    }
+
+    private synchronized @Nullable Branch find(BranchId id) {
+        return branches.get(id);
+    }
+
+    private synchronized void forget(BranchId id) {
+        Branch branch = branches.remove(id);
+        if (branch != null && !branch.completing) {
+            withdraw(branch.work);
+        }
+    }
+
+    private void withdraw(Work work) {
+        if (--work.branches == 0) {
+            open.remove(work.global, work);
+        }
+    }
+}

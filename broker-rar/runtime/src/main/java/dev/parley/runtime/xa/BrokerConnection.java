@@ -1,0 +1,72 @@
+package dev.parley.runtime.xa;
+
+import dev.parley.BrokerException;
+import dev.parley.engine.Blame;
+import dev.parley.engine.Engine;
+import dev.parley.engine.Transaction;
+import java.util.concurrent.atomic.AtomicReference;
+import javax.transaction.xa.XAResource;
+import org.jspecify.annotations.Nullable;
+
+/** A line to the broker that is in an XA branch, in a local transaction, or in neither. Thread-safe. */
+public final class BrokerConnection {
+
+    private final Engine engine;
+    private final BrokerResource resource;
+    private final AtomicReference<@Nullable Transaction> local = new AtomicReference<>();
+
+    public BrokerConnection(Engine engine, Branches branches) {
+        this.engine = engine;
+        resource = new BrokerResource(branches, () -> local.get() != null);
+    }
+
+    public Engine engine() {
+        return engine;
+    }
+
+    /** Always the same object. It also serves for recovery. */
+    public XAResource xaResource() {
+        return resource;
+    }
+
+    /** The transaction that a statement would now belong to; null if it would commit on its own. */
+    public @Nullable Transaction transaction() {
+        Transaction transaction = local.get();
+        return transaction != null ? transaction : resource.transaction();
+    }
+
+    public void begin() {
+        if (transaction() != null) {
+            throw new BrokerException(
+                    BrokerException.TRANSACTION_STATE,
+                    "The session is already in a transaction, and transactions do not nest. Leave out begin().");
+        }
+        local.set(engine.begin());
+    }
+
+    public void commit() {
+        takeLocal().commit();
+    }
+
+    public void rollback(Blame why) {
+        takeLocal().rollback(why);
+    }
+
+    /** Makes the connection as new for its next user, rolling back a local transaction that was left open. */
+    public void reset() {
+        Transaction left = local.getAndSet(null);
+        if (left != null) {
+            left.rollback(Blame.of("The session was closed with its transaction open."));
+        }
+        resource.forgetFailure();
+    }
+
+    private Transaction takeLocal() {
+        Transaction transaction = local.getAndSet(null);
+        if (transaction == null) {
+            throw new BrokerException(
+                    BrokerException.TRANSACTION_STATE, "There is no local transaction to finish. Call begin() first.");
+        }
+        return transaction;
+    }
+}
