@@ -19,5 +19,6 @@
     <module>store-sqlite</module>
     <module>tsql</module>
     <module>runtime</module>
+    <module>adapter</module>
   </modules>
 </project>

@@ -42,6 +42,12 @@
     </dependency>
     <dependency>
       <groupId>dev.parley</groupId>
+      <artifactId>parley-rar</artifactId>
+      <version>${project.version}</version>
+      <type>rar</type>
+    </dependency>
+    <dependency>
+      <groupId>dev.parley</groupId>
       <artifactId>parley-shop</artifactId>
       <version>${project.version}</version>
       <type>war</type>

@@ -20,7 +20,7 @@ final class SqliteDriver {
         // As a URI, so that a '?' in a directory's name is not taken for the start of options.
         String name = "file:" + file.toUri().getRawPath();
         try {
-            return Class.forName(CONNECTION_CLASS)
+            return Class.forName(CONNECTION_CLASS, true, DriverLoader.get())
                     .asSubclass(Connection.class)
                     .getConstructor(String.class, String.class, Properties.class)
                     .newInstance("jdbc:sqlite:" + name, name, properties);

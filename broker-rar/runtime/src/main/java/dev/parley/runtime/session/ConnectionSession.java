@@ -8,6 +8,7 @@ import dev.parley.engine.Transaction;
 import dev.parley.runtime.xa.BrokerConnection;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A session whose statements follow its connection: into an XA branch, a local transaction, or a commit each. */
 public class ConnectionSession extends Session {
@@ -15,8 +16,8 @@ public class ConnectionSession extends Session {
     private final Supplier<BrokerConnection> connection;
     private volatile boolean closed;
 
-    /** Whether the open local transaction is the application's own, and not a container's. */
-    private volatile boolean began;
+    /** The connection on which the application, and not a container, has a local transaction open. */
+    private volatile @Nullable BrokerConnection began;
 
     /** The supplier is asked before each statement, so a container can enlist or swap the connection then. */
     public ConnectionSession(Supplier<BrokerConnection> connection) {
@@ -32,13 +33,24 @@ public class ConnectionSession extends Session {
     final <T> T run(Function<Statements, T> work) {
         BrokerConnection current = connection();
         Transaction open = current.transaction();
-        return open != null ? open.run(work) : current.engine().runAlone(work);
+        if (open != null) {
+            return open.run(work);
+        }
+        allowOwnCommit();
+        return current.engine().runAlone(work);
     }
+
+    /** Called once the connection is known to be in no transaction. A container throws if it should be in one. */
+    protected void allowOwnCommit() {}
 
     @Override
     public void begin() {
-        connection().begin();
-        began = true;
+        BrokerConnection current = connection();
+        if (current.transaction() == null) {
+            allowOwnCommit();
+        }
+        current.begin();
+        began = current;
     }
 
     @Override
@@ -53,27 +65,27 @@ public class ConnectionSession extends Session {
 
     @Override
     public void close() {
-        boolean open = began && !closed;
+        BrokerConnection open = began;
         closed = true;
-        began = false;
-        if (open) {
-            connection.get().reset();
+        began = null;
+        if (open != null) {
+            open.reset();
         }
     }
 
     /** Whether {@link #begin()} has been called, and the transaction not yet finished. */
     public final boolean hasOwnTransaction() {
-        return began;
+        return began != null;
     }
 
     private BrokerConnection finishOwn() {
         BrokerConnection current = connection();
-        if (!began && current.transaction() != null) {
+        if (began == null && current.transaction() != null) {
             throw new BrokerException(
                     BrokerException.TRANSACTION_STATE,
                     "The session's transaction belongs to the transaction manager. Finish it there.");
         }
-        began = false;
+        began = null;
         return current;
     }
 

@@ -1,0 +1,37 @@
+package dev.parley.adapter;
+
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The handle that the server's pool gives out. While it is open, its connection serves nobody else. Applications never
+ * see it, since a session outlives it: see {@link Enlistment}.
+ */
+public final class Lease implements AutoCloseable {
+
+    private final AtomicReference<@Nullable ParleyManagedConnection> owner = new AtomicReference<>();
+
+    Lease() {}
+
+    /** Leaves a JTA transaction open. */
+    @Override
+    public void close() {
+        ParleyManagedConnection former = owner.getAndSet(null);
+        if (former != null) {
+            former.closed(this);
+        }
+    }
+
+    /** Null once the lease has been closed, or the pool has taken the connection back. */
+    @Nullable
+    ParleyManagedConnection owner() {
+        return owner.get();
+    }
+
+    void moveTo(@Nullable ParleyManagedConnection connection) {
+        ParleyManagedConnection former = owner.getAndSet(connection);
+        if (former != null) {
+            former.forget(this);
+        }
+    }
+}

@@ -1,0 +1,54 @@
+package dev.parley.adapter;
+
+import jakarta.resource.spi.work.Work;
+import jakarta.resource.spi.work.WorkException;
+import jakarta.resource.spi.work.WorkManager;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+
+/** Runs a broker's tasks on the work manager of an adapter that is still running. Thread-safe. */
+final class ServerThreads implements Executor {
+
+    private record Task(Runnable body) implements Work {
+
+        @Override
+        public void run() {
+            body.run();
+        }
+
+        @Override
+        public void release() {
+            // Tasks end when the broker closes, and another adapter may need it after this one has stopped.
+        }
+    }
+
+    /** One entry per adapter, and never empty. */
+    private final List<WorkManager> workManagers = new ArrayList<>();
+
+    ServerThreads(WorkManager first) {
+        workManagers.add(first);
+    }
+
+    @Override
+    public void execute(Runnable task) {
+        try {
+            current().scheduleWork(new Task(task));
+        } catch (WorkException e) {
+            throw new RejectedExecutionException("The server's work manager refused a task.", e);
+        }
+    }
+
+    synchronized void add(WorkManager workManager) {
+        workManagers.add(workManager);
+    }
+
+    synchronized boolean removeUnlessLast(WorkManager workManager) {
+        return workManagers.size() > 1 && workManagers.remove(workManager);
+    }
+
+    private synchronized WorkManager current() {
+        return workManagers.get(0);
+    }
+}

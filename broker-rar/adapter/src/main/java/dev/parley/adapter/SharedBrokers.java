@@ -1,0 +1,65 @@
+package dev.parley.adapter;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.parley.BrokerException;
+import dev.parley.runtime.broker.Broker;
+import dev.parley.runtime.broker.Settings;
+import jakarta.resource.spi.work.WorkManager;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * One broker per store. A server makes an adapter for each activation of the archive, and a store admits only one
+ * broker. Thread-safe.
+ */
+final class SharedBrokers {
+
+    private record Shared(Broker broker, Settings settings, ServerThreads threads) {}
+
+    /** One adapter's part in a broker. The last one to be closed closes the broker. */
+    record Share(Broker broker, String store, WorkManager workManager) implements AutoCloseable {
+
+        @Override
+        public void close() {
+            leave(this);
+        }
+    }
+
+    private static final Map<String, Shared> BY_STORE = new HashMap<>();
+
+    private SharedBrokers() {}
+
+    static synchronized Share share(Settings settings, WorkManager workManager) {
+        String store = identify(settings.store());
+        Shared shared = BY_STORE.get(store);
+        if (shared == null) {
+            ServerThreads threads = new ServerThreads(workManager);
+            shared = new Shared(Broker.open(settings, threads), settings, threads);
+            BY_STORE.put(store, shared);
+        } else if (shared.settings().limits().equals(settings.limits())) {
+            shared.threads().add(workManager);
+        } else {
+            throw new BrokerException(
+                    BrokerException.CONFIGURATION,
+                    "Another activation of the adapter has this store open with %s, not %s. Give both the same settings."
+                            .formatted(shared.settings().limits(), settings.limits()));
+        }
+        return new Share(shared.broker(), store, workManager);
+    }
+
+    private static synchronized void leave(Share share) {
+        Shared shared = requireNonNull(BY_STORE.get(share.store()));
+        if (!shared.threads().removeUnlessLast(share.workManager())) {
+            BY_STORE.remove(share.store());
+            shared.broker().close();
+        }
+    }
+
+    private static String identify(String store) {
+        return store.startsWith("jdbc:")
+                ? store
+                : Path.of(store).toAbsolutePath().normalize().toString();
+    }
+}

@@ -1,0 +1,53 @@
+package dev.parley.adapter;
+
+import jakarta.resource.ResourceException;
+import jakarta.resource.spi.endpoint.MessageEndpoint;
+import jakarta.transaction.Status;
+import jakarta.transaction.SystemException;
+import jakarta.transaction.TransactionSynchronizationRegistry;
+
+/** A message-driven bean whose container starts a JTA transaction for each delivery, and enlists the reader in it. */
+final class TransactedEndpoint extends BeanEndpoint {
+
+    private final TransactionSynchronizationRegistry transactions;
+    private final DeliveryTimeout timeout;
+
+    TransactedEndpoint(MessageEndpoint bean, TransactionSynchronizationRegistry transactions, DeliveryTimeout timeout) {
+        super(bean);
+        this.transactions = transactions;
+        this.timeout = timeout;
+    }
+
+    @Override
+    public boolean isTransacted() {
+        return true;
+    }
+
+    @Override
+    public void before() throws ResourceException, NoSuchMethodException, SystemException {
+        timeout.set();
+        try {
+            bean.beforeDelivery(BeanEndpoints.ON_DELIVERY);
+        } catch (ResourceException | RuntimeException e) {
+            // If it was the enlisting that failed, the transaction is still on this pooled thread.
+            if (transactions.getTransactionStatus() != Status.STATUS_NO_TRANSACTION) {
+                after(true);
+            }
+            throw e;
+        } finally {
+            timeout.clear();
+        }
+    }
+
+    @Override
+    public void after(boolean failed) throws ResourceException {
+        try {
+            // The container would commit after an application exception.
+            if (failed && transactions.getTransactionStatus() == Status.STATUS_ACTIVE) {
+                transactions.setRollbackOnly();
+            }
+        } finally {
+            bean.afterDelivery();
+        }
+    }
+}

@@ -1,0 +1,22 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<ironjacamar xmlns="http://www.ironjacamar.org/doc/schema">
+  <transaction-support>XATransaction</transaction-support>
+  <connection-definitions>
+    <!-- A session may outlive a transaction, and joins the next one by itself: the server need not track it. -->
+    <connection-definition class-name="dev.parley.adapter.ParleyManagedConnectionFactory"
+                           jndi-name="java:/parley/ConnectionFactory" pool-name="Parley"
+                           use-ccm="false" tracking="false">
+      <xa-pool>
+        <!-- A connection is a few objects on the heap. -->
+        <max-pool-size>1000</max-pool-size>
+      </xa-pool>
+      <!-- Parley reads neither value, but the server recovers nothing without both. -->
+      <recovery>
+        <recover-credential>
+          <user-name>unused</user-name>
+          <password>unused</password>
+        </recover-credential>
+      </recovery>
+    </connection-definition>
+  </connection-definitions>
+</ironjacamar>
