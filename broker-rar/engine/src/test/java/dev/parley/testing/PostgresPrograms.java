@@ -1,0 +1,96 @@
+package dev.parley.testing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+
+/** Runs PostgreSQL's programs in a temporary directory: the machine's own if it has them, else bundled ones. */
+final class PostgresPrograms implements AutoCloseable {
+
+    /** PostgreSQL refuses to run as root, so root runs it as nobody. */
+    private static final boolean ROOT = "root".equals(System.getProperty("user.name"));
+
+    private static final int NOBODY = 65534;
+
+    private final Path directory;
+    private final Path bin;
+
+    PostgresPrograms() {
+        try {
+            directory = Files.createTempDirectory("parley-postgres");
+            if (ROOT) {
+                Files.setAttribute(directory, "unix:uid", NOBODY);
+            }
+            Optional<Path> own = Boolean.getBoolean("postgres.bundled") ? Optional.empty() : installed();
+            bin = own.isPresent() ? own.get() : BundledPostgres.unpack(directory.resolve("programs"));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    Path directory() {
+        return directory;
+    }
+
+    void run(String program, String... arguments) {
+        List<String> command = new ArrayList<>();
+        if (ROOT) {
+            command.addAll(List.of("setpriv", "--reuid=" + NOBODY, "--regid=" + NOBODY, "--clear-groups"));
+        }
+        command.add(bin.resolve(program).toString());
+        command.addAll(List.of(arguments));
+        Path output = directory.resolve(program + ".out");
+        try {
+            Process process = new ProcessBuilder(command)
+                    .directory(directory.toFile())
+                    .redirectErrorStream(true)
+                    .redirectOutput(output.toFile())
+                    .start();
+            if (!process.waitFor(3, TimeUnit.MINUTES) || process.exitValue() != 0) {
+                process.destroy();
+                throw new IllegalStateException(command + " failed:\n" + new String(Files.readAllBytes(output), UTF_8));
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new IllegalStateException("Interrupted during " + command, e);
+        }
+    }
+
+    @Override
+    public void close() {
+        try (Stream<Path> files = Files.walk(directory)) {
+            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+                Files.delete(file);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static Optional<Path> installed() {
+        File[] versions = new File("/usr/lib/postgresql").listFiles();
+        Stream<Path> debian = Stream.of(versions == null ? new File[0] : versions)
+                .map(version -> version.toPath().resolve("bin"))
+                .sorted(Comparator.reverseOrder());
+        Stream<Path> path = Stream.of(System.getenv().getOrDefault("PATH", "").split(File.pathSeparator))
+                .map(Path::of);
+        // A client-only installation has initdb at times, but never the server.
+        return Stream.concat(debian, path)
+                .filter(bin -> Stream.of("initdb", "pg_ctl", "postgres")
+                        .map(bin::resolve)
+                        .allMatch(Files::isExecutable))
+                .findFirst();
+    }
+}
