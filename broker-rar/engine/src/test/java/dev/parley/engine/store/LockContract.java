@@ -1,0 +1,155 @@
+package dev.parley.engine.store;
+
+import static dev.parley.engine.store.Samples.SERVICE;
+import static dev.parley.engine.store.Samples.adding;
+import static dev.parley.engine.store.Samples.anyGroup;
+import static dev.parley.engine.store.Samples.changes;
+import static dev.parley.engine.store.Samples.endpoint;
+import static dev.parley.engine.store.Samples.put;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.parley.BrokerException;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Future;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+
+/** What every store must do with group locks. */
+public abstract class LockContract extends StoreFixture {
+
+    private static final Duration LONG = Duration.ofSeconds(30);
+
+    @Test
+    void oneOwnerPerGroup() {
+        Endpoint endpoint = stored(endpoint(), 1);
+        StoreTransaction owner = begin();
+        owner.claim(anyGroup());
+
+        assertThat(begin().claim(anyGroup())).isNull();
+        assertThat(begin().tryLockDialog(endpoint.handle())).isEqualTo(new DialogLock.Busy(endpoint.group()));
+        assertThat(begin().lockGroup(endpoint.group(), Duration.ofMillis(20))).isEqualTo(GroupLock.BUSY);
+        assertThat(owner.lockGroup(endpoint.group(), Duration.ZERO)).isEqualTo(new GroupLock(true, SERVICE));
+        owner.rollback();
+        assertThat(endpointOf(begin().claim(anyGroup()))).isEqualTo(endpoint);
+    }
+
+    @Test
+    void sendersNeverWaitForReceivers() {
+        Endpoint endpoint = stored(endpoint(), 1);
+        StoreTransaction receiver = holding(endpoint);
+
+        commit(changes(changes -> changes.put().add(put(endpoint, 1))));
+        receiver.commit(changes(changes -> changes.taken().add(new Span(Box.QUEUE, endpoint.handle(), 0, 0))));
+
+        assertThat(begin().claim(anyGroup()).messages())
+                .extracting(Message::sequence)
+                .containsExactly(1L);
+    }
+
+    @Test
+    void aWaiterSeesTheGroupThatTheLastHolderCreated() throws Exception {
+        Endpoint endpoint = endpoint();
+        StoreTransaction creator = begin();
+        assertThat(creator.lockGroup(endpoint.group(), LONG)).isEqualTo(new GroupLock(true, null));
+        assertThat(begin().lockGroup(endpoint.group(), Duration.ZERO)).isEqualTo(GroupLock.BUSY);
+        Future<GroupLock> waiter = threads.submit(() -> begin().lockGroup(endpoint.group(), LONG));
+
+        creator.commit(adding(endpoint, 0));
+
+        assertThat(waiter.get()).isEqualTo(new GroupLock(true, SERVICE));
+    }
+
+    @Test
+    void aWaiterGetsTheIdOfAGroupThatHasGoneMeanwhile() throws Exception {
+        Endpoint endpoint = stored(endpoint(), 0);
+        StoreTransaction ender = holding(endpoint);
+        Future<GroupLock> waiter = threads.submit(() -> begin().lockGroup(endpoint.group(), LONG));
+
+        ender.commit(changes(changes -> changes.removed().add(endpoint.handle())));
+
+        assertThat(waiter.get()).isEqualTo(new GroupLock(true, null));
+        assertThat(begin().lockGroup(endpoint.group(), Duration.ZERO)).isEqualTo(GroupLock.BUSY);
+    }
+
+    @Test
+    void aDeadlockHasExactlyOneVictim() throws Exception {
+        List<Endpoint> endpoints = List.of(stored(endpoint(), 0), stored(endpoint(), 0), stored(endpoint(), 0));
+        List<StoreTransaction> holders = endpoints.stream().map(this::holding).toList();
+        List<Future<Integer>> outcomes = IntStream.range(0, 3)
+                .mapToObj(i -> threads.submit(() -> {
+                    try {
+                        return holders.get(i)
+                                        .lockGroup(endpoints.get((i + 1) % 3).group(), LONG)
+                                        .acquired()
+                                ? 0
+                                : -1;
+                    } catch (BrokerException e) {
+                        return e.errorNumber();
+                    } finally {
+                        holders.get(i).rollback();
+                    }
+                }))
+                .toList();
+
+        assertThat(List.of(
+                        outcomes.get(0).get(),
+                        outcomes.get(1).get(),
+                        outcomes.get(2).get()))
+                .containsExactlyInAnyOrder(0, 0, BrokerException.DEADLOCK);
+    }
+
+    @Test
+    void cancellingEndsAWait() {
+        Endpoint endpoint = stored(endpoint(), 0);
+        holding(endpoint);
+        StoreTransaction waiter = begin();
+        Future<GroupLock> wait = threads.submit(() -> waiter.lockGroup(endpoint.group(), Duration.ofHours(1)));
+
+        waiter.cancel();
+
+        assertThatThrownBy(wait::get)
+                .cause()
+                .hasFieldOrPropertyWithValue("errorNumber", BrokerException.TRANSACTION_STATE);
+    }
+
+    @Test
+    void competingClaimsTakeEachMessageOnceAndInOrder() throws Exception {
+        Map<UUID, List<Long>> taken = new ConcurrentHashMap<>();
+        for (int i = 0; i < 6; i++) {
+            taken.put(stored(endpoint(), 40).handle(), new CopyOnWriteArrayList<>());
+        }
+        Callable<Void> reader = () -> {
+            while (!store.servicesWithMessages().isEmpty()) {
+                StoreTransaction transaction = store.begin();
+                Claimed claimed = transaction.claim(anyGroup());
+                transaction.commit(changes(changes -> {
+                    if (claimed != null) {
+                        UUID handle = endpointOf(claimed).handle();
+                        long sequence = claimed.messages().get(0).sequence();
+                        taken.get(handle).add(sequence);
+                        changes.taken().add(new Span(Box.QUEUE, handle, sequence, sequence));
+                    }
+                }));
+            }
+            return null;
+        };
+
+        for (Future<Void> done : threads.invokeAll(Collections.nCopies(8, reader))) {
+            done.get();
+        }
+
+        assertThat(taken.values())
+                .hasSize(6)
+                .allSatisfy(sequences -> assertThat(sequences)
+                        .isEqualTo(LongStream.range(0, 40).boxed().toList()));
+    }
+}

@@ -1,0 +1,97 @@
+package dev.parley.engine.store;
+
+import static dev.parley.engine.store.Samples.CONTRACT;
+import static dev.parley.engine.store.Samples.SERVICE;
+import static dev.parley.engine.store.Samples.anyGroup;
+import static dev.parley.engine.store.Samples.branch;
+import static dev.parley.engine.store.Samples.changes;
+import static dev.parley.engine.store.Samples.endpoint;
+import static dev.parley.engine.store.Samples.message;
+import static dev.parley.engine.store.Samples.noise;
+import static dev.parley.engine.store.Samples.put;
+import static dev.parley.engine.store.Samples.with;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.parley.MessageKind;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.UUID;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What every store that takes part in two-phase commit must do. */
+public abstract class PrepareContract extends StoreFixture {
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aPreparedBranchKeepsItsGroupsOverARestartUntilItsOutcome(boolean commit) {
+        Endpoint source = stored(endpoint(), 1);
+        Endpoint merelyLocked = stored(endpoint(), 1);
+        Endpoint target = stored(endpoint(UUID.randomUUID(), SERVICE + 1, 5, CONTRACT), 0);
+        StoreTransaction transaction = holding(source);
+        transaction.lockGroup(merelyLocked.group(), Duration.ZERO);
+        transaction.prepare(branch(1), changes(changes -> {
+            changes.taken().add(Span.all(Box.QUEUE, source.handle()));
+            changes.put().add(put(target, message(0, MessageKind.APPLICATION, noise(600_000))));
+        }));
+
+        restart();
+
+        assertThat(store.preparedBranches()).containsExactly(branch(1));
+        assertThat(begin().claim(anyGroup())).isNull();
+        assertThat(queued(target)).isEmpty();
+        assertThat(store.finishPrepared(branch(1), commit)).isTrue();
+        assertThat(store.finishPrepared(branch(1), commit)).isFalse();
+        assertThat(read(merelyLocked).oldest()).isNotNull();
+        restart();
+        assertThat(store.preparedBranches()).isEmpty();
+        assertThat(queued(source)).hasSize(commit ? 0 : 1);
+        assertThat(messages(Box.QUEUE, target))
+                .extracting(message -> Arrays.equals(message.content().body(), noise(600_000)))
+                .isEqualTo(commit ? List.of(true) : List.of());
+    }
+
+    @Test
+    void aYesVoteIsFinalThoughTheTargetHasGone() {
+        Endpoint target = stored(endpoint(), 0);
+        begin().prepare(branch(1), changes(changes -> changes.put().add(put(target, 0))));
+        holding(target).commit(changes(changes -> changes.removed().add(target.handle())));
+
+        assertThat(store.finishPrepared(branch(1), true)).isTrue();
+
+        assertThat(begin().claim(anyGroup())).isNull();
+    }
+
+    @Test
+    void aPreparedMessageFollowsItsTargetToAnotherGroup() {
+        Endpoint target = stored(endpoint(), 0);
+        Endpoint moved = with(target, UUID.randomUUID(), target.schedule());
+        begin().prepare(branch(1), changes(changes -> changes.put().add(put(target, 0))));
+        StoreTransaction mover = holding(target);
+        mover.lockGroup(moved.group(), Duration.ZERO);
+        mover.commit(changes(changes -> {
+            changes.updated().add(moved);
+            changes.moved().add(moved);
+        }));
+
+        store.finishPrepared(branch(1), true);
+
+        await().until(() -> moved.equals(endpointOf(peek(transaction -> transaction.claim(anyGroup())))));
+    }
+
+    @Test
+    void sendersNeverWaitForAPreparedReceiverEvenIfItEnds() {
+        Endpoint target = stored(endpoint(), 1);
+        holding(target).prepare(branch(1), changes(changes -> changes.removed().add(target.handle())));
+
+        commit(changes(changes -> changes.put().add(put(target, 1))));
+        assertThat(store.charge(List.of(new Span(Box.QUEUE, target.handle(), 1, 1)), 1, "why"))
+                .hasSize(1);
+        store.finishPrepared(branch(1), false);
+
+        assertThat(queued(target)).containsExactly(0L, 1L);
+    }
+}

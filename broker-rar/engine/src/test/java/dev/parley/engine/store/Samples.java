@@ -1,0 +1,101 @@
+package dev.parley.engine.store;
+
+import dev.parley.DialogState;
+import dev.parley.MessageKind;
+import dev.parley.Validation;
+import java.util.Random;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+
+/** Endpoints, messages and changes for tests of a store. */
+public final class Samples {
+
+    public static final int SERVICE = 65536;
+    public static final int CONTRACT = 6;
+
+    private Samples() {}
+
+    public static Endpoint endpoint() {
+        return endpoint(UUID.randomUUID(), SERVICE, 5, CONTRACT);
+    }
+
+    public static Endpoint endpoint(UUID group, int service, int priority, int contract) {
+        Endpoint.Terms terms = new Endpoint.Terms(
+                UUID.randomUUID(),
+                UUID.randomUUID(),
+                UUID.randomUUID(),
+                true,
+                service,
+                "//far/é'\"",
+                contract,
+                priority,
+                Endpoint.NEVER);
+        return new Endpoint(
+                terms, group, DialogState.CONVERSING, Endpoint.Counters.ZERO, schedule(Endpoint.NEVER, Endpoint.NEVER));
+    }
+
+    public static Endpoint farSideOf(Endpoint near, int service, DialogState state) {
+        Endpoint.Terms terms = new Endpoint.Terms(
+                near.terms().farHandle(),
+                near.handle(),
+                near.terms().conversation(),
+                false,
+                service,
+                "near",
+                CONTRACT,
+                5,
+                77);
+        return new Endpoint(terms, UUID.randomUUID(), state, near.counters(), near.schedule());
+    }
+
+    public static Endpoint with(Endpoint endpoint, UUID group, Endpoint.Schedule schedule) {
+        return new Endpoint(endpoint.terms(), group, endpoint.state(), endpoint.counters(), schedule);
+    }
+
+    public static Endpoint.Schedule schedule(long dueAt, long blockedAt) {
+        return new Endpoint.Schedule(dueAt, dueAt, blockedAt);
+    }
+
+    public static Message message(long sequence, MessageKind kind, byte[] body) {
+        return new Message(
+                sequence, new Message.Label(kind, "//t/ü", Validation.NONE), new Content(body, new byte[0]), 1234);
+    }
+
+    public static Changes.Put put(Endpoint to, long sequence) {
+        return put(to, message(sequence, MessageKind.APPLICATION, new byte[] {(byte) sequence}));
+    }
+
+    public static Changes.Put put(Endpoint to, Message message) {
+        return new Changes.Put(Box.QUEUE, to.handle(), message);
+    }
+
+    public static Changes changes(Consumer<Changes> edit) {
+        Changes changes = new Changes();
+        edit.accept(changes);
+        return changes;
+    }
+
+    /** Adds an endpoint with messages numbered from 0. */
+    public static Changes adding(Endpoint endpoint, int messages) {
+        return changes(changes -> {
+            changes.added().add(endpoint);
+            IntStream.range(0, messages).forEach(sequence -> changes.put().add(put(endpoint, sequence)));
+        });
+    }
+
+    public static Claim anyGroup() {
+        return new Claim(Set.of(SERVICE), Set.of(), Set.of(), Rank.LAST, Budget.of(100));
+    }
+
+    public static BranchId branch(int number) {
+        return new BranchId(131077, "ab".repeat(63) + "%02x".formatted(number), "cd".repeat(64));
+    }
+
+    public static byte[] noise(int length) {
+        byte[] bytes = new byte[length];
+        new Random(length).nextBytes(bytes);
+        return bytes;
+    }
+}

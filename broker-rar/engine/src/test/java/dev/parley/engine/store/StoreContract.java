@@ -1,0 +1,307 @@
+package dev.parley.engine.store;
+
+import static dev.parley.engine.store.Samples.CONTRACT;
+import static dev.parley.engine.store.Samples.SERVICE;
+import static dev.parley.engine.store.Samples.adding;
+import static dev.parley.engine.store.Samples.anyGroup;
+import static dev.parley.engine.store.Samples.changes;
+import static dev.parley.engine.store.Samples.endpoint;
+import static dev.parley.engine.store.Samples.farSideOf;
+import static dev.parley.engine.store.Samples.message;
+import static dev.parley.engine.store.Samples.noise;
+import static dev.parley.engine.store.Samples.put;
+import static dev.parley.engine.store.Samples.schedule;
+import static dev.parley.engine.store.Samples.with;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.parley.BrokerException;
+import dev.parley.DialogState;
+import dev.parley.MessageKind;
+import dev.parley.Validation;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What every store must do with data. */
+public abstract class StoreContract extends StoreFixture {
+
+    @Test
+    void keepsIdentityCatalogEndpointsAndMessagesOverARestart() {
+        UUID id = store.brokerId();
+        Endpoint endpoint = with(endpoint(), UUID.randomUUID(), schedule(0, 9));
+        Message message = new Message(
+                0,
+                new Message.Label(MessageKind.APPLICATION, "t", Validation.VALID_XML),
+                new Content(noise(300), noise(7)),
+                55);
+        commit(changes(changes -> {
+            changes.added().add(endpoint);
+            changes.put().add(put(endpoint, message));
+        }));
+        assertThat(store.replaceCatalog(new StoredCatalog(1, "text é"))).isTrue();
+
+        restart();
+
+        assertThat(store.brokerId()).isEqualTo(id);
+        assertThat(store.catalog()).isEqualTo(new StoredCatalog(1, "text é"));
+        assertThat(read(endpoint).endpoint()).isEqualTo(endpoint);
+        assertThat(messages(Box.QUEUE, endpoint))
+                .usingRecursiveFieldByFieldElementComparatorIgnoringFields("arrival")
+                .containsExactly(message);
+    }
+
+    @Test
+    void replacesOnlyTheCatalogThatWasRead() {
+        assertThat(store.replaceCatalog(new StoredCatalog(1, "first"))).isTrue();
+        assertThat(store.replaceCatalog(new StoredCatalog(1, "late"))).isFalse();
+        assertThat(store.catalog().text()).isEqualTo("first");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 262_144, 262_145, 524_288, 3_000_001})
+    void returnsBodiesOfAnySizeUnaltered(int size) {
+        Endpoint endpoint = stored(endpoint(), 0);
+        commit(changes(changes -> changes.put().add(put(endpoint, message(0, MessageKind.APPLICATION, noise(size))))));
+
+        assertThat(peek(transaction -> transaction.claim(anyGroup()))
+                        .messages()
+                        .get(0)
+                        .content()
+                        .body())
+                .isEqualTo(noise(size));
+    }
+
+    @Test
+    void readsWithinTheBudgetButAlwaysOneMessage() {
+        Endpoint endpoint = stored(endpoint(), 0);
+        commit(changes(changes -> IntStream.range(0, 5)
+                .forEach(i -> changes.put().add(put(endpoint, message(i, MessageKind.APPLICATION, noise(100)))))));
+        Span all = Span.all(Box.QUEUE, endpoint.handle());
+
+        assertThat(this.<List<Message>>peek(transaction -> transaction.messages(all, new Budget(4, 1000))))
+                .hasSize(4);
+        assertThat(this.<List<Message>>peek(transaction -> transaction.messages(all, new Budget(4, 299))))
+                .hasSize(2);
+        assertThat(this.<List<Message>>peek(transaction -> transaction.messages(all, new Budget(4, 1))))
+                .hasSize(1);
+        Claim small = new Claim(Set.of(SERVICE), Set.of(), Set.of(), Rank.LAST, new Budget(4, 300));
+        assertThat(peek(transaction -> transaction.claim(small)).messages()).hasSize(3);
+    }
+
+    @Test
+    void takesSpansFromOneBoxOnly() {
+        Endpoint endpoint = stored(endpoint(), 4);
+        Message outgoing = message(1, MessageKind.APPLICATION, noise(3));
+        holding(endpoint)
+                .commit(changes(
+                        changes -> changes.put().add(new Changes.Put(Box.TRANSMISSION, endpoint.handle(), outgoing))));
+
+        holding(endpoint).commit(changes(changes -> changes.taken().add(new Span(Box.QUEUE, endpoint.handle(), 0, 1))));
+
+        assertThat(queued(endpoint)).containsExactly(2L, 3L);
+        assertThat(messages(Box.TRANSMISSION, endpoint))
+                .extracting(Message::sequence)
+                .containsExactly(1L);
+    }
+
+    @Test
+    void replacesAMessageThatIsTakenAndPutAtOnce() {
+        Endpoint endpoint = stored(endpoint(), 1);
+
+        holding(endpoint).commit(changes(changes -> {
+            changes.taken().add(new Span(Box.QUEUE, endpoint.handle(), 0, 0));
+            changes.put().add(put(endpoint, message(0, MessageKind.APPLICATION, noise(9))));
+        }));
+
+        assertThat(peek(transaction -> transaction.claim(anyGroup())).messages())
+                .extracting(message -> message.content().body())
+                .containsExactly(noise(9));
+    }
+
+    @Test
+    void removesAnEndpointWithItsMessagesAndItsGroup() {
+        Endpoint endpoint = stored(endpoint(), 2);
+
+        holding(endpoint).commit(changes(changes -> changes.removed().add(endpoint.handle())));
+        commit(changes(changes -> changes.put().add(put(endpoint, 2))));
+
+        assertThat(begin().tryLockDialog(endpoint.handle())).isEqualTo(new DialogLock.Missing());
+        assertThat(queued(endpoint)).isEmpty();
+        assertThat(store.servicesWithMessages()).isEmpty();
+        assertThat(begin().lockGroup(endpoint.group(), Duration.ZERO)).isEqualTo(new GroupLock(true, null));
+    }
+
+    @Test
+    void showsThePeerAndDropsMessagesForOneThatHasEnded() {
+        Endpoint near = stored(endpoint(), 0);
+        assertThat(read(near).peer()).isNull();
+
+        Endpoint far = stored(farSideOf(near, SERVICE + 1, DialogState.DISCONNECTED_OUTBOUND), 0);
+        commit(changes(changes -> changes.put().add(put(far, 0))));
+
+        assertThat(read(near).peer()).isEqualTo(new StoredDialog.Peer(SERVICE + 1, true));
+        assertThat(read(far).peer()).isEqualTo(new StoredDialog.Peer(SERVICE, false));
+        assertThat(queued(far)).isEmpty();
+    }
+
+    @Test
+    void showsWhatTheFarSideDidWithTheErrorFirst() {
+        Endpoint endpoint = stored(endpoint(), 1);
+        commit(changes(changes ->
+                changes.put().add(put(endpoint, message(Message.OWN_ERROR, MessageKind.ERROR, noise(1))))));
+        assertThat(read(endpoint).closing()).isNull();
+
+        commit(changes(changes -> changes.put().add(put(endpoint, message(1, MessageKind.END_DIALOG, noise(0))))));
+        assertThat(read(endpoint).closing()).isEqualTo(MessageKind.END_DIALOG);
+
+        commit(changes(changes ->
+                changes.put().add(put(endpoint, message(Message.FAR_ERROR, MessageKind.ERROR, noise(1))))));
+        assertThat(read(endpoint).closing()).isEqualTo(MessageKind.ERROR);
+    }
+
+    @Test
+    void movesMessagesWithTheirEndpoint() {
+        Endpoint endpoint = stored(endpoint(), 2);
+        Endpoint moved = with(endpoint, UUID.randomUUID(), endpoint.schedule());
+        StoreTransaction mover = holding(endpoint);
+        mover.lockGroup(moved.group(), Duration.ZERO);
+
+        mover.commit(changes(changes -> {
+            changes.updated().add(moved);
+            changes.moved().add(moved);
+        }));
+
+        assertThat(endpointOf(peek(transaction -> transaction.claim(anyGroup()))))
+                .isEqualTo(moved);
+        assertThat(begin().lockGroup(endpoint.group(), Duration.ZERO).service()).isNull();
+        assertThat(begin().lockGroup(moved.group(), Duration.ZERO).service()).isEqualTo(SERVICE);
+    }
+
+    @Test
+    void claimsByPriorityThenAgeAcrossServices() {
+        Endpoint old = stored(endpoint(UUID.randomUUID(), SERVICE + 1, 5, CONTRACT), 1);
+        Endpoint young = stored(endpoint(), 1);
+        Endpoint urgent = stored(endpoint(UUID.randomUUID(), SERVICE, 9, CONTRACT), 1);
+        stored(endpoint(UUID.randomUUID(), SERVICE + 2, 10, CONTRACT), 1);
+        Claim claim = new Claim(Set.of(SERVICE, SERVICE + 1), Set.of(), Set.of(), Rank.LAST, Budget.of(1));
+
+        assertThat(Stream.generate(() -> endpointOf(begin().claim(claim))).limit(4))
+                .containsExactly(urgent, old, young, null);
+        assertThat(store.servicesWithMessages()).containsExactlyInAnyOrder(SERVICE, SERVICE + 1, SERVICE + 2);
+    }
+
+    @Test
+    void claimsOnlyWhatTheClaimAsksFor() {
+        Endpoint first = stored(endpoint(), 1);
+        Endpoint other = stored(endpoint(UUID.randomUUID(), SERVICE, 5, 66), 1);
+        long firstArrival = messages(Box.QUEUE, first).get(0).arrival();
+        Budget one = Budget.of(1);
+
+        assertThat(endpointOf(peek(it -> it.claim(new Claim(Set.of(SERVICE), Set.of(66), Set.of(), Rank.LAST, one)))))
+                .isEqualTo(other);
+        assertThat(endpointOf(peek(
+                        it -> it.claim(new Claim(Set.of(SERVICE), Set.of(), Set.of(first.group()), Rank.LAST, one)))))
+                .isEqualTo(other);
+        assertThat(begin().claim(new Claim(Set.of(SERVICE), Set.of(), Set.of(), new Rank(5, firstArrival), one)))
+                .isNull();
+        assertThat(endpointOf(begin().claim(anyGroup())))
+                .as("an empty claim locks nothing")
+                .isEqualTo(first);
+    }
+
+    @Test
+    void listsAGroupsWaitingDialogsBestFirst() {
+        UUID group = UUID.randomUUID();
+        Endpoint old = stored(endpoint(group, SERVICE, 5, CONTRACT), 2);
+        Endpoint young = stored(endpoint(group, SERVICE, 5, CONTRACT), 1);
+        stored(endpoint(group, SERVICE, 5, CONTRACT), 0);
+        Endpoint urgent = stored(endpoint(group, SERVICE, 6, CONTRACT), 1);
+        StoreTransaction transaction = begin();
+
+        Claimed claimed = transaction.claim(anyGroup());
+
+        assertThat(endpointOf(claimed)).isEqualTo(urgent);
+        assertThat(claimed.othersWait()).isTrue();
+        assertThat(transaction.waitingDialogs(SERVICE, group, Set.of(), 9))
+                .extracting(StoredDialog::endpoint)
+                .containsExactly(urgent, old, young);
+        assertThat(transaction.waitingDialogs(SERVICE, group, Set.of(), 2)).hasSize(2);
+        assertThat(transaction.waitingDialogs(SERVICE, group, Set.of(66), 9)).isEmpty();
+    }
+
+    @Test
+    void findsAGroupBehindALockedOneWithManyDialogs() {
+        UUID crowded = UUID.randomUUID();
+        commit(changes(changes -> IntStream.range(0, 300).forEach(i -> {
+            Endpoint endpoint = endpoint(crowded, SERVICE, 5, CONTRACT);
+            changes.added().add(endpoint);
+            changes.put().add(put(endpoint, 0));
+        })));
+        Endpoint low = stored(endpoint(UUID.randomUUID(), SERVICE, 2, CONTRACT), 1);
+        Endpoint behind = stored(endpoint(), 1);
+        begin().lockGroup(crowded, Duration.ZERO);
+
+        assertThat(Stream.generate(() -> endpointOf(begin().claim(anyGroup()))).limit(3))
+                .containsExactly(behind, low, null);
+    }
+
+    @Test
+    void countsFailuresOnTheMessagesThatRemain() {
+        Endpoint endpoint = stored(endpoint(), 3);
+        store.charge(List.of(new Span(Box.QUEUE, endpoint.handle(), 1, 1)), 10, "first");
+
+        List<Charge> charges = store.charge(List.of(new Span(Box.QUEUE, endpoint.handle(), 1, 9)), 20, "second");
+
+        assertThat(charges)
+                .containsExactlyInAnyOrder(
+                        new Charge(endpoint.handle(), 1, "//t/ü", 2), new Charge(endpoint.handle(), 2, "//t/ü", 1));
+        assertThat(messages(Box.QUEUE, endpoint))
+                .extracting(Message::failures)
+                .containsExactly(
+                        Message.Failures.NONE,
+                        new Message.Failures(2, 20, "second"),
+                        new Message.Failures(1, 20, "second"));
+    }
+
+    @Test
+    void pagesThroughChoresWithoutMissingEqualKeys() {
+        Set<UUID> due = new HashSet<>();
+        for (int i = 0; i < 5; i++) {
+            due.add(stored(with(endpoint(), UUID.randomUUID(), schedule(100, Endpoint.NEVER)), 0)
+                    .handle());
+        }
+        Endpoint blocked = stored(with(endpoint(), UUID.randomUUID(), schedule(101, 3)), 0);
+
+        List<Chore.Item> items = new ArrayList<>(store.chores(Chore.DEADLINE, 100, null, 3));
+        assertThat(items).hasSize(3);
+        items.addAll(store.chores(Chore.DEADLINE, 100, items.get(2), 3));
+
+        assertThat(items).extracting(Chore.Item::handle).containsExactlyInAnyOrderElementsOf(due);
+        assertThat(store.chores(Chore.TRANSMISSION, 2, null, 9)).isEmpty();
+        assertThat(store.chores(Chore.TRANSMISSION, 3, null, 9)).containsExactly(new Chore.Item(3, blocked.handle()));
+    }
+
+    @Test
+    void appliesNothingOfChangesThatFail() {
+        Endpoint endpoint = stored(endpoint(), 1);
+        Endpoint another = endpoint();
+        Changes duplicate = adding(another, 0);
+        duplicate.put().add(put(endpoint, 0));
+        StoreTransaction transaction = holding(endpoint);
+
+        assertThatThrownBy(() -> transaction.commit(duplicate))
+                .hasFieldOrPropertyWithValue("errorNumber", BrokerException.STORE_FAILED);
+
+        assertThat(begin().tryLockDialog(another.handle())).isEqualTo(new DialogLock.Missing());
+        assertThat(endpointOf(begin().claim(anyGroup()))).isEqualTo(endpoint);
+    }
+}

@@ -1,0 +1,169 @@
+package dev.parley.sqlite;
+
+import static dev.parley.engine.store.Samples.adding;
+import static dev.parley.engine.store.Samples.branch;
+import static dev.parley.engine.store.Samples.changes;
+import static dev.parley.engine.store.Samples.endpoint;
+import static dev.parley.engine.store.Samples.message;
+import static dev.parley.engine.store.Samples.noise;
+import static dev.parley.engine.store.Samples.put;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.parley.BrokerException;
+import dev.parley.MessageKind;
+import dev.parley.engine.store.Changes;
+import dev.parley.engine.store.Endpoint;
+import dev.parley.engine.store.Message;
+import dev.parley.engine.store.Samples;
+import dev.parley.engine.store.Store;
+import dev.parley.engine.store.StoreFixture;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Future;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SqliteStoreTest extends StoreFixture {
+
+    @TempDir
+    Path directory;
+
+    @TempDir
+    Path elsewhere;
+
+    /** Opens a store from another process, and prints what came of it. */
+    public static void main(String[] arguments) {
+        try (Store opened = SqliteStore.open(Path.of(arguments[0]))) {
+            System.out.println("opened " + opened.brokerId());
+        } catch (BrokerException e) {
+            System.out.println(e.getMessage());
+        }
+    }
+
+    @Override
+    protected Store open() {
+        return SqliteStore.open(directory);
+    }
+
+    @Test
+    void keepsOutASecondBrokerAndStillKeepsOutOtherProcessesAfterThat() throws Exception {
+        assertThatThrownBy(this::open).hasMessageContaining("in use by another broker in this JVM");
+
+        assertThat(openFromAnotherProcess())
+                .contains("in use by another process")
+                .contains("parley.store");
+        store.close();
+        assertThat(openFromAnotherProcess()).contains("opened " + store.brokerId());
+        store = open();
+    }
+
+    @Test
+    void opensADirectoryWithAnAwkwardName() {
+        Path awkward = elsewhere.resolve("my data?x=1 #%41;");
+
+        SqliteStore.open(awkward).close();
+
+        assertThat(awkward.resolve("parley.db")).isNotEmptyFile();
+    }
+
+    @Test
+    void refusesANewerFormatByName() throws SQLException {
+        SqliteStore.open(elsewhere).close();
+        try (Sql sql = new Sql(elsewhere.resolve("parley.db"))) {
+            sql.execute("PRAGMA user_version = 99");
+        }
+
+        assertThatThrownBy(() -> SqliteStore.open(elsewhere)).hasMessageContaining("has format 99");
+    }
+
+    @Test
+    void refusesAFileThatIsNotADatabaseAndLeavesItAlone() throws IOException {
+        Path file = Files.write(elsewhere.resolve("parley.db"), noise(9000));
+
+        assertThatThrownBy(() -> SqliteStore.open(elsewhere))
+                .isInstanceOf(BrokerException.class)
+                .hasMessageContaining("not a database");
+        assertThat(file).hasBinaryContent(noise(9000));
+    }
+
+    @Test
+    void refusesSomebodyElsesDatabase() throws SQLException {
+        try (Sql sql = new Sql(elsewhere.resolve("parley.db"))) {
+            sql.execute("CREATE TABLE theirs (x)");
+        }
+
+        assertThatThrownBy(() -> SqliteStore.open(elsewhere)).hasMessageContaining("not Parley's");
+    }
+
+    @Test
+    void leavesNoChunkBehindHoweverALargeMessageGoes() throws SQLException {
+        Endpoint endpoint = stored(endpoint(), 0);
+        Message large = message(0, MessageKind.APPLICATION, noise(700_000));
+        Changes sending = changes(changes -> changes.put().add(put(endpoint, large)));
+
+        begin().prepare(branch(1), sending);
+        store.finishPrepared(branch(1), false);
+        commit(changes(changes -> changes.put().add(put(endpoint(), large))));
+        assertThat(chunks()).as("rolled back, or sent to nobody").isZero();
+        commit(sending);
+        assertThatThrownBy(() -> commit(sending)).isInstanceOf(BrokerException.class);
+        assertThat(chunks()).as("committed once, then refused").isEqualTo(3);
+        commit(changes(changes -> changes.removed().add(endpoint.handle())));
+        assertThat(chunks()).as("removed").isZero();
+    }
+
+    @Test
+    void dropsChunksThatACrashLeftStaged() throws SQLException {
+        try (Sql sql = new Sql(directory.resolve("parley.db"))) {
+            sql.update("INSERT INTO chunk VALUES (7, 0, ?)", (Object) noise(10));
+        }
+
+        restart();
+
+        assertThat(chunks()).isZero();
+    }
+
+    @Test
+    void oneFailingTransactionDoesNotFailThoseThatShareItsSync() throws Exception {
+        Endpoint taken = stored(endpoint(), 1);
+        List<Endpoint> good = Stream.generate(Samples::endpoint).limit(200).toList();
+        List<Future<?>> outcomes = new ArrayList<>();
+
+        for (Endpoint endpoint : good) {
+            outcomes.add(threads.submit(() -> commit(adding(endpoint, 1))));
+            outcomes.add(threads.submit(
+                    () -> assertThatThrownBy(() -> commit(adding(taken, 1))).isInstanceOf(BrokerException.class)));
+        }
+        for (Future<?> outcome : outcomes) {
+            outcome.get();
+        }
+
+        assertThat(good).allSatisfy(endpoint -> assertThat(queued(endpoint)).containsExactly(0L));
+    }
+
+    private int chunks() throws SQLException {
+        try (Sql sql = new Sql(directory.resolve("parley.db"))) {
+            return sql.first(row -> row.getInt(1), "SELECT count(*) FROM chunk").orElseThrow();
+        }
+    }
+
+    private String openFromAnotherProcess() throws IOException {
+        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+        Process process = new ProcessBuilder(
+                        java,
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        getClass().getName(),
+                        directory.toString())
+                .redirectErrorStream(true)
+                .start();
+        return new String(process.getInputStream().readAllBytes(), UTF_8);
+    }
+}
