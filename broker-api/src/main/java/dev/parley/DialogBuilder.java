@@ -22,8 +22,8 @@ public interface DialogBuilder {
     DialogBuilder inGroup(UUID group);
 
     /**
-     * How long the dialog may last, from one second to the default of 68 years. After that each side that has not ended
-     * it receives Error -8489.
+     * How long the dialog may last, from one second to 68 years; by default there is no limit. If neither side has ended
+     * it by then, both receive Error -8489.
      */
     DialogBuilder lifetime(Duration lifetime);
 

@@ -1,0 +1,228 @@
+package dev.parley.runtime;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.AppenderBase;
+import dev.parley.BrokerException;
+import dev.parley.BrokerSession;
+import dev.parley.Dialog;
+import dev.parley.DialogBuilder;
+import dev.parley.ReceivedMessage;
+import dev.parley.engine.Limits;
+import dev.parley.runtime.broker.Broker;
+import dev.parley.runtime.session.ConnectionSession;
+import dev.parley.runtime.xa.BrokerConnection;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
+import org.assertj.core.api.AbstractThrowableAssert;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.awaitility.Awaitility;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.slf4j.LoggerFactory;
+
+/** A real broker with the services of {@code services.sql}, on a clock that moves only when told to. */
+@Timeout(90)
+abstract class BrokerTest {
+
+    static final Duration PATIENCE = Duration.ofSeconds(30);
+
+    @TempDir
+    Path directory;
+
+    final ExecutorService threads = Executors.newCachedThreadPool();
+    final List<ILoggingEvent> log = new CopyOnWriteArrayList<>();
+    Broker broker;
+
+    /** Commits each statement on its own, unless a test begins a transaction. */
+    BrokerSession session;
+
+    private final AtomicLong now =
+            new AtomicLong(Instant.parse("2026-01-01T00:00:00Z").toEpochMilli());
+    private final AppenderBase<ILoggingEvent> recorder = new AppenderBase<>() {
+        @Override
+        protected void append(ILoggingEvent event) {
+            log.add(event);
+        }
+    };
+    private TestStore store;
+
+    @BeforeAll
+    static void pollOften() {
+        Awaitility.setDefaultPollDelay(Duration.ZERO);
+        Awaitility.setDefaultPollInterval(Duration.ofMillis(5));
+        Awaitility.setDefaultTimeout(PATIENCE);
+        Awaitility.pollInSameThread();
+    }
+
+    @BeforeEach
+    void start() throws Exception {
+        recorder.start();
+        rootLogger().addAppender(recorder);
+        store = new TestStore(directory);
+        open(Limits.DEFAULT);
+        broker.definitions()
+                .apply(Path.of(BrokerTest.class.getResource("/services.sql").toURI()));
+    }
+
+    @AfterEach
+    void stop() throws InterruptedException {
+        broker.close();
+        rootLogger().detachAppender(recorder);
+        threads.shutdown();
+        assertThat(threads.awaitTermination(30, TimeUnit.SECONDS))
+                .as("every thread ends")
+                .isTrue();
+    }
+
+    void restart() {
+        restart(Limits.DEFAULT);
+    }
+
+    void restart(Limits limits) {
+        broker.close();
+        open(limits);
+    }
+
+    void advance(Duration time) {
+        now.addAndGet(time.toMillis());
+    }
+
+    Instant now() {
+        return Instant.ofEpochMilli(now.get());
+    }
+
+    void execute(String statements) {
+        broker.definitions().execute(statements);
+    }
+
+    BrokerSession newSession() {
+        BrokerConnection connection = broker.connect();
+        return new ConnectionSession(() -> connection);
+    }
+
+    BrokerSession inTransaction() {
+        BrokerSession begun = newSession();
+        begun.begin();
+        return begun;
+    }
+
+    /** A transaction that holds a dialog's group, and that last ran on another thread. */
+    BrokerSession holdingElsewhere(Dialog dialog) throws Exception {
+        BrokerSession holder = inTransaction();
+        FutureTask<Dialog> resuming = new FutureTask<>(() -> holder.resume(dialog.handle()));
+        new Thread(resuming).start();
+        resuming.get();
+        return holder;
+    }
+
+    static DialogBuilder talk(BrokerSession on) {
+        return on.dialog().from("Client").to("Server").on("Talk");
+    }
+
+    /** Begins a dialog and sends these requests. */
+    Dialog client(String... requests) {
+        return send(talk(session).begin(), requests);
+    }
+
+    static Dialog send(Dialog dialog, String... texts) {
+        for (String text : texts) {
+            dialog.send(dialog.isInitiator() ? "Request" : "Reply", text);
+        }
+        return dialog;
+    }
+
+    /** Sends a dialog's first message, receives it, and returns the target's side. */
+    Dialog server(Dialog client) {
+        send(client, "hello");
+        return next("ServerQueue").dialog();
+    }
+
+    ReceivedMessage next(String queue) {
+        return session.receive(queue).waitUpTo(PATIENCE).first().orElseThrow();
+    }
+
+    /** One RECEIVE that does not wait. */
+    List<String> receive(String queue) {
+        return describe(session.receive(queue).messages());
+    }
+
+    /** One RECEIVE that waits: for a group that the sweeper may be holding just now. */
+    List<String> receiveSoon(String queue) {
+        return describe(session.receive(queue).waitUpTo(PATIENCE).messages());
+    }
+
+    static List<String> describe(Iterable<ReceivedMessage> messages) {
+        List<String> described = new ArrayList<>();
+        messages.forEach(message -> described.add(
+                switch (message.kind()) {
+                    case APPLICATION -> message.text();
+                    case ERROR -> "ERROR " + message.error().orElseThrow().code();
+                    default -> message.kind().name();
+                }));
+        return described;
+    }
+
+    static AbstractThrowableAssert<?, ? extends Throwable> assertRefused(int errorNumber, ThrowingCallable statement) {
+        return assertThatThrownBy(statement)
+                .isInstanceOf(BrokerException.class)
+                .hasFieldOrPropertyWithValue("errorNumber", errorNumber);
+    }
+
+    void assertGone(Dialog... dialogs) {
+        for (Dialog dialog : dialogs) {
+            assertRefused(BrokerException.NO_SUCH_DIALOG, () -> session.resume(dialog.handle()));
+        }
+    }
+
+    /** Runs work on another thread, and returns once that thread is waiting for something. */
+    <T> Future<T> blocked(Callable<T> work) {
+        AtomicReference<Thread> worker = new AtomicReference<>();
+        Future<T> result = threads.submit(() -> {
+            worker.set(Thread.currentThread());
+            return work.call();
+        });
+        await().until(() -> result.isDone() || (worker.get() != null && isWaiting(worker.get())));
+        assertThat(result).as("it waits").isNotDone();
+        return result;
+    }
+
+    Stream<String> logged() {
+        return log.stream().map(ILoggingEvent::getFormattedMessage);
+    }
+
+    private static boolean isWaiting(Thread thread) {
+        return Arrays.stream(thread.getStackTrace())
+                .anyMatch(frame -> Set.of("pause", "lockGroup").contains(frame.getMethodName()));
+    }
+
+    private void open(Limits limits) {
+        broker = Broker.open(store.open(), limits, this::now, threads);
+        session = newSession();
+    }
+
+    private static ch.qos.logback.classic.Logger rootLogger() {
+        return (ch.qos.logback.classic.Logger) LoggerFactory.getLogger("ROOT");
+    }
+}

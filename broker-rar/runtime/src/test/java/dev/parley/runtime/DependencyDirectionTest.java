@@ -1,0 +1,74 @@
+package dev.parley.runtime;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import org.junit.jupiter.api.Test;
+
+class DependencyDirectionTest {
+
+    private static final JavaClasses PRODUCT = new ClassFileImporter()
+            .withImportOption(location -> !location.contains("test-classes") && !location.contains("-tests.jar"))
+            .importPackages("dev.parley");
+
+    @Test
+    void dependenciesPointInward() {
+        layeredArchitecture()
+                .consideringOnlyDependenciesInLayers()
+                .layer("api")
+                .definedBy("dev.parley")
+                .layer("engine")
+                .definedBy("dev.parley.engine..")
+                .layer("sqlite")
+                .definedBy("dev.parley.sqlite..")
+                .layer("tsql")
+                .definedBy("dev.parley.tsql..")
+                .layer("runtime")
+                .definedBy("dev.parley.runtime..")
+                .whereLayer("api")
+                .mayNotAccessAnyLayer()
+                .whereLayer("engine")
+                .mayOnlyAccessLayers("api")
+                .whereLayer("sqlite")
+                .mayOnlyAccessLayers("api", "engine")
+                .whereLayer("tsql")
+                .mayOnlyAccessLayers("api", "engine")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void storesKnowOnlyThePort() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("dev.parley.sqlite..", "dev.parley.engine.store")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("dev.parley.engine", "dev.parley.engine.catalog")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void theEngineKnowsNoDatabaseNetworkOrContainer() {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.parley.engine..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("java.sql..", "javax.sql..", "java.net..", "java.nio.channels..", "jakarta..")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void theApiNeedsOnlyTheJdk() {
+        classes()
+                .that()
+                .resideInAPackage("dev.parley")
+                .should()
+                .onlyDependOnClassesThat()
+                .resideInAnyPackage("dev.parley", "java..", "javax..", "org.jspecify..")
+                .check(PRODUCT);
+    }
+}

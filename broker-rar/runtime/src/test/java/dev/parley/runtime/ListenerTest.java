@@ -1,0 +1,293 @@
+package dev.parley.runtime;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.parley.BrokerException;
+import dev.parley.Delivery;
+import dev.parley.Dialog;
+import dev.parley.DialogListener;
+import dev.parley.MessageKind;
+import dev.parley.ReceivedMessage;
+import dev.parley.runtime.activation.Activation;
+import dev.parley.runtime.activation.ActivationOptions;
+import dev.parley.runtime.activation.ListenerEndpoint;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ListenerTest extends BrokerTest {
+
+    private final List<List<String>> deliveries = new CopyOnWriteArrayList<>();
+
+    @Test
+    void theObviousListenerServesASenderThatEndsAtOnceAndOneThatWaits() {
+        client("gone").end();
+        Dialog patient = client("waits");
+        List<Dialog> served = new CopyOnWriteArrayList<>();
+
+        listen(Map.of(), delivery -> {
+            for (ReceivedMessage message : delivery.messages()) {
+                Dialog dialog = message.dialog();
+                if (message.kind() != MessageKind.APPLICATION) {
+                    dialog.end();
+                    served.add(dialog);
+                } else if (dialog.canSend()) {
+                    send(dialog, "re " + message.text());
+                }
+            }
+        });
+
+        assertThat(next("ClientQueue").text()).isEqualTo("re waits");
+        patient.end();
+        await().until(() -> served.size() == 2);
+        assertGone(served.toArray(Dialog[]::new));
+        assertRefused(BrokerException.CLOSED, served.get(0)::canSend).hasMessageContaining("delivery is over");
+    }
+
+    @Test
+    void aDeliveryIsUpToMaxMessagesOfOneGroup() {
+        client("a1", "a2", "a3");
+        client("b1");
+
+        listen(Map.of("maxMessages", "2", "maxReaders", "1"), this::record);
+
+        await().until(() -> deliveries.size() == 3);
+        assertThat(deliveries).containsExactly(List.of("a1", "a2"), List.of("a3"), List.of("b1"));
+    }
+
+    @Test
+    void iterationSkipsTheRestOfADialogThatWasEnded() {
+        client("a", "b").endWithError(3, "x");
+
+        listen(Map.of(), delivery -> {
+            List<ReceivedMessage> seen = new ArrayList<>();
+            for (ReceivedMessage message : delivery.messages()) {
+                seen.add(message);
+                message.dialog().end();
+            }
+            deliveries.add(describe(seen));
+        });
+
+        await().until(() -> !deliveries.isEmpty());
+        assertThat(deliveries).containsExactly(List.of("ERROR 3"));
+    }
+
+    @Test
+    void afterAFailedBatchTheGoodCommitAndTheRightOneIsBlamed() {
+        client("good", "bad", "after");
+        AtomicReference<ReceivedMessage> retried = new AtomicReference<>();
+
+        listen(Map.of(), delivery -> {
+            record(delivery);
+            for (ReceivedMessage message : delivery.messages()) {
+                if (message.text().equals("bad") && message.attempt() == 1) {
+                    throw new IllegalStateException("out of stock");
+                }
+                retried.compareAndSet(null, message.attempt() > 1 ? message : null);
+            }
+        });
+
+        awaitFailures(1);
+        advance(Duration.ofSeconds(1));
+        await().until(() -> deliveries.size() == 5);
+        assertThat(deliveries)
+                .containsExactly(
+                        List.of("good", "bad", "after"),
+                        List.of("good"),
+                        List.of("bad"),
+                        List.of("bad"),
+                        List.of("after"));
+        assertThat(retried.get().text()).isEqualTo("bad");
+        assertThat(retried.get().lastFailure().orElseThrow())
+                .contains("IllegalStateException: out of stock", "ListenerTest");
+    }
+
+    @Test
+    void backOffHoldsOneGroupForFifteenSecondsInAllAndSurvivesARestart() {
+        Instant start = now();
+        List<Long> attemptSeconds = new CopyOnWriteArrayList<>();
+        client("poison");
+        DialogListener listener = delivery -> {
+            if (describe(delivery.messages()).contains("poison")) {
+                attemptSeconds.add(Duration.between(start, now()).toSeconds());
+                throw new IllegalStateException("database down");
+            }
+            record(delivery);
+        };
+        listen(Map.of("maxReaders", "1"), listener);
+        awaitFailures(1);
+        restart();
+        listen(Map.of("maxReaders", "1"), listener);
+
+        // The older, failing group would go first in any second in which it was due.
+        for (int second = 1; second <= 15; second++) {
+            int expected = second;
+            client("other");
+            await().until(() -> deliveries.size() == expected);
+            advance(Duration.ofSeconds(1));
+            awaitFailures(Math.min(4, 32 - Integer.numberOfLeadingZeros(second + 1)));
+        }
+
+        await().until(() -> logged().anyMatch(line -> line.contains("now disabled") && line.contains("database down")));
+        assertThat(attemptSeconds).containsExactly(0L, 1L, 3L, 7L, 15L);
+        execute("ALTER QUEUE ServerQueue WITH STATUS = ON");
+        await().until(() -> attemptSeconds.size() == 6);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"3, 9, 3", "8, 2, 2", "8, 9, 5"})
+    void readersGrowWithTheGroupsUpToTheLowerLimit(int maxReaders, int queueLimit, int expected) {
+        execute("ALTER QUEUE ServerQueue WITH ACTIVATION (MAX_QUEUE_READERS = " + queueLimit + ")");
+        IntStream.range(0, 5)
+                .forEach(i ->
+                        client(IntStream.range(0, 20).mapToObj(String::valueOf).toArray(String[]::new)));
+        AtomicInteger inside = new AtomicInteger();
+        AtomicInteger most = new AtomicInteger();
+
+        listen(Map.of("maxReaders", String.valueOf(maxReaders), "maxMessages", "1"), delivery -> {
+            most.accumulateAndGet(inside.incrementAndGet(), Math::max);
+            await().until(() -> most.get() >= expected);
+            record(delivery);
+            inside.decrementAndGet();
+        });
+
+        await().until(() -> deliveries.size() == 100);
+        assertThat(most).hasValue(expected);
+        await().alias("an idle queue has no reader")
+                .until(() -> Thread.getAllStackTraces().values().stream()
+                        .flatMap(Arrays::stream)
+                        .noneMatch(frame -> frame.getClassName().endsWith(".activation.Reader")));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"STATUS = OFF, STATUS = ON", "MAX_QUEUE_READERS = 0, MAX_QUEUE_READERS = 1"})
+    void aPausedActivationLeavesMessagesAloneUntilItIsResumed(String pause, String resume) {
+        execute("ALTER QUEUE ServerQueue WITH ACTIVATION (" + pause + ")");
+        listen(Map.of(), this::record);
+        client("for the session");
+        // A timer that has fired shows that a whole sweep, which wakes listeners, has passed.
+        for (int sweep = 0; sweep < 2; sweep++) {
+            client().setTimer(Duration.ZERO);
+            next("ClientQueue");
+        }
+        assertThat(receive("ServerQueue")).containsExactly("for the session");
+        client("for the listener");
+
+        execute("ALTER QUEUE ServerQueue WITH ACTIVATION (" + resume + ")");
+
+        await().until(() -> !deliveries.isEmpty());
+        assertThat(deliveries).containsExactly(List.of("for the listener"));
+    }
+
+    @Test
+    void eightReadersWithRandomRollbacksKeepOrderAndNeverShareAGroup() {
+        execute("ALTER QUEUE ServerQueue WITH POISON_MESSAGE_HANDLING (STATUS = OFF)");
+        Set<UUID> inside = ConcurrentHashMap.newKeySet();
+        AtomicInteger shared = new AtomicInteger();
+        Random random = new Random(7);
+        listen(Map.of("maxMessages", "3"), delivery -> {
+            shared.addAndGet(inside.add(delivery.groupId()) ? 0 : 1);
+            delivery.messages().forEach(message -> send(message.dialog(), message.text()));
+            inside.remove(delivery.groupId());
+            if (random.nextInt(6) == 0) {
+                throw new IllegalStateException("at random");
+            }
+        });
+        List<Dialog> clients = Stream.generate(this::client).limit(40).toList();
+        List<String> texts = IntStream.range(0, 25).mapToObj(String::valueOf).toList();
+        texts.forEach(text -> clients.forEach(client -> send(client, text)));
+
+        Map<Dialog, List<String>> replies = new HashMap<>();
+        await().until(() -> {
+            advance(Duration.ofSeconds(30));
+            session.receive("ClientQueue")
+                    .messages()
+                    .forEach(reply -> replies.computeIfAbsent(reply.dialog(), unused -> new ArrayList<>())
+                            .add(reply.text()));
+            return replies.values().stream().mapToInt(List::size).sum() >= 1000;
+        });
+
+        assertThat(replies.values()).hasSize(40).containsOnly(texts);
+        assertThat(shared).hasValue(0);
+    }
+
+    @Test
+    void stoppingWaitsForTheDeliveryAndDoesNotBlameItsMessage() throws Exception {
+        client("a");
+        CompletableFuture<Void> release = new CompletableFuture<>();
+        Activation activation = listen(Map.of(), delivery -> {
+            record(delivery);
+            release.join();
+            throw new IllegalStateException("shutting down");
+        });
+        await().until(() -> !deliveries.isEmpty());
+        Thread stopper = new Thread(activation::close);
+        stopper.start();
+        await().until(() -> stopper.getState() == Thread.State.TIMED_WAITING);
+
+        release.complete(null);
+        stopper.join();
+
+        assertThat(session.receive("ServerQueue").first().orElseThrow().attempt())
+                .isEqualTo(1);
+    }
+
+    @Test
+    void aListenerThatIsNotReadyIsAskedAgain() {
+        AtomicInteger requests = new AtomicInteger();
+        client("a");
+
+        broker.activate(ActivationOptions.parse(Map.of("queue", "ServerQueue")), connection -> {
+            if (requests.incrementAndGet() == 1) {
+                throw new ListenerEndpoint.UnavailableException(new IllegalStateException("starting"));
+            }
+            return this::record;
+        });
+
+        await().until(() -> deliveries.equals(List.of(List.of("a"))));
+    }
+
+    @Test
+    void wrongActivationPropertiesAreNamed() {
+        assertRefused(208, () -> listen(Map.of("queue", "Nowhere"), this::record))
+                .hasMessageContaining("[Nowhere]");
+        assertThatThrownBy(() -> listen(Map.of("maxReaders", "0"), this::record))
+                .hasMessageContaining("'maxReaders' is '0'");
+        assertThatThrownBy(() -> listen(Map.of("maxreaders", "1"), this::record))
+                .hasMessageContaining("'maxreaders' is unknown");
+        assertThatThrownBy(() -> listen(Map.of("queue", " "), this::record)).hasMessageContaining("'queue' is missing");
+    }
+
+    private Activation listen(Map<String, String> properties, DialogListener listener) {
+        Map<String, String> all = new HashMap<>(Map.of("queue", "ServerQueue"));
+        all.putAll(properties);
+        return broker.activate(ActivationOptions.parse(all), connection -> listener::onDelivery);
+    }
+
+    private void record(Delivery delivery) {
+        deliveries.add(describe(delivery.messages()));
+    }
+
+    private void awaitFailures(int count) {
+        await().until(() -> logged().anyMatch(line -> line.startsWith("Attempt " + count + " ")));
+    }
+}

@@ -1,0 +1,100 @@
+package dev.parley.runtime;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.parley.engine.Limits;
+import dev.parley.runtime.broker.Settings;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+@Timeout(60)
+class PlainJavaTest {
+
+    @TempDir
+    Path directory;
+
+    @Test
+    void theManualsExamplesHoldADialog() throws Exception {
+        List<String> api = Manual.blocks("api.md", "java");
+        assertThat(api).hasSize(4);
+        String members = """
+                public static void run(Path directory, Path script) { %s %s }
+                static void placeOrders(Parley broker) { %s %s %s }
+                """.formatted(
+                        api.get(1), Manual.blocks("plain-java.md", "java").get(0), api.get(0), api.get(2), api.get(3));
+        ByteArrayOutputStream printed = new ByteArrayOutputStream();
+        PrintStream console = System.out;
+        System.setOut(new PrintStream(printed, true, UTF_8));
+        try {
+            Manual.run(directory, members, directory.resolve("store"), Manual.script(directory));
+        } finally {
+            System.setOut(console);
+        }
+
+        assertThat(printed.toString(UTF_8).lines()).contains("tenant 7");
+        await().until(() -> Thread.getAllStackTraces().keySet().stream()
+                .noneMatch(thread -> thread.getName().startsWith("parley-")));
+    }
+
+    @Test
+    void definitionsComeFromTheClassPathAndABadScriptChangesNothing() throws IOException {
+        Path script =
+                Files.createDirectories(directory.resolve("classes/META-INF")).resolve("parley.sql");
+        ClassLoader original = Thread.currentThread().getContextClassLoader();
+        try (Parley broker = Parley.open(directory.resolve("store"));
+                URLClassLoader application = new URLClassLoader(
+                        new URL[] {directory.resolve("classes").toUri().toURL()})) {
+            Thread.currentThread().setContextClassLoader(application);
+            assertThatThrownBy(broker::applyDefinitions).hasMessageContaining("no META-INF/parley.sql");
+
+            Files.writeString(script, "CREATE QUEUE Q\nCREATE SERVICE S ON QUEUE Missing");
+            assertThatThrownBy(broker::applyDefinitions).hasMessageContaining("parley.sql:2:");
+            assertThatThrownBy(() -> broker.createSession().nextGroup("Q")).hasMessageContaining("no queue");
+
+            Files.writeString(script, "CREATE QUEUE Q");
+            broker.applyDefinitions();
+            assertThat(broker.createSession().nextGroup("Q")).isEmpty();
+        } finally {
+            Thread.currentThread().setContextClassLoader(original);
+        }
+    }
+
+    @Test
+    void aGivenSettingBeatsASystemProperty() {
+        System.setProperty("parley.lockTimeout", "7");
+        System.setProperty("parley.maxBodySize", "8");
+        try {
+            assertThat(Settings.resolve(Map.of("maxBodySize", " 9 "), directory).limits())
+                    .isEqualTo(new Limits(Duration.ofMillis(7), 9));
+        } finally {
+            System.clearProperty("parley.lockTimeout");
+            System.clearProperty("parley.maxBodySize");
+        }
+    }
+
+    @Test
+    void wrongSettingsAreNamed() throws IOException {
+        String store = directory.toString();
+        Path file = Files.writeString(directory.resolve("file"), "");
+
+        assertThatThrownBy(() -> Parley.open(Map.of())).hasMessageContaining("'store' is not set");
+        assertThatThrownBy(() -> Parley.open(Map.of("stor", store))).hasMessageContaining("'stor' is unknown");
+        assertThatThrownBy(() -> Parley.open(Map.of("store", store, "lockTimeout", "5s")))
+                .hasMessageContaining("'lockTimeout' is '5s'");
+        assertThatThrownBy(() -> Parley.open(file)).hasMessageContaining(file + " cannot be opened");
+    }
+}
