@@ -60,11 +60,16 @@
       <groupId>org.jboss.ejb3</groupId>
       <artifactId>jboss-ejb3-ext-api</artifactId>
     </dependency>
-    <!-- The harness uses the launcher, the management client and ShrinkWrap that come with it. -->
+    <!-- The harness uses the launcher and the management client that come with it. -->
     <dependency>
       <groupId>org.wildfly.arquillian</groupId>
       <artifactId>wildfly-arquillian-container-managed</artifactId>
       <version>5.1.0.Final</version>
+    </dependency>
+    <dependency>
+      <groupId>org.jboss.shrinkwrap</groupId>
+      <artifactId>shrinkwrap-impl-base</artifactId>
+      <version>1.2.6</version>
     </dependency>
     <dependency>
       <groupId>org.awaitility</groupId>
@@ -169,6 +174,9 @@
                 <configuration>
                   <arguments>
                     <argument>-Dwildfly.home=${wildfly.home}</argument>
+                    <!-- Keeps JDK 24 and later from warning of the management client. -->
+                    <argument>-XX:+IgnoreUnrecognizedVMOptions</argument>
+                    <argument>--sun-misc-unsafe-memory-access=allow</argument>
                     <argument>-classpath</argument>
                     <classpath/>
                     <argument>dev.parley.it.shop.Demo</argument>

@@ -95,7 +95,7 @@ public final class Demo {
     }
 
     private boolean audit(List<String> faults) {
-        heading("Checking the shop's database");
+        heading("Checking the shop's database, including any order that was stored as the kill cut off its answer");
         shop.totals().forEach(Demo::say);
         faults.forEach(Demo::say);
         heading(
