@@ -18,7 +18,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The two archives, copied into an untouched server. */
+/** The two archives, copied into an untouched full server, and into a plain one after the one command it needs. */
 @ParameterizedClass
 @ValueSource(strings = {"standalone-full.xml", "standalone.xml"})
 class ShopIT {
@@ -31,6 +31,11 @@ class ShopIT {
     @BeforeParameterizedClassInvocation
     static void start(String configuration) {
         server = new WildFly("shop-" + configuration).configuration(configuration);
+        if (configuration.equals("standalone.xml")) {
+            // Without a default adapter, WildFly deploys no message-driven bean, even one that names its own.
+            server.start().management().write("/subsystem=ejb3", "default-resource-adapter-name", "parley.rar");
+            server.stop();
+        }
         shop = new Shop(server);
     }
 
