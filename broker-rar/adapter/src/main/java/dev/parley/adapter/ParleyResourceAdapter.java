@@ -110,9 +110,10 @@ public final class ParleyResourceAdapter implements ResourceAdapter {
     /** All listeners share one broker, so one resource recovers for them all. */
     @Override
     public XAResource[] getXAResources(ActivationSpec[] specs) throws ResourceException {
-        return specs.length == 0
-                ? new XAResource[0]
-                : new XAResource[] {connect().xaResource()};
+        if (specs.length == 0 || running == null) {
+            return new XAResource[0];
+        }
+        return new XAResource[] {new ResourceNames(transactions()).resourceOf(connect())};
     }
 
     @Override
