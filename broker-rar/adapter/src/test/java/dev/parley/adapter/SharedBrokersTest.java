@@ -1,0 +1,85 @@
+package dev.parley.adapter;
+
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.parley.MessageKind;
+import dev.parley.runtime.Parley;
+import dev.parley.runtime.activation.ActivationOptions;
+import dev.parley.runtime.broker.Broker;
+import dev.parley.runtime.broker.Settings;
+import dev.parley.runtime.session.ConnectionSession;
+import dev.parley.runtime.xa.BrokerConnection;
+import jakarta.resource.spi.work.Work;
+import jakarta.resource.spi.work.WorkManager;
+import java.lang.reflect.Proxy;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SharedBrokersTest {
+    @TempDir
+    Path store;
+
+    /** A server's work manager, which refuses work once its adapter has stopped. */
+    private static final class Threads {
+        volatile boolean stopped;
+
+        final WorkManager workManager = (WorkManager) Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {WorkManager.class}, (proxy, method, arguments) -> {
+                    if (method.getName().equals("equals")) {
+                        return System.identityHashCode(proxy) == System.identityHashCode(arguments[0]);
+                    }
+                    if (stopped) {
+                        throw new jakarta.resource.spi.work.WorkRejectedException("Stopped");
+                    }
+                    new Thread((Work) arguments[0]).start();
+                    return null;
+                });
+    }
+
+    @Test
+    void theBrokerGoesOnWhenTheAdapterThatOpenedItStops() {
+        Threads early = new Threads();
+        SharedBrokers.Share first = SharedBrokers.share(settings(store, "1000"), early.workManager);
+        try (SharedBrokers.Share second =
+                SharedBrokers.share(settings(store.resolve("."), "1000"), new Threads().workManager)) {
+            first.close();
+            early.stopped = true;
+            Broker broker = second.broker();
+            broker.definitions().execute("CREATE QUEUE Alarms; CREATE SERVICE Alarm ON QUEUE Alarms ([DEFAULT])");
+            List<MessageKind> kinds = new CopyOnWriteArrayList<>();
+            broker.activate(
+                    ActivationOptions.parse(Map.of("queue", "Alarms")),
+                    connection -> delivery -> delivery.messages().forEach(message -> kinds.add(message.kind())));
+
+            BrokerConnection connection = broker.connect();
+            new ConnectionSession(() -> connection)
+                    .dialog()
+                    .from("Alarm")
+                    .to("Alarm")
+                    .begin()
+                    .setTimer(Duration.ofSeconds(1));
+
+            await().atMost(Duration.ofMinutes(1)).until(() -> kinds.contains(MessageKind.TIMER));
+        }
+        // The last adapter has let go of the store.
+        Parley.open(store).close();
+    }
+
+    @Test
+    void aSecondAdapterWithOtherLimitsIsRefused() {
+        try (SharedBrokers.Share first = SharedBrokers.share(settings(store, "1000"), new Threads().workManager)) {
+            assertThatThrownBy(() -> SharedBrokers.share(settings(store, "2000"), new Threads().workManager))
+                    .hasMessageContaining("Give both the same settings");
+        }
+    }
+
+    private static Settings settings(Path directory, String lockTimeout) {
+        return Settings.resolve(Map.of("lockTimeout", lockTimeout), directory);
+    }
+}
