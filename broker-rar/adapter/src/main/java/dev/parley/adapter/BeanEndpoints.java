@@ -17,7 +17,6 @@ final class BeanEndpoints implements ListenerEndpoint.Factory {
 
     private final MessageEndpointFactory container;
     private final TransactionSynchronizationRegistry transactions;
-    private final ResourceNames names;
     private final boolean transacted;
     private final DeliveryTimeout timeout;
 
@@ -25,7 +24,6 @@ final class BeanEndpoints implements ListenerEndpoint.Factory {
             throws ResourceException {
         this.container = container;
         this.transactions = transactions;
-        names = new ResourceNames(transactions);
         try {
             transacted = container.isDeliveryTransacted(ON_DELIVERY);
         } catch (NoSuchMethodException e) {
@@ -45,7 +43,7 @@ final class BeanEndpoints implements ListenerEndpoint.Factory {
         try {
             return transacted
                     ? new TransactedEndpoint(
-                            container.createEndpoint(names.resourceOf(connection)), transactions, timeout)
+                            container.createEndpoint(ResourceNames.resourceOf(connection)), transactions, timeout)
                     : new BeanEndpoint(container.createEndpoint(null));
         } catch (jakarta.resource.spi.UnavailableException e) {
             throw new ListenerEndpoint.UnavailableException(e);

@@ -113,7 +113,7 @@ public final class ParleyResourceAdapter implements ResourceAdapter {
         if (specs.length == 0 || running == null) {
             return new XAResource[0];
         }
-        return new XAResource[] {new ResourceNames(transactions()).resourceOf(connect())};
+        return new XAResource[] {ResourceNames.resourceOf(connect())};
     }
 
     @Override

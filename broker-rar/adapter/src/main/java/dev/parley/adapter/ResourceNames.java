@@ -1,12 +1,7 @@
 package dev.parley.adapter;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.parley.runtime.xa.BrokerConnection;
-import jakarta.transaction.TransactionSynchronizationRegistry;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Method;
-import java.lang.reflect.Proxy;
+import java.lang.reflect.Constructor;
 import javax.transaction.xa.XAResource;
 import org.jspecify.annotations.Nullable;
 
@@ -18,44 +13,43 @@ import org.jspecify.annotations.Nullable;
  */
 final class ResourceNames {
 
-    /** WildFly keeps this interface from deployments, so it is taken from the transaction manager's class loader. */
-    private final @Nullable Class<?> named;
+    /**
+     * The wrapper of WildFly's own pools. Its interface is hidden from deployments, and a dynamic proxy will not do: that
+     * is serializable, so Narayana would try to write it to its log, and fail every prepare.
+     */
+    private static final @Nullable Constructor<? extends XAResource> WRAPPER =
+            find("org.jboss.jca.core.tx.jbossts.XAResourceWrapperImpl");
 
-    ResourceNames(TransactionSynchronizationRegistry transactions) {
-        named = find("org.jboss.tm.XAResourceWrapper", transactions.getClass().getClassLoader());
-    }
+    private ResourceNames() {}
 
-    XAResource resourceOf(BrokerConnection connection) {
-        return named == null
-                ? connection.xaResource()
-                : (XAResource) Proxy.newProxyInstance(
-                        named.getClassLoader(),
-                        new Class<?>[] {named},
-                        (proxy, method, arguments) -> answer(connection, proxy, method, arguments));
-    }
-
-    @SuppressWarnings("ReferenceEquality") // A resource is equal to itself only.
-    private static @Nullable Object answer(BrokerConnection connection, Object proxy, Method method, Object[] arguments)
-            throws Throwable {
+    static XAResource resourceOf(BrokerConnection connection) {
+        if (WRAPPER == null) {
+            return connection.xaResource();
+        }
+        ProductMetaData product = new ProductMetaData();
+        // Never looked up. It holds the broker's id, so that another store cannot answer for this one.
+        String name = "parley:" + connection.engine().brokerId();
         try {
-            return switch (method.getName()) {
-                // Never looked up. It holds the broker's id, so that another store cannot answer for this one.
-                case "getJndiName" -> "parley:" + connection.engine().brokerId();
-                case "getProductName" -> new ProductMetaData().getEISProductName();
-                case "getProductVersion" -> new ProductMetaData().getEISProductVersion();
-                case "getResource" -> connection.xaResource();
-                case "equals" -> proxy == arguments[0];
-                default -> method.invoke(connection.xaResource(), arguments);
-            };
-        } catch (InvocationTargetException e) {
-            throw requireNonNull(e.getCause());
+            // No padding of Xids, and no fixed answer to isSameRM.
+            return WRAPPER.newInstance(
+                    connection.xaResource(),
+                    false,
+                    null,
+                    product.getEISProductName(),
+                    product.getEISProductVersion(),
+                    name);
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException("The server's " + WRAPPER + " cannot name Parley's XA resource.", e);
         }
     }
 
-    private static @Nullable Class<?> find(String name, ClassLoader loader) {
+    private static @Nullable Constructor<? extends XAResource> find(String wrapper) {
         try {
-            return Class.forName(name, false, loader);
-        } catch (ClassNotFoundException otherTransactionManager) {
+            return Class.forName(wrapper)
+                    .asSubclass(XAResource.class)
+                    .getConstructor(
+                            XAResource.class, boolean.class, Boolean.class, String.class, String.class, String.class);
+        } catch (ClassNotFoundException | NoSuchMethodException otherServer) {
             return null;
         }
     }
