@@ -58,7 +58,10 @@ public final class DialogActivationSpec implements ActivationSpec {
             options();
             timeout();
         } catch (BrokerException e) {
-            throw new InvalidPropertyException(e.getMessage(), e);
+            // Otherwise the activation that follows reports it, with the bean's name.
+            if (ListenerRefusals.canFailDeployment()) {
+                throw new InvalidPropertyException(e.getMessage(), e);
+            }
         }
     }
 

@@ -95,7 +95,8 @@ public final class ParleyResourceAdapter implements ResourceAdapter {
             broker.definitions().applyOnce(bean.getClassLoader());
             activations.computeIfAbsent(new Deployed(endpoints, spec), unused -> broker.activate(options, listeners));
         } catch (BrokerException e) {
-            throw new NotSupportedException("Parley cannot serve " + bean.getName() + ". " + e.getMessage(), e);
+            ListenerRefusals.raise(
+                    new NotSupportedException("Parley cannot serve " + bean.getName() + ". " + e.getMessage(), e));
         }
     }
 
