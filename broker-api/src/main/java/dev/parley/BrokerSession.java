@@ -53,7 +53,10 @@ public interface BrokerSession extends AutoCloseable {
      */
     void commit();
 
-    /** Rolls the local transaction back. Each message that it received counts one failed attempt. */
+    /**
+     * Rolls the local transaction back. Each message that it received counts one failed attempt. After a {@link
+     * #commit()} that has failed, it does nothing.
+     */
     void rollback();
 
     /** Closes the session. Its local transaction, if open, is rolled back; a JTA transaction goes on. */

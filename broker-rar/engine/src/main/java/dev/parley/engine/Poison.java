@@ -93,7 +93,7 @@ final class Poison {
     void settle(Receipts receipts, Blame blame, boolean listener) {
         Map<UUID, Long> retryAt = new HashMap<>();
         try {
-            if (blame.counts() && listener && receipts.count() > 1) {
+            if (blame.counts() && listener && receipts.isBatch()) {
                 split(receipts, blame);
             } else if (blame.counts() && receipts.count() > 0) {
                 charge(receipts, blame, listener, retryAt);

@@ -22,6 +22,7 @@ final class Receipts {
     private final List<Span> spans = new ArrayList<>();
     private final Map<UUID, Source> sources = new LinkedHashMap<>();
     private int count;
+    private boolean batch;
 
     void add(HeldDialog dialog, long sequence) {
         UUID handle = dialog.terms().handle();
@@ -35,6 +36,16 @@ final class Receipts {
             spans.add(new Span(Box.QUEUE, handle, sequence, sequence));
         }
         count++;
+    }
+
+    /** Notes that what has been consumed so far is a listener's delivery. */
+    void markDelivery() {
+        batch = count > 1;
+    }
+
+    /** Whether the delivery could have been smaller. What the listener received by itself does not count. */
+    boolean isBatch() {
+        return batch;
     }
 
     int count() {

@@ -89,7 +89,9 @@ final class Receiver {
         Catalog latest = engine.catalogs().current();
         boolean stillHere = latest.servicesOn(intake.queue())
                 .contains(claimed.dialog().endpoint().terms().service());
-        return stillHere && intake.isOpen(latest) ? consume(picks) : List.of();
+        List<Received> delivery = stillHere && intake.isOpen(latest) ? consume(picks) : List.of();
+        receipts.markDelivery();
+        return delivery;
     }
 
     private Queue enabledQueue(QualifiedName name) {

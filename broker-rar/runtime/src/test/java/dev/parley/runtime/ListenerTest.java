@@ -12,6 +12,7 @@ import dev.parley.MessageKind;
 import dev.parley.ReceivedMessage;
 import dev.parley.runtime.activation.Activation;
 import dev.parley.runtime.activation.ActivationOptions;
+import dev.parley.runtime.activation.Activations;
 import dev.parley.runtime.activation.ListenerEndpoint;
 import java.time.Duration;
 import java.time.Instant;
@@ -26,6 +27,8 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
@@ -119,6 +122,61 @@ class ListenerTest extends BrokerTest {
         assertThat(retried.get().text()).isEqualTo("bad");
         assertThat(retried.get().lastFailure().orElseThrow())
                 .contains("IllegalStateException: out of stock", "ListenerTest");
+    }
+
+    @Test
+    void aListenerThatReceivesMoreByItselfStillBacksOffAndIsCounted() {
+        client("a", "b");
+
+        listen(Map.of("maxMessages", "1"), delivery -> {
+            delivery.session()
+                    .receive("ServerQueue")
+                    .inGroup(delivery.groupId())
+                    .messages();
+            throw new IllegalStateException("always");
+        });
+
+        for (int attempt = 1; attempt < 5; attempt++) {
+            awaitFailures(attempt);
+            advance(Duration.ofSeconds(8));
+        }
+        await().until(() -> logged().anyMatch(line -> line.contains("now disabled")));
+    }
+
+    @Test
+    void anInterruptThatOneDeliveryLeavesDoesNotReachTheNext() {
+        client("a");
+        client("b");
+        List<Boolean> interrupted = new CopyOnWriteArrayList<>();
+
+        listen(Map.of("maxReaders", "1"), delivery -> {
+            interrupted.add(Thread.currentThread().isInterrupted());
+            Thread.currentThread().interrupt();
+        });
+
+        await().until(() -> interrupted.size() == 2);
+        assertThat(interrupted).containsOnly(false);
+    }
+
+    @Test
+    void aReaderThatCannotBeStartedFailsNoSenderAndIsStartedLater() {
+        AtomicBoolean broken = new AtomicBoolean();
+        Executor flaky = reader -> {
+            if (broken.getAndSet(false)) {
+                throw new IllegalStateException("no thread to be had");
+            }
+            threads.execute(reader);
+        };
+        execute("ALTER QUEUE ServerQueue WITH ACTIVATION (STATUS = OFF)");
+        try (Activations activations = new Activations(broker.connect().engine(), broker::connect, flaky)) {
+            activations.start(ActivationOptions.parse(Map.of("queue", "ServerQueue")), connection -> this::record);
+            broken.set(true);
+
+            execute("ALTER QUEUE ServerQueue WITH ACTIVATION (STATUS = ON)");
+            client("a");
+
+            await().until(() -> deliveries.equals(List.of(List.of("a"))));
+        }
     }
 
     @Test

@@ -20,6 +20,25 @@ import org.junit.jupiter.api.Test;
 class TransactionTest extends BrokerTest {
 
     @Test
+    void aTransactionThatTheBrokerRolledBackSaysHowToGoOnAndRollbackMayFollowAFailedCommit() throws Exception {
+        restart(new Limits(Duration.ofMillis(1), 1000));
+        Dialog client = client();
+        holdingElsewhere(client);
+        session.begin();
+        assertRefused(BrokerException.LOCK_TIMEOUT, () -> session.resume(client.handle()));
+
+        assertRefused(BrokerException.TRANSACTION_STATE, session::begin).hasMessageContaining("Call rollback()");
+        assertRefused(BrokerException.TRANSACTION_STATE, session::commit);
+        session.rollback();
+
+        assertRefused(BrokerException.TRANSACTION_STATE, session::rollback);
+        session.begin();
+        client("a");
+        session.commit();
+        assertThat(receive("ServerQueue")).containsExactly("a");
+    }
+
+    @Test
     void aRollbackUndoesEveryStatementAndGivesNumbersBack() {
         Dialog client = client();
         Dialog server = server(client);

@@ -1,5 +1,6 @@
 package dev.parley.runtime;
 
+import static java.util.Objects.requireNonNull;
 import static javax.transaction.xa.XAResource.TMENDRSCAN;
 import static javax.transaction.xa.XAResource.TMFAIL;
 import static javax.transaction.xa.XAResource.TMJOIN;
@@ -11,14 +12,18 @@ import static javax.transaction.xa.XAResource.TMSUSPEND;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.parley.BrokerException;
 import dev.parley.Dialog;
 import dev.parley.XABrokerSession;
+import dev.parley.engine.Transaction;
 import dev.parley.engine.store.BranchId;
 import dev.parley.runtime.session.XASession;
+import dev.parley.runtime.xa.BrokerConnection;
 import java.lang.reflect.Proxy;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -204,6 +209,29 @@ class XAResourceTest extends BrokerTest {
         assertThatThrownBy(waiting::get).hasMessageContaining("timed out");
         resource.end(XID, TMSUCCESS);
         assertFails(XAException.XA_RBTIMEOUT, () -> resource.commit(XID, true));
+    }
+
+    @Test
+    void aBranchThatIsBeingTimedOutDoesNotVoteYes() throws XAException {
+        BrokerConnection connection = broker.connect();
+        XAResource late = connection.xaResource();
+        late.setTransactionTimeout(5);
+        late.start(XID, TMNOFLAGS);
+        send(talk(new XASession(connection)).begin(), "a");
+        Transaction transaction = requireNonNull(connection.transaction());
+        late.end(XID, TMSUCCESS);
+
+        // Holding the monitor stops the timeout between its decision and its rollback.
+        synchronized (transaction) {
+            advance(Duration.ofSeconds(5));
+            await().until(() -> Thread.getAllStackTraces().entrySet().stream()
+                    .filter(thread -> thread.getKey().getState() == Thread.State.BLOCKED)
+                    .flatMap(thread -> Arrays.stream(thread.getValue()))
+                    .anyMatch(frame -> frame.getMethodName().equals("timeOut")));
+
+            assertFails(XAException.XA_RBTIMEOUT, () -> late.prepare(XID));
+        }
+        assertThat(late.recover(TMSTARTRSCAN)).isEmpty();
     }
 
     @Test

@@ -8,7 +8,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -186,7 +185,8 @@ public final class Activation implements Signals.Listener, AutoCloseable {
         }
         try {
             activations.threads().execute(reader);
-        } catch (RejectedExecutionException e) {
+        } catch (RuntimeException | OutOfMemoryError e) {
+            // This may be the thread of a sender whose commit has succeeded, and which must not hear otherwise.
             hindered(e);
             ended(reader);
         }

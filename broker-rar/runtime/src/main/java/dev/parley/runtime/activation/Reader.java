@@ -96,7 +96,9 @@ final class Reader implements Runnable {
     }
 
     private void read(BrokerConnection connection, ListenerEndpoint endpoint) throws Exception {
-        for (int turn = 0; turn < TURN; turn++) {
+        // An interrupt goes back to the pool with the thread, as it would fail the next messages for no fault of
+        // theirs.
+        for (int turn = 0; turn < TURN && !Thread.currentThread().isInterrupted(); turn++) {
             OptionalLong signals = activation.startSearch(this);
             if (signals.isEmpty()
                     || !(deliverNext(connection, endpoint) || activation.foundNothing(this, signals.getAsLong()))) {

@@ -19,6 +19,9 @@ public class ConnectionSession extends Session {
     /** The connection on which the application, and not a container, has a local transaction open. */
     private volatile @Nullable BrokerConnection began;
 
+    /** The usual catch block calls rollback(), and a refusal there would hide why the commit failed. */
+    private boolean commitFailed;
+
     /** The supplier is asked before each statement, so a container can enlist or swap the connection then. */
     public ConnectionSession(Supplier<BrokerConnection> connection) {
         this.connection = connection;
@@ -46,21 +49,39 @@ public class ConnectionSession extends Session {
     @Override
     public void begin() {
         BrokerConnection current = connection();
-        if (current.transaction() == null) {
+        Transaction open = current.transaction();
+        if (open == null) {
             allowOwnCommit();
+        } else if (began != null && open.isRolledBack()) {
+            throw new BrokerException(
+                    BrokerException.TRANSACTION_STATE,
+                    "The broker has rolled the session's transaction back. Call rollback() before beginning another.");
         }
         current.begin();
+        commitFailed = false;
         began = current;
     }
 
     @Override
     public void commit() {
-        finishOwn().commit();
+        BrokerConnection current = finishOwn();
+        boolean wasOpen = current.transaction() != null;
+        try {
+            current.commit();
+        } catch (RuntimeException | Error e) {
+            commitFailed |= wasOpen;
+            throw e;
+        }
     }
 
     @Override
     public void rollback() {
-        finishOwn().rollback(Blame.of("The application called rollback()."));
+        BrokerConnection current = finishOwn();
+        if (commitFailed) {
+            commitFailed = false;
+        } else {
+            current.rollback(Blame.of("The application called rollback()."));
+        }
     }
 
     @Override

@@ -54,6 +54,8 @@ public final class Branches {
     private static final Blame ROLLED_BACK = Blame.of("The transaction manager rolled the transaction back: it was"
             + " marked for rollback, it timed out, or another resource failed.");
 
+    private static final Blame TIMED_OUT = Blame.of("The transaction timed out.");
+
     private final Engine engine;
     private final InstantSource clock;
 
@@ -75,7 +77,7 @@ public final class Branches {
                     open.values().stream().filter(work -> work.deadline <= now).toList();
             overdue.forEach(work -> work.timedOut = true);
         }
-        overdue.forEach(work -> work.transaction.rollback(Blame.of("The transaction timed out.")));
+        overdue.forEach(work -> work.transaction.rollback(TIMED_OUT));
     }
 
     UUID brokerId() {
@@ -116,21 +118,21 @@ public final class Branches {
 
     /** Ends one association. A failed one rolls the work back. */
     void leave(BranchId id, boolean failed) {
-        Branch branch;
-        synchronized (this) {
-            branch = branches.get(id);
-            if (branch == null) {
-                return;
-            }
-            branch.associations--;
+        Branch branch = find(id);
+        if (branch == null) {
+            return;
         }
+        // While the association lasts the branch cannot be prepared, so the rollback comes first.
         if (failed) {
             branch.work.transaction.rollback(ROLLED_BACK);
+        }
+        synchronized (this) {
+            branch.associations--;
         }
     }
 
     int prepare(BranchId id) throws XAException {
-        Work work = startCompleting(id);
+        Work work = startCompletingInTime(id);
         boolean prepared = false;
         try {
             if (isLast(work) || work.timedOut) {
@@ -147,7 +149,7 @@ public final class Branches {
     }
 
     void commitOnePhase(BranchId id) throws XAException {
-        Work work = startCompleting(id);
+        Work work = startCompletingInTime(id);
         try {
             work.transaction.commit();
         } catch (RuntimeException e) {
@@ -200,6 +202,15 @@ public final class Branches {
         if (!found) {
             throw XAErrors.unknown(id);
         }
+    }
+
+    // The rollback of a timeout may still be on its way, and must not find a branch that has voted yes.
+    private Work startCompletingInTime(BranchId id) throws XAException {
+        Work work = startCompleting(id);
+        if (work.timedOut) {
+            work.transaction.rollback(TIMED_OUT);
+        }
+        return work;
     }
 
     private Work startCompleting(BranchId id) throws XAException {
