@@ -28,6 +28,12 @@ public final class Catalogs {
         return store.catalog().version() == known.version() ? known : reload();
     }
 
+    /** The catalog as it is stored now. */
+    public Catalog latest() {
+        store.refreshCatalog();
+        return current();
+    }
+
     /** Stores what {@code edit} makes of the definitions. It is called again if another change gets in first. */
     public Catalog change(UnaryOperator<Definitions> edit) {
         store.refreshCatalog();

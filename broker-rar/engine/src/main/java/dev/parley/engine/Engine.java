@@ -1,8 +1,10 @@
 package dev.parley.engine;
 
 import dev.parley.BrokerException;
+import dev.parley.engine.catalog.Service;
 import dev.parley.engine.store.BranchId;
 import dev.parley.engine.store.Store;
+import dev.parley.engine.store.StoreTransaction;
 import dev.parley.engine.xml.BodyValidation;
 import java.time.InstantSource;
 import java.util.List;
@@ -12,6 +14,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /** One broker's rules over its store. Thread-safe. It starts no thread, and waits only for group locks. */
 public final class Engine implements AutoCloseable {
@@ -36,10 +39,19 @@ public final class Engine implements AutoCloseable {
         signals = new Signals();
         catalogs = new Catalogs(store, signals);
         poison = new Poison(store, catalogs, signals, clock);
+        store.watch(signals::arrived);
     }
 
     public Transaction begin() {
-        Transaction transaction = new Transaction(this, store.begin());
+        return register(new Transaction(this, store.begin(), false));
+    }
+
+    /** Works in a transaction that the application's container ends: see {@link Transaction#flush}. */
+    public Transaction join(StoreTransaction applications) {
+        return register(new Transaction(this, applications, true));
+    }
+
+    private Transaction register(Transaction transaction) {
         open.add(transaction);
         // Checked after registering, so that close() either sees the transaction or is seen here.
         if (closed) {
@@ -89,7 +101,7 @@ public final class Engine implements AutoCloseable {
     public boolean finishRecovered(BranchId branch, boolean commit) {
         requireOpen();
         boolean found = store.finishPrepared(branch, commit);
-        catalogs.current().services().all().forEach(service -> signals.arrived(service.id()));
+        arrived(catalogs.current().services().all().stream().map(Service::id).collect(Collectors.toSet()));
         return found;
     }
 
@@ -128,6 +140,12 @@ public final class Engine implements AutoCloseable {
     /** Which transaction of this node holds which group. The store does the locking. */
     ConcurrentMap<UUID, Transaction> holders() {
         return holders;
+    }
+
+    /** Wakes the readers of these services, on every node. */
+    void arrived(Set<Integer> services) {
+        services.forEach(signals::arrived);
+        store.announce(services);
     }
 
     void forget(Transaction transaction) {

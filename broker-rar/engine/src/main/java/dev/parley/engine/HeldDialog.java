@@ -213,7 +213,7 @@ final class HeldDialog {
         outbox.writeTo(changes);
         if (!isEnded()) {
             inbox.writeTo(changes);
-        } else if (stored != null && (ending != null || stored.oldest() != null)) {
+        } else if (stored != null && ending != null) {
             changes.taken().add(Span.all(Box.QUEUE, terms.handle()));
         }
     }

@@ -139,6 +139,12 @@ final class Holdings {
         }
     }
 
+    /** Drops the buffer once it has been written, and keeps the locks. Dialogs are read again when next needed. */
+    void written() {
+        groups.replaceAll((id, group) -> new HeldGroup(id, group.service()));
+        dialogs.clear();
+    }
+
     /** Drops the buffer, once the store has freed the locks. */
     void clear() {
         groups.keySet().forEach(group -> engine.holders().remove(group, owner));

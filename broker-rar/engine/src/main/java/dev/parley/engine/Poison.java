@@ -5,8 +5,11 @@ import dev.parley.engine.catalog.Queue;
 import dev.parley.engine.store.Charge;
 import dev.parley.engine.store.Message;
 import dev.parley.engine.store.Store;
+import dev.parley.engine.store.StoreTransaction;
+import dev.parley.engine.store.StoreUnreachableException;
 import java.time.InstantSource;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -35,6 +38,9 @@ final class Poison {
     /** For groups whose last batch failed: how many more messages go one at a time. Losing an entry costs a retry. */
     private final ConcurrentMap<UUID, Integer> suspects = new ConcurrentHashMap<>();
 
+    /** Groups received from in transactions whose locks the application's container frees, before it tells us why. */
+    private final ConcurrentMap<UUID, Receipts> awaitingOutcome = new ConcurrentHashMap<>();
+
     Poison(Store store, Catalogs catalogs, Signals signals, InstantSource clock) {
         this.store = store;
         this.catalogs = catalogs;
@@ -43,11 +49,27 @@ final class Poison {
     }
 
     Set<UUID> heldBack() {
-        return holdBacks.groups();
+        if (awaitingOutcome.isEmpty()) {
+            return holdBacks.groups();
+        }
+        Set<UUID> groups = new HashSet<>(awaitingOutcome.keySet());
+        groups.addAll(holdBacks.groups());
+        return groups;
     }
 
-    boolean holdsBack(UUID group) {
-        return holdBacks.groups().contains(group);
+    /** Whether the group is kept from the transaction that has these receipts. */
+    boolean holdsBack(UUID group, Receipts asker) {
+        // In this order, as a rollback holds the group back before it stops awaiting its outcome.
+        return awaitingOutcome.getOrDefault(group, asker) != asker
+                || holdBacks.groups().contains(group);
+    }
+
+    void awaitOutcome(Receipts receipts) {
+        receipts.sources().forEach(source -> awaitingOutcome.put(source.group(), receipts));
+    }
+
+    void outcomeKnown(Receipts receipts) {
+        receipts.sources().forEach(source -> awaitingOutcome.remove(source.group(), receipts));
     }
 
     void releaseDue() {
@@ -60,8 +82,8 @@ final class Poison {
     }
 
     /** How much of a claimed batch a listener gets now. A message that has failed before goes alone, in its time. */
-    List<Pick> admit(List<Pick> picks) {
-        if (picks.isEmpty() || holdsBack(picks.get(0).dialog().group())) {
+    List<Pick> admit(List<Pick> picks, Receipts asker) {
+        if (picks.isEmpty() || holdsBack(picks.get(0).dialog().group(), asker)) {
             return List.of();
         }
         HeldDialog first = picks.get(0).dialog();
@@ -90,14 +112,17 @@ final class Poison {
      *
      * @param listener whether a listener had the messages, whose failed batches are split and whose retries back off
      */
-    void settle(Receipts receipts, Blame blame, boolean listener) {
+    void settle(Receipts receipts, Blame blame, boolean listener, StoreTransaction rolledBack) {
         Map<UUID, Long> retryAt = new HashMap<>();
         try {
-            if (blame.counts() && listener && receipts.isBatch()) {
+            boolean counts = blame.counts() && receipts.count() > 0 && !rolledBack.wasInterrupted();
+            if (counts && listener && receipts.isBatch()) {
                 split(receipts, blame);
-            } else if (blame.counts() && receipts.count() > 0) {
+            } else if (counts) {
                 charge(receipts, blame, listener, retryAt);
             }
+        } catch (StoreUnreachableException e) {
+            LOG.debug("A rollback during an outage of the store is not counted.", e);
         } catch (BrokerException e) {
             LOG.warn("A rollback could not be counted against its messages, which stay in their queue.", e);
         } finally {
@@ -121,7 +146,10 @@ final class Poison {
 
     private void charge(Receipts receipts, Blame blame, boolean listener, Map<UUID, Long> retryAt) {
         long now = clock.millis();
-        List<Charge> charges = store.charge(receipts.spans(), now, blame.text());
+        // Another node may have tried the message before this count is stored. Counting both would shorten the
+        // back-off.
+        int atMost = listener ? receipts.mostFailures() : Integer.MAX_VALUE;
+        List<Charge> charges = store.charge(receipts.spans(), atMost, now, blame.text());
         for (Charge charge : charges) {
             Receipts.Source source = receipts.sourceOf(charge.handle());
             Queue queue = catalogs.current().queueOf(source.service());
@@ -140,7 +168,7 @@ final class Poison {
             }
         }
         if (listener && charges.isEmpty()) {
-            // A Timer or Error that the failed transaction made itself. The pause lets the sweeper store it.
+            // Counted elsewhere, or a Timer or Error that the transaction made itself and the sweeper has yet to store.
             receipts.sources().forEach(source -> retryAt.put(source.group(), now + FIRST_BACKOFF_MILLIS));
         }
     }

@@ -3,6 +3,7 @@ package dev.parley.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.engine.store.Box;
+import dev.parley.engine.store.Message;
 import dev.parley.engine.store.Span;
 import dev.parley.engine.store.StoredDialog;
 import java.util.ArrayList;
@@ -23,8 +24,11 @@ final class Receipts {
     private final Map<UUID, Source> sources = new LinkedHashMap<>();
     private int count;
     private boolean batch;
+    private int mostFailures;
 
-    void add(HeldDialog dialog, long sequence) {
+    void add(HeldDialog dialog, Message message) {
+        long sequence = message.sequence();
+        mostFailures = Math.max(mostFailures, message.failures().count());
         UUID handle = dialog.terms().handle();
         StoredDialog stored = dialog.stored();
         UUID group = stored == null ? dialog.group() : stored.endpoint().group();
@@ -46,6 +50,11 @@ final class Receipts {
     /** Whether the delivery could have been smaller. What the listener received by itself does not count. */
     boolean isBatch() {
         return batch;
+    }
+
+    /** The highest count of failures that one of the messages had when it was received. */
+    int mostFailures() {
+        return mostFailures;
     }
 
     int count() {

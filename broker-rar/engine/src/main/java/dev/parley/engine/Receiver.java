@@ -80,12 +80,18 @@ final class Receiver {
             return List.of();
         }
         Budget budget = Budget.of(intake.maxMessages());
-        Claim claim = new Claim(catalog.servicesOn(intake.queue()), contracts, skipped(), Rank.LAST, budget);
+        Claim claim = new Claim(
+                catalog.servicesOn(intake.queue()),
+                contracts,
+                skipped(),
+                Rank.LAST,
+                budget,
+                intake.readerLimit(catalog));
         Claimed claimed = holdings.store().claim(claim);
         if (claimed == null) {
             return List.of();
         }
-        List<Pick> picks = engine.poison().admit(reader(contracts, budget).read(claimed));
+        List<Pick> picks = engine.poison().admit(reader(contracts, budget).read(claimed), receipts);
         Catalog latest = engine.catalogs().current();
         boolean stillHere = latest.servicesOn(intake.queue())
                 .contains(claimed.dialog().endpoint().terms().service());
@@ -154,7 +160,7 @@ final class Receiver {
             }
             List<Pick> picks = reader(Set.of(), budget).read(claimed);
             if (!picks.isEmpty()
-                    && !engine.poison().holdsBack(picks.get(0).dialog().group())) {
+                    && !engine.poison().holdsBack(picks.get(0).dialog().group(), receipts)) {
                 return picks;
             }
         }
@@ -168,7 +174,7 @@ final class Receiver {
             Integer service = group.service();
             if (service == null
                     || !services.contains(service)
-                    || engine.poison().holdsBack(group.id())) {
+                    || engine.poison().holdsBack(group.id(), receipts)) {
                 continue;
             }
             Rank rank = group.head();
@@ -206,7 +212,7 @@ final class Receiver {
             HeldDialog dialog = pick.dialog();
             dialog.consume(pick.message());
             holdings.groupOf(dialog).head(null);
-            receipts.add(dialog, pick.message().sequence());
+            receipts.add(dialog, pick.message());
             received.add(new Received(DialogFacts.of(dialog.terms(), catalog), dialog.group(), pick.message()));
         }
         return received;

@@ -32,6 +32,7 @@ public final class Sweeper {
     /** Sweeps once, on one thread at a time. Returns whether there may be more to do at once. */
     public boolean sweep() {
         engine.poison().releaseDue();
+        engine.store().tidy();
         engine.store().refreshCatalog();
         Catalog catalog = engine.catalogs().current();
         boolean deadlines = work(Chore.DEADLINE, engine.now());

@@ -1,6 +1,7 @@
 package dev.parley.engine;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.parley.BrokerException;
 import dev.parley.engine.store.BranchId;
@@ -10,6 +11,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.concurrent.Executor;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +34,7 @@ public final class Transaction {
 
     private final Engine engine;
     private final StoreTransaction store;
+    private final boolean joined;
     private final Holdings holdings;
     private final Receiver receiver;
     private final Statements statements;
@@ -39,12 +42,14 @@ public final class Transaction {
     private volatile @Nullable Thread thread;
     private @Nullable BranchId branch;
     private @Nullable Blame blame;
-    private Set<Integer> reached = Set.of();
+    private final Set<Integer> reached = new HashSet<>();
+    private boolean flushed;
 
     /** While true, a listener has the received messages, and its reader will say why they were rolled back. */
     private boolean delivering;
 
-    Transaction(Engine engine, StoreTransaction store) {
+    Transaction(Engine engine, StoreTransaction store, boolean joined) {
+        this.joined = joined;
         this.engine = engine;
         this.store = store;
         holdings = new Holdings(engine, this, store);
@@ -57,7 +62,14 @@ public final class Transaction {
         requireActive();
         thread = Thread.currentThread();
         try {
-            return work.apply(statements);
+            T result = work.apply(statements);
+            if (joined) {
+                engine.poison().awaitOutcome(receiver.receipts());
+            }
+            if (flushed) {
+                flush();
+            }
+            return result;
         } catch (BrokerException e) {
             if (DOOMING.contains(e.errorNumber())) {
                 undo(new Blame(e.toString(), e, false));
@@ -76,7 +88,9 @@ public final class Transaction {
     public synchronized void delivered(@Nullable Blame failure) {
         if (delivering && phase == Phase.ROLLED_BACK) {
             Blame own = requireNonNull(blame);
-            engine.poison().settle(receiver.receipts(), failure != null && own.counts() ? failure : own, true);
+            // A refused flush knows the cause better than the container that reports the failed commit.
+            boolean knowsBetter = !own.counts() || failure == null || (own.exception() != null && failure.counts());
+            settle(knowsBetter ? own : requireNonNull(failure), true);
         }
         delivering = false;
     }
@@ -119,8 +133,51 @@ public final class Transaction {
      */
     public synchronized boolean commitPrepared() {
         boolean found = engine.store().finishPrepared(requireNonNull(branch), true);
-        finish(Phase.COMMITTED, true);
+        if (phase == Phase.PREPARED) {
+            finish(Phase.COMMITTED, true);
+        }
         return found;
+    }
+
+    /**
+     * For a joined transaction that is about to commit: writes its changes, as every later statement then does at once.
+     *
+     * @throws BrokerException after which it must roll back
+     */
+    public synchronized void flush() {
+        requireActive();
+        flushed = true;
+        try {
+            store.commit(collect());
+            holdings.written();
+        } catch (RuntimeException | Error e) {
+            // The store refuses like this when the application's own SQL has spoilt the transaction.
+            if (e instanceof BrokerException refusal && refusal.errorNumber() == BrokerException.TRANSACTION_STATE) {
+                blame = Blame.of(e);
+            } else {
+                undo(new Blame(e.toString(), e, false));
+            }
+            throw e;
+        }
+    }
+
+    /** The container has committed a joined transaction. */
+    public synchronized void committed() {
+        if (phase == Phase.ACTIVE) {
+            finish(Phase.COMMITTED, true);
+        }
+    }
+
+    /**
+     * The container has rolled a joined transaction back.
+     *
+     * @param later counts the failure, which needs a connection, once the transaction's own is back in its pool
+     */
+    public void rolledBack(Blame why, Executor later) {
+        store.cancel();
+        synchronized (this) {
+            undo(requireNonNullElse(blame, why), later);
+        }
     }
 
     /** Rolls back, prepared or not. Does nothing if the transaction is over. Only a prepared one can fail to. */
@@ -150,9 +207,7 @@ public final class Transaction {
     private void write(@Nullable BranchId prepareAs) {
         requireActive();
         try {
-            Courier courier = new Courier(engine, holdings);
-            Changes changes = courier.collect();
-            reached = courier.reached();
+            Changes changes = collect();
             if (prepareAs == null || changes.isEmpty()) {
                 store.commit(changes);
                 // An empty poll must not wake the poller, or it would spin.
@@ -168,7 +223,18 @@ public final class Transaction {
         }
     }
 
+    private Changes collect() {
+        Courier courier = new Courier(engine, holdings);
+        Changes changes = courier.collect();
+        reached.addAll(courier.reached());
+        return changes;
+    }
+
     private void undo(Blame why) {
+        undo(why, Runnable::run);
+    }
+
+    private void undo(Blame why, Executor counter) {
         if (phase != Phase.ACTIVE && phase != Phase.PREPARED) {
             return;
         }
@@ -180,15 +246,19 @@ public final class Transaction {
             }
             store.rollback();
         } catch (RuntimeException e) {
-            engine.poison().settle(receipts, Blame.excused(e.toString()), false);
+            settle(Blame.excused(e.toString()), false);
             throw e;
         }
         blame = why;
-        reached = Set.of();
+        reached.clear();
         finish(Phase.ROLLED_BACK, true);
-        if (!delivering) {
-            engine.poison().settle(receipts, why, false);
+        if (!delivering && receipts.count() > 0) {
+            counter.execute(() -> settle(why, false));
         }
+    }
+
+    private void settle(Blame why, boolean listener) {
+        engine.poison().settle(receiver.receipts(), why, listener, store);
     }
 
     private void finish(Phase outcome, boolean announce) {
@@ -200,8 +270,11 @@ public final class Transaction {
             }
         }
         holdings.clear();
+        if (joined) {
+            engine.poison().outcomeKnown(receiver.receipts());
+        }
         engine.forget(this);
-        reached.forEach(engine.signals()::arrived);
+        engine.arrived(reached);
         freed.forEach(engine.signals()::released);
     }
 

@@ -16,6 +16,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
@@ -28,12 +29,26 @@ public final class PostgresServer implements AutoCloseable {
 
     public static final String USER = "postgres";
 
+    private static PostgresServer common;
+
     private final PostgresPrograms programs = new PostgresPrograms();
     private final Path data = programs.directory().resolve("data");
     private final Path log = programs.directory().resolve("postgres.log");
     private final int port = freePort();
     private final Thread atExit = new Thread(this::discard, "postgres-cleanup");
     private volatile boolean running;
+
+    /** One server for all the tests of a JVM that neither stop it nor change it. Each takes a schema of its own. */
+    public static synchronized PostgresServer common() {
+        if (common == null) {
+            common = new PostgresServer("deadlock_timeout = 200ms");
+        }
+        return common;
+    }
+
+    public static String newSchemaName() {
+        return "test_" + UUID.randomUUID().toString().replace("-", "");
+    }
 
     /** Creates and starts a cluster. Each setting is a line of {@code postgresql.conf}. */
     public PostgresServer(String... settings) {

@@ -102,7 +102,7 @@ final class LockTable {
         while (lock.holder != owner) {
             long left = deadline - System.nanoTime();
             if (owner.cancelled) {
-                throw StoreFailures.waitStopped(group, "its transaction is being rolled back");
+                throw StoreFailures.waitStopped(group, true);
             }
             if (left <= 0) {
                 return false;
@@ -111,7 +111,7 @@ final class LockTable {
                 TimeUnit.NANOSECONDS.timedWait(this, left);
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
-                throw StoreFailures.waitStopped(group, "the thread was interrupted");
+                throw StoreFailures.waitStopped(group, false);
             }
         }
         return true;

@@ -28,7 +28,7 @@ final class Queries {
     private static final String DIALOG = """
             SELECT e.handle, e.far_handle, e.conversation, e.initiator, e.service, e.far_service, e.contract, e.priority,
                 e.expires_at, e.group_id, e.state, e.next_send, e.next_delivery, e.next_receive,
-                e.timer_at, e.due_at, e.blocked_at, e.oldest, peer.service, peer.state = 'DISCONNECTED_OUTBOUND',
+                e.timer_at, e.due_at, e.blocked_at, peer.service, peer.state = 'DISCONNECTED_OUTBOUND',
                 CASE WHEN e.oldest IS NULL THEN NULL
                     WHEN EXISTS (SELECT 1 FROM message WHERE handle = e.handle AND box = 0 AND sequence = -1) THEN 'ERROR'
                     WHEN (SELECT kind FROM message WHERE handle = e.handle AND box = 0 ORDER BY sequence DESC LIMIT 1)
@@ -137,13 +137,12 @@ final class Queries {
                 DialogState.valueOf(row.getString(11)),
                 new Endpoint.Counters(row.getLong(12), row.getLong(13), row.getLong(14)),
                 new Endpoint.Schedule(time(row, 15), time(row, 16), time(row, 17)));
-        Long peerService = nullable(row, 19);
-        String closing = row.getString(21);
+        Long peerService = nullable(row, 18);
+        String closing = row.getString(20);
         return new StoredDialog(
                 endpoint,
-                peerService == null ? null : new StoredDialog.Peer(peerService.intValue(), row.getBoolean(20)),
-                closing == null ? null : MessageKind.valueOf(closing),
-                nullable(row, 18));
+                peerService == null ? null : new StoredDialog.Peer(peerService.intValue(), row.getBoolean(19)),
+                closing == null ? null : MessageKind.valueOf(closing));
     }
 
     private static Message readMessage(Sql sql, ResultSet row) throws SQLException {

@@ -25,7 +25,7 @@ public final class SqliteStore implements Store {
 
     private static final String CHARGE = """
             UPDATE message SET failures = failures + 1, failed_at = ?, failure = ?
-            WHERE handle = ? AND box = 0 AND sequence BETWEEN ? AND ? RETURNING sequence, type, failures""";
+            WHERE handle = ? AND box = 0 AND sequence BETWEEN ? AND ? AND failures <= ? RETURNING sequence, type, failures""";
 
     private final Path directory;
     private final DirectoryLock directoryLock;
@@ -132,7 +132,7 @@ public final class SqliteStore implements Store {
     }
 
     @Override
-    public List<Charge> charge(List<Span> messages, long failedAt, String cause) {
+    public List<Charge> charge(List<Span> messages, int atMost, long failedAt, String cause) {
         return parts.writer().write(sql -> {
             List<Charge> charges = new ArrayList<>();
             for (Span span : messages) {
@@ -143,7 +143,8 @@ public final class SqliteStore implements Store {
                         cause,
                         span.handle(),
                         span.first(),
-                        span.last()));
+                        span.last(),
+                        atMost));
             }
             return charges;
         });

@@ -2,6 +2,7 @@ package dev.parley.engine.store;
 
 import java.util.Set;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A request for the next group.
@@ -10,5 +11,20 @@ import java.util.UUID;
  * @param contracts whose dialogs count; all if empty
  * @param skip groups to pass over as if they were locked; it includes those that the transaction holds
  * @param before only dialogs of a better rank count
+ * @param readerLimit for a listener on a queue with MAX_QUEUE_READERS
  */
-public record Claim(Set<Integer> services, Set<Integer> contracts, Set<UUID> skip, Rank before, Budget budget) {}
+public record Claim(
+        Set<Integer> services,
+        Set<Integer> contracts,
+        Set<UUID> skip,
+        Rank before,
+        Budget budget,
+        @Nullable ReaderLimit readerLimit) {
+
+    /** How many transactions may hold such a claim on the queue at once. A store that serves one node ignores it. */
+    public record ReaderLimit(int queue, int readers) {}
+
+    public Claim(Set<Integer> services, Set<Integer> contracts, Set<UUID> skip, Rank before, Budget budget) {
+        this(services, contracts, skip, before, budget, null);
+    }
+}

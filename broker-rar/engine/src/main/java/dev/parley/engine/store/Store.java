@@ -4,6 +4,7 @@ import dev.parley.BrokerException;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,14 +43,27 @@ public interface Store extends AutoCloseable {
      */
     boolean finishPrepared(BranchId branch, boolean commit);
 
-    /** Counts one failed attempt against each message that is still in its queue. Waits for no group lock. */
-    List<Charge> charge(List<Span> messages, long failedAt, String cause);
+    /**
+     * Counts one failed attempt against each message that is still in its queue. Waits for no group lock.
+     *
+     * @param atMost messages with more failures than this are passed over: another node has counted the attempt
+     */
+    List<Charge> charge(List<Span> messages, int atMost, long failedAt, String cause);
 
     /** A page of the dialogs whose key for this chore is at most {@code upTo}, in order of key and handle. */
     List<Chore.Item> chores(Chore chore, long upTo, Chore.@Nullable Item after, int limit);
 
     /** The services that have a message in their queue, in a locked group or not. */
     Set<Integer> servicesWithMessages();
+
+    /** Does a little of the store's own housework. The sweeper calls it often, on one thread at a time. */
+    default void tidy() {}
+
+    /** Tells other nodes that these services have new messages. Neither blocks nor fails. */
+    default void announce(Set<Integer> services) {}
+
+    /** Passes on other nodes' announcements from now on. Some may be lost. */
+    default void watch(IntConsumer arrivals) {}
 
     /** Releases the store. Prepared branches stay prepared. */
     @Override

@@ -17,7 +17,9 @@ public final class StoreFailures {
                 cause);
     }
 
-    public static BrokerException waitStopped(UUID group, String why) {
+    /** A wait stops when its transaction is cancelled, or its thread is interrupted. */
+    public static BrokerException waitStopped(UUID group, boolean cancelled) {
+        String why = cancelled ? "its transaction is being rolled back" : "the thread was interrupted";
         return new BrokerException(
                 BrokerException.TRANSACTION_STATE,
                 "The wait for conversation group " + group + " has stopped, because " + why + ".");

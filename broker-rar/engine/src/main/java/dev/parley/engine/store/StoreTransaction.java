@@ -58,6 +58,11 @@ public interface StoreTransaction {
     /** Frees the locks, unless the transaction is already over or prepared. Never fails. */
     void rollback();
 
+    /** After a rollback: whether an outage of the store may have caused it. */
+    default boolean wasInterrupted() {
+        return false;
+    }
+
     /** Makes a lock wait in progress, or a later one, fail soon. For any thread. */
     void cancel();
 }

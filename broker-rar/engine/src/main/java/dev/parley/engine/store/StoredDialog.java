@@ -8,13 +8,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param peer the far endpoint, if there is one
  * @param closing ERROR if the queue holds a message at {@link Message#FAR_ERROR}, else END_DIALOG if it holds one
- * @param oldest the arrival number of a message at the head of the dialog's queue, if it has any
  */
 public record StoredDialog(
-        Endpoint endpoint,
-        @Nullable Peer peer,
-        @Nullable MessageKind closing,
-        @Nullable Long oldest) {
+        Endpoint endpoint, @Nullable Peer peer, @Nullable MessageKind closing) {
 
     /** The far endpoint, read without its lock. It has ended if its state is DISCONNECTED_OUTBOUND. */
     public record Peer(int service, boolean ended) {}

@@ -44,6 +44,14 @@ public record TextEncoding(Charset charset, int markLength) {
         }
     }
 
+    /** As {@link #decode}, for a file: with no mark, what is not UTF-8 was saved as Windows-1252. */
+    public Optional<String> decodeFile(byte[] bytes) {
+        return decode(bytes)
+                .or(() -> equals(PLAIN_UTF_8)
+                        ? Optional.of(new String(bytes, Charset.forName("windows-1252")))
+                        : Optional.empty());
+    }
+
     /** In UTF-16 the high byte of most alphabets is a control code, which UTF-8 text hardly ever holds. */
     private static TextEncoding unmarked(byte[] bytes) {
         int length = Math.min(bytes.length, SAMPLE);

@@ -257,9 +257,11 @@ public abstract class StoreContract extends StoreFixture {
     @Test
     void countsFailuresOnTheMessagesThatRemain() {
         Endpoint endpoint = stored(endpoint(), 3);
-        store.charge(List.of(new Span(Box.QUEUE, endpoint.handle(), 1, 1)), 10, "first");
+        store.charge(List.of(new Span(Box.QUEUE, endpoint.handle(), 1, 1)), 0, 10, "first");
+        assertThat(store.charge(List.of(new Span(Box.QUEUE, endpoint.handle(), 1, 1)), 0, 15, "overtaken"))
+                .isEmpty();
 
-        List<Charge> charges = store.charge(List.of(new Span(Box.QUEUE, endpoint.handle(), 1, 9)), 20, "second");
+        List<Charge> charges = store.charge(List.of(new Span(Box.QUEUE, endpoint.handle(), 1, 9)), 1, 20, "second");
 
         assertThat(charges)
                 .containsExactlyInAnyOrder(
