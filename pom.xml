@@ -51,6 +51,11 @@
       </dependency>
       <dependency>
         <groupId>dev.parley</groupId>
+        <artifactId>parley-store-postgres</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.parley</groupId>
         <artifactId>parley-tsql</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -93,6 +98,11 @@
         <groupId>org.postgresql</groupId>
         <artifactId>postgresql</artifactId>
         <version>42.7.15</version>
+      </dependency>
+      <dependency>
+        <groupId>com.zaxxer</groupId>
+        <artifactId>HikariCP</artifactId>
+        <version>7.1.0</version>
       </dependency>
       <dependency>
         <groupId>io.zonky.test</groupId>
@@ -214,13 +224,15 @@
       <activation>
         <activeByDefault>true</activeByDefault>
       </activation>
+      <properties>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+      </properties>
       <build>
         <plugins>
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
               <showWarnings>true</showWarnings>
-              <failOnWarning>true</failOnWarning>
               <compilerArgs>
                 <arg>-Xlint:all,-processing,-serial,-try,-classfile,-path,-options</arg>
                 <arg>-XDcompilePolicy=simple</arg>

@@ -17,6 +17,7 @@
   <modules>
     <module>engine</module>
     <module>store-sqlite</module>
+    <module>store-postgres</module>
     <module>tsql</module>
     <module>runtime</module>
     <module>adapter</module>

@@ -1,0 +1,154 @@
+package dev.parley.postgres;
+
+import static dev.parley.postgres.Sql.Column.booleans;
+import static dev.parley.postgres.Sql.Column.bytes;
+import static dev.parley.postgres.Sql.Column.ints;
+import static dev.parley.postgres.Sql.Column.longs;
+import static dev.parley.postgres.Sql.Column.texts;
+import static dev.parley.postgres.Sql.Column.uuids;
+
+import dev.parley.engine.store.Changes;
+import dev.parley.engine.store.Endpoint;
+import dev.parley.engine.store.Message;
+import dev.parley.engine.store.Span;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
+
+/** Writes a transaction's changes as calls of Parley's functions: in one round trip, unless they are very many. */
+final class Calls {
+
+    private static final int ROWS_PER_CALL = 1000;
+    private static final long BYTES_PER_CALL = 8 << 20;
+
+    private final Sql sql;
+    private final Function<UUID, Endpoint.Counters> asRead;
+    private final List<String> statements = new ArrayList<>();
+    private final List<Object> parameters = new ArrayList<>();
+
+    /** {@code asRead} gives an endpoint's counters as they were read under its lock. */
+    Calls(Sql sql, Function<UUID, Endpoint.Counters> asRead) {
+        this.sql = sql;
+        this.asRead = asRead;
+    }
+
+    /** {@code placeholders} are group ids that were given a row just to be locked. */
+    void write(Changes changes, Collection<UUID> placeholders) throws SQLException {
+        each(changes.added(), row -> 0, this::add);
+        each(changes.updated(), row -> 0, this::update);
+        each(
+                changes.moved(),
+                row -> 0,
+                rows -> call("move_endpoints", List.of(uuids(rows, Endpoint::handle), uuids(rows, Endpoint::group))));
+        each(changes.removed(), row -> 0, rows -> call("remove_endpoints", guarded(rows)));
+        each(List.copyOf(placeholders), row -> 0, rows -> call("drop_empty_groups", List.of(uuids(rows, id -> id))));
+        each(changes.taken(), row -> 0, this::take);
+        each(changes.put(), put -> put.message().content().size(), this::put);
+        send();
+    }
+
+    private void add(List<Endpoint> rows) {
+        List<Endpoint.Terms> terms = rows.stream().map(Endpoint::terms).toList();
+        List<Sql.Column> columns = new ArrayList<>(List.of(
+                uuids(terms, Endpoint.Terms::handle),
+                uuids(terms, Endpoint.Terms::farHandle),
+                uuids(terms, Endpoint.Terms::conversation),
+                uuids(rows, Endpoint::group),
+                longs(terms, Endpoint.Terms::expiresAt),
+                ints(terms, Endpoint.Terms::service),
+                ints(terms, Endpoint.Terms::contract),
+                ints(terms, Endpoint.Terms::priority),
+                booleans(terms, Endpoint.Terms::initiator),
+                texts(terms, Endpoint.Terms::farService)));
+        columns.addAll(progress(rows));
+        call("add_endpoints", columns);
+    }
+
+    private void update(List<Endpoint> rows) {
+        List<Sql.Column> columns =
+                new ArrayList<>(guarded(rows.stream().map(Endpoint::handle).toList()));
+        columns.addAll(progress(rows));
+        call("update_endpoints", columns);
+    }
+
+    private void take(List<Span> rows) {
+        call(
+                "take_messages",
+                List.of(
+                        uuids(rows, Span::handle),
+                        ints(rows, span -> Rows.encode(span.box())),
+                        longs(rows, Span::first),
+                        longs(rows, Span::last)));
+    }
+
+    private void put(List<Changes.Put> rows) {
+        List<Message> messages = rows.stream().map(Changes.Put::message).toList();
+        call(
+                "put_messages",
+                List.of(
+                        uuids(rows, Changes.Put::handle),
+                        ints(rows, put -> Rows.encode(put.box())),
+                        longs(messages, Message::sequence),
+                        texts(messages, message -> message.kind().name()),
+                        texts(messages, message -> message.label().type()),
+                        texts(messages, message -> message.label().validation().name()),
+                        longs(messages, Message::enqueuedAt),
+                        bytes(messages, message -> message.content().envelope()),
+                        bytes(messages, message -> message.content().body())));
+    }
+
+    private List<Sql.Column> guarded(List<UUID> handles) {
+        return List.of(
+                uuids(handles, handle -> handle),
+                longs(handles, handle -> asRead.apply(handle).nextSend()),
+                longs(handles, handle -> asRead.apply(handle).nextReceive()));
+    }
+
+    private static List<Sql.Column> progress(List<Endpoint> rows) {
+        return List.of(
+                texts(rows, row -> row.state().name()),
+                longs(rows, row -> row.counters().nextSend()),
+                longs(rows, row -> row.counters().nextDelivery()),
+                longs(rows, row -> row.counters().nextReceive()),
+                longs(rows, row -> row.schedule().timerAt()),
+                longs(rows, row -> row.schedule().dueAt()),
+                longs(rows, row -> row.schedule().blockedAt()));
+    }
+
+    /** Cuts the rows into calls of bounded size. A full one is sent at once. */
+    private <T> void each(List<T> rows, ToLongFunction<T> size, Consumer<List<T>> call) throws SQLException {
+        int from = 0;
+        long bytes = 0;
+        for (int i = 0; i < rows.size(); i++) {
+            long more = size.applyAsLong(rows.get(i));
+            if (i > from && (i - from == ROWS_PER_CALL || bytes + more > BYTES_PER_CALL)) {
+                call.accept(rows.subList(from, i));
+                send();
+                from = i;
+                bytes = 0;
+            }
+            bytes += more;
+        }
+        if (from < rows.size()) {
+            call.accept(rows.subList(from, rows.size()));
+        }
+    }
+
+    private void call(String function, List<Sql.Column> columns) {
+        statements.add("SELECT parley." + function + "(?" + ", ?".repeat(columns.size() - 1) + ")");
+        parameters.addAll(columns);
+    }
+
+    private void send() throws SQLException {
+        if (!statements.isEmpty()) {
+            sql.run(String.join("; ", statements), parameters.toArray());
+            statements.clear();
+            parameters.clear();
+        }
+    }
+}

@@ -1,0 +1,122 @@
+package dev.parley.postgres;
+
+import dev.parley.BrokerException;
+import dev.parley.engine.store.StoreUnreachableException;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Puts PostgreSQL's failures into the broker's words, and logs an outage once. Thread-safe. */
+final class Faults {
+
+    static final String BAD_URL = "PY004";
+
+    private static final Logger LOG = LoggerFactory.getLogger(Faults.class);
+    private static final String WRONG_SETTING = "PY002";
+    private static final String LOST_LOCK = "PY003";
+    private static final String ABORTED_TRANSACTION = "25P02";
+
+    /** A connection failure, a shutdown or start, too many connections, or a primary that has become a standby. */
+    private static final List<String> OUTAGES = List.of("08", "57P", "53300", "25006");
+
+    /** A refused login, an unknown database, a missing privilege. */
+    private static final List<String> REFUSALS = List.of("28", "3D000", "42501", "08004", BAD_URL);
+
+    private static final long AFTERMATH_NANOS = TimeUnit.SECONDS.toNanos(5);
+
+    private final String store;
+    private final AtomicBoolean down = new AtomicBoolean();
+    private volatile long backSince = System.nanoTime() - AFTERMATH_NANOS;
+
+    Faults(String store) {
+        this.store = store;
+    }
+
+    static boolean isOutage(SQLException failure) {
+        return has(failure, OUTAGES) && !has(failure, REFUSALS);
+    }
+
+    BrokerException translate(SQLException failure) {
+        if (isOutage(failure)) {
+            return unreachable(failure);
+        }
+        if (has(failure, List.of(WRONG_SETTING))) {
+            return new BrokerException(
+                    BrokerException.CONFIGURATION, "Parley cannot use " + store + ". " + reason(failure), failure);
+        }
+        if (has(failure, List.of(LOST_LOCK))) {
+            return new BrokerException(BrokerException.TRANSACTION_STATE, reason(failure), failure);
+        }
+        if (has(failure, List.of(ABORTED_TRANSACTION))) {
+            return new BrokerException(
+                    BrokerException.TRANSACTION_STATE,
+                    "An SQL statement of the application failed earlier in this transaction, so PostgreSQL has rolled"
+                            + " all of it back. Let that SQLException out, or guard the statement with a savepoint.",
+                    failure);
+        }
+        return new BrokerException(BrokerException.STORE_FAILED, store + " failed: " + reason(failure), failure);
+    }
+
+    /** At start, a refusal will not mend itself and is not worth waiting for. */
+    BrokerException translateAtStart(SQLException failure) {
+        return has(failure, REFUSALS)
+                ? new BrokerException(
+                        BrokerException.CONFIGURATION,
+                        "Parley cannot use " + store + ": " + reason(failure) + ". Check the URL, the user and the"
+                                + " password. If that user may not create the schema, have a DBA run Parley's DDL.",
+                        failure)
+                : translate(failure);
+    }
+
+    BrokerException outcomeUnknown(SQLException failure) {
+        unreachable(failure);
+        return new BrokerException(
+                BrokerException.OUTCOME_UNKNOWN,
+                "The connection to " + store + " was lost during a commit, which may or may not have happened. Check"
+                        + " before repeating the transaction.",
+                failure);
+    }
+
+    boolean isDown() {
+        return down.get();
+    }
+
+    /** The application's pool may hand out dead connections for a while after the database is back. */
+    boolean wasDownLately() {
+        return down.get() || System.nanoTime() - backSince < AFTERMATH_NANOS;
+    }
+
+    void reached() {
+        if (down.get() && down.compareAndSet(true, false)) {
+            backSince = System.nanoTime();
+            LOG.info("Parley has reached {} again.", store);
+        }
+    }
+
+    private BrokerException unreachable(SQLException failure) {
+        String message = "Parley cannot reach " + store + ": " + reason(failure);
+        if (down.compareAndSet(false, true)) {
+            LOG.warn(
+                    "{} It keeps trying, and nothing is lost meanwhile.",
+                    message.endsWith(".") ? message : message + ".");
+        }
+        return new StoreUnreachableException(message, failure);
+    }
+
+    private static boolean has(SQLException failure, List<String> states) {
+        String state = failure.getSQLState();
+        return state != null && states.stream().anyMatch(state::startsWith);
+    }
+
+    // The lines after the first only say where in Parley's functions it happened.
+    private static String reason(SQLException failure) {
+        return String.valueOf(failure.getMessage())
+                .lines()
+                .findFirst()
+                .orElse("")
+                .replaceFirst("^(ERROR|FATAL): ", "");
+    }
+}

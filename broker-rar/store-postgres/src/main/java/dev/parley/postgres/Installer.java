@@ -1,0 +1,89 @@
+package dev.parley.postgres;
+
+import dev.parley.BrokerException;
+import java.sql.DatabaseMetaData;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.UUID;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Checks that a database can keep the guarantees, and creates the broker's objects if they are not there. */
+final class Installer {
+
+    private static final Logger LOG = LoggerFactory.getLogger(Installer.class);
+    private static final int OLDEST_VERSION = 13;
+
+    private final Sql sql;
+    private final Schema schema;
+    private final String store;
+
+    Installer(Sql sql, Schema schema, String store) {
+        this.sql = sql;
+        this.schema = schema;
+        this.store = store;
+    }
+
+    /** Returns the broker's id. */
+    UUID install(boolean prepares) throws SQLException {
+        check(prepares);
+        return sql.atomically(own -> {
+            // Nodes that start together take turns, and those that come later find the work done.
+            sql.run("SELECT pg_advisory_xact_lock(hashtextextended('parley.install', 0))");
+            if (!isInstalled()) {
+                sql.execute(schema.creation());
+                sql.execute(schema.objects());
+            }
+            // A write of nothing, which checks the session's settings as every write does.
+            sql.run("SELECT parley.remove_endpoints('{}', '{}', '{}') WHERE (SELECT format FROM parley.broker) = "
+                    + Schema.FORMAT);
+            return sql.first(this::brokerId, "SELECT id, format FROM parley.broker")
+                    .orElseThrow(() -> refusal("its broker table is empty. Restore a backup"));
+        });
+    }
+
+    private void check(boolean prepares) throws SQLException {
+        DatabaseMetaData product = sql.connection().getMetaData();
+        if (!product.getDatabaseProductName().equals("PostgreSQL")
+                || product.getDatabaseMajorVersion() < OLDEST_VERSION) {
+            throw refusal("it is %s %s. Use PostgreSQL %d or later"
+                    .formatted(product.getDatabaseProductName(), product.getDatabaseProductVersion(), OLDEST_VERSION));
+        }
+        if (!setting("server_encoding").equals("UTF8")) {
+            throw refusal("its encoding is " + setting("server_encoding")
+                    + ", which cannot hold every name. Use a UTF8 database");
+        }
+        if (prepares && setting("max_prepared_transactions").equals("0")) {
+            throw refusal("max_prepared_transactions is 0, so it cannot take part in two-phase commit. Raise that to"
+                    + " max_connections and restart PostgreSQL, or use the shared mode, which needs none: set"
+                    + " parley.datasource to the JNDI name of the application's datasource");
+        }
+        if (setting("fsync").equals("off")) {
+            LOG.warn("fsync is off in {}. A power cut can lose or damage messages.", store);
+        }
+    }
+
+    private boolean isInstalled() throws SQLException {
+        String query =
+                "SELECT FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace WHERE n.nspname = ? AND c.relname = 'broker'";
+        return sql.first(row -> true, query, schema.name()).isPresent();
+    }
+
+    private UUID brokerId(ResultSet row) throws SQLException {
+        int format = row.getInt("format");
+        if (format > Schema.FORMAT) {
+            throw refusal("it has format %d, and this Parley reads up to format %d. Use the newer Parley that wrote it"
+                    .formatted(format, Schema.FORMAT));
+        }
+        return Rows.uuid(row, "id");
+    }
+
+    private String setting(String name) throws SQLException {
+        return sql.first(row -> row.getString(1), "SELECT current_setting(?)", name)
+                .orElseThrow();
+    }
+
+    private BrokerException refusal(String why) {
+        return new BrokerException(BrokerException.CONFIGURATION, "Parley cannot use " + store + ": " + why + ".");
+    }
+}

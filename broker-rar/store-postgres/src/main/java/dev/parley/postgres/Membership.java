@@ -1,0 +1,168 @@
+package dev.parley.postgres;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.parley.BrokerException;
+import java.sql.SQLException;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * This node's row among the broker's nodes, which it keeps fresh while it runs. Thread-safe.
+ *
+ * <p>A transaction manager rolls back the prepared branches that carry its node id and are not in its log, in the
+ * application's databases too. So two servers must never run under one id, and one may take an id over only when its
+ * last owner is gone and has left nothing prepared.
+ */
+final class Membership {
+
+    private static final Logger LOG = LoggerFactory.getLogger(Membership.class);
+    private static final long BEAT_NANOS = TimeUnit.SECONDS.toNanos(1);
+    private static final long WATCH_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
+
+    private final Database database;
+    private final @Nullable Node node;
+    private final @Nullable Node sharer;
+    private final UUID incarnation = UUID.randomUUID();
+    private final int number;
+    private volatile boolean hasNamesake;
+    private volatile long lastBeat = System.nanoTime();
+
+    /** Without a node, nothing is checked. One that does not prepare may share its name until it needs two phases. */
+    Membership(Database database, Sql sql, @Nullable Node node, boolean prepares) throws SQLException {
+        this.database = database;
+        this.node = prepares ? node : null;
+        sharer = prepares ? null : node;
+        sql.run("DELETE FROM parley.node WHERE name IS NULL AND seen_at < now() - interval '1 day'");
+        if (node != null && prepares) {
+            Optional<String> lastBeatSeen = awaitSilence(sql, node);
+            number = sql.atomically(own -> takeName(own, node, lastBeatSeen));
+        } else {
+            number = insert(sql, node, "shared_name");
+            lookForNamesake(sql);
+        }
+    }
+
+    /** What names this node in its branches. Nodes without a name share 0. */
+    int branchNumber() {
+        return node == null ? 0 : number;
+    }
+
+    void vouch(Sql sql) throws SQLException {
+        if (node != null) {
+            sql.run("SELECT parley.vouch(?, ?)", node.name(), incarnation);
+        }
+    }
+
+    void requireNoNamesake() {
+        if (hasNamesake) {
+            throw duplicate(requireNonNull(sharer), "is running, and this transaction needs two-phase commit");
+        }
+    }
+
+    void beat() {
+        if (System.nanoTime() - lastBeat >= BEAT_NANOS) {
+            lastBeat = System.nanoTime();
+            update("UPDATE parley.node SET seen_at = now() WHERE incarnation = ?");
+        }
+    }
+
+    void leave() {
+        try {
+            update(
+                    node == null
+                            ? "DELETE FROM parley.node WHERE incarnation = ?"
+                            : "UPDATE parley.node SET seen_at = NULL WHERE incarnation = ?");
+        } catch (BrokerException e) {
+            LOG.debug("The node's row goes stale by itself.", e);
+        }
+    }
+
+    // It need not be durable, and must not wait for a standby.
+    private void update(String statement) {
+        database.task(sql -> {
+            sql.run("SELECT set_config('synchronous_commit', 'off', true); " + statement, incarnation);
+            lookForNamesake(sql);
+            return true;
+        });
+    }
+
+    private void lookForNamesake(Sql sql) throws SQLException {
+        String query =
+                "SELECT FROM parley.node WHERE ? IN (name, shared_name) AND installation <> ? AND seen_at > now() - interval '10 s'";
+        hasNamesake = sharer != null
+                && sql.first(row -> true, query, sharer.name(), sharer.installation())
+                        .isPresent();
+    }
+
+    /** A recent beat may be the last of a server that has just crashed. Only one that goes on beating is alive. */
+    private static Optional<String> awaitSilence(Sql sql, Node node) throws SQLException {
+        Optional<String> first = lastBeat(sql, node);
+        String recent =
+                "SELECT FROM parley.node WHERE name = ? AND seen_at BETWEEN now() - interval '4 s' AND now() + interval '4 s'";
+        while (sql.first(row -> true, recent, node.name()).isPresent()) {
+            LockSupport.parkNanos(WATCH_NANOS);
+            Optional<String> latest = lastBeat(sql, node);
+            if (latest.isPresent() && !latest.equals(first)) {
+                throw duplicate(node, "is running");
+            }
+        }
+        return first;
+    }
+
+    private int takeName(Sql sql, Node wanted, Optional<String> lastBeatSeen) throws SQLException {
+        sql.run("LOCK TABLE parley.node IN SHARE ROW EXCLUSIVE MODE");
+        Optional<String> latest = lastBeat(sql, wanted);
+        if (latest.isPresent() && !latest.equals(lastBeatSeen)) {
+            throw duplicate(wanted, "is starting");
+        }
+        Optional<Integer> own = sql.first(
+                row -> row.getInt(1),
+                "UPDATE parley.node SET incarnation = ?, format = ?, seen_at = now() WHERE name = ? AND installation = ? RETURNING number",
+                incarnation,
+                Schema.FORMAT,
+                wanted.name(),
+                wanted.installation());
+        if (own.isPresent()) {
+            return own.get();
+        }
+        String free = "SELECT WHERE pg_try_advisory_xact_lock(hashtextextended('parley.node ' || ?, 0))";
+        if (sql.first(row -> true, free, wanted.name()).isEmpty()) {
+            throw duplicate(wanted, "has prepared transactions that only it can finish");
+        }
+        sql.run("DELETE FROM parley.node WHERE name = ?", wanted.name());
+        return insert(sql, wanted, "name");
+    }
+
+    private int insert(Sql sql, @Nullable Node joining, String nameColumn) throws SQLException {
+        return sql.first(
+                        row -> row.getInt(1),
+                        "INSERT INTO parley.node (" + nameColumn + ", installation, incarnation, format, seen_at)"
+                                + " VALUES (?, ?, ?, ?, now()) RETURNING number",
+                        joining == null ? null : joining.name(),
+                        joining == null ? null : joining.installation(),
+                        incarnation,
+                        Schema.FORMAT)
+                .orElseThrow();
+    }
+
+    private static Optional<String> lastBeat(Sql sql, Node node) throws SQLException {
+        return sql.first(
+                row -> row.getString(1),
+                "SELECT incarnation || ' ' || seen_at FROM parley.node WHERE name = ? AND seen_at IS NOT NULL",
+                node.name());
+    }
+
+    private static BrokerException duplicate(Node node, String state) {
+        return new BrokerException(
+                BrokerException.CONFIGURATION,
+                ("Another server with the transaction node id '%s' uses this broker and %s. Each would roll back the"
+                                + " other's prepared transactions. Give every server its own id, with -Djboss.tx.node.id.")
+                        .formatted(node.name(), state));
+    }
+}

@@ -1,0 +1,191 @@
+package dev.parley.postgres;
+
+import static dev.parley.postgres.Sql.Column.longs;
+import static dev.parley.postgres.Sql.Column.uuids;
+
+import dev.parley.engine.store.BranchId;
+import dev.parley.engine.store.Charge;
+import dev.parley.engine.store.Chore;
+import dev.parley.engine.store.Span;
+import dev.parley.engine.store.Store;
+import dev.parley.engine.store.StoreTransaction;
+import dev.parley.engine.store.StoredCatalog;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.Executor;
+import java.util.function.IntConsumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A broker's state in a PostgreSQL schema, which any number of nodes can share. */
+public final class PostgresStore implements Store {
+
+    private final Database database;
+    private final UUID brokerId;
+    private final Membership membership;
+    private final PostgresTransaction.Shared shared;
+    private final Upkeep upkeep;
+    private final Channel channel;
+    private final Executor threads;
+    private final Announcer announcer;
+    private volatile @Nullable Watcher watcher;
+
+    private PostgresStore(Database database, Sql sql, @Nullable Node node, Executor threads) throws SQLException {
+        this.database = database;
+        this.threads = threads;
+
+        brokerId = new Installer(sql, database.schema(), description(database.connections(), database.schema()))
+                .install(prepares());
+        CatalogCopy catalog = new CatalogCopy();
+        catalog.refresh(sql);
+        membership = new Membership(database, sql, node, prepares());
+        shared = new PostgresTransaction.Shared(
+                database.faults(), catalog, new Floors(), new PreparedBranches(database, brokerId, membership));
+        upkeep = new Upkeep(database);
+        channel = Channel.of(brokerId);
+        announcer = new Announcer(database, channel, threads);
+    }
+
+    /**
+     * Returns a way to open the store, which can be tried again for as long as it throws {@link
+     * StoreUnreachableException}. The store then owns the connections; until then the caller does.
+     */
+    public static Supplier<PostgresStore> opener(
+            Connections connections, Schema schema, @Nullable Node node, Executor threads) {
+        Database database = new Database(connections, schema, new Faults(description(connections, schema)));
+        return () -> {
+            try {
+                return database.tryTask(sql -> new PostgresStore(database, sql, node, threads));
+            } catch (SQLException e) {
+                throw database.faults().translateAtStart(e);
+            }
+        };
+    }
+
+    @Override
+    public UUID brokerId() {
+        return brokerId;
+    }
+
+    @Override
+    public String description() {
+        return description(database.connections(), database.schema());
+    }
+
+    @Override
+    public StoreTransaction begin() {
+        return new PostgresTransaction(shared, new OwnLine(database));
+    }
+
+    /** Works in the application's transaction. Its {@code commit} only writes, and can be repeated. */
+    public StoreTransaction join(ApplicationTransaction application) {
+        return new PostgresTransaction(shared, new JoinedLine(database, application));
+    }
+
+    /** Refuses a two-phase commit on the shared datasource while another server has this one's transaction node id. */
+    public void requireOwnNodeId() {
+        membership.requireNoNamesake();
+    }
+
+    @Override
+    public StoredCatalog catalog() {
+        return shared.catalog().get();
+    }
+
+    @Override
+    public void refreshCatalog() {
+        database.task(shared.catalog()::refresh);
+    }
+
+    @Override
+    public boolean replaceCatalog(StoredCatalog next) {
+        return database.task(sql -> shared.catalog().replace(sql, next));
+    }
+
+    @Override
+    public List<BranchId> preparedBranches() {
+        return prepares() ? shared.branches().list() : List.of();
+    }
+
+    @Override
+    public boolean finishPrepared(BranchId branch, boolean commit) {
+        return shared.branches().finish(branch, commit);
+    }
+
+    @Override
+    public List<Charge> charge(List<Span> messages, int atMost, long failedAt, String cause) {
+        return database.task(sql -> sql.list(
+                row -> new Charge(
+                        Rows.uuid(row, "dialog"),
+                        row.getLong("number"),
+                        row.getString("type_name"),
+                        row.getInt("total")),
+                "SELECT * FROM parley.charge(?, ?, ?, ?, ?, ?)",
+                uuids(messages, Span::handle),
+                longs(messages, Span::first),
+                longs(messages, Span::last),
+                atMost,
+                failedAt,
+                cause));
+    }
+
+    @Override
+    public List<Chore.Item> chores(Chore chore, long upTo, Chore.@Nullable Item after, int limit) {
+        Chore.Item from = after != null ? after : new Chore.Item(Long.MIN_VALUE, new UUID(0, 0));
+        return database.task(sql -> sql.list(
+                row -> new Chore.Item(row.getLong("key"), Rows.uuid(row, "dialog")),
+                "SELECT * FROM parley.chores(?, ?, ?, ?, ?)",
+                chore == Chore.DEADLINE,
+                upTo,
+                from.key(),
+                from.handle(),
+                limit));
+    }
+
+    @Override
+    public Set<Integer> servicesWithMessages() {
+        return database.task(
+                sql -> Set.copyOf(sql.list(row -> row.getInt(1), "SELECT * FROM parley.services_with_messages()")));
+    }
+
+    @Override
+    public void tidy() {
+        membership.beat();
+        shared.branches().rollBackUnanswered();
+        upkeep.run();
+    }
+
+    @Override
+    public void announce(Set<Integer> services) {
+        announcer.announce(services);
+    }
+
+    @Override
+    public void watch(IntConsumer arrivals) {
+        Watcher started = new Watcher(database, channel, arrivals);
+        watcher = started;
+        threads.execute(started);
+    }
+
+    @Override
+    public void close() {
+        Watcher started = watcher;
+        if (started != null) {
+            started.stop();
+        }
+        if (!database.faults().isDown()) {
+            membership.leave();
+        }
+        database.connections().close();
+    }
+
+    private boolean prepares() {
+        return database.connections() instanceof OwnConnections;
+    }
+
+    private static String description(Connections connections, Schema schema) {
+        return connections.description() + ", in schema " + schema.name();
+    }
+}

@@ -1,0 +1,245 @@
+package dev.parley.postgres;
+
+import static dev.parley.postgres.Sql.Column.ints;
+import static dev.parley.postgres.Sql.Column.longs;
+import static dev.parley.postgres.Sql.Column.uuids;
+import static java.util.Objects.requireNonNull;
+
+import dev.parley.engine.store.BranchId;
+import dev.parley.engine.store.Budget;
+import dev.parley.engine.store.Changes;
+import dev.parley.engine.store.Claim;
+import dev.parley.engine.store.Claimed;
+import dev.parley.engine.store.DialogLock;
+import dev.parley.engine.store.Endpoint;
+import dev.parley.engine.store.GroupLock;
+import dev.parley.engine.store.Message;
+import dev.parley.engine.store.Span;
+import dev.parley.engine.store.StoreFailures;
+import dev.parley.engine.store.StoreTransaction;
+import dev.parley.engine.store.StoredDialog;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** One transaction's row locks and reads. Each method is one round trip. */
+final class PostgresTransaction implements StoreTransaction {
+
+    private static final String DEADLOCK = "40P01";
+    private static final String CLAIM =
+            "SELECT (dialog).*, (letter).*, others_wait FROM parley.claim(?, ?, ?, ?, ?, ?, ?, ?::integer, ?::integer)";
+
+    private final Shared shared;
+    private final Line line;
+    private final Map<UUID, Endpoint.Counters> asRead = new HashMap<>();
+    private final Set<UUID> placeholders = new HashSet<>();
+    private long catalogVersion;
+    private int backend;
+    private boolean prepared;
+    private volatile boolean cancelled;
+
+    /** What all transactions of a store use. */
+    record Shared(Faults faults, CatalogCopy catalog, Floors floors, PreparedBranches branches) {}
+
+    PostgresTransaction(Shared shared, Line line) {
+        this.shared = shared;
+        this.line = line;
+    }
+
+    @Override
+    public @Nullable Claimed claim(Claim claim) {
+        List<Integer> services = List.copyOf(claim.services());
+        Claim.ReaderLimit limit = claim.readerLimit();
+        List<Message> messages = new ArrayList<>();
+        List<Claimed> found = new ArrayList<>(1);
+        use(sql -> sql.list(
+                row -> {
+                    if (found.isEmpty()) {
+                        found.add(new Claimed(dialog(row), messages, row.getBoolean("others_wait")));
+                    }
+                    return messages.add(Rows.message(row));
+                },
+                CLAIM,
+                ints(services, id -> id),
+                longs(services, shared.floors()::of),
+                ints(claim.contracts(), id -> id),
+                uuids(claim.skip(), id -> id),
+                Rows.encode(claim.before()),
+                claim.budget().count(),
+                claim.budget().bytes(),
+                limit == null ? null : limit.queue(),
+                limit == null ? null : limit.readers()));
+        if (found.isEmpty()) {
+            return null;
+        }
+        shared.floors().claimed(found.get(0).dialog().endpoint().terms(), messages.get(0));
+        return found.get(0);
+    }
+
+    @Override
+    public DialogLock tryLockDialog(UUID handle) {
+        Sql.Row<DialogLock> reader = row -> row.getObject("busy_group") != null
+                ? new DialogLock.Busy(Rows.uuid(row, "busy_group"))
+                : new DialogLock.Locked(dialog(row));
+        return use(sql -> sql.first(reader, "SELECT (dialog).*, busy_group FROM parley.try_lock_dialog(?)", handle))
+                .orElseGet(DialogLock.Missing::new);
+    }
+
+    @Override
+    public GroupLock lockGroup(UUID group, Duration wait) {
+        long deadline = System.nanoTime() + wait.toNanos();
+        do {
+            if (cancelled || Thread.currentThread().isInterrupted()) {
+                throw StoreFailures.waitStopped(group, cancelled);
+            }
+            long millis = Math.max(0, TimeUnit.NANOSECONDS.toMillis(deadline - System.nanoTime()));
+            Optional<GroupLock> lock = use(sql -> awaitLock(sql, group, millis));
+            if (lock.isPresent()) {
+                if (lock.get().service() == null) {
+                    placeholders.add(group);
+                }
+                return lock.get();
+            }
+        } while (deadline - System.nanoTime() > 0);
+        return GroupLock.BUSY;
+    }
+
+    @Override
+    public void lockNewGroup(UUID group) {
+        // Nobody else can see the group before the commit that inserts its row.
+    }
+
+    @Override
+    public List<StoredDialog> waitingDialogs(int service, UUID group, Set<Integer> contracts, int limit) {
+        return use(sql -> sql.list(
+                this::dialog,
+                "SELECT * FROM parley.waiting_dialogs(?, ?, ?, ?)",
+                service,
+                group,
+                ints(contracts, id -> id),
+                limit));
+    }
+
+    @Override
+    public List<Message> messages(Span span, Budget budget) {
+        return use(sql -> sql.list(
+                Rows::message,
+                "SELECT * FROM parley.messages(?, ?, ?, ?, ?, ?)",
+                span.handle(),
+                Rows.encode(span.box()),
+                span.first(),
+                span.last(),
+                budget.count(),
+                budget.bytes()));
+    }
+
+    @Override
+    public void refreshCatalog() {
+        use(shared.catalog()::refresh);
+    }
+
+    @Override
+    public void commit(Changes changes) {
+        if (changes.isEmpty() && line.isOwn()) {
+            // A rollback frees the locks just as well, drops the placeholders, and needs no sync.
+            line.rollback();
+        } else if (!changes.isEmpty() || !placeholders.isEmpty()) {
+            write(changes, sql -> true);
+            try {
+                line.commit();
+            } catch (SQLException e) {
+                // Only an error that the server has sent, and that is not a shutdown, proves a rollback.
+                throw e.getSQLState() == null || Faults.isOutage(e)
+                        ? shared.faults().outcomeUnknown(e)
+                        : shared.faults().translate(e);
+            }
+        }
+    }
+
+    @Override
+    public void prepare(BranchId branch, Changes changes) {
+        write(changes, sql -> shared.branches().prepare(sql, branch));
+        prepared = true;
+        // The connection is in no transaction now, so this only gives it back.
+        line.rollback();
+    }
+
+    @Override
+    public void rollback() {
+        line.rollback();
+    }
+
+    @Override
+    public boolean wasInterrupted() {
+        return shared.faults().wasDownLately() || (!prepared && line.wasLost(backend));
+    }
+
+    @Override
+    public void cancel() {
+        cancelled = true;
+    }
+
+    private void write(Changes changes, Sql.Work<Boolean> then) {
+        try {
+            use(sql -> {
+                new Calls(sql, handle -> requireNonNull(asRead.get(handle), "Bug: an endpoint was changed unread"))
+                        .write(changes, placeholders);
+                return then.on(sql);
+            });
+        } catch (RuntimeException e) {
+            line.rollback();
+            throw e;
+        }
+        asRead.clear();
+        placeholders.clear();
+    }
+
+    private Optional<GroupLock> awaitLock(Sql sql, UUID group, long millis) throws SQLException {
+        Sql.Row<GroupLock> reader = row -> {
+            noteSession(row);
+            return new GroupLock(true, row.getObject("owner", Integer.class));
+        };
+        try {
+            return sql.first(reader, "SELECT * FROM parley.lock_group(?, ?)", group, millis);
+        } catch (SQLException e) {
+            if (DEADLOCK.equals(e.getSQLState())) {
+                throw StoreFailures.deadlock(group, e);
+            }
+            throw e;
+        }
+    }
+
+    private StoredDialog dialog(ResultSet row) throws SQLException {
+        noteSession(row);
+        StoredDialog dialog = Rows.dialog(row);
+        asRead.putIfAbsent(dialog.endpoint().handle(), dialog.endpoint().counters());
+        return dialog;
+    }
+
+    private void noteSession(ResultSet row) throws SQLException {
+        catalogVersion = row.getLong("catalog_version");
+        backend = row.getInt("backend");
+    }
+
+    private <T> T use(Sql.Work<T> work) {
+        try {
+            return line.use(sql -> {
+                T result = work.on(sql);
+                shared.catalog().saw(sql, catalogVersion);
+                return result;
+            });
+        } catch (SQLException e) {
+            throw shared.faults().translate(e);
+        }
+    }
+}

@@ -1,0 +1,109 @@
+package dev.parley.postgres;
+
+import dev.parley.engine.store.BranchId;
+import java.nio.ByteBuffer;
+import java.sql.SQLException;
+import java.util.Base64;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * This node's prepared transactions. Thread-safe.
+ *
+ * <p>A branch is named {@code parley.<broker>.<node>.<xid>}. The name has no underscore, so the driver's own XA recovery
+ * ignores it. A node lists only its own, so that no other node's recovery can take one for an orphan.
+ */
+final class PreparedBranches {
+
+    private static final String NO_SUCH_BRANCH = "42704";
+    private static final int ATTEMPTS = 3;
+
+    private final Database database;
+    private final Membership membership;
+    private final String prefix;
+
+    /** Branches that were reported as rolled back, though their PREPARE may have got through. */
+    private final Set<BranchId> unanswered = ConcurrentHashMap.newKeySet();
+
+    PreparedBranches(Database database, UUID broker, Membership membership) {
+        this.database = database;
+        this.membership = membership;
+        // With the longest Xid, this comes to the 199 characters that PostgreSQL allows.
+        prefix = "parley." + broker.toString().substring(0, 6) + "." + membership.branchNumber() + ".";
+    }
+
+    boolean prepare(Sql sql, BranchId branch) throws SQLException {
+        membership.vouch(sql);
+        try {
+            sql.execute("PREPARE TRANSACTION '" + name(branch) + "'");
+            return true;
+        } catch (SQLException e) {
+            if (Faults.isOutage(e)) {
+                unanswered.add(branch);
+            }
+            throw e;
+        }
+    }
+
+    /** Frees their groups sooner than the transaction manager's recovery would. */
+    void rollBackUnanswered() {
+        for (BranchId branch : List.copyOf(unanswered)) {
+            finish(branch, false);
+            unanswered.remove(branch);
+        }
+    }
+
+    List<BranchId> list() {
+        return database.task(sql -> sql.list(
+                row -> parse(row.getString(1)),
+                "SELECT gid FROM pg_prepared_xacts WHERE database = current_database() AND starts_with(gid, ?)",
+                prefix));
+    }
+
+    /** Tries again at once after a lost connection: a transaction manager would come back only minutes later. */
+    boolean finish(BranchId branch, boolean commit) {
+        String statement = (commit ? "COMMIT" : "ROLLBACK") + " PREPARED '" + name(branch) + "'";
+        AtomicInteger sent = new AtomicInteger();
+        for (int attempt = 1; ; attempt++) {
+            try {
+                return database.tryTask(sql -> {
+                    sent.incrementAndGet();
+                    sql.execute(statement);
+                    return true;
+                });
+            } catch (SQLException e) {
+                if (NO_SUCH_BRANCH.equals(e.getSQLState())) {
+                    // An earlier attempt got through, and only its answer was lost.
+                    return sent.get() > 1;
+                }
+                if (!Faults.isOutage(e) || attempt == ATTEMPTS) {
+                    throw database.faults().translate(e);
+                }
+            }
+        }
+    }
+
+    private String name(BranchId branch) {
+        byte[] global = branch.getGlobalTransactionId();
+        byte[] qualifier = branch.getBranchQualifier();
+        ByteBuffer xid = ByteBuffer.allocate(Integer.BYTES + 1 + global.length + qualifier.length)
+                .putInt(branch.formatId())
+                .put((byte) global.length)
+                .put(global)
+                .put(qualifier);
+        return prefix + Base64.getEncoder().withoutPadding().encodeToString(xid.array());
+    }
+
+    private BranchId parse(String name) {
+        byte[] xid = Base64.getDecoder().decode(name.substring(prefix.length()));
+        int start = Integer.BYTES + 1;
+        int split = start + xid[Integer.BYTES];
+        HexFormat hex = HexFormat.of();
+        return new BranchId(
+                ByteBuffer.wrap(xid).getInt(), hex.formatHex(xid, start, split), hex.formatHex(xid, split, xid.length));
+    }
+}

@@ -1,0 +1,76 @@
+package dev.parley.postgres;
+
+import dev.parley.DialogState;
+import dev.parley.MessageKind;
+import dev.parley.Validation;
+import dev.parley.engine.store.Box;
+import dev.parley.engine.store.Content;
+import dev.parley.engine.store.Endpoint;
+import dev.parley.engine.store.Message;
+import dev.parley.engine.store.Rank;
+import dev.parley.engine.store.StoredDialog;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.UUID;
+
+/** Reads the rows that Parley's functions return. */
+final class Rows {
+
+    private static final int PRIORITY_SHIFT = 56;
+    private static final long ARRIVAL_MASK = (1L << PRIORITY_SHIFT) - 1;
+    private static final int TOP_PRIORITY = 10;
+
+    private Rows() {}
+
+    /** A rank as the message table holds it: smaller is better. */
+    static long encode(Rank rank) {
+        return ((long) (TOP_PRIORITY - rank.priority()) << PRIORITY_SHIFT) | Math.min(rank.arrival(), ARRIVAL_MASK);
+    }
+
+    static int encode(Box box) {
+        return box == Box.QUEUE ? 0 : 1;
+    }
+
+    static UUID uuid(ResultSet row, String column) throws SQLException {
+        return row.getObject(column, UUID.class);
+    }
+
+    static StoredDialog dialog(ResultSet row) throws SQLException {
+        Endpoint.Terms terms = new Endpoint.Terms(
+                uuid(row, "handle"),
+                uuid(row, "far_handle"),
+                uuid(row, "conversation"),
+                row.getBoolean("initiator"),
+                row.getInt("service"),
+                row.getString("far_service"),
+                row.getInt("contract"),
+                row.getInt("priority"),
+                row.getLong("expires_at"));
+        Endpoint endpoint = new Endpoint(
+                terms,
+                uuid(row, "group_id"),
+                DialogState.valueOf(row.getString("state")),
+                new Endpoint.Counters(
+                        row.getLong("next_send"), row.getLong("next_delivery"), row.getLong("next_receive")),
+                new Endpoint.Schedule(row.getLong("timer_at"), row.getLong("due_at"), row.getLong("blocked_at")));
+        Integer peer = row.getObject("peer_service", Integer.class);
+        String closing = row.getString("closing");
+        return new StoredDialog(
+                endpoint,
+                peer == null ? null : new StoredDialog.Peer(peer, row.getBoolean("peer_ended")),
+                closing == null ? null : MessageKind.valueOf(closing));
+    }
+
+    static Message message(ResultSet row) throws SQLException {
+        return new Message(
+                row.getLong("sequence"),
+                new Message.Label(
+                        MessageKind.valueOf(row.getString("kind")),
+                        row.getString("type"),
+                        Validation.valueOf(row.getString("validation"))),
+                new Content(row.getBytes("body"), row.getBytes("envelope")),
+                row.getLong("enqueued_at"),
+                row.getLong("rank") & ARRIVAL_MASK,
+                new Message.Failures(row.getInt("failures"), row.getLong("failed_at"), row.getString("failure")));
+    }
+}

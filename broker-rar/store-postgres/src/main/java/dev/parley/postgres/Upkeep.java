@@ -1,0 +1,77 @@
+package dev.parley.postgres;
+
+import java.sql.SQLException;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The store's own housework: it mends what races leave, and reports what holds vacuum back. For one thread. */
+final class Upkeep {
+
+    private static final Logger LOG = LoggerFactory.getLogger(Upkeep.class);
+    private static final long TIDY_NANOS = TimeUnit.SECONDS.toNanos(1);
+    private static final long REPORT_NANOS = TimeUnit.MINUTES.toNanos(1);
+
+    private static final String OLDEST = """
+            SELECT who FROM (
+                SELECT 'the transaction of process ' || pid AS who, xact_start AS since FROM pg_stat_activity
+                    WHERE datname = current_database() AND backend_type = 'client backend'
+                        AND (backend_xmin IS NOT NULL OR backend_xid IS NOT NULL)
+                UNION ALL
+                SELECT 'the prepared transaction ' || quote_literal(gid), prepared FROM pg_prepared_xacts) open
+            WHERE since < now() - interval '5 minutes' ORDER BY since LIMIT 1""";
+
+    private record Place(int service, int priority, UUID group, UUID handle) {
+        static final Place START = new Place(0, 0, new UUID(0, 0), new UUID(0, 0));
+    }
+
+    private final Database database;
+    private Place place = Place.START;
+    private long nextTidy = System.nanoTime();
+    private long nextReport = System.nanoTime();
+    private String reported = "";
+
+    Upkeep(Database database) {
+        this.database = database;
+    }
+
+    void run() {
+        long now = System.nanoTime();
+        if (now - nextTidy >= 0) {
+            nextTidy = database.task(this::tidy) > 0 ? now : now + TIDY_NANOS;
+        }
+        if (now - nextReport >= 0) {
+            nextReport = now + REPORT_NANOS;
+            report(database.task(sql -> sql.first(row -> row.getString(1), OLDEST))
+                    .orElse(""));
+        }
+    }
+
+    private int tidy(Sql sql) throws SQLException {
+        Sql.Row<Integer> advance = row -> {
+            place = row.getObject(1) == null
+                    ? Place.START
+                    : new Place(row.getInt(1), row.getInt(2), Rows.uuid(row, "at_group"), Rows.uuid(row, "at_handle"));
+            return row.getInt("mended");
+        };
+        return sql.first(
+                        advance,
+                        "SELECT * FROM parley.tidy(?, ?, ?, ?)",
+                        place.service(),
+                        place.priority(),
+                        place.group(),
+                        place.handle())
+                .orElseThrow();
+    }
+
+    private void report(String oldest) {
+        if (!oldest.isEmpty() && !oldest.equals(reported)) {
+            LOG.warn(
+                    "In PostgreSQL, {} has been open for over five minutes. Until it ends, vacuum cannot remove consumed"
+                            + " messages, and Parley gets steadily slower.",
+                    oldest);
+        }
+        reported = oldest;
+    }
+}

@@ -1,0 +1,185 @@
+-- A lock and the read that depends on it are always two statements, so that the read has a snapshot taken after the
+-- last holder's commit. A lock that turns out useless is freed by raising PY001 out of its block.
+-- A test for a group beside a handle is written IS NOT DISTINCT FROM, which keeps the planner on the primary key.
+
+-- Called only when a setting is wrong, which each function that locks or writes tests for itself.
+CREATE FUNCTION parley.refuse_settings() RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    IF current_setting('synchronous_commit') = 'off' THEN
+        RAISE SQLSTATE 'PY002' USING MESSAGE =
+            'synchronous_commit is off, so a crash could lose committed messages. Set it to on for the user that Parley runs as.';
+    END IF;
+    RAISE SQLSTATE 'PY002' USING MESSAGE = format(
+        'The isolation level is %s, under which a transaction does not see what the last holder of a conversation group committed. Use READ COMMITTED.',
+        upper(current_setting('transaction_isolation')));
+END $$;
+
+-- For when the best messages all belong to locked groups: steps from group to group, so that a locked one costs a
+-- single probe. It starts at a random place and wraps, so priority holds here but age does not.
+CREATE FUNCTION parley.lock_any_group(
+    services integer[], contracts integer[], skipped uuid[], tried uuid[], above_priority integer,
+    OUT found_handle uuid, OUT found_group uuid) LANGUAGE plpgsql AS $$
+DECLARE
+    level integer := 11;
+    start uuid;
+    at_service integer;
+    at_group uuid;
+    at_handle uuid;
+    usable boolean;
+    wrapped boolean;
+BEGIN
+    LOOP
+        SELECT max(top.priority) INTO level FROM unnest(services) s, LATERAL (
+            SELECT priority FROM parley.message WHERE service = s AND priority < level AND priority > above_priority
+            ORDER BY priority DESC, group_id DESC LIMIT 1) top;
+        EXIT WHEN level IS NULL;
+        FOREACH at_service IN ARRAY services LOOP
+            start := parley.random_group(at_service, level);
+            CONTINUE WHEN start IS NULL;
+            at_group := start;
+            at_handle := {min uuid};
+            wrapped := false;
+            LOOP
+                SELECT m.group_id, m.handle, m.handle <> ALL (tried) AND EXISTS (
+                        SELECT FROM parley.endpoint e
+                        WHERE e.handle = m.handle AND e.group_id IS NOT DISTINCT FROM m.group_id AND e.state <> 'DISCONNECTED_OUTBOUND' OFFSET 0)
+                    INTO at_group, at_handle, usable
+                    FROM parley.message m
+                    WHERE m.service = at_service AND m.priority = level AND (m.group_id, m.handle) > (at_group, at_handle)
+                        AND (contracts = '{}' OR m.contract = ANY (contracts))
+                    ORDER BY m.group_id, m.handle LIMIT 1;
+                EXIT WHEN wrapped AND (at_group IS NULL OR at_group >= start);
+                IF at_group IS NULL THEN
+                    wrapped := true;
+                    at_group := {min uuid};
+                    at_handle := {min uuid};
+                ELSIF usable THEN
+                    SELECT at_handle, id INTO found_handle, found_group FROM parley.conversation_group
+                        WHERE id = at_group AND id <> ALL (skipped) FOR NO KEY UPDATE SKIP LOCKED;
+                    IF FOUND THEN
+                        RETURN;
+                    END IF;
+                    at_handle := {max uuid};
+                END IF;
+            END LOOP;
+        END LOOP;
+    END LOOP;
+END $$;
+
+-- Group ids grow with time, so a start drawn from all possible ids would nearly always wrap to the same group. This
+-- draws one between the first and the last group that wait.
+CREATE FUNCTION parley.random_group(of_service integer, level integer) RETURNS uuid LANGUAGE plpgsql AS $$
+DECLARE
+    low bigint;
+    high bigint;
+BEGIN
+    SELECT
+        (SELECT ('x' || left(replace(group_id::text, '-', ''), 15))::bit(60)::bigint FROM parley.message
+            WHERE service = of_service AND priority = level ORDER BY group_id LIMIT 1),
+        (SELECT ('x' || left(replace(group_id::text, '-', ''), 15))::bit(60)::bigint FROM parley.message
+            WHERE service = of_service AND priority = level ORDER BY group_id DESC LIMIT 1)
+        INTO low, high;
+    RETURN rpad(lpad(to_hex(low + floor(random() * (high - low))::bigint), 15, '0'), 32, '0')::uuid;
+END $$;
+
+-- Locks the best free group and reads its best dialog. Each service's floor is a rank below which messages of that
+-- priority have probably been consumed: it saves walking their dead index entries, and lock_any_group ignores it.
+CREATE FUNCTION parley.claim(
+    services integer[], floors bigint[], contracts integer[], skipped uuid[], before bigint,
+    most integer, most_bytes bigint, reader_queue integer, reader_limit integer)
+RETURNS TABLE (dialog parley.dialog, letter parley.letter, others_wait boolean) {function} AS $$
+DECLARE
+    tried uuid[] := '{}';
+    found_handle uuid;
+    found_group uuid;
+BEGIN
+    {check settings}
+    IF reader_limit IS NOT NULL THEN
+        PERFORM FROM generate_series(1, reader_limit) place
+            WHERE pg_try_advisory_xact_lock(hashtextextended('parley.reader ' || reader_queue || ' ' || place, 0)) LIMIT 1;
+        IF NOT FOUND THEN
+            RETURN;
+        END IF;
+    END IF;
+    LOOP
+        BEGIN
+            SELECT e.handle, e.group_id INTO found_handle, found_group
+            FROM (
+                SELECT m.handle FROM unnest(services, floors) s(service, floor), LATERAL (
+                    (SELECT handle, rank FROM parley.message
+                        WHERE service = s.service AND rank < least(before, s.floor >> 56 << 56)
+                            AND (contracts = '{}' OR contract = ANY (contracts))
+                        ORDER BY rank LIMIT 16)
+                    UNION ALL
+                    (SELECT handle, rank FROM parley.message
+                        WHERE service = s.service AND rank >= s.floor AND rank < before
+                            AND (contracts = '{}' OR contract = ANY (contracts))
+                        ORDER BY rank LIMIT 16)) m
+                ORDER BY m.rank LIMIT 16) best,
+                LATERAL (SELECT handle, group_id FROM parley.endpoint
+                    WHERE handle = best.handle AND state <> 'DISCONNECTED_OUTBOUND'
+                        AND group_id <> ALL (skipped) AND handle <> ALL (tried) LIMIT 1) e,
+                LATERAL (SELECT FROM parley.conversation_group WHERE id = e.group_id FOR NO KEY UPDATE SKIP LOCKED) locked
+            LIMIT 1;
+            IF NOT FOUND THEN
+                SELECT * INTO found_handle, found_group
+                    FROM parley.lock_any_group(services, contracts, skipped, tried, 10 - (before >> 56)::integer);
+                EXIT WHEN found_handle IS NULL;
+            END IF;
+            RETURN QUERY
+                SELECT d, l, EXISTS (SELECT FROM parley.endpoint WHERE group_id = found_group AND handle <> found_handle)
+                FROM parley.dialog d,
+                    LATERAL parley.letters(found_handle, 0, -3, d.next_receive, {max bigint}, most, most_bytes) l
+                WHERE d.handle = found_handle AND d.group_id IS NOT DISTINCT FROM found_group AND d.state <> 'DISCONNECTED_OUTBOUND';
+            EXIT WHEN FOUND;
+            RAISE SQLSTATE 'PY001';
+        EXCEPTION WHEN SQLSTATE 'PY001' THEN
+            tried := tried || found_handle;
+        END;
+    END LOOP;
+END $$;
+
+-- No row if there is no such dialog; otherwise the dialog, or the group that is in the way.
+CREATE FUNCTION parley.try_lock_dialog(wanted uuid) RETURNS TABLE (dialog parley.dialog, busy_group uuid) {function} AS $$
+DECLARE
+    found_group uuid;
+BEGIN
+    {check settings}
+    LOOP
+        SELECT group_id INTO found_group FROM parley.endpoint WHERE handle = wanted;
+        EXIT WHEN NOT FOUND;
+        BEGIN
+            PERFORM FROM parley.conversation_group WHERE id = found_group FOR NO KEY UPDATE SKIP LOCKED;
+            IF FOUND THEN
+                RETURN QUERY SELECT d, NULL::uuid FROM parley.dialog d WHERE d.handle = wanted AND d.group_id IS NOT DISTINCT FROM found_group;
+            ELSE
+                RETURN QUERY SELECT NULL::parley.dialog, group_id FROM parley.endpoint WHERE handle = wanted AND group_id IS NOT DISTINCT FROM found_group;
+            END IF;
+            EXIT WHEN FOUND;
+            RAISE SQLSTATE 'PY001';
+        EXCEPTION WHEN SQLSTATE 'PY001' THEN
+            NULL; -- It has moved or gone meanwhile.
+        END;
+    END LOOP;
+END $$;
+
+-- Locks a group id, making a row for it if there is none; drop_empty_groups removes that again if it stays unused.
+-- No row comes back if the wait runs out. One call waits only a little longer than a deadlock takes to be noticed, so
+-- that the caller can give up between calls.
+CREATE FUNCTION parley.lock_group(wanted uuid, wait_millis bigint)
+RETURNS TABLE (owner integer, catalog_version bigint, backend integer) {function} SET lock_timeout = 0 AS $$
+BEGIN
+    {check settings}
+    PERFORM set_config('lock_timeout', greatest(1, least(wait_millis,
+        500 + 1000 * extract(epoch FROM current_setting('deadlock_timeout')::interval)))::integer::text, true);
+    LOOP
+        PERFORM FROM parley.conversation_group WHERE id = wanted FOR NO KEY UPDATE;
+        EXIT WHEN FOUND;
+        INSERT INTO parley.conversation_group VALUES (wanted) ON CONFLICT DO NOTHING;
+        EXIT WHEN FOUND;
+    END LOOP;
+    RETURN QUERY SELECT (SELECT service FROM parley.endpoint WHERE group_id = wanted LIMIT 1), b.catalog_version, pg_backend_pid()
+        FROM parley.broker b WHERE b.one;
+EXCEPTION WHEN lock_not_available THEN
+    RETURN;
+END $$;

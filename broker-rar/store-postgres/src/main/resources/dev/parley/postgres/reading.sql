@@ -1,0 +1,80 @@
+-- The first messages of a span that fit a budget. Ordinary numbers below `unread` are passed over, as only dead index
+-- entries lie there. Inlined into its callers.
+CREATE FUNCTION parley.letters(
+    of_handle uuid, in_box integer, first bigint, unread bigint, last bigint, most integer, most_bytes bigint)
+RETURNS SETOF parley.letter LANGUAGE sql STABLE AS $$
+    SELECT sequence, kind, type, validation, enqueued_at, rank, failures, failed_at, failure, envelope, body
+    FROM (
+        SELECT *, row_number() OVER so_far AS place,
+            sum(octet_length(body) + octet_length(envelope)) OVER so_far AS bytes
+        FROM (
+            (SELECT * FROM parley.message
+                WHERE handle = of_handle AND box = in_box AND sequence BETWEEN first AND least(last, -1)
+                ORDER BY sequence LIMIT most)
+            UNION ALL
+            (SELECT * FROM parley.message
+                WHERE handle = of_handle AND box = in_box AND sequence BETWEEN greatest(first, unread) AND last
+                ORDER BY sequence LIMIT most)
+        ) both_runs
+        WINDOW so_far AS (ORDER BY sequence ROWS UNBOUNDED PRECEDING)
+        ORDER BY sequence LIMIT most
+    ) counted
+    WHERE place = 1 OR bytes <= most_bytes
+$$;
+
+CREATE FUNCTION parley.messages(of_handle uuid, in_box integer, first bigint, last bigint, most integer, most_bytes bigint)
+RETURNS SETOF parley.letter {function} AS $$
+BEGIN
+    RETURN QUERY SELECT * FROM parley.letters(of_handle, in_box, first, 0, last, most, most_bytes);
+END $$;
+
+-- Steps from dialog to dialog, so a backlog costs nothing. Beyond 64 dialogs of a priority, age no longer decides.
+CREATE FUNCTION parley.waiting_dialogs(of_service integer, of_group uuid, contracts integer[], most integer)
+RETURNS SETOF parley.dialog {function} AS $$
+BEGIN
+    RETURN QUERY
+    SELECT d.*
+    FROM generate_series(10, 1, -1) level,
+        LATERAL (
+            WITH RECURSIVE step(handle) AS (
+                VALUES ({min uuid})
+                UNION ALL
+                SELECT (SELECT m.handle FROM parley.message m
+                    WHERE m.service = of_service AND m.priority = level AND m.group_id = of_group
+                        AND m.handle > step.handle AND (contracts = '{}' OR m.contract = ANY (contracts))
+                    ORDER BY m.handle LIMIT 1)
+                FROM step WHERE step.handle IS NOT NULL)
+            SELECT handle FROM step OFFSET 1 LIMIT most + 64) waiting,
+        LATERAL (SELECT * FROM parley.dialog WHERE handle = waiting.handle LIMIT 1) d,
+        LATERAL parley.letters(d.handle, 0, -3, d.next_receive, {max bigint}, 1, 0) head
+    WHERE d.group_id = of_group
+    ORDER BY head.rank LIMIT most;
+END $$;
+
+-- Backwards, because consumed messages leave their dead index entries at the front.
+CREATE FUNCTION parley.services_with_messages() RETURNS SETOF integer {function} AS $$
+DECLARE
+    found_service integer := 2147483647;
+BEGIN
+    LOOP
+        SELECT service INTO found_service FROM parley.message WHERE service < found_service
+            ORDER BY service DESC, rank DESC LIMIT 1;
+        EXIT WHEN NOT FOUND;
+        RETURN NEXT found_service;
+    END LOOP;
+END $$;
+
+CREATE FUNCTION parley.chores(deadlines boolean, up_to bigint, after_key bigint, after_handle uuid, most integer)
+RETURNS TABLE (key bigint, dialog uuid) {function} AS $$
+BEGIN
+    IF deadlines THEN
+        RETURN QUERY SELECT due_at, handle FROM parley.endpoint
+            WHERE due_at < 9223372036854775807 AND due_at <= up_to AND (due_at, handle) > (after_key, after_handle)
+            ORDER BY due_at, handle LIMIT most;
+    ELSE
+        RETURN QUERY SELECT blocked_at, handle FROM parley.endpoint
+            WHERE blocked_at < 9223372036854775807 AND blocked_at <= up_to
+                AND (blocked_at, handle) > (after_key, after_handle)
+            ORDER BY blocked_at, handle LIMIT most;
+    END IF;
+END $$;

@@ -1,0 +1,163 @@
+-- A commit calls these with one array per column. None of them waits for another group's holder.
+
+CREATE FUNCTION parley.add_groups(ids uuid[]) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO parley.conversation_group SELECT DISTINCT new_id FROM unnest(ids) new_id
+        WHERE NOT EXISTS (SELECT FROM parley.conversation_group WHERE id = new_id OFFSET 0);
+END $$;
+
+CREATE FUNCTION parley.drop_empty_groups(ids uuid[]) RETURNS void {function} AS $$
+BEGIN
+    DELETE FROM parley.conversation_group g
+        WHERE g.id = ANY (ids) AND NOT EXISTS (SELECT FROM parley.endpoint WHERE group_id = g.id OFFSET 0);
+END $$;
+
+CREATE FUNCTION parley.add_endpoints(
+    handles uuid[], far_handles uuid[], conversations uuid[], groups uuid[], expiries bigint[],
+    services integer[], contracts integer[], priorities integer[], initiators boolean[], far_services text[],
+    states text[], sends bigint[], deliveries bigint[], receives bigint[], timers bigint[], dues bigint[], blocks bigint[])
+RETURNS void {function} AS $$
+BEGIN
+    {check settings}
+    PERFORM parley.add_groups(groups);
+    INSERT INTO parley.endpoint (
+        handle, far_handle, conversation, group_id, expires_at, service, contract, priority, initiator, far_service,
+        state, next_send, next_delivery, next_receive, timer_at, due_at, blocked_at)
+    SELECT * FROM unnest(
+        handles, far_handles, conversations, groups, expiries, services, contracts, priorities, initiators, far_services,
+        states, sends, deliveries, receives, timers, dues, blocks);
+END $$;
+
+-- The counters that were read must still stand. They always do while the group's lock holds, but on a shared
+-- connection an application can free that lock by rolling back to a savepoint.
+CREATE FUNCTION parley.update_endpoints(
+    handles uuid[], read_sends bigint[], read_receives bigint[],
+    states text[], sends bigint[], deliveries bigint[], receives bigint[], timers bigint[], dues bigint[], blocks bigint[])
+RETURNS void {function} AS $$
+BEGIN
+    {check settings}
+    FOR i IN 1 .. cardinality(handles) LOOP
+        UPDATE parley.endpoint SET state = states[i], next_send = sends[i], next_delivery = deliveries[i],
+                next_receive = receives[i], timer_at = timers[i], due_at = dues[i], blocked_at = blocks[i]
+            WHERE handle = handles[i] AND next_send = read_sends[i] AND next_receive = read_receives[i];
+        IF NOT FOUND THEN
+            PERFORM parley.refuse_lost_lock(handles[i]);
+        END IF;
+    END LOOP;
+END $$;
+
+CREATE FUNCTION parley.refuse_lost_lock(handle uuid) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    RAISE SQLSTATE 'PY003' USING MESSAGE = format(
+        'Another transaction has changed dialog %s, so this one had lost its lock. Do not roll back to an SQL savepoint that was set before a Parley statement.',
+        handle);
+END $$;
+
+CREATE FUNCTION parley.move_endpoints(handles uuid[], groups uuid[]) RETURNS void {function} AS $$
+DECLARE
+    vacated uuid[] := ARRAY(SELECT group_id FROM parley.endpoint WHERE handle = ANY (handles));
+BEGIN
+    PERFORM parley.add_groups(groups);
+    FOR i IN 1 .. cardinality(handles) LOOP
+        UPDATE parley.endpoint SET group_id = groups[i] WHERE handle = handles[i];
+        UPDATE parley.message SET group_id = groups[i] WHERE handle = handles[i] AND box = 0;
+    END LOOP;
+    PERFORM parley.drop_empty_groups(vacated);
+END $$;
+
+CREATE FUNCTION parley.remove_endpoints(handles uuid[], read_sends bigint[], read_receives bigint[])
+RETURNS void {function} AS $$
+DECLARE
+    vacated uuid[] := '{}';
+    left_group uuid;
+BEGIN
+    {check settings}
+    FOR i IN 1 .. cardinality(handles) LOOP
+        DELETE FROM parley.endpoint WHERE handle = handles[i] AND next_send = read_sends[i] AND next_receive = read_receives[i]
+            RETURNING group_id INTO left_group;
+        IF NOT FOUND THEN
+            PERFORM parley.refuse_lost_lock(handles[i]);
+        END IF;
+        vacated := vacated || left_group;
+    END LOOP;
+    DELETE FROM parley.message WHERE handle = ANY (handles);
+    PERFORM parley.drop_empty_groups(vacated);
+END $$;
+
+CREATE FUNCTION parley.take_messages(handles uuid[], boxes integer[], firsts bigint[], lasts bigint[])
+RETURNS void {function} AS $$
+BEGIN
+    FOR i IN 1 .. cardinality(handles) LOOP
+        DELETE FROM parley.message WHERE handle = handles[i] AND box = boxes[i] AND sequence BETWEEN firsts[i] AND lasts[i];
+    END LOOP;
+END $$;
+
+-- Reads the endpoints without a lock, and inserts only fresh keys.
+CREATE FUNCTION parley.put_messages(
+    handles uuid[], boxes integer[], sequences bigint[], kinds text[], types text[], validations text[], times bigint[],
+    envelopes bytea[], bodies bytea[])
+RETURNS void {function} AS $$
+BEGIN
+    INSERT INTO parley.message (
+        handle, box, sequence, kind, type, validation, enqueued_at, envelope, body, group_id, service, priority, contract, rank)
+    SELECT p.*, e.group_id, CASE WHEN p.box = 0 THEN e.service END, e.priority, e.contract,
+        (10 - e.priority)::bigint << 56 | nextval('parley.arrival')
+    FROM unnest(handles, boxes, sequences, kinds, types, validations, times, envelopes, bodies) p(handle, box),
+        LATERAL (SELECT * FROM parley.endpoint
+            WHERE handle = p.handle AND (p.box = 1 OR state <> 'DISCONNECTED_OUTBOUND') LIMIT 1) e;
+END $$;
+
+-- Passes over a message that the next holder of its group is already deleting.
+CREATE FUNCTION parley.charge(handles uuid[], firsts bigint[], lasts bigint[], at_most integer, at_time bigint, cause text)
+RETURNS TABLE (dialog uuid, number bigint, type_name text, total integer) {function} AS $$
+BEGIN
+    FOR i IN 1 .. cardinality(handles) LOOP
+        RETURN QUERY UPDATE parley.message SET failures = failures + 1, failed_at = at_time, failure = cause
+            WHERE handle = handles[i] AND box = 0 AND sequence = ANY (ARRAY(
+                SELECT sequence FROM parley.message
+                WHERE handle = handles[i] AND box = 0 AND sequence BETWEEN firsts[i] AND lasts[i] AND failures <= at_most
+                FOR NO KEY UPDATE SKIP LOCKED))
+            RETURNING handle, sequence, type, failures;
+    END LOOP;
+END $$;
+
+-- Finishes what races leave, for the next 500 dialogs that have messages: it drops messages whose endpoint has ended,
+-- and re-homes those whose endpoint has moved. It returns where to go on, or nulls at the end.
+CREATE FUNCTION parley.tidy(
+    INOUT at_service integer, INOUT at_priority integer, INOUT at_group uuid, INOUT at_handle uuid, OUT mended integer)
+{function} AS $$
+DECLARE
+    home uuid;
+    strays bigint[];
+BEGIN
+    mended := 0;
+    FOR step IN 1 .. 500 LOOP
+        SELECT service, priority, group_id, handle INTO at_service, at_priority, at_group, at_handle FROM parley.message
+            WHERE service IS NOT NULL AND (service, priority, group_id, handle) > (at_service, at_priority, at_group, at_handle)
+            ORDER BY service, priority, group_id, handle LIMIT 1;
+        EXIT WHEN NOT FOUND;
+        SELECT group_id INTO home FROM parley.endpoint WHERE handle = at_handle AND state <> 'DISCONNECTED_OUTBOUND';
+        CONTINUE WHEN home = at_group;
+        strays := ARRAY(SELECT sequence FROM parley.message
+            WHERE handle = at_handle AND box = 0 AND group_id IS DISTINCT FROM home FOR UPDATE SKIP LOCKED);
+        IF home IS NULL THEN
+            DELETE FROM parley.message WHERE handle = at_handle AND box = 0 AND sequence = ANY (strays);
+        ELSE
+            UPDATE parley.message SET group_id = home WHERE handle = at_handle AND box = 0 AND sequence = ANY (strays);
+        END IF;
+        mended := mended + cardinality(strays);
+    END LOOP;
+END $$;
+
+-- Run just before PREPARE TRANSACTION. The shared lock lasts until the outcome, and keeps the node's name from being
+-- given to another server meanwhile.
+CREATE FUNCTION parley.vouch(node_name text, node_incarnation uuid) RETURNS void {function} AS $$
+BEGIN
+    PERFORM pg_advisory_xact_lock_shared(hashtextextended('parley.node ' || node_name, 0));
+    PERFORM FROM parley.node WHERE name = node_name AND incarnation = node_incarnation;
+    IF NOT FOUND THEN
+        RAISE SQLSTATE 'PY002' USING MESSAGE = format(
+            'Another server has taken over the transaction node id %L. Give each server its own jboss.tx.node.id, and restart this one.',
+            node_name);
+    END IF;
+END $$;

@@ -1,0 +1,178 @@
+package dev.parley.postgres;
+
+import static dev.parley.engine.store.Samples.SERVICE;
+import static dev.parley.engine.store.Samples.adding;
+import static dev.parley.engine.store.Samples.anyGroup;
+import static dev.parley.engine.store.Samples.branch;
+import static dev.parley.engine.store.Samples.changes;
+import static dev.parley.engine.store.Samples.endpoint;
+import static dev.parley.engine.store.Samples.put;
+import static dev.parley.engine.store.Samples.with;
+import static dev.parley.postgres.InstallationTest.assertRefused;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.parley.engine.store.Budget;
+import dev.parley.engine.store.Claim;
+import dev.parley.engine.store.Endpoint;
+import dev.parley.engine.store.Rank;
+import dev.parley.engine.store.Store;
+import dev.parley.engine.store.StoreFixture;
+import dev.parley.engine.store.StoreTransaction;
+import dev.parley.testing.PostgresServer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
+import java.util.stream.Stream;
+import javax.sql.XAConnection;
+import javax.transaction.xa.XAResource;
+import org.junit.jupiter.api.Test;
+import org.postgresql.xa.PGXADataSource;
+
+class NodesTest extends StoreFixture {
+
+    private final Schema schema = new Schema(PostgresServer.newSchemaName());
+
+    @Override
+    protected Store open() {
+        return node("a", "first");
+    }
+
+    @Test
+    void aNodeListsOnlyItsOwnBranchesOfItsOwnBrokerAndTheDriverListsNone() throws Exception {
+        begin().prepare(branch(1), adding(endpoint(), 1));
+
+        try (Store other = node("b", "second");
+                Store stranger = Stores.own(
+                        PostgresServer.common(),
+                        new Schema(PostgresServer.newSchemaName()),
+                        new Node("a", "first"),
+                        threads)) {
+            assertThat(other.preparedBranches()).isEmpty();
+            assertThat(other.finishPrepared(branch(1), false)).isFalse();
+            assertThat(stranger.preparedBranches()).isEmpty();
+        }
+        PGXADataSource driver = new PGXADataSource();
+        driver.setURL(PostgresServer.common().url());
+        XAConnection connection = driver.getXAConnection(PostgresServer.USER, "");
+        assertThat(connection.getXAResource().recover(XAResource.TMSTARTRSCAN)).isEmpty();
+        connection.close();
+
+        assertThat(store.preparedBranches()).containsExactly(branch(1));
+        assertThat(store.finishPrepared(branch(1), true)).isTrue();
+    }
+
+    @Test
+    void theManualsQueryListsANodesBranchesForAnOperatorToFinish() throws IOException {
+        Endpoint held = stored(endpoint(), 1);
+        holding(held).prepare(branch(1), changes(changes -> changes.removed().add(held.handle())));
+        String manual = Files.readString(Path.of("../../docs/stores.md"));
+        String query = manual.replaceFirst("(?s).*```sql\n(SELECT node.name.*?)```.*", "$1")
+                .replaceAll("parley\\.(?=[nb])", schema.name() + ".");
+
+        List<String> gids = PostgresServer.common().query("SELECT gid FROM (" + query + ") found WHERE name = 'a'");
+        assertThat(gids).hasSize(1);
+        PostgresServer.common().execute("ROLLBACK PREPARED '" + gids.get(0) + "'");
+
+        assertThat(endpointOf(begin().claim(anyGroup()))).isEqualTo(held);
+    }
+
+    @Test
+    void theIdOfARunningNodeIsRefusedEvenToACopyOfIt() {
+        Future<?> copy =
+                threads.submit(() -> assertRefused(() -> node("a", "first"), "'a'", "is running", "jboss.tx.node.id"));
+
+        await().until(() -> {
+            store.tidy();
+            return copy.isDone();
+        });
+
+        assertThat(copy).succeedsWithin(Duration.ZERO);
+    }
+
+    @Test
+    void theIdOfAStoppedNodeIsFreeOnlyOnceItsBranchesAreFinished() {
+        begin().prepare(branch(1), adding(endpoint(), 1));
+        closeStore();
+
+        assertRefused(() -> node("a", "second"), "has prepared transactions", "jboss.tx.node.id");
+        openStore();
+        assertThat(store.finishPrepared(branch(1), true)).isTrue();
+        closeStore();
+
+        store = node("a", "second");
+        assertThat(begin().claim(anyGroup())).isNotNull();
+    }
+
+    @Test
+    void aNodeThatHasLostItsIdPreparesNothing() {
+        PostgresServer.common().execute("UPDATE " + schema.name() + ".node SET seen_at = now() - interval '1 hour'");
+
+        try (Store successor = node("a", "second")) {
+            assertRefused(() -> begin().prepare(branch(1), adding(endpoint(), 1)), "taken over", "jboss.tx.node.id");
+            assertThat(successor.servicesWithMessages()).isEmpty();
+        }
+    }
+
+    @Test
+    void aLimitOnReadersHoldsAcrossNodes() {
+        Stream.generate(() -> stored(endpoint(), 1)).limit(3).forEach(endpoint -> {});
+        Claim limited =
+                new Claim(Set.of(SERVICE), Set.of(), Set.of(), Rank.LAST, Budget.of(1), new Claim.ReaderLimit(7, 2));
+        StoreTransaction first = begin();
+
+        try (Store other = node("b", "second")) {
+            StoreTransaction second = other.begin();
+            assertThat(first.claim(limited)).isNotNull();
+            assertThat(second.claim(limited)).isNotNull();
+            assertThat(begin().claim(limited)).isNull();
+
+            second.rollback();
+            assertThat(begin().claim(limited)).isNotNull();
+        }
+    }
+
+    @Test
+    void anAnnouncementReachesTheOtherNode() {
+        Set<Integer> heard = ConcurrentHashMap.newKeySet();
+        try (Store other = node("b", "second")) {
+            other.watch(heard::add);
+
+            await().until(() -> {
+                store.announce(Set.of(3, 4));
+                return heard.equals(Set.of(3, 4));
+            });
+        }
+    }
+
+    @Test
+    void messagesThatARaceLeftAreDroppedOrFollowTheirDialog() {
+        Endpoint ended = stored(endpoint(), 0);
+        Endpoint before = stored(endpoint(), 0);
+        Endpoint moved = with(before, UUID.randomUUID(), before.schedule());
+        begin().prepare(branch(1), changes(changes -> changes.put().addAll(List.of(put(ended, 0), put(before, 0)))));
+        StoreTransaction holder = holding(ended);
+        holder.tryLockDialog(before.handle());
+        holder.lockGroup(moved.group(), Duration.ZERO);
+        holder.commit(changes(changes -> {
+            changes.removed().add(ended.handle());
+            changes.moved().add(moved);
+        }));
+        store.finishPrepared(branch(1), true);
+
+        store.tidy();
+
+        assertThat(PostgresServer.common().query("SELECT group_id FROM " + schema.name() + ".message"))
+                .containsExactly(moved.group().toString());
+    }
+
+    private Store node(String name, String installation) {
+        return Stores.own(PostgresServer.common(), schema, new Node(name, installation), threads);
+    }
+}
