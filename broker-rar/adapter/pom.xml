@@ -89,12 +89,22 @@
                 <includes>
                   <include>dev.parley:*</include>
                   <include>org.antlr:*</include>
+                  <include>org.postgresql:*</include>
+                  <include>com.zaxxer:*</include>
                 </includes>
               </artifactSet>
               <relocations>
                 <relocation>
                   <pattern>org.antlr</pattern>
                   <shadedPattern>dev.parley.shaded.antlr</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.postgresql</pattern>
+                  <shadedPattern>dev.parley.shaded.postgresql</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.zaxxer.hikari</pattern>
+                  <shadedPattern>dev.parley.shaded.hikari</shadedPattern>
                 </relocation>
               </relocations>
               <filters>
@@ -103,6 +113,10 @@
                   <excludes>
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/maven/**</exclude>
+                    <exclude>META-INF/versions/**</exclude>
+                    <exclude>module-info.class</exclude>
+                    <!-- WildFly would offer the driver to datasources. -->
+                    <exclude>META-INF/services/java.sql.Driver</exclude>
                   </excludes>
                 </filter>
               </filters>

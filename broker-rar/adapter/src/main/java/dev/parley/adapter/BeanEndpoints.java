@@ -43,7 +43,10 @@ final class BeanEndpoints implements ListenerEndpoint.Factory {
         try {
             return transacted
                     ? new TransactedEndpoint(
-                            container.createEndpoint(ResourceNames.resourceOf(connection)), transactions, timeout)
+                            container.createEndpoint(
+                                    connection.sharesDatasource() ? null : ResourceNames.resourceOf(connection)),
+                            transactions,
+                            timeout)
                     : new BeanEndpoint(container.createEndpoint(null));
         } catch (jakarta.resource.spi.UnavailableException e) {
             throw new ListenerEndpoint.UnavailableException(e);

@@ -28,6 +28,14 @@ public final class DialogActivationSpec implements ActivationSpec {
         properties.put("queue", queue);
     }
 
+    public @Nullable String getContracts() {
+        return properties.get("contracts");
+    }
+
+    public void setContracts(String names) {
+        properties.put("contracts", names);
+    }
+
     public @Nullable String getMaxReaders() {
         return properties.get("maxReaders");
     }

@@ -4,6 +4,8 @@ import dev.parley.BrokerConnectionFactory;
 import dev.parley.BrokerException;
 import dev.parley.BrokerSession;
 import dev.parley.runtime.broker.DefinitionScripts;
+import dev.parley.runtime.session.ConnectionSession;
+import dev.parley.runtime.xa.BrokerConnection;
 import jakarta.resource.Referenceable;
 import jakarta.resource.ResourceException;
 import jakarta.resource.spi.ConnectionManager;
@@ -31,6 +33,10 @@ public final class ParleyConnectionFactory implements BrokerConnectionFactory, R
         ClassLoader application = Thread.currentThread().getContextClassLoader();
         if (application != null) {
             definitions().applyOnce(application);
+        }
+        BrokerConnection direct = connections.adapter().broker().connect();
+        if (direct.sharesDatasource()) {
+            return new ConnectionSession(() -> direct);
         }
         return new PooledSession(
                 new Enlistment(this::lease, connections.adapter().transactions()));

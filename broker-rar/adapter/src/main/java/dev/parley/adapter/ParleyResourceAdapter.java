@@ -4,6 +4,7 @@ import dev.parley.BrokerException;
 import dev.parley.runtime.activation.Activation;
 import dev.parley.runtime.activation.ActivationOptions;
 import dev.parley.runtime.broker.Broker;
+import dev.parley.runtime.broker.Pending;
 import dev.parley.runtime.broker.Settings;
 import dev.parley.runtime.xa.BrokerConnection;
 import jakarta.resource.NotSupportedException;
@@ -15,45 +16,25 @@ import jakarta.resource.spi.ResourceAdapterInternalException;
 import jakarta.resource.spi.endpoint.MessageEndpointFactory;
 import jakarta.transaction.TransactionSynchronizationRegistry;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import javax.transaction.xa.XAResource;
 import org.jspecify.annotations.Nullable;
 
 /** The adapter's life cycle. Its properties are the broker's settings. Thread-safe once started. */
-public final class ParleyResourceAdapter implements ResourceAdapter {
+public final class ParleyResourceAdapter extends AdapterProperties implements ResourceAdapter {
 
-    private record Running(SharedBrokers.Share share, TransactionSynchronizationRegistry transactions) {}
+    private record Running(SharedBrokers.Share share, TransactionSynchronizationRegistry transactions, long bootEnds) {}
 
     private record Deployed(MessageEndpointFactory endpoints, ActivationSpec spec) {}
 
-    private final Map<String, String> settings = new ConcurrentHashMap<>();
-    private final Map<Deployed, Activation> activations = new ConcurrentHashMap<>();
+    /** A deployment waits this long after the adapter's start for the store, so that a bad script can still fail it. */
+    private static final Duration BOOT = Duration.ofSeconds(20);
+
+    private final Map<Deployed, Pending<Activation>> activations = new ConcurrentHashMap<>();
     private volatile @Nullable Running running;
-
-    public @Nullable String getStore() {
-        return settings.get("store");
-    }
-
-    public void setStore(@Nullable String directory) {
-        set("store", directory);
-    }
-
-    public @Nullable String getLockTimeout() {
-        return settings.get("lockTimeout");
-    }
-
-    public void setLockTimeout(@Nullable String milliseconds) {
-        set("lockTimeout", milliseconds);
-    }
-
-    public @Nullable String getMaxBodySize() {
-        return settings.get("maxBodySize");
-    }
-
-    public void setMaxBodySize(@Nullable String bytes) {
-        set("maxBodySize", bytes);
-    }
 
     @Override
     public synchronized void start(BootstrapContext server) throws ResourceAdapterInternalException {
@@ -62,9 +43,12 @@ public final class ParleyResourceAdapter implements ResourceAdapter {
         }
         try {
             Settings resolved = Settings.resolve(settings, defaultStore());
+            TransactionSynchronizationRegistry transactions = server.getTransactionSynchronizationRegistry();
             running = new Running(
-                    SharedBrokers.share(resolved, server.getWorkManager()),
-                    server.getTransactionSynchronizationRegistry());
+                    SharedBrokers.share(
+                            resolved, server.getWorkManager(), threads -> new Server(threads, transactions)),
+                    transactions,
+                    System.nanoTime() + BOOT.toNanos());
         } catch (RuntimeException e) {
             throw new ResourceAdapterInternalException("Parley cannot start. " + e.getMessage(), e);
         }
@@ -74,7 +58,7 @@ public final class ParleyResourceAdapter implements ResourceAdapter {
     public synchronized void stop() {
         Running stopping = running;
         if (stopping != null) {
-            activations.values().forEach(Activation::close);
+            activations.values().forEach(Pending::close);
             activations.clear();
             running = null;
             stopping.share().close();
@@ -91,9 +75,18 @@ public final class ParleyResourceAdapter implements ResourceAdapter {
             Running now = running();
             ActivationOptions options = properties.options();
             BeanEndpoints listeners = new BeanEndpoints(endpoints, now.transactions(), properties.timeout());
-            Broker broker = now.share().broker();
-            broker.definitions().applyOnce(bean.getClassLoader());
-            activations.computeIfAbsent(new Deployed(endpoints, spec), unused -> broker.activate(options, listeners));
+            Supplier<Activation> activate = () -> {
+                Broker broker = now.share().broker().await(Duration.ofNanos(now.bootEnds() - System.nanoTime()));
+                broker.definitions().applyOnce(bean.getClassLoader());
+                return broker.activate(options, listeners);
+            };
+            Deployed deployed = new Deployed(endpoints, spec);
+            if (!activations.containsKey(deployed)) {
+                activations.put(
+                        deployed,
+                        new Pending<>(activate, Activation::close)
+                                .start(now.share().threads()));
+            }
         } catch (BrokerException e) {
             ListenerRefusals.raise(
                     new NotSupportedException("Parley cannot serve " + bean.getName() + ". " + e.getMessage(), e));
@@ -102,7 +95,7 @@ public final class ParleyResourceAdapter implements ResourceAdapter {
 
     @Override
     public void endpointDeactivation(MessageEndpointFactory endpoints, ActivationSpec spec) {
-        Activation activation = activations.remove(new Deployed(endpoints, spec));
+        Pending<Activation> activation = activations.remove(new Deployed(endpoints, spec));
         if (activation != null) {
             activation.close();
         }
@@ -127,9 +120,9 @@ public final class ParleyResourceAdapter implements ResourceAdapter {
         return settings.hashCode();
     }
 
-    /** @throws BrokerException if the adapter is not running */
+    /** Waits for a store that cannot be reached yet. */
     Broker broker() {
-        return running().share().broker();
+        return running().share().broker().await(Pending.PATIENCE);
     }
 
     /** @throws BrokerException if the adapter is not running */
@@ -139,7 +132,8 @@ public final class ParleyResourceAdapter implements ResourceAdapter {
 
     BrokerConnection connect() throws ResourceException {
         try {
-            return broker().connect();
+            // No waiting: this may be the server's one recovery thread.
+            return running().share().broker().await(Duration.ZERO).connect();
         } catch (BrokerException e) {
             throw new ResourceException(e.getMessage(), e);
         }
@@ -155,12 +149,8 @@ public final class ParleyResourceAdapter implements ResourceAdapter {
         return now;
     }
 
-    private void set(String name, @Nullable String value) {
-        settings.compute(name, (unused, old) -> value);
-    }
-
     private static @Nullable Path defaultStore() {
-        String data = System.getProperty("jboss.server.data.dir");
-        return data == null ? null : Path.of(data, "parley");
+        Path data = Server.dataDirectory();
+        return data == null ? null : data.resolve("parley");
     }
 }

@@ -4,11 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import dev.parley.BrokerException;
 import dev.parley.runtime.broker.Broker;
+import dev.parley.runtime.broker.Brokers;
+import dev.parley.runtime.broker.Host;
+import dev.parley.runtime.broker.Pending;
 import dev.parley.runtime.broker.Settings;
 import jakarta.resource.spi.work.WorkManager;
-import java.nio.file.Path;
+import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.Executor;
+import java.util.function.Function;
 
 /**
  * One broker per store. A server makes an adapter for each activation of the archive, and a store admits only one
@@ -16,11 +21,11 @@ import java.util.Map;
  */
 final class SharedBrokers {
 
-    private record Shared(Broker broker, Settings settings, ServerThreads threads) {}
+    private record Shared(Pending<Broker> broker, Settings settings, ServerThreads threads) {}
 
     /** One adapter's part in a broker. The last one to be closed closes the broker. */
-    record Share(Broker broker, String store, WorkManager workManager) implements AutoCloseable {
-
+    record Share(Pending<Broker> broker, Executor threads, String store, WorkManager workManager)
+            implements AutoCloseable {
         @Override
         public void close() {
             leave(this);
@@ -31,12 +36,12 @@ final class SharedBrokers {
 
     private SharedBrokers() {}
 
-    static synchronized Share share(Settings settings, WorkManager workManager) {
-        String store = identify(settings.store());
+    static synchronized Share share(Settings settings, WorkManager workManager, Function<Executor, Host> host) {
+        String store = settings.location().identity();
         Shared shared = BY_STORE.get(store);
         if (shared == null) {
             ServerThreads threads = new ServerThreads(workManager);
-            shared = new Shared(Broker.open(settings, threads), settings, threads);
+            shared = new Shared(Brokers.open(settings, host.apply(threads), InstantSource.system()), settings, threads);
             BY_STORE.put(store, shared);
         } else if (shared.settings().limits().equals(settings.limits())) {
             shared.threads().add(workManager);
@@ -46,7 +51,7 @@ final class SharedBrokers {
                     "Another activation of the adapter has this store open with %s, not %s. Give both the same settings."
                             .formatted(shared.settings().limits(), settings.limits()));
         }
-        return new Share(shared.broker(), store, workManager);
+        return new Share(shared.broker(), shared.threads(), store, workManager);
     }
 
     private static synchronized void leave(Share share) {
@@ -55,11 +60,5 @@ final class SharedBrokers {
             BY_STORE.remove(share.store());
             shared.broker().close();
         }
-    }
-
-    private static String identify(String store) {
-        return store.startsWith("jdbc:")
-                ? store
-                : Path.of(store).toAbsolutePath().normalize().toString();
     }
 }

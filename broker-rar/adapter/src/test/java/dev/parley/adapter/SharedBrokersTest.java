@@ -45,12 +45,13 @@ class SharedBrokersTest {
     @Test
     void theBrokerGoesOnWhenTheAdapterThatOpenedItStops() {
         Threads early = new Threads();
-        SharedBrokers.Share first = SharedBrokers.share(settings(store, "1000"), early.workManager);
-        try (SharedBrokers.Share second =
-                SharedBrokers.share(settings(store.resolve("."), "1000"), new Threads().workManager)) {
+        SharedBrokers.Share first =
+                SharedBrokers.share(settings(store, "1000"), early.workManager, threads -> () -> threads);
+        try (SharedBrokers.Share second = SharedBrokers.share(
+                settings(store.resolve("."), "1000"), new Threads().workManager, threads -> () -> threads)) {
             first.close();
             early.stopped = true;
-            Broker broker = second.broker();
+            Broker broker = second.broker().await(Duration.ZERO);
             broker.definitions().execute("CREATE QUEUE Alarms; CREATE SERVICE Alarm ON QUEUE Alarms ([DEFAULT])");
             List<MessageKind> kinds = new CopyOnWriteArrayList<>();
             broker.activate(
@@ -73,8 +74,10 @@ class SharedBrokersTest {
 
     @Test
     void aSecondAdapterWithOtherLimitsIsRefused() {
-        try (SharedBrokers.Share first = SharedBrokers.share(settings(store, "1000"), new Threads().workManager)) {
-            assertThatThrownBy(() -> SharedBrokers.share(settings(store, "2000"), new Threads().workManager))
+        try (SharedBrokers.Share first =
+                SharedBrokers.share(settings(store, "1000"), new Threads().workManager, threads -> () -> threads)) {
+            assertThatThrownBy(() -> SharedBrokers.share(
+                            settings(store, "2000"), new Threads().workManager, threads -> () -> threads))
                     .hasMessageContaining("Give both the same settings");
         }
     }

@@ -5,13 +5,17 @@ import dev.parley.BrokerException;
 import dev.parley.BrokerSession;
 import dev.parley.DialogListener;
 import dev.parley.XABrokerSession;
+import dev.parley.postgres.Schema;
 import dev.parley.runtime.activation.ActivationOptions;
 import dev.parley.runtime.broker.Broker;
+import dev.parley.runtime.broker.Brokers;
+import dev.parley.runtime.broker.Pending;
 import dev.parley.runtime.broker.Settings;
 import dev.parley.runtime.session.ConnectionSession;
 import dev.parley.runtime.session.XASession;
 import dev.parley.runtime.xa.BrokerConnection;
 import java.nio.file.Path;
+import java.time.InstantSource;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -42,7 +46,7 @@ public final class Parley implements BrokerConnectionFactory, AutoCloseable {
             thread.setDaemon(true);
             return thread;
         });
-        broker = Broker.open(settings, threads);
+        broker = open(settings, threads);
     }
 
     /**
@@ -56,12 +60,20 @@ public final class Parley implements BrokerConnectionFactory, AutoCloseable {
 
     /**
      * Opens a broker with these settings, named without their {@code parley.} prefix, such as {@code store}. Those that
-     * are left out come from system properties or the environment.
+     * are left out come from system properties or the environment. A database that is down is waited for, up to a minute.
      *
      * @throws BrokerException if a setting is unknown or wrong
      */
     public static Parley open(Map<String, String> settings) {
         return new Parley(Settings.resolve(settings, null));
+    }
+
+    /**
+     * The SQL that creates Parley's tables and functions in a PostgreSQL schema, for a DBA to run where Parley's own
+     * user may not.
+     */
+    public static String postgresDdl(String schema) {
+        return new Schema(schema).ddl();
     }
 
     /** Opens a session whose statements commit on their own, or in its local transactions. */
@@ -112,5 +124,16 @@ public final class Parley implements BrokerConnectionFactory, AutoCloseable {
     public void close() {
         broker.close();
         threads.shutdown();
+    }
+
+    private static Broker open(Settings settings, ExecutorService threads) {
+        Pending<Broker> opening = Brokers.open(settings, () -> threads, InstantSource.system());
+        try {
+            return opening.await(Pending.PATIENCE);
+        } catch (RuntimeException e) {
+            opening.close();
+            threads.shutdown();
+            throw e;
+        }
     }
 }

@@ -10,8 +10,11 @@ import dev.parley.BrokerException;
 import dev.parley.BrokerSession;
 import dev.parley.Dialog;
 import dev.parley.DialogBuilder;
+import dev.parley.DialogListener;
 import dev.parley.ReceivedMessage;
 import dev.parley.engine.Limits;
+import dev.parley.runtime.activation.Activation;
+import dev.parley.runtime.activation.ActivationOptions;
 import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.session.ConnectionSession;
 import dev.parley.runtime.xa.BrokerConnection;
@@ -20,7 +23,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -38,12 +43,14 @@ import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.slf4j.LoggerFactory;
 
 /** A real broker with the services of {@code services.sql}, on a clock that moves only when told to. */
 @Timeout(90)
+@Tag("every-store")
 abstract class BrokerTest {
 
     static final Duration PATIENCE = Duration.ofSeconds(30);
@@ -89,6 +96,8 @@ abstract class BrokerTest {
     @AfterEach
     void stop() throws InterruptedException {
         broker.close();
+        store.endTransactions();
+        store.close();
         rootLogger().detachAppender(recorder);
         threads.shutdown();
         assertThat(threads.awaitTermination(30, TimeUnit.SECONDS))
@@ -102,6 +111,7 @@ abstract class BrokerTest {
 
     void restart(Limits limits) {
         broker.close();
+        store.endTransactions();
         open(limits);
     }
 
@@ -118,8 +128,19 @@ abstract class BrokerTest {
     }
 
     BrokerSession newSession() {
+        return store.session(broker.connect());
+    }
+
+    /** A session whose {@code begin()} starts a local transaction, on every store. */
+    BrokerSession localSession() {
         BrokerConnection connection = broker.connect();
         return new ConnectionSession(() -> connection);
+    }
+
+    Activation listen(Map<String, String> properties, DialogListener listener) {
+        Map<String, String> all = new HashMap<>(Map.of("queue", "ServerQueue"));
+        all.putAll(properties);
+        return broker.activate(ActivationOptions.parse(all), connection -> store.endpoint(listener));
     }
 
     BrokerSession inTransaction() {
@@ -131,7 +152,13 @@ abstract class BrokerTest {
     /** A transaction that holds a dialog's group, and that last ran on another thread. */
     BrokerSession holdingElsewhere(Dialog dialog) throws Exception {
         BrokerSession holder = inTransaction();
-        FutureTask<Dialog> resuming = new FutureTask<>(() -> holder.resume(dialog.handle()));
+        FutureTask<Dialog> resuming = new FutureTask<>(() -> {
+            try {
+                return holder.resume(dialog.handle());
+            } finally {
+                store.leaveThread();
+            }
+        });
         new Thread(resuming).start();
         resuming.get();
         return holder;
@@ -218,7 +245,7 @@ abstract class BrokerTest {
     }
 
     private void open(Limits limits) {
-        broker = Broker.open(store.open(), limits, this::now, threads);
+        broker = store.open(limits, this::now, threads);
         session = newSession();
     }
 

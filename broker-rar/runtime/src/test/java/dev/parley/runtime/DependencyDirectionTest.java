@@ -24,6 +24,8 @@ class DependencyDirectionTest {
                 .definedBy("dev.parley.engine..")
                 .layer("sqlite")
                 .definedBy("dev.parley.sqlite..")
+                .layer("postgres")
+                .definedBy("dev.parley.postgres..")
                 .layer("tsql")
                 .definedBy("dev.parley.tsql..")
                 .layer("runtime")
@@ -34,6 +36,8 @@ class DependencyDirectionTest {
                 .mayOnlyAccessLayers("api")
                 .whereLayer("sqlite")
                 .mayOnlyAccessLayers("api", "engine")
+                .whereLayer("postgres")
+                .mayOnlyAccessLayers("api", "engine")
                 .whereLayer("tsql")
                 .mayOnlyAccessLayers("api", "engine")
                 .check(PRODUCT);
@@ -43,7 +47,7 @@ class DependencyDirectionTest {
     void storesKnowOnlyThePort() {
         noClasses()
                 .that()
-                .resideInAnyPackage("dev.parley.sqlite..", "dev.parley.engine.store")
+                .resideInAnyPackage("dev.parley.sqlite..", "dev.parley.postgres..", "dev.parley.engine.store")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("dev.parley.engine", "dev.parley.engine.catalog")

@@ -335,12 +335,6 @@ class ListenerTest extends BrokerTest {
         assertThatThrownBy(() -> listen(Map.of("queue", " "), this::record)).hasMessageContaining("'queue' is missing");
     }
 
-    private Activation listen(Map<String, String> properties, DialogListener listener) {
-        Map<String, String> all = new HashMap<>(Map.of("queue", "ServerQueue"));
-        all.putAll(properties);
-        return broker.activate(ActivationOptions.parse(all), connection -> listener::onDelivery);
-    }
-
     private void record(Delivery delivery) {
         deliveries.add(describe(delivery.messages()));
     }

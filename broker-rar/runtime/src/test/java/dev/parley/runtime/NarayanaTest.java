@@ -4,12 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import com.arjuna.ats.arjuna.common.ObjectStoreEnvironmentBean;
-import com.arjuna.ats.arjuna.common.arjPropertyManager;
-import com.arjuna.ats.arjuna.common.recoveryPropertyManager;
 import com.arjuna.ats.arjuna.recovery.RecoveryManager;
-import com.arjuna.ats.jta.common.jtaPropertyManager;
-import com.arjuna.common.internal.util.propertyservice.BeanPopulator;
 import dev.parley.BrokerSession;
 import dev.parley.Receive;
 import dev.parley.XABrokerSession;
@@ -44,22 +39,9 @@ class NarayanaTest {
     private Parley other;
 
     @BeforeAll
-    static void startNarayana(@TempDir Path log) throws Exception {
-        BeanPopulator.getDefaultInstance(ObjectStoreEnvironmentBean.class).setObjectStoreDir(log.toString());
-        for (String name : List.of("communicationStore", "stateStore")) {
-            BeanPopulator.getNamedInstance(ObjectStoreEnvironmentBean.class, name)
-                    .setObjectStoreDir(log.toString());
-        }
-        arjPropertyManager.getCoreEnvironmentBean().setNodeIdentifier("test");
-        arjPropertyManager
-                .getCoreEnvironmentBean()
-                .setProcessImplementationClassName("com.arjuna.ats.internal.arjuna.utils.UuidProcessId");
-        arjPropertyManager.getCoordinatorEnvironmentBean().setTransactionStatusManagerEnable(false);
-        jtaPropertyManager.getJTAEnvironmentBean().setXaRecoveryNodes(List.of("test"));
-        recoveryPropertyManager.getRecoveryEnvironmentBean().setRecoveryBackoffPeriod(1);
-        recoveryPropertyManager.getRecoveryEnvironmentBean().setRecoveryListener(false);
+    static void startNarayana() {
+        manager = Narayana.MANAGER;
         recovery = RecoveryManager.manager(RecoveryManager.DIRECT_MANAGEMENT);
-        manager = com.arjuna.ats.jta.TransactionManager.transactionManager();
     }
 
     @AfterAll

@@ -26,7 +26,11 @@ class PoisonTest extends BrokerTest {
         ReceivedMessage message = next("ServerQueue");
 
         assertThat(message.attempt()).isEqualTo(6);
-        assertThat(message.lastFailure()).contains("The application called rollback().");
+        assertThat(message.lastFailure().orElseThrow())
+                .startsWith(
+                        TestStore.KIND == TestStore.Kind.SHARED
+                                ? "The transaction was rolled back"
+                                : "The application called rollback().");
         assertThat(logged().filter(line -> line.contains("now disabled")))
                 .singleElement()
                 .asString()

@@ -24,6 +24,7 @@ class TransactionTest extends BrokerTest {
         restart(new Limits(Duration.ofMillis(1), 1000));
         Dialog client = client();
         holdingElsewhere(client);
+        session = localSession();
         session.begin();
         assertRefused(BrokerException.LOCK_TIMEOUT, () -> session.resume(client.handle()));
 
@@ -160,6 +161,7 @@ class TransactionTest extends BrokerTest {
 
     @Test
     void transactionsNeitherNestNorEndTwice() {
+        session = localSession();
         session.begin();
         assertRefused(BrokerException.TRANSACTION_STATE, session::begin);
         session.commit();

@@ -33,11 +33,13 @@ import javax.transaction.xa.XAResource;
 import javax.transaction.xa.Xid;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The XA protocol, step by step, as a transaction manager would drive it. */
+@Tag("xa-resource")
 class XAResourceTest extends BrokerTest {
 
     private static final Xid XID = new BranchId(1, "0a", "01");

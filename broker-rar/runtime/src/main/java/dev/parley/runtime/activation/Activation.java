@@ -3,6 +3,7 @@ package dev.parley.runtime.activation;
 import dev.parley.engine.Intake;
 import dev.parley.engine.Signals;
 import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.store.StoreUnreachableException;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -143,7 +144,9 @@ public final class Activation implements Signals.Listener, AutoCloseable {
 
     /** A reader could not get as far as the listener. */
     synchronized void hindered(Throwable cause) {
-        if (!troubled && !stopping && !(cause instanceof ListenerEndpoint.UnavailableException)) {
+        boolean expected =
+                cause instanceof ListenerEndpoint.UnavailableException || cause instanceof StoreUnreachableException;
+        if (!troubled && !stopping && !expected) {
             LOG.warn("The listener on queue {} cannot be served for now. Its messages wait.", options.queue(), cause);
             troubled = true;
         }

@@ -4,16 +4,21 @@ import dev.parley.engine.catalog.QualifiedName;
 import dev.parley.runtime.config.NamedValues;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * A listener's activation properties, checked.
  *
+ * @param contracts the names of those that the listener serves; all if empty
  * @param maxReaders on this node
  * @param maxMessages per delivery
  */
-public record ActivationOptions(QualifiedName queue, int maxReaders, int maxMessages) {
+public record ActivationOptions(QualifiedName queue, Set<String> contracts, int maxReaders, int maxMessages) {
 
-    private static final Set<String> NAMES = Set.of("queue", "maxReaders", "maxMessages");
+    private static final Set<String> NAMES = Set.of("queue", "contracts", "maxReaders", "maxMessages");
+
+    private static final Pattern NAME = Pattern.compile("\\[((?:[^\\]]|]])+)]|[^,\\s][^,]*");
 
     /** Reads the properties, or names the one that is unknown, missing or wrong. */
     public static ActivationOptions parse(Map<String, String> properties) {
@@ -22,7 +27,18 @@ public record ActivationOptions(QualifiedName queue, int maxReaders, int maxMess
                 values.text("queue").orElseThrow(() -> values.wrong("queue", "is missing. Name the queue to serve"));
         return new ActivationOptions(
                 QualifiedName.parse(queue),
+                values.text("contracts").map(ActivationOptions::names).orElse(Set.of()),
                 values.number("maxReaders", 8, 1, Short.MAX_VALUE),
                 values.number("maxMessages", 10, 1, 10_000));
+    }
+
+    /** Names between commas. One that holds a comma goes in square brackets, as any name may. */
+    private static Set<String> names(String list) {
+        return NAME.matcher(list)
+                .results()
+                .map(name -> name.group(1) != null
+                        ? name.group(1).replace("]]", "]")
+                        : name.group().strip())
+                .collect(Collectors.toUnmodifiableSet());
     }
 }

@@ -1,6 +1,5 @@
 package dev.parley.runtime.activation;
 
-import dev.parley.engine.Catalogs;
 import dev.parley.engine.Engine;
 import dev.parley.engine.Intake;
 import dev.parley.engine.catalog.Queue;
@@ -29,8 +28,7 @@ public final class Activations implements AutoCloseable {
 
     public Activation start(ActivationOptions options, ListenerEndpoint.Factory endpoints) {
         engine.requireOpen();
-        Queue queue = Catalogs.queue(engine.catalogs().current(), options.queue());
-        Intake intake = new Intake(queue.id(), Set.of(), options.maxMessages());
+        Intake intake = Intake.of(engine.catalogs(), options.queue(), options.contracts(), options.maxMessages());
         Activation activation = new Activation(this, options, intake, endpoints);
         running.add(activation);
         engine.signals().subscribe(activation);

@@ -3,19 +3,24 @@ package dev.parley.runtime.broker;
 import dev.parley.BrokerException;
 import dev.parley.engine.Engine;
 import dev.parley.engine.Limits;
+import dev.parley.engine.Transaction;
 import dev.parley.engine.store.Store;
+import dev.parley.postgres.PostgresStore;
 import dev.parley.runtime.activation.Activation;
 import dev.parley.runtime.activation.ActivationOptions;
 import dev.parley.runtime.activation.Activations;
 import dev.parley.runtime.activation.ListenerEndpoint;
+import dev.parley.runtime.shared.DatasourceConnections;
+import dev.parley.runtime.shared.SharedTransactions;
 import dev.parley.runtime.xa.Branches;
 import dev.parley.runtime.xa.BrokerConnection;
-import dev.parley.sqlite.SqliteStore;
-import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.UUID;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -25,36 +30,36 @@ public final class Broker implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Broker.class);
 
     private final Engine engine;
+    private final @Nullable Supplier<@Nullable Transaction> shared;
     private final Branches branches;
     private final Activations activations;
     private final DefinitionScripts definitions;
     private final Housekeeper housekeeper;
     private final AtomicBoolean closed = new AtomicBoolean();
 
-    private Broker(Engine engine, InstantSource clock, Executor threads) {
+    /** What a broker runs with, whatever its store. */
+    public record Surroundings(Limits limits, InstantSource clock, Executor threads) {}
+
+    private Broker(Engine engine, Surroundings surroundings, @Nullable Supplier<@Nullable Transaction> shared) {
         this.engine = engine;
-        branches = new Branches(engine, clock);
-        activations = new Activations(engine, this::connect, threads);
+        this.shared = shared;
+        branches = new Branches(engine, surroundings.clock());
+        activations = new Activations(engine, this::connect, surroundings.threads());
         definitions = new DefinitionScripts(engine);
         housekeeper = new Housekeeper(engine, branches);
     }
 
-    /** Opens the store. The executor runs one long task for as long as the broker is open, and a short one per reader. */
-    public static Broker open(Settings settings, Executor threads) {
-        return open(openStore(settings), settings.limits(), InstantSource.system(), threads);
+    /** Takes over an open store, and closes it even if this fails. */
+    public static Broker open(Store store, Surroundings surroundings) {
+        return open(store, surroundings, engine -> null);
     }
 
-    /** Takes over an open store, and closes it even if this fails. */
-    public static Broker open(Store store, Limits limits, InstantSource clock, Executor threads) {
-        try {
-            Broker broker = new Broker(new Engine(store, clock, new TimeOrderedIds(clock), limits), clock, threads);
-            threads.execute(broker.housekeeper);
-            LOG.info("Parley broker {} is open on {}.", store.brokerId(), store.description());
-            return broker;
-        } catch (RuntimeException e) {
-            store.close();
-            throw e;
-        }
+    /** As above, for a store whose work joins the application's JTA transactions. */
+    static Broker open(PostgresStore store, DatasourceConnections datasource, Surroundings surroundings) {
+        return open(
+                store,
+                surroundings,
+                engine -> new SharedTransactions(engine, store, datasource, surroundings.threads()));
     }
 
     public UUID id() {
@@ -64,7 +69,7 @@ public final class Broker implements AutoCloseable {
     /** A connection holds no resource of its own, and need not be closed. */
     public BrokerConnection connect() {
         engine.requireOpen();
-        return new BrokerConnection(engine, branches);
+        return new BrokerConnection(engine, branches, shared);
     }
 
     public DefinitionScripts definitions() {
@@ -90,11 +95,20 @@ public final class Broker implements AutoCloseable {
         }
     }
 
-    private static Store openStore(Settings settings) {
-        if (settings.store().startsWith("jdbc:")) {
-            throw new BrokerException(
-                    BrokerException.CONFIGURATION, "The setting 'store' is a JDBC URL. Give a directory.");
+    private static Broker open(
+            Store store,
+            Surroundings surroundings,
+            Function<Engine, @Nullable Supplier<@Nullable Transaction>> sharing) {
+        try {
+            InstantSource clock = surroundings.clock();
+            Engine engine = new Engine(store, clock, new TimeOrderedIds(clock), surroundings.limits());
+            Broker broker = new Broker(engine, surroundings, sharing.apply(engine));
+            surroundings.threads().execute(broker.housekeeper);
+            LOG.info("Parley broker {} is open on {}.", store.brokerId(), store.description());
+            return broker;
+        } catch (RuntimeException e) {
+            store.close();
+            throw e;
         }
-        return SqliteStore.open(Path.of(settings.store()));
     }
 }

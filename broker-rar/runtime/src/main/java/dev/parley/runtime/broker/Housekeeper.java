@@ -1,12 +1,16 @@
 package dev.parley.runtime.broker;
 
+import static java.util.Objects.requireNonNullElseGet;
+
 import dev.parley.engine.Engine;
 import dev.parley.engine.Signals;
 import dev.parley.engine.Sweeper;
+import dev.parley.engine.store.StoreUnreachableException;
 import dev.parley.runtime.xa.Branches;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -26,7 +30,10 @@ final class Housekeeper implements Runnable, Signals.Listener {
     private final Semaphore wakeUps = new Semaphore(0);
     private final ReentrantLock running = new ReentrantLock();
     private volatile boolean stopped;
-    private boolean failing;
+    /** Null unless the last sweep has failed. */
+    private @Nullable Backoff failing;
+
+    private boolean reported;
 
     Housekeeper(Engine engine, Branches branches) {
         this.engine = engine;
@@ -41,7 +48,7 @@ final class Housekeeper implements Runnable, Signals.Listener {
         try {
             while (!stopped) {
                 wakeUps.drainPermits();
-                if (!sweep() && !stopped && wakeUps.tryAcquire(PAUSE_MILLIS, TimeUnit.MILLISECONDS)) {
+                if (!sweep() && !stopped && wakeUps.tryAcquire(pauseMillis(), TimeUnit.MILLISECONDS)) {
                     LOG.trace("Sweeping early, as something has changed.");
                 }
             }
@@ -79,20 +86,27 @@ final class Housekeeper implements Runnable, Signals.Listener {
         }
     }
 
+    private long pauseMillis() {
+        return failing == null ? PAUSE_MILLIS : failing.nextMillis();
+    }
+
     private boolean sweep() {
         try {
             branches.timeOut();
+            branches.finishDelayed();
             boolean more = sweeper.sweep();
-            if (failing) {
+            if (reported) {
                 LOG.info("Parley's background work has resumed.");
             }
-            failing = false;
+            failing = null;
+            reported = false;
             return more;
         } catch (RuntimeException | OutOfMemoryError e) {
-            if (!failing && !stopped) {
+            if (!reported && !stopped && !(e instanceof StoreUnreachableException)) {
                 LOG.warn("Parley's background work is held up, and is being retried. Nothing is lost.", e);
+                reported = true;
             }
-            failing = true;
+            failing = requireNonNullElseGet(failing, Backoff::new);
             return false;
         }
     }

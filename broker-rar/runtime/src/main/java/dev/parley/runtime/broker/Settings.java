@@ -1,39 +1,97 @@
 package dev.parley.runtime.broker;
 
 import dev.parley.engine.Limits;
+import dev.parley.engine.xml.TextEncoding;
+import dev.parley.postgres.Login;
+import dev.parley.postgres.Schema;
 import dev.parley.runtime.config.NamedValues;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A broker's settings, checked.
- *
- * @param store a directory
- */
-public record Settings(String store, Limits limits) {
+/** A broker's settings, checked. */
+public record Settings(Location location, Limits limits) {
 
-    private static final Set<String> NAMES = Set.of("store", "lockTimeout", "maxBodySize");
+    private static final Set<String> NAMES = Set.of(
+            "store",
+            "datasource",
+            "user",
+            "password",
+            "passwordFile",
+            "schema",
+            "maxConnections",
+            "lockTimeout",
+            "maxBodySize");
     private static final int LARGEST_BODY = 1 << 30;
+    private static final int DEFAULT_CONNECTIONS = 32;
 
     /**
      * Takes each setting from {@code given}, else from the system property {@code parley.maxBodySize}, else from the
      * environment variable {@code PARLEY_MAX_BODY_SIZE}, and so on.
      */
     public static Settings resolve(Map<String, String> given, @Nullable Path defaultStore) {
-        NamedValues values = new NamedValues("setting", NAMES, given).orElse(Settings::fromOutside);
-        String store = values.text("store")
-                .or(() -> Optional.ofNullable(defaultStore).map(Path::toString))
-                .orElseThrow(() -> values.wrong("store", "is not set. Give a directory"));
+        NamedValues own = new NamedValues("setting", NAMES, given);
+        NamedValues values = own.orElse(Settings::fromOutside);
         Limits limits = new Limits(
                 Duration.ofMillis(values.number(
                         "lockTimeout", (int) Limits.DEFAULT.lockTimeout().toMillis(), 0, Integer.MAX_VALUE)),
                 values.number("maxBodySize", Limits.DEFAULT.maxBodySize(), 0, LARGEST_BODY));
-        return new Settings(store, limits);
+        boolean placed = own.text("store").isPresent() || own.text("datasource").isPresent();
+        return new Settings(location(placed ? own : values, values, defaultStore), limits);
+    }
+
+    private static Location location(NamedValues place, NamedValues values, @Nullable Path defaultStore) {
+        String store = place.text("store").map(String::strip).orElse(null);
+        String datasource = place.text("datasource").map(String::strip).orElse(null);
+        if (datasource != null) {
+            if (store != null) {
+                throw values.wrong(
+                        "datasource", "is set, and so is 'store'. A broker has one store, so remove one of them");
+            }
+            return new Location.Datasource(datasource, schema(values));
+        }
+        // Whatever looks like a URL is not a directory, however it is misspelt.
+        if (store != null && store.matches("(?is)(jdbc:|[a-z]{2,}://).*")) {
+            Login login = new Login(store, values.text("user").orElse(null), password(values));
+            return new Location.Url(
+                    login, schema(values), values.number("maxConnections", DEFAULT_CONNECTIONS, 1, 10_000));
+        }
+        Path directory = store != null ? Path.of(store) : defaultStore;
+        if (directory == null) {
+            throw values.wrong("store", "is not set. Give a directory or a jdbc:postgresql URL");
+        }
+        return new Location.Directory(directory);
+    }
+
+    private static Schema schema(NamedValues values) {
+        return values.text("schema").map(String::strip).map(Schema::new).orElse(Schema.DEFAULT);
+    }
+
+    private static @Nullable String password(NamedValues values) {
+        String file = values.text("passwordFile").orElse(null);
+        if (file == null) {
+            return values.text("password").orElse(null);
+        }
+        if (values.text("password").isPresent()) {
+            throw values.wrong("passwordFile", "is set, and so is 'password'. Remove one of them");
+        }
+        try {
+            byte[] content = Files.readAllBytes(Path.of(file));
+            return TextEncoding.detect(content)
+                    .decodeFile(content)
+                    .flatMap(text -> text.lines().findFirst())
+                    .orElseThrow(() -> values.wrong(
+                            "passwordFile",
+                            "is " + file + ", which holds no text. Put the password on its first line"));
+        } catch (IOException e) {
+            throw values.wrong(
+                    "passwordFile", "is " + file + ", which cannot be read: " + e + ". Check its path and permissions");
+        }
     }
 
     private static @Nullable String fromOutside(String name) {

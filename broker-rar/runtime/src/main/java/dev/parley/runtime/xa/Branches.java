@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import javax.transaction.xa.XAException;
 import javax.transaction.xa.XAResource;
 import org.jspecify.annotations.Nullable;
@@ -58,6 +59,7 @@ public final class Branches {
 
     private final Engine engine;
     private final InstantSource clock;
+    private final DelayedOutcomes delayed = new DelayedOutcomes();
 
     // Guarded by this, which is never held during I/O.
     private final Map<BranchId, Branch> branches = new HashMap<>();
@@ -78,6 +80,11 @@ public final class Branches {
             overdue.forEach(work -> work.timedOut = true);
         }
         overdue.forEach(work -> work.transaction.rollback(TIMED_OUT));
+    }
+
+    /** Tries again to finish the prepared branches whose outcome the store could not take. */
+    public void finishDelayed() {
+        delayed.retry();
     }
 
     UUID brokerId() {
@@ -163,18 +170,20 @@ public final class Branches {
 
     void commitPrepared(BranchId id) throws XAException {
         Branch branch = find(id);
-        if (branch != null && !branch.work.transaction.isPrepared()) {
+        if (branch != null
+                && !branch.work.transaction.isPrepared()
+                && !delayed.unreported().contains(id)) {
             throw XAErrors.outOfOrder(id, "has not been prepared");
         }
         finish(
                 id,
-                XAException.XA_RETRY,
+                true,
                 () -> branch == null ? engine.finishRecovered(id, true) : branch.work.transaction.commitPrepared());
     }
 
     void rollback(BranchId id) throws XAException {
         Branch branch = find(id);
-        finish(id, XAException.XAER_RMFAIL, () -> {
+        finish(id, false, () -> {
             if (branch == null) {
                 return engine.finishRecovered(id, false);
             }
@@ -185,21 +194,27 @@ public final class Branches {
 
     List<BranchId> prepared() throws XAException {
         try {
-            return engine.preparedBranches();
+            return Stream.concat(engine.preparedBranches().stream(), delayed.unreported().stream())
+                    .distinct()
+                    .toList();
         } catch (RuntimeException e) {
             throw XAErrors.of(XAException.XAER_RMFAIL, e);
         }
     }
 
-    private void finish(BranchId id, int codeIfStillPrepared, BooleanSupplier outcome) throws XAException {
+    private void finish(BranchId id, boolean commit, BooleanSupplier outcome) throws XAException {
         boolean found;
         try {
             found = outcome.getAsBoolean();
         } catch (RuntimeException e) {
-            throw XAErrors.of(codeIfStillPrepared, e);
+            delayed.add(id, commit, () -> {
+                boolean unused = outcome.getAsBoolean();
+                forget(id);
+            });
+            throw XAErrors.of(commit ? XAException.XA_RETRY : XAException.XAER_RMFAIL, e);
         }
         forget(id);
-        if (!found) {
+        if (!delayed.reported(id) && !found) {
             throw XAErrors.unknown(id);
         }
     }

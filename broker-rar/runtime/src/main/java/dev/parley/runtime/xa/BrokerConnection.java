@@ -5,6 +5,7 @@ import dev.parley.engine.Blame;
 import dev.parley.engine.Engine;
 import dev.parley.engine.Transaction;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import javax.transaction.xa.XAResource;
 import org.jspecify.annotations.Nullable;
 
@@ -13,15 +14,23 @@ public final class BrokerConnection {
 
     private final Engine engine;
     private final BrokerResource resource;
+    private final @Nullable Supplier<@Nullable Transaction> shared;
     private final AtomicReference<@Nullable Transaction> local = new AtomicReference<>();
 
-    public BrokerConnection(Engine engine, Branches branches) {
+    /** On a shared datasource, {@code shared} gives the broker's part in the thread's JTA transaction. */
+    public BrokerConnection(Engine engine, Branches branches, @Nullable Supplier<@Nullable Transaction> shared) {
+        this.shared = shared;
         this.engine = engine;
         resource = new BrokerResource(branches, () -> local.get() != null);
     }
 
     public Engine engine() {
         return engine;
+    }
+
+    /** Whether it joins the thread's JTA transaction by itself, and so must not be enlisted. */
+    public boolean sharesDatasource() {
+        return shared != null;
     }
 
     /** Always the same object. It also serves for recovery. */
@@ -31,8 +40,15 @@ public final class BrokerConnection {
 
     /** The transaction that a statement would now belong to; null if it would commit on its own. */
     public @Nullable Transaction transaction() {
-        Transaction transaction = local.get();
-        return transaction != null ? transaction : resource.transaction();
+        Transaction own = local.get();
+        Transaction global = shared != null ? shared.get() : resource.transaction();
+        if (own != null && global != null) {
+            throw new BrokerException(
+                    BrokerException.TRANSACTION_STATE,
+                    "The session has a local transaction, and cannot join the JTA transaction as well."
+                            + " Finish it first, or use another session.");
+        }
+        return own != null ? own : global;
     }
 
     public void begin() {

@@ -1,0 +1,46 @@
+package dev.parley.runtime.broker;
+
+import dev.parley.postgres.Connections;
+import dev.parley.postgres.OwnConnections;
+import dev.parley.postgres.PostgresStore;
+import dev.parley.runtime.shared.DatasourceConnections;
+import dev.parley.sqlite.SqliteStore;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.concurrent.Executor;
+import java.util.function.Supplier;
+
+/** Opens a broker on the store that its settings name. */
+public final class Brokers {
+
+    private Brokers() {}
+
+    /**
+     * A database that is down is waited for in the background.
+     *
+     * @param clock for timers, lifetimes and back-off
+     * @throws BrokerException if the store refuses at once, and waiting would not help
+     */
+    public static Pending<Broker> open(Settings settings, Host host, InstantSource clock) {
+        Executor threads = host.threads();
+        Broker.Surroundings surroundings = new Broker.Surroundings(settings.limits(), clock, threads);
+        if (settings.location() instanceof Location.Url url) {
+            Connections own = new OwnConnections(url.login(), url.maxConnections());
+            Supplier<PostgresStore> store = PostgresStore.opener(own, url.schema(), host.node(), threads);
+            return new Pending<>(() -> Broker.open(store.get(), surroundings), Broker::close)
+                    .ifItNeverStarts(own::close)
+                    .start(threads);
+        }
+        if (settings.location() instanceof Location.Datasource datasource) {
+            DatasourceConnections shared = new DatasourceConnections(datasource.name(), host.container());
+            Supplier<PostgresStore> store = PostgresStore.opener(shared, datasource.schema(), host.node(), threads);
+            // The datasource may be deployed with an application that is itself waiting for this adapter.
+            return new Pending<>(() -> Broker.open(store.get(), shared, surroundings), Broker::close)
+                    .ifItNeverStarts(shared::close)
+                    .startInBackground(threads);
+        }
+        Path directory = ((Location.Directory) settings.location()).path();
+        return new Pending<>(() -> Broker.open(SqliteStore.open(directory), surroundings), Broker::close)
+                .start(threads);
+    }
+}

@@ -1,0 +1,26 @@
+package dev.parley.runtime.broker;
+
+import dev.parley.BrokerException;
+import dev.parley.postgres.Node;
+import dev.parley.runtime.shared.Container;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/** What the program or server that runs a broker provides. */
+public interface Host {
+
+    /** Runs a few long tasks for as long as the broker is open, and a short one per reader. */
+    Executor threads();
+
+    /** Who this node's transaction manager is; null if that is not known. Asked only for PostgreSQL. */
+    default @Nullable Node node() {
+        return null;
+    }
+
+    /** Asked only for the shared datasource. */
+    default Container container() {
+        throw new BrokerException(
+                BrokerException.CONFIGURATION,
+                "The setting 'datasource' needs an application server. Set 'store' to the database's JDBC URL instead.");
+    }
+}

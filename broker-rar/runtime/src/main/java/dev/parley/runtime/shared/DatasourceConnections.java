@@ -1,0 +1,96 @@
+package dev.parley.runtime.shared;
+
+import dev.parley.BrokerException;
+import dev.parley.postgres.Connections;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import javax.naming.NamingException;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/** Connections from the application's datasource. Thread-safe. */
+public final class DatasourceConnections implements Connections {
+
+    /** A server starts adapters and datasources in no order, so at first a missing one is not worth a warning. */
+    private static final Duration BOOT = Duration.ofSeconds(10);
+
+    private static final long LOOK_UP_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
+
+    private final String name;
+    private final Container container;
+    private final long bootEnds = System.nanoTime() + BOOT.toNanos();
+    private volatile @Nullable DataSource datasource;
+    private volatile boolean patient = true;
+
+    public DatasourceConnections(String name, Container container) {
+        this.name = name;
+        this.container = container;
+    }
+
+    @Override
+    public String description() {
+        return "PostgreSQL through the shared datasource " + name;
+    }
+
+    @Override
+    public Connection forTransaction() throws SQLException {
+        DataSource known = datasource;
+        try {
+            return (known != null ? known : lookUp()).getConnection();
+        } catch (SQLException e) {
+            // It may have been redeployed.
+            datasource = null;
+            throw e;
+        }
+    }
+
+    @Override
+    public Connection forTask() throws SQLException {
+        return forTransaction();
+    }
+
+    @Override
+    public <T extends @Nullable Object> T apart(Call<T> call) throws SQLException {
+        return container.<T>within(null, call);
+    }
+
+    @Override
+    public void close() {
+        patient = false;
+    }
+
+    String name() {
+        return name;
+    }
+
+    Container container() {
+        return container;
+    }
+
+    private DataSource lookUp() throws SQLException {
+        while (true) {
+            try {
+                if (!(container.names().lookUp(name) instanceof DataSource found)) {
+                    throw new BrokerException(
+                            BrokerException.CONFIGURATION,
+                            "The setting 'datasource' is " + name
+                                    + ", which is not a datasource. Give the JNDI name of the application's.");
+                }
+                patient = false;
+                datasource = found;
+                return found;
+            } catch (NamingException e) {
+                if (!patient || System.nanoTime() - bootEnds > 0) {
+                    throw new SQLException(
+                            "nothing is bound to that name. Deploy the datasource, or correct parley.datasource",
+                            "08001",
+                            e);
+                }
+                LockSupport.parkNanos(LOOK_UP_PAUSE_NANOS);
+            }
+        }
+    }
+}

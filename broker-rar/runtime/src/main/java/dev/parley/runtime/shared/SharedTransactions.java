@@ -1,0 +1,107 @@
+package dev.parley.runtime.shared;
+
+import dev.parley.engine.Blame;
+import dev.parley.engine.Engine;
+import dev.parley.engine.Transaction;
+import dev.parley.postgres.PostgresStore;
+import jakarta.transaction.Status;
+import jakarta.transaction.Synchronization;
+import jakarta.transaction.SystemException;
+import jakarta.transaction.TransactionSynchronizationRegistry;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Gives each JTA transaction its one broker transaction, which listeners and sessions alike work in. Thread-safe. */
+public final class SharedTransactions implements Supplier<@Nullable Transaction> {
+
+    private static final Blame ROLLED_BACK = Blame.of(
+            "The transaction was rolled back: it was marked for rollback, it timed out, or its commit failed.");
+
+    private final Engine engine;
+    private final PostgresStore store;
+    private final DatasourceConnections connections;
+    private final TransactionSynchronizationRegistry registry;
+    private final Executor threads;
+    private final AtomicCommit atomicCommit;
+
+    public SharedTransactions(Engine engine, PostgresStore store, DatasourceConnections connections, Executor threads) {
+        this.engine = engine;
+        this.store = store;
+        this.connections = connections;
+        this.threads = threads;
+        registry = connections.container().registry();
+        atomicCommit = new AtomicCommit(connections.name(), store::requireOwnNodeId);
+    }
+
+    /** The broker's part in the thread's JTA transaction; null if the thread has none. */
+    @Override
+    public @Nullable Transaction get() {
+        int status = registry.getTransactionStatus();
+        if (status == Status.STATUS_NO_TRANSACTION) {
+            return null;
+        }
+        try {
+            if ((status == Status.STATUS_ACTIVE || status == Status.STATUS_MARKED_ROLLBACK)
+                    && registry.getResource(this) instanceof Transaction joined) {
+                return joined;
+            }
+            if (status == Status.STATUS_ACTIVE) {
+                return join(connections.container().manager().getTransaction());
+            }
+        } catch (IllegalStateException e) {
+            throw JtaTransaction.over(e);
+        } catch (SystemException e) {
+            throw Container.failed(e);
+        }
+        throw JtaTransaction.over(null);
+    }
+
+    private Transaction join(jakarta.transaction.Transaction jta) {
+        Transaction joined = engine.join(store.join(new JtaTransaction(connections, jta)));
+        try {
+            registry.registerInterposedSynchronization(new Completion(joined, jta));
+            registry.putResource(this, joined);
+            return joined;
+        } catch (RuntimeException e) {
+            joined.rolledBack(ROLLED_BACK, Runnable::run);
+            throw e;
+        }
+    }
+
+    private void later(Runnable task) {
+        try {
+            threads.execute(task);
+        } catch (RejectedExecutionException e) {
+            task.run();
+        }
+    }
+
+    private final class Completion implements Synchronization {
+
+        private final Transaction joined;
+        private final jakarta.transaction.Transaction jta;
+
+        Completion(Transaction joined, jakarta.transaction.Transaction jta) {
+            this.joined = joined;
+            this.jta = jta;
+        }
+
+        @Override
+        public void beforeCompletion() {
+            joined.flush();
+            // Registered now, it runs after JPA's flush, which may bring in another datasource.
+            registry.registerInterposedSynchronization(atomicCommit.checking(jta));
+        }
+
+        @Override
+        public void afterCompletion(int status) {
+            if (status == Status.STATUS_COMMITTED) {
+                joined.committed();
+            } else {
+                joined.rolledBack(ROLLED_BACK, SharedTransactions.this::later);
+            }
+        }
+    }
+}

@@ -1,0 +1,135 @@
+package dev.parley.runtime;
+
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.AppenderBase;
+import dev.parley.BrokerSession;
+import dev.parley.Dialog;
+import dev.parley.DialogListener;
+import dev.parley.ReceivedMessage;
+import dev.parley.engine.Limits;
+import dev.parley.postgres.Login;
+import dev.parley.postgres.Node;
+import dev.parley.postgres.Schema;
+import dev.parley.runtime.activation.ActivationOptions;
+import dev.parley.runtime.broker.Broker;
+import dev.parley.runtime.broker.Brokers;
+import dev.parley.runtime.broker.Host;
+import dev.parley.runtime.broker.Location;
+import dev.parley.runtime.broker.Pending;
+import dev.parley.runtime.broker.Settings;
+import dev.parley.runtime.session.ConnectionSession;
+import dev.parley.runtime.xa.BrokerConnection;
+import dev.parley.testing.PostgresServer;
+import io.agroal.api.AgroalDataSource;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicLong;
+import javax.sql.DataSource;
+import org.slf4j.LoggerFactory;
+
+/** Brokers on one PostgreSQL schema with the services of {@code services.sql}, on the real clock unless advanced. */
+final class Cluster implements AutoCloseable {
+
+    final Schema schema = new Schema(PostgresServer.newSchemaName());
+    final List<String> log = new CopyOnWriteArrayList<>();
+    final ExecutorService threads = Executors.newCachedThreadPool();
+
+    private final Deque<AutoCloseable> opened = new ArrayDeque<>();
+    private final AtomicLong ahead = new AtomicLong();
+
+    Cluster() {
+        BrokerTest.pollOften();
+        AppenderBase<ILoggingEvent> recorder = new AppenderBase<>() {
+            @Override
+            protected void append(ILoggingEvent event) {
+                log.add(event.getLevel() + " " + event.getFormattedMessage());
+            }
+        };
+        recorder.start();
+        ch.qos.logback.classic.Logger ours = (ch.qos.logback.classic.Logger) LoggerFactory.getLogger("dev.parley");
+        ours.addAppender(recorder);
+        opened.push(() -> ours.detachAppender(recorder));
+    }
+
+    Pending<Broker> starting(String url) {
+        return starting(new Location.Url(new Login(url, PostgresServer.USER, null), schema, 16), () -> threads);
+    }
+
+    Broker node(String url) {
+        return ready(starting(url));
+    }
+
+    Broker node(DataSource datasource, Node node) {
+        return ready(starting(new Location.Datasource("java:/Test", schema), Narayana.host(threads, datasource, node)));
+    }
+
+    AgroalDataSource pool(String url, Narayana.Enlisting enlisting) {
+        AgroalDataSource pool = Narayana.pool(url, enlisting);
+        opened.push(pool);
+        return pool;
+    }
+
+    void advance(Duration time) {
+        ahead.addAndGet(time.toMillis());
+    }
+
+    static Broker ready(Pending<Broker> starting) {
+        Broker broker = starting.await(Pending.PATIENCE);
+        broker.definitions().apply(Path.of("src/test/resources/services.sql"));
+        return broker;
+    }
+
+    static BrokerSession session(Broker broker) {
+        BrokerConnection connection = broker.connect();
+        return new ConnectionSession(() -> connection);
+    }
+
+    static Dialog client(Broker broker, String... requests) {
+        return BrokerTest.send(BrokerTest.talk(session(broker)).begin(), requests);
+    }
+
+    static ReceivedMessage next(Broker broker, String queue) {
+        return session(broker)
+                .receive(queue)
+                .waitUpTo(BrokerTest.PATIENCE)
+                .first()
+                .orElseThrow();
+    }
+
+    static void listen(Broker broker, DialogListener listener, String... moreProperties) {
+        Map<String, String> properties = new HashMap<>(Map.of("queue", "ServerQueue"));
+        for (int i = 0; i < moreProperties.length; i += 2) {
+            properties.put(moreProperties[i], moreProperties[i + 1]);
+        }
+        broker.activate(
+                ActivationOptions.parse(properties),
+                connection -> connection.sharesDatasource() ? Narayana.transacted(listener) : listener::onDelivery);
+    }
+
+    @Override
+    public void close() throws Exception {
+        Narayana.MANAGER.suspend();
+        for (AutoCloseable resource : opened) {
+            resource.close();
+        }
+        threads.shutdownNow();
+    }
+
+    private Pending<Broker> starting(Location location, Host host) {
+        Pending<Broker> starting = Brokers.open(
+                new Settings(location, Limits.DEFAULT),
+                host,
+                () -> Instant.now().plusMillis(ahead.get()));
+        opened.push(starting);
+        return starting;
+    }
+}

@@ -1,0 +1,58 @@
+package dev.parley.runtime;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.parley.runtime.broker.Location;
+import dev.parley.runtime.broker.Settings;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class SettingsTest {
+
+    private static final String URL = "jdbc:postgresql://127.0.0.1/shop";
+
+    @TempDir
+    Path directory;
+
+    @ParameterizedTest
+    @CsvSource({"UTF-8, '%s'", "UTF-8, '\uFEFF%s%n'", "UTF-16LE, '\uFEFF%s\r\n'", "windows-1252, '%s\r\n\r\n'"})
+    void aPasswordFileIsReadHoweverItWasSaved(String charset, String layout) throws IOException {
+        Path file = Files.write(
+                directory.resolve("secret"), layout.formatted(" pässword ").getBytes(charset));
+
+        Settings settings = Settings.resolve(Map.of("store", URL, "passwordFile", file.toString()), null);
+
+        assertThat(((Location.Url) settings.location()).login().password()).isEqualTo(" pässword ");
+        assertThat(settings.toString()).contains(URL).doesNotContain("pässword");
+    }
+
+    @Test
+    void settingsThatContradictEachOtherAreNamed() {
+        assertThatThrownBy(() -> Settings.resolve(Map.of("store", URL, "datasource", "java:/Shop"), null))
+                .hasMessageContainingAll("'datasource'", "'store'");
+        assertThatThrownBy(() -> Settings.resolve(Map.of("store", URL, "password", "a", "passwordFile", "b"), null))
+                .hasMessageContainingAll("'passwordFile'", "'password'");
+        assertThatThrownBy(() -> Settings.resolve(Map.of("store", URL, "schema", "a-b"), null))
+                .hasMessageContaining("'schema' is 'a-b'");
+    }
+
+    @Test
+    void aUrlOfAnotherKindIsNotTakenForADirectory() {
+        assertThatThrownBy(() -> Parley.open(Map.of("store", "postgres://me:hunter2@127.0.0.1/shop")))
+                .hasMessageContaining("jdbc:postgresql://host:port/database")
+                .hasMessageNotContaining("hunter2");
+    }
+
+    @Test
+    void plainJavaIsToldThatADatasourceNeedsAServer() {
+        assertThatThrownBy(() -> Parley.open(Map.of("datasource", "java:/Shop")))
+                .hasMessageContaining("needs an application server");
+    }
+}
