@@ -95,6 +95,11 @@ public final class Management {
         deploy(archive.getName(), archive.as(ZipExporter.class).exportAsInputStream());
     }
 
+    /** Without a default adapter, {@code standalone.xml} deploys no message-driven bean, even one that names its own. */
+    public void makeParleyTheDefaultAdapter() {
+        write("/subsystem=ejb3", "default-resource-adapter-name", "parley.rar");
+    }
+
     /** Starts or stops the delivery of messages to a message-driven bean. */
     public void deliver(String deployment, String bean, boolean active) {
         execute(

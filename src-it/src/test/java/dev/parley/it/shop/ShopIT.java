@@ -32,8 +32,7 @@ class ShopIT {
     static void start(String configuration) {
         server = new WildFly("shop-" + configuration).configuration(configuration);
         if (configuration.equals("standalone.xml")) {
-            // Without a default adapter, WildFly deploys no message-driven bean, even one that names its own.
-            server.start().management().write("/subsystem=ejb3", "default-resource-adapter-name", "parley.rar");
+            server.start().management().makeParleyTheDefaultAdapter();
             server.stop();
         }
         shop = new Shop(server);
