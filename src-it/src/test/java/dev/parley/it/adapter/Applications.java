@@ -1,0 +1,58 @@
+package dev.parley.it.adapter;
+
+import static dev.parley.it.adapter.Archives.SCRIPT;
+
+import dev.parley.it.adapter.boot.Doorman;
+import dev.parley.it.adapter.boot.Starter;
+import dev.parley.it.adapter.boot.Visitor;
+import dev.parley.it.greeting.Visits;
+import org.jboss.shrinkwrap.api.ShrinkWrap;
+import org.jboss.shrinkwrap.api.asset.StringAsset;
+import org.jboss.shrinkwrap.api.spec.EnterpriseArchive;
+import org.jboss.shrinkwrap.api.spec.JavaArchive;
+
+/** Parts for small applications that use the broker as they start, and print what comes of it. */
+final class Applications {
+    private Applications() {}
+
+    static StringAsset script(String name) {
+        return new StringAsset("CREATE QUEUE [@]; CREATE SERVICE [@] ON QUEUE [@] ([DEFAULT]);".replace("@", name));
+    }
+
+    static JavaArchive jar(String name) {
+        return ShrinkWrap.create(JavaArchive.class, name + ".jar");
+    }
+
+    static JavaArchive starter(String name) {
+        return jar(name).addClass(Starter.class);
+    }
+
+    static EnterpriseArchive ear(String name) {
+        return ShrinkWrap.create(EnterpriseArchive.class, name + ".ear").setManifest(Archives.manifest());
+    }
+
+    static JavaArchive doorman(String name, String adapter) {
+        return jar(name)
+                .addClasses(Visitor.class, Visits.class, Doorman.class)
+                .addAsResource("greeting/parley.sql", SCRIPT)
+                .addAsManifestResource(descriptor(adapter, "2"), "jboss-ejb3.xml");
+    }
+
+    static StringAsset descriptor(String adapter, String maxReaders) {
+        return new StringAsset("""
+                <jboss:ejb-jar xmlns:jboss="http://www.jboss.com/xml/ns/javaee" xmlns="http://java.sun.com/xml/ns/javaee"
+                               xmlns:r="urn:resource-adapter-binding:2.0" version="3.1" impl-version="2.0">
+                  <jboss:enterprise-beans><message-driven>
+                    <ejb-name>Doorman</ejb-name>
+                    <activation-config><activation-config-property>
+                      <activation-config-property-name>maxReaders</activation-config-property-name>
+                      <activation-config-property-value>%s</activation-config-property-value>
+                    </activation-config-property></activation-config>
+                  </message-driven></jboss:enterprise-beans>
+                  <assembly-descriptor><r:resource-adapter-binding>
+                    <ejb-name>*</ejb-name><r:resource-adapter-name>%s</r:resource-adapter-name>
+                  </r:resource-adapter-binding></assembly-descriptor>
+                </jboss:ejb-jar>
+                """.formatted(maxReaders, adapter));
+    }
+}

@@ -1,0 +1,80 @@
+package dev.parley.it.adapter;
+
+import static dev.parley.it.adapter.Applications.descriptor;
+import static dev.parley.it.adapter.Applications.doorman;
+import static dev.parley.it.adapter.Applications.script;
+import static dev.parley.it.adapter.Archives.SCRIPT;
+import static dev.parley.it.adapter.Archives.war;
+import static dev.parley.it.adapter.WorkSite.patiently;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.parley.it.adapter.boot.Doorman;
+import dev.parley.it.adapter.boot.OtherPools;
+import dev.parley.it.adapter.boot.Stray;
+import dev.parley.it.server.Build;
+import dev.parley.it.server.Management;
+import dev.parley.it.server.WildFly;
+import java.util.Map;
+import org.jboss.shrinkwrap.api.asset.StringAsset;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** A server that boots with three activations of the adapter and several applications, some of them faulty. */
+class BootIT {
+    private static WildFly server;
+
+    @BeforeAll
+    static void boot() {
+        server = new WildFly("boot").configuration("standalone.xml");
+        server.copyIn(Build.rar()).start().management().makeParleyTheDefaultAdapter();
+        addPool("LocalTransaction");
+        addPool("NoTransaction");
+        server.stop();
+        server.copyIn(war("pools").addClass(OtherPools.class).addAsResource(script("pools"), SCRIPT))
+                .copyIn(war("stray").addClass(Stray.class))
+                .copyIn(war("bad").addClass(Stray.class).addAsResource(new StringAsset("CREATE QUEUE;"), SCRIPT))
+                .copyIn(war("wrong")
+                        .addClass(Doorman.class)
+                        .addAsWebInfResource(descriptor("parley.rar", "many"), "jboss-ejb3.xml"))
+                .copyIn(doorman("door", "parley.rar").setManifest(Archives.manifest()))
+                .start();
+    }
+
+    @AfterAll
+    static void stopServer() {
+        server.close();
+    }
+
+    @Test
+    void furtherActivationsShareTheBrokerWithLocalTransactionsOrNone() {
+        assertThat(server.log()).contains("Arrived: [local-committed, none]");
+    }
+
+    @Test
+    void refusedListenersAreLoggedAndHoldUpNeitherTheBootNorTheRest() {
+        patiently().untilAsserted(() -> {
+            assertThat(server.log()).contains("At the door: door");
+            assertThat(server.log().lines().filter(line -> line.contains(" ERROR ")))
+                    .allMatch(line -> line.contains("Parley cannot serve " + Stray.class.getPackageName()))
+                    .satisfiesExactlyInAnyOrder(
+                            line -> assertThat(line).contains("StrayQueue"),
+                            line -> assertThat(line).contains("bad.war/WEB-INF/classes/META-INF/parley.sql:1:13: "),
+                            line -> assertThat(line).contains("'maxReaders' is 'many'"));
+        });
+    }
+
+    private static void addPool(String support) {
+        Management management = server.management();
+        String adapter = "/subsystem=resource-adapters/resource-adapter=" + support;
+        management.execute(adapter, "add", Map.of("archive", "parley.rar", "transaction-support", support));
+        management.execute(
+                adapter + "/connection-definitions=" + support,
+                "add",
+                Map.of(
+                        "class-name",
+                        "dev.parley.adapter.ParleyManagedConnectionFactory",
+                        "jndi-name",
+                        "java:/parley/" + support));
+    }
+}

@@ -1,0 +1,189 @@
+package dev.parley.it.adapter;
+
+import static dev.parley.it.adapter.Applications.descriptor;
+import static dev.parley.it.adapter.Applications.doorman;
+import static dev.parley.it.adapter.Applications.ear;
+import static dev.parley.it.adapter.Applications.jar;
+import static dev.parley.it.adapter.Applications.script;
+import static dev.parley.it.adapter.Applications.starter;
+import static dev.parley.it.adapter.Archives.SCRIPT;
+import static dev.parley.it.adapter.Archives.war;
+import static dev.parley.it.adapter.WorkSite.patiently;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.parley.BrokerSession;
+import dev.parley.it.adapter.boot.Doorman;
+import dev.parley.it.adapter.boot.OwnLibraries;
+import dev.parley.it.adapter.boot.Starter;
+import dev.parley.it.adapter.boot.Stray;
+import dev.parley.it.server.Build;
+import dev.parley.it.server.Management;
+import dev.parley.it.server.WildFly;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.jboss.shrinkwrap.api.Archive;
+import org.jboss.shrinkwrap.api.ShrinkWrap;
+import org.jboss.shrinkwrap.api.asset.StringAsset;
+import org.jboss.shrinkwrap.api.spec.EnterpriseArchive;
+import org.jboss.shrinkwrap.api.spec.WebArchive;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Ways to package and deploy, on {@code standalone.xml} with archive validation at its strictest. */
+class DeploymentIT {
+    @TempDir
+    static Path nativeLibraries;
+
+    private static WildFly server;
+    private static Management management;
+
+    @BeforeAll
+    static void startServer() {
+        server = new WildFly("deployment")
+                .configuration("standalone.xml")
+                .jvmOptions("-Xmx1g", "-XX:TieredStopAtLevel=1", "-XX:SoftRefLRUPolicyMSPerMB=0")
+                .property("org.sqlite.tmpdir", nativeLibraries)
+                .start();
+        management = server.management();
+        management.write("/subsystem=jca/archive-validation=archive-validation", "fail-on-warn", true);
+        management.makeParleyTheDefaultAdapter();
+        server.stop();
+        server.copyIn(Build.rar()).start();
+    }
+
+    @AfterAll
+    static void stopServer() {
+        server.close();
+    }
+
+    @AfterEach
+    void removeApplications() {
+        management.deployments().keySet().stream()
+                .filter(name -> !name.equals("parley.rar"))
+                .forEach(management::undeploy);
+    }
+
+    @Test
+    void theAdapterPassesValidationAndKeepsItsDataInTheServersDirectory() {
+        assertThat(server.log()).doesNotContain("Severity: ", "You have loaded library");
+        assertThat(server.directory().resolve("data/parley")).isNotEmptyDirectory();
+    }
+
+    @Test
+    void aBadScriptFailsTheDeploymentWithItsPositionAndDefinesNothing() {
+        StringAsset script = new StringAsset("CREATE QUEUE StrayQueue;\nCREATE SERVICE Stray ON QUEUE Nowhere;");
+
+        assertThatThrownBy(
+                        () -> management.deploy(war("bad").addClass(Stray.class).addAsResource(script, SCRIPT)))
+                .hasMessageContainingAll("bad.war/WEB-INF/classes/META-INF/parley.sql:2:31: ", "Nowhere");
+        assertThatThrownBy(() ->
+                        management.deploy(war("unheard").addClass(Starter.class).addAsResource(script, SCRIPT)))
+                .hasMessageContaining("parley.sql:2:31: ");
+        assertThatThrownBy(() -> management.deploy(war("stray").addClass(Stray.class)))
+                .hasMessageContainingAll("Parley cannot serve " + Stray.class.getName(), "StrayQueue");
+    }
+
+    @Test
+    void aWrongActivationPropertyFailsTheDeploymentByName() {
+        WebArchive application = war("wrong")
+                .addClass(Doorman.class)
+                .addAsWebInfResource(descriptor("parley.rar", "many"), "jboss-ejb3.xml");
+
+        assertThatThrownBy(() -> management.deploy(application)).hasMessageContaining("'maxReaders' is 'many'");
+    }
+
+    @Test
+    void definitionsAreAppliedBeforeAStartupBeanSends() {
+        List<Archive<?>> applications = List.of(
+                war("classes").addClass(Starter.class).addAsResource(script("classes"), SCRIPT),
+                war("web").addClass(Starter.class).add(script("web"), SCRIPT),
+                starter("beans").add(script("beans"), SCRIPT).setManifest(Archives.manifest()),
+                ear("module").addAsModule(starter("a").add(script("module"), SCRIPT)),
+                ear("library").addAsModule(starter("a")).addAsLibrary(jar("b").add(script("library"), SCRIPT)));
+
+        for (Archive<?> application : applications) {
+            management.deploy(application);
+
+            assertThat(server.log()).contains(application.getName().replaceAll("[.].ar", " has started"));
+        }
+    }
+
+    @Test
+    void aNewReleaseAltersAQueueButCannotChangeAContract() {
+        management.deploy(release("ON", "ANY"));
+
+        assertThatThrownBy(() -> management.deploy(release("ON", "INITIATOR")))
+                .hasMessageContainingAll("parley.sql:3:", "Terms");
+        assertThatThrownBy(() -> management.deploy(release("OFF", "ANY")))
+                .hasMessageContainingAll("[dbo].[release]", "disabled");
+    }
+
+    @Test
+    void theAdapterWorksInsideAnEar() {
+        management.undeploy("parley.rar");
+        try {
+            management.deploy(ShrinkWrap.create(EnterpriseArchive.class, "whole.ear")
+                    .addAsModule(Build.rar().toFile())
+                    .addAsModule(doorman("door", "#parley.rar")));
+
+            patiently().until(() -> server.log().contains("At the door: whole"));
+        } finally {
+            removeApplications();
+            management.deploy(Build.rar());
+        }
+    }
+
+    @Test
+    void anApplicationKeepsItsOwnVersionsOfOurLibraries() {
+        management.deploy(war("own")
+                .addClasses(Starter.class, OwnLibraries.class)
+                .addAsResource(script("own"), SCRIPT)
+                .addAsLibraries(
+                        Archives.jarOf(org.antlr.v4.runtime.Parser.class),
+                        Archives.jarOf(org.sqlite.JDBC.class),
+                        Archives.jarOf(BrokerSession.class)));
+
+        assertThat(server.log()).contains("ANTLR 4.7.2, SQLite 3.46.1", "own has started");
+    }
+
+    @Test
+    void redeployingTheAdapterPilesUpNoClassLoadersOrFiles() {
+        management.deploy(doorman("again", "parley.rar").setManifest(Archives.manifest()));
+        int rounds = 6;
+        for (int round = 0; round < rounds; round++) {
+            management.deploy(Build.rar());
+        }
+        patiently().until(() -> server.log().split("At the door: again", -1).length > rounds + 1);
+
+        assertThat(nativeLibraries).isDirectoryNotContaining("glob:**/parley-*");
+        // The server's pooled threads can keep an old loader or two. A leak would keep one for each round.
+        await().atMost(Duration.ofSeconds(30))
+                .untilAsserted(() -> assertThat(liveClasses())
+                        .filteredOn(line -> line.endsWith(" dev.parley.sqlite.DriverLoader"))
+                        .hasSizeBetween(1, rounds - 1));
+    }
+
+    private static WebArchive release(String queueStatus, String sender) {
+        String script = """
+                CREATE QUEUE [release] WITH STATUS = %s;
+                CREATE SERVICE [release] ON QUEUE [release] ([DEFAULT]);
+                CREATE CONTRACT Terms ([DEFAULT] SENT BY %s);
+                """.formatted(queueStatus, sender);
+        return war("release").addClass(Starter.class).addAsResource(new StringAsset(script), SCRIPT);
+    }
+
+    /** One line for each loaded class that has instances after a full collection. */
+    private static List<String> liveClasses() throws IOException {
+        String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
+        Process process = new ProcessBuilder(jcmd, String.valueOf(server.pid()), "GC.class_histogram").start();
+        return process.inputReader(UTF_8).lines().toList();
+    }
+}
