@@ -132,10 +132,7 @@ class LoadIT {
 
     @Test
     void suspendingTheServerLosesNothingAndBlamesNoMessage() {
-        disturb(
-                "suspend",
-                () -> management.execute("/", "suspend", Map.of("suspend-timeout", 60)),
-                () -> management.execute("/", "resume", Map.of()));
+        disturb("suspend", LoadIT::suspend, LoadIT::resume);
     }
 
     @Test
@@ -144,12 +141,12 @@ class LoadIT {
     }
 
     @Test
-    void aListenerThatHangsCannotHoldUpAnUndeployment() {
+    void aListenerThatHangsCannotHoldUpASuspension() {
         site.call("send/Work/hang/1/1");
         patiently().until(() -> server.log().contains(Worker.HANGING));
 
-        management.undeploy("work.war");
-        deployApplication();
+        suspend();
+        resume();
 
         assertThat(server.log()).contains("is still busy 20 s after it was told to stop");
         patiently().untilAsserted(() -> assertThat(attempts("hang")).containsExactly("1"));
@@ -198,6 +195,15 @@ class LoadIT {
         }
         assertEachOnceAndInOrder(run);
         assertThat(attempts(run)).containsExactly("1");
+    }
+
+    private static void suspend() {
+        management.execute("/", "suspend", Map.of("suspend-timeout", 60));
+        assertThat(management.read("/", "suspend-state").asString()).isEqualTo("SUSPENDED");
+    }
+
+    private static void resume() {
+        management.execute("/", "resume", Map.of());
     }
 
     private static void deployApplication() {

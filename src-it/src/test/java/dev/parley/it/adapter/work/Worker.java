@@ -16,6 +16,7 @@ import jakarta.ws.rs.Path;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jboss.ejb3.annotation.ResourceAdapter;
 
@@ -25,6 +26,7 @@ import org.jboss.ejb3.annotation.ResourceAdapter;
 public class Worker implements DialogListener {
     public static final String HANGING = "The worker hangs";
 
+    private static final AtomicBoolean HAS_HUNG = new AtomicBoolean();
     private static final AtomicInteger MOST_AT_ONCE = new AtomicInteger();
     private static final AtomicInteger SHARED_GROUPS = new AtomicInteger();
     private static final Set<UUID> BUSY = ConcurrentHashMap.newKeySet();
@@ -75,9 +77,9 @@ public class Worker implements DialogListener {
         }
     }
 
-    /** Once in the server's life: a system property outlasts the deployment. */
+    /** Only the first time: an interrupted delivery comes again as attempt 1. */
     private static void hangOnce() {
-        if (System.setProperty("work.hung", "true") == null) {
+        if (!HAS_HUNG.getAndSet(true)) {
             System.out.println(HANGING);
             try {
                 Thread.sleep(100_000);
