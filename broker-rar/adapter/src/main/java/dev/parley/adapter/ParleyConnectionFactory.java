@@ -3,6 +3,7 @@ package dev.parley.adapter;
 import dev.parley.BrokerConnectionFactory;
 import dev.parley.BrokerException;
 import dev.parley.BrokerSession;
+import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.broker.DefinitionScripts;
 import dev.parley.runtime.session.ConnectionSession;
 import dev.parley.runtime.xa.BrokerConnection;
@@ -67,8 +68,12 @@ public final class ParleyConnectionFactory implements BrokerConnectionFactory, R
         this.reference = reference;
     }
 
+    Broker broker() {
+        return connections.adapter().broker();
+    }
+
     private DefinitionScripts definitions() {
-        return connections.adapter().broker().definitions();
+        return broker().definitions();
     }
 
     private Lease lease() {

@@ -107,7 +107,7 @@ public final class ParleyResourceAdapter extends AdapterProperties implements Re
         if (specs.length == 0 || running == null) {
             return new XAResource[0];
         }
-        return new XAResource[] {ResourceNames.resourceOf(connect())};
+        return new XAResource[] {connect().xaResource()};
     }
 
     @Override

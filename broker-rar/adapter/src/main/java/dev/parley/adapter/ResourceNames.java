@@ -1,17 +1,23 @@
 package dev.parley.adapter;
 
+import dev.parley.BrokerException;
 import dev.parley.runtime.xa.BrokerConnection;
 import java.lang.reflect.Constructor;
+import javax.naming.InitialContext;
+import javax.naming.NamingException;
 import javax.transaction.xa.XAResource;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives a listener's XA resource its broker's name, as the server does for pooled ones.
+ * Gives a listener's XA resource the name of the pool that ships, as the server does for that pool's own.
  *
  * <p>If the server dies just after a branch has committed, recovery finds it in its log and in no resource. Narayana
  * closes the entry once the resource of that name has been asked. With no name, it stays in doubt for ever.
+ * WildFly asks listeners' resources namelessly, so the name has to be a pool's.
  */
 final class ResourceNames {
+
+    private static final String POOL = "java:/parley/ConnectionFactory";
 
     /**
      * The wrapper of WildFly's own pools. Its interface is hidden from deployments, and a dynamic proxy will not do: that
@@ -23,12 +29,10 @@ final class ResourceNames {
     private ResourceNames() {}
 
     static XAResource resourceOf(BrokerConnection connection) {
-        if (WRAPPER == null) {
+        if (WRAPPER == null || !sharesStoreWithPool(connection)) {
             return connection.xaResource();
         }
         ProductMetaData product = new ProductMetaData();
-        // Never looked up. It holds the broker's id, so that another store cannot answer for this one.
-        String name = "parley:" + connection.engine().brokerId();
         try {
             // No padding of Xids, and no fixed answer to isSameRM.
             return WRAPPER.newInstance(
@@ -37,9 +41,21 @@ final class ResourceNames {
                     null,
                     product.getEISProductName(),
                     product.getEISProductVersion(),
-                    name);
+                    POOL);
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException("The server's " + WRAPPER + " cannot name Parley's XA resource.", e);
+        }
+    }
+
+    /** A pool on another store would answer that it has no such branch, and a prepared one would pass for committed. */
+    @SuppressWarnings("BanJNDI") // A fixed name, local to the server.
+    private static boolean sharesStoreWithPool(BrokerConnection connection) {
+        try {
+            Object bound = InitialContext.doLookup(POOL);
+            return bound instanceof ParleyConnectionFactory pool
+                    && pool.broker().id().equals(connection.engine().brokerId());
+        } catch (NamingException | BrokerException noPool) {
+            return false;
         }
     }
 
