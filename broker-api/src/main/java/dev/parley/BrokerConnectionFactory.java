@@ -1,5 +1,7 @@
 package dev.parley;
 
+import dev.parley.admin.BrokerRepairs;
+import dev.parley.admin.BrokerViews;
 import java.nio.file.Path;
 
 /**
@@ -38,4 +40,10 @@ public interface BrokerConnectionFactory {
      * @throws BrokerException with line and column, if a statement is wrong; nothing has changed then
      */
     void execute(String statements);
+
+    /** What the broker holds, for operators. */
+    BrokerViews views();
+
+    /** What operators can do about poison messages. */
+    BrokerRepairs repairs();
 }

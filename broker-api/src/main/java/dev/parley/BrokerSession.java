@@ -1,6 +1,7 @@
 package dev.parley;
 
 import java.time.Duration;
+import java.util.Collection;
 import java.util.Optional;
 import java.util.UUID;
 
@@ -23,6 +24,23 @@ public interface BrokerSession extends AutoCloseable {
      * @throws BrokerException 8426 if there is no such dialog, as is the case once this side has ended it
      */
     Dialog resume(UUID handle);
+
+    /**
+     * Sends one message on each of several dialogs, or on none if one of them refuses it.
+     *
+     * @throws BrokerException as {@link Dialog#send(OutgoingMessage)} does, or if a dialog is given twice
+     */
+    void send(Collection<? extends Dialog> dialogs, OutgoingMessage message);
+
+    /** The state of a conversation group. Using it locks the group. */
+    GroupState groupState(UUID group);
+
+    /**
+     * Marks a point that the transaction's conversation statements can go back to.
+     *
+     * @throws BrokerException if the session is in no transaction
+     */
+    Savepoint savepoint();
 
     /** Describes a RECEIVE from a queue, named as {@code name} or {@code schema.name} in any case. */
     Receive receive(String queue);

@@ -8,6 +8,11 @@ public interface Delivery {
     /** The conversation group, which the transaction holds. */
     UUID groupId();
 
+    /** The state of that group. */
+    default GroupState groupState() {
+        return session().groupState(groupId());
+    }
+
     /** The messages, in order. Iteration skips those of a dialog that has been ended in this delivery. */
     Iterable<ReceivedMessage> messages();
 

@@ -12,6 +12,12 @@ public interface DialogBuilder {
     /** The target service. Required, but it need not exist yet: messages wait for it. */
     DialogBuilder to(String service);
 
+    /**
+     * The target service on one broker instance, which may be {@code CURRENT DATABASE}. If that broker has no such
+     * service, Error -8490 comes back.
+     */
+    DialogBuilder to(String service, String brokerInstance);
+
     /** The contract; {@code DEFAULT} if not given. */
     DialogBuilder on(String contract);
 

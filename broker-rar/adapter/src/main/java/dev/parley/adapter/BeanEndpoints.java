@@ -53,6 +53,11 @@ final class BeanEndpoints implements ListenerEndpoint.Factory {
         }
     }
 
+    @Override
+    public String listenerName() {
+        return container.getEndpointClass().getName();
+    }
+
     private static Method listenerMethod() {
         try {
             return DialogListener.class.getMethod("onDelivery", Delivery.class);

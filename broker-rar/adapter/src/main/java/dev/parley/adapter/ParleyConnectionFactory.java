@@ -3,6 +3,8 @@ package dev.parley.adapter;
 import dev.parley.BrokerConnectionFactory;
 import dev.parley.BrokerException;
 import dev.parley.BrokerSession;
+import dev.parley.admin.BrokerRepairs;
+import dev.parley.admin.BrokerViews;
 import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.broker.DefinitionScripts;
 import dev.parley.runtime.session.ConnectionSession;
@@ -35,7 +37,7 @@ public final class ParleyConnectionFactory implements BrokerConnectionFactory, R
         if (application != null) {
             definitions().applyOnce(application);
         }
-        BrokerConnection direct = connections.adapter().broker().connect();
+        BrokerConnection direct = broker().connect();
         if (direct.sharesDatasource()) {
             return new ConnectionSession(() -> direct);
         }
@@ -56,6 +58,16 @@ public final class ParleyConnectionFactory implements BrokerConnectionFactory, R
     @Override
     public void execute(String statements) {
         definitions().execute(statements);
+    }
+
+    @Override
+    public BrokerViews views() {
+        return broker().engine().views();
+    }
+
+    @Override
+    public BrokerRepairs repairs() {
+        return broker().engine().repairs();
     }
 
     @Override

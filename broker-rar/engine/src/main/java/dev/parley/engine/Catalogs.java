@@ -3,10 +3,12 @@ package dev.parley.engine;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.CatalogFormat;
 import dev.parley.engine.catalog.Definitions;
+import dev.parley.engine.catalog.Draft;
 import dev.parley.engine.catalog.QualifiedName;
 import dev.parley.engine.catalog.Queue;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoredCatalog;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
 /** The current catalog, and the one way to change it. Thread-safe. */
@@ -45,6 +47,15 @@ public final class Catalogs {
                 return current();
             }
         }
+    }
+
+    /** As {@link #change}, for changes that no script declares. */
+    public Catalog edit(Consumer<Draft> edit) {
+        return change(definitions -> {
+            Draft draft = new Draft(definitions);
+            edit.accept(draft);
+            return draft.finish(definitions.declared());
+        });
     }
 
     /** Finds a queue, or says that there is none. */

@@ -1,13 +1,12 @@
 package dev.parley.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.parley.DialogError;
 import dev.parley.MessageKind;
 import dev.parley.Validation;
 import dev.parley.engine.catalog.Catalog;
-import dev.parley.engine.catalog.Index;
 import dev.parley.engine.catalog.MessageType;
-import dev.parley.engine.catalog.Queue;
-import dev.parley.engine.catalog.Service;
 import dev.parley.engine.store.Box;
 import dev.parley.engine.store.Changes;
 import dev.parley.engine.store.Content;
@@ -37,11 +36,13 @@ final class Courier {
     private static final Logger LOG = LoggerFactory.getLogger(Courier.class);
     private static final int CONTRACT_NOT_ACCEPTED = -8408;
     private static final int FAR_ENDPOINT_GONE = -8462;
+    private static final int NO_SUCH_SERVICE = -8490;
     private static final int REJECTED_HERE = -9616;
 
     private final Engine engine;
     private final Holdings holdings;
     private final long now;
+    private Catalog catalog;
     private final Changes changes = new Changes();
     private final Set<Integer> reached = new HashSet<>();
 
@@ -52,40 +53,31 @@ final class Courier {
         this.engine = engine;
         this.holdings = holdings;
         now = engine.now();
+        catalog = engine.catalogs().current();
     }
 
     /** Turns the buffer into changes for the store. */
     Changes collect() {
         for (HeldDialog dialog : holdings.dialogs()) {
+            Review.apply(catalog, dialog, now);
             deliverOutbox(dialog);
             deliverEnding(dialog);
             if (dialog.inbox().hasNotices()) {
                 reached.add(dialog.terms().service());
             }
-            dialog.writeTo(changes);
+            dialog.writeTo(changes, catalog.queueOf(dialog.terms().service()).retention());
         }
+        holdings.notes().writeTo(changes);
+        changes.shown()
+                .forEach(group -> Optional.ofNullable(
+                                requireNonNull(holdings.groups().get(group)).service())
+                        .ifPresent(reached::add));
         return changes;
     }
 
     /** The services that get messages from the collected changes. */
     Set<Integer> reached() {
         return reached;
-    }
-
-    /** Why a dialog's messages cannot be delivered under this catalog, if they cannot. */
-    static Optional<String> obstacle(Catalog catalog, Endpoint.Terms terms, StoredDialog.@Nullable Peer peer) {
-        Optional<Service> target = peer == null
-                ? catalog.services().find(terms.farService())
-                : Optional.of(catalog.services().get(peer.service()));
-        if (target.isEmpty()) {
-            return Optional.of("The target service '%s' does not exist. The messages go on once it is created.%s"
-                    .formatted(terms.farService(), catalog.services().caseHint(terms.farService())));
-        }
-        Queue queue = catalog.queues().get(target.get().queue());
-        return queue.enabled()
-                ? Optional.empty()
-                : Optional.of("The queue %s of service '%s' is disabled. The messages go on after %s."
-                        .formatted(queue.name(), terms.farService(), Refusals.enabling(queue)));
     }
 
     private void deliverEnding(HeldDialog dialog) {
@@ -132,13 +124,12 @@ final class Courier {
         if (peer != null && peer.ended()) {
             return true;
         }
-        Catalog catalog = engine.catalogs().current();
-        if (obstacle(catalog, terms, peer).isPresent()) {
+        if (Obstacles.find(catalog, engine.instance(catalog), terms, peer).isPresent()) {
             dialog.blockedBy(catalog.version());
             return false;
         }
         if ((peer != null || isAccepted(dialog)) && isValid(dialog, message, peer)) {
-            enqueue(terms, peer != null ? peer : createTarget(terms), message);
+            enqueue(terms, peer != null ? peer : createTarget(dialog), message);
         }
         return true;
     }
@@ -152,27 +143,37 @@ final class Courier {
 
     private boolean isAccepted(HeldDialog dialog) {
         Endpoint.Terms terms = dialog.terms();
-        Predicate<Catalog> accepts = catalog -> catalog.services()
+        Predicate<Catalog> accepts = known -> known.services()
                 .find(terms.farService())
                 .filter(target -> target.contracts().contains(terms.contract()))
                 .isPresent();
-        Catalog catalog = holdings.catalog(accepts);
+        if (!accepts.test(catalog)) {
+            catalog = holdings.catalog(accepts);
+        }
         if (accepts.test(catalog)) {
             return true;
         }
-        String contract = catalog.contracts().get(terms.contract()).name();
-        refuse(
-                dialog,
-                CONTRACT_NOT_ACCEPTED,
-                "The target service '%s' does not accept contract '%s'. List it in the service's definition."
-                        .formatted(terms.farService(), contract));
+        if (catalog.services().find(terms.farService()).isEmpty()) {
+            refuse(
+                    dialog,
+                    NO_SUCH_SERVICE,
+                    "The broker that the dialog names has no service '%s'.%s"
+                            .formatted(terms.farService(), catalog.services().caseHint(terms.farService())));
+        } else {
+            refuse(
+                    dialog,
+                    CONTRACT_NOT_ACCEPTED,
+                    "The target service '%s' does not accept contract '%s'. List it in the service's definition."
+                            .formatted(
+                                    terms.farService(),
+                                    catalog.contracts().get(terms.contract()).name()));
+        }
         return false;
     }
 
     private boolean isValid(HeldDialog dialog, Message message, StoredDialog.@Nullable Peer peer) {
-        Catalog catalog = engine.catalogs().current();
-        MessageType type = catalog.messageTypes().find(message.label().type()).orElseThrow();
-        if (message.kind() != MessageKind.APPLICATION || type.validation() == Validation.NONE) {
+        MessageType type = catalog.messageTypes().find(message.label().type()).orElse(null);
+        if (message.kind() != MessageKind.APPLICATION || type == null || type.validation() == Validation.NONE) {
             return true;
         }
         Content content = message.content();
@@ -202,32 +203,35 @@ final class Courier {
         dialog.fail(new DialogError(code, description), now);
     }
 
-    private StoredDialog.Peer createTarget(Endpoint.Terms initiator) {
-        Index<String, Service> services = engine.catalogs().current().services();
+    private StoredDialog.Peer createTarget(HeldDialog dialog) {
+        Endpoint.Terms initiator = dialog.terms();
+        int service =
+                catalog.services().find(initiator.farService()).orElseThrow().id();
+        String from = catalog.services().get(initiator.service()).name();
         Endpoint.Terms terms = new Endpoint.Terms(
                 initiator.farHandle(),
                 initiator.handle(),
                 initiator.conversation(),
                 false,
-                services.find(initiator.farService()).orElseThrow().id(),
-                services.get(initiator.service()).name(),
+                service,
+                from,
+                null,
                 initiator.contract(),
-                Statements.DEFAULT_PRIORITY,
+                catalog.priorityOf(initiator.contract(), service, from),
                 initiator.expiresAt());
-        changes.added().add(HeldDialog.newEndpoint(terms, engine.newId()));
-        StoredDialog.Peer peer = new StoredDialog.Peer(terms.service(), false);
+        changes.added().add(HeldDialog.newEndpoint(terms, engine.newId(), dialog.reviewedFor()));
+        StoredDialog.Peer peer = new StoredDialog.Peer(service, false);
         newPeers.put(initiator.handle(), peer);
         return peer;
     }
 
     private void enqueue(Endpoint.Terms sender, StoredDialog.Peer peer, Message message) {
         long sequence = message.kind() == MessageKind.ERROR ? Message.FAR_ERROR : message.sequence();
-        MessageType type = engine.catalogs()
-                .current()
-                .messageTypes()
+        Message.Label label = catalog.messageTypes()
                 .find(message.label().type())
-                .orElseThrow();
-        Message arrived = new Message(sequence, SystemMessages.label(message.kind(), type), message.content(), now);
+                .map(type -> SystemMessages.label(message.kind(), type))
+                .orElse(message.label());
+        Message arrived = new Message(sequence, label, message.content(), now);
         changes.put().add(new Changes.Put(Box.QUEUE, sender.farHandle(), arrived));
         reached.add(peer.service());
     }

@@ -2,29 +2,28 @@ package dev.parley.engine;
 
 import dev.parley.DialogError;
 
-/** How an application has ended its side of a dialog. */
+/** How one side of a dialog has been ended. */
 public sealed interface Ending {
 
     /** END CONVERSATION: the far side gets EndDialog behind all that was sent. */
     record Plain() implements Ending {}
 
-    /** WITH ERROR: the far side gets the Error instead of what is still undelivered. */
-    record WithError(DialogError error) implements Ending {
-
-        private static final int MAX_DESCRIPTION = 3000;
-
-        public WithError {
-            if (error.code() <= 0) {
-                throw Refusals.invalid(
-                        "The error code " + error.code() + " is not above zero. Lower codes are the broker's own.");
-            }
-            if (error.description().length() > MAX_DESCRIPTION) {
-                throw Refusals.invalid("The error's description has %d characters. Shorten it to %d."
-                        .formatted(error.description().length(), MAX_DESCRIPTION));
-            }
-        }
-    }
+    /** The far side gets the Error instead of what is still undelivered. */
+    record WithError(DialogError error) implements Ending {}
 
     /** WITH CLEANUP: the far side is told nothing. */
     record WithCleanup() implements Ending {}
+
+    /** WITH ERROR, as an application may give it. */
+    static Ending withError(int code, String description) {
+        int longest = 3000;
+        if (code <= 0) {
+            throw Refusals.invalid("The error code " + code + " is not above zero. Lower codes are the broker's own.");
+        }
+        if (description.length() > longest) {
+            throw Refusals.invalid("The error's description has %d characters. Shorten it to %d."
+                    .formatted(description.length(), longest));
+        }
+        return new WithError(new DialogError(code, description));
+    }
 }

@@ -1,6 +1,11 @@
 package dev.parley.engine;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.parley.BrokerException;
+import dev.parley.admin.BrokerRepairs;
+import dev.parley.admin.BrokerViews;
+import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.Service;
 import dev.parley.engine.store.BranchId;
 import dev.parley.engine.store.Store;
@@ -26,6 +31,8 @@ public final class Engine implements AutoCloseable {
     private final Catalogs catalogs;
     private final Signals signals;
     private final Poison poison;
+    private final Monitors monitors;
+    private final Sweeper sweeper;
     private final BodyValidation validation = new BodyValidation();
     private final ConcurrentMap<UUID, Transaction> holders = new ConcurrentHashMap<>();
     private final Set<Transaction> open = ConcurrentHashMap.newKeySet();
@@ -38,7 +45,9 @@ public final class Engine implements AutoCloseable {
         this.limits = limits;
         signals = new Signals();
         catalogs = new Catalogs(store, signals);
-        poison = new Poison(store, catalogs, signals, clock);
+        poison = new Poison(this, signals, clock);
+        monitors = new Monitors(clock);
+        sweeper = new Sweeper(this);
         store.watch(signals::arrived);
     }
 
@@ -82,6 +91,27 @@ public final class Engine implements AutoCloseable {
         return signals;
     }
 
+    public Monitors monitors() {
+        return monitors;
+    }
+
+    public Sweeper sweeper() {
+        return sweeper;
+    }
+
+    public BrokerViews views() {
+        return new Views(this);
+    }
+
+    public BrokerRepairs repairs() {
+        return new Repairs(this);
+    }
+
+    /** The broker instance that dialogs name. Unlike {@link #brokerId()}, it changes with NEW_BROKER. */
+    public UUID instance(Catalog catalog) {
+        return requireNonNullElse(catalog.switches().instance(), brokerId());
+    }
+
     public UUID brokerId() {
         return store.brokerId();
     }
@@ -117,11 +147,11 @@ public final class Engine implements AutoCloseable {
         return store;
     }
 
-    long now() {
+    public long now() {
         return clock.millis();
     }
 
-    UUID newId() {
+    public UUID newId() {
         return ids.get();
     }
 

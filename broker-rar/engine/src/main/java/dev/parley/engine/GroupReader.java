@@ -35,6 +35,10 @@ final class GroupReader {
     /** Starts with what the claim has already read, so that most deliveries need nothing more from the store. */
     List<Pick> read(Claimed claimed) {
         HeldDialog first = holdings.adopt(claimed.dialog());
+        if (holdings.notes().isParked(first)) {
+            holdings.notes().hide(first.group());
+            return picks;
+        }
         take(first, claimed.messages());
         boolean allUsable = picks.size() >= claimed.messages().size();
         if (picks.isEmpty() || (!full && allUsable && claimed.othersWait())) {
@@ -50,6 +54,9 @@ final class GroupReader {
 
     List<Pick> read(HeldDialog dialog) {
         dialog.catchUp(now);
+        if (holdings.notes().isParked(dialog)) {
+            return picks;
+        }
         boolean hasStored = dialog.stored() != null && !dialog.isEnded();
         Budget left = new Budget(budget.count() - picks.size(), budget.bytes() - bytes);
         take(dialog, hasStored ? dialog.inbox().read(holdings.store(), left) : List.of());

@@ -15,6 +15,7 @@ import dev.parley.engine.store.Span;
 import dev.parley.engine.store.StoredDialog;
 import java.util.List;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,12 +29,13 @@ final class HeldDialog {
 
     private final Endpoint.Terms terms;
     private final @Nullable StoredDialog stored;
-    private final Inbox inbox;
-    private final Outbox outbox;
+    private Inbox inbox;
+    private Outbox outbox;
     private UUID group;
     private DialogState ownState;
     private long timerAt;
     private long blockedAt;
+    private long reviewedFor;
     private @Nullable Ending ending;
     private boolean sendPromised;
 
@@ -46,16 +48,21 @@ final class HeldDialog {
         ownState = endpoint.state();
         timerAt = endpoint.schedule().timerAt();
         blockedAt = endpoint.schedule().blockedAt();
+        reviewedFor = endpoint.schedule().reviewedFor();
     }
 
-    static Endpoint newEndpoint(Endpoint.Terms terms, UUID group) {
+    static Endpoint newEndpoint(Endpoint.Terms terms, UUID group, long reviewedFor) {
         DialogState state = terms.initiator() ? DialogState.STARTED_OUTBOUND : DialogState.CONVERSING;
         return new Endpoint(
-                terms, group, state, Endpoint.Counters.ZERO, new Endpoint.Schedule(NEVER, terms.expiresAt(), NEVER));
+                terms,
+                group,
+                state,
+                Endpoint.Counters.ZERO,
+                new Endpoint.Schedule(NEVER, terms.expiresAt(), NEVER, reviewedFor));
     }
 
-    static HeldDialog begun(Endpoint.Terms terms, UUID group) {
-        return new HeldDialog(newEndpoint(terms, group), null);
+    static HeldDialog begun(Endpoint.Terms terms, UUID group, long reviewedFor) {
+        return new HeldDialog(newEndpoint(terms, group, reviewedFor), null);
     }
 
     static HeldDialog loaded(StoredDialog stored) {
@@ -65,6 +72,30 @@ final class HeldDialog {
             dialog.inbox.strike(Message.FAR_ERROR);
         }
         return dialog;
+    }
+
+    HeldDialog copy() {
+        HeldDialog copy = new HeldDialog(newEndpoint(terms, group, reviewedFor), stored);
+        copy.inbox = inbox.copy();
+        copy.outbox = outbox.copy();
+        copy.ownState = ownState;
+        copy.timerAt = timerAt;
+        copy.blockedAt = blockedAt;
+        copy.ending = ending;
+        copy.sendPromised = sendPromised;
+        return copy;
+    }
+
+    long timerAt() {
+        return timerAt;
+    }
+
+    long reviewedFor() {
+        return reviewedFor;
+    }
+
+    void reviewed(long upheaval) {
+        reviewedFor = upheaval;
     }
 
     Endpoint.Terms terms() {
@@ -169,6 +200,11 @@ final class HeldDialog {
         if (ending instanceof Ending.WithCleanup || (isEnded() && !(how instanceof Ending.WithCleanup))) {
             throw Refusals.wrongState(8427, "end", terms, state());
         }
+        terminate(how);
+    }
+
+    /** The broker ends this side, whatever its state. */
+    void terminate(Ending how) {
         ending = how;
         timerAt = NEVER;
     }
@@ -202,19 +238,24 @@ final class HeldDialog {
         return isEnded() && (outbox.isEmpty() || !isFlowing() || ending instanceof Ending.WithCleanup);
     }
 
-    void writeTo(Changes changes) {
+    void writeTo(Changes changes, boolean retain) {
         if (isFinished()) {
             if (stored != null) {
                 changes.removed().add(terms.handle());
+                changes.vacated().add(stored.endpoint().group());
             }
             return;
         }
         writeEndpoint(changes);
         outbox.writeTo(changes);
         if (!isEnded()) {
-            inbox.writeTo(changes);
+            inbox.writeTo(changes, retain);
+            if (retain) {
+                outbox.retainIn(changes);
+            }
         } else if (stored != null && ending != null) {
-            changes.taken().add(Span.all(Box.QUEUE, terms.handle()));
+            Stream.of(Box.QUEUE, Box.RECEIVED, Box.SENT)
+                    .forEach(box -> changes.taken().add(Span.all(box, terms.handle())));
         }
     }
 
@@ -227,13 +268,15 @@ final class HeldDialog {
                 new Endpoint.Schedule(
                         timerAt,
                         Math.min(timerAt, isFlowing() ? terms.expiresAt() : NEVER),
-                        isFlowing() && !outbox.isEmpty() ? blockedAt : NEVER));
+                        isFlowing() && !outbox.isEmpty() ? blockedAt : NEVER,
+                        reviewedFor));
         if (stored == null) {
             changes.added().add(endpoint);
         } else if (!endpoint.equals(stored.endpoint())) {
             changes.updated().add(endpoint);
             if (!group.equals(stored.endpoint().group())) {
                 changes.moved().add(endpoint);
+                changes.vacated().add(stored.endpoint().group());
             }
         }
     }

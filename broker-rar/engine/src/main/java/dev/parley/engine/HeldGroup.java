@@ -12,7 +12,7 @@ final class HeldGroup {
 
     private final UUID id;
     private final Map<UUID, HeldDialog> dialogs = new LinkedHashMap<>();
-    private final boolean stored;
+    private final @Nullable Integer storedService;
     private @Nullable Integer service;
     private @Nullable Rank head;
 
@@ -20,7 +20,7 @@ final class HeldGroup {
     HeldGroup(UUID id, @Nullable Integer service) {
         this.id = id;
         this.service = service;
-        stored = service != null;
+        storedService = service;
     }
 
     UUID id() {
@@ -35,7 +35,12 @@ final class HeldGroup {
 
     /** Whether the store knows the group. */
     boolean isStored() {
-        return stored;
+        return storedService != null;
+    }
+
+    /** The group as it was when it was locked. */
+    HeldGroup untouched() {
+        return new HeldGroup(id, storedService);
     }
 
     boolean admits(int candidate) {

@@ -3,6 +3,8 @@ package dev.parley.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.Defined;
+import dev.parley.engine.catalog.Index;
 import dev.parley.engine.store.DialogLock;
 import dev.parley.engine.store.Endpoint;
 import dev.parley.engine.store.GroupLock;
@@ -11,25 +13,32 @@ import dev.parley.engine.store.StoredDialog;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The groups that one transaction has locked and the dialogs that it has touched: its buffer of changes. */
 final class Holdings {
 
+    /** The buffer at a savepoint. */
+    record Snapshot(List<HeldDialog> dialogs, Notes notes) {}
+
     private final Engine engine;
     private final Transaction owner;
     private final StoreTransaction store;
     private final Map<UUID, HeldGroup> groups = new LinkedHashMap<>();
     private final Map<UUID, HeldDialog> dialogs = new LinkedHashMap<>();
+    private Notes notes;
 
     Holdings(Engine engine, Transaction owner, StoreTransaction store) {
         this.engine = engine;
         this.owner = owner;
         this.store = store;
+        notes = new Notes(store);
     }
 
     StoreTransaction store() {
@@ -42,6 +51,29 @@ final class Holdings {
 
     Collection<HeldDialog> dialogs() {
         return dialogs.values();
+    }
+
+    Notes notes() {
+        return notes;
+    }
+
+    Snapshot snapshot() {
+        return new Snapshot(dialogs.values().stream().map(HeldDialog::copy).toList(), notes.copy());
+    }
+
+    /** Dialogs that were read since are forgotten, and their groups stay locked. */
+    void restore(Snapshot snapshot) {
+        groups.replaceAll((id, group) -> group.untouched());
+        dialogs.clear();
+        snapshot.dialogs().forEach(dialog -> add(dialog.copy()));
+        notes = snapshot.notes().copy();
+    }
+
+    /** An object that a statement names. */
+    <T extends Defined> T lookUp(Function<Catalog, Index<String, T>> kind, String name, int errorNumber, String noun) {
+        Index<String, T> index =
+                kind.apply(catalog(catalog -> kind.apply(catalog).find(name).isPresent()));
+        return index.find(name).orElseThrow(() -> Refusals.noSuchObject(errorNumber, noun, name, index));
     }
 
     /** The catalog, read again from the store unless this node's copy satisfies the caller: it may be behind. */
@@ -119,6 +151,7 @@ final class Holdings {
         HeldDialog dialog = dialogs.get(endpoint.handle());
         if (dialog == null) {
             dialog = HeldDialog.loaded(stored);
+            Review.apply(engine.catalogs().current(), dialog, engine.now());
             dialog.catchUp(engine.now());
             hold(endpoint.group(), endpoint.terms().service());
             add(dialog);
@@ -143,6 +176,7 @@ final class Holdings {
     void written() {
         groups.replaceAll((id, group) -> new HeldGroup(id, group.service()));
         dialogs.clear();
+        notes = new Notes(store);
     }
 
     /** Drops the buffer, once the store has freed the locks. */

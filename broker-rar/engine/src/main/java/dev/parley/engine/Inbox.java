@@ -34,6 +34,18 @@ final class Inbox {
         next = nextReceive;
     }
 
+    Inbox copy() {
+        Inbox copy = new Inbox(handle, storedNext);
+        copy.next = next;
+        copy.notices.putAll(notices);
+        copy.struck.addAll(struck);
+        return copy;
+    }
+
+    boolean hasConsumed(long sequence) {
+        return sequence < 0 ? struck.contains(sequence) : sequence < next;
+    }
+
     long next() {
         return next;
     }
@@ -87,10 +99,11 @@ final class Inbox {
         return ready;
     }
 
-    void writeTo(Changes changes) {
+    /** A Timer or Error is never retained, as its number can come again. */
+    void writeTo(Changes changes, boolean retain) {
         struck.forEach(sequence -> changes.taken().add(new Span(Box.QUEUE, handle, sequence, sequence)));
         if (next > storedNext) {
-            changes.taken().add(new Span(Box.QUEUE, handle, storedNext, next - 1));
+            (retain ? changes.retained() : changes.taken()).add(new Span(Box.QUEUE, handle, storedNext, next - 1));
         }
         notices.values().forEach(notice -> changes.put().add(new Changes.Put(Box.QUEUE, handle, notice)));
     }

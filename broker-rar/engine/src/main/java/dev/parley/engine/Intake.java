@@ -39,7 +39,8 @@ public record Intake(int queue, Set<String> contracts, int maxMessages) {
             return false;
         }
         Queue current = catalog.queues().get(queue);
-        return current.enabled()
+        return catalog.switches().enabled()
+                && current.enabled()
                 && current.activation().enabled()
                 && (contracts.isEmpty() || !contractsIn(catalog).isEmpty());
     }

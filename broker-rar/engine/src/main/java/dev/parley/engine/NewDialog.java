@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 public record NewDialog(
         @Nullable String from,
         @Nullable String to,
+        @Nullable String toBroker,
         String contract,
         @Nullable UUID relatedDialog,
         @Nullable UUID group,

@@ -8,7 +8,9 @@ import dev.parley.engine.store.Message;
 import dev.parley.engine.store.Span;
 import dev.parley.engine.store.StoreTransaction;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +23,7 @@ final class Outbox {
     /** In order: messages fetched from the transmission queue, then those sent in this transaction. */
     private final Deque<Message> atHand = new ArrayDeque<>();
 
+    private final List<Message> sent = new ArrayList<>();
     private long nextSend;
     private long nextDelivery;
     private boolean discarded;
@@ -30,6 +33,16 @@ final class Outbox {
         this.stored = stored;
         nextSend = stored.nextSend();
         nextDelivery = stored.nextDelivery();
+    }
+
+    Outbox copy() {
+        Outbox copy = new Outbox(handle, stored);
+        copy.atHand.addAll(atHand);
+        copy.sent.addAll(sent);
+        copy.nextSend = nextSend;
+        copy.nextDelivery = nextDelivery;
+        copy.discarded = discarded;
+        return copy;
     }
 
     long nextSend() {
@@ -52,6 +65,7 @@ final class Outbox {
     /** Adds a message that carries the number {@link #nextSend()}. */
     void add(Message message) {
         atHand.add(message);
+        sent.add(message);
         nextSend++;
     }
 
@@ -90,5 +104,9 @@ final class Outbox {
                 changes.put().add(new Changes.Put(Box.TRANSMISSION, handle, message));
             }
         }
+    }
+
+    void retainIn(Changes changes) {
+        sent.forEach(message -> changes.put().add(new Changes.Put(Box.SENT, handle, message)));
     }
 }

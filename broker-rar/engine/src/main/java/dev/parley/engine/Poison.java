@@ -4,7 +4,6 @@ import dev.parley.BrokerException;
 import dev.parley.engine.catalog.Queue;
 import dev.parley.engine.store.Charge;
 import dev.parley.engine.store.Message;
-import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreTransaction;
 import dev.parley.engine.store.StoreUnreachableException;
 import java.time.InstantSource;
@@ -23,16 +22,15 @@ import org.slf4j.LoggerFactory;
 final class Poison {
 
     private static final Logger LOG = LoggerFactory.getLogger(Poison.class);
-    private static final int MAX_ATTEMPTS = 5;
 
-    // 1, 2, 4 and 8 seconds: the fifth attempt comes 15 seconds after the first, and outlasts a short outage.
-    private static final long FIRST_BACKOFF_MILLIS = 1_000;
-    private static final long MAX_BACKOFF_MILLIS = 30_000;
+    private static final long UNCOUNTED_PAUSE_MILLIS = 1_000;
+
+    /** A failure further in the future than this was timed by a wrong clock, and must not hold its group until then. */
+    private static final long CLOCK_SKEW_MILLIS = 30_000;
+
     private static final int MOST_SUSPECTS = 10_000;
 
-    private final Store store;
-    private final Catalogs catalogs;
-    private final InstantSource clock;
+    private final Engine engine;
     private final HoldBacks holdBacks;
 
     /** For groups whose last batch failed: how many more messages go one at a time. Losing an entry costs a retry. */
@@ -41,10 +39,8 @@ final class Poison {
     /** Groups received from in transactions whose locks the application's container frees, before it tells us why. */
     private final ConcurrentMap<UUID, Receipts> awaitingOutcome = new ConcurrentHashMap<>();
 
-    Poison(Store store, Catalogs catalogs, Signals signals, InstantSource clock) {
-        this.store = store;
-        this.catalogs = catalogs;
-        this.clock = clock;
+    Poison(Engine engine, Signals signals, InstantSource clock) {
+        this.engine = engine;
         holdBacks = new HoldBacks(signals, clock);
     }
 
@@ -83,28 +79,33 @@ final class Poison {
 
     /** How much of a claimed batch a listener gets now. A message that has failed before goes alone, in its time. */
     List<Pick> admit(List<Pick> picks, Receipts asker) {
-        if (picks.isEmpty() || holdsBack(picks.get(0).dialog().group(), asker)) {
+        if (picks.isEmpty() || mustWait(picks.get(0), asker, true)) {
             return List.of();
         }
-        HeldDialog first = picks.get(0).dialog();
-        Message.Failures failures = picks.get(0).message().failures();
-        if (failures.count() > 0) {
-            // Taken from the stored message, so that it holds across nodes and restarts.
-            int service = first.terms().service();
-            long backoff = backoff(failures.count(), service);
-            long now = clock.millis();
-            if (now < failures.lastAt() + backoff && failures.lastAt() - now < MAX_BACKOFF_MILLIS) {
-                holdBacks.holdUntil(new Receipts.Source(first.group(), service), failures.lastAt() + backoff);
-                return List.of();
-            }
-        }
-        boolean suspect = suspects.containsKey(first.group());
-        suspects.computeIfPresent(first.group(), (group, left) -> left > 1 ? left - 1 : null);
-        return suspect || failures.count() > 0
+        UUID group = picks.get(0).dialog().group();
+        boolean suspect = suspects.containsKey(group);
+        suspects.computeIfPresent(group, (unused, left) -> left > 1 ? left - 1 : null);
+        return suspect || picks.get(0).message().failures().count() > 0
                 ? picks.subList(0, 1)
                 : picks.stream()
                         .takeWhile(pick -> pick.message().failures().count() == 0)
                         .toList();
+    }
+
+    /** Whether a claimed group is still backing off. That follows from its message, so it holds across nodes and restarts. */
+    boolean mustWait(Pick first, Receipts asker, boolean listener) {
+        Message.Failures failures = first.message().failures();
+        Receipts.Source source = new Receipts.Source(
+                first.dialog().group(), first.dialog().terms().service());
+        if (failures.count() > 0) {
+            long pause = queueOf(source).poisonHandling().pauseAfter(failures.count(), listener);
+            long now = engine.now();
+            if (pause > 0 && now < failures.lastAt() + pause && failures.lastAt() - now < CLOCK_SKEW_MILLIS) {
+                holdBacks.holdUntil(source, failures.lastAt() + pause);
+                return true;
+            }
+        }
+        return holdsBack(source.group(), asker);
     }
 
     /**
@@ -145,67 +146,58 @@ final class Poison {
     }
 
     private void charge(Receipts receipts, Blame blame, boolean listener, Map<UUID, Long> retryAt) {
-        long now = clock.millis();
+        long now = engine.now();
         // Another node may have tried the message before this count is stored. Counting both would shorten the
         // back-off.
         int atMost = listener ? receipts.mostFailures() : Integer.MAX_VALUE;
-        List<Charge> charges = store.charge(receipts.spans(), atMost, now, blame.text());
+        List<Charge> charges = engine.store().charge(receipts.spans(), atMost, now, blame.text());
         for (Charge charge : charges) {
             Receipts.Source source = receipts.sourceOf(charge.handle());
-            Queue queue = catalogs.current().queueOf(source.service());
-            if (isAtLimit(charge.failures(), queue)) {
+            Queue queue = queueOf(source);
+            long pause = queue.poisonHandling().pauseAfter(charge.failures(), listener);
+            retryAt.merge(source.group(), pause == 0 ? 0 : now + pause, Math::max);
+            if (queue.poisonHandling().disablesQueueAt(charge.failures())) {
                 disable(queue, charge, source.group(), blame);
+            } else if (queue.poisonHandling().quarantines(charge.failures())) {
+                engine.runAlone(statements -> statements.screen(charge.handle()));
             } else if (listener) {
-                long backoff = backoff(charge.failures(), source.service());
-                retryAt.put(source.group(), now + backoff);
                 LOG.warn(
                         "Attempt {} at {} on queue {} failed. Its group waits {} ms: {}",
                         charge.failures(),
-                        describe(charge, source.group()),
+                        describe(charge.handle(), charge.sequence(), charge.type(), source.group()),
                         queue.name(),
-                        backoff,
+                        pause,
                         blame.reason());
             }
         }
         if (listener && charges.isEmpty()) {
             // Counted elsewhere, or a Timer or Error that the transaction made itself and the sweeper has yet to store.
-            receipts.sources().forEach(source -> retryAt.put(source.group(), now + FIRST_BACKOFF_MILLIS));
+            receipts.sources().forEach(source -> retryAt.put(source.group(), now + UNCOUNTED_PAUSE_MILLIS));
         }
     }
 
     private void disable(Queue queue, Charge charge, UUID group, Blame blame) {
-        if (!queue.enabled()) {
+        if (!queue.enabled() || queue.isBuiltIn()) {
             return;
         }
-        catalogs.change(definitions -> definitions.queues().stream()
-                .filter(current -> current.id() == queue.id())
-                .findFirst()
-                .map(current -> definitions.with(current.withEnabled(false)))
-                .orElse(definitions));
+        engine.catalogs().edit(draft -> draft.poison(queue.id(), engine.now(), charge.handle(), charge.sequence()));
         LOG.error(
                 "Queue {} is now disabled, because {} was rolled back {} times. Nothing is lost. Mend the cause or end"
                         + " the dialog, then resume the queue by passing this to BrokerConnectionFactory.execute: {}."
                         + " The last failure: {}",
                 queue.name(),
-                describe(charge, group),
+                describe(charge.handle(), charge.sequence(), charge.type(), group),
                 charge.failures(),
                 Refusals.enabling(queue),
                 blame.reason(),
                 blame.exception());
     }
 
-    // A multiple, so that a queue that is enabled again gives the message a full set of new attempts.
-    private static boolean isAtLimit(int failures, Queue queue) {
-        return queue.poisonHandling() && failures % MAX_ATTEMPTS == 0;
+    private Queue queueOf(Receipts.Source source) {
+        return engine.catalogs().current().queueOf(source.service());
     }
 
-    private long backoff(int failures, int service) {
-        int streak = catalogs.current().queueOf(service).poisonHandling() ? failures % MAX_ATTEMPTS : failures;
-        return streak == 0 ? 0 : Math.min(MAX_BACKOFF_MILLIS, FIRST_BACKOFF_MILLIS << Math.min(streak - 1, 16));
-    }
-
-    private static String describe(Charge charge, UUID group) {
-        return "message %d ('%s') of dialog %s in group %s"
-                .formatted(charge.sequence(), charge.type(), charge.handle(), group);
+    static String describe(UUID dialog, long sequence, String type, UUID group) {
+        return "message %d ('%s') of dialog %s in group %s".formatted(sequence, type, dialog, group);
     }
 }

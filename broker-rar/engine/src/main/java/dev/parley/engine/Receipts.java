@@ -26,6 +26,19 @@ final class Receipts {
     private boolean batch;
     private int mostFailures;
 
+    Receipts copy() {
+        Receipts copy = new Receipts();
+        copy.restore(this);
+        return copy;
+    }
+
+    /** The sources stay, as their groups are still held. */
+    void restore(Receipts earlier) {
+        spans.clear();
+        spans.addAll(earlier.spans);
+        count = earlier.count;
+    }
+
     void add(HeldDialog dialog, Message message) {
         long sequence = message.sequence();
         mostFailures = Math.max(mostFailures, message.failures().count());

@@ -26,12 +26,14 @@ final class Receiver {
 
     private final Engine engine;
     private final Holdings holdings;
+    private final Quarantine quarantine;
     private final Receipts receipts = new Receipts();
     private boolean polledInVain;
 
     Receiver(Engine engine, Holdings holdings) {
         this.engine = engine;
         this.holdings = holdings;
+        quarantine = new Quarantine(engine, holdings);
     }
 
     Receipts receipts() {
@@ -54,21 +56,23 @@ final class Receiver {
         Budget budget = Budget.of(selection.top());
         List<Pick> picks;
         if (selection.dialog() != null) {
-            picks = fromDialog(queue, selection.dialog(), selection.polling(), budget);
+            picks = quarantine.screen(fromDialog(queue, selection.dialog(), selection.polling(), budget));
         } else if (selection.group() != null) {
-            picks = fromGroup(queue, selection.group(), selection.polling(), budget);
+            picks = quarantine.screen(fromGroup(queue, selection.group(), selection.polling(), budget));
         } else {
             picks = budget.count() == 0 ? List.of() : fromBestGroup(queue, budget);
         }
         // Locking has brought the catalog up to date, and a rollback of this very group may have disabled the queue.
         enabledQueue(selection.queue());
+        engine.monitors()
+                .received(queue.id(), picks.isEmpty() && selection.dialog() == null && selection.group() == null);
         polledInVain = selection.polling() && picks.isEmpty();
         return consume(picks);
     }
 
     Optional<UUID> nextGroup(QualifiedName name) {
         List<Pick> picks = fromBestGroup(enabledQueue(name), Budget.of(1));
-        enabledQueue(name);
+        engine.monitors().received(enabledQueue(name).id(), picks.isEmpty());
         return picks.stream().findFirst().map(pick -> pick.dialog().group());
     }
 
@@ -88,16 +92,32 @@ final class Receiver {
                 budget,
                 intake.readerLimit(catalog));
         Claimed claimed = holdings.store().claim(claim);
+        engine.monitors().received(intake.queue(), claimed == null);
         if (claimed == null) {
             return List.of();
         }
-        List<Pick> picks = engine.poison().admit(reader(contracts, budget).read(claimed), receipts);
+        List<Pick> picks = engine.poison()
+                .admit(quarantine.screen(reader(contracts, budget).read(claimed)), receipts);
         Catalog latest = engine.catalogs().current();
         boolean stillHere = latest.servicesOn(intake.queue())
                 .contains(claimed.dialog().endpoint().terms().service());
         List<Received> delivery = stillHere && intake.isOpen(latest) ? consume(picks) : List.of();
         receipts.markDelivery();
         return delivery;
+    }
+
+    /** Deals with a dialog's poison message now, if its group is free. Otherwise its next holder does. */
+    boolean screen(UUID handle) {
+        holdings.tryDialog(handle);
+        return holdings.held(handle)
+                .map(dialog -> quarantine
+                        .screen(reader(Set.of(), Budget.of(1)).read(dialog))
+                        .isEmpty())
+                .orElse(false);
+    }
+
+    Quarantine quarantine() {
+        return quarantine;
     }
 
     private Queue enabledQueue(QualifiedName name) {
@@ -156,11 +176,12 @@ final class Receiver {
             Claimed claimed = holdings.store().claim(new Claim(services, Set.of(), skipped(), toBeat, budget));
             if (claimed == null) {
                 own = own != null ? own : bestHeld(services, true);
-                return own == null ? List.of() : reader(Set.of(), budget).read(own);
+                return own == null
+                        ? List.of()
+                        : quarantine.screen(reader(Set.of(), budget).read(own));
             }
-            List<Pick> picks = reader(Set.of(), budget).read(claimed);
-            if (!picks.isEmpty()
-                    && !engine.poison().holdsBack(picks.get(0).dialog().group(), receipts)) {
+            List<Pick> picks = quarantine.screen(reader(Set.of(), budget).read(claimed));
+            if (!picks.isEmpty() && !engine.poison().mustWait(picks.get(0), receipts, false)) {
                 return picks;
             }
         }

@@ -49,7 +49,7 @@ final class Refusals {
     static BrokerException queueDisabled(Queue queue) {
         return new BrokerException(
                 BrokerException.QUEUE_DISABLED,
-                "Queue %s is disabled, by a statement or after five rollbacks of one message. Resume it with %s."
+                "Queue %s is disabled, by a statement or after too many rollbacks of one message. Resume it with %s."
                         .formatted(queue.name(), enabling(queue)));
     }
 
@@ -72,10 +72,8 @@ final class Refusals {
 
     static BrokerException notInContract(Catalog catalog, Contract contract, MessageType type, boolean initiator) {
         String side = initiator ? "initiator" : "target";
-        List<String> allowed = contract.messageTypes().entrySet().stream()
-                .filter(entry -> entry.getValue().allows(initiator))
-                .map(entry -> "'" + catalog.messageTypes().get(entry.getKey()).name() + "'")
-                .sorted()
+        List<String> allowed = catalog.sendable(contract, initiator).stream()
+                .map(name -> "'" + name + "'")
                 .toList();
         int wrongSide = initiator ? 8432 : 8434;
         return new BrokerException(

@@ -4,25 +4,23 @@ import static java.util.Objects.requireNonNull;
 
 import dev.parley.BrokerException;
 import dev.parley.DialogState;
-import dev.parley.MessageKind;
 import dev.parley.OutgoingMessage;
+import dev.parley.engine.catalog.Bounds;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.Contract;
 import dev.parley.engine.catalog.Index;
-import dev.parley.engine.catalog.MessageType;
 import dev.parley.engine.catalog.QualifiedName;
-import dev.parley.engine.catalog.SentBy;
 import dev.parley.engine.catalog.Service;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.Content;
 import dev.parley.engine.store.Endpoint;
+import dev.parley.engine.store.Note;
 import dev.parley.engine.store.StoredDialog;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.UUID;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,39 +30,37 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Statements {
 
-    static final int DEFAULT_PRIORITY = 5;
-
-    private static final int MAX_FAR_SERVICE = 256;
+    private static final int MAX_GROUP_STATE = 64 << 10;
     private static final Duration MIN_LIFETIME = Duration.ofSeconds(1);
     private static final Duration MAX_DURATION = Duration.ofSeconds(Integer.MAX_VALUE);
 
     private final Engine engine;
     private final Holdings holdings;
     private final Receiver receiver;
+    private final Savepoints savepoints;
 
     Statements(Engine engine, Holdings holdings, Receiver receiver) {
         this.engine = engine;
         this.holdings = holdings;
         this.receiver = receiver;
+        savepoints = new Savepoints(holdings, receiver.receipts());
     }
 
     public DialogFacts beginDialog(NewDialog dialog) {
         String from = dialog.from();
-        String to = dialog.to();
-        if (from == null || to == null) {
+        if (from == null || dialog.to() == null) {
             throw new BrokerException(8421, "A dialog needs both its services. Give from(...) and to(...).");
         }
-        if (to.isEmpty() || to.length() > MAX_FAR_SERVICE || to.indexOf(0) >= 0) {
-            throw new BrokerException(
-                    8412,
-                    "The target service '%s' is no service name. Give 1 to %d characters, none of them NUL."
-                            .formatted(to, MAX_FAR_SERVICE));
-        }
-        Service service = lookUp(Catalog::services, from, 8423, "service");
-        Contract contract = lookUp(Catalog::contracts, dialog.contract(), 8425, "contract");
+        String to = Bounds.farService(dialog.to());
+        String toBroker = dialog.toBroker() == null ? null : Bounds.brokerInstance(dialog.toBroker());
+        // Taken first: a DROP that the look-ups miss must come after it.
+        int reviewedFor = engine.catalogs().current().lastUpheaval();
+        Service service = holdings.lookUp(Catalog::services, from, 8423, "service");
+        Contract contract = holdings.lookUp(Catalog::contracts, dialog.contract(), 8425, "contract");
         long expiresAt = deadline(dialog.lifetime());
         HeldGroup group = groupFor(dialog);
         requireOwner(group, service.id(), 9610);
+        Catalog catalog = engine.catalogs().current();
         Endpoint.Terms terms = new Endpoint.Terms(
                 engine.newId(),
                 engine.newId(),
@@ -72,11 +68,14 @@ public final class Statements {
                 true,
                 service.id(),
                 to,
+                "CURRENT DATABASE".equalsIgnoreCase(toBroker)
+                        ? engine.instance(catalog).toString()
+                        : toBroker,
                 contract.id(),
-                DEFAULT_PRIORITY,
+                catalog.priorityOf(contract.id(), service.id(), to),
                 expiresAt);
-        holdings.add(HeldDialog.begun(terms, group.id()));
-        return DialogFacts.of(terms, engine.catalogs().current());
+        holdings.add(HeldDialog.begun(terms, group.id(), reviewedFor));
+        return DialogFacts.of(terms, catalog);
     }
 
     public DialogFacts resume(UUID handle) {
@@ -101,28 +100,12 @@ public final class Statements {
     }
 
     public void send(UUID handle, OutgoingMessage message) {
-        HeldDialog dialog = holdings.dialog(handle);
-        dialog.requireSendable();
-        MessageType type = lookUp(Catalog::messageTypes, message.type(), 8428, "message type");
-        if (SystemMessages.includes(type)) {
-            throw new BrokerException(
-                    8431, "Only the broker sends '" + type.name() + "'. Use end, endWithError or setTimer.");
-        }
-        Catalog catalog = engine.catalogs().current();
-        Contract contract = catalog.contracts().get(dialog.terms().contract());
-        SentBy sentBy = contract.messageTypes().get(type.id());
-        if (sentBy == null || !sentBy.allows(dialog.terms().initiator())) {
-            throw Refusals.notInContract(catalog, contract, type, dialog.terms().initiator());
-        }
-        Content content = new Content(message.body(), new Envelope(message.isText(), message.headers()).encode());
-        if (content.body().length > engine.limits().maxBodySize()) {
-            throw Refusals.bodyTooBig(
-                    type, content.body().length, engine.limits().maxBodySize());
-        }
-        if (content.envelope().length > Limits.MAX_ENVELOPE_SIZE) {
-            throw Refusals.headersTooBig(type, content.envelope().length);
-        }
-        dialog.send(SystemMessages.label(MessageKind.APPLICATION, type), content, engine.now());
+        send(List.of(handle), message);
+    }
+
+    /** Sends on all the dialogs or on none. */
+    public void send(List<UUID> handles, OutgoingMessage message) {
+        new Sender(engine, holdings).send(handles, message);
     }
 
     public List<Received> receive(Selection selection) {
@@ -158,16 +141,51 @@ public final class Statements {
     }
 
     public Optional<String> transmissionStatus(UUID handle) {
-        HeldDialog dialog = holdings.find(handle).orElse(null);
-        StoredDialog stored = dialog == null ? null : dialog.stored();
-        if (dialog == null || stored == null || !dialog.outbox().hasStoredBacklog()) {
-            return Optional.empty();
+        Optional<HeldDialog> dialog = holdings.find(handle);
+        Catalog catalog = engine.catalogs().current();
+        return dialog.flatMap(found -> Obstacles.status(catalog, engine.instance(catalog), found));
+    }
+
+    public Optional<byte[]> groupState(UUID group) {
+        holdings.group(group);
+        return notes().get(Note.Kind.GROUP_STATE, group)
+                .map(value -> value.body().clone());
+    }
+
+    /** Null removes the state. */
+    public void setGroupState(UUID group, byte @Nullable [] value) {
+        if (value != null && value.length > MAX_GROUP_STATE) {
+            throw new BrokerException(
+                    8459,
+                    "The state for group %s has %d bytes, and the limit is %d. Keep large values in a table."
+                            .formatted(group, value.length, MAX_GROUP_STATE));
         }
-        if (!dialog.isFlowing()) {
-            return Optional.of("The dialog is " + dialog.state() + ", so these messages are discarded when it ends.");
-        }
-        return Courier.obstacle(engine.catalogs().current(), dialog.terms(), stored.peer())
-                .or(() -> Optional.of("The way is clear. The messages go on as soon as the dialog's group is free."));
+        holdings.group(group);
+        notes().set(Note.Kind.GROUP_STATE, group, value == null ? null : new Content(value.clone(), new byte[0]));
+    }
+
+    public Savepoints savepoints() {
+        return savepoints;
+    }
+
+    public OwnChanges ownChanges() {
+        return new OwnChanges(holdings.dialogs(), engine.catalogs().current());
+    }
+
+    boolean tryLock(UUID group) {
+        return holdings.group(group, Duration.ZERO).isPresent();
+    }
+
+    Notes notes() {
+        return holdings.notes();
+    }
+
+    Quarantine quarantine() {
+        return receiver.quarantine();
+    }
+
+    boolean screen(UUID handle) {
+        return receiver.screen(handle);
     }
 
     /**
@@ -181,20 +199,17 @@ public final class Statements {
         if (dialog == null) {
             return OptionalLong.empty();
         }
-        if (!dialog.isFlowing() || !dialog.outbox().hasStoredBacklog()) {
+        if (!dialog.isFlowing()
+                || dialog.ending() instanceof Ending.WithCleanup
+                || !dialog.outbox().hasStoredBacklog()) {
             return OptionalLong.of(0);
         }
+        Catalog catalog = engine.catalogs().current();
         StoredDialog.Peer peer = requireNonNull(dialog.stored()).peer();
-        boolean blocked = Courier.obstacle(engine.catalogs().current(), dialog.terms(), peer)
+        boolean blocked = Obstacles.find(catalog, engine.instance(catalog), dialog.terms(), peer)
                 .isPresent();
         // One message is enough for the courier to find that the way is still blocked.
         return OptionalLong.of(dialog.outbox().fetch(holdings.store(), blocked ? Budget.of(1) : transmissions));
-    }
-
-    private <T> T lookUp(Function<Catalog, Index<String, T>> kind, String name, int errorNumber, String noun) {
-        Index<String, T> index = kind.apply(
-                holdings.catalog(catalog -> kind.apply(catalog).find(name).isPresent()));
-        return index.find(name).orElseThrow(() -> Refusals.noSuchObject(errorNumber, noun, name, index));
     }
 
     private long deadline(@Nullable Duration lifetime) {

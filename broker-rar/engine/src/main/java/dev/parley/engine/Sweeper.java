@@ -8,14 +8,16 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.Set;
 
 /**
- * Does the work that no application asks for: timers, lifetimes, the transmission queue and waking readers.
+ * Does the work that no application asks for: timers, lifetimes, the transmission queue, the effects of DDL, events and waking readers. Thread-safe.
  *
  * <p>It follows stored state alone and never waits for a group, so any number of nodes can sweep, at any time.
  */
 public final class Sweeper {
 
+    private static final List<Chore> ORDER = List.of(Chore.REVIEW, Chore.DEADLINE, Chore.TRANSMISSION);
     private static final int DIALOGS_PER_TRANSACTION = 32;
     private static final Budget TRANSMISSIONS = new Budget(512, 4 << 20);
 
@@ -23,25 +25,60 @@ public final class Sweeper {
     private static final int TRANSACTIONS_PER_CHORE = 16;
 
     private final Engine engine;
+    private final Notifier notifier;
     private final Map<Chore, Chore.Item> resumeAfter = new HashMap<>();
 
-    public Sweeper(Engine engine) {
+    Sweeper(Engine engine) {
         this.engine = engine;
+        notifier = new Notifier(engine);
     }
 
-    /** Sweeps once, on one thread at a time. Returns whether there may be more to do at once. */
-    public boolean sweep() {
+    /** Sweeps once. Returns whether there may be more to do at once. */
+    public synchronized boolean sweep() {
         engine.poison().releaseDue();
         engine.store().tidy();
-        engine.store().refreshCatalog();
-        Catalog catalog = engine.catalogs().current();
-        boolean deadlines = work(Chore.DEADLINE, engine.now());
-        boolean transmissions = work(Chore.TRANSMISSION, catalog.version() - 1);
-        engine.store().servicesWithMessages().forEach(engine.signals()::arrived);
-        return deadlines || transmissions;
+        Catalog catalog = engine.catalogs().latest();
+        boolean more = false;
+        for (Chore chore : ORDER) {
+            more |= work(chore, upTo(chore, catalog));
+        }
+        signal(catalog);
+        return more;
+    }
+
+    /** Does all that is due now, except in groups that are locked. */
+    public synchronized void finish() {
+        engine.poison().releaseDue();
+        Catalog catalog = engine.catalogs().latest();
+        for (Chore chore : ORDER) {
+            resumeAfter.remove(chore);
+            long upTo = upTo(chore, catalog);
+            boolean more = true;
+            while (more) {
+                more = work(chore, upTo);
+            }
+        }
+        signal(catalog);
+    }
+
+    private long upTo(Chore chore, Catalog catalog) {
+        return switch (chore) {
+            case REVIEW -> catalog.lastUpheaval() - 1L;
+            case DEADLINE -> engine.now();
+            case TRANSMISSION -> catalog.version() - 1;
+        };
+    }
+
+    private void signal(Catalog catalog) {
+        Set<Integer> services = engine.store().servicesWithMessages();
+        services.forEach(engine.signals()::arrived);
+        notifier.run(catalog, services);
     }
 
     private boolean work(Chore chore, long upTo) {
+        if (upTo < 0) {
+            return false;
+        }
         boolean progressed = false;
         for (int round = 0; round < TRANSACTIONS_PER_CHORE; round++) {
             List<Chore.Item> page =

@@ -150,6 +150,7 @@ public final class Transaction {
         try {
             store.commit(collect());
             holdings.written();
+            statements.savepoints().clear();
         } catch (RuntimeException | Error e) {
             // The store refuses like this when the application's own SQL has spoilt the transaction.
             if (e instanceof BrokerException refusal && refusal.errorNumber() == BrokerException.TRANSACTION_STATE) {

@@ -5,8 +5,11 @@ import dev.parley.BrokerException;
 import dev.parley.BrokerSession;
 import dev.parley.DialogListener;
 import dev.parley.XABrokerSession;
+import dev.parley.admin.BrokerRepairs;
+import dev.parley.admin.BrokerViews;
 import dev.parley.postgres.Schema;
 import dev.parley.runtime.activation.ActivationOptions;
+import dev.parley.runtime.activation.PlainListener;
 import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.broker.Brokers;
 import dev.parley.runtime.broker.Pending;
@@ -100,8 +103,7 @@ public final class Parley implements BrokerConnectionFactory, AutoCloseable {
 
     /** As {@link #listen(String, DialogListener)}, with the activation properties of a message-driven bean. */
     public Listening listen(Map<String, String> activationProperties, DialogListener listener) {
-        return broker.activate(ActivationOptions.parse(activationProperties), connection -> listener::onDelivery)
-                ::close;
+        return broker.activate(ActivationOptions.parse(activationProperties), new PlainListener(listener))::close;
     }
 
     @Override
@@ -117,6 +119,16 @@ public final class Parley implements BrokerConnectionFactory, AutoCloseable {
     @Override
     public void execute(String statements) {
         broker.definitions().execute(statements);
+    }
+
+    @Override
+    public BrokerViews views() {
+        return broker.engine().views();
+    }
+
+    @Override
+    public BrokerRepairs repairs() {
+        return broker.engine().repairs();
     }
 
     /** Stops the listeners, rolls back the transactions that are not prepared, and releases the store. */

@@ -19,7 +19,7 @@ class DependencyDirectionTest {
         layeredArchitecture()
                 .consideringOnlyDependenciesInLayers()
                 .layer("api")
-                .definedBy("dev.parley")
+                .definedBy("dev.parley", "dev.parley.admin")
                 .layer("engine")
                 .definedBy("dev.parley.engine..")
                 .layer("sqlite")
@@ -69,10 +69,10 @@ class DependencyDirectionTest {
     void theApiNeedsOnlyTheJdk() {
         classes()
                 .that()
-                .resideInAPackage("dev.parley")
+                .resideInAnyPackage("dev.parley", "dev.parley.admin")
                 .should()
                 .onlyDependOnClassesThat()
-                .resideInAnyPackage("dev.parley", "java..", "javax..", "org.jspecify..")
+                .resideInAnyPackage("dev.parley", "dev.parley.admin", "java..", "javax..", "org.jspecify..")
                 .check(PRODUCT);
     }
 }

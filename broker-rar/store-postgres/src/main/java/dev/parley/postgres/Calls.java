@@ -6,10 +6,13 @@ import static dev.parley.postgres.Sql.Column.ints;
 import static dev.parley.postgres.Sql.Column.longs;
 import static dev.parley.postgres.Sql.Column.texts;
 import static dev.parley.postgres.Sql.Column.uuids;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.parley.engine.store.Changes;
+import dev.parley.engine.store.Content;
 import dev.parley.engine.store.Endpoint;
 import dev.parley.engine.store.Message;
+import dev.parley.engine.store.Note;
 import dev.parley.engine.store.Span;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -19,6 +22,7 @@ import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 
 /** Writes a transaction's changes as calls of Parley's functions: in one round trip, unless they are very many. */
 final class Calls {
@@ -46,9 +50,15 @@ final class Calls {
                 row -> 0,
                 rows -> call("move_endpoints", List.of(uuids(rows, Endpoint::handle), uuids(rows, Endpoint::group))));
         each(changes.removed(), row -> 0, rows -> call("remove_endpoints", guarded(rows)));
-        each(List.copyOf(placeholders), row -> 0, rows -> call("drop_empty_groups", List.of(uuids(rows, id -> id))));
-        each(changes.taken(), row -> 0, this::take);
+        eachGroup(
+                "drop_empty_groups",
+                Stream.concat(changes.vacated().stream(), placeholders.stream()).toList());
+        each(changes.retained(), row -> 0, rows -> spans("retain_messages", rows));
+        each(changes.taken(), row -> 0, rows -> spans("take_messages", rows));
         each(changes.put(), put -> put.message().content().size(), this::put);
+        each(changes.notes(), note -> valueOf(note).size(), this::notes);
+        eachGroup("hide_groups", changes.hidden());
+        eachGroup("show_groups", changes.shown());
         send();
     }
 
@@ -64,7 +74,8 @@ final class Calls {
                 ints(terms, Endpoint.Terms::contract),
                 ints(terms, Endpoint.Terms::priority),
                 booleans(terms, Endpoint.Terms::initiator),
-                texts(terms, Endpoint.Terms::farService)));
+                texts(terms, Endpoint.Terms::farService),
+                texts(terms, Endpoint.Terms::farBroker)));
         columns.addAll(progress(rows));
         call("add_endpoints", columns);
     }
@@ -76,12 +87,32 @@ final class Calls {
         call("update_endpoints", columns);
     }
 
-    private void take(List<Span> rows) {
+    private void eachGroup(String function, List<UUID> groups) throws SQLException {
+        each(groups, row -> 0, rows -> call(function, List.of(uuids(rows, id -> id))));
+    }
+
+    private void notes(List<Note> rows) {
         call(
-                "take_messages",
+                "write_notes",
+                List.of(
+                        uuids(rows, Note::id),
+                        texts(rows, note -> note.kind().name()),
+                        booleans(rows, note -> note.kind().ofGroup()),
+                        booleans(rows, note -> note.value() != null),
+                        bytes(rows, note -> valueOf(note).envelope()),
+                        bytes(rows, note -> valueOf(note).body())));
+    }
+
+    private static Content valueOf(Note note) {
+        return requireNonNullElse(note.value(), Content.EMPTY);
+    }
+
+    private void spans(String function, List<Span> rows) {
+        call(
+                function,
                 List.of(
                         uuids(rows, Span::handle),
-                        ints(rows, span -> Rows.encode(span.box())),
+                        ints(rows, span -> span.box().code()),
                         longs(rows, Span::first),
                         longs(rows, Span::last)));
     }
@@ -92,7 +123,7 @@ final class Calls {
                 "put_messages",
                 List.of(
                         uuids(rows, Changes.Put::handle),
-                        ints(rows, put -> Rows.encode(put.box())),
+                        ints(rows, put -> put.box().code()),
                         longs(messages, Message::sequence),
                         texts(messages, message -> message.kind().name()),
                         texts(messages, message -> message.label().type()),
@@ -117,7 +148,8 @@ final class Calls {
                 longs(rows, row -> row.counters().nextReceive()),
                 longs(rows, row -> row.schedule().timerAt()),
                 longs(rows, row -> row.schedule().dueAt()),
-                longs(rows, row -> row.schedule().blockedAt()));
+                longs(rows, row -> row.schedule().blockedAt()),
+                longs(rows, row -> row.schedule().reviewedFor()));
     }
 
     /** Cuts the rows into calls of bounded size. A full one is sent at once. */

@@ -9,6 +9,7 @@ import dev.parley.engine.store.Chore;
 import dev.parley.engine.store.Span;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreTransaction;
+import dev.parley.engine.store.StoreViews;
 import dev.parley.engine.store.StoredCatalog;
 import java.sql.SQLException;
 import java.util.List;
@@ -137,7 +138,7 @@ public final class PostgresStore implements Store {
         return database.task(sql -> sql.list(
                 row -> new Chore.Item(row.getLong("key"), Rows.uuid(row, "dialog")),
                 "SELECT * FROM parley.chores(?, ?, ?, ?, ?)",
-                chore == Chore.DEADLINE,
+                chore.name(),
                 upTo,
                 from.key(),
                 from.handle(),
@@ -148,6 +149,11 @@ public final class PostgresStore implements Store {
     public Set<Integer> servicesWithMessages() {
         return database.task(
                 sql -> Set.copyOf(sql.list(row -> row.getInt(1), "SELECT * FROM parley.services_with_messages()")));
+    }
+
+    @Override
+    public StoreViews views() {
+        return new PostgresViews(database);
     }
 
     @Override

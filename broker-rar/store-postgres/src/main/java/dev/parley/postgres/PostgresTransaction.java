@@ -10,10 +10,12 @@ import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.Changes;
 import dev.parley.engine.store.Claim;
 import dev.parley.engine.store.Claimed;
+import dev.parley.engine.store.Content;
 import dev.parley.engine.store.DialogLock;
 import dev.parley.engine.store.Endpoint;
 import dev.parley.engine.store.GroupLock;
 import dev.parley.engine.store.Message;
+import dev.parley.engine.store.Note;
 import dev.parley.engine.store.Span;
 import dev.parley.engine.store.StoreFailures;
 import dev.parley.engine.store.StoreTransaction;
@@ -136,11 +138,17 @@ final class PostgresTransaction implements StoreTransaction {
                 Rows::message,
                 "SELECT * FROM parley.messages(?, ?, ?, ?, ?, ?)",
                 span.handle(),
-                Rows.encode(span.box()),
+                span.box().code(),
                 span.first(),
                 span.last(),
                 budget.count(),
                 budget.bytes()));
+    }
+
+    @Override
+    public Optional<Content> note(Note.Kind kind, UUID id) {
+        return use(sql ->
+                sql.first(Rows::content, "SELECT * FROM parley.note WHERE id = ? AND kind = ?", id, kind.name()));
     }
 
     @Override

@@ -3,7 +3,6 @@ package dev.parley.postgres;
 import dev.parley.DialogState;
 import dev.parley.MessageKind;
 import dev.parley.Validation;
-import dev.parley.engine.store.Box;
 import dev.parley.engine.store.Content;
 import dev.parley.engine.store.Endpoint;
 import dev.parley.engine.store.Message;
@@ -27,8 +26,8 @@ final class Rows {
         return ((long) (TOP_PRIORITY - rank.priority()) << PRIORITY_SHIFT) | Math.min(rank.arrival(), ARRIVAL_MASK);
     }
 
-    static int encode(Box box) {
-        return box == Box.QUEUE ? 0 : 1;
+    static Content content(ResultSet row) throws SQLException {
+        return new Content(row.getBytes("body"), row.getBytes("envelope"));
     }
 
     static UUID uuid(ResultSet row, String column) throws SQLException {
@@ -43,6 +42,7 @@ final class Rows {
                 row.getBoolean("initiator"),
                 row.getInt("service"),
                 row.getString("far_service"),
+                row.getString("far_broker"),
                 row.getInt("contract"),
                 row.getInt("priority"),
                 row.getLong("expires_at"));
@@ -52,13 +52,18 @@ final class Rows {
                 DialogState.valueOf(row.getString("state")),
                 new Endpoint.Counters(
                         row.getLong("next_send"), row.getLong("next_delivery"), row.getLong("next_receive")),
-                new Endpoint.Schedule(row.getLong("timer_at"), row.getLong("due_at"), row.getLong("blocked_at")));
+                new Endpoint.Schedule(
+                        row.getLong("timer_at"),
+                        row.getLong("due_at"),
+                        row.getLong("blocked_at"),
+                        row.getLong("reviewed_for")));
         Integer peer = row.getObject("peer_service", Integer.class);
         String closing = row.getString("closing");
         return new StoredDialog(
                 endpoint,
                 peer == null ? null : new StoredDialog.Peer(peer, row.getBoolean("peer_ended")),
-                closing == null ? null : MessageKind.valueOf(closing));
+                closing == null ? null : MessageKind.valueOf(closing),
+                row.getBoolean("parked"));
     }
 
     static Message message(ResultSet row) throws SQLException {
@@ -68,7 +73,7 @@ final class Rows {
                         MessageKind.valueOf(row.getString("kind")),
                         row.getString("type"),
                         Validation.valueOf(row.getString("validation"))),
-                new Content(row.getBytes("body"), row.getBytes("envelope")),
+                content(row),
                 row.getLong("enqueued_at"),
                 row.getLong("rank") & ARRIVAL_MASK,
                 new Message.Failures(row.getInt("failures"), row.getLong("failed_at"), row.getString("failure")));

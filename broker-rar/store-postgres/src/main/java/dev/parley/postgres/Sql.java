@@ -52,7 +52,7 @@ final class Sql {
             return new Column("bool", rows.stream().map(value).toArray(Boolean[]::new));
         }
 
-        static <T> Column texts(Collection<T> rows, Function<T, String> value) {
+        static <T> Column texts(Collection<T> rows, Function<T, @Nullable String> value) {
             return new Column("text", rows.stream().map(value).toArray(String[]::new));
         }
 

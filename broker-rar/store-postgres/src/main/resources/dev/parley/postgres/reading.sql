@@ -64,10 +64,14 @@ BEGIN
     END LOOP;
 END $$;
 
-CREATE FUNCTION parley.chores(deadlines boolean, up_to bigint, after_key bigint, after_handle uuid, most integer)
+CREATE FUNCTION parley.chores(chore text, up_to bigint, after_key bigint, after_handle uuid, most integer)
 RETURNS TABLE (key bigint, dialog uuid) {function} AS $$
 BEGIN
-    IF deadlines THEN
+    IF chore = 'REVIEW' THEN
+        RETURN QUERY SELECT reviewed_for, handle FROM parley.endpoint
+            WHERE reviewed_for <= up_to AND (reviewed_for, handle) > (after_key, after_handle)
+            ORDER BY reviewed_for, handle LIMIT most;
+    ELSIF chore = 'DEADLINE' THEN
         RETURN QUERY SELECT due_at, handle FROM parley.endpoint
             WHERE due_at < 9223372036854775807 AND due_at <= up_to AND (due_at, handle) > (after_key, after_handle)
             ORDER BY due_at, handle LIMIT most;

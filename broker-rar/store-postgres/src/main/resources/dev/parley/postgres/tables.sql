@@ -41,21 +41,38 @@ CREATE TABLE parley.endpoint (
     timer_at bigint NOT NULL,
     due_at bigint NOT NULL,
     blocked_at bigint NOT NULL,
+    reviewed_for bigint NOT NULL,
     service integer NOT NULL,
     contract integer NOT NULL,
     priority integer NOT NULL,
     initiator boolean NOT NULL,
     state text NOT NULL,
-    far_service text NOT NULL
+    far_service text NOT NULL,
+    far_broker text
 ) WITH (fillfactor = 70, {autovacuum});
 
 CREATE INDEX endpoint_group ON parley.endpoint (group_id);
 CREATE INDEX endpoint_due ON parley.endpoint (due_at, handle) WHERE due_at < 9223372036854775807;
 CREATE INDEX endpoint_blocked ON parley.endpoint (blocked_at, handle) WHERE blocked_at < 9223372036854775807;
 
+CREATE INDEX endpoint_reviewed ON parley.endpoint (reviewed_for, handle);
+
+-- What the engine keeps beside the dialogs. A note of a group has that group's id, and goes when the group does.
+CREATE TABLE parley.note (
+    id uuid NOT NULL,
+    kind text NOT NULL,
+    of_group boolean NOT NULL,
+    envelope bytea NOT NULL,
+    body bytea NOT NULL,
+    PRIMARY KEY (id, kind)
+) WITH (fillfactor = 70, {autovacuum});
+
+CREATE INDEX note_kind ON parley.note (kind, id) WHERE kind <> 'GROUP_STATE';
+
 CREATE SEQUENCE parley.arrival;
 
--- Box 0 is the endpoint's queue. Box 1 is its transmission queue, where service is null.
+-- Box 0 is the endpoint's queue. Box 1 is its transmission queue, and boxes 2 and 3 hold what RETENTION keeps.
+-- Service is null unless claims are to find the message: in those boxes, and in a parked group.
 -- Order rests on (handle, sequence). The other columns only help to find work, and a race with MOVE or END can leave
 -- group_id stale or the endpoint gone. A rank is 10 - priority in the top byte and the arrival number below it.
 CREATE TABLE parley.message (
@@ -92,6 +109,7 @@ SELECT e.*, peer.service AS peer_service, peer.state = 'DISCONNECTED_OUTBOUND' A
     (SELECT m.kind FROM parley.message m
         WHERE m.handle = e.handle AND m.box = 0 AND m.sequence >= -1 AND m.kind <> 'APPLICATION'
         ORDER BY m.sequence LIMIT 1) AS closing,
+    EXISTS (SELECT FROM parley.note n WHERE n.id = e.group_id AND n.kind = 'PARKED' OFFSET 0) AS parked,
     (SELECT b.catalog_version FROM parley.broker b WHERE b.one) AS catalog_version,
     pg_backend_pid() AS backend
 FROM parley.endpoint e

@@ -10,35 +10,40 @@ CREATE FUNCTION parley.drop_empty_groups(ids uuid[]) RETURNS void {function} AS 
 BEGIN
     DELETE FROM parley.conversation_group g
         WHERE g.id = ANY (ids) AND NOT EXISTS (SELECT FROM parley.endpoint WHERE group_id = g.id OFFSET 0);
+    DELETE FROM parley.note n
+        WHERE n.id = ANY (ids) AND n.of_group AND NOT EXISTS (SELECT FROM parley.endpoint WHERE group_id = n.id OFFSET 0);
 END $$;
 
 CREATE FUNCTION parley.add_endpoints(
     handles uuid[], far_handles uuid[], conversations uuid[], groups uuid[], expiries bigint[],
     services integer[], contracts integer[], priorities integer[], initiators boolean[], far_services text[],
-    states text[], sends bigint[], deliveries bigint[], receives bigint[], timers bigint[], dues bigint[], blocks bigint[])
+    far_brokers text[], states text[], sends bigint[], deliveries bigint[], receives bigint[], timers bigint[], dues bigint[], blocks bigint[],
+    reviews bigint[])
 RETURNS void {function} AS $$
 BEGIN
     {check settings}
     PERFORM parley.add_groups(groups);
     INSERT INTO parley.endpoint (
         handle, far_handle, conversation, group_id, expires_at, service, contract, priority, initiator, far_service,
-        state, next_send, next_delivery, next_receive, timer_at, due_at, blocked_at)
+        far_broker, state, next_send, next_delivery, next_receive, timer_at, due_at, blocked_at, reviewed_for)
     SELECT * FROM unnest(
         handles, far_handles, conversations, groups, expiries, services, contracts, priorities, initiators, far_services,
-        states, sends, deliveries, receives, timers, dues, blocks);
+        far_brokers, states, sends, deliveries, receives, timers, dues, blocks, reviews);
 END $$;
 
 -- The counters that were read must still stand. They always do while the group's lock holds, but on a shared
 -- connection an application can free that lock by rolling back to a savepoint.
 CREATE FUNCTION parley.update_endpoints(
     handles uuid[], read_sends bigint[], read_receives bigint[],
-    states text[], sends bigint[], deliveries bigint[], receives bigint[], timers bigint[], dues bigint[], blocks bigint[])
+    states text[], sends bigint[], deliveries bigint[], receives bigint[], timers bigint[], dues bigint[], blocks bigint[],
+    reviews bigint[])
 RETURNS void {function} AS $$
 BEGIN
     {check settings}
     FOR i IN 1 .. cardinality(handles) LOOP
         UPDATE parley.endpoint SET state = states[i], next_send = sends[i], next_delivery = deliveries[i],
-                next_receive = receives[i], timer_at = timers[i], due_at = dues[i], blocked_at = blocks[i]
+                next_receive = receives[i], timer_at = timers[i], due_at = dues[i], blocked_at = blocks[i],
+                reviewed_for = reviews[i]
             WHERE handle = handles[i] AND next_send = read_sends[i] AND next_receive = read_receives[i];
         IF NOT FOUND THEN
             PERFORM parley.refuse_lost_lock(handles[i]);
@@ -55,33 +60,26 @@ END $$;
 
 CREATE FUNCTION parley.move_endpoints(handles uuid[], groups uuid[]) RETURNS void {function} AS $$
 DECLARE
-    vacated uuid[] := ARRAY(SELECT group_id FROM parley.endpoint WHERE handle = ANY (handles));
+    owner integer;
 BEGIN
     PERFORM parley.add_groups(groups);
     FOR i IN 1 .. cardinality(handles) LOOP
-        UPDATE parley.endpoint SET group_id = groups[i] WHERE handle = handles[i];
-        UPDATE parley.message SET group_id = groups[i] WHERE handle = handles[i] AND box = 0;
+        UPDATE parley.endpoint SET group_id = groups[i] WHERE handle = handles[i] RETURNING service INTO owner;
+        UPDATE parley.message SET group_id = groups[i], service = owner WHERE handle = handles[i] AND box = 0;
     END LOOP;
-    PERFORM parley.drop_empty_groups(vacated);
 END $$;
 
 CREATE FUNCTION parley.remove_endpoints(handles uuid[], read_sends bigint[], read_receives bigint[])
 RETURNS void {function} AS $$
-DECLARE
-    vacated uuid[] := '{}';
-    left_group uuid;
 BEGIN
     {check settings}
     FOR i IN 1 .. cardinality(handles) LOOP
-        DELETE FROM parley.endpoint WHERE handle = handles[i] AND next_send = read_sends[i] AND next_receive = read_receives[i]
-            RETURNING group_id INTO left_group;
+        DELETE FROM parley.endpoint WHERE handle = handles[i] AND next_send = read_sends[i] AND next_receive = read_receives[i];
         IF NOT FOUND THEN
             PERFORM parley.refuse_lost_lock(handles[i]);
         END IF;
-        vacated := vacated || left_group;
     END LOOP;
     DELETE FROM parley.message WHERE handle = ANY (handles);
-    PERFORM parley.drop_empty_groups(vacated);
 END $$;
 
 CREATE FUNCTION parley.take_messages(handles uuid[], boxes integer[], firsts bigint[], lasts bigint[])
@@ -89,6 +87,46 @@ RETURNS void {function} AS $$
 BEGIN
     FOR i IN 1 .. cardinality(handles) LOOP
         DELETE FROM parley.message WHERE handle = handles[i] AND box = boxes[i] AND sequence BETWEEN firsts[i] AND lasts[i];
+    END LOOP;
+END $$;
+
+CREATE FUNCTION parley.retain_messages(handles uuid[], boxes integer[], firsts bigint[], lasts bigint[])
+RETURNS void {function} AS $$
+BEGIN
+    FOR i IN 1 .. cardinality(handles) LOOP
+        UPDATE parley.message SET box = 2, service = NULL
+            WHERE handle = handles[i] AND box = boxes[i] AND sequence BETWEEN firsts[i] AND lasts[i];
+    END LOOP;
+END $$;
+
+CREATE FUNCTION parley.write_notes(
+    ids uuid[], kinds text[], of_groups boolean[], kept boolean[], envelopes bytea[], bodies bytea[])
+RETURNS void {function} AS $$
+BEGIN
+    {check settings}
+    FOR i IN 1 .. cardinality(ids) LOOP
+        IF NOT kept[i] THEN
+            DELETE FROM parley.note WHERE id = ids[i] AND kind = kinds[i];
+        ELSIF NOT of_groups[i] OR EXISTS (SELECT FROM parley.endpoint WHERE group_id = ids[i]) THEN
+            INSERT INTO parley.note VALUES (ids[i], kinds[i], of_groups[i], envelopes[i], bodies[i])
+                ON CONFLICT (id, kind) DO UPDATE SET envelope = excluded.envelope, body = excluded.body;
+        END IF;
+    END LOOP;
+END $$;
+
+CREATE FUNCTION parley.hide_groups(ids uuid[]) RETURNS void {function} AS $$
+BEGIN
+    UPDATE parley.message SET service = NULL
+        WHERE handle = ANY (ARRAY(SELECT handle FROM parley.endpoint WHERE group_id = ANY (ids))) AND box = 0 AND service + 0 > 0;
+END $$;
+
+CREATE FUNCTION parley.show_groups(ids uuid[]) RETURNS void {function} AS $$
+DECLARE
+    member record;
+BEGIN
+    FOR member IN SELECT handle, group_id, service FROM parley.endpoint WHERE group_id = ANY (ids) LOOP
+        UPDATE parley.message SET service = member.service, group_id = member.group_id, failures = 0
+            WHERE handle = member.handle AND box = 0;
     END LOOP;
 END $$;
 
@@ -104,7 +142,7 @@ BEGIN
         (10 - e.priority)::bigint << 56 | nextval('parley.arrival')
     FROM unnest(handles, boxes, sequences, kinds, types, validations, times, envelopes, bodies) p(handle, box),
         LATERAL (SELECT * FROM parley.endpoint
-            WHERE handle = p.handle AND (p.box = 1 OR state <> 'DISCONNECTED_OUTBOUND') LIMIT 1) e;
+            WHERE handle = p.handle AND (p.box <> 0 OR state <> 'DISCONNECTED_OUTBOUND') LIMIT 1) e;
 END $$;
 
 -- Passes over a message that the next holder of its group is already deleting.

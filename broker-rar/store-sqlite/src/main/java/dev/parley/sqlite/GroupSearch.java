@@ -35,7 +35,7 @@ final class GroupSearch {
         this.sql = sql;
         this.claim = claim;
         this.locks = locks;
-        contracts = Queries.contractFilter(claim.contracts());
+        contracts = Queries.idFilter(claim.contracts());
     }
 
     @Nullable

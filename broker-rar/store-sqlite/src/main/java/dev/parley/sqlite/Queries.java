@@ -8,6 +8,7 @@ import dev.parley.engine.store.Chore;
 import dev.parley.engine.store.Content;
 import dev.parley.engine.store.Endpoint;
 import dev.parley.engine.store.Message;
+import dev.parley.engine.store.Note;
 import dev.parley.engine.store.Span;
 import dev.parley.engine.store.StoredDialog;
 import java.sql.ResultSet;
@@ -25,15 +26,17 @@ import org.jspecify.annotations.Nullable;
 final class Queries {
 
     // One statement, and so one snapshot: the far side's END removes its endpoint and adds its last message at once.
-    private static final String DIALOG = """
+    static final String DIALOG = """
             SELECT e.handle, e.far_handle, e.conversation, e.initiator, e.service, e.far_service, e.contract, e.priority,
                 e.expires_at, e.group_id, e.state, e.next_send, e.next_delivery, e.next_receive,
                 e.timer_at, e.due_at, e.blocked_at, peer.service, peer.state = 'DISCONNECTED_OUTBOUND',
-                CASE WHEN e.oldest IS NULL THEN NULL
+                CASE WHEN e.oldest IS NULL AND parked.id IS NULL THEN NULL
                     WHEN EXISTS (SELECT 1 FROM message WHERE handle = e.handle AND box = 0 AND sequence = -1) THEN 'ERROR'
                     WHEN (SELECT kind FROM message WHERE handle = e.handle AND box = 0 ORDER BY sequence DESC LIMIT 1)
-                        = 'END_DIALOG' THEN 'END_DIALOG' END
+                        = 'END_DIALOG' THEN 'END_DIALOG' END,
+                e.reviewed_for, e.far_broker, parked.id IS NOT NULL
             FROM endpoint e %s LEFT JOIN endpoint peer ON peer.handle = e.far_handle
+                LEFT JOIN note parked ON parked.id = e.group_id AND parked.kind = 'PARKED'
             """;
 
     private static final String BY_HANDLE = DIALOG.formatted("") + "WHERE e.handle = ?";
@@ -65,7 +68,7 @@ final class Queries {
     // No LIMIT in the SQL: SQLite compiles a statement again whenever a bound limit is bound anew.
     static List<StoredDialog> waiting(Sql sql, int service, UUID group, Set<Integer> contracts, int limit)
             throws SQLException {
-        try (ResultSet rows = sql.query(WAITING, service, group, contractFilter(contracts))) {
+        try (ResultSet rows = sql.query(WAITING, service, group, idFilter(contracts))) {
             List<StoredDialog> dialogs = new ArrayList<>();
             while (dialogs.size() < limit && rows.next()) {
                 dialogs.add(readDialog(rows));
@@ -75,23 +78,42 @@ final class Queries {
     }
 
     static List<Message> messages(Sql sql, Span span, Budget budget) throws SQLException {
-        try (ResultSet rows =
-                sql.query(MESSAGES, span.handle(), WritePlan.code(span.box()), span.first(), span.last())) {
+        try (ResultSet rows = select(sql, span)) {
             List<Message> messages = new ArrayList<>();
             long bytes = 0;
             while (messages.size() < budget.count()
                     && rows.next()
-                    && budget.admits(messages.size(), bytes, rows.getLong(10))) {
-                bytes += rows.getLong(10);
-                messages.add(readMessage(sql, rows));
+                    && budget.admits(messages.size(), bytes, size(rows))) {
+                bytes += size(rows);
+                messages.add(readMessage(sql, rows, true));
             }
             return messages;
         }
     }
 
+    static ResultSet select(Sql sql, Span span) throws SQLException {
+        return sql.query(MESSAGES, span.handle(), span.box().code(), span.first(), span.last());
+    }
+
+    static long size(ResultSet message) throws SQLException {
+        return message.getLong(10);
+    }
+
+    static Optional<Content> note(Sql sql, Note.Kind kind, UUID id) throws SQLException {
+        return sql.first(
+                row -> new Content(row.getBytes(1), row.getBytes(2)),
+                "SELECT body, envelope FROM note WHERE id = ? AND kind = ?",
+                id,
+                kind.name());
+    }
+
     static List<Chore.Item> chores(Sql sql, Chore chore, long upTo, Chore.@Nullable Item after, int limit)
             throws SQLException {
-        String key = chore == Chore.DEADLINE ? "due_at" : "blocked_at";
+        String key = switch (chore) {
+            case DEADLINE -> "due_at";
+            case TRANSMISSION -> "blocked_at";
+            case REVIEW -> "reviewed_for";
+        };
         return sql.list(
                 row -> new Chore.Item(row.getLong(1), Sql.uuid(row, 2)),
                 "SELECT %1$s, handle FROM endpoint WHERE %1$s <= ? AND (%1$s, handle) > (?, ?) ORDER BY %1$s, handle LIMIT %2$d"
@@ -114,13 +136,11 @@ final class Queries {
     }
 
     /** The ids between commas, for {@code instr}; null for all. */
-    static @Nullable String contractFilter(Set<Integer> contracts) {
-        return contracts.isEmpty()
-                ? null
-                : contracts.stream().map(String::valueOf).collect(Collectors.joining(",", ",", ","));
+    static @Nullable String idFilter(Set<Integer> ids) {
+        return ids.isEmpty() ? null : ids.stream().map(String::valueOf).collect(Collectors.joining(",", ",", ","));
     }
 
-    private static StoredDialog readDialog(ResultSet row) throws SQLException {
+    static StoredDialog readDialog(ResultSet row) throws SQLException {
         Endpoint.Terms terms = new Endpoint.Terms(
                 Sql.uuid(row, 1),
                 Sql.uuid(row, 2),
@@ -128,6 +148,7 @@ final class Queries {
                 row.getBoolean(4),
                 row.getInt(5),
                 row.getString(6),
+                row.getString(22),
                 row.getInt(7),
                 row.getInt(8),
                 time(row, 9));
@@ -136,21 +157,25 @@ final class Queries {
                 Sql.uuid(row, 10),
                 DialogState.valueOf(row.getString(11)),
                 new Endpoint.Counters(row.getLong(12), row.getLong(13), row.getLong(14)),
-                new Endpoint.Schedule(time(row, 15), time(row, 16), time(row, 17)));
+                new Endpoint.Schedule(time(row, 15), time(row, 16), time(row, 17), row.getLong(21)));
         Long peerService = nullable(row, 18);
         String closing = row.getString(20);
         return new StoredDialog(
                 endpoint,
                 peerService == null ? null : new StoredDialog.Peer(peerService.intValue(), row.getBoolean(19)),
-                closing == null ? null : MessageKind.valueOf(closing));
+                closing == null ? null : MessageKind.valueOf(closing),
+                row.getBoolean(23));
     }
 
-    private static Message readMessage(Sql sql, ResultSet row) throws SQLException {
+    static Message readMessage(Sql sql, ResultSet row, boolean withBody) throws SQLException {
         byte[] envelope = row.getBytes(12);
         Long large = nullable(row, 11);
-        byte[] body = large == null
-                ? row.getBytes(13)
-                : LargeBodies.read(sql, large, Math.toIntExact(row.getLong(10) - envelope.length));
+        byte[] body = new byte[0];
+        if (withBody) {
+            body = large == null
+                    ? row.getBytes(13)
+                    : LargeBodies.read(sql, large, Math.toIntExact(size(row) - envelope.length));
+        }
         return new Message(
                 row.getLong(1),
                 new Message.Label(

@@ -13,8 +13,8 @@ final class Schema {
     /** "PRLY" in the file's header. */
     private static final int APPLICATION_ID = 0x50524C59;
 
-    // Messages know only their endpoint. Its `oldest` is the id at the head of its queue, or null if that is empty, so
-    // the two indexes that find work have one entry per waiting dialog, whatever its backlog.
+    // Messages know only their endpoint. Its `oldest` is the id at the head of its queue, or null if that is empty or
+    // hidden, so the two indexes that find work have one entry per waiting dialog, whatever its backlog.
     private static final String TABLES = """
             CREATE TABLE broker (id BLOB NOT NULL, catalog_version INTEGER NOT NULL, catalog TEXT NOT NULL) STRICT;
             CREATE TABLE endpoint (
@@ -23,12 +23,18 @@ final class Schema {
                 contract INTEGER NOT NULL, priority INTEGER NOT NULL, expires_at INTEGER,
                 group_id BLOB NOT NULL, state TEXT NOT NULL,
                 next_send INTEGER NOT NULL, next_delivery INTEGER NOT NULL, next_receive INTEGER NOT NULL,
-                timer_at INTEGER, due_at INTEGER, blocked_at INTEGER, oldest INTEGER) STRICT, WITHOUT ROWID;
+                timer_at INTEGER, due_at INTEGER, blocked_at INTEGER, reviewed_for INTEGER NOT NULL, far_broker TEXT,
+                oldest INTEGER) STRICT, WITHOUT ROWID;
             CREATE INDEX endpoint_group ON endpoint (group_id);
             CREATE INDEX waiting_by_age ON endpoint (service, priority DESC, oldest, group_id) WHERE oldest IS NOT NULL;
             CREATE INDEX waiting_by_group ON endpoint (service, priority DESC, group_id, oldest) WHERE oldest IS NOT NULL;
             CREATE INDEX endpoint_due ON endpoint (due_at) WHERE due_at IS NOT NULL;
             CREATE INDEX endpoint_blocked ON endpoint (blocked_at) WHERE blocked_at IS NOT NULL;
+            CREATE INDEX endpoint_reviewed ON endpoint (reviewed_for);
+            CREATE TABLE note (
+                id BLOB NOT NULL, kind TEXT NOT NULL, of_group INTEGER NOT NULL, envelope BLOB NOT NULL, body BLOB NOT NULL,
+                UNIQUE (id, kind)) STRICT;
+            CREATE INDEX note_kind ON note (kind, id);
             CREATE TABLE message (
                 id INTEGER PRIMARY KEY, handle BLOB NOT NULL, box INTEGER NOT NULL, sequence INTEGER NOT NULL,
                 kind TEXT NOT NULL, type TEXT NOT NULL, validation TEXT NOT NULL, enqueued_at INTEGER NOT NULL,

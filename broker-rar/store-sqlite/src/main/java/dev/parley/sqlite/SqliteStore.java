@@ -9,6 +9,7 @@ import dev.parley.engine.store.Chore;
 import dev.parley.engine.store.Span;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreTransaction;
+import dev.parley.engine.store.StoreViews;
 import dev.parley.engine.store.StoredCatalog;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -158,6 +159,11 @@ public final class SqliteStore implements Store {
     @Override
     public Set<Integer> servicesWithMessages() {
         return parts.readers().read(Queries::servicesWithMessages);
+    }
+
+    @Override
+    public StoreViews views() {
+        return new SqliteViews(parts.readers());
     }
 
     @Override

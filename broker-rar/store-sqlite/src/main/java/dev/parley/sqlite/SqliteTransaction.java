@@ -7,9 +7,11 @@ import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.Changes;
 import dev.parley.engine.store.Claim;
 import dev.parley.engine.store.Claimed;
+import dev.parley.engine.store.Content;
 import dev.parley.engine.store.DialogLock;
 import dev.parley.engine.store.GroupLock;
 import dev.parley.engine.store.Message;
+import dev.parley.engine.store.Note;
 import dev.parley.engine.store.Span;
 import dev.parley.engine.store.StoreTransaction;
 import dev.parley.engine.store.StoredDialog;
@@ -107,6 +109,11 @@ final class SqliteTransaction implements StoreTransaction {
     @Override
     public List<Message> messages(Span span, Budget budget) {
         return parts.readers().read(sql -> Queries.messages(sql, span, budget));
+    }
+
+    @Override
+    public Optional<Content> note(Note.Kind kind, UUID id) {
+        return parts.readers().read(sql -> Queries.note(sql, kind, id));
     }
 
     @Override

@@ -15,12 +15,33 @@ record Write(Step step, List<@Nullable Object> parameters) {
 
     /** Steps run on the one writer, so each sees exactly what has been committed before it. */
     enum Step {
-        ADD_ENDPOINT(true, "INSERT INTO endpoint VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)"),
+        ADD_ENDPOINT(
+                true, "INSERT INTO endpoint VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)"),
         UPDATE_ENDPOINT(true, """
                 UPDATE endpoint SET state = ?, next_send = ?, next_delivery = ?, next_receive = ?,
                     timer_at = ?, due_at = ?, blocked_at = ? WHERE handle = ?"""),
+        // A step of its own, so that an ordinary update leaves this column's index alone.
+        REVIEW_ENDPOINT(false, "UPDATE endpoint SET reviewed_for = ?1 WHERE handle = ?2 AND reviewed_for != ?1"),
+        DROP_NOTES_IF_EMPTY(
+                false,
+                "DELETE FROM note WHERE id = ?1 AND of_group AND NOT EXISTS (SELECT 1 FROM endpoint WHERE group_id = ?1)"),
         MOVE_ENDPOINT(true, "UPDATE endpoint SET group_id = ? WHERE handle = ?"),
         REMOVE_ENDPOINT(true, "DELETE FROM endpoint WHERE handle = ?"),
+        REMOVE_CHUNKS(false, "DELETE FROM chunk WHERE body IN (SELECT large_body FROM message WHERE handle = ?)"),
+        REMOVE_MESSAGES(false, "DELETE FROM message WHERE handle = ?"),
+        RETAIN_MESSAGES(false, "UPDATE message SET box = 2 WHERE " + SPAN),
+        PUT_NOTE(false, """
+                INSERT OR REPLACE INTO note SELECT ?1, ?2, ?3, ?4, ?5
+                WHERE NOT ?3 OR EXISTS (SELECT 1 FROM endpoint WHERE group_id = ?1)"""),
+        DROP_NOTE(false, "DELETE FROM note WHERE id = ? AND kind = ?"),
+        HIDE_GROUP(false, "UPDATE endpoint SET oldest = NULL WHERE group_id = ? AND oldest IS NOT NULL"),
+        SHOW_GROUP(false, """
+                UPDATE endpoint
+                SET oldest = (SELECT id FROM message WHERE handle = endpoint.handle AND box = 0 ORDER BY sequence LIMIT 1)
+                WHERE group_id = ?"""),
+        FORGIVE_GROUP(false, """
+                UPDATE message SET failures = 0
+                WHERE handle IN (SELECT handle FROM endpoint WHERE group_id = ?) AND box = 0 AND failures > 0"""),
         TAKE_CHUNKS(false, "DELETE FROM chunk WHERE body IN (SELECT large_body FROM message WHERE " + SPAN + ")"),
         TAKE_MESSAGES(false, "DELETE FROM message WHERE " + SPAN),
         FIND_OLDEST(false, """
@@ -29,7 +50,7 @@ record Write(Step step, List<@Nullable Object> parameters) {
         PUT_MESSAGE(false, """
                 INSERT INTO message (handle, box, sequence, kind, type, validation, enqueued_at, size, large_body, envelope, body)
                 SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11 FROM endpoint
-                WHERE handle = ?1 AND (?2 = 1 OR state != 'DISCONNECTED_OUTBOUND')"""),
+                WHERE handle = ?1 AND (?2 != 0 OR state != 'DISCONNECTED_OUTBOUND')"""),
         NOTE_ARRIVAL(false, """
                 UPDATE endpoint SET oldest = (SELECT id FROM message WHERE handle = ?1 AND box = 0 ORDER BY sequence LIMIT 1)
                 WHERE handle = ?1 AND oldest IS NULL"""),

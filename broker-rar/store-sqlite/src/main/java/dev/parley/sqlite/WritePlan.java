@@ -2,8 +2,10 @@ package dev.parley.sqlite;
 
 import dev.parley.engine.store.Box;
 import dev.parley.engine.store.Changes;
+import dev.parley.engine.store.Content;
 import dev.parley.engine.store.Endpoint;
 import dev.parley.engine.store.Message;
+import dev.parley.engine.store.Note;
 import dev.parley.engine.store.Span;
 import dev.parley.sqlite.Write.Step;
 import java.util.ArrayList;
@@ -11,6 +13,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a transaction's changes into statements, staging its large bodies on the way. */
@@ -30,13 +33,22 @@ final class WritePlan {
     void add(Changes changes) {
         changes.added().forEach(this::addEndpoint);
         changes.updated().forEach(this::updateEndpoint);
-        changes.moved().forEach(endpoint -> writes.add(Step.MOVE_ENDPOINT.with(endpoint.group(), endpoint.handle())));
-        for (UUID handle : changes.removed()) {
-            writes.add(Step.REMOVE_ENDPOINT.with(handle));
-            take(Span.all(Box.QUEUE, handle));
-            take(Span.all(Box.TRANSMISSION, handle));
-        }
+        changes.moved().forEach(this::moveEndpoint);
+        changes.removed().forEach(this::removeEndpoint);
+        changes.vacated().forEach(group -> writes.add(Step.DROP_NOTES_IF_EMPTY.with(group)));
+        changeMessages(changes);
+        changes.notes().forEach(this::note);
+        changes.hidden().forEach(group -> writes.add(Step.HIDE_GROUP.with(group)));
+        changes.shown()
+                .forEach(group -> writes.addAll(List.of(Step.SHOW_GROUP.with(group), Step.FORGIVE_GROUP.with(group))));
+    }
+
+    private void changeMessages(Changes changes) {
         Set<UUID> drawn = new LinkedHashSet<>();
+        for (Span span : changes.retained()) {
+            writes.add(Step.RETAIN_MESSAGES.with(span.handle(), span.box().code(), span.first(), span.last()));
+            drawn.add(span.handle());
+        }
         for (Span span : changes.taken()) {
             take(span);
             if (span.box() == Box.QUEUE) {
@@ -54,8 +66,23 @@ final class WritePlan {
         reached.forEach(handle -> writes.add(Step.NOTE_ARRIVAL.with(handle)));
     }
 
-    static int code(Box box) {
-        return box == Box.QUEUE ? 0 : 1;
+    private void moveEndpoint(Endpoint endpoint) {
+        writes.add(Step.MOVE_ENDPOINT.with(endpoint.group(), endpoint.handle()));
+        writes.add(Step.FIND_OLDEST.with(endpoint.handle()));
+    }
+
+    private void removeEndpoint(UUID handle) {
+        Stream.of(Step.REMOVE_ENDPOINT, Step.REMOVE_CHUNKS, Step.REMOVE_MESSAGES)
+                .forEach(step -> writes.add(step.with(handle)));
+    }
+
+    private void note(Note note) {
+        Content value = note.value();
+        writes.add(
+                value == null
+                        ? Step.DROP_NOTE.with(note.id(), note.kind().name())
+                        : Step.PUT_NOTE.with(
+                                note.id(), note.kind().name(), note.kind().ofGroup(), value.envelope(), value.body()));
     }
 
     private void addEndpoint(Endpoint endpoint) {
@@ -77,7 +104,9 @@ final class WritePlan {
                 endpoint.counters().nextReceive(),
                 orNull(endpoint.schedule().timerAt()),
                 orNull(endpoint.schedule().dueAt()),
-                orNull(endpoint.schedule().blockedAt())));
+                orNull(endpoint.schedule().blockedAt()),
+                endpoint.schedule().reviewedFor(),
+                terms.farBroker()));
     }
 
     private void updateEndpoint(Endpoint endpoint) {
@@ -92,11 +121,14 @@ final class WritePlan {
                 orNull(schedule.dueAt()),
                 orNull(schedule.blockedAt()),
                 endpoint.handle()));
+        if (schedule.reviewedFor() > 0) {
+            writes.add(Step.REVIEW_ENDPOINT.with(schedule.reviewedFor(), endpoint.handle()));
+        }
     }
 
     private void take(Span span) {
-        writes.add(Step.TAKE_CHUNKS.with(span.handle(), code(span.box()), span.first(), span.last()));
-        writes.add(Step.TAKE_MESSAGES.with(span.handle(), code(span.box()), span.first(), span.last()));
+        writes.add(Step.TAKE_CHUNKS.with(span.handle(), span.box().code(), span.first(), span.last()));
+        writes.add(Step.TAKE_MESSAGES.with(span.handle(), span.box().code(), span.first(), span.last()));
     }
 
     private void put(Changes.Put put) {
@@ -105,7 +137,7 @@ final class WritePlan {
         Long large = LargeBodies.isLarge(body) ? largeBodies.newId() : null;
         writes.add(Step.PUT_MESSAGE.with(
                 put.handle(),
-                code(put.box()),
+                put.box().code(),
                 message.sequence(),
                 message.kind().name(),
                 message.label().type(),

@@ -1,6 +1,6 @@
 package dev.parley.tsql;
 
-import dev.parley.engine.catalog.Limits;
+import dev.parley.engine.catalog.Bounds;
 import dev.parley.engine.catalog.QualifiedName;
 import dev.parley.tsql.grammar.TsqlLexer;
 import dev.parley.tsql.grammar.TsqlParser.NameContext;
@@ -28,7 +28,7 @@ final class Names {
         if (VARIABLE.matcher(text).find()) {
             throw at.error(Position.NOT_SUPPORTED, "Variables are not supported. Write out the name " + text + ".");
         }
-        return new Reference<>(at, at.get(() -> Limits.name(text)));
+        return new Reference<>(at, at.get(() -> Bounds.name(text)));
     }
 
     static Reference<QualifiedName> qualified(QualifiedNameContext name) {

@@ -1,6 +1,6 @@
 package dev.parley.tsql;
 
-import dev.parley.engine.catalog.Limits;
+import dev.parley.engine.catalog.Bounds;
 import dev.parley.tsql.grammar.TsqlLexer;
 import dev.parley.tsql.grammar.TsqlParser.ActivationOptionContext;
 import dev.parley.tsql.grammar.TsqlParser.QueueOptionContext;
@@ -31,11 +31,6 @@ final class QueueClause {
             QueueDefinition.NO_ACTIVATION.forEach((name, value) -> put(option, name, value));
         } else if (option.ACTIVATION() != null) {
             option.activationOption().forEach(this::activationOption);
-        } else if (option.RETENTION() != null && option.onOff().ON() != null) {
-            throw Position.of(option.getStart())
-                    .error(
-                            Position.NOT_SUPPORTED,
-                            "RETENTION = ON is not supported: a received message is not kept. Remove the option.");
         } else {
             put(
                     option,
@@ -49,7 +44,7 @@ final class QueueClause {
         switch (option.getStart().getType()) {
             case TsqlLexer.STATUS -> put(option, QueueDefinition.ACTIVATION, Statements.keyword(value));
             case TsqlLexer.MAX_QUEUE_READERS -> {
-                int readers = Position.of(value).get(() -> Limits.maxReaders(value.getText()));
+                int readers = Position.of(value).get(() -> Bounds.maxReaders(value.getText()));
                 put(option, QueueDefinition.MAX_READERS, String.valueOf(readers));
             }
             case TsqlLexer.PROCEDURE_NAME ->
@@ -65,7 +60,7 @@ final class QueueClause {
         return user.getType() == TsqlLexer.STRING
                 ? "'"
                         + Position.of(user)
-                                .get(() -> Limits.name(Names.string(user)))
+                                .get(() -> Bounds.name(Names.string(user)))
                                 .replace("'", "''") + "'"
                 : Statements.keyword(user);
     }

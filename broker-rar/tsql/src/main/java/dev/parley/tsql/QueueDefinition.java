@@ -79,19 +79,20 @@ record QueueDefinition(Position at, boolean creates, Reference<QualifiedName> qu
                 before.name(),
                 ON.equals(values.get(STATUS)),
                 ON.equals(values.get(RETENTION)),
-                ON.equals(values.get(POISON)),
+                before.poisonHandling().withEnabled(ON.equals(values.get(POISON))),
                 new Queue.Activation(
                         ON.equals(values.get(ACTIVATION)),
                         readers == null ? null : Integer.valueOf(readers),
                         values.get(PROCEDURE),
-                        values.get(EXECUTE_AS))));
+                        values.get(EXECUTE_AS)),
+                before.lastPoisoning()));
     }
 
     private static Map<String, String> optionsOf(Queue queue) {
         Map<String, String> values = new HashMap<>(optionsOf(queue.activation()));
         values.put(STATUS, onOff(queue.enabled()));
         values.put(RETENTION, onOff(queue.retention()));
-        values.put(POISON, onOff(queue.poisonHandling()));
+        values.put(POISON, onOff(queue.poisonHandling().enabled()));
         return values;
     }
 

@@ -11,6 +11,7 @@ import dev.parley.Validation;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.CatalogFormat;
 import dev.parley.engine.catalog.Definitions;
+import dev.parley.engine.catalog.Draft;
 import dev.parley.engine.catalog.MessageType;
 import dev.parley.engine.catalog.QualifiedName;
 import dev.parley.engine.catalog.Queue;
@@ -75,14 +76,14 @@ class ApplyTest {
     void laterChangesSurviveAScriptThatIsUnchangedOrChangedElsewhere(String nextName) {
         deploy(SHOP);
         execute("ALTER QUEUE Orders WITH ACTIVATION (STATUS = OFF, MAX_QUEUE_READERS = 20)");
-        definitions = definitions.with(orders().withEnabled(false));
+        definitions = altered(orders().withEnabled(false));
         Queue operated = orders();
 
         deploy(SHOP);
         deploy(nextName, SHOP + ELSEWHERE);
 
         assertThat(orders()).isEqualTo(operated);
-        assertThat(definitions.queues()).hasSize(2);
+        assertThat(definitions.queues()).filteredOn(queue -> !queue.isBuiltIn()).hasSize(2);
     }
 
     @Test
@@ -201,7 +202,7 @@ class ApplyTest {
 
         deploy("CREATE SERVICE [//shop/Orders] ON QUEUE Orders ([DEFAULT])");
 
-        assertThat(definitions.queues()).hasSize(2);
+        assertThat(definitions.queues()).filteredOn(queue -> !queue.isBuiltIn()).hasSize(2);
         assertThat(service().contracts()).hasSize(2);
         assertThat(readers()).isEqualTo(4);
     }
@@ -209,7 +210,7 @@ class ApplyTest {
     @Test
     void aSecondApplicationThatOnlyNamesObjectsLeavesThemAlone() {
         deploy(SHOP.replace("STATUS = ON, ACT", "ACT"));
-        definitions = definitions.with(orders().withEnabled(false));
+        definitions = altered(orders().withEnabled(false));
         Queue before = orders();
 
         deploy("web.war/parley.sql", "CREATE QUEUE Orders WITH STATUS = ON; CREATE MESSAGE TYPE [//shop/Place]");
@@ -231,7 +232,7 @@ class ApplyTest {
     @Test
     void scriptsOfOneDeploymentMayRepeatButNotContradictEachOther() {
         deploy(Script.parse("a.sql", SHOP), Script.parse("b.sql", SHOP));
-        assertThat(definitions.queues()).hasSize(1);
+        assertThat(definitions.queues()).filteredOn(queue -> !queue.isBuiltIn()).hasSize(1);
 
         assertThatThrownBy(() -> deploy(Script.parse("a.sql", SHOP), Script.parse("b.sql", EIGHT_READERS)))
                 .hasMessageStartingWith("b.sql:4:1: ")
@@ -253,7 +254,7 @@ class ApplyTest {
     void aNewAlterResumesAQueueOnce() {
         deploy(SHOP);
         for (boolean resumes : List.of(true, false)) {
-            definitions = definitions.with(orders().withEnabled(false));
+            definitions = altered(orders().withEnabled(false));
             deploy("resume.sql", "ALTER QUEUE Orders WITH STATUS = ON");
             assertThat(orders().enabled()).isEqualTo(resumes);
         }
@@ -335,5 +336,11 @@ class ApplyTest {
 
     private MessageType place() {
         return catalog().messageTypes().find("//shop/Place").orElseThrow();
+    }
+
+    private Definitions altered(Queue queue) {
+        Draft draft = new Draft(definitions);
+        draft.alterQueue(queue);
+        return draft.finish(definitions.declared());
     }
 }

@@ -34,6 +34,9 @@ class ManualTest {
                     .isEqualTo(executed);
         }
 
-        assertThat(executed.services()).extracting(Service::name).containsExactly("//shop/Web", "//shop/Orders");
+        assertThat(executed.services())
+                .filteredOn(service -> !service.isBuiltIn())
+                .extracting(Service::name)
+                .containsExactly("//shop/Web", "//shop/Orders");
     }
 }

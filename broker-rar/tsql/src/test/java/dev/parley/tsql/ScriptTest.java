@@ -10,6 +10,7 @@ import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.Contract;
 import dev.parley.engine.catalog.Definitions;
 import dev.parley.engine.catalog.MessageType;
+import dev.parley.engine.catalog.PoisonHandling;
 import dev.parley.engine.catalog.QualifiedName;
 import dev.parley.engine.catalog.Queue;
 import dev.parley.engine.catalog.SentBy;
@@ -57,8 +58,9 @@ class ScriptTest {
                         new QualifiedName("sales", "In.box"),
                         false,
                         false,
-                        false,
-                        new Queue.Activation(false, 0, "[dbo].[Work]", "'o''neil'")));
+                        PoisonHandling.DEFAULT.withEnabled(false),
+                        new Queue.Activation(false, 0, "[dbo].[Work]", "'o''neil'"),
+                        null));
     }
 
     @Test
@@ -68,13 +70,13 @@ class ScriptTest {
                 ALTER QUEUE Q WITH ACTIVATION (MAX_QUEUE_READERS = 32767)
                 """;
 
-        Queue altered = run(queue).definitions().queues().get(0);
+        Queue altered = run(queue).definitions().queues().get(3);
         Queue dropped = run(queue + "ALTER QUEUE q WITH ACTIVATION (DROP)")
                 .definitions()
                 .queues()
-                .get(0);
+                .get(3);
 
-        assertThat(altered.poisonHandling()).isFalse();
+        assertThat(altered.poisonHandling().enabled()).isFalse();
         assertThat(altered.activation()).isEqualTo(new Queue.Activation(false, 32767, null, null));
         assertThat(dropped.activation()).isEqualTo(Queue.Activation.UNSPECIFIED);
     }
@@ -97,6 +99,7 @@ class ScriptTest {
         Catalog catalog = run(words.stream().map(word -> "CREATE QUEUE " + word).collect(Collectors.joining("\n")));
 
         assertThat(catalog.queues().all())
+                .filteredOn(queue -> !queue.isBuiltIn())
                 .extracting(queue -> queue.name().name())
                 .contains("STATUS")
                 .isEqualTo(words);
@@ -121,7 +124,10 @@ class ScriptTest {
             assertThat(Script.apply(List.of(Script.read("s.sql", saved)), Definitions.BUILT_IN))
                     .isEqualTo(expected);
         }
-        assertThat(expected.services()).extracting(Service::name).containsExactly("//shop/€");
+        assertThat(expected.services())
+                .filteredOn(service -> !service.isBuiltIn())
+                .extracting(Service::name)
+                .containsExactly("//shop/€");
     }
 
     @Test
@@ -181,8 +187,7 @@ class ScriptTest {
                 arguments("use Shop", 40100, "1:1: USE is not supported."),
                 arguments("CREATE ROUTE r WITH ADDRESS = 'LOCAL'", 40100, "1:1: CREATE ROUTE is not supported."),
                 arguments("ALTER SERVICE s ON QUEUE q", 40100, "1:1: ALTER SERVICE is not supported."),
-                arguments("CREATE QUEUE [$(Env)Orders]", 40100, "1:14: Variables are not supported."),
-                arguments("CREATE QUEUE q WITH RETENTION = ON", 40100, "1:21: RETENTION = ON is not supported"));
+                arguments("CREATE QUEUE [$(Env)Orders]", 40100, "1:14: Variables are not supported."));
     }
 
     static Stream<Arguments> badDefinitions() {

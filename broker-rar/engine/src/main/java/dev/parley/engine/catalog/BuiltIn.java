@@ -8,19 +8,25 @@ import static dev.parley.engine.catalog.SentBy.TARGET;
 import dev.parley.Validation;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 
-/** The message types and contracts that every broker has, under SQL Server's names and ids. */
-final class BuiltIn {
+/** The objects that every broker has, under SQL Server's names. */
+public final class BuiltIn {
 
     private static final String NOTIFICATIONS = "http://schemas.microsoft.com/SQL/Notifications/";
     private static final String NOTICE = SYSTEM + "BrokerConfigurationNotice";
     private static final String DIAGNOSTIC = SYSTEM + "ServiceDiagnostic";
 
-    static final List<MessageType> MESSAGE_TYPES = List.of(
+    public static final String EVENT_NOTIFICATION = NOTIFICATIONS + "EventNotification";
+    public static final String EVENT_CONTRACT = NOTIFICATIONS + "PostEventNotification";
+    public static final String EVENT_SERVICE = NOTIFICATIONS + "EventNotificationService";
+
+    private static final List<MessageType> MESSAGE_TYPES = List.of(
             MessageType.ERROR,
             MessageType.END_DIALOG,
             xml(3, NOTIFICATIONS + "QueryNotification"),
-            xml(4, NOTIFICATIONS + "EventNotification"),
+            xml(4, EVENT_NOTIFICATION),
             MessageType.TIMER,
             xml(6, NOTICE + "/MissingRoute"),
             xml(7, NOTICE + "/FailedRoute"),
@@ -32,15 +38,31 @@ final class BuiltIn {
             new MessageType(13, DIAGNOSTIC + "/Description", Validation.NONE, null),
             MessageType.DEFAULT);
 
-    static final List<Contract> CONTRACTS = List.of(
+    private static final List<Contract> CONTRACTS = List.of(
             new Contract(1, NOTIFICATIONS + "PostQueryNotification", Map.of(3, INITIATOR)),
-            new Contract(2, NOTIFICATIONS + "PostEventNotification", Map.of(4, INITIATOR)),
+            new Contract(2, EVENT_CONTRACT, Map.of(4, INITIATOR)),
             new Contract(3, NOTICE, Map.of(6, INITIATOR, 7, INITIATOR, 8, INITIATOR, 9, INITIATOR)),
             new Contract(4, SYSTEM + "ServiceEcho", Map.of(10, ANY)),
             new Contract(5, DIAGNOSTIC, Map.of(11, INITIATOR, 12, TARGET, 13, TARGET)),
             new Contract(6, Contract.DEFAULT_NAME, Map.of(MessageType.DEFAULT.id(), ANY)));
 
+    private static final List<Defined> SERVICES = List.of(
+            queue(1, "QueryNotificationErrorsQueue"),
+            queue(2, "EventNotificationErrorsQueue"),
+            queue(3, "ServiceBrokerQueue"),
+            new Service(1, NOTIFICATIONS + "QueryNotificationService", 1, Set.of(1)),
+            new Service(2, EVENT_SERVICE, 2, Set.of(2)),
+            new Service(3, SYSTEM + "ServiceBroker", 3, Set.of(4, 5)));
+
+    static final List<Defined> OBJECTS = Stream.of(MESSAGE_TYPES, CONTRACTS, SERVICES)
+            .<Defined>flatMap(List::stream)
+            .toList();
+
     private BuiltIn() {}
+
+    private static Queue queue(int id, String name) {
+        return Queue.withDefaults(id, new QualifiedName(QualifiedName.DEFAULT_SCHEMA, name));
+    }
 
     private static MessageType xml(int id, String name) {
         return new MessageType(id, name, Validation.WELL_FORMED_XML, null);

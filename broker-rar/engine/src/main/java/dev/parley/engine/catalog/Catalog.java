@@ -1,7 +1,13 @@
 package dev.parley.engine.catalog;
 
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** One version of the broker's definitions, built-in ones included. Immutable. */
@@ -17,17 +23,23 @@ public final class Catalog {
     private final Index<String, Contract> contracts;
     private final Index<QualifiedName, Queue> queues;
     private final Index<String, Service> services;
+    private final Index<Name, Priority> priorities;
+    private final Index<EventNotification.Key, EventNotification> notifications;
+    private final List<Upheaval> upheavals;
     private final Map<Integer, Set<Integer>> servicesByQueue;
 
     /** Version 0 is a store in which nothing has been defined yet. */
     public Catalog(long version, Definitions definitions) {
         this.version = version;
         this.definitions = definitions;
-        schemaCollections = new Index<>(definitions.schemaCollections(), SchemaCollection::id, SchemaCollection::name);
-        messageTypes = new Index<>(definitions.messageTypes(), MessageType::id, MessageType::name);
-        contracts = new Index<>(definitions.contracts(), Contract::id, Contract::name);
-        queues = new Index<>(definitions.queues(), Queue::id, Queue::name);
-        services = new Index<>(definitions.services(), Service::id, Service::name);
+        schemaCollections = index(definitions, SchemaCollection.class, SchemaCollection::name);
+        messageTypes = index(definitions, MessageType.class, MessageType::name);
+        contracts = index(definitions, Contract.class, Contract::name);
+        queues = index(definitions, Queue.class, Queue::name);
+        services = index(definitions, Service.class, Service::name);
+        priorities = index(definitions, Priority.class, Priority::name);
+        notifications = index(definitions, EventNotification.class, EventNotification::key);
+        upheavals = definitions.all(Upheaval.class);
         servicesByQueue = definitions.services().stream()
                 .collect(Collectors.groupingBy(
                         Service::queue, Collectors.mapping(Service::id, Collectors.toUnmodifiableSet())));
@@ -61,6 +73,18 @@ public final class Catalog {
         return services;
     }
 
+    public Index<Name, Priority> priorities() {
+        return priorities;
+    }
+
+    public Index<EventNotification.Key, EventNotification> notifications() {
+        return notifications;
+    }
+
+    public Switches switches() {
+        return definitions.switches();
+    }
+
     /** The ids of the services that use a queue. */
     public Set<Integer> servicesOn(int queue) {
         return servicesByQueue.getOrDefault(queue, Set.of());
@@ -69,5 +93,46 @@ public final class Catalog {
     /** The queue of a service, by the service's id. */
     public Queue queueOf(int service) {
         return queues.get(services.get(service).queue());
+    }
+
+    /** The names of the message types that a contract lets one side send, in order. */
+    public Set<String> sendable(Contract contract, boolean initiator) {
+        return Collections.unmodifiableSet(contract.messageTypes().entrySet().stream()
+                .filter(entry -> entry.getValue().allows(initiator) && messageTypes.has(entry.getKey()))
+                .map(entry -> messageTypes.get(entry.getKey()).name())
+                .collect(Collectors.<String, Set<String>>toCollection(TreeSet::new)));
+    }
+
+    /** The level that a new endpoint gets. */
+    public int priorityOf(int contract, int service, String farService) {
+        return priorities.all().stream()
+                .filter(priority -> priority.criteria().match(contract, service, farService))
+                .max(Comparator.comparingInt(priority -> priority.criteria().weight()))
+                .map(Priority::level)
+                .orElse(Priority.DEFAULT_LEVEL);
+    }
+
+    /** Those that send for this event. Of several WITH FAN_IN to one service, only the first does. */
+    public List<EventNotification> notificationsOf(int queue, EventNotification.Event event) {
+        Set<String> fannedIn = new HashSet<>();
+        return notifications.all().stream()
+                .filter(notification ->
+                        notification.queue() == queue && notification.events().contains(event))
+                .filter(notification -> !notification.fanIn() || fannedIn.add(notification.service()))
+                .toList();
+    }
+
+    /** The id of the latest change that affects open dialogs; 0 if there has been none. */
+    public int lastUpheaval() {
+        return upheavals.isEmpty() ? 0 : upheavals.get(upheavals.size() - 1).id();
+    }
+
+    public List<Upheaval> upheavalsAfter(long id) {
+        return upheavals.stream().filter(upheaval -> upheaval.id() > id).toList();
+    }
+
+    private static <N, T extends Defined> Index<N, T> index(
+            Definitions definitions, Class<T> kind, Function<T, N> name) {
+        return new Index<>(definitions.all(kind), Definitions.ofKind(definitions.dropped(), kind), name);
     }
 }

@@ -3,7 +3,7 @@ package dev.parley.engine.catalog;
 import java.util.Map;
 
 /** A contract: who may send which message types, by their ids. It never changes. */
-public record Contract(int id, String name, Map<Integer, SentBy> messageTypes) {
+public record Contract(int id, String name, Map<Integer, SentBy> messageTypes) implements Defined {
 
     public static final String DEFAULT_NAME = "DEFAULT";
 

@@ -3,11 +3,13 @@ package dev.parley.engine.catalog;
 import dev.parley.BrokerException;
 import dev.parley.Validation;
 import dev.parley.engine.xml.SchemaSet;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,18 +27,27 @@ public final class Draft {
     private final Shelf<String, Contract> contracts;
     private final Shelf<QualifiedName, Queue> queues;
     private final Shelf<String, Service> services;
+    private final Shelf<Name, Priority> priorities;
+    private final Shelf<EventNotification.Key, EventNotification> notifications;
+    private final List<Upheaval> upheavals;
+    private final List<Defined> dropped;
+    private Switches switches;
     private int nextId;
 
     /** One line of a contract. */
     public record Usage(MessageType type, SentBy sentBy) {}
 
     public Draft(Definitions from) {
-        schemaCollections = new Shelf<>(
-                "XML schema collection", from.schemaCollections(), SchemaCollection::id, SchemaCollection::name);
-        messageTypes = new Shelf<>("message type", from.messageTypes(), MessageType::id, MessageType::name);
-        contracts = new Shelf<>("contract", from.contracts(), Contract::id, Contract::name);
-        queues = new Shelf<>("queue", from.queues(), Queue::id, Queue::name);
-        services = new Shelf<>("service", from.services(), Service::id, Service::name);
+        schemaCollections = new Shelf<>("XML schema collection", from.schemaCollections(), SchemaCollection::name);
+        messageTypes = new Shelf<>("message type", from.messageTypes(), MessageType::name);
+        contracts = new Shelf<>("contract", from.contracts(), Contract::name);
+        queues = new Shelf<>("queue", from.queues(), Queue::name);
+        services = new Shelf<>("service", from.services(), Service::name);
+        priorities = new Shelf<>("broker priority", from.all(Priority.class), Priority::name);
+        notifications = new Shelf<>("event notification", from.all(EventNotification.class), EventNotification::key);
+        upheavals = new ArrayList<>(from.all(Upheaval.class));
+        dropped = new ArrayList<>(from.dropped());
+        switches = from.switches();
         nextId = from.nextId();
     }
 
@@ -60,9 +71,21 @@ public final class Draft {
         return services;
     }
 
+    public Shelf<Name, Priority> priorities() {
+        return priorities;
+    }
+
+    public Shelf<EventNotification.Key, EventNotification> notifications() {
+        return notifications;
+    }
+
+    public Drops drop() {
+        return new Drops(this);
+    }
+
     public void createSchemaCollection(QualifiedName name, String source) {
         SchemaSet.compile(name, source);
-        schemaCollections.add(new SchemaCollection(nextId++, Limits.name(name), source));
+        schemaCollections.add(new SchemaCollection(nextId++, Bounds.name(name), source));
     }
 
     public void alterSchemaCollection(SchemaCollection collection, String source) {
@@ -72,7 +95,7 @@ public final class Draft {
 
     /** The collection is given exactly when the validation is VALID_XML. */
     public void createMessageType(String name, Validation validation, @Nullable SchemaCollection schemas) {
-        messageTypes.add(new MessageType(nextId++, Limits.name(name), validation, idOf(schemas)));
+        messageTypes.add(new MessageType(nextId++, Bounds.name(name), validation, idOf(schemas)));
     }
 
     public void alterMessageType(MessageType type, Validation validation, @Nullable SchemaCollection schemas) {
@@ -80,7 +103,7 @@ public final class Draft {
     }
 
     public void createContract(String name, List<Usage> usages) {
-        contracts.add(new Contract(nextId++, Limits.name(name), termsOf(name, usages)));
+        contracts.add(new Contract(nextId++, Bounds.name(name), termsOf(name, usages)));
     }
 
     /** What a contract with these lines would hold. */
@@ -106,19 +129,84 @@ public final class Draft {
 
     /** The queue has the default options, until {@link #alterQueue} gives it others. */
     public void createQueue(QualifiedName name) {
-        queues.add(Queue.withDefaults(nextId++, Limits.queueName(name)));
+        queues.add(Queue.withDefaults(nextId++, Bounds.queueName(name)));
     }
 
     public void alterQueue(Queue changed) {
+        if (changed.activation().runsProcedure()
+                && notifications.all().stream().anyMatch(notification -> activates(notification, changed))) {
+            throw new BrokerException(
+                    9717,
+                    "Queue " + changed.name()
+                            + " has a QUEUE_ACTIVATION event notification, so it cannot activate a procedure as well. Drop the notification first.");
+        }
         queues.replace(changed);
     }
 
-    public void createService(String name, Queue queue, List<Contract> accepted) {
-        services.add(new Service(nextId++, Limits.name(name), queue.id(), idsOf(name, accepted)));
+    /** Disables a queue because of a message. Does nothing if the queue has gone or is disabled already. */
+    public void poison(int queue, long at, UUID dialog, long sequence) {
+        queues.all().stream()
+                .filter(found -> found.id() == queue && found.enabled() && !found.isBuiltIn())
+                .forEach(
+                        found -> queues.replace(found.disabledBy(new Queue.Poisoning(nextId++, at, dialog, sequence))));
     }
 
+    public void createService(String name, Queue queue, List<Contract> accepted) {
+        services.add(new Service(nextId++, Bounds.name(name), queue.id(), idsOf(name, accepted)));
+    }
+
+    /** Its messages go with it to another queue. Dialogs on a contract that it no longer accepts fail. */
     public void alterService(Service changed) {
+        Service before = services.get(changed.name());
         services.replace(changed);
+        before.contracts().stream()
+                .sorted()
+                .filter(contract -> !changed.contracts().contains(contract))
+                .forEach(contract -> upset(Upheaval.Kind.CONTRACT_WITHDRAWN, changed.id(), contract));
+    }
+
+    public void createPriority(Name name, Priority.Criteria criteria, int level) {
+        Bounds.name(name.text());
+        priorities.add(checked(new Priority(nextId++, name, criteria, level)));
+    }
+
+    public void alterPriority(Priority changed) {
+        priorities.replace(checked(changed));
+    }
+
+    public void createNotification(
+            Name name, Queue queue, Set<EventNotification.Event> events, String service, boolean fanIn) {
+        Bounds.name(name.text());
+        EventNotification notification =
+                new EventNotification(nextId++, name, queue.id(), events, Bounds.farService(service), fanIn);
+        if (queue.activation().runsProcedure() && activates(notification, queue)) {
+            throw new BrokerException(
+                    9718,
+                    "Queue " + queue.name()
+                            + " activates a procedure, so it cannot have a QUEUE_ACTIVATION event notification as well. Switch its activation off first.");
+        }
+        notifications.add(notification);
+    }
+
+    /** ENABLE_BROKER or DISABLE_BROKER. */
+    public void enableBroker(boolean enabled) {
+        switches = new Switches(enabled, switches.honorPriority(), switches.instance());
+    }
+
+    public void honorPriority(boolean honor) {
+        switches = new Switches(switches.enabled(), honor, switches.instance());
+    }
+
+    /** NEW_BROKER: every dialog goes, and no far side is told. */
+    public void newBroker(UUID instance) {
+        switches = new Switches(true, switches.honorPriority(), instance);
+        upset(Upheaval.Kind.NEW_BROKER, 0, 0);
+    }
+
+    /** ERROR_BROKER_CONVERSATIONS. */
+    public void failAllDialogs() {
+        enableBroker(true);
+        upset(Upheaval.Kind.ERROR_BROKER_CONVERSATIONS, 0, 0);
     }
 
     /** What a service with this list of contracts would hold. */
@@ -137,14 +225,44 @@ public final class Draft {
 
     /** The result, with the given {@link Definitions#declared()}. */
     public Definitions finish(Map<String, String> declared) {
-        return new Definitions(
-                nextId,
-                schemaCollections.all(),
-                messageTypes.all(),
-                contracts.all(),
-                queues.all(),
-                services.all(),
-                declared);
+        List<Defined> objects = new ArrayList<>(upheavals);
+        List.of(schemaCollections, messageTypes, contracts, queues, services, priorities, notifications)
+                .forEach(shelf -> objects.addAll(shelf.all()));
+        return new Definitions(nextId, objects, dropped, switches, declared);
+    }
+
+    /** Keeps a dropped object for the dialogs that still refer to it, and has those reviewed. */
+    void retire(Defined object) {
+        dropped.add(object);
+        if (!(object instanceof Queue)) {
+            upset(Upheaval.Kind.DROP, 0, 0);
+        }
+    }
+
+    void upset(Upheaval.Kind kind, int service, int contract) {
+        upheavals.add(new Upheaval(nextId++, kind, service, contract));
+    }
+
+    private Priority checked(Priority priority) {
+        if (priority.level() < 1 || priority.level() > 10) {
+            throw new BrokerException(
+                    BrokerException.INVALID_ARGUMENT,
+                    "PRIORITY_LEVEL of " + priority.name() + " is " + priority.level() + ". Give 1 to 10.");
+        }
+        for (Priority other : priorities.all()) {
+            if (other.id() != priority.id() && other.criteria().equals(priority.criteria())) {
+                throw new BrokerException(
+                        BrokerException.INVALID_ARGUMENT,
+                        "Broker priority " + priority.name() + " is for the same dialogs as " + other.name()
+                                + ". Alter or drop that one.");
+            }
+        }
+        return priority;
+    }
+
+    private static boolean activates(EventNotification notification, Queue queue) {
+        return notification.queue() == queue.id()
+                && notification.events().contains(EventNotification.Event.QUEUE_ACTIVATION);
     }
 
     private static @Nullable Integer idOf(@Nullable SchemaCollection schemas) {

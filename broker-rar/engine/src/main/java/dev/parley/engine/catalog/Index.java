@@ -4,31 +4,35 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.ToIntFunction;
 
 /** The objects of one kind in a catalog, by id and by name. Immutable. */
-public final class Index<N, T> {
+public final class Index<N, T extends Defined> {
 
     private final Map<Integer, T> byId = new LinkedHashMap<>();
+    private final Map<Integer, T> dropped = new HashMap<>();
     private final Map<N, T> byName = new LinkedHashMap<>();
 
-    Index(List<T> objects, ToIntFunction<T> id, Function<T, N> name) {
+    Index(List<T> objects, List<T> gone, Function<T, N> name) {
         for (T object : objects) {
-            byId.put(id.applyAsInt(object), object);
+            byId.put(object.id(), object);
             byName.put(name.apply(object), object);
         }
+        gone.forEach(object -> dropped.put(object.id(), object));
     }
 
-    /** An object that stored state refers to, and that must therefore exist. */
+    /** An object that stored state refers to, and that must therefore exist or have been dropped. */
     public T get(int id) {
-        return requireNonNull(byId.get(id), () -> "Bug: the catalog has no object with id " + id);
+        return requireNonNull(
+                byId.getOrDefault(id, dropped.get(id)), () -> "Bug: the catalog has no object with id " + id);
     }
 
+    /** False once the object has been dropped. */
     public boolean has(int id) {
         return byId.containsKey(id);
     }

@@ -8,7 +8,7 @@ public record MessageType(
         int id,
         String name,
         Validation validation,
-        @Nullable Integer schemaCollection) {
+        @Nullable Integer schemaCollection) implements Defined {
 
     static final String SYSTEM = "http://schemas.microsoft.com/SQL/ServiceBroker/";
 

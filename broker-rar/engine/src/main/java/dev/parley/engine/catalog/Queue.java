@@ -1,10 +1,22 @@
 package dev.parley.engine.catalog;
 
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** A queue and its options. */
+/**
+ * A queue and its options.
+ *
+ * @param lastPoisoning the last time that a poison message disabled it, which may be long over
+ */
 public record Queue(
-        int id, QualifiedName name, boolean enabled, boolean retention, boolean poisonHandling, Activation activation) {
+        int id,
+        QualifiedName name,
+        boolean enabled,
+        boolean retention,
+        PoisonHandling poisonHandling,
+        Activation activation,
+        @Nullable Poisoning lastPoisoning)
+        implements Defined {
 
     /**
      * The ACTIVATION clause. Procedure and user are only recorded.
@@ -20,14 +32,42 @@ public record Queue(
 
         /** A queue with no ACTIVATION clause serves its listeners. */
         public static final Activation UNSPECIFIED = new Activation(true, null, null, null);
+
+        /** Whether SQL Server would call it switched on. */
+        public boolean runsProcedure() {
+            return enabled && procedure != null;
+        }
     }
+
+    /**
+     * The message that disabled a queue.
+     *
+     * @param stamp taken from the ids, so it is above those of the notifications that existed then
+     */
+    public record Poisoning(int stamp, long at, UUID dialog, long sequence) {}
 
     /** A queue created with no options. */
     public static Queue withDefaults(int id, QualifiedName name) {
-        return new Queue(id, name, true, false, true, Activation.UNSPECIFIED);
+        return new Queue(id, name, true, false, PoisonHandling.DEFAULT, Activation.UNSPECIFIED, null);
     }
 
     public Queue withEnabled(boolean status) {
-        return new Queue(id, name, status, retention, poisonHandling, activation);
+        return new Queue(id, name, status, retention, poisonHandling, activation, lastPoisoning);
+    }
+
+    public Queue withRetention(boolean status) {
+        return new Queue(id, name, enabled, status, poisonHandling, activation, lastPoisoning);
+    }
+
+    public Queue with(PoisonHandling changed) {
+        return new Queue(id, name, enabled, retention, changed, activation, lastPoisoning);
+    }
+
+    public Queue with(Activation changed) {
+        return new Queue(id, name, enabled, retention, poisonHandling, changed, lastPoisoning);
+    }
+
+    Queue disabledBy(Poisoning poisoning) {
+        return new Queue(id, name, false, retention, poisonHandling, activation, poisoning);
     }
 }

@@ -3,7 +3,7 @@ package dev.parley.engine.catalog;
 import java.util.Set;
 
 /** A service: its queue and the contracts on which it accepts dialogs, by their ids. */
-public record Service(int id, String name, int queue, Set<Integer> contracts) {
+public record Service(int id, String name, int queue, Set<Integer> contracts) implements Defined {
 
     public Service {
         contracts = Set.copyOf(contracts);

@@ -6,23 +6,22 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.ToIntFunction;
 
 /** The objects of one kind in a {@link Draft}, in the order of their ids. */
-public final class Shelf<N, T> {
+public final class Shelf<N, T extends Defined> {
 
     private static final int ALREADY_EXISTS = 2714;
     private static final int BUILT_IN = 9663;
     private static final int NOT_FOUND = 15151;
 
     private final String kind;
-    private final ToIntFunction<T> id;
+
     private final Function<T, N> name;
     private final Map<N, T> byName = new LinkedHashMap<>();
 
-    Shelf(String kind, List<T> objects, ToIntFunction<T> id, Function<T, N> name) {
+    Shelf(String kind, List<T> objects, Function<T, N> name) {
         this.kind = kind;
-        this.id = id;
+
         this.name = name;
         objects.forEach(object -> byName.put(name.apply(object), object));
     }
@@ -41,7 +40,7 @@ public final class Shelf<N, T> {
             String hint = index().caseHint(wanted);
             return new BrokerException(
                     NOT_FOUND,
-                    "There is no " + describe(wanted) + "."
+                    "There is no " + named(wanted) + "."
                             + (hint.isEmpty() ? " Create it, or correct the name." : hint));
         });
     }
@@ -55,29 +54,43 @@ public final class Shelf<N, T> {
         if (byName.putIfAbsent(name.apply(object), object) != null) {
             throw new BrokerException(
                     ALREADY_EXISTS,
-                    "There is already " + (kind.startsWith("XML") ? "an " : "a ") + describe(name.apply(object))
+                    "There is already " + (kind.startsWith("XML") ? "an " : "a ") + describe(object)
                             + ". Choose another name, or leave the statement out.");
         }
     }
 
     void replace(T object) {
-        N key = name.apply(object);
-        if (id.applyAsInt(object) < Catalog.FIRST_USER_ID && !object.equals(get(key))) {
-            throw new BrokerException(
-                    BUILT_IN, "The " + describe(key) + " is built in and cannot be changed. Choose another name.");
+        if (!object.equals(get(name.apply(object)))) {
+            requireOwn(object);
         }
-        byName.replace(key, object);
+        byName.replace(name.apply(object), object);
     }
 
-    List<T> all() {
+    void remove(T object) {
+        requireOwn(object);
+        byName.remove(name.apply(object));
+    }
+
+    void requireOwn(T object) {
+        if (object.isBuiltIn()) {
+            throw new BrokerException(
+                    BUILT_IN, "The " + describe(object) + " is built in and cannot be changed. Choose another name.");
+        }
+    }
+
+    String describe(T object) {
+        return named(name.apply(object));
+    }
+
+    public List<T> all() {
         return List.copyOf(byName.values());
     }
 
     private Index<N, T> index() {
-        return new Index<>(all(), id, name);
+        return new Index<>(all(), List.of(), name);
     }
 
-    private String describe(N object) {
+    private String named(N object) {
         return kind + " " + (object instanceof String plain ? QualifiedName.quote(plain) : object);
     }
 }

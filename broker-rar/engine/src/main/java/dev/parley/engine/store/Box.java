@@ -1,9 +1,30 @@
 package dev.parley.engine.store;
 
-/** The two places in which an endpoint's messages wait. */
+import java.util.stream.Stream;
+
+/** The places in which an endpoint's messages lie. */
 public enum Box {
     /** Those that have arrived for it. */
-    QUEUE,
+    QUEUE(0),
     /** Those that it has sent and that could not be delivered yet. */
-    TRANSMISSION
+    TRANSMISSION(1),
+    /** Those that it has received, and that its queue retains. */
+    RECEIVED(2),
+    /** Its queue's copies of those that it has sent. */
+    SENT(3);
+
+    private final int code;
+
+    Box(int code) {
+        this.code = code;
+    }
+
+    /** The number that stores keep, and order by. */
+    public int code() {
+        return code;
+    }
+
+    public static Box of(int code) {
+        return Stream.of(values()).filter(box -> box.code == code).findFirst().orElseThrow();
+    }
 }

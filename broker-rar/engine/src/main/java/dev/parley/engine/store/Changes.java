@@ -3,24 +3,35 @@ package dev.parley.engine.store;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.stream.Stream;
 
 /**
  * All that one transaction changes. A store applies the lists atomically, in the order declared.
  *
  * @param added new endpoints; a target's group is new too, and not locked
  * @param updated endpoints with a new state, counters or schedule
- * @param moved endpoints that change to their new group, with their messages
- * @param removed endpoints that go, with the messages of both their boxes
+ * @param moved endpoints that change to their new group, with their messages, which claims can then find
+ * @param removed endpoints that go, with the messages of all their boxes
+ * @param vacated groups that endpoints have left; one that is now empty goes, with its notes
+ * @param retained messages that go from the queue to {@link Box#RECEIVED}
  * @param taken messages that go; those that are not there are ignored
  * @param put new messages
+ * @param notes notes to write or remove; one for a group that does not exist is not written
+ * @param hidden groups whose present messages no claim is to find, though a later arrival may show them again
+ * @param shown groups whose messages claims are to find again, each with its count of failures at zero
  */
 public record Changes(
         List<Endpoint> added,
         List<Endpoint> updated,
         List<Endpoint> moved,
         List<UUID> removed,
+        List<UUID> vacated,
+        List<Span> retained,
         List<Span> taken,
-        List<Put> put) {
+        List<Put> put,
+        List<Note> notes,
+        List<UUID> hidden,
+        List<UUID> shown) {
 
     /**
      * A new message for an endpoint, whose group the transaction need not hold. It must never be seen in the queue of an
@@ -30,21 +41,15 @@ public record Changes(
 
     /** No changes yet, with lists to add them to. */
     public Changes() {
-        this(
-                new ArrayList<>(),
-                new ArrayList<>(),
-                new ArrayList<>(),
-                new ArrayList<>(),
-                new ArrayList<>(),
-                new ArrayList<>());
+        this(list(), list(), list(), list(), list(), list(), list(), list(), list(), list(), list());
     }
 
     public boolean isEmpty() {
-        return added.isEmpty()
-                && updated.isEmpty()
-                && moved.isEmpty()
-                && removed.isEmpty()
-                && taken.isEmpty()
-                && put.isEmpty();
+        return Stream.of(added, updated, moved, removed, vacated, retained, taken, put, notes, hidden, shown)
+                .allMatch(List::isEmpty);
+    }
+
+    private static <T> List<T> list() {
+        return new ArrayList<>();
     }
 }

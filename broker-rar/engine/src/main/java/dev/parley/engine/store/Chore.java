@@ -7,7 +7,10 @@ public enum Chore {
     /** A timer or lifetime runs out. The key is the time. */
     DEADLINE,
     /** Messages wait in the transmission queue. The key is the version of the catalog that held them up. */
-    TRANSMISSION;
+    TRANSMISSION,
+
+    /** Definitions have changed. The key is the last such change that the dialog has been reviewed for. */
+    REVIEW;
 
     /** A dialog that has the chore. */
     public record Item(long key, UUID handle) {}

@@ -2,6 +2,7 @@ package dev.parley.engine.store;
 
 import dev.parley.DialogState;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One side of a dialog. After it is added, only the holder of its group writes it, so {@code state} leaves out an
@@ -16,6 +17,7 @@ public record Endpoint(Terms terms, UUID group, DialogState state, Counters coun
      * What never changes.
      *
      * @param farHandle chosen when the dialog begins, before the far endpoint exists
+     * @param farBroker the broker instance that the dialog was begun with
      * @param priority from 1 to 10, the highest first
      */
     public record Terms(
@@ -25,6 +27,7 @@ public record Endpoint(Terms terms, UUID group, DialogState state, Counters coun
             boolean initiator,
             int service,
             String farService,
+            @Nullable String farBroker,
             int contract,
             int priority,
             long expiresAt) {}
@@ -40,8 +43,9 @@ public record Endpoint(Terms terms, UUID group, DialogState state, Counters coun
      *
      * @param dueAt the key of {@link Chore#DEADLINE}
      * @param blockedAt the key of {@link Chore#TRANSMISSION}
+     * @param reviewedFor the key of {@link Chore#REVIEW}
      */
-    public record Schedule(long timerAt, long dueAt, long blockedAt) {}
+    public record Schedule(long timerAt, long dueAt, long blockedAt, long reviewedFor) {}
 
     public UUID handle() {
         return terms.handle();

@@ -56,6 +56,8 @@ public interface Store extends AutoCloseable {
     /** The services that have a message in their queue, in a locked group or not. */
     Set<Integer> servicesWithMessages();
 
+    StoreViews views();
+
     /** Does a little of the store's own housework. The sweeper calls it often, on one thread at a time. */
     default void tidy() {}
 

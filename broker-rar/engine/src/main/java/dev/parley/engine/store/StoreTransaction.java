@@ -3,6 +3,7 @@ package dev.parley.engine.store;
 import dev.parley.BrokerException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +42,8 @@ public interface StoreTransaction {
 
     /** The first messages of a span that fit the budget, by sequence number. Only their bodies are read. */
     List<Message> messages(Span span, Budget budget);
+
+    Optional<Content> note(Note.Kind kind, UUID id);
 
     /** Brings {@link Store#catalog()} up to date. */
     void refreshCatalog();

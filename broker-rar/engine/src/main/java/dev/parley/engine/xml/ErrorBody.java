@@ -5,6 +5,7 @@ import dev.parley.DialogError;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.charset.StandardCharsets;
+import java.util.stream.Collectors;
 import org.w3c.dom.Document;
 import org.w3c.dom.Node;
 import org.xml.sax.InputSource;
@@ -20,8 +21,7 @@ public final class ErrorBody {
     /** A character that XML cannot carry becomes U+FFFD. */
     public static byte[] write(DialogError error) {
         StringBuilder xml = new StringBuilder("\uFEFF<?xml version=\"1.0\"?><Error xmlns=\"" + NAMESPACE + "\">");
-        xml.append("<Code>").append(error.code()).append("</Code><Description>");
-        error.description().codePoints().forEach(character -> xml.append(escaped(character)));
+        xml.append("<Code>").append(error.code()).append("</Code><Description>").append(escape(error.description()));
         return xml.append("</Description></Error>").toString().getBytes(StandardCharsets.UTF_16LE);
     }
 
@@ -38,6 +38,10 @@ public final class ErrorBody {
             throw new BrokerException(
                     BrokerException.INVALID_ARGUMENT, "The body is not that of an Error message: " + e.getMessage(), e);
         }
+    }
+
+    static String escape(String text) {
+        return text.codePoints().mapToObj(ErrorBody::escaped).collect(Collectors.joining());
     }
 
     private static String text(Document error, String name) throws SAXException {

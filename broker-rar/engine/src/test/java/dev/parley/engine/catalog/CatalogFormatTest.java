@@ -8,6 +8,7 @@ import dev.parley.Validation;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -84,18 +85,41 @@ class CatalogFormatTest {
 
     private static Definitions oneOfEach(String name, String value) {
         QualifiedName qualified = new QualifiedName(value, name);
-        Contract contract = new Contract(65538, name, Map.of(65537, SentBy.TARGET, 14, SentBy.ANY));
+        Stream<Defined> own = Stream.of(
+                new SchemaCollection(65536, qualified, value),
+                new MessageType(65537, name, Validation.VALID_XML, 65536),
+                new Contract(65538, name, Map.of(65537, SentBy.TARGET, 14, SentBy.ANY)),
+                new Queue(
+                        65539,
+                        qualified,
+                        false,
+                        false,
+                        PoisonHandling.DEFAULT,
+                        new Queue.Activation(false, 3, name, value),
+                        null),
+                new Service(65540, name, 65539, Set.of(6, 65538)));
         return new Definitions(
                 65541,
-                List.of(new SchemaCollection(65536, qualified, value)),
-                plus(BuiltIn.MESSAGE_TYPES, new MessageType(65537, name, Validation.VALID_XML, 65536)),
-                plus(BuiltIn.CONTRACTS, contract),
-                List.of(new Queue(65539, qualified, false, false, true, new Queue.Activation(false, 3, name, value))),
-                List.of(new Service(65540, name, 65539, Set.of(6, 65538))),
+                Stream.concat(BuiltIn.OBJECTS.stream(), own).toList(),
+                List.of(),
+                Switches.DEFAULT,
                 Map.of(name, value));
     }
 
-    private static <T> List<T> plus(List<T> builtIn, T own) {
-        return Stream.concat(builtIn.stream(), Stream.of(own)).toList();
+    @Test
+    void keepsPrioritiesNotificationsSwitchesAndWhatWasDropped() {
+        Draft draft = new Draft(oneOfEach("n", "v"));
+        Queue queue = draft.queues().byId(65539);
+        draft.alterQueue(queue.withEnabled(true).with(new PoisonHandling(true, PoisonHandling.Action.PARK, 3, 10, 20)));
+        draft.poison(queue.id(), 77, UUID.randomUUID(), 4);
+        draft.createPriority(new Name("Gold"), new Priority.Criteria(65538, null, "far"), 9);
+        draft.createNotification(new Name("Watch"), queue, Set.of(EventNotification.Event.values()), "Ops", true);
+        draft.drop().service(draft.services().get("n"));
+        draft.newBroker(UUID.randomUUID());
+        draft.honorPriority(true);
+        draft.enableBroker(false);
+        Definitions definitions = draft.finish(Map.of());
+
+        assertThat(CatalogFormat.read(CatalogFormat.write(definitions))).isEqualTo(definitions);
     }
 }

@@ -29,6 +29,7 @@ public final class Samples {
                 true,
                 service,
                 "//far/é'\"",
+                "instance",
                 contract,
                 priority,
                 Endpoint.NEVER);
@@ -44,6 +45,7 @@ public final class Samples {
                 false,
                 service,
                 "near",
+                null,
                 CONTRACT,
                 5,
                 77);
@@ -55,7 +57,7 @@ public final class Samples {
     }
 
     public static Endpoint.Schedule schedule(long dueAt, long blockedAt) {
-        return new Endpoint.Schedule(dueAt, dueAt, blockedAt);
+        return new Endpoint.Schedule(dueAt, dueAt, blockedAt, 0);
     }
 
     public static Message message(long sequence, MessageKind kind, byte[] body) {

@@ -131,7 +131,10 @@ public abstract class StoreContract extends StoreFixture {
     void removesAnEndpointWithItsMessagesAndItsGroup() {
         Endpoint endpoint = stored(endpoint(), 2);
 
-        holding(endpoint).commit(changes(changes -> changes.removed().add(endpoint.handle())));
+        holding(endpoint).commit(changes(changes -> {
+            changes.removed().add(endpoint.handle());
+            changes.vacated().add(endpoint.group());
+        }));
         commit(changes(changes -> changes.put().add(put(endpoint, 2))));
 
         assertThat(begin().tryLockDialog(endpoint.handle())).isEqualTo(new DialogLock.Missing());

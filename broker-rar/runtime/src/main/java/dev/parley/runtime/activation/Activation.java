@@ -1,6 +1,7 @@
 package dev.parley.runtime.activation;
 
 import dev.parley.engine.Intake;
+import dev.parley.engine.Monitors;
 import dev.parley.engine.Signals;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.store.StoreUnreachableException;
@@ -35,6 +36,7 @@ public final class Activation implements Signals.Listener, AutoCloseable {
     private final ActivationOptions options;
     private final Intake intake;
     private final ListenerEndpoint.Factory endpoints;
+    private final Monitors.Registration listening;
 
     // Guarded by this.
     private final Set<Reader> readers = new HashSet<>();
@@ -54,6 +56,7 @@ public final class Activation implements Signals.Listener, AutoCloseable {
         this.options = options;
         this.intake = intake;
         this.endpoints = endpoints;
+        listening = activations.engine().monitors().listening(intake.queue());
     }
 
     @Override
@@ -92,7 +95,15 @@ public final class Activation implements Signals.Listener, AutoCloseable {
             otherReaders().forEach(Reader::abort);
             awaitReaders(GRACE_AFTER_INTERRUPT);
         }
+        listening.close();
         activations.forget(this);
+    }
+
+    Monitors.Registration showReader() {
+        return activations
+                .engine()
+                .monitors()
+                .running(catalog().queues().get(intake.queue()), endpoints.listenerName());
     }
 
     void stopIntake() {

@@ -14,6 +14,11 @@ public interface ListenerEndpoint {
 
         /** A transacted endpoint enlists this connection's resource. */
         ListenerEndpoint create(BrokerConnection connection) throws Exception;
+
+        /** Names the listener to operators. */
+        default String listenerName() {
+            return "listener";
+        }
     }
 
     /** Thrown from any method here if the container is stopping or suspended, which is no fault of the message. */

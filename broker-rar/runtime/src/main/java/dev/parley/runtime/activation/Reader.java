@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.parley.BrokerException;
 import dev.parley.engine.Blame;
 import dev.parley.engine.Intake;
+import dev.parley.engine.Monitors;
 import dev.parley.engine.Received;
 import dev.parley.engine.Transaction;
 import dev.parley.runtime.session.GroupDelivery;
@@ -50,7 +51,7 @@ final class Reader implements Runnable {
             if (!activation.isStopping()) {
                 BrokerConnection connection = connections.get();
                 ListenerEndpoint endpoint = endpoints.create(connection);
-                try {
+                try (Monitors.Registration shown = activation.showReader()) {
                     read(connection, endpoint);
                 } finally {
                     endpoint.release();

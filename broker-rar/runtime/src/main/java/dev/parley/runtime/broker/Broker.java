@@ -72,6 +72,10 @@ public final class Broker implements AutoCloseable {
         return new BrokerConnection(engine, branches, shared);
     }
 
+    public Engine engine() {
+        return engine;
+    }
+
     public DefinitionScripts definitions() {
         return definitions;
     }

@@ -38,7 +38,7 @@ final class Housekeeper implements Runnable, Signals.Listener {
     Housekeeper(Engine engine, Branches branches) {
         this.engine = engine;
         this.branches = branches;
-        sweeper = new Sweeper(engine);
+        sweeper = engine.sweeper();
     }
 
     @Override

@@ -43,6 +43,11 @@ public class ConnectionSession extends Session {
         return current.engine().runAlone(work);
     }
 
+    @Override
+    final boolean isInTransaction() {
+        return connection().transaction() != null;
+    }
+
     /** Called once the connection is known to be in no transaction. A container throws if it should be in one. */
     protected void allowOwnCommit() {}
 

@@ -12,17 +12,23 @@ record DialogClauses(Session session, NewDialog clauses) implements DialogBuilde
 
     @Override
     public DialogBuilder from(String service) {
-        return named(service, clauses.to(), clauses.contract());
+        return named(service, clauses.to(), clauses.toBroker(), clauses.contract());
     }
 
     @Override
     public DialogBuilder to(String service) {
-        return named(clauses.from(), service, clauses.contract());
+        return named(clauses.from(), service, null, clauses.contract());
+    }
+
+    @Override
+    public DialogBuilder to(String service, String brokerInstance) {
+        return named(clauses.from(), service, brokerInstance, clauses.contract());
     }
 
     @Override
     public DialogBuilder on(String contract) {
-        return named(clauses.from(), clauses.to(), Arguments.given(contract, 8417, "contract name"));
+        return named(
+                clauses.from(), clauses.to(), clauses.toBroker(), Arguments.given(contract, 8417, "contract name"));
     }
 
     @Override
@@ -45,14 +51,24 @@ record DialogClauses(Session session, NewDialog clauses) implements DialogBuilde
         return new LiveDialog(session, session.run(statements -> statements.beginDialog(clauses)));
     }
 
-    private DialogBuilder named(@Nullable String from, @Nullable String to, String contract) {
+    private DialogBuilder named(
+            @Nullable String from, @Nullable String to, @Nullable String toBroker, String contract) {
         return new DialogClauses(
                 session,
-                new NewDialog(from, to, contract, clauses.relatedDialog(), clauses.group(), clauses.lifetime()));
+                new NewDialog(
+                        from, to, toBroker, contract, clauses.relatedDialog(), clauses.group(), clauses.lifetime()));
     }
 
     private DialogBuilder placed(@Nullable UUID related, @Nullable UUID group, @Nullable Duration lifetime) {
         return new DialogClauses(
-                session, new NewDialog(clauses.from(), clauses.to(), clauses.contract(), related, group, lifetime));
+                session,
+                new NewDialog(
+                        clauses.from(),
+                        clauses.to(),
+                        clauses.toBroker(),
+                        clauses.contract(),
+                        related,
+                        group,
+                        lifetime));
     }
 }

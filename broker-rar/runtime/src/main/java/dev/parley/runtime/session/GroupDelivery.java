@@ -68,6 +68,11 @@ public final class GroupDelivery implements Delivery {
         }
 
         @Override
+        boolean isInTransaction() {
+            return true;
+        }
+
+        @Override
         public void begin() {
             throw notItsOwn();
         }

@@ -2,16 +2,13 @@ package dev.parley.runtime.session;
 
 import dev.parley.BrokerException;
 import dev.parley.Dialog;
-import dev.parley.DialogError;
 import dev.parley.DialogState;
 import dev.parley.OutgoingMessage;
 import dev.parley.engine.DialogFacts;
 import dev.parley.engine.Ending;
-import dev.parley.engine.Statements;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A dialog as its session sees it. It keeps only what never changes, and asks the transaction for the rest. */
@@ -72,19 +69,19 @@ final class LiveDialog implements Dialog {
 
     @Override
     public void send(OutgoingMessage message) {
-        perform(statements -> statements.send(handle(), message));
+        session.perform(statements -> statements.send(handle(), message));
     }
 
     @Override
     public void setTimer(Duration timeout) {
         Duration given = Arguments.given(timeout, BrokerException.INVALID_ARGUMENT, "timer's timeout");
-        perform(statements -> statements.setTimer(handle(), given));
+        session.perform(statements -> statements.setTimer(handle(), given));
     }
 
     @Override
     public void moveTo(UUID group) {
         UUID given = Arguments.group(group);
-        perform(statements -> statements.move(handle(), given));
+        session.perform(statements -> statements.move(handle(), given));
     }
 
     @Override
@@ -94,7 +91,7 @@ final class LiveDialog implements Dialog {
 
     @Override
     public void endWithError(int code, String description) {
-        end(new Ending.WithError(new DialogError(code, Arguments.given(description, 8419, "error's description"))));
+        end(Ending.withError(code, Arguments.given(description, 8419, "error's description")));
     }
 
     @Override
@@ -124,13 +121,6 @@ final class LiveDialog implements Dialog {
     }
 
     private void end(Ending ending) {
-        perform(statements -> statements.end(handle(), ending));
-    }
-
-    private void perform(Consumer<Statements> statement) {
-        session.run(statements -> {
-            statement.accept(statements);
-            return this;
-        });
+        session.perform(statements -> statements.end(handle(), ending));
     }
 }

@@ -2,9 +2,11 @@ package dev.parley.runtime.session;
 
 import dev.parley.BrokerException;
 import dev.parley.engine.Engine;
+import dev.parley.engine.Monitors;
 import dev.parley.engine.Signals;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.QualifiedName;
+import dev.parley.engine.catalog.Queue;
 import java.time.Duration;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -12,7 +14,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** Repeats an attempt on a queue whenever it may have become worthwhile. It holds no lock of its own meanwhile. */
-final class QueueWait implements Signals.Listener {
+public final class QueueWait implements Signals.Listener {
 
     /** Some things give no signal, such as a timeout, or a timer in a group that the waiter itself holds. */
     private static final long RECHECK_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
@@ -21,13 +23,13 @@ final class QueueWait implements Signals.Listener {
     private final QualifiedName queue;
     private final Semaphore wakeUps = new Semaphore(0);
 
-    QueueWait(Engine engine, QualifiedName queue) {
+    public QueueWait(Engine engine, QualifiedName queue) {
         this.engine = engine;
         this.queue = queue;
     }
 
     /** Returns the first result that will do, or the last one when the time is up. */
-    <T> T until(Duration wait, Supplier<T> attempt, Predicate<T> willDo) {
+    public <T> T until(Duration wait, Supplier<T> attempt, Predicate<T> willDo) {
         if (wait.isZero()) {
             return attempt.get();
         }
@@ -66,7 +68,8 @@ final class QueueWait implements Signals.Listener {
     }
 
     private void pause(long nanos) {
-        try {
+        int id = engine.catalogs().current().queues().find(queue).map(Queue::id).orElse(0);
+        try (Monitors.Registration waiting = engine.monitors().waiting(id)) {
             wakeUps.tryAcquire(nanos, TimeUnit.NANOSECONDS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

@@ -1,23 +1,30 @@
 package dev.parley.runtime.session;
 
+import dev.parley.BrokerException;
 import dev.parley.BrokerSession;
 import dev.parley.Dialog;
 import dev.parley.DialogBuilder;
+import dev.parley.GroupState;
+import dev.parley.OutgoingMessage;
 import dev.parley.Receive;
 import dev.parley.ReceivedMessage;
+import dev.parley.Savepoint;
 import dev.parley.engine.Engine;
 import dev.parley.engine.NewDialog;
 import dev.parley.engine.Received;
+import dev.parley.engine.Savepoints;
 import dev.parley.engine.Selection;
 import dev.parley.engine.Statements;
 import dev.parley.engine.catalog.Contract;
 import dev.parley.engine.catalog.QualifiedName;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** What every kind of session does alike. Each kind says which transaction its statements belong to. */
@@ -29,9 +36,41 @@ abstract class Session implements BrokerSession {
     /** Runs statements in the session's transaction. Throws if the session is over. */
     abstract <T> T run(Function<Statements, T> work);
 
+    abstract boolean isInTransaction();
+
+    final void perform(Consumer<Statements> statement) {
+        run(statements -> {
+            statement.accept(statements);
+            return this;
+        });
+    }
+
+    @Override
+    public final void send(Collection<? extends Dialog> dialogs, OutgoingMessage message) {
+        List<UUID> handles = dialogs.stream()
+                .map(dialog -> Arguments.given(dialog, 8418, "dialog").handle())
+                .toList();
+        perform(statements -> statements.send(handles, message));
+    }
+
+    @Override
+    public final GroupState groupState(UUID group) {
+        return new LiveGroupState(this, Arguments.group(group));
+    }
+
+    @Override
+    public final Savepoint savepoint() {
+        if (!isInTransaction()) {
+            throw new BrokerException(
+                    BrokerException.TRANSACTION_STATE, "A savepoint needs a transaction. Begin one first.");
+        }
+        Savepoints.Mark mark = run(statements -> statements.savepoints().mark());
+        return () -> perform(statements -> statements.savepoints().rollBackTo(mark));
+    }
+
     @Override
     public final DialogBuilder dialog() {
-        return new DialogClauses(this, new NewDialog(null, null, Contract.DEFAULT_NAME, null, null, null));
+        return new DialogClauses(this, new NewDialog(null, null, null, Contract.DEFAULT_NAME, null, null, null));
     }
 
     @Override

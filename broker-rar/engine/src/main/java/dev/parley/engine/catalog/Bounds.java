@@ -3,14 +3,15 @@ package dev.parley.engine.catalog;
 import dev.parley.BrokerException;
 
 /** What a name or a number in a definition may be. Each check throws a {@link BrokerException}. */
-public final class Limits {
+public final class Bounds {
 
     private static final int MAX_NAME = 128;
+    private static final int MAX_FAR_SERVICE = 256;
     private static final int MAX_READERS = 32767;
     private static final int NAME_TOO_LONG = 103;
     private static final int NAME_EMPTY = 1038;
 
-    private Limits() {}
+    private Bounds() {}
 
     /** An object's name, or one part of a qualified name. */
     public static String name(String name) {
@@ -24,6 +25,26 @@ public final class Limits {
                             + " characters. Shorten it to " + MAX_NAME + ".");
         }
         return name;
+    }
+
+    /** The name of a service that need not be this broker's. */
+    public static String farService(String name) {
+        if (name.isEmpty() || name.length() > MAX_FAR_SERVICE || name.indexOf(0) >= 0) {
+            throw new BrokerException(
+                    8412,
+                    "The target service '%s' is no service name. Give 1 to %d characters, none of them NUL."
+                            .formatted(name, MAX_FAR_SERVICE));
+        }
+        return name;
+    }
+
+    /** A broker instance, as a dialog names it. */
+    public static String brokerInstance(String instance) {
+        if (instance.length() > MAX_NAME || instance.indexOf(0) >= 0) {
+            throw new BrokerException(
+                    8413, "That is no broker instance. Give up to " + MAX_NAME + " characters, none of them NUL.");
+        }
+        return instance;
     }
 
     /** A value for MAX_QUEUE_READERS, as it was written. */

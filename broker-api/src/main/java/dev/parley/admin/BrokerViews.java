@@ -1,0 +1,38 @@
+package dev.parley.admin;
+
+import java.util.List;
+
+/** Service Broker's catalog views, typed. They show what is committed, and take no lock. Thread-safe. */
+public interface BrokerViews {
+
+    /**
+     * The messages of a queue, retained ones included, by dialog and then in order (SELECT on a queue).
+     *
+     * @throws dev.parley.BrokerException if there is no such queue
+     */
+    DialogQuery<MessageInfo> queue(String name);
+
+    /** The messages that could not be delivered yet ({@code sys.transmission_queue}). */
+    DialogQuery<MessageInfo> transmissionQueue();
+
+    /** Each side of every open dialog ({@code sys.conversation_endpoints}). */
+    DialogQuery<EndpointInfo> endpoints();
+
+    /** The conversation groups ({@code sys.conversation_groups}). */
+    Query<GroupInfo> groups();
+
+    /** The groups that poison handling has set aside. */
+    Query<ParkedGroup> parkedGroups();
+
+    /** The poison messages that were taken out of their dialogs, and are kept until they are discarded. */
+    Query<SkippedMessage> skippedMessages();
+
+    /** The definitions, built-in ones included, as one snapshot. */
+    CatalogInfo catalog();
+
+    /** The queues that this node watches for work ({@code sys.dm_broker_queue_monitors}). */
+    List<QueueMonitor> queueMonitors();
+
+    /** The readers that are running on this node ({@code sys.dm_broker_activated_tasks}). */
+    List<ActivatedTask> activatedTasks();
+}

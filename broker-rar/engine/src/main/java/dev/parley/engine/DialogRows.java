@@ -1,0 +1,98 @@
+package dev.parley.engine;
+
+import dev.parley.admin.DialogQuery;
+import dev.parley.admin.Query;
+import dev.parley.engine.catalog.Index;
+import dev.parley.engine.catalog.Service;
+import dev.parley.engine.store.StoreViews;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A query over dialogs or their messages, with its filters so far.
+ *
+ * @param filter null once the filters exclude each other
+ */
+record DialogRows<T>(Views views, Source<T> source, StoreViews.@Nullable Filter filter, boolean bodies)
+        implements DialogQuery<T> {
+
+    interface Source<T> {
+        Query<T> of(StoreViews.Filter filter, boolean bodies);
+    }
+
+    DialogRows(Views views, Source<T> source) {
+        this(views, source, StoreViews.Filter.ALL, true);
+    }
+
+    @Override
+    public DialogQuery<T> onDialog(UUID handle) {
+        return with(
+                filter == null || excludes(filter.handle(), handle)
+                        ? null
+                        : new StoreViews.Filter(handle, filter.group(), filter.services()));
+    }
+
+    @Override
+    public DialogQuery<T> inGroup(UUID group) {
+        return with(
+                filter == null || excludes(filter.group(), group)
+                        ? null
+                        : new StoreViews.Filter(filter.handle(), group, filter.services()));
+    }
+
+    @Override
+    public DialogQuery<T> ofService(String name) {
+        Index<String, Service> services = views.catalogNow().services();
+        return within(Set.of(services.find(name)
+                .orElseThrow(() -> Refusals.noSuchObject(8423, "service", name, services))
+                .id()));
+    }
+
+    @Override
+    public DialogQuery<T> withoutBodies() {
+        return new DialogRows<>(views, source, filter, false);
+    }
+
+    @Override
+    public Page<T> page(int size) {
+        return query().page(size);
+    }
+
+    @Override
+    public Page<T> page(int size, String next) {
+        return query().page(size, next);
+    }
+
+    @Override
+    public Stream<T> stream() {
+        return query().stream();
+    }
+
+    DialogRows<T> within(Set<Integer> services) {
+        Set<Integer> left = new HashSet<>(services);
+        if (filter != null && !filter.services().isEmpty()) {
+            left.retainAll(filter.services());
+        }
+        return with(
+                filter == null || left.isEmpty() ? null : new StoreViews.Filter(filter.handle(), filter.group(), left));
+    }
+
+    private Query<T> query() {
+        return filter != null
+                ? source.of(filter, bodies)
+                : new Paged<>((after, size) -> new Paged.Rows<>(List.of(), Optional.empty()));
+    }
+
+    private DialogRows<T> with(StoreViews.@Nullable Filter narrowed) {
+        return new DialogRows<>(views, source, narrowed, bodies);
+    }
+
+    private static boolean excludes(@Nullable UUID earlier, UUID wanted) {
+        return earlier != null && !earlier.equals(wanted);
+    }
+}

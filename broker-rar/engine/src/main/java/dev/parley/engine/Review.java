@@ -1,0 +1,75 @@
+package dev.parley.engine;
+
+import dev.parley.DialogError;
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.EventNotification;
+import dev.parley.engine.catalog.Upheaval;
+import dev.parley.engine.store.Endpoint;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/** What changes of definitions do to a dialog that was open before them. */
+final class Review {
+
+    private static final DialogError OWN_SERVICE_ALTERED = new DialogError(
+            -8468, "This side's service has been altered, and no longer accepts the dialog's contract.");
+    private static final DialogError FAR_SERVICE_ALTERED =
+            new DialogError(-8469, "The far service has been altered, and no longer accepts the dialog's contract.");
+    private static final DialogError FAR_SERVICE_DROPPED = new DialogError(-8470, "The far service has been dropped.");
+    private static final DialogError CONTRACT_DROPPED =
+            new DialogError(-8487, "The dialog's contract has been dropped.");
+    private static final DialogError ALL_FAILED =
+            new DialogError(-9719, "The broker's dialogs have been put in error by ERROR_BROKER_CONVERSATIONS.");
+
+    private Review() {}
+
+    /** Both sides of a dialog see the same catalog, so each fails by itself. */
+    static void apply(Catalog catalog, HeldDialog dialog, long now) {
+        if (dialog.reviewedFor() >= catalog.lastUpheaval()) {
+            return;
+        }
+        List<Upheaval> news = catalog.upheavalsAfter(dialog.reviewedFor());
+        dialog.reviewed(catalog.lastUpheaval());
+        OptionalInt notification = EventNotification.idOf(dialog.group());
+        if (news.stream().anyMatch(upheaval -> upheaval.kind() == Upheaval.Kind.NEW_BROKER)) {
+            dialog.outbox().discard();
+            dialog.terminate(new Ending.WithCleanup());
+        } else if (!catalog.services().has(dialog.terms().service())) {
+            dialog.terminate(new Ending.WithError(FAR_SERVICE_DROPPED));
+        } else if (notification.isPresent()
+                && !catalog.notifications().has(notification.getAsInt())
+                && !dialog.isEnded()) {
+            dialog.terminate(new Ending.Plain());
+        } else if (dialog.isFlowing()) {
+            failure(catalog, dialog, news).ifPresent(error -> dialog.fail(error, now));
+        }
+    }
+
+    private static Optional<DialogError> failure(Catalog catalog, HeldDialog dialog, List<Upheaval> news) {
+        if (!catalog.contracts().has(dialog.terms().contract())) {
+            return Optional.of(CONTRACT_DROPPED);
+        }
+        for (Upheaval upheaval : news) {
+            if (upheaval.kind() == Upheaval.Kind.ERROR_BROKER_CONVERSATIONS) {
+                return Optional.of(ALL_FAILED);
+            }
+            if (upheaval.kind() == Upheaval.Kind.CONTRACT_WITHDRAWN
+                    && upheaval.contract() == dialog.terms().contract()
+                    && targets(catalog, dialog, upheaval.service())) {
+                return Optional.of(dialog.terms().initiator() ? FAR_SERVICE_ALTERED : OWN_SERVICE_ALTERED);
+            }
+        }
+        return Optional.empty();
+    }
+
+    // A dialog that has yet to reach its target is refused there, as any new one is.
+    private static boolean targets(Catalog catalog, HeldDialog dialog, int service) {
+        Endpoint.Terms terms = dialog.terms();
+        return terms.initiator()
+                ? dialog.outbox().nextDelivery() > 0
+                        && terms.farService()
+                                .equals(catalog.services().get(service).name())
+                : terms.service() == service;
+    }
+}

@@ -1,0 +1,51 @@
+package dev.parley.engine;
+
+import dev.parley.BrokerException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The points that one transaction can go back to: copies of its buffer. Its locks stay. */
+public final class Savepoints {
+
+    /** One such point. */
+    public static final class Mark {
+        private final Holdings.Snapshot holdings;
+        private final Receipts receipts;
+
+        private Mark(Holdings.Snapshot holdings, Receipts receipts) {
+            this.holdings = holdings;
+            this.receipts = receipts;
+        }
+    }
+
+    private final Holdings holdings;
+    private final Receipts receipts;
+    private final List<Mark> marks = new ArrayList<>();
+
+    Savepoints(Holdings holdings, Receipts receipts) {
+        this.holdings = holdings;
+        this.receipts = receipts;
+    }
+
+    public Mark mark() {
+        Mark mark = new Mark(holdings.snapshot(), receipts.copy());
+        marks.add(mark);
+        return mark;
+    }
+
+    public void rollBackTo(Mark mark) {
+        int place = marks.lastIndexOf(mark);
+        if (place < 0) {
+            throw new BrokerException(
+                    BrokerException.TRANSACTION_STATE,
+                    "The savepoint is gone: its transaction has ended or is committing, or was rolled back to an earlier one.");
+        }
+        marks.subList(place + 1, marks.size()).clear();
+        holdings.restore(mark.holdings);
+        receipts.restore(mark.receipts);
+    }
+
+    void clear() {
+        marks.clear();
+    }
+}

@@ -1,0 +1,73 @@
+package dev.parley.engine;
+
+import dev.parley.BrokerException;
+import dev.parley.MessageKind;
+import dev.parley.OutgoingMessage;
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.Contract;
+import dev.parley.engine.catalog.MessageType;
+import dev.parley.engine.catalog.Queue;
+import dev.parley.engine.catalog.SentBy;
+import dev.parley.engine.store.Content;
+import dev.parley.engine.store.Endpoint;
+import java.util.HashSet;
+import java.util.List;
+import java.util.UUID;
+
+/** The checks of SEND. */
+final class Sender {
+
+    private final Engine engine;
+    private final Holdings holdings;
+
+    Sender(Engine engine, Holdings holdings) {
+        this.engine = engine;
+        this.holdings = holdings;
+    }
+
+    /** On all the dialogs or on none. */
+    void send(List<UUID> handles, OutgoingMessage message) {
+        if (handles.isEmpty() || (handles.size() > 1 && new HashSet<>(handles).size() < handles.size())) {
+            throw Refusals.invalid("A SEND needs at least one dialog, and can name each only once.");
+        }
+        List<HeldDialog> dialogs = handles.stream().map(holdings::dialog).toList();
+        dialogs.forEach(HeldDialog::requireSendable);
+        MessageType type = holdings.lookUp(Catalog::messageTypes, message.type(), 8428, "message type");
+        if (SystemMessages.includes(type)) {
+            throw new BrokerException(
+                    8431, "Only the broker sends '" + type.name() + "'. Use end, endWithError or setTimer.");
+        }
+        Catalog catalog = engine.catalogs().current();
+        dialogs.forEach(dialog -> requireAllowed(catalog, dialog.terms(), type));
+        Content content = content(type, message);
+        dialogs.forEach(
+                dialog -> dialog.send(SystemMessages.label(MessageKind.APPLICATION, type), content, engine.now()));
+    }
+
+    private static void requireAllowed(Catalog catalog, Endpoint.Terms terms, MessageType type) {
+        Contract contract = catalog.contracts().get(terms.contract());
+        SentBy sentBy = contract.messageTypes().get(type.id());
+        if (sentBy == null || !sentBy.allows(terms.initiator())) {
+            throw Refusals.notInContract(catalog, contract, type, terms.initiator());
+        }
+        Queue own = catalog.queueOf(terms.service());
+        if (own.retention() && !own.enabled()) {
+            throw new BrokerException(
+                    9618,
+                    "Queue %s retains what its services send, and is disabled. Resume it with %s."
+                            .formatted(own.name(), Refusals.enabling(own)));
+        }
+    }
+
+    private Content content(MessageType type, OutgoingMessage message) {
+        Content content = new Content(message.body(), new Envelope(message.isText(), message.headers()).encode());
+        if (content.body().length > engine.limits().maxBodySize()) {
+            throw Refusals.bodyTooBig(
+                    type, content.body().length, engine.limits().maxBodySize());
+        }
+        if (content.envelope().length > Limits.MAX_ENVELOPE_SIZE) {
+            throw Refusals.headersTooBig(type, content.envelope().length);
+        }
+        return content;
+    }
+}

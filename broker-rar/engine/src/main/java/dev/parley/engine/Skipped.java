@@ -1,0 +1,78 @@
+package dev.parley.engine;
+
+import dev.parley.MessageKind;
+import dev.parley.Validation;
+import dev.parley.admin.SkippedMessage;
+import dev.parley.engine.store.Content;
+import dev.parley.engine.store.Message;
+import java.time.Instant;
+import java.util.UUID;
+
+/** A poison message that has been taken out of its dialog. It refers to nothing, so it outlasts every DROP. */
+record Skipped(UUID id, DialogFacts facts, Message message, long at) implements SkippedMessage, StoredContent {
+
+    static Skipped decode(UUID id, Content note) {
+        Fields fields = new Fields(note);
+        DialogFacts facts = new DialogFacts(
+                fields.id(), fields.id(), fields.next(Boolean.class), fields.text(), fields.text(), fields.text());
+        Message message = new Message(
+                fields.number(),
+                new Message.Label(MessageKind.valueOf(fields.text()), fields.text(), Validation.valueOf(fields.text())),
+                new Content(note.body(), fields.next(byte[].class)),
+                fields.number(),
+                0,
+                new Message.Failures((int) fields.number(), fields.number(), fields.text()));
+        return new Skipped(id, facts, message, fields.number());
+    }
+
+    Content encode() {
+        return Fields.encode(
+                message.content().body(),
+                facts.handle(),
+                facts.conversation(),
+                facts.initiator(),
+                facts.service(),
+                facts.farService(),
+                facts.contract(),
+                message.sequence(),
+                message.kind(),
+                type(),
+                validation(),
+                message.content().envelope(),
+                message.enqueuedAt(),
+                failures(),
+                message.failures().lastAt(),
+                lastFailure().orElse(""),
+                at);
+    }
+
+    @Override
+    public UUID dialog() {
+        return facts.handle();
+    }
+
+    @Override
+    public UUID conversationId() {
+        return facts.conversation();
+    }
+
+    @Override
+    public String service() {
+        return facts.service();
+    }
+
+    @Override
+    public String farService() {
+        return facts.farService();
+    }
+
+    @Override
+    public String contract() {
+        return facts.contract();
+    }
+
+    @Override
+    public Instant skippedAt() {
+        return Instant.ofEpochMilli(at);
+    }
+}

@@ -1,0 +1,11 @@
+package dev.parley.engine.catalog;
+
+/** Something that a catalog holds. Ids grow with time and are never reused, so they also say what came first. */
+public interface Defined {
+
+    int id();
+
+    default boolean isBuiltIn() {
+        return id() < Catalog.FIRST_USER_ID;
+    }
+}

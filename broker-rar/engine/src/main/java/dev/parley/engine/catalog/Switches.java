@@ -1,0 +1,15 @@
+package dev.parley.engine.catalog;
+
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The settings of ALTER DATABASE.
+ *
+ * @param instance the GUID that NEW_BROKER last gave; null while it is the store's own id
+ */
+public record Switches(
+        boolean enabled, boolean honorPriority, @Nullable UUID instance) {
+
+    public static final Switches DEFAULT = new Switches(true, false, null);
+}

@@ -1,0 +1,30 @@
+package dev.parley.engine.store;
+
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A value that the engine keeps beside the dialogs, and that only it can read.
+ *
+ * @param value null, in {@link Changes}, to remove the note
+ */
+public record Note(Kind kind, UUID id, @Nullable Content value) {
+
+    /** The names are a stored format. */
+    public enum Kind {
+        GROUP_STATE(true),
+        PARKED(true),
+        SKIPPED(false);
+
+        private final boolean ofGroup;
+
+        Kind(boolean ofGroup) {
+            this.ofGroup = ofGroup;
+        }
+
+        /** Whether the id is a group's. Only its holder writes such a note, which lasts while the group exists. */
+        public boolean ofGroup() {
+            return ofGroup;
+        }
+    }
+}

@@ -1,0 +1,44 @@
+package dev.parley.engine.store;
+
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Pages of what is committed, read with no lock. Ids are in the order of their bytes. Thread-safe. */
+public interface StoreViews {
+
+    /** Which endpoints count. Null, or no services, means any. */
+    record Filter(@Nullable UUID handle, @Nullable UUID group, Set<Integer> services) {
+        public static final Filter ALL = new Filter(null, null, Set.of());
+    }
+
+    /** Where a message lies. */
+    record Place(UUID handle, Box box, long sequence) {
+        /** Before every message. */
+        public static final Place START = new Place(FIRST, Box.QUEUE, Long.MIN_VALUE);
+    }
+
+    /** A message with its endpoint, and the size of its body. */
+    record Placed(StoredDialog dialog, Box box, Message message, long size) {
+        public Place place() {
+            return new Place(dialog.endpoint().handle(), box, message.sequence());
+        }
+    }
+
+    /** A conversation group. */
+    record Group(UUID id, int service) {}
+
+    /** An id before all those of endpoints and notes. */
+    UUID FIRST = new UUID(0, 0);
+
+    List<StoredDialog> dialogs(Filter filter, UUID after, int limit);
+
+    /** Without {@code bodies}, each is empty and costs nothing of the budget. */
+    List<Placed> messages(Filter filter, Set<Box> boxes, Place after, Budget budget, boolean bodies);
+
+    /** An application may choose any id for a group, so the first page is after null. */
+    List<Group> groups(@Nullable UUID after, int limit);
+
+    List<Note> notes(Note.Kind kind, @Nullable UUID after, Budget budget);
+}

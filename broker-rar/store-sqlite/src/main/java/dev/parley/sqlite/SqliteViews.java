@@ -1,0 +1,142 @@
+package dev.parley.sqlite;
+
+import dev.parley.engine.store.Box;
+import dev.parley.engine.store.Budget;
+import dev.parley.engine.store.Content;
+import dev.parley.engine.store.Message;
+import dev.parley.engine.store.Note;
+import dev.parley.engine.store.Span;
+import dev.parley.engine.store.StoreViews;
+import dev.parley.engine.store.StoredDialog;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The views of the embedded store. */
+record SqliteViews(Readers readers) implements StoreViews {
+
+    @Override
+    public List<StoredDialog> dialogs(Filter filter, UUID after, int limit) {
+        return readers.read(sql -> {
+            try (ResultSet rows = select(sql, filter, "e.handle > ?1", after)) {
+                List<StoredDialog> dialogs = new ArrayList<>();
+                while (dialogs.size() < limit && rows.next()) {
+                    dialogs.add(Queries.readDialog(rows));
+                }
+                return dialogs;
+            }
+        });
+    }
+
+    /** The open cursor over the dialogs keeps one snapshot for the whole page. */
+    @Override
+    public List<Placed> messages(Filter filter, Set<Box> boxes, Place after, Budget budget, boolean bodies) {
+        List<Box> inOrder =
+                boxes.stream().sorted(Comparator.comparingInt(Box::code)).toList();
+        String codes = inOrder.stream().map(box -> String.valueOf(box.code())).collect(Collectors.joining(", "));
+        String condition =
+                "e.handle >= ?1 AND EXISTS (SELECT 1 FROM message WHERE handle = e.handle AND box IN (" + codes + "))";
+        return readers.read(sql -> {
+            MessagePage page = new MessagePage(budget, bodies);
+            try (ResultSet rows = select(sql, filter, condition, after.handle())) {
+                while (!page.full && rows.next()) {
+                    StoredDialog dialog = Queries.readDialog(rows);
+                    for (Box box : inOrder) {
+                        boolean resumed = dialog.endpoint().handle().equals(after.handle());
+                        if (!resumed || box.code() >= after.box().code()) {
+                            page.add(
+                                    sql,
+                                    dialog,
+                                    box,
+                                    resumed && box == after.box() ? after.sequence() + 1 : Long.MIN_VALUE);
+                        }
+                    }
+                }
+            }
+            return page.found;
+        });
+    }
+
+    @Override
+    public List<Group> groups(@Nullable UUID after, int limit) {
+        return readers.read(sql -> {
+            try (ResultSet rows = sql.query(
+                    "SELECT group_id, service FROM endpoint WHERE group_id > ? GROUP BY group_id ORDER BY group_id",
+                    key(after))) {
+                List<Group> groups = new ArrayList<>();
+                while (groups.size() < limit && rows.next()) {
+                    groups.add(new Group(Sql.uuid(rows, 1), rows.getInt(2)));
+                }
+                return groups;
+            }
+        });
+    }
+
+    @Override
+    public List<Note> notes(Note.Kind kind, @Nullable UUID after, Budget budget) {
+        String query =
+                "SELECT id, length(body) + length(envelope), body, envelope FROM note WHERE kind = ? AND id > ? ORDER BY id";
+        return readers.read(sql -> {
+            try (ResultSet rows = sql.query(query, kind.name(), key(after))) {
+                List<Note> notes = new ArrayList<>();
+                for (long bytes = 0;
+                        rows.next() && budget.admits(notes.size(), bytes, rows.getLong(2));
+                        bytes += rows.getLong(2)) {
+                    notes.add(new Note(kind, Sql.uuid(rows, 1), new Content(rows.getBytes(3), rows.getBytes(4))));
+                }
+                return notes;
+            }
+        });
+    }
+
+    private static byte[] key(@Nullable UUID after) {
+        return after == null ? new byte[0] : Sql.bytes(after);
+    }
+
+    private static ResultSet select(Sql sql, Filter filter, String condition, UUID from) throws SQLException {
+        String query = Queries.DIALOG.formatted("") + "WHERE " + condition
+                + (filter.handle() == null ? " AND ?2 IS NULL" : " AND e.handle = ?2")
+                + (filter.group() == null ? " AND ?3 IS NULL" : " AND e.group_id = ?3")
+                + " AND (?4 IS NULL OR instr(?4, ',' || e.service || ',')) ORDER BY e.handle";
+        return sql.query(query, from, filter.handle(), filter.group(), Queries.idFilter(filter.services()));
+    }
+
+    private static final class MessagePage {
+
+        final List<Placed> found = new ArrayList<>();
+        final Budget budget;
+        final boolean bodies;
+        long bytes;
+        boolean full;
+
+        MessagePage(Budget budget, boolean bodies) {
+            this.budget = budget;
+            this.bodies = bodies;
+        }
+
+        void add(Sql sql, StoredDialog dialog, Box box, long first) throws SQLException {
+            try (ResultSet rows =
+                    Queries.select(sql, new Span(box, dialog.endpoint().handle(), first, Long.MAX_VALUE))) {
+                while (!full && rows.next()) {
+                    long cost = bodies ? Queries.size(rows) : 0;
+                    full = !budget.admits(found.size(), bytes, cost);
+                    if (!full) {
+                        Message message = Queries.readMessage(sql, rows, bodies);
+                        found.add(new Placed(
+                                dialog,
+                                box,
+                                message,
+                                Queries.size(rows) - message.content().envelope().length));
+                        bytes += cost;
+                    }
+                }
+            }
+        }
+    }
+}
