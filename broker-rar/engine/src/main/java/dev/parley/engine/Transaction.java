@@ -253,7 +253,7 @@ public final class Transaction {
         blame = why;
         reached.clear();
         finish(Phase.ROLLED_BACK, true);
-        if (!delivering && receipts.count() > 0) {
+        if (!delivering && !receipts.sources().isEmpty()) {
             counter.execute(() -> settle(why, false));
         }
     }

@@ -12,7 +12,11 @@ import dev.parley.Dialog;
 import dev.parley.DialogBuilder;
 import dev.parley.DialogListener;
 import dev.parley.ReceivedMessage;
+import dev.parley.admin.BrokerViews;
 import dev.parley.engine.Limits;
+import dev.parley.engine.catalog.Draft;
+import dev.parley.engine.catalog.QualifiedName;
+import dev.parley.engine.catalog.Queue;
 import dev.parley.runtime.activation.Activation;
 import dev.parley.runtime.activation.ActivationOptions;
 import dev.parley.runtime.broker.Broker;
@@ -36,6 +40,7 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.assertj.core.api.AbstractThrowableAssert;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
@@ -125,6 +130,20 @@ abstract class BrokerTest {
 
     void execute(String statements) {
         broker.definitions().execute(statements);
+    }
+
+    /** Changes definitions, and returns once the change has reached every dialog that is not locked. */
+    void edit(Consumer<Draft> change) {
+        broker.engine().catalogs().edit(change);
+        broker.engine().sweeper().finish();
+    }
+
+    static Queue queue(Draft draft, String name) {
+        return draft.queues().get(QualifiedName.parse(name));
+    }
+
+    BrokerViews views() {
+        return broker.engine().views();
     }
 
     BrokerSession newSession() {
