@@ -65,6 +65,11 @@
         <version>${project.version}</version>
       </dependency>
       <dependency>
+        <groupId>dev.parley</groupId>
+        <artifactId>parley-testkit</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
         <groupId>jakarta.platform</groupId>
         <artifactId>jakarta.jakartaee-api</artifactId>
         <version>10.0.0</version>

@@ -18,7 +18,7 @@ public class Inventory implements DialogListener {
     private static final int OUT_OF_STOCK = 50002;
 
     @PersistenceContext
-    private EntityManager database;
+    EntityManager database;
 
     @Override
     public void onDelivery(Delivery delivery) {

@@ -13,7 +13,7 @@ import org.jboss.ejb3.annotation.ResourceAdapter;
 @MessageDriven(activationConfig = @ActivationConfigProperty(propertyName = "queue", propertyValue = "OrderQueue"))
 public class OrderReplies implements DialogListener {
     @EJB
-    private OrderService orders;
+    OrderService orders;
 
     @Override
     public void onDelivery(Delivery delivery) {

@@ -18,10 +18,10 @@ public class OrderService {
     private static final Duration DEADLINE = Duration.ofSeconds(Long.getLong("shop.deadlineSeconds", 3600));
 
     @Resource(lookup = "java:/parley/ConnectionFactory")
-    private BrokerConnectionFactory broker;
+    BrokerConnectionFactory broker;
 
     @PersistenceContext
-    private EntityManager database;
+    EntityManager database;
 
     public Order place(String sku, int quantity) {
         try (BrokerSession session = broker.createSession()) {

@@ -18,7 +18,7 @@ public class Payments implements DialogListener {
     private static final int CARD_LIMIT = 10_000;
 
     @PersistenceContext
-    private EntityManager database;
+    EntityManager database;
 
     @Override
     public void onDelivery(Delivery delivery) {

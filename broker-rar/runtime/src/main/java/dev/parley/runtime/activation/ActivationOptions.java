@@ -1,5 +1,7 @@
 package dev.parley.runtime.activation;
 
+import dev.parley.engine.Catalogs;
+import dev.parley.engine.Intake;
 import dev.parley.engine.catalog.QualifiedName;
 import dev.parley.runtime.config.NamedValues;
 import java.util.Map;
@@ -30,6 +32,11 @@ public record ActivationOptions(QualifiedName queue, Set<String> contracts, int 
                 values.text("contracts").map(ActivationOptions::names).orElse(Set.of()),
                 values.number("maxReaders", 8, 1, Short.MAX_VALUE),
                 values.number("maxMessages", 10, 1, 10_000));
+    }
+
+    /** Finds the queue and the contracts, or says which does not exist. */
+    public Intake intake(Catalogs catalogs) {
+        return Intake.of(catalogs, queue, contracts, maxMessages);
     }
 
     /** Names between commas. One that holds a comma goes in square brackets, as any name may. */

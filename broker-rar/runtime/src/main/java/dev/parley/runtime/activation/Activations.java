@@ -28,7 +28,7 @@ public final class Activations implements AutoCloseable {
 
     public Activation start(ActivationOptions options, ListenerEndpoint.Factory endpoints) {
         engine.requireOpen();
-        Intake intake = Intake.of(engine.catalogs(), options.queue(), options.contracts(), options.maxMessages());
+        Intake intake = options.intake(engine.catalogs());
         Activation activation = new Activation(this, options, intake, endpoints);
         running.add(activation);
         engine.signals().subscribe(activation);

@@ -1,0 +1,123 @@
+package dev.parley.testkit;
+
+import dev.parley.BrokerSession;
+import dev.parley.DialogListener;
+import dev.parley.engine.Blame;
+import dev.parley.engine.Intake;
+import dev.parley.engine.Limits;
+import dev.parley.engine.Received;
+import dev.parley.engine.Transaction;
+import dev.parley.runtime.activation.ActivationOptions;
+import dev.parley.runtime.broker.Broker;
+import dev.parley.runtime.session.ConnectionSession;
+import dev.parley.runtime.session.GroupDelivery;
+import dev.parley.runtime.xa.BrokerConnection;
+import dev.parley.sqlite.SqliteStore;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+
+/** One test's broker, in a temporary directory. */
+final class Sandbox implements AutoCloseable {
+
+    private record Served(Intake intake, DialogListener listener) {}
+
+    private final Path directory;
+    private final Broker broker;
+    private final AtomicLong now = new AtomicLong(System.currentTimeMillis());
+    private final List<Served> listeners = new ArrayList<>();
+
+    /** The delivery in progress on each thread, which stands in for the JTA transaction. */
+    private final Map<Thread, BrokerSession> deliveries = new ConcurrentHashMap<>();
+
+    Sandbox() throws IOException {
+        directory = Files.createTempDirectory("parley-test");
+        // The background task never runs: the sweeps that it would make are made on the test's thread.
+        broker = Broker.open(SqliteStore.open(directory), new Broker.Surroundings(Limits.DEFAULT, clock(), task -> {}));
+    }
+
+    Broker broker() {
+        return broker;
+    }
+
+    InstantSource clock() {
+        return () -> Instant.ofEpochMilli(now.get());
+    }
+
+    void advance(Duration time) {
+        now.addAndGet(time.toMillis());
+        broker.engine().sweeper().finish();
+    }
+
+    BrokerSession session() {
+        BrokerSession delivery = deliveries.get(Thread.currentThread());
+        BrokerConnection connection = broker.connect();
+        return delivery != null ? delivery : new ConnectionSession(() -> connection);
+    }
+
+    void listen(ActivationOptions options, DialogListener listener) {
+        listeners.add(new Served(options.intake(broker.engine().catalogs()), listener));
+    }
+
+    /** Gives each listener one delivery, if there is one for it. Returns how many there were. */
+    int deliverRound() {
+        broker.engine().sweeper().finish();
+        int count = 0;
+        for (Served served : List.copyOf(listeners)) {
+            count += deliver(served) ? 1 : 0;
+        }
+        return count;
+    }
+
+    @Override
+    public void close() throws IOException {
+        broker.close();
+        try (Stream<Path> files = Files.list(directory)) {
+            for (Path file : files.toList()) {
+                Files.delete(file);
+            }
+        }
+        Files.delete(directory);
+    }
+
+    private boolean deliver(Served served) {
+        while (true) {
+            Transaction transaction = broker.engine().begin();
+            List<Received> received = transaction.deliver(served.intake());
+            if (!received.isEmpty()) {
+                call(served.listener(), transaction, new GroupDelivery(broker.engine(), transaction, received));
+                return true;
+            }
+            // A group that is parked or backing off has been taken out of the way, and there may be others.
+            boolean passedOver = transaction.holdsGroups();
+            transaction.commit();
+            if (!passedOver) {
+                return false;
+            }
+        }
+    }
+
+    private void call(DialogListener listener, Transaction transaction, GroupDelivery delivery) {
+        deliveries.put(Thread.currentThread(), delivery.session());
+        try {
+            listener.onDelivery(delivery);
+            transaction.commit();
+        } catch (RuntimeException | Error e) {
+            transaction.rollback(Blame.of(e));
+            transaction.delivered(Blame.of(e));
+            throw e;
+        } finally {
+            deliveries.remove(Thread.currentThread());
+            delivery.finish();
+        }
+    }
+}

@@ -1,0 +1,168 @@
+package dev.parley.testkit;
+
+import dev.parley.BrokerConnectionFactory;
+import dev.parley.BrokerSession;
+import dev.parley.DialogListener;
+import dev.parley.admin.BrokerRepairs;
+import dev.parley.admin.BrokerViews;
+import dev.parley.engine.catalog.BuiltIn;
+import dev.parley.runtime.activation.ActivationOptions;
+import dev.parley.runtime.broker.DefinitionScripts;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.BeforeEachCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+
+/**
+ * A real broker that is new for each test, and thrown away after it. Put it in a field with {@code @RegisterExtension},
+ * and hand it to the code under test as its connection factory.
+ *
+ * <p>It has no threads and its clock stands still, so nothing happens until the test asks for it.
+ */
+public final class TestBroker implements BrokerConnectionFactory, BeforeEachCallback, AfterEachCallback {
+
+    private static final int MOST_DELIVERIES = 100_000;
+    private static final int MOST_LEAKS_SHOWN = 20;
+
+    private final Consumer<BrokerConnectionFactory> definitions;
+    private @Nullable Sandbox sandbox;
+
+    private TestBroker(Consumer<BrokerConnectionFactory> definitions) {
+        this.definitions = definitions;
+    }
+
+    /** A broker with the definitions of every {@code META-INF/parley.sql} on the class path. */
+    public static TestBroker fromClasspath() {
+        return new TestBroker(BrokerConnectionFactory::applyDefinitions);
+    }
+
+    /** A broker with the definitions of this script. */
+    public static TestBroker fromScript(Path script) {
+        return new TestBroker(broker -> broker.applyDefinitions(script));
+    }
+
+    /** The broker's clock, for code under test that needs the same time. */
+    public InstantSource clock() {
+        return () -> sandbox().clock().instant();
+    }
+
+    /** Moves the clock on. Timers and lifetimes that fall due have fired when it returns, and back-offs are over. */
+    public void advance(Duration time) {
+        if (time.isNegative()) {
+            throw new IllegalArgumentException("The clock cannot go back, and " + time + " is negative.");
+        }
+        sandbox().advance(time);
+    }
+
+    /** Has {@link #deliverUntilIdle()} serve this listener from a queue. */
+    public void listen(String queue, DialogListener listener) {
+        listen(Map.of("queue", queue), listener);
+    }
+
+    /** As {@link #listen(String, DialogListener)}, with the activation properties of a message-driven bean. */
+    public void listen(Map<String, String> activationProperties, DialogListener listener) {
+        sandbox().listen(ActivationOptions.parse(activationProperties), listener);
+    }
+
+    /**
+     * Delivers to the listeners in turn, on this thread, until none has anything left. Each delivery is a transaction,
+     * which sessions that the listener opens take part in.
+     *
+     * <p>What a listener throws is thrown from here, once its delivery has been rolled back and counted as in a server.
+     *
+     * @return the number of deliveries
+     */
+    public int deliverUntilIdle() {
+        int deliveries = 0;
+        for (int more = sandbox().deliverRound(); more > 0; more = sandbox().deliverRound()) {
+            deliveries += more;
+            if (deliveries > MOST_DELIVERIES) {
+                throw new AssertionError("The listeners are still busy after " + MOST_DELIVERIES
+                        + " deliveries. Do two of them answer each other for ever?");
+            }
+        }
+        return deliveries;
+    }
+
+    /** Fails, and lists them, if there are dialogs that a side has not ended. Those of event notifications do not count. */
+    public void assertNoLeakedDialogs() {
+        sandbox().broker().engine().sweeper().finish();
+        List<String> leaks = views().endpoints().stream()
+                .filter(endpoint -> !endpoint.contract().equals(BuiltIn.EVENT_CONTRACT))
+                .map(endpoint -> "'%s' has not ended dialog %s with '%s', in state %s"
+                        .formatted(endpoint.service(), endpoint.handle(), endpoint.farService(), endpoint.state()))
+                .toList();
+        if (!leaks.isEmpty()) {
+            throw new AssertionError(leaks.stream()
+                    .limit(MOST_LEAKS_SHOWN)
+                    .collect(Collectors.joining(
+                            "\n  ", "Each side must end every dialog, and " + leaks.size() + " did not:\n  ", "")));
+        }
+    }
+
+    @Override
+    public BrokerSession createSession() {
+        return sandbox().session();
+    }
+
+    @Override
+    public void applyDefinitions() {
+        define(scripts -> scripts.applyRequired(Thread.currentThread().getContextClassLoader()));
+    }
+
+    @Override
+    public void applyDefinitions(Path script) {
+        define(scripts -> scripts.apply(script));
+    }
+
+    @Override
+    public void execute(String statements) {
+        define(scripts -> scripts.execute(statements));
+    }
+
+    @Override
+    public BrokerViews views() {
+        return sandbox().broker().engine().views();
+    }
+
+    @Override
+    public BrokerRepairs repairs() {
+        return sandbox().broker().engine().repairs();
+    }
+
+    @Override
+    public void beforeEach(ExtensionContext context) throws IOException {
+        sandbox = new Sandbox();
+        definitions.accept(this);
+    }
+
+    @Override
+    public void afterEach(ExtensionContext context) throws IOException {
+        Sandbox used = sandbox;
+        sandbox = null;
+        if (used != null) {
+            used.close();
+        }
+    }
+
+    private void define(Consumer<DefinitionScripts> change) {
+        change.accept(sandbox().broker().definitions());
+        sandbox().broker().engine().sweeper().finish();
+    }
+
+    private Sandbox sandbox() {
+        if (sandbox == null) {
+            throw new IllegalStateException(
+                    "The broker runs only during a test. Put it in a field with @RegisterExtension.");
+        }
+        return sandbox;
+    }
+}

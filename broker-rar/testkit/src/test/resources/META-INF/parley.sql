@@ -1,0 +1,4 @@
+CREATE QUEUE Reminders;
+CREATE SERVICE Reminder ON QUEUE Reminders;
+CREATE QUEUE Inbox;
+CREATE SERVICE Customer ON QUEUE Inbox ([DEFAULT]);
