@@ -92,6 +92,28 @@ class OutageTest {
     }
 
     @Test
+    void aRestartThatThePoolRidesOutIsLoggedAndExcusesTheApplicationsDeadConnections() {
+        Broker broker = cluster.node(server.url());
+        List<Integer> attempts = new CopyOnWriteArrayList<>();
+        listen(broker, delivery -> {
+            attempts.add(delivery.messages().iterator().next().attempt());
+            if (attempts.size() == 1) {
+                throw new IllegalStateException("the application's pool has handed out a dead connection");
+            }
+        });
+        await().until(() -> !server.query("SELECT pid FROM pg_stat_activity WHERE query LIKE 'LISTEN%'")
+                .isEmpty());
+
+        server.kill();
+        server.start();
+        client(broker, "request");
+
+        await().until(() -> attempts.size() == 2);
+        assertThat(attempts).containsExactly(1, 1);
+        assertThat(cluster.log).anyMatch(line -> line.contains("cannot reach"));
+    }
+
+    @Test
     void aCommitThatAnOutageDelaysIsFinishedWithoutWaitingForRecovery() throws Exception {
         Broker broker = cluster.node(server.url());
         XASession session = new XASession(broker.connect());

@@ -80,6 +80,13 @@ final class Faults {
                 failure);
     }
 
+    /** For a failure that is not passed on. The application's pool suffers from the outage even if ours hides it. */
+    void notice(SQLException failure) {
+        if (isOutage(failure)) {
+            unreachable(failure);
+        }
+    }
+
     boolean isDown() {
         return down.get();
     }

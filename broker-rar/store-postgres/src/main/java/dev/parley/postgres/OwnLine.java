@@ -46,6 +46,7 @@ final class OwnLine implements Line {
             end(false);
         } catch (SQLException e) {
             lost = true;
+            database.faults().notice(e);
             LOG.debug("The connection is gone, and its transaction with it.", e);
         }
     }

@@ -83,6 +83,7 @@ final class PreparedBranches {
                 if (!Faults.isOutage(e) || attempt == ATTEMPTS) {
                     throw database.faults().translate(e);
                 }
+                database.faults().notice(e);
             }
         }
     }

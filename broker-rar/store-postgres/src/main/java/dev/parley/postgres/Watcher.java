@@ -66,6 +66,9 @@ final class Watcher implements Runnable {
                 sql.execute("LISTEN " + channel.name());
                 try {
                     relay(sql.connection());
+                } catch (SQLException e) {
+                    database.faults().notice(e);
+                    throw e;
                 } finally {
                     // Also how the pool learns that the connection has died.
                     sql.execute("UNLISTEN " + channel.name());
