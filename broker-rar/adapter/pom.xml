@@ -102,6 +102,11 @@
                   <pattern>org.postgresql</pattern>
                   <shadedPattern>dev.parley.shaded.postgresql</shadedPattern>
                 </relocation>
+                <!-- The driver's system properties, so that ours do not reach the application's copy. -->
+                <relocation>
+                  <pattern>pgjdbc.config.cleanup</pattern>
+                  <shadedPattern>dev.parley.shaded.pgjdbc.cleanup</shadedPattern>
+                </relocation>
                 <relocation>
                   <pattern>com.zaxxer.hikari</pattern>
                   <shadedPattern>dev.parley.shaded.hikari</shadedPattern>

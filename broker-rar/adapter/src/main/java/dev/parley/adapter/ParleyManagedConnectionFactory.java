@@ -1,6 +1,7 @@
 package dev.parley.adapter;
 
 import dev.parley.BrokerException;
+import dev.parley.runtime.xa.BrokerConnection;
 import jakarta.resource.ResourceException;
 import jakarta.resource.spi.ConnectionManager;
 import jakarta.resource.spi.ConnectionRequestInfo;
@@ -35,7 +36,9 @@ public final class ParleyManagedConnectionFactory implements ManagedConnectionFa
     @Override
     public ManagedConnection createManagedConnection(@Nullable Subject subject, @Nullable ConnectionRequestInfo request)
             throws ResourceException {
-        return new ParleyManagedConnection(adapter().connect());
+        // First, so that no class is loaded for an adapter that is not running.
+        BrokerConnection connection = adapter().connect();
+        return new ParleyManagedConnection(connection);
     }
 
     @Override

@@ -33,6 +33,9 @@ public final class ParleyResourceAdapter extends AdapterProperties implements Re
     /** A deployment waits this long after the adapter's start for the store, so that a bad script can still fail it. */
     private static final Duration BOOT = Duration.ofSeconds(20);
 
+    private static final String NOT_RUNNING =
+            "Parley's resource adapter is not running. Deploy it, and look the connection factory up again.";
+
     private final Map<Deployed, Pending<Activation>> activations = new ConcurrentHashMap<>();
     private volatile @Nullable Running running;
 
@@ -75,8 +78,10 @@ public final class ParleyResourceAdapter extends AdapterProperties implements Re
             Running now = running();
             ActivationOptions options = properties.options();
             BeanEndpoints listeners = new BeanEndpoints(endpoints, now.transactions(), properties.timeout());
+            // Where a refusal could only be logged, waiting would hold up the server's boot for nothing.
+            long waitUntil = ListenerRefusals.canFailDeployment() ? now.bootEnds() : System.nanoTime();
             Supplier<Activation> activate = () -> {
-                Broker broker = now.share().broker().await(Duration.ofNanos(now.bootEnds() - System.nanoTime()));
+                Broker broker = now.share().broker().await(Duration.ofNanos(waitUntil - System.nanoTime()));
                 broker.definitions().applyOnce(bean.getClassLoader());
                 return broker.activate(options, listeners);
             };
@@ -130,10 +135,17 @@ public final class ParleyResourceAdapter extends AdapterProperties implements Re
         return running().transactions();
     }
 
+    /**
+     * May be called by the server's one recovery thread, so it does not wait. WildFly goes on asking an adapter whose
+     * start has failed, when its classes can no longer be loaded, and an Error would end that thread for good.
+     */
     BrokerConnection connect() throws ResourceException {
+        Running now = running;
+        if (now == null) {
+            throw new ResourceException(NOT_RUNNING);
+        }
         try {
-            // No waiting: this may be the server's one recovery thread.
-            return running().share().broker().await(Duration.ZERO).connect();
+            return now.share().broker().await(Duration.ZERO).connect();
         } catch (BrokerException e) {
             throw new ResourceException(e.getMessage(), e);
         }
@@ -142,9 +154,7 @@ public final class ParleyResourceAdapter extends AdapterProperties implements Re
     private Running running() {
         Running now = running;
         if (now == null) {
-            throw new BrokerException(
-                    BrokerException.CLOSED,
-                    "Parley's resource adapter is not running. Deploy it, and look the connection factory up again.");
+            throw new BrokerException(BrokerException.CLOSED, NOT_RUNNING);
         }
         return now;
     }

@@ -20,6 +20,8 @@ final class DriverSource implements DataSource {
         try {
             if (Driver.class.getName().startsWith("dev.parley.") && Driver.isRegistered()) {
                 Driver.deregister();
+                // Its cleaner would run on for 30 s after the last connection. This name is relocated too.
+                System.setProperty("pgjdbc.config.cleanup.thread.ttl", "1000");
             }
         } catch (SQLException e) {
             throw new IllegalStateException("Parley's copy of the driver cannot be hidden.", e);
