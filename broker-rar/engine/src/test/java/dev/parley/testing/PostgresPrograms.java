@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -28,9 +29,7 @@ final class PostgresPrograms implements AutoCloseable {
     PostgresPrograms() {
         try {
             directory = Files.createTempDirectory("parley-postgres");
-            if (ROOT) {
-                Files.setAttribute(directory, "unix:uid", NOBODY);
-            }
+            handOver(directory);
             Optional<Path> own = Boolean.getBoolean("postgres.bundled") ? Optional.empty() : installed();
             bin = own.isPresent() ? own.get() : BundledPostgres.unpack(directory.resolve("programs"));
         } catch (IOException e) {
@@ -68,9 +67,39 @@ final class PostgresPrograms implements AutoCloseable {
         }
     }
 
+    /** Puts a copy of another directory in this one's place. */
+    void replace(Path target, Path source) {
+        delete(target);
+        try (Stream<Path> files = Files.walk(source)) {
+            for (Path file : files.toList()) {
+                handOver(Files.copy(file, target.resolve(source.relativize(file)), StandardCopyOption.COPY_ATTRIBUTES));
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    void touch(Path file) {
+        try {
+            handOver(Files.createFile(file));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     @Override
     public void close() {
-        try (Stream<Path> files = Files.walk(directory)) {
+        delete(directory);
+    }
+
+    private static void handOver(Path file) throws IOException {
+        if (ROOT) {
+            Files.setAttribute(file, "unix:uid", NOBODY);
+        }
+    }
+
+    private static void delete(Path tree) {
+        try (Stream<Path> files = Files.walk(tree)) {
             for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
                 Files.delete(file);
             }

@@ -1,6 +1,7 @@
 package dev.parley.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -14,6 +15,7 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -67,6 +69,46 @@ public final class PostgresServer implements AutoCloseable {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** Creates a user who must log in with SCRAM, and who may create schemas but is no superuser. */
+    public void addUser(String name, String password) {
+        execute("SET password_encryption = 'scram-sha-256'; CREATE ROLE %1$s LOGIN PASSWORD '%2$s';"
+                        .formatted(name, password)
+                + " GRANT CREATE ON DATABASE postgres TO " + name);
+        Path rules = data.resolve("pg_hba.conf");
+        try {
+            Files.writeString(rules, "host all " + name + " 127.0.0.1/32 scram-sha-256\n" + Files.readString(rules));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        restart();
+    }
+
+    /**
+     * Drops this server's data and makes it the synchronous standby of another, which is restarted on the way. The
+     * files are copied while it is down, as the bundled programs have no {@code pg_basebackup}.
+     */
+    public void follow(PostgresServer primary) {
+        if (running) {
+            kill();
+        }
+        primary.stop();
+        programs.replace(data, primary.data);
+        primary.configure("synchronous_standby_names = '*'");
+        primary.start();
+        configure("port = " + port, "synchronous_standby_names = ''");
+        configure("primary_conninfo = 'host=127.0.0.1 port=%d user=%s'".formatted(primary.port, USER));
+        programs.touch(data.resolve("standby.signal"));
+        start();
+        await().atMost(Duration.ofMinutes(1))
+                .until(() -> primary.query("SELECT sync_state FROM pg_stat_replication")
+                        .contains("sync"));
+    }
+
+    /** Returns once this standby accepts writes. */
+    public void promote() {
+        programs.run("pg_ctl", "promote", "-w", "-D", data.toString());
     }
 
     public int port() {

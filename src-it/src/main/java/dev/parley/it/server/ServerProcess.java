@@ -7,16 +7,18 @@ import java.io.UncheckedIOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 
 /** One run of a server's JVM. It is killed, at the latest, when this JVM exits. */
 final class ServerProcess {
     private final Process process;
     private final Thread reaper;
 
-    ServerProcess(List<String> command, Path console) {
+    ServerProcess(List<String> command, Map<String, String> environment, Path console) {
+        ProcessBuilder builder = new ProcessBuilder(command);
+        builder.environment().putAll(environment);
         try {
-            process = new ProcessBuilder(command)
-                    .directory(console.resolve("..").normalize().toFile())
+            process = builder.directory(console.resolve("..").normalize().toFile())
                     .redirectErrorStream(true)
                     .redirectOutput(Redirect.appendTo(console.toFile()))
                     .start();

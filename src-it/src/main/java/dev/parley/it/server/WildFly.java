@@ -38,6 +38,7 @@ public final class WildFly implements AutoCloseable {
     private final Management management = new Management(ports.management());
     private final Http http = new Http(ports.http());
     private final Map<String, String> properties = new LinkedHashMap<>();
+    private final Map<String, String> environment = new LinkedHashMap<>();
     private List<String> jvmOptions = JVM_OPTIONS;
     private String configuration = "standalone-full.xml";
     private @Nullable ServerProcess process;
@@ -61,6 +62,13 @@ public final class WildFly implements AutoCloseable {
 
     public WildFly withoutProperty(String name) {
         properties.remove(name);
+        return this;
+    }
+
+    /** Replaces the environment variables that the server has besides this JVM's, from the next start on. */
+    public WildFly environment(Map<String, String> variables) {
+        environment.clear();
+        environment.putAll(variables);
         return this;
     }
 
@@ -121,7 +129,7 @@ public final class WildFly implements AutoCloseable {
                 .addJavaOptions(
                         ports.jvmOption(), "-Djava.net.preferIPv4Stack=true", "-Dorg.jboss.logmanager.nocolor=true");
         properties.forEach((name, value) -> command.addJavaOption("-D" + name + "=" + value));
-        process = new ServerProcess(command.build(), console());
+        process = new ServerProcess(command.build(), environment, console());
     }
 
     /** Ends the process as {@code kill -9} does, and waits until it has gone. */
@@ -151,6 +159,11 @@ public final class WildFly implements AutoCloseable {
 
     public Management management() {
         return management;
+    }
+
+    /** Runs commands in WildFly's own CLI, and returns what it prints. */
+    public String cli(String commands) {
+        return Cli.run(commands, ports.management(), directory);
     }
 
     public Http http() {

@@ -1,0 +1,256 @@
+package dev.parley.it.postgres;
+
+import static dev.parley.it.postgres.Node.patiently;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.parley.it.postgres.app.Halt;
+import dev.parley.it.postgres.app.Note;
+import dev.parley.it.postgres.app.Player;
+import dev.parley.it.postgres.app.SecondPlayer;
+import dev.parley.it.postgres.app.Task;
+import dev.parley.it.server.Build;
+import dev.parley.it.server.Datasource;
+import dev.parley.testing.PostgresServer;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jboss.shrinkwrap.api.spec.WebArchive;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Two servers on one broker. Their URLs list two database servers, of which one is up unless a test needs both. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class ClusterIT {
+    private static final String TRANSACTIONS = "/subsystem=transactions";
+
+    private static PostgresServer primary;
+    private static PostgresServer spare;
+    private static String url;
+    private static Node left;
+    private static Node right;
+
+    private final String schema = PostgresServer.newSchemaName();
+
+    enum Mode {
+        SHARED_DATASOURCE,
+        OWN_CONNECTIONS
+    }
+
+    @BeforeAll
+    static void startServers() {
+        left = new Node("cluster-left");
+        right = new Node("cluster-right");
+        primary = new PostgresServer();
+        spare = new PostgresServer();
+        spare.kill();
+        primary.execute(Note.TABLE + ";" + Player.TABLES);
+        url = "jdbc:postgresql://127.0.0.1:%d,127.0.0.1:%d/postgres".formatted(primary.port(), spare.port());
+        onBoth(node -> node.server.fastRecovery().start());
+    }
+
+    @AfterAll
+    static void stopServers() {
+        try (PostgresServer one = primary;
+                PostgresServer other = spare) {
+            onBoth(Node::close);
+        }
+    }
+
+    @BeforeEach
+    void clear() {
+        onBoth(node -> {
+            if (!node.server.isRunning()) {
+                node.server.start();
+            }
+            node.clear();
+        });
+        primary.execute("SET lock_timeout = '60s'; TRUNCATE stroke, whistle");
+    }
+
+    @Test
+    @Order(1) // The servers boot with the same id, so this saves a restart.
+    void aSecondServerWithTheSameTransactionNodeIdIsRefused() {
+        giveRightTheNodeId("1");
+        onBoth(node -> configure(node, Mode.OWN_CONNECTIONS));
+        left.management.deploy(Build.rar());
+
+        assertThatThrownBy(() -> right.management.deploy(Build.rar()))
+                .hasMessageContainingAll("transaction node id '1'", "jboss.tx.node.id");
+
+        // The server goes on asking the refused adapter for its branches, and must survive the answer.
+        awaitRecoveryPasses(right, 2);
+    }
+
+    @Test
+    void ownConnectionsLoseNothingToAKilledServerAndARestartedDatabase() {
+        Rallies rallies = startRallies(Mode.OWN_CONNECTIONS);
+
+        right.server.kill();
+        rallies.awaitPlay(left);
+        primary.kill();
+        primary.start();
+        rallies.awaitPlay(left);
+        // Only its own recovery can finish what it had prepared.
+        right.server.start();
+        rallies.awaitPlay(left, right);
+
+        rallies.finishAndCheck(1);
+    }
+
+    @Test
+    @Order(Integer.MAX_VALUE) // The killed server is not needed again.
+    void aSharedDatasourceLosesNothingToARestartedDatabaseAndAKilledServer() {
+        Rallies rallies = startRallies(Mode.SHARED_DATASOURCE);
+
+        primary.restart();
+        rallies.awaitPlay(left, right);
+        right.server.kill();
+        rallies.awaitPlay(left);
+
+        rallies.finishAndCheck(1);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aPromotedStandbyLosesNothing(Mode mode) {
+        spare.follow(primary);
+        startRallies(mode);
+
+        PostgresServer failed = primary;
+        failed.kill();
+        spare.promote();
+        primary = spare;
+        spare = failed;
+
+        Rallies rallies = new Rallies(books());
+        rallies.awaitPlay(left, right);
+        rallies.finishAndCheck(1);
+    }
+
+    @Test
+    void aSecondVersionOfAContractIsRolledOutServerByServer() {
+        Rallies rallies = startRallies(Mode.SHARED_DATASOURCE);
+        WebArchive second = Node.application(SecondPlayer.class, "parley-2.sql");
+
+        left.management.deploy(second);
+        left.call("serve", "Rally2");
+        // An old server that starts again must not take the new contract away.
+        right.deployApplication();
+        rallies.awaitMore("contract = 'Rally2'");
+        rallies.awaitMore("player = 'FirstPlayer'");
+        right.management.deploy(second);
+        rallies.awaitMore("contract = 'Rally2' AND node = '" + right.name + "'");
+        rallies.awaitMore("contract = 'Rally1' AND player = 'SecondPlayer'");
+
+        rallies.finishAndCheck(2);
+        assertThat(rallies.count("stroke WHERE contract = 'Rally2' AND player = 'FirstPlayer'"))
+                .isZero();
+    }
+
+    @Test
+    void theBranchesOfACrashedServerWaitForItsOwnRecovery() {
+        deploy(Mode.OWN_CONNECTIONS);
+        String undecided = Books.newText(Task.HALT_UNDECIDED);
+        String decided = Books.newText(Task.HALT_DECIDED);
+        left.management.deliver(Node.APPLICATION, "Clerk", false);
+        right.call("arm", "");
+        left.call("ask", undecided);
+        left.call("ask", decided);
+        assertThat(right.server.awaitExit()).isEqualTo(Halt.EXIT_CODE);
+        List<String> inDoubt = books().prepared();
+        assertThat(inDoubt).hasSize(4);
+        List<String> transactionIds = primary.query("SELECT transaction FROM pg_prepared_xacts");
+
+        left.management.deliver(Node.APPLICATION, "Clerk", true);
+        awaitRecoveryPasses(left, 3);
+
+        assertThat(books().prepared()).isEqualTo(inDoubt);
+        assertThat(books().notes(undecided)).isEmpty();
+        assertThat(books().notes(decided)).isEmpty();
+
+        right.server.start();
+
+        for (String text : List.of(undecided, decided)) {
+            books().awaitNote(text);
+            assertThat(books().attempts(text)).containsExactly("1");
+            assertThat(books().messages(text)).hasSize(1);
+        }
+        assertThat(transactionIds)
+                .as("committed, not repeated")
+                .containsAll(books().notes(decided))
+                .containsAll(books().messages(decided));
+        assertThat(transactionIds).as("rolled back and repeated").doesNotContainAnyElementsOf(books().notes(undecided));
+    }
+
+    /** Passes are five seconds apart, and a branch counts as an orphan after two. */
+    private static void awaitRecoveryPasses(Node node, int passes) {
+        String logger = "/subsystem=logging/logger=com.arjuna.ats.arjuna";
+        Supplier<Long> logged = () -> node.detailedLog()
+                .lines()
+                .filter(line -> line.contains("Periodic recovery second pass"))
+                .count();
+        long before = logged.get();
+        node.management.execute(logger, "add", Map.of("level", "DEBUG"));
+        patiently().alias("recovery passes").until(() -> logged.get() >= before + passes);
+        node.management.execute(logger, "remove", Map.of());
+    }
+
+    private Rallies startRallies(Mode mode) {
+        deploy(mode);
+        left.call("serve", "Rally1");
+        Rallies rallies = new Rallies(books());
+        rallies.awaitPlay(left, right);
+        return rallies;
+    }
+
+    private void deploy(Mode mode) {
+        giveRightTheNodeId("2");
+        onBoth(node -> {
+            configure(node, mode);
+            node.deploy();
+        });
+    }
+
+    private void configure(Node node, Mode mode) {
+        boolean shared = mode == Mode.SHARED_DATASOURCE;
+        node.addDatasources(shared ? Datasource.PLAIN : Datasource.XA, url + "?targetServerType=primary");
+        node.set(Map.of("schema", schema));
+        node.set(shared ? Map.of("datasource", "java:/ShopDS") : Map.of("store", url, "user", PostgresServer.USER));
+    }
+
+    /** In the configuration and not by the usual property, so Parley has to ask the transaction manager. */
+    private static void giveRightTheNodeId(String id) {
+        if (!right.management
+                .read(TRANSACTIONS, "node-identifier")
+                .resolve()
+                .asString()
+                .equals(id)) {
+            right.management.write(TRANSACTIONS, "node-identifier", id);
+            right.server.kill();
+            right.server.start();
+        }
+    }
+
+    private Books books() {
+        return new Books(primary, schema);
+    }
+
+    private static void onBoth(Consumer<Node> action) {
+        CompletableFuture<Void> other = CompletableFuture.runAsync(() -> action.accept(right));
+        try {
+            action.accept(left);
+        } finally {
+            other.join();
+        }
+    }
+}

@@ -1,0 +1,30 @@
+package dev.parley.it.postgres;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The commands in the manual's page on stores. */
+final class Manual {
+    static final String USER = "shop";
+    static final String PASSWORD = "change-me";
+
+    private Manual() {}
+
+    /** The block that starts with these words. */
+    static String block(String start) {
+        try {
+            Matcher block = Pattern.compile("```\\w+\n(" + Pattern.quote(start) + ".*?)```", Pattern.DOTALL)
+                    .matcher(Files.readString(Path.of("../docs/stores.md")));
+            assertThat(block.find()).as("the manual shows %s", start).isTrue();
+            return block.group(1);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

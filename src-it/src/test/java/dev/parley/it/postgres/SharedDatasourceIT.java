@@ -1,0 +1,215 @@
+package dev.parley.it.postgres;
+
+import static dev.parley.it.postgres.Node.patiently;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.parley.it.postgres.app.Note;
+import dev.parley.it.postgres.app.Task;
+import dev.parley.it.server.Build;
+import dev.parley.it.server.Datasource;
+import dev.parley.testing.PostgresServer;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** One server, with the broker in the application's datasource. */
+class SharedDatasourceIT {
+    private static final Map<String, String> SETTINGS = Map.of("datasource", "java:/ShopDS");
+
+    private static PostgresServer postgres;
+    private static Books books;
+    private static Node node;
+
+    @BeforeAll
+    static void startServers() {
+        node = new Node("shared-datasource");
+        postgres = new PostgresServer("log_statement = 'all'");
+        postgres.addUser(Manual.USER, Manual.PASSWORD);
+        postgres.execute(Note.TABLE + "; GRANT ALL ON note TO " + Manual.USER);
+        books = new Books(postgres, "parley");
+        node.server.start();
+    }
+
+    @AfterAll
+    static void stopServers() {
+        try (PostgresServer last = postgres) {
+            node.close();
+        }
+    }
+
+    private static void clear() {
+        node.clear();
+        postgres.execute("DROP SCHEMA IF EXISTS parley CASCADE");
+        node.set(SETTINGS);
+    }
+
+    @Test
+    void anIsolationLevelThatCannotKeepTheGuaranteesIsRefusedByName() {
+        clear();
+        Datasource.PLAIN.add(
+                node.management,
+                "ShopDS",
+                postgres.url(),
+                Map.of("transaction-isolation", "TRANSACTION_REPEATABLE_READ"));
+        Datasource.PLAIN.add(node.management, "OtherDS", postgres.url(), Map.of());
+
+        assertThatThrownBy(node::deploy).hasMessageContainingAll("java:/ShopDS", "REPEATABLE READ", "READ COMMITTED");
+    }
+
+    @Test
+    void aDatabaseThatIsDownAtBootIsWaitedFor() {
+        clear();
+        node.addDatasources(Datasource.PLAIN, postgres.url());
+        node.deploy();
+        node.bootWithout(postgres);
+
+        String text = Books.newText(Task.JDBC);
+        node.call("ask", text);
+
+        books.awaitNote(text);
+        assertThat(node.log()).containsOnlyOnce("Parley cannot reach").containsOnlyOnce("Parley has reached");
+    }
+
+    @Test
+    void undeployingLeavesNoThreadAndGivesEveryConnectionBack() {
+        clear();
+        Datasource.PLAIN.add(node.management, "ShopDS", postgres.url(), Map.of("statistics-enabled", "true"));
+        node.management.deploy(Build.rar());
+        patiently()
+                .until(() -> connectionsInUse() > 0
+                        && postgres.query("SELECT query FROM pg_stat_activity").stream()
+                                .anyMatch(query -> query.startsWith("LISTEN")));
+        assertThat(Leftovers.threads(node)).isNotEmpty();
+
+        node.undeploy();
+
+        patiently().untilAsserted(() -> assertThat(Leftovers.threads(node)).isEmpty());
+        assertThat(connectionsInUse()).isZero();
+    }
+
+    private static int connectionsInUse() {
+        return node.management
+                .read("/subsystem=datasources/data-source=ShopDS/statistics=pool", "InUseCount")
+                .asInt();
+    }
+
+    @TestInstance(TestInstance.Lifecycle.PER_CLASS)
+    abstract static class OnEitherKind {
+        @Test
+        void theStartIsLoggedWithStoreModeAndBrokerId() {
+            assertThat(node.log())
+                    .containsOnlyOnce("Parley broker " + books.brokerId()
+                            + " is open on PostgreSQL through the shared datasource java:/ShopDS, in schema parley.");
+        }
+
+        @ParameterizedTest
+        @CsvSource({"ask,JDBC", "ask,JPA", "do,JDBC", "do,JPA", "do,JPA_CALLBACK"})
+        void messageAndRowAreOneTransactionWithNoPrepare(String order, Task task) {
+            int logged = postgres.log().length();
+            String text = Books.newText(task);
+
+            node.call(order, text);
+
+            books.awaitNote(text);
+            assertThat(books.messages(text)).hasSize(1).isEqualTo(books.notes(text));
+            assertThat(books.attempts(text)).containsExactly("1");
+            assertThat(postgres.log().substring(logged)).contains("COMMIT").doesNotContain("PREPARE TRANSACTION");
+        }
+
+        @Test
+        void aHopTakesFourRoundTrips() {
+            String logger = "/subsystem=logging/logger=org.postgresql.core.v3.QueryExecutorImpl";
+            String text = Books.newText(Task.JDBC);
+            int logged = node.detailedLog().length();
+            node.management.execute(logger, "add", Map.of("level", "FINEST"));
+            try {
+                node.call("ask", text);
+                books.awaitNote(text);
+                patiently()
+                        .untilAsserted(() -> assertThat(DriverTrace.roundTripsOfInsert(
+                                        node.detailedLog().substring(logged)))
+                                .isPositive());
+            } finally {
+                node.management.execute(logger, "remove", Map.of());
+            }
+
+            assertThat(DriverTrace.roundTripsOfInsert(node.detailedLog().substring(logged)))
+                    .isEqualTo(4);
+        }
+
+        @Test
+        void aListenerThatSwallowsAnSqlExceptionGetsItsMessageAgain() {
+            String text = Books.newText(Task.SWALLOW);
+
+            node.call("ask", text);
+
+            books.awaitNote(text);
+            assertThat(books.attempts(text)).containsExactly("2");
+            assertThat(books.messages(text)).isEqualTo(books.notes(text));
+            assertThat(node.log()).containsPattern("Attempt 1 .* An SQL statement of the application failed");
+        }
+
+        @Test
+        void aSenderThatSwallowsAnSqlExceptionIsToldOfTheRollback() {
+            assertRefused(Task.SWALLOW, "An SQL statement of the application failed");
+        }
+
+        void assertRefused(Task task, String reason) {
+            String text = Books.newText(task);
+
+            assertThatThrownBy(() -> node.call("do", text)).hasMessageContaining(reason);
+
+            assertThat(books.notes(text)).isEmpty();
+            assertThat(books.messages(text)).isEmpty();
+        }
+    }
+
+    @Nested
+    class OnTheManualsPlainDatasource extends OnEitherKind {
+        @BeforeAll
+        void deploy() {
+            clear();
+            node.server.cli(Manual.block("data-source add").replace("jdbc:postgresql://db1,db2/shop", postgres.url()));
+            Datasource.XA.add(node.management, "OtherDS", postgres.url(), Map.of());
+            node.deploy();
+        }
+
+        @ParameterizedTest
+        @EnumSource(names = {"OTHER_JDBC", "OTHER_JPA"})
+        void aSecondDatasourceIsRefused(Task task) {
+            assertRefused(task, "not all of them are XA");
+        }
+    }
+
+    @Nested
+    class OnAnXaDatasource extends OnEitherKind {
+        @BeforeAll
+        void deploy() {
+            clear();
+            node.addDatasources(Datasource.XA, postgres.url());
+            node.deploy();
+        }
+
+        @ParameterizedTest
+        @CsvSource({"ask,OTHER_JDBC", "do,OTHER_JPA"})
+        void aSecondXaDatasourceCommitsWithItInTwoPhases(String order, Task task) {
+            int logged = postgres.log().length();
+            String text = Books.newText(task);
+
+            node.call(order, text);
+
+            books.awaitNote(text);
+            assertThat(books.messages(text)).hasSize(1).isNotEqualTo(books.notes(text));
+            assertThat(postgres.log().substring(logged).lines())
+                    .filteredOn(line -> line.contains("PREPARE TRANSACTION"))
+                    .hasSize(2);
+        }
+    }
+}
