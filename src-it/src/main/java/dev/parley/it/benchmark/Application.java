@@ -1,5 +1,6 @@
 package dev.parley.it.benchmark;
 
+import dev.parley.it.benchmark.app.Bookings;
 import dev.parley.it.benchmark.app.Payload;
 import dev.parley.it.benchmark.app.RoundServlet;
 import dev.parley.it.benchmark.app.Settings;
@@ -16,19 +17,20 @@ final class Application {
     static final String BEAN = "Listener";
 
     private final Class<?> listener;
-    private final Class<?>[] helpers;
+    private final Map<String, String> ownSettings;
 
-    Application(Class<?> listener, Class<?>... helpers) {
+    Application(Class<?> listener, Map<String, String> ownSettings) {
         this.listener = listener;
-        this.helpers = helpers.clone();
+        this.ownSettings = ownSettings;
     }
 
     /** @param settings what {@link Settings} gives inside the archive */
     WebArchive archive(String name, String adapter, Map<String, ?> activation, Map<String, String> settings) {
         return ShrinkWrap.create(WebArchive.class, name + ".war")
                 .addClasses(listener, RoundServlet.class, Traffic.class, Tally.class, Payload.class, Settings.class)
-                .addClasses(helpers)
-                .addAsResource(new StringAsset(lines(settings, "%s=%s%n")), Settings.FILE)
+                .addClass(Bookings.class)
+                .addAsResource(
+                        new StringAsset(lines(ownSettings, "%s=%s%n") + lines(settings, "%s=%s%n")), Settings.FILE)
                 .addAsWebInfResource(new StringAsset(descriptor(adapter, activation)), "jboss-ejb3.xml");
     }
 

@@ -46,7 +46,11 @@ final class Contender {
 
     /** Messages per second. */
     double median() {
-        List<Double> sorted = rates.stream().sorted().toList();
+        return median(rates);
+    }
+
+    static double median(List<Double> values) {
+        List<Double> sorted = values.stream().sorted().toList();
         return (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;
     }
 

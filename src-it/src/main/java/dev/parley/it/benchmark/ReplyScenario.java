@@ -3,16 +3,17 @@ package dev.parley.it.benchmark;
 import dev.parley.it.benchmark.app.ArtemisReplier;
 import dev.parley.it.benchmark.app.ParleyReplier;
 import dev.parley.it.server.WildFly;
+import java.util.Map;
 
 /** A message-driven bean receives and replies, one message per transaction, with no database. */
 final class ReplyScenario implements Scenario {
     @Override
     public Contender parley(WildFly server, int readers) {
-        return ParleySide.deploy(server, new Application(ParleyReplier.class), readers, 1);
+        return ParleySide.deploy(server, new Application(ParleyReplier.class, Map.of()), readers, 1);
     }
 
     @Override
     public Contender artemis(WildFly server, Journal journal, int readers) {
-        return ArtemisSide.deploy(server, new Application(ArtemisReplier.class), journal, readers);
+        return ArtemisSide.deploy(server, new Application(ArtemisReplier.class, Map.of()), journal, readers);
     }
 }

@@ -1,11 +1,15 @@
 package dev.parley.it.benchmark;
 
+import dev.parley.it.server.Management;
 import dev.parley.it.server.WildFly;
 
 /** One kind of work, done by both brokers in a server of its own. To add one, list it in {@link Benchmark}. */
 interface Scenario extends AutoCloseable {
     /** Sets up what the server needs before it boots, such as a database or Parley's store. */
     default void prepare(WildFly server) {}
+
+    /** Changes the server's configuration during its first boot, before the adapter is there. */
+    default void configure(Management server) {}
 
     /** Deploys Parley's side on the running server. */
     Contender parley(WildFly server, int readers);

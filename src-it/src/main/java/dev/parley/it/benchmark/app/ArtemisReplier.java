@@ -11,12 +11,14 @@ import jakarta.jms.Queue;
 public class ArtemisReplier implements MessageListener {
     private final ConnectionFactory factory = Settings.lookUp("pooledFactory", ConnectionFactory.class);
     private final Queue replies = Settings.lookUp("replies", Queue.class);
+    private final Bookings bookings = new Bookings();
 
     @Override
     public void onMessage(Message message) {
         try (JMSContext context = factory.createContext()) {
             byte[] body = message.getBody(byte[].class);
             Tally.handled().add(body);
+            bookings.add(body);
             context.createProducer()
                     .setDisableMessageID(true)
                     .setDisableMessageTimestamp(true)

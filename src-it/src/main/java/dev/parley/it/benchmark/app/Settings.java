@@ -16,10 +16,18 @@ public final class Settings {
     private Settings() {}
 
     static String get(String name) {
+        return requireNonNull(all().getProperty(name), name);
+    }
+
+    static boolean has(String name) {
+        return all().containsKey(name);
+    }
+
+    private static Properties all() {
         try (InputStream file = Settings.class.getResourceAsStream("/" + FILE)) {
             Properties settings = new Properties();
             settings.load(file);
-            return requireNonNull(settings.getProperty(name), name);
+            return settings;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -1,0 +1,70 @@
+package dev.parley.it.benchmark;
+
+import dev.parley.it.benchmark.app.ArtemisReplier;
+import dev.parley.it.benchmark.app.Bookings;
+import dev.parley.it.benchmark.app.ParleyReplier;
+import dev.parley.it.server.Datasource;
+import dev.parley.it.server.Management;
+import dev.parley.it.server.WildFly;
+import dev.parley.testing.PostgresServer;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** A message-driven bean receives, inserts a row in PostgreSQL and replies. Artemis always does so under XA. */
+final class DatabaseScenario implements Scenario {
+    /** Where Parley keeps its messages. */
+    enum Store {
+        EMBEDDED,
+        SHARED_DATASOURCE,
+        OWN_CONNECTIONS
+    }
+
+    private final Store store;
+    private final int maxMessages;
+    private final PostgresServer postgres = new PostgresServer();
+
+    DatabaseScenario(Store store, int maxMessages) {
+        this.store = store;
+        this.maxMessages = maxMessages;
+    }
+
+    @Override
+    public void prepare(WildFly server) {
+        postgres.execute(Bookings.TABLE);
+        server.copyIn(Datasource.driver());
+        if (store == Store.SHARED_DATASOURCE) {
+            server.property("parley.datasource", lookup(Datasource.PLAIN));
+        } else if (store == Store.OWN_CONNECTIONS) {
+            server.property("parley.store", postgres.url()).property("parley.user", PostgresServer.USER);
+        }
+    }
+
+    @Override
+    public void configure(Management server) {
+        Stream.of(Datasource.values()).forEach(kind -> kind.add(server, kind.name(), postgres.url(), Map.of()));
+    }
+
+    @Override
+    public Contender parley(WildFly server, int readers) {
+        Datasource kind = store == Store.SHARED_DATASOURCE ? Datasource.PLAIN : Datasource.XA;
+        return ParleySide.deploy(server, booking(ParleyReplier.class, kind), readers, maxMessages);
+    }
+
+    @Override
+    public Contender artemis(WildFly server, Journal journal, int readers) {
+        return ArtemisSide.deploy(server, booking(ArtemisReplier.class, Datasource.XA), journal, readers);
+    }
+
+    @Override
+    public void close() {
+        postgres.close();
+    }
+
+    private static Application booking(Class<?> listener, Datasource kind) {
+        return new Application(listener, Map.of(Bookings.SETTING, lookup(kind)));
+    }
+
+    private static String lookup(Datasource kind) {
+        return "java:/" + kind.name();
+    }
+}
