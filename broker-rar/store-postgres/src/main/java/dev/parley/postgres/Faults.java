@@ -105,12 +105,22 @@ final class Faults {
 
     private BrokerException unreachable(SQLException failure) {
         String message = "Parley cannot reach " + store + ": " + reason(failure);
-        if (down.compareAndSet(false, true)) {
+        if (down.compareAndSet(false, true) && !isJvmExiting()) {
             LOG.warn(
                     "{} It keeps trying, and nothing is lost meanwhile.",
                     message.endsWith(".") ? message : message + ".");
         }
         return new StoreUnreachableException(message, failure);
+    }
+
+    /** A server that shuts down may stop the datasource just before the adapter, which is no cause for a warning. */
+    private static boolean isJvmExiting() {
+        try {
+            Runtime.getRuntime().removeShutdownHook(Thread.currentThread());
+            return false;
+        } catch (IllegalStateException exiting) {
+            return true;
+        }
     }
 
     private static boolean has(SQLException failure, List<String> states) {
