@@ -124,27 +124,6 @@ class SharedDatasourceIT {
         }
 
         @Test
-        void aHopTakesFourRoundTrips() {
-            String logger = "/subsystem=logging/logger=org.postgresql.core.v3.QueryExecutorImpl";
-            String text = Books.newText(Task.JDBC);
-            int logged = node.detailedLog().length();
-            node.management.execute(logger, "add", Map.of("level", "FINEST"));
-            try {
-                node.call("ask", text);
-                books.awaitNote(text);
-                patiently()
-                        .untilAsserted(() -> assertThat(DriverTrace.roundTripsOfInsert(
-                                        node.detailedLog().substring(logged)))
-                                .isPositive());
-            } finally {
-                node.management.execute(logger, "remove", Map.of());
-            }
-
-            assertThat(DriverTrace.roundTripsOfInsert(node.detailedLog().substring(logged)))
-                    .isEqualTo(4);
-        }
-
-        @Test
         void aListenerThatSwallowsAnSqlExceptionGetsItsMessageAgain() {
             String text = Books.newText(Task.SWALLOW);
 
@@ -159,6 +138,22 @@ class SharedDatasourceIT {
         @Test
         void aSenderThatSwallowsAnSqlExceptionIsToldOfTheRollback() {
             assertRefused(Task.SWALLOW, "An SQL statement of the application failed");
+        }
+
+        int roundTripsOfAHop() {
+            String logger = "/subsystem=logging/logger=org.postgresql.core.v3.QueryExecutorImpl";
+            int logged = node.detailedLog().length();
+            node.management.execute(logger, "add", Map.of("level", "FINEST"));
+            try {
+                node.call("ask", Books.newText(Task.JDBC));
+                return patiently()
+                        .until(
+                                () -> DriverTrace.roundTripsOfInsert(
+                                        node.detailedLog().substring(logged)),
+                                trips -> trips > 0);
+            } finally {
+                node.management.execute(logger, "remove", Map.of());
+            }
         }
 
         void assertRefused(Task task, String reason) {
@@ -181,6 +176,11 @@ class SharedDatasourceIT {
             node.deploy();
         }
 
+        @Test
+        void aHopTakesFourRoundTrips() {
+            assertThat(roundTripsOfAHop()).isEqualTo(4);
+        }
+
         @ParameterizedTest
         @EnumSource(names = {"OTHER_JDBC", "OTHER_JPA"})
         void aSecondDatasourceIsRefused(Task task) {
@@ -195,6 +195,11 @@ class SharedDatasourceIT {
             clear();
             node.addDatasources(Datasource.XA, postgres.url());
             node.deploy();
+        }
+
+        @Test
+        void aHopTakesAFifthRoundTripForTheDriversBegin() {
+            assertThat(roundTripsOfAHop()).isEqualTo(5);
         }
 
         @ParameterizedTest
