@@ -9,6 +9,8 @@ public interface MessageInfo extends MessageContent {
     enum Status {
         /** It waits to be received. */
         READY,
+        /** A JMS message whose delivery time has not come. */
+        DELAYED,
         /** It waits in a parked group. */
         PARKED,
         /** It has been received, and the queue's RETENTION keeps it. */

@@ -67,6 +67,7 @@ final class Courier {
             }
             dialog.writeTo(changes, catalog.queueOf(dialog.terms().service()).retention());
         }
+        reached.addAll(holdings.posts().writeTo(changes, engine));
         holdings.notes().writeTo(changes);
         changes.shown()
                 .forEach(group -> Optional.ofNullable(

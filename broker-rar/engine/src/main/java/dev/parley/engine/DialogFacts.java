@@ -8,12 +8,16 @@ import java.util.UUID;
 public record DialogFacts(
         UUID handle, UUID conversation, boolean initiator, String service, String farService, String contract) {
 
+    public boolean isOneShot() {
+        return OneShot.isHandle(handle);
+    }
+
     static DialogFacts of(Endpoint.Terms terms, Catalog catalog) {
         return new DialogFacts(
                 terms.handle(),
                 terms.conversation(),
                 terms.initiator(),
-                catalog.services().get(terms.service()).name(),
+                catalog.nameOf(terms.service()),
                 terms.farService(),
                 catalog.contracts().get(terms.contract()).name());
     }

@@ -33,6 +33,7 @@ public final class Engine implements AutoCloseable {
     private final Poison poison;
     private final Monitors monitors;
     private final Sweeper sweeper;
+    private final Mailboxes mailboxes;
     private final BodyValidation validation = new BodyValidation();
     private final ConcurrentMap<UUID, Transaction> holders = new ConcurrentHashMap<>();
     private final Set<Transaction> open = ConcurrentHashMap.newKeySet();
@@ -48,6 +49,7 @@ public final class Engine implements AutoCloseable {
         poison = new Poison(this, signals, clock);
         monitors = new Monitors(clock);
         sweeper = new Sweeper(this);
+        mailboxes = new Mailboxes(this, ids.get());
         store.watch(signals::arrived);
     }
 
@@ -93,6 +95,10 @@ public final class Engine implements AutoCloseable {
 
     public Monitors monitors() {
         return monitors;
+    }
+
+    public Mailboxes mailboxes() {
+        return mailboxes;
     }
 
     public Sweeper sweeper() {

@@ -153,6 +153,12 @@ final class HeldDialog {
 
     /** Does what the clock has made due. Any holder does, so a timer fires even while its group is locked. */
     void catchUp(long now) {
+        if (isOneShot()) {
+            if (terms.expiresAt() <= now && ending == null) {
+                terminate(new Ending.WithCleanup());
+            }
+            return;
+        }
         if (timerAt <= now) {
             timerAt = NEVER;
             inbox.post(SystemMessages.timer(now));
@@ -161,6 +167,21 @@ final class HeldDialog {
         if (terms.expiresAt() <= now && isFlowing()) {
             fail(new DialogError(LIFETIME_OVER, "The dialog has exceeded its lifetime."), now);
         }
+    }
+
+    boolean isOneShot() {
+        return OneShot.isHandle(terms.handle());
+    }
+
+    /** For a one-shot that was sent with a delay: whether its time has come. */
+    boolean isDue(long now) {
+        return isOneShot() && timerAt <= now;
+    }
+
+    /** Puts a delayed one-shot into its queue. */
+    void release(Message message) {
+        timerAt = NEVER;
+        inbox.post(message);
     }
 
     void fail(DialogError error, long now) {
@@ -182,7 +203,7 @@ final class HeldDialog {
     }
 
     void setTimer(long at) {
-        if (isEnded() || (state() == DialogState.ERROR && !sendPromised)) {
+        if (isEnded() || isOneShot() || (state() == DialogState.ERROR && !sendPromised)) {
             throw Refusals.wrongState(8458, "set a timer on", terms, state());
         }
         if (at > terms.expiresAt()) {
@@ -197,6 +218,10 @@ final class HeldDialog {
     }
 
     void end(Ending how) {
+        if (isOneShot()) {
+            terminate(new Ending.WithCleanup());
+            return;
+        }
         if (ending instanceof Ending.WithCleanup || (isEnded() && !(how instanceof Ending.WithCleanup))) {
             throw Refusals.wrongState(8427, "end", terms, state());
         }
@@ -221,6 +246,9 @@ final class HeldDialog {
 
     void consume(Message message) {
         inbox.consume(message);
+        if (isOneShot()) {
+            terminate(new Ending.WithCleanup());
+        }
         if (message.kind() == MessageKind.ERROR) {
             ownState = DialogState.ERROR;
         } else if (message.kind() == MessageKind.END_DIALOG && ownState != DialogState.ERROR) {
@@ -250,6 +278,9 @@ final class HeldDialog {
         outbox.writeTo(changes);
         if (!isEnded()) {
             inbox.writeTo(changes, retain);
+            if (isOneShot() && inbox.hasNotices()) {
+                changes.taken().add(Span.all(Box.DELAYED, terms.handle()));
+            }
             if (retain) {
                 outbox.retainIn(changes);
             }
@@ -267,7 +298,7 @@ final class HeldDialog {
                 new Endpoint.Counters(outbox.nextSend(), outbox.nextDelivery(), inbox.next()),
                 new Endpoint.Schedule(
                         timerAt,
-                        Math.min(timerAt, isFlowing() ? terms.expiresAt() : NEVER),
+                        Math.min(timerAt, isFlowing() || isOneShot() ? terms.expiresAt() : NEVER),
                         isFlowing() && !outbox.isEmpty() ? blockedAt : NEVER,
                         reviewedFor));
         if (stored == null) {

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class Holdings {
 
     /** The buffer at a savepoint. */
-    record Snapshot(List<HeldDialog> dialogs, Notes notes) {}
+    record Snapshot(List<HeldDialog> dialogs, Notes notes, Posts posts) {}
 
     private final Engine engine;
     private final Transaction owner;
@@ -33,6 +33,7 @@ final class Holdings {
     private final Map<UUID, HeldGroup> groups = new LinkedHashMap<>();
     private final Map<UUID, HeldDialog> dialogs = new LinkedHashMap<>();
     private Notes notes;
+    private Posts posts = new Posts();
 
     Holdings(Engine engine, Transaction owner, StoreTransaction store) {
         this.engine = engine;
@@ -58,7 +59,11 @@ final class Holdings {
     }
 
     Snapshot snapshot() {
-        return new Snapshot(dialogs.values().stream().map(HeldDialog::copy).toList(), notes.copy());
+        return new Snapshot(dialogs.values().stream().map(HeldDialog::copy).toList(), notes.copy(), posts.copy());
+    }
+
+    Posts posts() {
+        return posts;
     }
 
     /** Dialogs that were read since are forgotten, and their groups stay locked. */
@@ -67,6 +72,7 @@ final class Holdings {
         dialogs.clear();
         snapshot.dialogs().forEach(dialog -> add(dialog.copy()));
         notes = snapshot.notes().copy();
+        posts = snapshot.posts().copy();
     }
 
     /** An object that a statement names. */
@@ -177,6 +183,7 @@ final class Holdings {
         groups.replaceAll((id, group) -> new HeldGroup(id, group.service()));
         dialogs.clear();
         notes = new Notes(store);
+        posts = new Posts();
     }
 
     /** Drops the buffer, once the store has freed the locks. */

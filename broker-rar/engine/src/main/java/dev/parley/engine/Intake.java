@@ -10,12 +10,19 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a listener takes.
+ * What a listener or a consumer takes.
  *
  * @param queue the queue's id
+ * @param service the id of the one service or mailbox whose messages it takes; null for all those on the queue
  * @param contracts the names of the contracts that it serves; all if empty
+ * @param filter if given, messages come one at a time and in exact order, as JMS has them
  */
-public record Intake(int queue, Set<String> contracts, int maxMessages) {
+public record Intake(
+        int queue,
+        @Nullable Integer service,
+        Set<String> contracts,
+        int maxMessages,
+        @Nullable MessageFilter filter) {
 
     /** Finds the queue and the contracts, or says which does not exist. */
     public static Intake of(Catalogs catalogs, QualifiedName queue, Set<String> contracts, int maxMessages) {
@@ -30,16 +37,37 @@ public record Intake(int queue, Set<String> contracts, int maxMessages) {
                 throw Refusals.noSuchObject(8425, "contract", name, catalog.contracts());
             }
         }
-        return new Intake(Catalogs.queue(catalog, queue).id(), contracts, maxMessages);
+        return new Intake(Catalogs.queue(catalog, queue).id(), null, contracts, maxMessages, null);
     }
 
-    /** Whether the catalog lets the listener have messages. */
+    /** The messages of one service or mailbox, wherever it is moved. */
+    public static Intake ofService(Catalog catalog, int service, MessageFilter filter) {
+        return new Intake(catalog.queueOf(service).id(), service, Set.of(), 1, filter);
+    }
+
+    public static Intake ofQueue(Queue queue, MessageFilter filter) {
+        return new Intake(queue.id(), null, Set.of(), 1, filter);
+    }
+
+    /** The queue that it reads under this catalog, which may have been dropped. */
+    public Queue queueIn(Catalog catalog) {
+        return service == null ? catalog.queues().get(queue) : catalog.queueOf(service);
+    }
+
+    public Set<Integer> servicesIn(Catalog catalog) {
+        return service == null ? catalog.servicesOn(queue) : Set.of(service);
+    }
+
+    /** False once what it reads has been dropped. */
+    public boolean existsIn(Catalog catalog) {
+        return service == null ? catalog.queues().has(queue) : catalog.exists(service);
+    }
+
+    /** Whether the catalog lets a listener have messages. */
     public boolean isOpen(Catalog catalog) {
-        if (!catalog.queues().has(queue)) {
-            return false;
-        }
-        Queue current = catalog.queues().get(queue);
-        return catalog.switches().enabled()
+        Queue current = queueIn(catalog);
+        return existsIn(catalog)
+                && catalog.switches().enabled()
                 && current.enabled()
                 && current.activation().enabled()
                 && (contracts.isEmpty() || !contractsIn(catalog).isEmpty());
@@ -53,7 +81,8 @@ public record Intake(int queue, Set<String> contracts, int maxMessages) {
     }
 
     Claim.@Nullable ReaderLimit readerLimit(Catalog catalog) {
-        Integer readers = catalog.queues().get(queue).activation().maxReaders();
-        return readers == null ? null : new Claim.ReaderLimit(queue, readers);
+        Queue current = queueIn(catalog);
+        Integer readers = current.activation().maxReaders();
+        return readers == null ? null : new Claim.ReaderLimit(current.id(), readers);
     }
 }

@@ -20,6 +20,7 @@ record MessageRow(EndpointInfo endpoint, Status status, Message message, long si
             case TRANSMISSION -> Status.IN_TRANSMISSION;
             case RECEIVED -> Status.RETAINED_RECEIVED;
             case SENT -> Status.RETAINED_SENT;
+            case DELAYED -> Status.DELAYED;
         };
         Optional<String> waiting =
                 placed.box() == Box.TRANSMISSION ? Obstacles.status(catalog, instance, dialog) : Optional.empty();

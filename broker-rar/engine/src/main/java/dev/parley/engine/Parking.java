@@ -16,7 +16,7 @@ record Parking(UUID id, String service, UUID dialog, long sequenceNumber, String
         Message message = poison.message();
         return new Parking(
                 poison.dialog().group(),
-                engine.catalogs().current().services().get(terms.service()).name(),
+                engine.catalogs().current().nameOf(terms.service()),
                 terms.handle(),
                 message.sequence(),
                 message.label().type(),

@@ -1,11 +1,15 @@
 package dev.parley.engine;
 
 import dev.parley.DialogError;
+import dev.parley.MessageKind;
+import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.PoisonHandling;
 import dev.parley.engine.catalog.Queue;
+import dev.parley.engine.catalog.Service;
 import dev.parley.engine.store.Box;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.Content;
+import dev.parley.engine.store.Endpoint;
 import dev.parley.engine.store.Message;
 import dev.parley.engine.store.Note;
 import dev.parley.engine.store.Span;
@@ -15,7 +19,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * PARK and END_DIALOG: takes a message that has failed too often out of the readers' way, and an operator's ways on.
+ * PARK, END_DIALOG and DEAD_LETTER: takes a message that has failed too often out of the readers' way, and an operator's ways on.
  *
  * <p>The stored count decides, so whoever holds the group next does it, on any node and after any crash.
  */
@@ -89,14 +93,38 @@ final class Quarantine {
                                     message.label().type(),
                                     message.failures().count()))));
             LOG.error(
-                    "On queue {}, {} was rolled back {} times, so its dialog is now ended. It is kept as skipped message {}. The last failure: {}",
+                    "On queue {}, {} was rolled back {} times, so its dialog, if it has one, is now ended. It is kept {}. The last failure: {}",
                     queue.name(),
                     subject,
                     message.failures().count(),
-                    keep(poison),
+                    setAside(queue, poison),
                     message.failures().lastCause());
         }
         holdings.groupOf(dialog).head(null);
+    }
+
+    /** Returns where it has gone. */
+    private String setAside(Queue queue, Pick poison) {
+        Catalog catalog = engine.catalogs().current();
+        Endpoint.Terms terms = poison.dialog().terms();
+        Service deadLetters = catalog.services()
+                .find(PoisonHandling.DEAD_LETTERS)
+                .filter(service -> service.id() != terms.service() && Sender.accepts(catalog, service.id()))
+                .orElse(null);
+        if (queue.poisonHandling().action() != PoisonHandling.Action.DEAD_LETTER || deadLetters == null) {
+            return "as skipped message " + keep(poison);
+        }
+        OneShot shot = new OneShot(
+                deadLetters.id(), catalog.nameOf(terms.service()), null, terms.priority(), 0, Endpoint.NEVER);
+        Message.Label label = poison.message().label();
+        holdings.posts()
+                .add(
+                        shot,
+                        new Message.Label(MessageKind.APPLICATION, label.type(), label.validation()),
+                        poison.message().content(),
+                        engine.now(),
+                        catalog);
+        return "in " + PoisonHandling.DEAD_LETTERS;
     }
 
     private Parking release(UUID group) {

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses the group that one transaction receives from, and remembers what it has consumed. */
@@ -24,11 +25,17 @@ final class Receiver {
 
     private static final int NO_SUCH_GROUP = 8436;
 
+    /** A transaction that has taken this many looks behind the last one first, or each search would pass them all. */
+    private static final int LONG_RUN = 64;
+
     private final Engine engine;
     private final Holdings holdings;
     private final Quarantine quarantine;
     private final Receipts receipts = new Receipts();
     private boolean polledInVain;
+    private @Nullable Intake lastIntake;
+    private int scans;
+    private Rank lastTaken = Rank.FIRST;
 
     Receiver(Engine engine, Holdings holdings) {
         this.engine = engine;
@@ -83,6 +90,15 @@ final class Receiver {
         if (!intake.isOpen(catalog)) {
             return List.of();
         }
+        if (intake.filter() != null) {
+            List<Received> delivery =
+                    consume(scan(intake, true)
+                            .filter(pick -> intake.isOpen(engine.catalogs().current()))
+                            .stream()
+                            .toList());
+            receipts.markDelivery();
+            return delivery;
+        }
         Budget budget = Budget.of(intake.maxMessages());
         Claim claim = new Claim(
                 catalog.servicesOn(intake.queue()),
@@ -106,6 +122,21 @@ final class Receiver {
         return delivery;
     }
 
+    Optional<Received> take(Intake intake) {
+        requireEnabled(intake.queueIn(
+                holdings.catalog(catalog -> intake.queueIn(catalog).enabled())));
+        return consumeOne(scan(intake, false));
+    }
+
+    Optional<Received> take(UUID handle, MessageFilter filter) {
+        if (holdings.tryDialog(handle) != null) {
+            return consumeOne(Optional.empty());
+        }
+        HeldDialog dialog = holdings.dialog(handle);
+        requireEnabled(engine.catalogs().current().queueOf(dialog.terms().service()));
+        return consumeOne(new Scan(engine, holdings, this, filter, false).from(dialog));
+    }
+
     /** Deals with a dialog's poison message now, if its group is free. Otherwise its next holder does. */
     boolean screen(UUID handle) {
         holdings.tryDialog(handle);
@@ -125,10 +156,39 @@ final class Receiver {
                 holdings.catalog(catalog ->
                         catalog.queues().find(name).filter(Queue::enabled).isPresent()),
                 name);
+        return requireEnabled(queue);
+    }
+
+    private static Queue requireEnabled(Queue queue) {
         if (!queue.enabled()) {
             throw Refusals.queueDisabled(queue);
         }
         return queue;
+    }
+
+    private Optional<Pick> scan(Intake intake, boolean listener) {
+        Catalog catalog = engine.catalogs().current();
+        Function<Rank, Optional<Pick>> search =
+                from -> new Scan(engine, holdings, this, requireNonNull(intake.filter()), listener)
+                        .next(intake.servicesIn(catalog), from);
+        Optional<Pick> pick = scans >= LONG_RUN && intake.equals(lastIntake)
+                ? search.apply(lastTaken).filter(Receiver::standsAlone).or(() -> search.apply(Rank.FIRST))
+                : search.apply(Rank.FIRST);
+        lastIntake = intake;
+        lastTaken = pick.map(Pick::rank).orElse(Rank.FIRST);
+        scans++;
+        engine.monitors().received(intake.queueIn(catalog).id(), pick.isEmpty());
+        return pick;
+    }
+
+    /** A message of a group must not overtake one that the search has passed over before. */
+    private static boolean standsAlone(Pick pick) {
+        return pick.dialog().group().equals(pick.dialog().terms().handle());
+    }
+
+    private Optional<Received> consumeOne(Optional<Pick> pick) {
+        polledInVain = pick.isEmpty();
+        return consume(pick.stream().toList()).stream().findFirst();
     }
 
     private List<Pick> fromDialog(Queue queue, UUID handle, boolean polling, Budget budget) {

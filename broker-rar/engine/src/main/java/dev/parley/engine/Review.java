@@ -35,7 +35,7 @@ final class Review {
         if (news.stream().anyMatch(upheaval -> upheaval.kind() == Upheaval.Kind.NEW_BROKER)) {
             dialog.outbox().discard();
             dialog.terminate(new Ending.WithCleanup());
-        } else if (!catalog.services().has(dialog.terms().service())) {
+        } else if (!catalog.exists(dialog.terms().service())) {
             dialog.terminate(new Ending.WithError(FAR_SERVICE_DROPPED));
         } else if (notification.isPresent()
                 && !catalog.notifications().has(notification.getAsInt())

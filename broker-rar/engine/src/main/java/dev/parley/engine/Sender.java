@@ -3,6 +3,7 @@ package dev.parley.engine;
 import dev.parley.BrokerException;
 import dev.parley.MessageKind;
 import dev.parley.OutgoingMessage;
+import dev.parley.engine.catalog.BuiltIn;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.Contract;
 import dev.parley.engine.catalog.MessageType;
@@ -42,6 +43,32 @@ final class Sender {
         Content content = content(type, message);
         dialogs.forEach(
                 dialog -> dialog.send(SystemMessages.label(MessageKind.APPLICATION, type), content, engine.now()));
+    }
+
+    /** Its type is DEFAULT, so a service must accept the DEFAULT contract. */
+    void post(OneShot shot, OutgoingMessage message) {
+        Catalog catalog = holdings.catalog(known -> accepts(known, shot.service()));
+        if (!accepts(catalog, shot.service())) {
+            throw new BrokerException(
+                    8408,
+                    catalog.exists(shot.service())
+                            ? "Service '%s' does not accept contract DEFAULT, which a message with no dialog uses. Add it to the service, or send on a dialog."
+                                    .formatted(catalog.nameOf(shot.service()))
+                            : "The message's destination has been dropped.");
+        }
+        holdings.posts()
+                .add(
+                        shot,
+                        SystemMessages.label(MessageKind.APPLICATION, MessageType.DEFAULT),
+                        content(MessageType.DEFAULT, message),
+                        engine.now(),
+                        catalog);
+    }
+
+    static boolean accepts(Catalog catalog, int service) {
+        return catalog.mailboxes().has(service)
+                || (catalog.services().has(service)
+                        && catalog.services().get(service).contracts().contains(BuiltIn.DEFAULT_CONTRACT));
     }
 
     private static void requireAllowed(Catalog catalog, Endpoint.Terms terms, MessageType type) {

@@ -8,18 +8,23 @@ import dev.parley.OutgoingMessage;
 import dev.parley.engine.catalog.Bounds;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.Contract;
-import dev.parley.engine.catalog.Index;
 import dev.parley.engine.catalog.QualifiedName;
 import dev.parley.engine.catalog.Service;
+import dev.parley.engine.store.Box;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.Content;
 import dev.parley.engine.store.Endpoint;
+import dev.parley.engine.store.Message;
 import dev.parley.engine.store.Note;
+import dev.parley.engine.store.Rank;
+import dev.parley.engine.store.Span;
+import dev.parley.engine.store.StoreViews;
 import dev.parley.engine.store.StoredDialog;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -96,7 +101,9 @@ public final class Statements {
 
     /** Whether this transaction has ended the dialog. Takes no lock. */
     public boolean hasEnded(UUID handle) {
-        return holdings.held(handle).map(HeldDialog::isEnded).orElse(false);
+        // Receiving a one-shot ends it, but that is no reason to skip it.
+        return !OneShot.isHandle(handle)
+                && holdings.held(handle).map(HeldDialog::isEnded).orElse(false);
     }
 
     public void send(UUID handle, OutgoingMessage message) {
@@ -105,7 +112,32 @@ public final class Statements {
 
     /** Sends on all the dialogs or on none. */
     public void send(List<UUID> handles, OutgoingMessage message) {
+        if (handles.stream().anyMatch(OneShot::isHandle)) {
+            throw new BrokerException(
+                    BrokerException.CANNOT_SEND,
+                    "The message came with no dialog, so there is none to answer on. Check canSend() first.");
+        }
         new Sender(engine, holdings).send(handles, message);
+    }
+
+    /** Sends a message with no dialog. */
+    public void post(OneShot shot, OutgoingMessage message) {
+        new Sender(engine, holdings).post(shot, message);
+    }
+
+    /** Receives the next message that an intake's filter selects, if there is one. Never waits. */
+    public Optional<Received> take(Intake intake) {
+        return receiver.take(intake);
+    }
+
+    /** As {@link #take(Intake)}, from one dialog, and empty while its group is locked. */
+    public Optional<Received> take(UUID handle, MessageFilter filter) {
+        return receiver.take(handle, filter);
+    }
+
+    /** Whether this transaction has the dialog in hand. Takes no lock. */
+    public boolean holds(UUID handle) {
+        return holdings.held(handle).isPresent();
     }
 
     public List<Received> receive(Selection selection) {
@@ -135,6 +167,9 @@ public final class Statements {
     }
 
     public void end(UUID handle, Ending ending) {
+        if (OneShot.isHandle(handle) && holdings.find(handle).isEmpty()) {
+            return;
+        }
         HeldDialog dialog = holdings.dialog(handle);
         dialog.end(ending);
         holdings.groupOf(dialog).head(null);
@@ -172,6 +207,15 @@ public final class Statements {
         return new OwnChanges(holdings.dialogs(), engine.catalogs().current());
     }
 
+    /** Removes some of the one-shots of a mailbox that has gone, and returns how many. */
+    int purge(int service, int most) {
+        for (StoreViews.Placed offer : holdings.store().waiting(Set.of(service), Rank.FIRST, most)) {
+            holdings.tryDialog(offer.dialog().endpoint().handle());
+        }
+        holdings.dialogs().forEach(dialog -> dialog.terminate(new Ending.WithCleanup()));
+        return holdings.dialogs().size();
+    }
+
     boolean tryLock(UUID group) {
         return holdings.group(group, Duration.ZERO).isPresent();
     }
@@ -198,6 +242,13 @@ public final class Statements {
         HeldDialog dialog = holdings.held(handle).orElse(null);
         if (dialog == null) {
             return OptionalLong.empty();
+        }
+        if (dialog.isDue(engine.now())) {
+            List<Message> delayed = holdings.store().messages(Span.all(Box.DELAYED, handle), Budget.of(1));
+            delayed.forEach(dialog::release);
+            return OptionalLong.of(delayed.stream()
+                    .mapToLong(message -> message.content().size())
+                    .sum());
         }
         if (!dialog.isFlowing()
                 || dialog.ending() instanceof Ending.WithCleanup
@@ -235,15 +286,14 @@ public final class Statements {
 
     private void requireOwner(HeldGroup group, int service, int errorNumber) {
         if (!group.admits(service)) {
-            Index<String, Service> services = engine.catalogs().current().services();
+            Catalog catalog = engine.catalogs().current();
             throw new BrokerException(
                     errorNumber,
                     "Conversation group %s belongs to service '%s', so a dialog of '%s' cannot join it. Use another group."
                             .formatted(
                                     group.id(),
-                                    services.get(requireNonNull(group.service()))
-                                            .name(),
-                                    services.get(service).name()));
+                                    catalog.nameOf(requireNonNull(group.service())),
+                                    catalog.nameOf(service)));
         }
     }
 }

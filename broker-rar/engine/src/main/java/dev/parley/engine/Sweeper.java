@@ -73,6 +73,7 @@ public final class Sweeper {
         Set<Integer> services = engine.store().servicesWithMessages();
         services.forEach(engine.signals()::arrived);
         notifier.run(catalog, services);
+        engine.mailboxes().sweep(services);
     }
 
     private boolean work(Chore chore, long upTo) {

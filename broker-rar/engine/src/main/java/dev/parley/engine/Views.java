@@ -37,7 +37,7 @@ record Views(Engine engine) implements BrokerViews {
         Catalog catalog = catalogNow();
         Set<Integer> services = catalog.servicesOn(
                 Catalogs.queue(catalog, QualifiedName.parse(name)).id());
-        return messages(Set.of(Box.QUEUE, Box.RECEIVED, Box.SENT)).within(services);
+        return messages(Set.of(Box.QUEUE, Box.RECEIVED, Box.SENT, Box.DELAYED)).within(services);
     }
 
     @Override
@@ -67,11 +67,7 @@ record Views(Engine engine) implements BrokerViews {
             List<StoreViews.Group> found = store().groups(after == null ? null : UUID.fromString(after), size);
             Catalog catalog = catalogNow();
             return Paged.page(
-                    found,
-                    size,
-                    StoreViews.Group::id,
-                    group -> new Group(
-                            group.id(), catalog.services().get(group.service()).name()));
+                    found, size, StoreViews.Group::id, group -> new Group(group.id(), catalog.nameOf(group.service())));
         });
     }
 

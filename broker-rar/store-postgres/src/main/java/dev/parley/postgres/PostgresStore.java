@@ -157,6 +157,11 @@ public final class PostgresStore implements Store {
     }
 
     @Override
+    public boolean servesSeveralNodes() {
+        return true;
+    }
+
+    @Override
     public void tidy() {
         membership.beat();
         shared.branches().rollBackUnanswered();

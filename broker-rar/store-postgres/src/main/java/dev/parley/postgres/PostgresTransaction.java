@@ -5,6 +5,7 @@ import static dev.parley.postgres.Sql.Column.longs;
 import static dev.parley.postgres.Sql.Column.uuids;
 import static java.util.Objects.requireNonNull;
 
+import dev.parley.engine.store.Box;
 import dev.parley.engine.store.BranchId;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.Changes;
@@ -16,9 +17,11 @@ import dev.parley.engine.store.Endpoint;
 import dev.parley.engine.store.GroupLock;
 import dev.parley.engine.store.Message;
 import dev.parley.engine.store.Note;
+import dev.parley.engine.store.Rank;
 import dev.parley.engine.store.Span;
 import dev.parley.engine.store.StoreFailures;
 import dev.parley.engine.store.StoreTransaction;
+import dev.parley.engine.store.StoreViews;
 import dev.parley.engine.store.StoredDialog;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -129,6 +132,18 @@ final class PostgresTransaction implements StoreTransaction {
                 service,
                 group,
                 ints(contracts, id -> id),
+                limit));
+    }
+
+    @Override
+    public List<StoreViews.Placed> waiting(Set<Integer> services, Rank after, int limit) {
+        // A rank before the first is below every stored one.
+        long from = after.arrival() < 0 ? -1 : Rows.encode(after);
+        return use(sql -> sql.list(
+                row -> new StoreViews.Placed(Rows.dialog(row), Box.QUEUE, Rows.message(row), 0),
+                "SELECT (dialog).*, (letter).* FROM parley.waiting(?, ?, ?)",
+                ints(services, id -> id),
+                from,
                 limit));
     }
 

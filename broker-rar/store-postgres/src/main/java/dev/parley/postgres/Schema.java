@@ -70,6 +70,9 @@ public record Schema(String name) {
                 .replace("{check settings}", CHECK_SETTINGS)
                 .replace("{min uuid}", "'00000000-0000-0000-0000-000000000000'::uuid")
                 .replace("{max uuid}", "'ffffffff-ffff-ffff-ffff-ffffffffffff'::uuid")
+                .replace(
+                        "{shared groups}",
+                        "BETWEEN '4a4d5347-0000-0000-0000-000000000000' AND '4a4d5347-ffff-ffff-ffff-ffffffffffff'")
                 .replace("{max bigint}", String.valueOf(Long.MAX_VALUE)));
     }
 

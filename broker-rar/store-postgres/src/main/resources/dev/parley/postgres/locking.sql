@@ -14,6 +14,15 @@ BEGIN
         upper(current_setting('transaction_isolation')));
 END $$;
 
+CREATE FUNCTION parley.try_lock(wanted uuid) RETURNS boolean LANGUAGE plpgsql AS $$
+BEGIN
+    IF wanted {shared groups} THEN
+        RETURN pg_try_advisory_xact_lock(hashtextextended('parley.group ' || wanted, 0));
+    END IF;
+    PERFORM FROM parley.conversation_group WHERE id = wanted FOR NO KEY UPDATE SKIP LOCKED;
+    RETURN FOUND;
+END $$;
+
 -- For when the best messages all belong to locked groups: steps from group to group, so that a locked one costs a
 -- single probe. It starts at a random place and wraps, so priority holds here but age does not.
 CREATE FUNCTION parley.lock_any_group(
@@ -54,9 +63,9 @@ BEGIN
                     at_group := {min uuid};
                     at_handle := {min uuid};
                 ELSIF usable THEN
-                    SELECT at_handle, id INTO found_handle, found_group FROM parley.conversation_group
-                        WHERE id = at_group AND id <> ALL (skipped) FOR NO KEY UPDATE SKIP LOCKED;
-                    IF FOUND THEN
+                    IF (CASE WHEN at_group <> ALL (skipped) THEN parley.try_lock(at_group) END) THEN
+                        found_handle := at_handle;
+                        found_group := at_group;
                         RETURN;
                     END IF;
                     at_handle := {max uuid};
@@ -119,12 +128,18 @@ BEGIN
                 LATERAL (SELECT handle, group_id FROM parley.endpoint
                     WHERE handle = best.handle AND state <> 'DISCONNECTED_OUTBOUND'
                         AND group_id <> ALL (skipped) AND handle <> ALL (tried) LIMIT 1) e,
-                LATERAL (SELECT FROM parley.conversation_group WHERE id = e.group_id FOR NO KEY UPDATE SKIP LOCKED) locked
+                LATERAL (SELECT WHERE parley.try_lock(e.group_id) OFFSET 0) locked
             LIMIT 1;
             IF NOT FOUND THEN
                 SELECT * INTO found_handle, found_group
                     FROM parley.lock_any_group(services, contracts, skipped, tried, 10 - (before >> 56)::integer);
                 EXIT WHEN found_handle IS NULL;
+            END IF;
+            IF found_group {shared groups} THEN
+                found_handle := coalesce((SELECT handle FROM parley.message
+                    WHERE group_id = found_group AND service IS NOT NULL AND group_id {shared groups} AND handle <> ALL (tried)
+                        AND (contracts = '{}' OR contract = ANY (contracts))
+                    ORDER BY rank LIMIT 1), found_handle);
             END IF;
             RETURN QUERY
                 SELECT d, l, EXISTS (SELECT FROM parley.endpoint WHERE group_id = found_group AND handle <> found_handle)
@@ -149,8 +164,7 @@ BEGIN
         SELECT group_id INTO found_group FROM parley.endpoint WHERE handle = wanted;
         EXIT WHEN NOT FOUND;
         BEGIN
-            PERFORM FROM parley.conversation_group WHERE id = found_group FOR NO KEY UPDATE SKIP LOCKED;
-            IF FOUND THEN
+            IF parley.try_lock(found_group) THEN
                 RETURN QUERY SELECT d, NULL::uuid FROM parley.dialog d WHERE d.handle = wanted AND d.group_id IS NOT DISTINCT FROM found_group;
             ELSE
                 RETURN QUERY SELECT NULL::parley.dialog, group_id FROM parley.endpoint WHERE handle = wanted AND group_id IS NOT DISTINCT FROM found_group;
@@ -172,7 +186,10 @@ BEGIN
     {check settings}
     PERFORM set_config('lock_timeout', greatest(1, least(wait_millis,
         500 + 1000 * extract(epoch FROM current_setting('deadlock_timeout')::interval)))::integer::text, true);
-    LOOP
+    IF wanted {shared groups} THEN
+        PERFORM pg_advisory_xact_lock(hashtextextended('parley.group ' || wanted, 0));
+    END IF;
+    WHILE wanted NOT {shared groups} LOOP
         PERFORM FROM parley.conversation_group WHERE id = wanted FOR NO KEY UPDATE;
         EXIT WHEN FOUND;
         INSERT INTO parley.conversation_group VALUES (wanted) ON CONFLICT DO NOTHING;

@@ -32,6 +32,20 @@ END $$;
 CREATE FUNCTION parley.waiting_dialogs(of_service integer, of_group uuid, contracts integer[], most integer)
 RETURNS SETOF parley.dialog {function} AS $$
 BEGIN
+    IF of_group {shared groups} THEN
+        RETURN QUERY
+        SELECT d.* FROM (
+                SELECT handle, min(rank) AS rank FROM (
+                    SELECT handle, rank FROM parley.message
+                    WHERE group_id = of_group AND service + 0 = of_service AND service IS NOT NULL AND group_id {shared groups}
+                        AND (contracts = '{}' OR contract = ANY (contracts))
+                    ORDER BY rank LIMIT most + 64) oldest
+                GROUP BY handle) waiting,
+            LATERAL (SELECT * FROM parley.dialog WHERE handle = waiting.handle LIMIT 1) d
+        WHERE d.group_id = of_group
+        ORDER BY waiting.rank LIMIT most;
+        RETURN;
+    END IF;
     RETURN QUERY
     SELECT d.*
     FROM generate_series(10, 1, -1) level,
@@ -49,6 +63,20 @@ BEGIN
         LATERAL parley.letters(d.handle, 0, -3, d.next_receive, {max bigint}, 1, 0) head
     WHERE d.group_id = of_group
     ORDER BY head.rank LIMIT most;
+END $$;
+
+CREATE FUNCTION parley.waiting(services integer[], after bigint, most integer)
+RETURNS TABLE (dialog parley.dialog, letter parley.letter) {function} AS $$
+BEGIN
+    RETURN QUERY
+    SELECT found.d, found.l FROM unnest(services) s, LATERAL (
+        SELECT d, m.rank, ROW(m.sequence, m.kind, m.type, m.validation, m.enqueued_at, m.rank, m.failures, m.failed_at,
+            NULL, m.envelope, '')::parley.letter AS l
+        FROM parley.message m, LATERAL (
+            SELECT e AS d FROM parley.dialog e WHERE e.handle = m.handle AND e.state <> 'DISCONNECTED_OUTBOUND' LIMIT 1) one
+        WHERE m.service = s AND m.rank > after
+        ORDER BY m.rank LIMIT most) found
+    ORDER BY found.rank LIMIT most;
 END $$;
 
 -- Backwards, because consumed messages leave their dead index entries at the front.

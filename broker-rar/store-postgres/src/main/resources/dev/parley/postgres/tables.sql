@@ -23,7 +23,8 @@ CREATE TABLE parley.node (
     seen_at timestamptz
 ) WITH (fillfactor = 20);
 
--- A group's lock is the lock on its row, which is never updated.
+-- A group's lock is the lock on its row, which is never updated. A group that senders share has no row, as they
+-- would wait for each other to insert it: its lock is an advisory one.
 CREATE TABLE parley.conversation_group (
     id uuid PRIMARY KEY
 ) WITH ({autovacuum});
@@ -72,6 +73,7 @@ CREATE INDEX note_kind ON parley.note (kind, id) WHERE kind <> 'GROUP_STATE';
 CREATE SEQUENCE parley.arrival;
 
 -- Box 0 is the endpoint's queue. Box 1 is its transmission queue, and boxes 2 and 3 hold what RETENTION keeps.
+-- Box 4 holds a one-shot until its delivery time.
 -- Service is null unless claims are to find the message: in those boxes, and in a parked group.
 -- Order rests on (handle, sequence). The other columns only help to find work, and a race with MOVE or END can leave
 -- group_id stale or the endpoint gone. A rank is 10 - priority in the top byte and the arrival number below it.
@@ -101,6 +103,7 @@ ALTER TABLE parley.message ALTER COLUMN body SET STORAGE EXTERNAL;
 
 CREATE INDEX message_by_rank ON parley.message (service, rank) WHERE service IS NOT NULL;
 CREATE INDEX message_by_group ON parley.message (service, priority, group_id, handle) WHERE service IS NOT NULL;
+CREATE INDEX message_in_shared_group ON parley.message (group_id, rank) WHERE service IS NOT NULL AND group_id {shared groups};
 CREATE INDEX message_closing ON parley.message (handle, sequence) WHERE box = 0 AND sequence >= -1 AND kind <> 'APPLICATION';
 
 -- An endpoint with what surrounds it, in one snapshot.

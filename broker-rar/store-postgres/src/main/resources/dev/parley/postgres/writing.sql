@@ -3,7 +3,7 @@
 CREATE FUNCTION parley.add_groups(ids uuid[]) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     INSERT INTO parley.conversation_group SELECT DISTINCT new_id FROM unnest(ids) new_id
-        WHERE NOT EXISTS (SELECT FROM parley.conversation_group WHERE id = new_id OFFSET 0);
+        WHERE new_id NOT {shared groups} AND NOT EXISTS (SELECT FROM parley.conversation_group WHERE id = new_id OFFSET 0);
 END $$;
 
 CREATE FUNCTION parley.drop_empty_groups(ids uuid[]) RETURNS void {function} AS $$

@@ -3,13 +3,16 @@ package dev.parley.sqlite;
 import dev.parley.DialogState;
 import dev.parley.MessageKind;
 import dev.parley.Validation;
+import dev.parley.engine.store.Box;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.Chore;
 import dev.parley.engine.store.Content;
 import dev.parley.engine.store.Endpoint;
 import dev.parley.engine.store.Message;
 import dev.parley.engine.store.Note;
+import dev.parley.engine.store.Rank;
 import dev.parley.engine.store.Span;
+import dev.parley.engine.store.StoreViews;
 import dev.parley.engine.store.StoredDialog;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -34,7 +37,7 @@ final class Queries {
                     WHEN EXISTS (SELECT 1 FROM message WHERE handle = e.handle AND box = 0 AND sequence = -1) THEN 'ERROR'
                     WHEN (SELECT kind FROM message WHERE handle = e.handle AND box = 0 ORDER BY sequence DESC LIMIT 1)
                         = 'END_DIALOG' THEN 'END_DIALOG' END,
-                e.reviewed_for, e.far_broker, parked.id IS NOT NULL
+                e.reviewed_for, e.far_broker, parked.id IS NOT NULL, e.oldest
             FROM endpoint e %s LEFT JOIN endpoint peer ON peer.handle = e.far_handle
                 LEFT JOIN note parked ON parked.id = e.group_id AND parked.kind = 'PARKED'
             """;
@@ -49,7 +52,17 @@ final class Queries {
     private static final String MESSAGES = """
             SELECT sequence, kind, type, validation, enqueued_at, id, failures, failed_at, failure, size, large_body,
                 envelope, body
-            FROM message WHERE handle = ? AND box = ? AND sequence BETWEEN ? AND ? ORDER BY sequence""";
+            FROM message
+            """;
+    private static final String SPAN =
+            MESSAGES + "WHERE handle = ? AND box = ? AND sequence BETWEEN ? AND ? ORDER BY sequence";
+    private static final String BY_ID = MESSAGES + "WHERE id = ?";
+
+    private static final String BY_AGE =
+            DIALOG.formatted("INDEXED BY waiting_by_age") + "WHERE e.service = ?1 AND e.oldest IS NOT NULL AND ";
+    private static final String SAME_PRIORITY = BY_AGE + "e.priority = ?2 AND e.oldest > ?3 ORDER BY e.oldest";
+    private static final String LOWER_PRIORITIES =
+            BY_AGE + "e.priority < ?2 AND ?3 IS NOT NULL ORDER BY e.priority DESC, e.oldest";
 
     private Queries() {}
 
@@ -91,8 +104,26 @@ final class Queries {
         }
     }
 
+    /** The head of each waiting dialog of a service. Two ranges, as the index has priority descending and age ascending. */
+    static List<StoreViews.Placed> heads(Sql sql, int service, Rank after, int limit) throws SQLException {
+        List<StoreViews.Placed> heads = new ArrayList<>();
+        for (String range : List.of(SAME_PRIORITY, LOWER_PRIORITIES)) {
+            try (ResultSet rows = sql.query(range, service, after.priority(), after.arrival())) {
+                while (heads.size() < limit && rows.next()) {
+                    StoredDialog dialog = readDialog(rows);
+                    sql.first(
+                                    row -> new StoreViews.Placed(dialog, Box.QUEUE, readMessage(sql, row, false), 0),
+                                    BY_ID,
+                                    rows.getLong(24))
+                            .ifPresent(heads::add);
+                }
+            }
+        }
+        return heads;
+    }
+
     static ResultSet select(Sql sql, Span span) throws SQLException {
-        return sql.query(MESSAGES, span.handle(), span.box().code(), span.first(), span.last());
+        return sql.query(SPAN, span.handle(), span.box().code(), span.first(), span.last());
     }
 
     static long size(ResultSet message) throws SQLException {

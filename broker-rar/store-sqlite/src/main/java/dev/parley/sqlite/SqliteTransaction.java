@@ -12,10 +12,14 @@ import dev.parley.engine.store.DialogLock;
 import dev.parley.engine.store.GroupLock;
 import dev.parley.engine.store.Message;
 import dev.parley.engine.store.Note;
+import dev.parley.engine.store.Rank;
 import dev.parley.engine.store.Span;
 import dev.parley.engine.store.StoreTransaction;
+import dev.parley.engine.store.StoreViews;
 import dev.parley.engine.store.StoredDialog;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -104,6 +108,20 @@ final class SqliteTransaction implements StoreTransaction {
     @Override
     public List<StoredDialog> waitingDialogs(int service, UUID group, Set<Integer> contracts, int limit) {
         return parts.readers().read(sql -> Queries.waiting(sql, service, group, contracts, limit));
+    }
+
+    @Override
+    public List<StoreViews.Placed> waiting(Set<Integer> services, Rank after, int limit) {
+        return parts.readers().read(sql -> {
+            List<StoreViews.Placed> heads = new ArrayList<>();
+            for (int service : services) {
+                heads.addAll(Queries.heads(sql, service, after, limit));
+            }
+            return heads.stream()
+                    .sorted(Comparator.comparing(StoreViews.Placed::rank))
+                    .limit(limit)
+                    .toList();
+        });
     }
 
     @Override

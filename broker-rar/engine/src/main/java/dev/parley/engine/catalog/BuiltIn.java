@@ -18,6 +18,7 @@ public final class BuiltIn {
     private static final String NOTICE = SYSTEM + "BrokerConfigurationNotice";
     private static final String DIAGNOSTIC = SYSTEM + "ServiceDiagnostic";
 
+    public static final int DEFAULT_CONTRACT = 6;
     public static final String EVENT_NOTIFICATION = NOTIFICATIONS + "EventNotification";
     public static final String EVENT_CONTRACT = NOTIFICATIONS + "PostEventNotification";
     public static final String EVENT_SERVICE = NOTIFICATIONS + "EventNotificationService";
@@ -44,7 +45,7 @@ public final class BuiltIn {
             new Contract(3, NOTICE, Map.of(6, INITIATOR, 7, INITIATOR, 8, INITIATOR, 9, INITIATOR)),
             new Contract(4, SYSTEM + "ServiceEcho", Map.of(10, ANY)),
             new Contract(5, DIAGNOSTIC, Map.of(11, INITIATOR, 12, TARGET, 13, TARGET)),
-            new Contract(6, Contract.DEFAULT_NAME, Map.of(MessageType.DEFAULT.id(), ANY)));
+            new Contract(DEFAULT_CONTRACT, Contract.DEFAULT_NAME, Map.of(MessageType.DEFAULT.id(), ANY)));
 
     private static final List<Defined> SERVICES = List.of(
             queue(1, "QueryNotificationErrorsQueue"),

@@ -1,5 +1,7 @@
 package dev.parley.engine.catalog;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -25,6 +27,8 @@ public final class Catalog {
     private final Index<String, Service> services;
     private final Index<Name, Priority> priorities;
     private final Index<EventNotification.Key, EventNotification> notifications;
+    private final Index<String, Mailbox> mailboxes;
+    private final Map<String, List<Mailbox>> subscriptions;
     private final List<Upheaval> upheavals;
     private final Map<Integer, Set<Integer>> servicesByQueue;
 
@@ -36,6 +40,10 @@ public final class Catalog {
         messageTypes = index(definitions, MessageType.class, MessageType::name);
         contracts = index(definitions, Contract.class, Contract::name);
         queues = index(definitions, Queue.class, Queue::name);
+        mailboxes = index(definitions, Mailbox.class, Mailbox::name);
+        subscriptions = mailboxes.all().stream()
+                .filter(mailbox -> mailbox.topic() != null)
+                .collect(Collectors.groupingBy(mailbox -> requireNonNull(mailbox.topic())));
         services = index(definitions, Service.class, Service::name);
         priorities = index(definitions, Priority.class, Priority::name);
         notifications = index(definitions, EventNotification.class, EventNotification::key);
@@ -90,9 +98,32 @@ public final class Catalog {
         return servicesByQueue.getOrDefault(queue, Set.of());
     }
 
-    /** The queue of a service, by the service's id. */
+    /** The queue of a service or a mailbox, by its id. */
     public Queue queueOf(int service) {
-        return queues.get(services.get(service).queue());
+        return service >= Mailbox.FIRST_ID
+                ? Mailbox.QUEUE
+                : queues.get(services.get(service).queue());
+    }
+
+    /** The name of a service or a mailbox, by its id. */
+    public String nameOf(int service) {
+        if (service < Mailbox.FIRST_ID) {
+            return services.get(service).name();
+        }
+        return mailboxes.has(service) ? mailboxes.get(service).name() : "a mailbox that has gone";
+    }
+
+    /** Whether a service or a mailbox is still there. */
+    public boolean exists(int service) {
+        return services.has(service) || mailboxes.has(service);
+    }
+
+    public Index<String, Mailbox> mailboxes() {
+        return mailboxes;
+    }
+
+    public List<Mailbox> subscriptionsTo(String topic) {
+        return subscriptions.getOrDefault(topic, List.of());
     }
 
     /** The names of the message types that a contract lets one side send, in order. */

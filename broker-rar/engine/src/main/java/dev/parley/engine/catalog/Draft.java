@@ -29,6 +29,7 @@ public final class Draft {
     private final Shelf<String, Service> services;
     private final Shelf<Name, Priority> priorities;
     private final Shelf<EventNotification.Key, EventNotification> notifications;
+    private final Shelf<String, Mailbox> mailboxes;
     private final List<Upheaval> upheavals;
     private final List<Defined> dropped;
     private Switches switches;
@@ -45,6 +46,7 @@ public final class Draft {
         services = new Shelf<>("service", from.services(), Service::name);
         priorities = new Shelf<>("broker priority", from.all(Priority.class), Priority::name);
         notifications = new Shelf<>("event notification", from.all(EventNotification.class), EventNotification::key);
+        mailboxes = new Shelf<>("mailbox", from.all(Mailbox.class), Mailbox::name);
         upheavals = new ArrayList<>(from.all(Upheaval.class));
         dropped = new ArrayList<>(from.dropped());
         switches = from.switches();
@@ -77,6 +79,18 @@ public final class Draft {
 
     public Shelf<EventNotification.Key, EventNotification> notifications() {
         return notifications;
+    }
+
+    public Shelf<String, Mailbox> mailboxes() {
+        return mailboxes;
+    }
+
+    /** Null removes it. */
+    public void setMailbox(String name, @Nullable Mailbox mailbox) {
+        mailboxes.find(name).ifPresent(mailboxes::remove);
+        if (mailbox != null) {
+            mailboxes.add(mailbox);
+        }
     }
 
     public Drops drop() {
@@ -226,7 +240,7 @@ public final class Draft {
     /** The result, with the given {@link Definitions#declared()}. */
     public Definitions finish(Map<String, String> declared) {
         List<Defined> objects = new ArrayList<>(upheavals);
-        List.of(schemaCollections, messageTypes, contracts, queues, services, priorities, notifications)
+        List.of(schemaCollections, messageTypes, contracts, queues, services, priorities, notifications, mailboxes)
                 .forEach(shelf -> objects.addAll(shelf.all()));
         return new Definitions(nextId, objects, dropped, switches, declared);
     }

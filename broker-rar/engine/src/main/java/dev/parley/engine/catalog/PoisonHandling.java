@@ -18,6 +18,12 @@ public record PoisonHandling(
 
     public static final PoisonHandling DEFAULT = new PoisonHandling(true, Action.DISABLE_QUEUE, 5, null, null);
 
+    /** Stock JMS listeners expect a queue to keep going. */
+    public static final PoisonHandling FOR_JMS = new PoisonHandling(true, Action.DEAD_LETTER, 10, null, null);
+
+    /** The service that {@link Action#DEAD_LETTER} sends to. */
+    public static final String DEAD_LETTERS = "DLQ";
+
     // 1, 2, 4 and 8 seconds: the fifth attempt comes 15 seconds after the first, and outlasts a short outage.
     private static final int LISTENERS_BACKOFF = 1_000;
     private static final int DEFAULT_MAX_BACKOFF = 30_000;
@@ -26,7 +32,8 @@ public record PoisonHandling(
     public enum Action {
         DISABLE_QUEUE,
         PARK,
-        END_DIALOG
+        END_DIALOG,
+        DEAD_LETTER
     }
 
     public PoisonHandling {

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.regex.Matcher;
@@ -26,6 +27,7 @@ record StoredKind<T extends Defined>(
             new StoredKind<>("service", Service.class, StoredKind::store, StoredKind::service),
             new StoredKind<>("priority", Priority.class, StoredKind::store, StoredKind::priority),
             new StoredKind<>("notification", EventNotification.class, StoredKind::store, StoredKind::notification),
+            new StoredKind<>("mailbox", Mailbox.class, StoredKind::store, StoredKind::mailbox),
             new StoredKind<>("upheaval", Upheaval.class, StoredKind::store, StoredKind::upheaval));
 
     void write(List<Defined> objects, Properties stored, String prefix) {
@@ -141,5 +143,26 @@ record StoredKind<T extends Defined>(
     private static Upheaval upheaval(int id, Attributes from) {
         return new Upheaval(
                 id, Upheaval.Kind.valueOf(from.text("kind")), from.number("service"), from.number("contract"));
+    }
+
+    private static void store(Mailbox mailbox, Attributes to) {
+        to.put("name", mailbox.name())
+                .put("topic", mailbox.topic())
+                .put("durable", mailbox.durable())
+                .putItems("holders", mailbox.holders().stream().sorted())
+                .putItems("terms", mailbox.terms().keySet().stream().sorted());
+        mailbox.terms().forEach((term, value) -> to.put("term." + term, value));
+    }
+
+    private static Mailbox mailbox(int id, Attributes from) {
+        Map<String, String> terms =
+                from.items("terms").collect(Collectors.toMap(term -> term, term -> from.text("term." + term)));
+        return new Mailbox(
+                id,
+                from.text("name"),
+                from.optional("topic"),
+                terms,
+                from.flag("durable"),
+                from.items("holders").map(UUID::fromString).collect(Collectors.toSet()));
     }
 }

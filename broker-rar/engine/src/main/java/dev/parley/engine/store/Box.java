@@ -11,7 +11,9 @@ public enum Box {
     /** Those that it has received, and that its queue retains. */
     RECEIVED(2),
     /** Its queue's copies of those that it has sent. */
-    SENT(3);
+    SENT(3),
+    /** A one-shot whose time has not come. */
+    DELAYED(4);
 
     private final int code;
 

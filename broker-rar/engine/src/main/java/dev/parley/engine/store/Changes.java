@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 /**
  * All that one transaction changes. A store applies the lists atomically, in the order declared.
  *
- * @param added new endpoints; a target's group is new too, and not locked
+ * @param added new endpoints; a target's group is not locked, and is new or one of the {@link SharedGroups}
  * @param updated endpoints with a new state, counters or schedule
  * @param moved endpoints that change to their new group, with their messages, which claims can then find
  * @param removed endpoints that go, with the messages of all their boxes

@@ -14,7 +14,8 @@ public record Note(Kind kind, UUID id, @Nullable Content value) {
     public enum Kind {
         GROUP_STATE(true),
         PARKED(true),
-        SKIPPED(false);
+        SKIPPED(false),
+        LEASE(false);
 
         private final boolean ofGroup;
 

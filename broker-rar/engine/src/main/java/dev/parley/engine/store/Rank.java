@@ -3,6 +3,9 @@ package dev.parley.engine.store;
 /** A place in the order of service: the highest priority first, then the earliest arrival. */
 public record Rank(int priority, long arrival) implements Comparable<Rank> {
 
+    /** Ahead of every message. */
+    public static final Rank FIRST = new Rank(10, -1);
+
     /** Behind every message. */
     public static final Rank LAST = new Rank(0, Long.MAX_VALUE);
 

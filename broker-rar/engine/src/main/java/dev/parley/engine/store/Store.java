@@ -58,6 +58,11 @@ public interface Store extends AutoCloseable {
 
     StoreViews views();
 
+    /** Whether other processes may have the store open too. */
+    default boolean servesSeveralNodes() {
+        return false;
+    }
+
     /** Does a little of the store's own housework. The sweeper calls it often, on one thread at a time. */
     default void tidy() {}
 

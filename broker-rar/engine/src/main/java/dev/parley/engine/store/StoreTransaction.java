@@ -40,6 +40,12 @@ public interface StoreTransaction {
     /** The dialogs of a locked group that have messages in the queue, best rank first. No contracts means all. */
     List<StoredDialog> waitingDialogs(int service, UUID group, Set<Integer> contracts, int limit);
 
+    /**
+     * The next messages that claims could find, in order of rank and without their bodies. Takes no lock. Of a dialog's
+     * messages, those behind the first may be left out.
+     */
+    List<StoreViews.Placed> waiting(Set<Integer> services, Rank after, int limit);
+
     /** The first messages of a span that fit the budget, by sequence number. Only their bodies are read. */
     List<Message> messages(Span span, Budget budget);
 

@@ -21,6 +21,10 @@ public interface StoreViews {
 
     /** A message with its endpoint, and the size of its body. */
     record Placed(StoredDialog dialog, Box box, Message message, long size) {
+        public Rank rank() {
+            return new Rank(dialog.endpoint().terms().priority(), message.arrival());
+        }
+
         public Place place() {
             return new Place(dialog.endpoint().handle(), box, message.sequence());
         }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -33,7 +34,7 @@ public final class Activation implements Signals.Listener, AutoCloseable {
     private static final Duration GRACE_AFTER_INTERRUPT = Duration.ofSeconds(5);
 
     private final Activations activations;
-    private final ActivationOptions options;
+    private final int maxReaders;
     private final Intake intake;
     private final ListenerEndpoint.Factory endpoints;
     private final Monitors.Registration listening;
@@ -51,9 +52,9 @@ public final class Activation implements Signals.Listener, AutoCloseable {
     private boolean troubled;
     private volatile boolean stopping;
 
-    Activation(Activations activations, ActivationOptions options, Intake intake, ListenerEndpoint.Factory endpoints) {
+    Activation(Activations activations, int maxReaders, Intake intake, ListenerEndpoint.Factory endpoints) {
         this.activations = activations;
-        this.options = options;
+        this.maxReaders = maxReaders;
         this.intake = intake;
         this.endpoints = endpoints;
         listening = activations.engine().monitors().listening(intake.queue());
@@ -61,7 +62,7 @@ public final class Activation implements Signals.Listener, AutoCloseable {
 
     @Override
     public void arrived(int service) {
-        if (catalog().servicesOn(intake.queue()).contains(service)) {
+        if (intake.servicesIn(catalog()).contains(service)) {
             changed();
         }
     }
@@ -69,7 +70,7 @@ public final class Activation implements Signals.Listener, AutoCloseable {
     @Override
     public void released(int service) {
         // A reader that frees a group is about to search anyway.
-        if (catalog().servicesOn(intake.queue()).contains(service) && !isReaderThread()) {
+        if (intake.servicesIn(catalog()).contains(service) && !isReaderThread()) {
             changed();
         }
     }
@@ -90,7 +91,7 @@ public final class Activation implements Signals.Listener, AutoCloseable {
             LOG.warn(
                     "The listener on queue {} is still busy {} s after it was told to stop. It is now interrupted, and"
                             + " its messages stay in the queue.",
-                    options.queue(),
+                    intake.queueIn(catalog()).name(),
                     GRACE.toSeconds());
             otherReaders().forEach(Reader::abort);
             awaitReaders(GRACE_AFTER_INTERRUPT);
@@ -100,10 +101,7 @@ public final class Activation implements Signals.Listener, AutoCloseable {
     }
 
     Monitors.Registration showReader() {
-        return activations
-                .engine()
-                .monitors()
-                .running(catalog().queues().get(intake.queue()), endpoints.listenerName());
+        return activations.engine().monitors().running(intake.queueIn(catalog()), endpoints.listenerName());
     }
 
     void stopIntake() {
@@ -118,7 +116,7 @@ public final class Activation implements Signals.Listener, AutoCloseable {
     OptionalLong startSearch(Reader reader) {
         Catalog catalog = catalog();
         synchronized (this) {
-            if (!mayRead(catalog) || !activations.hasRoom(catalog.queues().get(intake.queue()), 0)) {
+            if (!mayRead(catalog) || !activations.hasRoom(intake.queue(), readerLimit(catalog), 0)) {
                 retire(reader);
                 return OptionalLong.empty();
             }
@@ -158,7 +156,10 @@ public final class Activation implements Signals.Listener, AutoCloseable {
         boolean expected =
                 cause instanceof ListenerEndpoint.UnavailableException || cause instanceof StoreUnreachableException;
         if (!troubled && !stopping && !expected) {
-            LOG.warn("The listener on queue {} cannot be served for now. Its messages wait.", options.queue(), cause);
+            LOG.warn(
+                    "The listener on queue {} cannot be served for now. Its messages wait.",
+                    intake.queueIn(catalog()).name(),
+                    cause);
             troubled = true;
         }
         pause();
@@ -188,9 +189,9 @@ public final class Activation implements Signals.Listener, AutoCloseable {
         synchronized (this) {
             if (signals == exhaustedAt
                     || !searching.isEmpty()
-                    || readers.size() >= options.maxReaders()
+                    || readers.size() >= maxReaders
                     || !mayRead(catalog)
-                    || !activations.takePlace(catalog.queues().get(intake.queue()))) {
+                    || !activations.takePlace(intake.queue(), readerLimit(catalog))) {
                 return;
             }
             reader = new Reader(this, intake, activations::connect, endpoints);
@@ -208,6 +209,10 @@ public final class Activation implements Signals.Listener, AutoCloseable {
 
     private boolean mayRead(Catalog catalog) {
         return !stopping && System.nanoTime() - pausedUntil >= 0 && intake.isOpen(catalog);
+    }
+
+    private @Nullable Integer readerLimit(Catalog catalog) {
+        return intake.queueIn(catalog).activation().maxReaders();
     }
 
     private void pause() {

@@ -2,7 +2,6 @@ package dev.parley.runtime.activation;
 
 import dev.parley.engine.Engine;
 import dev.parley.engine.Intake;
-import dev.parley.engine.catalog.Queue;
 import dev.parley.runtime.xa.BrokerConnection;
 import java.util.HashMap;
 import java.util.Map;
@@ -10,6 +9,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A broker's listeners, and the count of their readers on each queue. Thread-safe. */
 public final class Activations implements AutoCloseable {
@@ -28,8 +28,12 @@ public final class Activations implements AutoCloseable {
 
     public Activation start(ActivationOptions options, ListenerEndpoint.Factory endpoints) {
         engine.requireOpen();
-        Intake intake = options.intake(engine.catalogs());
-        Activation activation = new Activation(this, options, intake, endpoints);
+        return start(options.intake(engine.catalogs()), options.maxReaders(), endpoints);
+    }
+
+    public Activation start(Intake intake, int maxReaders, ListenerEndpoint.Factory endpoints) {
+        engine.requireOpen();
+        Activation activation = new Activation(this, maxReaders, intake, endpoints);
         running.add(activation);
         engine.signals().subscribe(activation);
         activation.changed();
@@ -61,17 +65,16 @@ public final class Activations implements AutoCloseable {
     }
 
     /** Takes one of the queue's MAX_QUEUE_READERS places, if one is free. */
-    synchronized boolean takePlace(Queue queue) {
-        if (!hasRoom(queue, 1)) {
+    synchronized boolean takePlace(int queue, @Nullable Integer limit) {
+        if (!hasRoom(queue, limit, 1)) {
             return false;
         }
-        readersByQueue.merge(queue.id(), 1, Integer::sum);
+        readersByQueue.merge(queue, 1, Integer::sum);
         return true;
     }
 
-    synchronized boolean hasRoom(Queue queue, int extraReaders) {
-        Integer limit = queue.activation().maxReaders();
-        return limit == null || readersByQueue.getOrDefault(queue.id(), 0) + extraReaders <= limit;
+    synchronized boolean hasRoom(int queue, @Nullable Integer limit, int extraReaders) {
+        return limit == null || readersByQueue.getOrDefault(queue, 0) + extraReaders <= limit;
     }
 
     synchronized void freePlace(int queue) {

@@ -2,6 +2,7 @@ package dev.parley.runtime.broker;
 
 import dev.parley.BrokerException;
 import dev.parley.engine.Engine;
+import dev.parley.engine.Intake;
 import dev.parley.engine.Limits;
 import dev.parley.engine.Transaction;
 import dev.parley.engine.store.Store;
@@ -87,6 +88,10 @@ public final class Broker implements AutoCloseable {
      */
     public Activation activate(ActivationOptions options, ListenerEndpoint.Factory endpoints) {
         return activations.start(options, endpoints);
+    }
+
+    public Activation activate(Intake intake, int maxReaders, ListenerEndpoint.Factory endpoints) {
+        return activations.start(intake, maxReaders, endpoints);
     }
 
     @Override

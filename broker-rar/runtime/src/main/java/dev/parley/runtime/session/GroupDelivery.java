@@ -18,6 +18,7 @@ public final class GroupDelivery implements Delivery {
     private final Engine engine;
     private final Transaction transaction;
     private final Session session = new DeliverySession();
+    private final List<Received> received;
     private final List<ReceivedMessage> messages;
     private volatile boolean over;
 
@@ -25,7 +26,17 @@ public final class GroupDelivery implements Delivery {
     public GroupDelivery(Engine engine, Transaction transaction, List<Received> received) {
         this.engine = engine;
         this.transaction = transaction;
+        this.received = received;
         messages = session.present(received);
+    }
+
+    /** For a listener of another API. */
+    public List<Received> received() {
+        return received;
+    }
+
+    public Transaction transaction() {
+        return transaction;
     }
 
     /** Makes the delivery's dialogs and session fail from now on. */

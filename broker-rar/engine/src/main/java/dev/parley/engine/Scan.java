@@ -1,0 +1,132 @@
+package dev.parley.engine;
+
+import dev.parley.engine.store.Budget;
+import dev.parley.engine.store.Claim;
+import dev.parley.engine.store.Claimed;
+import dev.parley.engine.store.Endpoint;
+import dev.parley.engine.store.Rank;
+import dev.parley.engine.store.StoreViews;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+
+/**
+ * Finds one transaction's next message in exact order of priority and arrival, passing over those that a filter
+ * refuses. A refused message holds up its dialog, but not the other one-shots of its group.
+ */
+final class Scan {
+
+    private static final int FIRST_PAGE = 8;
+    private static final int LARGEST_PAGE = 512;
+
+    /** After this many messages of locked groups, a claim takes over, whose cost does not depend on their number. */
+    private static final int PATIENCE = 64;
+
+    private final Engine engine;
+    private final Holdings holdings;
+    private final Receipts receipts;
+    private final Quarantine quarantine;
+    private final MessageFilter filter;
+    private final boolean listener;
+    private final Set<UUID> seen = new HashSet<>();
+    private final Set<UUID> locked = new HashSet<>();
+    private int passed;
+
+    Scan(Engine engine, Holdings holdings, Receiver receiver, MessageFilter filter, boolean listener) {
+        this.engine = engine;
+        this.holdings = holdings;
+        receipts = receiver.receipts();
+        quarantine = receiver.quarantine();
+        this.filter = filter;
+        this.listener = listener;
+    }
+
+    Optional<Pick> next(Set<Integer> services, Rank from) {
+        Rank after = from;
+        for (int size = FIRST_PAGE; ; size = Math.min(4 * size, LARGEST_PAGE)) {
+            List<StoreViews.Placed> offers = holdings.store().waiting(services, after, size);
+            for (StoreViews.Placed offer : offers) {
+                Optional<Pick> pick = consider(offer);
+                if (pick.isPresent()) {
+                    return pick;
+                }
+                after = offer.rank();
+            }
+            if (offers.size() < size) {
+                return Optional.empty();
+            }
+            if (passed >= PATIENCE && !filter.isSelective()) {
+                return claim(services);
+            }
+        }
+    }
+
+    /** The next message of a dialog that is held, if the filter takes it. */
+    Optional<Pick> from(HeldDialog dialog) {
+        return dialog.isFinished() ? Optional.empty() : accept(reader().read(dialog));
+    }
+
+    private Optional<Pick> consider(StoreViews.Placed offer) {
+        Endpoint endpoint = offer.dialog().endpoint();
+        if (locked.contains(endpoint.group())) {
+            passed++;
+            return Optional.empty();
+        }
+        if (!seen.add(endpoint.handle())) {
+            return Optional.empty();
+        }
+        if (holdings.held(endpoint.handle()).isEmpty()) {
+            // Decided before locking, as a session may keep its locks for long.
+            Pick unlocked = new Pick(HeldDialog.loaded(offer.dialog()), offer.message());
+            boolean heldHere = engine.holders().containsKey(endpoint.group())
+                    && !holdings.groups().containsKey(endpoint.group());
+            boolean busy =
+                    heldHere || offer.dialog().parked() || engine.poison().mustWait(unlocked, receipts, listener);
+            if (!busy && !selects(unlocked)) {
+                return Optional.empty();
+            }
+            if (busy || holdings.tryDialog(endpoint.handle()) != null) {
+                locked.add(endpoint.group());
+                return Optional.empty();
+            }
+        }
+        return holdings.held(endpoint.handle()).flatMap(this::from).or(() -> passOverIfWaiting(endpoint.group()));
+    }
+
+    private Optional<Pick> passOverIfWaiting(UUID group) {
+        if (engine.poison().holdsBack(group, receipts)) {
+            locked.add(group);
+        }
+        return Optional.empty();
+    }
+
+    private Optional<Pick> claim(Set<Integer> services) {
+        while (true) {
+            Set<UUID> skip = new HashSet<>(engine.poison().heldBack());
+            skip.addAll(holdings.groups().keySet());
+            Claimed claimed = holdings.store().claim(new Claim(services, Set.of(), skip, Rank.LAST, Budget.of(1)));
+            Optional<Pick> pick = claimed == null ? Optional.empty() : accept(reader().read(claimed));
+            if (claimed == null || pick.isPresent()) {
+                return pick;
+            }
+        }
+    }
+
+    private Optional<Pick> accept(List<Pick> picks) {
+        return quarantine.screen(picks).stream()
+                .findFirst()
+                .filter(pick -> !engine.poison().mustWait(pick, receipts, listener) && selects(pick));
+    }
+
+    private boolean selects(Pick pick) {
+        HeldDialog dialog = pick.dialog();
+        return filter.selects(new Received(
+                DialogFacts.of(dialog.terms(), engine.catalogs().current()), dialog.group(), pick.message()));
+    }
+
+    private GroupReader reader() {
+        return new GroupReader(holdings, Set.of(), Budget.of(1), engine.now());
+    }
+}
