@@ -10,6 +10,7 @@ import dev.parley.Dialog;
 import dev.parley.DialogListener;
 import dev.parley.MessageKind;
 import dev.parley.ReceivedMessage;
+import dev.parley.engine.catalog.QualifiedName;
 import dev.parley.runtime.activation.Activation;
 import dev.parley.runtime.activation.ActivationOptions;
 import dev.parley.runtime.activation.Activations;
@@ -64,6 +65,25 @@ class ListenerTest extends BrokerTest {
         await().until(() -> served.size() == 2);
         assertGone(served.toArray(Dialog[]::new));
         assertRefused(BrokerException.CLOSED, served.get(0)::canSend).hasMessageContaining("delivery is over");
+    }
+
+    @Test
+    void aListenerGoesOnWithAQueueThatIsDroppedAndCreatedAgain() {
+        listen(Map.of(), delivery -> deliveries.add(describe(delivery.messages())));
+
+        broker.engine().catalogs().edit(draft -> {
+            draft.drop().service(draft.services().get("Server"));
+            draft.drop().queue(draft.queues().get(QualifiedName.parse("ServerQueue")));
+        });
+        execute("CREATE QUEUE ServerQueue WITH ACTIVATION (MAX_QUEUE_READERS = 1)");
+        execute("CREATE SERVICE Server ON QUEUE ServerQueue (Talk)");
+        client("again");
+
+        await().until(() -> deliveries.equals(List.of(List.of("again"))));
+        assertThat(broker.engine().views().queueMonitors())
+                .extracting(monitor -> monitor.queue())
+                .containsExactly("[dbo].[ServerQueue]");
+        assertThat(logged()).anyMatch(line -> line.contains("[dbo].[ServerQueue] has been dropped"));
     }
 
     @Test

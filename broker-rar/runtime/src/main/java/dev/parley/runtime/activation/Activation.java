@@ -4,6 +4,8 @@ import dev.parley.engine.Intake;
 import dev.parley.engine.Monitors;
 import dev.parley.engine.Signals;
 import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.QualifiedName;
+import dev.parley.engine.catalog.Queue;
 import dev.parley.engine.store.StoreUnreachableException;
 import java.time.Duration;
 import java.util.HashSet;
@@ -35,13 +37,16 @@ public final class Activation implements Signals.Listener, AutoCloseable {
 
     private final Activations activations;
     private final int maxReaders;
-    private final Intake intake;
     private final ListenerEndpoint.Factory endpoints;
-    private final Monitors.Registration listening;
+
+    /** Changes when its queue is dropped and created again. Read it before the catalog, which then knows its queue. */
+    private volatile Intake intake;
 
     // Guarded by this.
     private final Set<Reader> readers = new HashSet<>();
     private final Set<Reader> searching = new HashSet<>();
+    private Monitors.Registration listening;
+    private boolean queueDropped;
     private long signals;
 
     /** The value of {@code signals} before the last search that found nothing. While equal, there is no more work. */
@@ -77,6 +82,7 @@ public final class Activation implements Signals.Listener, AutoCloseable {
 
     @Override
     public void changed() {
+        followQueue();
         synchronized (this) {
             signals++;
         }
@@ -96,7 +102,9 @@ public final class Activation implements Signals.Listener, AutoCloseable {
             otherReaders().forEach(Reader::abort);
             awaitReaders(GRACE_AFTER_INTERRUPT);
         }
-        listening.close();
+        synchronized (this) {
+            listening.close();
+        }
         activations.forget(this);
     }
 
@@ -116,7 +124,8 @@ public final class Activation implements Signals.Listener, AutoCloseable {
     OptionalLong startSearch(Reader reader) {
         Catalog catalog = catalog();
         synchronized (this) {
-            if (!mayRead(catalog) || !activations.hasRoom(intake.queue(), readerLimit(catalog), 0)) {
+            Intake own = reader.intake();
+            if (!mayRead(own, catalog) || !activations.hasRoom(own.queue(), readerLimit(own, catalog), 0)) {
                 retire(reader);
                 return OptionalLong.empty();
             }
@@ -169,7 +178,7 @@ public final class Activation implements Signals.Listener, AutoCloseable {
     synchronized void retire(Reader reader) {
         searching.remove(reader);
         if (reader.vacate()) {
-            activations.freePlace(intake.queue());
+            activations.freePlace(reader.intake().queue());
         }
     }
 
@@ -183,18 +192,42 @@ public final class Activation implements Signals.Listener, AutoCloseable {
         grow();
     }
 
+    private void followQueue() {
+        Intake old = intake;
+        Catalog catalog = catalog();
+        if (old.service() != null || old.existsIn(catalog)) {
+            return;
+        }
+        QualifiedName name = old.queueIn(catalog).name();
+        Queue successor = catalog.queues().find(name).orElse(null);
+        synchronized (this) {
+            if (stopping || !old.equals(intake)) {
+                return;
+            }
+            if (successor != null) {
+                intake = new Intake(successor.id(), null, old.contracts(), old.maxMessages(), old.filter());
+                listening.close();
+                listening = activations.engine().monitors().listening(successor.id());
+            } else if (!queueDropped) {
+                LOG.warn("Queue {} has been dropped. Its listener gets nothing until it is created again.", name);
+            }
+            queueDropped = successor == null;
+        }
+    }
+
     private void grow() {
+        Intake current = intake;
         Catalog catalog = catalog();
         Reader reader;
         synchronized (this) {
             if (signals == exhaustedAt
                     || !searching.isEmpty()
                     || readers.size() >= maxReaders
-                    || !mayRead(catalog)
-                    || !activations.takePlace(intake.queue(), readerLimit(catalog))) {
+                    || !mayRead(current, catalog)
+                    || !activations.takePlace(current.queue(), readerLimit(current, catalog))) {
                 return;
             }
-            reader = new Reader(this, intake, activations::connect, endpoints);
+            reader = new Reader(this, current, activations::connect, endpoints);
             readers.add(reader);
             searching.add(reader);
         }
@@ -207,11 +240,11 @@ public final class Activation implements Signals.Listener, AutoCloseable {
         }
     }
 
-    private boolean mayRead(Catalog catalog) {
-        return !stopping && System.nanoTime() - pausedUntil >= 0 && intake.isOpen(catalog);
+    private boolean mayRead(Intake from, Catalog catalog) {
+        return !stopping && System.nanoTime() - pausedUntil >= 0 && from.isOpen(catalog);
     }
 
-    private @Nullable Integer readerLimit(Catalog catalog) {
+    private static @Nullable Integer readerLimit(Intake intake, Catalog catalog) {
         return intake.queueIn(catalog).activation().maxReaders();
     }
 

@@ -65,6 +65,10 @@ final class Reader implements Runnable {
         }
     }
 
+    Intake intake() {
+        return intake;
+    }
+
     boolean isCurrent() {
         return thread == Thread.currentThread();
     }
