@@ -1,9 +1,11 @@
 package dev.parley.postgres;
 
 import dev.parley.engine.store.LockContract;
+import dev.parley.engine.store.NoteContract;
 import dev.parley.engine.store.PrepareContract;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreContract;
+import dev.parley.engine.store.ViewContract;
 import dev.parley.testing.PostgresServer;
 import org.junit.jupiter.api.Nested;
 
@@ -48,6 +50,30 @@ class PostgresContractTest {
         @Override
         protected Store open() {
             return Stores.shared(schema, threads);
+        }
+    }
+
+    @Nested
+    class OwnNotes extends NoteContract {
+        @Override
+        protected Store open() {
+            return Stores.own(schema, threads);
+        }
+    }
+
+    @Nested
+    class SharedNotes extends NoteContract {
+        @Override
+        protected Store open() {
+            return Stores.shared(schema, threads);
+        }
+    }
+
+    @Nested
+    class Views extends ViewContract {
+        @Override
+        protected Store open() {
+            return Stores.own(schema, threads);
         }
     }
 }

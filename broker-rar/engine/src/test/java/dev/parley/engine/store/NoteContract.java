@@ -1,0 +1,162 @@
+package dev.parley.engine.store;
+
+import static dev.parley.engine.store.Samples.CONTRACT;
+import static dev.parley.engine.store.Samples.SERVICE;
+import static dev.parley.engine.store.Samples.anyGroup;
+import static dev.parley.engine.store.Samples.changes;
+import static dev.parley.engine.store.Samples.endpoint;
+import static dev.parley.engine.store.Samples.message;
+import static dev.parley.engine.store.Samples.noise;
+import static dev.parley.engine.store.Samples.put;
+import static dev.parley.engine.store.Samples.with;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.parley.MessageKind;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
+
+/** What every store must do with notes, and with the messages that claims are not to find. */
+public abstract class NoteContract extends StoreFixture {
+
+    private static final Content VALUE = new Content(noise(300_000), noise(9));
+
+    @Test
+    void keepsEachKindOfNoteApartOverARestartUntilItIsReplacedOrRemoved() {
+        Endpoint endpoint = stored(endpoint(), 0);
+        UUID group = endpoint.group();
+        write(endpoint, Note.Kind.GROUP_STATE, VALUE);
+        write(endpoint, Note.Kind.PARKED, VALUE);
+        write(endpoint, Note.Kind.PARKED, Content.EMPTY);
+
+        restart();
+
+        assertThat(note(Note.Kind.GROUP_STATE, group)).contains(VALUE);
+        assertThat(note(Note.Kind.PARKED, group)).contains(Content.EMPTY);
+        assertThat(read(endpoint).parked()).isTrue();
+        write(endpoint, Note.Kind.PARKED, null);
+        assertThat(note(Note.Kind.PARKED, group)).isEmpty();
+        assertThat(read(endpoint).parked()).isFalse();
+        assertThat(note(Note.Kind.GROUP_STATE, group)).contains(VALUE);
+    }
+
+    @Test
+    void aGroupsNotesGoWithItsLastEndpointAndOthersStay() {
+        Endpoint first = stored(endpoint(), 0);
+        UUID group = first.group();
+        Endpoint last = stored(endpoint(group, SERVICE, 5, CONTRACT), 0);
+        write(first, Note.Kind.GROUP_STATE, VALUE);
+        write(first, Note.Kind.SKIPPED, VALUE);
+
+        change(first, changes -> remove(changes, first));
+        assertThat(note(Note.Kind.GROUP_STATE, group)).contains(VALUE);
+        change(last, changes -> {
+            remove(changes, last);
+            changes.notes().add(new Note(Note.Kind.PARKED, group, VALUE));
+        });
+
+        assertThat(note(Note.Kind.GROUP_STATE, group)).isEmpty();
+        assertThat(note(Note.Kind.PARKED, group))
+                .as("written as the group went")
+                .isEmpty();
+        assertThat(note(Note.Kind.SKIPPED, group)).contains(VALUE);
+    }
+
+    @Test
+    void aHiddenGroupIsFoundOnlyAfterAnArrivalAndThenFromItsFirstMessage() {
+        Endpoint endpoint = stored(endpoint(), 2);
+        Endpoint sibling = stored(endpoint(endpoint.group(), SERVICE, 5, CONTRACT), 1);
+
+        change(endpoint, changes -> changes.hidden().add(endpoint.group()));
+        restart();
+
+        assertThat(claim()).isNull();
+        assertThat(store.servicesWithMessages()).isEmpty();
+        assertThat(queued(sibling)).containsExactly(0L);
+        commit(changes(changes -> changes.put().add(put(endpoint, 2))));
+        assertThat(claim().messages()).extracting(Message::sequence).containsExactly(0L, 1L, 2L);
+    }
+
+    @Test
+    void aShownGroupHasItsOldPlaceAndNoFailures() {
+        Endpoint endpoint = stored(endpoint(), 1);
+        Endpoint younger = stored(endpoint(), 1);
+        store.charge(List.of(Span.all(Box.QUEUE, endpoint.handle())), 0, 7, "cause");
+        change(endpoint, changes -> changes.hidden().add(endpoint.group()));
+        assertThat(endpointOf(claim())).isEqualTo(younger);
+
+        change(endpoint, changes -> changes.shown().add(endpoint.group()));
+
+        assertThat(endpointOf(claim())).isEqualTo(endpoint);
+        assertThat(claim().messages().get(0).failures().count()).isZero();
+    }
+
+    @Test
+    void anEndpointThatLeavesAHiddenGroupIsFoundAgain() {
+        Endpoint endpoint = stored(endpoint(), 1);
+        change(endpoint, changes -> changes.hidden().add(endpoint.group()));
+        Endpoint moved = with(endpoint, UUID.randomUUID(), endpoint.schedule());
+
+        change(endpoint, changes -> changes.moved().add(moved));
+
+        assertThat(endpointOf(claim())).isEqualTo(moved);
+    }
+
+    @Test
+    void theEndOfADialogShowsInAParkedGroup() {
+        Endpoint endpoint = stored(endpoint(), 1);
+        commit(changes(changes -> changes.put().add(put(endpoint, message(1, MessageKind.END_DIALOG, new byte[0])))));
+        write(endpoint, Note.Kind.PARKED, VALUE);
+
+        change(endpoint, changes -> changes.hidden().add(endpoint.group()));
+
+        assertThat(read(endpoint).closing()).isEqualTo(MessageKind.END_DIALOG);
+    }
+
+    @Test
+    void retainedMessagesAreKeptWholeForNoClaimUntilTheirEndpointGoes() {
+        Endpoint endpoint = stored(endpoint(), 0);
+        Message large = message(0, MessageKind.APPLICATION, VALUE.body());
+        commit(changes(changes -> changes.put().addAll(List.of(put(endpoint, large), put(endpoint, 1)))));
+
+        change(endpoint, changes -> {
+            changes.retained().add(new Span(Box.QUEUE, endpoint.handle(), 0, 0));
+            changes.put().add(new Changes.Put(Box.SENT, endpoint.handle(), large));
+        });
+        assertThat(claim().messages()).extracting(Message::sequence).containsExactly(1L);
+        change(endpoint, changes -> changes.taken().add(Span.all(Box.QUEUE, endpoint.handle())));
+        restart();
+
+        assertThat(claim()).isNull();
+        assertThat(store.servicesWithMessages()).isEmpty();
+        for (Box box : List.of(Box.RECEIVED, Box.SENT)) {
+            assertThat(messages(box, endpoint)).extracting(Message::content).containsExactly(large.content());
+        }
+        change(endpoint, changes -> remove(changes, endpoint));
+        assertThat(Box.values())
+                .allSatisfy(box -> assertThat(messages(box, endpoint)).isEmpty());
+    }
+
+    private void change(Endpoint held, Consumer<Changes> edit) {
+        holding(held).commit(changes(edit));
+    }
+
+    private void write(Endpoint held, Note.Kind kind, Content value) {
+        change(held, changes -> changes.notes().add(new Note(kind, held.group(), value)));
+    }
+
+    private static void remove(Changes changes, Endpoint endpoint) {
+        changes.removed().add(endpoint.handle());
+        changes.vacated().add(endpoint.group());
+    }
+
+    private Optional<Content> note(Note.Kind kind, UUID id) {
+        return peek(transaction -> transaction.note(kind, id));
+    }
+
+    private Claimed claim() {
+        return peek(transaction -> transaction.claim(anyGroup()));
+    }
+}

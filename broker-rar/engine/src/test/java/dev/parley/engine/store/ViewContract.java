@@ -1,0 +1,156 @@
+package dev.parley.engine.store;
+
+import static dev.parley.engine.store.Samples.CONTRACT;
+import static dev.parley.engine.store.Samples.SERVICE;
+import static dev.parley.engine.store.Samples.changes;
+import static dev.parley.engine.store.Samples.endpoint;
+import static dev.parley.engine.store.Samples.message;
+import static dev.parley.engine.store.Samples.noise;
+import static dev.parley.engine.store.Samples.put;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.parley.MessageKind;
+import dev.parley.engine.store.StoreViews.Filter;
+import dev.parley.engine.store.StoreViews.Group;
+import dev.parley.engine.store.StoreViews.Place;
+import dev.parley.engine.store.StoreViews.Placed;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** What every store must show in its views. */
+public abstract class ViewContract extends StoreFixture {
+
+    /** In the order of their bytes, which is not that of {@link UUID#compareTo}. */
+    private static final List<UUID> IDS = List.of(new UUID(0, 0), new UUID(1, 1), new UUID(-1, -1));
+
+    @Test
+    void pagesThroughDialogsWhetherOrNotTheyAreLocked() {
+        List<Endpoint> endpoints = inOrder(5, 0);
+        holding(endpoints.get(1));
+
+        List<StoredDialog> found = allPages(last -> store.views()
+                .dialogs(
+                        Filter.ALL,
+                        last == null ? StoreViews.FIRST : last.endpoint().handle(),
+                        2));
+
+        assertThat(found).extracting(StoredDialog::endpoint).isEqualTo(endpoints);
+    }
+
+    @Test
+    void filtersDialogsAndMessagesAlike() {
+        Endpoint one = stored(endpoint(), 1);
+        Endpoint sibling = stored(endpoint(one.group(), SERVICE, 5, CONTRACT), 1);
+        Endpoint stranger = stored(endpoint(UUID.randomUUID(), SERVICE + 1, 5, CONTRACT), 1);
+
+        assertShows(new Filter(one.handle(), null, Set.of()), one);
+        assertShows(new Filter(null, one.group(), Set.of()), one, sibling);
+        assertShows(new Filter(null, null, Set.of(SERVICE + 1, SERVICE + 2)), stranger);
+        assertShows(new Filter(stranger.handle(), one.group(), Set.of()));
+    }
+
+    @Test
+    void pagesThroughMessagesAcrossDialogsAndTheBoxesAskedFor() {
+        List<Place> expected = new ArrayList<>();
+        for (Endpoint endpoint : inOrder(3, 2)) {
+            Message any = message(0, MessageKind.APPLICATION, noise(3));
+            commit(changes(changes -> {
+                changes.put().add(put(endpoint, message(Message.TIMER, MessageKind.TIMER, new byte[0])));
+                changes.put().add(new Changes.Put(Box.TRANSMISSION, endpoint.handle(), any));
+                changes.put().add(new Changes.Put(Box.SENT, endpoint.handle(), any));
+            }));
+            Stream.of(Message.TIMER, 0L, 1L).forEach(at -> expected.add(new Place(endpoint.handle(), Box.QUEUE, at)));
+            expected.add(new Place(endpoint.handle(), Box.SENT, 0));
+        }
+
+        for (int size : List.of(1, 3, 100)) {
+            List<Placed> found = allPages(last -> store.views()
+                    .messages(
+                            Filter.ALL,
+                            Set.of(Box.QUEUE, Box.SENT),
+                            last == null ? Place.START : last.place(),
+                            Budget.of(size),
+                            true));
+            assertThat(found).extracting(Placed::place).isEqualTo(expected);
+        }
+    }
+
+    @Test
+    void bodiesCountAgainstTheBudgetOnlyIfTheyAreAskedFor() {
+        Endpoint endpoint = stored(endpoint(), 0);
+        byte[] body = noise(300_000);
+        commit(changes(changes -> Stream.of(0, 1)
+                .forEach(at -> changes.put().add(put(endpoint, message(at, MessageKind.APPLICATION, body))))));
+
+        assertThat(queue(Filter.ALL, new Budget(9, 1), true))
+                .extracting(placed -> placed.message().content().body())
+                .containsExactly(body);
+        assertThat(queue(Filter.ALL, new Budget(9, 1), false)).hasSize(2).allSatisfy(placed -> {
+            assertThat(placed.size()).isEqualTo(body.length);
+            assertThat(placed.message().content().body()).isEmpty();
+        });
+    }
+
+    @Test
+    void listsEachGroupOnceWhateverItsId() {
+        IDS.forEach(group -> stored(endpoint(group, SERVICE, 5, CONTRACT), 0));
+        stored(endpoint(IDS.get(1), SERVICE, 5, CONTRACT), 0);
+
+        List<Group> found = allPages(last -> store.views().groups(last == null ? null : last.id(), 2));
+
+        assertThat(found)
+                .isEqualTo(IDS.stream().map(id -> new Group(id, SERVICE)).toList());
+    }
+
+    @Test
+    void pagesThroughTheNotesOfOneKindWithinTheBudget() {
+        List<Note> notes = IDS.stream()
+                .map(id -> new Note(Note.Kind.SKIPPED, id, new Content(noise(90), noise(10))))
+                .toList();
+        commit(changes(changes -> changes.notes().addAll(notes)));
+
+        List<Note> found = allPages(
+                last -> store.views().notes(Note.Kind.SKIPPED, last == null ? null : last.id(), new Budget(9, 1)));
+
+        assertThat(found).isEqualTo(notes);
+        assertThat(store.views().notes(Note.Kind.SKIPPED, null, new Budget(9, 200)))
+                .hasSize(2);
+        assertThat(store.views().notes(Note.Kind.PARKED, null, Budget.of(9))).isEmpty();
+    }
+
+    private void assertShows(Filter filter, Endpoint... endpoints) {
+        assertThat(store.views().dialogs(filter, StoreViews.FIRST, 9))
+                .extracting(StoredDialog::endpoint)
+                .containsExactlyInAnyOrder(endpoints);
+        assertThat(queue(filter, Budget.of(9), true))
+                .extracting(placed -> placed.dialog().endpoint())
+                .containsExactlyInAnyOrder(endpoints);
+    }
+
+    private List<Placed> queue(Filter filter, Budget budget, boolean bodies) {
+        return store.views().messages(filter, Set.of(Box.QUEUE), Place.START, budget, bodies);
+    }
+
+    private List<Endpoint> inOrder(int count, int messages) {
+        return Stream.generate(() -> stored(endpoint(), messages))
+                .limit(count)
+                .sorted(Comparator.comparing(endpoint -> endpoint.handle().toString()))
+                .toList();
+    }
+
+    /** The function is given the last row so far, or null. */
+    private static <T> List<T> allPages(Function<T, List<T>> after) {
+        List<T> rows = new ArrayList<>();
+        for (List<T> page = after.apply(null); !page.isEmpty(); page = after.apply(rows.get(rows.size() - 1))) {
+            assertThat(rows).doesNotContainAnyElementsOf(page);
+            rows.addAll(page);
+        }
+        return rows;
+    }
+}
