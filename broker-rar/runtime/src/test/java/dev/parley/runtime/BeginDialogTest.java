@@ -2,6 +2,7 @@ package dev.parley.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.parley.BrokerException;
 import dev.parley.Dialog;
 import dev.parley.DialogState;
 import java.time.Duration;
@@ -10,6 +11,12 @@ import java.util.UUID;
 import org.junit.jupiter.api.Test;
 
 class BeginDialogTest extends BrokerTest {
+
+    @Test
+    void aNameThatAStoreCouldNotKeepIsRefusedWhenItIsDefined() {
+        assertRefused(BrokerException.INVALID_ARGUMENT, () -> execute("CREATE SERVICE [a\0b] ON QUEUE ClientQueue"))
+                .hasMessageContaining("NUL");
+    }
 
     @Test
     void theTargetHearsNothingUntilTheFirstMessage() {

@@ -18,6 +18,12 @@ public final class Bounds {
         if (name.isBlank()) {
             throw new BrokerException(NAME_EMPTY, "A name cannot be empty.");
         }
+        if (name.indexOf(0) >= 0) {
+            throw new BrokerException(
+                    BrokerException.INVALID_ARGUMENT,
+                    "The name '" + name.replace('\0', '?')
+                            + "' has a NUL character, which not every store can keep. Remove it.");
+        }
         if (name.length() > MAX_NAME) {
             throw new BrokerException(
                     NAME_TOO_LONG,
