@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -51,6 +52,7 @@ final class GroupCommit implements AutoCloseable {
     private List<Job<?>> waiting = new ArrayList<>();
     private boolean busy;
     private boolean closed;
+    private final AtomicBoolean emptyLog = new AtomicBoolean();
 
     GroupCommit(Path file, Sql sql) {
         this.file = file;
@@ -82,6 +84,11 @@ final class GroupCommit implements AutoCloseable {
         } catch (BrokerException e) {
             throw e.getCause() instanceof Exception cause ? Faults.failed(file, cause) : e;
         }
+    }
+
+    /** Tries to empty the write-ahead log, between two commits. */
+    void emptyLog() {
+        writeOrFail(unused -> emptyLog.getAndSet(true));
     }
 
     /** Waits for the work that has been accepted. */
@@ -134,6 +141,7 @@ final class GroupCommit implements AutoCloseable {
                 // One job's fault must not fail the others.
                 batch.forEach(job -> commit(List.of(job)));
             }
+            emptyLogIfAsked();
         } finally {
             handOver();
             for (Job<?> job : batch) {
@@ -142,6 +150,16 @@ final class GroupCommit implements AutoCloseable {
                     LockSupport.unpark(job.thread);
                 }
             }
+        }
+    }
+
+    private void emptyLogIfAsked() {
+        try {
+            if (emptyLog.getAndSet(false)) {
+                sql.emptyLog();
+            }
+        } catch (SQLException e) {
+            LOG.debug("The log of {} stays as it is for now.", file, e);
         }
     }
 

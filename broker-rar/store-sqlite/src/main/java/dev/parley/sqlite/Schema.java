@@ -10,6 +10,9 @@ final class Schema {
 
     static final int FORMAT = 1;
 
+    /** The bytes that the write-ahead log is cut back to whenever it starts afresh. */
+    static final long LOG_LIMIT = 64 << 20;
+
     /** "PRLY" in the file's header. */
     private static final int APPLICATION_ID = 0x50524C59;
 
@@ -62,7 +65,7 @@ final class Schema {
         sql.execute("PRAGMA fullfsync = ON");
         sql.execute("PRAGMA cache_size = -16384");
         sql.execute("PRAGMA wal_autocheckpoint = 4000");
-        sql.execute("PRAGMA journal_size_limit = 67108864");
+        sql.execute("PRAGMA journal_size_limit = " + LOG_LIMIT);
         if (empty) {
             create(sql);
         }

@@ -28,6 +28,9 @@ final class Sql implements AutoCloseable {
         T read(ResultSet row) throws SQLException;
     }
 
+    private static final int BUSY_MILLIS = 10_000;
+    private static final int CHECKPOINT_BUSY_MILLIS = 100;
+
     private final Connection connection;
     private final Map<String, PreparedStatement> statements = new HashMap<>();
 
@@ -37,7 +40,7 @@ final class Sql implements AutoCloseable {
             // In auto-commit mode the driver adds a BEGIN and a COMMIT of its own after every statement.
             connection.setAutoCommit(false);
             execute("COMMIT");
-            execute("PRAGMA busy_timeout = 10000");
+            waitForLocks(BUSY_MILLIS);
             execute("PRAGMA temp_store = MEMORY");
         } catch (SQLException e) {
             connection.close();
@@ -85,6 +88,16 @@ final class Sql implements AutoCloseable {
         }
     }
 
+    /** Folds the write-ahead log into the file and empties it, unless a read that uses it outlasts a short wait. */
+    void emptyLog() throws SQLException {
+        waitForLocks(CHECKPOINT_BUSY_MILLIS);
+        try {
+            execute("PRAGMA wal_checkpoint(TRUNCATE)");
+        } finally {
+            waitForLocks(BUSY_MILLIS);
+        }
+    }
+
     static byte[] bytes(UUID id) {
         return ByteBuffer.allocate(16)
                 .putLong(id.getMostSignificantBits())
@@ -108,6 +121,10 @@ final class Sql implements AutoCloseable {
     @Override
     public void close() throws SQLException {
         connection.close();
+    }
+
+    private void waitForLocks(int millis) throws SQLException {
+        execute("PRAGMA busy_timeout = " + millis);
     }
 
     private PreparedStatement bind(String statement, @Nullable Object[] parameters) throws SQLException {

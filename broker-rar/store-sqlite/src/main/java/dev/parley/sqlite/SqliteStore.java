@@ -163,7 +163,7 @@ public final class SqliteStore implements Store {
 
     @Override
     public StoreViews views() {
-        return new SqliteViews(parts.readers());
+        return new SqliteViews(parts.viewReaders());
     }
 
     @Override

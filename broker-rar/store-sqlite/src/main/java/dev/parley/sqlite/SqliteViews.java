@@ -19,7 +19,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The views of the embedded store. */
-record SqliteViews(Readers readers) implements StoreViews {
+record SqliteViews(ViewReaders readers) implements StoreViews {
 
     @Override
     public List<StoredDialog> dialogs(Filter filter, UUID after, int limit) {

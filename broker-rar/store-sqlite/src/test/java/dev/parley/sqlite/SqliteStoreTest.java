@@ -13,6 +13,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.parley.BrokerException;
 import dev.parley.MessageKind;
+import dev.parley.engine.store.Box;
 import dev.parley.engine.store.Changes;
 import dev.parley.engine.store.Endpoint;
 import dev.parley.engine.store.Message;
@@ -22,6 +23,7 @@ import dev.parley.engine.store.StoreFixture;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -62,6 +64,27 @@ class SqliteStoreTest extends StoreFixture {
         store.close();
         assertThat(openFromAnotherProcess()).contains("opened " + store.brokerId());
         store = open();
+    }
+
+    @Test
+    void aViewFirstEmptiesTheLogThatEarlierReadsHaveLetGrow() throws Exception {
+        Endpoint endpoint = stored(endpoint(), 0);
+        Path log = directory.resolve("parley.db-wal");
+        Message large = message(0, MessageKind.APPLICATION, new byte[65 << 20]);
+        try (Sql slow = new Sql(directory.resolve("parley.db"));
+                ResultSet snapshot = slow.query("SELECT * FROM endpoint")) {
+            assertThat(snapshot.next()).isTrue();
+            commit(changes(changes -> changes.put().add(put(endpoint, large))));
+            assertThat(store.views().groups(null, 9))
+                    .as("a view beside a backup")
+                    .hasSize(1);
+            assertThat(Files.size(log)).isGreaterThan(65 << 20);
+        }
+
+        assertThat(store.views().groups(null, 9)).hasSize(1);
+
+        assertThat(log).isEmptyFile();
+        assertThat(messages(Box.QUEUE, endpoint)).extracting(Message::content).containsExactly(large.content());
     }
 
     @Test
