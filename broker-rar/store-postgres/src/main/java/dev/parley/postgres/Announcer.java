@@ -4,7 +4,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Executor;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.slf4j.Logger;
@@ -46,7 +45,8 @@ final class Announcer {
         }
         try {
             threads.execute(this::drain);
-        } catch (RejectedExecutionException e) {
+        } catch (RuntimeException | OutOfMemoryError e) {
+            // This is the thread of a sender whose commit has succeeded, and which must not hear otherwise.
             giveUp(e);
         }
     }
@@ -70,7 +70,7 @@ final class Announcer {
         return services;
     }
 
-    private synchronized void giveUp(RuntimeException cause) {
+    private synchronized void giveUp(Throwable cause) {
         LOG.debug("Other nodes will find the new messages by polling.", cause);
         pending.clear();
         running = false;

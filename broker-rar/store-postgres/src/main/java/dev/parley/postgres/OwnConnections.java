@@ -6,6 +6,7 @@ import com.zaxxer.hikari.pool.HikariPool;
 import dev.parley.BrokerException;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.SQLTransientConnectionException;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Parley's own pools. There are two, so that finishing a branch never waits behind those who wait for its locks. */
 public final class OwnConnections implements Connections {
 
+    private static final String POOL_FULL = "PY005";
     private static final int TASK_CONNECTIONS = 5;
     private static final long CONNECTION_WAIT_MILLIS = 10_000;
 
@@ -42,7 +44,21 @@ public final class OwnConnections implements Connections {
 
     @Override
     public Connection forTransaction() throws SQLException {
-        return transactions().getConnection();
+        HikariDataSource pool = transactions();
+        try {
+            return pool.getConnection();
+        } catch (SQLTransientConnectionException e) {
+            // The pool gives a cause if it has failed to connect.
+            if (e.getCause() != null || pool.getHikariPoolMXBean().getActiveConnections() < maxConnections) {
+                throw e;
+            }
+            throw new SQLException(
+                    ("all %d connections stayed in use for %d ms, one for each open transaction. End transactions"
+                                    + " sooner, or raise parley.maxConnections.")
+                            .formatted(maxConnections, CONNECTION_WAIT_MILLIS),
+                    POOL_FULL,
+                    e);
+        }
     }
 
     @Override

@@ -114,10 +114,20 @@ BEGIN
     END LOOP;
 END $$;
 
+-- A dialog's messages arrive in order, so those that are not hidden yet lie behind the last that is, or are a Timer or
+-- an Error. The backlog before that is not read again for each arrival.
 CREATE FUNCTION parley.hide_groups(ids uuid[]) RETURNS void {function} AS $$
+DECLARE
+    member uuid;
+    last_hidden bigint;
 BEGIN
-    UPDATE parley.message SET service = NULL
-        WHERE handle = ANY (ARRAY(SELECT handle FROM parley.endpoint WHERE group_id = ANY (ids))) AND box = 0 AND service + 0 > 0;
+    FOR member IN SELECT handle FROM parley.endpoint WHERE group_id = ANY (ids) LOOP
+        SELECT sequence INTO last_hidden FROM parley.message
+            WHERE handle = member AND box = 0 AND sequence >= 0 AND service IS NULL ORDER BY sequence DESC LIMIT 1;
+        UPDATE parley.message SET service = NULL
+            WHERE handle = member AND box = 0 AND sequence > coalesce(last_hidden, -1);
+        UPDATE parley.message SET service = NULL WHERE handle = member AND box = 0 AND sequence < 0 AND service + 0 > 0;
+    END LOOP;
 END $$;
 
 CREATE FUNCTION parley.show_groups(ids uuid[]) RETURNS void {function} AS $$

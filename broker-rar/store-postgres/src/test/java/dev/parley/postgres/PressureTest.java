@@ -1,0 +1,89 @@
+package dev.parley.postgres;
+
+import static dev.parley.engine.store.Samples.SERVICE;
+import static dev.parley.engine.store.Samples.anyGroup;
+import static dev.parley.engine.store.Samples.changes;
+import static dev.parley.engine.store.Samples.endpoint;
+import static dev.parley.engine.store.Samples.message;
+import static dev.parley.engine.store.Samples.put;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.parley.BrokerException;
+import dev.parley.MessageKind;
+import dev.parley.engine.store.Endpoint;
+import dev.parley.engine.store.Message;
+import dev.parley.engine.store.Store;
+import dev.parley.engine.store.StoreFixture;
+import dev.parley.engine.store.StoreTransaction;
+import dev.parley.engine.store.StoreUnreachableException;
+import dev.parley.testing.PostgresServer;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+
+/** The store when connections or threads run out, or a backlog is long. */
+class PressureTest extends StoreFixture {
+
+    private final Schema schema = new Schema(PostgresServer.newSchemaName());
+
+    @Override
+    protected Store open() {
+        return Stores.own(schema, threads);
+    }
+
+    @Test
+    void aFullPoolNamesItsSettingAndIsNoOutage() {
+        Connections one = new OwnConnections(new Login(PostgresServer.common().url(), PostgresServer.USER, null), 1);
+        try (Store small = PostgresStore.opener(one, schema, null, threads).get()) {
+            StoreTransaction first = small.begin();
+            first.claim(anyGroup());
+
+            assertThatThrownBy(() -> small.begin().claim(anyGroup()))
+                    .isInstanceOf(BrokerException.class)
+                    .isNotInstanceOf(StoreUnreachableException.class)
+                    .hasMessageContaining("parley.maxConnections");
+
+            first.rollback();
+            assertThat(first.wasInterrupted()).as("its rollback is excused").isFalse();
+        }
+    }
+
+    @Test
+    void anAnnouncementWithNoThreadNeitherFailsNorStopsTheNext() {
+        AtomicInteger asked = new AtomicInteger();
+        try (Store starved = Stores.own(schema, task -> {
+            asked.incrementAndGet();
+            throw new IllegalStateException("no thread");
+        })) {
+            starved.announce(Set.of(SERVICE));
+            starved.announce(Set.of(SERVICE));
+        }
+
+        assertThat(asked).hasValue(2);
+    }
+
+    @Test
+    void hidingAnArrivalDoesNotReadTheBacklogThatIsAlreadyHidden() throws SQLException {
+        int backlog = 2000;
+        Endpoint endpoint = stored(endpoint(), backlog);
+        holding(endpoint).commit(changes(changes -> changes.hidden().add(endpoint.group())));
+        Message timer = message(Message.TIMER, MessageKind.TIMER, new byte[0]);
+        commit(changes(changes -> changes.put().addAll(List.of(put(endpoint, backlog), put(endpoint, timer)))));
+
+        try (Connection connection = PostgresServer.common().connect()) {
+            long read = new Sql(connection, schema).atomically(sql -> {
+                sql.run("SELECT parley.hide_groups(ARRAY[?::uuid])", endpoint.group());
+                return sql.first(
+                                row -> row.getLong(1),
+                                "SELECT seq_tup_read + idx_tup_fetch FROM pg_stat_xact_user_tables WHERE relid = 'parley.message'::regclass")
+                        .orElseThrow();
+            });
+            assertThat(read).isBetween(2L, 20L);
+        }
+        assertThat(store.servicesWithMessages()).isEmpty();
+    }
+}
