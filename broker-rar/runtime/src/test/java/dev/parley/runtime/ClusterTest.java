@@ -16,6 +16,7 @@ import dev.parley.runtime.broker.Broker;
 import dev.parley.testing.PostgresServer;
 import java.time.Duration;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
@@ -76,6 +77,22 @@ class ClusterTest {
         session(two).dialog().from("Late").to("Late").begin().send("DEFAULT", "hello");
 
         assertThat(next(one, "Late").text()).isEqualTo("hello");
+    }
+
+    @Test
+    void aDialogBegunAfterAnotherNodesUpheavalIsNotSweptAwayByIt() {
+        // Several rounds, as the other node's sweeper may happen to read the catalog in between.
+        for (int round = 0; round < 5; round++) {
+            two.engine().catalogs().edit(draft -> draft.newBroker(UUID.randomUUID()));
+
+            try (BrokerSession session = session(one)) {
+                session.begin();
+                BrokerTest.talk(session).begin().send("Request", "round " + round);
+                session.commit();
+            }
+
+            assertThat(next(two, "ServerQueue").text()).isEqualTo("round " + round);
+        }
     }
 
     @Test

@@ -172,9 +172,9 @@ class SharedDatasourceTest {
     void aDatasourceOutsideJtaIsRefused() throws Exception {
         start(Enlisting.NEVER);
         MANAGER.begin();
-        client(broker, "request");
 
-        assertThatThrownBy(MANAGER::commit).hasStackTraceContaining("Set jta=true");
+        assertThatThrownBy(() -> client(broker, "request")).hasMessageContaining("Set jta=true");
+        MANAGER.commit();
 
         assertThat(transactionIds("message")).isEmpty();
     }
