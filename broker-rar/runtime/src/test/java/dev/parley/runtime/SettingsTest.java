@@ -44,6 +44,21 @@ class SettingsTest {
     }
 
     @Test
+    void aGivenSettingOutranksItsAlternativeFromOutside() {
+        System.setProperty("parley.passwordFile", "nowhere");
+        System.setProperty("parley.datasource", "java:/Shop");
+        try {
+            Location location = Settings.resolve(Map.of("store", URL, "password", "given"), null)
+                    .location();
+
+            assertThat(((Location.Url) location).login().password()).isEqualTo("given");
+        } finally {
+            System.clearProperty("parley.passwordFile");
+            System.clearProperty("parley.datasource");
+        }
+    }
+
+    @Test
     void aUrlOfAnotherKindIsNotTakenForADirectory() {
         assertThatThrownBy(() -> Parley.open(Map.of("store", "postgres://me:hunter2@127.0.0.1/shop")))
                 .hasMessageContaining("jdbc:postgresql://host:port/database")

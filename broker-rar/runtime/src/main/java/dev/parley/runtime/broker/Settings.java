@@ -41,11 +41,16 @@ public record Settings(Location location, Limits limits) {
                 Duration.ofMillis(values.number(
                         "lockTimeout", (int) Limits.DEFAULT.lockTimeout().toMillis(), 0, Integer.MAX_VALUE)),
                 values.number("maxBodySize", Limits.DEFAULT.maxBodySize(), 0, LARGEST_BODY));
-        boolean placed = own.text("store").isPresent() || own.text("datasource").isPresent();
-        return new Settings(location(placed ? own : values, values, defaultStore), limits);
+        return new Settings(location(own, values, defaultStore), limits);
     }
 
-    private static Location location(NamedValues place, NamedValues values, @Nullable Path defaultStore) {
+    /** Of two settings that exclude each other, one that is given outranks the other from outside. */
+    private static NamedValues either(String one, String other, NamedValues own, NamedValues values) {
+        return own.text(one).isPresent() || own.text(other).isPresent() ? own : values;
+    }
+
+    private static Location location(NamedValues own, NamedValues values, @Nullable Path defaultStore) {
+        NamedValues place = either("store", "datasource", own, values);
         String store = place.text("store").map(String::strip).orElse(null);
         String datasource = place.text("datasource").map(String::strip).orElse(null);
         if (datasource != null) {
@@ -57,7 +62,8 @@ public record Settings(Location location, Limits limits) {
         }
         // Whatever looks like a URL is not a directory, however it is misspelt.
         if (store != null && store.matches("(?is)(jdbc:|[a-z]{2,}://).*")) {
-            Login login = new Login(store, values.text("user").orElse(null), password(values));
+            Login login = new Login(
+                    store, values.text("user").orElse(null), password(either("password", "passwordFile", own, values)));
             return new Location.Url(
                     login, schema(values), values.number("maxConnections", DEFAULT_CONNECTIONS, 1, 10_000));
         }
