@@ -46,6 +46,9 @@ final class Courier {
     private final Changes changes = new Changes();
     private final Set<Integer> reached = new HashSet<>();
 
+    /** The far endpoints that get an Error. There is room for one, and a DROP can follow an END WITH ERROR. */
+    private final Set<UUID> toldOfError = new HashSet<>();
+
     /** The far endpoints that this commit creates, by the handle of their initiators. */
     private final Map<UUID, StoredDialog.Peer> newPeers = new HashMap<>();
 
@@ -227,6 +230,9 @@ final class Courier {
     }
 
     private void enqueue(Endpoint.Terms sender, StoredDialog.Peer peer, Message message) {
+        if (message.kind() == MessageKind.ERROR && !toldOfError.add(sender.farHandle())) {
+            return;
+        }
         long sequence = message.kind() == MessageKind.ERROR ? Message.FAR_ERROR : message.sequence();
         Message.Label label = catalog.messageTypes()
                 .find(message.label().type())

@@ -23,6 +23,22 @@ import org.junit.jupiter.api.Test;
 class AlterAndDropTest extends BrokerTest {
 
     @Test
+    void aServiceDroppedJustAsItsOwnErrorCanGoSendsThatErrorOnly() {
+        Dialog server = server(client());
+        broker.engine().catalogs().edit(draft -> draft.enableBroker(false));
+        server.endWithError(50001, "No stock");
+
+        broker.engine().catalogs().edit(draft -> {
+            draft.enableBroker(true);
+            draft.drop().service(draft.services().get("Server"));
+        });
+        broker.engine().sweeper().finish();
+
+        assertThat(receiveSoon("ClientQueue")).containsExactly("ERROR 50001");
+        assertGone(server);
+    }
+
+    @Test
     void aServiceTakesItsMessagesToAnotherQueueAndLeavesItsNeighbours() {
         Dialog client = client();
         send(server(client), "a", "b");
