@@ -41,6 +41,11 @@ public final class Mailboxes {
         return node;
     }
 
+    /** Whether other nodes can hold mailboxes at the same time as this one. */
+    public boolean areShared() {
+        return engine.store().servesSeveralNodes();
+    }
+
     /** An id for a new mailbox. */
     public int newId() {
         int id = Mailbox.FIRST_ID | (int) (engine.newId().getLeastSignificantBits() & (Mailbox.FIRST_ID - 2));

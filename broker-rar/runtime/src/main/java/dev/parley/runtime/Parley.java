@@ -12,6 +12,7 @@ import dev.parley.runtime.activation.ActivationOptions;
 import dev.parley.runtime.activation.PlainListener;
 import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.broker.Brokers;
+import dev.parley.runtime.broker.Facades;
 import dev.parley.runtime.broker.Pending;
 import dev.parley.runtime.broker.Settings;
 import dev.parley.runtime.session.ConnectionSession;
@@ -50,6 +51,7 @@ public final class Parley implements BrokerConnectionFactory, AutoCloseable {
             return thread;
         });
         broker = open(settings, threads);
+        Facades.register(this, broker);
     }
 
     /**

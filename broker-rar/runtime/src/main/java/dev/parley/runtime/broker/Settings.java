@@ -100,7 +100,8 @@ public record Settings(Location location, Limits limits) {
         }
     }
 
-    private static @Nullable String fromOutside(String name) {
+    /** A setting as the system properties or the environment give it. */
+    public static @Nullable String fromOutside(String name) {
         String variable = "PARLEY_" + name.replaceAll("([A-Z])", "_$1").toUpperCase(Locale.ROOT);
         return System.getProperty("parley." + name, System.getenv(variable));
     }
