@@ -20,6 +20,7 @@
     <module>store-postgres</module>
     <module>tsql</module>
     <module>runtime</module>
+    <module>jms</module>
     <module>testkit</module>
     <module>adapter</module>
   </modules>

@@ -1,0 +1,311 @@
+package dev.parley.jms.client;
+
+import dev.parley.BrokerException;
+import dev.parley.engine.Engine;
+import dev.parley.jms.routing.Holds;
+import dev.parley.jms.routing.Queues;
+import dev.parley.jms.routing.Sends;
+import dev.parley.jms.routing.Sources;
+import dev.parley.jms.support.Errors;
+import jakarta.jms.ConnectionMetaData;
+import jakarta.jms.ExceptionListener;
+import jakarta.jms.IllegalStateException;
+import jakarta.jms.InvalidClientIDException;
+import jakarta.jms.JMSException;
+import jakarta.jms.QueueSession;
+import jakarta.jms.Session;
+import jakarta.jms.TopicSession;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A connection. It holds nothing in the broker but its client id and its temporary destinations. Thread-safe. */
+public class JmsConnection extends NoConnectionConsumers {
+    private static final Logger LOG = LoggerFactory.getLogger(JmsConnection.class);
+
+    private final Setup setup;
+    private final Domain domain;
+    private final String ownName = "connection:" + UUID.randomUUID();
+    private final Holds holds;
+    private final Sends sends;
+    private final Sources sources;
+    private final Temporaries temporaries;
+    private final List<JmsSession> sessions = new CopyOnWriteArrayList<>();
+    private volatile @Nullable String clientId;
+    private volatile Holds.@Nullable Hold clientIdHold;
+    private volatile @Nullable ExceptionListener exceptionListener;
+    private final Object reporting = new Object();
+    private volatile boolean used;
+    private volatile boolean started;
+    private volatile boolean closed;
+
+    public JmsConnection(Setup setup, Domain domain) throws JMSException {
+        this.setup = setup;
+        this.domain = domain;
+        Engine engine = setup.broker().engine();
+        engine.requireOpen();
+        Queues queues = new Queues(engine, setup.options().autoCreate());
+        holds = new Holds(engine);
+        sends = new Sends(engine, queues);
+        sources = new Sources(engine, queues, holds);
+        temporaries =
+                new Temporaries(engine, holds, name -> sessions.stream().anyMatch(session -> session.reads(name)));
+        String configured = setup.options().clientId();
+        clientId = configured;
+        // A server's factory gives its one id to every connection of its pool.
+        clientIdHold = configured == null || setup.managed() ? null : holds.clientId(configured);
+    }
+
+    public static int checkedMode(int mode) throws JMSException {
+        if (!isMode(mode)) {
+            throw new JMSException("The session mode is " + mode
+                    + ". Give SESSION_TRANSACTED, AUTO_ACKNOWLEDGE, CLIENT_ACKNOWLEDGE or DUPS_OK_ACKNOWLEDGE.");
+        }
+        return mode;
+    }
+
+    @Override
+    public final JmsSession createSession() throws JMSException {
+        return createSession(Session.AUTO_ACKNOWLEDGE);
+    }
+
+    @Override
+    public final JmsSession createSession(int mode) throws JMSException {
+        return open(domain, mode);
+    }
+
+    @Override
+    public final JmsSession createSession(boolean transacted, int mode) throws JMSException {
+        return open(domain, modeOf(transacted, mode));
+    }
+
+    @Override
+    public final QueueSession createQueueSession(boolean transacted, int mode) throws JMSException {
+        return open(Domain.QUEUES, modeOf(transacted, mode));
+    }
+
+    @Override
+    public final TopicSession createTopicSession(boolean transacted, int mode) throws JMSException {
+        return open(Domain.TOPICS, modeOf(transacted, mode));
+    }
+
+    @Override
+    public final @Nullable String getClientID() throws JMSException {
+        requireOpen();
+        return clientId;
+    }
+
+    @Override
+    public final synchronized void setClientID(@Nullable String id) throws JMSException {
+        requireOpen();
+        setup.requireUnrestricted("setClientID");
+        if (clientId != null || used) {
+            throw new IllegalStateException(
+                    clientId != null
+                            ? "The connection already has the client id '" + clientId + "'."
+                            : "The connection has been used. Set its client id before anything else.");
+        }
+        if (id == null || id.isEmpty()) {
+            throw new InvalidClientIDException("The client id is null or empty. Give one.");
+        }
+        clientIdHold = Errors.checked(() -> holds.clientId(id));
+        clientId = id;
+    }
+
+    @Override
+    public final ConnectionMetaData getMetaData() throws JMSException {
+        requireOpen();
+        return new ProviderMetaData();
+    }
+
+    @Override
+    public final @Nullable ExceptionListener getExceptionListener() throws JMSException {
+        requireOpen();
+        return exceptionListener;
+    }
+
+    @Override
+    public final void setExceptionListener(@Nullable ExceptionListener listener) throws JMSException {
+        use();
+        setup.requireUnrestricted("setExceptionListener");
+        exceptionListener = listener;
+    }
+
+    @Override
+    public final void start() throws JMSException {
+        use();
+        started = true;
+        sessions.forEach(JmsSession::wake);
+    }
+
+    @Override
+    public final void stop() throws JMSException {
+        use();
+        setup.requireUnrestricted("stop");
+        for (JmsSession session : sessions) {
+            session.requireOutsideListener("stop");
+        }
+        started = false;
+        sessions.forEach(JmsSession::awaitDeliveries);
+    }
+
+    @Override
+    public final void close() throws JMSException {
+        for (JmsSession session : sessions) {
+            session.requireOutsideCallbacks("close");
+        }
+        // Listeners that are running keep the use of every session until the last has returned.
+        started = false;
+        sessions.forEach(JmsSession::stopForGood);
+        sessions.forEach(JmsSession::awaitDeliveries);
+        for (JmsSession session : sessions) {
+            session.completions().awaitAll("close");
+        }
+        synchronized (this) {
+            closed = true;
+        }
+        sessions.forEach(JmsConnection::closeQuietly);
+        temporaries.close();
+        Holds.Hold hold = clientIdHold;
+        if (hold != null) {
+            hold.close();
+        }
+    }
+
+    public final Setup setup() {
+        return setup;
+    }
+
+    static String clientName(String clientId) {
+        return "client:" + clientId;
+    }
+
+    final String ownName() {
+        return ownName;
+    }
+
+    /** The names by which a subscription with noLocal knows this publisher. */
+    final Set<String> names() {
+        String id = clientId;
+        return id == null ? Set.of(ownName) : Set.of(ownName, clientName(id));
+    }
+
+    final Engine engine() {
+        return setup.broker().engine();
+    }
+
+    final Domain domain() {
+        return domain;
+    }
+
+    final Holds holds() {
+        return holds;
+    }
+
+    final Sends sends() {
+        return sends;
+    }
+
+    final Sources sources() {
+        return sources;
+    }
+
+    final Temporaries temporaries() {
+        return temporaries;
+    }
+
+    final boolean isStarted() {
+        return started;
+    }
+
+    /** If it is not, the exception listener is told. */
+    final boolean isBrokerOpen() {
+        try {
+            engine().requireOpen();
+            return true;
+        } catch (BrokerException e) {
+            report(Errors.translate(e));
+            return false;
+        }
+    }
+
+    /** Tells the exception listener, on a thread from which it can close the connection. */
+    final void report(JMSException problem) {
+        LOG.warn("A JMS listener cannot be served: {}", problem.getMessage());
+        ExceptionListener listener = exceptionListener;
+        if (listener != null) {
+            Thread thread = new Thread(
+                    () -> {
+                        synchronized (reporting) {
+                            listener.onException(problem);
+                        }
+                    },
+                    "parley-jms-exception");
+            thread.setDaemon(true);
+            thread.start();
+        }
+    }
+
+    final synchronized <S extends JmsSession> S register(Errors.Call<S> opening) throws JMSException {
+        use();
+        if (!sessions.isEmpty()) {
+            setup.requireUnrestricted("A second session on one connection");
+        }
+        S session = Errors.checked(opening);
+        sessions.add(session);
+        return session;
+    }
+
+    final void forget(JmsSession session) {
+        sessions.remove(session);
+    }
+
+    @Override
+    final void require(Domain needed) throws IllegalStateException {
+        requireOpen();
+        domain.require(needed);
+    }
+
+    private JmsSession open(Domain of, int mode) throws JMSException {
+        // In a container a mode that makes no sense is no error, as a JTA transaction overrides any.
+        return register(() -> {
+            int checked = setup.managed() && !isMode(mode) ? Session.AUTO_ACKNOWLEDGE : checkedMode(mode);
+            return new JmsSession(this, of, setup.lines().get(), checked);
+        });
+    }
+
+    private static boolean isMode(int mode) {
+        return mode >= Session.SESSION_TRANSACTED && mode <= Session.DUPS_OK_ACKNOWLEDGE;
+    }
+
+    /** Much code says (false, 0) and means the default. */
+    private static int modeOf(boolean transacted, int mode) {
+        if (transacted) {
+            return Session.SESSION_TRANSACTED;
+        }
+        return mode == Session.SESSION_TRANSACTED ? Session.AUTO_ACKNOWLEDGE : mode;
+    }
+
+    private static void closeQuietly(JmsSession session) {
+        try {
+            session.close();
+        } catch (JMSException e) {
+            LOG.warn("A JMS session did not close cleanly. What it had not committed is rolled back.", e);
+        }
+    }
+
+    private void use() throws IllegalStateException {
+        requireOpen();
+        used = true;
+    }
+
+    private void requireOpen() throws IllegalStateException {
+        if (closed) {
+            throw new IllegalStateException("The connection is closed.");
+        }
+    }
+}

@@ -1,0 +1,241 @@
+package dev.parley.jms.client;
+
+import dev.parley.BrokerException;
+import dev.parley.engine.Signals;
+import dev.parley.jms.routing.Source;
+import dev.parley.jms.selector.Selector;
+import dev.parley.jms.support.Errors;
+import jakarta.jms.Destination;
+import jakarta.jms.IllegalStateException;
+import jakarta.jms.JMSException;
+import jakarta.jms.Message;
+import jakarta.jms.MessageFormatException;
+import jakarta.jms.MessageListener;
+import jakarta.jms.Queue;
+import jakarta.jms.QueueReceiver;
+import jakarta.jms.Topic;
+import jakarta.jms.TopicSubscriber;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A consumer. It fetches nothing ahead, so it is cheap to open and to close. */
+public final class JmsConsumer implements QueueReceiver, TopicSubscriber {
+    /** The time to wait that means no limit. */
+    public static final long FOREVER = Long.MAX_VALUE;
+
+    interface Call {
+        void make(MessageListener listener, Message message) throws JMSException;
+    }
+
+    private final JmsSession session;
+    private final Destination destination;
+    private final Selector selector;
+    private final boolean noLocal;
+    private final Source source;
+    private final Bell bell;
+    /** Held while a message is being taken, or is with the listener. */
+    private final ReentrantLock busy = new ReentrantLock();
+
+    private volatile @Nullable MessageListener listener;
+    private volatile boolean closing;
+    private volatile boolean closed;
+
+    JmsConsumer(JmsSession session, Destination destination, Selector selector, boolean noLocal, Source source) {
+        this.session = session;
+        this.destination = destination;
+        this.selector = selector;
+        this.noLocal = noLocal;
+        this.source = source;
+        bell = new Bell(source::concerns);
+    }
+
+    /** A timeout as JMS gives it, in which zero means no limit. */
+    public static long patience(long timeout) {
+        return timeout == 0 ? FOREVER : timeout;
+    }
+
+    @Override
+    public Queue getQueue() throws JMSException {
+        return destinationAs(Queue.class);
+    }
+
+    @Override
+    public Topic getTopic() throws JMSException {
+        return destinationAs(Topic.class);
+    }
+
+    @Override
+    public boolean getNoLocal() throws JMSException {
+        requireOpen();
+        return noLocal;
+    }
+
+    @Override
+    public @Nullable String getMessageSelector() throws JMSException {
+        requireOpen();
+        return selector.text();
+    }
+
+    @Override
+    public @Nullable MessageListener getMessageListener() throws JMSException {
+        requireOpen();
+        session.connection().setup().requireUnrestricted("getMessageListener");
+        return listener;
+    }
+
+    @Override
+    public void setMessageListener(@Nullable MessageListener listener) throws JMSException {
+        requireOpen();
+        session.connection().setup().requireUnrestricted("setMessageListener");
+        this.listener = listener;
+        session.dispatcher().review();
+    }
+
+    @Override
+    public @Nullable Message receive() throws JMSException {
+        return receive(0);
+    }
+
+    @Override
+    public @Nullable Message receive(long timeout) throws JMSException {
+        return receive(patience(timeout), message -> {});
+    }
+
+    @Override
+    public @Nullable Message receiveNoWait() throws JMSException {
+        return receive(0, message -> {});
+    }
+
+    /** A message that has no body of this type is put back untouched if the session acknowledges by itself. */
+    public <T> @Nullable T receiveBody(Class<T> type, long millis) throws JMSException {
+        AtomicReference<@Nullable T> body = new AtomicReference<>();
+        Consumer<Message> read = message -> body.set(Errors.unchecked(() -> bodyOf(message, type)));
+        boolean putBack = session.work().acknowledgesItself();
+        Message message = receive(millis, putBack ? read : unused -> {});
+        if (message != null && !putBack) {
+            read.accept(message);
+        }
+        return body.get();
+    }
+
+    @Override
+    public void close() {
+        closing = true;
+        wake();
+        awaitAttempt();
+        closed = true;
+        session.forget(this);
+        source.close();
+    }
+
+    static void passThrough(ReentrantLock lock) {
+        lock.lock();
+        try {
+            // Whoever held it has finished, and whoever comes next sees what was changed before.
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    boolean reads(String name) {
+        return source.address().name().equals(name);
+    }
+
+    boolean listens() {
+        return listener != null && !closing;
+    }
+
+    boolean concerns(int service) {
+        return source.concerns(service);
+    }
+
+    void wake() {
+        bell.ring();
+    }
+
+    void awaitAttempt() {
+        passThrough(busy);
+    }
+
+    /** Gives the listener a message, if there are both. */
+    boolean deliver(Call call) throws JMSException {
+        busy.lock();
+        try {
+            MessageListener current = listener;
+            Optional<Message> message = current == null ? Optional.empty() : attempt(unused -> {}, true);
+            if (current != null && message.isPresent()) {
+                call.make(current, message.get());
+            }
+            return message.isPresent();
+        } finally {
+            busy.unlock();
+        }
+    }
+
+    private @Nullable Message receive(long millis, Consumer<Message> check) throws JMSException {
+        requireOpen();
+        long start = System.nanoTime();
+        Signals signals = session.connection().engine().signals();
+        signals.subscribe(bell);
+        try {
+            while (true) {
+                Optional<Message> message = attempt(check, false);
+                long left = TimeUnit.MILLISECONDS.toNanos(Math.max(millis, 0)) - (System.nanoTime() - start);
+                if (message.isPresent() || left <= 0 || closing || session.isClosing()) {
+                    return message.orElse(null);
+                }
+                bell.pause(left);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw Errors.causedBy(
+                    e, new JMSException("The wait on '" + destination + "' was interrupted. Nothing was received."));
+        } finally {
+            signals.unsubscribe(bell);
+        }
+    }
+
+    private Optional<Message> attempt(Consumer<Message> check, boolean forListener) throws JMSException {
+        busy.lock();
+        try {
+            if (closing || session.isClosing() || !session.connection().isStarted()) {
+                return Optional.empty();
+            }
+            return session.work()
+                    .receive(
+                            statements -> {
+                                Optional<Message> message = source.take(statements, session.recipient());
+                                message.ifPresent(check);
+                                return message;
+                            },
+                            forListener);
+        } catch (BrokerException e) {
+            throw Errors.translate(e);
+        } finally {
+            busy.unlock();
+        }
+    }
+
+    private static <T> T bodyOf(Message message, Class<T> type) throws JMSException {
+        T body = message.getBody(type);
+        if (body == null) {
+            throw new MessageFormatException(message + " has no body. Use receive instead of receiveBody.");
+        }
+        return body;
+    }
+
+    private <T> T destinationAs(Class<T> kind) throws JMSException {
+        requireOpen();
+        return JmsProducer.as(kind, destination);
+    }
+
+    private void requireOpen() throws IllegalStateException {
+        if (closed) {
+            throw new IllegalStateException("The consumer of '" + destination + "' is closed.");
+        }
+    }
+}

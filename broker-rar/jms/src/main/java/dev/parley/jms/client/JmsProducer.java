@@ -1,0 +1,210 @@
+package dev.parley.jms.client;
+
+import dev.parley.engine.store.Endpoint;
+import dev.parley.jms.destination.Address;
+import dev.parley.jms.destination.Destinations;
+import dev.parley.jms.message.Outgoing;
+import dev.parley.jms.message.Stamp;
+import dev.parley.jms.support.Errors;
+import jakarta.jms.CompletionListener;
+import jakarta.jms.Destination;
+import jakarta.jms.IllegalStateException;
+import jakarta.jms.JMSException;
+import jakarta.jms.Message;
+import jakarta.jms.MessageFormatException;
+import jakarta.jms.Queue;
+import jakarta.jms.QueueSender;
+import jakarta.jms.Topic;
+import jakarta.jms.TopicPublisher;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** A producer. An asynchronous send does its work on the caller's thread too, and only the news comes on another. */
+public final class JmsProducer extends ProducerOptions implements QueueSender, TopicPublisher {
+    private final JmsSession session;
+    private final @Nullable Destination destination;
+    private volatile boolean closed;
+
+    JmsProducer(JmsSession session, @Nullable Destination destination) {
+        this.session = session;
+        this.destination = destination;
+    }
+
+    @Override
+    public @Nullable Destination getDestination() throws JMSException {
+        requireOpen();
+        return destination;
+    }
+
+    @Override
+    public @Nullable Queue getQueue() throws JMSException {
+        requireOpen();
+        return destination == null ? null : as(Queue.class, destination);
+    }
+
+    @Override
+    public @Nullable Topic getTopic() throws JMSException {
+        requireOpen();
+        return destination == null ? null : as(Topic.class, destination);
+    }
+
+    @Override
+    public void close() throws JMSException {
+        session.completions().awaitAll("close");
+        closed = true;
+    }
+
+    @Override
+    public void send(Message message) throws JMSException {
+        send(message, getDeliveryMode(), getPriority(), getTimeToLive());
+    }
+
+    @Override
+    public void send(Message message, int mode, int priority, long timeToLive) throws JMSException {
+        dispatch(own(), message, mode, priority, timeToLive);
+    }
+
+    @Override
+    public void send(Destination to, @Nullable Message message) throws JMSException {
+        send(to, message, getDeliveryMode(), getPriority(), getTimeToLive());
+    }
+
+    @Override
+    public void send(Destination to, @Nullable Message message, int mode, int priority, long timeToLive)
+            throws JMSException {
+        dispatch(given(to), message, mode, priority, timeToLive);
+    }
+
+    @Override
+    public void send(Message message, CompletionListener listener) throws JMSException {
+        send(message, getDeliveryMode(), getPriority(), getTimeToLive(), listener);
+    }
+
+    @Override
+    public void send(Message message, int mode, int priority, long timeToLive, CompletionListener listener)
+            throws JMSException {
+        session.completions().announce(checked(listener), dispatch(own(), message, mode, priority, timeToLive));
+    }
+
+    @Override
+    public void send(Destination to, @Nullable Message message, CompletionListener listener) throws JMSException {
+        send(to, message, getDeliveryMode(), getPriority(), getTimeToLive(), listener);
+    }
+
+    @Override
+    public void send(
+            Destination to,
+            @Nullable Message message,
+            int mode,
+            int priority,
+            long timeToLive,
+            CompletionListener listener)
+            throws JMSException {
+        session.completions().announce(checked(listener), dispatch(given(to), message, mode, priority, timeToLive));
+    }
+
+    @Override
+    public void send(Queue to, Message message) throws JMSException {
+        send((Destination) to, message);
+    }
+
+    @Override
+    public void send(Queue to, Message message, int mode, int priority, long timeToLive) throws JMSException {
+        send((Destination) to, message, mode, priority, timeToLive);
+    }
+
+    @Override
+    public void publish(Message message) throws JMSException {
+        send(message);
+    }
+
+    @Override
+    public void publish(Message message, int mode, int priority, long timeToLive) throws JMSException {
+        send(message, mode, priority, timeToLive);
+    }
+
+    @Override
+    public void publish(Topic to, Message message) throws JMSException {
+        send(to, message);
+    }
+
+    @Override
+    public void publish(Topic to, Message message, int mode, int priority, long timeToLive) throws JMSException {
+        send(to, message, mode, priority, timeToLive);
+    }
+
+    static <T> T as(Class<T> kind, Destination destination) throws IllegalStateException {
+        if (!kind.isInstance(destination)) {
+            throw new IllegalStateException("'" + destination + "' is not a " + kind.getSimpleName() + ".");
+        }
+        return kind.cast(destination);
+    }
+
+    @Override
+    void requireOpen() throws IllegalStateException {
+        session.requireOpen();
+        if (closed) {
+            throw new IllegalStateException("The producer is closed.");
+        }
+    }
+
+    private Message dispatch(Destination to, @Nullable Message message, int mode, int priority, long timeToLive)
+            throws JMSException {
+        if (message == null) {
+            throw new MessageFormatException("The message is null. Give one.");
+        }
+        Address address = Address.of(to);
+        JmsConnection connection = session.connection();
+        long now = connection.engine().now();
+        Stamp stamp = new Stamp(
+                to,
+                "ID:" + connection.engine().newId(),
+                checkedMode(mode),
+                checkedPriority(priority),
+                now,
+                after(now, getDeliveryDelay()),
+                timeToLive <= 0 ? 0 : after(now, timeToLive));
+        stamp.applyTo(message);
+        Optional<UUID> opened = Errors.checked(() ->
+                session.work().send(connection.sends().prepare(address, message, stamp, connection.names()), address));
+        if (opened.isPresent()) {
+            Outgoing.noteHandle(message, opened.get());
+        }
+        return message;
+    }
+
+    /** Stops short of the value that the engine takes for no time at all. */
+    private static long after(long now, long millis) {
+        return now + Math.min(Math.max(millis, 0), Endpoint.NEVER - 1 - now);
+    }
+
+    private Destination own() throws JMSException {
+        requireOpen();
+        if (destination == null) {
+            throw new UnsupportedOperationException(
+                    "The producer was made with no destination, so each send must give one.");
+        }
+        return destination;
+    }
+
+    private Destination given(Destination to) throws JMSException {
+        requireOpen();
+        Destinations.nameOf(to);
+        if (destination != null) {
+            throw new UnsupportedOperationException(
+                    "The producer was made for '" + destination + "', so a send cannot give a destination.");
+        }
+        return to;
+    }
+
+    private CompletionListener checked(@Nullable CompletionListener listener) throws JMSException {
+        requireOpen();
+        session.connection().setup().requireUnrestricted("An asynchronous send");
+        if (listener == null) {
+            throw new IllegalArgumentException(
+                    "The CompletionListener is null. Give one, or use the send that takes none.");
+        }
+        return listener;
+    }
+}

@@ -1,0 +1,293 @@
+package dev.parley.jms.client;
+
+import dev.parley.BrokerException;
+import dev.parley.engine.Blame;
+import dev.parley.jms.destination.Address;
+import dev.parley.jms.destination.Destinations;
+import dev.parley.jms.destination.Temporary;
+import dev.parley.jms.message.AllowedClasses;
+import dev.parley.jms.message.Recipient;
+import dev.parley.jms.routing.Source;
+import dev.parley.jms.routing.Subscription;
+import dev.parley.jms.selector.Selector;
+import dev.parley.jms.support.Errors;
+import jakarta.jms.Destination;
+import jakarta.jms.IllegalStateException;
+import jakarta.jms.JMSException;
+import jakarta.jms.Queue;
+import jakarta.jms.QueueBrowser;
+import jakarta.jms.QueueSender;
+import jakarta.jms.TemporaryQueue;
+import jakarta.jms.TemporaryTopic;
+import jakarta.jms.Topic;
+import jakarta.jms.TopicPublisher;
+import jakarta.jms.TransactionInProgressException;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** A session. Inside a JTA transaction its mode counts for nothing. */
+public class JmsSession extends SessionConsumers {
+    private final JmsConnection connection;
+    private final Domain domain;
+    private final int mode;
+    private final Work work;
+    private final Recipient recipient;
+    private final List<JmsConsumer> consumers = new CopyOnWriteArrayList<>();
+    private final Dispatcher dispatcher;
+    private final Completions completions = new Completions();
+    /** Deliveries have stopped, but a listener that is still running can use the session. */
+    private volatile boolean closing;
+
+    private final AtomicBoolean closed = new AtomicBoolean();
+
+    JmsSession(JmsConnection connection, Domain domain, Line line, int mode) {
+        this.connection = connection;
+        this.domain = domain;
+        this.mode = mode;
+        work = new Work(connection.engine(), line, mode);
+        recipient = new Recipient(
+                new AllowedClasses(connection.setup().options().allowedClasses(), null),
+                this::acknowledge,
+                connection.temporaries());
+        dispatcher = new Dispatcher(connection, work, consumers);
+    }
+
+    @Override
+    public boolean getTransacted() throws JMSException {
+        return getAcknowledgeMode() == SESSION_TRANSACTED;
+    }
+
+    @Override
+    public int getAcknowledgeMode() throws JMSException {
+        requireOpen();
+        return mode;
+    }
+
+    @Override
+    public final void commit() throws JMSException {
+        requireLocalTransaction("commit");
+        work.commit();
+    }
+
+    @Override
+    public final void rollback() throws JMSException {
+        requireLocalTransaction("rollback");
+        undo("The application rolled its JMS session back.");
+    }
+
+    @Override
+    public final void recover() throws JMSException {
+        if (getTransacted() || isGlobal()) {
+            throw new IllegalStateException(
+                    "The session is in a transaction, so it cannot recover. Roll the transaction back instead.");
+        }
+        undo("The application called recover() on its JMS session.");
+    }
+
+    /** Acknowledges all that the session has delivered, if it leaves that to the client. */
+    public final void acknowledge() throws JMSException {
+        requireOpen();
+        if (mode == CLIENT_ACKNOWLEDGE) {
+            work.commit();
+        }
+    }
+
+    @Override
+    public final void close() throws JMSException {
+        requireOutsideCallbacks("close");
+        stopForGood();
+        awaitDeliveries();
+        completions.awaitAll("close");
+        if (closed.compareAndSet(false, true)) {
+            try {
+                work.close();
+            } catch (BrokerException e) {
+                throw Errors.translate(e);
+            } finally {
+                consumers.forEach(JmsConsumer::close);
+                connection.forget(this);
+            }
+        }
+    }
+
+    @Override
+    public final JmsProducer createProducer(@Nullable Destination destination) throws JMSException {
+        requireOpen();
+        return Errors.checked(() -> {
+            if (destination != null) {
+                connection.sends().check(Address.of(destination));
+            }
+            return new JmsProducer(this, destination);
+        });
+    }
+
+    @Override
+    public final QueueSender createSender(@Nullable Queue queue) throws JMSException {
+        return createProducer(queue);
+    }
+
+    @Override
+    public final TopicPublisher createPublisher(@Nullable Topic topic) throws JMSException {
+        return createProducer(topic);
+    }
+
+    @Override
+    public final Queue createQueue(String name) throws JMSException {
+        require(Domain.QUEUES);
+        return Destinations.queue(Destinations.requireName(name), connection.temporaries());
+    }
+
+    @Override
+    public final Topic createTopic(String name) throws JMSException {
+        require(Domain.TOPICS);
+        return Destinations.topic(Destinations.requireName(name), connection.temporaries());
+    }
+
+    @Override
+    public final TemporaryQueue createTemporaryQueue() throws JMSException {
+        require(Domain.QUEUES);
+        return connection.temporaries().add(Temporary.newQueue(connection.temporaries()));
+    }
+
+    @Override
+    public final TemporaryTopic createTemporaryTopic() throws JMSException {
+        require(Domain.TOPICS);
+        return connection.temporaries().add(Temporary.newTopic(connection.temporaries()));
+    }
+
+    @Override
+    public final QueueBrowser createBrowser(Queue queue) throws JMSException {
+        return createBrowser(queue, null);
+    }
+
+    @Override
+    public final QueueBrowser createBrowser(Queue queue, @Nullable String selector) throws JMSException {
+        require(Domain.QUEUES);
+        Address address = Address.of(queue);
+        Selector parsed = Selector.parse(selector);
+        Recipient onlooker = new Recipient(recipient.classes(), () -> {}, recipient.owner());
+        return new JmsBrowser(
+                this, queue, parsed, Errors.checked(() -> connection.sources().browse(address, parsed, onlooker)));
+    }
+
+    /** Refuses a call that would wait for the listener that makes it. */
+    public final void requireOutsideCallbacks(String call) throws IllegalStateException {
+        requireOutsideListener(call);
+        completions.requireOtherThread(call);
+    }
+
+    final void requireOutsideListener(String call) throws IllegalStateException {
+        if (dispatcher.isCurrentThread()) {
+            throw new IllegalStateException("A MessageListener cannot call " + call
+                    + " on its own session, context or connection. Do it from another thread.");
+        }
+    }
+
+    @Override
+    final JmsConsumer consume(Destination destination, @Nullable String selector, Subscription subscription)
+            throws JMSException {
+        requireOpen();
+        Address address = Address.of(destination);
+        Selector parsed = Selector.parse(selector);
+        if (address.isTemporary()) {
+            connection.temporaries().requireOwn(address.name());
+        }
+        Source source = Errors.checked(() -> connection.sources().open(address, parsed, subscription));
+        JmsConsumer consumer = new JmsConsumer(this, destination, parsed, subscription.excluded() != null, source);
+        consumers.add(consumer);
+        if (closed.get()) {
+            // Another thread has closed the session meanwhile, and may have missed it.
+            consumer.close();
+        }
+        return consumer;
+    }
+
+    @Override
+    final JmsConnection connection() {
+        return connection;
+    }
+
+    final Work work() {
+        return work;
+    }
+
+    final Recipient recipient() {
+        return recipient;
+    }
+
+    final Dispatcher dispatcher() {
+        return dispatcher;
+    }
+
+    final Completions completions() {
+        return completions;
+    }
+
+    final boolean isClosing() {
+        return closing;
+    }
+
+    final boolean reads(String name) {
+        return consumers.stream().anyMatch(consumer -> consumer.reads(name));
+    }
+
+    final void forget(JmsConsumer consumer) {
+        consumers.remove(consumer);
+        dispatcher.review();
+    }
+
+    final void wake() {
+        consumers.forEach(JmsConsumer::wake);
+        dispatcher.review();
+    }
+
+    final void stopForGood() {
+        closing = true;
+        wake();
+    }
+
+    final void awaitDeliveries() {
+        dispatcher.awaitDelivery();
+        consumers.forEach(JmsConsumer::awaitAttempt);
+    }
+
+    boolean isGlobal() throws JMSException {
+        return Errors.checked(work::isGlobal);
+    }
+
+    @Override
+    final void require(Domain needed) throws IllegalStateException {
+        requireOpen();
+        domain.require(needed);
+    }
+
+    @Override
+    final void requireOpen() throws IllegalStateException {
+        if (closed.get()) {
+            throw new IllegalStateException("The session is closed.");
+        }
+    }
+
+    private void requireLocalTransaction(String call) throws JMSException {
+        requireOpen();
+        if (isGlobal()) {
+            throw new TransactionInProgressException(
+                    "The session's transactions belong to the transaction manager. Call " + call + " there.");
+        }
+        if (mode != SESSION_TRANSACTED) {
+            throw new IllegalStateException("The session is not transacted, so it has nothing to " + call
+                    + ". Make it with SESSION_TRANSACTED.");
+        }
+        completions.awaitAll(call);
+    }
+
+    private void undo(String reason) throws JMSException {
+        try {
+            work.rollback(Blame.of(reason));
+        } catch (BrokerException e) {
+            throw Errors.translate(e);
+        }
+    }
+}

@@ -1,0 +1,33 @@
+package dev.parley.jms.client;
+
+import jakarta.jms.JMSException;
+import jakarta.jms.XAQueueConnection;
+import jakarta.jms.XAQueueSession;
+import jakarta.jms.XATopicConnection;
+import jakarta.jms.XATopicSession;
+
+/** A connection whose sessions can be enlisted with a transaction manager. */
+public final class JmsXAConnection extends JmsConnection implements XAQueueConnection, XATopicConnection {
+    public JmsXAConnection(Setup setup, Domain domain) throws JMSException {
+        super(setup, domain);
+    }
+
+    @Override
+    public JmsXASession createXASession() throws JMSException {
+        return openXA(domain());
+    }
+
+    @Override
+    public XAQueueSession createXAQueueSession() throws JMSException {
+        return openXA(Domain.QUEUES);
+    }
+
+    @Override
+    public XATopicSession createXATopicSession() throws JMSException {
+        return openXA(Domain.TOPICS);
+    }
+
+    private JmsXASession openXA(Domain of) throws JMSException {
+        return register(() -> new JmsXASession(this, of, setup().broker().connect()));
+    }
+}

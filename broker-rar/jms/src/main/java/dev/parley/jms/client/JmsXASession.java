@@ -1,0 +1,54 @@
+package dev.parley.jms.client;
+
+import dev.parley.runtime.xa.BrokerConnection;
+import jakarta.jms.JMSException;
+import jakarta.jms.QueueSession;
+import jakarta.jms.Session;
+import jakarta.jms.TopicSession;
+import jakarta.jms.XAQueueSession;
+import jakarta.jms.XATopicSession;
+import javax.transaction.xa.XAResource;
+
+/** A session that a plain Java program enlists with its transaction manager. Outside a branch, each call commits on its own. */
+public final class JmsXASession extends JmsSession implements XAQueueSession, XATopicSession {
+    private final XAResource resource;
+
+    JmsXASession(JmsConnection connection, Domain domain, BrokerConnection line) {
+        super(connection, domain, Line.to(line), AUTO_ACKNOWLEDGE);
+        resource = line.xaResource();
+    }
+
+    @Override
+    public XAResource getXAResource() {
+        return resource;
+    }
+
+    @Override
+    public int getAcknowledgeMode() throws JMSException {
+        requireOpen();
+        return SESSION_TRANSACTED;
+    }
+
+    @Override
+    public Session getSession() throws JMSException {
+        requireOpen();
+        return this;
+    }
+
+    @Override
+    public QueueSession getQueueSession() throws JMSException {
+        requireOpen();
+        return this;
+    }
+
+    @Override
+    public TopicSession getTopicSession() throws JMSException {
+        requireOpen();
+        return this;
+    }
+
+    @Override
+    boolean isGlobal() {
+        return true;
+    }
+}

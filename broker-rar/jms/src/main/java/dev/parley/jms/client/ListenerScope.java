@@ -1,0 +1,29 @@
+package dev.parley.jms.client;
+
+import dev.parley.engine.Transaction;
+import jakarta.jms.Message;
+import jakarta.jms.MessageListener;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The transaction in which this thread's listener was given its message. A reply on that message's dialog joins it,
+ * whichever session sends it, as it would otherwise wait for its own receive.
+ */
+public final class ListenerScope {
+    private static final ThreadLocal<@Nullable Transaction> CURRENT = new ThreadLocal<>();
+
+    private ListenerScope() {}
+
+    public static void call(MessageListener listener, Message message, @Nullable Transaction transaction) {
+        CURRENT.set(transaction);
+        try {
+            listener.onMessage(message);
+        } finally {
+            CURRENT.remove();
+        }
+    }
+
+    static @Nullable Transaction current() {
+        return CURRENT.get();
+    }
+}

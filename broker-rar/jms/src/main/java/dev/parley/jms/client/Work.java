@@ -1,0 +1,138 @@
+package dev.parley.jms.client;
+
+import dev.parley.BrokerException;
+import dev.parley.engine.Blame;
+import dev.parley.engine.Engine;
+import dev.parley.engine.Statements;
+import dev.parley.engine.Transaction;
+import dev.parley.jms.destination.Address;
+import dev.parley.jms.routing.Send;
+import dev.parley.jms.support.Errors;
+import jakarta.jms.JMSException;
+import jakarta.jms.Message;
+import jakarta.jms.Session;
+import jakarta.jms.TransactionRolledBackException;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Puts each of a session's statements into the right transaction: the JTA transaction if there is one, else the one
+ * that the session holds until it commits or acknowledges, else one of its own. Thread-safe.
+ */
+final class Work {
+    private final Engine engine;
+    private final Line line;
+    private final int mode;
+
+    /** Null unless something is uncommitted or unacknowledged, so that an idle session keeps no database connection. */
+    private @Nullable Transaction held;
+
+    Work(Engine engine, Line line, int mode) {
+        this.engine = engine;
+        this.line = line;
+        this.mode = mode;
+    }
+
+    boolean isGlobal() {
+        return line.get().transaction() != null;
+    }
+
+    boolean acknowledgesItself() {
+        return mode == Session.AUTO_ACKNOWLEDGE || mode == Session.DUPS_OK_ACKNOWLEDGE;
+    }
+
+    synchronized @Nullable Transaction held() {
+        return held;
+    }
+
+    /** A listener's message is held in every mode, until the listener has returned. */
+    Optional<Message> receive(Function<Statements, Optional<Message>> take, boolean forListener) {
+        Transaction global = global();
+        if (global != null) {
+            return global.run(take);
+        }
+        return acknowledgesItself() && !forListener ? engine.runAlone(take) : hold(take, Optional::isPresent);
+    }
+
+    Optional<UUID> send(Send send, Address address) {
+        Transaction global = global();
+        if (global != null) {
+            return global.run(send::run);
+        }
+        if (mode == Session.SESSION_TRANSACTED) {
+            return hold(send::run, unused -> true);
+        }
+        if (address.kind() == Address.Kind.DIALOG) {
+            for (Transaction receiving : Arrays.asList(held(), ListenerScope.current())) {
+                if (receiving != null
+                        && receiving.holdsGroups()
+                        && receiving.run(statements -> statements.holds(address.handle()))) {
+                    return receiving.run(send::run);
+                }
+            }
+        }
+        return engine.runAlone(send::run);
+    }
+
+    synchronized void commit() throws JMSException {
+        Transaction ending = held;
+        held = null;
+        try {
+            if (ending != null) {
+                ending.commit();
+            }
+        } catch (BrokerException e) {
+            throw e.errorNumber() == BrokerException.OUTCOME_UNKNOWN
+                    ? Errors.translate(e)
+                    : Errors.causedBy(
+                            e, new TransactionRolledBackException(e.getMessage(), String.valueOf(e.errorNumber())));
+        }
+    }
+
+    synchronized void rollback(Blame why) {
+        Transaction ending = held;
+        held = null;
+        if (ending != null) {
+            ending.rollback(why);
+        }
+    }
+
+    void close() {
+        try {
+            rollback(Blame.of("The JMS session was closed before it committed or acknowledged."));
+        } finally {
+            line.release();
+        }
+    }
+
+    private @Nullable Transaction global() {
+        Transaction global = line.get().transaction();
+        if (global == null) {
+            line.allowOwnCommit();
+        }
+        return global;
+    }
+
+    private synchronized <T> T hold(Function<Statements, T> work, Predicate<T> worthHolding) {
+        if (held != null) {
+            return held.run(work);
+        }
+        Transaction fresh = engine.begin();
+        try {
+            T result = fresh.run(work);
+            if (worthHolding.test(result)) {
+                held = fresh;
+            } else {
+                fresh.commit();
+            }
+            return result;
+        } catch (RuntimeException | Error e) {
+            fresh.rollback(Blame.excused(e.toString()));
+            throw e;
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Internal. The classic API: connections, sessions, producers and consumers. */
+@NullMarked
+package dev.parley.jms.client;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,108 @@
+package dev.parley.jms.message;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.parley.BrokerException;
+import dev.parley.DialogError;
+import dev.parley.MessageKind;
+import dev.parley.Validation;
+import dev.parley.engine.DialogFacts;
+import dev.parley.engine.Envelope;
+import dev.parley.engine.Received;
+import dev.parley.engine.catalog.MessageType;
+import dev.parley.engine.xml.BodyText;
+import dev.parley.engine.xml.ErrorBody;
+import dev.parley.jms.destination.Destinations;
+import jakarta.jms.DeliveryMode;
+import jakarta.jms.Message;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** Turns what the broker has stored, whoever sent it, into a read-only JMS message. */
+public final class Incoming {
+    private Incoming() {}
+
+    /** Its header fields and properties, as a selector sees them. Needs no body. */
+    public static Map<String, Object> fieldsOf(Received received) {
+        var stored = received.message();
+        DialogFacts dialog = received.dialog();
+        Map<String, Object> fields =
+                new LinkedHashMap<>(Envelope.of(stored.content()).headers());
+        fields.keySet().removeIf(name -> name.startsWith(Headers.OWN));
+        fields.computeIfAbsent(Headers.MESSAGE_ID, unused -> "ID:" + dialog.handle() + ":" + stored.sequence());
+        fields.putIfAbsent(Headers.TIMESTAMP, stored.enqueuedAt());
+        fields.putIfAbsent(Headers.DELIVERY_TIME, stored.enqueuedAt());
+        fields.putIfAbsent(Headers.DELIVERY_MODE, Headers.PERSISTENT);
+        fields.putIfAbsent(Headers.PRIORITY, Message.DEFAULT_PRIORITY);
+        fields.put(Headers.DELIVERY_COUNT, stored.failures().count() + 1);
+        if (!stored.label().type().equals(MessageType.DEFAULT.name())) {
+            fields.put(Headers.TYPE, stored.label().type());
+        }
+        if (!dialog.isOneShot()) {
+            fields.put(Headers.DESTINATION, "queue:" + dialog.service());
+            fields.putIfAbsent(Headers.GROUP_ID, received.group().toString());
+            fields.put(Headers.HANDLE, dialog.handle().toString());
+            fields.put(Headers.OWN + "Group", received.group().toString());
+            fields.put(Headers.OWN + "Sequence", stored.sequence());
+            fields.put(Headers.OWN + "Contract", dialog.contract());
+            fields.put(Headers.OWN + "Kind", stored.kind().name());
+        }
+        return fields;
+    }
+
+    public static JmsMessage of(Received received, Recipient recipient) {
+        Map<String, Object> fields = fieldsOf(received);
+        JmsMessage message = withBody(received, recipient.classes());
+        message.setJMSMessageID(Headers.text(fields, Headers.MESSAGE_ID));
+        message.setJMSTimestamp(Headers.number(fields, Headers.TIMESTAMP));
+        message.setJMSCorrelationID(Headers.text(fields, Headers.CORRELATION_ID));
+        message.setJMSDestination(Destinations.decode(
+                requireNonNullElse(
+                        Headers.text(fields, Headers.DESTINATION),
+                        received.dialog().service()),
+                recipient.owner()));
+        if (fields.get(Headers.REPLY_TO) instanceof String replyTo) {
+            message.setJMSReplyTo(Destinations.decode(replyTo, recipient.owner()));
+        }
+        message.setJMSDeliveryMode(
+                Headers.NON_PERSISTENT.equals(fields.get(Headers.DELIVERY_MODE))
+                        ? DeliveryMode.NON_PERSISTENT
+                        : DeliveryMode.PERSISTENT);
+        message.setJMSType(Headers.text(fields, Headers.TYPE));
+        message.setJMSExpiration(Headers.number(fields, Headers.EXPIRATION));
+        message.setJMSDeliveryTime(Headers.number(fields, Headers.DELIVERY_TIME));
+        message.setJMSPriority((int) Headers.number(fields, Headers.PRIORITY));
+        message.setJMSRedelivered(received.message().failures().count() > 0);
+        fields.keySet().removeIf(Headers::isField);
+        fields.forEach(message::inform);
+        if (received.message().kind() == MessageKind.ERROR) {
+            DialogError error = ErrorBody.read(received.message().content().body());
+            message.inform(Headers.OWN + "ErrorCode", error.code());
+            message.inform(Headers.OWN + "ErrorDescription", error.description());
+        }
+        message.deliver(recipient.acknowledgement());
+        return message;
+    }
+
+    private static JmsMessage withBody(Received received, AllowedClasses classes) {
+        Envelope envelope = Envelope.of(received.message().content());
+        byte[] body = received.message().content().body();
+        Validation validation = received.message().label().validation();
+        boolean text = envelope.text() || (body.length > 0 && validation != Validation.NONE);
+        try {
+            return switch (BodyKind.of(envelope.headers()).orElse(text ? BodyKind.TEXT : BodyKind.BYTES)) {
+                case NONE -> body.length == 0 ? new JmsMessage() : new JmsBytesMessage(body);
+                case TEXT -> new JmsTextMessage(BodyText.decode(body, envelope.text()));
+                case NULL_TEXT -> body.length == 0 ? new JmsTextMessage(null) : new JmsBytesMessage(body);
+                case BYTES -> new JmsBytesMessage(body);
+                case MAP -> JmsMapMessage.decode(body);
+                case STREAM -> new JmsStreamMessage(Items.decode(body));
+                case OBJECT -> new JmsObjectMessage(body, classes);
+            };
+        } catch (IOException | BrokerException e) {
+            // A native sender has copied a JMS message's headers onto a body of its own.
+            return new JmsBytesMessage(body);
+        }
+    }
+}

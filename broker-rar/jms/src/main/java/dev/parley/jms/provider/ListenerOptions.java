@@ -1,0 +1,112 @@
+package dev.parley.jms.provider;
+
+import dev.parley.BrokerException;
+import dev.parley.jms.ParleyQueue;
+import dev.parley.jms.ParleyTopic;
+import dev.parley.jms.destination.Address;
+import dev.parley.jms.routing.Subscription;
+import dev.parley.jms.selector.Selector;
+import dev.parley.jms.support.JmsOptions;
+import dev.parley.runtime.config.NamedValues;
+import jakarta.jms.Destination;
+import jakarta.jms.InvalidSelectorException;
+import jakarta.jms.JMSException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The standard activation properties of a message-driven bean, checked. That needs no broker. */
+public record ListenerOptions(Address address, Selector selector, Subscription subscription) {
+    private static final String DESTINATION = "destination";
+    private static final String TYPE = "destinationType";
+    private static final Set<String> NAMES = Set.of(
+            DESTINATION,
+            TYPE,
+            "messageSelector",
+            "acknowledgeMode",
+            "subscriptionDurability",
+            "subscriptionName",
+            "clientId",
+            "shareSubscriptions");
+
+    /**
+     * The destination is a {@link Destination} or a name, and the rest is text. Null counts as not given.
+     *
+     * @throws BrokerException that names the property at fault
+     */
+    public static ListenerOptions parse(Map<String, ? extends @Nullable Object> properties) {
+        Map<String, String> given = new HashMap<>();
+        properties.forEach((name, value) -> given.put(name, Objects.toString(value, "")));
+        NamedValues values = new NamedValues("activation property", NAMES, given);
+        choice(values, "acknowledgeMode", "Auto-acknowledge", "Dups-ok-acknowledge");
+        Address address = address(values, properties.get(DESTINATION));
+        try {
+            return new ListenerOptions(
+                    address,
+                    Selector.parse(values.text("messageSelector").orElse(null)),
+                    subscription(values, address));
+        } catch (InvalidSelectorException e) {
+            throw refusal(values, "messageSelector", e);
+        }
+    }
+
+    private static Address address(NamedValues values, @Nullable Object given) {
+        Optional<String> type =
+                values.text(TYPE).map(name -> name.strip().replaceFirst("^(jakarta|javax)\\.jms\\.", ""));
+        if (type.isPresent() && !type.get().matches("(?i)Queue|Topic")) {
+            throw values.wrong(TYPE, "is '" + type.get() + "'. Give jakarta.jms.Queue or jakarta.jms.Topic");
+        }
+        boolean topic = type.filter("Topic"::equalsIgnoreCase).isPresent();
+        String name = values.text(DESTINATION)
+                .orElseThrow(() -> values.wrong(DESTINATION, "is not set. Give it, or destinationLookup"));
+        Destination named = topic ? new ParleyTopic(name) : new ParleyQueue(name);
+        try {
+            Address address = Address.of(given instanceof Destination resolved ? resolved : named);
+            if (type.isPresent() && address.isTopic() != topic) {
+                throw values.wrong(TYPE, "is " + type.get() + ", but '" + name + "' is not one");
+            }
+            if (!Set.of(Address.Kind.SERVICE, Address.Kind.BROKER_QUEUE, Address.Kind.TOPIC)
+                    .contains(address.kind())) {
+                throw values.wrong(
+                        DESTINATION,
+                        "is '" + name + "', which a bean cannot listen to. Give a service, a broker-queue: or a topic");
+            }
+            return address;
+        } catch (JMSException e) {
+            throw refusal(values, DESTINATION, e);
+        }
+    }
+
+    private static Subscription subscription(NamedValues values, Address address) {
+        boolean durable = choice(values, "subscriptionDurability", "NonDurable", "Durable") && address.isTopic();
+        String clientId = values.text("clientId").orElse(null);
+        // Without a client id, only a shared subscription can be durable.
+        boolean shared = (JmsOptions.flag(values, "shareSubscriptions", false) && address.isTopic())
+                || (durable && clientId == null);
+        String name = durable || shared
+                ? values.text("subscriptionName")
+                        .orElseThrow(() -> values.wrong(
+                                "subscriptionName", "is not set. A durable or shared subscription needs one"))
+                : null;
+        return new Subscription(clientId, name, durable, shared, null);
+    }
+
+    /** Returns whether it is the other one. */
+    private static boolean choice(NamedValues values, String name, String usual, String other) {
+        String value = values.text(name).orElse(usual).strip();
+        if (!value.equalsIgnoreCase(usual) && !value.equalsIgnoreCase(other)) {
+            throw values.wrong(name, "is '%s'. Give %s or %s".formatted(value, usual, other));
+        }
+        return value.equalsIgnoreCase(other);
+    }
+
+    private static BrokerException refusal(NamedValues values, String name, JMSException cause) {
+        return new BrokerException(
+                BrokerException.CONFIGURATION,
+                values.wrong(name, "is refused").getMessage() + " " + cause.getMessage(),
+                cause);
+    }
+}

@@ -1,0 +1,51 @@
+package dev.parley.jms.provider;
+
+import dev.parley.engine.Engine;
+import dev.parley.engine.Intake;
+import dev.parley.jms.client.ListenerScope;
+import dev.parley.jms.message.AllowedClasses;
+import dev.parley.jms.message.Recipient;
+import dev.parley.jms.routing.Holds;
+import dev.parley.jms.routing.Queues;
+import dev.parley.jms.routing.Source;
+import dev.parley.jms.routing.Sources;
+import dev.parley.jms.support.Errors;
+import dev.parley.jms.support.JmsOptions;
+import dev.parley.runtime.broker.Broker;
+import dev.parley.runtime.session.GroupDelivery;
+import jakarta.jms.JMSException;
+import jakarta.jms.MessageListener;
+import org.jspecify.annotations.Nullable;
+
+/** What a message-driven bean reads: give its intake to {@link Broker#activate}, and each delivery back to it. Thread-safe. */
+public final class ListenerSource implements AutoCloseable {
+    private final Source source;
+    private final Recipient recipient;
+
+    /** Creates the queue or the subscription if need be. The loader is the application's, for an ObjectMessage. */
+    public ListenerSource(Broker broker, ListenerOptions listener, JmsOptions options, @Nullable ClassLoader loader)
+            throws JMSException {
+        Engine engine = broker.engine();
+        Sources sources = new Sources(engine, new Queues(engine, options.autoCreate()), new Holds(engine));
+        source = Errors.checked(() -> sources.open(listener.address(), listener.selector(), listener.subscription()));
+        recipient = new Recipient(new AllowedClasses(options.allowedClasses(), loader), () -> {}, null);
+    }
+
+    public Intake intake() {
+        return source.intake().orElseThrow();
+    }
+
+    /** Calls the listener once, or not at all for a message that is the provider's own business. */
+    public void deliver(GroupDelivery delivery, MessageListener listener) {
+        delivery.transaction()
+                .run(statements ->
+                        source.present(statements, delivery.received().get(0), recipient))
+                .ifPresent(message -> ListenerScope.call(listener, message, delivery.transaction()));
+    }
+
+    /** Gives up the subscription, if there is one. Close the activation first. */
+    @Override
+    public void close() {
+        source.close();
+    }
+}

@@ -1,0 +1,110 @@
+package dev.parley.jms.routing;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.parley.BrokerException;
+import dev.parley.DialogState;
+import dev.parley.OutgoingMessage;
+import dev.parley.engine.DialogFacts;
+import dev.parley.engine.Ending;
+import dev.parley.engine.Engine;
+import dev.parley.engine.NewDialog;
+import dev.parley.engine.Statements;
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.MessageType;
+import dev.parley.jms.destination.Address;
+import dev.parley.jms.message.Headers;
+import dev.parley.jms.message.Outgoing;
+import jakarta.jms.JMSException;
+import jakarta.jms.Message;
+import jakarta.jms.TextMessage;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Sends on a dialog, and ends it if the message says so. */
+final class DialogSend implements Send {
+    private static final Set<String> SYSTEM_TYPES =
+            Set.of(MessageType.END_DIALOG.name(), MessageType.ERROR.name(), MessageType.TIMER.name());
+
+    private final Engine engine;
+    private final Address address;
+    private final OutgoingMessage message;
+    private final @Nullable Ending ending;
+
+    DialogSend(Engine engine, Address address, Message original, OutgoingMessage message) throws JMSException {
+        this.engine = engine;
+        this.address = address;
+        this.message = message;
+        if (original.propertyExists(Headers.ERROR)) {
+            String description = original instanceof TextMessage text ? text.getText() : null;
+            ending = Ending.withError(
+                    original.getIntProperty(Headers.ERROR),
+                    requireNonNullElse(description, "The application gave no description."));
+        } else {
+            ending = original.propertyExists(Headers.END) && original.getBooleanProperty(Headers.END)
+                    ? new Ending.Plain()
+                    : null;
+        }
+    }
+
+    /** The application's message types that one side of the dialog may send. */
+    static List<String> sendable(Catalog catalog, DialogFacts dialog, boolean initiator) {
+        return catalog.contracts().find(dialog.contract()).stream()
+                .flatMap(contract -> catalog.sendable(contract, initiator).stream())
+                .filter(type -> !SYSTEM_TYPES.contains(type))
+                .toList();
+    }
+
+    @Override
+    public Optional<UUID> run(Statements statements) {
+        NewDialog opening = address.opening();
+        if (opening != null) {
+            return Optional.of(open(statements, opening));
+        }
+        UUID handle = address.handle();
+        if (ending == null || !(ending instanceof Ending.WithError || Outgoing.isBare(message))) {
+            send(statements, statements.resume(handle));
+        }
+        // A consumer may have ended this side already, on meeting the far side's EndDialog.
+        if (ending != null
+                && !Set.of(DialogState.CLOSED, DialogState.DISCONNECTED_OUTBOUND)
+                        .contains(statements.stateOf(handle))) {
+            statements.end(handle, ending);
+        }
+        return Optional.empty();
+    }
+
+    private UUID open(Statements statements, NewDialog opening) {
+        DialogFacts dialog = statements.beginDialog(opening);
+        try {
+            send(statements, dialog);
+        } catch (BrokerException e) {
+            // The transaction may go on, and must not commit a dialog that nobody knows of.
+            statements.end(dialog.handle(), new Ending.WithCleanup());
+            throw e;
+        }
+        if (ending != null) {
+            statements.end(dialog.handle(), ending);
+        }
+        return dialog.handle();
+    }
+
+    private void send(Statements statements, DialogFacts dialog) {
+        statements.send(dialog.handle(), Outgoing.retype(message, typeOn(dialog)));
+    }
+
+    private String typeOn(DialogFacts dialog) {
+        Catalog catalog = engine.catalogs().current();
+        List<String> own = sendable(catalog, dialog, dialog.initiator());
+        // Camel's reply echoes the type of the request, which then counts as none.
+        if (message.headers().get(Headers.TYPE) instanceof String given
+                && (own.contains(given)
+                        || !sendable(catalog, dialog, !dialog.initiator()).contains(given))) {
+            return given;
+        }
+        return own.size() == 1 ? own.get(0) : MessageType.DEFAULT.name();
+    }
+}

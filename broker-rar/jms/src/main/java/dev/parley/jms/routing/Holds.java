@@ -1,0 +1,155 @@
+package dev.parley.jms.routing;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.parley.BrokerException;
+import dev.parley.engine.Engine;
+import dev.parley.engine.Mailboxes;
+import dev.parley.engine.catalog.Mailbox;
+import dev.parley.jms.support.Errors;
+import jakarta.jms.InvalidClientIDException;
+import jakarta.jms.JMSException;
+import jakarta.jms.JMSRuntimeException;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.WeakHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Who uses which mailbox. The catalog lists nodes, and this counts the users on one, so that only its first and last
+ * cost a write. A broker with one node need not even list that, unless the mailbox would go without. Thread-safe.
+ */
+public final class Holds {
+    private static final Logger LOG = LoggerFactory.getLogger(Holds.class);
+    private static final Map<Engine, Map<String, Integer>> USERS = Collections.synchronizedMap(new WeakHashMap<>());
+
+    /** Decides what a mailbox becomes. Null stands for none. */
+    interface Rule {
+        @Nullable
+        Mailbox apply(@Nullable Mailbox existing, boolean inUse) throws JMSException;
+    }
+
+    /** One user's claim on a mailbox. */
+    public final class Hold implements AutoCloseable {
+        private final String name;
+        private final int id;
+        private final AtomicBoolean released = new AtomicBoolean();
+
+        private Hold(String name, int id) {
+            this.name = name;
+            this.id = id;
+        }
+
+        int id() {
+            return id;
+        }
+
+        @Override
+        public void close() {
+            if (released.compareAndSet(false, true)) {
+                release(name);
+            }
+        }
+    }
+
+    private final Mailboxes mailboxes;
+    private final Map<String, Integer> users;
+
+    public Holds(Engine engine) {
+        mailboxes = engine.mailboxes();
+        users = USERS.computeIfAbsent(engine, unused -> new HashMap<>());
+    }
+
+    /** Makes a temporary destination exist. */
+    public Hold temporary(String name) throws JMSException {
+        return take(name, true, (existing, inUse) -> fresh(name, null, Map.of(), false));
+    }
+
+    public Hold clientId(String id) throws JMSException {
+        String name = "client:" + id;
+        return take(name, false, (existing, inUse) -> {
+            if (inUse) {
+                throw new InvalidClientIDException(
+                        "Another connection has the client id '" + id + "'. Close it, or choose another id.");
+            }
+            return fresh(name, null, Map.of(), false);
+        });
+    }
+
+    Mailbox fresh(String name, @Nullable String topic, Map<String, String> terms, boolean durable) {
+        return new Mailbox(mailboxes.newId(), name, topic, terms, durable, Set.of());
+    }
+
+    /** With {@code listed}, the catalog names this node even if there is no other. */
+    Hold take(String name, boolean listed, Rule rule) throws JMSException {
+        synchronized (users) {
+            Optional<Mailbox> held = change(name, (existing, inUse) -> {
+                Mailbox mailbox = requireNonNull(rule.apply(existing, inUse));
+                return withThisNode(mailbox, listed || mailboxes.areShared());
+            });
+            users.merge(name, 1, Integer::sum);
+            return new Hold(name, held.map(Mailbox::id).orElse(0));
+        }
+    }
+
+    Optional<Mailbox> change(String name, Rule rule) throws JMSException {
+        synchronized (users) {
+            try {
+                return edit(name, existing -> apply(rule, name, existing));
+            } catch (JMSRuntimeException e) {
+                throw (JMSException) requireNonNull(e.getCause());
+            }
+        }
+    }
+
+    private @Nullable Mailbox apply(Rule rule, String name, @Nullable Mailbox existing) {
+        // This node is still listed if its last release failed, so only its own count speaks for it.
+        boolean elsewhere =
+                existing != null && !withThisNode(existing, false).holders().isEmpty();
+        try {
+            return rule.apply(existing, elsewhere || users.containsKey(name));
+        } catch (JMSException e) {
+            throw Errors.twinOf(e);
+        }
+    }
+
+    private void release(String name) {
+        synchronized (users) {
+            if (users.merge(name, -1, Integer::sum) > 0) {
+                return;
+            }
+            users.remove(name);
+            try {
+                edit(name, existing -> existing == null ? null : withThisNode(existing, false));
+            } catch (BrokerException e) {
+                if (e.errorNumber() != BrokerException.CLOSED) {
+                    LOG.warn("'{}' could not be released, and stays until this node stops.", name, e);
+                }
+            }
+        }
+    }
+
+    @SuppressWarnings("NullAway") // On Java 17 it cannot see that another module's type argument is nullable.
+    private Optional<Mailbox> edit(String name, UnaryOperator<@Nullable Mailbox> change) {
+        return mailboxes.change(name, change);
+    }
+
+    private Mailbox withThisNode(Mailbox mailbox, boolean holding) {
+        Set<UUID> holders = new HashSet<>(mailbox.holders());
+        if (holding) {
+            holders.add(mailboxes.node());
+        } else {
+            holders.remove(mailboxes.node());
+        }
+        return mailbox.withHolders(holders);
+    }
+}

@@ -1,0 +1,116 @@
+package dev.parley.jms.routing;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.parley.BrokerException;
+import dev.parley.OutgoingMessage;
+import dev.parley.engine.Engine;
+import dev.parley.engine.OneShot;
+import dev.parley.engine.catalog.Mailbox;
+import dev.parley.engine.store.Endpoint;
+import dev.parley.jms.destination.Address;
+import dev.parley.jms.message.Headers;
+import dev.parley.jms.message.Outgoing;
+import dev.parley.jms.message.Stamp;
+import dev.parley.jms.selector.Selector;
+import dev.parley.jms.support.Errors;
+import jakarta.jms.InvalidDestinationException;
+import jakarta.jms.InvalidSelectorException;
+import jakarta.jms.JMSException;
+import jakarta.jms.Message;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Works out where a message goes, before any transaction is involved. Thread-safe. */
+public final class Sends {
+    private static final int MOST_SELECTORS = 1_000;
+    private static final Map<String, Selector> SELECTORS = new ConcurrentHashMap<>();
+
+    private final Engine engine;
+    private final Queues queues;
+
+    public Sends(Engine engine, Queues queues) {
+        this.engine = engine;
+        this.queues = queues;
+    }
+
+    /** Refuses a destination that nothing can be sent to. */
+    public void check(Address address) throws InvalidDestinationException {
+        switch (address.kind()) {
+            case SERVICE, TEMPORARY_QUEUE, TEMPORARY_TOPIC -> queues.idOf(address);
+            case NEW_DIALOG ->
+                queues.service(requireNonNull(requireNonNull(address.opening()).from()));
+            case BROKER_QUEUE ->
+                throw new InvalidDestinationException(
+                        "'broker-queue:" + address.name() + "' can only be read. Send to one of its services.");
+            case TOPIC, DIALOG -> {}
+        }
+    }
+
+    /** The publisher is known by several names, any of which a subscription may exclude. */
+    public Send prepare(Address address, Message message, Stamp stamp, Set<String> publisher) throws JMSException {
+        check(address);
+        OutgoingMessage outgoing = stamp.addTo(Outgoing.of(message));
+        if (address.kind() == Address.Kind.DIALOG || address.kind() == Address.Kind.NEW_DIALOG) {
+            return new DialogSend(engine, address, message, outgoing);
+        }
+        List<Integer> targets =
+                address.isTopic() ? subscribers(address.name(), outgoing, publisher) : List.of(queues.idOf(address));
+        return statements -> {
+            for (int target : targets) {
+                try {
+                    statements.post(shot(target, stamp, outgoing), outgoing);
+                } catch (BrokerException e) {
+                    // A subscriber that has left meanwhile is no concern of the publisher's.
+                    if (!address.isTopic() || e.errorNumber() != Errors.CONTRACT_NOT_ACCEPTED) {
+                        throw e;
+                    }
+                }
+            }
+            return Optional.empty();
+        };
+    }
+
+    private static OneShot shot(int target, Stamp stamp, OutgoingMessage message) {
+        return new OneShot(
+                target,
+                "",
+                Objects.toString(message.headers().get(Headers.GROUP_ID), null),
+                stamp.priority() + 1,
+                stamp.deliveryTime() > stamp.sentAt() ? stamp.deliveryTime() : 0,
+                stamp.expiration() == 0 ? Endpoint.NEVER : stamp.expiration());
+    }
+
+    private List<Integer> subscribers(String topic, OutgoingMessage message, Set<String> publisher)
+            throws InvalidSelectorException {
+        Map<String, Object> fields = new HashMap<>(message.headers());
+        fields.put(Headers.DELIVERY_COUNT, 1);
+        List<Integer> ids = new ArrayList<>();
+        for (Mailbox subscription : engine.catalogs().latest().subscriptionsTo(topic)) {
+            Map<String, String> terms = subscription.terms();
+            if (!publisher.contains(terms.getOrDefault(Subscription.EXCLUDED, ""))
+                    && selector(terms.getOrDefault(Subscription.SELECTOR, "")).selects(fields)) {
+                ids.add(subscription.id());
+            }
+        }
+        return ids;
+    }
+
+    private static Selector selector(String text) throws InvalidSelectorException {
+        Selector selector = SELECTORS.get(text);
+        if (selector == null) {
+            if (SELECTORS.size() >= MOST_SELECTORS) {
+                SELECTORS.clear();
+            }
+            selector = Selector.parse(text);
+            SELECTORS.put(text, selector);
+        }
+        return selector;
+    }
+}

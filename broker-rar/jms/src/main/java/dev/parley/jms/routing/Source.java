@@ -1,0 +1,171 @@
+package dev.parley.jms.routing;
+
+import dev.parley.BrokerException;
+import dev.parley.DialogError;
+import dev.parley.MessageKind;
+import dev.parley.OutgoingMessage;
+import dev.parley.engine.DialogFacts;
+import dev.parley.engine.Ending;
+import dev.parley.engine.Engine;
+import dev.parley.engine.Intake;
+import dev.parley.engine.OneShot;
+import dev.parley.engine.Received;
+import dev.parley.engine.Statements;
+import dev.parley.engine.catalog.BuiltIn;
+import dev.parley.engine.catalog.MessageType;
+import dev.parley.engine.catalog.PoisonHandling;
+import dev.parley.engine.store.Endpoint;
+import dev.parley.engine.xml.BodyText;
+import dev.parley.engine.xml.ErrorBody;
+import dev.parley.jms.ParleyQueue;
+import dev.parley.jms.destination.Address;
+import dev.parley.jms.message.Headers;
+import dev.parley.jms.message.Incoming;
+import dev.parley.jms.message.JmsMessage;
+import dev.parley.jms.message.Recipient;
+import dev.parley.jms.support.Errors;
+import jakarta.jms.Message;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Where one consumer's messages come from. It does for the consumer what a dialog needs and JMS has no words for. */
+public final class Source implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Source.class);
+    private static final int EXPIRED = 40011;
+
+    private final Engine engine;
+    private final Address address;
+    private final Wanted wanted;
+    /** Null for one dialog. */
+    private final @Nullable Intake intake;
+
+    private final Holds.@Nullable Hold subscription;
+    private volatile boolean dialogSeen;
+
+    Source(Engine engine, Address address, Wanted wanted, @Nullable Intake intake, Holds.@Nullable Hold subscription) {
+        this.engine = engine;
+        this.address = address;
+        this.wanted = wanted;
+        this.intake = intake;
+        this.subscription = subscription;
+    }
+
+    public Address address() {
+        return address;
+    }
+
+    public Optional<Intake> intake() {
+        return Optional.ofNullable(intake);
+    }
+
+    /** Whether news of this service may be news for the consumer. */
+    public boolean concerns(int service) {
+        return intake == null || intake.servicesIn(engine.catalogs().current()).contains(service);
+    }
+
+    /** Never waits. */
+    public Optional<Message> take(Statements statements, Recipient recipient) {
+        while (true) {
+            Optional<Received> next = intake != null ? fromIntake(statements, intake) : fromDialog(statements);
+            Optional<Message> message = next.flatMap(received -> present(statements, received, recipient));
+            if (next.isEmpty() || message.isPresent()) {
+                return message;
+            }
+        }
+    }
+
+    /** Empty for a message that is not for the application, and has now been dealt with. */
+    public Optional<Message> present(Statements statements, Received received, Recipient recipient) {
+        DialogFacts dialog = received.dialog();
+        if (wanted.isHidden(received)) {
+            absorb(statements, received);
+            return Optional.empty();
+        }
+        if (wanted.hasExpired(received)) {
+            statements.end(
+                    dialog.handle(),
+                    Ending.withError(
+                            EXPIRED, "Message " + received.message().sequence() + " expired before it was received."));
+            return Optional.empty();
+        }
+        JmsMessage message = Incoming.of(received, recipient);
+        // Frameworks answer any JMSReplyTo, so one at the initiator would echo for ever.
+        if (message.getJMSReplyTo() == null
+                && !dialog.isOneShot()
+                && !dialog.initiator()
+                && received.message().kind() == MessageKind.APPLICATION
+                && !DialogSend.sendable(engine.catalogs().current(), dialog, false)
+                        .isEmpty()
+                && statements.canSend(dialog.handle())) {
+            message.setJMSReplyTo(new ParleyQueue(Address.DIALOG_PREFIX + dialog.handle()));
+        }
+        return Optional.of(message);
+    }
+
+    @Override
+    public void close() {
+        if (subscription != null) {
+            subscription.close();
+        }
+    }
+
+    private Optional<Received> fromIntake(Statements statements, Intake from) {
+        if (!from.existsIn(engine.catalogs().current())) {
+            throw new BrokerException(
+                    Errors.NO_SUCH_SERVICE, "'" + address.name() + "' has been dropped. Close its consumer.");
+        }
+        return statements.take(from);
+    }
+
+    private Optional<Received> fromDialog(Statements statements) {
+        try {
+            Optional<Received> next = statements.take(address.handle(), wanted);
+            dialogSeen = true;
+            return next;
+        } catch (BrokerException e) {
+            if (dialogSeen && e.errorNumber() == BrokerException.NO_SUCH_DIALOG) {
+                return Optional.empty();
+            }
+            throw e;
+        }
+    }
+
+    private void absorb(Statements statements, Received received) {
+        MessageKind kind = received.message().kind();
+        if (kind == MessageKind.ERROR) {
+            deadLetter(statements, received);
+        }
+        if (kind != MessageKind.TIMER) {
+            statements.end(received.dialog().handle(), new Ending.Plain());
+        }
+    }
+
+    private void deadLetter(Statements statements, Received received) {
+        DialogFacts dialog = received.dialog();
+        byte[] body = received.message().content().body();
+        DialogError error = ErrorBody.read(body);
+        LOG.warn(
+                "Dialog {} of '{}' with '{}' has failed, and is now ended. Error {}: {}",
+                dialog.handle(),
+                dialog.service(),
+                dialog.farService(),
+                error.code(),
+                error.description());
+        OutgoingMessage letter = OutgoingMessage.of(MessageType.DEFAULT.name(), BodyText.decode(body, false))
+                .withHeader(Headers.TYPE, MessageType.ERROR.name())
+                .withHeader(Headers.DESTINATION, "queue:" + dialog.service())
+                .withHeader("dialog", dialog.handle().toString())
+                .withHeader("errorCode", error.code());
+        engine.catalogs()
+                .current()
+                .services()
+                .find(PoisonHandling.DEAD_LETTERS)
+                .filter(service -> service.contracts().contains(BuiltIn.DEFAULT_CONTRACT))
+                .ifPresent(service -> statements.post(
+                        new OneShot(
+                                service.id(), dialog.service(), null, Message.DEFAULT_PRIORITY + 1, 0, Endpoint.NEVER),
+                        letter));
+    }
+}

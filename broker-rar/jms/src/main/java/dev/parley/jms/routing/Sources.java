@@ -1,0 +1,61 @@
+package dev.parley.jms.routing;
+
+import dev.parley.engine.Browser;
+import dev.parley.engine.Engine;
+import dev.parley.engine.Intake;
+import dev.parley.engine.Received;
+import dev.parley.jms.destination.Address;
+import dev.parley.jms.message.Incoming;
+import dev.parley.jms.message.Recipient;
+import dev.parley.jms.selector.Selector;
+import jakarta.jms.InvalidDestinationException;
+import jakarta.jms.JMSException;
+import jakarta.jms.Message;
+import java.util.stream.StreamSupport;
+
+/** Opens what consumers and browsers read. Thread-safe. */
+public final class Sources {
+    private final Engine engine;
+    private final Queues queues;
+    private final Holds holds;
+
+    public Sources(Engine engine, Queues queues, Holds holds) {
+        this.engine = engine;
+        this.queues = queues;
+        this.holds = holds;
+    }
+
+    /** The subscription counts only for a topic, whose selector is then applied as messages are published. */
+    public Source open(Address address, Selector selector, Subscription subscription) throws JMSException {
+        Wanted wanted = new Wanted(engine, address.isTopic() ? Selector.ALL : selector, address.systemMessages());
+        queues.provideDeadLetters();
+        if (!address.isTopic()) {
+            return new Source(
+                    engine,
+                    address,
+                    wanted,
+                    address.kind() == Address.Kind.DIALOG ? null : queues.intake(address, wanted),
+                    null);
+        }
+        if (address.isTemporary() && subscription.durable()) {
+            throw new InvalidDestinationException(
+                    "'" + address.name() + "' is temporary, so a subscription to it cannot be durable.");
+        }
+        Holds.Hold hold = subscription.join(holds, address.name(), selector);
+        return new Source(engine, address, wanted, queues.intake(hold.id(), wanted), hold);
+    }
+
+    /** Each iteration reads the queue afresh. */
+    public Iterable<Message> browse(Address address, Selector selector, Recipient recipient) throws JMSException {
+        Wanted wanted = new Wanted(engine, selector, address.systemMessages());
+        Intake intake = queues.intake(address, wanted);
+        return () -> {
+            Iterable<Received> waiting = () ->
+                    new Browser(engine, intake.servicesIn(engine.catalogs().current()));
+            return StreamSupport.stream(waiting.spliterator(), false)
+                    .filter(wanted::shows)
+                    .<Message>map(received -> Incoming.of(received, recipient))
+                    .iterator();
+        };
+    }
+}

@@ -1,0 +1,86 @@
+package dev.parley.jms.routing;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.parley.jms.selector.Selector;
+import jakarta.jms.IllegalStateException;
+import jakarta.jms.InvalidDestinationException;
+import jakarta.jms.JMSException;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A subscription to a topic, as a consumer asks for it. It is kept as a mailbox, whose name and terms are a stored format.
+ *
+ * @param name null for one that is neither durable nor shared
+ * @param excluded the publisher whose messages it does not get; null for none
+ */
+public record Subscription(
+        @Nullable String clientId,
+        @Nullable String name,
+        boolean durable,
+        boolean shared,
+        @Nullable String excluded) {
+    static final String SELECTOR = "selector";
+    static final String EXCLUDED = "excluded";
+    private static final String SHARED = "shared";
+
+    public static void unsubscribe(Holds holds, @Nullable String clientId, @Nullable String name) throws JMSException {
+        Subscription subscription = new Subscription(clientId, requireName(name), true, false, null);
+        holds.change(subscription.mailboxName(), (existing, inUse) -> {
+            if (existing == null) {
+                throw new InvalidDestinationException("There is no durable " + subscription + ".");
+            }
+            if (inUse) {
+                throw new IllegalStateException("The " + subscription + " has a consumer. Close that first.");
+            }
+            return null;
+        });
+    }
+
+    public static String requireName(@Nullable String name) throws InvalidDestinationException {
+        if (name == null || name.isEmpty()) {
+            throw new InvalidDestinationException("The subscription has no name. Give it one.");
+        }
+        return name;
+    }
+
+    Holds.Hold join(Holds holds, String topic, Selector selector) throws JMSException {
+        String mailbox = mailboxName();
+        Map<String, String> terms = Map.of(
+                SELECTOR,
+                requireNonNullElse(selector.text(), ""),
+                EXCLUDED,
+                requireNonNullElse(excluded, ""),
+                SHARED,
+                String.valueOf(shared));
+        return holds.take(mailbox, !durable, (existing, inUse) -> {
+            if (existing != null
+                    && !String.valueOf(shared).equals(existing.terms().get(SHARED))) {
+                throw new JMSException("The %s exists, and is %s. Use it as such, or unsubscribe first."
+                        .formatted(this, shared ? "not shared" : "shared"));
+            }
+            boolean same = existing != null && topic.equals(existing.topic()) && terms.equals(existing.terms());
+            if (inUse && !(shared && same)) {
+                throw new JMSException("The %s has a consumer%s. Close that first, or choose another name."
+                        .formatted(this, shared ? " with another topic or selector" : ", and is not shared"));
+            }
+            return same ? existing : holds.fresh(mailbox, topic, terms, durable);
+        });
+    }
+
+    @Override
+    public String toString() {
+        return "subscription '" + name + "' "
+                + (clientId == null ? "with no client id" : "of client '" + clientId + "'");
+    }
+
+    private String mailboxName() {
+        if (name == null) {
+            return "subscription:" + UUID.randomUUID();
+        }
+        String client = requireNonNullElse(clientId, "").replace("\\", "\\\\").replace(":", "\\:");
+        return (durable ? "durable:" : "shared:") + client + ":" + name;
+    }
+}

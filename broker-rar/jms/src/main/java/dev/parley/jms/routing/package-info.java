@@ -1,0 +1,5 @@
+/** Internal. Sending and receiving, as statements of the engine. */
+@NullMarked
+package dev.parley.jms.routing;
+
+import org.jspecify.annotations.NullMarked;
