@@ -31,6 +31,7 @@ record DialogRows<T>(Views views, Source<T> source, StoreViews.@Nullable Filter 
 
     @Override
     public DialogQuery<T> onDialog(UUID handle) {
+        Refusals.given(handle, "conversation handle");
         return with(
                 filter == null || excludes(filter.handle(), handle)
                         ? null
@@ -39,6 +40,7 @@ record DialogRows<T>(Views views, Source<T> source, StoreViews.@Nullable Filter 
 
     @Override
     public DialogQuery<T> inGroup(UUID group) {
+        Refusals.given(group, "conversation group id");
         return with(
                 filter == null || excludes(filter.group(), group)
                         ? null
@@ -47,6 +49,7 @@ record DialogRows<T>(Views views, Source<T> source, StoreViews.@Nullable Filter 
 
     @Override
     public DialogQuery<T> ofService(String name) {
+        Refusals.given(name, "service name");
         Index<String, Service> services = views.catalogNow().services();
         return within(Set.of(services.find(name)
                 .orElseThrow(() -> Refusals.noSuchObject(8423, "service", name, services))

@@ -20,7 +20,7 @@ public sealed interface Ending {
         if (code <= 0) {
             throw Refusals.invalid("The error code " + code + " is not above zero. Lower codes are the broker's own.");
         }
-        if (description.length() > longest) {
+        if (Refusals.given(description, "error's description").length() > longest) {
             throw Refusals.invalid("The error's description has %d characters. Shorten it to %d."
                     .formatted(description.length(), longest));
         }

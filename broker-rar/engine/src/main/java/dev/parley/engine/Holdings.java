@@ -32,6 +32,7 @@ final class Holdings {
     private final StoreTransaction store;
     private final Map<UUID, HeldGroup> groups = new LinkedHashMap<>();
     private final Map<UUID, HeldDialog> dialogs = new LinkedHashMap<>();
+    private boolean catalogChecked;
     private Notes notes;
     private Posts posts = new Posts();
 
@@ -80,6 +81,14 @@ final class Holdings {
         Index<String, T> index =
                 kind.apply(catalog(catalog -> kind.apply(catalog).find(name).isPresent()));
         return index.find(name).orElseThrow(() -> Refusals.noSuchObject(errorNumber, noun, name, index));
+    }
+
+    /** Before making an endpoint: a change that this node has missed would count as a later one. A lock checks too. */
+    void checkCatalog() {
+        if (groups.isEmpty() && !catalogChecked) {
+            store.refreshCatalog();
+            catalogChecked = true;
+        }
     }
 
     /** The catalog, read again from the store unless this node's copy satisfies the caller: it may be behind. */

@@ -7,6 +7,7 @@ import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.EventNotification;
 import dev.parley.engine.catalog.EventNotification.Event;
 import dev.parley.engine.catalog.Queue;
+import dev.parley.engine.catalog.Upheaval;
 import dev.parley.engine.store.Content;
 import dev.parley.engine.store.Note;
 import dev.parley.engine.xml.EventBody;
@@ -52,7 +53,7 @@ final class Notifier {
     void run(Catalog catalog, Set<Integer> servicesWithMessages) {
         for (Queue queue : catalog.queues().all()) {
             Queue.Poisoning poisoning = queue.lastPoisoning();
-            if (poisoning != null) {
+            if (poisoning != null && !isBeforeNewBroker(catalog, poisoning)) {
                 catalog.notificationsOf(queue.id(), Event.BROKER_QUEUE_DISABLED)
                         .forEach(notification -> reportPoisoning(notification, queue, poisoning));
             }
@@ -67,6 +68,12 @@ final class Notifier {
                 subscribers.forEach(notification -> askForReader(notification, queue));
             }
         }
+    }
+
+    /** NEW_BROKER has removed the record of what was sent. */
+    private static boolean isBeforeNewBroker(Catalog catalog, Queue.Poisoning poisoning) {
+        return catalog.upheavalsAfter(poisoning.stamp()).stream()
+                .anyMatch(upheaval -> upheaval.kind() == Upheaval.Kind.NEW_BROKER);
     }
 
     private void reportPoisoning(EventNotification notification, Queue queue, Queue.Poisoning poisoning) {

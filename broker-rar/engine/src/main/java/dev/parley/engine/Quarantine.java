@@ -128,7 +128,7 @@ final class Quarantine {
     }
 
     private Parking release(UUID group) {
-        holdings.group(group);
+        holdings.group(Refusals.given(group, "conversation group id"));
         Content reason = holdings.notes()
                 .get(Note.Kind.PARKED, group)
                 .orElseThrow(() -> Refusals.invalid(

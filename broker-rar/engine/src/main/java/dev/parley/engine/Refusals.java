@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** The wording of refused statements. Each names the object, the cause and the remedy. */
 final class Refusals {
@@ -21,6 +22,14 @@ final class Refusals {
 
     static BrokerException invalid(String message) {
         return new BrokerException(BrokerException.INVALID_ARGUMENT, message);
+    }
+
+    /** Callers need not use a nullness checker. */
+    static <T> T given(@Nullable T value, String what) {
+        if (value == null) {
+            throw invalid("The " + what + " is null. Give one.");
+        }
+        return value;
     }
 
     static BrokerException noSuchQueue(QualifiedName name) {

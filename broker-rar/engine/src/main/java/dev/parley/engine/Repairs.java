@@ -43,6 +43,7 @@ record Repairs(Engine engine) implements BrokerRepairs {
 
     @Override
     public boolean discardSkipped(UUID id) {
+        Refusals.given(id, "skipped message's id");
         boolean found = engine.runAlone(statements -> {
             boolean exists = statements.notes().get(Note.Kind.SKIPPED, id).isPresent();
             statements.notes().set(Note.Kind.SKIPPED, id, null);

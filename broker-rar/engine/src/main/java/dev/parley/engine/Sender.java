@@ -47,6 +47,7 @@ final class Sender {
 
     /** Its type is DEFAULT, so a service must accept the DEFAULT contract. */
     void post(OneShot shot, OutgoingMessage message) {
+        holdings.checkCatalog();
         Catalog catalog = holdings.catalog(known -> accepts(known, shot.service()));
         if (!accepts(catalog, shot.service())) {
             throw new BrokerException(

@@ -58,10 +58,7 @@ public final class Statements {
         }
         String to = Bounds.farService(dialog.to());
         String toBroker = dialog.toBroker() == null ? null : Bounds.brokerInstance(dialog.toBroker());
-        if (holdings.groups().isEmpty()) {
-            // No lock has checked the catalog yet, and a change that this node has missed would count as a later one.
-            holdings.store().refreshCatalog();
-        }
+        holdings.checkCatalog();
         // Taken first: a DROP that the look-ups miss must come after it.
         int reviewedFor = engine.catalogs().current().lastUpheaval();
         Service service = holdings.lookUp(Catalog::services, from, 8423, "service");

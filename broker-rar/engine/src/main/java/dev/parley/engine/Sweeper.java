@@ -1,14 +1,17 @@
 package dev.parley.engine;
 
+import dev.parley.BrokerException;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.Chore;
+import dev.parley.engine.store.StoreUnreachableException;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Does the work that no application asks for: timers, lifetimes, the transmission queue, the effects of DDL, events and waking readers. Thread-safe.
@@ -26,6 +29,7 @@ public final class Sweeper {
 
     private final Engine engine;
     private final Notifier notifier;
+    private @Nullable RuntimeException failure;
     private final Map<Chore, Chore.Item> resumeAfter = new HashMap<>();
 
     Sweeper(Engine engine) {
@@ -74,6 +78,11 @@ public final class Sweeper {
         services.forEach(engine.signals()::arrived);
         notifier.run(catalog, services);
         engine.mailboxes().sweep(services);
+        RuntimeException unmended = failure;
+        failure = null;
+        if (unmended != null) {
+            throw unmended;
+        }
     }
 
     private boolean work(Chore chore, long upTo) {
@@ -87,12 +96,30 @@ public final class Sweeper {
             if (page.size() == DIALOGS_PER_TRANSACTION) {
                 resumeAfter.put(chore, page.get(page.size() - 1));
             }
-            progressed |= tend(page);
+            progressed |= tendEach(page);
             if (!resumeAfter.containsKey(chore)) {
                 return progressed;
             }
         }
         return true;
+    }
+
+    /** A dialog that cannot be tended holds up no other. Its failure is thrown when the sweep has done the rest. */
+    private boolean tendEach(List<Chore.Item> page) {
+        try {
+            return tend(page);
+        } catch (StoreUnreachableException e) {
+            throw e;
+        } catch (RuntimeException e) {
+            if (page.size() > 1) {
+                return page.stream().map(item -> tendEach(List.of(item))).reduce(false, Boolean::logicalOr);
+            }
+            failure = new BrokerException(
+                    BrokerException.STORE_FAILED,
+                    "The work that is due on dialog " + page.get(0).handle() + " fails: " + e,
+                    e);
+            return false;
+        }
     }
 
     private boolean tend(List<Chore.Item> page) {

@@ -15,11 +15,13 @@ import dev.parley.runtime.broker.Brokers;
 import dev.parley.runtime.broker.Facades;
 import dev.parley.runtime.broker.Pending;
 import dev.parley.runtime.broker.Settings;
+import dev.parley.runtime.session.Arguments;
 import dev.parley.runtime.session.ConnectionSession;
 import dev.parley.runtime.session.XASession;
 import dev.parley.runtime.xa.BrokerConnection;
 import java.nio.file.Path;
 import java.time.InstantSource;
+import java.util.Collections;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -100,7 +102,7 @@ public final class Parley implements BrokerConnectionFactory, AutoCloseable {
      * @throws BrokerException if there is no such queue
      */
     public Listening listen(String queue, DialogListener listener) {
-        return listen(Map.of("queue", queue), listener);
+        return listen(Collections.singletonMap("queue", queue), listener);
     }
 
     /** As {@link #listen(String, DialogListener)}, with the activation properties of a message-driven bean. */
@@ -120,7 +122,8 @@ public final class Parley implements BrokerConnectionFactory, AutoCloseable {
 
     @Override
     public void execute(String statements) {
-        broker.definitions().execute(statements);
+        broker.definitions()
+                .execute(Arguments.given(statements, BrokerException.INVALID_ARGUMENT, "text of the statements"));
     }
 
     @Override

@@ -11,6 +11,7 @@ import dev.parley.engine.catalog.Name;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -25,7 +26,7 @@ class EventTest extends BrokerTest {
     @Test
     void poisonRaisesOneEventOnADialogThatIsUsedAgainAndAStatementRaisesNone() {
         subscribe("Watch", Event.BROKER_QUEUE_DISABLED, false);
-        execute("ALTER QUEUE ServerQueue WITH STATUS = OFF; ");
+        execute("ALTER QUEUE ServerQueue WITH STATUS = OFF");
         execute("ALTER QUEUE ServerQueue WITH STATUS = ON");
         client("poison");
         assertThat(events()).isEmpty();
@@ -43,6 +44,19 @@ class EventTest extends BrokerTest {
                 .endsWith(
                         "<SchemaName>dbo</SchemaName><ObjectName>ServerQueue</ObjectName><ObjectType>QUEUE</ObjectType></EVENT_INSTANCE>");
         assertThat(events()).extracting(ReceivedMessage::dialog).containsExactly(first.dialog());
+    }
+
+    @Test
+    void newBrokerDoesNotBringAnOldEventBack() {
+        subscribe("Watch", Event.BROKER_QUEUE_DISABLED, false);
+        client("poison");
+        poison();
+        assertThat(events()).hasSize(1);
+
+        edit(draft -> draft.newBroker(UUID.randomUUID()));
+        restart();
+
+        assertThat(events()).isEmpty();
     }
 
     @Test

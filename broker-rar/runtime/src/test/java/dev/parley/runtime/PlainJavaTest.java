@@ -5,6 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.parley.BrokerException;
+import dev.parley.BrokerSession;
+import dev.parley.Dialog;
+import dev.parley.OutgoingMessage;
+import dev.parley.ReceivedMessage;
 import dev.parley.engine.Limits;
 import dev.parley.runtime.broker.Settings;
 import java.io.ByteArrayOutputStream;
@@ -14,9 +19,14 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -48,6 +58,47 @@ class PlainJavaTest {
         assertThat(printed.toString(UTF_8).lines()).contains("tenant 7");
         await().until(() -> Thread.getAllStackTraces().keySet().stream()
                 .noneMatch(thread -> thread.getName().startsWith("parley-")));
+    }
+
+    @Test
+    void aNullArgumentIsNamed() {
+        try (Parley broker = Parley.open(directory)) {
+            broker.execute("CREATE QUEUE Q; CREATE SERVICE S ON QUEUE Q");
+            BrokerSession session = broker.createSession();
+            Dialog dialog = session.dialog().from("S").to("S").begin();
+
+            assertThat(List.<ThrowingCallable>of(
+                            () -> dialog.send((OutgoingMessage) null),
+                            () -> session.receive(null),
+                            () -> broker.execute(null),
+                            () -> broker.listen("Q", null),
+                            () -> broker.views().endpoints().onDialog(null),
+                            () -> broker.repairs().retry(null),
+                            () -> broker.repairs().discardSkipped(null)))
+                    .allSatisfy(call -> assertThatThrownBy(call)
+                            .isInstanceOf(BrokerException.class)
+                            .hasMessageContaining("is null"));
+        }
+    }
+
+    @Test
+    void aDamagedDialogHoldsUpNoOtherTimer() throws SQLException {
+        try (Parley broker = Parley.open(directory);
+                Connection store = DriverManager.getConnection("jdbc:sqlite:" + directory.resolve("parley.db"));
+                Statement sql = store.createStatement()) {
+            broker.execute("CREATE QUEUE Q; CREATE SERVICE S ON QUEUE Q");
+            BrokerSession session = broker.createSession();
+            session.dialog().from("S").to("Damaged").begin().setTimer(Duration.ofDays(1));
+            Dialog sound = session.dialog().from("S").to("Sound").begin();
+            sound.setTimer(Duration.ofDays(2));
+
+            sql.execute(
+                    "UPDATE endpoint SET timer_at = 1, due_at = 1, state = iif(far_service = 'Damaged', 'NONSENSE', state)");
+
+            assertThat(session.receive("Q").waitUpTo(Duration.ofSeconds(30)).messages())
+                    .extracting(ReceivedMessage::dialog)
+                    .containsExactly(sound);
+        }
     }
 
     @Test

@@ -15,7 +15,10 @@ public record QualifiedName(String schema, String name) {
      *
      * @throws BrokerException if the text is malformed
      */
-    public static QualifiedName parse(String text) {
+    public static QualifiedName parse(@Nullable String text) {
+        if (text == null) {
+            throw new BrokerException(BrokerException.INVALID_ARGUMENT, "The queue's name is null. Give one.");
+        }
         return new NameParts(text).read();
     }
 

@@ -93,8 +93,12 @@ final class Housekeeper implements Runnable, Signals.Listener {
     private boolean sweep() {
         try {
             branches.timeOut();
-            branches.finishDelayed();
-            boolean more = sweeper.sweep();
+            boolean more;
+            try {
+                branches.finishDelayed();
+            } finally {
+                more = sweeper.sweep();
+            }
             if (reported) {
                 LOG.info("Parley's background work has resumed.");
             }

@@ -1,12 +1,13 @@
 package dev.parley.runtime.session;
 
 import dev.parley.BrokerException;
+import dev.parley.OutgoingMessage;
 import java.time.Duration;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Refuses missing arguments with Service Broker's numbers. Callers need not use a nullness checker. */
-final class Arguments {
+public final class Arguments {
 
     private Arguments() {}
 
@@ -18,6 +19,10 @@ final class Arguments {
         return given(group, 8420, "conversation group id");
     }
 
+    static OutgoingMessage message(@Nullable OutgoingMessage message) {
+        return given(message, 8433, "message");
+    }
+
     static Duration waitTime(@Nullable Duration wait) {
         Duration time = given(wait, BrokerException.INVALID_ARGUMENT, "time to wait");
         if (time.isNegative()) {
@@ -27,7 +32,7 @@ final class Arguments {
         return time;
     }
 
-    static <T> T given(@Nullable T value, int errorNumber, String what) {
+    public static <T> T given(@Nullable T value, int errorNumber, String what) {
         if (value == null) {
             throw new BrokerException(errorNumber, "The " + what + " is null. Give one.");
         }

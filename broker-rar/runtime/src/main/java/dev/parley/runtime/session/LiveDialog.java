@@ -69,7 +69,7 @@ final class LiveDialog implements Dialog {
 
     @Override
     public void send(OutgoingMessage message) {
-        session.perform(statements -> statements.send(handle(), message));
+        session.perform(statements -> statements.send(handle(), Arguments.message(message)));
     }
 
     @Override

@@ -47,10 +47,10 @@ abstract class Session implements BrokerSession {
 
     @Override
     public final void send(Collection<? extends Dialog> dialogs, OutgoingMessage message) {
-        List<UUID> handles = dialogs.stream()
+        List<UUID> handles = Arguments.given(dialogs, 8418, "list of dialogs").stream()
                 .map(dialog -> Arguments.given(dialog, 8418, "dialog").handle())
                 .toList();
-        perform(statements -> statements.send(handles, message));
+        perform(statements -> statements.send(handles, Arguments.message(message)));
     }
 
     @Override
