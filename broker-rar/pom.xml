@@ -22,6 +22,7 @@
     <module>runtime</module>
     <module>jms</module>
     <module>testkit</module>
+    <module>cli</module>
     <module>adapter</module>
   </modules>
 </project>

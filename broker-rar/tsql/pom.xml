@@ -11,7 +11,7 @@
 
   <artifactId>parley-tsql</artifactId>
   <name>Parley T-SQL</name>
-  <description>Internal: reads T-SQL scripts and applies them to a catalog</description>
+  <description>Internal: reads T-SQL scripts and applies or runs them</description>
 
   <dependencies>
     <dependency>
@@ -22,6 +22,11 @@
       <groupId>org.antlr</groupId>
       <artifactId>antlr4-runtime</artifactId>
       <version>${antlr.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.parley</groupId>
+      <artifactId>parley-store-sqlite</artifactId>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>ch.qos.logback</groupId>
@@ -37,7 +42,6 @@
         <artifactId>antlr4-maven-plugin</artifactId>
         <version>${antlr.version}</version>
         <configuration>
-          <listener>false</listener>
           <treatWarningsAsErrors>true</treatWarningsAsErrors>
         </configuration>
         <executions>

@@ -45,6 +45,11 @@ public final class Savepoints {
         receipts.restore(mark.receipts);
     }
 
+    /** Gives up a point, and the memory that its copy takes. */
+    public void release(Mark mark) {
+        marks.remove(mark);
+    }
+
     void clear() {
         marks.clear();
     }

@@ -92,6 +92,10 @@ public final class Statements {
         return holdings.dialog(handle).group();
     }
 
+    public int priorityOf(UUID handle) {
+        return holdings.dialog(handle).terms().priority();
+    }
+
     public DialogState stateOf(UUID handle) {
         return holdings.find(handle).map(HeldDialog::state).orElse(DialogState.CLOSED);
     }

@@ -16,6 +16,8 @@ import dev.parley.engine.catalog.MessageType;
 import dev.parley.engine.catalog.QualifiedName;
 import dev.parley.engine.catalog.Queue;
 import dev.parley.engine.catalog.Service;
+import dev.parley.tsql.definition.DefinitionScript;
+import dev.parley.tsql.definition.Deployment;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -42,8 +44,8 @@ class ApplyTest {
     @Test
     void statementsMayComeInAnyOrderAcrossScripts() {
         deploy(
-                Script.parse("a.sql", "ALTER QUEUE orders WITH ACTIVATION (MAX_QUEUE_READERS = 2)"),
-                Script.parse("b.sql", SHOP));
+                Scripts.parse("a.sql", "ALTER QUEUE orders WITH ACTIVATION (MAX_QUEUE_READERS = 2)"),
+                Scripts.parse("b.sql", SHOP));
 
         assertThat(service().queue()).isEqualTo(orders().id());
         assertThat(readers()).isEqualTo(2);
@@ -102,19 +104,20 @@ class ApplyTest {
 
     @Test
     void anAlterInOneScriptOutranksAChangedCreateInAnother() {
-        Script tuning = Script.parse("tuning.sql", "ALTER QUEUE Orders WITH ACTIVATION (MAX_QUEUE_READERS = 2)");
-        deploy(Script.parse("shop.sql", SHOP), tuning);
+        DefinitionScript tuning =
+                Scripts.parse("tuning.sql", "ALTER QUEUE Orders WITH ACTIVATION (MAX_QUEUE_READERS = 2)");
+        deploy(Scripts.parse("shop.sql", SHOP), tuning);
 
-        deploy(Script.parse("shop.sql", EIGHT_READERS), tuning);
+        deploy(Scripts.parse("shop.sql", EIGHT_READERS), tuning);
         assertThat(readers()).isEqualTo(2);
     }
 
     @Test
     void aRemovedAlterUncoversTheCreateInAnotherScript() {
-        Script shop = Script.parse("shop.sql", SHOP);
-        deploy(shop, Script.parse("tuning.sql", "ALTER QUEUE Orders WITH ACTIVATION (MAX_QUEUE_READERS = 2)"));
+        DefinitionScript shop = Scripts.parse("shop.sql", SHOP);
+        deploy(shop, Scripts.parse("tuning.sql", "ALTER QUEUE Orders WITH ACTIVATION (MAX_QUEUE_READERS = 2)"));
 
-        deploy(shop, Script.parse("tuning.sql", "ALTER QUEUE Orders WITH RETENTION = OFF"));
+        deploy(shop, Scripts.parse("tuning.sql", "ALTER QUEUE Orders WITH RETENTION = OFF"));
 
         assertThat(readers()).isEqualTo(4);
     }
@@ -231,10 +234,10 @@ class ApplyTest {
 
     @Test
     void scriptsOfOneDeploymentMayRepeatButNotContradictEachOther() {
-        deploy(Script.parse("a.sql", SHOP), Script.parse("b.sql", SHOP));
+        deploy(Scripts.parse("a.sql", SHOP), Scripts.parse("b.sql", SHOP));
         assertThat(definitions.queues()).filteredOn(queue -> !queue.isBuiltIn()).hasSize(1);
 
-        assertThatThrownBy(() -> deploy(Script.parse("a.sql", SHOP), Script.parse("b.sql", EIGHT_READERS)))
+        assertThatThrownBy(() -> deploy(Scripts.parse("a.sql", SHOP), Scripts.parse("b.sql", EIGHT_READERS)))
                 .hasMessageStartingWith("b.sql:4:1: ")
                 .hasMessageContainingAll("a.sql:4:1", "MAX_QUEUE_READERS");
     }
@@ -304,18 +307,18 @@ class ApplyTest {
     }
 
     private void deploy(String fileName, String text) {
-        deploy(Script.parse(fileName, text));
+        deploy(Scripts.parse(fileName, text));
     }
 
     /** Goes through the stored form, and through a restart that must change nothing. */
-    private void deploy(Script... scripts) {
+    private void deploy(DefinitionScript... scripts) {
         Definitions applied = Script.apply(List.of(scripts), definitions);
         definitions = CatalogFormat.read(CatalogFormat.write(applied));
         assertThat(Script.apply(List.of(scripts), definitions)).isEqualTo(applied);
     }
 
     private void execute(String text) {
-        definitions = Script.parse("operator", text).execute(definitions);
+        definitions = Scripts.execute(Scripts.parse("operator", text), definitions);
     }
 
     private Catalog catalog() {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.engine.catalog.Definitions;
 import dev.parley.engine.catalog.Service;
+import dev.parley.tsql.definition.DefinitionScript;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,16 +18,16 @@ class ManualTest {
 
     @Test
     void theExamplesRunInOrderAndApplyAlike() throws IOException {
-        List<Script> examples = SQL_BLOCK
+        List<DefinitionScript> examples = SQL_BLOCK
                 .matcher(Files.readString(Path.of("../../docs/definitions.md")))
                 .results()
-                .map(block -> Script.parse("definitions.md", block.group(1)))
+                .map(block -> Scripts.parse("definitions.md", block.group(1)))
                 .toList();
         Definitions executed = Definitions.BUILT_IN;
         Definitions applied = Definitions.BUILT_IN;
 
-        for (Script example : examples) {
-            executed = example.execute(executed);
+        for (DefinitionScript example : examples) {
+            executed = Scripts.execute(example, executed);
             applied = Script.apply(List.of(example), applied);
             assertThat(applied)
                     .usingRecursiveComparison()

@@ -15,14 +15,12 @@ import dev.parley.engine.catalog.QualifiedName;
 import dev.parley.engine.catalog.Queue;
 import dev.parley.engine.catalog.SentBy;
 import dev.parley.engine.catalog.Service;
-import dev.parley.tsql.grammar.TsqlLexer;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -91,17 +89,14 @@ class ScriptTest {
     }
 
     @Test
-    void everyKeywordThatIsNotReservedIsAName() {
-        List<String> words = IntStream.range(TsqlLexer.WITH + 1, TsqlLexer.COMMA)
-                .mapToObj(TsqlLexer.VOCABULARY::getSymbolicName)
-                .toList();
+    void aKeywordThatIsNotReservedIsAName() {
+        List<String> words = List.of("STATUS", "QUEUE", "SERVICE", "MESSAGE", "TARGET", "SEND", "RECEIVE", "GO", "XML");
 
         Catalog catalog = run(words.stream().map(word -> "CREATE QUEUE " + word).collect(Collectors.joining("\n")));
 
         assertThat(catalog.queues().all())
                 .filteredOn(queue -> !queue.isBuiltIn())
                 .extracting(queue -> queue.name().name())
-                .contains("STATUS")
                 .isEqualTo(words);
     }
 
@@ -117,11 +112,11 @@ class ScriptTest {
     })
     void aFileGivesTheSameCatalogHoweverItWasSaved(String charset, boolean mark) {
         String text = "-- Café\nCREATE QUEUE Bücher\nGO\nCREATE\u00A0SERVICE [//shop/€] ON QUEUE BÜCHER\n";
-        Definitions expected = Script.apply(List.of(Script.parse("s.sql", text)), Definitions.BUILT_IN);
+        Definitions expected = Script.apply(List.of(Scripts.parse("s.sql", text)), Definitions.BUILT_IN);
 
         for (String lineEnd : List.of("\n", "\r\n", "\r")) {
             byte[] saved = ((mark ? "\uFEFF" : "") + text.replace("\n", lineEnd)).getBytes(Charset.forName(charset));
-            assertThat(Script.apply(List.of(Script.read("s.sql", saved)), Definitions.BUILT_IN))
+            assertThat(Script.apply(List.of(Scripts.read("s.sql", saved)), Definitions.BUILT_IN))
                     .isEqualTo(expected);
         }
         assertThat(expected.services())
@@ -132,7 +127,7 @@ class ScriptTest {
 
     @Test
     void anEmptyFileDefinesNothing() {
-        assertThat(Script.read("s.sql", new byte[0]).execute(Definitions.BUILT_IN))
+        assertThat(Scripts.execute(Scripts.read("s.sql", new byte[0]), Definitions.BUILT_IN))
                 .isEqualTo(Definitions.BUILT_IN);
     }
 
@@ -140,7 +135,7 @@ class ScriptTest {
     void aTruncatedUtf16FileIsRefusedWhereItBreaks() {
         byte[] whole = "\uFEFFGO\r\nCREATE".getBytes(StandardCharsets.UTF_16LE);
 
-        assertThatThrownBy(() -> Script.read("s.sql", Arrays.copyOf(whole, whole.length - 1)))
+        assertThatThrownBy(() -> Scripts.read("s.sql", Arrays.copyOf(whole, whole.length - 1)))
                 .hasMessageStartingWith("s.sql:2:6: The file starts as UTF-16LE");
     }
 
@@ -155,18 +150,18 @@ class ScriptTest {
 
     static Stream<Arguments> badSyntax() {
         return Stream.of(
-                arguments("CREATE QUEUE", 102, "1:13: Expected a name, but found the end of the script."),
-                arguments("CREATE QUEUE\nGO", 102, "2:1: Expected a name, but found the GO"),
+                arguments("CREATE QUEUE", 102, "1:13: Expected a name, but found the end of the batch."),
+                arguments("CREATE QUEUE\nGO", 102, "1:13: Expected a name, but found the end of the batch."),
                 arguments(
                         "CREATE QUEUE q STATUS = ON",
                         102,
-                        "1:16: Expected ON, WITH or the next CREATE or ALTER statement, but found 'STATUS'."),
+                        "1:16: Expected WITH, ON or the next statement, but found 'STATUS'."),
                 arguments("GO\r\nCREATE QUEUE q WITH STATUS = YES", 102, "2:30: Expected OFF or ON, but found 'YES'."),
                 arguments("CREATE QUEUE q WITH STATUS ON", 102, "1:28: Expected '=', but found 'ON'."),
                 arguments(
                         "CREATE QUEUE q WITH STATUS = ON,;",
                         102,
-                        "1:33: Expected ACTIVATION, POISON_MESSAGE_HANDLING, RETENTION or STATUS,"),
+                        "1:33: Expected STATUS, RETENTION, POISON_MESSAGE_HANDLING or ACTIVATION,"),
                 arguments("CREATE QUEUE q WITH STATUS = ON, STATUS = OFF", 102, "1:34: STATUS is given twice."),
                 arguments("CREATE CONTRACT c (a SENT BY ANY b", 102, "1:34: Expected ',' or ')', but found 'b'."),
                 arguments(
@@ -178,16 +173,12 @@ class ScriptTest {
                         102,
                         "1:30: Expected a name, but found 'DEFAULT'. Write such"),
                 arguments("CREATE QUEUE “q”", 102, "1:14: Expected a name, but found '“'. Replace the typographic"),
-                arguments("CREAT QUEUE q", 102, "1:1: Expected the next CREATE or ALTER statement, but found 'CREAT'."),
+                arguments("CREAT QUEUE q", 102, "1:1: Expected a statement, but found 'CREAT'."),
                 arguments("CREATE QUEUE [a\nCREATE QUEUE [b]", 102, "1:14: This name runs past the end of its line."),
                 arguments("CREATE QUEUE [q", 105, "1:14: This [ is never closed."),
                 arguments("CREATE XML SCHEMA COLLECTION c AS N'<", 105, "1:35: This N' is never closed."),
                 arguments("/**/ /* a /* b */ CREATE QUEUE q", 113, "1:6: This comment is never closed."),
-                arguments("CREATE QUEUE q\nDROP QUEUE q", 40100, "2:1: DROP is not supported."),
-                arguments("use Shop", 40100, "1:1: USE is not supported."),
-                arguments("CREATE ROUTE r WITH ADDRESS = 'LOCAL'", 40100, "1:1: CREATE ROUTE is not supported."),
-                arguments("ALTER SERVICE s ON QUEUE q", 40100, "1:1: ALTER SERVICE is not supported."),
-                arguments("CREATE QUEUE [$(Env)Orders]", 40100, "1:14: Variables are not supported."));
+                arguments("CREATE QUEUE [$(Env)Orders]", 40005, "1:15: The variable $(Env) is not set."));
     }
 
     static Stream<Arguments> badDefinitions() {
@@ -230,6 +221,6 @@ class ScriptTest {
     }
 
     private static Catalog run(String script) {
-        return new Catalog(1, Script.parse("s.sql", script).execute(Definitions.BUILT_IN));
+        return new Catalog(1, Scripts.execute(Scripts.parse("s.sql", script), Definitions.BUILT_IN));
     }
 }

@@ -11,7 +11,7 @@ import org.xml.sax.XMLReader;
 import org.xml.sax.helpers.DefaultHandler;
 
 /** The JDK's own parsers, whatever the server has installed, with DTDs off and the same limits on every JDK. */
-final class Parsers {
+public final class Parsers {
 
     /** SQL Server's limit for the nesting of elements. */
     static final int MAX_DEPTH = 128;
@@ -27,7 +27,7 @@ final class Parsers {
 
     private Parsers() {}
 
-    static XMLReader streaming() {
+    public static XMLReader streaming() {
         try {
             SAXParserFactory factory = SAXParserFactory.newDefaultNSInstance();
             factory.setFeature(XMLConstants.FEATURE_SECURE_PROCESSING, true);
@@ -42,7 +42,7 @@ final class Parsers {
         }
     }
 
-    static DocumentBuilder tree() {
+    public static DocumentBuilder tree() {
         try {
             DocumentBuilderFactory factory = DocumentBuilderFactory.newDefaultNSInstance();
             factory.setFeature(XMLConstants.FEATURE_SECURE_PROCESSING, true);

@@ -2,8 +2,12 @@ package dev.parley.runtime.broker;
 
 import dev.parley.BrokerException;
 import dev.parley.engine.Engine;
-import dev.parley.engine.catalog.Definitions;
+import dev.parley.runtime.script.LoggedOutput;
+import dev.parley.runtime.script.ScriptWaits;
 import dev.parley.tsql.Script;
+import dev.parley.tsql.definition.DefinitionScript;
+import dev.parley.tsql.run.Session;
+import dev.parley.tsql.syntax.ScriptVariables;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URL;
@@ -16,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.WeakHashMap;
-import java.util.function.UnaryOperator;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -37,7 +40,7 @@ public final class DefinitionScripts {
     /** Applies an application's scripts, if it has any, unless that has been done. Cheap after the first time. */
     public void applyOnce(ClassLoader application) {
         if (!applied.contains(application)) {
-            List<Script> scripts = find(application);
+            List<DefinitionScript> scripts = find(application);
             if (!scripts.isEmpty()) {
                 apply(scripts);
             }
@@ -46,7 +49,7 @@ public final class DefinitionScripts {
     }
 
     public void applyRequired(ClassLoader application) {
-        List<Script> scripts = find(application);
+        List<DefinitionScript> scripts = find(application);
         if (scripts.isEmpty()) {
             throw new BrokerException(
                     BrokerException.CONFIGURATION,
@@ -59,45 +62,54 @@ public final class DefinitionScripts {
 
     public void apply(Path script) {
         try {
-            apply(List.of(Script.read(script.toString(), Files.readAllBytes(script))));
+            apply(List.of(Script.read(script.toString(), Files.readAllBytes(script), variables())));
         } catch (IOException e) {
             throw unreadable(script, e);
         }
     }
 
     public void execute(String statements) {
-        change(Script.parse("statements", statements)::execute);
+        change(() -> Session.define(engine, new ScriptWaits(engine), new LoggedOutput(), "statements", statements));
     }
 
-    private void apply(List<Script> scripts) {
-        change(current -> Script.apply(scripts, current));
+    private void apply(List<DefinitionScript> scripts) {
+        change(() -> engine.catalogs().change(current -> Script.apply(scripts, current)));
+        for (DefinitionScript script : scripts) {
+            script.passedOver().forEach(notice -> LOG.info("{}", notice));
+            script.toPort().forEach(notice -> LOG.warn("{}", notice));
+        }
     }
 
-    private void change(UnaryOperator<Definitions> edit) {
+    private void change(Runnable edit) {
         engine.requireOpen();
         long before = engine.catalogs().current().version();
-        long after = engine.catalogs().change(edit).version();
+        edit.run();
+        long after = engine.catalogs().current().version();
         if (after != before) {
             LOG.info("Parley's definitions are now at version {}.", after);
         }
     }
 
-    private static List<Script> find(ClassLoader application) {
+    private static List<DefinitionScript> find(ClassLoader application) {
         // By address, as a loader can list one file twice.
-        Map<String, Script> scripts = new LinkedHashMap<>();
+        Map<String, DefinitionScript> scripts = new LinkedHashMap<>();
         try {
             for (URL url : Collections.list(application.getResources(RESOURCE))) {
                 URLConnection connection = url.openConnection();
                 // A cached jar would stay open, and be read again after a redeployment.
                 connection.setUseCaches(false);
                 try (InputStream in = connection.getInputStream()) {
-                    scripts.put(url.toString(), Script.read(url.getPath(), in.readAllBytes()));
+                    scripts.put(url.toString(), Script.read(url.getPath(), in.readAllBytes(), variables()));
                 }
             }
         } catch (IOException e) {
             throw unreadable(RESOURCE, e);
         }
         return List.copyOf(scripts.values());
+    }
+
+    private static ScriptVariables variables() {
+        return new ScriptVariables(Map.of());
     }
 
     private static BrokerException unreadable(Object script, IOException cause) {

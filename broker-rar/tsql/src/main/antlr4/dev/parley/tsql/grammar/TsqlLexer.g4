@@ -1,69 +1,23 @@
+// Keywords are plain words here: most are not reserved, and a script may hold any statement that SQL Server knows.
 lexer grammar TsqlLexer;
 
-options { caseInsensitive = true; }
-
-// Reserved words.
-ALTER : 'ALTER' ;
-ANY : 'ANY' ;
-AS : 'AS' ;
-AUTHORIZATION : 'AUTHORIZATION' ;
-BY : 'BY' ;
-CREATE : 'CREATE' ;
-DEFAULT : 'DEFAULT' ;
-DROP : 'DROP' ;
-EXEC : 'EXEC' ;
-EXECUTE : 'EXECUTE' ;
-OFF : 'OFF' ;
-ON : 'ON' ;
-SCHEMA : 'SCHEMA' ;
-WITH : 'WITH' ;
-
-// Words that may also be names. Each is listed again in the parser's rule "word".
-ACTIVATION : 'ACTIVATION' ;
-COLLECTION : 'COLLECTION' ;
-CONTRACT : 'CONTRACT' ;
-EMPTY : 'EMPTY' ;
-GO : 'GO' ;
-INITIATOR : 'INITIATOR' ;
-MAX_QUEUE_READERS : 'MAX_QUEUE_READERS' ;
-MESSAGE : 'MESSAGE' ;
-NONE : 'NONE' ;
-OWNER : 'OWNER' ;
-POISON_MESSAGE_HANDLING : 'POISON_MESSAGE_HANDLING' ;
-PROCEDURE_NAME : 'PROCEDURE_NAME' ;
-QUEUE : 'QUEUE' ;
-RETENTION : 'RETENTION' ;
-SELF : 'SELF' ;
-SENT : 'SENT' ;
-SERVICE : 'SERVICE' ;
-STATUS : 'STATUS' ;
-TARGET : 'TARGET' ;
-TYPE : 'TYPE' ;
-VALID_XML : 'VALID_XML' ;
-VALIDATION : 'VALIDATION' ;
-WELL_FORMED_XML : 'WELL_FORMED_XML' ;
-XML : 'XML' ;
-
-COMMA : ',' ;
-DOT : '.' ;
-EQUALS : '=' ;
-OPEN : '(' ;
-CLOSE : ')' ;
-SEMICOLON : ';' ;
-
-NUMBER : '-'? [0-9]+ ('.' [0-9]+)? ;
-STRING : 'N'? '\'' (~'\'' | '\'\'')* '\'' ;
+BINARY : '0' [xX] [0-9a-fA-F]* ;
+NUMBER : ([0-9]+ ('.' [0-9]*)? | '.' [0-9]+) ([eE] [+-]? [0-9]+)? ;
+STRING : [nN]? '\'' (~'\'' | '\'\'')* '\'' ;
 DELIMITED : '[' (~']' | ']]')* ']' | '"' (~'"' | '""')* '"' ;
-WORD options { caseInsensitive = false; } : [\p{L}_#] [\p{L}\p{M}\p{N}_#@$]* ;
-UNCLOSED : 'N'? '\'' | '[' | '"' ;
+VARIABLE : '@' PART+ ;
+WORD : [\p{L}_#] PART* ;
+UNCLOSED : [nN]? '\'' | '[' | '"' ;
 
 // Joined files have marks in the middle, and DOS tools end a file with Ctrl-Z.
-SPACE options { caseInsensitive = false; } : [\p{White_Space}\u200B\uFEFF\u001A]+ -> skip ;
+SPACE : [\p{White_Space}\u200B\uFEFF\u001A]+ -> skip ;
 LINE_COMMENT : '--' ~'\n'* -> channel(HIDDEN) ;
 COMMENT_START : '/*' -> channel(HIDDEN), pushMode(COMMENT) ;
 
-// Left to the parser, so that all syntax errors are worded in one place.
-OTHER : . ;
+// Any other character too, so that all syntax errors are worded in one place.
+SYMBOL : [-+*/%&|^<>!] '=' | '<>' | '!<' | '!>' | '::' | . ;
+
+fragment PART : [\p{L}\p{M}\p{N}_#@$] ;
 
 mode COMMENT;
 

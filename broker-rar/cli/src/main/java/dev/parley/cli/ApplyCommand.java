@@ -1,0 +1,104 @@
+package dev.parley.cli;
+
+import dev.parley.engine.Engine;
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.Definitions;
+import dev.parley.tsql.Script;
+import dev.parley.tsql.definition.DefinitionScript;
+import dev.parley.tsql.definition.Export;
+import dev.parley.tsql.syntax.Notice;
+import dev.parley.tsql.syntax.ScriptVariables;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Loads definitions as a deployment does. */
+@Command(
+        name = "apply",
+        description =
+                "Loads the broker's definitions from scripts, whole or not at all: creates what is missing, alters what a script has changed, and drops nothing. Every other statement is passed over with a notice.",
+        footer = {
+            "%nExamples:",
+            "  apply --store data parley.sql",
+            "  apply --store data --dry-run --var Env=test DatabaseProject/"
+        })
+final class ApplyCommand implements Runnable {
+
+    @Mixin
+    private StoreOptions store = new StoreOptions();
+
+    @Mixin
+    private VariableOptions variables = new VariableOptions();
+
+    @Option(names = "--dry-run", description = "Show the plan, and change nothing.")
+    private boolean dryRun;
+
+    @Parameters(
+            paramLabel = "FILE|FOLDER",
+            arity = "1..*",
+            description = "A script, a folder of .sql files in any order, or - for standard input.")
+    private List<String> sources = new ArrayList<>();
+
+    private final Terminal terminal;
+    private List<String> plan = List.of();
+
+    ApplyCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public void run() {
+        ScriptVariables values = variables.variables();
+        List<DefinitionScript> scripts = sources.stream()
+                .flatMap(source -> source.equals(ScriptFiles.STANDARD_INPUT)
+                        ? Stream.of(source)
+                        : ScriptFiles.under(source).stream())
+                .distinct()
+                .map(file -> read(file, values))
+                .toList();
+        scripts.forEach(script -> script.passedOver().forEach(terminal.err()::println));
+        if (dryRun) {
+            planned(scripts, store.definitions().orElse(Definitions.BUILT_IN));
+        } else {
+            store.with(engine -> apply(engine, scripts));
+        }
+        plan.forEach(terminal::println);
+        String changes = plan.size() + (plan.size() == 1 ? " change" : " changes");
+        terminal.println(
+                plan.isEmpty()
+                        ? "Nothing to change."
+                        : dryRun ? changes + " planned, and none made." : changes + " made.");
+        List<Notice> toPort =
+                scripts.stream().flatMap(script -> script.toPort().stream()).toList();
+        if (!toPort.isEmpty()) {
+            terminal.println("\nTo port by hand:");
+            toPort.forEach(notice -> terminal.println("  " + notice));
+        }
+    }
+
+    private Catalog apply(Engine engine, List<DefinitionScript> scripts) {
+        Catalog applied = engine.catalogs().change(current -> planned(scripts, current));
+        engine.sweeper().finish();
+        return applied;
+    }
+
+    private Definitions planned(List<DefinitionScript> scripts, Definitions current) {
+        Definitions wanted = Script.apply(scripts, current);
+        plan = new Export(wanted).changesSince(new Export(current));
+        return wanted;
+    }
+
+    private DefinitionScript read(String file, ScriptVariables values) {
+        return file.equals(ScriptFiles.STANDARD_INPUT)
+                ? Script.parse(
+                        ScriptFiles.STANDARD_INPUT_NAME,
+                        new InputLines(terminal.in()).stream().collect(Collectors.joining("\n")),
+                        values)
+                : Script.parse(file, ScriptFiles.text(file), values);
+    }
+}

@@ -1,0 +1,32 @@
+package dev.parley.cli;
+
+import dev.parley.tsql.definition.Export;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+/** Prints the catalog. */
+@Command(
+        name = "export",
+        description =
+                "Prints the broker's definitions as a script that apply and run accept. Dialogs and messages are not in it.",
+        footer = {"%nExample:", "  export --store data > parley.sql"})
+final class ExportCommand implements Runnable {
+
+    @Mixin
+    private StoreOptions store = new StoreOptions();
+
+    private final Terminal terminal;
+
+    ExportCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public void run() {
+        store.definitions()
+                .ifPresentOrElse(
+                        definitions -> terminal.write(out -> out.write(new Export(definitions).script())),
+                        () -> terminal.err()
+                                .println("The store's directory does not exist, so there is nothing to export."));
+    }
+}

@@ -1,0 +1,41 @@
+package dev.parley.cli;
+
+import dev.parley.tsql.query.Table;
+import dev.parley.tsql.run.Output;
+import dev.parley.tsql.syntax.Notice;
+import picocli.CommandLine.Option;
+
+/** The option that chooses how result sets look, and a session's output in that form. */
+final class FormatOptions {
+
+    enum Format {
+        TABLE,
+        JSON
+    }
+
+    @Option(
+            names = "--format",
+            paramLabel = "table|json",
+            description = "With json, each result set is one line: an array of objects by column name. Default: table.")
+    private Format format = Format.TABLE;
+
+    Output outputTo(Terminal terminal) {
+        return new Output() {
+            @Override
+            public void result(Table rows) {
+                (format == Format.JSON ? new JsonResult(rows.columns()) : new TableResult(rows.columns()))
+                        .write(rows, terminal);
+            }
+
+            @Override
+            public void print(String text) {
+                terminal.err().println(text);
+            }
+
+            @Override
+            public void notice(Notice notice) {
+                terminal.err().println(notice);
+            }
+        };
+    }
+}

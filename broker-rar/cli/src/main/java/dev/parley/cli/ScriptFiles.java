@@ -1,0 +1,80 @@
+package dev.parley.cli;
+
+import dev.parley.BrokerException;
+import dev.parley.tsql.syntax.ScriptText;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The scripts that a command's arguments name. */
+final class ScriptFiles {
+
+    static final String STANDARD_INPUT = "-";
+    static final String STANDARD_INPUT_NAME = "stdin";
+
+    /** Where a database project puts what it builds, which repeats its sources. */
+    private static final Set<String> BUILD_OUTPUT = Set.of("bin", "obj");
+
+    private ScriptFiles() {}
+
+    static String text(String file) {
+        try {
+            if (Files.isDirectory(Path.of(file))) {
+                throw new BrokerException(
+                        BrokerException.CONFIGURATION,
+                        file + " is a folder, whose files have no order to run in. Name them, or use apply.");
+            }
+            return ScriptText.decode(file, Files.readAllBytes(Path.of(file)));
+        } catch (IOException | InvalidPathException e) {
+            throw unreadable(file, e);
+        }
+    }
+
+    /** A file itself, or the .sql files in a folder and below, by their absolute paths. */
+    static List<String> under(String argument) {
+        try {
+            Path root = Path.of(argument).toRealPath();
+            if (!Files.isDirectory(root)) {
+                return List.of(Path.of(argument).toAbsolutePath().normalize().toString());
+            }
+            try (Stream<Path> all = Files.walk(root)) {
+                List<String> found = all.filter(path -> isSource(root.relativize(path)) && Files.isRegularFile(path))
+                        .map(Path::toString)
+                        .sorted()
+                        .toList();
+                if (found.isEmpty()) {
+                    throw new BrokerException(
+                            BrokerException.CONFIGURATION,
+                            "There is no .sql file in " + argument + ". Check the folder's name.");
+                }
+                return found;
+            }
+        } catch (IOException | UncheckedIOException | InvalidPathException e) {
+            throw unreadable(argument, e);
+        }
+    }
+
+    static BrokerException unreadable(String script, Exception cause) {
+        String reason = cause instanceof NoSuchFileException ? "there is no such file" : cause.toString();
+        return new BrokerException(
+                BrokerException.CONFIGURATION,
+                "The script " + script + " cannot be read: " + reason + ". Check its path and permissions.",
+                cause);
+    }
+
+    private static boolean isSource(Path relative) {
+        String path = relative.toString().toLowerCase(Locale.ROOT);
+        return path.endsWith(".sql")
+                && !BUILD_OUTPUT.contains(relative.getName(0).toString().toLowerCase(Locale.ROOT))
+                && IntStream.range(0, relative.getNameCount())
+                        .noneMatch(part -> relative.getName(part).toString().startsWith("."));
+    }
+}

@@ -1,0 +1,111 @@
+package dev.parley.cli;
+
+import dev.parley.runtime.script.ScriptWaits;
+import dev.parley.tsql.query.Variables;
+import dev.parley.tsql.run.BatchParser;
+import dev.parley.tsql.run.Session;
+import dev.parley.tsql.syntax.Batch;
+import dev.parley.tsql.syntax.Batches;
+import dev.parley.tsql.syntax.ScriptError;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+/** Executes statements as a person types them. */
+@Command(
+        name = "shell",
+        description =
+                "Executes statements as they are typed: at a semicolon that ends one, or at GO. Variables last for the whole session. Leave with exit or Ctrl-D.",
+        footer = {"%nExample:", "  shell --store data"})
+final class ShellCommand implements Callable<Integer> {
+
+    private static final Pattern EXIT = Pattern.compile("(?i)\\s*:?(exit|quit)\\s*;?\\s*");
+
+    @Mixin
+    private StoreOptions store = new StoreOptions();
+
+    @Mixin
+    private FormatOptions format = new FormatOptions();
+
+    @Mixin
+    private VariableOptions scriptVariables = new VariableOptions();
+
+    private final Terminal terminal;
+    private Variables variables = new Variables();
+    private int status;
+
+    ShellCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    static void warnIfOpen(Session session, Terminal terminal) {
+        if (session.status().transactionCount() > 0) {
+            terminal.err()
+                    .println(
+                            "A transaction is still open at the end, and is rolled back. Add COMMIT to keep its work.");
+        }
+    }
+
+    @Override
+    public Integer call() {
+        return store.with(engine -> {
+            try (Session session = Session.open(engine, new ScriptWaits(engine), format.outputTo(terminal))) {
+                converse(session, new Batches(ScriptFiles.STANDARD_INPUT_NAME, scriptVariables.variables()));
+                warnIfOpen(session, terminal);
+            }
+            return terminal.interactive() ? 0 : status;
+        });
+    }
+
+    private void converse(Session session, Batches typed) {
+        InputLines lines = new InputLines(terminal.in());
+        prompt("End a statement with ; or GO. Leave with exit.\nparley> ");
+        for (Optional<String> line = lines.next();
+                line.isPresent() && !EXIT.matcher(line.get()).matches();
+                line = lines.next()) {
+            accept(session, typed, line.get());
+            boolean inTransaction = session.status().transactionCount() > 0;
+            prompt(!typed.pending().text().isBlank() ? "   ...> " : inTransaction ? "parley*> " : "parley> ");
+        }
+        run(session, typed.take(1));
+    }
+
+    private void accept(Session session, Batches typed, String line) {
+        try {
+            Optional<Batch> ended = typed.add(line);
+            if (ended.isPresent()) {
+                run(session, ended.get());
+            } else if (line.contains(";") && BatchParser.isComplete(typed.pending(), variables.carriedOver())) {
+                run(session, typed.take(1));
+            }
+        } catch (ScriptError e) {
+            typed.take(0);
+            failed(e);
+        }
+    }
+
+    private void run(Session session, Batch batch) {
+        try {
+            for (int round = 0; round < batch.repeats(); round++) {
+                variables = variables.carriedOver();
+                session.run(batch, variables);
+            }
+        } catch (ScriptError e) {
+            failed(e);
+        }
+    }
+
+    private void failed(ScriptError error) {
+        terminal.report(error);
+        status = Main.FAILED;
+    }
+
+    private void prompt(String text) {
+        if (terminal.interactive()) {
+            terminal.err().print(text);
+            terminal.err().flush();
+        }
+    }
+}

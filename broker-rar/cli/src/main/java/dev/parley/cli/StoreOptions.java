@@ -1,0 +1,76 @@
+package dev.parley.cli;
+
+import dev.parley.engine.Engine;
+import dev.parley.engine.catalog.Definitions;
+import dev.parley.runtime.broker.Broker;
+import dev.parley.runtime.broker.Brokers;
+import dev.parley.runtime.broker.Location;
+import dev.parley.runtime.broker.Pending;
+import dev.parley.runtime.broker.Settings;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that say which broker a command works on. */
+final class StoreOptions {
+
+    /** A person would rather hear that the database is down than wait for it. */
+    private static final Duration PATIENCE = Duration.ofSeconds(5);
+
+    @Option(
+            names = "--store",
+            paramLabel = "DIRECTORY|URL",
+            description = "The broker's directory, or a jdbc:postgresql URL. Default: PARLEY_STORE.")
+    private @Nullable String store;
+
+    @Option(names = "--user", paramLabel = "NAME", description = "The PostgreSQL user.")
+    private @Nullable String user;
+
+    @Option(
+            names = "--password-file",
+            paramLabel = "FILE",
+            description =
+                    "A file with that user's password on its first line. Default: the password in PARLEY_PASSWORD.")
+    private @Nullable String passwordFile;
+
+    @Option(names = "--schema", paramLabel = "NAME", description = "The PostgreSQL schema. Default: parley.")
+    private @Nullable String schema;
+
+    /** Opens the broker, creating it if need be, for as long as the work takes. */
+    <T> T with(Function<Engine, T> work) {
+        ExecutorService threads = Executors.newCachedThreadPool(task -> {
+            Thread thread = new Thread(task, "parley");
+            thread.setDaemon(true);
+            return thread;
+        });
+        try (Pending<Broker> broker = Brokers.open(settings(), () -> threads, InstantSource.system())) {
+            return work.apply(broker.await(PATIENCE).engine());
+        } finally {
+            threads.shutdown();
+        }
+    }
+
+    /** Reads the catalog. Empty if the store is a directory that does not exist, which this does not create. */
+    Optional<Definitions> definitions() {
+        return settings().location() instanceof Location.Directory directory && Files.notExists(directory.path())
+                ? Optional.empty()
+                : Optional.of(with(engine -> engine.catalogs().latest().definitions()));
+    }
+
+    private Settings settings() {
+        Map<String, String> given = new HashMap<>();
+        Optional.ofNullable(store).ifPresent(value -> given.put("store", value));
+        Optional.ofNullable(user).ifPresent(value -> given.put("user", value));
+        Optional.ofNullable(passwordFile).ifPresent(value -> given.put("passwordFile", value));
+        Optional.ofNullable(schema).ifPresent(value -> given.put("schema", value));
+        return Settings.resolve(given, null);
+    }
+}

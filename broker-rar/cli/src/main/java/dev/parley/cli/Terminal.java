@@ -1,0 +1,56 @@
+package dev.parley.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.parley.BrokerException;
+import dev.parley.tsql.syntax.ScriptError;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.io.Writer;
+
+/**
+ * The standard streams. Output is UTF-8, whatever the locale.
+ *
+ * @param interactive whether a person is typing
+ */
+record Terminal(InputStream in, Writer out, PrintWriter err, boolean interactive) {
+
+    /** Something to write to standard output. */
+    interface Text {
+        void writeTo(Writer out) throws IOException;
+    }
+
+    Terminal(InputStream in, OutputStream out, OutputStream err, boolean interactive) {
+        this(
+                in,
+                new BufferedWriter(new OutputStreamWriter(out, UTF_8)),
+                new PrintWriter(new OutputStreamWriter(err, UTF_8), true),
+                interactive);
+    }
+
+    /** Writes and flushes. */
+    void write(Text text) {
+        try {
+            text.writeTo(out);
+            out.flush();
+        } catch (IOException e) {
+            throw new BrokerException(
+                    BrokerException.CLOSED, "Standard output cannot be written: " + e.getMessage(), e);
+        }
+    }
+
+    void println(String line) {
+        write(writer -> writer.append(line).append('\n'));
+    }
+
+    void report(BrokerException error) {
+        String level = error instanceof ScriptError located
+                ? "Level " + located.severity() + ", State " + located.state() + ", "
+                : "";
+        err.println("Msg " + error.errorNumber() + ", " + level + error.getMessage());
+    }
+}

@@ -1,0 +1,32 @@
+package dev.parley.runtime.script;
+
+import dev.parley.BrokerException;
+import dev.parley.tsql.query.Table;
+import dev.parley.tsql.run.Output;
+import dev.parley.tsql.syntax.Notice;
+import dev.parley.tsql.syntax.ScriptError;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The output of statements that an application runs, which has only the log to go to. */
+public final class LoggedOutput implements Output {
+
+    private static final Logger LOG = LoggerFactory.getLogger(LoggedOutput.class);
+
+    @Override
+    public void result(Table rows) {
+        throw new BrokerException(
+                ScriptError.NOT_SUPPORTED,
+                "A result set has nowhere to go here. Use views(), or the command line's run.");
+    }
+
+    @Override
+    public void print(String text) {
+        LOG.info("{}", text);
+    }
+
+    @Override
+    public void notice(Notice notice) {
+        LOG.info("{}", notice);
+    }
+}

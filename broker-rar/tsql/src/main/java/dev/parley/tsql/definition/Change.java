@@ -1,0 +1,13 @@
+package dev.parley.tsql.definition;
+
+import dev.parley.engine.catalog.Draft;
+import dev.parley.tsql.syntax.Position;
+
+/** A statement that changes the catalog. */
+public interface Change {
+
+    Position at();
+
+    /** Runs the statement as written. */
+    void execute(Draft draft);
+}

@@ -1,0 +1,47 @@
+package dev.parley.tsql.definition;
+
+import dev.parley.engine.catalog.Draft;
+import dev.parley.tsql.syntax.Position;
+import java.util.Map;
+import java.util.Optional;
+
+/** ENABLE_BROKER, DISABLE_BROKER or HONOR_BROKER_PRIORITY. */
+public record DatabaseSwitch(Position at, String option, boolean on) implements Definition {
+
+    public static final String ENABLED = "ENABLE_BROKER";
+    public static final String HONOR_PRIORITY = "HONOR_BROKER_PRIORITY";
+
+    @Override
+    public Subject subject() {
+        return new Subject(Kind.DATABASE, "the database");
+    }
+
+    @Override
+    public boolean creates() {
+        return false;
+    }
+
+    @Override
+    public Optional<Integer> id(Draft draft) {
+        return Optional.of(0);
+    }
+
+    @Override
+    public void execute(Draft draft) {
+        if (option.equals(ENABLED)) {
+            draft.enableBroker(on);
+        } else {
+            draft.honorPriority(on);
+        }
+    }
+
+    @Override
+    public Map<String, String> options() {
+        return Map.of(option, on ? "ON" : "OFF");
+    }
+
+    @Override
+    public void alter(Draft draft, String changed) {
+        execute(draft);
+    }
+}

@@ -1,0 +1,88 @@
+package dev.parley.tsql.definition;
+
+import dev.parley.engine.catalog.Draft;
+import dev.parley.engine.catalog.Name;
+import dev.parley.engine.catalog.QualifiedName;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A statement that says how one object should be.
+ *
+ * <p>What a later version of a script may change is given as options, so that one merge serves every kind of object.
+ * Their names and values are stored in the catalog, and so must keep their spelling.
+ */
+public interface Definition extends Change {
+
+    /** In an order in which each refers only to earlier ones. */
+    enum Kind {
+        SCHEMA_COLLECTION,
+        MESSAGE_TYPE,
+        CONTRACT,
+        QUEUE,
+        SERVICE,
+        PRIORITY,
+        NOTIFICATION,
+        DATABASE
+    }
+
+    /** The object that a statement is about, with its name in a form that is equal when the names match. */
+    record Subject(Kind kind, String name) {
+
+        static Subject of(Kind kind, String name) {
+            return new Subject(kind, QualifiedName.quote(name));
+        }
+
+        static Subject of(Kind kind, Name name) {
+            return of(kind, name.text().toLowerCase(Locale.ROOT));
+        }
+
+        static Subject of(Kind kind, QualifiedName name) {
+            return new Subject(kind, folded(name));
+        }
+    }
+
+    static String folded(QualifiedName name) {
+        return name.toString().toLowerCase(Locale.ROOT);
+    }
+
+    Subject subject();
+
+    /** False for ALTER. */
+    default boolean creates() {
+        return true;
+    }
+
+    /** The id of the object, if it exists. */
+    Optional<Integer> id(Draft draft);
+
+    /** Refuses the statement if it could not be made true of the object, which exists. */
+    default void check(Draft draft) {}
+
+    /** The options that the statement spells out. */
+    Map<String, String> options();
+
+    /** What options go back to when a script no longer gives them. Any others stay. */
+    default Map<String, String> defaults() {
+        return Map.of();
+    }
+
+    /** The present values of the object's options that have {@link #defaults()}. */
+    default Map<String, String> actual(Draft draft) {
+        return Map.of();
+    }
+
+    /** Values that restate an existing object rather than ask for a change, unless some script gave another. */
+    default Map<String, String> presumed() {
+        return Map.of();
+    }
+
+    /** What the statement relies on that Parley cannot run. */
+    default Optional<String> toPort() {
+        return Optional.empty();
+    }
+
+    /** Gives the object this statement's value of an option, or the default if the statement has none. */
+    void alter(Draft draft, String option);
+}

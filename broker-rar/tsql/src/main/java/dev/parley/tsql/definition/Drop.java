@@ -1,0 +1,14 @@
+package dev.parley.tsql.definition;
+
+import dev.parley.engine.catalog.Draft;
+import dev.parley.tsql.syntax.Position;
+import java.util.function.Consumer;
+
+/** DROP of one object. */
+record Drop(Position at, Definition.Subject subject, Consumer<Draft> effect) implements Change {
+
+    @Override
+    public void execute(Draft draft) {
+        effect.accept(draft);
+    }
+}

@@ -1,0 +1,83 @@
+package dev.parley.tsql.definition;
+
+import dev.parley.engine.catalog.Defined;
+import dev.parley.engine.catalog.Draft;
+import dev.parley.engine.catalog.Drops;
+import dev.parley.engine.catalog.Name;
+import dev.parley.engine.catalog.QualifiedName;
+import dev.parley.engine.catalog.Shelf;
+import dev.parley.tsql.definition.Definition.Kind;
+import dev.parley.tsql.definition.Definition.Subject;
+import dev.parley.tsql.syntax.Position;
+import dev.parley.tsql.syntax.Token;
+import dev.parley.tsql.syntax.Tokens;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+
+/** Reads DROP of the broker's objects, from the word after the noun. */
+public final class DropParser {
+
+    private final Tokens tokens;
+    private final Position at;
+    private final boolean ifExists;
+
+    public DropParser(Tokens tokens, Token verb) {
+        this.tokens = tokens;
+        at = verb.at();
+        ifExists = tokens.take("IF EXISTS");
+    }
+
+    public List<Change> read(String noun) {
+        return noun.equals("EVENT NOTIFICATION") ? notifications() : List.of(object(noun));
+    }
+
+    private Change object(String noun) {
+        if (noun.equals("QUEUE") || noun.startsWith("XML")) {
+            QualifiedName name = tokens.qualifiedName();
+            return noun.equals("QUEUE")
+                    ? drop(Subject.of(Kind.QUEUE, name), Draft::queues, draft -> name, Drops::queue)
+                    : drop(
+                            Subject.of(Kind.SCHEMA_COLLECTION, name),
+                            Draft::schemaCollections,
+                            draft -> name,
+                            Drops::schemaCollection);
+        }
+        String name = tokens.name();
+        return switch (noun) {
+            case "MESSAGE TYPE" ->
+                drop(Subject.of(Kind.MESSAGE_TYPE, name), Draft::messageTypes, draft -> name, Drops::messageType);
+            case "CONTRACT" -> drop(Subject.of(Kind.CONTRACT, name), Draft::contracts, draft -> name, Drops::contract);
+            case "SERVICE" -> drop(Subject.of(Kind.SERVICE, name), Draft::services, draft -> name, Drops::service);
+            default ->
+                drop(
+                        Subject.of(Kind.PRIORITY, new Name(name)),
+                        Draft::priorities,
+                        draft -> new Name(name),
+                        Drops::priority);
+        };
+    }
+
+    private List<Change> notifications() {
+        List<Name> names = tokens.list(() -> new Name(tokens.name()));
+        tokens.expect("ON QUEUE");
+        Reference<QualifiedName> queue = Reference.qualified(tokens);
+        return names.stream()
+                .map(name -> drop(
+                        NotificationDefinition.subject(name, queue.name()),
+                        Draft::notifications,
+                        draft -> NotificationDefinition.key(draft, name, queue),
+                        Drops::notification))
+                .toList();
+    }
+
+    private <N, T extends Defined> Change drop(
+            Subject subject, Function<Draft, Shelf<N, T>> kind, Function<Draft, N> name, BiConsumer<Drops, T> removal) {
+        return new Drop(at, subject, draft -> {
+            Shelf<N, T> shelf = kind.apply(draft);
+            if (!ifExists || shelf.find(name.apply(draft)).isPresent()) {
+                removal.accept(draft.drop(), shelf.get(name.apply(draft)));
+            }
+        });
+    }
+}

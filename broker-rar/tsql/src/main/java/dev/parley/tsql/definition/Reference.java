@@ -1,0 +1,23 @@
+package dev.parley.tsql.definition;
+
+import dev.parley.engine.catalog.Defined;
+import dev.parley.engine.catalog.QualifiedName;
+import dev.parley.engine.catalog.Shelf;
+import dev.parley.tsql.syntax.Position;
+import dev.parley.tsql.syntax.Tokens;
+
+/** A name by which a statement refers to another object. */
+record Reference<N>(Position at, N name) {
+
+    static Reference<String> plain(Tokens tokens) {
+        return new Reference<>(tokens.at(), tokens.name());
+    }
+
+    static Reference<QualifiedName> qualified(Tokens tokens) {
+        return new Reference<>(tokens.at(), tokens.qualifiedName());
+    }
+
+    <T extends Defined> T in(Shelf<N, T> shelf) {
+        return at.get(() -> shelf.get(name));
+    }
+}

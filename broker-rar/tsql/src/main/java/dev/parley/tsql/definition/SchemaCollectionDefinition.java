@@ -1,0 +1,52 @@
+package dev.parley.tsql.definition;
+
+import dev.parley.engine.catalog.Draft;
+import dev.parley.engine.catalog.QualifiedName;
+import dev.parley.engine.catalog.SchemaCollection;
+import dev.parley.tsql.syntax.Position;
+import java.util.Map;
+import java.util.Optional;
+
+/** CREATE XML SCHEMA COLLECTION, or the ALTER that adds to one. */
+record SchemaCollectionDefinition(Position at, boolean creates, QualifiedName name, String source)
+        implements Definition {
+
+    @Override
+    public Subject subject() {
+        return Subject.of(Kind.SCHEMA_COLLECTION, name);
+    }
+
+    @Override
+    public Optional<Integer> id(Draft draft) {
+        return draft.schemaCollections().find(name).map(SchemaCollection::id);
+    }
+
+    @Override
+    public void execute(Draft draft) {
+        if (creates) {
+            draft.createSchemaCollection(name, source);
+        } else {
+            SchemaCollection collection = draft.schemaCollections().get(name);
+            draft.alterSchemaCollection(collection, after(collection.source()));
+        }
+    }
+
+    /** This CREATE, as if it had held the schemas of a later ALTER from the start. */
+    SchemaCollectionDefinition with(SchemaCollectionDefinition addition) {
+        return new SchemaCollectionDefinition(at, true, name, addition.after(source));
+    }
+
+    private String after(String earlier) {
+        return earlier + "\n" + source.replaceFirst("^\\s*<\\?xml\\s[^>]*\\?>", "");
+    }
+
+    @Override
+    public Map<String, String> options() {
+        return Map.of("the schema text", Digest.of(source));
+    }
+
+    @Override
+    public void alter(Draft draft, String option) {
+        draft.alterSchemaCollection(draft.schemaCollections().get(name), source);
+    }
+}

@@ -1,0 +1,33 @@
+package dev.parley.tsql.query;
+
+import dev.parley.BrokerException;
+import dev.parley.tsql.value.Operators;
+import dev.parley.tsql.value.Value;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** UNION, UNION ALL, EXCEPT or INTERSECT. */
+record Combination(String operator, Query left, Query right) implements Query {
+
+    @Override
+    public Table open(Scope outer) {
+        Table first = left.open(outer);
+        Table second = right.open(outer);
+        if (first.columns().size() != second.columns().size()) {
+            throw new BrokerException(205, "The queries of a " + operator + " must have the same number of columns.");
+        }
+        return new Table(first.columns(), needs -> rows(first, second));
+    }
+
+    private Stream<List<Value>> rows(Table first, Table second) {
+        if (operator.startsWith("UNION")) {
+            Stream<List<Value>> both = Stream.concat(first.rows(), second.rows());
+            return operator.equals("UNION") ? Select.distinct(both) : both;
+        }
+        Set<List<String>> others = second.rows().map(Operators::key).collect(Collectors.toSet());
+        return Select.distinct(first.rows())
+                .filter(row -> others.contains(Operators.key(row)) == operator.equals("INTERSECT"));
+    }
+}

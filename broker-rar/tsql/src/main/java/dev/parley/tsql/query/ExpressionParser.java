@@ -1,0 +1,165 @@
+package dev.parley.tsql.query;
+
+import dev.parley.tsql.syntax.Tokens;
+import dev.parley.tsql.value.Operators;
+import dev.parley.tsql.value.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+
+/** Reads values and conditions, from the loosest operator to the tightest. */
+public final class ExpressionParser {
+
+    private final Tokens tokens;
+    private final Variables variables;
+    private final Mentions mentions = new Mentions();
+    private final Map<String, Query> namedQueries;
+
+    public ExpressionParser(Tokens tokens, Variables variables) {
+        this(tokens, variables, new TreeMap<>(String.CASE_INSENSITIVE_ORDER));
+    }
+
+    private ExpressionParser(Tokens tokens, Variables variables, Map<String, Query> namedQueries) {
+        this.tokens = tokens;
+        this.variables = variables;
+        this.namedQueries = namedQueries;
+    }
+
+    public Expression condition() {
+        return joined("OR", () -> joined("AND", this::negation));
+    }
+
+    public Expression value() {
+        return chain(() -> chain(this::signed, "*", "/", "%"), "+", "-", "&", "|", "^");
+    }
+
+    /** A constant, a variable or anything in parentheses, where an operator could be taken for the next statement's. */
+    public Expression operand() {
+        return signed();
+    }
+
+    /** Reads {@code =}, or {@code +=} and the like, and what follows it. */
+    public Expression assignedTo(Expression target) {
+        String operator = tokens.oneOf("=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=");
+        Expression value = value();
+        return operator.equals("=")
+                ? value
+                : scope -> Operators.apply(operator.substring(0, 1), target.in(scope), value.in(scope));
+    }
+
+    public SelectParser select() {
+        return new SelectParser(new ExpressionParser(tokens, variables, namedQueries));
+    }
+
+    Tokens tokens() {
+        return tokens;
+    }
+
+    Variables variables() {
+        return variables;
+    }
+
+    Mentions mentions() {
+        return mentions;
+    }
+
+    /** Those of the statement's WITH clause. */
+    Map<String, Query> namedQueries() {
+        return namedQueries;
+    }
+
+    private Expression joined(String word, Supplier<Expression> part) {
+        List<Expression> parts = new ArrayList<>();
+        do {
+            parts.add(part.get());
+        } while (takeQuietly(word));
+        return Junction.of(word.equals("AND"), parts);
+    }
+
+    private Expression negation() {
+        if (takeQuietly("NOT")) {
+            return Junction.not(tokens.nested(this::negation));
+        }
+        if (takeQuietly("EXISTS")) {
+            Query query = tokens.parenthesized(() -> select().existence());
+            return scope -> Value.of(query.open(scope).rows().findAny().isPresent());
+        }
+        Expression left = value();
+        if (tokens.peek().isAny("=", "<>", "!=", "<", ">", "<=", ">=", "!<", "!>")) {
+            return new Comparison(tokens.next().key(), left, value());
+        }
+        if (takeQuietly("IS")) {
+            boolean wanted = tokens.oneOf("NULL", "NOT NULL").equals("NULL");
+            return scope -> Value.of(left.in(scope).isNull() == wanted);
+        }
+        if (takeQuietly("NOT")) {
+            return Junction.not(test(left));
+        }
+        return tokens.peek().isAny("LIKE", "IN", "BETWEEN") ? test(left) : left;
+    }
+
+    private Expression test(Expression left) {
+        String test = tokens.oneOf("LIKE", "IN", "BETWEEN");
+        if (test.equals("IN")) {
+            return tokens.parenthesized(() -> among(left));
+        }
+        Expression right = value();
+        if (test.equals("BETWEEN")) {
+            tokens.expect("AND");
+            return new Junction(true, List.of(new Comparison(">=", left, right), new Comparison("<=", left, value())));
+        }
+        Expression escape = takeQuietly("ESCAPE") ? value() : new Expression.Constant(Value.of(""));
+        return scope -> TextFunctions.like(left.in(scope), right.in(scope), escape.in(scope));
+    }
+
+    private Expression among(Expression left) {
+        if (!tokens.is("SELECT")) {
+            return Junction.of(false, tokens.list(() -> new Comparison("=", left, value())));
+        }
+        Query query = select().query();
+        return scope -> {
+            Expression sought = new Expression.Constant(left.in(scope));
+            List<Expression> tests = Operands.column(query.open(scope))
+                    .<Expression>map(value -> new Comparison("=", sought, new Expression.Constant(value)))
+                    .toList();
+            return new Junction(false, tests).in(scope);
+        };
+    }
+
+    /** Flat, so that a string of a thousand pieces needs no deep stack. */
+    private Expression chain(Supplier<Expression> operand, String... operators) {
+        Expression first = operand.get();
+        List<Map.Entry<String, Expression>> rest = new ArrayList<>();
+        while (tokens.peek().isAny(operators)) {
+            rest.add(Map.entry(tokens.next().key(), operand.get()));
+        }
+        return rest.isEmpty()
+                ? first
+                : scope -> {
+                    Value result = first.in(scope);
+                    for (Map.Entry<String, Expression> step : rest) {
+                        result = Operators.apply(
+                                step.getKey(), result, step.getValue().in(scope));
+                    }
+                    return result;
+                };
+    }
+
+    private Expression signed() {
+        if (!tokens.peek().isAny("+", "-", "~")) {
+            return tokens.nested(() -> new Operands(this).next());
+        }
+        String sign = tokens.next().key();
+        Expression operand = tokens.nested(this::signed);
+        return sign.equals("+")
+                ? operand
+                : scope -> Operators.apply("-", Value.of(sign.equals("~") ? -1 : 0), operand.in(scope));
+    }
+
+    /** An operator could come after almost anything, so syntax errors do not list them. */
+    private boolean takeQuietly(String word) {
+        return tokens.is(word) && tokens.take(word);
+    }
+}

@@ -1,0 +1,45 @@
+package dev.parley.tsql.query;
+
+import dev.parley.tsql.value.Value;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * The FROM and WHERE clauses of a query.
+ *
+ * @param named every column that the query names, so that a wrong one is refused even if there are no rows
+ * @param bodies whether the query may look at a message body
+ */
+record From(List<Source> sources, Expression where, List<Column> named, boolean bodies) {
+
+    Scope header(Scope outer) {
+        Scope header = outer.inner();
+        for (Source source : sources) {
+            header = source.header(header);
+        }
+        named.forEach(header::valueOf);
+        return header;
+    }
+
+    Stream<Scope> rows(Scope outer, Scope header) {
+        Scope before = outer.inner();
+        Stream<Scope> rows = Stream.of(before);
+        for (Source source : sources) {
+            rows = source.join(rows, before, new Table.Needs(bodies, column -> required(source, column, header)));
+            before = source.header(before);
+        }
+        return rows.filter(row -> where.in(row).isTrue());
+    }
+
+    /** Only what is the same for every row narrows a table: a constant, a variable or an outer query's column. */
+    private Optional<Value> required(Source source, String name, Scope header) {
+        return where.requiredOf(column -> column.name().equalsIgnoreCase(name)
+                        && (column.qualifier().isEmpty() || column.qualifier().equalsIgnoreCase(source.alias())))
+                .filter(other -> other instanceof Expression.Constant
+                        || other instanceof Variable
+                        || (other instanceof Column column && !header.has(column)))
+                .map(other -> other.in(header))
+                .filter(value -> !value.isNull());
+    }
+}

@@ -1,0 +1,124 @@
+package dev.parley.tsql.query;
+
+import dev.parley.BrokerException;
+import dev.parley.tsql.syntax.Position;
+import dev.parley.tsql.syntax.Token;
+import dev.parley.tsql.syntax.Tokens;
+import dev.parley.tsql.value.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Reads what operators work on: constants, variables, columns, calls, CASE and subqueries. */
+final class Operands {
+
+    private static final Expression NULL = new Expression.Constant(Value.NULL);
+
+    private final ExpressionParser parser;
+    private final Tokens tokens;
+
+    Operands(ExpressionParser parser) {
+        this.parser = parser;
+        tokens = parser.tokens();
+    }
+
+    static Stream<Value> column(Table table) {
+        if (table.columns().size() != 1) {
+            throw new BrokerException(116, "This subquery must have exactly one column.");
+        }
+        return table.rows().map(row -> row.get(0));
+    }
+
+    Expression next() {
+        Expression operand = plain();
+        while (tokens.is(".") && tokens.peek(2).isAny("(")) {
+            tokens.next();
+            operand = new Calls(parser).method(operand);
+        }
+        if (!tokens.is("COLLATE")) {
+            return operand;
+        }
+        tokens.next();
+        return collated(operand, tokens.next());
+    }
+
+    private Expression plain() {
+        return switch (tokens.peek().kind()) {
+            case NUMBER, STRING, BINARY -> new Expression.Constant(Value.literal(tokens.next()));
+            case VARIABLE ->
+                tokens.peek().text().startsWith("@@")
+                        ? new Calls(parser).bare()
+                        : parser.variables().scalar(tokens);
+            case SYMBOL, END -> parenthesized();
+            case WORD, DELIMITED -> named();
+        };
+    }
+
+    private Expression parenthesized() {
+        if (!tokens.is("(")) {
+            throw tokens.expected("a value");
+        }
+        if (!tokens.is("( SELECT")) {
+            return tokens.parenthesized(parser::condition);
+        }
+        Query query = tokens.parenthesized(() -> parser.select().query());
+        return scope -> {
+            List<Value> found = column(query.open(scope)).limit(2).toList();
+            if (found.size() > 1) {
+                throw new BrokerException(512, "The subquery gives more than one row, where one value is needed.");
+            }
+            return found.isEmpty() ? Value.NULL : found.get(0);
+        };
+    }
+
+    private Expression named() {
+        if (tokens.is("NULL") || tokens.is("CASE")) {
+            return tokens.next().isAny("NULL") ? NULL : choice();
+        }
+        if (tokens.peek().isAny("CURRENT_TIMESTAMP", "CURRENT_USER", "SYSTEM_USER", "SESSION_USER")) {
+            return new Calls(parser).bare();
+        }
+        if (!tokens.isName() && !tokens.is("LEFT (") && !tokens.is("RIGHT (")) {
+            throw tokens.expected("a value");
+        }
+        if (tokens.peek(1).isAny("(")) {
+            return new Calls(parser).call();
+        }
+        Position at = tokens.at();
+        String qualifier = "";
+        String name = tokens.name();
+        while (tokens.is(".") && !tokens.peek(2).isAny("(")) {
+            tokens.next();
+            qualifier = name;
+            name = tokens.name();
+        }
+        return parser.mentions().add(new Column(at, qualifier, name));
+    }
+
+    private Expression choice() {
+        Expression subject = tokens.is("WHEN") ? null : parser.value();
+        List<Map.Entry<Expression, Expression>> branches = new ArrayList<>();
+        tokens.expect("WHEN");
+        do {
+            Expression when = subject == null ? parser.condition() : new Comparison("=", subject, parser.value());
+            tokens.expect("THEN");
+            branches.add(Map.entry(when, parser.value()));
+        } while (tokens.take("WHEN"));
+        Expression otherwise = tokens.take("ELSE") ? parser.value() : NULL;
+        tokens.expect("END");
+        return scope -> branches.stream()
+                .filter(branch -> branch.getKey().in(scope).isTrue())
+                .map(Map.Entry::getValue)
+                .findFirst()
+                .orElse(otherwise)
+                .in(scope);
+    }
+
+    private static Expression collated(Expression operand, Token collation) {
+        return scope -> {
+            Value value = operand.in(scope);
+            return new Value(value.type().collated(collation), value.data());
+        };
+    }
+}

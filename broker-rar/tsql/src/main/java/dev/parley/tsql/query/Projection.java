@@ -1,0 +1,78 @@
+package dev.parley.tsql.query;
+
+import dev.parley.BrokerException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** A select list, of SELECT or RECEIVE. */
+public record Projection(List<Item> items) {
+
+    /** One entry as written. */
+    public sealed interface Item {}
+
+    /** Every column of the tables that answer to the qualifier. */
+    record Star(String qualifier) implements Item {}
+
+    /** A column of the result. Its name may be empty. */
+    record Output(String name, Expression value) implements Item {}
+
+    record Assignment(Variable variable, Expression value) implements Item {}
+
+    public boolean assigns() {
+        return items.stream().anyMatch(Assignment.class::isInstance);
+    }
+
+    /**
+     * The list, applied to rows.
+     *
+     * @param header has a row of each table
+     */
+    public Table of(Scope header, Supplier<Stream<Scope>> rows) {
+        List<Output> outputs = outputs(header);
+        return new Table(
+                outputs.stream().map(Output::name).toList(),
+                needs -> rows.get()
+                        .map(row -> outputs.stream()
+                                .map(output -> output.value().in(row))
+                                .toList()));
+    }
+
+    boolean hasStar() {
+        return items.stream().anyMatch(Star.class::isInstance);
+    }
+
+    List<Output> outputs(Scope header) {
+        List<Output> outputs = new ArrayList<>();
+        for (Item item : items) {
+            if (item instanceof Output output) {
+                outputs.add(output);
+            } else if (item instanceof Assignment assignment) {
+                outputs.add(new Output(
+                        "", row -> assignment.variable().set(assignment.value().in(row))));
+            } else {
+                outputs.addAll(expanded((Star) item, header.bindings()));
+            }
+        }
+        return outputs;
+    }
+
+    private static List<Output> expanded(Star star, List<Scope.Binding> tables) {
+        List<Output> outputs = new ArrayList<>();
+        for (int table = 0; table < tables.size(); table++) {
+            List<String> columns = tables.get(table).columns();
+            for (int column = 0; column < columns.size() && tables.get(table).answersTo(star.qualifier()); column++) {
+                outputs.add(new Output(columns.get(column), cell(table, column)));
+            }
+        }
+        if (outputs.isEmpty()) {
+            throw new BrokerException(263, "The * stands for no table. Check the FROM clause.");
+        }
+        return outputs;
+    }
+
+    private static Expression cell(int table, int column) {
+        return row -> row.bindings().get(table).row().get(column);
+    }
+}

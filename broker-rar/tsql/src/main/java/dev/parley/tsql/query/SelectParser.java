@@ -1,0 +1,201 @@
+package dev.parley.tsql.query;
+
+import dev.parley.BrokerException;
+import dev.parley.tsql.syntax.Position;
+import dev.parley.tsql.syntax.ScriptError;
+import dev.parley.tsql.syntax.Token;
+import dev.parley.tsql.syntax.Tokens;
+import dev.parley.tsql.value.Value;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+
+/** Reads one query. */
+public final class SelectParser {
+
+    static final Expression ALWAYS = new Expression.Constant(Value.of(true));
+
+    private static final Expression NO_LIMIT = new Expression.Constant(Value.of(Long.MAX_VALUE));
+
+    private final ExpressionParser parser;
+    private final Tokens tokens;
+    private boolean valuesAreUsed = true;
+    private boolean assigns;
+
+    SelectParser(ExpressionParser parser) {
+        this.parser = parser;
+        tokens = parser.tokens();
+    }
+
+    public Query query() {
+        return tokens.nested(() -> {
+            if (tokens.take("WITH")) {
+                tokens.list(() -> parser.namedQueries().put(tokens.name(), new SourceParser(parser).definition()));
+            }
+            Query query = term();
+            while (tokens.peek().isAny("UNION", "EXCEPT", "INTERSECT")) {
+                query = new Combination(
+                        tokens.oneOf("UNION ALL", "UNION", "EXCEPT", "INTERSECT"),
+                        query,
+                        parser.select().term());
+            }
+            query = tokens.take("ORDER BY") ? ordered(query) : query;
+            query = tokens.take("FOR XML") ? ForXml.parse(tokens, query) : query;
+            SourceParser.skipHints(tokens, "OPTION");
+            return query;
+        });
+    }
+
+    /** Whether the query that has been read sets variables, and so has no result. */
+    public boolean assigns() {
+        return assigns;
+    }
+
+    /** The rows after VALUES. */
+    public Query values() {
+        List<List<Expression>> rows = tokens.list(() -> tokens.parenthesized(() -> tokens.list(parser::value)));
+        if (rows.stream().anyMatch(row -> row.size() != rows.get(0).size())) {
+            throw tokens.at().error(10709, "Each row of VALUES must have the same number of columns.");
+        }
+        return scope -> new Table(
+                Collections.nCopies(rows.get(0).size(), ""),
+                needs -> rows.stream()
+                        .map(row -> row.stream().map(value -> value.in(scope)).toList()));
+    }
+
+    /** A TOP clause if there is one, as a number of rows. */
+    public Expression top() {
+        if (!tokens.take("TOP")) {
+            return NO_LIMIT;
+        }
+        Expression count = parser.operand();
+        if (tokens.is("PERCENT") || tokens.is("WITH TIES")) {
+            throw tokens.at().error(ScriptError.NOT_SUPPORTED, "TOP is supported only with a number of rows.");
+        }
+        return scope -> {
+            Value rows = count.in(scope);
+            if (rows.isNull() || rows.whole() < 0) {
+                throw new BrokerException(1014, "TOP is " + rows + ". Give 0 or more.");
+            }
+            return rows;
+        };
+    }
+
+    /**
+     * Reads a select list.
+     *
+     * @param mixedError the number of the error for a list that both assigns and selects
+     */
+    public Projection projection(int mixedError) {
+        Position at = tokens.at();
+        Projection projection = new Projection(tokens.list(this::item));
+        assigns = projection.assigns();
+        if (assigns && !projection.items().stream().allMatch(Projection.Assignment.class::isInstance)) {
+            throw at.error(mixedError, "This list both sets variables and returns columns. Do one or the other.");
+        }
+        return projection;
+    }
+
+    /** Refuses a column that has been named and that this row lacks. */
+    public void check(Scope header) {
+        parser.mentions().columns().forEach(header::valueOf);
+    }
+
+    /** The query of EXISTS, whose * reads no message body. */
+    Query existence() {
+        valuesAreUsed = false;
+        return query();
+    }
+
+    private Query term() {
+        if (tokens.is("(")) {
+            // Wrapped, so that an ORDER BY outside the parentheses does not replace the one inside.
+            Query inner = tokens.parenthesized(() -> parser.select().query());
+            return scope -> inner.open(scope).renamed(List.of());
+        }
+        int start = tokens.place();
+        tokens.expect("SELECT");
+        boolean distinct = tokens.takeAny("DISTINCT", "ALL").equals(Optional.of("DISTINCT"));
+        Expression top = top();
+        Projection projection = projection(141);
+        List<Column> selected = List.copyOf(parser.mentions().outsideAggregates());
+        if (tokens.is("INTO")) {
+            throw tokens.at()
+                    .error(
+                            ScriptError.NOT_SUPPORTED,
+                            "SELECT INTO is not supported: Parley has no user tables. Use a table variable.");
+        }
+        List<Source> sources = tokens.take("FROM") ? new SourceParser(parser).sources() : List.of();
+        Expression where = tokens.take("WHERE") ? parser.condition() : ALWAYS;
+        Grouping grouping = grouping(selected);
+        boolean bodies = (valuesAreUsed && projection.hasStar()) || namesBody(start);
+        return new Select(
+                distinct,
+                top,
+                projection,
+                new From(sources, where, parser.mentions().columns(), bodies),
+                grouping,
+                Ordering.NONE);
+    }
+
+    private boolean namesBody(int start) {
+        return tokens.since(start).stream().anyMatch(token -> token.content().equalsIgnoreCase("message_body"));
+    }
+
+    private Grouping grouping(List<Column> selected) {
+        List<Column> named = parser.mentions().columns();
+        int before = named.size();
+        List<Expression> keys = tokens.take("GROUP BY") ? tokens.list(parser::value) : List.of();
+        List<Column> loose = new ArrayList<>(selected);
+        named.subList(before, named.size())
+                .forEach(key -> loose.removeIf(column -> column.name().equalsIgnoreCase(key.name())));
+        Expression having = tokens.take("HAVING") ? parser.condition() : ALWAYS;
+        return new Grouping(keys, having, parser.mentions().aggregates(), loose);
+    }
+
+    private Query ordered(Query query) {
+        int start = tokens.place();
+        Ordering ordering = new Ordering(tokens.list(() ->
+                new Ordering.Key(parser.value(), tokens.takeAny("ASC", "DESC").equals(Optional.of("DESC")))));
+        // A bare name may be an alias of the select list.
+        ordering.keys().forEach(key -> parser.mentions().columns().remove(key.value()));
+        if (query instanceof Select select) {
+            return select.orderedBy(ordering, namesBody(start));
+        }
+        From from = new From(List.of(new Source("", query, Source.Join.INNER, ALWAYS)), ALWAYS, List.of(), true);
+        Grouping none = new Grouping(List.of(), ALWAYS, List.of(), List.of());
+        return new Select(false, NO_LIMIT, new Projection(List.of(new Projection.Star(""))), from, none, ordering);
+    }
+
+    private Projection.Item item() {
+        int qualifiers = 0;
+        while (tokens.peek(qualifiers + 1).isAny(".")) {
+            qualifiers += 2;
+        }
+        if (tokens.peek(qualifiers).isAny("*")) {
+            String qualifier =
+                    qualifiers == 0 ? "" : tokens.peek(qualifiers - 2).content();
+            tokens.moveTo(tokens.place() + qualifiers + 1);
+            return new Projection.Star(qualifier);
+        }
+        if (tokens.is(Token.Kind.VARIABLE) && tokens.peek(1).key().matches("[-+*/%&|^]?=")) {
+            Variable variable = parser.variables().scalar(tokens);
+            return new Projection.Assignment(variable, parser.assignedTo(variable));
+        }
+        if ((tokens.isName() || tokens.is(Token.Kind.STRING)) && tokens.peek(1).isAny("=")) {
+            String alias = alias();
+            tokens.next();
+            return new Projection.Output(alias, parser.value());
+        }
+        Expression value = parser.value();
+        if (tokens.take("AS") || tokens.isOptionalName() || tokens.is(Token.Kind.STRING)) {
+            return new Projection.Output(alias(), value);
+        }
+        return new Projection.Output(value instanceof Column column ? column.name() : "", value);
+    }
+
+    private String alias() {
+        return tokens.is(Token.Kind.STRING) ? tokens.string() : tokens.name();
+    }
+}

@@ -1,0 +1,211 @@
+package dev.parley.tsql.run;
+
+import dev.parley.tsql.definition.Survey;
+import dev.parley.tsql.query.Expression;
+import dev.parley.tsql.query.Variables;
+import dev.parley.tsql.syntax.Batch;
+import dev.parley.tsql.syntax.Keywords;
+import dev.parley.tsql.syntax.Lexed;
+import dev.parley.tsql.syntax.Position;
+import dev.parley.tsql.syntax.ScriptError;
+import dev.parley.tsql.syntax.Token;
+import dev.parley.tsql.syntax.Tokens;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the statements of a batch. One that is neither understood nor a definition becomes a {@link Refused}, so that a
+ * deployment can pass over whatever else a script holds.
+ */
+public final class BatchParser {
+
+    private static final Statement NOTHING = new Control.Block(List.of());
+    private static final Set<String> LOGIC = Keywords.of("AND OR NOT IN LIKE BETWEEN");
+
+    private final Parsing parsing;
+    private final Tokens tokens;
+    private @Nullable ScriptError firstMistake;
+    private int loops;
+
+    BatchParser(Lexed batch, Variables variables) {
+        tokens = new Tokens(batch);
+        parsing = new Parsing(tokens, variables);
+    }
+
+    public static void survey(Batch batch, Survey survey) {
+        Lexed lexed = Lexed.of(batch);
+        survey.read(lexed);
+        new BatchParser(lexed, new Variables()).until("").survey(survey);
+    }
+
+    /** Whether text that a person is typing ends a statement with a semicolon, and leaves nothing open. */
+    public static boolean isComplete(Batch batch, Variables variables) {
+        try {
+            Lexed lexed = Lexed.of(batch);
+            List<Token> all = lexed.tokens();
+            if (all.size() < 2 || !all.get(all.size() - 2).isAny(";")) {
+                return false;
+            }
+            return new BatchParser(lexed, variables).reachesItsEnd();
+        } catch (ScriptError e) {
+            return false; // A string or a comment is still open.
+        }
+    }
+
+    /** As in SQL Server, a batch with a mistake in it does not start. */
+    Statement forRunning() {
+        Statement batch = until("");
+        if (firstMistake != null) {
+            throw firstMistake;
+        }
+        return batch;
+    }
+
+    private boolean reachesItsEnd() {
+        try {
+            until("");
+            return !parsing.endsInBody;
+        } catch (ScriptError e) {
+            return !tokens.is(Token.Kind.END);
+        }
+    }
+
+    /**
+     * Reads statements to the end of a block.
+     *
+     * @param closer the words that end the block, or nothing for the batch
+     */
+    private Statement until(String closer) {
+        List<Statement> statements = new ArrayList<>();
+        while (!tokens.is(Token.Kind.END) && (!tokens.is("END") || tokens.is("END CONVERSATION") || closer.isEmpty())) {
+            statements.add(statement());
+        }
+        if (!closer.isEmpty()) {
+            tokens.moveTo(tokens.place());
+            tokens.oneOf(closer);
+        }
+        return new Control.Block(statements);
+    }
+
+    private Statement statement() {
+        if (tokens.is(";") || tokens.is("GO")) {
+            tokens.next();
+            return NOTHING;
+        }
+        Position at = tokens.at();
+        return tokens.nested(() -> at.get(this::compound));
+    }
+
+    private Statement compound() {
+        Position at = tokens.at();
+        if (tokens.is("IF")) {
+            return choice();
+        }
+        if (tokens.take("WHILE")) {
+            Expression condition = condition();
+            loops++;
+            Statement body = branch();
+            loops--;
+            return new Control.While(at, condition, body);
+        }
+        if (tokens.take("BEGIN TRY")) {
+            Statement body = until("END TRY");
+            Position handlerAt = tokens.at();
+            tokens.take(";");
+            tokens.expect("BEGIN CATCH");
+            return new Control.Try(body, handlerAt, until("END CATCH"));
+        }
+        if (tokens.is("BEGIN")
+                && !tokens.peek(1).isAny("TRAN", "TRANSACTION", "DISTRIBUTED", "DIALOG", "CONVERSATION")) {
+            tokens.next();
+            return until("END");
+        }
+        return tokens.peek().isAny("BREAK", "CONTINUE", "RETURN") ? jump() : simple();
+    }
+
+    private Statement choice() {
+        Position at = tokens.next().at();
+        int start = tokens.place();
+        Expression condition = condition();
+        boolean constant = tokens.since(start).stream().allMatch(token -> switch (token.kind()) {
+            case WORD -> LOGIC.contains(token.key());
+            case VARIABLE, DELIMITED -> false;
+            default -> true;
+        });
+        Statement then = branch();
+        while (tokens.is(";")) {
+            tokens.next();
+        }
+        return new Control.If(at, condition, constant, then, tokens.take("ELSE") ? branch() : NOTHING);
+    }
+
+    /** People put a semicolon before SEND or THROW, and mean no empty statement by it. */
+    private Statement branch() {
+        tokens.take(";");
+        return statement();
+    }
+
+    private Expression condition() {
+        int start = tokens.place();
+        try {
+            return tokens.at().get(() -> parsing.expressions().condition());
+        } catch (ScriptError e) {
+            parsing.skipFrom(start);
+            noteMistake(e, false);
+            return scope -> {
+                throw e;
+            };
+        }
+    }
+
+    private Statement jump() {
+        Token word = tokens.next();
+        if (loops == 0 && !word.isAny("RETURN")) {
+            throw word.at().error(135, word.key() + " belongs inside a WHILE.");
+        }
+        if (word.isAny("RETURN") && !tokens.isBetweenStatements()) {
+            parsing.expressions().value();
+        }
+        return new Control.Jump(new Origin(word.at(), word.key()), Statement.Flow.valueOf(word.key()));
+    }
+
+    private Statement simple() {
+        int start = tokens.place();
+        Token verb = tokens.peek();
+        Statement known = new ForeignParser(parsing).statement();
+        if (known != null) {
+            return known;
+        }
+        Action.Effect effect;
+        try {
+            effect = verb.at().get(this::effect).orElse(null);
+            if (effect != null && !tokens.isBetweenStatements() && !tokens.is("WITH")) {
+                throw tokens.expected("the next statement");
+            }
+        } catch (ScriptError e) {
+            noteMistake(e, verb.isAny("DECLARE"));
+            return parsing.refuse(parsing.skipFrom(start), e, false);
+        }
+        if (effect == null) {
+            throw tokens.expected("a statement");
+        }
+        return new Action(Origin.of(tokens, start), effect);
+    }
+
+    private Optional<Action.Effect> effect() {
+        return Optional.ofNullable(new ConversationParser(parsing).statement())
+                .or(() -> Optional.ofNullable(new SessionParser(parsing).statement()))
+                .or(() -> Optional.ofNullable(new DataParser(parsing).statement()))
+                .or(() -> Optional.ofNullable(new CursorParser(parsing).statement()));
+    }
+
+    /** What is legal but unsupported fails only if it is reached, unless later statements cannot be read without it. */
+    private void noteMistake(ScriptError error, boolean needed) {
+        if (firstMistake == null && (needed || !error.isUnsupported())) {
+            firstMistake = error;
+        }
+    }
+}

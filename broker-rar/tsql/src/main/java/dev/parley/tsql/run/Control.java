@@ -1,0 +1,107 @@
+package dev.parley.tsql.run;
+
+import dev.parley.BrokerException;
+import dev.parley.tsql.definition.Survey;
+import dev.parley.tsql.query.Expression;
+import dev.parley.tsql.query.Scope;
+import dev.parley.tsql.syntax.Position;
+import dev.parley.tsql.syntax.ScriptError;
+import java.util.List;
+
+/** The statements that hold other statements, or jump out of them. */
+final class Control {
+
+    private Control() {}
+
+    record Block(List<Statement> statements) implements Statement {
+        @Override
+        public Flow run(Session session) {
+            for (Statement statement : statements) {
+                Flow flow = statement.run(session);
+                if (flow != Flow.NEXT) {
+                    return flow;
+                }
+            }
+            return Flow.NEXT;
+        }
+
+        @Override
+        public void survey(Survey survey) {
+            statements.forEach(statement -> statement.survey(survey));
+        }
+    }
+
+    /**
+     * IF, with an empty block for a missing ELSE.
+     *
+     * @param constant whether the condition is made of constants and {@code $(variables)} alone
+     */
+    record If(Position at, Expression condition, boolean constant, Statement then, Statement otherwise)
+            implements Statement {
+        @Override
+        public Flow run(Session session) {
+            return (session.test(at, condition) ? then : otherwise).run(session);
+        }
+
+        /** A guard asks what exists, which a deployment works out for itself. */
+        @Override
+        public void survey(Survey survey) {
+            if (constant) {
+                (at.get(() -> condition.in(Scope.of(null))).isTrue() ? then : otherwise).survey(survey);
+            } else {
+                then.survey(survey);
+                otherwise.survey(survey);
+            }
+        }
+    }
+
+    record While(Position at, Expression condition, Statement body) implements Statement {
+        @Override
+        public Flow run(Session session) {
+            while (session.test(at, condition)) {
+                Flow flow = body.run(session);
+                if (flow == Flow.BREAK || flow == Flow.RETURN) {
+                    return flow == Flow.BREAK ? Flow.NEXT : flow;
+                }
+            }
+            return Flow.NEXT;
+        }
+
+        @Override
+        public void survey(Survey survey) {
+            body.survey(survey);
+        }
+    }
+
+    record Try(Statement body, Position handlerAt, Statement handler) implements Statement {
+        @Override
+        public Flow run(Session session) {
+            try {
+                return body.run(session);
+            } catch (ScriptError e) {
+                if (e.isUnsupported() || e.errorNumber() == BrokerException.CLOSED) {
+                    throw e;
+                }
+                return session.handle(e, () -> handler.run(session));
+            }
+        }
+
+        @Override
+        public void survey(Survey survey) {
+            body.survey(survey);
+            survey.passOver(handlerAt, "the CATCH block");
+        }
+    }
+
+    record Jump(Origin origin, Flow flow) implements Statement {
+        @Override
+        public Flow run(Session session) {
+            return flow;
+        }
+
+        @Override
+        public void survey(Survey survey) {
+            survey.passOver(origin.at(), origin.words());
+        }
+    }
+}

@@ -1,0 +1,113 @@
+package dev.parley.tsql.run;
+
+import dev.parley.engine.catalog.Draft;
+import dev.parley.tsql.definition.DatabaseSwitch;
+import dev.parley.tsql.definition.Survey;
+import dev.parley.tsql.syntax.Position;
+import dev.parley.tsql.syntax.ScriptError;
+import dev.parley.tsql.syntax.Token;
+import dev.parley.tsql.syntax.Tokens;
+import java.util.List;
+import java.util.UUID;
+
+/** Reads USE and ALTER DATABASE. A broker stands for one database, whatever a script calls it. */
+final class DatabaseParser {
+
+    private final Parsing parsing;
+    private final Tokens tokens;
+    private final int start;
+
+    /** Lets the views call the database by the name that the script has for it. */
+    private record Naming(String database, Statement statement) implements Statement {
+        @Override
+        public Flow run(Session session) {
+            if (!database.matches("(?i)master|msdb|tempdb|model|current")) {
+                session.use(database);
+            }
+            return statement.run(session);
+        }
+
+        @Override
+        public void survey(Survey survey) {
+            statement.survey(survey);
+        }
+    }
+
+    DatabaseParser(Parsing parsing) {
+        this.parsing = parsing;
+        tokens = parsing.tokens;
+        start = tokens.place();
+    }
+
+    Statement use() {
+        tokens.next();
+        return named(tokens.name(), Origin.of(tokens, start));
+    }
+
+    Statement named(String database, Origin origin) {
+        return new Naming(database, Remark.skipped(origin, "one broker stands for one database."));
+    }
+
+    Statement alter() {
+        tokens.expect("ALTER DATABASE");
+        String database = tokens.takeAny("SCOPED CONFIGURATION FOR SECONDARY", "SCOPED CONFIGURATION")
+                        .isPresent()
+                ? "current"
+                : tokens.name();
+        if (!tokens.take("SET")) {
+            return named(database, parsing.skipFrom(start));
+        }
+        Position at = tokens.since(start).get(0).at();
+        List<Statement> options = tokens.list(() -> option(at));
+        if (tokens.take("WITH")
+                && tokens.oneOf("ROLLBACK IMMEDIATE", "ROLLBACK AFTER", "NO_WAIT")
+                        .endsWith("AFTER")) {
+            tokens.expect(Token.Kind.NUMBER, "a number of seconds");
+            tokens.take("SECONDS");
+        }
+        return new Naming(database, new Control.Block(options));
+    }
+
+    private Statement option(Position at) {
+        String option = tokens.expect(Token.Kind.WORD, "an option").key();
+        Origin origin = new Origin(at, "ALTER DATABASE SET " + option);
+        return switch (option) {
+            case DatabaseSwitch.ENABLED, "DISABLE_BROKER" ->
+                new Define(
+                        origin,
+                        List.of(new DatabaseSwitch(at, DatabaseSwitch.ENABLED, option.equals(DatabaseSwitch.ENABLED))));
+            case DatabaseSwitch.HONOR_PRIORITY ->
+                new Define(
+                        origin,
+                        List.of(new DatabaseSwitch(
+                                at, option, tokens.oneOf("ON", "OFF").equals("ON"))));
+            case "ERROR_BROKER_CONVERSATIONS" ->
+                new Action(origin, session -> session.transactions().define(Draft::failAllDialogs));
+            case "NEW_BROKER" ->
+                new Action(origin, session -> {
+                    UUID instance = session.engine().newId();
+                    session.transactions().define(draft -> draft.newBroker(instance));
+                });
+            default -> other(origin, option);
+        };
+    }
+
+    private Statement other(Origin origin, String option) {
+        int depth = 0;
+        while (!tokens.is(Token.Kind.END)
+                && (depth > 0 || !(tokens.isBetweenStatements() || tokens.peek().isAny(",", "WITH")))) {
+            Token token = tokens.next();
+            depth += token.isAny("(") ? 1 : token.isAny(")") ? -1 : 0;
+        }
+        if (option.contains("BROKER")) {
+            throw origin.at().error(ScriptError.SYNTAX, "The broker has no switch " + option + ". Check its spelling.");
+        }
+        return switch (option) {
+            case "TRUSTWORTHY", "DB_CHAINING" ->
+                SecurityParser.honoured(origin, "there is no other database to trust or to keep out.");
+            case "ENCRYPTION" ->
+                parsing.refuse(origin, origin.refusal("Parley does not encrypt its store. Encrypt the disk."), true);
+            default -> Remark.skipped(origin, "the option has no effect on Parley.");
+        };
+    }
+}

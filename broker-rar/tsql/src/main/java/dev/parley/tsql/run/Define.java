@@ -1,0 +1,30 @@
+package dev.parley.tsql.run;
+
+import dev.parley.tsql.definition.Change;
+import dev.parley.tsql.definition.Definition;
+import dev.parley.tsql.definition.Survey;
+import dev.parley.tsql.syntax.Notice;
+import java.util.List;
+
+/** A statement that changes the catalog, whole or not at all. */
+record Define(Origin origin, List<Change> changes) implements Statement {
+
+    @Override
+    public Flow run(Session session) {
+        session.perform(
+                origin.at(),
+                () -> session.transactions()
+                        .define(draft -> changes.forEach(change -> change.at().run(() -> change.execute(draft)))));
+        for (Change change : changes) {
+            if (change instanceof Definition definition) {
+                definition.toPort().ifPresent(text -> session.output().notice(new Notice(origin.at(), text)));
+            }
+        }
+        return Flow.NEXT;
+    }
+
+    @Override
+    public void survey(Survey survey) {
+        changes.forEach(change -> survey.take(change, origin.words()));
+    }
+}

@@ -1,0 +1,88 @@
+package dev.parley.tsql.run;
+
+import dev.parley.BrokerException;
+import dev.parley.engine.NewDialog;
+import dev.parley.engine.catalog.Contract;
+import dev.parley.tsql.query.Variable;
+import dev.parley.tsql.syntax.Position;
+import dev.parley.tsql.syntax.ScriptError;
+import dev.parley.tsql.syntax.Tokens;
+import dev.parley.tsql.value.Value;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** Reads BEGIN DIALOG, from the word after those two. */
+final class DialogParser {
+
+    private static final int NULL_SERVICE = 8421;
+    private static final String DIALOG = "RELATED_CONVERSATION";
+    private static final String GROUP = "RELATED_CONVERSATION_GROUP";
+    private static final String LIFETIME = "LIFETIME";
+    private static final String INSTANCE = "broker instance";
+
+    private final Parsing parsing;
+    private final Tokens tokens;
+    private final Map<String, Argument> options = new HashMap<>();
+
+    DialogParser(Parsing parsing) {
+        this.parsing = parsing;
+        tokens = parsing.tokens;
+    }
+
+    Action.Effect statement() {
+        tokens.take("CONVERSATION");
+        Variable handle = parsing.variables.scalar(tokens);
+        tokens.expect("FROM SERVICE");
+        Argument from = Argument.name(parsing, NULL_SERVICE, "FROM SERVICE");
+        tokens.expect("TO SERVICE");
+        Argument to = Argument.name(parsing, NULL_SERVICE, "TO SERVICE");
+        if (tokens.take(",")) {
+            options.put(INSTANCE, Argument.value(parsing, BrokerException.INVALID_ARGUMENT, INSTANCE));
+        }
+        Argument contract = tokens.take("ON CONTRACT")
+                ? Argument.name(parsing, 8417, "contract")
+                : Argument.of(Contract.DEFAULT_NAME);
+        if (tokens.take("WITH")) {
+            do {
+                option();
+            } while (tokens.take(",") || tokens.peek().isAny(DIALOG, GROUP, LIFETIME, "ENCRYPTION"));
+        }
+        return session -> {
+            NewDialog dialog = new NewDialog(
+                    from.in(session).text(),
+                    to.in(session).text(),
+                    given(INSTANCE, session).map(Value::text).orElse(null),
+                    contract.in(session).text(),
+                    given(DIALOG, session).map(Value::uuid).orElse(null),
+                    given(GROUP, session).map(Value::uuid).orElse(null),
+                    given(LIFETIME, session)
+                            .map(seconds -> Duration.ofSeconds(seconds.whole()))
+                            .orElse(null));
+            session.transactions()
+                    .perform(statements ->
+                            handle.set(Value.of(statements.beginDialog(dialog).handle())));
+        };
+    }
+
+    private void option() {
+        Position at = tokens.at();
+        String name = tokens.oneOf(DIALOG, GROUP, LIFETIME, "ENCRYPTION");
+        tokens.expect("=");
+        Argument value = switch (name) {
+            case DIALOG -> Argument.value(parsing, ConversationParser.NULL_HANDLE, name);
+            case GROUP -> Argument.value(parsing, ConversationParser.NULL_GROUP, name);
+            case LIFETIME -> Argument.value(parsing, 8406, name);
+            // Within one database SQL Server encrypts nothing either way.
+            default -> Argument.of(tokens.oneOf("ON", "OFF"));
+        };
+        if (options.put(name, value) != null) {
+            throw at.error(ScriptError.SYNTAX, name + " is given twice. Keep one.");
+        }
+    }
+
+    private Optional<Value> given(String option, Session session) {
+        return Optional.ofNullable(options.get(option)).map(argument -> argument.in(session));
+    }
+}

@@ -1,0 +1,116 @@
+package dev.parley.tsql.run;
+
+import dev.parley.BrokerException;
+import dev.parley.engine.catalog.QualifiedName;
+import dev.parley.tsql.query.Expression;
+import dev.parley.tsql.query.Projection;
+import dev.parley.tsql.query.SelectParser;
+import dev.parley.tsql.query.TableVariable;
+import dev.parley.tsql.query.Variable;
+import dev.parley.tsql.syntax.Position;
+import dev.parley.tsql.syntax.Tokens;
+import dev.parley.tsql.value.Value;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.Locale;
+
+/** Reads RECEIVE and GET CONVERSATION GROUP, alone or in a WAITFOR. */
+final class ReceiveParser {
+
+    private static final Duration FOR_EVER = ChronoUnit.CENTURIES.getDuration();
+
+    /** A statement that can wait for a queue. */
+    interface Wait {
+        void run(Session session, Duration patience);
+    }
+
+    private final Parsing parsing;
+    private final Tokens tokens;
+
+    ReceiveParser(Parsing parsing) {
+        this.parsing = parsing;
+        tokens = parsing.tokens;
+    }
+
+    Action.Effect statement() {
+        if (!tokens.take("WAITFOR (")) {
+            Wait statement = waitable();
+            return session -> statement.run(session, Duration.ZERO);
+        }
+        Wait statement = waitable();
+        tokens.take(";");
+        tokens.expect(")");
+        Argument timeout = tokens.take(", TIMEOUT")
+                ? Argument.value(parsing, BrokerException.INVALID_ARGUMENT, "TIMEOUT")
+                : Argument.of(-1);
+        return session -> {
+            int millis = timeout.in(session).integer();
+            if (millis < -1) {
+                throw new BrokerException(
+                        BrokerException.INVALID_ARGUMENT,
+                        "TIMEOUT is " + millis + ". Give milliseconds, or -1 to wait for ever.");
+            }
+            statement.run(session, millis == -1 ? FOR_EVER : Duration.ofMillis(millis));
+        };
+    }
+
+    private Wait waitable() {
+        return tokens.oneOf("RECEIVE", "GET CONVERSATION GROUP").equals("RECEIVE") ? receive() : nextGroup();
+    }
+
+    private Wait nextGroup() {
+        Variable group = parsing.variables.scalar(tokens);
+        tokens.expect("FROM");
+        QualifiedName queue = tokens.qualifiedName();
+        return (session, patience) -> {
+            boolean found = session.waiting()
+                    .until(
+                            queue,
+                            patience,
+                            () -> !group.set(Value.of(
+                                            session.transactions().converse(statements -> statements.nextGroup(queue))))
+                                    .isNull());
+            session.count(found ? 1 : 0);
+        };
+    }
+
+    private Wait receive() {
+        SelectParser list = parsing.expressions().select();
+        Expression top = list.top();
+        Projection projection = list.projection(8447);
+        tokens.expect("FROM");
+        QualifiedName queue = tokens.qualifiedName();
+        Position at = tokens.at();
+        TableVariable into = tokens.take("INTO") ? parsing.variables.table(tokens) : null;
+        if (into != null && projection.assigns()) {
+            throw at.error(8450, "This RECEIVE both sets variables and has INTO. Do one or the other.");
+        }
+        ReceiveStatement.Filter filter = tokens.take("WHERE") ? filter() : null;
+        int refusedBefore = parsing.refused.size();
+        return new ReceiveStatement(
+                queue,
+                top,
+                filter,
+                projection,
+                list::check,
+                into,
+                () -> parsing.refused.stream().skip(refusedBefore).findFirst());
+    }
+
+    private ReceiveStatement.Filter filter() {
+        if (tokens.is("(")) {
+            return tokens.nested(() -> tokens.parenthesized(this::filter));
+        }
+        String column = tokens.peek().content().toLowerCase(Locale.ROOT);
+        if (!column.matches("conversation_(handle|group_id)")) {
+            throw tokens.expected("conversation_handle or conversation_group_id");
+        }
+        tokens.next();
+        tokens.expect("=");
+        boolean dialog = column.endsWith("handle");
+        return new ReceiveStatement.Filter(
+                dialog,
+                Argument.value(
+                        parsing, dialog ? ConversationParser.NULL_HANDLE : ConversationParser.NULL_GROUP, column));
+    }
+}

@@ -1,0 +1,101 @@
+package dev.parley.tsql.run;
+
+import dev.parley.engine.Received;
+import dev.parley.engine.Selection;
+import dev.parley.engine.catalog.QualifiedName;
+import dev.parley.tsql.query.Expression;
+import dev.parley.tsql.query.Projection;
+import dev.parley.tsql.query.Scope;
+import dev.parley.tsql.query.Table;
+import dev.parley.tsql.query.TableVariable;
+import dev.parley.tsql.value.Value;
+import dev.parley.tsql.views.QueueRows;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * RECEIVE. If its rows cannot be worked out or written, it has consumed nothing.
+ *
+ * @param check refuses a column that the queue lacks
+ * @param laterRefusal the first statement further on in the batch that Parley cannot run
+ */
+record ReceiveStatement(
+        QualifiedName queue,
+        Expression top,
+        @Nullable Filter filter,
+        Projection projection,
+        Consumer<Scope> check,
+        @Nullable TableVariable into,
+        Supplier<Optional<Refused>> laterRefusal)
+        implements ReceiveParser.Wait {
+
+    /** The WHERE clause: a dialog's handle, or else a group's id. */
+    record Filter(boolean dialog, Argument id) {}
+
+    @Override
+    public void run(Session session, Duration patience) {
+        // With no transaction to roll back, the messages would be gone by the time that their consumer is refused.
+        if (!session.transactions().isOpen() && (into != null || projection.assigns())) {
+            laterRefusal.get().ifPresent(refused -> {
+                throw refused.error();
+            });
+        }
+        Selection selection = selection(session, !patience.isZero());
+        Table nothing = rows(session, QueueRows.none(session.engine().catalogs().current()));
+        boolean received = session.waiting()
+                .until(
+                        queue,
+                        selection.top() == 0 ? Duration.ZERO : patience,
+                        () -> session.transactions().atomically(statements -> {
+                            List<Received> messages = statements.receive(selection);
+                            if (!messages.isEmpty()) {
+                                deliver(
+                                        session,
+                                        rows(
+                                                session,
+                                                QueueRows.received(
+                                                        messages,
+                                                        statements,
+                                                        session.engine()
+                                                                .catalogs()
+                                                                .current())));
+                            }
+                            return !messages.isEmpty();
+                        }));
+        if (!received) {
+            deliver(session, nothing);
+        }
+    }
+
+    private Selection selection(Session session, boolean polling) {
+        UUID id = filter == null ? null : filter.id().in(session).uuid();
+        boolean dialog = filter != null && filter.dialog();
+        int most = (int) Math.min(Integer.MAX_VALUE, top.in(session.scope()).whole());
+        return new Selection(queue, dialog ? id : null, dialog ? null : id, most, polling);
+    }
+
+    private Table rows(Session session, Table all) {
+        Function<List<Value>, Scope> scope = row -> session.scope().with(queue.name(), all.columns(), row);
+        Scope header = scope.apply(Collections.nCopies(all.columns().size(), Value.NULL));
+        check.accept(header);
+        return projection.of(header, () -> all.rows().map(scope));
+    }
+
+    private void deliver(Session session, Table projected) {
+        List<List<Value>> rows = projected.rows().toList();
+        Table table = new Table(projected.columns(), needs -> rows.stream());
+        if (into != null) {
+            into.insert(List.of(), table, session.scope());
+        } else if (!projection.assigns()) {
+            session.output().result(table);
+        }
+        session.count(rows.size());
+    }
+}

@@ -1,0 +1,225 @@
+package dev.parley.tsql.run;
+
+import dev.parley.BrokerException;
+import dev.parley.admin.MessageInfo;
+import dev.parley.engine.Blame;
+import dev.parley.engine.Engine;
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.tsql.query.Environment;
+import dev.parley.tsql.query.Expression;
+import dev.parley.tsql.query.Scope;
+import dev.parley.tsql.query.Table;
+import dev.parley.tsql.query.Variables;
+import dev.parley.tsql.syntax.Batch;
+import dev.parley.tsql.syntax.Batches;
+import dev.parley.tsql.syntax.Lexed;
+import dev.parley.tsql.syntax.Position;
+import dev.parley.tsql.syntax.ScriptError;
+import dev.parley.tsql.syntax.ScriptVariables;
+import dev.parley.tsql.views.Tables;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Runs batches one after another, as one connection to SQL Server would. For one thread. */
+public final class Session implements Environment, AutoCloseable {
+
+    private final Engine engine;
+    private final Waiting waiting;
+    private final Output output;
+    private final Transactions transactions;
+    private final Map<String, Cursor> cursors = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private String database = "parley";
+    private boolean abortOnError;
+    private long rowCount;
+    private long nextRowCount;
+    private int lastError;
+    private int fetchStatus = -1;
+    private @Nullable ScriptError caught;
+    private @Nullable ScriptError raised;
+
+    private Session(Engine engine, Waiting waiting, Output output, boolean definitionsOnly) {
+        this.engine = engine;
+        this.waiting = waiting;
+        this.output = output;
+        transactions = new Transactions(engine, definitionsOnly);
+    }
+
+    /** First does what has fallen due, such as the timers of a broker that was closed. */
+    public static Session open(Engine engine, Waiting waiting, Output output) {
+        Session session = new Session(engine, waiting, output, false);
+        session.transactions.settle();
+        return session;
+    }
+
+    /** Runs definitions and the guards around them, all or none. */
+    public static void define(Engine engine, Waiting waiting, Output output, String name, String text) {
+        Session session = new Session(engine, waiting, output, true);
+        new Batches(name, new ScriptVariables(Map.of())).read(text.lines(), session::run);
+        session.transactions.publish();
+    }
+
+    /**
+     * Runs a batch as often as its GO says.
+     *
+     * @throws ScriptError at the first error that nothing catches; a transaction may still be open then
+     */
+    public void run(Batch batch) {
+        for (int round = 0; round < batch.repeats(); round++) {
+            run(batch, new Variables());
+        }
+    }
+
+    /** Runs a batch once, with variables that earlier ones may have declared. */
+    public void run(Batch batch, Variables variables) {
+        try {
+            new BatchParser(Lexed.of(batch), variables).forRunning().run(this);
+        } catch (ScriptError e) {
+            lastError = e.errorNumber();
+            if (e.isUnsupported() || e.errorNumber() == ScriptError.SYNTAX) {
+                // The fault is the script's, so it counts against no message.
+                transactions.abandon(Blame.excused(String.valueOf(e.getMessage())));
+            } else if (abortOnError && !e.equals(raised)) {
+                rollBack(e);
+            }
+            throw e;
+        }
+    }
+
+    /** Rolls back the open transaction, if any, with an error as the cause that its messages record. */
+    public void rollBack(ScriptError cause) {
+        transactions.abandon(Blame.of("Msg " + cause.errorNumber() + ", " + cause.getMessage()));
+    }
+
+    @Override
+    public void close() {
+        transactions.abandon(Blame.of("The script ended with its transaction open."));
+    }
+
+    @Override
+    public Table table(List<String> name) {
+        return new Tables(engine, catalog(), database, transactions.ownChanges()).find(name);
+    }
+
+    @Override
+    public Catalog catalog() {
+        return transactions.catalog();
+    }
+
+    @Override
+    public String database() {
+        return database;
+    }
+
+    @Override
+    public Instant now() {
+        return Instant.ofEpochMilli(engine.now());
+    }
+
+    @Override
+    public Status status() {
+        return new Status(rowCount, lastError, fetchStatus, transactions.depth(), transactions.state(), caught);
+    }
+
+    @Override
+    public Optional<String> transmissionStatus(UUID handle) {
+        return engine.views().transmissionQueue().onDialog(handle).withoutBodies().page(1).rows().stream()
+                .findFirst()
+                .flatMap(MessageInfo::transmissionStatus);
+    }
+
+    @Override
+    public Optional<byte[]> groupState(UUID group) {
+        return transactions.converse(statements -> statements.groupState(group));
+    }
+
+    /** Runs one statement, which leaves {@code @@ROWCOUNT} at 0 unless it calls {@link #count}. */
+    void perform(Position at, Runnable statement) {
+        nextRowCount = 0;
+        try {
+            at.run(statement);
+        } catch (ScriptError e) {
+            rowCount = 0;
+            transactions.failed(false);
+            throw e;
+        }
+        rowCount = nextRowCount;
+        lastError = 0;
+    }
+
+    boolean test(Position at, Expression condition) {
+        boolean[] holds = {false};
+        perform(at, () -> holds[0] = condition.in(scope()).isTrue());
+        return holds[0];
+    }
+
+    Statement.Flow handle(ScriptError error, Supplier<Statement.Flow> handler) {
+        ScriptError outer = caught;
+        transactions.failed(abortOnError && !error.equals(raised));
+        lastError = error.errorNumber();
+        caught = error;
+        try {
+            return handler.get();
+        } finally {
+            caught = outer;
+        }
+    }
+
+    void rethrow() {
+        throw caught != null
+                ? caught
+                : new BrokerException(10704, "A THROW with no error of its own belongs in a CATCH block.");
+    }
+
+    /** Marks RAISERROR's error, which XACT_ABORT does not act on. */
+    ScriptError raised(ScriptError error) {
+        raised = error;
+        return error;
+    }
+
+    void count(long rows) {
+        nextRowCount = rows;
+    }
+
+    void fetched(boolean found) {
+        fetchStatus = found ? 0 : -1;
+        count(found ? 1 : 0);
+    }
+
+    void use(String name) {
+        database = name;
+    }
+
+    void abortOnError(boolean on) {
+        abortOnError = on;
+    }
+
+    Scope scope() {
+        return Scope.of(this);
+    }
+
+    Engine engine() {
+        return engine;
+    }
+
+    Waiting waiting() {
+        return waiting;
+    }
+
+    Output output() {
+        return output;
+    }
+
+    Transactions transactions() {
+        return transactions;
+    }
+
+    Map<String, Cursor> cursors() {
+        return cursors;
+    }
+}

@@ -1,0 +1,130 @@
+package dev.parley.tsql.syntax;
+
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Gathers lines into batches as sqlcmd does, a line at a time, so that a pipe or a person need not have finished. */
+public final class Batches {
+
+    private static final Pattern GO = Pattern.compile(
+            "(?i)[\\h\uFEFF]*GO(?:\\h+(\\d{1,9}))?[\\h;\u001A]*(?:/\\*(?:(?!/\\*|\\*/).)*\\*/\\h*)?(?:--.*)?");
+    private static final Pattern SETVAR =
+            Pattern.compile("(?i)\\h*:setvar\\h+([\\w-]+)\\h+(?:\"((?:[^\"]|\"\")*+)\"|(\\S+)).*");
+    private static final Pattern COMMAND = Pattern.compile("\\h*:[a-zA-Z]+");
+    private static final Pattern VARIABLE = Pattern.compile("\\$\\(([\\p{L}_][\\p{L}\\p{N}_.-]*)\\)");
+
+    private final String file;
+    private final ScriptVariables variables;
+    private final StringBuilder text = new StringBuilder();
+    private int firstLine = 1;
+    private int line;
+    private int commentDepth;
+
+    /** The character that will end the string or name in which the last line stopped; 0 outside one. */
+    private char closer;
+
+    public Batches(String file, ScriptVariables variables) {
+        this.file = file;
+        this.variables = variables;
+    }
+
+    /** Hands over each batch of a script before it looks at the next. */
+    public void read(Stream<String> lines, Consumer<Batch> reader) {
+        lines.forEachOrdered(next -> add(next).ifPresent(reader));
+        reader.accept(take(1));
+    }
+
+    /** Returns the batch that this line ends, if it ends one. */
+    public Optional<Batch> add(String given) {
+        String next = ++line == 1 && given.startsWith("\uFEFF") ? given.substring(1) : given;
+        if (isBetweenTokens()) {
+            Matcher go = GO.matcher(next);
+            if (go.matches()) {
+                return Optional.of(take(go.group(1) == null ? 1 : Integer.parseInt(go.group(1))));
+            }
+            Matcher command = COMMAND.matcher(next);
+            if (command.lookingAt()) {
+                text.append(setsVariable(next) ? "" : command.group()).append('\n');
+                return Optional.empty();
+            }
+        }
+        scan(next);
+        text.append('\n');
+        return Optional.empty();
+    }
+
+    /** What has gathered since the last batch. */
+    public Batch pending() {
+        return new Batch(file, firstLine, text.toString().stripTrailing(), 1);
+    }
+
+    /** Ends the batch here. */
+    public Batch take(int repeats) {
+        Batch batch = new Batch(file, firstLine, pending().text(), repeats);
+        text.setLength(0);
+        firstLine = line + 1;
+        commentDepth = 0;
+        closer = 0;
+        return batch;
+    }
+
+    private boolean isBetweenTokens() {
+        return closer == 0 && commentDepth == 0;
+    }
+
+    private boolean setsVariable(String command) {
+        Matcher set = SETVAR.matcher(command);
+        if (set.matches()) {
+            String value = set.group(2) == null ? set.group(3) : set.group(2).replace("\"\"", "\"");
+            variables.set(
+                    set.group(1),
+                    VARIABLE.matcher(value).replaceAll(used -> Matcher.quoteReplacement(valueOf(used, set.start(1)))));
+        }
+        return set.matches();
+    }
+
+    /** Copies a line, and fills in the variables that are not in a comment. */
+    private void scan(String next) {
+        Matcher variable = VARIABLE.matcher(next);
+        int at = 0;
+        while (at < next.length()) {
+            if (commentDepth == 0
+                    && next.charAt(at) == '$'
+                    && variable.region(at, next.length()).lookingAt()) {
+                text.append(valueOf(variable, at));
+                at = variable.end();
+            } else {
+                int end = step(next, at);
+                text.append(next, at, end);
+                at = end;
+            }
+        }
+    }
+
+    /** Follows the quotes and comments past one character or pair, and returns where the next starts. */
+    private int step(String next, int at) {
+        char c = next.charAt(at);
+        if (closer != 0) {
+            if (closer == ']' && next.startsWith("]]", at)) {
+                return at + 2;
+            }
+            closer = c == closer ? 0 : closer;
+        } else if (next.startsWith("/*", at) || (commentDepth > 0 && next.startsWith("*/", at))) {
+            commentDepth += c == '/' ? 1 : -1;
+            return at + 2;
+        } else if (commentDepth == 0 && next.startsWith("--", at)) {
+            return next.length();
+        } else if (commentDepth == 0 && "'\"[".indexOf(c) >= 0) {
+            closer = c == '[' ? ']' : c;
+        }
+        return at + 1;
+    }
+
+    private String valueOf(MatchResult variable, int offset) {
+        return variables.get(variable.group(1), new Position(file, line, offset + 1));
+    }
+}

@@ -1,0 +1,25 @@
+package dev.parley.tsql.syntax;
+
+import dev.parley.engine.xml.TextEncoding;
+
+/** The text of a script, however it was saved. */
+public final class ScriptText {
+
+    private ScriptText() {}
+
+    /** Reads UTF-8 or UTF-16, with or without a byte order mark, or Windows-1252. */
+    public static String decode(String fileName, byte[] content) {
+        TextEncoding encoding = TextEncoding.detect(content);
+        return encoding.decodeFile(content).orElseGet(() -> {
+            String text = new String(content, encoding.charset()).replaceFirst("^\uFEFF", "");
+            String before =
+                    text.substring(0, Math.max(0, text.indexOf('\uFFFD'))).replaceAll("\r\n?", "\n");
+            int line = 1 + (int) before.chars().filter(c -> c == '\n').count();
+            throw new Position(fileName, line, before.length() - before.lastIndexOf('\n'))
+                    .error(
+                            ScriptError.SYNTAX,
+                            "The file starts as " + encoding.charset() + ", but these bytes are not legal in it."
+                                    + " Save it again as UTF-8.");
+        });
+    }
+}

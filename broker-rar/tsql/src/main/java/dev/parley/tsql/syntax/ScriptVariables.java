@@ -1,0 +1,30 @@
+package dev.parley.tsql.syntax;
+
+import dev.parley.BrokerException;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** The values of {@code $(variables)}: those given or set by {@code :setvar}, then system properties, then the environment. */
+public final class ScriptVariables {
+
+    private final Map<String, String> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+    public ScriptVariables(Map<String, String> given) {
+        values.putAll(given);
+    }
+
+    void set(String name, String value) {
+        values.put(name, value);
+    }
+
+    String get(String name, Position at) {
+        String value = values.getOrDefault(name, System.getProperty(name, System.getenv(name)));
+        if (value == null) {
+            throw at.error(
+                    BrokerException.CONFIGURATION,
+                    "The variable $(%1$s) is not set. Give it as --var %1$s=value on the command line, as a system property or in the environment."
+                            .formatted(name));
+        }
+        return value;
+    }
+}

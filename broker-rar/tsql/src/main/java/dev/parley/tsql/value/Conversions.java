@@ -1,0 +1,196 @@
+package dev.parley.tsql.value;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.parley.BrokerException;
+import dev.parley.tsql.value.SqlType.Kind;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.time.LocalDateTime;
+import java.util.HexFormat;
+import java.util.Locale;
+import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** CAST and CONVERT, and what an assignment or an operator does by itself. */
+public final class Conversions {
+
+    private static final Pattern WHOLE = Pattern.compile("[+-]?\\d*");
+    private static final Pattern FRACTION = Pattern.compile("[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d{1,3})?");
+    private static final Pattern GUID = Pattern.compile("\\{?(\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12})");
+
+    private Conversions() {}
+
+    /**
+     * Converts a value.
+     *
+     * @param style CONVERT's third argument, or 0
+     */
+    public static Value convert(Value from, SqlType to, int style) {
+        if (from.isNull()) {
+            return new Value(to, null);
+        }
+        Object data = switch (to.kind()) {
+            case NULL -> throw refused(from, to);
+            case BINARY, VARBINARY ->
+                Encodings.fit(binary(from, style), to, from.kind().isNumber());
+            case CHAR, VARCHAR, NCHAR, NVARCHAR -> fit(text(from, to, style), to, from);
+            case UNIQUEIDENTIFIER -> guid(from, to);
+            case BIT, TINYINT, SMALLINT, INT, BIGINT -> whole(from, to);
+            case DECIMAL -> decimal(from, to);
+            case FLOAT -> finite(amount(from, to).doubleValue());
+            case TIME, DATE, DATETIME, DATETIME2 -> Dates.convert(from, to, style);
+            case XML -> xml(from, to, style);
+        };
+        return new Value(to, data);
+    }
+
+    static BigDecimal number(String text, Kind target) {
+        String digits = text.strip();
+        if (target.isWhole()
+                ? !WHOLE.matcher(digits).matches()
+                : !FRACTION.matcher(digits).matches()) {
+            throw new BrokerException(
+                    target.isWhole() ? 245 : 8114,
+                    "The text " + shown(text) + " cannot be converted to " + target.type() + ".");
+        }
+        return digits.matches("[+-]?") ? BigDecimal.ZERO : new BigDecimal(digits);
+    }
+
+    static BrokerException refused(Value from, SqlType to) {
+        return new BrokerException(529, "A value of type " + from.type() + " cannot be converted to " + to + ".");
+    }
+
+    static BrokerException overflow(Object value, SqlType to) {
+        return new BrokerException(8115, "Arithmetic overflow: " + value + " does not fit the type " + to + ".");
+    }
+
+    static String shown(String text) {
+        return "'" + (text.length() > 60 ? text.substring(0, 60) + "..." : text) + "'";
+    }
+
+    private static double finite(double number) {
+        if (!Double.isFinite(number)) {
+            throw overflow("the number", Kind.FLOAT.type());
+        }
+        return number;
+    }
+
+    private static byte[] binary(Value from, int style) {
+        if (!from.kind().isText() || style == 0) {
+            return Encodings.bytes(from);
+        }
+        String digits = from.text();
+        if (digits.length() % 2 != 0 || !digits.matches(style == 1 ? "0[xX]\\p{XDigit}*" : "\\p{XDigit}*")) {
+            throw new BrokerException(
+                    8114, "The text " + shown(digits) + " is not hexadecimal in style " + style + ".");
+        }
+        return HexFormat.of().parseHex(digits.substring(style == 1 ? 2 : 0));
+    }
+
+    private static String text(Value from, SqlType to, int style) {
+        Object data = requireNonNull(from.data());
+        if (data instanceof byte[] bytes) {
+            return style == 0
+                    ? Encodings.text(bytes, to.kind().isUnicode())
+                    : (style == 1 ? "0x" : "") + HexFormat.of().withUpperCase().formatHex(bytes);
+        }
+        if (data instanceof String text) {
+            return from.kind().isUnicode() && !to.kind().isUnicode() ? Encodings.narrowed(text) : text;
+        }
+        if (data instanceof LocalDateTime time) {
+            return Dates.format(time, from.type(), style);
+        }
+        if (data instanceof Double) {
+            MathContext digits = new MathContext(style == 0 ? 6 : 15);
+            return from.decimal().round(digits).stripTrailingZeros().toPlainString();
+        }
+        return data instanceof BigDecimal number
+                ? number.toPlainString()
+                : data.toString().toUpperCase(Locale.ROOT);
+    }
+
+    private static String fit(String text, SqlType to, Value from) {
+        if (text.length() <= to.size()) {
+            boolean fixed = (to.kind() == Kind.CHAR || to.kind() == Kind.NCHAR) && to.size() != SqlType.MAX;
+            return fixed ? text + " ".repeat(to.size() - text.length()) : text;
+        }
+        if (from.kind().isWhole() && from.kind() != Kind.BIGINT && !to.kind().isUnicode()) {
+            return "*";
+        }
+        if (from.kind().isNumber() || from.kind() == Kind.UNIQUEIDENTIFIER || from.kind() == Kind.XML) {
+            throw overflow(shown(text), to);
+        }
+        return text.substring(0, to.size());
+    }
+
+    private static UUID guid(Value from, SqlType to) {
+        if (from.data() instanceof UUID same) {
+            return same;
+        }
+        if (from.data() instanceof byte[] bytes) {
+            return Encodings.guid(bytes);
+        }
+        if (!from.kind().isText()) {
+            throw refused(from, to);
+        }
+        Matcher guid = GUID.matcher(from.text());
+        if (!guid.lookingAt()) {
+            throw new BrokerException(8169, "The text " + shown(from.text()) + " is no uniqueidentifier.");
+        }
+        return UUID.fromString(guid.group(1));
+    }
+
+    private static long whole(Value from, SqlType to) {
+        Kind kind = to.kind();
+        if (from.data() instanceof byte[] bytes) {
+            long number = Encodings.whole(bytes, kind);
+            return kind == Kind.BIT ? Long.signum(Math.abs(number)) : number;
+        }
+        if (kind == Kind.BIT && from.kind().isText() && from.text().strip().matches("(?i)true|false")) {
+            return Boolean.parseBoolean(from.text().strip()) ? 1 : 0;
+        }
+        BigDecimal amount = amount(from, to);
+        if (kind == Kind.BIT) {
+            return Math.abs(amount.signum());
+        }
+        BigInteger number = amount.toBigInteger();
+        if (kind == Kind.TINYINT
+                ? number.signum() < 0 || number.bitLength() > 8
+                : number.bitLength() >= 8 * kind.width()) {
+            throw overflow(number, to);
+        }
+        return number.longValue();
+    }
+
+    private static BigDecimal decimal(Value from, SqlType to) {
+        BigDecimal number = amount(from, to).setScale(to.scale(), RoundingMode.HALF_UP);
+        if (number.precision() > to.size()) {
+            throw overflow(from, to);
+        }
+        return number;
+    }
+
+    private static BigDecimal amount(Value from, SqlType to) {
+        if (from.kind().isText()) {
+            return number(from.text(), to.kind());
+        }
+        if (!from.kind().isNumber()) {
+            throw refused(from, to);
+        }
+        return from.decimal();
+    }
+
+    private static String xml(Value from, SqlType to, int style) {
+        if (from.data() instanceof byte[] bytes) {
+            return XmlText.normalized(XmlText.decode(bytes), style == 1);
+        }
+        if (!(from.data() instanceof String text)) {
+            throw refused(from, to);
+        }
+        return from.kind() == Kind.XML ? text : XmlText.normalized(text, style == 1);
+    }
+}

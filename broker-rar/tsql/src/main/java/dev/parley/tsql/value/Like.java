@@ -1,0 +1,91 @@
+package dev.parley.tsql.value;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+
+/** A LIKE pattern. Matching takes time in proportion to the text times the pattern, whatever they hold. */
+public final class Like {
+
+    private final List<IntPredicate> parts = new ArrayList<>();
+    private final Set<Integer> runs = new HashSet<>();
+    private final boolean exact;
+
+    /**
+     * Compiles a pattern.
+     *
+     * @param escape the ESCAPE character, or nothing
+     */
+    public Like(String written, String escape, boolean exact) {
+        this.exact = exact;
+        String pattern = folded(written);
+        int at = 0;
+        while (at < pattern.length()) {
+            char c = pattern.charAt(at++);
+            int close = pattern.indexOf(']', at);
+            if (folded(escape).indexOf(c) == 0 && at < pattern.length()) {
+                char escaped = pattern.charAt(at++);
+                parts.add(found -> found == escaped);
+            } else if (c == '[' && close > at) {
+                parts.add(oneOf(pattern.substring(at, close)));
+                at = close + 1;
+            } else if (c == '%') {
+                runs.add(parts.size());
+                parts.add(found -> true);
+            } else {
+                parts.add(found -> c == '_' || found == c);
+            }
+        }
+    }
+
+    public boolean matches(String written) {
+        String text = folded(written);
+        int part = 0;
+        int at = 0;
+        int lastRun = -1;
+        int runEnd = 0;
+        while (at < text.length()) {
+            if (isRun(part)) {
+                lastRun = part++;
+                runEnd = at;
+            } else if (part < parts.size() && parts.get(part).test(text.charAt(at))) {
+                part++;
+                at++;
+            } else if (lastRun >= 0) {
+                part = lastRun + 1;
+                at = ++runEnd;
+            } else {
+                return false;
+            }
+        }
+        return IntStream.range(part, parts.size()).allMatch(this::isRun);
+    }
+
+    private boolean isRun(int part) {
+        return runs.contains(part);
+    }
+
+    private String folded(String text) {
+        return exact ? text : text.toLowerCase(Locale.ROOT);
+    }
+
+    private static IntPredicate oneOf(String set) {
+        if (set.length() > 1 && set.startsWith("^")) {
+            return oneOf(set.substring(1)).negate();
+        }
+        IntPredicate test = c -> false;
+        int at = 0;
+        while (at < set.length()) {
+            boolean range = at + 2 < set.length() && set.charAt(at + 1) == '-';
+            char first = set.charAt(at);
+            char last = set.charAt(range ? at + 2 : at);
+            test = test.or(c -> c >= first && c <= last);
+            at += range ? 3 : 1;
+        }
+        return test;
+    }
+}

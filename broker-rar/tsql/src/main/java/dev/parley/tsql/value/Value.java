@@ -1,0 +1,146 @@
+package dev.parley.tsql.value;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.parley.tsql.syntax.Token;
+import dev.parley.tsql.value.SqlType.Kind;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.HexFormat;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A typed value. Whole numbers are held as {@code Long}, decimals as {@code BigDecimal}, floats as {@code Double}, text
+ * and XML as {@code String}, and dates and times as {@code LocalDateTime}. Nobody changes a byte array once it is here.
+ */
+public record Value(SqlType type, @Nullable Object data) {
+
+    public static final Value NULL = new Value(Kind.NULL.type(), null);
+
+    public static Value of(Kind kind, @Nullable Object data) {
+        return new Value(kind.type(), data);
+    }
+
+    /** A Java value, as the type that suits it. An instant becomes a datetime in UTC. */
+    public static Value of(@Nullable Object given) {
+        if (given == null) {
+            return NULL;
+        } else if (given instanceof Value value) {
+            return value;
+        } else if (given instanceof Optional<?> optional) {
+            return of(optional.orElse(null));
+        } else if (given instanceof Boolean flag) {
+            return of(Kind.BIT, flag ? 1L : 0L);
+        } else if (given instanceof Integer number) {
+            return of(Kind.INT, number.longValue());
+        } else if (given instanceof Long) {
+            return of(Kind.BIGINT, given);
+        } else if (given instanceof UUID) {
+            return of(Kind.UNIQUEIDENTIFIER, given);
+        } else if (given instanceof byte[]) {
+            return of(Kind.VARBINARY, given);
+        } else if (given instanceof Instant instant) {
+            return of(Kind.DATETIME, LocalDateTime.ofInstant(instant.truncatedTo(ChronoUnit.MILLIS), ZoneOffset.UTC));
+        }
+        return of(Kind.NVARCHAR, given.toString());
+    }
+
+    /** The name of a service, contract or message type, which compares by binary value. */
+    public static Value exact(@Nullable String name) {
+        return new Value(new SqlType(Kind.NVARCHAR, SqlType.MAX, 0, true), name);
+    }
+
+    /** A number, string or binary constant. */
+    public static Value literal(Token token) {
+        String text = token.text();
+        if (token.kind() == Token.Kind.STRING) {
+            return of(token.content()).as(text.startsWith("'") ? Kind.VARCHAR : Kind.NVARCHAR);
+        }
+        if (token.kind() == Token.Kind.BINARY) {
+            return of(HexFormat.of().parseHex("0".repeat(text.length() % 2) + text.substring(2)));
+        }
+        if (text.contains("e") || text.contains("E")) {
+            return of(text).as(Kind.FLOAT);
+        }
+        BigDecimal number = new BigDecimal(text);
+        return text.contains(".") || number.toBigInteger().bitLength() > 31
+                ? new Value(SqlType.decimal(SqlType.MAX_PRECISION, number.scale()), number)
+                : of(number.intValue());
+    }
+
+    public Kind kind() {
+        return type.kind();
+    }
+
+    public boolean isNull() {
+        return data == null;
+    }
+
+    public boolean isTrue() {
+        return data != null && as(Kind.BIT).whole() != 0;
+    }
+
+    public boolean isFalse() {
+        return data != null && !isTrue();
+    }
+
+    public Value as(SqlType target) {
+        return Conversions.convert(this, target, 0);
+    }
+
+    public Value as(Kind target) {
+        return kind() == target ? this : as(target.type());
+    }
+
+    /** Converts as CAST would. This and the like are for a value that is not NULL. */
+    public String text() {
+        return (String) requireNonNull(kind().isText() ? data : as(Kind.NVARCHAR).data);
+    }
+
+    public long whole() {
+        return (Long) requireNonNull(kind().isWhole() ? data : as(Kind.BIGINT).data);
+    }
+
+    public int integer() {
+        return (int) as(Kind.INT).whole();
+    }
+
+    public BigDecimal decimal() {
+        if (data instanceof BigDecimal number) {
+            return number;
+        }
+        if (data instanceof Double number) {
+            return BigDecimal.valueOf(number);
+        }
+        return kind().isText() ? Conversions.number(text(), Kind.DECIMAL) : BigDecimal.valueOf(whole());
+    }
+
+    public byte[] bytes() {
+        return (byte[]) requireNonNull(as(Kind.VARBINARY).data);
+    }
+
+    public UUID uuid() {
+        return (UUID) requireNonNull(as(Kind.UNIQUEIDENTIFIER).data);
+    }
+
+    public LocalDateTime dateTime() {
+        return (LocalDateTime) requireNonNull(kind().isTemporal() ? data : as(Kind.DATETIME2).data);
+    }
+
+    /** As a result set shows it. */
+    @Override
+    public String toString() {
+        if (data == null) {
+            return "NULL";
+        }
+        int style = kind().isTemporal() ? 121 : 1;
+        return kind().isText()
+                ? text()
+                : Conversions.convert(this, Kind.NVARCHAR.type(), style).text();
+    }
+}

@@ -1,0 +1,158 @@
+package dev.parley.tsql.views;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.Contract;
+import dev.parley.engine.catalog.Defined;
+import dev.parley.engine.catalog.EventNotification;
+import dev.parley.engine.catalog.MessageType;
+import dev.parley.engine.catalog.Priority;
+import dev.parley.engine.catalog.Queue;
+import dev.parley.engine.catalog.SentBy;
+import dev.parley.engine.catalog.Service;
+import dev.parley.tsql.query.Table;
+import dev.parley.tsql.value.Value;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The views of the broker's definitions. */
+record CatalogViews(Catalog catalog) {
+
+    /** The id of dbo, who owns everything. */
+    static final int OWNER = 1;
+
+    private record Usage(int contract, int type, SentBy sentBy) {}
+
+    @Nullable
+    Table find(String name) {
+        return switch (name) {
+            case "sys.service_message_types" -> messageTypes();
+            case "sys.message_type_xml_schema_collection_usages" ->
+                new View<MessageType>()
+                        .column("message_type_id", MessageType::id)
+                        .column("xml_collection_id", MessageType::schemaCollection)
+                        .reading(needs ->
+                                catalog.messageTypes().all().stream().filter(type -> type.schemaCollection() != null));
+            case "sys.service_contracts" ->
+                owned("service_contract_id", Contract::name)
+                        .over(catalog.contracts().all());
+            case "sys.service_contract_message_usages" -> messageUsages();
+            case "sys.services" ->
+                owned("service_id", Service::name)
+                        .column("service_queue_id", Service::queue)
+                        .over(catalog.services().all());
+            case "sys.service_contract_usages" -> contractUsages();
+            case "sys.service_queue_usages" ->
+                new View<Service>()
+                        .column("service_id", Service::id)
+                        .column("service_queue_id", Service::queue)
+                        .over(catalog.services().all());
+            case "sys.service_queues" -> queues();
+            case "sys.conversation_priorities" -> priorities();
+            case "sys.event_notifications" -> notifications();
+            case "sys.events" -> events();
+            default -> null;
+        };
+    }
+
+    private static <T extends Defined> View<T> owned(String id, Function<T, String> name) {
+        return new View<T>()
+                .column("name", row -> Value.exact(name.apply(row)))
+                .column(id, Defined::id)
+                .fixed("principal_id", OWNER);
+    }
+
+    private Table messageTypes() {
+        return owned("message_type_id", MessageType::name)
+                .column("validation", row -> View.code(row.validation()))
+                .column("validation_desc", row -> switch (row.validation()) {
+                    case NONE -> "BINARY";
+                    case EMPTY -> "EMPTY";
+                    case WELL_FORMED_XML, VALID_XML -> "XML";
+                })
+                .column("xml_collection_id", MessageType::schemaCollection)
+                .over(catalog.messageTypes().all());
+    }
+
+    private Table messageUsages() {
+        return new View<Usage>()
+                .column("service_contract_id", Usage::contract)
+                .column("message_type_id", Usage::type)
+                .column("is_sent_by_initiator", row -> row.sentBy().allows(true))
+                .column("is_sent_by_target", row -> row.sentBy().allows(false))
+                .reading(needs -> catalog.contracts().all().stream()
+                        .flatMap(contract -> new TreeMap<>(contract.messageTypes())
+                                .entrySet().stream()
+                                        .map(type -> new Usage(contract.id(), type.getKey(), type.getValue()))));
+    }
+
+    private Table contractUsages() {
+        return new View<Map.Entry<Integer, Integer>>()
+                .column("service_id", Map.Entry::getKey)
+                .column("service_contract_id", Map.Entry::getValue)
+                .reading(needs -> catalog.services().all().stream()
+                        .flatMap(service -> service.contracts().stream()
+                                .sorted()
+                                .map(contract -> Map.entry(service.id(), contract))));
+    }
+
+    private Table queues() {
+        return DatabaseViews.objects(catalog)
+                .column(
+                        "max_readers",
+                        row -> requireNonNullElse(row.activation().maxReaders(), 0))
+                .column("activation_procedure", row -> row.activation().procedure())
+                .column(
+                        "execute_as_principal_id",
+                        row -> Optional.ofNullable(row.activation().executeAs())
+                                .map(user -> user.equals("OWNER") ? -2 : OWNER))
+                .column(
+                        "is_activation_enabled",
+                        row -> row.activation().enabled() && !row.activation().equals(Queue.Activation.UNSPECIFIED))
+                .column("is_receive_enabled", Queue::enabled)
+                .column("is_enqueue_enabled", Queue::enabled)
+                .column("is_retention_enabled", Queue::retention)
+                .column(
+                        "is_poison_message_handling_enabled",
+                        row -> row.poisonHandling().enabled())
+                .over(catalog.queues().all());
+    }
+
+    private Table priorities() {
+        return new View<Priority>()
+                .column("priority_id", Priority::id)
+                .column("name", row -> row.name().text())
+                .column("service_contract_id", row -> row.criteria().contract())
+                .column("local_service_id", row -> row.criteria().localService())
+                .column("remote_service_name", row -> Value.exact(row.criteria().remoteService()))
+                .column("priority", row -> View.tiny(row.level()))
+                .over(catalog.priorities().all());
+    }
+
+    private Table notifications() {
+        return new View<EventNotification>()
+                .column("name", row -> row.name().text())
+                .column("object_id", EventNotification::id)
+                .fixed("parent_class", View.tiny(1))
+                .fixed("parent_class_desc", "OBJECT_OR_COLUMN")
+                .column("parent_id", EventNotification::queue)
+                .fixed("create_date modify_date", null)
+                .column("service_name", row -> Value.exact(row.service()))
+                .fixed("broker_instance", "current database")
+                .fixed("principal_id", OWNER)
+                .fixed("creator_sid", null)
+                .over(catalog.notifications().all());
+    }
+
+    private Table events() {
+        return new View<Map.Entry<Integer, EventNotification.Event>>()
+                .column("object_id", Map.Entry::getKey)
+                .column("type_desc", Map.Entry::getValue)
+                .reading(needs -> catalog.notifications().all().stream()
+                        .flatMap(row -> row.events().stream().sorted().map(event -> Map.entry(row.id(), event))));
+    }
+}

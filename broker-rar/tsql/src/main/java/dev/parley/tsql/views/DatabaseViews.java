@@ -1,0 +1,156 @@
+package dev.parley.tsql.views;
+
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.QualifiedName;
+import dev.parley.engine.catalog.Queue;
+import dev.parley.engine.catalog.SchemaCollection;
+import dev.parley.tsql.query.Environment;
+import dev.parley.tsql.query.Table;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The views of the database around the broker, as far as a script's IF EXISTS needs them. */
+record DatabaseViews(Catalog catalog, String database, UUID instance) {
+
+    private static final String OBJECT =
+            "name object_id principal_id schema_id parent_object_id parent_id type type_desc is_ms_shipped";
+    private static final String ENDPOINT =
+            "name endpoint_id principal_id protocol protocol_desc type type_desc state state_desc is_admin_endpoint";
+
+    @Nullable
+    Table find(String name) {
+        return switch (name) {
+            case "sys.databases" -> databases();
+            case "sys.sysdatabases" ->
+                new View<String>()
+                        .fixed("name", database)
+                        .fixed("dbid", Environment.DATABASE_ID)
+                        .over(List.of(database));
+            case "sys.objects", "sys.all_objects" ->
+                objects(catalog).over(catalog.queues().all());
+            case "sys.sysobjects" ->
+                new View<Queue>()
+                        .column("name", row -> row.name().name())
+                        .column("id", Queue::id)
+                        .fixed("xtype type", "SQ")
+                        .over(catalog.queues().all());
+            case "sys.schemas" ->
+                new View<String>()
+                        .column("name", row -> row)
+                        .column("schema_id", row -> schemaId(catalog, row))
+                        .fixed("principal_id", CatalogViews.OWNER)
+                        .over(schemas(catalog));
+            case "sys.xml_schema_collections" -> schemaCollections();
+            case "sys.routes" -> routes();
+            default ->
+                Optional.ofNullable(columnsOfAbsent(name))
+                        .map(columns -> new View<String>().fixed(columns, null).over(List.of()))
+                        .orElse(null);
+        };
+    }
+
+    /** Queues are the only schema objects. */
+    static View<Queue> objects(Catalog catalog) {
+        return new View<Queue>()
+                .column("name", row -> row.name().name())
+                .column("object_id", Queue::id)
+                .fixed("principal_id", null)
+                .column("schema_id", row -> schemaId(catalog, row.name().schema()))
+                .fixed("parent_object_id", 0)
+                .fixed("type", "SQ")
+                .fixed("type_desc", "SERVICE_QUEUE")
+                .fixed("create_date modify_date", null)
+                .column("is_ms_shipped", Queue::isBuiltIn)
+                .fixed("is_published is_schema_published", false);
+    }
+
+    /** The views of what Parley does not have, which are always empty. */
+    private static @Nullable String columnsOfAbsent(String name) {
+        return switch (name) {
+            case "sys.tables",
+                    "sys.procedures",
+                    "sys.views",
+                    "sys.triggers",
+                    "sys.server_triggers",
+                    "sys.sequences",
+                    "sys.synonyms" -> OBJECT;
+            case "sys.types", "sys.table_types" -> "name user_type_id schema_id is_table_type";
+            case "sys.columns", "sys.indexes" -> "name object_id";
+            case "sys.server_event_notifications", "sys.server_event_sessions" -> "name object_id service_name";
+            case "sys.endpoints" -> ENDPOINT;
+            case "sys.tcp_endpoints" -> ENDPOINT + " port is_dynamic_port ip_address";
+            case "sys.service_broker_endpoints" ->
+                ENDPOINT
+                        + " is_message_forwarding_enabled message_forwarding_size connection_auth connection_auth_desc certificate_id encryption_algorithm encryption_algorithm_desc";
+            case "sys.remote_service_bindings" ->
+                "name remote_service_binding_id principal_id remote_service_name service_contract_id remote_principal_id is_anonymous_on";
+            case "sys.certificates" -> "name certificate_id principal_id subject start_date expiry_date";
+            case "sys.symmetric_keys" -> "name symmetric_key_id principal_id";
+            case "sys.database_principals", "sys.server_principals" -> "name principal_id type type_desc sid";
+            case "sys.dm_broker_connections" -> "connection_id state state_desc connect_time login_time";
+            case "sys.dm_broker_forwarded_messages" -> "conversation_id is_initiator to_service_name from_service_name";
+            case "information_schema.tables" -> "TABLE_CATALOG TABLE_SCHEMA TABLE_NAME TABLE_TYPE";
+            case "information_schema.routines" ->
+                "SPECIFIC_SCHEMA SPECIFIC_NAME ROUTINE_SCHEMA ROUTINE_NAME ROUTINE_TYPE";
+            default -> null;
+        };
+    }
+
+    private Table databases() {
+        return new View<String>()
+                .fixed("name", database)
+                .fixed("database_id", Environment.DATABASE_ID)
+                .fixed("state_desc", "ONLINE")
+                .fixed("is_trustworthy_on", false)
+                .fixed("service_broker_guid", instance)
+                .fixed("is_broker_enabled", catalog.switches().enabled())
+                .fixed("is_honor_broker_priority_on", catalog.switches().honorPriority())
+                .over(List.of(database));
+    }
+
+    private Table schemaCollections() {
+        return new View<SchemaCollection>()
+                .column("xml_collection_id", SchemaCollection::id)
+                .column("schema_id", row -> schemaId(catalog, row.name().schema()))
+                .fixed("principal_id", null)
+                .column("name", row -> row.name().name())
+                .fixed("create_date modify_date", null)
+                .over(catalog.schemaCollections().all());
+    }
+
+    private static Table routes() {
+        return new View<String>()
+                .column("name", row -> row)
+                .fixed("route_id", Catalog.FIRST_USER_ID)
+                .fixed("principal_id", CatalogViews.OWNER)
+                .fixed("remote_service_name broker_instance lifetime", null)
+                .fixed("address", "LOCAL")
+                .fixed("mirror_address", null)
+                .over(List.of("AutoCreatedLocal"));
+    }
+
+    /** SQL Server's own four, and then those that an object is in. */
+    private static List<String> schemas(Catalog catalog) {
+        Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        Stream<QualifiedName> names = Stream.concat(
+                catalog.queues().all().stream().map(Queue::name),
+                catalog.schemaCollections().all().stream().map(SchemaCollection::name));
+        return Stream.concat(
+                        Stream.of(QualifiedName.DEFAULT_SCHEMA, "guest", "INFORMATION_SCHEMA", "sys"),
+                        names.map(QualifiedName::schema))
+                .filter(seen::add)
+                .toList();
+    }
+
+    private static long schemaId(Catalog catalog, String schema) {
+        return 1
+                + schemas(catalog).stream()
+                        .takeWhile(other -> !other.equalsIgnoreCase(schema))
+                        .count();
+    }
+}

@@ -1,0 +1,127 @@
+package dev.parley.tsql.views;
+
+import dev.parley.MessageKind;
+import dev.parley.admin.BrokerViews;
+import dev.parley.admin.DialogQuery;
+import dev.parley.admin.EndpointInfo;
+import dev.parley.admin.MessageInfo;
+import dev.parley.engine.OwnChanges;
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.QualifiedName;
+import dev.parley.engine.catalog.Service;
+import dev.parley.tsql.query.Table;
+import dev.parley.tsql.value.Dates;
+import dev.parley.tsql.value.Value;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The views of dialogs and their messages, with the open transaction's work laid over what is committed. */
+record DialogViews(BrokerViews views, Catalog catalog, Optional<OwnChanges> own) {
+
+    private static final Instant UNSET = Dates.ZERO.toInstant(ZoneOffset.UTC);
+
+    /** Where SQL Server shows 68 years from the dialog's start. */
+    private static final Instant NO_LIFETIME = Instant.parse("9999-12-31T23:59:59Z");
+
+    @Nullable
+    Table find(String name) {
+        return switch (name) {
+            case "sys.conversation_endpoints" -> endpoints();
+            case "sys.conversation_groups" -> groups();
+            case "sys.transmission_queue" -> transmissionQueue();
+            default -> null;
+        };
+    }
+
+    Table queue(QualifiedName name) {
+        return QueueRows.stored(needs -> unconsumed(views.queue(name.toString()), needs), catalog);
+    }
+
+    private Table endpoints() {
+        return new View<EndpointInfo>()
+                .column("conversation_handle", EndpointInfo::handle)
+                .column("conversation_id", EndpointInfo::conversationId)
+                .column("is_initiator", EndpointInfo::isInitiator)
+                .column("service_contract_id", row -> View.idOf(catalog.contracts(), row.contract()))
+                .column("conversation_group_id", EndpointInfo::groupId)
+                .column("service_id", row -> View.idOf(catalog.services(), row.service()))
+                .column("lifetime", row -> row.expiresAt().orElse(NO_LIFETIME))
+                .column("state", row -> row.state().code())
+                .column("state_desc", EndpointInfo::state)
+                .column("far_service", row -> Value.exact(row.farService()))
+                .column("far_broker_instance", EndpointInfo::farBrokerInstance)
+                .fixed("principal_id far_principal_id", CatalogViews.OWNER)
+                .fixed("outbound_session_key_identifier inbound_session_key_identifier", new UUID(0, 0))
+                .fixed("security_timestamp", UNSET)
+                .column("dialog_timer", row -> row.timerAt().orElse(UNSET))
+                .column("send_sequence", EndpointInfo::sendSequence)
+                .fixed("last_send_tran_id end_dialog_sequence", null)
+                .column("receive_sequence", EndpointInfo::receiveSequence)
+                .fixed(
+                        "receive_sequence_frag system_sequence first_out_of_order_sequence last_out_of_order_sequence last_out_of_order_frag",
+                        null)
+                .column("is_system", row -> isSystem(row.service()))
+                .column("priority", row -> View.tiny(row.priority()))
+                .reading(this::endpoints);
+    }
+
+    private Stream<EndpointInfo> endpoints(Table.Needs needs) {
+        Stream<EndpointInfo> committed = narrowed(views.endpoints(), needs).stream();
+        return own.isPresent() ? own.get().endpoints(committed) : committed;
+    }
+
+    private Table groups() {
+        return new View<Map.Entry<UUID, String>>()
+                .column("conversation_group_id", Map.Entry::getKey)
+                .column("service_id", row -> View.idOf(catalog.services(), row.getValue()))
+                .column("is_system", row -> isSystem(row.getValue()))
+                .reading(needs -> own.isPresent()
+                        ? endpoints(needs)
+                                .map(row -> Map.entry(row.groupId(), row.service()))
+                                .distinct()
+                        : views.groups().stream().map(row -> Map.entry(row.id(), row.service())));
+    }
+
+    private Table transmissionQueue() {
+        return new View<MessageInfo>()
+                .column("conversation_handle", row -> row.endpoint().handle())
+                .column("to_service_name", row -> Value.exact(row.endpoint().farService()))
+                .column("to_broker_instance", row -> row.endpoint().farBrokerInstance())
+                .column("from_service_name", row -> Value.exact(row.endpoint().service()))
+                .column(
+                        "service_contract_name",
+                        row -> Value.exact(row.endpoint().contract()))
+                .column("enqueue_time", MessageInfo::enqueuedAt)
+                .column("message_sequence_number", MessageInfo::sequenceNumber)
+                .column("message_type_name", row -> Value.exact(row.type()))
+                .column("is_conversation_error", row -> row.kind() == MessageKind.ERROR)
+                .column("is_end_of_dialog", row -> row.kind() == MessageKind.END_DIALOG)
+                .column("message_body", row -> View.body(row.body()))
+                .column("transmission_status", row -> row.transmissionStatus().orElse(""))
+                .column("priority", row -> View.tiny(row.endpoint().priority()))
+                .reading(needs -> narrowed(views.transmissionQueue(), needs).stream());
+    }
+
+    private Stream<MessageInfo> unconsumed(DialogQuery<MessageInfo> messages, Table.Needs needs) {
+        return narrowed(messages, needs).stream()
+                .filter(message -> own.isEmpty() || !own.get().hasConsumed(message));
+    }
+
+    private static <T> DialogQuery<T> narrowed(DialogQuery<T> all, Table.Needs needs) {
+        DialogQuery<T> query = needs.bodies() ? all : all.withoutBodies();
+        return needs.required()
+                .apply("conversation_handle")
+                .map(handle -> query.onDialog(handle.uuid()))
+                .or(() -> needs.required().apply("conversation_group_id").map(group -> query.inGroup(group.uuid())))
+                .orElse(query);
+    }
+
+    private boolean isSystem(String service) {
+        return catalog.services().find(service).filter(Service::isBuiltIn).isPresent();
+    }
+}

@@ -1,0 +1,83 @@
+package dev.parley.tsql.views;
+
+import dev.parley.admin.ActivatedTask;
+import dev.parley.admin.BrokerViews;
+import dev.parley.admin.ParkedGroup;
+import dev.parley.admin.QueueMonitor;
+import dev.parley.admin.SkippedMessage;
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.QualifiedName;
+import dev.parley.engine.catalog.Queue;
+import dev.parley.tsql.query.Environment;
+import dev.parley.tsql.query.Table;
+import dev.parley.tsql.value.Value;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The views of readers, and of what poison handling has set aside. */
+record OperatorViews(BrokerViews views, Catalog catalog) {
+
+    @Nullable
+    Table find(String name) {
+        return switch (name) {
+            case "sys.dm_broker_queue_monitors" -> monitors();
+            case "sys.dm_broker_activated_tasks" -> tasks();
+            case "parley.parked_groups" -> parkedGroups();
+            case "parley.skipped_messages" -> skippedMessages();
+            default -> null;
+        };
+    }
+
+    private Table monitors() {
+        return new View<QueueMonitor>()
+                .fixed("database_id", Environment.DATABASE_ID)
+                .column("queue_id", row -> queue(row.queue()).map(Queue::id))
+                .column("state", QueueMonitor::state)
+                .column("last_empty_rowset_time", QueueMonitor::lastEmptyAt)
+                .column("last_activated_time", QueueMonitor::lastActivatedAt)
+                .column("tasks_waiting", QueueMonitor::tasksWaiting)
+                .reading(needs -> views.queueMonitors().stream());
+    }
+
+    private Table tasks() {
+        return new View<ActivatedTask>()
+                .column("spid", ActivatedTask::id)
+                .fixed("database_id", Environment.DATABASE_ID)
+                .column("queue_id", row -> queue(row.queue()).map(Queue::id))
+                .column("procedure_name", ActivatedTask::listener)
+                .fixed("execute_as", CatalogViews.OWNER)
+                .reading(needs -> views.activatedTasks().stream());
+    }
+
+    private Table parkedGroups() {
+        return new View<ParkedGroup>()
+                .column("conversation_group_id", ParkedGroup::id)
+                .column("service_name", row -> Value.exact(row.service()))
+                .column("conversation_handle", ParkedGroup::dialog)
+                .column("message_sequence_number", ParkedGroup::sequenceNumber)
+                .column("message_type_name", row -> Value.exact(row.type()))
+                .column("parked_time", ParkedGroup::parkedAt)
+                .column("cause", ParkedGroup::cause)
+                .reading(needs -> views.parkedGroups().stream());
+    }
+
+    private Table skippedMessages() {
+        return new View<SkippedMessage>()
+                .column("skipped_message_id", SkippedMessage::id)
+                .column("conversation_handle", SkippedMessage::dialog)
+                .column("conversation_id", SkippedMessage::conversationId)
+                .column("service_name", row -> Value.exact(row.service()))
+                .column("far_service", row -> Value.exact(row.farService()))
+                .column("service_contract_name", row -> Value.exact(row.contract()))
+                .column("message_sequence_number", SkippedMessage::sequenceNumber)
+                .column("message_type_name", row -> Value.exact(row.type()))
+                .column("message_body", row -> View.body(row.body()))
+                .column("skipped_time", SkippedMessage::skippedAt)
+                .column("cause", SkippedMessage::lastFailure)
+                .reading(needs -> views.skippedMessages().stream());
+    }
+
+    private Optional<Queue> queue(String name) {
+        return catalog.queues().find(QualifiedName.parse(name));
+    }
+}

@@ -1,0 +1,57 @@
+package dev.parley.tsql.views;
+
+import dev.parley.BrokerException;
+import dev.parley.engine.Engine;
+import dev.parley.engine.OwnChanges;
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.QualifiedName;
+import dev.parley.engine.catalog.Queue;
+import dev.parley.tsql.query.Table;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** Finds the queue or view that a FROM clause names. */
+public final class Tables {
+
+    private final Engine engine;
+    private final Catalog catalog;
+    private final String database;
+    private final Optional<OwnChanges> own;
+
+    /**
+     * For one statement.
+     *
+     * @param own what the open transaction has done to dialogs
+     */
+    public Tables(Engine engine, Catalog catalog, String database, Optional<OwnChanges> own) {
+        this.engine = engine;
+        this.catalog = catalog;
+        this.database = database;
+        this.own = own;
+    }
+
+    public Table find(List<String> parts) {
+        String schema = parts.size() > 1 ? parts.get(parts.size() - 2) : "";
+        QualifiedName name = new QualifiedName(
+                schema.isEmpty() ? QualifiedName.DEFAULT_SCHEMA : schema, parts.get(parts.size() - 1));
+        DialogViews dialogs = new DialogViews(engine.views(), catalog, own);
+        Optional<Queue> queue = catalog.queues().find(name);
+        if (queue.isPresent()) {
+            // A queue that the open transaction has created is not in the store yet.
+            return engine.catalogs().current().queues().has(queue.get().id())
+                    ? dialogs.queue(name)
+                    : QueueRows.none(catalog);
+        }
+        String view = (name.schema() + "." + name.name())
+                .toLowerCase(Locale.ROOT)
+                .replaceFirst("^(dbo|sys)\\.sys(?=objects|databases)", "sys.sys");
+        return Optional.ofNullable(dialogs.find(view))
+                .or(() -> Optional.ofNullable(new OperatorViews(engine.views(), catalog).find(view)))
+                .or(() -> Optional.ofNullable(new CatalogViews(catalog).find(view)))
+                .or(() ->
+                        Optional.ofNullable(new DatabaseViews(catalog, database, engine.instance(catalog)).find(view)))
+                .orElseThrow(() -> new BrokerException(
+                        208, "There is no queue or view " + name + ". Check the name; Parley has no user tables."));
+    }
+}

@@ -1,0 +1,133 @@
+package dev.parley.tsql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class CatalogTest extends TestSession {
+
+    @BeforeEach
+    void defineServices() {
+        run(SERVICES);
+    }
+
+    @Test
+    void theViewsShowTheDefinitions() {
+        assertThat(run("""
+                USE Shop
+                CREATE MESSAGE TYPE t VALIDATION = EMPTY
+                ALTER MESSAGE TYPE t VALIDATION = WELL_FORMED_XML
+                CREATE CONTRACT c (t SENT BY INITIATOR)
+                ALTER SERVICE Server (ADD CONTRACT c, DROP CONTRACT [DEFAULT])
+                CREATE QUEUE sales.Inbox WITH RETENTION = ON, ACTIVATION (PROCEDURE_NAME = Work, MAX_QUEUE_READERS = 3, EXECUTE AS OWNER)
+                ALTER QUEUE sales.Inbox REBUILD WITH (MAXDOP = 2) ALTER QUEUE sales.Inbox MOVE TO [default]
+                SELECT s.name, q.name, c.name, t.name, t.validation, t.validation_desc, m.is_sent_by_initiator, m.is_sent_by_target
+                FROM sys.services s
+                JOIN sys.service_queue_usages qu ON qu.service_id = s.service_id
+                JOIN sys.service_queues q ON q.object_id = qu.service_queue_id
+                JOIN sys.service_contract_usages u ON u.service_id = s.service_id
+                JOIN sys.service_contracts c ON c.service_contract_id = u.service_contract_id
+                JOIN sys.service_contract_message_usages m ON m.service_contract_id = c.service_contract_id
+                JOIN sys.service_message_types t ON t.message_type_id = m.message_type_id
+                WHERE s.service_id > 65535
+                SELECT SCHEMA_NAME(schema_id), type, max_readers, activation_procedure, execute_as_principal_id, is_activation_enabled, is_retention_enabled
+                FROM sys.service_queues WHERE object_id = OBJECT_ID(N'[sales].[inbox]', 'SQ')
+                SELECT OBJECT_NAME(queue_id), state FROM sys.dm_broker_queue_monitors WHERE database_id = DB_ID()
+                SELECT COUNT(*) FROM sys.dm_broker_activated_tasks
+                SELECT is_broker_enabled FROM sys.databases WHERE name = 'shop'
+                SELECT COUNT(*) FROM sys.service_message_types
+                SELECT COUNT(*), OBJECT_ID('Web', 'U') FROM sys.services WHERE name = 'server'"""))
+                .containsExactly(
+                        "Server|Orders|c|t|X|XML|1|0",
+                        "sales|SQ|3|[dbo].[Work]|-2|1|1",
+                        "Inbox|INACTIVE",
+                        "0",
+                        "1",
+                        "15",
+                        "0|NULL");
+    }
+
+    @Test
+    void whatIsDroppedLeavesItsView() {
+        String count =
+                "SELECT (SELECT COUNT(*) FROM sys.event_notifications), (SELECT COUNT(*) FROM sys.conversation_priorities),"
+                        + " (SELECT COUNT(*) FROM sys.message_type_xml_schema_collection_usages u JOIN sys.xml_schema_collections c"
+                        + " ON c.xml_collection_id = u.xml_collection_id), OBJECT_NAME(OBJECT_ID('Web'))\n";
+
+        assertThat(run("""
+                CREATE XML SCHEMA COLLECTION x AS '<schema xmlns="http://www.w3.org/2001/XMLSchema"><element name="a"/></schema>'
+                ALTER XML SCHEMA COLLECTION x ADD '<schema xmlns="http://www.w3.org/2001/XMLSchema"><element name="b"/></schema>'
+                CREATE MESSAGE TYPE t VALIDATION = VALID_XML WITH SCHEMA COLLECTION x
+                CREATE CONTRACT c (t SENT BY ANY)
+                CREATE BROKER PRIORITY p FOR CONVERSATION
+                CREATE EVENT NOTIFICATION a ON QUEUE Orders FOR QUEUE_ACTIVATION TO SERVICE 'Ops', 'current database'
+                CREATE EVENT NOTIFICATION b ON QUEUE Orders WITH FAN_IN FOR BROKER_QUEUE_DISABLED TO SERVICE 'Ops', 'Current Database'
+                """ + count + """
+                DROP EVENT NOTIFICATION a, b ON QUEUE Orders DROP BROKER PRIORITY P DROP CONTRACT c DROP MESSAGE TYPE t
+                DROP XML SCHEMA COLLECTION x DROP SERVICE Client DROP QUEUE Web DROP QUEUE IF EXISTS Web
+                """ + count)).containsExactly("2|1|1|Web", "0|0|0|NULL");
+    }
+
+    @Test
+    void aPriorityKeepsWhatAnAlterDoesNotMention() {
+        run("""
+                CREATE BROKER PRIORITY p FOR CONVERSATION SET (PRIORITY_LEVEL = 2, LOCAL_SERVICE_NAME = Server, CONTRACT_NAME = ANY)
+                ALTER BROKER PRIORITY P FOR CONVERSATION SET (PRIORITY_LEVEL = 9, REMOTE_SERVICE_NAME = N'Client')""");
+        send("a");
+
+        assertThat(
+                        run(
+                                "SELECT name, service_contract_id, local_service_id, remote_service_name FROM sys.conversation_priorities RECEIVE priority FROM Orders"))
+                .containsExactly("p|NULL|65539|Client", "9");
+    }
+
+    @Test
+    void whatAStatementUnblocksOrMovesIsThereForTheNext() {
+        assertThat(run("ALTER DATABASE CURRENT SET DISABLE_BROKER WITH NO_WAIT " + DIALOG + """
+                SEND ON CONVERSATION @h ('a')
+                SELECT to_service_name, message_body, IIF(transmission_status = GET_TRANSMISSION_STATUS(@h), SIGN(LEN(transmission_status)), 0)
+                FROM sys.transmission_queue
+                ALTER DATABASE Shop SET ENABLE_BROKER, HONOR_BROKER_PRIORITY ON WITH ROLLBACK AFTER 5 SECONDS
+                SELECT COUNT(*), GET_TRANSMISSION_STATUS(@h) FROM Orders
+                ALTER SERVICE Server ON QUEUE Web
+                SELECT COUNT(*) FROM Web
+                ALTER DATABASE Shop SET ERROR_BROKER_CONVERSATIONS
+                SELECT state_desc FROM sys.conversation_endpoints
+                ALTER DATABASE Shop SET NEW_BROKER WITH ROLLBACK IMMEDIATE
+                SELECT COUNT(*) FROM sys.conversation_endpoints
+                SELECT is_honor_broker_priority_on FROM sys.databases"""))
+                .containsExactly("Server|0x61|1", "1|", "1", "ERROR", "ERROR", "0", "1");
+    }
+
+    @Test
+    void retainedMessagesShowTheirStatus() {
+        run("ALTER QUEUE Web WITH RETENTION = ON ALTER QUEUE Orders WITH RETENTION = ON");
+        send("a", "b");
+
+        assertThat(
+                        run(
+                                "RECEIVE TOP (1) status FROM Orders SELECT status FROM Orders ORDER BY message_sequence_number SELECT status FROM Web"))
+                .containsExactly("1", "0", "1", "3", "3");
+    }
+
+    @Test
+    void aWrongDefinitionIsRefused() {
+        Map.of(
+                        "ALTER SERVICE Server", 8493,
+                        "ALTER SERVICE Server (ADD CONTRACT [DEFAULT])", 8404,
+                        "ALTER SERVICE Client (DROP CONTRACT [DEFAULT])", 15151,
+                        "DROP QUEUE Web", 3716,
+                        "DROP SERVICE Nobody", 15151,
+                        "ALTER BROKER PRIORITY p FOR CONVERSATION", 102,
+                        "ALTER QUEUE Web WITH POISON_MESSAGE_HANDLING (MAX_ATTEMPTS = 0)", 8402,
+                        "ALTER DATABASE Shop SET ENABLE_BROKERS", 102,
+                        "CREATE EVENT NOTIFICATION n ON QUEUE Web FOR QUEUE_ACTIVATION TO SERVICE 'Ops'", 102,
+                        "CREATE EVENT NOTIFICATION n ON QUEUE Web FOR CREATE_TABLE TO SERVICE 'Ops', 'current database'",
+                                102)
+                .forEach((statement, number) -> fails(number, statement));
+        assertThat(fails(40100, "ALTER CONTRACT c (t SENT BY ANY)"))
+                .hasMessageContaining("open dialogs rely on a contract");
+    }
+}

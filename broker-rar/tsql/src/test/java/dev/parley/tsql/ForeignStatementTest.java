@@ -1,0 +1,144 @@
+package dev.parley.tsql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.parley.tsql.syntax.ScriptError;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ForeignStatementTest extends TestSession {
+
+    private static final List<String> SKIPPED = List.of(
+            "USE [master]",
+            "CREATE DATABASE Shop ON PRIMARY (NAME = a, FILENAME = 'b') WITH TRUSTWORTHY ON",
+            "ALTER DATABASE Shop SET SINGLE_USER WITH ROLLBACK IMMEDIATE",
+            "ALTER DATABASE Shop SET QUERY_STORE = ON (OPERATION_MODE = READ_WRITE, A = 1)",
+            "ALTER DATABASE SCOPED CONFIGURATION SET MAXDOP = 0",
+            "DROP DATABASE IF EXISTS Shop",
+            "SET ANSI_NULLS, NOCOUNT ON",
+            "SET TRANSACTION ISOLATION LEVEL READ COMMITTED",
+            "CREATE SCHEMA sales AUTHORIZATION dbo",
+            "CREATE TABLE t (id INT PRIMARY KEY, n AS CASE WHEN 1 = 1 THEN 1 ELSE 2 END) ON [PRIMARY]",
+            "ALTER TABLE t WITH CHECK ADD CONSTRAINT f FOREIGN KEY (id) REFERENCES u (id) ON DELETE SET NULL ON UPDATE CASCADE",
+            "ALTER TABLE t DROP CONSTRAINT f",
+            "DROP PROCEDURE IF EXISTS p",
+            "CREATE EVENT SESSION s ON SERVER ADD EVENT sqlserver.a (SET b = 1), ADD EVENT c ADD TARGET package0.ring_buffer",
+            "ALTER EVENT SESSION s ON SERVER STATE = START",
+            "CREATE EVENT NOTIFICATION n ON SERVER FOR DEADLOCK_GRAPH TO SERVICE 's', 'current database'",
+            "CREATE MASTER KEY ENCRYPTION BY PASSWORD = 'secret'",
+            "ALTER DATABASE Shop SET TRUSTWORTHY ON",
+            "ALTER AUTHORIZATION ON DATABASE::Shop TO sa",
+            "GRANT SEND, RECEIVE ON SERVICE::s TO [public]",
+            "CREATE ROUTE r WITH SERVICE_NAME = 's', ADDRESS = 'LOCAL'",
+            "DROP USER u");
+
+    @Test
+    void eachSkippedStatementGetsANoticeAndTakesNothingOfTheNext() {
+        String script = IntStream.range(0, SKIPPED.size())
+                .mapToObj(line -> SKIPPED.get(line) + " CREATE QUEUE q" + line + "\n")
+                .collect(Collectors.joining());
+
+        run(script);
+
+        assertThat(run("SELECT COUNT(*) FROM sys.service_queues WHERE name LIKE 'q[0-9]%'"))
+                .containsExactly("" + SKIPPED.size());
+        assertThat(notices)
+                .noneMatch(notice -> notice.contains("secret"))
+                .map(notice -> notice.substring(0, notice.indexOf(": ")))
+                .isEqualTo(IntStream.rangeClosed(1, SKIPPED.size())
+                        .mapToObj(line -> "s.sql:" + line + ":1")
+                        .toList());
+        assertThat(Scripts.parse("s.sql", script).statements()).hasSize(SKIPPED.size());
+    }
+
+    @Test
+    void aBodyNeverRuns() {
+        assertThat(run("""
+                CREATE OR ALTER PROC dbo.Work @n INT AS
+                BEGIN PRINT 'inside' END;
+                CREATE QUEUE Inside
+                GO
+                CREATE TRIGGER t ON dbo.Orders AFTER INSERT AS PRINT 'inside'
+                GO
+                SELECT OBJECT_ID('Inside')""")).containsExactly("NULL");
+        assertThat(notices.get(0))
+                .startsWith("s.sql:1:1: Skipped CREATE OR ALTER PROC dbo.Work")
+                .endsWith("to line 3.");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "INSERT INTO dbo.Log VALUES (@body)",
+                "EXEC dbo.Work @body",
+                "EXEC ('PRINT 1')",
+                "UPDATE Log SET n = 1",
+                "DELETE FROM Orders",
+                "TRUNCATE TABLE Orders",
+                "SELECT 1 AS n INTO #t",
+                "PRINT dbo.Work(@body)",
+                "SET NOEXEC ON"
+            })
+    void aReceiveIsNeverCommittedWithoutTheStatementThatUsesIt(String statement) {
+        run(SERVICES);
+        send("kept");
+        String receive = "DECLARE @body VARBINARY(MAX); RECEIVE @body = message_body FROM Orders;\n";
+
+        for (int round = 0; round < 5; round++) {
+            ScriptError error = fails(
+                    40100,
+                    "BEGIN TRAN " + receive + "BEGIN TRY " + statement + " END TRY BEGIN CATCH END CATCH COMMIT");
+            assertThat(error.at().line()).isEqualTo(2);
+        }
+        fails(40100, receive + statement);
+
+        assertThat(run("PRINT @@TRANCOUNT RECEIVE CAST(message_body AS VARCHAR) FROM Orders"))
+                .containsExactly("0", "kept");
+    }
+
+    @Test
+    void aStatementThatIsNotUnderstoodRollsBackAnEarlierBatchsTransaction() {
+        run(SERVICES);
+        send("kept");
+
+        fails(102, "BEGIN TRAN RECEIVE * FROM Orders\nGO\nFROBNICATE");
+
+        assertThat(waitingIn("Orders")).containsExactly("kept");
+    }
+
+    @Test
+    void whatAGuardKeepsFromRunningDoesNoHarm() {
+        assertThat(run("""
+                IF OBJECT_ID('dbo.p', 'P') IS NOT NULL EXEC dbo.p 1, 'a' ELSE PRINT 'none'
+                IF EXISTS (SELECT * FROM sys.endpoints WHERE type_desc = 'SERVICE_BROKER') ALTER ENDPOINT e STATE = STOPPED
+                IF NOT EXISTS (SELECT * FROM sys.routes WHERE name = 'AutoCreatedLocal') CREATE USER u WITHOUT LOGIN
+                IF EXISTS (SELECT * FROM sys.remote_service_bindings) INSERT t SELECT 1 UNION ALL SELECT 2 ELSE PRINT 'none'""")).containsExactly("none", "none");
+    }
+
+    @Test
+    void aSecurityStatementThatCannotBeHonouredIsRefusedByName() {
+        for (String statement : List.of(
+                "GRANT SEND ON SERVICE::s TO u",
+                "DENY RECEIVE ON q TO public",
+                "REVOKE SELECT ON q FROM u",
+                "CREATE USER u WITHOUT LOGIN",
+                "CREATE LOGIN l WITH PASSWORD = 'secret'",
+                "ALTER ROLE r ADD MEMBER u",
+                "EXEC sp_addrolemember 'r', 'u'",
+                "EXECUTE AS USER = 'u'",
+                "CREATE CERTIFICATE c WITH SUBJECT = 's'",
+                "CREATE ROUTE r WITH ADDRESS = 'TCP://far:4022'",
+                "DROP ROUTE AutoCreatedLocal",
+                "CREATE ENDPOINT e AS TCP (LISTENER_PORT = 4022) FOR SERVICE_BROKER",
+                "CREATE REMOTE SERVICE BINDING b TO SERVICE 's' WITH USER = u")) {
+            String start = "s.sql:1:1: " + statement.substring(0, 6);
+            assertThat(fails(40100, statement)).hasMessageStartingWith(start).hasMessageNotContaining("secret");
+            assertThatThrownBy(() -> Scripts.parse("s.sql", statement)).hasMessageStartingWith(start);
+        }
+    }
+}
