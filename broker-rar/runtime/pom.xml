@@ -98,6 +98,17 @@
 
   <build>
     <plugins>
+      <!-- The JMS tests run on the same stores, under the same transaction manager. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
       <!-- The behaviour tests run on SQLite with all the others, and then on each PostgreSQL mode. -->
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>

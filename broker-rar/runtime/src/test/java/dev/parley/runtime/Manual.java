@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 
 /** Compiles and runs the code blocks of the manual. */
-final class Manual {
+public final class Manual {
 
     private static final Path DOCS = Path.of("../../docs");
     private static final String IMPORTS = """
@@ -33,7 +33,7 @@ final class Manual {
 
     private Manual() {}
 
-    static List<String> blocks(String page, String language) throws IOException {
+    public static List<String> blocks(String page, String language) throws IOException {
         return Pattern.compile("```" + language + "\n(.*?)```", Pattern.DOTALL)
                 .matcher(Files.readString(DOCS.resolve(page)))
                 .results()
@@ -42,15 +42,19 @@ final class Manual {
     }
 
     /** The manual's services, as a script in this directory. */
-    static Path script(Path directory) throws IOException {
+    public static Path script(Path directory) throws IOException {
         return Files.writeString(
                 directory.resolve("parley.sql"), blocks("definitions.md", "sql").get(0));
     }
 
     /** Compiles these members into a class, and calls its static method {@code run}. */
     static void run(Path directory, String members, Object... arguments) throws Exception {
+        runWith(IMPORTS, directory, members, arguments);
+    }
+
+    public static void runWith(String imports, Path directory, String members, Object... arguments) throws Exception {
         Path source = Files.writeString(
-                directory.resolve("Example.java"), IMPORTS + "public class Example {" + members + "}");
+                directory.resolve("Example.java"), imports + "public class Example {" + members + "}");
         ByteArrayOutputStream errors = new ByteArrayOutputStream();
         int status = ToolProvider.getSystemJavaCompiler()
                 .run(null, null, errors, "-proc:none", "-cp", System.getProperty("java.class.path"), source.toString());

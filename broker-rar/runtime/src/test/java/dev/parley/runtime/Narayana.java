@@ -34,9 +34,9 @@ import org.postgresql.Driver;
 import org.postgresql.xa.PGXADataSource;
 
 /** The JVM's one transaction manager, and pools that enlist with it. It opens no socket. */
-final class Narayana {
+public final class Narayana {
 
-    static final TransactionManager MANAGER = start();
+    public static final TransactionManager MANAGER = start();
     static final TransactionSynchronizationRegistry REGISTRY = new TransactionSynchronizationRegistryImple();
 
     enum Enlisting {

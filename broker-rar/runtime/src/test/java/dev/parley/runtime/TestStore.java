@@ -24,7 +24,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** The store that the behaviour tests run on. The build runs them once for each kind. */
-final class TestStore implements AutoCloseable {
+public final class TestStore implements AutoCloseable {
 
     enum Kind {
         SQLITE,
@@ -43,12 +43,12 @@ final class TestStore implements AutoCloseable {
     private final AgroalDataSource pool =
             KIND == Kind.SHARED ? Narayana.pool(PostgresServer.common().url(), Narayana.Enlisting.PLAIN) : null;
 
-    TestStore(Path directory) {
+    public TestStore(Path directory) {
         this.directory = directory;
     }
 
     /** A broker on an empty store the first time, and on the same one after that. */
-    Broker open(Limits limits, InstantSource clock, Executor threads) {
+    public Broker open(Limits limits, InstantSource clock, Executor threads) {
         Location location = switch (KIND) {
             case SQLITE -> new Location.Directory(directory);
             case POSTGRES ->

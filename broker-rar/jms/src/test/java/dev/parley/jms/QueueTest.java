@@ -1,0 +1,232 @@
+package dev.parley.jms;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.entry;
+import static org.awaitility.Awaitility.await;
+
+import jakarta.jms.Destination;
+import jakarta.jms.IllegalStateException;
+import jakarta.jms.InvalidDestinationRuntimeException;
+import jakarta.jms.JMSConsumer;
+import jakarta.jms.JMSContext;
+import jakarta.jms.JMSException;
+import jakarta.jms.Message;
+import jakarta.jms.MessageFormatRuntimeException;
+import jakarta.jms.Queue;
+import jakarta.jms.TemporaryQueue;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.Enumeration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+@Tag("every-store")
+class QueueTest extends JmsTest {
+    @Test
+    void messagesComeByPriorityThenInOrderAndLeaveNothingBehind() {
+        send(ORDERS, "a", "b");
+        context.createProducer()
+                .setPriority(9)
+                .send(ORDERS, "urgent")
+                .setPriority(0)
+                .send(ORDERS, "idle");
+        send(ORDERS, "c");
+        assertThat(drain(ORDERS)).containsExactly("urgent", "a", "b", "c", "idle");
+        assertThat(endpoints()).isZero();
+    }
+
+    @Test
+    void aDelayedMessageLetsOthersPassAndAnExpiredOneNeverComes() throws JMSException {
+        context.createProducer().setDeliveryDelay(3_600_000).send(ORDERS, "later");
+        context.createProducer()
+                .setTimeToLive(3_000_000)
+                .setProperty("brief", true)
+                .send(ORDERS, "stale");
+        send(ORDERS, "now");
+        assertThat(drain(context.createConsumer(ORDERS, "brief IS NULL"))).containsExactly("now");
+        advance(Duration.ofHours(1));
+        Message later = next(ORDERS);
+        assertThat(text(later)).isEqualTo("later");
+        assertThat(later.getJMSDeliveryTime() - later.getJMSTimestamp()).isEqualTo(3_600_000);
+        await().until(() -> endpoints() == 0);
+    }
+
+    @Test
+    void aBrowserShowsWhatASelectorWouldTakeAndTakesNothing() throws JMSException {
+        IntStream.range(0, 4)
+                .forEach(n -> context.createProducer().setProperty("n", n).send(ORDERS, "m" + n));
+        Enumeration<?> shown = context.createBrowser(ORDERS, "n >= 2").getEnumeration();
+        assertThat(Collections.list(shown).stream().map(message -> text((Message) message)))
+                .containsExactly("m2", "m3");
+        assertThat(drain(context.createConsumer(ORDERS, "n >= 2"))).containsExactly("m2", "m3");
+        assertThat(drain(ORDERS)).containsExactly("m0", "m1");
+    }
+
+    @Test
+    void aTransactionSendsAndReceivesAllOrNothing() throws JMSException {
+        Queue receipts = new ParleyQueue("receipts");
+        JMSContext transacted = context(JMSContext.SESSION_TRANSACTED);
+        send(ORDERS, "a");
+        for (int attempt = 1; attempt <= 2; attempt++) {
+            transacted.rollback();
+            Message order;
+            try (JMSConsumer consumer = transacted.createConsumer(ORDERS)) {
+                order = consumer.receiveNoWait();
+            }
+            assertThat(order.getIntProperty("JMSXDeliveryCount")).isEqualTo(attempt);
+            assertThat(order.getJMSRedelivered()).isEqualTo(attempt > 1);
+            transacted.createProducer().send(receipts, "r" + attempt);
+            assertThat(drain(ORDERS)).isEmpty();
+            assertThat(drain(receipts)).isEmpty();
+        }
+        transacted.commit();
+        assertThat(drain(receipts)).containsExactly("r2");
+        assertThat(endpoints()).isZero();
+    }
+
+    @Test
+    void aClientAcknowledgesAllItHasHadAndRecoversTheRest() throws JMSException {
+        JMSContext client = context(JMSContext.CLIENT_ACKNOWLEDGE);
+        JMSConsumer consumer = client.createConsumer(ORDERS);
+        send(ORDERS, "a", "b", "c", "d");
+        Message first = consumer.receiveNoWait();
+        consumer.receiveNoWait();
+        first.acknowledge();
+        assertThat(drain(consumer)).containsExactly("c", "d");
+        client.createProducer().send(ORDERS, "e");
+        client.recover();
+        assertThat(drain(consumer)).containsExactly("c", "d", "e");
+        client.close();
+        assertThat(next(ORDERS).getIntProperty("JMSXDeliveryCount")).isEqualTo(3);
+        assertRefused(IllegalStateException.class, first::acknowledge);
+    }
+
+    @Test
+    void aGroupHasOneOwnerAndKeepsItsOrderAcrossARollback() {
+        Stream.of("a1", "a2", "b1", "a3")
+                .forEach(text -> context.createProducer()
+                        .setProperty("JMSXGroupID", text.substring(0, 1))
+                        .send(ORDERS, text));
+        JMSContext owner = context(JMSContext.SESSION_TRANSACTED);
+        assertThat(owner.createConsumer(ORDERS).receiveBodyNoWait(String.class)).isEqualTo("a1");
+        assertThat(drain(ORDERS)).containsExactly("b1");
+        owner.rollback();
+        assertThat(drain(ORDERS)).containsExactly("a1", "a2", "a3");
+    }
+
+    @Test
+    void aGroupWaitsBehindADelayedRedelivery() {
+        Stream.of("a1", "a2", "b1")
+                .forEach(text -> context.createProducer()
+                        .setProperty("JMSXGroupID", text.substring(0, 1))
+                        .send(ORDERS, text));
+        broker.definitions()
+                .execute("ALTER QUEUE orders WITH POISON_MESSAGE_HANDLING (STATUS = ON, BACKOFF = 3600000)");
+        JMSContext owner = context(JMSContext.SESSION_TRANSACTED);
+        owner.createConsumer(ORDERS).receiveNoWait();
+        owner.rollback();
+        assertThat(drain(ORDERS)).containsExactly("b1");
+        advance(Duration.ofHours(1));
+        assertThat(List.of(text(next(ORDERS)), text(next(ORDERS)))).containsExactly("a1", "a2");
+    }
+
+    @Test
+    void aMessageThatFailsTenTimesGoesToTheDeadLetterQueue() throws JMSException {
+        List<String> heard = new CopyOnWriteArrayList<>();
+        send(ORDERS, "poison", "sound");
+        context(JMSContext.AUTO_ACKNOWLEDGE).createConsumer(ORDERS).setMessageListener(message -> {
+            heard.add(text(message));
+            if (text(message).equals("poison")) {
+                throw new IllegalArgumentException("no");
+            }
+        });
+        Message dead = next(DEAD_LETTERS);
+        assertThat(List.of(text(dead), dead.getJMSDestination())).containsExactly("poison", ORDERS);
+        await().until(() -> heard.contains("sound"));
+        assertThat(Collections.frequency(heard, "poison")).isEqualTo(10);
+    }
+
+    @Test
+    void competingListenersGetEachMessageOnceAndEachGroupInOrder() {
+        Map<Character, List<Integer>> heard = new ConcurrentHashMap<>();
+        for (int i = 0; i < 3; i++) {
+            context(JMSContext.DUPS_OK_ACKNOWLEDGE)
+                    .createConsumer(ORDERS)
+                    .setMessageListener(message -> heard.computeIfAbsent(
+                                    text(message).charAt(0), unused -> new CopyOnWriteArrayList<>())
+                            .add(Integer.valueOf(text(message).substring(1))));
+        }
+        List<Integer> numbers = IntStream.range(0, 20).boxed().toList();
+        numbers.forEach(n -> Stream.of("a", "b")
+                .forEach(group -> context.createProducer()
+                        .setProperty("JMSXGroupID", group)
+                        .send(ORDERS, group + n)));
+        await().until(() -> endpoints() == 0);
+        assertThat(heard).containsOnly(entry('a', numbers), entry('b', numbers));
+    }
+
+    @Test
+    void aBodyOfTheWrongTypeIsPutBackOnlyIfTheSessionAcknowledgesByItself() throws JMSException {
+        send(ORDERS, "a", "b");
+        assertRefused(
+                MessageFormatRuntimeException.class,
+                () -> context.createConsumer(ORDERS).receiveBody(Integer.class));
+        Message again = next(ORDERS);
+        assertThat(List.of(text(again), again.getJMSRedelivered())).containsExactly("a", false);
+        JMSConsumer client = context(JMSContext.CLIENT_ACKNOWLEDGE).createConsumer(ORDERS);
+        assertRefused(MessageFormatRuntimeException.class, () -> client.receiveBody(Integer.class));
+        assertThat(client.receiveNoWait()).isNull();
+    }
+
+    @Test
+    void aTemporaryQueueBelongsToItsConnection() throws JMSException {
+        JMSContext owner = context(JMSContext.AUTO_ACKNOWLEDGE);
+        TemporaryQueue replies = owner.createTemporaryQueue();
+        owner.createProducer().setJMSReplyTo(replies).send(ORDERS, "?");
+        Destination replyTo = next(ORDERS).getJMSReplyTo();
+        send(replyTo, "!", "unread");
+        assertThat(owner.createConsumer(replies).receiveBodyNoWait(String.class))
+                .isEqualTo("!");
+        assertRefused(InvalidDestinationRuntimeException.class, () -> context.createConsumer(replyTo));
+        assertRefused(JMSException.class, ((TemporaryQueue) replyTo)::delete);
+        assertRefused(JMSException.class, replies::delete).hasMessageContaining("has a consumer");
+        owner.close();
+        assertRefused(InvalidDestinationRuntimeException.class, () -> send(replyTo, "late"));
+        await().until(() -> endpoints() == 0);
+    }
+
+    @Test
+    void aQueueThatCannotBeCreatedIsRefusedWithTheRemedy() throws IOException {
+        defineServices();
+        Map.of(
+                        "server",
+                        "differs only in case",
+                        "ServerQueue",
+                        "broker-queue:ServerQueue",
+                        "x".repeat(129),
+                        "Shorten",
+                        "Server",
+                        "DEFAULT",
+                        "broker-queue:ServerQueue",
+                        "only be read",
+                        "dialog:7",
+                        "UUID",
+                        "Server?contract=Talk",
+                        "'from' is missing",
+                        "Server?from=Client&life=1",
+                        "'life' is unknown")
+                .forEach((name, remedy) -> assertRefused(
+                                InvalidDestinationRuntimeException.class, () -> send(new ParleyQueue(name), "a"))
+                        .hasMessageContaining(remedy));
+        JMSContext strict = keep(factory(Map.of("autoCreate", "false"), false).createContext());
+        assertRefused(InvalidDestinationRuntimeException.class, () -> strict.createConsumer(ORDERS))
+                .hasMessageContaining("autoCreate");
+    }
+}
