@@ -115,6 +115,7 @@ class ForeignStatementTest extends TestSession {
     void whatAGuardKeepsFromRunningDoesNoHarm() {
         assertThat(run("""
                 IF OBJECT_ID('dbo.p', 'P') IS NOT NULL EXEC dbo.p 1, 'a' ELSE PRINT 'none'
+                IF EXISTS (SELECT * FROM dbo.sysobjects WHERE OBJECTPROPERTY(id, N'IsProcedure') = 1) EXEC dbo.p
                 IF EXISTS (SELECT * FROM sys.endpoints WHERE type_desc = 'SERVICE_BROKER') ALTER ENDPOINT e STATE = STOPPED
                 IF NOT EXISTS (SELECT * FROM sys.routes WHERE name = 'AutoCreatedLocal') CREATE USER u WITHOUT LOGIN
                 IF EXISTS (SELECT * FROM sys.remote_service_bindings) INSERT t SELECT 1 UNION ALL SELECT 2 ELSE PRINT 'none'""")).containsExactly("none", "none");

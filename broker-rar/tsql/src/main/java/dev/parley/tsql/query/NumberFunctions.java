@@ -3,7 +3,6 @@ package dev.parley.tsql.query;
 import static dev.parley.tsql.query.Functions.strict;
 
 import dev.parley.BrokerException;
-import dev.parley.tsql.definition.Definition;
 import dev.parley.tsql.value.SqlType;
 import dev.parley.tsql.value.SqlType.Kind;
 import dev.parley.tsql.value.Value;

@@ -6,7 +6,6 @@ import static dev.parley.tsql.query.Functions.strict;
 import dev.parley.BrokerException;
 import dev.parley.engine.catalog.QualifiedName;
 import dev.parley.engine.catalog.Queue;
-import dev.parley.tsql.definition.Definition;
 import dev.parley.tsql.syntax.ScriptError;
 import dev.parley.tsql.value.Value;
 import java.util.List;
@@ -83,6 +82,7 @@ final class SessionFunctions {
                                 "schema_id",
                                 lookUp(call, "objects", "object_id", call.get(0), "schema_id"),
                                 "name"));
+            case "OBJECTPROPERTY" -> strict(2, 2, SessionFunctions::objectProperty);
             case "SCHEMA_ID" ->
                 strict(0, 1, call -> call.has(0) ? lookUp(call, "schemas", "name", call.get(0), "schema_id") : 1);
             case "SCHEMA_NAME" ->
@@ -106,6 +106,15 @@ final class SessionFunctions {
             return Optional.empty(); // What is no name names no object.
         }
         return call.session().catalog().queues().find(name).map(Queue::id);
+    }
+
+    /** Guards ask whether an object is a table or a procedure, and every object is a queue. */
+    private static Value objectProperty(Functions.Arguments call) {
+        Value builtIn = lookUp(call, "objects", "object_id", call.get(0), "is_ms_shipped");
+        if (builtIn.isNull() || call.text(1).equalsIgnoreCase("IsMSShipped")) {
+            return builtIn;
+        }
+        return Value.of(call.text(1).equalsIgnoreCase("IsQueue"));
     }
 
     private static Value lookUp(Functions.Arguments call, String view, String by, Value key, String wanted) {

@@ -5,7 +5,6 @@ import static dev.parley.tsql.query.Functions.strict;
 
 import dev.parley.BrokerException;
 import dev.parley.engine.catalog.QualifiedName;
-import dev.parley.tsql.definition.Definition;
 import dev.parley.tsql.value.Like;
 import dev.parley.tsql.value.Operators;
 import dev.parley.tsql.value.SqlType.Kind;

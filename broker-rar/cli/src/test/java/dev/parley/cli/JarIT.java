@@ -1,0 +1,110 @@
+package dev.parley.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+@Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+class JarIT {
+
+    private static final String SEND = """
+            CREATE QUEUE Inbox CREATE SERVICE Echo ON QUEUE Inbox ([DEFAULT])
+            DECLARE @h UNIQUEIDENTIFIER
+            BEGIN DIALOG @h FROM SERVICE Echo TO SERVICE 'Echo'
+            SEND ON CONVERSATION @h (N'é')
+            """;
+    private static final String RECEIVE = "RECEIVE CAST(message_body AS NVARCHAR) AS t FROM Inbox\n";
+    private static final String RECEIVED = "[{\"t\":\"é\"}]";
+
+    private final List<Process> started = new ArrayList<>();
+
+    @TempDir
+    Path directory;
+
+    @AfterEach
+    void stop() throws InterruptedException {
+        for (Process process : started) {
+            process.destroyForcibly().waitFor();
+        }
+    }
+
+    @Test
+    void resultsAndMessagesHaveAStreamEachAndNothingElseIsSaid() throws Exception {
+        assertThat(finish(run(), SEND + "PRINT N'ü'\n" + RECEIVE)).isEqualTo(new Outcome(0, RECEIVED + "\n", "ü\n"));
+    }
+
+    @Test
+    void theClassicPoisonDemonstrationEndsInMsg9617() throws Exception {
+        Outcome outcome = finish(
+                run(), SEND + "WHILE 1 = 1 BEGIN BEGIN TRAN\nWAITFOR (" + RECEIVE + "), TIMEOUT 1000 ROLLBACK END");
+
+        assertThat(outcome.status()).isOne();
+        assertThat(outcome.out()).isEqualTo((RECEIVED + "\n").repeat(5));
+        assertThat(outcome.err()).contains("Msg 9617, Level 16, State 1, stdin:6:1: ");
+    }
+
+    @Test
+    void aResultIsSeenWhileItsBatchAndItsInputGoOnAndAKillLosesNothing() throws Exception {
+        Process process = run();
+        process.outputWriter(UTF_8)
+                .append(SEND + "BEGIN TRAN " + RECEIVE + "WAITFOR DELAY '01:00'\nGO\n")
+                .flush();
+
+        assertThat(process.inputReader(UTF_8).readLine()).isEqualTo(RECEIVED);
+        process.destroyForcibly().waitFor();
+
+        assertThat(finish(run(), RECEIVE).result()).isEqualTo(RECEIVED + "\n");
+    }
+
+    @Test
+    void aReceiveThatCannotBeWrittenConsumesNothing() throws Exception {
+        Process process = run();
+        process.getInputStream().close();
+        process.outputWriter(UTF_8).append(SEND + RECEIVE).close();
+
+        assertThat(process.waitFor()).isOne();
+        assertThat(finish(run(), RECEIVE).result()).isEqualTo(RECEIVED + "\n");
+    }
+
+    @Test
+    void helpHasExamplesAndWrongArgumentsHaveTheirOwnStatus() throws Exception {
+        assertThat(finish(start("--help"), "").result())
+                .contains("run", "apply", "shell", "export", "ddl", "Examples:");
+        assertThat(finish(start("run", "--format", "xml", "-"), "").status()).isEqualTo(2);
+    }
+
+    private Process run() throws IOException {
+        return start("run", "--store", directory.resolve("store").toString(), "--format", "json", "-");
+    }
+
+    private Process start(String... arguments) throws IOException {
+        List<String> command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Dorg.sqlite.tmpdir=" + directory,
+                "-jar",
+                "target/parley-cli.jar"));
+        command.addAll(List.of(arguments));
+        ProcessBuilder builder = new ProcessBuilder(command);
+        // The JVM would announce these options, and the output must be UTF-8 even in this locale.
+        builder.environment().keySet().removeAll(Set.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS"));
+        builder.environment().put("LC_ALL", "C");
+        started.add(builder.start());
+        return started.get(started.size() - 1);
+    }
+
+    private static Outcome finish(Process process, String input) throws IOException, InterruptedException {
+        process.outputWriter(UTF_8).append(input).close();
+        String out = new String(process.getInputStream().readAllBytes(), UTF_8);
+        String err = new String(process.getErrorStream().readAllBytes(), UTF_8);
+        return new Outcome(process.waitFor(), out, err);
+    }
+}
