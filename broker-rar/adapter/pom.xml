@@ -18,7 +18,7 @@
     <!-- Optional, so that none of it reaches the class path of a project that depends on the archive. -->
     <dependency>
       <groupId>dev.parley</groupId>
-      <artifactId>parley-runtime</artifactId>
+      <artifactId>parley-jms</artifactId>
       <optional>true</optional>
     </dependency>
     <dependency>

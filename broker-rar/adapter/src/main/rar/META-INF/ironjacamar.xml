@@ -18,5 +18,18 @@
         </recover-credential>
       </recovery>
     </connection-definition>
+    <connection-definition class-name="dev.parley.adapter.JmsManagedConnectionFactory"
+                           jndi-name="java:/parley/JmsConnectionFactory" pool-name="ParleyJms"
+                           use-ccm="false" tracking="false">
+      <xa-pool>
+        <max-pool-size>1000</max-pool-size>
+      </xa-pool>
+      <recovery>
+        <recover-credential>
+          <user-name>unused</user-name>
+          <password>unused</password>
+        </recover-credential>
+      </recovery>
+    </connection-definition>
   </connection-definitions>
 </ironjacamar>

@@ -53,6 +53,43 @@
         <connection-interface>java.lang.AutoCloseable</connection-interface>
         <connection-impl-class>dev.parley.adapter.Lease</connection-impl-class>
       </connection-definition>
+      <connection-definition>
+        <managedconnectionfactory-class>dev.parley.adapter.JmsManagedConnectionFactory</managedconnectionfactory-class>
+        <config-property>
+          <config-property-name>autoCreate</config-property-name>
+          <config-property-type>java.lang.String</config-property-type>
+        </config-property>
+        <config-property>
+          <config-property-name>allowedClasses</config-property-name>
+          <config-property-type>java.lang.String</config-property-type>
+        </config-property>
+        <config-property>
+          <config-property-name>clientId</config-property-name>
+          <config-property-type>java.lang.String</config-property-type>
+        </config-property>
+        <config-property>
+          <config-property-name>lenient</config-property-name>
+          <config-property-type>java.lang.String</config-property-type>
+        </config-property>
+        <connectionfactory-interface>jakarta.jms.ConnectionFactory</connectionfactory-interface>
+        <connectionfactory-impl-class>dev.parley.adapter.JmsConnectionFactory</connectionfactory-impl-class>
+        <connection-interface>java.lang.AutoCloseable</connection-interface>
+        <connection-impl-class>dev.parley.adapter.Lease</connection-impl-class>
+      </connection-definition>
+      <connection-definition>
+        <managedconnectionfactory-class>dev.parley.adapter.JmsManagedConnectionFactory$ForQueues</managedconnectionfactory-class>
+        <connectionfactory-interface>jakarta.jms.QueueConnectionFactory</connectionfactory-interface>
+        <connectionfactory-impl-class>dev.parley.adapter.JmsConnectionFactory</connectionfactory-impl-class>
+        <connection-interface>java.lang.AutoCloseable</connection-interface>
+        <connection-impl-class>dev.parley.adapter.Lease</connection-impl-class>
+      </connection-definition>
+      <connection-definition>
+        <managedconnectionfactory-class>dev.parley.adapter.JmsManagedConnectionFactory$ForTopics</managedconnectionfactory-class>
+        <connectionfactory-interface>jakarta.jms.TopicConnectionFactory</connectionfactory-interface>
+        <connectionfactory-impl-class>dev.parley.adapter.JmsConnectionFactory</connectionfactory-impl-class>
+        <connection-interface>java.lang.AutoCloseable</connection-interface>
+        <connection-impl-class>dev.parley.adapter.Lease</connection-impl-class>
+      </connection-definition>
       <transaction-support>XATransaction</transaction-support>
       <reauthentication-support>false</reauthentication-support>
     </outbound-resourceadapter>
@@ -67,7 +104,29 @@
             </required-config-property>
           </activationspec>
         </messagelistener>
+        <messagelistener>
+          <messagelistener-type>jakarta.jms.MessageListener</messagelistener-type>
+          <activationspec>
+            <activationspec-class>dev.parley.adapter.JmsActivationSpec</activationspec-class>
+          </activationspec>
+        </messagelistener>
       </messageadapter>
     </inbound-resourceadapter>
+    <adminobject>
+      <adminobject-interface>jakarta.jms.Queue</adminobject-interface>
+      <adminobject-class>dev.parley.jms.ParleyQueue</adminobject-class>
+      <config-property>
+        <config-property-name>name</config-property-name>
+        <config-property-type>java.lang.String</config-property-type>
+      </config-property>
+    </adminobject>
+    <adminobject>
+      <adminobject-interface>jakarta.jms.Topic</adminobject-interface>
+      <adminobject-class>dev.parley.jms.ParleyTopic</adminobject-class>
+      <config-property>
+        <config-property-name>name</config-property-name>
+        <config-property-type>java.lang.String</config-property-type>
+      </config-property>
+    </adminobject>
   </resourceadapter>
 </connector>

@@ -1,23 +1,29 @@
 package dev.parley.adapter;
 
 import dev.parley.Delivery;
-import dev.parley.DialogListener;
 import dev.parley.runtime.activation.ListenerEndpoint;
 import jakarta.resource.spi.endpoint.MessageEndpoint;
 
 /** A message-driven bean that is called with no transaction of the container's around it. */
 class BeanEndpoint implements ListenerEndpoint {
 
-    final MessageEndpoint bean;
+    /** Hands a delivery to a bean, through its kind of listener interface. */
+    interface Call {
+        void deliver(MessageEndpoint listener, Delivery delivery);
+    }
 
-    BeanEndpoint(MessageEndpoint bean) {
+    final MessageEndpoint bean;
+    private final Call call;
+
+    BeanEndpoint(MessageEndpoint bean, Call call) {
         this.bean = bean;
+        this.call = call;
     }
 
     @Override
     public final void onDelivery(Delivery delivery) {
         try {
-            ((DialogListener) bean).onDelivery(delivery);
+            call.deliver(bean, delivery);
         } catch (RuntimeException e) {
             Throwable failure = ContainerFailures.unwrap(e);
             if (ContainerFailures.meansUnavailable(failure)) {

@@ -1,8 +1,6 @@
 package dev.parley.adapter;
 
 import dev.parley.BrokerException;
-import dev.parley.Delivery;
-import dev.parley.DialogListener;
 import dev.parley.runtime.activation.ListenerEndpoint;
 import dev.parley.runtime.xa.BrokerConnection;
 import jakarta.resource.ResourceException;
@@ -11,23 +9,28 @@ import jakarta.transaction.TransactionSynchronizationRegistry;
 import java.lang.reflect.Method;
 
 /** Makes the endpoints of one message-driven bean, one for each reader. Thread-safe. */
-final class BeanEndpoints implements ListenerEndpoint.Factory {
+final class BeanEndpoints {
 
-    static final Method ON_DELIVERY = listenerMethod();
+    private final Method method;
 
     private final MessageEndpointFactory container;
     private final TransactionSynchronizationRegistry transactions;
     private final boolean transacted;
     private final DeliveryTimeout timeout;
 
-    BeanEndpoints(MessageEndpointFactory container, TransactionSynchronizationRegistry transactions, int timeoutSeconds)
+    BeanEndpoints(MessageEndpointFactory container, TransactionSynchronizationRegistry transactions, ListenerSpec spec)
             throws ResourceException {
+        int timeoutSeconds = spec.timeout();
+        method = spec.listenerMethod();
         this.container = container;
         this.transactions = transactions;
         try {
-            transacted = container.isDeliveryTransacted(ON_DELIVERY);
+            transacted = container.isDeliveryTransacted(method);
         } catch (NoSuchMethodException e) {
-            throw new ResourceException(container.getEndpointClass() + " is not a DialogListener.", e);
+            throw new ResourceException(
+                    container.getEndpointClass() + " is not a "
+                            + method.getDeclaringClass().getSimpleName() + ".",
+                    e);
         }
         if (!transacted && timeoutSeconds != 0) {
             throw new BrokerException(
@@ -38,31 +41,33 @@ final class BeanEndpoints implements ListenerEndpoint.Factory {
         timeout = DeliveryTimeout.of(timeoutSeconds);
     }
 
-    @Override
-    public ListenerEndpoint create(BrokerConnection connection) {
+    ListenerEndpoint.Factory calling(BeanEndpoint.Call call) {
+        return new ListenerEndpoint.Factory() {
+            @Override
+            public ListenerEndpoint create(BrokerConnection connection) {
+                return endpoint(connection, call);
+            }
+
+            @Override
+            public String listenerName() {
+                return container.getEndpointClass().getName();
+            }
+        };
+    }
+
+    private ListenerEndpoint endpoint(BrokerConnection connection, BeanEndpoint.Call call) {
         try {
             return transacted
                     ? new TransactedEndpoint(
                             container.createEndpoint(
                                     connection.sharesDatasource() ? null : ResourceNames.resourceOf(connection)),
+                            call,
+                            method,
                             transactions,
                             timeout)
-                    : new BeanEndpoint(container.createEndpoint(null));
+                    : new BeanEndpoint(container.createEndpoint(null), call);
         } catch (jakarta.resource.spi.UnavailableException e) {
             throw new ListenerEndpoint.UnavailableException(e);
-        }
-    }
-
-    @Override
-    public String listenerName() {
-        return container.getEndpointClass().getName();
-    }
-
-    private static Method listenerMethod() {
-        try {
-            return DialogListener.class.getMethod("onDelivery", Delivery.class);
-        } catch (NoSuchMethodException e) {
-            throw new IllegalStateException("Parley's API does not match its adapter.", e);
         }
     }
 }

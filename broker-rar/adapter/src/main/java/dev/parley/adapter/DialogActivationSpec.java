@@ -1,100 +1,53 @@
 package dev.parley.adapter;
 
-import dev.parley.BrokerException;
+import dev.parley.DialogListener;
 import dev.parley.runtime.activation.ActivationOptions;
-import dev.parley.runtime.config.NamedValues;
-import jakarta.resource.spi.ActivationSpec;
-import jakarta.resource.spi.InvalidPropertyException;
-import jakarta.resource.spi.ResourceAdapter;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.Set;
+import java.lang.reflect.Method;
 import org.jspecify.annotations.Nullable;
 
-/** A message-driven bean's activation properties. They are kept as text, so that an error can quote a bad one. */
-public final class DialogActivationSpec implements ActivationSpec {
-
-    private static final String TIMEOUT = "transactionTimeout";
-
-    private final Map<String, String> properties = new HashMap<>();
-    private @Nullable String transactionTimeout;
-    private @Nullable ResourceAdapter adapter;
+/** The activation properties of a {@link DialogListener}. */
+public final class DialogActivationSpec extends ListenerSpec {
 
     public @Nullable String getQueue() {
         return properties.get("queue");
     }
 
-    public void setQueue(String queue) {
-        properties.put("queue", queue);
+    public void setQueue(@Nullable String value) {
+        set("queue", value);
     }
 
     public @Nullable String getContracts() {
         return properties.get("contracts");
     }
 
-    public void setContracts(String names) {
-        properties.put("contracts", names);
-    }
-
-    public @Nullable String getMaxReaders() {
-        return properties.get("maxReaders");
-    }
-
-    public void setMaxReaders(String count) {
-        properties.put("maxReaders", count);
+    public void setContracts(@Nullable String value) {
+        set("contracts", value);
     }
 
     public @Nullable String getMaxMessages() {
         return properties.get("maxMessages");
     }
 
-    public void setMaxMessages(String count) {
-        properties.put("maxMessages", count);
-    }
-
-    public @Nullable String getTransactionTimeout() {
-        return transactionTimeout;
-    }
-
-    public void setTransactionTimeout(String seconds) {
-        transactionTimeout = seconds;
+    public void setMaxMessages(@Nullable String value) {
+        set("maxMessages", value);
     }
 
     @Override
-    public void validate() throws InvalidPropertyException {
-        try {
-            options();
-            timeout();
-        } catch (BrokerException e) {
-            // Otherwise the activation that follows reports it, with the bean's name.
-            if (ListenerRefusals.canFailDeployment()) {
-                throw new InvalidPropertyException(e.getMessage(), e);
-            }
-        }
+    void check() {
+        ActivationOptions.parse(without());
     }
 
     @Override
-    public @Nullable ResourceAdapter getResourceAdapter() {
-        return adapter;
+    Method listenerMethod() {
+        return onlyMethodOf(DialogListener.class);
     }
 
     @Override
-    public void setResourceAdapter(ResourceAdapter adapter) {
-        this.adapter = adapter;
-    }
-
-    @Override
-    public String toString() {
-        return "Parley activation " + properties;
-    }
-
-    ActivationOptions options() {
-        return ActivationOptions.parse(properties);
-    }
-
-    /** In seconds; 0 leaves the server's default. */
-    int timeout() {
-        Map<String, String> given = transactionTimeout == null ? Map.of() : Map.of(TIMEOUT, transactionTimeout);
-        return new NamedValues("activation property", Set.of(TIMEOUT), given).number(TIMEOUT, 0, 0, Integer.MAX_VALUE);
+    Starter starter(Class<?> bean) {
+        ActivationOptions options = ActivationOptions.parse(without());
+        return (broker, endpoints) -> broker.activate(
+                        options,
+                        endpoints.apply((listener, delivery) -> ((DialogListener) listener).onDelivery(delivery)))
+                ::close;
     }
 }

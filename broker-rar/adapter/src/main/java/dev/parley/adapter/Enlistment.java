@@ -1,6 +1,7 @@
 package dev.parley.adapter;
 
 import dev.parley.BrokerException;
+import dev.parley.jms.client.Line;
 import dev.parley.runtime.xa.BrokerConnection;
 import jakarta.transaction.Status;
 import jakarta.transaction.TransactionSynchronizationRegistry;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A server enlists a connection only when it hands it out, and does not tell it when its transaction is suspended.
  * So a lease is good for one transaction, or for none, and is exchanged when the thread's transaction changes.
  */
-final class Enlistment implements Supplier<BrokerConnection> {
+final class Enlistment implements Line {
 
     private final Supplier<Lease> pool;
     private final TransactionSynchronizationRegistry transactions;
@@ -51,7 +52,8 @@ final class Enlistment implements Supplier<BrokerConnection> {
     }
 
     /** A connection can leave its JTA transaction at any moment, when another thread times that out. */
-    void allowOwnCommit() {
+    @Override
+    public void allowOwnCommit() {
         if (enlisted) {
             throw transactionOver();
         }
@@ -69,7 +71,8 @@ final class Enlistment implements Supplier<BrokerConnection> {
         }
     }
 
-    void release() {
+    @Override
+    public void release() {
         Lease old = lease;
         lease = null;
         if (old != null) {

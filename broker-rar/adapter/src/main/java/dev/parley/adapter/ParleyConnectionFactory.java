@@ -1,7 +1,6 @@
 package dev.parley.adapter;
 
 import dev.parley.BrokerConnectionFactory;
-import dev.parley.BrokerException;
 import dev.parley.BrokerSession;
 import dev.parley.admin.BrokerRepairs;
 import dev.parley.admin.BrokerViews;
@@ -10,7 +9,6 @@ import dev.parley.runtime.broker.DefinitionScripts;
 import dev.parley.runtime.session.ConnectionSession;
 import dev.parley.runtime.xa.BrokerConnection;
 import jakarta.resource.Referenceable;
-import jakarta.resource.ResourceException;
 import jakarta.resource.spi.ConnectionManager;
 import java.io.Serializable;
 import java.nio.file.Path;
@@ -33,16 +31,10 @@ public final class ParleyConnectionFactory implements BrokerConnectionFactory, R
 
     @Override
     public BrokerSession createSession() {
-        ClassLoader application = Thread.currentThread().getContextClassLoader();
-        if (application != null) {
-            definitions().applyOnce(application);
-        }
-        BrokerConnection direct = broker().connect();
-        if (direct.sharesDatasource()) {
-            return new ConnectionSession(() -> direct);
-        }
-        return new PooledSession(
-                new Enlistment(this::lease, connections.adapter().transactions()));
+        BrokerConnection direct = connections.brokerForCaller().connect();
+        return direct.sharesDatasource()
+                ? new ConnectionSession(() -> direct)
+                : new PooledSession(connections.enlistment(pool));
     }
 
     @Override
@@ -86,17 +78,5 @@ public final class ParleyConnectionFactory implements BrokerConnectionFactory, R
 
     private DefinitionScripts definitions() {
         return broker().definitions();
-    }
-
-    private Lease lease() {
-        try {
-            return (Lease) pool.allocateConnection(connections, null);
-        } catch (ResourceException e) {
-            throw new BrokerException(
-                    BrokerException.TRANSACTION_STATE,
-                    "The server gave Parley no connection: its pool is exhausted or stopped, or the transaction"
-                            + " cannot be joined. Roll back and try again. " + e.getMessage(),
-                    e);
-        }
     }
 }

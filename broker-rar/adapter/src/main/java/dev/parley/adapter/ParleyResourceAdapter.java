@@ -1,8 +1,6 @@
 package dev.parley.adapter;
 
 import dev.parley.BrokerException;
-import dev.parley.runtime.activation.Activation;
-import dev.parley.runtime.activation.ActivationOptions;
 import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.broker.Pending;
 import dev.parley.runtime.broker.Settings;
@@ -36,7 +34,9 @@ public final class ParleyResourceAdapter extends AdapterProperties implements Re
     private static final String NOT_RUNNING =
             "Parley's resource adapter is not running. Deploy it, and look the connection factory up again.";
 
-    private final Map<Deployed, Pending<Activation>> activations = new ConcurrentHashMap<>();
+    /** Each holds what stops its listener. */
+    private final Map<Deployed, Pending<Runnable>> activations = new ConcurrentHashMap<>();
+
     private volatile @Nullable Running running;
 
     @Override
@@ -70,27 +70,26 @@ public final class ParleyResourceAdapter extends AdapterProperties implements Re
 
     @Override
     public void endpointActivation(MessageEndpointFactory endpoints, ActivationSpec spec) throws ResourceException {
-        if (!(spec instanceof DialogActivationSpec properties)) {
+        if (!(spec instanceof ListenerSpec properties)) {
             throw new NotSupportedException("Parley cannot serve a listener that is configured by " + spec + ".");
         }
         Class<?> bean = endpoints.getEndpointClass();
         try {
             Running now = running();
-            ActivationOptions options = properties.options();
-            BeanEndpoints listeners = new BeanEndpoints(endpoints, now.transactions(), properties.timeout());
+            ListenerSpec.Starter starter = properties.starter(bean);
+            BeanEndpoints listeners = new BeanEndpoints(endpoints, now.transactions(), properties);
             // Where a refusal could only be logged, waiting would hold up the server's boot for nothing.
             long waitUntil = ListenerRefusals.canFailDeployment() ? now.bootEnds() : System.nanoTime();
-            Supplier<Activation> activate = () -> {
+            Supplier<Runnable> activate = () -> {
                 Broker broker = now.share().broker().await(Duration.ofNanos(waitUntil - System.nanoTime()));
                 broker.definitions().applyOnce(bean.getClassLoader());
-                return broker.activate(options, listeners);
+                return starter.start(broker, listeners::calling);
             };
             Deployed deployed = new Deployed(endpoints, spec);
             if (!activations.containsKey(deployed)) {
                 activations.put(
                         deployed,
-                        new Pending<>(activate, Activation::close)
-                                .start(now.share().threads()));
+                        new Pending<>(activate, Runnable::run).start(now.share().threads()));
             }
         } catch (BrokerException e) {
             ListenerRefusals.raise(
@@ -100,7 +99,7 @@ public final class ParleyResourceAdapter extends AdapterProperties implements Re
 
     @Override
     public void endpointDeactivation(MessageEndpointFactory endpoints, ActivationSpec spec) {
-        Pending<Activation> activation = activations.remove(new Deployed(endpoints, spec));
+        Pending<Runnable> activation = activations.remove(new Deployed(endpoints, spec));
         if (activation != null) {
             activation.close();
         }

@@ -5,15 +5,23 @@ import jakarta.resource.spi.endpoint.MessageEndpoint;
 import jakarta.transaction.Status;
 import jakarta.transaction.SystemException;
 import jakarta.transaction.TransactionSynchronizationRegistry;
+import java.lang.reflect.Method;
 
 /** A message-driven bean whose container starts a JTA transaction for each delivery, and enlists the reader in it. */
 final class TransactedEndpoint extends BeanEndpoint {
 
     private final TransactionSynchronizationRegistry transactions;
     private final DeliveryTimeout timeout;
+    private final Method method;
 
-    TransactedEndpoint(MessageEndpoint bean, TransactionSynchronizationRegistry transactions, DeliveryTimeout timeout) {
-        super(bean);
+    TransactedEndpoint(
+            MessageEndpoint bean,
+            Call call,
+            Method method,
+            TransactionSynchronizationRegistry transactions,
+            DeliveryTimeout timeout) {
+        super(bean, call);
+        this.method = method;
         this.transactions = transactions;
         this.timeout = timeout;
     }
@@ -27,7 +35,7 @@ final class TransactedEndpoint extends BeanEndpoint {
     public void before() throws ResourceException, NoSuchMethodException, SystemException {
         timeout.set();
         try {
-            bean.beforeDelivery(BeanEndpoints.ON_DELIVERY);
+            bean.beforeDelivery(method);
         } catch (ResourceException | RuntimeException e) {
             // If it was the enlisting that failed, the transaction is still on this pooled thread.
             if (transactions.getTransactionStatus() != Status.STATUS_NO_TRANSACTION) {

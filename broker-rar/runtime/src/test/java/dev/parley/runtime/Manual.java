@@ -23,6 +23,7 @@ public final class Manual {
             import com.arjuna.ats.internal.jta.recovery.arjunacore.XARecoveryModule;
             import com.arjuna.ats.jta.recovery.XAResourceRecoveryHelper;
             import dev.parley.*;
+            import dev.parley.admin.*;
             import dev.parley.runtime.Parley;
             import jakarta.transaction.TransactionManager;
             import java.nio.file.Path;

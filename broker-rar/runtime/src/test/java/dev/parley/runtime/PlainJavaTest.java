@@ -61,6 +61,35 @@ class PlainJavaTest {
     }
 
     @Test
+    void theOperatorsExamplesRetryAParkedGroup() throws Exception {
+        try (Parley broker = Parley.open(directory.resolve("store"))) {
+            broker.applyDefinitions(Manual.script(directory));
+            broker.execute(
+                    Manual.blocks("operating.md", "sql").get(0).replace("MAX_ATTEMPTS = 10", "MAX_ATTEMPTS = 1"));
+            broker.createSession()
+                    .dialog()
+                    .from("//shop/Web")
+                    .to("//shop/Orders")
+                    .on("//shop/Ordering")
+                    .begin()
+                    .send("//shop/PlaceOrder", "<Order sku='BOOK'/>");
+            try (Parley.Listening failing = broker.listen("OrderQueue", delivery -> {
+                throw new IllegalStateException("ConnectException");
+            })) {
+                await().until(() -> broker.views().parkedGroups().stream().count() == 1);
+            }
+
+            Manual.run(
+                    directory,
+                    "public static void run(Parley broker) {" + String.join("", Manual.blocks("operating.md", "java"))
+                            + "}",
+                    broker);
+
+            assertThat(broker.createSession().receive("OrderQueue").messages()).hasSize(1);
+        }
+    }
+
+    @Test
     void aNullArgumentIsNamed() {
         try (Parley broker = Parley.open(directory)) {
             broker.execute("CREATE QUEUE Q; CREATE SERVICE S ON QUEUE Q");

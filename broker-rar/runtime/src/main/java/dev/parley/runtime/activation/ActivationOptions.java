@@ -30,8 +30,12 @@ public record ActivationOptions(QualifiedName queue, Set<String> contracts, int 
         return new ActivationOptions(
                 QualifiedName.parse(queue),
                 values.text("contracts").map(ActivationOptions::names).orElse(Set.of()),
-                values.number("maxReaders", 8, 1, Short.MAX_VALUE),
+                maxReaders(values),
                 values.number("maxMessages", 10, 1, 10_000));
+    }
+
+    public static int maxReaders(NamedValues properties) {
+        return properties.number("maxReaders", 8, 1, Short.MAX_VALUE);
     }
 
     /** Finds the queue and the contracts, or says which does not exist. */

@@ -1,0 +1,59 @@
+package dev.parley.adapter;
+
+import dev.parley.jms.client.Line;
+import dev.parley.jms.client.Setup;
+import dev.parley.jms.provider.Connections;
+import dev.parley.jms.support.JmsOptions;
+import dev.parley.runtime.broker.Broker;
+import dev.parley.runtime.xa.BrokerConnection;
+import jakarta.resource.Referenceable;
+import jakarta.resource.spi.ConnectionManager;
+import java.io.Serializable;
+import java.util.function.Supplier;
+import javax.naming.Reference;
+import org.jspecify.annotations.Nullable;
+
+/** What JMS applications look up. Each session joins its thread's JTA transaction. Thread-safe. */
+public final class JmsConnectionFactory extends Connections implements Referenceable, Serializable {
+
+    private static final long serialVersionUID = 1L;
+
+    private final JmsManagedConnectionFactory connections;
+    private final ConnectionManager pool;
+    private transient volatile @Nullable JmsOptions options;
+    private volatile @Nullable Reference reference;
+
+    JmsConnectionFactory(JmsManagedConnectionFactory connections, ConnectionManager pool) {
+        this.connections = connections;
+        this.pool = pool;
+    }
+
+    @Override
+    public @Nullable Reference getReference() {
+        return reference;
+    }
+
+    @Override
+    public void setReference(Reference reference) {
+        this.reference = reference;
+    }
+
+    @Override
+    protected Setup setup() {
+        Broker broker = connections.brokerForCaller();
+        Supplier<Line> lines = () -> {
+            BrokerConnection direct = broker.connect();
+            return direct.sharesDatasource() ? Line.to(direct) : connections.enlistment(pool);
+        };
+        return new Setup(broker, lines, options(), true);
+    }
+
+    JmsOptions options() {
+        JmsOptions known = options;
+        if (known == null) {
+            known = JmsOptions.resolve(connections.properties());
+            options = known;
+        }
+        return known;
+    }
+}

@@ -1,0 +1,127 @@
+package dev.parley.it.postgres;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.parley.it.adapter.Archives;
+import dev.parley.it.postgres.jms.Scenarios;
+import dev.parley.it.postgres.jms.Unselective;
+import dev.parley.it.server.Build;
+import dev.parley.it.server.Datasource;
+import dev.parley.it.server.Http;
+import dev.parley.testing.PostgresServer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.jboss.shrinkwrap.api.asset.EmptyAsset;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** One JMS application in a stock server, on each store. */
+class JmsIT {
+
+    private static PostgresServer postgres;
+    private static Node node;
+
+    @BeforeAll
+    static void startServers() {
+        node = new Node("jms");
+        postgres = new PostgresServer("log_statement = 'all'");
+        node.server.start();
+    }
+
+    @AfterAll
+    static void stopServers() {
+        try (PostgresServer last = postgres) {
+            node.close();
+        }
+    }
+
+    @Test
+    void theManualShowsTheBeanThatIsTested() throws IOException {
+        String shown =
+                Files.readString(Path.of("../docs/jms-wildfly.md")).replaceFirst("(?s).*```java(.*?)```.*", "$1");
+
+        assertThat(Path.of("src/test/java/dev/parley/it/postgres/jms/Replier.java"))
+                .content()
+                .containsIgnoringWhitespaces(shown);
+    }
+
+    @TestInstance(TestInstance.Lifecycle.PER_CLASS)
+    abstract static class OnAnyStore {
+
+        abstract void configure();
+
+        @BeforeAll
+        void deploy() {
+            node.clear();
+            configure();
+            node.management.deploy(Build.rar());
+            node.management.deploy(Archives.war("desk")
+                    .addAsWebInfResource(EmptyAsset.INSTANCE, "beans.xml")
+                    .addPackages(false, path -> !path.get().contains("Unselective"), Scenarios.class.getPackage())
+                    .addAsResource(Scenarios.class.getPackage(), "parley.sql", Archives.SCRIPT));
+        }
+
+        @ParameterizedTest
+        @CsvSource(delimiter = '|', textBlock = """
+                requestAndReply     | re hello
+                rollback            | committed
+                redelivery          | re fail once, delivery 2
+                dialog              | re hello
+                topic               | published
+                definedFactory      | shop: kept
+                commitInsideJta     | TransactionInProgressException
+                secondSession       | IllegalStateException
+                nativeAndJms        | moved
+                objectMessage       | Parcel[name=ours]
+                """)
+        void scenario(String name, String outcome) {
+            int logged = postgres.log().length();
+            int serverLogged = node.log().length();
+
+            assertThat(Http.body(node.server.http().get("/desk/" + name))).isEqualTo(outcome);
+
+            assertThat(postgres.log().substring(logged))
+                    .as("all of Parley is one branch")
+                    .doesNotContain("PREPARE TRANSACTION");
+            assertThat(node.log().substring(serverLogged)).doesNotContain("ARJUNA", "IJ0");
+        }
+
+        @Test
+        void aBadSelectorFailsTheDeployment() {
+            assertThatThrownBy(
+                            () -> node.management.deploy(Archives.war("wrong").addClass(Unselective.class)))
+                    .hasMessageContaining("messageSelector");
+        }
+    }
+
+    @Nested
+    class Embedded extends OnAnyStore {
+        @Override
+        void configure() {}
+    }
+
+    @Nested
+    class OwnConnections extends OnAnyStore {
+        @Override
+        void configure() {
+            node.set(Map.of("store", postgres.url(), "user", PostgresServer.USER, "schema", "own"));
+        }
+    }
+
+    @Nested
+    class SharedDatasource extends OnAnyStore {
+        @Override
+        void configure() {
+            node.addDatasources(Datasource.PLAIN, postgres.url());
+            node.set(Map.of("datasource", "java:/ShopDS"));
+        }
+    }
+}

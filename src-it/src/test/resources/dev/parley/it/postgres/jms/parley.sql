@@ -1,0 +1,4 @@
+CREATE QUEUE ClientQueue;
+CREATE SERVICE Client ON QUEUE ClientQueue;
+CREATE QUEUE InboxQueue;
+CREATE SERVICE Inbox ON QUEUE InboxQueue ([DEFAULT]);
