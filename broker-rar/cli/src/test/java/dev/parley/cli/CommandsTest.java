@@ -76,6 +76,14 @@ class CommandsTest {
     }
 
     @Test
+    void aWaitEndsEmptyAtItsTimeoutOrWhenAMessageComes() {
+        assertThat(json(ECHO + """
+                WAITFOR (RECEIVE validation FROM Inbox WHERE conversation_handle = @h), TIMEOUT 20
+                BEGIN CONVERSATION TIMER (@h) TIMEOUT = 1
+                WAITFOR (RECEIVE validation FROM Inbox WHERE conversation_handle = @h), TIMEOUT -1""").result()).isEqualTo("[]\n[{\"validation\":\"E\"}]\n");
+    }
+
+    @Test
     void aTransactionThatIsLeftOpenIsRolledBack() {
         assertThat(json(ECHO + "BEGIN TRAN RECEIVE * FROM Inbox").err()).contains("rolled back");
 

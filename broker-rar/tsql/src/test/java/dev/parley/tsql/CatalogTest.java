@@ -2,6 +2,10 @@ package dev.parley.tsql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.parley.engine.Catalogs;
+import dev.parley.engine.Monitors;
+import dev.parley.engine.catalog.QualifiedName;
+import dev.parley.engine.catalog.Queue;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -47,6 +51,26 @@ class CatalogTest extends TestSession {
                         "1",
                         "15",
                         "0|NULL");
+    }
+
+    @Test
+    void theViewsOfDialogsAndReadersHaveSqlServersColumns() {
+        run(DIALOG.replace("'Server'", "'Nobody' WITH LIFETIME = 60") + "SEND ON CONVERSATION @h");
+
+        assertThat(
+                        run(
+                                "SELECT is_initiator, lifetime, state, far_service, dialog_timer, send_sequence, is_system FROM sys.conversation_endpoints"))
+                .containsExactly("1|2030-01-02 03:05:05.678|CO|Nobody|1900-01-01 00:00:00.000|1|0");
+        assertThat(run("SELECT * FROM sys.transmission_queue").get(0))
+                .contains("|Nobody|NULL|Client|DEFAULT|2030-01-02 03:04:05.678|0|DEFAULT|0|0|NULL|");
+        assertThat(String.join(" ", columns))
+                .isEqualTo("conversation_handle to_service_name to_broker_instance from_service_name"
+                        + " service_contract_name enqueue_time message_sequence_number message_type_name is_conversation_error"
+                        + " is_end_of_dialog message_body transmission_status priority");
+        Queue web = Catalogs.queue(engine.catalogs().current(), QualifiedName.parse("Web"));
+        try (Monitors.Registration reader = engine.monitors().running(web, "shop.Replies")) {
+            assertThat(run("SELECT * FROM sys.dm_broker_activated_tasks")).containsExactly("1|5|65536|shop.Replies|1");
+        }
     }
 
     @Test

@@ -50,6 +50,17 @@ class SelectTest extends TestSession {
     }
 
     @Test
+    void aJoinOnIdsGivesWhatComparingEveryPairWould() {
+        String join = "SELECT a.id, b.id FROM @t a FULL JOIN (SELECT id, %s AS n FROM @t) b ON %s AND a.id < 3";
+
+        for (String id : List.of("n", "CAST(n AS BIGINT)", "CAST(n AS VARCHAR)", "n * 1.0", "10")) {
+            assertThat(select(join.formatted(id, "b.n = a.n")))
+                    .contains("1|1")
+                    .isEqualTo(select(join.formatted(id, "NOT a.n <> b.n")));
+        }
+    }
+
+    @Test
     void groupsAreTotalled() {
         assertThat(
                         select(

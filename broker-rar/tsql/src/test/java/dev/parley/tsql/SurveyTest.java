@@ -130,6 +130,11 @@ class SurveyTest {
                         ScriptError.class, e -> assertThat(e.errorNumber()).isEqualTo(102));
     }
 
+    @Test
+    void aConstantConditionThatFailsSaysWhere() {
+        assertThatThrownBy(() -> apply("IF 'yes' CREATE QUEUE q")).hasMessageStartingWith("s.sql:1:1: The text 'yes'");
+    }
+
     private String apply(String script) {
         definitions = Script.apply(List.of(Scripts.parse("s.sql", script)), definitions);
         return new Export(definitions).script();

@@ -29,7 +29,7 @@ record Source(String alias, Query query, Join join, Expression on) {
         return before.with(Scope.Binding.ofNulls(alias, query.open(before).columns()));
     }
 
-    /** The first table is streamed. A later one is held in memory, and compared with each row before it. */
+    /** The first table is streamed. A later one is held in memory. */
     Stream<Scope> join(Stream<Scope> left, Scope before, Table.Needs needs) {
         Table table = query.open(before);
         if (before.bindings().isEmpty()) {
@@ -37,9 +37,14 @@ record Source(String alias, Query query, Join join, Expression on) {
         }
         List<List<Value>> held =
                 join.isLateral() ? List.of() : table.reader().apply(needs).toList();
+        JoinIndex index = new JoinIndex(new Scope.Binding(alias, table.columns(), List.of()), held, on, before);
         Set<Integer> matched = new HashSet<>();
-        Stream<Scope> joined = left.flatMap(row -> pairs(
-                row, table.columns(), join.isLateral() ? query.open(row).rows().toList() : held, matched));
+        Stream<Scope> joined = left.flatMap(row -> {
+            List<List<Value>> right = join.isLateral() ? query.open(row).rows().toList() : held;
+            List<Integer> candidates = index.candidates(row)
+                    .orElseGet(() -> IntStream.range(0, right.size()).boxed().toList());
+            return pairs(row, table.columns(), right, candidates, matched);
+        });
         if (join != Join.RIGHT && join != Join.FULL) {
             return joined;
         }
@@ -47,13 +52,14 @@ record Source(String alias, Query query, Join join, Expression on) {
         return Stream.concat(
                 found.stream(),
                 IntStream.range(0, held.size())
-                        .filter(index -> !matched.contains(index))
-                        .mapToObj(index -> before.with(alias, table.columns(), held.get(index))));
+                        .filter(place -> !matched.contains(place))
+                        .mapToObj(place -> before.with(alias, table.columns(), held.get(place))));
     }
 
-    private Stream<Scope> pairs(Scope left, List<String> columns, List<List<Value>> right, Set<Integer> matched) {
+    private Stream<Scope> pairs(
+            Scope left, List<String> columns, List<List<Value>> right, List<Integer> candidates, Set<Integer> matched) {
         List<Scope> pairs = new ArrayList<>();
-        for (int index = 0; index < right.size(); index++) {
+        for (int index : candidates) {
             Scope pair = left.with(alias, columns, right.get(index));
             if (on.in(pair).isTrue()) {
                 pairs.add(pair);

@@ -153,6 +153,9 @@ public final class BatchParser {
         try {
             return tokens.at().get(() -> parsing.expressions().condition());
         } catch (ScriptError e) {
+            if (tokens.place() == start && tokens.isBetweenStatements()) {
+                throw e;
+            }
             parsing.skipFrom(start);
             noteMistake(e, false);
             return scope -> {

@@ -47,7 +47,7 @@ final class Control {
         @Override
         public void survey(Survey survey) {
             if (constant) {
-                (at.get(() -> condition.in(Scope.of(null))).isTrue() ? then : otherwise).survey(survey);
+                (at.get(() -> condition.in(Scope.of(null)).isTrue()) ? then : otherwise).survey(survey);
             } else {
                 then.survey(survey);
                 otherwise.survey(survey);
