@@ -10,6 +10,7 @@ import dev.parley.MessageKind;
 import dev.parley.ReceivedMessage;
 import dev.parley.jms.support.Errors;
 import jakarta.jms.InvalidDestinationRuntimeException;
+import jakarta.jms.JMSConsumer;
 import jakarta.jms.JMSContext;
 import jakarta.jms.JMSException;
 import jakarta.jms.JMSProducer;
@@ -100,6 +101,32 @@ class DialogTest extends JmsTest {
         assertThat(drain(CLIENT)).isEmpty();
         assertThat(drain(DEAD_LETTERS)).singleElement().asString().contains("Sold out");
         await().until(() -> endpoints() == 1);
+    }
+
+    @Test
+    void aReplyCanEndItsDialogAndTheClientsSideFollows() throws JMSException {
+        Queue dialog = request(context.createProducer());
+        context.createProducer()
+                .setJMSType("Reply")
+                .setProperty("JMS_SSB_End", true)
+                .send(next(SERVER).getJMSReplyTo(), "bye");
+        JMSConsumer replies = context.createConsumer(dialog);
+        assertThat(drain(replies)).containsExactly("bye");
+        assertThat(replies.receiveNoWait()).isNull();
+        context.createProducer().setProperty("JMS_SSB_End", true).send(dialog, context.createMessage());
+        await().until(() -> endpoints() == 0);
+    }
+
+    @Test
+    void aDialogThatNobodyEndsFailsAfterItsLifetimeAndIsClearedUp() throws JMSException {
+        request(context.createProducer());
+        next(SERVER);
+        advance(Duration.ofDays(1));
+        await().until(() -> drain(CLIENT).isEmpty()
+                && drain(SERVER).isEmpty()
+                && broker.engine().views().endpoints().stream()
+                        .allMatch(endpoint -> endpoint.service().equals("DLQ")));
+        assertThat(drain(DEAD_LETTERS)).isNotEmpty().allMatch(text -> text.contains("lifetime"));
     }
 
     @Test

@@ -1,6 +1,7 @@
 package dev.parley.jms;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.parley.runtime.Parley;
@@ -29,6 +30,21 @@ class PlainJavaTest {
             assertThat(context.createConsumer(new ParleyQueue("orders"), "size > 1")
                             .receiveBodyNoWait(String.class))
                     .isEqualTo("tea");
+        }
+    }
+
+    @Test
+    void anOptionComesFromASystemPropertyUnlessItIsGiven() {
+        System.setProperty("parley.clientId", "outside");
+        try (Parley parley = Parley.open(directory);
+                JMSContext one = new ParleyJmsConnectionFactory(parley).createContext();
+                JMSContext other =
+                        new ParleyJmsConnectionFactory(parley, Map.of("clientId", "given")).createContext()) {
+            assertThat(List.of(one.getClientID(), other.getClientID())).containsExactly("outside", "given");
+            assertThatThrownBy(() -> new ParleyJmsConnectionFactory(parley, Map.of("autoCreate", "no")))
+                    .hasMessageContaining("'autoCreate' is 'no'");
+        } finally {
+            System.clearProperty("parley.clientId");
         }
     }
 

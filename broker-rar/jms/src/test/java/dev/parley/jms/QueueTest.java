@@ -10,16 +10,19 @@ import jakarta.jms.InvalidDestinationRuntimeException;
 import jakarta.jms.JMSConsumer;
 import jakarta.jms.JMSContext;
 import jakarta.jms.JMSException;
+import jakarta.jms.JMSRuntimeException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageFormatRuntimeException;
 import jakarta.jms.Queue;
 import jakarta.jms.TemporaryQueue;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
@@ -67,6 +70,35 @@ class QueueTest extends JmsTest {
                 .containsExactly("m2", "m3");
         assertThat(drain(context.createConsumer(ORDERS, "n >= 2"))).containsExactly("m2", "m3");
         assertThat(drain(ORDERS)).containsExactly("m0", "m1");
+    }
+
+    @Test
+    void aLargeMessageIsSelectedByItsPropertiesAndArrivesWhole() {
+        byte[] body = new byte[5 << 20];
+        new Random(5).nextBytes(body);
+        context.createProducer().send(ORDERS, body).setProperty("wanted", true).send(ORDERS, body);
+        JMSConsumer consumer = context.createConsumer(ORDERS, "wanted");
+        assertThat(Arrays.mismatch(consumer.receiveBodyNoWait(byte[].class), body))
+                .isEqualTo(-1);
+        assertThat(consumer.receiveNoWait()).isNull();
+        assertRefused(
+                        JMSRuntimeException.class,
+                        () -> context.createProducer()
+                                .setProperty("long", "x".repeat(70_000))
+                                .send(ORDERS, "a"))
+                .hasMessageContaining("headers");
+    }
+
+    @Test
+    void namesAndGroupsMayHoldAnyCharacter() {
+        String odd = "a 'b' [c]:\\=#\n\0\u00e9?d";
+        JMSConsumer subscriber = context.createSharedDurableConsumer(new ParleyTopic(odd), odd);
+        context.createProducer()
+                .setProperty("JMSXGroupID", odd)
+                .send(new ParleyQueue(odd), odd)
+                .send(new ParleyTopic(odd), odd);
+        assertThat(drain(new ParleyQueue(odd))).containsExactly(odd);
+        assertThat(drain(subscriber)).containsExactly(odd);
     }
 
     @Test
