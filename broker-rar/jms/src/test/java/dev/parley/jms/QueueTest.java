@@ -90,15 +90,23 @@ class QueueTest extends JmsTest {
     }
 
     @Test
-    void namesAndGroupsMayHoldAnyCharacter() {
-        String odd = "a 'b' [c]:\\=#\n\0\u00e9?d";
-        JMSConsumer subscriber = context.createSharedDurableConsumer(new ParleyTopic(odd), odd);
+    void namesAndGroupsMayHoldOddCharacters() {
+        Queue queue = new ParleyQueue("a 'b' [c]:\\=#\n\u00e9?d");
+        String odd = queue + "\0";
+        JMSContext transacted = context(JMSContext.SESSION_TRANSACTED);
+        JMSConsumer subscriber = transacted.createSharedDurableConsumer(new ParleyTopic(odd), odd);
         context.createProducer()
                 .setProperty("JMSXGroupID", odd)
-                .send(new ParleyQueue(odd), odd)
+                .send(queue, odd)
                 .send(new ParleyTopic(odd), odd);
-        assertThat(drain(new ParleyQueue(odd))).containsExactly(odd);
-        assertThat(drain(subscriber)).containsExactly(odd);
+        assertThat(drain(queue)).containsExactly(odd);
+        for (int attempt = 0; attempt < 10; attempt++) {
+            assertThat(drain(subscriber)).containsExactly(odd);
+            transacted.rollback();
+        }
+        assertThat(text(next(DEAD_LETTERS))).isEqualTo(odd);
+        assertRefused(InvalidDestinationRuntimeException.class, () -> send(new ParleyQueue(odd), "a"))
+                .hasMessageContaining("NUL");
     }
 
     @Test

@@ -80,7 +80,12 @@ public record Subscription(
         if (name == null) {
             return "subscription:" + UUID.randomUUID();
         }
-        String client = requireNonNullElse(clientId, "").replace("\\", "\\\\").replace(":", "\\:");
-        return (durable ? "durable:" : "shared:") + client + ":" + name;
+
+        return (durable ? "durable:" : "shared:") + escape(requireNonNullElse(clientId, "")) + ":" + escape(name);
+    }
+
+    /** A dead letter records its mailbox's name, and not every store can keep a NUL. */
+    private static String escape(String part) {
+        return part.replace("\\", "\\\\").replace(":", "\\:").replace("\0", "\\0");
     }
 }
