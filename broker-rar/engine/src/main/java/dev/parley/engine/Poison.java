@@ -183,7 +183,7 @@ final class Poison {
         engine.catalogs().edit(draft -> draft.poison(queue.id(), engine.now(), charge.handle(), charge.sequence()));
         LOG.error(
                 "Queue {} is now disabled, because {} was rolled back {} times. Nothing is lost. Mend the cause or end"
-                        + " the dialog, then resume the queue by passing this to BrokerConnectionFactory.execute: {}."
+                        + " the dialog, then resume the queue with this statement, through parley-cli or BrokerConnectionFactory.execute: {}."
                         + " The last failure: {}",
                 queue.name(),
                 describe(charge.handle(), charge.sequence(), charge.type(), group),

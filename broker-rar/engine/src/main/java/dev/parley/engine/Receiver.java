@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses the group that one transaction receives from, and remembers what it has consumed. */
@@ -25,7 +24,10 @@ final class Receiver {
 
     private static final int NO_SUCH_GROUP = 8436;
 
-    /** A transaction that has taken this many looks behind the last one first, or each search would pass them all. */
+    /** A scan that can go on while the transaction has taken exactly this many messages. */
+    private record Pass(Intake intake, Scan scan, int taken) {}
+
+    /** Until it has taken this many, a transaction searches from the start, and sees a new high priority at once. */
     private static final int LONG_RUN = 64;
 
     private final Engine engine;
@@ -33,9 +35,7 @@ final class Receiver {
     private final Quarantine quarantine;
     private final Receipts receipts = new Receipts();
     private boolean polledInVain;
-    private @Nullable Intake lastIntake;
-    private int scans;
-    private Rank lastTaken = Rank.FIRST;
+    private @Nullable Pass pass;
 
     Receiver(Engine engine, Holdings holdings) {
         this.engine = engine;
@@ -168,22 +168,22 @@ final class Receiver {
 
     private Optional<Pick> scan(Intake intake, boolean listener) {
         Catalog catalog = engine.catalogs().current();
-        Function<Rank, Optional<Pick>> search =
-                from -> new Scan(engine, holdings, this, requireNonNull(intake.filter()), listener)
-                        .next(intake.servicesIn(catalog), from);
-        Optional<Pick> pick = scans >= LONG_RUN && intake.equals(lastIntake)
-                ? search.apply(lastTaken).filter(Receiver::standsAlone).or(() -> search.apply(Rank.FIRST))
-                : search.apply(Rank.FIRST);
-        lastIntake = intake;
-        lastTaken = pick.map(Pick::rank).orElse(Rank.FIRST);
-        scans++;
+        Set<Integer> services = intake.servicesIn(catalog);
+        // The store still lists what this transaction has taken, and each search would pass it all again.
+        boolean goesOn = pass != null
+                && pass.intake().equals(intake)
+                && pass.taken() == receipts.count()
+                && receipts.count() >= LONG_RUN;
+        Scan scan = goesOn
+                ? requireNonNull(pass).scan()
+                : new Scan(engine, holdings, this, requireNonNull(intake.filter()), listener);
+        Optional<Pick> pick = scan.next(services);
+        pass = pick.isPresent() && scan.isPaged() ? new Pass(intake, scan, receipts.count() + 1) : null;
+        if (goesOn && pick.isEmpty()) {
+            return scan(intake, listener);
+        }
         engine.monitors().received(intake.queueIn(catalog).id(), pick.isEmpty());
         return pick;
-    }
-
-    /** A message of a group must not overtake one that the search has passed over before. */
-    private static boolean standsAlone(Pick pick) {
-        return pick.dialog().group().equals(pick.dialog().terms().handle());
     }
 
     private Optional<Received> consumeOne(Optional<Pick> pick) {

@@ -15,6 +15,9 @@ import java.util.UUID;
 /**
  * Finds one transaction's next message in exact order of priority and arrival, passing over those that a filter
  * refuses. A refused message holds up its dialog, but not the other one-shots of its group.
+ *
+ * <p>One pass can serve many searches. Where arrivals are numbered before they commit, a later page may show a sender's
+ * second message although an earlier page missed its first. So a pass of several pages ignores what arrives meanwhile.
  */
 final class Scan {
 
@@ -32,6 +35,9 @@ final class Scan {
     private final boolean listener;
     private final Set<UUID> seen = new HashSet<>();
     private final Set<UUID> locked = new HashSet<>();
+    private Rank after = Rank.FIRST;
+    private long horizon = Long.MAX_VALUE;
+    private boolean paged;
     private int passed;
 
     Scan(Engine engine, Holdings holdings, Receiver receiver, MessageFilter filter, boolean listener) {
@@ -43,21 +49,24 @@ final class Scan {
         this.listener = listener;
     }
 
-    Optional<Pick> next(Set<Integer> services, Rank from) {
-        Rank after = from;
+    /** Whether this pass has read enough to be worth going on with. */
+    boolean isPaged() {
+        return paged;
+    }
+
+    Optional<Pick> next(Set<Integer> services) {
+        passed = 0;
         for (int size = FIRST_PAGE; ; size = Math.min(4 * size, LARGEST_PAGE)) {
             List<StoreViews.Placed> offers = holdings.store().waiting(services, after, size);
-            for (StoreViews.Placed offer : offers) {
-                Optional<Pick> pick = consider(offer);
-                if (pick.isPresent()) {
-                    return pick;
-                }
-                after = offer.rank();
+            Optional<Pick> pick = firstOf(offers);
+            if (pick.isPresent() || offers.size() < size) {
+                return pick;
             }
-            if (offers.size() < size) {
-                return Optional.empty();
-            }
-            if (passed >= PATIENCE && !filter.isSelective()) {
+            if (!paged) {
+                paged = true;
+                horizon = holdings.store().latestArrival();
+                after = Rank.FIRST;
+            } else if (passed >= PATIENCE && !filter.isSelective()) {
                 return claim(services);
             }
         }
@@ -66,6 +75,19 @@ final class Scan {
     /** The next message of a dialog that is held, if the filter takes it. */
     Optional<Pick> from(HeldDialog dialog) {
         return dialog.isFinished() ? Optional.empty() : accept(reader().read(dialog));
+    }
+
+    private Optional<Pick> firstOf(List<StoreViews.Placed> offers) {
+        for (StoreViews.Placed offer : offers) {
+            Optional<Pick> pick = offer.message().arrival() > horizon ? Optional.empty() : consider(offer);
+            if (pick.isPresent()) {
+                // A dialog may have more.
+                seen.remove(offer.dialog().endpoint().handle());
+                return pick;
+            }
+            after = offer.rank();
+        }
+        return Optional.empty();
     }
 
     private Optional<Pick> consider(StoreViews.Placed offer) {

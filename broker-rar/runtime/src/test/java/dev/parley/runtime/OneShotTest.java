@@ -20,19 +20,25 @@ import dev.parley.engine.Received;
 import dev.parley.engine.Transaction;
 import dev.parley.engine.catalog.Mailbox;
 import dev.parley.engine.catalog.PoisonHandling;
+import dev.parley.engine.store.BranchId;
 import dev.parley.engine.store.Endpoint;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class OneShotTest extends BrokerTest {
+
+    /** One instance, as a consumer has one filter. */
+    private static final Predicate<String> ALL = Objects::nonNull;
 
     private int plain;
 
@@ -51,11 +57,11 @@ class OneShotTest extends BrokerTest {
         post(sender, new OneShot(plain, "", null, 9, 0, Endpoint.NEVER), "urgent");
         sender.commit();
         Transaction first = broker.engine().begin();
-        List<String> taken = takeAll(first, plain, text -> true);
+        List<String> taken = takeAll(first, plain, ALL);
         first.rollback(Blame.of("again"));
 
         Transaction second = broker.engine().begin();
-        assertThat(takeAll(second, plain, text -> true))
+        assertThat(takeAll(second, plain, ALL))
                 .isEqualTo(taken)
                 .startsWith("urgent")
                 .containsSequence(texts);
@@ -69,17 +75,45 @@ class OneShotTest extends BrokerTest {
         IntStream.range(0, 200).forEach(i -> post(shot(plain, "crowded"), "c" + i));
         post(shot(plain, "other"), "o");
         Transaction owner = broker.engine().begin();
-        assertThat(take(owner, plain, text -> true)).contains("c0");
+        assertThat(take(owner, plain, ALL)).contains("c0");
         post(shot(plain, "crowded"), "c200");
 
         Transaction rival = broker.engine().begin();
-        assertThat(takeAll(rival, plain, text -> true)).containsExactly("o");
+        assertThat(takeAll(rival, plain, ALL)).containsExactly("o");
         rival.commit();
         owner.commit();
 
         assertThat(receive("PlainQueue"))
                 .isEqualTo(IntStream.rangeClosed(1, 200).mapToObj(i -> "c" + i).toList());
         assertThat(views().groups().stream()).isEmpty();
+    }
+
+    @Test
+    void aLongRunThroughOneGroupKeepsItsOrder() {
+        Transaction sender = broker.engine().begin();
+        List<String> texts = IntStream.range(0, 1000).mapToObj(String::valueOf).toList();
+        texts.forEach(text -> post(sender, shot(plain, "one"), text));
+        sender.commit();
+
+        assertThat(takeAll(broker.engine().begin(), plain, ALL)).isEqualTo(texts);
+    }
+
+    @Test
+    @Tag("xa-resource")
+    void aLongRunDoesNotLetASendersSecondMessageOvertakeItsFirst() {
+        Transaction slow = broker.engine().begin();
+        post(slow, shot(plain, null), "first");
+        slow.prepare(new BranchId(1, "01", "02"));
+        Transaction sender = broker.engine().begin();
+        IntStream.range(0, 100).forEach(i -> post(sender, shot(plain, null), "other"));
+        sender.commit();
+        Transaction reader = broker.engine().begin();
+        IntStream.range(0, 90).forEach(i -> take(reader, plain, ALL));
+
+        slow.commitPrepared();
+        post(shot(plain, null), "second");
+
+        assertThat(takeAll(reader, plain, ALL)).containsSubsequence("first", "second");
     }
 
     @Test
@@ -132,7 +166,7 @@ class OneShotTest extends BrokerTest {
 
         for (int attempt = 0; attempt < 10; attempt++) {
             Transaction transaction = broker.engine().begin();
-            assertThat(take(transaction, plain, text -> true)).contains("poison");
+            assertThat(take(transaction, plain, ALL)).contains("poison");
             transaction.rollback(Blame.of("no"));
         }
 
@@ -154,7 +188,7 @@ class OneShotTest extends BrokerTest {
         assertThat(broker.engine().catalogs().current().subscriptionsTo("news"))
                 .extracting(Mailbox::name, Mailbox::holders, Mailbox::terms)
                 .containsExactly(tuple("durable", Set.of(), Map.of("selector", "a = 1")));
-        assertThat(take(broker.engine().begin(), durable, text -> true)).contains("a");
+        assertThat(take(broker.engine().begin(), durable, ALL)).contains("a");
     }
 
     private int mailbox(String name, boolean durable) {

@@ -148,6 +148,12 @@ final class PostgresTransaction implements StoreTransaction {
     }
 
     @Override
+    public long latestArrival() {
+        return use(sql -> sql.first(row -> row.getLong(1), "SELECT last_value FROM parley.arrival"))
+                .orElseThrow();
+    }
+
+    @Override
     public List<Message> messages(Span span, Budget budget) {
         return use(sql -> sql.list(
                 Rows::message,

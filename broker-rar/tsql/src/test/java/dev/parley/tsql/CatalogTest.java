@@ -18,6 +18,54 @@ class CatalogTest extends TestSession {
     }
 
     @Test
+    void theViewsHaveSqlServersColumns() {
+        assertThat(run("""
+                SELECT TOP 0 name, message_type_id, principal_id, validation, validation_desc,
+                    xml_collection_id FROM sys.service_message_types;
+                SELECT TOP 0 message_type_id, xml_collection_id FROM
+                    sys.message_type_xml_schema_collection_usages;
+                SELECT TOP 0 name, service_contract_id, principal_id FROM sys.service_contracts;
+                SELECT TOP 0 service_contract_id, message_type_id, is_sent_by_initiator,
+                    is_sent_by_target FROM sys.service_contract_message_usages;
+                SELECT TOP 0 name, service_id, principal_id, service_queue_id FROM sys.services;
+                SELECT TOP 0 service_id, service_contract_id FROM sys.service_contract_usages;
+                SELECT TOP 0 service_id, service_queue_id FROM sys.service_queue_usages;
+                SELECT TOP 0 name, object_id, principal_id, schema_id, parent_object_id, type,
+                    type_desc, create_date, modify_date, is_ms_shipped, is_published,
+                    is_schema_published, max_readers, activation_procedure, execute_as_principal_id,
+                    is_activation_enabled, is_receive_enabled, is_enqueue_enabled, is_retention_enabled,
+                    is_poison_message_handling_enabled FROM sys.service_queues;
+                SELECT TOP 0 conversation_handle, conversation_id, is_initiator, service_contract_id,
+                    conversation_group_id, service_id, lifetime, state, state_desc, far_service,
+                    far_broker_instance, principal_id, far_principal_id,
+                    outbound_session_key_identifier, inbound_session_key_identifier, security_timestamp,
+                    dialog_timer, send_sequence, last_send_tran_id, end_dialog_sequence,
+                    receive_sequence, receive_sequence_frag, system_sequence,
+                    first_out_of_order_sequence, last_out_of_order_sequence, last_out_of_order_frag,
+                    is_system, priority FROM sys.conversation_endpoints;
+                SELECT TOP 0 conversation_group_id, service_id, is_system FROM sys.conversation_groups;
+                SELECT TOP 0 priority_id, name, service_contract_id, local_service_id,
+                    remote_service_name, priority FROM sys.conversation_priorities;
+                SELECT TOP 0 conversation_handle, to_service_name, to_broker_instance,
+                    from_service_name, service_contract_name, enqueue_time, message_sequence_number,
+                    message_type_name, is_conversation_error, is_end_of_dialog, message_body,
+                    transmission_status, priority FROM sys.transmission_queue;
+                SELECT TOP 0 name, object_id, parent_class, parent_class_desc, parent_id, create_date,
+                    modify_date, service_name, broker_instance, principal_id, creator_sid FROM
+                    sys.event_notifications;
+                SELECT TOP 0 database_id, queue_id, state, last_empty_rowset_time, last_activated_time,
+                    tasks_waiting FROM sys.dm_broker_queue_monitors;
+                SELECT TOP 0 spid, database_id, queue_id, procedure_name, execute_as FROM
+                    sys.dm_broker_activated_tasks;
+                SELECT TOP 0 name, route_id, principal_id, remote_service_name, broker_instance,
+                    lifetime, address, mirror_address FROM sys.routes;
+                SELECT TOP 0 name, remote_service_binding_id, principal_id, remote_service_name,
+                    service_contract_id, remote_principal_id, is_anonymous_on FROM
+                    sys.remote_service_bindings;
+                SELECT 'all known'""")).containsExactly("all known");
+    }
+
+    @Test
     void theViewsShowTheDefinitions() {
         assertThat(run("""
                 USE Shop

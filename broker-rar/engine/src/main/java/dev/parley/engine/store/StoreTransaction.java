@@ -46,6 +46,11 @@ public interface StoreTransaction {
      */
     List<StoreViews.Placed> waiting(Set<Integer> services, Rank after, int limit);
 
+    /** No message that is put from now on gets this arrival number or a lower one, unless numbers follow commits. */
+    default long latestArrival() {
+        return Long.MAX_VALUE;
+    }
+
     /** The first messages of a span that fit the budget, by sequence number. Only their bodies are read. */
     List<Message> messages(Span span, Budget budget);
 
