@@ -112,6 +112,18 @@ class MessageTest extends JmsTest {
     }
 
     @Test
+    void askingForTheTypeOfABodyDisturbsNeitherWritingNorReading() throws JMSException {
+        BytesMessage bytes = context.createBytesMessage();
+        bytes.writeInt(1);
+        assertThat(bytes.isBodyAssignableTo(String.class)).isFalse();
+        bytes.writeInt(2);
+        assertThat(bytes.getBody(byte[].class)).hasSize(8);
+        assertThat(bytes.readInt()).isEqualTo(1);
+        assertThat(bytes.isBodyAssignableTo(byte[].class)).isTrue();
+        assertThat(bytes.readInt()).isEqualTo(2);
+    }
+
+    @Test
     void anObjectIsReadOnlyIfItsClassesAreAllowed() throws JMSException {
         ArrayList<Object> values = new ArrayList<>(List.of(
                 new BigDecimal("1.5"),

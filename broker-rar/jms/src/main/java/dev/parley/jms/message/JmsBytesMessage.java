@@ -215,9 +215,13 @@ public final class JmsBytesMessage extends JmsMessage implements BytesMessage {
     }
 
     @Override
+    void rewind() {
+        reset();
+    }
+
+    @Override
     @Nullable
     Object body() {
-        reset();
         return bytes().length == 0 ? null : bytes().clone();
     }
 

@@ -160,6 +160,7 @@ public class JmsMessage extends HeaderFields {
 
     @Override
     public final <T> @Nullable T getBody(Class<T> type) throws JMSException {
+        rewind();
         Object body = body();
         if (body != null && !type.isInstance(body)) {
             throw new MessageFormatException(
@@ -186,6 +187,9 @@ public class JmsMessage extends HeaderFields {
     }
 
     void eraseBody() {}
+
+    /** What {@code getBody} does besides returning the body. */
+    void rewind() {}
 
     /** A copy of the whole body; null if there is none. */
     @Nullable
