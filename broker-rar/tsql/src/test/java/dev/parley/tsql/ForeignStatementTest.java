@@ -96,6 +96,10 @@ class ForeignStatementTest extends TestSession {
             assertThat(error.at().line()).isEqualTo(2);
         }
         fails(40100, receive + statement);
+        fails(
+                40100,
+                "DECLARE @body VARBINARY(MAX) WHILE 1 = 1 BEGIN IF @body IS NOT NULL BEGIN " + statement
+                        + " END RECEIVE @body = message_body FROM Orders END");
 
         assertThat(run("PRINT @@TRANCOUNT RECEIVE CAST(message_body AS VARCHAR) FROM Orders"))
                 .containsExactly("0", "kept");

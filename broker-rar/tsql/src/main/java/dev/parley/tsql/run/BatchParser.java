@@ -106,9 +106,13 @@ public final class BatchParser {
         }
         if (tokens.take("WHILE")) {
             Expression condition = condition();
-            loops++;
+            if (loops++ == 0) {
+                parsing.refusedBeforeLoop = parsing.refused.size();
+            }
             Statement body = branch();
-            loops--;
+            if (--loops == 0) {
+                parsing.refusedBeforeLoop = null;
+            }
             return new Control.While(at, condition, body);
         }
         if (tokens.take("BEGIN TRY")) {

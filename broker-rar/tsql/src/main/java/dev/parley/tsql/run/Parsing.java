@@ -7,6 +7,7 @@ import dev.parley.tsql.syntax.StatementEnd;
 import dev.parley.tsql.syntax.Tokens;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What the parsers of one batch share. */
 final class Parsing {
@@ -16,6 +17,10 @@ final class Parsing {
 
     /** The statements of the batch that will fail if they are reached. */
     final List<Refused> refused = new ArrayList<>();
+
+    /** How many of them come before the outermost WHILE that is being read; null outside one. */
+    @Nullable
+    Integer refusedBeforeLoop;
 
     /** Whether a body has taken the rest of the batch, so that only GO can end it. */
     boolean endsInBody;

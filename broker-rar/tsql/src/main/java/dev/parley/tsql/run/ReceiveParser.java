@@ -86,7 +86,8 @@ final class ReceiveParser {
             throw at.error(8450, "This RECEIVE both sets variables and has INTO. Do one or the other.");
         }
         ReceiveStatement.Filter filter = tokens.take("WHERE") ? filter() : null;
-        int refusedBefore = parsing.refused.size();
+        // In a loop, what is written before the RECEIVE runs after it too.
+        int refusedBefore = parsing.refusedBeforeLoop != null ? parsing.refusedBeforeLoop : parsing.refused.size();
         return new ReceiveStatement(
                 queue,
                 top,
