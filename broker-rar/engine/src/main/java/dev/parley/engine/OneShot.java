@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param origin shown as its far service
  * @param group one-shots that give the same name go to one conversation group; with null, each has its own
  * @param priority from 1 to 10
- * @param dueAt it is hidden until then
+ * @param dueAt it is hidden until then; 0 for no delay
  * @param expiresAt it is dropped then; {@link Endpoint#NEVER} for never
  */
 public record OneShot(int service, String origin, @Nullable String group, int priority, long dueAt, long expiresAt) {

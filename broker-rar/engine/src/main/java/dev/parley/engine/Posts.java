@@ -36,11 +36,11 @@ final class Posts {
     /** Returns the services that they reach. */
     Set<Integer> writeTo(Changes changes, Engine engine) {
         Set<Integer> reached = new HashSet<>();
-        long now = engine.now();
         for (Post post : posts) {
             OneShot shot = post.shot();
             UUID handle = OneShot.handleFrom(engine.newId());
-            boolean delayed = shot.dueAt() > now;
+            // Even if it is due by now, as an earlier one may still be waiting for the sweeper.
+            boolean delayed = shot.dueAt() > 0;
             long timerAt = delayed ? shot.dueAt() : Endpoint.NEVER;
             changes.added()
                     .add(new Endpoint(

@@ -240,15 +240,20 @@ public final class Statements {
     /**
      * For the sweeper: holds a dialog, so that the commit does what is due on it.
      *
+     * @param passedOver the groups that were locked earlier in this pass over the deadlines, whose later delayed
+     *     messages must not overtake; null in another chore, which does not come to them in order
      * @return the bytes fetched from the transmission queue; empty if the dialog is gone or its group is locked
      */
-    OptionalLong tend(UUID handle, Budget transmissions) {
-        holdings.tryDialog(handle);
+    OptionalLong tend(UUID handle, Budget transmissions, @Nullable Set<UUID> passedOver) {
+        UUID busy = holdings.tryDialog(handle);
+        if (busy != null && passedOver != null) {
+            passedOver.add(busy);
+        }
         HeldDialog dialog = holdings.held(handle).orElse(null);
         if (dialog == null) {
             return OptionalLong.empty();
         }
-        if (dialog.isDue(engine.now())) {
+        if (dialog.isDue(engine.now()) && passedOver != null && !passedOver.contains(dialog.group())) {
             List<Message> delayed = holdings.store().messages(Span.all(Box.DELAYED, handle), Budget.of(1));
             delayed.forEach(dialog::release);
             return OptionalLong.of(delayed.stream()

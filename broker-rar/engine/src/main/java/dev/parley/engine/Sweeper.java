@@ -6,11 +6,13 @@ import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.Chore;
 import dev.parley.engine.store.StoreUnreachableException;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +33,7 @@ public final class Sweeper {
     private final Notifier notifier;
     private @Nullable RuntimeException failure;
     private final Map<Chore, Chore.Item> resumeAfter = new HashMap<>();
+    private final Set<UUID> passedOver = new HashSet<>();
 
     Sweeper(Engine engine) {
         this.engine = engine;
@@ -89,6 +92,9 @@ public final class Sweeper {
         if (upTo < 0) {
             return false;
         }
+        if (chore == Chore.DEADLINE && !resumeAfter.containsKey(chore)) {
+            passedOver.clear();
+        }
         boolean progressed = false;
         for (int round = 0; round < TRANSACTIONS_PER_CHORE; round++) {
             List<Chore.Item> page =
@@ -96,7 +102,7 @@ public final class Sweeper {
             if (page.size() == DIALOGS_PER_TRANSACTION) {
                 resumeAfter.put(chore, page.get(page.size() - 1));
             }
-            progressed |= tendEach(page);
+            progressed |= tendEach(chore, page);
             if (!resumeAfter.containsKey(chore)) {
                 return progressed;
             }
@@ -105,14 +111,14 @@ public final class Sweeper {
     }
 
     /** A dialog that cannot be tended holds up no other. Its failure is thrown when the sweep has done the rest. */
-    private boolean tendEach(List<Chore.Item> page) {
+    private boolean tendEach(Chore chore, List<Chore.Item> page) {
         try {
-            return tend(page);
+            return tend(chore, page);
         } catch (StoreUnreachableException e) {
             throw e;
         } catch (RuntimeException e) {
             if (page.size() > 1) {
-                return page.stream().map(item -> tendEach(List.of(item))).reduce(false, Boolean::logicalOr);
+                return page.stream().map(item -> tendEach(chore, List.of(item))).reduce(false, Boolean::logicalOr);
             }
             failure = new BrokerException(
                     BrokerException.STORE_FAILED,
@@ -122,20 +128,21 @@ public final class Sweeper {
         }
     }
 
-    private boolean tend(List<Chore.Item> page) {
+    private boolean tend(Chore chore, List<Chore.Item> page) {
         boolean progressed = false;
         Iterator<Chore.Item> items = page.iterator();
         while (items.hasNext()) {
-            progressed |= engine.runAlone(statements -> tendSome(statements, items));
+            progressed |= engine.runAlone(statements -> tendSome(statements, chore, items));
         }
         return progressed;
     }
 
-    private static boolean tendSome(Statements statements, Iterator<Chore.Item> items) {
+    private boolean tendSome(Statements statements, Chore chore, Iterator<Chore.Item> items) {
         boolean progressed = false;
         long bytes = 0;
         while (items.hasNext() && bytes < TRANSMISSIONS.bytes()) {
-            OptionalLong fetched = statements.tend(items.next().handle(), TRANSMISSIONS);
+            OptionalLong fetched =
+                    statements.tend(items.next().handle(), TRANSMISSIONS, chore == Chore.DEADLINE ? passedOver : null);
             progressed |= fetched.isPresent();
             bytes += fetched.orElse(0);
         }

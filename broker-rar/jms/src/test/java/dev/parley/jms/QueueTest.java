@@ -62,6 +62,48 @@ class QueueTest extends JmsTest {
     }
 
     @Test
+    void messagesWithTheSameDelayKeepTheirOrder() {
+        List<String> texts = sendDelayedGroup();
+        advance(Duration.ofHours(1));
+        broker.engine().sweeper().finish();
+        assertThat(drain(ORDERS)).isEqualTo(texts);
+    }
+
+    @Test
+    void delayedMessagesKeepTheirOrderWhileTheirGroupIsTakenAndLetGo() {
+        List<String> texts = sendDelayedGroup();
+        JMSConsumer consumer = context.createConsumer(ORDERS);
+        advance(Duration.ofHours(1));
+        List<String> received = new CopyOnWriteArrayList<>();
+        while (received.size() < texts.size()) {
+            received.addAll(drain(consumer));
+        }
+        assertThat(received).isEqualTo(texts);
+    }
+
+    @Test
+    void aMessageThatIsDueWhenItCommitsDoesNotOvertakeAnEarlierOne() {
+        JMSContext sender = context(JMSContext.SESSION_TRANSACTED);
+        sender.createProducer().setDeliveryDelay(3_600_000).send(ORDERS, "first");
+        sender.commit();
+        sender.createProducer().setDeliveryDelay(3_600_000).send(ORDERS, "second");
+        advance(Duration.ofHours(1));
+        sender.commit();
+        assertThat(List.of(text(next(ORDERS)), text(next(ORDERS)))).containsExactly("first", "second");
+    }
+
+    private List<String> sendDelayedGroup() {
+        List<String> texts = IntStream.range(0, 300).mapToObj(n -> "m" + n).toList();
+        JMSContext sender = context(JMSContext.SESSION_TRANSACTED);
+        texts.forEach(text -> sender.createProducer()
+                .setDeliveryDelay(3_600_000)
+                .setProperty("JMSXGroupID", "a")
+                .send(ORDERS, text));
+        sender.commit();
+        return texts;
+    }
+
+    @Test
     void aBrowserShowsWhatASelectorWouldTakeAndTakesNothing() throws JMSException {
         IntStream.range(0, 4)
                 .forEach(n -> context.createProducer().setProperty("n", n).send(ORDERS, "m" + n));
