@@ -191,9 +191,12 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <!-- These tests spend much of their time waiting for servers, timeouts and recovery. -->
+          <forkCount>2</forkCount>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
           <systemPropertyVariables>
             <wildfly.home>${wildfly.home}</wildfly.home>
+            <test.fork>${surefire.forkNumber}</test.fork>
           </systemPropertyVariables>
         </configuration>
         <executions>

@@ -112,6 +112,9 @@
       <!-- The behaviour tests run on SQLite with all the others, and then on each PostgreSQL mode. -->
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <forkCount>2</forkCount>
+        </configuration>
         <executions>
           <execution>
             <id>postgres</id>

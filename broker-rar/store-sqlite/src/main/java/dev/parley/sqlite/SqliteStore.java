@@ -64,7 +64,7 @@ public final class SqliteStore implements Store {
             throw new BrokerException(
                     BrokerException.CONFIGURATION,
                     "The store %s cannot be opened: %s. Set parley.store to a directory that this user can write."
-                            .formatted(directory, e),
+                            .formatted(directory, Files.isRegularFile(directory) ? "it is a file" : e),
                     e);
         } catch (SQLException e) {
             throw new BrokerException(

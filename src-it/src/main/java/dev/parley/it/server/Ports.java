@@ -11,6 +11,9 @@ import java.util.concurrent.ThreadLocalRandom;
 
 /** WildFly's stock ports, all moved by one offset. */
 public record Ports(int offset) {
+    /** Which of the two test JVMs this is. Each has a range of its own. */
+    static final int FORK = Integer.getInteger("test.fork", 1) % 2;
+
     private static final int HTTP = 8080;
     private static final int MANAGEMENT = 9990;
     private static final List<Integer> STOCK = List.of(3528, 3529, 4712, 4713, 8009, HTTP, 8443, MANAGEMENT, 9993);
@@ -21,7 +24,7 @@ public record Ports(int offset) {
     /** Finds free ports below the range from which the system gives outgoing connections theirs. */
     public static synchronized Ports reserve() {
         for (int attempt = 0; attempt < 100; attempt++) {
-            int offset = ThreadLocalRandom.current().nextInt(10_000, 22_000);
+            int offset = ThreadLocalRandom.current().nextInt(10_000, 12_500) + FORK * 9_500;
             List<Integer> ports = STOCK.stream().map(port -> port + offset).toList();
             if (Collections.disjoint(ports, RESERVED) && ports.stream().allMatch(Ports::isFree)) {
                 RESERVED.addAll(ports);
