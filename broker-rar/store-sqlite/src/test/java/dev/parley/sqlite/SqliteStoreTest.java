@@ -189,4 +189,11 @@ class SqliteStoreTest extends StoreFixture {
                 .start();
         return new String(process.getInputStream().readAllBytes(), UTF_8);
     }
+
+    @Test
+    void aFileIsNoPlaceForAStore(@TempDir Path elsewhere) throws Exception {
+        Path file = Files.createFile(elsewhere.resolve("orders.sql"));
+
+        assertThatThrownBy(() -> SqliteStore.open(file)).hasMessageContaining("it is a file");
+    }
 }
