@@ -13,7 +13,7 @@ public class ManagedServerSetup implements LauncherSessionListener {
         Ports ports = Ports.reserve();
         System.setProperty(
                 "managed.directory",
-                BaseDirectory.empty("arquillian-" + Ports.FORK).toString());
+                BaseDirectory.empty("fork-" + Ports.FORK + "/arquillian").toString());
         System.setProperty("managed.managementPort", String.valueOf(ports.management()));
         System.setProperty("managed.jvmOptions", String.join(" ", WildFly.JVM_OPTIONS) + " " + ports.jvmOption());
     }
