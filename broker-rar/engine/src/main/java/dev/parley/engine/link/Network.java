@@ -1,0 +1,58 @@
+package dev.parley.engine.link;
+
+import dev.parley.admin.ConnectionInfo;
+import java.security.PrivateKey;
+import java.security.cert.X509Certificate;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A broker's connections to its neighbours. Thread-safe. Until it is configured, it has no thread and no socket. */
+public interface Network extends AutoCloseable {
+    /** Called on the network's threads, so it must not wait. */
+    interface Listener {
+        void received(Link from, byte[] packet);
+
+        /** A link has come up, failed or closed, or its backlog has shrunk after growing large. */
+        void changed();
+    }
+
+    /** What a broker proves itself with. */
+    record Identity(X509Certificate certificate, PrivateKey key) {
+        @Override
+        public String toString() {
+            return certificate.getSubjectX500Principal().getName();
+        }
+    }
+
+    /**
+     * How the broker takes part.
+     *
+     * @param ip null for every interface
+     * @param identity null for clear text
+     * @param refusing the port is open, but every neighbour is told that the endpoint is disabled
+     */
+    record Terms(@Nullable String ip, int port, @Nullable Identity identity, boolean refusing) {}
+
+    /** Called once, before anything else. */
+    void attach(Listener listener, Gate gate);
+
+    /**
+     * Listens on these terms, or with null closes the port and every connection. It is called again whenever the
+     * catalog changes, and about once a second: it then retries a port that was taken, and closes the connections that
+     * the gate no longer admits.
+     */
+    void configure(@Nullable Terms terms);
+
+    /** Why the port is not open although the terms ask for it. Connections can still be made from here. */
+    Optional<String> listeningProblem();
+
+    /** Never waits. Starts a connection unless there is one, or the last attempt failed too recently. */
+    Reach reach(Address address);
+
+    /** Those that are open or being made, and the last few that were refused or failed. */
+    List<ConnectionInfo> connections();
+
+    @Override
+    void close();
+}
