@@ -202,6 +202,10 @@
           <version>3.5.6</version>
           <configuration>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
+            <!-- Keeps the tests' key out of the home directory. -->
+            <environmentVariables>
+              <PARLEY_KEY_FILE>${project.build.directory}/parley.key</PARLEY_KEY_FILE>
+            </environmentVariables>
           </configuration>
         </plugin>
       </plugins>

@@ -10,6 +10,8 @@ import dev.parley.engine.catalog.Service;
 import dev.parley.engine.store.BranchId;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreTransaction;
+import dev.parley.engine.vault.KeyFile;
+import dev.parley.engine.vault.Vault;
 import dev.parley.engine.xml.BodyValidation;
 import java.time.InstantSource;
 import java.util.List;
@@ -34,18 +36,24 @@ public final class Engine implements AutoCloseable {
     private final Monitors monitors;
     private final Sweeper sweeper;
     private final Mailboxes mailboxes;
+    private final Vault vault;
     private final BodyValidation validation = new BodyValidation();
     private final ConcurrentMap<UUID, Transaction> holders = new ConcurrentHashMap<>();
     private final Set<Transaction> open = ConcurrentHashMap.newKeySet();
     private volatile boolean closed;
 
     public Engine(Store store, InstantSource clock, Supplier<UUID> ids, Limits limits) {
+        this(store, clock, ids, limits, KeyFile.inHomeDirectory());
+    }
+
+    public Engine(Store store, InstantSource clock, Supplier<UUID> ids, Limits limits, KeyFile keyFile) {
         this.store = store;
         this.clock = clock;
         this.ids = ids;
         this.limits = limits;
         signals = new Signals();
         catalogs = new Catalogs(store, signals);
+        vault = new Vault(catalogs::current, keyFile);
         poison = new Poison(this, signals, clock);
         monitors = new Monitors(clock);
         sweeper = new Sweeper(this);
@@ -87,6 +95,10 @@ public final class Engine implements AutoCloseable {
 
     public Catalogs catalogs() {
         return catalogs;
+    }
+
+    public Vault vault() {
+        return vault;
     }
 
     public Signals signals() {

@@ -7,6 +7,7 @@ import dev.parley.engine.Intake;
 import dev.parley.engine.Limits;
 import dev.parley.engine.Received;
 import dev.parley.engine.Transaction;
+import dev.parley.engine.vault.KeyFile;
 import dev.parley.runtime.activation.ActivationOptions;
 import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.session.ConnectionSession;
@@ -42,7 +43,10 @@ final class Sandbox implements AutoCloseable {
     Sandbox() throws IOException {
         directory = Files.createTempDirectory("parley-test");
         // The background task never runs: the sweeps that it would make are made on the test's thread.
-        broker = Broker.open(SqliteStore.open(directory), new Broker.Surroundings(Limits.DEFAULT, clock(), task -> {}));
+        broker = Broker.open(
+                SqliteStore.open(directory),
+                new Broker.Surroundings(
+                        Limits.DEFAULT, new KeyFile(directory.resolve("parley.key")), clock(), task -> {}));
     }
 
     Broker broker() {

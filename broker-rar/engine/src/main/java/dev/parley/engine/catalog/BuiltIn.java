@@ -55,7 +55,9 @@ public final class BuiltIn {
             new Service(2, EVENT_SERVICE, 2, Set.of(2)),
             new Service(3, SYSTEM + "ServiceBroker", 3, Set.of(4, 5)));
 
-    static final List<Defined> OBJECTS = Stream.of(MESSAGE_TYPES, CONTRACTS, SERVICES)
+    private static final List<Defined> SECURITY = List.of(Principal.PUBLIC, Principal.DBO, Route.AUTO_CREATED_LOCAL);
+
+    static final List<Defined> OBJECTS = Stream.of(MESSAGE_TYPES, CONTRACTS, SERVICES, SECURITY)
             .<Defined>flatMap(List::stream)
             .toList();
 

@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
@@ -29,6 +30,12 @@ public final class Catalog {
     private final Index<EventNotification.Key, EventNotification> notifications;
     private final Index<String, Mailbox> mailboxes;
     private final Map<String, List<Mailbox>> subscriptions;
+    private final Index<Name, Route> routes;
+    private final Index<Name, Certificate> certificates;
+    private final Index<String, Binding> bindings;
+    private final Optional<Listener> listener;
+    private final Optional<MasterKey> masterKey;
+    private final Access access;
     private final List<Upheaval> upheavals;
     private final Map<Integer, Set<Integer>> servicesByQueue;
 
@@ -47,6 +54,12 @@ public final class Catalog {
         services = index(definitions, Service.class, Service::name);
         priorities = index(definitions, Priority.class, Priority::name);
         notifications = index(definitions, EventNotification.class, EventNotification::key);
+        routes = index(definitions, Route.class, Route::name);
+        certificates = index(definitions, Certificate.class, Certificate::name);
+        bindings = index(definitions, Binding.class, Binding::service);
+        listener = definitions.all(Listener.class).stream().findFirst();
+        masterKey = definitions.all(MasterKey.class).stream().findFirst();
+        access = new Access(definitions);
         upheavals = definitions.all(Upheaval.class);
         servicesByQueue = definitions.services().stream()
                 .collect(Collectors.groupingBy(
@@ -87,6 +100,35 @@ public final class Catalog {
 
     public Index<EventNotification.Key, EventNotification> notifications() {
         return notifications;
+    }
+
+    public Index<Name, Route> routes() {
+        return routes;
+    }
+
+    public Index<Name, Certificate> certificates() {
+        return certificates;
+    }
+
+    /** By the names of their services. */
+    public Index<String, Binding> bindings() {
+        return bindings;
+    }
+
+    public Optional<Binding> bindingFor(String service) {
+        return bindings.find(service);
+    }
+
+    public Optional<Listener> listener() {
+        return listener;
+    }
+
+    public Optional<MasterKey> masterKey() {
+        return masterKey;
+    }
+
+    public Access access() {
+        return access;
     }
 
     public Switches switches() {

@@ -28,7 +28,7 @@ final class CatalogReader {
         }
         return new Definitions(
                 top.number("nextId"),
-                Stream.concat(BuiltIn.OBJECTS.stream(), objects("")).toList(),
+                Stream.concat(builtIn(top), objects("")).toList(),
                 objects("dropped.").toList(),
                 new Switches(
                         !top.has("broker.enabled") || top.flag("broker.enabled"),
@@ -39,7 +39,12 @@ final class CatalogReader {
                         .collect(Collectors.toMap(key -> key.substring(DECLARED.length()), top::text)));
     }
 
+    private static Stream<Defined> builtIn(Attributes top) {
+        boolean firstRoute = !top.has("broker.firstRoute") || top.flag("broker.firstRoute");
+        return BuiltIn.OBJECTS.stream().filter(object -> firstRoute || !object.equals(Route.AUTO_CREATED_LOCAL));
+    }
+
     private Stream<Defined> objects(String prefix) {
-        return StoredKind.ALL.stream().flatMap(kind -> kind.read(stored, prefix));
+        return StoredKind.all().flatMap(kind -> kind.read(stored, prefix));
     }
 }

@@ -20,6 +20,7 @@ final class CatalogWriter {
                 .put("nextId", definitions.nextId())
                 .putUnless(true, "broker.enabled", switches.enabled())
                 .putUnless(false, "broker.honorPriority", switches.honorPriority())
+                .putUnless(true, "broker.firstRoute", definitions.objects().contains(Route.AUTO_CREATED_LOCAL))
                 .put("broker.instance", switches.instance());
         add("", definitions.objects());
         add("dropped.", definitions.dropped());
@@ -28,9 +29,10 @@ final class CatalogWriter {
     }
 
     private void add(String prefix, List<Defined> objects) {
-        List<Defined> own =
-                objects.stream().filter(object -> !object.isBuiltIn()).toList();
-        StoredKind.ALL.forEach(kind -> kind.write(own, stored, prefix));
+        List<Defined> own = objects.stream()
+                .filter(object -> !object.isBuiltIn() && !object.equals(Route.AUTO_CREATED_LOCAL))
+                .toList();
+        StoredKind.all().forEach(kind -> kind.write(own, stored, prefix));
     }
 
     /** Only the stream form of {@code store} escapes everything outside printable ASCII. Its comment is a date. */

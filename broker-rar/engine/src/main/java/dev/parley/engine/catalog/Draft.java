@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +31,10 @@ public final class Draft {
     private final Shelf<Name, Priority> priorities;
     private final Shelf<EventNotification.Key, EventNotification> notifications;
     private final Shelf<String, Mailbox> mailboxes;
+    private final Routing routing;
+    private final Keys keys;
+    private final Principals principals;
+    private final Grants grants;
     private final List<Upheaval> upheavals;
     private final List<Defined> dropped;
     private Switches switches;
@@ -49,6 +54,11 @@ public final class Draft {
         mailboxes = new Shelf<>("mailbox", from.all(Mailbox.class), Mailbox::name);
         upheavals = new ArrayList<>(from.all(Upheaval.class));
         dropped = new ArrayList<>(from.dropped());
+        dropped.removeIf(MasterKey.class::isInstance);
+        routing = new Routing(this, from);
+        keys = new Keys(this, from);
+        principals = new Principals(this, from);
+        grants = new Grants(this, from);
         switches = from.switches();
         nextId = from.nextId();
     }
@@ -91,6 +101,22 @@ public final class Draft {
         if (mailbox != null) {
             mailboxes.add(mailbox);
         }
+    }
+
+    public Routing routing() {
+        return routing;
+    }
+
+    public Keys keys() {
+        return keys;
+    }
+
+    public Principals principals() {
+        return principals;
+    }
+
+    public Grants grants() {
+        return grants;
     }
 
     public Drops drop() {
@@ -239,10 +265,38 @@ public final class Draft {
 
     /** The result, with the given {@link Definitions#declared()}. */
     public Definitions finish(Map<String, String> declared) {
-        List<Defined> objects = new ArrayList<>(upheavals);
-        List.of(schemaCollections, messageTypes, contracts, queues, services, priorities, notifications, mailboxes)
-                .forEach(shelf -> objects.addAll(shelf.all()));
-        return new Definitions(nextId, objects, dropped, switches, declared);
+        List<Defined> objects = objects().toList();
+        return new Definitions(
+                nextId,
+                Stream.concat(objects.stream(), grants.about(objects)).toList(),
+                Stream.concat(dropped.stream(), keys.droppedKey().stream()).toList(),
+                switches,
+                declared);
+    }
+
+    Stream<Defined> objects() {
+        Stream<Defined> shelved = Stream.of(
+                        schemaCollections,
+                        messageTypes,
+                        contracts,
+                        queues,
+                        services,
+                        priorities,
+                        notifications,
+                        mailboxes)
+                .flatMap(shelf -> shelf.all().stream());
+        return Stream.of(upheavals.stream(), shelved, routing.objects(), keys.objects(), principals.objects())
+                .flatMap(some -> some);
+    }
+
+    int newId() {
+        return nextId++;
+    }
+
+    /** The id for a new object, once its name has passed. */
+    int newId(Name name) {
+        Bounds.name(name.text());
+        return newId();
     }
 
     /** Keeps a dropped object for the dialogs that still refer to it, and has those reviewed. */

@@ -76,7 +76,7 @@ public final class Drops {
         draft.upset(Upheaval.Kind.DROP, 0, 0);
     }
 
-    private static <T extends Defined> void refuseIfUsed(String subject, Shelf<?, T> users, Predicate<T> uses) {
+    static <T extends Defined> void refuseIfUsed(String subject, Shelf<?, T> users, Predicate<T> uses) {
         users.all().stream().filter(uses).findFirst().ifPresent(user -> {
             throw new BrokerException(
                     STILL_REFERENCED,

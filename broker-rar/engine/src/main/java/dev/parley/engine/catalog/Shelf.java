@@ -54,8 +54,8 @@ public final class Shelf<N, T extends Defined> {
         if (byName.putIfAbsent(name.apply(object), object) != null) {
             throw new BrokerException(
                     ALREADY_EXISTS,
-                    "There is already " + (kind.startsWith("XML") ? "an " : "a ") + describe(object)
-                            + ". Choose another name, or leave the statement out.");
+                    "There is already " + (kind.startsWith("XML") || kind.startsWith("e") ? "an " : "a ")
+                            + describe(object) + ". Choose another name, or leave the statement out.");
         }
     }
 

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 record StoredKind<T extends Defined>(
         String key, Class<T> type, BiConsumer<T, Attributes> writer, BiFunction<Integer, Attributes, T> reader) {
 
-    static final List<StoredKind<?>> ALL = List.of(
+    private static final List<StoredKind<?>> KINDS = List.of(
             new StoredKind<>(
                     "schemaCollection", SchemaCollection.class, StoredKind::store, StoredKind::schemaCollection),
             new StoredKind<>("messageType", MessageType.class, StoredKind::store, StoredKind::messageType),
@@ -29,6 +29,10 @@ record StoredKind<T extends Defined>(
             new StoredKind<>("notification", EventNotification.class, StoredKind::store, StoredKind::notification),
             new StoredKind<>("mailbox", Mailbox.class, StoredKind::store, StoredKind::mailbox),
             new StoredKind<>("upheaval", Upheaval.class, StoredKind::store, StoredKind::upheaval));
+
+    static Stream<StoredKind<?>> all() {
+        return Stream.concat(KINDS.stream(), StoredSecurity.KINDS.stream());
+    }
 
     void write(List<Defined> objects, Properties stored, String prefix) {
         Definitions.ofKind(objects, type)

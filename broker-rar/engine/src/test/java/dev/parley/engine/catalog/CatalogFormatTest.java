@@ -66,7 +66,7 @@ class CatalogFormatTest {
     @Test
     void theReleasedFormIsWrittenAndRead() {
         assertThat(CatalogFormat.write(oneOfEach("é", "v"))).isEqualTo(RELEASED);
-        assertThat(CatalogFormat.read(RELEASED + "queue.65539.later=1\nroute.65550.name=r\n"))
+        assertThat(CatalogFormat.read(RELEASED + "queue.65539.later=1\nnovelty.65550.name=r\n"))
                 .isEqualTo(oneOfEach("é", "v"));
     }
 

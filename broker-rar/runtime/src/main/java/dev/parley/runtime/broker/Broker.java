@@ -6,6 +6,7 @@ import dev.parley.engine.Intake;
 import dev.parley.engine.Limits;
 import dev.parley.engine.Transaction;
 import dev.parley.engine.store.Store;
+import dev.parley.engine.vault.KeyFile;
 import dev.parley.postgres.PostgresStore;
 import dev.parley.runtime.activation.Activation;
 import dev.parley.runtime.activation.ActivationOptions;
@@ -39,7 +40,7 @@ public final class Broker implements AutoCloseable {
     private final AtomicBoolean closed = new AtomicBoolean();
 
     /** What a broker runs with, whatever its store. */
-    public record Surroundings(Limits limits, InstantSource clock, Executor threads) {}
+    public record Surroundings(Limits limits, KeyFile keyFile, InstantSource clock, Executor threads) {}
 
     private Broker(Engine engine, Surroundings surroundings, @Nullable Supplier<@Nullable Transaction> shared) {
         this.engine = engine;
@@ -110,7 +111,8 @@ public final class Broker implements AutoCloseable {
             Function<Engine, @Nullable Supplier<@Nullable Transaction>> sharing) {
         try {
             InstantSource clock = surroundings.clock();
-            Engine engine = new Engine(store, clock, new TimeOrderedIds(clock), surroundings.limits());
+            Engine engine =
+                    new Engine(store, clock, new TimeOrderedIds(clock), surroundings.limits(), surroundings.keyFile());
             Broker broker = new Broker(engine, surroundings, sharing.apply(engine));
             surroundings.threads().execute(broker.housekeeper);
             LOG.info("Parley broker {} is open on {}.", store.brokerId(), store.description());

@@ -1,6 +1,7 @@
 package dev.parley.runtime.broker;
 
 import dev.parley.engine.Limits;
+import dev.parley.engine.vault.KeyFile;
 import dev.parley.engine.xml.TextEncoding;
 import dev.parley.postgres.Login;
 import dev.parley.postgres.Schema;
@@ -15,7 +16,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A broker's settings, checked. */
-public record Settings(Location location, Limits limits) {
+public record Settings(Location location, Limits limits, KeyFile keyFile) {
 
     private static final Set<String> NAMES = Set.of(
             "store",
@@ -23,12 +24,18 @@ public record Settings(Location location, Limits limits) {
             "user",
             "password",
             "passwordFile",
+            "keyFile",
             "schema",
             "maxConnections",
             "lockTimeout",
             "maxBodySize");
     private static final int LARGEST_BODY = 1 << 30;
     private static final int DEFAULT_CONNECTIONS = 32;
+
+    /** With the key file that the system properties or the environment name, or else the default one. */
+    public Settings(Location location, Limits limits) {
+        this(location, limits, keyFile(fromOutside("keyFile")));
+    }
 
     /**
      * Takes each setting from {@code given}, else from the system property {@code parley.maxBodySize}, else from the
@@ -41,7 +48,10 @@ public record Settings(Location location, Limits limits) {
                 Duration.ofMillis(values.number(
                         "lockTimeout", (int) Limits.DEFAULT.lockTimeout().toMillis(), 0, Integer.MAX_VALUE)),
                 values.number("maxBodySize", Limits.DEFAULT.maxBodySize(), 0, LARGEST_BODY));
-        return new Settings(location(own, values, defaultStore), limits);
+        return new Settings(
+                location(own, values, defaultStore),
+                limits,
+                keyFile(values.text("keyFile").orElse(null)));
     }
 
     /** Of two settings that exclude each other, one that is given outranks the other from outside. */
@@ -72,6 +82,10 @@ public record Settings(Location location, Limits limits) {
             throw values.wrong("store", "is not set. Give a directory or a jdbc:postgresql URL");
         }
         return new Location.Directory(directory);
+    }
+
+    private static KeyFile keyFile(@Nullable String path) {
+        return path == null || path.isBlank() ? KeyFile.inHomeDirectory() : new KeyFile(Path.of(path.strip()));
     }
 
     private static Schema schema(NamedValues values) {

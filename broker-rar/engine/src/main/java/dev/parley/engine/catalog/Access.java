@@ -1,0 +1,131 @@
+package dev.parley.engine.catalog;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Who may do what, in one version of the catalog. A login and its user count together. Immutable. */
+public final class Access {
+
+    /** The role that everyone is in, and all that an unauthenticated peer is. */
+    public static final int PUBLIC = 0;
+
+    /** dbo, who may do everything. */
+    public static final int OWNER = 1;
+
+    private final Map<Integer, Principal> principals = new HashMap<>();
+    private final Map<Name, Principal> users = new HashMap<>();
+    private final Map<Name, Principal> logins = new HashMap<>();
+    private final Map<Integer, Integer> partners = new HashMap<>();
+    private final Map<Securable, Integer> owners = new HashMap<>();
+    private final Map<Securable, List<Grant>> grants;
+
+    Access(Definitions definitions) {
+        for (Principal principal : definitions.all(Principal.class)) {
+            principals.put(principal.id(), principal);
+            (principal.kind() == Principal.Kind.USER ? users : logins).put(principal.name(), principal);
+            Integer login = principal.login();
+            if (login != null) {
+                partners.put(principal.id(), login);
+                partners.put(login, principal.id());
+            }
+        }
+        definitions.all(Ownership.class).forEach(ownership -> owners.put(ownership.of(), ownership.owner()));
+        definitions
+                .all(Certificate.class)
+                .forEach(certificate -> owners.put(Securable.of(certificate), certificate.owner()));
+        grants = definitions.all(Grant.class).stream().collect(Collectors.groupingBy(Grant::on));
+    }
+
+    /** An owner may do everything. For others a DENY outweighs every GRANT, whether to them or to public. */
+    public boolean allows(int principal, Permission permission, Defined object) {
+        return allows(principal, permission, Securable.of(object));
+    }
+
+    public boolean allows(int principal, Permission permission, Securable object) {
+        if (principal == OWNER) {
+            return true;
+        }
+        if (!principals.containsKey(principal) || (permission == Permission.CONNECT && isDisabled(principal))) {
+            return false;
+        }
+        if (same(principal, ownerOf(object))) {
+            return true;
+        }
+        List<Grant> relevant = Stream.concat(
+                        on(object)
+                                .filter(grant ->
+                                        grant.permission() == permission || grant.permission() == Permission.CONTROL),
+                        on(Securable.DATABASE).filter(grant -> reachesObjects(grant.permission(), permission)))
+                .filter(grant -> grant.principal() == PUBLIC || same(principal, grant.principal()))
+                .toList();
+        return relevant.isEmpty()
+                ? isFree(permission, object)
+                : relevant.stream().noneMatch(Grant::denied);
+    }
+
+    /** CONNECT on the database. */
+    public boolean mayConnect(int principal) {
+        return allows(principal, Permission.CONNECT, Securable.DATABASE);
+    }
+
+    public int ownerOf(Defined object) {
+        return ownerOf(Securable.of(object));
+    }
+
+    /** Whether two principals are one, or a login and its user. */
+    public boolean same(int one, int other) {
+        return one == other || partners.getOrDefault(one, one) == other;
+    }
+
+    public String nameOf(int principal) {
+        Principal found = principals.get(principal);
+        return found == null ? "a user that has been dropped" : found.name().text();
+    }
+
+    /** The user of this name, or of the login of this name. The role public is none. */
+    public OptionalInt user(String name) {
+        Principal user = users.get(new Name(name));
+        if (user != null) {
+            return user.id() == PUBLIC ? OptionalInt.empty() : OptionalInt.of(user.id());
+        }
+        Principal login = logins.get(new Name(name));
+        Integer partner = login == null ? null : partners.get(login.id());
+        return partner == null ? OptionalInt.empty() : OptionalInt.of(partner);
+    }
+
+    /** For a login, or a user with a password of its own. Slow by design, except when a right password is repeated. */
+    public boolean passwordMatches(String login, String password) {
+        Principal found = logins.getOrDefault(new Name(login), users.get(new Name(login)));
+        return Passwords.matches(password, found == null || found.disabled() ? null : found.passwordHash());
+    }
+
+    private int ownerOf(Securable object) {
+        return owners.getOrDefault(object, OWNER);
+    }
+
+    private boolean isDisabled(int principal) {
+        return Stream.of(principal, partners.getOrDefault(principal, principal))
+                .map(principals::get)
+                .anyMatch(found -> found != null && found.disabled());
+    }
+
+    private Stream<Grant> on(Securable object) {
+        return grants.getOrDefault(object, List.of()).stream();
+    }
+
+    /** CONNECT on the database says nothing about the endpoint. */
+    private static boolean reachesObjects(Permission onDatabase, Permission wanted) {
+        return onDatabase == Permission.CONTROL || (onDatabase == wanted && wanted != Permission.CONNECT);
+    }
+
+    /** Everyone may use the built-in contracts, such as DEFAULT. */
+    private static boolean isFree(Permission permission, Securable object) {
+        return permission == Permission.REFERENCES
+                && object.kind() == Securable.Kind.CONTRACT
+                && object.id() < Catalog.FIRST_USER_ID;
+    }
+}

@@ -1,0 +1,158 @@
+package dev.parley.engine.catalog;
+
+import java.util.Base64;
+import java.util.List;
+
+/** How routing and security are kept in the {@link CatalogFormat}. */
+final class StoredSecurity {
+
+    static final List<StoredKind<?>> KINDS = List.of(
+            new StoredKind<>("route", Route.class, StoredSecurity::store, StoredSecurity::route),
+            new StoredKind<>("listener", Listener.class, StoredSecurity::store, StoredSecurity::listener),
+            new StoredKind<>("binding", Binding.class, StoredSecurity::store, StoredSecurity::binding),
+            new StoredKind<>("certificate", Certificate.class, StoredSecurity::store, StoredSecurity::certificate),
+            new StoredKind<>("masterKey", MasterKey.class, StoredSecurity::store, StoredSecurity::masterKey),
+            new StoredKind<>("principal", Principal.class, StoredSecurity::store, StoredSecurity::principal),
+            new StoredKind<>("grant", Grant.class, StoredSecurity::store, StoredSecurity::grant),
+            new StoredKind<>("ownership", Ownership.class, StoredSecurity::store, StoredSecurity::ownership));
+
+    private StoredSecurity() {}
+
+    private static void store(Route route, Attributes to) {
+        to.put("name", route.name().text())
+                .put("service", route.service())
+                .put("instance", route.instance())
+                .put("expiresAt", route.expiresAt())
+                .put("address", route.address());
+    }
+
+    private static Route route(int id, Attributes from) {
+        return new Route(
+                id,
+                name(from),
+                from.optional("service"),
+                from.optional("instance"),
+                Long.parseLong(from.text("expiresAt")),
+                from.text("address"));
+    }
+
+    private static void store(Listener listener, Attributes to) {
+        to.put("name", listener.name().text())
+                .put("state", listener.state())
+                .put("port", listener.port())
+                .put("ip", listener.ip())
+                .put("certificate", listener.certificate())
+                .put("encryption", listener.encryption())
+                .put("forwarding", listener.forwarding())
+                .put("forwardMegabytes", listener.forwardMegabytes());
+    }
+
+    private static Listener listener(int id, Attributes from) {
+        return new Listener(
+                id,
+                name(from),
+                Listener.State.valueOf(from.text("state")),
+                from.number("port"),
+                from.optional("ip"),
+                from.optionalNumber("certificate"),
+                Listener.Encryption.valueOf(from.text("encryption")),
+                from.flag("forwarding"),
+                from.number("forwardMegabytes"));
+    }
+
+    private static void store(Binding binding, Attributes to) {
+        to.put("name", binding.name().text())
+                .put("service", binding.service())
+                .put("user", binding.user())
+                .put("anonymous", binding.anonymous());
+    }
+
+    private static Binding binding(int id, Attributes from) {
+        return new Binding(id, name(from), from.text("service"), from.number("user"), from.flag("anonymous"));
+    }
+
+    private static void store(Certificate certificate, Attributes to) {
+        to.put("name", certificate.name().text())
+                .put("owner", certificate.owner())
+                .put("der", Base64.getEncoder().encodeToString(certificate.der()))
+                .put("active", certificate.active())
+                .put("sealedKey", certificate.sealedKey())
+                .put("keyNeedsPassword", certificate.keyNeedsPassword());
+    }
+
+    private static Certificate certificate(int id, Attributes from) {
+        return new Certificate(
+                id,
+                name(from),
+                from.number("owner"),
+                Certificate.parse(Base64.getDecoder().decode(from.text("der"))),
+                from.flag("active"),
+                from.optional("sealedKey"),
+                from.flag("keyNeedsPassword"));
+    }
+
+    private static void store(MasterKey key, Attributes to) {
+        to.put("underKeyFile", key.underKeyFile())
+                .putItems("underPasswords", key.underPasswords().stream())
+                .put("secret", key.secret());
+    }
+
+    private static MasterKey masterKey(int id, Attributes from) {
+        return new MasterKey(
+                id, from.text("underKeyFile"), from.items("underPasswords").toList(), from.text("secret"));
+    }
+
+    private static void store(Principal principal, Attributes to) {
+        to.put("kind", principal.kind())
+                .put("name", principal.name().text())
+                .put("login", principal.login())
+                .put("passwordHash", principal.passwordHash())
+                .put("disabled", principal.disabled());
+    }
+
+    private static Principal principal(int id, Attributes from) {
+        return new Principal(
+                id,
+                Principal.Kind.valueOf(from.text("kind")),
+                name(from),
+                from.optionalNumber("login"),
+                from.optional("passwordHash"),
+                from.flag("disabled"));
+    }
+
+    private static void store(Grant grant, Attributes to) {
+        store(grant.on(), to)
+                .put("principal", grant.principal())
+                .put("permission", grant.permission())
+                .put("denied", grant.denied());
+    }
+
+    private static Grant grant(int id, Attributes from) {
+        return new Grant(
+                id,
+                from.number("principal"),
+                Permission.valueOf(from.text("permission")),
+                securable(from),
+                from.flag("denied"));
+    }
+
+    private static void store(Ownership ownership, Attributes to) {
+        store(ownership.of(), to).put("owner", ownership.owner());
+    }
+
+    private static Ownership ownership(int id, Attributes from) {
+        return new Ownership(id, securable(from), from.number("owner"));
+    }
+
+    private static Attributes store(Securable securable, Attributes to) {
+        return to.put("kind", securable.kind()).put("object", securable.id());
+    }
+
+    private static Securable securable(Attributes from) {
+        return new Securable(Securable.Kind.valueOf(from.text("kind")), from.number("object"));
+    }
+
+    private static Name name(Attributes from) {
+        return new Name(from.text("name"));
+    }
+}
