@@ -23,6 +23,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- Test JVMs are too short-lived to earn back the optimising compiler. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+    <!-- The tags that Surefire and Failsafe leave out. -->
+    <excludedGroups>stress</excludedGroups>
     <antlr.version>4.13.2</antlr.version>
     <wildfly.version>39.0.1.Final</wildfly.version>
     <errorprone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone.options>
@@ -59,6 +61,11 @@
       <dependency>
         <groupId>dev.parley</groupId>
         <artifactId>parley-tsql</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.parley</groupId>
+        <artifactId>parley-transport</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -232,6 +239,12 @@
       <id>benchmark</id>
       <properties>
         <skipTests>true</skipTests>
+      </properties>
+    </profile>
+    <profile>
+      <id>stress</id>
+      <properties>
+        <excludedGroups/>
       </properties>
     </profile>
     <!-- On unless another profile of this file is. -->

@@ -19,6 +19,7 @@
     <module>store-sqlite</module>
     <module>store-postgres</module>
     <module>tsql</module>
+    <module>transport</module>
     <module>runtime</module>
     <module>jms</module>
     <module>testkit</module>

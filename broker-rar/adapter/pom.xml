@@ -91,6 +91,7 @@
                   <include>org.antlr:*</include>
                   <include>org.postgresql:*</include>
                   <include>com.zaxxer:*</include>
+                  <include>io.netty:*</include>
                 </includes>
               </artifactSet>
               <relocations>
@@ -111,6 +112,11 @@
                   <pattern>com.zaxxer.hikari</pattern>
                   <shadedPattern>dev.parley.shaded.hikari</shadedPattern>
                 </relocation>
+                <!-- Netty allows a prefix, but needs its own name to be kept. -->
+                <relocation>
+                  <pattern>io.netty</pattern>
+                  <shadedPattern>dev.parley.shaded.io.netty</shadedPattern>
+                </relocation>
               </relocations>
               <filters>
                 <filter>
@@ -122,6 +128,12 @@
                     <exclude>module-info.class</exclude>
                     <!-- WildFly would offer the driver to datasources. -->
                     <exclude>META-INF/services/java.sql.Driver</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <artifact>io.netty:*</artifact>
+                  <excludes>
+                    <exclude>META-INF/**</exclude>
                   </excludes>
                 </filter>
               </filters>

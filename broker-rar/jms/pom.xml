@@ -167,7 +167,7 @@
             <configuration>
               <groups>every-store</groups>
               <!-- On a shared datasource the broker is no XA resource. -->
-              <excludedGroups>xa-resource</excludedGroups>
+              <excludedGroups>xa-resource,${excludedGroups}</excludedGroups>
               <reportNameSuffix>shared</reportNameSuffix>
               <systemPropertyVariables>
                 <test.store>SHARED</test.store>

@@ -30,6 +30,10 @@
       <groupId>dev.parley</groupId>
       <artifactId>parley-store-postgres</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.parley</groupId>
+      <artifactId>parley-transport</artifactId>
+    </dependency>
     <!-- For the shared datasource, which only a server has. -->
     <dependency>
       <groupId>jakarta.transaction</groupId>
@@ -137,7 +141,7 @@
             <configuration>
               <groups>every-store</groups>
               <!-- On a shared datasource the broker is no XA resource. -->
-              <excludedGroups>xa-resource</excludedGroups>
+              <excludedGroups>xa-resource,${excludedGroups}</excludedGroups>
               <reportNameSuffix>shared</reportNameSuffix>
               <systemPropertyVariables>
                 <test.store>SHARED</test.store>

@@ -1,0 +1,277 @@
+package dev.parley.transport;
+
+import dev.parley.admin.ConnectionInfo;
+import dev.parley.admin.ConnectionInfo.State;
+import dev.parley.engine.link.Address;
+import dev.parley.engine.link.Gate;
+import dev.parley.engine.link.Link;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.WriteBufferWaterMark;
+import io.netty.channel.socket.SocketChannel;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One socket's life. The methods of {@link Link} and the queries are for any thread; the rest runs on the loop. */
+@SuppressWarnings("FutureReturnValueIgnored") // Closing cannot fail in a way that matters.
+final class Connection implements Link {
+
+    private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
+
+    /** Closing a socket with unread bytes resets it, which could destroy the reason that was just written. */
+    private static final Duration LINGER = Duration.ofSeconds(2);
+
+    private final Switchboard board;
+    private final SocketChannel channel;
+    private final Address address;
+    private final @Nullable Dial dial;
+    private final Ledger ledger;
+    private final Outbox outbox;
+    private final Pulse pulse;
+    private volatile State state = State.CONNECTING;
+    private volatile boolean paused;
+    private boolean hasSpoken;
+
+    /** Set once frames can flow. */
+    private Login.@Nullable Introduction introduction;
+
+    /** The login's deadline, then the next beat, and at last the end of lingering. */
+    private @Nullable Future<?> timer;
+
+    /** The dial is null if the neighbour opened the connection. */
+    Connection(Switchboard board, SocketChannel channel, Address address, @Nullable Dial dial) {
+        this.board = board;
+        this.channel = channel;
+        this.address = address;
+        this.dial = dial;
+        ledger = new Ledger(board.clock(), address, dial == null);
+        outbox = new Outbox(channel, board);
+        pulse = new Pulse(board.bounds());
+    }
+
+    @Override
+    public void send(byte[] packet) {
+        if (packet.length > LARGEST_PACKET) {
+            throw new IllegalArgumentException("A packet of " + packet.length + " bytes exceeds " + LARGEST_PACKET);
+        }
+        if (!isOpen()) {
+            return;
+        }
+        if (outbox.offer(new Frame(Frame.Type.PACKET, packet))) {
+            ledger.sent(packet);
+        } else {
+            abort("More than " + (Outbox.LARGEST_BACKLOG >> 20) + " MiB were waiting to be read.");
+        }
+    }
+
+    @Override
+    public long backlog() {
+        return outbox.backlog();
+    }
+
+    @Override
+    public boolean isOpen() {
+        return state == State.LOGGED_IN;
+    }
+
+    @Override
+    public void pauseReading(boolean pause) {
+        paused = pause;
+        atOnce(() -> channel.config().setAutoRead(!paused || isClosed()));
+    }
+
+    @Override
+    public void abort(String reason) {
+        atOnce(() -> leave(reason, reason));
+    }
+
+    @Override
+    public String neighbour() {
+        return address.toString();
+    }
+
+    boolean isAccepted() {
+        return dial == null;
+    }
+
+    boolean isClosed() {
+        return state == State.CLOSED;
+    }
+
+    ConnectionInfo describe() {
+        return ledger.describe(state, paused, backlog());
+    }
+
+    void start() {
+        board.roster().add(this);
+        channel.closeFuture().addListener(closed -> board.roster().remove(this));
+        channel.config().setTcpNoDelay(true).setWriteBufferWaterMark(new WriteBufferWaterMark(128 << 10, 256 << 10));
+        channel.pipeline().addLast(new Login(board, this), new SocketEvents(this, outbox));
+        Duration limit = board.bounds().login();
+        setTimer(
+                limit,
+                () -> drop((state == State.CONNECTING ? "There was no answer" : "The login did not finish") + " within "
+                        + limit.toSeconds() + " seconds. Check the address, and that no firewall is in the way."));
+    }
+
+    void connect(InetSocketAddress target) {
+        channel.connect(target).addListener(attempt -> {
+            if (!attempt.isSuccess()) {
+                drop(Faults.explain(attempt.cause()));
+            }
+        });
+    }
+
+    void connected() {
+        if (state == State.CONNECTING) {
+            state = State.CONNECTED;
+        }
+    }
+
+    void heard() {
+        hasSpoken = true;
+        pulse.heard();
+    }
+
+    void introduced(Login.Introduction neighbour) {
+        introduction = neighbour;
+        review();
+        if (!isClosed()) {
+            outbox.writeNow(new Frame(Frame.Type.ADMIT, neighbour.greetings()));
+        }
+    }
+
+    /** Closes the connection unless the gate admits the neighbour. */
+    void review() {
+        if (introduction == null || isClosed()) {
+            return;
+        }
+        Gate.Verdict verdict = board.admit(introduction.certificate());
+        if (verdict instanceof Gate.Admitted admitted) {
+            ledger.admitted(admitted, introduction.cipher());
+        } else if (verdict instanceof Gate.Refused refused) {
+            leave(refused.reason(), refused.forNeighbour());
+        }
+    }
+
+    void read(Frame frame) {
+        switch (frame.type()) {
+            case PACKET -> {
+                ledger.received(frame.payload());
+                board.listener().received(this, frame.payload());
+            }
+            case ADMIT -> logIn(frame.payload());
+            case CLOSE ->
+                drop(frame.payload().length == 0 && isOpen() ? null : "The other broker says: " + frame.reason());
+            case PULSE -> {}
+        }
+    }
+
+    void disconnected() {
+        // A socket that comes and goes without a word is a load balancer's health check.
+        drop(isAccepted() && !hasSpoken ? null : "The other end closed it without a reason. Check that broker's log.");
+    }
+
+    void shutDown() {
+        leave(null, "It is shutting down, or its endpoint was stopped or changed.");
+        drop(null);
+    }
+
+    /** Closes the socket without a word. The failure is null if nothing is wrong. */
+    void drop(@Nullable String failure) {
+        end(failure);
+        cancelTimer();
+        // Past the TLS handler, which would wait to write its own farewell.
+        ChannelHandlerContext first = channel.pipeline().firstContext();
+        if (first != null) {
+            first.close();
+        }
+    }
+
+    private void logIn(byte[] greetings) {
+        int limit = board.bounds().neighbours();
+        if (introduction == null || !Arrays.equals(greetings, introduction.greetings())) {
+            abort("The greetings were altered on their way. Check what stands between the brokers.");
+        } else if (isAccepted() && board.roster().accepted(true).size() >= limit) {
+            abort("The listening broker has " + limit + " neighbours, which is its limit. Use a forwarder.");
+        } else {
+            ledger.loggedIn();
+            state = State.LOGGED_IN;
+            setTimer(board.bounds().pulse(), this::beat);
+            LOG.debug("The connection with {} has logged in.", address);
+            if (dial != null) {
+                dial.loggedIn(this);
+            }
+            board.listener().changed();
+        }
+    }
+
+    private void beat() {
+        switch (pulse.beat(describe())) {
+            case SILENT ->
+                drop("Nothing was heard for " + board.bounds().silence().toSeconds()
+                        + " seconds. Check the other broker and the network.");
+            case IDLE -> leave(null, "");
+            case ALIVE -> {
+                setTimer(board.bounds().pulse(), this::beat);
+                if (channel.isWritable()) {
+                    outbox.writeNow(new Frame(Frame.Type.PULSE, new byte[0]));
+                }
+            }
+        }
+    }
+
+    /** Tells the neighbour why, if frames can flow, and gives it time to close the socket. */
+    private void leave(@Nullable String failure, String forNeighbour) {
+        if (isClosed()) {
+            return;
+        }
+        end(failure);
+        setTimer(LINGER, () -> drop(null));
+        channel.config().setAutoRead(true);
+        if (introduction != null) {
+            outbox.writeNow(Frame.close(forNeighbour));
+        } else {
+            channel.shutdownOutput();
+        }
+    }
+
+    private void end(@Nullable String failure) {
+        if (isClosed()) {
+            return;
+        }
+        if (failure != null) {
+            ledger.failed(failure);
+            board.roster().failed(ledger.describe(State.CLOSED, false, 0), address, failure);
+        }
+        if (dial != null) {
+            dial.closed(failure);
+        }
+        state = State.CLOSED;
+        outbox.discard();
+        board.listener().changed();
+    }
+
+    private void atOnce(Runnable task) {
+        if (channel.eventLoop().inEventLoop()) {
+            task.run();
+        } else {
+            board.threads().onLoop(task);
+        }
+    }
+
+    private void setTimer(Duration delay, Runnable task) {
+        cancelTimer();
+        timer = board.threads().after(delay, task);
+    }
+
+    private void cancelTimer() {
+        if (timer != null) {
+            timer.cancel(false);
+        }
+    }
+}

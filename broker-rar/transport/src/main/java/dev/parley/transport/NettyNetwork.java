@@ -1,0 +1,90 @@
+package dev.parley.transport;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.parley.admin.ConnectionInfo;
+import dev.parley.engine.link.Address;
+import dev.parley.engine.link.Gate;
+import dev.parley.engine.link.Network;
+import dev.parley.engine.link.Reach;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The network over TCP. It runs one {@link Switchboard} for as long as the terms stay the same. Thread-safe. */
+public final class NettyNetwork implements Network {
+
+    private static final Reach NO_ENDPOINT = new Reach.Down(
+            "This broker has no started endpoint. Create one with STATE = STARTED, or start it with ALTER ENDPOINT.");
+    private static final Reach DISABLED =
+            new Reach.Down("This broker's endpoint is disabled. Start it with ALTER ENDPOINT.");
+
+    private final InstantSource clock;
+    private final Bounds bounds;
+    private @Nullable Listener listener;
+    private @Nullable Gate gate;
+    private boolean closed;
+
+    /** Read without the lock, which is held while the network's threads are waited for. */
+    private volatile @Nullable Switchboard board;
+
+    public NettyNetwork(InstantSource clock) {
+        this(clock, Bounds.STANDARD);
+    }
+
+    NettyNetwork(InstantSource clock, Bounds bounds) {
+        this.clock = clock;
+        this.bounds = bounds;
+    }
+
+    @Override
+    public synchronized void attach(Listener listener, Gate gate) {
+        this.listener = listener;
+        this.gate = gate;
+    }
+
+    @Override
+    public synchronized void configure(@Nullable Terms terms) {
+        Switchboard current = board;
+        if (current != null && !current.terms().equals(terms)) {
+            board = null;
+            current.close();
+            current = null;
+        }
+        if (terms == null || closed) {
+            return;
+        }
+        if (current == null) {
+            current = new Switchboard(terms, requireNonNull(listener), requireNonNull(gate), clock, bounds);
+            board = current;
+        }
+        current.review();
+    }
+
+    @Override
+    public Optional<String> listeningProblem() {
+        return Optional.ofNullable(board).flatMap(Switchboard::listeningProblem);
+    }
+
+    @Override
+    public Reach reach(Address address) {
+        Switchboard current = board;
+        if (current == null) {
+            return NO_ENDPOINT;
+        }
+        return current.terms().refusing() ? DISABLED : current.reach(address);
+    }
+
+    @Override
+    public List<ConnectionInfo> connections() {
+        Switchboard current = board;
+        return current == null ? List.of() : current.roster().describe();
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        configure(null);
+    }
+}

@@ -1,0 +1,120 @@
+package dev.parley.transport;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.parley.admin.ConnectionInfo;
+import dev.parley.engine.link.Link;
+import dev.parley.engine.link.Network;
+import org.junit.jupiter.api.Test;
+
+class LoginTest extends Nodes {
+
+    private final Node shop = node();
+    private final Node bank = node();
+
+    @Test
+    void eachEndKnowsTheOtherByItsCertificate() throws Exception {
+        shop.listen(Node.SHOP).linkTo(bank.listen(Node.BANK).address).send(HELLO);
+
+        assertThat(bank.next()).isEqualTo(HELLO);
+        assertThat(bank.network.connections()).singleElement().satisfies(connection -> {
+            assertThat(connection.state()).isEqualTo(ConnectionInfo.State.LOGGED_IN);
+            assertThat(connection.isAccepted()).isTrue();
+            assertThat(connection.principal()).contains("CN=shop");
+            assertThat(connection.certificateId()).contains(7);
+            assertThat(connection.cipher().orElseThrow()).startsWith("TLS_AES_");
+            assertThat(connection.bytesReceived()).isEqualTo(5);
+            assertThat(connection.packetsReceived()).isOne();
+        });
+        assertThat(shop.network.connections()).singleElement().satisfies(connection -> {
+            assertThat(connection.address()).isEqualTo(bank.address.toString());
+            assertThat(connection.principal()).contains("CN=bank");
+            assertThat(connection.bytesSent()).isEqualTo(5);
+        });
+    }
+
+    @Test
+    void anUnknownCallerIsToldSoAndGetsInOnceItIsKnown() {
+        bank.trusted.clear();
+
+        assertThat(shop.listen(Node.SHOP).refusalBy(bank.listen(Node.BANK).address))
+                .isEqualTo(
+                        "The connection to " + bank.address + " failed. The other broker says: It does not know you.");
+        assertThat(bank.failures()).containsExactly("Install its certificate.");
+
+        bank.trusted.add(Node.SHOP.certificate());
+        assertThat(shop.linkTo(bank.address).isOpen()).isTrue();
+    }
+
+    @Test
+    void anUnknownListenerIsRefusedByTheCaller() {
+        shop.trusted.clear();
+
+        assertThat(shop.listen(Node.SHOP).refusalBy(bank.listen(Node.BANK).address))
+                .endsWith("Install its certificate.");
+        bank.awaitFailure("It does not know you.");
+    }
+
+    @Test
+    void aCertificateWithoutItsKeyProvesNothing() {
+        Network.Identity other = Node.identity("bank", "EC", "SHA256withECDSA");
+        bank.listen(new Network.Identity(Node.BANK.certificate(), other.key()));
+        shop.listen(Node.SHOP);
+
+        assertThat(shop.refusalBy(bank.address)).contains("TLS failed");
+        bank.refusalBy(shop.address);
+        assertThat(shop.network.connections())
+                .allMatch(connection -> connection.principal().isEmpty());
+    }
+
+    @Test
+    void clearTextNeedsTheConsentOfBothEnds() {
+        shop.listen(Node.SHOP);
+        bank.listen(null);
+
+        assertThat(shop.refusalBy(bank.address)).contains("This broker's endpoint encrypts");
+        bank.awaitFailure("This broker's endpoint has ENCRYPTION = DISABLED");
+        assertThat(bank.refusalBy(shop.address)).contains("the other's encrypts");
+
+        shop.listen(null).linkTo(bank.address);
+        assertThat(shop.network.connections()).singleElement().satisfies(connection -> {
+            assertThat(connection.principal()).contains("public");
+            assertThat(connection.cipher()).isEmpty();
+        });
+    }
+
+    @Test
+    void aNeighbourThatLosesItsRightIsCutOff() {
+        Link link = shop.listen(Node.SHOP).linkTo(bank.listen(Node.BANK).address);
+
+        bank.trusted.clear();
+        bank.listen(Node.BANK);
+
+        shop.awaitFailure("It does not know you.");
+        await().until(() -> !link.isOpen());
+    }
+
+    @Test
+    void aDisabledEndpointSaysSoAndCallsNobody() {
+        bank.network.configure(new Network.Terms(bank.address.host(), bank.address.port(), Node.BANK, true));
+
+        assertThat(shop.listen(Node.SHOP).refusalBy(bank.address)).endsWith("Its endpoint is disabled.");
+        assertThat(bank.refusalBy(shop.address)).startsWith("This broker's endpoint is disabled.");
+    }
+
+    @Test
+    void neighboursAreLimitedInBothDirections() {
+        Bounds usual = Bounds.STANDARD;
+        Node small = node(new Bounds(usual.login(), usual.pulse(), usual.silence(), usual.idle(), 8, 1))
+                .listen(null);
+        shop.listen(null).linkTo(small.address).send(HELLO);
+        await().until(() -> !small.received.isEmpty());
+        small.linkTo(shop.address);
+
+        bank.listen(null).network.reach(small.address);
+
+        bank.awaitFailure("has 1 neighbours, which is its limit");
+        assertThat(small.refusalBy(bank.address)).contains("which is its limit");
+    }
+}
