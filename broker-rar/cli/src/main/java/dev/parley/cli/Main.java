@@ -10,7 +10,7 @@ import picocli.CommandLine.Command;
 /** The entry point of parley-cli.jar. */
 @Command(
         name = "parley-cli",
-        description = "Runs T-SQL against a Parley broker.",
+        description = "Runs T-SQL against a Parley broker, or serves one.",
         mixinStandardHelpOptions = true,
         scope = CommandLine.ScopeType.INHERIT,
         versionProvider = Main.Version.class,
@@ -47,6 +47,7 @@ public final class Main {
                 .addSubcommand(new RunCommand(terminal))
                 .addSubcommand(new ApplyCommand(terminal))
                 .addSubcommand(new ShellCommand(terminal))
+                .addSubcommand(new ServeCommand(terminal))
                 .addSubcommand(new ExportCommand(terminal))
                 .addSubcommand(new DdlCommand(terminal))
                 .addSubcommand(new CommandLine.HelpCommand())

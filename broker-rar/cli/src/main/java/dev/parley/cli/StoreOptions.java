@@ -44,6 +44,12 @@ final class StoreOptions {
     @Option(names = "--schema", paramLabel = "NAME", description = "The PostgreSQL schema. Default: parley.")
     private @Nullable String schema;
 
+    @Option(
+            names = "--set",
+            paramLabel = "SETTING=VALUE",
+            description = "Gives one of the broker's settings, such as lockTimeout=5000.")
+    private Map<String, String> settings = new HashMap<>();
+
     /** Opens the broker, creating it if need be, for as long as the work takes. */
     <T> T with(Function<Engine, T> work) {
         ExecutorService threads = Executors.newCachedThreadPool(task -> {
@@ -66,7 +72,7 @@ final class StoreOptions {
     }
 
     private Settings settings() {
-        Map<String, String> given = new HashMap<>();
+        Map<String, String> given = new HashMap<>(settings);
         Optional.ofNullable(store).ifPresent(value -> given.put("store", value));
         Optional.ofNullable(user).ifPresent(value -> given.put("user", value));
         Optional.ofNullable(passwordFile).ifPresent(value -> given.put("passwordFile", value));

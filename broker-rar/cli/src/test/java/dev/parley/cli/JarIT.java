@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -78,8 +78,69 @@ class JarIT {
     @Test
     void helpHasExamplesAndWrongArgumentsHaveTheirOwnStatus() throws Exception {
         assertThat(finish(start("--help"), "").result())
-                .contains("run", "apply", "shell", "export", "ddl", "Examples:");
+                .contains("run", "apply", "shell", "serve", "export", "ddl", "Examples:");
         assertThat(finish(start("run", "--format", "xml", "-"), "").status()).isEqualTo(2);
+    }
+
+    @Test
+    void serveRunsItsScriptAndHoldsTheStoreUntilItIsToldToStop() throws Exception {
+        Process process = serve(Files.writeString(directory.resolve("init.sql"), SEND + RECEIVE));
+
+        assertThat(process.inputReader(UTF_8).readLine()).isEqualTo(RECEIVED);
+        assertThat(process.errorReader(UTF_8).readLine()).matches("Parley is serving broker [-0-9a-f]{36}[.]");
+        assertThat(Outcome.of("", "run", "--store", directory.resolve("store"), "-")
+                        .status())
+                .isOne();
+
+        assertStopsCleanly(process);
+    }
+
+    @Test
+    void serveStopsInTheMiddleOfItsScriptAndRollsItBack() throws Exception {
+        Process process = serve(Files.writeString(
+                directory.resolve("init.sql"), SEND + "BEGIN TRAN " + RECEIVE + "WAITFOR DELAY '01:00' COMMIT"));
+        assertThat(process.inputReader(UTF_8).readLine()).isEqualTo(RECEIVED);
+
+        assertStopsCleanly(process);
+
+        assertThat(Outcome.of(RECEIVE, "run", "--store", directory.resolve("store"), "--format", "json", "-")
+                        .result())
+                .isEqualTo(RECEIVED + "\n");
+    }
+
+    @Test
+    void serveTakesSettingsAndEndsAtAnErrorInItsScript() throws Exception {
+        Outcome outcome = finish(
+                start(
+                        "serve",
+                        "--store",
+                        directory.resolve("store").toString(),
+                        "--set",
+                        "maxBodySize=1",
+                        "--init",
+                        "-"),
+                SEND);
+
+        assertThat(outcome.status()).isOne();
+        assertThat(outcome.err()).contains("stdin:4:1: ", "maxBodySize").doesNotContain("is serving");
+    }
+
+    private static void assertStopsCleanly(Process process) throws InterruptedException {
+        // Process.destroy() would also close the streams.
+        process.toHandle().destroy();
+        assertThat(process.errorReader(UTF_8).lines()).containsExactly("Parley has stopped.");
+        assertThat(process.waitFor()).isEqualTo(143);
+    }
+
+    private Process serve(Path init) throws IOException {
+        return start(
+                "serve",
+                "--store",
+                directory.resolve("store").toString(),
+                "--format",
+                "json",
+                "--init",
+                init.toString());
     }
 
     private Process run() throws IOException {
@@ -87,17 +148,7 @@ class JarIT {
     }
 
     private Process start(String... arguments) throws IOException {
-        List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Dorg.sqlite.tmpdir=" + directory,
-                "-jar",
-                "target/parley-cli.jar"));
-        command.addAll(List.of(arguments));
-        ProcessBuilder builder = new ProcessBuilder(command);
-        // The JVM would announce these options, and the output must be UTF-8 even in this locale.
-        builder.environment().keySet().removeAll(Set.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS"));
-        builder.environment().put("LC_ALL", "C");
-        started.add(builder.start());
+        started.add(Jar.command(directory, List.of(arguments)).start());
         return started.get(started.size() - 1);
     }
 

@@ -1,0 +1,73 @@
+package dev.parley.cli;
+
+import dev.parley.engine.Engine;
+import dev.parley.runtime.script.ScriptWaits;
+import dev.parley.tsql.run.Session;
+import dev.parley.tsql.syntax.Batch;
+import dev.parley.tsql.syntax.Batches;
+import dev.parley.tsql.syntax.ScriptError;
+import dev.parley.tsql.syntax.ScriptVariables;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The options that say how scripts are executed, and their execution in one session. */
+final class ScriptRun {
+
+    @Mixin
+    private FormatOptions format = new FormatOptions();
+
+    @Mixin
+    private VariableOptions variables = new VariableOptions();
+
+    @Option(names = "--continue", description = "After an error, roll back and go on with the next batch.")
+    private boolean continues;
+
+    private final Terminal terminal;
+    private int status;
+
+    ScriptRun(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    /** Reads the files, and returns the work of executing them, which gives the exit status. */
+    Function<Engine, Integer> of(List<String> files) {
+        ScriptVariables values = variables.variables();
+        List<Consumer<Consumer<Batch>>> scripts =
+                files.stream().map(file -> script(file, values)).toList();
+        return engine -> {
+            try (Session session = Session.open(engine, new ScriptWaits(engine), format.outputTo(terminal))) {
+                scripts.forEach(script -> script.accept(batch -> run(session, batch)));
+                ShellCommand.warnIfOpen(session, terminal);
+            }
+            return status;
+        };
+    }
+
+    /** A file is read now, so that a wrong name or an unset variable is found before anything runs. */
+    private Consumer<Consumer<Batch>> script(String file, ScriptVariables values) {
+        if (file.equals(ScriptFiles.STANDARD_INPUT)) {
+            return runner -> new Batches(ScriptFiles.STANDARD_INPUT_NAME, values)
+                    .read(new InputLines(terminal.in()).stream(), runner);
+        }
+        List<Batch> batches = new ArrayList<>();
+        new Batches(file, values).read(ScriptFiles.text(file).lines(), batches::add);
+        return batches::forEach;
+    }
+
+    private void run(Session session, Batch batch) {
+        try {
+            session.run(batch);
+        } catch (ScriptError e) {
+            session.rollBack(e);
+            if (!continues) {
+                throw e;
+            }
+            terminal.report(e);
+            status = Main.FAILED;
+        }
+    }
+}
