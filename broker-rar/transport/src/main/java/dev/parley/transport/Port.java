@@ -48,8 +48,15 @@ final class Port {
         }
         String ip = terms.ip();
         String place = "port " + terms.port() + " of " + (ip == null ? "every interface" : ip);
+        InetSocketAddress local =
+                ip == null ? new InetSocketAddress(terms.port()) : new InetSocketAddress(ip, terms.port());
+        // On the caller's thread, Netty would leave a thread-local that keeps an undeployed adapter's classes.
         ChannelFuture bound = bootstrap
-                .bind(ip == null ? new InetSocketAddress(terms.port()) : new InetSocketAddress(ip, terms.port()))
+                .config()
+                .group()
+                .submit(() -> bootstrap.bind(local))
+                .syncUninterruptibly()
+                .getNow()
                 .awaitUninterruptibly();
         if (bound.isSuccess()) {
             channel = bound.channel();

@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.parley.engine.link.Address;
 import dev.parley.engine.link.Link;
+import io.netty.util.internal.InternalThreadLocalMap;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -120,6 +122,13 @@ class LinkTest extends Nodes {
     }
 
     @Test
+    void aHostThatIsNotKnownIsNamed() {
+        // A malformed IP address fails as an unknown name does, and no name server is asked.
+        assertThat(node().listen(null).refusalBy(new Address("::zz", 4022)))
+                .endsWith("The host ::zz is not known. Check the route's ADDRESS.");
+    }
+
+    @Test
     void theBackOffDoublesUpToFifteenSeconds() {
         assertThat(IntStream.of(1, 2, 8, 9, 1000)
                         .mapToLong(n -> Bounds.backOff(n).toMillis()))
@@ -157,6 +166,20 @@ class LinkTest extends Nodes {
         bank.close();
         shop.listen(null);
         assertThat(added.get()).isEmpty();
+    }
+
+    @Test
+    void nothingIsLeftOnACallersThreadToKeepTheClassesLoaded() {
+        InternalThreadLocalMap.remove();
+        Node shop = node().listen(Node.SHOP);
+        Link link = shop.linkTo(node().listen(Node.BANK).address);
+
+        link.send(HELLO);
+        link.pauseReading(true);
+        link.abort("Enough.");
+        shop.close();
+
+        assertThat(InternalThreadLocalMap.getIfSet()).isNull();
     }
 
     private static Link pausedLink(Node from, Node to) throws InterruptedException {
