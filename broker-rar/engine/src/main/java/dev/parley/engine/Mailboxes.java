@@ -95,9 +95,8 @@ public final class Mailboxes {
             if (service >= Mailbox.FIRST_ID
                     && !engine.catalogs().current().exists(service)
                     && !engine.catalogs().latest().exists(service)) {
-                LOG.debug(
-                        "{} messages of a mailbox that has gone are removed.",
-                        engine.<Integer>runAlone(statements -> statements.purge(service, PURGED_AT_ONCE)));
+                int purged = engine.runAlone(statements -> statements.purge(service, PURGED_AT_ONCE));
+                LOG.debug("{} messages of a mailbox that has gone are removed.", purged);
             }
         }
     }

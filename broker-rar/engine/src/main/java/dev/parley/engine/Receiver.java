@@ -10,6 +10,7 @@ import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.Claim;
 import dev.parley.engine.store.Claimed;
 import dev.parley.engine.store.Rank;
+import dev.parley.engine.store.SharedGroups;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses the group that one transaction receives from, and remembers what it has consumed. */
@@ -91,13 +93,7 @@ final class Receiver {
             return List.of();
         }
         if (intake.filter() != null) {
-            List<Received> delivery =
-                    consume(scan(intake, true)
-                            .filter(pick -> intake.isOpen(engine.catalogs().current()))
-                            .stream()
-                            .toList());
-            receipts.markDelivery();
-            return delivery;
+            return takeReaderPlace(intake.readerLimit(catalog)) ? deliverSelected(intake) : List.of();
         }
         Budget budget = Budget.of(intake.maxMessages());
         Claim claim = new Claim(
@@ -149,6 +145,27 @@ final class Receiver {
 
     Quarantine quarantine() {
         return quarantine;
+    }
+
+    private List<Received> deliverSelected(Intake intake) {
+        List<Received> delivery =
+                consume(scan(intake, true)
+                        .filter(pick -> intake.isOpen(engine.catalogs().current()))
+                        .stream()
+                        .toList());
+        receipts.markDelivery();
+        return delivery;
+    }
+
+    /** A claim counts the readers of all nodes by itself. A scan makes none, so it locks one of so many names instead. */
+    private boolean takeReaderPlace(Claim.@Nullable ReaderLimit limit) {
+        if (limit == null || !engine.store().servesSeveralNodes()) {
+            return true;
+        }
+        return IntStream.range(0, limit.readers())
+                .mapToObj(place -> SharedGroups.of(limit.queue(), "reader " + place))
+                .anyMatch(place ->
+                        holdings.store().lockGroup(place, Duration.ZERO).acquired());
     }
 
     private Queue enabledQueue(QualifiedName name) {
@@ -272,7 +289,8 @@ final class Receiver {
         return best;
     }
 
-    private Set<UUID> skipped() {
+    /** The groups that a claim must pass over. */
+    Set<UUID> skipped() {
         Set<UUID> heldBack = engine.poison().heldBack();
         if (holdings.groups().isEmpty()) {
             return heldBack;

@@ -16,7 +16,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** The wording of refused statements. Each names the object, the cause and the remedy. */
-final class Refusals {
+public final class Refusals {
 
     private Refusals() {}
 
@@ -25,9 +25,13 @@ final class Refusals {
     }
 
     /** Callers need not use a nullness checker. */
-    static <T> T given(@Nullable T value, String what) {
+    public static <T> T given(@Nullable T value, String what) {
+        return given(value, BrokerException.INVALID_ARGUMENT, what);
+    }
+
+    public static <T> T given(@Nullable T value, int errorNumber, String what) {
         if (value == null) {
-            throw invalid("The " + what + " is null. Give one.");
+            throw new BrokerException(errorNumber, "The " + what + " is null. Give one.");
         }
         return value;
     }

@@ -29,6 +29,7 @@ final class Scan {
 
     private final Engine engine;
     private final Holdings holdings;
+    private final Receiver receiver;
     private final Receipts receipts;
     private final Quarantine quarantine;
     private final MessageFilter filter;
@@ -43,6 +44,7 @@ final class Scan {
     Scan(Engine engine, Holdings holdings, Receiver receiver, MessageFilter filter, boolean listener) {
         this.engine = engine;
         this.holdings = holdings;
+        this.receiver = receiver;
         receipts = receiver.receipts();
         quarantine = receiver.quarantine();
         this.filter = filter;
@@ -126,9 +128,9 @@ final class Scan {
 
     private Optional<Pick> claim(Set<Integer> services) {
         while (true) {
-            Set<UUID> skip = new HashSet<>(engine.poison().heldBack());
-            skip.addAll(holdings.groups().keySet());
-            Claimed claimed = holdings.store().claim(new Claim(services, Set.of(), skip, Rank.LAST, Budget.of(1)));
+
+            Claimed claimed =
+                    holdings.store().claim(new Claim(services, Set.of(), receiver.skipped(), Rank.LAST, Budget.of(1)));
             Optional<Pick> pick = claimed == null ? Optional.empty() : accept(reader().read(claimed));
             if (claimed == null || pick.isPresent()) {
                 return pick;

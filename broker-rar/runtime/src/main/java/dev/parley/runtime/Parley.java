@@ -7,6 +7,7 @@ import dev.parley.DialogListener;
 import dev.parley.XABrokerSession;
 import dev.parley.admin.BrokerRepairs;
 import dev.parley.admin.BrokerViews;
+import dev.parley.engine.Refusals;
 import dev.parley.postgres.Schema;
 import dev.parley.runtime.activation.ActivationOptions;
 import dev.parley.runtime.activation.PlainListener;
@@ -15,7 +16,6 @@ import dev.parley.runtime.broker.Brokers;
 import dev.parley.runtime.broker.Facades;
 import dev.parley.runtime.broker.Pending;
 import dev.parley.runtime.broker.Settings;
-import dev.parley.runtime.session.Arguments;
 import dev.parley.runtime.session.ConnectionSession;
 import dev.parley.runtime.session.XASession;
 import dev.parley.runtime.xa.BrokerConnection;
@@ -122,8 +122,7 @@ public final class Parley implements BrokerConnectionFactory, AutoCloseable {
 
     @Override
     public void execute(String statements) {
-        broker.definitions()
-                .execute(Arguments.given(statements, BrokerException.INVALID_ARGUMENT, "text of the statements"));
+        broker.definitions().execute(Refusals.given(statements, "text of the statements"));
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.parley.BrokerSession;
 import dev.parley.Dialog;
 import dev.parley.DialogListener;
 import dev.parley.ReceivedMessage;
+import dev.parley.engine.Intake;
 import dev.parley.engine.Limits;
 import dev.parley.postgres.Login;
 import dev.parley.postgres.Node;
@@ -110,8 +111,14 @@ final class Cluster implements AutoCloseable {
         for (int i = 0; i < moreProperties.length; i += 2) {
             properties.put(moreProperties[i], moreProperties[i + 1]);
         }
+        ActivationOptions options = ActivationOptions.parse(properties);
+        listen(broker, options.intake(broker.engine().catalogs()), options.maxReaders(), listener);
+    }
+
+    static void listen(Broker broker, Intake intake, int maxReaders, DialogListener listener) {
         broker.activate(
-                ActivationOptions.parse(properties),
+                intake,
+                maxReaders,
                 connection -> connection.sharesDatasource() ? Narayana.transacted(listener) : listener::onDelivery);
     }
 

@@ -1,5 +1,7 @@
 package dev.parley.runtime;
 
+import dev.parley.engine.Received;
+import dev.parley.engine.MessageFilter;
 import static dev.parley.runtime.Cluster.client;
 import static dev.parley.runtime.Cluster.listen;
 import static dev.parley.runtime.Cluster.next;
@@ -12,10 +14,15 @@ import dev.parley.BrokerSession;
 import dev.parley.Dialog;
 import dev.parley.DialogListener;
 import dev.parley.MessageKind;
+import dev.parley.engine.Catalogs;
+import dev.parley.engine.Intake;
+import dev.parley.engine.catalog.QualifiedName;
+import dev.parley.engine.catalog.Queue;
 import dev.parley.runtime.broker.Broker;
 import dev.parley.testing.PostgresServer;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -24,9 +31,17 @@ import javax.sql.DataSource;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(90)
 class ClusterTest {
+private record Everything() implements MessageFilter {
+@Override public boolean selects(Received offer) { return true; }
+
+@Override public boolean isSelective() { return false; }
+}
+
 
     private final Cluster cluster = new Cluster();
     private final Broker one = cluster.node(PostgresServer.common().url());
@@ -95,8 +110,9 @@ class ClusterTest {
         }
     }
 
-    @Test
-    void maxQueueReadersCountsTheReadersOfAllNodes() {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void maxQueueReadersCountsTheReadersOfAllNodes(boolean filtered) {
         one.definitions().execute("ALTER QUEUE ServerQueue WITH ACTIVATION (MAX_QUEUE_READERS = 3)");
         await().until(() -> two.connect().engine().catalogs().current().version()
                 == one.connect().engine().catalogs().current().version());
@@ -111,8 +127,10 @@ class ClusterTest {
             inside.decrementAndGet();
         };
 
-        listen(one, listener, "maxReaders", "2");
-        listen(two, listener, "maxReaders", "2");
+        for (Broker node : List.of(one, two)) {
+            Queue queue = Catalogs.queue(node.engine().catalogs().current(), QualifiedName.parse("ServerQueue"));
+            listen(node, new Intake(queue.id(), null, Set.of(), 1, filtered ? new Everything() : null), 2, listener);
+        }
 
         await().until(() -> done.get() == 60);
         assertThat(most).hasValue(3);

@@ -3,6 +3,7 @@ package dev.parley.runtime.session;
 import dev.parley.Dialog;
 import dev.parley.DialogBuilder;
 import dev.parley.engine.NewDialog;
+import dev.parley.engine.Refusals;
 import java.time.Duration;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -27,13 +28,12 @@ record DialogClauses(Session session, NewDialog clauses) implements DialogBuilde
 
     @Override
     public DialogBuilder on(String contract) {
-        return named(
-                clauses.from(), clauses.to(), clauses.toBroker(), Arguments.given(contract, 8417, "contract name"));
+        return named(clauses.from(), clauses.to(), clauses.toBroker(), Refusals.given(contract, 8417, "contract name"));
     }
 
     @Override
     public DialogBuilder relatedTo(Dialog dialog) {
-        return placed(Arguments.given(dialog, 8418, "related dialog").handle(), clauses.group(), clauses.lifetime());
+        return placed(Refusals.given(dialog, 8418, "related dialog").handle(), clauses.group(), clauses.lifetime());
     }
 
     @Override
@@ -43,7 +43,7 @@ record DialogClauses(Session session, NewDialog clauses) implements DialogBuilde
 
     @Override
     public DialogBuilder lifetime(Duration lifetime) {
-        return placed(clauses.relatedDialog(), clauses.group(), Arguments.given(lifetime, 8406, "lifetime"));
+        return placed(clauses.relatedDialog(), clauses.group(), Refusals.given(lifetime, 8406, "lifetime"));
     }
 
     @Override

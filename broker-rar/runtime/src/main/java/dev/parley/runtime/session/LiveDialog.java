@@ -1,11 +1,11 @@
 package dev.parley.runtime.session;
 
-import dev.parley.BrokerException;
 import dev.parley.Dialog;
 import dev.parley.DialogState;
 import dev.parley.OutgoingMessage;
 import dev.parley.engine.DialogFacts;
 import dev.parley.engine.Ending;
+import dev.parley.engine.Refusals;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.UUID;
@@ -74,7 +74,7 @@ final class LiveDialog implements Dialog {
 
     @Override
     public void setTimer(Duration timeout) {
-        Duration given = Arguments.given(timeout, BrokerException.INVALID_ARGUMENT, "timer's timeout");
+        Duration given = Refusals.given(timeout, "timer's timeout");
         session.perform(statements -> statements.setTimer(handle(), given));
     }
 
@@ -91,7 +91,7 @@ final class LiveDialog implements Dialog {
 
     @Override
     public void endWithError(int code, String description) {
-        end(Ending.withError(code, Arguments.given(description, 8419, "error's description")));
+        end(Ending.withError(code, Refusals.given(description, 8419, "error's description")));
     }
 
     @Override

@@ -12,6 +12,7 @@ import dev.parley.Savepoint;
 import dev.parley.engine.Engine;
 import dev.parley.engine.NewDialog;
 import dev.parley.engine.Received;
+import dev.parley.engine.Refusals;
 import dev.parley.engine.Savepoints;
 import dev.parley.engine.Selection;
 import dev.parley.engine.Statements;
@@ -47,8 +48,8 @@ abstract class Session implements BrokerSession {
 
     @Override
     public final void send(Collection<? extends Dialog> dialogs, OutgoingMessage message) {
-        List<UUID> handles = Arguments.given(dialogs, 8418, "list of dialogs").stream()
-                .map(dialog -> Arguments.given(dialog, 8418, "dialog").handle())
+        List<UUID> handles = Refusals.given(dialogs, 8418, "list of dialogs").stream()
+                .map(dialog -> Refusals.given(dialog, 8418, "dialog").handle())
                 .toList();
         perform(statements -> statements.send(handles, Arguments.message(message)));
     }
