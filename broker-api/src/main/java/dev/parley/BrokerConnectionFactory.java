@@ -11,8 +11,24 @@ import java.nio.file.Path;
  */
 public interface BrokerConnectionFactory {
 
-    /** Opens a session. In a server, it joins the caller's JTA transaction if there is one. */
+    /**
+     * Opens a session. In a server, it joins the caller's JTA transaction if there is one.
+     *
+     * <p>It runs as the user that the server signs this factory on as, else as the {@code EXECUTE AS} user of the
+     * delivery that its thread is in, else as the owner, who may do everything.
+     *
+     * @throws BrokerException {@link BrokerException#LOGIN_FAILED} if the server's sign-on is wrong, or if it would be
+     *     the owner for want of a user and the setting {@code requireUser} is on
+     */
     BrokerSession createSession();
+
+    /**
+     * Opens a session that has the permissions of a login's user. If the server signs this factory on, that counts
+     * instead.
+     *
+     * @throws BrokerException {@link BrokerException#LOGIN_FAILED} if the login or the password is wrong
+     */
+    BrokerSession createSession(String login, String password);
 
     /**
      * Applies every {@code META-INF/parley.sql} that the thread's context class loader can see.

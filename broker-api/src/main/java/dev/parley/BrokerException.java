@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
  */
 public class BrokerException extends RuntimeException {
 
+    /** The session's user lacks a permission. The message gives the statement that grants it. */
+    public static final int PERMISSION_DENIED = 229;
+
     /** The transaction was rolled back to break a deadlock. Run it again. */
     public static final int DEADLOCK = 1205;
 
@@ -27,6 +30,9 @@ public class BrokerException extends RuntimeException {
 
     /** The queue is disabled. */
     public static final int QUEUE_DISABLED = 9617;
+
+    /** The login or its password is wrong, or a session has no user where one is required. */
+    public static final int LOGIN_FAILED = 18456;
 
     /** The store could not be read or written. An unprepared transaction was rolled back. */
     public static final int STORE_FAILED = 40001;

@@ -45,6 +45,10 @@
       <config-property-name>maxBodySize</config-property-name>
       <config-property-type>java.lang.String</config-property-type>
     </config-property>
+    <config-property>
+      <config-property-name>requireUser</config-property-name>
+      <config-property-type>java.lang.String</config-property-type>
+    </config-property>
     <outbound-resourceadapter>
       <connection-definition>
         <managedconnectionfactory-class>dev.parley.adapter.ParleyManagedConnectionFactory</managedconnectionfactory-class>
@@ -91,6 +95,10 @@
         <connection-impl-class>dev.parley.adapter.Lease</connection-impl-class>
       </connection-definition>
       <transaction-support>XATransaction</transaction-support>
+      <authentication-mechanism>
+        <authentication-mechanism-type>BasicPassword</authentication-mechanism-type>
+        <credential-interface>jakarta.resource.spi.security.PasswordCredential</credential-interface>
+      </authentication-mechanism>
       <reauthentication-support>false</reauthentication-support>
     </outbound-resourceadapter>
     <inbound-resourceadapter>

@@ -14,6 +14,9 @@ public interface ActivatedTask {
     /** The listener's class. */
     String listener();
 
+    /** The user that it runs as. */
+    String user();
+
     /** When the reader started. */
     Instant startedAt();
 }

@@ -83,6 +83,14 @@ public abstract class AdapterProperties {
         set("maxBodySize", bytes);
     }
 
+    public @Nullable String getRequireUser() {
+        return settings.get("requireUser");
+    }
+
+    public void setRequireUser(@Nullable String flag) {
+        set("requireUser", flag);
+    }
+
     private void set(String name, @Nullable String value) {
         settings.compute(name, (unused, old) -> value);
     }

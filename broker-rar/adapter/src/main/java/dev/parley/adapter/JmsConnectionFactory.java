@@ -1,5 +1,6 @@
 package dev.parley.adapter;
 
+import dev.parley.engine.Credentials;
 import dev.parley.jms.client.Line;
 import dev.parley.jms.client.Setup;
 import dev.parley.jms.provider.Connections;
@@ -19,13 +20,13 @@ public final class JmsConnectionFactory extends Connections implements Reference
     private static final long serialVersionUID = 1L;
 
     private final JmsManagedConnectionFactory connections;
-    private final ConnectionManager pool;
+    private final ServerPool pool;
     private transient volatile @Nullable JmsOptions options;
     private volatile @Nullable Reference reference;
 
     JmsConnectionFactory(JmsManagedConnectionFactory connections, ConnectionManager pool) {
         this.connections = connections;
-        this.pool = pool;
+        this.pool = new ServerPool(connections, pool);
     }
 
     @Override
@@ -43,9 +44,14 @@ public final class JmsConnectionFactory extends Connections implements Reference
         Broker broker = connections.brokerForCaller();
         Supplier<Line> lines = () -> {
             BrokerConnection direct = broker.connect();
-            return direct.sharesDatasource() ? Line.to(direct) : connections.enlistment(pool);
+            return direct.sharesDatasource() ? Line.to(direct) : pool.enlistment();
         };
         return new Setup(broker, lines, options(), true);
+    }
+
+    @Override
+    protected @Nullable Credentials containerSignOn() {
+        return pool.signOn();
     }
 
     JmsOptions options() {

@@ -54,11 +54,15 @@ public class JmsManagedConnectionFactory extends PooledConnections {
         set("lenient", value);
     }
 
-    /** A definition annotation sets it. The broker is in this JVM, and has nobody to log in to. */
-    public void setUser(@Nullable String user) {}
+    /** The option {@code jmsUser}, as a definition annotation names it. */
+    public void setUser(@Nullable String user) {
+        set("jmsUser", user);
+    }
 
     /** As {@link #setUser}. */
-    public void setPassword(@Nullable String password) {}
+    public void setPassword(@Nullable String password) {
+        set("jmsPassword", password);
+    }
 
     @Override
     public final Object createConnectionFactory(ConnectionManager pool) {

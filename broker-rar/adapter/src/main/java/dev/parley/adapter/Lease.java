@@ -1,6 +1,7 @@
 package dev.parley.adapter;
 
 import java.util.concurrent.atomic.AtomicReference;
+import javax.security.auth.Subject;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,7 +12,17 @@ public final class Lease implements AutoCloseable {
 
     private final AtomicReference<@Nullable ParleyManagedConnection> owner = new AtomicReference<>();
 
-    Lease() {}
+    private final @Nullable Subject subject;
+
+    Lease(@Nullable Subject subject) {
+        this.subject = subject;
+    }
+
+    /** Whom the server signed on when it gave this out. */
+    @Nullable
+    Subject subject() {
+        return subject;
+    }
 
     /** Leaves a JTA transaction open. */
     @Override

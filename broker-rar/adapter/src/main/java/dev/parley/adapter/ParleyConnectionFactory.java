@@ -4,14 +4,17 @@ import dev.parley.BrokerConnectionFactory;
 import dev.parley.BrokerSession;
 import dev.parley.admin.BrokerRepairs;
 import dev.parley.admin.BrokerViews;
+import dev.parley.engine.Caller;
+import dev.parley.engine.Credentials;
+import dev.parley.engine.Guard;
 import dev.parley.runtime.broker.Broker;
-import dev.parley.runtime.broker.DefinitionScripts;
 import dev.parley.runtime.session.ConnectionSession;
 import dev.parley.runtime.xa.BrokerConnection;
 import jakarta.resource.Referenceable;
 import jakarta.resource.spi.ConnectionManager;
 import java.io.Serializable;
 import java.nio.file.Path;
+import java.util.function.Supplier;
 import javax.naming.Reference;
 import org.jspecify.annotations.Nullable;
 
@@ -21,45 +24,48 @@ public final class ParleyConnectionFactory implements BrokerConnectionFactory, R
     private static final long serialVersionUID = 1L;
 
     private final ParleyManagedConnectionFactory connections;
-    private final ConnectionManager pool;
+    private final ServerPool pool;
     private volatile @Nullable Reference reference;
 
     ParleyConnectionFactory(ParleyManagedConnectionFactory connections, ConnectionManager pool) {
         this.connections = connections;
-        this.pool = pool;
+        this.pool = new ServerPool(connections, pool);
     }
 
     @Override
     public BrokerSession createSession() {
-        BrokerConnection direct = connections.brokerForCaller().connect();
-        return direct.sharesDatasource()
-                ? new ConnectionSession(() -> direct)
-                : new PooledSession(connections.enlistment(pool));
+        return open(null);
+    }
+
+    @Override
+    public BrokerSession createSession(String login, String password) {
+        return open(new Credentials(login, password));
     }
 
     @Override
     public void applyDefinitions() {
-        definitions().applyRequired(Thread.currentThread().getContextClassLoader());
+        broker().definitions().applyRequired(Thread.currentThread().getContextClassLoader());
     }
 
     @Override
     public void applyDefinitions(Path script) {
-        definitions().apply(script);
+        administered("apply a script").definitions().apply(script);
     }
 
     @Override
     public void execute(String statements) {
-        definitions().execute(statements);
+        Broker broker = broker();
+        broker.definitions().execute(statements, caller(broker));
     }
 
     @Override
     public BrokerViews views() {
-        return broker().engine().views();
+        return administered("read the views").engine().views();
     }
 
     @Override
     public BrokerRepairs repairs() {
-        return broker().engine().repairs();
+        return administered("repair").engine().repairs();
     }
 
     @Override
@@ -76,7 +82,30 @@ public final class ParleyConnectionFactory implements BrokerConnectionFactory, R
         return connections.adapter().broker();
     }
 
-    private DefinitionScripts definitions() {
-        return broker().definitions();
+    /** The container's sign-on comes first, as the connector specification has it. */
+    private BrokerSession open(@Nullable Credentials given) {
+        Broker broker = connections.brokerForCaller();
+        Credentials container = pool.signOn();
+        Supplier<Caller> caller = broker.engine().callers().signOn(container != null ? container : given);
+        BrokerConnection direct = broker.connect();
+        return direct.sharesDatasource()
+                ? new ConnectionSession(() -> direct, caller)
+                : new PooledSession(pool.enlistment(), caller);
+    }
+
+    private Broker administered(String act) {
+        Broker broker = broker();
+        Guard.of(broker.engine(), caller(broker)).administers(act);
+        return broker;
+    }
+
+    private Caller caller(Broker broker) {
+        Credentials container = pool.signOn();
+        // The application's script may be what creates the login.
+        return (container == null ? broker : connections.brokerForCaller())
+                .engine()
+                .callers()
+                .signOn(container)
+                .get();
     }
 }

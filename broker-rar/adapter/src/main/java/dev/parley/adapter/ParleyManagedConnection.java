@@ -31,7 +31,7 @@ final class ParleyManagedConnection implements ManagedConnection {
 
     @Override
     public Object getConnection(@Nullable Subject subject, @Nullable ConnectionRequestInfo request) {
-        Lease lease = new Lease();
+        Lease lease = new Lease(subject);
         adopt(lease);
         return lease;
     }

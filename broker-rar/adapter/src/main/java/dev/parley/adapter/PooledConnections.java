@@ -4,7 +4,6 @@ import dev.parley.BrokerException;
 import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.xa.BrokerConnection;
 import jakarta.resource.ResourceException;
-import jakarta.resource.spi.ConnectionManager;
 import jakarta.resource.spi.ConnectionRequestInfo;
 import jakarta.resource.spi.ManagedConnection;
 import jakarta.resource.spi.ManagedConnectionFactory;
@@ -17,7 +16,7 @@ import java.util.Set;
 import javax.security.auth.Subject;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the connections of one pool. They have no credentials or settings, so any one serves any request. */
+/** Makes the connections of one pool. A user belongs to a session and not to these, so any one serves any request. */
 public abstract class PooledConnections implements ManagedConnectionFactory, ResourceAdapterAssociation {
 
     private static final long serialVersionUID = 1L;
@@ -104,11 +103,6 @@ public abstract class PooledConnections implements ManagedConnectionFactory, Res
         return broker;
     }
 
-    /** For one session, which takes a pooled connection at its first statement. */
-    final Enlistment enlistment(ConnectionManager pool) {
-        return new Enlistment(() -> lease(pool), adapter().transactions());
-    }
-
     final ParleyResourceAdapter adapter() {
         ParleyResourceAdapter associated = adapter;
         if (associated == null) {
@@ -118,17 +112,5 @@ public abstract class PooledConnections implements ManagedConnectionFactory, Res
                             + " Look it up again.");
         }
         return associated;
-    }
-
-    private Lease lease(ConnectionManager pool) {
-        try {
-            return (Lease) pool.allocateConnection(this, null);
-        } catch (ResourceException e) {
-            throw new BrokerException(
-                    BrokerException.TRANSACTION_STATE,
-                    "The server gave Parley no connection: its pool is exhausted or stopped, or the transaction"
-                            + " cannot be joined. Roll back and try again. " + e.getMessage(),
-                    e);
-        }
     }
 }

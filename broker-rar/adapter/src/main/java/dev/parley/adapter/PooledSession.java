@@ -1,15 +1,17 @@
 package dev.parley.adapter;
 
+import dev.parley.engine.Caller;
 import dev.parley.runtime.session.ConnectionSession;
 import jakarta.resource.spi.ConnectionEvent;
+import java.util.function.Supplier;
 
 /** A session in a server. It takes a pooled connection at its first statement. */
 final class PooledSession extends ConnectionSession {
 
     private final Enlistment enlistment;
 
-    PooledSession(Enlistment enlistment) {
-        super(enlistment);
+    PooledSession(Enlistment enlistment, Supplier<Caller> caller) {
+        super(enlistment, caller);
         this.enlistment = enlistment;
     }
 

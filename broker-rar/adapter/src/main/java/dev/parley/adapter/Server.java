@@ -4,6 +4,9 @@ import dev.parley.BrokerException;
 import dev.parley.postgres.Node;
 import dev.parley.runtime.broker.Host;
 import dev.parley.runtime.shared.Container;
+import jakarta.transaction.InvalidTransactionException;
+import jakarta.transaction.SystemException;
+import jakarta.transaction.Transaction;
 import jakarta.transaction.TransactionManager;
 import jakarta.transaction.TransactionSynchronizationRegistry;
 import java.io.IOException;
@@ -12,6 +15,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.UUID;
 import java.util.concurrent.Executor;
+import java.util.function.Supplier;
 import javax.naming.InitialContext;
 import javax.naming.NamingException;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +38,28 @@ record Server(Executor threads, TransactionSynchronizationRegistry transactions)
                     BrokerException.CONFIGURATION,
                     neededFor + " needs java:/TransactionManager, which this server lacks. Remove it.",
                     e);
+        }
+    }
+
+    /** Does the work with the thread's transaction suspended, in a server that offers a way. */
+    static <T> T outsideTransaction(Supplier<T> work) {
+        TransactionManager manager;
+        try {
+            manager = transactionManager("Suspending");
+        } catch (BrokerException otherServer) {
+            return work.get();
+        }
+        try {
+            Transaction own = manager.suspend();
+            try {
+                return work.get();
+            } finally {
+                if (own != null) {
+                    manager.resume(own);
+                }
+            }
+        } catch (SystemException | InvalidTransactionException e) {
+            throw Container.failed(e);
         }
     }
 

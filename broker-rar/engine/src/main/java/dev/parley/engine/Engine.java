@@ -37,6 +37,7 @@ public final class Engine implements AutoCloseable {
     private final Sweeper sweeper;
     private final Mailboxes mailboxes;
     private final Vault vault;
+    private final Callers callers;
     private final BodyValidation validation = new BodyValidation();
     private final ConcurrentMap<UUID, Transaction> holders = new ConcurrentHashMap<>();
     private final Set<Transaction> open = ConcurrentHashMap.newKeySet();
@@ -54,6 +55,7 @@ public final class Engine implements AutoCloseable {
         signals = new Signals();
         catalogs = new Catalogs(store, signals);
         vault = new Vault(catalogs::current, keyFile);
+        callers = new Callers(this);
         poison = new Poison(this, signals, clock);
         monitors = new Monitors(clock);
         sweeper = new Sweeper(this);
@@ -99,6 +101,10 @@ public final class Engine implements AutoCloseable {
 
     public Vault vault() {
         return vault;
+    }
+
+    public Callers callers() {
+        return callers;
     }
 
     public Signals signals() {

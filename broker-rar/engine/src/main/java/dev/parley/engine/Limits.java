@@ -7,11 +7,16 @@ import java.time.Duration;
  *
  * @param lockTimeout how long a statement waits for a conversation group
  * @param maxBodySize in bytes
+ * @param requireUser whether sessions and listeners that have no user are refused
  */
-public record Limits(Duration lockTimeout, int maxBodySize) {
+public record Limits(Duration lockTimeout, int maxBodySize, boolean requireUser) {
 
     public static final Limits DEFAULT = new Limits(Duration.ofSeconds(30), 64 << 20);
 
     /** The most that the headers of one message may take, in bytes. */
     static final int MAX_ENVELOPE_SIZE = 64 << 10;
+
+    public Limits(Duration lockTimeout, int maxBodySize) {
+        this(lockTimeout, maxBodySize, false);
+    }
 }

@@ -33,7 +33,8 @@ public final class Monitors {
         void close();
     }
 
-    private record Task(long id, String queue, String listener, Instant startedAt) implements ActivatedTask {}
+    private record Task(long id, String queue, String listener, String user, Instant startedAt)
+            implements ActivatedTask {}
 
     private record Row(
             String queue,
@@ -71,8 +72,9 @@ public final class Monitors {
     }
 
     /** A reader runs for a listener. */
-    public Registration running(Queue queue, String listener) {
-        Task task = new Task(lastTask.incrementAndGet(), queue.name().toString(), listener, clock.instant());
+    public Registration running(Queue queue, String listener, Caller user) {
+        Task task =
+                new Task(lastTask.incrementAndGet(), queue.name().toString(), listener, user.name(), clock.instant());
         tasks.put(task.id(), task);
         watch(queue.id()).lastActivatedAt = clock.millis();
         return () -> tasks.remove(task.id());

@@ -124,11 +124,11 @@ final class Receiver {
         return consumeOne(scan(intake, false));
     }
 
-    Optional<Received> take(UUID handle, MessageFilter filter) {
+    Optional<Received> take(UUID handle, MessageFilter filter, Guard guard) {
         if (holdings.tryDialog(handle) != null) {
             return consumeOne(Optional.empty());
         }
-        HeldDialog dialog = holdings.dialog(handle);
+        HeldDialog dialog = guard.uses(holdings.dialog(handle));
         requireEnabled(engine.catalogs().current().queueOf(dialog.terms().service()));
         return consumeOne(new Scan(engine, holdings, this, filter, false).from(dialog));
     }

@@ -26,6 +26,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,12 +44,25 @@ public final class Statements {
     private final Holdings holdings;
     private final Receiver receiver;
     private final Savepoints savepoints;
+    private Guard guard;
 
     Statements(Engine engine, Holdings holdings, Receiver receiver) {
         this.engine = engine;
         this.holdings = holdings;
         this.receiver = receiver;
         savepoints = new Savepoints(holdings, receiver.receipts());
+        guard = new Guard(Caller.OWNER, holdings::catalog);
+    }
+
+    /** Holds the statements of this work to a user's permissions. All others are the owner's. */
+    public <T> T as(Caller caller, Function<Statements, T> work) {
+        Guard outer = guard;
+        guard = new Guard(caller, holdings::catalog);
+        try {
+            return work.apply(this);
+        } finally {
+            guard = outer;
+        }
     }
 
     public DialogFacts beginDialog(NewDialog dialog) {
@@ -63,6 +77,7 @@ public final class Statements {
         int reviewedFor = engine.catalogs().current().lastUpheaval();
         Service service = holdings.lookUp(Catalog::services, from, 8423, "service");
         Contract contract = holdings.lookUp(Catalog::contracts, dialog.contract(), 8425, "contract");
+        guard.begins(service, contract);
         long expiresAt = deadline(dialog.lifetime());
         HeldGroup group = groupFor(dialog);
         requireOwner(group, service.id(), 9610);
@@ -85,23 +100,23 @@ public final class Statements {
     }
 
     public DialogFacts resume(UUID handle) {
-        return DialogFacts.of(holdings.dialog(handle).terms(), engine.catalogs().current());
+        return DialogFacts.of(dialog(handle).terms(), engine.catalogs().current());
     }
 
     public UUID groupOf(UUID handle) {
-        return holdings.dialog(handle).group();
+        return dialog(handle).group();
     }
 
     public int priorityOf(UUID handle) {
-        return holdings.dialog(handle).terms().priority();
+        return dialog(handle).terms().priority();
     }
 
     public DialogState stateOf(UUID handle) {
-        return holdings.find(handle).map(HeldDialog::state).orElse(DialogState.CLOSED);
+        return find(handle).map(HeldDialog::state).orElse(DialogState.CLOSED);
     }
 
     public boolean canSend(UUID handle) {
-        return holdings.find(handle).map(HeldDialog::promiseSend).orElse(false);
+        return find(handle).map(HeldDialog::promiseSend).orElse(false);
     }
 
     /** Whether this transaction has ended the dialog. Takes no lock. */
@@ -122,22 +137,25 @@ public final class Statements {
                     BrokerException.CANNOT_SEND,
                     "The message came with no dialog, so there is none to answer on. Check canSend() first.");
         }
+        handles.forEach(this::dialog);
         new Sender(engine, holdings).send(handles, message);
     }
 
     /** Sends a message with no dialog. */
     public void post(OneShot shot, OutgoingMessage message) {
+        guard.sendsTo(shot.service());
         new Sender(engine, holdings).post(shot, message);
     }
 
     /** Receives the next message that an intake's filter selects, if there is one. Never waits. */
     public Optional<Received> take(Intake intake) {
+        guard.receives(intake);
         return receiver.take(intake);
     }
 
     /** As {@link #take(Intake)}, from one dialog, and empty while its group is locked. */
     public Optional<Received> take(UUID handle, MessageFilter filter) {
-        return receiver.take(handle, filter);
+        return receiver.take(handle, filter, guard);
     }
 
     /** Whether this transaction has the dialog in hand. Takes no lock. */
@@ -146,10 +164,12 @@ public final class Statements {
     }
 
     public List<Received> receive(Selection selection) {
+        guard.receives(selection.queue());
         return receiver.receive(selection);
     }
 
     public Optional<UUID> nextGroup(QualifiedName queue) {
+        guard.receives(queue);
         return receiver.nextGroup(queue);
     }
 
@@ -157,11 +177,13 @@ public final class Statements {
         if (timeout.isNegative() || timeout.compareTo(MAX_DURATION) > 0) {
             throw Refusals.invalid("A timer of " + timeout + " is out of range. Give from zero to 68 years.");
         }
-        holdings.dialog(handle).setTimer(engine.now() + timeout.toMillis());
+        HeldDialog dialog = dialog(handle);
+        guard.sendsTo(dialog.terms().service());
+        dialog.setTimer(engine.now() + timeout.toMillis());
     }
 
     public void move(UUID handle, UUID group) {
-        HeldDialog dialog = holdings.dialog(handle);
+        HeldDialog dialog = dialog(handle);
         if (dialog.isEnded()) {
             throw Refusals.wrongState(8438, "move", dialog.terms(), dialog.state());
         }
@@ -175,19 +197,20 @@ public final class Statements {
         if (OneShot.isHandle(handle) && holdings.find(handle).isEmpty()) {
             return;
         }
-        HeldDialog dialog = holdings.dialog(handle);
+        HeldDialog dialog = dialog(handle);
+        guard.ends(dialog, ending);
         dialog.end(ending);
         holdings.groupOf(dialog).head(null);
     }
 
     public Optional<String> transmissionStatus(UUID handle) {
-        Optional<HeldDialog> dialog = holdings.find(handle);
+        Optional<HeldDialog> dialog = find(handle);
         Catalog catalog = engine.catalogs().current();
         return dialog.flatMap(found -> Obstacles.status(catalog, engine.instance(catalog), found));
     }
 
     public Optional<byte[]> groupState(UUID group) {
-        holdings.group(group);
+        guard.uses(holdings.group(group));
         return notes().get(Note.Kind.GROUP_STATE, group)
                 .map(value -> value.body().clone());
     }
@@ -200,7 +223,7 @@ public final class Statements {
                     "The state for group %s has %d bytes, and the limit is %d. Keep large values in a table."
                             .formatted(group, value.length, MAX_GROUP_STATE));
         }
-        holdings.group(group);
+        guard.uses(holdings.group(group));
         notes().set(Note.Kind.GROUP_STATE, group, value == null ? null : new Content(value.clone(), new byte[0]));
     }
 
@@ -271,6 +294,14 @@ public final class Statements {
                 .isPresent();
         // One message is enough for the courier to find that the way is still blocked.
         return OptionalLong.of(dialog.outbox().fetch(holdings.store(), blocked ? Budget.of(1) : transmissions));
+    }
+
+    private HeldDialog dialog(UUID handle) {
+        return guard.uses(holdings.dialog(handle));
+    }
+
+    private Optional<HeldDialog> find(UUID handle) {
+        return holdings.find(handle).map(guard::uses);
     }
 
     private long deadline(@Nullable Duration lifetime) {

@@ -1,12 +1,10 @@
 package dev.parley.jms;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.awaitility.Awaitility.await;
 
 import dev.parley.BrokerException;
 import dev.parley.jms.provider.ListenerOptions;
-import dev.parley.jms.provider.XAConnections;
 import dev.parley.jms.support.Errors;
 import jakarta.jms.CompletionListener;
 import jakarta.jms.Connection;
@@ -173,9 +171,7 @@ class LifecycleTest extends JmsTest {
                 JMSException.class, () -> session.createProducer(ORDERS).send(message, DeliveryMode.PERSISTENT, 10, 0));
         assertRefused(InvalidSelectorRuntimeException.class, () -> context.createConsumer(ORDERS, "a ="));
         assertRefused(JMSRuntimeException.class, () -> factory.createContext(9));
-        XAConnections guarded = factory(Map.of("jmsUser", "shop", "jmsPassword", "tea"), false);
-        assertRefused(JMSSecurityRuntimeException.class, () -> guarded.createContext("shop", "coffee"));
-        assertThatCode(() -> guarded.createContext("shop", "tea").close()).doesNotThrowAnyException();
+        assertRefused(JMSSecurityRuntimeException.class, () -> factory.createContext("nobody", "coffee"));
     }
 
     @ParameterizedTest

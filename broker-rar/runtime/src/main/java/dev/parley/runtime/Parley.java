@@ -7,6 +7,7 @@ import dev.parley.DialogListener;
 import dev.parley.XABrokerSession;
 import dev.parley.admin.BrokerRepairs;
 import dev.parley.admin.BrokerViews;
+import dev.parley.engine.Credentials;
 import dev.parley.engine.Refusals;
 import dev.parley.postgres.Schema;
 import dev.parley.runtime.activation.ActivationOptions;
@@ -16,9 +17,7 @@ import dev.parley.runtime.broker.Brokers;
 import dev.parley.runtime.broker.Facades;
 import dev.parley.runtime.broker.Pending;
 import dev.parley.runtime.broker.Settings;
-import dev.parley.runtime.session.ConnectionSession;
 import dev.parley.runtime.session.XASession;
-import dev.parley.runtime.xa.BrokerConnection;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.Collections;
@@ -86,13 +85,22 @@ public final class Parley implements BrokerConnectionFactory, AutoCloseable {
     /** Opens a session whose statements commit on their own, or in its local transactions. */
     @Override
     public BrokerSession createSession() {
-        BrokerConnection connection = broker.connect();
-        return new ConnectionSession(() -> connection);
+        return broker.session(null);
+    }
+
+    @Override
+    public BrokerSession createSession(String login, String password) {
+        return broker.session(new Credentials(login, password));
     }
 
     /** Opens a session that can also be enlisted with a transaction manager, in one transaction after another. */
     public XABrokerSession createXASession() {
         return new XASession(broker.connect());
+    }
+
+    /** As {@link #createXASession()}, with the permissions of a login's user. */
+    public XABrokerSession createXASession(String login, String password) {
+        return new XASession(broker.connect(), new Credentials(login, password));
     }
 
     /**

@@ -1,7 +1,5 @@
 package dev.parley.runtime;
 
-import dev.parley.engine.Received;
-import dev.parley.engine.MessageFilter;
 import static dev.parley.runtime.Cluster.client;
 import static dev.parley.runtime.Cluster.listen;
 import static dev.parley.runtime.Cluster.next;
@@ -16,6 +14,8 @@ import dev.parley.DialogListener;
 import dev.parley.MessageKind;
 import dev.parley.engine.Catalogs;
 import dev.parley.engine.Intake;
+import dev.parley.engine.MessageFilter;
+import dev.parley.engine.Received;
 import dev.parley.engine.catalog.QualifiedName;
 import dev.parley.engine.catalog.Queue;
 import dev.parley.runtime.broker.Broker;
@@ -36,12 +36,17 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(90)
 class ClusterTest {
-private record Everything() implements MessageFilter {
-@Override public boolean selects(Received offer) { return true; }
+    private record Everything() implements MessageFilter {
+        @Override
+        public boolean selects(Received offer) {
+            return true;
+        }
 
-@Override public boolean isSelective() { return false; }
-}
-
+        @Override
+        public boolean isSelective() {
+            return false;
+        }
+    }
 
     private final Cluster cluster = new Cluster();
     private final Broker one = cluster.node(PostgresServer.common().url());

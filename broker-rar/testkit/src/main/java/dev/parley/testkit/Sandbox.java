@@ -3,6 +3,8 @@ package dev.parley.testkit;
 import dev.parley.BrokerSession;
 import dev.parley.DialogListener;
 import dev.parley.engine.Blame;
+import dev.parley.engine.Caller;
+import dev.parley.engine.Credentials;
 import dev.parley.engine.Intake;
 import dev.parley.engine.Limits;
 import dev.parley.engine.Received;
@@ -10,9 +12,7 @@ import dev.parley.engine.Transaction;
 import dev.parley.engine.vault.KeyFile;
 import dev.parley.runtime.activation.ActivationOptions;
 import dev.parley.runtime.broker.Broker;
-import dev.parley.runtime.session.ConnectionSession;
 import dev.parley.runtime.session.GroupDelivery;
-import dev.parley.runtime.xa.BrokerConnection;
 import dev.parley.sqlite.SqliteStore;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -38,7 +38,7 @@ final class Sandbox implements AutoCloseable {
     private final List<Served> listeners = new ArrayList<>();
 
     /** The delivery in progress on each thread, which stands in for the JTA transaction. */
-    private final Map<Thread, BrokerSession> deliveries = new ConcurrentHashMap<>();
+    private final Map<Thread, GroupDelivery> deliveries = new ConcurrentHashMap<>();
 
     Sandbox() throws IOException {
         directory = Files.createTempDirectory("parley-test");
@@ -63,9 +63,16 @@ final class Sandbox implements AutoCloseable {
     }
 
     BrokerSession session() {
-        BrokerSession delivery = deliveries.get(Thread.currentThread());
-        BrokerConnection connection = broker.connect();
-        return delivery != null ? delivery : new ConnectionSession(() -> connection);
+        GroupDelivery delivery = deliveries.get(Thread.currentThread());
+        return delivery != null ? delivery.session() : broker.session(null);
+    }
+
+    BrokerSession session(Credentials credentials) {
+        GroupDelivery delivery = deliveries.get(Thread.currentThread());
+        return delivery != null
+                ? delivery.sessionAs(
+                        broker.engine().callers().signOn(credentials).get())
+                : broker.session(credentials);
     }
 
     void listen(ActivationOptions options, DialogListener listener) {
@@ -95,10 +102,11 @@ final class Sandbox implements AutoCloseable {
 
     private boolean deliver(Served served) {
         while (true) {
+            Caller user = broker.engine().callers().ofListener(served.intake());
             Transaction transaction = broker.engine().begin();
             List<Received> received = transaction.deliver(served.intake());
             if (!received.isEmpty()) {
-                call(served.listener(), transaction, new GroupDelivery(broker.engine(), transaction, received));
+                call(served.listener(), transaction, new GroupDelivery(broker.engine(), transaction, received, user));
                 return true;
             }
             // A group that is parked or backing off has been taken out of the way, and there may be others.
@@ -111,9 +119,9 @@ final class Sandbox implements AutoCloseable {
     }
 
     private void call(DialogListener listener, Transaction transaction, GroupDelivery delivery) {
-        deliveries.put(Thread.currentThread(), delivery.session());
+        deliveries.put(Thread.currentThread(), delivery);
         try {
-            listener.onDelivery(delivery);
+            delivery.handTo(listener);
             transaction.commit();
         } catch (RuntimeException | Error e) {
             transaction.rollback(Blame.of(e));
@@ -121,7 +129,6 @@ final class Sandbox implements AutoCloseable {
             throw e;
         } finally {
             deliveries.remove(Thread.currentThread());
-            delivery.finish();
         }
     }
 }

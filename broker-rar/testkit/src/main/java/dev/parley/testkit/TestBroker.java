@@ -5,6 +5,7 @@ import dev.parley.BrokerSession;
 import dev.parley.DialogListener;
 import dev.parley.admin.BrokerRepairs;
 import dev.parley.admin.BrokerViews;
+import dev.parley.engine.Credentials;
 import dev.parley.engine.catalog.BuiltIn;
 import dev.parley.runtime.activation.ActivationOptions;
 import dev.parley.runtime.broker.DefinitionScripts;
@@ -111,6 +112,11 @@ public final class TestBroker implements BrokerConnectionFactory, BeforeEachCall
     @Override
     public BrokerSession createSession() {
         return sandbox().session();
+    }
+
+    @Override
+    public BrokerSession createSession(String login, String password) {
+        return sandbox().session(new Credentials(login, password));
     }
 
     @Override

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.parley.BrokerException;
+import dev.parley.engine.Caller;
 import dev.parley.tsql.run.Session;
 import dev.parley.tsql.syntax.ScriptError;
 import org.junit.jupiter.api.Test;
@@ -124,9 +125,10 @@ class ControlTest extends TestSession {
     @Test
     void anApplicationsStatementsMayBeGuardedAndTakeEffectAllOrNone() {
         String guarded = "IF OBJECT_ID('q') IS NULL CREATE QUEUE q\nGO\n";
-        Session.define(engine, this, this, "statements", guarded + guarded);
+        Session.define(engine, Caller.OWNER, this, this, "statements", guarded + guarded);
 
-        assertThatThrownBy(() -> Session.define(engine, this, this, "statements", "DROP QUEUE q\nGO\nRECEIVE * FROM q"))
+        assertThatThrownBy(() -> Session.define(
+                        engine, Caller.OWNER, this, this, "statements", "DROP QUEUE q\nGO\nRECEIVE * FROM q"))
                 .hasMessageStartingWith("statements:3:1: A conversation statement is not supported here");
         assertThat(run("SELECT COUNT(*) FROM q")).containsExactly("0");
     }

@@ -135,7 +135,7 @@ class ForeignStatementTest extends TestSession {
                 "CREATE LOGIN l WITH PASSWORD = 'secret'",
                 "ALTER ROLE r ADD MEMBER u",
                 "EXEC sp_addrolemember 'r', 'u'",
-                "EXECUTE AS USER = 'u'",
+                "EXECUTE AS LOGIN = 'l'",
                 "CREATE CERTIFICATE c WITH SUBJECT = 's'",
                 "CREATE ROUTE r WITH ADDRESS = 'TCP://far:4022'",
                 "DROP ROUTE AutoCreatedLocal",

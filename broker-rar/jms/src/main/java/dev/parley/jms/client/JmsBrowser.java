@@ -41,7 +41,7 @@ final class JmsBrowser implements QueueBrowser {
     @Override
     public Enumeration<Message> getEnumeration() throws JMSException {
         requireOpen();
-        Iterator<Message> rest = messages.iterator();
+        Iterator<Message> rest = Errors.checked(messages::iterator);
         return new Enumeration<>() {
             @Override
             public boolean hasMoreElements() {

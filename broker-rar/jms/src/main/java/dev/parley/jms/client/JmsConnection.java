@@ -1,6 +1,7 @@
 package dev.parley.jms.client;
 
 import dev.parley.BrokerException;
+import dev.parley.engine.Caller;
 import dev.parley.engine.Engine;
 import dev.parley.jms.routing.Holds;
 import dev.parley.jms.routing.Queues;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -28,6 +30,7 @@ public class JmsConnection extends NoConnectionConsumers {
     private static final Logger LOG = LoggerFactory.getLogger(JmsConnection.class);
 
     private final Setup setup;
+    private final Supplier<Caller> caller;
     private final Domain domain;
     private final String ownName = "connection:" + UUID.randomUUID();
     private final Holds holds;
@@ -43,12 +46,13 @@ public class JmsConnection extends NoConnectionConsumers {
     private volatile boolean started;
     private volatile boolean closed;
 
-    public JmsConnection(Setup setup, Domain domain) throws JMSException {
+    public JmsConnection(Setup setup, Supplier<Caller> caller, Domain domain) throws JMSException {
         this.setup = setup;
+        this.caller = caller;
         this.domain = domain;
         Engine engine = setup.broker().engine();
         engine.requireOpen();
-        Queues queues = new Queues(engine, setup.options().autoCreate());
+        Queues queues = new Queues(engine, caller, setup.options().autoCreate());
         holds = new Holds(engine);
         sends = new Sends(engine, queues);
         sources = new Sources(engine, queues, holds);
@@ -196,6 +200,10 @@ public class JmsConnection extends NoConnectionConsumers {
 
     final Engine engine() {
         return setup.broker().engine();
+    }
+
+    final Supplier<Caller> caller() {
+        return caller;
     }
 
     final Domain domain() {

@@ -46,7 +46,7 @@ public class JmsSession extends SessionConsumers {
         this.connection = connection;
         this.domain = domain;
         this.mode = mode;
-        work = new Work(connection.engine(), line, mode);
+        work = new Work(connection.engine(), connection.caller(), line, mode);
         recipient = new Recipient(
                 new AllowedClasses(connection.setup().options().allowedClasses(), null),
                 this::acknowledge,

@@ -1,15 +1,17 @@
 package dev.parley.jms.client;
 
+import dev.parley.engine.Caller;
 import jakarta.jms.JMSException;
 import jakarta.jms.XAQueueConnection;
 import jakarta.jms.XAQueueSession;
 import jakarta.jms.XATopicConnection;
 import jakarta.jms.XATopicSession;
+import java.util.function.Supplier;
 
 /** A connection whose sessions can be enlisted with a transaction manager. */
 public final class JmsXAConnection extends JmsConnection implements XAQueueConnection, XATopicConnection {
-    public JmsXAConnection(Setup setup, Domain domain) throws JMSException {
-        super(setup, domain);
+    public JmsXAConnection(Setup setup, Supplier<Caller> caller, Domain domain) throws JMSException {
+        super(setup, caller, domain);
     }
 
     @Override

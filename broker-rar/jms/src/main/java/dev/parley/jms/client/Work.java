@@ -2,6 +2,7 @@ package dev.parley.jms.client;
 
 import dev.parley.BrokerException;
 import dev.parley.engine.Blame;
+import dev.parley.engine.Caller;
 import dev.parley.engine.Engine;
 import dev.parley.engine.Statements;
 import dev.parley.engine.Transaction;
@@ -17,6 +18,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,13 +27,15 @@ import org.jspecify.annotations.Nullable;
  */
 final class Work {
     private final Engine engine;
+    private final Supplier<Caller> caller;
     private final Line line;
     private final int mode;
 
     /** Null unless something is uncommitted or unacknowledged, so that an idle session keeps no database connection. */
     private @Nullable Transaction held;
 
-    Work(Engine engine, Line line, int mode) {
+    Work(Engine engine, Supplier<Caller> caller, Line line, int mode) {
+        this.caller = caller;
         this.engine = engine;
         this.line = line;
         this.mode = mode;
@@ -50,7 +54,8 @@ final class Work {
     }
 
     /** A listener's message is held in every mode, until the listener has returned. */
-    Optional<Message> receive(Function<Statements, Optional<Message>> take, boolean forListener) {
+    Optional<Message> receive(Function<Statements, Optional<Message>> attempt, boolean forListener) {
+        Function<Statements, Optional<Message>> take = caller.get().bind(attempt);
         Transaction global = global();
         if (global != null) {
             return global.run(take);
@@ -59,23 +64,24 @@ final class Work {
     }
 
     Optional<UUID> send(Send send, Address address) {
+        Function<Statements, Optional<UUID>> sending = caller.get().bind(send::run);
         Transaction global = global();
         if (global != null) {
-            return global.run(send::run);
+            return global.run(sending);
         }
         if (mode == Session.SESSION_TRANSACTED) {
-            return hold(send::run, unused -> true);
+            return hold(sending, unused -> true);
         }
         if (address.kind() == Address.Kind.DIALOG) {
             for (Transaction receiving : Arrays.asList(held(), ListenerScope.current())) {
                 if (receiving != null
                         && receiving.holdsGroups()
                         && receiving.run(statements -> statements.holds(address.handle()))) {
-                    return receiving.run(send::run);
+                    return receiving.run(sending);
                 }
             }
         }
-        return engine.runAlone(send::run);
+        return engine.runAlone(sending);
     }
 
     synchronized void commit() throws JMSException {

@@ -4,7 +4,6 @@ import dev.parley.BrokerException;
 import dev.parley.engine.NewDialog;
 import dev.parley.engine.catalog.Contract;
 import dev.parley.jms.support.Errors;
-import dev.parley.jms.support.JmsOptions;
 import dev.parley.runtime.config.NamedValues;
 import jakarta.jms.Destination;
 import jakarta.jms.InvalidDestinationException;
@@ -77,7 +76,7 @@ public record Address(Kind kind, String name, @Nullable NewDialog opening, boole
 
     private static Address ofQueue(String name, Map<String, String> given) throws InvalidDestinationException {
         NamedValues options = new NamedValues("option", OPTIONS, given);
-        boolean system = JmsOptions.flag(options, "systemMessages", false);
+        boolean system = options.flag("systemMessages", false);
         if (given.keySet().stream().anyMatch(option -> !option.equals("systemMessages"))) {
             return new Address(Kind.NEW_DIALOG, name, opening(name, options), system);
         }

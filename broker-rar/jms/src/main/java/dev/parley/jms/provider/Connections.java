@@ -2,20 +2,21 @@ package dev.parley.jms.provider;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.parley.engine.Caller;
+import dev.parley.engine.Credentials;
 import dev.parley.jms.client.Domain;
 import dev.parley.jms.client.JmsConnection;
 import dev.parley.jms.client.Setup;
 import dev.parley.jms.simplified.JmsContext;
 import dev.parley.jms.support.Errors;
-import dev.parley.jms.support.JmsOptions;
 import jakarta.jms.Connection;
 import jakarta.jms.JMSContext;
 import jakarta.jms.JMSException;
-import jakarta.jms.JMSSecurityException;
 import jakarta.jms.QueueConnection;
 import jakarta.jms.QueueConnectionFactory;
 import jakarta.jms.TopicConnection;
 import jakarta.jms.TopicConnectionFactory;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +26,11 @@ import org.jspecify.annotations.Nullable;
 public abstract class Connections implements QueueConnectionFactory, TopicConnectionFactory {
     /** Asked for each new connection. It may throw a {@link BrokerException}. */
     protected abstract Setup setup();
+
+    /** Asked for each new connection, after {@link #setup()}. */
+    protected @Nullable Credentials containerSignOn() {
+        return null;
+    }
 
     @Override
     public final Connection createConnection() throws JMSException {
@@ -76,28 +82,29 @@ public abstract class Connections implements QueueConnectionFactory, TopicConnec
     @Override
     public final JMSContext createContext(@Nullable String user, @Nullable String password, int mode) {
         return Errors.unchecked(() -> Errors.checked(() -> {
-            Setup setup = admit(user, password);
+            Setup setup = setup();
             // A container leaves a context no way to commit or acknowledge.
             int inContainer = mode == JMSContext.DUPS_OK_ACKNOWLEDGE ? mode : JMSContext.AUTO_ACKNOWLEDGE;
             int effective = setup.managed() ? inContainer : JmsConnection.checkedMode(mode);
-            return new JmsContext(new JmsConnection(setup, Domain.BOTH), effective);
+            return new JmsContext(new JmsConnection(setup, signOn(setup, user, password), Domain.BOTH), effective);
         }));
     }
 
-    /** A connection that gives no user has the factory's own identity. */
-    final Setup admit(@Nullable String user, @Nullable String password) throws JMSSecurityException {
-        Setup setup = setup();
-        JmsOptions.Login login = setup.options().login();
-        if (login != null
-                && user != null
-                && !login.equals(new JmsOptions.Login(user, requireNonNullElse(password, "")))) {
-            throw new JMSSecurityException(
-                    "User '" + user + "' or the password differs from the options 'jmsUser' and 'jmsPassword'.");
+    /** The container's sign-on comes first, as the connector specification has it, and the factory's own last. */
+    final Supplier<Caller> signOn(Setup setup, @Nullable String user, @Nullable String password) {
+        Credentials credentials = containerSignOn();
+        if (credentials == null) {
+            credentials = user == null || user.isEmpty()
+                    ? setup.options().login()
+                    : new Credentials(user, requireNonNullElse(password, ""));
         }
-        return setup;
+        return setup.broker().engine().callers().signOn(credentials);
     }
 
     private JmsConnection connect(Domain domain, @Nullable String user, @Nullable String password) throws JMSException {
-        return Errors.checked(() -> new JmsConnection(admit(user, password), domain));
+        return Errors.checked(() -> {
+            Setup setup = setup();
+            return new JmsConnection(setup, signOn(setup, user, password), domain);
+        });
     }
 }

@@ -6,7 +6,6 @@ import dev.parley.jms.ParleyTopic;
 import dev.parley.jms.destination.Address;
 import dev.parley.jms.routing.Subscription;
 import dev.parley.jms.selector.Selector;
-import dev.parley.jms.support.JmsOptions;
 import dev.parley.runtime.config.NamedValues;
 import jakarta.jms.Destination;
 import jakarta.jms.InvalidSelectorException;
@@ -84,8 +83,8 @@ public record ListenerOptions(Address address, Selector selector, Subscription s
         boolean durable = choice(values, "subscriptionDurability", "NonDurable", "Durable") && address.isTopic();
         String clientId = values.text("clientId").orElse(null);
         // Without a client id, only a shared subscription can be durable.
-        boolean shared = (JmsOptions.flag(values, "shareSubscriptions", false) && address.isTopic())
-                || (durable && clientId == null);
+        boolean shared =
+                (values.flag("shareSubscriptions", false) && address.isTopic()) || (durable && clientId == null);
         String name = durable || shared
                 ? values.text("subscriptionName")
                         .orElseThrow(() -> values.wrong(

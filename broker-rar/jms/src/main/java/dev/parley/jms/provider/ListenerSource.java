@@ -1,5 +1,6 @@
 package dev.parley.jms.provider;
 
+import dev.parley.engine.Caller;
 import dev.parley.engine.Engine;
 import dev.parley.engine.Intake;
 import dev.parley.jms.client.ListenerScope;
@@ -26,7 +27,8 @@ public final class ListenerSource implements AutoCloseable {
     public ListenerSource(Broker broker, ListenerOptions listener, JmsOptions options, @Nullable ClassLoader loader)
             throws JMSException {
         Engine engine = broker.engine();
-        Sources sources = new Sources(engine, new Queues(engine, options.autoCreate()), new Holds(engine));
+        Sources sources =
+                new Sources(engine, new Queues(engine, () -> Caller.OWNER, options.autoCreate()), new Holds(engine));
         source = Errors.checked(() -> sources.open(listener.address(), listener.selector(), listener.subscription()));
         recipient = new Recipient(new AllowedClasses(options.allowedClasses(), loader), () -> {}, null);
     }

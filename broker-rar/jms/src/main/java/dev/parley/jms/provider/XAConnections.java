@@ -2,6 +2,7 @@ package dev.parley.jms.provider;
 
 import dev.parley.jms.client.Domain;
 import dev.parley.jms.client.JmsXAConnection;
+import dev.parley.jms.client.Setup;
 import dev.parley.jms.simplified.JmsXAContext;
 import dev.parley.jms.support.Errors;
 import jakarta.jms.JMSException;
@@ -59,6 +60,9 @@ public abstract class XAConnections extends Connections implements XAQueueConnec
 
     private JmsXAConnection connectXA(Domain domain, @Nullable String user, @Nullable String password)
             throws JMSException {
-        return Errors.checked(() -> new JmsXAConnection(admit(user, password), domain));
+        return Errors.checked(() -> {
+            Setup setup = setup();
+            return new JmsXAConnection(setup, signOn(setup, user, password), domain);
+        });
     }
 }

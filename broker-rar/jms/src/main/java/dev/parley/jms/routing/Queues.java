@@ -1,8 +1,10 @@
 package dev.parley.jms.routing;
 
 import dev.parley.BrokerException;
+import dev.parley.engine.Caller;
 import dev.parley.engine.Catalogs;
 import dev.parley.engine.Engine;
+import dev.parley.engine.Guard;
 import dev.parley.engine.Intake;
 import dev.parley.engine.MessageFilter;
 import dev.parley.engine.catalog.Catalog;
@@ -17,6 +19,7 @@ import jakarta.jms.InvalidDestinationException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -25,9 +28,11 @@ public final class Queues {
     private static final Logger LOG = LoggerFactory.getLogger(Queues.class);
 
     private final Engine engine;
+    private final Supplier<Caller> caller;
     private final boolean autoCreate;
 
-    public Queues(Engine engine, boolean autoCreate) {
+    public Queues(Engine engine, Supplier<Caller> caller, boolean autoCreate) {
+        this.caller = caller;
         this.engine = engine;
         this.autoCreate = autoCreate;
     }
@@ -42,6 +47,10 @@ public final class Queues {
                 .orElseThrow(() -> new InvalidDestinationException(
                         "'" + name + "' has been deleted, or the connection that made it has closed."))
                 .id();
+    }
+
+    Guard guard() {
+        return Guard.of(engine, caller.get());
     }
 
     Intake intake(Address address, MessageFilter filter) throws InvalidDestinationException {
@@ -78,6 +87,7 @@ public final class Queues {
                             ? " Create one that accepts the contract DEFAULT, or turn the option 'autoCreate' on."
                             : hint));
         }
+        guard().administers("create JMS queue '" + name + "', which does not exist");
         try {
             return engine.catalogs()
                     .edit(draft -> create(draft, name))

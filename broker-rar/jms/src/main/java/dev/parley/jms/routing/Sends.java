@@ -43,7 +43,7 @@ public final class Sends {
     /** Refuses a destination that nothing can be sent to. */
     public void check(Address address) throws InvalidDestinationException {
         switch (address.kind()) {
-            case SERVICE, TEMPORARY_QUEUE, TEMPORARY_TOPIC -> queues.idOf(address);
+            case SERVICE, TEMPORARY_QUEUE, TEMPORARY_TOPIC -> queues.guard().sendsTo(queues.idOf(address));
             case NEW_DIALOG ->
                 queues.service(requireNonNull(requireNonNull(address.opening()).from()));
             case BROKER_QUEUE ->

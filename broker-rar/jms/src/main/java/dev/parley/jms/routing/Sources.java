@@ -29,18 +29,19 @@ public final class Sources {
     public Source open(Address address, Selector selector, Subscription subscription) throws JMSException {
         Wanted wanted = new Wanted(engine, address.isTopic() ? Selector.ALL : selector, address.systemMessages());
         queues.provideDeadLetters();
+        if (address.kind() == Address.Kind.DIALOG) {
+            return new Source(engine, address, wanted, null, null);
+        }
         if (!address.isTopic()) {
-            return new Source(
-                    engine,
-                    address,
-                    wanted,
-                    address.kind() == Address.Kind.DIALOG ? null : queues.intake(address, wanted),
-                    null);
+            Intake intake = queues.intake(address, wanted);
+            queues.guard().receives(intake);
+            return new Source(engine, address, wanted, intake, null);
         }
         if (address.isTemporary() && subscription.durable()) {
             throw new InvalidDestinationException(
                     "'" + address.name() + "' is temporary, so a subscription to it cannot be durable.");
         }
+        queues.guard().connects();
         Holds.Hold hold = subscription.join(holds, address.name(), selector);
         return new Source(engine, address, wanted, queues.intake(hold.id(), wanted), hold);
     }
@@ -49,7 +50,9 @@ public final class Sources {
     public Iterable<Message> browse(Address address, Selector selector, Recipient recipient) throws JMSException {
         Wanted wanted = new Wanted(engine, selector, address.systemMessages());
         Intake intake = queues.intake(address, wanted);
+        queues.guard().reads(intake.queueIn(engine.catalogs().current()));
         return () -> {
+            queues.guard().reads(intake.queueIn(engine.catalogs().current()));
             Iterable<Received> waiting = () ->
                     new Browser(engine, intake.servicesIn(engine.catalogs().current()));
             return StreamSupport.stream(waiting.spliterator(), false)

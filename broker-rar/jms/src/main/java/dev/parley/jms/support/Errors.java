@@ -80,6 +80,8 @@ public final class Errors {
                             NO_SUCH_CONTRACT,
                             BrokerException.NO_SUCH_DIALOG,
                             BrokerException.CANNOT_SEND -> new InvalidDestinationException(text, code);
+                    case BrokerException.PERMISSION_DENIED, BrokerException.LOGIN_FAILED ->
+                        new JMSSecurityException(text, code);
                     case BrokerException.INVALID_ARGUMENT -> new MessageFormatException(text, code);
                     case BrokerException.DEADLOCK, BrokerException.LOCK_TIMEOUT ->
                         new TransactionRolledBackException(text, code);

@@ -1,5 +1,8 @@
 package dev.parley.runtime.activation;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.parley.engine.Caller;
 import dev.parley.engine.Intake;
 import dev.parley.engine.Monitors;
 import dev.parley.engine.Signals;
@@ -108,8 +111,11 @@ public final class Activation implements Signals.Listener, AutoCloseable {
         activations.forget(this);
     }
 
-    Monitors.Registration showReader() {
-        return activations.engine().monitors().running(intake.queueIn(catalog()), endpoints.listenerName());
+    Monitors.Registration showReader(@Nullable Caller user) {
+        return activations
+                .engine()
+                .monitors()
+                .running(intake.queueIn(catalog()), endpoints.listenerName(), requireNonNullElse(user, Caller.OWNER));
     }
 
     void stopIntake() {
@@ -166,8 +172,9 @@ public final class Activation implements Signals.Listener, AutoCloseable {
                 cause instanceof ListenerEndpoint.UnavailableException || cause instanceof StoreUnreachableException;
         if (!troubled && !stopping && !expected) {
             LOG.warn(
-                    "The listener on queue {} cannot be served for now. Its messages wait.",
+                    "The listener on queue {} cannot be served for now. Its messages wait. {}",
                     intake.queueIn(catalog()).name(),
+                    cause.getMessage(),
                     cause);
             troubled = true;
         }

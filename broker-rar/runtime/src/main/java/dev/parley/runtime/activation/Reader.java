@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.parley.BrokerException;
 import dev.parley.engine.Blame;
+import dev.parley.engine.Caller;
 import dev.parley.engine.Intake;
 import dev.parley.engine.Monitors;
 import dev.parley.engine.Received;
@@ -11,6 +12,7 @@ import dev.parley.engine.Transaction;
 import dev.parley.runtime.session.GroupDelivery;
 import dev.parley.runtime.xa.BrokerConnection;
 import java.util.List;
+import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
@@ -50,9 +52,10 @@ final class Reader implements Runnable {
         try {
             if (!activation.isStopping()) {
                 BrokerConnection connection = connections.get();
+                Caller user = userOf(connection);
                 ListenerEndpoint endpoint = endpoints.create(connection);
-                try (Monitors.Registration shown = activation.showReader()) {
-                    read(connection, endpoint);
+                try (Monitors.Registration shown = activation.showReader(user)) {
+                    read(connection, endpoint, user);
                 } finally {
                     endpoint.release();
                 }
@@ -100,20 +103,28 @@ final class Reader implements Runnable {
         }
     }
 
-    private void read(BrokerConnection connection, ListenerEndpoint endpoint) throws Exception {
+    private @Nullable Caller userOf(BrokerConnection connection) {
+        return connection.engine().callers().ofListener(intake);
+    }
+
+    private void read(BrokerConnection connection, ListenerEndpoint endpoint, @Nullable Caller user) throws Exception {
         // An interrupt goes back to the pool with the thread, as it would fail the next messages for no fault of
         // theirs.
         for (int turn = 0; turn < TURN && !Thread.currentThread().isInterrupted(); turn++) {
             OptionalLong signals = activation.startSearch(this);
+            // If the queue has been given another user, a new reader takes over.
             if (signals.isEmpty()
-                    || !(deliverNext(connection, endpoint) || activation.foundNothing(this, signals.getAsLong()))) {
+                    || !Objects.equals(user, userOf(connection))
+                    || !(deliverNext(connection, endpoint, user)
+                            || activation.foundNothing(this, signals.getAsLong()))) {
                 return;
             }
         }
     }
 
     /** Returns whether there was a group. Throws if the trouble lies outside the listener. */
-    private boolean deliverNext(BrokerConnection connection, ListenerEndpoint endpoint) throws Exception {
+    private boolean deliverNext(BrokerConnection connection, ListenerEndpoint endpoint, @Nullable Caller user)
+            throws Exception {
         endpoint.before();
         Transaction current;
         List<Received> received;
@@ -129,8 +140,9 @@ final class Reader implements Runnable {
             throw e;
         }
         boolean found = current.holdsGroups();
-        Blame failure =
-                received.isEmpty() ? null : call(endpoint, new GroupDelivery(connection.engine(), current, received));
+        Blame failure = received.isEmpty()
+                ? null
+                : call(endpoint, new GroupDelivery(connection.engine(), current, received, user));
         failure = complete(connection, endpoint, failure);
         Throwable exception = failure == null ? null : failure.exception();
         if (exception != null && (received.isEmpty() || exception instanceof ListenerEndpoint.UnavailableException)) {
@@ -144,12 +156,10 @@ final class Reader implements Runnable {
     private @Nullable Blame call(ListenerEndpoint endpoint, GroupDelivery delivery) {
         try {
             activation.found(this);
-            endpoint.onDelivery(delivery);
+            delivery.handTo(endpoint::onDelivery);
             return null;
         } catch (Throwable e) {
             return blame(e);
-        } finally {
-            delivery.finish();
         }
     }
 

@@ -1,6 +1,8 @@
 package dev.parley.runtime.broker;
 
 import dev.parley.BrokerException;
+import dev.parley.BrokerSession;
+import dev.parley.engine.Credentials;
 import dev.parley.engine.Engine;
 import dev.parley.engine.Intake;
 import dev.parley.engine.Limits;
@@ -12,6 +14,7 @@ import dev.parley.runtime.activation.Activation;
 import dev.parley.runtime.activation.ActivationOptions;
 import dev.parley.runtime.activation.Activations;
 import dev.parley.runtime.activation.ListenerEndpoint;
+import dev.parley.runtime.session.ConnectionSession;
 import dev.parley.runtime.shared.DatasourceConnections;
 import dev.parley.runtime.shared.SharedTransactions;
 import dev.parley.runtime.xa.Branches;
@@ -72,6 +75,12 @@ public final class Broker implements AutoCloseable {
     public BrokerConnection connect() {
         engine.requireOpen();
         return new BrokerConnection(engine, branches, shared);
+    }
+
+    /** A session on a connection of its own. */
+    public BrokerSession session(@Nullable Credentials credentials) {
+        BrokerConnection connection = connect();
+        return new ConnectionSession(() -> connection, engine.callers().signOn(credentials));
     }
 
     public Engine engine() {

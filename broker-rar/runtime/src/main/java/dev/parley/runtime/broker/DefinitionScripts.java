@@ -1,6 +1,7 @@
 package dev.parley.runtime.broker;
 
 import dev.parley.BrokerException;
+import dev.parley.engine.Caller;
 import dev.parley.engine.Engine;
 import dev.parley.runtime.script.LoggedOutput;
 import dev.parley.runtime.script.ScriptWaits;
@@ -69,7 +70,12 @@ public final class DefinitionScripts {
     }
 
     public void execute(String statements) {
-        change(() -> Session.define(engine, new ScriptWaits(engine), new LoggedOutput(), "statements", statements));
+        execute(statements, Caller.OWNER);
+    }
+
+    public void execute(String statements, Caller caller) {
+        change(() ->
+                Session.define(engine, caller, new ScriptWaits(engine), new LoggedOutput(), "statements", statements));
     }
 
     private void apply(List<DefinitionScript> scripts) {

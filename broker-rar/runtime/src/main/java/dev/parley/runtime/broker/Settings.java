@@ -28,7 +28,8 @@ public record Settings(Location location, Limits limits, KeyFile keyFile) {
             "schema",
             "maxConnections",
             "lockTimeout",
-            "maxBodySize");
+            "maxBodySize",
+            "requireUser");
     private static final int LARGEST_BODY = 1 << 30;
     private static final int DEFAULT_CONNECTIONS = 32;
 
@@ -47,7 +48,8 @@ public record Settings(Location location, Limits limits, KeyFile keyFile) {
         Limits limits = new Limits(
                 Duration.ofMillis(values.number(
                         "lockTimeout", (int) Limits.DEFAULT.lockTimeout().toMillis(), 0, Integer.MAX_VALUE)),
-                values.number("maxBodySize", Limits.DEFAULT.maxBodySize(), 0, LARGEST_BODY));
+                values.number("maxBodySize", Limits.DEFAULT.maxBodySize(), 0, LARGEST_BODY),
+                values.flag("requireUser", false));
         return new Settings(
                 location(own, values, defaultStore),
                 limits,

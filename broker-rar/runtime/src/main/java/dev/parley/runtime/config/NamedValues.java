@@ -46,6 +46,14 @@ public final class NamedValues {
         return Integer.parseInt(text);
     }
 
+    public boolean flag(String name, boolean fallback) {
+        String text = text(name).orElse(String.valueOf(fallback)).strip();
+        if (!text.matches("(?i)true|false")) {
+            throw wrong(name, "is '" + text + "'. Give true or false");
+        }
+        return Boolean.parseBoolean(text);
+    }
+
     public BrokerException wrong(String name, String problem) {
         return new BrokerException(BrokerException.CONFIGURATION, "The %s '%s' %s.".formatted(noun, name, problem));
     }

@@ -2,6 +2,7 @@ package dev.parley.runtime.session;
 
 import dev.parley.BrokerException;
 import dev.parley.engine.Blame;
+import dev.parley.engine.Caller;
 import dev.parley.engine.Engine;
 import dev.parley.engine.Statements;
 import dev.parley.engine.Transaction;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 public class ConnectionSession extends Session {
 
     private final Supplier<BrokerConnection> connection;
+    private final Supplier<Caller> caller;
     private volatile boolean closed;
 
     /** The connection on which the application, and not a container, has a local transaction open. */
@@ -22,9 +24,15 @@ public class ConnectionSession extends Session {
     /** The usual catch block calls rollback(), and a refusal there would hide why the commit failed. */
     private boolean commitFailed;
 
-    /** The supplier is asked before each statement, so a container can enlist or swap the connection then. */
+    /** A session that has not signed on. */
     public ConnectionSession(Supplier<BrokerConnection> connection) {
+        this(connection, () -> connection.get().engine().callers().current());
+    }
+
+    /** The suppliers are asked before each statement, so a container can enlist or swap the connection then. */
+    public ConnectionSession(Supplier<BrokerConnection> connection, Supplier<Caller> caller) {
         this.connection = connection;
+        this.caller = caller;
     }
 
     @Override
@@ -37,10 +45,10 @@ public class ConnectionSession extends Session {
         BrokerConnection current = connection();
         Transaction open = current.transaction();
         if (open != null) {
-            return open.run(work);
+            return open.run(caller.get().bind(work));
         }
         allowOwnCommit();
-        return current.engine().runAlone(work);
+        return current.engine().runAlone(caller.get().bind(work));
     }
 
     @Override

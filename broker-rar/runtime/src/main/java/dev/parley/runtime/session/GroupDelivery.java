@@ -3,7 +3,9 @@ package dev.parley.runtime.session;
 import dev.parley.BrokerException;
 import dev.parley.BrokerSession;
 import dev.parley.Delivery;
+import dev.parley.DialogListener;
 import dev.parley.ReceivedMessage;
+import dev.parley.engine.Caller;
 import dev.parley.engine.Engine;
 import dev.parley.engine.Received;
 import dev.parley.engine.Statements;
@@ -11,22 +13,26 @@ import dev.parley.engine.Transaction;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** One delivery, and the session that is bound to its transaction until the listener returns. */
 public final class GroupDelivery implements Delivery {
 
     private final Engine engine;
     private final Transaction transaction;
-    private final Session session = new DeliverySession();
+    private final @Nullable Caller user;
+    private final Session session;
     private final List<Received> received;
     private final List<ReceivedMessage> messages;
     private volatile boolean over;
 
-    /** There is at least one message, and all are of one group. */
-    public GroupDelivery(Engine engine, Transaction transaction, List<Received> received) {
+    /** There is at least one message, and all are of one group. The user is null if the queue names none. */
+    public GroupDelivery(Engine engine, Transaction transaction, List<Received> received, @Nullable Caller user) {
+        this.user = user;
         this.engine = engine;
         this.transaction = transaction;
         this.received = received;
+        session = new DeliverySession(user == null ? Caller.OWNER : user);
         messages = session.present(received);
     }
 
@@ -39,9 +45,13 @@ public final class GroupDelivery implements Delivery {
         return transaction;
     }
 
-    /** Makes the delivery's dialogs and session fail from now on. */
-    public void finish() {
-        over = true;
+    /** Calls the listener, with the thread running as the user. Afterwards the dialogs and the session fail. */
+    public void handTo(DialogListener listener) {
+        try {
+            engine.callers().during(user, () -> listener.onDelivery(this));
+        } finally {
+            over = true;
+        }
     }
 
     @Override
@@ -60,11 +70,21 @@ public final class GroupDelivery implements Delivery {
         return session;
     }
 
+    /** Another user's session in the same transaction. */
+    public BrokerSession sessionAs(Caller other) {
+        return new DeliverySession(other);
+    }
+
     private boolean hasEnded(ReceivedMessage message) {
         return session.run(statements -> statements.hasEnded(message.dialog().handle()));
     }
 
     private final class DeliverySession extends Session {
+        private final Caller caller;
+
+        DeliverySession(Caller caller) {
+            this.caller = caller;
+        }
 
         @Override
         Engine engine() {
@@ -75,7 +95,7 @@ public final class GroupDelivery implements Delivery {
         @Override
         <T> T run(Function<Statements, T> work) {
             requireRunning();
-            return transaction.run(work);
+            return transaction.run(caller.bind(work));
         }
 
         @Override

@@ -1,8 +1,10 @@
 package dev.parley.runtime.session;
 
 import dev.parley.XABrokerSession;
+import dev.parley.engine.Credentials;
 import dev.parley.runtime.xa.BrokerConnection;
 import javax.transaction.xa.XAResource;
+import org.jspecify.annotations.Nullable;
 
 /** A session that a plain Java program enlists with its transaction manager. */
 public final class XASession extends ConnectionSession implements XABrokerSession {
@@ -10,7 +12,11 @@ public final class XASession extends ConnectionSession implements XABrokerSessio
     private final XAResource resource;
 
     public XASession(BrokerConnection connection) {
-        super(() -> connection);
+        this(connection, null);
+    }
+
+    public XASession(BrokerConnection connection, @Nullable Credentials credentials) {
+        super(() -> connection, connection.engine().callers().signOn(credentials));
         resource = connection.xaResource();
     }
 

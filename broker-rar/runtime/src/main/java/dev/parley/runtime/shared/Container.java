@@ -39,7 +39,7 @@ public record Container(TransactionManager manager, TransactionSynchronizationRe
         }
     }
 
-    static BrokerException failed(Exception cause) {
+    public static BrokerException failed(Exception cause) {
         return new BrokerException(
                 BrokerException.TRANSACTION_STATE, "The transaction manager has failed: " + cause, cause);
     }

@@ -23,6 +23,9 @@ public interface Environment {
     /** The name by which the script last called the database. */
     String database();
 
+    /** The name of the user that statements run as. */
+    String user();
+
     Instant now();
 
     Status status();

@@ -37,7 +37,7 @@ final class SessionFunctions {
             case "@@SPID" -> strict(0, 0, call -> SESSION_ID);
             case "@@SERVERNAME", "@@VERSION" -> strict(0, 0, call -> "Parley");
             case "CURRENT_USER", "SYSTEM_USER", "SESSION_USER", "USER_NAME", "SUSER_NAME", "SUSER_SNAME" ->
-                strict(0, 0, call -> QualifiedName.DEFAULT_SCHEMA);
+                strict(0, 0, call -> call.session().user());
             case "NEWID" -> strict(0, 0, call -> UUID.randomUUID());
             case "GET_TRANSMISSION_STATUS" ->
                 strict(

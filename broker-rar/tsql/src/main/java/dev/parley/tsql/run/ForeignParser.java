@@ -40,6 +40,10 @@ final class ForeignParser {
 
     @Nullable
     Statement statement() {
+        Statement impersonation = Impersonation.read(parsing);
+        if (impersonation != null) {
+            return impersonation;
+        }
         Statement security = new SecurityParser(parsing).statement();
         if (security != null) {
             return security;

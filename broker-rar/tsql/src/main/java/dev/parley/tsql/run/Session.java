@@ -3,6 +3,7 @@ package dev.parley.tsql.run;
 import dev.parley.BrokerException;
 import dev.parley.admin.MessageInfo;
 import dev.parley.engine.Blame;
+import dev.parley.engine.Caller;
 import dev.parley.engine.Engine;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.tsql.query.Environment;
@@ -32,6 +33,7 @@ public final class Session implements Environment, AutoCloseable {
     private final Engine engine;
     private final Waiting waiting;
     private final Output output;
+    private final Users users;
     private final Transactions transactions;
     private final Map<String, Cursor> cursors = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private String database = "parley";
@@ -43,23 +45,24 @@ public final class Session implements Environment, AutoCloseable {
     private @Nullable ScriptError caught;
     private @Nullable ScriptError raised;
 
-    private Session(Engine engine, Waiting waiting, Output output, boolean definitionsOnly) {
+    private Session(Engine engine, Caller caller, Waiting waiting, Output output, boolean definitionsOnly) {
         this.engine = engine;
         this.waiting = waiting;
         this.output = output;
-        transactions = new Transactions(engine, definitionsOnly);
+        users = new Users(engine, caller);
+        transactions = new Transactions(engine, users, definitionsOnly);
     }
 
     /** First does what has fallen due, such as the timers of a broker that was closed. */
     public static Session open(Engine engine, Waiting waiting, Output output) {
-        Session session = new Session(engine, waiting, output, false);
+        Session session = new Session(engine, Caller.OWNER, waiting, output, false);
         session.transactions.settle();
         return session;
     }
 
     /** Runs definitions and the guards around them, all or none. */
-    public static void define(Engine engine, Waiting waiting, Output output, String name, String text) {
-        Session session = new Session(engine, waiting, output, true);
+    public static void define(Engine engine, Caller caller, Waiting waiting, Output output, String name, String text) {
+        Session session = new Session(engine, caller, waiting, output, true);
         new Batches(name, new ScriptVariables(Map.of())).read(text.lines(), session::run);
         session.transactions.publish();
     }
@@ -103,7 +106,7 @@ public final class Session implements Environment, AutoCloseable {
 
     @Override
     public Table table(List<String> name) {
-        return new Tables(engine, catalog(), database, transactions.ownChanges()).find(name);
+        return new Tables(engine, users.guard(), catalog(), database, transactions.ownChanges()).find(name);
     }
 
     @Override
@@ -114,6 +117,11 @@ public final class Session implements Environment, AutoCloseable {
     @Override
     public String database() {
         return database;
+    }
+
+    @Override
+    public String user() {
+        return users.current().name();
     }
 
     @Override
@@ -129,6 +137,12 @@ public final class Session implements Environment, AutoCloseable {
     @Override
     public Optional<String> transmissionStatus(UUID handle) {
         return engine.views().transmissionQueue().onDialog(handle).withoutBodies().page(1).rows().stream()
+                .filter(message -> users.current().isOwner()
+                        || catalog()
+                                .services()
+                                .find(message.endpoint().service())
+                                .filter(users.guard()::maySee)
+                                .isPresent())
                 .findFirst()
                 .flatMap(MessageInfo::transmissionStatus);
     }
@@ -205,6 +219,10 @@ public final class Session implements Environment, AutoCloseable {
 
     Engine engine() {
         return engine;
+    }
+
+    Users users() {
+        return users;
     }
 
     Waiting waiting() {

@@ -2,6 +2,7 @@ package dev.parley.tsql.run;
 
 import dev.parley.BrokerException;
 import dev.parley.admin.BrokerRepairs;
+import dev.parley.engine.Alterations;
 import dev.parley.engine.Blame;
 import dev.parley.engine.Engine;
 import dev.parley.engine.OwnChanges;
@@ -27,6 +28,7 @@ final class Transactions {
     private record Savepoint(String name, Savepoints.Mark mark, int staged) {}
 
     private final Engine engine;
+    private final Users users;
     private final boolean definitionsOnly;
     private final List<Consumer<Draft>> staged = new ArrayList<>();
     private final List<Savepoint> savepoints = new ArrayList<>();
@@ -42,7 +44,8 @@ final class Transactions {
      *
      * @param definitionsOnly whether everything is staged until {@link #publish}, and nothing else may be done
      */
-    Transactions(Engine engine, boolean definitionsOnly) {
+    Transactions(Engine engine, Users users, boolean definitionsOnly) {
+        this.users = users;
         this.engine = engine;
         this.definitionsOnly = definitionsOnly;
     }
@@ -135,7 +138,8 @@ final class Transactions {
         doomed |= dooms && open != null;
     }
 
-    void define(Consumer<Draft> change) {
+    void define(Consumer<Draft> wanted) {
+        Consumer<Draft> change = Alterations.limited(users.current(), wanted);
         if (open == null && !definitionsOnly) {
             engine.catalogs().edit(change);
             settle();
@@ -157,14 +161,14 @@ final class Transactions {
     <T> T converse(Function<Statements, T> work) {
         requireScript("A conversation statement");
         if (open == null) {
-            T result = engine.runAlone(work);
+            T result = engine.runAlone(users.current().bind(work));
             settle();
             return result;
         }
         requireCommittable();
         requireUnmixed(!staged.isEmpty());
         conversing = true;
-        return open.run(work);
+        return open.run(users.current().bind(work));
     }
 
     void perform(Consumer<Statements> statement) {
@@ -199,6 +203,7 @@ final class Transactions {
                     574,
                     "A repair commits on its own, so it cannot run inside a transaction. Commit or roll back first.");
         }
+        users.guard().administers("repair");
         act.accept(engine.repairs());
         settle();
     }

@@ -45,7 +45,11 @@ record OperatorViews(BrokerViews views, Catalog catalog) {
                 .fixed("database_id", Environment.DATABASE_ID)
                 .column("queue_id", row -> queue(row.queue()).map(Queue::id))
                 .column("procedure_name", ActivatedTask::listener)
-                .fixed("execute_as", CatalogViews.OWNER)
+                .column(
+                        "execute_as",
+                        row -> catalog.access().user(row.user()).stream()
+                                .boxed()
+                                .findFirst())
                 .reading(needs -> views.activatedTasks().stream());
     }
 

@@ -2,6 +2,7 @@ package dev.parley.tsql.views;
 
 import dev.parley.BrokerException;
 import dev.parley.engine.Engine;
+import dev.parley.engine.Guard;
 import dev.parley.engine.OwnChanges;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.QualifiedName;
@@ -15,6 +16,7 @@ import java.util.Optional;
 public final class Tables {
 
     private final Engine engine;
+    private final Guard guard;
     private final Catalog catalog;
     private final String database;
     private final Optional<OwnChanges> own;
@@ -24,8 +26,9 @@ public final class Tables {
      *
      * @param own what the open transaction has done to dialogs
      */
-    public Tables(Engine engine, Catalog catalog, String database, Optional<OwnChanges> own) {
+    public Tables(Engine engine, Guard guard, Catalog catalog, String database, Optional<OwnChanges> own) {
         this.engine = engine;
+        this.guard = guard;
         this.catalog = catalog;
         this.database = database;
         this.own = own;
@@ -38,6 +41,7 @@ public final class Tables {
         DialogViews dialogs = new DialogViews(engine.views(), catalog, own);
         Optional<Queue> queue = catalog.queues().find(name);
         if (queue.isPresent()) {
+            guard.reads(queue.get());
             // A queue that the open transaction has created is not in the store yet.
             return engine.catalogs().current().queues().has(queue.get().id())
                     ? dialogs.queue(name)
@@ -51,6 +55,7 @@ public final class Tables {
                 .or(() -> Optional.ofNullable(new CatalogViews(catalog).find(view)))
                 .or(() ->
                         Optional.ofNullable(new DatabaseViews(catalog, database, engine.instance(catalog)).find(view)))
+                .map(all -> new Visibility(guard, catalog).limit(view, all))
                 .orElseThrow(() -> new BrokerException(
                         208, "There is no queue or view " + name + ". Check the name; Parley has no user tables."));
     }

@@ -32,8 +32,7 @@ import java.util.List;
         name = "java:app/jms/Shop",
         resourceAdapter = "parley",
         clientId = "shop",
-        user = "anyone",
-        password = "anything",
+        
         properties = "allowedClasses=dev.parley.it.postgres.jms")
 public class Scenarios extends HttpServlet {
 

@@ -1,0 +1,74 @@
+package dev.parley.adapter;
+
+import dev.parley.BrokerException;
+import dev.parley.engine.Credentials;
+import jakarta.resource.ResourceException;
+import jakarta.resource.spi.ConnectionManager;
+import jakarta.resource.spi.security.PasswordCredential;
+import java.io.Serializable;
+import java.util.Objects;
+import javax.security.auth.Subject;
+import org.jspecify.annotations.Nullable;
+
+/** The server's pool behind one connection factory. Thread-safe. */
+final class ServerPool implements Serializable {
+    private static final long serialVersionUID = 1L;
+
+    private final PooledConnections connections;
+    private final ConnectionManager manager;
+
+    /** Whether the server is known to sign nobody on here, which is fixed when it makes the pool. */
+    private transient volatile boolean withoutSignOn;
+
+    ServerPool(PooledConnections connections, ConnectionManager manager) {
+        this.connections = connections;
+        this.manager = manager;
+    }
+
+    /** For one session, which takes a pooled connection at its first statement. */
+    Enlistment enlistment() {
+        return new Enlistment(this::lease, connections.adapter().transactions());
+    }
+
+    /**
+     * Whom the server signs this thread on as; null for nobody. It tells only when it hands out a connection, which must
+     * not be enlisted: on a shared datasource that would cost the single commit.
+     */
+    @Nullable
+    Credentials signOn() {
+        if (withoutSignOn) {
+            return null;
+        }
+        Subject subject;
+        try (Lease lease = Server.outsideTransaction(this::lease)) {
+            subject = lease.subject();
+        }
+        withoutSignOn = subject == null;
+        return subject == null ? null : credentialsOf(subject);
+    }
+
+    private Credentials credentialsOf(Subject subject) {
+        return subject.getPrivateCredentials(PasswordCredential.class).stream()
+                .filter(given -> given.getManagedConnectionFactory() == null
+                        || connections.equals(given.getManagedConnectionFactory()))
+                .findFirst()
+                .map(given ->
+                        new Credentials(Objects.toString(given.getUserName(), ""), new String(given.getPassword())))
+                .orElseThrow(() -> new BrokerException(
+                        BrokerException.LOGIN_FAILED,
+                        "The server signs this connection factory on with no password. Give its authentication"
+                                + " context the name and the password of one of Parley's logins."));
+    }
+
+    private Lease lease() {
+        try {
+            return (Lease) manager.allocateConnection(connections, null);
+        } catch (ResourceException e) {
+            throw new BrokerException(
+                    BrokerException.TRANSACTION_STATE,
+                    "The server gave Parley no connection: its pool is exhausted or stopped, or the transaction"
+                            + " cannot be joined. Roll back and try again. " + e.getMessage(),
+                    e);
+        }
+    }
+}

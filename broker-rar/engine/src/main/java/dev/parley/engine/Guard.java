@@ -1,0 +1,179 @@
+package dev.parley.engine;
+
+import dev.parley.BrokerException;
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.Contract;
+import dev.parley.engine.catalog.Defined;
+import dev.parley.engine.catalog.Mailbox;
+import dev.parley.engine.catalog.Permission;
+import dev.parley.engine.catalog.QualifiedName;
+import dev.parley.engine.catalog.Queue;
+import dev.parley.engine.catalog.Securable;
+import dev.parley.engine.catalog.Service;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/**
+ * Refuses what one user may not do. For the owner every check returns before it looks at the catalog.
+ *
+ * <p>No statement can name a mailbox, so those are open to every user.
+ */
+public final class Guard {
+    private final Caller caller;
+    private final Function<Predicate<Catalog>, Catalog> catalogs;
+
+    /** The catalog is read again unless it satisfies the predicate, as another node may have granted just now. */
+    Guard(Caller caller, Function<Predicate<Catalog>, Catalog> catalogs) {
+        this.caller = caller;
+        this.catalogs = catalogs;
+    }
+
+    /** For checks outside a transaction's statements. */
+    public static Guard of(Engine engine, Caller caller) {
+        return new Guard(caller, sufficient -> {
+            Catalog known = engine.catalogs().current();
+            return sufficient.test(known) ? known : engine.catalogs().latest();
+        });
+    }
+
+    public void connects() {
+        if (!holds(catalog -> catalog.access().mayConnect(caller.id()))) {
+            throw new BrokerException(
+                    BrokerException.PERMISSION_DENIED,
+                    "User '%s' lacks CONNECT, or has been disabled or dropped. Enable or create it, or run GRANT CONNECT TO %s."
+                            .formatted(caller.name(), QualifiedName.quote(caller.name())));
+        }
+    }
+
+    /** For what is left to those who control the whole broker. {@code act} completes "may not". */
+    public void administers(String act) {
+        requireOnDatabase(Permission.CONTROL, act);
+    }
+
+    public boolean isAdministrator() {
+        return holds(catalog -> catalog.access().allows(caller.id(), Permission.CONTROL, Securable.DATABASE));
+    }
+
+    public void receives(Intake intake) {
+        if (!caller.isOwner()) {
+            receives(intake.queueIn(current()));
+        }
+    }
+
+    /** For a look at a queue's messages that takes none. */
+    public void reads(Queue queue) {
+        if (queue.id() == Mailbox.QUEUE.id() || allows(current(), Permission.RECEIVE, queue)) {
+            connects();
+        } else {
+            require(Permission.SELECT, queue);
+        }
+    }
+
+    /** Whether views show the dialogs and the messages of a service. */
+    public boolean maySee(Service service) {
+        Catalog catalog = current();
+        Queue queue = catalog.queueOf(service.id());
+        return allows(catalog, Permission.RECEIVE, queue) || allows(catalog, Permission.SELECT, queue);
+    }
+
+    /** For a message with no dialog, or a timer's. */
+    public void sendsTo(int service) {
+        if (service >= Mailbox.FIRST_ID) {
+            connects();
+        } else if (!caller.isOwner()) {
+            require(Permission.SEND, current().services().get(service));
+        }
+    }
+
+    public void impersonates(Caller other) {
+        if (!caller.equals(other)) {
+            require(Permission.IMPERSONATE, Callers.principal(current(), other.id()));
+        }
+    }
+
+    void receives(QualifiedName name) {
+        if (!caller.isOwner()) {
+            receives(Catalogs.queue(
+                    catalogs.apply(catalog -> catalog.queues().find(name).isPresent()), name));
+        }
+    }
+
+    void begins(Service from, Contract contract) {
+        actsFor(from.id());
+        require(Permission.REFERENCES, contract);
+    }
+
+    HeldDialog uses(HeldDialog dialog) {
+        actsFor(dialog.terms().service());
+        return dialog;
+    }
+
+    void uses(HeldGroup group) {
+        Integer service = group.service();
+        if (service == null) {
+            connects();
+        } else {
+            actsFor(service);
+        }
+    }
+
+    void ends(HeldDialog dialog, Ending how) {
+        // It would throw away what the far side has still to get.
+        if (how instanceof Ending.WithCleanup && dialog.isEnded()) {
+            administers("clean up dialog " + dialog.terms().handle() + ", which has been ended");
+        }
+    }
+
+    void require(Permission permission, Defined object) {
+        if (caller.isOwner()) {
+            return;
+        }
+        connects();
+        if (!holds(catalog -> allows(catalog, permission, object))) {
+            throw denied(
+                    "lacks %s on %s".formatted(permission.sql(), Securable.sql(object)),
+                    permission.sql() + " ON " + Securable.sql(object));
+        }
+    }
+
+    void requireOnDatabase(Permission permission, String act) {
+        connects();
+        if (!holds(catalog -> catalog.access().allows(caller.id(), permission, Securable.DATABASE))) {
+            throw denied(
+                    "lacks %s on the database, and so may not %s".formatted(permission.sql(), act), permission.sql());
+        }
+    }
+
+    private void actsFor(int service) {
+        if (!caller.isOwner()) {
+            receives(current().queueOf(service));
+        }
+    }
+
+    private void receives(Queue queue) {
+        if (queue.id() == Mailbox.QUEUE.id()) {
+            connects();
+        } else {
+            require(Permission.RECEIVE, queue);
+        }
+    }
+
+    private boolean allows(Catalog catalog, Permission permission, Defined object) {
+        return catalog.access().allows(caller.id(), permission, object);
+    }
+
+    private boolean holds(Predicate<Catalog> condition) {
+        return caller.isOwner() || condition.test(current()) || condition.test(catalogs.apply(condition));
+    }
+
+    private Catalog current() {
+        return catalogs.apply(any -> true);
+    }
+
+    private BrokerException denied(String lack, String grant) {
+        return new BrokerException(
+                BrokerException.PERMISSION_DENIED,
+                "User '%s' %s. Run GRANT %s TO %s, and revoke any DENY of it."
+                        .formatted(caller.name(), lack, grant, QualifiedName.quote(caller.name())));
+    }
+}

@@ -1,0 +1,51 @@
+package dev.parley.tsql.run;
+
+import dev.parley.BrokerException;
+import dev.parley.engine.Caller;
+import dev.parley.engine.Callers;
+import dev.parley.engine.Engine;
+import dev.parley.engine.Guard;
+import dev.parley.engine.catalog.Catalog;
+import java.util.ArrayDeque;
+import java.util.Deque;
+
+/** Whom a session runs as, and whom it goes back to. */
+final class Users {
+    static final int CANNOT_IMPERSONATE = 15517;
+
+    private record Turn(Caller caller, boolean forGood) {}
+
+    private final Engine engine;
+    private final Deque<Turn> turns = new ArrayDeque<>();
+
+    Users(Engine engine, Caller first) {
+        this.engine = engine;
+        turns.push(new Turn(first, false));
+    }
+
+    Caller current() {
+        return turns.getFirst().caller();
+    }
+
+    Guard guard() {
+        return Guard.of(engine, current());
+    }
+
+    void become(String name, Catalog catalog, boolean forGood) {
+        Caller user = Callers.named(catalog, name);
+        guard().impersonates(user);
+        Guard.of(engine, user).connects();
+        turns.push(new Turn(user, forGood));
+    }
+
+    /** With nobody to go back to it does nothing, as in SQL Server. */
+    void revert() {
+        if (turns.getFirst().forGood()) {
+            throw new BrokerException(
+                    15196, "The session runs as '" + current().name() + "' WITH NO REVERT, so it cannot go back.");
+        }
+        if (turns.size() > 1) {
+            turns.pop();
+        }
+    }
+}
