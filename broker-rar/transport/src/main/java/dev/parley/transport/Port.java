@@ -42,6 +42,7 @@ final class Port {
         return Optional.ofNullable(problem);
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored") // Both futures are waited for.
     void open() {
         if (channel != null && channel.isOpen()) {
             return;
