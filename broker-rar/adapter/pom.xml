@@ -89,6 +89,7 @@
                 <includes>
                   <include>dev.parley:*</include>
                   <include>org.antlr:*</include>
+                  <include>org.bouncycastle:*</include>
                   <include>org.postgresql:*</include>
                   <include>com.zaxxer:*</include>
                   <include>io.netty:*</include>
@@ -98,6 +99,10 @@
                 <relocation>
                   <pattern>org.antlr</pattern>
                   <shadedPattern>dev.parley.shaded.antlr</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.bouncycastle</pattern>
+                  <shadedPattern>dev.parley.shaded.bouncycastle</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>org.postgresql</pattern>
@@ -126,6 +131,11 @@
                     <exclude>META-INF/maven/**</exclude>
                     <exclude>META-INF/versions/**</exclude>
                     <exclude>module-info.class</exclude>
+                    <!-- Bouncy Castle is signed, and is not used as a provider. -->
+                    <exclude>META-INF/*.SF</exclude>
+                    <exclude>META-INF/*.DSA</exclude>
+                    <exclude>META-INF/*.RSA</exclude>
+                    <exclude>META-INF/services/java.security.Provider</exclude>
                     <!-- WildFly would offer the driver to datasources. -->
                     <exclude>META-INF/services/java.sql.Driver</exclude>
                   </excludes>

@@ -24,6 +24,11 @@
       <version>${antlr.version}</version>
     </dependency>
     <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcpkix-jdk18on</artifactId>
+      <version>1.87</version>
+    </dependency>
+    <dependency>
       <groupId>dev.parley</groupId>
       <artifactId>parley-store-sqlite</artifactId>
       <scope>test</scope>

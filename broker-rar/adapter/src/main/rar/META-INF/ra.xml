@@ -30,6 +30,10 @@
       <config-property-type>java.lang.String</config-property-type>
     </config-property>
     <config-property>
+      <config-property-name>keyFile</config-property-name>
+      <config-property-type>java.lang.String</config-property-type>
+    </config-property>
+    <config-property>
       <config-property-name>schema</config-property-name>
       <config-property-type>java.lang.String</config-property-type>
     </config-property>

@@ -1,6 +1,7 @@
 package dev.parley.admin;
 
 import dev.parley.Validation;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -109,6 +110,42 @@ public interface CatalogInfo {
         String service();
     }
 
+    /** A row of {@code sys.routes}. */
+    interface RouteInfo {
+        /** Its name. */
+        String name();
+
+        /** The service that it is for; empty for any. */
+        Optional<String> service();
+
+        /** The broker instance that it is for; empty for any. */
+        Optional<String> brokerInstance();
+
+        /** When its LIFETIME ends, if it has one. */
+        Optional<Instant> expiresAt();
+
+        /** {@code LOCAL}, {@code TRANSPORT} or {@code TCP://host:port}. */
+        String address();
+    }
+
+    /** A row of {@code sys.certificates}. */
+    interface CertificateInfo {
+        /** Its name. */
+        String name();
+
+        /** The user or login that owns it. */
+        String owner();
+
+        /** The end of its validity. */
+        Instant expiresAt();
+
+        /** Its ACTIVE FOR BEGIN_DIALOG. */
+        boolean isActive();
+
+        /** Whether this broker has its private key. */
+        boolean hasPrivateKey();
+    }
+
     /** The broker instance ({@code service_broker_guid}). */
     UUID brokerInstance();
 
@@ -132,4 +169,10 @@ public interface CatalogInfo {
 
     /** The event notifications. */
     List<NotificationInfo> eventNotifications();
+
+    /** The routes. */
+    List<RouteInfo> routes();
+
+    /** The certificates. */
+    List<CertificateInfo> certificates();
 }

@@ -43,6 +43,14 @@ public abstract class AdapterProperties {
         set("password", password);
     }
 
+    public @Nullable String getKeyFile() {
+        return settings.get("keyFile");
+    }
+
+    public void setKeyFile(@Nullable String path) {
+        set("keyFile", path);
+    }
+
     public @Nullable String getPasswordFile() {
         return settings.get("passwordFile");
     }

@@ -3,9 +3,11 @@ package dev.parley.cli;
 import dev.parley.engine.Engine;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.Definitions;
+import dev.parley.engine.vault.Vault;
 import dev.parley.tsql.Script;
 import dev.parley.tsql.definition.DefinitionScript;
 import dev.parley.tsql.definition.Export;
+import dev.parley.tsql.definition.Means;
 import dev.parley.tsql.syntax.Notice;
 import dev.parley.tsql.syntax.ScriptVariables;
 import java.util.ArrayList;
@@ -63,7 +65,10 @@ final class ApplyCommand implements Runnable {
                 .toList();
         scripts.forEach(script -> script.passedOver().forEach(terminal.err()::println));
         if (dryRun) {
-            planned(scripts, store.definitions().orElse(Definitions.BUILT_IN));
+            planned(
+                    scripts,
+                    store.definitions().orElse(Definitions.BUILT_IN),
+                    new Means(System.currentTimeMillis(), Vault.forRehearsal(store.keyFile())));
         } else {
             store.with(engine -> apply(engine, scripts));
         }
@@ -82,14 +87,14 @@ final class ApplyCommand implements Runnable {
     }
 
     private Catalog apply(Engine engine, List<DefinitionScript> scripts) {
-        Catalog applied = engine.catalogs().change(current -> planned(scripts, current));
+        Catalog applied = engine.catalogs().change(current -> planned(scripts, current, Means.of(engine)));
         engine.sweeper().finish();
         return applied;
     }
 
-    private Definitions planned(List<DefinitionScript> scripts, Definitions current) {
-        Definitions wanted = Script.apply(scripts, current);
-        plan = new Export(wanted).changesSince(new Export(current));
+    private Definitions planned(List<DefinitionScript> scripts, Definitions current, Means means) {
+        Definitions wanted = Script.apply(scripts, current, means);
+        plan = new Export(wanted, means.now()).changesSince(new Export(current, means.now()));
         return wanted;
     }
 

@@ -8,7 +8,7 @@ import picocli.CommandLine.Mixin;
 @Command(
         name = "export",
         description =
-                "Prints the broker's definitions as a script that apply and run accept. Dialogs and messages are not in it.",
+                "Prints the broker's definitions as a script that apply and run accept. Dialogs, messages and secrets are not in it.",
         footer = {"%nExample:", "  export --store data > parley.sql"})
 final class ExportCommand implements Runnable {
 
@@ -25,7 +25,8 @@ final class ExportCommand implements Runnable {
     public void run() {
         store.definitions()
                 .ifPresentOrElse(
-                        definitions -> terminal.write(out -> out.write(new Export(definitions).script())),
+                        definitions -> terminal.write(
+                                out -> out.write(new Export(definitions, System.currentTimeMillis()).script())),
                         () -> terminal.err()
                                 .println("The store's directory does not exist, so there is nothing to export."));
     }

@@ -2,6 +2,7 @@ package dev.parley.cli;
 
 import dev.parley.engine.Engine;
 import dev.parley.engine.catalog.Definitions;
+import dev.parley.engine.vault.KeyFile;
 import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.broker.Brokers;
 import dev.parley.runtime.broker.Location;
@@ -45,6 +46,13 @@ final class StoreOptions {
     private @Nullable String schema;
 
     @Option(
+            names = "--key-file",
+            paramLabel = "FILE",
+            description =
+                    "The file with the key that opens the master key. Default: .parley/parley.key in the home directory.")
+    private @Nullable String keyFile;
+
+    @Option(
             names = "--set",
             paramLabel = "SETTING=VALUE",
             description = "Gives one of the broker's settings, such as lockTimeout=5000.")
@@ -71,12 +79,17 @@ final class StoreOptions {
                 : Optional.of(with(engine -> engine.catalogs().latest().definitions()));
     }
 
+    KeyFile keyFile() {
+        return settings().keyFile();
+    }
+
     private Settings settings() {
         Map<String, String> given = new HashMap<>(settings);
         Optional.ofNullable(store).ifPresent(value -> given.put("store", value));
         Optional.ofNullable(user).ifPresent(value -> given.put("user", value));
         Optional.ofNullable(passwordFile).ifPresent(value -> given.put("passwordFile", value));
         Optional.ofNullable(schema).ifPresent(value -> given.put("schema", value));
+        Optional.ofNullable(keyFile).ifPresent(value -> given.put("keyFile", value));
         return Settings.resolve(given, null);
     }
 }

@@ -6,6 +6,8 @@ import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.Defined;
 import dev.parley.engine.catalog.Index;
 import dev.parley.engine.catalog.Queue;
+import dev.parley.engine.catalog.Route;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -45,6 +47,17 @@ record CatalogRows(Catalog catalog, UUID brokerInstance) implements CatalogInfo 
 
     private record NotificationRow(String name, String queue, Set<String> events, String service)
             implements NotificationInfo {}
+
+    private record RouteRow(
+            String name,
+            Optional<String> service,
+            Optional<String> brokerInstance,
+            Optional<Instant> expiresAt,
+            String address)
+            implements RouteInfo {}
+
+    private record CertificateRow(String name, String owner, Instant expiresAt, boolean isActive, boolean hasPrivateKey)
+            implements CertificateInfo {}
 
     @Override
     public boolean isBrokerEnabled() {
@@ -121,6 +134,32 @@ record CatalogRows(Catalog catalog, UUID brokerInstance) implements CatalogInfo 
                         queueName(notification.queue()),
                         notification.events().stream().map(Enum::name).collect(Collectors.toUnmodifiableSet()),
                         notification.service()));
+    }
+
+    @Override
+    public List<RouteInfo> routes() {
+        return rows(
+                catalog.routes(),
+                route -> new RouteRow(
+                        route.name().text(),
+                        Optional.ofNullable(route.service()),
+                        Optional.ofNullable(route.instance()),
+                        Optional.of(route.expiresAt())
+                                .filter(at -> at != Route.NEVER)
+                                .map(Instant::ofEpochMilli),
+                        route.address()));
+    }
+
+    @Override
+    public List<CertificateInfo> certificates() {
+        return rows(
+                catalog.certificates(),
+                certificate -> new CertificateRow(
+                        certificate.name().text(),
+                        catalog.access().nameOf(certificate.owner()),
+                        certificate.x509().getNotAfter().toInstant(),
+                        certificate.active(),
+                        certificate.hasPrivateKey()));
     }
 
     private String queueName(int id) {

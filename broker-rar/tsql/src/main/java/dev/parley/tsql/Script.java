@@ -3,6 +3,7 @@ package dev.parley.tsql;
 import dev.parley.engine.catalog.Definitions;
 import dev.parley.tsql.definition.DefinitionScript;
 import dev.parley.tsql.definition.Deployment;
+import dev.parley.tsql.definition.Means;
 import dev.parley.tsql.definition.Survey;
 import dev.parley.tsql.run.BatchParser;
 import dev.parley.tsql.syntax.Batches;
@@ -39,7 +40,7 @@ public final class Script {
      *
      * @return a value equal to {@code current} if all the scripts were applied before
      */
-    public static Definitions apply(List<DefinitionScript> scripts, Definitions current) {
-        return new Deployment(current).apply(scripts);
+    public static Definitions apply(List<DefinitionScript> scripts, Definitions current, Means means) {
+        return new Deployment(current, means).apply(scripts);
     }
 }

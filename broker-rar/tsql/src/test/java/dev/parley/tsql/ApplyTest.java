@@ -312,9 +312,9 @@ class ApplyTest {
 
     /** Goes through the stored form, and through a restart that must change nothing. */
     private void deploy(DefinitionScript... scripts) {
-        Definitions applied = Script.apply(List.of(scripts), definitions);
+        Definitions applied = Scripts.apply(List.of(scripts), definitions);
         definitions = CatalogFormat.read(CatalogFormat.write(applied));
-        assertThat(Script.apply(List.of(scripts), definitions)).isEqualTo(applied);
+        assertThat(Scripts.apply(List.of(scripts), definitions)).isEqualTo(applied);
     }
 
     private void execute(String text) {

@@ -30,12 +30,11 @@ class ForeignStatementTest extends TestSession {
             "CREATE EVENT SESSION s ON SERVER ADD EVENT sqlserver.a (SET b = 1), ADD EVENT c ADD TARGET package0.ring_buffer",
             "ALTER EVENT SESSION s ON SERVER STATE = START",
             "CREATE EVENT NOTIFICATION n ON SERVER FOR DEADLOCK_GRAPH TO SERVICE 's', 'current database'",
-            "CREATE MASTER KEY ENCRYPTION BY PASSWORD = 'secret'",
             "ALTER DATABASE Shop SET TRUSTWORTHY ON",
             "ALTER AUTHORIZATION ON DATABASE::Shop TO sa",
-            "GRANT SEND, RECEIVE ON SERVICE::s TO [public]",
-            "CREATE ROUTE r WITH SERVICE_NAME = 's', ADDRESS = 'LOCAL'",
-            "DROP USER u");
+            "GRANT EXECUTE ON SCHEMA::dbo TO u",
+            "GRANT SELECT, INSERT ON dbo.Log TO u",
+            "DROP ROLE r");
 
     @Test
     void eachSkippedStatementGetsANoticeAndTakesNothingOfTheNext() {
@@ -128,19 +127,11 @@ class ForeignStatementTest extends TestSession {
     @Test
     void aSecurityStatementThatCannotBeHonouredIsRefusedByName() {
         for (String statement : List.of(
-                "GRANT SEND ON SERVICE::s TO u",
-                "DENY RECEIVE ON q TO public",
-                "REVOKE SELECT ON q FROM u",
-                "CREATE USER u WITHOUT LOGIN",
-                "CREATE LOGIN l WITH PASSWORD = 'secret'",
                 "ALTER ROLE r ADD MEMBER u",
                 "EXEC sp_addrolemember 'r', 'u'",
                 "EXECUTE AS LOGIN = 'l'",
-                "CREATE CERTIFICATE c WITH SUBJECT = 's'",
-                "CREATE ROUTE r WITH ADDRESS = 'TCP://far:4022'",
-                "DROP ROUTE AutoCreatedLocal",
-                "CREATE ENDPOINT e AS TCP (LISTENER_PORT = 4022) FOR SERVICE_BROKER",
-                "CREATE REMOTE SERVICE BINDING b TO SERVICE 's' WITH USER = u")) {
+                "CREATE SYMMETRIC KEY k WITH ALGORITHM = AES_256 ENCRYPTION BY PASSWORD = 'secret'",
+                "BACKUP MASTER KEY TO FILE = 'f' ENCRYPTION BY PASSWORD = 'secret'")) {
             String start = "s.sql:1:1: " + statement.substring(0, 6);
             assertThat(fails(40100, statement)).hasMessageStartingWith(start).hasMessageNotContaining("secret");
             assertThatThrownBy(() -> Scripts.parse("s.sql", statement)).hasMessageStartingWith(start);

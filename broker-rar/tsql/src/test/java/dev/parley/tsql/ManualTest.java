@@ -28,7 +28,7 @@ class ManualTest {
 
         for (DefinitionScript example : examples) {
             executed = Scripts.execute(example, executed);
-            applied = Script.apply(List.of(example), applied);
+            applied = Scripts.apply(List.of(example), applied);
             assertThat(applied)
                     .usingRecursiveComparison()
                     .ignoringFields("declared")

@@ -112,11 +112,11 @@ class ScriptTest {
     })
     void aFileGivesTheSameCatalogHoweverItWasSaved(String charset, boolean mark) {
         String text = "-- Café\nCREATE QUEUE Bücher\nGO\nCREATE\u00A0SERVICE [//shop/€] ON QUEUE BÜCHER\n";
-        Definitions expected = Script.apply(List.of(Scripts.parse("s.sql", text)), Definitions.BUILT_IN);
+        Definitions expected = Scripts.apply(List.of(Scripts.parse("s.sql", text)), Definitions.BUILT_IN);
 
         for (String lineEnd : List.of("\n", "\r\n", "\r")) {
             byte[] saved = ((mark ? "\uFEFF" : "") + text.replace("\n", lineEnd)).getBytes(Charset.forName(charset));
-            assertThat(Script.apply(List.of(Scripts.read("s.sql", saved)), Definitions.BUILT_IN))
+            assertThat(Scripts.apply(List.of(Scripts.read("s.sql", saved)), Definitions.BUILT_IN))
                     .isEqualTo(expected);
         }
         assertThat(expected.services())

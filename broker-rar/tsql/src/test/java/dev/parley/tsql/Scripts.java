@@ -2,8 +2,13 @@ package dev.parley.tsql;
 
 import dev.parley.engine.catalog.Definitions;
 import dev.parley.engine.catalog.Draft;
+import dev.parley.engine.vault.KeyFile;
+import dev.parley.engine.vault.Vault;
 import dev.parley.tsql.definition.DefinitionScript;
+import dev.parley.tsql.definition.Means;
 import dev.parley.tsql.syntax.ScriptVariables;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 
 /** Definitions from text, with no store. */
@@ -21,10 +26,19 @@ final class Scripts {
         return Script.read(name, content, NO_VARIABLES);
     }
 
+    static Definitions apply(List<DefinitionScript> scripts, Definitions current) {
+        return Script.apply(scripts, current, means());
+    }
+
+    private static Means means() {
+        return new Means(0, Vault.forRehearsal(new KeyFile(Path.of("target", "no.key"))));
+    }
+
     /** Runs the CREATE and ALTER statements as written. */
     static Definitions execute(DefinitionScript script, Definitions current) {
         Draft draft = new Draft(current);
-        script.statements().forEach(statement -> statement.at().run(() -> statement.execute(draft)));
+        Means means = means();
+        script.statements().forEach(statement -> statement.at().run(() -> statement.execute(draft, means)));
         return draft.finish(current.declared());
     }
 }

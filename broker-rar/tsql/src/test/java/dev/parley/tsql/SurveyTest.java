@@ -56,7 +56,7 @@ class SurveyTest {
     @Test
     void aNewVersionAltersPrioritiesNotificationsAndPoisonHandling() {
         apply(EVERYTHING);
-        Export before = new Export(definitions);
+        Export before = new Export(definitions, 0);
         String changed = EVERYTHING
                 .replace("= 8", "= 3")
                 .replace("CONTRACT_NAME = [c]", "CONTRACT_NAME = ANY")
@@ -64,7 +64,7 @@ class SurveyTest {
                 .replace(", BACKOFF = 10", "");
 
         assertThat(apply(changed)).isEqualTo(changed);
-        assertThat(new Export(definitions).changesSince(before))
+        assertThat(new Export(definitions, 0).changesSince(before))
                 .map(change -> change.lines().findFirst().orElseThrow())
                 .containsExactly(
                         "Alter queue [dbo].[q]",
@@ -136,7 +136,7 @@ class SurveyTest {
     }
 
     private String apply(String script) {
-        definitions = Script.apply(List.of(Scripts.parse("s.sql", script)), definitions);
-        return new Export(definitions).script();
+        definitions = Scripts.apply(List.of(Scripts.parse("s.sql", script)), definitions);
+        return new Export(definitions, 0).script();
     }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import dev.parley.engine.Engine;
 import dev.parley.engine.Limits;
 import dev.parley.engine.catalog.QualifiedName;
+import dev.parley.engine.vault.KeyFile;
 import dev.parley.sqlite.SqliteStore;
 import dev.parley.tsql.query.Table;
 import dev.parley.tsql.run.Output;
@@ -49,6 +50,9 @@ abstract class TestSession implements Output, Waiting {
     Engine engine;
     Session session;
 
+    @TempDir
+    Path files;
+
     private final AtomicLong millis =
             new AtomicLong(Instant.parse("2030-01-02T03:04:05.678Z").toEpochMilli());
     private final List<String> lines = new ArrayList<>();
@@ -59,7 +63,8 @@ abstract class TestSession implements Output, Waiting {
                 SqliteStore.open(directory),
                 () -> Instant.ofEpochMilli(millis.get()),
                 UUID::randomUUID,
-                Limits.DEFAULT);
+                Limits.DEFAULT,
+                new KeyFile(files.resolve("parley.key")));
         session = Session.open(engine, this, this);
     }
 

@@ -32,6 +32,10 @@ public final class Principals {
                 .orElseGet(() -> name.equals(SYSTEM_ADMINISTRATOR) ? Principal.DBO : users.get(name));
     }
 
+    public boolean knows(Name name) {
+        return users.find(name).or(() -> logins.find(name)).isPresent() || name.equals(SYSTEM_ADMINISTRATOR);
+    }
+
     /** A new user may connect to the database. */
     public Principal create(Principal.Kind kind, Name name, @Nullable Integer login, @Nullable String passwordHash) {
         Principal principal = new Principal(draft.newId(name), kind, name, login, passwordHash, false);
@@ -57,9 +61,7 @@ public final class Principals {
                 principal.toString(),
                 draft.queues(),
                 queue -> principal.kind() == Principal.Kind.USER
-                        && principal
-                                .name()
-                                .text()
+                        && ("'" + principal.name().text().replace("'", "''") + "'")
                                 .equalsIgnoreCase(queue.activation().executeAs()));
         draft.grants().forget(principal);
         users.all().stream()

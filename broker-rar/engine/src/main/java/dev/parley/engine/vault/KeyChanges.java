@@ -18,18 +18,18 @@ public final class KeyChanges {
     private static final int WRONG_PASSWORD = 15313;
 
     private final Vault vault;
-    private final KeyFile keyFile;
+
     private final Keys keys;
 
-    KeyChanges(Vault vault, KeyFile keyFile, Keys keys) {
+    KeyChanges(Vault vault, Keys keys) {
         this.vault = vault;
-        this.keyFile = keyFile;
+
         this.keys = keys;
     }
 
     /** There must be none. It takes over the secret of a dropped one, so that open dialogs go on. */
     public void createMasterKey(@Nullable String password) {
-        byte[] outer = keyFile.readOrCreate();
+        byte[] outer = vault.outerKey();
         byte[] secret = keys.droppedKey()
                 .flatMap(dropped -> Sealing.openText(outer, dropped.underKeyFile())
                         .flatMap(key -> Sealing.openText(key, dropped.secret())))
@@ -58,14 +58,14 @@ public final class KeyChanges {
         vault.remember(stored(), openedBy(password).orElseThrow(KeyChanges::wrongPassword));
     }
 
-    public boolean hasPassword(String password) {
+    private boolean hasPassword(String password) {
         return openedBy(password).isPresent();
     }
 
     /** Makes this node's key file the one that opens the master key. */
     public void encryptByKeyFile() {
         byte[] key = key();
-        byte[] outer = keyFile.readOrCreate();
+        byte[] outer = vault.outerKey();
         if (Sealing.openText(outer, stored().underKeyFile()).isEmpty()) {
             keys.setMasterKey(Sealing.sealToText(outer, key), stored().underPasswords(), stored().secret());
         }
@@ -129,7 +129,7 @@ public final class KeyChanges {
 
     private void install(byte[] key, @Nullable String password, byte[] secret) {
         keys.setMasterKey(
-                Sealing.sealToText(keyFile.readOrCreate(), key),
+                Sealing.sealToText(vault.outerKey(), key),
                 password == null ? List.of() : List.of(Sealing.sealByPassword(password, key)),
                 Sealing.sealToText(key, secret));
     }

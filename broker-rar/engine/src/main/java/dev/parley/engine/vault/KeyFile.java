@@ -45,11 +45,7 @@ public record KeyFile(Path path) {
         }
     }
 
-    byte[] readOrCreate() {
-        return read().orElseGet(this::create);
-    }
-
-    private byte[] create() {
+    byte[] create() {
         byte[] key = Sealing.random(Sealing.KEY_BYTES);
         try {
             Path directory = requireNonNullElse(path.getParent(), path);

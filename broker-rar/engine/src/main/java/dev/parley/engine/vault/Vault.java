@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.parley.BrokerException;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.Certificate;
+import dev.parley.engine.catalog.Definitions;
 import dev.parley.engine.catalog.Keys;
 import dev.parley.engine.catalog.MasterKey;
 import java.security.GeneralSecurityException;
@@ -33,6 +34,7 @@ public final class Vault {
 
     private final Supplier<Catalog> catalog;
     private final KeyFile keyFile;
+    private final Optional<byte[]> standIn;
     private volatile @Nullable Opened opened;
 
     /** One version of the master key, and what it has opened so far. */
@@ -53,8 +55,19 @@ public final class Vault {
     }
 
     public Vault(Supplier<Catalog> catalog, KeyFile keyFile) {
+        this(catalog, keyFile, Optional.empty());
+    }
+
+    private Vault(Supplier<Catalog> catalog, KeyFile keyFile, Optional<byte[]> standIn) {
+        this.standIn = standIn;
         this.catalog = catalog;
         this.keyFile = keyFile;
+    }
+
+    /** For changes that will not be stored. It creates no key file. */
+    public static Vault forRehearsal(KeyFile keyFile) {
+        return new Vault(
+                () -> new Catalog(0, Definitions.BUILT_IN), keyFile, Optional.of(Sealing.random(Sealing.KEY_BYTES)));
     }
 
     public PrivateKey privateKey(Certificate certificate) {
@@ -89,12 +102,17 @@ public final class Vault {
 
     /** The statements that change the keys of a draft. */
     public KeyChanges change(Keys keys) {
-        return new KeyChanges(this, keyFile, keys);
+        return new KeyChanges(this, keys);
     }
 
     /** CLOSE MASTER KEY: forgets a key that a password has opened. */
     public void close() {
         opened = null;
+    }
+
+    /** The key file's key. The file is created if there is none. */
+    byte[] outerKey() {
+        return keyFile.read().or(() -> standIn).orElseGet(keyFile::create);
     }
 
     byte[] keyOf(MasterKey stored) {
@@ -150,7 +168,7 @@ public final class Vault {
         Opened known = opened;
         // The secret is encrypted anew exactly when the key changes.
         if (known == null || !known.stored.secret().equals(stored.secret())) {
-            byte[] outer = keyFile.read().orElseThrow(() -> locked("does not exist"));
+            byte[] outer = keyFile.read().or(() -> standIn).orElseThrow(() -> locked("does not exist"));
             known = new Opened(
                     stored,
                     Sealing.openText(outer, stored.underKeyFile()).orElseThrow(() -> locked("holds another key")));

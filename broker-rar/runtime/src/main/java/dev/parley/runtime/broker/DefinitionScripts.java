@@ -7,6 +7,7 @@ import dev.parley.runtime.script.LoggedOutput;
 import dev.parley.runtime.script.ScriptWaits;
 import dev.parley.tsql.Script;
 import dev.parley.tsql.definition.DefinitionScript;
+import dev.parley.tsql.definition.Means;
 import dev.parley.tsql.run.Session;
 import dev.parley.tsql.syntax.ScriptVariables;
 import java.io.IOException;
@@ -79,7 +80,7 @@ public final class DefinitionScripts {
     }
 
     private void apply(List<DefinitionScript> scripts) {
-        change(() -> engine.catalogs().change(current -> Script.apply(scripts, current)));
+        change(() -> engine.catalogs().change(current -> Script.apply(scripts, current, Means.of(engine))));
         for (DefinitionScript script : scripts) {
             script.passedOver().forEach(notice -> LOG.info("{}", notice));
             script.toPort().forEach(notice -> LOG.warn("{}", notice));

@@ -9,5 +9,5 @@ public interface Change {
     Position at();
 
     /** Runs the statement as written. */
-    void execute(Draft draft);
+    void execute(Draft draft, Means means);
 }

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** CREATE CONTRACT. It has no options, because a contract never changes. */
-record ContractDefinition(Position at, String name, List<Line> lines) implements Definition {
+record ContractDefinition(Position at, String name, List<Line> lines) implements PlainDefinition {
 
     record Line(Reference<String> type, SentBy sentBy) {}
 

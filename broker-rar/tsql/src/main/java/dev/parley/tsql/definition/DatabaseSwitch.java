@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** ENABLE_BROKER, DISABLE_BROKER or HONOR_BROKER_PRIORITY. */
-public record DatabaseSwitch(Position at, String option, boolean on) implements Definition {
+public record DatabaseSwitch(Position at, String option, boolean on) implements PlainDefinition {
 
     public static final String ENABLED = "ENABLE_BROKER";
     public static final String HONOR_PRIORITY = "HONOR_BROKER_PRIORITY";

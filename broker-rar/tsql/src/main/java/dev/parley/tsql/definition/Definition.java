@@ -1,8 +1,11 @@
 package dev.parley.tsql.definition;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.parley.engine.catalog.Draft;
 import dev.parley.engine.catalog.Name;
 import dev.parley.engine.catalog.QualifiedName;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -17,6 +20,10 @@ public interface Definition extends Change {
 
     /** In an order in which each refers only to earlier ones. */
     enum Kind {
+        MASTER_KEY,
+        LOGIN,
+        USER,
+        CERTIFICATE,
         SCHEMA_COLLECTION,
         MESSAGE_TYPE,
         CONTRACT,
@@ -24,6 +31,11 @@ public interface Definition extends Change {
         SERVICE,
         PRIORITY,
         NOTIFICATION,
+        ROUTE,
+        ENDPOINT,
+        BINDING,
+        OWNER,
+        PERMISSION,
         DATABASE
     }
 
@@ -34,7 +46,7 @@ public interface Definition extends Change {
             return new Subject(kind, QualifiedName.quote(name));
         }
 
-        static Subject of(Kind kind, Name name) {
+        public static Subject of(Kind kind, Name name) {
             return of(kind, name.text().toLowerCase(Locale.ROOT));
         }
 
@@ -57,6 +69,16 @@ public interface Definition extends Change {
     /** The id of the object, if it exists. */
     Optional<Integer> id(Draft draft);
 
+    /** Set for what is said about an object that exists and has a history of its own: the name of this history. */
+    default Optional<String> facet(Draft draft) {
+        return Optional.empty();
+    }
+
+    /** Whether it only takes something away from what does not exist. */
+    default boolean isMoot(Draft draft) {
+        return false;
+    }
+
     /** Refuses the statement if it could not be made true of the object, which exists. */
     default void check(Draft draft) {}
 
@@ -66,6 +88,11 @@ public interface Definition extends Change {
     /** What options go back to when a script no longer gives them. Any others stay. */
     default Map<String, String> defaults() {
         return Map.of();
+    }
+
+    /** The value that the statement gives an option, or else its default. */
+    default String valueOf(String option) {
+        return requireNonNull(options().getOrDefault(option, defaults().get(option)));
     }
 
     /** The present values of the object's options that have {@link #defaults()}. */
@@ -83,6 +110,6 @@ public interface Definition extends Change {
         return Optional.empty();
     }
 
-    /** Gives the object this statement's value of an option, or the default if the statement has none. */
-    void alter(Draft draft, String option);
+    /** Gives the object this statement's values of these options, or the defaults where the statement has none. */
+    void alter(Draft draft, Means means, List<String> options);
 }

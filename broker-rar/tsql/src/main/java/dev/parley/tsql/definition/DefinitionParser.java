@@ -4,6 +4,7 @@ import dev.parley.Validation;
 import dev.parley.engine.catalog.EventNotification;
 import dev.parley.engine.catalog.Name;
 import dev.parley.engine.catalog.QualifiedName;
+import dev.parley.engine.catalog.Securable;
 import dev.parley.engine.catalog.SentBy;
 import dev.parley.tsql.syntax.Position;
 import dev.parley.tsql.syntax.ScriptError;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Reads CREATE and ALTER of the broker's objects, from the word after the verb. */
 public final class DefinitionParser {
@@ -21,6 +23,7 @@ public final class DefinitionParser {
     private final Tokens tokens;
     private final Position at;
     private final boolean creates;
+    private final List<Change> ownership = new ArrayList<>();
 
     public DefinitionParser(Tokens tokens, Token verb) {
         this.tokens = tokens;
@@ -40,7 +43,13 @@ public final class DefinitionParser {
                 "XML SCHEMA COLLECTION");
     }
 
-    public Definition read(String noun) {
+    /** The definition, and then what its AUTHORIZATION says. */
+    public List<Change> read(String noun) {
+        Definition definition = definition(noun);
+        return Stream.concat(Stream.of(definition), ownership.stream()).toList();
+    }
+
+    private Definition definition(String noun) {
         return switch (noun) {
             case "MESSAGE TYPE" -> messageType();
             case "CONTRACT" -> contract();
@@ -59,7 +68,7 @@ public final class DefinitionParser {
     }
 
     private Definition messageType() {
-        String name = ownedName();
+        String name = ownedName(Securable.Kind.MESSAGE_TYPE);
         if (creates && !tokens.take("VALIDATION")) {
             return new MessageTypeDefinition(at, true, name, null, null);
         }
@@ -78,7 +87,7 @@ public final class DefinitionParser {
                     ScriptError.NOT_SUPPORTED,
                     "ALTER CONTRACT is refused, here as in SQL Server: open dialogs rely on a contract, so it cannot change. Create a contract with a new name, and add it to the service.");
         }
-        String name = ownedName();
+        String name = ownedName(Securable.Kind.CONTRACT);
         return new ContractDefinition(
                 at,
                 name,
@@ -106,7 +115,7 @@ public final class DefinitionParser {
     }
 
     private Definition createService() {
-        String name = ownedName();
+        String name = ownedName(Securable.Kind.SERVICE);
         tokens.expect("ON QUEUE");
         Reference<QualifiedName> queue = Reference.qualified(tokens);
         List<Reference<String>> contracts =
@@ -162,10 +171,10 @@ public final class DefinitionParser {
         return new NotificationDefinition(at, name, queue, events, service, fanIn);
     }
 
-    private String ownedName() {
+    private String ownedName(Securable.Kind kind) {
         String name = tokens.name();
-        if (creates && tokens.take("AUTHORIZATION")) {
-            tokens.name();
+        if (creates) {
+            OwnerDefinition.clause(tokens, kind, name).ifPresent(ownership::add);
         }
         return name;
     }

@@ -1,7 +1,5 @@
 package dev.parley.tsql.definition;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.parley.engine.catalog.Definitions;
 import dev.parley.engine.catalog.Draft;
 import java.util.Comparator;
@@ -24,8 +22,10 @@ public final class Deployment {
 
     private final Draft draft;
     private final History history;
+    private final Means means;
 
-    public Deployment(Definitions current) {
+    public Deployment(Definitions current, Means means) {
+        this.means = means;
         draft = new Draft(current);
         history = new History(current.declared());
     }
@@ -46,13 +46,19 @@ public final class Deployment {
     }
 
     private void load(Declaration object) {
+        if (object.statements().stream().allMatch(statement -> statement.isMoot(draft))) {
+            return;
+        }
         Definition first = object.first();
-        boolean missing = first.id(draft).isEmpty();
-        if (missing) {
-            first.at().run(() -> first.execute(draft));
+        boolean absent = first.id(draft).isEmpty();
+        if (absent) {
+            first.at().run(() -> first.execute(draft, means));
         }
         object.statements().forEach(statement -> statement.at().run(() -> statement.check(draft)));
-        int id = first.id(draft).orElseThrow();
+        Optional<String> facet = first.at().get(() -> first.facet(draft));
+        String id = facet.orElseGet(() -> first.id(draft).orElseThrow().toString());
+        // An object that was dropped and is now created again gets its owner and permissions back.
+        boolean missing = absent || (facet.isPresent() && history.latest(id).isEmpty());
         Set<String> changed = new TreeSet<>(missing ? object.options().keySet() : Set.of());
         for (DefinitionScript script : object.scripts()) {
             if (missing || !history.wasApplied(script)) {
@@ -61,19 +67,26 @@ public final class Deployment {
                 history.recordSaid(script, id, own.options());
             }
         }
-        changed.forEach(option -> alter(object, id, option));
+        for (Definition source : object.statements()) {
+            alter(
+                    source,
+                    id,
+                    changed.stream()
+                            .filter(option -> object.sourceOf(option).equals(source))
+                            .toList());
+        }
         warnOfSuperseded(object, id, changed);
     }
 
-    private void alter(Declaration object, int id, String option) {
-        Definition source = object.sourceOf(option);
-        source.at().run(() -> source.alter(draft, option));
-        String value = source.options().getOrDefault(option, source.defaults().get(option));
-        history.recordLatest(id, option, requireNonNull(value));
+    private void alter(Definition source, String id, List<String> options) {
+        if (!options.isEmpty()) {
+            source.at().run(() -> source.alter(draft, means, options));
+        }
+        options.forEach(option -> history.recordLatest(id, option, source.valueOf(option)));
     }
 
     /** Whoever rolls a release back expects its settings back, and should learn why they did not come. */
-    private void warnOfSuperseded(Declaration object, int id, Set<String> changed) {
+    private void warnOfSuperseded(Declaration object, String id, Set<String> changed) {
         Map<String, String> latest = history.latest(id);
         object.options().forEach((option, value) -> {
             if (!changed.contains(option) && !latest.getOrDefault(option, value).equals(value)) {
@@ -90,7 +103,7 @@ public final class Deployment {
     }
 
     /** The options that a new text changes, measured against what was last said and not against the catalog. */
-    private Set<String> changes(DefinitionScript script, Declaration own, int id) {
+    private Set<String> changes(DefinitionScript script, Declaration own, String id) {
         Optional<Map<String, String>> said = history.said(script, id);
         Map<String, String> base = said.orElseGet(() -> baseOfNewcomer(own.first(), id));
         Map<String, String> options = own.options();
@@ -108,7 +121,7 @@ public final class Deployment {
     }
 
     /** A script that names an object for the first time changes only what it says differently from other scripts. */
-    private Map<String, String> baseOfNewcomer(Definition statement, int id) {
+    private Map<String, String> baseOfNewcomer(Definition statement, String id) {
         Map<String, String> base = new HashMap<>();
         if (statement.creates()) {
             base.putAll(statement.presumed());

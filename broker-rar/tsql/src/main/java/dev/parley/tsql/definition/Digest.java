@@ -9,13 +9,13 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Short stand-ins for texts that need only be recognised. They are stored, so the method must never change. */
-final class Digest {
+public final class Digest {
 
     private static final int BYTES = 12;
 
     private Digest() {}
 
-    static String of(String text) {
+    public static String of(String text) {
         try {
             byte[] hash = MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8));
             return HexFormat.of().formatHex(hash, 0, BYTES);

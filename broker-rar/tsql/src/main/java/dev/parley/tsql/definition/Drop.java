@@ -5,10 +5,10 @@ import dev.parley.tsql.syntax.Position;
 import java.util.function.Consumer;
 
 /** DROP of one object. */
-record Drop(Position at, Definition.Subject subject, Consumer<Draft> effect) implements Change {
+public record Drop(Position at, Definition.Subject subject, Consumer<Draft> effect) implements Change {
 
     @Override
-    public void execute(Draft draft) {
+    public void execute(Draft draft, Means means) {
         effect.accept(draft);
     }
 }

@@ -31,8 +31,11 @@ public final class Export {
     /** By the object's kind and name. */
     private final Map<String, String> statements = new LinkedHashMap<>();
 
-    public Export(Definitions definitions) {
+    /** A route is given the lifetime that it has left at {@code now}, in epoch milliseconds. */
+    public Export(Definitions definitions, long now) {
         catalog = new Catalog(0, definitions);
+        SecurityExport security = new SecurityExport(catalog, now, statements);
+        security.addIdentities();
         add(
                 "XML SCHEMA COLLECTION",
                 catalog.schemaCollections(),
@@ -49,6 +52,7 @@ public final class Export {
                 notification -> notification.name() + " ON QUEUE "
                         + catalog.queues().get(notification.queue()).name(),
                 Export::subscription);
+        security.addRest();
     }
 
     /** A script that gives a new broker these definitions. */
@@ -57,7 +61,8 @@ public final class Export {
         all.addAll(switchesSince(Switches.DEFAULT));
         String script = all.stream().map(statement -> statement + "\n").collect(Collectors.joining());
         // sqlcmd has no escape for what looks like a variable.
-        return script.contains("$(") ? ":setvar dollar \"$\"\n" + script.replace("$(", "$(dollar)(") : script;
+        return withVariables(
+                script.contains("$(") ? ":setvar dollar \"$\"\n" + script.replace("$(", "$(dollar)(") : script);
     }
 
     /** What has been created or altered, an entry for each object. */
@@ -71,8 +76,16 @@ public final class Export {
                 changes.add("Alter " + object + "\n    from: " + earlier + "\n    to:   " + statement);
             }
         });
+        // A deployment drops no object, but it can revoke a permission or give an object back to dbo.
+        before.statements.keySet().stream()
+                .filter(object -> !statements.containsKey(object))
+                .forEach(object -> changes.add("Remove " + object));
         changes.addAll(switchesSince(before.catalog.switches()));
-        return changes;
+        return changes.stream().map(Export::withVariables).toList();
+    }
+
+    private static String withVariables(String text) {
+        return text.replace(SecurityExport.VARIABLE, '$');
     }
 
     static String string(String text) {

@@ -37,12 +37,12 @@ final class History {
     }
 
     /** What the last version of this script said of an object; empty if it did not name it. */
-    Optional<Map<String, String>> said(DefinitionScript script, int id) {
+    Optional<Map<String, String>> said(DefinitionScript script, String id) {
         return said(origin(script), id);
     }
 
     /** What scripts of just the same objects said of one. A script that was renamed is among them. */
-    List<Map<String, String>> saidByTwins(DefinitionScript script, int id) {
+    List<Map<String, String>> saidByTwins(DefinitionScript script, String id) {
         String objects = objects(script);
         return under(before, ORIGIN).entrySet().stream()
                 .filter(origin -> origin.getValue().equals(objects))
@@ -50,7 +50,7 @@ final class History {
                 .toList();
     }
 
-    Map<String, String> latest(int id) {
+    Map<String, String> latest(String id) {
         return under(before, "latest." + id + ".");
     }
 
@@ -59,14 +59,14 @@ final class History {
         after.put(ORIGIN + origin(script), objects(script));
     }
 
-    void recordSaid(DefinitionScript script, int id, Map<String, String> options) {
+    void recordSaid(DefinitionScript script, String id, Map<String, String> options) {
         String key = saidKey(origin(script), id);
         range(after, key + ".").clear();
         after.put(key, "");
         options.forEach((option, value) -> after.put(key + "." + option, value));
     }
 
-    void recordLatest(int id, String option, String value) {
+    void recordLatest(String id, String option, String value) {
         after.put("latest." + id + "." + option, value);
     }
 
@@ -74,12 +74,12 @@ final class History {
         return after;
     }
 
-    private Optional<Map<String, String>> said(String origin, int id) {
+    private Optional<Map<String, String>> said(String origin, String id) {
         String key = saidKey(origin, id);
         return before.containsKey(key) ? Optional.of(under(before, key + ".")) : Optional.empty();
     }
 
-    private static String saidKey(String origin, int id) {
+    private static String saidKey(String origin, String id) {
         return "said." + origin + "." + id;
     }
 

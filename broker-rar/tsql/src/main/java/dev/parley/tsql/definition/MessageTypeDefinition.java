@@ -18,7 +18,7 @@ record MessageTypeDefinition(
         String name,
         @Nullable Validation validation,
         @Nullable Reference<QualifiedName> schemas)
-        implements Definition {
+        implements PlainDefinition {
 
     private static final String VALIDATION = "VALIDATION";
 

@@ -18,7 +18,7 @@ record NotificationDefinition(
         Set<EventNotification.Event> events,
         String service,
         boolean fanIn)
-        implements Definition {
+        implements PlainDefinition {
 
     static Subject subject(Name name, QualifiedName queue) {
         return new Subject(

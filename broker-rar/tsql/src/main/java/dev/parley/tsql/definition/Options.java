@@ -1,27 +1,17 @@
 package dev.parley.tsql.definition;
 
-import dev.parley.BrokerException;
 import dev.parley.engine.catalog.Bounds;
 import dev.parley.engine.catalog.PoisonHandling;
 import dev.parley.engine.catalog.Priority;
-import dev.parley.tsql.syntax.Position;
-import dev.parley.tsql.syntax.ScriptError;
-import dev.parley.tsql.syntax.Token;
 import dev.parley.tsql.syntax.Tokens;
-import java.util.HashMap;
 import java.util.Map;
-import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Reads a list of options, which come in any order and at most once each. */
-final class Options {
-
-    private final Tokens tokens;
-    private final Map<String, String> values = new HashMap<>();
+/** Reads the options of queues and priorities. */
+final class Options extends OptionList {
 
     Options(Tokens tokens) {
-        this.tokens = tokens;
+        super(tokens);
     }
 
     /** The WITH clause of a queue, as the options of a {@link QueueDefinition}. */
@@ -32,7 +22,7 @@ final class Options {
                 QueueDefinition.RETENTION,
                 QueueDefinition.POISON,
                 "ACTIVATION");
-        return Map.copyOf(values);
+        return values();
     }
 
     /** The SET clause of a priority, as the options of a {@link PriorityDefinition}. */
@@ -43,7 +33,7 @@ final class Options {
                 PriorityDefinition.LOCAL,
                 PriorityDefinition.REMOTE,
                 PriorityDefinition.LEVEL);
-        return Map.copyOf(values);
+        return values();
     }
 
     private void queueOption(String name) {
@@ -108,51 +98,5 @@ final class Options {
                     case PriorityDefinition.REMOTE -> tokens.take("ANY") ? "" : Bounds.farService(tokens.string());
                     default -> tokens.take("ANY") ? "" : tokens.name();
                 }));
-    }
-
-    private void clause(Consumer<String> option, String... names) {
-        tokens.expect("(");
-        each(option, names);
-        tokens.expect(")");
-    }
-
-    /** People leave the commas out, as some of Microsoft's pages do. */
-    private void each(Consumer<String> option, String... names) {
-        do {
-            option.accept(tokens.oneOf(names));
-        } while (tokens.take(",") || Stream.of(names).anyMatch(tokens::is));
-    }
-
-    private void put(String name, Supplier<String> value) {
-        Position at = tokens.peek(-1).at();
-        if (values.put(name, value.get()) != null) {
-            throw at.error(ScriptError.SYNTAX, name + " is given twice. Keep one.");
-        }
-    }
-
-    private String assigned(Supplier<String> value) {
-        tokens.expect("=");
-        return tokens.at().get(value);
-    }
-
-    private String onOff() {
-        return assigned(() -> tokens.oneOf("OFF", "ON"));
-    }
-
-    private String number() {
-        return (tokens.is("-") ? tokens.next().text() : "")
-                + tokens.expect(Token.Kind.NUMBER, "a number").text();
-    }
-
-    private String whole(String option) {
-        String number = number();
-        try {
-            return String.valueOf(Integer.parseInt(number));
-        } catch (NumberFormatException e) {
-            throw new BrokerException(
-                    BrokerException.INVALID_ARGUMENT,
-                    option + " is " + number + ". Give a whole number that fits an int.",
-                    e);
-        }
     }
 }

@@ -12,7 +12,8 @@ import java.util.Objects;
 import java.util.Optional;
 
 /** CREATE or ALTER BROKER PRIORITY. A criterion that is ANY has the empty string for its value. */
-record PriorityDefinition(Position at, boolean creates, Name name, Map<String, String> options) implements Definition {
+record PriorityDefinition(Position at, boolean creates, Name name, Map<String, String> options)
+        implements PlainDefinition {
 
     static final String CONTRACT = "CONTRACT_NAME";
     static final String LOCAL = "LOCAL_SERVICE_NAME";

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** CREATE QUEUE or ALTER QUEUE. An option that is not set has the empty string for its value. */
 record QueueDefinition(Position at, boolean creates, Reference<QualifiedName> queue, Map<String, String> options)
-        implements Definition {
+        implements PlainDefinition {
 
     static final String ACTIVATION = "ACTIVATION STATUS";
     static final String MAX_READERS = "MAX_QUEUE_READERS";

@@ -9,7 +9,7 @@ import java.util.Optional;
 
 /** CREATE XML SCHEMA COLLECTION, or the ALTER that adds to one. */
 record SchemaCollectionDefinition(Position at, boolean creates, QualifiedName name, String source)
-        implements Definition {
+        implements PlainDefinition {
 
     @Override
     public Subject subject() {

@@ -29,7 +29,7 @@ record ServiceDefinition(
         @Nullable Reference<QualifiedName> queue,
         List<Reference<String>> contracts,
         List<Reference<String>> withdrawn)
-        implements Definition {
+        implements PlainDefinition {
 
     private static final String QUEUE = "ON QUEUE";
     private static final String CONTRACT = "CONTRACT ";

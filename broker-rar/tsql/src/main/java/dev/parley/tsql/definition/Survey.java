@@ -10,6 +10,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Sorts the statements of a script into the definitions that a deployment takes and all that it passes over. */
 public final class Survey {
@@ -19,6 +20,7 @@ public final class Survey {
     private final List<Notice> passedOver = new ArrayList<>();
     private final List<Notice> toPort = new ArrayList<>();
     private final List<String> texts = new ArrayList<>();
+    private @Nullable Position firstRouteDropped;
 
     public void read(Lexed batch) {
         texts.addAll(batch.texts());
@@ -38,7 +40,11 @@ public final class Survey {
 
     public void take(Change change, String statement) {
         if (change instanceof Drop drop) {
-            passOver(drop.at(), statement);
+            if (drop.subject().equals(FirstRouteRemoval.SUBJECT)) {
+                firstRouteDropped = drop.at();
+            } else {
+                passOver(drop.at(), statement);
+            }
             dropped.add(drop.subject());
             if (created(drop.subject()).isEmpty()) {
                 forget(drop.subject());
@@ -64,6 +70,9 @@ public final class Survey {
     }
 
     public DefinitionScript finish(String fileName) {
+        if (firstRouteDropped != null && created(FirstRouteRemoval.SUBJECT).isEmpty()) {
+            taken.add(new FirstRouteRemoval(firstRouteDropped));
+        }
         taken.forEach(definition -> definition.toPort().ifPresent(text -> port(new Notice(definition.at(), text))));
         passedOver.sort(Comparator.comparingInt(notice -> notice.at().line()));
         return new DefinitionScript(

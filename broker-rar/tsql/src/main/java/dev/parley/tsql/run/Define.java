@@ -2,6 +2,7 @@ package dev.parley.tsql.run;
 
 import dev.parley.tsql.definition.Change;
 import dev.parley.tsql.definition.Definition;
+import dev.parley.tsql.definition.Means;
 import dev.parley.tsql.definition.Survey;
 import dev.parley.tsql.syntax.Notice;
 import java.util.List;
@@ -11,10 +12,12 @@ record Define(Origin origin, List<Change> changes) implements Statement {
 
     @Override
     public Flow run(Session session) {
+        Means means = Means.of(session.engine());
         session.perform(
                 origin.at(),
                 () -> session.transactions()
-                        .define(draft -> changes.forEach(change -> change.at().run(() -> change.execute(draft)))));
+                        .define(draft ->
+                                changes.forEach(change -> change.at().run(() -> change.execute(draft, means)))));
         for (Change change : changes) {
             if (change instanceof Definition definition) {
                 definition.toPort().ifPresent(text -> session.output().notice(new Notice(origin.at(), text)));

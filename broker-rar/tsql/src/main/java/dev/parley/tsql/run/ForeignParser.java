@@ -88,7 +88,7 @@ final class ForeignParser {
         if (noun.isPresent()) {
             List<Change> changes = verb.isAny("DROP")
                     ? new DropParser(tokens, verb).read(noun.get())
-                    : List.of(new DefinitionParser(tokens, verb).read(noun.get()));
+                    : new DefinitionParser(tokens, verb).read(noun.get());
             if (!tokens.isBetweenStatements()) {
                 throw tokens.expected("the next statement");
             }

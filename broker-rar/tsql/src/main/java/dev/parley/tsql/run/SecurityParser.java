@@ -1,32 +1,56 @@
 package dev.parley.tsql.run;
 
+import dev.parley.engine.catalog.Draft;
+import dev.parley.engine.catalog.Principal;
+import dev.parley.tsql.definition.Means;
+import dev.parley.tsql.definition.Survey;
+import dev.parley.tsql.security.KeyParser;
+import dev.parley.tsql.security.PermissionParser;
+import dev.parley.tsql.security.PrincipalParser;
+import dev.parley.tsql.security.Read;
+import dev.parley.tsql.security.RoutingParser;
 import dev.parley.tsql.syntax.Keywords;
+import dev.parley.tsql.syntax.ScriptError;
 import dev.parley.tsql.syntax.Token;
 import dev.parley.tsql.syntax.Tokens;
-import java.util.Collections;
-import java.util.List;
-import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads security and routing statements. Each is either true of Parley as it stands, or refused. */
+/** Reads the statements on routing and security. One that Parley cannot honour is refused, also in a deployment. */
 final class SecurityParser {
 
-    private static final String NO_USERS =
-            "Parley has no users or permissions. Whoever can open the store can do everything, so protect that, and remove the statement.";
-    private static final String NO_NETWORK =
-            "dialogs stay within one broker, so Parley has no routes, endpoints, bindings, certificates or keys. Remove the statement.";
-    private static final Set<String> PRINCIPALS = Keywords.of("USER LOGIN ROLE APPLICATION CREDENTIAL SECURITY");
-    private static final Set<String> NETWORK =
-            Keywords.of("ROUTE REMOTE ENDPOINT CERTIFICATE SYMMETRIC ASYMMETRIC SIGNATURE");
+    private static final String NO_ROLES =
+            "Parley has users and logins, and no role but public. Grant permissions to each user.";
+    private static final String NO_KEYS =
+            "Parley's keys are the master key and those of certificates. Remove the statement.";
+    private static final String NO_KEY_BACKUP =
+            "the master key is in every backup of the store, and the key file takes the place of the service master key. Copy that file.";
+
+    private static final Set<String> ROLES = Keywords.of("ROLE APPLICATION CREDENTIAL SECURITY");
+    private static final Set<String> KEYS = Keywords.of("SYMMETRIC ASYMMETRIC SIGNATURE");
     private static final Pattern PROCEDURES =
             Pattern.compile("(?i)sp_((add|drop)(srv)?role(member)?|(add|drop|grant|deny|revoke)(login|user|dbaccess))");
 
     private final Parsing parsing;
     private final Tokens tokens;
     private final int start;
+
+    /** Checked before it runs, since it may read or write a file or try a password without changing the catalog. */
+    private record Administered(Origin origin, Statement statement) implements Statement {
+        @Override
+        public Flow run(Session session) {
+            session.perform(origin.at(), () -> session.users().guard().administers("run " + origin.words()));
+            return statement.run(session);
+        }
+
+        @Override
+        public void survey(Survey survey) {
+            statement.survey(survey);
+        }
+    }
 
     SecurityParser(Parsing parsing) {
         this.parsing = parsing;
@@ -40,74 +64,111 @@ final class SecurityParser {
 
     @Nullable
     Statement statement() {
+        if (tokens.take("CLOSE MASTER KEY")) {
+            Origin origin = Origin.of(tokens, start);
+            return new Administered(
+                    origin,
+                    new Action(origin, session -> session.engine().vault().close()));
+        }
+        Read read;
+        try {
+            read = read(tokens.next());
+        } catch (ScriptError e) {
+            if (!e.isUnsupported()) {
+                throw e;
+            }
+            // Its words may be verbs, so its end is sought from where the reading stopped.
+            Origin origin = Origin.of(tokens, start);
+            skipRest();
+            return parsing.refuse(origin, e, true);
+        }
+        if (read == null) {
+            tokens.moveTo(start);
+            return other();
+        }
+        if (!tokens.isBetweenStatements()) {
+            throw tokens.expected("the next statement");
+        }
+        Origin origin = Origin.of(tokens, start);
+        boolean onSecrets = tokens.since(start).get(1).isAny("MASTER", "CERTIFICATE", "USER", "LOGIN");
+        return onSecrets ? new Administered(origin, statement(origin, read)) : statement(origin, read);
+    }
+
+    private void skipRest() {
+        tokens.takeAny("WITH GRANT OPTION", "GRANT OPTION FOR", "DROP ENCRYPTION");
+        while (!tokens.isBetweenStatements() || (tokens.peek(-1).isAny("FOR", ",") && !tokens.is(Token.Kind.END))) {
+            tokens.next();
+        }
+    }
+
+    private @Nullable Read read(Token verb) {
+        if (verb.isAny("GRANT", "DENY", "REVOKE")) {
+            return new PermissionParser(tokens, verb).permissions();
+        }
+        if (verb.isAny("ALTER") && tokens.take("AUTHORIZATION")) {
+            return new PermissionParser(tokens, verb).authorization();
+        }
+        Optional<String> noun = switch (verb.key()) {
+            case "CREATE", "ALTER", "DROP" ->
+                tokens.takeAny(
+                        "ROUTE", "ENDPOINT", "REMOTE SERVICE BINDING", "USER", "LOGIN", "MASTER KEY", "CERTIFICATE");
+            case "OPEN" -> tokens.takeAny("MASTER KEY");
+            case "BACKUP" -> tokens.takeAny("CERTIFICATE");
+            default -> Optional.empty();
+        };
+        return noun.map(kind -> switch (kind) {
+                    case "ROUTE" -> new RoutingParser(tokens, verb).route();
+                    case "ENDPOINT" -> new RoutingParser(tokens, verb).endpoint();
+                    case "REMOTE SERVICE BINDING" -> new RoutingParser(tokens, verb).binding();
+                    case "MASTER KEY" -> new KeyParser(tokens, verb).masterKey();
+                    case "CERTIFICATE" -> new KeyParser(tokens, verb).certificate();
+                    default -> new PrincipalParser(tokens, verb).read(Principal.Kind.valueOf(kind));
+                })
+                .orElse(null);
+    }
+
+    private static Statement statement(Origin origin, Read read) {
+        if (read instanceof Read.Changes changes) {
+            return new Define(origin, changes.changes());
+        }
+        if (read instanceof Read.Edit edit) {
+            return new Action(origin, session -> {
+                Means means = Means.of(session.engine());
+                session.transactions().define(draft -> edit.effect().accept(draft, means));
+            });
+        }
+        if (read instanceof Read.Use use) {
+            return new Action(
+                    origin,
+                    session -> use.effect()
+                            .accept(new Draft(session.catalog().definitions()), Means.of(session.engine())));
+        }
+        return Remark.skipped(origin, "it is about nothing that the broker has.");
+    }
+
+    private @Nullable Statement other() {
         Token verb = tokens.peek();
         Token noun = tokens.peek(1);
-        if (verb.isAny("GRANT", "DENY", "REVOKE")) {
-            return permission();
-        }
-        if (verb.isAny("REVERT", "SETUSER")
-                || (verb.isAny("EXEC", "EXECUTE") && (noun.isAny("AS") || callsSecurityProcedure()))) {
-            return refuse(parsing.skipFrom(start), NO_USERS);
+        if (verb.isAny("EXEC", "EXECUTE") && callsSecurityProcedure()) {
+            return refuse("write CREATE USER or GRANT instead. Parley has no role but public.");
         }
         if (!verb.isAny("CREATE", "ALTER", "DROP", "BACKUP", "RESTORE", "OPEN", "CLOSE", "ADD")) {
             return null;
         }
-        if (noun.isAny("MASTER")
+        if ((noun.isAny("MASTER") && tokens.peek(2).isAny("KEY"))
                 || (noun.isAny("SERVICE")
                         && tokens.peek(2).isAny("MASTER")
                         && tokens.peek(3).isAny("KEY"))) {
-            Origin origin = parsing.skipFrom(start);
-            return verb.isAny("BACKUP", "RESTORE")
-                    ? refuse(origin, NO_NETWORK)
-                    : honoured(origin, "dialogs within one broker need no key.");
+            return refuse(NO_KEY_BACKUP);
         }
-        if (tokens.is("ALTER AUTHORIZATION")) {
-            return honoured(parsing.skipFrom(start), "an owner has no effect, since everyone may do everything.");
-        }
-        if (NETWORK.contains(noun.key())) {
-            return object(verb, noun, NO_NETWORK);
-        }
-        boolean principal = PRINCIPALS.contains(noun.key())
+        boolean role = ROLES.contains(noun.key())
                 || (noun.isAny("SERVER", "DATABASE") && tokens.peek(2).isAny("ROLE", "AUDIT", "ENCRYPTION"));
-        return principal ? object(verb, noun, NO_USERS) : null;
-    }
-
-    private Statement object(Token verb, Token noun, String reason) {
-        Origin origin = parsing.skipFrom(start);
-        List<String> words = tokens.since(start).stream()
-                .map(token -> token.content().toUpperCase(Locale.ROOT))
-                .toList();
-        boolean ownRoute = words.contains("AUTOCREATEDLOCAL");
-        if (noun.isAny("ROUTE")
-                && !words.contains("MIRROR_ADDRESS")
-                && Collections.indexOfSubList(words, List.of("ADDRESS", "=", "LOCAL")) >= 0) {
-            return honoured(origin, "every dialog is delivered locally, so the route is not kept.");
-        }
-        if (verb.isAny("DROP") && !ownRoute) {
-            return honoured(origin, "Parley has no such object.");
+        if (!role && !KEYS.contains(noun.key())) {
+            return null;
         }
         return verb.isAny("DROP")
-                ? parsing.refuse(
-                        origin, origin.refusal("local delivery cannot be taken away. Use DISABLE_BROKER."), true)
-                : refuse(origin, reason);
-    }
-
-    /** Permissions are named by verbs, so the statement's end is found from its TO. */
-    private Statement permission() {
-        boolean grants = tokens.next().isAny("GRANT");
-        while (!tokens.peek().isAny("TO", "FROM", ";") && !tokens.is(Token.Kind.END)) {
-            tokens.next();
-        }
-        tokens.oneOf("TO", "FROM");
-        List<String> principals = tokens.list(tokens::name);
-        tokens.takeAny("WITH GRANT OPTION", "CASCADE");
-        if (tokens.take("AS")) {
-            tokens.name();
-        }
-        Origin origin = Origin.of(tokens, start);
-        return grants && principals.stream().allMatch("public"::equalsIgnoreCase)
-                ? honoured(origin, "everyone may do everything already.")
-                : refuse(origin, NO_USERS);
+                ? honoured(parsing.skipFrom(start), "Parley has no such object.")
+                : refuse(role ? NO_ROLES : NO_KEYS);
     }
 
     private boolean callsSecurityProcedure() {
@@ -116,7 +177,8 @@ final class SecurityParser {
                         PROCEDURES.matcher(tokens.peek(ahead).content()).matches());
     }
 
-    private Statement refuse(Origin origin, String reason) {
+    private Statement refuse(String reason) {
+        Origin origin = parsing.skipFrom(start);
         return parsing.refuse(origin, origin.refusal(reason), true);
     }
 }

@@ -10,7 +10,7 @@ import org.antlr.v4.runtime.CharStreams;
  * A batch in tokens.
  *
  * @param tokens ends with one of kind END
- * @param texts the tokens and the words of the comments, which is all that the batch says apart from its layout
+ * @param texts the tokens and the words of the comments, which is all that the batch says apart from its layout and passwords
  */
 public record Lexed(List<Token> tokens, List<String> texts) {
 
@@ -25,7 +25,7 @@ public record Lexed(List<Token> tokens, List<String> texts) {
         for (var found : lexer.getAllTokens()) {
             Position at = new Position(batch.file(), found.getLine(), found.getCharPositionInLine() + 1);
             String text = found.getText();
-            lexed.texts.add(text);
+            lexed.texts.add(found.getType() == TsqlLexer.STRING && lexed.awaitsPassword() ? "''" : text);
             if (found.getType() == TsqlLexer.COMMENT_START) {
                 comment = at;
             } else if (found.getType() == TsqlLexer.UNCLOSED) {
@@ -40,6 +40,11 @@ public record Lexed(List<Token> tokens, List<String> texts) {
         }
         lexed.add(Token.Kind.END, "", new Position(batch.file(), lexer.getLine(), lexer.getCharPositionInLine() + 1));
         return lexed;
+    }
+
+    /** A stored digest of a password would let a reader of the store try guesses quickly. */
+    private boolean awaitsPassword() {
+        return tokens.size() > 1 && tokens.get(tokens.size() - 2).announcesPassword();
     }
 
     private void add(Token.Kind kind, String text, Position at) {

@@ -35,6 +35,11 @@ public record Token(Kind kind, String text, String key, Position at) {
         return Arrays.asList(keys).contains(key);
     }
 
+    /** Whether a password follows this word. */
+    boolean announcesPassword() {
+        return isAny("PASSWORD", "OLD_PASSWORD");
+    }
+
     String describe() {
         if (kind == Kind.END) {
             return "the end of the batch";

@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -192,8 +193,15 @@ public final class Tokens {
         String last = choices.remove(choices.size() - 1);
         boolean brief = choices.isEmpty() || (choices.size() > MAX_CHOICES && Character.isLowerCase(last.charAt(0)));
         String expected = brief ? last : String.join(", ", choices) + " or " + last;
-        return at().error(
-                        ScriptError.SYNTAX, "Expected " + expected + ", but found " + peek().describe() + "." + hint());
+        return at().error(ScriptError.SYNTAX, "Expected " + expected + ", but found " + found() + "." + hint());
+    }
+
+    private String found() {
+        boolean secret =
+                IntStream.rangeClosed(1, 3).anyMatch(back -> peek(-back).announcesPassword());
+        return secret && !is(Token.Kind.END)
+                ? "something else, which is not shown as it may be a password"
+                : peek().describe();
     }
 
     private String hint() {

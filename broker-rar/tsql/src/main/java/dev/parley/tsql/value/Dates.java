@@ -98,7 +98,7 @@ public final class Dates {
         return DateTimeFormatter.ofPattern(shown, Locale.US).format(time);
     }
 
-    private static LocalDateTime parse(String text, int style) {
+    public static LocalDateTime parse(String text, int style) {
         Matcher parts = TEXT.matcher(text.strip());
         String refusal =
                 "The text " + Conversions.shown(text) + " is no date or time. Write it as 2030-12-31 23:59:59.";

@@ -2,6 +2,7 @@ package dev.parley.tsql.views;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.parley.engine.catalog.Access;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.Contract;
 import dev.parley.engine.catalog.Defined;
@@ -22,8 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** The views of the broker's definitions. */
 record CatalogViews(Catalog catalog) {
 
-    /** The id of dbo, who owns everything. */
-    static final int OWNER = 1;
+    static final int OWNER = Access.OWNER;
 
     private record Usage(int contract, int type, SentBy sentBy) {}
 
@@ -59,11 +59,11 @@ record CatalogViews(Catalog catalog) {
         };
     }
 
-    private static <T extends Defined> View<T> owned(String id, Function<T, String> name) {
+    private <T extends Defined> View<T> owned(String id, Function<T, String> name) {
         return new View<T>()
                 .column("name", row -> Value.exact(name.apply(row)))
                 .column(id, Defined::id)
-                .fixed("principal_id", OWNER);
+                .column("principal_id", catalog.access()::ownerOf);
     }
 
     private Table messageTypes() {
@@ -108,8 +108,7 @@ record CatalogViews(Catalog catalog) {
                 .column("activation_procedure", row -> row.activation().procedure())
                 .column(
                         "execute_as_principal_id",
-                        row -> Optional.ofNullable(row.activation().executeAs())
-                                .map(user -> user.equals("OWNER") ? -2 : OWNER))
+                        row -> Optional.ofNullable(row.activation().executeAs()).flatMap(this::executeAs))
                 .column(
                         "is_activation_enabled",
                         row -> row.activation().enabled() && !row.activation().equals(Queue.Activation.UNSPECIFIED))
@@ -120,6 +119,16 @@ record CatalogViews(Catalog catalog) {
                         "is_poison_message_handling_enabled",
                         row -> row.poisonHandling().enabled())
                 .over(catalog.queues().all());
+    }
+
+    /** The clause is kept as it was written, with a user's name in quotes. */
+    private Optional<Integer> executeAs(String clause) {
+        if (!clause.startsWith("'")) {
+            return Optional.of(clause.equals("OWNER") ? -2 : OWNER);
+        }
+        return catalog.access().user(clause.substring(1, clause.length() - 1).replace("''", "'")).stream()
+                .boxed()
+                .findFirst();
     }
 
     private Table priorities() {

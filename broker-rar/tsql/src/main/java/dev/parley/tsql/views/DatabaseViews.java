@@ -1,6 +1,8 @@
 package dev.parley.tsql.views;
 
+import dev.parley.engine.catalog.Access;
 import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.Defined;
 import dev.parley.engine.catalog.QualifiedName;
 import dev.parley.engine.catalog.Queue;
 import dev.parley.engine.catalog.SchemaCollection;
@@ -19,8 +21,6 @@ record DatabaseViews(Catalog catalog, String database, UUID instance) {
 
     private static final String OBJECT =
             "name object_id principal_id schema_id parent_object_id parent_id type type_desc is_ms_shipped";
-    private static final String ENDPOINT =
-            "name endpoint_id principal_id protocol protocol_desc type type_desc state state_desc is_admin_endpoint";
 
     @Nullable
     Table find(String name) {
@@ -46,7 +46,6 @@ record DatabaseViews(Catalog catalog, String database, UUID instance) {
                         .fixed("principal_id", CatalogViews.OWNER)
                         .over(schemas(catalog));
             case "sys.xml_schema_collections" -> schemaCollections();
-            case "sys.routes" -> routes();
             default ->
                 Optional.ofNullable(columnsOfAbsent(name))
                         .map(columns -> new View<String>().fixed(columns, null).over(List.of()))
@@ -59,7 +58,7 @@ record DatabaseViews(Catalog catalog, String database, UUID instance) {
         return new View<Queue>()
                 .column("name", row -> row.name().name())
                 .column("object_id", Queue::id)
-                .fixed("principal_id", null)
+                .column("principal_id", row -> ownerUnlessDbo(catalog, row))
                 .column("schema_id", row -> schemaId(catalog, row.name().schema()))
                 .fixed("parent_object_id", 0)
                 .fixed("type", "SQ")
@@ -67,6 +66,12 @@ record DatabaseViews(Catalog catalog, String database, UUID instance) {
                 .fixed("create_date modify_date", null)
                 .column("is_ms_shipped", Queue::isBuiltIn)
                 .fixed("is_published is_schema_published", false);
+    }
+
+    /** An object in a schema names its owner only if that is not the schema's. */
+    private static @Nullable Integer ownerUnlessDbo(Catalog catalog, Defined object) {
+        int owner = catalog.access().ownerOf(object);
+        return owner == Access.OWNER ? null : owner;
     }
 
     /** The views of what Parley does not have, which are always empty. */
@@ -82,16 +87,6 @@ record DatabaseViews(Catalog catalog, String database, UUID instance) {
             case "sys.types", "sys.table_types" -> "name user_type_id schema_id is_table_type";
             case "sys.columns", "sys.indexes" -> "name object_id";
             case "sys.server_event_notifications", "sys.server_event_sessions" -> "name object_id service_name";
-            case "sys.endpoints" -> ENDPOINT;
-            case "sys.tcp_endpoints" -> ENDPOINT + " port is_dynamic_port ip_address";
-            case "sys.service_broker_endpoints" ->
-                ENDPOINT
-                        + " is_message_forwarding_enabled message_forwarding_size connection_auth connection_auth_desc certificate_id encryption_algorithm encryption_algorithm_desc";
-            case "sys.remote_service_bindings" ->
-                "name remote_service_binding_id principal_id remote_service_name service_contract_id remote_principal_id is_anonymous_on";
-            case "sys.certificates" -> "name certificate_id principal_id subject start_date expiry_date";
-            case "sys.symmetric_keys" -> "name symmetric_key_id principal_id";
-            case "sys.database_principals", "sys.server_principals" -> "name principal_id type type_desc sid";
             case "sys.dm_broker_connections" -> "connection_id state state_desc connect_time login_time";
             case "sys.dm_broker_forwarded_messages" -> "conversation_id is_initiator to_service_name from_service_name";
             case "information_schema.tables" -> "TABLE_CATALOG TABLE_SCHEMA TABLE_NAME TABLE_TYPE";
@@ -107,6 +102,7 @@ record DatabaseViews(Catalog catalog, String database, UUID instance) {
                 .fixed("database_id", Environment.DATABASE_ID)
                 .fixed("state_desc", "ONLINE")
                 .fixed("is_trustworthy_on", false)
+                .fixed("is_master_key_encrypted_by_server", catalog.masterKey().isPresent())
                 .fixed("service_broker_guid", instance)
                 .fixed("is_broker_enabled", catalog.switches().enabled())
                 .fixed("is_honor_broker_priority_on", catalog.switches().honorPriority())
@@ -117,21 +113,10 @@ record DatabaseViews(Catalog catalog, String database, UUID instance) {
         return new View<SchemaCollection>()
                 .column("xml_collection_id", SchemaCollection::id)
                 .column("schema_id", row -> schemaId(catalog, row.name().schema()))
-                .fixed("principal_id", null)
+                .column("principal_id", row -> ownerUnlessDbo(catalog, row))
                 .column("name", row -> row.name().name())
                 .fixed("create_date modify_date", null)
                 .over(catalog.schemaCollections().all());
-    }
-
-    private static Table routes() {
-        return new View<String>()
-                .column("name", row -> row)
-                .fixed("route_id", Catalog.FIRST_USER_ID)
-                .fixed("principal_id", CatalogViews.OWNER)
-                .fixed("remote_service_name broker_instance lifetime", null)
-                .fixed("address", "LOCAL")
-                .fixed("mirror_address", null)
-                .over(List.of("AutoCreatedLocal"));
     }
 
     /** SQL Server's own four, and then those that an object is in. */

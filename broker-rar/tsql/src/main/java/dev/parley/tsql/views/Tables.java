@@ -53,6 +53,7 @@ public final class Tables {
         return Optional.ofNullable(dialogs.find(view))
                 .or(() -> Optional.ofNullable(new OperatorViews(engine.views(), catalog).find(view)))
                 .or(() -> Optional.ofNullable(new CatalogViews(catalog).find(view)))
+                .or(() -> Optional.ofNullable(new SecurityViews(catalog).find(view)))
                 .or(() ->
                         Optional.ofNullable(new DatabaseViews(catalog, database, engine.instance(catalog)).find(view)))
                 .map(all -> new Visibility(guard, catalog).limit(view, all))

@@ -1,0 +1,43 @@
+package dev.parley.tsql.definition;
+
+import dev.parley.engine.catalog.Draft;
+import dev.parley.engine.catalog.Route;
+import dev.parley.tsql.syntax.Position;
+import java.util.Map;
+import java.util.Optional;
+
+/** DROP ROUTE AutoCreatedLocal. It is the one DROP that a deployment carries out, as no script created that route. */
+record FirstRouteRemoval(Position at) implements PlainDefinition {
+
+    static final Subject SUBJECT = Subject.of(Kind.ROUTE, Route.AUTO_CREATED_LOCAL.name());
+
+    @Override
+    public Subject subject() {
+        return new Subject(Kind.DATABASE, "the database");
+    }
+
+    @Override
+    public boolean creates() {
+        return false;
+    }
+
+    @Override
+    public Optional<Integer> id(Draft draft) {
+        return Optional.of(0);
+    }
+
+    @Override
+    public Map<String, String> options() {
+        return Map.of("AutoCreatedLocal", "DROPPED");
+    }
+
+    @Override
+    public void execute(Draft draft) {
+        draft.routing().routes().find(Route.AUTO_CREATED_LOCAL.name()).ifPresent(draft.routing()::dropRoute);
+    }
+
+    @Override
+    public void alter(Draft draft, String option) {
+        execute(draft);
+    }
+}

@@ -1,0 +1,58 @@
+package dev.parley.tsql.definition;
+
+import dev.parley.engine.catalog.Draft;
+import dev.parley.engine.catalog.Name;
+import dev.parley.engine.catalog.Securable;
+import dev.parley.tsql.syntax.Position;
+import dev.parley.tsql.syntax.Tokens;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+
+/** ALTER AUTHORIZATION, or the AUTHORIZATION of a CREATE. */
+public record OwnerDefinition(Position at, Target target, Name owner) implements PlainDefinition {
+
+    /** Reads the clause that may follow the name in a CREATE. */
+    public static Optional<Change> clause(Tokens tokens, Securable.Kind kind, String name) {
+        if (!tokens.take("AUTHORIZATION")) {
+            return Optional.empty();
+        }
+        Position at = tokens.at();
+        return Optional.of(new OwnerDefinition(at, new Target(at, kind, name), new Name(tokens.name())));
+    }
+
+    @Override
+    public Subject subject() {
+        return new Subject(Kind.OWNER, target.key());
+    }
+
+    @Override
+    public boolean creates() {
+        return false;
+    }
+
+    @Override
+    public Optional<Integer> id(Draft draft) {
+        return Optional.of(target.in(draft).id());
+    }
+
+    @Override
+    public Optional<String> facet(Draft draft) {
+        return Optional.of("owner-" + target.kind() + "-" + target.in(draft).id());
+    }
+
+    @Override
+    public Map<String, String> options() {
+        return Map.of("AUTHORIZATION", owner.text().toLowerCase(Locale.ROOT));
+    }
+
+    @Override
+    public void execute(Draft draft) {
+        draft.grants().setOwner(target.object(draft), draft.principals().named(owner));
+    }
+
+    @Override
+    public void alter(Draft draft, String option) {
+        execute(draft);
+    }
+}

@@ -1,0 +1,22 @@
+package dev.parley.tsql.definition;
+
+import dev.parley.engine.catalog.Draft;
+import java.util.List;
+
+/** A definition that needs only the catalog, and whose options do not depend on each other. */
+public interface PlainDefinition extends Definition {
+
+    void execute(Draft draft);
+
+    void alter(Draft draft, String option);
+
+    @Override
+    default void execute(Draft draft, Means means) {
+        execute(draft);
+    }
+
+    @Override
+    default void alter(Draft draft, Means means, List<String> options) {
+        options.forEach(option -> alter(draft, option));
+    }
+}

@@ -1,0 +1,81 @@
+package dev.parley.tsql.definition;
+
+import dev.parley.engine.catalog.Defined;
+import dev.parley.engine.catalog.Draft;
+import dev.parley.engine.catalog.Name;
+import dev.parley.engine.catalog.QualifiedName;
+import dev.parley.engine.catalog.Securable;
+import dev.parley.tsql.syntax.Position;
+import dev.parley.tsql.syntax.ScriptError;
+import dev.parley.tsql.syntax.Tokens;
+import java.util.Locale;
+import java.util.Optional;
+
+/** The object that GRANT or AUTHORIZATION is about. A name with a schema is given as a statement takes it. */
+public record Target(Position at, Securable.Kind kind, String name) {
+
+    public static Target database(Position at) {
+        return new Target(at, Securable.Kind.DATABASE, "");
+    }
+
+    /** Reads {@code CLASS::name}, or the name of a queue. Empty for a class that Parley does not have. */
+    public static Optional<Target> read(Tokens tokens) {
+        Position at = tokens.at();
+        for (Securable.Kind kind : Securable.Kind.values()) {
+            if (tokens.take(kind.sql() + " ::") || (kind == Securable.Kind.USER && tokens.take("LOGIN ::"))) {
+                return Optional.of(read(tokens, at, kind));
+            }
+        }
+        boolean foreign = !tokens.take("OBJECT ::")
+                && (tokens.peek(1).isAny("::")
+                        || (tokens.peek(2).isAny("::") && !tokens.peek(1).isAny("TO", "FROM")));
+        return foreign ? Optional.empty() : Optional.of(read(tokens, at, Securable.Kind.QUEUE));
+    }
+
+    private static Target read(Tokens tokens, Position at, Securable.Kind kind) {
+        boolean qualified = kind == Securable.Kind.QUEUE || kind == Securable.Kind.XML_SCHEMA_COLLECTION;
+        String name = qualified ? tokens.qualifiedName().toString() : tokens.name();
+        return kind == Securable.Kind.DATABASE ? database(at) : new Target(at, kind, name);
+    }
+
+    public boolean isDatabase() {
+        return kind == Securable.Kind.DATABASE;
+    }
+
+    /** Equal for two targets that name the same object. */
+    public String key() {
+        boolean exact = kind == Securable.Kind.MESSAGE_TYPE
+                || kind == Securable.Kind.CONTRACT
+                || kind == Securable.Kind.SERVICE;
+        return (kind.sql().toLowerCase(Locale.ROOT) + " " + (exact ? name : name.toLowerCase(Locale.ROOT))).strip();
+    }
+
+    public Securable in(Draft draft) {
+        return isDatabase() ? Securable.DATABASE : Securable.of(object(draft));
+    }
+
+    public boolean exists(Draft draft) {
+        try {
+            in(draft);
+            return true;
+        } catch (ScriptError missing) {
+            return false;
+        }
+    }
+
+    Defined object(Draft draft) {
+        return at.get(() -> switch (kind) {
+            case MESSAGE_TYPE -> draft.messageTypes().get(name);
+            case CONTRACT -> draft.contracts().get(name);
+            case SERVICE -> draft.services().get(name);
+            case QUEUE -> draft.queues().get(QualifiedName.parse(name));
+            case XML_SCHEMA_COLLECTION -> draft.schemaCollections().get(QualifiedName.parse(name));
+            case ROUTE -> draft.routing().routes().get(new Name(name));
+            case REMOTE_SERVICE_BINDING -> draft.routing().bindings().get(new Name(name));
+            case ENDPOINT -> draft.routing().listeners().get(new Name(name));
+            case CERTIFICATE -> draft.keys().certificates().get(new Name(name));
+            case USER -> draft.principals().named(new Name(name));
+            case DATABASE -> throw new IllegalStateException("Bug: the database is no object");
+        });
+    }
+}

@@ -1,0 +1,61 @@
+package dev.parley.tsql.keys;
+
+import dev.parley.BrokerException;
+import java.security.PrivateKey;
+import java.security.cert.X509Certificate;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The certificates and private keys that one file or value holds. */
+public final class Credential {
+
+    static final int UNREADABLE = 15208;
+
+    private final String source;
+    private final List<X509Certificate> certificates;
+    private final List<PrivateKey> keys;
+
+    Credential(String source, List<X509Certificate> certificates, List<PrivateKey> keys) {
+        this.source = source;
+        this.certificates = certificates.stream().distinct().toList();
+        this.keys = List.copyOf(keys);
+    }
+
+    /**
+     * Reads DER, PEM or PKCS#12, whichever it is.
+     *
+     * @param source starts an error's sentence
+     */
+    public static Credential read(String source, byte[] content, @Nullable String password) {
+        return new CredentialReader(source, password).read(content);
+    }
+
+    /** Of a chain, the one that has issued no other. */
+    public X509Certificate certificate() {
+        return theOne(
+                certificates.stream()
+                        .filter(one -> certificates.stream().noneMatch(other -> issued(one, other)))
+                        .toList(),
+                "certificate",
+                "");
+    }
+
+    public PrivateKey privateKey() {
+        return theOne(keys, "private key", " An encrypted key needs DECRYPTION BY PASSWORD.");
+    }
+
+    private static boolean issued(X509Certificate one, X509Certificate other) {
+        return other.getIssuerX500Principal().equals(one.getSubjectX500Principal())
+                && !other.getSubjectX500Principal().equals(one.getSubjectX500Principal());
+    }
+
+    private <T> T theOne(List<T> found, String what, String hint) {
+        if (found.size() != 1) {
+            throw new BrokerException(
+                    UNREADABLE,
+                    source + " holds " + (found.isEmpty() ? "no " + what : found.size() + " " + what + "s")
+                            + ". Give one that holds exactly one." + hint);
+        }
+        return found.get(0);
+    }
+}

@@ -1,0 +1,113 @@
+package dev.parley.tsql.security;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.parley.engine.catalog.Access;
+import dev.parley.engine.catalog.Certificate;
+import dev.parley.engine.catalog.Draft;
+import dev.parley.engine.catalog.Name;
+import dev.parley.tsql.definition.Means;
+import dev.parley.tsql.keys.Credential;
+import dev.parley.tsql.keys.SelfSigned;
+import dev.parley.tsql.syntax.Position;
+import dev.parley.tsql.syntax.ScriptError;
+import java.security.cert.X509Certificate;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * CREATE CERTIFICATE, or ALTER CERTIFICATE WITH ACTIVE FOR BEGIN_DIALOG. A deployment opens the files only if the
+ * certificate is missing or the statement has changed, so they can be deleted once they are loaded.
+ *
+ * @param origin null for ALTER
+ * @param key null if the private key is not wanted
+ */
+record CertificateDefinition(
+        Position at,
+        Name name,
+        Map<String, String> options,
+        @Nullable Origin origin,
+        @Nullable KeyClause key) implements OptionDefinition {
+
+    static final String ACTIVE = "ACTIVE FOR BEGIN_DIALOG";
+    static final String ORIGIN = "FROM";
+    static final String KEY = "PRIVATE KEY";
+
+    /** Where the certificate comes from. */
+    sealed interface Origin {}
+
+    record Loaded(Source source) implements Origin {}
+
+    record Generated(SelfSigned wanted) implements Origin {}
+
+    @Override
+    public Subject subject() {
+        return Subject.of(Kind.CERTIFICATE, name);
+    }
+
+    @Override
+    public Optional<Integer> id(Draft draft) {
+        return draft.keys().certificates().find(name).map(Certificate::id);
+    }
+
+    @Override
+    public boolean creates() {
+        return origin != null;
+    }
+
+    @Override
+    public Map<String, String> defaults() {
+        return Map.of(ACTIVE, "ON");
+    }
+
+    @Override
+    public Map<String, String> actual(Draft draft) {
+        return Map.of(ACTIVE, in(draft).active() ? "ON" : "OFF");
+    }
+
+    @Override
+    public void create(Draft draft, Means means, Map<String, String> values) {
+        draft.keys().createCertificate(name, Access.OWNER, credential(means).certificate());
+        set(draft, means, values);
+    }
+
+    @Override
+    public void set(Draft draft, Means means, Map<String, String> changes) {
+        if (changes.containsKey(ORIGIN) && !describes(in(draft).x509(), means)) {
+            throw at.error(
+                    ScriptError.CONFLICT,
+                    "Certificate " + name
+                            + " exists, and is not the one that this statement gives. A certificate cannot change: create the new one under another name.");
+        }
+        if (changes.containsKey(KEY) && key != null && !in(draft).hasPrivateKey()) {
+            Source apart = key.source();
+            key.store(
+                    means.keys(draft),
+                    in(draft),
+                    (apart == null ? credential(means) : apart.load(key.decryption())).privateKey());
+        }
+        if (changes.containsKey(ACTIVE)) {
+            draft.keys().alterCertificate(in(draft).withActive("ON".equals(changes.get(ACTIVE))));
+        }
+    }
+
+    private boolean describes(X509Certificate existing, Means means) {
+        return origin instanceof Generated generated
+                ? generated.wanted().describes(existing)
+                : credential(means).certificate().equals(existing);
+    }
+
+    private Credential credential(Means means) {
+        return means.once(
+                this,
+                () -> origin instanceof Generated generated
+                        ? generated.wanted().generate(Instant.ofEpochMilli(means.now()))
+                        : ((Loaded) requireNonNull(origin)).source().load(key == null ? null : key.decryption()));
+    }
+
+    private Certificate in(Draft draft) {
+        return draft.keys().certificates().get(name);
+    }
+}

@@ -1,0 +1,104 @@
+package dev.parley.tsql.security;
+
+import static dev.parley.tsql.security.OptionDefinition.merged;
+import static dev.parley.tsql.security.OptionDefinition.optional;
+import static dev.parley.tsql.security.OptionDefinition.required;
+
+import dev.parley.engine.catalog.Draft;
+import dev.parley.engine.catalog.Listener;
+import dev.parley.engine.catalog.Name;
+import dev.parley.tsql.definition.Means;
+import dev.parley.tsql.syntax.Position;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+
+/** CREATE or ALTER ENDPOINT. */
+record EndpointDefinition(Position at, boolean creates, Name name, Map<String, String> options)
+        implements OptionDefinition {
+
+    static final String STATE = "STATE";
+    static final String PORT = "LISTENER_PORT";
+    static final String IP = "LISTENER_IP";
+    static final String CERTIFICATE = "AUTHENTICATION";
+    static final String ENCRYPTION = "ENCRYPTION";
+    static final String FORWARDING = "MESSAGE_FORWARDING";
+    static final String FORWARD_SIZE = "MESSAGE_FORWARD_SIZE";
+
+    @Override
+    public Subject subject() {
+        return Subject.of(Kind.ENDPOINT, name);
+    }
+
+    @Override
+    public Optional<Integer> id(Draft draft) {
+        return draft.routing().listeners().find(name).map(Listener::id);
+    }
+
+    @Override
+    public Map<String, String> defaults() {
+        return Map.of(
+                STATE,
+                "STOPPED",
+                IP,
+                "",
+                CERTIFICATE,
+                "",
+                ENCRYPTION,
+                "REQUIRED",
+                FORWARDING,
+                "DISABLED",
+                FORWARD_SIZE,
+                String.valueOf(Listener.DEFAULT_FORWARD_MEGABYTES));
+    }
+
+    @Override
+    public Map<String, String> actual(Draft draft) {
+        Listener listener = draft.routing().listeners().get(name);
+        Integer certificate = listener.certificate();
+        return Map.of(
+                STATE,
+                listener.state().name(),
+                IP,
+                Objects.toString(listener.ip(), ""),
+                CERTIFICATE,
+                certificate == null
+                        ? ""
+                        : draft.keys().certificates().byId(certificate).name().text(),
+                ENCRYPTION,
+                listener.encryption().name(),
+                FORWARDING,
+                listener.forwarding() ? "ENABLED" : "DISABLED",
+                FORWARD_SIZE,
+                String.valueOf(listener.forwardMegabytes()));
+    }
+
+    @Override
+    public void create(Draft draft, Means means, Map<String, String> values) {
+        draft.routing().createListener(listener(draft, 0, name, values));
+    }
+
+    @Override
+    public void set(Draft draft, Means means, Map<String, String> changes) {
+        Listener before = draft.routing().listeners().get(name);
+        Map<String, String> values = merged(actual(draft), changes);
+        values.putIfAbsent(PORT, String.valueOf(before.port()));
+        draft.routing().alterListener(listener(draft, before.id(), before.name(), values));
+    }
+
+    private static Listener listener(Draft draft, int id, Name name, Map<String, String> values) {
+        String certificate = optional(values, CERTIFICATE);
+        return new Listener(
+                id,
+                name,
+                Listener.State.valueOf(required(values, STATE)),
+                Integer.parseInt(required(values, PORT)),
+                optional(values, IP),
+                certificate == null
+                        ? null
+                        : draft.keys().certificates().get(new Name(certificate)).id(),
+                Listener.Encryption.valueOf(required(values, ENCRYPTION)),
+                required(values, FORWARDING).equals("ENABLED"),
+                Integer.parseInt(required(values, FORWARD_SIZE)));
+    }
+}

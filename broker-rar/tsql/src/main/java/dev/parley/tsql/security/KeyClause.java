@@ -1,0 +1,40 @@
+package dev.parley.tsql.security;
+
+import dev.parley.engine.catalog.Certificate;
+import dev.parley.engine.vault.KeyChanges;
+import dev.parley.tsql.syntax.Tokens;
+import java.security.PrivateKey;
+import org.jspecify.annotations.Nullable;
+
+/** The PRIVATE KEY clause of a statement on a certificate. */
+record KeyClause(
+        @Nullable Source source,
+        @Nullable Password decryption,
+        @Nullable Password encryption) {
+
+    /** From the word after PRIVATE KEY. */
+    static KeyClause read(Tokens tokens) {
+        Source source = null;
+        Password decryption = null;
+        Password encryption = null;
+        if (tokens.take("(")) {
+            do {
+                if (tokens.take("DECRYPTION BY PASSWORD")) {
+                    decryption = Password.read(tokens, false);
+                } else if (tokens.take("ENCRYPTION BY PASSWORD")) {
+                    encryption = Password.read(tokens, true);
+                } else if (tokens.take("ALGORITHM =")) {
+                    tokens.string(); // It is always AES-256.
+                } else {
+                    source = Source.read(tokens);
+                }
+            } while (tokens.take(","));
+            tokens.expect(")");
+        }
+        return new KeyClause(source, decryption, encryption);
+    }
+
+    void store(KeyChanges keys, Certificate certificate, PrivateKey key) {
+        keys.setPrivateKey(certificate, key, Password.textOf(encryption));
+    }
+}

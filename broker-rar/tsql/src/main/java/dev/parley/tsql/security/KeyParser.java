@@ -1,0 +1,236 @@
+package dev.parley.tsql.security;
+
+import dev.parley.BrokerException;
+import dev.parley.engine.catalog.Certificate;
+import dev.parley.engine.catalog.Name;
+import dev.parley.engine.catalog.Securable;
+import dev.parley.engine.vault.KeyChanges;
+import dev.parley.tsql.definition.Change;
+import dev.parley.tsql.definition.Definition;
+import dev.parley.tsql.definition.Digest;
+import dev.parley.tsql.definition.Drop;
+import dev.parley.tsql.definition.OptionList;
+import dev.parley.tsql.definition.OwnerDefinition;
+import dev.parley.tsql.keys.Protected;
+import dev.parley.tsql.keys.SelfSigned;
+import dev.parley.tsql.syntax.ScriptError;
+import dev.parley.tsql.syntax.Token;
+import dev.parley.tsql.syntax.Tokens;
+import dev.parley.tsql.value.Dates;
+import java.security.PrivateKey;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the statements on the master key and on certificates, from the word after the noun. */
+public final class KeyParser {
+
+    private static final String BY_PASSWORD = "ENCRYPTION BY PASSWORD";
+
+    private final Tokens tokens;
+    private final Token verb;
+    private final OptionList options;
+
+    public KeyParser(Tokens tokens, Token verb) {
+        this.tokens = tokens;
+        this.verb = verb;
+        options = new OptionList(tokens);
+    }
+
+    /** CREATE, ALTER, OPEN or DROP. */
+    public Read masterKey() {
+        return switch (verb.key()) {
+            case "CREATE" ->
+                Read.of(new MasterKeyDefinition(
+                        verb.at(), tokens.take(BY_PASSWORD) ? Password.read(tokens, true) : null));
+            case "ALTER" -> alterMasterKey();
+            case "OPEN" -> {
+                Password password = password("DECRYPTION BY PASSWORD", false);
+                yield new Read.Use((draft, means) -> means.keys(draft).open(password.text()));
+            }
+            default ->
+                Read.of(new Drop(
+                        verb.at(),
+                        MasterKeyDefinition.SUBJECT,
+                        draft -> draft.keys()
+                                .dropMasterKey(draft.keys()
+                                        .masterKey()
+                                        .orElseThrow(
+                                                () -> new BrokerException(15151, "There is no master key to drop.")))));
+        };
+    }
+
+    /** CREATE, ALTER, BACKUP or DROP. */
+    public Read certificate() {
+        if (verb.isAny("DROP")) {
+            return Removal.read(
+                    tokens,
+                    verb.at(),
+                    Definition.Kind.CERTIFICATE,
+                    draft -> draft.keys().certificates(),
+                    (draft, certificate) -> draft.keys().dropCertificate(certificate));
+        }
+        Name name = new Name(tokens.name());
+        return switch (verb.key()) {
+            case "CREATE" -> createCertificate(name);
+            case "ALTER" -> alterCertificate(name);
+            default -> backup(name);
+        };
+    }
+
+    private Read alterMasterKey() {
+        Unsupported.refuse(
+                tokens,
+                "DROP ENCRYPTION BY SERVICE MASTER KEY",
+                "The broker opens its master key with the key file. Protect that file.");
+        Unsupported.refuse(
+                tokens,
+                "FORCE",
+                "It would lose keys. Run OPEN MASTER KEY first, or drop the certificates and the key.");
+        if (tokens.take("ADD ENCRYPTION BY SERVICE MASTER KEY")) {
+            return new Read.Edit((draft, means) -> means.keys(draft).encryptByKeyFile());
+        }
+        String action = tokens.oneOf("REGENERATE WITH", "ADD", "DROP");
+        Password password = password(BY_PASSWORD, true);
+        return new Read.Edit((draft, means) -> {
+            switch (action) {
+                case "ADD" -> means.keys(draft).addPassword(password.text());
+                case "DROP" -> means.keys(draft).dropPassword(password.text());
+                default -> means.keys(draft).regenerate(password.text());
+            }
+        });
+    }
+
+    private Read createCertificate(Name name) {
+        Optional<Change> owner = OwnerDefinition.clause(tokens, Securable.Kind.CERTIFICATE, name.text());
+        CertificateDefinition.Origin origin;
+        KeyClause key;
+        if (tokens.take("FROM")) {
+            Stream.of("ASSEMBLY", "EXECUTABLE")
+                    .forEach(other -> Unsupported.refuse(tokens, other, "Give FILE or BINARY."));
+            Source source = Source.read(tokens);
+            origin = new CertificateDefinition.Loaded(source);
+            options.put(CertificateDefinition.ORIGIN, source::digest);
+            key = with().key();
+        } else {
+            key = new KeyClause(null, null, tokens.take(BY_PASSWORD) ? Password.read(tokens, true) : null);
+            SelfSigned wanted = selfSigned();
+            origin = new CertificateDefinition.Generated(wanted);
+            options.put(
+                    CertificateDefinition.ORIGIN,
+                    () -> Digest.of(wanted.subject() + "\0" + wanted.start() + "\0" + wanted.expiry()));
+        }
+        if (key != null) {
+            options.put(CertificateDefinition.KEY, () -> "GIVEN");
+        }
+        if (tokens.take(CertificateDefinition.ACTIVE)) {
+            options.put(CertificateDefinition.ACTIVE, options::onOff);
+        }
+        return Read.of(new CertificateDefinition(verb.at(), name, options.values(), origin, key), owner);
+    }
+
+    private SelfSigned selfSigned() {
+        tokens.expect("WITH");
+        OptionList fields = new OptionList(tokens);
+        fields.each(
+                field -> fields.put(field, () -> fields.assigned(tokens::string)),
+                "SUBJECT",
+                "START_DATE",
+                "EXPIRY_DATE");
+        Map<String, String> given = fields.values();
+        return new SelfSigned(
+                given.getOrDefault("SUBJECT", ""), date(given.get("START_DATE")), date(given.get("EXPIRY_DATE")));
+    }
+
+    private Read alterCertificate(Name name) {
+        if (tokens.take("WITH " + CertificateDefinition.ACTIVE)) {
+            options.put(CertificateDefinition.ACTIVE, options::onOff);
+            return Read.of(new CertificateDefinition(verb.at(), name, options.values(), null, null));
+        }
+        if (tokens.take("REMOVE PRIVATE KEY")) {
+            return new Read.Edit((draft, means) -> draft.keys()
+                    .alterCertificate(draft.keys().certificates().get(name).withKey(null, false)));
+        }
+        tokens.expect("WITH PRIVATE KEY");
+        KeyClause key = KeyClause.read(tokens);
+        Source source = key.source();
+        return new Read.Edit((draft, means) -> {
+            Certificate certificate = draft.keys().certificates().get(name);
+            KeyChanges keys = means.keys(draft);
+            key.store(
+                    keys,
+                    certificate,
+                    source == null
+                            ? keys.privateKey(certificate, Password.textOf(key.decryption()))
+                            : source.load(key.decryption()).privateKey());
+        });
+    }
+
+    private Read backup(Name name) {
+        tokens.expect("TO");
+        if (!tokens.is("FILE")) {
+            throw tokens.expected("FILE");
+        }
+        Source file = Source.read(tokens);
+        With with = with();
+        KeyClause key = with.key();
+        if (key == null && !with.pfx()) {
+            return new Read.Use((draft, means) ->
+                    file.write(draft.keys().certificates().get(name).der(), false));
+        }
+        Source keyFile = key == null ? null : key.source();
+        Password password = key == null ? null : key.encryption();
+        if (key == null
+                || password == null
+                || with.pfx() == (keyFile != null)
+                || (keyFile != null && !keyFile.isFile())) {
+            throw verb.at()
+                    .error(
+                            ScriptError.SYNTAX,
+                            "A private key is backed up WITH PRIVATE KEY (FILE = '...', ENCRYPTION BY PASSWORD = '...'), or WITH FORMAT = 'PFX', PRIVATE KEY (ENCRYPTION BY PASSWORD = '...').");
+        }
+        return new Read.Use((draft, means) -> {
+            Certificate certificate = draft.keys().certificates().get(name);
+            PrivateKey secret = means.keys(draft).privateKey(certificate, Password.textOf(key.decryption()));
+            if (keyFile == null) {
+                file.write(Protected.writePkcs12(certificate.x509(), secret, password.text()), true);
+            } else {
+                byte[] pem = Protected.writePkcs8(secret, password.text());
+                file.write(certificate.der(), false);
+                keyFile.write(pem, true);
+            }
+        });
+    }
+
+    private record With(boolean pfx, @Nullable KeyClause key) {}
+
+    private With with() {
+        if (!tokens.take("WITH")) {
+            return new With(false, null);
+        }
+        boolean pfx = tokens.take("FORMAT =");
+        if (pfx) {
+            if (!tokens.peek().content().equalsIgnoreCase("PFX")) {
+                throw tokens.expected("'PFX'");
+            }
+            tokens.string();
+            if (!tokens.take(",")) {
+                return new With(true, null);
+            }
+        }
+        tokens.expect(CertificateDefinition.KEY);
+        return new With(pfx, KeyClause.read(tokens));
+    }
+
+    private Password password(String words, boolean protects) {
+        tokens.expect(words);
+        return Password.read(tokens, protects);
+    }
+
+    private static @Nullable Instant date(@Nullable String text) {
+        return text == null ? null : Dates.parse(text, 0).toInstant(ZoneOffset.UTC);
+    }
+}

@@ -1,0 +1,34 @@
+package dev.parley.tsql.security;
+
+import dev.parley.tsql.syntax.Position;
+import dev.parley.tsql.syntax.Tokens;
+import org.jspecify.annotations.Nullable;
+
+/** A password from a statement. It has no text form, so that it cannot reach a log. */
+final class Password {
+
+    private final String text;
+
+    private Password(String text) {
+        this.text = text;
+    }
+
+    /** From the equals sign. Only a password that opens something may be empty. */
+    static Password read(Tokens tokens, boolean protects) {
+        tokens.expect("=");
+        Position at = tokens.at();
+        String text = tokens.string();
+        if (protects && text.isEmpty()) {
+            throw at.error(15116, "The password is empty. Give one that is hard to guess.");
+        }
+        return new Password(text);
+    }
+
+    static @Nullable String textOf(@Nullable Password password) {
+        return password == null ? null : password.text;
+    }
+
+    String text() {
+        return text;
+    }
+}

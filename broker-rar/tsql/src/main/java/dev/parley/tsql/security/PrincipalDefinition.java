@@ -1,0 +1,89 @@
+package dev.parley.tsql.security;
+
+import dev.parley.engine.catalog.Draft;
+import dev.parley.engine.catalog.Name;
+import dev.parley.engine.catalog.Passwords;
+import dev.parley.engine.catalog.Principal;
+import dev.parley.tsql.definition.Means;
+import dev.parley.tsql.syntax.Position;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** CREATE or ALTER of a user or a login. The password is no option, since options are stored as they are. */
+record PrincipalDefinition(
+        Position at,
+        boolean creates,
+        Principal.Kind kind,
+        Name name,
+        Map<String, String> options,
+        @Nullable Password password)
+        implements OptionDefinition {
+
+    static final String LOGIN = "LOGIN";
+    static final String STATUS = "STATUS";
+
+    private static final Logger LOG = LoggerFactory.getLogger(PrincipalDefinition.class);
+
+    @Override
+    public Subject subject() {
+        return Subject.of(Kind.valueOf(kind.name()), name);
+    }
+
+    @Override
+    public Optional<Integer> id(Draft draft) {
+        return draft.principals().of(kind).find(name).map(Principal::id);
+    }
+
+    /** An old script must not undo a change of password, but whoever changed it in the script should hear of it. */
+    @Override
+    public void check(Draft draft) {
+        Principal principal = draft.principals().of(kind).get(name);
+        if (password != null && !Passwords.matches(password.text(), principal.passwordHash())) {
+            LOG.warn(
+                    "{}: The password of {} is not the script's, and is left as it is. To change it, run ALTER {} ... WITH PASSWORD.",
+                    at,
+                    principal,
+                    kind);
+        }
+    }
+
+    @Override
+    public void create(Draft draft, Means means, Map<String, String> values) {
+        Integer login = null;
+        if (values.containsKey(LOGIN)) {
+            login = login(draft, values);
+        } else if (kind == Principal.Kind.USER && password == null) {
+            login = draft.principals()
+                    .of(Principal.Kind.LOGIN)
+                    .find(name)
+                    .map(Principal::id)
+                    .orElse(null);
+        }
+        draft.principals().create(kind, name, login, password == null ? null : Passwords.hash(password.text()));
+    }
+
+    @Override
+    public void set(Draft draft, Means means, Map<String, String> changes) {
+        Principal principal = draft.principals().of(kind).get(name);
+        if (changes.containsKey(LOGIN)) {
+            principal = principal.withLogin(login(draft, changes));
+        }
+        if (changes.containsKey(STATUS)) {
+            principal = principal.withDisabled("DISABLE".equals(changes.get(STATUS)));
+        }
+        draft.principals().alter(principal);
+    }
+
+    private static @Nullable Integer login(Draft draft, Map<String, String> values) {
+        String login = OptionDefinition.optional(values, LOGIN);
+        return login == null
+                ? null
+                : draft.principals()
+                        .of(Principal.Kind.LOGIN)
+                        .get(new Name(login))
+                        .id();
+    }
+}

@@ -1,0 +1,110 @@
+package dev.parley.tsql.security;
+
+import dev.parley.engine.catalog.Name;
+import dev.parley.engine.catalog.Passwords;
+import dev.parley.engine.catalog.Principal;
+import dev.parley.engine.catalog.Securable;
+import dev.parley.tsql.definition.Change;
+import dev.parley.tsql.definition.Definition;
+import dev.parley.tsql.definition.OptionList;
+import dev.parley.tsql.definition.OwnerDefinition;
+import dev.parley.tsql.definition.Target;
+import dev.parley.tsql.syntax.Position;
+import dev.parley.tsql.syntax.Token;
+import dev.parley.tsql.syntax.Tokens;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one statement on a user or a login, from the word after the noun. */
+public final class PrincipalParser {
+
+    private static final String OWN_PASSWORD = "Give WITH PASSWORD = '...', or FROM CERTIFICATE name.";
+
+    private @Nullable Password password;
+
+    private final Tokens tokens;
+    private final Position at;
+    private final boolean creates;
+    private final boolean drops;
+    private final OptionList options;
+
+    public PrincipalParser(Tokens tokens, Token verb) {
+        this.tokens = tokens;
+        at = verb.at();
+        creates = verb.isAny("CREATE");
+        drops = verb.isAny("DROP");
+        options = new OptionList(tokens);
+    }
+
+    public Read read(Principal.Kind kind) {
+        if (drops) {
+            return Removal.read(
+                    tokens,
+                    at,
+                    Definition.Kind.valueOf(kind.name()),
+                    draft -> draft.principals().of(kind),
+                    (draft, principal) -> draft.principals().drop(principal));
+        }
+        Name name = new Name(tokens.name());
+        Optional<Change> certificate = creates ? source(kind, name) : Optional.empty();
+        if (!creates && kind == Principal.Kind.LOGIN && !tokens.is("WITH")) {
+            options.put(PrincipalDefinition.STATUS, () -> tokens.oneOf("ENABLE", "DISABLE"));
+        } else if (tokens.take("WITH")) {
+            do {
+                option(kind);
+            } while (tokens.take(",") || tokens.is("OLD_PASSWORD"));
+        }
+        Definition definition = new PrincipalDefinition(at, creates, kind, name, options.values(), password);
+        return creates || password == null
+                ? Read.of(definition, certificate)
+                : newPassword(definition, kind, name, password);
+    }
+
+    /** A peer is whoever owns its certificate, so FROM CERTIFICATE hands that over. */
+    private Optional<Change> source(Principal.Kind kind, Name name) {
+        boolean user = kind == Principal.Kind.USER;
+        if (user && tokens.take("WITHOUT LOGIN")) {
+            options.put(PrincipalDefinition.LOGIN, () -> "");
+        } else if (tokens.takeAny("FOR", "FROM").isPresent()) {
+            Stream.of("WINDOWS", "EXTERNAL PROVIDER", "ASYMMETRIC KEY")
+                    .forEach(other -> Unsupported.refuse(tokens, other, OWN_PASSWORD));
+            if (user && tokens.take("LOGIN")) {
+                options.put(PrincipalDefinition.LOGIN, tokens::name);
+            } else {
+                tokens.expect("CERTIFICATE");
+                return Optional.of(new OwnerDefinition(
+                        at, new Target(tokens.at(), Securable.Kind.CERTIFICATE, tokens.name()), name));
+            }
+        }
+        return Optional.empty();
+    }
+
+    private void option(Principal.Kind kind) {
+        Unsupported.refuse(tokens, "NAME", "Create another under the new name.");
+        if (tokens.take("PASSWORD")) {
+            if (tokens.peek(1).kind() == Token.Kind.BINARY) {
+                throw Unsupported.error(tokens.at(), "A HASHED password", OWN_PASSWORD);
+            }
+            password = Password.read(tokens, true);
+            Unsupported.refuse(tokens, "MUST_CHANGE", "Remove the word.");
+        } else if (!creates && tokens.take("OLD_PASSWORD")) {
+            Password.read(tokens, false);
+        } else if (!creates && kind == Principal.Kind.USER && tokens.take("LOGIN")) {
+            options.put(PrincipalDefinition.LOGIN, () -> options.assigned(tokens::name));
+        } else if (tokens.takeAny("CHECK_POLICY", "CHECK_EXPIRATION").isPresent()) {
+            options.onOff();
+        } else {
+            tokens.oneOf("DEFAULT_SCHEMA", "DEFAULT_DATABASE", "DEFAULT_LANGUAGE");
+            options.assigned(tokens::name);
+        }
+    }
+
+    private static Read newPassword(Definition rest, Principal.Kind kind, Name name, Password password) {
+        return new Read.Edit((draft, means) -> {
+            rest.execute(draft, means);
+            draft.principals()
+                    .alter(draft.principals().of(kind).get(name).withPasswordHash(Passwords.hash(password.text())));
+        });
+    }
+}

@@ -1,0 +1,75 @@
+package dev.parley.tsql.security;
+
+import static dev.parley.tsql.security.OptionDefinition.merged;
+import static dev.parley.tsql.security.OptionDefinition.optional;
+import static dev.parley.tsql.security.OptionDefinition.required;
+
+import dev.parley.engine.catalog.Draft;
+import dev.parley.engine.catalog.Name;
+import dev.parley.engine.catalog.Route;
+import dev.parley.tsql.definition.Means;
+import dev.parley.tsql.syntax.Position;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+
+/** CREATE or ALTER ROUTE. A lifetime counts from when it is set. */
+record RouteDefinition(Position at, boolean creates, Name name, Map<String, String> options)
+        implements OptionDefinition {
+
+    static final String SERVICE = "SERVICE_NAME";
+    static final String INSTANCE = "BROKER_INSTANCE";
+    static final String LIFETIME = "LIFETIME";
+    static final String ADDRESS = "ADDRESS";
+
+    @Override
+    public Subject subject() {
+        return Subject.of(Kind.ROUTE, name);
+    }
+
+    @Override
+    public Optional<Integer> id(Draft draft) {
+        return draft.routing().routes().find(name).map(Route::id);
+    }
+
+    @Override
+    public Map<String, String> defaults() {
+        return Map.of(SERVICE, "", INSTANCE, "");
+    }
+
+    @Override
+    public Map<String, String> actual(Draft draft) {
+        Route route = draft.routing().routes().get(name);
+        return Map.of(SERVICE, Objects.toString(route.service(), ""), INSTANCE, Objects.toString(route.instance(), ""));
+    }
+
+    @Override
+    public void create(Draft draft, Means means, Map<String, String> values) {
+        draft.routing()
+                .createRoute(
+                        name,
+                        optional(values, SERVICE),
+                        optional(values, INSTANCE),
+                        deadline(values, means, Route.NEVER),
+                        required(values, ADDRESS));
+    }
+
+    @Override
+    public void set(Draft draft, Means means, Map<String, String> changes) {
+        Route before = draft.routing().routes().get(name);
+        Map<String, String> values = merged(actual(draft), changes);
+        draft.routing()
+                .alterRoute(new Route(
+                        before.id(),
+                        before.name(),
+                        optional(values, SERVICE),
+                        optional(values, INSTANCE),
+                        deadline(values, means, before.expiresAt()),
+                        values.getOrDefault(ADDRESS, before.address())));
+    }
+
+    private static long deadline(Map<String, String> values, Means means, long otherwise) {
+        String seconds = values.get(LIFETIME);
+        return seconds == null ? otherwise : means.now() + Long.parseLong(seconds) * 1000;
+    }
+}

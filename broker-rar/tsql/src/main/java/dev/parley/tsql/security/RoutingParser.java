@@ -1,0 +1,224 @@
+package dev.parley.tsql.security;
+
+import dev.parley.BrokerException;
+import dev.parley.engine.catalog.Bounds;
+import dev.parley.engine.catalog.Name;
+import dev.parley.engine.catalog.Securable;
+import dev.parley.tsql.definition.Change;
+import dev.parley.tsql.definition.Definition;
+import dev.parley.tsql.definition.OptionList;
+import dev.parley.tsql.definition.OwnerDefinition;
+import dev.parley.tsql.syntax.Position;
+import dev.parley.tsql.syntax.ScriptError;
+import dev.parley.tsql.syntax.Token;
+import dev.parley.tsql.syntax.Tokens;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Reads the statements on routes, the endpoint and remote service bindings, from the word after the noun. */
+public final class RoutingParser {
+
+    private static final String CONFIGURATION_SERVICE = "SQL/ServiceBroker/BrokerConfiguration";
+    private static final Pattern IP =
+            Pattern.compile("(?:(?:25[0-5]|2[0-4]\\d|1?\\d?\\d)(?:\\.(?!$)|$)){4}|\\p{XDigit}*:[\\p{XDigit}:.]+");
+
+    private final Tokens tokens;
+    private final Position at;
+    private final boolean creates;
+    private final boolean drops;
+    private final OptionList options;
+
+    public RoutingParser(Tokens tokens, Token verb) {
+        this.tokens = tokens;
+        at = verb.at();
+        creates = verb.isAny("CREATE");
+        drops = verb.isAny("DROP");
+        options = new OptionList(tokens);
+    }
+
+    public Read route() {
+        if (drops) {
+            return Removal.read(
+                    tokens,
+                    at,
+                    Definition.Kind.ROUTE,
+                    draft -> draft.routing().routes(),
+                    (draft, route) -> draft.routing().dropRoute(route));
+        }
+        Name name = new Name(tokens.name());
+        Optional<Change> owner = owner(Securable.Kind.ROUTE, name);
+        tokens.expect("WITH");
+        options.each(
+                option -> options.put(option, () -> options.assigned(() -> routeOption(option))),
+                RouteDefinition.SERVICE,
+                RouteDefinition.INSTANCE,
+                RouteDefinition.LIFETIME,
+                RouteDefinition.ADDRESS,
+                "MIRROR_ADDRESS");
+        require(RouteDefinition.ADDRESS);
+        return Read.of(new RouteDefinition(at, creates, name, options.values()), owner);
+    }
+
+    public Read binding() {
+        if (drops) {
+            return Removal.read(
+                    tokens,
+                    at,
+                    Definition.Kind.BINDING,
+                    draft -> draft.routing().bindings(),
+                    (draft, binding) -> draft.routing().dropBinding(binding));
+        }
+        Name name = new Name(tokens.name());
+        Optional<Change> owner = owner(Securable.Kind.REMOTE_SERVICE_BINDING, name);
+        if (creates) {
+            tokens.expect(BindingDefinition.SERVICE);
+            options.put(
+                    BindingDefinition.SERVICE,
+                    () -> tokens.at().get(() -> Bounds.farService(service(tokens.string()))));
+        }
+        tokens.expect("WITH");
+        options.each(
+                option -> options.put(
+                        option,
+                        () -> option.equals(BindingDefinition.USER) ? options.assigned(tokens::name) : options.onOff()),
+                BindingDefinition.USER,
+                BindingDefinition.ANONYMOUS);
+        require(BindingDefinition.USER);
+        return Read.of(new BindingDefinition(at, creates, name, options.values()), owner);
+    }
+
+    public Read endpoint() {
+        if (drops) {
+            return Removal.read(
+                    tokens,
+                    at,
+                    Definition.Kind.ENDPOINT,
+                    draft -> draft.routing().listeners(),
+                    (draft, listener) -> draft.routing().dropListener(listener));
+        }
+        Name name = new Name(tokens.name());
+        Optional<Change> owner = OwnerDefinition.clause(tokens, Securable.Kind.ENDPOINT, name.text());
+        if (tokens.take(EndpointDefinition.STATE)) {
+            endpointOption(EndpointDefinition.STATE);
+        }
+        if (tokens.take("AS TCP")) {
+            options.clause(this::endpointOption, EndpointDefinition.PORT, EndpointDefinition.IP);
+        }
+        if (creates || tokens.is("FOR")) {
+            payload();
+        }
+        require(EndpointDefinition.PORT);
+        return Read.of(new EndpointDefinition(at, creates, name, options.values()), owner);
+    }
+
+    private void payload() {
+        tokens.expect("FOR");
+        Stream.of("DATABASE_MIRRORING", "DATA_MIRRORING", "TSQL")
+                .forEach(other -> Unsupported.refuse(tokens, other, "An endpoint is FOR SERVICE_BROKER."));
+        tokens.expect("SERVICE_BROKER");
+        if (!tokens.take("( )") && tokens.is("(")) {
+            options.clause(
+                    this::endpointOption,
+                    EndpointDefinition.CERTIFICATE,
+                    EndpointDefinition.ENCRYPTION,
+                    EndpointDefinition.FORWARDING,
+                    EndpointDefinition.FORWARD_SIZE);
+        }
+    }
+
+    private String routeOption(String option) {
+        if (option.equals("MIRROR_ADDRESS")) {
+            throw Unsupported.error(
+                    tokens.peek(-2).at(),
+                    option,
+                    "For a broker on several nodes, give one address that reaches a live node.");
+        }
+        if (option.equals(RouteDefinition.LIFETIME)) {
+            return positive(option, 9746);
+        }
+        String value = tokens.string();
+        if (value.isEmpty()) {
+            throw new BrokerException(9659, option + " is empty. Give a value.");
+        }
+        return option.equals(RouteDefinition.SERVICE) ? service(value) : value;
+    }
+
+    private void endpointOption(String option) {
+        options.put(
+                option,
+                () -> options.assigned(() -> switch (option) {
+                    case EndpointDefinition.STATE -> tokens.oneOf("STARTED", "STOPPED", "DISABLED");
+                    case EndpointDefinition.IP -> tokens.take("ALL") ? "" : tokens.parenthesized(this::ip);
+                    case EndpointDefinition.CERTIFICATE -> certificate();
+                    case EndpointDefinition.ENCRYPTION -> encryption();
+                    case EndpointDefinition.FORWARDING -> tokens.oneOf("ENABLED", "DISABLED");
+                    default -> positive(option, BrokerException.INVALID_ARGUMENT);
+                }));
+    }
+
+    /** An IPv4 address may stand without quotes, and is then several numbers to the lexer. */
+    private String ip() {
+        StringBuilder ip = new StringBuilder(tokens.next().content());
+        while (tokens.is(Token.Kind.NUMBER)) {
+            ip.append(tokens.next().text());
+        }
+        if (!IP.matcher(ip).matches()) {
+            throw new BrokerException(
+                    BrokerException.INVALID_ARGUMENT,
+                    "LISTENER_IP is " + ip
+                            + ". Give ALL, an IPv4 address such as (10.0.0.5), or an IPv6 address such as ('::1').");
+        }
+        return ip.toString();
+    }
+
+    private String certificate() {
+        String remedy = "Give only AUTHENTICATION = CERTIFICATE name.";
+        Unsupported.refuse(tokens, "WINDOWS", remedy);
+        tokens.expect("CERTIFICATE");
+        String name = tokens.name();
+        Unsupported.refuse(tokens, "WINDOWS", remedy);
+        return name;
+    }
+
+    private String encryption() {
+        String mode = tokens.oneOf("REQUIRED", "SUPPORTED", "DISABLED");
+        if (!mode.equals("DISABLED") && tokens.take("ALGORITHM")) {
+            String remedy = "It is broken. Give only ALGORITHM AES.";
+            Unsupported.refuse(tokens, "RC4", remedy);
+            tokens.expect("AES");
+            Unsupported.refuse(tokens, "RC4", remedy);
+        }
+        return mode;
+    }
+
+    private String positive(String option, int errorNumber) {
+        String number = options.number();
+        if (!number.matches("0*[1-9]\\d{0,9}") || Long.parseLong(number) > Integer.MAX_VALUE) {
+            throw new BrokerException(
+                    errorNumber,
+                    option + " is " + number + ". Give a whole number from 1 to " + Integer.MAX_VALUE + ".");
+        }
+        return String.valueOf(Integer.parseInt(number));
+    }
+
+    private String service(String name) {
+        if (name.equals(CONFIGURATION_SERVICE)) {
+            throw Unsupported.error(
+                    tokens.peek(-1).at(),
+                    "Dynamic routing",
+                    "Create a route for each service, or one with ADDRESS = 'TRANSPORT'.");
+        }
+        return name;
+    }
+
+    private Optional<Change> owner(Securable.Kind kind, Name name) {
+        return creates ? OwnerDefinition.clause(tokens, kind, name.text()) : Optional.empty();
+    }
+
+    private void require(String option) {
+        if (creates && !options.values().containsKey(option)) {
+            throw at.error(ScriptError.SYNTAX, "This statement has no " + option + ". Add it.");
+        }
+    }
+}

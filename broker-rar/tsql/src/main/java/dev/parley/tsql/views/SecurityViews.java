@@ -1,0 +1,221 @@
+package dev.parley.tsql.views;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.parley.engine.catalog.Access;
+import dev.parley.engine.catalog.Binding;
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.Certificate;
+import dev.parley.engine.catalog.Defined;
+import dev.parley.engine.catalog.Grant;
+import dev.parley.engine.catalog.Listener;
+import dev.parley.engine.catalog.MasterKey;
+import dev.parley.engine.catalog.Name;
+import dev.parley.engine.catalog.Principal;
+import dev.parley.engine.catalog.Route;
+import dev.parley.engine.catalog.Securable;
+import dev.parley.tsql.keys.SelfSigned;
+import dev.parley.tsql.query.Table;
+import dev.parley.tsql.value.Value;
+import java.nio.ByteBuffer;
+import java.security.GeneralSecurityException;
+import java.security.MessageDigest;
+import java.security.interfaces.RSAPublicKey;
+import java.time.Instant;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The views of routes, the endpoint, certificates, users and permissions. None shows a key or a hash. */
+record SecurityViews(Catalog catalog) {
+
+    private static final int CERTIFICATE_AUTHENTICATION = 4;
+
+    @Nullable
+    Table find(String name) {
+        return switch (name) {
+            case "sys.routes" -> routes();
+            case "sys.remote_service_bindings" -> bindings();
+            case "sys.endpoints" -> endpoints().over(all(Listener.class));
+            case "sys.tcp_endpoints" ->
+                endpoints()
+                        .column("port", Listener::port)
+                        .fixed("is_dynamic_port", false)
+                        .column("ip_address", Listener::ip)
+                        .over(all(Listener.class));
+            case "sys.service_broker_endpoints" -> brokerEndpoints();
+            case "sys.certificates" -> certificates();
+            case "sys.symmetric_keys" ->
+                new View<MasterKey>()
+                        .fixed("name", "##MS_DatabaseMasterKey##")
+                        .fixed("symmetric_key_id", 101)
+                        .fixed("principal_id", Access.OWNER)
+                        .fixed("key_length", 256)
+                        .fixed("algorithm_desc", "AES_256")
+                        .over(all(MasterKey.class));
+            case "sys.database_principals" -> principals(Principal.Kind.USER);
+            case "sys.server_principals", "sys.sql_logins" -> principals(Principal.Kind.LOGIN);
+            case "sys.database_permissions" -> permissions(false);
+            case "sys.server_permissions" -> permissions(true);
+            default -> null;
+        };
+    }
+
+    private <T extends Defined> List<T> all(Class<T> kind) {
+        return catalog.definitions().all(kind);
+    }
+
+    private <T extends Defined> View<T> owned(String id, Function<T, Name> name) {
+        return new View<T>()
+                .column("name", row -> name.apply(row).text())
+                .column(id, Defined::id)
+                .column("principal_id", catalog.access()::ownerOf);
+    }
+
+    private Table routes() {
+        return owned("route_id", Route::name)
+                .column("remote_service_name", row -> Value.exact(row.service()))
+                .column("broker_instance", Route::instance)
+                .column(
+                        "lifetime",
+                        row -> row.expiresAt() == Route.NEVER ? null : Instant.ofEpochMilli(row.expiresAt()))
+                .column("address", Route::address)
+                .fixed("mirror_address", null)
+                .over(all(Route.class));
+    }
+
+    private Table bindings() {
+        return owned("remote_service_binding_id", Binding::name)
+                .column("remote_service_name", row -> Value.exact(row.service()))
+                .fixed("service_contract_id", 0)
+                .column("remote_principal_id", Binding::user)
+                .column("is_anonymous_on", Binding::anonymous)
+                .over(all(Binding.class));
+    }
+
+    private View<Listener> endpoints() {
+        return owned("endpoint_id", Listener::name)
+                .fixed("protocol", View.tiny(2))
+                .fixed("protocol_desc", "TCP")
+                .fixed("type", View.tiny(3))
+                .fixed("type_desc", "SERVICE_BROKER")
+                .column(
+                        "state",
+                        row -> View.tiny(
+                                switch (row.state()) {
+                                    case STARTED -> 0;
+                                    case STOPPED -> 1;
+                                    case DISABLED -> 2;
+                                }))
+                .column("state_desc", Listener::state)
+                .fixed("is_admin_endpoint", false);
+    }
+
+    private Table brokerEndpoints() {
+        Predicate<Listener> clear = row -> row.encryption() == Listener.Encryption.DISABLED;
+        return endpoints()
+                .column("is_message_forwarding_enabled", Listener::forwarding)
+                .column("message_forwarding_size", Listener::forwardMegabytes)
+                .column("connection_auth", row -> clear.test(row) ? null : View.tiny(CERTIFICATE_AUTHENTICATION))
+                .column("connection_auth_desc", row -> clear.test(row) ? null : "CERTIFICATE")
+                .column("certificate_id", row -> requireNonNullElse(row.certificate(), 0))
+                .column("encryption_algorithm", row -> View.tiny(clear.test(row) ? 0 : 2))
+                .column("encryption_algorithm_desc", row -> clear.test(row) ? "NONE" : "AES")
+                .over(all(Listener.class));
+    }
+
+    private Table certificates() {
+        return owned("certificate_id", Certificate::name)
+                .column("pvt_key_encryption_type", row -> protection(row, "NA", "PW", "MK"))
+                .column(
+                        "pvt_key_encryption_type_desc",
+                        row -> protection(row, "NO_PRIVATE_KEY", "ENCRYPTED_BY_PASSWORD", "ENCRYPTED_BY_MASTER_KEY"))
+                .column("is_active_for_begin_dialog", Certificate::active)
+                .column("issuer_name", row -> SelfSigned.commonName(row.x509().getIssuerX500Principal()))
+                .column(
+                        "cert_serial_number",
+                        row -> HexFormat.ofDelimiter(" ")
+                                .formatHex(row.x509().getSerialNumber().toByteArray()))
+                .column("subject", row -> SelfSigned.subjectOf(row.x509()))
+                .column("start_date", row -> row.x509().getNotBefore().toInstant())
+                .column("expiry_date", row -> row.x509().getNotAfter().toInstant())
+                .column("thumbprint", SecurityViews::thumbprint)
+                .column(
+                        "key_length",
+                        row -> ((RSAPublicKey) row.x509().getPublicKey())
+                                .getModulus()
+                                .bitLength())
+                .over(all(Certificate.class));
+    }
+
+    private Table principals(Principal.Kind kind) {
+        return new View<Principal>()
+                .column("name", row -> row.name().text())
+                .column("principal_id", Principal::id)
+                .column("type", row -> row.id() == Access.PUBLIC ? "R" : "S")
+                .column("type_desc", row -> row.id() == Access.PUBLIC ? "DATABASE_ROLE" : "SQL_" + kind)
+                // A user has its login's, which is how scripts join the two.
+                .column(
+                        "sid",
+                        row -> ByteBuffer.allocate(Integer.BYTES)
+                                .putInt(requireNonNullElse(row.login(), row.id()))
+                                .array())
+                .column("is_disabled", Principal::disabled)
+                .reading(needs -> all(Principal.class).stream().filter(row -> row.kind() == kind));
+    }
+
+    /** As in SQL Server, those on the endpoint are the server's. */
+    private Table permissions(boolean server) {
+        return new View<Grant>()
+                .column("class", row -> View.tiny(classOf(row.on().kind())))
+                .column("class_desc", row -> switch (row.on().kind()) {
+                    case QUEUE -> "OBJECT_OR_COLUMN";
+                    case CONTRACT -> "SERVICE_CONTRACT";
+                    case USER -> "DATABASE_PRINCIPAL";
+                    default -> row.on().kind();
+                })
+                .column("major_id", row -> row.on().id())
+                .fixed("minor_id", 0)
+                .column("grantee_principal_id", Grant::principal)
+                .fixed("grantor_principal_id", Access.OWNER)
+                .column("permission_name", row -> row.permission().sql())
+                .column("state", row -> row.denied() ? "D" : "G")
+                .column("state_desc", row -> row.denied() ? "DENY" : "GRANT")
+                .reading(needs -> all(Grant.class).stream()
+                        .filter(row -> (row.on().kind() == Securable.Kind.ENDPOINT) == server));
+    }
+
+    private static int classOf(Securable.Kind kind) {
+        return switch (kind) {
+            case DATABASE -> 0;
+            case QUEUE -> 1;
+            case USER -> 4;
+            case XML_SCHEMA_COLLECTION -> 10;
+            case MESSAGE_TYPE -> 15;
+            case CONTRACT -> 16;
+            case SERVICE -> 17;
+            case REMOTE_SERVICE_BINDING -> 18;
+            case ROUTE -> 19;
+            case CERTIFICATE -> 25;
+            case ENDPOINT -> 105;
+        };
+    }
+
+    private static String protection(Certificate certificate, String none, String password, String masterKey) {
+        if (!certificate.hasPrivateKey()) {
+            return none;
+        }
+        return certificate.keyNeedsPassword() ? password : masterKey;
+    }
+
+    /** SHA-1, as SQL Server and Windows show it. Nothing is trusted by it. */
+    private static byte[] thumbprint(Certificate certificate) {
+        try {
+            return MessageDigest.getInstance("SHA-1").digest(certificate.der());
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("Every JDK has SHA-1", e);
+        }
+    }
+}
