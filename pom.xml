@@ -191,6 +191,11 @@
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.5.6</version>
+          <configuration>
+            <environmentVariables>
+              <PARLEY_KEY_FILE>${project.build.directory}/parley.key</PARLEY_KEY_FILE>
+            </environmentVariables>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>

@@ -199,7 +199,9 @@ class KeyTest extends TestSession {
     @Test
     void aFileThatIsCutShortIsRefusedByName() throws Exception {
         byte[] der = Samples.OWN.certificate().getEncoded();
-        for (int length = 0; length < der.length; length += 13) {
+        assertThatThrownBy(() -> Credential.read("The file f", new byte[0], null))
+                .hasMessageStartingWith("The file f is empty");
+        for (int length = 1; length < der.length; length += 13) {
             byte[] part = Arrays.copyOf(der, length);
             assertThatThrownBy(() -> Credential.read("The file f", part, null).certificate())
                     .isInstanceOf(BrokerException.class)

@@ -54,6 +54,9 @@ final class CredentialReader {
     }
 
     Credential read(byte[] content) {
+        if (content.length == 0) {
+            throw refusal("is empty. Copy or export it again");
+        }
         if (Arrays.equals(Arrays.copyOf(content, PVK.length), PVK)) {
             throw refusal(
                     "is in SQL Server's PVK format. Back the certificate up WITH FORMAT = 'PFX', or convert the key with openssl rsa -inform PVK");
