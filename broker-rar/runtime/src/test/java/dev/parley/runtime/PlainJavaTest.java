@@ -10,6 +10,7 @@ import dev.parley.BrokerSession;
 import dev.parley.Dialog;
 import dev.parley.OutgoingMessage;
 import dev.parley.ReceivedMessage;
+import dev.parley.engine.Credentials;
 import dev.parley.engine.Limits;
 import dev.parley.runtime.broker.Settings;
 import java.io.ByteArrayOutputStream;
@@ -58,6 +59,29 @@ class PlainJavaTest {
         assertThat(printed.toString(UTF_8).lines()).contains("tenant 7");
         await().until(() -> Thread.getAllStackTraces().keySet().stream()
                 .noneMatch(thread -> thread.getName().startsWith("parley-")));
+    }
+
+    @Test
+    void theManualsUserSignsOnIsRefusedInTheWordsShownAndEndsWithItsUser() throws Exception {
+        try (Parley broker = Parley.open(directory.resolve("store"))) {
+            broker.applyDefinitions(Manual.script(directory));
+            broker.execute(Manual.blocks("permissions.md", "sql").get(0));
+            String members = "public static void run(Parley broker, String password) {"
+                    + Manual.blocks("permissions.md", "java").get(0) + "}";
+
+            assertThatThrownBy(() -> Manual.run(directory, members, broker, "change-me"))
+                    .cause()
+                    .hasMessage(Manual.blocks("permissions.md", "text").get(0).strip());
+            BrokerTest.assertRefused(BrokerException.LOGIN_FAILED, () -> broker.createSession("web", "tea"))
+                    .hasMessageNotContaining("tea");
+            BrokerSession open = broker.createXASession("web", "change-me");
+            assertThat(open.receive("WebQueue").messages()).isEmpty();
+            broker.execute("GRANT RECEIVE ON WebQueue TO public; DROP USER web");
+            BrokerTest.assertRefused(BrokerException.PERMISSION_DENIED, () -> open.nextGroup("WebQueue"))
+                    .hasMessageContaining("dropped");
+            BrokerTest.assertRefused(BrokerException.LOGIN_FAILED, () -> broker.createSession("web", "change-me"));
+            assertThat(new Credentials("web", "tea").toString()).doesNotContain("tea");
+        }
     }
 
     @Test

@@ -59,6 +59,22 @@ class TestBrokerTest {
     }
 
     @Test
+    void aListenerRunsAsItsQueuesUserUnlessASessionSignsOn() {
+        broker.execute("""
+                CREATE USER clerk WITHOUT LOGIN; GRANT RECEIVE ON Inbox TO clerk;
+                CREATE LOGIN ann WITH PASSWORD = 'tea'; CREATE USER ann FOR LOGIN ann;
+                ALTER QUEUE Inbox WITH ACTIVATION (EXECUTE AS 'clerk')""");
+        broker.listen("Inbox", delivery -> {
+            assertThatThrownBy(this::begin).hasMessageStartingWith("User 'clerk' lacks RECEIVE");
+            assertThatThrownBy(() -> broker.createSession("ann", "tea").nextGroup("Inbox"))
+                    .hasMessageStartingWith("User 'ann' lacks RECEIVE");
+        });
+        begin().send("DEFAULT");
+
+        assertThat(broker.deliverUntilIdle()).isEqualTo(1);
+    }
+
+    @Test
     void outsideATestItSaysHowToRegisterIt() {
         assertThatThrownBy(TestBroker.fromClasspath()::createSession).hasMessageContaining("@RegisterExtension");
     }

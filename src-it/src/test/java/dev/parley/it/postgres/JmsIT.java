@@ -34,6 +34,15 @@ class JmsIT {
         node = new Node("jms");
         postgres = new PostgresServer("log_statement = 'all'");
         node.server.start();
+        node.server.cli(Manual.block("permissions.md", "/subsystem=elytron"));
+    }
+
+    private static void deployDesk() {
+        node.management.deploy(Build.rar());
+        node.management.deploy(Archives.war("desk")
+                .addAsWebInfResource(EmptyAsset.INSTANCE, "beans.xml")
+                .addPackages(false, path -> !path.get().contains("Unselective"), Scenarios.class.getPackage())
+                .addAsResource(Scenarios.class.getPackage(), "parley.sql", Archives.SCRIPT));
     }
 
     @AfterAll
@@ -62,11 +71,7 @@ class JmsIT {
         void deploy() {
             node.clear();
             configure();
-            node.management.deploy(Build.rar());
-            node.management.deploy(Archives.war("desk")
-                    .addAsWebInfResource(EmptyAsset.INSTANCE, "beans.xml")
-                    .addPackages(false, path -> !path.get().contains("Unselective"), Scenarios.class.getPackage())
-                    .addAsResource(Scenarios.class.getPackage(), "parley.sql", Archives.SCRIPT));
+            deployDesk();
         }
 
         @ParameterizedTest
@@ -81,6 +86,9 @@ class JmsIT {
                 secondSession       | IllegalStateException
                 nativeAndJms        | moved
                 objectMessage       | Parcel[name=ours]
+                signOn/container    | [shop, shop, shop, shop, shop]
+                signOn/application  | [dbo, clerk, dbo, Login failed, shop, dbo, clerk]
+                signOn/bean         | [teller, teller, teller, clerk]
                 """)
         void scenario(String name, String outcome) {
             int logged = postgres.log().length();
@@ -91,7 +99,7 @@ class JmsIT {
             assertThat(postgres.log().substring(logged))
                     .as("all of Parley is one branch")
                     .doesNotContain("PREPARE TRANSACTION");
-            assertThat(node.log().substring(serverLogged)).doesNotContain("ARJUNA", "IJ0");
+            assertThat(node.log().substring(serverLogged)).doesNotContain("ARJUNA", "IJ0", "-secret", "change-me");
         }
 
         @Test
@@ -100,6 +108,17 @@ class JmsIT {
                             () -> node.management.deploy(Archives.war("wrong").addClass(Unselective.class)))
                     .hasMessageContaining("messageSelector");
         }
+    }
+
+    @Test
+    void aBrokerThatRequiresAUserServesOnlyThoseWithOne() {
+        node.clear();
+        node.set(Map.of("requireUser", "true"));
+        deployDesk();
+
+        assertThat(Http.body(node.server.http().get("/desk/signOn/application")))
+                .isEqualTo("[%1$s, clerk, %1$s, Login failed, shop, %1$s, clerk]", "The session has no user");
+        assertThat(Http.body(node.server.http().get("/desk/signOn/bean"))).isEqualTo("[teller, teller, teller, clerk]");
     }
 
     @Nested

@@ -9,7 +9,7 @@ import java.nio.file.Path;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The commands in the manual's page on stores. */
+/** The commands in the manual, by default on its page on stores. */
 final class Manual {
     static final String USER = "shop";
     static final String PASSWORD = "change-me";
@@ -18,9 +18,13 @@ final class Manual {
 
     /** The block that starts with these words. */
     static String block(String start) {
+        return block("stores.md", start);
+    }
+
+    static String block(String page, String start) {
         try {
             Matcher block = Pattern.compile("```\\w+\n(" + Pattern.quote(start) + ".*?)```", Pattern.DOTALL)
-                    .matcher(Files.readString(Path.of("../docs/stores.md")));
+                    .matcher(Files.readString(Path.of("../docs", page)));
             assertThat(block.find()).as("the manual shows %s", start).isTrue();
             return block.group(1);
         } catch (IOException e) {

@@ -32,7 +32,6 @@ import java.util.List;
         name = "java:app/jms/Shop",
         resourceAdapter = "parley",
         clientId = "shop",
-        
         properties = "allowedClasses=dev.parley.it.postgres.jms")
 public class Scenarios extends HttpServlet {
 
