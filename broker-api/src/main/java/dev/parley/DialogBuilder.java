@@ -34,6 +34,13 @@ public interface DialogBuilder {
     DialogBuilder lifetime(Duration lifetime);
 
     /**
+     * Whether a dialog to another broker must be secured end to end, which it must by default: its messages then wait
+     * until there is a remote service binding for the target. With false it is secured only if there is one already.
+     * Within one broker this has no effect.
+     */
+    DialogBuilder encryption(boolean required);
+
+    /**
      * Begins the dialog and locks its group. The target hears nothing until the first message.
      *
      * @throws BrokerException 8423 for an unknown initiating service, 8425 for an unknown contract, 8411 for a lifetime

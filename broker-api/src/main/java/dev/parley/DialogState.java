@@ -4,7 +4,7 @@ package dev.parley;
 public enum DialogState {
     /** Begun, with nothing sent yet. */
     STARTED_OUTBOUND("SO"),
-    /** Part of the first message has come from another broker. A local dialog is never in this state. */
+    /** Service Broker's state for part of a first message. Parley makes a target only once that message is whole. */
     STARTED_INBOUND("SI"),
     /** Both sides can send. */
     CONVERSING("CO"),
@@ -14,7 +14,7 @@ public enum DialogState {
     DISCONNECTED_OUTBOUND("DO"),
     /** The dialog has failed. This side can receive what is left, and must end. */
     ERROR("ER"),
-    /** This side has ended, and nothing of it is left. */
+    /** This side has ended, and nothing of it is left but, for a target on another broker than its initiator, a tombstone. */
     CLOSED("CD");
 
     private final String code;

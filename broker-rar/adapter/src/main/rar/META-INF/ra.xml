@@ -53,6 +53,22 @@
       <config-property-name>requireUser</config-property-name>
       <config-property-type>java.lang.String</config-property-type>
     </config-property>
+    <config-property>
+      <config-property-name>listenerPort</config-property-name>
+      <config-property-type>java.lang.String</config-property-type>
+    </config-property>
+    <config-property>
+      <config-property-name>retryDelay</config-property-name>
+      <config-property-type>java.lang.String</config-property-type>
+    </config-property>
+    <config-property>
+      <config-property-name>packetLifetime</config-property-name>
+      <config-property-type>java.lang.String</config-property-type>
+    </config-property>
+    <config-property>
+      <config-property-name>leaseTime</config-property-name>
+      <config-property-type>java.lang.String</config-property-type>
+    </config-property>
     <outbound-resourceadapter>
       <connection-definition>
         <managedconnectionfactory-class>dev.parley.adapter.ParleyManagedConnectionFactory</managedconnectionfactory-class>

@@ -12,7 +12,7 @@ public interface BrokerViews {
      */
     DialogQuery<MessageInfo> queue(String name);
 
-    /** The messages that could not be delivered yet ({@code sys.transmission_queue}). */
+    /** The messages that could not be delivered yet, or that another broker has yet to acknowledge ({@code sys.transmission_queue}). */
     DialogQuery<MessageInfo> transmissionQueue();
 
     /** Each side of every open dialog ({@code sys.conversation_endpoints}). */
@@ -35,4 +35,10 @@ public interface BrokerViews {
 
     /** The readers that are running on this node ({@code sys.dm_broker_activated_tasks}). */
     List<ActivatedTask> activatedTasks();
+
+    /** This node's connections to other brokers, and the last few that failed ({@code sys.dm_broker_connections}). */
+    List<ConnectionInfo> connections();
+
+    /** The messages that this node is waiting to forward ({@code sys.dm_broker_forwarded_messages}). */
+    List<ForwardedMessage> forwardedMessages();
 }

@@ -26,7 +26,7 @@ public interface EndpointInfo {
     /** The name of the other side's service. */
     String farService();
 
-    /** The broker instance that the dialog was begun with, if any. */
+    /** The broker instance that the dialog was begun with, or the other broker that has its far side. */
     Optional<String> farBrokerInstance();
 
     /** The name of the contract. */

@@ -99,6 +99,38 @@ public abstract class AdapterProperties {
         set("requireUser", flag);
     }
 
+    public @Nullable String getListenerPort() {
+        return settings.get("listenerPort");
+    }
+
+    public void setListenerPort(@Nullable String port) {
+        set("listenerPort", port);
+    }
+
+    public @Nullable String getRetryDelay() {
+        return settings.get("retryDelay");
+    }
+
+    public void setRetryDelay(@Nullable String milliseconds) {
+        set("retryDelay", milliseconds);
+    }
+
+    public @Nullable String getPacketLifetime() {
+        return settings.get("packetLifetime");
+    }
+
+    public void setPacketLifetime(@Nullable String milliseconds) {
+        set("packetLifetime", milliseconds);
+    }
+
+    public @Nullable String getLeaseTime() {
+        return settings.get("leaseTime");
+    }
+
+    public void setLeaseTime(@Nullable String milliseconds) {
+        set("leaseTime", milliseconds);
+    }
+
     private void set(String name, @Nullable String value) {
         settings.compute(name, (unused, old) -> value);
     }

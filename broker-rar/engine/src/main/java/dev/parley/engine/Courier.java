@@ -4,23 +4,23 @@ import static java.util.Objects.requireNonNull;
 
 import dev.parley.DialogError;
 import dev.parley.MessageKind;
-import dev.parley.Validation;
 import dev.parley.engine.catalog.Catalog;
-import dev.parley.engine.catalog.MessageType;
+import dev.parley.engine.remote.FarErrors;
+import dev.parley.engine.remote.Farewell;
+import dev.parley.engine.remote.Router;
+import dev.parley.engine.remote.StandIn;
 import dev.parley.engine.store.Box;
 import dev.parley.engine.store.Changes;
-import dev.parley.engine.store.Content;
 import dev.parley.engine.store.Endpoint;
 import dev.parley.engine.store.Message;
 import dev.parley.engine.store.StoredDialog;
-import dev.parley.engine.xml.BodyValidation;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.function.Predicate;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -34,10 +34,6 @@ import org.slf4j.LoggerFactory;
 final class Courier {
 
     private static final Logger LOG = LoggerFactory.getLogger(Courier.class);
-    private static final int CONTRACT_NOT_ACCEPTED = -8408;
-    private static final int FAR_ENDPOINT_GONE = -8462;
-    private static final int NO_SUCH_SERVICE = -8490;
-    private static final int REJECTED_HERE = -9616;
 
     private final Engine engine;
     private final Holdings holdings;
@@ -65,6 +61,7 @@ final class Courier {
             Review.apply(catalog, dialog, now);
             deliverOutbox(dialog);
             deliverEnding(dialog);
+            tellStandIn(dialog);
             if (dialog.inbox().hasNotices()) {
                 reached.add(dialog.terms().service());
             }
@@ -122,20 +119,41 @@ final class Courier {
         Endpoint.Terms terms = dialog.terms();
         StoredDialog.Peer peer = peerOf(dialog);
         if (peer == null && (message.sequence() > 0 || !terms.initiator())) {
-            dialog.fail(new DialogError(FAR_ENDPOINT_GONE, "The far side of the dialog no longer exists."), now);
+            dialog.fail(FarErrors.GONE, now);
             return false;
         }
         if (peer != null && peer.ended()) {
             return true;
         }
-        if (Obstacles.find(catalog, engine.instance(catalog), terms, peer).isPresent()) {
+        Router router = engine.router(catalog);
+        if (Obstacles.find(router, terms, peer).isPresent()) {
             dialog.blockedBy(catalog.version());
             return false;
         }
-        if ((peer != null || isAccepted(dialog)) && isValid(dialog, message, peer)) {
+        if (peer == null && router.to(terms) instanceof Router.Via) {
+            StandIn.addFor(terms, catalog, dialog.reviewedFor(), changes);
+            peer = added(terms, Catalog.ELSEWHERE);
+        }
+        if (StandIn.is(peer) || ((peer != null || isAccepted(dialog)) && isValid(dialog, message, peer))) {
             enqueue(terms, peer != null ? peer : createTarget(dialog), message);
         }
         return true;
+    }
+
+    /** Tells the transport what no message does: that the dialog has failed here, and that its endpoint goes. */
+    private void tellStandIn(HeldDialog dialog) {
+        StoredDialog.Peer peer = peerOf(dialog);
+        if (peer == null || !StandIn.is(peer)) {
+            return;
+        }
+        Optional.ofNullable(dialog.failure())
+                .flatMap(Review::forFarSide)
+                .ifPresent(error -> enqueue(dialog.terms(), peer, SystemMessages.error(0, error, now)));
+        if (dialog.isFinished()) {
+            changes.put()
+                    .add(Farewell.to(dialog.terms().farHandle(), dialog.ending() instanceof Ending.WithCleanup, now));
+            reached.add(peer.service());
+        }
     }
 
     private StoredDialog.@Nullable Peer peerOf(HeldDialog dialog) {
@@ -147,83 +165,47 @@ final class Courier {
 
     private boolean isAccepted(HeldDialog dialog) {
         Endpoint.Terms terms = dialog.terms();
-        Predicate<Catalog> accepts = known -> known.services()
-                .find(terms.farService())
-                .filter(target -> target.contracts().contains(terms.contract()))
-                .isPresent();
-        if (!accepts.test(catalog)) {
-            catalog = holdings.catalog(accepts);
-        }
-        if (accepts.test(catalog)) {
+        Function<Catalog, Optional<DialogError>> refusal = known -> Admission.refusal(
+                known,
+                terms.farService(),
+                known.contracts().get(terms.contract()).name(),
+                known.access().ownerOf(known.services().get(terms.service())),
+                false);
+        if (refusal.apply(catalog).isEmpty()) {
             return true;
         }
-        if (catalog.services().find(terms.farService()).isEmpty()) {
-            refuse(
-                    dialog,
-                    NO_SUCH_SERVICE,
-                    "The broker that the dialog names has no service '%s'.%s"
-                            .formatted(terms.farService(), catalog.services().caseHint(terms.farService())));
-        } else {
-            refuse(
-                    dialog,
-                    CONTRACT_NOT_ACCEPTED,
-                    "The target service '%s' does not accept contract '%s'. List it in the service's definition."
-                            .formatted(
-                                    terms.farService(),
-                                    catalog.contracts().get(terms.contract()).name()));
-        }
-        return false;
+        catalog = holdings.catalog(known -> refusal.apply(known).isEmpty());
+        Optional<DialogError> error = refusal.apply(catalog);
+        error.ifPresent(found -> refuse(dialog, found));
+        return error.isEmpty();
     }
 
     private boolean isValid(HeldDialog dialog, Message message, StoredDialog.@Nullable Peer peer) {
-        MessageType type = catalog.messageTypes().find(message.label().type()).orElse(null);
-        if (message.kind() != MessageKind.APPLICATION || type == null || type.validation() == Validation.NONE) {
-            return true;
-        }
-        Content content = message.content();
-        Optional<BodyValidation.Rejection> rejection = engine.validation()
-                .check(catalog, type, content.body(), Envelope.of(content).text());
-        if (rejection.isEmpty()) {
-            return true;
-        }
-        Endpoint.Terms terms = dialog.terms();
-        String description = "A message of type '%s' failed validation: %s (conversation %s, %s, sequence number %d)"
-                .formatted(
-                        type.name(),
-                        rejection.get().complaint(),
-                        terms.conversation(),
-                        terms.initiator() ? "from the initiator" : "from the target",
-                        message.sequence());
-        refuse(dialog, -rejection.get().errorNumber(), description);
-        if (peer != null) {
-            enqueue(terms, peer, SystemMessages.error(0, new DialogError(REJECTED_HERE, description), now));
-        }
-        return false;
+        Optional<DialogError> rejection = Admission.rejection(engine, catalog, dialog.terms(), message);
+        rejection.ifPresent(error -> {
+            refuse(dialog, error);
+            if (peer != null) {
+                enqueue(dialog.terms(), peer, SystemMessages.error(0, Admission.forReceiver(error), now));
+            }
+        });
+        return rejection.isEmpty();
     }
 
     // Logged, because a sender that has already ended the dialog never gets the Error.
-    private void refuse(HeldDialog dialog, int code, String description) {
-        LOG.warn("Dialog {} fails with error {}: {}", dialog.terms().handle(), code, description);
-        dialog.fail(new DialogError(code, description), now);
+    private void refuse(HeldDialog dialog, DialogError error) {
+        LOG.warn("Dialog {} fails with error {}: {}", dialog.terms().handle(), error.code(), error.description());
+        dialog.fail(error, now);
     }
 
     private StoredDialog.Peer createTarget(HeldDialog dialog) {
         Endpoint.Terms initiator = dialog.terms();
-        int service =
-                catalog.services().find(initiator.farService()).orElseThrow().id();
-        String from = catalog.services().get(initiator.service()).name();
-        Endpoint.Terms terms = new Endpoint.Terms(
-                initiator.farHandle(),
-                initiator.handle(),
-                initiator.conversation(),
-                false,
-                service,
-                from,
-                null,
-                initiator.contract(),
-                catalog.priorityOf(initiator.contract(), service, from),
-                initiator.expiresAt());
-        changes.added().add(HeldDialog.newEndpoint(terms, engine.newId(), dialog.reviewedFor()));
+        Endpoint target = Admission.target(
+                catalog, initiator, catalog.nameOf(initiator.service()), engine.newId(), dialog.reviewedFor());
+        changes.added().add(target);
+        return added(initiator, target.terms().service());
+    }
+
+    private StoredDialog.Peer added(Endpoint.Terms initiator, int service) {
         StoredDialog.Peer peer = new StoredDialog.Peer(service, false);
         newPeers.put(initiator.handle(), peer);
         return peer;

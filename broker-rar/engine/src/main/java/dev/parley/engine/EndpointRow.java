@@ -3,7 +3,9 @@ package dev.parley.engine;
 import dev.parley.DialogState;
 import dev.parley.admin.EndpointInfo;
 import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.remote.FarSide;
 import dev.parley.engine.store.Endpoint;
+import dev.parley.engine.store.StoredDialog;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.UUID;
@@ -27,18 +29,38 @@ record EndpointRow(
         implements EndpointInfo {
 
     static EndpointInfo of(HeldDialog dialog, Catalog catalog) {
+        return of(dialog, catalog, Optional.ofNullable(dialog.terms().farBroker()));
+    }
+
+    static EndpointInfo of(HeldDialog dialog, Catalog catalog, Optional<String> farBroker) {
+        DialogFacts facts = DialogFacts.of(dialog.terms(), catalog);
+        return of(dialog, facts.service(), facts.contract(), farBroker, dialog.state());
+    }
+
+    /** What is left of a remote dialog that the application has ended. */
+    static EndpointInfo of(FarSide far) {
+        HeldDialog remains = HeldDialog.loaded(new StoredDialog(far.remains(), null, null, false));
+        return of(
+                remains,
+                far.service(),
+                far.contract(),
+                far.broker(),
+                far.remains().state());
+    }
+
+    private static EndpointInfo of(
+            HeldDialog dialog, String service, String contract, Optional<String> farBroker, DialogState state) {
         Endpoint.Terms terms = dialog.terms();
-        DialogFacts facts = DialogFacts.of(terms, catalog);
         return new EndpointRow(
                 terms.handle(),
                 terms.conversation(),
                 dialog.group(),
                 terms.initiator(),
-                facts.service(),
+                service,
                 terms.farService(),
-                Optional.ofNullable(terms.farBroker()),
-                facts.contract(),
-                dialog.state(),
+                farBroker,
+                contract,
+                state,
                 terms.priority(),
                 time(terms.expiresAt()),
                 time(dialog.timerAt()),

@@ -7,6 +7,9 @@ import dev.parley.admin.BrokerRepairs;
 import dev.parley.admin.BrokerViews;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.Service;
+import dev.parley.engine.link.Network;
+import dev.parley.engine.remote.Exchange;
+import dev.parley.engine.remote.Router;
 import dev.parley.engine.store.BranchId;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreTransaction;
@@ -15,6 +18,7 @@ import dev.parley.engine.vault.Vault;
 import dev.parley.engine.xml.BodyValidation;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
@@ -22,6 +26,7 @@ import java.util.concurrent.ConcurrentMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** One broker's rules over its store. Thread-safe. It starts no thread, and waits only for group locks. */
 public final class Engine implements AutoCloseable {
@@ -41,6 +46,7 @@ public final class Engine implements AutoCloseable {
     private final BodyValidation validation = new BodyValidation();
     private final ConcurrentMap<UUID, Transaction> holders = new ConcurrentHashMap<>();
     private final Set<Transaction> open = ConcurrentHashMap.newKeySet();
+    private volatile @Nullable Exchange exchange;
     private volatile boolean closed;
 
     public Engine(Store store, InstantSource clock, Supplier<UUID> ids, Limits limits) {
@@ -136,6 +142,10 @@ public final class Engine implements AutoCloseable {
         return requireNonNullElse(catalog.switches().instance(), brokerId());
     }
 
+    public Router router(Catalog catalog) {
+        return new Router(catalog, instance(catalog), now());
+    }
+
     public UUID brokerId() {
         return store.brokerId();
     }
@@ -167,7 +177,18 @@ public final class Engine implements AutoCloseable {
         store.close();
     }
 
-    Store store() {
+    /** Gives the broker its network. Called once, before the engine is used. */
+    public Exchange connect(Network network) {
+        Exchange made = new Exchange(this, network);
+        exchange = made;
+        return made;
+    }
+
+    Optional<Exchange> exchange() {
+        return Optional.ofNullable(exchange);
+    }
+
+    public Store store() {
         return store;
     }
 
@@ -179,7 +200,7 @@ public final class Engine implements AutoCloseable {
         return ids.get();
     }
 
-    Limits limits() {
+    public Limits limits() {
         return limits;
     }
 
@@ -197,7 +218,7 @@ public final class Engine implements AutoCloseable {
     }
 
     /** Wakes the readers of these services, on every node. */
-    void arrived(Set<Integer> services) {
+    public void arrived(Set<Integer> services) {
         services.forEach(signals::arrived);
         store.announce(services);
     }

@@ -1,7 +1,5 @@
 package dev.parley.engine;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.parley.BrokerException;
 import dev.parley.engine.store.Content;
 import dev.parley.engine.store.TaggedValues;
@@ -46,7 +44,12 @@ public record Envelope(boolean text, Map<String, Object> headers) {
             boolean text = (in.readByte() & TEXT_FLAG) != 0;
             Map<String, Object> headers = new LinkedHashMap<>();
             while (in.available() > 0) {
-                headers.put((String) TaggedValues.read(in), requireNonNull(TaggedValues.read(in)));
+                Object name = TaggedValues.read(in);
+                Object value = TaggedValues.read(in);
+                if (!(name instanceof String header) || value == null) {
+                    throw new IOException("a header lacks its name or value");
+                }
+                headers.put(header, value);
             }
             return new Envelope(text, Collections.unmodifiableMap(headers));
         } catch (IOException e) {

@@ -10,6 +10,8 @@ import dev.parley.engine.catalog.QualifiedName;
 import dev.parley.engine.catalog.Queue;
 import dev.parley.engine.catalog.Securable;
 import dev.parley.engine.catalog.Service;
+import dev.parley.engine.remote.FarSide;
+import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
@@ -108,6 +110,16 @@ public final class Guard {
         return dialog;
     }
 
+    FarSide uses(FarSide far) {
+        int service = far.remains().terms().service();
+        if (current().exists(service)) {
+            actsFor(service);
+        } else {
+            administers("look at a dialog of a service that does not exist");
+        }
+        return far;
+    }
+
     void uses(HeldGroup group) {
         Integer service = group.service();
         if (service == null) {
@@ -120,8 +132,12 @@ public final class Guard {
     void ends(HeldDialog dialog, Ending how) {
         // It would throw away what the far side has still to get.
         if (how instanceof Ending.WithCleanup && dialog.isEnded()) {
-            administers("clean up dialog " + dialog.terms().handle() + ", which has been ended");
+            cleansUp(dialog.terms().handle());
         }
+    }
+
+    void cleansUp(UUID ended) {
+        administers("clean up dialog " + ended + ", which has been ended");
     }
 
     void require(Permission permission, Defined object) {

@@ -6,6 +6,8 @@ import dev.parley.BrokerException;
 import dev.parley.DialogError;
 import dev.parley.DialogState;
 import dev.parley.MessageKind;
+import dev.parley.engine.remote.FarErrors;
+import dev.parley.engine.remote.StandIn;
 import dev.parley.engine.store.Box;
 import dev.parley.engine.store.Changes;
 import dev.parley.engine.store.Content;
@@ -25,8 +27,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class HeldDialog {
 
-    private static final int LIFETIME_OVER = -8489;
-
     private final Endpoint.Terms terms;
     private final @Nullable StoredDialog stored;
     private Inbox inbox;
@@ -37,6 +37,7 @@ final class HeldDialog {
     private long blockedAt;
     private long reviewedFor;
     private @Nullable Ending ending;
+    private @Nullable DialogError failure;
     private boolean sendPromised;
 
     private HeldDialog(Endpoint endpoint, @Nullable StoredDialog stored) {
@@ -82,6 +83,7 @@ final class HeldDialog {
         copy.timerAt = timerAt;
         copy.blockedAt = blockedAt;
         copy.ending = ending;
+        copy.failure = failure;
         copy.sendPromised = sendPromised;
         return copy;
     }
@@ -165,7 +167,7 @@ final class HeldDialog {
         }
         // Once the far side has ended in time, an Error would only overtake, and so cost, the messages it sent.
         if (terms.expiresAt() <= now && isFlowing()) {
-            fail(new DialogError(LIFETIME_OVER, "The dialog has exceeded its lifetime."), now);
+            fail(FarErrors.EXPIRED, now);
         }
     }
 
@@ -184,7 +186,19 @@ final class HeldDialog {
         inbox.post(message);
     }
 
+    /** Why this transaction has failed the dialog, if it has. */
+    @Nullable
+    DialogError failure() {
+        return failure;
+    }
+
+    /** Whether the far side is on another broker, as far as is stored. */
+    boolean isRemote() {
+        return stored != null && StandIn.is(stored.peer());
+    }
+
     void fail(DialogError error, long now) {
+        failure = error;
         ownState = DialogState.ERROR;
         inbox.post(SystemMessages.error(Message.OWN_ERROR, error, now));
     }

@@ -5,12 +5,15 @@ import static java.util.Objects.requireNonNull;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.Defined;
 import dev.parley.engine.catalog.Index;
+import dev.parley.engine.remote.Handles;
+import dev.parley.engine.remote.StandIn;
 import dev.parley.engine.store.DialogLock;
 import dev.parley.engine.store.Endpoint;
 import dev.parley.engine.store.GroupLock;
 import dev.parley.engine.store.StoreTransaction;
 import dev.parley.engine.store.StoredDialog;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,6 +35,7 @@ final class Holdings {
     private final StoreTransaction store;
     private final Map<UUID, HeldGroup> groups = new LinkedHashMap<>();
     private final Map<UUID, HeldDialog> dialogs = new LinkedHashMap<>();
+    private final List<UUID> standInsMet = new ArrayList<>(0);
     private boolean catalogChecked;
     private Notes notes;
     private Posts posts = new Posts();
@@ -125,9 +129,28 @@ final class Holdings {
         }
         DialogLock lock = store.tryLockDialog(handle);
         if (lock instanceof DialogLock.Locked locked) {
-            adopt(locked.dialog());
+            if (StandIn.is(locked.dialog())) {
+                standInsMet.add(handle);
+            } else {
+                adopt(locked.dialog());
+            }
         }
         return lock instanceof DialogLock.Busy busy ? busy.group() : null;
+    }
+
+    /** The handles that were asked for and are the transport's. To a statement they are no dialogs. */
+    List<UUID> standInsMet() {
+        return standInsMet;
+    }
+
+    /** Locks the stand-in that an ended remote dialog has left. Empty if it has gone meanwhile. */
+    Optional<HeldDialog> remainsOf(UUID handle) {
+        UUID standIn = Handles.opposite(handle);
+
+        group(standIn);
+        return store.tryLockDialog(standIn) instanceof DialogLock.Locked locked
+                ? Optional.of(adopt(locked.dialog()))
+                : Optional.empty();
     }
 
     Optional<HeldDialog> held(UUID handle) {

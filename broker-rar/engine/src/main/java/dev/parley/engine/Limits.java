@@ -1,5 +1,6 @@
 package dev.parley.engine;
 
+import dev.parley.engine.remote.Pace;
 import java.time.Duration;
 
 /**
@@ -9,14 +10,14 @@ import java.time.Duration;
  * @param maxBodySize in bytes
  * @param requireUser whether sessions and listeners that have no user are refused
  */
-public record Limits(Duration lockTimeout, int maxBodySize, boolean requireUser) {
+public record Limits(Duration lockTimeout, int maxBodySize, boolean requireUser, Pace pace) {
 
     public static final Limits DEFAULT = new Limits(Duration.ofSeconds(30), 64 << 20);
 
     /** The most that the headers of one message may take, in bytes. */
-    static final int MAX_ENVELOPE_SIZE = 64 << 10;
+    public static final int MAX_ENVELOPE_SIZE = 64 << 10;
 
     public Limits(Duration lockTimeout, int maxBodySize) {
-        this(lockTimeout, maxBodySize, false);
+        this(lockTimeout, maxBodySize, false, Pace.DEFAULT);
     }
 }

@@ -3,6 +3,7 @@ package dev.parley.engine;
 import dev.parley.engine.catalog.Mailbox;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.Content;
+import dev.parley.engine.store.Fields;
 import dev.parley.engine.store.Note;
 import java.util.Collection;
 import java.util.Optional;

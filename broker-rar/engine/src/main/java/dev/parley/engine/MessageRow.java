@@ -2,18 +2,17 @@ package dev.parley.engine;
 
 import dev.parley.admin.EndpointInfo;
 import dev.parley.admin.MessageInfo;
-import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.remote.Router;
 import dev.parley.engine.store.Box;
 import dev.parley.engine.store.Message;
 import dev.parley.engine.store.StoreViews;
 import java.util.Optional;
-import java.util.UUID;
 
 /** A stored message, as the views show it. */
 record MessageRow(EndpointInfo endpoint, Status status, Message message, long size, Optional<String> transmissionStatus)
         implements MessageInfo, StoredContent {
 
-    static MessageInfo of(StoreViews.Placed placed, Catalog catalog, UUID instance) {
+    static MessageInfo of(StoreViews.Placed placed, Router router) {
         HeldDialog dialog = HeldDialog.loaded(placed.dialog());
         Status status = switch (placed.box()) {
             case QUEUE -> placed.dialog().parked() ? Status.PARKED : Status.READY;
@@ -23,8 +22,9 @@ record MessageRow(EndpointInfo endpoint, Status status, Message message, long si
             case DELAYED -> Status.DELAYED;
         };
         Optional<String> waiting =
-                placed.box() == Box.TRANSMISSION ? Obstacles.status(catalog, instance, dialog) : Optional.empty();
-        return new MessageRow(EndpointRow.of(dialog, catalog), status, placed.message(), placed.size(), waiting);
+                placed.box() == Box.TRANSMISSION ? Obstacles.status(router, dialog) : Optional.empty();
+        return new MessageRow(
+                EndpointRow.of(dialog, router.catalog()), status, placed.message(), placed.size(), waiting);
     }
 
     @Override

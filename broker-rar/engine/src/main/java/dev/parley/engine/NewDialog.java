@@ -12,4 +12,5 @@ public record NewDialog(
         String contract,
         @Nullable UUID relatedDialog,
         @Nullable UUID group,
-        @Nullable Duration lifetime) {}
+        @Nullable Duration lifetime,
+        boolean encryption) {}

@@ -9,6 +9,7 @@ import dev.parley.engine.catalog.EventNotification.Event;
 import dev.parley.engine.catalog.Queue;
 import dev.parley.engine.catalog.Upheaval;
 import dev.parley.engine.store.Content;
+import dev.parley.engine.store.Fields;
 import dev.parley.engine.store.Note;
 import dev.parley.engine.xml.EventBody;
 import java.util.Collections;
@@ -144,7 +145,8 @@ final class Notifier {
                         BuiltIn.EVENT_CONTRACT,
                         null,
                         notification.group(),
-                        null))
+                        null,
+                        false))
                 .handle();
     }
 }

@@ -23,21 +23,26 @@ record Paged<T>(Source<T> source) implements Query<T> {
 
     /** Fewer rows than {@code full} mean that there are no more. */
     static <S, T> Page<T> page(List<S> found, int full, Function<S, Object> key, Function<S, T> row) {
+        return some(found, full, key, one -> Optional.of(row.apply(one)));
+    }
+
+    /** As {@link #page(List, int, Function, Function)}, of those that make a row. */
+    static <S, T> Page<T> some(List<S> found, int full, Function<S, Object> key, Function<S, Optional<T>> row) {
         Optional<String> next = found.size() < full
                 ? Optional.empty()
                 : Optional.of(key.apply(found.get(found.size() - 1)).toString());
-        return new Rows<>(found.stream().map(row).toList(), next);
+        return new Rows<>(found.stream().map(row).flatMap(Optional::stream).toList(), next);
     }
 
     @Override
     public Page<T> page(int size) {
-        return source.read(null, checked(size));
+        return read(null, checked(size));
     }
 
     @Override
     public Page<T> page(int size, String next) {
         try {
-            return source.read(next, checked(size));
+            return read(next, checked(size));
         } catch (IllegalArgumentException e) {
             throw new BrokerException(
                     BrokerException.INVALID_ARGUMENT,
@@ -54,6 +59,15 @@ record Paged<T>(Source<T> source) implements Query<T> {
                         page -> !page.rows().isEmpty(),
                         page -> page.next().map(next -> page(STREAM_PAGE, next)).orElse(end))
                 .flatMap(page -> page.rows().stream());
+    }
+
+    /** A source that leaves rows out may find none on a page, which is not the end. */
+    private Page<T> read(@Nullable String after, int size) {
+        Page<T> page = source.read(after, size);
+        while (page.rows().isEmpty() && page.next().isPresent()) {
+            page = source.read(page.next().get(), size);
+        }
+        return page;
     }
 
     private static int checked(int size) {

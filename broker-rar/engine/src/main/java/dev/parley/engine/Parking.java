@@ -3,6 +3,7 @@ package dev.parley.engine;
 import dev.parley.admin.ParkedGroup;
 import dev.parley.engine.store.Content;
 import dev.parley.engine.store.Endpoint;
+import dev.parley.engine.store.Fields;
 import dev.parley.engine.store.Message;
 import java.time.Instant;
 import java.util.UUID;

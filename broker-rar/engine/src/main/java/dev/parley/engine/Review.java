@@ -4,6 +4,7 @@ import dev.parley.DialogError;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.EventNotification;
 import dev.parley.engine.catalog.Upheaval;
+import dev.parley.engine.remote.FarErrors;
 import dev.parley.engine.store.Endpoint;
 import java.util.List;
 import java.util.Optional;
@@ -24,9 +25,20 @@ final class Review {
 
     private Review() {}
 
-    /** Both sides of a dialog see the same catalog, so each fails by itself. */
+    /** What a far side on another broker is told of a failure here. It sees to its lifetime by itself. */
+    static Optional<DialogError> forFarSide(DialogError failure) {
+        if (failure.equals(OWN_SERVICE_ALTERED)) {
+            return Optional.of(FAR_SERVICE_ALTERED);
+        }
+        if (failure.equals(ALL_FAILED)) {
+            return Optional.of(FarErrors.ALL_FAILED);
+        }
+        return Optional.of(failure).filter(CONTRACT_DROPPED::equals);
+    }
+
+    /** Both sides of a local dialog see the same catalog, so each fails by itself. */
     static void apply(Catalog catalog, HeldDialog dialog, long now) {
-        if (dialog.reviewedFor() >= catalog.lastUpheaval()) {
+        if (dialog.reviewedFor() >= catalog.lastUpheaval() || dialog.terms().service() == Catalog.ELSEWHERE) {
             return;
         }
         List<Upheaval> news = catalog.upheavalsAfter(dialog.reviewedFor());
@@ -68,6 +80,7 @@ final class Review {
         Endpoint.Terms terms = dialog.terms();
         return terms.initiator()
                 ? dialog.outbox().nextDelivery() > 0
+                        && !dialog.isRemote()
                         && terms.farService()
                                 .equals(catalog.services().get(service).name())
                 : terms.service() == service;

@@ -4,6 +4,7 @@ import dev.parley.MessageKind;
 import dev.parley.Validation;
 import dev.parley.admin.SkippedMessage;
 import dev.parley.engine.store.Content;
+import dev.parley.engine.store.Fields;
 import dev.parley.engine.store.Message;
 import java.time.Instant;
 import java.util.UUID;

@@ -10,6 +10,8 @@ import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.Contract;
 import dev.parley.engine.catalog.QualifiedName;
 import dev.parley.engine.catalog.Service;
+import dev.parley.engine.remote.FarSide;
+import dev.parley.engine.remote.Handles;
 import dev.parley.engine.store.Box;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.Content;
@@ -82,10 +84,12 @@ public final class Statements {
         HeldGroup group = groupFor(dialog);
         requireOwner(group, service.id(), 9610);
         Catalog catalog = engine.catalogs().current();
+        UUID conversation = engine.newId();
+        UUID handle = Handles.of(conversation, true);
         Endpoint.Terms terms = new Endpoint.Terms(
-                engine.newId(),
-                engine.newId(),
-                engine.newId(),
+                handle,
+                Handles.opposite(handle),
+                conversation,
                 true,
                 service.id(),
                 to,
@@ -94,7 +98,8 @@ public final class Statements {
                         : toBroker,
                 contract.id(),
                 catalog.priorityOf(contract.id(), service.id(), to),
-                expiresAt);
+                expiresAt,
+                dialog.encryption());
         holdings.add(HeldDialog.begun(terms, group.id(), reviewedFor));
         return DialogFacts.of(terms, catalog);
     }
@@ -112,7 +117,10 @@ public final class Statements {
     }
 
     public DialogState stateOf(UUID handle) {
-        return find(handle).map(HeldDialog::state).orElse(DialogState.CLOSED);
+        return find(handle)
+                .map(HeldDialog::state)
+                .or(() -> farSide(handle).map(far -> far.remains().state()))
+                .orElse(DialogState.CLOSED);
     }
 
     public boolean canSend(UUID handle) {
@@ -197,6 +205,13 @@ public final class Statements {
         if (OneShot.isHandle(handle) && holdings.find(handle).isEmpty()) {
             return;
         }
+        if (ending instanceof Ending.WithCleanup
+                && holdings.find(handle).isEmpty()
+                && farSide(handle).isPresent()) {
+            guard.cleansUp(handle);
+            holdings.remainsOf(handle).ifPresent(remains -> remains.terminate(ending));
+            return;
+        }
         HeldDialog dialog = dialog(handle);
         guard.ends(dialog, ending);
         dialog.end(ending);
@@ -205,8 +220,9 @@ public final class Statements {
 
     public Optional<String> transmissionStatus(UUID handle) {
         Optional<HeldDialog> dialog = find(handle);
-        Catalog catalog = engine.catalogs().current();
-        return dialog.flatMap(found -> Obstacles.status(catalog, engine.instance(catalog), found));
+        return dialog.isPresent() && !dialog.get().isRemote()
+                ? Obstacles.status(engine.router(engine.catalogs().current()), dialog.get())
+                : farSide(handle).flatMap(FarSide::status);
     }
 
     public Optional<byte[]> groupState(UUID group) {
@@ -242,6 +258,10 @@ public final class Statements {
         }
         holdings.dialogs().forEach(dialog -> dialog.terminate(new Ending.WithCleanup()));
         return holdings.dialogs().size();
+    }
+
+    List<UUID> standInsMet() {
+        return holdings.standInsMet();
     }
 
     boolean tryLock(UUID group) {
@@ -290,8 +310,8 @@ public final class Statements {
         }
         Catalog catalog = engine.catalogs().current();
         StoredDialog.Peer peer = requireNonNull(dialog.stored()).peer();
-        boolean blocked = Obstacles.find(catalog, engine.instance(catalog), dialog.terms(), peer)
-                .isPresent();
+        boolean blocked =
+                Obstacles.find(engine.router(catalog), dialog.terms(), peer).isPresent();
         // One message is enough for the courier to find that the way is still blocked.
         return OptionalLong.of(dialog.outbox().fetch(holdings.store(), blocked ? Budget.of(1) : transmissions));
     }
@@ -302,6 +322,10 @@ public final class Statements {
 
     private Optional<HeldDialog> find(UUID handle) {
         return holdings.find(handle).map(guard::uses);
+    }
+
+    private Optional<FarSide> farSide(UUID handle) {
+        return FarSide.of(holdings.store(), handle).map(guard::uses);
     }
 
     private long deadline(@Nullable Duration lifetime) {

@@ -2,9 +2,11 @@ package dev.parley.engine;
 
 import dev.parley.BrokerException;
 import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.remote.Ledger;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.Chore;
 import dev.parley.engine.store.StoreUnreachableException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -131,10 +133,15 @@ public final class Sweeper {
     private boolean tend(Chore chore, List<Chore.Item> page) {
         boolean progressed = false;
         Iterator<Chore.Item> items = page.iterator();
+        List<UUID> standIns = new ArrayList<>();
         while (items.hasNext()) {
-            progressed |= engine.runAlone(statements -> tendSome(statements, chore, items));
+            progressed |= engine.runAlone(statements -> {
+                boolean tended = tendSome(statements, chore, items);
+                standIns.addAll(statements.standInsMet());
+                return tended;
+            });
         }
-        return progressed;
+        return (!standIns.isEmpty() && Ledger.settle(engine, standIns)) || progressed;
     }
 
     private boolean tendSome(Statements statements, Chore chore, Iterator<Chore.Item> items) {

@@ -8,7 +8,7 @@ import dev.parley.engine.store.Message;
 import dev.parley.engine.xml.ErrorBody;
 
 /** The messages that the broker makes. */
-final class SystemMessages {
+public final class SystemMessages {
 
     private SystemMessages() {}
 
@@ -16,7 +16,7 @@ final class SystemMessages {
         return type.equals(MessageType.END_DIALOG) || type.equals(MessageType.ERROR) || type.equals(MessageType.TIMER);
     }
 
-    static Message endDialog(long sequence, long now) {
+    public static Message endDialog(long sequence, long now) {
         return new Message(sequence, label(MessageKind.END_DIALOG, MessageType.END_DIALOG), Content.EMPTY, now);
     }
 
@@ -24,12 +24,12 @@ final class SystemMessages {
         return new Message(Message.TIMER, label(MessageKind.TIMER, MessageType.TIMER), Content.EMPTY, now);
     }
 
-    static Message error(long sequence, DialogError error, long now) {
+    public static Message error(long sequence, DialogError error, long now) {
         Content content = new Content(ErrorBody.write(error), new byte[0]);
         return new Message(sequence, label(MessageKind.ERROR, MessageType.ERROR), content, now);
     }
 
-    static Message.Label label(MessageKind kind, MessageType type) {
+    public static Message.Label label(MessageKind kind, MessageType type) {
         return new Message.Label(kind, type.name(), type.validation());
     }
 }

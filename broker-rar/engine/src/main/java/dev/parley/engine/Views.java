@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.parley.admin.ActivatedTask;
 import dev.parley.admin.BrokerViews;
 import dev.parley.admin.CatalogInfo;
+import dev.parley.admin.ConnectionInfo;
 import dev.parley.admin.DialogQuery;
 import dev.parley.admin.EndpointInfo;
+import dev.parley.admin.ForwardedMessage;
 import dev.parley.admin.GroupInfo;
 import dev.parley.admin.MessageInfo;
 import dev.parley.admin.ParkedGroup;
@@ -15,17 +17,16 @@ import dev.parley.admin.QueueMonitor;
 import dev.parley.admin.SkippedMessage;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.QualifiedName;
-import dev.parley.engine.store.Box;
+import dev.parley.engine.remote.Exchange;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.Content;
 import dev.parley.engine.store.Note;
 import dev.parley.engine.store.StoreViews;
-import dev.parley.engine.store.StoredDialog;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.BiFunction;
-import org.jspecify.annotations.Nullable;
 
 /** The catalog views. Thread-safe. */
 record Views(Engine engine) implements BrokerViews {
@@ -37,28 +38,17 @@ record Views(Engine engine) implements BrokerViews {
         Catalog catalog = catalogNow();
         Set<Integer> services = catalog.servicesOn(
                 Catalogs.queue(catalog, QualifiedName.parse(name)).id());
-        return messages(Set.of(Box.QUEUE, Box.RECEIVED, Box.SENT, Box.DELAYED)).within(services);
+        return new DialogRows<>(this, new DialogPages(engine)::queued).within(services);
     }
 
     @Override
     public DialogQuery<MessageInfo> transmissionQueue() {
-        return messages(Set.of(Box.TRANSMISSION));
+        return new DialogRows<>(this, new DialogPages(engine)::inTransmission);
     }
 
     @Override
     public DialogQuery<EndpointInfo> endpoints() {
-        return new DialogRows<>(
-                this,
-                (filter, bodies) -> new Paged<>((after, size) -> {
-                    List<StoredDialog> found =
-                            store().dialogs(filter, after == null ? StoreViews.FIRST : UUID.fromString(after), size);
-                    Catalog catalog = catalogNow();
-                    return Paged.page(
-                            found,
-                            size,
-                            dialog -> dialog.endpoint().handle(),
-                            dialog -> EndpointRow.of(HeldDialog.loaded(dialog), catalog));
-                }));
+        return new DialogRows<>(this, (filter, bodies) -> new DialogPages(engine).endpoints(filter));
     }
 
     @Override
@@ -66,8 +56,13 @@ record Views(Engine engine) implements BrokerViews {
         return new Paged<>((after, size) -> {
             List<StoreViews.Group> found = store().groups(after == null ? null : UUID.fromString(after), size);
             Catalog catalog = catalogNow();
-            return Paged.page(
-                    found, size, StoreViews.Group::id, group -> new Group(group.id(), catalog.nameOf(group.service())));
+            return Paged.some(
+                    found,
+                    size,
+                    StoreViews.Group::id,
+                    group -> group.service() == Catalog.ELSEWHERE
+                            ? Optional.<GroupInfo>empty()
+                            : Optional.of(new Group(group.id(), catalog.nameOf(group.service()))));
         });
     }
 
@@ -97,25 +92,20 @@ record Views(Engine engine) implements BrokerViews {
         return engine.monitors().tasks();
     }
 
+    @Override
+    public List<ConnectionInfo> connections() {
+        return engine.exchange().map(Exchange::connections).orElse(List.of());
+    }
+
+    @Override
+    public List<ForwardedMessage> forwardedMessages() {
+        return engine.exchange().map(Exchange::forwardedMessages).orElse(List.of());
+    }
+
     /** Read after the rows, it has everything that they refer to. */
     Catalog catalogNow() {
         engine.requireOpen();
         return engine.catalogs().latest();
-    }
-
-    private DialogRows<MessageInfo> messages(Set<Box> boxes) {
-        return new DialogRows<>(
-                this,
-                (filter, bodies) -> new Paged<>((after, size) -> {
-                    List<StoreViews.Placed> found =
-                            store().messages(filter, boxes, place(after), Budget.of(size), bodies);
-                    Catalog catalog = catalogNow();
-                    return Paged.page(
-                            found,
-                            bodies ? 1 : size,
-                            Views::token,
-                            placed -> MessageRow.of(placed, catalog, engine.instance(catalog)));
-                }));
     }
 
     private <T> Query<T> notes(Note.Kind kind, BiFunction<UUID, Content, T> decode) {
@@ -129,17 +119,5 @@ record Views(Engine engine) implements BrokerViews {
     private StoreViews store() {
         engine.requireOpen();
         return engine.store().views();
-    }
-
-    private static String token(StoreViews.Placed placed) {
-        StoreViews.Place place = placed.place();
-        return place.handle() + "/" + place.box() + "/" + place.sequence();
-    }
-
-    private static StoreViews.Place place(@Nullable String token) {
-        String[] parts = (token + "//").split("/", -1);
-        return token == null
-                ? StoreViews.Place.START
-                : new StoreViews.Place(UUID.fromString(parts[0]), Box.valueOf(parts[1]), Long.parseLong(parts[2]));
     }
 }

@@ -75,7 +75,8 @@ final class Calls {
                 ints(terms, Endpoint.Terms::priority),
                 booleans(terms, Endpoint.Terms::initiator),
                 texts(terms, Endpoint.Terms::farService),
-                texts(terms, Endpoint.Terms::farBroker)));
+                texts(terms, Endpoint.Terms::farBroker),
+                booleans(terms, Endpoint.Terms::encryption)));
         columns.addAll(progress(rows));
         call("add_endpoints", columns);
     }

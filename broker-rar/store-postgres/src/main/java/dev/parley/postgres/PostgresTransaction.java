@@ -148,6 +148,17 @@ final class PostgresTransaction implements StoreTransaction {
     }
 
     @Override
+    public List<StoredDialog> waitingAfter(int service, int priority, UUID group, int limit) {
+        return use(sql -> sql.list(
+                Rows::dialog, "SELECT * FROM parley.waiting_after(?, ?, ?, ?)", service, priority, group, limit));
+    }
+
+    @Override
+    public Optional<StoredDialog> peek(UUID handle) {
+        return use(sql -> sql.first(Rows::dialog, "SELECT * FROM parley.dialog WHERE handle = ?", handle));
+    }
+
+    @Override
     public long latestArrival() {
         return use(sql -> sql.first(row -> row.getLong(1), "SELECT last_value FROM parley.arrival"))
                 .orElseThrow();

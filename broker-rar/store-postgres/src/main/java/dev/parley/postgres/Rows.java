@@ -45,7 +45,8 @@ final class Rows {
                 row.getString("far_broker"),
                 row.getInt("contract"),
                 row.getInt("priority"),
-                row.getLong("expires_at"));
+                row.getLong("expires_at"),
+                row.getBoolean("encryption"));
         Endpoint endpoint = new Endpoint(
                 terms,
                 uuid(row, "group_id"),

@@ -79,6 +79,25 @@ BEGIN
     ORDER BY found.rank LIMIT most;
 END $$;
 
+-- Steps from group to group, so a backlog costs nothing.
+CREATE FUNCTION parley.waiting_after(of_service integer, level integer, at_group uuid, most integer)
+RETURNS SETOF parley.dialog {function} AS $$
+DECLARE
+    at_handle uuid;
+BEGIN
+    WHILE level > 0 AND most > 0 LOOP
+        SELECT group_id, handle INTO at_group, at_handle FROM parley.message
+            WHERE service = of_service AND priority = level AND group_id > at_group ORDER BY group_id, handle LIMIT 1;
+        IF FOUND THEN
+            RETURN QUERY SELECT * FROM parley.dialog WHERE handle = at_handle;
+            most := most - FOUND::integer;
+        ELSE
+            level := level - 1;
+            at_group := {min uuid};
+        END IF;
+    END LOOP;
+END $$;
+
 -- Backwards, because consumed messages leave their dead index entries at the front.
 CREATE FUNCTION parley.services_with_messages() RETURNS SETOF integer {function} AS $$
 DECLARE

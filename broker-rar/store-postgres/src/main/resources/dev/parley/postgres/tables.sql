@@ -47,6 +47,7 @@ CREATE TABLE parley.endpoint (
     contract integer NOT NULL,
     priority integer NOT NULL,
     initiator boolean NOT NULL,
+    encryption boolean NOT NULL,
     state text NOT NULL,
     far_service text NOT NULL,
     far_broker text

@@ -17,18 +17,18 @@ END $$;
 CREATE FUNCTION parley.add_endpoints(
     handles uuid[], far_handles uuid[], conversations uuid[], groups uuid[], expiries bigint[],
     services integer[], contracts integer[], priorities integer[], initiators boolean[], far_services text[],
-    far_brokers text[], states text[], sends bigint[], deliveries bigint[], receives bigint[], timers bigint[], dues bigint[], blocks bigint[],
-    reviews bigint[])
+    far_brokers text[], encryptions boolean[], states text[], sends bigint[], deliveries bigint[], receives bigint[],
+    timers bigint[], dues bigint[], blocks bigint[], reviews bigint[])
 RETURNS void {function} AS $$
 BEGIN
     {check settings}
     PERFORM parley.add_groups(groups);
     INSERT INTO parley.endpoint (
         handle, far_handle, conversation, group_id, expires_at, service, contract, priority, initiator, far_service,
-        far_broker, state, next_send, next_delivery, next_receive, timer_at, due_at, blocked_at, reviewed_for)
+        far_broker, encryption, state, next_send, next_delivery, next_receive, timer_at, due_at, blocked_at, reviewed_for)
     SELECT * FROM unnest(
         handles, far_handles, conversations, groups, expiries, services, contracts, priorities, initiators, far_services,
-        far_brokers, states, sends, deliveries, receives, timers, dues, blocks, reviews);
+        far_brokers, encryptions, states, sends, deliveries, receives, timers, dues, blocks, reviews);
 END $$;
 
 -- The counters that were read must still stand. They always do while the group's lock holds, but on a shared

@@ -37,7 +37,7 @@ final class Queries {
                     WHEN EXISTS (SELECT 1 FROM message WHERE handle = e.handle AND box = 0 AND sequence = -1) THEN 'ERROR'
                     WHEN (SELECT kind FROM message WHERE handle = e.handle AND box = 0 ORDER BY sequence DESC LIMIT 1)
                         = 'END_DIALOG' THEN 'END_DIALOG' END,
-                e.reviewed_for, e.far_broker, parked.id IS NOT NULL, e.oldest
+                e.reviewed_for, e.far_broker, parked.id IS NOT NULL, e.oldest, e.encryption
             FROM endpoint e %s LEFT JOIN endpoint peer ON peer.handle = e.far_handle
                 LEFT JOIN note parked ON parked.id = e.group_id AND parked.kind = 'PARKED'
             """;
@@ -64,6 +64,12 @@ final class Queries {
     private static final String LOWER_PRIORITIES =
             BY_AGE + "e.priority < ?2 AND ?3 IS NOT NULL ORDER BY e.priority DESC, e.oldest";
 
+    private static final String BY_GROUP =
+            DIALOG.formatted("INDEXED BY waiting_by_group") + "WHERE e.service = ?1 AND e.oldest IS NOT NULL AND ";
+    private static final List<String> AFTER_GROUP = List.of(
+            BY_GROUP + "e.priority = ?2 AND e.group_id > ?3 ORDER BY e.group_id",
+            BY_GROUP + "e.priority < ?2 AND ?3 IS NOT NULL ORDER BY e.priority DESC, e.group_id");
+
     private Queries() {}
 
     static Optional<StoredDialog> dialog(Sql sql, UUID handle) throws SQLException {
@@ -88,6 +94,19 @@ final class Queries {
             }
             return dialogs;
         }
+    }
+
+    static List<StoredDialog> waitingAfter(Sql sql, int service, int priority, UUID group, int limit)
+            throws SQLException {
+        List<StoredDialog> dialogs = new ArrayList<>();
+        for (String range : AFTER_GROUP) {
+            try (ResultSet rows = sql.query(range, service, priority, group)) {
+                while (dialogs.size() < limit && rows.next()) {
+                    dialogs.add(readDialog(rows));
+                }
+            }
+        }
+        return dialogs;
     }
 
     static List<Message> messages(Sql sql, Span span, Budget budget) throws SQLException {
@@ -182,7 +201,8 @@ final class Queries {
                 row.getString(22),
                 row.getInt(7),
                 row.getInt(8),
-                time(row, 9));
+                time(row, 9),
+                row.getBoolean(25));
         Endpoint endpoint = new Endpoint(
                 terms,
                 Sql.uuid(row, 10),

@@ -27,7 +27,7 @@ final class Schema {
                 group_id BLOB NOT NULL, state TEXT NOT NULL,
                 next_send INTEGER NOT NULL, next_delivery INTEGER NOT NULL, next_receive INTEGER NOT NULL,
                 timer_at INTEGER, due_at INTEGER, blocked_at INTEGER, reviewed_for INTEGER NOT NULL, far_broker TEXT,
-                oldest INTEGER) STRICT, WITHOUT ROWID;
+                encryption INTEGER NOT NULL, oldest INTEGER) STRICT, WITHOUT ROWID;
             CREATE INDEX endpoint_group ON endpoint (group_id);
             CREATE INDEX waiting_by_age ON endpoint (service, priority DESC, oldest, group_id) WHERE oldest IS NOT NULL;
             CREATE INDEX waiting_by_group ON endpoint (service, priority DESC, group_id, oldest) WHERE oldest IS NOT NULL;

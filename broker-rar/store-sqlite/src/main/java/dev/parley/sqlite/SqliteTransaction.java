@@ -125,6 +125,16 @@ final class SqliteTransaction implements StoreTransaction {
     }
 
     @Override
+    public List<StoredDialog> waitingAfter(int service, int priority, UUID group, int limit) {
+        return parts.readers().read(sql -> Queries.waitingAfter(sql, service, priority, group, limit));
+    }
+
+    @Override
+    public Optional<StoredDialog> peek(UUID handle) {
+        return parts.readers().read(sql -> Queries.dialog(sql, handle));
+    }
+
+    @Override
     public List<Message> messages(Span span, Budget budget) {
         return parts.readers().read(sql -> Queries.messages(sql, span, budget));
     }

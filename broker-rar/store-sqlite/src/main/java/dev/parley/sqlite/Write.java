@@ -16,7 +16,7 @@ record Write(Step step, List<@Nullable Object> parameters) {
     /** Steps run on the one writer, so each sees exactly what has been committed before it. */
     enum Step {
         ADD_ENDPOINT(
-                true, "INSERT INTO endpoint VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)"),
+                true, "INSERT INTO endpoint VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)"),
         UPDATE_ENDPOINT(true, """
                 UPDATE endpoint SET state = ?, next_send = ?, next_delivery = ?, next_receive = ?,
                     timer_at = ?, due_at = ?, blocked_at = ? WHERE handle = ?"""),

@@ -106,7 +106,8 @@ final class WritePlan {
                 orNull(endpoint.schedule().dueAt()),
                 orNull(endpoint.schedule().blockedAt()),
                 endpoint.schedule().reviewedFor(),
-                terms.farBroker()));
+                terms.farBroker(),
+                terms.encryption()));
     }
 
     private void updateEndpoint(Endpoint endpoint) {

@@ -14,6 +14,7 @@ import dev.parley.runtime.activation.ActivationOptions;
 import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.session.GroupDelivery;
 import dev.parley.sqlite.SqliteStore;
+import dev.parley.transport.NettyNetwork;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -46,7 +47,11 @@ final class Sandbox implements AutoCloseable {
         broker = Broker.open(
                 SqliteStore.open(directory),
                 new Broker.Surroundings(
-                        Limits.DEFAULT, new KeyFile(directory.resolve("parley.key")), clock(), task -> {}));
+                        Limits.DEFAULT,
+                        new KeyFile(directory.resolve("parley.key")),
+                        clock(),
+                        task -> {},
+                        () -> new NettyNetwork(clock())));
     }
 
     Broker broker() {

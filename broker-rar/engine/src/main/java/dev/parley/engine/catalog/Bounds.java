@@ -6,7 +6,7 @@ import dev.parley.BrokerException;
 public final class Bounds {
 
     private static final int MAX_NAME = 128;
-    private static final int MAX_FAR_SERVICE = 256;
+    public static final int MAX_FAR_SERVICE = 256;
     private static final int MAX_READERS = 32767;
     private static final int NAME_TOO_LONG = 103;
     private static final int NAME_EMPTY = 1038;

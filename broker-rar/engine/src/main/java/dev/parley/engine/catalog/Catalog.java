@@ -19,6 +19,9 @@ public final class Catalog {
     /** Objects below this id are built in. Ids are shared by all kinds of object, and never reused. */
     public static final int FIRST_USER_ID = 65536;
 
+    /** The service of the endpoints that stand in for those on other brokers. It has no definition. A stored format. */
+    public static final int ELSEWHERE = FIRST_USER_ID - 1;
+
     private final long version;
     private final Definitions definitions;
     private final Index<QualifiedName, SchemaCollection> schemaCollections;
@@ -142,7 +145,7 @@ public final class Catalog {
 
     /** The queue of a service or a mailbox, by its id. */
     public Queue queueOf(int service) {
-        return service >= Mailbox.FIRST_ID
+        return service >= Mailbox.FIRST_ID || service == ELSEWHERE
                 ? Mailbox.QUEUE
                 : queues.get(services.get(service).queue());
     }

@@ -5,6 +5,9 @@ public interface Link {
     /** The most bytes in one packet. */
     int LARGEST_PACKET = 256 << 10;
 
+    /** The backlog at which senders hold back. */
+    long FULL_BACKLOG = 1 << 20;
+
     /** Queues a packet, and never waits. It is lost if the link closes first. */
     void send(byte[] packet);
 

@@ -19,6 +19,7 @@ public record Endpoint(Terms terms, UUID group, DialogState state, Counters coun
      * @param farHandle chosen when the dialog begins, before the far endpoint exists
      * @param farBroker the broker instance that the dialog was begun with
      * @param priority from 1 to 10, the highest first
+     * @param encryption whether the dialog must be secured if it leaves this broker
      */
     public record Terms(
             UUID handle,
@@ -30,7 +31,8 @@ public record Endpoint(Terms terms, UUID group, DialogState state, Counters coun
             @Nullable String farBroker,
             int contract,
             int priority,
-            long expiresAt) {}
+            long expiresAt,
+            boolean encryption) {}
 
     /** Sequence numbers. Those from {@code nextDelivery} up to {@code nextSend} are in the transmission queue. */
     public record Counters(long nextSend, long nextDelivery, long nextReceive) {

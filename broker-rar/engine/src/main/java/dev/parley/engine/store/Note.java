@@ -14,6 +14,8 @@ public record Note(Kind kind, UUID id, @Nullable Content value) {
     public enum Kind {
         GROUP_STATE(true),
         PARKED(true),
+        /** Of a stand-in. */
+        LINK(true),
         SKIPPED(false),
         LEASE(false);
 

@@ -19,4 +19,8 @@ public final class SharedGroups {
         UUID hash = UUID.nameUUIDFromBytes((service + "/" + name).getBytes(UTF_8));
         return new UUID(MARK << 32 | hash.getMostSignificantBits() >>> 32, hash.getLeastSignificantBits());
     }
+
+    public static boolean includes(UUID group) {
+        return group.getMostSignificantBits() >>> 32 == MARK;
+    }
 }

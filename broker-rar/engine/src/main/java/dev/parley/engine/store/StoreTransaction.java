@@ -46,6 +46,15 @@ public interface StoreTransaction {
      */
     List<StoreViews.Placed> waiting(Set<Integer> services, Rank after, int limit);
 
+    /**
+     * The next dialogs of a service that claims could find, by priority, the highest first, and then by group. For a
+     * service with one dialog to a group. Takes no lock, and its cost does not grow with their messages.
+     */
+    List<StoredDialog> waitingAfter(int service, int priority, UUID group, int limit);
+
+    /** Reads a dialog with no lock. */
+    Optional<StoredDialog> peek(UUID handle);
+
     /** No message that is put from now on gets this arrival number or a lower one, unless numbers follow commits. */
     default long latestArrival() {
         return Long.MAX_VALUE;

@@ -32,7 +32,8 @@ public final class Samples {
                 "instance",
                 contract,
                 priority,
-                Endpoint.NEVER);
+                Endpoint.NEVER,
+                true);
         return new Endpoint(
                 terms, group, DialogState.CONVERSING, Endpoint.Counters.ZERO, schedule(Endpoint.NEVER, Endpoint.NEVER));
     }
@@ -48,7 +49,8 @@ public final class Samples {
                 null,
                 CONTRACT,
                 5,
-                77);
+                77,
+                false);
         return new Endpoint(terms, UUID.randomUUID(), state, near.counters(), near.schedule());
     }
 

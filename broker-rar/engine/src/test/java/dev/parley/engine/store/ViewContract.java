@@ -44,6 +44,26 @@ public abstract class ViewContract extends StoreFixture {
     }
 
     @Test
+    void stepsThroughWaitingDialogsByPriorityAndThenByGroup() {
+        Endpoint low = stored(endpoint(new UUID(1, 1), SERVICE, 2, CONTRACT), 3);
+        Endpoint second = stored(endpoint(new UUID(-1, 1), SERVICE, 7, CONTRACT), 3);
+        Endpoint first = stored(endpoint(new UUID(2, 1), SERVICE, 7, CONTRACT), 1);
+        Endpoint idle = stored(endpoint(new UUID(3, 1), SERVICE, 7, CONTRACT), 0);
+        stored(endpoint(new UUID(4, 1), SERVICE + 1, 7, CONTRACT), 1);
+        holding(second);
+        StoreTransaction reads = begin();
+
+        assertThat(reads.waitingAfter(SERVICE, 10, StoreViews.FIRST, 2))
+                .extracting(StoredDialog::endpoint)
+                .containsExactly(first, second);
+        assertThat(reads.waitingAfter(SERVICE, 7, first.group(), 5))
+                .extracting(StoredDialog::endpoint)
+                .containsExactly(second, low);
+        assertThat(reads.peek(second.handle()).map(StoredDialog::endpoint)).contains(second);
+        assertThat(reads.peek(idle.terms().farHandle())).isEmpty();
+    }
+
+    @Test
     void filtersDialogsAndMessagesAlike() {
         Endpoint one = stored(endpoint(), 1);
         Endpoint sibling = stored(endpoint(one.group(), SERVICE, 5, CONTRACT), 1);

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 public record Address(Kind kind, String name, @Nullable NewDialog opening, boolean systemMessages) {
     public static final String DIALOG_PREFIX = "dialog:";
     private static final String QUEUE_PREFIX = "broker-queue:";
-    private static final Set<String> OPTIONS = Set.of("from", "contract", "lifetime", "systemMessages");
+    private static final Set<String> OPTIONS = Set.of("from", "contract", "lifetime", "encryption", "systemMessages");
     /** A service's name is often a URL, so only a known option ends it. */
     private static final Pattern FIRST_OPTION = Pattern.compile("\\?(?=(" + String.join("|", OPTIONS) + ")=)");
     /** Someone must end a dialog first, and a stock JMS client never does. */
@@ -103,7 +103,8 @@ public record Address(Kind kind, String name, @Nullable NewDialog opening, boole
                 options.text("contract").orElse(Contract.DEFAULT_NAME),
                 null,
                 null,
-                Duration.ofSeconds(options.number("lifetime", DEFAULT_LIFETIME_SECONDS, 1, Integer.MAX_VALUE)));
+                Duration.ofSeconds(options.number("lifetime", DEFAULT_LIFETIME_SECONDS, 1, Integer.MAX_VALUE)),
+                JmsOptions.flag(options, "encryption", true));
     }
 
     private static Map<String, String> options(String query) {

@@ -7,6 +7,7 @@ import dev.parley.engine.Engine;
 import dev.parley.engine.Intake;
 import dev.parley.engine.Limits;
 import dev.parley.engine.Transaction;
+import dev.parley.engine.link.Network;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.vault.KeyFile;
 import dev.parley.postgres.PostgresStore;
@@ -43,7 +44,8 @@ public final class Broker implements AutoCloseable {
     private final AtomicBoolean closed = new AtomicBoolean();
 
     /** What a broker runs with, whatever its store. */
-    public record Surroundings(Limits limits, KeyFile keyFile, InstantSource clock, Executor threads) {}
+    public record Surroundings(
+            Limits limits, KeyFile keyFile, InstantSource clock, Executor threads, Supplier<Network> network) {}
 
     private Broker(Engine engine, Surroundings surroundings, @Nullable Supplier<@Nullable Transaction> shared) {
         this.engine = engine;
@@ -51,7 +53,8 @@ public final class Broker implements AutoCloseable {
         branches = new Branches(engine, surroundings.clock());
         activations = new Activations(engine, this::connect, surroundings.threads());
         definitions = new DefinitionScripts(engine);
-        housekeeper = new Housekeeper(engine, branches);
+        housekeeper = new Housekeeper(
+                engine, branches, engine.connect(surroundings.network().get()));
     }
 
     /** Takes over an open store, and closes it even if this fails. */
@@ -123,7 +126,7 @@ public final class Broker implements AutoCloseable {
             Engine engine =
                     new Engine(store, clock, new TimeOrderedIds(clock), surroundings.limits(), surroundings.keyFile());
             Broker broker = new Broker(engine, surroundings, sharing.apply(engine));
-            surroundings.threads().execute(broker.housekeeper);
+            broker.housekeeper.start(surroundings.threads());
             LOG.info("Parley broker {} is open on {}.", store.brokerId(), store.description());
             return broker;
         } catch (RuntimeException e) {

@@ -23,8 +23,8 @@ public final class Brokers {
      */
     public static Pending<Broker> open(Settings settings, Host host, InstantSource clock) {
         Executor threads = host.threads();
-        Broker.Surroundings surroundings =
-                new Broker.Surroundings(settings.limits(), settings.keyFile(), clock, threads);
+        Broker.Surroundings surroundings = new Broker.Surroundings(
+                settings.limits(), settings.keyFile(), clock, threads, () -> host.network(clock));
         if (settings.location() instanceof Location.Url url) {
             Connections own = new OwnConnections(url.login(), url.maxConnections());
             Supplier<PostgresStore> store = PostgresStore.opener(own, url.schema(), host.node(), threads);

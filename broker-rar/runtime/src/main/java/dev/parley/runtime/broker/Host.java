@@ -1,8 +1,11 @@
 package dev.parley.runtime.broker;
 
 import dev.parley.BrokerException;
+import dev.parley.engine.link.Network;
 import dev.parley.postgres.Node;
 import dev.parley.runtime.shared.Container;
+import dev.parley.transport.NettyNetwork;
+import java.time.InstantSource;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +14,11 @@ public interface Host {
 
     /** Runs a few long tasks for as long as the broker is open, and a short one per reader. */
     Executor threads();
+
+    /** Connects the broker to others, once its catalog has an endpoint. */
+    default Network network(InstantSource clock) {
+        return new NettyNetwork(clock);
+    }
 
     /** Who this node's transaction manager is; null if that is not known. Asked only for PostgreSQL. */
     default @Nullable Node node() {

@@ -1,6 +1,7 @@
 package dev.parley.runtime.broker;
 
 import dev.parley.engine.Limits;
+import dev.parley.engine.remote.Pace;
 import dev.parley.engine.vault.KeyFile;
 import dev.parley.engine.xml.TextEncoding;
 import dev.parley.postgres.Login;
@@ -29,7 +30,11 @@ public record Settings(Location location, Limits limits, KeyFile keyFile) {
             "maxConnections",
             "lockTimeout",
             "maxBodySize",
-            "requireUser");
+            "requireUser",
+            "listenerPort",
+            "retryDelay",
+            "packetLifetime",
+            "leaseTime");
     private static final int LARGEST_BODY = 1 << 30;
     private static final int DEFAULT_CONNECTIONS = 32;
 
@@ -49,11 +54,21 @@ public record Settings(Location location, Limits limits, KeyFile keyFile) {
                 Duration.ofMillis(values.number(
                         "lockTimeout", (int) Limits.DEFAULT.lockTimeout().toMillis(), 0, Integer.MAX_VALUE)),
                 values.number("maxBodySize", Limits.DEFAULT.maxBodySize(), 0, LARGEST_BODY),
-                values.flag("requireUser", false));
+                values.flag("requireUser", false),
+                pace(values));
         return new Settings(
                 location(own, values, defaultStore),
                 limits,
                 keyFile(values.text("keyFile").orElse(null)));
+    }
+
+    private static Pace pace(NamedValues values) {
+        Pace usual = Pace.DEFAULT;
+        return new Pace(
+                values.number("retryDelay", (int) usual.retryDelay(), 10, Integer.MAX_VALUE),
+                values.number("packetLifetime", (int) usual.packetLifetime(), 100, Integer.MAX_VALUE),
+                values.number("leaseTime", (int) usual.leaseTime(), 100, Integer.MAX_VALUE),
+                values.number("listenerPort", usual.listenerPort(), 0, 65_535));
     }
 
     /** Of two settings that exclude each other, one that is given outranks the other from outside. */

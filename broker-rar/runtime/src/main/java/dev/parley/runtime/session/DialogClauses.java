@@ -47,6 +47,21 @@ record DialogClauses(Session session, NewDialog clauses) implements DialogBuilde
     }
 
     @Override
+    public DialogBuilder encryption(boolean required) {
+        return new DialogClauses(
+                session,
+                new NewDialog(
+                        clauses.from(),
+                        clauses.to(),
+                        clauses.toBroker(),
+                        clauses.contract(),
+                        clauses.relatedDialog(),
+                        clauses.group(),
+                        clauses.lifetime(),
+                        required));
+    }
+
+    @Override
     public Dialog begin() {
         return new LiveDialog(session, session.run(statements -> statements.beginDialog(clauses)));
     }
@@ -56,7 +71,14 @@ record DialogClauses(Session session, NewDialog clauses) implements DialogBuilde
         return new DialogClauses(
                 session,
                 new NewDialog(
-                        from, to, toBroker, contract, clauses.relatedDialog(), clauses.group(), clauses.lifetime()));
+                        from,
+                        to,
+                        toBroker,
+                        contract,
+                        clauses.relatedDialog(),
+                        clauses.group(),
+                        clauses.lifetime(),
+                        clauses.encryption()));
     }
 
     private DialogBuilder placed(@Nullable UUID related, @Nullable UUID group, @Nullable Duration lifetime) {
@@ -69,6 +91,7 @@ record DialogClauses(Session session, NewDialog clauses) implements DialogBuilde
                         clauses.contract(),
                         related,
                         group,
-                        lifetime));
+                        lifetime,
+                        clauses.encryption()));
     }
 }

@@ -71,7 +71,7 @@ abstract class Session implements BrokerSession {
 
     @Override
     public final DialogBuilder dialog() {
-        return new DialogClauses(this, new NewDialog(null, null, null, Contract.DEFAULT_NAME, null, null, null));
+        return new DialogClauses(this, new NewDialog(null, null, null, Contract.DEFAULT_NAME, null, null, null, true));
     }
 
     @Override

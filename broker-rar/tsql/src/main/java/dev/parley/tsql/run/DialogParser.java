@@ -20,6 +20,7 @@ final class DialogParser {
     private static final String DIALOG = "RELATED_CONVERSATION";
     private static final String GROUP = "RELATED_CONVERSATION_GROUP";
     private static final String LIFETIME = "LIFETIME";
+    private static final String ENCRYPTION = "ENCRYPTION";
     private static final String INSTANCE = "broker instance";
 
     private final Parsing parsing;
@@ -47,7 +48,7 @@ final class DialogParser {
         if (tokens.take("WITH")) {
             do {
                 option();
-            } while (tokens.take(",") || tokens.peek().isAny(DIALOG, GROUP, LIFETIME, "ENCRYPTION"));
+            } while (tokens.take(",") || tokens.peek().isAny(DIALOG, GROUP, LIFETIME, ENCRYPTION));
         }
         return session -> {
             NewDialog dialog = new NewDialog(
@@ -59,7 +60,10 @@ final class DialogParser {
                     given(GROUP, session).map(Value::uuid).orElse(null),
                     given(LIFETIME, session)
                             .map(seconds -> Duration.ofSeconds(seconds.whole()))
-                            .orElse(null));
+                            .orElse(null),
+                    given(ENCRYPTION, session)
+                            .map(value -> value.text().equals("ON"))
+                            .orElse(true));
             session.transactions()
                     .perform(statements ->
                             handle.set(Value.of(statements.beginDialog(dialog).handle())));
@@ -68,13 +72,13 @@ final class DialogParser {
 
     private void option() {
         Position at = tokens.at();
-        String name = tokens.oneOf(DIALOG, GROUP, LIFETIME, "ENCRYPTION");
+        String name = tokens.oneOf(DIALOG, GROUP, LIFETIME, ENCRYPTION);
         tokens.expect("=");
         Argument value = switch (name) {
             case DIALOG -> Argument.value(parsing, ConversationParser.NULL_HANDLE, name);
             case GROUP -> Argument.value(parsing, ConversationParser.NULL_GROUP, name);
             case LIFETIME -> Argument.value(parsing, 8406, name);
-            // Within one database SQL Server encrypts nothing either way.
+
             default -> Argument.of(tokens.oneOf("ON", "OFF"));
         };
         if (options.put(name, value) != null) {

@@ -52,6 +52,7 @@ public final class Tables {
                 .replaceFirst("^(dbo|sys)\\.sys(?=objects|databases)", "sys.sys");
         return Optional.ofNullable(dialogs.find(view))
                 .or(() -> Optional.ofNullable(new OperatorViews(engine.views(), catalog).find(view)))
+                .or(() -> Optional.ofNullable(new NetworkViews(engine.views()).find(view)))
                 .or(() -> Optional.ofNullable(new CatalogViews(catalog).find(view)))
                 .or(() -> Optional.ofNullable(new SecurityViews(catalog).find(view)))
                 .or(() ->

@@ -1,10 +1,8 @@
-package dev.parley.engine;
+package dev.parley.engine.store;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.store.Content;
-import dev.parley.engine.store.TaggedValues;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
@@ -17,11 +15,11 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** A list of values as the envelope of a note. Their order is a stored format, to which a later one may add. */
-final class Fields {
+public final class Fields {
 
     private final List<@Nullable Object> values = new ArrayList<>();
 
-    Fields(Content note) {
+    public Fields(Content note) {
         try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(note.envelope()))) {
             while (in.available() > 0) {
                 values.add(TaggedValues.read(in));
@@ -32,7 +30,7 @@ final class Fields {
     }
 
     /** A UUID or an enum is kept as text. */
-    static Content encode(byte[] body, @Nullable Object... values) {
+    public static Content encode(byte[] body, @Nullable Object... values) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (DataOutputStream out = new DataOutputStream(bytes)) {
             for (Object value : values) {
@@ -44,19 +42,27 @@ final class Fields {
         return new Content(body, bytes.toByteArray());
     }
 
-    <T> T next(Class<T> type) {
+    public <T> T next(Class<T> type) {
         return type.cast(requireNonNull(values.remove(0)));
     }
 
-    String text() {
+    public String text() {
         return next(String.class);
     }
 
-    UUID id() {
+    public UUID id() {
         return UUID.fromString(text());
     }
 
-    long number() {
+    public @Nullable String optionalText() {
+        return (String) values.remove(0);
+    }
+
+    public boolean flag() {
+        return next(Boolean.class);
+    }
+
+    public long number() {
         return next(Number.class).longValue();
     }
 }

@@ -1,0 +1,216 @@
+package dev.parley.engine.remote;
+
+import dev.parley.BrokerException;
+import dev.parley.admin.ConnectionInfo;
+import dev.parley.admin.ForwardedMessage;
+import dev.parley.engine.Admission;
+import dev.parley.engine.Engine;
+import dev.parley.engine.Signals;
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.Listener;
+import dev.parley.engine.link.Link;
+import dev.parley.engine.link.Network;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A broker's dealings with other brokers. It starts no thread: one thread at a time calls {@link #step}, when woken and
+ * otherwise several times a second. The views are thread-safe.
+ */
+public final class Exchange implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Exchange.class);
+    private static final long CONFIGURE_MILLIS = 1000;
+
+    /** When the next step is wanted. */
+    public enum Next {
+        NOW,
+        /** A lock is in the way, and will be for a few milliseconds. */
+        SOON,
+        WHEN_WOKEN
+    }
+
+    private final Engine engine;
+    private final Network network;
+    private final Intray intray = new Intray();
+    private final Relay relay;
+    private final Arrivals arrivals;
+    private final Lease lease;
+    private final AtomicBoolean signalled = new AtomicBoolean();
+    private volatile boolean inUse;
+    private volatile Runnable waker = () -> {};
+
+    /** Null unless this node holds the lease. */
+    private @Nullable Transmitter transmitter;
+
+    private long configuredVersion = -1;
+    private long configuredAt;
+    private Optional<String> reported = Optional.empty();
+
+    public Exchange(Engine engine, Network network) {
+        this.engine = engine;
+        this.network = network;
+        relay = new Relay(engine, network, intray.loop());
+        arrivals = new Arrivals(engine, relay, this::heard);
+        lease = new Lease(engine);
+    }
+
+    /** {@code wake} asks for a step, from any thread, and must not block. */
+    public void start(Runnable wake) {
+        waker = wake;
+        network.attach(new Events(), new Doorman(engine));
+        engine.signals().subscribe(new Events());
+    }
+
+    public Next step() {
+        configure();
+        // A broker that has no remote dialog and no endpoint asks nothing of its store.
+        if (!inUse) {
+            return Next.WHEN_WOKEN;
+        }
+        arrivals.take(sort(intray.take()));
+        relay.flush();
+        if (transmit() || !intray.isEmpty()) {
+            return Next.NOW;
+        }
+        return arrivals.hasDeferred() ? Next.SOON : Next.WHEN_WOKEN;
+    }
+
+    public List<ConnectionInfo> connections() {
+        return network.connections();
+    }
+
+    public List<ForwardedMessage> forwardedMessages() {
+        long now = engine.now();
+        return relay.depot().forwarded().stream()
+                .map(held -> ForwardedRow.of(held, now, engine.limits().pace()))
+                .toList();
+    }
+
+    /** After the last step. */
+    @Override
+    public void close() {
+        network.close();
+        try {
+            lease.release();
+        } catch (BrokerException e) {
+            LOG.debug("Another node transmits once this one's lease has run out.", e);
+        }
+    }
+
+    private void configure() {
+        Catalog catalog = engine.catalogs().current();
+        boolean changed = catalog.version() != configuredVersion;
+        if (!changed && Math.abs(engine.now() - configuredAt) < CONFIGURE_MILLIS) {
+            return;
+        }
+        Network.Terms terms = Neighbours.terms(engine);
+        network.configure(terms);
+        if (terms != null || (changed && !inUse && Retries.areScheduled(engine))) {
+            inUse = true;
+        }
+        Optional<String> problem = catalog.listener()
+                .filter(listener -> listener.state() == Listener.State.STARTED)
+                .flatMap(started -> Neighbours.obstacle(engine));
+        if (!problem.equals(reported)) {
+            problem.ifPresent(LOG::warn);
+            reported = problem;
+        }
+        configuredVersion = catalog.version();
+        configuredAt = engine.now();
+    }
+
+    private boolean transmit() {
+        if (!lease.isHeld()) {
+            transmitter = null;
+            return false;
+        }
+        if (transmitter == null) {
+            transmitter = new Transmitter(engine, relay);
+            transmitter.wake();
+        }
+        if (signalled.getAndSet(false)) {
+            transmitter.wake();
+        }
+        return transmitter.step();
+    }
+
+    private void heard(StandIn standIn) {
+        if (transmitter != null) {
+            transmitter.heard(standIn);
+        }
+    }
+
+    /** Forwards or drops what is not for this broker, and returns the rest. */
+    private List<Arrivals.Arrival> sort(List<Intray.Packet> packets) {
+        List<Arrivals.Arrival> own = new ArrayList<>();
+        for (Intray.Packet packet : packets) {
+            try {
+                for (Parcel parcel : Parcel.unpack(packet.bytes())) {
+                    sort(new Arrivals.Arrival(packet.from(), parcel, 0), own);
+                }
+            } catch (WireReader.MalformedException e) {
+                packet.from().abort("A packet is malformed: " + e.getMessage() + ".");
+            }
+        }
+        return own;
+    }
+
+    private void sort(Arrivals.Arrival arrival, List<Arrivals.Arrival> own) {
+        Label label = arrival.parcel().label();
+        Router router = relay.router();
+        try {
+            requireFresh(arrival.parcel());
+            Optional<String> disabled = Admission.obstacle(router.catalog());
+            Router.Way way = label.toBroker() != null && router.isOwn(label.toBroker())
+                    ? new Router.Here()
+                    : router.to(label.toService(), label.toBroker(), label.conversation());
+            if (disabled.isPresent() || way instanceof Router.Nowhere) {
+                relay.drop(arrival, disabled.orElseGet(() -> ((Router.Nowhere) way).reason()));
+            } else if (way instanceof Router.Via via) {
+                relay.forward(arrival, via);
+            } else {
+                own.add(arrival);
+            }
+        } catch (HeldUpException e) {
+            relay.drop(arrival, e.reason());
+        }
+    }
+
+    // This is what lets a tombstone go. A notice is exempt, or a broker with the wrong time would never hear of it.
+    private void requireFresh(Parcel parcel) {
+        long lifetime = engine.limits().pace().packetLifetime();
+        boolean exempt = parcel.form() == Parcel.Form.NOTICE && parcel.isDirect();
+        if (!exempt && Math.abs(engine.now() - parcel.sentAt()) > lifetime) {
+            throw new HeldUpException(
+                    "The message is more than %d s away from its clock, so it is a replay, or one broker's clock is wrong. Check both clocks."
+                            .formatted(lifetime / 1000));
+        }
+    }
+
+    private final class Events implements Network.Listener, Signals.Listener {
+        @Override
+        public void received(Link from, byte[] packet) {
+            intray.add(from, packet);
+            waker.run();
+        }
+
+        @Override
+        public void arrived(int service) {
+            if (service == Catalog.ELSEWHERE) {
+                inUse = true;
+                changed();
+            }
+        }
+
+        @Override
+        public void changed() {
+            signalled.set(true);
+            waker.run();
+        }
+    }
+}

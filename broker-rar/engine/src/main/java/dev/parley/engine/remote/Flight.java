@@ -1,0 +1,139 @@
+package dev.parley.engine.remote;
+
+import dev.parley.engine.link.Link;
+import dev.parley.engine.store.Budget;
+import dev.parley.engine.store.Message;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** What one dialog has sent on one link and is waiting to have acknowledged. Losing it only causes repeats. */
+final class Flight {
+    /** The most bytes that a dialog has unacknowledged. */
+    private static final int WINDOW = 512 << 10;
+
+    private static final Budget ONE_PARCEL = new Budget(1024, Piece.LARGEST / 2);
+
+    /** Messages that trickle in wait this long at most for the last acknowledgement, and so go in batches. */
+    private static final long GATHER_MILLIS = 10;
+
+    private record Sent(Position end, int weight) {}
+
+    private final Link link;
+    private final Deque<Sent> unacknowledged = new ArrayDeque<>();
+    private Position acknowledged;
+    private Position next;
+    private int weight;
+    private long heardAt;
+    private long drainedAt = Long.MIN_VALUE;
+    private boolean errorSent;
+    private byte[] credentials = Parcel.NO_CREDENTIALS;
+
+    /** The message that is going in fragments. */
+    private @Nullable Message large;
+
+    Flight(Link link, Position acknowledged, long now) {
+        this.link = link;
+        this.acknowledged = acknowledged;
+        next = acknowledged;
+        heardAt = now;
+    }
+
+    Link link() {
+        return link;
+    }
+
+    byte[] credentials() {
+        return credentials;
+    }
+
+    long heardAt() {
+        return heardAt;
+    }
+
+    long heldBytes() {
+        return large == null ? 0 : large.content().size();
+    }
+
+    /** Where the next read from the store starts; empty in the middle of a large message. */
+    OptionalLong nextRead() {
+        return large == null ? OptionalLong.of(next.sequence()) : OptionalLong.empty();
+    }
+
+    boolean hasLanded() {
+        return unacknowledged.isEmpty() && !errorSent && large == null;
+    }
+
+    boolean isGathering(long now) {
+        return link.isOpen() && !unacknowledged.isEmpty() && drainedAt > now - GATHER_MILLIS;
+    }
+
+    boolean hasRoom() {
+        return weight < WINDOW && !errorSent;
+    }
+
+    /** Returns whether the far broker has moved since the last call. */
+    boolean hear(Position position, long now) {
+        if (position.equals(acknowledged)) {
+            return false;
+        }
+        boolean astray = position.isBefore(acknowledged) || next.isBefore(position);
+        while (!unacknowledged.isEmpty()
+                && (astray || !position.isBefore(unacknowledged.element().end()))) {
+            weight -= unacknowledged.remove().weight();
+        }
+        if (astray) {
+            next = position;
+            large = large != null && large.sequence() == next.sequence() ? large : null;
+        }
+        acknowledged = position;
+        heardAt = now;
+        return true;
+    }
+
+    /** The next parcel, which then counts as sent; empty if there is nothing more just now. */
+    Optional<Parcel> nextParcel(StandIn standIn, Letters letters, long now) {
+        credentials = letters.credentials();
+        List<Piece> pieces = nextPieces(standIn);
+        if (pieces.isEmpty()) {
+            drainedAt = now;
+            return Optional.empty();
+        }
+        if (unacknowledged.isEmpty()) {
+            heardAt = now;
+        }
+        Parcel parcel = letters.carrying(pieces);
+        unacknowledged.add(new Sent(next, parcel.size()));
+        weight += parcel.size();
+        return Optional.of(parcel);
+    }
+
+    void errorSent(long now) {
+        errorSent = true;
+        heardAt = now;
+    }
+
+    private List<Piece> nextPieces(StandIn standIn) {
+        List<Piece> pieces = new ArrayList<>();
+        int room = Piece.LARGEST;
+        for (Message message : large != null ? List.of(large) : standIn.unsent(next.sequence(), ONE_PARCEL)) {
+            // A gap means that an acknowledgement has come to another node since the stand-in was read.
+            if (message.sequence() != next.sequence()) {
+                break;
+            }
+            Piece piece = Piece.of(message, next.offset() < message.content().size() ? next.offset() : 0);
+            room -= piece.weight();
+            if (room < 0 && !pieces.isEmpty()) {
+                break;
+            }
+            pieces.add(piece);
+            next = piece.end();
+            large = next.offset() > 0 ? message : null;
+        }
+        return pieces;
+    }
+}

@@ -1,0 +1,65 @@
+package dev.parley.engine.remote;
+
+import dev.parley.engine.Engine;
+import dev.parley.engine.store.Changes;
+import dev.parley.engine.store.Content;
+import dev.parley.engine.store.Fields;
+import dev.parley.engine.store.Note;
+import dev.parley.engine.store.StoreTransaction;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lets one node at a time transmit. It only saves effort: while two believe that they hold it, the far broker drops the
+ * duplicates.
+ */
+final class Lease {
+    private static final UUID ID = new UUID(0, 1);
+
+    private final Engine engine;
+    private final UUID node;
+    private boolean held;
+    private long checkedAt;
+
+    Lease(Engine engine) {
+        this.engine = engine;
+        node = engine.mailboxes().node();
+    }
+
+    boolean isHeld() {
+        long now = engine.now();
+        long term = engine.limits().pace().leaseTime();
+        if (engine.store().servesSeveralNodes() && Math.abs(now - checkedAt) >= term / 4) {
+            held = write(Fields.encode(new byte[0], now + term, node));
+            checkedAt = now;
+        }
+        return held || !engine.store().servesSeveralNodes();
+    }
+
+    /** Lets another node take over at once. */
+    void release() {
+        if (held) {
+            held = false;
+            write(null);
+        }
+    }
+
+    private boolean write(@Nullable Content lease) {
+        StoreTransaction store = engine.store().begin();
+        try {
+            boolean taken = store.note(Note.Kind.LEASE, ID)
+                    .map(Fields::new)
+                    .filter(fields ->
+                            fields.number() > engine.now() && !fields.id().equals(node))
+                    .isPresent();
+            if (!taken) {
+                Changes changes = new Changes();
+                changes.notes().add(new Note(Note.Kind.LEASE, ID, lease));
+                store.commit(changes);
+            }
+            return !taken;
+        } finally {
+            store.rollback();
+        }
+    }
+}

@@ -1,0 +1,121 @@
+package dev.parley.engine.remote;
+
+import dev.parley.DialogError;
+import dev.parley.engine.store.Content;
+import dev.parley.engine.store.Fields;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What a stand-in's endpoint has no column for. It is the note of its group. */
+final class LinkState {
+    /** The id of the service on this broker; 0 if a dialog was refused for want of one. */
+    final int ownService;
+
+    final String farService;
+    final String contract;
+    final boolean sealed;
+
+    /** At a target, the dialog's key under the master key. An initiator derives its own. */
+    final byte[] key;
+
+    /** Once the dialog is {@link #opened}, it is pinned to this one. */
+    @Nullable
+    String farBroker;
+
+    /** The far broker is known to have the dialog on disk. */
+    boolean opened;
+
+    /** The far side's EndDialog or Error is stored here, or the far side has gone. */
+    boolean farClosed;
+
+    /** Nothing more need be sent or confirmed: this side's close is acknowledged, or nobody is left to hear it. */
+    boolean settled;
+
+    /** An Error that arrivals have caused, which the far side is to get. */
+    @Nullable
+    DialogError refusal;
+
+    /** How much of the first unacknowledged message the far broker holds in memory. */
+    Position fragments = Position.START;
+
+    /** The retries since the last acknowledgement. */
+    int attempts;
+
+    /** Why nothing can be sent. */
+    @Nullable
+    String obstacle;
+
+    /** What the far broker or a forwarder has said about the last attempt. */
+    @Nullable
+    String notice;
+
+    /** Why acknowledgements cannot be sent. */
+    @Nullable
+    String unanswered;
+
+    LinkState(int ownService, String farService, String contract, boolean sealed, byte[] key) {
+        this.ownService = ownService;
+        this.farService = farService;
+        this.contract = contract;
+        this.sealed = sealed;
+        this.key = key;
+    }
+
+    static LinkState decode(Content note) {
+        Fields fields = new Fields(note);
+        LinkState state =
+                new LinkState(fields.next(Integer.class), fields.text(), fields.text(), fields.flag(), note.body());
+        state.farBroker = fields.optionalText();
+        state.opened = fields.flag();
+        state.farClosed = fields.flag();
+        state.settled = fields.flag();
+        int code = fields.next(Integer.class);
+        String description = fields.optionalText();
+        state.refusal = description == null ? null : new DialogError(code, description);
+        state.fragments = new Position(fields.number(), fields.next(Integer.class));
+        state.attempts = fields.next(Integer.class);
+        state.obstacle = fields.optionalText();
+        state.notice = fields.optionalText();
+        state.unanswered = fields.optionalText();
+        return state;
+    }
+
+    Content encode() {
+        return Fields.encode(
+                key,
+                ownService,
+                farService,
+                contract,
+                sealed,
+                farBroker,
+                opened,
+                farClosed,
+                settled,
+                refusal == null ? 0 : refusal.code(),
+                refusal == null ? null : refusal.description(),
+                fragments.sequence(),
+                fragments.offset(),
+                attempts,
+                obstacle,
+                notice,
+                unanswered);
+    }
+
+    Optional<String> status() {
+        String silence = attempts == 0
+                ? null
+                : "The far broker has not acknowledged after %d retries. Check that it runs, and that it and each forwarder have a route back."
+                        .formatted(attempts);
+        return Stream.of(obstacle, notice, unanswered, silence)
+                .filter(Objects::nonNull)
+                .findFirst();
+    }
+
+    void clearStatus() {
+        attempts = 0;
+        obstacle = null;
+        notice = null;
+    }
+}

@@ -1,0 +1,114 @@
+package dev.parley.engine.remote;
+
+import dev.parley.engine.store.Content;
+import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** The large messages that are arriving in fragments, within a bound on memory. Lost fragments are sent again. */
+final class Reassembly {
+    /** One message is let in whatever its size. */
+    static final long MOST_BYTES = 64 << 20;
+
+    /** The key is part of it: before a dialog is stored, anybody can use its id, and their fragments must not mix. */
+    private record Owner(UUID standIn, ByteBuffer key) {}
+
+    private static final class Partial {
+        final long sequence;
+        final byte[] envelope;
+        final byte[] body;
+        int filled;
+        long touchedAt;
+
+        Partial(Piece first) {
+            sequence = first.at().sequence();
+            envelope = new byte[first.envelopeSize()];
+            body = new byte[first.size() - envelope.length];
+        }
+
+        int size() {
+            return envelope.length + body.length;
+        }
+
+        void append(byte[] bytes) {
+            int ofEnvelope = Math.min(bytes.length, Math.max(0, envelope.length - filled));
+            System.arraycopy(bytes, 0, envelope, Math.min(filled, envelope.length), ofEnvelope);
+            System.arraycopy(bytes, ofEnvelope, body, Math.max(0, filled - envelope.length), bytes.length - ofEnvelope);
+            filled += bytes.length;
+        }
+
+        boolean goesOnWith(Piece piece) {
+            return piece.at().equals(new Position(sequence, filled))
+                    && piece.size() == size()
+                    && piece.envelopeSize() == envelope.length;
+        }
+    }
+
+    private final Map<Owner, Partial> partials = new HashMap<>();
+    private final Pace pace;
+
+    Reassembly(Pace pace) {
+        this.pace = pace;
+    }
+
+    /** Adds a piece of the message that is next, and returns its content once that is whole. */
+    Optional<Content> add(StandIn standIn, @Nullable Seal seal, Piece piece, long now) {
+        Owner owner = owner(standIn, seal);
+        Partial partial = partials.get(owner);
+        if (piece.at().offset() == 0
+                && (partial == null || partial.sequence != piece.at().sequence())) {
+            partials.remove(owner);
+            if (!piece.isWhole()) {
+                makeRoom(piece.size(), now);
+            }
+            partial = new Partial(piece);
+            partials.put(owner, partial);
+        }
+        if (partial == null || !partial.goesOnWith(piece)) {
+            return Optional.empty();
+        }
+        partial.append(piece.bytes());
+        partial.touchedAt = now;
+        if (partial.filled < partial.size()) {
+            return Optional.empty();
+        }
+        partials.remove(owner);
+        return Optional.of(new Content(partial.body, partial.envelope));
+    }
+
+    Position reached(StandIn standIn, @Nullable Seal seal) {
+        Partial partial = partials.isEmpty() ? null : partials.get(owner(standIn, seal));
+        return new Position(
+                standIn.stored(), partial != null && partial.sequence == standIn.stored() ? partial.filled : 0);
+    }
+
+    /** Forgets those whose senders have given up. */
+    void expire(long now) {
+        dropIdleSince(now - 2 * pace.longestDelay());
+    }
+
+    private void makeRoom(int size, long now) {
+        if (!hasRoomFor(size)) {
+            dropIdleSince(now - pace.delayAfter(2));
+        }
+        if (!hasRoomFor(size)) {
+            throw new HeldUpException("It is busy with other large messages. This one is sent again shortly.");
+        }
+    }
+
+    private boolean hasRoomFor(int size) {
+        return partials.isEmpty()
+                || partials.values().stream().mapToLong(Partial::size).sum() + size <= MOST_BYTES;
+    }
+
+    private void dropIdleSince(long time) {
+        partials.values().removeIf(partial -> partial.touchedAt < time);
+    }
+
+    private static Owner owner(StandIn standIn, @Nullable Seal seal) {
+        return new Owner(standIn.handle(), ByteBuffer.wrap(seal == null ? new byte[0] : seal.key()));
+    }
+}

@@ -1,0 +1,205 @@
+package dev.parley.engine.remote;
+
+import dev.parley.DialogError;
+import dev.parley.MessageKind;
+import dev.parley.engine.Admission;
+import dev.parley.engine.Engine;
+import dev.parley.engine.SystemMessages;
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.store.Content;
+import dev.parley.engine.store.Message;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Applies one letter, whose seal has been checked, to its dialog. */
+final class Reception {
+    private static final Logger LOG = LoggerFactory.getLogger(Reception.class);
+
+    private final Engine engine;
+    private final Ledger ledger;
+    private final Reassembly reassembly;
+    private final StandIn standIn;
+    private final LinkState state;
+    private final @Nullable Seal seal;
+    private final Catalog catalog;
+    private final long now;
+
+    Reception(Engine engine, Ledger ledger, Reassembly reassembly, StandIn standIn, @Nullable Seal seal) {
+        this.engine = engine;
+        this.ledger = ledger;
+        this.reassembly = reassembly;
+        this.standIn = standIn;
+        this.seal = seal;
+        state = standIn.state();
+        catalog = engine.catalogs().current();
+        now = engine.now();
+    }
+
+    /** Returns the answer, which may go once the ledger is committed. */
+    Optional<Letter> take(Label label, Letter letter) {
+        boolean wasOver = standIn.isOver();
+        if (!wasOver) {
+            pin(label, letter);
+            note(letter);
+            try {
+                if (!state.farClosed) {
+                    read(letter);
+                }
+                state.settled |= letter.purpose() == Letter.Purpose.GONE;
+            } finally {
+                ledger.settle(standIn);
+            }
+        }
+        boolean finished = standIn.isOver() && !wasOver && standIn.isAtInitiator();
+        return letter.wantsAnswer() || (finished && letter.purpose() == Letter.Purpose.RECEIPT)
+                ? Optional.of(answer())
+                : Optional.empty();
+    }
+
+    /** Fails the dialog for something that the far side has sent. */
+    void refuse(DialogError error) {
+        if (state.refusal != null || !standIn.isSending()) {
+            return;
+        }
+        LOG.warn(
+                "The dialog from '{}' to '{}' (conversation {}) fails with error {}: {}",
+                state.farService,
+                standIn.terms().farService(),
+                standIn.terms().conversation(),
+                error.code(),
+                error.description());
+        tellApplication(Admission.forReceiver(error));
+        state.refusal = error;
+        standIn.schedule(StandIn.RETRY_KEYS + now + engine.limits().pace().retryDelay());
+    }
+
+    // A target keeps nothing for the first fragments of a dialog, so a receipt for those alone does not open it.
+    private void pin(Label label, Letter letter) {
+        if (!state.opened
+                && (letter.receipt().stored().sequence() > 0 || letter.receipt().closed() || letter.error() != null)) {
+            state.opened = true;
+            state.farBroker = label.fromBroker().toString();
+        }
+    }
+
+    private void note(Letter letter) {
+        Letter.Receipt receipt = letter.receipt();
+        Position known = standIn.acknowledged();
+        Position told = receipt.stored();
+        boolean further = told.sequence() > known.sequence();
+        if (receipt.acknowledged() > standIn.stored() || (further && !standIn.hasSent(told.sequence()))) {
+            refuse(FarErrors.OUT_OF_STEP);
+            return;
+        }
+        // Only an answer comes from the node that has the fragments.
+        boolean fragmentsMoved = letter.purpose() == Letter.Purpose.RECEIPT
+                && told.sequence() == known.sequence()
+                && !told.equals(known);
+        if ((further || fragmentsMoved) && state.refusal == null) {
+            standIn.acknowledge(told);
+            ledger.wakeTransmitter();
+        }
+        if (receipt.closed() && !state.settled) {
+            state.settled = true;
+            state.clearStatus();
+        }
+    }
+
+    private void read(Letter letter) {
+        if (letter.purpose() == Letter.Purpose.MESSAGES) {
+            letter.pieces().forEach(this::read);
+        } else if (letter.error() != null) {
+            if (standIn.own() == null && standIn.isAtInitiator() && letter.purpose() == Letter.Purpose.ERROR) {
+                LOG.warn(
+                        "Dialog {} to '{}' has already been ended here, so nobody receives its error {}: {}",
+                        standIn.terms().farHandle(),
+                        state.farService,
+                        letter.error().code(),
+                        letter.error().description());
+            }
+            tellApplication(letter.error());
+            state.farClosed = true;
+        }
+    }
+
+    private void read(Piece piece) {
+        if (piece.at().sequence() != standIn.stored() || state.farClosed) {
+            return;
+        }
+        if (!isWanted() || (piece.type() == null && standIn.own() == null)) {
+            // The sender hears of this side's close soon, and until then must not be left waiting.
+            if (state.refusal == null) {
+                taken(piece);
+            }
+            return;
+        }
+        Admission.obstacle(catalog, state.ownService).ifPresent(reason -> {
+            throw new HeldUpException(reason);
+        });
+        Optional<DialogError> refusal = Inspection.before(catalog, engine.limits(), standIn.terms(), piece);
+        refusal.ifPresent(this::refuse);
+        if (refusal.isEmpty()) {
+            reassembly.add(standIn, seal, piece, now).ifPresent(content -> store(piece, content));
+        }
+    }
+
+    private void store(Piece piece, Content content) {
+        long sequence = piece.at().sequence();
+        Message message = piece.type() == null
+                ? SystemMessages.endDialog(sequence, now)
+                : new Message(
+                        sequence,
+                        SystemMessages.label(
+                                MessageKind.APPLICATION,
+                                catalog.messageTypes().find(piece.type()).orElseThrow()),
+                        content,
+                        now);
+        Optional<DialogError> refusal =
+                Inspection.ofEnvelope(content).or(() -> Admission.rejection(engine, catalog, standIn.terms(), message));
+        refusal.ifPresent(this::refuse);
+        if (refusal.isEmpty()) {
+            if (standIn.own() == null) {
+                ledger.addOwn(
+                        standIn,
+                        Admission.target(
+                                catalog, standIn.terms(), state.farService, engine.newId(), catalog.lastUpheaval()));
+            }
+            ledger.deliver(standIn, message);
+            taken(piece);
+        }
+    }
+
+    private void taken(Piece piece) {
+        standIn.storedOneMore();
+        state.farClosed = piece.type() == null;
+    }
+
+    /** Whether an application can still receive on the dialog. */
+    private boolean isWanted() {
+        return state.refusal == null && !state.settled && (standIn.own() != null || standIn.isUnborn());
+    }
+
+    // After a refusal, a failure here or the lifetime, the application has its Error, and gets only one.
+    private void tellApplication(DialogError error) {
+        if (state.refusal == null && !standIn.hasExpired(now)) {
+            ledger.deliver(standIn, SystemMessages.error(Message.FAR_ERROR, error, now));
+        }
+    }
+
+    private Letter answer() {
+        Letter.Receipt receipt = new Letter.Receipt(
+                reassembly.reached(standIn, seal),
+                state.farClosed,
+                standIn.acknowledged().sequence());
+        if (standIn.isOver()) {
+            return Letter.gone(receipt, standIn.hasExpired(now) ? FarErrors.EXPIRED : FarErrors.GONE);
+        }
+        // A refusal rides on the answer, so the sender hears it even if no route leads back.
+        DialogError refusal = standIn.isSending() ? state.refusal : null;
+        return new Letter(
+                refusal == null ? Letter.Purpose.RECEIPT : Letter.Purpose.ERROR, receipt, null, List.of(), refusal);
+    }
+}

@@ -1,0 +1,326 @@
+package dev.parley.engine.remote;
+
+import dev.parley.DialogError;
+import dev.parley.DialogState;
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.Upheaval;
+import dev.parley.engine.store.Box;
+import dev.parley.engine.store.Budget;
+import dev.parley.engine.store.Changes;
+import dev.parley.engine.store.Content;
+import dev.parley.engine.store.Endpoint;
+import dev.parley.engine.store.Message;
+import dev.parley.engine.store.Note;
+import dev.parley.engine.store.Span;
+import dev.parley.engine.store.StoreTransaction;
+import dev.parley.engine.store.StoredDialog;
+import dev.parley.engine.xml.ErrorBody;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The far side of a remote dialog, as this broker's store knows it, with one transaction's changes.
+ *
+ * <p>It is an endpoint of the service {@link Catalog#ELSEWHERE}, alone in a group that only the transport locks. The
+ * application's endpoint delivers into its queue, which is thus the transmission queue, and leaves a {@link Farewell}
+ * there when it goes. The stand-in outlives it until both brokers are done.
+ */
+public final class StandIn {
+    /** Keys of {@link Chore#TRANSMISSION} from here up are the transmitter's: this plus the time of the next retry. */
+    static final long RETRY_KEYS = 1L << 62;
+
+    /** The key of one that waits for a change of circumstances instead. */
+    static final long BLOCKED = Endpoint.NEVER - 1;
+
+    private static final Logger LOG = LoggerFactory.getLogger(StandIn.class);
+
+    private final StoreTransaction store;
+    private final Endpoint before;
+    private final @Nullable Content noteBefore;
+    private final LinkState state;
+    private StoredDialog.@Nullable Peer own;
+    private long stored;
+    private long acknowledged;
+    private long retryKey;
+    private long reviewedFor;
+    private long buriedUntil;
+    private boolean hide;
+    private boolean discard;
+    private boolean removed;
+
+    private StandIn(StoreTransaction store, Endpoint endpoint, LinkState state, @Nullable Content note) {
+        this.store = store;
+        this.state = state;
+        before = endpoint;
+        noteBefore = note;
+        stored = endpoint.counters().nextSend();
+        acknowledged = endpoint.counters().nextReceive();
+        retryKey = endpoint.schedule().blockedAt();
+        reviewedFor = endpoint.schedule().reviewedFor();
+        buriedUntil =
+                endpoint.state() == DialogState.CLOSED ? endpoint.schedule().dueAt() : Endpoint.NEVER;
+    }
+
+    public static boolean is(StoredDialog dialog) {
+        return dialog.endpoint().terms().service() == Catalog.ELSEWHERE;
+    }
+
+    public static boolean is(StoredDialog.@Nullable Peer peer) {
+        return peer != null && peer.service() == Catalog.ELSEWHERE;
+    }
+
+    /** Adds the stand-in for the target of a dialog whose first message is leaving. */
+    public static void addFor(Endpoint.Terms initiator, Catalog catalog, long reviewedFor, Changes changes) {
+        boolean sealed = initiator.encryption()
+                || catalog.bindingFor(initiator.farService()).isPresent();
+        LinkState state = new LinkState(
+                initiator.service(),
+                initiator.farService(),
+                catalog.contracts().get(initiator.contract()).name(),
+                sealed,
+                new byte[0]);
+        state.farBroker = initiator.farBroker();
+        Endpoint endpoint = endpointFor(initiator, catalog.nameOf(initiator.service()), reviewedFor);
+        changes.added().add(endpoint);
+        changes.notes().add(new Note(Note.Kind.LINK, endpoint.group(), state.encode()));
+    }
+
+    /** Empty if it has gone, which it can unless it is locked. */
+    static Optional<StandIn> read(StoreTransaction store, StoredDialog dialog) {
+        return store.note(Note.Kind.LINK, dialog.endpoint().group()).map(note -> {
+            StandIn standIn = new StandIn(store, dialog.endpoint(), LinkState.decode(note), note);
+            standIn.own = dialog.peer();
+            return standIn;
+        });
+    }
+
+    /** For the initiator of a dialog that is being opened. It is written only if something is stored for it. */
+    static StandIn arriving(
+            StoreTransaction store, Endpoint.Terms target, String service, long reviewedFor, LinkState state) {
+        return new StandIn(store, endpointFor(target, service, reviewedFor), state, null);
+    }
+
+    UUID handle() {
+        return before.handle();
+    }
+
+    /** Its own terms, in which the far service and the far handle are this broker's. */
+    Endpoint.Terms terms() {
+        return before.terms();
+    }
+
+    LinkState state() {
+        return state;
+    }
+
+    /** The application's endpoint; null before the first message and after END. */
+    StoredDialog.@Nullable Peer own() {
+        return own;
+    }
+
+    void ownCreated(int service) {
+        own = new StoredDialog.Peer(service, false);
+    }
+
+    boolean isAtInitiator() {
+        return !terms().initiator();
+    }
+
+    /** How many of the far side's messages have been taken. */
+    long stored() {
+        return stored;
+    }
+
+    void storedOneMore() {
+        stored++;
+    }
+
+    Position acknowledged() {
+        return state.fragments.sequence() == acknowledged ? state.fragments : new Position(acknowledged, 0);
+    }
+
+    /** The far broker has come further, or has lost the start of a large message. */
+    void acknowledge(Position position) {
+        acknowledged = position.sequence();
+        state.fragments = position.offset() == 0 ? Position.START : position;
+        state.clearStatus();
+        retryKey = Endpoint.NEVER;
+    }
+
+    /** Whether anything may still have to go to the far side. */
+    boolean isSending() {
+        return !state.settled && !state.farClosed;
+    }
+
+    /** Whether this broker has done with the dialog, but for a tombstone. */
+    boolean isOver() {
+        return removed || buriedUntil != Endpoint.NEVER;
+    }
+
+    boolean hasExpired(long now) {
+        return terms().expiresAt() <= now;
+    }
+
+    /** Whether the transmitter finds it by its key, and not by its messages. */
+    boolean isScheduled() {
+        return retryKey != Endpoint.NEVER;
+    }
+
+    long retryKey() {
+        return retryKey;
+    }
+
+    void schedule(long key) {
+        retryKey = key;
+        hide = true;
+    }
+
+    /** The Error that overtakes all that is unsent, if there is one. */
+    Optional<DialogError> error() {
+        return Optional.ofNullable(state.refusal)
+                .or(() -> at(Message.FAR_ERROR)
+                        .map(error -> ErrorBody.read(error.content().body())));
+    }
+
+    List<Message> unsent(long from, Budget budget) {
+        return store.messages(new Span(Box.QUEUE, handle(), from, Long.MAX_VALUE), budget);
+    }
+
+    /** Whether the application has sent this many. It has not if this store was restored from an older backup. */
+    boolean hasSent(long count) {
+        return store.peek(terms().farHandle())
+                .map(dialog -> dialog.endpoint().counters().nextDelivery() >= count)
+                .orElse(true);
+    }
+
+    /** Whether {@link #settle} has work to do. It needs no lock. */
+    boolean isUnsettled(Catalog catalog, long now) {
+        return !isSending() || hasExpired(now) || reviewedFor < catalog.lastUpheaval() || isAbandoned();
+    }
+
+    /** Does what follows from the time, from changes of definitions, and from both sides having closed. */
+    void settle(Catalog catalog, long now, Pace pace) {
+        review(catalog);
+        removed |= buriedUntil <= now;
+        if (isOver() || isUnborn()) {
+            return;
+        }
+        boolean lapsed = isSending() && hasExpired(now);
+        state.settled |= hasExpired(now) || isAbandoned();
+        if (own != null || isSending()) {
+            return;
+        }
+        if (lapsed
+                && state.refusal == null
+                && !unsent(acknowledged, Budget.of(1)).isEmpty()) {
+            LOG.warn(
+                    "Dialog {} to '{}' was ended with messages unacknowledged, and then expired. They are discarded.",
+                    terms().farHandle(),
+                    state.farService);
+        }
+        discard = true;
+        if (isAtInitiator()) {
+            removed = true;
+        } else if (state.settled) {
+            buriedUntil = now + pace.tombstoneTime();
+            retryKey = Endpoint.NEVER;
+            state.clearStatus();
+        } else if (!isScheduled()) {
+            // Until the initiator confirms, it may send its first message again at any time.
+            schedule(RETRY_KEYS + now + pace.retryDelay());
+        }
+    }
+
+    void writeTo(Changes changes) {
+        if (removed && noteBefore != null) {
+            changes.removed().add(handle());
+            changes.vacated().add(before.group());
+        }
+        if (removed || isUnborn()) {
+            return;
+        }
+        long dueAt = state.settled ? buriedUntil : terms().expiresAt();
+        Endpoint after = new Endpoint(
+                terms(),
+                before.group(),
+                isOver() ? DialogState.CLOSED : DialogState.CONVERSING,
+                new Endpoint.Counters(stored, stored, acknowledged),
+                new Endpoint.Schedule(Endpoint.NEVER, dueAt, retryKey, reviewedFor));
+        if (noteBefore == null) {
+            changes.added().add(after);
+        } else if (!after.equals(before)) {
+            changes.updated().add(after);
+        }
+        Content note = state.encode();
+        if (!note.equals(noteBefore)) {
+            changes.notes().add(new Note(Note.Kind.LINK, before.group(), note));
+        }
+        writeQueue(changes);
+    }
+
+    /** A dialog that is being opened, and of which nothing is worth keeping yet. */
+    boolean isUnborn() {
+        return noteBefore == null && stored == 0 && state.refusal == null && !state.farClosed;
+    }
+
+    private void writeQueue(Changes changes) {
+        long from = before.counters().nextReceive();
+        if (discard) {
+            changes.taken().add(Span.all(Box.QUEUE, handle()));
+        } else if (acknowledged > from) {
+            changes.taken().add(new Span(Box.QUEUE, handle(), from, acknowledged - 1));
+        }
+        // Hiding can overtake an arrival, so only one that has a key is ever hidden.
+        if (isScheduled() && hide) {
+            changes.hidden().add(before.group());
+        } else if (!isScheduled() && before.schedule().blockedAt() != Endpoint.NEVER) {
+            changes.shown().add(before.group());
+        }
+    }
+
+    private void review(Catalog catalog) {
+        for (Upheaval upheaval : catalog.upheavalsAfter(reviewedFor)) {
+            reviewedFor = upheaval.id();
+            removed |= upheaval.kind() == Upheaval.Kind.NEW_BROKER;
+            if (upheaval.kind() == Upheaval.Kind.ERROR_BROKER_CONVERSATIONS && own == null && isSending()) {
+                state.refusal = FarErrors.ALL_FAILED;
+            }
+        }
+    }
+
+    private boolean isAbandoned() {
+        return own == null
+                && !state.settled
+                && at(Message.TIMER).filter(Farewell::isCleanup).isPresent();
+    }
+
+    private Optional<Message> at(long sequence) {
+        return store.messages(new Span(Box.QUEUE, handle(), sequence, sequence), Budget.of(1)).stream()
+                .findFirst();
+    }
+
+    private static Endpoint endpointFor(Endpoint.Terms own, String service, long reviewedFor) {
+        Endpoint.Terms terms = new Endpoint.Terms(
+                own.farHandle(),
+                own.handle(),
+                own.conversation(),
+                !own.initiator(),
+                Catalog.ELSEWHERE,
+                service,
+                null,
+                own.contract(),
+                own.priority(),
+                own.expiresAt(),
+                own.encryption());
+        return new Endpoint(
+                terms,
+                terms.handle(),
+                DialogState.CONVERSING,
+                Endpoint.Counters.ZERO,
+                new Endpoint.Schedule(Endpoint.NEVER, terms.expiresAt(), Endpoint.NEVER, reviewedFor));
+    }
+}

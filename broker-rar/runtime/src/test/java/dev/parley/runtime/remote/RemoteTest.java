@@ -1,0 +1,138 @@
+package dev.parley.runtime.remote;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.parley.Dialog;
+import dev.parley.DialogBuilder;
+import dev.parley.DialogState;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+import org.awaitility.Awaitility;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Service Client on one broker and Server on another, with routes both ways. The clock runs, and can be put forward. */
+@Timeout(120)
+abstract class RemoteTest {
+    static final Duration PATIENCE = Duration.ofSeconds(40);
+    static final String TERMS = """
+            CREATE MESSAGE TYPE Text;
+            CREATE MESSAGE TYPE Xml VALIDATION = WELL_FORMED_XML;
+            CREATE CONTRACT Talk (Text SENT BY ANY, Xml SENT BY ANY);
+            CREATE QUEUE Inbox;
+            """;
+    static final String SERVER =
+            TERMS + "CREATE SERVICE Server ON QUEUE Inbox (Talk); GRANT SEND ON SERVICE::Server TO public";
+
+    @TempDir
+    Path directory;
+
+    Site near;
+    Site far;
+
+    private final ExecutorService threads = Executors.newCachedThreadPool();
+    private final List<Site> sites = new ArrayList<>();
+    private final AtomicLong ahead = new AtomicLong();
+
+    @BeforeAll
+    static void pollOften() {
+        Awaitility.setDefaultPollDelay(Duration.ZERO);
+        Awaitility.setDefaultPollInterval(Duration.ofMillis(5));
+        Awaitility.setDefaultTimeout(PATIENCE);
+        Awaitility.pollInSameThread();
+    }
+
+    @BeforeEach
+    void start() {
+        near = site("near").run(TERMS + "CREATE SERVICE Client ON QUEUE Inbox");
+        far = site("far").run(SERVER);
+        near.route("Server", far);
+        far.route("Client", near);
+    }
+
+    @AfterEach
+    void stop() throws InterruptedException {
+        sites.forEach(Site::close);
+        threads.shutdown();
+        assertThat(threads.awaitTermination(30, TimeUnit.SECONDS))
+                .as("every thread ends")
+                .isTrue();
+    }
+
+    Site site(String name) {
+        boolean postgres = !System.getProperty("test.store", "SQLITE").equals("SQLITE");
+        Site site = new Site(name, directory, postgres, () -> Instant.now().plusMillis(ahead.get()), threads);
+        sites.add(site);
+        return site.listenInClearText();
+    }
+
+    /** Makes a forwarder the only way between the two. */
+    Site forwarder() {
+        Site middle = site("middle")
+                .route("Server", far)
+                .route("Client", near)
+                .run("ALTER ENDPOINT Door FOR SERVICE_BROKER (MESSAGE_FORWARDING = ENABLED)");
+        near.run("ALTER ROUTE ToServer WITH ADDRESS = '%s'", middle.address());
+        far.run("ALTER ROUTE ToClient WITH ADDRESS = '%s'", middle.address());
+        return middle;
+    }
+
+    void advance(Duration time) {
+        ahead.addAndGet(time.toMillis());
+    }
+
+    DialogBuilder talk() {
+        return near.session.dialog().from("Client").to("Server").on("Talk").encryption(false);
+    }
+
+    Dialog client(String... texts) {
+        return send(talk().begin(), texts);
+    }
+
+    static Dialog send(Dialog dialog, String... texts) {
+        Stream.of(texts).forEach(text -> dialog.send("Text", text));
+        return dialog;
+    }
+
+    /** Sends a first message, and returns the target's side once that is acknowledged. */
+    Dialog server(Dialog client) {
+        send(client, "hello");
+        Dialog server = far.next().dialog();
+        await().until(() -> near.inTransmission().isEmpty());
+        return server;
+    }
+
+    static void awaitStatus(Dialog dialog, String... parts) {
+        await().untilAsserted(
+                        () -> assertThat(dialog.transmissionStatus().orElse("")).contains(parts));
+    }
+
+    /** Nothing waits, and once tombstones have aged out no broker has an endpoint or a group. */
+    void assertNothingIsLeft() {
+        await().untilAsserted(() -> {
+            assertThat(near.endpoints()).isEmpty();
+            assertThat(far.endpoints()).allMatch(endpoint -> endpoint.state() == DialogState.CLOSED);
+        });
+        await().untilAsserted(() -> {
+            advance(Duration.ofMinutes(10));
+            for (Site site : sites) {
+                assertThat(site.inTransmission()).isEmpty();
+                assertThat(site.broker.engine().store().views().groups(null, 10))
+                        .as(site.name)
+                        .isEmpty();
+            }
+        });
+    }
+}

@@ -1,0 +1,180 @@
+package dev.parley.runtime.remote;
+
+import dev.parley.BrokerSession;
+import dev.parley.ReceivedMessage;
+import dev.parley.admin.BrokerViews;
+import dev.parley.admin.EndpointInfo;
+import dev.parley.admin.MessageInfo;
+import dev.parley.engine.Limits;
+import dev.parley.engine.link.Network;
+import dev.parley.engine.remote.Pace;
+import dev.parley.engine.vault.KeyFile;
+import dev.parley.postgres.Login;
+import dev.parley.postgres.Schema;
+import dev.parley.runtime.broker.Broker;
+import dev.parley.runtime.broker.Brokers;
+import dev.parley.runtime.broker.Host;
+import dev.parley.runtime.broker.Location;
+import dev.parley.runtime.broker.Pending;
+import dev.parley.runtime.broker.Settings;
+import dev.parley.runtime.session.ConnectionSession;
+import dev.parley.runtime.xa.BrokerConnection;
+import dev.parley.testing.PostgresServer;
+import dev.parley.transport.NettyNetwork;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** A real broker on a loopback port, with a tap on the packets that come to it. */
+final class Site implements AutoCloseable {
+    static final Pace PACE = new Pace(100, Pace.DEFAULT.packetLifetime(), 1000, 0);
+
+    final String name;
+    final int port;
+    final Path directory;
+    final List<byte[]> heard = new CopyOnWriteArrayList<>();
+
+    /** Gives the packets that the broker gets in place of one that has come. */
+    volatile Function<byte[], List<byte[]>> tap = List::of;
+
+    Broker broker;
+    BrokerSession session;
+    int maxBodySize = Limits.DEFAULT.maxBodySize();
+
+    private final Location location;
+    private final InstantSource clock;
+    private final Executor threads;
+    private volatile Duration skew = Duration.ZERO;
+    private volatile Consumer<byte[]> injection;
+
+    Site(String name, Path parent, boolean postgres, InstantSource clock, Executor threads) {
+        this.name = name;
+        this.clock = () -> clock.instant().plus(skew);
+        this.threads = threads;
+        directory = parent.resolve(name);
+        location = postgres
+                ? new Location.Url(
+                        new Login(PostgresServer.common().url(), PostgresServer.USER, null),
+                        new Schema(PostgresServer.newSchemaName()),
+                        8)
+                : new Location.Directory(directory.resolve("store"));
+        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            Files.createDirectories(directory);
+            port = free.getLocalPort();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        open();
+    }
+
+    void open() {
+        Host host = new Host() {
+            @Override
+            public Executor threads() {
+                return threads;
+            }
+
+            @Override
+            public Network network(InstantSource unused) {
+                return new TappedNetwork(new NettyNetwork(clock), Site.this::hear);
+            }
+        };
+        Limits limits = new Limits(Limits.DEFAULT.lockTimeout(), maxBodySize, false, PACE);
+        broker = Brokers.open(new Settings(location, limits, new KeyFile(directory.resolve("key"))), host, clock)
+                .await(Pending.PATIENCE);
+        BrokerConnection connection = broker.connect();
+        session = new ConnectionSession(() -> connection);
+    }
+
+    void restart() {
+        close();
+        open();
+    }
+
+    @SuppressWarnings("AnnotateFormatMethod") // Its annotation is not on the class path.
+    Site run(String script, Object... values) {
+        broker.definitions().execute(script.formatted(values));
+        return this;
+    }
+
+    Site listenInClearText() {
+        return run("""
+                CREATE ENDPOINT Door STATE = STARTED AS TCP (LISTENER_PORT = %d, LISTENER_IP = (127.0.0.1))
+                    FOR SERVICE_BROKER (ENCRYPTION = DISABLED);
+                GRANT CONNECT ON ENDPOINT::Door TO public""", port);
+    }
+
+    Site route(String service, Site next) {
+        return run("CREATE ROUTE [To%s] WITH SERVICE_NAME = '%s', ADDRESS = '%s'", service, service, next.address());
+    }
+
+    String address() {
+        return "TCP://127.0.0.1:" + port;
+    }
+
+    String instance() {
+        return broker.id().toString();
+    }
+
+    void skewClock(Duration by) {
+        skew = by;
+    }
+
+    /** As if it came on the link that was used last. */
+    void inject(byte[] packet) {
+        injection.accept(packet);
+    }
+
+    BrokerViews views() {
+        return broker.engine().views();
+    }
+
+    List<EndpointInfo> endpoints() {
+        return views().endpoints().stream().toList();
+    }
+
+    List<MessageInfo> inTransmission() {
+        return views().transmissionQueue().stream().toList();
+    }
+
+    List<MessageInfo> waiting() {
+        return views().queue("Inbox").stream().toList();
+    }
+
+    ReceivedMessage next() {
+        return session.receive("Inbox").waitUpTo(RemoteTest.PATIENCE).first().orElseThrow();
+    }
+
+    List<String> take(int count) {
+        return Stream.generate(this::next)
+                .limit(count)
+                .map(message -> switch (message.kind()) {
+                    case APPLICATION -> message.text();
+                    case ERROR -> "ERROR " + message.error().orElseThrow().code();
+                    default -> message.kind().name();
+                })
+                .toList();
+    }
+
+    @Override
+    public void close() {
+        broker.close();
+    }
+
+    private void hear(byte[] packet, Consumer<byte[]> pass) {
+        injection = pass;
+        heard.add(packet);
+        tap.apply(packet.clone()).forEach(pass);
+    }
+}
