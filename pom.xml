@@ -80,6 +80,11 @@
       </dependency>
       <dependency>
         <groupId>dev.parley</groupId>
+        <artifactId>parley-admin</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.parley</groupId>
         <artifactId>parley-testkit</artifactId>
         <version>${project.version}</version>
       </dependency>
