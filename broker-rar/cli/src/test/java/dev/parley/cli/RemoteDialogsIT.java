@@ -1,0 +1,205 @@
+package dev.parley.cli;
+
+import static dev.parley.cli.Brokers.HASTY;
+import static dev.parley.cli.Brokers.eventually;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.parley.testing.PostgresServer;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Dialogs between broker processes that are killed, over a network that misbehaves. */
+@Timeout(value = 10, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+class RemoteDialogsIT {
+
+    private static final int BYTES_BETWEEN_FAULTS = 200_000;
+
+    @TempDir
+    Path directory;
+
+    private Brokers brokers;
+    private Party shop;
+    private Party bank;
+
+    @AfterEach
+    void stop() throws IOException {
+        brokers.close();
+    }
+
+    @Test
+    void everyMessageArrivesOnceAndInOrderOverTls() throws IOException {
+        directly(1, 1);
+    }
+
+    @Test
+    void aForwarderPassesOnEveryMessageOnceAndInOrderAndSeesNoBody() throws IOException {
+        throughAForwarder(2, 1);
+    }
+
+    @Test
+    void eitherNodeOnPostgresCarriesOnWhenTheOtherIsKilled() throws IOException {
+        withTwoNodes(3, 1);
+    }
+
+    @Tag("stress")
+    @ParameterizedTest
+    @ValueSource(longs = {11, 12, 13})
+    void manyKillsDirectly(long seed) throws IOException {
+        directly(seed, 5);
+    }
+
+    @Tag("stress")
+    @ParameterizedTest
+    @ValueSource(longs = {21, 22, 23})
+    void manyKillsThroughAForwarder(long seed) throws IOException {
+        throughAForwarder(seed, 5);
+    }
+
+    @Tag("stress")
+    @ParameterizedTest
+    @ValueSource(longs = {31, 32, 33})
+    void manyKillsWithTwoNodes(long seed) throws IOException {
+        withTwoNodes(seed, 5);
+    }
+
+    @Test
+    void smallMessagesKeepArrivingWhileFiftyMebibytesAreInTransit() throws IOException {
+        startParties(0, List.of());
+        brokers.listenInClearText(shop.node, "");
+        brokers.listenInClearText(bank.node, "");
+        Proxy proxy = brokers.route(shop.node, bank, 0, bank.node);
+        brokers.route(bank.node, shop, 0, shop.node);
+        bank.node.run("CREATE QUEUE Files CREATE SERVICE Archive ON QUEUE Files ([DEFAULT])"
+                + " GRANT SEND ON SERVICE::Archive TO public");
+        String large =
+                "DECLARE @large VARBINARY(MAX) = CAST(REPLICATE('0123456789', 5 * 1024 * 1024) AS VARBINARY(MAX))\n";
+        proxy.holdAfter(1 << 20);
+        shop.node.run("CREATE ROUTE Files WITH SERVICE_NAME = 'Archive', ADDRESS = '" + proxy.address() + "'");
+        shop.node.run(large + """
+                DECLARE @h UNIQUEIDENTIFIER
+                BEGIN DIALOG @h FROM SERVICE Shop TO SERVICE 'Archive' WITH ENCRYPTION = OFF
+                SEND ON CONVERSATION @h (@large)
+                """);
+        String small = shop.begin(bank);
+
+        for (int round = 0; round < 4; round++) {
+            eventually(() -> assertThat(proxy.isHolding()).isTrue());
+            shop.send(small, 5);
+            proxy.holdAfter(10 << 20);
+            Brokers.patiently().until(() -> bank.receive().received().equals(shop.sent()));
+        }
+        assertThat(bank.node.run("RECEIVE message_type_name FROM Files")).isEmpty();
+
+        proxy.release();
+        assertThat(bank.node.run(large + """
+                DECLARE @body VARBINARY(MAX)
+                WAITFOR (RECEIVE @body = message_body FROM Files), TIMEOUT 120000
+                SELECT DATALENGTH(@body), IIF(@body = @large, 'same', 'altered')
+                """)).containsExactly(String.valueOf(50 << 20), "same");
+        eventually(() -> assertThat(shop.node.count("sys.transmission_queue")).isZero());
+    }
+
+    private void directly(long seed, int rounds) throws IOException {
+        startParties(seed, HASTY);
+        brokers.listenWithTls(shop.node, bank.node);
+        brokers.route(shop.node, bank, BYTES_BETWEEN_FAULTS, bank.node);
+        brokers.route(bank.node, shop, BYTES_BETWEEN_FAULTS, shop.node);
+
+        killInTurnAndEnd(rounds, shop.node, bank.node);
+
+        assertThat(captured()).isNotEmpty().noneMatch(call -> call.contains(Party.SECRET));
+    }
+
+    private void throughAForwarder(long seed, int rounds) throws IOException {
+        startParties(seed, HASTY);
+        BrokerProcess forwarder = brokers.embedded("forwarder", HASTY);
+        brokers.listenInClearText(shop.node, "");
+        brokers.listenInClearText(bank.node, "");
+        brokers.listenInClearText(forwarder, ", MESSAGE_FORWARDING = ENABLED");
+        brokers.exchangeCertificates(shop.node, bank.node);
+        shop.node.run("CREATE REMOTE SERVICE BINDING ToBank TO SERVICE 'Bank' WITH USER = Partner");
+        bank.node.run("GRANT SEND ON SERVICE::Bank TO Partner");
+        brokers.route(shop.node, bank, 2 * BYTES_BETWEEN_FAULTS, forwarder);
+        brokers.route(bank.node, shop, 2 * BYTES_BETWEEN_FAULTS, forwarder);
+        Proxy toBank = brokers.route(forwarder, bank, 2 * BYTES_BETWEEN_FAULTS, bank.node);
+        brokers.route(forwarder, shop, 2 * BYTES_BETWEEN_FAULTS, shop.node);
+
+        killInTurnAndEnd(rounds, shop.node, forwarder, bank.node);
+
+        assertThat(captured()).noneMatch(call -> call.contains(Party.SECRET));
+        // The tombstones are gone, and all the old traffic once more must not bring a dialog back.
+        toBank.capture().forEach(toBank::replay);
+        // The same capture does show the body of a dialog that is not secured.
+        shop.node.run("DROP REMOTE SERVICE BINDING ToBank");
+        String open = shop.begin(bank);
+        shop.send(open, 1);
+        Brokers.patiently().until(() -> bank.receive().received().equals(shop.sent()));
+        assertThat(captured()).anyMatch(call -> call.contains(Party.SECRET));
+        assertThat(bank.node.run("SELECT conversation_id FROM sys.conversation_endpoints"))
+                .containsExactly(open);
+    }
+
+    private void withTwoNodes(long seed, int rounds) throws IOException {
+        brokers = new Brokers(directory, seed);
+        BrokerProcess shopsNode = brokers.embedded("shop", HASTY);
+        String schema = PostgresServer.newSchemaName();
+        List<BrokerProcess> nodes = List.of(brokers.onPostgres("bank1", schema), brokers.onPostgres("bank2", schema));
+        shop = new Party("Shop", shopsNode);
+        bank = new Party("Bank", nodes.get(0));
+        brokers.listenInClearText(shop.node, "");
+        brokers.listenInClearText(bank.node, "");
+        brokers.route(shop.node, bank, BYTES_BETWEEN_FAULTS, nodes.get(0), nodes.get(1));
+        brokers.route(bank.node, shop, BYTES_BETWEEN_FAULTS, shop.node);
+        Trade trade = new Trade(shop, bank, brokers.proxies());
+
+        for (int kill = 0; kill < 2 * rounds; kill++) {
+            BrokerProcess victim = bank.node;
+            trade.killInTransit(victim);
+            bank.node = nodes.get((kill + 1) % 2);
+            trade.awaitDelivery();
+            victim.start();
+        }
+        end(trade);
+    }
+
+    private void startParties(long seed, List<String> settings) {
+        brokers = new Brokers(directory, seed);
+        BrokerProcess banksNode = brokers.embedded("bank", settings);
+        shop = new Party("Shop", brokers.embedded("shop", settings));
+        bank = new Party("Bank", banksNode);
+    }
+
+    private void killInTurnAndEnd(int rounds, BrokerProcess... victims) {
+        Trade trade = new Trade(shop, bank, brokers.proxies());
+        for (int kill = 0; kill < rounds * victims.length; kill++) {
+            BrokerProcess victim = victims[kill % victims.length];
+            trade.killInTransit(victim);
+            victim.start();
+            trade.awaitDelivery();
+        }
+        end(trade);
+    }
+
+    private void end(Trade trade) {
+        trade.endInEveryOrder();
+        assertThat(brokers.proxies().stream().flatMap(proxy -> proxy.caused().stream()))
+                .contains(Proxy.Fault.values());
+    }
+
+    private List<String> captured() {
+        return brokers.proxies().stream()
+                .flatMap(proxy -> proxy.capture().stream())
+                .map(call -> new String(call, ISO_8859_1))
+                .toList();
+    }
+}
