@@ -22,6 +22,11 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <groupId>dev.parley</groupId>
+      <artifactId>parley-admin</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
       <version>1.0.0</version>
@@ -93,6 +98,12 @@
                   <include>org.postgresql:*</include>
                   <include>com.zaxxer:*</include>
                   <include>io.netty:*</include>
+                  <include>info.picocli:*</include>
+                  <include>com.fasterxml.jackson.core:*</include>
+                  <include>io.micrometer:*</include>
+                  <include>io.prometheus:*</include>
+                  <include>org.hdrhistogram:*</include>
+                  <include>org.latencyutils:*</include>
                 </includes>
               </artifactSet>
               <relocations>
@@ -116,6 +127,30 @@
                 <relocation>
                   <pattern>com.zaxxer.hikari</pattern>
                   <shadedPattern>dev.parley.shaded.hikari</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>picocli</pattern>
+                  <shadedPattern>dev.parley.shaded.picocli</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.fasterxml.jackson</pattern>
+                  <shadedPattern>dev.parley.shaded.jackson</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>io.micrometer</pattern>
+                  <shadedPattern>dev.parley.shaded.micrometer</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>io.prometheus</pattern>
+                  <shadedPattern>dev.parley.shaded.prometheus</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.HdrHistogram</pattern>
+                  <shadedPattern>dev.parley.shaded.hdrhistogram</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.LatencyUtils</pattern>
+                  <shadedPattern>dev.parley.shaded.latencyutils</shadedPattern>
                 </relocation>
                 <!-- Netty allows a prefix, but needs its own name to be kept. -->
                 <relocation>
@@ -142,6 +177,19 @@
                 </filter>
                 <filter>
                   <artifact>io.netty:*</artifact>
+                  <excludes>
+                    <exclude>META-INF/**</exclude>
+                  </excludes>
+                </filter>
+                <!-- Their services and descriptors would offer the application classes that have moved. -->
+                <filter>
+                  <artifact>com.fasterxml.jackson.core:*</artifact>
+                  <excludes>
+                    <exclude>META-INF/services/**</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <artifact>io.micrometer:*</artifact>
                   <excludes>
                     <exclude>META-INF/**</exclude>
                   </excludes>

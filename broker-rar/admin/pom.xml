@@ -11,12 +11,22 @@
 
   <artifactId>parley-admin</artifactId>
   <name>Parley operations</name>
-  <description>Internal: diagnosis, metrics, backups, the HTTP API and the console</description>
+  <description>Internal: the commands, diagnosis, metrics, backups, the HTTP API and the console</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.parley</groupId>
       <artifactId>parley-runtime</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+      <version>4.7.7</version>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+      <version>2.23.0</version>
     </dependency>
     <dependency>
       <groupId>ch.qos.logback</groupId>

@@ -16,17 +16,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.parley</groupId>
-      <artifactId>parley-runtime</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
-      <version>4.7.7</version>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-core</artifactId>
-      <version>2.23.0</version>
+      <artifactId>parley-admin</artifactId>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

@@ -41,7 +41,8 @@ final class SharedBrokers {
         Shared shared = BY_STORE.get(store);
         if (shared == null) {
             ServerThreads threads = new ServerThreads(workManager);
-            shared = new Shared(Brokers.open(settings, host.apply(threads), InstantSource.system()), settings, threads);
+            shared =
+                    new Shared(Brokers.serve(settings, host.apply(threads), InstantSource.system()), settings, threads);
             BY_STORE.put(store, shared);
         } else if (shared.settings().limits().equals(settings.limits())) {
             shared.threads().add(workManager);

@@ -3,6 +3,8 @@ package dev.parley.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.parley.ops.cli.Commands;
+import dev.parley.ops.cli.Terminal;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.util.stream.Stream;
@@ -14,8 +16,8 @@ record Outcome(int status, String out, String err) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         ByteArrayOutputStream err = new ByteArrayOutputStream();
         Terminal terminal = new Terminal(new ByteArrayInputStream(input), out, err, false);
-        int status =
-                Main.execute(terminal, Stream.of(arguments).map(String::valueOf).toArray(String[]::new));
+        int status = Commands.execute(
+                terminal, Stream.of(arguments).map(String::valueOf).toArray(String[]::new));
         return new Outcome(status, out.toString(UTF_8), err.toString(UTF_8));
     }
 

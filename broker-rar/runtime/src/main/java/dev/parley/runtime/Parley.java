@@ -151,7 +151,7 @@ public final class Parley implements BrokerConnectionFactory, AutoCloseable {
     }
 
     private static Broker open(Settings settings, ExecutorService threads) {
-        Pending<Broker> opening = Brokers.open(settings, () -> threads, InstantSource.system());
+        Pending<Broker> opening = Brokers.serve(settings, () -> threads, InstantSource.system());
         try {
             return opening.await(Pending.PATIENCE);
         } catch (RuntimeException e) {

@@ -21,7 +21,9 @@ import dev.parley.runtime.shared.SharedTransactions;
 import dev.parley.runtime.xa.Branches;
 import dev.parley.runtime.xa.BrokerConnection;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
@@ -41,6 +43,7 @@ public final class Broker implements AutoCloseable {
     private final Activations activations;
     private final DefinitionScripts definitions;
     private final Housekeeper housekeeper;
+    private final List<Runnable> attendants = new CopyOnWriteArrayList<>();
     private final AtomicBoolean closed = new AtomicBoolean();
 
     /** What a broker runs with, whatever its store. */
@@ -107,9 +110,14 @@ public final class Broker implements AutoCloseable {
         return activations.start(intake, maxReaders, endpoints);
     }
 
+    void beforeClosing(Runnable stopAttendant) {
+        attendants.add(stopAttendant);
+    }
+
     @Override
     public void close() {
         if (closed.compareAndSet(false, true)) {
+            attendants.forEach(Runnable::run);
             activations.close();
             housekeeper.stop();
             engine.close();

@@ -7,8 +7,10 @@ import dev.parley.runtime.shared.DatasourceConnections;
 import dev.parley.sqlite.SqliteStore;
 import java.nio.file.Path;
 import java.time.InstantSource;
+import java.util.ServiceLoader;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /** Opens a broker on the store that its settings name. */
 public final class Brokers {
@@ -22,13 +24,35 @@ public final class Brokers {
      * @throws BrokerException if the store refuses at once, and waiting would not help
      */
     public static Pending<Broker> open(Settings settings, Host host, InstantSource clock) {
+        return open(settings, host, clock, UnaryOperator.identity());
+    }
+
+    /** As {@link #open}, for a broker that is here to stay: each {@link Attendant} runs beside it. */
+    public static Pending<Broker> serve(Settings settings, Host host, InstantSource clock) {
+        return open(settings, host, clock, broker -> attended(broker, host.threads(), settings));
+    }
+
+    private static Broker attended(Broker broker, Executor threads, Settings settings) {
+        try {
+            for (Attendant attendant : ServiceLoader.load(Attendant.class, Attendant.class.getClassLoader())) {
+                broker.beforeClosing(attendant.attend(broker.engine(), threads, settings));
+            }
+            return broker;
+        } catch (RuntimeException | Error e) {
+            broker.close();
+            throw e;
+        }
+    }
+
+    private static Pending<Broker> open(
+            Settings settings, Host host, InstantSource clock, UnaryOperator<Broker> opened) {
         Executor threads = host.threads();
         Broker.Surroundings surroundings = new Broker.Surroundings(
                 settings.limits(), settings.keyFile(), clock, threads, () -> host.network(clock));
         if (settings.location() instanceof Location.Url url) {
             Connections own = new OwnConnections(url.login(), url.maxConnections());
             Supplier<PostgresStore> store = PostgresStore.opener(own, url.schema(), host.node(), threads);
-            return new Pending<>(() -> Broker.open(store.get(), surroundings), Broker::close)
+            return new Pending<>(() -> opened.apply(Broker.open(store.get(), surroundings)), Broker::close)
                     .ifItNeverStarts(own::close)
                     .start(threads);
         }
@@ -36,12 +60,12 @@ public final class Brokers {
             DatasourceConnections shared = new DatasourceConnections(datasource.name(), host.container());
             Supplier<PostgresStore> store = PostgresStore.opener(shared, datasource.schema(), host.node(), threads);
             // The datasource may be deployed with an application that is itself waiting for this adapter.
-            return new Pending<>(() -> Broker.open(store.get(), shared, surroundings), Broker::close)
+            return new Pending<>(() -> opened.apply(Broker.open(store.get(), shared, surroundings)), Broker::close)
                     .ifItNeverStarts(shared::close)
                     .startInBackground(threads);
         }
         Path directory = ((Location.Directory) settings.location()).path();
-        return new Pending<>(() -> Broker.open(SqliteStore.open(directory), surroundings), Broker::close)
+        return new Pending<>(() -> opened.apply(Broker.open(SqliteStore.open(directory), surroundings)), Broker::close)
                 .start(threads);
     }
 }

@@ -1,4 +1,4 @@
-package dev.parley.cli;
+package dev.parley.ops.cli;
 
 import dev.parley.runtime.script.ScriptWaits;
 import dev.parley.tsql.query.Variables;
@@ -99,7 +99,7 @@ final class ShellCommand implements Callable<Integer> {
 
     private void failed(ScriptError error) {
         terminal.report(error);
-        status = Main.FAILED;
+        status = Commands.FAILED;
     }
 
     private void prompt(String text) {

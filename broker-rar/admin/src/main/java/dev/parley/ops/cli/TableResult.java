@@ -1,4 +1,4 @@
-package dev.parley.cli;
+package dev.parley.ops.cli;
 
 import dev.parley.tsql.value.Value;
 import java.io.IOException;

@@ -1,4 +1,4 @@
-package dev.parley.cli;
+package dev.parley.ops.cli;
 
 import dev.parley.BrokerException;
 import dev.parley.tsql.syntax.ScriptText;

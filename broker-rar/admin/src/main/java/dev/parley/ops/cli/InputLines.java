@@ -1,4 +1,4 @@
-package dev.parley.cli;
+package dev.parley.ops.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

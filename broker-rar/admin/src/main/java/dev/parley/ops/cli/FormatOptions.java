@@ -1,4 +1,4 @@
-package dev.parley.cli;
+package dev.parley.ops.cli;
 
 import dev.parley.tsql.query.Table;
 import dev.parley.tsql.run.Output;

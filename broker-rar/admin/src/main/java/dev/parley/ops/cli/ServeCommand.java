@@ -1,4 +1,4 @@
-package dev.parley.cli;
+package dev.parley.ops.cli;
 
 import dev.parley.engine.Engine;
 import java.util.ArrayList;
@@ -22,7 +22,7 @@ import picocli.CommandLine.Option;
             "  serve --store data --init forwarder.sql",
             "  serve --store jdbc:postgresql://db/shop --user shop --set maxConnections=8"
         })
-final class ServeCommand implements Callable<Integer> {
+final class ServeCommand implements Callable<Integer>, NeedsOwnProcess {
 
     /** A store that hangs must not keep the process alive, and loses nothing if it is not closed. */
     private static final int SECONDS_TO_CLOSE = 30;
@@ -55,7 +55,7 @@ final class ServeCommand implements Callable<Integer> {
         Function<Engine, Integer> init = scripts.of(files);
         Runtime.getRuntime().addShutdownHook(new Thread(this::stop, "parley-stop"));
         try {
-            int status = store.with(engine -> serve(engine, init));
+            int status = store.serve(engine -> serve(engine, init));
             terminal.err().println("Parley has stopped.");
             return status;
         } finally {

@@ -1,4 +1,4 @@
-package dev.parley.cli;
+package dev.parley.ops.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -17,14 +17,14 @@ import java.io.Writer;
  *
  * @param interactive whether a person is typing
  */
-record Terminal(InputStream in, Writer out, PrintWriter err, boolean interactive) {
+public record Terminal(InputStream in, Writer out, PrintWriter err, boolean interactive) {
 
     /** Something to write to standard output. */
     interface Text {
         void writeTo(Writer out) throws IOException;
     }
 
-    Terminal(InputStream in, OutputStream out, OutputStream err, boolean interactive) {
+    public Terminal(InputStream in, OutputStream out, OutputStream err, boolean interactive) {
         this(
                 in,
                 new BufferedWriter(new OutputStreamWriter(out, UTF_8)),

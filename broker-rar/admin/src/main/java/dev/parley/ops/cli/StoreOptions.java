@@ -1,10 +1,11 @@
-package dev.parley.cli;
+package dev.parley.ops.cli;
 
 import dev.parley.engine.Engine;
 import dev.parley.engine.catalog.Definitions;
 import dev.parley.engine.vault.KeyFile;
 import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.broker.Brokers;
+import dev.parley.runtime.broker.Host;
 import dev.parley.runtime.broker.Location;
 import dev.parley.runtime.broker.Pending;
 import dev.parley.runtime.broker.Settings;
@@ -60,12 +61,21 @@ final class StoreOptions {
 
     /** Opens the broker, creating it if need be, for as long as the work takes. */
     <T> T with(Function<Engine, T> work) {
+        return during(host -> Brokers.open(settings(), host, InstantSource.system()), work);
+    }
+
+    /** As {@link #with}, and operators can reach the broker meanwhile. */
+    <T> T serve(Function<Engine, T> work) {
+        return during(host -> Brokers.serve(settings(), host, InstantSource.system()), work);
+    }
+
+    private static <T> T during(Function<Host, Pending<Broker>> opening, Function<Engine, T> work) {
         ExecutorService threads = Executors.newCachedThreadPool(task -> {
             Thread thread = new Thread(task, "parley");
             thread.setDaemon(true);
             return thread;
         });
-        try (Pending<Broker> broker = Brokers.open(settings(), () -> threads, InstantSource.system())) {
+        try (Pending<Broker> broker = opening.apply(() -> threads)) {
             return work.apply(broker.await(PATIENCE).engine());
         } finally {
             threads.shutdown();

@@ -1,4 +1,4 @@
-package dev.parley.cli;
+package dev.parley.ops.cli;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.parley.tsql.value.Value;

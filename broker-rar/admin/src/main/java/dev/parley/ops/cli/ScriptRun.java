@@ -1,4 +1,4 @@
-package dev.parley.cli;
+package dev.parley.ops.cli;
 
 import dev.parley.engine.Engine;
 import dev.parley.runtime.script.ScriptWaits;
@@ -67,7 +67,7 @@ final class ScriptRun {
                 throw e;
             }
             terminal.report(e);
-            status = Main.FAILED;
+            status = Commands.FAILED;
         }
     }
 }
