@@ -104,7 +104,7 @@ public record Address(Kind kind, String name, @Nullable NewDialog opening, boole
                 null,
                 null,
                 Duration.ofSeconds(options.number("lifetime", DEFAULT_LIFETIME_SECONDS, 1, Integer.MAX_VALUE)),
-                JmsOptions.flag(options, "encryption", true));
+                options.flag("encryption", true));
     }
 
     private static Map<String, String> options(String query) {
