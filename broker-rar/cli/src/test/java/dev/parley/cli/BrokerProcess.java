@@ -16,12 +16,14 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** A broker that {@code serve} runs in a process of its own, which is given T-SQL on its standard input. */
 final class BrokerProcess implements AutoCloseable {
 
     private static final JsonFactory JSON = new JsonFactory();
     private static final String DONE = "[{\"done\":1}]";
+    private static final AtomicInteger NEXT_PORT = new AtomicInteger(new Random().nextInt(20_000, 31_000));
 
     final String name;
     final int port = freePort();
@@ -33,11 +35,7 @@ final class BrokerProcess implements AutoCloseable {
     BrokerProcess(String name, Path directory, List<String> settings) {
         this.name = name;
         this.directory = directory;
-        arguments.addAll(List.of(
-                "--set",
-                "listenerPort=" + port,
-                "--key-file",
-                directory.resolve(name + ".key").toString()));
+        arguments.addAll(List.of("--set", "listenerPort=" + port));
         settings.forEach(setting -> arguments.addAll(List.of("--set", setting)));
         start();
     }
@@ -114,7 +112,7 @@ final class BrokerProcess implements AutoCloseable {
     /** Below the ports that the system hands to outgoing sockets, which could take it while the broker is dead. */
     private static int freePort() {
         while (true) {
-            int port = new Random().nextInt(20_000, 32_000);
+            int port = NEXT_PORT.getAndIncrement();
             try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
                 return socket.getLocalPort();
             } catch (BindException e) {

@@ -37,11 +37,12 @@ final class Brokers implements AutoCloseable {
         return await().atMost(Duration.ofMinutes(2))
                 .pollDelay(Duration.ZERO)
                 .pollInterval(Duration.ofMillis(50))
-                .pollInSameThread();
+                .pollInSameThread()
+                .dontCatchUncaughtExceptions();
     }
 
     BrokerProcess embedded(String name, List<String> settings) {
-        return start(name, settings, "store=" + directory.resolve(name));
+        return start(name, settings, "store=" + directory.resolve(name), keyFile(name));
     }
 
     BrokerProcess onPostgres(String name, String schema) {
@@ -50,7 +51,8 @@ final class Brokers implements AutoCloseable {
                 HASTY,
                 "store=" + PostgresServer.common().url(),
                 "user=" + PostgresServer.USER,
-                "schema=" + schema);
+                "schema=" + schema,
+                keyFile(schema));
     }
 
     /** Routes a service, from one broker, through a new proxy in front of these nodes. */
@@ -81,7 +83,7 @@ final class Brokers implements AutoCloseable {
 
     /** Gives each broker the certificate Own, and the user Partner who owns the other's. */
     void exchangeCertificates(BrokerProcess one, BrokerProcess other) {
-        Stream.of(one, other).parallel().forEach(node -> node.run("""
+        Stream.of(one, other).forEach(node -> node.run("""
                 CREATE MASTER KEY ENCRYPTION BY PASSWORD = 'only for this test'
                 CREATE CERTIFICATE Own WITH SUBJECT = '%s'
                 BACKUP CERTIFICATE Own TO FILE = '%s'
@@ -105,6 +107,10 @@ final class Brokers implements AutoCloseable {
                 CREATE ENDPOINT Link STATE = STARTED AS TCP (LISTENER_PORT = %d, LISTENER_IP = (127.0.0.1))
                 FOR SERVICE_BROKER (%s)
                 """.formatted(node.port, options));
+    }
+
+    private String keyFile(String broker) {
+        return "keyFile=" + directory.resolve(broker + ".key");
     }
 
     private Path certificateOf(BrokerProcess node) {

@@ -37,17 +37,12 @@ class RemoteDialogsIT {
     }
 
     @Test
-    void everyMessageArrivesOnceAndInOrderOverTls() throws IOException {
-        directly(1, 1);
-    }
-
-    @Test
     void aForwarderPassesOnEveryMessageOnceAndInOrderAndSeesNoBody() throws IOException {
         throughAForwarder(2, 1);
     }
 
     @Test
-    void eitherNodeOnPostgresCarriesOnWhenTheOtherIsKilled() throws IOException {
+    void everyMessageArrivesOnceAndInOrderOverTlsWithOneEndAsTwoNodes() throws IOException {
         withTwoNodes(3, 1);
     }
 
@@ -156,8 +151,7 @@ class RemoteDialogsIT {
         List<BrokerProcess> nodes = List.of(brokers.onPostgres("bank1", schema), brokers.onPostgres("bank2", schema));
         shop = new Party("Shop", shopsNode);
         bank = new Party("Bank", nodes.get(0));
-        brokers.listenInClearText(shop.node, "");
-        brokers.listenInClearText(bank.node, "");
+        brokers.listenWithTls(shop.node, bank.node);
         brokers.route(shop.node, bank, BYTES_BETWEEN_FAULTS, nodes.get(0), nodes.get(1));
         brokers.route(bank.node, shop, BYTES_BETWEEN_FAULTS, shop.node);
         Trade trade = new Trade(shop, bank, brokers.proxies());
@@ -169,7 +163,10 @@ class RemoteDialogsIT {
             trade.awaitDelivery();
             victim.start();
         }
+        trade.killInTransit(shop.node);
+        shop.node.start();
         end(trade);
+        assertThat(captured()).isNotEmpty().noneMatch(call -> call.contains(Party.SECRET));
     }
 
     private void startParties(long seed, List<String> settings) {

@@ -173,7 +173,7 @@ final class Connection implements Link {
 
     void disconnected() {
         // A socket that comes and goes without a word is a load balancer's health check.
-        drop(isAccepted() && !hasSpoken ? null : "The other end closed it without a reason. Check that broker's log.");
+        drop(isAccepted() && !hasSpoken ? null : Faults.HUNG_UP);
     }
 
     void shutDown() {

@@ -2,12 +2,15 @@ package dev.parley.transport;
 
 import io.netty.handler.codec.DecoderException;
 import java.io.IOException;
+import java.nio.channels.ClosedChannelException;
 import javax.net.ssl.SSLException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Puts into words what went wrong on a socket. */
 final class Faults {
+
+    static final String HUNG_UP = "The other end closed it without a reason. Check that broker's log.";
 
     private static final Logger LOG = LoggerFactory.getLogger(Faults.class);
 
@@ -25,6 +28,9 @@ final class Faults {
             return String.valueOf(fault.getMessage());
         }
         Throwable cause = fault instanceof DecoderException && fault.getCause() != null ? fault.getCause() : fault;
+        if (cause instanceof ClosedChannelException) {
+            return HUNG_UP;
+        }
         if (cause instanceof SSLException) {
             return "TLS failed: " + words(cause)
                     + ". Check that each endpoint's certificate goes with its key, and that nothing alters the traffic.";

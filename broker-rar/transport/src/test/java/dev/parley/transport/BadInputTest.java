@@ -90,6 +90,15 @@ class BadInputTest extends Nodes {
     }
 
     @Test
+    void hangingUpDuringTheHandshakeIsReportedInWords() throws Exception {
+        bank.listen(Node.BANK);
+
+        sayAndLeave(Greeting.ours(true).bytes());
+
+        bank.awaitFailure("closed it without a reason");
+    }
+
+    @Test
     void aHealthCheckIsNoFailure() throws Exception {
         sayAndLeave(new byte[0]);
 
