@@ -1,5 +1,7 @@
 package dev.parley.admin;
 
+import dev.parley.DialogState;
+import java.util.Set;
 import java.util.UUID;
 
 /** An operator's acts. Each commits on its own, whatever transaction the caller is in, and is logged. Thread-safe. */
@@ -30,4 +32,34 @@ public interface BrokerRepairs {
 
     /** Deletes a skipped message for good. Returns false if there is none with this id. */
     boolean discardSkipped(UUID id);
+
+    /**
+     * Switches a queue on. A poison message that had disabled it gets a full set of attempts.
+     *
+     * @throws dev.parley.BrokerException if there is no such queue
+     */
+    void enableQueue(String name);
+
+    /** Chooses the dialogs whose side on this broker is in one of these states. Nothing happens until it is run. */
+    BulkEnd endDialogs(Set<DialogState> states);
+
+    /**
+     * Rolls back the transaction on this node that holds a group, and interrupts its listener if it has one.
+     *
+     * @throws dev.parley.BrokerException if there is none, or it is prepared
+     */
+    void rollBackHolder(UUID group);
+
+    /**
+     * Commits or rolls back a prepared XA branch without its transaction manager, and so frees its groups. If the
+     * transaction's other resources end the other way, they and the broker disagree. The outcome is stored, and the
+     * manager is told of it as a heuristic one.
+     *
+     * @param branch as in {@link BranchInfo#id()}
+     * @throws dev.parley.BrokerException if no such branch is prepared
+     */
+    void forceBranch(String branch, boolean commit);
+
+    /** Deletes the record of a forced branch whose transaction manager will never ask. Returns false if there is none. */
+    boolean forgetBranch(String branch);
 }

@@ -41,4 +41,10 @@ public interface BrokerViews {
 
     /** The messages that this node is waiting to forward ({@code sys.dm_broker_forwarded_messages}). */
     List<ForwardedMessage> forwardedMessages();
+
+    /** The transactions that hold conversation groups, on any node, the oldest first. */
+    List<LockHolder> lockHolders();
+
+    /** The XA branches of every node that are prepared, or forced and not yet forgotten, the oldest first. */
+    List<BranchInfo> branches();
 }

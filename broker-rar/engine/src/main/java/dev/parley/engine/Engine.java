@@ -165,8 +165,13 @@ public final class Engine implements AutoCloseable {
     public boolean finishRecovered(BranchId branch, boolean commit) {
         requireOpen();
         boolean found = store.finishPrepared(branch, commit);
-        arrived(catalogs.current().services().all().stream().map(Service::id).collect(Collectors.toSet()));
+        wakeAll();
         return found;
+    }
+
+    /** After an outcome whose messages and groups this node does not know. */
+    void wakeAll() {
+        arrived(catalogs.current().services().all().stream().map(Service::id).collect(Collectors.toSet()));
     }
 
     /** Rolls back the transactions that are not prepared, blaming no message, and closes the store. */

@@ -1,7 +1,11 @@
 package dev.parley.engine;
 
+import dev.parley.DialogState;
 import dev.parley.admin.BrokerRepairs;
+import dev.parley.admin.BulkEnd;
+import dev.parley.engine.catalog.QualifiedName;
 import dev.parley.engine.store.Note;
+import java.util.Set;
 import java.util.UUID;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -51,6 +55,49 @@ record Repairs(Engine engine) implements BrokerRepairs {
         });
         if (found) {
             LOG.warn("An operator has discarded skipped message {}.", id);
+        }
+        return found;
+    }
+
+    @Override
+    public void enableQueue(String name) {
+        QualifiedName queue = QualifiedName.parse(name);
+        engine.requireOpen();
+        Catalogs.queue(engine.catalogs().latest(), queue);
+        engine.catalogs()
+                .edit(draft -> draft.queues()
+                        .find(queue)
+                        .filter(found -> !found.enabled())
+                        .ifPresent(found -> draft.alterQueue(found.withEnabled(true))));
+        LOG.info("An operator has enabled queue {}.", queue);
+    }
+
+    @Override
+    public BulkEnd endDialogs(Set<DialogState> states) {
+        return BulkEnding.of(engine, states);
+    }
+
+    @Override
+    public void rollBackHolder(UUID group) {
+        Transaction holder = engine.holders().get(Refusals.given(group, "conversation group id"));
+        if (holder == null || !holder.evict(Blame.of("An operator rolled the transaction back to free its groups."))) {
+            throw Refusals.invalid("No open transaction of this node holds conversation group " + group
+                    + ". It is free, prepared or held elsewhere: diagnose tells which.");
+        }
+        LOG.warn("An operator has rolled back the transaction that held group {}.", group);
+    }
+
+    @Override
+    public void forceBranch(String branch, boolean commit) {
+        new Heuristics(engine).force(Refusals.given(branch, "branch's id"), commit);
+        LOG.warn("An operator has forced XA branch {} to {}.", branch, commit ? "commit" : "roll back");
+    }
+
+    @Override
+    public boolean forgetBranch(String branch) {
+        boolean found = new Heuristics(engine).forget(Refusals.given(branch, "branch's id"));
+        if (found) {
+            LOG.warn("An operator has deleted the record of forced XA branch {}.", branch);
         }
         return found;
     }

@@ -104,7 +104,9 @@ final class Scan {
         if (holdings.held(endpoint.handle()).isEmpty()) {
             // Decided before locking, as a session may keep its locks for long.
             Pick unlocked = new Pick(HeldDialog.loaded(offer.dialog()), offer.message());
-            boolean heldHere = engine.holders().containsKey(endpoint.group())
+            Transaction holder = engine.holders().get(endpoint.group());
+            boolean heldHere = holder != null
+                    && !holder.mayHaveBeenForced()
                     && !holdings.groups().containsKey(endpoint.group());
             boolean busy =
                     heldHere || offer.dialog().parked() || engine.poison().mustWait(unlocked, receipts, listener);

@@ -20,6 +20,7 @@ import dev.parley.engine.store.Message;
 import dev.parley.engine.store.Note;
 import dev.parley.engine.store.Rank;
 import dev.parley.engine.store.Span;
+import dev.parley.engine.store.StoreTransaction;
 import dev.parley.engine.store.StoreViews;
 import dev.parley.engine.store.StoredDialog;
 import java.time.Duration;
@@ -266,6 +267,24 @@ public final class Statements {
 
     boolean tryLock(UUID group) {
         return holdings.group(group, Duration.ZERO).isPresent();
+    }
+
+    void lock(UUID group) {
+        holdings.group(group);
+    }
+
+    /** Holds a dialog if it exists. Returns false if its group is locked. */
+    boolean tryDialog(UUID handle) {
+        return holdings.tryDialog(handle) == null;
+    }
+
+    /** Whether anything is left of a dialog, if only what its far broker has yet to acknowledge. */
+    boolean exists(UUID handle) {
+        return find(handle).isPresent() || farSide(handle).isPresent();
+    }
+
+    StoreTransaction store() {
+        return holdings.store();
     }
 
     Notes notes() {

@@ -29,6 +29,7 @@ public final class Transaction {
         ROLLED_BACK
     }
 
+    private static final long USUAL_DOUBT_MILLIS = 1_000;
     private static final Set<Integer> DOOMING =
             Set.of(BrokerException.DEADLOCK, BrokerException.LOCK_TIMEOUT, BrokerException.STORE_FAILED);
 
@@ -44,6 +45,9 @@ public final class Transaction {
     private @Nullable Blame blame;
     private final Set<Integer> reached = new HashSet<>();
     private boolean flushed;
+    private volatile boolean finishedElsewhere;
+    private volatile long preparedAt;
+    private @Nullable Thread interrupted;
 
     /** While true, a listener has the received messages, and its reader will say why they were rolled back. */
     private boolean delivering;
@@ -86,6 +90,9 @@ public final class Transaction {
 
     /** Ends a delivery. If it was rolled back, its group is free again only now that the listener has returned. */
     public synchronized void delivered(@Nullable Blame failure) {
+        if (Thread.currentThread().equals(interrupted)) {
+            boolean unused = Thread.interrupted();
+        }
         if (delivering && phase == Phase.ROLLED_BACK) {
             Blame own = requireNonNull(blame);
             // A refused flush knows the cause better than the container that reports the failed commit.
@@ -101,6 +108,11 @@ public final class Transaction {
 
     public boolean isPrepared() {
         return phase == Phase.PREPARED;
+    }
+
+    /** After a rollback: whether its prepared branch had already been finished through the store. */
+    public boolean wasFinishedElsewhere() {
+        return finishedElsewhere;
     }
 
     public boolean isRolledBack() {
@@ -195,6 +207,32 @@ public final class Transaction {
         return phase == Phase.ACTIVE ? thread : null;
     }
 
+    int process() {
+        return store.process();
+    }
+
+    /** Whether it has been prepared for so long that an operator may have forced it, and freed its groups. */
+    boolean mayHaveBeenForced() {
+        return phase == Phase.PREPARED && engine.now() - preparedAt > USUAL_DOUBT_MILLIS;
+    }
+
+    /** An operator's rollback. A listener keeps its group until it returns, so it is interrupted. False unless active. */
+    boolean evict(Blame why) {
+        store.cancel();
+        synchronized (this) {
+            Thread holder = thread();
+            if (holder == null) {
+                return false;
+            }
+            undo(why);
+            if (delivering) {
+                interrupted = holder;
+                holder.interrupt();
+            }
+            return true;
+        }
+    }
+
     /** Rolls back unless prepared, and blames no message: for a broker or listener that is stopping. */
     public void abandon(BrokerException reason) {
         store.cancel();
@@ -216,6 +254,7 @@ public final class Transaction {
             } else {
                 store.prepare(prepareAs, changes);
                 branch = prepareAs;
+                preparedAt = engine.now();
                 phase = Phase.PREPARED;
             }
         } catch (RuntimeException | Error e) {
@@ -243,7 +282,7 @@ public final class Transaction {
         engine.poison().holdBack(receipts);
         try {
             if (phase == Phase.PREPARED) {
-                engine.store().finishPrepared(requireNonNull(branch), false);
+                finishedElsewhere = !engine.store().finishPrepared(requireNonNull(branch), false);
             }
             store.rollback();
         } catch (RuntimeException e) {

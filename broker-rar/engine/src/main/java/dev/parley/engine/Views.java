@@ -3,6 +3,7 @@ package dev.parley.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.admin.ActivatedTask;
+import dev.parley.admin.BranchInfo;
 import dev.parley.admin.BrokerViews;
 import dev.parley.admin.CatalogInfo;
 import dev.parley.admin.ConnectionInfo;
@@ -10,6 +11,7 @@ import dev.parley.admin.DialogQuery;
 import dev.parley.admin.EndpointInfo;
 import dev.parley.admin.ForwardedMessage;
 import dev.parley.admin.GroupInfo;
+import dev.parley.admin.LockHolder;
 import dev.parley.admin.MessageInfo;
 import dev.parley.admin.ParkedGroup;
 import dev.parley.admin.Query;
@@ -102,13 +104,23 @@ record Views(Engine engine) implements BrokerViews {
         return engine.exchange().map(Exchange::forwardedMessages).orElse(List.of());
     }
 
+    @Override
+    public List<LockHolder> lockHolders() {
+        return List.copyOf(Locks.of(engine));
+    }
+
+    @Override
+    public List<BranchInfo> branches() {
+        return new Heuristics(engine).branches();
+    }
+
     /** Read after the rows, it has everything that they refer to. */
     Catalog catalogNow() {
         engine.requireOpen();
         return engine.catalogs().latest();
     }
 
-    private <T> Query<T> notes(Note.Kind kind, BiFunction<UUID, Content, T> decode) {
+    <T> Query<T> notes(Note.Kind kind, BiFunction<UUID, Content, T> decode) {
         return new Paged<>((after, size) -> Paged.page(
                 store().notes(kind, after == null ? null : UUID.fromString(after), Budget.of(size)),
                 1,

@@ -6,6 +6,7 @@ import static dev.parley.postgres.Sql.Column.uuids;
 import dev.parley.engine.store.BranchId;
 import dev.parley.engine.store.Charge;
 import dev.parley.engine.store.Chore;
+import dev.parley.engine.store.OpenWork;
 import dev.parley.engine.store.Span;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreTransaction;
@@ -44,7 +45,7 @@ public final class PostgresStore implements Store {
         membership = new Membership(database, sql, node, prepares());
         shared = new PostgresTransaction.Shared(
                 database.faults(), catalog, new Floors(), new PreparedBranches(database, brokerId, membership));
-        upkeep = new Upkeep(database);
+        upkeep = new Upkeep(database, openWork());
         channel = Channel.of(brokerId);
         announcer = new Announcer(database, channel, threads);
     }
@@ -154,6 +155,11 @@ public final class PostgresStore implements Store {
     @Override
     public StoreViews views() {
         return new PostgresViews(database);
+    }
+
+    @Override
+    public OpenWork openWork() {
+        return new PostgresOpenWork(database, shared.branches());
     }
 
     @Override

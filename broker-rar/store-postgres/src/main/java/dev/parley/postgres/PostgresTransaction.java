@@ -49,7 +49,7 @@ final class PostgresTransaction implements StoreTransaction {
     private final Map<UUID, Endpoint.Counters> asRead = new HashMap<>();
     private final Set<UUID> placeholders = new HashSet<>();
     private long catalogVersion;
-    private int backend;
+    private volatile int backend;
     private boolean prepared;
     private volatile boolean cancelled;
 
@@ -222,6 +222,11 @@ final class PostgresTransaction implements StoreTransaction {
     @Override
     public boolean wasInterrupted() {
         return shared.faults().wasDownLately() || (!prepared && line.wasLost(backend));
+    }
+
+    @Override
+    public int process() {
+        return backend;
     }
 
     @Override

@@ -1,11 +1,14 @@
 package dev.parley.postgres;
 
 import dev.parley.engine.store.BranchId;
+import dev.parley.engine.store.OpenWork;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
@@ -21,9 +24,16 @@ final class PreparedBranches {
 
     private static final String NO_SUCH_BRANCH = "42704";
     private static final int ATTEMPTS = 3;
+    private static final String OF_ALL_NODES = """
+            SELECT gid, split_part(gid, '.', 3)::integer AS owner, n.name,
+                (1000 * extract(epoch FROM now() - prepared))::bigint AS age,
+                n.name IS NOT NULL AND coalesce(n.seen_at < now() - interval '30 s', true) AS orphaned
+            FROM pg_prepared_xacts LEFT JOIN parley.node n ON n.number::text = split_part(gid, '.', 3)
+            WHERE database = current_database() AND starts_with(gid, ?)""";
 
     private final Database database;
     private final Membership membership;
+    private final String brokerPrefix;
     private final String prefix;
 
     /** Branches that were reported as rolled back, though their PREPARE may have got through. */
@@ -33,13 +43,14 @@ final class PreparedBranches {
         this.database = database;
         this.membership = membership;
         // With the longest Xid, this comes to the 199 characters that PostgreSQL allows.
-        prefix = "parley." + broker.toString().substring(0, 6) + "." + membership.branchNumber() + ".";
+        brokerPrefix = "parley." + broker.toString().substring(0, 6) + ".";
+        prefix = brokerPrefix + owner() + ".";
     }
 
     boolean prepare(Sql sql, BranchId branch) throws SQLException {
         membership.vouch(sql);
         try {
-            sql.execute("PREPARE TRANSACTION '" + name(branch) + "'");
+            sql.execute("PREPARE TRANSACTION '" + name(owner(), branch) + "'");
             return true;
         } catch (SQLException e) {
             if (Faults.isOutage(e)) {
@@ -64,9 +75,35 @@ final class PreparedBranches {
                 prefix));
     }
 
-    /** Tries again at once after a lost connection: a transaction manager would come back only minutes later. */
+    int owner() {
+        return membership.branchNumber();
+    }
+
+    /** Those of every node. A node that has stopped beating has left its own as orphans. */
+    List<OpenWork.Prepared> listAll() {
+        return database.task(sql -> sql.list(
+                row -> new OpenWork.Prepared(
+                        parse(row.getString("gid")),
+                        row.getInt("owner"),
+                        row.getString("name"),
+                        Duration.ofMillis(row.getLong("age")),
+                        row.getBoolean("orphaned")),
+                OF_ALL_NODES,
+                brokerPrefix));
+    }
+
+    /** Empty for a prepared transaction that is not one of this broker's branches. */
+    Optional<BranchId> named(String name) {
+        return name.startsWith(brokerPrefix) ? Optional.of(parse(name)) : Optional.empty();
+    }
+
     boolean finish(BranchId branch, boolean commit) {
-        String statement = (commit ? "COMMIT" : "ROLLBACK") + " PREPARED '" + name(branch) + "'";
+        return finish(owner(), branch, commit);
+    }
+
+    /** Tries again at once after a lost connection: a transaction manager would come back only minutes later. */
+    boolean finish(int owner, BranchId branch, boolean commit) {
+        String statement = (commit ? "COMMIT" : "ROLLBACK") + " PREPARED '" + name(owner, branch) + "'";
         AtomicInteger sent = new AtomicInteger();
         for (int attempt = 1; ; attempt++) {
             try {
@@ -88,7 +125,7 @@ final class PreparedBranches {
         }
     }
 
-    private String name(BranchId branch) {
+    private String name(int owner, BranchId branch) {
         byte[] global = branch.getGlobalTransactionId();
         byte[] qualifier = branch.getBranchQualifier();
         ByteBuffer xid = ByteBuffer.allocate(Integer.BYTES + 1 + global.length + qualifier.length)
@@ -96,11 +133,11 @@ final class PreparedBranches {
                 .put((byte) global.length)
                 .put(global)
                 .put(qualifier);
-        return prefix + Base64.getEncoder().withoutPadding().encodeToString(xid.array());
+        return brokerPrefix + owner + "." + Base64.getEncoder().withoutPadding().encodeToString(xid.array());
     }
 
-    private BranchId parse(String name) {
-        byte[] xid = Base64.getDecoder().decode(name.substring(prefix.length()));
+    private static BranchId parse(String name) {
+        byte[] xid = Base64.getDecoder().decode(name.substring(name.lastIndexOf('.') + 1));
         int start = Integer.BYTES + 1;
         int split = start + xid[Integer.BYTES];
         HexFormat hex = HexFormat.of();

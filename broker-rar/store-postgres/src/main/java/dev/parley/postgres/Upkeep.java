@@ -1,6 +1,8 @@
 package dev.parley.postgres;
 
+import dev.parley.engine.store.OpenWork;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
@@ -13,26 +15,21 @@ final class Upkeep {
     private static final long TIDY_NANOS = TimeUnit.SECONDS.toNanos(1);
     private static final long REPORT_NANOS = TimeUnit.MINUTES.toNanos(1);
 
-    private static final String OLDEST = """
-            SELECT who FROM (
-                SELECT 'the transaction of process ' || pid AS who, xact_start AS since FROM pg_stat_activity
-                    WHERE datname = current_database() AND backend_type = 'client backend'
-                        AND (backend_xmin IS NOT NULL OR backend_xid IS NOT NULL)
-                UNION ALL
-                SELECT 'the prepared transaction ' || quote_literal(gid), prepared FROM pg_prepared_xacts) open
-            WHERE since < now() - interval '5 minutes' ORDER BY since LIMIT 1""";
+    private static final Duration TOO_OLD = Duration.ofMinutes(5);
 
     private record Place(int service, int priority, UUID group, UUID handle) {
         static final Place START = new Place(0, 0, new UUID(0, 0), new UUID(0, 0));
     }
 
     private final Database database;
+    private final OpenWork openWork;
     private Place place = Place.START;
     private long nextTidy = System.nanoTime();
     private long nextReport = System.nanoTime();
     private String reported = "";
 
-    Upkeep(Database database) {
+    Upkeep(Database database, OpenWork openWork) {
+        this.openWork = openWork;
         this.database = database;
     }
 
@@ -43,7 +40,9 @@ final class Upkeep {
         }
         if (now - nextReport >= 0) {
             nextReport = now + REPORT_NANOS;
-            report(database.task(sql -> sql.first(row -> row.getString(1), OLDEST))
+            report(openWork.oldestSnapshot()
+                    .filter(oldest -> oldest.age().compareTo(TOO_OLD) > 0)
+                    .map(oldest -> oldest.party().description())
                     .orElse(""));
         }
     }
@@ -68,7 +67,7 @@ final class Upkeep {
     private void report(String oldest) {
         if (!oldest.isEmpty() && !oldest.equals(reported)) {
             LOG.warn(
-                    "In PostgreSQL, {} has been open for over five minutes. Until it ends, vacuum cannot remove consumed"
+                    "A transaction, of {}, has been open for over five minutes. Until it ends, vacuum cannot remove consumed"
                             + " messages, and Parley gets steadily slower.",
                     oldest);
         }

@@ -2,12 +2,15 @@ package dev.parley.sqlite;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.parley.engine.store.BranchId;
+import dev.parley.engine.store.OpenWork;
 import dev.parley.engine.store.StoreFailures;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
@@ -27,6 +30,20 @@ final class LockTable {
         private final Set<UUID> held = new HashSet<>();
         private @Nullable Lock awaited;
         private boolean cancelled;
+        private @Nullable Thread thread;
+        private @Nullable BranchId branch;
+        private long since;
+
+        private void take(UUID group) {
+            if (held.isEmpty()) {
+                since = System.currentTimeMillis();
+            }
+            held.add(group);
+        }
+
+        private OpenWork.Party party() {
+            return branch != null ? OpenWork.Party.of(branch) : OpenWork.Party.of(requireNonNull(thread));
+        }
     }
 
     private static final class Lock {
@@ -56,7 +73,8 @@ final class LockTable {
         if (locks.computeIfAbsent(group, free -> new Lock(owner)).holder != owner) {
             return false;
         }
-        owner.held.add(group);
+        owner.take(group);
+        owner.thread = Thread.currentThread();
         return true;
     }
 
@@ -72,6 +90,7 @@ final class LockTable {
         refuseCycle(owner, lock, group);
         lock.waiters.add(owner);
         owner.awaited = lock;
+        owner.thread = Thread.currentThread();
         try {
             return awaitHandOver(owner, lock, group, System.nanoTime() + wait.toNanos());
         } finally {
@@ -96,6 +115,27 @@ final class LockTable {
         if (owner.awaited != null) {
             notifyAll();
         }
+    }
+
+    synchronized void prepared(Owner owner, BranchId branch, long at) {
+        owner.branch = branch;
+        owner.since = Math.min(owner.since, at);
+    }
+
+    synchronized List<OpenWork.Holder> holders() {
+        long now = System.currentTimeMillis();
+        return locks.values().stream()
+                .map(lock -> lock.holder)
+                .distinct()
+                .map(owner -> new OpenWork.Holder(
+                        owner.party(),
+                        Duration.ofMillis(now - owner.since),
+                        owner.held.stream().limit(OpenWork.MOST_GROUPS).toList(),
+                        owner.held.stream()
+                                .flatMap(group -> requireNonNull(locks.get(group)).waiters.stream())
+                                .map(Owner::party)
+                                .toList()))
+                .toList();
     }
 
     private boolean awaitHandOver(Owner owner, Lock lock, UUID group, long deadline) {
@@ -124,7 +164,7 @@ final class LockTable {
             locks.remove(group);
         } else {
             lock.holder = next;
-            next.held.add(group);
+            next.take(group);
             next.awaited = null;
             notifyAll();
         }

@@ -3,8 +3,11 @@ package dev.parley.sqlite;
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.engine.store.BranchId;
+import dev.parley.engine.store.OpenWork;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -13,11 +16,11 @@ import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** The branches between prepare and their outcome, each with its locks and its writes. Thread-safe. */
-final class PreparedBranches {
+final class PreparedBranches implements OpenWork {
 
-    private record Branch(long row, LockTable.Owner owner, List<Write> writes) {}
+    private record Branch(long row, LockTable.Owner owner, List<Write> writes, long preparedAt, boolean recovered) {}
 
-    private static final String INSERT = "INSERT INTO branch VALUES (?, ?, ?, ?, ?)";
+    private static final String INSERT = "INSERT INTO branch VALUES (?, ?, ?, ?, ?, ?)";
 
     private final GroupCommit writer;
     private final LockTable locks;
@@ -32,13 +35,15 @@ final class PreparedBranches {
     /** Takes back the locks of the stored branches. Returns the large bodies that they have staged. */
     Set<Long> recover(Sql sql) throws SQLException {
         Set<Long> staged = new HashSet<>();
-        try (ResultSet rows = sql.query("SELECT id, format_id, global, qualifier, work FROM branch ORDER BY id")) {
+        try (ResultSet rows =
+                sql.query("SELECT id, format_id, global, qualifier, work, prepared_at FROM branch ORDER BY id")) {
             while (rows.next()) {
                 BranchId id = new BranchId(rows.getInt(2), rows.getString(3), rows.getString(4));
                 BranchWork work = BranchWork.decode(id, rows.getBytes(5));
                 LockTable.Owner owner = new LockTable.Owner();
                 work.groups().forEach(group -> locks.tryLock(owner, group));
-                branches.put(id, new Branch(rows.getLong(1), owner, work.writes()));
+                locks.prepared(owner, id, rows.getLong(6));
+                branches.put(id, new Branch(rows.getLong(1), owner, work.writes(), rows.getLong(6), true));
                 lastRow.set(rows.getLong(1));
                 Write.cleanUp(work.writes())
                         .forEach(drop -> staged.add(
@@ -54,13 +59,15 @@ final class PreparedBranches {
 
     void prepare(BranchId id, LockTable.Owner owner, List<Write> writes) {
         long row = lastRow.incrementAndGet();
+        long now = System.currentTimeMillis();
         byte[] work = new BranchWork(locks.heldBy(owner), writes).encode();
         writer.writeOrFail(sql -> {
-            sql.update(INSERT, row, id.formatId(), id.global(), id.qualifier(), work);
+            sql.update(INSERT, row, id.formatId(), id.global(), id.qualifier(), now, work);
             sql.release(INSERT);
             return row;
         });
-        branches.put(id, new Branch(row, owner, writes));
+        locks.prepared(owner, id, now);
+        branches.put(id, new Branch(row, owner, writes, now, false));
     }
 
     boolean finish(BranchId id, boolean commit) {
@@ -79,5 +86,24 @@ final class PreparedBranches {
         branches.remove(id, branch);
         locks.unlockAll(branch.owner());
         return first;
+    }
+
+    @Override
+    public boolean finish(Prepared branch, boolean commit) {
+        return finish(branch.id(), commit);
+    }
+
+    @Override
+    public List<Prepared> prepared() {
+        long now = System.currentTimeMillis();
+        List<Prepared> found = new ArrayList<>();
+        branches.forEach((id, branch) -> found.add(
+                new Prepared(id, owner(), null, Duration.ofMillis(now - branch.preparedAt()), branch.recovered())));
+        return found;
+    }
+
+    @Override
+    public List<Holder> holders() {
+        return locks.holders();
     }
 }

@@ -48,7 +48,7 @@ final class Schema {
             CREATE TABLE chunk (body INTEGER NOT NULL, part INTEGER NOT NULL, bytes BLOB NOT NULL, UNIQUE (body, part)) STRICT;
             CREATE TABLE branch (
                 id INTEGER PRIMARY KEY, format_id INTEGER NOT NULL, global TEXT NOT NULL, qualifier TEXT NOT NULL,
-                work BLOB NOT NULL) STRICT
+                prepared_at INTEGER NOT NULL, work BLOB NOT NULL) STRICT
             """;
 
     private Schema() {}

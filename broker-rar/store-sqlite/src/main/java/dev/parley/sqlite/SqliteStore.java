@@ -6,6 +6,7 @@ import dev.parley.BrokerException;
 import dev.parley.engine.store.BranchId;
 import dev.parley.engine.store.Charge;
 import dev.parley.engine.store.Chore;
+import dev.parley.engine.store.OpenWork;
 import dev.parley.engine.store.Span;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreTransaction;
@@ -164,6 +165,11 @@ public final class SqliteStore implements Store {
     @Override
     public StoreViews views() {
         return new SqliteViews(parts.viewReaders());
+    }
+
+    @Override
+    public OpenWork openWork() {
+        return parts.branches();
     }
 
     @Override

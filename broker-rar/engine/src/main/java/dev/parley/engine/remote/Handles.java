@@ -22,6 +22,16 @@ public final class Handles {
         return flip(handle, FAR_SIDE);
     }
 
+    /** When a dialog was begun, by its conversation id or a handle, in epoch milliseconds. */
+    public static long begunAt(UUID id) {
+        return id.getMostSignificantBits() >>> 16;
+    }
+
+    /** An id before those of the dialogs begun from this time on. */
+    public static UUID firstAt(long millis) {
+        return new UUID(millis << 16, 0);
+    }
+
     /** Whether a conversation id from the network keeps clear of the ids that mean something else here. */
     static boolean areSafeFor(UUID conversation) {
         return conversation.version() == 7 && !SharedGroups.includes(conversation);

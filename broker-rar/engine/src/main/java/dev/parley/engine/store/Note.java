@@ -17,6 +17,10 @@ public record Note(Kind kind, UUID id, @Nullable Content value) {
         /** Of a stand-in. */
         LINK(true),
         SKIPPED(false),
+        /** The outcome that an operator has forced on an XA branch. */
+        FORCED(false),
+        /** When a node last read each queue. */
+        READERS(false),
         LEASE(false);
 
         private final boolean ofGroup;

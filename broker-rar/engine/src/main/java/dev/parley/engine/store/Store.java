@@ -58,6 +58,8 @@ public interface Store extends AutoCloseable {
 
     StoreViews views();
 
+    OpenWork openWork();
+
     /** Whether other processes may have the store open too. */
     default boolean servesSeveralNodes() {
         return false;

@@ -86,6 +86,11 @@ public interface StoreTransaction {
         return false;
     }
 
+    /** The database's process that holds this transaction's locks; 0 if there is none. For any thread. */
+    default int process() {
+        return 0;
+    }
+
     /** Makes a lock wait in progress, or a later one, fail soon. For any thread. */
     void cancel();
 }

@@ -3,12 +3,15 @@ package dev.parley.runtime.xa;
 import dev.parley.BrokerException;
 import dev.parley.engine.Blame;
 import dev.parley.engine.Engine;
+import dev.parley.engine.Heuristics;
 import dev.parley.engine.Transaction;
 import dev.parley.engine.store.BranchId;
 import java.time.InstantSource;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
@@ -58,6 +61,7 @@ public final class Branches {
     private static final Blame TIMED_OUT = Blame.of("The transaction timed out.");
 
     private final Engine engine;
+    private final Heuristics heuristics;
     private final InstantSource clock;
     private final DelayedOutcomes delayed = new DelayedOutcomes();
 
@@ -68,6 +72,7 @@ public final class Branches {
     public Branches(Engine engine, InstantSource clock) {
         this.engine = engine;
         this.clock = clock;
+        heuristics = new Heuristics(engine);
     }
 
     /** Rolls back the unprepared branches that have outlived the timeout that their resource was given. */
@@ -188,13 +193,28 @@ public final class Branches {
                 return engine.finishRecovered(id, false);
             }
             branch.work.transaction.rollback(ROLLED_BACK);
-            return true;
+            return !branch.work.transaction.wasFinishedElsewhere();
         });
     }
 
+    /** XA's forget. */
+    void forgetForced(BranchId id) throws XAException {
+        try {
+            if (knows(id) || engine.preparedBranches().contains(id) || !heuristics.forget(id.toString())) {
+                throw knows(id) || prepared().contains(id)
+                        ? XAErrors.outOfOrder(id, "has no heuristic outcome to forget")
+                        : XAErrors.unknown(id);
+            }
+        } catch (RuntimeException e) {
+            throw XAErrors.of(XAException.XAER_RMFAIL, e);
+        }
+    }
+
+    /** With those that were forced, and are not yet forgotten. */
     List<BranchId> prepared() throws XAException {
         try {
-            return Stream.concat(engine.preparedBranches().stream(), delayed.unreported().stream())
+            return Stream.of(engine.preparedBranches(), delayed.unreported(), heuristics.unforgotten())
+                    .flatMap(Collection::stream)
                     .distinct()
                     .toList();
         } catch (RuntimeException e) {
@@ -214,8 +234,24 @@ public final class Branches {
             throw XAErrors.of(commit ? XAException.XA_RETRY : XAException.XAER_RMFAIL, e);
         }
         forget(id);
+        if (!found) {
+            reportIfForced(id);
+        }
         if (!delayed.reported(id) && !found) {
             throw XAErrors.unknown(id);
+        }
+    }
+
+    private void reportIfForced(BranchId id) throws XAException {
+        Optional<Boolean> committed;
+        try {
+            committed = heuristics.outcomeOf(id);
+        } catch (RuntimeException e) {
+            throw XAErrors.of(XAException.XAER_RMFAIL, e);
+        }
+        if (committed.isPresent()) {
+            delayed.reported(id);
+            throw XAErrors.forced(id, committed.get());
         }
     }
 

@@ -112,10 +112,7 @@ final class BrokerResource implements XAResource {
 
     @Override
     public void forget(Xid xid) throws XAException {
-        BranchId id = idOf(xid);
-        throw branches.knows(id) || branches.prepared().contains(id)
-                ? XAErrors.outOfOrder(id, "has no heuristic outcome to forget")
-                : XAErrors.unknown(id);
+        branches.forgetForced(idOf(xid));
     }
 
     /** A server wraps pooled resources, so a foreign one is asked in turn: its wrapper then shows us what is inside. */

@@ -36,4 +36,10 @@ final class XAErrors {
     static XAException outOfOrder(BranchId id, String problem) {
         return of(XAException.XAER_PROTO, "Branch " + id + " " + problem + ".");
     }
+
+    static XAException forced(BranchId id, boolean committed) {
+        return of(
+                committed ? XAException.XA_HEURCOM : XAException.XA_HEURRB,
+                "An operator has forced branch " + id + " to " + (committed ? "commit." : "roll back."));
+    }
 }

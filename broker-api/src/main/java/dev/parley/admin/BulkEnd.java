@@ -1,0 +1,55 @@
+package dev.parley.admin;
+
+import java.time.Duration;
+import java.util.function.Consumer;
+
+/**
+ * Ends many dialogs, as END CONVERSATION would. Immutable.
+ *
+ * <p>It commits a few at a time and passes over those whose group is locked, so readers carry on meanwhile, and it can
+ * be stopped and run again. A dialog that has messages left to receive is spared.
+ */
+public interface BulkEnd {
+
+    /** How far a run has come. */
+    interface Progress {
+
+        /** The dialogs looked at. */
+        long examined();
+
+        /** The dialogs ended, or that a dry run would end. */
+        long ended();
+
+        /** Those that match, and were spared because they have messages left to receive. */
+        long spared();
+
+        /** Those that match, and were passed over because their group was locked. */
+        long locked();
+    }
+
+    /** Only this service's side of its dialogs. */
+    BulkEnd ofService(String name);
+
+    /** Only dialogs that were begun at least this long ago. */
+    BulkEnd olderThan(Duration age);
+
+    /** Ends them WITH ERROR. The code is above zero. */
+    BulkEnd withError(int code, String description);
+
+    /** Ends them WITH CLEANUP: the far side is told nothing, and what has not reached it is discarded. */
+    BulkEnd withCleanup();
+
+    /** Spares no dialog, and so discards messages that were never received. */
+    BulkEnd discardingMessages();
+
+    /** Counts what {@link #run} would end, and changes nothing. */
+    Progress dryRun(Consumer<Progress> progress);
+
+    /**
+     * Ends the dialogs.
+     *
+     * @param progress called after each page of dialogs; an exception from it stops the run
+     * @throws dev.parley.BrokerException if there is no such service
+     */
+    Progress run(Consumer<Progress> progress);
+}

@@ -1,0 +1,39 @@
+package dev.parley.ops.diagnosis;
+
+import dev.parley.admin.Finding;
+import java.util.Optional;
+
+/** A finding. */
+record Fault(Severity severity, Kind kind, String object, String cause, Remedy mend, Optional<String> detail)
+        implements Finding {
+
+    static Fault error(Kind kind, String object, String cause, Remedy mend) {
+        return new Fault(Severity.ERROR, kind, object, cause, mend, Optional.empty());
+    }
+
+    static Fault warning(Kind kind, String object, String cause, Remedy mend) {
+        return error(kind, object, cause, mend).as(Severity.WARNING);
+    }
+
+    Fault as(Severity changed) {
+        return new Fault(changed, kind, object, cause, mend, detail);
+    }
+
+    Fault showing(Optional<String> evidence) {
+        return new Fault(severity, kind, object, cause, mend, evidence);
+    }
+
+    Fault adding(String sentence) {
+        return new Fault(severity, kind, object, cause + " " + sentence, mend, detail);
+    }
+
+    @Override
+    public String remedy() {
+        return mend.text();
+    }
+
+    @Override
+    public RemedyForm remedyForm() {
+        return mend.form();
+    }
+}

@@ -1,0 +1,66 @@
+package dev.parley.engine.store;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** The transactions that are open in a store, on any node. Ages are by the store's own clock. Thread-safe. */
+public interface OpenWork {
+
+    /** The most groups that are listed for one holder. */
+    int MOST_GROUPS = 100;
+
+    /**
+     * Who runs a transaction.
+     *
+     * @param process of the database; 0 if there is none
+     * @param thread null unless it is known and in this JVM
+     * @param branch set once it is one of the broker's prepared branches
+     */
+    record Party(
+            String description,
+            int process,
+            @Nullable Thread thread,
+            @Nullable BranchId branch) {
+
+        public static Party of(Thread thread) {
+            return new Party("thread '" + thread.getName() + "'", 0, thread, null);
+        }
+
+        public static Party of(BranchId branch) {
+            return new Party("prepared branch " + branch, 0, null, branch);
+        }
+    }
+
+    /** A transaction that holds groups, with as many of them as the store can tell. */
+    record Holder(Party party, Duration age, List<UUID> groups, List<Party> waiters) {}
+
+    /**
+     * A prepared branch.
+     *
+     * @param owner see {@link #owner()}
+     * @param orphaned whether the process that prepared it is known to have gone
+     */
+    record Prepared(BranchId id, int owner, @Nullable String node, Duration age, boolean orphaned) {}
+
+    /** A transaction whose snapshot keeps the store from reclaiming space. */
+    record Snapshot(Party party, Duration age) {}
+
+    List<Holder> holders();
+
+    List<Prepared> prepared();
+
+    /** Tells this node's branches from those of other nodes, across restarts. */
+    default int owner() {
+        return 0;
+    }
+
+    /** As {@link Store#finishPrepared}, for a branch of any node. */
+    boolean finish(Prepared branch, boolean commit);
+
+    default Optional<Snapshot> oldestSnapshot() {
+        return Optional.empty();
+    }
+}
