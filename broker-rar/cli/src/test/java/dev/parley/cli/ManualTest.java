@@ -115,7 +115,7 @@ class ManualTest {
         return String.join("GO\n", blocks(page, "sql"));
     }
 
-    private static List<String> blocks(String page, String language) throws IOException {
+    static List<String> blocks(String page, String language) throws IOException {
         return Pattern.compile("```" + language + "\n(.*?)```", Pattern.DOTALL)
                 .matcher(Files.readString(Path.of("../../docs", page)))
                 .results()

@@ -19,12 +19,18 @@ import java.util.UUID;
 
 /** The rules by which a service takes a dialog and its messages, from this broker or from another. */
 public final class Admission {
+    public static final String RESTORED =
+            "The broker is a restored copy, and delivers nothing until you choose. Run ALTER DATABASE CURRENT SET ENABLE_BROKER to go on in place of the original, ERROR_BROKER_CONVERSATIONS to fail the open dialogs, or NEW_BROKER to drop them and become another broker.";
+
     private static final int REJECTED_HERE = -9616;
 
     private Admission() {}
 
     /** Why no message can go anywhere just now. */
     public static Optional<String> obstacle(Catalog catalog) {
+        if (catalog.switches().restored()) {
+            return Optional.of(RESTORED);
+        }
         return catalog.switches().enabled()
                 ? Optional.empty()
                 : Optional.of(

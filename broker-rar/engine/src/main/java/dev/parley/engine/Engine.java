@@ -6,6 +6,7 @@ import dev.parley.BrokerException;
 import dev.parley.admin.BrokerRepairs;
 import dev.parley.admin.BrokerViews;
 import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.Draft;
 import dev.parley.engine.catalog.Service;
 import dev.parley.engine.link.Network;
 import dev.parley.engine.remote.Exchange;
@@ -66,6 +67,10 @@ public final class Engine implements AutoCloseable {
         monitors = new Monitors(clock);
         sweeper = new Sweeper(this);
         mailboxes = new Mailboxes(this, ids.get());
+        if (store.isRestored()) {
+            catalogs.edit(Draft::restored);
+            store.restoreNoted();
+        }
         store.watch(signals::arrived);
     }
 

@@ -20,12 +20,18 @@ public final class OwnConnections implements Connections {
 
     private final Login login;
     private final int maxConnections;
+    private final boolean twoPhases;
     private volatile @Nullable HikariDataSource transactions;
     private volatile @Nullable HikariDataSource tasks;
     private boolean closed;
 
     /** Connects when it is first asked to. */
     public OwnConnections(Login login, int maxConnections) {
+        this(login, maxConnections, true);
+    }
+
+    /** Without {@code twoPhases}, the database need not allow prepared transactions. */
+    public OwnConnections(Login login, int maxConnections, boolean twoPhases) {
         // Checked here, because the driver would log a malformed URL whole.
         if (!login.url().matches("(?s)jdbc:postgresql:(//[^/?@]*/)?[^/?@]*(\\?.*)?")) {
             throw new BrokerException(
@@ -35,6 +41,11 @@ public final class OwnConnections implements Connections {
         }
         this.login = login;
         this.maxConnections = maxConnections;
+        this.twoPhases = twoPhases;
+    }
+
+    boolean needsTwoPhases() {
+        return twoPhases;
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.parley.postgres;
 import static dev.parley.postgres.Sql.Column.longs;
 import static dev.parley.postgres.Sql.Column.uuids;
 
+import dev.parley.BrokerException;
 import dev.parley.engine.store.BranchId;
 import dev.parley.engine.store.Charge;
 import dev.parley.engine.store.Chore;
@@ -12,11 +13,14 @@ import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreTransaction;
 import dev.parley.engine.store.StoreViews;
 import dev.parley.engine.store.StoredCatalog;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +43,7 @@ public final class PostgresStore implements Store {
         this.threads = threads;
 
         brokerId = new Installer(sql, database.schema(), description(database.connections(), database.schema()))
-                .install(prepares());
+                .install(database.connections() instanceof OwnConnections own && own.needsTwoPhases());
         CatalogCopy catalog = new CatalogCopy();
         catalog.refresh(sql);
         membership = new Membership(database, sql, node, prepares());
@@ -165,6 +169,47 @@ public final class PostgresStore implements Store {
     @Override
     public boolean servesSeveralNodes() {
         return true;
+    }
+
+    @Override
+    public boolean isRestored() {
+        return database.task(Home::isElsewhere);
+    }
+
+    @Override
+    public void restoreNoted() {
+        database.task(Home::settle);
+    }
+
+    @Override
+    public void backUp(Path file) {
+        throw new BrokerException(
+                BrokerException.CONFIGURATION,
+                "The broker is in %s, and is backed up with that database. Use pg_dump or pg_basebackup."
+                        .formatted(description()));
+    }
+
+    /**
+     * Becomes the broker that a stopped store holds, in one transaction. This store must then be closed.
+     *
+     * @param beforeCommit the last thing that can prevent it
+     */
+    public void adopt(Store source, Consumer<String> progress, Runnable beforeCommit) {
+        database.task(task -> task.atomically(sql -> {
+            Adoption adoption = new Adoption(sql, source.views(), progress);
+            Optional<String> obstacle = adoption.obstacle();
+            if (obstacle.isPresent()) {
+                throw new BrokerException(
+                        BrokerException.CONFIGURATION,
+                        "Nothing was copied to %s: %s.".formatted(description(), obstacle.get()));
+            }
+            adoption.copy(source.brokerId(), source.catalog());
+            if (source.isRestored()) {
+                sql.run("DELETE FROM parley.home");
+            }
+            beforeCommit.run();
+            return true;
+        }));
     }
 
     @Override

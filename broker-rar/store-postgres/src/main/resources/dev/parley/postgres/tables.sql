@@ -124,3 +124,26 @@ CREATE TYPE parley.letter AS (
     sequence bigint, kind text, type text, validation text, enqueued_at bigint, rank bigint,
     failures integer, failed_at bigint, failure text, envelope bytea, body bytea
 );
+
+-- Where these tables were when the broker last knew. Its one row does not fit in a restored dump.
+CREATE TABLE parley.home (
+    one boolean PRIMARY KEY CHECK (one),
+    table_id oid NOT NULL,
+    written_by text NOT NULL,
+    cluster bigint
+);
+
+-- Null where a hosted service keeps it back.
+CREATE FUNCTION parley.cluster_id() RETURNS bigint LANGUAGE plpgsql AS $$
+BEGIN
+    RETURN (SELECT system_identifier FROM pg_control_system());
+EXCEPTION WHEN insufficient_privilege OR feature_not_supported THEN
+    RETURN NULL;
+END $$;
+
+CREATE FUNCTION parley.make_home() RETURNS void LANGUAGE sql AS $$
+    INSERT INTO parley.home VALUES (true, 'parley.home'::regclass, (txid_current() % 4294967296)::text, parley.cluster_id())
+    ON CONFLICT (one) DO UPDATE SET table_id = excluded.table_id, written_by = excluded.written_by, cluster = excluded.cluster
+$$;
+
+SELECT parley.make_home();

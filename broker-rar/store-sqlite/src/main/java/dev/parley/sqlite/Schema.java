@@ -3,6 +3,7 @@ package dev.parley.sqlite;
 import dev.parley.BrokerException;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.Optional;
 import java.util.UUID;
 
 /** Creates a new store, and checks that an existing file is one that this version can read. */
@@ -19,7 +20,9 @@ final class Schema {
     // Messages know only their endpoint. Its `oldest` is the id at the head of its queue, or null if that is empty or
     // hidden, so the two indexes that find work have one entry per waiting dialog, whatever its backlog.
     private static final String TABLES = """
-            CREATE TABLE broker (id BLOB NOT NULL, catalog_version INTEGER NOT NULL, catalog TEXT NOT NULL) STRICT;
+            CREATE TABLE broker (
+                id BLOB NOT NULL, catalog_version INTEGER NOT NULL, catalog TEXT NOT NULL,
+                restored INTEGER NOT NULL, moved_to TEXT) STRICT;
             CREATE TABLE endpoint (
                 handle BLOB PRIMARY KEY, far_handle BLOB NOT NULL, conversation BLOB NOT NULL,
                 initiator INTEGER NOT NULL, service INTEGER NOT NULL, far_service TEXT NOT NULL,
@@ -76,24 +79,36 @@ final class Schema {
         for (String statement : TABLES.split(";\n", -1)) {
             sql.execute(statement);
         }
-        sql.update("INSERT INTO broker VALUES (?, 0, '')", UUID.randomUUID());
+        sql.update("INSERT INTO broker VALUES (?, 0, '', 0, NULL)", UUID.randomUUID());
         sql.execute("PRAGMA application_id = " + APPLICATION_ID);
         sql.execute("PRAGMA user_version = " + FORMAT);
         sql.execute("COMMIT");
     }
 
-    private static void check(Sql sql, Path file) throws SQLException {
+    /** Why this version cannot read a database. */
+    static Optional<String> flaw(Sql sql) throws SQLException {
         if (number(sql, "PRAGMA application_id") != APPLICATION_ID) {
-            throw new BrokerException(
-                    BrokerException.CONFIGURATION,
-                    file + " is an SQLite database, but not Parley's. Set parley.store to another directory.");
+            return Optional.of("it is an SQLite database, but not Parley's");
         }
         int format = number(sql, "PRAGMA user_version");
-        if (format > FORMAT) {
+        return format > FORMAT
+                ? Optional.of("it has format %d, and this Parley reads up to format %d".formatted(format, FORMAT))
+                : Optional.empty();
+    }
+
+    private static void check(Sql sql, Path file) throws SQLException {
+        Optional<String> refusal = flaw(sql)
+                .map(flaw -> flaw
+                        + ". Use the newer Parley that wrote it, if one did, or set parley.store to another directory");
+        if (refusal.isEmpty()) {
+            refusal = sql.first(row -> row.getString(1), "SELECT moved_to FROM broker WHERE moved_to IS NOT NULL")
+                    .map(
+                            home -> "its broker has been moved to " + home
+                                    + ". Set parley.store to that. To go back to how it was then, give this file to parley-cli restore");
+        }
+        if (refusal.isPresent()) {
             throw new BrokerException(
-                    BrokerException.CONFIGURATION,
-                    "The store %s has format %d, and this Parley reads up to format %d. Use the newer Parley that wrote it."
-                            .formatted(file, format, FORMAT));
+                    BrokerException.CONFIGURATION, "The store %s cannot be used: %s.".formatted(file, refusal.get()));
         }
     }
 

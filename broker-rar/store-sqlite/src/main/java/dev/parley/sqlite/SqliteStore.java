@@ -25,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 /** A broker's state in one directory, for one process. */
 public final class SqliteStore implements Store {
 
+    static final String FILE = "parley.db";
+
     private static final String CHARGE = """
             UPDATE message SET failures = failures + 1, failed_at = ?, failure = ?
             WHERE handle = ? AND box = 0 AND sequence BETWEEN ? AND ? AND failures <= ? RETURNING sequence, type, failures""";
@@ -48,6 +50,10 @@ public final class SqliteStore implements Store {
         parts.largeBodies().recover(sql, parts.branches().recover(sql));
     }
 
+    public static boolean existsIn(Path directory) {
+        return Files.exists(directory.resolve(FILE));
+    }
+
     /** Opens the store in a directory, creating both if need be. Prepared branches hold their groups again. */
     public static SqliteStore open(Path directory) {
         try {
@@ -56,7 +62,7 @@ public final class SqliteStore implements Store {
                     : Files.createDirectories(directory).toRealPath();
             DirectoryLock lock = DirectoryLock.acquire(real);
             try {
-                return open(real.resolve("parley.db"), lock);
+                return open(real.resolve(FILE), lock);
             } catch (SQLException | RuntimeException | Error e) {
                 lock.close();
                 throw e;
@@ -170,6 +176,28 @@ public final class SqliteStore implements Store {
     @Override
     public OpenWork openWork() {
         return parts.branches();
+    }
+
+    @Override
+    public boolean isRestored() {
+        return parts.readers()
+                .read(sql -> sql.first(row -> row.getBoolean(1), "SELECT restored FROM broker")
+                        .orElseThrow());
+    }
+
+    @Override
+    public void restoreNoted() {
+        parts.writer().write(sql -> sql.update("UPDATE broker SET restored = 0"));
+    }
+
+    @Override
+    public void backUp(Path file) {
+        Backups.make(directory.resolve(FILE), file);
+    }
+
+    /** From now on the store refuses to open, and says where its broker is. */
+    public void movedTo(String place) {
+        parts.writer().write(sql -> sql.update("UPDATE broker SET moved_to = ?", place));
     }
 
     @Override

@@ -15,6 +15,7 @@ import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Function;
@@ -69,13 +70,21 @@ final class StoreOptions {
         return during(host -> Brokers.serve(settings(), host, InstantSource.system()), work);
     }
 
+    /** No transaction manager, so a database that allows no prepared transactions will do. */
+    private record Alone(Executor threads) implements Host {
+        @Override
+        public boolean commitsInTwoPhases() {
+            return false;
+        }
+    }
+
     private static <T> T during(Function<Host, Pending<Broker>> opening, Function<Engine, T> work) {
         ExecutorService threads = Executors.newCachedThreadPool(task -> {
             Thread thread = new Thread(task, "parley");
             thread.setDaemon(true);
             return thread;
         });
-        try (Pending<Broker> broker = opening.apply(() -> threads)) {
+        try (Pending<Broker> broker = opening.apply(new Alone(threads))) {
             return work.apply(broker.await(PATIENCE).engine());
         } finally {
             threads.shutdown();
@@ -87,6 +96,10 @@ final class StoreOptions {
         return settings().location() instanceof Location.Directory directory && Files.notExists(directory.path())
                 ? Optional.empty()
                 : Optional.of(with(engine -> engine.catalogs().latest().definitions()));
+    }
+
+    Location location() {
+        return settings().location();
     }
 
     KeyFile keyFile() {

@@ -33,7 +33,8 @@ final class CatalogReader {
                 new Switches(
                         !top.has("broker.enabled") || top.flag("broker.enabled"),
                         top.has("broker.honorPriority") && top.flag("broker.honorPriority"),
-                        top.has("broker.instance") ? UUID.fromString(top.text("broker.instance")) : null),
+                        top.has("broker.instance") ? UUID.fromString(top.text("broker.instance")) : null,
+                        top.has("broker.restored") && top.flag("broker.restored")),
                 stored.stringPropertyNames().stream()
                         .filter(key -> key.startsWith(DECLARED))
                         .collect(Collectors.toMap(key -> key.substring(DECLARED.length()), top::text)));

@@ -21,6 +21,7 @@ final class CatalogWriter {
                 .putUnless(true, "broker.enabled", switches.enabled())
                 .putUnless(false, "broker.honorPriority", switches.honorPriority())
                 .putUnless(true, "broker.firstRoute", definitions.objects().contains(Route.AUTO_CREATED_LOCAL))
+                .putUnless(false, "broker.restored", switches.restored())
                 .put("broker.instance", switches.instance());
         add("", definitions.objects());
         add("dropped.", definitions.dropped());

@@ -230,16 +230,22 @@ public final class Draft {
 
     /** ENABLE_BROKER or DISABLE_BROKER. */
     public void enableBroker(boolean enabled) {
-        switches = new Switches(enabled, switches.honorPriority(), switches.instance());
+        switches =
+                new Switches(enabled, switches.honorPriority(), switches.instance(), switches.restored() && !enabled);
+    }
+
+    /** Disables a restored copy, whose original may still be running or may have moved on. */
+    public void restored() {
+        switches = new Switches(false, switches.honorPriority(), switches.instance(), true);
     }
 
     public void honorPriority(boolean honor) {
-        switches = new Switches(switches.enabled(), honor, switches.instance());
+        switches = new Switches(switches.enabled(), honor, switches.instance(), switches.restored());
     }
 
     /** NEW_BROKER: every dialog goes, and no far side is told. */
     public void newBroker(UUID instance) {
-        switches = new Switches(true, switches.honorPriority(), instance);
+        switches = new Switches(true, switches.honorPriority(), instance, false);
         upset(Upheaval.Kind.NEW_BROKER, 0, 0);
     }
 

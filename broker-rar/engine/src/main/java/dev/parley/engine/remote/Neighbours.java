@@ -16,7 +16,9 @@ final class Neighbours {
     /** Null if the port is to be closed. */
     static Network.@Nullable Terms terms(Engine engine) {
         Listener listener = engine.catalogs().current().listener().orElse(null);
-        if (listener == null || listener.state() == Listener.State.STOPPED) {
+        if (listener == null
+                || listener.state() == Listener.State.STOPPED
+                || engine.catalogs().current().switches().restored()) {
             return null;
         }
         int port = engine.limits().pace().listenerPort();

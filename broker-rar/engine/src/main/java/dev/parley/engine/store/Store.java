@@ -1,6 +1,7 @@
 package dev.parley.engine.store;
 
 import dev.parley.BrokerException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
@@ -64,6 +65,15 @@ public interface Store extends AutoCloseable {
     default boolean servesSeveralNodes() {
         return false;
     }
+
+    /** Whether this is a restored copy that no broker has taken note of yet. */
+    boolean isRestored();
+
+    /** The catalog now says that it was restored. */
+    void restoreNoted();
+
+    /** Writes a snapshot to a new file, while transactions go on. */
+    void backUp(Path file);
 
     /** Does a little of the store's own housework. The sweeper calls it often, on one thread at a time. */
     default void tidy() {}

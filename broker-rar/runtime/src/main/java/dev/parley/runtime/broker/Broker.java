@@ -2,6 +2,7 @@ package dev.parley.runtime.broker;
 
 import dev.parley.BrokerException;
 import dev.parley.BrokerSession;
+import dev.parley.engine.Admission;
 import dev.parley.engine.Credentials;
 import dev.parley.engine.Engine;
 import dev.parley.engine.Intake;
@@ -136,6 +137,7 @@ public final class Broker implements AutoCloseable {
             Broker broker = new Broker(engine, surroundings, sharing.apply(engine));
             broker.housekeeper.start(surroundings.threads());
             LOG.info("Parley broker {} is open on {}.", store.brokerId(), store.description());
+            Admission.obstacle(engine.catalogs().current()).ifPresent(LOG::warn);
             return broker;
         } catch (RuntimeException e) {
             store.close();

@@ -50,7 +50,7 @@ public final class Brokers {
         Broker.Surroundings surroundings = new Broker.Surroundings(
                 settings.limits(), settings.keyFile(), clock, threads, () -> host.network(clock));
         if (settings.location() instanceof Location.Url url) {
-            Connections own = new OwnConnections(url.login(), url.maxConnections());
+            Connections own = new OwnConnections(url.login(), url.maxConnections(), host.commitsInTwoPhases());
             Supplier<PostgresStore> store = PostgresStore.opener(own, url.schema(), host.node(), threads);
             return new Pending<>(() -> opened.apply(Broker.open(store.get(), surroundings)), Broker::close)
                     .ifItNeverStarts(own::close)

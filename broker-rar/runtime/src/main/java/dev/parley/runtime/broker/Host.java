@@ -20,6 +20,11 @@ public interface Host {
         return new NettyNetwork(clock);
     }
 
+    /** False for a program that has no transaction manager. */
+    default boolean commitsInTwoPhases() {
+        return true;
+    }
+
     /** Who this node's transaction manager is; null if that is not known. Asked only for PostgreSQL. */
     default @Nullable Node node() {
         return null;

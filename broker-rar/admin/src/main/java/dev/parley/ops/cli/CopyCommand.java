@@ -1,0 +1,46 @@
+package dev.parley.ops.cli;
+
+import dev.parley.BrokerException;
+import dev.parley.ops.backup.Relocation;
+import dev.parley.runtime.broker.Location;
+import java.nio.file.Path;
+import java.util.UUID;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Moves a broker to PostgreSQL. */
+@Command(
+        name = "copy",
+        description =
+                "Moves a stopped broker, with its open dialogs, from an embedded store to the PostgreSQL schema that --store names.",
+        footer = {"%nExample:", "  copy --from data --store jdbc:postgresql://db/shop --user shop"})
+final class CopyCommand implements Runnable, NeedsOwnProcess {
+    @Mixin
+    private StoreOptions store = new StoreOptions();
+
+    @Option(
+            names = "--from",
+            required = true,
+            paramLabel = "DIRECTORY",
+            description = "The embedded store. It does not open afterwards.")
+    private Path from = Path.of("");
+
+    private final Terminal terminal;
+
+    CopyCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public void run() {
+        if (!(store.location() instanceof Location.Url url)) {
+            throw new BrokerException(
+                    BrokerException.CONFIGURATION,
+                    "A broker is copied to PostgreSQL. Give a jdbc:postgresql URL as --store, or use backup and restore.");
+        }
+        UUID broker = Relocation.move(from, url, terminal.err()::println);
+        terminal.println("Broker %s is now at %s, in schema %s."
+                .formatted(broker, url.login(), url.schema().name()));
+    }
+}
