@@ -1,6 +1,7 @@
 package dev.parley.ops;
 
 import dev.parley.engine.Engine;
+import dev.parley.ops.metrics.Metrics;
 import dev.parley.runtime.broker.Attendant;
 import dev.parley.runtime.broker.Settings;
 import java.util.ArrayDeque;
@@ -41,7 +42,8 @@ public final class Operations implements AutoCloseable {
 
     @SuppressWarnings("UnusedVariable")
     private void startParts(Engine engine, Executor threads, Settings settings) {
-        // Each part is started here, and pushed on parts.
+        Metrics metrics = new Metrics(engine);
+        parts.push(metrics.start(threads));
     }
 
     @Override

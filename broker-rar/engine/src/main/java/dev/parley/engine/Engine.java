@@ -40,6 +40,7 @@ public final class Engine implements AutoCloseable {
     private final Signals signals;
     private final Poison poison;
     private final Monitors monitors;
+    private final Activity activity;
     private final Sweeper sweeper;
     private final Mailboxes mailboxes;
     private final Vault vault;
@@ -65,6 +66,7 @@ public final class Engine implements AutoCloseable {
         callers = new Callers(this);
         poison = new Poison(this, signals, clock);
         monitors = new Monitors(clock);
+        activity = new Activity(this);
         sweeper = new Sweeper(this);
         mailboxes = new Mailboxes(this, ids.get());
         if (store.isRestored()) {
@@ -124,6 +126,10 @@ public final class Engine implements AutoCloseable {
 
     public Monitors monitors() {
         return monitors;
+    }
+
+    public Activity activity() {
+        return activity;
     }
 
     public Mailboxes mailboxes() {
@@ -229,6 +235,9 @@ public final class Engine implements AutoCloseable {
 
     /** Wakes the readers of these services, on every node. */
     public void arrived(Set<Integer> services) {
+        if (!services.isEmpty()) {
+            activity.stir();
+        }
         services.forEach(signals::arrived);
         store.announce(services);
     }

@@ -115,7 +115,7 @@ final class Holdings {
         // The dialog can move to another group while this waits for the first.
         UUID busy = tryDialog(handle);
         while (busy != null) {
-            group(busy);
+            awaitGroup(busy);
             busy = tryDialog(handle);
         }
         return held(handle);
@@ -159,7 +159,16 @@ final class Holdings {
 
     /** Locks a group id, waiting for it if need be. */
     HeldGroup group(UUID id) {
+        Transaction holder = engine.holders().get(id);
+        return holder == null || holder == owner ? lock(id) : awaitGroup(id);
+    }
+
+    private HeldGroup awaitGroup(UUID id) {
         refuseSelfDeadlock(id);
+        return engine.activity().waitingForLock(() -> lock(id));
+    }
+
+    private HeldGroup lock(UUID id) {
         Duration timeout = engine.limits().lockTimeout();
         return group(id, timeout).orElseThrow(() -> Refusals.lockTimeout(id, timeout, holderOf(id)));
     }

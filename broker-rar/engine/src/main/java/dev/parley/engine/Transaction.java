@@ -313,6 +313,7 @@ public final class Transaction {
         if (joined) {
             engine.poison().outcomeKnown(receiver.receipts());
         }
+        engine.activity().finished(receiver.receipts(), outcome == Phase.COMMITTED);
         engine.forget(this);
         engine.arrived(reached);
         freed.forEach(engine.signals()::released);

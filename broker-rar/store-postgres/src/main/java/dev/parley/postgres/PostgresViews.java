@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.parley.engine.store.Box;
 import dev.parley.engine.store.Budget;
+import dev.parley.engine.store.Census;
 import dev.parley.engine.store.Note;
 import dev.parley.engine.store.StoreViews;
 import dev.parley.engine.store.StoredDialog;
@@ -32,6 +33,11 @@ record PostgresViews(Database database) implements StoreViews {
                 SELECT *, row_number() OVER so_far AS place, sum(octet_length(body) + octet_length(envelope)) OVER so_far AS bytes
                 FROM (%s) found WINDOW so_far AS (ORDER BY %s ROWS UNBOUNDED PRECEDING)) counted
             WHERE place = 1 OR bytes <= ? ORDER BY place""";
+
+    @Override
+    public Census census() {
+        return database.task(Tallies::read);
+    }
 
     @Override
     public List<StoredDialog> dialogs(Filter filter, UUID after, int limit) {

@@ -23,6 +23,7 @@ final class Upkeep {
 
     private final Database database;
     private final OpenWork openWork;
+    private final Tallies tallies;
     private Place place = Place.START;
     private long nextTidy = System.nanoTime();
     private long nextReport = System.nanoTime();
@@ -31,6 +32,7 @@ final class Upkeep {
     Upkeep(Database database, OpenWork openWork) {
         this.openWork = openWork;
         this.database = database;
+        tallies = new Tallies(database);
     }
 
     void run() {
@@ -38,6 +40,7 @@ final class Upkeep {
         if (now - nextTidy >= 0) {
             nextTidy = database.task(this::tidy) > 0 ? now : now + TIDY_NANOS;
         }
+        tallies.foldIfDue();
         if (now - nextReport >= 0) {
             nextReport = now + REPORT_NANOS;
             report(openWork.oldestSnapshot()

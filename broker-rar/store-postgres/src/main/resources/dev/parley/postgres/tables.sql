@@ -75,7 +75,8 @@ CREATE SEQUENCE parley.arrival;
 
 -- Box 0 is the endpoint's queue. Box 1 is its transmission queue, and boxes 2 and 3 hold what RETENTION keeps.
 -- Box 4 holds a one-shot until its delivery time.
--- Service is null unless claims are to find the message: in those boxes, and in a parked group.
+-- Service is null unless claims are to find the message: in those boxes, and in a parked group. Owner is always
+-- the endpoint's service.
 -- Order rests on (handle, sequence). The other columns only help to find work, and a race with MOVE or END can leave
 -- group_id stale or the endpoint gone. A rank is 10 - priority in the top byte and the arrival number below it.
 CREATE TABLE parley.message (
@@ -87,6 +88,7 @@ CREATE TABLE parley.message (
     failed_at bigint NOT NULL DEFAULT 0,
     box integer NOT NULL,
     service integer,
+    owner integer NOT NULL,
     priority integer NOT NULL,
     contract integer NOT NULL,
     failures integer NOT NULL DEFAULT 0,
@@ -105,6 +107,7 @@ ALTER TABLE parley.message ALTER COLUMN body SET STORAGE EXTERNAL;
 CREATE INDEX message_by_rank ON parley.message (service, rank) WHERE service IS NOT NULL;
 CREATE INDEX message_by_group ON parley.message (service, priority, group_id, handle) WHERE service IS NOT NULL;
 CREATE INDEX message_in_shared_group ON parley.message (group_id, rank) WHERE service IS NOT NULL AND group_id {shared groups};
+CREATE INDEX message_aside ON parley.message (box, owner, enqueued_at, handle) WHERE service IS NULL;
 CREATE INDEX message_closing ON parley.message (handle, sequence) WHERE box = 0 AND sequence >= -1 AND kind <> 'APPLICATION';
 
 -- An endpoint with what surrounds it, in one snapshot.

@@ -1,4 +1,5 @@
 -- A commit calls these with one array per column. None of them waits for another group's holder.
+-- Whatever adds or removes a message or an endpoint, or changes its box or state, says so in parley.tally_entry.
 
 CREATE FUNCTION parley.add_groups(ids uuid[]) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
@@ -23,12 +24,15 @@ RETURNS void {function} AS $$
 BEGIN
     {check settings}
     PERFORM parley.add_groups(groups);
-    INSERT INTO parley.endpoint (
-        handle, far_handle, conversation, group_id, expires_at, service, contract, priority, initiator, far_service,
-        far_broker, encryption, state, next_send, next_delivery, next_receive, timer_at, due_at, blocked_at, reviewed_for)
-    SELECT * FROM unnest(
-        handles, far_handles, conversations, groups, expiries, services, contracts, priorities, initiators, far_services,
-        far_brokers, encryptions, states, sends, deliveries, receives, timers, dues, blocks, reviews);
+    WITH made AS (
+        INSERT INTO parley.endpoint (
+            handle, far_handle, conversation, group_id, expires_at, service, contract, priority, initiator, far_service,
+            far_broker, encryption, state, next_send, next_delivery, next_receive, timer_at, due_at, blocked_at, reviewed_for)
+        SELECT * FROM unnest(
+            handles, far_handles, conversations, groups, expiries, services, contracts, priorities, initiators, far_services,
+            far_brokers, encryptions, states, sends, deliveries, receives, timers, dues, blocks, reviews)
+        RETURNING service, state, far_handle)
+    INSERT INTO parley.tally_entry SELECT service, -1, state, true FROM made WHERE far_handle <> {min uuid};
 END $$;
 
 -- The counters that were read must still stand. They always do while the group's lock holds, but on a shared
@@ -38,15 +42,22 @@ CREATE FUNCTION parley.update_endpoints(
     states text[], sends bigint[], deliveries bigint[], receives bigint[], timers bigint[], dues bigint[], blocks bigint[],
     reviews bigint[])
 RETURNS void {function} AS $$
+DECLARE
+    was text;
 BEGIN
     {check settings}
     FOR i IN 1 .. cardinality(handles) LOOP
-        UPDATE parley.endpoint SET state = states[i], next_send = sends[i], next_delivery = deliveries[i],
+        UPDATE parley.endpoint SET next_send = sends[i], next_delivery = deliveries[i],
                 next_receive = receives[i], timer_at = timers[i], due_at = dues[i], blocked_at = blocks[i],
                 reviewed_for = reviews[i]
-            WHERE handle = handles[i] AND next_send = read_sends[i] AND next_receive = read_receives[i];
+            WHERE handle = handles[i] AND next_send = read_sends[i] AND next_receive = read_receives[i]
+            RETURNING state INTO was;
         IF NOT FOUND THEN
             PERFORM parley.refuse_lost_lock(handles[i]);
+        ELSIF was <> states[i] THEN
+            WITH changed AS (UPDATE parley.endpoint SET state = states[i] WHERE handle = handles[i] RETURNING service, far_handle)
+            INSERT INTO parley.tally_entry SELECT service, -1, side.state, side.added
+            FROM changed, (VALUES (was, false), (states[i], true)) side(state, added) WHERE far_handle <> {min uuid};
         END IF;
     END LOOP;
 END $$;
@@ -60,33 +71,44 @@ END $$;
 
 CREATE FUNCTION parley.move_endpoints(handles uuid[], groups uuid[]) RETURNS void {function} AS $$
 DECLARE
-    owner integer;
+    its_service integer;
 BEGIN
     PERFORM parley.add_groups(groups);
     FOR i IN 1 .. cardinality(handles) LOOP
-        UPDATE parley.endpoint SET group_id = groups[i] WHERE handle = handles[i] RETURNING service INTO owner;
-        UPDATE parley.message SET group_id = groups[i], service = owner WHERE handle = handles[i] AND box = 0;
+        UPDATE parley.endpoint SET group_id = groups[i] WHERE handle = handles[i] RETURNING service INTO its_service;
+        UPDATE parley.message SET group_id = groups[i], service = its_service WHERE handle = handles[i] AND box = 0;
     END LOOP;
 END $$;
 
 CREATE FUNCTION parley.remove_endpoints(handles uuid[], read_sends bigint[], read_receives bigint[])
 RETURNS void {function} AS $$
+DECLARE
+    ended record;
 BEGIN
     {check settings}
     FOR i IN 1 .. cardinality(handles) LOOP
-        DELETE FROM parley.endpoint WHERE handle = handles[i] AND next_send = read_sends[i] AND next_receive = read_receives[i];
+        DELETE FROM parley.endpoint WHERE handle = handles[i] AND next_send = read_sends[i] AND next_receive = read_receives[i]
+            RETURNING service, state, far_handle INTO ended;
         IF NOT FOUND THEN
             PERFORM parley.refuse_lost_lock(handles[i]);
+        ELSIF ended.far_handle <> {min uuid} THEN
+            INSERT INTO parley.tally_entry VALUES (ended.service, -1, ended.state, false);
         END IF;
     END LOOP;
-    DELETE FROM parley.message WHERE handle = ANY (handles);
+    WITH gone AS (
+        DELETE FROM parley.message WHERE handle = ANY (handles)
+        RETURNING owner, box, {label})
+    INSERT INTO parley.tally_entry SELECT *, false FROM gone;
 END $$;
 
 CREATE FUNCTION parley.take_messages(handles uuid[], boxes integer[], firsts bigint[], lasts bigint[])
 RETURNS void {function} AS $$
 BEGIN
     FOR i IN 1 .. cardinality(handles) LOOP
-        DELETE FROM parley.message WHERE handle = handles[i] AND box = boxes[i] AND sequence BETWEEN firsts[i] AND lasts[i];
+        WITH gone AS (
+            DELETE FROM parley.message WHERE handle = handles[i] AND box = boxes[i] AND sequence BETWEEN firsts[i] AND lasts[i]
+            RETURNING owner, box, {label})
+        INSERT INTO parley.tally_entry SELECT *, false FROM gone;
     END LOOP;
 END $$;
 
@@ -94,8 +116,12 @@ CREATE FUNCTION parley.retain_messages(handles uuid[], boxes integer[], firsts b
 RETURNS void {function} AS $$
 BEGIN
     FOR i IN 1 .. cardinality(handles) LOOP
-        UPDATE parley.message SET box = 2, service = NULL
-            WHERE handle = handles[i] AND box = boxes[i] AND sequence BETWEEN firsts[i] AND lasts[i];
+        WITH kept AS (
+            UPDATE parley.message SET box = 2, service = NULL
+                WHERE handle = handles[i] AND box = boxes[i] AND sequence BETWEEN firsts[i] AND lasts[i]
+            RETURNING owner, {label} AS label)
+        INSERT INTO parley.tally_entry SELECT owner, side.box, label, side.added
+        FROM kept, (VALUES (boxes[i], false), (2, true)) side(box, added);
     END LOOP;
 END $$;
 
@@ -146,13 +172,17 @@ CREATE FUNCTION parley.put_messages(
     envelopes bytea[], bodies bytea[])
 RETURNS void {function} AS $$
 BEGIN
-    INSERT INTO parley.message (
-        handle, box, sequence, kind, type, validation, enqueued_at, envelope, body, group_id, service, priority, contract, rank)
-    SELECT p.*, e.group_id, CASE WHEN p.box = 0 THEN e.service END, e.priority, e.contract,
-        (10 - e.priority)::bigint << 56 | nextval('parley.arrival')
-    FROM unnest(handles, boxes, sequences, kinds, types, validations, times, envelopes, bodies) p(handle, box),
-        LATERAL (SELECT * FROM parley.endpoint
-            WHERE handle = p.handle AND (p.box <> 0 OR state <> 'DISCONNECTED_OUTBOUND') LIMIT 1) e;
+    WITH made AS (
+        INSERT INTO parley.message (
+            handle, box, sequence, kind, type, validation, enqueued_at, envelope, body, group_id, service, owner, priority,
+            contract, rank)
+        SELECT p.*, e.group_id, CASE WHEN p.box = 0 THEN e.service END, e.service, e.priority, e.contract,
+            (10 - e.priority)::bigint << 56 | nextval('parley.arrival')
+        FROM unnest(handles, boxes, sequences, kinds, types, validations, times, envelopes, bodies) p(handle, box),
+            LATERAL (SELECT * FROM parley.endpoint
+                WHERE handle = p.handle AND (p.box <> 0 OR state <> 'DISCONNECTED_OUTBOUND') LIMIT 1) e
+        RETURNING owner, box, {label})
+    INSERT INTO parley.tally_entry SELECT *, true FROM made;
 END $$;
 
 -- Passes over a message that the next holder of its group is already deleting.
@@ -189,7 +219,10 @@ BEGIN
         strays := ARRAY(SELECT sequence FROM parley.message
             WHERE handle = at_handle AND box = 0 AND group_id IS DISTINCT FROM home FOR UPDATE SKIP LOCKED);
         IF home IS NULL THEN
-            DELETE FROM parley.message WHERE handle = at_handle AND box = 0 AND sequence = ANY (strays);
+            WITH gone AS (
+                DELETE FROM parley.message WHERE handle = at_handle AND box = 0 AND sequence = ANY (strays)
+                RETURNING owner, box, {label})
+            INSERT INTO parley.tally_entry SELECT *, false FROM gone;
         ELSE
             UPDATE parley.message SET group_id = home WHERE handle = at_handle AND box = 0 AND sequence = ANY (strays);
         END IF;

@@ -1,5 +1,6 @@
 package dev.parley.postgres;
 
+import dev.parley.engine.store.CensusContract;
 import dev.parley.engine.store.LockContract;
 import dev.parley.engine.store.NoteContract;
 import dev.parley.engine.store.PrepareContract;
@@ -66,6 +67,14 @@ class PostgresContractTest {
         @Override
         protected Store open() {
             return Stores.shared(schema, threads);
+        }
+    }
+
+    @Nested
+    class Counts extends CensusContract {
+        @Override
+        protected Store open() {
+            return Stores.own(schema, threads);
         }
     }
 

@@ -17,8 +17,10 @@ final class Schema {
     /** "PRLY" in the file's header. */
     private static final int APPLICATION_ID = 0x50524C59;
 
-    // Messages know only their endpoint. Its `oldest` is the id at the head of its queue, or null if that is empty or
+    // Work is found through endpoints. One's `oldest` is the id at the head of its queue, or null if that is empty or
     // hidden, so the two indexes that find work have one entry per waiting dialog, whatever its backlog.
+    // Once that head has been hidden or overtaken, `earliest` is the lowest id in the queue, until the queue is empty.
+    // Service 65535 is that of the stand-ins.
     private static final String TABLES = """
             CREATE TABLE broker (
                 id BLOB NOT NULL, catalog_version INTEGER NOT NULL, catalog TEXT NOT NULL,
@@ -30,23 +32,27 @@ final class Schema {
                 group_id BLOB NOT NULL, state TEXT NOT NULL,
                 next_send INTEGER NOT NULL, next_delivery INTEGER NOT NULL, next_receive INTEGER NOT NULL,
                 timer_at INTEGER, due_at INTEGER, blocked_at INTEGER, reviewed_for INTEGER NOT NULL, far_broker TEXT,
-                encryption INTEGER NOT NULL, oldest INTEGER) STRICT, WITHOUT ROWID;
+                encryption INTEGER NOT NULL, oldest INTEGER, earliest INTEGER) STRICT, WITHOUT ROWID;
             CREATE INDEX endpoint_group ON endpoint (group_id);
             CREATE INDEX waiting_by_age ON endpoint (service, priority DESC, oldest, group_id) WHERE oldest IS NOT NULL;
             CREATE INDEX waiting_by_group ON endpoint (service, priority DESC, group_id, oldest) WHERE oldest IS NOT NULL;
+            CREATE INDEX waiting_aside ON endpoint (service, earliest) WHERE earliest IS NOT NULL;
             CREATE INDEX endpoint_due ON endpoint (due_at) WHERE due_at IS NOT NULL;
             CREATE INDEX endpoint_blocked ON endpoint (blocked_at) WHERE blocked_at IS NOT NULL;
-            CREATE INDEX endpoint_reviewed ON endpoint (reviewed_for);
+            CREATE INDEX endpoint_reviewed ON endpoint (reviewed_for, service);
+            CREATE INDEX stand_in ON endpoint (far_service) WHERE service = 65535;
             CREATE TABLE note (
                 id BLOB NOT NULL, kind TEXT NOT NULL, of_group INTEGER NOT NULL, envelope BLOB NOT NULL, body BLOB NOT NULL,
                 UNIQUE (id, kind)) STRICT;
             CREATE INDEX note_kind ON note (kind, id);
             CREATE TABLE message (
                 id INTEGER PRIMARY KEY, handle BLOB NOT NULL, box INTEGER NOT NULL, sequence INTEGER NOT NULL,
+                service INTEGER NOT NULL,
                 kind TEXT NOT NULL, type TEXT NOT NULL, validation TEXT NOT NULL, enqueued_at INTEGER NOT NULL,
                 failures INTEGER NOT NULL DEFAULT 0, failed_at INTEGER NOT NULL DEFAULT 0, size INTEGER NOT NULL,
                 large_body INTEGER, failure TEXT, envelope BLOB NOT NULL, body BLOB) STRICT;
             CREATE UNIQUE INDEX message_key ON message (handle, box, sequence);
+            CREATE INDEX message_aside ON message (box, service, id, handle) WHERE box != 0;
             CREATE INDEX message_large_body ON message (large_body) WHERE large_body IS NOT NULL;
             CREATE TABLE chunk (body INTEGER NOT NULL, part INTEGER NOT NULL, bytes BLOB NOT NULL, UNIQUE (body, part)) STRICT;
             CREATE TABLE branch (
@@ -79,6 +85,7 @@ final class Schema {
         for (String statement : TABLES.split(";\n", -1)) {
             sql.execute(statement);
         }
+        Tallies.create(sql);
         sql.update("INSERT INTO broker VALUES (?, 0, '', 0, NULL)", UUID.randomUUID());
         sql.execute("PRAGMA application_id = " + APPLICATION_ID);
         sql.execute("PRAGMA user_version = " + FORMAT);

@@ -2,6 +2,7 @@ package dev.parley.sqlite;
 
 import dev.parley.engine.store.Box;
 import dev.parley.engine.store.Budget;
+import dev.parley.engine.store.Census;
 import dev.parley.engine.store.Content;
 import dev.parley.engine.store.Message;
 import dev.parley.engine.store.Note;
@@ -20,6 +21,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The views of the embedded store. */
 record SqliteViews(ViewReaders readers) implements StoreViews {
+
+    @Override
+    public Census census() {
+        return readers.read(Tallies::read);
+    }
 
     @Override
     public List<StoredDialog> dialogs(Filter filter, UUID after, int limit) {

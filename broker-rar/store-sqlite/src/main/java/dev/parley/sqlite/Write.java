@@ -13,10 +13,16 @@ record Write(Step step, List<@Nullable Object> parameters) {
 
     private static final String SPAN = "handle = ?1 AND box = ?2 AND sequence BETWEEN ?3 AND ?4";
 
+    /** Only a Timer or an Error can have arrived before the first ordinary message. */
+    private static final String EARLIEST = """
+            (SELECT min(id) FROM message WHERE handle = endpoint.handle AND box = 0 AND sequence <= coalesce(
+                (SELECT min(sequence) FROM message WHERE handle = endpoint.handle AND box = 0 AND sequence >= 0), 0))""";
+
     /** Steps run on the one writer, so each sees exactly what has been committed before it. */
     enum Step {
         ADD_ENDPOINT(
-                true, "INSERT INTO endpoint VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)"),
+                true,
+                "INSERT INTO endpoint VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL)"),
         UPDATE_ENDPOINT(true, """
                 UPDATE endpoint SET state = ?, next_send = ?, next_delivery = ?, next_receive = ?,
                     timer_at = ?, due_at = ?, blocked_at = ? WHERE handle = ?"""),
@@ -34,7 +40,10 @@ record Write(Step step, List<@Nullable Object> parameters) {
                 INSERT OR REPLACE INTO note SELECT ?1, ?2, ?3, ?4, ?5
                 WHERE NOT ?3 OR EXISTS (SELECT 1 FROM endpoint WHERE group_id = ?1)"""),
         DROP_NOTE(false, "DELETE FROM note WHERE id = ? AND kind = ?"),
-        HIDE_GROUP(false, "UPDATE endpoint SET oldest = NULL WHERE group_id = ? AND oldest IS NOT NULL"),
+        HIDE_GROUP(
+                false,
+                "UPDATE endpoint SET oldest = NULL, earliest = " + EARLIEST
+                        + " WHERE group_id = ? AND oldest IS NOT NULL"),
         SHOW_GROUP(false, """
                 UPDATE endpoint
                 SET oldest = (SELECT id FROM message WHERE handle = endpoint.handle AND box = 0 ORDER BY sequence LIMIT 1)
@@ -45,11 +54,14 @@ record Write(Step step, List<@Nullable Object> parameters) {
         TAKE_CHUNKS(false, "DELETE FROM chunk WHERE body IN (SELECT large_body FROM message WHERE " + SPAN + ")"),
         TAKE_MESSAGES(false, "DELETE FROM message WHERE " + SPAN),
         FIND_OLDEST(false, """
-                UPDATE endpoint SET oldest = (SELECT id FROM message WHERE handle = ?1 AND box = 0 ORDER BY sequence LIMIT 1)
-                WHERE handle = ?1"""),
+                UPDATE endpoint SET oldest = (SELECT id FROM message WHERE handle = ?1 AND box = 0 ORDER BY sequence LIMIT 1),
+                    earliest = CASE WHEN earliest IS NOT NULL THEN %s END
+                WHERE handle = ?1""".formatted(EARLIEST)),
+        NOTE_OVERTAKING(false, "UPDATE endpoint SET earliest = " + EARLIEST + " WHERE handle = ?"),
         PUT_MESSAGE(false, """
-                INSERT INTO message (handle, box, sequence, kind, type, validation, enqueued_at, size, large_body, envelope, body)
-                SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11 FROM endpoint
+                INSERT INTO message (
+                    handle, box, sequence, kind, type, validation, enqueued_at, size, large_body, envelope, body, service)
+                SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, service FROM endpoint
                 WHERE handle = ?1 AND (?2 != 0 OR state != 'DISCONNECTED_OUTBOUND')"""),
         NOTE_ARRIVAL(false, """
                 UPDATE endpoint SET oldest = (SELECT id FROM message WHERE handle = ?1 AND box = 0 ORDER BY sequence LIMIT 1)

@@ -148,6 +148,9 @@ final class WritePlan {
                 large,
                 message.content().envelope(),
                 large == null ? body : null));
+        if (put.box() == Box.QUEUE && message.sequence() < 0) {
+            writes.add(Step.NOTE_OVERTAKING.with(put.handle()));
+        }
         if (large != null) {
             writes.add(Step.DROP_BODY_IF_UNUSED.with(large));
             largeBodies.stage(large, body);

@@ -1,5 +1,6 @@
 package dev.parley.sqlite;
 
+import dev.parley.engine.store.CensusContract;
 import dev.parley.engine.store.LockContract;
 import dev.parley.engine.store.NoteContract;
 import dev.parley.engine.store.PrepareContract;
@@ -41,6 +42,14 @@ class SqliteContractTest {
 
     @Nested
     class Notes extends NoteContract {
+        @Override
+        protected Store open() {
+            return SqliteStore.open(directory);
+        }
+    }
+
+    @Nested
+    class Counts extends CensusContract {
         @Override
         protected Store open() {
             return SqliteStore.open(directory);

@@ -36,6 +36,9 @@ public interface StoreViews {
     /** An id before all those of endpoints and notes. */
     UUID FIRST = new UUID(0, 0);
 
+    /** Its cost does not grow with the number of messages or dialogs. */
+    Census census();
+
     List<StoredDialog> dialogs(Filter filter, UUID after, int limit);
 
     /** Without {@code bodies}, each is empty and costs nothing of the budget. */

@@ -11,7 +11,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Repeats a step on one thread until it is stopped, and backs off while the step fails. Thread-safe. */
-final class BackgroundTask implements Runnable {
+public final class BackgroundTask implements Runnable {
     private static final Logger LOG = LoggerFactory.getLogger(BackgroundTask.class);
     private static final long STOP_WAIT_SECONDS = 30;
 
@@ -27,7 +27,7 @@ final class BackgroundTask implements Runnable {
     private boolean reported;
 
     /** The step returns how many milliseconds may pass before the next. */
-    BackgroundTask(String name, LongSupplier step) {
+    public BackgroundTask(String name, LongSupplier step) {
         this.name = name;
         this.step = step;
     }
@@ -60,7 +60,7 @@ final class BackgroundTask implements Runnable {
     }
 
     /** Waits for the step in progress. */
-    void stop() {
+    public void stop() {
         stopped = true;
         wakeUps.release();
         try {

@@ -1,0 +1,39 @@
+package dev.parley.ops.metrics;
+
+import java.util.List;
+import java.util.Map;
+
+/** A {@link Snapshot} and a {@link Health} in JMX's open types, which a client reads with none of Parley's classes. */
+public interface BrokerMXBean {
+
+    /** As {@link Snapshot.QueueFigures}. */
+    record QueueData(
+            boolean enabled,
+            long depth,
+            double oldestAgeSeconds,
+            long delayed,
+            long arrivals,
+            long departures,
+            long receipts,
+            long rollbacks) {}
+
+    String getHealth();
+
+    List<String> getHealthReasons();
+
+    Map<String, QueueData> getQueues();
+
+    Map<String, Long> getEndpoints();
+
+    long getTransmissionDepth();
+
+    double getTransmissionOldestAgeSeconds();
+
+    long getLockWaits();
+
+    double getLockWaitSeconds();
+
+    int getLockWaiters();
+
+    int getBranchesInDoubt();
+}

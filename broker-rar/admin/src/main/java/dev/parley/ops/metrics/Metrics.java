@@ -1,0 +1,98 @@
+package dev.parley.ops.metrics;
+
+import dev.parley.BrokerException;
+import dev.parley.engine.Engine;
+import dev.parley.runtime.broker.BackgroundTask;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Executor;
+
+/** A broker's figures and health. A reading costs the same whatever the backlog. Thread-safe. */
+public final class Metrics {
+
+    /** The media type of {@link #prometheus()}. */
+    public static final String PROMETHEUS_TYPE = "text/plain; version=0.0.4; charset=utf-8";
+
+    private final Engine engine;
+    private final History history = new History();
+
+    /** Does nothing until it is read or {@linkplain #start started}. */
+    public Metrics(Engine engine) {
+        this.engine = engine;
+    }
+
+    /** Shows the figures through JMX, and samples them while messages move, until the result is closed. */
+    public AutoCloseable start(Executor threads) {
+        BackgroundTask sampling = new BackgroundTask("sampling of metrics", this::sampleIfStirred);
+        threads.execute(sampling);
+        BrokerBean bean = BrokerBean.register(engine, this);
+        return () -> {
+            sampling.stop();
+            bean.unregister();
+        };
+    }
+
+    /**
+     * The figures as they are now.
+     *
+     * @throws BrokerException if the broker is closed, or cannot read its store
+     */
+    public Snapshot snapshot() {
+        Snapshot snapshot = Reading.of(engine);
+        history.offer(snapshot);
+        return snapshot;
+    }
+
+    /**
+     * Up to 360 samples, the oldest first, at least ten seconds apart. There are none of a time when nothing moved on
+     * this node and nobody looked, so a rate must go by {@link Snapshot#takenAt()}.
+     */
+    public List<Snapshot> history() {
+        if (isSampleDue()) {
+            snapshot();
+        }
+        return history.samples();
+    }
+
+    /** The figures as they are now, in Prometheus's text format. Throws as {@link #snapshot()} does. */
+    public String prometheus() {
+        return PrometheusText.of(snapshot());
+    }
+
+    /** Reads the store, and reports a failure to do so instead of throwing it. */
+    public Health health() {
+        try {
+            List<String> reasons = troubles(snapshot());
+            return new Health(reasons.isEmpty() ? Health.Status.UP : Health.Status.DEGRADED, reasons);
+        } catch (BrokerException e) {
+            return new Health(Health.Status.DOWN, List.of(String.valueOf(e.getMessage())));
+        }
+    }
+
+    /** Returns the milliseconds until the next call. */
+    long sampleIfStirred() {
+        if (isSampleDue() && engine.activity().hasStirred()) {
+            snapshot();
+        }
+        return History.INTERVAL.toMillis();
+    }
+
+    private boolean isSampleDue() {
+        return history.isDue(Instant.ofEpochMilli(engine.now()));
+    }
+
+    private List<String> troubles(Snapshot snapshot) {
+        List<String> reasons = new ArrayList<>();
+        if (!engine.catalogs().current().switches().enabled()) {
+            reasons.add("The broker is disabled, so it delivers no messages.");
+        }
+        snapshot.queues().stream()
+                .filter(queue -> !queue.enabled())
+                .forEach(queue -> reasons.add("The queue " + queue.name() + " is disabled."));
+        if (snapshot.branchesInDoubt() > 0) {
+            reasons.add("Branches in doubt keep their conversation groups locked: " + snapshot.branchesInDoubt() + ".");
+        }
+        return List.copyOf(reasons);
+    }
+}

@@ -1,0 +1,146 @@
+package dev.parley.ops.metrics;
+
+import dev.parley.DialogState;
+import dev.parley.MessageKind;
+import dev.parley.engine.Activity;
+import dev.parley.engine.Engine;
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.Mailbox;
+import dev.parley.engine.catalog.Queue;
+import dev.parley.engine.store.Box;
+import dev.parley.engine.store.Census;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Turns the store's tallies, which are by service, into a snapshot that agrees with the views. For one use. */
+final class Reading {
+
+    /** A transaction manager that is well decides much sooner than this. */
+    private static final Duration DOUBT = Duration.ofMinutes(1);
+
+    private static final class Sums {
+        long depth;
+        long delayed;
+        long arrivals;
+        long oldest = Long.MAX_VALUE;
+
+        Duration ageAt(long now) {
+            return depth == 0 || oldest > now ? Duration.ZERO : Duration.ofMillis(now - oldest);
+        }
+    }
+
+    private final Catalog catalog;
+    private final Map<Integer, Sums> queues = new HashMap<>();
+    private final Sums transmission = new Sums();
+    private final Map<DialogState, Long> endpoints = new EnumMap<>(DialogState.class);
+
+    private Reading(Census census, Catalog catalog) {
+        this.catalog = catalog;
+        for (DialogState state : DialogState.values()) {
+            endpoints.put(state, 0L);
+        }
+        census.endpoints().forEach(this::add);
+        census.messages().forEach(this::add);
+        for (Census.Head head : census.heads()) {
+            Sums sums = sumsOf(head.service(), head.box());
+            sums.oldest = Math.min(sums.oldest, head.enqueuedAt());
+        }
+        // A dialog that has failed on both sides at once is taken from CONVERSING twice.
+        endpoints.replaceAll((state, count) -> Math.max(0, count));
+    }
+
+    static Snapshot of(Engine engine) {
+        engine.requireOpen();
+        Census census = engine.store().views().census();
+        // Read after the tallies, it has every service that they name.
+        Reading reading = new Reading(census, engine.catalogs().latest());
+        Activity activity = engine.activity();
+        long now = engine.now();
+        return new Snapshot(
+                Instant.ofEpochMilli(now),
+                reading.queueFigures(activity, now),
+                new Snapshot.Backlog(reading.transmission.depth, reading.transmission.ageAt(now)),
+                Collections.unmodifiableMap(reading.endpoints),
+                activity.lockWaits(),
+                branchesInDoubt(engine));
+    }
+
+    private static int branchesInDoubt(Engine engine) {
+        return (int) engine.store().openWork().prepared().stream()
+                .filter(branch -> branch.orphaned() || branch.age().compareTo(DOUBT) >= 0)
+                .count();
+    }
+
+    private void add(Census.Endpoints tally) {
+        // A stand-in shows only once the side that it serves has gone.
+        if (tally.service() != Catalog.ELSEWHERE || tally.state() == DialogState.CLOSED) {
+            count(tally.state(), tally.count());
+        }
+    }
+
+    private void add(Census.Messages tally) {
+        Sums sums = sumsOf(tally.service(), tally.box());
+        if (tally.service() == Catalog.ELSEWHERE && tally.kind() == MessageKind.TIMER) {
+            // Not a message, but the farewell of a side that has ended and waits for the other broker.
+            count(DialogState.DISCONNECTED_OUTBOUND, tally.count());
+        } else if (tally.box() == Box.DELAYED) {
+            sums.delayed += tally.count();
+        } else if (tally.box() == Box.QUEUE || tally.box() == Box.TRANSMISSION) {
+            sums.depth += tally.count();
+            sums.arrivals += tally.added();
+        }
+        if (tally.box() == Box.QUEUE && tally.service() != Catalog.ELSEWHERE) {
+            addClosing(tally);
+        }
+    }
+
+    /** An endpoint's stored state leaves out what is still in its queue. */
+    private void addClosing(Census.Messages tally) {
+        if (tally.farError() || tally.kind() == MessageKind.END_DIALOG) {
+            count(DialogState.CONVERSING, -tally.count());
+            count(tally.farError() ? DialogState.ERROR : DialogState.DISCONNECTED_INBOUND, tally.count());
+        }
+    }
+
+    private void count(DialogState state, long count) {
+        endpoints.merge(state, count, Long::sum);
+    }
+
+    private Sums sumsOf(int service, Box box) {
+        if (service == Catalog.ELSEWHERE || box == Box.TRANSMISSION) {
+            return transmission;
+        }
+        // What a dropped service still has is in no queue, and is on its way out.
+        return service >= Mailbox.FIRST_ID || catalog.exists(service)
+                ? queues.computeIfAbsent(catalog.queueOf(service).id(), unused -> new Sums())
+                : new Sums();
+    }
+
+    private List<Snapshot.QueueFigures> queueFigures(Activity activity, long now) {
+        List<Queue> shown = new ArrayList<>(catalog.queues().all());
+        shown.add(Mailbox.QUEUE);
+        return shown.stream()
+                .filter(queue -> queue.id() >= Catalog.FIRST_USER_ID || queues.containsKey(queue.id()))
+                .map(queue -> {
+                    Sums sums = queues.getOrDefault(queue.id(), new Sums());
+                    return new Snapshot.QueueFigures(
+                            queue.name().toString(),
+                            queue.enabled(),
+                            sums.depth,
+                            sums.ageAt(now),
+                            sums.delayed,
+                            sums.arrivals,
+                            activity.receipts(queue.id()),
+                            activity.rollbacks(queue.id()));
+                })
+                .sorted(Comparator.comparing(Snapshot.QueueFigures::name, String.CASE_INSENSITIVE_ORDER))
+                .toList();
+    }
+}

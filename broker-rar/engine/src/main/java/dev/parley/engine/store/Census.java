@@ -1,0 +1,61 @@
+package dev.parley.engine.store;
+
+import dev.parley.DialogState;
+import dev.parley.MessageKind;
+import dev.parley.engine.catalog.Mailbox;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * How much a store holds, from tallies that every commit keeps. Mailboxes come and go, so they are all counted as the
+ * service {@link Mailbox#FIRST_ID}.
+ *
+ * @param endpoints leaves out those of one-shots, whose far handle is {@link StoreViews#FIRST}
+ * @param heads among them is the oldest message of each service in {@link Box#QUEUE} and {@link Box#TRANSMISSION}
+ */
+public record Census(List<Messages> messages, List<Endpoints> endpoints, List<Head> heads) {
+
+    /** In a stored tally, the code in place of a box's for endpoints. */
+    public static final int ENDPOINTS = -1;
+
+    /** In a stored tally, the label of the Errors at {@link Message#FAR_ERROR}. */
+    public static final String FAR_ERROR = "FAR_ERROR";
+
+    /**
+     * How many have entered and left a box since the store was made.
+     *
+     * @param farError whether they lie at {@link Message#FAR_ERROR}
+     */
+    public record Messages(int service, Box box, MessageKind kind, boolean farError, long added, long removed) {
+
+        public long count() {
+            return added - removed;
+        }
+    }
+
+    /** How many are stored with this state. */
+    public record Endpoints(int service, DialogState state, long count) {}
+
+    /** A message that may be the oldest of its service and box. */
+    public record Head(int service, Box box, long enqueuedAt) {}
+
+    /** Nothing yet, with lists to add to. */
+    public Census() {
+        this(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+    }
+
+    /** Adds a stored tally, whose label is otherwise the name of a message's kind or of an endpoint's state. */
+    public void addTally(int service, int box, String label, long added, long removed) {
+        if (box == ENDPOINTS) {
+            endpoints.add(new Endpoints(service, DialogState.valueOf(label), added - removed));
+        } else {
+            boolean farError = label.equals(FAR_ERROR);
+            MessageKind kind = farError ? MessageKind.ERROR : MessageKind.valueOf(label);
+            messages.add(new Messages(service, Box.of(box), kind, farError, added, removed));
+        }
+    }
+
+    public void addHead(int service, int box, long enqueuedAt) {
+        heads.add(new Head(Math.min(service, Mailbox.FIRST_ID), Box.of(box), enqueuedAt));
+    }
+}

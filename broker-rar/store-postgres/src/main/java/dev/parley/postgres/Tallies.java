@@ -1,0 +1,47 @@
+package dev.parley.postgres;
+
+import dev.parley.engine.store.Census;
+import java.sql.SQLException;
+import java.util.concurrent.TimeUnit;
+
+/** The counts of messages and endpoints. Commits append entries, which any node folds into the totals now and then. */
+final class Tallies {
+
+    private static final long FOLD_NANOS = TimeUnit.SECONDS.toNanos(5);
+
+    /** Folding slows down while vacuum is held back, and is then spaced out to take one part in this many. */
+    private static final int SHARE = 20;
+
+    private final Database database;
+    private long nextFold = System.nanoTime();
+
+    Tallies(Database database) {
+        this.database = database;
+    }
+
+    static Census read(Sql sql) throws SQLException {
+        Census census = new Census();
+        sql.list(
+                row -> {
+                    census.addTally(row.getInt(1), row.getInt(2), row.getString(3), row.getLong(4), row.getLong(5));
+                    return census;
+                },
+                "SELECT * FROM parley.tallies()");
+        sql.list(
+                row -> {
+                    census.addHead(row.getInt(1), row.getInt(2), row.getLong(3));
+                    return census;
+                },
+                "SELECT * FROM parley.heads()");
+        return census;
+    }
+
+    /** For one thread. */
+    void foldIfDue() {
+        long start = System.nanoTime();
+        if (start - nextFold >= 0) {
+            database.task(sql -> sql.list(row -> true, "SELECT parley.fold_tallies()"));
+            nextFold = start + Math.max(FOLD_NANOS, SHARE * (System.nanoTime() - start));
+        }
+    }
+}

@@ -1,0 +1,68 @@
+-- How many messages have entered and left each box, by service and kind. With box -1, how many endpoints have entered
+-- and left each state; those of one-shots are not counted. All mailboxes count as one service.
+CREATE TABLE parley.tally (
+    service integer NOT NULL,
+    box integer NOT NULL,
+    label text NOT NULL,
+    added bigint NOT NULL,
+    removed bigint NOT NULL,
+    PRIMARY KEY (service, box, label)
+) WITH (fillfactor = 20);
+
+-- What has not been folded into the tallies yet. A commit only appends here, so it waits for nobody, and what it
+-- counts is committed, prepared or rolled back with the rest of its work.
+CREATE TABLE parley.tally_entry (
+    service integer NOT NULL,
+    box integer NOT NULL,
+    label text NOT NULL,
+    added boolean NOT NULL
+) WITH ({autovacuum});
+
+-- It has no key, without which a publication FOR ALL TABLES would forbid deleting from it.
+ALTER TABLE parley.tally_entry REPLICA IDENTITY FULL;
+
+CREATE FUNCTION parley.fold_tallies() RETURNS void LANGUAGE plpgsql SET jit = off AS $$
+BEGIN
+    IF pg_try_advisory_xact_lock(hashtextextended('parley.tally', 0)) THEN
+        WITH entry AS (DELETE FROM parley.tally_entry RETURNING *)
+        INSERT INTO parley.tally AS t
+        SELECT least(service, {first mailbox}), box, label, count(*) FILTER (WHERE added), count(*) FILTER (WHERE NOT added)
+        FROM entry GROUP BY 1, 2, 3
+        ON CONFLICT (service, box, label) DO UPDATE SET added = t.added + excluded.added, removed = t.removed + excluded.removed;
+    END IF;
+END $$;
+
+-- One statement, and so one snapshot: it sees each entry either before or after its folding.
+CREATE FUNCTION parley.tallies() RETURNS SETOF parley.tally LANGUAGE sql STABLE SET jit = off AS $$
+    SELECT service, box, label, sum(added)::bigint, sum(removed)::bigint FROM (
+        SELECT * FROM parley.tally
+        UNION ALL
+        SELECT least(service, {first mailbox}), box, label, added::integer, (NOT added)::integer FROM parley.tally_entry) parts
+    GROUP BY 1, 2, 3
+$$;
+
+-- The first message of each service at each priority, and the oldest of each service's that are parked or in
+-- transmission. Steps from one to the next, so a backlog costs nothing.
+CREATE FUNCTION parley.heads(OUT of_service integer, OUT in_box integer, OUT since bigint)
+RETURNS SETOF record STABLE {function} AS $$
+DECLARE
+    at_rank bigint := 0;
+BEGIN
+    of_service := 0;
+    LOOP
+        SELECT service, 0, enqueued_at, rank | ((1::bigint << 56) - 1) INTO of_service, in_box, since, at_rank
+            FROM parley.message WHERE service IS NOT NULL AND (service, rank) > (of_service, at_rank)
+            ORDER BY service, rank LIMIT 1;
+        EXIT WHEN NOT FOUND;
+        RETURN NEXT;
+    END LOOP;
+    of_service := -1;
+    in_box := 0;
+    LOOP
+        SELECT owner, box, enqueued_at INTO of_service, in_box, since FROM parley.message
+            WHERE service IS NULL AND (box, owner) >= (in_box, of_service + 1) AND box <= 1
+            ORDER BY box, owner, enqueued_at LIMIT 1;
+        EXIT WHEN NOT FOUND;
+        RETURN NEXT;
+    END LOOP;
+END $$;
