@@ -46,6 +46,20 @@
       <version>${project.version}</version>
       <type>rar</type>
     </dependency>
+    <!-- Only so that the jar is built first: a test runs it as a process. -->
+    <dependency>
+      <groupId>dev.parley</groupId>
+      <artifactId>parley-cli</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>dev.parley</groupId>
       <artifactId>parley-shop</artifactId>

@@ -25,6 +25,10 @@ public final class Build {
         return archive("broker-rar/adapter/target/parley.rar");
     }
 
+    public static Path commandLine() {
+        return archive("broker-rar/cli/target/parley-cli.jar");
+    }
+
     public static Path shop() {
         return archive("broker-ejb-sample/target/parley-shop.war");
     }

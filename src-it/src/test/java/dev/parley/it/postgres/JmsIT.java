@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.parley.it.adapter.Archives;
+import dev.parley.it.postgres.bank.Payments;
 import dev.parley.it.postgres.jms.Scenarios;
 import dev.parley.it.postgres.jms.Unselective;
 import dev.parley.it.server.Build;
@@ -15,11 +16,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import org.jboss.shrinkwrap.api.asset.EmptyAsset;
+import org.jboss.shrinkwrap.api.asset.StringAsset;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -119,6 +122,29 @@ class JmsIT {
         assertThat(Http.body(node.server.http().get("/desk/signOn/application")))
                 .isEqualTo("[%1$s, clerk, %1$s, Login failed, shop, %1$s, clerk]", "The session has no user");
         assertThat(Http.body(node.server.http().get("/desk/signOn/bean"))).isEqualTo("[teller, teller, teller, clerk]");
+    }
+
+    @Test
+    void aBeanAnswersAFullySecuredDialogFromAnotherBrokerAsTheManualSetsItUp(@TempDir Path directory) throws Exception {
+        TwoBrokers manual = new TwoBrokers(directory);
+        node.clear();
+        manual.run("bank", "CREATE MASTER KEY");
+        manual.run("shop", "CREATE MASTER KEY");
+        node.set(manual.settings("bank"));
+        node.management.deploy(Build.rar());
+        // The last statement has the adapter's own libraries make a certificate.
+        String definitions =
+                manual.step("CREATE QUEUE PaymentQueue") + "CREATE CERTIFICATE Spare WITH SUBJECT = 'bank'";
+        node.management.deploy(Archives.war("desk")
+                .addClass(Payments.class)
+                .addAsResource(new StringAsset(definitions), Archives.SCRIPT));
+
+        assertThat(manual.run("shop", "CREATE QUEUE CheckoutQueue", "DECLARE @dialog"))
+                .contains("Paid: 42 euros");
+        assertThat(node.log()).doesNotContain("ERROR", "Exception", TwoBrokers.PASSWORD);
+        assertThat(Path.of("src/test/java/dev/parley/it/postgres/bank/Payments.java"))
+                .content()
+                .containsIgnoringWhitespaces(Manual.block("remote.md", "@ResourceAdapter"));
     }
 
     @Nested
