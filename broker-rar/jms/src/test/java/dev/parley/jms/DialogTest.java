@@ -8,6 +8,7 @@ import dev.parley.Dialog;
 import dev.parley.DialogError;
 import dev.parley.MessageKind;
 import dev.parley.ReceivedMessage;
+import dev.parley.engine.store.StoreViews;
 import dev.parley.jms.support.Errors;
 import jakarta.jms.InvalidDestinationRuntimeException;
 import jakarta.jms.JMSConsumer;
@@ -20,6 +21,7 @@ import jakarta.jms.Queue;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -61,6 +63,24 @@ class DialogTest extends JmsTest {
         request.dialog().end();
         await().until(() -> endpoints() == 0);
         assertRefused(InvalidDestinationRuntimeException.class, () -> send(dialog, "late"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aDialogIsEncryptedUnlessItsNameSaysOtherwise(boolean encrypted) {
+        context.createProducer()
+                .setJMSType("Request")
+                .send(
+                        new ParleyQueue("Server?from=Client&contract=Talk" + (encrypted ? "" : "&encryption=false")),
+                        "tea?");
+        nativeNext("ServerQueue");
+
+        assertThat(broker.engine()
+                        .store()
+                        .views()
+                        .dialogs(new StoreViews.Filter(null, null, Set.of()), StoreViews.FIRST, 9))
+                .extracting(dialog -> dialog.endpoint().terms().encryption())
+                .containsExactly(encrypted, encrypted);
     }
 
     @ParameterizedTest

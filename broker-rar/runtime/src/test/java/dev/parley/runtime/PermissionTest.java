@@ -75,6 +75,17 @@ class PermissionTest extends BrokerTest {
     }
 
     @Test
+    void theOwnerOfTheInitiatingServiceNeedsSendWhoeverBeginsTheDialog() {
+        execute("ALTER AUTHORIZATION ON SERVICE::Client TO shop");
+        client("refused");
+        assertThat(receiveSoon("ClientQueue")).containsExactly("ERROR -8494");
+
+        execute("GRANT SEND ON SERVICE::Server TO shop");
+        client("taken");
+        assertThat(receiveSoon("ServerQueue")).containsExactly("taken");
+    }
+
+    @Test
     void usersThatShareATransactionKeepTheirOwnRights() {
         BrokerConnection shared = broker.connect();
         BrokerSession owner = new ConnectionSession(() -> shared);

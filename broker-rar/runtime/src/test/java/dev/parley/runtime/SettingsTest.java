@@ -3,11 +3,13 @@ package dev.parley.runtime;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.parley.engine.remote.Pace;
 import dev.parley.runtime.broker.Location;
 import dev.parley.runtime.broker.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -41,6 +43,20 @@ class SettingsTest {
                 .hasMessageContainingAll("'passwordFile'", "'password'");
         assertThatThrownBy(() -> Settings.resolve(Map.of("store", URL, "schema", "a-b"), null))
                 .hasMessageContaining("'schema' is 'a-b'");
+    }
+
+    @Test
+    void theSettingsForOtherBrokersAreReadAndChecked() {
+        Map<String, String> given = Map.of(
+                "store", URL, "retryDelay", "11", "packetLifetime", "222", "leaseTime", "333", "listenerPort", "4444");
+
+        assertThat(Settings.resolve(given, null).limits().pace()).isEqualTo(new Pace(11, 222, 333, 4444));
+        assertThat(Settings.resolve(Map.of("store", URL), null).limits().pace())
+                .isEqualTo(new Pace(2000, 900_000, 10_000, 0));
+        for (String setting : List.of("retryDelay", "packetLifetime", "leaseTime", "listenerPort")) {
+            assertThatThrownBy(() -> Settings.resolve(Map.of("store", URL, setting, "-1"), null))
+                    .hasMessageContaining("'" + setting + "' is '-1'");
+        }
     }
 
     @Test

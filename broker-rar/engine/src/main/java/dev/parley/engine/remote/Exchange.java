@@ -72,9 +72,10 @@ public final class Exchange implements AutoCloseable {
         if (!inUse) {
             return Next.WHEN_WOKEN;
         }
+        long listenedAt = engine.now();
         arrivals.take(sort(intray.take()));
         relay.flush();
-        if (transmit() || !intray.isEmpty()) {
+        if (transmit(listenedAt) || !intray.isEmpty()) {
             return Next.NOW;
         }
         return arrivals.hasDeferred() ? Next.SOON : Next.WHEN_WOKEN;
@@ -124,7 +125,7 @@ public final class Exchange implements AutoCloseable {
         configuredAt = engine.now();
     }
 
-    private boolean transmit() {
+    private boolean transmit(long listenedAt) {
         if (!lease.isHeld()) {
             transmitter = null;
             return false;
@@ -136,7 +137,7 @@ public final class Exchange implements AutoCloseable {
         if (signalled.getAndSet(false)) {
             transmitter.wake();
         }
-        return transmitter.step();
+        return transmitter.step(listenedAt);
     }
 
     private void heard(StandIn standIn) {

@@ -9,6 +9,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** What one dialog has sent on one link and is waiting to have acknowledged. Losing it only causes repeats. */
@@ -96,9 +97,11 @@ final class Flight {
     }
 
     /** The next parcel, which then counts as sent; empty if there is nothing more just now. */
-    Optional<Parcel> nextParcel(StandIn standIn, Letters letters, long now) {
+    Optional<Parcel> nextParcel(StandIn standIn, Letters letters, LongSupplier clock) {
         credentials = letters.credentials();
         List<Piece> pieces = nextPieces(standIn);
+        // Reading a large message can take longer than the far broker is given to answer.
+        long now = clock.getAsLong();
         if (pieces.isEmpty()) {
             drainedAt = now;
             return Optional.empty();

@@ -39,6 +39,10 @@ record Piece(Position at, @Nullable String type, int envelopeSize, int size, byt
         WireReader.require(
                 piece.envelopeSize <= piece.size && (long) piece.at.offset() + piece.bytes.length <= piece.size,
                 "a piece does not fit its message");
+        // Reassembly bounds bytes, so each message that it holds must have many.
+        WireReader.require(
+                piece.bytes.length == Math.min(LARGEST, piece.size - piece.at.offset()),
+                "a fragment is of the wrong length");
         return piece;
     }
 

@@ -52,6 +52,8 @@ final class Reception {
             } finally {
                 ledger.settle(standIn);
             }
+        } else if (standIn.awaitsConfirmation() && letter.opening() == null) {
+            standIn.bury(now, engine.limits().pace());
         }
         boolean finished = standIn.isOver() && !wasOver && standIn.isAtInitiator();
         return letter.wantsAnswer() || (finished && letter.purpose() == Letter.Purpose.RECEIPT)

@@ -76,7 +76,7 @@ final class Retries {
         changed |= relay.haveAwaitedLinksChanged();
         if (rescan == null
                 && (changed || version != catalogVersion || Math.abs(now - rescannedAt) >= pace.longestDelay())) {
-            rescan = from(StandIn.BLOCKED);
+            rescan = from(StandIn.FIRST_BLOCKED);
             if (version != catalogVersion) {
                 rescan = from(StandIn.RETRY_KEYS + now + pace.retryDelay());
             }
@@ -96,7 +96,8 @@ final class Retries {
         try (Ledger ledger = new Ledger(engine)) {
             for (Call call : calls) {
                 Ledger.Entry entry = ledger.lock(call.standIn());
-                if (entry instanceof Ledger.Held held && !held.standIn().isOver()) {
+                if (entry instanceof Ledger.Held held
+                        && (!held.standIn().isOver() || held.standIn().awaitsConfirmation())) {
                     tend(ledger, held.standIn(), call);
                 }
                 changed |= entry == Ledger.Absent.BUSY && call.cause() == Cause.CHANGE;
@@ -112,8 +113,7 @@ final class Retries {
             // The acknowledgement has come to another node.
             ledger.wakeTransmitter();
         } else if (!standIn.isSending() && standIn.own() != null) {
-            block(
-                    standIn,
+            standIn.block(
                     "The far side has ended, or the dialog has failed, so what is unsent is discarded when this side ends.");
         } else if (wantsRetry(standIn, call.cause())) {
             LinkState state = standIn.state();
@@ -121,7 +121,7 @@ final class Retries {
             try {
                 retry(standIn);
             } catch (HeldUpException e) {
-                block(standIn, e.reason());
+                standIn.block(e.reason());
             }
         }
         if (call.cause() == Cause.SEEN && standIn.isScheduled()) {
@@ -150,7 +150,8 @@ final class Retries {
         Optional<Parcel> parcel = standIn.isSending()
                 ? standIn.error()
                         .map(letters::carrying)
-                        .or(() -> new Flight(link, standIn.acknowledged(), now).nextParcel(standIn, letters, now))
+                        .or(() ->
+                                new Flight(link, standIn.acknowledged(), now).nextParcel(standIn, letters, engine::now))
                 : Optional.of(letters.carrying(List.of()));
         if (parcel.isEmpty()) {
             standIn.acknowledge(standIn.acknowledged());
@@ -159,13 +160,6 @@ final class Retries {
         relay.send(link, parcel.get());
         standIn.state().obstacle = null;
         standIn.schedule(StandIn.RETRY_KEYS + now + pace.delayAfter(standIn.state().attempts));
-    }
-
-    private static void block(StandIn standIn, String reason) {
-        if (standIn.retryKey() != StandIn.BLOCKED) {
-            standIn.schedule(StandIn.BLOCKED);
-        }
-        standIn.state().obstacle = reason;
     }
 
     private static Chore.Item from(long key) {

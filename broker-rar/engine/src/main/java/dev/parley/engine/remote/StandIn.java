@@ -33,8 +33,10 @@ public final class StandIn {
     /** Keys of {@link Chore#TRANSMISSION} from here up are the transmitter's: this plus the time of the next retry. */
     static final long RETRY_KEYS = 1L << 62;
 
-    /** The key of one that waits for a change of circumstances instead. */
+    /** One that waits for a change of circumstances has this key less its priority, so that the urgent go on first. */
     static final long BLOCKED = Endpoint.NEVER - 1;
+
+    static final long FIRST_BLOCKED = BLOCKED - 10;
 
     private static final Logger LOG = LoggerFactory.getLogger(StandIn.class);
 
@@ -161,6 +163,18 @@ public final class StandIn {
         return removed || buriedUntil != Endpoint.NEVER;
     }
 
+    /** Whether it is a tombstone that must stay, as the initiator may not know that its first message has arrived. */
+    boolean awaitsConfirmation() {
+        return !removed && isOver() && isScheduled();
+    }
+
+    /** The initiator will not send its first message again, so only the copies on their way have to age out. */
+    void bury(long now, Pace pace) {
+        buriedUntil = now + pace.tombstoneTime();
+        retryKey = Endpoint.NEVER;
+        state.clearStatus();
+    }
+
     boolean hasExpired(long now) {
         return terms().expiresAt() <= now;
     }
@@ -177,6 +191,13 @@ public final class StandIn {
     void schedule(long key) {
         retryKey = key;
         hide = true;
+    }
+
+    void block(String reason) {
+        if (retryKey != BLOCKED - terms().priority()) {
+            schedule(BLOCKED - terms().priority());
+        }
+        state.obstacle = reason;
     }
 
     /** The Error that overtakes all that is unsent, if there is one. */
@@ -210,7 +231,8 @@ public final class StandIn {
             return;
         }
         boolean lapsed = isSending() && hasExpired(now);
-        state.settled |= hasExpired(now) || isAbandoned();
+        boolean abandoned = isAbandoned();
+        state.settled |= hasExpired(now) || abandoned;
         if (own != null || isSending()) {
             return;
         }
@@ -225,10 +247,11 @@ public final class StandIn {
         discard = true;
         if (isAtInitiator()) {
             removed = true;
+        } else if (abandoned && !hasExpired(now)) {
+            buriedUntil = Math.min(terms().expiresAt(), Endpoint.NEVER - 1);
+            schedule(RETRY_KEYS + now + pace.retryDelay());
         } else if (state.settled) {
-            buriedUntil = now + pace.tombstoneTime();
-            retryKey = Endpoint.NEVER;
-            state.clearStatus();
+            bury(now, pace);
         } else if (!isScheduled()) {
             // Until the initiator confirms, it may send its first message again at any time.
             schedule(RETRY_KEYS + now + pace.retryDelay());

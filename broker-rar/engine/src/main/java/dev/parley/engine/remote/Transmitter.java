@@ -59,8 +59,8 @@ final class Transmitter {
         }
     }
 
-    /** Returns whether there is more to do at once. */
-    boolean step() {
+    /** Returns whether there is more to do at once. What had come by {@code listenedAt} has been heard. */
+    boolean step(long listenedAt) {
         troubled.clear();
         if (rounds.hasMore()) {
             try (Ledger reads = new Ledger(engine)) {
@@ -69,7 +69,7 @@ final class Transmitter {
             }
             relay.flush();
         }
-        findOverdue();
+        findOverdue(listenedAt);
         return retries.step(troubled) || rounds.hasMore();
     }
 
@@ -124,7 +124,7 @@ final class Transmitter {
         }
         for (int sent = 0; sent < PARCELS_PER_TURN; sent++) {
             Optional<Parcel> parcel = flight.hasRoom() && fitsMemory(standIn, flight)
-                    ? flight.nextParcel(standIn, letters, engine.now())
+                    ? flight.nextParcel(standIn, letters, engine::now)
                     : Optional.empty();
             if (parcel.isEmpty()) {
                 return;
@@ -176,7 +176,8 @@ final class Transmitter {
         sendingLarge.remove(handle);
     }
 
-    private void findOverdue() {
+    // The time that this broker has since spent on its store is not the far broker's silence.
+    private void findOverdue(long listenedAt) {
         long now = engine.now();
         long patience = engine.limits().pace().retryDelay();
         if (Math.abs(now - checkedAt) < patience / 8) {
@@ -184,8 +185,10 @@ final class Transmitter {
         }
         checkedAt = now;
         List<UUID> overdue = flights.keySet().stream()
-                .filter(handle ->
-                        Math.abs(now - requireNonNull(flights.get(handle)).heardAt()) >= patience)
+                .filter(handle -> {
+                    long heardAt = requireNonNull(flights.get(handle)).heardAt();
+                    return listenedAt - heardAt >= patience || heardAt - now >= patience;
+                })
                 .toList();
         for (UUID handle : overdue) {
             troubled.add(new Retries.Call(handle, Retries.Cause.UNACKNOWLEDGED, flights.get(handle)));

@@ -168,8 +168,7 @@ class DialogSecurityTest extends RemoteTest {
         Dialog client = client("first");
         await().until(() -> !far.heard.isEmpty());
         byte[] opening = far.heard.get(0);
-        injectForgeries(opening, 31);
-        awaitStatus(client, "has dropped the message");
+        injectForgeries(client, opening, 31);
         assertThat(far.endpoints()).isEmpty();
 
         far.tap = List::of;
@@ -179,9 +178,8 @@ class DialogSecurityTest extends RemoteTest {
         far.heard.clear();
         send(client, "second".repeat(40));
         await().until(() -> !far.heard.isEmpty());
-        injectForgeries(far.heard.get(0), 13);
         far.inject(opening);
-        awaitStatus(client, "has dropped the message");
+        injectForgeries(client, far.heard.get(0), 13);
         assertThat(far.waiting()).isEmpty();
 
         far.tap = List::of;
@@ -190,7 +188,7 @@ class DialogSecurityTest extends RemoteTest {
     }
 
     /** The packet passed off as clear text, and with one bit changed at a time in its credentials and payload. */
-    private void injectForgeries(byte[] genuine, int stride) {
+    private void injectForgeries(Dialog client, byte[] genuine, int stride) {
         byte[] downgraded = genuine.clone();
         downgraded[FORM] = 'C';
         far.inject(downgraded);
@@ -199,6 +197,11 @@ class DialogSecurityTest extends RemoteTest {
             altered[at] ^= 1;
             far.inject(altered);
         }
+        // A changed length closes the link, and the notices that were to go back on it are lost.
+        await().until(() -> {
+            far.inject(downgraded);
+            return client.transmissionStatus().orElse("").contains("has dropped the message");
+        });
     }
 
     private void assertNoPermission(String words) {

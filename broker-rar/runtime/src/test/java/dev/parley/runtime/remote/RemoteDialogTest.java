@@ -1,5 +1,6 @@
 package dev.parley.runtime.remote;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -11,10 +12,12 @@ import dev.parley.OutgoingMessage;
 import dev.parley.ReceivedMessage;
 import dev.parley.admin.EndpointInfo;
 import dev.parley.admin.MessageInfo;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -86,6 +89,47 @@ class RemoteDialogTest extends RemoteTest {
     }
 
     @Test
+    void aFirstMessageIsNotTakenAgainHoweverLongAfterACleanup() {
+        near.tap = packet -> List.of();
+        Dialog client = client("once");
+        Dialog server = far.next().dialog();
+        near.run("ALTER ENDPOINT Door STATE = STOPPED");
+        awaitStatus(client, "STOPPED");
+        server.endWithCleanup();
+        await().until(() -> far.endpoints().get(0).state() == DialogState.CLOSED);
+        advance(Duration.ofDays(1));
+        far.broker.engine().sweeper().finish();
+
+        near.tap = List::of;
+        near.run("ALTER ENDPOINT Door STATE = STARTED");
+        await().until(() -> near.inTransmission().isEmpty());
+        assertThat(far.waiting()).isEmpty();
+        client.endWithCleanup();
+        await().until(() -> !far.hasRetries());
+        assertNothingIsLeft();
+    }
+
+    @Test
+    void aHigherPriorityGoesFirstAlsoAfterAWait() {
+        near.run("""
+                ALTER DATABASE CURRENT SET HONOR_BROKER_PRIORITY ON;
+                CREATE SERVICE Urgent ON QUEUE Inbox;
+                CREATE BROKER PRIORITY Haste FOR CONVERSATION SET (LOCAL_SERVICE_NAME = Urgent, PRIORITY_LEVEL = 9)""").bePatient();
+        List<Dialog> dialogs =
+                List.of(client(), client(), client(), talk().from("Urgent").begin());
+        dialogs.forEach(this::server);
+
+        sendOnEach(dialogs);
+        assertThat(orderOnTheWire()).hasSize(4).startsWith("3");
+
+        near.run("DROP ROUTE ToServer");
+        sendOnEach(dialogs);
+        dialogs.forEach(dialog -> awaitStatus(dialog, "CREATE ROUTE"));
+        near.route("Server", far);
+        assertThat(orderOnTheWire()).hasSize(4).startsWith("3");
+    }
+
+    @Test
     void messagesWaitWithAReasonWhileTheFarBrokerIsDownAndSurviveARestart() {
         far.close();
         Dialog client = client("a", "b");
@@ -130,5 +174,22 @@ class RemoteDialogTest extends RemoteTest {
         assertThat(last.kind()).isEqualTo(MessageKind.END_DIALOG);
         last.dialog().end();
         assertNothingIsLeft();
+    }
+
+    private void sendOnEach(List<Dialog> dialogs) {
+        far.heard.clear();
+        near.session.begin();
+        dialogs.forEach(dialog -> send(dialog, "<dialog " + dialogs.indexOf(dialog) + ">"));
+        near.session.commit();
+    }
+
+    private List<String> orderOnTheWire() {
+        await().until(() -> near.inTransmission().isEmpty());
+        return far.heard.stream()
+                .flatMap(packet -> Pattern.compile("<dialog (.)>")
+                        .matcher(new String(packet, UTF_8))
+                        .results())
+                .map(found -> found.group(1))
+                .toList();
     }
 }

@@ -8,12 +8,16 @@ import dev.parley.DialogBuilder;
 import dev.parley.DialogState;
 import dev.parley.admin.MessageInfo;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -209,6 +213,47 @@ class RemoteFailureTest extends RemoteTest {
     }
 
     @Test
+    void largeMessagesThatDoNotFitIntoMemoryTogetherTakeTurns() {
+        byte[] large = new byte[33 << 20];
+        new Random(2).nextBytes(large);
+        far.bePatient();
+        Dialog first = client();
+        Dialog second = client();
+        UUID stalled = first.conversationId();
+        AtomicInteger fragmentsOfFirst = new AtomicInteger();
+        far.tap =
+                packet -> isOf(stalled, packet) && fragmentsOfFirst.incrementAndGet() > 1 ? List.of() : List.of(packet);
+        first.send("Text", large);
+        await().until(() -> fragmentsOfFirst.get() > 1);
+        second.send("Text", large);
+        awaitStatus(second, "busy with other large messages");
+        far.tap = packet -> {
+            far.heard.clear();
+            return List.of(packet);
+        };
+
+        assertThat(Arrays.mismatch(far.next().body(), large)).isEqualTo(-1);
+        assertThat(Arrays.mismatch(far.next().body(), large)).isEqualTo(-1);
+    }
+
+    /** Else millions of them would fit the bound on memory, which counts their bytes. */
+    @Test
+    void aShortFragmentIsRefused() {
+        byte[] body = {1, 2, 3};
+        far.tap = packet -> {
+            int endOfSize = packet.length - body.length - Integer.BYTES;
+            packet[endOfSize - 1]++;
+            return List.of(packet);
+        };
+        Dialog client = client();
+        client.send("Text", body);
+        awaitStatus(client, "malformed");
+        far.tap = List::of;
+
+        assertThat(far.next().body()).isEqualTo(body);
+    }
+
+    @Test
     void aMalformedPacketClosesItsLinkAndTheDialogGoesOn() {
         Dialog client = client();
         server(client);
@@ -236,6 +281,11 @@ class RemoteFailureTest extends RemoteTest {
 
         send(client, "next");
         assertThat(near.next().error().orElseThrow().description()).contains("restored from a backup");
+    }
+
+    private static boolean isOf(UUID conversation, byte[] packet) {
+        ByteBuffer id = ByteBuffer.wrap(packet, 2, 16);
+        return new UUID(id.getLong(), id.getLong()).equals(conversation);
     }
 
     private void replayAndOpenAnother(byte[] opening) {

@@ -50,12 +50,13 @@ class RouteTest extends RemoteTest {
     void aNamedRouteOutranksALocalServiceAndACatchAllDoesNot() {
         near.run("CREATE SERVICE Server ON QUEUE Inbox (Talk)");
         client("named");
+        assertThat(far.take(1)).containsExactly("named");
         near.run("DROP ROUTE ToServer; CREATE ROUTE Anything WITH ADDRESS = '%s'", far.address());
         client("local");
         near.run("DROP ROUTE AutoCreatedLocal");
         client("catch-all");
 
-        assertThat(far.take(2)).containsExactlyInAnyOrder("named", "catch-all");
+        assertThat(far.take(1)).containsExactly("catch-all");
         assertThat(near.take(1)).containsExactly("local");
     }
 

@@ -1,5 +1,7 @@
 package dev.parley.runtime.remote;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.parley.BrokerSession;
 import dev.parley.ReceivedMessage;
 import dev.parley.admin.BrokerViews;
@@ -8,6 +10,8 @@ import dev.parley.admin.MessageInfo;
 import dev.parley.engine.Limits;
 import dev.parley.engine.link.Network;
 import dev.parley.engine.remote.Pace;
+import dev.parley.engine.store.Chore;
+import dev.parley.engine.store.Endpoint;
 import dev.parley.engine.vault.KeyFile;
 import dev.parley.postgres.Login;
 import dev.parley.postgres.Schema;
@@ -17,10 +21,18 @@ import dev.parley.runtime.broker.Host;
 import dev.parley.runtime.broker.Location;
 import dev.parley.runtime.broker.Pending;
 import dev.parley.runtime.broker.Settings;
+import dev.parley.runtime.script.ScriptWaits;
 import dev.parley.runtime.session.ConnectionSession;
 import dev.parley.runtime.xa.BrokerConnection;
 import dev.parley.testing.PostgresServer;
 import dev.parley.transport.NettyNetwork;
+import dev.parley.tsql.query.Table;
+import dev.parley.tsql.run.Output;
+import dev.parley.tsql.run.Session;
+import dev.parley.tsql.syntax.Batches;
+import dev.parley.tsql.syntax.Notice;
+import dev.parley.tsql.syntax.ScriptVariables;
+import dev.parley.tsql.value.Value;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -29,7 +41,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
@@ -50,6 +64,7 @@ final class Site implements AutoCloseable {
 
     Broker broker;
     BrokerSession session;
+    Pace pace = PACE;
     int maxBodySize = Limits.DEFAULT.maxBodySize();
 
     private final Location location;
@@ -90,7 +105,7 @@ final class Site implements AutoCloseable {
                 return new TappedNetwork(new NettyNetwork(clock), Site.this::hear);
             }
         };
-        Limits limits = new Limits(Limits.DEFAULT.lockTimeout(), maxBodySize, false, PACE);
+        Limits limits = new Limits(Limits.DEFAULT.lockTimeout(), maxBodySize, false, pace);
         broker = Brokers.open(new Settings(location, limits, new KeyFile(directory.resolve("key"))), host, clock)
                 .await(Pending.PATIENCE);
         BrokerConnection connection = broker.connect();
@@ -100,6 +115,39 @@ final class Site implements AutoCloseable {
     void restart() {
         close();
         open();
+    }
+
+    /** From now on it does nothing again, and gives up on nothing, for as long as a test lasts. */
+    void bePatient() {
+        pace = new Pace(600_000, PACE.packetLifetime(), PACE.leaseTime(), 0);
+        restart();
+    }
+
+    /** The rows that a script gives, with bars between the columns. */
+    List<String> query(String script) {
+        List<String> lines = new ArrayList<>();
+        Output output = new Output() {
+            @Override
+            public void result(Table table) {
+                table.rows()
+                        .forEachOrdered(
+                                row -> print(row.stream().map(Value::toString).collect(joining("|"))));
+            }
+
+            @Override
+            public void print(String text) {
+                lines.add(text);
+            }
+
+            @Override
+            public void notice(Notice notice) {
+                print(notice.toString());
+            }
+        };
+        try (Session statements = Session.open(broker.engine(), new ScriptWaits(broker.engine()), output)) {
+            new Batches("query", new ScriptVariables(Map.of())).read(script.lines(), statements::run);
+        }
+        return lines;
     }
 
     @SuppressWarnings("AnnotateFormatMethod") // Its annotation is not on the class path.
@@ -146,6 +194,14 @@ final class Site implements AutoCloseable {
 
     List<MessageInfo> inTransmission() {
         return views().transmissionQueue().stream().toList();
+    }
+
+    /** Whether some dialog waits to hear from its far side. */
+    boolean hasRetries() {
+        return !broker.engine()
+                .store()
+                .chores(Chore.TRANSMISSION, Endpoint.NEVER - 1, null, 1)
+                .isEmpty();
     }
 
     List<MessageInfo> waiting() {
