@@ -35,7 +35,7 @@ public final class DefinitionScripts {
     private final Set<ClassLoader> applied =
             Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
-    DefinitionScripts(Engine engine) {
+    public DefinitionScripts(Engine engine) {
         this.engine = engine;
     }
 

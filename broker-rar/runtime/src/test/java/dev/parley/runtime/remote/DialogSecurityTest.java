@@ -7,13 +7,9 @@ import static org.awaitility.Awaitility.await;
 import dev.parley.Dialog;
 import dev.parley.DialogError;
 import dev.parley.ReceivedMessage;
-import dev.parley.engine.Engine;
-import dev.parley.engine.catalog.Certificate;
-import dev.parley.engine.catalog.Name;
-import java.security.GeneralSecurityException;
+import dev.parley.runtime.Certificates;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
@@ -221,22 +217,7 @@ class DialogSecurityTest extends RemoteTest {
                 name,
                 known != null ? known : "WITH SUBJECT = '" + site.name + "'" + options,
                 site.directory.resolve(name + ".cer"));
-        Engine engine = site.broker.engine();
-        Certificate made =
-                engine.catalogs().current().certificates().find(new Name(name)).orElseThrow();
-        try {
-            ISSUED.put(
-                    site.name + name,
-                    "FROM BINARY = 0x%s WITH PRIVATE KEY (BINARY = 0x%s)"
-                            .formatted(
-                                    HexFormat.of().formatHex(made.x509().getEncoded()),
-                                    HexFormat.of()
-                                            .formatHex(engine.vault()
-                                                    .privateKey(made)
-                                                    .getEncoded())));
-        } catch (GeneralSecurityException e) {
-            throw new AssertionError(e);
-        }
+        ISSUED.put(site.name + name, Certificates.loading(site.broker.engine(), name));
     }
 
     private static void install(Site from, Site at, String name) {
