@@ -86,9 +86,14 @@ record Parcel(int hops, Form form, Label label, long sentAt, Position first, byt
                 .map(Letter::decode);
     }
 
+    /** Keeps what another broker has written from passing for a log line of its own. */
+    static String oneLine(String text) {
+        return text.replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}]", " ");
+    }
+
     /** Fit for a log line or a view. */
     String noticeText() {
-        String text = new String(payload, UTF_8).replaceAll("\\p{Cc}", " ");
+        String text = oneLine(new String(payload, UTF_8));
         return text.substring(0, Math.min(text.length(), LONGEST_NOTICE));
     }
 

@@ -68,11 +68,11 @@ final class Reception {
         }
         LOG.warn(
                 "The dialog from '{}' to '{}' (conversation {}) fails with error {}: {}",
-                state.farService,
-                standIn.terms().farService(),
+                Parcel.oneLine(state.farService),
+                Parcel.oneLine(standIn.terms().farService()),
                 standIn.terms().conversation(),
                 error.code(),
-                error.description());
+                Parcel.oneLine(error.description()));
         tellApplication(Admission.forReceiver(error));
         state.refusal = error;
         standIn.schedule(StandIn.RETRY_KEYS + now + engine.limits().pace().retryDelay());
@@ -120,7 +120,7 @@ final class Reception {
                         standIn.terms().farHandle(),
                         state.farService,
                         letter.error().code(),
-                        letter.error().description());
+                        Parcel.oneLine(letter.error().description()));
             }
             tellApplication(letter.error());
             state.farClosed = true;

@@ -165,10 +165,10 @@ final class Relay {
         if (warned.add(reason)) {
             LOG.warn(
                     "A message from '{}' to '{}' that came from {} is dropped, and its sender will retry. {}",
-                    label.fromService(),
-                    label.toService(),
+                    Parcel.oneLine(label.fromService()),
+                    Parcel.oneLine(label.toService()),
                     arrival.from().neighbour(),
-                    reason);
+                    Parcel.oneLine(reason));
         }
         tell(arrival, "Broker %s has dropped the message. %s".formatted(router().ownInstance(), reason));
     }

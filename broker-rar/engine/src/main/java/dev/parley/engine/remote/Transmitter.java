@@ -8,6 +8,7 @@ import dev.parley.engine.link.Link;
 import dev.parley.engine.store.Box;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.StoreTransaction;
+import dev.parley.engine.store.StoreUnreachableException;
 import dev.parley.engine.store.StoreViews;
 import dev.parley.engine.store.StoredDialog;
 import java.util.ArrayList;
@@ -80,16 +81,18 @@ final class Transmitter {
         if (flight != null && flight.isGathering(engine.now())) {
             return true;
         }
-        StandIn standIn = StandIn.read(store, dialog).orElse(null);
         try {
+            StandIn standIn = StandIn.read(store, dialog).orElse(null);
             if (standIn == null) {
                 return true;
             }
             if (!standIn.isScheduled() && !standIn.isUnsettled(engine.catalogs().current(), engine.now())) {
                 return send(standIn);
             }
-        } catch (HeldUpException e) {
-            // The retries find the reason again under the lock, and record it.
+        } catch (StoreUnreachableException e) {
+            throw e;
+        } catch (RuntimeException e) {
+            // The retries meet it again under the lock, and record it. The other dialogs must go on.
         }
         forget(handle);
         troubled.add(new Retries.Call(handle, Retries.Cause.SEEN, null));

@@ -3,6 +3,8 @@ package dev.parley.runtime.remote;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.read.ListAppender;
 import dev.parley.Dialog;
 import dev.parley.DialogBuilder;
 import dev.parley.DialogState;
@@ -17,10 +19,12 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.slf4j.LoggerFactory;
 
 class RemoteFailureTest extends RemoteTest {
     @Test
@@ -183,6 +187,28 @@ class RemoteFailureTest extends RemoteTest {
         client.end();
         far.tap = List::of;
         assertNothingIsLeft();
+    }
+
+    @Test
+    void aFarBrokersNamesCannotForgeLogLines() {
+        ListAppender<ILoggingEvent> log = new ListAppender<>();
+        log.list = new CopyOnWriteArrayList<>();
+        log.start();
+        ch.qos.logback.classic.Logger root = (ch.qos.logback.classic.Logger) LoggerFactory.getLogger("ROOT");
+        root.addAppender(log);
+        try {
+            near.run("CREATE ROUTE Anything WITH ADDRESS = '%s'", far.address());
+            awaitStatus(send(talk().to("a\nERROR forged").begin(), "a"), "does not exist");
+            assertRefused(-8490, talk().to("b\nERROR forged", far.instance()), "Text", "a");
+        } finally {
+            root.detachAppender(log);
+        }
+
+        assertThat(log.list)
+                .extracting(ILoggingEvent::getFormattedMessage)
+                .anyMatch(line -> line.contains("a ERROR forged"))
+                .anyMatch(line -> line.contains("b ERROR forged"))
+                .noneMatch(line -> line.contains("\nERROR forged"));
     }
 
     @Test

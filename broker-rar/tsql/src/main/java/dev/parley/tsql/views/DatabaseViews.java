@@ -87,8 +87,6 @@ record DatabaseViews(Catalog catalog, String database, UUID instance) {
             case "sys.types", "sys.table_types" -> "name user_type_id schema_id is_table_type";
             case "sys.columns", "sys.indexes" -> "name object_id";
             case "sys.server_event_notifications", "sys.server_event_sessions" -> "name object_id service_name";
-            case "sys.dm_broker_connections" -> "connection_id state state_desc connect_time login_time";
-            case "sys.dm_broker_forwarded_messages" -> "conversation_id is_initiator to_service_name from_service_name";
             case "information_schema.tables" -> "TABLE_CATALOG TABLE_SCHEMA TABLE_NAME TABLE_TYPE";
             case "information_schema.routines" ->
                 "SPECIFIC_SCHEMA SPECIFIC_NAME ROUTINE_SCHEMA ROUTINE_NAME ROUTINE_TYPE";
