@@ -8,6 +8,9 @@ public interface DialogQuery<T> extends Query<T> {
     /** Only this side of one dialog. */
     DialogQuery<T> onDialog(UUID handle);
 
+    /** Only the sides of one dialog that are on this broker, by the id that they share. */
+    DialogQuery<T> ofConversation(UUID conversation);
+
     /** Only one conversation group. */
     DialogQuery<T> inGroup(UUID group);
 

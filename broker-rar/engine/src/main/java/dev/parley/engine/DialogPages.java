@@ -20,8 +20,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The pages of the views of dialogs. A stand-in shows as the side that it serves, and its queue as in transmission. */
@@ -30,6 +33,9 @@ record DialogPages(Engine engine) {
 
     /** Leads the keys of the second half of the transmission queue, which the stand-ins hold. */
     private static final String REMOTE = "remote:";
+
+    /** The stand-ins of a group with so many dialogs are searched for, and not named one by one. */
+    private static final int LARGE_GROUP = 1000;
 
     Query<MessageInfo> queued(StoreViews.Filter filter, boolean bodies) {
         return new Paged<>((after, size) -> local(filter, IN_QUEUE, after, size, bodies));
@@ -46,16 +52,9 @@ record DialogPages(Engine engine) {
     }
 
     Query<EndpointInfo> endpoints(StoreViews.Filter filter) {
-        Set<Integer> services = new HashSet<>(filter.services());
-        if (!services.isEmpty()) {
-            services.add(Catalog.ELSEWHERE);
-        }
         return new Paged<>((after, size) -> {
             UUID from = after == null ? StoreViews.FIRST : UUID.fromString(after);
-            List<StoredDialog> found =
-                    views().dialogs(new StoreViews.Filter(filter.handle(), filter.group(), services), from, size);
-            List<StoredDialog> rows =
-                    found.isEmpty() && filter.handle() != null ? views().dialogs(standIns(filter), from, size) : found;
+            List<StoredDialog> rows = dialogs(filter, from, size);
             Catalog catalog = engine.catalogs().latest();
             return reading(store -> Paged.some(
                     rows,
@@ -64,6 +63,18 @@ record DialogPages(Engine engine) {
                     dialog -> endpoint(store, dialog, catalog)
                             .filter(row -> !StandIn.is(dialog) || passes(row, filter, catalog))));
         });
+    }
+
+    /** With the stand-ins that may be all that is left of such dialogs. Those have groups of their own. */
+    private List<StoredDialog> dialogs(StoreViews.Filter filter, UUID after, int size) {
+        List<StoredDialog> own = views().dialogs(filter, after, size);
+        if (filter.handles().isEmpty() && filter.services().isEmpty()) {
+            return own;
+        }
+        Map<String, StoredDialog> inOrder = new TreeMap<>();
+        Stream.concat(own.stream(), views().dialogs(standIns(filter, filter.group()), after, size).stream())
+                .forEach(dialog -> inOrder.put(dialog.endpoint().handle().toString(), dialog));
+        return inOrder.values().stream().limit(size).toList();
     }
 
     private static Optional<EndpointInfo> endpoint(StoreTransaction store, StoredDialog dialog, Catalog catalog) {
@@ -91,7 +102,7 @@ record DialogPages(Engine engine) {
 
     private Query.Page<MessageInfo> remote(StoreViews.Filter filter, @Nullable String after, int size, boolean bodies) {
         List<StoreViews.Placed> found =
-                views().messages(standIns(filter), Set.of(Box.QUEUE), place(after), Budget.of(size), bodies);
+                views().messages(carriers(filter), Set.of(Box.QUEUE), place(after), Budget.of(size), bodies);
         Catalog catalog = engine.catalogs().latest();
         Map<UUID, Optional<Function<StoreViews.Placed, MessageInfo>>> senders = new HashMap<>();
         return reading(store -> Paged.some(
@@ -118,13 +129,37 @@ record DialogPages(Engine engine) {
         });
     }
 
-    private static StoreViews.Filter standIns(StoreViews.Filter filter) {
-        UUID handle = filter.handle();
-        return new StoreViews.Filter(handle == null ? null : Handles.opposite(handle), null, Set.of(Catalog.ELSEWHERE));
+    /** The stand-ins that hold what these dialogs have sent, and perhaps others. */
+    private StoreViews.Filter carriers(StoreViews.Filter filter) {
+        UUID group = filter.group();
+        if (group == null || !filter.handles().isEmpty()) {
+            return standIns(filter, null);
+        }
+        List<StoredDialog> members =
+                views().dialogs(new StoreViews.Filter(null, group, Set.of()), StoreViews.FIRST, LARGE_GROUP);
+        if (members.size() == LARGE_GROUP) {
+            return standIns(filter, null);
+        }
+        // What is left of an ended dialog is in the group of its stand-in, whose id is that one's handle.
+        Set<UUID> handles = new HashSet<>(Set.of(Handles.opposite(group)));
+        members.forEach(member -> handles.add(member.endpoint().handle()));
+        return standIns(new StoreViews.Filter(handles, null, filter.services(), null), null);
+    }
+
+    private StoreViews.Filter standIns(StoreViews.Filter filter, @Nullable UUID group) {
+        Set<Integer> services = filter.services();
+        return new StoreViews.Filter(
+                filter.handles().stream().map(Handles::opposite).collect(Collectors.toSet()),
+                group,
+                Set.of(Catalog.ELSEWHERE),
+                services.size() == 1
+                        ? engine.catalogs().current().nameOf(services.iterator().next())
+                        : null);
     }
 
     private static boolean passes(EndpointInfo row, StoreViews.Filter filter, Catalog catalog) {
-        return (filter.group() == null || filter.group().equals(row.groupId()))
+        return (filter.handles().isEmpty() || filter.handles().contains(row.handle()))
+                && (filter.group() == null || filter.group().equals(row.groupId()))
                 && (filter.services().isEmpty()
                         || filter.services().stream().map(catalog::nameOf).anyMatch(row.service()::equals));
     }

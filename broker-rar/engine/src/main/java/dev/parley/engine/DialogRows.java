@@ -4,6 +4,7 @@ import dev.parley.admin.DialogQuery;
 import dev.parley.admin.Query;
 import dev.parley.engine.catalog.Index;
 import dev.parley.engine.catalog.Service;
+import dev.parley.engine.remote.Handles;
 import dev.parley.engine.store.StoreViews;
 import java.util.HashSet;
 import java.util.List;
@@ -32,10 +33,13 @@ record DialogRows<T>(Views views, Source<T> source, StoreViews.@Nullable Filter 
     @Override
     public DialogQuery<T> onDialog(UUID handle) {
         Refusals.given(handle, "conversation handle");
-        return with(
-                filter == null || excludes(filter.handle(), handle)
-                        ? null
-                        : new StoreViews.Filter(handle, filter.group(), filter.services()));
+        return among(Set.of(handle));
+    }
+
+    @Override
+    public DialogQuery<T> ofConversation(UUID conversation) {
+        Refusals.given(conversation, "conversation id");
+        return among(OneShot.isHandle(conversation) ? Set.of(conversation) : Handles.allOf(conversation));
     }
 
     @Override
@@ -44,7 +48,7 @@ record DialogRows<T>(Views views, Source<T> source, StoreViews.@Nullable Filter 
         return with(
                 filter == null || excludes(filter.group(), group)
                         ? null
-                        : new StoreViews.Filter(filter.handle(), group, filter.services()));
+                        : new StoreViews.Filter(filter.handles(), group, filter.services(), null));
     }
 
     @Override
@@ -77,12 +81,27 @@ record DialogRows<T>(Views views, Source<T> source, StoreViews.@Nullable Filter 
     }
 
     DialogRows<T> within(Set<Integer> services) {
-        Set<Integer> left = new HashSet<>(services);
-        if (filter != null && !filter.services().isEmpty()) {
-            left.retainAll(filter.services());
-        }
+        Set<Integer> left = filter == null ? Set.of() : narrowed(filter.services(), services);
         return with(
-                filter == null || left.isEmpty() ? null : new StoreViews.Filter(filter.handle(), filter.group(), left));
+                filter == null || left.isEmpty()
+                        ? null
+                        : new StoreViews.Filter(filter.handles(), filter.group(), left, null));
+    }
+
+    private DialogRows<T> among(Set<UUID> handles) {
+        Set<UUID> left = filter == null ? Set.of() : narrowed(filter.handles(), handles);
+        return with(
+                filter == null || left.isEmpty()
+                        ? null
+                        : new StoreViews.Filter(left, filter.group(), filter.services(), null));
+    }
+
+    private static <K> Set<K> narrowed(Set<K> earlier, Set<K> wanted) {
+        Set<K> left = new HashSet<>(wanted);
+        if (!earlier.isEmpty()) {
+            left.retainAll(earlier);
+        }
+        return left;
     }
 
     private Query<T> query() {

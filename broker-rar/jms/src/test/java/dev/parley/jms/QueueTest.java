@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 import static org.awaitility.Awaitility.await;
 
+import dev.parley.admin.EndpointInfo;
 import jakarta.jms.Destination;
 import jakarta.jms.IllegalStateException;
 import jakarta.jms.InvalidDestinationRuntimeException;
@@ -23,12 +24,14 @@ import java.util.Enumeration;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.slf4j.MDC;
 
 @Tag("every-store")
 class QueueTest extends JmsTest {
@@ -217,6 +220,24 @@ class QueueTest extends JmsTest {
         assertThat(drain(ORDERS)).containsExactly("b1");
         advance(Duration.ofHours(1));
         assertThat(List.of(text(next(ORDERS)), text(next(ORDERS)))).containsExactly("a1", "a2");
+    }
+
+    @Test
+    void aListenerHasItsMessagesIdsInTheLoggingContext() throws Exception {
+        send(ORDERS, "one");
+        EndpointInfo stored = broker.engine().views().endpoints().page(1).rows().get(0);
+        CompletableFuture<Map<String, String>> seen = new CompletableFuture<>();
+
+        context.createConsumer(ORDERS).setMessageListener(message -> seen.complete(MDC.getCopyOfContextMap()));
+
+        assertThat(seen.get())
+                .isEqualTo(Map.of(
+                        "parley.handle",
+                        stored.handle().toString(),
+                        "parley.group",
+                        stored.groupId().toString(),
+                        "parley.conversation",
+                        stored.conversationId().toString()));
     }
 
     @Test

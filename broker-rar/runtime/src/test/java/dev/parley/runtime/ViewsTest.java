@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.stream.Stream;
@@ -76,6 +77,28 @@ class ViewsTest extends BrokerTest {
                 .containsExactly(tuple("", 5L));
         assertThat(views().queue("ClientQueue").ofService("Server").stream()).isEmpty();
         assertThat(views().queue("ServerQueue").onDialog(client.handle()).stream())
+                .isEmpty();
+    }
+
+    @Test
+    void aConversationIdFindsBothSidesAndTheirMessages() {
+        Dialog client = client();
+        Dialog server = server(client);
+        send(client, "wanted");
+        client("other");
+        UUID conversation = client.conversationId();
+
+        assertThat(inPagesOfTwo(views().endpoints().ofConversation(conversation)))
+                .extracting(EndpointInfo::handle)
+                .containsExactlyInAnyOrder(client.handle(), server.handle());
+        assertThat(views().endpoints().ofConversation(conversation).ofService("Server").stream())
+                .extracting(EndpointInfo::handle)
+                .containsExactly(server.handle());
+        assertThat(views().queue("ServerQueue").ofConversation(conversation).stream())
+                .extracting(MessageInfo::text)
+                .containsExactly("wanted");
+        assertThat(views().endpoints().ofConversation(client.handle()).stream()).isEmpty();
+        assertThat(views().endpoints().ofConversation(conversation).onDialog(UUID.randomUUID()).stream())
                 .isEmpty();
     }
 

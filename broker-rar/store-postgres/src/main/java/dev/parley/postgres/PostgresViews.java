@@ -3,6 +3,7 @@ package dev.parley.postgres;
 import static dev.parley.postgres.Sql.Column.ints;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.store.Box;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.Census;
@@ -21,12 +22,29 @@ import org.jspecify.annotations.Nullable;
 record PostgresViews(Database database) implements StoreViews {
 
     private static final String MESSAGES = """
-            SELECT * FROM (
-                SELECT d.*, m.box, m.sequence, m.kind, m.type, m.validation, m.enqueued_at, m.rank, m.failures, m.failed_at,
-                    m.failure, m.envelope, CASE WHEN ? THEN m.body ELSE '' END AS body, octet_length(m.body) AS size
-                FROM parley.message m JOIN parley.dialog d ON d.handle = m.handle
-                WHERE (m.handle, m.box, m.sequence) > (?, ?, ?) AND m.box = ANY (?) %s
-                ORDER BY m.handle, m.box, m.sequence LIMIT ?) page""";
+            SELECT d.*, m.box, m.sequence, m.kind, m.type, m.validation, m.enqueued_at, m.rank, m.failures, m.failed_at,
+                m.failure, m.envelope, CASE WHEN ? THEN m.body ELSE '' END AS body, octet_length(m.body) AS size
+            FROM (%s) place(handle, box, sequence),
+                LATERAL (SELECT * FROM parley.message
+                    WHERE handle = place.handle AND box = place.box AND sequence = place.sequence LIMIT 1) m,
+                LATERAL (SELECT * FROM parley.dialog WHERE handle = place.handle LIMIT 1) d""";
+
+    private static final String PLACES = "SELECT * FROM parley.places(?, ?, ?, ?, ?, ?)";
+
+    /** As {@link #PLACES}, for endpoints that an index of their own finds. */
+    private static final String PLACES_OF_DIALOGS = """
+            SELECT d.handle, m.box, m.sequence
+            FROM (SELECT handle FROM parley.endpoint d WHERE true %s AND handle >= ? ORDER BY handle OFFSET 0) d, LATERAL (
+                SELECT m.box, m.sequence FROM unnest(?) b, LATERAL (
+                    SELECT box, sequence FROM parley.message
+                    WHERE handle = d.handle AND box = b AND (d.handle, b) >= (?, ?)
+                        AND sequence > CASE WHEN (d.handle, b) = (?, ?) THEN ? ELSE -9223372036854775807 END
+                    ORDER BY sequence LIMIT ?) m) m
+            ORDER BY d.handle, m.box, m.sequence LIMIT ?""";
+
+    private static final String DIALOGS_OF_SERVICES = """
+            SELECT d.* FROM parley.handles_of(?, ?, ?) found, LATERAL (SELECT * FROM parley.dialog WHERE handle = found LIMIT 1) d
+            ORDER BY d.handle""";
 
     private static final String WITHIN_BUDGET = """
             SELECT * FROM (
@@ -41,6 +59,10 @@ record PostgresViews(Database database) implements StoreViews {
 
     @Override
     public List<StoredDialog> dialogs(Filter filter, UUID after, int limit) {
+        if (filter.isWide() && !filter.services().isEmpty()) {
+            return database.task(sql ->
+                    sql.list(Rows::dialog, DIALOGS_OF_SERVICES, ints(filter.services(), id -> id), after, limit));
+        }
         List<Object> parameters = new ArrayList<>(List.of(after));
         String query = "SELECT * FROM parley.dialog d WHERE d.handle > ? " + conditions(filter, parameters)
                 + " ORDER BY d.handle LIMIT " + limit;
@@ -49,11 +71,10 @@ record PostgresViews(Database database) implements StoreViews {
 
     @Override
     public List<Placed> messages(Filter filter, Set<Box> boxes, Place after, Budget budget, boolean bodies) {
-        List<Object> parameters = new ArrayList<>(
-                List.of(bodies, after.handle(), after.box().code(), after.sequence(), ints(boxes, Box::code)));
-        String query =
-                WITHIN_BUDGET.formatted(MESSAGES.formatted(conditions(filter, parameters)), "handle, box, sequence");
-        parameters.addAll(List.of(budget.count(), bodies ? budget.bytes() : Long.MAX_VALUE));
+        List<Object> parameters = new ArrayList<>(List.of(bodies));
+        String places = places(filter, boxes, after, budget.count(), parameters);
+        String query = WITHIN_BUDGET.formatted(MESSAGES.formatted(places), "handle, box, sequence");
+        parameters.add(bodies ? budget.bytes() : Long.MAX_VALUE);
         return database.task(sql -> sql.list(
                 row -> new Placed(Rows.dialog(row), Box.of(row.getInt("box")), Rows.message(row), row.getLong("size")),
                 query,
@@ -84,16 +105,33 @@ record PostgresViews(Database database) implements StoreViews {
                 budget.bytes()));
     }
 
+    private static String places(Filter filter, Set<Box> boxes, Place after, int most, List<Object> parameters) {
+        Sql.Column codes = ints(boxes.stream().map(Box::code).sorted().toList(), code -> code);
+        UUID handle = after.handle();
+        int box = after.box().code();
+        if (filter.isWide()) {
+            parameters.addAll(List.of(ints(filter.services(), id -> id), codes, handle, box, after.sequence(), most));
+            return PLACES;
+        }
+        String query = PLACES_OF_DIALOGS.formatted(conditions(filter, parameters));
+        parameters.addAll(List.of(handle, codes, handle, box, handle, box, after.sequence(), most, most));
+        return query;
+    }
+
     private static String conditions(Filter filter, List<Object> parameters) {
         StringBuilder conditions = new StringBuilder();
         BiConsumer<String, Object> and = (condition, value) -> {
             conditions.append(" AND ").append(condition);
             parameters.add(value);
         };
-        Optional.ofNullable(filter.handle()).ifPresent(handle -> and.accept("d.handle = ?", handle));
+        if (!filter.handles().isEmpty()) {
+            and.accept("d.handle = ANY (?)", Sql.Column.uuids(filter.handles(), handle -> handle));
+        }
+        Optional.ofNullable(filter.farService())
+                .ifPresent(name -> and.accept("d.service = " + Catalog.ELSEWHERE + " AND d.far_service = ?", name));
         Optional.ofNullable(filter.group()).ifPresent(group -> and.accept("d.group_id = ?", group));
         if (!filter.services().isEmpty()) {
-            and.accept("d.service = ANY (?)", ints(filter.services(), id -> id));
+            and.accept("d.service + 0 = ANY (?)", ints(filter.services(), id -> id));
         }
         return conditions.toString();
     }

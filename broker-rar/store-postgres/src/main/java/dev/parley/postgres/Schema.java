@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.BrokerException;
+import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.Mailbox;
 import dev.parley.engine.store.Census;
 import java.io.IOException;
@@ -64,7 +65,7 @@ public record Schema(String name) {
     }
 
     String objects() {
-        return sql(Stream.of("tables.sql", "counting.sql", "reading.sql", "locking.sql", "writing.sql")
+        return sql(Stream.of("tables.sql", "counting.sql", "reading.sql", "paging.sql", "locking.sql", "writing.sql")
                 .map(Schema::resource)
                 .collect(Collectors.joining("\n"))
                 .replace("{autovacuum}", AUTOVACUUM)
@@ -75,6 +76,7 @@ public record Schema(String name) {
                 .replace(
                         "{shared groups}",
                         "BETWEEN '4a4d5347-0000-0000-0000-000000000000' AND '4a4d5347-ffff-ffff-ffff-ffffffffffff'")
+                .replace("{elsewhere}", String.valueOf(Catalog.ELSEWHERE))
                 .replace("{first mailbox}", String.valueOf(Mailbox.FIRST_ID))
                 .replace("{label}", "CASE sequence WHEN -1 THEN '" + Census.FAR_ERROR + "' ELSE kind END")
                 .replace("{max bigint}", String.valueOf(Long.MAX_VALUE)));

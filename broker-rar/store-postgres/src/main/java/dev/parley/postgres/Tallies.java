@@ -9,8 +9,11 @@ final class Tallies {
 
     private static final long FOLD_NANOS = TimeUnit.SECONDS.toNanos(5);
 
-    /** Folding slows down while vacuum is held back, and is then spaced out to take one part in this many. */
-    private static final int SHARE = 20;
+    /**
+     * Folding slows down while vacuum is held back, and is then spaced out to take one part in this many. A much smaller
+     * share would not keep up with busy senders, and each pause would be longer than the last.
+     */
+    private static final int SHARE = 3;
 
     private final Database database;
     private long nextFold = System.nanoTime();

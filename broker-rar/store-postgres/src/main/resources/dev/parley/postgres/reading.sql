@@ -115,9 +115,10 @@ CREATE FUNCTION parley.chores(chore text, up_to bigint, after_key bigint, after_
 RETURNS TABLE (key bigint, dialog uuid) {function} AS $$
 BEGIN
     IF chore = 'REVIEW' THEN
-        RETURN QUERY SELECT reviewed_for, handle FROM parley.endpoint
-            WHERE reviewed_for <= up_to AND (reviewed_for, handle) > (after_key, after_handle)
-            ORDER BY reviewed_for, handle LIMIT most;
+        RETURN QUERY SELECT reviewed_for << 32 | service, handle FROM parley.endpoint
+            WHERE reviewed_for <= up_to
+                AND (reviewed_for, service, handle) > (after_key >> 32, (after_key & 2147483647)::integer, after_handle)
+            ORDER BY reviewed_for, service, handle LIMIT most;
     ELSIF chore = 'DEADLINE' THEN
         RETURN QUERY SELECT due_at, handle FROM parley.endpoint
             WHERE due_at < 9223372036854775807 AND due_at <= up_to AND (due_at, handle) > (after_key, after_handle)

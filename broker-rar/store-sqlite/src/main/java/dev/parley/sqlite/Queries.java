@@ -159,11 +159,10 @@ final class Queries {
 
     static List<Chore.Item> chores(Sql sql, Chore chore, long upTo, Chore.@Nullable Item after, int limit)
             throws SQLException {
-        String key = switch (chore) {
-            case DEADLINE -> "due_at";
-            case TRANSMISSION -> "blocked_at";
-            case REVIEW -> "reviewed_for";
-        };
+        if (chore == Chore.REVIEW) {
+            return reviews(sql, upTo, after == null ? new Chore.Item(Long.MIN_VALUE, StoreViews.FIRST) : after, limit);
+        }
+        String key = chore == Chore.DEADLINE ? "due_at" : "blocked_at";
         return sql.list(
                 row -> new Chore.Item(row.getLong(1), Sql.uuid(row, 2)),
                 "SELECT %1$s, handle FROM endpoint WHERE %1$s <= ? AND (%1$s, handle) > (?, ?) ORDER BY %1$s, handle LIMIT %2$d"
@@ -171,6 +170,18 @@ final class Queries {
                 upTo,
                 after == null ? Long.MIN_VALUE : after.key(),
                 after == null ? new byte[0] : after.handle());
+    }
+
+    private static List<Chore.Item> reviews(Sql sql, long upTo, Chore.Item after, int limit) throws SQLException {
+        return sql.list(
+                row -> new Chore.Item(row.getLong(1), Sql.uuid(row, 2)),
+                "SELECT reviewed_for << 32 | service, handle FROM endpoint WHERE reviewed_for <= ?"
+                        + " AND (reviewed_for, service, handle) > (?, ?, ?) ORDER BY reviewed_for, service, handle LIMIT "
+                        + limit,
+                upTo,
+                after.key() >> 32,
+                (int) after.key(),
+                after.handle());
     }
 
     /** Steps from one service with messages to the next, so the cost is in those services alone. */

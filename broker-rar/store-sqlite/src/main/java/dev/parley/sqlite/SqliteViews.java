@@ -16,7 +16,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The views of the embedded store. */
@@ -29,42 +28,28 @@ record SqliteViews(ViewReaders readers) implements StoreViews {
 
     @Override
     public List<StoredDialog> dialogs(Filter filter, UUID after, int limit) {
-        return readers.read(sql -> {
-            try (ResultSet rows = select(sql, filter, "e.handle > ?1", after)) {
-                List<StoredDialog> dialogs = new ArrayList<>();
-                while (dialogs.size() < limit && rows.next()) {
-                    dialogs.add(Queries.readDialog(rows));
-                }
-                return dialogs;
-            }
-        });
+        return readers.read(sql -> new DialogSearch(sql, filter).after(after, limit));
     }
 
-    /** The open cursor over the dialogs keeps one snapshot for the whole page. */
     @Override
     public List<Placed> messages(Filter filter, Set<Box> boxes, Place after, Budget budget, boolean bodies) {
         List<Box> inOrder =
                 boxes.stream().sorted(Comparator.comparingInt(Box::code)).toList();
-        String codes = inOrder.stream().map(box -> String.valueOf(box.code())).collect(Collectors.joining(", "));
-        String condition =
-                "e.handle >= ?1 AND EXISTS (SELECT 1 FROM message WHERE handle = e.handle AND box IN (" + codes + "))";
         return readers.read(sql -> {
             MessagePage page = new MessagePage(budget, bodies);
-            try (ResultSet rows = select(sql, filter, condition, after.handle())) {
-                while (!page.full && rows.next()) {
-                    StoredDialog dialog = Queries.readDialog(rows);
-                    for (Box box : inOrder) {
-                        boolean resumed = dialog.endpoint().handle().equals(after.handle());
-                        if (!resumed || box.code() >= after.box().code()) {
-                            page.add(
-                                    sql,
-                                    dialog,
-                                    box,
-                                    resumed && box == after.box() ? after.sequence() + 1 : Long.MIN_VALUE);
-                        }
+            new DialogSearch(sql, filter).withMessages(boxes, after.handle(), budget.count(), dialog -> {
+                boolean resumed = dialog.endpoint().handle().equals(after.handle());
+                for (Box box : inOrder) {
+                    if (!resumed || box.code() >= after.box().code()) {
+                        page.add(
+                                sql,
+                                dialog,
+                                box,
+                                resumed && box == after.box() ? after.sequence() + 1 : Long.MIN_VALUE);
                     }
                 }
-            }
+                return !page.full && page.found.size() < budget.count();
+            });
             return page.found;
         });
     }
@@ -103,14 +88,6 @@ record SqliteViews(ViewReaders readers) implements StoreViews {
 
     private static byte[] key(@Nullable UUID after) {
         return after == null ? new byte[0] : Sql.bytes(after);
-    }
-
-    private static ResultSet select(Sql sql, Filter filter, String condition, UUID from) throws SQLException {
-        String query = Queries.DIALOG.formatted("") + "WHERE " + condition
-                + (filter.handle() == null ? " AND ?2 IS NULL" : " AND e.handle = ?2")
-                + (filter.group() == null ? " AND ?3 IS NULL" : " AND e.group_id = ?3")
-                + " AND (?4 IS NULL OR instr(?4, ',' || e.service || ',')) ORDER BY e.handle";
-        return sql.query(query, from, filter.handle(), filter.group(), Queries.idFilter(filter.services()));
     }
 
     private static final class MessagePage {

@@ -1,6 +1,7 @@
 package dev.parley.engine.remote;
 
 import dev.parley.engine.store.SharedGroups;
+import java.util.Set;
 import java.util.UUID;
 
 /** A dialog's handles follow from its conversation id, so a packet finds its endpoint by key. A stored format. */
@@ -20,6 +21,13 @@ public final class Handles {
     /** The other endpoint in this store: the local far side or the stand-in. It works both ways. */
     public static UUID opposite(UUID handle) {
         return flip(handle, FAR_SIDE);
+    }
+
+    /** All the handles that a dialog can have in one store, its stand-in's included. */
+    public static Set<UUID> allOf(UUID conversation) {
+        UUID initiator = of(conversation, true);
+        UUID target = of(conversation, false);
+        return Set.of(initiator, opposite(initiator), target, opposite(target));
     }
 
     /** When a dialog was begun, by its conversation id or a handle, in epoch milliseconds. */

@@ -9,7 +9,8 @@ public enum Chore {
     /** Messages wait in the transmission queue. The key is the version of the catalog that held them up. */
     TRANSMISSION,
 
-    /** Definitions have changed. The key is the last such change that the dialog has been reviewed for. */
+    /** Definitions have changed. The key is the last such change that the dialog has been reviewed for. An item's key
+     * has that in its upper half and the service in its lower, so that one index also finds a service's dialogs. */
     REVIEW;
 
     /** A dialog that has the chore. */

@@ -1,5 +1,6 @@
 package dev.parley.engine.store;
 
+import dev.parley.engine.catalog.Catalog;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
@@ -8,9 +9,26 @@ import org.jspecify.annotations.Nullable;
 /** Pages of what is committed, read with no lock. Ids are in the order of their bytes. Thread-safe. */
 public interface StoreViews {
 
-    /** Which endpoints count. Null, or no services, means any. */
-    record Filter(@Nullable UUID handle, @Nullable UUID group, Set<Integer> services) {
+    /**
+     * Which endpoints count. Null, or an empty set, means any.
+     *
+     * @param farService only for the stand-ins, {@link Catalog#ELSEWHERE}, whose far service is this broker's
+     */
+    record Filter(
+            Set<UUID> handles,
+            @Nullable UUID group,
+            Set<Integer> services,
+            @Nullable String farService) {
         public static final Filter ALL = new Filter(null, null, Set.of());
+
+        public Filter(@Nullable UUID handle, @Nullable UUID group, Set<Integer> services) {
+            this(handle == null ? Set.of() : Set.of(handle), group, services, null);
+        }
+
+        /** Whether it goes by services alone, if by anything. */
+        public boolean isWide() {
+            return handles.isEmpty() && group == null && farService == null;
+        }
     }
 
     /** Where a message lies. */

@@ -102,6 +102,70 @@ public abstract class ViewContract extends StoreFixture {
     }
 
     @Test
+    void findsRareMatchesAmongManyOthersWhereverTheyLie() {
+        List<Endpoint> all = Stream.generate(Samples::endpoint)
+                .limit(400)
+                .sorted(Comparator.comparing(endpoint -> endpoint.handle().toString()))
+                .toList();
+        List<Endpoint> rare = new ArrayList<>();
+        List<Place> expected = new ArrayList<>();
+        Changes changes = new Changes();
+        for (int i = 0; i < all.size(); i++) {
+            boolean wanted = i % 70 > 67;
+            Endpoint endpoint = wanted ? ofNextService(all.get(i), i % 3) : all.get(i);
+            Box box = i % 3 == 0 ? Box.SENT : Box.QUEUE;
+            changes.added().add(endpoint);
+            changes.put().add(new Changes.Put(box, endpoint.handle(), message(0, MessageKind.APPLICATION, noise(1))));
+            if (wanted) {
+                rare.add(endpoint);
+                expected.add(new Place(endpoint.handle(), box, 0));
+            }
+        }
+        rare.stream().skip(4).limit(4).forEach(endpoint -> changes.hidden().add(endpoint.group()));
+        commit(changes);
+        Filter filter = new Filter(null, null, Set.of(SERVICE + 1, SERVICE + 2));
+
+        for (int size : List.of(1, 3)) {
+            List<Placed> messages = allPages(last -> store.views()
+                    .messages(
+                            filter,
+                            Set.of(Box.QUEUE, Box.SENT),
+                            last == null ? Place.START : last.place(),
+                            Budget.of(size),
+                            false));
+            assertThat(messages).extracting(Placed::place).isEqualTo(expected);
+            List<StoredDialog> dialogs = allPages(last -> store.views()
+                    .dialogs(
+                            filter,
+                            last == null ? StoreViews.FIRST : last.endpoint().handle(),
+                            size));
+            assertThat(dialogs).extracting(StoredDialog::endpoint).isEqualTo(rare);
+        }
+        assertThat(store.views().messages(filter, Set.of(Box.QUEUE, Box.SENT), Place.START, Budget.of(7), false))
+                .hasSize(7);
+        assertThat(allPages((Chore.Item last) -> store.chores(Chore.REVIEW, 2, last, 150)))
+                .hasSize(400);
+    }
+
+    private static Endpoint ofNextService(Endpoint endpoint, long reviewedFor) {
+        Endpoint.Terms was = endpoint.terms();
+        Endpoint.Terms terms = new Endpoint.Terms(
+                was.handle(),
+                was.farHandle(),
+                was.conversation(),
+                true,
+                SERVICE + 1,
+                "far",
+                null,
+                CONTRACT,
+                5,
+                Endpoint.NEVER,
+                false);
+        Endpoint.Schedule schedule = new Endpoint.Schedule(Endpoint.NEVER, Endpoint.NEVER, Endpoint.NEVER, reviewedFor);
+        return new Endpoint(terms, endpoint.group(), endpoint.state(), endpoint.counters(), schedule);
+    }
+
+    @Test
     void bodiesCountAgainstTheBudgetOnlyIfTheyAreAskedFor() {
         Endpoint endpoint = stored(endpoint(), 0);
         byte[] body = noise(300_000);

@@ -1,7 +1,9 @@
 package dev.parley.jms.client;
 
 import dev.parley.engine.Blame;
+import dev.parley.engine.LogIds;
 import dev.parley.engine.Signals;
+import dev.parley.jms.message.JmsMessage;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageListener;
@@ -103,6 +105,12 @@ final class Dispatcher {
     }
 
     private void call(MessageListener listener, Message message) throws JMSException {
+        try (LogIds.Scope ids = ((JmsMessage) message).showInLog()) {
+            callAndAcknowledge(listener, message);
+        }
+    }
+
+    private void callAndAcknowledge(MessageListener listener, Message message) throws JMSException {
         try {
             ListenerScope.call(listener, message, work.held());
         } catch (RuntimeException | Error e) {

@@ -8,6 +8,7 @@ import dev.parley.MessageKind;
 import dev.parley.Validation;
 import dev.parley.engine.DialogFacts;
 import dev.parley.engine.Envelope;
+import dev.parley.engine.LogIds;
 import dev.parley.engine.Received;
 import dev.parley.engine.catalog.MessageType;
 import dev.parley.engine.xml.BodyText;
@@ -81,7 +82,7 @@ public final class Incoming {
             message.inform(Headers.OWN + "ErrorCode", error.code());
             message.inform(Headers.OWN + "ErrorDescription", error.description());
         }
-        message.deliver(recipient.acknowledgement());
+        message.deliver(recipient.acknowledgement(), LogIds.of(received));
         return message;
     }
 

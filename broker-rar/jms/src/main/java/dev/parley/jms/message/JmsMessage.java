@@ -1,6 +1,9 @@
 package dev.parley.jms.message;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.parley.OutgoingMessage;
+import dev.parley.engine.LogIds;
 import dev.parley.jms.support.Errors;
 import jakarta.jms.JMSException;
 import jakarta.jms.MessageFormatException;
@@ -20,6 +23,7 @@ public class JmsMessage extends HeaderFields {
     private boolean propertiesReadOnly;
     private boolean bodyReadOnly;
     private Errors.@Nullable Action acknowledgement;
+    private @Nullable LogIds ids;
 
     @Override
     public final void clearProperties() {
@@ -206,7 +210,13 @@ public class JmsMessage extends HeaderFields {
         properties.put(name, value);
     }
 
-    final void deliver(Errors.Action acknowledgement) {
+    /** For the time that a listener has a received message. */
+    public final LogIds.Scope showInLog() {
+        return requireNonNull(ids).open();
+    }
+
+    final void deliver(Errors.Action acknowledgement, LogIds ids) {
+        this.ids = ids;
         this.acknowledgement = acknowledgement;
         propertiesReadOnly = true;
         bodyReadOnly = true;

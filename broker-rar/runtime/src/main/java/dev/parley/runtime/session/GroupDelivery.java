@@ -7,12 +7,15 @@ import dev.parley.DialogListener;
 import dev.parley.ReceivedMessage;
 import dev.parley.engine.Caller;
 import dev.parley.engine.Engine;
+import dev.parley.engine.LogIds;
 import dev.parley.engine.Received;
 import dev.parley.engine.Statements;
 import dev.parley.engine.Transaction;
+import java.util.Iterator;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One delivery, and the session that is bound to its transaction until the listener returns. */
@@ -25,6 +28,8 @@ public final class GroupDelivery implements Delivery {
     private final List<Received> received;
     private final List<ReceivedMessage> messages;
     private volatile boolean over;
+    private @Nullable Thread listening;
+    private @Nullable UUID logged;
 
     /** There is at least one message, and all are of one group. The user is null if the queue names none. */
     public GroupDelivery(Engine engine, Transaction transaction, List<Received> received, @Nullable Caller user) {
@@ -47,7 +52,9 @@ public final class GroupDelivery implements Delivery {
 
     /** Calls the listener, with the thread running as the user. Afterwards the dialogs and the session fail. */
     public void handTo(DialogListener listener) {
-        try {
+        listening = Thread.currentThread();
+        logged = received.get(0).dialog().handle();
+        try (LogIds.Scope ids = LogIds.of(received.get(0)).open()) {
             engine.callers().during(user, () -> listener.onDelivery(this));
         } finally {
             over = true;
@@ -62,7 +69,22 @@ public final class GroupDelivery implements Delivery {
     @Override
     public Iterable<ReceivedMessage> messages() {
         // A stream's iterator tests each message only when it is asked for the next.
-        return () -> messages.stream().filter(message -> !hasEnded(message)).iterator();
+        return () -> {
+            Iterator<Integer> places = IntStream.range(0, messages.size())
+                    .filter(place -> !hasEnded(messages.get(place)))
+                    .iterator();
+            return new Iterator<>() {
+                @Override
+                public boolean hasNext() {
+                    return places.hasNext();
+                }
+
+                @Override
+                public ReceivedMessage next() {
+                    return turnTo(places.next());
+                }
+            };
+        };
     }
 
     @Override
@@ -73,6 +95,18 @@ public final class GroupDelivery implements Delivery {
     /** Another user's session in the same transaction. */
     public BrokerSession sessionAs(Caller other) {
         return new DeliverySession(other);
+    }
+
+    /** A group can have several dialogs, so the logging context follows the listener from message to message. */
+    private ReceivedMessage turnTo(int place) {
+        Received next = received.get(place);
+        if (Thread.currentThread().equals(listening)
+                && !over
+                && !next.dialog().handle().equals(logged)) {
+            logged = next.dialog().handle();
+            LogIds.of(next).show();
+        }
+        return messages.get(place);
     }
 
     private boolean hasEnded(ReceivedMessage message) {

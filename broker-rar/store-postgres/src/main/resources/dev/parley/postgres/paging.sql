@@ -1,0 +1,82 @@
+-- The pages of the views, in order of handle. They make do with the indexes that commits keep anyway, and do not read
+-- the rows that fail to match. Being STABLE, each works in one snapshot. An empty array of services means any.
+
+-- The index has a run for each service and each change of definitions that is under review, so one or two.
+CREATE FUNCTION parley.handles_of(services integer[], after uuid, most integer) RETURNS SETOF uuid STABLE {function} AS $$
+BEGIN
+    RETURN QUERY
+    WITH RECURSIVE review(id) AS (
+        SELECT min(reviewed_for) FROM parley.endpoint
+        UNION ALL
+        SELECT (SELECT min(reviewed_for) FROM parley.endpoint WHERE reviewed_for > id) FROM review WHERE id IS NOT NULL)
+    SELECT run.handle FROM review, unnest(services) s, LATERAL (
+        SELECT reviewed_for, service, handle FROM parley.endpoint
+        WHERE (reviewed_for, service, handle) > (id, s, after) ORDER BY reviewed_for, service, handle LIMIT most) run
+    WHERE run.reviewed_for = id AND run.service = s
+    ORDER BY run.handle LIMIT most;
+END $$;
+
+-- Walks all the messages for a while, which is best if many match.
+CREATE FUNCTION parley.handles_near(services integer[], boxes integer[], after uuid, most integer)
+RETURNS uuid[] STABLE {function} AS $$
+BEGIN
+    RETURN ARRAY(SELECT DISTINCT handle FROM (
+        SELECT handle FROM (SELECT handle, box, owner FROM parley.message WHERE handle > after ORDER BY handle LIMIT 20 * most) near
+        WHERE box = ANY (boxes) AND (services = '{}' OR owner = ANY (services)) LIMIT most) matches
+    ORDER BY handle);
+END $$;
+
+-- Reads the index entries of all the messages that match, which is best if few do.
+CREATE FUNCTION parley.handles_anywhere(services integer[], boxes integer[], after uuid, most integer)
+RETURNS uuid[] STABLE {function} AS $$
+BEGIN
+    RETURN ARRAY(SELECT DISTINCT handle FROM (
+        SELECT handle
+        FROM (SELECT s AS low, s AS high FROM unnest(services) s UNION ALL SELECT 0, 2147483647 WHERE services = '{}') wanted,
+            LATERAL (
+                (SELECT handle FROM parley.message WHERE 0 = ANY (boxes) AND service BETWEEN low AND high
+                    ORDER BY service, priority, group_id OFFSET 0)
+                UNION ALL
+                SELECT handle FROM unnest(boxes) b, LATERAL (
+                    SELECT handle FROM parley.message WHERE service IS NULL AND box = b AND owner BETWEEN low AND high
+                    ORDER BY owner, enqueued_at OFFSET 0) aside) found
+        WHERE handle > after ORDER BY handle LIMIT most) matches
+    ORDER BY handle);
+END $$;
+
+-- The keys of the next messages of a page. The boxes are in order.
+CREATE FUNCTION parley.places(
+    services integer[], boxes integer[], at_handle uuid, at_box integer, at_sequence bigint, most integer)
+RETURNS TABLE (of_handle uuid, in_box integer, number bigint) STABLE {function} AS $$
+DECLARE
+    handles uuid[] := ARRAY[at_handle];
+    walked boolean := false;
+    member uuid;
+    got integer;
+BEGIN
+    LOOP
+        FOREACH member IN ARRAY handles LOOP
+            -- A race can leave a message whose endpoint has gone.
+            CONTINUE WHEN NOT EXISTS (
+                SELECT FROM parley.endpoint WHERE handle = member AND (services = '{}' OR service + 0 = ANY (services)));
+            FOREACH in_box IN ARRAY boxes LOOP
+                CONTINUE WHEN member = at_handle AND in_box < at_box;
+                RETURN QUERY SELECT handle, box, sequence FROM parley.message
+                    WHERE handle = member AND box = in_box
+                        AND sequence > CASE WHEN member = at_handle AND in_box = at_box THEN at_sequence ELSE -{max bigint} END
+                    ORDER BY sequence LIMIT most;
+                GET DIAGNOSTICS got = ROW_COUNT;
+                most := most - got;
+                IF most = 0 THEN
+                    RETURN;
+                END IF;
+            END LOOP;
+        END LOOP;
+        handles := CASE WHEN NOT walked THEN parley.handles_near(services, boxes, member, most) ELSE '{}' END;
+        walked := true;
+        IF handles = '{}' THEN
+            handles := parley.handles_anywhere(services, boxes, member, most);
+            EXIT WHEN handles = '{}';
+        END IF;
+    END LOOP;
+END $$;
