@@ -228,6 +228,9 @@
   <profiles>
     <profile>
       <id>demo</id>
+      <properties>
+        <demo.keep>false</demo.keep>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -246,6 +249,7 @@
                     <!-- Keeps JDK 24 and later from warning of the management client. -->
                     <argument>-XX:+IgnoreUnrecognizedVMOptions</argument>
                     <argument>--sun-misc-unsafe-memory-access=allow</argument>
+                    <argument>-Ddemo.keep=${demo.keep}</argument>
                     <argument>-classpath</argument>
                     <classpath/>
                     <argument>dev.parley.it.shop.Demo</argument>

@@ -69,6 +69,45 @@
       <config-property-name>leaseTime</config-property-name>
       <config-property-type>java.lang.String</config-property-type>
     </config-property>
+    <config-property>
+      <config-property-name>httpPort</config-property-name>
+      <config-property-type>java.lang.String</config-property-type>
+    </config-property>
+    <config-property>
+      <config-property-name>httpAddress</config-property-name>
+      <config-property-type>java.lang.String</config-property-type>
+    </config-property>
+    <config-property>
+      <config-property-name>httpKeyStore</config-property-name>
+      <config-property-type>java.lang.String</config-property-type>
+    </config-property>
+    <config-property>
+      <config-property-name>httpKeyStorePassword</config-property-name>
+      <config-property-type>java.lang.String</config-property-type>
+      <config-property-confidential>true</config-property-confidential>
+    </config-property>
+    <config-property>
+      <config-property-name>httpKeyStorePasswordFile</config-property-name>
+      <config-property-type>java.lang.String</config-property-type>
+    </config-property>
+    <config-property>
+      <config-property-name>httpAdminToken</config-property-name>
+      <config-property-type>java.lang.String</config-property-type>
+      <config-property-confidential>true</config-property-confidential>
+    </config-property>
+    <config-property>
+      <config-property-name>httpAdminTokenFile</config-property-name>
+      <config-property-type>java.lang.String</config-property-type>
+    </config-property>
+    <config-property>
+      <config-property-name>httpReadToken</config-property-name>
+      <config-property-type>java.lang.String</config-property-type>
+      <config-property-confidential>true</config-property-confidential>
+    </config-property>
+    <config-property>
+      <config-property-name>httpReadTokenFile</config-property-name>
+      <config-property-type>java.lang.String</config-property-type>
+    </config-property>
     <outbound-resourceadapter>
       <connection-definition>
         <managedconnectionfactory-class>dev.parley.adapter.ParleyManagedConnectionFactory</managedconnectionfactory-class>

@@ -131,6 +131,78 @@ public abstract class AdapterProperties {
         set("leaseTime", milliseconds);
     }
 
+    public @Nullable String getHttpPort() {
+        return settings.get("httpPort");
+    }
+
+    public void setHttpPort(@Nullable String port) {
+        set("httpPort", port);
+    }
+
+    public @Nullable String getHttpAddress() {
+        return settings.get("httpAddress");
+    }
+
+    public void setHttpAddress(@Nullable String address) {
+        set("httpAddress", address);
+    }
+
+    public @Nullable String getHttpKeyStore() {
+        return settings.get("httpKeyStore");
+    }
+
+    public void setHttpKeyStore(@Nullable String path) {
+        set("httpKeyStore", path);
+    }
+
+    public @Nullable String getHttpKeyStorePassword() {
+        return settings.get("httpKeyStorePassword");
+    }
+
+    public void setHttpKeyStorePassword(@Nullable String password) {
+        set("httpKeyStorePassword", password);
+    }
+
+    public @Nullable String getHttpKeyStorePasswordFile() {
+        return settings.get("httpKeyStorePasswordFile");
+    }
+
+    public void setHttpKeyStorePasswordFile(@Nullable String path) {
+        set("httpKeyStorePasswordFile", path);
+    }
+
+    public @Nullable String getHttpAdminToken() {
+        return settings.get("httpAdminToken");
+    }
+
+    public void setHttpAdminToken(@Nullable String token) {
+        set("httpAdminToken", token);
+    }
+
+    public @Nullable String getHttpAdminTokenFile() {
+        return settings.get("httpAdminTokenFile");
+    }
+
+    public void setHttpAdminTokenFile(@Nullable String path) {
+        set("httpAdminTokenFile", path);
+    }
+
+    public @Nullable String getHttpReadToken() {
+        return settings.get("httpReadToken");
+    }
+
+    public void setHttpReadToken(@Nullable String token) {
+        set("httpReadToken", token);
+    }
+
+    public @Nullable String getHttpReadTokenFile() {
+        return settings.get("httpReadTokenFile");
+    }
+
+    public void setHttpReadTokenFile(@Nullable String path) {
+        set("httpReadTokenFile", path);
+    }
+
     private void set(String name, @Nullable String value) {
         settings.compute(name, (unused, old) -> value);
     }

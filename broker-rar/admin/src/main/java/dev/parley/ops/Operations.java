@@ -1,6 +1,7 @@
 package dev.parley.ops;
 
 import dev.parley.engine.Engine;
+import dev.parley.ops.http.HttpApi;
 import dev.parley.ops.metrics.Metrics;
 import dev.parley.runtime.broker.Attendant;
 import dev.parley.runtime.broker.Settings;
@@ -44,6 +45,7 @@ public final class Operations implements AutoCloseable {
     private void startParts(Engine engine, Executor threads, Settings settings) {
         Metrics metrics = new Metrics(engine);
         parts.push(metrics.start(threads));
+        HttpApi.start(engine, metrics, settings).ifPresent(parts::push);
     }
 
     @Override

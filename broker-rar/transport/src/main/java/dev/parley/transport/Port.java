@@ -5,7 +5,6 @@ import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelInitializer;
-import io.netty.channel.EventLoop;
 import io.netty.channel.socket.SocketChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import java.net.InetSocketAddress;
@@ -21,14 +20,16 @@ final class Port {
     private static final Logger LOG = LoggerFactory.getLogger(Port.class);
 
     private final Network.Terms terms;
+    private final Threads threads;
     private final ServerBootstrap bootstrap;
     private @Nullable Channel channel;
     private volatile @Nullable String problem;
 
-    Port(Network.Terms terms, EventLoop loop, Consumer<SocketChannel> accept) {
+    Port(Network.Terms terms, Threads threads, Consumer<SocketChannel> accept) {
         this.terms = terms;
+        this.threads = threads;
         bootstrap = new ServerBootstrap()
-                .group(loop)
+                .group(threads.loop())
                 .channel(NioServerSocketChannel.class)
                 .childHandler(new ChannelInitializer<SocketChannel>() {
                     @Override
@@ -42,7 +43,6 @@ final class Port {
         return Optional.ofNullable(problem);
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // Both futures are waited for.
     void open() {
         if (channel != null && channel.isOpen()) {
             return;
@@ -51,14 +51,7 @@ final class Port {
         String place = "port " + terms.port() + " of " + (ip == null ? "every interface" : ip);
         InetSocketAddress local =
                 ip == null ? new InetSocketAddress(terms.port()) : new InetSocketAddress(ip, terms.port());
-        // On the caller's thread, Netty would leave a thread-local that keeps an undeployed adapter's classes.
-        ChannelFuture bound = bootstrap
-                .config()
-                .group()
-                .submit(() -> bootstrap.bind(local))
-                .syncUninterruptibly()
-                .getNow()
-                .awaitUninterruptibly();
+        ChannelFuture bound = threads.await(() -> bootstrap.bind(local));
         if (bound.isSuccess()) {
             channel = bound.channel();
             problem = null;

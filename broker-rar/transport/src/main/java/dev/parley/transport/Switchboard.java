@@ -36,7 +36,7 @@ final class Switchboard implements AutoCloseable {
         this.bounds = bounds;
         Network.Identity identity = terms.identity();
         tls = identity == null ? null : new Tls(identity);
-        port = new Port(terms, threads.loop(), this::accept);
+        port = new Port(terms, threads, this::accept);
     }
 
     Network.Terms terms() {

@@ -3,12 +3,14 @@ package dev.parley.transport;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import io.netty.channel.ChannelFuture;
 import io.netty.channel.EventLoop;
 import io.netty.channel.SingleThreadIoEventLoop;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.util.concurrent.FastThreadLocalThread;
 import java.time.Duration;
 import java.util.Queue;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
@@ -21,7 +23,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A network's threads. One loop serves every socket; what could hold it up has threads that come and go. */
-final class Threads {
+public final class Threads {
 
     private static final Logger LOG = LoggerFactory.getLogger(Threads.class);
     private static final int PATIENCE_SECONDS = 5;
@@ -29,13 +31,24 @@ final class Threads {
     private final Queue<Thread> started = new ConcurrentLinkedQueue<>();
 
     /** Not a group, whose end would start a thread that Netty shares and that outlives it. */
-    private final EventLoop loop =
-            new SingleThreadIoEventLoop(null, named("parley-network"), NioIoHandler.newFactory());
+    private final EventLoop loop;
 
-    private final ExecutorService lookups = pool("parley-network-lookup", 4);
-    private final ExecutorService handshakes = pool("parley-network-handshake", 1);
+    private final ExecutorService lookups;
+    private final ExecutorService handshakes;
+    private final ExecutorService workers;
 
-    EventLoop loop() {
+    Threads() {
+        this("parley-network");
+    }
+
+    public Threads(String name) {
+        loop = new SingleThreadIoEventLoop(null, named(name), NioIoHandler.newFactory());
+        lookups = pool(name + "-lookup", 4);
+        handshakes = pool(name + "-handshake", 1);
+        workers = pool(name + "-worker", 4);
+    }
+
+    public EventLoop loop() {
         return loop;
     }
 
@@ -47,8 +60,18 @@ final class Threads {
         return handshakes;
     }
 
+    public Executor workers() {
+        return workers;
+    }
+
+    /** On the caller's thread, Netty would leave a thread-local that keeps an undeployed adapter's classes. */
+    @SuppressWarnings("FutureReturnValueIgnored") // Both futures are waited for.
+    public ChannelFuture await(Callable<ChannelFuture> operation) {
+        return loop.submit(operation).syncUninterruptibly().getNow().awaitUninterruptibly();
+    }
+
     /** Runs a task on the loop, unless that has stopped and taken every connection with it. */
-    void onLoop(Runnable task) {
+    public void onLoop(Runnable task) {
         try {
             loop.execute(task);
         } catch (RejectedExecutionException e) {
@@ -56,18 +79,19 @@ final class Threads {
         }
     }
 
-    Future<?> after(Duration delay, Runnable task) {
+    public Future<?> after(Duration delay, Runnable task) {
         return loop.schedule(task, delay.toNanos(), NANOSECONDS);
     }
 
     /** Runs a last task on the loop, and waits for every thread to end. */
     @SuppressWarnings("FutureReturnValueIgnored") // The thread itself is waited for.
-    void stopAfter(Runnable farewell) {
+    public void stopAfter(Runnable farewell) {
         // A loop that is shutting down closes its sockets before it runs its tasks.
         loop.submit(farewell).awaitUninterruptibly(PATIENCE_SECONDS, SECONDS);
         loop.shutdownGracefully(0, PATIENCE_SECONDS, SECONDS);
         lookups.shutdownNow();
         handshakes.shutdownNow();
+        workers.shutdownNow();
         long deadline = System.nanoTime() + SECONDS.toNanos(PATIENCE_SECONDS);
         try {
             for (Thread thread : started) {

@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.awaitility.core.ConditionTimeoutException;
 
@@ -31,11 +32,24 @@ public final class Demo {
         try (WildFly server = new WildFly("demo")) {
             // H2 rolls back one abandoned transaction per recovery pass, so the passes come often.
             server.fastRecovery().property("RecoveryEnvironmentBean.periodicRecoveryPeriod", 1);
+            Optional<Console> console =
+                    Boolean.getBoolean("demo.keep") ? Optional.of(new Console(server)) : Optional.empty();
             sound = new Demo(server).run();
+            console.ifPresent(kept -> keepRunning(server, kept));
             server.stop();
             say("The server has stopped. Its log is in " + server.directory().resolve("log"));
         }
         System.exit(sound ? 0 : 1);
+    }
+
+    private static void keepRunning(WildFly server, Console console) {
+        heading("The shop and the console keep running until Ctrl-C");
+        say("Shop:     " + server.http().uri(Shop.ORDERS));
+        say("Console:  " + console.address());
+        say("Token:    " + console.token());
+        say("To order: curl " + server.http().uri(Shop.ORDERS)
+                + " -H 'Content-Type: application/json' -d '{\"sku\": \"BOOK\", \"quantity\": 1}'");
+        await().forever().pollInterval(Duration.ofSeconds(1)).until(() -> !server.isRunning());
     }
 
     private boolean run() {

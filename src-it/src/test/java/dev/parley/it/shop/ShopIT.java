@@ -3,8 +3,11 @@ package dev.parley.it.shop;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.parley.it.server.Http;
 import dev.parley.it.server.WildFly;
 import jakarta.json.JsonObject;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -24,6 +27,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ShopIT {
     private static WildFly server;
     private static Shop shop;
+    private static Console console;
 
     @Parameter
     String configuration;
@@ -35,6 +39,7 @@ class ShopIT {
             server.start().management().makeParleyTheDefaultAdapter();
             server.stop();
         }
+        console = new Console(server);
         shop = new Shop(server);
     }
 
@@ -47,6 +52,13 @@ class ShopIT {
     void theBooksBalanceAndNothingFailed() {
         awaitBalance();
         assertThat(server.log()).as(configuration).doesNotContain(" ERROR ");
+    }
+
+    @Test
+    void theArchiveServesItsConsole() throws Exception {
+        assertThat(fromConsole("main.js")).contains("import");
+        assertThat(fromConsole("api/v1/views/services")).contains("//shop/Orders");
+        assertThat(fromConsole("metrics")).contains("parley_queue_messages");
     }
 
     @Test
@@ -119,6 +131,13 @@ class ShopIT {
 
         assertThat(response.statusCode()).isEqualTo(404);
         assertThat(Shop.json(response.body()).getString("error")).isEqualTo("There is no order " + id);
+    }
+
+    private static String fromConsole(String path) throws Exception {
+        HttpRequest request = HttpRequest.newBuilder(console.address().resolve(path))
+                .header("Authorization", "Bearer " + console.token())
+                .build();
+        return Http.body(HttpClient.newHttpClient().send(request, HttpResponse.BodyHandlers.ofString()));
     }
 
     private static void assertRejected(String id, String reason) {

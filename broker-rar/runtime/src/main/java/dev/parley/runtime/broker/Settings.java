@@ -3,12 +3,10 @@ package dev.parley.runtime.broker;
 import dev.parley.engine.Limits;
 import dev.parley.engine.remote.Pace;
 import dev.parley.engine.vault.KeyFile;
-import dev.parley.engine.xml.TextEncoding;
 import dev.parley.postgres.Login;
 import dev.parley.postgres.Schema;
 import dev.parley.runtime.config.NamedValues;
-import java.io.IOException;
-import java.nio.file.Files;
+import dev.parley.runtime.config.SettingValues;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Locale;
@@ -16,8 +14,12 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A broker's settings, checked. */
-public record Settings(Location location, Limits limits, KeyFile keyFile) {
+/**
+ * A broker's settings, checked.
+ *
+ * @param values for the settings that only a served broker reads and checks, such as those of the HTTP API
+ */
+public record Settings(Location location, Limits limits, KeyFile keyFile, SettingValues values) {
 
     private static final Set<String> NAMES = Set.of(
             "store",
@@ -34,7 +36,16 @@ public record Settings(Location location, Limits limits, KeyFile keyFile) {
             "listenerPort",
             "retryDelay",
             "packetLifetime",
-            "leaseTime");
+            "leaseTime",
+            "httpPort",
+            "httpAddress",
+            "httpKeyStore",
+            "httpKeyStorePassword",
+            "httpKeyStorePasswordFile",
+            "httpAdminToken",
+            "httpAdminTokenFile",
+            "httpReadToken",
+            "httpReadTokenFile");
     private static final int LARGEST_BODY = 1 << 30;
     private static final int DEFAULT_CONNECTIONS = 32;
 
@@ -43,13 +54,17 @@ public record Settings(Location location, Limits limits, KeyFile keyFile) {
         this(location, limits, keyFile(fromOutside("keyFile")));
     }
 
+    public Settings(Location location, Limits limits, KeyFile keyFile) {
+        this(location, limits, keyFile, values(Map.of()));
+    }
+
     /**
      * Takes each setting from {@code given}, else from the system property {@code parley.maxBodySize}, else from the
      * environment variable {@code PARLEY_MAX_BODY_SIZE}, and so on.
      */
     public static Settings resolve(Map<String, String> given, @Nullable Path defaultStore) {
-        NamedValues own = new NamedValues("setting", NAMES, given);
-        NamedValues values = own.orElse(Settings::fromOutside);
+        SettingValues settings = values(given);
+        NamedValues values = settings.all();
         Limits limits = new Limits(
                 Duration.ofMillis(values.number(
                         "lockTimeout", (int) Limits.DEFAULT.lockTimeout().toMillis(), 0, Integer.MAX_VALUE)),
@@ -57,9 +72,15 @@ public record Settings(Location location, Limits limits, KeyFile keyFile) {
                 values.flag("requireUser", false),
                 pace(values));
         return new Settings(
-                location(own, values, defaultStore),
+                location(settings, defaultStore),
                 limits,
-                keyFile(values.text("keyFile").orElse(null)));
+                keyFile(values.text("keyFile").orElse(null)),
+                settings);
+    }
+
+    private static SettingValues values(Map<String, String> given) {
+        NamedValues own = new NamedValues("setting", NAMES, given);
+        return new SettingValues(own, own.orElse(Settings::fromOutside));
     }
 
     private static Pace pace(NamedValues values) {
@@ -71,13 +92,9 @@ public record Settings(Location location, Limits limits, KeyFile keyFile) {
                 values.number("listenerPort", usual.listenerPort(), 0, 65_535));
     }
 
-    /** Of two settings that exclude each other, one that is given outranks the other from outside. */
-    private static NamedValues either(String one, String other, NamedValues own, NamedValues values) {
-        return own.text(one).isPresent() || own.text(other).isPresent() ? own : values;
-    }
-
-    private static Location location(NamedValues own, NamedValues values, @Nullable Path defaultStore) {
-        NamedValues place = either("store", "datasource", own, values);
+    private static Location location(SettingValues settings, @Nullable Path defaultStore) {
+        NamedValues values = settings.all();
+        NamedValues place = settings.either("store", "datasource");
         String store = place.text("store").map(String::strip).orElse(null);
         String datasource = place.text("datasource").map(String::strip).orElse(null);
         if (datasource != null) {
@@ -90,7 +107,9 @@ public record Settings(Location location, Limits limits, KeyFile keyFile) {
         // Whatever looks like a URL is not a directory, however it is misspelt.
         if (store != null && store.matches("(?is)(jdbc:|[a-z]{2,}://).*")) {
             Login login = new Login(
-                    store, values.text("user").orElse(null), password(either("password", "passwordFile", own, values)));
+                    store,
+                    values.text("user").orElse(null),
+                    settings.secret("password").orElse(null));
             return new Location.Url(
                     login, schema(values), values.number("maxConnections", DEFAULT_CONNECTIONS, 1, 10_000));
         }
@@ -107,28 +126,6 @@ public record Settings(Location location, Limits limits, KeyFile keyFile) {
 
     private static Schema schema(NamedValues values) {
         return values.text("schema").map(String::strip).map(Schema::new).orElse(Schema.DEFAULT);
-    }
-
-    private static @Nullable String password(NamedValues values) {
-        String file = values.text("passwordFile").orElse(null);
-        if (file == null) {
-            return values.text("password").orElse(null);
-        }
-        if (values.text("password").isPresent()) {
-            throw values.wrong("passwordFile", "is set, and so is 'password'. Remove one of them");
-        }
-        try {
-            byte[] content = Files.readAllBytes(Path.of(file));
-            return TextEncoding.detect(content)
-                    .decodeFile(content)
-                    .flatMap(text -> text.lines().findFirst())
-                    .orElseThrow(() -> values.wrong(
-                            "passwordFile",
-                            "is " + file + ", which holds no text. Put the password on its first line"));
-        } catch (IOException e) {
-            throw values.wrong(
-                    "passwordFile", "is " + file + ", which cannot be read: " + e + ". Check its path and permissions");
-        }
     }
 
     /** A setting as the system properties or the environment give it. */

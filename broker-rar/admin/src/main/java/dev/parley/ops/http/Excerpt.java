@@ -1,0 +1,41 @@
+package dev.parley.ops.http;
+
+import dev.parley.BrokerException;
+import dev.parley.admin.MessageContent;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** The start of a body, as text or else as hexadecimal digits. */
+final class Excerpt {
+
+    private static final int CHARACTERS = 16_384;
+    private static final Pattern NOT_TEXT = Pattern.compile("[\\x00-\\x08\\x0E-\\x1F]");
+
+    private Excerpt() {}
+
+    /** Empty if the body is, or was left unread. */
+    static Optional<Map<String, Object>> of(MessageContent message) {
+        byte[] body = message.body();
+        if (body.length == 0) {
+            return Optional.empty();
+        }
+        Optional<String> text = textOf(message);
+        Optional<String> start = text.map(all -> all.substring(0, Math.min(all.length(), CHARACTERS)))
+                .filter(NOT_TEXT.asPredicate().negate());
+        if (start.isPresent()) {
+            return Optional.of(Map.of("text", start.get(), "truncated", !start.equals(text)));
+        }
+        int length = Math.min(body.length, CHARACTERS / 2);
+        return Optional.of(Map.of("hex", HexFormat.of().formatHex(body, 0, length), "truncated", length < body.length));
+    }
+
+    private static Optional<String> textOf(MessageContent message) {
+        try {
+            return Optional.of(message.text());
+        } catch (BrokerException binary) {
+            return Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,93 @@
+package dev.parley.ops.http;
+
+import dev.parley.BrokerException;
+import dev.parley.transport.Threads;
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.socket.SocketChannel;
+import io.netty.channel.socket.nio.NioServerSocketChannel;
+import io.netty.handler.codec.http.HttpMessage;
+import io.netty.handler.codec.http.HttpObjectAggregator;
+import io.netty.handler.codec.http.HttpServerCodec;
+import io.netty.handler.ssl.SslHandler;
+import io.netty.util.NetUtil;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLEngine;
+
+/** The listening socket, and the bounds on what comes through it. It closes with its loop. */
+final class HttpPort extends ChannelInitializer<SocketChannel> {
+
+    static final int MOST_CONNECTIONS = 128;
+    private static final int LARGEST_PART = 16 * 1024;
+
+    private final HttpOptions options;
+    private final Threads threads;
+    private final Routes routes;
+
+    /** Belongs to the loop's thread. */
+    private int connections;
+
+    HttpPort(HttpOptions options, Threads threads, Routes routes) {
+        this.options = options;
+        this.threads = threads;
+        this.routes = routes;
+    }
+
+    /** Returns the address of the console. */
+    URI open() {
+        ChannelFuture bound = threads.await(() -> new ServerBootstrap()
+                .group(threads.loop())
+                .channel(NioServerSocketChannel.class)
+                .childHandler(this)
+                .bind(options.address()));
+        if (!bound.isSuccess()) {
+            throw new BrokerException(
+                    BrokerException.CONFIGURATION,
+                    "The HTTP API cannot listen on %s: %s. Free the port, or change 'httpPort' or 'httpAddress'."
+                            .formatted(
+                                    place(options.address().getPort()),
+                                    bound.cause().getMessage()),
+                    bound.cause());
+        }
+        int port = ((InetSocketAddress) bound.channel().localAddress()).getPort();
+        return URI.create((options.tls() == null ? "http://" : "https://") + place(port) + "/");
+    }
+
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // Nothing follows on a connection's end.
+    protected void initChannel(SocketChannel channel) {
+        if (connections == MOST_CONNECTIONS) {
+            channel.close();
+            return;
+        }
+        connections++;
+        Exchange exchange = new Exchange(channel, threads, routes, () -> connections--);
+        SSLContext tls = options.tls();
+        if (tls != null) {
+            SSLEngine engine = tls.createSSLEngine();
+            engine.setUseClientMode(false);
+            engine.setEnabledProtocols(new String[] {"TLSv1.3"});
+            channel.pipeline().addLast(new SslHandler(engine));
+        }
+        channel.pipeline()
+                .addLast(new HttpServerCodec(LARGEST_PART, LARGEST_PART, LARGEST_PART), bounded(exchange), exchange);
+    }
+
+    private String place(int port) {
+        return NetUtil.toSocketAddressString(
+                NetUtil.toAddressString(options.address().getAddress()), port);
+    }
+
+    private static HttpObjectAggregator bounded(Exchange exchange) {
+        return new HttpObjectAggregator(LARGEST_PART) {
+            @Override
+            protected void handleOversizedMessage(ChannelHandlerContext context, HttpMessage oversized) {
+                exchange.refuse(413, "The request's body has more than " + LARGEST_PART + " bytes. Send less.");
+            }
+        };
+    }
+}

@@ -1,0 +1,44 @@
+import {html, link} from './dom.js';
+
+const TONES = {
+  good: ['CONVERSING', 'LOGGED_IN', 'RECEIVES_OCCURRING', 'ENABLED'],
+  accent: ['READY', 'DELAYED'],
+  warn: ['WARNING', 'IN_TRANSMISSION', 'NOTIFIED', 'DISCONNECTED_INBOUND', 'DISCONNECTED_OUTBOUND'],
+  bad: ['ERROR', 'PARKED', 'DISABLED'],
+};
+const UNITS = [['d', 86_400_000], ['h', 3_600_000], ['min', 60_000], ['s', 1000]];
+
+/** 'farService' and 'FAR_SERVICE' both give 'Far service'. */
+export function words(name) {
+  const spaced = name.replace(/([a-z])([A-Z])/g, '$1 $2').replace(/[_-]/g, ' ').toLowerCase();
+  return spaced[0].toUpperCase() + spaced.slice(1);
+}
+
+export const tone = constant => Object.keys(TONES).find(name => TONES[name].includes(constant)) ?? 'quiet';
+
+export const badge = constant => html('span', {class: `badge ${tone(constant)}`}, words(constant));
+
+export const number = value => value.toLocaleString('en', {maximumFractionDigits: value < 100 ? 1 : 0});
+
+export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? '' : 's'}`;
+
+export const compact = value => value.toLocaleString('en', {notation: 'compact', maximumFractionDigits: 1});
+
+export const timeUnit = millis => UNITS.find(([, length]) => millis >= 2 * length) ?? UNITS.at(-1);
+
+export function duration(millis, [unit, size] = timeUnit(millis)) {
+  return `${number(Math.round(millis / size))} ${unit}`;
+}
+
+export const clock = instant => new Date(instant).toLocaleTimeString('sv');
+
+export const time = instant => html('time', {datetime: instant, title: instant}, new Date(instant).toLocaleString('sv'));
+
+/** Ids begin with the time, so their ends tell them apart. */
+export const idLink = id => link('search', {id}, `…${id.slice(-8)}`, {class: 'id', title: id});
+
+export const queueName = name => name.replace(/^\[dbo]\.\[(\w+)]$/, '$1');
+
+export const queueLink = name => link('queue', {name}, queueName(name));
+
+export const shorten = (text, most) => text.length > most ? `${text.slice(0, most - 1)}…` : text;

@@ -1,0 +1,62 @@
+import {get, rows} from './api.js';
+import {chart, sparkline} from './chart.js';
+import {card, empty, heading, html} from './dom.js';
+import {findingsSummary} from './findings.js';
+import {badge, compact, duration, number, queueName, timeUnit} from './format.js';
+import {live} from './live.js';
+import {messageColumn} from './message.js';
+import {enableButton} from './repairs.js';
+import {csvButton, table, viewCard} from './table.js';
+
+const sum = values => values.reduce((total, value) => total + value, 0);
+const tile = (name, value) => html('div', {class: 'card tile'}, name, html('strong', {}, value));
+const status = queue => badge(queue.enabled ? 'ENABLED' : 'DISABLED');
+
+const COLUMNS = [
+  'queue', {field: 'enabled', title: 'Status', cell: status}, 'depth',
+  {field: 'recentDepths', title: 'Recent depth', cell: queue => sparkline(queue.recentDepths)},
+  {field: 'oldestAgeMillis', title: 'Oldest', cell: queue => queue.depth ? duration(queue.oldestAgeMillis) : '–'},
+  {field: 'arrivalsPerSecond', title: 'In / s'}, {field: 'departuresPerSecond', title: 'Out / s'},
+  {field: 'rollbacksPerSecond', title: 'Rollbacks / s'}, 'readers',
+];
+
+async function readQueues() {
+  const [broker, load, readers] = await Promise.all([get('broker'), rows('load'), rows('readers')]);
+  return {broker, queues: load.map(row => ({...row, readers: readers.filter(reader => reader.queue === row.queue).length}))};
+}
+
+export const queuesPage = () => [
+  heading('Queues', findingsSummary()),
+  live(readQueues, ({broker, queues}) => [
+    html('div', {class: 'tiles'},
+      tile('Messages waiting', number(sum(queues.map(queue => queue.depth)))),
+      tile('Oldest', duration(Math.max(0, ...queues.map(queue => queue.oldestAgeMillis)))),
+      tile('Out per second', number(sum(queues.map(queue => queue.departuresPerSecond)))),
+      tile('Dialog endpoints', number(sum(Object.values(broker.endpoints)))),
+      tile('In transmission', number(broker.transmissionDepth))),
+    card('All queues', queues.length ? table(queues, COLUMNS) : empty('No queue is defined.'), csvButton('load')),
+  ], {class: 'stack'}),
+];
+
+const charts = samples => [
+  chart('Depth', samples, [{field: 'depth', name: 'Now', tone: 'accent'}], compact),
+  chart('Oldest message', samples, [{field: 'oldestAgeMillis', name: 'Now', tone: 'warn'}], duration, timeUnit),
+  chart('Per second', samples, [
+    {field: 'arrivalsPerSecond', name: 'In', tone: 'accent'},
+    {field: 'departuresPerSecond', name: 'Out', tone: 'good'},
+    {field: 'rollbacksPerSecond', name: 'Rollbacks', tone: 'bad'},
+  ], compact),
+];
+
+export const queuePage = ({name: queue = ''}) => [
+  live(() => rows('history', {queue}), samples => [
+    heading(queueName(samples.at(-1).queue), status(samples.at(-1)), !samples.at(-1).enabled && enableButton(queue)),
+    html('div', {class: 'thirds'}, charts(samples)),
+  ], {class: 'stack'}),
+  viewCard('Messages', 'messages', {
+    none: 'The queue is empty.',
+    filters: {queue},
+    columns: page => ['group', 'farService', 'type', 'sequence', 'status', 'enqueuedAt', 'size',
+      'failures', messageColumn(page, queue)],
+  }),
+];

@@ -1,0 +1,45 @@
+package dev.parley.runtime.config;
+
+import dev.parley.engine.xml.TextEncoding;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/**
+ * A broker's settings as text.
+ *
+ * @param own those that were given
+ * @param all those, and the ones from outside
+ */
+public record SettingValues(NamedValues own, NamedValues all) {
+
+    /** Of two settings that exclude each other, one that is given outranks the other from outside. */
+    public NamedValues either(String one, String other) {
+        return own.text(one).isPresent() || own.text(other).isPresent() ? own : all;
+    }
+
+    /** A setting's value, or the first line of the file that its twin names, such as {@code passwordFile}. */
+    public Optional<String> secret(String name) {
+        String twin = name + "File";
+        NamedValues values = either(name, twin);
+        String file = values.text(twin).orElse(null);
+        if (file == null) {
+            return values.text(name);
+        }
+        if (values.text(name).isPresent()) {
+            throw values.wrong(twin, "is set, and so is '" + name + "'. Remove one of them");
+        }
+        try {
+            byte[] content = Files.readAllBytes(Path.of(file));
+            return Optional.of(TextEncoding.detect(content)
+                    .decodeFile(content)
+                    .flatMap(text -> text.lines().findFirst())
+                    .orElseThrow(() -> values.wrong(
+                            twin, "is " + file + ", which holds no text. Put the " + name + " on its first line")));
+        } catch (IOException e) {
+            throw values.wrong(
+                    twin, "is " + file + ", which cannot be read: " + e + ". Check its path and permissions");
+        }
+    }
+}

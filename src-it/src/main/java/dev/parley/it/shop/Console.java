@@ -1,0 +1,34 @@
+package dev.parley.it.shop;
+
+import dev.parley.it.server.WildFly;
+import java.net.URI;
+import java.util.Map;
+import java.util.UUID;
+import java.util.regex.Pattern;
+
+/** Parley's console in a server, on a free port and with a fresh admin token. */
+final class Console {
+    private static final Pattern ADDRESS = Pattern.compile("Parley's console is at (\\S+)");
+
+    private final WildFly server;
+    private final String token = UUID.randomUUID().toString();
+
+    /** Switches it on from the server's next start. The token stays off the command line, which others can read. */
+    Console(WildFly server) {
+        this.server = server;
+        server.property("parley.httpPort", 0).environment(Map.of("PARLEY_HTTP_ADMIN_TOKEN", token));
+    }
+
+    /** As of the server's latest start. */
+    URI address() {
+        return ADDRESS.matcher(server.log())
+                .results()
+                .reduce((earlier, later) -> later)
+                .map(line -> URI.create(line.group(1)))
+                .orElseThrow(() -> new IllegalStateException("The console has not started in " + server));
+    }
+
+    String token() {
+        return token;
+    }
+}
