@@ -12,8 +12,13 @@ import jakarta.ejb.EJB;
 import jakarta.ejb.EJBException;
 import jakarta.transaction.Status;
 import jakarta.transaction.Transaction;
+import java.io.ByteArrayOutputStream;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.logging.Formatter;
+import java.util.logging.Logger;
+import java.util.logging.StreamHandler;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -34,6 +39,38 @@ class ListenerIT extends InsideServer {
 
             assertThat(ask(service)).startsWith("Attempt 2 after java.lang.ArithmeticException: No total");
         }
+    }
+
+    @Test
+    void theBeansOwnLogLinesCarryTheIdsOfItsMessage() {
+        Scripted.behaviour = (message, context) -> {
+            Dialog dialog = message.dialog();
+            String expected = dialog.handle() + " " + dialog.groupId() + " " + dialog.conversationId();
+            reply(message, expected + "=" + logLine("%X{parley.handle} %X{parley.group} %X{parley.conversation}"));
+        };
+
+        String[] sides = ask("Managed").split("=", -1);
+
+        assertThat(sides[1]).isEqualTo(sides[0]);
+    }
+
+    /** Logs a line, and returns what the server's own formatter makes of it. */
+    private static String logLine(String pattern) throws ReflectiveOperationException {
+        Logger logger = Logger.getLogger(ListenerIT.class.getName());
+        Formatter formatter = Class.forName(
+                        "org.jboss.logmanager.formatters.PatternFormatter",
+                        true,
+                        logger.getClass().getClassLoader())
+                .asSubclass(Formatter.class)
+                .getConstructor(String.class)
+                .newInstance(pattern);
+        ByteArrayOutputStream line = new ByteArrayOutputStream();
+        StreamHandler handler = new StreamHandler(line, formatter);
+        logger.addHandler(handler);
+        logger.info("Booked");
+        logger.removeHandler(handler);
+        handler.close();
+        return line.toString(StandardCharsets.UTF_8);
     }
 
     @Test
