@@ -1,9 +1,13 @@
 package dev.parley.ops;
 
 import dev.parley.engine.Engine;
+import dev.parley.ops.cli.HostedCommands;
 import dev.parley.ops.http.HttpApi;
 import dev.parley.ops.metrics.Metrics;
+import dev.parley.ops.socket.SocketFile;
+import dev.parley.ops.socket.SocketServer;
 import dev.parley.runtime.broker.Attendant;
+import dev.parley.runtime.broker.Location;
 import dev.parley.runtime.broker.Settings;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -41,11 +45,14 @@ public final class Operations implements AutoCloseable {
         }
     }
 
-    @SuppressWarnings("UnusedVariable")
     private void startParts(Engine engine, Executor threads, Settings settings) {
         Metrics metrics = new Metrics(engine);
         parts.push(metrics.start(threads));
         HttpApi.start(engine, metrics, settings).ifPresent(parts::push);
+        if (settings.location() instanceof Location.Directory store) {
+            SocketServer.start(new SocketFile(store.path()), new HostedCommands(engine, settings))
+                    .ifPresent(parts::push);
+        }
     }
 
     @Override

@@ -1,4 +1,4 @@
-/** Internal: the command line, one class to a command. */
+/** Internal: the entry point of the command line. */
 @NullMarked
 package dev.parley.cli;
 

@@ -1,5 +1,6 @@
 package dev.parley.cli;
 
+import static dev.parley.cli.Jar.finish;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -83,15 +84,14 @@ class JarIT {
     }
 
     @Test
-    void serveRunsItsScriptAndHoldsTheStoreUntilItIsToldToStop() throws Exception {
+    void serveRunsItsScriptAndTakesCommandsUntilItIsToldToStop() throws Exception {
         Process process = serve(Files.writeString(directory.resolve("init.sql"), SEND + RECEIVE));
 
         assertThat(process.inputReader(UTF_8).readLine()).isEqualTo(RECEIVED);
         assertThat(process.errorReader(UTF_8).readLine()).matches("Parley is serving broker [-0-9a-f]{36}[.]");
-        assertThat(Outcome.of("", "run", "--store", directory.resolve("store"), "-")
-                        .status())
-                .isOne();
-
+        assertThat(Outcome.of("", "export", "--store", directory.resolve("store"))
+                        .result())
+                .contains("[Inbox]");
         assertStopsCleanly(process);
     }
 
@@ -150,12 +150,5 @@ class JarIT {
     private Process start(String... arguments) throws IOException {
         started.add(Jar.command(directory, List.of(arguments)).start());
         return started.get(started.size() - 1);
-    }
-
-    private static Outcome finish(Process process, String input) throws IOException, InterruptedException {
-        process.outputWriter(UTF_8).append(input).close();
-        String out = new String(process.getInputStream().readAllBytes(), UTF_8);
-        String err = new String(process.getErrorStream().readAllBytes(), UTF_8);
-        return new Outcome(process.waitFor(), out, err);
     }
 }

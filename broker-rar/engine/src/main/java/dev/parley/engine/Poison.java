@@ -182,14 +182,13 @@ final class Poison {
         }
         engine.catalogs().edit(draft -> draft.poison(queue.id(), engine.now(), charge.handle(), charge.sequence()));
         LOG.error(
-                "Queue {} is now disabled, because {} was rolled back {} times. Nothing is lost. Mend the cause or end"
-                        + " the dialog, then resume the queue with this statement, through parley-cli or BrokerConnectionFactory.execute: {}."
-                        + " The last failure: {}",
+                "Queue {} is now disabled, because {} was rolled back {} times. Nothing is lost. The last failure: {}."
+                        + " Mend the cause or end the dialog, then resume the queue with: {}",
                 queue.name(),
                 describe(charge.handle(), charge.sequence(), charge.type(), group),
                 charge.failures(),
-                Refusals.enabling(queue),
-                blame.reason(),
+                blame.reason().replaceAll("\\R", " "),
+                ShellCommands.running(Refusals.enabling(queue), engine.store()),
                 blame.exception());
     }
 

@@ -34,7 +34,11 @@ class PoisonTest extends BrokerTest {
         assertThat(logged().filter(line -> line.contains("now disabled")))
                 .singleElement()
                 .asString()
-                .contains("[dbo].[ServerQueue]", message.dialog().handle().toString(), "message 0 ('Request')", resume);
+                .contains("[dbo].[ServerQueue]", message.dialog().handle().toString(), "message 0 ('Request')", resume)
+                .containsPattern(
+                        TestStore.KIND == TestStore.Kind.SQLITE
+                                ? " run --store \\S+ -$"
+                                : " run --store jdbc:postgresql://\\S+ --schema \\w+ --user postgres -$");
     }
 
     @Test

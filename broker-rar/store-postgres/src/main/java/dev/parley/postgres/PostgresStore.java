@@ -30,6 +30,7 @@ public final class PostgresStore implements Store {
 
     private final Database database;
     private final UUID brokerId;
+    private final List<String> commandLineOptions;
     private final Membership membership;
     private final PostgresTransaction.Shared shared;
     private final Upkeep upkeep;
@@ -44,6 +45,7 @@ public final class PostgresStore implements Store {
 
         brokerId = new Installer(sql, database.schema(), description(database.connections(), database.schema()))
                 .install(database.connections() instanceof OwnConnections own && own.needsTwoPhases());
+        commandLineOptions = sql.login().commandLineOptions(database.schema());
         CatalogCopy catalog = new CatalogCopy();
         catalog.refresh(sql);
         membership = new Membership(database, sql, node, prepares());
@@ -78,6 +80,11 @@ public final class PostgresStore implements Store {
     @Override
     public String description() {
         return description(database.connections(), database.schema());
+    }
+
+    @Override
+    public List<String> commandLineOptions() {
+        return commandLineOptions;
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.parley.postgres;
 
 import java.sql.Connection;
+import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -67,6 +68,12 @@ final class Sql {
     Sql(Connection connection, Schema schema) {
         this.connection = connection;
         this.schema = schema;
+    }
+
+    /** How the connection was made, also if it comes from a datasource. */
+    Login login() throws SQLException {
+        DatabaseMetaData about = connection.getMetaData();
+        return new Login(about.getURL(), about.getUserName(), null);
     }
 
     Connection connection() {

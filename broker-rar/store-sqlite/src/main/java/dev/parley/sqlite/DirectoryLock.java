@@ -1,6 +1,6 @@
 package dev.parley.sqlite;
 
-import dev.parley.BrokerException;
+import dev.parley.engine.store.StoreInUseException;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
@@ -26,14 +26,14 @@ final class DirectoryLock implements AutoCloseable {
         // channel to the file would drop the lock that the first one holds.
         String marker = "dev.parley.sqlite.open:" + directory;
         if (System.getProperties().putIfAbsent(marker, "true") != null) {
-            throw inUse(directory, "another broker in this JVM, such as a second copy of parley.rar");
+            throw new StoreInUseException(directory, "another broker in this JVM, such as a second copy of parley.rar");
         }
         try {
             FileChannel channel = FileChannel.open(
                     directory.resolve("parley.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
             try {
                 if (channel.tryLock() == null) {
-                    throw inUse(directory, "another process");
+                    throw new StoreInUseException(directory, "another process");
                 }
                 return new DirectoryLock(marker, channel);
             } catch (IOException | RuntimeException e) {
@@ -54,12 +54,5 @@ final class DirectoryLock implements AutoCloseable {
             LOG.warn("The store's lock file did not close.", e);
         }
         System.clearProperty(marker);
-    }
-
-    private static BrokerException inUse(Path directory, String user) {
-        return new BrokerException(
-                BrokerException.CONFIGURATION,
-                "The store %s is in use by %s. Stop that one, or set parley.store to another directory."
-                        .formatted(directory, user));
     }
 }

@@ -103,6 +103,11 @@ public final class SqliteStore implements Store {
     }
 
     @Override
+    public List<String> commandLineOptions() {
+        return List.of("--store", directory.toString());
+    }
+
+    @Override
     public StoreTransaction begin() {
         return new SqliteTransaction(parts);
     }

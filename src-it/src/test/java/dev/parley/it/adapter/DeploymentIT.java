@@ -127,9 +127,12 @@ class DeploymentIT {
     }
 
     @Test
-    void theAdapterWorksInsideAnEar() {
+    void theAdapterLeavesNoSocketBehindAndWorksInsideAnEar() throws IOException {
+        assertThat(jcmd("Thread.print")).anyMatch(line -> line.startsWith("\"parley-socket"));
         management.undeploy("parley.rar");
         try {
+            assertThat(jcmd("Thread.print")).noneMatch(line -> line.matches("\"parley-(socket|command).*"));
+            assertThat(server.directory().resolve("data/parley/parley.sock")).doesNotExist();
             management.deploy(ShrinkWrap.create(EnterpriseArchive.class, "whole.ear")
                     .addAsModule(Build.rar().toFile())
                     .addAsModule(doorman("door", "#parley.rar")));
@@ -182,8 +185,12 @@ class DeploymentIT {
 
     /** One line for each loaded class that has instances after a full collection. */
     private static List<String> liveClasses() throws IOException {
+        return jcmd("GC.class_histogram");
+    }
+
+    private static List<String> jcmd(String command) throws IOException {
         String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
-        Process process = new ProcessBuilder(jcmd, String.valueOf(server.pid()), "GC.class_histogram").start();
+        Process process = new ProcessBuilder(jcmd, String.valueOf(server.pid()), command).start();
         return process.inputReader(UTF_8).lines().toList();
     }
 }

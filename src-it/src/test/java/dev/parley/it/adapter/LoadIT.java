@@ -13,7 +13,6 @@ import dev.parley.it.server.Management;
 import dev.parley.it.server.WildFly;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.URLEncoder;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -93,7 +92,7 @@ class LoadIT {
     }
 
     @Test
-    void aPoisonMessageDisablesItsQueueAndTheLogSaysHowToResume() {
+    void aPoisonMessageDisablesItsQueueAndTheLogSaysHowToResume() throws Exception {
         site.deploy(Worker.class, Choker.class);
         site.call("send/Poison/bad/1/1");
 
@@ -108,9 +107,15 @@ class LoadIT {
         deployApplication();
         assertThatThrownBy(() -> site.call("drain/PoisonQueue"), "the unchanged script leaves the queue off")
                 .hasMessageContaining("disabled");
-        Matcher remedy = Pattern.compile("execute: (ALTER QUEUE .*? = ON)").matcher(server.log());
+        Matcher remedy = Pattern.compile("resume the queue with: (.*)").matcher(server.log());
         assertThat(remedy.find()).isTrue();
-        site.call("execute?statement=" + URLEncoder.encode(remedy.group(1), UTF_8));
+        ProcessBuilder shell = new ProcessBuilder("sh", "-c", remedy.group(1))
+                .directory(Build.commandLine().getParent().toFile())
+                .redirectErrorStream(true);
+        shell.environment().merge("PATH", System.getProperty("java.home") + "/bin", (path, java) -> java + ":" + path);
+        Process command = shell.start();
+        String said = new String(command.getInputStream().readAllBytes(), UTF_8);
+        assertThat(command.waitFor()).as(said).isZero();
         assertThat(site.call("drain/PoisonQueue")).isEqualTo("bad");
     }
 

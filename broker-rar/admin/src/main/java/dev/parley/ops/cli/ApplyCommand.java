@@ -55,11 +55,11 @@ final class ApplyCommand implements Runnable {
 
     @Override
     public void run() {
-        ScriptVariables values = variables.variables();
+        ScriptVariables values = variables.variables(terminal.desk());
         List<DefinitionScript> scripts = sources.stream()
                 .flatMap(source -> source.equals(ScriptFiles.STANDARD_INPUT)
                         ? Stream.of(source)
-                        : ScriptFiles.under(source).stream())
+                        : terminal.desk().scriptsUnder(source).stream())
                 .distinct()
                 .map(file -> read(file, values))
                 .toList();
@@ -104,6 +104,6 @@ final class ApplyCommand implements Runnable {
                         ScriptFiles.STANDARD_INPUT_NAME,
                         new InputLines(terminal.in()).stream().collect(Collectors.joining("\n")),
                         values)
-                : Script.parse(file, ScriptFiles.text(file), values);
+                : Script.parse(file, terminal.desk().script(file), values);
     }
 }

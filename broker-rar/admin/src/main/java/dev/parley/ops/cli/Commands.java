@@ -1,9 +1,22 @@
 package dev.parley.ops.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import dev.parley.BrokerException;
+import dev.parley.ops.socket.Wire;
+import java.io.IOException;
+import java.io.InputStream;
 import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.ParseResult;
 
 /**
  * The commands of parley-cli. One may run inside a server, so it talks only through its {@link Terminal}, reaches the
@@ -27,16 +40,49 @@ public final class Commands {
     static final int FAILED = 1;
 
     static final class Version implements CommandLine.IVersionProvider {
+        /** Not from the manifest, which may be that of an application's own jar. */
+        static String text() {
+            try (InputStream file = requireNonNull(Commands.class.getResourceAsStream("version.txt"))) {
+                return "Parley " + new String(file.readAllBytes(), UTF_8).strip();
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+
         @Override
         public String[] getVersion() {
-            return new String[] {"Parley " + Commands.class.getPackage().getImplementationVersion()};
+            return new String[] {text()};
         }
     }
 
-    private Commands() {}
+    private final Terminal terminal;
+    private final @Nullable HostedCommands host;
+
+    /** With a host, the command has been handed over to the broker that has its store open. */
+    Commands(Terminal terminal, @Nullable HostedCommands host) {
+        this.terminal = terminal;
+        this.host = host;
+    }
 
     public static int execute(Terminal terminal, String... arguments) {
-        return new CommandLine(new Commands())
+        return new Commands(terminal, null).execute(List.of(arguments));
+    }
+
+    /** The invocation that a command is part of. */
+    static Commands of(@Nullable CommandSpec part) {
+        return (Commands) requireNonNull(part).root().userObject();
+    }
+
+    Terminal terminal() {
+        return terminal;
+    }
+
+    Optional<HostedCommands> host() {
+        return Optional.ofNullable(host);
+    }
+
+    int execute(List<String> arguments) {
+        return new CommandLine(this)
                 .addSubcommand(new RunCommand(terminal))
                 .addSubcommand(new ApplyCommand(terminal))
                 .addSubcommand(new ShellCommand(terminal))
@@ -47,6 +93,8 @@ public final class Commands {
                 .addSubcommand(new CopyCommand(terminal))
                 .addSubcommand(new DdlCommand(terminal))
                 .addSubcommand(new CommandLine.HelpCommand())
+                .registerConverter(Path.class, terminal.desk()::path)
+                .setExecutionStrategy(this::dispatch)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
                 .setOut(new PrintWriter(terminal.out(), true))
@@ -58,6 +106,36 @@ public final class Commands {
                     terminal.report(refusal);
                     return FAILED;
                 })
-                .execute(arguments);
+                .execute(arguments.toArray(String[]::new));
+    }
+
+    private int dispatch(ParseResult parsed) {
+        Integer helped = CommandLine.executeHelpRequest(parsed);
+        if (helped != null) {
+            return helped;
+        }
+        try {
+            List<CommandLine> chain = parsed.asCommandLineList();
+            Optional<Wire> broker = brokerFor(chain.get(chain.size() - 1).getCommandSpec());
+            return broker.isPresent()
+                    ? new Handover(terminal, parsed.originalArgs()).to(broker.get())
+                    : new CommandLine.RunLast().execute(parsed);
+        } catch (BrokerException e) {
+            terminal.report(e);
+            return FAILED;
+        }
+    }
+
+    /** A connection to the broker that has the command's store open, if the command is to run there. */
+    private Optional<Wire> brokerFor(CommandSpec command) {
+        if (host != null || command.userObject() instanceof NeedsOwnProcess) {
+            return Optional.empty();
+        }
+        return command.mixins().values().stream()
+                .map(CommandSpec::userObject)
+                .filter(StoreOptions.class::isInstance)
+                .map(StoreOptions.class::cast)
+                .findFirst()
+                .flatMap(StoreOptions::runningBroker);
     }
 }

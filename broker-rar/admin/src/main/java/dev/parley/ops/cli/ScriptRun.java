@@ -35,7 +35,7 @@ final class ScriptRun {
 
     /** Reads the files, and returns the work of executing them, which gives the exit status. */
     Function<Engine, Integer> of(List<String> files) {
-        ScriptVariables values = variables.variables();
+        ScriptVariables values = variables.variables(terminal.desk());
         List<Consumer<Consumer<Batch>>> scripts =
                 files.stream().map(file -> script(file, values)).toList();
         return engine -> {
@@ -54,7 +54,7 @@ final class ScriptRun {
                     .read(new InputLines(terminal.in()).stream(), runner);
         }
         List<Batch> batches = new ArrayList<>();
-        new Batches(file, values).read(ScriptFiles.text(file).lines(), batches::add);
+        new Batches(file, values).read(terminal.desk().script(file).lines(), batches::add);
         return batches::forEach;
     }
 

@@ -52,7 +52,9 @@ final class ShellCommand implements Callable<Integer> {
     public Integer call() {
         return store.with(engine -> {
             try (Session session = Session.open(engine, new ScriptWaits(engine), format.outputTo(terminal))) {
-                converse(session, new Batches(ScriptFiles.STANDARD_INPUT_NAME, scriptVariables.variables()));
+                converse(
+                        session,
+                        new Batches(ScriptFiles.STANDARD_INPUT_NAME, scriptVariables.variables(terminal.desk())));
                 warnIfOpen(session, terminal);
             }
             return terminal.interactive() ? 0 : status;

@@ -3,6 +3,8 @@ package dev.parley.ops.cli;
 import dev.parley.engine.Engine;
 import dev.parley.engine.catalog.Definitions;
 import dev.parley.engine.vault.KeyFile;
+import dev.parley.ops.socket.SocketFile;
+import dev.parley.ops.socket.Wire;
 import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.broker.Brokers;
 import dev.parley.runtime.broker.Host;
@@ -20,13 +22,18 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** The options that say which broker a command works on. */
 final class StoreOptions {
 
     /** A person would rather hear that the database is down than wait for it. */
     private static final Duration PATIENCE = Duration.ofSeconds(5);
+
+    @Spec(Spec.Target.MIXEE)
+    private @Nullable CommandSpec command;
 
     @Option(
             names = "--store",
@@ -60,9 +67,26 @@ final class StoreOptions {
             description = "Gives one of the broker's settings, such as lockTimeout=5000.")
     private Map<String, String> settings = new HashMap<>();
 
-    /** Opens the broker, creating it if need be, for as long as the work takes. */
+    /** A connection to the broker that has the embedded store open, if one has. */
+    Optional<Wire> runningBroker() {
+        Optional<Wire> broker = settings().location() instanceof Location.Directory directory
+                ? new SocketFile(directory.path()).connect()
+                : Optional.empty();
+        if (broker.isPresent() && (keyFile != null || !settings.isEmpty())) {
+            Commands.of(command)
+                    .terminal()
+                    .err()
+                    .println("The running broker keeps its own settings, so --set and --key-file have no effect.");
+        }
+        return broker;
+    }
+
+    /** Works on the running broker, or else opens one, creating it if need be, for as long as the work takes. */
     <T> T with(Function<Engine, T> work) {
-        return during(host -> Brokers.open(settings(), host, InstantSource.system()), work);
+        Optional<HostedCommands> running = Commands.of(command).host();
+        return running.isPresent()
+                ? work.apply(running.get().engine())
+                : during(host -> Brokers.open(settings(), host, InstantSource.system()), work);
     }
 
     /** As {@link #with}, and operators can reach the broker meanwhile. */
@@ -78,13 +102,14 @@ final class StoreOptions {
         }
     }
 
-    private static <T> T during(Function<Host, Pending<Broker>> opening, Function<Engine, T> work) {
+    private <T> T during(Function<Host, Pending<Broker>> opening, Function<Engine, T> work) {
         ExecutorService threads = Executors.newCachedThreadPool(task -> {
             Thread thread = new Thread(task, "parley");
             thread.setDaemon(true);
             return thread;
         });
-        try (Pending<Broker> broker = opening.apply(new Alone(threads))) {
+        try (Pending<Broker> broker = StoreWait.until(
+                () -> opening.apply(new Alone(threads)), Commands.of(command).terminal())) {
             return work.apply(broker.await(PATIENCE).engine());
         } finally {
             threads.shutdown();
@@ -107,6 +132,10 @@ final class StoreOptions {
     }
 
     private Settings settings() {
+        return Commands.of(command).host().map(HostedCommands::settings).orElseGet(this::given);
+    }
+
+    private Settings given() {
         Map<String, String> given = new HashMap<>(settings);
         Optional.ofNullable(store).ifPresent(value -> given.put("store", value));
         Optional.ofNullable(user).ifPresent(value -> given.put("user", value));

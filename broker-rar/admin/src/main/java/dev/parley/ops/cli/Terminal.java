@@ -13,11 +13,11 @@ import java.io.PrintWriter;
 import java.io.Writer;
 
 /**
- * The standard streams. Output is UTF-8, whatever the locale.
+ * The standard streams, and the desk, of whoever gave a command. Output is UTF-8, whatever the locale.
  *
  * @param interactive whether a person is typing
  */
-public record Terminal(InputStream in, Writer out, PrintWriter err, boolean interactive) {
+public record Terminal(InputStream in, Writer out, PrintWriter err, boolean interactive, Desk desk) {
 
     /** Something to write to standard output. */
     interface Text {
@@ -29,7 +29,8 @@ public record Terminal(InputStream in, Writer out, PrintWriter err, boolean inte
                 in,
                 new BufferedWriter(new OutputStreamWriter(out, UTF_8)),
                 new PrintWriter(new OutputStreamWriter(err, UTF_8), true),
-                interactive);
+                interactive,
+                new Desk() {});
     }
 
     /** Writes and flushes. */

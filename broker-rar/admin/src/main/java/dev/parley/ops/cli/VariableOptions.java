@@ -14,7 +14,7 @@ final class VariableOptions {
             description = "Sets $$(NAME). Otherwise it comes from a system property or the environment.")
     private Map<String, String> values = new HashMap<>();
 
-    ScriptVariables variables() {
-        return new ScriptVariables(values);
+    ScriptVariables variables(Desk desk) {
+        return new ScriptVariables(values, desk);
     }
 }

@@ -22,6 +22,9 @@ public interface Store extends AutoCloseable {
     /** Says where the store is, for logs. Holds no secret. */
     String description();
 
+    /** The options by which the command line finds this store. They hold no secret. */
+    List<String> commandLineOptions();
+
     /** Starts a transaction, at no cost until it is used. */
     StoreTransaction begin();
 

@@ -70,7 +70,8 @@ final class Calls {
     private SqlType quotedType() {
         tokens.expect(",");
         Position at = tokens.at();
-        return SqlType.parse(new Tokens(Lexed.of(new Batch(at.file(), at.line(), tokens.string(), 1))), 1);
+        return SqlType.parse(
+                new Tokens(Lexed.of(new Batch(at.file(), at.line(), tokens.string(), 1, tokens.surroundings()))), 1);
     }
 
     private Expression arguments(Token name) {

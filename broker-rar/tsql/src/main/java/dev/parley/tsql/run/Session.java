@@ -154,6 +154,10 @@ public final class Session implements Environment, AutoCloseable {
 
     /** Runs one statement, which leaves {@code @@ROWCOUNT} at 0 unless it calls {@link #count}. */
     void perform(Position at, Runnable statement) {
+        if (Thread.currentThread().isInterrupted()) {
+            // Not a ScriptError, so that no CATCH can keep a loop going.
+            throw new BrokerException(BrokerException.CLOSED, "The script was interrupted at " + at + ".");
+        }
         nextRowCount = 0;
         try {
             at.run(statement);

@@ -125,7 +125,8 @@ final class Transactions {
         Transaction transaction = open;
         reset();
         if (transaction != null) {
-            transaction.rollback(why);
+            // An interruption is no fault of the messages.
+            transaction.rollback(Thread.currentThread().isInterrupted() ? Blame.excused(why.reason()) : why);
             settle();
         }
     }

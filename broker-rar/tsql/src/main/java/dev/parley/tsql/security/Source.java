@@ -4,6 +4,7 @@ import dev.parley.engine.vault.PrivateFiles;
 import dev.parley.tsql.definition.Digest;
 import dev.parley.tsql.keys.Credential;
 import dev.parley.tsql.syntax.Position;
+import dev.parley.tsql.syntax.Surroundings;
 import dev.parley.tsql.syntax.Token;
 import dev.parley.tsql.syntax.Tokens;
 import java.io.IOException;
@@ -25,11 +26,13 @@ final class Source {
     private final Position at;
     private final boolean isFile;
     private final String text;
+    private final Surroundings surroundings;
 
-    private Source(Position at, boolean isFile, String text) {
+    private Source(Position at, boolean isFile, String text, Surroundings surroundings) {
         this.at = at;
         this.isFile = isFile;
         this.text = text;
+        this.surroundings = surroundings;
     }
 
     /** From the word FILE or BINARY. */
@@ -41,7 +44,8 @@ final class Source {
                 isFile
                         ? tokens.string()
                         : tokens.expect(Token.Kind.BINARY, "0x and hexadecimal digits")
-                                .text());
+                                .text(),
+                tokens.surroundings());
     }
 
     boolean isFile() {
@@ -60,7 +64,7 @@ final class Source {
     /** It never replaces a file, but one that holds just this already is no obstacle. */
     void write(byte[] content, boolean secret) {
         try {
-            Path file = Path.of(text);
+            Path file = surroundings.path(text);
             if (secret) {
                 PrivateFiles.create(file, content);
             } else if (!Files.isRegularFile(file) || !Arrays.equals(content(), content)) {
@@ -78,7 +82,7 @@ final class Source {
         if (!isFile) {
             return HexFormat.of().parseHex((text.length() % 2 == 0 ? "" : "0") + text.substring(2));
         }
-        try (InputStream file = Files.newInputStream(Path.of(text))) {
+        try (InputStream file = Files.newInputStream(surroundings.path(text))) {
             return file.readNBytes(MOST_BYTES);
         } catch (IOException | InvalidPathException e) {
             throw at.error(15208, "The file " + text + " cannot be read: " + e + ". Check its path and permissions.");

@@ -5,4 +5,4 @@ package dev.parley.tsql.syntax;
  *
  * @param repeats the count after GO
  */
-public record Batch(String file, int firstLine, String text, int repeats) {}
+public record Batch(String file, int firstLine, String text, int repeats, Surroundings surroundings) {}

@@ -59,12 +59,12 @@ public final class Batches {
 
     /** What has gathered since the last batch. */
     public Batch pending() {
-        return new Batch(file, firstLine, text.toString().stripTrailing(), 1);
+        return new Batch(file, firstLine, text.toString().stripTrailing(), 1, variables.surroundings());
     }
 
     /** Ends the batch here. */
     public Batch take(int repeats) {
-        Batch batch = new Batch(file, firstLine, pending().text(), repeats);
+        Batch batch = new Batch(file, firstLine, pending().text(), repeats, variables.surroundings());
         text.setLength(0);
         firstLine = line + 1;
         commentDepth = 0;

@@ -12,7 +12,7 @@ import org.antlr.v4.runtime.CharStreams;
  * @param tokens ends with one of kind END
  * @param texts the tokens and the words of the comments, which is all that the batch says apart from its layout and passwords
  */
-public record Lexed(List<Token> tokens, List<String> texts) {
+public record Lexed(List<Token> tokens, List<String> texts, Surroundings surroundings) {
 
     private static final int UNCLOSED_QUOTE = 105;
     private static final int UNCLOSED_COMMENT = 113;
@@ -20,7 +20,7 @@ public record Lexed(List<Token> tokens, List<String> texts) {
     public static Lexed of(Batch batch) {
         TsqlLexer lexer = new TsqlLexer(CharStreams.fromString(batch.text()));
         lexer.setLine(batch.firstLine());
-        Lexed lexed = new Lexed(new ArrayList<>(), new ArrayList<>());
+        Lexed lexed = new Lexed(new ArrayList<>(), new ArrayList<>(), batch.surroundings());
         Position comment = null;
         for (var found : lexer.getAllTokens()) {
             Position at = new Position(batch.file(), found.getLine(), found.getCharPositionInLine() + 1);

@@ -8,9 +8,19 @@ import java.util.TreeMap;
 public final class ScriptVariables {
 
     private final Map<String, String> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final Surroundings surroundings;
 
     public ScriptVariables(Map<String, String> given) {
+        this(given, Surroundings.OWN);
+    }
+
+    public ScriptVariables(Map<String, String> given, Surroundings surroundings) {
         values.putAll(given);
+        this.surroundings = surroundings;
+    }
+
+    Surroundings surroundings() {
+        return surroundings;
     }
 
     void set(String name, String value) {
@@ -18,7 +28,7 @@ public final class ScriptVariables {
     }
 
     String get(String name, Position at) {
-        String value = values.getOrDefault(name, System.getProperty(name, System.getenv(name)));
+        String value = values.containsKey(name) ? values.get(name) : surroundings.variable(name);
         if (value == null) {
             throw at.error(
                     BrokerException.CONFIGURATION,

@@ -23,12 +23,18 @@ public final class Tokens {
     private static final int MAX_CHOICES = 8;
 
     private final List<Token> tokens;
+    private final Surroundings surroundings;
     private final Set<String> tried = new LinkedHashSet<>();
     private int place;
     private int nesting;
 
     public Tokens(Lexed batch) {
         tokens = batch.tokens();
+        surroundings = batch.surroundings();
+    }
+
+    public Surroundings surroundings() {
+        return surroundings;
     }
 
     public Token peek() {

@@ -13,7 +13,6 @@ import jakarta.ejb.Stateless;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
-import jakarta.ws.rs.QueryParam;
 import java.util.List;
 import java.util.Random;
 import java.util.UUID;
@@ -82,12 +81,6 @@ public class WorkResource {
                     .map(ReceivedMessage::text)
                     .collect(Collectors.joining(" "));
         }
-    }
-
-    @GET
-    @Path("execute")
-    public void execute(@QueryParam("statement") String statement) {
-        broker.execute(statement);
     }
 
     private void finishWithRow(String run, boolean commit) {

@@ -1,0 +1,143 @@
+package dev.parley.ops.cli;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.parley.BrokerException;
+import dev.parley.ops.socket.Wire;
+import dev.parley.ops.socket.Wire.Frame;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Has the broker that holds the store run a command, and lends it this process's streams, scripts and variables. */
+final class Handover {
+
+    private static final int INPUT_BYTES = 8192;
+
+    private final Terminal terminal;
+    private final Desk desk;
+    private final List<String> arguments;
+
+    /** All that the broker may read. The user may be root, and the broker is not. */
+    private final Set<String> named;
+
+    private @Nullable BrokerException outputFailure;
+
+    Handover(Terminal terminal, List<String> arguments) {
+        this.terminal = terminal;
+        desk = terminal.desk();
+        this.arguments = arguments;
+        named = new HashSet<>(arguments);
+    }
+
+    /** Closes the connection, and returns the command's exit status. */
+    int to(Wire broker) {
+        try (broker) {
+            broker.send(Protocol.hello());
+            requireUnderstanding(broker.receive());
+            List<String> command = new ArrayList<>(
+                    List.of(Path.of("").toAbsolutePath().toString(), String.valueOf(terminal.interactive())));
+            command.addAll(arguments);
+            broker.send(new Frame(Protocol.COMMAND, command));
+            return attend(broker);
+        } catch (IOException e) {
+            throw new BrokerException(
+                    BrokerException.CLOSED,
+                    "The broker stopped before the command had ended. What was committed stays, and the rest is"
+                            + " rolled back. Check what was done before you run it again.",
+                    e);
+        }
+    }
+
+    private void requireUnderstanding(Frame hello) throws IOException {
+        String theirs = hello.word(1);
+        String ours = Commands.Version.text();
+        if (!hello.word(0).equals(Protocol.NUMBER)) {
+            throw new BrokerException(
+                    BrokerException.CONFIGURATION,
+                    "The store is open in %1$s, which this command line, of %2$s, cannot talk to. Use the parley-cli.jar of %1$s."
+                            .formatted(theirs, ours));
+        }
+        if (!theirs.equals(ours)) {
+            terminal.err().printf("The command runs in the broker, which is %s and not %s.%n", theirs, ours);
+        }
+    }
+
+    private int attend(Wire broker) throws IOException {
+        while (true) {
+            Frame frame = broker.receive();
+            switch (frame.kind()) {
+                case Protocol.EXIT -> {
+                    return Integer.parseInt(frame.word(0));
+                }
+                case Protocol.OUT -> write(frame.word(0));
+                case Protocol.ERR -> terminal.err().append(frame.word(0)).flush();
+                default -> broker.send(reply(frame));
+            }
+        }
+    }
+
+    private Frame reply(Frame request) throws IOException {
+        try {
+            return new Frame(Protocol.ANSWER, answer(request));
+        } catch (BrokerException e) {
+            return new Frame(Protocol.REFUSAL, String.valueOf(e.errorNumber()), String.valueOf(e.getMessage()));
+        }
+    }
+
+    private List<String> answer(Frame request) throws IOException {
+        return switch (request.kind()) {
+            case Protocol.FLUSH -> flushed();
+            case Protocol.READ -> input();
+            case Protocol.VARIABLE ->
+                Stream.ofNullable(desk.variable(request.word(0))).toList();
+            case Protocol.SCRIPT -> List.of(desk.script(requireNamed(request.word(0))));
+            case Protocol.SCRIPTS_UNDER -> {
+                List<String> found = desk.scriptsUnder(requireNamed(request.word(0)));
+                named.addAll(found);
+                yield found;
+            }
+            default -> throw new IOException("the frame " + request.kind() + " is unknown");
+        };
+    }
+
+    private void write(String text) {
+        try {
+            terminal.write(out -> out.write(text));
+        } catch (BrokerException e) {
+            outputFailure = e;
+        }
+    }
+
+    private List<String> flushed() {
+        if (outputFailure != null) {
+            throw outputFailure;
+        }
+        return List.of();
+    }
+
+    /** One character for each byte, and no word at the end of the input. */
+    private List<String> input() {
+        try {
+            byte[] bytes = new byte[INPUT_BYTES];
+            int length = terminal.in().read(bytes);
+            return length < 0 ? List.of() : List.of(new String(bytes, 0, length, ISO_8859_1));
+        } catch (IOException e) {
+            throw ScriptFiles.unreadable(ScriptFiles.STANDARD_INPUT_NAME, e);
+        }
+    }
+
+    private String requireNamed(String file) {
+        if (!named.contains(file)) {
+            throw new BrokerException(
+                    BrokerException.CONFIGURATION,
+                    "The broker has asked for " + file + ", which the command does not name. It was not given.");
+        }
+        return file;
+    }
+}

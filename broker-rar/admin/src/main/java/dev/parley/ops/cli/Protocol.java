@@ -1,0 +1,40 @@
+package dev.parley.ops.cli;
+
+import dev.parley.ops.socket.Wire.Frame;
+
+/**
+ * The kinds of frame on a store's socket. Each side says HELLO, the client gives its COMMAND, and from then on it only
+ * does what the broker asks, until EXIT.
+ */
+final class Protocol {
+
+    /** Raised whenever a frame other than HELLO changes. */
+    static final String NUMBER = "1";
+
+    /** The protocol's number and Parley's version. */
+    static final String HELLO = "hello";
+
+    /** The working directory, whether a person is typing, and the arguments. */
+    static final String COMMAND = "command";
+
+    // These need no answer.
+    static final String OUT = "out";
+    static final String ERR = "err";
+    static final String EXIT = "exit";
+
+    // Each of these gets an ANSWER, or a REFUSAL with an error's number and text.
+    static final String FLUSH = "flush";
+    static final String READ = "read";
+    static final String VARIABLE = "variable";
+    static final String SCRIPT = "script";
+    static final String SCRIPTS_UNDER = "scripts under";
+
+    static final String ANSWER = "answer";
+    static final String REFUSAL = "refusal";
+
+    private Protocol() {}
+
+    static Frame hello() {
+        return new Frame(HELLO, NUMBER, Commands.Version.text());
+    }
+}

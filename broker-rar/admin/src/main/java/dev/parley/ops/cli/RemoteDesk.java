@@ -1,0 +1,117 @@
+package dev.parley.ops.cli;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.parley.BrokerException;
+import dev.parley.ops.socket.Visitor;
+import dev.parley.ops.socket.Wire.Frame;
+import java.io.BufferedWriter;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The streams, scripts and variables of a client, which {@link Handover} lends. For the thread of its command. */
+final class RemoteDesk implements Desk {
+
+    private final Visitor client;
+    private final String directory;
+
+    RemoteDesk(Visitor client, String directory) {
+        this.client = client;
+        this.directory = directory;
+    }
+
+    Terminal terminal(boolean interactive) {
+        return new Terminal(
+                new Input(),
+                new BufferedWriter(new Output(Protocol.OUT)),
+                new PrintWriter(new BufferedWriter(new Output(Protocol.ERR)), true),
+                interactive,
+                this);
+    }
+
+    @Override
+    public @Nullable String variable(String name) {
+        return ask(Protocol.VARIABLE, name).stream().findFirst().orElse(null);
+    }
+
+    @Override
+    public Path path(String name) {
+        Path path = Path.of(name);
+        return path.isAbsolute() ? path : Path.of(directory).resolve(path);
+    }
+
+    @Override
+    public String script(String file) {
+        return ask(Protocol.SCRIPT, file).get(0);
+    }
+
+    @Override
+    public List<String> scriptsUnder(String argument) {
+        return ask(Protocol.SCRIPTS_UNDER, argument);
+    }
+
+    private List<String> ask(String kind, String... words) {
+        try {
+            client.send(new Frame(kind, words));
+            Frame reply = client.receive();
+            if (reply.kind().equals(Protocol.REFUSAL)) {
+                throw new BrokerException(Integer.parseInt(reply.word(0)), reply.word(1));
+            }
+            return reply.words();
+        } catch (IOException e) {
+            throw new BrokerException(BrokerException.CLOSED, "The command line has gone.", e);
+        }
+    }
+
+    /** A client that has gone is an error and not the end of its input, or half a batch would run. */
+    private final class Input extends InputStream {
+        private InputStream arrived = InputStream.nullInputStream();
+
+        @Override
+        public int read() throws IOException {
+            byte[] one = new byte[1];
+            return read(one, 0, 1) < 0 ? -1 : Byte.toUnsignedInt(one[0]);
+        }
+
+        @Override
+        public int read(byte[] bytes, int offset, int length) throws IOException {
+            if (length > 0 && arrived.available() == 0) {
+                arrived = new ByteArrayInputStream(
+                        String.join("", ask(Protocol.READ)).getBytes(ISO_8859_1));
+            }
+            return arrived.read(bytes, offset, length);
+        }
+    }
+
+    private final class Output extends Writer {
+        private final String kind;
+
+        Output(String kind) {
+            this.kind = kind;
+        }
+
+        @Override
+        public void write(char[] text, int offset, int length) throws IOException {
+            client.send(new Frame(kind, new String(text, offset, length)));
+        }
+
+        /** A RECEIVE commits after its rows are flushed, so this waits until the client has written them. */
+        @Override
+        public void flush() {
+            if (kind.equals(Protocol.OUT)) {
+                ask(Protocol.FLUSH);
+            }
+        }
+
+        @Override
+        public void close() {
+            flush();
+        }
+    }
+}

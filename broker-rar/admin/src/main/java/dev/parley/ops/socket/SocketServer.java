@@ -1,0 +1,132 @@
+package dev.parley.ops.socket;
+
+import java.io.IOException;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.file.Files;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Serves the clients of a store's socket. The threads are its own: an operator must get in when the server's pool is
+ * exhausted, and they are interrupted. Thread-safe.
+ */
+public final class SocketServer implements AutoCloseable {
+
+    /** What is done for each client. */
+    public interface Service {
+        void serve(Visitor visitor) throws IOException;
+    }
+
+    private static final Logger LOG = LoggerFactory.getLogger(SocketServer.class);
+    private static final int SECONDS_TO_CLOSE = 10;
+
+    private final SocketFile file;
+    private final ServerSocketChannel channel;
+    private final Service service;
+    private final Thread acceptor = thread("parley-socket", this::acceptAll);
+    private final Set<Thread> visits = ConcurrentHashMap.newKeySet();
+
+    private SocketServer(SocketFile file, Service service) throws IOException {
+        this.file = file;
+        this.service = service;
+        channel = file.listen();
+    }
+
+    /** Empty where there can be no such socket, which is logged and is no reason to stop a broker. */
+    public static Optional<SocketServer> start(SocketFile file, Service service) {
+        try {
+            SocketServer server = new SocketServer(file, service);
+            server.acceptor.start();
+            return Optional.of(server);
+        } catch (IOException | UnsupportedOperationException e) {
+            LOG.warn(
+                    "The socket {} cannot be made, so parley-cli can use this store only while the broker is stopped: {}",
+                    file.path(),
+                    e.toString());
+            return Optional.empty();
+        }
+    }
+
+    /** Interrupts what is being done for clients, and waits for that to end. */
+    @Override
+    public void close() throws IOException {
+        channel.close();
+        long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(SECONDS_TO_CLOSE);
+        end(acceptor, deadline);
+        visits.forEach(Thread::interrupt);
+        visits.forEach(visit -> end(visit, deadline));
+        Files.deleteIfExists(file.path());
+    }
+
+    private void acceptAll() {
+        while (channel.isOpen()) {
+            try {
+                Wire wire = new Wire(channel.accept());
+                Thread visit = thread("parley-command", () -> visit(wire));
+                visits.removeIf(old -> !old.isAlive());
+                visits.add(visit);
+                visit.start();
+            } catch (IOException e) {
+                if (channel.isOpen()) {
+                    LOG.warn("The socket {} could not accept a client, and is tried again.", file.path(), e);
+                    LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(1));
+                }
+            }
+        }
+    }
+
+    private void visit(Wire wire) {
+        Visitor visitor = new Visitor(wire);
+        Thread serving = Thread.currentThread();
+        Thread watcher = thread("parley-command-watch", () -> watch(visitor, serving));
+        try (wire) {
+            watcher.start();
+            service.serve(visitor);
+        } catch (IOException e) {
+            LOG.debug("A client of {} has gone.", file.path(), e);
+        } finally {
+            end(watcher, System.nanoTime() + TimeUnit.SECONDS.toNanos(SECONDS_TO_CLOSE));
+        }
+    }
+
+    private static void watch(Visitor visitor, Thread serving) {
+        try {
+            visitor.watch();
+        } catch (IOException | InterruptedException e) {
+            LOG.trace("A connection has ended.", e);
+        } finally {
+            serving.interrupt();
+        }
+    }
+
+    /** Interrupts a thread and waits for it, even if the caller is interrupted too. */
+    private static void end(Thread thread, long deadline) {
+        thread.interrupt();
+        boolean interrupted = false;
+        while (thread.isAlive() && deadline - System.nanoTime() > 0) {
+            try {
+                TimeUnit.NANOSECONDS.timedJoin(thread, deadline - System.nanoTime());
+            } catch (InterruptedException e) {
+                interrupted = true;
+            }
+        }
+        if (thread.isAlive()) {
+            LOG.warn("The thread {} is still busy with a statement, and ends after it.", thread.getName());
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private static Thread thread(String name, Runnable work) {
+        Thread thread = new Thread(work, name);
+        thread.setDaemon(true);
+        thread.setContextClassLoader(SocketServer.class.getClassLoader());
+        return thread;
+    }
+}
