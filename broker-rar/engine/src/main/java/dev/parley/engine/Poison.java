@@ -181,14 +181,15 @@ final class Poison {
             return;
         }
         engine.catalogs().edit(draft -> draft.poison(queue.id(), engine.now(), charge.handle(), charge.sequence()));
+        // The command ends its line, since a logger may append the exception to the last one.
         LOG.error(
-                "Queue {} is now disabled, because {} was rolled back {} times. Nothing is lost. The last failure: {}."
-                        + " Mend the cause or end the dialog, then resume the queue with: {}",
+                "Queue {} is now disabled, because {} was rolled back {} times. Nothing is lost. Mend the cause or end"
+                        + " the dialog, then resume the queue with: {}\nThe last failure: {}",
                 queue.name(),
                 describe(charge.handle(), charge.sequence(), charge.type(), group),
                 charge.failures(),
-                blame.reason().replaceAll("\\R", " "),
                 ShellCommands.running(Refusals.enabling(queue), engine.store()),
+                blame.reason(),
                 blame.exception());
     }
 

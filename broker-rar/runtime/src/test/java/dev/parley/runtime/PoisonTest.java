@@ -37,8 +37,8 @@ class PoisonTest extends BrokerTest {
                 .contains("[dbo].[ServerQueue]", message.dialog().handle().toString(), "message 0 ('Request')", resume)
                 .containsPattern(
                         TestStore.KIND == TestStore.Kind.SQLITE
-                                ? " run --store \\S+ -$"
-                                : " run --store jdbc:postgresql://\\S+ --schema \\w+ --user postgres -$");
+                                ? " run --store \\S+ -\n"
+                                : " run --store jdbc:postgresql://\\S+ --schema \\w+ --user postgres -\n");
     }
 
     @Test

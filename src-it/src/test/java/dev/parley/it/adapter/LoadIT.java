@@ -101,8 +101,8 @@ class LoadIT {
         assertThat(server.log().lines().filter(line -> line.contains("is now disabled")))
                 .singleElement()
                 .asString()
-                .contains("ERROR", "message 0 ('DEFAULT') of dialog ", "5 times", "WITH STATUS = ON")
-                .contains("The last failure: java.lang.IllegalArgumentException: Cannot digest this");
+                .contains("ERROR", "message 0 ('DEFAULT') of dialog ", "5 times", "WITH STATUS = ON");
+        assertThat(server.log()).contains("The last failure: java.lang.IllegalArgumentException: Cannot digest this");
 
         deployApplication();
         assertThatThrownBy(() -> site.call("drain/PoisonQueue"), "the unchanged script leaves the queue off")
