@@ -200,7 +200,7 @@ public final class Engine implements AutoCloseable {
         return made;
     }
 
-    Optional<Exchange> exchange() {
+    public Optional<Exchange> exchange() {
         return Optional.ofNullable(exchange);
     }
 

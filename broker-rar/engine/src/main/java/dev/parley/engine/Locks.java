@@ -47,6 +47,11 @@ public final class Locks {
                 .toList();
     }
 
+    /** Whether the holder is one that an operator can roll back. The transport's own transactions are not. */
+    public static boolean canRollBack(Engine engine, UUID group) {
+        return engine.holders().containsKey(group);
+    }
+
     private static Map<Integer, Own> byProcess(Engine engine) {
         Map<Integer, Own> own = new HashMap<>();
         engine.holders().forEach((group, transaction) -> {

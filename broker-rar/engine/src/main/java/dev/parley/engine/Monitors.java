@@ -9,6 +9,7 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -49,6 +50,7 @@ public final class Monitors {
         final AtomicInteger waiting = new AtomicInteger();
         volatile QueueMonitor.State state = QueueMonitor.State.INACTIVE;
         volatile long lastEmptyAt;
+        volatile long lastReadAt;
         volatile long lastActivatedAt;
     }
 
@@ -84,8 +86,9 @@ public final class Monitors {
     void received(int queue, boolean idle) {
         Watch watch = watch(queue);
         watch.state = QueueMonitor.State.RECEIVES_OCCURRING;
+        watch.lastReadAt = clock.millis();
         if (idle) {
-            watch.lastEmptyAt = clock.millis();
+            watch.lastEmptyAt = watch.lastReadAt;
         }
     }
 
@@ -111,6 +114,21 @@ public final class Monitors {
         Watch watch = watch(queue);
         watch.lastActivatedAt = clock.millis();
         watch.state = QueueMonitor.State.NOTIFIED;
+    }
+
+    /** When each queue was last read. One that a listener or a statement is waiting for is being read now. */
+    Map<Integer, Long> lastRead(Catalog catalog) {
+        Map<Integer, Long> times = new HashMap<>();
+        for (Queue queue : catalog.queues().all()) {
+            Watch watch = watch(queue.id());
+            if (watch.waiting.get() > 0
+                    || (watch.listeners.get() > 0 && queue.activation().servesListeners())) {
+                times.put(queue.id(), clock.millis());
+            } else if (watch.lastReadAt > 0) {
+                times.put(queue.id(), watch.lastReadAt);
+            }
+        }
+        return times;
     }
 
     List<ActivatedTask> tasks() {

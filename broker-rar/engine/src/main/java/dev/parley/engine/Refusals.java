@@ -67,7 +67,7 @@ public final class Refusals {
     }
 
     /** The statement that enables a queue. */
-    static String enabling(Queue queue) {
+    public static String enabling(Queue queue) {
         return "ALTER QUEUE " + queue.name() + " WITH STATUS = ON";
     }
 

@@ -10,18 +10,20 @@ public final class ShellCommands {
 
     private ShellCommands() {}
 
+    /** One of parley-cli's commands, on this store. */
+    public static String of(Store store, String command, String... arguments) {
+        List<String> words = new ArrayList<>(List.of("java", "-jar", "parley-cli.jar", command));
+        words.addAll(store.commandLineOptions());
+        words.addAll(List.of(arguments));
+        return words.stream().map(ShellCommands::quote).collect(Collectors.joining(" "));
+    }
+
     /** The command that runs a statement on this store. */
     public static String running(String statement, Store store) {
-        List<String> words = new ArrayList<>(List.of("java", "-jar", "parley-cli.jar", "run"));
-        words.addAll(store.commandLineOptions());
         // A name may look like a script variable. A variable's value is not searched for more.
         String script = statement.replace("$(", "$(dollar)(");
-        if (!script.equals(statement)) {
-            words.addAll(List.of("--var", "dollar=$"));
-        }
-        words.add("-");
         return "printf %s " + quote(script) + " | "
-                + words.stream().map(ShellCommands::quote).collect(Collectors.joining(" "));
+                + (script.equals(statement) ? of(store, "run", "-") : of(store, "run", "--var", "dollar=$", "-"));
     }
 
     private static String quote(String word) {

@@ -33,6 +33,7 @@ public final class Sweeper {
 
     private final Engine engine;
     private final Notifier notifier;
+    private final Readership readership;
     private @Nullable RuntimeException failure;
     private final Map<Chore, Chore.Item> resumeAfter = new HashMap<>();
     private final Set<UUID> passedOver = new HashSet<>();
@@ -40,6 +41,7 @@ public final class Sweeper {
     Sweeper(Engine engine) {
         this.engine = engine;
         notifier = new Notifier(engine);
+        readership = new Readership(engine);
     }
 
     /** Sweeps once. Returns whether there may be more to do at once. */
@@ -52,6 +54,7 @@ public final class Sweeper {
             more |= work(chore, upTo(chore, catalog));
         }
         signal(catalog);
+        readership.publish(catalog);
         return more;
     }
 

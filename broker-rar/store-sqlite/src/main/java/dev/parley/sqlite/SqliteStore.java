@@ -82,6 +82,11 @@ public final class SqliteStore implements Store {
         }
     }
 
+    /** False only if it is certain that there is none: opening the store explains a directory that cannot be read. */
+    public static boolean isIn(Path directory) {
+        return !Files.notExists(directory.resolve(FILE));
+    }
+
     private static SqliteStore open(Path file, DirectoryLock lock) throws SQLException {
         Sql sql = new Sql(file);
         try {

@@ -82,13 +82,15 @@ public final class Commands {
     }
 
     int execute(List<String> arguments) {
-        return new CommandLine(this)
+        CommandLine line = new CommandLine(this)
                 .addSubcommand(new RunCommand(terminal))
                 .addSubcommand(new ApplyCommand(terminal))
                 .addSubcommand(new ShellCommand(terminal))
                 .addSubcommand(new ServeCommand(terminal))
                 .addSubcommand(new ExportCommand(terminal))
-                .addSubcommand(new BackupCommand(terminal))
+                .addSubcommand(new DiagnoseCommand(terminal));
+        RepairCommand.all(terminal).forEach(line::addSubcommand);
+        return line.addSubcommand(new BackupCommand(terminal))
                 .addSubcommand(new RestoreCommand(terminal))
                 .addSubcommand(new CopyCommand(terminal))
                 .addSubcommand(new DdlCommand(terminal))

@@ -61,7 +61,7 @@ final class JsonResult extends ResultWriter {
         return "]";
     }
 
-    private static String quoted(String text) {
+    static String quoted(String text) {
         StringBuilder json = new StringBuilder("\"");
         JsonStringEncoder.getInstance().quoteAsString(text, json);
         return UNSAFE.matcher(json.append('"'))

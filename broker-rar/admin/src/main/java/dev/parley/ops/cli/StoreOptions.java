@@ -1,5 +1,6 @@
 package dev.parley.ops.cli;
 
+import dev.parley.BrokerException;
 import dev.parley.engine.Engine;
 import dev.parley.engine.catalog.Definitions;
 import dev.parley.engine.vault.KeyFile;
@@ -11,6 +12,7 @@ import dev.parley.runtime.broker.Host;
 import dev.parley.runtime.broker.Location;
 import dev.parley.runtime.broker.Pending;
 import dev.parley.runtime.broker.Settings;
+import dev.parley.sqlite.SqliteStore;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -87,6 +89,21 @@ final class StoreOptions {
         return running.isPresent()
                 ? work.apply(running.get().engine())
                 : during(host -> Brokers.open(settings(), host, InstantSource.system()), work);
+    }
+
+    /** As {@link #with}, but a mistyped directory is refused instead of being made into a new broker. */
+    <T> T withExisting(Function<Engine, T> work) {
+        if (location() instanceof Location.Directory directory && !SqliteStore.isIn(directory.path())) {
+            throw new BrokerException(
+                    BrokerException.CONFIGURATION,
+                    "There is no store in " + directory.path() + ". Give the directory that has parley.db.");
+        }
+        return with(work);
+    }
+
+    /** Whether the command runs inside a broker that is serving. */
+    boolean isHosted() {
+        return Commands.of(command).host().isPresent();
     }
 
     /** As {@link #with}, and operators can reach the broker meanwhile. */

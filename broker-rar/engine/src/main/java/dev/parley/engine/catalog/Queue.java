@@ -33,6 +33,10 @@ public record Queue(
         /** A queue with no ACTIVATION clause serves its listeners. */
         public static final Activation UNSPECIFIED = new Activation(true, null, null, null);
 
+        public boolean servesListeners() {
+            return enabled && (maxReaders == null || maxReaders > 0);
+        }
+
         /** Whether SQL Server would call it switched on. */
         public boolean runsProcedure() {
             return enabled && procedure != null;

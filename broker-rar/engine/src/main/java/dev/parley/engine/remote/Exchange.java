@@ -85,6 +85,10 @@ public final class Exchange implements AutoCloseable {
         return network.connections();
     }
 
+    public Holdups holdups() {
+        return new Holdups(engine, network);
+    }
+
     public List<ForwardedMessage> forwardedMessages() {
         long now = engine.now();
         return relay.depot().forwarded().stream()

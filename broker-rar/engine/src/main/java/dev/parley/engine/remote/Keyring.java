@@ -85,11 +85,11 @@ record Keyring(Catalog catalog, Vault vault, long now) {
                         .orElseThrow(() -> new HeldUpException(ALTERED)));
     }
 
-    private Certificate targetCertificate(Binding binding) {
+    Certificate targetCertificate(Binding binding) {
         return newest(binding.user(), "whom remote service binding " + binding.name() + " names", false);
     }
 
-    private Certificate senderCertificate(Service service) {
+    Certificate senderCertificate(Service service) {
         return newest(catalog.access().ownerOf(service), "who owns service '" + service.name() + "'", true);
     }
 

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -83,6 +84,12 @@ final class Relay {
     String await(Course course) {
         Address address = course.address();
         return (address == null ? Optional.<String>empty() : await(address)).orElse("The way is clear again.");
+    }
+
+    /** Whether what {@link #await} has said is part of normal work, and passes by itself. */
+    static boolean passes(String obstacle) {
+        return Stream.of("is clear again.", "is full just now.", "is being made.")
+                .anyMatch(obstacle::endsWith);
     }
 
     boolean haveAwaitedLinksChanged() {

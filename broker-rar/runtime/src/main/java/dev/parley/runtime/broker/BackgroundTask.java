@@ -35,7 +35,10 @@ public final class BackgroundTask implements Runnable {
     @Override
     public void run() {
         running.lock();
+        // So that the holder of a lock can be told from an application's thread of the same pool.
+        String threadName = Thread.currentThread().getName();
         try {
+            Thread.currentThread().setName(threadName + " (Parley's " + name + ")");
             while (!stopped) {
                 wakeUps.drainPermits();
                 long pause = stepOnce();
@@ -49,6 +52,7 @@ public final class BackgroundTask implements Runnable {
                 LOG.error("Parley's {} was interrupted, and stands still until the broker restarts.", name);
             }
         } finally {
+            Thread.currentThread().setName(threadName);
             running.unlock();
         }
     }

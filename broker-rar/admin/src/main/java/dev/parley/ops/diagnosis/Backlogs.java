@@ -1,0 +1,144 @@
+package dev.parley.ops.diagnosis;
+
+import dev.parley.MessageKind;
+import dev.parley.admin.Finding.Kind;
+import dev.parley.engine.Locks;
+import dev.parley.engine.Readership;
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.Queue;
+import dev.parley.engine.catalog.Service;
+import dev.parley.engine.store.Message;
+import dev.parley.engine.store.Rank;
+import dev.parley.engine.store.StoreViews;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Queues that are switched on, and whose first messages still do not move. */
+final class Backlogs {
+
+    private static final int HEADS = 2 * HalfEnded.PILE;
+
+    /** One or two rollbacks are everyday life. */
+    private static final int TELLING_FAILURES = 3;
+
+    private final Examination examination;
+    private final Catalog catalog;
+    private final Set<UUID> locked;
+    private final Map<Integer, Long> lastRead;
+
+    Backlogs(Examination examination, List<Locks.Row> holders) {
+        this.examination = examination;
+        catalog = examination.catalog();
+        locked = holders.stream().flatMap(holder -> holder.groups().stream()).collect(Collectors.toSet());
+        lastRead = Readership.lastRead(examination.engine());
+    }
+
+    /** Mailboxes are left out, as a durable subscription is meant to wait. */
+    Stream<Fault> faults() {
+        return examination.engine().store().servicesWithMessages().stream()
+                .filter(service ->
+                        catalog.services().has(service) && catalog.switches().enabled())
+                .sorted()
+                .map(catalog.services()::get)
+                .filter(service ->
+                        !service.isBuiltIn() && catalog.queueOf(service.id()).enabled())
+                .flatMap(this::faultsOf);
+    }
+
+    private Stream<Fault> faultsOf(Service service) {
+        Queue queue = catalog.queueOf(service.id());
+        Map<UUID, StoreViews.Placed> heads = new LinkedHashMap<>();
+        examination.reading(store -> store.waiting(Set.of(service.id()), Rank.FIRST, HEADS)).stream()
+                .filter(head -> !head.dialog().parked()
+                        && examination.isOverdue(head.message().enqueuedAt()))
+                .forEach(head -> heads.putIfAbsent(head.dialog().endpoint().handle(), head));
+        Optional<Fault> failing = heads.values().stream()
+                .filter(head -> head.message().failures().count() >= TELLING_FAILURES)
+                .findFirst()
+                .map(head -> failing(queue, head));
+        boolean isRead = lastRead.containsKey(queue.id())
+                && lastRead.get(queue.id())
+                        >= examination.now() - examination.patience().toMillis();
+        List<StoreViews.Placed> unread = heads.values().stream()
+                .filter(head ->
+                        !isRead && !locked.contains(head.dialog().endpoint().group()))
+                .toList();
+        return Stream.concat(failing.stream(), unread(service, queue, unread));
+    }
+
+    private Stream<Fault> unread(Service service, Queue queue, List<StoreViews.Placed> heads) {
+        long closed = heads.stream().filter(Backlogs::closes).count();
+        boolean pile = closed >= HalfEnded.PILE && queue.activation().servesListeners();
+        Stream<Fault> noReader = heads.stream()
+                .filter(head -> !pile || !closes(head))
+                .map(head -> head.message().enqueuedAt())
+                .min(Long::compare)
+                .map(oldest -> noReader(queue, Duration.ofMillis(examination.now() - oldest)))
+                .stream();
+        return pile
+                ? Stream.concat(
+                        noReader,
+                        Stream.of(new HalfEnded(examination)
+                                .pile(
+                                        service,
+                                        closed,
+                                        "Nothing reads queue " + queue.name() + ", where their last messages wait.")))
+                : noReader;
+    }
+
+    private static boolean closes(StoreViews.Placed head) {
+        return head.message().kind() == MessageKind.END_DIALOG || head.message().kind() == MessageKind.ERROR;
+    }
+
+    private static Fault noReader(Queue queue, Duration age) {
+        Queue.Activation activation = queue.activation();
+        String object = "queue " + queue.name();
+        String cause = "Messages have waited for " + Examination.words(age) + ", and nothing is reading them.";
+        if (activation.servesListeners()) {
+            return Fault.warning(
+                    Kind.NO_READER,
+                    object,
+                    activation.procedure() == null
+                            ? cause
+                            : cause + " Its activation procedure is only recorded, and never runs.",
+                    Remedy.advice(
+                            "Start or deploy the application that reads it, and check the queue's name in its listener."));
+        }
+        List<String> options = new ArrayList<>(activation.enabled() ? List.of() : List.of("STATUS = ON"));
+        if (Integer.valueOf(0).equals(activation.maxReaders())) {
+            options.add("MAX_QUEUE_READERS = 1");
+        }
+        return Fault.warning(
+                Kind.NO_READER,
+                object,
+                cause + " Its ACTIVATION clause lets no listener have them.",
+                Remedy.statement(
+                        "ALTER QUEUE " + queue.name() + " WITH ACTIVATION (" + String.join(", ", options) + ")"));
+    }
+
+    private Fault failing(Queue queue, StoreViews.Placed head) {
+        UUID dialog = head.dialog().endpoint().handle();
+        Message message = head.message();
+        return Fault.warning(
+                        Kind.MESSAGE_FAILING,
+                        "dialog " + dialog,
+                        "On queue %s, its message %d ('%s') has been rolled back %d times, and the rest of its group waits behind it."
+                                .formatted(
+                                        queue.name(),
+                                        message.sequence(),
+                                        message.label().type(),
+                                        message.failures().count()),
+                        Remedy.advice("Mend the cause of the failure, or give the message up with END CONVERSATION '"
+                                + dialog + "' WITH ERROR."))
+                .showing(Evidence.of(examination, queue, dialog, message.sequence())
+                        .map(Evidence::text));
+    }
+}

@@ -1,0 +1,96 @@
+package dev.parley.ops.diagnosis;
+
+import dev.parley.admin.Finding.Kind;
+import dev.parley.admin.ParkedGroup;
+import dev.parley.engine.Refusals;
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.Queue;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** What has been switched off or set aside: the broker, queues and groups. */
+record Stoppages(Examination examination) {
+
+    private static final int MOST_PARKED = 20;
+
+    Stream<Fault> faults() {
+        return Stream.of(
+                        broker().stream(),
+                        examination.catalog().queues().all().stream().flatMap(queue -> queue(queue).stream()),
+                        parked())
+                .flatMap(faults -> faults);
+    }
+
+    Optional<Fault> broker() {
+        return examination.catalog().switches().enabled()
+                ? Optional.empty()
+                : Optional.of(Fault.error(
+                        Kind.BROKER_DISABLED,
+                        "the broker",
+                        "It is disabled, so listeners get nothing, and all that is sent stays in the transmission queue.",
+                        Remedy.statement("ALTER DATABASE CURRENT SET ENABLE_BROKER")));
+    }
+
+    Optional<Fault> queue(Queue queue) {
+        if (queue.enabled()) {
+            return Optional.empty();
+        }
+        Fault fault = Fault.error(
+                Kind.QUEUE_DISABLED,
+                "queue " + queue.name(),
+                "It is disabled, so nothing can be received from it, and what is sent to it stays in the transmission queue.",
+                Remedy.statement(Refusals.enabling(queue)));
+        Queue.Poisoning poisoning = queue.lastPoisoning();
+        if (poisoning == null) {
+            return Optional.of(fault.adding("A statement switched it off."));
+        }
+        String poison = "message %d of dialog %s".formatted(poisoning.sequence(), poisoning.dialog());
+        Instant at = Instant.ofEpochMilli(poisoning.at());
+        return Evidence.of(examination, queue, poisoning.dialog(), poisoning.sequence())
+                .map(evidence -> fault.adding(
+                                "It went off at %s, and %s has been rolled back %d times. Mend the cause or end that dialog first, or it goes off again."
+                                        .formatted(at, poison, evidence.failures()))
+                        .showing(Optional.of(evidence.text())))
+                .or(() -> Optional.of(
+                        fault.adding("The last poison message that switched it off, at %s, has gone.".formatted(at))));
+    }
+
+    private Stream<Fault> parked() {
+        List<ParkedGroup> groups = examination
+                .engine()
+                .views()
+                .parkedGroups()
+                .page(MOST_PARKED + 1)
+                .rows();
+        return groups.stream()
+                .limit(MOST_PARKED)
+                .map(this::parked)
+                .map(fault -> groups.size() > MOST_PARKED
+                        ? fault.adding("More groups are parked than the " + MOST_PARKED + " that are listed.")
+                        : fault);
+    }
+
+    private Fault parked(ParkedGroup group) {
+        Catalog catalog = examination.catalog();
+        Optional<String> evidence = catalog.services()
+                .find(group.service())
+                .flatMap(service ->
+                        Evidence.of(examination, catalog.queueOf(service.id()), group.dialog(), group.sequenceNumber()))
+                .map(Evidence::text);
+        return Fault.error(
+                        Kind.GROUP_PARKED,
+                        "conversation group " + group.id(),
+                        ("It was parked at %s, because message %d ('%s') of dialog %s, for service '%s', was rolled back too often."
+                                        + " Mend the cause and retry it. In place of retry, skip passes over the message and end-parked ends its dialog.")
+                                .formatted(
+                                        group.parkedAt(),
+                                        group.sequenceNumber(),
+                                        group.type(),
+                                        group.dialog(),
+                                        group.service()),
+                        Remedy.command(examination.engine(), "retry", group.id().toString()))
+                .showing(evidence.or(() -> Optional.of("The last failure: " + group.cause())));
+    }
+}

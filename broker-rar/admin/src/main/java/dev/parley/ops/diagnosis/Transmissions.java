@@ -1,0 +1,117 @@
+package dev.parley.ops.diagnosis;
+
+import dev.parley.admin.Finding.Severity;
+import dev.parley.engine.remote.Holdups;
+import dev.parley.engine.remote.StandIn;
+import dev.parley.engine.store.Box;
+import dev.parley.engine.store.Budget;
+import dev.parley.engine.store.Chore;
+import dev.parley.engine.store.Endpoint;
+import dev.parley.engine.store.StoreTransaction;
+import dev.parley.engine.store.StoreViews;
+import dev.parley.engine.store.StoredDialog;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Why messages wait in the transmission queue. A disabled broker or queue is a finding of its own. */
+record Transmissions(Examination examination) {
+
+    private static final int PAGE = 16;
+
+    Stream<Fault> faults() {
+        if (!examination.catalog().switches().enabled()) {
+            return Stream.empty();
+        }
+        Set<UUID> held = new LinkedHashSet<>();
+        // Every change of the catalog has the local ones looked at again, which gives them its version as their key.
+        held.addAll(page(0, Holdups.RETRIED - 1, StoreViews.FIRST));
+        held.addAll(withKey(examination.catalog().version()));
+        held.addAll(page(Holdups.RETRIED, Holdups.BLOCKED - 1, StoreViews.FIRST));
+        held.addAll(withKey(Holdups.BLOCKED));
+        // Dialogs with the same ends and status are held up alike, so one stands for all.
+        Map<List<String>, Supplier<Optional<Fault>>> cases = new LinkedHashMap<>();
+        examination.reading(store -> {
+            held.forEach(handle -> store.peek(handle).ifPresent(dialog -> note(store, dialog, cases)));
+            return cases;
+        });
+        return cases.values().stream().flatMap(fault -> fault.get().stream());
+    }
+
+    private void note(StoreTransaction store, StoredDialog dialog, Map<List<String>, Supplier<Optional<Fault>>> cases) {
+        Endpoint.Terms terms = dialog.endpoint().terms();
+        if (StandIn.is(dialog)) {
+            Holdups.of(store, dialog)
+                    .ifPresent(holdup -> cases.putIfAbsent(
+                            List.of(holdup.far().remains().terms().farService(), holdup.status()),
+                            () -> remote(terms.handle(), holdup)));
+        } else if (dialog.peer() == null) {
+            cases.putIfAbsent(
+                    List.of(terms.farService()),
+                    () -> new Routes(examination).fault(terms).map(fault -> waiting(fault, terms)));
+        }
+    }
+
+    /** What this broker can mend comes first, by the catalog as it is now. */
+    private Optional<Fault> remote(UUID standIn, Holdups.Holdup holdup) {
+        Endpoint.Terms own = holdup.far().remains().terms();
+        Neighbourhood neighbourhood = new Neighbourhood(examination);
+        return new Routes(examination)
+                .fault(own)
+                .or(neighbourhood::endpoint)
+                .or(() -> own.initiator()
+                                && own.encryption()
+                                && examination.catalog().services().has(own.service())
+                        ? new Certificates(examination)
+                                .securing(examination.catalog().services().get(own.service()), own.farService())
+                        : Optional.empty())
+                .or(() -> {
+                    boolean overdue = isOverdue(standIn);
+                    return holdup.silent() && !overdue
+                            ? Optional.empty()
+                            : Optional.of(Neighbourhood.beyond(own.farService(), holdup.status())
+                                    .as(overdue ? Severity.ERROR : Severity.WARNING));
+                })
+                .map(fault -> waiting(fault, own));
+    }
+
+    private boolean isOverdue(UUID standIn) {
+        return examination
+                .engine()
+                .store()
+                .views()
+                .messages(
+                        new StoreViews.Filter(standIn, null, Set.of()),
+                        Set.of(Box.QUEUE),
+                        StoreViews.Place.START,
+                        Budget.of(1),
+                        false)
+                .stream()
+                .anyMatch(first -> examination.isOverdue(first.message().enqueuedAt()));
+    }
+
+    private static Fault waiting(Fault fault, Endpoint.Terms example) {
+        return fault.adding(
+                "Messages wait in the transmission queue, such as those of dialog " + example.handle() + ".");
+    }
+
+    private List<UUID> withKey(long key) {
+        return examination.sample(PAGE, after -> page(key, key, after), handle -> handle);
+    }
+
+    private List<UUID> page(long firstKey, long lastKey, UUID after) {
+        return examination
+                .engine()
+                .store()
+                .chores(Chore.TRANSMISSION, lastKey, new Chore.Item(firstKey, after), PAGE)
+                .stream()
+                .map(Chore.Item::handle)
+                .toList();
+    }
+}
