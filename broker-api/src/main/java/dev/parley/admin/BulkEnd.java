@@ -7,7 +7,8 @@ import java.util.function.Consumer;
  * Ends many dialogs, as END CONVERSATION would. Immutable.
  *
  * <p>It commits a few at a time and passes over those whose group is locked, so readers carry on meanwhile, and it can
- * be stopped and run again. A dialog that has messages left to receive is spared.
+ * be stopped and run again. A dialog that has messages left to receive is spared. An Error, an EndDialog or a timer
+ * counts as one only if its queue has had a reader in the last 30 seconds.
  */
 public interface BulkEnd {
 

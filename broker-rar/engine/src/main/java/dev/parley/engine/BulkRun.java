@@ -1,19 +1,24 @@
 package dev.parley.engine;
 
+import dev.parley.DialogState;
 import dev.parley.MessageKind;
 import dev.parley.admin.BulkEnd;
 import dev.parley.admin.EndpointInfo;
 import dev.parley.admin.Query;
+import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.Service;
 import dev.parley.engine.remote.Handles;
 import dev.parley.engine.store.Box;
 import dev.parley.engine.store.Budget;
+import dev.parley.engine.store.Message;
 import dev.parley.engine.store.Span;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -22,6 +27,7 @@ final class BulkRun {
 
     private static final Logger LOG = LoggerFactory.getLogger(BulkRun.class);
     private static final int PAGE = 1_000;
+    private static final long READ_LATELY_MILLIS = 30_000;
 
     /** Few enough that readers hardly wait, and that PostgreSQL keeps their subtransactions in memory. */
     private static final int DIALOGS_PER_TRANSACTION = 50;
@@ -67,14 +73,24 @@ final class BulkRun {
     }
 
     private void work(List<EndpointInfo> page) {
-        List<UUID> chosen =
-                page.stream().filter(this::matches).map(EndpointInfo::handle).toList();
+        List<EndpointInfo> chosen = page.stream().filter(this::matches).toList();
+        Set<String> read = chosen.isEmpty() ? Set.of() : servicesBeingRead();
         for (int from = 0; from < chosen.size(); from += DIALOGS_PER_TRANSACTION) {
-            List<UUID> batch = chosen.subList(from, Math.min(chosen.size(), from + DIALOGS_PER_TRANSACTION));
-            tally = tally.plus(engine.runAlone(statements ->
-                    batch.stream().map(handle -> end(statements, handle)).reduce(Tally.NONE, Tally::plus)));
+            List<EndpointInfo> batch = chosen.subList(from, Math.min(chosen.size(), from + DIALOGS_PER_TRANSACTION));
+            tally = tally.plus(engine.runAlone(statements -> batch.stream()
+                    .map(endpoint -> end(statements, endpoint, read.contains(endpoint.service())))
+                    .reduce(Tally.NONE, Tally::plus)));
         }
         tally = tally.plus(new Tally(page.size(), 0, 0, 0));
+    }
+
+    private Set<String> servicesBeingRead() {
+        Catalog catalog = engine.catalogs().current();
+        return Readership.lastRead(engine).entrySet().stream()
+                .filter(queue -> queue.getValue() >= engine.now() - READ_LATELY_MILLIS)
+                .flatMap(queue -> catalog.servicesOn(queue.getKey()).stream())
+                .map(catalog::nameOf)
+                .collect(Collectors.toSet());
     }
 
     /** The broker's own dialogs, which carry events, are its own to end. */
@@ -91,14 +107,15 @@ final class BulkRun {
                         .isEmpty();
     }
 
-    private Tally end(Statements statements, UUID handle) {
+    private Tally end(Statements statements, EndpointInfo endpoint, boolean isRead) {
+        UUID handle = endpoint.handle();
         if (!dry && !statements.tryDialog(handle)) {
             return Tally.LOCKED;
         }
         if (!dry && !(statements.exists(handle) && order.states().contains(statements.stateOf(handle)))) {
             return Tally.NONE;
         }
-        if (!order.discards() && hasUnreceived(statements, handle)) {
+        if (!order.discards() && hasUnreceived(statements, endpoint, isRead)) {
             return Tally.SPARED;
         }
         if (!dry) {
@@ -107,9 +124,24 @@ final class BulkRun {
         return Tally.ENDED;
     }
 
-    private static boolean hasUnreceived(Statements statements, UUID handle) {
-        return statements.store().messages(new Span(Box.QUEUE, handle, 0, Long.MAX_VALUE), Budget.of(1)).stream()
-                .anyMatch(message -> message.kind() == MessageKind.APPLICATION);
+    /** An Error or an EndDialog is owed to a reader, who may act on it. With no reader, it is what has leaked. */
+    private static boolean hasUnreceived(Statements statements, EndpointInfo endpoint, boolean isRead) {
+        UUID handle = endpoint.handle();
+        Optional<MessageKind> next =
+                first(statements, new Span(Box.QUEUE, handle, isRead ? Long.MIN_VALUE : 0, Long.MAX_VALUE));
+        if (next.isPresent()) {
+            return isRead || next.get() == MessageKind.APPLICATION;
+        }
+        // What a disabled queue holds up is still with its sender.
+        return endpoint.state() == DialogState.CONVERSING
+                && first(statements, Span.all(Box.TRANSMISSION, Handles.opposite(handle)))
+                        .isPresent();
+    }
+
+    private static Optional<MessageKind> first(Statements statements, Span span) {
+        return statements.store().messages(span, Budget.of(1)).stream()
+                .map(Message::kind)
+                .findFirst();
     }
 
     private void log() {

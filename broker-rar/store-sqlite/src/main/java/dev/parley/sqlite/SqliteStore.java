@@ -50,10 +50,6 @@ public final class SqliteStore implements Store {
         parts.largeBodies().recover(sql, parts.branches().recover(sql));
     }
 
-    public static boolean existsIn(Path directory) {
-        return Files.exists(directory.resolve(FILE));
-    }
-
     /** Opens the store in a directory, creating both if need be. Prepared branches hold their groups again. */
     public static SqliteStore open(Path directory) {
         try {

@@ -16,7 +16,7 @@ public final class Relocation {
 
     /** Returns the broker's id, which stays the same. */
     public static UUID move(Path from, Location.Url to, Consumer<String> progress) {
-        if (!SqliteStore.existsIn(from)) {
+        if (!SqliteStore.isIn(from)) {
             throw refusal("%s holds no store. Give the directory that has parley.db.".formatted(from));
         }
         try (SqliteStore source = SqliteStore.open(from)) {

@@ -29,7 +29,7 @@ final class BackupCommand implements Runnable {
 
     @Override
     public void run() {
-        if (store.location() instanceof Location.Directory directory && !SqliteStore.existsIn(directory.path())) {
+        if (store.location() instanceof Location.Directory directory && !SqliteStore.isIn(directory.path())) {
             throw new BrokerException(
                     BrokerException.CONFIGURATION,
                     directory.path() + " holds no store, so there is nothing to back up. Check --store.");

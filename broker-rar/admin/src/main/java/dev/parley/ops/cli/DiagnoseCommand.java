@@ -1,8 +1,8 @@
 package dev.parley.ops.cli;
 
-import dev.parley.admin.Finding;
 import dev.parley.engine.Engine;
 import dev.parley.ops.diagnosis.Diagnosis;
+import dev.parley.ops.diagnosis.Finding;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -106,7 +106,7 @@ final class DiagnoseCommand implements Callable<Integer> {
                 .formatted(
                         finding.severity(),
                         finding.kind(),
-                        finding.object(),
+                        finding.object().replace('\n', ' '),
                         finding.cause().replace('\n', ' '),
                         finding.detail().stream()
                                 .flatMap(String::lines)

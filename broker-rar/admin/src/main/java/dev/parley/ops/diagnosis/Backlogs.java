@@ -1,7 +1,6 @@
 package dev.parley.ops.diagnosis;
 
 import dev.parley.MessageKind;
-import dev.parley.admin.Finding.Kind;
 import dev.parley.engine.Locks;
 import dev.parley.engine.Readership;
 import dev.parley.engine.catalog.Catalog;
@@ -10,6 +9,7 @@ import dev.parley.engine.catalog.Service;
 import dev.parley.engine.store.Message;
 import dev.parley.engine.store.Rank;
 import dev.parley.engine.store.StoreViews;
+import dev.parley.ops.diagnosis.Finding.Kind;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -86,11 +86,13 @@ final class Backlogs {
         return pile
                 ? Stream.concat(
                         noReader,
-                        Stream.of(new HalfEnded(examination)
-                                .pile(
-                                        service,
-                                        closed,
-                                        "Nothing reads queue " + queue.name() + ", where their last messages wait.")))
+                        Stream.of(
+                                new HalfEnded(examination)
+                                        .pile(
+                                                service,
+                                                closed,
+                                                "Nothing reads queue " + queue.name()
+                                                        + ", where their last messages wait. If its application is only stopped, start that instead: the remedy discards them.")))
                 : noReader;
     }
 

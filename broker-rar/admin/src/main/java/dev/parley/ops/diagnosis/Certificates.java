@@ -1,10 +1,10 @@
 package dev.parley.ops.diagnosis;
 
-import dev.parley.admin.Finding.Kind;
-import dev.parley.admin.Finding.Severity;
 import dev.parley.engine.catalog.Certificate;
 import dev.parley.engine.catalog.Listener;
 import dev.parley.engine.catalog.Service;
+import dev.parley.ops.diagnosis.Finding.Kind;
+import dev.parley.ops.diagnosis.Finding.Severity;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;

@@ -1,6 +1,5 @@
 package dev.parley.ops.diagnosis;
 
-import dev.parley.admin.Finding;
 import dev.parley.engine.Engine;
 import dev.parley.engine.Locks;
 import dev.parley.engine.Refusals;

@@ -1,7 +1,5 @@
 package dev.parley.ops.diagnosis;
 
-import dev.parley.admin.Finding.Kind;
-import dev.parley.admin.Finding.Severity;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.Contract;
 import dev.parley.engine.catalog.Index;
@@ -12,6 +10,8 @@ import dev.parley.engine.link.Reach;
 import dev.parley.engine.remote.Holdups;
 import dev.parley.engine.remote.Router;
 import dev.parley.engine.store.Endpoint;
+import dev.parley.ops.diagnosis.Finding.Kind;
+import dev.parley.ops.diagnosis.Finding.Severity;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,8 +1,10 @@
 package dev.parley.ops.diagnosis;
 
+import dev.parley.BrokerException;
 import dev.parley.admin.DialogQuery;
 import dev.parley.admin.MessageInfo;
 import dev.parley.engine.catalog.Queue;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -25,7 +27,7 @@ record Evidence(int failures, String text) {
             String body = message.size() > LARGEST_READ
                     ? ""
                     : find(messages.page(head.indexOf(message) + 1).rows(), sequence)
-                            .map(whole -> quote(whole.text()))
+                            .map(whole -> quote(readable(whole)))
                             .orElse("");
             return new Evidence(
                     message.failures(),
@@ -47,6 +49,14 @@ record Evidence(int failures, String text) {
                         && (message.status() == MessageInfo.Status.READY
                                 || message.status() == MessageInfo.Status.PARKED))
                 .findFirst();
+    }
+
+    private static String readable(MessageInfo message) {
+        try {
+            return message.text();
+        } catch (BrokerException binary) {
+            return "0x" + HexFormat.of().withUpperCase().formatHex(message.body());
+        }
     }
 
     private static String quote(String text) {

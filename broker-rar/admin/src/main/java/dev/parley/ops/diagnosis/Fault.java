@@ -1,6 +1,5 @@
 package dev.parley.ops.diagnosis;
 
-import dev.parley.admin.Finding;
 import java.util.Optional;
 
 /** A finding. */

@@ -1,12 +1,12 @@
 package dev.parley.ops.diagnosis;
 
 import dev.parley.admin.ConnectionInfo;
-import dev.parley.admin.Finding.Kind;
 import dev.parley.engine.catalog.Access;
 import dev.parley.engine.catalog.Certificate;
 import dev.parley.engine.catalog.Listener;
 import dev.parley.engine.catalog.Permission;
 import dev.parley.engine.catalog.QualifiedName;
+import dev.parley.ops.diagnosis.Finding.Kind;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,8 +1,8 @@
 package dev.parley.ops.diagnosis;
 
-import dev.parley.admin.Finding.RemedyForm;
 import dev.parley.engine.Engine;
 import dev.parley.engine.ShellCommands;
+import dev.parley.ops.diagnosis.Finding.RemedyForm;
 import java.time.Duration;
 
 /** What mends a fault. */

@@ -1,12 +1,12 @@
 package dev.parley.ops.diagnosis;
 
-import dev.parley.admin.Finding.Kind;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.Name;
 import dev.parley.engine.catalog.QualifiedName;
 import dev.parley.engine.catalog.Route;
 import dev.parley.engine.remote.Router;
 import dev.parley.engine.store.Endpoint;
+import dev.parley.ops.diagnosis.Finding.Kind;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

@@ -1,10 +1,11 @@
 package dev.parley.ops.diagnosis;
 
-import dev.parley.admin.Finding.Kind;
 import dev.parley.admin.ParkedGroup;
+import dev.parley.engine.Admission;
 import dev.parley.engine.Refusals;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.Queue;
+import dev.parley.ops.diagnosis.Finding.Kind;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -24,6 +25,14 @@ record Stoppages(Examination examination) {
     }
 
     Optional<Fault> broker() {
+        if (examination.catalog().switches().restored()) {
+            // No statement is offered: the wrong choice has messages worked twice.
+            return Optional.of(Fault.error(
+                    Kind.BROKER_DISABLED,
+                    "the broker",
+                    "It was restored, and the original may have moved on since the backup, or may still be running.",
+                    Remedy.advice(Admission.RESTORED)));
+        }
         return examination.catalog().switches().enabled()
                 ? Optional.empty()
                 : Optional.of(Fault.error(

@@ -1,12 +1,12 @@
 package dev.parley.ops.diagnosis;
 
 import dev.parley.admin.BranchInfo;
-import dev.parley.admin.Finding.Kind;
-import dev.parley.admin.Finding.Severity;
 import dev.parley.engine.Engine;
 import dev.parley.engine.Locks;
 import dev.parley.engine.store.BranchId;
 import dev.parley.engine.store.OpenWork;
+import dev.parley.ops.diagnosis.Finding.Kind;
+import dev.parley.ops.diagnosis.Finding.Severity;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -31,7 +31,7 @@ record Transactions(Examination examination, List<Locks.Row> holders) {
                                         holder.party().branch() == null && examination.isOverdue(holder.age()))
                                 .map(this::held),
                         open.prepared().stream()
-                                .filter(branch -> branch.orphaned() || examination.isOverdue(branch.age()))
+                                .filter(branch -> branch.isInDoubt(examination.patience()))
                                 .sorted(Comparator.comparing(OpenWork.Prepared::age)
                                         .reversed())
                                 .map(this::inDoubt),

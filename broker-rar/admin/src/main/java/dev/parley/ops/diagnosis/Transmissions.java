@@ -1,6 +1,5 @@
 package dev.parley.ops.diagnosis;
 
-import dev.parley.admin.Finding.Severity;
 import dev.parley.engine.remote.Holdups;
 import dev.parley.engine.remote.StandIn;
 import dev.parley.engine.store.Box;
@@ -10,6 +9,7 @@ import dev.parley.engine.store.Endpoint;
 import dev.parley.engine.store.StoreTransaction;
 import dev.parley.engine.store.StoreViews;
 import dev.parley.engine.store.StoredDialog;
+import dev.parley.ops.diagnosis.Finding.Severity;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;

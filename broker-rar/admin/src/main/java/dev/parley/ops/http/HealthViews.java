@@ -1,8 +1,8 @@
 package dev.parley.ops.http;
 
-import dev.parley.admin.Finding;
 import dev.parley.engine.Engine;
 import dev.parley.ops.diagnosis.Diagnosis;
+import dev.parley.ops.diagnosis.Finding;
 import dev.parley.ops.metrics.Health;
 import dev.parley.ops.metrics.Metrics;
 import dev.parley.ops.metrics.Snapshot.QueueFigures;

@@ -9,6 +9,7 @@ import dev.parley.engine.catalog.Mailbox;
 import dev.parley.engine.catalog.Queue;
 import dev.parley.engine.store.Box;
 import dev.parley.engine.store.Census;
+import dev.parley.ops.diagnosis.Diagnosis;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -21,9 +22,6 @@ import java.util.Map;
 
 /** Turns the store's tallies, which are by service, into a snapshot that agrees with the views. For one use. */
 final class Reading {
-
-    /** A transaction manager that is well decides much sooner than this. */
-    private static final Duration DOUBT = Duration.ofMinutes(1);
 
     private static final class Sums {
         long depth;
@@ -74,7 +72,7 @@ final class Reading {
 
     private static int branchesInDoubt(Engine engine) {
         return (int) engine.store().openWork().prepared().stream()
-                .filter(branch -> branch.orphaned() || branch.age().compareTo(DOUBT) >= 0)
+                .filter(branch -> branch.isInDoubt(Diagnosis.PATIENCE))
                 .count();
     }
 

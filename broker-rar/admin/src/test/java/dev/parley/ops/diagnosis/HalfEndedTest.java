@@ -8,8 +8,7 @@ import dev.parley.DialogState;
 import dev.parley.ReceivedMessage;
 import dev.parley.admin.BulkEnd;
 import dev.parley.admin.EndpointInfo;
-import dev.parley.admin.Finding;
-import dev.parley.admin.Finding.Kind;
+import dev.parley.ops.diagnosis.Finding.Kind;
 import dev.parley.ops.diagnosis.Patient.On;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -99,6 +98,32 @@ class HalfEndedTest extends PatientTest {
                         .ended())
                 .isOne();
         assertThat(patient.next("ServerQueue").text()).isEqualTo("young");
+    }
+
+    @Test
+    void anErrorIsLeftToAReaderThatIsAtWork() {
+        Patient patient = open(On.SQLITE);
+        assertThat(patient.session.receive("ClientQueue").messages()).isEmpty();
+        patient.send("Server", "payment");
+        patient.next("ServerQueue").dialog().endWithError(7, "Declined");
+
+        assertThat(patient.cli("end-dialogs", "--state", "DI,ER").out()).startsWith("Ended 0 of 1 dialogs.\nSpared 1 ");
+        assertThat(patient.next("ClientQueue").error().orElseThrow().code()).isEqualTo(7);
+    }
+
+    @Test
+    void aDialogWhoseMessageWaitsForADisabledQueueIsSpared() {
+        Patient patient = open(On.SQLITE);
+        Dialog dialog = patient.send("Server", "order");
+        patient.next("ServerQueue");
+        patient.run("ALTER QUEUE ServerQueue WITH STATUS = OFF");
+        dialog.send("DEFAULT", "payment");
+
+        assertThat(patient.cli("end-dialogs", "--state", "CO", "--service", "Server")
+                        .out())
+                .startsWith("Ended 0 of 1 dialogs.\nSpared 1 ");
+        patient.run("ALTER QUEUE ServerQueue WITH STATUS = ON");
+        assertThat(patient.next("ServerQueue").text()).isEqualTo("payment");
     }
 
     @Test

@@ -5,8 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.Delivery;
 import dev.parley.ReceivedMessage;
-import dev.parley.admin.Finding;
-import dev.parley.admin.Finding.Kind;
+import dev.parley.ops.diagnosis.Finding.Kind;
 import dev.parley.ops.diagnosis.Patient.On;
 import dev.parley.ops.diagnosis.Patient.Outcome;
 import java.time.Duration;
@@ -107,6 +106,32 @@ class QueueFindingsTest extends PatientTest {
         assertThat(patient.cli("end-parked", "--error", "7", group).status()).isZero();
         assertThat(patient.next("ClientQueue").error().orElseThrow().code()).isEqualTo(7);
         assertThat(patient.cli("retry", group).err()).contains("is not parked");
+    }
+
+    @Test
+    void aPoisonMessageThatIsNoTextIsShownInHexadecimal() {
+        Patient patient = open(On.SQLITE);
+        patient.run("ALTER QUEUE ServerQueue WITH POISON_MESSAGE_HANDLING (MAX_ATTEMPTS = 1)");
+        patient.send("Server").send("DEFAULT", new byte[] {(byte) 0xC3, 0x28, (byte) 0xFF});
+        patient.listen(delivery -> {
+            throw new IllegalStateException("Out of stock");
+        });
+
+        assertThat(patient.finding(Kind.QUEUE_DISABLED, "rolled back").detail().orElseThrow())
+                .contains("\n0xC328FF\n", "Out of stock");
+    }
+
+    @Test
+    void aRestoredCopyIsNotSimplyEnabled() {
+        String backup = directory.resolve("backup").toString();
+        String copy = "--store=" + directory.resolve("copy");
+        assertThat(open(On.SQLITE).cli("backup", backup).status()).isZero();
+        assertThat(Patient.execute("", List.of("restore", copy, backup)).status())
+                .isZero();
+
+        assertThat(Patient.execute("", List.of("diagnose", copy)).out())
+                .contains("ERROR BROKER_DISABLED", "restored copy", "ERROR_BROKER_CONVERSATIONS", "NEW_BROKER")
+                .doesNotContain("Remedy, in T-SQL");
     }
 
     @Test

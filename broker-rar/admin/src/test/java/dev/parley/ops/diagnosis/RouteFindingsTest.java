@@ -4,9 +4,8 @@ import static dev.parley.ops.diagnosis.Patient.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.parley.admin.Finding;
-import dev.parley.admin.Finding.Kind;
-import dev.parley.admin.Finding.Severity;
+import dev.parley.ops.diagnosis.Finding.Kind;
+import dev.parley.ops.diagnosis.Finding.Severity;
 import dev.parley.ops.diagnosis.Patient.On;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -51,6 +50,16 @@ class RouteFindingsTest extends PatientTest {
         patient.send("Server", "second");
         patient.mend(patient.finding(Kind.NO_ROUTE, "expired"));
         assertThat(patient.next("ServerQueue").text()).isEqualTo("second");
+    }
+
+    @Test
+    void aNameCannotPassForALineOfTheReport() {
+        Patient patient = open(On.SQLITE);
+        patient.send("Far\n  Remedy: none", "order");
+
+        assertThat(patient.cli("diagnose").out())
+                .startsWith("ERROR NO_ROUTE: service 'Far   Remedy: none'\n")
+                .hasLineCount(3);
     }
 
     @Test

@@ -43,7 +43,13 @@ public interface OpenWork {
      * @param owner see {@link #owner()}
      * @param orphaned whether the process that prepared it is known to have gone
      */
-    record Prepared(BranchId id, int owner, @Nullable String node, Duration age, boolean orphaned) {}
+    record Prepared(BranchId id, int owner, @Nullable String node, Duration age, boolean orphaned) {
+
+        /** A transaction manager that is well decides within the patience. */
+        public boolean isInDoubt(Duration patience) {
+            return orphaned || age.compareTo(patience) >= 0;
+        }
+    }
 
     /** A transaction whose snapshot keeps the store from reclaiming space. */
     record Snapshot(Party party, Duration age) {}

@@ -1,4 +1,4 @@
-package dev.parley.admin;
+package dev.parley.ops.diagnosis;
 
 import java.util.Optional;
 
