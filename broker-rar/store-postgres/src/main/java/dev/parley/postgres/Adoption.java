@@ -42,7 +42,7 @@ final class Adoption {
 
     /** Why the schema cannot take another broker. It stays locked, so the answer holds. */
     Optional<String> obstacle() throws SQLException {
-        sql.run("LOCK TABLE parley.broker, parley.node, parley.endpoint  IN EXCLUSIVE MODE");
+        sql.run("LOCK TABLE parley.broker, parley.node, parley.endpoint, parley.tally_entry IN EXCLUSIVE MODE");
         return sql.first(row -> Optional.ofNullable(row.getString(1)), """
                 SELECT CASE
                     WHEN catalog_version > 0 OR EXISTS (SELECT FROM parley.endpoint) THEN 'it already holds a broker. Give another schema'
@@ -63,6 +63,8 @@ final class Adoption {
         for (Note.Kind kind : EnumSet.complementOf(EnumSet.of(Note.Kind.LEASE))) {
             notes(kind);
         }
+        // Vacuum never shortens that table, and each reading of the metrics goes through all of it.
+        sql.run("SELECT parley.fold_tallies(); TRUNCATE parley.tally_entry");
     }
 
     private long endpoints() throws SQLException {

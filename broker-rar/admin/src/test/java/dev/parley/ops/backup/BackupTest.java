@@ -1,5 +1,6 @@
 package dev.parley.ops.backup;
 
+import dev.parley.ops.metrics.Metrics;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -300,7 +301,7 @@ class BackupTest {
         return List.of(
                 engine(parley).brokerId(),
                 engine(parley).catalogs().current().definitions(),
-                views.endpoints().stream().toList(),
+                views.endpoints().stream().toList(), new Metrics(engine(parley)).snapshot().endpoints(),
                 views.parkedGroups().stream().map(ParkedGroup::id).toList(),
                 messages.toList());
     }
