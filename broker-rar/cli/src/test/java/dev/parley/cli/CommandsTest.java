@@ -43,6 +43,37 @@ class CommandsTest {
     }
 
     @Test
+    void aCommandOnPostgresLeavesTransmissionToTheServers() {
+        PostgresServer database = PostgresServer.common();
+        String schema = PostgresServer.newSchemaName();
+        String script = """
+                CREATE QUEUE Inbox CREATE SERVICE Echo ON QUEUE Inbox
+                CREATE ROUTE Away WITH SERVICE_NAME = 'Far', ADDRESS = 'TCP://127.0.0.1:1'
+                DECLARE @h UNIQUEIDENTIFIER
+                BEGIN DIALOG @h FROM SERVICE Echo TO SERVICE 'Far' WITH ENCRYPTION = OFF
+                SEND ON CONVERSATION @h ('a')
+                BEGIN CONVERSATION TIMER (@h) TIMEOUT = 1
+                WAITFOR (RECEIVE 1 AS fired FROM Inbox)
+                SELECT CASE WHEN transmission_status = '' THEN 0 ELSE 1 END AS tried FROM sys.transmission_queue""";
+
+        assertThat(Outcome.of(
+                                script,
+                                "run",
+                                "--format",
+                                "json",
+                                "--store",
+                                database.url(),
+                                "--user",
+                                PostgresServer.USER,
+                                "--schema",
+                                schema,
+                                "-")
+                        .result())
+                .endsWith("[{\"tried\":0}]\n");
+        assertThat(json(script).result()).endsWith("[{\"tried\":1}]\n");
+    }
+
+    @Test
     void aResultOfSeveralPagesIsStillOneLine() {
         String rows = json("""
                 DECLARE @t TABLE (n INT), @n INT = 0

@@ -51,7 +51,8 @@ final class Sandbox implements AutoCloseable {
                         new KeyFile(directory.resolve("parley.key")),
                         clock(),
                         task -> {},
-                        () -> new NettyNetwork(clock())));
+                        () -> new NettyNetwork(clock()),
+                        false));
     }
 
     Broker broker() {

@@ -88,7 +88,7 @@ final class StoreOptions {
         Optional<HostedCommands> running = Commands.of(command).host();
         return running.isPresent()
                 ? work.apply(running.get().engine())
-                : during(host -> Brokers.open(settings(), host, InstantSource.system()), work);
+                : during(true, host -> Brokers.open(settings(), host, InstantSource.system()), work);
     }
 
     /** As {@link #with}, but a mistyped directory is refused instead of being made into a new broker. */
@@ -108,25 +108,26 @@ final class StoreOptions {
 
     /** As {@link #with}, and operators can reach the broker meanwhile. */
     <T> T serve(Function<Engine, T> work) {
-        return during(host -> Brokers.serve(settings(), host, InstantSource.system()), work);
+        return during(false, host -> Brokers.serve(settings(), host, InstantSource.system()), work);
     }
 
     /** No transaction manager, so a database that allows no prepared transactions will do. */
-    private record Alone(Executor threads) implements Host {
+    private record Alone(Executor threads, boolean isVisiting) implements Host {
         @Override
         public boolean commitsInTwoPhases() {
             return false;
         }
     }
 
-    private <T> T during(Function<Host, Pending<Broker>> opening, Function<Engine, T> work) {
+    private <T> T during(boolean visiting, Function<Host, Pending<Broker>> opening, Function<Engine, T> work) {
         ExecutorService threads = Executors.newCachedThreadPool(task -> {
             Thread thread = new Thread(task, "parley");
             thread.setDaemon(true);
             return thread;
         });
         try (Pending<Broker> broker = StoreWait.until(
-                () -> opening.apply(new Alone(threads)), Commands.of(command).terminal())) {
+                () -> opening.apply(new Alone(threads, visiting)),
+                Commands.of(command).terminal())) {
             return work.apply(broker.await(PATIENCE).engine());
         } finally {
             threads.shutdown();

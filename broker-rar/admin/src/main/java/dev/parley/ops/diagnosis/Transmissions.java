@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Supplier;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** Why messages wait in the transmission queue. A disabled broker or queue is a finding of its own. */
@@ -33,8 +34,8 @@ record Transmissions(Examination examination) {
         // Every change of the catalog has the local ones looked at again, which gives them its version as their key.
         held.addAll(page(0, Holdups.RETRIED - 1, StoreViews.FIRST));
         held.addAll(withKey(examination.catalog().version()));
-        held.addAll(page(Holdups.RETRIED, Holdups.BLOCKED - 1, StoreViews.FIRST));
-        held.addAll(withKey(Holdups.BLOCKED));
+        held.addAll(page(Holdups.RETRIED, Holdups.FIRST_BLOCKED - 1, StoreViews.FIRST));
+        LongStream.range(Holdups.FIRST_BLOCKED, Holdups.BLOCKED).forEach(key -> held.addAll(withKey(key)));
         // Dialogs with the same ends and status are held up alike, so one stands for all.
         Map<List<String>, Supplier<Optional<Fault>>> cases = new LinkedHashMap<>();
         examination.reading(store -> {

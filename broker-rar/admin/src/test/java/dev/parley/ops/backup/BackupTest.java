@@ -1,6 +1,5 @@
 package dev.parley.ops.backup;
 
-import dev.parley.ops.metrics.Metrics;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -18,6 +17,7 @@ import dev.parley.engine.Engine;
 import dev.parley.engine.store.BranchId;
 import dev.parley.engine.store.Samples;
 import dev.parley.engine.store.Store;
+import dev.parley.ops.metrics.Metrics;
 import dev.parley.postgres.Login;
 import dev.parley.postgres.Schema;
 import dev.parley.runtime.Parley;
@@ -301,7 +301,8 @@ class BackupTest {
         return List.of(
                 engine(parley).brokerId(),
                 engine(parley).catalogs().current().definitions(),
-                views.endpoints().stream().toList(), new Metrics(engine(parley)).snapshot().endpoints(),
+                views.endpoints().stream().toList(),
+                new Metrics(engine(parley)).snapshot().endpoints(),
                 views.parkedGroups().stream().map(ParkedGroup::id).toList(),
                 messages.toList());
     }

@@ -19,7 +19,9 @@ public record Holdups(Engine engine, Network network) {
     /** The key of {@link Chore#TRANSMISSION} from which the dialogs that are being retried start. */
     public static final long RETRIED = StandIn.RETRY_KEYS;
 
-    /** The key of those that wait for a change of circumstances. */
+    /** Those that wait for a change of circumstances have a key for each priority, from this to before the next. */
+    public static final long FIRST_BLOCKED = StandIn.FIRST_BLOCKED;
+
     public static final long BLOCKED = StandIn.BLOCKED;
 
     /**

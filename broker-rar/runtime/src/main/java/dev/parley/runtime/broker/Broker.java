@@ -49,7 +49,12 @@ public final class Broker implements AutoCloseable {
 
     /** What a broker runs with, whatever its store. */
     public record Surroundings(
-            Limits limits, KeyFile keyFile, InstantSource clock, Executor threads, Supplier<Network> network) {}
+            Limits limits,
+            KeyFile keyFile,
+            InstantSource clock,
+            Executor threads,
+            Supplier<Network> network,
+            boolean visiting) {}
 
     private Broker(Engine engine, Surroundings surroundings, @Nullable Supplier<@Nullable Transaction> shared) {
         this.engine = engine;
@@ -135,7 +140,7 @@ public final class Broker implements AutoCloseable {
             Engine engine =
                     new Engine(store, clock, new TimeOrderedIds(clock), surroundings.limits(), surroundings.keyFile());
             Broker broker = new Broker(engine, surroundings, sharing.apply(engine));
-            broker.housekeeper.start(surroundings.threads());
+            broker.housekeeper.start(surroundings.threads(), !(surroundings.visiting() && store.servesSeveralNodes()));
             LOG.info("Parley broker {} is open on {}.", store.brokerId(), store.description());
             Admission.obstacle(engine.catalogs().current()).ifPresent(LOG::warn);
             return broker;

@@ -25,6 +25,11 @@ public interface Host {
         return true;
     }
 
+    /** Whether the broker is open only for a command. It then leaves other brokers to the nodes that serve its store. */
+    default boolean isVisiting() {
+        return false;
+    }
+
     /** Who this node's transaction manager is; null if that is not known. Asked only for PostgreSQL. */
     default @Nullable Node node() {
         return null;

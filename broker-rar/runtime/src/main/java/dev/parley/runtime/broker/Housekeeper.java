@@ -25,11 +25,13 @@ final class Housekeeper implements Signals.Listener {
         this.exchange = exchange;
     }
 
-    void start(Executor threads) {
+    void start(Executor threads, boolean exchanges) {
         engine.signals().subscribe(this);
         exchange.start(exchanging::wake);
         threads.execute(sweeping);
-        threads.execute(exchanging);
+        if (exchanges) {
+            threads.execute(exchanging);
+        }
     }
 
     @Override
