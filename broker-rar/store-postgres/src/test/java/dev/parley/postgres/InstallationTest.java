@@ -111,7 +111,7 @@ class InstallationTest {
         assertThat(server.query(
                         "SELECT relname FROM pg_class WHERE relnamespace = '%s'::regnamespace AND 'autovacuum_vacuum_threshold=5000' = ANY (reloptions)"
                                 .formatted(schema.name())))
-                .containsExactlyInAnyOrder("message", "endpoint", "conversation_group", "note");
+                .containsExactlyInAnyOrder("message", "endpoint", "conversation_group", "note", "tally_entry");
     }
 
     static void assertRefused(ThrowingCallable opening, String... words) {

@@ -1,5 +1,7 @@
 package dev.parley.ops.backup;
 
+import dev.parley.engine.store.Budget;
+import dev.parley.engine.store.Note;
 import dev.parley.BrokerException;
 import dev.parley.postgres.Connections;
 import dev.parley.postgres.OwnConnections;
@@ -26,7 +28,10 @@ public final class Relocation {
                         "The store %s has %d prepared transactions, which only it can finish. Start its server until recovery has finished them, or see parley-cli diagnose."
                                 .formatted(from, inDoubt));
             }
-            // No engine runs on either store, so nothing changes meanwhile and no thread is needed.
+            if (!source.views().notes(Note.Kind.FORCED, null, Budget.of(1)).isEmpty()) {
+  throw refusal("The store %s has a forced branch that its transaction manager has yet to hear of. Start its server until recovery has run, or see parley-cli diagnose.".formatted(from));
+}
+// No engine runs on either store, so nothing changes meanwhile and no thread is needed.
             Connections connections = new OwnConnections(to.login(), 1, false);
             try (PostgresStore target = PostgresStore.opener(connections, to.schema(), null, Runnable::run)
                     .get()) {

@@ -40,17 +40,17 @@ final class RepairRoutes {
     RepairRoutes(BrokerRepairs repairs) {
         this.repairs = repairs;
         plain("enable-queue", Set.of("queue"), given -> repairs.enableQueue(given.required("queue")));
-        plain("retry-group", Set.of("group"), given -> repairs.retry(given.requiredId("group")));
-        keeping("skip-message", Set.of("group"), given -> repairs.skip(given.requiredId("group")));
+        plain("retry", Set.of("group"), given -> repairs.retry(given.requiredId("group")));
+        keeping("skip", Set.of("group"), given -> repairs.skip(given.requiredId("group")));
         keeping(
-                "end-parked-dialog",
+                "end-parked",
                 Set.of("group", "code", "description"),
                 given -> repairs.endDialog(given.requiredId("group"), code(given), given.required("description")));
         plain(
                 "discard-skipped",
                 Set.of("id"),
                 given -> requireFound(repairs.discardSkipped(given.requiredId("id")), "skipped message"));
-        plain("roll-back-holder", Set.of("group"), given -> repairs.rollBackHolder(given.requiredId("group")));
+        plain("unlock", Set.of("group"), given -> repairs.rollBackHolder(given.requiredId("group")));
         plain(
                 "force-branch",
                 Set.of("branch", "outcome"),

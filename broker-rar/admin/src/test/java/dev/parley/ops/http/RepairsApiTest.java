@@ -57,10 +57,10 @@ class RepairsApiTest extends ApiTest {
         UUID skipped = shop.park(UUID.randomUUID(), "one");
         UUID ended = shop.park(UUID.randomUUID(), "two");
 
-        Object kept = admin.repair("skip-message", "{'group': '" + skipped + "'}")
+        Object kept = admin.repair("skip", "{'group': '" + skipped + "'}")
                 .json()
                 .get("skipped");
-        admin.repair("end-parked-dialog", "{'group': '" + ended + "', 'code': 7, 'description': 'No'}")
+        admin.repair("end-parked", "{'group': '" + ended + "', 'code': 7, 'description': 'No'}")
                 .success();
         admin.repair("discard-skipped", "{'id': '" + kept + "'}").success();
 
@@ -74,7 +74,7 @@ class RepairsApiTest extends ApiTest {
                         .code())
                 .isEqualTo(7);
         admin.repair("discard-skipped", "{'id': '" + kept + "'}").assertRefused(404, "no such skipped message");
-        admin.repair("retry-group", "{'group': '" + ended + "'}").assertRefused(400, ended.toString());
+        admin.repair("retry", "{'group': '" + ended + "'}").assertRefused(400, ended.toString());
     }
 
     @Test
@@ -124,7 +124,7 @@ class RepairsApiTest extends ApiTest {
                 .extracting("groups")
                 .contains(List.of(dialog.groupId().toString()));
 
-        admin.repair("roll-back-holder", "{'group': '" + dialog.groupId() + "'}")
+        admin.repair("unlock", "{'group': '" + dialog.groupId() + "'}")
                 .success();
 
         assertThatThrownBy(shop.session::commit).isInstanceOf(BrokerException.class);

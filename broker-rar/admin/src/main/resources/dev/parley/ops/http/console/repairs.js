@@ -37,9 +37,9 @@ export const disabledColumns = () => [{field: 'queue'}, actions(row => enableBut
 
 export const parkedColumns = () => ['group', 'service', 'type', 'sequence', 'parkedAt', actions(({group, lastFailure}) => [
   lastFailure && button('Failure', () => showDetails('Parked group', failure(lastFailure))),
-  repairButton('Retry', 'retry-group', {group}, 'The group goes back to its readers, with a full set of attempts.'),
-  repairButton('Skip', 'skip-message', {group}, 'The dialog goes on without its poison message, which is kept as a skipped message.'),
-  repairButton('End dialog', 'end-parked-dialog', {group}, 'The far side gets this error, and the dialog\'s later messages are discarded.',
+  repairButton('Retry', 'retry', {group}, 'The group goes back to its readers, with a full set of attempts.'),
+  repairButton('Skip', 'skip', {group}, 'The dialog goes on without its poison message, which is kept as a skipped message.'),
+  repairButton('End dialog', 'end-parked', {group}, 'The far side gets this error, and the dialog\'s later messages are discarded.',
     () => [field('Error code', 'code', {type: 'number', min: 1, value: 50000, required: true}), field('Description', 'description', {required: true})]),
 ])];
 
@@ -50,7 +50,7 @@ export const skippedColumns = () => ['conversation', 'service', 'type', 'sequenc
 
 export const holderColumns = () => ['holder', 'since',
   {field: 'groups', cell: row => row.groups.slice(0, 5).map(id => html('div', {}, idLink(id)))}, 'waiters',
-  actions(({groups: [group]}) => group && repairButton('Roll back', 'roll-back-holder', {group},
+  actions(({groups: [group]}) => group && repairButton('Roll back', 'unlock', {group},
     `Whichever transaction holds group ${group} now is rolled back, and its listener is interrupted.`))];
 
 const RISK = 'If the transaction\'s other resources end the other way, they and the broker will disagree.';
