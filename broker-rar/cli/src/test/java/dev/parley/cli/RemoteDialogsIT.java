@@ -37,6 +37,7 @@ class RemoteDialogsIT {
     }
 
     @Test
+    @Tag("stress")
     void aForwarderPassesOnEveryMessageOnceAndInOrderAndSeesNoBody() throws IOException {
         throughAForwarder(2, 1);
     }

@@ -31,7 +31,8 @@ public final class WildFly implements AutoCloseable {
     static final String HOST = "127.0.0.1";
 
     /** Short-lived servers boot much sooner without the optimising compiler. */
-    static final List<String> JVM_OPTIONS = List.of("-Xms256m", "-Xmx1g", "-XX:TieredStopAtLevel=1");
+    static final List<String> JVM_OPTIONS =
+            List.of("-Xms256m", "-Xmx1g", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
 
     private final Path directory;
     private final Ports ports = Ports.reserve();

@@ -34,6 +34,7 @@ import org.jboss.shrinkwrap.api.spec.WebArchive;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -49,7 +50,7 @@ class DeploymentIT {
     static void startServer() {
         server = new WildFly("deployment")
                 .configuration("standalone.xml")
-                .jvmOptions("-Xmx1g", "-XX:TieredStopAtLevel=1", "-XX:SoftRefLRUPolicyMSPerMB=0")
+                .jvmOptions("-Xmx1g", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:SoftRefLRUPolicyMSPerMB=0")
                 .property("org.sqlite.tmpdir", nativeLibraries)
                 .start();
         management = server.management();
@@ -158,6 +159,7 @@ class DeploymentIT {
     }
 
     @Test
+    @Tag("stress")
     void redeployingTheAdapterPilesUpNoClassLoadersOrFiles() {
         management.deploy(doorman("again", "parley.rar").setManifest(Archives.manifest()));
         int rounds = 6;

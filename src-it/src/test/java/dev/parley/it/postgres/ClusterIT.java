@@ -23,6 +23,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -122,6 +123,7 @@ class ClusterIT {
 
     @ParameterizedTest
     @EnumSource
+    @Tag("stress")
     void aPromotedStandbyLosesNothing(Mode mode) {
         spare.follow(primary);
         startRallies(mode);
@@ -138,6 +140,7 @@ class ClusterIT {
     }
 
     @Test
+    @Tag("stress")
     void aSecondVersionOfAContractIsRolledOutServerByServer() {
         Rallies rallies = startRallies(Mode.SHARED_DATASOURCE);
         WebArchive second = Node.application(SecondPlayer.class, "parley-2.sql");
@@ -158,6 +161,7 @@ class ClusterIT {
     }
 
     @Test
+    @Tag("stress")
     void theBranchesOfACrashedServerWaitForItsOwnRecovery() {
         deploy(Mode.OWN_CONNECTIONS);
         String undecided = Books.newText(Task.HALT_UNDECIDED);

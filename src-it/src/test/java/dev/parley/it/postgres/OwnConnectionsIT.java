@@ -26,6 +26,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** One server, with the broker on connections of its own. The environment names the store and the user throughout. */
@@ -125,6 +126,7 @@ class OwnConnectionsIT {
     }
 
     @Test
+    @Tag("stress")
     void itBootsWithAPasswordFromTheCredentialStoreWhileTheDatabaseIsDown() {
         Matcher expression =
                 Pattern.compile("\\$\\{ENC::.*}(?=\")").matcher(node.server.cli(Manual.block("/subsystem=elytron")));

@@ -13,6 +13,7 @@ import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -64,6 +65,7 @@ class SharedDatasourceIT {
     }
 
     @Test
+    @Tag("stress")
     void aDatabaseThatIsDownAtBootIsWaitedFor() {
         clear();
         node.addDatasources(Datasource.PLAIN, postgres.url());

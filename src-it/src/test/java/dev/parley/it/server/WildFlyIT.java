@@ -6,10 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import org.jboss.shrinkwrap.api.ShrinkWrap;
 import org.jboss.shrinkwrap.api.asset.StringAsset;
 import org.jboss.shrinkwrap.api.spec.WebArchive;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class WildFlyIT {
     @Test
+    @Tag("stress")
     void deploymentsOutlastAKillAndNoProcessOutlastsTheTest() {
         long pid;
         try (WildFly server = new WildFly("harness")) {

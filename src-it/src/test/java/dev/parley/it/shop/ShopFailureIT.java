@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.parley.it.server.WildFly;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class ShopFailureIT {
@@ -26,6 +27,7 @@ class ShopFailureIT {
     }
 
     @Test
+    @Tag("stress")
     void everyAcceptedOrderIsConfirmedOnceAfterAKill() {
         try (WildFly server = new WildFly("shop-kill")) {
             Shop shop = new Shop(server.fastRecovery());

@@ -1,8 +1,8 @@
 package dev.parley.ops.backup;
 
+import dev.parley.BrokerException;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.Note;
-import dev.parley.BrokerException;
 import dev.parley.postgres.Connections;
 import dev.parley.postgres.OwnConnections;
 import dev.parley.postgres.PostgresStore;
@@ -29,9 +29,11 @@ public final class Relocation {
                                 .formatted(from, inDoubt));
             }
             if (!source.views().notes(Note.Kind.FORCED, null, Budget.of(1)).isEmpty()) {
-  throw refusal("The store %s has a forced branch that its transaction manager has yet to hear of. Start its server until recovery has run, or see parley-cli diagnose.".formatted(from));
-}
-// No engine runs on either store, so nothing changes meanwhile and no thread is needed.
+                throw refusal(
+                        "The store %s has a forced branch that its transaction manager has yet to hear of. Start its server until recovery has run, or see parley-cli diagnose."
+                                .formatted(from));
+            }
+            // No engine runs on either store, so nothing changes meanwhile and no thread is needed.
             Connections connections = new OwnConnections(to.login(), 1, false);
             try (PostgresStore target = PostgresStore.opener(connections, to.schema(), null, Runnable::run)
                     .get()) {

@@ -282,8 +282,10 @@ class BackupTest {
         }
         assertThatThrownBy(() -> Relocation.move(live, free, line -> {}))
                 .hasMessageContaining("1 prepared transactions");
-try (Parley parley = open("live")) { parley.repairs().forceBranch(Samples.branch(1).toString(), true); }
-assertThatThrownBy(() -> Relocation.move(live, free, line -> {})).hasMessageContaining("forced branch");
+        try (Parley parley = open("live")) {
+            parley.repairs().forceBranch(Samples.branch(1).toString(), true);
+        }
+        assertThatThrownBy(() -> Relocation.move(live, free, line -> {})).hasMessageContaining("forced branch");
     }
 
     private static List<Object> contents(Parley parley) {

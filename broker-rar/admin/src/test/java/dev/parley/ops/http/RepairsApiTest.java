@@ -57,9 +57,8 @@ class RepairsApiTest extends ApiTest {
         UUID skipped = shop.park(UUID.randomUUID(), "one");
         UUID ended = shop.park(UUID.randomUUID(), "two");
 
-        Object kept = admin.repair("skip", "{'group': '" + skipped + "'}")
-                .json()
-                .get("skipped");
+        Object kept =
+                admin.repair("skip", "{'group': '" + skipped + "'}").json().get("skipped");
         admin.repair("end-parked", "{'group': '" + ended + "', 'code': 7, 'description': 'No'}")
                 .success();
         admin.repair("discard-skipped", "{'id': '" + kept + "'}").success();
@@ -124,8 +123,7 @@ class RepairsApiTest extends ApiTest {
                 .extracting("groups")
                 .contains(List.of(dialog.groupId().toString()));
 
-        admin.repair("unlock", "{'group': '" + dialog.groupId() + "'}")
-                .success();
+        admin.repair("unlock", "{'group': '" + dialog.groupId() + "'}").success();
 
         assertThatThrownBy(shop.session::commit).isInstanceOf(BrokerException.class);
         assertThat(admin.rows("messages?queue=InventoryQueue")).isEmpty();
