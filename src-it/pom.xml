@@ -210,7 +210,6 @@
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
           <systemPropertyVariables>
             <wildfly.home>${wildfly.home}</wildfly.home>
-            <test.fork>${surefire.forkNumber}</test.fork>
           </systemPropertyVariables>
         </configuration>
         <executions>

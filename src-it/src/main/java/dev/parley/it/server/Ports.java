@@ -1,8 +1,12 @@
 package dev.parley.it.server;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.channels.FileChannel;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -11,8 +15,11 @@ import java.util.concurrent.ThreadLocalRandom;
 
 /** WildFly's stock ports, all moved by one offset. */
 public record Ports(int offset) {
+    /** Kept open, and so locked, for as long as this JVM runs. */
+    private static final List<FileChannel> CLAIMS = new ArrayList<>();
+
     /** Which of the two test JVMs this is. Each has a range of its own. */
-    static final int FORK = Integer.getInteger("test.fork", 1) % 2;
+    static final int FORK = claimFork();
 
     private static final int HTTP = 8080;
     private static final int MANAGEMENT = 9990;
@@ -44,6 +51,26 @@ public record Ports(int offset) {
 
     String jvmOption() {
         return "-Djboss.socket.binding.port-offset=" + offset;
+    }
+
+    // Not Surefire's fork number: a parallel build draws those from one pool, so they can be any two.
+    private static int claimFork() {
+        try {
+            for (int fork = 0; fork < 2; fork++) {
+                FileChannel claim = FileChannel.open(
+                        Build.target().resolve("fork-" + fork + ".lock"),
+                        StandardOpenOption.CREATE,
+                        StandardOpenOption.WRITE);
+                if (claim.tryLock() != null) {
+                    CLAIMS.add(claim);
+                    return fork;
+                }
+                claim.close();
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        throw new IllegalStateException("Two JVMs already run servers from " + Build.target() + ". Stop one.");
     }
 
     private static boolean isFree(int port) {

@@ -27,6 +27,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** An application with a database, on a server that is kept busy and disturbed. */
@@ -120,6 +121,7 @@ class LoadIT {
     }
 
     @Test
+    @Tag("stress")
     void aDatabaseOutageOfTenSecondsDoesNotDisableTheQueue() {
         site.postgres.stop();
         try {
@@ -146,6 +148,7 @@ class LoadIT {
     }
 
     @Test
+    @Tag("stress")
     void aListenerThatHangsCannotHoldUpASuspension() {
         site.call("send/Work/hang/1/1");
         patiently().until(() -> server.log().contains(Worker.HANGING));

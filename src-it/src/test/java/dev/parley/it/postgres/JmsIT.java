@@ -20,6 +20,7 @@ import org.jboss.shrinkwrap.api.asset.StringAsset;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
@@ -114,6 +115,7 @@ class JmsIT {
     }
 
     @Test
+    @Tag("stress")
     void aBrokerThatRequiresAUserServesOnlyThoseWithOne() {
         node.clear();
         node.set(Map.of("requireUser", "true"));

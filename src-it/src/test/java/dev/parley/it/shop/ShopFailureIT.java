@@ -10,6 +10,7 @@ import org.junit.jupiter.api.Test;
 
 class ShopFailureIT {
     @Test
+    @Tag("stress")
     void anOrderThatMissesItsDeadlineIsUndoneEvenIfThePaymentGoesThroughLater() {
         try (WildFly server = new WildFly("shop-deadline")) {
             Shop shop = new Shop(server.property("shop.deadlineSeconds", 8));
