@@ -9,6 +9,8 @@ import dev.parley.BrokerSession;
 import dev.parley.Dialog;
 import dev.parley.XABrokerSession;
 import dev.parley.engine.store.BranchId;
+import dev.parley.engine.store.DialogLock;
+import dev.parley.engine.store.StoreTransaction;
 import dev.parley.ops.diagnosis.Finding.Kind;
 import dev.parley.ops.diagnosis.Finding.Severity;
 import dev.parley.ops.diagnosis.Patient.On;
@@ -68,6 +70,26 @@ class TransactionFindingsTest extends PatientTest {
                         patient.next("ServerQueue").text(),
                         patient.next("ServerQueue").text()))
                 .containsExactlyInAnyOrder("a", "b");
+    }
+
+    /** The transport locks through the store alone, with no transaction of the engine's to be found by. */
+    @ParameterizedTest
+    @EnumSource
+    void backgroundWorkIsNamedAsAHolderToo(On on) throws Exception {
+        Patient patient = open(on);
+        Dialog dialog = patient.send("Server");
+        UUID group = dialog.groupId();
+        StoreTransaction background = patient.broker.engine().store().begin();
+        assertThat(background.tryLockDialog(dialog.handle())).isInstanceOf(DialogLock.Locked.class);
+        Future<?> sender = patient.threads.submit(
+                () -> patient.broker.session(null).resume(dialog.handle()).send("DEFAULT", "a"));
+
+        Finding finding = patient.finding(Kind.LOCK_HELD, "Waiting for it");
+        background.rollback();
+
+        assertThat(finding.cause()).contains(group.toString());
+        sender.get();
+        assertThat(patient.next("ServerQueue").text()).isEqualTo("a");
     }
 
     @Test
