@@ -1,0 +1,43 @@
+package dev.parley.runtime.disk;
+
+import dev.parley.runtime.broker.Location;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.zip.GZIPOutputStream;
+
+/** Writes the fixture of each store whose current format has none. Its argument is the folder of the test resources. */
+public final class FixtureMaker {
+
+    private FixtureMaker() {}
+
+    public static void main(String[] arguments) throws Exception {
+        Path scratch = Files.createTempDirectory("parley-fixture");
+        for (StoredFormat store : StoredFormat.values()) {
+            Path folder = Path.of(arguments[0], store.folder(store.current(scratch)));
+            if (Files.notExists(folder)) {
+                make(store, scratch, folder);
+            }
+        }
+    }
+
+    private static void make(StoredFormat store, Path scratch, Path folder) throws Exception {
+        Location shopStore = store.empty(scratch);
+        Location bankStore = StoredFormat.SQLITE.empty(scratch);
+        try (Party shop = new Party(shopStore, scratch, Duration.ZERO);
+                Party bank = new Party(bankStore, scratch, Duration.ZERO)) {
+            new FixtureContents(shop, bank).fill();
+        }
+        write(store.save(shopStore), folder.resolve(store.shop));
+        write(StoredFormat.SQLITE.save(bankStore), folder.resolve(StoredFormat.BANK));
+    }
+
+    private static void write(byte[] bytes, Path file) throws IOException {
+        Files.createDirectories(file.getParent());
+        try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(file))) {
+            out.write(bytes);
+        }
+    }
+}

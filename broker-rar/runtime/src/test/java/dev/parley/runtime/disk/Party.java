@@ -1,0 +1,108 @@
+package dev.parley.runtime.disk;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.parley.BrokerSession;
+import dev.parley.ReceivedMessage;
+import dev.parley.admin.BrokerViews;
+import dev.parley.admin.EndpointInfo;
+import dev.parley.engine.vault.KeyFile;
+import dev.parley.runtime.broker.Broker;
+import dev.parley.runtime.broker.Brokers;
+import dev.parley.runtime.broker.Location;
+import dev.parley.runtime.broker.Pending;
+import dev.parley.runtime.broker.Settings;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Base64;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+
+/** One of the two brokers of a stored fixture. Its clock runs from a fixed day, so a fixture never ages. */
+final class Party implements AutoCloseable {
+
+    static final Instant MADE = Instant.parse("2026-01-01T00:00:00Z");
+    static final Duration PATIENCE = Duration.ofSeconds(40);
+
+    final Broker broker;
+    final BrokerSession session;
+    final int port;
+
+    private final ExecutorService threads = Executors.newCachedThreadPool();
+    private final long opened = System.nanoTime();
+    private volatile Duration ahead;
+
+    Party(Location location, Path scratch, Duration sinceMade) throws IOException {
+        ahead = sinceMade;
+        Path key = Files.writeString(
+                Files.createTempFile(scratch, "test", ".key"),
+                Base64.getEncoder().encodeToString("a key that is only for this test".getBytes(UTF_8)));
+        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            port = free.getLocalPort();
+        }
+        Settings usual = Settings.resolve(
+                Map.of("store", "unused", "retryDelay", "100", "leaseTime", "1000", "listenerPort", "" + port), null);
+        broker = Brokers.open(new Settings(location, usual.limits(), new KeyFile(key)), () -> threads, this::now)
+                .await(Pending.PATIENCE);
+        session = broker.session(null);
+    }
+
+    /** The id of the group in which the dialog of this name was begun. */
+    static UUID group(String name) {
+        return UUID.nameUUIDFromBytes(name.getBytes(UTF_8));
+    }
+
+    void advance(Duration time) {
+        ahead = ahead.plus(time);
+    }
+
+    void run(String statements) {
+        broker.definitions().execute(statements);
+    }
+
+    /** The endpoints are stored stopped, so that nothing connects to a port of the day when they were made. */
+    void connectTo(Party other) {
+        run("ALTER ROUTE Away WITH ADDRESS = 'TCP://127.0.0.1:" + other.port
+                + "'; ALTER ENDPOINT Door STATE = STARTED");
+    }
+
+    BrokerViews views() {
+        return broker.engine().views();
+    }
+
+    EndpointInfo initiator(String name) {
+        return views().endpoints().inGroup(group(name)).stream().findFirst().orElseThrow();
+    }
+
+    EndpointInfo target(EndpointInfo initiator) {
+        return views().endpoints().ofConversation(initiator.conversationId()).stream()
+                .filter(endpoint -> !endpoint.isInitiator())
+                .findFirst()
+                .orElseThrow();
+    }
+
+    ReceivedMessage next(String queue, EndpointInfo endpoint) {
+        return session.receive(queue)
+                .onDialog(endpoint.handle())
+                .waitUpTo(PATIENCE)
+                .first()
+                .orElseThrow();
+    }
+
+    @Override
+    public void close() {
+        broker.close();
+        threads.shutdown();
+    }
+
+    private Instant now() {
+        return MADE.plus(ahead).plusNanos(System.nanoTime() - opened);
+    }
+}

@@ -1,0 +1,121 @@
+package dev.parley.runtime.disk;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.parley.postgres.Login;
+import dev.parley.postgres.Schema;
+import dev.parley.runtime.broker.Location;
+import dev.parley.testing.PostgresServer;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.zip.GZIPInputStream;
+
+/** How a store is kept as a fixture, in {@code formats/<store>-<format>/} among the test resources. */
+enum StoredFormat {
+    SQLITE("shop.db.gz") {
+        @Override
+        Location empty(Path scratch) throws IOException {
+            return new Location.Directory(Files.createTempDirectory(scratch, "store"));
+        }
+
+        @Override
+        int formatOf(Location closed) throws IOException {
+            // The user version, in the file's header.
+            return ByteBuffer.wrap(save(closed)).getInt(60);
+        }
+
+        @Override
+        byte[] save(Location closed) throws IOException {
+            return Files.readAllBytes(file(closed));
+        }
+
+        @Override
+        Location load(byte[] saved, Path scratch) throws IOException {
+            Location location = empty(scratch);
+            Files.write(file(location), saved);
+            return location;
+        }
+
+        private Path file(Location location) {
+            return ((Location.Directory) location).path().resolve("parley.db");
+        }
+    },
+
+    POSTGRES("shop.sql.gz") {
+        @Override
+        Location empty(Path scratch) {
+            String database = PostgresServer.newSchemaName();
+            PostgresServer.common().execute("CREATE DATABASE " + database);
+            return new Location.Url(
+                    new Login(PostgresServer.common().url(database), PostgresServer.USER, null), Schema.DEFAULT, 8);
+        }
+
+        @Override
+        int formatOf(Location closed) throws SQLException {
+            try (PostgresDump database = new PostgresDump(closed)) {
+                return database.format();
+            }
+        }
+
+        @Override
+        byte[] save(Location closed) throws Exception {
+            try (PostgresDump database = new PostgresDump(closed)) {
+                return database.dump().getBytes(UTF_8);
+            }
+        }
+
+        @Override
+        Location load(byte[] saved, Path scratch) throws Exception {
+            Location location = empty(scratch);
+            try (PostgresDump database = new PostgresDump(location)) {
+                database.restore(new String(saved, UTF_8));
+            }
+            return location;
+        }
+    };
+
+    /** The far broker, which is always on the embedded store. */
+    static final String BANK = "bank.db.gz";
+
+    final String shop;
+
+    StoredFormat(String shop) {
+        this.shop = shop;
+    }
+
+    abstract Location empty(Path scratch) throws IOException;
+
+    abstract int formatOf(Location closed) throws Exception;
+
+    abstract byte[] save(Location closed) throws Exception;
+
+    abstract Location load(byte[] saved, Path scratch) throws Exception;
+
+    /** The format in which today's code creates a store. */
+    int current(Path scratch) throws Exception {
+        Location location = empty(scratch);
+        new Party(location, scratch, Duration.ZERO).close();
+        return formatOf(location);
+    }
+
+    String folder(int format) {
+        return "formats/" + name().toLowerCase(Locale.ROOT) + "-" + format + "/";
+    }
+
+    boolean hasFixture(int format) {
+        return StoredFormat.class.getResource("/" + folder(format) + shop) != null;
+    }
+
+    byte[] read(int format, String file) throws IOException {
+        try (InputStream in =
+                new GZIPInputStream(StoredFormat.class.getResourceAsStream("/" + folder(format) + file))) {
+            return in.readAllBytes();
+        }
+    }
+}
