@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,6 +30,7 @@ final class Application {
     final List<Side> sides = new ArrayList<>();
 
     private final Map<UUID, Side> initiators = new HashMap<>();
+    private final Map<UUID, Side> targets = new LinkedHashMap<>();
     private final List<Work> open = new ArrayList<>();
     private final List<Machine> machines;
     private final Random random;
@@ -66,6 +68,14 @@ final class Application {
     /** The transactions that were not prepared have gone with the process. */
     void restarted(Machine machine) {
         open.removeIf(work -> work.machine.equals(machine) && !work.prepared);
+    }
+
+    /** After NEW_BROKER, a first message that is still on its way opens its dialog afresh. */
+    void forgot(Machine machine) {
+        sides.forEach(side -> side.vanished |= side.machine.equals(machine));
+        targets.replaceAll((conversation, target) ->
+                target.machine.equals(machine) && !target.far.machine.equals(machine) ? target.successor() : target);
+        targets.values().stream().filter(target -> !sides.contains(target)).forEach(sides::add);
     }
 
     void commitAll() throws XAException {
@@ -110,7 +120,7 @@ final class Application {
 
     private void statement(Work work) {
         List<Side> usable = sides.stream()
-                .filter(side -> side.machine.equals(work.machine))
+                .filter(side -> side.machine.equals(work.machine) && !side.vanished)
                 .filter(side -> work.view(side).group != null && work.view(side).end == Side.End.OPEN)
                 .toList();
         int choice = random.nextInt(20);
@@ -119,30 +129,42 @@ final class Application {
         } else if (choice == 6) {
             trace.accept(work + " " + work.useSavepoint());
         } else if (choice == 7 || usable.isEmpty()) {
-            begin(work);
+            begin(work, usable.isEmpty() || random.nextBoolean() ? null : any(usable));
         } else {
             Side side = any(usable);
             resume(work, side).ifPresent(dialog -> use(work, side, dialog, usable));
         }
     }
 
-    private void begin(Work work) {
+    private void begin(Work work, Side related) {
         Machine target = any(machines);
         DialogBuilder clauses = work.session
                 .dialog()
                 .from("Client" + work.machine)
                 .to("Server" + target)
                 .encryption(false);
+        boolean joins = related != null
+                && !related.upset
+                && related.service.startsWith("Client")
+                && resume(work, related).isPresent();
+        if (joins) {
+            clauses = clauses.inGroup(work.view(related).group);
+        }
         Duration lifetime = random.nextInt(6) == 0 ? Duration.ofSeconds(1 + random.nextInt(90)) : null;
         Dialog dialog = (lifetime == null ? clauses : clauses.lifetime(lifetime)).begin();
+        if (joins) {
+            assertThat(dialog.groupId()).as("it joins %s", related).isEqualTo(work.view(related).group);
+        }
         long expiresAt = lifetime == null ? Side.NEVER : clock.millis() + lifetime.toMillis();
         Side client = new Side("c" + counter, work.machine, dialog.service(), expiresAt);
         Side server = new Side("s" + counter++, target, dialog.farService(), expiresAt);
         client.far = server;
         server.far = client;
+        client.suitors.add(server);
         client.handle = dialog.handle();
         sides.addAll(List.of(client, server));
         initiators.put(dialog.conversationId(), client);
+        targets.put(dialog.conversationId(), server);
         work.change(client).group = dialog.groupId();
         work.groups.add(dialog.groupId());
         trace.accept(work + " begins " + client + " to " + target + ", lifetime " + lifetime);
@@ -263,8 +285,7 @@ final class Application {
     private boolean receive(Work work, List<ReceivedMessage> messages) {
         for (ReceivedMessage message : messages) {
             Dialog dialog = message.dialog();
-            Side initiator = initiators.get(dialog.conversationId());
-            Side side = dialog.isInitiator() ? initiator : initiator.far;
+            Side side = (dialog.isInitiator() ? initiators : targets).get(dialog.conversationId());
             trace.accept(work + " receives " + message.kind() + " " + message.sequenceNumber() + " on " + side);
             if (side.handle == null) {
                 side.handle = dialog.handle();

@@ -48,6 +48,9 @@ final class Side {
     final long expiresAt;
     Side far;
 
+    /** Each target that an initiator's first message may have opened. It must hear from only one of them. */
+    final List<Side> suitors = new ArrayList<>();
+
     /** Null until an application has seen it. */
     UUID handle;
 
@@ -55,6 +58,9 @@ final class Side {
 
     /** A change of definitions may have failed or removed the dialog. */
     boolean upset;
+
+    /** Its broker has forgotten it. What it has sent may still arrive. */
+    boolean vanished;
 
     Side(String name, Machine machine, String service, long expiresAt) {
         this.name = name;
@@ -65,8 +71,15 @@ final class Side {
 
     /** Once and in order: the message must be the next that the far side has committed, or have a cause. */
     void receive(State own, ReceivedMessage message, long now) {
+        if (committed.received == 0 && own.received == 0 && !own.sawEndDialog && !own.sawError) {
+            far = suitors.stream()
+                    .filter(suitor -> suitor.beginsWith(message))
+                    .findFirst()
+                    .orElse(far);
+        }
         State sender = far.committed;
         assertThat(own.end).as("%s receives only until it ends", this).isEqualTo(End.OPEN);
+        assertThat(vanished).as("%s receives nothing after NEW_BROKER", this).isFalse();
         switch (message.kind()) {
             case APPLICATION -> {
                 assertThat(own.received)
@@ -100,6 +113,14 @@ final class Side {
         }
     }
 
+    Side successor() {
+        Side next = new Side(name + "'", machine, service, expiresAt);
+        next.far = far;
+        next.upset = true;
+        far.suitors.add(next);
+        return next;
+    }
+
     /** Whether a statement may find that the dialog has been closed from elsewhere. */
     boolean mayBeClosed(long now) {
         return upset || far.committed.end != End.OPEN || expiresAt <= now;
@@ -128,6 +149,15 @@ final class Side {
                     .as("%s has heard of the far side's end", this)
                     .isEqualTo(sender.end == End.PLAIN && handle != null);
         }
+    }
+
+    private boolean beginsWith(ReceivedMessage message) {
+        return switch (message.kind()) {
+            case APPLICATION -> committed.sent.stream().limit(1).anyMatch(message.text()::equals);
+            case END_DIALOG -> committed.sent.isEmpty() && committed.end == End.PLAIN;
+            case ERROR -> committed.end == End.ERROR;
+            case TIMER -> false;
+        };
     }
 
     private boolean hasCause(int code, long now) {

@@ -4,14 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.DialogState;
 import dev.parley.XABrokerSession;
+import dev.parley.engine.Ending;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.Note;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.UUID;
 import java.util.function.Supplier;
@@ -29,6 +32,7 @@ final class Simulation implements AutoCloseable {
     private final Wires wires = new Wires();
     private final List<Machine> brokers;
     private final List<Machine> all = new ArrayList<>();
+    private final Set<String> retired = new HashSet<>();
     private final Operator operator;
     private final Application application;
     private long now = Instant.parse("2030-01-01T00:00:00Z").toEpochMilli();
@@ -92,11 +96,23 @@ final class Simulation implements AutoCloseable {
             pass(random.nextInt(25) == 0 ? random.nextInt(3_600_000) : random.nextInt(3000));
         } else if (choice < 199) {
             trace.add(broker + ": " + operator.change(broker, () -> upset(broker)));
+        } else if (random.nextInt(12) == 0) {
+            renew(broker);
         } else {
             trace.add(machine + " restarts");
             machine.restart();
             application.restarted(machine);
         }
+    }
+
+    private void renew(Machine broker) throws XAException {
+        application.commitAll();
+        trace.add(broker + " becomes a new broker");
+        upset(broker);
+        retired.add(broker.engine.instance(broker.engine.catalogs().current()).toString());
+        broker.execute("ALTER DATABASE CURRENT SET NEW_BROKER");
+        broker.engine.sweeper().finish();
+        application.forgot(broker);
     }
 
     private void upset(Machine broker) {
@@ -139,9 +155,22 @@ final class Simulation implements AutoCloseable {
                 .forEach(endpoint -> session.resume(endpoint.handle()).end());
     }
 
+    /** NEW_BROKER tells nobody, so it is for an operator to remove the dialogs with the old one. */
+    private void cleanUpOrphans(Machine broker) {
+        broker.engine.views().endpoints().stream()
+                .filter(endpoint ->
+                        endpoint.farBrokerInstance().filter(retired::contains).isPresent())
+                .toList()
+                .forEach(endpoint -> broker.engine.runAlone(statements -> {
+                    statements.end(endpoint.handle(), new Ending.WithCleanup());
+                    return endpoint;
+                }));
+    }
+
     private void assertNothingIsLeft() {
         for (int round = 0; round < 5; round++) {
             work();
+            brokers.forEach(this::cleanUpOrphans);
             pass(1_000_000);
         }
         for (Machine machine : all) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -16,7 +17,7 @@ class SimulationTest {
     @TempDir
     Path directory;
 
-    private int runs;
+    private final AtomicInteger runs = new AtomicInteger();
 
     @Test
     void theGuaranteesHoldWhateverHappens() {
@@ -34,11 +35,12 @@ class SimulationTest {
     void theyHoldForTenThousandSeeds() {
         long first = Long.getLong("simulation.first", 0);
         LongStream.range(first, first + Long.getLong("simulation.seeds", 10_000))
+                .parallel()
                 .forEach(this::simulate);
     }
 
     private List<String> simulate(long seed) {
-        Path own = directory.resolve("run" + runs++);
+        Path own = directory.resolve("run" + runs.incrementAndGet());
         try (Simulation simulation = new Simulation(seed, own)) {
             try {
                 simulation.run();
