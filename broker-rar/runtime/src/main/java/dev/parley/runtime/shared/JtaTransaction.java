@@ -3,6 +3,7 @@ package dev.parley.runtime.shared;
 import dev.parley.BrokerException;
 import dev.parley.postgres.ApplicationTransaction;
 import dev.parley.postgres.Connections;
+import jakarta.resource.spi.work.Work;
 import jakarta.transaction.Status;
 import jakarta.transaction.SystemException;
 import jakarta.transaction.Transaction;
@@ -33,6 +34,12 @@ record JtaTransaction(DatasourceConnections connections, Transaction transaction
                                     + " could not commit with the application's data. Set jta=true on it.");
                 }
                 return work.on(connection);
+            } catch (SQLException | IllegalStateException e) {
+                // A timeout takes the connection away, and each pool has its own words for that.
+                if (status() == Status.STATUS_ROLLING_BACK || status() == Status.STATUS_ROLLEDBACK) {
+                    throw over(e);
+                }
+                throw e;
             }
         });
     }
@@ -65,10 +72,14 @@ record JtaTransaction(DatasourceConnections connections, Transaction transaction
     }
 
     private void requireActive() {
+        if (status() != Status.STATUS_ACTIVE) {
+            throw over(null);
+        }
+    }
+
+    private int status() {
         try {
-            if (transaction.getStatus() != Status.STATUS_ACTIVE) {
-                throw over(null);
-            }
+            return transaction.getStatus();
         } catch (SystemException e) {
             throw Container.failed(e);
         }

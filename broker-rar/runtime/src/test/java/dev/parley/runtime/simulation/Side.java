@@ -166,6 +166,7 @@ final class Side {
             case -8489 -> expiresAt <= now;
             case -8462 -> far.committed.end == End.CLEANUP || upset;
             case -8468, -8469, -8470, -9719, -9720 -> upset;
+            case -8495 -> far.suitors.size() > 1;
             default -> false;
         };
     }
