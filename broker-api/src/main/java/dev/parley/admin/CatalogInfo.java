@@ -58,6 +58,9 @@ public interface CatalogInfo {
         /** Its MAX_QUEUE_READERS, if it has one. */
         OptionalInt maxReaders();
 
+        /** Its MAX_MESSAGES, if it has that quota. */
+        OptionalInt maxMessages();
+
         /** Its PROCEDURE_NAME, which is only recorded. */
         Optional<String> procedure();
     }

@@ -1,7 +1,10 @@
 package dev.parley.engine;
 
+import dev.parley.BrokerException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +16,9 @@ public record Blame(String reason, @Nullable Throwable exception, boolean counts
 
     private static final int MAX_TEXT = 16_000;
 
+    /** Causes can form a ring. */
+    private static final int MOST_CAUSES = 32;
+
     public static Blame of(String reason) {
         return new Blame(reason, null, true);
     }
@@ -23,6 +29,14 @@ public record Blame(String reason, @Nullable Throwable exception, boolean counts
 
     public static Blame excused(String reason) {
         return new Blame(reason, null, false);
+    }
+
+    /** Whether a SEND to a full queue is among the causes. */
+    boolean metFullQueue() {
+        return Stream.iterate(exception, Objects::nonNull, Throwable::getCause)
+                .limit(MOST_CAUSES)
+                .anyMatch(cause -> cause instanceof BrokerException refusal
+                        && refusal.errorNumber() == BrokerException.QUEUE_FULL);
     }
 
     /** What is stored with the message. The middle of a long trace goes, as the root cause comes last. */

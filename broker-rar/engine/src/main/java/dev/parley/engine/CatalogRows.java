@@ -32,6 +32,7 @@ record CatalogRows(Catalog catalog, UUID brokerInstance) implements CatalogInfo 
             boolean isPoisonHandlingEnabled,
             boolean isActivationEnabled,
             OptionalInt maxReaders,
+            OptionalInt maxMessages,
             Optional<String> procedure)
             implements QueueInfo {}
 
@@ -91,6 +92,7 @@ record CatalogRows(Catalog catalog, UUID brokerInstance) implements CatalogInfo 
         return rows(catalog.queues(), queue -> {
             Queue.Activation activation = queue.activation();
             Integer readers = activation.maxReaders();
+            Integer quota = queue.maxMessages();
             return new QueueRow(
                     queue.name().toString(),
                     queue.enabled(),
@@ -98,6 +100,7 @@ record CatalogRows(Catalog catalog, UUID brokerInstance) implements CatalogInfo 
                     queue.poisonHandling().enabled(),
                     activation.enabled(),
                     readers == null ? OptionalInt.empty() : OptionalInt.of(readers),
+                    quota == null ? OptionalInt.empty() : OptionalInt.of(quota),
                     Optional.ofNullable(activation.procedure()));
         });
     }

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class Holdings {
 
     /** The buffer at a savepoint. */
-    record Snapshot(List<HeldDialog> dialogs, Notes notes, Posts posts) {}
+    record Snapshot(List<HeldDialog> dialogs, Notes notes, Posts posts, Quotas quotas) {}
 
     private final Engine engine;
     private final Transaction owner;
@@ -39,12 +39,14 @@ final class Holdings {
     private boolean catalogChecked;
     private Notes notes;
     private Posts posts = new Posts();
+    private Quotas quotas;
 
     Holdings(Engine engine, Transaction owner, StoreTransaction store) {
         this.engine = engine;
         this.owner = owner;
         this.store = store;
         notes = new Notes(store);
+        quotas = new Quotas(store);
     }
 
     StoreTransaction store() {
@@ -64,7 +66,12 @@ final class Holdings {
     }
 
     Snapshot snapshot() {
-        return new Snapshot(dialogs.values().stream().map(HeldDialog::copy).toList(), notes.copy(), posts.copy());
+        return new Snapshot(
+                dialogs.values().stream().map(HeldDialog::copy).toList(), notes.copy(), posts.copy(), quotas.copy());
+    }
+
+    Quotas quotas() {
+        return quotas;
     }
 
     Posts posts() {
@@ -78,6 +85,7 @@ final class Holdings {
         snapshot.dialogs().forEach(dialog -> add(dialog.copy()));
         notes = snapshot.notes().copy();
         posts = snapshot.posts().copy();
+        quotas = snapshot.quotas().copy();
     }
 
     /** An object that a statement names. */
@@ -224,6 +232,7 @@ final class Holdings {
         groups.replaceAll((id, group) -> new HeldGroup(id, group.service()));
         dialogs.clear();
         notes = new Notes(store);
+        quotas = new Quotas(store);
         posts = new Posts();
     }
 

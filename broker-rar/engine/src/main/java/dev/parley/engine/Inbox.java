@@ -1,5 +1,6 @@
 package dev.parley.engine;
 
+import dev.parley.MessageKind;
 import dev.parley.engine.store.Box;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.Changes;
@@ -21,6 +22,7 @@ final class Inbox {
     private final UUID handle;
     private final long storedNext;
     private long next;
+    private int applicationMessages;
 
     /** Timer and Error messages that this transaction has made for its own side, by sequence number. */
     private final Map<Long, Message> notices = new TreeMap<>();
@@ -37,6 +39,7 @@ final class Inbox {
     Inbox copy() {
         Inbox copy = new Inbox(handle, storedNext);
         copy.next = next;
+        copy.applicationMessages = applicationMessages;
         copy.notices.putAll(notices);
         copy.struck.addAll(struck);
         return copy;
@@ -48,6 +51,11 @@ final class Inbox {
 
     long next() {
         return next;
+    }
+
+    /** How many of those that a quota counts have been consumed. */
+    int applicationMessages() {
+        return applicationMessages;
     }
 
     boolean hasNotices() {
@@ -69,6 +77,7 @@ final class Inbox {
             strike(message.sequence());
         } else {
             next = message.sequence() + 1;
+            applicationMessages += message.kind() == MessageKind.APPLICATION ? 1 : 0;
         }
     }
 

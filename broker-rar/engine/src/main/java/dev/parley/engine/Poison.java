@@ -119,6 +119,8 @@ final class Poison {
             boolean counts = blame.counts() && receipts.count() > 0 && !rolledBack.wasInterrupted();
             if (counts && listener && receipts.isBatch()) {
                 split(receipts, blame);
+            } else if (counts && blame.metFullQueue()) {
+                awaitRoom(receipts, blame, retryAt);
             } else if (counts) {
                 charge(receipts, blame, listener, retryAt);
             }
@@ -128,6 +130,18 @@ final class Poison {
             LOG.warn("A rollback could not be counted against its messages, which stay in their queue.", e);
         } finally {
             receipts.sources().forEach(source -> holdBacks.counted(source, retryAt.getOrDefault(source.group(), 0L)));
+        }
+    }
+
+    /** The message is not at fault, and must not be given up because a queue further on is slow. */
+    private void awaitRoom(Receipts receipts, Blame blame, Map<UUID, Long> retryAt) {
+        for (Receipts.Source source : receipts.sources()) {
+            retryAt.put(source.group(), engine.now() + UNCOUNTED_PAUSE_MILLIS);
+            LOG.warn(
+                    "Group {} waits {} ms, and no attempt is counted: {}",
+                    source.group(),
+                    UNCOUNTED_PAUSE_MILLIS,
+                    blame.reason());
         }
     }
 

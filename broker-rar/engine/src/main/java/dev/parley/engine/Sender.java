@@ -9,10 +9,16 @@ import dev.parley.engine.catalog.Contract;
 import dev.parley.engine.catalog.MessageType;
 import dev.parley.engine.catalog.Queue;
 import dev.parley.engine.catalog.SentBy;
+import dev.parley.engine.catalog.Service;
+import dev.parley.engine.remote.Router;
 import dev.parley.engine.store.Content;
 import dev.parley.engine.store.Endpoint;
+import dev.parley.engine.store.StoredDialog;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 
 /** The checks of SEND. */
@@ -41,12 +47,17 @@ final class Sender {
         Catalog catalog = engine.catalogs().current();
         dialogs.forEach(dialog -> requireAllowed(catalog, dialog.terms(), type));
         Content content = content(type, message);
+        takeRoom(catalog, dialogs);
         dialogs.forEach(
                 dialog -> dialog.send(SystemMessages.label(MessageKind.APPLICATION, type), content, engine.now()));
     }
 
-    /** Its type is DEFAULT, so a service must accept the DEFAULT contract. */
-    void post(OneShot shot, OutgoingMessage message) {
+    /**
+     * Its type is DEFAULT, so a service must accept the DEFAULT contract.
+     *
+     * @param withinQuota false for the broker's own
+     */
+    void post(OneShot shot, OutgoingMessage message, boolean withinQuota) {
         holdings.checkCatalog();
         Catalog catalog = holdings.catalog(known -> accepts(known, shot.service()));
         if (!accepts(catalog, shot.service())) {
@@ -57,11 +68,15 @@ final class Sender {
                                     .formatted(catalog.nameOf(shot.service()))
                             : "The message's destination has been dropped.");
         }
+        Content content = content(MessageType.DEFAULT, message);
+        if (withinQuota) {
+            takeRoom(catalog, Map.of(catalog.queueOf(shot.service()), 1L));
+        }
         holdings.posts()
                 .add(
                         shot,
                         SystemMessages.label(MessageKind.APPLICATION, MessageType.DEFAULT),
-                        content(MessageType.DEFAULT, message),
+                        content,
                         engine.now(),
                         catalog);
     }
@@ -85,6 +100,46 @@ final class Sender {
                     "Queue %s retains what its services send, and is disabled. Resume it with %s."
                             .formatted(own.name(), Refusals.enabling(own)));
         }
+    }
+
+    private void takeRoom(Catalog catalog, List<HeldDialog> dialogs) {
+        Map<Queue, Long> wanted = new LinkedHashMap<>();
+        dialogs.forEach(dialog -> quotaFor(catalog, dialog).ifPresent(queue -> wanted.merge(queue, 1L, Long::sum)));
+        takeRoom(catalog, wanted);
+    }
+
+    private void takeRoom(Catalog catalog, Map<Queue, Long> wanted) {
+        wanted.forEach((queue, messages) -> {
+            if (!holdings.quotas().hasRoom(catalog, queue, messages, () -> receivedFrom(catalog, queue))) {
+                throw new BrokerException(
+                        BrokerException.QUEUE_FULL,
+                        Quotas.whyFull(queue)
+                                + " This message was not sent, and the transaction's earlier ones count.");
+            }
+        });
+        wanted.forEach(holdings.quotas()::add);
+    }
+
+    /** The queue here that a dialog's messages go to, if it has a quota. Event notifications pass it. */
+    private Optional<Queue> quotaFor(Catalog catalog, HeldDialog dialog) {
+        Endpoint.Terms terms = dialog.terms();
+        StoredDialog stored = dialog.stored();
+        StoredDialog.Peer peer = stored == null ? null : stored.peer();
+        Optional<Integer> target = peer != null
+                ? Optional.of(peer.service()).filter(catalog::exists)
+                : catalog.services().find(terms.farService()).map(Service::id);
+        return target.map(catalog::queueOf)
+                .filter(queue -> queue.maxMessages() != null)
+                .filter(queue -> !catalog.nameOf(terms.service()).equals(BuiltIn.EVENT_SERVICE))
+                .filter(queue -> peer != null || engine.router(catalog).to(terms) instanceof Router.Here);
+    }
+
+    private long receivedFrom(Catalog catalog, Queue queue) {
+        return holdings.dialogs().stream()
+                .filter(dialog ->
+                        catalog.servicesOn(queue.id()).contains(dialog.terms().service()))
+                .mapToLong(dialog -> dialog.inbox().applicationMessages())
+                .sum();
     }
 
     private Content content(MessageType type, OutgoingMessage message) {

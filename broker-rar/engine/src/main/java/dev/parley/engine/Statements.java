@@ -153,7 +153,12 @@ public final class Statements {
     /** Sends a message with no dialog. */
     public void post(OneShot shot, OutgoingMessage message) {
         guard.sendsTo(shot.service());
-        new Sender(engine, holdings).post(shot, message);
+        new Sender(engine, holdings).post(shot, message, true);
+    }
+
+    /** As {@link #post}, for a letter of the broker's own, which needs no permission and passes a quota. */
+    public void postNotice(OneShot shot, OutgoingMessage message) {
+        new Sender(engine, holdings).post(shot, message, false);
     }
 
     /** Receives the next message that an intake's filter selects, if there is one. Never waits. */

@@ -15,6 +15,7 @@ import jakarta.jms.JMSRuntimeException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageFormatRuntimeException;
 import jakarta.jms.Queue;
+import jakarta.jms.ResourceAllocationRuntimeException;
 import jakarta.jms.TemporaryQueue;
 import java.io.IOException;
 import java.time.Duration;
@@ -62,6 +63,27 @@ class QueueTest extends JmsTest {
         assertThat(text(later)).isEqualTo("later");
         assertThat(later.getJMSDeliveryTime() - later.getJMSTimestamp()).isEqualTo(3_600_000);
         await().until(() -> endpoints() == 0);
+    }
+
+    @Test
+    void aFullQueueRefusesASendAndCountsDelayedMessages() {
+        broker.definitions()
+                .execute("CREATE QUEUE Small WITH MAX_MESSAGES = 2; CREATE SERVICE small ON QUEUE Small ([DEFAULT])");
+        ParleyQueue small = new ParleyQueue("small");
+        context.createProducer().setDeliveryDelay(3_600_000).send(small, "later");
+        JMSContext transacted = context(JMSContext.SESSION_TRANSACTED);
+        transacted.createProducer().send(small, "fits");
+
+        assertRefused(
+                        ResourceAllocationRuntimeException.class,
+                        () -> transacted.createProducer().send(small, "refused"))
+                .hasMessageContaining("MAX_MESSAGES = 2")
+                .hasFieldOrPropertyWithValue("errorCode", "40006");
+        transacted.commit();
+
+        assertThat(drain(small)).containsExactly("fits");
+        send(small, "next");
+        assertThat(drain(small)).containsExactly("next");
     }
 
     @Test

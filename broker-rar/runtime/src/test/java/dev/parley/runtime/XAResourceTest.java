@@ -81,6 +81,21 @@ class XAResourceTest extends BrokerTest {
     }
 
     @Test
+    void aYesVoteIsFinalThoughTheQueueHasFilledUp() throws XAException {
+        execute("ALTER QUEUE ServerQueue WITH MAX_MESSAGES = 1");
+        resource.start(XID, TMNOFLAGS);
+        send(talk(enlisted).begin(), "prepared");
+        resource.end(XID, TMSUCCESS);
+        resource.prepare(XID);
+        client("filling");
+
+        resource.commit(XID, false);
+
+        assertThat(List.of(next("ServerQueue").text(), next("ServerQueue").text()))
+                .containsExactlyInAnyOrder("prepared", "filling");
+    }
+
+    @Test
     void aYesVoteIsFinalThoughTheQueueIsDisabledAndTheDialogExpires() throws XAException {
         resource.setTransactionTimeout(1);
         resource.start(XID, TMNOFLAGS);

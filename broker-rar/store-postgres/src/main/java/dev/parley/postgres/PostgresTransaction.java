@@ -184,6 +184,11 @@ final class PostgresTransaction implements StoreTransaction {
     }
 
     @Override
+    public long backlog(Set<Integer> services) {
+        return use(sql -> Tallies.backlog(sql, services));
+    }
+
+    @Override
     public void refreshCatalog() {
         use(shared.catalog()::refresh);
     }

@@ -2,6 +2,7 @@ package dev.parley.postgres;
 
 import dev.parley.engine.store.Census;
 import java.sql.SQLException;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
 /** The counts of messages and endpoints. Commits append entries, which any node folds into the totals now and then. */
@@ -14,6 +15,15 @@ final class Tallies {
      * share would not keep up with busy senders, and each pause would be longer than the last.
      */
     private static final int SHARE = 3;
+
+    // One statement, so that it sees each entry either before or after its folding.
+    private static final String BACKLOG = """
+            SELECT coalesce(sum(change), 0) FROM (
+                SELECT service, box, label, added - removed FROM parley.tally
+                UNION ALL
+                SELECT service, box, label, CASE WHEN added THEN 1 ELSE -1 END FROM parley.tally_entry
+            ) part(service, box, label, change)
+            WHERE service = ANY (?) AND box IN (0, 4) AND label = 'APPLICATION'""";
 
     private final Database database;
     private long nextFold = System.nanoTime();
@@ -37,6 +47,11 @@ final class Tallies {
                 },
                 "SELECT * FROM parley.heads()");
         return census;
+    }
+
+    static long backlog(Sql sql, Set<Integer> services) throws SQLException {
+        return sql.first(row -> row.getLong(1), BACKLOG, Sql.Column.ints(services, id -> id))
+                .orElseThrow();
     }
 
     /** For one thread. */

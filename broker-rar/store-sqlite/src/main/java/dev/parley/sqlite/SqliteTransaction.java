@@ -145,6 +145,11 @@ final class SqliteTransaction implements StoreTransaction {
     }
 
     @Override
+    public long backlog(Set<Integer> services) {
+        return parts.readers().read(sql -> Tallies.backlog(sql, services));
+    }
+
+    @Override
     public void refreshCatalog() {
         // Only this process writes the file, so the store's copy is never behind.
     }

@@ -5,6 +5,7 @@ import dev.parley.engine.store.Census;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Set;
 
 /** The counts of messages and endpoints. Triggers keep them, so they are part of each commit, and fit on a page or two. */
 final class Tallies {
@@ -40,6 +41,10 @@ final class Tallies {
                 SELECT (SELECT min(id) FROM message INDEXED BY message_aside
                     WHERE box = 1 AND box != 0 AND service = tally.service)
                 FROM tally WHERE box = 1 AND added > removed)""";
+
+    private static final String BACKLOG = """
+            SELECT coalesce(sum(added - removed), 0) FROM tally
+            WHERE service IN (SELECT value FROM json_each(?)) AND box IN (0, 4) AND label = 'APPLICATION'""";
 
     /** A table whose rows are counted. The expressions are of one row, which they call %1$s. */
     private record Counted(String table, String changing, String box, String label, String condition) {
@@ -95,6 +100,10 @@ final class Tallies {
                 sql.execute(trigger);
             }
         }
+    }
+
+    static long backlog(Sql sql, Set<Integer> services) throws SQLException {
+        return sql.first(row -> row.getLong(1), BACKLOG, services.toString()).orElseThrow();
     }
 
     static Census read(Sql sql) throws SQLException {

@@ -89,6 +89,16 @@ class ApplyTest {
     }
 
     @Test
+    void aQuotaComesAndGoesWithItsScript() {
+        deploy(SHOP);
+        deploy(SHOP.replace("WITH STATUS", "WITH MAX_MESSAGES = 500, STATUS"));
+        assertThat(orders().maxMessages()).isEqualTo(500);
+
+        deploy(SHOP + "-- no quota any more");
+        assertThat(orders().maxMessages()).isNull();
+    }
+
+    @Test
     void aCreateAndItsAlterCountAsOneDeclaration() {
         String script = "CREATE QUEUE Orders WITH STATUS = OFF; ALTER QUEUE Orders WITH STATUS = ON;";
         deploy(script);

@@ -58,6 +58,7 @@ class ScriptTest {
                         false,
                         PoisonHandling.DEFAULT.withEnabled(false),
                         new Queue.Activation(false, 0, "[dbo].[Work]", "'o''neil'"),
+                        null,
                         null));
     }
 
@@ -161,7 +162,7 @@ class ScriptTest {
                 arguments(
                         "CREATE QUEUE q WITH STATUS = ON,;",
                         102,
-                        "1:33: Expected STATUS, RETENTION, POISON_MESSAGE_HANDLING or ACTIVATION,"),
+                        "1:33: Expected STATUS, RETENTION, MAX_MESSAGES, POISON_MESSAGE_HANDLING or ACTIVATION,"),
                 arguments("CREATE QUEUE q WITH STATUS = ON, STATUS = OFF", 102, "1:34: STATUS is given twice."),
                 arguments("CREATE CONTRACT c (a SENT BY ANY b", 102, "1:34: Expected ',' or ')', but found 'b'."),
                 arguments(

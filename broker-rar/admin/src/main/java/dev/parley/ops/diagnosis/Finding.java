@@ -21,6 +21,8 @@ public interface Finding {
         BROKER_DISABLED,
         /** A statement or a poison message has switched a queue off. */
         QUEUE_DISABLED,
+        /** A queue holds its MAX_MESSAGES. */
+        QUEUE_FULL,
         /** A poison message has had its group set aside. */
         GROUP_PARKED,
         /** A message is rolled back again and again. */

@@ -2,6 +2,7 @@ package dev.parley.ops.diagnosis;
 
 import dev.parley.admin.ParkedGroup;
 import dev.parley.engine.Admission;
+import dev.parley.engine.Quotas;
 import dev.parley.engine.Refusals;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.Queue;
@@ -11,7 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** What has been switched off or set aside: the broker, queues and groups. */
+/** What has been switched off, filled up or set aside: the broker, queues and groups. */
 record Stoppages(Examination examination) {
 
     private static final int MOST_PARKED = 20;
@@ -44,7 +45,7 @@ record Stoppages(Examination examination) {
 
     Optional<Fault> queue(Queue queue) {
         if (queue.enabled()) {
-            return Optional.empty();
+            return full(queue);
         }
         Fault fault = Fault.error(
                 Kind.QUEUE_DISABLED,
@@ -64,6 +65,19 @@ record Stoppages(Examination examination) {
                         .showing(Optional.of(evidence.text())))
                 .or(() -> Optional.of(
                         fault.adding("The last poison message that switched it off, at %s, has gone.".formatted(at))));
+    }
+
+    private Optional<Fault> full(Queue queue) {
+        if (queue.maxMessages() == null
+                || examination.reading(store -> new Quotas(store).hasRoom(examination.catalog(), queue, 1, () -> 0))) {
+            return Optional.empty();
+        }
+        return Optional.of(Fault.warning(
+                Kind.QUEUE_FULL,
+                "queue " + queue.name(),
+                "It holds its MAX_MESSAGES = %d, so a SEND to it is refused, and other brokers keep what they have for it. That passes once its readers catch up. The remedy removes the quota."
+                        .formatted(queue.maxMessages()),
+                Remedy.statement(Quotas.lifting(queue))));
     }
 
     private Stream<Fault> parked() {

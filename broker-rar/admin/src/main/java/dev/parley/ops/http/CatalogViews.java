@@ -21,7 +21,8 @@ final class CatalogViews {
             .and("retention", QueueInfo::isRetentionEnabled)
             .and("poisonHandling", QueueInfo::isPoisonHandlingEnabled)
             .and("activation", QueueInfo::isActivationEnabled)
-            .and("maxReaders", QueueInfo::maxReaders);
+            .and("maxReaders", QueueInfo::maxReaders)
+            .and("maxMessages", QueueInfo::maxMessages);
 
     private static final Table<ServiceInfo> SERVICES = Table.of("name", ServiceInfo::name)
             .and("queue", ServiceInfo::queue)

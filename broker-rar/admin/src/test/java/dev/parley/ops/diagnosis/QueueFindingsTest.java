@@ -57,6 +57,27 @@ class QueueFindingsTest extends PatientTest {
 
     @ParameterizedTest
     @EnumSource
+    void aFullQueueIsNamedAndItsQuotaShowsInTheViewAndTheExport(On on) throws Exception {
+        Patient patient = open(on);
+        patient.run("ALTER QUEUE ServerQueue WITH MAX_MESSAGES = 2");
+        patient.send("Server", "a");
+        assertThat(patient.findings(Kind.QUEUE_FULL)).isEmpty();
+        patient.send("Server", "b");
+        assertThat(patient.cli("export").out()).contains("CREATE QUEUE [dbo].[ServerQueue] WITH MAX_MESSAGES = 2;");
+        assertThat(patient.broker.engine().views().catalog().queues())
+                .filteredOn(queue -> queue.maxMessages().isPresent())
+                .singleElement()
+                .satisfies(queue -> assertThat(queue.maxMessages()).hasValue(2));
+        patient.run("IF (SELECT sum(max_messages) FROM sys.service_queues) = 2 CREATE QUEUE Seen");
+        patient.run("DROP QUEUE Seen");
+
+        patient.mend(patient.finding(Kind.QUEUE_FULL, "MAX_MESSAGES = 2"));
+
+        assertThat(patient.findings(Kind.QUEUE_FULL)).isEmpty();
+    }
+
+    @ParameterizedTest
+    @EnumSource
     void aPoisonedQueueShowsItsMessageAndStackTrace(On on) throws Exception {
         Patient patient = poisoned(on, "MAX_ATTEMPTS = 1");
 

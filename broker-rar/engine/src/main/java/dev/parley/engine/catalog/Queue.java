@@ -1,11 +1,13 @@
 package dev.parley.engine.catalog;
 
+import dev.parley.BrokerException;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A queue and its options.
  *
+ * @param maxMessages the quota, MAX_MESSAGES; null for none
  * @param lastPoisoning the last time that a poison message disabled it, which may be long over
  */
 public record Queue(
@@ -15,6 +17,7 @@ public record Queue(
         boolean retention,
         PoisonHandling poisonHandling,
         Activation activation,
+        @Nullable Integer maxMessages,
         @Nullable Poisoning lastPoisoning)
         implements Defined {
 
@@ -50,28 +53,36 @@ public record Queue(
      */
     public record Poisoning(int stamp, long at, UUID dialog, long sequence) {}
 
+    public Queue {
+        if (maxMessages != null && maxMessages < 1) {
+            throw new BrokerException(
+                    BrokerException.INVALID_ARGUMENT,
+                    "MAX_MESSAGES is " + maxMessages + ". Give 1 or more, or UNLIMITED.");
+        }
+    }
+
     /** A queue created with no options. */
     public static Queue withDefaults(int id, QualifiedName name) {
-        return new Queue(id, name, true, false, PoisonHandling.DEFAULT, Activation.UNSPECIFIED, null);
+        return new Queue(id, name, true, false, PoisonHandling.DEFAULT, Activation.UNSPECIFIED, null, null);
     }
 
     public Queue withEnabled(boolean status) {
-        return new Queue(id, name, status, retention, poisonHandling, activation, lastPoisoning);
+        return new Queue(id, name, status, retention, poisonHandling, activation, maxMessages, lastPoisoning);
     }
 
     public Queue withRetention(boolean status) {
-        return new Queue(id, name, enabled, status, poisonHandling, activation, lastPoisoning);
+        return new Queue(id, name, enabled, status, poisonHandling, activation, maxMessages, lastPoisoning);
     }
 
     public Queue with(PoisonHandling changed) {
-        return new Queue(id, name, enabled, retention, changed, activation, lastPoisoning);
+        return new Queue(id, name, enabled, retention, changed, activation, maxMessages, lastPoisoning);
     }
 
     public Queue with(Activation changed) {
-        return new Queue(id, name, enabled, retention, poisonHandling, changed, lastPoisoning);
+        return new Queue(id, name, enabled, retention, poisonHandling, changed, maxMessages, lastPoisoning);
     }
 
     Queue disabledBy(Poisoning poisoning) {
-        return new Queue(id, name, false, retention, poisonHandling, activation, poisoning);
+        return new Queue(id, name, false, retention, poisonHandling, activation, maxMessages, poisoning);
     }
 }

@@ -15,6 +15,7 @@ final class StoredQueue {
         to.putName(queue.name())
                 .put("enabled", queue.enabled())
                 .put("retention", queue.retention())
+                .put("maxMessages", queue.maxMessages())
                 .put("poisonHandling", poison.enabled())
                 .putUnless(PoisonHandling.DEFAULT.action(), "poisonHandling.action", poison.action())
                 .putUnless(PoisonHandling.DEFAULT.maxAttempts(), "poisonHandling.maxAttempts", poison.maxAttempts())
@@ -46,6 +47,7 @@ final class StoredQueue {
                 from.flag("retention"),
                 poisonHandling(from),
                 activation,
+                from.optionalNumber("maxMessages"),
                 poisoning(from));
     }
 

@@ -178,6 +178,8 @@ final class Arrivals {
                     .orElse(null);
             answer(arrival, answer, seal);
         });
+        // After the receipt, which would clear the sender's status.
+        reception.heldUp().ifPresent(reason -> afterCommit.add(() -> relay.drop(arrival, reason)));
     }
 
     private void answer(Arrival arrival, Letter letter, @Nullable Seal seal) {

@@ -1,6 +1,7 @@
 package dev.parley.engine.remote;
 
 import dev.parley.engine.Engine;
+import dev.parley.engine.Quotas;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.store.Box;
 import dev.parley.engine.store.Changes;
@@ -36,12 +37,14 @@ public final class Ledger implements AutoCloseable {
     private final Engine engine;
     private final StoreTransaction store;
     private final Map<UUID, Entry> entries = new LinkedHashMap<>();
+    private final Quotas quotas;
     private final Changes changes = new Changes();
     private final Set<Integer> reached = new HashSet<>();
 
     Ledger(Engine engine) {
         this.engine = engine;
         store = engine.store().begin();
+        quotas = new Quotas(store);
     }
 
     /** For the sweeper: does what is due on those of these stand-ins that are free. Returns whether there were any. */
@@ -63,6 +66,10 @@ public final class Ledger implements AutoCloseable {
 
     StoreTransaction store() {
         return store;
+    }
+
+    Quotas quotas() {
+        return quotas;
     }
 
     /** The answer stands for the transaction, so a dialog's parcels keep their order. */

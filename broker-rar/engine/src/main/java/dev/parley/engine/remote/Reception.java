@@ -4,8 +4,10 @@ import dev.parley.DialogError;
 import dev.parley.MessageKind;
 import dev.parley.engine.Admission;
 import dev.parley.engine.Engine;
+import dev.parley.engine.Quotas;
 import dev.parley.engine.SystemMessages;
 import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.Queue;
 import dev.parley.engine.store.Content;
 import dev.parley.engine.store.Message;
 import java.util.List;
@@ -26,6 +28,7 @@ final class Reception {
     private final @Nullable Seal seal;
     private final Catalog catalog;
     private final long now;
+    private @Nullable Queue full;
 
     Reception(Engine engine, Ledger ledger, Reassembly reassembly, StandIn standIn, @Nullable Seal seal) {
         this.engine = engine;
@@ -59,6 +62,11 @@ final class Reception {
         return letter.wantsAnswer() || (finished && letter.purpose() == Letter.Purpose.RECEIPT)
                 ? Optional.of(answer())
                 : Optional.empty();
+    }
+
+    /** Why the rest of the letter was not taken, though what came before it is acknowledged. */
+    Optional<String> heldUp() {
+        return Optional.ofNullable(full).map(Quotas::whyFull);
     }
 
     /** Fails the dialog for something that the far side has sent. */
@@ -143,9 +151,17 @@ final class Reception {
         });
         Optional<DialogError> refusal = Inspection.before(catalog, engine.limits(), standIn.terms(), piece);
         refusal.ifPresent(this::refuse);
-        if (refusal.isEmpty()) {
+        if (refusal.isEmpty() && (piece.type() == null || hasRoom())) {
             reassembly.add(standIn, seal, piece, now).ifPresent(content -> store(piece, content));
         }
+    }
+
+    private boolean hasRoom() {
+        Queue queue = catalog.queueOf(state.ownService);
+        if (!ledger.quotas().hasRoom(catalog, queue, 1, () -> 0)) {
+            full = queue;
+        }
+        return full == null;
     }
 
     private void store(Piece piece, Content content) {
@@ -170,6 +186,7 @@ final class Reception {
                                 catalog, standIn.terms(), state.farService, engine.newId(), catalog.lastUpheaval()));
             }
             ledger.deliver(standIn, message);
+            ledger.quotas().add(catalog.queueOf(state.ownService), piece.type() == null ? 0 : 1);
             taken(piece);
         }
     }

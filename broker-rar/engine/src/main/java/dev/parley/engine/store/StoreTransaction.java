@@ -63,6 +63,12 @@ public interface StoreTransaction {
     /** The first messages of a span that fit the budget, by sequence number. Only their bodies are read. */
     List<Message> messages(Span span, Budget budget);
 
+    /**
+     * How many application messages these services have in {@link Box#QUEUE} and {@link Box#DELAYED}, by the tallies.
+     * Takes no lock, and its cost does not grow with that number.
+     */
+    long backlog(Set<Integer> services);
+
     Optional<Content> note(Note.Kind kind, UUID id);
 
     /** Brings {@link Store#catalog()} up to date. */

@@ -96,6 +96,7 @@ class CatalogFormatTest {
                         false,
                         PoisonHandling.DEFAULT,
                         new Queue.Activation(false, 3, name, value),
+                        null,
                         null),
                 new Service(65540, name, 65539, Set.of(6, 65538)));
         return new Definitions(

@@ -4,7 +4,6 @@ import dev.parley.BrokerException;
 import dev.parley.DialogError;
 import dev.parley.MessageKind;
 import dev.parley.OutgoingMessage;
-import dev.parley.engine.Caller;
 import dev.parley.engine.DialogFacts;
 import dev.parley.engine.Ending;
 import dev.parley.engine.Engine;
@@ -166,10 +165,6 @@ public final class Source implements AutoCloseable {
                 .filter(service -> service.contracts().contains(BuiltIn.DEFAULT_CONTRACT))
                 .map(service -> new OneShot(
                         service.id(), dialog.service(), null, Message.DEFAULT_PRIORITY + 1, 0, Endpoint.NEVER))
-                // The letter is the broker's, so the consumer needs no permission to send it.
-                .ifPresent(shot -> statements.as(Caller.OWNER, owner -> {
-                    owner.post(shot, letter);
-                    return shot;
-                }));
+                .ifPresent(shot -> statements.postNotice(shot, letter));
     }
 }

@@ -87,6 +87,7 @@ public final class Errors {
                         new TransactionRolledBackException(text, code);
                     case BrokerException.CLOSED, BrokerException.TRANSACTION_STATE ->
                         new IllegalStateException(text, code);
+                    case BrokerException.QUEUE_FULL -> new ResourceAllocationException(text, code);
                     default -> new JMSException(text, code);
                 });
     }

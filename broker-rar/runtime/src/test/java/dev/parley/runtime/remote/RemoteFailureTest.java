@@ -73,6 +73,20 @@ class RemoteFailureTest extends RemoteTest {
     }
 
     @Test
+    void aFullQueueAtTheFarSideTakesWhatFitsAndTheRestWaitsAtTheSender() {
+        far.run("ALTER QUEUE Inbox WITH MAX_MESSAGES = 2");
+        near.session.begin();
+        Dialog client = client("a", "b", "c", "d", "e");
+        near.session.commit();
+        awaitStatus(client, far.instance(), "[dbo].[Inbox] is full", "MAX_MESSAGES = 2");
+        await().until(() -> near.inTransmission().size() == 3);
+        assertThat(far.waiting()).hasSize(2);
+        client.end();
+
+        assertThat(far.take(6)).containsExactly("a", "b", "c", "d", "e", "END_DIALOG");
+    }
+
+    @Test
     void theTargetsRefusalsComeBackEvenWithNoRouteBack() {
         far.run(
                 "DROP ROUTE ToClient; CREATE CONTRACT Unlisted (Text SENT BY ANY); CREATE CONTRACT Differs (Xml SENT BY ANY);"

@@ -186,7 +186,10 @@ public final class Export {
                 Stream.of(list("ACTIVATION (", activation, ")"), list(QueueDefinition.POISON + " (", poison, ")"));
         return list(
                 " WITH ",
-                Stream.concat(settings(given, QueueDefinition.STATUS, QueueDefinition.RETENTION), clauses),
+                Stream.concat(
+                        settings(
+                                given, QueueDefinition.STATUS, QueueDefinition.RETENTION, QueueDefinition.MAX_MESSAGES),
+                        clauses),
                 "");
     }
 

@@ -20,6 +20,7 @@ final class Options extends OptionList {
                 this::queueOption,
                 QueueDefinition.STATUS,
                 QueueDefinition.RETENTION,
+                QueueDefinition.MAX_MESSAGES,
                 QueueDefinition.POISON,
                 "ACTIVATION");
         return values();
@@ -45,6 +46,8 @@ final class Options extends OptionList {
                     QueueDefinition.MAX_ATTEMPTS,
                     QueueDefinition.BACKOFF,
                     QueueDefinition.MAX_BACKOFF);
+        } else if (name.equals(QueueDefinition.MAX_MESSAGES)) {
+            put(name, () -> assigned(() -> tokens.take("UNLIMITED") ? "" : whole(name)));
         } else if (!name.equals("ACTIVATION")) {
             put(name, this::onOff);
         } else if (tokens.take("( DROP )")) {

@@ -25,6 +25,7 @@ record QueueDefinition(Position at, boolean creates, Reference<QualifiedName> qu
 
     static final String STATUS = "STATUS";
     static final String RETENTION = "RETENTION";
+    static final String MAX_MESSAGES = "MAX_MESSAGES";
     static final String POISON = "POISON_MESSAGE_HANDLING";
     static final String ACTION = "ACTION";
     static final String MAX_ATTEMPTS = "MAX_ATTEMPTS";
@@ -105,6 +106,7 @@ record QueueDefinition(Position at, boolean creates, Reference<QualifiedName> qu
                         number(values.get(MAX_READERS)),
                         values.get(PROCEDURE),
                         values.get(EXECUTE_AS)),
+                number(values.get(MAX_MESSAGES)),
                 before.lastPoisoning()));
     }
 
@@ -112,6 +114,7 @@ record QueueDefinition(Position at, boolean creates, Reference<QualifiedName> qu
         Map<String, String> values = new HashMap<>(optionsOf(queue.activation()));
         values.put(STATUS, onOff(queue.enabled()));
         values.put(RETENTION, onOff(queue.retention()));
+        values.put(MAX_MESSAGES, Objects.toString(queue.maxMessages(), ""));
         PoisonHandling poison = queue.poisonHandling();
         values.put(POISON, onOff(poison.enabled()));
         values.put(ACTION, poison.action().name());

@@ -118,6 +118,7 @@ record CatalogViews(Catalog catalog) {
                 .column(
                         "is_poison_message_handling_enabled",
                         row -> row.poisonHandling().enabled())
+                .column("max_messages", Queue::maxMessages)
                 .over(catalog.queues().all());
     }
 
