@@ -42,10 +42,15 @@ final class PostgresPrograms implements AutoCloseable {
     }
 
     void run(String program, String... arguments) {
+        run(List.of(), program, arguments);
+    }
+
+    void run(List<String> wrapper, String program, String... arguments) {
         List<String> command = new ArrayList<>();
         if (ROOT) {
             command.addAll(List.of("setpriv", "--reuid=" + NOBODY, "--regid=" + NOBODY, "--clear-groups"));
         }
+        command.addAll(wrapper);
         command.add(bin.resolve(program).toString());
         command.addAll(List.of(arguments));
         Path output = directory.resolve(program + ".out");

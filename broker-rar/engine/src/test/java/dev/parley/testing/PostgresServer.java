@@ -111,6 +111,10 @@ public final class PostgresServer implements AutoCloseable {
         programs.run("pg_ctl", "promote", "-w", "-D", data.toString());
     }
 
+    public Path data() {
+        return data;
+    }
+
     public int port() {
         return port;
     }
@@ -153,8 +157,13 @@ public final class PostgresServer implements AutoCloseable {
 
     /** Returns once the server accepts connections. */
     public void start() {
+        startUnder(List.of());
+    }
+
+    /** As {@link #start}, through a command such as a tracer. */
+    public void startUnder(List<String> wrapper) {
         try {
-            programs.run("pg_ctl", "start", "-w", "-D", data.toString(), "-l", log.toString());
+            programs.run(wrapper, "pg_ctl", "start", "-w", "-D", data.toString(), "-l", log.toString());
         } catch (IllegalStateException e) {
             throw new IllegalStateException("PostgreSQL did not start:\n" + log(), e);
         }

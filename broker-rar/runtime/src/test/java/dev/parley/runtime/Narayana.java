@@ -39,7 +39,7 @@ public final class Narayana {
     public static final TransactionManager MANAGER = start();
     static final TransactionSynchronizationRegistry REGISTRY = new TransactionSynchronizationRegistryImple();
 
-    enum Enlisting {
+    public enum Enlisting {
         XA,
         PLAIN,
         NEVER
@@ -47,7 +47,7 @@ public final class Narayana {
 
     private Narayana() {}
 
-    static AgroalDataSource pool(String url, Enlisting enlisting) {
+    public static AgroalDataSource pool(String url, Enlisting enlisting) {
         try {
             return AgroalDataSource.from(new AgroalDataSourceConfigurationSupplier()
                     .connectionPoolConfiguration(pool -> pool.maxSize(30)
@@ -66,7 +66,7 @@ public final class Narayana {
         }
     }
 
-    static Host host(Executor threads, DataSource datasource, Node node) {
+    public static Host host(Executor threads, DataSource datasource, Node node) {
         return new Host() {
             @Override
             public Executor threads() {
@@ -86,7 +86,7 @@ public final class Narayana {
     }
 
     /** A listener as a container would present it on the shared datasource. */
-    static ListenerEndpoint transacted(DialogListener listener) {
+    public static ListenerEndpoint transacted(DialogListener listener) {
         return new ListenerEndpoint() {
             @Override
             public boolean isTransacted() {

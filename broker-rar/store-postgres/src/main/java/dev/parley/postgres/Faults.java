@@ -4,8 +4,11 @@ import dev.parley.BrokerException;
 import dev.parley.engine.store.StoreUnreachableException;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -25,6 +28,12 @@ final class Faults {
     /** A refused login, an unknown database, a missing privilege. */
     private static final List<String> REFUSALS = List.of("28", "3D000", "42501", "08004", BAD_URL);
 
+    private static final List<String> DISK_FAULTS = List.of("53100", "58030");
+
+    /** A missing table, function, column, schema or file; a corrupt table or index. */
+    private static final List<String> DAMAGE = List.of("42P01", "42883", "42703", "3F000", "58P01", "XX001", "XX002");
+
+    private static final int MOST_CAUSES = 50;
     private static final long AFTERMATH_NANOS = TimeUnit.SECONDS.toNanos(5);
 
     private final String store;
@@ -36,7 +45,21 @@ final class Faults {
     }
 
     static boolean isOutage(SQLException failure) {
-        return has(failure, OUTAGES) && !has(failure, REFUSALS);
+        // A server that cannot write its log names the disk's error and dies. The driver chains the lost connection.
+        SQLException next = failure.getNextException();
+        return !has(failure, REFUSALS) && (has(failure, OUTAGES) || (next != null && isOutage(next)));
+    }
+
+    static boolean isDiskFault(@Nullable Throwable failure) {
+        // The limit is for a chain of causes that has a loop.
+        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+                .limit(MOST_CAUSES)
+                .anyMatch(cause -> cause instanceof SQLException sql && has(sql, DISK_FAULTS));
+    }
+
+    /** Only an error from a server that has lived on proves a rollback. */
+    BrokerException translateCommit(SQLException failure) {
+        return failure.getSQLState() == null || isOutage(failure) ? outcomeUnknown(failure) : translate(failure);
     }
 
     BrokerException translate(SQLException failure) {
@@ -57,7 +80,8 @@ final class Faults {
                             + " all of it back. Let that SQLException out, or guard the statement with a savepoint.",
                     failure);
         }
-        return new BrokerException(BrokerException.STORE_FAILED, store + " failed: " + reason(failure), failure);
+        return new BrokerException(
+                BrokerException.STORE_FAILED, store + " failed: " + reason(failure) + remedy(failure), failure);
     }
 
     /** At start, a refusal will not mend itself and is not worth waiting for. */
@@ -71,7 +95,7 @@ final class Faults {
                 : translate(failure);
     }
 
-    BrokerException outcomeUnknown(SQLException failure) {
+    private BrokerException outcomeUnknown(SQLException failure) {
         unreachable(failure);
         return new BrokerException(
                 BrokerException.OUTCOME_UNKNOWN,
@@ -111,6 +135,13 @@ final class Faults {
                     message.endsWith(".") ? message : message + ".");
         }
         return new StoreUnreachableException(message, failure);
+    }
+
+    private static String remedy(SQLException failure) {
+        if (has(failure, DISK_FAULTS)) {
+            return ". Check the free space and health of PostgreSQL's disk.";
+        }
+        return has(failure, DAMAGE) ? ". The schema is damaged. Stop the servers, and restore a backup." : "";
     }
 
     /** A server that shuts down may stop the datasource just before the adapter, which is no cause for a warning. */

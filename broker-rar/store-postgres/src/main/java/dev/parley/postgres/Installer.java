@@ -4,6 +4,7 @@ import dev.parley.BrokerException;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.Optional;
 import java.util.UUID;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -30,15 +31,13 @@ final class Installer {
         return sql.atomically(own -> {
             // Nodes that start together take turns, and those that come later find the work done.
             sql.run("SELECT pg_advisory_xact_lock(hashtextextended('parley.install', 0))");
-            if (!isInstalled()) {
+            if (new Inventory(sql, schema).isEmpty()) {
                 sql.execute(schema.creation());
                 sql.execute(schema.objects());
             }
-            // A write of nothing, which checks the session's settings as every write does.
-            sql.run("SELECT parley.remove_endpoints('{}', '{}', '{}') WHERE (SELECT format FROM parley.broker) = "
-                    + Schema.FORMAT);
-            return sql.first(this::brokerId, "SELECT id, format FROM parley.broker")
-                    .orElseThrow(() -> refusal("its broker table is empty. Restore a backup"));
+            UUID broker = verify();
+            sql.checkSettings();
+            return broker;
         });
     }
 
@@ -63,10 +62,23 @@ final class Installer {
         }
     }
 
-    private boolean isInstalled() throws SQLException {
-        String query =
-                "SELECT FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace WHERE n.nspname = ? AND c.relname = 'broker'";
-        return sql.first(row -> true, query, schema.name()).isPresent();
+    // The format comes first, as a newer one may do without some of these objects.
+    private UUID verify() throws SQLException {
+        Inventory inventory = new Inventory(sql, schema);
+        Optional<UUID> broker = inventory.has("broker")
+                ? sql.first(this::brokerId, "SELECT id, format FROM parley.broker")
+                : Optional.empty();
+        Optional<String> missing = inventory.firstMissing();
+        if (missing.isPresent()) {
+            throw damaged("it lacks the " + missing.get());
+        }
+        return broker.orElseThrow(() -> damaged("its broker table is empty"));
+    }
+
+    private BrokerException damaged(String how) {
+        return refusal(
+                "the schema is damaged: " + how
+                        + ". Nothing was changed. Restore a backup, or set parley.schema to a new one to start with no messages");
     }
 
     private UUID brokerId(ResultSet row) throws SQLException {

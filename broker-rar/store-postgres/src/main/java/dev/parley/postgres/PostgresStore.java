@@ -97,6 +97,11 @@ public final class PostgresStore implements Store {
         return new PostgresTransaction(shared, new JoinedLine(database, application));
     }
 
+    /** Whether PostgreSQL's disk is full or failing, by the causes of an exception from the application's own SQL. */
+    public static boolean isDiskFault(@Nullable Throwable failure) {
+        return Faults.isDiskFault(failure);
+    }
+
     /** Refuses a two-phase commit on the shared datasource while another server has this one's transaction node id. */
     public void requireOwnNodeId() {
         membership.requireNoNamesake();
@@ -114,7 +119,14 @@ public final class PostgresStore implements Store {
 
     @Override
     public boolean replaceCatalog(StoredCatalog next) {
-        return database.task(sql -> shared.catalog().replace(sql, next));
+        return database.task(sql -> {
+            sql.checkSettings();
+            try {
+                return shared.catalog().replace(sql, next);
+            } catch (SQLException e) {
+                throw database.faults().translateCommit(e);
+            }
+        });
     }
 
     @Override

@@ -203,10 +203,7 @@ final class PostgresTransaction implements StoreTransaction {
             try {
                 line.commit();
             } catch (SQLException e) {
-                // Only an error that the server has sent, and that is not a shutdown, proves a rollback.
-                throw e.getSQLState() == null || Faults.isOutage(e)
-                        ? shared.faults().outcomeUnknown(e)
-                        : shared.faults().translate(e);
+                throw shared.faults().translateCommit(e);
             }
         }
     }

@@ -110,6 +110,11 @@ final class Sql {
         return list(reader, statement, parameters).stream().findFirst();
     }
 
+    /** A write of nothing, which refuses a session whose commits are not flushed, as every write of a dialog does. */
+    void checkSettings() throws SQLException {
+        run("SELECT parley.remove_endpoints('{}', '{}', '{}')");
+    }
+
     /** Runs work as one transaction, on a connection that is in auto-commit mode before and after. */
     <T extends @Nullable Object> T atomically(Work<T> work) throws SQLException {
         connection.setAutoCommit(false);

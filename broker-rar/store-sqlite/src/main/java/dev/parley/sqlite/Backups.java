@@ -5,11 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.parley.BrokerException;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.sql.SQLException;
 import java.util.Optional;
 import java.util.UUID;
@@ -25,9 +23,8 @@ public final class Backups {
             throw refusal("There is no backup file %s. Check the path.".formatted(backup), null);
         }
         Path file = directory.resolve(SqliteStore.FILE);
-        try (DirectoryLock lock =
-                DirectoryLock.acquire(Files.createDirectories(directory).toRealPath())) {
-            if (Files.exists(file) || Files.exists(Path.of(file + "-wal"))) {
+        try (DirectoryLock lock = DirectoryLock.acquire(Disk.createDirectories(directory))) {
+            if (Files.exists(file) || new StoreFiles(directory).hasLog()) {
                 throw refusal(
                         "%s already holds a store, which a restore never replaces. Move that directory away, or restore into another."
                                 .formatted(directory),
@@ -62,7 +59,7 @@ public final class Backups {
             throw refusal(
                     "%s exists, and a backup never replaces anything. Give a new file's name.".formatted(backup), null);
         }
-        try (Sql sql = new Sql(store)) {
+        try (Sql sql = Sql.reading(store)) {
             write(
                     backup,
                     false,
@@ -86,11 +83,7 @@ public final class Backups {
         try {
             filling.fill(draft);
             UUID broker = markAsCopy(draft, verify);
-            sync(draft);
-            Files.move(draft, target);
-            if (directory.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-                sync(directory);
-            }
+            Disk.publish(draft, target);
             return broker;
         } finally {
             Files.deleteIfExists(draft);
@@ -101,21 +94,16 @@ public final class Backups {
         try (Sql sql = new Sql(file)) {
             Optional<String> flaw = Schema.flaw(sql);
             if (flaw.isEmpty() && verify) {
-                flaw = sql.first(row -> row.getString(1), "PRAGMA integrity_check(1)")
-                        .filter(result -> !result.equals("ok"));
+                flaw = sql.finding("integrity_check");
+            }
+            if (flaw.isEmpty()) {
+                flaw = Schema.loss(sql);
             }
             if (flaw.isPresent()) {
                 throw new SQLException(flaw.get());
             }
             sql.update("UPDATE broker SET restored = 1, moved_to = NULL");
             return sql.first(row -> Sql.uuid(row, 1), "SELECT id FROM broker").orElseThrow();
-        }
-    }
-
-    private static void sync(Path path) throws IOException {
-        try (FileChannel channel =
-                FileChannel.open(path, Files.isDirectory(path) ? StandardOpenOption.READ : StandardOpenOption.WRITE)) {
-            channel.force(true);
         }
     }
 

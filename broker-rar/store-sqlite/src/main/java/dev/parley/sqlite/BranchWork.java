@@ -56,7 +56,7 @@ record BranchWork(Set<UUID> groups, List<Write> writes) {
             }
             return new BranchWork(groups, writes);
         } catch (IOException | IllegalArgumentException e) {
-            throw new SQLException("the record of prepared branch " + id + " is damaged", e);
+            throw Faults.damage("the record of prepared branch " + id + " is damaged", e);
         }
     }
 }

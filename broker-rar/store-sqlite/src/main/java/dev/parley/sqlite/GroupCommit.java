@@ -7,6 +7,8 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +22,7 @@ import org.slf4j.LoggerFactory;
 final class GroupCommit implements AutoCloseable {
 
     private static final Logger LOG = LoggerFactory.getLogger(GroupCommit.class);
-    private static final int SQLITE_FULL = 13;
+    private static final long REPORT_NANOS = TimeUnit.MINUTES.toNanos(1);
 
     private static final class Job<T> {
         final Sql.Work<T> work;
@@ -52,6 +54,10 @@ final class GroupCommit implements AutoCloseable {
     private List<Job<?>> waiting = new ArrayList<>();
     private boolean busy;
     private boolean closed;
+
+    /** Only the leader uses it. */
+    private long nextReport = System.nanoTime();
+
     private final AtomicBoolean emptyLog = new AtomicBoolean();
 
     GroupCommit(Path file, Sql sql) {
@@ -141,6 +147,7 @@ final class GroupCommit implements AutoCloseable {
                 // One job's fault must not fail the others.
                 batch.forEach(job -> commit(List.of(job)));
             }
+            report(batch);
             emptyLogIfAsked();
         } finally {
             handOver();
@@ -150,6 +157,21 @@ final class GroupCommit implements AutoCloseable {
                     LockSupport.unpark(job.thread);
                 }
             }
+        }
+    }
+
+    /** A listener's commit fails with nobody else to tell. */
+    private void report(List<Job<?>> batch) {
+        Exception failure = batch.stream()
+                .map(job -> job.failure)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
+        if (failure != null && System.nanoTime() - nextReport >= 0) {
+            nextReport = System.nanoTime() + REPORT_NANOS;
+            LOG.warn(
+                    "{} Transactions fail meanwhile, and prepared ones wait.",
+                    Faults.failed(file, failure).getMessage());
         }
     }
 
@@ -193,10 +215,9 @@ final class GroupCommit implements AutoCloseable {
         } catch (SQLException | RuntimeException | Error e) {
             // Even an OutOfMemoryError must reach every waiting thread as a failure, and end the open transaction.
             Exception failure = e instanceof Exception exception ? exception : new SQLException(e);
-            boolean diskFull = e instanceof SQLException sqlite && sqlite.getErrorCode() == SQLITE_FULL;
             for (Job<?> job : jobs) {
                 job.failure = failure;
-                job.inDoubt |= committing && !diskFull;
+                job.inDoubt |= committing && !Faults.isFull(e);
             }
             rollBack();
             return false;

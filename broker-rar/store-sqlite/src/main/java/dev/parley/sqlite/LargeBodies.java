@@ -61,7 +61,8 @@ final class LargeBodies {
             }
         }
         if (body.hasRemaining()) {
-            throw new SQLException("large body " + id + " lacks " + body.remaining() + " of its " + length + " bytes");
+            throw Faults.damage(
+                    "large body " + id + " lacks " + body.remaining() + " of its " + length + " bytes", null);
         }
         return body.array();
     }

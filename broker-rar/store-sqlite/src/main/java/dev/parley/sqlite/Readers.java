@@ -32,8 +32,7 @@ final class Readers implements AutoCloseable {
                 throw Faults.closed(file);
             }
             if (sql == null) {
-                sql = new Sql(file);
-                sql.execute("PRAGMA query_only = ON");
+                sql = Sql.reading(file);
             }
             return work.on(sql);
         } catch (SQLException e) {

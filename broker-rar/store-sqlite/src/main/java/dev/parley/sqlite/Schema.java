@@ -3,8 +3,12 @@ package dev.parley.sqlite;
 import dev.parley.BrokerException;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Creates a new store, and checks that an existing file is one that this version can read. */
 final class Schema {
@@ -60,14 +64,12 @@ final class Schema {
                 prepared_at INTEGER NOT NULL, work BLOB NOT NULL) STRICT
             """;
 
+    private static final Pattern CREATED = Pattern.compile("CREATE (?:UNIQUE )?(\\w+) (\\w+)");
+
     private Schema() {}
 
-    /** Makes the writer's connection ready. A file that is refused is left as it was. */
-    static void open(Sql sql, Path file) throws SQLException {
-        boolean empty = number(sql, "SELECT count(*) FROM sqlite_schema") == 0;
-        if (!empty) {
-            check(sql, file);
-        }
+    /** Makes the writer's connection ready. */
+    static void configure(Sql sql) throws SQLException {
         sql.execute("PRAGMA journal_mode = WAL");
         sql.execute("PRAGMA synchronous = FULL");
         // On macOS a plain fsync stops at the drive's cache.
@@ -75,17 +77,16 @@ final class Schema {
         sql.execute("PRAGMA cache_size = -16384");
         sql.execute("PRAGMA wal_autocheckpoint = 4000");
         sql.execute("PRAGMA journal_size_limit = " + LOG_LIMIT);
-        if (empty) {
-            create(sql);
-        }
     }
 
-    private static void create(Sql sql) throws SQLException {
+    /** Fills a draft, which the caller syncs. */
+    static void create(Sql sql) throws SQLException {
+        sql.execute("PRAGMA journal_mode = MEMORY");
+        sql.execute("PRAGMA synchronous = OFF");
         sql.execute("BEGIN IMMEDIATE");
-        for (String statement : TABLES.split(";\n", -1)) {
+        for (String statement : definitions().toList()) {
             sql.execute(statement);
         }
-        Tallies.create(sql);
         sql.update("INSERT INTO broker VALUES (?, 0, '', 0, NULL)", UUID.randomUUID());
         sql.execute("PRAGMA application_id = " + APPLICATION_ID);
         sql.execute("PRAGMA user_version = " + FORMAT);
@@ -94,20 +95,25 @@ final class Schema {
 
     /** Why this version cannot read a database. */
     static Optional<String> flaw(Sql sql) throws SQLException {
-        if (number(sql, "PRAGMA application_id") != APPLICATION_ID) {
+        if (sql.number("PRAGMA application_id") != APPLICATION_ID) {
             return Optional.of("it is an SQLite database, but not Parley's");
         }
-        int format = number(sql, "PRAGMA user_version");
+        int format = sql.number("PRAGMA user_version");
         return format > FORMAT
                 ? Optional.of("it has format %d, and this Parley reads up to format %d".formatted(format, FORMAT))
                 : Optional.empty();
     }
 
-    private static void check(Sql sql, Path file) throws SQLException {
+    /** Refuses a database that this version cannot or must not use. */
+    static void check(Sql sql, Path file) throws SQLException {
         Optional<String> refusal = flaw(sql)
                 .map(flaw -> flaw
                         + ". Use the newer Parley that wrote it, if one did, or set parley.store to another directory");
         if (refusal.isEmpty()) {
+            Optional<String> loss = loss(sql);
+            if (loss.isPresent()) {
+                throw Faults.refusedAsDamaged(file, loss.get(), null);
+            }
             refusal = sql.first(row -> row.getString(1), "SELECT moved_to FROM broker WHERE moved_to IS NOT NULL")
                     .map(
                             home -> "its broker has been moved to " + home
@@ -119,7 +125,24 @@ final class Schema {
         }
     }
 
-    private static int number(Sql sql, String query) throws SQLException {
-        return sql.first(row -> row.getInt(1), query).orElseThrow();
+    /** What a database of Parley's has lost. */
+    static Optional<String> loss(Sql sql) throws SQLException {
+        List<String> present = sql.list(row -> row.getString(1), "SELECT type || ' ' || name FROM sqlite_schema");
+        Optional<String> missing = definitions()
+                .flatMap(statement -> CREATED.matcher(statement).results())
+                .map(created -> created.group(1).toLowerCase(Locale.ROOT) + " " + created.group(2))
+                .filter(object -> !present.contains(object))
+                .findFirst();
+        if (missing.isPresent()) {
+            return Optional.of("it lacks the " + missing.get());
+        }
+        int brokers = sql.number("SELECT count(*) FROM broker");
+        return brokers == 1
+                ? Optional.empty()
+                : Optional.of("its broker table has " + brokers + " rows instead of one");
+    }
+
+    private static Stream<String> definitions() {
+        return Stream.concat(Stream.of(TABLES.split(";\n", -1)), Tallies.definitions());
     }
 }

@@ -35,7 +35,11 @@ final class Sql implements AutoCloseable {
     private final Map<String, PreparedStatement> statements = new HashMap<>();
 
     Sql(Path file) throws SQLException {
-        connection = SqliteDriver.connect(file);
+        this(SqliteDriver.connect(file, false));
+    }
+
+    private Sql(Connection connection) throws SQLException {
+        this.connection = connection;
         try {
             // In auto-commit mode the driver adds a BEGIN and a COMMIT of its own after every statement.
             connection.setAutoCommit(false);
@@ -46,6 +50,11 @@ final class Sql implements AutoCloseable {
             connection.close();
             throw e;
         }
+    }
+
+    /** A connection that neither changes the file nor creates it. */
+    static Sql reading(Path file) throws SQLException {
+        return new Sql(SqliteDriver.connect(file, true));
     }
 
     /** For statements that run once. */
@@ -86,6 +95,17 @@ final class Sql implements AutoCloseable {
         try (ResultSet rows = query(statement, parameters)) {
             return rows.next() ? Optional.of(reader.read(rows)) : Optional.empty();
         }
+    }
+
+    int number(String query) throws SQLException {
+        return first(row -> row.getInt(1), query).orElseThrow();
+    }
+
+    /** The first damage that one of SQLite's checks finds, on one line. */
+    Optional<String> finding(String check) throws SQLException {
+        return first(row -> row.getString(1), "PRAGMA " + check + "(1)")
+                .filter(result -> !result.equals("ok"))
+                .map(result -> result.substring(result.lastIndexOf('\n') + 1));
     }
 
     /** Folds the write-ahead log into the file and empties it, unless a read that uses it outlasts a short wait. */

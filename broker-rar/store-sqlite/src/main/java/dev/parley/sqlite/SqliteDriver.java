@@ -13,12 +13,12 @@ final class SqliteDriver {
 
     private SqliteDriver() {}
 
-    static Connection connect(Path file) throws SQLException {
+    static Connection connect(Path file, boolean readOnly) throws SQLException {
         Properties properties = new Properties();
         // Otherwise the driver runs one more query after each INSERT.
         properties.setProperty("jdbc.get_generated_keys", "false");
         // As a URI, so that a '?' in a directory's name is not taken for the start of options.
-        String name = "file:" + file.toUri().getRawPath();
+        String name = "file:" + file.toUri().getRawPath() + (readOnly ? "?mode=ro" : "");
         try {
             return Class.forName(CONNECTION_CLASS, true, DriverLoader.get())
                     .asSubclass(Connection.class)

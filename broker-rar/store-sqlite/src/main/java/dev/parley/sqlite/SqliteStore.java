@@ -40,7 +40,7 @@ public final class SqliteStore implements Store {
     private SqliteStore(Path file, DirectoryLock directoryLock, Sql sql) throws SQLException {
         directory = requireNonNull(file.getParent());
         this.directoryLock = directoryLock;
-        Schema.open(sql, file);
+        Schema.configure(sql);
         brokerId = sql.first(row -> Sql.uuid(row, 1), "SELECT id FROM broker").orElseThrow();
         catalog = sql.first(
                         row -> new StoredCatalog(row.getLong(1), row.getString(2)),
@@ -53,34 +53,28 @@ public final class SqliteStore implements Store {
     /** Opens the store in a directory, creating both if need be. Prepared branches hold their groups again. */
     public static SqliteStore open(Path directory) {
         try {
-            Path real = Files.isDirectory(directory)
-                    ? directory.toRealPath()
-                    : Files.createDirectories(directory).toRealPath();
+            Path real = Disk.createDirectories(directory);
             DirectoryLock lock = DirectoryLock.acquire(real);
             try {
-                return open(real.resolve(FILE), lock);
-            } catch (SQLException | RuntimeException | Error e) {
+                return open(new StoreFiles(real).ready(), lock);
+            } catch (IOException | SQLException | RuntimeException | Error e) {
                 lock.close();
                 throw e;
             }
         } catch (IOException e) {
             throw new BrokerException(
                     BrokerException.CONFIGURATION,
-                    "The store %s cannot be opened: %s. Set parley.store to a directory that this user can write."
+                    "The store %s cannot be opened: %s. Set parley.store to a directory that this user can write, on a disk with free space."
                             .formatted(directory, Files.isRegularFile(directory) ? "it is a file" : e),
                     e);
         } catch (SQLException e) {
-            throw new BrokerException(
-                    BrokerException.CONFIGURATION,
-                    "The store %s cannot be opened: %s. It was left as it is; if it is damaged, restore a backup."
-                            .formatted(directory, e.getMessage()),
-                    e);
+            throw Faults.notOpened(directory.resolve(FILE), e);
         }
     }
 
     /** False only if it is certain that there is none: opening the store explains a directory that cannot be read. */
     public static boolean isIn(Path directory) {
-        return !Files.notExists(directory.resolve(FILE));
+        return new StoreFiles(directory).wereUsed();
     }
 
     private static SqliteStore open(Path file, DirectoryLock lock) throws SQLException {

@@ -6,6 +6,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The counts of messages and endpoints. Triggers keep them, so they are part of each commit, and fit on a page or two. */
 final class Tallies {
@@ -93,13 +94,8 @@ final class Tallies {
 
     private Tallies() {}
 
-    static void create(Sql sql) throws SQLException {
-        sql.execute(TABLE);
-        for (Counted counted : COUNTED) {
-            for (String trigger : counted.triggers()) {
-                sql.execute(trigger);
-            }
-        }
+    static Stream<String> definitions() {
+        return Stream.concat(Stream.of(TABLE), COUNTED.stream().flatMap(counted -> counted.triggers().stream()));
     }
 
     static long backlog(Sql sql, Set<Integer> services) throws SQLException {

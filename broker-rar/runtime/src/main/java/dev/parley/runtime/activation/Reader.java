@@ -9,6 +9,7 @@ import dev.parley.engine.Intake;
 import dev.parley.engine.Monitors;
 import dev.parley.engine.Received;
 import dev.parley.engine.Transaction;
+import dev.parley.postgres.PostgresStore;
 import dev.parley.runtime.session.GroupDelivery;
 import dev.parley.runtime.xa.BrokerConnection;
 import java.util.List;
@@ -179,6 +180,10 @@ final class Reader implements Runnable {
             failure = blame(e);
         } finally {
             connection.reset();
+            // The listener's own SQL may be the first to find that the store's disk is full.
+            if (failure != null && connection.sharesDatasource() && PostgresStore.isDiskFault(failure.exception())) {
+                failure = new Blame(failure.reason(), failure.exception(), false);
+            }
             Transaction ended = transaction;
             transaction = null;
             if (ended != null) {

@@ -14,7 +14,6 @@ import dev.parley.engine.catalog.Mailbox;
 import dev.parley.engine.catalog.Name;
 import dev.parley.engine.store.BranchId;
 import dev.parley.engine.store.Endpoint;
-import dev.parley.runtime.session.XASession;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HexFormat;
@@ -23,7 +22,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import javax.transaction.xa.XAException;
-import javax.transaction.xa.XAResource;
 
 /** Puts some of everything that a store can hold into the shop's broker. The bank is its far side. */
 record FixtureContents(Party shop, Party bank) {
@@ -204,11 +202,7 @@ record FixtureContents(Party shop, Party bank) {
     }
 
     private void prepare(BranchId branch, Consumer<BrokerSession> work) throws XAException {
-        XASession session = new XASession(shop.broker.connect());
-        session.xaResource().start(branch, XAResource.TMNOFLAGS);
-        work.accept(session);
-        session.xaResource().end(branch, XAResource.TMSUCCESS);
-        session.xaResource().prepare(branch);
+        shop.work(branch, work).prepare(branch);
     }
 
     private DialogBuilder talk(String name, String to) {

@@ -6,12 +6,17 @@ import dev.parley.BrokerSession;
 import dev.parley.ReceivedMessage;
 import dev.parley.admin.BrokerViews;
 import dev.parley.admin.EndpointInfo;
+import dev.parley.engine.store.BranchId;
+import dev.parley.engine.store.DialogLock;
+import dev.parley.engine.store.StoreTransaction;
 import dev.parley.engine.vault.KeyFile;
 import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.broker.Brokers;
+import dev.parley.runtime.broker.Host;
 import dev.parley.runtime.broker.Location;
 import dev.parley.runtime.broker.Pending;
 import dev.parley.runtime.broker.Settings;
+import dev.parley.runtime.session.XASession;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -22,14 +27,27 @@ import java.time.Instant;
 import java.util.Base64;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import javax.transaction.xa.XAException;
+import javax.transaction.xa.XAResource;
+import org.awaitility.Awaitility;
 
-/** One of the two brokers of a stored fixture. Its clock runs from a fixed day, so a fixture never ages. */
+/** A broker that can talk to another. Its clock runs from a fixed day, so a stored fixture never ages. */
 final class Party implements AutoCloseable {
 
     static final Instant MADE = Instant.parse("2026-01-01T00:00:00Z");
     static final Duration PATIENCE = Duration.ofSeconds(40);
+
+    static {
+        Awaitility.setDefaultPollDelay(Duration.ZERO);
+        Awaitility.setDefaultPollInterval(Duration.ofMillis(5));
+        Awaitility.setDefaultTimeout(PATIENCE);
+        Awaitility.pollInSameThread();
+    }
 
     final Broker broker;
     final BrokerSession session;
@@ -40,6 +58,10 @@ final class Party implements AutoCloseable {
     private volatile Duration ahead;
 
     Party(Location location, Path scratch, Duration sinceMade) throws IOException {
+        this(location, scratch, sinceMade, threads -> () -> threads);
+    }
+
+    Party(Location location, Path scratch, Duration sinceMade, Function<Executor, Host> host) throws IOException {
         ahead = sinceMade;
         Path key = Files.writeString(
                 Files.createTempFile(scratch, "test", ".key"),
@@ -49,7 +71,7 @@ final class Party implements AutoCloseable {
         }
         Settings usual = Settings.resolve(
                 Map.of("store", "unused", "retryDelay", "100", "leaseTime", "1000", "listenerPort", "" + port), null);
-        broker = Brokers.open(new Settings(location, usual.limits(), new KeyFile(key)), () -> threads, this::now)
+        broker = Brokers.open(new Settings(location, usual.limits(), new KeyFile(key)), host.apply(threads), this::now)
                 .await(Pending.PATIENCE);
         session = broker.session(null);
     }
@@ -94,6 +116,24 @@ final class Party implements AutoCloseable {
                 .waitUpTo(PATIENCE)
                 .first()
                 .orElseThrow();
+    }
+
+    /** Does some work in an XA branch, which is left ready to be prepared or committed. */
+    XAResource work(BranchId branch, Consumer<BrokerSession> work) throws XAException {
+        XASession enlisted = new XASession(broker.connect());
+        enlisted.xaResource().start(branch, XAResource.TMNOFLAGS);
+        work.accept(enlisted);
+        enlisted.xaResource().end(branch, XAResource.TMSUCCESS);
+        return enlisted.xaResource();
+    }
+
+    boolean isLocked(EndpointInfo endpoint) {
+        StoreTransaction rival = broker.engine().store().begin();
+        try {
+            return rival.tryLockDialog(endpoint.handle()) instanceof DialogLock.Busy;
+        } finally {
+            rival.rollback();
+        }
     }
 
     @Override

@@ -21,8 +21,6 @@ import dev.parley.engine.Engine;
 import dev.parley.engine.OneShot;
 import dev.parley.engine.catalog.Mailbox;
 import dev.parley.engine.store.BranchId;
-import dev.parley.engine.store.DialogLock;
-import dev.parley.engine.store.StoreTransaction;
 import dev.parley.runtime.broker.Location;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -171,9 +169,7 @@ class StoredFormatTest {
         XAResource recovery = shop.broker.connect().xaResource();
         assertThat(Stream.of(recovery.recover(XAResource.TMSTARTRSCAN)).map(BranchId::of))
                 .containsExactlyInAnyOrder(FixtureContents.PREPARED, FixtureContents.FORCED);
-        StoreTransaction rival = shop.broker.engine().store().begin();
-        assertThat(rival.tryLockDialog(payee.handle())).isEqualTo(new DialogLock.Busy(payee.groupId()));
-        rival.rollback();
+        assertThat(shop.isLocked(payee)).isTrue();
 
         recovery.commit(FixtureContents.PREPARED, false);
 

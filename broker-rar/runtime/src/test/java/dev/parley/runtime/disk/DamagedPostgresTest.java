@@ -1,0 +1,70 @@
+package dev.parley.runtime.disk;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.parley.BrokerException;
+import dev.parley.runtime.Parley;
+import dev.parley.testing.PostgresServer;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** A schema that has lost something is refused by name, with the remedy, and nothing in it is made anew. */
+@Timeout(120)
+class DamagedPostgresTest {
+
+    private final PostgresServer server = PostgresServer.common();
+    private final String schema = PostgresServer.newSchemaName();
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            DROP TABLE parley.message CASCADE                 | is damaged: it lacks the table message
+            DROP TABLE parley.broker CASCADE                  | is damaged: it lacks the table broker
+            DROP INDEX parley.message_by_rank                 | is damaged: it lacks the index message_by_rank
+            DROP SEQUENCE parley.arrival                      | is damaged: it lacks the sequence arrival
+            DROP FUNCTION parley.put_messages                 | is damaged: it lacks the function put_messages
+            DROP FUNCTION parley.remove_endpoints             | is damaged: it lacks the function remove_endpoints
+            DELETE FROM parley.broker                         | is damaged: its broker table is empty
+            UPDATE parley.broker SET catalog_version = 1      | catalog is damaged""")
+    void damageIsRefused(String damage, String words) {
+        server.execute(Parley.postgresDdl(schema) + damage.replace("parley", schema));
+        List<String> before = objects();
+
+        assertThatThrownBy(() -> open().close())
+                .isInstanceOf(BrokerException.class)
+                .hasMessageContainingAll(words, "Restore", "backup");
+
+        assertThat(objects()).isEqualTo(before);
+    }
+
+    @Test
+    void damageThatIsMetLaterSaysWhy() {
+        try (Parley broker = open()) {
+            broker.execute("CREATE QUEUE Q; CREATE SERVICE S ON QUEUE Q ([DEFAULT])");
+            server.execute("DROP FUNCTION " + schema + ".put_messages");
+
+            assertThatThrownBy(() -> broker.createSession()
+                            .dialog()
+                            .from("S")
+                            .to("S")
+                            .begin()
+                            .send("DEFAULT", "lost?"))
+                    .hasFieldOrPropertyWithValue("errorNumber", BrokerException.STORE_FAILED)
+                    .hasMessageContainingAll(schema, "put_messages", "damaged", "backup");
+        }
+    }
+
+    private Parley open() {
+        return Parley.open(Map.of("store", server.url(), "user", PostgresServer.USER, "schema", schema));
+    }
+
+    private List<String> objects() {
+        return server.query("""
+                SELECT oid FROM pg_class WHERE relnamespace = '%1$s'::regnamespace
+                UNION SELECT oid FROM pg_proc WHERE pronamespace = '%1$s'::regnamespace ORDER BY 1""".formatted(schema));
+    }
+}

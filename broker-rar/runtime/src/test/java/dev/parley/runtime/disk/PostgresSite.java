@@ -1,0 +1,74 @@
+package dev.parley.runtime.disk;
+
+import dev.parley.postgres.Login;
+import dev.parley.postgres.Schema;
+import dev.parley.runtime.Narayana;
+import dev.parley.runtime.broker.Location;
+import dev.parley.testing.PostgresServer;
+import io.agroal.api.AgroalDataSource;
+import jakarta.transaction.SystemException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import org.junit.jupiter.api.function.Executable;
+
+/** A broker in one of the two PostgreSQL modes. On the shared datasource, transactions are Narayana's. */
+final class PostgresSite implements AutoCloseable {
+
+    enum Mode {
+        OWN,
+        SHARED
+    }
+
+    final Party party;
+
+    /** The application's own connections, which in the shared mode are the broker's too. */
+    final AgroalDataSource pool;
+
+    private final Mode mode;
+
+    PostgresSite(PostgresServer server, Schema schema, Mode mode, Path scratch) throws IOException {
+        this.mode = mode;
+        pool = Narayana.pool(server.url(), Narayana.Enlisting.PLAIN);
+        party = mode == Mode.OWN
+                ? new Party(
+                        new Location.Url(new Login(server.url(), PostgresServer.USER, null), schema, 8),
+                        scratch,
+                        Duration.ZERO)
+                : new Party(
+                        new Location.Datasource("java:/Test", schema),
+                        scratch,
+                        Duration.ZERO,
+                        threads -> Narayana.host(threads, pool, null));
+    }
+
+    /** Sends a text to Server, and returns the commit of that transaction. */
+    Executable aboutToSend(String text) throws Exception {
+        if (mode == Mode.OWN) {
+            return new Shop(party).aboutToSend(text)::commit;
+        }
+        Narayana.MANAGER.begin();
+        Shop.send(party.broker.session(null), "Server", text);
+        return Narayana.MANAGER::commit;
+    }
+
+    /** An SQL statement of the application's. */
+    void execute(String statement) {
+        try (Connection connection = pool.getConnection();
+                Statement sql = connection.createStatement()) {
+            sql.execute(statement);
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    @Override
+    public void close() throws SystemException {
+        Narayana.MANAGER.suspend();
+        party.close();
+        pool.close();
+    }
+}

@@ -1,0 +1,50 @@
+package dev.parley.sqlite;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+
+/** Makes files and their names last through a power cut. */
+final class Disk {
+
+    private Disk() {}
+
+    /** Returns the real path. */
+    static Path createDirectories(Path directory) throws IOException {
+        if (!Files.isDirectory(directory)) {
+            Path parent =
+                    createDirectories(requireNonNull(directory.toAbsolutePath().getParent()));
+            Files.createDirectories(directory);
+            syncNames(parent);
+        }
+        return directory.toRealPath();
+    }
+
+    /** Gives a finished file its name, under which it then appears whole or not at all. */
+    static void publish(Path draft, Path target) throws IOException {
+        sync(draft);
+        Files.move(draft, target);
+        syncNames(requireNonNull(target.toAbsolutePath().getParent()));
+    }
+
+    /** Not for a database that is open: closing a file drops all the locks that the process has on it. */
+    static void sync(Path file) throws IOException {
+        force(file, StandardOpenOption.WRITE);
+    }
+
+    static void syncNames(Path directory) throws IOException {
+        if (directory.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+            force(directory, StandardOpenOption.READ);
+        }
+    }
+
+    private static void force(Path path, StandardOpenOption access) throws IOException {
+        try (FileChannel channel = FileChannel.open(path, access)) {
+            channel.force(true);
+        }
+    }
+}
