@@ -3,7 +3,6 @@ package dev.parley.runtime.shared;
 import dev.parley.BrokerException;
 import dev.parley.postgres.ApplicationTransaction;
 import dev.parley.postgres.Connections;
-import jakarta.resource.spi.work.Work;
 import jakarta.transaction.Status;
 import jakarta.transaction.SystemException;
 import jakarta.transaction.Transaction;
