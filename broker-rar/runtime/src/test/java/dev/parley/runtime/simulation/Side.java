@@ -71,7 +71,7 @@ final class Side {
 
     /** Once and in order: the message must be the next that the far side has committed, or have a cause. */
     void receive(State own, ReceivedMessage message, long now) {
-        if (committed.received == 0 && own.received == 0 && !own.sawEndDialog && !own.sawError) {
+        if (committed.received == 0 && own.received == 0 && !own.sawEndDialog) {
             far = suitors.stream()
                     .filter(suitor -> suitor.beginsWith(message))
                     .findFirst()

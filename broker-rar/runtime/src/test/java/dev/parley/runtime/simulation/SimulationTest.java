@@ -1,10 +1,12 @@
 package dev.parley.runtime.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -34,9 +36,12 @@ class SimulationTest {
     @Tag("stress")
     void theyHoldForTenThousandSeeds() {
         long first = Long.getLong("simulation.first", 0);
-        LongStream.range(first, first + Long.getLong("simulation.seeds", 10_000))
-                .parallel()
-                .forEach(this::simulate);
+        assertThat(LongStream.range(first, first + Long.getLong("simulation.seeds", 10_000))
+                        .parallel()
+                        .mapToObj(seed -> catchThrowable(() -> simulate(seed)))
+                        .filter(Objects::nonNull)
+                        .map(failure -> failure.getMessage() + " " + failure.getCause()))
+                .isEmpty();
     }
 
     private List<String> simulate(long seed) {
@@ -46,7 +51,7 @@ class SimulationTest {
                 simulation.run();
                 return simulation.trace;
             } catch (Exception | AssertionError e) {
-                simulation.trace.forEach(System.out::println);
+                System.out.println(String.join("\n", simulation.trace));
                 throw new AssertionError(
                         "Seed %1$d fails. Replay it with -Dtest=SimulationTest -Dsimulation.seed=%1$d. Its steps are in the test's output."
                                 .formatted(seed),
