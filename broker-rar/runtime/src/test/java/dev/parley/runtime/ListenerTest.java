@@ -1,5 +1,6 @@
 package dev.parley.runtime;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -10,7 +11,13 @@ import dev.parley.Dialog;
 import dev.parley.DialogListener;
 import dev.parley.MessageKind;
 import dev.parley.ReceivedMessage;
+import dev.parley.Validation;
 import dev.parley.engine.catalog.QualifiedName;
+import dev.parley.engine.store.Box;
+import dev.parley.engine.store.Changes;
+import dev.parley.engine.store.Content;
+import dev.parley.engine.store.Message;
+import dev.parley.engine.store.Samples;
 import dev.parley.runtime.activation.Activation;
 import dev.parley.runtime.activation.ActivationOptions;
 import dev.parley.runtime.activation.Activations;
@@ -41,6 +48,25 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ListenerTest extends BrokerTest {
 
     private final List<List<String>> deliveries = new CopyOnWriteArrayList<>();
+
+    @Test
+    void noWakeUpIsLostThoughASignalIs() {
+        Dialog server = server(client());
+        listen(Map.of(), delivery -> deliveries.add(describe(delivery.messages())));
+        client("announced");
+        await().until(() -> deliveries.size() == 1 && views().activatedTasks().isEmpty());
+
+        // Behind the engine's back, as if its node had died between the commit and the signal.
+        Message.Label label = new Message.Label(MessageKind.APPLICATION, "Request", Validation.NONE);
+        Message silent = new Message(1, label, new Content("silent".getBytes(UTF_8), new byte[0]), 0);
+        broker.engine()
+                .store()
+                .begin()
+                .commit(Samples.changes(
+                        changes -> changes.put().add(new Changes.Put(Box.QUEUE, server.handle(), silent))));
+
+        await().untilAsserted(() -> assertThat(deliveries).containsExactly(List.of("announced"), List.of("silent")));
+    }
 
     @Test
     void theObviousListenerServesASenderThatEndsAtOnceAndOneThatWaits() {

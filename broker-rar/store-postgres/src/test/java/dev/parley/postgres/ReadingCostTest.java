@@ -51,7 +51,7 @@ class ReadingCostTest {
         }
     }
 
-    private static int pagesRead(Statement sql, String function) throws SQLException {
+    static int pagesRead(Statement sql, String function) throws SQLException {
         try (ResultSet plan = sql.executeQuery("EXPLAIN (ANALYZE, BUFFERS, FORMAT YAML) SELECT * FROM " + function)) {
             plan.next();
             Matcher pages = Pattern.compile("Shared Hit Blocks: (\\d+)\\s+Shared Read Blocks: (\\d+)")

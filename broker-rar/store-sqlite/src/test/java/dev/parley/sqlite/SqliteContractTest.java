@@ -1,14 +1,24 @@
 package dev.parley.sqlite;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.parley.engine.store.CensusContract;
+import dev.parley.engine.store.CostContract;
+import dev.parley.engine.store.Endpoint;
 import dev.parley.engine.store.LockContract;
 import dev.parley.engine.store.NoteContract;
 import dev.parley.engine.store.PrepareContract;
+import dev.parley.engine.store.Samples;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreContract;
+import dev.parley.engine.store.StoreTransaction;
 import dev.parley.engine.store.ViewContract;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 class SqliteContractTest {
@@ -61,6 +71,36 @@ class SqliteContractTest {
         @Override
         protected Store open() {
             return SqliteStore.open(directory);
+        }
+    }
+
+    @Nested
+    @EnabledOnOs(OS.LINUX)
+    class Cost extends CostContract {
+        @Override
+        protected Store open() {
+            return SqliteStore.open(directory);
+        }
+
+        /** After a restart, every page has to be asked of the system. */
+        @Override
+        protected long pagesToClaimBeside(Endpoint held) throws IOException {
+            peek(transaction -> transaction.claim(Samples.anyGroup()));
+            restart();
+            StoreTransaction holder = holding(held);
+            long before = reads();
+            assertThat(endpointOf(peek(transaction -> transaction.claim(Samples.anyGroup()))))
+                    .isNotNull();
+            long pages = reads() - before;
+            holder.rollback();
+            return pages;
+        }
+
+        private static long reads() throws IOException {
+            return Files.readAllLines(Path.of("/proc/thread-self/io")).stream()
+                    .filter(line -> line.startsWith("syscr: "))
+                    .mapToLong(line -> Long.parseLong(line.substring("syscr: ".length())))
+                    .sum();
         }
     }
 }

@@ -1,0 +1,51 @@
+package dev.parley.engine.store;
+
+import static dev.parley.engine.store.Samples.CONTRACT;
+import static dev.parley.engine.store.Samples.SERVICE;
+import static dev.parley.engine.store.Samples.changes;
+import static dev.parley.engine.store.Samples.endpoint;
+import static dev.parley.engine.store.Samples.put;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.UUID;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Flat cost, counted in pages read so that no clock decides. */
+public abstract class CostContract extends StoreFixture {
+    private static final int MANY = 10_000;
+
+    /** The trees get deeper, and a search reads some dialogs of a locked group before it steps over the rest. */
+    private static final int ALLOWANCE = 100;
+
+    /** The pages that a claim of {@link Samples#anyGroup()} reads while another transaction holds this dialog. */
+    protected abstract long pagesToClaimBeside(Endpoint held) throws Exception;
+
+    @Test
+    protected void takingTheNextGroupIsNoDearerBehindABacklog() throws Exception {
+        Endpoint held = stored(endpoint(), 100);
+        Endpoint first = stored(endpoint(), 1);
+        long nearEmpty = pagesToClaimBeside(held);
+        holding(first).commit(changes(changes -> changes.taken().add(Span.all(Box.QUEUE, first.handle()))));
+
+        commit(changes(changes ->
+                IntStream.range(100, MANY).forEach(sequence -> changes.put().add(put(held, sequence)))));
+        addDialogs(held::group);
+        stored(endpoint(), 1);
+        assertThat(pagesToClaimBeside(held)).as("behind a locked group").isLessThan(nearEmpty + ALLOWANCE);
+
+        addDialogs(UUID::randomUUID);
+        assertThat(pagesToClaimBeside(held)).as("among many groups").isLessThan(nearEmpty + ALLOWANCE);
+    }
+
+    private void addDialogs(Supplier<UUID> group) {
+        commit(changes(changes -> Stream.generate(() -> endpoint(group.get(), SERVICE, 5, CONTRACT))
+                .limit(MANY)
+                .forEach(endpoint -> {
+                    changes.added().add(endpoint);
+                    changes.put().add(put(endpoint, 0));
+                })));
+    }
+}

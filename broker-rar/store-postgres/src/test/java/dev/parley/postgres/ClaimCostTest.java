@@ -1,0 +1,38 @@
+package dev.parley.postgres;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.parley.engine.store.CostContract;
+import dev.parley.engine.store.Endpoint;
+import dev.parley.engine.store.Rank;
+import dev.parley.engine.store.Samples;
+import dev.parley.engine.store.Store;
+import dev.parley.engine.store.StoreTransaction;
+import dev.parley.testing.PostgresServer;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+
+class ClaimCostTest extends CostContract {
+    private final Schema schema = new Schema(PostgresServer.newSchemaName());
+
+    @Override
+    protected Store open() {
+        return Stores.own(schema, threads);
+    }
+
+    @Override
+    protected long pagesToClaimBeside(Endpoint held) throws SQLException {
+        String claim = schema.sql("parley.claim('{%d}', '{0}', '{}', '{}', %d, 100, 1000000, NULL, NULL)"
+                .formatted(Samples.SERVICE, Rows.encode(Rank.LAST)));
+        StoreTransaction holder = holding(held);
+        try (Connection connection = PostgresServer.common().connect();
+                Statement sql = connection.createStatement()) {
+            // This also reads the system catalogs, which would otherwise count.
+            assertThat(sql.executeQuery("SELECT FROM " + claim).next()).isTrue();
+            return ReadingCostTest.pagesRead(sql, claim);
+        } finally {
+            holder.rollback();
+        }
+    }
+}
