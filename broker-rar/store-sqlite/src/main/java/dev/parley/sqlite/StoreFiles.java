@@ -77,8 +77,9 @@ final class StoreFiles {
         if (size < SMALLEST_PAGE) {
             throw damaged(size == 0 ? "it is empty" : "it is shorter than one page");
         }
-        // A connection that can write would fold the log into the file as it closes.
-        try (Sql sql = Sql.reading(file)) {
+        // A connection that can write would fold the log into the file as it closes. It is needed only to roll
+        // back the journal of a crash during the switch to a log.
+        try (Sql sql = Files.exists(Path.of(file + "-journal")) ? new Sql(file) : Sql.reading(file)) {
             Schema.check(sql, file);
             if (!hasLog() && size % sql.number("PRAGMA page_size") != 0) {
                 throw damaged("it ends in the middle of a page");

@@ -175,6 +175,25 @@ class DamagedSqliteTest {
         assertThat(fresh.toFile().list()).containsExactlyInAnyOrder("parley.db", "parley.lock", "parley.used");
     }
 
+    /** A new or restored file has such a journal for a moment, as it is switched to a write-ahead log. */
+    @Test
+    void aRollbackJournalThatACrashLeftIsNoDamage() throws Exception {
+        Path crashed = Files.createDirectory(scratch.resolve("crashed"));
+        try (Connection connection = DriverManager.getConnection("jdbc:sqlite:" + file);
+                Statement sql = connection.createStatement()) {
+            // With so small a cache, the change reaches the file before its commit.
+            sql.executeUpdate(
+                    "PRAGMA journal_mode = DELETE; PRAGMA cache_size = 1; BEGIN; DELETE FROM branch; UPDATE chunk SET bytes = zeroblob(300000)");
+            for (String name : List.of("parley.db", "parley.db-journal")) {
+                Files.copy(store.resolve(name), crashed.resolve(name));
+            }
+        }
+
+        try (SqliteStore recovered = SqliteStore.open(crashed)) {
+            assertThat(recovered.preparedBranches()).containsExactly(FixtureContents.PREPARED);
+        }
+    }
+
     /** The files that only coordinate connections, and an empty log, hold no data. */
     private static Map<String, String> data(Path directory) throws Exception {
         Map<String, String> digests = new TreeMap<>();

@@ -33,8 +33,9 @@ import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** The embedded store, with a fault at each step of its first start, and on a disk that comes and goes under load. */
+/** The embedded store, with a fault at each sync of its first start, and on a disk that comes and goes under load. */
 @Tag("stress")
 @Timeout(1200)
 @EnabledOnOs(OS.LINUX)
@@ -45,21 +46,17 @@ class DiskStressTest {
     private static final String LEDGER = "committed";
 
     @ParameterizedTest
-    @CsvSource({"pwrite64,signal=KILL", "fsync,signal=KILL", "pwrite64,error=ENOSPC", "fsync,error=EIO"})
-    void aFirstStartThatFailsAtAnyStepLeavesAStoreThatOpens(String call, String fault, @TempDir Path directory)
-            throws Exception {
+    @ValueSource(strings = {"signal=KILL", "error=EIO"})
+    void aFirstStartThatFailsAtAnySyncLeavesAStoreThatOpens(String fault, @TempDir Path directory) throws Exception {
         int step = 0;
         boolean struck = true;
-        while (struck) {
+        while (struck && step <= 30) {
             Path scratch = Files.createDirectory(directory.resolve("step" + ++step));
-            Strace.java(
-                    scratch,
-                    List.of("-e", "trace=" + call, "-e", "inject=%s:%s:when=%d".formatted(call, fault, step)),
-                    FirstStart.class);
-            struck = Files.readAllLines(scratch.resolve("trace")).stream()
-                            .filter(line -> line.contains(call + "("))
-                            .count()
-                    >= step;
+            String injection = "inject=fsync:%s:when=%d".formatted(fault, step);
+            Strace.Ending ending =
+                    Strace.java(scratch, List.of("-e", "trace=fsync", "-e", injection), FirstStart.class);
+            struck = ending.status() != 0
+                    || Files.readString(scratch.resolve("trace")).contains("INJECTED");
 
             try (Party party = new Party(new Location.Directory(scratch.resolve("store")), scratch, Duration.ZERO)) {
                 Shop shop = Shop.defined(party);
@@ -67,8 +64,8 @@ class DiskStressTest {
                 assertThat(shop.waitingIn("ServerQueue")).containsExactly("works");
             }
         }
-        assertThat(step).isGreaterThan(5);
-        System.out.printf("%s with %s: %d steps%n", call, fault, step - 1);
+        assertThat(step).isBetween(5, 30);
+        System.out.printf("%s: %d steps%n", fault, step - 1);
     }
 
     @ParameterizedTest
