@@ -28,6 +28,7 @@ final class Simulation implements AutoCloseable {
 
     final List<String> trace = new ArrayList<>();
 
+    private final Alarms alarms = new Alarms();
     private final Random random;
     private final Wires wires = new Wires();
     private final List<Machine> brokers;
@@ -62,6 +63,7 @@ final class Simulation implements AutoCloseable {
     void run() throws XAException {
         for (int step = 0; step < STEPS; step++) {
             step();
+            alarms.assertNone();
         }
         trace.add("All is mended.");
         application.commitAll();
@@ -71,10 +73,12 @@ final class Simulation implements AutoCloseable {
         trace.add("All is ended.");
         brokers.forEach(Simulation::endAll);
         assertNothingIsLeft();
+        alarms.assertNone();
     }
 
     @Override
     public void close() {
+        alarms.close();
         all.forEach(Machine::stop);
     }
 
