@@ -23,8 +23,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- Test JVMs are too short-lived to earn back the optimising compiler. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
-    <!-- The tags that Surefire and Failsafe leave out. -->
-    <excludedGroups>stress</excludedGroups>
+    <!-- The tags that Surefire and Failsafe leave out. The tests of limits have a run of their own, in a small heap. -->
+    <excludedGroups>stress,limits</excludedGroups>
     <antlr.version>4.13.2</antlr.version>
     <wildfly.version>39.0.1.Final</wildfly.version>
     <errorprone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone.options>
@@ -254,7 +254,7 @@
     <profile>
       <id>stress</id>
       <properties>
-        <excludedGroups/>
+        <excludedGroups>limits</excludedGroups>
       </properties>
     </profile>
     <!-- On unless another profile of this file is. -->

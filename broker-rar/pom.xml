@@ -27,4 +27,45 @@
     <module>cli</module>
     <module>adapter</module>
   </modules>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>limits</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <!-- By name as well, so that a module with none starts no JVM. -->
+              <includes>
+                <include>**/*LimitsTest.java</include>
+              </includes>
+              <groups>limits</groups>
+              <excludedGroups>none()</excludedGroups>
+              <argLine>${argLine} -Xmx256m</argLine>
+              <forkCount>1</forkCount>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <profile>
+      <id>stress</id>
+      <dependencies>
+        <!-- FuzzTarget starts it from the tests' class path. -->
+        <dependency>
+          <groupId>com.code-intelligence</groupId>
+          <artifactId>jazzer</artifactId>
+          <version>0.30.0</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

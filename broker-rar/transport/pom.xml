@@ -13,6 +13,11 @@
   <name>Parley transport</name>
   <description>Internal: the sockets, TLS and frames between brokers</description>
 
+  <properties>
+    <!-- The tests of frames and connections run in the heap that the other tests of limits have. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx256m</argLine>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.parley</groupId>
@@ -32,6 +37,12 @@
     <dependency>
       <groupId>ch.qos.logback</groupId>
       <artifactId>logback-classic</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.parley</groupId>
+      <artifactId>parley-engine</artifactId>
+      <type>test-jar</type>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -18,7 +18,7 @@ record Skipped(UUID id, DialogFacts facts, Message message, long at) implements 
                 fields.id(), fields.id(), fields.next(Boolean.class), fields.text(), fields.text(), fields.text());
         Message message = new Message(
                 fields.number(),
-                new Message.Label(MessageKind.valueOf(fields.text()), fields.text(), Validation.valueOf(fields.text())),
+                new Message.Label(fields.constant(MessageKind.class), fields.text(), fields.constant(Validation.class)),
                 new Content(note.body(), fields.next(byte[].class)),
                 fields.number(),
                 0,

@@ -9,6 +9,9 @@ import dev.parley.Dialog;
 import dev.parley.OutgoingMessage;
 import dev.parley.ReceivedMessage;
 import dev.parley.Savepoint;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -129,6 +132,13 @@ class QuotaTest extends BrokerTest {
 
         assertThat(next("ClientQueue").text()).isEqualTo("second");
         assertThat(attempts).containsExactly(1, 1);
+    }
+
+    @Test
+    void theManualsExampleRuns() throws IOException {
+        execute(Files.readString(Path.of("../../docs/limits.md")).replaceAll("(?s).*```sql(.*?)```.*", "$1"));
+
+        assertThat(views().queue("Uploads").stream()).isEmpty();
     }
 
     private static void assertFull(ThrowingCallable send) {

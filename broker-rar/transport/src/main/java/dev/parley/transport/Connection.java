@@ -18,7 +18,7 @@ import org.slf4j.LoggerFactory;
 
 /** One socket's life. The methods of {@link Link} and the queries are for any thread; the rest runs on the loop. */
 @SuppressWarnings("FutureReturnValueIgnored") // Closing cannot fail in a way that matters.
-final class Connection implements Link {
+final class Connection implements Link, FrameDecoder.Owner {
 
     private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
 
@@ -98,7 +98,8 @@ final class Connection implements Link {
         return dial == null;
     }
 
-    boolean isClosed() {
+    @Override
+    public boolean isClosed() {
         return state == State.CLOSED;
     }
 
@@ -132,7 +133,8 @@ final class Connection implements Link {
         }
     }
 
-    void heard() {
+    @Override
+    public void heard() {
         hasSpoken = true;
         pulse.heard();
     }

@@ -8,10 +8,19 @@ import java.util.List;
 /** Cuts bytes into frames. It judges a header before it waits for the payload, so it holds one frame at most. */
 final class FrameDecoder extends ByteToMessageDecoder {
 
-    private final Connection connection;
+    /** What the decoder needs of its connection. */
+    interface Owner {
+        boolean isOpen();
+
+        boolean isClosed();
+
+        void heard();
+    }
+
+    private final Owner connection;
     private long number;
 
-    FrameDecoder(Connection connection) {
+    FrameDecoder(Owner connection) {
         this.connection = connection;
     }
 

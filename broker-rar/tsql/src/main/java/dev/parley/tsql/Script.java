@@ -30,7 +30,7 @@ public final class Script {
      */
     public static DefinitionScript parse(String fileName, String text, ScriptVariables variables) {
         Survey survey = new Survey();
-        new Batches(fileName, variables).read(text.lines(), batch -> BatchParser.survey(batch, survey));
+        new Batches(fileName, variables).read(text, batch -> BatchParser.survey(batch, survey));
         return survey.finish(fileName);
     }
 

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 
 class DamagedScriptTest extends TestSession {
 
-    private static final List<String> SOUND = """
+    static final List<String> SOUND = """
             IF NOT EXISTS ( SELECT * FROM sys.services s WHERE s.name LIKE 'S%' ESCAPE '!' ) PRINT 1 ELSE BEGIN PRINT 'a' END
             BEGIN DIALOG @h FROM SERVICE Client TO SERVICE 'Server' , 'current database' WITH LIFETIME = 9 , ENCRYPTION = OFF
             BEGIN TRY SEND ON CONVERSATION ( @h ) MESSAGE TYPE [DEFAULT] ( 0x01 ) END TRY BEGIN CATCH THROW END CATCH

@@ -3,6 +3,7 @@ package dev.parley.ops.cli;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.parley.BrokerException;
+import dev.parley.ops.socket.SocketServer;
 import dev.parley.ops.socket.Wire;
 import dev.parley.ops.socket.Wire.Frame;
 import java.io.IOException;
@@ -38,8 +39,7 @@ final class Handover {
     /** Closes the connection, and returns the command's exit status. */
     int to(Wire broker) {
         try (broker) {
-            broker.send(Protocol.hello());
-            requireUnderstanding(broker.receive());
+            requireUnderstanding(greet(broker));
             List<String> command = new ArrayList<>(
                     List.of(Path.of("").toAbsolutePath().toString(), String.valueOf(terminal.interactive())));
             command.addAll(arguments);
@@ -54,7 +54,19 @@ final class Handover {
         }
     }
 
+    private static Frame greet(Wire broker) throws IOException {
+        try {
+            broker.send(Protocol.hello());
+        } catch (IOException closed) {
+            // A busy broker may have hung up already, and has left word of why.
+        }
+        return broker.receive();
+    }
+
     private void requireUnderstanding(Frame hello) throws IOException {
+        if (hello.kind().equals(SocketServer.BUSY)) {
+            throw new BrokerException(BrokerException.CONFIGURATION, hello.word(0));
+        }
         String theirs = hello.word(1);
         String ours = Commands.Version.text();
         if (!hello.word(0).equals(Protocol.NUMBER)) {

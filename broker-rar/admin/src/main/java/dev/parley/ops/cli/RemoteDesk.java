@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 /** The streams, scripts and variables of a client, which {@link Handover} lends. For the thread of its command. */
 final class RemoteDesk implements Desk {
 
+    private static final int LARGEST_PIECE = 64 << 10;
+
     private final Visitor client;
     private final String directory;
 
@@ -98,7 +100,9 @@ final class RemoteDesk implements Desk {
 
         @Override
         public void write(char[] text, int offset, int length) throws IOException {
-            client.send(new Frame(kind, new String(text, offset, length)));
+            for (int sent = 0; sent < length; sent += LARGEST_PIECE) {
+                client.send(new Frame(kind, new String(text, offset + sent, Math.min(LARGEST_PIECE, length - sent))));
+            }
         }
 
         /** A RECEIVE commits after its rows are flushed, so this waits until the client has written them. */

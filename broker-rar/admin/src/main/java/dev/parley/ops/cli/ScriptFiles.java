@@ -3,6 +3,7 @@ package dev.parley.ops.cli;
 import dev.parley.BrokerException;
 import dev.parley.tsql.syntax.ScriptText;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -32,7 +33,9 @@ final class ScriptFiles {
                         BrokerException.CONFIGURATION,
                         file + " is a folder, whose files have no order to run in. Name them, or use apply.");
             }
-            return ScriptText.decode(file, Files.readAllBytes(Path.of(file)));
+            try (InputStream content = Files.newInputStream(Path.of(file))) {
+                return ScriptText.read(file, content);
+            }
         } catch (IOException | InvalidPathException e) {
             throw unreadable(file, e);
         }

@@ -54,7 +54,7 @@ final class ScriptRun {
                     .read(new InputLines(terminal.in()).stream(), runner);
         }
         List<Batch> batches = new ArrayList<>();
-        new Batches(file, values).read(terminal.desk().script(file).lines(), batches::add);
+        new Batches(file, values).read(terminal.desk().script(file), batches::add);
         return batches::forEach;
     }
 

@@ -65,7 +65,10 @@ final class Exchange extends SimpleChannelInboundHandler<FullHttpRequest> {
             return;
         }
         if (message.decoderResult().isFailure()) {
-            refuse(400, "The request is not HTTP, or its address or headers are too long.");
+            refuse(
+                    400,
+                    "The request is not HTTP, or its address or headers are too long: the limit is "
+                            + HttpPort.LARGEST_PART + " bytes each. Send less.");
             return;
         }
         Request request;

@@ -17,12 +17,16 @@ import java.net.InetSocketAddress;
 import java.net.URI;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The listening socket, and the bounds on what comes through it. It closes with its loop. */
 final class HttpPort extends ChannelInitializer<SocketChannel> {
 
     static final int MOST_CONNECTIONS = 128;
-    private static final int LARGEST_PART = 16 * 1024;
+    static final int LARGEST_PART = 16 * 1024;
+
+    private static final Logger LOG = LoggerFactory.getLogger(HttpPort.class);
 
     private final HttpOptions options;
     private final Threads threads;
@@ -30,6 +34,9 @@ final class HttpPort extends ChannelInitializer<SocketChannel> {
 
     /** Belongs to the loop's thread. */
     private int connections;
+
+    /** Whether the log has been told since the port was last half empty. For the loop too. */
+    private boolean warned;
 
     HttpPort(HttpOptions options, Threads threads, Routes routes) {
         this.options = options;
@@ -61,9 +68,16 @@ final class HttpPort extends ChannelInitializer<SocketChannel> {
     @SuppressWarnings("FutureReturnValueIgnored") // Nothing follows on a connection's end.
     protected void initChannel(SocketChannel channel) {
         if (connections == MOST_CONNECTIONS) {
+            if (!warned) {
+                LOG.warn(
+                        "The HTTP API has its limit of {} connections, and closes new ones. Find the client that holds them open.",
+                        MOST_CONNECTIONS);
+            }
+            warned = true;
             channel.close();
             return;
         }
+        warned &= connections > MOST_CONNECTIONS / 2;
         connections++;
         Exchange exchange = new Exchange(channel, threads, routes, () -> connections--);
         SSLContext tls = options.tls();

@@ -1,6 +1,7 @@
 package dev.parley.ops.socket;
 
 import java.io.IOException;
+import java.net.ProtocolException;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Files;
 import java.util.Optional;
@@ -22,6 +23,10 @@ public final class SocketServer implements AutoCloseable {
         void serve(Visitor visitor) throws IOException;
     }
 
+    /** The kind of the only frame that a client past the limit gets. Its word says why. */
+    public static final String BUSY = "busy";
+
+    private static final int MOST_CLIENTS = 64;
     private static final Logger LOG = LoggerFactory.getLogger(SocketServer.class);
     private static final int SECONDS_TO_CLOSE = 10;
 
@@ -67,16 +72,31 @@ public final class SocketServer implements AutoCloseable {
         while (channel.isOpen()) {
             try {
                 Wire wire = new Wire(channel.accept());
-                Thread visit = thread("parley-command", () -> visit(wire));
                 visits.removeIf(old -> !old.isAlive());
-                visits.add(visit);
-                visit.start();
+                if (visits.size() < MOST_CLIENTS) {
+                    Thread visit = thread("parley-command", () -> visit(wire));
+                    visits.add(visit);
+                    visit.start();
+                } else {
+                    turnAway(wire);
+                }
             } catch (IOException e) {
                 if (channel.isOpen()) {
                     LOG.warn("The socket {} could not accept a client, and is tried again.", file.path(), e);
                     LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(1));
                 }
             }
+        }
+    }
+
+    private void turnAway(Wire wire) {
+        try (wire) {
+            wire.send(new Wire.Frame(
+                    BUSY,
+                    "The broker is running its limit of " + MOST_CLIENTS
+                            + " commands. Wait for one to end, or close a shell."));
+        } catch (IOException e) {
+            LOG.debug("A client of {} has gone.", file.path(), e);
         }
     }
 
@@ -97,6 +117,8 @@ public final class SocketServer implements AutoCloseable {
     private static void watch(Visitor visitor, Thread serving) {
         try {
             visitor.watch();
+        } catch (ProtocolException e) {
+            LOG.warn("A command line is cut off. {}", e.getMessage());
         } catch (IOException | InterruptedException e) {
             LOG.trace("A connection has ended.", e);
         } finally {

@@ -5,8 +5,9 @@ import java.io.Closeable;
 import java.io.DataOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
+import java.net.ProtocolException;
 import java.nio.ByteBuffer;
-import java.nio.channels.SocketChannel;
+import java.nio.channels.ByteChannel;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -29,9 +30,17 @@ public final class Wire implements Closeable {
 
     private static final int CHUNK_CHARACTERS = 8192;
 
-    private final SocketChannel channel;
+    /** In bytes. It has room for the largest script. */
+    private static final int LARGEST_FRAME = 17 << 20;
 
-    Wire(SocketChannel channel) {
+    private static final int MOST_WORDS = 100_000;
+
+    private final ByteChannel channel;
+
+    /** What the frame that is being received may still take. */
+    private long room;
+
+    Wire(ByteChannel channel) {
         this.channel = channel;
     }
 
@@ -50,9 +59,10 @@ public final class Wire implements Closeable {
     }
 
     public Frame receive() throws IOException {
+        room = LARGEST_FRAME;
         String kind = readWord();
         List<String> words = new ArrayList<>();
-        for (int left = readCount(); left > 0; left--) {
+        for (int left = readCount(MOST_WORDS); left > 0; left--) {
             words.add(readWord());
         }
         return new Frame(kind, words);
@@ -72,18 +82,25 @@ public final class Wire implements Closeable {
     /** In chunks, so that a wrong length takes no memory. */
     private String readWord() throws IOException {
         StringBuilder word = new StringBuilder();
-        for (int left = readCount(); left > 0; left -= CHUNK_CHARACTERS) {
+        for (int left = readCount(room / Character.BYTES); left > 0; left -= CHUNK_CHARACTERS) {
             word.append(read(Character.BYTES * Math.min(left, CHUNK_CHARACTERS)).asCharBuffer());
         }
         return word.toString();
     }
 
-    private int readCount() throws IOException {
-        return read(Integer.BYTES).getInt();
+    private int readCount(long most) throws IOException {
+        int count = read(Integer.BYTES).getInt();
+        if (count < 0 || count > most) {
+            throw new ProtocolException(
+                    "A frame is over the limit of %d MiB or %d words. Give fewer files or arguments."
+                            .formatted(LARGEST_FRAME >> 20, MOST_WORDS));
+        }
+        return count;
     }
 
     /** Not through {@code Channels}, whose streams on Java 17 hold up a write for as long as a read waits. */
     private ByteBuffer read(int length) throws IOException {
+        room -= length;
         ByteBuffer buffer = ByteBuffer.allocate(length);
         while (buffer.hasRemaining()) {
             if (channel.read(buffer) < 0) {

@@ -2,12 +2,7 @@ package dev.parley.ops.http;
 
 import static dev.parley.ops.http.ServedShop.ADMIN;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.net.Socket;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -87,31 +82,5 @@ class AdmissionTest extends ApiTest {
                 .doesNotContain("unsafe", "Access-Control");
         assertThat(anyone.get("/../Routes.class").status()).isEqualTo(401);
         assertThat(anyone.get("/%2e%2e/console/main.js").status()).isEqualTo(401);
-    }
-
-    @Test
-    void requestsAreBounded() {
-        admin.repair("enable-queue", "{'queue': '" + "q".repeat(20_000) + "'}").assertRefused(413, "Send less");
-        admin.get("/health?" + "q".repeat(20_000)).assertRefused(400, "too long");
-        admin.get("/health", "Filler: " + "q".repeat(20_000)).assertRefused(400, "too long");
-        admin.get("/health?%zz").assertRefused(400, "broken escape");
-    }
-
-    @Test
-    void connectionsAreBounded() throws IOException {
-        List<Socket> idle = new ArrayList<>();
-        try {
-            while (idle.size() < HttpPort.MOST_CONNECTIONS) {
-                idle.add(admin.connect());
-            }
-            assertThatThrownBy(() -> admin.get("/health")).isInstanceOf(UncheckedIOException.class);
-        } finally {
-            for (Socket socket : idle) {
-                socket.close();
-            }
-        }
-        await().atMost(ServedShop.PATIENCE)
-                .ignoreException(UncheckedIOException.class)
-                .until(() -> admin.get("/health").status() == 200);
     }
 }

@@ -32,11 +32,18 @@ public final class CatalogFormat {
             Properties stored = new Properties();
             stored.load(new StringReader(text));
             return new CatalogReader(stored).read();
-        } catch (IOException | IllegalArgumentException e) {
-            throw new BrokerException(
-                    BrokerException.STORE_FAILED,
-                    "The stored catalog is damaged (" + e.getMessage() + "). Restore the store from a backup.",
-                    e);
+        } catch (IOException | IllegalArgumentException | IllegalStateException e) {
+            throw damaged(e);
+        } catch (BrokerException e) {
+            // An object that refuses its own attributes speaks as if to the author of a statement.
+            throw e.errorNumber() == BrokerException.CONFIGURATION ? e : damaged(e);
         }
+    }
+
+    private static BrokerException damaged(Exception cause) {
+        return new BrokerException(
+                BrokerException.STORE_FAILED,
+                "The stored catalog is damaged (" + cause.getMessage() + "). Restore the store from a backup.",
+                cause);
     }
 }

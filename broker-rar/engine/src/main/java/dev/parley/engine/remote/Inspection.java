@@ -19,12 +19,18 @@ final class Inspection {
     /** What can be told from any piece of a message. The terms are the sender's. */
     static Optional<DialogError> before(Catalog catalog, Limits limits, Endpoint.Terms sender, Piece piece) {
         String name = piece.type();
-        if (piece.size() - piece.envelopeSize() > limits.maxBodySize()
-                || piece.envelopeSize() > Limits.MAX_ENVELOPE_SIZE) {
+        int bodySize = piece.size() - piece.envelopeSize();
+        if (bodySize > limits.maxBodySize()) {
             return refusal(
                     -8459,
-                    "A message has %d bytes, and the receiving broker takes bodies of %d. Send it in parts, or raise parley.maxBodySize there."
-                            .formatted(piece.size(), limits.maxBodySize()));
+                    "A body has %d bytes, and the receiving broker takes bodies of %d. Send it in parts, or raise parley.maxBodySize there."
+                            .formatted(bodySize, limits.maxBodySize()));
+        }
+        if (piece.envelopeSize() > Limits.MAX_ENVELOPE_SIZE) {
+            return refusal(
+                    -8459,
+                    "The headers of a message take %d bytes, and the limit is %d. Put large values in the body."
+                            .formatted(piece.envelopeSize(), Limits.MAX_ENVELOPE_SIZE));
         }
         if (name == null) {
             return Optional.empty();

@@ -1,7 +1,5 @@
 package dev.parley.engine.store;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.parley.BrokerException;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -12,6 +10,7 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A list of values as the envelope of a note. Their order is a stored format, to which a later one may add. */
@@ -25,7 +24,7 @@ public final class Fields {
                 values.add(TaggedValues.read(in));
             }
         } catch (IOException e) {
-            throw new BrokerException(BrokerException.STORE_FAILED, "A stored note is damaged: " + e, e);
+            throw damaged(e.toString(), e);
         }
     }
 
@@ -43,7 +42,11 @@ public final class Fields {
     }
 
     public <T> T next(Class<T> type) {
-        return type.cast(requireNonNull(values.remove(0)));
+        Object value = take();
+        if (!type.isInstance(value)) {
+            throw damaged("a value is no " + type.getSimpleName(), null);
+        }
+        return type.cast(value);
     }
 
     public String text() {
@@ -51,11 +54,15 @@ public final class Fields {
     }
 
     public UUID id() {
-        return UUID.fromString(text());
+        return parsed(UUID::fromString);
+    }
+
+    public <E extends Enum<E>> E constant(Class<E> type) {
+        return parsed(name -> Enum.valueOf(type, name));
     }
 
     public @Nullable String optionalText() {
-        return (String) values.remove(0);
+        return values.isEmpty() || values.get(0) != null ? text() : (String) take();
     }
 
     public boolean flag() {
@@ -64,5 +71,27 @@ public final class Fields {
 
     public long number() {
         return next(Number.class).longValue();
+    }
+
+    private <T> T parsed(Function<String, T> parser) {
+        try {
+            return parser.apply(text());
+        } catch (IllegalArgumentException e) {
+            throw damaged(e.toString(), e);
+        }
+    }
+
+    private @Nullable Object take() {
+        if (values.isEmpty()) {
+            throw damaged("it ends too early", null);
+        }
+        return values.remove(0);
+    }
+
+    private static BrokerException damaged(String how, @Nullable Exception cause) {
+        return new BrokerException(
+                BrokerException.STORE_FAILED,
+                "A stored note is damaged (" + how + "). Restore the store from a backup.",
+                cause);
     }
 }

@@ -66,7 +66,7 @@ final class Fragment {
         }
         // Inside a root the parser has no words of its own for this.
         if (failure instanceof SAXException && head.contains("<!DOCTYPE")) {
-            return "A DOCTYPE is not allowed.";
+            return Parsers.HAS_DOCTYPE;
         }
         return String.valueOf(failure.getMessage());
     }

@@ -74,7 +74,7 @@ final class FragmentCheck extends DefaultHandler {
     @Override
     public void startElement(String uri, String localName, String name, Attributes attributes) throws SAXException {
         if (depth > Parsers.MAX_DEPTH) {
-            throw new SAXParseException("Elements are nested more than " + Parsers.MAX_DEPTH + " deep.", locator);
+            throw new SAXParseException(Parsers.TOO_DEEP, locator);
         }
         if (depth++ > 0) {
             sawElement = true;

@@ -14,7 +14,10 @@ import org.xml.sax.helpers.DefaultHandler;
 public final class Parsers {
 
     /** SQL Server's limit for the nesting of elements. */
-    static final int MAX_DEPTH = 128;
+    public static final int MAX_DEPTH = 128;
+
+    public static final String TOO_DEEP = "Elements are nested more than " + MAX_DEPTH + " deep. Flatten them.";
+    public static final String HAS_DOCTYPE = "A DOCTYPE is not allowed. Remove it, and write its entities out.";
 
     private static final String NO_DOCTYPE = "http://apache.org/xml/features/disallow-doctype-decl";
 

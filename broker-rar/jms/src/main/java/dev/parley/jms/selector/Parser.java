@@ -13,6 +13,10 @@ import java.util.function.Predicate;
 /** Reads a selector by recursive descent. Chains of operators become loops, so only nesting uses the stack. */
 final class Parser {
     private static final int MAX_NESTING = 100;
+    private static final int LONGEST = 500_000;
+
+    /** For all of them together, as matching can take the length of a pattern times that of its text. */
+    private static final int LONGEST_PATTERNS = 8000;
 
     /** What is known of a value before there is a message. That of an identifier can be of any type. */
     private enum Type {
@@ -30,8 +34,13 @@ final class Parser {
 
     private final Tokens tokens;
     private int nesting;
+    private int patternLength;
 
     Parser(String text) throws InvalidSelectorException {
+        if (text.length() > LONGEST) {
+            throw new InvalidSelectorException("The selector has %d characters, and the limit is %d. Shorten it."
+                    .formatted(text.length(), LONGEST));
+        }
         tokens = new Tokens(text);
     }
 
@@ -124,6 +133,11 @@ final class Parser {
     private Predicate<String> pattern() throws InvalidSelectorException {
         int at = tokens.peek().at();
         String pattern = tokens.string();
+        patternLength += pattern.length();
+        if (patternLength > LONGEST_PATTERNS) {
+            throw tokens.wrong(
+                    at, "its LIKE patterns together have more than " + LONGEST_PATTERNS + " characters. Shorten them");
+        }
         int escape = LikePattern.NO_ESCAPE;
         if (tokens.skip("ESCAPE")) {
             int escapeAt = tokens.peek().at();
@@ -206,7 +220,7 @@ final class Parser {
 
     private Term nested(Rule rule) throws InvalidSelectorException {
         if (++nesting > MAX_NESTING) {
-            throw tokens.wrong(tokens.peek().at(), "it is nested more than " + MAX_NESTING + " deep");
+            throw tokens.wrong(tokens.peek().at(), "it is nested more than " + MAX_NESTING + " deep. Flatten it");
         }
         Term inner = rule.read();
         nesting--;

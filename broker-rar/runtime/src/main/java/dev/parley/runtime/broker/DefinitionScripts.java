@@ -9,6 +9,7 @@ import dev.parley.tsql.Script;
 import dev.parley.tsql.definition.DefinitionScript;
 import dev.parley.tsql.definition.Means;
 import dev.parley.tsql.run.Session;
+import dev.parley.tsql.syntax.ScriptText;
 import dev.parley.tsql.syntax.ScriptVariables;
 import java.io.IOException;
 import java.io.InputStream;
@@ -63,8 +64,8 @@ public final class DefinitionScripts {
     }
 
     public void apply(Path script) {
-        try {
-            apply(List.of(Script.read(script.toString(), Files.readAllBytes(script), variables())));
+        try (InputStream in = Files.newInputStream(script)) {
+            apply(List.of(read(script.toString(), in)));
         } catch (IOException e) {
             throw unreadable(script, e);
         }
@@ -106,7 +107,7 @@ public final class DefinitionScripts {
                 // A cached jar would stay open, and be read again after a redeployment.
                 connection.setUseCaches(false);
                 try (InputStream in = connection.getInputStream()) {
-                    scripts.put(url.toString(), Script.read(url.getPath(), in.readAllBytes(), variables()));
+                    scripts.put(url.toString(), read(url.getPath(), in));
                 }
             }
         } catch (IOException e) {
@@ -115,8 +116,8 @@ public final class DefinitionScripts {
         return List.copyOf(scripts.values());
     }
 
-    private static ScriptVariables variables() {
-        return new ScriptVariables(Map.of());
+    private static DefinitionScript read(String name, InputStream content) throws IOException {
+        return Script.parse(name, ScriptText.read(name, content), new ScriptVariables(Map.of()));
     }
 
     private static BrokerException unreadable(Object script, IOException cause) {

@@ -4,6 +4,7 @@ import dev.parley.tsql.syntax.Lexed;
 import dev.parley.tsql.syntax.Notice;
 import dev.parley.tsql.syntax.Position;
 import dev.parley.tsql.syntax.ScriptError;
+import dev.parley.tsql.syntax.ScriptSize;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -19,11 +20,14 @@ public final class Survey {
     private final Set<Definition.Subject> dropped = new HashSet<>();
     private final List<Notice> passedOver = new ArrayList<>();
     private final List<Notice> toPort = new ArrayList<>();
-    private final List<String> texts = new ArrayList<>();
+    private final StringBuilder words = new StringBuilder();
+    private int tokens;
     private @Nullable Position firstRouteDropped;
 
     public void read(Lexed batch) {
-        texts.addAll(batch.texts());
+        tokens += batch.tokens().size() - 1;
+        ScriptSize.requireTokens(tokens, "The script", batch.tokens().get(0).at());
+        words.append(words.isEmpty() || batch.words().isEmpty() ? "" : "\0").append(batch.words());
     }
 
     public void note(Notice notice) {
@@ -76,7 +80,11 @@ public final class Survey {
         taken.forEach(definition -> definition.toPort().ifPresent(text -> port(new Notice(definition.at(), text))));
         passedOver.sort(Comparator.comparingInt(notice -> notice.at().line()));
         return new DefinitionScript(
-                fileName, Digest.of(texts.stream()), List.copyOf(taken), List.copyOf(passedOver), List.copyOf(toPort));
+                fileName,
+                Digest.of(words.toString()),
+                List.copyOf(taken),
+                List.copyOf(passedOver),
+                List.copyOf(toPort));
     }
 
     private Optional<Definition> created(Definition.Subject subject) {

@@ -49,7 +49,10 @@ final class Aggregate implements Expression {
                 case "SUM", "AVG" -> Operators.apply("+", first ? Value.of(0) : total, value);
                 case "MIN" -> first || Operators.compare(value, total) < 0 ? value : total;
                 case "MAX" -> first || Operators.compare(value, total) > 0 ? value : total;
-                case "STRING_AGG" -> Value.of((first ? "" : total.text() + separator(row)) + value.text());
+                case "STRING_AGG" ->
+                    first
+                            ? Value.of(value.text())
+                            : Operators.apply("+", total, Value.of(separator(row) + value.text()));
                 default -> total;
             };
         }

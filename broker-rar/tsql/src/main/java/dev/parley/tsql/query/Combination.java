@@ -11,6 +11,21 @@ import java.util.stream.Stream;
 /** UNION, UNION ALL, EXCEPT or INTERSECT. */
 record Combination(String operator, Query left, Query right) implements Query {
 
+    /** A balanced tree, so that a run of thousands needs no deep stack. */
+    static Query of(String operator, Query first, List<Query> rest) {
+        if (rest.isEmpty()) {
+            return first;
+        }
+        if (operator.equals("EXCEPT")) {
+            return new Combination(operator, first, of("UNION ALL", rest.get(0), rest.subList(1, rest.size())));
+        }
+        int half = rest.size() / 2;
+        return new Combination(
+                operator,
+                of(operator, first, rest.subList(0, half)),
+                of(operator, rest.get(half), rest.subList(half + 1, rest.size())));
+    }
+
     @Override
     public Table open(Scope outer) {
         Table first = left.open(outer);

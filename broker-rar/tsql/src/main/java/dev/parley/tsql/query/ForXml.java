@@ -4,6 +4,7 @@ import dev.parley.BrokerException;
 import dev.parley.tsql.syntax.ScriptError;
 import dev.parley.tsql.syntax.Tokens;
 import dev.parley.tsql.value.Conversions;
+import dev.parley.tsql.value.Growth;
 import dev.parley.tsql.value.SqlType;
 import dev.parley.tsql.value.Value;
 import dev.parley.tsql.value.XmlText;
@@ -11,7 +12,6 @@ import java.util.Base64;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** FOR XML PATH or RAW: an element for each row. A column is an attribute, a child element or, with no name, text. */
@@ -39,8 +39,9 @@ record ForXml(Query query, boolean attributes, String element, String root, bool
     public Table open(Scope outer) {
         Table table = query.open(outer);
         return new Table(List.of(""), needs -> {
-            String rows = table.rows().map(row -> row(table.columns(), row)).collect(Collectors.joining());
-            Value text = rows.isEmpty() ? Value.NULL : Value.of(element(root, "", rows));
+            StringBuilder rows = new StringBuilder();
+            table.rows().forEachOrdered(row -> append(rows, row(table.columns(), row)));
+            Value text = rows.isEmpty() ? Value.NULL : Value.of(element(root, "", rows.toString()));
             return Stream.of(List.of(typed ? text.as(SqlType.Kind.XML) : text));
         });
     }
@@ -56,13 +57,22 @@ record ForXml(Query query, boolean attributes, String element, String root, bool
                         ScriptError.NOT_SUPPORTED,
                         "The column name '" + name + "' is not supported in FOR XML. Use a plain name.");
             } else if (!value.isNull() && (attributes || name.startsWith("@"))) {
-                given.append(XmlText.attribute(name.replace("@", ""), text(value)));
+                append(given, XmlText.attribute(name.replace("@", ""), text(value)));
             } else if (!value.isNull()) {
-                content.append(element(
-                        name, "", value.kind() == SqlType.Kind.XML ? value.text() : XmlText.escaped(text(value))));
+                append(
+                        content,
+                        element(
+                                name,
+                                "",
+                                value.kind() == SqlType.Kind.XML ? value.text() : XmlText.escaped(text(value))));
             }
         }
         return element(element, given.toString(), content.toString());
+    }
+
+    private static void append(StringBuilder xml, String more) {
+        Growth.require(SqlType.Kind.NVARCHAR, (long) xml.length() + more.length());
+        xml.append(more);
     }
 
     private static String text(Value value) {

@@ -1,5 +1,7 @@
 package dev.parley.tsql.query;
 
+import dev.parley.tsql.value.Growth;
+import dev.parley.tsql.value.SqlType;
 import dev.parley.tsql.value.Value;
 import java.util.Iterator;
 import java.util.List;
@@ -19,10 +21,15 @@ public final class MessageFormat {
 
     public static String of(String format, List<Value> arguments) {
         Iterator<Value> rest = arguments.iterator();
-        return PLACEHOLDER
-                .matcher(format)
-                .replaceAll(found -> Matcher.quoteReplacement(
-                        found.group(4).equals("%") ? "%" : filled(found, rest.hasNext() ? rest.next() : Value.NULL)));
+        StringBuilder message = new StringBuilder();
+        Matcher found = PLACEHOLDER.matcher(format);
+        while (found.find()) {
+            String text = found.group(4).equals("%") ? "%" : filled(found, rest.hasNext() ? rest.next() : Value.NULL);
+            Growth.require(SqlType.Kind.NVARCHAR, (long) message.length() + text.length());
+            found.appendReplacement(message, "");
+            message.append(text);
+        }
+        return found.appendTail(message).toString();
     }
 
     private static String filled(MatchResult placeholder, Value value) {

@@ -33,6 +33,7 @@ final class Operands {
     Expression next() {
         Expression operand = plain();
         while (tokens.is(".") && tokens.peek(2).isAny("(")) {
+            tokens.link();
             tokens.next();
             operand = new Calls(parser).method(operand);
         }

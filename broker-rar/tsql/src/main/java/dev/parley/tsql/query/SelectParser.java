@@ -35,10 +35,8 @@ public final class SelectParser {
             }
             Query query = term();
             while (tokens.peek().isAny("UNION", "EXCEPT", "INTERSECT")) {
-                query = new Combination(
-                        tokens.oneOf("UNION ALL", "UNION", "EXCEPT", "INTERSECT"),
-                        query,
-                        parser.select().term());
+                query = combined(query);
+                tokens.link();
             }
             query = tokens.take("ORDER BY") ? ordered(query) : query;
             query = tokens.take("FOR XML") ? ForXml.parse(tokens, query) : query;
@@ -106,6 +104,16 @@ public final class SelectParser {
     Query existence() {
         valuesAreUsed = false;
         return query();
+    }
+
+    /** Reads a run of one set operator, which counts as one link however long it is. */
+    private Query combined(Query first) {
+        String operator = tokens.oneOf("UNION ALL", "UNION", "EXCEPT", "INTERSECT");
+        List<Query> rest = new ArrayList<>();
+        do {
+            rest.add(tokens.apart(() -> parser.select().term()));
+        } while (tokens.is(operator) && !tokens.is(operator + " ALL") && tokens.take(operator));
+        return Combination.of(operator, first, rest);
     }
 
     private Query term() {

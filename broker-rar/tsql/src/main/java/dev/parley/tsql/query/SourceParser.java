@@ -47,6 +47,7 @@ final class SourceParser {
             } else {
                 return sources;
             }
+            tokens.link();
         }
     }
 
@@ -55,6 +56,7 @@ final class SourceParser {
         List<String> names = columnNames();
         tokens.expect("AS");
         Query query = tokens.parenthesized(() -> parser.select().query());
+        tokens.link();
         return scope -> query.open(scope).renamed(names);
     }
 

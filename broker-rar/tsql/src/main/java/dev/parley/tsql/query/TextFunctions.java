@@ -5,6 +5,7 @@ import static dev.parley.tsql.query.Functions.strict;
 
 import dev.parley.BrokerException;
 import dev.parley.engine.catalog.QualifiedName;
+import dev.parley.tsql.value.Growth;
 import dev.parley.tsql.value.Like;
 import dev.parley.tsql.value.Operators;
 import dev.parley.tsql.value.SqlType.Kind;
@@ -15,15 +16,12 @@ import java.util.Locale;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The functions on strings. Those that search ignore case, as the default collation does. */
 final class TextFunctions {
 
     private static final int MANY = 254;
-    private static final int LONGEST_REPLICATION = 1 << 28;
 
     private TextFunctions() {}
 
@@ -50,18 +48,12 @@ final class TextFunctions {
                         2,
                         2,
                         call -> call.text(0).substring(Math.max(0, call.text(0).length() - length(call, 1))));
-            case "REPLACE" ->
-                edit(
-                        3,
-                        3,
-                        call -> call.text(1).isEmpty()
-                                ? call.text(0)
-                                : search(call.get(0), call.text(1)).replaceAll(Matcher.quoteReplacement(call.text(2))));
+            case "REPLACE" -> edit(3, 3, TextFunctions::replace);
             case "SUBSTRING" -> strict(3, 3, TextFunctions::substring);
             case "STUFF" -> lenient(4, 4, TextFunctions::stuff);
-            case "REPLICATE" -> strict(2, 2, call -> like(call.get(0), replicate(call.text(0), call.integer(1))));
-            case "SPACE" ->
-                strict(1, 1, call -> Value.of(replicate(" ", call.integer(0))).as(Kind.VARCHAR));
+            case "REPLICATE" ->
+                strict(2, 2, call -> like(call.get(0), replicate(call.get(0).kind(), call.text(0), call.integer(1))));
+            case "SPACE" -> strict(1, 1, call -> Value.of(Kind.VARCHAR, replicate(Kind.VARCHAR, " ", call.integer(0))));
             case "CHARINDEX" -> strict(2, 3, TextFunctions::charIndex);
             case "PATINDEX" -> strict(2, 2, TextFunctions::patIndex);
             default -> ofCharacters(name);
@@ -184,6 +176,8 @@ final class TextFunctions {
         }
         String text = call.text(0);
         long start = call.integer(1);
+        Growth.require(
+                widest(call).kind(), (long) text.length() + orEmpty(call.get(3)).length());
         return start < 1 || start > text.length() || call.integer(2) < 0
                 ? Value.NULL
                 : like(
@@ -193,10 +187,22 @@ final class TextFunctions {
                                 + part(text, start + call.integer(2), text.length()));
     }
 
-    private static @Nullable String replicate(String text, int times) {
-        if ((long) text.length() * times > LONGEST_REPLICATION) {
-            throw new BrokerException(7119, "The result would be longer than " + LONGEST_REPLICATION + " characters.");
+    private static String replace(Functions.Arguments call) {
+        if (call.text(1).isEmpty()) {
+            return call.text(0);
         }
+        Matcher found = search(call.get(0), call.text(1));
+        long gain = (long) call.text(2).length() - call.text(1).length();
+        if (gain > 0) {
+            Growth.require(
+                    widest(call).kind(),
+                    plain(call.get(0)).length() + gain * found.results().count());
+        }
+        return found.replaceAll(Matcher.quoteReplacement(call.text(2)));
+    }
+
+    private static @Nullable String replicate(Kind kind, String text, int times) {
+        Growth.require(kind, (long) text.length() * times);
         return times < 0 ? null : text.repeat(times);
     }
 
@@ -215,20 +221,20 @@ final class TextFunctions {
         String text = call.text(1);
         Like rest = new Like(
                 call.text(0).replaceFirst("^%+", ""), "", call.get(1).type().exact());
-        return IntStream.range(0, call.text(0).startsWith("%") ? text.length() : 1)
-                        .filter(start -> rest.matches(text.substring(start)))
-                        .findFirst()
-                        .orElse(-1)
-                + 1;
+        return call.text(0).startsWith("%") ? rest.firstMatchingEnd(text) + 1 : rest.matches(text) ? 1 : 0;
     }
 
     private static Value joined(Functions.Arguments call, String separator, List<Value> parts) {
-        return like(
-                widest(call),
-                parts.stream().filter(part -> !part.isNull()).map(Value::text).collect(Collectors.joining(separator)));
+        List<String> texts =
+                parts.stream().filter(part -> !part.isNull()).map(Value::text).toList();
+        Growth.require(
+                widest(call).kind(),
+                texts.stream().mapToLong(String::length).sum() + (texts.size() - 1L) * separator.length());
+        return like(widest(call), String.join(separator, texts));
     }
 
     private static @Nullable String quoted(String name, String quote) {
+        Growth.require(Kind.NVARCHAR, 2L * name.length());
         return switch (quote) {
             case "[", "]" -> QualifiedName.quote(name);
             case "'", "\"" -> quote + name.replace(quote, quote + quote) + quote;

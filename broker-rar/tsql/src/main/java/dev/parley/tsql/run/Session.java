@@ -63,7 +63,7 @@ public final class Session implements Environment, AutoCloseable {
     /** Runs definitions and the guards around them, all or none. */
     public static void define(Engine engine, Caller caller, Waiting waiting, Output output, String name, String text) {
         Session session = new Session(engine, caller, waiting, output, true);
-        new Batches(name, new ScriptVariables(Map.of())).read(text.lines(), session::run);
+        new Batches(name, new ScriptVariables(Map.of())).read(text, session::run);
         session.transactions.publish();
     }
 

@@ -11,11 +11,13 @@ import java.util.stream.Stream;
 public final class Batches {
 
     private static final Pattern GO = Pattern.compile(
-            "(?i)[\\h\uFEFF]*GO(?:\\h+(\\d{1,9}))?[\\h;\u001A]*(?:/\\*(?:(?!/\\*|\\*/).)*\\*/\\h*)?(?:--.*)?");
+            "(?i)[\\h\uFEFF]*GO(?:\\h+(\\d+))?[\\h;\u001A]*(?:/\\*(?:(?!/\\*|\\*/).)*+\\*/\\h*)?(?:--.*)?");
     private static final Pattern SETVAR =
             Pattern.compile("(?i)\\h*:setvar\\h+([\\w-]+)\\h+(?:\"((?:[^\"]|\"\")*+)\"|(\\S+)).*");
     private static final Pattern COMMAND = Pattern.compile("\\h*:[a-zA-Z]+");
     private static final Pattern VARIABLE = Pattern.compile("\\$\\(([\\p{L}_][\\p{L}\\p{N}_.-]*)\\)");
+
+    private static final int DIGITS_OF_GO = 9;
 
     private final String file;
     private final ScriptVariables variables;
@@ -24,12 +26,24 @@ public final class Batches {
     private int line;
     private int commentDepth;
 
+    /** The characters of the batches that have been taken. */
+    private long taken;
+
     /** The character that will end the string or name in which the last line stopped; 0 outside one. */
     private char closer;
 
     public Batches(String file, ScriptVariables variables) {
         this.file = file;
         this.variables = variables;
+    }
+
+    /** As {@link #read(Stream, Consumer)}, for a caller that may keep every batch: the limit is on their sum. */
+    public void read(String script, Consumer<Batch> reader) {
+        ScriptSize.requireLength(script.length(), "The script", new Position(file, 1, 1));
+        read(script.lines(), batch -> {
+            ScriptSize.requireLength(taken, "With its variables filled in, the script", here());
+            reader.accept(batch);
+        });
     }
 
     /** Hands over each batch of a script before it looks at the next. */
@@ -41,10 +55,11 @@ public final class Batches {
     /** Returns the batch that this line ends, if it ends one. */
     public Optional<Batch> add(String given) {
         String next = ++line == 1 && given.startsWith("\uFEFF") ? given.substring(1) : given;
+        requireRoom(-1); // The last line's end does not count, but a run of empty lines does.
         if (isBetweenTokens()) {
             Matcher go = GO.matcher(next);
             if (go.matches()) {
-                return Optional.of(take(go.group(1) == null ? 1 : Integer.parseInt(go.group(1))));
+                return Optional.of(take(go.group(1) == null ? 1 : repeats(go.group(1))));
             }
             Matcher command = COMMAND.matcher(next);
             if (command.lookingAt()) {
@@ -65,11 +80,29 @@ public final class Batches {
     /** Ends the batch here. */
     public Batch take(int repeats) {
         Batch batch = new Batch(file, firstLine, pending().text(), repeats, variables.surroundings());
+        taken += batch.text().length();
         text.setLength(0);
         firstLine = line + 1;
         commentDepth = 0;
         closer = 0;
         return batch;
+    }
+
+    private int repeats(String digits) {
+        if (digits.length() > DIGITS_OF_GO) {
+            throw here().error(
+                            ScriptError.TOO_LARGE,
+                            "The count of this GO is over the limit of " + DIGITS_OF_GO + " digits. Use WHILE.");
+        }
+        return Integer.parseInt(digits);
+    }
+
+    private void requireRoom(int more) {
+        ScriptSize.requireLength((long) text.length() + more, "With its variables filled in, the batch", here());
+    }
+
+    private Position here() {
+        return new Position(file, line, 1);
     }
 
     private boolean isBetweenTokens() {
@@ -80,9 +113,13 @@ public final class Batches {
         Matcher set = SETVAR.matcher(command);
         if (set.matches()) {
             String value = set.group(2) == null ? set.group(3) : set.group(2).replace("\"\"", "\"");
-            variables.set(
-                    set.group(1),
-                    VARIABLE.matcher(value).replaceAll(used -> Matcher.quoteReplacement(valueOf(used, set.start(1)))));
+            StringBuilder filled = new StringBuilder();
+            Matcher used = VARIABLE.matcher(value);
+            while (used.find()) {
+                used.appendReplacement(filled, Matcher.quoteReplacement(valueOf(used, set.start(1))));
+                ScriptSize.requireLength(filled.length(), "The value of this variable", here());
+            }
+            variables.set(set.group(1), used.appendTail(filled).toString(), here());
         }
         return set.matches();
     }
@@ -95,10 +132,13 @@ public final class Batches {
             if (commentDepth == 0
                     && next.charAt(at) == '$'
                     && variable.region(at, next.length()).lookingAt()) {
-                text.append(valueOf(variable, at));
+                String value = valueOf(variable, at);
+                requireRoom(value.length());
+                text.append(value);
                 at = variable.end();
             } else {
                 int end = step(next, at);
+                requireRoom(end - at);
                 text.append(next, at, end);
                 at = end;
             }

@@ -8,6 +8,7 @@ public final class ScriptError extends BrokerException {
     public static final int SYNTAX = 102;
     public static final int NOT_SUPPORTED = 40100;
     public static final int CONFLICT = 40101;
+    public static final int TOO_LARGE = 40102;
     public static final int USUAL_SEVERITY = 16;
 
     private static final long serialVersionUID = 1L;

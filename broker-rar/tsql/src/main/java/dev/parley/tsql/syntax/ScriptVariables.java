@@ -10,6 +10,9 @@ public final class ScriptVariables {
     private final Map<String, String> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final Surroundings surroundings;
 
+    /** How many characters {@code :setvar} has added. */
+    private long length;
+
     public ScriptVariables(Map<String, String> given) {
         this(given, Surroundings.OWN);
     }
@@ -23,7 +26,12 @@ public final class ScriptVariables {
         return surroundings;
     }
 
-    void set(String name, String value) {
+    void set(String name, String value, Position at) {
+        long grown = length
+                + value.length()
+                - (values.containsKey(name) ? values.get(name).length() : -name.length());
+        ScriptSize.requireLength(grown, "The text of all the variables together", at);
+        length = grown;
         values.put(name, value);
     }
 

@@ -27,6 +27,7 @@ public final class Tokens {
     private final Set<String> tried = new LinkedHashSet<>();
     private int place;
     private int nesting;
+    private int deepest;
 
     public Tokens(Lexed batch) {
         tokens = batch.tokens();
@@ -171,13 +172,30 @@ public final class Tokens {
 
     /** Bounds a parser's recursion, and with it that of the tree that it builds. */
     public <T> T nested(Supplier<T> part) {
+        return apart(() -> {
+            link();
+            return part.get();
+        });
+    }
+
+    /** Reads a part whose links do not add to those of the parts beside it. */
+    public <T> T apart(Supplier<T> part) {
+        int outer = nesting;
+        int beside = deepest;
+        deepest = nesting;
         try {
-            if (++nesting > MAX_NESTING) {
-                throw at().error(191, "This is nested more than " + MAX_NESTING + " deep. Break it up.");
-            }
             return part.get();
         } finally {
-            nesting--;
+            nesting = outer;
+            deepest = Math.max(beside, deepest);
+        }
+    }
+
+    /** For a chain that is read in a loop, but of which each link is worked out on top of all that came before it. */
+    public void link() {
+        nesting = ++deepest;
+        if (nesting > MAX_NESTING) {
+            throw at().error(191, "This is nested or chained more than " + MAX_NESTING + " deep. Break it up.");
         }
     }
 

@@ -22,6 +22,8 @@ public final class Conversions {
     private static final Pattern FRACTION = Pattern.compile("[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d{1,3})?");
     private static final Pattern GUID = Pattern.compile("\\{?(\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12})");
 
+    private static final int LONGEST_NUMBER = 1000;
+
     private Conversions() {}
 
     /**
@@ -30,6 +32,11 @@ public final class Conversions {
      * @param style CONVERT's third argument, or 0
      */
     public static Value convert(Value from, SqlType to, int style) {
+        return Growth.converted(from, whateverItsSize(from, to, style));
+    }
+
+    /** For a result that the script cannot keep, and so cannot grow further. */
+    static Value whateverItsSize(Value from, SqlType to, int style) {
         if (from.isNull()) {
             return new Value(to, null);
         }
@@ -49,7 +56,7 @@ public final class Conversions {
     }
 
     static BigDecimal number(String text, Kind target) {
-        String digits = text.strip();
+        String digits = requireFewDigits(text.strip());
         if (target.isWhole()
                 ? !WHOLE.matcher(digits).matches()
                 : !FRACTION.matcher(digits).matches()) {
@@ -58,6 +65,17 @@ public final class Conversions {
                     "The text " + shown(text) + " cannot be converted to " + target.type() + ".");
         }
         return digits.matches("[+-]?") ? BigDecimal.ZERO : new BigDecimal(digits);
+    }
+
+    /** Reading a number takes time by the square of its length. */
+    static String requireFewDigits(String number) {
+        if (number.length() > LONGEST_NUMBER) {
+            throw new BrokerException(
+                    1007,
+                    shown(number) + " is over the limit of " + LONGEST_NUMBER
+                            + " characters for a number. Shorten it.");
+        }
+        return number;
     }
 
     static BrokerException refused(Value from, SqlType to) {

@@ -1,5 +1,6 @@
 package dev.parley.tsql.value;
 
+import dev.parley.BrokerException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -11,6 +12,8 @@ import java.util.stream.IntStream;
 /** A LIKE pattern. Matching takes time in proportion to the text times the pattern, whatever they hold. */
 public final class Like {
 
+    private static final int LONGEST = 8000;
+
     private final List<IntPredicate> parts = new ArrayList<>();
     private final Set<Integer> runs = new HashSet<>();
     private final boolean exact;
@@ -21,6 +24,12 @@ public final class Like {
      * @param escape the ESCAPE character, or nothing
      */
     public Like(String written, String escape, boolean exact) {
+        if (written.length() > LONGEST) {
+            throw new BrokerException(
+                    8152,
+                    "The pattern has " + written.length() + " characters, and the limit is " + LONGEST
+                            + ". Shorten it.");
+        }
         this.exact = exact;
         String pattern = folded(written);
         int at = 0;
@@ -43,9 +52,21 @@ public final class Like {
     }
 
     public boolean matches(String written) {
+        return matchesFrom(folded(written), 0);
+    }
+
+    /** The first index from which the rest of a text matches, or -1. */
+    public int firstMatchingEnd(String written) {
         String text = folded(written);
+        return IntStream.range(0, text.length())
+                .filter(start -> matchesFrom(text, start))
+                .findFirst()
+                .orElse(-1);
+    }
+
+    private boolean matchesFrom(String text, int start) {
         int part = 0;
-        int at = 0;
+        int at = start;
         int lastRun = -1;
         int runEnd = 0;
         while (at < text.length()) {
@@ -74,18 +95,16 @@ public final class Like {
     }
 
     private static IntPredicate oneOf(String set) {
-        if (set.length() > 1 && set.startsWith("^")) {
-            return oneOf(set.substring(1)).negate();
-        }
-        IntPredicate test = c -> false;
-        int at = 0;
+        boolean negated = set.length() > 1 && set.startsWith("^");
+        StringBuilder ranges = new StringBuilder();
+        int at = negated ? 1 : 0;
         while (at < set.length()) {
             boolean range = at + 2 < set.length() && set.charAt(at + 1) == '-';
-            char first = set.charAt(at);
-            char last = set.charAt(range ? at + 2 : at);
-            test = test.or(c -> c >= first && c <= last);
+            ranges.append(set.charAt(at)).append(set.charAt(range ? at + 2 : at));
             at += range ? 3 : 1;
         }
-        return test;
+        return c -> negated
+                != IntStream.range(0, ranges.length() / 2)
+                        .anyMatch(range -> c >= ranges.charAt(2 * range) && c <= ranges.charAt(2 * range + 1));
     }
 }

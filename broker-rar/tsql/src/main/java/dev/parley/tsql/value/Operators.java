@@ -29,11 +29,13 @@ public final class Operators {
             return arithmetic(operator, left, right, kind);
         }
         if (kind.isText() && operator.equals("+")) {
-            return Value.of(
-                    kind.isUnicode() ? Kind.NVARCHAR : Kind.VARCHAR,
-                    left.as(kind).text() + right.as(kind).text());
+            String start = left.as(kind).text();
+            String end = right.as(kind).text();
+            Growth.require(kind, (long) start.length() + end.length());
+            return Value.of(kind.isUnicode() ? Kind.NVARCHAR : Kind.VARCHAR, start + end);
         }
         if (kind.isBinary() && operator.equals("+")) {
+            Growth.require(kind, (long) left.bytes().length + right.bytes().length);
             return Value.of(ByteBuffer.allocate(left.bytes().length + right.bytes().length)
                     .put(left.bytes())
                     .put(right.bytes())

@@ -67,7 +67,7 @@ public record Value(SqlType type, @Nullable Object data) {
         if (text.contains("e") || text.contains("E")) {
             return of(text).as(Kind.FLOAT);
         }
-        BigDecimal number = new BigDecimal(text);
+        BigDecimal number = new BigDecimal(Conversions.requireFewDigits(text));
         return text.contains(".") || number.toBigInteger().bitLength() > 31
                 ? new Value(SqlType.decimal(SqlType.MAX_PRECISION, number.scale()), number)
                 : of(number.intValue());
@@ -141,6 +141,6 @@ public record Value(SqlType type, @Nullable Object data) {
         int style = kind().isTemporal() ? 121 : 1;
         return kind().isText()
                 ? text()
-                : Conversions.convert(this, Kind.NVARCHAR.type(), style).text();
+                : Conversions.whateverItsSize(this, Kind.NVARCHAR.type(), style).text();
     }
 }

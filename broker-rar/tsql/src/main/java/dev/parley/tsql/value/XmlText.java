@@ -8,6 +8,7 @@ import java.io.StringReader;
 import org.xml.sax.Attributes;
 import org.xml.sax.InputSource;
 import org.xml.sax.SAXException;
+import org.xml.sax.SAXParseException;
 import org.xml.sax.XMLReader;
 import org.xml.sax.ext.DefaultHandler2;
 
@@ -61,13 +62,22 @@ public final class XmlText extends DefaultHandler2 {
             reader.setErrorHandler(handler);
             reader.parse(wrapped(xml.replaceFirst("^\uFEFF?(\\s*<\\?xml\\s[^>]*\\?>)?", "")));
         } catch (SAXException | IOException e) {
-            throw new BrokerException(MALFORMED, "XML parsing: " + e.getMessage(), e);
+            throw new BrokerException(
+                    MALFORMED,
+                    "XML parsing: "
+                            + (xml.contains("<!DOCTYPE") && !(e instanceof SAXParseException)
+                                    ? Parsers.HAS_DOCTYPE
+                                    : e.getMessage()),
+                    e);
         }
         return handler.out.toString();
     }
 
     @Override
     public void startElement(String uri, String localName, String name, Attributes attributes) {
+        if (depth > Parsers.MAX_DEPTH) {
+            throw new BrokerException(6335, "XML parsing: " + Parsers.TOO_DEEP);
+        }
         if (depth++ > 0) {
             markup("<" + name);
             for (int at = 0; at < attributes.getLength(); at++) {

@@ -1,0 +1,62 @@
+package dev.parley.engine.remote;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.parley.DialogError;
+import dev.parley.testing.FuzzTarget;
+import java.util.List;
+import java.util.UUID;
+
+/** Packets from another broker, and the letters in them. */
+class ParcelFuzzTest extends FuzzTarget {
+
+    @Override
+    protected List<byte[]> seeds() {
+        UUID conversation = UUID.fromString("0190a1b2-c3d4-7000-8000-000000000001");
+        Label label = new Label(conversation, true, "Server", "a broker", "Client", conversation);
+        Letter.Receipt receipt = new Letter.Receipt(new Position(2, 0), false, 1);
+        List<Piece> pieces = List.of(
+                new Piece(Position.START, "Order", 1, 3, new byte[] {1, 'o', 'k'}),
+                new Piece(new Position(1, 0), null, 0, 0, new byte[0]));
+        Letter messages = new Letter(Letter.Purpose.MESSAGES, receipt, new Letter.Opening("Talk", 99), pieces, null);
+        Letter gone = Letter.gone(receipt, new DialogError(-1, "Gone"));
+        return List.of(
+                pack(List.of(Parcel.of(label, 5, messages, null, new byte[] {7}))),
+                pack(List.of(
+                        Parcel.of(label, 5, gone, null, Parcel.NO_CREDENTIALS), Parcel.notice(label, 6, "Later"))));
+    }
+
+    @Override
+    protected boolean accepts(byte[] packet) {
+        List<Parcel> parcels;
+        List<Letter> letters;
+        try {
+            parcels = Parcel.unpack(packet);
+            letters = parcels.stream()
+                    .flatMap(parcel -> parcel.open(null).stream())
+                    .toList();
+        } catch (WireReader.MalformedException refusal) {
+            return false;
+        }
+        byte[] again = pack(parcels);
+        assertThat(pack(Parcel.unpack(again))).isEqualTo(again);
+        assertThat(Parcel.unpack(again).stream().map(Parcel::label))
+                .isEqualTo(parcels.stream().map(Parcel::label).toList());
+        parcels.forEach(parcel -> assertThat(parcel.noticeText()).doesNotContain("\n"));
+        for (Letter letter : letters) {
+            Letter copy = Letter.decode(letter.encode());
+            assertThat(copy.encode()).isEqualTo(letter.encode());
+            assertThat(copy.receipt()).isEqualTo(letter.receipt());
+            assertThat(copy.opening()).isEqualTo(letter.opening());
+            assertThat(copy.error()).isEqualTo(letter.error());
+            assertThat(copy.pieces()).hasSameSizeAs(letter.pieces());
+        }
+        return true;
+    }
+
+    private static byte[] pack(List<Parcel> parcels) {
+        WireWriter out = new WireWriter(256);
+        parcels.forEach(parcel -> parcel.write(out));
+        return out.toBytes();
+    }
+}
