@@ -46,6 +46,11 @@ public abstract class FuzzTarget {
         return (1 << 20) + 2000L * length;
     }
 
+    /** Whether Jazzer's hooks are in the code, which allocate too. */
+    protected final boolean isInstrumented() {
+        return driven != null;
+    }
+
     public static void fuzzerInitialize(String[] arguments) throws Exception {
         Constructor<?> constructor = Class.forName(arguments[0]).getDeclaredConstructor();
         constructor.setAccessible(true);
@@ -105,15 +110,12 @@ public abstract class FuzzTarget {
     }
 
     private List<String> command(Path corpus, Path findings) {
-        return List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx256m",
-                "-XX:+UseSerialGC",
-                "-XX:TieredStopAtLevel=1",
-                "-XX:-OmitStackTraceInFastThrow",
-                "-Djava.io.tmpdir=" + scratch,
-                "-cp",
-                System.getProperty("java.class.path"),
+        return ChildJvm.command(
+                List.of(
+                        "-Xmx256m",
+                        "-XX:TieredStopAtLevel=1",
+                        "-XX:-OmitStackTraceInFastThrow",
+                        "-Djava.io.tmpdir=" + scratch),
                 "com.code_intelligence.jazzer.Jazzer",
                 "--target_class=" + FuzzTarget.class.getName(),
                 "--target_args=" + getClass().getName(),

@@ -31,9 +31,9 @@ final class Installer {
         return sql.atomically(own -> {
             // Nodes that start together take turns, and those that come later find the work done.
             sql.run("SELECT pg_advisory_xact_lock(hashtextextended('parley.install', 0))");
-            if (new Inventory(sql, schema).isEmpty()) {
-                sql.execute(schema.creation());
-                sql.execute(schema.objects());
+            Inventory inventory = new Inventory(sql, schema);
+            if (!inventory.showsBroker()) {
+                create(inventory);
             }
             UUID broker = verify();
             sql.checkSettings();
@@ -62,10 +62,21 @@ final class Installer {
         }
     }
 
+    private void create(Inventory inventory) throws SQLException {
+        Optional<String> obstacle = inventory.firstInTheWay();
+        if (obstacle.isPresent()) {
+            throw refusal(
+                    "the schema holds no broker, but the name of Parley's " + obstacle.get()
+                            + " is taken. Nothing was changed. Set parley.schema to a new one, or restore a backup if this one had a broker");
+        }
+        sql.execute(schema.creation());
+        sql.execute(schema.objects());
+    }
+
     // The format comes first, as a newer one may do without some of these objects.
     private UUID verify() throws SQLException {
         Inventory inventory = new Inventory(sql, schema);
-        Optional<UUID> broker = inventory.has("broker")
+        Optional<UUID> broker = inventory.hasBrokerTable()
                 ? sql.first(this::brokerId, "SELECT id, format FROM parley.broker")
                 : Optional.empty();
         Optional<String> missing = inventory.firstMissing();

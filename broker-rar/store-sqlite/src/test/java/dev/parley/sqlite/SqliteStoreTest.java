@@ -20,6 +20,7 @@ import dev.parley.engine.store.Message;
 import dev.parley.engine.store.Samples;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreFixture;
+import dev.parley.testing.ChildJvm;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -178,13 +179,8 @@ class SqliteStoreTest extends StoreFixture {
     }
 
     private String openFromAnotherProcess() throws IOException {
-        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
         Process process = new ProcessBuilder(
-                        java,
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        getClass().getName(),
-                        directory.toString())
+                        ChildJvm.command(List.of(), getClass().getName(), directory.toString()))
                 .redirectErrorStream(true)
                 .start();
         return new String(process.getInputStream().readAllBytes(), UTF_8);

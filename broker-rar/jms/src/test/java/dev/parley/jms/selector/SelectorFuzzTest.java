@@ -42,6 +42,6 @@ class SelectorFuzzTest extends FuzzTarget {
     /** Jazzer's hooks add about 15 KB for each sign that is read. */
     @Override
     protected long allowance(int length) {
-        return super.allowance(length) + 50_000L * length;
+        return super.allowance(length) + (isInstrumented() ? 50_000L * length : 0);
     }
 }

@@ -42,6 +42,30 @@ class DamagedPostgresTest {
     }
 
     @Test
+    void objectsOfOthersWithOurNamesAreNoSignOfDamage() {
+        server.execute("""
+                CREATE SCHEMA parley;
+                CREATE TABLE parley.messages (id int);
+                CREATE FUNCTION parley.charge(cents int) RETURNS int LANGUAGE sql AS 'SELECT 1'""".replace("parley", schema));
+        open().close();
+        server.execute("DROP FUNCTION " + schema + ".messages");
+
+        assertThatThrownBy(() -> open().close()).hasMessageContaining("it lacks the function messages");
+    }
+
+    @Test
+    void aTableThatIsInTheWayIsNamed() {
+        server.execute("CREATE SCHEMA parley; CREATE TABLE parley.note (id int)".replace("parley", schema));
+        List<String> before = objects();
+
+        assertThatThrownBy(() -> open().close())
+                .hasFieldOrPropertyWithValue("errorNumber", BrokerException.CONFIGURATION)
+                .hasMessageContainingAll("table note is taken", "parley.schema");
+
+        assertThat(objects()).isEqualTo(before);
+    }
+
+    @Test
     void damageThatIsMetLaterSaysWhy() {
         try (Parley broker = open()) {
             broker.execute("CREATE QUEUE Q; CREATE SERVICE S ON QUEUE Q ([DEFAULT])");

@@ -1,5 +1,6 @@
 package dev.parley.runtime.disk;
 
+import dev.parley.testing.ChildJvm;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -44,10 +45,10 @@ final class Strace {
             throws IOException, InterruptedException {
         List<String> command = new ArrayList<>(command(options));
         command.addAll(List.of("-o", scratch.resolve("trace").toString()));
-        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        command.addAll(List.of(
-                "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Dorg.sqlite.tmpdir=" + scratch));
-        command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName(), scratch.toString()));
+        command.addAll(ChildJvm.command(
+                List.of("-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Dorg.sqlite.tmpdir=" + scratch),
+                main.getName(),
+                scratch.toString()));
         command.addAll(List.of(arguments));
         Path output = scratch.resolve("output");
         Process process = new ProcessBuilder(command)

@@ -3,6 +3,7 @@ package dev.parley.runtime.scale;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.parley.testing.ChildJvm;
 import dev.parley.testing.PostgresServer;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -59,15 +60,9 @@ class ScaleTest {
     }
 
     private void step(List<String> store, String step, int size) throws Exception {
-        List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx256m",
-                "-XX:+UseSerialGC",
-                "-XX:+ExitOnOutOfMemoryError",
-                "-cp",
-                System.getProperty("java.class.path")));
-        command.addAll(store);
-        command.addAll(List.of(Crowd.class.getName(), step, String.valueOf(size)));
+        List<String> options = new ArrayList<>(List.of("-Xmx256m", "-XX:+ExitOnOutOfMemoryError"));
+        options.addAll(store);
+        List<String> command = ChildJvm.command(options, Crowd.class.getName(), step, String.valueOf(size));
         Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
         String output = new String(process.getInputStream().readAllBytes(), UTF_8);
         assertThat(process.waitFor()).as(output).isZero();
