@@ -112,6 +112,21 @@ class QuotaTest extends BrokerTest {
     }
 
     @Test
+    void receivingFromOneFullQueueGivesNoRoomInAnother() {
+        execute("ALTER QUEUE ClientQueue WITH MAX_MESSAGES = 1");
+        Dialog client = client();
+        send(server(client), "reply");
+        send(client, "a");
+        send(client, "b");
+        BrokerSession worker = inTransaction();
+        ReceivedMessage taken =
+                worker.receive("ClientQueue").waitUpTo(PATIENCE).first().orElseThrow();
+
+        assertFull(() -> send(taken.dialog(), "refused"));
+        worker.rollback();
+    }
+
+    @Test
     void aListenerThatMeetsAFullQueueWaitsAndItsMessageIsNotBlamed() {
         execute(
                 "ALTER QUEUE ClientQueue WITH MAX_MESSAGES = 1; ALTER QUEUE ServerQueue WITH POISON_MESSAGE_HANDLING (MAX_ATTEMPTS = 1)");
