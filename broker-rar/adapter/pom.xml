@@ -26,6 +26,13 @@
       <artifactId>parley-admin</artifactId>
       <optional>true</optional>
     </dependency>
+    <!-- The server has its own, and an application that saw a second one here would get classes that do not match. -->
+    <dependency>
+      <groupId>jakarta.jms</groupId>
+      <artifactId>jakarta.jms-api</artifactId>
+      <version>3.1.0</version>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
@@ -233,6 +240,12 @@
         <version>3.0.0</version>
         <configuration>
           <includeJar>false</includeJar>
+          <archive>
+            <manifestEntries>
+              <!-- A WildFly with no messaging subsystem does not give applications the JMS API by itself. -->
+              <Dependencies>jakarta.jms.api export</Dependencies>
+            </manifestEntries>
+          </archive>
         </configuration>
       </plugin>
     </plugins>
