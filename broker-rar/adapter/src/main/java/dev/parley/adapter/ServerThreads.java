@@ -1,6 +1,5 @@
 package dev.parley.adapter;
 
-import jakarta.resource.spi.work.Work;
 import jakarta.resource.spi.work.WorkException;
 import jakarta.resource.spi.work.WorkManager;
 import java.util.ArrayList;
@@ -10,19 +9,6 @@ import java.util.concurrent.RejectedExecutionException;
 
 /** Runs a broker's tasks on the work manager of an adapter that is still running. Thread-safe. */
 final class ServerThreads implements Executor {
-
-    private record Task(Runnable body) implements Work {
-
-        @Override
-        public void run() {
-            body.run();
-        }
-
-        @Override
-        public void release() {
-            // Tasks end when the broker closes, and another adapter may need it after this one has stopped.
-        }
-    }
 
     /** One entry per adapter, and never empty. */
     private final List<WorkManager> workManagers = new ArrayList<>();
@@ -34,7 +20,7 @@ final class ServerThreads implements Executor {
     @Override
     public void execute(Runnable task) {
         try {
-            current().scheduleWork(new Task(task));
+            TracelessWork.schedule(task, current());
         } catch (WorkException e) {
             throw new RejectedExecutionException("The server's work manager refused a task.", e);
         }

@@ -61,5 +61,6 @@ final class SharedBrokers {
             BY_STORE.remove(share.store());
             shared.broker().close();
         }
+        TracelessWork.leave(share.workManager());
     }
 }

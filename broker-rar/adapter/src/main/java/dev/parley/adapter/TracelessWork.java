@@ -1,0 +1,110 @@
+package dev.parley.adapter;
+
+import static java.lang.invoke.MethodType.methodType;
+
+import jakarta.resource.spi.ResourceAdapter;
+import jakarta.resource.spi.work.Work;
+import jakarta.resource.spi.work.WorkException;
+import jakarta.resource.spi.work.WorkManager;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandleProxies;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Work that refers to neither the adapter nor an application once it has run.
+ *
+ * <p>Each of WildFly's pooled threads keeps its first task for life, with the context class loader of the thread that
+ * scheduled it. Work of a class of ours would so keep an undeployed adapter and application for each thread. Hence the
+ * server gets only objects of the JDK's classes, which reach our task through a slot that the run empties.
+ */
+final class TracelessWork implements InvocationHandler {
+    private static final Logger LOG = LoggerFactory.getLogger(TracelessWork.class);
+    private static final MethodHandle THROUGH_SLOT = throughSlot();
+
+    private final AtomicReference<@Nullable InvocationHandler> slot = new AtomicReference<>(this);
+    private final Runnable task;
+
+    private TracelessWork(Runnable task) {
+        this.task = task;
+    }
+
+    static void schedule(Runnable task, WorkManager workManager) throws WorkException {
+        ClassLoader server = Work.class.getClassLoader();
+        ClassLoader callers = swapContextLoader(server);
+        try {
+            InvocationHandler handler = MethodHandleProxies.asInterfaceInstance(
+                    InvocationHandler.class, THROUGH_SLOT.bindTo(new TracelessWork(task).slot));
+            workManager.scheduleWork((Work) Proxy.newProxyInstance(server, new Class<?>[] {Work.class}, handler));
+        } finally {
+            swapContextLoader(callers);
+        }
+    }
+
+    /**
+     * The task that a thread keeps also leads to its work manager, which in WildFly is the adapter's own and goes on
+     * naming it after it has stopped.
+     */
+    static void leave(WorkManager workManager) {
+        try {
+            workManager
+                    .getClass()
+                    .getMethod("setResourceAdapter", ResourceAdapter.class)
+                    .invoke(workManager, (Object) null);
+        } catch (ReflectiveOperationException otherServer) {
+            LOG.debug("{} cannot be told to forget the adapter.", workManager, otherServer);
+        }
+    }
+
+    /** A release is ignored: tasks end when the broker closes, and another adapter may need it after this one stops. */
+    @Override
+    public @Nullable Object invoke(Object work, Method method, Object[] arguments) throws ReflectiveOperationException {
+        if (method.getName().equals("run")) {
+            run();
+        }
+        return method.getDeclaringClass() == Object.class ? method.invoke(task, arguments) : null;
+    }
+
+    private void run() {
+        ClassLoader servers = swapContextLoader(TracelessWork.class.getClassLoader());
+        try {
+            task.run();
+        } finally {
+            swapContextLoader(servers);
+            slot.set(null);
+        }
+    }
+
+    private static ClassLoader swapContextLoader(ClassLoader next) {
+        Thread thread = Thread.currentThread();
+        ClassLoader previous = thread.getContextClassLoader();
+        thread.setContextClassLoader(next);
+        return previous;
+    }
+
+    /** Passes a call to the handler that is in the slot, and answers null if the slot is empty. */
+    private static MethodHandle throughSlot() {
+        MethodHandles.Lookup jdk = MethodHandles.publicLookup();
+        try {
+            MethodHandle get = jdk.findVirtual(AtomicReference.class, "get", methodType(Object.class));
+            MethodHandle isNull = jdk.findStatic(Objects.class, "isNull", methodType(boolean.class, Object.class));
+            MethodHandle invoke = jdk.findVirtual(
+                    InvocationHandler.class,
+                    "invoke",
+                    methodType(Object.class, Object.class, Method.class, Object[].class));
+            MethodType call = invoke.type().changeParameterType(0, Object.class);
+            return MethodHandles.filterArguments(
+                    MethodHandles.guardWithTest(isNull, MethodHandles.empty(call), invoke.asType(call)), 0, get);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("The JDK lacks one of its own methods.", e);
+        }
+    }
+}
