@@ -12,6 +12,7 @@ import java.util.logging.Logger;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jboss.as.controller.client.ModelControllerClient;
+import org.jboss.as.controller.client.ModelControllerClientConfiguration;
 import org.jboss.as.controller.client.Operation;
 import org.jboss.as.controller.client.OperationBuilder;
 import org.jboss.as.controller.client.helpers.Operations;
@@ -135,9 +136,18 @@ public final class Management {
         execute(OperationBuilder.create(request, true).addInputStream(content).build());
     }
 
+    /** The client's own limit of five seconds is too short for a busy machine. */
+    private ModelControllerClient connect() {
+        return ModelControllerClient.Factory.create(new ModelControllerClientConfiguration.Builder()
+                .setHostName(WildFly.HOST)
+                .setPort(port)
+                .setConnectionTimeout(60_000)
+                .build());
+    }
+
     private ModelNode execute(Operation operation) {
         try (operation;
-                ModelControllerClient client = ModelControllerClient.Factory.create(WildFly.HOST, port)) {
+                ModelControllerClient client = connect()) {
             ModelNode response = client.execute(operation);
             if (!Operations.isSuccessfulOutcome(response)) {
                 throw new Refused(Operations.getFailureDescription(response).asString());

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -53,6 +55,16 @@ public final class WildFly implements AutoCloseable {
     public WildFly configuration(String file) {
         configuration = file;
         return this;
+    }
+
+    /** Uses a configuration that is not one of the distribution's. */
+    public WildFly configuration(URL file) {
+        try (InputStream content = file.openStream()) {
+            Files.copy(content, directory.resolve("configuration/own.xml"));
+            return configuration("own.xml");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** Sets a system property from the next start on. */
@@ -167,6 +179,20 @@ public final class WildFly implements AutoCloseable {
         return Cli.run(commands, ports.management(), directory);
     }
 
+    /** Runs a diagnostic command of the JDK in the server's JVM, and returns what it prints. */
+    public List<String> jcmd(String... command) {
+        String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
+        try {
+            return new ProcessBuilder(jcmd, String.valueOf(pid()), String.join(" ", command))
+                    .start()
+                    .inputReader(UTF_8)
+                    .lines()
+                    .toList();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     public Http http() {
         return http;
     }
@@ -179,7 +205,7 @@ public final class WildFly implements AutoCloseable {
     /** All that the server has printed, over all its runs. */
     public String log() {
         try {
-            return new String(Files.readAllBytes(console()), UTF_8);
+            return process == null ? "" : new String(Files.readAllBytes(console()), UTF_8);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -9,10 +9,8 @@ import static dev.parley.it.adapter.Applications.starter;
 import static dev.parley.it.adapter.Archives.SCRIPT;
 import static dev.parley.it.adapter.Archives.war;
 import static dev.parley.it.adapter.WorkSite.patiently;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import dev.parley.BrokerSession;
 import dev.parley.it.adapter.boot.Doorman;
@@ -22,9 +20,6 @@ import dev.parley.it.adapter.boot.Stray;
 import dev.parley.it.server.Build;
 import dev.parley.it.server.Management;
 import dev.parley.it.server.WildFly;
-import java.io.IOException;
-import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import org.jboss.shrinkwrap.api.Archive;
 import org.jboss.shrinkwrap.api.ShrinkWrap;
@@ -34,25 +29,16 @@ import org.jboss.shrinkwrap.api.spec.WebArchive;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** Ways to package and deploy, on {@code standalone.xml} with archive validation at its strictest. */
 class DeploymentIT {
-    @TempDir
-    static Path nativeLibraries;
-
     private static WildFly server;
     private static Management management;
 
     @BeforeAll
     static void startServer() {
-        server = new WildFly("deployment")
-                .configuration("standalone.xml")
-                .jvmOptions("-Xmx1g", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:SoftRefLRUPolicyMSPerMB=0")
-                .property("org.sqlite.tmpdir", nativeLibraries)
-                .start();
+        server = new WildFly("deployment").configuration("standalone.xml").start();
         management = server.management();
         management.write("/subsystem=jca/archive-validation=archive-validation", "fail-on-warn", true);
         management.makeParleyTheDefaultAdapter();
@@ -128,11 +114,11 @@ class DeploymentIT {
     }
 
     @Test
-    void theAdapterLeavesNoSocketBehindAndWorksInsideAnEar() throws IOException {
-        assertThat(jcmd("Thread.print")).anyMatch(line -> line.startsWith("\"parley-socket"));
+    void theAdapterLeavesNoSocketBehindAndWorksInsideAnEar() {
+        assertThat(server.jcmd("Thread.print")).anyMatch(line -> line.startsWith("\"parley-socket"));
         management.undeploy("parley.rar");
         try {
-            assertThat(jcmd("Thread.print")).noneMatch(line -> line.matches("\"parley-(socket|command).*"));
+            assertThat(server.jcmd("Thread.print")).noneMatch(line -> line.matches("\"parley-(socket|command).*"));
             assertThat(server.directory().resolve("data/parley/parley.sock")).doesNotExist();
             management.deploy(ShrinkWrap.create(EnterpriseArchive.class, "whole.ear")
                     .addAsModule(Build.rar().toFile())
@@ -158,24 +144,6 @@ class DeploymentIT {
         assertThat(server.log()).contains("ANTLR 4.7.2, SQLite 3.46.1", "own has started");
     }
 
-    @Test
-    @Tag("stress")
-    void redeployingTheAdapterPilesUpNoClassLoadersOrFiles() {
-        management.deploy(doorman("again", "parley.rar").setManifest(Archives.manifest()));
-        int rounds = 6;
-        for (int round = 0; round < rounds; round++) {
-            management.deploy(Build.rar());
-        }
-        patiently().until(() -> server.log().split("At the door: again", -1).length > rounds + 1);
-
-        assertThat(nativeLibraries).isDirectoryNotContaining("glob:**/parley-*");
-        // The server's pooled threads can keep an old loader or two. A leak would keep one for each round.
-        await().atMost(Duration.ofSeconds(30))
-                .untilAsserted(() -> assertThat(liveClasses())
-                        .filteredOn(line -> line.endsWith(" dev.parley.sqlite.DriverLoader"))
-                        .hasSizeBetween(1, rounds - 1));
-    }
-
     private static WebArchive release(String queueStatus, String sender) {
         String script = """
                 CREATE QUEUE [release] WITH STATUS = %s;
@@ -183,16 +151,5 @@ class DeploymentIT {
                 CREATE CONTRACT Terms ([DEFAULT] SENT BY %s);
                 """.formatted(queueStatus, sender);
         return war("release").addClass(Starter.class).addAsResource(new StringAsset(script), SCRIPT);
-    }
-
-    /** One line for each loaded class that has instances after a full collection. */
-    private static List<String> liveClasses() throws IOException {
-        return jcmd("GC.class_histogram");
-    }
-
-    private static List<String> jcmd(String command) throws IOException {
-        String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
-        Process process = new ProcessBuilder(jcmd, String.valueOf(server.pid()), command).start();
-        return process.inputReader(UTF_8).lines().toList();
     }
 }

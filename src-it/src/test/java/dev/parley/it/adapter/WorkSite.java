@@ -53,7 +53,7 @@ final class WorkSite implements AutoCloseable {
     /** Deploys the application with these classes besides those that it always has. */
     void deploy(Class<?>... beans) {
         server.management()
-                .deploy(Archives.war("work", "deployment." + DRIVER, "org.jboss.jboss-transaction-spi")
+                .deploy(Archives.war("work")
                         .addClasses(Controls.class, WorkResource.class, Rows.class)
                         .addClasses(beans)
                         .addAsResource(Rows.class.getPackage(), "parley.sql", Archives.SCRIPT));

@@ -4,7 +4,7 @@ import static dev.parley.it.postgres.Node.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.parley.it.postgres.app.Halt;
+import dev.parley.it.crash.app.Tripwire;
 import dev.parley.it.postgres.app.Note;
 import dev.parley.it.postgres.app.Player;
 import dev.parley.it.postgres.app.SecondPlayer;
@@ -170,7 +170,10 @@ class ClusterIT {
         right.call("arm", "");
         left.call("ask", undecided);
         left.call("ask", decided);
-        assertThat(right.server.awaitExit()).isEqualTo(Halt.EXIT_CODE);
+        patiently()
+                .untilAsserted(
+                        () -> assertThat(right.log()).contains(Tripwire.HELD + undecided, Tripwire.HELD + decided));
+        right.server.kill();
         List<String> inDoubt = books().prepared();
         assertThat(inDoubt).hasSize(4);
         List<String> transactionIds = primary.query("SELECT transaction FROM pg_prepared_xacts");

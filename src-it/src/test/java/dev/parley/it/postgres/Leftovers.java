@@ -1,16 +1,17 @@
 package dev.parley.it.postgres;
 
+import dev.parley.it.server.WildFly;
 import java.util.List;
 import java.util.Map;
 
 /** Looks for what an undeployed adapter has left running. */
-final class Leftovers {
+public final class Leftovers {
     private Leftovers() {}
 
     /** The threads that are Parley's own, or are in its code, the relocated libraries' included. */
-    static List<String> threads(Node node) {
-        return node
-                .management
+    public static List<String> threads(WildFly server) {
+        return server
+                .management()
                 .execute(
                         "/core-service=platform-mbean/type=threading",
                         "dump-all-threads",

@@ -4,10 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.awaitility.Awaitility.await;
 
 import dev.parley.it.adapter.Archives;
+import dev.parley.it.crash.app.Step;
+import dev.parley.it.crash.app.Tripwire;
 import dev.parley.it.postgres.app.Clerk;
 import dev.parley.it.postgres.app.Desk;
 import dev.parley.it.postgres.app.FirstPlayer;
-import dev.parley.it.postgres.app.Halt;
 import dev.parley.it.postgres.app.Note;
 import dev.parley.it.postgres.app.Player;
 import dev.parley.it.postgres.app.Task;
@@ -50,8 +51,8 @@ final class Node implements AutoCloseable {
 
     static WebArchive application(Class<? extends Player> player, String script) {
         return Archives.war("desk", "org.jboss.jboss-transaction-spi")
-                .addClasses(
-                        Desk.class, Clerk.class, Tasks.class, Task.class, Note.class, Halt.class, Player.class, player)
+                .addClasses(Desk.class, Clerk.class, Tasks.class, Task.class, Note.class, Player.class, player)
+                .addClasses(Tripwire.class, Step.class)
                 .addAsResource(Desk.class.getPackage(), "persistence.xml", "META-INF/persistence.xml")
                 .addAsResource(Desk.class.getPackage(), script, Archives.SCRIPT);
     }

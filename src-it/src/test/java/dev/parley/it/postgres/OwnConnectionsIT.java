@@ -87,14 +87,14 @@ class OwnConnectionsIT {
                 .containsOnlyOnce(
                         "Parley broker %s is open on PostgreSQL at %s, with its own connections, in schema %s."
                                 .formatted(books.brokerId(), postgres.url(), books.schema()));
-        assertThat(Leftovers.threads(node)).isNotEmpty();
+        assertThat(Leftovers.threads(node.server)).isNotEmpty();
         assertThat(connections()).isNotEmpty();
 
         node.undeploy();
 
         // Less than the time after which the driver's cleaner would end by default.
         await().atMost(Duration.ofSeconds(15)).untilAsserted(() -> {
-            assertThat(Leftovers.threads(node)).isEmpty();
+            assertThat(Leftovers.threads(node.server)).isEmpty();
             assertThat(connections()).isEmpty();
         });
     }

@@ -88,11 +88,12 @@ class SharedDatasourceIT {
                 .until(() -> connectionsInUse() > 0
                         && postgres.query("SELECT query FROM pg_stat_activity").stream()
                                 .anyMatch(query -> query.startsWith("LISTEN")));
-        assertThat(Leftovers.threads(node)).isNotEmpty();
+        assertThat(Leftovers.threads(node.server)).isNotEmpty();
 
         node.undeploy();
 
-        patiently().untilAsserted(() -> assertThat(Leftovers.threads(node)).isEmpty());
+        patiently()
+                .untilAsserted(() -> assertThat(Leftovers.threads(node.server)).isEmpty());
         assertThat(connectionsInUse()).isZero();
     }
 

@@ -26,7 +26,8 @@ public class Rows {
         }
     }
 
-    static void insert(Connection connection, String run, UUID dialog, long position, int attempt) throws SQLException {
+    private static void insert(Connection connection, String run, UUID dialog, long position, int attempt)
+            throws SQLException {
         // The pause makes deliveries long enough to overlap, and to be caught in the middle.
         try (PreparedStatement insert = connection.prepareStatement(
                 "INSERT INTO work (run, dialog, position, attempt) SELECT ?, ?, ?, ? FROM pg_sleep(0.02)")) {

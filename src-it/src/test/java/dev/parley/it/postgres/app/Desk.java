@@ -39,7 +39,7 @@ public class Desk extends HttpServlet {
                 case "/ask" -> send(session, "Clerk", text);
                 case "/do" -> doTask(session, text);
                 case "/serve" -> serve(session, text);
-                default -> Halt.armed = true;
+                default -> Tasks.armed = true;
             }
         } catch (Exception e) {
             response.setStatus(HttpServletResponse.SC_INTERNAL_SERVER_ERROR);

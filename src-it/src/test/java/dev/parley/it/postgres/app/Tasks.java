@@ -1,9 +1,13 @@
 package dev.parley.it.postgres.app;
 
+import dev.parley.it.crash.app.Step;
+import dev.parley.it.crash.app.Tripwire;
 import jakarta.annotation.Resource;
 import jakarta.ejb.Stateless;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.PersistenceContext;
+import jakarta.transaction.RollbackException;
+import jakarta.transaction.SystemException;
 import jakarta.transaction.TransactionManager;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -14,7 +18,12 @@ import javax.sql.DataSource;
 /** Does a task in the caller's transaction. A task's text starts with its name. */
 @Stateless
 public class Tasks {
-    @Resource(lookup = "java:/ShopDS")
+    private static final String SHOP = "java:/ShopDS";
+
+    /** Whether the tasks that ask for a crash are held for one. A restart disarms them. */
+    static volatile boolean armed;
+
+    @Resource(lookup = SHOP)
     DataSource shop;
 
     @Resource(lookup = "java:/OtherDS")
@@ -46,7 +55,22 @@ public class Tasks {
         if (task == Task.SWALLOW && attempt == 1) {
             failQuietly();
         }
-        Halt.enlistIfArmed(task, transactions);
+        if (armed && (task == Task.HALT_UNDECIDED || task == Task.HALT_DECIDED)) {
+            holdForCrash(task, text);
+        }
+    }
+
+    private void holdForCrash(Task task, String text) {
+        try {
+            transactions
+                    .getTransaction()
+                    .enlistResource(
+                            task == Task.HALT_DECIDED
+                                    ? new Tripwire.First(null, SHOP, Tripwire.holdAt(Step.BEFORE_COMMIT, text))
+                                    : new Tripwire(null, SHOP, Tripwire.holdAt(Step.BEFORE_PREPARE, text)));
+        } catch (RollbackException | SystemException e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     private static void insert(DataSource database, Note note) {

@@ -1,0 +1,95 @@
+package dev.parley.it.crash;
+
+import static dev.parley.it.crash.Site.patiently;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.parley.it.crash.app.Api;
+import dev.parley.it.crash.app.Desk;
+import dev.parley.it.crash.app.Order;
+import dev.parley.it.crash.app.Stage;
+import dev.parley.it.postgres.Leftovers;
+import java.time.Duration;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Every generation of the application and of the adapter does real work, and must then be gone without a trace. */
+@Tag("stress")
+class RedeployIT {
+    private static final int ROUNDS = Integer.getInteger("redeploys", 50);
+    private static final String ADAPTER = "dev.parley.adapter.ParleyResourceAdapter";
+    private static final String SQLITE = "org.sqlite.JDBC";
+
+    private Site site;
+    private int orders;
+
+    @AfterEach
+    void stopServers() {
+        site.close();
+    }
+
+    @ParameterizedTest
+    @MethodSource("dev.parley.it.crash.Mode#chosen")
+    void redeploysLeakNoThreadClassLoaderOrFile(Mode mode) {
+        site = new Site("redeploy", mode);
+        site.server.jvmOptions(Site.jvmOptions("-XX:SoftRefLRUPolicyMSPerMB=0"));
+        site.server.property("crash.httpThreads", 1);
+        site.start();
+        work();
+
+        redeploy("ledger.war");
+        awaitNoLeak(Desk.class.getName());
+
+        redeploy("parley.rar");
+        awaitNoLeak(Desk.class.getName());
+        awaitNoLeak(ADAPTER);
+        if (mode == Mode.EMBEDDED) {
+            awaitNoLeak(SQLITE);
+        }
+        assertThat(Leftovers.threads(site.server)).isNotEmpty();
+
+        site.server.management().undeploy("ledger.war");
+        site.server.management().undeploy("parley.rar");
+        patiently()
+                .untilAsserted(() -> assertThat(Leftovers.threads(site.server)).isEmpty());
+        assertThat(site.server.directory().resolve("tmp")).isDirectoryNotContaining("glob:**/parley-*");
+        for (Api api : Api.values()) {
+            assertThat(new Ledger(site.postgres).numbers(api + "-all", Stage.ANSWERED))
+                    .isEqualTo(IntStream.range(0, orders).boxed().toList());
+        }
+    }
+
+    private void redeploy(String deployment) {
+        for (int round = 0; round < ROUNDS; round++) {
+            site.server.management().execute("/deployment=" + deployment, "redeploy", Map.of());
+            work();
+        }
+    }
+
+    private void work() {
+        for (Api api : Api.values()) {
+            patiently().until(() -> site.send(new Order(api + "-all", orders)));
+        }
+        orders++;
+        site.awaitDeliveries();
+    }
+
+    /**
+     * Each class loader that is still reachable has its own copy of a class. Besides the current one there is the one
+     * that WildFly's only HTTP thread keeps, through the first request that it served.
+     */
+    private void awaitNoLeak(String className) {
+        patiently()
+                .atMost(Duration.ofSeconds(80))
+                .pollInterval(Duration.ofSeconds(3))
+                .untilAsserted(() -> {
+                    site.server.jcmd("GC.run");
+                    assertThat(site.server.jcmd("VM.class_hierarchy", className))
+                            .filteredOn(line -> line.contains("--" + className + "/"))
+                            .hasSizeBetween(1, 2);
+                });
+    }
+}
