@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class RedeployIT {
     private static final int ROUNDS = Integer.getInteger("redeploys", 50);
     private static final String ADAPTER = "dev.parley.adapter.ParleyResourceAdapter";
-    private static final String SQLITE = "org.sqlite.JDBC";
+    private static final String SQLITE = "org.sqlite.core.NativeDB";
 
     private Site site;
     private int orders;
