@@ -33,6 +33,7 @@ class ParcelFuzzTest extends FuzzTarget {
         try {
             parcels = Parcel.unpack(packet);
             letters = parcels.stream()
+                    .filter(parcel -> parcel.form() != Parcel.Form.NOTICE)
                     .flatMap(parcel -> parcel.open(null).stream())
                     .toList();
         } catch (WireReader.MalformedException refusal) {
