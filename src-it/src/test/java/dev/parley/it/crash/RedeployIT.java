@@ -65,7 +65,10 @@ class RedeployIT {
     private void redeploy(String deployment) {
         for (int round = 0; round < ROUNDS; round++) {
             site.server.management().execute("/deployment=" + deployment, "redeploy", Map.of());
-            work();
+work();
+if (round == ROUNDS / 2) {
+    site.call("recover");
+}
         }
     }
 
@@ -86,7 +89,9 @@ class RedeployIT {
                 .atMost(Duration.ofSeconds(80))
                 .pollInterval(Duration.ofSeconds(3))
                 .untilAsserted(() -> {
-                    site.server.jcmd("GC.run");
+                    // Narayana keeps the resources of a pass until the next.
+site.call("recover");
+site.server.jcmd("GC.run");
                     assertThat(site.server.jcmd("VM.class_hierarchy", className))
                             .filteredOn(line -> line.contains("--" + className + "/"))
                             .hasSizeBetween(1, 2);
