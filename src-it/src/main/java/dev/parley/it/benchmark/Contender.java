@@ -1,71 +1,60 @@
 package dev.parley.it.benchmark;
 
 import dev.parley.it.benchmark.app.Payload;
-import dev.parley.it.server.Http;
+import jakarta.json.Json;
+import jakarta.json.JsonObjectBuilder;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 
-/** One broker with one number of readers, deployed and ready to run rounds. */
+/** One of the things that are compared, and its rates so far. */
 final class Contender {
-    /** Holds back or lets through the messages on their way to the listener. */
-    interface Gate {
-        void set(boolean open);
+    /** Handles and checks so many messages in each group, and returns the messages per second. */
+    interface Round {
+        double run(int perGroup);
     }
 
     private static final int FEWEST_PER_GROUP = 5;
 
     private final String label;
-    private final Http http;
-    private final String application;
-    private final Gate gate;
+    private final Round round;
     private final List<Double> rates = new ArrayList<>();
     private double lastRate;
 
-    Contender(String label, Http http, String application, Gate gate) {
+    Contender(String label, Round round) {
         this.label = label;
-        this.http = http;
-        this.application = application;
-        this.gate = gate;
+        this.round = round;
     }
 
-    /** Runs a round that does not count, with a backlog that should last about so long. It is checked all the same. */
-    void rehearse(double seconds) {
-        int perGroup = Math.max(FEWEST_PER_GROUP, (int) (lastRate * seconds / Payload.GROUPS));
-        gate.set(false);
-        call("load?perGroup=" + perGroup);
-        gate.set(true);
-        lastRate = Double.parseDouble(call("finish"));
+    /** Runs a round that does not count, and that should last about so long. It is checked all the same. */
+    double rehearse(double seconds) {
+        lastRate = round.run(Math.max(FEWEST_PER_GROUP, (int) (lastRate * seconds / Payload.GROUPS)));
+        return lastRate;
     }
 
     void measure(double seconds) {
-        rehearse(seconds);
-        rates.add(lastRate);
+        rates.add(rehearse(seconds));
     }
 
     /** Messages per second. */
     double median() {
-        return median(rates);
+        return Figures.median(rates);
     }
 
-    static double median(List<Double> values) {
-        List<Double> sorted = values.stream().sorted().toList();
-        return (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;
-    }
-
-    @Override
-    public String toString() {
-        return String.format(
+    /** Prints its rates, and returns them for a report. */
+    JsonObjectBuilder report() {
+        System.out.printf(
                 Locale.ROOT,
-                "%-24s %,7.0f /s  (%,.0f to %,.0f)",
+                "  %-36s %,7.0f /s  (%,.0f to %,.0f)%n",
                 label,
                 median(),
                 Collections.min(rates),
                 Collections.max(rates));
-    }
-
-    private String call(String step) {
-        return Http.body(http.post("/" + application + "/" + step, ""));
+        return Json.createObjectBuilder()
+                .add("contender", label)
+                .add("perSecond", Math.round(median()))
+                .add("least", Math.round(Collections.min(rates)))
+                .add("most", Math.round(Collections.max(rates)));
     }
 }

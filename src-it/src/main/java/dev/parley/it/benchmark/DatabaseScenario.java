@@ -1,7 +1,7 @@
 package dev.parley.it.benchmark;
 
-import dev.parley.it.benchmark.app.ArtemisReplier;
 import dev.parley.it.benchmark.app.Bookings;
+import dev.parley.it.benchmark.app.JmsReplier;
 import dev.parley.it.benchmark.app.ParleyReplier;
 import dev.parley.it.server.Datasource;
 import dev.parley.it.server.Management;
@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** A message-driven bean receives, inserts a row in PostgreSQL and replies. Artemis always does so under XA. */
-final class DatabaseScenario implements Scenario {
+class DatabaseScenario implements Scenario {
     /** Where Parley keeps its messages. */
     enum Store {
         EMBEDDED,
@@ -21,7 +21,7 @@ final class DatabaseScenario implements Scenario {
 
     private final Store store;
     private final int maxMessages;
-    private final PostgresServer postgres = new PostgresServer();
+    final PostgresServer postgres = new PostgresServer();
 
     DatabaseScenario(Store store, int maxMessages) {
         this.store = store;
@@ -35,7 +35,7 @@ final class DatabaseScenario implements Scenario {
         if (store == Store.SHARED_DATASOURCE) {
             server.property("parley.datasource", lookup(Datasource.PLAIN));
         } else if (store == Store.OWN_CONNECTIONS) {
-            server.property("parley.store", postgres.url()).property("parley.user", PostgresServer.USER);
+            ParleySide.on(postgres, server);
         }
     }
 
@@ -47,12 +47,14 @@ final class DatabaseScenario implements Scenario {
     @Override
     public Contender parley(WildFly server, int readers) {
         Datasource kind = store == Store.SHARED_DATASOURCE ? Datasource.PLAIN : Datasource.XA;
-        return ParleySide.deploy(server, booking(ParleyReplier.class, kind), readers, maxMessages);
+        return ParleySide.deploy(server, booking(ParleyReplier.class, kind), readers, maxMessages)
+                .contender();
     }
 
     @Override
     public Contender artemis(WildFly server, Journal journal, int readers) {
-        return ArtemisSide.deploy(server, booking(ArtemisReplier.class, Datasource.XA), journal, readers);
+        return JmsSide.artemis(server, booking(JmsReplier.class, Datasource.XA), journal, readers)
+                .contender();
     }
 
     @Override
@@ -60,7 +62,7 @@ final class DatabaseScenario implements Scenario {
         postgres.close();
     }
 
-    private static Application booking(Class<?> listener, Datasource kind) {
+    static Application booking(Class<?> listener, Datasource kind) {
         return new Application(listener, Map.of(Bookings.SETTING, lookup(kind)));
     }
 

@@ -2,7 +2,6 @@ package dev.parley.it.benchmark;
 
 import dev.parley.it.benchmark.app.Backlog;
 import dev.parley.it.benchmark.app.FlatCostServlet;
-import dev.parley.it.server.Build;
 import dev.parley.it.server.Http;
 import dev.parley.it.server.WildFly;
 import dev.parley.testing.PostgresServer;
@@ -19,7 +18,7 @@ import org.jboss.shrinkwrap.api.spec.WebArchive;
 
 /** Compares the time to take a group from long queues with that from a near-empty one, on each store. */
 final class FlatCost {
-    static final String NAME = "flat-cost";
+    private static final String NAME = "flat-cost";
 
     /** A sample takes microseconds, so the compiler is done with it much sooner than with a whole delivery. */
     private static final double LONGEST_WARM_UP_SECONDS = 15;
@@ -33,7 +32,7 @@ final class FlatCost {
         }
         try (PostgresServer postgres = new PostgresServer();
                 WildFly server = server("postgres")) {
-            server.property("parley.store", postgres.url()).property("parley.user", PostgresServer.USER);
+            ParleySide.on(postgres, server);
             rows.addAll(compare("postgres", sample(server, plan)));
         }
         return rows;
@@ -41,9 +40,7 @@ final class FlatCost {
 
     private static WildFly server(String store) {
         System.out.printf("%n%s on %s: filling the queues%n", NAME, store);
-        return new WildFly("benchmark-" + NAME + "-" + store)
-                .jvmOptions("-Xms2g", "-Xmx2g")
-                .copyIn(Build.rar())
+        return Tuning.withParley(new WildFly("benchmark-" + NAME + "-" + store))
                 .copyIn(ShrinkWrap.create(WebArchive.class, NAME + ".war")
                         .addClasses(FlatCostServlet.class, Backlog.class)
                         .setManifest(new StringAsset("Dependencies: deployment.parley.rar\n")));
@@ -66,7 +63,7 @@ final class FlatCost {
         List<JsonObject> rows = new ArrayList<>();
         for (Backlog backlog : Backlog.values()) {
             double micros = median(samples, backlog);
-            double ratio = Math.round(100 * micros / nearEmpty) / 100.0;
+            double ratio = Figures.ratio(micros, nearEmpty);
             System.out.printf(
                     Locale.ROOT,
                     "  %-16s %,7.0f us  %.2f x  (%,d samples)%n",
@@ -86,7 +83,7 @@ final class FlatCost {
 
     private static double median(List<String> samples, Backlog backlog) {
         int column = List.of(Backlog.values()).indexOf(backlog);
-        return Contender.median(samples.stream()
+        return Figures.median(samples.stream()
                 .map(line -> Double.valueOf(line.split(" ", -1)[column]))
                 .toList());
     }

@@ -10,7 +10,11 @@ import org.jboss.dmr.ModelNode;
 /** The fastest settings known for each kind of Artemis journal. Each gets a broker of its own, and syncs every commit. */
 enum Journal {
     NIO(1, 0),
-    ASYNCIO(2, 50_000);
+    ASYNCIO(2, 50_000),
+    /** The server's own broker, as it ships. */
+    STOCK(0, 0);
+
+    static final List<Journal> TUNED = List.of(NIO, ASYNCIO);
 
     private final int serverId;
     private final int bufferTimeoutNanos;
@@ -21,11 +25,11 @@ enum Journal {
     }
 
     String description() {
-        return name() + " " + bufferTimeoutNanos / 1000 + " us";
+        return this == STOCK ? "stock" : name() + " " + bufferTimeoutNanos / 1000 + " us";
     }
 
     String broker() {
-        return name().toLowerCase(Locale.ROOT);
+        return this == STOCK ? "default" : name().toLowerCase(Locale.ROOT);
     }
 
     String address() {
@@ -33,15 +37,15 @@ enum Journal {
     }
 
     String adapter() {
-        return broker() + "-ra";
+        return this == STOCK ? "activemq-ra" : broker() + "-ra";
     }
 
     String pooledFactory() {
-        return "java:/jms/" + broker() + "/pooled";
+        return this == STOCK ? "java:/JmsXA" : "java:/jms/" + broker() + "/pooled";
     }
 
     String plainFactory() {
-        return "java:/jms/" + broker() + "/plain";
+        return this == STOCK ? "java:/ConnectionFactory" : "java:/jms/" + broker() + "/plain";
     }
 
     /** Without libaio, Artemis falls back to NIO. */
@@ -77,7 +81,14 @@ enum Journal {
         server.batch(steps);
     }
 
-    private ModelNode add(String child, Map<String, ?> attributes) {
+    /** Returns its JNDI name. */
+    String addQueue(Management server, String name) {
+        String lookup = "java:/jms/" + name;
+        server.execute(add("/jms-queue=" + name, Map.of("entries", list(lookup))));
+        return lookup;
+    }
+
+    ModelNode add(String child, Map<String, ?> attributes) {
         return Management.request(address() + child, "add", attributes);
     }
 

@@ -1,22 +1,68 @@
 package dev.parley.it.benchmark;
 
+import jakarta.json.JsonObject;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Properties;
 
 /** What to run and for how long, as given on Maven's command line. */
 record Plan(List<String> scenarios, int rounds, double roundSeconds, double warmUpSeconds) {
-    static Plan of(Properties options, Collection<String> known) {
+    static final List<Integer> READERS = List.of(1, 8);
+
+    static Plan of(Properties options, Collection<String> known, List<String> usual) {
         String scenario = options.getProperty("scenario", "");
-        if (!scenario.isEmpty() && !known.contains(scenario)) {
+        List<String> scenarios = scenario.isEmpty() ? usual : List.of(scenario.split(",", -1));
+        if (!known.containsAll(scenarios)) {
             throw new IllegalArgumentException(
-                    "There is no scenario '" + scenario + "'. -Dscenario takes one of " + known);
+                    "-Dscenario takes some of " + known + " between commas, not '" + scenario + "'");
         }
         return new Plan(
-                scenario.isEmpty() ? List.copyOf(known) : List.of(scenario),
+                scenarios,
                 (int) number(options, "rounds", "[1-9][0-9]{0,3}", "a whole number from 1"),
                 seconds(options, "roundSeconds"),
                 seconds(options, "warmUpSeconds"));
+    }
+
+    void warmUp(List<Contender> contenders) {
+        long end = System.nanoTime() + (long) (warmUpSeconds * 1e9);
+        do {
+            contenders.forEach(contender -> contender.rehearse(roundSeconds));
+        } while (System.nanoTime() - end < 0);
+    }
+
+    /** For work that the compiler is done with sooner than with two whole brokers. */
+    Plan warmingUpAtMost(double seconds) {
+        return new Plan(scenarios, rounds, roundSeconds, Math.min(seconds, warmUpSeconds));
+    }
+
+    /** The contenders take turns, and each round starts with the next one, so that drift favours none. */
+    void measure(List<Contender> contenders) {
+        List<Contender> turns = new ArrayList<>(contenders);
+        for (int round = 0; round < rounds; round++) {
+            turns.forEach(contender -> contender.measure(roundSeconds));
+            Collections.rotate(turns, -1);
+        }
+    }
+
+    /** Measures and prints them, each with its ratio to the last. */
+    List<JsonObject> compare(String title, List<Contender> contenders) {
+        measure(contenders);
+        double base = contenders.get(contenders.size() - 1).median();
+        System.out.printf(
+                Locale.ROOT,
+                "%n%s: %.2f x%n",
+                title,
+                Figures.ratio(contenders.get(0).median(), base));
+        return contenders.stream()
+                .map(contender -> contender
+                        .report()
+                        .add("case", title)
+                        .add("ratio", Figures.ratio(contender.median(), base))
+                        .build())
+                .toList();
     }
 
     private static double seconds(Properties options, String name) {

@@ -1,6 +1,6 @@
 package dev.parley.it.benchmark;
 
-import dev.parley.it.benchmark.app.ArtemisReplier;
+import dev.parley.it.benchmark.app.JmsReplier;
 import dev.parley.it.benchmark.app.ParleyReplier;
 import dev.parley.it.server.WildFly;
 import java.util.Map;
@@ -9,11 +9,13 @@ import java.util.Map;
 final class ReplyScenario implements Scenario {
     @Override
     public Contender parley(WildFly server, int readers) {
-        return ParleySide.deploy(server, new Application(ParleyReplier.class, Map.of()), readers, 1);
+        return ParleySide.deploy(server, new Application(ParleyReplier.class, Map.of()), readers, 1)
+                .contender();
     }
 
     @Override
     public Contender artemis(WildFly server, Journal journal, int readers) {
-        return ArtemisSide.deploy(server, new Application(ArtemisReplier.class, Map.of()), journal, readers);
+        return JmsSide.artemis(server, new Application(JmsReplier.class, Map.of()), journal, readers)
+                .contender();
     }
 }

@@ -22,14 +22,17 @@ record Row(String scenario, int readers, Contender parley, List<Contender> artem
                 .build();
     }
 
-    void print() {
+    /** Prints the rates, and returns them with their spread. */
+    List<JsonObject> report() {
         System.out.printf(
                 Locale.ROOT, "%n%s, %d reader(s): Parley runs at %.2f x Artemis%n", scenario, readers, ratio());
-        contenders().forEach(contender -> System.out.println("  " + contender));
+        return contenders().stream()
+                .map(contender -> contender.report().add("readers", readers).build())
+                .toList();
     }
 
-    private double ratio() {
-        return Math.round(100 * parley.median() / bestArtemis()) / 100.0;
+    double ratio() {
+        return Figures.ratio(parley.median(), bestArtemis());
     }
 
     private double bestArtemis() {

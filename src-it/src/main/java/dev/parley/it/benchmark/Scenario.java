@@ -2,6 +2,7 @@ package dev.parley.it.benchmark;
 
 import dev.parley.it.server.Management;
 import dev.parley.it.server.WildFly;
+import java.util.List;
 
 /** One kind of work, done by both brokers in a server of its own. To add one, list it in {@link Benchmark}. */
 interface Scenario extends AutoCloseable {
@@ -10,6 +11,12 @@ interface Scenario extends AutoCloseable {
 
     /** Changes the server's configuration during its first boot, before the adapter is there. */
     default void configure(Management server) {}
+
+    /** Boots the server, and returns the journals to measure. */
+    default List<Journal> start(WildFly server) {
+        prepare(server);
+        return Tuning.start(server, this::configure);
+    }
 
     /** Deploys Parley's side on the running server. */
     Contender parley(WildFly server, int readers);

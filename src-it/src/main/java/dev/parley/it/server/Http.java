@@ -8,6 +8,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
+import java.time.Duration;
 
 /** Calls a server's applications. Paths start with a slash. Thread-safe. */
 public final class Http {
@@ -24,11 +25,16 @@ public final class Http {
     }
 
     public HttpResponse<String> get(String path) {
-        return send(HttpRequest.newBuilder(uri(path)));
+        return send(HttpRequest.newBuilder(uri(path)).timeout(WildFly.PATIENCE));
     }
 
     public HttpResponse<String> post(String path, String json) {
+        return post(path, json, WildFly.PATIENCE);
+    }
+
+    public HttpResponse<String> post(String path, String json, Duration limit) {
         return send(HttpRequest.newBuilder(uri(path))
+                .timeout(limit)
                 .header("Content-Type", "application/json")
                 .POST(BodyPublishers.ofString(json)));
     }
@@ -42,7 +48,7 @@ public final class Http {
     }
 
     private HttpResponse<String> send(HttpRequest.Builder builder) {
-        HttpRequest request = builder.timeout(WildFly.PATIENCE).build();
+        HttpRequest request = builder.build();
         try {
             return client.send(request, BodyHandlers.ofString());
         } catch (IOException e) {

@@ -11,6 +11,8 @@ public final class Bookings {
     public static final String SETTING = "datasource";
     public static final String TABLE = "CREATE TABLE booking (message_group int, sequence int)";
 
+    public static final String INSERT = "INSERT INTO booking VALUES (?, ?)";
+
     private final @Nullable DataSource database =
             Settings.has(SETTING) ? Settings.lookUp(SETTING, DataSource.class) : null;
 
@@ -20,7 +22,7 @@ public final class Bookings {
         }
         Payload payload = Payload.of(body);
         try (Connection connection = database.getConnection();
-                PreparedStatement insert = connection.prepareStatement("INSERT INTO booking VALUES (?, ?)")) {
+                PreparedStatement insert = connection.prepareStatement(INSERT)) {
             insert.setInt(1, payload.group());
             insert.setInt(2, payload.sequence());
             insert.executeUpdate();

@@ -22,22 +22,32 @@ public class ParleyTraffic implements Traffic {
     private BrokerConnectionFactory broker;
 
     @Override
-    public void load(int perGroup) {
-        try (BrokerSession session = broker.createSession()) {
-            session.begin();
-            List<Dialog> dialogs = Stream.generate(
-                            session.dialog().from(replies).to(requests)::begin)
-                    .limit(Payload.GROUPS)
-                    .toList();
-            handles = dialogs.stream().map(Dialog::handle).toList();
-            for (int sequence = 0; sequence < perGroup; sequence++) {
-                for (int group = 0; group < Payload.GROUPS; group++) {
-                    dialogs.get(group).send("DEFAULT", new Payload(group, sequence).toBytes());
-                }
+    public Feed feed() {
+        BrokerSession session = broker.createSession();
+        session.begin();
+        // Between brokers, TLS alone protects them, as it does a bridge's messages.
+        List<Dialog> dialogs = Stream.generate(
+                        session.dialog().from(replies).to(requests).encryption(false)::begin)
+                .limit(Payload.GROUPS)
+                .toList();
+        handles = dialogs.stream().map(Dialog::handle).toList();
+        return new Feed() {
+            @Override
+            public void send(Payload request) {
+                dialogs.get(request.group()).send("DEFAULT", request.toBytes());
+            }
+
+            @Override
+            public void commit() {
                 session.commit();
                 session.begin();
             }
-        }
+
+            @Override
+            public void close() {
+                session.close();
+            }
+        };
     }
 
     @Override

@@ -1,22 +1,23 @@
 package dev.parley.it.benchmark.app;
 
 import java.time.Duration;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Times the messages of one round, and checks that each comes once and in its group's order. Thread-safe. */
 public final class Tally {
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
+
     private static volatile Tally handled = new Tally(0);
 
     private final int perGroup;
     private final int[] expected = new int[Payload.GROUPS];
     private final long[] times;
-    private final CountDownLatch complete = new CountDownLatch(1);
     private int count;
+    private int awaited;
     private @Nullable String fault;
 
-    Tally(int perGroup) {
+    public Tally(int perGroup) {
         this.perGroup = perGroup;
         times = new long[perGroup * Payload.GROUPS];
     }
@@ -34,7 +35,11 @@ public final class Tally {
         return perGroup;
     }
 
-    synchronized void add(byte[] body) {
+    synchronized int count() {
+        return count;
+    }
+
+    public synchronized void add(byte[] body) {
         Payload payload = Payload.of(body);
         if (payload.sequence() == expected[payload.group()] && payload.sequence() < perGroup) {
             expected[payload.group()]++;
@@ -42,34 +47,44 @@ public final class Tally {
         } else if (fault == null) {
             fault = payload + " came when number " + expected[payload.group()] + " of " + perGroup + " was due";
         }
-        if (count == times.length || fault != null) {
-            complete.countDown();
+        if (count == awaited || fault != null) {
+            notifyAll();
         }
     }
 
-    boolean isOver() {
-        return complete.getCount() == 0;
-    }
-
-    void awaitLast(Duration limit) throws InterruptedException {
-        if (!complete.await(limit.toMillis(), TimeUnit.MILLISECONDS)) {
-            check();
+    /** Waits until so many have come in all. For one thread. */
+    synchronized void await(int total) throws InterruptedException {
+        awaited = total;
+        long end = System.nanoTime() + PATIENCE.toNanos();
+        while (count < total && fault == null && end - System.nanoTime() > 0) {
+            TimeUnit.NANOSECONDS.timedWait(this, end - System.nanoTime());
         }
+        check(total);
     }
 
-    synchronized void check() {
+    /** Fails unless all have come. */
+    public void check() {
+        check(times.length);
+    }
+
+    synchronized void check(int least) {
         if (fault != null) {
             throw new IllegalStateException(fault);
         }
-        if (count < times.length) {
-            throw new IllegalStateException("Only " + count + " of " + times.length + " messages came");
+        if (count < least) {
+            throw new IllegalStateException("Only " + count + " of " + least + " messages came");
         }
     }
 
-    /** Messages per second, without the first and the last tenth, when not all readers are at work. */
-    synchronized double rate() {
-        int first = count / 10;
-        int last = count - 1 - first;
+    /** The {@link System#nanoTime()} of an arrival. */
+    synchronized long timeOf(int number) {
+        return times[number];
+    }
+
+    /** Messages per second over a stretch, without its first and last tenth, when not all readers are at work. */
+    public synchronized double rate(int from, int length) {
+        int first = from + length / 10;
+        int last = from + length - 1 - length / 10;
         return (last - first) * 1e9 / (times[last] - times[first]);
     }
 }

@@ -18,7 +18,7 @@ class TallyTest {
         addToEveryGroup(1);
 
         tally.check();
-        assertThat(tally.isOver()).isTrue();
+        assertThat(tally.count()).isEqualTo(128);
     }
 
     @ParameterizedTest

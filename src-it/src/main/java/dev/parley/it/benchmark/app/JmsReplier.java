@@ -8,7 +8,7 @@ import jakarta.jms.MessageListener;
 import jakarta.jms.Queue;
 
 /** Sends each body to the reply queue, persistently and in the delivery's transaction. */
-public class ArtemisReplier implements MessageListener {
+public class JmsReplier implements MessageListener {
     private final ConnectionFactory factory = Settings.lookUp("pooledFactory", ConnectionFactory.class);
     private final Queue replies = Settings.lookUp("replies", Queue.class);
     private final Bookings bookings = new Bookings();

@@ -1,0 +1,18 @@
+package dev.parley.it.benchmark;
+
+import dev.parley.it.benchmark.app.JmsReplier;
+import dev.parley.it.server.Datasource;
+import dev.parley.it.server.WildFly;
+
+/** Both providers run the very same message-driven bean, which inserts a row under XA and replies. */
+final class JmsScenario extends DatabaseScenario {
+    JmsScenario() {
+        super(Store.EMBEDDED, 1);
+    }
+
+    @Override
+    public Contender parley(WildFly server, int readers) {
+        return JmsSide.parley(server, booking(JmsReplier.class, Datasource.XA), readers)
+                .contender();
+    }
+}

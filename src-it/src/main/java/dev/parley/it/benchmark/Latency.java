@@ -1,0 +1,78 @@
+package dev.parley.it.benchmark;
+
+import dev.parley.it.benchmark.app.JmsReplier;
+import dev.parley.it.benchmark.app.ParleyReplier;
+import dev.parley.it.server.WildFly;
+import dev.parley.testing.PostgresServer;
+import jakarta.json.Json;
+import jakarta.json.JsonObject;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** The time from a sender's commit to the listener of an idle queue. */
+final class Latency {
+    private static final int READERS = 8;
+    private static final int SAMPLES_PER_GROUP = 4;
+
+    private Latency() {}
+
+    static List<JsonObject> measure(Plan plan) {
+        List<JsonObject> rows = new ArrayList<>();
+        try (WildFly server = new WildFly("benchmark-latency")) {
+            rows.addAll(compare("embedded", server, plan));
+        }
+        try (PostgresServer postgres = new PostgresServer();
+                WildFly server = new WildFly("benchmark-latency-postgres")) {
+            rows.addAll(compare("postgres", ParleySide.on(postgres, server), plan));
+        }
+        return rows;
+    }
+
+    private static List<JsonObject> compare(String store, WildFly server, Plan plan) {
+        List<Journal> journals = Tuning.start(server, management -> {});
+        Map<Deployment, List<Double>> samples = new LinkedHashMap<>();
+        samples.put(
+                ParleySide.deploy(server, new Application(ParleyReplier.class, Map.of()), READERS, 1),
+                new ArrayList<>());
+        journals.forEach(journal -> samples.put(
+                JmsSide.artemis(server, new Application(JmsReplier.class, Map.of()), journal, READERS),
+                new ArrayList<>()));
+        plan.warmingUpAtMost(40)
+                .warmUp(samples.keySet().stream().map(Deployment::contender).toList());
+        samples.keySet().forEach(Latency::sample);
+        for (int round = 0; round < plan.rounds(); round++) {
+            samples.forEach((deployment, micros) -> micros.addAll(sample(deployment)));
+        }
+        return samples.entrySet().stream()
+                .map(entry -> report(store, entry.getKey(), entry.getValue()))
+                .toList();
+    }
+
+    private static List<Double> sample(Deployment deployment) {
+        deployment.call("expect", SAMPLES_PER_GROUP);
+        List<Double> micros = deployment
+                .call("trickle", SAMPLES_PER_GROUP)
+                .lines()
+                .map(Double::valueOf)
+                .toList();
+        deployment.finish();
+        return micros;
+    }
+
+    private static JsonObject report(String store, Deployment deployment, List<Double> micros) {
+        long median = Math.round(Figures.percentile(micros, 50));
+        long tail = Math.round(Figures.percentile(micros, 99));
+        System.out.printf(
+                Locale.ROOT, "  %-9s %-24s p50 %,6d us  p99 %,6d us%n", store, deployment.label(), median, tail);
+        return Json.createObjectBuilder()
+                .add("store", store)
+                .add("contender", deployment.label())
+                .add("p50Microseconds", median)
+                .add("p99Microseconds", tail)
+                .add("samples", micros.size())
+                .build();
+    }
+}

@@ -1,0 +1,17 @@
+package dev.parley.it.benchmark.app;
+
+import jakarta.jms.JMSException;
+import jakarta.jms.Message;
+import jakarta.jms.MessageListener;
+
+/** Only counts. */
+public class JmsSink implements MessageListener {
+    @Override
+    public void onMessage(Message message) {
+        try {
+            Tally.handled().add(message.getBody(byte[].class));
+        } catch (JMSException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}

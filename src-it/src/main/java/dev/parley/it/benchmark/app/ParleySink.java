@@ -1,0 +1,20 @@
+package dev.parley.it.benchmark.app;
+
+import dev.parley.Delivery;
+import dev.parley.DialogListener;
+import dev.parley.MessageKind;
+import dev.parley.ReceivedMessage;
+
+/** Only counts. */
+public class ParleySink implements DialogListener {
+    @Override
+    public void onDelivery(Delivery delivery) {
+        for (ReceivedMessage message : delivery.messages()) {
+            if (message.kind() == MessageKind.APPLICATION) {
+                Tally.handled().add(message.body());
+            } else {
+                message.dialog().end();
+            }
+        }
+    }
+}
