@@ -1,5 +1,6 @@
 package dev.parley.it.benchmark;
 
+import dev.parley.it.server.Management;
 import dev.parley.it.benchmark.app.JmsSink;
 import dev.parley.it.benchmark.app.ParleySink;
 import dev.parley.it.server.WildFly;
@@ -36,7 +37,7 @@ final class IdleCost {
         IdleCost cost = new IdleCost(plan);
         try (WildFly server = new WildFly("benchmark-idle")) {
             Supplier<Stream<Long>> processes = () -> Stream.of(server.pid());
-            Journal journal = Tuning.start(server, management -> {}).get(0);
+            Journal journal = Tuning.start(server, IdleCost::lengthenWorkQueue).get(0);
             cost.watch("No beans", processes);
             deployParley(server);
             cost.watch("Parley, embedded", processes);
@@ -60,7 +61,12 @@ final class IdleCost {
         return cost.rows;
     }
 
-    private static void deployParley(WildFly server) {
+    /** Artemis starts each bean as a task, and the stock queue has no room for a hundred. */
+private static void lengthenWorkQueue(Management server) {
+    server.write("/subsystem=jca/workmanager=default/short-running-threads=default", "queue-length", 2 * BEANS);
+}
+
+private static void deployParley(WildFly server) {
         List<String> queues =
                 IntStream.range(0, BEANS).mapToObj(bean -> NAME + bean).toList();
         ParleySide.deploy(

@@ -44,8 +44,8 @@ final class JmsSide {
 
     static Deployment parley(WildFly server, Application application, int readers) {
         String name = "parley" + readers;
-        String requests = "java:app/jms/requests";
-        String replies = "java:app/jms/replies";
+        String requests = "java:global/jms/" + name + "_requests";
+        String replies = "java:global/jms/" + name + "_replies";
         String factory = "java:/parley/JmsConnectionFactory";
         String destinations = Application.lines(Map.of(requests, name + "_requests", replies, name + "_replies"), """
                 <jms-destination>
