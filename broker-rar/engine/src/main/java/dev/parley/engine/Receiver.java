@@ -32,6 +32,8 @@ final class Receiver {
     /** Until it has taken this many, a transaction searches from the start, and sees a new high priority at once. */
     private static final int LONG_RUN = 64;
 
+    private static final int MOST_NEIGHBOURS = 32;
+
     private final Engine engine;
     private final Holdings holdings;
     private final Quarantine quarantine;
@@ -99,7 +101,7 @@ final class Receiver {
         Claim claim = new Claim(
                 catalog.servicesOn(intake.queue()),
                 contracts,
-                skipped(),
+                skippedWithNeighbours(),
                 Rank.LAST,
                 budget,
                 intake.readerLimit(catalog));
@@ -297,6 +299,19 @@ final class Receiver {
         }
         Set<UUID> skipped = new HashSet<>(heldBack);
         skipped.addAll(holdings.groups().keySet());
+        return skipped;
+    }
+
+    /** A database takes much longer to try a lock than to hear that another transaction of this node has it. */
+    private Set<UUID> skippedWithNeighbours() {
+        if (!engine.store().servesSeveralNodes()) {
+            return skipped();
+        }
+        Set<UUID> skipped = new HashSet<>(skipped());
+        engine.holders().entrySet().stream()
+                .limit(MOST_NEIGHBOURS)
+                .filter(held -> !held.getValue().mayHaveBeenForced())
+                .forEach(held -> skipped.add(held.getKey()));
         return skipped;
     }
 

@@ -58,7 +58,7 @@ final class Scan {
 
     Optional<Pick> next(Set<Integer> services) {
         passed = 0;
-        for (int size = FIRST_PAGE; ; size = Math.min(4 * size, LARGEST_PAGE)) {
+        for (int size = firstPage(); ; size = Math.min(4 * size, LARGEST_PAGE)) {
             List<StoreViews.Placed> offers = holdings.store().waiting(services, after, size);
             Optional<Pick> pick = firstOf(offers);
             if (pick.isPresent() || offers.size() < size) {
@@ -77,6 +77,13 @@ final class Scan {
     /** The next message of a dialog that is held, if the filter takes it. */
     Optional<Pick> from(HeldDialog dialog) {
         return dialog.isFinished() ? Optional.empty() : accept(reader().read(dialog));
+    }
+
+    /** With nothing to refuse, the first free group will do, so the page need only reach past this node's locks. */
+    private int firstPage() {
+        return filter.isSelective() || paged
+                ? FIRST_PAGE
+                : Math.min(engine.holders().size() + 1, PATIENCE);
     }
 
     private Optional<Pick> firstOf(List<StoreViews.Placed> offers) {

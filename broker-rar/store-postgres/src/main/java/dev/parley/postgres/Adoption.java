@@ -132,6 +132,8 @@ final class Adoption {
     }
 
     private void write(Changes changes) throws SQLException {
-        new Calls(sql, handle -> Endpoint.Counters.ZERO).write(changes, List.of());
+        new Calls(sql, handle -> Endpoint.Counters.ZERO)
+                .forAll(changes, List.of())
+                .send();
     }
 }

@@ -41,8 +41,8 @@ final class Calls {
         this.asRead = asRead;
     }
 
-    /** {@code placeholders} are group ids that were given a row just to be locked. */
-    void write(Changes changes, Collection<UUID> placeholders) throws SQLException {
+    /** {@code placeholders} are group ids that were given a row just to be locked. {@link #send} must follow. */
+    Calls forAll(Changes changes, Collection<UUID> placeholders) throws SQLException {
         each(changes.added(), row -> 0, this::add);
         each(changes.updated(), row -> 0, this::update);
         each(
@@ -59,7 +59,7 @@ final class Calls {
         each(changes.notes(), note -> valueOf(note).size(), this::notes);
         eachGroup("hide_groups", changes.hidden());
         eachGroup("show_groups", changes.shown());
-        send();
+        return this;
     }
 
     private void add(List<Endpoint> rows) {
@@ -172,12 +172,13 @@ final class Calls {
         }
     }
 
-    private void call(String function, List<Sql.Column> columns) {
+    void call(String function, List<?> columns) {
         statements.add("SELECT parley." + function + "(?" + ", ?".repeat(columns.size() - 1) + ")");
         parameters.addAll(columns);
     }
 
-    private void send() throws SQLException {
+    /** Makes the calls that have not gone yet. */
+    void send() throws SQLException {
         if (!statements.isEmpty()) {
             sql.run(String.join("; ", statements), parameters.toArray());
             statements.clear();

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.parley.BrokerException;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
@@ -53,9 +54,9 @@ final class Membership {
         return node == null ? 0 : number;
     }
 
-    void vouch(Sql sql) throws SQLException {
+    void vouch(Calls calls) {
         if (node != null) {
-            sql.run("SELECT parley.vouch(?, ?)", node.name(), incarnation);
+            calls.call("vouch", List.of(node.name(), incarnation));
         }
     }
 

@@ -199,7 +199,7 @@ final class PostgresTransaction implements StoreTransaction {
             // A rollback frees the locks just as well, drops the placeholders, and needs no sync.
             line.rollback();
         } else if (!changes.isEmpty() || !placeholders.isEmpty()) {
-            write(changes, sql -> true);
+            write(changes, null);
             try {
                 line.commit();
             } catch (SQLException e) {
@@ -210,7 +210,7 @@ final class PostgresTransaction implements StoreTransaction {
 
     @Override
     public void prepare(BranchId branch, Changes changes) {
-        write(changes, sql -> shared.branches().prepare(sql, branch));
+        write(changes, branch);
         prepared = true;
         // The connection is in no transaction now, so this only gives it back.
         line.rollback();
@@ -236,12 +236,19 @@ final class PostgresTransaction implements StoreTransaction {
         cancelled = true;
     }
 
-    private void write(Changes changes, Sql.Work<Boolean> then) {
+    private void write(Changes changes, @Nullable BranchId prepareAs) {
         try {
             use(sql -> {
-                new Calls(sql, handle -> requireNonNull(asRead.get(handle), "Bug: an endpoint was changed unread"))
-                        .write(changes, placeholders);
-                return then.on(sql);
+                Calls calls = new Calls(
+                                sql,
+                                handle -> requireNonNull(asRead.get(handle), "Bug: an endpoint was changed unread"))
+                        .forAll(changes, placeholders);
+                if (prepareAs == null) {
+                    calls.send();
+                } else {
+                    shared.branches().prepare(sql, calls, prepareAs);
+                }
+                return calls;
             });
         } catch (RuntimeException e) {
             line.rollback();

@@ -47,11 +47,12 @@ final class PreparedBranches {
         prefix = brokerPrefix + owner() + ".";
     }
 
-    boolean prepare(Sql sql, BranchId branch) throws SQLException {
-        membership.vouch(sql);
+    /** The check of this node's name goes in the same round trip as the branch's last calls. */
+    void prepare(Sql sql, Calls unsent, BranchId branch) throws SQLException {
+        membership.vouch(unsent);
+        unsent.send();
         try {
             sql.execute("PREPARE TRANSACTION '" + name(owner(), branch) + "'");
-            return true;
         } catch (SQLException e) {
             if (Faults.isOutage(e)) {
                 unanswered.add(branch);

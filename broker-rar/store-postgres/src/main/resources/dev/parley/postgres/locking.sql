@@ -112,24 +112,45 @@ BEGIN
     END IF;
     LOOP
         BEGIN
-            SELECT e.handle, e.group_id INTO found_handle, found_group
-            FROM (
-                SELECT m.handle FROM unnest(services, floors) s(service, floor), LATERAL (
-                    (SELECT handle, rank FROM parley.message
-                        WHERE service = s.service AND rank < least(before, s.floor >> 56 << 56)
+            IF cardinality(services) = 1 THEN
+                -- Its two runs are in order already, so only as many messages are read as it takes to find a free group.
+                SELECT e.handle, e.group_id INTO found_handle, found_group
+                FROM (
+                    (SELECT handle FROM parley.message
+                        WHERE service = services[1] AND rank < least(before, floors[1] >> 56 << 56)
                             AND (contracts = '{}' OR contract = ANY (contracts))
-                        ORDER BY rank LIMIT 16)
+                        ORDER BY rank)
                     UNION ALL
-                    (SELECT handle, rank FROM parley.message
-                        WHERE service = s.service AND rank >= s.floor AND rank < before
+                    (SELECT handle FROM parley.message
+                        WHERE service = services[1] AND rank >= floors[1] AND rank < before
                             AND (contracts = '{}' OR contract = ANY (contracts))
-                        ORDER BY rank LIMIT 16)) m
-                ORDER BY m.rank LIMIT 16) best,
-                LATERAL (SELECT handle, group_id FROM parley.endpoint
-                    WHERE handle = best.handle AND state <> 'DISCONNECTED_OUTBOUND'
-                        AND group_id <> ALL (skipped) AND handle <> ALL (tried) LIMIT 1) e,
-                LATERAL (SELECT WHERE parley.try_lock(e.group_id) OFFSET 0) locked
-            LIMIT 1;
+                        ORDER BY rank)
+                    LIMIT 16) best,
+                    LATERAL (SELECT handle, group_id FROM parley.endpoint
+                        WHERE handle = best.handle AND state <> 'DISCONNECTED_OUTBOUND'
+                            AND group_id <> ALL (skipped) AND handle <> ALL (tried) LIMIT 1) e,
+                    LATERAL (SELECT WHERE parley.try_lock(e.group_id) OFFSET 0) locked
+                LIMIT 1;
+            ELSE
+                SELECT e.handle, e.group_id INTO found_handle, found_group
+                FROM (
+                    SELECT m.handle FROM unnest(services, floors) s(service, floor), LATERAL (
+                        (SELECT handle, rank FROM parley.message
+                            WHERE service = s.service AND rank < least(before, s.floor >> 56 << 56)
+                                AND (contracts = '{}' OR contract = ANY (contracts))
+                            ORDER BY rank LIMIT 16)
+                        UNION ALL
+                        (SELECT handle, rank FROM parley.message
+                            WHERE service = s.service AND rank >= s.floor AND rank < before
+                                AND (contracts = '{}' OR contract = ANY (contracts))
+                            ORDER BY rank LIMIT 16)) m
+                    ORDER BY m.rank LIMIT 16) best,
+                    LATERAL (SELECT handle, group_id FROM parley.endpoint
+                        WHERE handle = best.handle AND state <> 'DISCONNECTED_OUTBOUND'
+                            AND group_id <> ALL (skipped) AND handle <> ALL (tried) LIMIT 1) e,
+                    LATERAL (SELECT WHERE parley.try_lock(e.group_id) OFFSET 0) locked
+                LIMIT 1;
+            END IF;
             IF NOT FOUND THEN
                 SELECT * INTO found_handle, found_group
                     FROM parley.lock_any_group(services, contracts, skipped, tried, 10 - (before >> 56)::integer);
@@ -141,11 +162,26 @@ BEGIN
                         AND (contracts = '{}' OR contract = ANY (contracts))
                     ORDER BY rank LIMIT 1), found_handle);
             END IF;
-            RETURN QUERY
-                SELECT d, l, EXISTS (SELECT FROM parley.endpoint WHERE group_id = found_group AND handle <> found_handle)
-                FROM parley.dialog d,
-                    LATERAL parley.letters(found_handle, 0, -3, d.next_receive, {max bigint}, most, most_bytes) l
-                WHERE d.handle = found_handle AND d.group_id IS NOT DISTINCT FROM found_group AND d.state <> 'DISCONNECTED_OUTBOUND';
+            IF most = 1 THEN
+                -- Starting a plan costs more than running it, and one message needs no budget and no other dialog.
+                RETURN QUERY
+                    SELECT d, ROW(m.sequence, m.kind, m.type, m.validation, m.enqueued_at, m.rank, m.failures, m.failed_at,
+                        m.failure, m.envelope, m.body)::parley.letter, true
+                    FROM parley.dialog d, LATERAL (
+                        (SELECT * FROM parley.message
+                            WHERE handle = found_handle AND box = 0 AND sequence BETWEEN -3 AND -1 ORDER BY sequence)
+                        UNION ALL
+                        (SELECT * FROM parley.message
+                            WHERE handle = found_handle AND box = 0 AND sequence >= d.next_receive ORDER BY sequence)
+                        LIMIT 1) m
+                    WHERE d.handle = found_handle AND d.group_id IS NOT DISTINCT FROM found_group AND d.state <> 'DISCONNECTED_OUTBOUND';
+            ELSE
+                RETURN QUERY
+                    SELECT d, l, EXISTS (SELECT FROM parley.endpoint WHERE group_id = found_group AND handle <> found_handle)
+                    FROM parley.dialog d,
+                        LATERAL parley.letters(found_handle, 0, -3, d.next_receive, {max bigint}, most, most_bytes) l
+                    WHERE d.handle = found_handle AND d.group_id IS NOT DISTINCT FROM found_group AND d.state <> 'DISCONNECTED_OUTBOUND';
+            END IF;
             EXIT WHEN FOUND;
             RAISE SQLSTATE 'PY001';
         EXCEPTION WHEN SQLSTATE 'PY001' THEN

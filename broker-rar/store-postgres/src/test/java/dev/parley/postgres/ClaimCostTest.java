@@ -23,8 +23,12 @@ class ClaimCostTest extends CostContract {
 
     @Override
     protected long pagesToClaimBeside(Endpoint held) throws SQLException {
-        String claim = schema.sql("parley.claim('{%d}', '{0}', '{}', '{}', %d, 100, 1000000, NULL, NULL)"
-                .formatted(Samples.SERVICE, Rows.encode(Rank.LAST)));
+        return Math.max(pagesToClaim(1, held), pagesToClaim(100, held));
+    }
+
+    private long pagesToClaim(int messages, Endpoint held) throws SQLException {
+        String claim = schema.sql("parley.claim('{%d}', '{0}', '{}', '{}', %d, %d, 1000000, NULL, NULL)"
+                .formatted(Samples.SERVICE, Rows.encode(Rank.LAST), messages));
         StoreTransaction holder = holding(held);
         try (Connection connection = PostgresServer.common().connect();
                 Statement sql = connection.createStatement()) {
