@@ -6,12 +6,14 @@ CREATE FUNCTION parley.handles_of(services integer[], after uuid, most integer) 
 BEGIN
     RETURN QUERY
     WITH RECURSIVE review(id) AS (
-        SELECT min(reviewed_for) FROM parley.endpoint
+        SELECT min(reviewed_for) FROM parley.endpoint WHERE reviewed_for >= 0
         UNION ALL
-        SELECT (SELECT min(reviewed_for) FROM parley.endpoint WHERE reviewed_for > id) FROM review WHERE id IS NOT NULL)
+        SELECT (SELECT min(reviewed_for) FROM parley.endpoint WHERE reviewed_for > id AND reviewed_for >= 0)
+        FROM review WHERE id IS NOT NULL)
     SELECT run.handle FROM review, unnest(services) s, LATERAL (
         SELECT reviewed_for, service, handle FROM parley.endpoint
-        WHERE (reviewed_for, service, handle) > (id, s, after) ORDER BY reviewed_for, service, handle LIMIT most) run
+        WHERE (reviewed_for, service, handle) > (id, s, after) AND reviewed_for >= 0
+        ORDER BY reviewed_for, service, handle LIMIT most) run
     WHERE run.reviewed_for = id AND run.service = s
     ORDER BY run.handle LIMIT most;
 END $$;

@@ -116,7 +116,7 @@ RETURNS TABLE (key bigint, dialog uuid) {function} AS $$
 BEGIN
     IF chore = 'REVIEW' THEN
         RETURN QUERY SELECT reviewed_for << 32 | service, handle FROM parley.endpoint
-            WHERE reviewed_for <= up_to
+            WHERE reviewed_for BETWEEN 0 AND up_to
                 AND (reviewed_for, service, handle) > (after_key >> 32, (after_key & 2147483647)::integer, after_handle)
             ORDER BY reviewed_for, service, handle LIMIT most;
     ELSIF chore = 'DEADLINE' THEN

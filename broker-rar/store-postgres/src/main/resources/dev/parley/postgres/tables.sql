@@ -57,8 +57,9 @@ CREATE INDEX endpoint_group ON parley.endpoint (group_id);
 CREATE INDEX endpoint_due ON parley.endpoint (due_at, handle) WHERE due_at < 9223372036854775807;
 CREATE INDEX endpoint_blocked ON parley.endpoint (blocked_at, handle) WHERE blocked_at < 9223372036854775807;
 
--- It also finds the dialogs of a service, which spares each commit an index.
-CREATE INDEX endpoint_reviewed ON parley.endpoint (reviewed_for, service, handle);
+-- It also finds the dialogs of a service, which spares each commit an index. Its condition always holds, and keeps out
+-- the queries that do not repeat it: to the planner, reading all of it for one handle is free in a table once found empty.
+CREATE INDEX endpoint_reviewed ON parley.endpoint (reviewed_for, service, handle) WHERE reviewed_for >= 0;
 CREATE INDEX stand_in ON parley.endpoint (far_service, handle) WHERE service = {elsewhere};
 
 -- What the engine keeps beside the dialogs. A note of a group has that group's id, and goes when the group does.

@@ -12,6 +12,7 @@ import dev.parley.testing.PostgresServer;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import org.junit.jupiter.api.Test;
 
 class ClaimCostTest extends CostContract {
     private final Schema schema = new Schema(PostgresServer.newSchemaName());
@@ -19,6 +20,17 @@ class ClaimCostTest extends CostContract {
     @Override
     protected Store open() {
         return Stores.own(schema, threads);
+    }
+
+    /** A drained table keeps its pages, and the planner goes on taking it for empty while it fills again. */
+    @Test
+    void norAfterTheTablesWereVacuumedEmpty() throws Exception {
+        PostgresServer server = PostgresServer.common();
+        server.execute(
+                schema.sql(ReadingCostTest.BACKLOG + "; DELETE FROM parley.message; DELETE FROM parley.endpoint"));
+        server.execute(schema.sql("VACUUM parley.message, parley.endpoint"));
+
+        takingTheNextGroupIsNoDearerBehindABacklog();
     }
 
     @Override

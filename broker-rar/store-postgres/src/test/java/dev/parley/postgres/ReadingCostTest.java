@@ -23,7 +23,7 @@ class ReadingCostTest {
             "parley.places('{}', '{1}', " + FIRST + ", 0, 0, 5)");
 
     /** Some 500 pages of messages, and as many of endpoints. */
-    private static final String BACKLOG = """
+    static final String BACKLOG = """
             INSERT INTO parley.endpoint SELECT id, id, id, id, 0, 0, 0, 0, 0, 0, 0, 0, 6, 6, 5, true, true, 'CONVERSING', 'far'
                 FROM generate_series(1, 15000) n, CAST(lpad(to_hex(n), 32, '0') AS uuid) id;
             INSERT INTO parley.message (

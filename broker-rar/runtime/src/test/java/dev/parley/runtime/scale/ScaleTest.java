@@ -45,18 +45,21 @@ class ScaleTest {
                 () -> server.execute("VACUUM"));
     }
 
-    /** A tenth goes first, twice: to see that its space is used again, and to compare the times that are printed. */
+    /**
+     * A tenth goes first, three times: to see that its space is used again, and to compare the times that are printed.
+     * PostgreSQL's files still grow a little in the second.
+     */
     private void run(List<String> store, LongSupplier bytes, Runnable upkeep) throws Exception {
-        long[] peaks = new long[3];
+        long[] peaks = new long[4];
         for (int round = 0; round < peaks.length; round++) {
-            int size = round < 2 ? SIZE / 10 : SIZE;
+            int size = round < 3 ? SIZE / 10 : SIZE;
             step(store, "fill", size);
             step(store, "drain", size);
             peaks[round] = bytes.getAsLong();
             System.out.println("The store has " + (peaks[round] >> 20) + " MiB.");
             upkeep.run();
         }
-        assertThat(peaks[1]).as("the second load fits the space of the first").isLessThan(peaks[0] * 12 / 10);
+        assertThat(peaks[2]).as("the third load fits the space of the second").isLessThan(peaks[1] * 11 / 10);
     }
 
     private void step(List<String> store, String step, int size) throws Exception {
