@@ -11,13 +11,15 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** Runs the scenarios, prints their figures, and writes them to {@code target}. */
 public final class Benchmark {
-    private static final String ENDURANCE = "endurance";
+    /** These run only when they are named. */
+    private static final Set<String> LONG = Set.of("backlog", "endurance");
 
     private final Plan plan;
     private final List<Row> table = new ArrayList<>();
@@ -29,7 +31,7 @@ public final class Benchmark {
     public static void main(String[] args) throws IOException {
         Map<String, Function<Benchmark, List<JsonObject>>> known = scenarios();
         List<String> usual =
-                known.keySet().stream().filter(name -> !name.equals(ENDURANCE)).toList();
+                known.keySet().stream().filter(name -> !LONG.contains(name)).toList();
         Plan plan = Plan.of(System.getProperties(), known.keySet(), usual);
         System.out.printf(
                 "Java %s on %d cores; %d round(s) of about %s s after %s s of warm-up%n",
@@ -69,7 +71,7 @@ public final class Benchmark {
         all.put("dialogs", benchmark -> WholeDialogs.measure(benchmark.plan));
         all.put("backlog", benchmark -> DeepBacklog.measure(benchmark.plan));
         all.put("flat-cost", benchmark -> FlatCost.measure(benchmark.plan));
-        all.put(ENDURANCE, benchmark -> Endurance.measure(benchmark.plan));
+        all.put("endurance", benchmark -> Endurance.measure(benchmark.plan));
         return all;
     }
 
