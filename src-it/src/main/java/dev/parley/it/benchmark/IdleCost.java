@@ -1,8 +1,8 @@
 package dev.parley.it.benchmark;
 
-import dev.parley.it.server.Management;
 import dev.parley.it.benchmark.app.JmsSink;
 import dev.parley.it.benchmark.app.ParleySink;
+import dev.parley.it.server.Management;
 import dev.parley.it.server.WildFly;
 import dev.parley.testing.PostgresServer;
 import jakarta.json.Json;
@@ -62,11 +62,11 @@ final class IdleCost {
     }
 
     /** Artemis starts each bean as a task, and the stock queue has no room for a hundred. */
-private static void lengthenWorkQueue(Management server) {
-    server.write("/subsystem=jca/workmanager=default/short-running-threads=default", "queue-length", 2 * BEANS);
-}
+    private static void lengthenWorkQueue(Management server) {
+        server.write("/subsystem=jca/workmanager=default/short-running-threads=default", "queue-length", 2 * BEANS);
+    }
 
-private static void deployParley(WildFly server) {
+    private static void deployParley(WildFly server) {
         List<String> queues =
                 IntStream.range(0, BEANS).mapToObj(bean -> NAME + bean).toList();
         ParleySide.deploy(

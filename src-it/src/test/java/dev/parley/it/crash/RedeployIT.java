@@ -65,10 +65,10 @@ class RedeployIT {
     private void redeploy(String deployment) {
         for (int round = 0; round < ROUNDS; round++) {
             site.server.management().execute("/deployment=" + deployment, "redeploy", Map.of());
-work();
-if (round == ROUNDS / 2) {
-    site.call("recover");
-}
+            work();
+            if (round == ROUNDS / 2) {
+                site.call("recover");
+            }
         }
     }
 
@@ -90,8 +90,8 @@ if (round == ROUNDS / 2) {
                 .pollInterval(Duration.ofSeconds(3))
                 .untilAsserted(() -> {
                     // Narayana keeps the resources of a pass until the next.
-site.call("recover");
-site.server.jcmd("GC.run");
+                    site.call("recover");
+                    site.server.jcmd("GC.run");
                     assertThat(site.server.jcmd("VM.class_hierarchy", className))
                             .filteredOn(line -> line.contains("--" + className + "/"))
                             .hasSizeBetween(1, 2);
