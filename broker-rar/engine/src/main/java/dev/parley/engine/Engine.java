@@ -45,6 +45,7 @@ public final class Engine implements AutoCloseable {
     private final Mailboxes mailboxes;
     private final Vault vault;
     private final Callers callers;
+    private final Alerts alerts;
     private final BodyValidation validation = new BodyValidation();
     private final ConcurrentMap<UUID, Transaction> holders = new ConcurrentHashMap<>();
     private final Set<Transaction> open = ConcurrentHashMap.newKeySet();
@@ -61,6 +62,7 @@ public final class Engine implements AutoCloseable {
         this.ids = ids;
         this.limits = limits;
         signals = new Signals();
+        alerts = new Alerts(store);
         catalogs = new Catalogs(store, signals);
         vault = new Vault(catalogs::current, keyFile);
         callers = new Callers(this);
@@ -118,6 +120,10 @@ public final class Engine implements AutoCloseable {
 
     public Callers callers() {
         return callers;
+    }
+
+    public Alerts alerts() {
+        return alerts;
     }
 
     public Signals signals() {

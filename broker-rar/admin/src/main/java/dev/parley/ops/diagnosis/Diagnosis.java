@@ -43,7 +43,8 @@ public final class Diagnosis {
                         new Transactions(examination, holders).faults(),
                         new Transmissions(examination).faults(),
                         new Neighbourhood(examination).faults(),
-                        new Certificates(examination).faults())
+                        new Certificates(examination).faults(),
+                        engine.alerts().all().stream().map(Fault::of))
                 .flatMap(faults -> faults));
     }
 

@@ -1,10 +1,16 @@
 package dev.parley.ops.diagnosis;
 
+import dev.parley.engine.store.Alert;
 import java.util.Optional;
 
 /** A finding. */
 record Fault(Severity severity, Kind kind, String object, String cause, Remedy mend, Optional<String> detail)
         implements Finding {
+
+    static Fault of(Alert alert) {
+        return error(Kind.valueOf(alert.kind().name()), alert.object(), alert.cause(), Remedy.advice(alert.remedy()))
+                .as(alert.kind().holdsMessagesUp() ? Severity.ERROR : Severity.WARNING);
+    }
 
     static Fault error(Kind kind, String object, String cause, Remedy mend) {
         return new Fault(Severity.ERROR, kind, object, cause, mend, Optional.empty());

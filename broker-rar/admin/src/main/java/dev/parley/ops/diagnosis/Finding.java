@@ -54,7 +54,15 @@ public interface Finding {
         /** Many dialogs have failed or been ended by the far side, and this side does not end them. */
         HALF_ENDED_DIALOGS,
         /** An old transaction keeps PostgreSQL from removing consumed messages. */
-        VACUUM_HELD_BACK
+        VACUUM_HELD_BACK,
+        /** A listener could not be started, and gets no messages. */
+        LISTENER_REFUSED,
+        /** Several groups of a queue are failing and none succeeds, so its poison action is held back. */
+        QUEUE_FAILING,
+        /** The store cannot be upgraded until something else has finished. */
+        MIGRATION_WAITING,
+        /** The store is set up in a way that can lose or expose messages. */
+        STORE_UNSAFE
     }
 
     /** How a remedy is applied. All but advice can be run as they are. */

@@ -87,6 +87,9 @@ public final class Metrics {
         if (!engine.catalogs().current().switches().enabled()) {
             reasons.add("The broker is disabled, so it delivers no messages.");
         }
+        engine.alerts().all().stream()
+                .filter(alert -> alert.kind().holdsMessagesUp())
+                .forEach(alert -> reasons.add(alert.cause()));
         snapshot.queues().stream()
                 .filter(queue -> !queue.enabled())
                 .forEach(queue -> reasons.add("The queue " + queue.name() + " is disabled."));

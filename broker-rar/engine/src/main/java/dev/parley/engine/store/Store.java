@@ -64,6 +64,11 @@ public interface Store extends AutoCloseable {
 
     OpenWork openWork();
 
+    /** What is wrong with the store itself just now. Costs no I/O. */
+    default List<Alert> alerts() {
+        return List.of();
+    }
+
     /** Whether other processes may have the store open too. */
     default boolean servesSeveralNodes() {
         return false;
