@@ -1,5 +1,6 @@
 package dev.parley;
 
+import java.nio.charset.Charset;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
@@ -39,12 +40,19 @@ public interface ReceivedMessage {
     byte[] body();
 
     /**
-     * The body as text. Text that was sent as a string comes back unchanged. For bytes, UTF-8 and UTF-16 are told
-     * apart, with or without a byte order mark.
+     * The body as text. What was sent as text, from Java, JMS or T-SQL, comes back unchanged. Of a body that was sent as
+     * bytes, XML is read by its own byte order mark or declaration, and anything else as UTF-8.
      *
-     * @throws BrokerException if the body is neither
+     * @throws BrokerException 8402 if the bytes are not legal in that charset
      */
     String text();
+
+    /**
+     * The body as text in this charset, whatever its sender recorded or its XML declares.
+     *
+     * @throws BrokerException 8402 if the bytes are not legal in it
+     */
+    String text(Charset charset);
 
     /** The headers, with the types they were sent with. Unmodifiable. */
     Map<String, Object> headers();

@@ -2,6 +2,7 @@ package dev.parley.admin;
 
 import dev.parley.MessageKind;
 import dev.parley.Validation;
+import java.nio.charset.Charset;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
@@ -29,6 +30,9 @@ public interface MessageContent {
 
     /** The body as text, as {@link dev.parley.ReceivedMessage#text()} reads it. */
     String text();
+
+    /** The body as text in this charset, as {@link dev.parley.ReceivedMessage#text(Charset)} reads it. */
+    String text(Charset charset);
 
     /** Its headers. */
     Map<String, Object> headers();

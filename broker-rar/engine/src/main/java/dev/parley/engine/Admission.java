@@ -93,7 +93,11 @@ public final class Admission {
         }
         Content content = message.content();
         return engine.validation()
-                .check(catalog, type, content.body(), Envelope.of(content).text())
+                .check(
+                        catalog,
+                        type,
+                        content.body(),
+                        Envelope.encodingOf(content).charset())
                 .map(rejection -> new DialogError(
                         -rejection.errorNumber(),
                         "A message of type '%s' failed validation: %s (conversation %s, %s, sequence number %d)"

@@ -1,31 +1,106 @@
 package dev.parley.engine;
 
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_16BE;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.parley.BrokerException;
+import dev.parley.OutgoingMessage;
+import dev.parley.Validation;
 import dev.parley.engine.store.Content;
+import dev.parley.engine.store.Message;
 import dev.parley.engine.store.TaggedValues;
+import dev.parley.engine.xml.BodyEncoding;
+import dev.parley.engine.xml.BodyText;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.charset.Charset;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 
-/** What travels beside a body: whether it was sent as text, and the typed headers. The encoding is a stored format. */
-public record Envelope(boolean text, Map<String, Object> headers) {
+/**
+ * What travels beside a body: how it holds text, and the typed headers.
+ *
+ * <p>The encoding is a stored and wire format: a byte of flags, then the headers. The first release reads only bit 0,
+ * which means text in UTF-8. For any other body, bit 1 means text, and bits 2 to 4 give the charset: 1 for none, and 2
+ * upwards for {@link #CHARSETS}. The first release wrote 0 there, or no envelope at all.
+ */
+public record Envelope(BodyEncoding encoding, Map<String, Object> headers) {
 
-    private static final Envelope PLAIN = new Envelope(false, Map.of());
-    private static final int TEXT_FLAG = 1;
+    private static final BodyEncoding UTF_8_TEXT = BodyEncoding.textIn(UTF_8);
+    private static final List<Charset> CHARSETS = List.of(UTF_8, UTF_16, UTF_16LE, UTF_16BE, BodyEncoding.WINDOWS_1252);
+    private static final int UTF_8_TEXT_FLAG = 1;
+    private static final int TEXT_FLAG = 2;
+    private static final int CHARSET_SHIFT = 2;
+    private static final int CHARSET_BITS = 7 << CHARSET_SHIFT;
+    private static final int NO_CHARSET = 1;
+    private static final int FIRST_CHARSET = 2;
+
+    public Envelope {
+        if (encoding.charset() != null && !CHARSETS.contains(encoding.charset())) {
+            throw new IllegalArgumentException("An envelope has no code for " + encoding.charset() + ".");
+        }
+    }
+
+    Envelope(boolean text, Map<String, Object> headers) {
+        this(text ? UTF_8_TEXT : BodyEncoding.BYTES, headers);
+    }
+
+    /** What is stored for a message from Java or JMS. */
+    public static Content contentOf(OutgoingMessage message) {
+        return new Envelope(message.isText(), message.headers()).around(message.body());
+    }
+
+    /** A stored message's body as text: in its recorded charset, or else as {@link BodyText} reads bytes. */
+    public static String textOf(Message message) {
+        byte[] body = message.content().body();
+        Charset recorded = encodingOf(message.content()).charset();
+        Validation validation = message.label().validation();
+        return recorded == null
+                ? BodyText.decode(body, validation == Validation.WELL_FORMED_XML || validation == Validation.VALID_XML)
+                : BodyText.decode(body, recorded);
+    }
+
+    /** Leaves the headers unread. A charset that only a later release knows counts as none. */
+    public static BodyEncoding encodingOf(Content content) {
+        int flags = flagsOf(content);
+        if ((flags & UTF_8_TEXT_FLAG) != 0) {
+            return UTF_8_TEXT;
+        }
+        int index = ((flags & CHARSET_BITS) >> CHARSET_SHIFT) - FIRST_CHARSET;
+        return index >= 0 && index < CHARSETS.size()
+                ? new BodyEncoding(CHARSETS.get(index), (flags & TEXT_FLAG) != 0)
+                : BodyEncoding.BYTES;
+    }
+
+    /** False for what the first release sent as bytes. */
+    static boolean statesEncoding(Content content) {
+        return (flagsOf(content) & (UTF_8_TEXT_FLAG | CHARSET_BITS)) != 0;
+    }
+
+    /** Records an encoding in an encoded envelope that states none. */
+    static byte[] withEncoding(byte[] envelope, BodyEncoding encoding) {
+        byte[] stamped = Arrays.copyOf(envelope, Math.max(1, envelope.length));
+        stamped[0] = (byte) ((stamped[0] & ~TEXT_FLAG) | flagsOf(encoding));
+        return stamped;
+    }
+
+    public Content around(byte[] body) {
+        return new Content(body, encode());
+    }
 
     byte[] encode() {
-        if (equals(PLAIN)) {
-            return new byte[0];
-        }
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (DataOutputStream out = new DataOutputStream(bytes)) {
-            out.writeByte(text ? TEXT_FLAG : 0);
+            out.writeByte(flagsOf(encoding));
             for (Map.Entry<String, Object> header : headers.entrySet()) {
                 TaggedValues.write(out, header.getKey());
                 TaggedValues.write(out, header.getValue());
@@ -38,10 +113,10 @@ public record Envelope(boolean text, Map<String, Object> headers) {
 
     public static Envelope of(Content content) {
         if (content.envelope().length == 0) {
-            return PLAIN;
+            return new Envelope(BodyEncoding.BYTES, Map.of());
         }
         try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(content.envelope()))) {
-            boolean text = (in.readByte() & TEXT_FLAG) != 0;
+            in.skipNBytes(1);
             Map<String, Object> headers = new LinkedHashMap<>();
             while (in.available() > 0) {
                 Object name = TaggedValues.read(in);
@@ -51,10 +126,22 @@ public record Envelope(boolean text, Map<String, Object> headers) {
                 }
                 headers.put(header, value);
             }
-            return new Envelope(text, Collections.unmodifiableMap(headers));
+            return new Envelope(encodingOf(content), Collections.unmodifiableMap(headers));
         } catch (IOException e) {
             throw new BrokerException(
                     BrokerException.STORE_FAILED, "The stored headers of a message are damaged: " + e, e);
         }
+    }
+
+    private static int flagsOf(Content content) {
+        return content.envelope().length == 0 ? 0 : content.envelope()[0];
+    }
+
+    private static int flagsOf(BodyEncoding encoding) {
+        if (encoding.equals(UTF_8_TEXT)) {
+            return UTF_8_TEXT_FLAG;
+        }
+        int code = encoding.charset() == null ? NO_CHARSET : FIRST_CHARSET + CHARSETS.indexOf(encoding.charset());
+        return (code << CHARSET_SHIFT) | (encoding.text() ? TEXT_FLAG : 0);
     }
 }

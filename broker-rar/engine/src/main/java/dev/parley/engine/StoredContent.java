@@ -5,6 +5,7 @@ import dev.parley.Validation;
 import dev.parley.admin.MessageContent;
 import dev.parley.engine.store.Message;
 import dev.parley.engine.xml.BodyText;
+import java.nio.charset.Charset;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
@@ -46,8 +47,12 @@ interface StoredContent extends MessageContent {
 
     @Override
     default String text() {
-        return BodyText.decode(
-                message().content().body(), Envelope.of(message().content()).text());
+        return Envelope.textOf(message());
+    }
+
+    @Override
+    default String text(Charset charset) {
+        return BodyText.decode(message().content().body(), charset);
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.parley.Validation;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.MessageType;
 import dev.parley.engine.catalog.SchemaCollection;
+import java.nio.charset.Charset;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -46,9 +47,9 @@ public final class BodyValidation {
     /**
      * Checks one body, which is left as it is.
      *
-     * @param utf8Text whether it was sent as a string, and so is UTF-8 whatever its XML declaration says
+     * @param recorded the charset that its sender recorded, which holds whatever its XML declaration says
      */
-    public Optional<Rejection> check(Catalog catalog, MessageType type, byte[] body, boolean utf8Text) {
+    public Optional<Rejection> check(Catalog catalog, MessageType type, byte[] body, @Nullable Charset recorded) {
         if (body.length == 0) {
             return type.validation() == Validation.VALID_XML
                     ? Optional.of(new Rejection(SCHEMA_VIOLATION, "There is no body, and the schema demands one."))
@@ -60,10 +61,10 @@ public final class BodyValidation {
                 Optional.of(new Rejection(
                         BODY_NOT_ALLOWED,
                         "The validation is EMPTY, but there is a body of " + body.length + " bytes."));
-            case WELL_FORMED_XML -> wellFormed.check(body, utf8Text);
+            case WELL_FORMED_XML -> wellFormed.check(body, recorded);
             case VALID_XML ->
                 checksOf(catalog.schemaCollections().get(requireNonNull(type.schemaCollection())))
-                        .check(body, utf8Text);
+                        .check(body, recorded);
         };
     }
 
@@ -93,9 +94,9 @@ public final class BodyValidation {
             this.schema = schema;
         }
 
-        Optional<Rejection> check(byte[] body, boolean utf8Text) {
+        Optional<Rejection> check(byte[] body, @Nullable Charset recorded) {
             FragmentCheck check = Objects.requireNonNullElseGet(idle.poll(), () -> new FragmentCheck(schema));
-            Optional<Rejection> rejection = check.check(body, utf8Text);
+            Optional<Rejection> rejection = check.check(body, recorded);
             if (check.bytesRead() < LIFETIME_BYTES) {
                 idle.offer(check);
             }

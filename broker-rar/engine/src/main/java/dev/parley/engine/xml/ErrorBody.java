@@ -32,7 +32,7 @@ public final class ErrorBody {
      */
     public static DialogError read(byte[] body) {
         try {
-            Document error = Parsers.tree().parse(new InputSource(new StringReader(BodyText.decode(body, false))));
+            Document error = Parsers.tree().parse(new InputSource(new StringReader(BodyText.decode(body, true))));
             return new DialogError(Integer.parseInt(text(error, "Code").strip()), text(error, "Description"));
         } catch (SAXException | IOException | NumberFormatException e) {
             throw new BrokerException(

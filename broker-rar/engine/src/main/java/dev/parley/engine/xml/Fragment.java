@@ -8,11 +8,10 @@ import java.io.InputStreamReader;
 import java.io.SequenceInputStream;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.xml.sax.InputSource;
 import org.xml.sax.SAXException;
 import org.xml.sax.SAXParseException;
@@ -23,9 +22,6 @@ final class Fragment {
     private static final String ROOT = "parley-fragment";
     private static final String OPEN = "<" + ROOT + ">";
     private static final String CLOSE = "</" + ROOT + ">";
-    private static final int HEAD = 1024;
-    private static final Pattern DECLARATION = Pattern.compile("<\\?xml\\s[\\s!-=?-~]*\\?>");
-    private static final Pattern ENCODING = Pattern.compile("encoding\\s*=\\s*[\"']([A-Za-z][\\w.-]*)");
 
     private final byte[] bytes;
     private final int start;
@@ -33,15 +29,18 @@ final class Fragment {
     private final String declaration;
     private final Charset charset;
 
-    Fragment(byte[] bytes, boolean utf8Text) {
-        TextEncoding detected = TextEncoding.detect(bytes);
-        TextEncoding encoding = utf8Text && !detected.charset().equals(UTF_8) ? TextEncoding.PLAIN_UTF_8 : detected;
+    Fragment(byte[] bytes, @Nullable Charset recorded) {
+        XmlEncoding encoding = XmlEncoding.of(bytes, recorded);
         this.bytes = bytes;
         start = encoding.markLength();
-        head = new String(bytes, start, Math.min(bytes.length - start, HEAD), encoding.charset());
-        Matcher found = DECLARATION.matcher(head);
+        head = encoding.head(bytes);
+        Matcher found = XmlEncoding.DECLARATION.matcher(head);
         declaration = found.lookingAt() ? found.group() : "";
-        charset = !utf8Text && encoding.equals(TextEncoding.PLAIN_UTF_8) ? declaredCharset() : encoding.charset();
+        charset = encoding.charset();
+    }
+
+    Fragment(byte[] bytes, boolean utf8Text) {
+        this(bytes, utf8Text ? UTF_8 : null);
     }
 
     /** A parser that is given characters pays no heed to the encoding in the declaration. */
@@ -76,15 +75,5 @@ final class Fragment {
                 failure.getLineNumber() == Math.max(1, declaration.lines().count());
         int column = failure.getColumnNumber() - (besideRoot ? OPEN.length() : 0);
         return "Line " + failure.getLineNumber() + ", column " + Math.max(1, column) + ": ";
-    }
-
-    /** Declarations often outlive a conversion to UTF-8, so one counts only if it fits how it was itself written. */
-    private Charset declaredCharset() {
-        Matcher name = ENCODING.matcher(declaration);
-        if (!name.find() || !Charset.isSupported(name.group(1))) {
-            return UTF_8;
-        }
-        Charset declared = Charset.forName(name.group(1));
-        return declared.canEncode() && Arrays.equals(OPEN.getBytes(declared), OPEN.getBytes(UTF_8)) ? declared : UTF_8;
     }
 }

@@ -2,6 +2,7 @@ package dev.parley.engine.xml;
 
 import dev.parley.engine.xml.BodyValidation.Rejection;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.util.Optional;
 import javax.xml.validation.Schema;
 import javax.xml.validation.ValidatorHandler;
@@ -41,13 +42,13 @@ final class FragmentCheck extends DefaultHandler {
         }
     }
 
-    Optional<Rejection> check(byte[] body, boolean utf8Text) {
+    Optional<Rejection> check(byte[] body, @Nullable Charset recorded) {
         bytesRead += body.length;
         depth = 0;
         inDocument = false;
         sawElement = false;
         violation = null;
-        Fragment fragment = new Fragment(body, utf8Text);
+        Fragment fragment = new Fragment(body, recorded);
         try {
             parser.parse(fragment.source());
         } catch (SAXException | IOException e) {

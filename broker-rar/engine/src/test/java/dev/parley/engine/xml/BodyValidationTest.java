@@ -71,7 +71,7 @@ class BodyValidationTest {
         for (String start :
                 List.of("", "\uFEFF", "\n", "<?xml version='1.0' encoding='utf-16'?>", "\uFEFF<?xml version='1.0'?>")) {
             byte[] body = (start + "<é>注文</é> <!-- and --> <b/>\n").getBytes(Charset.forName(charset));
-            assertThat(validation.check(catalog, type(Validation.WELL_FORMED_XML), body, false))
+            assertThat(validation.check(catalog, type(Validation.WELL_FORMED_XML), body, null))
                     .as(start)
                     .isEmpty();
         }
@@ -82,10 +82,10 @@ class BodyValidationTest {
         String xml = "<?xml version='1.0' encoding='ISO-8859-1'?><é/>";
         MessageType type = type(Validation.WELL_FORMED_XML);
 
-        assertThat(validation.check(catalog, type, xml.getBytes(StandardCharsets.ISO_8859_1), false))
+        assertThat(validation.check(catalog, type, xml.getBytes(StandardCharsets.ISO_8859_1), null))
                 .isEmpty();
-        assertThat(validation.check(catalog, type, xml.getBytes(UTF_8), true)).isEmpty();
-        assertThat(validation.check(catalog, type, "<é/>".getBytes(StandardCharsets.ISO_8859_1), false))
+        assertThat(validation.check(catalog, type, xml.getBytes(UTF_8), UTF_8)).isEmpty();
+        assertThat(validation.check(catalog, type, "<é/>".getBytes(StandardCharsets.ISO_8859_1), null))
                 .contains(new Rejection(9615, "The bytes are not legal UTF-8."));
     }
 
@@ -190,7 +190,7 @@ class BodyValidationTest {
     }
 
     private Optional<Rejection> check(Validation kind, String body) {
-        return validation.check(catalog, type(kind), body.getBytes(UTF_8), true);
+        return validation.check(catalog, type(kind), body.getBytes(UTF_8), UTF_8);
     }
 
     private static MessageType type(Validation kind) {

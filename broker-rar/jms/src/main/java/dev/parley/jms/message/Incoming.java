@@ -11,7 +11,6 @@ import dev.parley.engine.Envelope;
 import dev.parley.engine.LogIds;
 import dev.parley.engine.Received;
 import dev.parley.engine.catalog.MessageType;
-import dev.parley.engine.xml.BodyText;
 import dev.parley.engine.xml.ErrorBody;
 import dev.parley.jms.destination.Destinations;
 import jakarta.jms.DeliveryMode;
@@ -90,11 +89,11 @@ public final class Incoming {
         Envelope envelope = Envelope.of(received.message().content());
         byte[] body = received.message().content().body();
         Validation validation = received.message().label().validation();
-        boolean text = envelope.text() || (body.length > 0 && validation != Validation.NONE);
+        boolean text = envelope.encoding().text() || (body.length > 0 && validation != Validation.NONE);
         try {
             return switch (BodyKind.of(envelope.headers()).orElse(text ? BodyKind.TEXT : BodyKind.BYTES)) {
                 case NONE -> body.length == 0 ? new JmsMessage() : new JmsBytesMessage(body);
-                case TEXT -> new JmsTextMessage(BodyText.decode(body, envelope.text()));
+                case TEXT -> new JmsTextMessage(Envelope.textOf(received.message()));
                 case NULL_TEXT -> body.length == 0 ? new JmsTextMessage(null) : new JmsBytesMessage(body);
                 case BYTES -> new JmsBytesMessage(body);
                 case MAP -> JmsMapMessage.decode(body);

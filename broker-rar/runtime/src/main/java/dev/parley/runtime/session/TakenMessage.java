@@ -10,6 +10,7 @@ import dev.parley.engine.Received;
 import dev.parley.engine.store.Message;
 import dev.parley.engine.xml.BodyText;
 import dev.parley.engine.xml.ErrorBody;
+import java.nio.charset.Charset;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
@@ -80,8 +81,12 @@ final class TakenMessage implements ReceivedMessage {
 
     @Override
     public String text() {
-        return BodyText.decode(
-                message.content().body(), Envelope.of(message.content()).text());
+        return Envelope.textOf(message);
+    }
+
+    @Override
+    public String text(Charset charset) {
+        return BodyText.decode(message.content().body(), charset);
     }
 
     @Override
