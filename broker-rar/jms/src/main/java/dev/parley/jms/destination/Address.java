@@ -11,6 +11,7 @@ import jakarta.jms.JMSException;
 import jakarta.jms.Queue;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
@@ -28,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 public record Address(Kind kind, String name, @Nullable NewDialog opening, boolean systemMessages) {
     public static final String DIALOG_PREFIX = "dialog:";
     private static final String QUEUE_PREFIX = "broker-queue:";
-    private static final Set<String> OPTIONS = Set.of("from", "contract", "lifetime", "encryption", "systemMessages");
+    static final Set<String> OPTIONS = Set.of("from", "contract", "lifetime", "encryption", "systemMessages");
     /** A service's name is often a URL, so only a known option ends it. */
     private static final Pattern FIRST_OPTION = Pattern.compile("\\?(?=(" + String.join("|", OPTIONS) + ")=)");
     /** Someone must end a dialog first, and a stock JMS client never does. */
@@ -74,10 +75,23 @@ public record Address(Kind kind, String name, @Nullable NewDialog opening, boole
         return UUID.fromString(name);
     }
 
+    /** Whether a name starts like one of the special kinds, in any case. */
+    static boolean hasPrefix(String name) {
+        String lower = name.toLowerCase(Locale.ROOT);
+        return lower.startsWith(DIALOG_PREFIX)
+                || lower.startsWith(QUEUE_PREFIX)
+                || Temporary.namesQueue(lower)
+                || Temporary.namesTopic(lower);
+    }
+
     private static Address ofQueue(String name, Map<String, String> given) throws InvalidDestinationException {
         NamedValues options = new NamedValues("option", OPTIONS, given);
         boolean system = options.flag("systemMessages", false);
         if (given.keySet().stream().anyMatch(option -> !option.equals("systemMessages"))) {
+            if (hasPrefix(name)) {
+                throw new InvalidDestinationException(
+                        "'" + name + "' is no service, so no dialog can be opened to it. Leave the options out.");
+            }
             return new Address(Kind.NEW_DIALOG, name, opening(name, options), system);
         }
         if (name.startsWith(DIALOG_PREFIX)) {
@@ -107,11 +121,15 @@ public record Address(Kind kind, String name, @Nullable NewDialog opening, boole
                 options.flag("encryption", true));
     }
 
-    private static Map<String, String> options(String query) {
+    private static Map<String, String> options(String query) throws InvalidDestinationException {
         Map<String, String> options = new HashMap<>();
         for (String option : query.split("&", -1)) {
             String[] parts = option.split("=", 2);
-            options.put(parts[0], parts.length == 2 ? parts[1] : "");
+            if (parts.length < 2 || parts[1].isBlank() || options.put(parts[0], parts[1]) != null) {
+                throw new InvalidDestinationException(
+                        "In '?%s', the option '%s' has no value or is repeated. Give it once, as name=value."
+                                .formatted(query, parts[0]));
+            }
         }
         return options;
     }

@@ -9,6 +9,7 @@ import dev.parley.engine.OneShot;
 import dev.parley.engine.catalog.Mailbox;
 import dev.parley.engine.store.Endpoint;
 import dev.parley.jms.destination.Address;
+import dev.parley.jms.destination.MistakenNames;
 import dev.parley.jms.message.Headers;
 import dev.parley.jms.message.Outgoing;
 import dev.parley.jms.message.Stamp;
@@ -42,6 +43,7 @@ public final class Sends {
 
     /** Refuses a destination that nothing can be sent to. */
     public void check(Address address) throws InvalidDestinationException {
+        MistakenNames.refuse(address, engine.catalogs());
         switch (address.kind()) {
             case SERVICE, TEMPORARY_QUEUE, TEMPORARY_TOPIC -> queues.guard().sendsTo(queues.idOf(address));
             case NEW_DIALOG ->

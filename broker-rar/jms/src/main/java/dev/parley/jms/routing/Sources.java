@@ -5,6 +5,7 @@ import dev.parley.engine.Engine;
 import dev.parley.engine.Intake;
 import dev.parley.engine.Received;
 import dev.parley.jms.destination.Address;
+import dev.parley.jms.destination.MistakenNames;
 import dev.parley.jms.message.Incoming;
 import dev.parley.jms.message.Recipient;
 import dev.parley.jms.selector.Selector;
@@ -27,6 +28,7 @@ public final class Sources {
 
     /** The subscription counts only for a topic, whose selector is then applied as messages are published. */
     public Source open(Address address, Selector selector, Subscription subscription) throws JMSException {
+        MistakenNames.refuse(address, engine.catalogs());
         Wanted wanted = new Wanted(engine, address.isTopic() ? Selector.ALL : selector, address.systemMessages());
         queues.provideDeadLetters();
         if (address.kind() == Address.Kind.DIALOG) {
@@ -48,6 +50,7 @@ public final class Sources {
 
     /** Each iteration reads the queue afresh. */
     public Iterable<Message> browse(Address address, Selector selector, Recipient recipient) throws JMSException {
+        MistakenNames.refuse(address, engine.catalogs());
         Wanted wanted = new Wanted(engine, selector, address.systemMessages());
         Intake intake = queues.intake(address, wanted);
         queues.guard().reads(intake.queueIn(engine.catalogs().current()));

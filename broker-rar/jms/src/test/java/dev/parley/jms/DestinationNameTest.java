@@ -1,0 +1,61 @@
+package dev.parley.jms;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.parley.engine.catalog.Catalog;
+import jakarta.jms.Destination;
+import jakarta.jms.InvalidDestinationRuntimeException;
+import jakarta.jms.Queue;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class DestinationNameTest extends JmsTest {
+    @Test
+    void aMistakenQueueNameIsRefusedAndMakesNoQueue() {
+        assertThat(drain(ORDERS)).isEmpty();
+        Catalog before = broker.engine().catalogs().current();
+        Map.of(
+                        "orders?From=Web", "spelt exactly",
+                        "orders?consumer.prefetchSize=0", "no known option",
+                        "orders?systemMessages", "name=value",
+                        "orders?x=1&systemMessages=true", "no known option",
+                        "orders?systemMessages=true&systemMessages=false", "repeated",
+                        "orders ", "white space",
+                        "queue://orders", "another provider's",
+                        "Broker-Queue:orders", "lower case",
+                        "temporary-topic:1", "createTopic")
+                .forEach((name, remedy) -> {
+                    Queue queue = new ParleyQueue(name);
+                    assertUnusable(queue, remedy);
+                    assertRefused(InvalidDestinationRuntimeException.class, () -> context.createBrowser(queue));
+                });
+        for (String opening :
+                List.of("orders?from=Web?x=1", "orders?from=orders&contract=", "broker-queue:orders?from=orders")) {
+            assertRefused(InvalidDestinationRuntimeException.class, () -> send(new ParleyQueue(opening), "a"));
+        }
+        assertThat(broker.engine().catalogs().current().version()).isEqualTo(before.version());
+    }
+
+    @Test
+    void aMistakenTopicNameIsRefused() {
+        assertUnusable(new ParleyTopic("news?consumer.retroactive=true"), "takes no options");
+        assertUnusable(new ParleyTopic("topic://news"), "another provider's");
+        assertUnusable(new ParleyTopic("broker-queue:orders"), "createQueue");
+    }
+
+    @Test
+    void aServiceThatExistsMayHaveSuchAName() {
+        broker.definitions().execute("CREATE QUEUE q; CREATE SERVICE [http://shop/orders?v=2] ON QUEUE q ([DEFAULT])");
+        send(new ParleyQueue("http://shop/orders?v=2"), "a");
+        assertThat(drain(new ParleyQueue("http://shop/orders?v=2?systemMessages=true")))
+                .containsExactly("a");
+    }
+
+    private void assertUnusable(Destination destination, String remedy) {
+        assertRefused(InvalidDestinationRuntimeException.class, () -> send(destination, "a"))
+                .hasMessageContaining(remedy);
+        assertRefused(InvalidDestinationRuntimeException.class, () -> context.createConsumer(destination))
+                .hasMessageContaining(remedy);
+    }
+}
