@@ -148,7 +148,8 @@ class CommandsTest {
         for (String command : List.of("run", "apply")) {
             for (Object source : List.of(file, "-")) {
                 Path store = Files.createTempDirectory(directory, "store");
-                Outcome.of(saved, command, "--store", store, source).result();
+                Outcome.of(saved, command, "--store", store, "--encoding", mark ? "KOI8-R" : charset, source)
+                        .result();
                 assertThat(export(store))
                         .isEqualTo("CREATE QUEUE [dbo].[Bücher];\nCREATE SERVICE [€] ON QUEUE [dbo].[Bücher];\n");
             }

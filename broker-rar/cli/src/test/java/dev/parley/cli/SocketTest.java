@@ -171,9 +171,9 @@ class SocketTest {
     void aClientOfAnotherProtocolIsToldTheBrokersAndRunsNothing() throws IOException {
         try (Parley broker = Parley.open(store);
                 Wire client = new SocketFile(store).connect().orElseThrow()) {
-            client.send(new Frame("hello", "2", "Parley 9"));
+            client.send(new Frame("hello", "3", "Parley 9"));
 
-            assertThat(client.receive().word(0)).isEqualTo("1");
+            assertThat(client.receive().word(0)).isEqualTo("2");
             assertThatIOException().isThrownBy(client::receive);
         }
     }
@@ -182,7 +182,7 @@ class SocketTest {
     void aBrokerOfAnotherProtocolIsRefusedByItsVersion() throws IOException {
         try (SocketServer newer = broker(client -> {
             client.receive();
-            client.send(new Frame("hello", "2", "Parley 9"));
+            client.send(new Frame("hello", "3", "Parley 9"));
         })) {
             Outcome outcome = run(SEND);
 
@@ -196,9 +196,9 @@ class SocketTest {
         Path unnamed = Files.writeString(directory.resolve("unnamed.sql"), "private");
         try (SocketServer newer = broker(client -> {
             client.receive();
-            client.send(new Frame("hello", "1", "Parley 9"));
+            client.send(new Frame("hello", "2", "Parley 9"));
             client.receive();
-            client.send(new Frame("script", unnamed.toString()));
+            client.send(new Frame("script", unnamed.toString(), "UTF-8"));
             client.send(new Frame("out", client.receive().words().toString()));
             client.send(new Frame("exit", "0"));
         })) {

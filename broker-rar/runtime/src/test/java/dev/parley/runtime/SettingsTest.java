@@ -24,7 +24,7 @@ class SettingsTest {
     Path directory;
 
     @ParameterizedTest
-    @CsvSource({"UTF-8, '%s'", "UTF-8, '\uFEFF%s%n'", "UTF-16LE, '\uFEFF%s\r\n'", "windows-1252, '%s\r\n\r\n'"})
+    @CsvSource({"UTF-8, '%s'", "UTF-8, '\uFEFF%s%n'", "UTF-16LE, '\uFEFF%s\r\n'", "UTF-8, '%s\r\n\r\n'"})
     void aPasswordFileIsReadHoweverItWasSaved(String charset, String layout) throws IOException {
         Path file = Files.write(
                 directory.resolve("secret"), layout.formatted(" pässword ").getBytes(charset));
@@ -33,6 +33,15 @@ class SettingsTest {
 
         assertThat(((Location.Url) settings.location()).login().password()).isEqualTo(" pässword ");
         assertThat(settings.toString()).contains(URL).doesNotContain("pässword");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"windows-1252, pässword", "UTF-16LE, password"})
+    void aPasswordFileInAnotherEncodingIsRefused(String charset, String password) throws IOException {
+        Path file = Files.write(directory.resolve("secret"), password.getBytes(charset));
+
+        assertThatThrownBy(() -> Settings.resolve(Map.of("store", URL, "passwordFile", file.toString()), null))
+                .hasMessageContainingAll("'passwordFile'", file.toString(), "Save it as UTF-8");
     }
 
     @Test

@@ -8,7 +8,6 @@ import dev.parley.tsql.definition.Survey;
 import dev.parley.tsql.run.BatchParser;
 import dev.parley.tsql.syntax.Batches;
 import dev.parley.tsql.syntax.ScriptError;
-import dev.parley.tsql.syntax.ScriptText;
 import dev.parley.tsql.syntax.ScriptVariables;
 import java.util.List;
 
@@ -16,11 +15,6 @@ import java.util.List;
 public final class Script {
 
     private Script() {}
-
-    /** A file in UTF-8 or UTF-16, with or without a byte order mark, or in Windows-1252. */
-    public static DefinitionScript read(String fileName, byte[] content, ScriptVariables variables) {
-        return parse(fileName, ScriptText.decode(fileName, content), variables);
-    }
 
     /**
      * Takes the definitions from a text, wherever an IF or a block has them.

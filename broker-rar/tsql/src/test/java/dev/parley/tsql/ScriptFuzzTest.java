@@ -10,7 +10,6 @@ import dev.parley.tsql.run.Session;
 import dev.parley.tsql.syntax.Batch;
 import dev.parley.tsql.syntax.Batches;
 import dev.parley.tsql.syntax.ScriptError;
-import dev.parley.tsql.syntax.ScriptText;
 import dev.parley.tsql.syntax.ScriptVariables;
 import dev.parley.tsql.syntax.Surroundings;
 import java.io.IOException;
@@ -68,8 +67,8 @@ class ScriptFuzzTest extends FuzzTarget implements Surroundings {
         DefinitionScript script;
         try {
             new Batches("s.sql", new ScriptVariables(Map.of(), this))
-                    .read(ScriptText.decode("s.sql", input), batches::add);
-            script = Script.read("s.sql", input, new ScriptVariables(Map.of(), this));
+                    .read(Scripts.text("s.sql", input, UTF_8), batches::add);
+            script = Script.parse("s.sql", Scripts.text("s.sql", input, UTF_8), new ScriptVariables(Map.of(), this));
         } catch (ScriptError refusal) {
             return false;
         }

@@ -15,6 +15,8 @@ import dev.parley.engine.catalog.QualifiedName;
 import dev.parley.engine.catalog.Queue;
 import dev.parley.engine.catalog.SentBy;
 import dev.parley.engine.catalog.Service;
+import dev.parley.tsql.syntax.ScriptVariables;
+import java.io.ByteArrayOutputStream;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
@@ -27,6 +29,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ScriptTest {
 
@@ -109,6 +112,8 @@ class ScriptTest {
         "UTF-16LE,true",
         "UTF-16BE,false",
         "UTF-16BE,true",
+        "UTF-32LE,true",
+        "UTF-32BE,true",
         "windows-1252,false"
     })
     void aFileGivesTheSameCatalogHoweverItWasSaved(String charset, boolean mark) {
@@ -117,7 +122,9 @@ class ScriptTest {
 
         for (String lineEnd : List.of("\n", "\r\n", "\r")) {
             byte[] saved = ((mark ? "\uFEFF" : "") + text.replace("\n", lineEnd)).getBytes(Charset.forName(charset));
-            assertThat(Scripts.apply(List.of(Scripts.read("s.sql", saved)), Definitions.BUILT_IN))
+            // A mark outranks the encoding that is named.
+            Charset named = Charset.forName(mark ? "Shift_JIS" : charset);
+            assertThat(Scripts.apply(List.of(Scripts.read("s.sql", saved, named)), Definitions.BUILT_IN))
                     .isEqualTo(expected);
         }
         assertThat(expected.services())
@@ -137,7 +144,51 @@ class ScriptTest {
         byte[] whole = "\uFEFFGO\r\nCREATE".getBytes(StandardCharsets.UTF_16LE);
 
         assertThatThrownBy(() -> Scripts.read("s.sql", Arrays.copyOf(whole, whole.length - 1)))
-                .hasMessageStartingWith("s.sql:2:6: The file starts as UTF-16LE");
+                .hasMessageStartingWith("s.sql:2:6: The bytes here are not text");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            windows-1251 | CREATE SERVICE [Заказы] ON QUEUE q | 2:17
+            Shift_JIS    | CREATE QUEUE 注文                   | 2:14
+            windows-1252 | PRINT '-- café'                    | 2:14
+            windows-1252 | /* é */ PRINT '/* é */'            | 2:19
+            windows-1252 | :setvar Name "café"                | 2:18
+            UTF-16LE     | CREATE QUEUE q                     | 1:2
+            UTF-16BE     | CREATE QUEUE q                     | 1:1
+            """)
+    void anotherEncodingIsRefusedAtItsFirstWrongByteUnlessItIsNamed(String charset, String statement, String place) {
+        String text = "-- First\n" + statement;
+        byte[] saved = text.getBytes(Charset.forName(charset));
+
+        assertThatThrownBy(() -> Scripts.read("s.sql", saved))
+                .hasMessageStartingWith("s.sql:" + place + ": ")
+                .hasMessageContainingAll("--encoding", "scriptEncoding");
+        assertThat(Scripts.read("s.sql", saved, Charset.forName(charset)).fingerprint())
+                .isEqualTo(Scripts.parse("s.sql", text).fingerprint());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"-- café", "/* é\n/* é */ é*/", "GO -- é", "GO /* é */", ":setvar a b -- é"})
+    void strayBytesInACommentLeaveTheRestAsItIs(String comment) {
+        ByteArrayOutputStream joined = new ByteArrayOutputStream();
+        joined.writeBytes(comment.getBytes(StandardCharsets.ISO_8859_1));
+        // The last character ends in the half of a surrogate pair that stands for such bytes.
+        String name = "Größe \uFFFD \uD83D\uDC00";
+        joined.writeBytes(("\nCREATE QUEUE [" + name + "]").getBytes(StandardCharsets.UTF_8));
+
+        assertThat(Scripts.execute(Scripts.read("s.sql", joined.toByteArray()), Definitions.BUILT_IN)
+                        .queues())
+                .extracting(queue -> queue.name().name())
+                .contains(name);
+    }
+
+    @Test
+    void aVariableThatTheLocaleHasGarbledIsRefused() {
+        ScriptVariables garbled = new ScriptVariables(Map.of("Name", "Gr\uFFFD\uFFFDe"));
+
+        assertThatThrownBy(() -> Script.parse("s.sql", "CREATE QUEUE [$(Name)]", garbled))
+                .hasMessageStartingWith("s.sql:1:15: The value of $(Name) has bytes that did not decode.");
     }
 
     @ParameterizedTest

@@ -1,12 +1,19 @@
 package dev.parley.tsql;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.parley.engine.catalog.Definitions;
 import dev.parley.engine.catalog.Draft;
 import dev.parley.engine.vault.KeyFile;
 import dev.parley.engine.vault.Vault;
 import dev.parley.tsql.definition.DefinitionScript;
 import dev.parley.tsql.definition.Means;
+import dev.parley.tsql.syntax.ScriptText;
 import dev.parley.tsql.syntax.ScriptVariables;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +30,19 @@ final class Scripts {
     }
 
     static DefinitionScript read(String name, byte[] content) {
-        return Script.read(name, content, NO_VARIABLES);
+        return read(name, content, UTF_8);
+    }
+
+    static DefinitionScript read(String name, byte[] content, Charset unmarked) {
+        return parse(name, text(name, content, unmarked));
+    }
+
+    static String text(String name, byte[] content, Charset unmarked) {
+        try {
+            return ScriptText.read(name, new ByteArrayInputStream(content), unmarked);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     static Definitions apply(List<DefinitionScript> scripts, Definitions current) {

@@ -29,13 +29,13 @@ import picocli.CommandLine.Parameters;
             "  apply --store data parley.sql",
             "  apply --store data --dry-run --var Env=test DatabaseProject/"
         })
-final class ApplyCommand implements Runnable {
+final class ApplyCommand implements Runnable, ReadsScripts {
 
     @Mixin
     private StoreOptions store = new StoreOptions();
 
     @Mixin
-    private VariableOptions variables = new VariableOptions();
+    private ScriptOptions reading = new ScriptOptions();
 
     @Option(names = "--dry-run", description = "Show the plan, and change nothing.")
     private boolean dryRun;
@@ -54,8 +54,13 @@ final class ApplyCommand implements Runnable {
     }
 
     @Override
+    public List<String> scripts() {
+        return sources;
+    }
+
+    @Override
     public void run() {
-        ScriptVariables values = variables.variables(terminal.desk());
+        ScriptVariables values = reading.variables(terminal.desk());
         List<DefinitionScript> scripts = sources.stream()
                 .flatMap(source -> source.equals(ScriptFiles.STANDARD_INPUT)
                         ? Stream.of(source)
@@ -102,8 +107,8 @@ final class ApplyCommand implements Runnable {
         return file.equals(ScriptFiles.STANDARD_INPUT)
                 ? Script.parse(
                         ScriptFiles.STANDARD_INPUT_NAME,
-                        new InputLines(terminal.in()).stream().collect(Collectors.joining("\n")),
+                        reading.input(terminal.desk()).stream().collect(Collectors.joining("\n")),
                         values)
-                : Script.parse(file, terminal.desk().script(file), values);
+                : Script.parse(file, reading.text(terminal.desk(), file), values);
     }
 }

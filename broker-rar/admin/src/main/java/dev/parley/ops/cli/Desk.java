@@ -1,18 +1,41 @@
 package dev.parley.ops.cli;
 
+import dev.parley.engine.text.TextFiles;
 import dev.parley.tsql.syntax.Surroundings;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Reader;
+import java.nio.charset.Charset;
 import java.util.List;
 
-/** The files and variables of whoever gave a command. By default they are those of this process. */
+/** The standard input, scripts and variables of whoever gave a command. */
 interface Desk extends Surroundings {
 
+    /** Opens standard input, once, as {@link TextFiles#reader} does. */
+    Reader input(Charset unmarked) throws IOException;
+
     /** As {@link ScriptFiles#text}. */
-    default String script(String file) {
-        return ScriptFiles.text(file);
-    }
+    String script(String file, Charset unmarked);
 
     /** As {@link ScriptFiles#under}. */
-    default List<String> scriptsUnder(String argument) {
-        return ScriptFiles.under(argument);
+    List<String> scriptsUnder(String argument);
+
+    /** Those of this process. */
+    record Own(InputStream in) implements Desk {
+
+        @Override
+        public Reader input(Charset unmarked) throws IOException {
+            return TextFiles.reader(in, unmarked);
+        }
+
+        @Override
+        public String script(String file, Charset unmarked) {
+            return ScriptFiles.text(file, unmarked);
+        }
+
+        @Override
+        public List<String> scriptsUnder(String argument) {
+            return ScriptFiles.under(argument);
+        }
     }
 }

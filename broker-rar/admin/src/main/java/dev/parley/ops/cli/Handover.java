@@ -1,39 +1,49 @@
 package dev.parley.ops.cli;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import dev.parley.BrokerException;
 import dev.parley.ops.socket.SocketServer;
 import dev.parley.ops.socket.Wire;
 import dev.parley.ops.socket.Wire.Frame;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ParseResult;
 
 /** Has the broker that holds the store run a command, and lends it this process's streams, scripts and variables. */
 final class Handover {
 
-    private static final int INPUT_BYTES = 8192;
-
     private final Terminal terminal;
-    private final Desk desk;
     private final List<String> arguments;
-
-    /** All that the broker may read. The user may be root, and the broker is not. */
-    private final Set<String> named;
+    private final ScriptAccess access;
 
     private @Nullable BrokerException outputFailure;
 
+    Handover(Terminal terminal, ParseResult parsed) {
+        this(
+                terminal,
+                parsed.originalArgs(),
+                parsed.asCommandLineList().stream()
+                        .flatMap(line -> line.getCommand() instanceof ReadsScripts command
+                                ? command.scripts().stream()
+                                : Stream.empty())
+                        .toList());
+    }
+
     Handover(Terminal terminal, List<String> arguments) {
+        this(
+                terminal,
+                arguments,
+                Stream.concat(arguments.stream(), Stream.of("-")).toList());
+    }
+
+    private Handover(Terminal terminal, List<String> arguments, List<String> scripts) {
         this.terminal = terminal;
-        desk = terminal.desk();
         this.arguments = arguments;
-        named = new HashSet<>(arguments);
+        access = new ScriptAccess(terminal.desk(), scripts);
     }
 
     /** Closes the connection, and returns the command's exit status. */
@@ -105,15 +115,11 @@ final class Handover {
     private List<String> answer(Frame request) throws IOException {
         return switch (request.kind()) {
             case Protocol.FLUSH -> flushed();
-            case Protocol.READ -> input();
-            case Protocol.VARIABLE ->
-                Stream.ofNullable(desk.variable(request.word(0))).toList();
-            case Protocol.SCRIPT -> List.of(desk.script(requireNamed(request.word(0))));
-            case Protocol.SCRIPTS_UNDER -> {
-                List<String> found = desk.scriptsUnder(requireNamed(request.word(0)));
-                named.addAll(found);
-                yield found;
-            }
+            case Protocol.READ ->
+                access.input(Charset.forName(request.word(0))).stream().toList();
+            case Protocol.VARIABLE -> access.variable(request.word(0)).stream().toList();
+            case Protocol.SCRIPT -> List.of(access.script(request.word(0), Charset.forName(request.word(1))));
+            case Protocol.SCRIPTS_UNDER -> access.scriptsUnder(request.word(0));
             default -> throw new IOException("the frame " + request.kind() + " is unknown");
         };
     }
@@ -131,25 +137,5 @@ final class Handover {
             throw outputFailure;
         }
         return List.of();
-    }
-
-    /** One character for each byte, and no word at the end of the input. */
-    private List<String> input() {
-        try {
-            byte[] bytes = new byte[INPUT_BYTES];
-            int length = terminal.in().read(bytes);
-            return length < 0 ? List.of() : List.of(new String(bytes, 0, length, ISO_8859_1));
-        } catch (IOException e) {
-            throw ScriptFiles.unreadable(ScriptFiles.STANDARD_INPUT_NAME, e);
-        }
-    }
-
-    private String requireNamed(String file) {
-        if (!named.contains(file)) {
-            throw new BrokerException(
-                    BrokerException.CONFIGURATION,
-                    "The broker has asked for " + file + ", which the command does not name. It was not given.");
-        }
-        return file;
     }
 }

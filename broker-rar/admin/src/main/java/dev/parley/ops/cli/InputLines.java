@@ -1,32 +1,26 @@
 package dev.parley.ops.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.parley.engine.xml.TextEncoding;
 import dev.parley.tsql.syntax.Position;
 import dev.parley.tsql.syntax.ScriptSize;
-import java.io.BufferedInputStream;
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The lines of standard input as they come, in any encoding that a file may have. */
+/** The lines of standard input as they come, decoded as a file is. */
 final class InputLines {
 
-    private final InputStream in;
+    private final Desk desk;
+    private final Charset unmarked;
     private @Nullable BufferedReader reader;
-    private boolean wide;
     private boolean afterReturn;
     private int number;
 
-    InputLines(InputStream in) {
-        this.in = new BufferedInputStream(in);
+    InputLines(Desk desk, Charset unmarked) {
+        this.desk = desk;
+        this.unmarked = unmarked;
     }
 
     Stream<String> stream() {
@@ -36,10 +30,9 @@ final class InputLines {
     Optional<String> next() {
         try {
             if (reader == null) {
-                reader = open();
+                reader = new BufferedReader(desk.input(unmarked));
             }
-            // A line is read as bytes, since only the whole of it tells UTF-8 from Windows-1252.
-            return line(reader).map(line -> wide ? line : decoded(line.getBytes(StandardCharsets.ISO_8859_1)));
+            return line(reader);
         } catch (IOException e) {
             throw ScriptFiles.unreadable(ScriptFiles.STANDARD_INPUT_NAME, e);
         }
@@ -59,20 +52,5 @@ final class InputLines {
         }
         afterReturn = next == '\r';
         return next < 0 && line.isEmpty() ? Optional.empty() : Optional.of(line.toString());
-    }
-
-    private BufferedReader open() throws IOException {
-        in.mark(2);
-        Charset charset = TextEncoding.detect(in.readNBytes(2)).charset();
-        in.reset();
-        wide = !charset.equals(UTF_8);
-        return new BufferedReader(
-                wide
-                        ? new InputStreamReader(in, charset.newDecoder())
-                        : new InputStreamReader(in, StandardCharsets.ISO_8859_1));
-    }
-
-    private static String decoded(byte[] line) {
-        return new TextEncoding(UTF_8, 0).decodeFile(line).orElseThrow();
     }
 }

@@ -9,7 +9,7 @@ import dev.parley.ops.socket.Wire.Frame;
 final class Protocol {
 
     /** Raised whenever a frame other than HELLO changes. */
-    static final String NUMBER = "1";
+    static final String NUMBER = "2";
 
     /** The protocol's number and Parley's version. */
     static final String HELLO = "hello";

@@ -1,16 +1,15 @@
 package dev.parley.ops.cli;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import dev.parley.BrokerException;
 import dev.parley.ops.socket.Visitor;
 import dev.parley.ops.socket.Wire.Frame;
 import java.io.BufferedWriter;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.PrintWriter;
+import java.io.Reader;
 import java.io.Writer;
+import java.nio.CharBuffer;
+import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +29,6 @@ final class RemoteDesk implements Desk {
 
     Terminal terminal(boolean interactive) {
         return new Terminal(
-                new Input(),
                 new BufferedWriter(new Output(Protocol.OUT)),
                 new PrintWriter(new BufferedWriter(new Output(Protocol.ERR)), true),
                 interactive,
@@ -49,8 +47,13 @@ final class RemoteDesk implements Desk {
     }
 
     @Override
-    public String script(String file) {
-        return ask(Protocol.SCRIPT, file).get(0);
+    public Reader input(Charset unmarked) {
+        return new Input(unmarked);
+    }
+
+    @Override
+    public String script(String file, Charset unmarked) {
+        return ask(Protocol.SCRIPT, file, unmarked.name()).get(0);
     }
 
     @Override
@@ -72,22 +75,26 @@ final class RemoteDesk implements Desk {
     }
 
     /** A client that has gone is an error and not the end of its input, or half a batch would run. */
-    private final class Input extends InputStream {
-        private InputStream arrived = InputStream.nullInputStream();
+    private final class Input extends Reader {
 
-        @Override
-        public int read() throws IOException {
-            byte[] one = new byte[1];
-            return read(one, 0, 1) < 0 ? -1 : Byte.toUnsignedInt(one[0]);
+        private final Charset unmarked;
+        private CharBuffer arrived = CharBuffer.allocate(0);
+
+        Input(Charset unmarked) {
+            this.unmarked = unmarked;
         }
 
         @Override
-        public int read(byte[] bytes, int offset, int length) throws IOException {
-            if (length > 0 && arrived.available() == 0) {
-                arrived = new ByteArrayInputStream(
-                        String.join("", ask(Protocol.READ)).getBytes(ISO_8859_1));
+        public int read(char[] text, int offset, int length) throws IOException {
+            if (length > 0 && !arrived.hasRemaining()) {
+                arrived = CharBuffer.wrap(String.join("", ask(Protocol.READ, unmarked.name())));
             }
-            return arrived.read(bytes, offset, length);
+            return arrived.read(CharBuffer.wrap(text, offset, length));
+        }
+
+        @Override
+        public void close() {
+            // Standard input is the client's to close.
         }
     }
 

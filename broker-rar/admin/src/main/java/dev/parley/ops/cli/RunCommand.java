@@ -17,7 +17,7 @@ import picocli.CommandLine.Parameters;
             "  run --store data setup.sql send.sql",
             "  echo \"SELECT * FROM OrderQueue\" | java -jar parley-cli.jar run --store data -"
         })
-final class RunCommand implements Callable<Integer> {
+final class RunCommand implements Callable<Integer>, ReadsScripts {
 
     @Mixin
     private StoreOptions store = new StoreOptions();
@@ -30,6 +30,11 @@ final class RunCommand implements Callable<Integer> {
 
     RunCommand(Terminal terminal) {
         scripts = new ScriptRun(terminal);
+    }
+
+    @Override
+    public List<String> scripts() {
+        return files;
     }
 
     @Override

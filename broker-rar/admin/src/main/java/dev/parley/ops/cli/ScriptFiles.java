@@ -5,6 +5,7 @@ import dev.parley.tsql.syntax.ScriptText;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
@@ -26,7 +27,7 @@ final class ScriptFiles {
 
     private ScriptFiles() {}
 
-    static String text(String file) {
+    static String text(String file, Charset unmarked) {
         try {
             if (Files.isDirectory(Path.of(file))) {
                 throw new BrokerException(
@@ -34,7 +35,7 @@ final class ScriptFiles {
                         file + " is a folder, whose files have no order to run in. Name them, or use apply.");
             }
             try (InputStream content = Files.newInputStream(Path.of(file))) {
-                return ScriptText.read(file, content);
+                return ScriptText.read(file, content, unmarked);
             }
         } catch (IOException | InvalidPathException e) {
             throw unreadable(file, e);

@@ -21,7 +21,7 @@ final class ScriptRun {
     private FormatOptions format = new FormatOptions();
 
     @Mixin
-    private VariableOptions variables = new VariableOptions();
+    private ScriptOptions reading = new ScriptOptions();
 
     @Option(names = "--continue", description = "After an error, roll back and go on with the next batch.")
     private boolean continues;
@@ -35,7 +35,7 @@ final class ScriptRun {
 
     /** Reads the files, and returns the work of executing them, which gives the exit status. */
     Function<Engine, Integer> of(List<String> files) {
-        ScriptVariables values = variables.variables(terminal.desk());
+        ScriptVariables values = reading.variables(terminal.desk());
         List<Consumer<Consumer<Batch>>> scripts =
                 files.stream().map(file -> script(file, values)).toList();
         return engine -> {
@@ -51,10 +51,10 @@ final class ScriptRun {
     private Consumer<Consumer<Batch>> script(String file, ScriptVariables values) {
         if (file.equals(ScriptFiles.STANDARD_INPUT)) {
             return runner -> new Batches(ScriptFiles.STANDARD_INPUT_NAME, values)
-                    .read(new InputLines(terminal.in()).stream(), runner);
+                    .read(reading.input(terminal.desk()).stream(), runner);
         }
         List<Batch> batches = new ArrayList<>();
-        new Batches(file, values).read(terminal.desk().script(file), batches::add);
+        new Batches(file, values).read(reading.text(terminal.desk(), file), batches::add);
         return batches::forEach;
     }
 

@@ -7,6 +7,7 @@ import dev.parley.tsql.run.Session;
 import dev.parley.tsql.syntax.Batch;
 import dev.parley.tsql.syntax.Batches;
 import dev.parley.tsql.syntax.ScriptError;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
@@ -19,7 +20,7 @@ import picocli.CommandLine.Mixin;
         description =
                 "Executes statements as they are typed: at a semicolon that ends one, or at GO. Variables last for the whole session. Leave with exit or Ctrl-D.",
         footer = {"%nExample:", "  shell --store data"})
-final class ShellCommand implements Callable<Integer> {
+final class ShellCommand implements Callable<Integer>, ReadsScripts {
 
     private static final Pattern EXIT = Pattern.compile("(?i)\\s*:?(exit|quit)\\s*;?\\s*");
 
@@ -30,7 +31,7 @@ final class ShellCommand implements Callable<Integer> {
     private FormatOptions format = new FormatOptions();
 
     @Mixin
-    private VariableOptions scriptVariables = new VariableOptions();
+    private ScriptOptions reading = new ScriptOptions();
 
     private final Terminal terminal;
     private Variables variables = new Variables();
@@ -49,12 +50,15 @@ final class ShellCommand implements Callable<Integer> {
     }
 
     @Override
+    public List<String> scripts() {
+        return List.of(ScriptFiles.STANDARD_INPUT);
+    }
+
+    @Override
     public Integer call() {
         return store.with(engine -> {
             try (Session session = Session.open(engine, new ScriptWaits(engine), format.outputTo(terminal))) {
-                converse(
-                        session,
-                        new Batches(ScriptFiles.STANDARD_INPUT_NAME, scriptVariables.variables(terminal.desk())));
+                converse(session, new Batches(ScriptFiles.STANDARD_INPUT_NAME, reading.variables(terminal.desk())));
                 warnIfOpen(session, terminal);
             }
             return terminal.interactive() ? 0 : status;
@@ -62,7 +66,7 @@ final class ShellCommand implements Callable<Integer> {
     }
 
     private void converse(Session session, Batches typed) {
-        InputLines lines = new InputLines(terminal.in());
+        InputLines lines = reading.input(terminal.desk());
         prompt("End a statement with ; or GO. Leave with exit.\nparley> ");
         for (Optional<String> line = lines.next();
                 line.isPresent() && !EXIT.matcher(line.get()).matches();

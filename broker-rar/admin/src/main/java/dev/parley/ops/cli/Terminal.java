@@ -17,7 +17,7 @@ import java.io.Writer;
  *
  * @param interactive whether a person is typing
  */
-public record Terminal(InputStream in, Writer out, PrintWriter err, boolean interactive, Desk desk) {
+public record Terminal(Writer out, PrintWriter err, boolean interactive, Desk desk) {
 
     /** Something to write to standard output. */
     interface Text {
@@ -26,11 +26,10 @@ public record Terminal(InputStream in, Writer out, PrintWriter err, boolean inte
 
     public Terminal(InputStream in, OutputStream out, OutputStream err, boolean interactive) {
         this(
-                in,
                 new BufferedWriter(new OutputStreamWriter(out, UTF_8)),
                 new PrintWriter(new OutputStreamWriter(err, UTF_8), true),
                 interactive,
-                new Desk() {});
+                new Desk.Own(in));
     }
 
     /** Writes and flushes. */

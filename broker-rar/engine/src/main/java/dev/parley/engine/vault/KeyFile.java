@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.xml.TextEncoding;
+import dev.parley.engine.text.TextFiles;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -31,9 +31,7 @@ public record KeyFile(Path path) {
     /** Empty if there is no such file. */
     Optional<byte[]> read() {
         try (InputStream file = Files.newInputStream(path)) {
-            byte[] content = file.readNBytes(MOST_BYTES);
-            String text =
-                    TextEncoding.detect(content).decodeFile(content).orElse("").strip();
+            String text = TextFiles.decode(file.readNBytes(MOST_BYTES), UTF_8).strip();
             if (!text.matches("[A-Za-z0-9+/]{43}=?")) {
                 throw unusable("holds no key. Restore it: it is one line, 32 bytes in Base64", null);
             }

@@ -65,7 +65,7 @@ public final class SchemaSet {
      * @throws BrokerException if it is not one or more sound schemas
      */
     public static Schema compile(QualifiedName name, String source) {
-        Fragment fragment = new Fragment(source.strip().getBytes(UTF_8), true);
+        Fragment fragment = new Fragment(source.strip().getBytes(UTF_8), UTF_8);
         Document document;
         try {
             document = Parsers.tree().parse(fragment.source());

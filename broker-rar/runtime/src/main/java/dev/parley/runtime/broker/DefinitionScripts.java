@@ -1,5 +1,7 @@
 package dev.parley.runtime.broker;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.parley.BrokerException;
 import dev.parley.engine.Caller;
 import dev.parley.engine.Engine;
@@ -15,6 +17,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.URL;
 import java.net.URLConnection;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -33,11 +36,18 @@ public final class DefinitionScripts {
     private static final String RESOURCE = "META-INF/parley.sql";
 
     private final Engine engine;
+    private final Charset encoding;
     private final Set<ClassLoader> applied =
             Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
     public DefinitionScripts(Engine engine) {
+        this(engine, UTF_8);
+    }
+
+    /** With the encoding of the files that have no byte order mark. */
+    public DefinitionScripts(Engine engine, Charset encoding) {
         this.engine = engine;
+        this.encoding = encoding;
     }
 
     /** Applies an application's scripts, if it has any, unless that has been done. Cheap after the first time. */
@@ -98,7 +108,7 @@ public final class DefinitionScripts {
         }
     }
 
-    private static List<DefinitionScript> find(ClassLoader application) {
+    private List<DefinitionScript> find(ClassLoader application) {
         // By address, as a loader can list one file twice.
         Map<String, DefinitionScript> scripts = new LinkedHashMap<>();
         try {
@@ -116,8 +126,8 @@ public final class DefinitionScripts {
         return List.copyOf(scripts.values());
     }
 
-    private static DefinitionScript read(String name, InputStream content) throws IOException {
-        return Script.parse(name, ScriptText.read(name, content), new ScriptVariables(Map.of()));
+    private DefinitionScript read(String name, InputStream content) throws IOException {
+        return Script.parse(name, ScriptText.read(name, content, encoding), new ScriptVariables(Map.of()));
     }
 
     private static BrokerException unreadable(Object script, IOException cause) {

@@ -1,5 +1,7 @@
 package dev.parley.runtime.broker;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.parley.engine.Limits;
 import dev.parley.engine.remote.Pace;
 import dev.parley.engine.vault.KeyFile;
@@ -7,6 +9,7 @@ import dev.parley.postgres.Login;
 import dev.parley.postgres.Schema;
 import dev.parley.runtime.config.NamedValues;
 import dev.parley.runtime.config.SettingValues;
+import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Locale;
@@ -29,6 +32,7 @@ public record Settings(Location location, Limits limits, KeyFile keyFile, Settin
             "passwordFile",
             "keyFile",
             "schema",
+            "scriptEncoding",
             "maxConnections",
             "lockTimeout",
             "maxBodySize",
@@ -76,6 +80,11 @@ public record Settings(Location location, Limits limits, KeyFile keyFile, Settin
                 limits,
                 keyFile(values.text("keyFile").orElse(null)),
                 settings);
+    }
+
+    /** The encoding of the scripts of deployments, where they have no byte order mark. */
+    public Charset scriptEncoding() {
+        return values.all().charset("scriptEncoding", UTF_8);
     }
 
     private static SettingValues values(Map<String, String> given) {

@@ -1,6 +1,7 @@
 package dev.parley.runtime.config;
 
 import dev.parley.BrokerException;
+import java.nio.charset.Charset;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -52,6 +53,15 @@ public final class NamedValues {
             throw wrong(name, "is '" + text + "'. Give true or false");
         }
         return Boolean.parseBoolean(text);
+    }
+
+    public Charset charset(String name, Charset fallback) {
+        String text = text(name).orElse(fallback.name()).strip();
+        try {
+            return Charset.forName(text);
+        } catch (IllegalArgumentException e) {
+            throw wrong(name, "is '" + text + "'. Give the name of an encoding, such as UTF-8 or windows-1252");
+        }
     }
 
     public BrokerException wrong(String name, String problem) {

@@ -1,6 +1,8 @@
 package dev.parley.runtime.config;
 
-import dev.parley.engine.xml.TextEncoding;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.parley.engine.text.TextFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,12 +33,15 @@ public record SettingValues(NamedValues own, NamedValues all) {
             throw values.wrong(twin, "is set, and so is '" + name + "'. Remove one of them");
         }
         try {
-            byte[] content = Files.readAllBytes(Path.of(file));
-            return Optional.of(TextEncoding.detect(content)
-                    .decodeFile(content)
-                    .flatMap(text -> text.lines().findFirst())
+            String secret = TextFiles.decode(Files.readAllBytes(Path.of(file)), UTF_8)
+                    .lines()
+                    .findFirst()
                     .orElseThrow(() -> values.wrong(
-                            twin, "is " + file + ", which holds no text. Put the " + name + " on its first line")));
+                            twin, "is " + file + ", which holds no text. Put the " + name + " on its first line"));
+            if (TextFiles.indexOfUndecoded(secret) >= 0 || secret.contains("\0")) {
+                throw values.wrong(twin, "is " + file + ", whose first line is not text in UTF-8. Save it as UTF-8");
+            }
+            return Optional.of(secret);
         } catch (IOException e) {
             throw values.wrong(
                     twin, "is " + file + ", which cannot be read: " + e + ". Check its path and permissions");

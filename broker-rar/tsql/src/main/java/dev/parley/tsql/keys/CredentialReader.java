@@ -1,10 +1,11 @@
 package dev.parley.tsql.keys;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.parley.BrokerException;
 import dev.parley.engine.catalog.Certificate;
-import dev.parley.engine.xml.TextEncoding;
+import dev.parley.engine.text.TextFiles;
 import java.io.IOException;
 import java.io.StringReader;
 import java.security.GeneralSecurityException;
@@ -66,7 +67,7 @@ final class CredentialReader {
             if (content.length > 1 && content[0] == 0x30 && content[1] < 0) {
                 der(content);
             } else {
-                text(TextEncoding.detect(content).decodeFile(content).orElse(""));
+                text(TextFiles.decode(content, UTF_8));
             }
         } catch (BrokerException e) {
             throw e;

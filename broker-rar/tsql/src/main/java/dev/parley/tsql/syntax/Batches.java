@@ -1,5 +1,6 @@
 package dev.parley.tsql.syntax;
 
+import dev.parley.engine.text.TextFiles;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.MatchResult;
@@ -35,6 +36,11 @@ public final class Batches {
     public Batches(String file, ScriptVariables variables) {
         this.file = file;
         this.variables = variables;
+    }
+
+    /** The name in each {@code $(variable)} of a text, wherever it stands. */
+    public static Stream<String> variablesIn(String text) {
+        return VARIABLE.matcher(text).results().map(variable -> variable.group(1));
     }
 
     /** As {@link #read(Stream, Consumer)}, for a caller that may keep every batch: the limit is on their sum. */
@@ -112,6 +118,10 @@ public final class Batches {
     private boolean setsVariable(String command) {
         Matcher set = SETVAR.matcher(command);
         if (set.matches()) {
+            int undecoded = TextFiles.indexOfUndecoded(command.substring(0, set.end(set.group(2) == null ? 3 : 2)));
+            if (undecoded >= 0) {
+                throw ScriptText.undecoded(new Position(file, line, undecoded + 1));
+            }
             String value = set.group(2) == null ? set.group(3) : set.group(2).replace("\"\"", "\"");
             StringBuilder filled = new StringBuilder();
             Matcher used = VARIABLE.matcher(value);
@@ -137,11 +147,22 @@ public final class Batches {
                 text.append(value);
                 at = variable.end();
             } else {
+                requireDecoded(next, at);
                 int end = step(next, at);
                 requireRoom(end - at);
                 text.append(next, at, end);
                 at = end;
             }
+        }
+    }
+
+    /** A line comment is passed in one step, so only its first dash comes here. */
+    private void requireDecoded(String next, int at) {
+        if (commentDepth == 0 && TextFiles.isUndecoded(next, at)) {
+            throw ScriptText.undecoded(new Position(file, line, at + 1));
+        }
+        if (next.charAt(at) == 0 && isBetweenTokens()) {
+            throw ScriptText.nul(new Position(file, line, at + 1));
         }
     }
 

@@ -1,33 +1,39 @@
 package dev.parley.tsql.syntax;
 
-import dev.parley.engine.xml.TextEncoding;
+import dev.parley.engine.text.TextFiles;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.Charset;
 
-/** The text of a script, however it was saved. */
+/** The text of a script file. Bytes that do not decode are refused by {@link Batches}, which knows the comments. */
 public final class ScriptText {
 
     private ScriptText() {}
 
-    /** As {@link #decode}. It stops reading at the limit of size. */
-    public static String read(String fileName, InputStream content) throws IOException {
-        return decode(fileName, content.readNBytes(ScriptSize.LONGEST + 1));
+    /**
+     * Stops reading at the limit of size.
+     *
+     * @param unmarked the encoding of a file that has no byte order mark
+     */
+    public static String read(String fileName, InputStream content, Charset unmarked) throws IOException {
+        byte[] bytes = content.readNBytes(ScriptSize.LONGEST + 1);
+        ScriptSize.requireLength(bytes.length, "The file", new Position(fileName, 1, 1));
+        return TextFiles.decode(bytes, unmarked);
     }
 
-    /** Reads UTF-8 or UTF-16, with or without a byte order mark, or Windows-1252. */
-    public static String decode(String fileName, byte[] content) {
-        ScriptSize.requireLength(content.length, "The file", new Position(fileName, 1, 1));
-        TextEncoding encoding = TextEncoding.detect(content);
-        return encoding.decodeFile(content).orElseGet(() -> {
-            String text = new String(content, encoding.charset()).replaceFirst("^\uFEFF", "");
-            String before =
-                    text.substring(0, Math.max(0, text.indexOf('\uFFFD'))).replaceAll("\r\n?", "\n");
-            int line = 1 + (int) before.chars().filter(c -> c == '\n').count();
-            throw new Position(fileName, line, before.length() - before.lastIndexOf('\n'))
-                    .error(
-                            ScriptError.SYNTAX,
-                            "The file starts as " + encoding.charset() + ", but these bytes are not legal in it."
-                                    + " Save it again as UTF-8.");
-        });
+    static ScriptError undecoded(Position at) {
+        return wrongEncoding(at, "The bytes here are not text in the script's encoding.", "windows-1252");
+    }
+
+    /** UTF-16 that has no byte order mark is often legal UTF-8, with a NUL beside each ASCII character. */
+    static ScriptError nul(Position at) {
+        return wrongEncoding(at, "There is a NUL here, as when UTF-16 has no byte order mark.", "UTF-16LE");
+    }
+
+    private static ScriptError wrongEncoding(Position at, String cause, String example) {
+        return at.error(
+                ScriptError.SYNTAX,
+                cause + " Save the script as UTF-8, or name its encoding, such as " + example
+                        + ", with --encoding on the command line or the setting scriptEncoding for a deployment.");
     }
 }

@@ -43,6 +43,13 @@ public final class ScriptVariables {
                     "The variable $(%1$s) is not set. Give it as --var %1$s=value on the command line, as a system property or in the environment."
                             .formatted(name));
         }
+        // The JVM puts this character in place of the bytes of an argument that its locale does not decode.
+        if (value.contains("\uFFFD")) {
+            throw at.error(
+                    BrokerException.CONFIGURATION,
+                    "The value of $(%s) has bytes that did not decode. Start Java in a locale that has its encoding, such as LC_ALL=C.UTF-8, or use :setvar."
+                            .formatted(name));
+        }
         return value;
     }
 }

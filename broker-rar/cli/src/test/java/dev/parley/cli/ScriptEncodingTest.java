@@ -1,0 +1,59 @@
+package dev.parley.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.parley.runtime.Parley;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** A script in a Windows code page, through each way in of the command line. */
+class ScriptEncodingTest {
+
+    private static final byte[] SAVED =
+            "-- Очередь\nCREATE QUEUE [Заказы];\n".getBytes(Charset.forName("windows-1251"));
+
+    @TempDir
+    Path directory;
+
+    @ParameterizedTest
+    @CsvSource({
+        "run, a.sql, false", "run, -, false", "apply, a.sql, false", "apply, -, false", "shell, , false",
+        "run, a.sql, true", "run, -, true", "apply, a.sql, true", "apply, -, true", "shell, , true"
+    })
+    void itIsRefusedUntilItsEncodingIsNamed(String command, String source, boolean served) throws IOException {
+        Path file = Files.write(directory.resolve("a.sql"), SAVED);
+        Path store = directory.resolve("store");
+        boolean piped = !"a.sql".equals(source);
+        List<Object> arguments = new ArrayList<>(List.of(command, "--store", store));
+        if (source != null) {
+            arguments.add(piped ? source : file);
+        }
+
+        try (Parley broker = served ? Parley.open(store) : null) {
+            Outcome refused = Outcome.of(SAVED, arguments.toArray());
+            assertThat(refused.status()).isOne();
+            assertThat(refused.err()).contains((piped ? "stdin" : file) + ":2:15: ", "--encoding");
+
+            arguments.addAll(List.of("--encoding", "windows-1251"));
+            Outcome.of(SAVED, arguments.toArray()).result();
+        }
+
+        assertThat(Outcome.of("", "export", "--store", store).result()).isEqualTo("CREATE QUEUE [dbo].[Заказы];\n");
+    }
+
+    @Test
+    void anUnknownEncodingIsAWrongArgument() {
+        Outcome outcome = Outcome.of("", "run", "--store", directory, "--encoding", "ANSI", "-");
+
+        assertThat(outcome.status()).isEqualTo(2);
+        assertThat(outcome.err()).contains("'ANSI' is no encoding. Give a name such as windows-1251");
+    }
+}
