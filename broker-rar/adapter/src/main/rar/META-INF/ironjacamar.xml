@@ -2,7 +2,7 @@
 <ironjacamar xmlns="http://www.ironjacamar.org/doc/schema">
   <transaction-support>XATransaction</transaction-support>
   <connection-definitions>
-    <!-- A session may outlive a transaction, and joins the next one by itself: the server need not track it. -->
+    <!-- Parley closes each handle as soon as it is enlisted, so the server need not track them. -->
     <connection-definition class-name="dev.parley.adapter.ParleyManagedConnectionFactory"
                            jndi-name="java:/parley/ConnectionFactory" pool-name="Parley"
                            use-ccm="false" tracking="false">

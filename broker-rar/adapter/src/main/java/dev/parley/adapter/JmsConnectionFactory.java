@@ -6,11 +6,9 @@ import dev.parley.jms.client.Setup;
 import dev.parley.jms.provider.Connections;
 import dev.parley.jms.support.JmsOptions;
 import dev.parley.runtime.broker.Broker;
-import dev.parley.runtime.xa.BrokerConnection;
 import jakarta.resource.Referenceable;
 import jakarta.resource.spi.ConnectionManager;
 import java.io.Serializable;
-import java.util.function.Supplier;
 import javax.naming.Reference;
 import org.jspecify.annotations.Nullable;
 
@@ -42,11 +40,7 @@ public final class JmsConnectionFactory extends Connections implements Reference
     @Override
     protected Setup setup() {
         Broker broker = connections.brokerForCaller();
-        Supplier<Line> lines = () -> {
-            BrokerConnection direct = broker.connect();
-            return direct.sharesDatasource() ? Line.to(direct) : pool.enlistment();
-        };
-        return new Setup(broker, lines, options(), true);
+        return new Setup(broker, () -> Line.to(pool.connect(broker)), options(), true);
     }
 
     @Override

@@ -1,12 +1,13 @@
 package dev.parley.adapter;
 
+import dev.parley.engine.Transaction;
 import java.util.concurrent.atomic.AtomicReference;
 import javax.security.auth.Subject;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The handle that the server's pool gives out. While it is open, its connection serves nobody else. Applications never
- * see it, since a session outlives it: see {@link Enlistment}.
+ * see it, and it is open only for a moment: see {@link Enlistment}.
  */
 public final class Lease implements AutoCloseable {
 
@@ -33,10 +34,11 @@ public final class Lease implements AutoCloseable {
         }
     }
 
-    /** Null once the lease has been closed, or the pool has taken the connection back. */
+    /** The transaction that the server has put the connection in; null for none, or if it has taken the connection back. */
     @Nullable
-    ParleyManagedConnection owner() {
-        return owner.get();
+    Transaction transaction() {
+        ParleyManagedConnection current = owner.get();
+        return current == null ? null : current.connection().transaction();
     }
 
     void moveTo(@Nullable ParleyManagedConnection connection) {

@@ -87,10 +87,8 @@ public final class ParleyConnectionFactory implements BrokerConnectionFactory, R
         Broker broker = connections.brokerForCaller();
         Credentials container = pool.signOn();
         Supplier<Caller> caller = broker.engine().callers().signOn(container != null ? container : given);
-        BrokerConnection direct = broker.connect();
-        return direct.sharesDatasource()
-                ? new ConnectionSession(() -> direct, caller)
-                : new PooledSession(pool.enlistment(), caller);
+        BrokerConnection connection = pool.connect(broker);
+        return new ConnectionSession(() -> connection, caller);
     }
 
     private Broker administered(String act) {

@@ -100,21 +100,9 @@ final class ParleyManagedConnection implements ManagedConnection {
 
     void closed(Lease lease) {
         forget(lease);
-        announce(ConnectionEvent.CONNECTION_CLOSED, lease);
-    }
-
-    void announce(int kind, @Nullable Lease lease) {
-        ConnectionEvent event = new ConnectionEvent(this, kind);
+        ConnectionEvent event = new ConnectionEvent(this, ConnectionEvent.CONNECTION_CLOSED);
         event.setConnectionHandle(lease);
-        for (ConnectionEventListener listener : listeners) {
-            switch (kind) {
-                case ConnectionEvent.CONNECTION_CLOSED -> listener.connectionClosed(event);
-                case ConnectionEvent.LOCAL_TRANSACTION_STARTED -> listener.localTransactionStarted(event);
-                case ConnectionEvent.LOCAL_TRANSACTION_COMMITTED -> listener.localTransactionCommitted(event);
-                case ConnectionEvent.LOCAL_TRANSACTION_ROLLEDBACK -> listener.localTransactionRolledback(event);
-                default -> throw new IllegalArgumentException("Parley has no connection event " + kind + ".");
-            }
-        }
+        listeners.forEach(listener -> listener.connectionClosed(event));
     }
 
     private void adopt(Lease lease) {

@@ -2,6 +2,8 @@ package dev.parley.adapter;
 
 import dev.parley.BrokerException;
 import dev.parley.engine.Credentials;
+import dev.parley.runtime.broker.Broker;
+import dev.parley.runtime.xa.BrokerConnection;
 import jakarta.resource.ResourceException;
 import jakarta.resource.spi.ConnectionManager;
 import jakarta.resource.spi.security.PasswordCredential;
@@ -25,9 +27,11 @@ final class ServerPool implements Serializable {
         this.manager = manager;
     }
 
-    /** For one session, which takes a pooled connection at its first statement. */
-    Enlistment enlistment() {
-        return new Enlistment(this::lease, connections.adapter().transactions());
+    /** For one session. Each of its statements joins the thread's JTA transaction, if there is one, or throws. */
+    BrokerConnection connect(Broker broker) {
+        Enlistment enlistment =
+                new Enlistment(this::lease, this, connections.adapter().transactions());
+        return broker.connect().joining(enlistment::join);
     }
 
     /**

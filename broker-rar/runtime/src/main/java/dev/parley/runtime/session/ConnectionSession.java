@@ -47,7 +47,6 @@ public class ConnectionSession extends Session {
         if (open != null) {
             return open.run(caller.get().bind(work));
         }
-        allowOwnCommit();
         return current.engine().runAlone(caller.get().bind(work));
     }
 
@@ -56,16 +55,11 @@ public class ConnectionSession extends Session {
         return connection().transaction() != null;
     }
 
-    /** Called once the connection is known to be in no transaction. A container throws if it should be in one. */
-    protected void allowOwnCommit() {}
-
     @Override
     public void begin() {
         BrokerConnection current = connection();
         Transaction open = current.transaction();
-        if (open == null) {
-            allowOwnCommit();
-        } else if (began != null && open.isRolledBack()) {
+        if (open != null && began != null && open.isRolledBack()) {
             throw new BrokerException(
                     BrokerException.TRANSACTION_STATE,
                     "The broker has rolled the session's transaction back. Call rollback() before beginning another.");
@@ -105,11 +99,6 @@ public class ConnectionSession extends Session {
         if (open != null) {
             open.reset();
         }
-    }
-
-    /** Whether {@link #begin()} has been called, and the transaction not yet finished. */
-    public final boolean hasOwnTransaction() {
-        return began != null;
     }
 
     private BrokerConnection finishOwn() {

@@ -14,14 +14,31 @@ public final class BrokerConnection {
 
     private final Engine engine;
     private final BrokerResource resource;
-    private final @Nullable Supplier<@Nullable Transaction> shared;
+    private final Branches branches;
+    private final Supplier<@Nullable Transaction> global;
+    private final boolean sharesDatasource;
     private final AtomicReference<@Nullable Transaction> local = new AtomicReference<>();
 
     /** On a shared datasource, {@code shared} gives the broker's part in the thread's JTA transaction. */
     public BrokerConnection(Engine engine, Branches branches, @Nullable Supplier<@Nullable Transaction> shared) {
-        this.shared = shared;
+        this(engine, branches, shared, shared != null);
+    }
+
+    private BrokerConnection(
+            Engine engine, Branches branches, @Nullable Supplier<@Nullable Transaction> jta, boolean sharesDatasource) {
         this.engine = engine;
+        this.branches = branches;
+        this.sharesDatasource = sharesDatasource;
         resource = new BrokerResource(branches, () -> local.get() != null);
+        global = jta != null ? jta : resource::transaction;
+    }
+
+    /**
+     * A connection that is never enlisted itself, and asks {@code jta} for the broker's part in the thread's JTA
+     * transaction before each statement. One on a shared datasource has its own way to join, and is returned as it is.
+     */
+    public BrokerConnection joining(Supplier<@Nullable Transaction> jta) {
+        return sharesDatasource ? this : new BrokerConnection(engine, branches, jta, false);
     }
 
     public Engine engine() {
@@ -30,7 +47,7 @@ public final class BrokerConnection {
 
     /** Whether it joins the thread's JTA transaction by itself, and so must not be enlisted. */
     public boolean sharesDatasource() {
-        return shared != null;
+        return sharesDatasource;
     }
 
     /** Always the same object. It also serves for recovery. */
@@ -41,14 +58,14 @@ public final class BrokerConnection {
     /** The transaction that a statement would now belong to; null if it would commit on its own. */
     public @Nullable Transaction transaction() {
         Transaction own = local.get();
-        Transaction global = shared != null ? shared.get() : resource.transaction();
-        if (own != null && global != null) {
+        Transaction joined = global.get();
+        if (own != null && joined != null) {
             throw new BrokerException(
                     BrokerException.TRANSACTION_STATE,
                     "The session has a local transaction, and cannot join the JTA transaction as well."
                             + " Finish it first, or use another session.");
         }
-        return own != null ? own : global;
+        return own != null ? own : joined;
     }
 
     public void begin() {

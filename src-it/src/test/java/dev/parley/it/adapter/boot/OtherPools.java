@@ -37,8 +37,8 @@ public class OtherPools {
             transaction.commit();
             transaction.begin();
             send(local, "local-rolled-back");
-            send(none, "none");
             transaction.rollback();
+            send(none, "none");
             System.out.println("Arrived: "
                     + Stream.generate(session.receive("pools")::first)
                             .takeWhile(Optional::isPresent)
