@@ -10,6 +10,7 @@ import dev.parley.engine.catalog.QualifiedName;
 import dev.parley.engine.catalog.Queue;
 import dev.parley.engine.catalog.Securable;
 import dev.parley.engine.catalog.Service;
+import dev.parley.engine.catalog.Topic;
 import dev.parley.engine.remote.FarSide;
 import java.util.UUID;
 import java.util.function.Function;
@@ -18,7 +19,7 @@ import java.util.function.Predicate;
 /**
  * Refuses what one user may not do. For the owner every check returns before it looks at the catalog.
  *
- * <p>No statement can name a mailbox, so those are open to every user.
+ * <p>A mailbox belongs to its creator, and to those who control the whole broker.
  */
 public final class Guard {
     private final Caller caller;
@@ -36,6 +37,10 @@ public final class Guard {
             Catalog known = engine.catalogs().current();
             return sufficient.test(known) ? known : engine.catalogs().latest();
         });
+    }
+
+    public Caller caller() {
+        return caller;
     }
 
     public void connects() {
@@ -57,14 +62,27 @@ public final class Guard {
     }
 
     public void receives(Intake intake) {
-        if (!caller.isOwner()) {
+        Integer service = intake.service();
+        if (service != null) {
+            actsFor(service, this::connects);
+        } else if (!caller.isOwner()) {
             receives(intake.queueIn(current()));
+        }
+    }
+
+    /** For a browser. */
+    public void reads(Intake intake) {
+        Queue queue = intake.queueIn(current());
+        if (queue.id() == Mailbox.QUEUE.id()) {
+            receives(intake);
+        } else {
+            reads(queue);
         }
     }
 
     /** For a look at a queue's messages that takes none. */
     public void reads(Queue queue) {
-        if (queue.id() == Mailbox.QUEUE.id() || allows(current(), Permission.RECEIVE, queue)) {
+        if (allows(current(), Permission.RECEIVE, queue)) {
             connects();
         } else {
             require(Permission.SELECT, queue);
@@ -84,6 +102,39 @@ public final class Guard {
             connects();
         } else if (!caller.isOwner()) {
             require(Permission.SEND, current().services().get(service));
+        }
+    }
+
+    public void publishes(String topic) {
+        requireOnTopic(Permission.PUBLISH, topic);
+    }
+
+    public void subscribes(String topic) {
+        requireOnTopic(Permission.SUBSCRIBE, topic);
+    }
+
+    /** Whether a mailbox is not another user's. */
+    public boolean mayOwn(Mailbox mailbox) {
+        Integer creator = mailbox.creator();
+        return creator == null || current().access().same(caller.id(), creator) || isAdministrator();
+    }
+
+    /** For reading, replacing or removing a mailbox. A subscription with no creator is for its topic's subscribers. */
+    public void owns(Mailbox mailbox) {
+        connects();
+        Integer creator = mailbox.creator();
+        String topic = mailbox.topic();
+        if (creator != null && !mayOwn(mailbox)) {
+            throw new BrokerException(
+                    BrokerException.PERMISSION_DENIED,
+                    "User '%s' may not use '%s', which belongs to %s. Connect as its creator or with CONTROL on the database, or use another name."
+                            .formatted(
+                                    caller.name(),
+                                    mailbox.name(),
+                                    QualifiedName.quote(current().access().nameOf(creator))));
+        }
+        if (creator == null && topic != null) {
+            subscribes(topic);
         }
     }
 
@@ -141,15 +192,7 @@ public final class Guard {
     }
 
     void require(Permission permission, Defined object) {
-        if (caller.isOwner()) {
-            return;
-        }
-        connects();
-        if (!holds(catalog -> allows(catalog, permission, object))) {
-            throw denied(
-                    "lacks %s on %s".formatted(permission.sql(), Securable.sql(object)),
-                    permission.sql() + " ON " + Securable.sql(object));
-        }
+        requireOn(permission, catalog -> object);
     }
 
     void requireOnDatabase(Permission permission, String act) {
@@ -160,9 +203,48 @@ public final class Guard {
         }
     }
 
+    private void requireOn(Permission permission, Function<Catalog, Defined> object) {
+        if (caller.isOwner()) {
+            return;
+        }
+        connects();
+        if (!holds(catalog -> allows(catalog, permission, object.apply(catalog)))) {
+            String name = Securable.sql(object.apply(current()));
+            throw denied("lacks %s on %s".formatted(permission.sql(), name), permission.sql() + " ON " + name);
+        }
+    }
+
+    /** Anyone may reply to a temporary topic, and only the connection that made it can subscribe. */
+    private void requireOnTopic(Permission permission, String topic) {
+        if (topic.startsWith(Topic.TEMPORARY_PREFIX)) {
+            connects();
+        } else {
+            requireOn(permission, catalog -> catalog.topic(topic));
+        }
+    }
+
     private void actsFor(int service) {
-        if (!caller.isOwner()) {
+        actsFor(service, () -> administers("use a message of a subscription or temporary destination that has gone"));
+    }
+
+    /** A mailbox that has gone has no creator any more, so the caller says what is needed then. */
+    private void actsFor(int service, Runnable ifMailboxHasGone) {
+        if (caller.isOwner()) {
+            return;
+        }
+        if (service < Mailbox.FIRST_ID) {
             receives(current().queueOf(service));
+            return;
+        }
+        Catalog catalog = catalogs.apply(known -> known.exists(service));
+        if (!catalog.exists(service)) {
+            ifMailboxHasGone.run();
+            return;
+        }
+        Mailbox mailbox = catalog.mailboxes().get(service);
+        owns(mailbox);
+        if (mailbox.topic() != null) {
+            subscribes(mailbox.topic());
         }
     }
 

@@ -58,13 +58,14 @@ class PermissionTest extends JmsTest {
     }
 
     @Test
-    void aConnectionThatGivesNoUserHasTheFactorysAndTopicsAreOpenToIt() {
+    void aConnectionThatGivesNoUserHasTheFactorys() {
         XAConnections asShop = factory(Map.of("jmsUser", "shop", "jmsPassword", "tea"), false);
         JMSContext implied = keep(asShop.createContext());
         assertDenied("User 'shop'", () -> implied.createConsumer(ORDERS));
         assertRefused(JMSSecurityException.class, () -> asShop.createXAConnection("shop", "coffee"))
                 .hasMessageNotContaining("coffee");
 
+        execute("GRANT PUBLISH, SUBSCRIBE ON TOPIC::news TO shop");
         JMSConsumer news = implied.createConsumer(NEWS);
         shop.createProducer().send(NEWS, "rain");
         assertThat(news.receiveBody(String.class, PATIENCE)).isEqualTo("rain");

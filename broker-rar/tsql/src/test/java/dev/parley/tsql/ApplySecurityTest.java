@@ -32,6 +32,7 @@ class ApplySecurityTest extends TestSession {
                 CREATE REMOTE SERVICE BINDING b TO SERVICE 'it''s' WITH USER = far, ANONYMOUS = ON
                 CREATE ROUTE r AUTHORIZATION far WITH SERVICE_NAME = 's', BROKER_INSTANCE = 'i', LIFETIME = 60, ADDRESS = 'TCP://a:1'
                 DROP ROUTE AutoCreatedLocal
+                GRANT SUBSCRIBE ON TOPIC::[news.a] TO far DENY PUBLISH ON TOPIC::[News.A] TO far GRANT PUBLISH TO public
                 CREATE SERVICE s AUTHORIZATION far ON QUEUE q CREATE QUEUE q
                 CREATE CERTIFICATE c AUTHORIZATION far FROM %s WITH PRIVATE KEY (FILE = '%s')
                 CREATE USER far FOR LOGIN peer CREATE LOGIN peer WITH PASSWORD = 'secret'
@@ -42,6 +43,9 @@ class ApplySecurityTest extends TestSession {
                 .contains(
                         "DROP ROUTE [AutoCreatedLocal]",
                         "LIFETIME = 60",
+                        "GRANT SUBSCRIBE ON TOPIC::[news.a] TO [far]",
+                        "DENY PUBLISH ON TOPIC::[News.A] TO [far]",
+                        "GRANT PUBLISH TO [public]",
                         "REVOKE CONNECT FROM [far]",
                         "ALTER AUTHORIZATION ON CERTIFICATE::[c] TO [far]");
         assertThat(exported + CatalogFormat.write(applied))

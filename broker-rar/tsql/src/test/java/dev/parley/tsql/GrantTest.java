@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.engine.catalog.Access;
 import dev.parley.engine.catalog.Listener;
+import dev.parley.engine.catalog.Mailbox;
 import dev.parley.engine.catalog.Permission;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -48,6 +51,28 @@ class GrantTest extends TestSession {
         fails(4606, "GRANT SEND ON Orders TO clerk");
         fails(15151, "GRANT SEND ON SERVICE::server TO clerk");
         fails(15151, "GRANT SEND ON SERVICE::Server TO nobody");
+    }
+
+    @Test
+    void aTopicTakesPermissionsWithoutBeingCreated() {
+        assertThat(run("""
+                GRANT PUBLISH, SUBSCRIBE ON TOPIC::[news.sport] TO clerk DENY PUBLISH ON TOPIC::[News.Sport] TO clerk
+                REVOKE PUBLISH ON TOPIC::[news.sport] FROM clerk
+                SELECT t.name, p.class_desc, p.permission_name, p.state
+                FROM sys.database_permissions p JOIN parley.topics t ON t.topic_id = p.major_id""")).containsExactlyInAnyOrder("news.sport|TOPIC|SUBSCRIBE|G", "News.Sport|TOPIC|PUBLISH|D");
+        fails(4606, "GRANT SEND ON TOPIC::news TO clerk");
+        fails(4606, "GRANT PUBLISH ON SERVICE::Server TO clerk");
+        fails(229, "EXECUTE AS USER = 'clerk' GRANT PUBLISH ON TOPIC::other TO clerk");
+    }
+
+    @Test
+    void aSubscriptionShowsItsCreator() {
+        int clerk = access().user("clerk").orElseThrow();
+        Mailbox feed =
+                new Mailbox(engine.mailboxes().newId(), "durable::feed", "news", Map.of(), true, Set.of(), clerk);
+        engine.mailboxes().change(feed.name(), none -> feed);
+        assertThat(run("SELECT name, topic_name, is_durable, principal_id FROM parley.subscriptions"))
+                .containsExactly("durable::feed|news|1|" + clerk);
     }
 
     @Test

@@ -33,6 +33,8 @@ public final class Catalog {
     private final Index<EventNotification.Key, EventNotification> notifications;
     private final Index<String, Mailbox> mailboxes;
     private final Map<String, List<Mailbox>> subscriptions;
+    private final Index<Integer, LapsedMailbox> lapsedMailboxes;
+    private final Index<String, Topic> topics;
     private final Index<Name, Route> routes;
     private final Index<Name, Certificate> certificates;
     private final Index<String, Binding> bindings;
@@ -54,6 +56,8 @@ public final class Catalog {
         subscriptions = mailboxes.all().stream()
                 .filter(mailbox -> mailbox.topic() != null)
                 .collect(Collectors.groupingBy(mailbox -> requireNonNull(mailbox.topic())));
+        lapsedMailboxes = index(definitions, LapsedMailbox.class, LapsedMailbox::id);
+        topics = index(definitions, Topic.class, Topic::name);
         services = index(definitions, Service.class, Service::name);
         priorities = index(definitions, Priority.class, Priority::name);
         notifications = index(definitions, EventNotification.class, EventNotification::key);
@@ -155,7 +159,9 @@ public final class Catalog {
         if (service < Mailbox.FIRST_ID) {
             return services.get(service).name();
         }
-        return mailboxes.has(service) ? mailboxes.get(service).name() : "a mailbox that has gone";
+        return mailboxes.has(service)
+                ? mailboxes.get(service).name()
+                : lapsedMailbox(service).map(LapsedMailbox::name).orElse("a mailbox that has gone");
     }
 
     /** Whether a service or a mailbox is still there. */
@@ -165,6 +171,16 @@ public final class Catalog {
 
     public Index<String, Mailbox> mailboxes() {
         return mailboxes;
+    }
+
+    /** Present if this mailbox went because a lease lapsed. Any other that has gone was closed or unsubscribed. */
+    public Optional<LapsedMailbox> lapsedMailbox(int id) {
+        return lapsedMailboxes.find(id);
+    }
+
+    /** Every name is a topic, whether or not a statement has named it. */
+    public Topic topic(String name) {
+        return topics.find(name).orElseGet(() -> new Topic(Topic.UNDEFINED, name));
     }
 
     public List<Mailbox> subscriptionsTo(String topic) {

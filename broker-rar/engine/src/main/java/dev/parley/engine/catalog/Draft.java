@@ -31,6 +31,8 @@ public final class Draft {
     private final Shelf<Name, Priority> priorities;
     private final Shelf<EventNotification.Key, EventNotification> notifications;
     private final Shelf<String, Mailbox> mailboxes;
+    private final Shelf<Integer, LapsedMailbox> lapsedMailboxes;
+    private final Shelf<String, Topic> topics;
     private final Routing routing;
     private final Keys keys;
     private final Principals principals;
@@ -52,6 +54,8 @@ public final class Draft {
         priorities = new Shelf<>("broker priority", from.all(Priority.class), Priority::name);
         notifications = new Shelf<>("event notification", from.all(EventNotification.class), EventNotification::key);
         mailboxes = new Shelf<>("mailbox", from.all(Mailbox.class), Mailbox::name);
+        lapsedMailboxes = new Shelf<>("lapsed mailbox", from.all(LapsedMailbox.class), LapsedMailbox::id);
+        topics = new Shelf<>("topic", from.all(Topic.class), Topic::name);
         upheavals = new ArrayList<>(from.all(Upheaval.class));
         dropped = new ArrayList<>(from.dropped());
         dropped.removeIf(MasterKey.class::isInstance);
@@ -101,6 +105,29 @@ public final class Draft {
         if (mailbox != null) {
             mailboxes.add(mailbox);
         }
+    }
+
+    /** Removes a mailbox whose holders' leases have lapsed, and records that. */
+    public void lapse(Mailbox mailbox, long at) {
+        mailboxes.remove(mailbox);
+        lapsedMailboxes.add(new LapsedMailbox(mailbox.id(), mailbox.name(), mailbox.topic(), at));
+    }
+
+    public void forget(LapsedMailbox lapsed) {
+        lapsedMailboxes.remove(lapsed);
+    }
+
+    /** The topic that a statement names. It is defined by being named. */
+    public Topic topic(String name) {
+        if (name.startsWith(Topic.TEMPORARY_PREFIX)) {
+            throw new BrokerException(
+                    BrokerException.INVALID_ARGUMENT,
+                    "Topic '" + name + "' is temporary and takes no permissions. Name another topic.");
+        }
+        if (topics.find(name).isEmpty()) {
+            topics.add(new Topic(nextId++, Bounds.name(name)));
+        }
+        return topics.get(name);
     }
 
     public Routing routing() {
@@ -289,7 +316,9 @@ public final class Draft {
                         services,
                         priorities,
                         notifications,
-                        mailboxes)
+                        mailboxes,
+                        lapsedMailboxes,
+                        topics)
                 .flatMap(shelf -> shelf.all().stream());
         return Stream.of(upheavals.stream(), shelved, routing.objects(), keys.objects(), principals.objects())
                 .flatMap(some -> some);

@@ -1,5 +1,6 @@
 package dev.parley.engine.catalog;
 
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
@@ -13,9 +14,16 @@ import org.jspecify.annotations.Nullable;
  * @param terms what its user wants kept with it, such as a selector
  * @param durable whether it outlasts its holders
  * @param holders the running nodes that are using it
+ * @param creator the id of the user that it belongs to; null if that was not recorded when it was made
  */
 public record Mailbox(
-        int id, String name, @Nullable String topic, Map<String, String> terms, boolean durable, Set<UUID> holders)
+        int id,
+        String name,
+        @Nullable String topic,
+        Map<String, String> terms,
+        boolean durable,
+        Set<UUID> holders,
+        @Nullable Integer creator)
         implements Defined {
 
     /** Their ids are drawn at random from here up, as they come and go too often to be counted. */
@@ -30,7 +38,37 @@ public record Mailbox(
         holders = Set.copyOf(holders);
     }
 
+    /** One with no creator. */
+    public Mailbox(
+            int id,
+            String name,
+            @Nullable String topic,
+            Map<String, String> terms,
+            boolean durable,
+            Set<UUID> holders) {
+        this(id, name, topic, terms, durable, holders, null);
+    }
+
+    public Mailbox withId(int changed) {
+        return new Mailbox(changed, name, topic, terms, durable, holders, creator);
+    }
+
     public Mailbox withHolders(Set<UUID> changed) {
-        return new Mailbox(id, name, topic, terms, durable, changed);
+        return new Mailbox(id, name, topic, terms, durable, changed, creator);
+    }
+
+    /** With or without this node among its holders. */
+    public Mailbox withHolder(UUID node, boolean holding) {
+        Set<UUID> changed = new HashSet<>(holders);
+        if (holding) {
+            changed.add(node);
+        } else {
+            changed.remove(node);
+        }
+        return withHolders(changed);
+    }
+
+    public Mailbox withCreator(int user) {
+        return new Mailbox(id, name, topic, terms, durable, holders, user);
     }
 }

@@ -11,7 +11,9 @@ public enum Permission {
     TAKE_OWNERSHIP,
     VIEW_DEFINITION,
     IMPERSONATE,
-    SELECT;
+    SELECT,
+    PUBLISH,
+    SUBSCRIBE;
 
     /** As a statement spells it. */
     public String sql() {

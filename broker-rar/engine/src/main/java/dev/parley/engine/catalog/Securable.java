@@ -2,10 +2,12 @@ package dev.parley.engine.catalog;
 
 import static dev.parley.engine.catalog.Permission.CONNECT;
 import static dev.parley.engine.catalog.Permission.IMPERSONATE;
+import static dev.parley.engine.catalog.Permission.PUBLISH;
 import static dev.parley.engine.catalog.Permission.RECEIVE;
 import static dev.parley.engine.catalog.Permission.REFERENCES;
 import static dev.parley.engine.catalog.Permission.SELECT;
 import static dev.parley.engine.catalog.Permission.SEND;
+import static dev.parley.engine.catalog.Permission.SUBSCRIBE;
 
 import java.util.EnumSet;
 import java.util.Set;
@@ -27,7 +29,8 @@ public record Securable(Kind kind, int id) {
         REMOTE_SERVICE_BINDING(Binding.class),
         ENDPOINT(Listener.class),
         CERTIFICATE(Certificate.class),
-        USER(Principal.class);
+        USER(Principal.class),
+        TOPIC(Topic.class);
 
         private final Class<?> type;
 
@@ -46,7 +49,8 @@ public record Securable(Kind kind, int id) {
                     Permission.CONTROL, Permission.ALTER, Permission.TAKE_OWNERSHIP, Permission.VIEW_DEFINITION);
             all.addAll(
                     switch (this) {
-                        case DATABASE -> Set.of(CONNECT, REFERENCES, SELECT);
+                        case DATABASE -> Set.of(CONNECT, REFERENCES, SELECT, PUBLISH, SUBSCRIBE);
+                        case TOPIC -> Set.of(PUBLISH, SUBSCRIBE);
                         case MESSAGE_TYPE, CONTRACT, XML_SCHEMA_COLLECTION, CERTIFICATE -> Set.of(REFERENCES);
                         case QUEUE -> Set.of(RECEIVE, REFERENCES, SELECT);
                         case SERVICE -> Set.of(SEND);
@@ -72,6 +76,7 @@ public record Securable(Kind kind, int id) {
             case REMOTE_SERVICE_BINDING -> ((Binding) object).name().toString();
             case ENDPOINT -> ((Listener) object).name().toString();
             case CERTIFICATE -> ((Certificate) object).name().toString();
+            case TOPIC -> QualifiedName.quote(((Topic) object).name());
             case USER -> ((Principal) object).name().toString();
         };
         return (kind == Kind.QUEUE ? "OBJECT" : kind.sql()) + "::" + name;

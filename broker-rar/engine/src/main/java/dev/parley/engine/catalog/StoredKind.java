@@ -28,6 +28,7 @@ record StoredKind<T extends Defined>(
             new StoredKind<>("priority", Priority.class, StoredKind::store, StoredKind::priority),
             new StoredKind<>("notification", EventNotification.class, StoredKind::store, StoredKind::notification),
             new StoredKind<>("mailbox", Mailbox.class, StoredKind::store, StoredKind::mailbox),
+            new StoredKind<>("lapsedMailbox", LapsedMailbox.class, StoredKind::store, StoredKind::lapsedMailbox),
             new StoredKind<>("upheaval", Upheaval.class, StoredKind::store, StoredKind::upheaval));
 
     static Stream<StoredKind<?>> all() {
@@ -153,6 +154,7 @@ record StoredKind<T extends Defined>(
         to.put("name", mailbox.name())
                 .put("topic", mailbox.topic())
                 .put("durable", mailbox.durable())
+                .put("creator", mailbox.creator())
                 .putItems("holders", mailbox.holders().stream().sorted())
                 .putItems("terms", mailbox.terms().keySet().stream().sorted());
         mailbox.terms().forEach((term, value) -> to.put("term." + term, value));
@@ -167,6 +169,15 @@ record StoredKind<T extends Defined>(
                 from.optional("topic"),
                 terms,
                 from.flag("durable"),
-                from.items("holders").map(UUID::fromString).collect(Collectors.toSet()));
+                from.items("holders").map(UUID::fromString).collect(Collectors.toSet()),
+                from.optionalNumber("creator"));
+    }
+
+    private static void store(LapsedMailbox lapsed, Attributes to) {
+        to.put("name", lapsed.name()).put("topic", lapsed.topic()).put("at", lapsed.at());
+    }
+
+    private static LapsedMailbox lapsedMailbox(int id, Attributes from) {
+        return new LapsedMailbox(id, from.text("name"), from.optional("topic"), Long.parseLong(from.text("at")));
     }
 }

@@ -13,6 +13,7 @@ final class StoredSecurity {
             new StoredKind<>("certificate", Certificate.class, StoredSecurity::store, StoredSecurity::certificate),
             new StoredKind<>("masterKey", MasterKey.class, StoredSecurity::store, StoredSecurity::masterKey),
             new StoredKind<>("principal", Principal.class, StoredSecurity::store, StoredSecurity::principal),
+            new StoredKind<>("topic", Topic.class, StoredSecurity::store, StoredSecurity::topic),
             new StoredKind<>("grant", Grant.class, StoredSecurity::store, StoredSecurity::grant),
             new StoredKind<>("ownership", Ownership.class, StoredSecurity::store, StoredSecurity::ownership));
 
@@ -118,6 +119,14 @@ final class StoredSecurity {
                 from.optionalNumber("login"),
                 from.optional("passwordHash"),
                 from.flag("disabled"));
+    }
+
+    private static void store(Topic topic, Attributes to) {
+        to.put("name", topic.name());
+    }
+
+    private static Topic topic(int id, Attributes from) {
+        return new Topic(id, from.text("name"));
     }
 
     private static void store(Grant grant, Attributes to) {

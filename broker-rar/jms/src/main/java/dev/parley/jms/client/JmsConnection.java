@@ -53,7 +53,7 @@ public class JmsConnection extends NoConnectionConsumers {
         Engine engine = setup.broker().engine();
         engine.requireOpen();
         Queues queues = new Queues(engine, caller, setup.options().autoCreate());
-        holds = new Holds(engine);
+        holds = new Holds(engine, caller);
         sends = new Sends(engine, queues);
         sources = new Sources(engine, queues, holds);
         temporaries =

@@ -1,5 +1,6 @@
 package dev.parley.jms.destination;
 
+import dev.parley.engine.catalog.Topic;
 import jakarta.jms.Destination;
 import jakarta.jms.IllegalStateException;
 import jakarta.jms.JMSException;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 public abstract sealed class Temporary implements Destination, Serializable {
     private static final long serialVersionUID = 1L;
     private static final String QUEUE_PREFIX = "temporary-queue:";
-    private static final String TOPIC_PREFIX = "temporary-topic:";
+    private static final String TOPIC_PREFIX = Topic.TEMPORARY_PREFIX;
 
     /** The connection that a destination may belong to. */
     public interface Owner {

@@ -27,8 +27,10 @@ public final class ListenerSource implements AutoCloseable {
     public ListenerSource(Broker broker, ListenerOptions listener, JmsOptions options, @Nullable ClassLoader loader)
             throws JMSException {
         Engine engine = broker.engine();
-        Sources sources =
-                new Sources(engine, new Queues(engine, () -> Caller.OWNER, options.autoCreate()), new Holds(engine));
+        Sources sources = new Sources(
+                engine,
+                new Queues(engine, () -> Caller.OWNER, options.autoCreate()),
+                new Holds(engine, () -> Caller.OWNER));
         source = Errors.checked(() -> sources.open(listener.address(), listener.selector(), listener.subscription()));
         recipient = new Recipient(new AllowedClasses(options.allowedClasses(), loader), () -> {}, null);
     }

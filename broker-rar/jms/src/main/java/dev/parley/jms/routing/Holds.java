@@ -3,22 +3,25 @@ package dev.parley.jms.routing;
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.BrokerException;
+import dev.parley.engine.Caller;
 import dev.parley.engine.Engine;
+import dev.parley.engine.Guard;
 import dev.parley.engine.Mailboxes;
 import dev.parley.engine.catalog.Mailbox;
 import dev.parley.jms.support.Errors;
 import jakarta.jms.InvalidClientIDException;
 import jakarta.jms.JMSException;
 import jakarta.jms.JMSRuntimeException;
+import jakarta.jms.JMSSecurityException;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
 import java.util.WeakHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -61,20 +64,26 @@ public final class Holds {
         }
     }
 
+    private final Engine engine;
+    private final Supplier<Caller> caller;
     private final Mailboxes mailboxes;
     private final Map<String, Integer> users;
 
-    public Holds(Engine engine) {
+    public Holds(Engine engine, Supplier<Caller> caller) {
+        this.engine = engine;
+        this.caller = caller;
         mailboxes = engine.mailboxes();
         users = USERS.computeIfAbsent(engine, unused -> new HashMap<>());
     }
 
     /** Makes a temporary destination exist. */
     public Hold temporary(String name) throws JMSException {
+        guard().connects();
         return take(name, true, (existing, inUse) -> fresh(name, null, Map.of(), false));
     }
 
     public Hold clientId(String id) throws JMSException {
+        refuseOthersClientId(id);
         String name = "client:" + id;
         return take(name, false, (existing, inUse) -> {
             if (inUse) {
@@ -86,7 +95,18 @@ public final class Holds {
     }
 
     Mailbox fresh(String name, @Nullable String topic, Map<String, String> terms, boolean durable) {
-        return new Mailbox(mailboxes.newId(), name, topic, terms, durable, Set.of());
+        return new Mailbox(
+                mailboxes.newId(),
+                name,
+                topic,
+                terms,
+                durable,
+                Set.of(),
+                caller.get().id());
+    }
+
+    Guard guard() {
+        return Guard.of(engine, caller.get());
     }
 
     /** With {@code listed}, the catalog names this node even if there is no other. */
@@ -108,6 +128,21 @@ public final class Holds {
             } catch (JMSRuntimeException e) {
                 throw (JMSException) requireNonNull(e.getCause());
             }
+        }
+    }
+
+    /** Whoever has a client id keeps the creator of its subscriptions from them. */
+    private void refuseOthersClientId(String id) throws JMSSecurityException {
+        Guard guard = guard();
+        if (guard.isAdministrator()) {
+            return;
+        }
+        List<Mailbox> subscriptions = Subscription.durableOf(engine.catalogs().latest(), id);
+        if (!subscriptions.isEmpty() && subscriptions.stream().noneMatch(guard::mayOwn)) {
+            throw new JMSSecurityException(
+                    "User '%s' may not take the client id '%s', whose durable subscriptions belong to another user. Choose another id."
+                            .formatted(guard.caller().name(), id),
+                    String.valueOf(BrokerException.PERMISSION_DENIED));
         }
     }
 
@@ -144,12 +179,6 @@ public final class Holds {
     }
 
     private Mailbox withThisNode(Mailbox mailbox, boolean holding) {
-        Set<UUID> holders = new HashSet<>(mailbox.holders());
-        if (holding) {
-            holders.add(mailboxes.node());
-        } else {
-            holders.remove(mailboxes.node());
-        }
-        return mailbox.withHolders(holders);
+        return mailbox.withHolder(mailboxes.node(), holding);
     }
 }

@@ -51,7 +51,8 @@ public final class Sends {
             case BROKER_QUEUE ->
                 throw new InvalidDestinationException(
                         "'broker-queue:" + address.name() + "' can only be read. Send to one of its services.");
-            case TOPIC, DIALOG -> {}
+            case TOPIC -> queues.guard().publishes(address.name());
+            case DIALOG -> {}
         }
     }
 

@@ -43,7 +43,7 @@ public final class Sources {
             throw new InvalidDestinationException(
                     "'" + address.name() + "' is temporary, so a subscription to it cannot be durable.");
         }
-        queues.guard().connects();
+        queues.guard().subscribes(address.name());
         Holds.Hold hold = subscription.join(holds, address.name(), selector);
         return new Source(engine, address, wanted, queues.intake(hold.id(), wanted), hold);
     }
@@ -53,9 +53,9 @@ public final class Sources {
         MistakenNames.refuse(address, engine.catalogs());
         Wanted wanted = new Wanted(engine, selector, address.systemMessages());
         Intake intake = queues.intake(address, wanted);
-        queues.guard().reads(intake.queueIn(engine.catalogs().current()));
+        queues.guard().reads(intake);
         return () -> {
-            queues.guard().reads(intake.queueIn(engine.catalogs().current()));
+            queues.guard().reads(intake);
             Iterable<Received> waiting = () ->
                     new Browser(engine, intake.servicesIn(engine.catalogs().current()));
             return StreamSupport.stream(waiting.spliterator(), false)

@@ -2,10 +2,14 @@ package dev.parley.jms.routing;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.parley.engine.Guard;
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.Mailbox;
 import dev.parley.jms.selector.Selector;
 import jakarta.jms.IllegalStateException;
 import jakarta.jms.InvalidDestinationException;
 import jakarta.jms.JMSException;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +36,7 @@ public record Subscription(
             if (existing == null) {
                 throw new InvalidDestinationException("There is no durable " + subscription + ".");
             }
+            holds.guard().owns(existing);
             if (inUse) {
                 throw new IllegalStateException("The " + subscription + " has a consumer. Close that first.");
             }
@@ -46,6 +51,12 @@ public record Subscription(
         return name;
     }
 
+    static List<Mailbox> durableOf(Catalog catalog, String clientId) {
+        return catalog.mailboxes().all().stream()
+                .filter(mailbox -> mailbox.name().startsWith(prefix(true, clientId)))
+                .toList();
+    }
+
     Holds.Hold join(Holds holds, String topic, Selector selector) throws JMSException {
         String mailbox = mailboxName();
         Map<String, String> terms = Map.of(
@@ -55,7 +66,11 @@ public record Subscription(
                 requireNonNullElse(excluded, ""),
                 SHARED,
                 String.valueOf(shared));
+        Guard guard = holds.guard();
         return holds.take(mailbox, !durable, (existing, inUse) -> {
+            if (existing != null) {
+                guard.owns(existing);
+            }
             if (existing != null
                     && !String.valueOf(shared).equals(existing.terms().get(SHARED))) {
                 throw new JMSException("The %s exists, and is %s. Use it as such, or unsubscribe first."
@@ -66,7 +81,13 @@ public record Subscription(
                 throw new JMSException("The %s has a consumer%s. Close that first, or choose another name."
                         .formatted(this, shared ? " with another topic or selector" : ", and is not shared"));
             }
-            return same ? existing : holds.fresh(mailbox, topic, terms, durable);
+            if (existing == null || !same) {
+                return holds.fresh(mailbox, topic, terms, durable);
+            }
+            // One that was stored with no creator goes to the first user who resumes it.
+            return existing.creator() == null
+                    ? existing.withCreator(guard.caller().id())
+                    : existing;
         });
     }
 
@@ -81,7 +102,11 @@ public record Subscription(
             return "subscription:" + UUID.randomUUID();
         }
 
-        return (durable ? "durable:" : "shared:") + escape(requireNonNullElse(clientId, "")) + ":" + escape(name);
+        return prefix(durable, requireNonNullElse(clientId, "")) + escape(name);
+    }
+
+    private static String prefix(boolean durable, String clientId) {
+        return (durable ? "durable:" : "shared:") + escape(clientId) + ":";
     }
 
     /** A dead letter records its mailbox's name, and not every store can keep a NUL. */

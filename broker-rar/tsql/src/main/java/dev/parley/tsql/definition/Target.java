@@ -46,7 +46,8 @@ public record Target(Position at, Securable.Kind kind, String name) {
     public String key() {
         boolean exact = kind == Securable.Kind.MESSAGE_TYPE
                 || kind == Securable.Kind.CONTRACT
-                || kind == Securable.Kind.SERVICE;
+                || kind == Securable.Kind.SERVICE
+                || kind == Securable.Kind.TOPIC;
         return (kind.sql().toLowerCase(Locale.ROOT) + " " + (exact ? name : name.toLowerCase(Locale.ROOT))).strip();
     }
 
@@ -75,6 +76,7 @@ public record Target(Position at, Securable.Kind kind, String name) {
             case ENDPOINT -> draft.routing().listeners().get(new Name(name));
             case CERTIFICATE -> draft.keys().certificates().get(new Name(name));
             case USER -> draft.principals().named(new Name(name));
+            case TOPIC -> draft.topic(name);
             case DATABASE -> throw new IllegalStateException("Bug: the database is no object");
         });
     }

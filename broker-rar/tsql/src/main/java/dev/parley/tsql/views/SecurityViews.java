@@ -9,11 +9,13 @@ import dev.parley.engine.catalog.Certificate;
 import dev.parley.engine.catalog.Defined;
 import dev.parley.engine.catalog.Grant;
 import dev.parley.engine.catalog.Listener;
+import dev.parley.engine.catalog.Mailbox;
 import dev.parley.engine.catalog.MasterKey;
 import dev.parley.engine.catalog.Name;
 import dev.parley.engine.catalog.Principal;
 import dev.parley.engine.catalog.Route;
 import dev.parley.engine.catalog.Securable;
+import dev.parley.engine.catalog.Topic;
 import dev.parley.tsql.keys.SelfSigned;
 import dev.parley.tsql.query.Table;
 import dev.parley.tsql.value.Value;
@@ -59,6 +61,19 @@ record SecurityViews(Catalog catalog) {
             case "sys.server_principals", "sys.sql_logins" -> principals(Principal.Kind.LOGIN);
             case "sys.database_permissions" -> permissions(false);
             case "sys.server_permissions" -> permissions(true);
+            case "parley.topics" ->
+                new View<Topic>()
+                        .column("name", row -> Value.exact(row.name()))
+                        .column("topic_id", Topic::id)
+                        .column("principal_id", catalog.access()::ownerOf)
+                        .over(all(Topic.class));
+            case "parley.subscriptions" ->
+                new View<Mailbox>()
+                        .column("name", row -> Value.exact(row.name()))
+                        .column("topic_name", row -> Value.exact(row.topic()))
+                        .column("is_durable", Mailbox::durable)
+                        .column("principal_id", Mailbox::creator)
+                        .reading(needs -> all(Mailbox.class).stream().filter(row -> row.topic() != null));
             default -> null;
         };
     }
@@ -200,6 +215,8 @@ record SecurityViews(Catalog catalog) {
             case ROUTE -> 19;
             case CERTIFICATE -> 25;
             case ENDPOINT -> 105;
+            // SQL Server has no topics, and no class with this number.
+            case TOPIC -> 200;
         };
     }
 
