@@ -53,7 +53,7 @@ class SocketLimitsTest {
         while (idle.size() < 64) {
             Wire client = new SocketFile(store).connect().orElseThrow();
             idle.add(client);
-            client.send(new Wire.Frame("hello", "1", "a test"));
+            client.send(new Wire.Frame("hello", "2", "a test"));
             assertThat(client.receive().kind()).isEqualTo("hello");
         }
         String script = script("PRINT 'served'");
