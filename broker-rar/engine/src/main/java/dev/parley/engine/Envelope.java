@@ -93,6 +93,13 @@ public record Envelope(BodyEncoding encoding, Map<String, Object> headers) {
         return stamped;
     }
 
+    /** With these headers added or replaced. */
+    public Envelope withHeaders(Map<String, Object> more) {
+        Map<String, Object> all = new LinkedHashMap<>(headers);
+        all.putAll(more);
+        return new Envelope(encoding, Collections.unmodifiableMap(all));
+    }
+
     public Content around(byte[] body) {
         return new Content(body, encode());
     }

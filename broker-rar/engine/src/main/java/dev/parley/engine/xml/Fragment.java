@@ -1,6 +1,5 @@
 package dev.parley.engine.xml;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
@@ -37,10 +36,6 @@ final class Fragment {
         Matcher found = XmlEncoding.DECLARATION.matcher(head);
         declaration = found.lookingAt() ? found.group() : "";
         charset = encoding.charset();
-    }
-
-    Fragment(byte[] bytes, boolean utf8Text) {
-        this(bytes, utf8Text ? UTF_8 : null);
     }
 
     /** A parser that is given characters pays no heed to the encoding in the declaration. */

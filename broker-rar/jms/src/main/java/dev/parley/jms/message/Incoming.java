@@ -21,6 +21,9 @@ import java.util.Map;
 
 /** Turns what the broker has stored, whoever sent it, into a read-only JMS message. */
 public final class Incoming {
+    /** How the headers start in which the engine gives a dead letter's origin and cause. */
+    private static final String DEAD_LETTER = Headers.OWN + "Dead";
+
     private Incoming() {}
 
     /** Its header fields and properties, as a selector sees them. Needs no body. */
@@ -29,7 +32,7 @@ public final class Incoming {
         DialogFacts dialog = received.dialog();
         Map<String, Object> fields =
                 new LinkedHashMap<>(Envelope.of(stored.content()).headers());
-        fields.keySet().removeIf(name -> name.startsWith(Headers.OWN));
+        fields.keySet().removeIf(name -> name.startsWith(Headers.OWN) && !name.startsWith(DEAD_LETTER));
         fields.computeIfAbsent(Headers.MESSAGE_ID, unused -> "ID:" + dialog.handle() + ":" + stored.sequence());
         fields.putIfAbsent(Headers.TIMESTAMP, stored.enqueuedAt());
         fields.putIfAbsent(Headers.DELIVERY_TIME, stored.enqueuedAt());
