@@ -90,6 +90,11 @@ public class JmsSession extends SessionConsumers {
     public final void acknowledge() throws JMSException {
         requireOpen();
         if (mode == CLIENT_ACKNOWLEDGE) {
+            if (work.held() != null && isGlobal()) {
+                throw new TransactionInProgressException(
+                        "The session has unacknowledged messages from before the thread's JTA transaction, and cannot"
+                                + " acknowledge them in it. Acknowledge them after it has ended.");
+            }
             work.commit();
         }
     }

@@ -42,7 +42,7 @@ final class Work {
     }
 
     boolean isGlobal() {
-        return line.get().transaction() != null;
+        return global() != null;
     }
 
     boolean acknowledgesItself() {
@@ -108,19 +108,11 @@ final class Work {
     }
 
     void close() {
-        try {
-            rollback(Blame.of("The JMS session was closed before it committed or acknowledged."));
-        } finally {
-            line.release();
-        }
+        rollback(Blame.of("The JMS session was closed before it committed or acknowledged."));
     }
 
     private @Nullable Transaction global() {
-        Transaction global = line.get().transaction();
-        if (global == null) {
-            line.allowOwnCommit();
-        }
-        return global;
+        return line.get().transaction();
     }
 
     private synchronized <T> T hold(Function<Statements, T> work, Predicate<T> worthHolding) {
