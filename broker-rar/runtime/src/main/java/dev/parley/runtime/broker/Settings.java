@@ -24,7 +24,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record Settings(Location location, Limits limits, KeyFile keyFile, SettingValues values) {
 
-    private static final Set<String> NAMES = Set.of(
+    /** The name of every setting. */
+    public static final Set<String> NAMES = Set.of(
             "store",
             "datasource",
             "user",
@@ -50,6 +51,7 @@ public record Settings(Location location, Limits limits, KeyFile keyFile, Settin
             "httpAdminTokenFile",
             "httpReadToken",
             "httpReadTokenFile");
+
     private static final int LARGEST_BODY = 1 << 30;
     private static final int DEFAULT_CONNECTIONS = 32;
 
