@@ -53,10 +53,15 @@ public record Heuristics(Engine engine) {
         return records().filter(row -> row.owner() == own).map(Row::branch).toList();
     }
 
-    /** For a branch that is not prepared: whether it was forced to commit. Empty if it was not forced. */
+    /**
+     * For a branch that is not prepared: whether it was forced to commit. Empty if it was not forced. It takes no
+     * transaction, so it is answered while a migration waits.
+     */
     public Optional<Boolean> outcomeOf(BranchId branch) {
-        return engine.runAlone(statements -> statements.notes().get(Note.Kind.FORCED, key(branch.toString())))
-                .map(note -> Row.decode(note).state() == BranchInfo.State.FORCED_COMMIT);
+        return records()
+                .filter(row -> row.branch().equals(branch))
+                .findFirst()
+                .map(row -> row.state() == BranchInfo.State.FORCED_COMMIT);
     }
 
     /** Returns false if there is no record of the branch. */

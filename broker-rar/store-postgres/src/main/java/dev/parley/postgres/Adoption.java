@@ -5,6 +5,7 @@ import static dev.parley.postgres.Sql.Column.longs;
 import static dev.parley.postgres.Sql.Column.texts;
 import static dev.parley.postgres.Sql.Column.uuids;
 
+import dev.parley.BrokerException;
 import dev.parley.engine.store.Box;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.Changes;
@@ -88,6 +89,7 @@ final class Adoption {
         while (!page.isEmpty()) {
             Changes changes = new Changes();
             for (StoreViews.Placed placed : page) {
+                requireReadable(placed);
                 changes.put().add(new Changes.Put(placed.box(), placed.place().handle(), placed.message()));
                 latest = Math.max(latest, placed.message().arrival());
             }
@@ -98,6 +100,15 @@ final class Adoption {
         }
         sql.run("SELECT setval('parley.arrival', ?)", latest);
         return count;
+    }
+
+    private static void requireReadable(StoreViews.Placed placed) {
+        if (placed.size() > PostgresStore.LARGEST_BODY) {
+            throw new BrokerException(
+                    BrokerException.CONFIGURATION,
+                    "Nothing was copied: dialog %s has a message of %d bytes, and PostgreSQL can read back at most %d. Receive it first."
+                            .formatted(placed.place().handle(), placed.size(), PostgresStore.LARGEST_BODY));
+        }
     }
 
     private List<StoreViews.Placed> messagesAfter(StoreViews.Place place) {

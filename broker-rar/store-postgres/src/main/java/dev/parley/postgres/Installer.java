@@ -12,8 +12,13 @@ import org.slf4j.LoggerFactory;
 /** Checks that a database can keep the guarantees, and creates the broker's objects if they are not there. */
 final class Installer {
 
+    /** Nodes that start together take turns, and those that come later find the work done. */
+    static final String TAKE_TURN = "SELECT pg_advisory_xact_lock(hashtextextended('parley.install', 0))";
+
     private static final Logger LOG = LoggerFactory.getLogger(Installer.class);
     private static final int OLDEST_VERSION = 13;
+
+    private record Broker(UUID id, int format) {}
 
     private final Sql sql;
     private final Schema schema;
@@ -25,20 +30,36 @@ final class Installer {
         this.store = store;
     }
 
-    /** Returns the broker's id. */
+    /** Returns the broker's id. The tables may then still have an older format. */
     UUID install(boolean prepares) throws SQLException {
         check(prepares);
         return sql.atomically(own -> {
-            // Nodes that start together take turns, and those that come later find the work done.
-            sql.run("SELECT pg_advisory_xact_lock(hashtextextended('parley.install', 0))");
+            sql.run(TAKE_TURN);
             Inventory inventory = new Inventory(sql, schema);
             if (!inventory.showsBroker()) {
                 create(inventory);
+                sql.checkSettings();
             }
-            UUID broker = verify();
-            sql.checkSettings();
-            return broker;
+            return verify();
         });
+    }
+
+    /** Checks the broker that is there, and changes nothing. */
+    void requireBroker() throws SQLException {
+        check(false);
+        if (!new Inventory(sql, schema).showsBroker()) {
+            throw refusal("the schema holds no broker. Check its name and the database's");
+        }
+        verify();
+    }
+
+    static void requireReadable(int format, String store) {
+        if (format > Schema.FORMAT) {
+            throw refusal(
+                    store,
+                    "it has format %d, and this Parley reads up to format %d. Use the newer Parley that wrote it"
+                            .formatted(format, Schema.FORMAT));
+        }
     }
 
     private void check(boolean prepares) throws SQLException {
@@ -76,14 +97,22 @@ final class Installer {
     // The format comes first, as a newer one may do without some of these objects.
     private UUID verify() throws SQLException {
         Inventory inventory = new Inventory(sql, schema);
-        Optional<UUID> broker = inventory.hasBrokerTable()
-                ? sql.first(this::brokerId, "SELECT id, format FROM parley.broker")
+        Optional<Broker> broker = inventory.hasBrokerTable()
+                ? sql.first(this::broker, "SELECT id, format FROM parley.broker")
                 : Optional.empty();
-        Optional<String> missing = inventory.firstMissing();
+        // Without that row the format is unknown, and only what every format has can be missed.
+        Optional<String> missing =
+                inventory.firstMissing(broker.map(Broker::format).orElse(1));
         if (missing.isPresent()) {
             throw damaged("it lacks the " + missing.get());
         }
-        return broker.orElseThrow(() -> damaged("its broker table is empty"));
+        Optional<String> unlogged = inventory.firstUnlogged();
+        if (unlogged.isPresent()) {
+            throw refusal(
+                    "its %s is unlogged, so a crash would empty it and no standby has it. Make it logged again, with ALTER ... SET LOGGED"
+                            .formatted(unlogged.get()));
+        }
+        return broker.orElseThrow(() -> damaged("its broker table is empty")).id();
     }
 
     private BrokerException damaged(String how) {
@@ -92,13 +121,10 @@ final class Installer {
                         + ". Nothing was changed. Restore a backup, or set parley.schema to a new one to start with no messages");
     }
 
-    private UUID brokerId(ResultSet row) throws SQLException {
+    private Broker broker(ResultSet row) throws SQLException {
         int format = row.getInt("format");
-        if (format > Schema.FORMAT) {
-            throw refusal("it has format %d, and this Parley reads up to format %d. Use the newer Parley that wrote it"
-                    .formatted(format, Schema.FORMAT));
-        }
-        return Rows.uuid(row, "id");
+        requireReadable(format, store);
+        return new Broker(Rows.uuid(row, "id"), format);
     }
 
     private String setting(String name) throws SQLException {
@@ -107,6 +133,10 @@ final class Installer {
     }
 
     private BrokerException refusal(String why) {
+        return refusal(store, why);
+    }
+
+    private static BrokerException refusal(String store, String why) {
         return new BrokerException(BrokerException.CONFIGURATION, "Parley cannot use " + store + ": " + why + ".");
     }
 }

@@ -1,68 +1,82 @@
 package dev.parley.postgres;
 
+import dev.parley.postgres.Scripts.Part;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The tables, functions and other objects that a broker has in its schema, held against those that are there. */
 final class Inventory {
 
-    private static final Pattern CREATED =
-            Pattern.compile("(?m)^CREATE (?:UNIQUE )?(TABLE|VIEW|SEQUENCE|TYPE|INDEX|FUNCTION) (?:parley\\.)?(\\w+)");
+    /** With their indexes and sequences. */
+    static final List<Part> TABLES = Scripts.createdBy(Scripts.read("tables.sql"));
+
     private static final String PRESENT = """
-            SELECT name FROM (
-                SELECT relname::text, relnamespace FROM pg_class
-                UNION ALL SELECT proname || '()', pronamespace FROM pg_proc) o(name, place)
+            SELECT DISTINCT name, logged FROM (
+                SELECT relname::text, relpersistence = 'p', relnamespace FROM pg_class
+                UNION ALL SELECT proname || '()', true, pronamespace FROM pg_proc) o(name, logged, place)
             WHERE place = (SELECT oid FROM pg_namespace WHERE nspname = ?)""";
 
-    private record Part(String kind, String name) {
+    private final String suffix;
 
-        boolean isFunction() {
-            return kind.equals("function");
-        }
-
-        @Override
-        public String toString() {
-            return kind + " " + name;
-        }
-    }
-
-    private final List<Part> expected = CREATED.matcher(Schema.DEFAULT.objects())
-            .results()
-            .map(created -> new Part(created.group(1).toLowerCase(Locale.ROOT), created.group(2)))
-            .toList();
-    private final Set<String> present;
+    /** Whether each object is logged, by its name. */
+    private final Map<String, Boolean> present;
 
     Inventory(Sql sql, Schema schema) throws SQLException {
-        present = Set.copyOf(sql.list(row -> row.getString(1), PRESENT, schema.name()));
+        suffix = Routines.suffix(schema);
+        present = sql.list(row -> Map.entry(row.getString(1), row.getBoolean(2)), PRESENT, schema.name()).stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
-    /** Whether there is or was a broker. A few matches show nothing, as others use names such as "charge" too. */
+    /** Whether there is or was a broker. A few matches show nothing, as others use names such as "note" too. */
     boolean showsBroker() {
-        return hasBrokerTable() || expected.stream().filter(this::has).count() > expected.size() / 4;
+        return hasBrokerTable()
+                || hasRoutines()
+                || TABLES.stream().filter(this::has).count() > TABLES.size() / 4;
     }
 
     boolean hasBrokerTable() {
-        return present.contains("broker");
+        return present.containsKey("broker");
     }
 
-    /** Such as "table message". */
-    Optional<String> firstMissing() {
-        return expected.stream().filter(part -> !has(part)).findFirst().map(Part::toString);
+    /** Whether the routines of this release were installed under this schema's name. */
+    boolean hasRoutines() {
+        return routines().anyMatch(this::has);
     }
 
-    /** What keeps a broker from being created. Functions can share a name. */
-    Optional<String> firstInTheWay() {
-        return expected.stream()
-                .filter(part -> !part.isFunction() && has(part))
+    /** What a store of this format should have and has not, such as "table message". */
+    Optional<String> firstMissing(int format) {
+        List<Part> later = Migration.after(format).stream()
+                .flatMap(migration -> Scripts.createdBy(migration.script()).stream())
+                .toList();
+        return Stream.concat(
+                        TABLES.stream().filter(part -> !later.contains(part)),
+                        hasRoutines() ? routines() : Stream.empty())
+                .filter(part -> !has(part))
                 .findFirst()
                 .map(Part::toString);
     }
 
+    Optional<String> firstUnlogged() {
+        return TABLES.stream()
+                .filter(part -> !present.getOrDefault(part.name(), true))
+                .findFirst()
+                .map(Part::toString);
+    }
+
+    /** What keeps a broker from being created. */
+    Optional<String> firstInTheWay() {
+        return TABLES.stream().filter(this::has).findFirst().map(Part::toString);
+    }
+
+    private Stream<Part> routines() {
+        return Routines.PARTS.stream().map(part -> new Part(part.kind(), part.name() + suffix));
+    }
+
     private boolean has(Part part) {
-        return present.contains(part.isFunction() ? part.name() + "()" : part.name());
+        return present.containsKey(part.kind().equals("function") ? part.name() + "()" : part.name());
     }
 }

@@ -4,12 +4,14 @@ import static dev.parley.postgres.Sql.Column.longs;
 import static dev.parley.postgres.Sql.Column.uuids;
 
 import dev.parley.BrokerException;
+import dev.parley.engine.store.Alert;
 import dev.parley.engine.store.BranchId;
 import dev.parley.engine.store.Charge;
 import dev.parley.engine.store.Chore;
 import dev.parley.engine.store.OpenWork;
 import dev.parley.engine.store.Span;
 import dev.parley.engine.store.Store;
+import dev.parley.engine.store.StoreTime;
 import dev.parley.engine.store.StoreTransaction;
 import dev.parley.engine.store.StoreViews;
 import dev.parley.engine.store.StoredCatalog;
@@ -28,10 +30,14 @@ import org.jspecify.annotations.Nullable;
 /** A broker's state in a PostgreSQL schema, which any number of nodes can share. */
 public final class PostgresStore implements Store {
 
+    /** A row travels, and is dumped, as hexadecimal text of under 1 GiB. */
+    static final int LARGEST_BODY = 500 << 20;
+
     private final Database database;
     private final UUID brokerId;
     private final List<String> commandLineOptions;
     private final Membership membership;
+    private final MigrationWait migration;
     private final PostgresTransaction.Shared shared;
     private final Upkeep upkeep;
     private final Channel channel;
@@ -43,12 +49,19 @@ public final class PostgresStore implements Store {
         this.database = database;
         this.threads = threads;
 
-        brokerId = new Installer(sql, database.schema(), description(database.connections(), database.schema()))
+        brokerId = new Installer(sql, database.schema(), description())
                 .install(database.connections() instanceof OwnConnections own && own.needsTwoPhases());
         commandLineOptions = sql.login().commandLineOptions(database.schema());
         CatalogCopy catalog = new CatalogCopy();
         catalog.refresh(sql);
+        Sequences.raiseNodeNumbers(sql);
         membership = new Membership(database, sql, node, prepares());
+        try {
+            migration = new MigrationWait(database, sql, description());
+        } catch (SQLException | RuntimeException e) {
+            membership.leave();
+            throw e;
+        }
         shared = new PostgresTransaction.Shared(
                 database.faults(), catalog, new Floors(), new PreparedBranches(database, brokerId, membership));
         upkeep = new Upkeep(database, openWork());
@@ -89,11 +102,13 @@ public final class PostgresStore implements Store {
 
     @Override
     public StoreTransaction begin() {
+        migration.requireDone();
         return new PostgresTransaction(shared, new OwnLine(database));
     }
 
     /** Works in the application's transaction. Its {@code commit} only writes, and can be repeated. */
     public StoreTransaction join(ApplicationTransaction application) {
+        migration.requireDone();
         return new PostgresTransaction(shared, new JoinedLine(database, application));
     }
 
@@ -119,6 +134,7 @@ public final class PostgresStore implements Store {
 
     @Override
     public boolean replaceCatalog(StoredCatalog next) {
+        migration.requireDone();
         return database.task(sql -> {
             sql.checkSettings();
             try {
@@ -141,6 +157,7 @@ public final class PostgresStore implements Store {
 
     @Override
     public List<Charge> charge(List<Span> messages, int atMost, long failedAt, String cause) {
+        migration.requireDone();
         return database.task(sql -> sql.list(
                 row -> new Charge(
                         Rows.uuid(row, "dialog"),
@@ -158,6 +175,7 @@ public final class PostgresStore implements Store {
 
     @Override
     public List<Chore.Item> chores(Chore chore, long upTo, Chore.@Nullable Item after, int limit) {
+        migration.requireDone();
         Chore.Item from = after != null ? after : new Chore.Item(Long.MIN_VALUE, new UUID(0, 0));
         return database.task(sql -> sql.list(
                 row -> new Chore.Item(row.getLong("key"), Rows.uuid(row, "dialog")),
@@ -171,18 +189,39 @@ public final class PostgresStore implements Store {
 
     @Override
     public Set<Integer> servicesWithMessages() {
+        migration.requireDone();
         return database.task(
                 sql -> Set.copyOf(sql.list(row -> row.getInt(1), "SELECT * FROM parley.services_with_messages()")));
     }
 
     @Override
     public StoreViews views() {
-        return new PostgresViews(database);
+        StoreViews views = new PostgresViews(database);
+        return migration.isDone() ? views : new ViewsDuringMigration(views, migration);
+    }
+
+    @Override
+    public List<Alert> alerts() {
+        return migration.alerts();
     }
 
     @Override
     public OpenWork openWork() {
         return new PostgresOpenWork(database, shared.branches());
+    }
+
+    @Override
+    public int largestBody() {
+        return LARGEST_BODY;
+    }
+
+    @Override
+    public Optional<StoreTime> time() {
+        migration.requireDone();
+        return database.task(sql -> sql.first(
+                row -> new StoreTime(row.getLong(1), row.getLong(2)),
+                "SELECT (extract(epoch FROM clock_timestamp()) * 1000)::bigint,"
+                        + " (extract(epoch FROM pg_postmaster_start_time()) * 1000)::bigint"));
     }
 
     @Override
@@ -214,6 +253,7 @@ public final class PostgresStore implements Store {
      * @param beforeCommit the last thing that can prevent it
      */
     public void adopt(Store source, Consumer<String> progress, Runnable beforeCommit) {
+        migration.requireDone();
         database.task(task -> task.atomically(sql -> {
             Adoption adoption = new Adoption(sql, source.views(), progress);
             Optional<String> obstacle = adoption.obstacle();
@@ -235,6 +275,7 @@ public final class PostgresStore implements Store {
     public void tidy() {
         membership.beat();
         shared.branches().rollBackUnanswered();
+        migration.retry();
         upkeep.run();
     }
 
@@ -268,7 +309,7 @@ public final class PostgresStore implements Store {
         return database.connections() instanceof OwnConnections;
     }
 
-    private static String description(Connections connections, Schema schema) {
+    static String description(Connections connections, Schema schema) {
         return connections.description() + ", in schema " + schema.name();
     }
 }

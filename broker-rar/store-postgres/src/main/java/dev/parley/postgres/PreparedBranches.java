@@ -24,12 +24,20 @@ final class PreparedBranches {
 
     private static final String NO_SUCH_BRANCH = "42704";
     private static final int ATTEMPTS = 3;
+
+    // A copy of the schema in the same database has the same broker id. Its branches show by the tables that they lock.
+    private static final String OF_THIS_SCHEMA = """
+             WHERE database = current_database() AND starts_with(gid, ?) AND coalesce((
+                SELECT bool_or(c.oid IN ('parley.endpoint'::regclass, 'parley.note'::regclass))
+                FROM pg_locks own JOIN pg_locks held USING (virtualtransaction) JOIN pg_class c ON c.oid = held.relation
+                WHERE own.transactionid = p.transaction AND own.granted AND c.relname IN ('endpoint', 'note')), true)
+            """;
+
     private static final String OF_ALL_NODES = """
             SELECT gid, split_part(gid, '.', 3)::integer AS owner, n.name,
                 (1000 * extract(epoch FROM now() - prepared))::bigint AS age,
                 n.name IS NOT NULL AND coalesce(n.seen_at < now() - interval '30 s', true) AS orphaned
-            FROM pg_prepared_xacts LEFT JOIN parley.node n ON n.number::text = split_part(gid, '.', 3)
-            WHERE database = current_database() AND starts_with(gid, ?)""";
+            FROM pg_prepared_xacts p LEFT JOIN parley.node n ON n.number::text = split_part(gid, '.', 3)""" + OF_THIS_SCHEMA;
 
     private final Database database;
     private final Membership membership;
@@ -71,9 +79,7 @@ final class PreparedBranches {
 
     List<BranchId> list() {
         return database.task(sql -> sql.list(
-                row -> parse(row.getString(1)),
-                "SELECT gid FROM pg_prepared_xacts WHERE database = current_database() AND starts_with(gid, ?)",
-                prefix));
+                row -> parse(row.getString(1)), "SELECT gid FROM pg_prepared_xacts p" + OF_THIS_SCHEMA, prefix));
     }
 
     int owner() {

@@ -1,26 +1,3 @@
--- How many messages have entered and left each box, by service and kind. With box -1, how many endpoints have entered
--- and left each state; those of one-shots are not counted. All mailboxes count as one service.
-CREATE TABLE parley.tally (
-    service integer NOT NULL,
-    box integer NOT NULL,
-    label text NOT NULL,
-    added bigint NOT NULL,
-    removed bigint NOT NULL,
-    PRIMARY KEY (service, box, label)
-) WITH (fillfactor = 20);
-
--- What has not been folded into the tallies yet. A commit only appends here, so it waits for nobody, and what it
--- counts is committed, prepared or rolled back with the rest of its work.
-CREATE TABLE parley.tally_entry (
-    service integer NOT NULL,
-    box integer NOT NULL,
-    label text NOT NULL,
-    added boolean NOT NULL
-) WITH ({autovacuum});
-
--- It has no key, without which a publication FOR ALL TABLES would forbid deleting from it.
-ALTER TABLE parley.tally_entry REPLICA IDENTITY FULL;
-
 CREATE FUNCTION parley.fold_tallies() RETURNS void LANGUAGE plpgsql SET jit = off AS $$
 BEGIN
     IF pg_try_advisory_xact_lock(hashtextextended('parley.tally', 0)) THEN

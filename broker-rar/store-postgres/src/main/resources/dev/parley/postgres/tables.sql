@@ -1,15 +1,18 @@
+-- The tables of a new store. A change here needs a migration for the stores that exist.
 -- There are no foreign keys: they would make a sender wait for a receiver. Times are milliseconds since the epoch, and
 -- 9223372036854775807 stands for never.
 
+-- Format is that of the tables. The rows lag behind, in converted_to, between a DBA's migration and the next start.
 CREATE TABLE parley.broker (
     one boolean PRIMARY KEY CHECK (one),
     id uuid NOT NULL,
     format integer NOT NULL,
     catalog_version bigint NOT NULL,
-    catalog text NOT NULL
+    catalog text NOT NULL,
+    converted_to integer NOT NULL
 );
 
-INSERT INTO parley.broker VALUES (true, gen_random_uuid(), 1, 0, '');
+INSERT INTO parley.broker VALUES (true, gen_random_uuid(), {format}, 0, '', {format});
 
 -- The nodes that use the broker. One that prepares transactions has the name that its transaction manager goes by.
 -- On a shared datasource several may go by one name, for as long as they commit in one phase.
@@ -113,45 +116,35 @@ CREATE INDEX message_in_shared_group ON parley.message (group_id, rank) WHERE se
 CREATE INDEX message_aside ON parley.message (box, owner, enqueued_at, handle) WHERE service IS NULL;
 CREATE INDEX message_closing ON parley.message (handle, sequence) WHERE box = 0 AND sequence >= -1 AND kind <> 'APPLICATION';
 
--- An endpoint with what surrounds it, in one snapshot. Subqueries, as a join would pass the wide row through more steps.
--- Peer is the far endpoint's service, with every bit flipped if that side has ended.
-CREATE VIEW parley.dialog AS
-SELECT e.*,
-    (SELECT CASE p.state WHEN 'DISCONNECTED_OUTBOUND' THEN ~ p.service ELSE p.service END
-        FROM parley.endpoint p WHERE p.handle = e.far_handle) AS peer,
-    (SELECT m.kind FROM parley.message m
-        WHERE m.handle = e.handle AND m.box = 0 AND m.sequence >= -1 AND m.kind <> 'APPLICATION'
-        ORDER BY m.sequence LIMIT 1) AS closing,
-    EXISTS (SELECT FROM parley.note n WHERE n.id = e.group_id AND n.kind = 'PARKED' OFFSET 0) AS parked,
-    (SELECT b.catalog_version FROM parley.broker b WHERE b.one) AS catalog_version,
-    pg_backend_pid() AS backend
-FROM parley.endpoint e;
+-- How many messages have entered and left each box, by service and kind. With box -1, how many endpoints have entered
+-- and left each state; those of one-shots are not counted. All mailboxes count as one service.
+CREATE TABLE parley.tally (
+    service integer NOT NULL,
+    box integer NOT NULL,
+    label text NOT NULL,
+    added bigint NOT NULL,
+    removed bigint NOT NULL,
+    PRIMARY KEY (service, box, label)
+) WITH (fillfactor = 20);
 
--- A message as it is read.
-CREATE TYPE parley.letter AS (
-    sequence bigint, kind text, type text, validation text, enqueued_at bigint, rank bigint,
-    failures integer, failed_at bigint, failure text, envelope bytea, body bytea
-);
+-- What has not been folded into the tallies yet. A commit only appends here, so it waits for nobody, and what it
+-- counts is committed, prepared or rolled back with the rest of its work.
+CREATE TABLE parley.tally_entry (
+    service integer NOT NULL,
+    box integer NOT NULL,
+    label text NOT NULL,
+    added boolean NOT NULL
+) WITH ({autovacuum});
 
--- Where these tables were when the broker last knew. Its one row does not fit in a restored dump.
+-- It has no key, without which a publication FOR ALL TABLES would forbid deleting from it.
+ALTER TABLE parley.tally_entry REPLICA IDENTITY FULL;
+
+-- Where these tables were when the broker last knew. Its one row fits neither a restored dump nor a copy
+-- of the database.
 CREATE TABLE parley.home (
     one boolean PRIMARY KEY CHECK (one),
     table_id oid NOT NULL,
     written_by text NOT NULL,
-    cluster bigint
+    cluster bigint,
+    database_id oid
 );
-
--- Null where a hosted service keeps it back.
-CREATE FUNCTION parley.cluster_id() RETURNS bigint LANGUAGE plpgsql AS $$
-BEGIN
-    RETURN (SELECT system_identifier FROM pg_control_system());
-EXCEPTION WHEN insufficient_privilege OR feature_not_supported THEN
-    RETURN NULL;
-END $$;
-
-CREATE FUNCTION parley.make_home() RETURNS void LANGUAGE sql AS $$
-    INSERT INTO parley.home VALUES (true, 'parley.home'::regclass, (txid_current() % 4294967296)::text, parley.cluster_id())
-    ON CONFLICT (one) DO UPDATE SET table_id = excluded.table_id, written_by = excluded.written_by, cluster = excluded.cluster
-$$;
-
-SELECT parley.make_home();

@@ -23,7 +23,7 @@ public final class Backups {
             throw refusal("There is no backup file %s. Check the path.".formatted(backup), null);
         }
         Path file = directory.resolve(SqliteStore.FILE);
-        try (DirectoryLock lock = DirectoryLock.acquire(Disk.createDirectories(directory))) {
+        try (DirectoryLock lock = DirectoryLock.acquire(Disk.privateDirectory(directory))) {
             if (Files.exists(file) || new StoreFiles(directory).hasLog()) {
                 throw refusal(
                         "%s already holds a store, which a restore never replaces. Move that directory away, or restore into another."

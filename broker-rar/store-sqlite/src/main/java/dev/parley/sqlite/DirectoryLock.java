@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -30,7 +31,9 @@ final class DirectoryLock implements AutoCloseable {
         }
         try {
             FileChannel channel = FileChannel.open(
-                    directory.resolve("parley.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+                    directory.resolve("parley.lock"),
+                    Set.of(StandardOpenOption.CREATE, StandardOpenOption.WRITE),
+                    Privacy.forFile(directory));
             try {
                 if (channel.tryLock() == null) {
                     throw new StoreInUseException(directory, "another process");

@@ -7,18 +7,29 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileAttribute;
 
 /** Makes files and their names last through a power cut. */
 final class Disk {
 
     private Disk() {}
 
-    /** Returns the real path. */
-    static Path createDirectories(Path directory) throws IOException {
+    /** Creates a store's directory if need be, and keeps others out of it. Returns the real path. */
+    static Path privateDirectory(Path directory) throws IOException {
+        Path real = createDirectories(directory, Privacy.forDirectory(directory));
+        Privacy.restrict(real);
+        return real;
+    }
+
+    static boolean isPosix(Path path) {
+        return path.getFileSystem().supportedFileAttributeViews().contains("posix");
+    }
+
+    private static Path createDirectories(Path directory, FileAttribute<?>... ofLast) throws IOException {
         if (!Files.isDirectory(directory)) {
             Path parent =
                     createDirectories(requireNonNull(directory.toAbsolutePath().getParent()));
-            Files.createDirectories(directory);
+            Files.createDirectories(directory, ofLast);
             syncNames(parent);
         }
         return directory.toRealPath();
@@ -37,7 +48,7 @@ final class Disk {
     }
 
     static void syncNames(Path directory) throws IOException {
-        if (directory.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+        if (isPosix(directory)) {
             force(directory, StandardOpenOption.READ);
         }
     }

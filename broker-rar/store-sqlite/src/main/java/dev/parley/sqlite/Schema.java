@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 /** Creates a new store, and checks that an existing file is one that this version can read. */
 final class Schema {
 
-    static final int FORMAT = 1;
+    static final int FORMAT = Migration.ALL.size() + 1;
 
     /** The bytes that the write-ahead log is cut back to whenever it starts afresh. */
     static final long LOG_LIMIT = 64 << 20;
@@ -24,7 +24,7 @@ final class Schema {
     // Work is found through endpoints. One's `oldest` is the id at the head of its queue, or null if that is empty or
     // hidden, so the two indexes that find work have one entry per waiting dialog, whatever its backlog.
     // Once that head has been hidden or overtaken, `earliest` is the lowest id in the queue, until the queue is empty.
-    // Service 65535 is that of the stand-ins.
+    // Service 65535 is that of the stand-ins. A change here needs a Migration for the stores that exist.
     private static final String TABLES = """
             CREATE TABLE broker (
                 id BLOB NOT NULL, catalog_version INTEGER NOT NULL, catalog TEXT NOT NULL,
@@ -50,7 +50,7 @@ final class Schema {
                 UNIQUE (id, kind)) STRICT;
             CREATE INDEX note_kind ON note (kind, id);
             CREATE TABLE message (
-                id INTEGER PRIMARY KEY, handle BLOB NOT NULL, box INTEGER NOT NULL, sequence INTEGER NOT NULL,
+                id INTEGER PRIMARY KEY AUTOINCREMENT, handle BLOB NOT NULL, box INTEGER NOT NULL, sequence INTEGER NOT NULL,
                 service INTEGER NOT NULL,
                 kind TEXT NOT NULL, type TEXT NOT NULL, validation TEXT NOT NULL, enqueued_at INTEGER NOT NULL,
                 failures INTEGER NOT NULL DEFAULT 0, failed_at INTEGER NOT NULL DEFAULT 0, size INTEGER NOT NULL,
@@ -93,12 +93,16 @@ final class Schema {
         sql.execute("COMMIT");
     }
 
+    static int format(Sql sql) throws SQLException {
+        return sql.number("PRAGMA user_version");
+    }
+
     /** Why this version cannot read a database. */
     static Optional<String> flaw(Sql sql) throws SQLException {
         if (sql.number("PRAGMA application_id") != APPLICATION_ID) {
             return Optional.of("it is an SQLite database, but not Parley's");
         }
-        int format = sql.number("PRAGMA user_version");
+        int format = format(sql);
         return format > FORMAT
                 ? Optional.of("it has format %d, and this Parley reads up to format %d".formatted(format, FORMAT))
                 : Optional.empty();
@@ -125,7 +129,7 @@ final class Schema {
         }
     }
 
-    /** What a database of Parley's has lost. */
+    /** What a database of Parley's has lost. Every format so far has the same names. */
     static Optional<String> loss(Sql sql) throws SQLException {
         List<String> present = sql.list(row -> row.getString(1), "SELECT type || ' ' || name FROM sqlite_schema");
         Optional<String> missing = definitions()

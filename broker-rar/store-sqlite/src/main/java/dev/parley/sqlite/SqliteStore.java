@@ -3,6 +3,7 @@ package dev.parley.sqlite;
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.BrokerException;
+import dev.parley.engine.store.Alert;
 import dev.parley.engine.store.BranchId;
 import dev.parley.engine.store.Charge;
 import dev.parley.engine.store.Chore;
@@ -20,12 +21,17 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A broker's state in one directory, for one process. */
 public final class SqliteStore implements Store {
 
     static final String FILE = "parley.db";
+
+    private static final Logger LOG = LoggerFactory.getLogger(SqliteStore.class);
 
     private static final String CHARGE = """
             UPDATE message SET failures = failures + 1, failed_at = ?, failure = ?
@@ -35,12 +41,16 @@ public final class SqliteStore implements Store {
     private final DirectoryLock directoryLock;
     private final Parts parts;
     private final UUID brokerId;
+    private final List<Alert> alerts;
     private volatile StoredCatalog catalog;
 
-    private SqliteStore(Path file, DirectoryLock directoryLock, Sql sql) throws SQLException {
+    private SqliteStore(Path file, DirectoryLock directoryLock, Sql sql, Consumer<String> progress)
+            throws IOException, SQLException {
         directory = requireNonNull(file.getParent());
         this.directoryLock = directoryLock;
+        alerts = Privacy.exposure(file).stream().toList();
         Schema.configure(sql);
+        new Migrator(sql, description(directory)).run(progress);
         brokerId = sql.first(row -> Sql.uuid(row, 1), "SELECT id FROM broker").orElseThrow();
         catalog = sql.first(
                         row -> new StoredCatalog(row.getLong(1), row.getString(2)),
@@ -50,13 +60,17 @@ public final class SqliteStore implements Store {
         parts.largeBodies().recover(sql, parts.branches().recover(sql));
     }
 
-    /** Opens the store in a directory, creating both if need be. Prepared branches hold their groups again. */
+    /** Opens the store in a directory, creating or migrating it if need be. Prepared branches hold their groups again. */
     public static SqliteStore open(Path directory) {
+        return open(directory, LOG::info);
+    }
+
+    static SqliteStore open(Path directory, Consumer<String> progress) {
         try {
-            Path real = Disk.createDirectories(directory);
+            Path real = Disk.privateDirectory(directory);
             DirectoryLock lock = DirectoryLock.acquire(real);
             try {
-                return open(new StoreFiles(real).ready(), lock);
+                return open(new StoreFiles(real).ready(), lock, progress);
             } catch (IOException | SQLException | RuntimeException | Error e) {
                 lock.close();
                 throw e;
@@ -77,11 +91,12 @@ public final class SqliteStore implements Store {
         return new StoreFiles(directory).wereUsed();
     }
 
-    private static SqliteStore open(Path file, DirectoryLock lock) throws SQLException {
+    private static SqliteStore open(Path file, DirectoryLock lock, Consumer<String> progress)
+            throws IOException, SQLException {
         Sql sql = new Sql(file);
         try {
-            return new SqliteStore(file, lock, sql);
-        } catch (SQLException | RuntimeException e) {
+            return new SqliteStore(file, lock, sql, progress);
+        } catch (IOException | SQLException | RuntimeException e) {
             sql.close();
             throw e;
         }
@@ -94,7 +109,16 @@ public final class SqliteStore implements Store {
 
     @Override
     public String description() {
+        return description(directory);
+    }
+
+    static String description(Path directory) {
         return "SQLite in " + directory;
+    }
+
+    @Override
+    public List<Alert> alerts() {
+        return alerts;
     }
 
     @Override

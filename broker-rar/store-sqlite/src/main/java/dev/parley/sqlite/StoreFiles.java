@@ -48,7 +48,7 @@ final class StoreFiles {
         if (Files.notExists(directory.resolve(WITNESS))) {
             // The database's name must be on disk before the witness's is.
             Disk.syncNames(directory);
-            Files.createFile(directory.resolve(WITNESS));
+            Files.createFile(directory.resolve(WITNESS), Privacy.forFile(directory));
             Disk.syncNames(directory);
         }
         return file;
@@ -62,6 +62,7 @@ final class StoreFiles {
     private void create() throws IOException, SQLException {
         Path draft = directory.resolve(SqliteStore.FILE + ".new");
         Files.deleteIfExists(draft);
+        Files.createFile(draft, Privacy.forFile(draft));
         try (Sql sql = new Sql(draft)) {
             Schema.create(sql);
         }

@@ -93,6 +93,7 @@ public final class Commands {
         return line.addSubcommand(new BackupCommand(terminal))
                 .addSubcommand(new RestoreCommand(terminal))
                 .addSubcommand(new CopyCommand(terminal))
+                .addSubcommand(new MigrateCommand(terminal))
                 .addSubcommand(new DdlCommand(terminal))
                 .addSubcommand(new CommandLine.HelpCommand())
                 .registerConverter(Path.class, terminal.desk()::path)
@@ -120,7 +121,7 @@ public final class Commands {
             List<CommandLine> chain = parsed.asCommandLineList();
             Optional<Wire> broker = brokerFor(chain.get(chain.size() - 1).getCommandSpec());
             return broker.isPresent()
-                    ? new Handover(terminal, parsed.originalArgs()).to(broker.get())
+                    ? new Handover(terminal, parsed).to(broker.get())
                     : new CommandLine.RunLast().execute(parsed);
         } catch (BrokerException e) {
             terminal.report(e);

@@ -3,6 +3,7 @@ package dev.parley.engine.store;
 import dev.parley.BrokerException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.IntConsumer;
@@ -67,6 +68,16 @@ public interface Store extends AutoCloseable {
     /** What is wrong with the store itself just now. Costs no I/O. */
     default List<Alert> alerts() {
         return List.of();
+    }
+
+    /** The largest body, in bytes, that the store can read back. */
+    default int largestBody() {
+        return Integer.MAX_VALUE;
+    }
+
+    /** The clock that all nodes share; empty if the store has none of its own. */
+    default Optional<StoreTime> time() {
+        return Optional.empty();
     }
 
     /** Whether other processes may have the store open too. */

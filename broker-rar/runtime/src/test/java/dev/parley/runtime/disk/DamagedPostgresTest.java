@@ -8,6 +8,7 @@ import dev.parley.runtime.Parley;
 import dev.parley.testing.PostgresServer;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -26,12 +27,13 @@ class DamagedPostgresTest {
             DROP TABLE parley.broker CASCADE                  | is damaged: it lacks the table broker
             DROP INDEX parley.message_by_rank                 | is damaged: it lacks the index message_by_rank
             DROP SEQUENCE parley.arrival                      | is damaged: it lacks the sequence arrival
-            DROP FUNCTION parley.put_messages                 | is damaged: it lacks the function put_messages
-            DROP FUNCTION parley.remove_endpoints             | is damaged: it lacks the function remove_endpoints
+            DROP FUNCTION parley.put_messages#                | is damaged: it lacks the function put_messages
+            DROP FUNCTION parley.remove_endpoints#            | is damaged: it lacks the function remove_endpoints
             DELETE FROM parley.broker                         | is damaged: its broker table is empty
             UPDATE parley.broker SET catalog_version = 1      | catalog is damaged""")
     void damageIsRefused(String damage, String words) {
-        server.execute(Parley.postgresDdl(schema) + damage.replace("parley", schema));
+        server.execute(
+                Parley.postgresDdl(schema) + damage.replace("parley", schema).replace("#", suffix()));
         List<String> before = objects();
 
         assertThatThrownBy(() -> open().close())
@@ -48,7 +50,7 @@ class DamagedPostgresTest {
                 CREATE TABLE parley.messages (id int);
                 CREATE FUNCTION parley.charge(cents int) RETURNS int LANGUAGE sql AS 'SELECT 1'""".replace("parley", schema));
         open().close();
-        server.execute("DROP FUNCTION " + schema + ".messages");
+        server.execute("DROP FUNCTION " + schema + ".messages" + suffix());
 
         assertThatThrownBy(() -> open().close()).hasMessageContaining("it lacks the function messages");
     }
@@ -69,7 +71,7 @@ class DamagedPostgresTest {
     void damageThatIsMetLaterSaysWhy() {
         try (Parley broker = open()) {
             broker.execute("CREATE QUEUE Q; CREATE SERVICE S ON QUEUE Q ([DEFAULT])");
-            server.execute("DROP FUNCTION " + schema + ".put_messages");
+            server.execute("DROP FUNCTION " + schema + ".put_messages" + suffix());
 
             assertThatThrownBy(() -> broker.createSession()
                             .dialog()
@@ -80,6 +82,16 @@ class DamagedPostgresTest {
                     .hasFieldOrPropertyWithValue("errorNumber", BrokerException.STORE_FAILED)
                     .hasMessageContainingAll(schema, "put_messages", "damaged", "backup");
         }
+    }
+
+    /** What follows the name of each function. */
+    private String suffix() {
+        return Pattern.compile("put_messages(\\w+)")
+                .matcher(Parley.postgresDdl(schema))
+                .results()
+                .findFirst()
+                .orElseThrow()
+                .group(1);
     }
 
     private Parley open() {

@@ -85,7 +85,7 @@ class DamagedSqliteTest {
     @BeforeEach
     void useAStore() throws IOException {
         store = Files.createDirectory(scratch.resolve("store")).toRealPath();
-        file = Files.write(store.resolve("parley.db"), StoredFormat.SQLITE.read(1, StoredFormat.SQLITE.shop));
+        file = Files.write(store.resolve("parley.db"), StoredFormat.SQLITE.read("1", StoredFormat.SQLITE.shop));
         SqliteStore.open(store).close();
     }
 

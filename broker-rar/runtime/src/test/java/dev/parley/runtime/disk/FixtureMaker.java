@@ -16,7 +16,7 @@ public final class FixtureMaker {
     public static void main(String[] arguments) throws Exception {
         Path scratch = Files.createTempDirectory("parley-fixture");
         for (StoredFormat store : StoredFormat.values()) {
-            Path folder = Path.of(arguments[0], store.folder(store.current(scratch)));
+            Path folder = Path.of(arguments[0], store.folder(String.valueOf(store.current(scratch))));
             if (Files.notExists(folder)) {
                 make(store, scratch, folder);
             }

@@ -20,6 +20,9 @@ import java.util.List;
 final class PostgresDump implements AutoCloseable {
 
     private static final String BRANCH = "\n-- The prepared branch\n";
+    private static final String SETTLE = """
+            UPDATE parley.home SET table_id = tableoid, written_by = (txid_current() % 4294967296)::text, database_id = NULL;
+            """;
     private static final List<String> TABLES =
             List.of("conversation_group", "endpoint", "note", "message", "tally_entry");
 
@@ -32,6 +35,16 @@ final class PostgresDump implements AutoCloseable {
 
     int format() throws SQLException {
         return Integer.parseInt(column("SELECT format FROM parley.broker").get(0));
+    }
+
+    /** The columns, indexes and options of the tables. */
+    List<String> layout() throws SQLException {
+        return column("""
+                SELECT concat_ws(' ', relname, reloptions, relreplident, pg_get_indexdef(c.oid), attname,
+                    format_type(atttypid, atttypmod), attnotnull, attstorage, pg_get_expr(adbin, adrelid))
+                FROM pg_class c JOIN pg_attribute ON attrelid = c.oid AND attnum > 0 AND NOT attisdropped
+                    LEFT JOIN pg_attrdef ON adrelid = c.oid AND adnum = attnum
+                WHERE relnamespace = 'parley'::regnamespace AND relkind IN ('r', 'i', 'S')""");
     }
 
     /** Commits the branch on the way. */
@@ -51,7 +64,9 @@ final class PostgresDump implements AutoCloseable {
         assertThat(dump.waitFor()).isZero();
         // It stands for the database itself, and not for a restored copy, which would start disabled.
         return committed.replaceAll("(?m)^(\\\\(un)?restrict .*|SET transaction_timeout.*)\n", "")
-                + "SELECT parley.make_home();\n" + BRANCH + branch();
+                + SETTLE
+                + BRANCH
+                + branch();
     }
 
     void restore(String dump) throws SQLException {
@@ -97,6 +112,10 @@ final class PostgresDump implements AutoCloseable {
     }
 
     private List<String> column(String query) throws SQLException {
+        return column(connection, query);
+    }
+
+    static List<String> column(Connection connection, String query) throws SQLException {
         try (Statement statement = connection.createStatement();
                 ResultSet rows = statement.executeQuery(query)) {
             List<String> values = new ArrayList<>();

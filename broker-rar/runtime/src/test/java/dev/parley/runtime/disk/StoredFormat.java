@@ -1,6 +1,7 @@
 package dev.parley.runtime.disk;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.postgres.Login;
 import dev.parley.postgres.Schema;
@@ -11,9 +12,14 @@ import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 
 /** How a store is kept as a fixture, in {@code formats/<store>-<format>/} among the test resources. */
@@ -40,6 +46,13 @@ enum StoredFormat {
             Location location = empty(scratch);
             Files.write(file(location), saved);
             return location;
+        }
+
+        @Override
+        List<String> layoutOf(Location closed) throws SQLException {
+            try (Connection connection = DriverManager.getConnection("jdbc:sqlite:" + file(closed))) {
+                return PostgresDump.column(connection, "SELECT name || ' ' || coalesce(sql, '') FROM sqlite_schema");
+            }
         }
 
         private Path file(Location location) {
@@ -78,6 +91,13 @@ enum StoredFormat {
             }
             return location;
         }
+
+        @Override
+        List<String> layoutOf(Location closed) throws SQLException {
+            try (PostgresDump database = new PostgresDump(closed)) {
+                return database.layout();
+            }
+        }
     };
 
     /** The far broker, which is always on the embedded store. */
@@ -93,6 +113,9 @@ enum StoredFormat {
 
     abstract int formatOf(Location closed) throws Exception;
 
+    /** The definitions of its tables, indexes and triggers. */
+    abstract List<String> layoutOf(Location closed) throws SQLException;
+
     abstract byte[] save(Location closed) throws Exception;
 
     abstract Location load(byte[] saved, Path scratch) throws Exception;
@@ -104,17 +127,31 @@ enum StoredFormat {
         return formatOf(location);
     }
 
-    String folder(int format) {
-        return "formats/" + name().toLowerCase(Locale.ROOT) + "-" + format + "/";
+    String folder(String fixture) {
+        return "formats/" + name().toLowerCase(Locale.ROOT) + "-" + fixture + "/";
     }
 
-    boolean hasFixture(int format) {
-        return StoredFormat.class.getResource("/" + folder(format) + shop) != null;
+    /** The names of this store's fixtures. That with "utf16" has each body as UTF-16 bytes, as T-SQL sends an NVARCHAR. */
+    List<String> fixtures(int current) {
+        return Stream.concat(IntStream.rangeClosed(1, current).mapToObj(String::valueOf), Stream.of("1-utf16"))
+                .toList();
     }
 
-    byte[] read(int format, String file) throws IOException {
-        try (InputStream in =
-                new GZIPInputStream(StoredFormat.class.getResourceAsStream("/" + folder(format) + file))) {
+    /** Puts a fixture's shop into a store of its own. */
+    Location shop(String fixture, Path scratch) throws Exception {
+        return load(read(fixture, shop), scratch);
+    }
+
+    Location bank(String fixture, Path scratch) throws Exception {
+        return SQLITE.load(read(fixture, BANK), scratch);
+    }
+
+    byte[] read(String fixture, String file) throws IOException {
+        InputStream packed = StoredFormat.class.getResourceAsStream("/" + folder(fixture) + file);
+        assertThat(packed)
+                .as("%s exists. FixtureMaker makes it", folder(fixture))
+                .isNotNull();
+        try (InputStream in = new GZIPInputStream(packed)) {
             return in.readAllBytes();
         }
     }

@@ -3,9 +3,11 @@ package dev.parley.runtime.disk;
 import static dev.parley.runtime.disk.FixtureContents.LARGE;
 import static dev.parley.runtime.disk.Party.MADE;
 import static dev.parley.runtime.disk.Party.group;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.parley.BrokerSession;
 import dev.parley.DialogError;
@@ -22,6 +24,7 @@ import dev.parley.engine.OneShot;
 import dev.parley.engine.catalog.Mailbox;
 import dev.parley.engine.store.BranchId;
 import dev.parley.runtime.broker.Location;
+import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -41,6 +44,10 @@ import org.junit.jupiter.params.provider.EnumSource;
 @Timeout(120)
 class StoredFormatTest {
 
+    private interface Checks {
+        void run() throws XAException;
+    }
+
     @TempDir
     Path scratch;
 
@@ -52,24 +59,47 @@ class StoredFormatTest {
     void everyFormatUpToTheCurrentOneHasAFixtureThatOpensWhole(StoredFormat store) throws Exception {
         int current = store.current(scratch);
         assertThat(current).isPositive();
-        for (int format = 1; format <= current; format++) {
-            assertThat(store.hasFixture(format))
-                    .as("%s exists. FixtureMaker makes it", store.folder(format))
-                    .isTrue();
-            Location shopStore = store.load(store.read(format, store.shop), scratch);
-            Location bankStore = StoredFormat.SQLITE.load(store.read(format, StoredFormat.BANK), scratch);
-            try (Party near = new Party(shopStore, scratch, Duration.ofHours(1));
-                    Party far = new Party(bankStore, scratch, Duration.ofHours(1))) {
-                shop = near;
-                bank = far;
-                theCatalogIsWhole();
-                theDialogsAreWhole();
-                theBranchHoldsItsLocksAndCommits();
+        Location fresh = store.empty(scratch);
+        new Party(fresh, scratch, Duration.ZERO).close();
+        for (String fixture : store.fixtures(current)) {
+            // PostgreSQL is migrated only once the branch has its outcome, so each outcome gets a copy of its own.
+            boolean waits = store == StoredFormat.POSTGRES && !fixture.equals(String.valueOf(current));
+            if (waits) {
+                open(store, fixture, () -> {
+                    recover(false);
+                    theCatalogIsWhole();
+                    theDialogsAreWhole();
+                });
+            }
+            Location used = open(store, fixture, () -> {
+                if (!waits) {
+                    theCatalogIsWhole();
+                    theDialogsAreWhole();
+                    assertThat(shop.isLocked(shop.target(shop.initiator("paying"))))
+                            .isTrue();
+                }
+                recover(true);
+                theBranchHasTakenEffect();
                 localDialogsGoOn();
                 remoteDialogsGoOn();
-                oneShotsAndTimersComeInTheirTime();
-            }
+                oneShotsAndTimersComeInTheirTime(fixture.endsWith("utf16") ? UTF_16LE : UTF_8);
+            });
+            assertThat(store.formatOf(used)).isEqualTo(current);
+            assertThat(store.layoutOf(used))
+                    .as("the tables of %s after its migrations", store.folder(fixture))
+                    .containsExactlyInAnyOrderElementsOf(store.layoutOf(fresh));
         }
+    }
+
+    private Location open(StoredFormat store, String fixture, Checks checks) throws Exception {
+        Location location = store.shop(fixture, scratch);
+        try (Party near = new Party(location, scratch, Duration.ofHours(1));
+                Party far = new Party(store.bank(fixture, scratch), scratch, Duration.ofHours(1))) {
+            shop = near;
+            bank = far;
+            checks.run();
+        }
+        return location;
     }
 
     private void theCatalogIsWhole() {
@@ -164,17 +194,22 @@ class StoredFormatTest {
                 .isEqualTo(MADE.plus(Duration.ofDays(30)));
     }
 
-    private void theBranchHoldsItsLocksAndCommits() throws XAException {
-        EndpointInfo payee = shop.target(shop.initiator("paying"));
+    private void recover(boolean commit) throws XAException {
         XAResource recovery = shop.broker.connect().xaResource();
         assertThat(Stream.of(recovery.recover(XAResource.TMSTARTRSCAN)).map(BranchId::of))
                 .containsExactlyInAnyOrder(FixtureContents.PREPARED, FixtureContents.FORCED);
-        assertThat(shop.isLocked(payee)).isTrue();
-
-        recovery.commit(FixtureContents.PREPARED, false);
-
         assertThatThrownBy(() -> recovery.commit(FixtureContents.FORCED, false))
                 .hasFieldOrPropertyWithValue("errorCode", XAException.XA_HEURRB);
+        if (commit) {
+            recovery.commit(FixtureContents.PREPARED, false);
+        } else {
+            recovery.rollback(FixtureContents.PREPARED);
+        }
+        await().until(() -> shop.broker.engine().alerts().all().isEmpty());
+    }
+
+    private void theBranchHasTakenEffect() {
+        EndpointInfo payee = shop.target(shop.initiator("paying"));
         assertThat(shop.session.receive("ServerQueue").onDialog(payee.handle()).messages())
                 .isEmpty();
         assertThat(shop.session.groupState(payee.groupId()).text()).contains("booked");
@@ -225,13 +260,13 @@ class StoredFormatTest {
         assertThat(bank.next("BankQueue", bank.initiator("inbound")).kind()).isEqualTo(MessageKind.END_DIALOG);
     }
 
-    private void oneShotsAndTimersComeInTheirTime() {
+    private void oneShotsAndTimersComeInTheirTime(Charset sentIn) {
         Engine engine = shop.broker.engine();
         Mailbox news = engine.catalogs().current().mailboxes().find("news").orElseThrow();
         assertThat(news).isEqualTo(new Mailbox(news.id(), "news", "News", Map.of("selector", "a = 1"), true, Set.of()));
         assertThat(new Browser(engine, Set.of(news.id())))
                 .toIterable()
-                .extracting(offer -> new String(offer.message().content().body(), UTF_8))
+                .extracting(offer -> new String(offer.message().content().body(), sentIn))
                 .containsExactly("published");
         assertThat(List.of(next("PlainQueue"), next("PlainQueue"))).containsExactly("urgent", "grouped");
         assertThat(shop.session.receive("PlainQueue").messages()).isEmpty();

@@ -1,0 +1,28 @@
+package dev.parley.engine.upgrade;
+
+import java.util.Locale;
+import java.util.function.Consumer;
+
+/** Reports each tenth of a migration's way through a large store. For one thread. */
+public final class Progress {
+
+    /** Fewer messages than this are done in a moment. */
+    private static final long LARGE = 5_000;
+
+    private final long total;
+    private final Consumer<String> report;
+    private long done;
+
+    public Progress(long total, Consumer<String> report) {
+        this.total = total;
+        this.report = report;
+    }
+
+    public void add(int messages) {
+        long before = done;
+        done += messages;
+        if (total >= LARGE && done * 10 / total > before * 10 / total) {
+            report.accept(String.format(Locale.ROOT, "Converted %,d of %,d messages.", done, total));
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** What the stores share when they migrate from an older format. Internal. */
+@NullMarked
+package dev.parley.engine.upgrade;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,39 @@
+package dev.parley.postgres;
+
+import java.sql.SQLException;
+
+/** Raises the sequences above what is stored. Logical replication copies the rows, and leaves sequences at their start. */
+final class Sequences {
+
+    // Each message that has entered a queue has drawn a number, so the tallies show a restart without a scan.
+    private static final String ARRIVALS_EVER = """
+            (SELECT coalesce(sum(added), 0)::bigint FROM parley.tally WHERE box = 0)
+                + (SELECT count(*) FROM parley.tally_entry WHERE box = 0 AND added)""";
+    private static final String LAST_ARRIVAL = "coalesce(pg_sequence_last_value('parley.arrival'), 0)";
+
+    private static final String RAISE_ARRIVALS = """
+            SELECT setval('parley.arrival', highest)
+            FROM (SELECT greatest(max(rank & ((1::bigint << 56) - 1)), %s) AS highest FROM parley.message) stored
+            WHERE highest > %s""".formatted(ARRIVALS_EVER, LAST_ARRIVAL);
+
+    // It cycles, so being below a stored number shows a restart only while it is unused.
+    private static final String RAISE_NODE_NUMBERS = """
+            SELECT setval(numbers, (SELECT max(number) FROM parley.node))
+            FROM CAST(pg_get_serial_sequence('parley.node', 'number') AS regclass) numbers
+            WHERE CASE WHEN has_sequence_privilege(numbers, 'UPDATE') AND has_sequence_privilege(numbers, 'USAGE')
+                THEN pg_sequence_last_value(numbers) IS NULL END""";
+
+    private Sequences() {}
+
+    static void raiseNodeNumbers(Sql sql) throws SQLException {
+        sql.run(RAISE_NODE_NUMBERS);
+    }
+
+    /** Reads all the messages only in a copy, or if the sequence is known to be behind. */
+    static void raiseArrivals(Sql sql) throws SQLException {
+        String behind = "SELECT WHERE " + ARRIVALS_EVER + " > " + LAST_ARRIVAL;
+        if (Home.isElsewhere(sql) || sql.first(row -> true, behind).isPresent()) {
+            sql.run(RAISE_ARRIVALS);
+        }
+    }
+}

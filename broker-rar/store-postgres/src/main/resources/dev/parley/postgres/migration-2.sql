@@ -1,0 +1,40 @@
+-- The functions of format 1 had plain names. Each becomes a refusal, which shuts out a node that still calls them.
+DO $migration$
+DECLARE
+    signature text;
+BEGIN
+    FOREACH signature IN ARRAY ARRAY[
+        'add_endpoints(uuid[],uuid[],uuid[],uuid[],int8[],int[],int[],int[],bool[],text[],text[],bool[],text[],int8[],int8[],int8[],int8[],int8[],int8[],int8[])',
+        'add_groups(uuid[])', 'charge(uuid[],int8[],int8[],int,int8,text)', 'chores(text,int8,int8,uuid,int)',
+        'claim(int[],int8[],int[],uuid[],int8,int,int8,int,int)', 'cluster_id()', 'drop_empty_groups(uuid[])',
+        'fold_tallies()', 'handles_anywhere(int[],int[],uuid,int)', 'handles_near(int[],int[],uuid,int)',
+        'handles_of(int[],uuid,int)', 'heads()', 'hide_groups(uuid[])',
+        'hop(uuid,int8,int8,int8,int8,int8,uuid,int8,text,text,text,int8,bytea,bytea)',
+        'letters(uuid,int,int8,int8,int8)', 'lock_any_group(int[],int[],uuid[],uuid[],int)',
+        'lock_best_group(int[],int8[],int[],uuid[],uuid[],int8)', 'lock_group(uuid,int8)', 'make_home()',
+        'messages(uuid,int,int8,int8,int,int8)', 'move_endpoints(uuid[],uuid[])',
+        'places(int[],int[],uuid,int,int8,int)',
+        'put_messages(uuid[],int[],int8[],text[],text[],text[],int8[],bytea[],bytea[])', 'random_group(int,int)',
+        'refuse_lost_lock(uuid)', 'refuse_settings()', 'remove_endpoints(uuid[],int8[],int8[])',
+        'retain_messages(uuid[],int[],int8[],int8[])', 'services_with_messages()', 'show_groups(uuid[])',
+        'take_messages(uuid[],int[],int8[],int8[])', 'tallies()', 'tidy(int,int,uuid,uuid)', 'try_lock(uuid)',
+        'try_lock_dialog(uuid)',
+        'update_endpoints(uuid[],int8[],int8[],text[],int8[],int8[],int8[],int8[],int8[],int8[],int8[])',
+        'vouch(text,uuid)', 'waiting(int[],int8,int)', 'waiting_after(int,int,uuid,int)',
+        'waiting_dialogs(int,uuid,int[],int)', 'write_notes(uuid[],text[],bool[],bool[],bytea[],bytea[])']
+    LOOP
+        EXECUTE 'DROP FUNCTION IF EXISTS parley.' || signature;
+        EXECUTE 'CREATE FUNCTION parley.' || signature || $refusal$ RETURNS void LANGUAGE plpgsql AS $$
+            BEGIN
+                RAISE SQLSTATE 'PY002' USING MESSAGE =
+                    'A newer Parley has migrated it from format 1. Nothing is lost. Upgrade this server.';
+            END $$ $refusal$;
+    END LOOP;
+END $migration$;
+
+DROP VIEW IF EXISTS parley.dialog;
+DROP TYPE IF EXISTS parley.letter;
+
+ALTER TABLE parley.broker ADD COLUMN converted_to integer NOT NULL DEFAULT 1;
+ALTER TABLE parley.broker ALTER COLUMN converted_to DROP DEFAULT;
+ALTER TABLE parley.home ADD COLUMN database_id oid;
