@@ -99,6 +99,14 @@ public abstract class AdapterProperties {
         set("requireUser", flag);
     }
 
+    public @Nullable String getScriptEncoding() {
+        return settings.get("scriptEncoding");
+    }
+
+    public void setScriptEncoding(@Nullable String charset) {
+        set("scriptEncoding", charset);
+    }
+
     public @Nullable String getListenerPort() {
         return settings.get("listenerPort");
     }

@@ -11,6 +11,7 @@ import dev.parley.runtime.broker.Settings;
 import jakarta.resource.spi.work.WorkManager;
 import java.time.InstantSource;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
@@ -21,7 +22,7 @@ import java.util.function.Function;
  */
 final class SharedBrokers {
 
-    private record Shared(Pending<Broker> broker, Settings settings, ServerThreads threads) {}
+    private record Shared(Pending<Broker> broker, EffectiveSettings settings, ServerThreads threads) {}
 
     /** One adapter's part in a broker. The last one to be closed closes the broker. */
     record Share(Pending<Broker> broker, Executor threads, String store, WorkManager workManager)
@@ -39,20 +40,27 @@ final class SharedBrokers {
     static synchronized Share share(Settings settings, WorkManager workManager, Function<Executor, Host> host) {
         String store = settings.location().identity();
         Shared shared = BY_STORE.get(store);
+        EffectiveSettings effective = EffectiveSettings.of(settings);
         if (shared == null) {
             ServerThreads threads = new ServerThreads(workManager);
-            shared =
-                    new Shared(Brokers.serve(settings, host.apply(threads), InstantSource.system()), settings, threads);
+            shared = new Shared(
+                    Brokers.serve(settings, host.apply(threads), InstantSource.system()), effective, threads);
             BY_STORE.put(store, shared);
-        } else if (shared.settings().limits().equals(settings.limits())) {
-            shared.threads().add(workManager);
         } else {
-            throw new BrokerException(
-                    BrokerException.CONFIGURATION,
-                    "Another activation of the adapter has this store open with %s, not %s. Give both the same settings."
-                            .formatted(shared.settings().limits(), settings.limits()));
+            requireNone(effective.differingFrom(shared.settings()), store);
+            shared.threads().add(workManager);
         }
         return new Share(shared.broker(), shared.threads(), store, workManager);
+    }
+
+    private static void requireNone(List<String> differences, String store) {
+        if (!differences.isEmpty()) {
+            throw new BrokerException(
+                    BrokerException.CONFIGURATION,
+                    ("Another activation of the adapter has the store %s open, and differs in %s. Give both the same"
+                                    + " settings: a system property or an environment variable reaches every activation.")
+                            .formatted(store, String.join(", ", differences)));
+        }
     }
 
     private static synchronized void leave(Share share) {

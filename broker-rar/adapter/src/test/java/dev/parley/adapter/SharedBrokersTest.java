@@ -1,5 +1,6 @@
 package dev.parley.adapter;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
@@ -17,9 +18,13 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class SharedBrokersTest {
     @TempDir
@@ -72,14 +77,57 @@ class SharedBrokersTest {
         Parley.open(store).close();
     }
 
-    @Test
-    void aSecondAdapterWithOtherLimitsIsRefused() {
-        try (SharedBrokers.Share first =
-                SharedBrokers.share(settings(store, "1000"), new Threads().workManager, threads -> () -> threads)) {
-            assertThatThrownBy(() -> SharedBrokers.share(
-                            settings(store, "2000"), new Threads().workManager, threads -> () -> threads))
-                    .hasMessageContaining("Give both the same settings");
+    static Set<String> settingsBesidesTheStore() {
+        Set<String> names = new TreeSet<>(Settings.NAMES);
+        names.removeAll(Set.of("store", "datasource", "schema"));
+        return names;
+    }
+
+    @ParameterizedTest
+    @MethodSource("settingsBesidesTheStore")
+    void aSecondAdapterWithAnotherSettingIsRefusedByNameAndNotByValue(String name) {
+        String value = switch (name) {
+            case "requireUser" -> "true";
+            case "scriptEncoding" -> "windows-1251";
+            default -> "4711";
+        };
+        try (SharedBrokers.Share first = share(Map.of())) {
+            assertThatThrownBy(() -> share(Map.of(name, value)).close())
+                    .hasMessageContaining("differs in " + name + ". Give both the same settings")
+                    .message()
+                    .satisfies(text ->
+                            assertThat(text.replace(store.toString(), "")).doesNotContain(value));
         }
+    }
+
+    @Test
+    void aDefaultThatIsSpeltOutIsTheSameSetting() {
+        try (SharedBrokers.Share first = share(Map.of("keyFile", store + "/key"));
+                SharedBrokers.Share second = share(Map.of(
+                        "keyFile",
+                        store + "/./key",
+                        "store",
+                        store + "/.",
+                        "lockTimeout",
+                        "30000",
+                        "requireUser",
+                        "FALSE"))) {
+            assertThat(second.broker()).isSameAs(first.broker());
+        }
+    }
+
+    @Test
+    void twoLoginsOrSetsOfOptionsForOneDatabaseDiffer() {
+        String url = "jdbc:postgresql://localhost/shop";
+        EffectiveSettings first = EffectiveSettings.of(Settings.resolve(Map.of("store", url, "user", "a"), null));
+        EffectiveSettings second = EffectiveSettings.of(Settings.resolve(
+                Map.of("store", url + "?sslmode=verify-full", "user", "b", "maxConnections", "32"), null));
+
+        assertThat(second.differingFrom(first)).containsExactly("store", "user");
+    }
+
+    private SharedBrokers.Share share(Map<String, String> given) {
+        return SharedBrokers.share(Settings.resolve(given, store), new Threads().workManager, threads -> () -> threads);
     }
 
     private static Settings settings(Path directory, String lockTimeout) {
