@@ -3,7 +3,6 @@ package dev.parley.adapter;
 import dev.parley.BrokerException;
 import dev.parley.runtime.activation.ListenerEndpoint;
 import dev.parley.runtime.xa.BrokerConnection;
-import jakarta.resource.ResourceException;
 import jakarta.resource.spi.endpoint.MessageEndpointFactory;
 import jakarta.transaction.TransactionSynchronizationRegistry;
 import java.lang.reflect.Method;
@@ -18,8 +17,8 @@ final class BeanEndpoints {
     private final boolean transacted;
     private final DeliveryTimeout timeout;
 
-    BeanEndpoints(MessageEndpointFactory container, TransactionSynchronizationRegistry transactions, ListenerSpec spec)
-            throws ResourceException {
+    BeanEndpoints(
+            MessageEndpointFactory container, TransactionSynchronizationRegistry transactions, ListenerSpec spec) {
         int timeoutSeconds = spec.timeout();
         method = spec.listenerMethod();
         this.container = container;
@@ -27,7 +26,8 @@ final class BeanEndpoints {
         try {
             transacted = container.isDeliveryTransacted(method);
         } catch (NoSuchMethodException e) {
-            throw new ResourceException(
+            throw new BrokerException(
+                    BrokerException.CONFIGURATION,
                     container.getEndpointClass() + " is not a "
                             + method.getDeclaringClass().getSimpleName() + ".",
                     e);

@@ -1,5 +1,7 @@
 package dev.parley.adapter;
 
+import dev.parley.BrokerException;
+import jakarta.resource.NotSupportedException;
 import jakarta.resource.ResourceException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -17,11 +19,19 @@ final class ListenerRefusals {
     private ListenerRefusals() {}
 
     /** Throws the refusal if that can fail the listener's deployment, and logs it otherwise. */
-    static void raise(ResourceException refusal) throws ResourceException {
+    static void raise(Class<?> bean, BrokerException refusal) throws ResourceException {
         if (canFailDeployment()) {
-            throw refusal;
+            throw new NotSupportedException(describe(bean, refusal), refusal);
         }
-        LOG.error("{} The bean gets no messages until it is deployed again.", refusal.getMessage(), refusal);
+        log(bean, refusal);
+    }
+
+    static void log(Class<?> bean, BrokerException refusal) {
+        LOG.error("{} The bean gets no messages until it is deployed again.", describe(bean, refusal), refusal);
+    }
+
+    static String describe(Class<?> bean, BrokerException refusal) {
+        return "Parley cannot serve " + bean.getName() + ". " + refusal.getMessage();
     }
 
     /** Nothing but the caller tells the two cases apart. */

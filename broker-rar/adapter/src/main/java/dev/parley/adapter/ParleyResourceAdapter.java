@@ -17,7 +17,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Supplier;
 import javax.transaction.xa.XAResource;
 import org.jspecify.annotations.Nullable;
 
@@ -73,27 +72,20 @@ public final class ParleyResourceAdapter extends AdapterProperties implements Re
         if (!(spec instanceof ListenerSpec properties)) {
             throw new NotSupportedException("Parley cannot serve a listener that is configured by " + spec + ".");
         }
-        Class<?> bean = endpoints.getEndpointClass();
         try {
             Running now = running();
-            ListenerSpec.Starter starter = properties.starter(bean);
-            BeanEndpoints listeners = new BeanEndpoints(endpoints, now.transactions(), properties);
-            // Where a refusal could only be logged, waiting would hold up the server's boot for nothing.
-            long waitUntil = ListenerRefusals.canFailDeployment() ? now.bootEnds() : System.nanoTime();
-            Supplier<Runnable> activate = () -> {
-                Broker broker = now.share().broker().await(Duration.ofNanos(waitUntil - System.nanoTime()));
-                broker.definitions().applyOnce(bean.getClassLoader());
-                return starter.start(broker, listeners::calling);
-            };
             Deployed deployed = new Deployed(endpoints, spec);
             if (!activations.containsKey(deployed)) {
                 activations.put(
                         deployed,
-                        new Pending<>(activate, Runnable::run).start(now.share().threads()));
+                        new ListenerStart(endpoints, properties, now.transactions())
+                                .start(
+                                        now.share().broker(),
+                                        now.bootEnds(),
+                                        now.share().threads()));
             }
         } catch (BrokerException e) {
-            ListenerRefusals.raise(
-                    new NotSupportedException("Parley cannot serve " + bean.getName() + ". " + e.getMessage(), e));
+            ListenerRefusals.raise(endpoints.getEndpointClass(), e);
         }
     }
 

@@ -1,20 +1,25 @@
 package dev.parley.it.shop;
 
+import dev.parley.it.server.Http;
 import dev.parley.it.server.WildFly;
+import java.io.IOException;
 import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.util.Map;
 import java.util.UUID;
 import java.util.regex.Pattern;
 
 /** Parley's console in a server, on a free port and with a fresh admin token. */
-final class Console {
+public final class Console {
     private static final Pattern ADDRESS = Pattern.compile("Parley's console is at (\\S+)");
 
     private final WildFly server;
     private final String token = UUID.randomUUID().toString();
 
     /** Switches it on from the server's next start. The token stays off the command line, which others can read. */
-    Console(WildFly server) {
+    public Console(WildFly server) {
         this.server = server;
         server.property("parley.httpPort", 0).environment(Map.of("PARLEY_HTTP_ADMIN_TOKEN", token));
     }
@@ -26,6 +31,14 @@ final class Console {
                 .reduce((earlier, later) -> later)
                 .map(line -> URI.create(line.group(1)))
                 .orElseThrow(() -> new IllegalStateException("The console has not started in " + server));
+    }
+
+    /** The body of a page or a view, which must be a success. */
+    public String get(String path) throws IOException, InterruptedException {
+        HttpRequest request = HttpRequest.newBuilder(address().resolve(path))
+                .header("Authorization", "Bearer " + token)
+                .build();
+        return Http.body(HttpClient.newHttpClient().send(request, HttpResponse.BodyHandlers.ofString()));
     }
 
     String token() {

@@ -14,6 +14,7 @@ import dev.parley.it.adapter.boot.Stray;
 import dev.parley.it.server.Build;
 import dev.parley.it.server.Management;
 import dev.parley.it.server.WildFly;
+import dev.parley.it.shop.Console;
 import java.util.Map;
 import org.jboss.shrinkwrap.api.asset.StringAsset;
 import org.junit.jupiter.api.AfterAll;
@@ -23,6 +24,7 @@ import org.junit.jupiter.api.Test;
 /** A server that boots with three activations of the adapter and several applications, some of them faulty. */
 class BootIT {
     private static WildFly server;
+    private static Console console;
 
     @BeforeAll
     static void boot() {
@@ -31,6 +33,7 @@ class BootIT {
         addPool("LocalTransaction");
         addPool("NoTransaction");
         server.stop();
+        console = new Console(server);
         server.copyIn(war("pools").addClass(OtherPools.class).addAsResource(script("pools"), SCRIPT))
                 .copyIn(war("stray").addClass(Stray.class))
                 .copyIn(war("bad").addClass(Stray.class).addAsResource(new StringAsset("CREATE QUEUE;"), SCRIPT))
@@ -62,6 +65,27 @@ class BootIT {
                             line -> assertThat(line).contains("bad.war/WEB-INF/classes/META-INF/parley.sql:1:13: "),
                             line -> assertThat(line).contains("'maxReaders' is 'many'"));
         });
+    }
+
+    @Test
+    void aRefusedListenerDegradesHealthUntilItIsUndeployed() throws Exception {
+        patiently()
+                .untilAsserted(() -> assertThat(console.get("health"))
+                        .contains("DEGRADED", "StrayQueue", "parley.sql:1:13: ", "'maxReaders' is 'many'"));
+        assertThat(console.get("api/v1/views/findings")).contains("LISTENER_REFUSED", "deployment.stray.war");
+
+        undeploy("stray.war");
+        assertThat(console.get("health"))
+                .contains("DEGRADED", "parley.sql:1:13: ")
+                .doesNotContain("StrayQueue");
+
+        undeploy("bad.war");
+        undeploy("wrong.war");
+        assertThat(console.get("health")).contains("\"UP\"");
+    }
+
+    private static void undeploy(String name) {
+        server.management().execute("/deployment=" + name, "undeploy", Map.of());
     }
 
     private static void addPool(String support) {

@@ -3,11 +3,8 @@ package dev.parley.it.shop;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.parley.it.server.Http;
 import dev.parley.it.server.WildFly;
 import jakarta.json.JsonObject;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -56,9 +53,9 @@ class ShopIT {
 
     @Test
     void theArchiveServesItsConsole() throws Exception {
-        assertThat(fromConsole("main.js")).contains("import");
-        assertThat(fromConsole("api/v1/views/services")).contains("//shop/Orders");
-        assertThat(fromConsole("metrics")).contains("parley_queue_messages");
+        assertThat(console.get("main.js")).contains("import");
+        assertThat(console.get("api/v1/views/services")).contains("//shop/Orders");
+        assertThat(console.get("metrics")).contains("parley_queue_messages");
     }
 
     @Test
@@ -131,13 +128,6 @@ class ShopIT {
 
         assertThat(response.statusCode()).isEqualTo(404);
         assertThat(Shop.json(response.body()).getString("error")).isEqualTo("There is no order " + id);
-    }
-
-    private static String fromConsole(String path) throws Exception {
-        HttpRequest request = HttpRequest.newBuilder(console.address().resolve(path))
-                .header("Authorization", "Bearer " + console.token())
-                .build();
-        return Http.body(HttpClient.newHttpClient().send(request, HttpResponse.BodyHandlers.ofString()));
     }
 
     private static void assertRejected(String id, String reason) {
