@@ -4,6 +4,7 @@ import dev.parley.MessageKind;
 import dev.parley.engine.Locks;
 import dev.parley.engine.Readership;
 import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.PoisonHandling;
 import dev.parley.engine.catalog.Queue;
 import dev.parley.engine.catalog.Service;
 import dev.parley.engine.store.Message;
@@ -12,14 +13,17 @@ import dev.parley.engine.store.StoreViews;
 import dev.parley.ops.diagnosis.Finding.Kind;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Queues that are switched on, and whose first messages still do not move. */
 final class Backlogs {
@@ -31,58 +35,85 @@ final class Backlogs {
 
     private final Examination examination;
     private final Catalog catalog;
-    private final Set<UUID> locked;
+    private final Supplier<List<Locks.Row>> holders;
     private final Map<Integer, Long> lastRead;
+    private @Nullable Set<UUID> locked;
 
-    Backlogs(Examination examination, List<Locks.Row> holders) {
+    /** The holders are asked for only if a message is overdue. */
+    Backlogs(Examination examination, Supplier<List<Locks.Row>> holders) {
         this.examination = examination;
         catalog = examination.catalog();
-        locked = holders.stream().flatMap(holder -> holder.groups().stream()).collect(Collectors.toSet());
+        this.holders = holders;
         lastRead = Readership.lastRead(examination.engine());
     }
 
-    /** Mailboxes are left out, as a durable subscription is meant to wait. */
     Stream<Fault> faults() {
+        return servicesWithMessages().flatMap(this::faultsOf);
+    }
+
+    /**
+     * Those that have no reader and need one. Dead letters wait for an operator, and the ends of dialogs hold no work
+     * up. The messages of a queue that has a reader are not looked at.
+     */
+    Stream<Fault> missingReaders() {
+        return servicesWithMessages()
+                .filter(service -> !service.name().equals(PoisonHandling.DEAD_LETTERS) && !isRead(service))
+                .flatMap(service -> noReader(
+                        catalog.queueOf(service.id()),
+                        overdueHeads(service).stream().filter(head -> !closes(head) && !isLocked(head))));
+    }
+
+    /** Mailboxes are left out, as a durable subscription is meant to wait. */
+    private Stream<Service> servicesWithMessages() {
         return examination.engine().store().servicesWithMessages().stream()
                 .filter(service ->
                         catalog.services().has(service) && catalog.switches().enabled())
                 .sorted()
                 .map(catalog.services()::get)
                 .filter(service ->
-                        !service.isBuiltIn() && catalog.queueOf(service.id()).enabled())
-                .flatMap(this::faultsOf);
+                        !service.isBuiltIn() && catalog.queueOf(service.id()).enabled());
     }
 
     private Stream<Fault> faultsOf(Service service) {
         Queue queue = catalog.queueOf(service.id());
+        Collection<StoreViews.Placed> heads = overdueHeads(service);
+        Optional<Fault> failing = heads.stream()
+                .filter(head -> head.message().failures().count() >= TELLING_FAILURES)
+                .findFirst()
+                .map(head -> failing(queue, head));
+        List<StoreViews.Placed> unread = isRead(service)
+                ? List.of()
+                : heads.stream().filter(head -> !isLocked(head)).toList();
+        return Stream.concat(failing.stream(), unread(service, queue, unread));
+    }
+
+    private Collection<StoreViews.Placed> overdueHeads(Service service) {
         Map<UUID, StoreViews.Placed> heads = new LinkedHashMap<>();
         examination.reading(store -> store.waiting(Set.of(service.id()), Rank.FIRST, HEADS)).stream()
                 .filter(head -> !head.dialog().parked()
                         && examination.isOverdue(head.message().enqueuedAt()))
                 .forEach(head -> heads.putIfAbsent(head.dialog().endpoint().handle(), head));
-        Optional<Fault> failing = heads.values().stream()
-                .filter(head -> head.message().failures().count() >= TELLING_FAILURES)
-                .findFirst()
-                .map(head -> failing(queue, head));
-        boolean isRead = lastRead.containsKey(queue.id())
-                && lastRead.get(queue.id())
-                        >= examination.now() - examination.patience().toMillis();
-        List<StoreViews.Placed> unread = heads.values().stream()
-                .filter(head ->
-                        !isRead && !locked.contains(head.dialog().endpoint().group()))
-                .toList();
-        return Stream.concat(failing.stream(), unread(service, queue, unread));
+        return heads.values();
+    }
+
+    private boolean isRead(Service service) {
+        Long at = lastRead.get(catalog.queueOf(service.id()).id());
+        return at != null && at >= examination.now() - examination.patience().toMillis();
+    }
+
+    private boolean isLocked(StoreViews.Placed head) {
+        if (locked == null) {
+            locked = holders.get().stream()
+                    .flatMap(holder -> holder.groups().stream())
+                    .collect(Collectors.toSet());
+        }
+        return locked.contains(head.dialog().endpoint().group());
     }
 
     private Stream<Fault> unread(Service service, Queue queue, List<StoreViews.Placed> heads) {
         long closed = heads.stream().filter(Backlogs::closes).count();
         boolean pile = closed >= HalfEnded.PILE && queue.activation().servesListeners();
-        Stream<Fault> noReader = heads.stream()
-                .filter(head -> !pile || !closes(head))
-                .map(head -> head.message().enqueuedAt())
-                .min(Long::compare)
-                .map(oldest -> noReader(queue, Duration.ofMillis(examination.now() - oldest)))
-                .stream();
+        Stream<Fault> noReader = noReader(queue, heads.stream().filter(head -> !pile || !closes(head)));
         return pile
                 ? Stream.concat(
                         noReader,
@@ -98,6 +129,14 @@ final class Backlogs {
 
     private static boolean closes(StoreViews.Placed head) {
         return head.message().kind() == MessageKind.END_DIALOG || head.message().kind() == MessageKind.ERROR;
+    }
+
+    private Stream<Fault> noReader(Queue queue, Stream<StoreViews.Placed> heads) {
+        return heads
+                .map(head -> head.message().enqueuedAt())
+                .min(Long::compare)
+                .map(oldest -> noReader(queue, Duration.ofMillis(examination.now() - oldest)))
+                .stream();
     }
 
     private static Fault noReader(Queue queue, Duration age) {

@@ -8,6 +8,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Says why messages are not moving. It takes no lock, writes nothing, and reads a bounded number of rows. Thread-safe. */
@@ -15,6 +16,9 @@ public final class Diagnosis {
 
     /** How long something may last, by default, and still count as normal work. */
     public static final Duration PATIENCE = Duration.ofSeconds(30);
+
+    /** How long messages may wait with no reader while the broker is healthy. It allows for a redeployment. */
+    private static final Duration UNREAD_LIMIT = Duration.ofMinutes(5);
 
     private final Engine engine;
     private final Duration patience;
@@ -32,20 +36,20 @@ public final class Diagnosis {
         this.visiting = visiting;
     }
 
+    /**
+     * For the health check: a sentence for each queue whose messages have waited five minutes, during which no node has
+     * had a reader on it. It reads no message of a queue that has a reader.
+     */
+    public static List<String> unreadQueues(Engine engine) {
+        Examination examination = new Diagnosis(engine, UNREAD_LIMIT, false).examination();
+        return inOrder(new Backlogs(examination, () -> Locks.of(engine)).missingReaders()).stream()
+                .map(finding -> "The " + finding.object() + " has no reader. " + finding.cause())
+                .toList();
+    }
+
     /** The worst first. Empty for a healthy broker. */
     public List<Finding> findings() {
-        Examination examination = examination();
-        List<Locks.Row> holders = Locks.of(engine);
-        return inOrder(Stream.of(
-                        new Stoppages(examination).faults(),
-                        new Backlogs(examination, holders).faults(),
-                        new HalfEnded(examination).faults(),
-                        new Transactions(examination, holders).faults(),
-                        new Transmissions(examination).faults(),
-                        new Neighbourhood(examination).faults(),
-                        new Certificates(examination).faults(),
-                        engine.alerts().all().stream().map(Fault::of))
-                .flatMap(faults -> faults));
+        return unlessMigrationWaits(this::allFaults);
     }
 
     /**
@@ -56,7 +60,33 @@ public final class Diagnosis {
         Refusals.given(from, "initiating service's name");
         Refusals.given(to, "target service's name");
         Refusals.given(contract, "contract's name");
-        return inOrder(new DialogPath(examination(), from, to, contract).faults());
+        return unlessMigrationWaits(() -> new DialogPath(examination(), from, to, contract).faults());
+    }
+
+    private Stream<Fault> allFaults() {
+        Examination examination = examination();
+        List<Locks.Row> holders = Locks.of(engine);
+        return Stream.of(
+                        new Stoppages(examination).faults(),
+                        new Backlogs(examination, () -> holders).faults(),
+                        new HalfEnded(examination).faults(),
+                        new Transactions(examination, holders).faults(),
+                        new Transmissions(examination).faults(),
+                        new Neighbourhood(examination).faults(),
+                        new Certificates(examination).faults(),
+                        alerts())
+                .flatMap(faults -> faults);
+    }
+
+    /** The store cannot be read meanwhile, so only the alerts are known. */
+    private List<Finding> unlessMigrationWaits(Supplier<Stream<Fault>> checks) {
+        engine.requireOpen();
+        return inOrder(
+                alerts().anyMatch(alert -> alert.kind() == Finding.Kind.MIGRATION_WAITING) ? alerts() : checks.get());
+    }
+
+    private Stream<Fault> alerts() {
+        return engine.alerts().all().stream().map(Fault::of);
     }
 
     private Examination examination() {
