@@ -16,7 +16,7 @@ CREATE CONTRACT [//shop/Charging] (
     [//shop/Charged] SENT BY TARGET,
     [//shop/Cancel] SENT BY INITIATOR);
 
--- After a crash, a row can stay locked for minutes, until the server's transaction recovery reaches it.
+-- After a crash, a row can stay locked until the server's transaction recovery reaches it.
 -- So a message that fails is tried again for as long as it takes, and does not disable its queue.
 CREATE QUEUE OrderQueue WITH POISON_MESSAGE_HANDLING (STATUS = OFF);
 CREATE QUEUE InventoryQueue WITH POISON_MESSAGE_HANDLING (STATUS = OFF);

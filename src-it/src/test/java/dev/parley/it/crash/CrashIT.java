@@ -13,6 +13,7 @@ import dev.parley.it.crash.app.JmsReplies;
 import dev.parley.it.crash.app.Stage;
 import dev.parley.it.crash.app.Traps;
 import dev.parley.it.crash.app.Tripwire;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +25,9 @@ import java.util.concurrent.FutureTask;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -60,11 +63,27 @@ class CrashIT {
         site.server.kill();
         site.server.copyIn(Site.application()
                 .deleteClasses(DialogOrders.class, DialogReplies.class, JmsOrders.class, JmsReplies.class));
-        site.server.withoutProperty(RECOVERY_DELAY).property("RecoveryEnvironmentBean.periodicRecoveryPeriod", 1);
+        // The server's own first pass comes before its deployments, so only those that Parley asks for can help.
+        site.server.withoutProperty(RECOVERY_DELAY).property("RecoveryEnvironmentBean.periodicRecoveryPeriod", 3600);
         site.start();
         patiently().untilAsserted(site::assertNothingInDoubt);
 
         site.server.management().deploy(Site.application());
+        finish();
+    }
+
+    @ParameterizedTest
+    @Tag("stress")
+    @MethodSource("dev.parley.it.crash.Mode#chosen")
+    void aServerWithStockSettingsRecoversWithinAMinuteOfItsBoot(Mode mode) {
+        crash(mode);
+
+        Stream.of(Traps.SET, RECOVERY_DELAY, Site.RECOVERY_BACKOFF, Site.ORPHAN_INTERVAL)
+                .forEach(site.server::withoutProperty);
+        site.start();
+        patiently().atMost(Duration.ofMinutes(1)).untilAsserted(site::assertNothingInDoubt);
+
+        cases.stream().filter(Case::isListener).forEach(each -> send(each, 2, 3));
         finish();
     }
 

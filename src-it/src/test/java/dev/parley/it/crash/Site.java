@@ -29,6 +29,9 @@ import org.jboss.shrinkwrap.api.spec.WebArchive;
 
 /** A WildFly that boots quickly, with the adapter as it ships, the ledger's application, and a PostgreSQL of its own. */
 final class Site implements AutoCloseable {
+    static final String RECOVERY_BACKOFF = "RecoveryEnvironmentBean.recoveryBackoffPeriod";
+    static final String ORPHAN_INTERVAL = "JTAEnvironmentBean.orphanSafetyInterval";
+
     private static final List<String> JVM_OPTIONS = List.of(
             "-Xms512m",
             "-Xmn300m",
@@ -49,8 +52,8 @@ final class Site implements AutoCloseable {
         server = new WildFly(name + "-" + mode.name().toLowerCase(Locale.ROOT))
                 .configuration(Site.class.getResource("lean.xml"))
                 .jvmOptions(jvmOptions())
-                .property("RecoveryEnvironmentBean.recoveryBackoffPeriod", 1)
-                .property("JTAEnvironmentBean.orphanSafetyInterval", 500)
+                .property(RECOVERY_BACKOFF, 1)
+                .property(ORPHAN_INTERVAL, 500)
                 .property("parley.lockTimeout", 1000)
                 .copyIn(Datasource.driver())
                 .copyIn(Build.rar())

@@ -31,7 +31,7 @@ class ShopFailureIT {
     @Tag("stress")
     void everyAcceptedOrderIsConfirmedOnceAfterAKill() {
         try (WildFly server = new WildFly("shop-kill")) {
-            Shop shop = new Shop(server.fastRecovery());
+            Shop shop = new Shop(server);
 
             shop.killAfter(50);
             server.start();
