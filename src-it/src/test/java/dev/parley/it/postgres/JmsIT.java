@@ -27,7 +27,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** One JMS application in a stock server, on each store. */
+/** One JMS application in a server with an empty messaging subsystem, on each store. */
 class JmsIT {
 
     private static PostgresServer postgres;
@@ -37,8 +37,9 @@ class JmsIT {
     static void startServers() {
         node = new Node("jms");
         postgres = new PostgresServer("log_statement = 'all'");
-        node.server.start();
-        node.server.cli(Manual.block("permissions.md", "/subsystem=elytron"));
+        node.server.configuration("standalone.xml").start().management().makeParleyTheDefaultAdapter();
+        node.server.cli(
+                Manual.block("permissions.md", "/subsystem=elytron") + Manual.block("jms-wildfly.md", "/extension"));
     }
 
     private static void deployDesk() {
@@ -87,6 +88,7 @@ class JmsIT {
                 topic               | published
                 definedFactory      | shop: kept
                 commitInsideJta     | TransactionInProgressException
+                acknowledgeInsideJta| TransactionInProgressException, still there
                 secondSession       | IllegalStateException
                 nativeAndJms        | moved
                 objectMessage       | Parcel[name=ours]

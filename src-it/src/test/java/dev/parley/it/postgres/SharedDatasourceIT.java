@@ -143,7 +143,12 @@ class SharedDatasourceIT {
             assertRefused(Task.SWALLOW, "An SQL statement of the application failed");
         }
 
-        int roundTripsOfAHop() {
+        /** The first use of each physical connection takes one more, to look for a pooler. */
+        void assertRoundTripsOfAHop(int expected) {
+            patiently().untilAsserted(() -> assertThat(roundTripsOfAHop()).isEqualTo(expected));
+        }
+
+        private int roundTripsOfAHop() {
             String logger = "/subsystem=logging/logger=org.postgresql.core.v3.QueryExecutorImpl";
             int logged = node.detailedLog().length();
             node.management.execute(logger, "add", Map.of("level", "FINEST"));
@@ -174,14 +179,16 @@ class SharedDatasourceIT {
         @BeforeAll
         void deploy() {
             clear();
-            node.server.cli(Manual.block("data-source add").replace("jdbc:postgresql://db1,db2/shop", postgres.url()));
+            node.server.cli(Manual.block("data-source add")
+                    .replace("jdbc:postgresql://db1,db2/shop", postgres.url())
+                    .replace("&sslmode=verify-full", ""));
             Datasource.XA.add(node.management, "OtherDS", postgres.url(), Map.of());
             node.deploy();
         }
 
         @Test
         void aHopTakesFourRoundTrips() {
-            assertThat(roundTripsOfAHop()).isEqualTo(4);
+            assertRoundTripsOfAHop(4);
         }
 
         @ParameterizedTest
@@ -202,7 +209,7 @@ class SharedDatasourceIT {
 
         @Test
         void aHopTakesAFifthRoundTripForTheDriversBegin() {
-            assertThat(roundTripsOfAHop()).isEqualTo(5);
+            assertRoundTripsOfAHop(5);
         }
 
         @ParameterizedTest

@@ -13,6 +13,7 @@ import jakarta.jms.JMSConnectionFactoryDefinition;
 import jakarta.jms.JMSConsumer;
 import jakarta.jms.JMSContext;
 import jakarta.jms.JMSException;
+import jakarta.jms.Message;
 import jakarta.jms.Queue;
 import jakarta.jms.Session;
 import jakarta.jms.Topic;
@@ -79,6 +80,7 @@ public class Scenarios extends HttpServlet {
             case "topic" -> topic();
             case "definedFactory" -> definedFactory();
             case "commitInsideJta" -> commitInsideJta();
+            case "acknowledgeInsideJta" -> acknowledgeInsideJta();
             case "secondSession" -> secondSession();
             case "nativeAndJms" -> nativeAndJms();
             case "objectMessage" -> objectMessage();
@@ -145,6 +147,27 @@ public class Scenarios extends HttpServlet {
         } finally {
             transaction.rollback();
         }
+    }
+
+    private String acknowledgeInsideJta() throws Exception {
+        Queue queue = jms.createQueue("Unacknowledged");
+        jms.createProducer().send(queue, "still there");
+        String outcome = "acknowledged";
+        try (Connection connection = factory.createConnection()) {
+            connection.start();
+            Message message = connection
+                    .createSession(Session.CLIENT_ACKNOWLEDGE)
+                    .createConsumer(queue)
+                    .receive(PATIENCE);
+            transaction.begin();
+            try {
+                message.acknowledge();
+            } catch (JMSException e) {
+                outcome = e.getClass().getSimpleName();
+            }
+            transaction.rollback();
+        }
+        return outcome + ", " + next(queue);
     }
 
     private String secondSession() {
