@@ -1,5 +1,14 @@
 package dev.parley.engine;
 
+import dev.parley.BrokerException;
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.Draft;
+import dev.parley.engine.catalog.LapsedMailbox;
+import dev.parley.engine.store.Box;
+import java.util.List;
+import java.util.Map;
+import java.util.HashMap;
+import java.util.function.Predicate;
 import dev.parley.engine.catalog.Mailbox;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.Content;
@@ -19,22 +28,27 @@ import org.slf4j.LoggerFactory;
  * Makes and removes mailboxes, and clears up after those whose holders have gone. Thread-safe.
  *
  * <p>A node that holds one keeps a lease in the store. On a store for one node, every other holder is from an earlier run.
+ * A node removes others' mailboxes unasked only after a full term of its own contact with the store. A client that
+ * asks for the very name need not wait for that, so a node that restarts long after a crash gets its client id back.
  */
 public final class Mailboxes {
 
     private static final Logger LOG = LoggerFactory.getLogger(Mailboxes.class);
-    private static final long LEASE_MILLIS = 60_000;
-    private static final long RENEW_MILLIS = 10_000;
+    private static final long LAPSE_KEPT_MILLIS = 86_400_000;
     private static final int PURGED_AT_ONCE = 256;
 
     private final Engine engine;
     private final UUID node;
-    private volatile long renewedAt;
+    private final NodeLeases leases;
+    private final HeldMailboxes held;
+    private volatile boolean reaps = true;
     private long checkedAt;
 
     Mailboxes(Engine engine, UUID node) {
         this.engine = engine;
         this.node = node;
+        leases = new NodeLeases(engine, node);
+        held = new HeldMailboxes(engine, node, leases);
     }
 
     /** This node, as a holder. It is new at each start. */
@@ -53,45 +67,73 @@ public final class Mailboxes {
         return engine.catalogs().current().mailboxes().has(id) ? newId() : id;
     }
 
+    /** For a command, which leaves what others have left behind to the nodes that serve the store. */
+    public void neverReap() {
+        reaps = false;
+    }
+
     /**
      * Changes the mailbox of this name atomically, and returns the result. Null stands for none, before and after. The
      * change sees only holders that are alive, and may be called again. A mailbox that is given a new id loses its
      * messages, and one that is not durable goes with its last holder.
      */
-    public Optional<Mailbox> change(String name, UnaryOperator<@Nullable Mailbox> change) {
+    public synchronized Optional<Mailbox> change(String name, UnaryOperator<@Nullable Mailbox> change) {
         engine.requireOpen();
-        return engine.catalogs()
+        if (held.contains(name)) {
+            held.restore(engine.catalogs().latest());
+        }
+        Optional<Mailbox> result = engine.catalogs()
                 .edit(draft -> {
-                    Mailbox changed = change.apply(draft.mailboxes()
-                            .find(name)
-                            .map(this::withLiveHolders)
-                            .filter(Mailboxes::isWanted)
-                            .orElse(null));
-                    if (changed != null && changed.holders().contains(node)) {
-                        renew();
+                    Mailbox changed = change.apply(dropGoneHolders(draft, name, this::hasGone));
+                    if (changed != null && changed.holders().contains(node) && areShared()) {
+                        leases.renewIfDue();
                     }
                     draft.setMailbox(name, changed != null && isWanted(changed) ? changed : null);
                 })
                 .mailboxes()
                 .find(name);
+        result.filter(mailbox -> mailbox.holders().contains(node)).ifPresentOrElse(held::put, () -> held.remove(name));
+        return result;
+    }
+
+    /** This node no longer uses the mailbox. If that cannot be stored now, the sweeper stores it later. */
+    public synchronized void release(String name) {
+        held.remove(name);
+        engine.requireOpen();
+        engine.catalogs().edit(draft -> dropGoneHolders(draft, name, this::hasGone));
+    }
+
+    /** For a node that is stopping, so that its mailboxes end as if they were closed, and not by a lapsed lease. */
+    public synchronized void releaseAll() {
+        List<String> names = held.names();
+        names.forEach(held::remove);
+        if (names.isEmpty() || !areShared()) {
+            return;
+        }
+        try {
+            engine.catalogs().edit(draft -> names.forEach(name -> dropGoneHolders(draft, name, other -> false)));
+        } catch (BrokerException e) {
+            LOG.debug("This node's mailboxes stay until its lease has lapsed.", e);
+        }
+    }
+
+    /** The same intake, unless it reads a mailbox that this node has had to make again. Never waits. */
+    public Intake follow(Intake intake) {
+        Integer service = intake.service();
+        if (service == null || held.currentId(service) == service) {
+            return intake;
+        }
+        return new Intake(
+                intake.queue(), held.currentId(service), intake.contracts(), intake.maxMessages(), intake.filter());
     }
 
     /** For the sweeper. The services are those that had messages before this call. */
     void sweep(Set<Integer> servicesWithMessages) {
-        Collection<Mailbox> all = engine.catalogs().current().mailboxes().all();
-        if (all.stream().anyMatch(mailbox -> mailbox.holders().contains(node))) {
-            renew();
+        keepOwn();
+        if (!reaps) {
+            return;
         }
-        if (Math.abs(engine.now() - checkedAt) >= RENEW_MILLIS) {
-            checkedAt = engine.now();
-            all.stream()
-                    .filter(mailbox -> !withLiveHolders(mailbox).equals(mailbox))
-                    .forEach(mailbox -> change(mailbox.name(), same -> same));
-            engine.store().views().notes(Note.Kind.LEASE, null, Budget.of(PURGED_AT_ONCE)).stream()
-                    .map(Note::id)
-                    .filter(holder -> !isAlive(holder))
-                    .forEach(holder -> lease(holder, null));
-        }
+        reapIfDue(servicesWithMessages);
         for (int service : servicesWithMessages) {
             if (service >= Mailbox.FIRST_ID
                     && !engine.catalogs().current().exists(service)
@@ -102,35 +144,93 @@ public final class Mailboxes {
         }
     }
 
-    private static boolean isWanted(Mailbox mailbox) {
-        return mailbox.durable() || !mailbox.holders().isEmpty();
-    }
-
-    private Mailbox withLiveHolders(Mailbox mailbox) {
-        return mailbox.withHolders(
-                mailbox.holders().stream().filter(this::isAlive).collect(Collectors.toSet()));
-    }
-
-    private boolean isAlive(UUID holder) {
-        return holder.equals(node)
-                || (engine.store().servesSeveralNodes()
-                        && engine.runAlone(statements -> statements.notes().get(Note.Kind.LEASE, holder))
-                                .map(lease -> new Fields(lease).number() > engine.now())
-                                .orElse(false));
-    }
-
-    private void renew() {
-        long now = engine.now();
-        if (engine.store().servesSeveralNodes() && Math.abs(now - renewedAt) >= RENEW_MILLIS) {
-            lease(node, Fields.encode(new byte[0], now + LEASE_MILLIS));
-            renewedAt = now;
+    private synchronized void keepOwn() {
+        if (areShared() && !held.names().isEmpty()) {
+            leases.renewIfDue();
+            held.restore(engine.catalogs().current());
         }
     }
 
-    private void lease(UUID holder, @Nullable Content until) {
-        engine.runAlone(statements -> {
-            statements.notes().set(Note.Kind.LEASE, holder, until);
-            return holder;
-        });
+    private synchronized void reapIfDue(Set<Integer> servicesWithMessages) {
+        if (Math.abs(engine.now() - checkedAt) < NodeLeases.RENEW_MILLIS) {
+            return;
+        }
+        checkedAt = engine.now();
+        long now = leases.now();
+        boolean watched = areShared() && leases.hasWatchedFullTerm();
+        Map<UUID, Boolean> verdicts = new HashMap<>();
+        Predicate<UUID> gone = other -> (watched || !areShared()) && verdicts.computeIfAbsent(other, this::hasGone);
+        List<String> names = engine.catalogs().current().mailboxes().all().stream()
+                .filter(mailbox -> !withLiveHolders(mailbox, gone).equals(mailbox))
+                .map(Mailbox::name)
+                .toList();
+        if (!names.isEmpty()) {
+            Catalog after = engine.catalogs().edit(draft -> {
+                // A holder may have come back since.
+                verdicts.clear();
+                names.forEach(name -> dropGoneHolders(draft, name, gone));
+            });
+            logLapses(after, now);
+        }
+        if (watched) {
+            leases.removeLapsed();
+        }
+        forgetOldLapses(now, servicesWithMessages);
+    }
+
+    /** Returns what is left of the mailbox. */
+    private @Nullable Mailbox dropGoneHolders(Draft draft, String name, Predicate<UUID> gone) {
+        Mailbox stored = draft.mailboxes().find(name).orElse(null);
+        if (stored == null) {
+            return null;
+        }
+        Mailbox live = withLiveHolders(stored, gone);
+        if (isWanted(live)) {
+            draft.setMailbox(name, live);
+            return live;
+        }
+        if (areShared() && !stored.holders().equals(Set.of(node))) {
+            draft.lapse(stored, leases.lastReading());
+        } else {
+            draft.setMailbox(name, null);
+        }
+        return null;
+    }
+
+    private Mailbox withLiveHolders(Mailbox mailbox, Predicate<UUID> gone) {
+        return mailbox.withHolders(mailbox.holders().stream()
+                .filter(holder -> holder.equals(node) ? held.contains(mailbox.name()) : !gone.test(holder))
+                .collect(Collectors.toSet()));
+    }
+
+    private boolean hasGone(UUID other) {
+        return !areShared() || leases.hasLapsed(other);
+    }
+
+    /** A record must outlast every message of its mailbox, including delayed ones and those of a late commit. */
+    private void forgetOldLapses(long now, Set<Integer> servicesWithMessages) {
+        List<LapsedMailbox> old = engine.catalogs().current().definitions().all(LapsedMailbox.class).stream()
+                .filter(lapsed -> now - lapsed.at() > LAPSE_KEPT_MILLIS && !servicesWithMessages.contains(lapsed.id()))
+                .toList();
+        if (!old.isEmpty()
+                && engine.store().views().census().messages().stream()
+                        .noneMatch(tally ->
+                                tally.service() == Mailbox.FIRST_ID && tally.box() == Box.DELAYED && tally.count() > 0)) {
+            engine.catalogs().edit(draft -> old.forEach(draft::forget));
+        }
+    }
+
+    private static void logLapses(Catalog catalog, long since) {
+        List<String> names = catalog.definitions().all(LapsedMailbox.class).stream()
+                .filter(lapsed -> lapsed.at() >= since)
+                .map(LapsedMailbox::name)
+                .toList();
+        if (!names.isEmpty()) {
+            LOG.warn("Another node's lease has lapsed, so these are removed and their messages set aside: {}", names);
+        }
+    }
+
+    private static boolean isWanted(Mailbox mailbox) {
+        return mailbox.durable() || !mailbox.holders().isEmpty();
     }
 }

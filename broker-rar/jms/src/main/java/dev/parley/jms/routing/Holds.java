@@ -147,7 +147,7 @@ public final class Holds {
     }
 
     private @Nullable Mailbox apply(Rule rule, String name, @Nullable Mailbox existing) {
-        // This node is still listed if its last release failed, so only its own count speaks for it.
+        // This node is not listed for every mailbox that it uses, so only its own count speaks for it.
         boolean elsewhere =
                 existing != null && !withThisNode(existing, false).holders().isEmpty();
         try {
@@ -164,10 +164,10 @@ public final class Holds {
             }
             users.remove(name);
             try {
-                edit(name, existing -> existing == null ? null : withThisNode(existing, false));
+                mailboxes.release(name);
             } catch (BrokerException e) {
                 if (e.errorNumber() != BrokerException.CLOSED) {
-                    LOG.warn("'{}' could not be released, and stays until this node stops.", name, e);
+                    LOG.warn("'{}' cannot be released now, and is released as soon as the store allows.", name, e);
                 }
             }
         }

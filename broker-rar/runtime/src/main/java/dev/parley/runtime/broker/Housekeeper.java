@@ -49,6 +49,7 @@ final class Housekeeper implements Signals.Listener {
         exchanging.stop();
         exchange.close();
         sweeping.stop();
+        engine.mailboxes().releaseAll();
     }
 
     private long sweep() {
