@@ -1,6 +1,5 @@
 package dev.parley.engine;
 
-import org.jspecify.annotations.Nullable;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.Draft;
 import dev.parley.engine.catalog.LapsedMailbox;
@@ -14,6 +13,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -71,7 +71,8 @@ final class HeldMailboxes {
     /** Makes again, or joins again, those that this catalog no longer lists under this node. */
     void restore(Catalog catalog) {
         List<Mailbox> lost = byName.values().stream()
-                .filter(own -> isRestorable(own, catalog.mailboxes().find(own.name()).orElse(null)))
+                .filter(own ->
+                        isRestorable(own, catalog.mailboxes().find(own.name()).orElse(null)))
                 .toList();
         if (lost.isEmpty()) {
             return;
@@ -93,7 +94,9 @@ final class HeldMailboxes {
     /** One that was replaced meanwhile is left alone, as replacing it again would destroy its messages. */
     private boolean isRestorable(Mailbox own, @Nullable Mailbox stored) {
         if (stored == null || isAlike(own, stored)) {
-            return stored == null || stored.id() != own.id() || !stored.holders().contains(node);
+            return stored == null
+                    || stored.id() != own.id()
+                    || !stored.holders().contains(node);
         }
         Alert alert = new Alert(
                 Alert.Kind.LISTENER_REFUSED,

@@ -4,20 +4,15 @@ import dev.parley.BrokerException;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.Draft;
 import dev.parley.engine.catalog.LapsedMailbox;
+import dev.parley.engine.catalog.Mailbox;
 import dev.parley.engine.store.Box;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.HashMap;
-import java.util.function.Predicate;
-import dev.parley.engine.catalog.Mailbox;
-import dev.parley.engine.store.Budget;
-import dev.parley.engine.store.Content;
-import dev.parley.engine.store.Fields;
-import dev.parley.engine.store.Note;
-import java.util.Collection;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -214,8 +209,9 @@ public final class Mailboxes {
                 .toList();
         if (!old.isEmpty()
                 && engine.store().views().census().messages().stream()
-                        .noneMatch(tally ->
-                                tally.service() == Mailbox.FIRST_ID && tally.box() == Box.DELAYED && tally.count() > 0)) {
+                        .noneMatch(tally -> tally.service() == Mailbox.FIRST_ID
+                                && tally.box() == Box.DELAYED
+                                && tally.count() > 0)) {
             engine.catalogs().edit(draft -> old.forEach(draft::forget));
         }
     }

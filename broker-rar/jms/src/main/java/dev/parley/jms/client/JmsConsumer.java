@@ -2,6 +2,7 @@ package dev.parley.jms.client;
 
 import dev.parley.BrokerException;
 import dev.parley.engine.Signals;
+import dev.parley.engine.store.StoreBusyException;
 import dev.parley.jms.routing.Source;
 import dev.parley.jms.selector.Selector;
 import dev.parley.jms.support.Errors;
@@ -19,13 +20,19 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A consumer. It fetches nothing ahead, so it is cheap to open and to close. */
 public final class JmsConsumer implements QueueReceiver, TopicSubscriber {
     /** The time to wait that means no limit. */
     public static final long FOREVER = Long.MAX_VALUE;
+
+    private static final Logger LOG = LoggerFactory.getLogger(JmsConsumer.class);
 
     interface Call {
         void make(MessageListener listener, Message message) throws JMSException;
@@ -39,6 +46,9 @@ public final class JmsConsumer implements QueueReceiver, TopicSubscriber {
     private final Bell bell;
     /** Held while a message is being taken, or is with the listener. */
     private final ReentrantLock busy = new ReentrantLock();
+
+    /** Guarded by {@code busy}. */
+    private boolean fullPoolLogged;
 
     private volatile @Nullable MessageListener listener;
     private volatile boolean closing;
@@ -166,7 +176,7 @@ public final class JmsConsumer implements QueueReceiver, TopicSubscriber {
         busy.lock();
         try {
             MessageListener current = listener;
-            Optional<Message> message = current == null ? Optional.empty() : attempt(unused -> {}, true);
+            Optional<Message> message = current == null ? Optional.empty() : attempt(unused -> {}, true, () -> true);
             if (current != null && message.isPresent()) {
                 call.make(current, message.get());
             }
@@ -179,12 +189,13 @@ public final class JmsConsumer implements QueueReceiver, TopicSubscriber {
     private @Nullable Message receive(long millis, Consumer<Message> check) throws JMSException {
         requireOpen();
         long start = System.nanoTime();
+        LongSupplier nanosLeft = () -> TimeUnit.MILLISECONDS.toNanos(Math.max(millis, 0)) - (System.nanoTime() - start);
         Signals signals = session.connection().engine().signals();
         signals.subscribe(bell);
         try {
             while (true) {
-                Optional<Message> message = attempt(check, false);
-                long left = TimeUnit.MILLISECONDS.toNanos(Math.max(millis, 0)) - (System.nanoTime() - start);
+                Optional<Message> message = attempt(check, false, () -> nanosLeft.getAsLong() > 0);
+                long left = nanosLeft.getAsLong();
                 if (message.isPresent() || left <= 0 || closing || session.isClosing()) {
                     return message.orElse(null);
                 }
@@ -199,7 +210,10 @@ public final class JmsConsumer implements QueueReceiver, TopicSubscriber {
         }
     }
 
-    private Optional<Message> attempt(Consumer<Message> check, boolean forListener) throws JMSException {
+    /** A full pool is no error for a caller that will try again, unless it has rolled a transaction back. */
+    private Optional<Message> attempt(Consumer<Message> check, boolean forListener, BooleanSupplier triesAgain)
+            throws JMSException {
+        boolean nothingHeld = session.work().held() == null;
         busy.lock();
         try {
             if (closing || session.isClosing() || !session.connection().isStarted()) {
@@ -213,6 +227,15 @@ public final class JmsConsumer implements QueueReceiver, TopicSubscriber {
                                 return message;
                             },
                             forListener);
+        } catch (StoreBusyException e) {
+            if (!nothingHeld || session.isGlobal() || !triesAgain.getAsBoolean()) {
+                throw Errors.translate(e);
+            }
+            if (!fullPoolLogged) {
+                fullPoolLogged = true;
+                LOG.info("A consumer of '{}' waits for a connection. {}", destination, e.getMessage());
+            }
+            return Optional.empty();
         } catch (BrokerException e) {
             throw Errors.translate(e);
         } finally {
