@@ -3,7 +3,7 @@ package dev.parley.admin;
 import java.time.Instant;
 import java.util.UUID;
 
-/** A poison message that its dialog has gone on, or been ended, without. */
+/** A message that was never received, and that is kept whole until an operator discards it. */
 public interface SkippedMessage extends MessageContent {
 
     /** Identifies this record. */
@@ -26,4 +26,10 @@ public interface SkippedMessage extends MessageContent {
 
     /** When it was taken out. */
     Instant skippedAt();
+
+    /** Why it was taken out. */
+    SetAsideReason reason();
+
+    /** The innermost exception of the failure that led to this, or the error of its dialog. */
+    String rootCause();
 }

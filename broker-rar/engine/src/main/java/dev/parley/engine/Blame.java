@@ -1,9 +1,12 @@
 package dev.parley.engine;
 
 import dev.parley.BrokerException;
+import dev.parley.engine.store.Message;
+import dev.parley.engine.store.StoreBusyException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 public record Blame(String reason, @Nullable Throwable exception, boolean counts) {
 
     private static final int MAX_TEXT = 16_000;
+    private static final String CAUSED_BY = "\nCaused by: ";
 
     /** Causes can form a ring. */
     private static final int MOST_CAUSES = 32;
@@ -31,12 +35,27 @@ public record Blame(String reason, @Nullable Throwable exception, boolean counts
         return new Blame(reason, null, false);
     }
 
+    /** The innermost exception in what {@link #text} has stored with a message, without its stack trace. */
+    static String rootCauseIn(Message.Failures failures) {
+        String text = Objects.toString(failures.lastCause(), "");
+        int start = text.lastIndexOf(CAUSED_BY);
+        String root = start < 0 ? text : text.substring(start + CAUSED_BY.length());
+        return root.lines().takeWhile(line -> !line.startsWith("\t")).collect(Collectors.joining("\n"));
+    }
+
     /** Whether a SEND to a full queue is among the causes. */
     boolean metFullQueue() {
-        return Stream.iterate(exception, Objects::nonNull, Throwable::getCause)
-                .limit(MOST_CAUSES)
-                .anyMatch(cause -> cause instanceof BrokerException refusal
-                        && refusal.errorNumber() == BrokerException.QUEUE_FULL);
+        return causes().anyMatch(cause ->
+                cause instanceof BrokerException refusal && refusal.errorNumber() == BrokerException.QUEUE_FULL);
+    }
+
+    /** Whether a wait in vain for one of the store's connections is among the causes. */
+    boolean metFullPool() {
+        return causes().anyMatch(StoreBusyException.class::isInstance);
+    }
+
+    private Stream<Throwable> causes() {
+        return Stream.iterate(exception, Objects::nonNull, Throwable::getCause).limit(MOST_CAUSES);
     }
 
     /** What is stored with the message. The middle of a long trace goes, as the root cause comes last. */

@@ -11,6 +11,7 @@ import dev.parley.engine.remote.Handles;
 import dev.parley.engine.store.Box;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.Message;
+import dev.parley.engine.store.Removal;
 import dev.parley.engine.store.Span;
 import java.time.Duration;
 import java.util.List;
@@ -119,7 +120,7 @@ final class BulkRun {
             return Tally.SPARED;
         }
         if (!dry) {
-            statements.end(handle, order.ending());
+            statements.end(handle, order.ending(), Removal.OPERATOR);
         }
         return Tally.ENDED;
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.parley.DialogError;
 import dev.parley.MessageKind;
+import dev.parley.admin.SetAsideReason;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.remote.FarErrors;
 import dev.parley.engine.remote.Farewell;
@@ -13,6 +14,7 @@ import dev.parley.engine.store.Box;
 import dev.parley.engine.store.Changes;
 import dev.parley.engine.store.Endpoint;
 import dev.parley.engine.store.Message;
+import dev.parley.engine.store.Removal;
 import dev.parley.engine.store.StoredDialog;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -40,10 +42,14 @@ final class Courier {
     private final long now;
     private Catalog catalog;
     private final Changes changes = new Changes();
+    private final Removals removals;
     private final Set<Integer> reached = new HashSet<>();
 
     /** The far endpoints that get an Error. There is room for one, and a DROP can follow an END WITH ERROR. */
     private final Set<UUID> toldOfError = new HashSet<>();
+
+    /** The endpoints whose queues get a message. */
+    private final Set<UUID> addressed = new HashSet<>();
 
     /** The far endpoints that this commit creates, by the handle of their initiators. */
     private final Map<UUID, StoredDialog.Peer> newPeers = new HashMap<>();
@@ -52,22 +58,30 @@ final class Courier {
         this.engine = engine;
         this.holdings = holdings;
         now = engine.now();
+        removals = new Removals(engine, holdings.store(), changes);
         catalog = engine.catalogs().current();
     }
 
     /** Turns the buffer into changes for the store. */
     Changes collect() {
+        holdings.removals().forEach(removal -> removal.accept(removals));
         for (HeldDialog dialog : holdings.dialogs()) {
             Review.apply(catalog, dialog, now);
             deliverOutbox(dialog);
             deliverEnding(dialog);
+        }
+        DialogCloser closer = new DialogCloser(engine, holdings, removals);
+        for (HeldDialog dialog : holdings.dialogs()) {
+            closer.settle(dialog, addressed.contains(dialog.terms().handle()));
             tellStandIn(dialog);
             if (dialog.inbox().hasNotices()) {
                 reached.add(dialog.terms().service());
             }
-            dialog.writeTo(changes, catalog.queueOf(dialog.terms().service()).retention());
+            dialog.writeTo(
+                    changes, removals, catalog.queueOf(dialog.terms().service()).retention());
         }
         reached.addAll(holdings.posts().writeTo(changes, engine));
+        reached.addAll(removals.reached());
         holdings.notes().writeTo(changes);
         changes.shown()
                 .forEach(group -> Optional.ofNullable(
@@ -84,7 +98,9 @@ final class Courier {
     private void deliverEnding(HeldDialog dialog) {
         Outbox outbox = dialog.outbox();
         if (dialog.ending() instanceof Ending.WithError failed) {
-            outbox.discard();
+            if (dialog.setAsideCause() == null) {
+                outbox.discard(dialog.removal());
+            }
             // Neither Error nor EndDialog is ever a dialog's first message: there is nobody to tell.
             if (hasFarSide(dialog)) {
                 outbox.add(SystemMessages.error(outbox.nextSend(), failed.error(), now));
@@ -93,9 +109,13 @@ final class Courier {
             outbox.add(SystemMessages.endDialog(outbox.nextSend(), now));
         }
         deliverOutbox(dialog);
-        if (dialog.ending() == null && dialog.isFinished() && !outbox.isEmpty()) {
+        if (dialog.ending() == null
+                && dialog.isEnded()
+                && !dialog.isClosed()
+                && dialog.hasFailed()
+                && !outbox.isEmpty()) {
             LOG.warn(
-                    "Dialog {} to '{}' was ended with messages undelivered, and then expired or lost its far side. {} discarded.",
+                    "Dialog {} to '{}' was ended with messages undelivered, and then failed or lost its far side. Up to {} are set aside.",
                     dialog.terms().handle(),
                     dialog.terms().farService(),
                     outbox.nextSend() - outbox.nextDelivery());
@@ -123,6 +143,7 @@ final class Courier {
             return false;
         }
         if (peer != null && peer.ended()) {
+            removals.destroy(message, Removal.ENDED);
             return true;
         }
         Router router = engine.router(catalog);
@@ -136,8 +157,20 @@ final class Courier {
         }
         if (StandIn.is(peer) || ((peer != null || isAccepted(dialog)) && isValid(dialog, message, peer))) {
             enqueue(terms, peer != null ? peer : createTarget(dialog), message);
+        } else if (message.kind() == MessageKind.APPLICATION) {
+            setAsideRefused(dialog, message);
         }
         return true;
+    }
+
+    private void setAsideRefused(HeldDialog dialog, Message message) {
+        Endpoint.Terms terms = dialog.terms();
+        String why = SetAsideCause.describe(requireNonNull(dialog.failure()));
+        removals.setAside(
+                message,
+                DialogFacts.farSideOf(terms, DialogFacts.of(terms, catalog)),
+                terms.priority(),
+                SetAsideCause.of(SetAsideReason.UNDELIVERED, why, catalog, terms.service()));
     }
 
     /** Tells the transport what no message does: that the dialog has failed here, and that its endpoint goes. */
@@ -222,6 +255,7 @@ final class Courier {
                 .orElse(message.label());
         Message arrived = new Message(sequence, label, message.content(), now);
         changes.put().add(new Changes.Put(Box.QUEUE, sender.farHandle(), arrived));
+        addressed.add(sender.farHandle());
         reached.add(peer.service());
     }
 }

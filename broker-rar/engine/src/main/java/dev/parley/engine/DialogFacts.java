@@ -21,4 +21,9 @@ public record DialogFacts(
                 terms.farService(),
                 catalog.contracts().get(terms.contract()).name());
     }
+
+    static DialogFacts farSideOf(Endpoint.Terms terms, DialogFacts own) {
+        return new DialogFacts(
+                terms.farHandle(), own.conversation, !own.initiator, own.farService, own.service, own.contract);
+    }
 }

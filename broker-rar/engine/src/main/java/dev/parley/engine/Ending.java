@@ -5,6 +5,9 @@ import dev.parley.DialogError;
 /** How one side of a dialog has been ended. */
 public sealed interface Ending {
 
+    /** The code with which the JMS layer ends a dialog whose next message has outlived its time to live. */
+    int MESSAGE_EXPIRED = 40011;
+
     /** END CONVERSATION: the far side gets EndDialog behind all that was sent. */
     record Plain() implements Ending {}
 
@@ -13,6 +16,11 @@ public sealed interface Ending {
 
     /** WITH CLEANUP: the far side is told nothing. */
     record WithCleanup() implements Ending {}
+
+    /** Whether the broker or the JMS layer made the error, and no application. */
+    static boolean isBrokersOwn(DialogError error) {
+        return error.code() < 0 || error.code() == MESSAGE_EXPIRED;
+    }
 
     /** WITH ERROR, as an application may give it. */
     static Ending withError(int code, String description) {

@@ -46,6 +46,7 @@ public final class Engine implements AutoCloseable {
     private final Vault vault;
     private final Callers callers;
     private final Alerts alerts;
+    private final long openedAt;
     private final BodyValidation validation = new BodyValidation();
     private final ConcurrentMap<UUID, Transaction> holders = new ConcurrentHashMap<>();
     private final Set<Transaction> open = ConcurrentHashMap.newKeySet();
@@ -60,7 +61,8 @@ public final class Engine implements AutoCloseable {
         this.store = store;
         this.clock = clock;
         this.ids = ids;
-        this.limits = limits;
+        openedAt = clock.millis();
+        this.limits = limits.withBodiesUpTo(store.largestBody());
         signals = new Signals();
         alerts = new Alerts(store);
         catalogs = new Catalogs(store, signals);
@@ -212,6 +214,10 @@ public final class Engine implements AutoCloseable {
 
     public Store store() {
         return store;
+    }
+
+    public long openedAt() {
+        return openedAt;
     }
 
     public long now() {

@@ -6,6 +6,7 @@ import dev.parley.BrokerException;
 import dev.parley.DialogError;
 import dev.parley.DialogState;
 import dev.parley.MessageKind;
+import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.remote.FarErrors;
 import dev.parley.engine.remote.StandIn;
 import dev.parley.engine.store.Box;
@@ -13,11 +14,11 @@ import dev.parley.engine.store.Changes;
 import dev.parley.engine.store.Content;
 import dev.parley.engine.store.Endpoint;
 import dev.parley.engine.store.Message;
+import dev.parley.engine.store.Removal;
 import dev.parley.engine.store.Span;
 import dev.parley.engine.store.StoredDialog;
 import java.util.List;
 import java.util.UUID;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +40,10 @@ final class HeldDialog {
     private @Nullable Ending ending;
     private @Nullable DialogError failure;
     private boolean sendPromised;
+    private Removal removal = Removal.ENDED;
+    private @Nullable SetAsideCause setAsideCause;
+    private @Nullable Message receivedError;
+    private boolean staysClosed;
 
     private HeldDialog(Endpoint endpoint, @Nullable StoredDialog stored) {
         this.stored = stored;
@@ -85,6 +90,9 @@ final class HeldDialog {
         copy.ending = ending;
         copy.failure = failure;
         copy.sendPromised = sendPromised;
+        copy.removal = removal;
+        copy.setAsideCause = setAsideCause;
+        copy.receivedError = receivedError;
         return copy;
     }
 
@@ -130,7 +138,55 @@ final class HeldDialog {
 
     /** Whether the application has ended this side, now or earlier. */
     boolean isEnded() {
-        return ending != null || (stored != null && stored.endpoint().state() == DialogState.DISCONNECTED_OUTBOUND);
+        return ending != null || wasStoredAs(DialogState.DISCONNECTED_OUTBOUND) || isClosed();
+    }
+
+    /** Whether an earlier transaction ended it, and it is stored only to have its messages set aside. */
+    boolean isClosed() {
+        return wasStoredAs(DialogState.CLOSED) && terms.service() != Catalog.ELSEWHERE;
+    }
+
+    /** Goes on from the note of a side that {@linkplain #isClosed is closed}. */
+    void resume(Closing closing) {
+        setAsideCause = closing.cause();
+        if (closing.failed()) {
+            ownState = DialogState.ERROR;
+        }
+    }
+
+    void stayClosed() {
+        staysClosed = true;
+    }
+
+    /** Why its messages are destroyed, if it is ended and they are not set aside. */
+    Removal removal() {
+        return removal;
+    }
+
+    /** Null unless it was ended with its messages to be set aside. */
+    @Nullable
+    SetAsideCause setAsideCause() {
+        return setAsideCause;
+    }
+
+    /** The Error that this transaction has received, if it has. */
+    @Nullable
+    Message receivedError() {
+        return receivedError;
+    }
+
+    boolean hasFailed() {
+        return stateApartFromEnding() == DialogState.ERROR;
+    }
+
+    /** Whether a {@link Closing} note can be stored for it. */
+    boolean mayHaveNote() {
+        return wasStoredAs(DialogState.ERROR) || isClosed();
+    }
+
+    /** False if it is known without a look at the store that no application message waits. */
+    boolean mayHaveUnread() {
+        return stored != null && (isOneShot() ? inbox.next() == 0 : ownState != DialogState.DISCONNECTED_INBOUND);
     }
 
     /** Whether what was sent may still go out: the far side has not ended the dialog, and it has not failed. */
@@ -156,8 +212,8 @@ final class HeldDialog {
     /** Does what the clock has made due. Any holder does, so a timer fires even while its group is locked. */
     void catchUp(long now) {
         if (isOneShot()) {
-            if (terms.expiresAt() <= now && ending == null) {
-                terminate(new Ending.WithCleanup());
+            if (terms.expiresAt() <= now && !isEnded()) {
+                terminate(new Ending.WithCleanup(), Removal.EXPIRED);
             }
             return;
         }
@@ -231,21 +287,29 @@ final class HeldDialog {
         group = destination;
     }
 
-    void end(Ending how) {
+    void end(Ending how, Removal reason) {
         if (isOneShot()) {
-            terminate(new Ending.WithCleanup());
+            terminate(new Ending.WithCleanup(), reason);
             return;
         }
         if (ending instanceof Ending.WithCleanup || (isEnded() && !(how instanceof Ending.WithCleanup))) {
             throw Refusals.wrongState(8427, "end", terms, state());
         }
-        terminate(how);
+        terminate(how, reason);
     }
 
-    /** The broker ends this side, whatever its state. */
-    void terminate(Ending how) {
+    /** Ends this side whatever its state, and destroys its messages. */
+    void terminate(Ending how, Removal reason) {
         ending = how;
         timerAt = NEVER;
+        removal = reason;
+        setAsideCause = null;
+    }
+
+    /** Ends this side on the broker's own account. What it has sent goes on, and what it has not read is set aside. */
+    void endKeepingMessages(Ending how, SetAsideCause cause) {
+        terminate(isOneShot() ? new Ending.WithCleanup() : how, Removal.ENDED);
+        setAsideCause = cause;
     }
 
     /** Of the stored messages given and this transaction's own notices, those that RECEIVE may return, in order. */
@@ -261,9 +325,10 @@ final class HeldDialog {
     void consume(Message message) {
         inbox.consume(message);
         if (isOneShot()) {
-            terminate(new Ending.WithCleanup());
+            terminate(new Ending.WithCleanup(), Removal.ENDED);
         }
         if (message.kind() == MessageKind.ERROR) {
+            receivedError = message;
             ownState = DialogState.ERROR;
         } else if (message.kind() == MessageKind.END_DIALOG && ownState != DialogState.ERROR) {
             ownState = DialogState.DISCONNECTED_INBOUND;
@@ -277,30 +342,30 @@ final class HeldDialog {
 
     /** Whether nothing is left to keep, once the courier has been. */
     boolean isFinished() {
-        return isEnded() && (outbox.isEmpty() || !isFlowing() || ending instanceof Ending.WithCleanup);
+        return isEnded() && !staysClosed && (outbox.isEmpty() || !isFlowing() || ending instanceof Ending.WithCleanup);
     }
 
-    void writeTo(Changes changes, boolean retain) {
+    void writeTo(Changes changes, Removals removals, boolean retain) {
+        outbox.writeTo(changes, removals);
         if (isFinished()) {
             if (stored != null) {
-                changes.removed().add(terms.handle());
-                changes.vacated().add(stored.endpoint().group());
+                removals.removeEndpoint(stored.endpoint());
             }
             return;
         }
         writeEndpoint(changes);
-        outbox.writeTo(changes);
         if (!isEnded()) {
-            inbox.writeTo(changes, retain);
+            inbox.writeTo(changes, removals, retain);
             if (isOneShot() && inbox.hasNotices()) {
-                changes.taken().add(Span.all(Box.DELAYED, terms.handle()));
+                removals.passedOn(Span.all(Box.DELAYED, terms.handle()));
             }
             if (retain) {
                 outbox.retainIn(changes);
             }
-        } else if (stored != null && ending != null) {
-            Stream.of(Box.QUEUE, Box.RECEIVED, Box.SENT)
-                    .forEach(box -> changes.taken().add(Span.all(box, terms.handle())));
+        } else if (stored != null && (ending != null || stored.closing() == MessageKind.ERROR)) {
+            inbox.removeReceived(removals, false);
+            removals.dropNotices(terms.handle());
+            removals.dropCopies(terms.handle());
         }
     }
 
@@ -308,13 +373,10 @@ final class HeldDialog {
         Endpoint endpoint = new Endpoint(
                 terms,
                 group,
-                isEnded() ? DialogState.DISCONNECTED_OUTBOUND : ownState,
+                storedState(),
                 new Endpoint.Counters(outbox.nextSend(), outbox.nextDelivery(), inbox.next()),
                 new Endpoint.Schedule(
-                        timerAt,
-                        Math.min(timerAt, isFlowing() || isOneShot() ? terms.expiresAt() : NEVER),
-                        isFlowing() && !outbox.isEmpty() ? blockedAt : NEVER,
-                        reviewedFor));
+                        timerAt, dueAt(), isFlowing() && !outbox.isEmpty() ? blockedAt : NEVER, reviewedFor));
         if (stored == null) {
             changes.added().add(endpoint);
         } else if (!endpoint.equals(stored.endpoint())) {
@@ -324,6 +386,25 @@ final class HeldDialog {
                 changes.vacated().add(stored.endpoint().group());
             }
         }
+    }
+
+    private DialogState storedState() {
+        if (staysClosed) {
+            return DialogState.CLOSED;
+        }
+        return isEnded() ? DialogState.DISCONNECTED_OUTBOUND : ownState;
+    }
+
+    /** A closed side is due at every sweep, unless it waits to send. */
+    private long dueAt() {
+        if (staysClosed && (outbox.isEmpty() || !isFlowing())) {
+            return 0;
+        }
+        return Math.min(timerAt, isFlowing() || isOneShot() ? terms.expiresAt() : NEVER);
+    }
+
+    private boolean wasStoredAs(DialogState state) {
+        return stored != null && stored.endpoint().state() == state;
     }
 
     private boolean canSend() {

@@ -10,6 +10,7 @@ import dev.parley.engine.remote.StandIn;
 import dev.parley.engine.store.DialogLock;
 import dev.parley.engine.store.Endpoint;
 import dev.parley.engine.store.GroupLock;
+import dev.parley.engine.store.Note;
 import dev.parley.engine.store.StoreTransaction;
 import dev.parley.engine.store.StoredDialog;
 import java.time.Duration;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +30,8 @@ import org.jspecify.annotations.Nullable;
 final class Holdings {
 
     /** The buffer at a savepoint. */
-    record Snapshot(List<HeldDialog> dialogs, Notes notes, Posts posts, Quotas quotas) {}
+    record Snapshot(
+            List<HeldDialog> dialogs, Notes notes, Posts posts, Quotas quotas, List<Consumer<Removals>> removals) {}
 
     private final Engine engine;
     private final Transaction owner;
@@ -36,6 +39,7 @@ final class Holdings {
     private final Map<UUID, HeldGroup> groups = new LinkedHashMap<>();
     private final Map<UUID, HeldDialog> dialogs = new LinkedHashMap<>();
     private final List<UUID> standInsMet = new ArrayList<>(0);
+    private final List<Consumer<Removals>> removals = new ArrayList<>(0);
     private boolean catalogChecked;
     private Notes notes;
     private Posts posts = new Posts();
@@ -67,7 +71,16 @@ final class Holdings {
 
     Snapshot snapshot() {
         return new Snapshot(
-                dialogs.values().stream().map(HeldDialog::copy).toList(), notes.copy(), posts.copy(), quotas.copy());
+                dialogs.values().stream().map(HeldDialog::copy).toList(),
+                notes.copy(),
+                posts.copy(),
+                quotas.copy(),
+                List.copyOf(removals));
+    }
+
+    /** What the commit does with single messages that statements have taken in hand, in order. */
+    List<Consumer<Removals>> removals() {
+        return removals;
     }
 
     Quotas quotas() {
@@ -86,6 +99,8 @@ final class Holdings {
         notes = snapshot.notes().copy();
         posts = snapshot.posts().copy();
         quotas = snapshot.quotas().copy();
+        removals.clear();
+        removals.addAll(snapshot.removals());
     }
 
     /** An object that a statement names. */
@@ -126,7 +141,7 @@ final class Holdings {
             awaitGroup(busy);
             busy = tryDialog(handle);
         }
-        return held(handle);
+        return held(handle).filter(dialog -> !dialog.isClosed());
     }
 
     /** Holds the dialog if it exists and is free. Returns the group that is in the way, if one is. */
@@ -206,6 +221,10 @@ final class Holdings {
         HeldDialog dialog = dialogs.get(endpoint.handle());
         if (dialog == null) {
             dialog = HeldDialog.loaded(stored);
+            if (dialog.isClosed()) {
+                dialog.resume(Closing.decode(
+                        notes.get(Note.Kind.CLOSING, endpoint.handle()).orElseThrow()));
+            }
             Review.apply(engine.catalogs().current(), dialog, engine.now());
             dialog.catchUp(engine.now());
             hold(endpoint.group(), endpoint.terms().service());
@@ -234,6 +253,7 @@ final class Holdings {
         notes = new Notes(store);
         quotas = new Quotas(store);
         posts = new Posts();
+        removals.clear();
     }
 
     /** Drops the buffer, once the store has freed the locks. */

@@ -108,12 +108,26 @@ final class Inbox {
         return ready;
     }
 
-    /** A Timer or Error is never retained, as its number can come again. */
-    void writeTo(Changes changes, boolean retain) {
-        struck.forEach(sequence -> changes.taken().add(new Span(Box.QUEUE, handle, sequence, sequence)));
+    /** Where the stored messages lie that have not been consumed, but for a Timer or an Error. */
+    Span unread() {
+        return new Span(Box.QUEUE, handle, next, Long.MAX_VALUE);
+    }
+
+    /** Passes over messages that have been set aside. */
+    void skipTo(long sequence) {
+        next = sequence;
+    }
+
+    void removeReceived(Removals removals, boolean retain) {
         if (next > storedNext) {
-            (retain ? changes.retained() : changes.taken()).add(new Span(Box.QUEUE, handle, storedNext, next - 1));
+            removals.received(new Span(Box.QUEUE, handle, storedNext, next - 1), retain);
         }
+    }
+
+    /** A Timer or Error is never retained, as its number can come again. */
+    void writeTo(Changes changes, Removals removals, boolean retain) {
+        struck.forEach(sequence -> removals.received(new Span(Box.QUEUE, handle, sequence, sequence), false));
+        removeReceived(removals, retain);
         notices.values().forEach(notice -> changes.put().add(new Changes.Put(Box.QUEUE, handle, notice)));
     }
 }

@@ -20,4 +20,8 @@ public record Limits(Duration lockTimeout, int maxBodySize, boolean requireUser,
     public Limits(Duration lockTimeout, int maxBodySize) {
         this(lockTimeout, maxBodySize, false, Pace.DEFAULT);
     }
+
+    Limits withBodiesUpTo(int largest) {
+        return new Limits(lockTimeout, Math.min(maxBodySize, largest), requireUser, pace);
+    }
 }

@@ -1,10 +1,12 @@
 package dev.parley.engine;
 
+import dev.parley.MessageKind;
 import dev.parley.engine.store.Box;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.Changes;
 import dev.parley.engine.store.Endpoint;
 import dev.parley.engine.store.Message;
+import dev.parley.engine.store.Removal;
 import dev.parley.engine.store.Span;
 import dev.parley.engine.store.StoreTransaction;
 import java.util.ArrayDeque;
@@ -17,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 /** What one endpoint has sent and the far side has not got yet, as one transaction sees it. */
 final class Outbox {
 
+    /** The messages that were dropped: the stored ones from a number on, and those that were never stored. */
+    private record Discard(Removal reason, long from, List<Message> unstored) {}
+
     private final UUID handle;
     private final Endpoint.Counters stored;
 
@@ -26,7 +31,7 @@ final class Outbox {
     private final List<Message> sent = new ArrayList<>();
     private long nextSend;
     private long nextDelivery;
-    private boolean discarded;
+    private @Nullable Discard discard;
 
     Outbox(UUID handle, Endpoint.Counters stored) {
         this.handle = handle;
@@ -41,7 +46,7 @@ final class Outbox {
         copy.sent.addAll(sent);
         copy.nextSend = nextSend;
         copy.nextDelivery = nextDelivery;
-        copy.discarded = discarded;
+        copy.discard = discard;
         return copy;
     }
 
@@ -87,26 +92,56 @@ final class Outbox {
         nextDelivery++;
     }
 
-    /** Drops all that is undelivered, and gives its numbers back. */
-    void discard() {
+    /** Drops all that is undelivered, and gives its numbers back. Only an Error or an EndDialog can be added afterwards. */
+    void discard(Removal reason) {
+        if (discard == null) {
+            discard = new Discard(
+                    reason,
+                    nextDelivery,
+                    atHand.stream().filter(this::isUnstored).toList());
+        }
         atHand.clear();
         nextSend = nextDelivery;
-        discarded = true;
     }
 
-    void writeTo(Changes changes) {
-        long goneBefore = discarded ? stored.nextSend() : Math.min(nextDelivery, stored.nextSend());
-        if (goneBefore > stored.nextDelivery()) {
-            changes.taken().add(new Span(Box.TRANSMISSION, handle, stored.nextDelivery(), goneBefore - 1));
+    /** Sets aside what is undelivered, as far as one commit goes. */
+    void setAside(Removals removals, DialogFacts meantFor, int priority, SetAsideCause cause) {
+        atHand.removeIf(message -> !isUnstored(message));
+        if (discard == null && nextDelivery < stored.nextSend()) {
+            Span backlog = new Span(Box.TRANSMISSION, handle, nextDelivery, stored.nextSend() - 1);
+            Removals.Batch batch = removals.setAside(backlog, meantFor, priority, cause);
+            nextDelivery = batch.done() ? stored.nextSend() : batch.next();
         }
-        for (Message message : atHand) {
-            if (discarded || message.sequence() >= stored.nextSend()) {
-                changes.put().add(new Changes.Put(Box.TRANSMISSION, handle, message));
+        for (Message message = due(); message != null; message = due()) {
+            if (message.kind() == MessageKind.APPLICATION) {
+                removals.setAside(message, meantFor, priority, cause);
+            }
+            advance();
+        }
+    }
+
+    void writeTo(Changes changes, Removals removals) {
+        long passedBefore = Math.min(discard == null ? nextDelivery : discard.from(), stored.nextSend());
+        if (passedBefore > stored.nextDelivery()) {
+            removals.passedOn(new Span(Box.TRANSMISSION, handle, stored.nextDelivery(), passedBefore - 1));
+        }
+        if (discard != null) {
+            Removal reason = discard.reason();
+            discard.unstored().forEach(message -> removals.destroy(message, reason));
+            if (passedBefore < stored.nextSend()) {
+                removals.destroy(new Span(Box.TRANSMISSION, handle, passedBefore, stored.nextSend() - 1), reason);
             }
         }
+        atHand.stream()
+                .filter(this::isUnstored)
+                .forEach(message -> changes.put().add(new Changes.Put(Box.TRANSMISSION, handle, message)));
     }
 
     void retainIn(Changes changes) {
         sent.forEach(message -> changes.put().add(new Changes.Put(Box.SENT, handle, message)));
+    }
+
+    private boolean isUnstored(Message message) {
+        return discard != null || message.sequence() >= stored.nextSend();
     }
 }

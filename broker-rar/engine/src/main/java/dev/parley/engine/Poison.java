@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
@@ -113,11 +114,17 @@ final class Poison {
      *
      * @param listener whether a listener had the messages, whose failed batches are split and whose retries back off
      */
-    void settle(Receipts receipts, Blame blame, boolean listener, StoreTransaction rolledBack) {
+    void settle(Receipts receipts, Blame why, boolean listener, StoreTransaction rolledBack) {
         Map<UUID, Long> retryAt = new HashMap<>();
         try {
-            boolean counts = blame.counts() && receipts.count() > 0 && !rolledBack.wasInterrupted();
-            if (counts && listener && receipts.isBatch()) {
+            Optional<BrokerException> overrun =
+                    receipts.count() > 0 ? rolledBack.timeLimitExceeded(why.exception()) : Optional.empty();
+            Blame blame = overrun.map(Blame::of).orElse(why);
+            boolean counts =
+                    overrun.isPresent() || (blame.counts() && receipts.count() > 0 && !rolledBack.wasInterrupted());
+            if (counts && blame.metFullPool()) {
+                awaitRoom(receipts, blame, retryAt);
+            } else if (counts && listener && receipts.isBatch()) {
                 split(receipts, blame);
             } else if (counts && blame.metFullQueue()) {
                 awaitRoom(receipts, blame, retryAt);

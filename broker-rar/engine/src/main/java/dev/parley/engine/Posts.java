@@ -37,33 +37,36 @@ final class Posts {
     Set<Integer> writeTo(Changes changes, Engine engine) {
         Set<Integer> reached = new HashSet<>();
         for (Post post : posts) {
-            OneShot shot = post.shot();
-            UUID handle = OneShot.handleFrom(engine.newId());
-            // Even if it is due by now, as an earlier one may still be waiting for the sweeper.
-            boolean delayed = shot.dueAt() > 0;
-            long timerAt = delayed ? shot.dueAt() : Endpoint.NEVER;
-            changes.added()
-                    .add(new Endpoint(
-                            new Endpoint.Terms(
-                                    handle,
-                                    StoreViews.FIRST,
-                                    handle,
-                                    false,
-                                    shot.service(),
-                                    shot.origin(),
-                                    null,
-                                    BuiltIn.DEFAULT_CONTRACT,
-                                    shot.priority(),
-                                    shot.expiresAt(),
-                                    false),
-                            shot.group() == null ? handle : SharedGroups.of(shot.service(), shot.group()),
-                            DialogState.DISCONNECTED_INBOUND,
-                            Endpoint.Counters.ZERO,
-                            new Endpoint.Schedule(
-                                    timerAt, Math.min(timerAt, shot.expiresAt()), Endpoint.NEVER, post.reviewedFor())));
-            changes.put().add(new Changes.Put(delayed ? Box.DELAYED : Box.QUEUE, handle, post.message()));
-            reached.add(shot.service());
+            write(post.shot(), post.message(), post.reviewedFor(), changes, engine);
+            reached.add(post.shot().service());
         }
         return reached;
+    }
+
+    static void write(OneShot shot, Message message, int reviewedFor, Changes changes, Engine engine) {
+        UUID handle = OneShot.handleFrom(engine.newId());
+        // Even if it is due by now, as an earlier one may still be waiting for the sweeper.
+        boolean delayed = shot.dueAt() > 0;
+        long timerAt = delayed ? shot.dueAt() : Endpoint.NEVER;
+        changes.added()
+                .add(new Endpoint(
+                        new Endpoint.Terms(
+                                handle,
+                                StoreViews.FIRST,
+                                handle,
+                                false,
+                                shot.service(),
+                                shot.origin(),
+                                null,
+                                BuiltIn.DEFAULT_CONTRACT,
+                                shot.priority(),
+                                shot.expiresAt(),
+                                false),
+                        shot.group() == null ? handle : SharedGroups.of(shot.service(), shot.group()),
+                        DialogState.DISCONNECTED_INBOUND,
+                        Endpoint.Counters.ZERO,
+                        new Endpoint.Schedule(
+                                timerAt, Math.min(timerAt, shot.expiresAt()), Endpoint.NEVER, reviewedFor)));
+        changes.put().add(new Changes.Put(delayed ? Box.DELAYED : Box.QUEUE, handle, message));
     }
 }

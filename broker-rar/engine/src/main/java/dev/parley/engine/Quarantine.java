@@ -1,11 +1,9 @@
 package dev.parley.engine;
 
 import dev.parley.DialogError;
-import dev.parley.MessageKind;
-import dev.parley.engine.catalog.Catalog;
+import dev.parley.admin.SetAsideReason;
 import dev.parley.engine.catalog.PoisonHandling;
 import dev.parley.engine.catalog.Queue;
-import dev.parley.engine.catalog.Service;
 import dev.parley.engine.store.Box;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.Content;
@@ -59,15 +57,12 @@ final class Quarantine {
     }
 
     UUID skip(UUID group) {
-        Pick poison = find(release(group));
-        poison.dialog().consume(poison.message());
-        return keep(poison);
+        return keep(find(release(group)), false);
     }
 
     UUID endDialog(UUID group, Ending ending) {
         Pick poison = find(release(group));
-        poison.dialog().end(ending);
-        return keep(poison);
+        return end(poison, ending, false);
     }
 
     private void isolate(Queue queue, Pick poison) {
@@ -85,46 +80,38 @@ final class Quarantine {
                     message.failures().count(),
                     message.failures().lastCause());
         } else {
-            dialog.terminate(new Ending.WithError(new DialogError(
-                    POISONED,
-                    "Message %d ('%s') could not be processed in %d attempts."
-                            .formatted(
-                                    message.sequence(),
-                                    message.label().type(),
-                                    message.failures().count()))));
+            boolean deadLetter = queue.poisonHandling().action() == PoisonHandling.Action.DEAD_LETTER;
+            end(
+                    poison,
+                    new Ending.WithError(new DialogError(
+                            POISONED,
+                            "Message %d ('%s') could not be processed in %d attempts."
+                                    .formatted(
+                                            message.sequence(),
+                                            message.label().type(),
+                                            message.failures().count()))),
+                    deadLetter);
             LOG.error(
-                    "On queue {}, {} was rolled back {} times, so its dialog, if it has one, is now ended. It is kept {}. The last failure: {}",
+                    "On queue {}, {} was rolled back {} times, so its dialog, if it has one, is now ended. It and the unread messages behind it are kept {}. The last failure: {}",
                     queue.name(),
                     subject,
                     message.failures().count(),
-                    setAside(queue, poison),
+                    deadLetter
+                            ? "in " + PoisonHandling.DEAD_LETTERS + ", or else as skipped messages"
+                            : "as skipped messages",
                     message.failures().lastCause());
         }
         holdings.groupOf(dialog).head(null);
     }
 
-    /** Returns where it has gone. */
-    private String setAside(Queue queue, Pick poison) {
-        Catalog catalog = engine.catalogs().current();
-        Endpoint.Terms terms = poison.dialog().terms();
-        Service deadLetters = catalog.services()
-                .find(PoisonHandling.DEAD_LETTERS)
-                .filter(service -> service.id() != terms.service() && Sender.accepts(catalog, service.id()))
-                .orElse(null);
-        if (queue.poisonHandling().action() != PoisonHandling.Action.DEAD_LETTER || deadLetters == null) {
-            return "as skipped message " + keep(poison);
-        }
-        OneShot shot = new OneShot(
-                deadLetters.id(), catalog.nameOf(terms.service()), null, terms.priority(), 0, Endpoint.NEVER);
-        Message.Label label = poison.message().label();
-        holdings.posts()
-                .add(
-                        shot,
-                        new Message.Label(MessageKind.APPLICATION, label.type(), label.validation()),
-                        poison.message().content(),
-                        engine.now(),
-                        catalog);
-        return "in " + PoisonHandling.DEAD_LETTERS;
+    private UUID end(Pick poison, Ending ending, boolean deadLetter) {
+        UUID id = keep(poison, deadLetter);
+        String cause = "Message %d of its dialog failed: %s"
+                .formatted(
+                        poison.message().sequence(),
+                        Blame.rootCauseIn(poison.message().failures()));
+        poison.dialog().endKeepingMessages(ending, new SetAsideCause(SetAsideReason.UNREAD, cause, deadLetter));
+        return id;
     }
 
     private Parking release(UUID group) {
@@ -150,11 +137,20 @@ final class Quarantine {
         return new Pick(dialog, found.get(0));
     }
 
-    private UUID keep(Pick poison) {
-        UUID id = engine.newId();
-        DialogFacts facts =
-                DialogFacts.of(poison.dialog().terms(), engine.catalogs().current());
-        holdings.notes().set(Note.Kind.SKIPPED, id, new Skipped(id, facts, poison.message(), engine.now()).encode());
-        return id;
+    private UUID keep(Pick poison, boolean deadLetter) {
+        Endpoint.Terms terms = poison.dialog().terms();
+        Message message = poison.message();
+        SetAsideCause cause =
+                new SetAsideCause(SetAsideReason.POISON, Blame.rootCauseIn(message.failures()), deadLetter);
+        Skipped kept = new Skipped(
+                engine.newId(),
+                DialogFacts.of(terms, engine.catalogs().current()),
+                message,
+                engine.now(),
+                cause.reason(),
+                cause.text());
+        poison.dialog().consume(message);
+        holdings.removals().add(removals -> removals.setAside(kept, terms.priority(), deadLetter));
+        return kept.id();
     }
 }

@@ -100,11 +100,17 @@ public final class Refusals {
                                 allowed.isEmpty() ? "nothing" : String.join(", ", allowed)));
     }
 
-    static BrokerException bodyTooBig(MessageType type, int size, int limit) {
+    static BrokerException bodyTooBig(MessageType type, int size, int limit, int storeLimit) {
         return new BrokerException(
                 8459,
-                "The body of a '%s' message has %d bytes, and the limit is %d. Send it in parts, or raise parley.maxBodySize."
-                        .formatted(type.name(), size, limit));
+                "The body of a '%s' message has %d bytes, and the limit is %d. %s"
+                        .formatted(
+                                type.name(),
+                                size,
+                                limit,
+                                size > storeLimit
+                                        ? "This store cannot read back more than " + storeLimit + ". Send it in parts."
+                                        : "Send it in parts, or raise parley.maxBodySize."));
     }
 
     static BrokerException headersTooBig(MessageType type, int size) {

@@ -4,7 +4,6 @@ import dev.parley.DialogState;
 import dev.parley.admin.BrokerRepairs;
 import dev.parley.admin.BulkEnd;
 import dev.parley.engine.catalog.QualifiedName;
-import dev.parley.engine.store.Note;
 import java.util.Set;
 import java.util.UUID;
 import org.slf4j.Logger;
@@ -48,11 +47,7 @@ record Repairs(Engine engine) implements BrokerRepairs {
     @Override
     public boolean discardSkipped(UUID id) {
         Refusals.given(id, "skipped message's id");
-        boolean found = engine.runAlone(statements -> {
-            boolean exists = statements.notes().get(Note.Kind.SKIPPED, id).isPresent();
-            statements.notes().set(Note.Kind.SKIPPED, id, null);
-            return exists;
-        });
+        boolean found = engine.runAlone(statements -> statements.discardSkipped(id));
         if (found) {
             LOG.warn("An operator has discarded skipped message {}.", id);
         }

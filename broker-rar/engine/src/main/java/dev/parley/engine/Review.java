@@ -3,9 +3,11 @@ package dev.parley.engine;
 import dev.parley.DialogError;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.EventNotification;
+import dev.parley.engine.catalog.Mailbox;
 import dev.parley.engine.catalog.Upheaval;
 import dev.parley.engine.remote.FarErrors;
 import dev.parley.engine.store.Endpoint;
+import dev.parley.engine.store.Removal;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -45,14 +47,15 @@ final class Review {
         dialog.reviewed(catalog.lastUpheaval());
         OptionalInt notification = EventNotification.idOf(dialog.group());
         if (news.stream().anyMatch(upheaval -> upheaval.kind() == Upheaval.Kind.NEW_BROKER)) {
-            dialog.outbox().discard();
-            dialog.terminate(new Ending.WithCleanup());
-        } else if (!catalog.exists(dialog.terms().service())) {
-            dialog.terminate(new Ending.WithError(FAR_SERVICE_DROPPED));
+            dialog.outbox().discard(Removal.DROPPED);
+            dialog.terminate(new Ending.WithCleanup(), Removal.DROPPED);
+        } else if (dialog.terms().service() < Mailbox.FIRST_ID
+                && !catalog.exists(dialog.terms().service())) {
+            dialog.terminate(new Ending.WithError(FAR_SERVICE_DROPPED), Removal.DROPPED);
         } else if (notification.isPresent()
                 && !catalog.notifications().has(notification.getAsInt())
                 && !dialog.isEnded()) {
-            dialog.terminate(new Ending.Plain());
+            dialog.terminate(new Ending.Plain(), Removal.DROPPED);
         } else if (dialog.isFlowing()) {
             failure(catalog, dialog, news).ifPresent(error -> dialog.fail(error, now));
         }

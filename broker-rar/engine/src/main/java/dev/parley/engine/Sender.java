@@ -33,20 +33,20 @@ final class Sender {
     }
 
     /** On all the dialogs or on none. */
-    void send(List<UUID> handles, OutgoingMessage message) {
+    void send(List<UUID> handles, String typeName, Content content) {
         if (handles.isEmpty() || (handles.size() > 1 && new HashSet<>(handles).size() < handles.size())) {
             throw Refusals.invalid("A SEND needs at least one dialog, and can name each only once.");
         }
         List<HeldDialog> dialogs = handles.stream().map(holdings::dialog).toList();
         dialogs.forEach(HeldDialog::requireSendable);
-        MessageType type = holdings.lookUp(Catalog::messageTypes, message.type(), 8428, "message type");
+        MessageType type = holdings.lookUp(Catalog::messageTypes, typeName, 8428, "message type");
         if (SystemMessages.includes(type)) {
             throw new BrokerException(
                     8431, "Only the broker sends '" + type.name() + "'. Use end, endWithError or setTimer.");
         }
         Catalog catalog = engine.catalogs().current();
         dialogs.forEach(dialog -> requireAllowed(catalog, dialog.terms(), type));
-        Content content = content(type, message);
+        requireWithinLimits(type, content);
         takeRoom(catalog, dialogs);
         dialogs.forEach(
                 dialog -> dialog.send(SystemMessages.label(MessageKind.APPLICATION, type), content, engine.now()));
@@ -68,7 +68,8 @@ final class Sender {
                                     .formatted(catalog.nameOf(shot.service()))
                             : "The message's destination has been dropped.");
         }
-        Content content = content(MessageType.DEFAULT, message);
+        Content content = Envelope.contentOf(message);
+        requireWithinLimits(MessageType.DEFAULT, content);
         if (withinQuota) {
             takeRoom(catalog, Map.of(catalog.queueOf(shot.service()), 1L));
         }
@@ -142,15 +143,16 @@ final class Sender {
                 .sum();
     }
 
-    private Content content(MessageType type, OutgoingMessage message) {
-        Content content = new Content(message.body(), new Envelope(message.isText(), message.headers()).encode());
+    private void requireWithinLimits(MessageType type, Content content) {
         if (content.body().length > engine.limits().maxBodySize()) {
             throw Refusals.bodyTooBig(
-                    type, content.body().length, engine.limits().maxBodySize());
+                    type,
+                    content.body().length,
+                    engine.limits().maxBodySize(),
+                    engine.store().largestBody());
         }
         if (content.envelope().length > Limits.MAX_ENVELOPE_SIZE) {
             throw Refusals.headersTooBig(type, content.envelope().length);
         }
-        return content;
     }
 }

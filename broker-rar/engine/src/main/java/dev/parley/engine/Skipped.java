@@ -2,15 +2,18 @@ package dev.parley.engine;
 
 import dev.parley.MessageKind;
 import dev.parley.Validation;
+import dev.parley.admin.SetAsideReason;
 import dev.parley.admin.SkippedMessage;
 import dev.parley.engine.store.Content;
 import dev.parley.engine.store.Fields;
 import dev.parley.engine.store.Message;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.UUID;
 
-/** A poison message that has been taken out of its dialog. It refers to nothing, so it outlasts every DROP. */
-record Skipped(UUID id, DialogFacts facts, Message message, long at) implements SkippedMessage, StoredContent {
+/** A message that has been taken out of its dialog. It refers to nothing, so it outlasts every DROP. */
+record Skipped(UUID id, DialogFacts facts, Message message, long at, SetAsideReason reason, String rootCause)
+        implements SkippedMessage, StoredContent {
 
     static Skipped decode(UUID id, Content note) {
         Fields fields = new Fields(note);
@@ -23,7 +26,11 @@ record Skipped(UUID id, DialogFacts facts, Message message, long at) implements 
                 fields.number(),
                 0,
                 new Message.Failures((int) fields.number(), fields.number(), fields.text()));
-        return new Skipped(id, facts, message, fields.number());
+        long at = fields.number();
+        // Format 1 kept only poison messages.
+        return fields.hasMore()
+                ? new Skipped(id, facts, message, at, fields.constant(SetAsideReason.class), fields.text())
+                : new Skipped(id, facts, message, at, SetAsideReason.POISON, Blame.rootCauseIn(message.failures()));
     }
 
     Content encode() {
@@ -44,7 +51,14 @@ record Skipped(UUID id, DialogFacts facts, Message message, long at) implements 
                 failures(),
                 message.failures().lastAt(),
                 lastFailure().orElse(""),
-                at);
+                at,
+                reason,
+                rootCause);
+    }
+
+    @Override
+    public Optional<String> lastFailure() {
+        return Optional.ofNullable(message.failures().lastCause()).filter(cause -> !cause.isEmpty());
     }
 
     @Override

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.parley.BrokerException;
 import dev.parley.DialogState;
 import dev.parley.OutgoingMessage;
+import dev.parley.admin.SetAsideReason;
 import dev.parley.engine.catalog.Bounds;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.Contract;
@@ -19,6 +20,7 @@ import dev.parley.engine.store.Endpoint;
 import dev.parley.engine.store.Message;
 import dev.parley.engine.store.Note;
 import dev.parley.engine.store.Rank;
+import dev.parley.engine.store.Removal;
 import dev.parley.engine.store.Span;
 import dev.parley.engine.store.StoreTransaction;
 import dev.parley.engine.store.StoreViews;
@@ -29,6 +31,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -141,13 +144,18 @@ public final class Statements {
 
     /** Sends on all the dialogs or on none. */
     public void send(List<UUID> handles, OutgoingMessage message) {
+        send(handles, message.type(), Envelope.contentOf(message));
+    }
+
+    /** As {@link #send(List, OutgoingMessage)}, for a sender that makes its own envelope. */
+    public void send(List<UUID> handles, String type, Content content) {
         if (handles.stream().anyMatch(OneShot::isHandle)) {
             throw new BrokerException(
                     BrokerException.CANNOT_SEND,
                     "The message came with no dialog, so there is none to answer on. Check canSend() first.");
         }
         handles.forEach(this::dialog);
-        new Sender(engine, holdings).send(handles, message);
+        new Sender(engine, holdings).send(handles, type, content);
     }
 
     /** Sends a message with no dialog. */
@@ -208,6 +216,36 @@ public final class Statements {
     }
 
     public void end(UUID handle, Ending ending) {
+        end(handle, ending, Removal.ENDED);
+    }
+
+    /** Ends a side that no application has asked to end, and sets aside what it has not read. */
+    public void endKeepingMessages(UUID handle, Ending ending, String cause) {
+        HeldDialog dialog = dialog(handle);
+        dialog.endKeepingMessages(
+                ending,
+                SetAsideCause.of(
+                        SetAsideReason.UNREAD,
+                        cause,
+                        engine.catalogs().current(),
+                        dialog.terms().service()));
+        holdings.groupOf(dialog).head(null);
+    }
+
+    /** Counts a message as destroyed that this transaction has taken and does not show to the application. */
+    public void destroy(Received taken, Removal reason) {
+        holdings.removals().add(removals -> removals.destroy(taken.message(), reason));
+    }
+
+    /** Returns false if there is no such skipped message. */
+    boolean discardSkipped(UUID id) {
+        // Two operators must not both count it.
+        lock(id);
+        return notes().get(Note.Kind.SKIPPED, id).isPresent()
+                && holdings.removals().add(removals -> removals.discardSkipped(id));
+    }
+
+    void end(UUID handle, Ending ending, Removal reason) {
         if (OneShot.isHandle(handle) && holdings.find(handle).isEmpty()) {
             return;
         }
@@ -215,12 +253,12 @@ public final class Statements {
                 && holdings.find(handle).isEmpty()
                 && farSide(handle).isPresent()) {
             guard.cleansUp(handle);
-            holdings.remainsOf(handle).ifPresent(remains -> remains.terminate(ending));
+            holdings.remainsOf(handle).ifPresent(remains -> remains.terminate(ending, reason));
             return;
         }
         HeldDialog dialog = dialog(handle);
         guard.ends(dialog, ending);
-        dialog.end(ending);
+        dialog.end(ending, reason);
         holdings.groupOf(dialog).head(null);
     }
 
@@ -257,12 +295,22 @@ public final class Statements {
         return new OwnChanges(holdings.dialogs(), engine.catalogs().current());
     }
 
-    /** Removes some of the one-shots of a mailbox that has gone, and returns how many. */
+    /** Destroys some of the one-shots of a mailbox that was removed or closed, and returns how many. */
     int purge(int service, int most) {
+        return purge(service, most, dialog -> dialog.terminate(new Ending.WithCleanup(), Removal.UNSUBSCRIBED));
+    }
+
+    /** Sets aside some of the one-shots of a mailbox whose lease has lapsed, and returns how many. */
+    int setAside(int service, int most, String cause) {
+        SetAsideCause why = new SetAsideCause(SetAsideReason.LEASE_LAPSED, cause, true);
+        return purge(service, most, dialog -> dialog.endKeepingMessages(new Ending.WithCleanup(), why));
+    }
+
+    private int purge(int service, int most, Consumer<HeldDialog> ending) {
         for (StoreViews.Placed offer : holdings.store().waiting(Set.of(service), Rank.FIRST, most)) {
             holdings.tryDialog(offer.dialog().endpoint().handle());
         }
-        holdings.dialogs().forEach(dialog -> dialog.terminate(new Ending.WithCleanup()));
+        holdings.dialogs().stream().filter(dialog -> !dialog.isEnded()).forEach(ending);
         return holdings.dialogs().size();
     }
 
@@ -320,6 +368,9 @@ public final class Statements {
         if (dialog == null) {
             return OptionalLong.empty();
         }
+        if (dialog.isClosed() && (dialog.outbox().isEmpty() || !dialog.isFlowing())) {
+            return tendClosed(dialog);
+        }
         if (dialog.isDue(engine.now()) && passedOver != null && !passedOver.contains(dialog.group())) {
             List<Message> delayed = holdings.store().messages(Span.all(Box.DELAYED, handle), Budget.of(1));
             delayed.forEach(dialog::release);
@@ -338,6 +389,18 @@ public final class Statements {
                 Obstacles.find(engine.router(catalog), dialog.terms(), peer).isPresent();
         // One message is enough for the courier to find that the way is still blocked.
         return OptionalLong.of(dialog.outbox().fetch(holdings.store(), blocked ? Budget.of(1) : transmissions));
+    }
+
+    /** Holding the far side too shows whether that can still send. Waiting for it is no progress. */
+    private OptionalLong tendClosed(HeldDialog dialog) {
+        if (requireNonNull(dialog.stored()).peer() != null && !dialog.isRemote()) {
+            holdings.tryDialog(dialog.terms().farHandle());
+        }
+        boolean hasMessages = !dialog.outbox().isEmpty()
+                || !holdings.store()
+                        .messages(dialog.inbox().unread(), Budget.of(1))
+                        .isEmpty();
+        return hasMessages ? OptionalLong.of(0) : OptionalLong.empty();
     }
 
     private HeldDialog dialog(UUID handle) {

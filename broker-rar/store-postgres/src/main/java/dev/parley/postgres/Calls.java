@@ -14,6 +14,7 @@ import dev.parley.engine.store.Content;
 import dev.parley.engine.store.Endpoint;
 import dev.parley.engine.store.Message;
 import dev.parley.engine.store.Note;
+import dev.parley.engine.store.Removal;
 import dev.parley.engine.store.Span;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -56,12 +57,14 @@ final class Calls {
                 changes.moved(),
                 row -> 0,
                 rows -> call("move_endpoints", List.of(uuids(rows, Endpoint::handle), uuids(rows, Endpoint::group))));
+        each(changes.destroyed(), row -> 0, this::destroy);
+        each(changes.counted(), row -> 0, rows -> call("count_removals", List.of(texts(rows, Removal::name))));
         each(changes.removed(), row -> 0, rows -> call("remove_endpoints", guarded(rows)));
         eachGroup(
                 "drop_empty_groups",
                 Stream.concat(changes.vacated().stream(), placeholders.stream()).toList());
-        each(changes.retained(), row -> 0, rows -> spans("retain_messages", rows));
-        each(changes.taken(), row -> 0, rows -> spans("take_messages", rows));
+        each(changes.retained(), row -> 0, rows -> call("retain_messages", spans(rows)));
+        each(changes.taken(), row -> 0, rows -> call("take_messages", spans(rows)));
         each(changes.put(), put -> put.message().content().size(), this::put);
         each(changes.notes(), note -> valueOf(note).size(), this::notes);
         eachGroup("hide_groups", changes.hidden());
@@ -115,14 +118,19 @@ final class Calls {
         return requireNonNullElse(note.value(), Content.EMPTY);
     }
 
-    private void spans(String function, List<Span> rows) {
-        call(
-                function,
-                List.of(
-                        uuids(rows, Span::handle),
-                        ints(rows, span -> span.box().code()),
-                        longs(rows, Span::first),
-                        longs(rows, Span::last)));
+    private void destroy(List<Changes.Destroy> rows) {
+        List<Sql.Column> columns =
+                new ArrayList<>(spans(rows.stream().map(Changes.Destroy::span).toList()));
+        columns.add(texts(rows, row -> row.reason().name()));
+        call("destroy_messages", columns);
+    }
+
+    private static List<Sql.Column> spans(List<Span> rows) {
+        return List.of(
+                uuids(rows, Span::handle),
+                ints(rows, span -> span.box().code()),
+                longs(rows, Span::first),
+                longs(rows, Span::last));
     }
 
     private void put(List<Changes.Put> rows) {

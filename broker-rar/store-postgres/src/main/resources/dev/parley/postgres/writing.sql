@@ -112,6 +112,24 @@ BEGIN
     END LOOP;
 END $$;
 
+-- Tallies with box -2 count the messages that were set aside or destroyed, by reason.
+CREATE FUNCTION parley.count_removals(reasons text[]) RETURNS void {function} AS $$
+BEGIN
+    INSERT INTO parley.tally_entry SELECT 0, -2, reason, true FROM unnest(reasons) reason;
+END $$;
+
+CREATE FUNCTION parley.destroy_messages(handles uuid[], boxes integer[], firsts bigint[], lasts bigint[], reasons text[])
+RETURNS void {function} AS $$
+BEGIN
+    FOR i IN 1 .. cardinality(handles) LOOP
+        WITH gone AS (
+            DELETE FROM parley.message WHERE handle = handles[i] AND box = boxes[i] AND sequence BETWEEN firsts[i] AND lasts[i]
+            RETURNING owner, box, {label} AS label)
+        INSERT INTO parley.tally_entry
+        SELECT *, false FROM gone UNION ALL SELECT 0, -2, reasons[i], true FROM gone WHERE label = 'APPLICATION';
+    END LOOP;
+END $$;
+
 CREATE FUNCTION parley.retain_messages(handles uuid[], boxes integer[], firsts bigint[], lasts bigint[])
 RETURNS void {function} AS $$
 BEGIN
@@ -181,8 +199,13 @@ BEGIN
         FROM unnest(handles, boxes, sequences, kinds, types, validations, times, envelopes, bodies) p(handle, box),
             LATERAL (SELECT * FROM parley.endpoint
                 WHERE handle = p.handle AND (p.box <> 0 OR state <> 'DISCONNECTED_OUTBOUND') LIMIT 1) e
-        RETURNING owner, box, {label})
-    INSERT INTO parley.tally_entry SELECT *, true FROM made;
+        RETURNING owner, box, {label} AS label)
+    INSERT INTO parley.tally_entry
+    SELECT *, true FROM made
+    UNION ALL
+    -- Those whose endpoint was ended while this transaction ran.
+    SELECT 0, -2, 'ENDED', true FROM generate_series(
+        1, cardinality(array_positions(kinds, 'APPLICATION')) - (SELECT count(*) FROM made WHERE label = 'APPLICATION'));
 END $$;
 
 -- The commonest commit in one call, with no arrays: one endpoint's counters move, and at most its next message leaves its
@@ -216,6 +239,9 @@ BEGIN
             service, service, priority, contract, (10 - priority)::bigint << 56 | nextval('parley.arrival')
         FROM parley.endpoint WHERE handle = target AND state <> 'DISCONNECTED_OUTBOUND'
         RETURNING owner, {label} INTO gainer, gained;
+        IF NOT FOUND AND new_kind = 'APPLICATION' THEN
+            PERFORM parley.count_removals(ARRAY['ENDED']);
+        END IF;
     END IF;
     INSERT INTO parley.tally_entry SELECT * FROM (VALUES (loser, 0, lost, false), (gainer, 0, gained, true)) entry(service)
         WHERE service IS NOT NULL;
@@ -225,6 +251,7 @@ END $$;
 CREATE FUNCTION parley.charge(handles uuid[], firsts bigint[], lasts bigint[], at_most integer, at_time bigint, cause text)
 RETURNS TABLE (dialog uuid, number bigint, type_name text, total integer) {function} AS $$
 BEGIN
+    {check settings}
     FOR i IN 1 .. cardinality(handles) LOOP
         RETURN QUERY UPDATE parley.message SET failures = failures + 1, failed_at = at_time, failure = cause
             WHERE handle = handles[i] AND box = 0 AND sequence = ANY (ARRAY(
@@ -257,8 +284,9 @@ BEGIN
         IF home IS NULL THEN
             WITH gone AS (
                 DELETE FROM parley.message WHERE handle = at_handle AND box = 0 AND sequence = ANY (strays)
-                RETURNING owner, box, {label})
-            INSERT INTO parley.tally_entry SELECT *, false FROM gone;
+                RETURNING owner, box, {label} AS label)
+            INSERT INTO parley.tally_entry
+            SELECT *, false FROM gone UNION ALL SELECT 0, -2, 'ENDED', true FROM gone WHERE label = 'APPLICATION';
         ELSE
             UPDATE parley.message SET group_id = home WHERE handle = at_handle AND box = 0 AND sequence = ANY (strays);
         END IF;

@@ -1,5 +1,8 @@
 package dev.parley.sqlite;
 
+import dev.parley.MessageKind;
+import dev.parley.engine.store.Census;
+import dev.parley.engine.store.Removal;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
@@ -17,6 +20,9 @@ record Write(Step step, List<@Nullable Object> parameters) {
     private static final String EARLIEST = """
             (SELECT min(id) FROM message WHERE handle = endpoint.handle AND box = 0 AND sequence <= coalesce(
                 (SELECT min(sequence) FROM message WHERE handle = endpoint.handle AND box = 0 AND sequence >= 0), 0))""";
+
+    private static final String COUNT = "INSERT INTO tally SELECT 0, " + Census.REMOVALS
+            + ", %s ON CONFLICT DO UPDATE SET added = added + excluded.added";
 
     /** Steps run on the one writer, so each sees exactly what has been committed before it. */
     enum Step {
@@ -54,6 +60,11 @@ record Write(Step step, List<@Nullable Object> parameters) {
         FORGIVE_GROUP(false, """
                 UPDATE message SET failures = 0
                 WHERE handle IN (SELECT handle FROM endpoint WHERE group_id = ?) AND box = 0 AND failures > 0"""),
+        COUNT_MESSAGES(
+                false,
+                COUNT.formatted("?5, count(*), 0 FROM message WHERE " + SPAN
+                        + " AND kind = 'APPLICATION' HAVING count(*) > 0")),
+        COUNT_REMOVAL(false, COUNT.formatted("?1, 1, 0 WHERE true")),
         TAKE_CHUNKS(false, "DELETE FROM chunk WHERE body IN (SELECT large_body FROM message WHERE " + SPAN + ")"),
         TAKE_MESSAGES(false, "DELETE FROM message WHERE " + SPAN),
         FIND_OLDEST(false, """
@@ -91,6 +102,12 @@ record Write(Step step, List<@Nullable Object> parameters) {
             int rows = sql.update(write.step.statement, write.parameters.toArray());
             if (write.step.oneRow && rows != 1) {
                 throw new SQLException("Bug: " + write.step + " changed " + rows + " rows instead of one");
+            }
+            if (write.step == Step.PUT_MESSAGE
+                    && rows == 0
+                    && MessageKind.APPLICATION.name().equals(write.parameters.get(3))) {
+                // Its endpoint was ended while this transaction ran.
+                sql.update(Step.COUNT_REMOVAL.statement, Removal.ENDED.name());
             }
         }
         return writes.size();

@@ -38,6 +38,8 @@ final class WritePlan {
         changes.added().forEach(this::addEndpoint);
         changes.updated().forEach(this::updateEndpoint);
         changes.moved().forEach(this::moveEndpoint);
+        changes.destroyed().forEach(this::destroy);
+        changes.counted().forEach(reason -> writes.add(Step.COUNT_REMOVAL.with(reason.name())));
         changes.removed().forEach(this::removeEndpoint);
         changes.vacated().forEach(group -> writes.add(Step.DROP_NOTES_IF_EMPTY.with(group)));
         changeMessages(changes);
@@ -134,6 +136,20 @@ final class WritePlan {
                 endpoint.handle()));
         if (schedule.reviewedFor() > 0) {
             writes.add(Step.REVIEW_ENDPOINT.with(schedule.reviewedFor(), endpoint.handle()));
+        }
+    }
+
+    private void destroy(Changes.Destroy destroy) {
+        Span span = destroy.span();
+        writes.add(Step.COUNT_MESSAGES.with(
+                span.handle(),
+                span.box().code(),
+                span.first(),
+                span.last(),
+                destroy.reason().name()));
+        take(span);
+        if (span.box() == Box.QUEUE) {
+            writes.add(Step.FIND_OLDEST.with(span.handle()));
         }
     }
 

@@ -12,6 +12,8 @@ import dev.parley.engine.Transaction;
 import dev.parley.engine.vault.KeyFile;
 import dev.parley.runtime.activation.ActivationOptions;
 import dev.parley.runtime.broker.Broker;
+import dev.parley.runtime.broker.Location;
+import dev.parley.runtime.broker.Settings;
 import dev.parley.runtime.session.GroupDelivery;
 import dev.parley.sqlite.SqliteStore;
 import dev.parley.transport.NettyNetwork;
@@ -49,6 +51,7 @@ final class Sandbox implements AutoCloseable {
                 new Broker.Surroundings(
                         Limits.DEFAULT,
                         new KeyFile(directory.resolve("parley.key")),
+                        new Settings(new Location.Directory(directory), Limits.DEFAULT).scriptEncoding(),
                         clock(),
                         task -> {},
                         () -> new NettyNetwork(clock()),

@@ -4,19 +4,26 @@ import dev.parley.DialogState;
 import dev.parley.MessageKind;
 import dev.parley.engine.catalog.Mailbox;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * How much a store holds, from tallies that every commit keeps. Mailboxes come and go, so they are all counted as the
  * service {@link Mailbox#FIRST_ID}.
  *
  * @param endpoints leaves out those of one-shots, whose far handle is {@link StoreViews#FIRST}
+ * @param removals how many messages have been set aside or destroyed since the store was made; none has no entry
  * @param heads among them is the oldest message of each service in {@link Box#QUEUE} and {@link Box#TRANSMISSION}
  */
-public record Census(List<Messages> messages, List<Endpoints> endpoints, List<Head> heads) {
+public record Census(
+        List<Messages> messages, List<Endpoints> endpoints, Map<Removal, Long> removals, List<Head> heads) {
 
     /** In a stored tally, the code in place of a box's for endpoints. */
     public static final int ENDPOINTS = -1;
+
+    /** In a stored tally, the code in place of a box's for a {@link Removal}, whose name is the label. Its service is 0. */
+    public static final int REMOVALS = -2;
 
     /** In a stored tally, the label of the Errors at {@link Message#FAR_ERROR}. */
     public static final String FAR_ERROR = "FAR_ERROR";
@@ -41,12 +48,14 @@ public record Census(List<Messages> messages, List<Endpoints> endpoints, List<He
 
     /** Nothing yet, with lists to add to. */
     public Census() {
-        this(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+        this(new ArrayList<>(), new ArrayList<>(), new EnumMap<>(Removal.class), new ArrayList<>());
     }
 
     /** Adds a stored tally, whose label is otherwise the name of a message's kind or of an endpoint's state. */
     public void addTally(int service, int box, String label, long added, long removed) {
-        if (box == ENDPOINTS) {
+        if (box == REMOVALS) {
+            removals.put(Removal.valueOf(label), added);
+        } else if (box == ENDPOINTS) {
             endpoints.add(new Endpoints(service, DialogState.valueOf(label), added - removed));
         } else {
             boolean farError = label.equals(FAR_ERROR);

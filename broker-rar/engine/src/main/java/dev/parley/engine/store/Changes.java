@@ -11,6 +11,8 @@ import java.util.stream.Stream;
  * @param added new endpoints; a target's group is not locked, and is new or one of the {@link SharedGroups}
  * @param updated endpoints with a new state, counters or schedule
  * @param moved endpoints that change to their new group, with their messages, which claims can then find
+ * @param destroyed messages that go, of which the store counts the application messages
+ * @param counted one entry for each further message that is to be counted
  * @param removed endpoints that go, with the messages of all their boxes
  * @param vacated groups that endpoints have left; one that is now empty goes, with its notes
  * @param retained messages that go from the queue to {@link Box#RECEIVED}
@@ -24,6 +26,8 @@ public record Changes(
         List<Endpoint> added,
         List<Endpoint> updated,
         List<Endpoint> moved,
+        List<Destroy> destroyed,
+        List<Removal> counted,
         List<UUID> removed,
         List<UUID> vacated,
         List<Span> retained,
@@ -35,13 +39,17 @@ public record Changes(
 
     /**
      * A new message for an endpoint, whose group the transaction need not hold. It must never be seen in the queue of an
-     * endpoint that has gone; nor, unless the two transactions overlap, of one that has ended.
+     * endpoint that has gone; nor, unless the two transactions overlap, of one that has ended. The store counts an
+     * application message that it drops for this reason as {@link Removal#ENDED}.
      */
     public record Put(Box box, UUID handle, Message message) {}
 
+    /** Messages that go for good, and why. */
+    public record Destroy(Span span, Removal reason) {}
+
     /** No changes yet, with lists to add them to. */
     public Changes() {
-        this(list(), list(), list(), list(), list(), list(), list(), list(), list(), list(), list());
+        this(list(), list(), list(), list(), list(), list(), list(), list(), list(), list(), list(), list(), list());
     }
 
     public boolean isEmpty() {
@@ -50,7 +58,9 @@ public record Changes(
 
     /** The entries of all lists. */
     public int size() {
-        return Stream.of(added, updated, moved, removed, vacated, retained, taken, put, notes, hidden, shown)
+        return Stream.of(
+                        added, updated, moved, destroyed, counted, removed, vacated, retained, taken, put, notes,
+                        hidden, shown)
                 .mapToInt(List::size)
                 .sum();
     }

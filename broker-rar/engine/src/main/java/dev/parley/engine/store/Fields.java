@@ -65,6 +65,11 @@ public final class Fields {
         return values.isEmpty() || values.get(0) != null ? text() : (String) take();
     }
 
+    /** False at the end of a note, which an older format may have made shorter. */
+    public boolean hasMore() {
+        return !values.isEmpty();
+    }
+
     public boolean flag() {
         return next(Boolean.class);
     }

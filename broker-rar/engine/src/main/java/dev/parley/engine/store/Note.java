@@ -17,6 +17,8 @@ public record Note(Kind kind, UUID id, @Nullable Content value) {
         /** Of a stand-in. */
         LINK(true),
         SKIPPED(false),
+        /** Why the messages of an endpoint are set aside once it is ended. */
+        CLOSING(false),
         /** The outcome that an operator has forced on an XA branch. */
         FORCED(false),
         /** When a node last read each queue. */

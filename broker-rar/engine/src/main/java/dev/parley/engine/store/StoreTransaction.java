@@ -98,6 +98,21 @@ public interface StoreTransaction {
         return false;
     }
 
+    /**
+     * After a rollback: the failure, if the transaction had exceeded one of the database's time limits. That counts against
+     * its messages.
+     *
+     * @param failure what the application or the store threw, if anything
+     */
+    default Optional<BrokerException> timeLimitExceeded(@Nullable Throwable failure) {
+        return Optional.empty();
+    }
+
+    /** Takes one of the places of a queue with MAX_QUEUE_READERS, as a claim with that limit would. Never waits. */
+    default boolean takeReaderPlace(Claim.ReaderLimit limit) {
+        return true;
+    }
+
     /** The database's process that holds this transaction's locks; 0 if there is none. For any thread. */
     default int process() {
         return 0;

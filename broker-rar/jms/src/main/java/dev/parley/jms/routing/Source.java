@@ -10,11 +10,13 @@ import dev.parley.engine.Engine;
 import dev.parley.engine.Intake;
 import dev.parley.engine.OneShot;
 import dev.parley.engine.Received;
+import dev.parley.engine.SetAsideCause;
 import dev.parley.engine.Statements;
 import dev.parley.engine.catalog.BuiltIn;
 import dev.parley.engine.catalog.MessageType;
 import dev.parley.engine.catalog.PoisonHandling;
 import dev.parley.engine.store.Endpoint;
+import dev.parley.engine.store.Removal;
 import dev.parley.engine.xml.BodyText;
 import dev.parley.engine.xml.ErrorBody;
 import dev.parley.jms.ParleyQueue;
@@ -33,7 +35,6 @@ import org.slf4j.LoggerFactory;
 /** Where one consumer's messages come from. It does for the consumer what a dialog needs and JMS has no words for. */
 public final class Source implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Source.class);
-    private static final int EXPIRED = 40011;
 
     private final Engine engine;
     private final Address address;
@@ -84,10 +85,7 @@ public final class Source implements AutoCloseable {
             return Optional.empty();
         }
         if (wanted.hasExpired(received)) {
-            statements.end(
-                    dialog.handle(),
-                    Ending.withError(
-                            EXPIRED, "Message " + received.message().sequence() + " expired before it was received."));
+            expire(statements, received);
             return Optional.empty();
         }
         JmsMessage message = Incoming.of(received, recipient);
@@ -132,22 +130,35 @@ public final class Source implements AutoCloseable {
         }
     }
 
+    private static void expire(Statements statements, Received received) {
+        DialogFacts dialog = received.dialog();
+        String cause = "Message " + received.message().sequence() + " expired before it was received.";
+        LOG.warn(
+                "Dialog {} of '{}' with '{}' is now ended, and its unread messages are set aside. {}",
+                dialog.handle(),
+                dialog.service(),
+                dialog.farService(),
+                cause);
+        statements.destroy(received, Removal.EXPIRED);
+        statements.endKeepingMessages(dialog.handle(), Ending.withError(Ending.MESSAGE_EXPIRED, cause), cause);
+    }
+
     private void absorb(Statements statements, Received received) {
         MessageKind kind = received.message().kind();
         if (kind == MessageKind.ERROR) {
-            deadLetter(statements, received);
-        }
-        if (kind != MessageKind.TIMER) {
+            fail(statements, received);
+        } else if (kind == MessageKind.END_DIALOG) {
             statements.end(received.dialog().handle(), new Ending.Plain());
         }
     }
 
-    private void deadLetter(Statements statements, Received received) {
+    private void fail(Statements statements, Received received) {
         DialogFacts dialog = received.dialog();
         byte[] body = received.message().content().body();
         DialogError error = ErrorBody.read(body);
+        statements.endKeepingMessages(dialog.handle(), new Ending.Plain(), SetAsideCause.describe(error));
         LOG.warn(
-                "Dialog {} of '{}' with '{}' has failed, and is now ended. Error {}: {}",
+                "Dialog {} of '{}' with '{}' has failed, and is now ended. Its unread messages are set aside. Error {}: {}",
                 dialog.handle(),
                 dialog.service(),
                 dialog.farService(),

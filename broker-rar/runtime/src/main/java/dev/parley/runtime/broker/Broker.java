@@ -21,6 +21,7 @@ import dev.parley.runtime.shared.DatasourceConnections;
 import dev.parley.runtime.shared.SharedTransactions;
 import dev.parley.runtime.xa.Branches;
 import dev.parley.runtime.xa.BrokerConnection;
+import java.nio.charset.Charset;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.UUID;
@@ -51,6 +52,7 @@ public final class Broker implements AutoCloseable {
     public record Surroundings(
             Limits limits,
             KeyFile keyFile,
+            Charset scriptEncoding,
             InstantSource clock,
             Executor threads,
             Supplier<Network> network,
@@ -61,7 +63,7 @@ public final class Broker implements AutoCloseable {
         this.shared = shared;
         branches = new Branches(engine, surroundings.clock());
         activations = new Activations(engine, this::connect, surroundings.threads());
-        definitions = new DefinitionScripts(engine);
+        definitions = new DefinitionScripts(engine, surroundings.scriptEncoding());
         housekeeper = new Housekeeper(
                 engine, branches, engine.connect(surroundings.network().get()));
     }

@@ -48,7 +48,13 @@ public final class Brokers {
             Settings settings, Host host, InstantSource clock, UnaryOperator<Broker> opened) {
         Executor threads = host.threads();
         Broker.Surroundings surroundings = new Broker.Surroundings(
-                settings.limits(), settings.keyFile(), clock, threads, () -> host.network(clock), host.isVisiting());
+                settings.limits(),
+                settings.keyFile(),
+                settings.scriptEncoding(),
+                clock,
+                threads,
+                () -> host.network(clock),
+                host.isVisiting());
         if (settings.location() instanceof Location.Url url) {
             Connections own = new OwnConnections(url.login(), url.maxConnections(), host.commitsInTwoPhases());
             Supplier<PostgresStore> store = PostgresStore.opener(own, url.schema(), host.node(), threads);

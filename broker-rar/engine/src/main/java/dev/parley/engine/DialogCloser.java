@@ -1,0 +1,157 @@
+package dev.parley.engine;
+
+import dev.parley.DialogError;
+import dev.parley.DialogState;
+import dev.parley.admin.SetAsideReason;
+import dev.parley.engine.remote.FarSide;
+import dev.parley.engine.store.Box;
+import dev.parley.engine.store.Budget;
+import dev.parley.engine.store.Content;
+import dev.parley.engine.store.Endpoint;
+import dev.parley.engine.store.Message;
+import dev.parley.engine.store.Note;
+import dev.parley.engine.store.Removal;
+import dev.parley.engine.store.Span;
+import dev.parley.engine.store.StoredDialog;
+import dev.parley.engine.xml.ErrorBody;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides, as a transaction commits, what becomes of the unread and unsent messages of the sides that are ended.
+ *
+ * <p>An application's END destroys them, unless the broker had failed the dialog. Then, and when the broker or the JMS
+ * layer ends a side, they are set aside. That side stays in the store as CLOSED until the last batch has gone and the
+ * far side can send no more, so that a send which overlaps the ending is kept too.
+ */
+final class DialogCloser {
+
+    private final Engine engine;
+    private final Holdings holdings;
+    private final Removals removals;
+
+    DialogCloser(Engine engine, Holdings holdings, Removals removals) {
+        this.engine = engine;
+        this.holdings = holdings;
+        this.removals = removals;
+    }
+
+    /** {@code reached} says whether this same commit puts a message into the side's queue. */
+    void settle(HeldDialog dialog, boolean reached) {
+        if (!dialog.isEnded()) {
+            // The Error leaves the store now, and a later END must still know of it.
+            brokersOwn(Stream.ofNullable(dialog.receivedError()), dialog)
+                    .ifPresent(cause -> note(dialog, new Closing(cause, true)));
+            return;
+        }
+        SetAsideCause cause = dialog.setAsideCause() != null
+                ? dialog.setAsideCause()
+                : failureOf(dialog).orElse(null);
+        if (cause == null) {
+            destroy(dialog);
+        } else if (!setAside(dialog, cause, reached)) {
+            dialog.stayClosed();
+            note(dialog, new Closing(cause, dialog.hasFailed()));
+            return;
+        }
+        if (dialog.mayHaveNote()) {
+            note(dialog, null);
+        }
+    }
+
+    private void destroy(HeldDialog dialog) {
+        if (!dialog.isFlowing() || dialog.ending() instanceof Ending.WithCleanup) {
+            dialog.outbox().discard(dialog.removal());
+        }
+        if (dialog.ending() != null && dialog.mayHaveUnread()) {
+            removals.destroy(dialog.inbox().unread(), dialog.removal());
+            if (dialog.isOneShot()) {
+                removals.destroy(Span.all(Box.DELAYED, dialog.terms().handle()), dialog.removal());
+            }
+        }
+    }
+
+    /** Returns whether nothing is left, and nothing more can come. */
+    private boolean setAside(HeldDialog dialog, SetAsideCause cause, boolean reached) {
+        Endpoint.Terms terms = dialog.terms();
+        DialogFacts facts = DialogFacts.of(terms, engine.catalogs().current());
+        // Asked before the queue is read, which then holds all that the far side has sent.
+        boolean done = !reached && !farSideCanSend(dialog);
+        if (dialog.mayHaveUnread()) {
+            Removals.Batch batch = removals.setAside(dialog.inbox().unread(), facts, terms.priority(), cause);
+            dialog.inbox().skipTo(batch.next());
+            done &= batch.done();
+        }
+        if (!dialog.isFlowing()) {
+            dialog.outbox()
+                    .setAside(
+                            removals,
+                            DialogFacts.farSideOf(terms, facts),
+                            terms.priority(),
+                            cause.as(SetAsideReason.UNDELIVERED));
+        }
+        return done && dialog.outbox().isEmpty();
+    }
+
+    private boolean farSideCanSend(HeldDialog dialog) {
+        StoredDialog stored = dialog.stored();
+        if (stored == null || stored.peer() == null || stored.endpoint().state() == DialogState.DISCONNECTED_OUTBOUND) {
+            return false;
+        }
+        if (dialog.isRemote()) {
+            return FarSide.of(holdings.store(), dialog.terms().handle())
+                    .filter(far -> far.remains().state() != DialogState.CLOSED)
+                    .isPresent();
+        }
+        UUID far = dialog.terms().farHandle();
+        // Without its lock, a transaction that has not seen this side's end may be about to commit a send.
+        return holdings.held(far)
+                .map(held ->
+                        held.isFlowing() && !(held.isEnded() && held.outbox().isEmpty()))
+                .orElseGet(() -> holdings.store()
+                        .peek(far)
+                        .filter(peer -> peer.endpoint().state() != DialogState.ERROR)
+                        .isPresent());
+    }
+
+    /** Empty unless the broker has failed the dialog, and nobody has asked for its messages to go. */
+    private Optional<SetAsideCause> failureOf(HeldDialog dialog) {
+        if (!dialog.hasFailed() || dialog.removal() != Removal.ENDED || dialog.ending() instanceof Ending.WithCleanup) {
+            return Optional.empty();
+        }
+        UUID handle = dialog.terms().handle();
+        Span errors = new Span(Box.QUEUE, handle, Message.OWN_ERROR, Message.FAR_ERROR);
+        return Optional.ofNullable(dialog.failure())
+                .map(error -> causeOf(error, dialog))
+                .or(() -> brokersOwn(Stream.ofNullable(dialog.receivedError()), dialog))
+                .or(() -> holdings.notes()
+                        .get(Note.Kind.CLOSING, handle)
+                        .map(note -> Closing.decode(note).cause()))
+                .or(() -> brokersOwn(holdings.store().messages(errors, Budget.of(2)).stream(), dialog));
+    }
+
+    private Optional<SetAsideCause> brokersOwn(Stream<Message> errors, HeldDialog dialog) {
+        return errors.map(message -> ErrorBody.read(message.content().body()))
+                .filter(Ending::isBrokersOwn)
+                .findFirst()
+                .map(error -> causeOf(error, dialog));
+    }
+
+    private SetAsideCause causeOf(DialogError error, HeldDialog dialog) {
+        return SetAsideCause.of(
+                SetAsideReason.UNREAD,
+                SetAsideCause.describe(error),
+                engine.catalogs().current(),
+                dialog.terms().service());
+    }
+
+    private void note(HeldDialog dialog, @Nullable Closing closing) {
+        UUID handle = dialog.terms().handle();
+        Content value = closing == null ? null : closing.encode();
+        if (value == null || !holdings.notes().get(Note.Kind.CLOSING, handle).equals(Optional.of(value))) {
+            holdings.notes().set(Note.Kind.CLOSING, handle, value);
+        }
+    }
+}
