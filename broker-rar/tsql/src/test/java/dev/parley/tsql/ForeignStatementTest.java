@@ -104,6 +104,47 @@ class ForeignStatementTest extends TestSession {
                 .containsExactly("0", "kept");
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "BEGIN TRAN; RECEIVE @body = message_body FROM Orders; COMMIT; INSERT INTO Log VALUES (@body)",
+                "BEGIN TRAN; RECEIVE * FROM Orders; COMMIT; EXEC Work",
+                "BEGIN TRAN; WAITFOR (RECEIVE @body = message_body FROM Orders); COMMIT; IF dbo.IsGood(@body) = 1 PRINT 1",
+                "WHILE 1 = 1 BEGIN IF @body IS NOT NULL EXEC Work @body; BEGIN TRAN; RECEIVE @body = message_body FROM Orders; COMMIT END",
+                "WHILE @body IS NULL OR @@TRANCOUNT > 0 IF @@TRANCOUNT > 0 COMMIT ELSE BEGIN BEGIN TRAN; RECEIVE @body = message_body FROM Orders END EXEC Work"
+            })
+    void aBatchThatWouldCommitAReceiveAndThenBeRefusedDoesNotStart(String batch) {
+        run(SERVICES);
+        send("kept");
+
+        assertThat(fails(40100, "DECLARE @body VARBINARY(MAX) PRINT 'started'\n" + batch))
+                .hasMessageEndingWith(
+                        "The batch has not started, since the RECEIVE at line 2 could be committed before this is reached.");
+
+        assertThat(shown()).isEmpty();
+        assertThat(waitingIn("Orders")).containsExactly("kept");
+    }
+
+    @Test
+    void aReceiveIsNotCommittedBeforeAConditionThatIsRefused() {
+        run(SERVICES);
+        send("kept");
+
+        fails(40100, "DECLARE @b VARBINARY(MAX); RECEIVE @b = message_body FROM Orders; IF dbo.IsGood(@b) = 1 PRINT 1");
+
+        assertThat(waitingIn("Orders")).containsExactly("kept");
+    }
+
+    @Test
+    void aStatementThatWouldRollTheReceiveBackDoesNotKeepItsBatchFromStarting() {
+        run(SERVICES);
+        send("taken");
+
+        run("IF 1 = 0 EXEC Prepare BEGIN TRAN; RECEIVE * FROM Orders; IF 1 = 0 EXEC Work COMMIT");
+
+        assertThat(waitingIn("Orders")).isEmpty();
+    }
+
     @Test
     void aStatementThatIsNotUnderstoodRollsBackAnEarlierBatchsTransaction() {
         run(SERVICES);

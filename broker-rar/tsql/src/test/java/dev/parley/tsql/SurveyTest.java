@@ -89,7 +89,7 @@ class SurveyTest {
                     ALTER QUEUE q WITH STATUS = OFF
                     DROP QUEUE q
                 END
-                IF SERVERPROPERTY('Edition') > 1 BEGIN TRY CREATE QUEUE q WITH ACTIVATION (PROCEDURE_NAME = Work) END TRY
+                IF OBJECT_ID('q') IS NULL BEGIN TRY CREATE QUEUE q WITH ACTIVATION (PROCEDURE_NAME = Work) END TRY
                 BEGIN CATCH CREATE QUEUE Caught END CATCH
                 IF 'test' = 'prod' CREATE QUEUE Prod
                 SELECT a, RANK() OVER (ORDER BY b) FROM t PIVOT (MAX(c) FOR d IN (e)) p

@@ -35,11 +35,21 @@ final class ScriptRun {
 
     /** Reads the files, and returns the work of executing them, which gives the exit status. */
     Function<Engine, Integer> of(List<String> files) {
+        return of(files, session -> {});
+    }
+
+    /** As {@link #of(List)}, for scripts that run at every start of a broker. */
+    Function<Engine, Integer> atStart(List<String> files) {
+        return of(files, Session::unattended);
+    }
+
+    private Function<Engine, Integer> of(List<String> files, Consumer<Session> setUp) {
         ScriptVariables values = reading.variables(terminal.desk());
         List<Consumer<Consumer<Batch>>> scripts =
                 files.stream().map(file -> script(file, values)).toList();
         return engine -> {
             try (Session session = Session.open(engine, new ScriptWaits(engine), format.outputTo(terminal))) {
+                setUp.accept(session);
                 scripts.forEach(script -> script.accept(batch -> run(session, batch)));
                 ShellCommand.warnIfOpen(session, terminal);
             }

@@ -20,7 +20,7 @@ import picocli.CommandLine.Option;
         footer = {
             "%nExamples:",
             "  serve --store data --init forwarder.sql",
-            "  serve --store jdbc:postgresql://db/shop --user shop --set maxConnections=8"
+            "  serve --store jdbc:postgresql://db/shop?sslmode=verify-full --user shop --set maxConnections=8"
         })
 final class ServeCommand implements Callable<Integer>, NeedsOwnProcess {
 
@@ -52,7 +52,7 @@ final class ServeCommand implements Callable<Integer>, NeedsOwnProcess {
     public Integer call() {
         // The log of a process that runs for months needs the time.
         System.getProperties().putIfAbsent("org.slf4j.simpleLogger.showDateTime", "true");
-        Function<Engine, Integer> init = scripts.of(files);
+        Function<Engine, Integer> init = scripts.atStart(files);
         Runtime.getRuntime().addShutdownHook(new Thread(this::stop, "parley-stop"));
         try {
             int status = store.serve(engine -> serve(engine, init));

@@ -4,6 +4,7 @@ import dev.parley.tsql.syntax.ScriptError;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -16,13 +17,34 @@ final class Declaration {
     private final List<Entry> entries = new ArrayList<>();
 
     void add(DefinitionScript script, Definition statement) {
-        for (Definition earlier : statements()) {
-            if (earlier.creates() && statement.creates()) {
-                checkAgreement(earlier, statement);
-            }
-        }
         entries.add(new Entry(script, statement));
         entries.sort(Comparator.comparing(entry -> !entry.statement().creates()));
+    }
+
+    /** Refuses CREATEs that give an option different values. */
+    void checkAgreement() {
+        List<Definition> creates =
+                statements().stream().filter(Definition::creates).toList();
+        for (int later = 1; later < creates.size(); later++) {
+            for (Definition earlier : creates.subList(0, later)) {
+                checkAgreement(earlier, creates.get(later));
+            }
+        }
+    }
+
+    /** The part for each database that the scripts name, in the order of their first statements. */
+    Map<String, Declaration> byDatabase() {
+        Map<String, String> spellings = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        Map<String, Declaration> parts = new LinkedHashMap<>();
+        for (Entry entry : entries) {
+            String database = entry.script().databases().get(entry.statement().at());
+            if (database != null) {
+                parts.computeIfAbsent(spellings.computeIfAbsent(database, first -> first), unused -> new Declaration())
+                        .entries
+                        .add(entry);
+            }
+        }
+        return parts;
     }
 
     Definition first() {

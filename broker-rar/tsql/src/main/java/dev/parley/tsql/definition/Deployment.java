@@ -23,9 +23,11 @@ public final class Deployment {
     private final Draft draft;
     private final History history;
     private final Means means;
+    private final boolean restored;
 
     public Deployment(Definitions current, Means means) {
         this.means = means;
+        restored = current.switches().restored();
         draft = new Draft(current);
         history = new History(current.declared());
     }
@@ -37,6 +39,10 @@ public final class Deployment {
                 objects.computeIfAbsent(statement.subject(), subject -> new Declaration())
                         .add(script, statement);
             }
+        }
+        for (Declaration object : objects.values()) {
+            Namesakes.check(object);
+            object.checkAgreement();
         }
         objects.entrySet().stream()
                 .sorted(Comparator.comparing(object -> object.getKey().kind()))
@@ -60,12 +66,14 @@ public final class Deployment {
         // An object that was dropped and is now created again gets its owner and permissions back.
         boolean missing = absent || (facet.isPresent() && history.latest(id).isEmpty());
         Set<String> changed = new TreeSet<>(missing ? object.options().keySet() : Set.of());
-        for (DefinitionScript script : object.scripts()) {
-            if (missing || !history.wasApplied(script)) {
-                Declaration own = object.in(script);
-                changed.addAll(changes(script, own, id));
-                history.recordSaid(script, id, own.options());
-            }
+        List<DefinitionScript> fresh = object.scripts().stream()
+                .filter(script -> missing || !history.wasApplied(script))
+                .toList();
+        Namesakes.check(object, fresh, id, history);
+        for (DefinitionScript script : fresh) {
+            Declaration own = object.in(script);
+            changed.addAll(changes(script, own, id));
+            history.recordSaid(script, id, own.options());
         }
         for (Definition source : object.statements()) {
             alter(
@@ -79,7 +87,12 @@ public final class Deployment {
     }
 
     private void alter(Definition source, String id, List<String> options) {
-        if (!options.isEmpty()) {
+        if (options.isEmpty()) {
+            return;
+        }
+        if (restored && source instanceof DatabaseSwitch change && change.enables()) {
+            LOG.warn("{}: ENABLE_BROKER is not applied: {}", source.at(), DatabaseSwitch.LEFT_TO_OPERATOR);
+        } else {
             source.at().run(() -> source.alter(draft, means, options));
         }
         options.forEach(option -> history.recordLatest(id, option, source.valueOf(option)));

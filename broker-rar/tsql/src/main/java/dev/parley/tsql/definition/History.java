@@ -1,6 +1,7 @@
 package dev.parley.tsql.definition;
 
 import dev.parley.engine.catalog.Definitions;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,6 +18,7 @@ import java.util.regex.Pattern;
  *   <li>{@code origin.ORIGIN}: a digest of the objects that the last version of a script named
  *   <li>{@code said.ORIGIN.ID} and {@code said.ORIGIN.ID.OPTION}: what that version said of an object
  *   <li>{@code latest.ID.OPTION}: the value that any script last set
+ *   <li>{@code database.ID.ORIGIN}: the database in which the last version of a script put a queue or a service
  * </ul>
  */
 final class History {
@@ -54,6 +56,19 @@ final class History {
         return under(before, "latest." + id + ".");
     }
 
+    /** The databases in which scripts have put an object. Unlike the other answers, it follows this deployment. */
+    Collection<String> databases(String id) {
+        return under(after, databaseKey(id)).values();
+    }
+
+    void forgetDatabase(DefinitionScript script, String id) {
+        after.remove(databaseKey(id) + origin(script));
+    }
+
+    void recordDatabase(DefinitionScript script, String id, String database) {
+        after.put(databaseKey(id) + origin(script), database);
+    }
+
     void recordApplied(DefinitionScript script) {
         after.put("applied." + script.fingerprint(), "");
         after.put(ORIGIN + origin(script), objects(script));
@@ -77,6 +92,10 @@ final class History {
     private Optional<Map<String, String>> said(String origin, String id) {
         String key = saidKey(origin, id);
         return before.containsKey(key) ? Optional.of(under(before, key + ".")) : Optional.empty();
+    }
+
+    private static String databaseKey(String id) {
+        return "database." + id + ".";
     }
 
     private static String saidKey(String origin, String id) {

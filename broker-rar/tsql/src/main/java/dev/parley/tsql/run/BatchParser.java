@@ -4,7 +4,6 @@ import dev.parley.tsql.definition.Survey;
 import dev.parley.tsql.query.Expression;
 import dev.parley.tsql.query.Variables;
 import dev.parley.tsql.syntax.Batch;
-import dev.parley.tsql.syntax.Keywords;
 import dev.parley.tsql.syntax.Lexed;
 import dev.parley.tsql.syntax.Position;
 import dev.parley.tsql.syntax.ScriptError;
@@ -13,7 +12,6 @@ import dev.parley.tsql.syntax.Tokens;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +21,6 @@ import org.jspecify.annotations.Nullable;
 public final class BatchParser {
 
     private static final Statement NOTHING = new Control.Block(List.of());
-    private static final Set<String> LOGIC = Keywords.of("AND OR NOT IN LIKE BETWEEN");
 
     private final Parsing parsing;
     private final Tokens tokens;
@@ -61,6 +58,7 @@ public final class BatchParser {
         if (firstMistake != null) {
             throw firstMistake;
         }
+        parsing.receives.check();
         return batch;
     }
 
@@ -105,11 +103,13 @@ public final class BatchParser {
             return choice();
         }
         if (tokens.take("WHILE")) {
-            Expression condition = condition();
             if (loops++ == 0) {
                 parsing.refusedBeforeLoop = parsing.refused.size();
             }
+            parsing.receives.enterLoop();
+            Expression condition = condition();
             Statement body = branch();
+            parsing.receives.leaveLoop();
             if (--loops == 0) {
                 parsing.refusedBeforeLoop = null;
             }
@@ -127,23 +127,25 @@ public final class BatchParser {
             tokens.next();
             return until("END");
         }
-        return tokens.peek().isAny("BREAK", "CONTINUE", "RETURN") ? jump() : simple();
+        if (tokens.peek().isAny("BREAK", "CONTINUE", "RETURN")) {
+            return jump();
+        }
+        int start = tokens.place();
+        Statement statement = simple();
+        parsing.receives.note(tokens.since(start));
+        return new Simple(tokens.since(start), statement);
     }
 
     private Statement choice() {
         Position at = tokens.next().at();
         int start = tokens.place();
         Expression condition = condition();
-        boolean constant = tokens.since(start).stream().allMatch(token -> switch (token.kind()) {
-            case WORD -> LOGIC.contains(token.key());
-            case VARIABLE, DELIMITED -> false;
-            default -> true;
-        });
+        List<Token> source = tokens.since(start);
         Statement then = branch();
         while (tokens.is(";")) {
             tokens.next();
         }
-        return new Control.If(at, condition, constant, then, tokens.take("ELSE") ? branch() : NOTHING);
+        return new Control.If(at, condition, source, then, tokens.take("ELSE") ? branch() : NOTHING);
     }
 
     /** People put a semicolon before SEND or THROW, and mean no empty statement by it. */
@@ -160,7 +162,7 @@ public final class BatchParser {
             if (tokens.place() == start && tokens.isBetweenStatements()) {
                 throw e;
             }
-            parsing.skipFrom(start);
+            parsing.refuse(parsing.skipFrom(start), e, false);
             noteMistake(e, false);
             return scope -> {
                 throw e;

@@ -1,11 +1,12 @@
 package dev.parley.tsql.run;
 
 import dev.parley.BrokerException;
+import dev.parley.tsql.definition.Guard;
 import dev.parley.tsql.definition.Survey;
 import dev.parley.tsql.query.Expression;
-import dev.parley.tsql.query.Scope;
 import dev.parley.tsql.syntax.Position;
 import dev.parley.tsql.syntax.ScriptError;
+import dev.parley.tsql.syntax.Token;
 import java.util.List;
 
 /** The statements that hold other statements, or jump out of them. */
@@ -34,23 +35,25 @@ final class Control {
     /**
      * IF, with an empty block for a missing ELSE.
      *
-     * @param constant whether the condition is made of constants and {@code $(variables)} alone
+     * @param source the tokens of the condition
      */
-    record If(Position at, Expression condition, boolean constant, Statement then, Statement otherwise)
+    record If(Position at, Expression condition, List<Token> source, Statement then, Statement otherwise)
             implements Statement {
         @Override
         public Flow run(Session session) {
             return (session.test(at, condition) ? then : otherwise).run(session);
         }
 
-        /** A guard asks what exists, which a deployment works out for itself. */
         @Override
         public void survey(Survey survey) {
-            if (constant) {
-                (at.get(() -> condition.in(Scope.of(null)).isTrue()) ? then : otherwise).survey(survey);
+            GuardReader.Outcome outcome = GuardReader.read(at, source);
+            if (outcome.isKnown()) {
+                (outcome.holds() ? then : otherwise).survey(survey);
             } else {
-                then.survey(survey);
-                otherwise.survey(survey);
+                survey.guards().under(outcome.guards(), () -> {
+                    then.survey(survey);
+                    otherwise.survey(survey);
+                });
             }
         }
     }
@@ -69,7 +72,7 @@ final class Control {
 
         @Override
         public void survey(Survey survey) {
-            body.survey(survey);
+            survey.guards().under(List.of(Guard.unknown(at)), () -> body.survey(survey));
         }
     }
 
@@ -102,6 +105,9 @@ final class Control {
         @Override
         public void survey(Survey survey) {
             survey.passOver(origin.at(), origin.words());
+            if (flow == Flow.RETURN) {
+                survey.returns(origin.at());
+            }
         }
     }
 }

@@ -33,6 +33,37 @@ final class DatabaseParser {
         }
     }
 
+    /** Tells a deployment which database the definitions that follow were written for. */
+    private record Use(String database, Statement statement) implements Statement {
+
+        @Override
+        public Flow run(Session session) {
+            return statement.run(session);
+        }
+
+        @Override
+        public void survey(Survey survey) {
+            survey.use(database);
+            statement.survey(survey);
+        }
+    }
+
+    /** A switch that would put a restored copy to work, which a script that runs at every start must not do. */
+    private record Enabling(Origin origin, Statement statement) implements Statement {
+
+        @Override
+        public Flow run(Session session) {
+            boolean skipped =
+                    session.isUnattended() && session.catalog().switches().restored();
+            return (skipped ? Remark.skipped(origin, DatabaseSwitch.LEFT_TO_OPERATOR) : statement).run(session);
+        }
+
+        @Override
+        public void survey(Survey survey) {
+            statement.survey(survey);
+        }
+    }
+
     DatabaseParser(Parsing parsing) {
         this.parsing = parsing;
         tokens = parsing.tokens;
@@ -41,7 +72,8 @@ final class DatabaseParser {
 
     Statement use() {
         tokens.next();
-        return named(tokens.name(), Origin.of(tokens, start));
+        String database = tokens.name();
+        return new Use(database, named(database, Origin.of(tokens, start)));
     }
 
     Statement named(String database, Origin origin) {
@@ -72,24 +104,25 @@ final class DatabaseParser {
         String option = tokens.expect(Token.Kind.WORD, "an option").key();
         Origin origin = new Origin(at, "ALTER DATABASE SET " + option);
         return switch (option) {
-            case DatabaseSwitch.ENABLED, "DISABLE_BROKER" ->
-                new Define(
-                        origin,
-                        List.of(new DatabaseSwitch(at, DatabaseSwitch.ENABLED, option.equals(DatabaseSwitch.ENABLED))));
+            case DatabaseSwitch.ENABLED -> new Enabling(origin, set(origin, option, true));
+            case "DISABLE_BROKER" -> set(origin, DatabaseSwitch.ENABLED, false);
             case DatabaseSwitch.HONOR_PRIORITY ->
-                new Define(
-                        origin,
-                        List.of(new DatabaseSwitch(
-                                at, option, tokens.oneOf("ON", "OFF").equals("ON"))));
+                set(origin, option, tokens.oneOf("ON", "OFF").equals("ON"));
             case "ERROR_BROKER_CONVERSATIONS" ->
-                new Action(origin, session -> session.transactions().define(Draft::failAllDialogs));
+                new Enabling(
+                        origin,
+                        new Action(origin, session -> session.transactions().define(Draft::failAllDialogs)));
             case "NEW_BROKER" ->
-                new Action(origin, session -> {
+                new Enabling(origin, new Action(origin, session -> {
                     UUID instance = session.engine().newId();
                     session.transactions().define(draft -> draft.newBroker(instance));
-                });
+                }));
             default -> other(origin, option);
         };
+    }
+
+    private static Statement set(Origin origin, String option, boolean on) {
+        return new Define(origin, List.of(new DatabaseSwitch(origin.at(), option, on)));
     }
 
     private Statement other(Origin origin, String option) {

@@ -6,9 +6,18 @@ import dev.parley.tsql.definition.Means;
 import dev.parley.tsql.definition.Survey;
 import dev.parley.tsql.syntax.Notice;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** A statement that changes the catalog, whole or not at all. */
-record Define(Origin origin, List<Change> changes) implements Statement {
+/**
+ * A statement that changes the catalog, whole or not at all.
+ *
+ * @param database the first part of the name of its object, if that has three
+ */
+record Define(Origin origin, List<Change> changes, @Nullable String database) implements Statement {
+
+    Define(Origin origin, List<Change> changes) {
+        this(origin, changes, null);
+    }
 
     @Override
     public Flow run(Session session) {
@@ -28,6 +37,6 @@ record Define(Origin origin, List<Change> changes) implements Statement {
 
     @Override
     public void survey(Survey survey) {
-        changes.forEach(change -> survey.take(change, origin.words()));
+        changes.forEach(change -> survey.take(change, origin.words(), database));
     }
 }

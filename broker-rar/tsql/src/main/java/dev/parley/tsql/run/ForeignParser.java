@@ -86,13 +86,17 @@ final class ForeignParser {
         boolean replaces = tokens.is("OR ALTER") && tokens.take("OR ALTER");
         Optional<String> noun = replaces || watchesServer() ? Optional.empty() : DefinitionParser.takeNoun(tokens);
         if (noun.isPresent()) {
+            String database = tokens.peek(1).isAny(".")
+                            && (tokens.peek(2).isAny(".") || tokens.peek(3).isAny("."))
+                    ? tokens.peek().content()
+                    : null;
             List<Change> changes = verb.isAny("DROP")
                     ? new DropParser(tokens, verb).read(noun.get())
                     : new DefinitionParser(tokens, verb).read(noun.get());
             if (!tokens.isBetweenStatements()) {
                 throw tokens.expected("the next statement");
             }
-            return new Define(Origin.of(tokens, start), changes);
+            return new Define(Origin.of(tokens, start), changes, database);
         }
         if (BODIES.contains(tokens.peek().key()) && !verb.isAny("DROP")) {
             return body();

@@ -18,7 +18,9 @@ final class Parsing {
     /** The statements of the batch that will fail if they are reached. */
     final List<Refused> refused = new ArrayList<>();
 
-    /** How many of them come before the outermost WHILE that is being read; null outside one. */
+    final ReceiveOrder receives = new ReceiveOrder();
+
+    /** How many of the refused statements come before the outermost WHILE that is being read; null outside one. */
     @Nullable
     Integer refusedBeforeLoop;
 
@@ -44,6 +46,7 @@ final class Parsing {
     Statement refuse(Origin origin, ScriptError error, boolean security) {
         Refused statement = new Refused(origin, error, security);
         refused.add(statement);
+        receives.unsupported(error);
         return statement;
     }
 }

@@ -38,6 +38,7 @@ public final class Session implements Environment, AutoCloseable {
     private final Map<String, Cursor> cursors = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private String database = "parley";
     private boolean abortOnError;
+    private boolean unattended;
     private long rowCount;
     private long nextRowCount;
     private int lastError;
@@ -92,6 +93,11 @@ public final class Session implements Environment, AutoCloseable {
             }
             throw e;
         }
+    }
+
+    /** Marks the session of a script that runs at every start, which makes no choice for a restored copy. */
+    public void unattended() {
+        unattended = true;
     }
 
     /** Rolls back the open transaction, if any, with an error as the cause that its messages record. */
@@ -215,6 +221,10 @@ public final class Session implements Environment, AutoCloseable {
 
     void abortOnError(boolean on) {
         abortOnError = on;
+    }
+
+    boolean isUnattended() {
+        return unattended;
     }
 
     Scope scope() {

@@ -1,0 +1,111 @@
+package dev.parley.tsql.definition;
+
+import dev.parley.tsql.syntax.Position;
+import dev.parley.tsql.syntax.Token;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** Follows which definitions of a script depend on which {@link Guard}s. */
+public final class Guards {
+
+    /** How much a statement can keep from running. */
+    public enum Reach {
+        REST_OF_BATCH,
+        UNTIL_NOEXEC_OFF,
+        REST_OF_SCRIPT
+    }
+
+    /** A guard with the definitions that depend on it, as a range of {@link #definitions}. */
+    private static final class Span {
+        final List<Guard> guards;
+        final int from;
+        int to = Integer.MAX_VALUE;
+
+        Span(List<Guard> guards, int from) {
+            this.guards = guards;
+            this.from = from;
+        }
+    }
+
+    private final List<Definition> definitions = new ArrayList<>();
+    private final Set<String> defined = new HashSet<>();
+    private final List<Span> spans = new ArrayList<>();
+    private final Deque<Span> enclosing = new ArrayDeque<>();
+
+    /** The spans that exits have opened, each under the span around its exit. */
+    private final Map<Reach, Map<Span, Span>> exits = new EnumMap<>(Reach.class);
+
+    /** Notes the names in a definition. */
+    public void define(List<Token> statement) {
+        statement.stream()
+                .filter(token -> token.kind() == Token.Kind.WORD || token.kind() == Token.Kind.DELIMITED)
+                .forEach(name -> defined.add(name.content().toUpperCase(Locale.ROOT)));
+    }
+
+    /** Surveys statements that depend on guards. */
+    public void under(List<Guard> guards, Runnable statements) {
+        if (guards.isEmpty()) {
+            statements.run();
+            return;
+        }
+        enclosing.push(open(guards));
+        statements.run();
+        enclosing.pop().to = definitions.size();
+    }
+
+    /** Whether the present statement runs whatever the guards give. */
+    public boolean isCertain() {
+        return enclosing.isEmpty() && exits.isEmpty();
+    }
+
+    /** Makes what follows a statement such as RETURN depend on the guards around that statement. */
+    public void exit(Position at, Reach reach) {
+        Map<Span, Span> open = exits.computeIfAbsent(reach, unused -> new HashMap<>());
+        if (enclosing.isEmpty()) {
+            under(List.of(Guard.unknown(at)), () -> exit(at, reach));
+        }
+        enclosing.forEach(around -> open.computeIfAbsent(around, unused -> open(around.guards)));
+    }
+
+    /** Ends what the exits of this reach have begun. */
+    public void end(Reach reach) {
+        exits.getOrDefault(reach, Map.of()).values().forEach(span -> span.to = definitions.size());
+        exits.remove(reach);
+    }
+
+    void add(Definition definition) {
+        definitions.add(definition);
+    }
+
+    /** Refuses the script if a definition that will be applied depends on a guard that matters. */
+    void check(Predicate<Definition> applied) {
+        for (Span span : spans) {
+            List<Definition> guarded = definitions.subList(span.from, Math.min(span.to, definitions.size()));
+            for (Guard guard : span.guards) {
+                if (!guard.asksForAny(defined)) {
+                    guarded.stream()
+                            .filter(definition -> applied.test(definition) && !guard.asksForDatabaseOf(definition))
+                            .findFirst()
+                            .ifPresent(definition -> {
+                                throw guard.refusal(definition);
+                            });
+                }
+            }
+        }
+    }
+
+    private Span open(List<Guard> guards) {
+        Span span = new Span(guards, definitions.size());
+        spans.add(span);
+        return span;
+    }
+}

@@ -1,0 +1,73 @@
+package dev.parley.tsql.run;
+
+import dev.parley.tsql.syntax.Position;
+import dev.parley.tsql.syntax.ScriptError;
+import dev.parley.tsql.syntax.Token;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The order of a batch's RECEIVEs, COMMITs and unsupported statements. One of those that follows a committed RECEIVE
+ * would fail when the messages that it was meant to handle are gone.
+ */
+final class ReceiveOrder {
+
+    /** A loop can turn its RECEIVE, COMMIT and unsupported statement into this order within so many rounds. */
+    private static final int ROUNDS = 3;
+
+    private final List<Runnable> loopBody = new ArrayList<>();
+    private int loops;
+    private @Nullable Position received;
+    private @Nullable Position committedReceive;
+    private @Nullable ScriptError refusal;
+
+    /** Notes a RECEIVE or a COMMIT, and ignores any other statement. */
+    void note(List<Token> statement) {
+        Token verb = statement.get(0);
+        if (verb.isAny("COMMIT")) {
+            step(() -> committedReceive = received);
+        } else if (verb.isAny("RECEIVE", "WAITFOR") && statement.stream().anyMatch(token -> token.isAny("RECEIVE"))) {
+            step(() -> received = verb.at());
+        }
+    }
+
+    void unsupported(ScriptError error) {
+        step(() -> {
+            if (refusal == null && committedReceive != null) {
+                refusal = error.at()
+                        .error(
+                                error.errorNumber(),
+                                error.text() + " The batch has not started, since the RECEIVE at line "
+                                        + committedReceive.line() + " could be committed before this is reached.");
+            }
+        });
+    }
+
+    void enterLoop() {
+        loops++;
+    }
+
+    void leaveLoop() {
+        if (--loops == 0) {
+            for (int round = 1; round < ROUNDS; round++) {
+                loopBody.forEach(Runnable::run);
+            }
+            loopBody.clear();
+        }
+    }
+
+    /** Throws if the batch must not start. */
+    void check() {
+        if (refusal != null) {
+            throw refusal;
+        }
+    }
+
+    private void step(Runnable step) {
+        step.run();
+        if (loops > 0) {
+            loopBody.add(step);
+        }
+    }
+}
