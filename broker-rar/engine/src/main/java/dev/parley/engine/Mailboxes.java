@@ -6,6 +6,7 @@ import dev.parley.engine.catalog.Draft;
 import dev.parley.engine.catalog.LapsedMailbox;
 import dev.parley.engine.catalog.Mailbox;
 import dev.parley.engine.store.Box;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -133,10 +134,24 @@ public final class Mailboxes {
             if (service >= Mailbox.FIRST_ID
                     && !engine.catalogs().current().exists(service)
                     && !engine.catalogs().latest().exists(service)) {
-                int purged = engine.runAlone(statements -> statements.purge(service, PURGED_AT_ONCE));
-                LOG.debug("{} messages of a mailbox that has gone are removed.", purged);
+                empty(service);
             }
         }
+    }
+
+    private void empty(int gone) {
+        Optional<String> lapse = engine.catalogs()
+                .current()
+                .lapsedMailbox(gone)
+                .map(lapsed -> "The lease of the node that held '%s'%s lapsed at %s."
+                        .formatted(
+                                lapsed.name(),
+                                lapsed.topic() == null ? "" : " on topic '" + lapsed.topic() + "'",
+                                Instant.ofEpochMilli(lapsed.at())));
+        int removed = engine.runAlone(statements -> lapse.isPresent()
+                ? statements.setAside(gone, PURGED_AT_ONCE, lapse.get())
+                : statements.purge(gone, PURGED_AT_ONCE));
+        LOG.debug("{} messages of a mailbox that has gone are removed.", removed);
     }
 
     private synchronized void keepOwn() {
