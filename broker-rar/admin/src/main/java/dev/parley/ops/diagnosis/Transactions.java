@@ -3,10 +3,10 @@ package dev.parley.ops.diagnosis;
 import dev.parley.admin.BranchInfo;
 import dev.parley.engine.Engine;
 import dev.parley.engine.Locks;
-import dev.parley.engine.store.BranchId;
 import dev.parley.engine.store.OpenWork;
 import dev.parley.ops.diagnosis.Finding.Kind;
 import dev.parley.ops.diagnosis.Finding.Severity;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -22,6 +22,19 @@ record Transactions(Examination examination, List<Locks.Row> holders) {
     /** Vacuum suffers only slowly, so it gets this many times the patience. */
     private static final int VACUUM_PATIENCE = 10;
 
+    /** A stock WildFly needs three recovery passes, two minutes apart, unless it is asked to recover sooner. */
+    private static final Duration RECOVERY_TIME = Duration.ofMinutes(5);
+
+    private static final Remedy AWAIT_RECOVERY = Remedy.advice(
+            "Wait for its transaction manager, whose recovery takes up to five minutes from the server's start. If that"
+                    + " server is not running, start it.");
+
+    /** In words, since only the transaction's other resources show which outcome keeps it atomic. */
+    private static final Remedy SETTLE = Remedy.advice(
+            "Start the server that prepared it, with the same applications, and look in its log if recovery fails. Only"
+                    + " if its transaction log is lost, find out whether the transaction's other resources committed,"
+                    + " and give the branch the same outcome with force-branch.");
+
     Stream<Fault> faults() {
         Engine engine = examination.engine();
         OpenWork open = engine.store().openWork();
@@ -34,7 +47,7 @@ record Transactions(Examination examination, List<Locks.Row> holders) {
                                 .filter(branch -> branch.isInDoubt(examination.patience()))
                                 .sorted(Comparator.comparing(OpenWork.Prepared::age)
                                         .reversed())
-                                .map(this::inDoubt),
+                                .map(branch -> inDoubt(branch, isAwaitingRecovery(branch, open))),
                         engine.views().branches().stream()
                                 .filter(branch -> branch.state() != BranchInfo.State.PREPARED)
                                 .map(this::forced),
@@ -51,7 +64,9 @@ record Transactions(Examination examination, List<Locks.Row> holders) {
         String cause = "It has held %s since %s, for %s. %s"
                 .formatted(groups(holder), holder.since(), Examination.words(holder.age()), waiters(holder));
         if (thread == null && party.process() == 0) {
-            return Fault.error(Kind.BRANCH_IN_DOUBT, party.description(), cause, finishing(party));
+            return hasRecoveryTimeLeft(holder.age())
+                    ? Fault.warning(Kind.BRANCH_IN_DOUBT, party.description(), cause, AWAIT_RECOVERY)
+                    : Fault.error(Kind.BRANCH_IN_DOUBT, party.description(), cause, finishing(party));
         }
         String first = holder.groups().isEmpty()
                 ? ""
@@ -76,24 +91,36 @@ record Transactions(Examination examination, List<Locks.Row> holders) {
                 .orElse(Remedy.advice("It is the broker's own work, which waits only for its store. Check the disk."));
     }
 
-    private Fault inDoubt(OpenWork.Prepared branch) {
+    /** Of another node it is known only whether it runs. Its own diagnosis tells when its recovery is overdue. */
+    private boolean isAwaitingRecovery(OpenWork.Prepared branch, OpenWork open) {
+        boolean own = !examination.visiting() && branch.owner() == open.owner();
+        return own
+                ? hasRecoveryTimeLeft(branch.age())
+                : !branch.orphaned() && (branch.node() != null || branch.age().compareTo(RECOVERY_TIME) < 0);
+    }
+
+    private boolean hasRecoveryTimeLeft(Duration prepared) {
+        boolean justStarted = !examination.visiting()
+                && examination.now() - examination.engine().openedAt() < RECOVERY_TIME.toMillis();
+        return justStarted || prepared.compareTo(RECOVERY_TIME) < 0;
+    }
+
+    private Fault inDoubt(OpenWork.Prepared branch, boolean awaitingRecovery) {
         String locks = holders.stream()
                 .filter(holder -> branch.id().equals(holder.party().branch()))
                 .findFirst()
                 .map(holder -> " It holds " + groups(holder) + ". " + waiters(holder))
                 .orElse("");
-        return Fault.error(
-                Kind.BRANCH_IN_DOUBT,
-                "XA branch " + branch.id(),
-                ("It was prepared %s ago%s%s, and has not been told its outcome.%s Its transaction manager finishes it when it recovers,"
-                                + " so start that server and wait a few minutes. Force it only if the manager's log is lost, and then with"
-                                + " --commit in place of --rollback if the transaction's other resources have committed.")
-                        .formatted(
-                                Examination.words(branch.age()),
-                                branch.node() == null ? "" : " on node '" + branch.node() + "'",
-                                branch.orphaned() ? " by a process that has stopped" : "",
-                                locks),
-                forcing(branch.id()));
+        String object = "XA branch " + branch.id();
+        String cause = "It was prepared %s ago%s%s, and has not been told its outcome.%s"
+                .formatted(
+                        Examination.words(branch.age()),
+                        branch.node() == null ? "" : " on node '" + branch.node() + "'",
+                        branch.orphaned() ? " by a process that has stopped" : "",
+                        locks);
+        return awaitingRecovery
+                ? Fault.warning(Kind.BRANCH_IN_DOUBT, object, cause, AWAIT_RECOVERY)
+                : Fault.error(Kind.BRANCH_IN_DOUBT, object, cause, SETTLE);
     }
 
     private Fault forced(BranchInfo branch) {
@@ -125,10 +152,6 @@ record Transactions(Examination examination, List<Locks.Row> holders) {
                 : Remedy.advice(
                         "Let its transaction manager recover it. If that manager's log is lost, run COMMIT PREPARED or"
                                 + " ROLLBACK PREPARED in PostgreSQL, to agree with the transaction's other resources.");
-    }
-
-    private Remedy forcing(BranchId branch) {
-        return Remedy.command(examination.engine(), "force-branch", "--rollback", "--", branch.toString());
     }
 
     private static String groups(Locks.Row holder) {

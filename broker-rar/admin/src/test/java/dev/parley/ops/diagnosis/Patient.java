@@ -90,6 +90,10 @@ final class Patient implements AutoCloseable {
         session = broker.session(null);
     }
 
+    String store() {
+        return settings.get("store");
+    }
+
     void advance(Duration time) {
         ahead.addAndGet(time.toMillis());
     }

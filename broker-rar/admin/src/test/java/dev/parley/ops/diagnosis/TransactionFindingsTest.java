@@ -16,7 +16,9 @@ import dev.parley.ops.diagnosis.Finding.Severity;
 import dev.parley.ops.diagnosis.Patient.On;
 import dev.parley.runtime.session.XASession;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -131,7 +133,9 @@ class TransactionFindingsTest extends PatientTest {
         Finding finding = patient.finding(Kind.BRANCH_IN_DOUBT, "It holds conversation group");
         assertThat(finding.object()).isEqualTo("XA branch -7:0a0b:0c");
         assertThat(patient.session.receive("ServerQueue").messages()).isEmpty();
-        patient.mend(finding);
+        assertThat(patient.cli("force-branch", "--rollback", "--", XID.toString())
+                        .status())
+                .isZero();
         assertThat(patient.next("ServerQueue").text()).isEqualTo("order");
 
         patient.broker.close();
@@ -147,6 +151,58 @@ class TransactionFindingsTest extends PatientTest {
         assertThat(recovery.recover(XAResource.TMSTARTRSCAN)).isEmpty();
         assertCode(XAException.XAER_NOTA, () -> recovery.forget(XID));
         assertThat(patient.findings()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aBranchIsNoErrorWhileRecoveryIsStillToCome(On on) throws Exception {
+        Patient patient = open(on);
+        prepareReceive(patient);
+        patient.broker.close();
+        patient.open();
+
+        Finding finding = patient.finding(Kind.BRANCH_IN_DOUBT, "has not been told its outcome");
+
+        assertThat(finding.severity()).isEqualTo(Severity.WARNING);
+        assertThat(finding.remedyForm()).isEqualTo(Finding.RemedyForm.ADVICE);
+        Patient.Outcome printed = patient.cli("diagnose", "--patience", "0");
+        assertThat(printed.out()).contains("WARNING BRANCH_IN_DOUBT").doesNotContainIgnoringCase("force");
+        assertThat(printed.status()).isZero();
+        new XASession(patient.broker.connect()).xaResource().rollback(XID);
+    }
+
+    @Test
+    void anOldBranchBecomesAnErrorOnlyFiveMinutesAfterTheStart() throws Exception {
+        Patient patient = open(On.SQLITE);
+        prepareReceive(patient);
+        patient.broker.close();
+        try (Connection store = DriverManager.getConnection("jdbc:sqlite:" + patient.store() + "/parley.db");
+                Statement statement = store.createStatement()) {
+            assertThat(statement.executeUpdate("UPDATE branch SET prepared_at = prepared_at - 3600000"))
+                    .isOne();
+        }
+        patient.open();
+
+        patient.advance(Duration.ofMinutes(4));
+        assertThat(patient.finding(Kind.BRANCH_IN_DOUBT, "60 minutes ago").severity())
+                .isEqualTo(Severity.WARNING);
+        patient.advance(Duration.ofMinutes(1));
+        assertThat(patient.finding(Kind.BRANCH_IN_DOUBT, "60 minutes ago").severity())
+                .isEqualTo(Severity.ERROR);
+    }
+
+    @Test
+    void aBranchOfAServerThatIsDownIsAnErrorWithNoCommandToPaste() throws Exception {
+        Patient patient = open(On.SQLITE);
+        prepareReceive(patient);
+        patient.broker.close();
+
+        Patient.Outcome printed = patient.cli("diagnose");
+
+        assertThat(printed.out())
+                .contains("ERROR BRANCH_IN_DOUBT", "Remedy: Start the server that prepared it")
+                .doesNotContain("--rollback", "--commit");
+        assertThat(printed.status()).isOne();
     }
 
     @ParameterizedTest
