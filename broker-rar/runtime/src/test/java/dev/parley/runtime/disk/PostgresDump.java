@@ -17,7 +17,7 @@ import java.util.List;
  * A closed broker's database as plain SQL. {@code pg_dump} leaves a prepared transaction out, so that one is written as
  * the locks that it holds and the rows that it changes. Restoring it runs none of Parley's Java code.
  */
-final class PostgresDump implements AutoCloseable {
+public final class PostgresDump implements AutoCloseable {
 
     private static final String BRANCH = "\n-- The prepared branch\n";
     private static final String SETTLE = """
@@ -28,7 +28,7 @@ final class PostgresDump implements AutoCloseable {
 
     private final Connection connection;
 
-    PostgresDump(Location location) throws SQLException {
+    public PostgresDump(Location location) throws SQLException {
         connection =
                 DriverManager.getConnection(((Location.Url) location).login().url(), PostgresServer.USER, "");
     }
@@ -49,6 +49,12 @@ final class PostgresDump implements AutoCloseable {
 
     /** Commits the branch on the way. */
     String dump() throws Exception {
+        // It stands for the database itself, and not for a restored copy, which would start disabled.
+        return pgDump() + SETTLE + BRANCH + branch();
+    }
+
+    /** What {@code pg_dump} makes of the schema {@code parley}, less the lines that only psql or a newer server knows. */
+    private String pgDump() throws Exception {
         Process dump = new ProcessBuilder(
                         "pg_dump",
                         "--inserts",
@@ -62,11 +68,7 @@ final class PostgresDump implements AutoCloseable {
                 .start();
         String committed = new String(dump.getInputStream().readAllBytes(), UTF_8);
         assertThat(dump.waitFor()).isZero();
-        // It stands for the database itself, and not for a restored copy, which would start disabled.
-        return committed.replaceAll("(?m)^(\\\\(un)?restrict .*|SET transaction_timeout.*)\n", "")
-                + SETTLE
-                + BRANCH
-                + branch();
+        return committed.replaceAll("(?m)^(\\\\(un)?restrict .*|SET transaction_timeout.*)\n", "");
     }
 
     void restore(String dump) throws SQLException {
@@ -75,14 +77,30 @@ final class PostgresDump implements AutoCloseable {
         }
     }
 
+    /** A restore cannot rename a schema, so the original steps aside for a moment. */
+    void dumpAndRestoreAs(String schema) throws Exception {
+        String dump = pgDump();
+        execute("ALTER SCHEMA parley RENAME TO aside");
+        restore(dump);
+        execute("ALTER SCHEMA parley RENAME TO " + schema + "; ALTER SCHEMA aside RENAME TO parley");
+    }
+
+    public void rollBackBranch() throws SQLException {
+        execute("ROLLBACK PREPARED " + branchName());
+    }
+
     @Override
     public void close() throws SQLException {
         connection.close();
     }
 
-    private String branch() throws SQLException {
-        String name = column("SELECT quote_literal(gid) FROM pg_prepared_xacts WHERE database = current_database()")
+    private String branchName() throws SQLException {
+        return column("SELECT quote_literal(gid) FROM pg_prepared_xacts WHERE database = current_database()")
                 .get(0);
+    }
+
+    private String branch() throws SQLException {
+        String name = branchName();
         List<String> lines = new ArrayList<>(List.of("BEGIN"));
         lines.addAll(column("""
                 SELECT format('SELECT FROM parley.conversation_group WHERE id = %L FOR UPDATE', id)
@@ -104,14 +122,14 @@ final class PostgresDump implements AutoCloseable {
         return String.join(";\n", lines) + ";\n";
     }
 
-    private void execute(String statements) throws SQLException {
+    public void execute(String statements) throws SQLException {
         try (Statement statement = connection.createStatement()) {
             statement.setEscapeProcessing(false);
             statement.execute(statements);
         }
     }
 
-    private List<String> column(String query) throws SQLException {
+    public List<String> column(String query) throws SQLException {
         return column(connection, query);
     }
 

@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 
 /** How a store is kept as a fixture, in {@code formats/<store>-<format>/} among the test resources. */
-enum StoredFormat {
+public enum StoredFormat {
     SQLITE("shop.db.gz") {
         @Override
         Location empty(Path scratch) throws IOException {
@@ -138,7 +138,7 @@ enum StoredFormat {
     }
 
     /** Puts a fixture's shop into a store of its own. */
-    Location shop(String fixture, Path scratch) throws Exception {
+    public Location shop(String fixture, Path scratch) throws Exception {
         return load(read(fixture, shop), scratch);
     }
 

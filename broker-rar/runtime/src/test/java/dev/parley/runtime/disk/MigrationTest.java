@@ -1,0 +1,306 @@
+package dev.parley.runtime.disk;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.parley.admin.MessageInfo;
+import dev.parley.engine.store.Alert;
+import dev.parley.engine.store.StoreUnreachableException;
+import dev.parley.engine.upgrade.StoreMigration;
+import dev.parley.postgres.Login;
+import dev.parley.postgres.OwnConnections;
+import dev.parley.postgres.PostgresMigration;
+import dev.parley.postgres.Schema;
+import dev.parley.runtime.broker.Location;
+import dev.parley.sqlite.Backups;
+import dev.parley.sqlite.SqliteMigration;
+import dev.parley.testing.ChildJvm;
+import dev.parley.testing.PostgresServer;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** How a store of the first release is migrated. Its bodies are UTF-16, so each reads only once it is converted. */
+@Timeout(120)
+class MigrationTest {
+
+    private static final String FIXTURE = "1-utf16";
+    private static final int KILLED = 9;
+    private static final int BACKLOG = 6_000;
+
+    /** How a node of the first release begins each write. */
+    private static final String OLD_WRITE = "SELECT parley.remove_endpoints('{}', '{}', '{}')";
+
+    @TempDir
+    Path scratch;
+
+    /** Migrates the store at a path or URL, and dies halfway through the messages. */
+    public static void main(String[] arguments) {
+        Location store = arguments[0].startsWith("jdbc:")
+                ? new Location.Url(new Login(arguments[0], PostgresServer.USER, null), Schema.DEFAULT, 1)
+                : new Location.Directory(Path.of(arguments[0]));
+        migration(store).run(line -> {
+            if (line.startsWith("Converted 3,")) {
+                Runtime.getRuntime().halt(KILLED);
+            }
+        });
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aKilledMigrationLeavesTheOldFormatAndTheNextShowsItsProgress(StoredFormat format) throws Exception {
+        Location store = format == StoredFormat.POSTGRES ? postgresWithNoBranch() : format.shop(FIXTURE, scratch);
+        addBacklog(store);
+        List<String> layout = format.layoutOf(store);
+        String place = store instanceof Location.Url url ? url.login().url() : store.identity();
+
+        Process killed = new ProcessBuilder(ChildJvm.command(List.of(), MigrationTest.class.getName(), place))
+                .redirectErrorStream(true)
+                .start();
+        String output = new String(killed.getInputStream().readAllBytes(), UTF_8);
+
+        assertThat(killed.waitFor()).as(output).isEqualTo(KILLED);
+        assertThat(format.layoutOf(store)).containsExactlyInAnyOrderElementsOf(layout);
+        assertThat(format.formatOf(store)).isEqualTo(1);
+
+        List<String> progress = new ArrayList<>();
+        try (StoreMigration again = migration(store)) {
+            again.run(progress::add);
+        }
+        assertThat(progress).filteredOn(line -> line.startsWith("Converted")).hasSizeBetween(9, 10);
+        try (Party shop = open(store)) {
+            assertThat(shop.views().queue("AuditQueue").stream().map(MessageInfo::text).filter("kept"::equals))
+                    .hasSize(1 + BACKLOG);
+        }
+    }
+
+    @Test
+    void aBackupOfTheFirstReleaseIsRestoredWithItsPreparedBranch() throws Exception {
+        Path backup = scratch.resolve("backup");
+        try (Connection released = connect(StoredFormat.SQLITE.shop(FIXTURE, scratch));
+                Statement sql = released.createStatement()) {
+            sql.execute("VACUUM INTO '" + backup + "'");
+        }
+
+        Backups.restore(backup, scratch.resolve("restored"));
+
+        try (Party shop = open(new Location.Directory(scratch.resolve("restored")))) {
+            assertThat(shop.views().catalog().isBrokerEnabled()).isFalse();
+            shop.broker.connect().xaResource().commit(FixtureContents.PREPARED, false);
+            assertThat(new Shop(shop).waitingIn("AuditQueue")).contains("kept", "12 paid");
+        }
+    }
+
+    @Test
+    void aDumpOfTheFirstReleaseOpensUnderAnotherNameAsARestoredCopy() throws Exception {
+        Location.Url original = postgresWithNoBranch();
+        try (PostgresDump sql = new PostgresDump(original)) {
+            sql.dumpAndRestoreAs("copy");
+            String count = "SELECT count(*) FROM parley.message";
+            List<String> before = sql.column(count);
+
+            try (Party copy = open(new Location.Url(original.login(), new Schema("copy"), 8))) {
+                assertThat(copy.views().catalog().isBrokerEnabled()).isFalse();
+                copy.run("ALTER DATABASE CURRENT SET ENABLE_BROKER");
+                assertThat(copy.next("ServerQueue", copy.target(copy.initiator("talking"))).text())
+                        .isEqualTo("two");
+            }
+            assertThat(sql.column(count)).isEqualTo(before);
+            assertThat(sql.format()).isEqualTo(1);
+            sql.execute(OLD_WRITE);
+        }
+    }
+
+    @Test
+    void whileABranchIsPreparedTheBrokerNamesItAndDoesNoOtherWork() throws Exception {
+        Location store = StoredFormat.POSTGRES.shop(FIXTURE, scratch);
+        try (PostgresDump sql = new PostgresDump(store);
+                Party shop = open(store)) {
+            String branch = sql.column("SELECT gid FROM pg_prepared_xacts WHERE database = current_database()")
+                    .get(0);
+
+            assertThat(waitingFor(shop)).contains("prepared transaction '" + branch + "'");
+            assertThatThrownBy(() -> Shop.send(shop.session, "Server", "early"))
+                    .isInstanceOf(StoreUnreachableException.class)
+                    .hasMessageContaining(branch);
+            assertThatThrownBy(() -> shop.run("CREATE QUEUE Early")).hasMessageContaining(branch);
+            assertThatThrownBy(() -> new Shop(shop).waitingIn("AuditQueue")).hasMessageContaining(branch);
+            assertThat(sql.format()).isEqualTo(1);
+
+            shop.broker.connect().xaResource().commit(FixtureContents.PREPARED, false);
+
+            awaitMigration(shop);
+            assertThat(new Shop(shop).waitingIn("AuditQueue")).contains("12 paid");
+        }
+    }
+
+    @Test
+    void aRunningNodeOfTheFirstReleaseIsWaitedForAndThenShutOut() throws Exception {
+        Location store = postgresWithNoBranch();
+        ScheduledExecutorService heart = Executors.newSingleThreadScheduledExecutor();
+        try (PostgresDump old = new PostgresDump(store)) {
+            old.execute("INSERT INTO parley.node (name, incarnation, format, seen_at)"
+                    + " VALUES ('elder', gen_random_uuid(), 1, now())");
+            var unused = heart.scheduleAtFixedRate(() -> beat(old, "now()"), 0, 200, TimeUnit.MILLISECONDS);
+            try (Party shop = open(store)) {
+                assertThat(waitingFor(shop)).contains("node 'elder' of an older release");
+                old.execute(OLD_WRITE);
+
+                heart.shutdown();
+                assertThat(heart.awaitTermination(30, TimeUnit.SECONDS)).isTrue();
+                // As if it had been frozen since.
+                beat(old, "now() - interval '1 minute'");
+
+                awaitMigration(shop);
+                assertThatThrownBy(() -> old.execute(OLD_WRITE))
+                        .hasMessageContainingAll("A newer Parley has migrated it", "Upgrade this server");
+            }
+        } finally {
+            heart.shutdownNow();
+        }
+    }
+
+    @Test
+    void aNodeThatHasJustCrashedOnlyDelaysTheStart() throws Exception {
+        Location store = postgresWithNoBranch();
+        try (PostgresDump old = new PostgresDump(store)) {
+            old.execute("INSERT INTO parley.node (incarnation, format, seen_at)"
+                    + " VALUES (gen_random_uuid(), 1, now() - interval '8 s')");
+        }
+        try (Party shop = open(store)) {
+            assertThat(new Shop(shop).waitingIn("AuditQueue")).contains("kept");
+        }
+    }
+
+    @Test
+    void anOpenTransactionIsWaitedForAndWhatItWroteIsConverted() throws Exception {
+        Location store = postgresWithNoBranch();
+        try (PostgresDump old = new PostgresDump(store)) {
+            String process = old.column("SELECT pg_backend_pid()").get(0);
+            old.execute("BEGIN; UPDATE parley.message SET body = '\\x6c00610074006500' WHERE box = 2");
+            try (Party shop = open(store)) {
+                assertThat(waitingFor(shop)).contains("PostgreSQL process " + process);
+
+                old.execute("COMMIT");
+
+                awaitMigration(shop);
+                assertThat(new Shop(shop).waitingIn("AuditQueue")).contains("late");
+            }
+        }
+    }
+
+    @Test
+    void aUserWhoMayNotAlterTablesWaitsForTheDbasSqlAndThenConvertsTheRows() throws Exception {
+        Location.Url owner = postgresWithNoBranch();
+        String user = PostgresServer.newSchemaName();
+        Location store = new Location.Url(new Login(owner.login().url(), user, null), Schema.DEFAULT, 8);
+        try (PostgresDump dba = new PostgresDump(owner)) {
+            dba.execute("""
+                    CREATE ROLE %s LOGIN;
+                    ALTER DEFAULT PRIVILEGES REVOKE EXECUTE ON FUNCTIONS FROM PUBLIC;
+                    GRANT USAGE ON SCHEMA parley TO %1$s;
+                    GRANT ALL ON ALL TABLES IN SCHEMA parley TO %1$s;
+                    GRANT USAGE ON SEQUENCE parley.arrival TO %1$s""".formatted(user));
+            try (Party shop = open(store);
+                    PostgresMigration migration = (PostgresMigration) migration(store)) {
+                assertThat(waitingFor(shop)).contains("a DBA", "migrate --sql", user);
+                String script = migration.sql();
+
+                dba.execute(script);
+
+                awaitMigration(shop);
+                assertThat(shop.next("ServerQueue", shop.target(shop.initiator("talking"))).text())
+                        .isEqualTo("two");
+                assertThatThrownBy(() -> dba.execute(script)).hasMessageContaining("This script is for format 1");
+            }
+        }
+    }
+
+    @Test
+    void theDbasSqlChangesNothingWhileABranchIsPrepared() throws Exception {
+        Location store = StoredFormat.POSTGRES.shop(FIXTURE, scratch);
+        try (PostgresDump dba = new PostgresDump(store);
+                PostgresMigration migration = (PostgresMigration) migration(store)) {
+            assertThatThrownBy(() -> dba.execute(migration.sql())).hasMessageContaining("waits for prepared transaction");
+
+            dba.execute("ROLLBACK");
+            assertThat(dba.format()).isEqualTo(1);
+            dba.rollBackBranch();
+        }
+    }
+
+    private Location.Url postgresWithNoBranch() throws Exception {
+        Location store = StoredFormat.POSTGRES.shop(FIXTURE, scratch);
+        try (PostgresDump sql = new PostgresDump(store)) {
+            sql.rollBackBranch();
+        }
+        return (Location.Url) store;
+    }
+
+    /** Repeats the one message that RETENTION has kept as received. */
+    private static void addBacklog(Location store) throws SQLException {
+        String copy = store instanceof Location.Url
+                ? """
+                  INSERT INTO parley.message (sequence, %1$s) SELECT n, %1$s FROM parley.message, step WHERE box = 2""".formatted(
+                        "handle, group_id, rank, enqueued_at, box, owner, priority, contract, kind, type, validation, envelope, body")
+                : "INSERT INTO message (sequence, %1$s) SELECT n, %1$s FROM message, step WHERE box = 2"
+                        .formatted("handle, box, service, kind, type, validation, enqueued_at, size, envelope, body");
+        try (Connection connection = connect(store);
+                Statement sql = connection.createStatement()) {
+            sql.execute("WITH RECURSIVE step(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM step WHERE n < %d) %s"
+                    .formatted(BACKLOG, copy));
+        }
+    }
+
+    private static Connection connect(Location store) throws SQLException {
+        return store instanceof Location.Url url
+                ? DriverManager.getConnection(url.login().url(), PostgresServer.USER, "")
+                : DriverManager.getConnection("jdbc:sqlite:" + Path.of(store.identity(), "parley.db"));
+    }
+
+    private static void beat(PostgresDump node, String time) {
+        try {
+            node.execute("UPDATE parley.node SET seen_at = " + time + " WHERE name = 'elder'");
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private static StoreMigration migration(Location store) {
+        return store instanceof Location.Url url
+                ? new PostgresMigration(new OwnConnections(url.login(), 1, false), url.schema())
+                : new SqliteMigration(Path.of(store.identity()));
+    }
+
+    private static String waitingFor(Party party) {
+        return party.broker.engine().alerts().all().stream()
+                .filter(alert -> alert.kind() == Alert.Kind.MIGRATION_WAITING)
+                .map(Alert::cause)
+                .collect(Collectors.joining());
+    }
+
+    private static void awaitMigration(Party party) {
+        await().until(() -> waitingFor(party).isEmpty());
+    }
+
+    private Party open(Location store) throws IOException {
+        return new Party(store, scratch, Duration.ofHours(1));
+    }
+}
