@@ -53,16 +53,18 @@ final class Privacy {
         }
     }
 
-    /** Present if others can still use the database, as when this user does not own it. */
+    /** Present if others can still use the database, as when this user does not own it or it is a link. */
     static Optional<Alert> exposure(Path database) throws IOException {
-        if (!Disk.isPosix(database) || isPrivate(database) || isPrivate(database.resolveSibling("."))) {
+        if (!Disk.isPosix(database)
+                || isPrivate(database)
+                || isPrivate(database.toRealPath().resolveSibling("."))) {
             return Optional.empty();
         }
         Alert alert = new Alert(
                 Alert.Kind.STORE_UNSAFE,
                 "file " + database,
                 "Other users of this machine have access to it, and the broker could not change its permissions.",
-                "Make the broker's user the owner of the store's directory and files, and restart the broker.");
+                "Make the broker's user its owner, give it mode 600, and restart the broker.");
         LOG.warn("The {} holds every message. {} {}", alert.object(), alert.cause(), alert.remedy());
         return Optional.of(alert);
     }

@@ -32,7 +32,7 @@ import picocli.CommandLine.ParseResult;
             "%nExamples:",
             "  java -jar parley-cli.jar apply --store data parley.sql",
             "  java -jar parley-cli.jar run --store data --format json send.sql",
-            "  java -jar parley-cli.jar shell --store jdbc:postgresql://db/shop --user shop",
+            "  java -jar parley-cli.jar shell --store 'jdbc:postgresql://db/shop?sslmode=verify-full' --user shop",
             "%nThe exit status is 0 for success, 1 for an error, and 2 for wrong arguments."
         })
 public final class Commands {

@@ -14,7 +14,8 @@ import picocli.CommandLine.Option;
         name = "copy",
         description =
                 "Moves a stopped broker, with its open dialogs, from an embedded store to the PostgreSQL schema that --store names.",
-        footer = {"%nExample:", "  copy --from data --store jdbc:postgresql://db/shop --user shop"})
+        footer = {"%nExample:", "  copy --from data --store 'jdbc:postgresql://db/shop?sslmode=verify-full' --user shop"
+        })
 final class CopyCommand implements Runnable, NeedsOwnProcess {
     @Mixin
     private StoreOptions store = new StoreOptions();

@@ -21,7 +21,7 @@ import picocli.CommandLine.Option;
         footer = {
             "%nExamples:",
             "  migrate --store data --dry-run",
-            "  migrate --store jdbc:postgresql://db/shop --user shop --sql > migration.sql"
+            "  migrate --store 'jdbc:postgresql://db/shop?sslmode=verify-full' --user shop --sql > migration.sql"
         })
 final class MigrateCommand implements Runnable, NeedsOwnProcess {
 

@@ -169,7 +169,8 @@ class CopiedSchemaTest {
                             .formatted(cluster.port(), PostgresServer.USER)
                     + " PUBLICATION whole WITH (create_slot = false)");
             await().atMost(Party.PATIENCE)
-                    .until(() -> sql.column("SELECT bool_and(srsubstate IN ('s', 'r')) FROM pg_subscription_rel"),
+                    .until(
+                            () -> sql.column("SELECT bool_and(srsubstate IN ('s', 'r')) FROM pg_subscription_rel"),
                             List.of("t")::equals);
             sql.execute("ALTER SUBSCRIPTION moving DISABLE");
         }
@@ -177,7 +178,14 @@ class CopiedSchemaTest {
 
     /** As JMS sends a message with a JMSXGroupID. */
     private static void postInGroup(Party party, String text) {
-        int service = party.broker.engine().catalogs().latest().services().find("Worker").orElseThrow().id();
+        int service = party.broker
+                .engine()
+                .catalogs()
+                .latest()
+                .services()
+                .find("Worker")
+                .orElseThrow()
+                .id();
         party.broker.engine().runAlone(statements -> {
             statements.post(new OneShot(service, "", "g", 5, 0, Endpoint.NEVER), OutgoingMessage.of("DEFAULT", text));
             return text;
@@ -185,7 +193,12 @@ class CopiedSchemaTest {
     }
 
     private static String receive(Party party, String queue) {
-        return party.session.receive(queue).waitUpTo(Party.PATIENCE).first().orElseThrow().text();
+        return party.session
+                .receive(queue)
+                .waitUpTo(Party.PATIENCE)
+                .first()
+                .orElseThrow()
+                .text();
     }
 
     private static boolean isEnabled(Party party) {

@@ -86,7 +86,9 @@ class MigrationTest {
         }
         assertThat(progress).filteredOn(line -> line.startsWith("Converted")).hasSizeBetween(9, 10);
         try (Party shop = open(store)) {
-            assertThat(shop.views().queue("AuditQueue").stream().map(MessageInfo::text).filter("kept"::equals))
+            assertThat(shop.views().queue("AuditQueue").stream()
+                            .map(MessageInfo::text)
+                            .filter("kept"::equals))
                     .hasSize(1 + BACKLOG);
         }
     }
@@ -119,7 +121,8 @@ class MigrationTest {
             try (Party copy = open(new Location.Url(original.login(), new Schema("copy"), 8))) {
                 assertThat(copy.views().catalog().isBrokerEnabled()).isFalse();
                 copy.run("ALTER DATABASE CURRENT SET ENABLE_BROKER");
-                assertThat(copy.next("ServerQueue", copy.target(copy.initiator("talking"))).text())
+                assertThat(copy.next("ServerQueue", copy.target(copy.initiator("talking")))
+                                .text())
                         .isEqualTo("two");
             }
             assertThat(sql.column(count)).isEqualTo(before);
@@ -226,7 +229,8 @@ class MigrationTest {
                 dba.execute(script);
 
                 awaitMigration(shop);
-                assertThat(shop.next("ServerQueue", shop.target(shop.initiator("talking"))).text())
+                assertThat(shop.next("ServerQueue", shop.target(shop.initiator("talking")))
+                                .text())
                         .isEqualTo("two");
                 assertThatThrownBy(() -> dba.execute(script)).hasMessageContaining("This script is for format 1");
             }
@@ -238,7 +242,8 @@ class MigrationTest {
         Location store = StoredFormat.POSTGRES.shop(FIXTURE, scratch);
         try (PostgresDump dba = new PostgresDump(store);
                 PostgresMigration migration = (PostgresMigration) migration(store)) {
-            assertThatThrownBy(() -> dba.execute(migration.sql())).hasMessageContaining("waits for prepared transaction");
+            assertThatThrownBy(() -> dba.execute(migration.sql()))
+                    .hasMessageContaining("waits for prepared transaction");
 
             dba.execute("ROLLBACK");
             assertThat(dba.format()).isEqualTo(1);
@@ -259,7 +264,7 @@ class MigrationTest {
         String copy = store instanceof Location.Url
                 ? """
                   INSERT INTO parley.message (sequence, %1$s) SELECT n, %1$s FROM parley.message, step WHERE box = 2""".formatted(
-                        "handle, group_id, rank, enqueued_at, box, owner, priority, contract, kind, type, validation, envelope, body")
+                                "handle, group_id, rank, enqueued_at, box, owner, priority, contract, kind, type, validation, envelope, body")
                 : "INSERT INTO message (sequence, %1$s) SELECT n, %1$s FROM message, step WHERE box = 2"
                         .formatted("handle, box, service, kind, type, validation, enqueued_at, size, envelope, body");
         try (Connection connection = connect(store);

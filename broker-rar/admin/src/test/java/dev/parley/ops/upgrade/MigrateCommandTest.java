@@ -1,0 +1,131 @@
+package dev.parley.ops.upgrade;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.parley.ops.cli.Commands;
+import dev.parley.ops.cli.Terminal;
+import dev.parley.runtime.broker.Location;
+import dev.parley.runtime.disk.PostgresDump;
+import dev.parley.runtime.disk.StoredFormat;
+import dev.parley.testing.PostgresServer;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The manual's commands, on stores of the first release. */
+@Timeout(120)
+class MigrateCommandTest {
+
+    private record Outcome(int status, String text) {}
+
+    @TempDir
+    Path scratch;
+
+    private String dryRun;
+    private String migrate;
+    private String printSql;
+
+    @BeforeEach
+    void readTheManual() throws IOException {
+        List<String> commands = Files.readAllLines(Path.of("../../docs/upgrading.md")).stream()
+                .filter(line -> line.startsWith("java -jar parley-cli.jar "))
+                .map(line -> line.replaceAll("^java -jar parley-cli.jar | > .*", ""))
+                .toList();
+        assertThat(commands).hasSize(3);
+        dryRun = commands.get(0);
+        migrate = commands.get(1);
+        printSql = commands.get(2);
+    }
+
+    @Test
+    void aDryRunListsTheStepsThatMigrateThenTakesOnce() throws Exception {
+        Location store = StoredFormat.SQLITE.shop("1", scratch);
+        Path file = Path.of(store.identity(), "parley.db");
+        byte[] before = Files.readAllBytes(file);
+
+        assertThat(succeed(dryRun, store)).contains("has format 1", "Format 2: Rebuild", "Convert the envelopes");
+        assertThat(file).hasBinaryContent(before);
+
+        assertThat(succeed(migrate, store)).contains("Migrating", "is up to date");
+        assertThat(succeed(migrate, store)).contains("is up to date").doesNotContain("Migrating");
+        assertThat(succeed(dryRun, store)).contains("is up to date");
+    }
+
+    @Test
+    void everyCommandNamesThePreparedTransactionThatPostgresWaitsFor() throws Exception {
+        Location store = StoredFormat.POSTGRES.shop("1", scratch);
+
+        assertThat(succeed(dryRun, store)).contains("It would wait for prepared transaction 'parley.");
+        assertThat(fail(migrate, store)).contains("Nothing was changed", "waits for prepared transaction 'parley.");
+        assertThat(fail("diagnose --store data", store))
+                .contains("MIGRATION_WAITING", "waits for prepared transaction 'parley.");
+
+        try (PostgresDump database = new PostgresDump(store)) {
+            database.rollBackBranch();
+        }
+        assertThat(succeed(migrate, store)).contains("Format 2", "Install the functions", "is up to date");
+    }
+
+    @Test
+    void thePrintedSqlLeavesOnlyTheRowsToConvert() throws Exception {
+        Location store = StoredFormat.POSTGRES.shop("1", scratch);
+        try (PostgresDump database = new PostgresDump(store)) {
+            database.rollBackBranch();
+
+            database.execute(succeed(printSql, store));
+        }
+
+        assertThat(succeed(dryRun, store)).contains("Convert the envelopes").doesNotContain("Format 2:", "Install");
+        assertThat(succeed(printSql, store)).contains("are up to date").doesNotContain("BEGIN");
+    }
+
+    @Test
+    void aPlaceThatHasNoStoreIsRefusedAndGetsNone() throws Exception {
+        Location mistyped = new Location.Directory(scratch.resolve("mistyped"));
+        assertThat(fail(migrate, mistyped)).contains("There is no store in", "mistyped");
+        assertThat(scratch.resolve("mistyped")).doesNotExist();
+
+        Location store = StoredFormat.POSTGRES.shop("1", scratch);
+        assertThat(fail(migrate + " --schema mistyped", store)).contains("mistyped", "holds no broker");
+        try (PostgresDump database = new PostgresDump(store)) {
+            assertThat(database.column("SELECT nspname FROM pg_namespace")).doesNotContain("mistyped");
+            database.rollBackBranch();
+        }
+        assertThat(fail(migrate + " --sql", StoredFormat.SQLITE.shop("1", scratch)))
+                .contains("--sql is for PostgreSQL");
+    }
+
+    private static String succeed(String command, Location store) {
+        return expect(0, type(command, store));
+    }
+
+    private static String fail(String command, Location store) {
+        return expect(1, type(command, store));
+    }
+
+    private static String expect(int status, Outcome outcome) {
+        assertThat(outcome.status()).as(outcome.text()).isEqualTo(status);
+        return outcome.text();
+    }
+
+    private static Outcome type(String command, Location store) {
+        List<String> options = store instanceof Location.Url url
+                ? List.of("--store", url.login().url(), "--user", PostgresServer.USER)
+                : List.of("--store", store.identity());
+        String[] words = command.replaceAll(" --(store|user) \\S+", "").split(" ", -1);
+        ByteArrayOutputStream output = new ByteArrayOutputStream();
+        int status = Commands.execute(
+                new Terminal(InputStream.nullInputStream(), output, output, false),
+                Stream.concat(Stream.of(words), options.stream()).toArray(String[]::new));
+        return new Outcome(status, output.toString(UTF_8));
+    }
+}
