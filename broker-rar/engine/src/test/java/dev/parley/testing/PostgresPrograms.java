@@ -37,6 +37,11 @@ final class PostgresPrograms implements AutoCloseable {
         }
     }
 
+    /** What a command starts with so that it does not run as root. */
+    static List<String> unprivileged() {
+        return ROOT ? List.of("setpriv", "--reuid=" + NOBODY, "--regid=" + NOBODY, "--clear-groups") : List.of();
+    }
+
     Path directory() {
         return directory;
     }
@@ -46,10 +51,7 @@ final class PostgresPrograms implements AutoCloseable {
     }
 
     void run(List<String> wrapper, String program, String... arguments) {
-        List<String> command = new ArrayList<>();
-        if (ROOT) {
-            command.addAll(List.of("setpriv", "--reuid=" + NOBODY, "--regid=" + NOBODY, "--clear-groups"));
-        }
+        List<String> command = new ArrayList<>(unprivileged());
         command.addAll(wrapper);
         command.add(bin.resolve(program).toString());
         command.addAll(List.of(arguments));
@@ -97,13 +99,13 @@ final class PostgresPrograms implements AutoCloseable {
         delete(directory);
     }
 
-    private static void handOver(Path file) throws IOException {
+    static void handOver(Path file) throws IOException {
         if (ROOT) {
             Files.setAttribute(file, "unix:uid", NOBODY);
         }
     }
 
-    private static void delete(Path tree) {
+    static void delete(Path tree) {
         try (Stream<Path> files = Files.walk(tree)) {
             for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
                 Files.delete(file);

@@ -214,7 +214,7 @@ public final class PostgresServer implements AutoCloseable {
     }
 
     // Below the range of outgoing connections, one of which could otherwise take the port during a restart.
-    private static int freePort() {
+    static int freePort() {
         IOException taken = null;
         for (int attempt = 0; attempt < 100; attempt++) {
             int candidate = ThreadLocalRandom.current().nextInt(10_100, 13_500);

@@ -40,7 +40,7 @@ import org.slf4j.LoggerFactory;
 /** Brokers on one PostgreSQL schema with the services of {@code services.sql}, on the real clock unless advanced. */
 final class Cluster implements AutoCloseable {
 
-    final Schema schema = new Schema(PostgresServer.newSchemaName());
+    final Schema schema;
     final List<String> log = new CopyOnWriteArrayList<>();
     final ExecutorService threads = Executors.newCachedThreadPool();
 
@@ -48,6 +48,11 @@ final class Cluster implements AutoCloseable {
     private final AtomicLong ahead = new AtomicLong();
 
     Cluster() {
+        this(new Schema(PostgresServer.newSchemaName()));
+    }
+
+    Cluster(Schema schema) {
+        this.schema = schema;
         BrokerTest.pollOften();
         AppenderBase<ILoggingEvent> recorder = new AppenderBase<>() {
             @Override

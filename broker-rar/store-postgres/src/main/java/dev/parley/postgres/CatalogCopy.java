@@ -34,7 +34,7 @@ final class CatalogCopy {
     boolean replace(Sql sql, StoredCatalog next) throws SQLException {
         boolean replaced = sql.first(
                         row -> true,
-                        "UPDATE parley.broker SET catalog_version = ?, catalog = ? WHERE catalog_version = ? RETURNING 1",
+                        "UPDATE parley.broker SET catalog_version = ?, catalog = ? WHERE catalog_version = ? RETURNING parley.enforce_settings()",
                         next.version(),
                         next.text(),
                         next.version() - 1)

@@ -18,6 +18,15 @@ public interface Connections extends AutoCloseable {
     /** A connection that a transaction keeps until it ends. */
     Connection forTransaction() throws SQLException;
 
+    /**
+     * Call before {@link #forTransaction} for a transaction that starts by looking for messages.
+     *
+     * @return what to run when that transaction has ended
+     */
+    default Runnable admitReceiver() throws SQLException {
+        return () -> {};
+    }
+
     /** A connection for one short task. It must not depend on any transaction ending first. */
     Connection forTask() throws SQLException;
 

@@ -11,6 +11,7 @@ import java.util.Properties;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.Driver;
+import org.postgresql.PGConnection;
 
 /** Connects through Parley's own copy of the driver, whatever other copies DriverManager knows. */
 final class DriverSource implements DataSource {
@@ -48,7 +49,25 @@ final class DriverSource implements DataSource {
         if (Driver.parseURL(login.url(), properties) == null) {
             throw new SQLException("the URL is malformed", Faults.BAD_URL);
         }
-        return requireNonNull(new Driver().connect(login.url(), properties));
+        Connection connection = requireNonNull(new Driver().connect(login.url(), properties));
+        try {
+            setUp(connection);
+            return connection;
+        } catch (SQLException e) {
+            connection.close();
+            throw e;
+        }
+    }
+
+    /** Behind a pooler a setting of the session would reach other clients, so each transaction makes it instead. */
+    private static void setUp(Connection connection) throws SQLException {
+        PGConnection driver = connection.unwrap(PGConnection.class);
+        Sessions.Traits traits = Sessions.probe(connection, driver.getBackendPID());
+        if (traits.pooled()) {
+            driver.setPrepareThreshold(0);
+        } else if (!traits.readsCommitted()) {
+            connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
+        }
     }
 
     @Override

@@ -1,10 +1,12 @@
 package dev.parley.postgres;
 
 import dev.parley.BrokerException;
+import dev.parley.engine.store.StoreBusyException;
 import dev.parley.engine.store.StoreUnreachableException;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
@@ -16,14 +18,15 @@ import org.slf4j.LoggerFactory;
 final class Faults {
 
     static final String BAD_URL = "PY004";
+    static final String POOL_FULL = "PY005";
 
     private static final Logger LOG = LoggerFactory.getLogger(Faults.class);
     private static final String WRONG_SETTING = "PY002";
     private static final String LOST_LOCK = "PY003";
     private static final String ABORTED_TRANSACTION = "25P02";
 
-    /** A connection failure, a shutdown or start, too many connections, or a primary that has become a standby. */
-    private static final List<String> OUTAGES = List.of("08", "57P", "53300", "25006");
+    /** A connection failure, a shutdown or start, too many connections, or a primary that has become a standby, or a session that a time limit has ended. */
+    private static final List<String> OUTAGES = List.of("08", "57P", "53300", "25006", "25P03", "25P04");
 
     /** A refused login, an unknown database, a missing privilege. */
     private static final List<String> REFUSALS = List.of("28", "3D000", "42501", "08004", BAD_URL);
@@ -35,26 +38,46 @@ final class Faults {
 
     private static final int MOST_CAUSES = 50;
     private static final long AFTERMATH_NANOS = TimeUnit.SECONDS.toNanos(5);
+    private static final long LIMIT_WARNING_NANOS = TimeUnit.MINUTES.toNanos(1);
 
     private final String store;
+    private final Contact contact = new Contact();
     private final AtomicBoolean down = new AtomicBoolean();
     private volatile long backSince = System.nanoTime() - AFTERMATH_NANOS;
+    private volatile long nextLimitWarning = System.nanoTime();
 
     Faults(String store) {
         this.store = store;
     }
 
+    /** Whether the connection is lost or cannot be had. */
     static boolean isOutage(SQLException failure) {
         // A server that cannot write its log names the disk's error and dies. The driver chains the lost connection.
         SQLException next = failure.getNextException();
-        return !has(failure, REFUSALS) && (has(failure, OUTAGES) || (next != null && isOutage(next)));
+        return !has(failure, REFUSALS)
+                && ((has(failure, OUTAGES) && !isProtocolError(failure)) || (next != null && isOutage(next)));
+    }
+
+    /** The server lives on after one. A pooler uses the same state, at FATAL, when it drops a client. */
+    private static boolean isProtocolError(SQLException failure) {
+        return has(failure, List.of("08P01"))
+                && String.valueOf(failure.getMessage()).startsWith("ERROR: ");
     }
 
     static boolean isDiskFault(@Nullable Throwable failure) {
+        return sqlCauses(failure).anyMatch(cause -> has(cause, DISK_FAULTS));
+    }
+
+    static Stream<SQLException> sqlCauses(@Nullable Throwable failure) {
         // The limit is for a chain of causes that has a loop.
         return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
                 .limit(MOST_CAUSES)
-                .anyMatch(cause -> cause instanceof SQLException sql && has(sql, DISK_FAULTS));
+                .filter(SQLException.class::isInstance)
+                .map(SQLException.class::cast);
+    }
+
+    Contact contact() {
+        return contact;
     }
 
     /** Only an error from a server that has lived on proves a rollback. */
@@ -63,8 +86,15 @@ final class Faults {
     }
 
     BrokerException translate(SQLException failure) {
+        Optional<TimeLimit> limit = TimeLimit.reportedBy(failure);
+        if (limit.isPresent()) {
+            return warnOf(exceeded(limit.get(), failure));
+        }
         if (isOutage(failure)) {
             return unreachable(failure);
+        }
+        if (has(failure, List.of(POOL_FULL))) {
+            return new StoreBusyException(store + " is busy: " + reason(failure), failure);
         }
         if (has(failure, List.of(WRONG_SETTING))) {
             return new BrokerException(
@@ -84,6 +114,10 @@ final class Faults {
                 BrokerException.STORE_FAILED, store + " failed: " + reason(failure) + remedy(failure), failure);
     }
 
+    BrokerException exceeded(TimeLimit limit, @Nullable Throwable cause) {
+        return new BrokerException(BrokerException.STORE_FAILED, "In " + store + ", " + limit.explanation(), cause);
+    }
+
     /** At start, a refusal will not mend itself and is not worth waiting for. */
     BrokerException translateAtStart(SQLException failure) {
         return has(failure, REFUSALS)
@@ -96,7 +130,7 @@ final class Faults {
     }
 
     private BrokerException outcomeUnknown(SQLException failure) {
-        unreachable(failure);
+        notice(failure);
         return new BrokerException(
                 BrokerException.OUTCOME_UNKNOWN,
                 "The connection to " + store + " was lost during a commit, which may or may not have happened. Check"
@@ -106,7 +140,7 @@ final class Faults {
 
     /** For a failure that is not passed on. The application's pool suffers from the outage even if ours hides it. */
     void notice(SQLException failure) {
-        if (isOutage(failure)) {
+        if (isOutage(failure) && TimeLimit.reportedBy(failure).isEmpty()) {
             unreachable(failure);
         }
     }
@@ -121,13 +155,23 @@ final class Faults {
     }
 
     void reached() {
+        contact.confirm();
         if (down.get() && down.compareAndSet(true, false)) {
             backSince = System.nanoTime();
             LOG.info("Parley has reached {} again.", store);
         }
     }
 
+    private BrokerException warnOf(BrokerException exceeded) {
+        if (System.nanoTime() - nextLimitWarning >= 0) {
+            nextLimitWarning = System.nanoTime() + LIMIT_WARNING_NANOS;
+            LOG.warn("{} Nothing is lost.", exceeded.getMessage());
+        }
+        return exceeded;
+    }
+
     private BrokerException unreachable(SQLException failure) {
+        contact.lose();
         String message = "Parley cannot reach " + store + ": " + reason(failure);
         if (down.compareAndSet(false, true) && !isJvmExiting()) {
             LOG.warn(
@@ -160,7 +204,7 @@ final class Faults {
     }
 
     // The lines after the first only say where in Parley's functions it happened.
-    private static String reason(SQLException failure) {
+    static String reason(SQLException failure) {
         return String.valueOf(failure.getMessage())
                 .lines()
                 .findFirst()

@@ -8,7 +8,7 @@ record JoinedLine(Database database, ApplicationTransaction application) impleme
 
     @Override
     public <T extends @Nullable Object> T use(Sql.Work<T> work) throws SQLException {
-        return application.<T>use(connection -> work.on(new Sql(connection, database.schema())));
+        return application.<T>use(connection -> work.on(database.sessions().on(connection)));
     }
 
     @Override

@@ -6,6 +6,11 @@ import org.jspecify.annotations.Nullable;
 /** The PostgreSQL transaction that a broker's transaction runs in. For one thread at a time. */
 interface Line {
 
+    Database database();
+
+    /** Call before a statement that looks for messages. */
+    default void beforeSearch() throws SQLException {}
+
     <T extends @Nullable Object> T use(Sql.Work<T> work) throws SQLException;
 
     /** Whether Parley ends the transaction. If not, the application's container does. */
@@ -13,8 +18,8 @@ interface Line {
 
     void commit() throws SQLException;
 
-    /** Never fails, and does nothing once the transaction has ended. */
-    void rollback();
+    /** Does nothing once the transaction has ended. If it throws, the connection is gone, and the transaction with it. */
+    void rollback() throws SQLException;
 
     /** After a rollback: whether the connection, served by this backend process if known, had been lost. */
     boolean wasLost(int backend);

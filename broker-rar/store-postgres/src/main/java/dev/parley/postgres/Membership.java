@@ -30,7 +30,7 @@ final class Membership {
     private final Database database;
     private final @Nullable Node node;
     private final @Nullable Node sharer;
-    private final UUID incarnation = UUID.randomUUID();
+    private final UUID incarnation;
     private final int number;
     private volatile boolean hasNamesake;
     private volatile boolean alone;
@@ -39,6 +39,7 @@ final class Membership {
     /** Without a node, nothing is checked. One that does not prepare may share its name until it needs two phases. */
     Membership(Database database, Sql sql, @Nullable Node node, boolean prepares) throws SQLException {
         this.database = database;
+        incarnation = database.heartbeat().incarnation();
         this.node = prepares ? node : null;
         sharer = prepares ? null : node;
         sql.run("DELETE FROM parley.node WHERE name IS NULL AND seen_at < now() - interval '1 day'");
@@ -76,30 +77,29 @@ final class Membership {
     void beat() {
         if (System.nanoTime() - lastBeat >= BEAT_NANOS) {
             lastBeat = System.nanoTime();
-            update("UPDATE parley.node SET seen_at = now() WHERE incarnation = ?");
+            database.task(sql -> {
+                database.heartbeat().beat(sql);
+                lookForNamesake(sql);
+                alone = sql.first(
+                                row -> true, "SELECT FROM parley.node WHERE incarnation <> ? AND " + LIVE, incarnation)
+                        .isEmpty();
+                return true;
+            });
         }
     }
 
     void leave() {
+        String statement = node == null
+                ? "DELETE FROM parley.node WHERE incarnation = ?"
+                : "UPDATE parley.node SET seen_at = NULL WHERE incarnation = ?";
         try {
-            update(
-                    node == null
-                            ? "DELETE FROM parley.node WHERE incarnation = ?"
-                            : "UPDATE parley.node SET seen_at = NULL WHERE incarnation = ?");
+            database.task(sql -> {
+                sql.run(Heartbeat.WITHOUT_SYNC + statement, incarnation);
+                return true;
+            });
         } catch (BrokerException e) {
             LOG.debug("The node's row goes stale by itself.", e);
         }
-    }
-
-    // It need not be durable, and must not wait for a standby.
-    private void update(String statement) {
-        database.task(sql -> {
-            sql.run("SELECT set_config('synchronous_commit', 'off', true); " + statement, incarnation);
-            lookForNamesake(sql);
-            alone = sql.first(row -> true, "SELECT FROM parley.node WHERE incarnation <> ? AND " + LIVE, incarnation)
-                    .isEmpty();
-            return true;
-        });
     }
 
     private void lookForNamesake(Sql sql) throws SQLException {

@@ -7,6 +7,7 @@ import dev.parley.BrokerException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
+import java.time.Duration;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -14,13 +15,13 @@ import org.jspecify.annotations.Nullable;
 /** Parley's own pools. There are two, so that finishing a branch never waits behind those who wait for its locks. */
 public final class OwnConnections implements Connections {
 
-    private static final String POOL_FULL = "PY005";
     private static final int TASK_CONNECTIONS = 5;
     private static final long CONNECTION_WAIT_MILLIS = 10_000;
 
     private final Login login;
     private final int maxConnections;
     private final boolean twoPhases;
+    private final ReceiverQuota receivers;
     private volatile @Nullable HikariDataSource transactions;
     private volatile @Nullable HikariDataSource tasks;
     private boolean closed;
@@ -42,6 +43,7 @@ public final class OwnConnections implements Connections {
         this.login = login;
         this.maxConnections = maxConnections;
         this.twoPhases = twoPhases;
+        receivers = new ReceiverQuota(maxConnections);
     }
 
     boolean needsTwoPhases() {
@@ -63,12 +65,17 @@ public final class OwnConnections implements Connections {
             if (e.getCause() != null || pool.getHikariPoolMXBean().getActiveConnections() < maxConnections) {
                 throw e;
             }
-            throw new SQLException(
-                    ("all %d connections stayed in use for %d ms, one for each open transaction. End transactions"
-                                    + " sooner, or raise parley.maxConnections.")
-                            .formatted(maxConnections, CONNECTION_WAIT_MILLIS),
-                    POOL_FULL,
-                    e);
+            throw full(e);
+        }
+    }
+
+    @Override
+    public Runnable admitReceiver() throws SQLException {
+        try {
+            return receivers.admit(Duration.ofMillis(CONNECTION_WAIT_MILLIS)).orElseThrow(() -> full(null));
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new SQLException("the wait for a connection was interrupted", e);
         }
     }
 
@@ -81,6 +88,15 @@ public final class OwnConnections implements Connections {
     public synchronized void close() {
         closed = true;
         pools().forEach(HikariDataSource::close);
+    }
+
+    private SQLException full(@Nullable SQLException cause) {
+        return new SQLException(
+                ("its %d connections stayed in use for %d ms, one for each open transaction. End transactions"
+                                + " sooner, or raise parley.maxConnections.")
+                        .formatted(maxConnections, CONNECTION_WAIT_MILLIS),
+                Faults.POOL_FULL,
+                cause);
     }
 
     private Stream<HikariDataSource> pools() {
@@ -115,8 +131,6 @@ public final class OwnConnections implements Connections {
         config.setInitializationFailTimeout(probe ? 1 : -1);
         config.setExceptionOverride(new Outages(
                 () -> pools().forEach(pool -> pool.getHikariPoolMXBean().softEvictConnections())));
-        // Whatever the database's default is.
-        config.setTransactionIsolation("TRANSACTION_READ_COMMITTED");
         try {
             return new HikariDataSource(config);
         } catch (HikariPool.PoolInitializationException e) {

@@ -3,16 +3,14 @@ package dev.parley.postgres;
 import java.sql.Connection;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** A transaction of Parley's own, on a connection that it borrows at its first statement. */
 final class OwnLine implements Line {
 
-    private static final Logger LOG = LoggerFactory.getLogger(OwnLine.class);
-
     private final Database database;
     private @Nullable Connection connection;
+    private @Nullable Sql sql;
+    private @Nullable Runnable leaveQuota;
     private boolean lost;
 
     OwnLine(Database database) {
@@ -20,13 +18,28 @@ final class OwnLine implements Line {
     }
 
     @Override
+    public Database database() {
+        return database;
+    }
+
+    @Override
+    public void beforeSearch() throws SQLException {
+        if (connection == null && leaveQuota == null) {
+            leaveQuota = database.connections().admitReceiver();
+        }
+    }
+
+    @Override
     public <T extends @Nullable Object> T use(Sql.Work<T> work) throws SQLException {
         return database.connections().<T>apart(() -> {
             if (connection == null) {
                 connection = Database.connect(database.connections()::forTransaction);
-                connection.setAutoCommit(false);
             }
-            return work.on(new Sql(connection, database.schema()));
+            if (sql == null) {
+                sql = database.sessions().on(connection);
+                sql.begin();
+            }
+            return work.on(sql);
         });
     }
 
@@ -41,13 +54,12 @@ final class OwnLine implements Line {
     }
 
     @Override
-    public void rollback() {
+    public void rollback() throws SQLException {
         try {
             end(false);
         } catch (SQLException e) {
             lost = true;
-            database.faults().notice(e);
-            LOG.debug("The connection is gone, and its transaction with it.", e);
+            throw e;
         }
     }
 
@@ -57,8 +69,20 @@ final class OwnLine implements Line {
     }
 
     private void end(boolean commit) throws SQLException {
+        try {
+            giveBack(commit);
+        } finally {
+            if (leaveQuota != null) {
+                leaveQuota.run();
+                leaveQuota = null;
+            }
+        }
+    }
+
+    private void giveBack(boolean commit) throws SQLException {
         Connection ending = connection;
         connection = null;
+        sql = null;
         if (ending == null) {
             return;
         }

@@ -16,6 +16,7 @@ record PostgresOpenWork(Database database, PreparedBranches branches) implements
 
     // Row locks are not in pg_locks. A holder shows by its lock on the table and by having a transaction id, and a row
     // shows only while somebody waits for it. The first waiter waits for the holder, and the others for the first.
+    // An advisory lock with two keys is a node's mark or a reader's place, and no group.
     private static final String HOLDERS = """
             WITH l AS MATERIALIZED (
                 SELECT *, virtualtransaction AS tx,
@@ -26,7 +27,7 @@ record PostgresOpenWork(Database database, PreparedBranches branches) implements
                 SELECT tx, min(pid) AS pid FROM l WHERE granted GROUP BY tx
                 HAVING bool_or(relation = 'parley.conversation_group'::regclass AND mode = 'RowShareLock')
                         AND bool_or(locktype = 'transactionid')
-                    OR bool_or(relation = 'parley.endpoint'::regclass) AND bool_or(locktype = 'advisory')),
+                    OR bool_or(relation = 'parley.endpoint'::regclass) AND bool_or(locktype = 'advisory' AND objsubid = 1)),
             waits AS (
                 SELECT h.tx, w.tx AS waiter, w.pid, h.locktype FROM l h JOIN l w USING (what) WHERE h.granted AND NOT w.granted),
             waiter AS (

@@ -4,6 +4,7 @@ import static dev.parley.postgres.Sql.Column.ints;
 import static dev.parley.postgres.Sql.Column.longs;
 import static dev.parley.postgres.Sql.Column.uuids;
 
+import dev.parley.BrokerException;
 import dev.parley.engine.store.Box;
 import dev.parley.engine.store.BranchId;
 import dev.parley.engine.store.Budget;
@@ -41,12 +42,17 @@ final class PostgresTransaction implements StoreTransaction {
 
     private static final String DEADLOCK = "40P01";
     private static final String CLAIM =
-            "SELECT (dialog).*, (letter).*, others_wait FROM parley.claim(?, ?, ?, ?, ?, ?, ?, ?::integer, ?::integer)";
+            locking("(dialog).*, (letter).*, others_wait", "parley.claim(?, ?, ?, ?, ?, ?, ?, ?::integer, ?::integer)");
+    private static final String TRY_LOCK_DIALOG = locking("(dialog).*, busy_group", "parley.try_lock_dialog(?)");
+    private static final String LOCK_GROUP = locking("locked.*", "parley.lock_group(?, ?) locked");
+    private static final String TAKE_PLACE = locking("taken", "parley.take_place(?, ?) taken");
 
     private final Shared shared;
     private final Line line;
     private final Map<UUID, Endpoint> asRead = new HashMap<>();
     private final Set<UUID> placeholders = new HashSet<>();
+    private final RollbackCause cause;
+    private final int mark;
     private long catalogVersion;
     private volatile int backend;
     private boolean prepared;
@@ -58,6 +64,8 @@ final class PostgresTransaction implements StoreTransaction {
     PostgresTransaction(Shared shared, Line line) {
         this.shared = shared;
         this.line = line;
+        cause = new RollbackCause(shared.faults());
+        mark = line.database().heartbeat().mark();
     }
 
     @Override
@@ -66,14 +74,16 @@ final class PostgresTransaction implements StoreTransaction {
         Claim.ReaderLimit limit = claim.readerLimit();
         List<Message> messages = new ArrayList<>();
         List<Claimed> found = new ArrayList<>(1);
-        use(sql -> sql.list(
+        search(sql -> sql.list(
                 row -> {
                     if (found.isEmpty()) {
+                        cause.times().noteLimits(row);
                         found.add(new Claimed(dialog(row), messages, row.getBoolean("others_wait")));
                     }
                     return messages.add(Rows.message(row));
                 },
                 CLAIM,
+                mark,
                 ints(services, id -> id),
                 longs(services, shared.floors()::of),
                 ints(claim.contracts(), id -> id),
@@ -91,12 +101,21 @@ final class PostgresTransaction implements StoreTransaction {
     }
 
     @Override
+    public boolean takeReaderPlace(Claim.ReaderLimit limit) {
+        return search(sql ->
+                        sql.first(row -> row.getBoolean("taken"), TAKE_PLACE, mark, limit.queue(), limit.readers()))
+                .orElseThrow();
+    }
+
+    @Override
     public DialogLock tryLockDialog(UUID handle) {
-        Sql.Row<DialogLock> reader = row -> row.getObject("busy_group") != null
-                ? new DialogLock.Busy(Rows.uuid(row, "busy_group"))
-                : new DialogLock.Locked(dialog(row));
-        return use(sql -> sql.first(reader, "SELECT (dialog).*, busy_group FROM parley.try_lock_dialog(?)", handle))
-                .orElseGet(DialogLock.Missing::new);
+        Sql.Row<DialogLock> reader = row -> {
+            cause.times().noteLimits(row);
+            return row.getObject("busy_group") != null
+                    ? new DialogLock.Busy(Rows.uuid(row, "busy_group"))
+                    : new DialogLock.Locked(dialog(row));
+        };
+        return use(sql -> sql.first(reader, TRY_LOCK_DIALOG, mark, handle)).orElseGet(DialogLock.Missing::new);
     }
 
     @Override
@@ -138,7 +157,7 @@ final class PostgresTransaction implements StoreTransaction {
     public List<StoreViews.Placed> waiting(Set<Integer> services, Rank after, int limit) {
         // A rank before the first is below every stored one.
         long from = after.arrival() < 0 ? -1 : Rows.encode(after);
-        return use(sql -> sql.list(
+        return search(sql -> sql.list(
                 row -> new StoreViews.Placed(Rows.dialog(row), Box.QUEUE, Rows.message(row), 0),
                 "SELECT (dialog).*, (letter).* FROM parley.waiting(?, ?, ?)",
                 ints(services, id -> id),
@@ -148,7 +167,7 @@ final class PostgresTransaction implements StoreTransaction {
 
     @Override
     public List<StoredDialog> waitingAfter(int service, int priority, UUID group, int limit) {
-        return use(sql -> sql.list(
+        return search(sql -> sql.list(
                 Rows::dialog, "SELECT * FROM parley.waiting_after(?, ?, ?, ?)", service, priority, group, limit));
     }
 
@@ -196,7 +215,7 @@ final class PostgresTransaction implements StoreTransaction {
     public void commit(Changes changes) {
         if (changes.isEmpty() && line.isOwn()) {
             // A rollback frees the locks just as well, drops the placeholders, and needs no sync.
-            line.rollback();
+            rollback();
         } else if (!changes.isEmpty() || !placeholders.isEmpty()) {
             write(changes, null);
             try {
@@ -212,12 +231,21 @@ final class PostgresTransaction implements StoreTransaction {
         write(changes, branch);
         prepared = true;
         // The connection is in no transaction now, so this only gives it back.
-        line.rollback();
+        rollback();
     }
 
     @Override
     public void rollback() {
-        line.rollback();
+        try {
+            line.rollback();
+        } catch (SQLException e) {
+            cause.rollbackFailed(e);
+        }
+    }
+
+    @Override
+    public Optional<BrokerException> timeLimitExceeded(@Nullable Throwable failure) {
+        return prepared ? Optional.empty() : cause.timeLimit(failure, () -> line.wasLost(backend));
     }
 
     @Override
@@ -237,7 +265,7 @@ final class PostgresTransaction implements StoreTransaction {
 
     private void write(Changes changes, @Nullable BranchId prepareAs) {
         try {
-            use(sql -> {
+            use(true, sql -> {
                 Calls calls = new Calls(sql, asRead).forAll(changes, placeholders);
                 if (prepareAs == null) {
                     calls.send();
@@ -247,7 +275,7 @@ final class PostgresTransaction implements StoreTransaction {
                 return calls;
             });
         } catch (RuntimeException e) {
-            line.rollback();
+            rollback();
             throw e;
         }
         asRead.clear();
@@ -257,10 +285,11 @@ final class PostgresTransaction implements StoreTransaction {
     private Optional<GroupLock> awaitLock(Sql sql, UUID group, long millis) throws SQLException {
         Sql.Row<GroupLock> reader = row -> {
             noteSession(row);
+            cause.times().noteLimits(row);
             return new GroupLock(true, row.getObject("owner", Integer.class));
         };
         try {
-            return sql.first(reader, "SELECT * FROM parley.lock_group(?, ?)", group, millis);
+            return sql.first(reader, LOCK_GROUP, mark, group, millis);
         } catch (SQLException e) {
             if (DEADLOCK.equals(e.getSQLState())) {
                 throw StoreFailures.deadlock(group, e);
@@ -281,15 +310,35 @@ final class PostgresTransaction implements StoreTransaction {
         backend = row.getInt("backend");
     }
 
+    /** The statement's first parameter is the node's mark. */
+    private static String locking(String columns, String function) {
+        return "SELECT " + columns + ", " + TransactionTimes.LIMITS + " FROM " + SilentNodes.MARK + ", " + function;
+    }
+
+    private <T> T search(Sql.Work<T> work) {
+        try {
+            line.beforeSearch();
+        } catch (SQLException e) {
+            throw shared.faults().translate(e);
+        }
+        return use(work);
+    }
+
     private <T> T use(Sql.Work<T> work) {
+        return use(false, work);
+    }
+
+    private <T> T use(boolean writes, Sql.Work<T> work) {
         try {
             return line.use(sql -> {
+                long sentAt = System.nanoTime();
                 T result = work.on(sql);
                 shared.catalog().saw(sql, catalogVersion);
+                cause.times().noteStatement(sentAt);
                 return result;
             });
         } catch (SQLException e) {
-            throw shared.faults().translate(e);
+            throw cause.statementFailed(e, writes);
         }
     }
 }

@@ -64,10 +64,29 @@ final class Sql {
 
     private final Connection connection;
     private final Schema schema;
+    private final Sessions.Traits traits;
 
     Sql(Connection connection, Schema schema) {
+        this(connection, schema, Sessions.Traits.DIRECT);
+    }
+
+    Sql(Connection connection, Schema schema, Sessions.Traits traits) {
         this.connection = connection;
         this.schema = schema;
+        this.traits = traits;
+    }
+
+    /** Whether the next transaction may run in another session. */
+    boolean isPooled() {
+        return traits.pooled();
+    }
+
+    /** Leaves auto-commit mode. */
+    void begin() throws SQLException {
+        connection.setAutoCommit(false);
+        if (!traits.readsCommitted()) {
+            execute("SET TRANSACTION ISOLATION LEVEL READ COMMITTED");
+        }
     }
 
     /** How the connection was made, also if it comes from a datasource. */
@@ -90,35 +109,39 @@ final class Sql {
 
     /** Several statements, separated by semicolons, go in one round trip. */
     void run(String statements, @Nullable Object... parameters) throws SQLException {
-        try (PreparedStatement prepared = connection.prepareStatement(schema.sql(statements))) {
-            bind(prepared, parameters).execute();
-        }
+        readingCommitted(sql -> {
+            try (PreparedStatement prepared = connection.prepareStatement(schema.sql(statements))) {
+                return bind(prepared, parameters).execute();
+            }
+        });
     }
 
     <T> List<T> list(Row<T> reader, String statement, @Nullable Object... parameters) throws SQLException {
-        try (PreparedStatement prepared = connection.prepareStatement(schema.sql(statement));
-                ResultSet rows = bind(prepared, parameters).executeQuery()) {
-            List<T> results = new ArrayList<>();
-            while (rows.next()) {
-                results.add(reader.read(rows));
+        return readingCommitted(sql -> {
+            try (PreparedStatement prepared = connection.prepareStatement(schema.sql(statement));
+                    ResultSet rows = bind(prepared, parameters).executeQuery()) {
+                List<T> results = new ArrayList<>();
+                while (rows.next()) {
+                    results.add(reader.read(rows));
+                }
+                return results;
             }
-            return results;
-        }
+        });
     }
 
     <T> Optional<T> first(Row<T> reader, String statement, @Nullable Object... parameters) throws SQLException {
         return list(reader, statement, parameters).stream().findFirst();
     }
 
-    /** A write of nothing, which refuses a session whose commits are not flushed, as every write of a dialog does. */
+    /** Refuses a session whose commits are not flushed, and has the open transaction wait for a synchronous standby. */
     void checkSettings() throws SQLException {
-        run("SELECT parley.remove_endpoints('{}', '{}', '{}')");
+        run("SELECT parley.enforce_settings()");
     }
 
     /** Runs work as one transaction, on a connection that is in auto-commit mode before and after. */
     <T extends @Nullable Object> T atomically(Work<T> work) throws SQLException {
-        connection.setAutoCommit(false);
         try {
+            begin();
             T result = work.on(this);
             connection.commit();
             connection.setAutoCommit(true);
@@ -132,6 +155,10 @@ final class Sql {
             }
             throw e;
         }
+    }
+
+    private <T> T readingCommitted(Work<T> statement) throws SQLException {
+        return traits.readsCommitted() || !connection.getAutoCommit() ? statement.on(this) : atomically(statement);
     }
 
     private PreparedStatement bind(PreparedStatement prepared, @Nullable Object[] parameters) throws SQLException {

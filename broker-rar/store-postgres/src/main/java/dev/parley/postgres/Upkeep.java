@@ -13,6 +13,7 @@ final class Upkeep {
 
     private static final Logger LOG = LoggerFactory.getLogger(Upkeep.class);
     private static final long TIDY_NANOS = TimeUnit.SECONDS.toNanos(1);
+    private static final long INSPECTION_NANOS = TimeUnit.SECONDS.toNanos(5);
     private static final long REPORT_NANOS = TimeUnit.MINUTES.toNanos(1);
 
     private static final Duration TOO_OLD = Duration.ofMinutes(5);
@@ -24,8 +25,10 @@ final class Upkeep {
     private final Database database;
     private final OpenWork openWork;
     private final Tallies tallies;
+    private final SilentNodes silentNodes;
     private Place place = Place.START;
     private long nextTidy = System.nanoTime();
+    private long nextInspection = System.nanoTime();
     private long nextReport = System.nanoTime();
     private String reported = "";
 
@@ -33,6 +36,7 @@ final class Upkeep {
         this.openWork = openWork;
         this.database = database;
         tallies = new Tallies(database);
+        silentNodes = new SilentNodes(database, SilentNodes.SILENCE);
     }
 
     void run() {
@@ -41,6 +45,11 @@ final class Upkeep {
             nextTidy = database.task(this::tidy) > 0 ? now : now + TIDY_NANOS;
         }
         tallies.foldIfDue();
+        silentNodes.freeIfDue();
+        if (now - nextInspection >= 0) {
+            nextInspection = now + INSPECTION_NANOS;
+            database.task(database.safety()::inspect);
+        }
         if (now - nextReport >= 0) {
             nextReport = now + REPORT_NANOS;
             report(openWork.oldestSnapshot()

@@ -1,16 +1,21 @@
 package dev.parley.postgres;
 
-import java.lang.reflect.Method;
-import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.IntConsumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Listens for the other nodes' announcements until it is stopped. Without it, polling finds the same messages later. */
+/**
+ * Listens for the other nodes' announcements until it is stopped. Without it, polling finds the same messages later.
+ *
+ * <p>It has a connection even when the pool is full, so it also keeps the heartbeat going when the sweeper cannot.
+ */
 final class Watcher implements Runnable {
 
     private static final Logger LOG = LoggerFactory.getLogger(Watcher.class);
@@ -37,7 +42,7 @@ final class Watcher implements Runnable {
     public void run() {
         running.lock();
         try {
-            while (stopped.getCount() > 0) {
+            while (isWanted()) {
                 if (!lease() && stopped.await(RETRY_SECONDS, TimeUnit.SECONDS)) {
                     return;
                 }
@@ -63,46 +68,67 @@ final class Watcher implements Runnable {
     private boolean lease() {
         try {
             return database.tryTask(sql -> {
-                sql.execute("LISTEN " + channel.name());
-                try {
-                    relay(sql.connection());
-                } catch (SQLException e) {
-                    database.faults().notice(e);
-                    throw e;
-                } finally {
-                    // Also how the pool learns that the connection has died.
-                    sql.execute("UNLISTEN " + channel.name());
+                // Behind a pooler, LISTEN would stay in a session that other clients get.
+                Optional<DriverExtension> driver =
+                        sql.isPooled() ? Optional.empty() : DriverExtension.of(sql.connection());
+                if (driver.isPresent()) {
+                    listen(sql, driver.get());
+                } else {
+                    reportPolling(
+                            sql.isPooled() ? "the connection leads to a pooler" : "the driver is not PostgreSQL's");
+                    hold(sql, this::pause);
                 }
                 return true;
             });
         } catch (SQLException | RuntimeException e) {
-            boolean outage = e instanceof SQLException failure && Faults.isOutage(failure);
-            if (!outage && !reported && stopped.getCount() > 0) {
-                reported = true;
-                LOG.info("LISTEN is not available, so Parley finds other nodes' messages by polling: {}", e.toString());
+            if (!(e instanceof SQLException failure && Faults.isOutage(failure))) {
+                reportPolling(e.toString());
             }
             return false;
         }
     }
 
-    // By reflection, as the driver may be the application's copy or our relocated one. Its array class shows which.
-    private void relay(Connection connection) throws SQLException {
-        Class<?> array = connection.createArrayOf("int4", new Integer[0]).getClass();
-        String driverPackage = array.getPackageName().replaceFirst("\\.jdbc$", "");
+    private void listen(Sql sql, DriverExtension driver) throws SQLException {
+        sql.execute("LISTEN " + channel.name());
         try {
-            Class<?> extension = Class.forName(driverPackage + ".PGConnection", false, array.getClassLoader());
-            Method await = extension.getMethod("getNotifications", int.class);
-            Method payload = await.getReturnType().getComponentType().getMethod("getParameter");
-            Object driver = connection.unwrap(extension);
-            long end = System.nanoTime() + LEASE_NANOS;
-            while (stopped.getCount() > 0 && end - System.nanoTime() > 0) {
-                Object[] notifications = (Object[]) await.invoke(driver, WAIT_MILLIS);
-                for (Object notification : notifications == null ? new Object[0] : notifications) {
-                    channel.servicesIn((String) payload.invoke(notification)).forEach(arrivals::accept);
+            hold(sql, () -> driver.notifications(WAIT_MILLIS));
+        } finally {
+            // Also how the pool learns that the connection has died.
+            sql.execute("UNLISTEN " + channel.name());
+        }
+    }
+
+    private void hold(Sql sql, Connections.Call<List<String>> notifications) throws SQLException {
+        long end = System.nanoTime() + LEASE_NANOS;
+        try {
+            while (isWanted() && end - System.nanoTime() > 0) {
+                notifications
+                        .make()
+                        .forEach(payload -> channel.servicesIn(payload).forEach(arrivals::accept));
+                if (database.heartbeat().isOverdue()) {
+                    database.heartbeat().beat(sql);
+                    database.faults().contact().confirm();
                 }
             }
-        } catch (ReflectiveOperationException e) {
-            throw e.getCause() instanceof SQLException cause ? cause : new SQLException(e);
+        } catch (SQLException e) {
+            database.faults().notice(e);
+            throw e;
+        }
+    }
+
+    private List<String> pause() {
+        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(WAIT_MILLIS));
+        return List.of();
+    }
+
+    private boolean isWanted() {
+        return stopped.getCount() > 0 && !Thread.currentThread().isInterrupted();
+    }
+
+    private void reportPolling(String reason) {
+        if (!reported && isWanted()) {
+            reported = true;
+            LOG.info("LISTEN is not available, so Parley finds other nodes' messages by polling: {}", reason);
         }
     }
 }

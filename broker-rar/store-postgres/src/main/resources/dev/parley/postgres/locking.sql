@@ -2,7 +2,17 @@
 -- last holder's commit. A lock that turns out useless is freed by raising PY001 out of its block.
 -- A test for a group beside a handle is written IS NOT DISTINCT FROM, which keeps the planner on the primary key.
 
--- Called only when a setting is wrong, which each function that locks or writes tests for itself.
+-- Refuses settings that cannot keep the guarantees, and has this transaction's commit wait for a synchronous standby.
+-- Each function that locks or writes tests the settings for itself, and calls this only if they are not the usual ones.
+CREATE FUNCTION parley.enforce_settings() RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    IF current_setting('synchronous_commit') = 'off' OR current_setting('transaction_isolation') <> 'read committed' THEN
+        PERFORM parley.refuse_settings();
+    ELSIF current_setting('synchronous_commit') = 'local' THEN
+        PERFORM set_config('synchronous_commit', 'on', true);
+    END IF;
+END $$;
+
 CREATE FUNCTION parley.refuse_settings() RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     IF current_setting('synchronous_commit') = 'off' THEN
@@ -121,6 +131,42 @@ BEGIN
     END IF;
 END $$;
 
+-- Takes one of the places of a queue with MAX_QUEUE_READERS, each of which is an advisory lock. A prepared transaction
+-- keeps its locks, so for each that is in doubt there is a spare place. Readers in spare places share lock 0. While any
+-- does, a free place proves nothing, and the readers are counted.
+CREATE FUNCTION parley.take_place(queue integer, readers integer) RETURNS boolean {function} AS $$
+DECLARE
+    of_queue integer := hashtext('parley.reader ' || queue);
+    in_doubt xid[];
+    usual boolean;
+BEGIN
+    PERFORM FROM generate_series(1, readers) place WHERE pg_try_advisory_xact_lock(of_queue, place) LIMIT 1;
+    usual := FOUND;
+    IF usual THEN
+        BEGIN
+            IF pg_try_advisory_xact_lock(of_queue, 0) THEN
+                RAISE SQLSTATE 'PY001';
+            END IF;
+        EXCEPTION WHEN SQLSTATE 'PY001' THEN
+            RETURN true;
+        END;
+    END IF;
+    in_doubt := ARRAY(SELECT transaction FROM pg_prepared_xact() WHERE prepared < clock_timestamp() - interval '1 s');
+    IF NOT usual THEN
+        PERFORM FROM generate_series(readers + 1, readers + cardinality(in_doubt)) place
+            WHERE pg_try_advisory_xact_lock(of_queue, place) LIMIT 1;
+        IF NOT FOUND OR NOT pg_try_advisory_xact_lock_shared(of_queue, 0) THEN
+            RETURN false;
+        END IF;
+    END IF;
+    RETURN (
+        WITH l AS MATERIALIZED (SELECT * FROM pg_locks)
+        SELECT count(DISTINCT virtualtransaction) <= readers FROM l
+        WHERE locktype = 'advisory' AND objsubid = 2 AND classid = of_queue::oid AND objid <> 0
+            AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
+            AND virtualtransaction NOT IN (SELECT virtualtransaction FROM l WHERE granted AND transactionid = ANY (in_doubt)));
+END $$;
+
 -- Locks the best free group and reads its best dialog, which only the first row has.
 -- lock_best_group repeats a light search that failed: messages may have come since, and lock_any_group ignores age.
 CREATE FUNCTION parley.claim(
@@ -135,9 +181,7 @@ DECLARE
 BEGIN
     {check settings}
     IF reader_limit IS NOT NULL THEN
-        PERFORM FROM generate_series(1, reader_limit) place
-            WHERE pg_try_advisory_xact_lock(hashtextextended('parley.reader ' || reader_queue || ' ' || place, 0)) LIMIT 1;
-        IF NOT FOUND THEN
+        IF NOT parley.take_place(reader_queue, reader_limit) THEN
             RETURN;
         END IF;
     END IF;
@@ -218,12 +262,13 @@ END $$;
 
 -- Locks a group id, making a row for it if there is none; drop_empty_groups removes that again if it stays unused.
 -- No row comes back if the wait runs out. One call waits only a little longer than a deadlock takes to be noticed, so
--- that the caller can give up between calls.
+-- that the caller can give up between calls, and never so long that statement_timeout would cancel it.
 CREATE FUNCTION parley.lock_group(wanted uuid, wait_millis bigint)
 RETURNS TABLE (owner integer, catalog_version bigint, backend integer) {function} SET lock_timeout = 0 AS $$
 BEGIN
     {check settings}
     PERFORM set_config('lock_timeout', greatest(1, least(wait_millis,
+        500 * nullif(extract(epoch FROM current_setting('statement_timeout')::interval), 0),
         500 + 1000 * extract(epoch FROM current_setting('deadlock_timeout')::interval)))::integer::text, true);
     IF wanted {shared groups} THEN
         PERFORM pg_advisory_xact_lock(hashtextextended('parley.group ' || wanted, 0));

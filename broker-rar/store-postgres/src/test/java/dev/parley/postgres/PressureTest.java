@@ -1,6 +1,7 @@
 package dev.parley.postgres;
 
 import static dev.parley.engine.store.Samples.SERVICE;
+import static dev.parley.engine.store.Samples.adding;
 import static dev.parley.engine.store.Samples.anyGroup;
 import static dev.parley.engine.store.Samples.changes;
 import static dev.parley.engine.store.Samples.endpoint;
@@ -9,19 +10,23 @@ import static dev.parley.engine.store.Samples.put;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.parley.BrokerException;
 import dev.parley.MessageKind;
 import dev.parley.engine.store.Endpoint;
 import dev.parley.engine.store.Message;
 import dev.parley.engine.store.Store;
+import dev.parley.engine.store.StoreBusyException;
 import dev.parley.engine.store.StoreFixture;
 import dev.parley.engine.store.StoreTransaction;
-import dev.parley.engine.store.StoreUnreachableException;
 import dev.parley.testing.PostgresServer;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
@@ -43,13 +48,41 @@ class PressureTest extends StoreFixture {
             first.claim(anyGroup());
 
             assertThatThrownBy(() -> small.begin().claim(anyGroup()))
-                    .isInstanceOf(BrokerException.class)
-                    .isNotInstanceOf(StoreUnreachableException.class)
+                    .isInstanceOf(StoreBusyException.class)
                     .hasMessageContaining("parley.maxConnections");
 
             first.rollback();
             assertThat(first.wasInterrupted()).as("its rollback is excused").isFalse();
         }
+    }
+
+    @Test
+    void moreReceiversThanConnectionsCanEachHaveASecondOne() throws Exception {
+        int receivers = 6;
+        Connections four = new OwnConnections(new Login(PostgresServer.common().url(), PostgresServer.USER, null), 4);
+        try (Store small = PostgresStore.opener(four, schema, null, threads).get()) {
+            CountDownLatch crowded = new CountDownLatch(4);
+            Callable<Void> forwarder = () -> {
+                StoreTransaction receiving = small.begin();
+                receiving.claim(anyGroup());
+                crowded.countDown();
+                // With no reserve, four would get this far at once, and leave no connection.
+                boolean unused = crowded.await(1, TimeUnit.SECONDS);
+                small.begin().commit(adding(endpoint(), 1));
+                StoreTransaction nested = small.begin();
+                nested.claim(anyGroup());
+                nested.rollback();
+                receiving.rollback();
+                return null;
+            };
+
+            for (Future<Void> forwarded : threads.invokeAll(Collections.nCopies(receivers, forwarder))) {
+                forwarded.get();
+            }
+        }
+
+        assertThat(PostgresServer.common().query("SELECT 1 FROM " + schema.name() + ".message"))
+                .hasSize(receivers);
     }
 
     @Test

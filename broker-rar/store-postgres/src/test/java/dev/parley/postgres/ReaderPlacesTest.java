@@ -1,0 +1,102 @@
+package dev.parley.postgres;
+
+import static dev.parley.engine.store.Samples.SERVICE;
+import static dev.parley.engine.store.Samples.branch;
+import static dev.parley.engine.store.Samples.changes;
+import static dev.parley.engine.store.Samples.endpoint;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.parley.engine.store.Budget;
+import dev.parley.engine.store.Claim;
+import dev.parley.engine.store.Endpoint;
+import dev.parley.engine.store.Rank;
+import dev.parley.engine.store.Store;
+import dev.parley.engine.store.StoreFixture;
+import dev.parley.engine.store.StoreTransaction;
+import dev.parley.testing.PostgresServer;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Set;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** MAX_QUEUE_READERS = 1 beside branches that are in doubt. */
+class ReaderPlacesTest extends StoreFixture {
+
+    private static final Claim.ReaderLimit ONE = new Claim.ReaderLimit(7, 1);
+    private static final Claim LIMITED = new Claim(Set.of(SERVICE), Set.of(), Set.of(), Rank.LAST, Budget.of(1), ONE);
+
+    private final Schema schema = new Schema(PostgresServer.newSchemaName());
+
+    private record Reader(StoreTransaction transaction, Endpoint endpoint) {
+        void prepare(int number) {
+            transaction.prepare(
+                    branch(number), changes(changes -> changes.removed().add(endpoint.handle())));
+        }
+    }
+
+    @Override
+    protected Store open() {
+        return Stores.own(schema, threads);
+    }
+
+    @Override
+    @AfterEach
+    protected void closeStore() {
+        store.preparedBranches().forEach(branch -> store.finishPrepared(branch, false));
+        super.closeStore();
+    }
+
+    @Test
+    void otherGroupsFlowPastBranchesInDoubtAndStillOneAtATime() {
+        for (int i = 0; i < 5; i++) {
+            stored(endpoint(), 1);
+        }
+        nextReader().prepare(1);
+        nextReader().prepare(2);
+
+        Reader inSparePlace = nextReader();
+        assertThat(tryReader()).isNull();
+        store.finishPrepared(branch(1), true);
+        assertThat(tryReader())
+                .as("a reader in the place that the branch has freed")
+                .isNull();
+
+        inSparePlace.transaction().rollback();
+        assertThat(tryReader()).isNotNull();
+        assertThat(tryReader()).isNull();
+    }
+
+    @Test
+    void readersThatScanShareThePlacesOfThoseThatClaim() {
+        stored(endpoint(), 1);
+        stored(endpoint(), 1);
+        Reader claiming = nextReader();
+        assertThat(mayScan()).isFalse();
+
+        claiming.prepare(1);
+        await().atMost(Duration.ofSeconds(30)).until(this::mayScan);
+
+        assertThat(begin().takeReaderPlace(ONE)).isTrue();
+        assertThat(tryReader()).isNull();
+    }
+
+    private boolean mayScan() {
+        return peek(transaction -> transaction.takeReaderPlace(ONE));
+    }
+
+    private Reader nextReader() {
+        return await().atMost(Duration.ofSeconds(30)).until(this::tryReader, Objects::nonNull);
+    }
+
+    private Reader tryReader() {
+        StoreTransaction transaction = begin();
+        Endpoint claimed = endpointOf(transaction.claim(LIMITED));
+        if (claimed == null) {
+            transaction.rollback();
+            return null;
+        }
+        return new Reader(transaction, claimed);
+    }
+}
