@@ -107,6 +107,13 @@
       <artifactId>artemis-selector</artifactId>
       <version>2.57.0</version>
       <scope>test</scope>
+      <exclusions>
+        <!-- Its older Netty would replace the one that links between brokers need. -->
+        <exclusion>
+          <groupId>io.netty</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <!-- The JORAM suite is for JUnit 3 and javax.jms. JoramTest relocates it as it is loaded. -->
     <dependency>

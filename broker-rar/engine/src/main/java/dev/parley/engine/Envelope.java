@@ -8,6 +8,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.parley.BrokerException;
 import dev.parley.OutgoingMessage;
 import dev.parley.Validation;
+import dev.parley.admin.MessageContent;
 import dev.parley.engine.store.Content;
 import dev.parley.engine.store.Message;
 import dev.parley.engine.store.TaggedValues;
@@ -50,13 +51,10 @@ public record Envelope(BodyEncoding encoding, Map<String, Object> headers) {
         }
     }
 
-    Envelope(boolean text, Map<String, Object> headers) {
-        this(text ? UTF_8_TEXT : BodyEncoding.BYTES, headers);
-    }
-
     /** What is stored for a message from Java or JMS. */
     public static Content contentOf(OutgoingMessage message) {
-        return new Envelope(message.isText(), message.headers()).around(message.body());
+        return new Envelope(message.isText() ? UTF_8_TEXT : BodyEncoding.BYTES, message.headers())
+                .around(message.body());
     }
 
     /** A stored message's body as text: in its recorded charset, or else as {@link BodyText} reads bytes. */
@@ -79,6 +77,11 @@ public record Envelope(BodyEncoding encoding, Map<String, Object> headers) {
         return index >= 0 && index < CHARSETS.size()
                 ? new BodyEncoding(CHARSETS.get(index), (flags & TEXT_FLAG) != 0)
                 : BodyEncoding.BYTES;
+    }
+
+    /** For a message that one of the engine's views gave. */
+    public static BodyEncoding encodingOf(MessageContent viewed) {
+        return encodingOf(((StoredContent) viewed).message().content());
     }
 
     /** False for what the first release sent as bytes. */

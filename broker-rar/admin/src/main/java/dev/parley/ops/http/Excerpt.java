@@ -22,13 +22,20 @@ final class Excerpt {
             return Optional.empty();
         }
         Optional<String> text = textOf(message);
-        Optional<String> start = text.map(all -> all.substring(0, Math.min(all.length(), CHARACTERS)))
-                .filter(NOT_TEXT.asPredicate().negate());
+        Optional<String> start =
+                text.map(Excerpt::startOf).filter(NOT_TEXT.asPredicate().negate());
         if (start.isPresent()) {
             return Optional.of(Map.of("text", start.get(), "truncated", !start.equals(text)));
         }
         int length = Math.min(body.length, CHARACTERS / 2);
         return Optional.of(Map.of("hex", HexFormat.of().formatHex(body, 0, length), "truncated", length < body.length));
+    }
+
+    private static String startOf(String text) {
+        if (text.length() <= CHARACTERS) {
+            return text;
+        }
+        return text.substring(0, Character.isLowSurrogate(text.charAt(CHARACTERS)) ? CHARACTERS - 1 : CHARACTERS);
     }
 
     private static Optional<String> textOf(MessageContent message) {

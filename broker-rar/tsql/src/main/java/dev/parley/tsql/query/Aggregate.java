@@ -51,8 +51,8 @@ final class Aggregate implements Expression {
                 case "MAX" -> first || Operators.compare(value, total) > 0 ? value : total;
                 case "STRING_AGG" ->
                     first
-                            ? Value.of(value.text())
-                            : Operators.apply("+", total, Value.of(separator(row) + value.text()));
+                            ? Value.of(value.text()).madeFrom(List.of(value))
+                            : joined(arguments.get(1).in(row), value);
                 default -> total;
             };
         }
@@ -66,8 +66,9 @@ final class Aggregate implements Expression {
             };
         }
 
-        private String separator(Scope row) {
-            return TextFunctions.orEmpty(arguments.get(1).in(row));
+        private Value joined(Value separator, Value next) {
+            Value more = Value.of(TextFunctions.orEmpty(separator) + next.text());
+            return Operators.apply("+", total, more.madeFrom(List.of(separator, next)));
         }
     }
 }

@@ -63,7 +63,9 @@ final class Calls {
                 return Value.NULL;
             }
             Optional<String> found = path.first(value.text());
-            return type == null ? Value.of(found.isPresent()) : Value.of(found).as(type);
+            return type == null
+                    ? Value.of(found.isPresent())
+                    : Value.of(found).afterLoss(value.lossy()).as(type);
         };
     }
 
@@ -121,7 +123,9 @@ final class Calls {
 
         Value of(Value given, Scope scope) {
             Value number = style.in(scope);
-            return number.isNull() ? number.as(type) : Conversions.convert(given, type, number.integer());
+            return number.isNull()
+                    ? number.as(type)
+                    : Conversions.convert(given, type.castFrom(given), number.integer());
         }
     }
 
@@ -133,6 +137,9 @@ final class Calls {
             try {
                 return conversion.of(given, scope);
             } catch (BrokerException e) {
+                if (e.errorNumber() == ScriptError.NOT_SUPPORTED) {
+                    throw e;
+                }
                 return Value.NULL.as(conversion.type());
             }
         };

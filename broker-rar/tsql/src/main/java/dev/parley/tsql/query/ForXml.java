@@ -12,6 +12,7 @@ import java.util.Base64;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 
 /** FOR XML PATH or RAW: an element for each row. A column is an attribute, a child element or, with no name, text. */
@@ -40,8 +41,14 @@ record ForXml(Query query, boolean attributes, String element, String root, bool
         Table table = query.open(outer);
         return new Table(List.of(""), needs -> {
             StringBuilder rows = new StringBuilder();
-            table.rows().forEachOrdered(row -> append(rows, row(table.columns(), row)));
-            Value text = rows.isEmpty() ? Value.NULL : Value.of(element(root, "", rows.toString()));
+            AtomicBoolean lossy = new AtomicBoolean();
+            table.rows().forEachOrdered(row -> {
+                append(rows, row(table.columns(), row));
+                lossy.compareAndSet(false, row.stream().anyMatch(Value::lossy));
+            });
+            Value text = rows.isEmpty()
+                    ? Value.NULL
+                    : Value.of(element(root, "", rows.toString())).afterLoss(lossy.get());
             return Stream.of(List.of(typed ? text.as(SqlType.Kind.XML) : text));
         });
     }

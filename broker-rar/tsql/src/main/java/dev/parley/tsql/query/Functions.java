@@ -70,7 +70,8 @@ final class Functions {
                     arguments.stream().map(argument -> argument.in(scope)).toList();
             return function.strict() && values.stream().anyMatch(Value::isNull)
                     ? Value.NULL
-                    : Value.of(function.body().of(new Arguments(scope.environment(), values)));
+                    : Value.of(function.body().of(new Arguments(scope.environment(), values)))
+                            .madeFrom(values);
         };
     }
 }

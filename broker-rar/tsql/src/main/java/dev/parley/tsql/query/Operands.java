@@ -41,7 +41,9 @@ final class Operands {
             return operand;
         }
         tokens.next();
-        return collated(operand, tokens.next());
+        Token collation = tokens.next();
+        Expression text = operand;
+        return scope -> text.in(scope).collated(collation);
     }
 
     private Expression plain() {
@@ -114,12 +116,5 @@ final class Operands {
                 .findFirst()
                 .orElse(otherwise)
                 .in(scope);
-    }
-
-    private static Expression collated(Expression operand, Token collation) {
-        return scope -> {
-            Value value = operand.in(scope);
-            return new Value(value.type().collated(collation), value.data());
-        };
     }
 }

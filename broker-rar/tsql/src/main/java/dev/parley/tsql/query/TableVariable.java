@@ -117,19 +117,16 @@ public final class TableVariable {
         Value stored = given.as(field.type());
         boolean sized = field.type().size() != SqlType.MAX
                 && (stored.kind().isText() || stored.kind().isBinary());
-        if (sized
-                && !given.isNull()
-                && isCut(given.as(stored.kind().type()), field.type().size())) {
+        if (sized && !given.isNull() && isCut(given.as(field.type().unsized()), stored)) {
             throw new BrokerException(
                     8152, "The value for column '" + field.name() + "' would be truncated. Make the column longer.");
         }
         return stored;
     }
 
-    private static boolean isCut(Value whole, int size) {
-        return (whole.kind().isText()
-                        ? Operators.withoutTrailingSpaces(whole.text()).length()
-                        : whole.bytes().length)
-                > size;
+    private static boolean isCut(Value whole, Value stored) {
+        return whole.kind().isText()
+                ? !stored.text().startsWith(Operators.withoutTrailingSpaces(whole.text()))
+                : whole.bytes().length > stored.bytes().length;
     }
 }

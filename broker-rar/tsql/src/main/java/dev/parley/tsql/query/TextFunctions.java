@@ -131,7 +131,7 @@ final class TextFunctions {
 
     /** Bytes count as one character each. */
     private static String plain(Value value) {
-        return (value.kind().isBinary() ? value.as(Kind.VARCHAR) : value).text();
+        return (value.kind().isBinary() ? Value.of(value.bytes()).as(Kind.VARCHAR) : value).text();
     }
 
     private static Functions.Definition edit(int fewest, int most, Function<Functions.Arguments, String> body) {

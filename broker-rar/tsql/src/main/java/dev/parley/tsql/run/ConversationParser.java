@@ -2,11 +2,13 @@ package dev.parley.tsql.run;
 
 import dev.parley.BrokerException;
 import dev.parley.DialogError;
-import dev.parley.OutgoingMessage;
 import dev.parley.engine.Ending;
 import dev.parley.engine.catalog.MessageType;
+import dev.parley.engine.store.Content;
 import dev.parley.tsql.query.Expression;
 import dev.parley.tsql.syntax.Tokens;
+import dev.parley.tsql.value.Bodies;
+import dev.parley.tsql.value.SqlType;
 import dev.parley.tsql.value.Value;
 import java.time.Duration;
 import java.util.List;
@@ -68,9 +70,9 @@ final class ConversationParser {
         return session -> {
             List<UUID> dialogs =
                     handles.stream().map(handle -> handle.in(session).uuid()).toList();
-            OutgoingMessage message =
-                    OutgoingMessage.of(type.in(session).text(), body.in(session).bytes());
-            session.transactions().perform(statements -> statements.send(dialogs, message));
+            String name = type.in(session).text();
+            Content content = Bodies.contentOf(body.in(session));
+            session.transactions().perform(statements -> statements.send(dialogs, name, content));
         };
     }
 
@@ -104,7 +106,8 @@ final class ConversationParser {
         }
         Argument description = Argument.value(parsing, 8419, "error's description");
         return session -> new DialogError(
-                code.in(session).integer(), description.in(session).text());
+                code.in(session).integer(),
+                Bodies.intact(description.in(session), description.noun()).text());
     }
 
     private Action.Effect move() {
@@ -136,7 +139,7 @@ final class ConversationParser {
         Expression state = parsing.expressions().value();
         return session -> {
             UUID id = group.in(session).uuid();
-            Value value = state.in(session.scope());
+            Value value = Bodies.intact(state.in(session.scope()).as(SqlType.Kind.VARBINARY), "group state");
             session.transactions()
                     .perform(statements -> statements.setGroupState(id, value.isNull() ? null : value.bytes()));
         };

@@ -3,6 +3,8 @@ package dev.parley.tsql.value;
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.BrokerException;
+import dev.parley.engine.xml.BodyEncoding;
+import dev.parley.engine.xml.BodyText;
 import dev.parley.tsql.value.SqlType.Kind;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -40,19 +42,18 @@ public final class Conversions {
         if (from.isNull()) {
             return new Value(to, null);
         }
-        Object data = switch (to.kind()) {
+        Value result = switch (to.kind()) {
             case NULL -> throw refused(from, to);
-            case BINARY, VARBINARY ->
-                Encodings.fit(binary(from, style), to, from.kind().isNumber());
-            case CHAR, VARCHAR, NCHAR, NVARCHAR -> fit(text(from, to, style), to, from);
-            case UNIQUEIDENTIFIER -> guid(from, to);
-            case BIT, TINYINT, SMALLINT, INT, BIGINT -> whole(from, to);
-            case DECIMAL -> decimal(from, to);
-            case FLOAT -> finite(amount(from, to).doubleValue());
-            case TIME, DATE, DATETIME, DATETIME2 -> Dates.convert(from, to, style);
-            case XML -> xml(from, to, style);
+            case BINARY, VARBINARY -> toBinary(from, to, style);
+            case CHAR, VARCHAR, NCHAR, NVARCHAR -> toText(from, to, style);
+            case UNIQUEIDENTIFIER -> new Value(to, guid(from, to));
+            case BIT, TINYINT, SMALLINT, INT, BIGINT -> new Value(to, whole(from, to));
+            case DECIMAL -> new Value(to, decimal(from, to));
+            case FLOAT -> new Value(to, finite(amount(from, to).doubleValue()));
+            case TIME, DATE, DATETIME, DATETIME2 -> new Value(to, Dates.convert(from, to, style));
+            case XML -> new Value(to, xml(from, to, style));
         };
-        return new Value(to, data);
+        return result.afterLoss(from.lossy());
     }
 
     static BigDecimal number(String text, Kind target) {
@@ -97,6 +98,34 @@ public final class Conversions {
         return number;
     }
 
+    /** Bytes that are cut or padded have no charset. Nor have those of a varchar, which scripts use to edit any bytes. */
+    private static Value toBinary(Value from, SqlType to, int style) {
+        byte[] whole = binary(from, style);
+        byte[] fitted = Encodings.fit(whole, to, from.kind().isNumber());
+        BodyEncoding encoding =
+                from.kind().isUnicode() && style == 0 ? BodyEncoding.bytesIn(Bodies.charsetOf(from)) : from.encoding();
+        boolean lost = from.type().isNarrow()
+                && style == 0
+                && !from.type().codePage().decode(whole).equals(from.data());
+        return new Value(to, fitted, fitted.length == whole.length ? encoding : BodyEncoding.BYTES, lost);
+    }
+
+    private static Value toText(Value from, SqlType to, int style) {
+        String text = text(from, to, style);
+        String kept = fit(to.isNarrow() ? to.codePage().narrowed(text) : text, to, from);
+        return new Value(to, kept).afterLoss(to.isNarrow() && hasLost(text, kept));
+    }
+
+    /** A code page gives a question mark in the place of the first character that it lacks. */
+    private static boolean hasLost(String text, String kept) {
+        for (int at = 0; at < Math.min(text.length(), kept.length()); at++) {
+            if (kept.charAt(at) == '?' && text.charAt(at) != '?') {
+                return true;
+            }
+        }
+        return false;
+    }
+
     private static byte[] binary(Value from, int style) {
         if (!from.kind().isText() || style == 0) {
             return Encodings.bytes(from);
@@ -112,12 +141,15 @@ public final class Conversions {
     private static String text(Value from, SqlType to, int style) {
         Object data = requireNonNull(from.data());
         if (data instanceof byte[] bytes) {
-            return style == 0
-                    ? Encodings.text(bytes, to.kind().isUnicode())
-                    : (style == 1 ? "0x" : "") + HexFormat.of().withUpperCase().formatHex(bytes);
+            if (style != 0) {
+                return (style == 1 ? "0x" : "") + HexFormat.of().withUpperCase().formatHex(bytes);
+            }
+            return from.encoding().text()
+                    ? BodyText.decode(bytes, requireNonNull(from.encoding().charset()))
+                    : Encodings.text(bytes, to);
         }
         if (data instanceof String text) {
-            return from.kind().isUnicode() && !to.kind().isUnicode() ? Encodings.narrowed(text) : text;
+            return text;
         }
         if (data instanceof LocalDateTime time) {
             return Dates.format(time, from.type(), style);
@@ -132,9 +164,11 @@ public final class Conversions {
     }
 
     private static String fit(String text, SqlType to, Value from) {
-        if (text.length() <= to.size()) {
-            boolean fixed = (to.kind() == Kind.CHAR || to.kind() == Kind.NCHAR) && to.size() != SqlType.MAX;
-            return fixed ? text + " ".repeat(to.size() - text.length()) : text;
+        String start = to.isNarrow()
+                ? to.codePage().prefix(text, to.size())
+                : text.substring(0, Math.min(text.length(), to.size()));
+        if (start.length() == text.length()) {
+            return padded(text, to);
         }
         if (from.kind().isWhole() && from.kind() != Kind.BIGINT && !to.kind().isUnicode()) {
             return "*";
@@ -142,7 +176,14 @@ public final class Conversions {
         if (from.kind().isNumber() || from.kind() == Kind.UNIQUEIDENTIFIER || from.kind() == Kind.XML) {
             throw overflow(shown(text), to);
         }
-        return text.substring(0, to.size());
+        return padded(start, to);
+    }
+
+    private static String padded(String text, SqlType to) {
+        if ((to.kind() != Kind.CHAR && to.kind() != Kind.NCHAR) || to.size() == SqlType.MAX) {
+            return text;
+        }
+        return text + " ".repeat(to.size() - (to.isNarrow() ? to.codePage().encode(text).length : text.length()));
     }
 
     private static UUID guid(Value from, SqlType to) {
@@ -204,7 +245,7 @@ public final class Conversions {
 
     private static String xml(Value from, SqlType to, int style) {
         if (from.data() instanceof byte[] bytes) {
-            return XmlText.normalized(XmlText.decode(bytes), style == 1);
+            return XmlText.normalized(XmlText.decode(bytes, from.encoding().charset()), style == 1);
         }
         if (!(from.data() instanceof String text)) {
             throw refused(from, to);

@@ -4,14 +4,12 @@ import dev.parley.tsql.value.SqlType.Kind;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.UUID;
 
-/** The bytes that SQL Server makes of a value, with Windows-1252 as the code page of varchar. */
+/** The bytes that SQL Server makes of a value. */
 final class Encodings {
 
-    private static final String CODE_PAGE = codePage();
     private static final int[] GUID_ORDER = {3, 2, 1, 0, 5, 4, 7, 6, 8, 9, 10, 11, 12, 13, 14, 15};
 
     private Encodings() {}
@@ -22,7 +20,9 @@ final class Encodings {
             return bytes;
         }
         if (value.data() instanceof String text) {
-            return kind.isUnicode() ? wide(kind == Kind.XML ? "\uFEFF" + text : text) : narrow(text);
+            return kind.isUnicode()
+                    ? wide(kind == Kind.XML ? "\uFEFF" + text : text)
+                    : value.type().codePage().encode(text);
         }
         if (value.data() instanceof UUID id) {
             return reordered(ByteBuffer.allocate(16)
@@ -50,24 +50,15 @@ final class Encodings {
         return fitted;
     }
 
-    static String text(byte[] bytes, boolean unicode) {
-        if (unicode) {
-            byte[] even = Arrays.copyOf(bytes, bytes.length + bytes.length % 2);
-            return ByteBuffer.wrap(even)
-                    .order(ByteOrder.LITTLE_ENDIAN)
-                    .asCharBuffer()
-                    .toString();
+    static String text(byte[] bytes, SqlType type) {
+        if (!type.kind().isUnicode()) {
+            return type.codePage().decode(bytes);
         }
-        StringBuilder text = new StringBuilder(bytes.length);
-        for (byte code : bytes) {
-            text.append(CODE_PAGE.charAt(code & 0xFF));
-        }
-        return text.toString();
-    }
-
-    /** With a question mark for each character that the code page lacks. */
-    static String narrowed(String text) {
-        return text(narrow(text), false);
+        byte[] even = Arrays.copyOf(bytes, bytes.length + bytes.length % 2);
+        return ByteBuffer.wrap(even)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .asCharBuffer()
+                .toString();
     }
 
     static UUID guid(byte[] bytes) {
@@ -87,32 +78,11 @@ final class Encodings {
         return bytes.array();
     }
 
-    private static byte[] narrow(String text) {
-        byte[] bytes = new byte[text.length()];
-        for (int at = 0; at < bytes.length; at++) {
-            char c = text.charAt(at);
-            int code = c < 0x80 ? c : CODE_PAGE.indexOf(c);
-            bytes[at] = (byte) (code < 0 ? '?' : code);
-        }
-        return bytes;
-    }
-
     private static byte[] reordered(byte[] guid) {
         byte[] other = new byte[guid.length];
         for (int at = 0; at < other.length; at++) {
             other[at] = guid[GUID_ORDER[at]];
         }
         return other;
-    }
-
-    /** Windows reads the five unassigned codes as control characters, where the JDK would lose them. */
-    private static String codePage() {
-        Charset charset = Charset.forName("windows-1252");
-        StringBuilder page = new StringBuilder();
-        for (int code = 0; code < 256; code++) {
-            char c = new String(new byte[] {(byte) code}, charset).charAt(0);
-            page.append(c == '\uFFFD' ? (char) code : c);
-        }
-        return page.toString();
     }
 }

@@ -32,14 +32,16 @@ public final class Operators {
             String start = left.as(kind).text();
             String end = right.as(kind).text();
             Growth.require(kind, (long) start.length() + end.length());
-            return Value.of(kind.isUnicode() ? Kind.NVARCHAR : Kind.VARCHAR, start + end);
+            return Value.of(kind.isUnicode() ? Kind.NVARCHAR : Kind.VARCHAR, start + end)
+                    .madeFrom(List.of(left, right));
         }
         if (kind.isBinary() && operator.equals("+")) {
             Growth.require(kind, (long) left.bytes().length + right.bytes().length);
             return Value.of(ByteBuffer.allocate(left.bytes().length + right.bytes().length)
-                    .put(left.bytes())
-                    .put(right.bytes())
-                    .array());
+                            .put(left.bytes())
+                            .put(right.bytes())
+                            .array())
+                    .madeFrom(List.of(left, right));
         }
         if (kind == Kind.DATETIME && operator.matches("[+-]")) {
             Duration step = Duration.between(Dates.ZERO, right.dateTime());

@@ -14,8 +14,9 @@ import java.util.stream.Stream;
  * @param size the length of a string, or the precision of a decimal
  * @param scale the digits after the point, of a decimal or of seconds
  * @param exact whether text compares by binary value, where the default ignores case
+ * @param codePage of char and varchar, and of what nchar and nvarchar give when cast to those
  */
-public record SqlType(Kind kind, int size, int scale, boolean exact) {
+public record SqlType(Kind kind, int size, int scale, boolean exact, CodePage codePage) {
 
     public static final int MAX = Integer.MAX_VALUE;
     public static final int MAX_PRECISION = 38;
@@ -90,6 +91,10 @@ public record SqlType(Kind kind, int size, int scale, boolean exact) {
         }
     }
 
+    SqlType(Kind kind, int size, int scale, boolean exact) {
+        this(kind, size, scale, exact, CodePage.DEFAULT);
+    }
+
     /**
      * Reads a type.
      *
@@ -121,9 +126,28 @@ public record SqlType(Kind kind, int size, int scale, boolean exact) {
         return new SqlType(Kind.DECIMAL, Math.min(precision, MAX_PRECISION), Math.min(scale, MAX_PRECISION), false);
     }
 
-    /** Of a collation, only whether it tells upper from lower case counts. */
+    /** Of a collation, only its code page and whether it tells upper from lower case count. */
     public SqlType collated(Token collation) {
-        return new SqlType(kind, size, scale, collation.key().matches(".*_(BIN|CS).*"));
+        return new SqlType(kind, size, scale, collation.key().matches(".*_(BIN|CS).*"), CodePage.of(collation.text()));
+    }
+
+    /** With no limit on its length. */
+    public SqlType unsized() {
+        return new SqlType(kind, MAX, scale, exact, codePage);
+    }
+
+    /** The type that CAST gives a value: text keeps its code page. */
+    public SqlType castFrom(Value from) {
+        return kind.isText() ? in(from.codePage()) : this;
+    }
+
+    SqlType in(CodePage other) {
+        return new SqlType(kind, size, scale, exact, other);
+    }
+
+    /** Whether it is char or varchar. */
+    boolean isNarrow() {
+        return kind.isText() && !kind.isUnicode();
     }
 
     @Override

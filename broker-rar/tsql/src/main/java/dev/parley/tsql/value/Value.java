@@ -2,6 +2,7 @@ package dev.parley.tsql.value;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.parley.engine.xml.BodyEncoding;
 import dev.parley.tsql.syntax.Token;
 import dev.parley.tsql.value.SqlType.Kind;
 import java.math.BigDecimal;
@@ -10,6 +11,7 @@ import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -17,10 +19,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * A typed value. Whole numbers are held as {@code Long}, decimals as {@code BigDecimal}, floats as {@code Double}, text
  * and XML as {@code String}, and dates and times as {@code LocalDateTime}. Nobody changes a byte array once it is here.
+ *
+ * @param encoding how a binary value holds text, if it is a message's body or was cast from Unicode
+ * @param lossy whether a code page has put a question mark in it for a character that it lacks
  */
-public record Value(SqlType type, @Nullable Object data) {
+public record Value(SqlType type, @Nullable Object data, BodyEncoding encoding, boolean lossy) {
 
     public static final Value NULL = new Value(Kind.NULL.type(), null);
+
+    Value(SqlType type, @Nullable Object data) {
+        this(type, data, BodyEncoding.BYTES, false);
+    }
 
     public static Value of(Kind kind, @Nullable Object data) {
         return new Value(kind.type(), data);
@@ -94,7 +103,39 @@ public record Value(SqlType type, @Nullable Object data) {
     }
 
     public Value as(Kind target) {
-        return kind() == target ? this : as(target.type());
+        return kind() == target ? this : as(target.type().castFrom(this));
+    }
+
+    /** As COLLATE gives it. */
+    public Value collated(Token collation) {
+        SqlType collated = type.collated(collation);
+        return type.isNarrow() && !collated.codePage().equals(type.codePage())
+                ? as(collated.unsized())
+                : new Value(collated, data, encoding, lossy);
+    }
+
+    /** As the result of an operation on these values, whose code page and losses it takes over. */
+    public Value madeFrom(List<Value> operands) {
+        CodePage codePage = operands.stream()
+                .map(Value::codePage)
+                .filter(page -> !page.equals(CodePage.DEFAULT))
+                .findFirst()
+                .orElse(type.codePage());
+        return new Value(kind().isText() ? type.in(codePage) : type, data, encoding, lossy)
+                .afterLoss(operands.stream().anyMatch(Value::lossy));
+    }
+
+    /** Marks it as lossy if something that went into it was, unless no question mark has come through. */
+    public Value afterLoss(boolean lost) {
+        boolean shows = lost && (data instanceof String text ? text.contains("?") : data instanceof byte[]);
+        return shows ? new Value(type, data, encoding, true) : this;
+    }
+
+    /** The code page that it has as varchar. For a body that was sent as text, it is one that holds all of it. */
+    CodePage codePage() {
+        return encoding.text() && !CodePage.DEFAULT.charset().equals(encoding.charset())
+                ? CodePage.UNICODE
+                : type.codePage();
     }
 
     /** Converts as CAST would. This and the like are for a value that is not NULL. */

@@ -1,10 +1,12 @@
 package dev.parley.tsql.value;
 
 import dev.parley.BrokerException;
+import dev.parley.engine.xml.BodyText;
 import dev.parley.engine.xml.Parsers;
-import dev.parley.engine.xml.TextEncoding;
 import java.io.IOException;
 import java.io.StringReader;
+import java.nio.charset.Charset;
+import org.jspecify.annotations.Nullable;
 import org.xml.sax.Attributes;
 import org.xml.sax.InputSource;
 import org.xml.sax.SAXException;
@@ -44,12 +46,15 @@ public final class XmlText extends DefaultHandler2 {
         return new InputSource(new StringReader("<xml>" + xml + "</xml>"));
     }
 
-    static String decode(byte[] bytes) {
-        TextEncoding encoding = TextEncoding.detect(bytes);
-        return encoding.decode(bytes)
-                .or(() -> encoding.decodeFile(bytes).filter(text -> text.matches("(?is)<\\?xml[^>]*(1252|8859-1).*")))
-                .orElseThrow(
-                        () -> new BrokerException(MALFORMED, "XML parsing: the bytes are neither UTF-8 nor UTF-16."));
+    static String decode(byte[] bytes, @Nullable Charset recorded) {
+        try {
+            return recorded == null ? BodyText.decode(bytes, true) : BodyText.decode(bytes, recorded);
+        } catch (BrokerException e) {
+            throw new BrokerException(
+                    MALFORMED,
+                    "XML parsing: the bytes are not legal in their charset. Unless it is UTF-8, the XML needs a byte order mark or a declaration that names it.",
+                    e);
+        }
     }
 
     static String normalized(String xml, boolean keepSpace) {

@@ -101,7 +101,7 @@ record DialogViews(BrokerViews views, Catalog catalog, Optional<OwnChanges> own)
                 .column("message_type_name", row -> Value.exact(row.type()))
                 .column("is_conversation_error", row -> row.kind() == MessageKind.ERROR)
                 .column("is_end_of_dialog", row -> row.kind() == MessageKind.END_DIALOG)
-                .column("message_body", row -> View.body(row.body()))
+                .column("message_body", View::body)
                 .column("transmission_status", row -> row.transmissionStatus().orElse(""))
                 .column("priority", row -> View.tiny(row.endpoint().priority()))
                 .reading(needs -> narrowed(views.transmissionQueue(), needs).stream());

@@ -75,7 +75,7 @@ record OperatorViews(BrokerViews views, Catalog catalog) {
                 .column("service_contract_name", row -> Value.exact(row.contract()))
                 .column("message_sequence_number", SkippedMessage::sequenceNumber)
                 .column("message_type_name", row -> Value.exact(row.type()))
-                .column("message_body", row -> View.body(row.body()))
+                .column("message_body", View::body)
                 .column("skipped_time", SkippedMessage::skippedAt)
                 .column("cause", SkippedMessage::lastFailure)
                 .reading(needs -> views.skippedMessages().stream());

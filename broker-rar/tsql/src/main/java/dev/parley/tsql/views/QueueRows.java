@@ -3,11 +3,13 @@ package dev.parley.tsql.views;
 import dev.parley.admin.EndpointInfo;
 import dev.parley.admin.MessageInfo;
 import dev.parley.engine.DialogFacts;
+import dev.parley.engine.Envelope;
 import dev.parley.engine.Received;
 import dev.parley.engine.Statements;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.store.Message;
 import dev.parley.tsql.query.Table;
+import dev.parley.tsql.value.Bodies;
 import dev.parley.tsql.value.Value;
 import java.time.Instant;
 import java.util.List;
@@ -27,7 +29,7 @@ public final class QueueRows {
             Side side,
             long sequence,
             Message.Label label,
-            Supplier<byte[]> body,
+            Supplier<Value> body,
             Instant enqueuedAt) {}
 
     private QueueRows() {}
@@ -74,7 +76,7 @@ public final class QueueRows {
                         "message_type_id",
                         row -> View.idOf(catalog.messageTypes(), row.label().type()))
                 .column("validation", row -> View.code(row.label().validation()))
-                .column("message_body", row -> View.body(row.body().get()))
+                .column("message_body", row -> row.body().get())
                 .column("message_enqueue_time", Row::enqueuedAt);
     }
 
@@ -88,7 +90,7 @@ public final class QueueRows {
                 side,
                 message.sequence(),
                 message.label(),
-                message.content()::body,
+                () -> Bodies.valueOf(message.content().body(), Envelope.encodingOf(message.content())),
                 Instant.ofEpochMilli(message.enqueuedAt()));
     }
 
@@ -108,7 +110,7 @@ public final class QueueRows {
                 side,
                 message.sequenceNumber(),
                 label,
-                message::body,
+                () -> View.body(message),
                 message.enqueuedAt());
     }
 }

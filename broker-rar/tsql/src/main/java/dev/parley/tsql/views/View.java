@@ -1,9 +1,12 @@
 package dev.parley.tsql.views;
 
 import dev.parley.Validation;
+import dev.parley.admin.MessageContent;
+import dev.parley.engine.Envelope;
 import dev.parley.engine.catalog.Defined;
 import dev.parley.engine.catalog.Index;
 import dev.parley.tsql.query.Table;
+import dev.parley.tsql.value.Bodies;
 import dev.parley.tsql.value.SqlType;
 import dev.parley.tsql.value.Value;
 import java.util.AbstractList;
@@ -51,9 +54,8 @@ final class View<T> {
         return Value.of(SqlType.Kind.TINYINT, (long) number);
     }
 
-    /** Service Broker has no empty body. */
-    static Value body(byte[] bytes) {
-        return Value.of(SqlType.Kind.VARBINARY, bytes.length == 0 ? null : bytes);
+    static Value body(MessageContent message) {
+        return Bodies.valueOf(message.body(), Envelope.encodingOf(message));
     }
 
     static String code(Validation validation) {
