@@ -1,6 +1,7 @@
 package dev.parley.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
 
 import dev.parley.testing.PostgresServer;
 import java.io.IOException;
@@ -28,6 +29,7 @@ class CommandsTest {
 
     @Test
     void jsonHasOneLineForEachResultSet() {
+        makeStore();
         Outcome outcome = json("""
                 USE Shop PRINT 'aside'
                 SELECT NULL AS a, 0x0aff AS b, CAST(1 AS BIT) AS a, -1.50, N'"é' + CHAR(10) + NCHAR(8232) + NCHAR(55296) AS [t"],
@@ -95,6 +97,7 @@ class CommandsTest {
 
     @Test
     void anErrorRollsBackAndEndsTheRunUnlessItIsToContinue() {
+        makeStore();
         String script = ECHO
                 + "BEGIN TRAN RECEIVE 1 AS n FROM Inbox; THROW 50001, 'Stop', 2\nGO\nSELECT COUNT(*) AS n FROM Inbox";
 
@@ -189,6 +192,7 @@ class CommandsTest {
 
     @Test
     void theShellRunsWholeStatementsAndOutlivesErrors() {
+        makeStore();
         Outcome outcome = Outcome.of("""
                 DECLARE @i INT = 1;
                 SELECT 1 / 0;
@@ -246,7 +250,12 @@ class CommandsTest {
         assertThat(outcome.out())
                 .isEqualTo(
                         "[{\"message_body\":\"0x62\"}]\n[{\"n\":2}]\n" + "[{\"message_body\":\"0x61\"}]\n".repeat(5));
-        assertThat(outcome.err()).startsWith("Msg 9617");
+        assertThat(outcome.err().lines()).last(STRING).startsWith("Msg 9617");
+    }
+
+    /** So that standard error does not start with the notice of a new store. */
+    private void makeStore() {
+        json("").result();
     }
 
     private Outcome json(String script) {

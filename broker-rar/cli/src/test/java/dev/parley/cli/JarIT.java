@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -31,6 +32,12 @@ class JarIT {
     @TempDir
     Path directory;
 
+    /** So that standard error does not start with the notice of a new store. */
+    @BeforeEach
+    void makeStore() {
+        Outcome.of("", "run", "--store", directory.resolve("store"), "-").result();
+    }
+
     @AfterEach
     void stop() throws InterruptedException {
         for (Process process : started) {
@@ -41,6 +48,20 @@ class JarIT {
     @Test
     void resultsAndMessagesHaveAStreamEachAndNothingElseIsSaid() throws Exception {
         assertThat(finish(run(), SEND + "PRINT N'ü'\n" + RECEIVE)).isEqualTo(new Outcome(0, RECEIVED + "\n", "ü\n"));
+    }
+
+    @Test
+    void theKeyFileOfAUserThatTheSystemDoesNotListIsMadeInHomeAndNamed() throws Exception {
+        ProcessBuilder command = Jar.command(
+                directory, List.of("run", "--store", directory.resolve("store").toString(), "-"));
+        command.command().add(1, "-Duser.home=?");
+        command.environment().remove("PARLEY_KEY_FILE");
+        command.environment().put("HOME", directory.toString());
+        started.add(command.start());
+        Path key = directory.resolve(".parley/parley.key");
+
+        assertThat(finish(started.get(0), "CREATE MASTER KEY").err()).contains("has made the key file " + key);
+        assertThat(key).isNotEmptyFile();
     }
 
     @Test

@@ -1,6 +1,7 @@
 package dev.parley.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.parley.runtime.Parley;
 import java.io.IOException;
@@ -9,12 +10,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** A script in a Windows code page, through each way in of the command line. */
+/** A script in a Windows code page, through each way in. */
 class ScriptEncodingTest {
 
     private static final byte[] SAVED =
@@ -47,6 +49,24 @@ class ScriptEncodingTest {
         }
 
         assertThat(Outcome.of("", "export", "--store", store).result()).isEqualTo("CREATE QUEUE [dbo].[Заказы];\n");
+    }
+
+    @Test
+    void aDeploymentHasASettingForIt() throws IOException {
+        Path file = Files.write(directory.resolve("a.sql"), SAVED);
+        String store = directory.resolve("store").toString();
+
+        try (Parley broker = Parley.open(Map.of("store", store))) {
+            assertThatThrownBy(() -> broker.applyDefinitions(file))
+                    .hasMessageContainingAll(file + ":2:15: ", "scriptEncoding");
+        }
+        assertThatThrownBy(() -> Parley.open(Map.of("store", store, "scriptEncoding", "ANSI")))
+                .hasMessageStartingWith("The setting 'scriptEncoding' is 'ANSI'.");
+        try (Parley broker = Parley.open(Map.of("store", store, "scriptEncoding", "windows-1251"))) {
+            broker.applyDefinitions(file);
+        }
+
+        assertThat(Outcome.of("", "export", "--store", store).result()).contains("[Заказы]");
     }
 
     @Test

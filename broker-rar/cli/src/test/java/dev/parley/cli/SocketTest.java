@@ -61,6 +61,7 @@ class SocketTest {
     void everyCommandGivesWhatItWouldWithTheBrokerStopped() throws IOException {
         Path project = Files.createDirectory(directory.resolve("project"));
         Files.writeString(project.resolve("a.sql"), "CREATE QUEUE [$(Name)]\nPRINT 1");
+        Parley.open(directory.resolve("alone")).close();
         List<Outcome> alone = session(directory.resolve("alone"), project);
 
         try (Parley broker = Parley.open(store)) {

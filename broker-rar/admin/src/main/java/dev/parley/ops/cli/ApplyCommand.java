@@ -12,6 +12,7 @@ import dev.parley.tsql.syntax.Notice;
 import dev.parley.tsql.syntax.ScriptVariables;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
@@ -70,9 +71,13 @@ final class ApplyCommand implements Runnable, ReadsScripts {
                 .toList();
         scripts.forEach(script -> script.passedOver().forEach(terminal.err()::println));
         if (dryRun) {
+            Optional<Definitions> current = store.definitions();
+            if (current.isEmpty()) {
+                terminal.err().println("There is no store in that directory, so the plan is for a new one.");
+            }
             planned(
                     scripts,
-                    store.definitions().orElse(Definitions.BUILT_IN),
+                    current.orElse(Definitions.BUILT_IN),
                     new Means(System.currentTimeMillis(), Vault.forRehearsal(store.keyFile())));
         } else {
             store.with(engine -> apply(engine, scripts));

@@ -28,6 +28,6 @@ final class ExportCommand implements Runnable {
                         definitions -> terminal.write(
                                 out -> out.write(new Export(definitions, System.currentTimeMillis()).script())),
                         () -> terminal.err()
-                                .println("The store's directory does not exist, so there is nothing to export."));
+                                .println("There is no store in that directory, so there is nothing to export."));
     }
 }

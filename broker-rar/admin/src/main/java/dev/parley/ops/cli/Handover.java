@@ -9,7 +9,6 @@ import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ParseResult;
 
@@ -23,27 +22,11 @@ final class Handover {
     private @Nullable BrokerException outputFailure;
 
     Handover(Terminal terminal, ParseResult parsed) {
-        this(
-                terminal,
-                parsed.originalArgs(),
-                parsed.asCommandLineList().stream()
-                        .flatMap(line -> line.getCommand() instanceof ReadsScripts command
-                                ? command.scripts().stream()
-                                : Stream.empty())
-                        .toList());
-    }
-
-    Handover(Terminal terminal, List<String> arguments) {
-        this(
-                terminal,
-                arguments,
-                Stream.concat(arguments.stream(), Stream.of("-")).toList());
-    }
-
-    private Handover(Terminal terminal, List<String> arguments, List<String> scripts) {
         this.terminal = terminal;
-        this.arguments = arguments;
-        access = new ScriptAccess(terminal.desk(), scripts);
+        arguments = parsed.originalArgs();
+        Object command = parsed.subcommand().commandSpec().userObject();
+        access = new ScriptAccess(
+                terminal.desk(), command instanceof ReadsScripts reader ? reader.scripts() : List.of());
     }
 
     /** Closes the connection, and returns the command's exit status. */

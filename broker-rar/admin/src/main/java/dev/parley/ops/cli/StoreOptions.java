@@ -13,7 +13,7 @@ import dev.parley.runtime.broker.Location;
 import dev.parley.runtime.broker.Pending;
 import dev.parley.runtime.broker.Settings;
 import dev.parley.sqlite.SqliteStore;
-import java.nio.file.Files;
+import java.io.PrintWriter;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.HashMap;
@@ -125,18 +125,41 @@ final class StoreOptions {
             thread.setDaemon(true);
             return thread;
         });
+        boolean absent = lacksStore();
         try (Pending<Broker> broker = StoreWait.until(
                 () -> opening.apply(new Alone(threads, visiting)),
                 Commands.of(command).terminal())) {
-            return work.apply(broker.await(PATIENCE).engine());
+            Engine engine = broker.await(PATIENCE).engine();
+            warnIfNew(engine, absent);
+            return work.apply(engine);
         } finally {
             threads.shutdown();
         }
     }
 
-    /** Reads the catalog. Empty if the store is a directory that does not exist, which this does not create. */
+    /** A mistyped directory, database or schema gives an empty broker, which must not pass for the one that was meant. */
+    private void warnIfNew(Engine engine, boolean wasAbsent) {
+        PrintWriter err = Commands.of(command).terminal().err();
+        if (location() instanceof Location.Directory directory) {
+            if (wasAbsent) {
+                err.printf(
+                        "There was no store in %s, so a new one has been made. If you meant another, check --store.%n",
+                        directory.path().toAbsolutePath());
+            }
+        } else if (engine.catalogs().current().version() == 0) {
+            err.printf(
+                    "The broker on %s, is new and has no definitions. If you meant another, check --store and --schema.%n",
+                    engine.store().description());
+        }
+    }
+
+    private boolean lacksStore() {
+        return location() instanceof Location.Directory directory && !SqliteStore.isIn(directory.path());
+    }
+
+    /** Reads the catalog. Empty if a directory has no store, which this does not create. */
     Optional<Definitions> definitions() {
-        return settings().location() instanceof Location.Directory directory && Files.notExists(directory.path())
+        return lacksStore()
                 ? Optional.empty()
                 : Optional.of(with(engine -> engine.catalogs().latest().definitions()));
     }

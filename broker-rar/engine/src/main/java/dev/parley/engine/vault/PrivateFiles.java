@@ -3,10 +3,12 @@ package dev.parley.engine.vault;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
 
 /** Writes files that only their owner can read. */
 public final class PrivateFiles {
@@ -28,6 +30,36 @@ public final class PrivateFiles {
         } finally {
             Files.deleteIfExists(draft);
         }
+        syncNames(directory);
+    }
+
+    /** Makes a directory and those above it that are missing, each for its owner alone and synced. */
+    static void createDirectories(Path directory) throws IOException {
+        Path parent = directory.getParent();
+        if (parent == null || Files.isDirectory(directory)) {
+            return;
+        }
+        createDirectories(parent);
+        if (isPosix(directory)) {
+            Files.createDirectories(
+                    directory, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        } else {
+            Files.createDirectories(directory);
+        }
+        syncNames(parent);
+    }
+
+    /** A file's name outlasts a power cut only once its directory is synced, which Windows does not allow. */
+    public static void syncNames(Path directory) throws IOException {
+        if (isPosix(directory)) {
+            try (FileChannel names = FileChannel.open(directory, StandardOpenOption.READ)) {
+                names.force(true);
+            }
+        }
+    }
+
+    private static boolean isPosix(Path path) {
+        return path.getFileSystem().supportedFileAttributeViews().contains("posix");
     }
 
     /** Of two processes that link at once exactly one wins, which a move does not promise. */

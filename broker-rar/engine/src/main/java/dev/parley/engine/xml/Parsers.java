@@ -6,6 +6,7 @@ import javax.xml.parsers.DocumentBuilder;
 import javax.xml.parsers.DocumentBuilderFactory;
 import javax.xml.parsers.ParserConfigurationException;
 import javax.xml.parsers.SAXParserFactory;
+import javax.xml.validation.SchemaFactory;
 import org.xml.sax.SAXException;
 import org.xml.sax.XMLReader;
 import org.xml.sax.helpers.DefaultHandler;
@@ -21,10 +22,18 @@ public final class Parsers {
 
     private static final String NO_DOCTYPE = "http://apache.org/xml/features/disallow-doctype-decl";
 
+    /** How often a group may occur, and how many optional or repeated parts a type may have once it is unrolled. */
+    static final int MAX_OCCURRENCES = 5000;
+
+    /** A schema takes up to five levels to declare one of a body's, and a few more at its ends. */
+    private static final int MAX_SCHEMA_DEPTH = 5 * MAX_DEPTH + 10;
+
     // Without a DTD the entity limits guard nothing, yet newer JDKs count every &amp; against them.
     private static final Map<String, String> LIMITS = Map.of(
-            "jdk.xml.maxElementDepth", String.valueOf(2 * MAX_DEPTH),
+            "jdk.xml.maxElementDepth", String.valueOf(MAX_SCHEMA_DEPTH),
             "jdk.xml.elementAttributeLimit", "10000",
+            "jdk.xml.maxXMLNameLimit", "1000",
+            "jdk.xml.maxOccurLimit", String.valueOf(MAX_OCCURRENCES),
             "jdk.xml.maxGeneralEntitySizeLimit", "0",
             "jdk.xml.totalEntitySizeLimit", "0");
 
@@ -56,6 +65,22 @@ public final class Parsers {
             builder.setErrorHandler(new DefaultHandler());
             return builder;
         } catch (ParserConfigurationException e) {
+            throw unusable(e);
+        }
+    }
+
+    /** Its validators have the same limits. It opens no file or address. */
+    static SchemaFactory schemas() {
+        try {
+            SchemaFactory factory = SchemaFactory.newDefaultInstance();
+            factory.setFeature(XMLConstants.FEATURE_SECURE_PROCESSING, true);
+            factory.setProperty(XMLConstants.ACCESS_EXTERNAL_DTD, "");
+            factory.setProperty(XMLConstants.ACCESS_EXTERNAL_SCHEMA, "");
+            for (Map.Entry<String, String> limit : LIMITS.entrySet()) {
+                factory.setProperty(limit.getKey(), limit.getValue());
+            }
+            return factory;
+        } catch (SAXException e) {
             throw unusable(e);
         }
     }

@@ -65,17 +65,37 @@ public final class SchemaSet {
      * @throws BrokerException if it is not one or more sound schemas
      */
     public static Schema compile(QualifiedName name, String source) {
-        Fragment fragment = new Fragment(source.strip().getBytes(UTF_8), UTF_8);
-        Document document;
         try {
-            document = Parsers.tree().parse(fragment.source());
-        } catch (SAXException | IOException e) {
-            throw invalid(name, "is not well-formed (lines count from its first tag). " + fragment.complaint(e), e);
-        }
-        try {
-            return new SchemaSet(document).compile();
+            return new SchemaSet(parse(name, source)).compile();
         } catch (SAXException e) {
             throw invalid(name, "is not a valid schema. " + e.getMessage(), e);
+        }
+    }
+
+    /**
+     * For a new text that compiles. The JDK finds that a type is too large only when a body has it.
+     *
+     * @throws BrokerException if no body with one of its types could be validated
+     */
+    public static void requireUsable(QualifiedName name, String source) {
+        try {
+            new ContentModels(parse(name, source)).check();
+        } catch (SAXException e) {
+            throw invalid(name, "is too large. " + e.getMessage(), e);
+        }
+    }
+
+    /** Whether validators of a text that compiles would spoil each other's counts if they ran at the same time. */
+    static boolean sharesCounters(QualifiedName name, String source) {
+        return new ContentModels(parse(name, source)).sharesCounters();
+    }
+
+    private static Document parse(QualifiedName name, String source) {
+        Fragment fragment = new Fragment(source.strip().getBytes(UTF_8), UTF_8);
+        try {
+            return Parsers.tree().parse(fragment.source());
+        } catch (SAXException | IOException e) {
+            throw invalid(name, "is not well-formed (lines count from its first tag). " + fragment.complaint(e), e);
         }
     }
 
@@ -87,10 +107,7 @@ public final class SchemaSet {
                 link.setAttribute("namespace", namespace);
             }
         });
-        SchemaFactory factory = SchemaFactory.newDefaultInstance();
-        factory.setFeature(XMLConstants.FEATURE_SECURE_PROCESSING, true);
-        factory.setProperty(XMLConstants.ACCESS_EXTERNAL_DTD, "");
-        factory.setProperty(XMLConstants.ACCESS_EXTERNAL_SCHEMA, "");
+        SchemaFactory factory = Parsers.schemas();
         factory.setResourceResolver((type, namespace, publicId, location, base) -> resolve(namespace, location));
         return factory.newSchema(new DOMSource(root));
     }
@@ -105,6 +122,8 @@ public final class SchemaSet {
                 throw new SAXException("xs:" + link + " is not supported. Put the other schema in the same text.");
             }
         }
+        ContentModels.checkGroups(schema);
+        ContentModels.exemptElements(schema);
         parts.put(PART + parts.size(), schema);
     }
 

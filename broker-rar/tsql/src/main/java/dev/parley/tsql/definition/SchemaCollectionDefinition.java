@@ -3,6 +3,7 @@ package dev.parley.tsql.definition;
 import dev.parley.engine.catalog.Draft;
 import dev.parley.engine.catalog.QualifiedName;
 import dev.parley.engine.catalog.SchemaCollection;
+import dev.parley.engine.xml.SchemaSet;
 import dev.parley.tsql.syntax.Position;
 import java.util.Map;
 import java.util.Optional;
@@ -29,6 +30,7 @@ record SchemaCollectionDefinition(Position at, boolean creates, QualifiedName na
             SchemaCollection collection = draft.schemaCollections().get(name);
             draft.alterSchemaCollection(collection, after(collection.source()));
         }
+        SchemaSet.requireUsable(name, draft.schemaCollections().get(name).source());
     }
 
     /** This CREATE, as if it had held the schemas of a later ALTER from the start. */
@@ -48,5 +50,6 @@ record SchemaCollectionDefinition(Position at, boolean creates, QualifiedName na
     @Override
     public void alter(Draft draft, String option) {
         draft.alterSchemaCollection(draft.schemaCollections().get(name), source);
+        SchemaSet.requireUsable(name, source);
     }
 }
