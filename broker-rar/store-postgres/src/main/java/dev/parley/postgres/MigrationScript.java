@@ -75,15 +75,18 @@ record MigrationScript(Schema schema, int from, boolean lacksRoutines) {
         return !changesTables() && !lacksRoutines;
     }
 
-    /** For the caller's transaction. See {@link Routines#installation} for {@code byNode}. */
+    /** For the caller's transaction. See {@link Routines#removalOfOthers} for {@code byNode}. */
     String statements(boolean byNode) {
-        StringBuilder tables = new StringBuilder(START);
-        if (changesTables()) {
-            tables.append(GUARD.formatted(from, OBSTACLES, MUST_WAIT, TABLES));
-            Migration.after(from).forEach(migration -> tables.append(migration.script()));
-            tables.append("UPDATE parley.broker SET format = %d;\n\n".formatted(Schema.FORMAT));
-        }
-        return schema.qualify(tables.toString()) + Routines.installation(schema, byNode);
+        String guard = changesTables() ? GUARD.formatted(from, OBSTACLES, MUST_WAIT, TABLES) : "";
+        String migrations = Migration.after(from).stream()
+                .map(migration -> migration.script() + "UPDATE parley.broker SET format = " + migration.to() + ";\n\n")
+                .collect(Collectors.joining());
+        return String.join(
+                "\n",
+                schema.qualify(START + guard),
+                Routines.removalOfOthers(schema, byNode),
+                schema.qualify(migrations),
+                Routines.installation(schema));
     }
 
     String forDba() {

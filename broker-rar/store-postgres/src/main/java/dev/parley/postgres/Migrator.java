@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Brings a broker's tables, routines and rows up to date, in one transaction.
  *
- * @param byNode see {@link Routines#installation}
+ * @param byNode see {@link Routines#removalOfOthers}
  */
 record Migrator(Sql sql, Schema schema, String store, boolean byNode) {
 

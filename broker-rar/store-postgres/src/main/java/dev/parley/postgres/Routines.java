@@ -51,17 +51,20 @@ final class Routines {
         return REFERENCE.matcher(statement).replaceAll(found -> NAMES.contains(found.group(1)) ? versioned : "$0");
     }
 
-    /**
-     * Adds this release's routines to a broker that exists.
-     *
-     * @param byNode whether a node runs it, whose own row is then no sign of a node that calls other routines
-     */
-    static String installation(Schema schema, boolean byNode) {
-        return schema.sql(SCRIPT + "\n"
-                + Scripts.read("housekeeping.sql")
-                        .replace("{suffix}", suffix(schema))
-                        .replace("{suffix length}", String.valueOf(1 + DIGEST_LENGTH))
-                        .replace("{marker}", MARKER)
-                        .replace("{own nodes}", byNode ? "1" : "0"));
+    /** Adds this release's routines to a broker that exists. */
+    static String installation(Schema schema) {
+        return schema.sql(SCRIPT + "\n" + script("grant-routines.sql", schema));
+    }
+
+    /** @param byNode whether a node runs it, whose own row is then no sign of a node that calls other routines */
+    static String removalOfOthers(Schema schema, boolean byNode) {
+        return schema.qualify(script("drop-routines.sql", schema).replace("{own nodes}", byNode ? "1" : "0"));
+    }
+
+    private static String script(String file, Schema schema) {
+        return Scripts.read(file)
+                .replace("{suffix}", suffix(schema))
+                .replace("{suffix length}", String.valueOf(1 + DIGEST_LENGTH))
+                .replace("{marker}", MARKER);
     }
 }

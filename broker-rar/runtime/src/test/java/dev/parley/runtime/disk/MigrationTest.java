@@ -1,5 +1,7 @@
 package dev.parley.runtime.disk;
 
+import dev.parley.runtime.Narayana;
+import io.agroal.api.AgroalDataSource;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -177,6 +179,51 @@ class MigrationTest {
             }
         } finally {
             heart.shutdownNow();
+        }
+    }
+
+    @Test
+    void theVersionedFunctionsOfAnOlderFormatGoThoughOtherNodesAreWaiting() throws Exception {
+        Location store = postgresWithNoBranch();
+        try (PostgresDump sql = new PostgresDump(store)) {
+            sql.execute("""
+                    CREATE FUNCTION parley.parley_routines_0badf00d() RETURNS int LANGUAGE sql AS 'SELECT 1';
+                    CREATE FUNCTION parley.hop_0badf00d() RETURNS int LANGUAGE sql AS 'SELECT 1';
+                    INSERT INTO parley.node (incarnation, format, seen_at) VALUES (gen_random_uuid(), 99, now())""");
+
+            open(store).close();
+
+            assertThat(sql.column("SELECT proname FROM pg_proc WHERE proname LIKE '%0badf00d'"))
+                    .isEmpty();
+        }
+    }
+
+    @Test
+    void onTheSharedDatasourceATransactionFailsUntilTheMigrationIsDone() throws Exception {
+        Location.Url store = (Location.Url) StoredFormat.POSTGRES.shop(FIXTURE, scratch);
+        try (PostgresDump sql = new PostgresDump(store);
+                AgroalDataSource pool = Narayana.pool(store.login().url(), Narayana.Enlisting.PLAIN);
+                Party shop = new Party(
+                        new Location.Datasource("java:/Test", Schema.DEFAULT),
+                        scratch,
+                        Duration.ofHours(1),
+                        threads -> Narayana.host(threads, pool, null))) {
+            Narayana.MANAGER.begin();
+            try {
+                assertThatThrownBy(() -> Shop.send(shop.session, "Audit", "early"))
+                        .hasMessageContaining("waits for prepared transaction");
+            } finally {
+                Narayana.MANAGER.rollback();
+            }
+
+            sql.rollBackBranch();
+
+            awaitMigration(shop);
+            Narayana.MANAGER.begin();
+            Shop.send(shop.session, "Audit", "in time");
+            Narayana.MANAGER.commit();
+            assertThat(new Shop(shop).waitingIn("AuditQueue"))
+                    .containsExactlyInAnyOrder("kept", "noted", "in time");
         }
     }
 
