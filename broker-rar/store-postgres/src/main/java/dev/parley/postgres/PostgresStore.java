@@ -25,6 +25,7 @@ import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A broker's state in a PostgreSQL schema, which any number of nodes can share. */
@@ -52,6 +53,7 @@ public final class PostgresStore implements Store {
         brokerId = new Installer(sql, database.schema(), description())
                 .install(database.connections() instanceof OwnConnections own && own.needsTwoPhases());
         commandLineOptions = sql.login().commandLineOptions(database.schema());
+        database.safety().inspect(sql);
         CatalogCopy catalog = new CatalogCopy();
         catalog.refresh(sql);
         Sequences.raiseNodeNumbers(sql);
@@ -136,7 +138,6 @@ public final class PostgresStore implements Store {
     public boolean replaceCatalog(StoredCatalog next) {
         migration.requireDone();
         return database.task(sql -> {
-            sql.checkSettings();
             try {
                 return shared.catalog().replace(sql, next);
             } catch (SQLException e) {
@@ -202,7 +203,8 @@ public final class PostgresStore implements Store {
 
     @Override
     public List<Alert> alerts() {
-        return migration.alerts();
+        return Stream.concat(migration.alerts().stream(), database.safety().alerts().stream())
+                .toList();
     }
 
     @Override
@@ -255,6 +257,7 @@ public final class PostgresStore implements Store {
     public void adopt(Store source, Consumer<String> progress, Runnable beforeCommit) {
         migration.requireDone();
         database.task(task -> task.atomically(sql -> {
+            sql.checkSettings();
             Adoption adoption = new Adoption(sql, source.views(), progress);
             Optional<String> obstacle = adoption.obstacle();
             if (obstacle.isPresent()) {

@@ -117,6 +117,7 @@ final class PreparedBranches {
                 return database.tryTask(sql -> {
                     sent.incrementAndGet();
                     sql.execute(statement);
+                    database.safety().awaitStandby(sql);
                     return true;
                 });
             } catch (SQLException e) {

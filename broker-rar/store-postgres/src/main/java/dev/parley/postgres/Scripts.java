@@ -41,8 +41,8 @@ final class Scripts {
             + " SET enable_seqscan = off SET enable_bitmapscan = off SET enable_sort = off SET jit = off";
 
     private static final String CHECK_SETTINGS =
-            "IF current_setting('transaction_isolation') <> 'read committed' OR current_setting('synchronous_commit') = 'off'"
-                    + " THEN PERFORM parley.refuse_settings(); END IF;";
+            "IF current_setting('transaction_isolation') <> 'read committed' OR current_setting('synchronous_commit') IN ('off', 'local')"
+                    + " THEN PERFORM parley.enforce_settings(); END IF;";
 
     // For a loop over "letter". The variable "bytes" starts as null, so that the first message always fits.
     private static final String KEEP_TO_BUDGET =
