@@ -36,7 +36,7 @@ class BackupManualTest {
                 "SELECT is_broker_enabled AS e, CAST(message_body AS VARCHAR(9)) AS t FROM sys.databases CROSS JOIN Inbox";
         assertThat(type("run --format json --store restored -", look).result())
                 .isEqualTo("[{\"e\":0,\"t\":\"kept\"}]\n");
-        assertThat(type("run --format json --store jdbc:postgresql://db/shop --user shop -", look)
+        assertThat(type("run --format json --store 'jdbc:postgresql://db/shop?sslmode=verify-full' --user shop -", look)
                         .result())
                 .isEqualTo("[{\"e\":1,\"t\":\"kept\"}]\n");
         assertThat(type("run --store data -", look).err()).contains("has been moved");
@@ -52,7 +52,7 @@ class BackupManualTest {
                 Stream.of(arguments.split(" ", -1))
                         .<Object>flatMap(word -> switch (word) {
                             case "data", "restored", "monday.backup" -> Stream.of(directory.resolve(word));
-                            case "jdbc:postgresql://db/shop" ->
+                            case "'jdbc:postgresql://db/shop?sslmode=verify-full'" ->
                                 Stream.of(PostgresServer.common().url(), "--schema", schema);
                             case "shop" -> Stream.of(PostgresServer.USER);
                             default -> Stream.of(word);

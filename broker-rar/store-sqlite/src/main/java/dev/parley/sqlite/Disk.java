@@ -2,6 +2,7 @@ package dev.parley.sqlite;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.parley.engine.vault.PrivateFiles;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -30,7 +31,7 @@ final class Disk {
             Path parent =
                     createDirectories(requireNonNull(directory.toAbsolutePath().getParent()));
             Files.createDirectories(directory, ofLast);
-            syncNames(parent);
+            PrivateFiles.syncNames(parent);
         }
         return directory.toRealPath();
     }
@@ -39,22 +40,12 @@ final class Disk {
     static void publish(Path draft, Path target) throws IOException {
         sync(draft);
         Files.move(draft, target);
-        syncNames(requireNonNull(target.toAbsolutePath().getParent()));
+        PrivateFiles.syncNames(requireNonNull(target.toAbsolutePath().getParent()));
     }
 
     /** Not for a database that is open: closing a file drops all the locks that the process has on it. */
     static void sync(Path file) throws IOException {
-        force(file, StandardOpenOption.WRITE);
-    }
-
-    static void syncNames(Path directory) throws IOException {
-        if (isPosix(directory)) {
-            force(directory, StandardOpenOption.READ);
-        }
-    }
-
-    private static void force(Path path, StandardOpenOption access) throws IOException {
-        try (FileChannel channel = FileChannel.open(path, access)) {
+        try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE)) {
             channel.force(true);
         }
     }

@@ -1,6 +1,7 @@
 package dev.parley.sqlite;
 
 import dev.parley.BrokerException;
+import dev.parley.engine.vault.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -47,9 +48,9 @@ final class StoreFiles {
         }
         if (Files.notExists(directory.resolve(WITNESS))) {
             // The database's name must be on disk before the witness's is.
-            Disk.syncNames(directory);
+            PrivateFiles.syncNames(directory);
             Files.createFile(directory.resolve(WITNESS), Privacy.forFile(directory));
-            Disk.syncNames(directory);
+            PrivateFiles.syncNames(directory);
         }
         return file;
     }

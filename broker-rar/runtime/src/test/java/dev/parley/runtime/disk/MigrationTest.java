@@ -1,7 +1,5 @@
 package dev.parley.runtime.disk;
 
-import dev.parley.runtime.Narayana;
-import io.agroal.api.AgroalDataSource;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -15,11 +13,13 @@ import dev.parley.postgres.Login;
 import dev.parley.postgres.OwnConnections;
 import dev.parley.postgres.PostgresMigration;
 import dev.parley.postgres.Schema;
+import dev.parley.runtime.Narayana;
 import dev.parley.runtime.broker.Location;
 import dev.parley.sqlite.Backups;
 import dev.parley.sqlite.SqliteMigration;
 import dev.parley.testing.ChildJvm;
 import dev.parley.testing.PostgresServer;
+import io.agroal.api.AgroalDataSource;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -222,8 +222,7 @@ class MigrationTest {
             Narayana.MANAGER.begin();
             Shop.send(shop.session, "Audit", "in time");
             Narayana.MANAGER.commit();
-            assertThat(new Shop(shop).waitingIn("AuditQueue"))
-                    .containsExactlyInAnyOrder("kept", "noted", "in time");
+            assertThat(new Shop(shop).waitingIn("AuditQueue")).containsExactlyInAnyOrder("kept", "noted", "in time");
         }
     }
 
