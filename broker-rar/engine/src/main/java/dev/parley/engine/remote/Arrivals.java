@@ -102,14 +102,14 @@ final class Arrivals {
         if (!state.opened || parcel.label().fromBroker().toString().equals(state.farBroker)) {
             receive(new Reception(engine, ledger, reassembly, standIn, seal), arrival, standIn, letter, seal);
         } else if (standIn.isAtInitiator() && letter.purpose() != Letter.Purpose.GONE) {
-            answer(arrival, Letter.gone(Letter.Receipt.NOTHING, FarErrors.SECOND_COPY), seal);
+            answer(arrival, Letter.gone(FarErrors.SECOND_COPY), seal);
         }
     }
 
     private void unknown(Ledger ledger, Arrival arrival) {
         Parcel parcel = arrival.parcel();
         boolean sealed = parcel.form() == Parcel.Form.SEALED;
-        if (sealed && parcel.label().fromInitiator() && parcel.credentials().length == 0) {
+        if (sealed && parcel.label().fromInitiator() && !parcel.hasCredentials()) {
             // A late answer, or messages whose retry will bring the key to answer them with.
             return;
         }
@@ -124,9 +124,9 @@ final class Arrivals {
             return;
         }
         if (opening == null || !parcel.label().fromInitiator()) {
-            answer(arrival, Letter.gone(Letter.Receipt.NOTHING, FarErrors.GONE), caller.seal());
+            answer(arrival, Letter.gone(FarErrors.GONE), caller.seal());
         } else if (opening.expiresAt() <= engine.now()) {
-            answer(arrival, Letter.gone(Letter.Receipt.NOTHING, FarErrors.EXPIRED), caller.seal());
+            answer(arrival, Letter.gone(FarErrors.EXPIRED), caller.seal());
         } else if (ledger.reserve(parcel.label().standIn())) {
             begin(ledger, arrival, letter, caller);
         } else {

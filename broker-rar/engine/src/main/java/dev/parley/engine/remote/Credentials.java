@@ -19,6 +19,9 @@ import javax.crypto.spec.PSource;
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
 record Credentials(byte[] target, byte[] wrappedKey, byte[] sender, byte[] signature) {
+    /** Stands in front of an {@link Extension} when a parcel has no credentials. */
+    static final Credentials BLANK = new Credentials(new byte[0], new byte[0], new byte[0], new byte[0]);
+
     private static final OAEPParameterSpec OAEP =
             new OAEPParameterSpec("SHA-256", "MGF1", MGF1ParameterSpec.SHA256, PSource.PSpecified.DEFAULT);
     private static final PSSParameterSpec PSS =
@@ -35,7 +38,10 @@ record Credentials(byte[] target, byte[] wrappedKey, byte[] sender, byte[] signa
     }
 
     static Credentials decode(byte[] bytes) {
-        WireReader in = new WireReader(bytes);
+        return read(new WireReader(bytes));
+    }
+
+    static Credentials read(WireReader in) {
         return new Credentials(in.bytes(), in.bytes(), in.bytes(), in.bytes());
     }
 

@@ -14,7 +14,7 @@ public final class FarErrors {
             "Another broker with this service has already taken the dialog. Give each route to the service its BROKER_INSTANCE.");
     static final DialogError OUT_OF_STEP = new DialogError(
             -8462,
-            "The two brokers disagree about what has been sent on the dialog, as one was restored from a backup. Begin a new dialog.");
+            "The two brokers disagree about what has been sent on the dialog, as one was restored from a backup or runs on a copy of its store. Begin a new dialog.");
 
     private FarErrors() {}
 }

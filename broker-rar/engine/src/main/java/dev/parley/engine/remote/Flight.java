@@ -24,6 +24,9 @@ final class Flight {
 
     private record Sent(Position end, int weight) {}
 
+    /** A message, and the digest that includes it. */
+    private record Outgoing(Message message, Digest digest) {}
+
     private final Link link;
     private final Deque<Sent> unacknowledged = new ArrayDeque<>();
     private Position acknowledged;
@@ -34,13 +37,17 @@ final class Flight {
     private boolean errorSent;
     private byte[] credentials = Parcel.NO_CREDENTIALS;
 
-    /** The message that is going in fragments. */
-    private @Nullable Message large;
+    /** Of the messages before the one at {@link #next}. */
+    private Digest digest;
 
-    Flight(Link link, Position acknowledged, long now) {
+    /** The message that is going in fragments. */
+    private @Nullable Outgoing large;
+
+    Flight(Link link, StandIn standIn, long now) {
         this.link = link;
-        this.acknowledged = acknowledged;
+        acknowledged = standIn.acknowledged();
         next = acknowledged;
+        digest = standIn.state().acknowledgedDigest;
         heardAt = now;
     }
 
@@ -57,7 +64,7 @@ final class Flight {
     }
 
     long heldBytes() {
-        return large == null ? 0 : large.content().size();
+        return large == null ? 0 : large.message().content().size();
     }
 
     /** Where the next read from the store starts; empty in the middle of a large message. */
@@ -78,7 +85,8 @@ final class Flight {
     }
 
     /** Returns whether the far broker has moved since the last call. */
-    boolean hear(Position position, long now) {
+    boolean hear(StandIn standIn, long now) {
+ Position position = standIn.acknowledged();
         if (position.equals(acknowledged)) {
             return false;
         }
@@ -89,7 +97,8 @@ final class Flight {
         }
         if (astray) {
             next = position;
-            large = large != null && large.sequence() == next.sequence() ? large : null;
+            digest = standIn.state().acknowledgedDigest;
+            large = large != null && large.message().sequence() == next.sequence() ? large : null;
         }
         acknowledged = position;
         heardAt = now;
@@ -99,7 +108,8 @@ final class Flight {
     /** The next parcel, which then counts as sent; empty if there is nothing more just now. */
     Optional<Parcel> nextParcel(StandIn standIn, Letters letters, LongSupplier clock) {
         credentials = letters.credentials();
-        List<Piece> pieces = nextPieces(standIn);
+        List<Digest> digests = new ArrayList<>(List.of(digest));
+ List<Piece> pieces = nextPieces(standIn, letters, digests);
         // Reading a large message can take longer than the far broker is given to answer.
         long now = clock.getAsLong();
         if (pieces.isEmpty()) {
@@ -109,7 +119,7 @@ final class Flight {
         if (unacknowledged.isEmpty()) {
             heardAt = now;
         }
-        Parcel parcel = letters.carrying(pieces);
+        Parcel parcel = letters.carrying(pieces, digests);
         unacknowledged.add(new Sent(next, parcel.size()));
         weight += parcel.size();
         return Optional.of(parcel);
@@ -120,10 +130,11 @@ final class Flight {
         heardAt = now;
     }
 
-    private List<Piece> nextPieces(StandIn standIn) {
+    /** Adds the digest after each piece's message to {@code digests}. */
+    private List<Piece> nextPieces(StandIn standIn, Letters letters, List<Digest> digests) {
         List<Piece> pieces = new ArrayList<>();
         int room = Piece.LARGEST;
-        for (Message message : large != null ? List.of(large) : standIn.unsent(next.sequence(), ONE_PARCEL)) {
+        for (Message message : large != null ? List.of(large.message()) : standIn.unsent(next.sequence(), ONE_PARCEL)) {
             // A gap means that an acknowledgement has come to another node since the stand-in was read.
             if (message.sequence() != next.sequence()) {
                 break;
@@ -133,9 +144,12 @@ final class Flight {
             if (room < 0 && !pieces.isEmpty()) {
                 break;
             }
+            Digest after = large != null ? large.digest() : letters.digestAfter(digest, message);
             pieces.add(piece);
+            digests.add(after);
             next = piece.end();
-            large = next.offset() > 0 ? message : null;
+            large = next.offset() > 0 ? new Outgoing(message, after) : null;
+            digest = large == null ? after : digest;
         }
         return pieces;
     }

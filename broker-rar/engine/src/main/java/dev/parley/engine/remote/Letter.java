@@ -16,7 +16,8 @@ record Letter(
         Receipt receipt,
         @Nullable Opening opening,
         List<Piece> pieces,
-        @Nullable DialogError error) {
+        @Nullable DialogError error,
+ Extension extension) {
     private static final int LONGEST_DESCRIPTION = 8000;
 
     enum Purpose implements WireReader.Coded {
@@ -44,11 +45,12 @@ record Letter(
     /** What the target needs to make its endpoint. */
     record Opening(String contract, long expiresAt) {}
 
-    static Letter gone(Receipt receipt, DialogError why) {
-        return new Letter(Purpose.GONE, receipt, null, List.of(), why);
+    /** The answer for a dialog that this broker does not have. */
+    static Letter gone(DialogError why) {
+        return new Letter(Purpose.GONE, Receipt.NOTHING, null, List.of(), why, Extension.NONE);
     }
 
-    static Letter decode(byte[] bytes) {
+    static Letter decode(byte[] bytes, Extension extension) {
         WireReader in = new WireReader(bytes);
         Purpose purpose = in.code(Purpose.class);
         Receipt receipt = new Receipt(Position.read(in), in.flag(), in.count());
@@ -61,9 +63,13 @@ record Letter(
             pieces.add(Piece.read(in));
         }
         WireReader.require(!in.hasMore(), "a letter goes on after its end");
-        return new Letter(purpose, receipt, opening, pieces, error);
+        WireReader.require(
+                extension.digests().isEmpty() || extension.digests().size() == pieces.size() + 1,
+                "its digests do not match its pieces");
+        return new Letter(purpose, receipt, opening, pieces, error, extension);
     }
 
+    /** All but the extension. */
     byte[] encode() {
         WireWriter out =
                 new WireWriter(128 + pieces.stream().mapToInt(Piece::weight).sum()).octet(purpose.code());

@@ -3,6 +3,7 @@ package dev.parley.engine.remote;
 import dev.parley.DialogError;
 import dev.parley.engine.Engine;
 import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.store.Message;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -58,12 +59,21 @@ final class Letters {
         return credentials;
     }
 
-    Parcel carrying(List<Piece> pieces) {
-        return parcel(Letter.Purpose.MESSAGES, pieces, null);
+    Digest digestAfter(Digest before, Message message) {
+        return before.after(message, seal);
+    }
+
+    /** Asks for an answer, and carries no message. */
+    Parcel probe() {
+        return carrying(List.of(), List.of());
+    }
+
+    Parcel carrying(List<Piece> pieces, List<Digest> digests) {
+        return parcel(Letter.Purpose.MESSAGES, pieces, digests, null);
     }
 
     Parcel carrying(DialogError error) {
-        return parcel(Letter.Purpose.ERROR, List.of(), error);
+        return parcel(Letter.Purpose.ERROR, List.of(), List.of(), error);
     }
 
     // A retry has them too, so that a target that has lost the dialog can say so under its key.
@@ -78,7 +88,7 @@ final class Letters {
         }
     }
 
-    private Parcel parcel(Letter.Purpose purpose, List<Piece> pieces, @Nullable DialogError error) {
+    private Parcel parcel(Letter.Purpose purpose, List<Piece> pieces, List<Digest> digests, @Nullable DialogError error) {
         LinkState state = standIn.state();
         Letter.Receipt receipt = new Letter.Receipt(
                 new Position(standIn.stored(), 0),
@@ -87,6 +97,7 @@ final class Letters {
         Letter.Opening opening = state.opened
                 ? null
                 : new Letter.Opening(state.contract, standIn.terms().expiresAt());
-        return Parcel.of(label, now, new Letter(purpose, receipt, opening, pieces, error), seal, credentials);
+        Letter letter = new Letter(purpose, receipt, opening, pieces, error, standIn.extension(digests));
+ return Parcel.of(label, now, letter, seal, credentials);
     }
 }

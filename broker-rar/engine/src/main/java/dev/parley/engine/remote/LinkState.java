@@ -40,6 +40,20 @@ final class LinkState {
     /** How much of the first unacknowledged message the far broker holds in memory. */
     Position fragments = Position.START;
 
+    /** Of this side's messages that the far broker has acknowledged. */
+    Digest acknowledgedDigest = Digest.START;
+
+    /** What the far broker gave with the last message that was taken; null if it gave none. */
+    @Nullable
+    Digest storedDigest;
+
+    /** The Error that the far broker has sent, or its reason for answering that the dialog is gone. */
+    @Nullable
+    DialogError farError;
+
+    /** The far broker has said that its application gets none of the unacknowledged messages. */
+    boolean receiptIsFinal;
+
     /** The retries since the last acknowledgement. */
     int attempts;
 
@@ -71,15 +85,28 @@ final class LinkState {
         state.opened = fields.flag();
         state.farClosed = fields.flag();
         state.settled = fields.flag();
-        int code = fields.next(Integer.class);
-        String description = fields.optionalText();
-        state.refusal = description == null ? null : new DialogError(code, description);
+        state.refusal = readError(fields);
         state.fragments = new Position(fields.number(), fields.next(Integer.class));
         state.attempts = fields.next(Integer.class);
         state.obstacle = fields.optionalText();
         state.notice = fields.optionalText();
         state.unanswered = fields.optionalText();
+        // A note may end here. The digests then start with the first message that is unacknowledged.
+        if (fields.hasMore()) {
+            state.acknowledgedDigest = new Digest(fields.number());
+            boolean given = fields.flag();
+            Digest stored = new Digest(fields.number());
+            state.storedDigest = given ? stored : null;
+            state.farError = readError(fields);
+            state.receiptIsFinal = fields.flag();
+        }
         return state;
+    }
+
+    private static @Nullable DialogError readError(Fields fields) {
+        int code = fields.next(Integer.class);
+        String description = fields.optionalText();
+        return description == null ? null : new DialogError(code, description);
     }
 
     Content encode() {
@@ -100,7 +127,13 @@ final class LinkState {
                 attempts,
                 obstacle,
                 notice,
-                unanswered);
+                unanswered,
+                acknowledgedDigest.value(),
+                storedDigest != null,
+                storedDigest == null ? 0L : storedDigest.value(),
+                farError == null ? 0 : farError.code(),
+                farError == null ? null : farError.description(),
+                receiptIsFinal);
     }
 
     Optional<String> status() {

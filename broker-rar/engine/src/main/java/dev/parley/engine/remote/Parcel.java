@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param hops how many more forwarders it may pass; the one thing that they change
  * @param first where its first piece lies in the dialog's messages
- * @param credentials empty unless the target may need them to open it
+ * @param credentials those that the target may need to open it, and then the letter's {@link Extension}
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared, and too large to copy.
 record Parcel(int hops, Form form, Label label, long sentAt, Position first, byte[] credentials, byte[] payload) {
@@ -42,7 +42,7 @@ record Parcel(int hops, Form form, Label label, long sentAt, Position first, byt
                 label,
                 now,
                 letter.start(),
-                credentials,
+                letter.extension().appendTo(credentials),
                 letter.encode());
         return seal == null
                 ? clear
@@ -83,7 +83,11 @@ record Parcel(int hops, Form form, Label label, long sentAt, Position first, byt
             return Optional.empty();
         }
         return (seal == null ? Optional.of(payload) : seal.open(label.fromInitiator(), header(), payload))
-                .map(Letter::decode);
+                .map(letter -> Letter.decode(letter, Extension.decode(credentials)));
+    }
+
+    boolean hasCredentials() {
+        return credentials.length > 0 && Credentials.decode(credentials).target().length > 0;
     }
 
     /** Keeps what another broker has written from passing for a log line of its own. */

@@ -4,6 +4,7 @@ import dev.parley.engine.store.Content;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -18,12 +19,14 @@ final class Reassembly {
 
     private static final class Partial {
         final long sequence;
+        final @Nullable Digest digest;
         final byte[] envelope;
         final byte[] body;
         int filled;
         long touchedAt;
 
-        Partial(Piece first) {
+        Partial(Piece first, @Nullable Digest digest) {
+ this.digest = digest;
             sequence = first.at().sequence();
             envelope = new byte[first.envelopeSize()];
             body = new byte[first.size() - envelope.length];
@@ -54,17 +57,18 @@ final class Reassembly {
         this.pace = pace;
     }
 
-    /** Adds a piece of the message that is next, and returns its content once that is whole. */
-    Optional<Content> add(StandIn standIn, @Nullable Seal seal, Piece piece, long now) {
+    /** Adds a piece of the message that is next, and returns its content once that is whole. The digest is the one that includes that message. */
+    Optional<Content> add(StandIn standIn, @Nullable Seal seal, Piece piece, @Nullable Digest digest, long now) {
         Owner owner = owner(standIn, seal);
-        Partial partial = partials.get(owner);
+        // Two copies of the sender's store can each have a message with this number, and their fragments must not mix.
+        Partial partial = partials.computeIfPresent(owner, (unused, held) -> Objects.equals(held.digest, digest) ? held : null);
         if (piece.at().offset() == 0
                 && (partial == null || partial.sequence != piece.at().sequence())) {
             partials.remove(owner);
             if (!piece.isWhole()) {
                 makeRoom(piece.size(), now);
             }
-            partial = new Partial(piece);
+            partial = new Partial(piece, digest);
             partials.put(owner, partial);
         }
         if (partial == null || !partial.goesOnWith(piece)) {

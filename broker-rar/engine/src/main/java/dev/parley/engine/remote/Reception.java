@@ -3,6 +3,7 @@ package dev.parley.engine.remote;
 import dev.parley.DialogError;
 import dev.parley.MessageKind;
 import dev.parley.engine.Admission;
+import dev.parley.engine.CharsetMigration;
 import dev.parley.engine.Engine;
 import dev.parley.engine.Quotas;
 import dev.parley.engine.SystemMessages;
@@ -60,7 +61,7 @@ final class Reception {
         }
         boolean finished = standIn.isOver() && !wasOver && standIn.isAtInitiator();
         return letter.wantsAnswer() || (finished && letter.purpose() == Letter.Purpose.RECEIPT)
-                ? Optional.of(answer())
+                ? Optional.of(answer(letter))
                 : Optional.empty();
     }
 
@@ -81,7 +82,7 @@ final class Reception {
                 standIn.terms().conversation(),
                 error.code(),
                 Parcel.oneLine(error.description()));
-        tellApplication(Admission.forReceiver(error));
+        tellApplication(error.equals(FarErrors.OUT_OF_STEP) ? error : Admission.forReceiver(error));
         state.refusal = error;
         standIn.schedule(StandIn.RETRY_KEYS + now + engine.limits().pace().retryDelay());
     }
@@ -97,20 +98,12 @@ final class Reception {
 
     private void note(Letter letter) {
         Letter.Receipt receipt = letter.receipt();
-        Position known = standIn.acknowledged();
-        Position told = receipt.stored();
-        boolean further = told.sequence() > known.sequence();
-        if (receipt.acknowledged() > standIn.stored() || (further && !standIn.hasSent(told.sequence()))) {
+        if (receipt.acknowledged() > standIn.stored()) {
             refuse(FarErrors.OUT_OF_STEP);
-            return;
-        }
-        // Only an answer comes from the node that has the fragments.
-        boolean fragmentsMoved = letter.purpose() == Letter.Purpose.RECEIPT
-                && told.sequence() == known.sequence()
-                && !told.equals(known);
-        if ((further || fragmentsMoved) && state.refusal == null) {
-            standIn.acknowledge(told);
-            ledger.wakeTransmitter();
+        } else if (receipt.stored().sequence() >= standIn.acknowledged().sequence()) {
+            History.upTo(receipt.stored().sequence(), standIn, seal)
+                    .filter(sent -> agrees(sent, letter))
+                    .ifPresentOrElse(sent -> acknowledge(letter, sent), () -> refuse(FarErrors.OUT_OF_STEP));
         }
         if (receipt.closed() && !state.settled) {
             state.settled = true;
@@ -118,9 +111,33 @@ final class Reception {
         }
     }
 
+    /** It does not if the far broker has its messages, or its close, from another copy of this store. */
+    private boolean agrees(History sent, Letter letter) {
+        Digest stored = letter.extension().stored();
+        boolean agreesOnClose = letter.receipt().closed()
+                ? sent.endsDialog() || !standIn.isSending() || standIn.error().isPresent()
+                : !sent.endsDialog();
+        return agreesOnClose && (stored == null || stored.equals(sent.digest()));
+    }
+
+    private void acknowledge(Letter letter, History sent) {
+        Position known = standIn.acknowledged();
+        Position told = letter.receipt().stored();
+        // Only an answer comes from the node that has the fragments.
+        boolean fragmentsMoved = letter.purpose() == Letter.Purpose.RECEIPT && !told.equals(known);
+        if (told.sequence() > known.sequence() || fragmentsMoved) {
+            standIn.acknowledge(told, sent.digest());
+            ledger.wakeTransmitter();
+        }
+        state.receiptIsFinal |= letter.extension().receiptIsFinal();
+    }
+
     private void read(Letter letter) {
         if (letter.purpose() == Letter.Purpose.MESSAGES) {
-            letter.pieces().forEach(this::read);
+            Extension extension = letter.extension();
+            for (int i = 0; i < letter.pieces().size(); i++) {
+                read(letter.pieces().get(i), extension.before(i), extension.after(i));
+            }
         } else if (letter.error() != null) {
             if (standIn.own() == null && standIn.isAtInitiator() && letter.purpose() == Letter.Purpose.ERROR) {
                 LOG.warn(
@@ -132,17 +149,23 @@ final class Reception {
             }
             tellApplication(letter.error());
             state.farClosed = true;
+            state.farError = letter.error();
         }
     }
 
-    private void read(Piece piece) {
+    /** The digests are the sender's, without and with the piece's message. */
+    private void read(Piece piece, @Nullable Digest before, @Nullable Digest after) {
         if (piece.at().sequence() != standIn.stored() || state.farClosed) {
+            return;
+        }
+        if (before != null && state.storedDigest != null && !before.equals(state.storedDigest)) {
+            refuse(FarErrors.OUT_OF_STEP);
             return;
         }
         if (!isWanted() || (piece.type() == null && standIn.own() == null)) {
             // The sender hears of this side's close soon, and until then must not be left waiting.
             if (state.refusal == null) {
-                taken(piece);
+                taken(piece, after);
             }
             return;
         }
@@ -152,7 +175,7 @@ final class Reception {
         Optional<DialogError> refusal = Inspection.before(catalog, engine.limits(), standIn.terms(), piece);
         refusal.ifPresent(this::refuse);
         if (refusal.isEmpty() && (piece.type() == null || hasRoom())) {
-            reassembly.add(standIn, seal, piece, now).ifPresent(content -> store(piece, content));
+            reassembly.add(standIn, seal, piece, after, now).ifPresent(content -> store(piece, content, after));
         }
     }
 
@@ -164,7 +187,7 @@ final class Reception {
         return full == null;
     }
 
-    private void store(Piece piece, Content content) {
+    private void store(Piece piece, Content content, @Nullable Digest digest) {
         long sequence = piece.at().sequence();
         Message message = piece.type() == null
                 ? SystemMessages.endDialog(sequence, now)
@@ -173,7 +196,7 @@ final class Reception {
                         SystemMessages.label(
                                 MessageKind.APPLICATION,
                                 catalog.messageTypes().find(piece.type()).orElseThrow()),
-                        content,
+                        CharsetMigration.stamp(content),
                         now);
         Optional<DialogError> refusal =
                 Inspection.ofEnvelope(content).or(() -> Admission.rejection(engine, catalog, standIn.terms(), message));
@@ -187,12 +210,12 @@ final class Reception {
             }
             ledger.deliver(standIn, message);
             ledger.quotas().add(catalog.queueOf(state.ownService), piece.type() == null ? 0 : 1);
-            taken(piece);
+            taken(piece, digest);
         }
     }
 
-    private void taken(Piece piece) {
-        standIn.storedOneMore();
+    private void taken(Piece piece, @Nullable Digest digest) {
+        standIn.storedOneMore(digest);
         state.farClosed = piece.type() == null;
     }
 
@@ -208,17 +231,20 @@ final class Reception {
         }
     }
 
-    private Letter answer() {
+    private Letter answer(Letter letter) {
         Letter.Receipt receipt = new Letter.Receipt(
                 reassembly.reached(standIn, seal),
                 state.farClosed,
                 standIn.acknowledged().sequence());
+        Extension extension = standIn.extension(List.of());
         if (standIn.isOver()) {
-            return Letter.gone(receipt, standIn.hasExpired(now) ? FarErrors.EXPIRED : FarErrors.GONE);
+            DialogError why = standIn.hasExpired(now) ? FarErrors.EXPIRED : FarErrors.GONE;
+            return new Letter(Letter.Purpose.GONE, receipt, null, List.of(), why, extension);
         }
-        // A refusal rides on the answer, so the sender hears it even if no route leads back.
-        DialogError refusal = standIn.isSending() ? state.refusal : null;
+        // A refusal rides on the answer, so the sender hears it even if no route leads back. Messages get it even
+        // after it has been acknowledged, as that may have been by another copy of their sender.
+        DialogError refusal = standIn.isSending() || letter.purpose() == Letter.Purpose.MESSAGES ? state.refusal : null;
         return new Letter(
-                refusal == null ? Letter.Purpose.RECEIPT : Letter.Purpose.ERROR, receipt, null, List.of(), refusal);
+                refusal == null ? Letter.Purpose.RECEIPT : Letter.Purpose.ERROR, receipt, null, List.of(), refusal, extension);
     }
 }

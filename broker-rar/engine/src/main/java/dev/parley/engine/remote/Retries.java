@@ -109,7 +109,7 @@ final class Retries {
 
     private void tend(Ledger ledger, StandIn standIn, Call call) {
         Flight flight = call.flight();
-        if (flight != null && flight.hear(standIn.acknowledged(), engine.now())) {
+        if (flight != null && flight.hear(standIn, engine.now())) {
             // The acknowledgement has come to another node.
             ledger.wakeTransmitter();
         } else if (!standIn.isSending() && standIn.own() != null) {
@@ -151,10 +151,10 @@ final class Retries {
                 ? standIn.error()
                         .map(letters::carrying)
                         .or(() ->
-                                new Flight(link, standIn.acknowledged(), now).nextParcel(standIn, letters, engine::now))
-                : Optional.of(letters.carrying(List.of()));
+                                new Flight(link, standIn, now).nextParcel(standIn, letters, engine::now))
+                : Optional.of(letters.probe());
         if (parcel.isEmpty()) {
-            standIn.acknowledge(standIn.acknowledged());
+            standIn.resume();
             return;
         }
         relay.send(link, parcel.get());

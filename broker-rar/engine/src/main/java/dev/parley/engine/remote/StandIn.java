@@ -137,8 +137,18 @@ public final class StandIn {
         return stored;
     }
 
-    void storedOneMore() {
+    /** The digest is the one that the far broker gave with the message. */
+    void storedOneMore(@Nullable Digest digest) {
         stored++;
+        state.storedDigest = digest;
+    }
+
+    /** For a letter whose pieces have these digests. */
+    Extension extension(List<Digest> digests) {
+        boolean takesNoMore = state.refusal != null
+                ? !state.refusal.equals(FarErrors.OUT_OF_STEP)
+                : own == null && !isUnborn();
+        return new Extension(state.storedDigest, takesNoMore, digests);
     }
 
     Position acknowledged() {
@@ -146,9 +156,18 @@ public final class StandIn {
     }
 
     /** The far broker has come further, or has lost the start of a large message. */
-    void acknowledge(Position position) {
+    void acknowledge(Position position, Digest digest) {
         acknowledged = position.sequence();
+        state.acknowledgedDigest = digest;
         state.fragments = position.offset() == 0 ? Position.START : position;
+        // A refusal is not in the queue, so only its key has it sent.
+        if (state.refusal == null) {
+            resume();
+        }
+    }
+
+    /** Ends the retries, so that the transmitter finds it by its messages again. */
+    void resume() {
         state.clearStatus();
         retryKey = Endpoint.NEVER;
     }
@@ -209,13 +228,6 @@ public final class StandIn {
 
     List<Message> unsent(long from, Budget budget) {
         return store.messages(new Span(Box.QUEUE, handle(), from, Long.MAX_VALUE), budget);
-    }
-
-    /** Whether the application has sent this many. It has not if this store was restored from an older backup. */
-    boolean hasSent(long count) {
-        return store.peek(terms().farHandle())
-                .map(dialog -> dialog.endpoint().counters().nextDelivery() >= count)
-                .orElse(true);
     }
 
     /** Whether {@link #settle} has work to do. It needs no lock. */

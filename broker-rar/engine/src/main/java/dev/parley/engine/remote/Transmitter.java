@@ -53,7 +53,7 @@ final class Transmitter {
     void heard(StandIn standIn) {
         Flight flight = flights.get(standIn.handle());
         if (flight != null) {
-            flight.hear(standIn.acknowledged(), engine.now());
+            flight.hear(standIn, engine.now());
             if (flight.hasLanded() || !standIn.isSending()) {
                 forget(standIn.handle());
             }
@@ -108,9 +108,9 @@ final class Transmitter {
             return false;
         }
         if (flight == null || flight.link() != link) {
-            flight = new Flight(link, standIn.acknowledged(), now);
+            flight = new Flight(link, standIn, now);
         }
-        flight.hear(standIn.acknowledged(), now);
+        flight.hear(standIn, now);
         if (flight.hasRoom()) {
             fill(flight, standIn, new Letters(engine, standIn, course.toBroker(), flight.credentials()));
         }

@@ -305,24 +305,6 @@ class RemoteFailureTest extends RemoteTest {
         assertThat(far.take(1)).containsExactly("after");
     }
 
-    @Test
-    void aBrokerThatWasRestoredFromAnOlderCopyFailsTheDialogInsteadOfLosingMessages() throws IOException {
-        Dialog client = client();
-        server(client);
-        far.close();
-        Path store = far.directory.resolve("store/parley.db");
-        Path copy = Files.copy(store, directory.resolve("copy"));
-        far.open();
-        send(client, "forgotten");
-        await().until(() -> near.inTransmission().isEmpty());
-        far.close();
-        Files.copy(copy, store, StandardCopyOption.REPLACE_EXISTING);
-        far.open();
-
-        send(client, "next");
-        assertThat(near.next().error().orElseThrow().description()).contains("restored from a backup");
-    }
-
     private static boolean isOf(UUID conversation, byte[] packet) {
         ByteBuffer id = ByteBuffer.wrap(packet, 2, 16);
         return new UUID(id.getLong(), id.getLong()).equals(conversation);

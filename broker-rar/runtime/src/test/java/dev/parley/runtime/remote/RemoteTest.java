@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import dev.parley.Dialog;
 import dev.parley.DialogBuilder;
 import dev.parley.DialogState;
+import dev.parley.runtime.Certificates;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -35,6 +36,9 @@ abstract class RemoteTest {
             """;
     static final String SERVER =
             TERMS + "CREATE SERVICE Server ON QUEUE Inbox (Talk); GRANT SEND ON SERVICE::Server TO public";
+
+    /** How to load the certificate of {@link #secure}. Key pairs are too slow to make for each test. */
+    private static String certificate;
 
     @TempDir
     Path directory;
@@ -87,6 +91,20 @@ abstract class RemoteTest {
         near.run("ALTER ROUTE ToServer WITH ADDRESS = '%s'", middle.address());
         far.run("ALTER ROUTE ToClient WITH ADDRESS = '%s'", middle.address());
         return middle;
+    }
+
+    /** Gives the dialogs that begin from now on anonymous dialog security. */
+    void secure() {
+        far.run("CREATE MASTER KEY");
+        far.run(
+                "CREATE CERTIFICATE Own %s; BACKUP CERTIFICATE Own TO FILE = '%s'",
+                certificate != null ? certificate : "WITH SUBJECT = 'far'", directory.resolve("far.cer"));
+        certificate = Certificates.loading(far.broker.engine(), "Own");
+        near.run("""
+                CREATE MASTER KEY; CREATE USER Partner WITHOUT LOGIN;
+                CREATE CERTIFICATE Far AUTHORIZATION Partner FROM FILE = '%s';
+                CREATE REMOTE SERVICE BINDING ToServer TO SERVICE 'Server' WITH USER = Partner, ANONYMOUS = ON""",
+                directory.resolve("far.cer"));
     }
 
     void advance(Duration time) {

@@ -68,6 +68,7 @@ final class Site implements AutoCloseable {
     int maxBodySize = Limits.DEFAULT.maxBodySize();
 
     private final Location location;
+    private final String schema = PostgresServer.newSchemaName();
     private final InstantSource clock;
     private final Executor threads;
     private volatile Duration skew = Duration.ZERO;
@@ -81,7 +82,7 @@ final class Site implements AutoCloseable {
         location = postgres
                 ? new Location.Url(
                         new Login(PostgresServer.common().url(), PostgresServer.USER, null),
-                        new Schema(PostgresServer.newSchemaName()),
+                        new Schema(schema),
                         8)
                 : new Location.Directory(directory.resolve("store"));
         try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
@@ -115,6 +116,20 @@ final class Site implements AutoCloseable {
     void restart() {
         close();
         open();
+    }
+
+    /** Copies the store in a way that the broker cannot notice. Running the result makes the broker go on from the copy. */
+    Runnable copyStore() {
+        close();
+        Runnable putBack = location instanceof Location.Directory store
+                ? StoreCopies.ofFile(store.path().resolve("parley.db"))
+                : StoreCopies.ofSchema(schema);
+        open();
+        return () -> {
+            close();
+            putBack.run();
+            open();
+        };
     }
 
     /** From now on it does nothing again, and gives up on nothing, for as long as a test lasts. */
@@ -215,12 +230,16 @@ final class Site implements AutoCloseable {
     List<String> take(int count) {
         return Stream.generate(this::next)
                 .limit(count)
-                .map(message -> switch (message.kind()) {
-                    case APPLICATION -> message.text();
-                    case ERROR -> "ERROR " + message.error().orElseThrow().code();
-                    default -> message.kind().name();
-                })
+                .map(Site::describe)
                 .toList();
+    }
+
+    static String describe(ReceivedMessage message) {
+        return switch (message.kind()) {
+            case APPLICATION -> message.text();
+            case ERROR -> "ERROR " + message.error().orElseThrow().code();
+            default -> message.kind().name();
+        };
     }
 
     @Override

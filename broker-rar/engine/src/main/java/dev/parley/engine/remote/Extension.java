@@ -1,0 +1,62 @@
+package dev.parley.engine.remote;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The optional part of a letter. It travels behind the parcel's credentials, as that is the one place which the seal
+ * covers, every forwarder passes on, and a broker that does not know it skips.
+ *
+ * @param stored the digest that came with the last message that the receipt acknowledges
+ * @param receiptIsFinal the application gets no message beyond those that the receipt acknowledges
+ * @param digests the digest before the first piece's message, and then the one after each piece's
+ */
+record Extension(@Nullable Digest stored, boolean receiptIsFinal, List<Digest> digests) {
+    static final Extension NONE = new Extension(null, false, List.of());
+
+    /** From the credentials field of a parcel. What follows the extension is left for later versions. */
+    static Extension decode(byte[] field) {
+        WireReader in = new WireReader(field);
+        if (in.hasMore()) {
+            Credentials.read(in);
+        }
+        if (!in.hasMore()) {
+            return NONE;
+        }
+        Digest stored = in.flag() ? new Digest(in.int64()) : null;
+        boolean receiptIsFinal = in.flag();
+        List<Digest> digests = new ArrayList<>();
+        for (int left = in.size(); left > 0; left--) {
+            digests.add(new Digest(in.int64()));
+        }
+        return new Extension(stored, receiptIsFinal, digests);
+    }
+
+    /** The credentials field of a parcel that has these credentials, which may be none. */
+    byte[] appendTo(byte[] credentials) {
+        if (equals(NONE)) {
+            return credentials;
+        }
+        WireWriter out = new WireWriter(64 + credentials.length + Long.BYTES * digests.size())
+                .raw(credentials.length > 0 ? credentials : Credentials.BLANK.encode())
+                .flag(stored != null);
+        if (stored != null) {
+            out.int64(stored.value());
+        }
+        out.flag(receiptIsFinal).int32(digests.size());
+        digests.forEach(digest -> out.int64(digest.value()));
+        return out.toBytes();
+    }
+
+    /** The sender's digest before the message of the piece with this index; null if it gives none. */
+    @Nullable
+    Digest before(int piece) {
+        return piece < digests.size() ? digests.get(piece) : null;
+    }
+
+    @Nullable
+    Digest after(int piece) {
+        return before(piece + 1);
+    }
+}
