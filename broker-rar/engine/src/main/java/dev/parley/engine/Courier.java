@@ -183,10 +183,18 @@ final class Courier {
                 .flatMap(Review::forFarSide)
                 .ifPresent(error -> enqueue(dialog.terms(), peer, SystemMessages.error(0, error, now)));
         if (dialog.isFinished()) {
-            changes.put()
-                    .add(Farewell.to(dialog.terms().farHandle(), dialog.ending() instanceof Ending.WithCleanup, now));
+            boolean cleanup = dialog.ending() instanceof Ending.WithCleanup;
+            Removal removal = discardsUnacknowledged(dialog) ? dialog.removal() : null;
+            changes.put().add(Farewell.to(dialog.terms().farHandle(), cleanup, removal, now));
             reached.add(peer.service());
         }
+    }
+
+    /** An END WITH ERROR that comes after the far side's close or a failure cancels nothing. */
+    private static boolean discardsUnacknowledged(HeldDialog dialog) {
+        boolean cancels = dialog.ending() instanceof Ending.WithError
+                && (dialog.isFlowing() || dialog.removal() == Removal.DROPPED);
+        return dialog.setAsideCause() == null && (cancels || dialog.ending() instanceof Ending.WithCleanup);
     }
 
     private StoredDialog.@Nullable Peer peerOf(HeldDialog dialog) {

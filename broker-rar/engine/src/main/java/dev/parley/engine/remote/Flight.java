@@ -86,7 +86,7 @@ final class Flight {
 
     /** Returns whether the far broker has moved since the last call. */
     boolean hear(StandIn standIn, long now) {
- Position position = standIn.acknowledged();
+        Position position = standIn.acknowledged();
         if (position.equals(acknowledged)) {
             return false;
         }
@@ -109,7 +109,7 @@ final class Flight {
     Optional<Parcel> nextParcel(StandIn standIn, Letters letters, LongSupplier clock) {
         credentials = letters.credentials();
         List<Digest> digests = new ArrayList<>(List.of(digest));
- List<Piece> pieces = nextPieces(standIn, letters, digests);
+        List<Piece> pieces = nextPieces(standIn, letters, digests);
         // Reading a large message can take longer than the far broker is given to answer.
         long now = clock.getAsLong();
         if (pieces.isEmpty()) {

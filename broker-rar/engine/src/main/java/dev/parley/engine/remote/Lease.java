@@ -5,9 +5,9 @@ import dev.parley.engine.store.Changes;
 import dev.parley.engine.store.Content;
 import dev.parley.engine.store.Fields;
 import dev.parley.engine.store.Note;
+import dev.parley.engine.store.StoreTime;
 import dev.parley.engine.store.StoreTransaction;
 import java.util.UUID;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Lets one node at a time transmit. It only saves effort: while two believe that they hold it, the far broker drops the
@@ -30,7 +30,7 @@ final class Lease {
         long now = engine.now();
         long term = engine.limits().pace().leaseTime();
         if (engine.store().servesSeveralNodes() && Math.abs(now - checkedAt) >= term / 4) {
-            held = write(Fields.encode(new byte[0], now + term, node));
+            held = write(term);
             checkedAt = now;
         }
         return held || !engine.store().servesSeveralNodes();
@@ -40,17 +40,19 @@ final class Lease {
     void release() {
         if (held) {
             held = false;
-            write(null);
+            write(0);
         }
     }
 
-    private boolean write(@Nullable Content lease) {
+    /** Holds it for this long, or with 0 gives it up. Nodes' clocks may differ, so the time is the store's. */
+    private boolean write(long term) {
+        long now = engine.store().time().map(StoreTime::now).orElseGet(engine::now);
+        Content lease = term == 0 ? null : Fields.encode(new byte[0], now + term, node);
         StoreTransaction store = engine.store().begin();
         try {
             boolean taken = store.note(Note.Kind.LEASE, ID)
                     .map(Fields::new)
-                    .filter(fields ->
-                            fields.number() > engine.now() && !fields.id().equals(node))
+                    .filter(fields -> fields.number() > now && !fields.id().equals(node))
                     .isPresent();
             if (!taken) {
                 Changes changes = new Changes();

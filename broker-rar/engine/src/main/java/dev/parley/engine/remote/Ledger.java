@@ -2,6 +2,7 @@ package dev.parley.engine.remote;
 
 import dev.parley.engine.Engine;
 import dev.parley.engine.Quotas;
+import dev.parley.engine.Removals;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.store.Box;
 import dev.parley.engine.store.Changes;
@@ -39,12 +40,14 @@ public final class Ledger implements AutoCloseable {
     private final Map<UUID, Entry> entries = new LinkedHashMap<>();
     private final Quotas quotas;
     private final Changes changes = new Changes();
+    private final Removals removals;
     private final Set<Integer> reached = new HashSet<>();
 
     Ledger(Engine engine) {
         this.engine = engine;
         store = engine.store().begin();
         quotas = new Quotas(store);
+        removals = new Removals(engine, store, changes);
     }
 
     /** For the sweeper: does what is due on those of these stand-ins that are free. Returns whether there were any. */
@@ -66,6 +69,10 @@ public final class Ledger implements AutoCloseable {
 
     StoreTransaction store() {
         return store;
+    }
+
+    Removals removals() {
+        return removals;
     }
 
     Quotas quotas() {
@@ -96,7 +103,7 @@ public final class Ledger implements AutoCloseable {
         standIn.ownCreated(endpoint.terms().service());
     }
 
-    /** Queues a message for the application. One that has ended its side gets nothing. */
+    /** Queues a message for the application. One that has ended its side needs no Error or EndDialog, and is given no other. */
     void deliver(StandIn from, Message message) {
         StoredDialog.Peer own = from.own();
         if (own != null && !own.ended()) {
@@ -112,16 +119,17 @@ public final class Ledger implements AutoCloseable {
 
     void settle(StandIn standIn) {
         standIn.settle(
-                engine.catalogs().current(), engine.now(), engine.limits().pace());
+                engine.catalogs().current(), engine.now(), engine.limits().pace(), removals);
     }
 
     void commit() {
         for (Entry entry : entries.values()) {
             if (entry instanceof Held held) {
-                held.standIn().writeTo(changes);
+                held.standIn().writeTo(changes, removals);
             }
         }
         store.commit(changes);
+        reached.addAll(removals.reached());
         engine.arrived(reached);
     }
 

@@ -17,7 +17,7 @@ record Letter(
         @Nullable Opening opening,
         List<Piece> pieces,
         @Nullable DialogError error,
- Extension extension) {
+        Extension extension) {
     private static final int LONGEST_DESCRIPTION = 8000;
 
     enum Purpose implements WireReader.Coded {

@@ -88,7 +88,8 @@ final class Letters {
         }
     }
 
-    private Parcel parcel(Letter.Purpose purpose, List<Piece> pieces, List<Digest> digests, @Nullable DialogError error) {
+    private Parcel parcel(
+            Letter.Purpose purpose, List<Piece> pieces, List<Digest> digests, @Nullable DialogError error) {
         LinkState state = standIn.state();
         Letter.Receipt receipt = new Letter.Receipt(
                 new Position(standIn.stored(), 0),
@@ -98,6 +99,6 @@ final class Letters {
                 ? null
                 : new Letter.Opening(state.contract, standIn.terms().expiresAt());
         Letter letter = new Letter(purpose, receipt, opening, pieces, error, standIn.extension(digests));
- return Parcel.of(label, now, letter, seal, credentials);
+        return Parcel.of(label, now, letter, seal, credentials);
     }
 }

@@ -26,7 +26,7 @@ final class Reassembly {
         long touchedAt;
 
         Partial(Piece first, @Nullable Digest digest) {
- this.digest = digest;
+            this.digest = digest;
             sequence = first.at().sequence();
             envelope = new byte[first.envelopeSize()];
             body = new byte[first.size() - envelope.length];
@@ -61,7 +61,8 @@ final class Reassembly {
     Optional<Content> add(StandIn standIn, @Nullable Seal seal, Piece piece, @Nullable Digest digest, long now) {
         Owner owner = owner(standIn, seal);
         // Two copies of the sender's store can each have a message with this number, and their fragments must not mix.
-        Partial partial = partials.computeIfPresent(owner, (unused, held) -> Objects.equals(held.digest, digest) ? held : null);
+        Partial partial =
+                partials.computeIfPresent(owner, (unused, held) -> Objects.equals(held.digest, digest) ? held : null);
         if (piece.at().offset() == 0
                 && (partial == null || partial.sequence != piece.at().sequence())) {
             partials.remove(owner);

@@ -2,6 +2,7 @@ package dev.parley.engine.remote;
 
 import dev.parley.DialogError;
 import dev.parley.MessageKind;
+import dev.parley.Validation;
 import dev.parley.engine.Admission;
 import dev.parley.engine.CharsetMigration;
 import dev.parley.engine.Engine;
@@ -9,8 +10,11 @@ import dev.parley.engine.Quotas;
 import dev.parley.engine.SystemMessages;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.Queue;
+import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.Content;
 import dev.parley.engine.store.Message;
+import dev.parley.engine.store.Removal;
+import dev.parley.engine.store.StoredDialog;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +34,7 @@ final class Reception {
     private final Catalog catalog;
     private final long now;
     private @Nullable Queue full;
+    private @Nullable Boolean endDialogWaits;
 
     Reception(Engine engine, Ledger ledger, Reassembly reassembly, StandIn standIn, @Nullable Seal seal) {
         this.engine = engine;
@@ -163,10 +168,7 @@ final class Reception {
             return;
         }
         if (!isWanted() || (piece.type() == null && standIn.own() == null)) {
-            // The sender hears of this side's close soon, and until then must not be left waiting.
-            if (state.refusal == null) {
-                taken(piece, after);
-            }
+            decline(piece, after);
             return;
         }
         Admission.obstacle(catalog, state.ownService).ifPresent(reason -> {
@@ -177,6 +179,31 @@ final class Reception {
         if (refusal.isEmpty() && (piece.type() == null || hasRoom())) {
             reassembly.add(standIn, seal, piece, after, now).ifPresent(content -> store(piece, content, after));
         }
+    }
+
+    /** A message that is not stored is not acknowledged, so its sender sets it aside when it hears of the close. */
+    private void decline(Piece piece, @Nullable Digest digest) {
+        String type = piece.type();
+        if (type == null && state.refusal == null) {
+            taken(piece, digest);
+        } else if (type != null && endDialogWaits()) {
+            // Two sides that have both ended would otherwise each wait for the other to take its messages.
+            Message.Label label = new Message.Label(MessageKind.APPLICATION, type, Validation.NONE);
+            ledger.removals().destroy(new Message(piece.at().sequence(), label, Content.EMPTY, now), Removal.ENDED);
+            taken(piece, digest);
+        }
+    }
+
+    /** Whether the application has ended this side, and its EndDialog is behind unacknowledged messages. */
+    private boolean endDialogWaits() {
+        if (endDialogWaits == null) {
+            endDialogWaits = standIn.own() == null
+                    && standIn.isSending()
+                    && standIn.error().isEmpty()
+                    && standIn.unsent(standIn.acknowledged().sequence(), Budget.of(1)).stream()
+                            .anyMatch(next -> next.kind() == MessageKind.APPLICATION);
+        }
+        return endDialogWaits;
     }
 
     private boolean hasRoom() {
@@ -219,9 +246,10 @@ final class Reception {
         state.farClosed = piece.type() == null;
     }
 
-    /** Whether an application can still receive on the dialog. */
+    /** Whether there is, or can be, an endpoint to store arrivals for. */
     private boolean isWanted() {
-        return state.refusal == null && !state.settled && (standIn.own() != null || standIn.isUnborn());
+        StoredDialog.Peer own = standIn.own();
+        return state.refusal == null && !state.settled && (own != null ? !own.ended() : standIn.isUnborn());
     }
 
     // After a refusal, a failure here or the lifetime, the application has its Error, and gets only one.
@@ -245,6 +273,11 @@ final class Reception {
         // after it has been acknowledged, as that may have been by another copy of their sender.
         DialogError refusal = standIn.isSending() || letter.purpose() == Letter.Purpose.MESSAGES ? state.refusal : null;
         return new Letter(
-                refusal == null ? Letter.Purpose.RECEIPT : Letter.Purpose.ERROR, receipt, null, List.of(), refusal, extension);
+                refusal == null ? Letter.Purpose.RECEIPT : Letter.Purpose.ERROR,
+                receipt,
+                null,
+                List.of(),
+                refusal,
+                extension);
     }
 }

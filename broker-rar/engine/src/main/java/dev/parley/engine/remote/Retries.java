@@ -97,6 +97,7 @@ final class Retries {
             for (Call call : calls) {
                 Ledger.Entry entry = ledger.lock(call.standIn());
                 if (entry instanceof Ledger.Held held
+                        && !held.standIn().isSettingAside()
                         && (!held.standIn().isOver() || held.standIn().awaitsConfirmation())) {
                     tend(ledger, held.standIn(), call);
                 }
@@ -114,7 +115,7 @@ final class Retries {
             ledger.wakeTransmitter();
         } else if (!standIn.isSending() && standIn.own() != null) {
             standIn.block(
-                    "The far side has ended, or the dialog has failed, so what is unsent is discarded when this side ends.");
+                    "The far side has ended, or the dialog has failed, so what is unacknowledged is set aside when this side ends.");
         } else if (wantsRetry(standIn, call.cause())) {
             LinkState state = standIn.state();
             state.attempts = call.cause() == Cause.SEEN || call.cause() == Cause.CHANGE ? 0 : state.attempts + 1;
@@ -150,8 +151,7 @@ final class Retries {
         Optional<Parcel> parcel = standIn.isSending()
                 ? standIn.error()
                         .map(letters::carrying)
-                        .or(() ->
-                                new Flight(link, standIn, now).nextParcel(standIn, letters, engine::now))
+                        .or(() -> new Flight(link, standIn, now).nextParcel(standIn, letters, engine::now))
                 : Optional.of(letters.probe());
         if (parcel.isEmpty()) {
             standIn.resume();

@@ -2,6 +2,7 @@ package dev.parley.engine.remote;
 
 import dev.parley.DialogError;
 import dev.parley.DialogState;
+import dev.parley.engine.Removals;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.Upheaval;
 import dev.parley.engine.store.Box;
@@ -11,6 +12,7 @@ import dev.parley.engine.store.Content;
 import dev.parley.engine.store.Endpoint;
 import dev.parley.engine.store.Message;
 import dev.parley.engine.store.Note;
+import dev.parley.engine.store.Removal;
 import dev.parley.engine.store.Span;
 import dev.parley.engine.store.StoreTransaction;
 import dev.parley.engine.store.StoredDialog;
@@ -19,8 +21,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * The far side of a remote dialog, as this broker's store knows it, with one transaction's changes.
@@ -38,8 +38,6 @@ public final class StandIn {
 
     static final long FIRST_BLOCKED = BLOCKED - 10;
 
-    private static final Logger LOG = LoggerFactory.getLogger(StandIn.class);
-
     private final StoreTransaction store;
     private final Endpoint before;
     private final @Nullable Content noteBefore;
@@ -51,7 +49,9 @@ public final class StandIn {
     private long reviewedFor;
     private long buriedUntil;
     private boolean hide;
-    private boolean discard;
+    private @Nullable Unacknowledged unacknowledged;
+    private boolean settingAside;
+    private boolean emptied;
     private boolean removed;
 
     private StandIn(StoreTransaction store, Endpoint endpoint, LinkState state, @Nullable Content note) {
@@ -145,9 +145,8 @@ public final class StandIn {
 
     /** For a letter whose pieces have these digests. */
     Extension extension(List<Digest> digests) {
-        boolean takesNoMore = state.refusal != null
-                ? !state.refusal.equals(FarErrors.OUT_OF_STEP)
-                : own == null && !isUnborn();
+        boolean takesNoMore =
+                state.refusal != null ? !state.refusal.equals(FarErrors.OUT_OF_STEP) : own == null && !isUnborn();
         return new Extension(state.storedDigest, takesNoMore, digests);
     }
 
@@ -226,6 +225,10 @@ public final class StandIn {
                         .map(error -> ErrorBody.read(error.content().body())));
     }
 
+    Optional<Message> farewell() {
+        return at(Message.TIMER);
+    }
+
     List<Message> unsent(long from, Budget budget) {
         return store.messages(new Span(Box.QUEUE, handle(), from, Long.MAX_VALUE), budget);
     }
@@ -236,27 +239,26 @@ public final class StandIn {
     }
 
     /** Does what follows from the time, from changes of definitions, and from both sides having closed. */
-    void settle(Catalog catalog, long now, Pace pace) {
-        review(catalog);
+    void settle(Catalog catalog, long now, Pace pace, Removals removals) {
+        if (unacknowledged == null) {
+            unacknowledged = new Unacknowledged(this, removals);
+        }
+        review(catalog, unacknowledged);
         removed |= buriedUntil <= now;
         if (isOver() || isUnborn()) {
             return;
         }
-        boolean lapsed = isSending() && hasExpired(now);
         boolean abandoned = isAbandoned();
         state.settled |= hasExpired(now) || abandoned;
         if (own != null || isSending()) {
             return;
         }
-        if (lapsed
-                && state.refusal == null
-                && !unsent(acknowledged, Budget.of(1)).isEmpty()) {
-            LOG.warn(
-                    "Dialog {} to '{}' was ended with messages unacknowledged, and then expired. They are discarded.",
-                    terms().farHandle(),
-                    state.farService);
+        unacknowledged.dispose(catalog);
+        settingAside = !unacknowledged.areGone();
+        if (settingAside) {
+            return;
         }
-        discard = true;
+        emptied = true;
         if (isAtInitiator()) {
             removed = true;
         } else if (abandoned && !hasExpired(now)) {
@@ -270,10 +272,18 @@ public final class StandIn {
         }
     }
 
-    void writeTo(Changes changes) {
+    /** Whether both sides have closed, and it stays only as its messages take several transactions to set aside. */
+    boolean isSettingAside() {
+        return settingAside;
+    }
+
+    void writeTo(Changes changes, Removals removals) {
+        long from = before.counters().nextReceive();
+        if (acknowledged > from) {
+            removals.passedOn(new Span(Box.QUEUE, handle(), from, acknowledged - 1));
+        }
         if (removed && noteBefore != null) {
-            changes.removed().add(handle());
-            changes.vacated().add(before.group());
+            removals.removeEndpoint(before);
         }
         if (removed || isUnborn()) {
             return;
@@ -284,7 +294,7 @@ public final class StandIn {
                 before.group(),
                 isOver() ? DialogState.CLOSED : DialogState.CONVERSING,
                 new Endpoint.Counters(stored, stored, acknowledged),
-                new Endpoint.Schedule(Endpoint.NEVER, dueAt, retryKey, reviewedFor));
+                new Endpoint.Schedule(Endpoint.NEVER, settingAside ? 0 : dueAt, retryKey, reviewedFor));
         if (noteBefore == null) {
             changes.added().add(after);
         } else if (!after.equals(before)) {
@@ -294,7 +304,10 @@ public final class StandIn {
         if (!note.equals(noteBefore)) {
             changes.notes().add(new Note(Note.Kind.LINK, before.group(), note));
         }
-        writeQueue(changes);
+        if (emptied) {
+            removals.dropNotices(handle());
+        }
+        writeVisibility(changes);
     }
 
     /** A dialog that is being opened, and of which nothing is worth keeping yet. */
@@ -302,13 +315,7 @@ public final class StandIn {
         return noteBefore == null && stored == 0 && state.refusal == null && !state.farClosed;
     }
 
-    private void writeQueue(Changes changes) {
-        long from = before.counters().nextReceive();
-        if (discard) {
-            changes.taken().add(Span.all(Box.QUEUE, handle()));
-        } else if (acknowledged > from) {
-            changes.taken().add(new Span(Box.QUEUE, handle(), from, acknowledged - 1));
-        }
+    private void writeVisibility(Changes changes) {
         // Hiding can overtake an arrival, so only one that has a key is ever hidden.
         if (isScheduled() && hide) {
             changes.hidden().add(before.group());
@@ -317,10 +324,13 @@ public final class StandIn {
         }
     }
 
-    private void review(Catalog catalog) {
+    private void review(Catalog catalog, Unacknowledged messages) {
         for (Upheaval upheaval : catalog.upheavalsAfter(reviewedFor)) {
             reviewedFor = upheaval.id();
-            removed |= upheaval.kind() == Upheaval.Kind.NEW_BROKER;
+            if (upheaval.kind() == Upheaval.Kind.NEW_BROKER) {
+                removed = true;
+                messages.destroy(Removal.DROPPED);
+            }
             if (upheaval.kind() == Upheaval.Kind.ERROR_BROKER_CONVERSATIONS && own == null && isSending()) {
                 state.refusal = FarErrors.ALL_FAILED;
             }
@@ -330,7 +340,7 @@ public final class StandIn {
     private boolean isAbandoned() {
         return own == null
                 && !state.settled
-                && at(Message.TIMER).filter(Farewell::isCleanup).isPresent();
+                && farewell().filter(Farewell::isCleanup).isPresent();
     }
 
     private Optional<Message> at(long sequence) {

@@ -19,7 +19,8 @@ class ParcelFuzzTest extends FuzzTarget {
                 new Piece(Position.START, "Order", 1, 3, new byte[] {1, 'o', 'k'}),
                 new Piece(new Position(1, 0), null, 0, 0, new byte[0]));
         Extension extension = new Extension(new Digest(-1), true, List.of(Digest.START, new Digest(1), new Digest(2)));
-        Letter messages = new Letter(Letter.Purpose.MESSAGES, receipt, new Letter.Opening("Talk", 99), pieces, null, extension);
+        Letter messages =
+                new Letter(Letter.Purpose.MESSAGES, receipt, new Letter.Opening("Talk", 99), pieces, null, extension);
         byte[] credentials = new Credentials(new byte[] {7}, new byte[] {8}, new byte[0], new byte[0]).encode();
         Letter gone = Letter.gone(new DialogError(-1, "Gone"));
         return List.of(
@@ -47,7 +48,8 @@ class ParcelFuzzTest extends FuzzTarget {
                 .isEqualTo(parcels.stream().map(Parcel::label).toList());
         parcels.forEach(parcel -> assertThat(parcel.noticeText()).doesNotContain("\n"));
         for (Letter letter : letters) {
-            Letter copy = Letter.decode(letter.encode(), Extension.decode(letter.extension().appendTo(Parcel.NO_CREDENTIALS)));
+            Letter copy = Letter.decode(
+                    letter.encode(), Extension.decode(letter.extension().appendTo(Parcel.NO_CREDENTIALS)));
             assertThat(copy.extension()).isEqualTo(letter.extension());
             assertThat(copy.encode()).isEqualTo(letter.encode());
             assertThat(copy.receipt()).isEqualTo(letter.receipt());

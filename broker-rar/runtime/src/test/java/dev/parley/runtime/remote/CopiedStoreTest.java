@@ -7,6 +7,7 @@ import dev.parley.Dialog;
 import dev.parley.DialogError;
 import dev.parley.MessageKind;
 import dev.parley.admin.MessageInfo;
+import dev.parley.admin.SkippedMessage;
 import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
@@ -49,7 +50,8 @@ class CopiedStoreTest extends RemoteTest {
         sendAcknowledged(copied, handle, "original 1", "original 2");
         goOnFromCopy.run();
 
-        String[] texts = IntStream.rangeClosed(1, count).mapToObj(n -> "copy " + n).toArray(String[]::new);
+        String[] texts =
+                IntStream.rangeClosed(1, count).mapToObj(n -> "copy " + n).toArray(String[]::new);
         sendTogether(copied, handle, texts);
 
         assertFailsAndKeeps(copied, texts);
@@ -58,6 +60,8 @@ class CopiedStoreTest extends RemoteTest {
         near.session.resume(client.handle()).end();
         far.session.resume(server.handle()).end();
         assertNothingIsLeft();
+        assertThat(copied.setAside()).extracting(SkippedMessage::text).containsExactly(texts);
+        assertThat(copied.setAside().get(0).rootCause()).contains("may have arrived", "Error -8462");
     }
 
     @Test

@@ -33,13 +33,13 @@ record FirstReleaseReader(Function<UUID, byte[]> keys) {
         for (byte[] packet : packets) {
             ByteBuffer in = ByteBuffer.wrap(packet);
             while (in.hasRemaining()) {
-                parcels.add(parcel(in));
+                parcels.add(parcel(packet, in));
             }
         }
         return parcels;
     }
 
-    private Parcel parcel(ByteBuffer in) throws GeneralSecurityException {
+    private Parcel parcel(byte[] packet, ByteBuffer in) throws GeneralSecurityException {
         int start = in.position();
         in.get();
         boolean sealed = in.get() == 'S';
@@ -51,9 +51,9 @@ record FirstReleaseReader(Function<UUID, byte[]> keys) {
         }
         bytes(in);
         in.position(in.position() + 2 * Long.BYTES + Long.BYTES + POSITION);
-        String header = HexFormat.of().formatHex(in.array(), start, in.position());
+        String header = HexFormat.of().formatHex(packet, start, in.position());
         String credentials = credentials(ByteBuffer.wrap(bytes(in)));
-        byte[] associated = Arrays.copyOfRange(in.array(), start + 1, in.position());
+        byte[] associated = Arrays.copyOfRange(packet, start + 1, in.position());
         byte[] letter = sealed ? open(keys.apply(conversation), fromInitiator, associated, bytes(in)) : bytes(in);
         return new Parcel(header, credentials, HexFormat.of().formatHex(letter));
     }

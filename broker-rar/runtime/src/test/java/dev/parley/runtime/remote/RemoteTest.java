@@ -103,8 +103,7 @@ abstract class RemoteTest {
         near.run("""
                 CREATE MASTER KEY; CREATE USER Partner WITHOUT LOGIN;
                 CREATE CERTIFICATE Far AUTHORIZATION Partner FROM FILE = '%s';
-                CREATE REMOTE SERVICE BINDING ToServer TO SERVICE 'Server' WITH USER = Partner, ANONYMOUS = ON""",
-                directory.resolve("far.cer"));
+                CREATE REMOTE SERVICE BINDING ToServer TO SERVICE 'Server' WITH USER = Partner, ANONYMOUS = ON""", directory.resolve("far.cer"));
     }
 
     void advance(Duration time) {

@@ -73,7 +73,8 @@ final class ScriptedBroker implements AutoCloseable {
             Files.copy(in, directory.resolve("parley.db"));
         }
         Path key = Files.write(
-                directory.resolve("key"), Base64.getEncoder().encode("a key that is only for this test".getBytes(UTF_8)));
+                directory.resolve("key"),
+                Base64.getEncoder().encode("a key that is only for this test".getBytes(UTF_8)));
         InstantSource clock = InstantSource.fixed(NOW);
         engine = new Engine(SqliteStore.open(directory), clock, this::nextId, Limits.DEFAULT, new KeyFile(key));
         session = new XASession(new BrokerConnection(engine, new Branches(engine, clock), null));
@@ -89,7 +90,12 @@ final class ScriptedBroker implements AutoCloseable {
     /** The number decides the conversation id. */
     Dialog begin(int number, String contract) {
         ids = (long) number << 32;
-        return session.dialog().from(role.service).to(role.farService).on(contract).encryption(false).begin();
+        return session.dialog()
+                .from(role.service)
+                .to(role.farService)
+                .on(contract)
+                .encryption(false)
+                .begin();
     }
 
     /** This side of the open dialog that {@code initiator} has begun. */
@@ -128,7 +134,7 @@ final class ScriptedBroker implements AutoCloseable {
     }
 
     private UUID nextId() {
-        return new UUID(NOW.toEpochMilli() << 16 | 0x7000 | role.ordinal(), Long.MIN_VALUE | ids++);
+        return new UUID(NOW.toEpochMilli() << 16 | 0x7000 | (role == Role.SHOP ? 0 : 1), Long.MIN_VALUE | ids++);
     }
 
     /** A network of one link, which is always up. */

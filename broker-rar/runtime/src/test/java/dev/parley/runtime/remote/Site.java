@@ -1,5 +1,6 @@
 package dev.parley.runtime.remote;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.joining;
 
 import dev.parley.BrokerSession;
@@ -7,11 +8,13 @@ import dev.parley.ReceivedMessage;
 import dev.parley.admin.BrokerViews;
 import dev.parley.admin.EndpointInfo;
 import dev.parley.admin.MessageInfo;
+import dev.parley.admin.SkippedMessage;
 import dev.parley.engine.Limits;
 import dev.parley.engine.link.Network;
 import dev.parley.engine.remote.Pace;
 import dev.parley.engine.store.Chore;
 import dev.parley.engine.store.Endpoint;
+import dev.parley.engine.store.Removal;
 import dev.parley.engine.vault.KeyFile;
 import dev.parley.postgres.Login;
 import dev.parley.postgres.Schema;
@@ -81,9 +84,7 @@ final class Site implements AutoCloseable {
         directory = parent.resolve(name);
         location = postgres
                 ? new Location.Url(
-                        new Login(PostgresServer.common().url(), PostgresServer.USER, null),
-                        new Schema(schema),
-                        8)
+                        new Login(PostgresServer.common().url(), PostgresServer.USER, null), new Schema(schema), 8)
                 : new Location.Directory(directory.resolve("store"));
         try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             Files.createDirectories(directory);
@@ -211,6 +212,22 @@ final class Site implements AutoCloseable {
         return views().transmissionQueue().stream().toList();
     }
 
+    List<SkippedMessage> setAside() {
+        return views().skippedMessages().stream().toList();
+    }
+
+    Map<Removal, Long> removals() {
+        return broker.engine().store().views().census().removals();
+    }
+
+    boolean hasHeard(String text) {
+        return heard.stream().anyMatch(packet -> holds(packet, text));
+    }
+
+    static boolean holds(byte[] packet, String text) {
+        return new String(packet, ISO_8859_1).contains(text);
+    }
+
     /** Whether some dialog waits to hear from its far side. */
     boolean hasRetries() {
         return !broker.engine()
@@ -228,10 +245,7 @@ final class Site implements AutoCloseable {
     }
 
     List<String> take(int count) {
-        return Stream.generate(this::next)
-                .limit(count)
-                .map(Site::describe)
-                .toList();
+        return Stream.generate(this::next).limit(count).map(Site::describe).toList();
     }
 
     static String describe(ReceivedMessage message) {
