@@ -58,18 +58,18 @@ public final class Source implements AutoCloseable {
     }
 
     public Optional<Intake> intake() {
-        return Optional.ofNullable(intake);
+        return Optional.ofNullable(intake).map(engine.mailboxes()::follow);
     }
 
     /** Whether news of this service may be news for the consumer. */
     public boolean concerns(int service) {
-        return intake == null || intake.servicesIn(engine.catalogs().current()).contains(service);
+        return intake == null || engine.mailboxes().follow(intake).servicesIn(engine.catalogs().current()).contains(service);
     }
 
     /** Never waits. */
     public Optional<Message> take(Statements statements, Recipient recipient) {
         while (true) {
-            Optional<Received> next = intake != null ? fromIntake(statements, intake) : fromDialog(statements);
+            Optional<Received> next = intake != null ? fromIntake(statements, engine.mailboxes().follow(intake)) : fromDialog(statements);
             Optional<Message> message = next.flatMap(received -> present(statements, received, recipient));
             if (next.isEmpty() || message.isPresent()) {
                 return message;
@@ -111,6 +111,10 @@ public final class Source implements AutoCloseable {
 
     private Optional<Received> fromIntake(Statements statements, Intake from) {
         if (!from.existsIn(engine.catalogs().current())) {
+            if (address.isTopic() || address.isTemporary()) {
+                // This node's lease has lapsed, and the sweeper is about to make the mailbox again.
+                return Optional.empty();
+            }
             throw new BrokerException(
                     Errors.NO_SUCH_SERVICE, "'" + address.name() + "' has been dropped. Close its consumer.");
         }

@@ -204,8 +204,14 @@ public final class Activation implements Signals.Listener, AutoCloseable {
 
     private void followQueue() {
         Intake old = intake;
+        if (old.service() != null) {
+            synchronized (this) {
+                intake = activations.engine().mailboxes().follow(intake);
+            }
+            return;
+        }
         Catalog catalog = catalog();
-        if (old.service() != null || old.existsIn(catalog)) {
+        if (old.existsIn(catalog)) {
             return;
         }
         QualifiedName name = old.queueIn(catalog).name();

@@ -141,6 +141,9 @@ public final class Broker implements AutoCloseable {
             InstantSource clock = surroundings.clock();
             Engine engine =
                     new Engine(store, clock, new TimeOrderedIds(clock), surroundings.limits(), surroundings.keyFile());
+            if (surroundings.visiting()) {
+                engine.mailboxes().neverReap();
+            }
             Broker broker = new Broker(engine, surroundings, sharing.apply(engine));
             broker.housekeeper.start(surroundings.threads(), !(surroundings.visiting() && store.servesSeveralNodes()));
             LOG.info("Parley broker {} is open on {}.", store.brokerId(), store.description());
