@@ -39,6 +39,7 @@ public final class Engine implements AutoCloseable {
     private final Catalogs catalogs;
     private final Signals signals;
     private final Poison poison;
+    private final UncleanStops uncleanStops;
     private final Monitors monitors;
     private final Activity activity;
     private final Sweeper sweeper;
@@ -68,7 +69,10 @@ public final class Engine implements AutoCloseable {
         catalogs = new Catalogs(store, signals);
         vault = new Vault(catalogs::current, keyFile);
         callers = new Callers(this);
-        poison = new Poison(this, signals, clock);
+        MonotonicClock monotonic = new MonotonicClock(clock);
+        CrashSuspects suspects = new CrashSuspects(this, monotonic);
+        poison = new Poison(this, signals, alerts, monotonic, suspects);
+        uncleanStops = new UncleanStops(this, monotonic, suspects);
         monitors = new Monitors(clock);
         activity = new Activity(this);
         sweeper = new Sweeper(this);
@@ -144,6 +148,10 @@ public final class Engine implements AutoCloseable {
         return mailboxes;
     }
 
+    public UncleanStops uncleanStops() {
+        return uncleanStops;
+    }
+
     public Sweeper sweeper() {
         return sweeper;
     }
@@ -197,7 +205,9 @@ public final class Engine implements AutoCloseable {
     @Override
     public void close() {
         closed = true;
+        boolean delivering = open.stream().anyMatch(Transaction::hasReceived);
         open.forEach(transaction -> transaction.abandon(closedBroker()));
+        uncleanStops.stop(delivering);
         store.close();
     }
 
@@ -252,6 +262,13 @@ public final class Engine implements AutoCloseable {
         }
         services.forEach(signals::arrived);
         store.announce(services);
+    }
+
+    /** The application may catch the exception, and roll back another of this thread's transactions without it. */
+    void poolWasFull() {
+        open.stream()
+                .filter(transaction -> Thread.currentThread().equals(transaction.thread()))
+                .forEach(Transaction::metFullPool);
     }
 
     void forget(Transaction transaction) {

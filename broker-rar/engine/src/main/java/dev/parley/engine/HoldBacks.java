@@ -1,13 +1,12 @@
 package dev.parley.engine;
 
-import java.time.InstantSource;
 import java.util.Collections;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 
-/** The groups that this node keeps from its readers although they are not locked. Thread-safe. */
+/** The groups that this node keeps from its readers although they are not locked. Times are monotonic. Thread-safe. */
 final class HoldBacks {
 
     /** A group is held while a rollback of it has yet to be counted, and after that until a time. */
@@ -15,9 +14,9 @@ final class HoldBacks {
 
     private final ConcurrentMap<UUID, Hold> holds = new ConcurrentHashMap<>();
     private final Signals signals;
-    private final InstantSource clock;
+    private final MonotonicClock clock;
 
-    HoldBacks(Signals signals, InstantSource clock) {
+    HoldBacks(Signals signals, MonotonicClock clock) {
         this.signals = signals;
         this.clock = clock;
     }
@@ -37,6 +36,11 @@ final class HoldBacks {
 
     void holdUntil(Receipts.Source source, long until) {
         adjust(source, 0, until);
+    }
+
+    boolean isUncounted(UUID group) {
+        Hold hold = holds.get(group);
+        return hold != null && hold.uncounted() > 0;
     }
 
     void releaseDue() {

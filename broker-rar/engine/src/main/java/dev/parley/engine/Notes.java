@@ -43,7 +43,11 @@ final class Notes {
     }
 
     void set(Note.Kind kind, UUID id, @Nullable Content value) {
-        written.put(new Key(kind, id), new Note(kind, id, value));
+        set(new Note(kind, id, value));
+    }
+
+    void set(Note note) {
+        written.put(new Key(note.kind(), note.id()), note);
     }
 
     /** Costs no read, as each stored dialog says whether its group is parked. */

@@ -12,15 +12,12 @@ import dev.parley.engine.store.Message;
 import dev.parley.engine.store.Note;
 import dev.parley.engine.store.Span;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * PARK, END_DIALOG and DEAD_LETTER: takes a message that has failed too often out of the readers' way, and an operator's ways on.
- *
- * <p>The stored count decides, so whoever holds the group next does it, on any node and after any crash.
- */
+/** PARK, END_DIALOG and DEAD_LETTER: takes a poison message out of the readers' way, and an operator's ways on. */
 final class Quarantine {
 
     private static final Logger LOG = LoggerFactory.getLogger(Quarantine.class);
@@ -34,22 +31,21 @@ final class Quarantine {
         this.holdings = holdings;
     }
 
-    /** The picks before the first poison message. If that is the very first, it is dealt with. */
-    List<Pick> screen(List<Pick> picks) {
-        if (picks.isEmpty()) {
-            return picks;
+    /** Does nothing unless the message is still its dialog's next. Returns false if its group is locked. */
+    boolean isolate(UUID handle, long sequence) {
+        if (holdings.tryDialog(handle) != null) {
+            return false;
         }
-        Queue queue = engine.catalogs()
-                .current()
-                .queueOf(picks.get(0).dialog().terms().service());
-        List<Pick> sound = picks.stream()
-                .takeWhile(pick -> !queue.poisonHandling()
-                        .quarantines(pick.message().failures().count()))
-                .toList();
-        if (sound.isEmpty()) {
-            isolate(queue, picks.get(0));
-        }
-        return sound;
+        holdings.held(handle).stream()
+                .flatMap(
+                        dialog -> new GroupReader(holdings, Set.of(), Budget.of(1), engine.now()).read(dialog).stream())
+                .filter(next -> next.message().sequence() == sequence)
+                .forEach(poison -> isolate(
+                        engine.catalogs()
+                                .current()
+                                .queueOf(poison.dialog().terms().service()),
+                        poison));
+        return true;
     }
 
     void retry(UUID group) {
@@ -70,7 +66,9 @@ final class Quarantine {
         Message message = poison.message();
         String subject = Poison.describe(
                 dialog.terms().handle(), message.sequence(), message.label().type(), dialog.group());
-        if (queue.poisonHandling().action() == PoisonHandling.Action.PARK) {
+        // The action may have been changed while it waited for the lock.
+        if (Set.of(PoisonHandling.Action.PARK, PoisonHandling.Action.DISABLE_QUEUE)
+                .contains(queue.poisonHandling().action())) {
             holdings.notes().park(dialog.group(), Parking.of(poison, engine).encode());
             LOG.error(
                     "On queue {}, {} was rolled back {} times, so its group is now parked. Nothing is lost, and other groups go on."

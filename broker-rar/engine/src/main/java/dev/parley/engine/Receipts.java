@@ -7,6 +7,8 @@ import dev.parley.engine.store.Message;
 import dev.parley.engine.store.Span;
 import dev.parley.engine.store.StoredDialog;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -18,11 +20,32 @@ import java.util.UUID;
 final class Receipts {
 
     /** Where a dialog's messages are back after a rollback. */
-    record Source(UUID group, int service) {}
+    record Source(UUID group, int service) {
+
+        static Source of(HeldDialog dialog) {
+            StoredDialog stored = dialog.stored();
+            return new Source(
+                    stored == null ? dialog.group() : stored.endpoint().group(),
+                    dialog.terms().service());
+        }
+    }
+
+    /**
+     * What has been received from one queue.
+     *
+     * @param since by the monotonic clock
+     * @param alone whether it is a message that is to be tried alone
+     * @param application whether an application message is among it
+     */
+    record FromQueue(long since, boolean alone, boolean application) {}
 
     private final List<Span> spans = new ArrayList<>();
     private final Map<UUID, Source> sources = new LinkedHashMap<>();
+    private final Map<Integer, FromQueue> queues = new HashMap<>();
+    private final Set<UUID> storedAttempts = new HashSet<>();
     private int count;
+    private boolean paced;
+    private boolean shown;
     private boolean batch;
     private int mostFailures;
 
@@ -37,15 +60,15 @@ final class Receipts {
         spans.clear();
         spans.addAll(earlier.spans);
         count = earlier.count;
+        queues.clear();
+        queues.putAll(earlier.queues);
     }
 
     void add(HeldDialog dialog, Message message) {
         long sequence = message.sequence();
         mostFailures = Math.max(mostFailures, message.failures().count());
         UUID handle = dialog.terms().handle();
-        StoredDialog stored = dialog.stored();
-        UUID group = stored == null ? dialog.group() : stored.endpoint().group();
-        sources.putIfAbsent(handle, new Source(group, dialog.terms().service()));
+        sources.putIfAbsent(handle, Source.of(dialog));
         Span last = spans.isEmpty() ? null : spans.get(spans.size() - 1);
         if (last != null && last.handle().equals(handle) && last.last() + 1 == sequence) {
             spans.set(spans.size() - 1, new Span(Box.QUEUE, handle, last.first(), sequence));
@@ -53,6 +76,34 @@ final class Receipts {
             spans.add(new Span(Box.QUEUE, handle, sequence, sequence));
         }
         count++;
+    }
+
+    /** By the queues' ids. */
+    Map<Integer, FromQueue> queues() {
+        return queues;
+    }
+
+    /** The dialogs for which an attempt was stored before it was made. */
+    Set<UUID> storedAttempts() {
+        return storedAttempts;
+    }
+
+    /** Notes that a listener or a JMS consumer receives, whose attempts have pauses between them by default. */
+    void markPaced() {
+        paced = true;
+    }
+
+    boolean isPaced() {
+        return paced;
+    }
+
+    /** Notes that a statement has returned, so that the application may have seen what was consumed. */
+    void markShown() {
+        shown |= count > 0;
+    }
+
+    boolean wereShown() {
+        return shown;
     }
 
     /** Notes that what has been consumed so far is a listener's delivery. */

@@ -10,7 +10,6 @@ import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.Claim;
 import dev.parley.engine.store.Claimed;
 import dev.parley.engine.store.Rank;
-import dev.parley.engine.store.SharedGroups;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -18,7 +17,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses the group that one transaction receives from, and remembers what it has consumed. */
@@ -67,9 +65,9 @@ final class Receiver {
         Budget budget = Budget.of(selection.top());
         List<Pick> picks;
         if (selection.dialog() != null) {
-            picks = quarantine.screen(fromDialog(queue, selection.dialog(), selection.polling(), budget));
+            picks = join(fromDialog(queue, selection.dialog(), selection.polling(), budget));
         } else if (selection.group() != null) {
-            picks = quarantine.screen(fromGroup(queue, selection.group(), selection.polling(), budget));
+            picks = join(fromGroup(queue, selection.group(), selection.polling(), budget));
         } else {
             picks = budget.count() == 0 ? List.of() : fromBestGroup(queue, budget);
         }
@@ -78,7 +76,7 @@ final class Receiver {
         engine.monitors()
                 .received(queue.id(), picks.isEmpty() && selection.dialog() == null && selection.group() == null);
         polledInVain = selection.polling() && picks.isEmpty();
-        return consume(picks);
+        return consume(picks, false);
     }
 
     Optional<UUID> nextGroup(QualifiedName name) {
@@ -110,20 +108,19 @@ final class Receiver {
         if (claimed == null) {
             return List.of();
         }
-        List<Pick> picks = engine.poison()
-                .admit(quarantine.screen(reader(contracts, budget).read(claimed)), receipts);
+        List<Pick> picks = engine.poison().admit(reader(contracts, budget).read(claimed), receipts);
         Catalog latest = engine.catalogs().current();
         boolean stillHere = latest.servicesOn(intake.queue())
                 .contains(claimed.dialog().endpoint().terms().service());
-        List<Received> delivery = stillHere && intake.isOpen(latest) ? consume(picks) : List.of();
+        List<Received> delivery = stillHere && intake.isOpen(latest) ? consume(picks, true) : List.of();
         receipts.markDelivery();
         return delivery;
     }
 
     Optional<Received> take(Intake intake) {
-        requireEnabled(intake.queueIn(
-                holdings.catalog(catalog -> intake.queueIn(catalog).enabled())));
-        return consumeOne(scan(intake, false));
+        Queue queue = requireEnabled(
+                intake.queueIn(holdings.catalog(catalog -> isReceivable(catalog, intake.queueIn(catalog)))));
+        return consumeOne(engine.poison().isAlone(queue, receipts) ? Optional.empty() : scan(intake));
     }
 
     Optional<Received> take(UUID handle, MessageFilter filter, Guard guard) {
@@ -132,17 +129,7 @@ final class Receiver {
         }
         HeldDialog dialog = guard.uses(holdings.dialog(handle));
         requireEnabled(engine.catalogs().current().queueOf(dialog.terms().service()));
-        return consumeOne(new Scan(engine, holdings, this, filter, false).from(dialog));
-    }
-
-    /** Deals with a dialog's poison message now, if its group is free. Otherwise its next holder does. */
-    boolean screen(UUID handle) {
-        holdings.tryDialog(handle);
-        return holdings.held(handle)
-                .map(dialog -> quarantine
-                        .screen(reader(Set.of(), Budget.of(1)).read(dialog))
-                        .isEmpty())
-                .orElse(false);
+        return consumeOne(new Scan(engine, holdings, this, filter).from(dialog));
     }
 
     Quarantine quarantine() {
@@ -150,42 +137,44 @@ final class Receiver {
     }
 
     private List<Received> deliverSelected(Intake intake) {
-        List<Received> delivery =
-                consume(scan(intake, true)
-                        .filter(pick -> intake.isOpen(engine.catalogs().current()))
-                        .stream()
-                        .toList());
+        List<Received> delivery = consume(
+                scan(intake).filter(pick -> intake.isOpen(engine.catalogs().current())).stream()
+                        .toList(),
+                true);
         receipts.markDelivery();
         return delivery;
     }
 
-    /** A claim counts the readers of all nodes by itself. A scan makes none, so it locks one of so many names instead. */
+    /** A claim takes a reader's place by itself, and a scan makes none. */
     private boolean takeReaderPlace(Claim.@Nullable ReaderLimit limit) {
-        if (limit == null || !engine.store().servesSeveralNodes()) {
-            return true;
-        }
-        return IntStream.range(0, limit.readers())
-                .mapToObj(place -> SharedGroups.of(limit.queue(), "reader " + place))
-                .anyMatch(place ->
-                        holdings.store().lockGroup(place, Duration.ZERO).acquired());
+        return limit == null || holdings.store().takeReaderPlace(limit);
     }
 
     private Queue enabledQueue(QualifiedName name) {
         Queue queue = Catalogs.queue(
-                holdings.catalog(catalog ->
-                        catalog.queues().find(name).filter(Queue::enabled).isPresent()),
+                holdings.catalog(catalog -> catalog.queues()
+                        .find(name)
+                        .filter(found -> isReceivable(catalog, found))
+                        .isPresent()),
                 name);
         return requireEnabled(queue);
     }
 
-    private static Queue requireEnabled(Queue queue) {
+    private static boolean isReceivable(Catalog catalog, Queue queue) {
+        return queue.enabled() && !catalog.switches().restored();
+    }
+
+    private Queue requireEnabled(Queue queue) {
+        if (engine.catalogs().current().switches().restored()) {
+            throw new BrokerException(BrokerException.QUEUE_DISABLED, Admission.RESTORED);
+        }
         if (!queue.enabled()) {
             throw Refusals.queueDisabled(queue);
         }
         return queue;
     }
 
-    private Optional<Pick> scan(Intake intake, boolean listener) {
+    private Optional<Pick> scan(Intake intake) {
         Catalog catalog = engine.catalogs().current();
         Set<Integer> services = intake.servicesIn(catalog);
         // The store still lists what this transaction has taken, and each search would pass it all again.
@@ -195,11 +184,11 @@ final class Receiver {
                 && receipts.count() >= LONG_RUN;
         Scan scan = goesOn
                 ? requireNonNull(pass).scan()
-                : new Scan(engine, holdings, this, requireNonNull(intake.filter()), listener);
+                : new Scan(engine, holdings, this, requireNonNull(intake.filter()));
         Optional<Pick> pick = scan.next(services);
         pass = pick.isPresent() && scan.isPaged() ? new Pass(intake, scan, receipts.count() + 1) : null;
         if (goesOn && pick.isEmpty()) {
-            return scan(intake, listener);
+            return scan(intake);
         }
         engine.monitors().received(intake.queueIn(catalog).id(), pick.isEmpty());
         return pick;
@@ -207,7 +196,7 @@ final class Receiver {
 
     private Optional<Received> consumeOne(Optional<Pick> pick) {
         polledInVain = pick.isEmpty();
-        return consume(pick.stream().toList()).stream().findFirst();
+        return consume(pick.stream().toList(), true).stream().findFirst();
     }
 
     private List<Pick> fromDialog(Queue queue, UUID handle, boolean polling, Budget budget) {
@@ -249,21 +238,24 @@ final class Receiver {
     /** Groups that this transaction holds compete with the free ones on equal terms. */
     private List<Pick> fromBestGroup(Queue queue, Budget budget) {
         Set<Integer> services = engine.catalogs().current().servicesOn(queue.id());
-        while (true) {
+        while (!engine.poison().isAlone(queue, receipts)) {
             HeldGroup own = bestHeld(services, false);
             Rank toBeat = own == null ? Rank.LAST : requireNonNull(own.head());
             Claimed claimed = holdings.store().claim(new Claim(services, Set.of(), skipped(), toBeat, budget));
             if (claimed == null) {
                 own = own != null ? own : bestHeld(services, true);
-                return own == null
-                        ? List.of()
-                        : quarantine.screen(reader(Set.of(), budget).read(own));
+                return own == null ? List.of() : join(reader(Set.of(), budget).read(own));
             }
-            List<Pick> picks = quarantine.screen(reader(Set.of(), budget).read(claimed));
+            List<Pick> picks = join(reader(Set.of(), budget).read(claimed));
             if (!picks.isEmpty() && !engine.poison().mustWait(picks.get(0), receipts, false)) {
                 return picks;
             }
         }
+        return List.of();
+    }
+
+    private List<Pick> join(List<Pick> picks) {
+        return engine.poison().join(picks, receipts, false);
     }
 
     /** With {@code recheck}, groups that were last seen empty are read again, as messages still arrive for them. */
@@ -319,15 +311,17 @@ final class Receiver {
         return new GroupReader(holdings, contracts, budget, engine.now());
     }
 
-    private List<Received> consume(List<Pick> picks) {
+    private List<Received> consume(List<Pick> picks, boolean paced) {
         Catalog catalog = engine.catalogs().current();
         List<Received> received = new ArrayList<>(picks.size());
         for (Pick pick : picks) {
             HeldDialog dialog = pick.dialog();
+            int uncounted = engine.poison().consuming(pick, receipts, holdings.notes(), paced);
             dialog.consume(pick.message());
             holdings.groupOf(dialog).head(null);
             receipts.add(dialog, pick.message());
-            received.add(new Received(DialogFacts.of(dialog.terms(), catalog), dialog.group(), pick.message()));
+            received.add(
+                    new Received(DialogFacts.of(dialog.terms(), catalog), dialog.group(), pick.message(), uncounted));
         }
         return received;
     }

@@ -32,9 +32,9 @@ final class Scan {
     private final Holdings holdings;
     private final Receiver receiver;
     private final Receipts receipts;
-    private final Quarantine quarantine;
+
     private final MessageFilter filter;
-    private final boolean listener;
+
     private final Set<UUID> seen = new HashSet<>();
     private final Set<UUID> locked = new HashSet<>();
     private Rank after = Rank.FIRST;
@@ -42,14 +42,13 @@ final class Scan {
     private boolean paged;
     private int passed;
 
-    Scan(Engine engine, Holdings holdings, Receiver receiver, MessageFilter filter, boolean listener) {
+    Scan(Engine engine, Holdings holdings, Receiver receiver, MessageFilter filter) {
         this.engine = engine;
         this.holdings = holdings;
         this.receiver = receiver;
         receipts = receiver.receipts();
-        quarantine = receiver.quarantine();
+
         this.filter = filter;
-        this.listener = listener;
     }
 
     /** Whether this pass has read enough to be worth going on with. */
@@ -120,7 +119,8 @@ final class Scan {
             Pick unlocked = new Pick(HeldDialog.loaded(offer.dialog()), offer.message());
             boolean busy = isHeldByAnother(endpoint.group())
                     || offer.dialog().parked()
-                    || engine.poison().mustWait(unlocked, receipts, listener);
+                    || engine.poison().join(List.of(unlocked), receipts, true).isEmpty()
+                    || engine.poison().mustWait(unlocked, receipts, true);
             if (!busy && !selects(unlocked)) {
                 return Optional.empty();
             }
@@ -159,9 +159,9 @@ final class Scan {
     }
 
     private Optional<Pick> accept(List<Pick> picks) {
-        return quarantine.screen(picks).stream()
+        return engine.poison().join(picks, receipts, true).stream()
                 .findFirst()
-                .filter(pick -> !engine.poison().mustWait(pick, receipts, listener) && selects(pick));
+                .filter(pick -> !engine.poison().mustWait(pick, receipts, true) && selects(pick));
     }
 
     private boolean selects(Pick pick) {

@@ -348,8 +348,8 @@ public final class Statements {
         return receiver.quarantine();
     }
 
-    boolean screen(UUID handle) {
-        return receiver.screen(handle);
+    Optional<HeldDialog> held(UUID handle) {
+        return holdings.held(handle);
     }
 
     /**

@@ -55,6 +55,7 @@ public final class Sweeper {
         }
         signal(catalog);
         readership.publish(catalog);
+        engine.uncleanStops().checkIfDue();
         return more;
     }
 

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.parley.BrokerException;
 import dev.parley.engine.store.BranchId;
 import dev.parley.engine.store.Changes;
+import dev.parley.engine.store.StoreBusyException;
 import dev.parley.engine.store.StoreTransaction;
 import java.util.HashSet;
 import java.util.List;
@@ -45,6 +46,8 @@ public final class Transaction {
     private @Nullable Blame blame;
     private final Set<Integer> reached = new HashSet<>();
     private boolean flushed;
+    private volatile boolean hasReceived;
+    private volatile boolean metFullPool;
     private volatile boolean finishedElsewhere;
     private volatile long preparedAt;
     private @Nullable Thread interrupted;
@@ -67,6 +70,8 @@ public final class Transaction {
         thread = Thread.currentThread();
         try {
             T result = work.apply(statements);
+            receiver.receipts().markShown();
+            hasReceived = receiver.receipts().wereShown();
             if (joined) {
                 engine.poison().awaitOutcome(receiver.receipts());
             }
@@ -75,6 +80,7 @@ public final class Transaction {
             }
             return result;
         } catch (BrokerException e) {
+            noteFullPool(e);
             if (DOOMING.contains(e.errorNumber())) {
                 undo(new Blame(e.toString(), e, false));
             }
@@ -207,6 +213,14 @@ public final class Transaction {
         return phase == Phase.ACTIVE ? thread : null;
     }
 
+    boolean hasReceived() {
+        return hasReceived;
+    }
+
+    void metFullPool() {
+        metFullPool = true;
+    }
+
     int process() {
         return store.process();
     }
@@ -258,8 +272,15 @@ public final class Transaction {
                 phase = Phase.PREPARED;
             }
         } catch (RuntimeException | Error e) {
+            noteFullPool(e);
             undo(new Blame(e.toString(), e, false));
             throw e;
+        }
+    }
+
+    private void noteFullPool(Throwable failure) {
+        if (failure instanceof StoreBusyException) {
+            engine.poolWasFull();
         }
     }
 
@@ -298,7 +319,7 @@ public final class Transaction {
     }
 
     private void settle(Blame why, boolean listener) {
-        engine.poison().settle(receiver.receipts(), why, listener, store);
+        engine.poison().settle(receiver.receipts(), why, listener, metFullPool, store);
     }
 
     private void finish(Phase outcome, boolean announce) {
@@ -313,6 +334,7 @@ public final class Transaction {
         if (joined) {
             engine.poison().outcomeKnown(receiver.receipts());
         }
+        engine.poison().finished(receiver.receipts(), outcome == Phase.COMMITTED);
         engine.activity().finished(receiver.receipts(), outcome == Phase.COMMITTED);
         engine.forget(this);
         engine.arrived(reached);

@@ -24,6 +24,7 @@ import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -168,8 +169,9 @@ class QueueTest extends JmsTest {
                 .send(new ParleyTopic(odd), odd);
         assertThat(drain(queue)).containsExactly(odd);
         for (int attempt = 0; attempt < 10; attempt++) {
-            assertThat(drain(subscriber)).containsExactly(odd);
+            assertThat(subscriber.receiveBody(String.class, PATIENCE)).isEqualTo(odd);
             transacted.rollback();
+            advance(Duration.ofSeconds(30));
         }
         assertThat(text(next(DEAD_LETTERS))).isEqualTo(odd);
         assertRefused(InvalidDestinationRuntimeException.class, () -> send(new ParleyQueue(odd), "a"))
@@ -272,7 +274,13 @@ class QueueTest extends JmsTest {
                 throw new IllegalArgumentException("no");
             }
         });
-        Message dead = next(DEAD_LETTERS);
+        JMSConsumer deadLetters = context.createConsumer(DEAD_LETTERS);
+        Message dead = await().until(
+                        () -> {
+                            advance(Duration.ofSeconds(30));
+                            return deadLetters.receiveNoWait();
+                        },
+                        Objects::nonNull);
         assertThat(List.of(text(dead), dead.getJMSDestination())).containsExactly("poison", ORDERS);
         await().until(() -> heard.contains("sound"));
         assertThat(Collections.frequency(heard, "poison")).isEqualTo(10);

@@ -184,7 +184,7 @@ class ListenerTest extends BrokerTest {
 
         for (int attempt = 1; attempt < 5; attempt++) {
             awaitFailures(attempt);
-            advance(Duration.ofSeconds(8));
+            advance(Duration.ofSeconds(100));
         }
         await().until(() -> logged().anyMatch(line -> line.contains("now disabled")));
     }
@@ -226,7 +226,7 @@ class ListenerTest extends BrokerTest {
     }
 
     @Test
-    void backOffHoldsOneGroupForFifteenSecondsInAllAndSurvivesARestart() {
+    void backOffHoldsOneGroupForTwoMinutesInAllAndSurvivesARestart() {
         Instant start = now();
         List<Long> attemptSeconds = new CopyOnWriteArrayList<>();
         client("poison");
@@ -238,23 +238,23 @@ class ListenerTest extends BrokerTest {
             record(delivery);
         };
         listen(Map.of("maxReaders", "1"), listener);
-        awaitFailures(1);
+        awaitFailures(2);
         restart();
         listen(Map.of("maxReaders", "1"), listener);
 
         // The older, failing group would go first in any second in which it was due.
-        for (int second = 1; second <= 15; second++) {
-            int expected = second;
+        for (int second = 4; second <= 124; second += 4) {
+            int expected = second / 4;
             client("other");
             await().until(() -> deliveries.size() == expected);
-            advance(Duration.ofSeconds(1));
-            awaitFailures(Math.min(4, 32 - Integer.numberOfLeadingZeros(second + 1)));
+            advance(Duration.ofSeconds(4));
+            awaitFailures(second < 24 ? 3 : 4);
         }
 
         await().until(() -> logged().anyMatch(line -> line.contains("now disabled") && line.contains("database down")));
-        assertThat(attemptSeconds).containsExactly(0L, 1L, 3L, 7L, 15L);
+        assertThat(attemptSeconds).containsExactly(0L, 0L, 4L, 24L, 124L);
         execute("ALTER QUEUE ServerQueue WITH STATUS = ON");
-        await().until(() -> attemptSeconds.size() == 6);
+        await().until(() -> attemptSeconds.size() == 7);
     }
 
     @ParameterizedTest

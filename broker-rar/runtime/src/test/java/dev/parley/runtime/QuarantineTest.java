@@ -133,7 +133,7 @@ class QuarantineTest extends BrokerTest {
     }
 
     @Test
-    void aMessageThatHasFailedTooOftenIsParkedByWhoeverFindsIt() {
+    void aChangeOfTheRuleGivesNoMessageUpUntried() {
         client("poison");
         session.begin();
         next("ServerQueue");
@@ -141,7 +141,9 @@ class QuarantineTest extends BrokerTest {
 
         handle(Action.PARK, 1, 0);
 
-        assertThat(receive("ServerQueue")).isEmpty();
+        session.begin();
+        assertThat(receive("ServerQueue")).containsExactly("poison");
+        session.rollback();
         assertThat(awaitParked().type()).isEqualTo("Request");
     }
 

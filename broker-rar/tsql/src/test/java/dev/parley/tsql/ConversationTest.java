@@ -204,7 +204,7 @@ class ConversationTest extends TestSession {
         assertThat(run("""
                 DECLARE @id UNIQUEIDENTIFIER = (SELECT skipped_message_id FROM parley.skipped_messages WHERE message_sequence_number = 0)
                 DROP SKIPPED MESSAGE @id
-                SELECT message_body FROM parley.skipped_messages""")).containsExactly("0x62");
+                SELECT message_body FROM parley.skipped_messages""")).containsExactly("0x62", "0x63");
     }
 
     @Test

@@ -6,8 +6,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A queue's POISON_MESSAGE_HANDLING clause. Times are in milliseconds.
  *
- * @param backoff the pause after a first failure, which then doubles; if null, only listeners pause, for a second
- * @param maxBackoff the longest pause; if null, 30 seconds or the first pause
+ * @param backoff the pause after a first failure, which then doubles; if null, listeners and JMS consumers have
+ *     default pauses, and a RECEIVE has none
+ * @param maxBackoff the longest pause; if null, 30 seconds, the first pause, or the longest of the default ones
  */
 public record PoisonHandling(
         boolean enabled,
@@ -24,8 +25,11 @@ public record PoisonHandling(
     /** The service that {@link Action#DEAD_LETTER} sends to. */
     public static final String DEAD_LETTERS = "DLQ";
 
-    // 1, 2, 4 and 8 seconds: the fifth attempt comes 15 seconds after the first, and outlasts a short outage.
-    private static final int LISTENERS_BACKOFF = 1_000;
+    // After an immediate second attempt, the default pauses add up to two minutes: 4, 20 and 100 seconds where
+    // attempts are few, and 1, 2, 4, 8, 16 and three times 30 where they are many.
+    private static final int[] FEW_ATTEMPTS_PAUSES = {0, 4_000, 20_000, 100_000};
+    private static final int[] MANY_ATTEMPTS_PAUSES = {0, 1_000, 2_000, 4_000, 8_000, 16_000, 30_000};
+    private static final int MANY_ATTEMPTS = 10;
     private static final int DEFAULT_MAX_BACKOFF = 30_000;
 
     /** What happens when a message has failed {@code maxAttempts} times. The names are a stored format. */
@@ -51,21 +55,43 @@ public record PoisonHandling(
         return new PoisonHandling(status, action, maxAttempts, backoff, maxBackoff);
     }
 
-    /** A multiple, so that a queue that is enabled again gives the message a full set of new attempts. */
-    public boolean disablesQueueAt(int failures) {
-        return enabled && action == Action.DISABLE_QUEUE && failures % maxAttempts == 0;
+    /** Whether the action is due. It is at each multiple, so that a message that goes on gets a full set of attempts. */
+    public boolean actsAfter(int failures) {
+        return enabled && failures % maxAttempts == 0;
     }
 
-    /** Whether a message with this many failures is kept from every reader. */
-    public boolean quarantines(int failures) {
-        return enabled && action != Action.DISABLE_QUEUE && failures >= maxAttempts;
+    /** Whether a message is tried with no other of its queue, so that its failure is its own. */
+    public boolean isTriedAlone(int failures) {
+        return enabled && failures >= Math.min(2, maxAttempts - 1);
     }
 
-    /** How long a message's group waits after this many failures. */
-    public long pauseAfter(int failures, boolean listener) {
-        int streak = enabled && action == Action.DISABLE_QUEUE ? failures % maxAttempts : failures;
-        long first = backoff != null ? backoff : (listener ? LISTENERS_BACKOFF : 0);
-        long longest = maxBackoff != null ? maxBackoff : Math.max(first, DEFAULT_MAX_BACKOFF);
-        return streak == 0 || quarantines(failures) ? 0 : Math.min(longest, first << Math.min(streak - 1, 31));
+    /**
+     * How long a message's group waits after this many failures.
+     *
+     * @param paced whether a listener or a JMS consumer asks
+     */
+    public long pauseAfter(int failures, boolean paced) {
+        int streak = enabled ? failures % maxAttempts : failures;
+        if (streak == 0 || (backoff == null && !paced)) {
+            return 0;
+        }
+        int[] defaults = defaultPauses();
+        return Math.min(
+                longestPause(),
+                backoff != null
+                        ? (long) backoff << Math.min(streak - 1, 31)
+                        : defaults[Math.min(streak, defaults.length) - 1]);
+    }
+
+    public long longestPause() {
+        if (maxBackoff != null) {
+            return maxBackoff;
+        }
+        int[] defaults = defaultPauses();
+        return backoff != null ? Math.max(backoff, DEFAULT_MAX_BACKOFF) : defaults[defaults.length - 1];
+    }
+
+    private int[] defaultPauses() {
+        return enabled && maxAttempts < MANY_ATTEMPTS ? FEW_ATTEMPTS_PAUSES : MANY_ATTEMPTS_PAUSES;
     }
 }

@@ -19,6 +19,12 @@ public record Note(Kind kind, UUID id, @Nullable Content value) {
         SKIPPED(false),
         /** Why the messages of an endpoint are set aside once it is ended. */
         CLOSING(false),
+        /** A node that has not stopped cleanly yet. */
+        RUNNING(false),
+        /** When the latest unclean stop was noticed. */
+        UNCLEAN_STOP(false),
+        /** An attempt at a message of an endpoint that may have killed a process. */
+        ATTEMPT(false),
         /** The outcome that an operator has forced on an XA branch. */
         FORCED(false),
         /** When a node last read each queue. */

@@ -63,13 +63,18 @@ public final class Source implements AutoCloseable {
 
     /** Whether news of this service may be news for the consumer. */
     public boolean concerns(int service) {
-        return intake == null || engine.mailboxes().follow(intake).servicesIn(engine.catalogs().current()).contains(service);
+        return intake == null
+                || engine.mailboxes()
+                        .follow(intake)
+                        .servicesIn(engine.catalogs().current())
+                        .contains(service);
     }
 
     /** Never waits. */
     public Optional<Message> take(Statements statements, Recipient recipient) {
         while (true) {
-            Optional<Received> next = intake != null ? fromIntake(statements, engine.mailboxes().follow(intake)) : fromDialog(statements);
+            Optional<Received> next =
+                    intake != null ? fromIntake(statements, engine.mailboxes().follow(intake)) : fromDialog(statements);
             Optional<Message> message = next.flatMap(received -> present(statements, received, recipient));
             if (next.isEmpty() || message.isPresent()) {
                 return message;

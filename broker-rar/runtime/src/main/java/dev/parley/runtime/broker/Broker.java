@@ -143,6 +143,8 @@ public final class Broker implements AutoCloseable {
                     new Engine(store, clock, new TimeOrderedIds(clock), surroundings.limits(), surroundings.keyFile());
             if (surroundings.visiting()) {
                 engine.mailboxes().neverReap();
+            } else {
+                engine.uncleanStops().start(new HostProcesses());
             }
             Broker broker = new Broker(engine, surroundings, sharing.apply(engine));
             broker.housekeeper.start(surroundings.threads(), !(surroundings.visiting() && store.servesSeveralNodes()));

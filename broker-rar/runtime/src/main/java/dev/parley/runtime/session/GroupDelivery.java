@@ -11,9 +11,12 @@ import dev.parley.engine.LogIds;
 import dev.parley.engine.Received;
 import dev.parley.engine.Statements;
 import dev.parley.engine.Transaction;
+import dev.parley.engine.store.Removal;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +30,8 @@ public final class GroupDelivery implements Delivery {
     private final Session session;
     private final List<Received> received;
     private final List<ReceivedMessage> messages;
+    private final Set<Integer> shown = ConcurrentHashMap.newKeySet();
+    private final Set<Integer> passedOver = ConcurrentHashMap.newKeySet();
     private volatile boolean over;
     private @Nullable Thread listening;
     private @Nullable UUID logged;
@@ -56,6 +61,7 @@ public final class GroupDelivery implements Delivery {
         logged = received.get(0).dialog().handle();
         try (LogIds.Scope ids = LogIds.of(received.get(0)).open()) {
             engine.callers().during(user, () -> listener.onDelivery(this));
+            countPassedOver();
         } finally {
             over = true;
         }
@@ -71,7 +77,7 @@ public final class GroupDelivery implements Delivery {
         // A stream's iterator tests each message only when it is asked for the next.
         return () -> {
             Iterator<Integer> places = IntStream.range(0, messages.size())
-                    .filter(place -> !hasEnded(messages.get(place)))
+                    .filter(place -> !passesOver(place))
                     .iterator();
             return new Iterator<>() {
                 @Override
@@ -109,8 +115,21 @@ public final class GroupDelivery implements Delivery {
         return messages.get(place);
     }
 
-    private boolean hasEnded(ReceivedMessage message) {
-        return session.run(statements -> statements.hasEnded(message.dialog().handle()));
+    private boolean passesOver(int place) {
+        boolean ended = session.run(
+                statements -> statements.hasEnded(messages.get(place).dialog().handle()));
+        (ended ? passedOver : shown).add(place);
+        return ended;
+    }
+
+    /** The listener's END has destroyed the messages that it was never shown. */
+    private void countPassedOver() {
+        passedOver.stream()
+                .filter(place -> !shown.contains(place))
+                .forEach(place -> transaction.run(statements -> {
+                    statements.destroy(received.get(place), Removal.ENDED);
+                    return place;
+                }));
     }
 
     private final class DeliverySession extends Session {

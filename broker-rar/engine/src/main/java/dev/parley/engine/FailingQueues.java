@@ -1,0 +1,132 @@
+package dev.parley.engine;
+
+import dev.parley.engine.catalog.PoisonHandling;
+import dev.parley.engine.catalog.Queue;
+import dev.parley.engine.store.Alert;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Tells an outage from a bad message, by what this node's listeners and JMS consumers report. When several groups of a
+ * queue are failing and none succeeds, the cause is likely to lie outside the messages. Thread-safe.
+ */
+final class FailingQueues {
+
+    private static final Logger LOG = LoggerFactory.getLogger(FailingQueues.class);
+    private static final int FEWEST_GROUPS = 3;
+    private static final int REMEMBERED_GROUPS = 16;
+    private static final long LONGEST_HOLD_MILLIS = 30 * 60_000;
+
+    /** A group that has not failed again this long after its pause no longer counts as failing. */
+    private static final long QUIET_MILLIS = 5 * 60_000;
+
+    private static final long NEVER = Long.MAX_VALUE;
+
+    /** What has happened on a queue since its last success. */
+    private static final class Streak {
+        final String object;
+        final Map<UUID, Long> failingUntil = new LinkedHashMap<>();
+        long outageSince = NEVER;
+        boolean givenUp;
+
+        Streak(Queue queue) {
+            object = "queue " + queue.name();
+        }
+    }
+
+    private final MonotonicClock clock;
+    private final Alerts alerts;
+    private final Map<Integer, Streak> streaks = new ConcurrentHashMap<>();
+    private final Map<Integer, Long> lastSuccess = new ConcurrentHashMap<>();
+
+    FailingQueues(MonotonicClock clock, Alerts alerts) {
+        this.clock = clock;
+        this.alerts = alerts;
+    }
+
+    /** An application message of the queue has been received and committed. */
+    void succeeded(int queue) {
+        lastSuccess.put(queue, clock.millis());
+        if (streaks.containsKey(queue)) {
+            end(queue);
+        }
+    }
+
+    /** Returns whether the poison action is to be held back. {@code attempt} is the one that has just failed. */
+    synchronized boolean failed(Queue queue, UUID group, int attempt) {
+        long now = clock.millis();
+        Streak streak = streaks.computeIfAbsent(queue.id(), unused -> new Streak(queue));
+        streak.failingUntil.remove(group);
+        streak.failingUntil.put(group, now + queue.poisonHandling().longestPause() + QUIET_MILLIS);
+        if (streak.failingUntil.size() > REMEMBERED_GROUPS) {
+            streak.failingUntil.remove(streak.failingUntil.keySet().iterator().next());
+        }
+        // Bad messages that were sent together also fail together, with no success between them.
+        long pauseBefore = queue.poisonHandling().pauseAfter(attempt - 1, true);
+        boolean othersSucceed = now - lastSuccess.getOrDefault(queue.id(), Long.MIN_VALUE / 2) < pauseBefore;
+        boolean isRepeated = attempt > 1 || queue.poisonHandling().actsAfter(attempt);
+        if (streak.failingUntil.size() < FEWEST_GROUPS || othersSucceed || !isRepeated) {
+            return false;
+        }
+        return queue.poisonHandling().enabled() && holds(streak, now);
+    }
+
+    /** Whether the queue has failed for so long that a message past its attempts is poison at its next failure. */
+    synchronized boolean hasGivenUp(int queue) {
+        Streak streak = streaks.get(queue);
+        return streak != null && streak.givenUp;
+    }
+
+    /** The poison action has been taken on the group. */
+    synchronized void dealtWith(Queue queue, UUID group) {
+        Streak streak = streaks.get(queue.id());
+        if (queue.poisonHandling().action() == PoisonHandling.Action.DISABLE_QUEUE) {
+            end(queue.id());
+        } else if (streak != null) {
+            streak.failingUntil.remove(group);
+        }
+    }
+
+    /** For the sweeper. The messages may have been received on another node, or by hand. */
+    synchronized void forgetQuiet() {
+        long now = clock.millis();
+        streaks.forEach((queue, streak) -> {
+            streak.failingUntil.values().removeIf(until -> until <= now);
+            if (streak.failingUntil.isEmpty()) {
+                end(queue);
+            }
+        });
+    }
+
+    private boolean holds(Streak streak, long now) {
+        if (streak.outageSince == NEVER) {
+            streak.outageSince = now;
+            Alert alert = new Alert(
+                    Alert.Kind.QUEUE_FAILING,
+                    streak.object,
+                    "Several groups of %s are failing and none succeeds, which looks like an outage. Its messages are tried again, and its poison action is held back for up to 30 minutes."
+                            .formatted(streak.object),
+                    "Look at the failures in the log, and bring back what the listener depends on. The messages then go on by themselves.");
+            alerts.raise(alert);
+            LOG.warn("{} {}", alert.cause(), alert.remedy());
+        } else if (now - streak.outageSince >= LONGEST_HOLD_MILLIS && !streak.givenUp) {
+            streak.givenUp = true;
+            alerts.clear(Alert.Kind.QUEUE_FAILING, streak.object);
+            LOG.error(
+                    "Nothing on {} has succeeded for 30 minutes, so its poison action is no longer held back.",
+                    streak.object);
+        }
+        return !streak.givenUp;
+    }
+
+    private synchronized void end(int queue) {
+        Streak streak = streaks.remove(queue);
+        if (streak != null && alerts.clear(Alert.Kind.QUEUE_FAILING, streak.object)) {
+            LOG.info("The messages of {} are no longer all failing.", streak.object);
+        }
+    }
+}

@@ -1,0 +1,123 @@
+package dev.parley.engine;
+
+import dev.parley.BrokerException;
+import dev.parley.engine.store.Changes;
+import dev.parley.engine.store.Content;
+import dev.parley.engine.store.Fields;
+import dev.parley.engine.store.Note;
+import dev.parley.engine.store.StoreTime;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Finds out that a node has stopped with deliveries that may have been under way. Thread-safe.
+ *
+ * <p>A node keeps a note while it runs, and removes it when it stops cleanly. On a store for one node, any other such
+ * note is from a crash. Elsewhere it is if its process has gone or, for another host's, if it is no longer renewed.
+ */
+public final class UncleanStops {
+
+    /** The processes of the host that the broker runs on. */
+    public interface Processes {
+
+        /** Names this process among all, on any host and at any time. */
+        String self();
+
+        /** Empty for a process of another host. */
+        Optional<Boolean> isRunning(String process);
+    }
+
+    private static final Logger LOG = LoggerFactory.getLogger(UncleanStops.class);
+    private static final long RENEW_MILLIS = 10_000;
+    private static final long LAPSE_MILLIS = 60_000;
+    private static final UUID LATEST = new UUID(0, 1);
+
+    /** A node's note. One that stopped in the middle of deliveries says so with no process. */
+    private record Run(UUID node, @Nullable String process, long renewedAt) {
+
+        static Run decode(UUID node, Content note) {
+            Fields fields = new Fields(note);
+            return new Run(node, fields.optionalText(), fields.number());
+        }
+
+        Note note() {
+            return new Note(Note.Kind.RUNNING, node, Fields.encode(new byte[0], process, renewedAt));
+        }
+    }
+
+    private final Engine engine;
+    private final MonotonicClock clock;
+    private final CrashSuspects suspects;
+    private @Nullable Processes processes;
+    private long nextCheck = Long.MIN_VALUE;
+
+    UncleanStops(Engine engine, MonotonicClock clock, CrashSuspects suspects) {
+        this.engine = engine;
+        this.clock = clock;
+        this.suspects = suspects;
+    }
+
+    /** For a node that may deliver messages, before it does. If the store cannot be written yet, the sweeper goes on. */
+    public synchronized void start(Processes host) {
+        processes = host;
+        try {
+            checkIfDue();
+        } catch (BrokerException e) {
+            LOG.debug("The check for an unclean stop is made later.", e);
+        }
+    }
+
+    synchronized void checkIfDue() {
+        Processes host = processes;
+        if (host == null || clock.millis() < nextCheck) {
+            return;
+        }
+        long now = engine.store().time().map(StoreTime::now).orElseGet(engine::now);
+        List<Run> gone = new Views(engine)
+                .notes(Note.Kind.RUNNING, Run::decode).stream()
+                        .filter(run -> !run.node().equals(engine.mailboxes().node()) && hasGone(run, host, now))
+                        .toList();
+        Optional<Long> latest = engine.runAlone(statements -> {
+            statements.notes().set(new Run(engine.mailboxes().node(), host.self(), now).note());
+            // Nodes that notice the same stop must not wait for each other's rows.
+            if (!gone.isEmpty() && statements.tryLock(LATEST)) {
+                gone.forEach(run -> statements.notes().set(Note.Kind.RUNNING, run.node(), null));
+                statements.notes().set(Note.Kind.UNCLEAN_STOP, LATEST, Fields.encode(new byte[0], engine.now()));
+                LOG.warn(
+                        "A node of this broker did not stop cleanly. The messages that it may have had are flagged as redelivered.");
+            }
+            return statements.notes().get(Note.Kind.UNCLEAN_STOP, LATEST).map(note -> new Fields(note).number());
+        });
+        latest.ifPresent(suspects::suspectBefore);
+        boolean complete = suspects.countUnfinished();
+        nextCheck = complete && !engine.store().servesSeveralNodes() ? Long.MAX_VALUE : clock.millis() + RENEW_MILLIS;
+    }
+
+    /** The engine takes no more transactions by now. */
+    synchronized void stop(boolean deliveriesUnderWay) {
+        if (processes == null) {
+            return;
+        }
+        processes = null;
+        UUID node = engine.mailboxes().node();
+        Changes changes = new Changes();
+        changes.notes()
+                .add(deliveriesUnderWay ? new Run(node, null, 0).note() : new Note(Note.Kind.RUNNING, node, null));
+        try {
+            engine.store().begin().commit(changes);
+        } catch (BrokerException e) {
+            LOG.debug("This stop will count as unclean.", e);
+        }
+    }
+
+    private boolean hasGone(Run run, Processes host, long now) {
+        String process = run.process();
+        return process == null
+                || !engine.store().servesSeveralNodes()
+                || !host.isRunning(process).orElse(now - run.renewedAt() < LAPSE_MILLIS);
+    }
+}
