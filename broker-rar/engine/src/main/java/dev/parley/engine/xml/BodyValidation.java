@@ -23,7 +23,7 @@ public final class BodyValidation {
     static final int MALFORMED = 9615;
     static final int SCHEMA_VIOLATION = 9616;
 
-    private final Checks wellFormed = new Checks("", null);
+    private final Checks wellFormed = new Checks("", null, false);
     private final Map<Integer, Checks> byCollection = new ConcurrentHashMap<>();
 
     /**
@@ -71,7 +71,10 @@ public final class BodyValidation {
     private Checks checksOf(SchemaCollection collection) {
         Checks checks = byCollection.get(collection.id());
         if (checks == null || !checks.source.equals(collection.source())) {
-            checks = new Checks(collection.source(), SchemaSet.compile(collection.name(), collection.source()));
+            checks = new Checks(
+                    collection.source(),
+                    SchemaSet.compile(collection.name(), collection.source()),
+                    SchemaSet.sharesCounters(collection.name(), collection.source()));
             byCollection.put(collection.id(), checks);
         }
         return checks;
@@ -88,15 +91,20 @@ public final class BodyValidation {
         private final BlockingQueue<FragmentCheck> idle = new ArrayBlockingQueue<>(MAX_IDLE);
         private final String source;
         private final @Nullable Schema schema;
+        private final boolean oneAtATime;
 
-        Checks(String source, @Nullable Schema schema) {
+        Checks(String source, @Nullable Schema schema, boolean oneAtATime) {
             this.source = source;
             this.schema = schema;
+            this.oneAtATime = oneAtATime;
         }
 
         Optional<Rejection> check(byte[] body, @Nullable Charset recorded) {
             FragmentCheck check = Objects.requireNonNullElseGet(idle.poll(), () -> new FragmentCheck(schema));
-            Optional<Rejection> rejection = check.check(body, recorded);
+            Optional<Rejection> rejection;
+            synchronized (oneAtATime ? this : check) {
+                rejection = check.check(body, recorded);
+            }
             if (check.bytesRead() < LIFETIME_BYTES) {
                 idle.offer(check);
             }

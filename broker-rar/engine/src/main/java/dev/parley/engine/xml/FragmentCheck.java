@@ -3,6 +3,7 @@ package dev.parley.engine.xml;
 import dev.parley.engine.xml.BodyValidation.Rejection;
 import java.io.IOException;
 import java.nio.charset.Charset;
+import java.util.MissingResourceException;
 import java.util.Optional;
 import javax.xml.validation.Schema;
 import javax.xml.validation.ValidatorHandler;
@@ -53,6 +54,11 @@ final class FragmentCheck extends DefaultHandler {
             parser.parse(fragment.source());
         } catch (SAXException | IOException e) {
             return Optional.of(new Rejection(BodyValidation.MALFORMED, fragment.complaint(e)));
+        } catch (MissingResourceException e) {
+            // JDK 17 finds this violation, and then lacks the text for it.
+            return Optional.of(new Rejection(
+                    BodyValidation.SCHEMA_VIOLATION,
+                    "An element occurs more or less often than the schema allows (" + e.getKey() + ")."));
         }
         return Optional.ofNullable(violation)
                 .map(first -> new Rejection(BodyValidation.SCHEMA_VIOLATION, fragment.complaint(first)));
