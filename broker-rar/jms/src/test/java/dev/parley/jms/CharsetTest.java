@@ -1,16 +1,21 @@
 package dev.parley.jms;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.parley.BrokerException;
 import dev.parley.BrokerSession;
 import dev.parley.Dialog;
 import dev.parley.ReceivedMessage;
 import dev.parley.admin.MessageContent;
 import dev.parley.admin.MessageInfo;
 import dev.parley.engine.Limits;
+import dev.parley.engine.store.Content;
 import dev.parley.jms.client.Line;
 import dev.parley.jms.client.Setup;
 import dev.parley.jms.provider.XAConnections;
@@ -19,6 +24,7 @@ import dev.parley.runtime.TestStore;
 import dev.parley.runtime.TextSamples;
 import dev.parley.runtime.TextSamples.Sample;
 import dev.parley.runtime.broker.Broker;
+import jakarta.jms.BytesMessage;
 import jakarta.jms.JMSContext;
 import jakarta.jms.Queue;
 import java.io.IOException;
@@ -99,6 +105,41 @@ class CharsetTest extends JmsTest {
         assertThat(arrived(sent.size())).extracting(MessageContent::text).isEqualTo(sent);
         assertThat(run("SELECT CAST(message_body AS XML) FROM Inbox")).containsOnly("<é/>");
         assertThat(Stream.generate(() -> text(next(SERVER))).limit(sent.size())).isEqualTo(sent);
+    }
+
+    @Test
+    void bytesAreGuessedAtOnlyIfTheFirstReleaseSentThem() throws Exception {
+        connect(true);
+        byte[] body = "café".getBytes(UTF_16LE);
+        sender.engine().runAlone(statements -> {
+            statements.send(List.of(dialog.handle()), "Text", new Content(body, new byte[0]));
+            return true;
+        });
+        dialog.send("Text", body);
+
+        assertThat(arrived(2).get(0).text()).isEqualTo("café");
+        assertThat(next(SERVER)).isInstanceOf(BytesMessage.class);
+        ReceivedMessage bytes = nativeSession()
+                .receive("Inbox")
+                .waitUpTo(Duration.ofMillis(PATIENCE))
+                .first()
+                .orElseThrow();
+        assertThatThrownBy(bytes::text).isInstanceOf(BrokerException.class).hasMessageContaining("not legal UTF-8");
+        assertThat(bytes.text(UTF_16LE)).isEqualTo("café");
+        assertThatThrownBy(() -> bytes.text(UTF_8)).isInstanceOf(BrokerException.class);
+    }
+
+    @Test
+    void anErrorReadsAsItsSenderWroteIt() throws Exception {
+        connect(true);
+        dialog.send("Text", "first");
+        assertThat(text(next(SERVER))).isEqualTo("first");
+        TextSamples.run(
+                sender.engine(),
+                "END CONVERSATION '%s' WITH ERROR = 7 DESCRIPTION = N'Łódź 你好'".formatted(dialog.handle()));
+
+        assertThat(arrived(1).get(0).text()).startsWith("<?xml").contains(">Łódź 你好<");
+        assertThat(run("SELECT CAST(message_body AS XML) FROM Inbox").get(0)).contains(">Łódź 你好<");
     }
 
     @Test
