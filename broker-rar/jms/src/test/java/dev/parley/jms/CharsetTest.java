@@ -88,6 +88,7 @@ class CharsetTest extends JmsTest {
                 .extracting(ReceivedMessage::text)
                 .isEqualTo(sent);
         session.rollback();
+        advance(Duration.ofMinutes(1));
         assertThat(Stream.generate(() -> text(next(SERVER))).limit(sent.size())).isEqualTo(sent);
     }
 

@@ -38,7 +38,7 @@ public final class Incoming {
         fields.putIfAbsent(Headers.DELIVERY_TIME, stored.enqueuedAt());
         fields.putIfAbsent(Headers.DELIVERY_MODE, Headers.PERSISTENT);
         fields.putIfAbsent(Headers.PRIORITY, Message.DEFAULT_PRIORITY);
-        fields.put(Headers.DELIVERY_COUNT, stored.failures().count() + 1);
+        fields.put(Headers.DELIVERY_COUNT, received.deliveries());
         if (!stored.label().type().equals(MessageType.DEFAULT.name())) {
             fields.put(Headers.TYPE, stored.label().type());
         }
@@ -76,7 +76,7 @@ public final class Incoming {
         message.setJMSExpiration(Headers.number(fields, Headers.EXPIRATION));
         message.setJMSDeliveryTime(Headers.number(fields, Headers.DELIVERY_TIME));
         message.setJMSPriority((int) Headers.number(fields, Headers.PRIORITY));
-        message.setJMSRedelivered(received.message().failures().count() > 0);
+        message.setJMSRedelivered(received.deliveries() > 1);
         fields.keySet().removeIf(Headers::isField);
         fields.forEach(message::inform);
         if (received.message().kind() == MessageKind.ERROR) {
