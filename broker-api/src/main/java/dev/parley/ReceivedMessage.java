@@ -33,6 +33,9 @@ public interface ReceivedMessage {
     /** 1 the first time, and one more for each rollback that was counted against it. */
     int attempt();
 
+    /** Whether it may have been delivered before, even if no failure was counted, as after a crash. */
+    boolean isRedelivered();
+
     /** Why the last counted attempt failed, with a stack trace if there was one. */
     Optional<String> lastFailure();
 

@@ -22,11 +22,13 @@ final class TakenMessage implements ReceivedMessage {
     private final Dialog dialog;
     private final UUID group;
     private final Message message;
+    private final boolean redelivered;
 
     TakenMessage(Dialog dialog, Received received) {
         this.dialog = dialog;
         group = received.group();
         message = received.message();
+        redelivered = received.deliveries() > 1;
     }
 
     @Override
@@ -67,6 +69,11 @@ final class TakenMessage implements ReceivedMessage {
     @Override
     public int attempt() {
         return message.failures().count() + 1;
+    }
+
+    @Override
+    public boolean isRedelivered() {
+        return redelivered;
     }
 
     @Override
