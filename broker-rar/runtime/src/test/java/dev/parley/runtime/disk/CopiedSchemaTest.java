@@ -117,6 +117,7 @@ class CopiedSchemaTest {
             replicate(cluster, target);
 
             try (Party moved = asNode(target, "second")) {
+                assertThat(isEnabled(moved)).isFalse();
                 moved.run(ENABLE);
                 postInGroup(moved, "4");
 

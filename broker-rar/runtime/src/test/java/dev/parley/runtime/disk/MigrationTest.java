@@ -1,5 +1,10 @@
 package dev.parley.runtime.disk;
 
+import dev.parley.DialogListener;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import dev.parley.runtime.activation.ActivationOptions;
+import dev.parley.runtime.activation.PlainListener;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -148,11 +153,15 @@ class MigrationTest {
             assertThatThrownBy(() -> shop.run("CREATE QUEUE Early")).hasMessageContaining(branch);
             assertThatThrownBy(() -> new Shop(shop).waitingIn("AuditQueue")).hasMessageContaining(branch);
             assertThat(sql.format()).isEqualTo(1);
+            List<String> heard = new CopyOnWriteArrayList<>();
+            DialogListener listener = delivery -> delivery.messages().forEach(message -> heard.add(message.text()));
+            shop.broker.activate(ActivationOptions.parse(Map.of("queue", "PlainQueue")), new PlainListener(listener));
 
             shop.broker.connect().xaResource().commit(FixtureContents.PREPARED, false);
 
             awaitMigration(shop);
             assertThat(new Shop(shop).waitingIn("AuditQueue")).contains("12 paid");
+            await().untilAsserted(() -> assertThat(heard).containsExactlyInAnyOrder("urgent", "grouped"));
         }
     }
 
