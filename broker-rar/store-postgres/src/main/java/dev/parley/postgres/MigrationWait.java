@@ -25,9 +25,13 @@ final class MigrationWait {
     private final String store;
     private volatile List<String> obstacles = List.of();
 
-    MigrationWait(Database database, Sql sql, String store) throws SQLException {
+    MigrationWait(Database database, String store) {
         this.database = database;
         this.store = store;
+    }
+
+    /** The first attempt of an opening. Repeated openings log the same wait once. */
+    void start(Sql sql) throws SQLException {
         migrator(sql).awaitCrashedNodes();
         // The engine disables a restored copy as it starts, which takes a store that works.
         if (!attempt(sql) && Home.isElsewhere(sql)) {

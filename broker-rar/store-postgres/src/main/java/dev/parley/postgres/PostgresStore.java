@@ -46,7 +46,9 @@ public final class PostgresStore implements Store {
     private final Announcer announcer;
     private volatile @Nullable Watcher watcher;
 
-    private PostgresStore(Database database, Sql sql, @Nullable Node node, Executor threads) throws SQLException {
+    private PostgresStore(Database database, MigrationWait migration, Sql sql, @Nullable Node node, Executor threads)
+            throws SQLException {
+        this.migration = migration;
         this.database = database;
         this.threads = threads;
 
@@ -59,7 +61,7 @@ public final class PostgresStore implements Store {
         Sequences.raiseNodeNumbers(sql);
         membership = new Membership(database, sql, node, prepares());
         try {
-            migration = new MigrationWait(database, sql, description());
+            migration.start(sql);
         } catch (SQLException | RuntimeException e) {
             membership.leave();
             throw e;
@@ -78,9 +80,10 @@ public final class PostgresStore implements Store {
     public static Supplier<PostgresStore> opener(
             Connections connections, Schema schema, @Nullable Node node, Executor threads) {
         Database database = new Database(connections, schema, new Faults(description(connections, schema)));
+        MigrationWait migration = new MigrationWait(database, description(connections, schema));
         return () -> {
             try {
-                return database.tryTask(sql -> new PostgresStore(database, sql, node, threads));
+                return database.tryTask(sql -> new PostgresStore(database, migration, sql, node, threads));
             } catch (SQLException e) {
                 throw database.faults().translateAtStart(e);
             }

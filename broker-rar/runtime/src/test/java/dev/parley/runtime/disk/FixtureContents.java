@@ -39,6 +39,7 @@ record FixtureContents(Party shop, Party bank) {
                 .apply(Path.of(getClass().getResource("/formats/shop.sql").toURI()));
         localDialogs();
         poison();
+        new Format2Contents(shop).fill();
         oneShots();
         remoteDialogs();
         shop.broker.engine().sweeper().finish();

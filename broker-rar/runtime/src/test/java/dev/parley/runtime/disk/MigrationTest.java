@@ -1,15 +1,11 @@
 package dev.parley.runtime.disk;
 
-import dev.parley.DialogListener;
-import java.util.Map;
-import java.util.concurrent.CopyOnWriteArrayList;
-import dev.parley.runtime.activation.ActivationOptions;
-import dev.parley.runtime.activation.PlainListener;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.parley.DialogListener;
 import dev.parley.admin.MessageInfo;
 import dev.parley.engine.store.Alert;
 import dev.parley.engine.store.StoreUnreachableException;
@@ -19,6 +15,8 @@ import dev.parley.postgres.OwnConnections;
 import dev.parley.postgres.PostgresMigration;
 import dev.parley.postgres.Schema;
 import dev.parley.runtime.Narayana;
+import dev.parley.runtime.activation.ActivationOptions;
+import dev.parley.runtime.activation.PlainListener;
 import dev.parley.runtime.broker.Location;
 import dev.parley.sqlite.Backups;
 import dev.parley.sqlite.SqliteMigration;
@@ -34,6 +32,8 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;

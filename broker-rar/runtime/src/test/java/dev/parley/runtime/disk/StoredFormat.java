@@ -137,6 +137,10 @@ public enum StoredFormat {
                 .toList();
     }
 
+    static int formatOf(String fixture) {
+        return Integer.parseInt(fixture.replaceFirst("-.*", ""));
+    }
+
     /** Puts a fixture's shop into a store of its own. */
     public Location shop(String fixture, Path scratch) throws Exception {
         return load(read(fixture, shop), scratch);

@@ -63,7 +63,7 @@ class StoredFormatTest {
         new Party(fresh, scratch, Duration.ZERO).close();
         for (String fixture : store.fixtures(current)) {
             // PostgreSQL is migrated only once the branch has its outcome, so each outcome gets a copy of its own.
-            boolean waits = store == StoredFormat.POSTGRES && !fixture.equals(String.valueOf(current));
+            boolean waits = store == StoredFormat.POSTGRES && StoredFormat.formatOf(fixture) < current;
             if (waits) {
                 open(store, fixture, () -> {
                     recover(false);
@@ -80,6 +80,9 @@ class StoredFormatTest {
                 }
                 recover(true);
                 theBranchHasTakenEffect();
+                if (StoredFormat.formatOf(fixture) >= 2) {
+                    new Format2Contents(shop).check();
+                }
                 localDialogsGoOn();
                 remoteDialogsGoOn();
                 oneShotsAndTimersComeInTheirTime(fixture.endsWith("utf16") ? UTF_16LE : UTF_8);
@@ -142,7 +145,7 @@ class StoredFormatTest {
 
     private void theDialogsAreWhole() {
         assertThat(shop.views().endpoints().stream()
-                        .filter(side -> !OneShot.isHandle(side.handle()))
+                        .filter(side -> !OneShot.isHandle(side.handle()) && !Format2Contents.owns(side.service()))
                         .map(StoredFormatTest::describe))
                 .containsExactlyInAnyOrder(
                         "Client to Server STARTED_OUTBOUND, priority 5, sent 0, received 0",
@@ -164,6 +167,8 @@ class StoredFormatTest {
                         "Server from Client CONVERSING, priority 8, sent 0, received 0");
         assertThat(shop.views().catalog().queues().stream()
                         .flatMap(queue -> shop.views().queue(queue.name()).stream())
+                        .filter(message ->
+                                !Format2Contents.owns(message.endpoint().service()))
                         .map(StoredFormatTest::describe))
                 .containsExactlyInAnyOrder(
                         "Server READY #1, failures 0: two",
@@ -184,7 +189,9 @@ class StoredFormatTest {
                         "Plain DELAYED #0, failures 0: delayed");
         assertThat(shop.views().transmissionQueue().stream().map(MessageInfo::text))
                 .containsExactlyInAnyOrder("early", "out 2");
-        assertThat(shop.views().skippedMessages().stream().map(SkippedMessage::text))
+        assertThat(shop.views().skippedMessages().stream()
+                        .filter(message -> !Format2Contents.owns(message.service()))
+                        .map(SkippedMessage::text))
                 .containsExactly("skipped poison");
         assertThat(shop.session.groupState(group("talking")).text()).contains("step 3");
         EndpointInfo started = shop.initiator("started");
