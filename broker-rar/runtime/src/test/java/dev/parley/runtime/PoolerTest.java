@@ -8,6 +8,7 @@ import static dev.parley.runtime.Narayana.MANAGER;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.parley.BrokerException;
 import dev.parley.BrokerSession;
 import dev.parley.engine.store.BranchId;
 import dev.parley.runtime.Narayana.Enlisting;
@@ -151,6 +152,13 @@ class PoolerTest {
 
         assertThat(named).isEqualTo("1");
         await().until(() -> received.equals(List.of("request")));
+    }
+
+    @Test
+    void aLoginThatThePoolerRefusesIsNoOutage() {
+        BrokerTest.assertRefused(
+                        BrokerException.CONFIGURATION, () -> cluster.node(pooler.url("postgres") + "?user=stranger"))
+                .hasMessageContaining("Check the URL, the user");
     }
 
     private interface Sending {

@@ -149,6 +149,18 @@ class TimeLimitTest {
     }
 
     @Test
+    void aLimitOfTheApplicationsOtherConnectionIsNotTakenForParleys() {
+        start(false, server.url());
+        datasource = cluster.pool(limited("statement_timeout", 200), Narayana.Enlisting.NEVER);
+
+        atFirstDelivery(message -> applicationRuns("SELECT pg_sleep(30)"));
+
+        assertThat(deliveries.get(1).lastFailure().orElseThrow())
+                .contains("statement timeout")
+                .doesNotContain("the user that Parley connects as");
+    }
+
+    @Test
     void aWaitForAGroupOutlastsTheLimitsOnStatementsAndLocks() {
         start(false, limited("statement_timeout", 600) + "%20-c%20lock_timeout=50");
         Dialog client = client(broker);

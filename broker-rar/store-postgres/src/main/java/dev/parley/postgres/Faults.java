@@ -23,6 +23,7 @@ final class Faults {
     private static final Logger LOG = LoggerFactory.getLogger(Faults.class);
     private static final String WRONG_SETTING = "PY002";
     private static final String LOST_LOCK = "PY003";
+    private static final String PROTOCOL_VIOLATION = "08P01";
     private static final String ABORTED_TRANSACTION = "25P02";
 
     /** A connection failure, a shutdown or start, too many connections, or a primary that has become a standby, or a session that a time limit has ended. */
@@ -30,6 +31,10 @@ final class Faults {
 
     /** A refused login, an unknown database, a missing privilege. */
     private static final List<String> REFUSALS = List.of("28", "3D000", "42501", "08004", BAD_URL);
+
+    /** PgBouncer gives all its errors the state of a protocol violation, so only the words tell. */
+    private static final List<String> POOLER_REFUSALS =
+            List.of("authentication failed", "no such database", "no such user");
 
     private static final List<String> DISK_FAULTS = List.of("53100", "58030");
 
@@ -54,13 +59,19 @@ final class Faults {
     static boolean isOutage(SQLException failure) {
         // A server that cannot write its log names the disk's error and dies. The driver chains the lost connection.
         SQLException next = failure.getNextException();
-        return !has(failure, REFUSALS)
+        return !isRefusal(failure)
                 && ((has(failure, OUTAGES) && !isProtocolError(failure)) || (next != null && isOutage(next)));
+    }
+
+    private static boolean isRefusal(SQLException failure) {
+        return has(failure, REFUSALS)
+                || (has(failure, List.of(PROTOCOL_VIOLATION))
+                        && POOLER_REFUSALS.stream().anyMatch(reason(failure)::contains));
     }
 
     /** The server lives on after one. A pooler uses the same state, at FATAL, when it drops a client. */
     private static boolean isProtocolError(SQLException failure) {
-        return has(failure, List.of("08P01"))
+        return has(failure, List.of(PROTOCOL_VIOLATION))
                 && String.valueOf(failure.getMessage()).startsWith("ERROR: ");
     }
 
@@ -120,7 +131,7 @@ final class Faults {
 
     /** At start, a refusal will not mend itself and is not worth waiting for. */
     BrokerException translateAtStart(SQLException failure) {
-        return has(failure, REFUSALS)
+        return isRefusal(failure)
                 ? new BrokerException(
                         BrokerException.CONFIGURATION,
                         "Parley cannot use " + store + ": " + reason(failure) + ". Check the URL, the user and the"

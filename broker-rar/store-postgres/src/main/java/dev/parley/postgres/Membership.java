@@ -125,7 +125,9 @@ final class Membership {
     }
 
     private int takeName(Sql sql, Node wanted, Optional<String> lastBeatSeen) throws SQLException {
-        sql.run("LOCK TABLE parley.node IN SHARE ROW EXCLUSIVE MODE");
+        // The lock stops every heartbeat, so it must not last if this node freezes.
+        sql.run(
+                "SET LOCAL idle_in_transaction_session_timeout = '10s'; LOCK TABLE parley.node IN SHARE ROW EXCLUSIVE MODE");
         Optional<String> latest = lastBeat(sql, wanted);
         if (latest.isPresent() && !latest.equals(lastBeatSeen)) {
             throw duplicate(wanted, "is starting");

@@ -245,7 +245,9 @@ final class PostgresTransaction implements StoreTransaction {
 
     @Override
     public Optional<BrokerException> timeLimitExceeded(@Nullable Throwable failure) {
-        return prepared ? Optional.empty() : cause.timeLimit(failure, () -> line.wasLost(backend));
+        return line.isOwn()
+                ? cause.timeLimit()
+                : cause.timeLimitOnSharedConnection(failure, () -> line.wasLost(backend));
     }
 
     @Override

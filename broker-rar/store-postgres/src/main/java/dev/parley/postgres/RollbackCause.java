@@ -50,10 +50,16 @@ final class RollbackCause {
         LOG.debug("The connection is gone, and its transaction with it.", failure);
     }
 
-    /** After the rollback. On a shared connection only the application's own SQL may have met the limit. */
-    Optional<BrokerException> timeLimit(@Nullable Throwable failure, BooleanSupplier connectionWasLost) {
+    /** After the rollback: the limit that one of Parley's statements has met, if that counts. */
+    Optional<BrokerException> timeLimit() {
+        return Optional.ofNullable(exceeded);
+    }
+
+    /** As {@link #timeLimit}, where the application's own SQL or the container's rollback may have met it instead. */
+    Optional<BrokerException> timeLimitOnSharedConnection(
+            @Nullable Throwable failure, BooleanSupplier connectionWasLost) {
         if (exceeded != null || excused || !nodeWasWell()) {
-            return Optional.ofNullable(exceeded);
+            return timeLimit();
         }
         return TimeLimit.reportedBy(failure)
                 .filter(limit -> limit != TimeLimit.IDLE_SESSION)
