@@ -18,6 +18,9 @@ class RemoteLimitsTest extends RemoteTest {
 
     private static final int BODY = 1_000_003;
 
+    /** The size of the headers of a message that has none. */
+    private static final int FLAGS = 1;
+
     @Test
     void aMessageArrivesAtBothLimitsAndAScriptCannotSendALargerOne() {
         far.maxBodySize = BODY;
@@ -45,7 +48,7 @@ class RemoteLimitsTest extends RemoteTest {
         far.tap = packet -> {
             ByteBuffer bytes = ByteBuffer.wrap(packet);
             for (int at = 0; at + Long.BYTES <= packet.length; at++) {
-                if (bytes.getInt(at) == 0 && bytes.getInt(at + Integer.BYTES) == BODY) {
+                if (bytes.getInt(at) == FLAGS && bytes.getInt(at + Integer.BYTES) == FLAGS + BODY) {
                     bytes.putInt(at, headers).putInt(at + Integer.BYTES, whole);
                 }
             }
