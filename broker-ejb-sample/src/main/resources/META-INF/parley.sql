@@ -17,10 +17,10 @@ CREATE CONTRACT [//shop/Charging] (
     [//shop/Cancel] SENT BY INITIATOR);
 
 -- After a crash, a row can stay locked until the server's transaction recovery reaches it.
--- So a message that fails is tried again for as long as it takes, and does not disable its queue.
-CREATE QUEUE OrderQueue WITH POISON_MESSAGE_HANDLING (STATUS = OFF);
-CREATE QUEUE InventoryQueue WITH POISON_MESSAGE_HANDLING (STATUS = OFF);
-CREATE QUEUE PaymentQueue WITH POISON_MESSAGE_HANDLING (STATUS = OFF);
+-- So a message that fails is tried again for as long as it takes, at most two seconds apart, and does not disable its queue.
+CREATE QUEUE OrderQueue WITH POISON_MESSAGE_HANDLING (STATUS = OFF, MAX_BACKOFF = 2000);
+CREATE QUEUE InventoryQueue WITH POISON_MESSAGE_HANDLING (STATUS = OFF, MAX_BACKOFF = 2000);
+CREATE QUEUE PaymentQueue WITH POISON_MESSAGE_HANDLING (STATUS = OFF, MAX_BACKOFF = 2000);
 
 CREATE SERVICE [//shop/Orders] ON QUEUE OrderQueue;
 CREATE SERVICE [//shop/Inventory] ON QUEUE InventoryQueue ([//shop/Reserving]);
