@@ -128,14 +128,14 @@ class DamagedSqliteTest {
 
     @Test
     void damageThatIsMetLaterFailsWhatNeedsThePageAndSaysWhy() throws Exception {
-        long page = rootOf(file, "note");
+        // One that a start does not write: a page in the log would hide the damage.
+        long page = rootOf(file, "message_key");
         try (Party party = new Party(new Location.Directory(store), scratch, Duration.ZERO)) {
             overwrite(file, page, PAGE);
             // A commit makes every connection drop the pages that it has cached.
             party.run("CREATE QUEUE Later");
 
-            assertThatThrownBy(() ->
-                            party.session.groupState(Party.group("talking")).text())
+            assertThatThrownBy(() -> party.session.receive("ServerQueue").first())
                     .hasFieldOrPropertyWithValue("errorNumber", BrokerException.STORE_FAILED)
                     .hasMessageContainingAll(file + " is damaged", "parley-cli restore");
         }

@@ -40,6 +40,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -60,9 +62,10 @@ class MigrationTest {
 
     /** Migrates the store at a path or URL, and dies halfway through the messages. */
     public static void main(String[] arguments) {
-        Location store = arguments[0].startsWith("jdbc:")
-                ? new Location.Url(new Login(arguments[0], PostgresServer.USER, null), Schema.DEFAULT, 1)
-                : new Location.Directory(Path.of(arguments[0]));
+        String place = arguments[arguments.length - 1];
+        Location store = place.startsWith("jdbc:")
+                ? new Location.Url(new Login(place, PostgresServer.USER, null), Schema.DEFAULT, 1)
+                : new Location.Directory(Path.of(place));
         migration(store).run(line -> {
             if (line.startsWith("Converted 3,")) {
                 Runtime.getRuntime().halt(KILLED);
@@ -97,6 +100,27 @@ class MigrationTest {
                             .map(MessageInfo::text)
                             .filter("kept"::equals))
                     .hasSize(1 + BACKLOG);
+        }
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void aFullDiskIsNamedAndLeavesTheOldFormat() throws Exception {
+        Location store = StoredFormat.SQLITE.shop(FIXTURE, scratch.toRealPath());
+        FailingDisk disk = new FailingDisk(Path.of(store.identity()));
+        disk.fail();
+
+        Strace.Ending ending = Strace.java(
+                scratch,
+                disk.straceOptions(FailingDisk.Fault.NO_SPACE, "parley.db-wal"),
+                MigrationTest.class,
+                store.identity());
+
+        assertThat(ending.output()).contains("too full to migrate", "nothing was changed");
+        disk.mend();
+        assertThat(StoredFormat.SQLITE.formatOf(store)).isEqualTo(1);
+        try (Party shop = open(store)) {
+            assertThat(new Shop(shop).waitingIn("AuditQueue")).contains("kept");
         }
     }
 
