@@ -16,6 +16,7 @@ import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.session.XASession;
 import dev.parley.testing.PgBouncer;
 import dev.parley.testing.PostgresServer;
+import jakarta.transaction.Transaction;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -97,12 +98,10 @@ class PoolerTest {
     @Test
     void aCommitThatTheApplicationsDriverHasAlreadyNamedIsNotUsedAgain() throws Exception {
         DataSource datasource = cluster.pool(pooler.url("postgres"), Enlisting.PLAIN);
-        MANAGER.begin();
-        ask(datasource, "SELECT 1");
-        MANAGER.commit();
+        commitOnSeveralConnections(datasource, 6);
+        openSessions("postgres", 12);
 
         Broker broker = cluster.node(datasource, null);
-        openSessions("postgres", 4);
         for (int i = 0; i < 10; i++) {
             MANAGER.begin();
             client(broker, "request");
@@ -159,6 +158,17 @@ class PoolerTest {
         BrokerTest.assertRefused(
                         BrokerException.CONFIGURATION, () -> cluster.node(pooler.url("postgres") + "?user=stranger"))
                 .hasMessageContaining("Check the URL, the user");
+    }
+
+    private static void commitOnSeveralConnections(DataSource datasource, int connections) throws Exception {
+        MANAGER.begin();
+        ask(datasource, "SELECT 1");
+        if (connections > 1) {
+            Transaction outer = MANAGER.suspend();
+            commitOnSeveralConnections(datasource, connections - 1);
+            MANAGER.resume(outer);
+        }
+        MANAGER.commit();
     }
 
     private interface Sending {
