@@ -17,18 +17,24 @@ public interface BrokerRepairs {
     /**
      * Takes a parked group's poison message out of its dialog, and gives the rest back to the readers.
      *
+     * @param message as in {@link ParkedGroup#messageId()}
      * @return the id under which {@link BrokerViews#skippedMessages()} keeps the message
+     * @throws dev.parley.BrokerException if the group is not parked, or is by now for another message
      */
+    UUID skip(UUID group, UUID message);
+
+    /** Goes. */
     UUID skip(UUID group);
 
     /**
      * Ends the dialog of a parked group's poison message with an error, and gives the group's other dialogs back to
-     * the readers. The dialog's later messages are discarded.
+     * the readers. The dialog's later messages are set aside too.
      *
+     * @param message as for {@link #skip}
      * @param code above zero
      * @return the id under which {@link BrokerViews#skippedMessages()} keeps the poison message
      */
-    UUID endDialog(UUID group, int code, String description);
+    UUID endDialog(UUID group, UUID message, int code, String description);
 
     /** Deletes a skipped message for good. Returns false if there is none with this id. */
     boolean discardSkipped(UUID id);

@@ -7,7 +7,8 @@ import java.util.function.Consumer;
  * Ends many dialogs, as END CONVERSATION would. Immutable.
  *
  * <p>It commits a few at a time and passes over those whose group is locked, so readers carry on meanwhile, and it can
- * be stopped and run again. A dialog that has messages left to receive is spared. An Error, an EndDialog or a timer
+ * be stopped and run again. A dialog is spared if ending it would destroy a message: one that is left to
+ * receive, or one that it has sent and that would then never be delivered. An Error, an EndDialog or a timer
  * counts as one only if its queue has had a reader in the last 30 seconds.
  */
 public interface BulkEnd {
@@ -21,7 +22,10 @@ public interface BulkEnd {
         /** The dialogs ended, or that a dry run would end. */
         long ended();
 
-        /** Those that match, and were spared because they have messages left to receive. */
+        /** The application messages that were destroyed with them, or would be. */
+        long discarded();
+
+        /** Those that match, and were spared because of their messages. */
         long spared();
 
         /** Those that match, and were passed over because their group was locked. */
@@ -37,7 +41,7 @@ public interface BulkEnd {
     /** Ends them WITH ERROR. The code is above zero. */
     BulkEnd withError(int code, String description);
 
-    /** Ends them WITH CLEANUP: the far side is told nothing, and what has not reached it is discarded. */
+    /** Ends them WITH CLEANUP: the far side is told nothing. */
     BulkEnd withCleanup();
 
     /** Spares no dialog, and so discards messages that were never received. */

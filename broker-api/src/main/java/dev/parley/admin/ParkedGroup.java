@@ -6,6 +6,9 @@ import java.util.UUID;
 /** A group that no reader gets until an operator has dealt with its poison message: see {@link BrokerRepairs}. */
 public interface ParkedGroup extends GroupInfo {
 
+    /** Names the poison message to a repair. */
+    UUID messageId();
+
     /** The handle of the poison message's dialog. */
     UUID dialog();
 

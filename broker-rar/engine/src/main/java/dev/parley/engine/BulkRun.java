@@ -8,18 +8,22 @@ import dev.parley.admin.Query;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.Service;
 import dev.parley.engine.remote.Handles;
+import dev.parley.engine.remote.StandIn;
 import dev.parley.engine.store.Box;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.Message;
 import dev.parley.engine.store.Removal;
 import dev.parley.engine.store.Span;
+import dev.parley.engine.store.StoreViews;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -33,14 +37,19 @@ final class BulkRun {
     /** Few enough that readers hardly wait, and that PostgreSQL keeps their subtransactions in memory. */
     private static final int DIALOGS_PER_TRANSACTION = 50;
 
-    private record Tally(long examined, long ended, long spared, long locked) implements BulkEnd.Progress {
-        static final Tally NONE = new Tally(0, 0, 0, 0);
-        static final Tally ENDED = new Tally(0, 1, 0, 0);
-        static final Tally SPARED = new Tally(0, 0, 1, 0);
-        static final Tally LOCKED = new Tally(0, 0, 0, 1);
+    private record Tally(long examined, long ended, long discarded, long spared, long locked)
+            implements BulkEnd.Progress {
+        static final Tally NONE = new Tally(0, 0, 0, 0, 0);
+        static final Tally SPARED = new Tally(0, 0, 0, 1, 0);
+        static final Tally LOCKED = new Tally(0, 0, 0, 0, 1);
 
         Tally plus(Tally more) {
-            return new Tally(examined + more.examined, ended + more.ended, spared + more.spared, locked + more.locked);
+            return new Tally(
+                    examined + more.examined,
+                    ended + more.ended,
+                    discarded + more.discarded,
+                    spared + more.spared,
+                    locked + more.locked);
         }
     }
 
@@ -82,7 +91,7 @@ final class BulkRun {
                     .map(endpoint -> end(statements, endpoint, read.contains(endpoint.service())))
                     .reduce(Tally.NONE, Tally::plus)));
         }
-        tally = tally.plus(new Tally(page.size(), 0, 0, 0));
+        tally = tally.plus(new Tally(page.size(), 0, 0, 0, 0));
     }
 
     private Set<String> servicesBeingRead() {
@@ -110,19 +119,30 @@ final class BulkRun {
 
     private Tally end(Statements statements, EndpointInfo endpoint, boolean isRead) {
         UUID handle = endpoint.handle();
+        if (endpoint.state() == DialogState.CLOSED
+                && statements.store().peek(handle).isPresent()) {
+            // The broker has ended it, and is setting its messages aside.
+            return Tally.NONE;
+        }
         if (!dry && !statements.tryDialog(handle)) {
             return Tally.LOCKED;
         }
         if (!dry && !(statements.exists(handle) && order.states().contains(statements.stateOf(handle)))) {
             return Tally.NONE;
         }
-        if (!order.discards() && hasUnreceived(statements, endpoint, isRead)) {
+        if (!order.discards()
+                && (hasUnreceived(statements, endpoint, isRead)
+                        || undeliverable(statements, endpoint).findAny().isPresent())) {
             return Tally.SPARED;
         }
+        long discarded = order.discards()
+                ? messages(handle, Box.QUEUE).count()
+                        + undeliverable(statements, endpoint).count()
+                : 0;
         if (!dry) {
             statements.end(handle, order.ending(), Removal.OPERATOR);
         }
-        return Tally.ENDED;
+        return new Tally(0, 1, discarded, 0, 0);
     }
 
     /** An Error or an EndDialog is owed to a reader, who may act on it. With no reader, it is what has leaked. */
@@ -137,6 +157,32 @@ final class BulkRun {
         return endpoint.state() == DialogState.CONVERSING
                 && first(statements, Span.all(Box.TRANSMISSION, Handles.opposite(handle)))
                         .isPresent();
+    }
+
+    /** What the side has sent, and the ending would keep from arriving. A plain END lets it go on while the dialog does. */
+    private Stream<StoreViews.Placed> undeliverable(Statements statements, EndpointInfo endpoint) {
+        if (order.ending() instanceof Ending.Plain && endpoint.state() == DialogState.CONVERSING) {
+            return Stream.empty();
+        }
+        UUID far = Handles.opposite(endpoint.handle());
+        boolean remote = statements.store().peek(far).filter(StandIn::is).isPresent();
+        return Stream.concat(
+                messages(endpoint.handle(), Box.TRANSMISSION), remote ? messages(far, Box.QUEUE) : Stream.empty());
+    }
+
+    /** The application messages in one of an endpoint's boxes, without their bodies. */
+    private Stream<StoreViews.Placed> messages(UUID handle, Box box) {
+        Function<StoreViews.Place, List<StoreViews.Placed>> after = place -> engine.store()
+                .views()
+                .messages(new StoreViews.Filter(handle, null, Set.of()), Set.of(box), place, Budget.of(PAGE), false);
+        return Stream.iterate(
+                        after.apply(StoreViews.Place.START),
+                        page -> !page.isEmpty(),
+                        page -> page.size() < PAGE
+                                ? List.of()
+                                : after.apply(page.get(PAGE - 1).place()))
+                .flatMap(List::stream)
+                .filter(placed -> placed.message().kind() == MessageKind.APPLICATION);
     }
 
     private static Optional<MessageKind> first(Statements statements, Span span) {
@@ -155,6 +201,6 @@ final class BulkRun {
                 order.ending() instanceof Ending.WithError failure
                         ? ", with error " + failure.error().code()
                         : order.ending() instanceof Ending.WithCleanup ? ", with cleanup" : "",
-                order.discards() ? ", discarding their messages" : "");
+                order.discards() ? ", discarding " + tally.discarded() + " messages" : "");
     }
 }

@@ -1,5 +1,7 @@
 package dev.parley.engine;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.parley.admin.ParkedGroup;
 import dev.parley.engine.store.Content;
 import dev.parley.engine.store.Endpoint;
@@ -35,6 +37,11 @@ record Parking(UUID id, String service, UUID dialog, long sequenceNumber, String
                 fields.text(),
                 Instant.ofEpochMilli(fields.number()),
                 fields.text());
+    }
+
+    @Override
+    public UUID messageId() {
+        return UUID.nameUUIDFromBytes((dialog + "/" + sequenceNumber).getBytes(UTF_8));
     }
 
     Content encode() {

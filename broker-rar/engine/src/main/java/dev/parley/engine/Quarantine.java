@@ -52,12 +52,12 @@ final class Quarantine {
         release(group);
     }
 
-    UUID skip(UUID group) {
-        return keep(find(release(group)), false);
+    UUID skip(UUID group, UUID message) {
+        return keep(find(release(group), message), false);
     }
 
-    UUID endDialog(UUID group, Ending ending) {
-        Pick poison = find(release(group));
+    UUID endDialog(UUID group, UUID message, Ending ending) {
+        Pick poison = find(release(group), message);
         return end(poison, ending, false);
     }
 
@@ -122,7 +122,12 @@ final class Quarantine {
         return Parking.decode(group, reason);
     }
 
-    private Pick find(Parking parking) {
+    private Pick find(Parking parking, UUID message) {
+        if (!parking.messageId().equals(Refusals.given(message, "parked message's id"))) {
+            throw Refusals.invalid(
+                    "Conversation group %s is parked for message %s, and not for %s, which somebody may have dealt with. Nothing is changed. Look at the parked group again."
+                            .formatted(parking.id(), parking.messageId(), message));
+        }
         HeldDialog dialog = holdings.find(parking.dialog())
                 .filter(found -> !found.isEnded())
                 .orElse(null);

@@ -25,7 +25,18 @@ record Repairs(Engine engine) implements BrokerRepairs {
 
     @Override
     public UUID skip(UUID group) {
-        UUID kept = engine.runAlone(statements -> statements.quarantine().skip(group));
+        return skip(
+                group,
+                engine.views().parkedGroups().stream()
+                        .filter(p -> p.id().equals(group))
+                        .findFirst()
+                        .orElseThrow()
+                        .messageId());
+    }
+
+    @Override
+    public UUID skip(UUID group, UUID message) {
+        UUID kept = engine.runAlone(statements -> statements.quarantine().skip(group, message));
         LOG.warn(
                 "An operator has skipped the poison message of group {}. It is kept as skipped message {}.",
                 group,
@@ -34,11 +45,11 @@ record Repairs(Engine engine) implements BrokerRepairs {
     }
 
     @Override
-    public UUID endDialog(UUID group, int code, String description) {
+    public UUID endDialog(UUID group, UUID message, int code, String description) {
         Ending ending = Ending.withError(code, description);
-        UUID kept = engine.runAlone(statements -> statements.quarantine().endDialog(group, ending));
+        UUID kept = engine.runAlone(statements -> statements.quarantine().endDialog(group, message, ending));
         LOG.warn(
-                "An operator has ended the poisoned dialog of group {}. Its message is kept as skipped message {}.",
+                "An operator has ended the poisoned dialog of group {}. Its message is kept as skipped message {}, and the later ones behind that.",
                 group,
                 kept);
         return kept;

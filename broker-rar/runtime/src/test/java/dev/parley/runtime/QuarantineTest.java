@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import dev.parley.Dialog;
 import dev.parley.MessageKind;
 import dev.parley.OutgoingMessage;
+import dev.parley.admin.BrokerRepairs;
 import dev.parley.admin.MessageInfo;
 import dev.parley.admin.ParkedGroup;
 import dev.parley.admin.SkippedMessage;
@@ -61,7 +62,8 @@ class QuarantineTest extends BrokerTest {
         send(client, "after").end();
         serve();
 
-        UUID id = broker.engine().repairs().skip(awaitParked().id());
+        ParkedGroup parked = awaitParked();
+        UUID id = broker.engine().repairs().skip(parked.id(), parked.messageId());
 
         await().until(() -> views().endpoints().page(1).rows().isEmpty());
         assertThat(handled).containsExactly("after");
@@ -83,11 +85,35 @@ class QuarantineTest extends BrokerTest {
         client("poison", "after");
         serve();
 
-        broker.engine().repairs().endDialog(awaitParked().id(), 77, "given up");
+        ParkedGroup parked = awaitParked();
+        broker.engine().repairs().endDialog(parked.id(), parked.messageId(), 77, "given up");
 
         assertThat(receive("ClientQueue")).containsExactly("ERROR 77");
         assertThat(views().parkedGroups().stream()).isEmpty();
         assertThat(handled).isEmpty();
+        assertThat(views().skippedMessages().stream())
+                .extracting(SkippedMessage::text)
+                .containsExactly("poison", "after");
+    }
+
+    @Test
+    void aRepairForAMessageThatAnotherOperatorHasSkippedLeavesTheNextOneAlone() {
+        handle(Action.PARK, 1, 0);
+        client("poison", "poison");
+        serve();
+        BrokerRepairs repairs = broker.engine().repairs();
+        ParkedGroup seenByBoth = awaitParked();
+        repairs.skip(seenByBoth.id(), seenByBoth.messageId());
+        ParkedGroup next = awaitParked();
+
+        assertRefused(8402, () -> repairs.skip(seenByBoth.id(), seenByBoth.messageId()))
+                .hasMessageContaining(next.messageId().toString());
+        assertRefused(8402, () -> repairs.endDialog(seenByBoth.id(), seenByBoth.messageId(), 1, "stale"));
+
+        assertThat(awaitParked()).isEqualTo(next);
+        assertThat(views().skippedMessages().stream())
+                .extracting(SkippedMessage::sequenceNumber)
+                .containsExactly(0L);
     }
 
     @Test

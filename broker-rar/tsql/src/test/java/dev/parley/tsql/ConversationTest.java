@@ -196,15 +196,17 @@ class ConversationTest extends TestSession {
         String park = """
                 BEGIN TRAN RECEIVE TOP (1) CAST(message_body AS VARCHAR) FROM Orders ROLLBACK
                 DECLARE @g UNIQUEIDENTIFIER = (SELECT conversation_group_id FROM parley.parked_groups WHERE cause LIKE 'ROLLBACK at s.sql:1%')
+                DECLARE @m UNIQUEIDENTIFIER = (SELECT message_id FROM parley.parked_groups)
                 ALTER CONVERSATION GROUP @g\s""";
 
         assertThat(run(park + "RETRY")).containsExactly("a");
-        assertThat(run(park + "SKIP")).containsExactly("a");
-        assertThat(run(park + "END WITH ERROR = 1 DESCRIPTION = 'Bad'")).containsExactly("b");
+        assertThat(run(park + "SKIP MESSAGE @m")).containsExactly("a");
+        assertThat(run(park + "END MESSAGE @m WITH ERROR = 1 DESCRIPTION = 'Bad'"))
+                .containsExactly("b");
         assertThat(run("""
                 DECLARE @id UNIQUEIDENTIFIER = (SELECT skipped_message_id FROM parley.skipped_messages WHERE message_sequence_number = 0)
                 DROP SKIPPED MESSAGE @id
-                SELECT message_body FROM parley.skipped_messages""")).containsExactly("0x62", "0x63");
+                SELECT message_body FROM parley.skipped_messages ORDER BY message_sequence_number""")).containsExactly("0x62", "0x63");
     }
 
     @Test

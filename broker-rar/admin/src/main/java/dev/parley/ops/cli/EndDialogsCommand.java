@@ -63,7 +63,9 @@ final class EndDialogsCommand extends RepairCommand {
     @Option(names = "--cleanup", description = "Ends them WITH CLEANUP: the far side is told nothing.")
     private boolean cleanup;
 
-    @Option(names = "--discard-messages", description = "Also ends those that have messages left to receive.")
+    @Option(
+            names = "--discard-messages",
+            description = "Also ends those that have messages left to receive or deliver.")
     private boolean discard;
 
     @Option(names = "--dry-run", description = "Counts them, and changes nothing.")
@@ -89,10 +91,11 @@ final class EndDialogsCommand extends RepairCommand {
         bulk = discard ? bulk.discardingMessages() : bulk;
         BulkEnd.Progress done = dryRun ? bulk.dryRun(this::report) : bulk.run(this::report);
         return tally(done) + "."
+                + (discard ? (dryRun ? "\nWould discard " : "\nDiscarded ") + done.discarded() + " messages." : "")
                 + (done.spared() == 0
                         ? ""
                         : "\nSpared " + done.spared()
-                                + " with messages left to receive: --discard-messages ends them too.")
+                                + " with messages left to receive or deliver: --discard-messages ends them too.")
                 + (done.locked() == 0
                         ? ""
                         : "\nPassed over " + done.locked() + " in locked groups: run it again for those.");

@@ -49,10 +49,23 @@ abstract class RepairCommand implements Runnable {
 
     /** One that works on a conversation group. */
     abstract static class OnGroup extends RepairCommand {
-        @Parameters(paramLabel = "GROUP", description = "The conversation group's id.")
+        @Parameters(index = "0", paramLabel = "GROUP", description = "The conversation group's id.")
         UUID group = new UUID(0, 0);
 
         OnGroup(Terminal terminal) {
+            super(terminal);
+        }
+    }
+
+    /** One that names a parked group's poison message, so that it is not applied to the next. */
+    abstract static class OnParkedMessage extends OnGroup {
+        @Parameters(
+                index = "1",
+                paramLabel = "MESSAGE",
+                description = "The poison message's id, as diagnose prints it.")
+        UUID message = new UUID(0, 0);
+
+        OnParkedMessage(Terminal terminal) {
             super(terminal);
         }
     }
@@ -89,22 +102,22 @@ abstract class RepairCommand implements Runnable {
     @Command(
             name = "skip",
             description = "Sets a parked group's poison message aside, and gives the rest back to its readers.")
-    static final class Skip extends OnGroup {
+    static final class Skip extends OnParkedMessage {
         Skip(Terminal terminal) {
             super(terminal);
         }
 
         @Override
         String apply(BrokerRepairs repairs) {
-            return "The message is kept as skipped message " + repairs.skip(group) + ".";
+            return "The message is kept as skipped message " + repairs.skip(group, message) + ".";
         }
     }
 
     @Command(
             name = "end-parked",
             description =
-                    "Ends the dialog of a parked group's poison message with an error, and discards its later messages.")
-    static final class EndParked extends OnGroup {
+                    "Ends the dialog of a parked group's poison message with an error, and sets its later messages aside too.")
+    static final class EndParked extends OnParkedMessage {
         @Mixin
         private ErrorOptions error = new ErrorOptions();
 
@@ -115,7 +128,7 @@ abstract class RepairCommand implements Runnable {
         @Override
         String apply(BrokerRepairs repairs) {
             return "The dialog is ended. Its poison message is kept as skipped message "
-                    + repairs.endDialog(group, error.code(), error.description()) + ".";
+                    + repairs.endDialog(group, message, error.code(), error.description()) + ".";
         }
     }
 

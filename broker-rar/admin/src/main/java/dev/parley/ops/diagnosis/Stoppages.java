@@ -106,13 +106,14 @@ record Stoppages(Examination examination) {
                         Kind.GROUP_PARKED,
                         "conversation group " + group.id(),
                         ("It was parked at %s, because message %d ('%s') of dialog %s, for service '%s', was rolled back too often."
-                                        + " Mend the cause and retry it. In place of retry, skip passes over the message and end-parked ends its dialog.")
+                                        + " Mend the cause and retry it. In place of retry, skip passes over the message and end-parked ends its dialog. Give those the group and then the message's id, %s.")
                                 .formatted(
                                         group.parkedAt(),
                                         group.sequenceNumber(),
                                         group.type(),
                                         group.dialog(),
-                                        group.service()),
+                                        group.service(),
+                                        group.messageId()),
                         Remedy.command(examination.engine(), "retry", group.id().toString()))
                 .showing(evidence.or(() -> Optional.of("The last failure: " + group.cause())));
     }

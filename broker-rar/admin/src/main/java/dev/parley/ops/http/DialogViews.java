@@ -46,9 +46,12 @@ final class DialogViews {
             .and("conversation", SkippedMessage::conversationId)
             .and("service", SkippedMessage::service)
             .and("farService", SkippedMessage::farService)
-            .and("skippedAt", SkippedMessage::skippedAt));
+            .and("skippedAt", SkippedMessage::skippedAt)
+            .and("reason", SkippedMessage::reason)
+            .confidential("rootCause", SkippedMessage::rootCause));
 
     private static final Table<ParkedGroup> PARKED = Table.<ParkedGroup>of("group", ParkedGroup::id)
+            .and("message", ParkedGroup::messageId)
             .and("service", ParkedGroup::service)
             .and("handle", ParkedGroup::dialog)
             .and("sequence", ParkedGroup::sequenceNumber)

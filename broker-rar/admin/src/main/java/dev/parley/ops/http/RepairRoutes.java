@@ -41,11 +41,18 @@ final class RepairRoutes {
         this.repairs = repairs;
         plain("enable-queue", Set.of("queue"), given -> repairs.enableQueue(given.required("queue")));
         plain("retry", Set.of("group"), given -> repairs.retry(given.requiredId("group")));
-        keeping("skip", Set.of("group"), given -> repairs.skip(given.requiredId("group")));
+        keeping(
+                "skip",
+                Set.of("group", "message"),
+                given -> repairs.skip(given.requiredId("group"), given.requiredId("message")));
         keeping(
                 "end-parked",
-                Set.of("group", "code", "description"),
-                given -> repairs.endDialog(given.requiredId("group"), code(given), given.required("description")));
+                Set.of("group", "message", "code", "description"),
+                given -> repairs.endDialog(
+                        given.requiredId("group"),
+                        given.requiredId("message"),
+                        code(given),
+                        given.required("description")));
         plain(
                 "discard-skipped",
                 Set.of("id"),
@@ -145,6 +152,7 @@ final class RepairRoutes {
         counts.put("dryRun", dryRun);
         counts.put("examined", progress.examined());
         counts.put("ended", progress.ended());
+        counts.put("discarded", progress.discarded());
         counts.put("spared", progress.spared());
         counts.put("locked", progress.locked());
         return counts;

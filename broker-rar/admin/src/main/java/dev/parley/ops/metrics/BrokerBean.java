@@ -83,9 +83,12 @@ final class BrokerBean implements BrokerMXBean {
 
     @Override
     public Map<String, Long> getEndpoints() {
-        Map<String, Long> endpoints = new LinkedHashMap<>();
-        recent().endpoints().forEach((state, count) -> endpoints.put(state.name(), count));
-        return endpoints;
+        return byName(recent().endpoints());
+    }
+
+    @Override
+    public Map<String, Long> getRemovals() {
+        return byName(recent().removals());
     }
 
     @Override
@@ -116,6 +119,12 @@ final class BrokerBean implements BrokerMXBean {
     @Override
     public int getBranchesInDoubt() {
         return recent().branchesInDoubt();
+    }
+
+    private static Map<String, Long> byName(Map<? extends Enum<?>, Long> counts) {
+        Map<String, Long> named = new LinkedHashMap<>();
+        counts.forEach((key, count) -> named.put(key.name(), count));
+        return named;
     }
 
     /** Several nodes of one broker may run in one JVM. */

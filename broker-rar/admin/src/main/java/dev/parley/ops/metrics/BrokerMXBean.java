@@ -25,6 +25,8 @@ public interface BrokerMXBean {
 
     Map<String, Long> getEndpoints();
 
+    Map<String, Long> getRemovals();
+
     long getTransmissionDepth();
 
     double getTransmissionOldestAgeSeconds();

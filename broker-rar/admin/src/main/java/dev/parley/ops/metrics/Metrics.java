@@ -2,6 +2,7 @@ package dev.parley.ops.metrics;
 
 import dev.parley.BrokerException;
 import dev.parley.engine.Engine;
+import dev.parley.ops.diagnosis.Diagnosis;
 import dev.parley.runtime.broker.BackgroundTask;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -93,6 +94,7 @@ public final class Metrics {
         snapshot.queues().stream()
                 .filter(queue -> !queue.enabled())
                 .forEach(queue -> reasons.add("The queue " + queue.name() + " is disabled."));
+        reasons.addAll(Diagnosis.unreadQueues(engine));
         if (snapshot.branchesInDoubt() > 0) {
             reasons.add("Branches in doubt keep their conversation groups locked: " + snapshot.branchesInDoubt() + ".");
         }

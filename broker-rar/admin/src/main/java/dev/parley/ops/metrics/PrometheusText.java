@@ -1,5 +1,6 @@
 package dev.parley.ops.metrics;
 
+import dev.parley.engine.store.Removal;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Tags;
@@ -51,6 +52,17 @@ final class PrometheusText {
                 Tags.empty(),
                 seconds(backlog.oldestAge()));
         gauge("branches.in.doubt", "Prepared branches that are overdue", Tags.empty(), snapshot.branchesInDoubt());
+        snapshot.removals().forEach((reason, count) -> {
+            if (reason == Removal.SET_ASIDE) {
+                counter("messages.set.aside", "Messages kept as skipped messages or dead letters", Tags.empty(), count);
+            } else {
+                counter(
+                        "messages.destroyed",
+                        "Messages destroyed unreceived, by reason",
+                        Tags.of("reason", reason.name()),
+                        count);
+            }
+        });
         snapshot.endpoints()
                 .forEach((state, count) ->
                         gauge("endpoints", "Sides of dialogs, by state", Tags.of("state", state.name()), count));

@@ -9,6 +9,7 @@ import dev.parley.engine.catalog.Mailbox;
 import dev.parley.engine.catalog.Queue;
 import dev.parley.engine.store.Box;
 import dev.parley.engine.store.Census;
+import dev.parley.engine.store.Removal;
 import dev.parley.ops.diagnosis.Diagnosis;
 import java.time.Duration;
 import java.time.Instant;
@@ -66,8 +67,17 @@ final class Reading {
                 reading.queueFigures(activity, now),
                 new Snapshot.Backlog(reading.transmission.depth, reading.transmission.ageAt(now)),
                 Collections.unmodifiableMap(reading.endpoints),
+                removals(census),
                 activity.lockWaits(),
                 branchesInDoubt(engine));
+    }
+
+    private static Map<Removal, Long> removals(Census census) {
+        Map<Removal, Long> counts = new EnumMap<>(Removal.class);
+        for (Removal reason : Removal.values()) {
+            counts.put(reason, census.removals().getOrDefault(reason, 0L));
+        }
+        return Collections.unmodifiableMap(counts);
     }
 
     private static int branchesInDoubt(Engine engine) {

@@ -3,6 +3,7 @@ package dev.parley.ops.metrics;
 import dev.parley.DialogState;
 import dev.parley.engine.Activity;
 import dev.parley.engine.catalog.QualifiedName;
+import dev.parley.engine.store.Removal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -15,6 +16,7 @@ import java.util.Optional;
  * @param queues in order of name
  * @param transmission the messages that could not be delivered yet, or that another broker has yet to acknowledge
  * @param endpoints how many sides of dialogs are in each state; every state has an entry
+ * @param removals how many messages have ever been set aside, or destroyed for each reason; every one has an entry
  * @param lockWaits on this node, since it started
  * @param branchesInDoubt the prepared branches whose process has gone, or whose outcome is overdue
  */
@@ -23,6 +25,7 @@ public record Snapshot(
         List<QueueFigures> queues,
         Backlog transmission,
         Map<DialogState, Long> endpoints,
+        Map<Removal, Long> removals,
         Activity.LockWaits lockWaits,
         int branchesInDoubt) {
 
@@ -50,7 +53,7 @@ public record Snapshot(
             long receipts,
             long rollbacks) {
 
-        /** The messages that have ever left it: received on any node, expired, or discarded with their dialog. */
+        /** The messages that have ever left it: received on any node, set aside or destroyed. */
         public long departures() {
             return arrivals - depth;
         }

@@ -136,7 +136,10 @@ class HalfEndedTest extends PatientTest {
                         .status())
                 .isEqualTo(2);
         assertThat(patient.cli("end-dialogs", "--state", "DO", "--cleanup").out())
-                .isEqualTo("Ended 1 of 1 dialogs.\n");
+                .startsWith("Ended 0 of 1 dialogs.\nSpared 1 ");
+        assertThat(patient.cli("end-dialogs", "--state", "DO", "--cleanup", "--discard-messages")
+                        .out())
+                .isEqualTo("Ended 1 of 1 dialogs.\nDiscarded 1 messages.\n");
         assertThat(patient.findings()).isEmpty();
     }
 

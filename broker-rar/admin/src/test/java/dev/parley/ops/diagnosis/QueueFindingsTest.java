@@ -119,12 +119,16 @@ class QueueFindingsTest extends PatientTest {
     @Test
     void aParkedGroupIsSkippedOrEnded() {
         Patient patient = poisoned(On.SQLITE, "ACTION = PARK, MAX_ATTEMPTS = 1");
-        assertThat(patient.cli("skip", parkedGroup(patient)).out()).contains("kept as skipped message");
+        assertThat(patient.cli("skip", parkedGroup(patient), parkedMessage(patient))
+                        .out())
+                .contains("kept as skipped message");
         await().until(() -> served.equals(List.of("behind")));
 
         patient.send("Server", "poison");
         String group = parkedGroup(patient);
-        assertThat(patient.cli("end-parked", "--error", "7", group).status()).isZero();
+        assertThat(patient.cli("end-parked", "--error", "7", group, parkedMessage(patient))
+                        .status())
+                .isZero();
         assertThat(patient.next("ClientQueue").error().orElseThrow().code()).isEqualTo(7);
         assertThat(patient.cli("retry", group).err()).contains("is not parked");
     }
@@ -210,5 +214,9 @@ class QueueFindingsTest extends PatientTest {
             }
             served.add(message.text());
         }
+    }
+
+    private static String parkedMessage(Patient patient) {
+        return patient.finding(Kind.GROUP_PARKED, "'Server'").cause().replaceFirst(".* id, (\\S+)\\.$", "$1");
     }
 }

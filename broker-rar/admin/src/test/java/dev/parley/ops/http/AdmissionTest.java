@@ -33,7 +33,8 @@ class AdmissionTest extends ApiTest {
     void theReadOnlyRoleSeesNothingThatQuotesABody() {
         String secret = "4111-1111-1111";
         UUID group = UUID.randomUUID();
-        shop.broker.engine().repairs().skip(shop.park(group, secret));
+        UUID parked = shop.park(group, secret);
+        shop.broker.engine().repairs().skip(parked, shop.poisonOf(parked));
         shop.park(group, secret);
         shop.begin("//shop/Nowhere", group).send("//shop/Reserve", secret);
         Map<String, String> queries = Map.of(

@@ -57,9 +57,13 @@ class RepairsApiTest extends ApiTest {
         UUID skipped = shop.park(UUID.randomUUID(), "one");
         UUID ended = shop.park(UUID.randomUUID(), "two");
 
-        Object kept =
-                admin.repair("skip", "{'group': '" + skipped + "'}").json().get("skipped");
-        admin.repair("end-parked", "{'group': '" + ended + "', 'code': 7, 'description': 'No'}")
+        Object kept = admin.repair("skip", "{'group': '" + skipped + "', 'message': '" + shop.poisonOf(skipped) + "'}")
+                .json()
+                .get("skipped");
+        admin.repair(
+                        "end-parked",
+                        "{'group': '" + ended + "', 'message': '" + shop.poisonOf(ended)
+                                + "', 'code': 7, 'description': 'No'}")
                 .success();
         admin.repair("discard-skipped", "{'id': '" + kept + "'}").success();
 
@@ -93,7 +97,7 @@ class RepairsApiTest extends ApiTest {
         String lines = admin.repair("end-dialogs", "{" + chosen + ", 'dryRun': false}", "Accept: application/x-ndjson")
                 .success();
 
-        String counts = "{\"dryRun\":false,\"examined\":2,\"ended\":2,\"spared\":0,\"locked\":0";
+        String counts = "{\"dryRun\":false,\"examined\":2,\"ended\":2,\"discarded\":0,\"spared\":0,\"locked\":0";
         assertThat(lines).containsSubsequence(counts + "}\n", counts + ",\"done\":true}\n");
         assertThat(shop.views().endpoints().stream()).isEmpty();
     }

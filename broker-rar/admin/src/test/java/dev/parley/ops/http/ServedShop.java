@@ -167,4 +167,12 @@ final class ServedShop implements AutoCloseable {
         threads.shutdown();
         logger.detachAppender(recorder);
     }
+
+    UUID poisonOf(UUID group) {
+        return views().parkedGroups().stream()
+                .filter(parked -> parked.id().equals(group))
+                .findFirst()
+                .orElseThrow()
+                .messageId();
+    }
 }

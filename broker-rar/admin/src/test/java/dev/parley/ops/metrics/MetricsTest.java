@@ -2,6 +2,7 @@ package dev.parley.ops.metrics;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.parley.engine.store.Alert;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -94,6 +95,30 @@ class MetricsTest extends Metered {
         broker.close();
         assertThat(metrics.health().status()).isEqualTo(Health.Status.DOWN);
         assertThat(metrics.health().reasons()).singleElement().asString().contains("has been closed");
+    }
+
+    @Test
+    void messagesThatNobodyReadsAndAnAlertDegradeTheHealth() {
+        send("Server", "a");
+        advance(12 * 60);
+        assertThat(metrics.health().reasons()).singleElement().asString().contains("has no reader");
+
+        next(session, "Orders");
+        assertThat(metrics.health().status()).isEqualTo(Health.Status.UP);
+        broker.engine().alerts().raise(new Alert(Alert.Kind.QUEUE_FAILING, "queue Orders", "All fail.", "Mend it."));
+        assertThat(metrics.health()).isEqualTo(new Health(Health.Status.DEGRADED, List.of("All fail.")));
+    }
+
+    @Test
+    void destroyedMessagesAreShownByReason() {
+        send("Server", "a", "b", "c");
+        next(session, "Orders").dialog().end();
+
+        assertThat(metrics.prometheus())
+                .contains(
+                        "parley_messages_destroyed_total{reason=\"ENDED\"} 2.0",
+                        "parley_messages_destroyed_total{reason=\"EXPIRED\"} 0.0",
+                        "parley_messages_set_aside_total 0.0");
     }
 
     @Test

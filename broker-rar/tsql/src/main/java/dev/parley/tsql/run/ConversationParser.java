@@ -151,18 +151,28 @@ final class ConversationParser {
             case "RETRY" ->
                 session -> session.transactions()
                         .repair(repairs -> repairs.retry(group.in(session).uuid()));
-            case "SKIP" ->
-                session -> session.transactions()
-                        .repair(repairs -> repairs.skip(group.in(session).uuid()));
-            default -> endParked(group, error());
+            case "SKIP" -> skipParked(group, parkedMessage());
+            default -> endParked(group, parkedMessage(), error());
         };
     }
 
-    private static Action.Effect endParked(Argument group, Function<Session, DialogError> error) {
+    private Argument parkedMessage() {
+        tokens.oneOf("MESSAGE");
+        return Argument.value(parsing, BrokerException.INVALID_ARGUMENT, "parked message's id");
+    }
+
+    private static Action.Effect skipParked(Argument group, Argument message) {
+        return session -> session.transactions()
+                .repair(repairs -> repairs.skip(
+                        group.in(session).uuid(), message.in(session).uuid()));
+    }
+
+    private static Action.Effect endParked(Argument group, Argument message, Function<Session, DialogError> error) {
         return session -> {
             DialogError given = error.apply(session);
             session.transactions()
-                    .repair(repairs -> repairs.endDialog(group.in(session).uuid(), given.code(), given.description()));
+                    .repair(repairs -> repairs.endDialog(
+                            group.in(session).uuid(), message.in(session).uuid(), given.code(), given.description()));
         };
     }
 

@@ -62,6 +62,7 @@ record OperatorViews(BrokerViews views, Catalog catalog) {
                 .column("message_type_name", row -> Value.exact(row.type()))
                 .column("parked_time", ParkedGroup::parkedAt)
                 .column("cause", ParkedGroup::cause)
+                .column("message_id", ParkedGroup::messageId)
                 .reading(needs -> views.parkedGroups().stream());
     }
 
@@ -78,6 +79,9 @@ record OperatorViews(BrokerViews views, Catalog catalog) {
                 .column("message_body", View::body)
                 .column("skipped_time", SkippedMessage::skippedAt)
                 .column("cause", SkippedMessage::lastFailure)
+                .column("reason", SkippedMessage::reason)
+                .column("attempts", SkippedMessage::failures)
+                .column("root_cause", SkippedMessage::rootCause)
                 .reading(needs -> views.skippedMessages().stream());
     }
 

@@ -27,6 +27,7 @@ export const messageDetails = message => [
     Enqueued: time(message.enqueuedAt),
     Size: message.size == null ? null : counted(message.size, 'byte'),
     Failures: message.failures || null,
+    'Root cause': message.rootCause,
   }),
   body(message),
   Object.keys(message.headers ?? {}).length > 0 &&

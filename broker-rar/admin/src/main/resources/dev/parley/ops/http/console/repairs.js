@@ -35,15 +35,15 @@ export const enableButton = queue => repairButton('Enable', 'enable-queue', {que
 
 export const disabledColumns = () => [{field: 'queue'}, actions(row => enableButton(row.queue))];
 
-export const parkedColumns = () => ['group', 'service', 'type', 'sequence', 'parkedAt', actions(({group, lastFailure}) => [
+export const parkedColumns = () => ['group', 'service', 'type', 'sequence', 'parkedAt', actions(({group, message, lastFailure}) => [
   lastFailure && button('Failure', () => showDetails('Parked group', failure(lastFailure))),
   repairButton('Retry', 'retry', {group}, 'The group goes back to its readers, with a full set of attempts.'),
-  repairButton('Skip', 'skip', {group}, 'The dialog goes on without its poison message, which is kept as a skipped message.'),
-  repairButton('End dialog', 'end-parked', {group}, 'The far side gets this error, and the dialog\'s later messages are discarded.',
+  repairButton('Skip', 'skip', {group, message}, 'The dialog goes on without its poison message, which is kept as a skipped message.'),
+  repairButton('End dialog', 'end-parked', {group, message}, 'The far side gets this error, and the dialog\'s messages are kept as skipped messages.',
     () => [field('Error code', 'code', {type: 'number', min: 1, value: 50000, required: true}), field('Description', 'description', {required: true})]),
 ])];
 
-export const skippedColumns = () => ['conversation', 'service', 'type', 'sequence', 'skippedAt', actions(row => [
+export const skippedColumns = () => ['conversation', 'service', 'type', 'sequence', 'reason', 'skippedAt', actions(row => [
   button('Open', () => showDetails('Skipped message', messageDetails(row))),
   repairButton('Discard', 'discard-skipped', {id: row.id}, 'The message is deleted for good.'),
 ])];
@@ -62,8 +62,9 @@ export const branchColumns = () => ['branch', 'state', 'since', 'node', actions(
 
 const STATES = ['DISCONNECTED_INBOUND', 'ERROR', 'STARTED_OUTBOUND', 'CONVERSING', 'DISCONNECTED_OUTBOUND'];
 
-const progressOf = ({dryRun, ended, examined, spared, locked}) =>
+const progressOf = ({dryRun, ended, examined, discarded, spared, locked}) =>
   `${dryRun ? 'Would end' : 'Ended'} ${counted(ended, 'dialog')} of ${number(examined)} examined. `
+  + (discarded ? `${dryRun ? 'Would discard' : 'Discarded'} ${counted(discarded, 'message')}. ` : '')
   + `${number(spared)} spared for their waiting messages, ${number(locked)} locked.`;
 
 /** Nothing can be ended until the same choice has been counted. Closing the dialog stops a run. */

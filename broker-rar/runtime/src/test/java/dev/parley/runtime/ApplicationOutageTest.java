@@ -1,0 +1,187 @@
+package dev.parley.runtime;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.parley.ReceivedMessage;
+import dev.parley.admin.MessageInfo;
+import dev.parley.admin.SkippedMessage;
+import dev.parley.engine.store.Alert;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Something that a listener depends on is away, or one of its messages is bad. */
+class ApplicationOutageTest extends BrokerTest {
+
+    private final AtomicBoolean down = new AtomicBoolean(true);
+    private final AtomicInteger failures = new AtomicInteger();
+    private final List<String> handled = new CopyOnWriteArrayList<>();
+
+    @ParameterizedTest
+    @ValueSource(strings = {"DISABLE_QUEUE", "PARK", "END_DIALOG"})
+    void theActionIsHeldBackWhileThreeGroupsFailAndNoneSucceeds(String action) throws Exception {
+        execute("ALTER QUEUE ServerQueue WITH POISON_MESSAGE_HANDLING (ACTION = " + action + ")");
+        List.of("a", "b", "c").forEach(this::client);
+        serve();
+
+        passTimeUntil(() -> views().queue("ServerQueue").stream()
+                        .filter(message -> message.failures() > 6)
+                        .count()
+                == 3);
+        assertThat(broker.engine().alerts().all()).extracting(Alert::kind).containsExactly(Alert.Kind.QUEUE_FAILING);
+        down.set(false);
+        passTimeUntil(() -> handled.size() == 3);
+
+        await().until(() -> broker.engine().alerts().all().isEmpty());
+        assertThat(logged().filter(line -> line.contains("looks like an outage")))
+                .hasSize(1);
+    }
+
+    @Test
+    void theHoldEndsAfterThirtyMinutes() throws Exception {
+        Instant start = now();
+        List.of("a", "b", "c").forEach(this::client);
+        serve();
+
+        passTimeUntil(this::isDisabled);
+
+        assertThat(Duration.between(start, now())).isBetween(Duration.ofMinutes(30), Duration.ofMinutes(32));
+    }
+
+    @Test
+    void badMessagesAmongGoodOnesAreDealtWithAtTheirLastAttempt() {
+        execute("ALTER QUEUE ServerQueue WITH POISON_MESSAGE_HANDLING (ACTION = END_DIALOG)");
+        down.set(false);
+        List.of("bad", "bad", "bad", "bad").forEach(this::client);
+        serve();
+
+        for (int attempt = 2; attempt < 5; attempt++) {
+            int failed = attempt;
+            await().until(() -> failures.get() == 4 * failed && isPausing());
+            advance(Duration.ofSeconds(1));
+            client("good");
+            await().until(() ->
+                    handled.size() == failed - 1 && broker.engine().activity().receipts(serverQueue()) == failed - 1);
+            advance(Duration.ofSeconds(List.of(4, 20, 100).get(attempt - 2) - 1));
+        }
+
+        await().until(() -> views().skippedMessages().stream().count() == 4);
+        assertThat(views().skippedMessages().stream())
+                .extracting(SkippedMessage::failures)
+                .containsOnly(5);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"ACTION = PARK", "ACTION = END_DIALOG"})
+    void aDisabledQueueWhoseRuleIsChangedGivesAFullSetOfAttempts(String rule) {
+        execute("ALTER QUEUE ServerQueue WITH POISON_MESSAGE_HANDLING (BACKOFF = 0)");
+        client("a");
+        serve();
+        await().until(this::isDisabled);
+
+        execute("ALTER QUEUE ServerQueue WITH STATUS = ON, POISON_MESSAGE_HANDLING (BACKOFF = 0, " + rule + ")");
+
+        await().until(() -> views().parkedGroups().stream().count()
+                        + views().skippedMessages().stream().count()
+                == 1);
+        assertThat(failures).hasValue(rule.endsWith("3") ? 8 : 10);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {10, 3_600})
+    void aClockThatStepsBackStretchesNoPause(int seconds) {
+        client("a");
+        serve();
+        await().until(() -> failures.get() == 2 && isPausing());
+        down.set(false);
+
+        advance(Duration.ofSeconds(-seconds));
+        broker.engine().sweeper().finish();
+        advance(Duration.ofSeconds(4));
+
+        await().until(() -> handled.size() == 1);
+    }
+
+    @Test
+    void aHandWrittenBatchGivesUpOnlyItsBadMessage() {
+        execute("ALTER QUEUE ServerQueue WITH POISON_MESSAGE_HANDLING (ACTION = END_DIALOG)");
+        client("a", "b", "bad", "behind");
+        client("other");
+
+        await().until(() -> {
+            session.begin();
+            List<String> batch = new CopyOnWriteArrayList<>(receive("ServerQueue"));
+            batch.addAll(receive("ServerQueue"));
+            if (batch.contains("bad")) {
+                session.rollback();
+            } else {
+                session.commit();
+                handled.addAll(batch);
+            }
+            return handled.size() == 3 && views().skippedMessages().stream().count() == 2;
+        });
+
+        assertThat(handled).containsExactlyInAnyOrder("a", "b", "other");
+        assertThat(views().skippedMessages().stream())
+                .extracting(SkippedMessage::text)
+                .containsExactly("bad", "behind");
+    }
+
+    private void serve() {
+        listen(Map.of(), delivery -> {
+            for (ReceivedMessage message : delivery.messages()) {
+                if (down.get() || message.text().equals("bad")) {
+                    failures.incrementAndGet();
+                    throw new IllegalStateException("Connection refused");
+                }
+                handled.add(message.text());
+            }
+        });
+    }
+
+    /** Moves the clock by the longest pause, and again once each of the three groups has been tried and waits. */
+    private void passTimeUntil(Callable<Boolean> condition) throws Exception {
+        await().until(() -> failures.get() >= 6 && isPausing());
+        while (!condition.call()) {
+            int before = failures.get();
+            advance(Duration.ofSeconds(100));
+            broker.engine().sweeper().finish();
+            await().until(() -> (failures.get() >= before + 3 && isPausing()) || condition.call());
+        }
+    }
+
+    private boolean isDisabled() {
+        return logged().anyMatch(line -> line.contains("now disabled"));
+    }
+
+    private boolean isPausing() {
+        return views().activatedTasks().isEmpty()
+                && views().queue("ServerQueue").stream()
+                                .mapToInt(MessageInfo::failures)
+                                .sum()
+                        == failures.get();
+    }
+
+    private int serverQueue() {
+        return broker.engine()
+                .catalogs()
+                .current()
+                .queueOf(broker.engine()
+                        .catalogs()
+                        .current()
+                        .services()
+                        .find("Server")
+                        .orElseThrow()
+                        .id())
+                .id();
+    }
+}
