@@ -8,6 +8,7 @@ import dev.parley.Dialog;
 import dev.parley.DialogBuilder;
 import dev.parley.OutgoingMessage;
 import dev.parley.admin.EndpointInfo;
+import dev.parley.admin.ParkedGroup;
 import dev.parley.engine.Engine;
 import dev.parley.engine.OneShot;
 import dev.parley.engine.catalog.Mailbox;
@@ -79,10 +80,9 @@ record FixtureContents(Party shop, Party bank) {
             shop.session.rollback();
             await().until(() -> shop.views().parkedGroups().stream().count() == 1);
             if (name.equals("skipped")) {
-                shop.broker
-                        .engine()
-                        .repairs()
-                        .skip(shop.target(shop.initiator(name)).groupId());
+                ParkedGroup parked =
+                        shop.views().parkedGroups().stream().findFirst().orElseThrow();
+                shop.broker.engine().repairs().skip(parked.id(), parked.messageId());
             }
         }
     }
