@@ -23,9 +23,6 @@ public interface BrokerRepairs {
      */
     UUID skip(UUID group, UUID message);
 
-    /** Goes. */
-    UUID skip(UUID group);
-
     /**
      * Ends the dialog of a parked group's poison message with an error, and gives the group's other dialogs back to
      * the readers. The dialog's later messages are set aside too.

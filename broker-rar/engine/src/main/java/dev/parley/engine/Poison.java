@@ -180,7 +180,14 @@ final class Poison {
         Receipts.Source source = new Receipts.Source(
                 first.dialog().group(), first.dialog().terms().service());
         if (failures.count() > 0) {
-            long pause = queueOf(source).poisonHandling().pauseAfter(failures.count(), paced);
+            Queue queue = queueOf(source);
+            long pause = queue.poisonHandling()
+                    .pauseAfter(
+                            queue.attemptsOf(
+                                    first.dialog().terms().handle(),
+                                    first.message().sequence(),
+                                    failures.count()),
+                            paced);
             long now = clock.millis();
             long since = clock.since(failures.lastAt());
             if (pause > 0 && since < pause && since > -CLOCK_SKEW_MILLIS) {
@@ -244,7 +251,7 @@ final class Poison {
                     describe(charge.handle(), charge.sequence(), charge.type(), source.group()),
                     queue.name(),
                     blame.reason());
-            if (alone && queue.poisonHandling().actsAfter(charge.failures())) {
+            if (alone && queue.poisonHandling().actsAfter(attempts(queue, charge))) {
                 actions.take(queue, charge, source, blame);
             }
         }
@@ -329,23 +336,21 @@ final class Poison {
     private long judge(Charge charge, Receipts.Source source, Receipts receipts, Blame blame) {
         Queue queue = queueOf(source);
         PoisonHandling handling = queue.poisonHandling();
+        int attempts = attempts(queue, charge);
         boolean alone = receipts.count() == 1;
         // The groups of one batch fail together for one bad message, which says nothing of an outage.
-        boolean held = receipts.isPaced()
-                && (alone || charge.failures() > 2)
-                && failingQueues.failed(queue, source.group(), charge.failures());
-        boolean last = handling.actsAfter(charge.failures())
-                || (receipts.isPaced()
-                        && charge.failures() > handling.maxAttempts()
-                        && failingQueues.hasGivenUp(queue.id()));
+        boolean held =
+                receipts.isPaced() && (alone || attempts > 2) && failingQueues.failed(queue, source.group(), attempts);
+        boolean last = handling.actsAfter(attempts)
+                || (receipts.isPaced() && attempts > handling.maxAttempts() && failingQueues.hasGivenUp(queue.id()));
         if (last && !held) {
             failingQueues.dealtWith(queue, source.group());
             actions.take(queue, charge, source, blame);
             return 0;
         }
         long pause = last
-                ? Math.max(UNCOUNTED_PAUSE_MILLIS, handling.pauseAfter(charge.failures() - 1, true))
-                : handling.pauseAfter(charge.failures(), receipts.isPaced());
+                ? Math.max(UNCOUNTED_PAUSE_MILLIS, handling.pauseAfter(attempts - 1, true))
+                : handling.pauseAfter(attempts, receipts.isPaced());
         if (receipts.isPaced()
                 && (alone || receipts.mostFailures() > 1 || receipts.sources().size() == 1)) {
             LOG.warn(
@@ -357,6 +362,10 @@ final class Poison {
                     blame.reason());
         }
         return pause;
+    }
+
+    private static int attempts(Queue queue, Charge charge) {
+        return queue.attemptsOf(charge.handle(), charge.sequence(), charge.failures());
     }
 
     private Queue queueOf(Pick pick) {

@@ -67,7 +67,9 @@ final class PoisonActions {
         if (!queue.enabled() || queue.isBuiltIn()) {
             return;
         }
-        engine.catalogs().edit(draft -> draft.poison(queue.id(), engine.now(), charge.handle(), charge.sequence()));
+        engine.catalogs()
+                .edit(draft ->
+                        draft.poison(queue.id(), engine.now(), charge.handle(), charge.sequence(), charge.failures()));
         // The command ends its line, since a logger may append the exception to the last one.
         LOG.error(
                 "Queue {} is now disabled, because {} was rolled back {} times. Nothing is lost. Mend the cause or end"

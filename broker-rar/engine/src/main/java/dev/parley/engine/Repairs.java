@@ -24,17 +24,6 @@ record Repairs(Engine engine) implements BrokerRepairs {
     }
 
     @Override
-    public UUID skip(UUID group) {
-        return skip(
-                group,
-                engine.views().parkedGroups().stream()
-                        .filter(p -> p.id().equals(group))
-                        .findFirst()
-                        .orElseThrow()
-                        .messageId());
-    }
-
-    @Override
     public UUID skip(UUID group, UUID message) {
         UUID kept = engine.runAlone(statements -> statements.quarantine().skip(group, message));
         LOG.warn(

@@ -81,7 +81,7 @@ class ApplicationOutageTest extends BrokerTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"ACTION = PARK", "ACTION = END_DIALOG"})
+    @ValueSource(strings = {"ACTION = PARK", "ACTION = END_DIALOG", "ACTION = PARK, MAX_ATTEMPTS = 3"})
     void aDisabledQueueWhoseRuleIsChangedGivesAFullSetOfAttempts(String rule) {
         execute("ALTER QUEUE ServerQueue WITH POISON_MESSAGE_HANDLING (BACKOFF = 0)");
         client("a");

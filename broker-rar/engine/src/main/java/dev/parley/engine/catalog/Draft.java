@@ -211,11 +211,11 @@ public final class Draft {
     }
 
     /** Disables a queue because of a message. Does nothing if the queue has gone or is disabled already. */
-    public void poison(int queue, long at, UUID dialog, long sequence) {
+    public void poison(int queue, long at, UUID dialog, long sequence, int failures) {
         queues.all().stream()
                 .filter(found -> found.id() == queue && found.enabled() && !found.isBuiltIn())
-                .forEach(
-                        found -> queues.replace(found.disabledBy(new Queue.Poisoning(nextId++, at, dialog, sequence))));
+                .forEach(found -> queues.replace(
+                        found.disabledBy(new Queue.Poisoning(nextId++, at, dialog, sequence, failures))));
     }
 
     public void createService(String name, Queue queue, List<Contract> accepted) {

@@ -57,7 +57,7 @@ public record PoisonHandling(
 
     /** Whether the action is due. It is at each multiple, so that a message that goes on gets a full set of attempts. */
     public boolean actsAfter(int failures) {
-        return enabled && failures % maxAttempts == 0;
+        return enabled && failures > 0 && failures % maxAttempts == 0;
     }
 
     /** Whether a message is tried with no other of its queue, so that its failure is its own. */

@@ -50,8 +50,9 @@ public record Queue(
      * The message that disabled a queue.
      *
      * @param stamp taken from the ids, so it is above those of the notifications that existed then
+     * @param failures how often the message had failed by then
      */
-    public record Poisoning(int stamp, long at, UUID dialog, long sequence) {}
+    public record Poisoning(int stamp, long at, UUID dialog, long sequence, int failures) {}
 
     public Queue {
         if (maxMessages != null && maxMessages < 1) {
@@ -64,6 +65,17 @@ public record Queue(
     /** A queue created with no options. */
     public static Queue withDefaults(int id, QualifiedName name) {
         return new Queue(id, name, true, false, PoisonHandling.DEFAULT, Activation.UNSPECIFIED, null, null);
+    }
+
+    /** How many of a message's failures count towards the poison action. The one that disabled the queue starts afresh. */
+    public int attemptsOf(UUID dialog, long sequence, int failures) {
+        Poisoning last = lastPoisoning;
+        return last != null
+                        && last.dialog().equals(dialog)
+                        && last.sequence() == sequence
+                        && failures >= last.failures()
+                ? failures - last.failures()
+                : failures;
     }
 
     public Queue withEnabled(boolean status) {

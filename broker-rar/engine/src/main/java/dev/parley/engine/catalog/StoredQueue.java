@@ -30,7 +30,8 @@ final class StoredQueue {
             to.put("poisoning.stamp", last.stamp())
                     .put("poisoning.at", last.at())
                     .put("poisoning.dialog", last.dialog())
-                    .put("poisoning.sequence", last.sequence());
+                    .put("poisoning.sequence", last.sequence())
+                    .put("poisoning.failures", last.failures());
         }
     }
 
@@ -69,7 +70,8 @@ final class StoredQueue {
                         from.number("poisoning.stamp"),
                         Long.parseLong(from.text("poisoning.at")),
                         UUID.fromString(from.text("poisoning.dialog")),
-                        Long.parseLong(from.text("poisoning.sequence")))
+                        Long.parseLong(from.text("poisoning.sequence")),
+                        requireNonNullElse(from.optionalNumber("poisoning.failures"), 0))
                 : null;
     }
 }

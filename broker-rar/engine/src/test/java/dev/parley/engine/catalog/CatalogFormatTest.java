@@ -112,7 +112,7 @@ class CatalogFormatTest {
         Draft draft = new Draft(oneOfEach("n", "v"));
         Queue queue = draft.queues().byId(65539);
         draft.alterQueue(queue.withEnabled(true).with(new PoisonHandling(true, PoisonHandling.Action.PARK, 3, 10, 20)));
-        draft.poison(queue.id(), 77, UUID.randomUUID(), 4);
+        draft.poison(queue.id(), 77, UUID.randomUUID(), 4, 5);
         draft.createPriority(new Name("Gold"), new Priority.Criteria(65538, null, "far"), 9);
         draft.createNotification(new Name("Watch"), queue, Set.of(EventNotification.Event.values()), "Ops", true);
         draft.drop().service(draft.services().get("n"));
