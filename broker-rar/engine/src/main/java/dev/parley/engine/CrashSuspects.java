@@ -150,7 +150,8 @@ final class CrashSuspects {
                 return false;
             }
             Optional<HeldDialog> dialog = statements.held(handle).filter(held -> !held.isEnded());
-            if (dialog.filter(held -> engine.poison().isSettling(held.group())).isPresent()) {
+            if (dialog.filter(held -> engine.redelivery().isSettling(held.group()))
+                    .isPresent()) {
                 return false;
             }
             Optional<Attempt> attempt = statements

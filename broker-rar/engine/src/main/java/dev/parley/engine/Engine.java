@@ -242,6 +242,10 @@ public final class Engine implements AutoCloseable {
         return limits;
     }
 
+    Redelivery redelivery() {
+        return poison.redelivery();
+    }
+
     Poison poison() {
         return poison;
     }

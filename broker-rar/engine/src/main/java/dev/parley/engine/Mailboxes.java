@@ -149,8 +149,8 @@ public final class Mailboxes {
                                 lapsed.topic() == null ? "" : " on topic '" + lapsed.topic() + "'",
                                 Instant.ofEpochMilli(lapsed.at())));
         int removed = engine.runAlone(statements -> lapse.isPresent()
-                ? statements.setAside(gone, PURGED_AT_ONCE, lapse.get())
-                : statements.purge(gone, PURGED_AT_ONCE));
+                ? statements.sweeping().setAside(gone, PURGED_AT_ONCE, lapse.get())
+                : statements.sweeping().purge(gone, PURGED_AT_ONCE));
         LOG.debug("{} messages of a mailbox that has gone are removed.", removed);
     }
 

@@ -108,7 +108,7 @@ final class Receiver {
         if (claimed == null) {
             return List.of();
         }
-        List<Pick> picks = engine.poison().admit(reader(contracts, budget).read(claimed), receipts);
+        List<Pick> picks = engine.redelivery().admit(reader(contracts, budget).read(claimed), receipts);
         Catalog latest = engine.catalogs().current();
         boolean stillHere = latest.servicesOn(intake.queue())
                 .contains(claimed.dialog().endpoint().terms().service());
@@ -120,7 +120,7 @@ final class Receiver {
     Optional<Received> take(Intake intake) {
         Queue queue = requireEnabled(
                 intake.queueIn(holdings.catalog(catalog -> isReceivable(catalog, intake.queueIn(catalog)))));
-        return consumeOne(engine.poison().isAlone(queue, receipts) ? Optional.empty() : scan(intake));
+        return consumeOne(engine.redelivery().isAlone(queue, receipts) ? Optional.empty() : scan(intake));
     }
 
     Optional<Received> take(UUID handle, MessageFilter filter, Guard guard) {
@@ -238,7 +238,7 @@ final class Receiver {
     /** Groups that this transaction holds compete with the free ones on equal terms. */
     private List<Pick> fromBestGroup(Queue queue, Budget budget) {
         Set<Integer> services = engine.catalogs().current().servicesOn(queue.id());
-        while (!engine.poison().isAlone(queue, receipts)) {
+        while (!engine.redelivery().isAlone(queue, receipts)) {
             HeldGroup own = bestHeld(services, false);
             Rank toBeat = own == null ? Rank.LAST : requireNonNull(own.head());
             Claimed claimed = holdings.store().claim(new Claim(services, Set.of(), skipped(), toBeat, budget));
@@ -247,7 +247,7 @@ final class Receiver {
                 return own == null ? List.of() : join(reader(Set.of(), budget).read(own));
             }
             List<Pick> picks = join(reader(Set.of(), budget).read(claimed));
-            if (!picks.isEmpty() && !engine.poison().mustWait(picks.get(0), receipts, false)) {
+            if (!picks.isEmpty() && !engine.redelivery().mustWait(picks.get(0), receipts, false)) {
                 return picks;
             }
         }
@@ -255,7 +255,7 @@ final class Receiver {
     }
 
     private List<Pick> join(List<Pick> picks) {
-        return engine.poison().join(picks, receipts, false);
+        return engine.redelivery().join(picks, receipts, false);
     }
 
     /** With {@code recheck}, groups that were last seen empty are read again, as messages still arrive for them. */
@@ -266,7 +266,7 @@ final class Receiver {
             Integer service = group.service();
             if (service == null
                     || !services.contains(service)
-                    || engine.poison().holdsBack(group.id(), receipts)) {
+                    || engine.redelivery().holdsBack(group.id(), receipts)) {
                 continue;
             }
             Rank rank = group.head();
@@ -285,7 +285,7 @@ final class Receiver {
 
     /** The groups that a claim must pass over. */
     Set<UUID> skipped() {
-        Set<UUID> heldBack = engine.poison().heldBack();
+        Set<UUID> heldBack = engine.redelivery().heldBack();
         if (holdings.groups().isEmpty()) {
             return heldBack;
         }
@@ -316,7 +316,7 @@ final class Receiver {
         List<Received> received = new ArrayList<>(picks.size());
         for (Pick pick : picks) {
             HeldDialog dialog = pick.dialog();
-            int uncounted = engine.poison().consuming(pick, receipts, holdings.notes(), paced);
+            int uncounted = engine.redelivery().consuming(pick, receipts, holdings.notes(), paced);
             dialog.consume(pick.message());
             holdings.groupOf(dialog).head(null);
             receipts.add(dialog, pick.message());

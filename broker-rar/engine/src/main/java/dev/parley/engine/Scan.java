@@ -119,8 +119,10 @@ final class Scan {
             Pick unlocked = new Pick(HeldDialog.loaded(offer.dialog()), offer.message());
             boolean busy = isHeldByAnother(endpoint.group())
                     || offer.dialog().parked()
-                    || engine.poison().join(List.of(unlocked), receipts, true).isEmpty()
-                    || engine.poison().mustWait(unlocked, receipts, true);
+                    || engine.redelivery()
+                            .join(List.of(unlocked), receipts, true)
+                            .isEmpty()
+                    || engine.redelivery().mustWait(unlocked, receipts, true);
             if (!busy && !selects(unlocked)) {
                 return Optional.empty();
             }
@@ -141,7 +143,7 @@ final class Scan {
     }
 
     private Optional<Pick> passOverIfWaiting(UUID group) {
-        if (engine.poison().holdsBack(group, receipts)) {
+        if (engine.redelivery().holdsBack(group, receipts)) {
             locked.add(group);
         }
         return Optional.empty();
@@ -159,9 +161,9 @@ final class Scan {
     }
 
     private Optional<Pick> accept(List<Pick> picks) {
-        return engine.poison().join(picks, receipts, true).stream()
+        return engine.redelivery().join(picks, receipts, true).stream()
                 .findFirst()
-                .filter(pick -> !engine.poison().mustWait(pick, receipts, true) && selects(pick));
+                .filter(pick -> !engine.redelivery().mustWait(pick, receipts, true) && selects(pick));
     }
 
     private boolean selects(Pick pick) {

@@ -13,25 +13,15 @@ import dev.parley.engine.catalog.QualifiedName;
 import dev.parley.engine.catalog.Service;
 import dev.parley.engine.remote.FarSide;
 import dev.parley.engine.remote.Handles;
-import dev.parley.engine.store.Box;
-import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.Content;
 import dev.parley.engine.store.Endpoint;
-import dev.parley.engine.store.Message;
 import dev.parley.engine.store.Note;
-import dev.parley.engine.store.Rank;
 import dev.parley.engine.store.Removal;
-import dev.parley.engine.store.Span;
 import dev.parley.engine.store.StoreTransaction;
-import dev.parley.engine.store.StoreViews;
-import dev.parley.engine.store.StoredDialog;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
-import java.util.Set;
 import java.util.UUID;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -295,23 +285,8 @@ public final class Statements {
         return new OwnChanges(holdings.dialogs(), engine.catalogs().current());
     }
 
-    /** Destroys some of the one-shots of a mailbox that was removed or closed, and returns how many. */
-    int purge(int service, int most) {
-        return purge(service, most, dialog -> dialog.terminate(new Ending.WithCleanup(), Removal.UNSUBSCRIBED));
-    }
-
-    /** Sets aside some of the one-shots of a mailbox whose lease has lapsed, and returns how many. */
-    int setAside(int service, int most, String cause) {
-        SetAsideCause why = new SetAsideCause(SetAsideReason.LEASE_LAPSED, cause, true);
-        return purge(service, most, dialog -> dialog.endKeepingMessages(new Ending.WithCleanup(), why));
-    }
-
-    private int purge(int service, int most, Consumer<HeldDialog> ending) {
-        for (StoreViews.Placed offer : holdings.store().waiting(Set.of(service), Rank.FIRST, most)) {
-            holdings.tryDialog(offer.dialog().endpoint().handle());
-        }
-        holdings.dialogs().stream().filter(dialog -> !dialog.isEnded()).forEach(ending);
-        return holdings.dialogs().size();
+    SweepStatements sweeping() {
+        return new SweepStatements(engine, holdings);
     }
 
     List<UUID> standInsMet() {
@@ -350,57 +325,6 @@ public final class Statements {
 
     Optional<HeldDialog> held(UUID handle) {
         return holdings.held(handle);
-    }
-
-    /**
-     * For the sweeper: holds a dialog, so that the commit does what is due on it.
-     *
-     * @param passedOver the groups that were locked earlier in this pass over the deadlines, whose later delayed
-     *     messages must not overtake; null in another chore, which does not come to them in order
-     * @return the bytes fetched from the transmission queue; empty if the dialog is gone or its group is locked
-     */
-    OptionalLong tend(UUID handle, Budget transmissions, @Nullable Set<UUID> passedOver) {
-        UUID busy = holdings.tryDialog(handle);
-        if (busy != null && passedOver != null) {
-            passedOver.add(busy);
-        }
-        HeldDialog dialog = holdings.held(handle).orElse(null);
-        if (dialog == null) {
-            return OptionalLong.empty();
-        }
-        if (dialog.isClosed() && (dialog.outbox().isEmpty() || !dialog.isFlowing())) {
-            return tendClosed(dialog);
-        }
-        if (dialog.isDue(engine.now()) && passedOver != null && !passedOver.contains(dialog.group())) {
-            List<Message> delayed = holdings.store().messages(Span.all(Box.DELAYED, handle), Budget.of(1));
-            delayed.forEach(dialog::release);
-            return OptionalLong.of(delayed.stream()
-                    .mapToLong(message -> message.content().size())
-                    .sum());
-        }
-        if (!dialog.isFlowing()
-                || dialog.ending() instanceof Ending.WithCleanup
-                || !dialog.outbox().hasStoredBacklog()) {
-            return OptionalLong.of(0);
-        }
-        Catalog catalog = engine.catalogs().current();
-        StoredDialog.Peer peer = requireNonNull(dialog.stored()).peer();
-        boolean blocked =
-                Obstacles.find(engine.router(catalog), dialog.terms(), peer).isPresent();
-        // One message is enough for the courier to find that the way is still blocked.
-        return OptionalLong.of(dialog.outbox().fetch(holdings.store(), blocked ? Budget.of(1) : transmissions));
-    }
-
-    /** Holding the far side too shows whether that can still send. Waiting for it is no progress. */
-    private OptionalLong tendClosed(HeldDialog dialog) {
-        if (requireNonNull(dialog.stored()).peer() != null && !dialog.isRemote()) {
-            holdings.tryDialog(dialog.terms().farHandle());
-        }
-        boolean hasMessages = !dialog.outbox().isEmpty()
-                || !holdings.store()
-                        .messages(dialog.inbox().unread(), Budget.of(1))
-                        .isEmpty();
-        return hasMessages ? OptionalLong.of(0) : OptionalLong.empty();
     }
 
     private HeldDialog dialog(UUID handle) {

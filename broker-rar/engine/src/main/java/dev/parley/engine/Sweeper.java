@@ -152,8 +152,9 @@ public final class Sweeper {
         boolean progressed = false;
         long bytes = 0;
         while (items.hasNext() && bytes < TRANSMISSIONS.bytes()) {
-            OptionalLong fetched =
-                    statements.tend(items.next().handle(), TRANSMISSIONS, chore == Chore.DEADLINE ? passedOver : null);
+            OptionalLong fetched = statements
+                    .sweeping()
+                    .tend(items.next().handle(), TRANSMISSIONS, chore == Chore.DEADLINE ? passedOver : null);
             progressed |= fetched.isPresent();
             bytes += fetched.orElse(0);
         }

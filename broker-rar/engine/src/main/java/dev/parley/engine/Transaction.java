@@ -73,7 +73,7 @@ public final class Transaction {
             receiver.receipts().markShown();
             hasReceived = receiver.receipts().wereShown();
             if (joined) {
-                engine.poison().awaitOutcome(receiver.receipts());
+                engine.redelivery().awaitOutcome(receiver.receipts());
             }
             if (flushed) {
                 flush();
@@ -300,7 +300,7 @@ public final class Transaction {
             return;
         }
         Receipts receipts = receiver.receipts();
-        engine.poison().holdBack(receipts);
+        engine.redelivery().holdBack(receipts);
         try {
             if (phase == Phase.PREPARED) {
                 finishedElsewhere = !engine.store().finishPrepared(requireNonNull(branch), false);
@@ -332,7 +332,7 @@ public final class Transaction {
         }
         holdings.clear();
         if (joined) {
-            engine.poison().outcomeKnown(receiver.receipts());
+            engine.redelivery().outcomeKnown(receiver.receipts());
         }
         engine.poison().finished(receiver.receipts(), outcome == Phase.COMMITTED);
         engine.activity().finished(receiver.receipts(), outcome == Phase.COMMITTED);
