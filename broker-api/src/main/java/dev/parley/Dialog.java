@@ -83,7 +83,8 @@ public interface Dialog {
     void moveTo(UUID group);
 
     /**
-     * Ends this side and discards its unread messages. The far side gets EndDialog after all that was sent to it. Each
+     * Ends this side and discards its unread messages, or sets them aside if the broker has failed the dialog.
+     * The far side gets EndDialog after all that was sent to it. Each
      * side must end every dialog, a failed one too.
      */
     void end();

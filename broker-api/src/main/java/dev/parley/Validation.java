@@ -1,6 +1,6 @@
 package dev.parley;
 
-/** What a message type demands of a body. A message that fails is discarded, and its dialog gets an Error. */
+/** What a message type demands of a body. A message that fails is set aside, and its dialog gets an Error. */
 public enum Validation {
     /** Anything, or nothing. */
     NONE,

@@ -24,7 +24,7 @@ public interface BrokerViews {
     /** The groups that poison handling has set aside. */
     Query<ParkedGroup> parkedGroups();
 
-    /** The poison messages that were taken out of their dialogs, and are kept until they are discarded. */
+    /** The messages that were set aside, other than as dead letters. They are kept until they are discarded. */
     Query<SkippedMessage> skippedMessages();
 
     /** The definitions, built-in ones included, as one snapshot. */

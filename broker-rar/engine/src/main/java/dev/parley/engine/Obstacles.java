@@ -19,7 +19,9 @@ final class Obstacles {
             return Optional.empty();
         }
         if (!dialog.isFlowing()) {
-            return Optional.of("The dialog is " + dialog.state() + ", so these messages are discarded when it ends.");
+            return Optional.of(
+                    "The dialog is " + dialog.state()
+                            + ", so these messages will not be delivered. When it is ended they are set aside if the broker failed it, and otherwise discarded.");
         }
         return find(router, dialog.terms(), stored.peer())
                 .or(() -> Optional.of("The way is clear. The messages go on as soon as the dialog's group is free."));
