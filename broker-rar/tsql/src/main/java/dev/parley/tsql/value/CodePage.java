@@ -76,6 +76,13 @@ public record CodePage(Charset charset, String name) {
         }
     }
 
+    /** Whether no character of the text is lost. It makes no copy of a Western one, which may be very large. */
+    boolean keeps(String text) {
+        return equals(DEFAULT)
+                ? text.chars().allMatch(c -> c < 0x80 || WESTERN_CHARACTERS.indexOf(c) >= 0)
+                : charset.newEncoder().canEncode(text);
+    }
+
     /** The text as this code page gives it back. */
     String narrowed(String text) {
         return decode(encode(text));

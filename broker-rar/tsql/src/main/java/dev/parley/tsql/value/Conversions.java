@@ -106,7 +106,8 @@ public final class Conversions {
                 from.kind().isUnicode() && style == 0 ? BodyEncoding.bytesIn(Bodies.charsetOf(from)) : from.encoding();
         boolean lost = from.type().isNarrow()
                 && style == 0
-                && !from.type().codePage().decode(whole).equals(from.data());
+                && from.data() instanceof String text
+                && !from.type().codePage().keeps(text);
         return new Value(to, fitted, fitted.length == whole.length ? encoding : BodyEncoding.BYTES, lost);
     }
 
