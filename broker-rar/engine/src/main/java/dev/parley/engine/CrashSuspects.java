@@ -195,7 +195,7 @@ final class CrashSuspects {
     private int queueOf(Pick pick) {
         return engine.catalogs()
                 .current()
-                .queueOf(pick.dialog().terms().service())
+                .ownQueueOf(pick.dialog().terms().service())
                 .id();
     }
 }

@@ -1,18 +1,22 @@
 package dev.parley.engine;
 
-import dev.parley.engine.catalog.PoisonHandling;
+import static java.util.Objects.requireNonNull;
+
+import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.Queue;
 import dev.parley.engine.store.Alert;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
  * Tells an outage from a bad message, by what this node's listeners and JMS consumers report. When several groups of a
- * queue are failing and none succeeds, the cause is likely to lie outside the messages. Thread-safe.
+ * queue are failing and none succeeds, the cause is likely to lie outside the messages. A group that has
+ * been given up still counts, or a consumer that takes one after another would give up all. Thread-safe.
  */
 final class FailingQueues {
 
@@ -42,29 +46,49 @@ final class FailingQueues {
     private final Alerts alerts;
     private final Map<Integer, Streak> streaks = new ConcurrentHashMap<>();
     private final Map<Integer, Long> lastSuccess = new ConcurrentHashMap<>();
+    private final Map<Integer, Long> recoveredAt = new ConcurrentHashMap<>();
 
     FailingQueues(MonotonicClock clock, Alerts alerts) {
         this.clock = clock;
         this.alerts = alerts;
     }
 
-    /** An application message of the queue has been received and committed. */
-    void succeeded(int queue) {
-        lastSuccess.put(queue, clock.millis());
-        if (streaks.containsKey(queue)) {
-            end(queue);
+    /** An application message of the queue has been received and committed. Returns whether that ends an outage. */
+    boolean succeeded(int queue) {
+        long now = clock.millis();
+        lastSuccess.put(queue, now);
+        boolean recovered = streaks.containsKey(queue) && end(queue);
+        if (recovered) {
+            recoveredAt.put(queue, now);
+        }
+        return recovered;
+    }
+
+    boolean hasRecoveredWithin(int queue, long millis) {
+        Long at = recoveredAt.get(queue);
+        return at != null && clock.millis() - at <= millis;
+    }
+
+    /** Whether a message of the queue has succeeded since this node started. */
+    boolean hasSucceeded(int queue) {
+        return lastSuccess.containsKey(queue);
+    }
+
+    /** Takes note of a group that has failed, here or before this node started. */
+    synchronized void note(Queue queue, UUID group) {
+        Streak streak = streaks.computeIfAbsent(queue.id(), unused -> new Streak(queue));
+        streak.failingUntil.remove(group);
+        streak.failingUntil.put(group, clock.millis() + queue.poisonHandling().longestPause() + QUIET_MILLIS);
+        if (streak.failingUntil.size() > REMEMBERED_GROUPS) {
+            streak.failingUntil.remove(streak.failingUntil.keySet().iterator().next());
         }
     }
 
     /** Returns whether the poison action is to be held back. {@code attempt} is the one that has just failed. */
     synchronized boolean failed(Queue queue, UUID group, int attempt) {
+        note(queue, group);
         long now = clock.millis();
-        Streak streak = streaks.computeIfAbsent(queue.id(), unused -> new Streak(queue));
-        streak.failingUntil.remove(group);
-        streak.failingUntil.put(group, now + queue.poisonHandling().longestPause() + QUIET_MILLIS);
-        if (streak.failingUntil.size() > REMEMBERED_GROUPS) {
-            streak.failingUntil.remove(streak.failingUntil.keySet().iterator().next());
-        }
+        Streak streak = requireNonNull(streaks.get(queue.id()));
         // Bad messages that were sent together also fail together, with no success between them.
         long pauseBefore = queue.poisonHandling().pauseAfter(attempt - 1, true);
         boolean othersSucceed = now - lastSuccess.getOrDefault(queue.id(), Long.MIN_VALUE / 2) < pauseBefore;
@@ -81,19 +105,12 @@ final class FailingQueues {
         return streak != null && streak.givenUp;
     }
 
-    /** The poison action has been taken on the group. */
-    synchronized void dealtWith(Queue queue, UUID group) {
-        Streak streak = streaks.get(queue.id());
-        if (queue.poisonHandling().action() == PoisonHandling.Action.DISABLE_QUEUE) {
-            end(queue.id());
-        } else if (streak != null) {
-            streak.failingUntil.remove(group);
-        }
-    }
-
     /** For the sweeper. The messages may have been received on another node, or by hand. */
-    synchronized void forgetQuiet() {
+    synchronized void forgetQuiet(Catalog catalog) {
         long now = clock.millis();
+        Stream.of(lastSuccess, recoveredAt)
+                .forEach(
+                        times -> times.keySet().removeIf(id -> !catalog.queues().has(id) && !catalog.exists(id)));
         streaks.forEach((queue, streak) -> {
             streak.failingUntil.values().removeIf(until -> until <= now);
             if (streak.failingUntil.isEmpty()) {
@@ -123,10 +140,13 @@ final class FailingQueues {
         return !streak.givenUp;
     }
 
-    private synchronized void end(int queue) {
+    /** Forgets the failures of a queue. Returns whether they counted as an outage. */
+    synchronized boolean end(int queue) {
         Streak streak = streaks.remove(queue);
         if (streak != null && alerts.clear(Alert.Kind.QUEUE_FAILING, streak.object)) {
             LOG.info("The messages of {} are no longer all failing.", streak.object);
+            return true;
         }
+        return false;
     }
 }

@@ -43,6 +43,13 @@ final class HoldBacks {
         return hold != null && hold.uncounted() > 0;
     }
 
+    /** Ends the pauses of these services' groups. */
+    void endPauses(Set<Integer> services) {
+        holds.replaceAll((group, hold) ->
+                services.contains(hold.service()) ? new Hold(hold.service(), hold.uncounted(), Long.MIN_VALUE) : hold);
+        releaseDue();
+    }
+
     void releaseDue() {
         long now = clock.millis();
         holds.forEach((group, hold) -> {

@@ -4,6 +4,7 @@ import dev.parley.BrokerException;
 import dev.parley.engine.catalog.PoisonHandling;
 import dev.parley.engine.catalog.Queue;
 import dev.parley.engine.store.Charge;
+import dev.parley.engine.store.Rank;
 import dev.parley.engine.store.Span;
 import dev.parley.engine.store.StoreTransaction;
 import dev.parley.engine.store.StoreUnreachableException;
@@ -11,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -21,6 +23,7 @@ final class Poison {
     private static final Logger LOG = LoggerFactory.getLogger(Poison.class);
 
     private static final long UNCOUNTED_PAUSE_MILLIS = 1_000;
+    private static final int FIRST_WAITING = 64;
 
     private final Engine engine;
     private final MonotonicClock clock;
@@ -37,7 +40,7 @@ final class Poison {
         holdBacks = new HoldBacks(signals, clock);
         failingQueues = new FailingQueues(clock, alerts);
         actions = new PoisonActions(engine, holdBacks);
-        redelivery = new Redelivery(engine, clock, holdBacks, crashSuspects);
+        redelivery = new Redelivery(engine, clock, holdBacks, crashSuspects, failingQueues);
     }
 
     Redelivery redelivery() {
@@ -46,7 +49,7 @@ final class Poison {
 
     void releaseDue() {
         actions.retry();
-        failingQueues.forgetQuiet();
+        failingQueues.forgetQuiet(engine.catalogs().current());
         holdBacks.releaseDue();
     }
 
@@ -54,8 +57,8 @@ final class Poison {
     void finished(Receipts receipts, boolean committed) {
         crashSuspects.finished(receipts);
         receipts.queues().forEach((queue, received) -> {
-            if (committed && received.application()) {
-                failingQueues.succeeded(queue);
+            if (committed && received.application() && failingQueues.succeeded(queue)) {
+                endPauses(receipts);
             }
         });
     }
@@ -81,6 +84,8 @@ final class Poison {
                 awaitRoom(receipts, blame, pauses);
             } else if (counts && listener && receipts.isBatch()) {
                 redelivery.split(receipts, blame);
+            } else if (counts && receipts.earlyBy() > 0) {
+                receipts.sources().forEach(source -> pauses.put(source.group(), receipts.earlyBy()));
             } else if (counts && blame.metFullQueue()) {
                 awaitRoom(receipts, blame, pauses);
             } else if (counts) {
@@ -151,9 +156,7 @@ final class Poison {
         }
         return receipts.sources().stream()
                 .map(source -> queueOf(source).poisonHandling())
-                .mapToLong(handling -> handling.enabled() && handling.backoff() == null
-                        ? handling.pauseAfter(2, receipts.isPaced())
-                        : 0)
+                .mapToLong(handling -> handling.backoff() == null ? handling.pauseAfter(2, receipts.isPaced()) : 0)
                 .min()
                 .orElse(0);
     }
@@ -164,13 +167,18 @@ final class Poison {
         PoisonHandling handling = queue.poisonHandling();
         int attempts = attempts(queue, charge);
         boolean alone = receipts.count() == 1;
+        if (receipts.isPaced() && handling.actsAfter(attempts) && !failingQueues.hasSucceeded(queue.id())) {
+            noteStoredFailures(queue, source);
+        }
         // The groups of one batch fail together for one bad message, which says nothing of an outage.
         boolean held =
                 receipts.isPaced() && (alone || attempts > 2) && failingQueues.failed(queue, source.group(), attempts);
         boolean last = handling.actsAfter(attempts)
                 || (receipts.isPaced() && attempts > handling.maxAttempts() && failingQueues.hasGivenUp(queue.id()));
         if (last && !held) {
-            failingQueues.dealtWith(queue, source.group());
+            if (handling.action() == PoisonHandling.Action.DISABLE_QUEUE) {
+                failingQueues.end(queue.id());
+            }
             actions.take(queue, charge, source, blame);
             return 0;
         }
@@ -190,12 +198,35 @@ final class Poison {
         return pause;
     }
 
+    /** A restart in the middle of an outage must not make the first group that fails look like the only one. */
+    private void noteStoredFailures(Queue queue, Receipts.Source source) {
+        engine
+                .runAlone(statements -> statements.store().waiting(servicesBeside(source), Rank.FIRST, FIRST_WAITING))
+                .stream()
+                .filter(head ->
+                        head.message().failures().count() > 0 && !head.dialog().parked())
+                .forEach(head ->
+                        failingQueues.note(queue, head.dialog().endpoint().group()));
+    }
+
+    /** What had failed during an outage need not sit its pause out. An explicit one is taken up again by its message. */
+    private void endPauses(Receipts succeeded) {
+        succeeded.sources().forEach(source -> holdBacks.endPauses(servicesBeside(source)));
+    }
+
+    /** The services on the same queue. A mailbox has only itself. */
+    private Set<Integer> servicesBeside(Receipts.Source source) {
+        Set<Integer> services =
+                engine.catalogs().current().servicesOn(queueOf(source).id());
+        return services.isEmpty() ? Set.of(source.service()) : services;
+    }
+
     private static int attempts(Queue queue, Charge charge) {
         return queue.attemptsOf(charge.handle(), charge.sequence(), charge.failures());
     }
 
     private Queue queueOf(Receipts.Source source) {
-        return engine.catalogs().current().queueOf(source.service());
+        return engine.catalogs().current().ownQueueOf(source.service());
     }
 
     static String describe(UUID dialog, long sequence, String type, UUID group) {

@@ -44,6 +44,7 @@ final class Receipts {
     private final Map<Integer, FromQueue> queues = new HashMap<>();
     private final Set<UUID> storedAttempts = new HashSet<>();
     private int count;
+    private long earlyBy;
     private boolean paced;
     private boolean shown;
     private boolean batch;
@@ -95,6 +96,15 @@ final class Receipts {
 
     boolean isPaced() {
         return paced;
+    }
+
+    /** Notes how much of its pause a message had left when it was received. */
+    void markEarlyBy(long millis) {
+        earlyBy = Math.max(earlyBy, millis);
+    }
+
+    long earlyBy() {
+        return earlyBy;
     }
 
     /** Notes that a statement has returned, so that the application may have seen what was consumed. */

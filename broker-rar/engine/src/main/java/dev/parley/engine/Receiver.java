@@ -118,8 +118,10 @@ final class Receiver {
     }
 
     Optional<Received> take(Intake intake) {
-        Queue queue = requireEnabled(
-                intake.queueIn(holdings.catalog(catalog -> isReceivable(catalog, intake.queueIn(catalog)))));
+        requireEnabled(intake.queueIn(holdings.catalog(known -> isReceivable(known, intake.queueIn(known)))));
+        Catalog catalog = engine.catalogs().current();
+        Integer service = intake.service();
+        Queue queue = service == null ? intake.queueIn(catalog) : catalog.ownQueueOf(service);
         return consumeOne(engine.redelivery().isAlone(queue, receipts) ? Optional.empty() : scan(intake));
     }
 

@@ -33,6 +33,7 @@ final class Redelivery {
     private final MonotonicClock clock;
     private final HoldBacks holdBacks;
     private final CrashSuspects crashSuspects;
+    private final FailingQueues failingQueues;
     private final UncountedDeliveries uncounted = new UncountedDeliveries();
 
     /** For groups whose last batch failed: how many more messages go one at a time. Losing an entry costs a retry. */
@@ -41,7 +42,13 @@ final class Redelivery {
     /** Groups received from in transactions whose locks the application's container frees, before it tells us why. */
     private final ConcurrentMap<UUID, Receipts> awaitingOutcome = new ConcurrentHashMap<>();
 
-    Redelivery(Engine engine, MonotonicClock clock, HoldBacks holdBacks, CrashSuspects crashSuspects) {
+    Redelivery(
+            Engine engine,
+            MonotonicClock clock,
+            HoldBacks holdBacks,
+            CrashSuspects crashSuspects,
+            FailingQueues failingQueues) {
+        this.failingQueues = failingQueues;
         this.engine = engine;
         this.clock = clock;
         this.holdBacks = holdBacks;
@@ -136,6 +143,7 @@ final class Redelivery {
                                 first.since(), first.alone(), first.application() || next.application()));
         if (paced) {
             receipts.markPaced();
+            receipts.markEarlyBy(pauseLeft(pick, true));
         }
         if (paced && crashSuspects.isSuspect(pick) && crashSuspects.begin(pick)) {
             receipts.storedAttempts().add(handle);
@@ -151,29 +159,40 @@ final class Redelivery {
 
     /** Whether a claimed group is still backing off. That follows from its message, so it holds across nodes and restarts. */
     boolean mustWait(Pick first, Receipts asker, boolean paced) {
-        Message.Failures failures = first.message().failures();
         Receipts.Source source = new Receipts.Source(
                 first.dialog().group(), first.dialog().terms().service());
-        if (failures.count() > 0) {
-            Queue queue = queueOf(first);
-            long pause = queue.poisonHandling()
-                    .pauseAfter(
-                            queue.attemptsOf(
-                                    first.dialog().terms().handle(),
-                                    first.message().sequence(),
-                                    failures.count()),
-                            paced);
-            long now = clock.millis();
-            long since = clock.since(failures.lastAt());
-            if (pause > 0 && since < pause && since > -CLOCK_SKEW_MILLIS) {
-                holdBacks.holdUntil(source, now + pause - Math.max(0, since));
-                return true;
-            }
+        long now = clock.millis();
+        long left = pauseLeft(first, paced);
+        if (left > 0 && !hasRecoveredSince(first)) {
+            holdBacks.holdUntil(source, now + left);
+            return true;
         }
         if (paced && crashSuspects.isRepeated(first) && !crashSuspects.takeTurn(asker)) {
             holdBacks.holdUntil(source, clock.millis() + TURN_PAUSE_MILLIS);
         }
         return holdsBack(source.group(), asker);
+    }
+
+    private long pauseLeft(Pick pick, boolean paced) {
+        Message.Failures failures = pick.message().failures();
+        if (failures.count() == 0) {
+            return 0;
+        }
+        Queue queue = queueOf(pick);
+        int attempts =
+                queue.attemptsOf(pick.dialog().terms().handle(), pick.message().sequence(), failures.count());
+        long since = clock.since(failures.lastAt());
+        return since > -CLOCK_SKEW_MILLIS
+                ? Math.max(0, queue.poisonHandling().pauseAfter(attempts, paced) - Math.max(0, since))
+                : 0;
+    }
+
+    /** The end of an outage cuts a default pause short. Should that early attempt fail, it is not counted. */
+    private boolean hasRecoveredSince(Pick pick) {
+        Queue queue = queueOf(pick);
+        return queue.poisonHandling().backoff() == null
+                && failingQueues.hasRecoveredWithin(
+                        queue.id(), clock.since(pick.message().failures().lastAt()));
     }
 
     /** The picks before the first that is to go alone; or that one, if it is the very first. */
@@ -183,12 +202,12 @@ final class Redelivery {
                 : picks.stream().takeWhile(alone.negate()).toList();
     }
 
-    /** A RECEIVE on a queue that is only disabled keeps SQL Server's rule, as no message is given up there. */
+    /** A RECEIVE keeps SQL Server's rule on a queue that gives no message up. */
     private boolean isTriedAlone(Pick pick, boolean paced) {
         PoisonHandling handling = queueOf(pick).poisonHandling();
         return (paced && crashSuspects.isRepeated(pick))
                 || (handling.isTriedAlone(pick.message().failures().count())
-                        && (paced || handling.action() != PoisonHandling.Action.DISABLE_QUEUE));
+                        && (paced || (handling.enabled() && handling.action() != PoisonHandling.Action.DISABLE_QUEUE)));
     }
 
     private boolean hasWaitedLong(Receipts.FromQueue earlier) {
@@ -211,6 +230,6 @@ final class Redelivery {
     }
 
     private Queue queueOf(Pick pick) {
-        return engine.catalogs().current().queueOf(pick.dialog().terms().service());
+        return engine.catalogs().current().ownQueueOf(pick.dialog().terms().service());
     }
 }

@@ -66,6 +66,44 @@ class FailureTest extends JmsTest {
     }
 
     @Test
+    void aSubscribersOutageIsNotHiddenByAnotherSubscriptionsSuccess() {
+        JMSContext transacted = context(JMSContext.SESSION_TRANSACTED);
+        JMSConsumer failing = transacted.createSharedDurableConsumer(NEWS, "failing");
+        JMSConsumer healthy = context.createConsumer(new ParleyTopic("heartbeat"));
+        send(NEWS, "a", "b", "c");
+
+        for (int attempt = 0; attempt < 15; attempt++) {
+            advance(Duration.ofSeconds(30));
+            broker.engine().sweeper().finish();
+            send(new ParleyTopic("heartbeat"), "beat");
+            assertThat(healthy.receive(PATIENCE)).isNotNull();
+            for (int group = 0; group < 3; group++) {
+                drain(failing);
+                transacted.rollback();
+            }
+        }
+
+        assertThat(removals()).isEmpty();
+        assertThat(broker.engine().alerts().all()).singleElement().asString().contains("failing");
+    }
+
+    @Test
+    void aMessageThatIsTriedAloneCanStillWaitForItsReply() {
+        JMSContext transacted = context(JMSContext.SESSION_TRANSACTED);
+        JMSConsumer subscriber = transacted.createSharedDurableConsumer(NEWS, "all");
+        Queue replies = transacted.createTemporaryQueue();
+        send(NEWS, "a");
+        send(replies, "reply");
+        for (int attempt = 0; attempt < 2; attempt++) {
+            assertThat(drain(subscriber)).containsExactly("a");
+            transacted.rollback();
+        }
+
+        assertThat(subscriber.receiveBody(String.class, PATIENCE)).isEqualTo("a");
+        assertThat(drain(transacted.createConsumer(replies))).containsExactly("reply");
+    }
+
+    @Test
     void aConsumersAttemptsSpanTwoMinutesAndItsDeadLetterSaysWhy() throws JMSException {
         send(ORDERS, "bad");
         JMSContext transacted = context(JMSContext.SESSION_TRANSACTED);
@@ -148,6 +186,25 @@ class FailureTest extends JmsTest {
         });
 
         await().until(() -> heard.containsAll(List.of("b", "c")));
+    }
+
+    @Test
+    void aBatchConsumerOfDeadLettersGetsPastABadOne() {
+        send(DEAD_LETTERS, "a", "bad", "c");
+        JMSContext transacted = context(JMSContext.SESSION_TRANSACTED);
+        JMSConsumer consumer = transacted.createConsumer(DEAD_LETTERS);
+        List<String> handled = new ArrayList<>();
+
+        await().pollInterval(Duration.ofMillis(1)).until(() -> {
+            List<String> batch = drain(consumer);
+            if (batch.contains("bad")) {
+                transacted.rollback();
+            } else {
+                transacted.commit();
+                handled.addAll(batch);
+            }
+            return handled.equals(List.of("a", "c"));
+        });
     }
 
     @Test

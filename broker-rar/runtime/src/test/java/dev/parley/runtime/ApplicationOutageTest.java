@@ -3,6 +3,7 @@ package dev.parley.runtime;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.parley.Delivery;
 import dev.parley.ReceivedMessage;
 import dev.parley.admin.MessageInfo;
 import dev.parley.admin.SkippedMessage;
@@ -47,6 +48,57 @@ class ApplicationOutageTest extends BrokerTest {
     }
 
     @Test
+    void aListenerThatFailsOneGroupAfterAnotherGivesUpNoMoreThanTwo() {
+        execute("ALTER QUEUE ServerQueue WITH POISON_MESSAGE_HANDLING (ACTION = END_DIALOG, MAX_ATTEMPTS = 1)");
+        serve();
+
+        for (int sent = 1; sent <= 6; sent++) {
+            int expected = sent;
+            client("a");
+            await().until(() ->
+                    failures.get() == expected && views().activatedTasks().isEmpty());
+        }
+
+        assertThat(views().skippedMessages().stream()).hasSize(2);
+    }
+
+    @Test
+    void aRestartInTheMiddleOfAnOutageSwitchesNothingOff() throws Exception {
+        List.of("a", "b", "c").forEach(this::client);
+        serve();
+        passTimeUntil(() -> failures.get() == 12);
+        await().until(this::isPausing);
+
+        restart();
+        advance(Duration.ofSeconds(95));
+        listen(Map.of("maxReaders", "1"), this::handle);
+
+        await().until(() -> isDisabled() || (failures.get() == 15 && isPausing()));
+        assertThat(isDisabled()).isFalse();
+    }
+
+    @Test
+    void theFirstSuccessEndsThePausesAndAnAttemptThatWasEarlyIsNotTheLast() throws Exception {
+        List.of("a", "b", "bad").forEach(this::client);
+        serve();
+        passTimeUntil(() -> failures.get() == 12);
+        await().until(this::isPausing);
+
+        down.set(false);
+        advance(Duration.ofSeconds(1));
+        client("new");
+
+        await().until(() -> handled.size() == 3
+                && failures.get() == 13
+                && views().activatedTasks().isEmpty());
+        assertThat(views().queue("ServerQueue").stream())
+                .extracting(MessageInfo::failures)
+                .containsExactly(4);
+        advance(Duration.ofSeconds(94));
+        await().until(this::isDisabled);
+    }
+
+    @Test
     void theHoldEndsAfterThirtyMinutes() throws Exception {
         Instant start = now();
         List.of("a", "b", "c").forEach(this::client);
@@ -66,12 +118,14 @@ class ApplicationOutageTest extends BrokerTest {
 
         for (int attempt = 2; attempt < 5; attempt++) {
             int failed = attempt;
-            await().until(() -> failures.get() == 4 * failed && isPausing());
+            await().until(() -> failures.get() >= 4 * failed
+                    && views().activatedTasks().isEmpty()
+                    && views().queue("ServerQueue").stream().allMatch(message -> message.failures() == failed));
             advance(Duration.ofSeconds(1));
             client("good");
             await().until(() ->
                     handled.size() == failed - 1 && broker.engine().activity().receipts(serverQueue()) == failed - 1);
-            advance(Duration.ofSeconds(List.of(4, 20, 100).get(attempt - 2) - 1));
+            advance(Duration.ofSeconds(List.of(5, 25, 95).get(attempt - 2) - 1));
         }
 
         await().until(() -> views().skippedMessages().stream().count() == 4);
@@ -106,7 +160,7 @@ class ApplicationOutageTest extends BrokerTest {
 
         advance(Duration.ofSeconds(-seconds));
         broker.engine().sweeper().finish();
-        advance(Duration.ofSeconds(4));
+        advance(Duration.ofSeconds(5));
 
         await().until(() -> handled.size() == 1);
     }
@@ -137,15 +191,17 @@ class ApplicationOutageTest extends BrokerTest {
     }
 
     private void serve() {
-        listen(Map.of(), delivery -> {
-            for (ReceivedMessage message : delivery.messages()) {
-                if (down.get() || message.text().equals("bad")) {
-                    failures.incrementAndGet();
-                    throw new IllegalStateException("Connection refused");
-                }
-                handled.add(message.text());
+        listen(Map.of(), this::handle);
+    }
+
+    private void handle(Delivery delivery) {
+        for (ReceivedMessage message : delivery.messages()) {
+            if (down.get() || message.text().equals("bad")) {
+                failures.incrementAndGet();
+                throw new IllegalStateException("Connection refused");
             }
-        });
+            handled.add(message.text());
+        }
     }
 
     /** Moves the clock by the longest pause, and again once each of the three groups has been tried and waits. */

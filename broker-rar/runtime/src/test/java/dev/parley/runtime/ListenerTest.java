@@ -243,16 +243,16 @@ class ListenerTest extends BrokerTest {
         listen(Map.of("maxReaders", "1"), listener);
 
         // The older, failing group would go first in any second in which it was due.
-        for (int second = 4; second <= 124; second += 4) {
-            int expected = second / 4;
+        for (int second = 5; second <= 125; second += 5) {
+            int expected = second / 5;
             client("other");
             await().until(() -> deliveries.size() == expected);
-            advance(Duration.ofSeconds(4));
-            awaitFailures(second < 24 ? 3 : 4);
+            advance(Duration.ofSeconds(5));
+            awaitFailures(second < 30 ? 3 : 4);
         }
 
         await().until(() -> logged().anyMatch(line -> line.contains("now disabled") && line.contains("database down")));
-        assertThat(attemptSeconds).containsExactly(0L, 0L, 4L, 24L, 124L);
+        assertThat(attemptSeconds).containsExactly(0L, 0L, 5L, 30L, 125L);
         execute("ALTER QUEUE ServerQueue WITH STATUS = ON");
         await().until(() -> attemptSeconds.size() == 7);
     }

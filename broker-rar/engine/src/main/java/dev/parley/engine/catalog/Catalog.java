@@ -154,6 +154,15 @@ public final class Catalog {
                 : queues.get(services.get(service).queue());
     }
 
+    /** As {@link #queueOf}, but each mailbox has a queue with its own id and name, as its readers fail apart from others'. */
+    public Queue ownQueueOf(int service) {
+        return service < Mailbox.FIRST_ID
+                ? queueOf(service)
+                : Queue.withDefaults(
+                                service, new QualifiedName(Mailbox.QUEUE.name().schema(), nameOf(service)))
+                        .with(Mailbox.QUEUE.poisonHandling());
+    }
+
     /** The name of a service or a mailbox, by its id. */
     public String nameOf(int service) {
         if (service < Mailbox.FIRST_ID) {

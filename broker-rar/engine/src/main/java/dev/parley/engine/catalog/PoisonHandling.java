@@ -25,9 +25,9 @@ public record PoisonHandling(
     /** The service that {@link Action#DEAD_LETTER} sends to. */
     public static final String DEAD_LETTERS = "DLQ";
 
-    // After an immediate second attempt, the default pauses add up to two minutes: 4, 20 and 100 seconds where
+    // After an immediate second attempt, the default pauses add up to two minutes: 5, 25 and 95 seconds where
     // attempts are few, and 1, 2, 4, 8, 16 and three times 30 where they are many.
-    private static final int[] FEW_ATTEMPTS_PAUSES = {0, 4_000, 20_000, 100_000};
+    private static final int[] FEW_ATTEMPTS_PAUSES = {0, 5_000, 25_000, 95_000};
     private static final int[] MANY_ATTEMPTS_PAUSES = {0, 1_000, 2_000, 4_000, 8_000, 16_000, 30_000};
     private static final int MANY_ATTEMPTS = 10;
     private static final int DEFAULT_MAX_BACKOFF = 30_000;
@@ -62,7 +62,7 @@ public record PoisonHandling(
 
     /** Whether a message is tried with no other of its queue, so that its failure is its own. */
     public boolean isTriedAlone(int failures) {
-        return enabled && failures >= Math.min(2, maxAttempts - 1);
+        return failures >= (enabled ? Math.min(2, maxAttempts - 1) : 2);
     }
 
     /**
