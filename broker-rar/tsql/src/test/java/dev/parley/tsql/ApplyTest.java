@@ -195,7 +195,7 @@ class ApplyTest {
             logger.detachAppender(log);
         }
         assertThat(log.list.get(0).getFormattedMessage())
-                .startsWith("shop.war/parley.sql:4:1: MAX_QUEUE_READERS of [dbo].[orders] is left as it is");
+                .startsWith("shop.war/parley.sql:4:1: MAX_QUEUE_READERS of [dbo].[Orders] is left as it is");
     }
 
     @Test

@@ -3,6 +3,7 @@ package dev.parley.tsql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.parley.tsql.run.Session;
 import dev.parley.tsql.syntax.ScriptError;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -123,6 +124,64 @@ class ForeignStatementTest extends TestSession {
 
         assertThat(shown()).isEmpty();
         assertThat(waitingIn("Orders")).containsExactly("kept");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "BEGIN TRAN; RECEIVE @b = message_body FROM Orders; COMMIT; SELECT * FROM dbo.Log WHERE x = @b",
+                "BEGIN TRAN; RECEIVE * FROM Orders; COMMIT; IF EXISTS (SELECT * FROM Web, Log) PRINT 1",
+                "RECEIVE @b = message_body FROM Orders; SET @b = (SELECT x FROM Log WHERE x = @b)"
+            })
+    void aReceiveIsNotCommittedBeforeAQueryOfAUserTable(String batch) {
+        run(SERVICES);
+        send("kept");
+
+        assertThat(fails(208, "DECLARE @b VARBINARY(MAX) " + batch)).hasMessageContaining("[dbo].[Log]");
+
+        assertThat(waitingIn("Orders")).containsExactly("kept");
+    }
+
+    @Test
+    void viewsAndQueuesMayBeReadAfterAReceiveIsCommitted() {
+        run(SERVICES);
+        send("taken");
+
+        assertThat(run("""
+                DECLARE @b VARBINARY(MAX) BEGIN TRAN; RECEIVE @b = message_body FROM Orders; COMMIT; CREATE QUEUE Later;
+                WITH s AS (SELECT * FROM sys.services) SELECT COUNT(*) FROM Orders, Later, s""")).containsExactly("0");
+        assertThat(waitingIn("Orders")).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "USE Back IF OBJECT_ID('Work') IS NULL CREATE QUEUE Work",
+                "USE Back IF OBJECT_ID('Work') IS NOT NULL DROP QUEUE Work",
+                "USE Back ALTER QUEUE Work WITH STATUS = OFF",
+                "IF OBJECT_ID('Work') IS NULL BEGIN CREATE QUEUE Back.dbo.Work END"
+            })
+    void aRunDoesNotTakeOneDatabasesQueueForAnothers(String second) {
+        String script = "USE Front IF OBJECT_ID('Work') IS NULL CREATE QUEUE Work\nGO\n" + second;
+
+        for (int round = 0; round < 2; round++) {
+            assertThat(fails(40101, script)).hasMessageContainingAll("[Back].[dbo].[Work]", "[Front].[dbo].[Work]");
+            session.close();
+            session = Session.open(engine, this, this);
+        }
+
+        assertThat(run("SELECT is_receive_enabled FROM sys.service_queues WHERE name = 'Work'"))
+                .containsExactly("1");
+    }
+
+    @Test
+    void aRunMayReuseANameThatItHasDroppedAndReturnToADatabase() {
+        assertThat(run("""
+                USE Front CREATE QUEUE Work DROP QUEUE Work
+                USE Back CREATE QUEUE Work
+                USE master IF 1 = 1 BEGIN USE BACK IF OBJECT_ID('Work') IS NULL CREATE QUEUE Work END
+                ALTER DATABASE Front SET ENABLE_BROKER ALTER QUEUE Work WITH STATUS = OFF
+                SELECT is_receive_enabled FROM sys.service_queues WHERE name = 'Work'""")).containsExactly("0");
     }
 
     @Test

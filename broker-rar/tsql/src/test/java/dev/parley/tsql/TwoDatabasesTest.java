@@ -30,30 +30,32 @@ class TwoDatabasesTest {
                 "GO\nCREATE QUEUE [Back]..Work"
             })
     void twoQueuesOfOneNameAreRefusedAndBothAreNamed(String second) {
+        String written = second.contains("WORK") ? "WORK" : "Work";
+
         assertThatThrownBy(() -> apply("s.sql", FRONT + second))
                 .isInstanceOfSatisfying(
                         ScriptError.class, e -> assertThat(e.errorNumber()).isEqualTo(40101))
-                .hasMessageStartingWith(
-                        "s.sql:4:1: [Back].[dbo].[work], here, and [Front].[dbo].[work], at s.sql:2:1,");
+                .hasMessageStartingWith("s.sql:4:1: [Back].[dbo].[" + written + "], here, and [Front].[dbo].[" + written
+                        + "], at s.sql:2:1,");
     }
 
     @Test
     void soAreTheyIfTheFirstDatabaseHasNoName() {
         assertThatThrownBy(() -> apply("s.sql", "CREATE QUEUE Work\n" + BACK))
-                .hasMessageContainingAll("s.sql:3:1: [Back].[dbo].[work]", "at s.sql:1:1");
+                .hasMessageContainingAll("s.sql:3:1: [Back].[dbo].[Work]", "at s.sql:1:1");
     }
 
     @Test
     void soAreTheyInTwoFilesWhetherAppliedTogetherOrInTurn() {
         assertThatThrownBy(() -> Scripts.apply(
                         List.of(Scripts.parse("a.sql", FRONT), Scripts.parse("b.sql", BACK)), definitions))
-                .hasMessageContainingAll("b.sql:2:1: [Back]", "[Front].[dbo].[work], at a.sql:2:1");
+                .hasMessageContainingAll("b.sql:2:1: [Back]", "[Front].[dbo].[Work], at a.sql:2:1");
 
         apply("a.sql", FRONT);
 
         assertThatThrownBy(() -> apply("b.sql", BACK))
                 .hasMessageContainingAll(
-                        "b.sql:2:1: [Back]", "[Front].[dbo].[work], of a script that was applied earlier");
+                        "b.sql:2:1: [Back]", "[Front].[dbo].[Work], of a script that was applied earlier");
     }
 
     @Test

@@ -8,6 +8,8 @@ public interface Change {
 
     Position at();
 
+    Definition.Subject subject();
+
     /** Runs the statement as written. */
     void execute(Draft draft, Means means);
 }

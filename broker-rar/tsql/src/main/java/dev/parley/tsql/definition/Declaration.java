@@ -88,7 +88,7 @@ final class Declaration {
                 throw later.at()
                         .error(
                                 ScriptError.CONFLICT,
-                                later.subject().name() + " is also created at " + earlier.at()
+                                later.subject().written() + " is also created at " + earlier.at()
                                         + ", and the two differ in " + option + ". Make them agree, or remove one.");
             }
         });

@@ -8,7 +8,9 @@ import dev.parley.engine.catalog.QualifiedName;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A statement that says how one object should be.
@@ -39,27 +41,48 @@ public interface Definition extends Change {
         DATABASE
     }
 
-    /** The object that a statement is about, with its name in a form that is equal when the names match. */
-    record Subject(Kind kind, String name) {
+    /**
+     * The object that a statement is about.
+     *
+     * @param name in a form that is equal when the names match
+     * @param written the name as the statement has it, for messages
+     */
+    record Subject(Kind kind, String name, String written) {
+
+        public Subject(Kind kind, String name) {
+            this(kind, name, name);
+        }
 
         static Subject of(Kind kind, String name) {
             return new Subject(kind, QualifiedName.quote(name));
         }
 
         public static Subject of(Kind kind, Name name) {
-            return of(kind, name.text().toLowerCase(Locale.ROOT));
+            return ignoringCase(kind, QualifiedName.quote(name.text()));
         }
 
-        static Subject of(Kind kind, QualifiedName name) {
-            return new Subject(kind, folded(name));
+        public static Subject of(Kind kind, QualifiedName name) {
+            return ignoringCase(kind, name.toString());
+        }
+
+        static Subject ignoringCase(Kind kind, String written) {
+            return new Subject(kind, written.toLowerCase(Locale.ROOT), written);
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Subject that && kind == that.kind && name.equals(that.name);
+        }
+
+        @Override
+        public int hashCode() {
+            return Objects.hash(kind, name);
         }
     }
 
     static String folded(QualifiedName name) {
         return name.toString().toLowerCase(Locale.ROOT);
     }
-
-    Subject subject();
 
     /** False for ALTER. */
     default boolean creates() {

@@ -110,7 +110,7 @@ public final class Deployment {
                                 + " the later script is another application's, make the two agree.",
                         source.at(),
                         option,
-                        source.subject().name());
+                        source.subject().written());
             }
         });
     }

@@ -1,31 +1,54 @@
 package dev.parley.tsql.definition;
 
+import dev.parley.engine.catalog.QualifiedName;
 import dev.parley.tsql.syntax.Position;
 import dev.parley.tsql.syntax.ScriptError;
-import java.util.Set;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One test of a condition that a deployment does not evaluate. The definitions that depend on it are taken only if it
  * asks whether something of the script's own exists, since a deployment works that out for itself.
  *
- * @param names in upper case, of the objects that it asks for; none if it is no test of existence
- * @param onDatabase whether it asks about a database, of which a script defines only the switches and the master key
+ * @param sought the objects that it asks for; none if it is no test of existence
  */
-public record Guard(Position at, Set<String> names, boolean onDatabase) {
+public record Guard(Position at, List<Sought> sought) {
+
+    /**
+     * An object that a test asks for.
+     *
+     * @param kinds what it may be, with spaces between: a {@link Definition.Kind}, or the noun of another CREATE
+     * @param name in brackets, with or without a schema; empty for the only object of its kind
+     */
+    public record Sought(String kinds, String name) {
+
+        public static Sought any(String kinds) {
+            return new Sought(kinds, "");
+        }
+    }
 
     /** For a test, a loop or a jump whose outcome a deployment cannot know. */
     public static Guard unknown(Position at) {
-        return new Guard(at, Set.of(), false);
+        return new Guard(at, List.of());
     }
 
-    /** Whether it asks for something that the script's definitions name. */
-    boolean asksForAny(Set<String> defined) {
-        return names.stream().anyMatch(defined::contains);
+    /**
+     * Whether it only asks about the database that a switch or a master key is for. Such a test never lets DISABLE_BROKER
+     * through, which would stop every broker that the script is applied to.
+     */
+    boolean asksForDatabaseOf(Definition definition, @Nullable String database) {
+        boolean ofDatabase = definition instanceof DatabaseSwitch change
+                ? change.on() || !change.option().equals(DatabaseSwitch.ENABLED)
+                : definition.subject().kind() == Definition.Kind.MASTER_KEY;
+        String name = database == null ? "" : QualifiedName.quote(database);
+        return ofDatabase
+                && asksOnlyFor(object -> object.kinds().equals("DATABASE")
+                        && (object.name().isEmpty() || object.name().equalsIgnoreCase(name)));
     }
 
-    boolean asksForDatabaseOf(Definition definition) {
-        Definition.Kind kind = definition.subject().kind();
-        return onDatabase && (kind == Definition.Kind.DATABASE || kind == Definition.Kind.MASTER_KEY);
+    boolean asksOnlyFor(Predicate<Sought> own) {
+        return !sought.isEmpty() && sought.stream().allMatch(own);
     }
 
     ScriptError refusal(Definition definition) {

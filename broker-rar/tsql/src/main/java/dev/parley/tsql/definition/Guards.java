@@ -1,7 +1,6 @@
 package dev.parley.tsql.definition;
 
 import dev.parley.tsql.syntax.Position;
-import dev.parley.tsql.syntax.Token;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -13,6 +12,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Follows which definitions of a script depend on which {@link Guard}s. */
 public final class Guards {
@@ -44,11 +44,17 @@ public final class Guards {
     /** The spans that exits have opened, each under the span around its exit. */
     private final Map<Reach, Map<Span, Span>> exits = new EnumMap<>(Reach.class);
 
-    /** Notes the names in a definition. */
-    public void define(List<Token> statement) {
-        statement.stream()
-                .filter(token -> token.kind() == Token.Kind.WORD || token.kind() == Token.Kind.DELIMITED)
-                .forEach(name -> defined.add(name.content().toUpperCase(Locale.ROOT)));
+    /** Notes an object of the script's own, under each name that a {@link Guard.Sought} may have for it. */
+    public void define(String kind, String quotedName) {
+        Stream.of(quotedName, quotedName.replaceFirst(".*]\\.\\[", "["), "")
+                .forEach(name -> defined.add(key(kind, name)));
+    }
+
+    /** Notes an object that the script creates or alters. The subject of a notification ends with its queue. */
+    void define(Definition.Subject subject) {
+        if (subject.kind() != Definition.Kind.DATABASE) {
+            define(subject.kind().name(), subject.name().replaceFirst("] on \\[.*", "]"));
+        }
     }
 
     /** Surveys statements that depend on guards. */
@@ -87,13 +93,14 @@ public final class Guards {
     }
 
     /** Refuses the script if a definition that will be applied depends on a guard that matters. */
-    void check(Predicate<Definition> applied) {
+    void check(Predicate<Definition> applied, Map<Position, String> databases) {
         for (Span span : spans) {
             List<Definition> guarded = definitions.subList(span.from, Math.min(span.to, definitions.size()));
             for (Guard guard : span.guards) {
-                if (!guard.asksForAny(defined)) {
+                if (!guard.asksOnlyFor(this::isDefined)) {
                     guarded.stream()
-                            .filter(definition -> applied.test(definition) && !guard.asksForDatabaseOf(definition))
+                            .filter(definition -> applied.test(definition)
+                                    && !guard.asksForDatabaseOf(definition, databases.get(definition.at())))
                             .findFirst()
                             .ifPresent(definition -> {
                                 throw guard.refusal(definition);
@@ -101,6 +108,14 @@ public final class Guards {
                 }
             }
         }
+    }
+
+    private boolean isDefined(Guard.Sought object) {
+        return Stream.of(object.kinds().split(" ")).anyMatch(kind -> defined.contains(key(kind, object.name())));
+    }
+
+    private static String key(String kind, String name) {
+        return kind + " " + name.toLowerCase(Locale.ROOT);
     }
 
     private Span open(List<Guard> guards) {

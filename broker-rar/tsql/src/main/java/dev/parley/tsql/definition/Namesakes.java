@@ -30,11 +30,18 @@ final class Namesakes {
         return one != null && other != null && !one.equalsIgnoreCase(other);
     }
 
+    /** Whether it creates a queue or a service. */
+    static boolean createsUnshared(Change change) {
+        return change instanceof Definition definition
+                && definition.creates()
+                && NEVER_SHARED.contains(definition.subject().kind());
+    }
+
     /** Refuses a script that creates a queue or a service before its first USE, and again after it. */
     static void checkUnnamed(List<Definition> statements, Map<Position, String> databases) {
         Map<Definition.Subject, Position> unnamed = new HashMap<>();
         for (Definition statement : statements) {
-            if (statement.creates() && NEVER_SHARED.contains(statement.subject().kind())) {
+            if (createsUnshared(statement)) {
                 String database = databases.get(statement.at());
                 Position earlier = unnamed.get(statement.subject());
                 if (database == null) {
@@ -93,8 +100,8 @@ final class Namesakes {
         return settings;
     }
 
-    private static ScriptError refusal(Definition statement, String database, String other, String where) {
-        String name = statement.subject().name();
+    static ScriptError refusal(Change statement, String database, String other, String where) {
+        String name = statement.subject().written();
         return statement
                 .at()
                 .error(

@@ -21,8 +21,7 @@ record NotificationDefinition(
         implements PlainDefinition {
 
     static Subject subject(Name name, QualifiedName queue) {
-        return new Subject(
-                Kind.NOTIFICATION, Subject.of(Kind.NOTIFICATION, name).name() + " on " + Definition.folded(queue));
+        return Subject.ignoringCase(Kind.NOTIFICATION, QualifiedName.quote(name.text()) + " on " + queue);
     }
 
     static EventNotification.Key key(Draft draft, Name name, Reference<QualifiedName> queue) {

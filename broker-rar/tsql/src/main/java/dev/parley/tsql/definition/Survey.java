@@ -102,7 +102,8 @@ public final class Survey {
 
     public DefinitionScript finish(String fileName) {
         Namesakes.checkUnnamed(taken, databases);
-        guards.check(definition -> !forgotten.contains(definition));
+        taken.forEach(definition -> guards.define(definition.subject()));
+        guards.check(definition -> !forgotten.contains(definition), databases);
         if (firstRouteDropped != null
                 && taken.stream()
                         .noneMatch(route -> route.creates() && route.subject().equals(FirstRouteRemoval.SUBJECT))) {
@@ -127,6 +128,7 @@ public final class Survey {
     private void drop(Drop drop, String statement) {
         if (drop.subject().equals(FirstRouteRemoval.SUBJECT)) {
             firstRouteDropped = drop.at();
+            guards.define(drop.subject());
             guards.add(new FirstRouteRemoval(drop.at()));
         } else {
             passOver(drop.at(), statement);
@@ -152,7 +154,7 @@ public final class Survey {
     private void forget(Definition.Subject subject, Position statement) {
         List<Definition> stale = about(subject, statement).toList();
         stale.forEach(earlier -> note(new Notice(
-                earlier.at(), "Passed over this statement: the script goes on to drop " + subject.name() + ".")));
+                earlier.at(), "Passed over this statement: the script goes on to drop " + subject.written() + ".")));
         taken.removeAll(stale);
         forgotten.addAll(stale);
     }

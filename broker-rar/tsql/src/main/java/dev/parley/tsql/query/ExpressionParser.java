@@ -1,5 +1,6 @@
 package dev.parley.tsql.query;
 
+import dev.parley.tsql.syntax.Position;
 import dev.parley.tsql.syntax.Tokens;
 import dev.parley.tsql.value.Operators;
 import dev.parley.tsql.value.Value;
@@ -7,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 
 /** Reads values and conditions, from the loosest operator to the tightest. */
@@ -14,16 +16,23 @@ public final class ExpressionParser {
 
     private final Tokens tokens;
     private final Variables variables;
+    private final BiConsumer<Position, List<String>> tables;
     private final Mentions mentions = new Mentions();
     private final Map<String, Query> namedQueries;
 
-    public ExpressionParser(Tokens tokens, Variables variables) {
-        this(tokens, variables, new TreeMap<>(String.CASE_INSENSITIVE_ORDER));
+    /** Tells {@code tables} of each queue, view or table that a FROM clause names. */
+    public ExpressionParser(Tokens tokens, Variables variables, BiConsumer<Position, List<String>> tables) {
+        this(tokens, variables, tables, new TreeMap<>(String.CASE_INSENSITIVE_ORDER));
     }
 
-    private ExpressionParser(Tokens tokens, Variables variables, Map<String, Query> namedQueries) {
+    private ExpressionParser(
+            Tokens tokens,
+            Variables variables,
+            BiConsumer<Position, List<String>> tables,
+            Map<String, Query> namedQueries) {
         this.tokens = tokens;
         this.variables = variables;
+        this.tables = tables;
         this.namedQueries = namedQueries;
     }
 
@@ -50,7 +59,7 @@ public final class ExpressionParser {
     }
 
     public SelectParser select() {
-        return new SelectParser(new ExpressionParser(tokens, variables, namedQueries));
+        return new SelectParser(new ExpressionParser(tokens, variables, tables, namedQueries));
     }
 
     Tokens tokens() {
@@ -59,6 +68,10 @@ public final class ExpressionParser {
 
     Variables variables() {
         return variables;
+    }
+
+    void noteTable(Position at, List<String> name) {
+        tables.accept(at, name);
     }
 
     Mentions mentions() {

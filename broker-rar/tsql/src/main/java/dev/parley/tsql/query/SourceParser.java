@@ -99,8 +99,10 @@ final class SourceParser {
             throw at.error(ScriptError.NOT_SUPPORTED, "Functions that return a table are not supported.");
         }
         Query defined = name.size() == 1 ? parser.namedQueries().get(name.get(0)) : null;
-        return defined != null
-                ? defined
-                : scope -> at.get(() -> scope.environment().table(name));
+        if (defined != null) {
+            return defined;
+        }
+        parser.noteTable(at, name);
+        return scope -> at.get(() -> scope.environment().table(name));
     }
 }

@@ -12,6 +12,7 @@ import dev.parley.tsql.syntax.Tokens;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,12 +25,14 @@ public final class BatchParser {
 
     private final Parsing parsing;
     private final Tokens tokens;
+    private final boolean receives;
     private @Nullable ScriptError firstMistake;
     private int loops;
 
     BatchParser(Lexed batch, Variables variables) {
         tokens = new Tokens(batch);
         parsing = new Parsing(tokens, variables);
+        receives = batch.tokens().stream().anyMatch(token -> token.isAny("RECEIVE"));
     }
 
     public static void survey(Batch batch, Survey survey) {
@@ -53,7 +56,8 @@ public final class BatchParser {
     }
 
     /** As in SQL Server, a batch with a mistake in it does not start. */
-    Statement forRunning() {
+    Statement forRunning(Consumer<List<String>> tables) {
+        parsing.tables = receives ? tables : null;
         Statement batch = until("");
         if (firstMistake != null) {
             throw firstMistake;
@@ -132,6 +136,9 @@ public final class BatchParser {
         }
         int start = tokens.place();
         Statement statement = simple();
+        if (statement instanceof Define define) {
+            parsing.defines.add(define);
+        }
         parsing.receives.note(tokens.since(start));
         return new Simple(tokens.since(start), statement);
     }
@@ -141,11 +148,16 @@ public final class BatchParser {
         int start = tokens.place();
         Expression condition = condition();
         List<Token> source = tokens.since(start);
+        int definesBefore = parsing.defines.size();
         Statement then = branch();
         while (tokens.is(";")) {
             tokens.next();
         }
-        return new Control.If(at, condition, source, then, tokens.take("ELSE") ? branch() : NOTHING);
+        Statement otherwise = tokens.take("ELSE") ? branch() : NOTHING;
+        List<Define> guarded = tokens.since(start).stream().anyMatch(token -> token.isAny("USE"))
+                ? List.of()
+                : List.copyOf(parsing.defines.subList(definesBefore, parsing.defines.size()));
+        return new Control.If(at, condition, source, then, otherwise, guarded);
     }
 
     /** People put a semicolon before SEND or THROW, and mean no empty statement by it. */

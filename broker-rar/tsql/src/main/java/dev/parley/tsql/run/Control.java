@@ -36,11 +36,19 @@ final class Control {
      * IF, with an empty block for a missing ELSE.
      *
      * @param source the tokens of the condition
+     * @param guarded the definitions in its branches, unless a USE there leaves their database open
      */
-    record If(Position at, Expression condition, List<Token> source, Statement then, Statement otherwise)
+    record If(
+            Position at,
+            Expression condition,
+            List<Token> source,
+            Statement then,
+            Statement otherwise,
+            List<Define> guarded)
             implements Statement {
         @Override
         public Flow run(Session session) {
+            guarded.forEach(define -> define.checkGuarded(session));
             return (session.test(at, condition) ? then : otherwise).run(session);
         }
 

@@ -9,6 +9,7 @@ import dev.parley.tsql.syntax.Token;
 import dev.parley.tsql.syntax.Tokens;
 import java.util.List;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** Reads USE and ALTER DATABASE. A broker stands for one database, whatever a script calls it. */
 final class DatabaseParser {
@@ -38,6 +39,7 @@ final class DatabaseParser {
 
         @Override
         public Flow run(Session session) {
+            session.databases().use(database);
             return statement.run(session);
         }
 
@@ -90,7 +92,7 @@ final class DatabaseParser {
             return named(database, parsing.skipFrom(start));
         }
         Position at = tokens.since(start).get(0).at();
-        List<Statement> options = tokens.list(() -> option(at));
+        List<Statement> options = tokens.list(() -> option(at, database.equalsIgnoreCase("current") ? null : database));
         if (tokens.take("WITH")
                 && tokens.oneOf("ROLLBACK IMMEDIATE", "ROLLBACK AFTER", "NO_WAIT")
                         .endsWith("AFTER")) {
@@ -100,14 +102,14 @@ final class DatabaseParser {
         return new Naming(database, new Control.Block(options));
     }
 
-    private Statement option(Position at) {
+    private Statement option(Position at, @Nullable String database) {
         String option = tokens.expect(Token.Kind.WORD, "an option").key();
         Origin origin = new Origin(at, "ALTER DATABASE SET " + option);
         return switch (option) {
-            case DatabaseSwitch.ENABLED -> new Enabling(origin, set(origin, option, true));
-            case "DISABLE_BROKER" -> set(origin, DatabaseSwitch.ENABLED, false);
+            case DatabaseSwitch.ENABLED -> new Enabling(origin, set(origin, database, option, true));
+            case "DISABLE_BROKER" -> set(origin, database, DatabaseSwitch.ENABLED, false);
             case DatabaseSwitch.HONOR_PRIORITY ->
-                set(origin, option, tokens.oneOf("ON", "OFF").equals("ON"));
+                set(origin, database, option, tokens.oneOf("ON", "OFF").equals("ON"));
             case "ERROR_BROKER_CONVERSATIONS" ->
                 new Enabling(
                         origin,
@@ -121,8 +123,8 @@ final class DatabaseParser {
         };
     }
 
-    private static Statement set(Origin origin, String option, boolean on) {
-        return new Define(origin, List.of(new DatabaseSwitch(origin.at(), option, on)));
+    private static Statement set(Origin origin, @Nullable String database, String option, boolean on) {
+        return new Define(origin, List.of(new DatabaseSwitch(origin.at(), option, on)), database);
     }
 
     private Statement other(Origin origin, String option) {

@@ -1,5 +1,6 @@
 package dev.parley.tsql.run;
 
+import dev.parley.engine.catalog.QualifiedName;
 import dev.parley.tsql.definition.Change;
 import dev.parley.tsql.definition.Definition;
 import dev.parley.tsql.definition.Means;
@@ -21,6 +22,7 @@ record Define(Origin origin, List<Change> changes, @Nullable String database) im
 
     @Override
     public Flow run(Session session) {
+        changes.forEach(change -> session.databases().check(change, database));
         Means means = Means.of(session.engine());
         session.perform(
                 origin.at(),
@@ -33,6 +35,17 @@ record Define(Origin origin, List<Change> changes, @Nullable String database) im
             }
         }
         return Flow.NEXT;
+    }
+
+    /** For an IF around this statement, before its condition is tested. */
+    void checkGuarded(Session session) {
+        changes.forEach(change -> session.databases()
+                .checkGuarded(change, database, () -> session.catalog().definitions()));
+    }
+
+    boolean isAboutQueue(QualifiedName name) {
+        Definition.Subject queue = Definition.Subject.of(Definition.Kind.QUEUE, name);
+        return changes.stream().anyMatch(change -> change.subject().equals(queue));
     }
 
     @Override

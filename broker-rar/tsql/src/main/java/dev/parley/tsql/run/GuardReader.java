@@ -1,7 +1,6 @@
 package dev.parley.tsql.run;
 
 import dev.parley.tsql.definition.Guard;
-import dev.parley.tsql.query.ExpressionParser;
 import dev.parley.tsql.query.Scope;
 import dev.parley.tsql.query.Variables;
 import dev.parley.tsql.syntax.Keywords;
@@ -71,7 +70,7 @@ final class GuardReader {
             Token zero = new Token(Token.Kind.NUMBER, "0", "", at);
             return outcome(List.of(zero, tokens.get(1), tokens.get(2)), depth + 1);
         }
-        return open(CatalogQuestion.guard(at, tokens));
+        return open(CatalogQuestion.guard(at, reader(tokens)));
     }
 
     /** One operand decides OR by being true, and AND by being false. */
@@ -87,11 +86,15 @@ final class GuardReader {
         return new Outcome(!decisive, guards);
     }
 
-    private boolean evaluate(List<Token> constant) {
-        List<Token> ended = new ArrayList<>(constant);
+    private Tokens reader(List<Token> part) {
+        List<Token> ended = new ArrayList<>(part);
         ended.add(new Token(Token.Kind.END, "", "", at));
-        Tokens tokens = new Tokens(new Lexed(ended, "", Surroundings.OWN));
-        return at.get(() -> new ExpressionParser(tokens, new Variables())
+        return new Tokens(new Lexed(ended, "", Surroundings.OWN));
+    }
+
+    private boolean evaluate(List<Token> constant) {
+        return at.get(() -> new Parsing(reader(constant), new Variables())
+                .expressions()
                 .condition()
                 .in(Scope.of(null))
                 .isTrue());

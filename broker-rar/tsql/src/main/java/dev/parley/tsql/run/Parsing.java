@@ -2,11 +2,14 @@ package dev.parley.tsql.run;
 
 import dev.parley.tsql.query.ExpressionParser;
 import dev.parley.tsql.query.Variables;
+import dev.parley.tsql.syntax.Position;
 import dev.parley.tsql.syntax.ScriptError;
 import dev.parley.tsql.syntax.StatementEnd;
 import dev.parley.tsql.syntax.Tokens;
+import dev.parley.tsql.views.Tables;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** What the parsers of one batch share. */
@@ -19,6 +22,13 @@ final class Parsing {
     final List<Refused> refused = new ArrayList<>();
 
     final ReceiveOrder receives = new ReceiveOrder();
+
+    /** The definitions that have been read so far. */
+    final List<Define> defines = new ArrayList<>();
+
+    /** Refuses a name that is no queue or view. Null if the batch is not to be run, or has no RECEIVE. */
+    @Nullable
+    Consumer<List<String>> tables;
 
     /** How many of the refused statements come before the outermost WHILE that is being read; null outside one. */
     @Nullable
@@ -33,7 +43,7 @@ final class Parsing {
     }
 
     ExpressionParser expressions() {
-        return new ExpressionParser(tokens, variables);
+        return new ExpressionParser(tokens, variables, this::checkTable);
     }
 
     /** Reads a statement's tokens without understanding them. */
@@ -48,5 +58,21 @@ final class Parsing {
         refused.add(statement);
         receives.unsupported(error);
         return statement;
+    }
+
+    /** A query of a user table fails as surely as a write to one, so no RECEIVE may be committed before it either. */
+    private void checkTable(Position at, List<String> name) {
+        Consumer<List<String>> known = tables;
+        if (known == null) {
+            return;
+        }
+        try {
+            at.run(() -> known.accept(name));
+        } catch (ScriptError e) {
+            if (e.errorNumber() == Tables.NOT_FOUND
+                    && defines.stream().noneMatch(define -> define.isAboutQueue(Tables.qualified(name)))) {
+                refuse(new Origin(at, String.join(".", name)), e, false);
+            }
+        }
     }
 }

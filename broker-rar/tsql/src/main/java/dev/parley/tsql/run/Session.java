@@ -5,7 +5,9 @@ import dev.parley.admin.MessageInfo;
 import dev.parley.engine.Blame;
 import dev.parley.engine.Caller;
 import dev.parley.engine.Engine;
+import dev.parley.engine.OwnChanges;
 import dev.parley.engine.catalog.Catalog;
+import dev.parley.tsql.definition.SessionDatabases;
 import dev.parley.tsql.query.Environment;
 import dev.parley.tsql.query.Expression;
 import dev.parley.tsql.query.Scope;
@@ -36,6 +38,7 @@ public final class Session implements Environment, AutoCloseable {
     private final Users users;
     private final Transactions transactions;
     private final Map<String, Cursor> cursors = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final SessionDatabases databases = new SessionDatabases();
     private String database = "parley";
     private boolean abortOnError;
     private boolean unattended;
@@ -82,7 +85,9 @@ public final class Session implements Environment, AutoCloseable {
     /** Runs a batch once, with variables that earlier ones may have declared. */
     public void run(Batch batch, Variables variables) {
         try {
-            new BatchParser(Lexed.of(batch), variables).forRunning().run(this);
+            new BatchParser(Lexed.of(batch), variables)
+                    .forRunning(name -> tables(Optional.empty()).find(name))
+                    .run(this);
         } catch (ScriptError e) {
             lastError = e.errorNumber();
             if (e.isUnsupported() || e.errorNumber() == ScriptError.SYNTAX) {
@@ -112,7 +117,7 @@ public final class Session implements Environment, AutoCloseable {
 
     @Override
     public Table table(List<String> name) {
-        return new Tables(engine, users.guard(), catalog(), database, transactions.ownChanges()).find(name);
+        return tables(transactions.ownChanges()).find(name);
     }
 
     @Override
@@ -235,6 +240,10 @@ public final class Session implements Environment, AutoCloseable {
         return engine;
     }
 
+    SessionDatabases databases() {
+        return databases;
+    }
+
     Users users() {
         return users;
     }
@@ -253,5 +262,9 @@ public final class Session implements Environment, AutoCloseable {
 
     Map<String, Cursor> cursors() {
         return cursors;
+    }
+
+    private Tables tables(Optional<OwnChanges> own) {
+        return new Tables(engine, users.guard(), catalog(), database, own);
     }
 }

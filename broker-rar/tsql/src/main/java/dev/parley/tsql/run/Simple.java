@@ -1,5 +1,6 @@
 package dev.parley.tsql.run;
 
+import dev.parley.engine.catalog.QualifiedName;
 import dev.parley.tsql.definition.Guards;
 import dev.parley.tsql.definition.Guards.Reach;
 import dev.parley.tsql.definition.Survey;
@@ -8,9 +9,6 @@ import java.util.List;
 
 /** A statement that holds no other, with the tokens that tell a deployment how it bears on the rest of the script. */
 record Simple(List<Token> tokens, Statement statement) implements Statement {
-
-    /** Enough for the name in a statement such as CREATE TABLE schema.name. */
-    private static final int HEAD = 5;
 
     @Override
     public Flow run(Session session) {
@@ -22,10 +20,8 @@ record Simple(List<Token> tokens, Statement statement) implements Statement {
         statement.survey(survey);
         Token verb = tokens.get(0);
         Guards guards = survey.guards();
-        if (statement instanceof Define) {
-            guards.define(tokens);
-        } else if (verb.isAny("CREATE")) {
-            guards.define(tokens.subList(0, Math.min(HEAD, tokens.size())));
+        if (statement instanceof Remark && verb.isAny("CREATE")) {
+            defineForeign(guards);
         } else if (verb.isAny("GOTO", "THROW")) {
             guards.exit(verb.at(), Reach.REST_OF_BATCH);
         } else if (verb.isAny("RAISERROR") && isFatal()) {
@@ -36,6 +32,21 @@ record Simple(List<Token> tokens, Statement statement) implements Statement {
             } else {
                 guards.exit(verb.at(), Reach.UNTIL_NOEXEC_OFF);
             }
+        }
+    }
+
+    /** A table, a schema or the like is the script's own, although a deployment does not create it. */
+    private void defineForeign(Guards guards) {
+        int noun = tokens.get(1).isAny("OR") ? 3 : tokens.get(1).isAny("EVENT") ? 2 : 1;
+        int name = noun + 1;
+        while (name + 2 < tokens.size() && tokens.get(name + 1).isAny(".")) {
+            name += 2;
+        }
+        if (name < tokens.size()) {
+            String schema = name > noun + 1 ? tokens.get(name - 2).content() : QualifiedName.DEFAULT_SCHEMA;
+            guards.define(
+                    tokens.get(noun).key(),
+                    new QualifiedName(schema, tokens.get(name).content()).toString());
         }
     }
 

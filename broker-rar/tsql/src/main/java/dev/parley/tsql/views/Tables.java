@@ -15,6 +15,9 @@ import java.util.Optional;
 /** Finds the queue or view that a FROM clause names. */
 public final class Tables {
 
+    /** The error number for a name that is neither. */
+    public static final int NOT_FOUND = 208;
+
     private final Engine engine;
     private final Guard guard;
     private final Catalog catalog;
@@ -34,10 +37,13 @@ public final class Tables {
         this.own = own;
     }
 
-    public Table find(List<String> parts) {
+    public static QualifiedName qualified(List<String> parts) {
         String schema = parts.size() > 1 ? parts.get(parts.size() - 2) : "";
-        QualifiedName name = new QualifiedName(
-                schema.isEmpty() ? QualifiedName.DEFAULT_SCHEMA : schema, parts.get(parts.size() - 1));
+        return new QualifiedName(schema.isEmpty() ? QualifiedName.DEFAULT_SCHEMA : schema, parts.get(parts.size() - 1));
+    }
+
+    public Table find(List<String> parts) {
+        QualifiedName name = qualified(parts);
         DialogViews dialogs = new DialogViews(engine.views(), catalog, own);
         Optional<Queue> queue = catalog.queues().find(name);
         if (queue.isPresent()) {
@@ -59,6 +65,7 @@ public final class Tables {
                         Optional.ofNullable(new DatabaseViews(catalog, database, engine.instance(catalog)).find(view)))
                 .map(all -> new Visibility(guard, catalog).limit(view, all))
                 .orElseThrow(() -> new BrokerException(
-                        208, "There is no queue or view " + name + ". Check the name; Parley has no user tables."));
+                        NOT_FOUND,
+                        "There is no queue or view " + name + ". Check the name; Parley has no user tables."));
     }
 }
