@@ -4,6 +4,7 @@ import dev.parley.BrokerException;
 import dev.parley.engine.catalog.PoisonHandling;
 import dev.parley.engine.catalog.Queue;
 import dev.parley.engine.store.Charge;
+import dev.parley.engine.store.FailureCounter;
 import dev.parley.engine.store.Rank;
 import dev.parley.engine.store.Span;
 import dev.parley.engine.store.StoreTransaction;
@@ -69,7 +70,13 @@ final class Poison {
      * @param listener whether a listener had the messages, whose failed batches are split
      * @param metFullPool whether its thread has waited in vain for a connection meanwhile
      */
-    void settle(Receipts receipts, Blame why, boolean listener, boolean metFullPool, StoreTransaction rolledBack) {
+    void settle(
+            Receipts receipts,
+            Blame why,
+            boolean listener,
+            boolean metFullPool,
+            StoreTransaction rolledBack,
+            FailureCounter counter) {
         Map<UUID, Long> pauses = new HashMap<>();
         long start = clock.millis();
         boolean charged = false;
@@ -89,7 +96,7 @@ final class Poison {
             } else if (counts && blame.metFullQueue()) {
                 awaitRoom(receipts, blame, pauses);
             } else if (counts) {
-                charge(receipts, blame, listener, pauses);
+                charge(receipts, blame, listener, counter, pauses);
                 charged = true;
             }
         } catch (StoreUnreachableException e) {
@@ -97,6 +104,7 @@ final class Poison {
         } catch (BrokerException e) {
             LOG.warn("A rollback could not be counted against its messages, which stay in their queue.", e);
         } finally {
+            rolledBack.rollback();
             if (!charged && receipts.wereShown()) {
                 redelivery.notCounted(receipts);
             }
@@ -133,12 +141,13 @@ final class Poison {
         }
     }
 
-    private void charge(Receipts receipts, Blame blame, boolean listener, Map<UUID, Long> pauses) {
+    private void charge(
+            Receipts receipts, Blame blame, boolean listener, FailureCounter counter, Map<UUID, Long> pauses) {
         // Another node may have tried the message before this count is stored. Counting both would shorten the
         // back-off.
         int atMost = listener ? receipts.mostFailures() : Integer.MAX_VALUE;
         long waived = listener ? 0 : waivedPause(receipts);
-        List<Charge> charges = engine.store().charge(receipts.spans(), atMost, engine.now() - waived, blame.text());
+        List<Charge> charges = counter.charge(receipts.spans(), atMost, engine.now() - waived, blame.text());
         for (Charge charge : charges) {
             Receipts.Source source = receipts.sourceOf(charge.handle());
             pauses.merge(source.group(), Math.max(0, judge(charge, source, receipts, blame) - waived), Math::max);

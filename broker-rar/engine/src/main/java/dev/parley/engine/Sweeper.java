@@ -56,6 +56,7 @@ public final class Sweeper {
         signal(catalog);
         readership.publish(catalog);
         engine.uncleanStops().checkIfDue();
+        throwUnmended();
         return more;
     }
 
@@ -72,6 +73,7 @@ public final class Sweeper {
             }
         }
         signal(catalog);
+        throwUnmended();
     }
 
     private long upTo(Chore chore, Catalog catalog) {
@@ -87,6 +89,9 @@ public final class Sweeper {
         services.forEach(engine.signals()::arrived);
         notifier.run(catalog, services);
         engine.mailboxes().sweep(services);
+    }
+
+    private void throwUnmended() {
         RuntimeException unmended = failure;
         failure = null;
         if (unmended != null) {

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.parley.BrokerException;
 import dev.parley.engine.store.BranchId;
 import dev.parley.engine.store.Changes;
+import dev.parley.engine.store.FailureCounter;
 import dev.parley.engine.store.StoreBusyException;
 import dev.parley.engine.store.StoreTransaction;
 import java.util.HashSet;
@@ -46,6 +47,7 @@ public final class Transaction {
     private @Nullable Blame blame;
     private final Set<Integer> reached = new HashSet<>();
     private boolean flushed;
+    private @Nullable FailureCounter failureCounter;
     private volatile boolean hasReceived;
     private volatile boolean metFullPool;
     private volatile boolean finishedElsewhere;
@@ -305,7 +307,15 @@ public final class Transaction {
             if (phase == Phase.PREPARED) {
                 finishedElsewhere = !engine.store().finishPrepared(requireNonNull(branch), false);
             }
-            store.rollback();
+            // Locks are kept only if the count follows at once, on this thread.
+            if (!joined
+                    && why.counts()
+                    && receipts.count() > 0
+                    && Thread.currentThread().equals(thread())) {
+                failureCounter = store.rollbackUntilCounted().orElse(null);
+            } else {
+                store.rollback();
+            }
         } catch (RuntimeException e) {
             settle(Blame.excused(e.toString()), false);
             throw e;
@@ -319,7 +329,16 @@ public final class Transaction {
     }
 
     private void settle(Blame why, boolean listener) {
-        engine.poison().settle(receiver.receipts(), why, listener, metFullPool, store);
+        FailureCounter counter = failureCounter;
+        failureCounter = null;
+        engine.poison()
+                .settle(
+                        receiver.receipts(),
+                        why,
+                        listener,
+                        metFullPool,
+                        store,
+                        requireNonNullElse(counter, engine.store()));
     }
 
     private void finish(Phase outcome, boolean announce) {

@@ -3,14 +3,21 @@ package dev.parley.jms;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.parley.runtime.Parley;
 import dev.parley.testing.PostgresServer;
 import jakarta.jms.InvalidClientIDRuntimeException;
 import jakarta.jms.InvalidDestinationRuntimeException;
 import jakarta.jms.JMSConsumer;
 import jakarta.jms.JMSContext;
+import jakarta.jms.Message;
 import jakarta.jms.Queue;
 import jakarta.jms.Topic;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.FutureTask;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -49,6 +56,35 @@ class TwoNodesTest {
         assertThat(JmsTest.drain(other.createConsumer(ORDERS))).containsExactly("b1");
         one.rollback();
         assertThat(JmsTest.drain(other.createConsumer(ORDERS))).containsExactly("a1", "a2");
+    }
+
+    @Test
+    void aDeliveryCountRisesWhicheverNodeGetsTheMessageNext() throws Exception {
+        other.createProducer().send(ORDERS, "bad");
+        try (Parley admin = Parley.open(settings)) {
+            admin.execute("ALTER QUEUE orders WITH POISON_MESSAGE_HANDLING (STATUS = OFF, BACKOFF = 0)");
+        }
+        List<Integer> counts = new CopyOnWriteArrayList<>();
+        Function<ParleyJmsConnectionFactory, Callable<Integer>> failing = node -> () -> {
+            try (JMSContext context = node.createContext(JMSContext.SESSION_TRANSACTED)) {
+                JMSConsumer consumer = context.createConsumer(ORDERS);
+                while (counts.size() < 100) {
+                    Message message = consumer.receiveNoWait();
+                    if (message != null) {
+                        counts.add(message.getIntProperty("JMSXDeliveryCount"));
+                        context.rollback();
+                    }
+                }
+                return counts.size();
+            }
+        };
+
+        FutureTask<Integer> elsewhere = new FutureTask<>(failing.apply(otherNode));
+        new Thread(elsewhere).start();
+        failing.apply(oneNode).call();
+        elsewhere.get();
+
+        assertThat(counts).isSorted().doesNotHaveDuplicates();
     }
 
     @Test

@@ -1,7 +1,5 @@
 package dev.parley.postgres;
 
-import static dev.parley.postgres.Sql.Column.longs;
-import static dev.parley.postgres.Sql.Column.uuids;
 
 import dev.parley.BrokerException;
 import dev.parley.engine.store.Alert;
@@ -162,19 +160,7 @@ public final class PostgresStore implements Store {
     @Override
     public List<Charge> charge(List<Span> messages, int atMost, long failedAt, String cause) {
         migration.requireDone();
-        return database.task(sql -> sql.list(
-                row -> new Charge(
-                        Rows.uuid(row, "dialog"),
-                        row.getLong("number"),
-                        row.getString("type_name"),
-                        row.getInt("total")),
-                "SELECT * FROM parley.charge(?, ?, ?, ?, ?, ?)",
-                uuids(messages, Span::handle),
-                longs(messages, Span::first),
-                longs(messages, Span::last),
-                atMost,
-                failedAt,
-                cause));
+        return database.task(Charges.of(messages, atMost, failedAt, cause));
     }
 
     @Override

@@ -9,11 +9,13 @@ import dev.parley.engine.store.Box;
 import dev.parley.engine.store.BranchId;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.Changes;
+import dev.parley.engine.store.Charge;
 import dev.parley.engine.store.Claim;
 import dev.parley.engine.store.Claimed;
 import dev.parley.engine.store.Content;
 import dev.parley.engine.store.DialogLock;
 import dev.parley.engine.store.Endpoint;
+import dev.parley.engine.store.FailureCounter;
 import dev.parley.engine.store.GroupLock;
 import dev.parley.engine.store.Message;
 import dev.parley.engine.store.Note;
@@ -241,6 +243,36 @@ final class PostgresTransaction implements StoreTransaction {
         } catch (SQLException e) {
             cause.rollbackFailed(e);
         }
+    }
+
+    /** Nothing has been written, so the count can be all that this transaction commits. */
+    @Override
+    public Optional<FailureCounter> rollbackUntilCounted() {
+        if (line.isOwn() && !prepared && placeholders.isEmpty() && isSound()) {
+            return Optional.of(this::chargeAndCommit);
+        }
+        rollback();
+        return Optional.empty();
+    }
+
+    /** A session that the server has ended says why only to the first statement that follows. */
+    private boolean isSound() {
+        try {
+            return line.use(sql -> sql.first(row -> true, "SELECT")).isPresent();
+        } catch (SQLException e) {
+            cause.rollbackFailed(e);
+            return false;
+        }
+    }
+
+    private List<Charge> chargeAndCommit(List<Span> messages, int atMost, long failedAt, String why) {
+        List<Charge> charges = use(true, Charges.of(messages, atMost, failedAt, why));
+        try {
+            line.commit();
+        } catch (SQLException e) {
+            throw shared.faults().translateCommit(e);
+        }
+        return charges;
     }
 
     @Override

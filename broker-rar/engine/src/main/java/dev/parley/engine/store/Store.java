@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A write returns only once the disk has it. Any method may throw a {@link BrokerException} with {@link
  * BrokerException#STORE_FAILED}.
  */
-public interface Store extends AutoCloseable {
+public interface Store extends FailureCounter, AutoCloseable {
 
     /** Identifies the broker for as long as its data exists. */
     UUID brokerId();
@@ -47,13 +47,6 @@ public interface Store extends AutoCloseable {
      * @return false if there is no such branch
      */
     boolean finishPrepared(BranchId branch, boolean commit);
-
-    /**
-     * Counts one failed attempt against each message that is still in its queue. Waits for no group lock.
-     *
-     * @param atMost messages with more failures than this are passed over: another node has counted the attempt
-     */
-    List<Charge> charge(List<Span> messages, int atMost, long failedAt, String cause);
 
     /** A page of the dialogs whose key for this chore is at most {@code upTo}, in order of key and handle. */
     List<Chore.Item> chores(Chore chore, long upTo, Chore.@Nullable Item after, int limit);

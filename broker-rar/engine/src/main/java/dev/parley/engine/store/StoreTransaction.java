@@ -93,6 +93,15 @@ public interface StoreTransaction {
     /** Frees the locks, unless the transaction is already over or prepared. Never fails. */
     void rollback();
 
+    /**
+     * As {@link #rollback}, but a store may keep the locks until the result has counted the failure, or until {@link
+     * #rollback} is called after all. Then no other node takes the messages with their old count.
+     */
+    default Optional<FailureCounter> rollbackUntilCounted() {
+        rollback();
+        return Optional.empty();
+    }
+
     /** After a rollback: whether an outage of the store may have caused it. */
     default boolean wasInterrupted() {
         return false;

@@ -1,0 +1,14 @@
+package dev.parley.engine.store;
+
+import java.util.List;
+
+/** Stores failed attempts with their messages. */
+public interface FailureCounter {
+
+    /**
+     * Counts one failed attempt against each message that is still in its queue. Waits for no group lock.
+     *
+     * @param atMost messages with more failures than this are passed over: another node has counted the attempt
+     */
+    List<Charge> charge(List<Span> messages, int atMost, long failedAt, String cause);
+}
