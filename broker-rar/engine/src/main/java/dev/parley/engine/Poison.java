@@ -105,7 +105,7 @@ final class Poison {
             LOG.warn("A rollback could not be counted against its messages, which stay in their queue.", e);
         } finally {
             rolledBack.rollback();
-            if (!charged && receipts.wereShown()) {
+            if (!charged) {
                 redelivery.notCounted(receipts);
             }
             receipts.sources()

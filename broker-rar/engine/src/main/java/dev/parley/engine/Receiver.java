@@ -139,10 +139,8 @@ final class Receiver {
     }
 
     private List<Received> deliverSelected(Intake intake) {
-        List<Received> delivery = consume(
-                scan(intake).filter(pick -> intake.isOpen(engine.catalogs().current())).stream()
-                        .toList(),
-                true);
+        List<Received> delivery = consumeSelected(
+                scan(intake).filter(pick -> intake.isOpen(engine.catalogs().current())));
         receipts.markDelivery();
         return delivery;
     }
@@ -198,7 +196,12 @@ final class Receiver {
 
     private Optional<Received> consumeOne(Optional<Pick> pick) {
         polledInVain = pick.isEmpty();
-        return consume(pick.stream().toList(), true).stream().findFirst();
+        return consumeSelected(pick).stream().findFirst();
+    }
+
+    private List<Received> consumeSelected(Optional<Pick> pick) {
+        pick.ifPresent(found -> engine.redelivery().checkOtherNodes(found, holdings.store()));
+        return consume(pick.stream().toList(), true);
     }
 
     private List<Pick> fromDialog(Queue queue, UUID handle, boolean polling, Budget budget) {
@@ -318,12 +321,15 @@ final class Receiver {
         List<Received> received = new ArrayList<>(picks.size());
         for (Pick pick : picks) {
             HeldDialog dialog = pick.dialog();
-            int uncounted = engine.redelivery().consuming(pick, receipts, holdings.notes(), paced);
+            engine.redelivery().consuming(pick, receipts, holdings.notes(), paced);
             dialog.consume(pick.message());
             holdings.groupOf(dialog).head(null);
             receipts.add(dialog, pick.message());
-            received.add(
-                    new Received(DialogFacts.of(dialog.terms(), catalog), dialog.group(), pick.message(), uncounted));
+            received.add(new Received(
+                    DialogFacts.of(dialog.terms(), catalog),
+                    dialog.group(),
+                    pick.message(),
+                    engine.redelivery().uncounted(pick)));
         }
         return received;
     }

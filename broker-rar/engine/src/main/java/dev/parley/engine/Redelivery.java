@@ -3,8 +3,11 @@ package dev.parley.engine;
 import dev.parley.MessageKind;
 import dev.parley.engine.catalog.PoisonHandling;
 import dev.parley.engine.catalog.Queue;
+import dev.parley.engine.store.Box;
 import dev.parley.engine.store.Message;
 import dev.parley.engine.store.Note;
+import dev.parley.engine.store.Span;
+import dev.parley.engine.store.StoreTransaction;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -130,8 +133,8 @@ final class Redelivery {
         return earlier != null && earlier.alone() && !hasWaitedLong(earlier);
     }
 
-    /** Notes that a message is being consumed, and returns its earlier deliveries that were not counted. */
-    int consuming(Pick pick, Receipts receipts, Notes notes, boolean paced) {
+    /** Notes that a message is being consumed. */
+    void consuming(Pick pick, Receipts receipts, Notes notes, boolean paced) {
         UUID handle = pick.dialog().terms().handle();
         Message message = pick.message();
         receipts.queues()
@@ -149,12 +152,27 @@ final class Redelivery {
             receipts.storedAttempts().add(handle);
             notes.set(Note.Kind.ATTEMPT, handle, null);
         }
-        return uncounted.of(handle, message.sequence()) + (crashSuspects.mayHaveBeenDelivered(message) ? 1 : 0);
     }
 
-    /** The application has seen these messages, and their rollback was not counted. */
+    /** A message's earlier deliveries, known or possible, that were not counted as failures. */
+    int uncounted(Pick pick) {
+        return uncounted.of(pick.dialog().terms().handle(), pick.message().sequence())
+                + (crashSuspects.mayHaveBeenDelivered(pick.message()) ? 1 : 0);
+    }
+
+    /** JMS must flag a message that another node had, even if that node's crash has not been noticed yet. */
+    void checkOtherNodes(Pick pick, StoreTransaction store) {
+        UUID handle = pick.dialog().terms().handle();
+        long sequence = pick.message().sequence();
+        boolean isFirst = pick.message().failures().count() == 0 && uncounted(pick) == 0;
+        if (isFirst && store.markDelivered(handle, sequence) && !uncounted.wasPutBack(handle, sequence)) {
+            uncounted.add(List.of(new Span(Box.QUEUE, handle, sequence, sequence)), 1);
+        }
+    }
+
+    /** The rollback of these messages was not counted as a failure. */
     void notCounted(Receipts receipts) {
-        uncounted.add(receipts.spans());
+        uncounted.add(receipts.spans(), receipts.wereShown() ? 1 : 0);
     }
 
     /** Whether a claimed group is still backing off. That follows from its message, so it holds across nodes and restarts. */

@@ -4,6 +4,7 @@ import dev.parley.engine.store.Span;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 
 /**
@@ -20,14 +21,15 @@ final class UncountedDeliveries {
     private final Map<UUID, Count> counts = new LinkedHashMap<>();
     private volatile boolean any;
 
-    synchronized void add(List<Span> rolledBack) {
+    /** {@code deliveries} is 0 for messages that were put back before the application saw them. */
+    synchronized void add(List<Span> rolledBack, int deliveries) {
         for (Span span : rolledBack) {
             Count old = counts.remove(span.handle());
             counts.put(
                     span.handle(),
                     old == null || old.upTo() < span.first()
-                            ? new Count(span.last(), 1)
-                            : new Count(Math.max(old.upTo(), span.last()), old.deliveries() + 1));
+                            ? new Count(span.last(), deliveries)
+                            : new Count(Math.max(old.upTo(), span.last()), old.deliveries() + deliveries));
             if (counts.size() > MOST_DIALOGS) {
                 counts.remove(counts.keySet().iterator().next());
             }
@@ -36,12 +38,14 @@ final class UncountedDeliveries {
     }
 
     int of(UUID handle, long sequence) {
-        if (!any) {
-            return 0;
-        }
-        synchronized (this) {
-            Count count = counts.get(handle);
-            return count == null || count.upTo() < sequence ? 0 : count.deliveries();
-        }
+        return any ? find(handle, sequence).map(Count::deliveries).orElse(0) : 0;
+    }
+
+    boolean wasPutBack(UUID handle, long sequence) {
+        return find(handle, sequence).filter(count -> count.deliveries() == 0).isPresent();
+    }
+
+    private synchronized Optional<Count> find(UUID handle, long sequence) {
+        return Optional.ofNullable(counts.get(handle)).filter(count -> sequence <= count.upTo());
     }
 }

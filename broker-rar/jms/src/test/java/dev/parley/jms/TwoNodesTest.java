@@ -12,6 +12,10 @@ import jakarta.jms.JMSContext;
 import jakarta.jms.Message;
 import jakarta.jms.Queue;
 import jakarta.jms.Topic;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.Statement;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -85,6 +89,28 @@ class TwoNodesTest {
         elsewhere.get();
 
         assertThat(counts).isSorted().doesNotHaveDuplicates();
+    }
+
+    @Test
+    void aMessageThatANodeHadWhenItWasCutOffIsRedeliveredAtTheOther() throws Exception {
+        other.createProducer().send(ORDERS, "had").send(ORDERS, "untouched");
+        assertThat(one.createConsumer(ORDERS).receiveNoWait().getJMSRedelivered())
+                .isFalse();
+
+        try (Connection admin = DriverManager.getConnection(settings.get("store"), PostgresServer.USER, "");
+                Statement statement = admin.createStatement()) {
+            statement.execute(
+                    "SELECT pg_terminate_backend(pid) FROM pg_locks WHERE mode = 'RowShareLock' AND relation = '%s.conversation_group'::regclass"
+                            .formatted(settings.get("schema")));
+        }
+
+        Map<String, Boolean> redelivered = new HashMap<>();
+        JMSConsumer consumer = other.createConsumer(ORDERS);
+        for (int i = 0; i < 2; i++) {
+            Message message = consumer.receive(JmsTest.PATIENCE);
+            redelivered.put(JmsTest.text(message), message.getJMSRedelivered());
+        }
+        assertThat(redelivered).isEqualTo(Map.of("had", true, "untouched", false));
     }
 
     @Test

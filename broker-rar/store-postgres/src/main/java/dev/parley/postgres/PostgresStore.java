@@ -1,6 +1,5 @@
 package dev.parley.postgres;
 
-
 import dev.parley.BrokerException;
 import dev.parley.engine.store.Alert;
 import dev.parley.engine.store.BranchId;

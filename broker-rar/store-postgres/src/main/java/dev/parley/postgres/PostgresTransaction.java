@@ -204,6 +204,12 @@ final class PostgresTransaction implements StoreTransaction {
     }
 
     @Override
+    public boolean markDelivered(UUID handle, long sequence) {
+        return use(sql -> sql.first(row -> row.getBoolean(1), "SELECT parley.mark_delivered(?, ?)", handle, sequence))
+                .orElseThrow();
+    }
+
+    @Override
     public long backlog(Set<Integer> services) {
         return use(sql -> Tallies.backlog(sql, services));
     }

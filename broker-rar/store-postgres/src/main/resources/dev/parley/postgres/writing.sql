@@ -247,6 +247,17 @@ BEGIN
         WHERE service IS NOT NULL;
 END $$;
 
+-- A row lock leaves its transaction's id in xmax, whatever becomes of that transaction, and costs no sync. So a message
+-- that is still there and has one was given to a consumer before, perhaps on a node that has died.
+CREATE FUNCTION parley.mark_delivered(wanted uuid, number bigint) RETURNS boolean {function} AS $$
+DECLARE
+    marked boolean;
+BEGIN
+    SELECT xmax::text <> '0' INTO marked FROM parley.message WHERE handle = wanted AND box = 0 AND sequence = number;
+    PERFORM FROM parley.message WHERE handle = wanted AND box = 0 AND sequence = number FOR KEY SHARE SKIP LOCKED;
+    RETURN coalesce(marked, false);
+END $$;
+
 -- Passes over a message that the next holder of its group is already deleting.
 CREATE FUNCTION parley.charge(handles uuid[], firsts bigint[], lasts bigint[], at_most integer, at_time bigint, cause text)
 RETURNS TABLE (dialog uuid, number bigint, type_name text, total integer) {function} AS $$

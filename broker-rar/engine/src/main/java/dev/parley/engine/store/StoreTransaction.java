@@ -77,6 +77,14 @@ public interface StoreTransaction {
 
     Optional<Content> note(Note.Kind kind, UUID id);
 
+    /**
+     * Marks a message of a held group as delivered, in a way that outlasts a rollback or a crash and costs no sync. Returns
+     * whether it had that mark. A store for one node keeps none, as nobody takes its messages before it has restarted.
+     */
+    default boolean markDelivered(UUID handle, long sequence) {
+        return false;
+    }
+
     /** Brings {@link Store#catalog()} up to date. */
     void refreshCatalog();
 
