@@ -1,6 +1,5 @@
 package dev.parley.postgres;
 
-
 import dev.parley.BrokerException;
 import java.util.Locale;
 

@@ -1,6 +1,5 @@
 package dev.parley.engine.xml;
 
-
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.io.InputStreamReader;
