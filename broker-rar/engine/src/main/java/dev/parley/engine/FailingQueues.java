@@ -28,6 +28,9 @@ final class FailingQueues {
     /** A group that has not failed again this long after its pause no longer counts as failing. */
     private static final long QUIET_MILLIS = 5 * 60_000;
 
+    private static final int FEW_GROUPS = 100;
+    private static final long MILLIS_PER_FURTHER_GROUP = 100;
+
     private static final long NEVER = Long.MAX_VALUE;
 
     /** What has happened on a queue since its last success. */
@@ -35,6 +38,7 @@ final class FailingQueues {
         final String object;
         final Map<UUID, Long> failingUntil = new LinkedHashMap<>();
         long outageSince = NEVER;
+        int firstFailures;
         boolean givenUp;
 
         Streak(Queue queue) {
@@ -89,6 +93,7 @@ final class FailingQueues {
         note(queue, group);
         long now = clock.millis();
         Streak streak = requireNonNull(streaks.get(queue.id()));
+        streak.firstFailures += attempt == 1 ? 1 : 0;
         // Bad messages that were sent together also fail together, with no success between them.
         long pauseBefore = queue.poisonHandling().pauseAfter(attempt - 1, true);
         boolean othersSucceed = now - lastSuccess.getOrDefault(queue.id(), Long.MIN_VALUE / 2) < pauseBefore;
@@ -97,6 +102,16 @@ final class FailingQueues {
             return false;
         }
         return queue.poisonHandling().enabled() && holds(streak, now);
+    }
+
+    /**
+     * The shortest pause during a hold. A retry goes before an untried message, so many failing groups would otherwise
+     * keep the readers from ever reaching a good one.
+     */
+    synchronized long leastPause(int queue) {
+        Streak streak = streaks.get(queue);
+        int further = streak == null ? 0 : Math.max(0, streak.firstFailures - FEW_GROUPS);
+        return Math.min(QUIET_MILLIS, further * MILLIS_PER_FURTHER_GROUP);
     }
 
     /** Whether the queue has failed for so long that a message past its attempts is poison at its next failure. */

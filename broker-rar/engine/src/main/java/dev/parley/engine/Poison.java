@@ -194,6 +194,11 @@ final class Poison {
         long pause = last
                 ? Math.max(UNCOUNTED_PAUSE_MILLIS, handling.pauseAfter(attempts - 1, true))
                 : handling.pauseAfter(attempts, receipts.isPaced());
+        if (held && handling.backoff() == null && handling.maxBackoff() == null) {
+            pause = Math.max(
+                    attempts >= handling.maxAttempts() ? handling.longestPause() : pause,
+                    failingQueues.leastPause(queue.id()));
+        }
         if (receipts.isPaced()
                 && (alone || receipts.mostFailures() > 1 || receipts.sources().size() == 1)) {
             LOG.warn(

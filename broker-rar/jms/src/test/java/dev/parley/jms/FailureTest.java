@@ -50,10 +50,10 @@ class FailureTest extends JmsTest {
             handled.add(text(message));
         });
 
-        for (int seconds : List.of(0, 1, 2, 4, 8, 16, 30)) {
-            int before = mostFailures("orders");
-            advance(Duration.ofSeconds(seconds));
-            await().pollInterval(Duration.ofMillis(10)).until(() -> mostFailures("orders") > before || before > 7);
+        for (int step = 1; step <= 6; step++) {
+            int failures = step;
+            advance(Duration.ofSeconds(10));
+            await().pollInterval(Duration.ofMillis(10)).until(() -> mostFailures("orders") >= failures);
         }
         down.set(false);
 

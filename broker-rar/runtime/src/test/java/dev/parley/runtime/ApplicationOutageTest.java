@@ -7,15 +7,21 @@ import dev.parley.Delivery;
 import dev.parley.ReceivedMessage;
 import dev.parley.admin.MessageInfo;
 import dev.parley.admin.SkippedMessage;
+import dev.parley.engine.Blame;
+import dev.parley.engine.Intake;
+import dev.parley.engine.Transaction;
+import dev.parley.engine.catalog.QualifiedName;
 import dev.parley.engine.store.Alert;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -60,6 +66,26 @@ class ApplicationOutageTest extends BrokerTest {
         }
 
         assertThat(views().skippedMessages().stream()).hasSize(2);
+    }
+
+    @Test
+    void manyFailingGroupsAreRetriedLessOftenSoThatOthersGetTheirTurn() {
+        session.begin();
+        IntStream.range(0, 160).forEach(n -> client("bad"));
+        session.commit();
+        Intake intake = Intake.of(broker.engine().catalogs(), QualifiedName.parse("ServerQueue"), Set.of(), 1);
+
+        for (int attempt = 0; attempt < 2 * 160; attempt++) {
+            Transaction delivery = broker.engine().begin();
+            assertThat(delivery.deliver(intake)).hasSize(1);
+            delivery.rollback(Blame.of("bad"));
+            delivery.delivered(null);
+        }
+
+        List<String> pauses =
+                logged().filter(line -> line.startsWith("Attempt 2 ")).toList();
+        assertThat(pauses.get(0)).contains("waits 5000 ms");
+        assertThat(pauses.get(159)).contains("waits 6000 ms");
     }
 
     @Test
