@@ -15,6 +15,7 @@ import dev.parley.engine.remote.FarSide;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Refuses what one user may not do. For the owner every check returns before it looks at the catalog.
@@ -115,14 +116,14 @@ public final class Guard {
 
     /** Whether a mailbox is not another user's. */
     public boolean mayOwn(Mailbox mailbox) {
-        Integer creator = mailbox.creator();
+        Integer creator = ownerOf(mailbox);
         return creator == null || current().access().same(caller.id(), creator) || isAdministrator();
     }
 
-    /** For reading, replacing or removing a mailbox. A subscription with no creator is for its topic's subscribers. */
+    /** For reading, replacing or removing a mailbox. A subscription with no owner is for its topic's subscribers. */
     public void owns(Mailbox mailbox) {
         connects();
-        Integer creator = mailbox.creator();
+        Integer creator = ownerOf(mailbox);
         String topic = mailbox.topic();
         if (creator != null && !mayOwn(mailbox)) {
             throw new BrokerException(
@@ -136,6 +137,11 @@ public final class Guard {
         if (creator == null && topic != null) {
             subscribes(topic);
         }
+    }
+
+    /** Whether a mailbox becomes the caller's by being used. An administrator can use any, and would only lock others out. */
+    public boolean claims(Mailbox mailbox) {
+        return ownerOf(mailbox) == null && !isAdministrator();
     }
 
     public void impersonates(Caller other) {
@@ -201,6 +207,12 @@ public final class Guard {
             throw denied(
                     "lacks %s on the database, and so may not %s".formatted(permission.sql(), act), permission.sql());
         }
+    }
+
+    /** A durable subscription outlasts its creator, and then has no owner. Other mailboxes stay private until they end. */
+    private @Nullable Integer ownerOf(Mailbox mailbox) {
+        Integer creator = mailbox.creator();
+        return creator != null && mailbox.durable() && !current().access().exists(creator) ? null : creator;
     }
 
     private void requireOn(Permission permission, Function<Catalog, Defined> object) {

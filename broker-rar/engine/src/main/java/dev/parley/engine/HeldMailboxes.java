@@ -136,10 +136,12 @@ final class HeldMailboxes {
                         .orElse("another node closed or unsubscribed it."));
     }
 
+    /** A subscription that a user claims keeps its id, and one that is replaced gets another. */
     private static boolean isAlike(Mailbox one, Mailbox other) {
-        return Objects.equals(one.topic(), other.topic())
-                && one.terms().equals(other.terms())
-                && Objects.equals(one.creator(), other.creator());
+        return one.id() == other.id()
+                || (Objects.equals(one.topic(), other.topic())
+                        && one.terms().equals(other.terms())
+                        && Objects.equals(one.creator(), other.creator()));
     }
 
     private static String describe(Mailbox mailbox) {

@@ -4,12 +4,14 @@ import static dev.parley.jms.JmsTest.DEAD_LETTERS;
 import static dev.parley.jms.JmsTest.NEWS;
 import static dev.parley.jms.JmsTest.assertRefused;
 import static dev.parley.jms.JmsTest.drain;
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.read.ListAppender;
+import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.LapsedMailbox;
 import dev.parley.engine.store.Alert;
 import dev.parley.jms.TestCluster.Node;
@@ -174,6 +176,24 @@ class LeaseTest {
         assertThat(holder.engine().alerts().all()).extracting(Alert::object).anyMatch(name -> name.contains("feed"));
         replaced.close();
         assertThat(holder.engine().alerts().all()).extracting(Alert::object).noneMatch(name -> name.contains("feed"));
+    }
+
+    @Test
+    void aSubscriptionThatAUserClaimsOnAnotherNodeIsStillTheOneThatIsHeld() {
+        Node holder = cluster.node();
+        Node other = cluster.node();
+        JMSConsumer feed = holder.context().createSharedDurableConsumer(NEWS, "feed");
+        String name = other.catalog().subscriptionsTo("news").get(0).name();
+
+        other.engine().mailboxes().change(name, stored -> requireNonNull(stored).withCreator(Catalog.FIRST_USER_ID));
+        other.context().createProducer().send(NEWS, "rain");
+        cluster.pass(Duration.ofSeconds(10));
+
+        assertThat(drain(feed)).containsExactly("rain");
+        assertThat(holder.engine().alerts().all())
+                .extracting(Alert::object)
+                .noneMatch(object -> object.contains("feed"));
+        assertThat(log.list).isEmpty();
     }
 
     @Test

@@ -156,10 +156,7 @@ class TopicPermissionTest extends JmsTest {
     void aSubscriptionStoredWithNoCreatorKeepsItsMessagesForTheFirstSubscriberWhoResumesIt() {
         context.createSharedDurableConsumer(NEWS, "feed").close();
         send(NEWS, "before");
-        broker.engine()
-                .catalogs()
-                .change(stored -> CatalogFormat.read(
-                        CatalogFormat.write(stored).replaceAll("mailbox\\.\\d+\\.creator=.*\n", "")));
+        forgetCreators();
         send(NEWS, "after");
         execute("GRANT SUBSCRIBE ON TOPIC::other TO depot");
         JMSContext depot = as("depot");
@@ -169,6 +166,52 @@ class TopicPermissionTest extends JmsTest {
         execute("GRANT SUBSCRIBE ON TOPIC::news TO shop, depot");
         assertThat(drain(as("shop").createSharedDurableConsumer(NEWS, "feed"))).containsExactly("before", "after");
         assertDenied(SHOPS, () -> depot.createSharedDurableConsumer(NEWS, "feed"));
+    }
+
+    @Test
+    void anAdministratorDoesNotClaimASubscription() {
+        execute("GRANT SUBSCRIBE TO shop; GRANT CONTROL TO depot");
+        context.createSharedDurableConsumer(NEWS, "feed").close();
+        context.createSharedDurableConsumer(NEWS, "replaced").close();
+        send(NEWS, "rain");
+        forgetCreators();
+
+        context.createSharedDurableConsumer(NEWS, "feed").close();
+        as("depot").createSharedDurableConsumer(NEWS, "feed").close();
+        context.createSharedDurableConsumer(NEWS, "replaced", "a = 1").close();
+
+        JMSContext shop = as("shop");
+        assertThat(drain(shop.createSharedDurableConsumer(NEWS, "feed"))).containsExactly("rain");
+        shop.createSharedDurableConsumer(NEWS, "replaced").close();
+        context.createSharedDurableConsumer(NEWS, "replaced", "a = 2").close();
+        execute("REVOKE CONTROL FROM depot; GRANT SUBSCRIBE TO depot");
+        assertDenied(SHOPS, () -> as("depot").createSharedDurableConsumer(NEWS, "replaced"));
+    }
+
+    @Test
+    void aDroppedUsersDurableSubscriptionGoesToTheNextSubscriberAndNotToItsNamesake() {
+        execute("GRANT SUBSCRIBE ON TOPIC::news TO shop, depot");
+        try (JMSContext shop = as("shop")) {
+            shop.setClientID("till");
+            shop.createDurableConsumer(NEWS, "feed");
+        }
+        Queue temporary = as("shop").createTemporaryQueue();
+        send(NEWS, "rain");
+
+        execute("DROP USER shop; CREATE USER shop WITHOUT LOGIN");
+
+        try (JMSContext namesake = as("shop")) {
+            namesake.setClientID("till");
+            assertDenied("TOPIC::[news]", () -> namesake.createDurableConsumer(NEWS, "feed"));
+            assertDenied("TOPIC::[news]", () -> namesake.unsubscribe("feed"));
+            assertDenied("has been dropped", () -> namesake.createBrowser(temporary));
+        }
+        try (JMSContext depot = as("depot")) {
+            depot.setClientID("till");
+            assertThat(drain(depot.createDurableConsumer(NEWS, "feed"))).containsExactly("rain");
+        }
+        execute("GRANT SUBSCRIBE TO shop");
+        assertDenied("client id 'till'", () -> as("shop").setClientID("till"));
     }
 
     @Test
@@ -198,6 +241,14 @@ class TopicPermissionTest extends JmsTest {
         Setup setup = new Setup(broker, () -> Line.to(broker.connect()), JmsOptions.resolve(Map.of()), false);
         return keep(Errors.unchecked(() ->
                 new JmsContext(new JmsConnection(setup, () -> caller, Domain.BOTH), JMSContext.AUTO_ACKNOWLEDGE)));
+    }
+
+    /** Leaves the subscriptions as the first release stored them. */
+    private void forgetCreators() {
+        broker.engine()
+                .catalogs()
+                .change(stored -> CatalogFormat.read(
+                        CatalogFormat.write(stored).replaceAll("mailbox\\.\\d+\\.creator=.*\n", "")));
     }
 
     private void execute(String statements) {

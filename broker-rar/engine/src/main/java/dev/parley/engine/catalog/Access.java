@@ -81,6 +81,11 @@ public final class Access {
         return one == other || partners.getOrDefault(one, one) == other;
     }
 
+    /** False once it has been dropped, as no id is used twice. */
+    public boolean exists(int principal) {
+        return principals.containsKey(principal);
+    }
+
     public String nameOf(int principal) {
         Principal found = principals.get(principal);
         return found == null ? "a user that has been dropped" : found.name().text();

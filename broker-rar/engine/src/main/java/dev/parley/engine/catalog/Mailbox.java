@@ -68,7 +68,7 @@ public record Mailbox(
         return withHolders(changed);
     }
 
-    public Mailbox withCreator(int user) {
+    public Mailbox withCreator(@Nullable Integer user) {
         return new Mailbox(id, name, topic, terms, durable, holders, user);
     }
 }

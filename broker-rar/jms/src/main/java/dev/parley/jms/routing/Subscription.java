@@ -81,13 +81,12 @@ public record Subscription(
                 throw new JMSException("The %s has a consumer%s. Close that first, or choose another name."
                         .formatted(this, shared ? " with another topic or selector" : ", and is not shared"));
             }
-            if (existing == null || !same) {
+            if (existing == null) {
                 return holds.fresh(mailbox, topic, terms, durable);
             }
-            // One that was stored with no creator goes to the first user who resumes it.
-            return existing.creator() == null
-                    ? existing.withCreator(guard.caller().id())
-                    : existing;
+            Mailbox joined = same ? existing : holds.fresh(mailbox, topic, terms, durable);
+            return joined.withCreator(
+                    guard.claims(existing) ? Integer.valueOf(guard.caller().id()) : existing.creator());
         });
     }
 
