@@ -38,6 +38,30 @@ class DestinationNameTest extends JmsTest {
     }
 
     @Test
+    void anOptionAfterTheWrongSeparatorIsRefused() {
+        for (String name : List.of("orders&from=Web", "orders;From=Web", "orders&from=Web?systemMessages=true")) {
+            assertUnusable(new ParleyQueue(name), "must start with '?'");
+        }
+        assertUnusable(new ParleyTopic("news&lifetime=5"), "takes no options");
+    }
+
+    @Test
+    void anyKindOfSpaceAtEitherEndIsRefusedByItsCode() {
+        assertUnusable(new ParleyQueue("orders\u00A0"), "U+00A0");
+        assertUnusable(new ParleyQueue("\uFEFForders"), "U+FEFF");
+        assertUnusable(new ParleyQueue("orders\n"), "U+000A");
+        assertUnusable(new ParleyTopic("news\u200B"), "U+200B");
+    }
+
+    @Test
+    void aNameMayHaveAnAmpersandOrASpaceInside() {
+        for (String name : List.of("R&D", "to&from", "new\u00A0orders")) {
+            send(new ParleyQueue(name), name);
+            assertThat(drain(new ParleyQueue(name))).containsExactly(name);
+        }
+    }
+
+    @Test
     void aMistakenTopicNameIsRefused() {
         assertUnusable(new ParleyTopic("news?consumer.retroactive=true"), "takes no options");
         assertUnusable(new ParleyTopic("topic://news"), "another provider's");

@@ -8,6 +8,7 @@ import jakarta.jms.InvalidDestinationException;
 import java.util.Optional;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -18,6 +19,14 @@ public final class MistakenNames {
     private static final Pattern OPTION =
             Pattern.compile("(?i)\\?([^=]*=|(" + String.join("|", Address.OPTIONS) + ")?$)");
     private static final Pattern FOREIGN_PREFIX = Pattern.compile("(?i)(temp-)?(queue|topic)://");
+
+    private static final Pattern MISPLACED_OPTION =
+            Pattern.compile("(?i)[&;](" + String.join("|", Address.OPTIONS) + ")=");
+
+    /** With the no-break and zero-width spaces and direction marks that come with copied text, and which strip() leaves. */
+    private static final String SPACE = "[\\p{javaWhitespace}\\p{IsWhite_Space}\\u200B\\u200E\\u200F\\u2060\\uFEFF]";
+
+    private static final Pattern OUTER_SPACE = Pattern.compile("\\A" + SPACE + "|" + SPACE + "\\z");
 
     private MistakenNames() {}
 
@@ -56,6 +65,9 @@ public final class MistakenNames {
         if (OPTION.matcher(name).find()) {
             return Optional.of("What follows the '?' is no known option. " + options);
         }
+        if (MISPLACED_OPTION.matcher(name).find()) {
+            return Optional.of("It has an option, and options must start with '?'. " + options);
+        }
         if (Address.hasPrefix(name)) {
             return Optional.of("Its prefix is reserved. Write it in lower case, and use createTopic for"
                     + " 'temporary-topic:' and createQueue for the others.");
@@ -63,8 +75,10 @@ public final class MistakenNames {
         if (FOREIGN_PREFIX.matcher(name).lookingAt()) {
             return Optional.of("Its prefix is another provider's. Give the name alone.");
         }
-        return name.equals(name.strip())
-                ? Optional.empty()
-                : Optional.of("It starts or ends with white space. Remove that.");
+        Matcher space = OUTER_SPACE.matcher(name);
+        return space.find()
+                ? Optional.of("It starts or ends with white space (U+%04X). Remove that."
+                        .formatted(space.group().codePointAt(0)))
+                : Optional.empty();
     }
 }
