@@ -193,6 +193,17 @@ class SocketTest {
     }
 
     @Test
+    void aBrokerOfAnotherProtocolAndTheSameVersionIsCalledAnotherBuild() throws IOException {
+        try (SocketServer older = broker(
+                client -> client.send(new Frame("hello", "1", client.receive().word(1))))) {
+            Outcome outcome = run(SEND);
+
+            assertThat(outcome.status()).isOne();
+            assertThat(outcome.err()).contains("another build", "the parley-cli.jar that came with that broker");
+        }
+    }
+
+    @Test
     void aBrokerOfAnotherVersionIsNamedAndGetsNoFileThatTheCommandDoesNotName() throws IOException {
         Path unnamed = Files.writeString(directory.resolve("unnamed.sql"), "private");
         try (SocketServer newer = broker(client -> {

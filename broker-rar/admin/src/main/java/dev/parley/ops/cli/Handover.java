@@ -65,8 +65,11 @@ final class Handover {
         if (!hello.word(0).equals(Protocol.NUMBER)) {
             throw new BrokerException(
                     BrokerException.CONFIGURATION,
-                    "The store is open in %1$s, which this command line, of %2$s, cannot talk to. Use the parley-cli.jar of %1$s."
-                            .formatted(theirs, ours));
+                    theirs.equals(ours)
+                            ? "The store is open in another build of %s, which this command line cannot talk to. Use the parley-cli.jar that came with that broker."
+                                    .formatted(theirs)
+                            : "The store is open in %1$s, which this command line, of %2$s, cannot talk to. Use the parley-cli.jar of %1$s."
+                                    .formatted(theirs, ours));
         }
         if (!theirs.equals(ours)) {
             terminal.err().printf("The command runs in the broker, which is %s and not %s.%n", theirs, ours);
