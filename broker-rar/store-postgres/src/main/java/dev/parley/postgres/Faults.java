@@ -9,6 +9,8 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -23,6 +25,7 @@ final class Faults {
     private static final Logger LOG = LoggerFactory.getLogger(Faults.class);
     private static final String WRONG_SETTING = "PY002";
     private static final String LOST_LOCK = "PY003";
+    private static final String NO_PRIVILEGE = "42501";
     private static final String PROTOCOL_VIOLATION = "08P01";
     private static final String ABORTED_TRANSACTION = "25P02";
 
@@ -30,7 +33,7 @@ final class Faults {
     private static final List<String> OUTAGES = List.of("08", "57P", "53300", "25006", "25P03", "25P04");
 
     /** A refused login, an unknown database, a missing privilege. */
-    private static final List<String> REFUSALS = List.of("28", "3D000", "42501", "08004", BAD_URL);
+    private static final List<String> REFUSALS = List.of("28", "3D000", NO_PRIVILEGE, "08004", BAD_URL);
 
     /** PgBouncer gives all its errors the state of a protocol violation, so only the words tell. */
     private static final List<String> POOLER_REFUSALS =
@@ -40,6 +43,9 @@ final class Faults {
 
     /** A missing table, function, column, schema or file; a corrupt table or index. */
     private static final List<String> DAMAGE = List.of("42P01", "42883", "42703", "3F000", "58P01", "XX001", "XX002");
+
+    /** The driver puts each field of an error on a line of its own, after two spaces. */
+    private static final Pattern DETAIL = Pattern.compile("(?s)\\n  Detail: (.*?)(\\n  |$)");
 
     private static final int MOST_CAUSES = 50;
     private static final long AFTERMATH_NANOS = TimeUnit.SECONDS.toNanos(5);
@@ -134,8 +140,10 @@ final class Faults {
         return isRefusal(failure)
                 ? new BrokerException(
                         BrokerException.CONFIGURATION,
-                        "Parley cannot use " + store + ": " + reason(failure) + ". Check the URL, the user and the"
-                                + " password. If that user may not create the schema, have a DBA run Parley's DDL.",
+                        "Parley cannot use " + store + ": " + reason(failure)
+                                + (has(failure, List.of(NO_PRIVILEGE))
+                                        ? ". Grant the user that privilege. If it may not create the schema, have a DBA run Parley's DDL."
+                                        : ". Check the URL, the user and the password."),
                         failure)
                 : translate(failure);
     }
@@ -196,6 +204,10 @@ final class Faults {
         if (has(failure, DISK_FAULTS)) {
             return ". Check the free space and health of PostgreSQL's disk.";
         }
+        if (has(failure, DAMAGE) && Routines.areNamedIn(reason(failure))) {
+            return ". A newer release drops this one's functions when it upgrades the schema. Restart this server,"
+                    + " with the newest release that has used the store. Restore a backup only if that start finds the schema damaged.";
+        }
         return has(failure, DAMAGE) ? ". The schema is damaged. Stop the servers, and restore a backup." : "";
     }
 
@@ -221,5 +233,11 @@ final class Faults {
                 .findFirst()
                 .orElse("")
                 .replaceFirst("^(ERROR|FATAL): ", "");
+    }
+
+    /** The server's detail on one line, or else the reason. */
+    static String detail(SQLException failure) {
+        Matcher detail = DETAIL.matcher(String.valueOf(failure.getMessage()));
+        return detail.find() ? detail.group(1).replace("\n", "; ") : reason(failure);
     }
 }

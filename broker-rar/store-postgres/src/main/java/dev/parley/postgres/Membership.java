@@ -150,16 +150,20 @@ final class Membership {
         return insert(sql, wanted, "name");
     }
 
+    /** A number may be taken, if the sequence has cycled, or has restarted and this user may not raise it. */
     private int insert(Sql sql, @Nullable Node joining, String nameColumn) throws SQLException {
-        return sql.first(
-                        row -> row.getInt(1),
-                        "INSERT INTO parley.node (" + nameColumn + ", installation, incarnation, format, seen_at)"
-                                + " VALUES (?, ?, ?, ?, now()) RETURNING number",
-                        joining == null ? null : joining.name(),
-                        joining == null ? null : joining.installation(),
-                        incarnation,
-                        Schema.FORMAT)
-                .orElseThrow();
+        Optional<Integer> drawn;
+        do {
+            drawn = sql.first(
+                    row -> row.getInt(1),
+                    "INSERT INTO parley.node (" + nameColumn + ", installation, incarnation, format, seen_at)"
+                            + " VALUES (?, ?, ?, ?, now()) ON CONFLICT (number) DO NOTHING RETURNING number",
+                    joining == null ? null : joining.name(),
+                    joining == null ? null : joining.installation(),
+                    incarnation,
+                    Schema.FORMAT);
+        } while (drawn.isEmpty());
+        return drawn.get();
     }
 
     private static Optional<String> lastBeat(Sql sql, Node node) throws SQLException {

@@ -2,7 +2,6 @@ package dev.parley.postgres;
 
 import dev.parley.engine.store.Alert;
 import dev.parley.engine.store.StoreUnreachableException;
-import dev.parley.engine.upgrade.MigrationPlan;
 import java.sql.SQLException;
 import java.util.List;
 import org.slf4j.Logger;
@@ -17,13 +16,10 @@ import org.slf4j.LoggerFactory;
 final class MigrationWait {
 
     private static final Logger LOG = LoggerFactory.getLogger(MigrationWait.class);
-    private static final String REMEDY = "Stop the servers of the older release. Start each server that has a prepared"
-            + " transaction with this release, so that its transaction manager finishes it. The migration then runs by"
-            + " itself.";
 
     private final Database database;
     private final String store;
-    private volatile List<String> obstacles = List.of();
+    private volatile List<Obstacle> obstacles = List.of();
 
     MigrationWait(Database database, String store) {
         this.database = database;
@@ -45,10 +41,10 @@ final class MigrationWait {
 
     /** @throws StoreUnreachableException while the migration waits */
     void requireDone() {
-        List<String> now = obstacles;
+        List<Obstacle> now = obstacles;
         if (!now.isEmpty()) {
             throw new StoreUnreachableException(
-                    "Parley cannot use " + store + " yet. " + cause(now), new IllegalStateException(REMEDY));
+                    "Parley cannot use " + store + " yet. " + cause(now), new IllegalStateException(remedy(now)));
         }
     }
 
@@ -60,18 +56,20 @@ final class MigrationWait {
     }
 
     List<Alert> alerts() {
-        List<String> now = obstacles;
-        return now.isEmpty() ? List.of() : List.of(new Alert(Alert.Kind.MIGRATION_WAITING, store, cause(now), REMEDY));
+        List<Obstacle> now = obstacles;
+        return now.isEmpty()
+                ? List.of()
+                : List.of(new Alert(Alert.Kind.MIGRATION_WAITING, store, cause(now), remedy(now)));
     }
 
     private boolean attempt(Sql sql) throws SQLException {
-        List<String> found = migrator(sql).attempt(LOG::info);
+        List<Obstacle> found = migrator(sql).attempt(LOG::info);
         if (found.isEmpty()) {
             sql.checkSettings();
-            Sequences.raiseArrivals(sql);
+            Sequences.raiseArrivals(sql, store);
             Home.refresh(sql);
         } else if (!found.equals(obstacles)) {
-            LOG.warn("Parley cannot use {} yet. {} {}", store, cause(found), REMEDY);
+            LOG.warn("Parley cannot use {} yet. {} {}", store, cause(found), remedy(found));
         }
         obstacles = found;
         return found.isEmpty();
@@ -81,8 +79,12 @@ final class MigrationWait {
         return new Migrator(sql, database.schema(), store, true);
     }
 
-    private static String cause(List<String> obstacles) {
+    private static String cause(List<Obstacle> obstacles) {
         return "Its migration waits for %s. Nothing is sent or received meanwhile, and nothing is lost."
-                .formatted(MigrationPlan.inWords(obstacles));
+                .formatted(Obstacle.inWords(obstacles));
+    }
+
+    private static String remedy(List<Obstacle> obstacles) {
+        return Obstacle.remedies(obstacles) + " The migration then runs by itself.";
     }
 }

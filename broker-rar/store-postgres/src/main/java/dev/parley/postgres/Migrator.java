@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 record Migrator(Sql sql, Schema schema, String store, boolean byNode) {
 
     private static final Set<String> LOCKED_OUT = Set.of(MigrationScript.MUST_WAIT, "40P01");
+    private static final String HAS_DEPENDENTS = "2BP01";
     private static final long WATCH_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
 
     private static final String NEEDS_DBA = """
@@ -27,7 +28,13 @@ record Migrator(Sql sql, Schema schema, String store, boolean byNode) {
                 AND NOT (pg_has_role(relowner, 'USAGE') AND has_schema_privilege(relnamespace, 'CREATE'))""";
 
     /** @param heartbeat the latest, if it is a node */
-    private record Obstacle(String description, @Nullable String heartbeat) {}
+    private record NodeOrBranch(
+            String description, @Nullable String heartbeat) {
+        Obstacle obstacle() {
+            return new Obstacle(
+                    heartbeat == null ? Obstacle.Kind.PREPARED_TRANSACTION : Obstacle.Kind.OLDER_NODE, description);
+        }
+    }
 
     /** @param convertedTo the format of the rows */
     private record State(MigrationScript script, int convertedTo) {
@@ -64,8 +71,8 @@ record Migrator(Sql sql, Schema schema, String store, boolean byNode) {
         if (!script().changesTables()) {
             return;
         }
-        List<Obstacle> first = nodesAndBranches();
-        List<Obstacle> latest = first;
+        List<NodeOrBranch> first = nodesAndBranches();
+        List<NodeOrBranch> latest = first;
         while (!latest.isEmpty()
                 && latest.stream().allMatch(obstacle -> obstacle.heartbeat() != null && first.contains(obstacle))
                 && !Thread.currentThread().isInterrupted()) {
@@ -75,10 +82,12 @@ record Migrator(Sql sql, Schema schema, String store, boolean byNode) {
     }
 
     /** Returns what the migration has to wait for, in which case nothing has changed. */
-    List<String> attempt(Consumer<String> progress) throws SQLException {
-        MigrationPlan plan = plan();
-        if (plan.steps().isEmpty() || !plan.obstacles().isEmpty()) {
-            return plan.obstacles();
+    List<Obstacle> attempt(Consumer<String> progress) throws SQLException {
+        State state = state();
+        List<Obstacle> obstacles = obstacles(state.script());
+        MigrationPlan plan = plan(state, obstacles);
+        if (plan.steps().isEmpty() || !obstacles.isEmpty()) {
+            return obstacles;
         }
         try {
             if (sql.atomically(own -> migrate(progress))) {
@@ -86,11 +95,19 @@ record Migrator(Sql sql, Schema schema, String store, boolean byNode) {
             }
             return List.of();
         } catch (SQLException e) {
+            if (HAS_DEPENDENTS.equals(e.getSQLState())) {
+                return List.of(new Obstacle(
+                        Obstacle.Kind.DEPENDENT,
+                        "objects that are not Parley's to be dropped (" + Faults.detail(e) + ")"));
+            }
             if (!LOCKED_OUT.contains(String.valueOf(e.getSQLState()))) {
                 throw e;
             }
-            List<String> holders = sql.list(row -> row.getString(1), MigrationScript.LOCK_HOLDERS);
-            return holders.isEmpty() ? List.of("the transactions that use its tables to end") : holders;
+            List<Obstacle> holders = find(Obstacle.Kind.OPEN_TRANSACTION, MigrationScript.LOCK_HOLDERS);
+            return holders.isEmpty()
+                    ? List.of(
+                            new Obstacle(Obstacle.Kind.OPEN_TRANSACTION, "the transactions that use its tables to end"))
+                    : holders;
         }
     }
 
@@ -113,8 +130,9 @@ record Migrator(Sql sql, Schema schema, String store, boolean byNode) {
         return true;
     }
 
-    private MigrationPlan plan(State state, List<String> obstacles) {
-        return new MigrationPlan(store, state.convertedTo(), Schema.FORMAT, state.steps(), obstacles);
+    private MigrationPlan plan(State state, List<Obstacle> obstacles) {
+        return new MigrationPlan(
+                store, state.convertedTo(), Schema.FORMAT, state.steps(), Obstacle.descriptions(obstacles));
     }
 
     private State state() throws SQLException {
@@ -126,19 +144,23 @@ record Migrator(Sql sql, Schema schema, String store, boolean byNode) {
                 format == 1 ? 1 : number("SELECT converted_to FROM parley.broker"));
     }
 
-    private List<String> obstacles(MigrationScript script) throws SQLException {
-        List<String> obstacles = new ArrayList<>();
+    private List<Obstacle> obstacles(MigrationScript script) throws SQLException {
+        List<Obstacle> obstacles = new ArrayList<>();
         if (script.changesTables()) {
-            nodesAndBranches().forEach(obstacle -> obstacles.add(obstacle.description()));
+            nodesAndBranches().forEach(found -> obstacles.add(found.obstacle()));
         }
         if (!script.isEmpty()) {
-            obstacles.addAll(sql.list(row -> row.getString(1), NEEDS_DBA));
+            obstacles.addAll(find(Obstacle.Kind.PRIVILEGE, NEEDS_DBA));
         }
         return obstacles;
     }
 
-    private List<Obstacle> nodesAndBranches() throws SQLException {
-        return sql.list(row -> new Obstacle(row.getString(1), row.getString(2)), MigrationScript.OBSTACLES);
+    private List<Obstacle> find(Obstacle.Kind kind, String query) throws SQLException {
+        return sql.list(row -> new Obstacle(kind, row.getString(1)), query);
+    }
+
+    private List<NodeOrBranch> nodesAndBranches() throws SQLException {
+        return sql.list(row -> new NodeOrBranch(row.getString(1), row.getString(2)), MigrationScript.OBSTACLES);
     }
 
     private int number(String query) throws SQLException {

@@ -30,15 +30,15 @@ public final class PostgresMigration implements StoreMigration {
 
     @Override
     public void run(Consumer<String> progress) {
-        List<String> obstacles = perform(migrator -> {
+        List<Obstacle> obstacles = perform(migrator -> {
             migrator.awaitCrashedNodes();
             return migrator.attempt(progress);
         });
         if (!obstacles.isEmpty()) {
             throw new BrokerException(
                     BrokerException.CONFIGURATION,
-                    "Nothing was changed in %s. Its migration waits for %s. Give the command again after that."
-                            .formatted(store, MigrationPlan.inWords(obstacles)));
+                    "Nothing was changed in %s. Its migration waits for %s. %s Give the command again after that."
+                            .formatted(store, Obstacle.inWords(obstacles), Obstacle.remedies(obstacles)));
         }
     }
 

@@ -33,6 +33,8 @@ final class Routines {
     private static final Pattern REFERENCE = Pattern.compile("parley\\.(\\w+)");
     private static final Set<String> NAMES =
             PARTS.stream().map(Scripts.Part::name).collect(Collectors.toUnmodifiableSet());
+    private static final Pattern INSTALLED_NAME =
+            Pattern.compile("\\b(" + String.join("|", NAMES) + ")_\\p{XDigit}{" + DIGEST_LENGTH + "}\\b");
     private static final Map<String, String> SUFFIXES = new ConcurrentHashMap<>();
 
     private Routines() {}
@@ -44,6 +46,10 @@ final class Routines {
                         + UUID.nameUUIDFromBytes((name + "\n" + SCRIPT).getBytes(UTF_8))
                                 .toString()
                                 .substring(0, DIGEST_LENGTH));
+    }
+
+    static boolean areNamedIn(String text) {
+        return INSTALLED_NAME.matcher(text).find();
     }
 
     static String withInstalledNames(String statement, Schema schema) {

@@ -63,6 +63,10 @@ record Attributes(Properties stored, String prefix) {
         };
     }
 
+    <E extends Enum<E>> E keyword(String name, Class<E> type) {
+        return CatalogFormat.keyword(type, text(name));
+    }
+
     QualifiedName qualifiedName() {
         return new QualifiedName(text("schema"), text("name"));
     }

@@ -40,6 +40,22 @@ public final class CatalogFormat {
         }
     }
 
+    /** Later releases add keywords, so an unknown one that is well formed is no sign of damage. */
+    static <E extends Enum<E>> E keyword(Class<E> type, String word) {
+        try {
+            return Enum.valueOf(type, word);
+        } catch (IllegalArgumentException unknown) {
+            if (!word.matches("[A-Z][A-Z0-9_]*")) {
+                throw unknown;
+            }
+            throw new BrokerException(
+                    BrokerException.CONFIGURATION,
+                    "The stored catalog was written by a newer release: this Parley does not know the keyword " + word
+                            + ". Upgrade this server.",
+                    unknown);
+        }
+    }
+
     private static BrokerException damaged(Exception cause) {
         return new BrokerException(
                 BrokerException.STORE_FAILED,

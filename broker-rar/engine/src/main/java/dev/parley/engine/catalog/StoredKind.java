@@ -72,7 +72,7 @@ record StoredKind<T extends Defined>(
         return new MessageType(
                 id,
                 from.text("name"),
-                Validation.valueOf(from.text("validation")),
+                from.keyword("validation", Validation.class),
                 from.optionalNumber("schemaCollection"));
     }
 
@@ -88,7 +88,7 @@ record StoredKind<T extends Defined>(
         Map<Integer, SentBy> types = from.items("messageTypes")
                 .collect(Collectors.toMap(
                         entry -> Integer.valueOf(entry.replaceFirst("/.*", "")),
-                        entry -> SentBy.valueOf(entry.replaceFirst(".*/", ""))));
+                        entry -> CatalogFormat.keyword(SentBy.class, entry.replaceFirst(".*/", ""))));
         return new Contract(id, from.text("name"), types);
     }
 
@@ -130,8 +130,9 @@ record StoredKind<T extends Defined>(
     }
 
     private static EventNotification notification(int id, Attributes from) {
-        Set<EventNotification.Event> events =
-                from.items("events").map(EventNotification.Event::valueOf).collect(Collectors.toSet());
+        Set<EventNotification.Event> events = from.items("events")
+                .map(event -> CatalogFormat.keyword(EventNotification.Event.class, event))
+                .collect(Collectors.toSet());
         return new EventNotification(
                 id,
                 new Name(from.text("name")),
@@ -147,7 +148,7 @@ record StoredKind<T extends Defined>(
 
     private static Upheaval upheaval(int id, Attributes from) {
         return new Upheaval(
-                id, Upheaval.Kind.valueOf(from.text("kind")), from.number("service"), from.number("contract"));
+                id, from.keyword("kind", Upheaval.Kind.class), from.number("service"), from.number("contract"));
     }
 
     private static void store(Mailbox mailbox, Attributes to) {

@@ -56,7 +56,7 @@ final class StoredQueue {
         return new PoisonHandling(
                 from.flag("poisonHandling"),
                 from.has("poisonHandling.action")
-                        ? PoisonHandling.Action.valueOf(from.text("poisonHandling.action"))
+                        ? from.keyword("poisonHandling.action", PoisonHandling.Action.class)
                         : PoisonHandling.DEFAULT.action(),
                 requireNonNullElse(
                         from.optionalNumber("poisonHandling.maxAttempts"), PoisonHandling.DEFAULT.maxAttempts()),

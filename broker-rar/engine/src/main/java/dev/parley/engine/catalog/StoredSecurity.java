@@ -52,11 +52,11 @@ final class StoredSecurity {
         return new Listener(
                 id,
                 name(from),
-                Listener.State.valueOf(from.text("state")),
+                from.keyword("state", Listener.State.class),
                 from.number("port"),
                 from.optional("ip"),
                 from.optionalNumber("certificate"),
-                Listener.Encryption.valueOf(from.text("encryption")),
+                from.keyword("encryption", Listener.Encryption.class),
                 from.flag("forwarding"),
                 from.number("forwardMegabytes"));
     }
@@ -114,7 +114,7 @@ final class StoredSecurity {
     private static Principal principal(int id, Attributes from) {
         return new Principal(
                 id,
-                Principal.Kind.valueOf(from.text("kind")),
+                from.keyword("kind", Principal.Kind.class),
                 name(from),
                 from.optionalNumber("login"),
                 from.optional("passwordHash"),
@@ -140,7 +140,7 @@ final class StoredSecurity {
         return new Grant(
                 id,
                 from.number("principal"),
-                Permission.valueOf(from.text("permission")),
+                from.keyword("permission", Permission.class),
                 securable(from),
                 from.flag("denied"));
     }
@@ -158,7 +158,7 @@ final class StoredSecurity {
     }
 
     private static Securable securable(Attributes from) {
-        return new Securable(Securable.Kind.valueOf(from.text("kind")), from.number("object"));
+        return new Securable(from.keyword("kind", Securable.Kind.class), from.number("object"));
     }
 
     private static Name name(Attributes from) {

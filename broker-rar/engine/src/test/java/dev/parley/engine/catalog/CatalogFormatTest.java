@@ -83,6 +83,19 @@ class CatalogFormatTest {
                 .hasMessageContaining("queue.65539.name is missing");
     }
 
+    @Test
+    void anUnknownKeywordIsPutDownToANewerRelease() {
+        String grant = "format=1\nnextId=65537\ngrant.65536.principal=0\ngrant.65536.kind=DATABASE\n"
+                + "grant.65536.object=0\ngrant.65536.denied=false\ngrant.65536.permission=";
+
+        assertThatThrownBy(() -> CatalogFormat.read(grant + "REPLAY"))
+                .hasMessageContainingAll("REPLAY", "written by a newer release", "Upgrade this server")
+                .hasMessageNotContaining("backup");
+        assertThatThrownBy(() -> CatalogFormat.read(RELEASED.replace("VALID_XML", "VALID_JSON")))
+                .hasMessageContainingAll("VALID_JSON", "written by a newer release");
+        assertThatThrownBy(() -> CatalogFormat.read(grant + "SE#D")).hasMessageContainingAll("damaged", "SE#D");
+    }
+
     private static Definitions oneOfEach(String name, String value) {
         QualifiedName qualified = new QualifiedName(value, name);
         Stream<Defined> own = Stream.of(

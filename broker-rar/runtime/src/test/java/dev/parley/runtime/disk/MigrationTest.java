@@ -3,6 +3,7 @@ package dev.parley.runtime.disk;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
 import dev.parley.DialogListener;
@@ -38,6 +39,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -171,6 +173,7 @@ class MigrationTest {
                     .get(0);
 
             assertThat(waitingFor(shop)).contains("prepared transaction '" + branch + "'");
+            assertThat(remedy(shop)).contains("transaction manager").doesNotContain("Stop the servers");
             assertThatThrownBy(() -> Shop.send(shop.session, "Server", "early"))
                     .isInstanceOf(StoreUnreachableException.class)
                     .hasMessageContaining(branch);
@@ -199,6 +202,7 @@ class MigrationTest {
             var unused = heart.scheduleAtFixedRate(() -> beat(old, "now()"), 0, 200, TimeUnit.MILLISECONDS);
             try (Party shop = open(store)) {
                 assertThat(waitingFor(shop)).contains("node 'elder' of an older release");
+                assertThat(remedy(shop)).contains("Stop the servers").doesNotContain("transaction manager");
                 old.execute(OLD_WRITE);
 
                 heart.shutdown();
@@ -279,6 +283,7 @@ class MigrationTest {
             old.execute("BEGIN; UPDATE parley.message SET body = '\\x6c00610074006500' WHERE box = 2");
             try (Party shop = open(store)) {
                 assertThat(waitingFor(shop)).contains("PostgreSQL process " + process);
+                assertThat(remedy(shop)).contains("pg_terminate_backend").doesNotContain("Stop the servers");
 
                 old.execute("COMMIT");
 
@@ -303,6 +308,7 @@ class MigrationTest {
             try (Party shop = open(store);
                     PostgresMigration migration = (PostgresMigration) migration(store)) {
                 assertThat(waitingFor(shop)).contains("a DBA", "migrate --sql", user);
+                assertThat(remedy(shop)).contains("as the owner of the tables").doesNotContain("Stop the servers");
                 String script = migration.sql();
 
                 dba.execute(script);
@@ -312,6 +318,83 @@ class MigrationTest {
                                 .text())
                         .isEqualTo("two");
                 assertThatThrownBy(() -> dba.execute(script)).hasMessageContaining("This script is for format 1");
+            }
+        }
+    }
+
+    @Test
+    void aUserWhoMayNotRaiseARestartedSequenceIsToldWhatADbaMustRun() throws Exception {
+        Location.Url owner = postgresWithNoBranch();
+        open(owner).close();
+        String user = PostgresServer.newSchemaName();
+        Location store = new Location.Url(new Login(owner.login().url(), user, null), Schema.DEFAULT, 8);
+        try (PostgresDump dba = new PostgresDump(owner)) {
+            dba.execute("CREATE ROLE %s LOGIN; GRANT USAGE ON SCHEMA parley TO %1$s".formatted(user));
+            assertThatThrownBy(() -> open(store))
+                    .hasMessageContainingAll("permission denied", "Grant the user that privilege")
+                    .hasMessageNotContaining("password");
+            dba.execute("""
+                    GRANT ALL ON ALL TABLES IN SCHEMA parley TO %s;
+                    GRANT USAGE ON SEQUENCE parley.arrival TO %1$s;
+                    INSERT INTO parley.node (number, incarnation, format) OVERRIDING SYSTEM VALUE
+                        VALUES (900, gen_random_uuid(), 2), (901, gen_random_uuid(), 2);
+                    ALTER TABLE parley.node ALTER number RESTART 900;
+                    ALTER SEQUENCE parley.arrival RESTART""".formatted(user));
+
+            String refusal = String.valueOf(catchThrowable(() -> open(store)));
+
+            assertThat(refusal)
+                    .contains("is behind the stored messages", "GRANT UPDATE ON SEQUENCE parley.arrival TO " + user)
+                    .doesNotContain("password");
+            dba.execute(refusal.replaceFirst(".*(SELECT setval\\(.*?\\)).*", "$1"));
+            try (Party shop = open(store)) {
+                assertThat(new Shop(shop).waitingIn("AuditQueue")).contains("kept");
+            }
+            dba.execute("ALTER SEQUENCE parley.arrival RESTART; GRANT UPDATE ON SEQUENCE parley.arrival TO " + user);
+            open(store).close();
+            assertThat(dba.column("SELECT count(*) FROM parley.arrival WHERE is_called AND last_value > 1"))
+                    .containsExactly("1");
+        }
+    }
+
+    @Test
+    void aNodeWhoseFunctionsANewerReleaseHasDroppedAsksForARestart() throws Exception {
+        Location store = postgresWithNoBranch();
+        try (PostgresDump newer = new PostgresDump(store);
+                Party shop = open(store)) {
+            newer.execute(String.join(
+                    ";",
+                    newer.column("SELECT 'DROP FUNCTION IF EXISTS ' || oid::regprocedure || ' CASCADE' FROM pg_proc"
+                            + " WHERE pronamespace = 'parley'::regnamespace AND proname ~ '_[0-9a-f]{8}$'")));
+
+            assertThatThrownBy(() -> Shop.send(shop.session, "Audit", "late"))
+                    .hasMessageContainingAll("newer release", "Restart this server")
+                    .hasMessageNotContaining("The schema is damaged");
+        }
+    }
+
+    @Test
+    void aUsersViewOnOneOfParleysIsNamedAndWaitedFor() throws Exception {
+        Location store = postgresWithNoBranch();
+        try (PostgresDump dba = new PostgresDump(store);
+                StoreMigration migration = migration(store)) {
+            dba.execute(
+                    "CREATE VIEW report AS SELECT * FROM parley.dialog; CREATE VIEW total AS SELECT count(*) FROM report");
+            assertThatThrownBy(() -> migration.run(line -> {}))
+                    .hasMessageContainingAll(
+                            "Nothing was changed",
+                            "report depends on view parley.dialog",
+                            "total",
+                            "Drop each dependent")
+                    .hasMessageNotContaining("CASCADE");
+            try (Party shop = open(store)) {
+                assertThat(waitingFor(shop)).contains("report depends on");
+                assertThat(dba.format()).isEqualTo(1);
+
+                dba.execute("DROP VIEW total, report");
+
+                awaitMigration(shop);
+                assertThat(new Shop(shop).waitingIn("AuditQueue")).contains("kept");
             }
         }
     }
@@ -374,10 +457,16 @@ class MigrationTest {
     }
 
     private static String waitingFor(Party party) {
+        return waits(party).map(Alert::cause).collect(Collectors.joining());
+    }
+
+    private static String remedy(Party party) {
+        return waits(party).map(Alert::remedy).collect(Collectors.joining());
+    }
+
+    private static Stream<Alert> waits(Party party) {
         return party.broker.engine().alerts().all().stream()
-                .filter(alert -> alert.kind() == Alert.Kind.MIGRATION_WAITING)
-                .map(Alert::cause)
-                .collect(Collectors.joining());
+                .filter(alert -> alert.kind() == Alert.Kind.MIGRATION_WAITING);
     }
 
     private static void awaitMigration(Party party) {
