@@ -84,7 +84,10 @@ final class DialogCloser {
             dialog.inbox().skipTo(batch.next());
             done &= batch.done();
         }
-        if (!dialog.isFlowing()) {
+        if (!dialog.isFlowing() && dialog.isRemote()) {
+            // Earlier messages may wait there for an acknowledgement, and the transport sets all aside in order.
+            dialog.outbox().passTo(terms.farHandle(), holdings.store(), removals);
+        } else if (!dialog.isFlowing()) {
             dialog.outbox()
                     .setAside(
                             removals,

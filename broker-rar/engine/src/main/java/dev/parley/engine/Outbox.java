@@ -22,6 +22,8 @@ final class Outbox {
     /** The messages that were dropped: the stored ones from a number on, and those that were never stored. */
     private record Discard(Removal reason, long from, List<Message> unstored) {}
 
+    private static final Budget PASSED_AT_ONCE = new Budget(256, 4 << 20);
+
     private final UUID handle;
     private final Endpoint.Counters stored;
 
@@ -115,6 +117,24 @@ final class Outbox {
         for (Message message = due(); message != null; message = due()) {
             if (message.kind() == MessageKind.APPLICATION) {
                 removals.setAside(message, meantFor, priority, cause);
+            }
+            advance();
+        }
+    }
+
+    /** Moves the application messages that are undelivered into a stand-in's queue, as far as one commit goes. */
+    void passTo(UUID standIn, StoreTransaction store, Removals removals) {
+        List<Message> waiting = new ArrayList<>();
+        if (discard == null && nextDelivery < stored.nextSend()) {
+            waiting.addAll(
+                    store.messages(new Span(Box.TRANSMISSION, handle, nextDelivery, Long.MAX_VALUE), PASSED_AT_ONCE));
+        }
+        atHand.stream().filter(this::isUnstored).forEach(waiting::add);
+        atHand.clear();
+        atHand.addAll(waiting);
+        for (Message message = due(); message != null; message = due()) {
+            if (message.kind() == MessageKind.APPLICATION) {
+                removals.passOn(message, standIn);
             }
             advance();
         }

@@ -63,6 +63,11 @@ public final class Removals {
         changes.taken().add(span);
     }
 
+    /** For a message that is in hand, and goes into a stand-in's queue. Its stored copy must leave by {@link #passedOn}. */
+    void passOn(Message message, UUID standIn) {
+        changes.put().add(new Changes.Put(Box.QUEUE, standIn, message));
+    }
+
     /** Drops Timer and Error messages, which have the negative numbers. */
     public void dropNotices(UUID handle) {
         changes.taken().add(new Span(Box.QUEUE, handle, Long.MIN_VALUE, -1));
