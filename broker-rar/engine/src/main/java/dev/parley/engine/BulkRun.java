@@ -124,7 +124,8 @@ final class BulkRun {
             // The broker has ended it, and is setting its messages aside.
             return Tally.NONE;
         }
-        if (!dry && !statements.tryDialog(handle)) {
+        // With the far side held too, no send can commit between the look at its messages and the end.
+        if (!dry && !(statements.tryDialog(handle) && statements.tryDialog(Handles.opposite(handle)))) {
             return Tally.LOCKED;
         }
         if (!dry && !(statements.exists(handle) && order.states().contains(statements.stateOf(handle)))) {
@@ -138,11 +139,30 @@ final class BulkRun {
         long discarded = order.discards()
                 ? messages(handle, Box.QUEUE).count()
                         + undeliverable(statements, endpoint).count()
+                        + heldUpFor(handle)
                 : 0;
         if (!dry) {
-            statements.end(handle, order.ending(), Removal.OPERATOR);
+            apply(statements, handle);
         }
         return new Tally(0, 1, discarded, 0, 0);
+    }
+
+    private void apply(Statements statements, UUID handle) {
+        if (order.discards()
+                || order.ending() instanceof Ending.WithCleanup
+                || statements.stateOf(handle) != DialogState.CONVERSING) {
+            statements.end(handle, order.ending(), Removal.OPERATOR);
+        } else {
+            // The far side may send more before it hears of the end.
+            statements.endKeepingMessages(handle, order.ending(), "An operator has ended the dialog.");
+        }
+    }
+
+    /** How many messages for the side are still with their sender here. After WITH CLEANUP they are set aside. */
+    private long heldUpFor(UUID handle) {
+        return order.ending() instanceof Ending.WithCleanup
+                ? 0
+                : messages(Handles.opposite(handle), Box.TRANSMISSION).count();
     }
 
     /** An Error or an EndDialog is owed to a reader, who may act on it. With no reader, it is what has leaked. */

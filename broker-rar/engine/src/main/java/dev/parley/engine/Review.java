@@ -49,6 +49,9 @@ final class Review {
         if (news.stream().anyMatch(upheaval -> upheaval.kind() == Upheaval.Kind.NEW_BROKER)) {
             dialog.outbox().discard(Removal.DROPPED);
             dialog.terminate(new Ending.WithCleanup(), Removal.DROPPED);
+        } else if (dialog.isClosed() && dialog.outbox().isEmpty()) {
+            // The far side has been told of its end, and has room for no second Error.
+            return;
         } else if (dialog.terms().service() < Mailbox.FIRST_ID
                 && !catalog.exists(dialog.terms().service())) {
             dialog.terminate(new Ending.WithError(FAR_SERVICE_DROPPED), Removal.DROPPED);
