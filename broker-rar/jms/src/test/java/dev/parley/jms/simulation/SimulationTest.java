@@ -1,13 +1,15 @@
-package dev.parley.runtime.simulation;
+package dev.parley.jms.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import jakarta.jms.JMSException;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.UnaryOperator;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -46,7 +48,7 @@ class SimulationTest {
 
     private List<String> simulate(long seed) {
         Path own = directory.resolve("run" + runs.incrementAndGet());
-        try (Simulation simulation = new Simulation(seed, own)) {
+        try (Simulation simulation = new Simulation(seed, own, UnaryOperator.identity())) {
             try {
                 simulation.run();
                 return simulation.trace;
@@ -57,6 +59,8 @@ class SimulationTest {
                                 .formatted(seed),
                         e);
             }
+        } catch (JMSException e) {
+            throw new AssertionError("Seed " + seed + " cannot start.", e);
         } finally {
             delete(own.toFile());
         }

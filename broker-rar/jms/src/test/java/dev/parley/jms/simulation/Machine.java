@@ -1,10 +1,16 @@
-package dev.parley.runtime.simulation;
+package dev.parley.jms.simulation;
 
 import dev.parley.XABrokerSession;
+import dev.parley.engine.Caller;
 import dev.parley.engine.Engine;
 import dev.parley.engine.Limits;
 import dev.parley.engine.remote.Exchange;
+import dev.parley.engine.store.Store;
 import dev.parley.engine.vault.KeyFile;
+import dev.parley.jms.routing.Holds;
+import dev.parley.jms.routing.Queues;
+import dev.parley.jms.routing.Sends;
+import dev.parley.jms.routing.Sources;
 import dev.parley.runtime.broker.DefinitionScripts;
 import dev.parley.runtime.session.XASession;
 import dev.parley.runtime.xa.Branches;
@@ -15,20 +21,38 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.UUID;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
-/** A real engine on a real store, with no thread of its own. */
+/** A real engine and JMS layer on a real store, with no thread of its own. */
 final class Machine {
     final String name;
+    final PoisonRule poisonRule;
     Engine engine;
+    Sends sends;
+    Sources sources;
+    Holds holds;
+
+    /** How often it has become a new broker. */
+    int generation;
 
     private final Path directory;
     private final Wires wires;
     private final InstantSource clock;
     private final Supplier<UUID> ids;
+    private final UnaryOperator<Store> stores;
     private Exchange exchange;
     private Branches branches;
 
-    Machine(String name, Path parent, Wires wires, InstantSource clock, Supplier<UUID> ids) {
+    Machine(
+            String name,
+            Path parent,
+            Wires wires,
+            InstantSource clock,
+            Supplier<UUID> ids,
+            PoisonRule poisonRule,
+            UnaryOperator<Store> stores) {
+        this.poisonRule = poisonRule;
+        this.stores = stores;
         this.name = name;
         this.wires = wires;
         this.clock = clock;
@@ -38,7 +62,7 @@ final class Machine {
     }
 
     Machine another(String other) {
-        return new Machine(other, directory, wires, clock, ids);
+        return new Machine(other, directory, wires, clock, ids, poisonRule, stores);
     }
 
     void execute(String statements) {
@@ -46,7 +70,11 @@ final class Machine {
     }
 
     XABrokerSession session() {
-        return new XASession(new BrokerConnection(engine, branches, null));
+        return new XASession(connection());
+    }
+
+    BrokerConnection connection() {
+        return new BrokerConnection(engine, branches, null);
     }
 
     /** Returns whether there is more to do at once. */
@@ -67,8 +95,13 @@ final class Machine {
 
     private void start() {
         Limits limits = new Limits(Duration.ZERO, Limits.DEFAULT.maxBodySize());
-        engine = new Engine(SqliteStore.open(directory), clock, ids, limits, new KeyFile(directory.resolve("key")));
+        engine = new Engine(
+                stores.apply(SqliteStore.open(directory)), clock, ids, limits, new KeyFile(directory.resolve("key")));
         branches = new Branches(engine, clock);
+        Queues queues = new Queues(engine, () -> Caller.OWNER, true);
+        holds = new Holds(engine, () -> Caller.OWNER);
+        sends = new Sends(engine, queues);
+        sources = new Sources(engine, queues, holds);
         exchange = engine.connect(wires.newPort());
         exchange.start(() -> {});
     }

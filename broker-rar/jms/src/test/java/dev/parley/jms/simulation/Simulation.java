@@ -1,12 +1,15 @@
-package dev.parley.runtime.simulation;
+package dev.parley.jms.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.parley.DialogState;
 import dev.parley.XABrokerSession;
+import dev.parley.admin.EndpointInfo;
 import dev.parley.engine.Ending;
+import dev.parley.engine.OneShot;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.Note;
+import dev.parley.engine.store.Store;
+import jakarta.jms.JMSException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -18,12 +21,14 @@ import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.UUID;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import javax.transaction.xa.XAException;
 
 /** Two brokers, at times with a forwarder between them, on one thread. All that happens follows from the seed. */
 final class Simulation implements AutoCloseable {
-    private static final int STEPS = 600;
+    private static final int STEPS = 750;
+    private static final int STEPS_PER_AUDIT = Integer.getInteger("simulation.stepsPerAudit", 25);
     private static final int MOST_ROUNDS = 400;
 
     final List<String> trace = new ArrayList<>();
@@ -35,43 +40,61 @@ final class Simulation implements AutoCloseable {
     private final List<Machine> all = new ArrayList<>();
     private final Set<String> retired = new HashSet<>();
     private final Operator operator;
+    private final Model model;
+    private final Ledger ledger;
+    private final Repairer repairer;
+    private final JmsApplication jms;
     private final Application application;
     private long now = Instant.parse("2030-01-01T00:00:00Z").toEpochMilli();
 
-    Simulation(long seed, Path directory) {
+    private long lastId;
+
+    /** {@code stores} may wrap each store, to plant a fault in it. */
+    Simulation(long seed, Path directory, UnaryOperator<Store> stores) throws JMSException {
         // Neighbouring seeds would begin alike.
         random = new Random(new SplittableRandom(seed).nextLong());
         InstantSource clock = () -> Instant.ofEpochMilli(now);
         Random bits = new Random(seed);
-        Supplier<UUID> ids =
-                () -> new UUID(now << 16 | 0x7000 | bits.nextInt(0x1000), bits.nextLong() >>> 2 | Long.MIN_VALUE);
+        // As in a real broker, each id is greater than the last.
+        Supplier<UUID> ids = () -> {
+            lastId = Math.max(lastId + 1, now << 12);
+            return new UUID((lastId >> 12) << 16 | 0x7000 | (lastId & 0xFFF), bits.nextLong() >>> 2 | Long.MIN_VALUE);
+        };
         boolean forwarded = random.nextInt(3) == 0;
         boolean secured = random.nextInt(8) == 0;
         operator = new Operator(random, forwarded);
         brokers = Stream.of("A", "B")
-                .map(name -> new Machine(name, directory, wires, clock, ids))
+                .map(name -> new Machine(name, directory, wires, clock, ids, PoisonRule.any(random), stores))
                 .toList();
         all.addAll(brokers);
         brokers.forEach(broker -> operator.define(broker, secured));
         if (forwarded) {
-            all.add(new Machine("F", directory, wires, clock, ids));
+            all.add(new Machine("F", directory, wires, clock, ids, PoisonRule.any(random), stores));
             operator.defineForwarder(all.get(2));
         }
-        application = new Application(brokers, random, clock, trace::add);
+        brokers.forEach(broker -> trace.add(broker + " has " + broker.poisonRule));
+        model = Model.of(brokers, random, clock, trace::add);
+        ledger = model.ledger();
+        repairer = new Repairer(model);
+        jms = new JmsApplication(model);
+        application = new Application(model, jms);
     }
 
-    void run() throws XAException {
+    void run() throws XAException, JMSException {
         for (int step = 0; step < STEPS; step++) {
             step();
             alarms.assertNone();
+            if (step % STEPS_PER_AUDIT == 0) {
+                ledger.audit();
+            }
         }
         trace.add("All is mended.");
-        application.commitAll();
+        model.transactions().commitAll();
         brokers.forEach(operator::mend);
         settle();
-        application.sides.forEach(side -> side.assertComplete(now));
+        model.sides().stream().forEach(side -> side.assertComplete(now));
         trace.add("All is ended.");
-        brokers.forEach(Simulation::endAll);
+        brokers.forEach(this::endAll);
         assertNothingIsLeft();
         alarms.assertNone();
     }
@@ -82,12 +105,23 @@ final class Simulation implements AutoCloseable {
         all.forEach(Machine::stop);
     }
 
-    private void step() throws XAException {
-        int choice = random.nextInt(200);
+    private void step() throws XAException, JMSException {
+        int choice = random.nextInt(245);
         Machine machine = all.get(random.nextInt(all.size()));
         Machine broker = brokers.get(random.nextInt(brokers.size()));
-        if (choice < 85) {
+        if (choice < 85 || choice >= 220) {
             application.step();
+            return;
+        }
+        if (choice >= 218) {
+            jms.changeMailboxes(broker);
+        } else if (choice >= 209) {
+            repairer.step(broker);
+        } else if (choice >= 200) {
+            application.keepFailing(broker, () -> {
+                pass(30_000);
+                sweep(broker);
+            });
         } else if (choice < 120) {
             trace.add(machine + " exchanges: " + machine.exchange());
         } else if (choice < 155) {
@@ -95,32 +129,39 @@ final class Simulation implements AutoCloseable {
         } else if (choice < 167) {
             trace.add("The network: " + wires.misbehave(random));
         } else if (choice < 178) {
-            trace.add(broker + " sweeps: " + broker.engine.sweeper().sweep());
+            sweep(broker);
         } else if (choice < 191) {
             pass(random.nextInt(25) == 0 ? random.nextInt(3_600_000) : random.nextInt(3000));
         } else if (choice < 199) {
-            trace.add(broker + ": " + operator.change(broker, () -> upset(broker)));
+            trace.add(broker + ": " + operator.change(broker, model.sides()));
+            ledger.auditIfSetAside(broker);
         } else if (random.nextInt(12) == 0) {
             renew(broker);
         } else {
             trace.add(machine + " restarts");
             machine.restart();
-            application.restarted(machine);
+            model.transactions().restarted(machine);
+            jms.restarted(machine);
         }
     }
 
-    private void renew(Machine broker) throws XAException {
-        application.commitAll();
+    private void sweep(Machine broker) {
+        trace.add(broker + " sweeps: " + broker.engine.sweeper().sweep());
+        ledger.auditIfSetAside(broker);
+    }
+
+    private void renew(Machine broker) throws XAException, JMSException {
+        model.transactions().commitAll();
         trace.add(broker + " becomes a new broker");
-        upset(broker);
+        broker.engine.sweeper().finish();
+        ledger.audit();
+        model.sides().upset(broker);
         retired.add(broker.engine.instance(broker.engine.catalogs().current()).toString());
         broker.execute("ALTER DATABASE CURRENT SET NEW_BROKER");
         broker.engine.sweeper().finish();
-        application.forgot(broker);
-    }
-
-    private void upset(Machine broker) {
-        application.sides.forEach(side -> side.upset |= side.machine.equals(broker) || side.far.machine.equals(broker));
+        model.sides().forgot(broker);
+        broker.generation++;
+        ledger.audit();
     }
 
     private void pass(long millis) {
@@ -129,10 +170,11 @@ final class Simulation implements AutoCloseable {
     }
 
     /** Runs with no faults until nothing has been received for longer than any retry or timer takes. */
-    private void settle() throws XAException {
+    private void settle() throws XAException, JMSException {
         for (int round = 0, quiet = 0; quiet < 3; round++) {
             assertThat(round).as("the brokers come to rest").isLessThan(MOST_ROUNDS);
             work();
+            brokers.forEach(Repairer::retryAll);
             quiet = application.drain() ? 0 : quiet + 1;
             pass(quiet == 3 ? 0 : 70_000);
         }
@@ -148,15 +190,22 @@ final class Simulation implements AutoCloseable {
             }
             idle = busy ? 0 : idle + 1;
         }
+        ledger.audit();
     }
 
-    private static void endAll(Machine broker) {
+    private void endAll(Machine broker) {
         XABrokerSession session = broker.session();
         broker.engine.views().endpoints().stream()
-                .filter(endpoint ->
-                        endpoint.state() != DialogState.CLOSED && endpoint.state() != DialogState.DISCONNECTED_OUTBOUND)
+                .filter(endpoint -> !Side.isEnded(endpoint.state()) && !OneShot.isHandle(endpoint.handle()))
                 .toList()
-                .forEach(endpoint -> session.resume(endpoint.handle()).end());
+                .forEach(endpoint -> {
+                    session.resume(endpoint.handle()).end();
+                    sideOf(endpoint).committed.end(Side.End.PLAIN);
+                });
+    }
+
+    private Side sideOf(EndpointInfo endpoint) {
+        return model.sides().of(endpoint.conversationId(), endpoint.isInitiator());
     }
 
     /** NEW_BROKER tells nobody, so it is for an operator to remove the dialogs with the old one. */
@@ -167,16 +216,19 @@ final class Simulation implements AutoCloseable {
                 .toList()
                 .forEach(endpoint -> broker.engine.runAlone(statements -> {
                     statements.end(endpoint.handle(), new Ending.WithCleanup());
+                    sideOf(endpoint).cleanedUp = true;
                     return endpoint;
                 }));
     }
 
-    private void assertNothingIsLeft() {
+    private void assertNothingIsLeft() throws XAException, JMSException {
         for (int round = 0; round < 5; round++) {
             work();
             brokers.forEach(this::cleanUpOrphans);
             pass(1_000_000);
         }
+        application.drain();
+        ledger.assertNothingWaits();
         for (Machine machine : all) {
             assertThat(machine.engine.views().endpoints().stream())
                     .as("the endpoints of %s", machine)
@@ -184,8 +236,11 @@ final class Simulation implements AutoCloseable {
             assertThat(machine.engine.store().views().groups(null, 1))
                     .as("the groups of %s", machine)
                     .isEmpty();
-            assertThat(machine.engine.store().views().notes(Note.Kind.LINK, null, Budget.of(1)))
-                    .isEmpty();
+            for (Note.Kind kind : List.of(Note.Kind.LINK, Note.Kind.CLOSING, Note.Kind.PARKED)) {
+                assertThat(machine.engine.store().views().notes(kind, null, Budget.of(1)))
+                        .as("the %s notes of %s", kind, machine)
+                        .isEmpty();
+            }
         }
     }
 }

@@ -1,4 +1,4 @@
-package dev.parley.runtime.simulation;
+package dev.parley.jms.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

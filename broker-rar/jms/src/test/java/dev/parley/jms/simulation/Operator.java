@@ -1,4 +1,4 @@
-package dev.parley.runtime.simulation;
+package dev.parley.jms.simulation;
 
 import dev.parley.runtime.Certificates;
 import java.util.List;
@@ -12,6 +12,7 @@ final class Operator {
             "ALTER QUEUE Requests WITH STATUS = ON",
             "ALTER QUEUE Replies WITH STATUS = ON",
             "ALTER QUEUE Spare WITH STATUS = ON",
+            "ALTER QUEUE Orders WITH STATUS = ON",
             "ALTER DATABASE CURRENT SET ENABLE_BROKER",
             "ALTER ENDPOINT Door STATE = STARTED",
             "ALTER ROUTE Out WITH ADDRESS = 'TCP://next:{next}'");
@@ -48,7 +49,7 @@ final class Operator {
 
     void define(Machine machine, boolean secured) {
         execute(machine, ENDPOINT.formatted(port(machine.name), "DISABLED") + """
-                CREATE QUEUE Requests; CREATE QUEUE Replies; CREATE QUEUE Spare;
+                CREATE QUEUE Requests WITH {poison}; CREATE QUEUE Replies WITH {poison}; CREATE QUEUE Spare WITH {poison};
                 CREATE SERVICE Client{name} ON QUEUE Replies;
                 CREATE BROKER PRIORITY Eager FOR CONVERSATION SET (REMOTE_SERVICE_NAME = 'Server{far}', PRIORITY_LEVEL = 8);
                 CREATE ROUTE Out WITH ADDRESS = 'TCP://next:{next}';
@@ -71,14 +72,18 @@ final class Operator {
                         .collect(Collectors.joining()));
     }
 
-    /** Returns the statement. {@code upset} is run first if it may fail open dialogs. */
-    String change(Machine machine, Runnable upset) {
+    /** Returns the statement, after telling the model which dialogs it may fail or drop. */
+    String change(Machine machine, Sides sides) {
         int choice = random.nextInt(40);
         List<String> statements = choice == 0 ? UPHEAVALS : choice < 14 ? CHANGES : MENDS;
+        String statement = statements.get(random.nextInt(statements.size()));
         if (choice == 0) {
-            upset.run();
+            sides.upset(machine);
         }
-        return execute(machine, statements.get(random.nextInt(statements.size())));
+        if (statement.startsWith("DROP SERVICE")) {
+            sides.dropped("Server" + machine);
+        }
+        return execute(machine, statement);
     }
 
     void mend(Machine machine) {
@@ -89,6 +94,7 @@ final class Operator {
         String far = machine.name.equals("A") ? "B" : "A";
         String statements = template.replace("{name}", machine.name)
                 .replace("{far}", far)
+                .replace("{poison}", machine.poisonRule.clause())
                 .replace("{next}", String.valueOf(port(forwarded ? "F" : far)));
         machine.execute(statements);
         return statements;

@@ -1,16 +1,23 @@
-package dev.parley.runtime.simulation;
+package dev.parley.jms.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.parley.DialogError;
-import dev.parley.ReceivedMessage;
+import dev.parley.DialogState;
+import dev.parley.engine.store.Removal;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 
 /** The model of one side of a dialog: what its application has done, and so what the other side may receive. */
 final class Side {
     static final long NEVER = Long.MAX_VALUE;
+
+    /** The codes with which a poison action, and the JMS layer for an expired message, end a dialog. */
+    static final int POISONED = -40010;
+
+    static final int MESSAGE_EXPIRED = 40011;
 
     enum End {
         OPEN,
@@ -29,6 +36,35 @@ final class Side {
         long timerAt = NEVER;
         UUID group;
 
+        /** The code that it was ended with, and the one that it has received. */
+        int ownCode;
+
+        int seenCode;
+
+        /** Whether the broker, the JMS layer or an operator has ended it. */
+        boolean endedForIt;
+
+        /** What its end allows its messages to be destroyed as; null if they are to be kept. */
+        Removal discardsAs;
+
+        /** The application's own END. */
+        void end(End how) {
+            end = how;
+            ownCode = Application.ERROR_CODE;
+            discardsAs = Removal.ENDED;
+        }
+
+        void endKeepingMessages(End how, int code) {
+            end = how;
+            ownCode = code;
+            endedForIt = true;
+        }
+
+        void endByOperator(End how, boolean discards) {
+            endKeepingMessages(how, Application.ERROR_CODE);
+            discardsAs = discards ? Removal.OPERATOR : null;
+        }
+
         State copy() {
             State copy = new State();
             copy.sent.addAll(sent);
@@ -38,11 +74,16 @@ final class Side {
             copy.sawError = sawError;
             copy.timerAt = timerAt;
             copy.group = group;
+            copy.ownCode = ownCode;
+            copy.seenCode = seenCode;
+            copy.endedForIt = endedForIt;
+            copy.discardsAs = discardsAs;
             return copy;
         }
     }
 
     final String name;
+    final UUID conversation;
     final Machine machine;
     final String service;
     final long expiresAt;
@@ -62,15 +103,22 @@ final class Side {
     /** Its broker has forgotten it. What it has sent may still arrive. */
     boolean vanished;
 
-    Side(String name, Machine machine, String service, long expiresAt) {
+    /** Its service has been dropped. */
+    boolean dropped;
+
+    /** An application has ended it once more, WITH CLEANUP. */
+    boolean cleanedUp;
+
+    Side(String name, UUID conversation, Machine machine, String service, long expiresAt) {
         this.name = name;
+        this.conversation = conversation;
         this.machine = machine;
         this.service = service;
         this.expiresAt = expiresAt;
     }
 
     /** Once and in order: the message must be the next that the far side has committed, or have a cause. */
-    void receive(State own, ReceivedMessage message, long now) {
+    void receive(State own, Arrival message, long now) {
         if (committed.received == 0 && own.received == 0 && !own.sawEndDialog) {
             far = suitors.stream()
                     .filter(suitor -> suitor.beginsWith(message))
@@ -86,7 +134,7 @@ final class Side {
                         .as("%s receives only what was committed", this)
                         .isLessThan(sender.sent.size());
                 assertThat(message.text().equals(sender.sent.get(own.received)))
-                        .as("%s receives message %d next, and not %d", this, own.received, message.sequenceNumber())
+                        .as("%s receives message %d next, and not %d", this, own.received, message.sequence())
                         .isTrue();
                 own.received++;
             }
@@ -99,10 +147,10 @@ final class Side {
                 own.sawEndDialog = true;
             }
             case ERROR -> {
-                DialogError error = message.error().orElseThrow();
+                own.seenCode = message.errorCode();
                 assertThat(own.sawError).as("%s receives one Error", this).isFalse();
-                assertThat(hasCause(error.code(), now))
-                        .as("%s has a cause for %s", this, error)
+                assertThat(hasCause(own.seenCode, now))
+                        .as("%s has a cause for %s", this, own.seenCode)
                         .isTrue();
                 own.sawError = true;
             }
@@ -114,7 +162,7 @@ final class Side {
     }
 
     Side successor() {
-        Side next = new Side(name + "'", machine, service, expiresAt);
+        Side next = new Side(name + "'", conversation, machine, service, expiresAt);
         next.far = far;
         next.upset = true;
         far.suitors.add(next);
@@ -124,6 +172,57 @@ final class Side {
     /** Whether a statement may find that the dialog has been closed from elsewhere. */
     boolean mayBeClosed(long now) {
         return upset || far.committed.end != End.OPEN || expiresAt <= now;
+    }
+
+    static boolean isEnded(DialogState state) {
+        return state == DialogState.CLOSED || state == DialogState.DISCONNECTED_OUTBOUND;
+    }
+
+    /** Why a message for this side may be destroyed. An END that follows the broker's own Error keeps them. */
+    Set<Removal> reasonsForIncoming() {
+        boolean keeps = committed.discardsAs == Removal.ENDED
+                && committed.end != End.CLEANUP
+                && isBrokersOwn(committed.seenCode);
+        return reasons(!keeps);
+    }
+
+    /** The same for one that had not reached its queue. That counts as ENDED, whoever has ended the side. */
+    Set<Removal> reasonsForLateArrivals() {
+        Set<Removal> reasons = reasonsForIncoming();
+        if (dropped || reasons.contains(Removal.OPERATOR)) {
+            reasons.add(Removal.ENDED);
+        }
+        return reasons;
+    }
+
+    boolean hasEndedBehindMessages() {
+        return committed.end == End.PLAIN && !committed.sent.isEmpty();
+    }
+
+    /** Why its broker may destroy a message that it has sent. A plain END cancels none, unless the far side has ended too. */
+    Set<Removal> reasonsForOutgoing() {
+        Set<Removal> reasons = reasons(committed.end != End.PLAIN || committed.discardsAs == Removal.OPERATOR);
+        if (committed.end != End.OPEN && far.committed.discardsAs == Removal.ENDED) {
+            reasons.add(Removal.ENDED);
+        }
+        return reasons;
+    }
+
+    /** Whether what it has not read may be set aside. */
+    boolean mayKeepUnread(long now) {
+        boolean mayHaveFailed =
+                upset || expiresAt <= now || far.committed.end == End.CLEANUP || isBrokersOwn(far.committed.ownCode);
+        return committed.endedForIt || (committed.end != End.OPEN && committed.end != End.CLEANUP && mayHaveFailed);
+    }
+
+    /** Whether what it has sent may be set aside. */
+    boolean mayGiveUpSending(long now) {
+        return mayBeClosed(now) || (committed.endedForIt && committed.end != End.PLAIN);
+    }
+
+    String describe() {
+        String by = committed.endedForIt ? " not by its application" : "";
+        return "%s on %s (%s%s)".formatted(name, machine, committed.end, by);
     }
 
     /** No lost wake-up, and nothing lost: for when all is repaired and every queue has been emptied. */
@@ -151,7 +250,25 @@ final class Side {
         }
     }
 
-    private boolean beginsWith(ReceivedMessage message) {
+    private Set<Removal> reasons(boolean byItsEnd) {
+        Set<Removal> reasons = EnumSet.noneOf(Removal.class);
+        if (byItsEnd && committed.discardsAs != null) {
+            reasons.add(committed.discardsAs);
+        }
+        if (cleanedUp) {
+            reasons.add(Removal.ENDED);
+        }
+        if (dropped || vanished) {
+            reasons.add(Removal.DROPPED);
+        }
+        return reasons;
+    }
+
+    private static boolean isBrokersOwn(int code) {
+        return code < 0 || code == MESSAGE_EXPIRED;
+    }
+
+    private boolean beginsWith(Arrival message) {
         return switch (message.kind()) {
             case APPLICATION -> committed.sent.stream().limit(1).anyMatch(message.text()::equals);
             case END_DIALOG -> committed.sent.isEmpty() && committed.end == End.PLAIN;
@@ -162,7 +279,8 @@ final class Side {
 
     private boolean hasCause(int code, long now) {
         return switch (code) {
-            case Application.ERROR_CODE -> far.committed.end == End.ERROR;
+            case Application.ERROR_CODE, POISONED, MESSAGE_EXPIRED ->
+                far.committed.end == End.ERROR && far.committed.ownCode == code;
             case -8489 -> expiresAt <= now;
             case -8462 -> far.committed.end == End.CLEANUP || upset;
             case -8468, -8469, -8470, -9719, -9720 -> upset;

@@ -1,0 +1,160 @@
+package dev.parley.jms.simulation;
+
+import dev.parley.admin.SetAsideReason;
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.store.Box;
+import dev.parley.engine.store.Removal;
+import dev.parley.engine.store.StoreViews;
+import dev.parley.jms.simulation.Copy.Fate;
+import dev.parley.jms.simulation.Counts.Counter;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * A message on a dialog. Within one broker it is in one place at a time. Between two, the sender keeps a copy until it
+ * hears of the receiver's, and a target that NEW_BROKER has made afresh may get one more.
+ */
+final class DialogEntry extends Entry {
+    private final Side sender;
+    private final int sequence;
+    private final Copy sent = new Copy(this, Fate.WAITING);
+    private final Map<Side, Copy> arrivals = new LinkedHashMap<>();
+
+    /** Whether the sender's broker has set it aside, and said that the far side did not get it. */
+    private boolean calledUndelivered;
+
+    DialogEntry(int number, String text, long expiresAt, Side sender, int sequence) {
+        super(number, text, expiresAt);
+        this.sender = sender;
+        this.sequence = sequence;
+    }
+
+    void received(Side receiver) {
+        copyAt(receiver).become(Fate.RECEIVED);
+    }
+
+    /** A JMS consumer has met it after its time to live. */
+    void expired(Side receiver, Counts counts) {
+        copyAt(receiver).become(Fate.GONE);
+        counts.expect(this, receiver.machine, Removal.EXPIRED);
+    }
+
+    @Override
+    Copy copyIn(StoreViews.Placed row) {
+        boolean outgoing =
+                row.box() == Box.TRANSMISSION || row.dialog().endpoint().terms().service() == Catalog.ELSEWHERE;
+
+        return outgoing ? sent : copyAt(receiver());
+    }
+
+    @Override
+    void setAside(SetAside kept, long now) {
+        Side receiver = receiver();
+        Discrepancy.unless(
+                kept.conversation().equals(sender.conversation)
+                        && kept.message().sequence() == sequence
+                        && kept.service().equals(receiver.service)
+                        && kept.farService().equals(sender.service),
+                kept,
+                "gives a wrong origin");
+        if (kept.isUndelivered()) {
+            Discrepancy.unless(sender.mayGiveUpSending(now), kept, "could still have been delivered");
+            sent.become(Fate.SET_ASIDE);
+            calledUndelivered = isLocal() || !kept.cause().contains("may have arrived");
+        } else {
+            Discrepancy.unless(
+                    kept.reason() == SetAsideReason.POISON
+                            || (kept.reason() == SetAsideReason.UNREAD && receiver.mayKeepUnread(now)),
+                    kept,
+                    "has no cause to be");
+            copyAt(receiver).become(Fate.SET_ASIDE);
+        }
+    }
+
+    @Override
+    void reconcile(long now, Counts counts) {
+        arrivals.forEach((receiver, copy) -> {
+            if (copy.hasJustGone()) {
+                counts.expect(this, Counter.of(receiver.machine, receiver.reasonsForIncoming()));
+            }
+        });
+        // A broker that has forgotten the dialog cannot know what it had.
+        Discrepancy.unless(
+                !(calledUndelivered && hasArrived() && receivers().size() == 1),
+                this,
+                "is set aside as undelivered, and has arrived");
+        Discrepancy.unless(
+                !(isLocal() && sent.is(Fate.WAITING) && hasArrived() && sent.wasFound()), this, "is stored twice");
+        if (sent.hasJustGone()) {
+            explainLeaving(counts);
+        }
+    }
+
+    @Override
+    List<Set<Counter>> unseenCopies() {
+        if (isLocal()) {
+            return List.of();
+        }
+        return receivers().stream()
+                .filter(receiver -> copyAt(receiver).is(Fate.UNSEEN))
+                // A side that has ended and still has messages to send discards its copy, and the sender may not hear
+                // of that.
+                .filter(receiver -> !calledUndelivered || receivers().size() > 1 || receiver.hasEndedBehindMessages())
+                .map(receiver -> Counter.of(receiver.machine, receiver.reasonsForLateArrivals()))
+                .toList();
+    }
+
+    @Override
+    boolean isWaiting() {
+        return sent.is(Fate.WAITING) || arrivals.values().stream().anyMatch(copy -> copy.is(Fate.WAITING));
+    }
+
+    private void explainLeaving(Counts counts) {
+        Set<Counter> atSender = Counter.of(sender.machine, sender.reasonsForOutgoing());
+        if (hasArrived()) {
+            if (!isLocal()) {
+                // Its acknowledgement may not have come in time.
+                counts.allow(atSender);
+            }
+            return;
+        }
+        Set<Counter> anywhere = new HashSet<>(atSender);
+        receivers()
+                .forEach(receiver -> anywhere.addAll(Counter.of(receiver.machine, receiver.reasonsForLateArrivals())));
+
+        counts.expect(this, anywhere);
+        // Only what a sender has destroyed by itself can still be on its way to another broker.
+        if (isLocal() || (atSender.isEmpty() && receivers().size() == 1)) {
+            copyAt(receiver()).become(Fate.GONE);
+        }
+    }
+
+    private boolean hasArrived() {
+        return arrivals.values().stream().anyMatch(copy -> !copy.is(Fate.UNSEEN));
+    }
+
+    private boolean isLocal() {
+        return sender.machine.equals(sender.far.machine);
+    }
+
+    private List<Side> receivers() {
+        return sender.suitors.isEmpty() ? List.of(sender.far) : sender.suitors;
+    }
+
+    private Side receiver() {
+        return receivers().get(receivers().size() - 1);
+    }
+
+    private Copy copyAt(Side receiver) {
+        return arrivals.computeIfAbsent(receiver, unused -> new Copy(this, Fate.UNSEEN));
+    }
+
+    @Override
+    public String toString() {
+        return "Message %d, number %d from %s to %s,"
+                .formatted(number, sequence, sender.describe(), receiver().describe());
+    }
+}
