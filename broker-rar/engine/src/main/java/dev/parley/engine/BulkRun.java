@@ -179,15 +179,18 @@ final class BulkRun {
                         .isPresent();
     }
 
-    /** What the side has sent, and the ending would keep from arriving. A plain END lets it go on while the dialog does. */
+    /** What the side has sent, and the ending would keep from being read. A plain END lets it go on while the dialog does. */
     private Stream<StoreViews.Placed> undeliverable(Statements statements, EndpointInfo endpoint) {
         if (order.ending() instanceof Ending.Plain && endpoint.state() == DialogState.CONVERSING) {
             return Stream.empty();
         }
         UUID far = Handles.opposite(endpoint.handle());
         boolean remote = statements.store().peek(far).filter(StandIn::is).isPresent();
+        // An Error overtakes what the far side has not read, and its application ends the dialog for it.
+        boolean overtakes = order.ending() instanceof Ending.WithError && endpoint.state() == DialogState.CONVERSING;
         return Stream.concat(
-                messages(endpoint.handle(), Box.TRANSMISSION), remote ? messages(far, Box.QUEUE) : Stream.empty());
+                messages(endpoint.handle(), Box.TRANSMISSION),
+                remote || overtakes ? messages(far, Box.QUEUE) : Stream.empty());
     }
 
     /** The application messages in one of an endpoint's boxes, without their bodies. */

@@ -77,6 +77,22 @@ class LateMessageTest extends BrokerTest {
                 .isEqualTo(2);
     }
 
+    @Test
+    void aBulkEndWithAnErrorSparesADialogWhoseFarSideHasUnreadMessages() {
+        client("a", "b", "c");
+        BulkEnd failing = broker.engine()
+                .repairs()
+                .endDialogs(Set.of(DialogState.CONVERSING))
+                .ofService("Client")
+                .withError(1, "Too old");
+
+        await().until(() -> failing.run(progress -> {}).spared() == 1);
+
+        assertThat(failing.discardingMessages().dryRun(progress -> {}).discarded())
+                .isEqualTo(3);
+        assertThat(receiveSoon("ServerQueue")).containsExactly("a", "b", "c");
+    }
+
     private BulkEnd servers() {
         return broker.engine()
                 .repairs()

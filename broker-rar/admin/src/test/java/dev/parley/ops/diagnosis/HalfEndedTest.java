@@ -82,8 +82,12 @@ class HalfEndedTest extends PatientTest {
                 .olderThan(Duration.ofDays(1));
         List<Long> examined = new ArrayList<>();
 
-        BulkEnd.Progress done =
-                old.ofService("Client").withError(9, "Too old").run(progress -> examined.add(progress.examined()));
+        BulkEnd failing = old.ofService("Client").withError(9, "Too old");
+        assertThat(failing.run(progress -> {}).spared())
+                .as("its Error would overtake the unread message")
+                .isOne();
+
+        BulkEnd.Progress done = failing.discardingMessages().run(progress -> examined.add(progress.examined()));
 
         assertThat(List.of(done.ended(), done.locked(), done.spared())).containsExactly(1L, 1L, 0L);
         assertThat(examined).containsExactly(3L);
@@ -91,6 +95,10 @@ class HalfEndedTest extends PatientTest {
         assertThat(error.error().orElseThrow().description()).isEqualTo("Too old");
         error.dialog().end();
         assertThat(young.state()).isEqualTo(DialogState.CONVERSING);
+        assertThat(old.ofService("Server").run(progress -> {}).locked())
+                .as("its far side may be sending")
+                .isOne();
+        holder.rollback();
         assertThat(old.ofService("Server").run(progress -> {}).spared()).isOne();
         assertThat(old.ofService("Server")
                         .discardingMessages()
