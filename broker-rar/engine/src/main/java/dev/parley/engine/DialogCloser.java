@@ -24,7 +24,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>An application's END destroys them, unless the broker had failed the dialog. Then, and when the broker or the JMS
  * layer ends a side, they are set aside. That side stays in the store as CLOSED until the last batch has gone and the
- * far side can send no more, so that a send which overlaps the ending is kept too.
+ * far side can send no more, so that a send which overlaps the ending is kept too. What waits in the transmission
+ * queue when the far side ends is set aside as well, unless its own side cancels it.
  */
 final class DialogCloser {
 
@@ -49,7 +50,20 @@ final class DialogCloser {
         SetAsideCause cause = dialog.setAsideCause() != null
                 ? dialog.setAsideCause()
                 : failureOf(dialog).orElse(null);
-        if (cause == null) {
+        if (cause == null && strandsBacklog(dialog)) {
+            destroyUnread(dialog);
+            SetAsideCause closed = SetAsideCause.of(
+                    SetAsideReason.UNDELIVERED,
+                    "The far side has ended the dialog.",
+                    engine.catalogs().current(),
+                    dialog.terms().service());
+            setAsideUnsent(dialog, closed);
+            if (!dialog.outbox().isEmpty()) {
+                dialog.stayClosed();
+                note(dialog, new Closing(closed, true));
+                return;
+            }
+        } else if (cause == null) {
             destroy(dialog);
         } else if (!setAside(dialog, cause, reached)) {
             dialog.stayClosed();
@@ -61,10 +75,23 @@ final class DialogCloser {
         }
     }
 
+    /** A plain END cancels nothing that was committed, and it may not be an application that has ended the far side. */
+    private static boolean strandsBacklog(HeldDialog dialog) {
+        boolean plain = dialog.ending() == null || dialog.ending() instanceof Ending.Plain;
+        return plain
+                && dialog.removal() == Removal.ENDED
+                && !dialog.isFlowing()
+                && dialog.outbox().hasStoredBacklog();
+    }
+
     private void destroy(HeldDialog dialog) {
         if (!dialog.isFlowing() || dialog.ending() instanceof Ending.WithCleanup) {
             dialog.outbox().discard(dialog.removal());
         }
+        destroyUnread(dialog);
+    }
+
+    private void destroyUnread(HeldDialog dialog) {
         if (dialog.ending() != null && dialog.mayHaveUnread()) {
             removals.destroy(dialog.inbox().unread(), dialog.removal());
             if (dialog.isOneShot()) {
@@ -84,10 +111,19 @@ final class DialogCloser {
             dialog.inbox().skipTo(batch.next());
             done &= batch.done();
         }
-        if (!dialog.isFlowing() && dialog.isRemote()) {
+        if (!dialog.isFlowing()) {
+            setAsideUnsent(dialog, cause);
+        }
+        return done && dialog.outbox().isEmpty();
+    }
+
+    private void setAsideUnsent(HeldDialog dialog, SetAsideCause cause) {
+        Endpoint.Terms terms = dialog.terms();
+        if (dialog.isRemote()) {
             // Earlier messages may wait there for an acknowledgement, and the transport sets all aside in order.
             dialog.outbox().passTo(terms.farHandle(), holdings.store(), removals);
-        } else if (!dialog.isFlowing()) {
+        } else {
+            DialogFacts facts = DialogFacts.of(terms, engine.catalogs().current());
             dialog.outbox()
                     .setAside(
                             removals,
@@ -95,7 +131,6 @@ final class DialogCloser {
                             terms.priority(),
                             cause.as(SetAsideReason.UNDELIVERED));
         }
-        return done && dialog.outbox().isEmpty();
     }
 
     private boolean farSideCanSend(HeldDialog dialog) {

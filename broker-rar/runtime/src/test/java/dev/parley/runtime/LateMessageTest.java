@@ -7,9 +7,11 @@ import dev.parley.BrokerSession;
 import dev.parley.Dialog;
 import dev.parley.DialogState;
 import dev.parley.admin.BulkEnd;
+import dev.parley.admin.ParkedGroup;
 import dev.parley.admin.SkippedMessage;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -22,10 +24,7 @@ class LateMessageTest extends BrokerTest {
         execute("ALTER QUEUE ServerQueue WITH POISON_MESSAGE_HANDLING (MAX_ATTEMPTS = 1, ACTION = END_DIALOG)");
         Dialog client = client("poison");
         BrokerSession sender = holdingElsewhere(client);
-        BrokerSession reader = localSession();
-        reader.begin();
-        assertThat(reader.receive("ServerQueue").waitUpTo(PATIENCE).messages()).hasSize(1);
-        reader.rollback();
+        failOnce();
         await().until(() -> skipped().size() == 1);
 
         execute("DROP SERVICE Server");
@@ -91,6 +90,42 @@ class LateMessageTest extends BrokerTest {
         assertThat(failing.discardingMessages().dryRun(progress -> {}).discarded())
                 .isEqualTo(3);
         assertThat(receiveSoon("ServerQueue")).containsExactly("a", "b", "c");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void endingAParkedDialogKeepsWhatADisabledQueueHoldsUp(boolean senderEndsFirst) {
+        execute("ALTER QUEUE ServerQueue WITH POISON_MESSAGE_HANDLING (MAX_ATTEMPTS = 1, ACTION = PARK)");
+        List<String> texts = IntStream.range(0, 300).mapToObj(String::valueOf).toList();
+        Dialog client = client(texts.get(0));
+        failOnce();
+        await().until(() -> views().parkedGroups().stream().count() == 1);
+        ParkedGroup parked = views().parkedGroups().stream().findFirst().orElseThrow();
+        execute("ALTER QUEUE ServerQueue WITH STATUS = OFF");
+        BrokerSession sender = localSession();
+        sender.begin();
+        Dialog held = send(
+                sender.resume(client.handle()), texts.subList(1, texts.size()).toArray(String[]::new));
+        if (senderEndsFirst) {
+            held.end();
+        }
+        sender.commit();
+
+        broker.engine().repairs().endDialog(parked.id(), parked.messageId(), 7, "No");
+        execute("ALTER QUEUE ServerQueue WITH STATUS = ON");
+        if (!senderEndsFirst) {
+            client.end();
+        }
+
+        await().until(() -> views().endpoints().page(1).rows().isEmpty());
+        assertThat(skipped()).isEqualTo(texts);
+    }
+
+    private void failOnce() {
+        BrokerSession reader = localSession();
+        reader.begin();
+        assertThat(reader.receive("ServerQueue").waitUpTo(PATIENCE).messages()).hasSize(1);
+        reader.rollback();
     }
 
     private BulkEnd servers() {
