@@ -49,8 +49,8 @@ final class Review {
         if (news.stream().anyMatch(upheaval -> upheaval.kind() == Upheaval.Kind.NEW_BROKER)) {
             dialog.outbox().discard(Removal.DROPPED);
             dialog.terminate(new Ending.WithCleanup(), Removal.DROPPED);
-        } else if (dialog.isClosed() && dialog.outbox().isEmpty()) {
-            // The far side has been told of its end, and has room for no second Error.
+        } else if (dialog.isClosed() && (dialog.outbox().isEmpty() || !dialog.isFlowing())) {
+            // Its messages are still to be set aside, and the far side has room for no second Error.
             return;
         } else if (dialog.terms().service() < Mailbox.FIRST_ID
                 && !catalog.exists(dialog.terms().service())) {
