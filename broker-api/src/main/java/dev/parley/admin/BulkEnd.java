@@ -6,7 +6,7 @@ import java.util.function.Consumer;
 /**
  * Ends many dialogs, as END CONVERSATION would. Immutable.
  *
- * <p>It commits a few at a time and passes over those whose group is locked, so readers carry on meanwhile, and it can
+ * <p>It commits a few at a time and passes over those of which a side is locked, so readers carry on meanwhile, and it can
  * be stopped and run again. A dialog is spared if ending it would destroy a message: one that is left to
  * receive, or one that it has sent and that would then never be delivered. An Error, an EndDialog or a timer
  * counts as one only if its queue has had a reader in the last 30 seconds.

@@ -28,8 +28,8 @@ final class FailingQueues {
     /** A group that has not failed again this long after its pause no longer counts as failing. */
     private static final long QUIET_MILLIS = 5 * 60_000;
 
-    private static final int FEW_GROUPS = 100;
-    private static final long MILLIS_PER_FURTHER_GROUP = 100;
+    private static final int FEW_FAILURES = 200;
+    private static final long MILLIS_PER_FURTHER_FAILURE = 100;
 
     private static final long NEVER = Long.MAX_VALUE;
 
@@ -38,7 +38,7 @@ final class FailingQueues {
         final String object;
         final Map<UUID, Long> failingUntil = new LinkedHashMap<>();
         long outageSince = NEVER;
-        int firstFailures;
+        int failures;
         boolean givenUp;
 
         Streak(Queue queue) {
@@ -93,7 +93,7 @@ final class FailingQueues {
         note(queue, group);
         long now = clock.millis();
         Streak streak = requireNonNull(streaks.get(queue.id()));
-        streak.firstFailures += attempt == 1 ? 1 : 0;
+        streak.failures++;
         // Bad messages that were sent together also fail together, with no success between them.
         long pauseBefore = queue.poisonHandling().pauseAfter(attempt - 1, true);
         boolean othersSucceed = now - lastSuccess.getOrDefault(queue.id(), Long.MIN_VALUE / 2) < pauseBefore;
@@ -110,8 +110,8 @@ final class FailingQueues {
      */
     synchronized long leastPause(int queue) {
         Streak streak = streaks.get(queue);
-        int further = streak == null ? 0 : Math.max(0, streak.firstFailures - FEW_GROUPS);
-        return Math.min(QUIET_MILLIS, further * MILLIS_PER_FURTHER_GROUP);
+        int further = streak == null ? 0 : Math.max(0, streak.failures - FEW_FAILURES);
+        return Math.min(QUIET_MILLIS, further * MILLIS_PER_FURTHER_FAILURE);
     }
 
     /** Whether the queue has failed for so long that a message past its attempts is poison at its next failure. */

@@ -1,6 +1,8 @@
 package dev.parley.engine;
 
 import java.util.Collections;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
@@ -43,11 +45,19 @@ final class HoldBacks {
         return hold != null && hold.uncounted() > 0;
     }
 
-    /** Ends the pauses of these services' groups. */
-    void endPauses(Set<Integer> services) {
-        holds.replaceAll((group, hold) ->
-                services.contains(hold.service()) ? new Hold(hold.service(), hold.uncounted(), Long.MIN_VALUE) : hold);
-        releaseDue();
+    /** The groups of these services that are held now. */
+    List<UUID> groupsOf(Set<Integer> services) {
+        return holds.entrySet().stream()
+                .filter(held -> services.contains(held.getValue().service()))
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+
+    void endPause(UUID group) {
+        Hold hold = holds.get(group);
+        if (hold != null && hold.uncounted() == 0 && holds.remove(group, hold)) {
+            signals.arrived(hold.service());
+        }
     }
 
     void releaseDue() {

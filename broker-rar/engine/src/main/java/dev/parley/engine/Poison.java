@@ -9,12 +9,17 @@ import dev.parley.engine.store.Rank;
 import dev.parley.engine.store.Span;
 import dev.parley.engine.store.StoreTransaction;
 import dev.parley.engine.store.StoreUnreachableException;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -25,6 +30,7 @@ final class Poison {
 
     private static final long UNCOUNTED_PAUSE_MILLIS = 1_000;
     private static final int FIRST_WAITING = 64;
+    private static final int PAUSES_ENDED_PER_SUCCESS = 8;
 
     private final Engine engine;
     private final MonotonicClock clock;
@@ -33,6 +39,9 @@ final class Poison {
     private final CrashSuspects crashSuspects;
     private final FailingQueues failingQueues;
     private final PoisonActions actions;
+
+    /** By queue, the groups that were pausing when an outage ended. */
+    private final Map<Integer, Deque<UUID>> pausedByOutage = new ConcurrentHashMap<>();
 
     Poison(Engine engine, Signals signals, Alerts alerts, MonotonicClock clock, CrashSuspects crashSuspects) {
         this.engine = engine;
@@ -58,8 +67,8 @@ final class Poison {
     void finished(Receipts receipts, boolean committed) {
         crashSuspects.finished(receipts);
         receipts.queues().forEach((queue, received) -> {
-            if (committed && received.application() && failingQueues.succeeded(queue)) {
-                endPauses(receipts);
+            if (committed && received.application()) {
+                succeeded(queue, receipts);
             }
         });
     }
@@ -91,8 +100,8 @@ final class Poison {
                 awaitRoom(receipts, blame, pauses);
             } else if (counts && listener && receipts.isBatch()) {
                 redelivery.split(receipts, blame);
-            } else if (counts && receipts.earlyBy() > 0) {
-                receipts.sources().forEach(source -> pauses.put(source.group(), receipts.earlyBy()));
+            } else if (counts && receipts.wereEarly()) {
+                receipts.sources().forEach(source -> pauses.put(source.group(), receipts.pausedUntil() - start));
             } else if (counts && blame.metFullQueue()) {
                 awaitRoom(receipts, blame, pauses);
             } else if (counts) {
@@ -223,9 +232,29 @@ final class Poison {
                         failingQueues.note(queue, head.dialog().endpoint().group()));
     }
 
-    /** What had failed during an outage need not sit its pause out. An explicit one is taken up again by its message. */
-    private void endPauses(Receipts succeeded) {
-        succeeded.sources().forEach(source -> holdBacks.endPauses(servicesBeside(source)));
+    /**
+     * What has failed during an outage need not sit its pause out. Each success ends a few pauses, so a recovery gathers
+     * speed, while a run of bad messages is not all tried again for one good one.
+     */
+    private void succeeded(int queue, Receipts receipts) {
+        if (failingQueues.succeeded(queue)) {
+            Deque<UUID> groups = new ConcurrentLinkedDeque<>();
+            receipts.sources().stream()
+                    .filter(source -> queueOf(source).id() == queue)
+                    .findFirst()
+                    .ifPresent(source -> groups.addAll(holdBacks.groupsOf(servicesBeside(source))));
+            pausedByOutage.put(queue, groups);
+        }
+        Deque<UUID> paused = pausedByOutage.get(queue);
+        if (paused != null) {
+            Stream.generate(paused::poll)
+                    .limit(PAUSES_ENDED_PER_SUCCESS)
+                    .filter(Objects::nonNull)
+                    .forEach(holdBacks::endPause);
+            if (paused.isEmpty()) {
+                pausedByOutage.remove(queue, paused);
+            }
+        }
     }
 
     /** The services on the same queue. A mailbox has only itself. */

@@ -44,7 +44,7 @@ final class Receipts {
     private final Map<Integer, FromQueue> queues = new HashMap<>();
     private final Set<UUID> storedAttempts = new HashSet<>();
     private int count;
-    private long earlyBy;
+    private long pausedUntil = Long.MIN_VALUE;
     private boolean paced;
     private boolean shown;
     private boolean batch;
@@ -98,13 +98,17 @@ final class Receipts {
         return paced;
     }
 
-    /** Notes how much of its pause a message had left when it was received. */
-    void markEarlyBy(long millis) {
-        earlyBy = Math.max(earlyBy, millis);
+    /** Notes that a message was received before its pause was over, which is at this monotonic time. */
+    void markEarly(long until) {
+        pausedUntil = Math.max(pausedUntil, until);
     }
 
-    long earlyBy() {
-        return earlyBy;
+    boolean wereEarly() {
+        return pausedUntil != Long.MIN_VALUE;
+    }
+
+    long pausedUntil() {
+        return pausedUntil;
     }
 
     /** Notes that a statement has returned, so that the application may have seen what was consumed. */

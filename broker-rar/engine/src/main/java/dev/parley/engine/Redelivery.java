@@ -146,7 +146,11 @@ final class Redelivery {
                                 first.since(), first.alone(), first.application() || next.application()));
         if (paced) {
             receipts.markPaced();
-            receipts.markEarlyBy(pauseLeft(pick, true));
+            long now = clock.millis();
+            long left = pauseLeft(pick, true);
+            if (left > 0) {
+                receipts.markEarly(now + left);
+            }
         }
         if (paced && crashSuspects.isSuspect(pick) && crashSuspects.begin(pick)) {
             receipts.storedAttempts().add(handle);

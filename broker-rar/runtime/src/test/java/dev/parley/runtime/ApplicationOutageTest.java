@@ -85,7 +85,7 @@ class ApplicationOutageTest extends BrokerTest {
         List<String> pauses =
                 logged().filter(line -> line.startsWith("Attempt 2 ")).toList();
         assertThat(pauses.get(0)).contains("waits 5000 ms");
-        assertThat(pauses.get(159)).contains("waits 6000 ms");
+        assertThat(pauses.get(159)).contains("waits 12000 ms");
     }
 
     @Test
