@@ -1,11 +1,15 @@
 package dev.parley.runtime;
 
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.type;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.nio.channels.FileChannel;
 import org.junit.jupiter.api.Test;
 
 class DependencyDirectionTest {
@@ -60,8 +64,10 @@ class DependencyDirectionTest {
                 .that()
                 .resideInAPackage("dev.parley.engine..")
                 .should()
-                .dependOnClassesThat()
-                .resideInAnyPackage("java.sql..", "javax.sql..", "java.net..", "java.nio.channels..", "jakarta..")
+                // Only a FileChannel can sync the directory of the key file.
+                .dependOnClassesThat(resideInAnyPackage(
+                                "java.sql..", "javax.sql..", "java.net..", "java.nio.channels..", "jakarta..")
+                        .and(not(type(FileChannel.class))))
                 .check(PRODUCT);
     }
 

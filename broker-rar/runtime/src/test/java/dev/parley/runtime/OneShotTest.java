@@ -168,6 +168,8 @@ class OneShotTest extends BrokerTest {
             Transaction transaction = broker.engine().begin();
             assertThat(take(transaction, plain, ALL)).contains("poison");
             transaction.rollback(Blame.of("no"));
+            advance(Duration.ofSeconds(30));
+            broker.engine().sweeper().finish();
         }
 
         ReceivedMessage dead = next("Dead");

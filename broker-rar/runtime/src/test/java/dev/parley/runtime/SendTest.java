@@ -128,7 +128,7 @@ class SendTest extends BrokerTest {
         assertThat(List.of(client.state(), server.state())).containsOnly(DialogState.ERROR);
         assertThat(receive("ClientQueue")).containsExactly("ERROR -9616", "<amount>1</amount>");
         assertThat(receive("ServerQueue")).containsExactly("ERROR -9615");
-        assertThat(server.transmissionStatus().orElseThrow()).contains("discarded when it ends");
+        assertThat(server.transmissionStatus().orElseThrow()).contains("will not be delivered");
     }
 
     @Test

@@ -50,11 +50,12 @@ class TestBrokerTest {
         begin().send("DEFAULT");
 
         assertThatThrownBy(broker::deliverUntilIdle).hasMessage("no stock");
+        assertThatThrownBy(broker::deliverUntilIdle).hasMessage("no stock");
         assertThat(broker.deliverUntilIdle()).isZero();
-        broker.advance(Duration.ofSeconds(1));
+        broker.advance(Duration.ofSeconds(5));
         assertThatThrownBy(broker::deliverUntilIdle).hasMessage("no stock");
 
-        assertThat(attempts).containsExactly(1, 2);
+        assertThat(attempts).containsExactly(1, 2, 3);
         assertThat(broker.views().endpoints().stream()).hasSize(2);
     }
 

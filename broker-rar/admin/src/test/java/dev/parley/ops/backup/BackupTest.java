@@ -238,8 +238,14 @@ class BackupTest {
             send(session, "Server", "last");
             List<ReceivedMessage> first =
                     session.receive("Inbox").waitUpTo(PATIENCE).messages();
-            assertThat(first.get(0).attempt()).isEqualTo(2);
-            assertThat(first.get(1).body()).isEqualTo(large);
+            // Its last attempt is made alone.
+            assertThat(first).extracting(ReceivedMessage::attempt).containsExactly(2);
+            assertThat(session.receive("Inbox")
+                            .onDialog(first.get(0).dialog().handle())
+                            .first()
+                            .orElseThrow()
+                            .body())
+                    .isEqualTo(large);
             assertThat(session.receive("Inbox").waitUpTo(PATIENCE).messages())
                     .extracting(ReceivedMessage::text)
                     .containsExactly("arrives second", "after");
