@@ -39,7 +39,7 @@ final class Quarantine {
         holdings.held(handle).stream()
                 .flatMap(
                         dialog -> new GroupReader(holdings, Set.of(), Budget.of(1), engine.now()).read(dialog).stream())
-                .filter(next -> next.message().sequence() == sequence)
+                .filter(next -> next.message().sequence() == sequence && hasFailed(next.message()))
                 .forEach(poison -> isolate(
                         engine.catalogs()
                                 .current()
@@ -133,11 +133,16 @@ final class Quarantine {
                 .orElse(null);
         Span span = new Span(Box.QUEUE, parking.dialog(), parking.sequenceNumber(), parking.sequenceNumber());
         List<Message> found = dialog == null ? List.of() : holdings.store().messages(span, Budget.of(1));
-        if (dialog == null || found.isEmpty()) {
+        if (dialog == null || found.stream().noneMatch(Quarantine::hasFailed)) {
             throw Refusals.invalid(
                     "The message that parked group " + parking.id() + " has gone meanwhile. Retry the group instead.");
         }
         return new Pick(dialog, found.get(0));
+    }
+
+    /** The number alone does not name the poison message, as a new Timer takes that of the last. */
+    private static boolean hasFailed(Message message) {
+        return message.failures().count() > 0;
     }
 
     private UUID keep(Pick poison, boolean deadLetter) {

@@ -117,6 +117,25 @@ class QuarantineTest extends BrokerTest {
     }
 
     @Test
+    void aRepairDoesNotTakeANewTimerForTheOneThatParkedItsGroup() {
+        handle(Action.PARK, 1, 0);
+        Dialog server = server(client());
+        server.setTimer(Duration.ZERO);
+        await().until(() -> views().queue("ServerQueue").stream().count() == 1);
+        session.begin();
+        next("ServerQueue");
+        session.rollback();
+        ParkedGroup parked = awaitParked();
+
+        server.setTimer(Duration.ZERO);
+        await().until(() -> views().queue("ServerQueue").stream().anyMatch(timer -> timer.failures() == 0));
+
+        assertRefused(8402, () -> broker.engine().repairs().skip(parked.id(), parked.messageId()))
+                .hasMessageContaining("has gone");
+        assertThat(views().skippedMessages().stream()).isEmpty();
+    }
+
+    @Test
     void endDialogTellsTheSenderAndKeepsTheMessage() {
         handle(Action.END_DIALOG, 3, 0);
         client("poison");
