@@ -13,7 +13,6 @@ import java.util.Optional;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
-import javax.xml.validation.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** Checks bodies against their message types. One per broker; thread-safe; keeps nothing on threads. */
@@ -23,7 +22,7 @@ public final class BodyValidation {
     static final int MALFORMED = 9615;
     static final int SCHEMA_VIOLATION = 9616;
 
-    private final Checks wellFormed = new Checks("", null, false);
+    private final Checks wellFormed = new Checks("", null);
     private final Map<Integer, Checks> byCollection = new ConcurrentHashMap<>();
 
     /**
@@ -71,10 +70,7 @@ public final class BodyValidation {
     private Checks checksOf(SchemaCollection collection) {
         Checks checks = byCollection.get(collection.id());
         if (checks == null || !checks.source.equals(collection.source())) {
-            checks = new Checks(
-                    collection.source(),
-                    SchemaSet.compile(collection.name(), collection.source()),
-                    SchemaSet.sharesCounters(collection.name(), collection.source()));
+            checks = new Checks(collection.source(), SchemaSet.compile(collection.name(), collection.source()));
             byCollection.put(collection.id(), checks);
         }
         return checks;
@@ -90,21 +86,16 @@ public final class BodyValidation {
 
         private final BlockingQueue<FragmentCheck> idle = new ArrayBlockingQueue<>(MAX_IDLE);
         private final String source;
-        private final @Nullable Schema schema;
-        private final boolean oneAtATime;
+        private final SchemaSet.@Nullable Compiled schema;
 
-        Checks(String source, @Nullable Schema schema, boolean oneAtATime) {
+        Checks(String source, SchemaSet.@Nullable Compiled schema) {
             this.source = source;
             this.schema = schema;
-            this.oneAtATime = oneAtATime;
         }
 
         Optional<Rejection> check(byte[] body, @Nullable Charset recorded) {
             FragmentCheck check = Objects.requireNonNullElseGet(idle.poll(), () -> new FragmentCheck(schema));
-            Optional<Rejection> rejection;
-            synchronized (oneAtATime ? this : check) {
-                rejection = check.check(body, recorded);
-            }
+            Optional<Rejection> rejection = check.check(body, recorded);
             if (check.bytesRead() < LIFETIME_BYTES) {
                 idle.offer(check);
             }

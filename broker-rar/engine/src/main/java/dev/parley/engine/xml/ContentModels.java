@@ -1,197 +1,115 @@
 package dev.parley.engine.xml;
 
-import static javax.xml.XMLConstants.W3C_XML_SCHEMA_NS_URI;
-
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.w3c.dom.Document;
+import javax.xml.namespace.QName;
+import org.jspecify.annotations.Nullable;
 import org.w3c.dom.Element;
-import org.w3c.dom.Node;
-import org.w3c.dom.NodeList;
-import org.xml.sax.SAXException;
+import org.w3c.dom.TypeInfo;
 
-/**
- * Keeps the content models of a collection within what the JDK's validator can build. That counts an element's
- * occurrences where the model is simple. Elsewhere it unrolls them, and gives up at {@link Parsers#MAX_OCCURRENCES}
- * optional or repeated parts.
- */
+/** The content models of a collection's complex types, with their counts. Thread-safe: it keeps no DOM node. */
 final class ContentModels {
 
-    private static final long UNBOUNDED = -1;
-    private static final long TOO_MANY = Parsers.MAX_OCCURRENCES + 2L;
+    /** The JDK calls an anonymous type by this and the names of the declarations around it. */
+    private static final String ANONYMOUS = "#AnonType_";
 
-    /** An element or a wildcard, which has no parts, or a group. */
-    private record Particle(String kind, long min, long max, List<Particle> parts) {
+    /** One complex type. It does not change once the collection is read. */
+    static final class Model {
+        private final Map<QName, Model> localElements = new HashMap<>();
+        private String anonymousName = "";
+        private @Nullable Particle counted;
 
-        boolean isLeaf() {
-            return kind.equals("element") || kind.equals("any");
-        }
-
-        boolean isOnce() {
-            return min == 1 && max == 1;
-        }
-
-        boolean isSimple() {
-            if (isLeaf() || parts.isEmpty()) {
-                return true;
-            }
-            return isOnce()
-                    ? parts.stream().allMatch(Particle::isSimple)
-                    : parts.size() == 1 && parts.get(0).isLeaf() && parts.get(0).isOnce();
-        }
-
-        boolean hasCountedLeaf() {
-            return isLeaf() ? min > 1 || max > 1 : parts.stream().anyMatch(Particle::hasCountedLeaf);
-        }
-
-        /** With whether all the groups around it are sequences that occur once. */
-        long unrolled(boolean inPlainSequence) {
-            boolean plain = inPlainSequence && isOnce() && (kind.equals("sequence") || parts.size() == 1);
-            long inside = parts.stream().mapToLong(part -> part.unrolled(plain)).sum();
-            if (kind.equals("any") || (isLeaf() && inPlainSequence) || (min <= 1 && max <= 1)) {
-                return Math.min(TOO_MANY, inside + (isOnce() ? 0 : 1));
-            }
-            long copies = Math.max(min, max);
-            long own = max == UNBOUNDED ? 1 : max - min;
-            return copies > Parsers.MAX_OCCURRENCES ? TOO_MANY : Math.min(TOO_MANY, copies * inside + own);
+        /** Its content, if there is anything to count in it. */
+        @Nullable
+        Particle counted() {
+            return counted;
         }
     }
 
-    private final Document collection;
-    private final Map<String, Element> named = new HashMap<>();
+    private final Map<QName, Model> namedTypes = new HashMap<>();
+    private final Map<QName, Model> globalElements = new HashMap<>();
 
-    /** Of a collection that compiles, so that its numbers are sound and its references have no cycle. */
-    ContentModels(Document collection) {
-        this.collection = collection;
-        for (Element schema : children(collection.getDocumentElement())) {
-            for (Element global : children(schema)) {
-                named.put(
-                        key(global.getLocalName(), schema.getAttribute("targetNamespace"), global.getAttribute("name")),
-                        global);
-            }
-        }
-    }
-
-    /** The JDK would refuse these too, but without naming the attribute or a remedy. */
-    static void checkGroups(Element schema) throws SAXException {
-        for (String kind : List.of("sequence", "choice", "group")) {
-            for (Element group : all(schema, kind)) {
-                if (occurs(group, "maxOccurs") > Parsers.MAX_OCCURRENCES) {
-                    throw new SAXException("The maxOccurs of a " + kind + " is " + group.getAttribute("maxOccurs")
-                            + ", over the limit of " + Parsers.MAX_OCCURRENCES + ". Lower it, or make it unbounded.");
-                }
-            }
-        }
-    }
-
-    /** The JDK takes a large maxOccurs only from the sole part of a sequence, so each such element gets its own. */
-    static void exemptElements(Element schema) {
-        for (Element leaf : Stream.of("element", "any")
-                .flatMap(kind -> all(schema, kind).stream())
-                .toList()) {
-            Node group = leaf.getParentNode();
-            if (occurs(leaf, "maxOccurs") > Parsers.MAX_OCCURRENCES
-                    && Set.of("sequence", "choice").contains(group.getLocalName())) {
-                String prefix = leaf.getPrefix() == null ? "" : leaf.getPrefix() + ":";
-                Element sequence =
-                        schema.getOwnerDocument().createElementNS(W3C_XML_SCHEMA_NS_URI, prefix + "sequence");
-                group.replaceChild(sequence, leaf);
-                sequence.appendChild(leaf);
-            }
-        }
-    }
-
-    /** Outside simple models the JDK counts occurrences in the schema itself, which all its validators share. */
-    boolean sharesCounters() {
-        return all(collection.getDocumentElement(), "complexType").stream()
-                .map(this::content)
-                .anyMatch(content -> !content.isSimple() && content.hasCountedLeaf());
-    }
-
-    void check() throws SAXException {
-        for (Element type : all(collection.getDocumentElement(), "complexType")) {
-            Particle content = content(type);
-            if (!content.isSimple() && content.unrolled(true) >= TOO_MANY) {
-                Element owner = type.hasAttribute("name") ? type : (Element) type.getParentNode();
-                throw new SAXException("The content of '" + owner.getAttribute("name") + "' has more than the limit of "
-                        + Parsers.MAX_OCCURRENCES + " optional or repeated parts, once its groups are unrolled."
-                        + " Lower its maxOccurs, or make them unbounded.");
-            }
-        }
-    }
-
-    /** The particles of a type, after those of the type that it extends. */
-    private Particle content(Element type) {
-        List<Particle> parts = new ArrayList<>();
-        if (type.getLocalName().equals("extension")) {
-            find("complexType", type, "base").map(this::content).ifPresent(parts::add);
-        }
-        for (Element child : children(type)) {
-            if (Set.of("complexContent", "extension", "restriction").contains(child.getLocalName())) {
-                parts.add(content(child));
+    /** Of a collection that compiles. */
+    ContentModels(Element collection) {
+        Reader reader = new Reader(new Declarations(collection), new HashMap<>());
+        for (Element type : Xsd.all(collection, "complexType")) {
+            Model model = reader.modelOf(type);
+            Particle content = reader.content(type, model);
+            model.counted = content.hasCount() ? content : null;
+            if (Declarations.isGlobal(type)) {
+                namedTypes.put(Declarations.nameOf(type), model);
             } else {
-                particle(child, child).ifPresent(parts::add);
+                model.anonymousName = ANONYMOUS + ((Element) type.getParentNode()).getAttribute("name");
             }
         }
-        return new Particle("sequence", 1, 1, parts);
-    }
-
-    /** The occurrences of a named group are those of the reference to it. */
-    private Optional<Particle> particle(Element term, Element counted) {
-        String kind = term.getLocalName();
-        long max = occurs(counted, "maxOccurs");
-        if (kind.equals("group")) {
-            return find("group", term, "ref").stream()
-                    .flatMap(group -> children(group).stream())
-                    .flatMap(compositor -> particle(compositor, term).stream())
-                    .findFirst();
+        for (Element element : Xsd.all(collection, "element")) {
+            if (Declarations.isGlobal(element)) {
+                reader.register(element, globalElements);
+            }
         }
-        if (max == 0 || !Set.of("element", "any", "sequence", "choice").contains(kind)) {
-            return Optional.empty();
+    }
+
+    static Particle contentOf(Element type, Declarations declarations) {
+        return new Reader(declarations, new HashMap<>()).content(type, new Model());
+    }
+
+    /** The model of the type that the JDK's validator chose for an element, if that is a complex type. */
+    @Nullable
+    Model find(QName element, @Nullable TypeInfo type, @Nullable Model parent) {
+        if (type == null || type.getTypeName() == null) {
+            return null;
         }
-        List<Particle> parts = children(term).stream()
-                .flatMap(child -> particle(child, child).stream())
-                .toList();
-        return Optional.of(new Particle(kind, occurs(counted, "minOccurs"), max, parts));
+        if (!type.getTypeName().startsWith(ANONYMOUS)) {
+            return namedTypes.get(new QName(type.getTypeNamespace(), type.getTypeName()));
+        }
+        Model global = globalElements.get(element);
+        if (global != null && global.anonymousName.equals(type.getTypeName())) {
+            return global;
+        }
+        // The local elements of one name in one model all have the same type.
+        return parent == null ? null : parent.localElements.get(element);
     }
 
-    private Optional<Element> find(String kind, Element user, String attribute) {
-        String name = user.getAttribute(attribute).strip();
-        int colon = name.indexOf(':');
-        String namespace = user.lookupNamespaceURI(colon < 0 ? null : name.substring(0, colon));
-        return Optional.ofNullable(named.get(key(kind, Objects.toString(namespace, ""), name.substring(colon + 1))));
-    }
+    private record Reader(Declarations declarations, Map<Element, Model> models) {
 
-    private static String key(String kind, String namespace, String name) {
-        return kind + " " + name + " " + namespace;
-    }
+        Model modelOf(Element type) {
+            return models.computeIfAbsent(type, unread -> new Model());
+        }
 
-    /** What is no number is left for the JDK to refuse. */
-    private static long occurs(Element particle, String attribute) {
-        String text = particle.getAttribute(attribute).strip();
-        return text.equals("unbounded") ? UNBOUNDED : text.matches("\\+?[0-9]{1,10}") ? Long.parseLong(text) : 1;
-    }
+        void register(Element element, Map<QName, Model> scope) {
+            declarations.typeOf(element).ifPresent(type -> scope.put(Declarations.nameOf(element), modelOf(type)));
+        }
 
-    private static List<Element> all(Element root, String kind) {
-        return elements(root.getElementsByTagNameNS(W3C_XML_SCHEMA_NS_URI, kind));
-    }
+        /** The particles of a type, after those of the type that it extends. */
+        Particle content(Element type, Model owner) {
+            Element body = Declarations.derivationOf(type).orElse(type);
+            List<Particle> parts = new ArrayList<>();
+            if (body.getLocalName().equals("extension")) {
+                declarations.find("complexType", body, "base").ifPresent(base -> parts.add(content(base, owner)));
+            }
+            parts.addAll(parts(body, owner));
+            return new Particle(new Particle.Group(false, parts), 1, 1);
+        }
 
-    private static List<Element> children(Element parent) {
-        return elements(parent.getChildNodes());
-    }
+        private List<Particle> parts(Element parent, Model owner) {
+            return Xsd.particles(parent).stream()
+                    .map(part -> new Particle(term(part, owner), Xsd.min(part), Xsd.max(part)))
+                    .toList();
+        }
 
-    private static List<Element> elements(NodeList nodes) {
-        return IntStream.range(0, nodes.getLength())
-                .mapToObj(nodes::item)
-                .filter(Element.class::isInstance)
-                .map(Element.class::cast)
-                .toList();
+        /** An {@code all} passes for a sequence: it can have no count in or around it, so it is never matched. */
+        private Particle.Term term(Element part, Model owner) {
+            if (Xsd.isLeaf(part)) {
+                register(part, owner.localElements);
+                return new Particle.Leaf(declarations.namesOf(part));
+            }
+            Optional<Element> named = declarations.find("group", part, "ref");
+            List<Particle> parts = parts(named.orElse(part), owner);
+            // The JDK lets an empty choice match no children, as an empty sequence does.
+            return new Particle.Group(part.getLocalName().equals("choice") && !parts.isEmpty(), parts);
+        }
     }
 }

@@ -3,9 +3,7 @@ package dev.parley.engine.xml;
 import dev.parley.engine.xml.BodyValidation.Rejection;
 import java.io.IOException;
 import java.nio.charset.Charset;
-import java.util.MissingResourceException;
 import java.util.Optional;
-import javax.xml.validation.Schema;
 import javax.xml.validation.ValidatorHandler;
 import org.jspecify.annotations.Nullable;
 import org.xml.sax.Attributes;
@@ -31,14 +29,20 @@ final class FragmentCheck extends DefaultHandler {
     private boolean sawElement;
     private long bytesRead;
 
-    FragmentCheck(@Nullable Schema schema) {
+    FragmentCheck(SchemaSet.@Nullable Compiled compiled) {
         parser.setContentHandler(this);
         parser.setErrorHandler(this);
-        if (schema == null) {
+        if (compiled == null) {
             validator = NO_VALIDATOR;
         } else {
-            ValidatorHandler handler = schema.newValidatorHandler();
+            ValidatorHandler handler = compiled.schema.newValidatorHandler();
             handler.setErrorHandler(this);
+            if (compiled.counts != null) {
+                handler.setContentHandler(new OccurrenceCheck(
+                        compiled.counts,
+                        handler.getTypeInfoProvider(),
+                        complaint -> error(new SAXParseException(complaint, locator))));
+            }
             validator = handler;
         }
     }
@@ -54,11 +58,6 @@ final class FragmentCheck extends DefaultHandler {
             parser.parse(fragment.source());
         } catch (SAXException | IOException e) {
             return Optional.of(new Rejection(BodyValidation.MALFORMED, fragment.complaint(e)));
-        } catch (MissingResourceException e) {
-            // JDK 17 finds this violation, and then lacks the text for it.
-            return Optional.of(new Rejection(
-                    BodyValidation.SCHEMA_VIOLATION,
-                    "An element occurs more or less often than the schema allows (" + e.getKey() + ")."));
         }
         return Optional.ofNullable(violation)
                 .map(first -> new Rejection(BodyValidation.SCHEMA_VIOLATION, fragment.complaint(first)));

@@ -33,11 +33,23 @@ public final class SchemaSet {
 
     private static final int INVALID_SCHEMA = 2378;
     private static final String PART = "parley:part/";
+    private static final String FULL_CHECK = "http://apache.org/xml/features/validation/schema-full-checking";
     private static final String XML_ATTRIBUTES = """
             <schema xmlns="http://www.w3.org/2001/XMLSchema" targetNamespace="http://www.w3.org/XML/1998/namespace">
               <attribute name="lang" type="string"/><attribute name="space" type="NCName"/>
               <attribute name="base" type="anyURI"/><attribute name="id" type="ID"/>
             </schema>""";
+
+    /** A thread-safe schema for the JDK's validator, and the counts that were taken out of it, if it had any. */
+    public static final class Compiled {
+        final Schema schema;
+        final @Nullable ContentModels counts;
+
+        private Compiled(Schema schema, @Nullable ContentModels counts) {
+            this.schema = schema;
+            this.counts = counts;
+        }
+    }
 
     private final Document document;
     private final DOMImplementationLS streams;
@@ -64,7 +76,7 @@ public final class SchemaSet {
      *
      * @throws BrokerException if it is not one or more sound schemas
      */
-    public static Schema compile(QualifiedName name, String source) {
+    public static Compiled compile(QualifiedName name, String source) {
         try {
             return new SchemaSet(parse(name, source)).compile();
         } catch (SAXException e) {
@@ -79,15 +91,12 @@ public final class SchemaSet {
      */
     public static void requireUsable(QualifiedName name, String source) {
         try {
-            new ContentModels(parse(name, source)).check();
+            SchemaSet set = new SchemaSet(parse(name, source));
+            Counts.remove(set.document.getDocumentElement(), set::compiles);
+            Counts.checkSize(set.document.getDocumentElement());
         } catch (SAXException e) {
             throw invalid(name, "is too large. " + e.getMessage(), e);
         }
-    }
-
-    /** Whether validators of a text that compiles would spoil each other's counts if they ran at the same time. */
-    static boolean sharesCounters(QualifiedName name, String source) {
-        return new ContentModels(parse(name, source)).sharesCounters();
     }
 
     private static Document parse(QualifiedName name, String source) {
@@ -99,7 +108,26 @@ public final class SchemaSet {
         }
     }
 
-    private Schema compile() throws SAXException {
+    private Compiled compile() throws SAXException {
+        Schema asWritten = load(true);
+        Element collection = document.getDocumentElement();
+        ContentModels counts = Counts.in(collection).isEmpty() ? null : new ContentModels(collection);
+        Counts.remove(collection, this::compiles);
+        boolean changed = Counts.showEmptyBranches(collection) || counts != null;
+        return new Compiled(changed ? load(false) : asWritten, counts);
+    }
+
+    private boolean compiles() {
+        try {
+            load(true);
+            return true;
+        } catch (SAXException e) {
+            return false;
+        }
+    }
+
+    /** The full check is for ambiguous content models and for restrictions that allow more than their base. */
+    private Schema load(boolean fullCheck) throws SAXException {
         Element root = schemaFor("urn:parley:collection");
         parts.values().stream().map(SchemaSet::namespaceOf).distinct().forEach(namespace -> {
             Element link = append(root, "import");
@@ -108,6 +136,7 @@ public final class SchemaSet {
             }
         });
         SchemaFactory factory = Parsers.schemas();
+        factory.setFeature(FULL_CHECK, fullCheck);
         factory.setResourceResolver((type, namespace, publicId, location, base) -> resolve(namespace, location));
         return factory.newSchema(new DOMSource(root));
     }
@@ -122,8 +151,8 @@ public final class SchemaSet {
                 throw new SAXException("xs:" + link + " is not supported. Put the other schema in the same text.");
             }
         }
-        ContentModels.checkGroups(schema);
-        ContentModels.exemptElements(schema);
+        Counts.checkGroups(schema);
+        Counts.exemptElements(schema);
         parts.put(PART + parts.size(), schema);
     }
 

@@ -12,15 +12,16 @@ import dev.parley.engine.catalog.MessageType;
 import dev.parley.engine.catalog.QualifiedName;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import javax.xml.validation.Schema;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The limits on schemas, which must not depend on the JDK or on how it is configured. */
@@ -91,7 +92,7 @@ class SchemaSizeTest {
     }
 
     @Test
-    void aGroupIsUnrolledWithinTheLimit() {
+    void aGroupMayRepeatWithinTheLimit() {
         FragmentCheck check = checkOf(
                 order("<sequence maxOccurs='150'><element name='a'/><element name='b' minOccurs='0'/></sequence>"));
 
@@ -103,23 +104,38 @@ class SchemaSizeTest {
     }
 
     @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            <sequence maxOccurs='3000'><element name='a'/><element name='b' minOccurs='0'/></sequence> |      | <a/>     | 3000
+            <sequence minOccurs='0'><element name='a'/><element name='b' maxOccurs='9999'/></sequence> | <a/> | <b/>     | 9999
+            <sequence maxOccurs='100'><element name='a'/><element name='b' maxOccurs='99'/></sequence> |      | <a/><b/> | 100
+            <sequence maxOccurs='100'><element name='a' maxOccurs='99'/></sequence>                    |      | <a/>     | 9900
+            """)
+    void countsTooLargeToUnrollAreEnforced(String content, String first, String repeated, int most) {
+        FragmentCheck check = checkOf(order(content));
+        String start = "<order>" + Objects.toString(first, "") + repeated.repeat(most);
+
+        assertThat(complaint(check, start + "</order>")).isEmpty();
+        assertThat(complaint(check, start + repeated + "</order>")).contains("exceeds a maxOccurs");
+    }
+
+    @ParameterizedTest
     @ValueSource(
             strings = {
-                "<sequence maxOccurs='3000'><element name='a'/><element name='b' minOccurs='0'/></sequence>",
-                "<sequence minOccurs='0'><element name='a'/><element name='b' maxOccurs='9999'/></sequence>",
-                "<sequence maxOccurs='100'><element name='a'/><group ref='t:many'/></sequence>",
-                "<complexContent><extension base='t:base'><group ref='t:many' maxOccurs='40'/></extension></complexContent>"
+                "<sequence><group ref='t:many' minOccurs='3000' maxOccurs='3000'/><element name='c'/></sequence>",
+                "<complexContent><extension base='t:base'><sequence><element name='c'/></sequence></extension></complexContent>"
             })
     void aTypeThatWouldFailEveryBodyIsRefusedWhenItIsDefined(String content) {
         String source = "<schema xmlns='http://www.w3.org/2001/XMLSchema' targetNamespace='urn:t' xmlns:t='urn:t'>"
-                + "<group name='many'><sequence><element name='c'/><element name='d' maxOccurs='99'/></sequence></group>"
-                + "<complexType name='base'><sequence maxOccurs='1500'><element name='a'/><element name='b'/></sequence></complexType>"
-                + order(content) + "</schema>";
+                + order(content)
+                + "<group name='many'><sequence><element name='c'/><element name='d' minOccurs='0'/><element name='e' maxOccurs='9'/></sequence></group>"
+                + "<complexType name='base'><group ref='t:many' minOccurs='3000' maxOccurs='3000'/></complexType>"
+                + "</schema>";
 
         assertThat(complaint(new FragmentCheck(SchemaSet.compile(NAME, source)), "<t:order xmlns:t='urn:t'/>"))
                 .contains("nodes");
         assertThatThrownBy(() -> SchemaSet.requireUsable(NAME, source))
-                .hasMessageContainingAll("[dbo].[Large]", "'order' has more than the limit of 5000", "unbounded");
+                .hasMessageContainingAll(
+                        "[dbo].[Large]", "'order' has more than the limit of 5000", "Lower that count");
     }
 
     @Test
@@ -155,7 +171,7 @@ class SchemaSizeTest {
 
     private static FragmentCheck checkOf(String declarations) {
         String source = "<schema xmlns='http://www.w3.org/2001/XMLSchema'>" + declarations + "</schema>";
-        Schema schema = SchemaSet.compile(NAME, source);
+        SchemaSet.Compiled schema = SchemaSet.compile(NAME, source);
         SchemaSet.requireUsable(NAME, source);
         return new FragmentCheck(schema);
     }
