@@ -63,7 +63,7 @@ public final class Activity {
     }
 
     void finished(Receipts received, boolean committed) {
-        if (received.spans().isEmpty()) {
+        if (received.count() == 0) {
             return;
         }
         stir();

@@ -39,6 +39,7 @@ public final class Engine implements AutoCloseable {
     private final Catalogs catalogs;
     private final Signals signals;
     private final Poison poison;
+    private final DeliveryCounts deliveryCounts;
     private final UncleanStops uncleanStops;
     private final Monitors monitors;
     private final Activity activity;
@@ -71,12 +72,14 @@ public final class Engine implements AutoCloseable {
         callers = new Callers(this);
         MonotonicClock monotonic = new MonotonicClock(clock);
         CrashSuspects suspects = new CrashSuspects(this, monotonic);
-        poison = new Poison(this, signals, alerts, monotonic, suspects);
-        uncleanStops = new UncleanStops(this, monotonic, suspects);
+        deliveryCounts = new DeliveryCounts(store, monotonic, suspects);
+        poison = new Poison(this, signals, alerts, monotonic, suspects, deliveryCounts);
+        NodeLeases leases = new NodeLeases(this, ids.get());
+        uncleanStops = new UncleanStops(this, monotonic, suspects, leases);
         monitors = new Monitors(clock);
         activity = new Activity(this);
         sweeper = new Sweeper(this);
-        mailboxes = new Mailboxes(this, ids.get());
+        mailboxes = new Mailboxes(this, leases);
         if (store.isRestored()) {
             catalogs.edit(Draft::restored);
             store.restoreNoted();
@@ -207,6 +210,7 @@ public final class Engine implements AutoCloseable {
         closed = true;
         boolean delivering = open.stream().anyMatch(Transaction::hasReceived);
         open.forEach(transaction -> transaction.abandon(closedBroker()));
+        deliveryCounts.store();
         uncleanStops.stop(delivering);
         store.close();
     }
@@ -244,6 +248,10 @@ public final class Engine implements AutoCloseable {
 
     Redelivery redelivery() {
         return poison.redelivery();
+    }
+
+    DeliveryCounts deliveryCounts() {
+        return deliveryCounts;
     }
 
     Poison poison() {

@@ -5,10 +5,15 @@ import static java.util.Objects.requireNonNull;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.Queue;
 import dev.parley.engine.store.Alert;
+import java.util.Deque;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,6 +36,8 @@ final class FailingQueues {
     private static final int FEW_FAILURES = 200;
     private static final long MILLIS_PER_FURTHER_FAILURE = 100;
 
+    private static final int PAUSES_ENDED_PER_SUCCESS = 8;
+
     private static final long NEVER = Long.MAX_VALUE;
 
     /** What has happened on a queue since its last success. */
@@ -46,31 +53,45 @@ final class FailingQueues {
         }
     }
 
+    /** The end of an outage, with the groups that were pausing then. */
+    private record Recovery(long at, Deque<UUID> paused) {}
+
     private final MonotonicClock clock;
     private final Alerts alerts;
     private final Map<Integer, Streak> streaks = new ConcurrentHashMap<>();
     private final Map<Integer, Long> lastSuccess = new ConcurrentHashMap<>();
-    private final Map<Integer, Long> recoveredAt = new ConcurrentHashMap<>();
+    private final Map<Integer, Recovery> recoveries = new ConcurrentHashMap<>();
 
     FailingQueues(MonotonicClock clock, Alerts alerts) {
         this.clock = clock;
         this.alerts = alerts;
     }
 
-    /** An application message of the queue has been received and committed. Returns whether that ends an outage. */
-    boolean succeeded(int queue) {
+    /**
+     * An application message of the queue has been received and committed. Returns the groups whose pauses end with that.
+     * After an outage each success ends a few, so a recovery gathers speed, while a run of bad messages is not all tried
+     * again for one good one.
+     *
+     * @param pausing the queue's groups that are pausing now
+     */
+    List<UUID> succeeded(int queue, Supplier<List<UUID>> pausing) {
         long now = clock.millis();
         lastSuccess.put(queue, now);
-        boolean recovered = streaks.containsKey(queue) && end(queue);
-        if (recovered) {
-            recoveredAt.put(queue, now);
+        if (streaks.containsKey(queue) && end(queue)) {
+            recoveries.put(queue, new Recovery(now, new ConcurrentLinkedDeque<>(pausing.get())));
         }
-        return recovered;
+        Recovery recovery = recoveries.get(queue);
+        return recovery == null || recovery.paused().isEmpty()
+                ? List.of()
+                : Stream.generate(recovery.paused()::poll)
+                        .limit(PAUSES_ENDED_PER_SUCCESS)
+                        .filter(Objects::nonNull)
+                        .toList();
     }
 
     boolean hasRecoveredWithin(int queue, long millis) {
-        Long at = recoveredAt.get(queue);
-        return at != null && clock.millis() - at <= millis;
+        Recovery recovery = recoveries.get(queue);
+        return recovery != null && clock.millis() - recovery.at() <= millis;
     }
 
     /** Whether a message of the queue has succeeded since this node started. */
@@ -123,9 +144,8 @@ final class FailingQueues {
     /** For the sweeper. The messages may have been received on another node, or by hand. */
     synchronized void forgetQuiet(Catalog catalog) {
         long now = clock.millis();
-        Stream.of(lastSuccess, recoveredAt)
-                .forEach(
-                        times -> times.keySet().removeIf(id -> !catalog.queues().has(id) && !catalog.exists(id)));
+        Stream.of(lastSuccess.keySet(), recoveries.keySet())
+                .forEach(ids -> ids.removeIf(id -> !catalog.queues().has(id) && !catalog.exists(id)));
         streaks.forEach((queue, streak) -> {
             streak.failingUntil.values().removeIf(until -> until <= now);
             if (streak.failingUntil.isEmpty()) {

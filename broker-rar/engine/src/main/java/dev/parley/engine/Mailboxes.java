@@ -40,10 +40,10 @@ public final class Mailboxes {
     private volatile boolean reaps = true;
     private long checkedAt;
 
-    Mailboxes(Engine engine, UUID node) {
+    Mailboxes(Engine engine, NodeLeases leases) {
         this.engine = engine;
-        this.node = node;
-        leases = new NodeLeases(engine, node);
+        this.leases = leases;
+        node = leases.node();
         held = new HeldMailboxes(engine, node, leases);
     }
 

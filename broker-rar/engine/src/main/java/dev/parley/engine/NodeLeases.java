@@ -9,7 +9,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The leases by which the nodes of a shared store show that they are alive. Not thread-safe.
+ * The leases by which the nodes of a shared store show that they are alive. Thread-safe.
  *
  * <p>They are written and judged by the store's clock, as the nodes' clocks may differ. Nobody can renew during an
  * outage, so an expired lease counts only once the store has been reachable for a full term.
@@ -42,8 +42,13 @@ final class NodeLeases {
         this.node = node;
     }
 
+    /** This node. It is new at each start. */
+    UUID node() {
+        return node;
+    }
+
     /** Reads the store's clock, which also shows whether contact has been unbroken. */
-    long now() {
+    synchronized long now() {
         StoreTime time = engine.store().time().orElseGet(() -> new StoreTime(engine.now(), 0));
         if (firstReading == null) {
             firstReading = time.now();
@@ -59,17 +64,17 @@ final class NodeLeases {
         return lastReading;
     }
 
-    long lastReading() {
+    synchronized long lastReading() {
         return lastReading;
     }
 
     /** Whether this node itself has been in contact for a full term, as of the last reading. */
-    boolean hasWatchedFullTerm() {
+    synchronized boolean hasWatchedFullTerm() {
         return firstReading != null && lastReading - Math.max(firstReading, lastOutage) >= TERM_MILLIS;
     }
 
     /** Whether another node's lease has expired, with no outage known in the last term. */
-    boolean hasLapsed(UUID holder) {
+    synchronized boolean hasLapsed(UUID holder) {
         long now = now();
         return now - lastOutage >= TERM_MILLIS
                 && engine.runAlone(statements -> statements.notes().get(Note.Kind.LEASE, holder))
@@ -77,19 +82,19 @@ final class NodeLeases {
                         .orElse(true);
     }
 
-    void renewIfDue() {
+    synchronized void renewIfDue() {
         if (Math.abs(engine.now() - renewedAt) >= RENEW_MILLIS) {
             renew();
         }
     }
 
-    void renew() {
+    synchronized void renew() {
         long started = engine.now();
         write(node, Fields.encode(new byte[0], now() + TERM_MILLIS));
         renewedAt = started;
     }
 
-    void removeLapsed() {
+    synchronized void removeLapsed() {
         engine.store().views().notes(Note.Kind.LEASE, null, Budget.of(REMOVED_AT_ONCE)).stream()
                 .filter(lease -> lease.value() != null && new Fields(lease.value()).number() <= lastReading)
                 .map(Note::id)

@@ -4,22 +4,18 @@ import dev.parley.BrokerException;
 import dev.parley.engine.catalog.PoisonHandling;
 import dev.parley.engine.catalog.Queue;
 import dev.parley.engine.store.Charge;
+import dev.parley.engine.store.Delivered;
 import dev.parley.engine.store.FailureCounter;
 import dev.parley.engine.store.Rank;
 import dev.parley.engine.store.Span;
 import dev.parley.engine.store.StoreTransaction;
 import dev.parley.engine.store.StoreUnreachableException;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedDeque;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -28,9 +24,7 @@ final class Poison {
 
     private static final Logger LOG = LoggerFactory.getLogger(Poison.class);
 
-    private static final long UNCOUNTED_PAUSE_MILLIS = 1_000;
     private static final int FIRST_WAITING = 64;
-    private static final int PAUSES_ENDED_PER_SUCCESS = 8;
 
     private final Engine engine;
     private final MonotonicClock clock;
@@ -38,19 +32,26 @@ final class Poison {
     private final Redelivery redelivery;
     private final CrashSuspects crashSuspects;
     private final FailingQueues failingQueues;
+    private final RetryPauses retryPauses;
+    private final DeliveryCounts deliveryCounts;
     private final PoisonActions actions;
 
-    /** By queue, the groups that were pausing when an outage ended. */
-    private final Map<Integer, Deque<UUID>> pausedByOutage = new ConcurrentHashMap<>();
-
-    Poison(Engine engine, Signals signals, Alerts alerts, MonotonicClock clock, CrashSuspects crashSuspects) {
+    Poison(
+            Engine engine,
+            Signals signals,
+            Alerts alerts,
+            MonotonicClock clock,
+            CrashSuspects crashSuspects,
+            DeliveryCounts deliveryCounts) {
         this.engine = engine;
+        this.deliveryCounts = deliveryCounts;
         this.clock = clock;
         this.crashSuspects = crashSuspects;
         holdBacks = new HoldBacks(signals, clock);
         failingQueues = new FailingQueues(clock, alerts);
         actions = new PoisonActions(engine, holdBacks);
-        redelivery = new Redelivery(engine, clock, holdBacks, crashSuspects, failingQueues);
+        retryPauses = new RetryPauses(clock, failingQueues);
+        redelivery = new Redelivery(engine, clock, holdBacks, crashSuspects, retryPauses, deliveryCounts);
     }
 
     Redelivery redelivery() {
@@ -66,9 +67,13 @@ final class Poison {
     /** The transaction is over. */
     void finished(Receipts receipts, boolean committed) {
         crashSuspects.finished(receipts);
+        if (!committed) {
+            return;
+        }
+        deliveryCounts.forget(receipts.delivered());
         receipts.queues().forEach((queue, received) -> {
-            if (committed && received.application()) {
-                succeeded(queue, receipts);
+            if (received.application()) {
+                failingQueues.succeeded(queue, () -> pausingOn(queue, receipts)).forEach(holdBacks::endPause);
             }
         });
     }
@@ -105,8 +110,7 @@ final class Poison {
             } else if (counts && blame.metFullQueue()) {
                 awaitRoom(receipts, blame, pauses);
             } else if (counts) {
-                charge(receipts, blame, listener, counter, pauses);
-                charged = true;
+                charged = charge(receipts, blame, listener, counter, pauses);
             }
         } catch (StoreUnreachableException e) {
             LOG.debug("A rollback during an outage of the store is not counted.", e);
@@ -115,7 +119,7 @@ final class Poison {
         } finally {
             rolledBack.rollback();
             if (!charged) {
-                redelivery.notCounted(receipts);
+                deliveryCounts.putBack(receipts.delivered());
             }
             receipts.sources()
                     .forEach(source -> holdBacks.counted(source, start + pauses.getOrDefault(source.group(), 0L)));
@@ -124,15 +128,12 @@ final class Poison {
 
     /** Counts an attempt that its process did not survive. Only one that was made alone can be a message's last. */
     void chargeCrash(Span message, Receipts.Source source, Blame blame, boolean alone) {
-        for (Charge charge : engine.store().charge(List.of(message), Integer.MAX_VALUE, engine.now(), blame.text())) {
+        List<Delivered> uncounted = List.of(new Delivered(message, 0));
+        for (Charge charge : engine.store().charge(uncounted, Integer.MAX_VALUE, engine.now(), blame.text())) {
             Queue queue = queueOf(source);
-            LOG.warn(
-                    "Attempt {} at {} on queue {} failed: {}",
-                    charge.failures(),
-                    describe(charge.handle(), charge.sequence(), charge.type(), source.group()),
-                    queue.name(),
-                    blame.reason());
-            if (alone && queue.poisonHandling().actsAfter(attempts(queue, charge))) {
+            int attempts = attempts(queue, charge);
+            logFailure(queue, charge, source, blame, retryPauses.after(queue, attempts, true));
+            if (alone && queue.poisonHandling().actsAfter(attempts)) {
                 actions.take(queue, charge, source, blame);
             }
         }
@@ -141,42 +142,37 @@ final class Poison {
     /** The message is not at fault, and must not be given up because something further on is slow. */
     private void awaitRoom(Receipts receipts, Blame blame, Map<UUID, Long> pauses) {
         for (Receipts.Source source : receipts.sources()) {
-            pauses.put(source.group(), UNCOUNTED_PAUSE_MILLIS);
+            pauses.put(source.group(), RetryPauses.SHORT_MILLIS);
             LOG.warn(
                     "Group {} waits {} ms, and no attempt is counted: {}",
                     source.group(),
-                    UNCOUNTED_PAUSE_MILLIS,
+                    RetryPauses.SHORT_MILLIS,
                     blame.reason());
         }
     }
 
-    private void charge(
+    /** Returns whether every message was charged. */
+    private boolean charge(
             Receipts receipts, Blame blame, boolean listener, FailureCounter counter, Map<UUID, Long> pauses) {
         // Another node may have tried the message before this count is stored. Counting both would shorten the
         // back-off.
         int atMost = listener ? receipts.mostFailures() : Integer.MAX_VALUE;
-        long waived = listener ? 0 : waivedPause(receipts);
-        List<Charge> charges = counter.charge(receipts.spans(), atMost, engine.now() - waived, blame.text());
+        long waived = listener
+                ? 0
+                : receipts.sources().stream()
+                        .mapToLong(source -> retryPauses.waivedForBatch(queueOf(source), receipts))
+                        .min()
+                        .orElse(0);
+        List<Charge> charges = counter.charge(receipts.delivered(), atMost, engine.now() - waived, blame.text());
         for (Charge charge : charges) {
             Receipts.Source source = receipts.sourceOf(charge.handle());
             pauses.merge(source.group(), Math.max(0, judge(charge, source, receipts, blame) - waived), Math::max);
         }
         if (listener && charges.isEmpty()) {
             // Counted elsewhere, or a Timer or Error that the transaction made itself and the sweeper has yet to store.
-            receipts.sources().forEach(source -> pauses.put(source.group(), UNCOUNTED_PAUSE_MILLIS));
+            receipts.sources().forEach(source -> pauses.put(source.group(), RetryPauses.SHORT_MILLIS));
         }
-    }
-
-    /** A batch that has failed twice goes one at a time from now on, and its good messages need not wait for that. */
-    private long waivedPause(Receipts receipts) {
-        if (receipts.count() == 1 || receipts.mostFailures() != 1) {
-            return 0;
-        }
-        return receipts.sources().stream()
-                .map(source -> queueOf(source).poisonHandling())
-                .mapToLong(handling -> handling.backoff() == null ? handling.pauseAfter(2, receipts.isPaced()) : 0)
-                .min()
-                .orElse(0);
+        return charges.size() == receipts.count();
     }
 
     /** Takes the poison action if that is due. Returns how long the group waits. */
@@ -200,25 +196,24 @@ final class Poison {
             actions.take(queue, charge, source, blame);
             return 0;
         }
-        long pause = last
-                ? Math.max(UNCOUNTED_PAUSE_MILLIS, handling.pauseAfter(attempts - 1, true))
-                : handling.pauseAfter(attempts, receipts.isPaced());
-        if (held && handling.backoff() == null && handling.maxBackoff() == null) {
-            pause = Math.max(
-                    attempts >= handling.maxAttempts() ? handling.longestPause() : pause,
-                    failingQueues.leastPause(queue.id()));
-        }
+        long pause = held
+                ? retryPauses.duringOutage(queue, attempts, last)
+                : retryPauses.after(queue, attempts, receipts.isPaced());
         if (receipts.isPaced()
                 && (alone || receipts.mostFailures() > 1 || receipts.sources().size() == 1)) {
-            LOG.warn(
-                    "Attempt {} at {} on queue {} failed. Its group waits {} ms: {}",
-                    charge.failures(),
-                    describe(charge.handle(), charge.sequence(), charge.type(), source.group()),
-                    queue.name(),
-                    pause,
-                    blame.reason());
+            logFailure(queue, charge, source, blame, pause);
         }
         return pause;
+    }
+
+    private static void logFailure(Queue queue, Charge charge, Receipts.Source source, Blame blame, long pause) {
+        LOG.warn(
+                "Attempt {} at {} on queue {} failed. Its group waits {} ms: {}",
+                charge.failures(),
+                describe(charge.handle(), charge.sequence(), charge.type(), source.group()),
+                queue.name(),
+                pause,
+                blame.reason());
     }
 
     /** A restart in the middle of an outage must not make the first group that fails look like the only one. */
@@ -232,29 +227,12 @@ final class Poison {
                         failingQueues.note(queue, head.dialog().endpoint().group()));
     }
 
-    /**
-     * What has failed during an outage need not sit its pause out. Each success ends a few pauses, so a recovery gathers
-     * speed, while a run of bad messages is not all tried again for one good one.
-     */
-    private void succeeded(int queue, Receipts receipts) {
-        if (failingQueues.succeeded(queue)) {
-            Deque<UUID> groups = new ConcurrentLinkedDeque<>();
-            receipts.sources().stream()
-                    .filter(source -> queueOf(source).id() == queue)
-                    .findFirst()
-                    .ifPresent(source -> groups.addAll(holdBacks.groupsOf(servicesBeside(source))));
-            pausedByOutage.put(queue, groups);
-        }
-        Deque<UUID> paused = pausedByOutage.get(queue);
-        if (paused != null) {
-            Stream.generate(paused::poll)
-                    .limit(PAUSES_ENDED_PER_SUCCESS)
-                    .filter(Objects::nonNull)
-                    .forEach(holdBacks::endPause);
-            if (paused.isEmpty()) {
-                pausedByOutage.remove(queue, paused);
-            }
-        }
+    private List<UUID> pausingOn(int queue, Receipts receipts) {
+        return receipts.sources().stream()
+                .filter(source -> queueOf(source).id() == queue)
+                .findFirst()
+                .map(source -> holdBacks.groupsOf(servicesBeside(source)))
+                .orElse(List.of());
     }
 
     /** The services on the same queue. A mailbox has only itself. */

@@ -3,6 +3,7 @@ package dev.parley.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.engine.store.Box;
+import dev.parley.engine.store.Delivered;
 import dev.parley.engine.store.Message;
 import dev.parley.engine.store.Span;
 import dev.parley.engine.store.StoredDialog;
@@ -39,7 +40,9 @@ final class Receipts {
      */
     record FromQueue(long since, boolean alone, boolean application) {}
 
-    private final List<Span> spans = new ArrayList<>();
+    /** Each with its count of deliveries, this one included. */
+    private final List<Delivered> spans = new ArrayList<>();
+
     private final Map<UUID, Source> sources = new LinkedHashMap<>();
     private final Map<Integer, FromQueue> queues = new HashMap<>();
     private final Set<UUID> storedAttempts = new HashSet<>();
@@ -65,16 +68,38 @@ final class Receipts {
         queues.putAll(earlier.queues);
     }
 
-    void add(HeldDialog dialog, Message message) {
+    /** What has been consumed since that copy was made. */
+    List<Delivered> since(Receipts earlier) {
+        int shared = earlier.spans.size();
+        List<Delivered> later = new ArrayList<>(spans.subList(shared, spans.size()));
+        if (shared > 0 && !spans.get(shared - 1).equals(earlier.spans.get(shared - 1))) {
+            Delivered grown = spans.get(shared - 1);
+            long first = earlier.spans.get(shared - 1).messages().last() + 1;
+            later.add(new Delivered(
+                    new Span(
+                            Box.QUEUE,
+                            grown.messages().handle(),
+                            first,
+                            grown.messages().last()),
+                    grown.count()));
+        }
+        return later;
+    }
+
+    /** {@code deliveries} includes this one. */
+    void add(HeldDialog dialog, Message message, int deliveries) {
         long sequence = message.sequence();
         mostFailures = Math.max(mostFailures, message.failures().count());
         UUID handle = dialog.terms().handle();
         sources.putIfAbsent(handle, Source.of(dialog));
-        Span last = spans.isEmpty() ? null : spans.get(spans.size() - 1);
-        if (last != null && last.handle().equals(handle) && last.last() + 1 == sequence) {
-            spans.set(spans.size() - 1, new Span(Box.QUEUE, handle, last.first(), sequence));
+        Span span = new Span(Box.QUEUE, handle, sequence, sequence);
+        Delivered previous = spans.isEmpty() ? null : spans.get(spans.size() - 1);
+        if (previous != null
+                && previous.count() == deliveries
+                && previous.messages().isFollowedBy(span)) {
+            spans.set(spans.size() - 1, new Delivered(previous.messages().through(span), deliveries));
         } else {
-            spans.add(new Span(Box.QUEUE, handle, sequence, sequence));
+            spans.add(new Delivered(span, deliveries));
         }
         count++;
     }
@@ -140,7 +165,16 @@ final class Receipts {
     }
 
     List<Span> spans() {
-        return spans;
+        return spans.stream().map(Delivered::messages).toList();
+    }
+
+    /** The messages and how often each has been delivered. This time counts only if the application may have seen it. */
+    List<Delivered> delivered() {
+        return shown
+                ? spans
+                : spans.stream()
+                        .map(span -> new Delivered(span.messages(), span.count() - 1))
+                        .toList();
     }
 
     Source sourceOf(UUID handle) {

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses the group that one transaction receives from, and remembers what it has consumed. */
@@ -35,6 +36,7 @@ final class Receiver {
     private final Engine engine;
     private final Holdings holdings;
     private final Quarantine quarantine;
+    private final DeliveryMarks marks;
     private final Receipts receipts = new Receipts();
     private boolean polledInVain;
     private @Nullable Pass pass;
@@ -43,10 +45,15 @@ final class Receiver {
         this.engine = engine;
         this.holdings = holdings;
         quarantine = new Quarantine(engine, holdings);
+        marks = new DeliveryMarks(holdings.store(), engine.deliveryCounts());
     }
 
     Receipts receipts() {
         return receipts;
+    }
+
+    DeliveryMarks marks() {
+        return marks;
     }
 
     /** Whether a RECEIVE that will be repeated has found nothing. */
@@ -69,7 +76,7 @@ final class Receiver {
         } else if (selection.group() != null) {
             picks = join(fromGroup(queue, selection.group(), selection.polling(), budget));
         } else {
-            picks = budget.count() == 0 ? List.of() : fromBestGroup(queue, budget);
+            picks = budget.count() == 0 ? List.of() : fromBestGroup(queue, budget, marks::claim);
         }
         // Locking has brought the catalog up to date, and a rollback of this very group may have disabled the queue.
         enabledQueue(selection.queue());
@@ -80,7 +87,7 @@ final class Receiver {
     }
 
     Optional<UUID> nextGroup(QualifiedName name) {
-        List<Pick> picks = fromBestGroup(enabledQueue(name), Budget.of(1));
+        List<Pick> picks = fromBestGroup(enabledQueue(name), Budget.of(1), holdings.store()::claim);
         engine.monitors().received(enabledQueue(name).id(), picks.isEmpty());
         return picks.stream().findFirst().map(pick -> pick.dialog().group());
     }
@@ -103,7 +110,7 @@ final class Receiver {
                 Rank.LAST,
                 budget,
                 intake.readerLimit(catalog));
-        Claimed claimed = holdings.store().claim(claim);
+        Claimed claimed = marks.claim(claim);
         engine.monitors().received(intake.queue(), claimed == null);
         if (claimed == null) {
             return List.of();
@@ -200,7 +207,7 @@ final class Receiver {
     }
 
     private List<Received> consumeSelected(Optional<Pick> pick) {
-        pick.ifPresent(found -> engine.redelivery().checkOtherNodes(found, holdings.store()));
+
         return consume(pick.stream().toList(), true);
     }
 
@@ -241,12 +248,12 @@ final class Receiver {
     }
 
     /** Groups that this transaction holds compete with the free ones on equal terms. */
-    private List<Pick> fromBestGroup(Queue queue, Budget budget) {
+    private List<Pick> fromBestGroup(Queue queue, Budget budget, Function<Claim, @Nullable Claimed> claims) {
         Set<Integer> services = engine.catalogs().current().servicesOn(queue.id());
         while (!engine.redelivery().isAlone(queue, receipts)) {
             HeldGroup own = bestHeld(services, false);
             Rank toBeat = own == null ? Rank.LAST : requireNonNull(own.head());
-            Claimed claimed = holdings.store().claim(new Claim(services, Set.of(), skipped(), toBeat, budget));
+            Claimed claimed = claims.apply(new Claim(services, Set.of(), skipped(), toBeat, budget));
             if (claimed == null) {
                 own = own != null ? own : bestHeld(services, true);
                 return own == null ? List.of() : join(reader(Set.of(), budget).read(own));
@@ -318,18 +325,17 @@ final class Receiver {
 
     private List<Received> consume(List<Pick> picks, boolean paced) {
         Catalog catalog = engine.catalogs().current();
+        marks.markDelivered(picks);
         List<Received> received = new ArrayList<>(picks.size());
         for (Pick pick : picks) {
             HeldDialog dialog = pick.dialog();
             engine.redelivery().consuming(pick, receipts, holdings.notes(), paced);
             dialog.consume(pick.message());
             holdings.groupOf(dialog).head(null);
-            receipts.add(dialog, pick.message());
-            received.add(new Received(
-                    DialogFacts.of(dialog.terms(), catalog),
-                    dialog.group(),
-                    pick.message(),
-                    engine.redelivery().uncounted(pick)));
+            int deliveries = engine.deliveryCounts().earlier(pick) + 1;
+            receipts.add(dialog, pick.message(), deliveries);
+            received.add(
+                    new Received(DialogFacts.of(dialog.terms(), catalog), dialog.group(), pick.message(), deliveries));
         }
         return received;
     }

@@ -3,11 +3,7 @@ package dev.parley.engine;
 import dev.parley.MessageKind;
 import dev.parley.engine.catalog.PoisonHandling;
 import dev.parley.engine.catalog.Queue;
-import dev.parley.engine.store.Box;
-import dev.parley.engine.store.Message;
 import dev.parley.engine.store.Note;
-import dev.parley.engine.store.Span;
-import dev.parley.engine.store.StoreTransaction;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -23,11 +19,10 @@ final class Redelivery {
 
     private static final Logger LOG = LoggerFactory.getLogger(Redelivery.class);
 
-    /** A failure further in the future than this was timed by a wrong clock, and must not hold its group until then. */
-    private static final long CLOCK_SKEW_MILLIS = 30_000;
-
     private static final int MOST_SUSPECTS = 10_000;
-    private static final long TURN_PAUSE_MILLIS = 100;
+
+    /** How soon a group is looked at again that waits for its turn, or for another node. */
+    private static final long RECHECK_MILLIS = 100;
 
     /** A transaction that still asks for more after this long will not end without, and so gets more. */
     private static final long LONGEST_ALONE_MILLIS = 60_000;
@@ -36,8 +31,8 @@ final class Redelivery {
     private final MonotonicClock clock;
     private final HoldBacks holdBacks;
     private final CrashSuspects crashSuspects;
-    private final FailingQueues failingQueues;
-    private final UncountedDeliveries uncounted = new UncountedDeliveries();
+    private final RetryPauses pauses;
+    private final DeliveryCounts deliveryCounts;
 
     /** For groups whose last batch failed: how many more messages go one at a time. Losing an entry costs a retry. */
     private final ConcurrentMap<UUID, Integer> suspects = new ConcurrentHashMap<>();
@@ -50,12 +45,14 @@ final class Redelivery {
             MonotonicClock clock,
             HoldBacks holdBacks,
             CrashSuspects crashSuspects,
-            FailingQueues failingQueues) {
-        this.failingQueues = failingQueues;
+            RetryPauses pauses,
+            DeliveryCounts deliveryCounts) {
         this.engine = engine;
         this.clock = clock;
         this.holdBacks = holdBacks;
         this.crashSuspects = crashSuspects;
+        this.pauses = pauses;
+        this.deliveryCounts = deliveryCounts;
     }
 
     Set<UUID> heldBack() {
@@ -116,14 +113,15 @@ final class Redelivery {
         if (picks.isEmpty()) {
             return picks;
         }
-        Receipts.FromQueue earlier = asker.queues().get(queueOf(picks.get(0)).id());
+        Queue queue = queueOf(picks.get(0));
+        Receipts.FromQueue earlier = asker.queues().get(queue.id());
         if (earlier == null) {
-            return upTo(picks, pick -> isTriedAlone(pick, paced));
+            return upTo(picks, pick -> isTriedAlone(queue, pick, paced));
         }
         return hasWaitedLong(earlier)
                 ? picks
                 : picks.stream()
-                        .takeWhile(pick -> !earlier.alone() && !isTriedAlone(pick, paced))
+                        .takeWhile(pick -> !earlier.alone() && !isTriedAlone(queue, pick, paced))
                         .toList();
     }
 
@@ -135,86 +133,53 @@ final class Redelivery {
 
     /** Notes that a message is being consumed. */
     void consuming(Pick pick, Receipts receipts, Notes notes, boolean paced) {
-        UUID handle = pick.dialog().terms().handle();
-        Message message = pick.message();
+        Queue queue = queueOf(pick);
+        boolean application = pick.message().kind() == MessageKind.APPLICATION;
         receipts.queues()
-                .merge(
-                        queueOf(pick).id(),
-                        new Receipts.FromQueue(
-                                clock.millis(), isTriedAlone(pick, paced), message.kind() == MessageKind.APPLICATION),
-                        (first, next) -> new Receipts.FromQueue(
-                                first.since(), first.alone(), first.application() || next.application()));
-        if (paced) {
-            receipts.markPaced();
-            long now = clock.millis();
-            long left = pauseLeft(pick, true);
-            if (left > 0) {
-                receipts.markEarly(now + left);
-            }
+                .compute(
+                        queue.id(),
+                        (id, first) -> first == null
+                                ? new Receipts.FromQueue(clock.millis(), isTriedAlone(queue, pick, paced), application)
+                                : new Receipts.FromQueue(
+                                        first.since(), first.alone(), first.application() || application));
+        if (!paced) {
+            return;
         }
-        if (paced && crashSuspects.isSuspect(pick) && crashSuspects.begin(pick)) {
+        receipts.markPaced();
+        long left = pauses.left(queue, pick, true);
+        if (left > 0) {
+            receipts.markEarly(clock.millis() + left);
+        }
+        if (crashSuspects.isSuspect(pick) && crashSuspects.begin(pick)) {
+            UUID handle = pick.dialog().terms().handle();
             receipts.storedAttempts().add(handle);
             notes.set(Note.Kind.ATTEMPT, handle, null);
         }
     }
 
-    /** A message's earlier deliveries, known or possible, that were not counted as failures. */
-    int uncounted(Pick pick) {
-        return uncounted.of(pick.dialog().terms().handle(), pick.message().sequence())
-                + (crashSuspects.mayHaveBeenDelivered(pick.message()) ? 1 : 0);
-    }
-
-    /** JMS must flag a message that another node had, even if that node's crash has not been noticed yet. */
-    void checkOtherNodes(Pick pick, StoreTransaction store) {
-        UUID handle = pick.dialog().terms().handle();
-        long sequence = pick.message().sequence();
-        boolean isFirst = pick.message().failures().count() == 0 && uncounted(pick) == 0;
-        if (isFirst && store.markDelivered(handle, sequence) && !uncounted.wasPutBack(handle, sequence)) {
-            uncounted.add(List.of(new Span(Box.QUEUE, handle, sequence, sequence)), 1);
-        }
-    }
-
-    /** The rollback of these messages was not counted as a failure. */
-    void notCounted(Receipts receipts) {
-        uncounted.add(receipts.spans(), receipts.wereShown() ? 1 : 0);
-    }
-
-    /** Whether a claimed group is still backing off. That follows from its message, so it holds across nodes and restarts. */
+    /** Whether a claimed group's turn has not come yet, in which case it is held back. */
     boolean mustWait(Pick first, Receipts asker, boolean paced) {
         Receipts.Source source = new Receipts.Source(
                 first.dialog().group(), first.dialog().terms().service());
-        long now = clock.millis();
-        long left = pauseLeft(first, paced);
-        if (left > 0 && !hasRecoveredSince(first)) {
-            holdBacks.holdUntil(source, now + left);
-            return true;
+        long wait = waitFor(first, asker, paced);
+        if (wait > 0) {
+            holdBacks.holdUntil(source, clock.millis() + wait);
         }
-        if (paced && crashSuspects.isRepeated(first) && !crashSuspects.takeTurn(asker)) {
-            holdBacks.holdUntil(source, clock.millis() + TURN_PAUSE_MILLIS);
-        }
-        return holdsBack(source.group(), asker);
+        return wait > 0 || holdsBack(source.group(), asker);
     }
 
-    private long pauseLeft(Pick pick, boolean paced) {
-        Message.Failures failures = pick.message().failures();
-        if (failures.count() == 0) {
-            return 0;
+    private long waitFor(Pick first, Receipts asker, boolean paced) {
+        Queue queue = queueOf(first);
+        long left = pauses.left(queue, first, paced);
+        if (left > 0 && !pauses.isCutShort(queue, first)) {
+            return left;
         }
-        Queue queue = queueOf(pick);
-        int attempts =
-                queue.attemptsOf(pick.dialog().terms().handle(), pick.message().sequence(), failures.count());
-        long since = clock.since(failures.lastAt());
-        return since > -CLOCK_SKEW_MILLIS
-                ? Math.max(0, queue.poisonHandling().pauseAfter(attempts, paced) - Math.max(0, since))
-                : 0;
-    }
-
-    /** The end of an outage cuts a default pause short. Should that early attempt fail, it is not counted. */
-    private boolean hasRecoveredSince(Pick pick) {
-        Queue queue = queueOf(pick);
-        return queue.poisonHandling().backoff() == null
-                && failingQueues.hasRecoveredWithin(
-                        queue.id(), clock.since(pick.message().failures().lastAt()));
+        // Without pauses, a failure that another node has yet to store changes nothing about this attempt's time.
+        boolean hasPauses = paced || queue.poisonHandling().backoff() != null;
+        if (hasPauses && deliveryCounts.isBeingCountedElsewhere(first)) {
+            return RECHECK_MILLIS;
+        }
+        return paced && crashSuspects.isRepeated(first) && !crashSuspects.takeTurn(asker) ? RECHECK_MILLIS : 0;
     }
 
     /** The picks before the first that is to go alone; or that one, if it is the very first. */
@@ -225,8 +190,8 @@ final class Redelivery {
     }
 
     /** A RECEIVE keeps SQL Server's rule on a queue that gives no message up. */
-    private boolean isTriedAlone(Pick pick, boolean paced) {
-        PoisonHandling handling = queueOf(pick).poisonHandling();
+    private boolean isTriedAlone(Queue queue, Pick pick, boolean paced) {
+        PoisonHandling handling = queue.poisonHandling();
         return (paced && crashSuspects.isRepeated(pick))
                 || (handling.isTriedAlone(pick.message().failures().count())
                         && (paced || (handling.enabled() && handling.action() != PoisonHandling.Action.DISABLE_QUEUE)));

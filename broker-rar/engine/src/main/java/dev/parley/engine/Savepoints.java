@@ -20,11 +20,13 @@ public final class Savepoints {
 
     private final Holdings holdings;
     private final Receipts receipts;
+    private final DeliveryCounts deliveryCounts;
     private final List<Mark> marks = new ArrayList<>();
 
-    Savepoints(Holdings holdings, Receipts receipts) {
+    Savepoints(Holdings holdings, Receipts receipts, DeliveryCounts deliveryCounts) {
         this.holdings = holdings;
         this.receipts = receipts;
+        this.deliveryCounts = deliveryCounts;
     }
 
     public Mark mark() {
@@ -42,6 +44,7 @@ public final class Savepoints {
         }
         marks.subList(place + 1, marks.size()).clear();
         holdings.restore(mark.holdings);
+        deliveryCounts.putBack(receipts.since(mark.receipts));
         receipts.restore(mark.receipts);
     }
 

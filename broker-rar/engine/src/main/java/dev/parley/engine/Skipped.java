@@ -25,7 +25,8 @@ record Skipped(UUID id, DialogFacts facts, Message message, long at, SetAsideRea
                 new Content(note.body(), fields.next(byte[].class)),
                 fields.number(),
                 0,
-                new Message.Failures((int) fields.number(), fields.number(), fields.text()));
+                new Message.Failures((int) fields.number(), fields.number(), fields.text()),
+                Message.Deliveries.NONE);
         long at = fields.number();
         // Format 1 kept only poison messages.
         return fields.hasMore()

@@ -46,6 +46,7 @@ public final class Sweeper {
 
     /** Sweeps once. Returns whether there may be more to do at once. */
     public synchronized boolean sweep() {
+        engine.deliveryCounts().store();
         engine.poison().releaseDue();
         engine.store().tidy();
         Catalog catalog = engine.catalogs().latest();
@@ -62,6 +63,7 @@ public final class Sweeper {
 
     /** Does all that is due now, except in groups that are locked. */
     public synchronized void finish() {
+        engine.deliveryCounts().store();
         engine.poison().releaseDue();
         Catalog catalog = engine.catalogs().latest();
         for (Chore chore : ORDER) {

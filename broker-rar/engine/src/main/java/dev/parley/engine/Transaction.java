@@ -287,6 +287,7 @@ public final class Transaction {
     }
 
     private Changes collect() {
+        receiver.marks().withdrawUnused();
         Courier courier = new Courier(engine, holdings);
         Changes changes = courier.collect();
         reached.addAll(courier.reached());
@@ -302,6 +303,7 @@ public final class Transaction {
             return;
         }
         Receipts receipts = receiver.receipts();
+        receiver.marks().withdrawUnused();
         engine.redelivery().holdBack(receipts);
         try {
             if (phase == Phase.PREPARED) {

@@ -5,7 +5,6 @@ import dev.parley.engine.store.Changes;
 import dev.parley.engine.store.Content;
 import dev.parley.engine.store.Fields;
 import dev.parley.engine.store.Note;
-import dev.parley.engine.store.StoreTime;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -17,7 +16,7 @@ import org.slf4j.LoggerFactory;
  * Finds out that a node has stopped with deliveries that may have been under way. Thread-safe.
  *
  * <p>A node keeps a note while it runs, and removes it when it stops cleanly. On a store for one node, any other such
- * note is from a crash. Elsewhere it is if its process has gone or, for another host's, if it is no longer renewed.
+ * note is from a crash. Elsewhere it is if its process has gone or, for another host's, if its lease has lapsed.
  */
 public final class UncleanStops {
 
@@ -32,33 +31,33 @@ public final class UncleanStops {
     }
 
     private static final Logger LOG = LoggerFactory.getLogger(UncleanStops.class);
-    private static final long RENEW_MILLIS = 10_000;
-    private static final long LAPSE_MILLIS = 60_000;
+
     private static final UUID LATEST = new UUID(0, 1);
 
     /** A node's note. One that stopped in the middle of deliveries says so with no process. */
-    private record Run(UUID node, @Nullable String process, long renewedAt) {
+    private record Run(UUID node, @Nullable String process) {
 
         static Run decode(UUID node, Content note) {
-            Fields fields = new Fields(note);
-            return new Run(node, fields.optionalText(), fields.number());
+            return new Run(node, new Fields(note).optionalText());
         }
 
         Note note() {
-            return new Note(Note.Kind.RUNNING, node, Fields.encode(new byte[0], process, renewedAt));
+            return new Note(Note.Kind.RUNNING, node, Fields.encode(new byte[0], process));
         }
     }
 
     private final Engine engine;
     private final MonotonicClock clock;
     private final CrashSuspects suspects;
+    private final NodeLeases leases;
     private @Nullable Processes processes;
     private long nextCheck = Long.MIN_VALUE;
 
-    UncleanStops(Engine engine, MonotonicClock clock, CrashSuspects suspects) {
+    UncleanStops(Engine engine, MonotonicClock clock, CrashSuspects suspects, NodeLeases leases) {
         this.engine = engine;
         this.clock = clock;
         this.suspects = suspects;
+        this.leases = leases;
     }
 
     /** For a node that may deliver messages, before it does. If the store cannot be written yet, the sweeper goes on. */
@@ -76,13 +75,20 @@ public final class UncleanStops {
         if (host == null || clock.millis() < nextCheck) {
             return;
         }
-        long now = engine.store().time().map(StoreTime::now).orElseGet(engine::now);
-        List<Run> gone = new Views(engine)
-                .notes(Note.Kind.RUNNING, Run::decode).stream()
-                        .filter(run -> !run.node().equals(engine.mailboxes().node()) && hasGone(run, host, now))
-                        .toList();
+        if (engine.store().servesSeveralNodes()) {
+            leases.renewIfDue();
+        }
+        Run own = new Run(leases.node(), host.self());
+        List<Run> runs =
+                new Views(engine).notes(Note.Kind.RUNNING, Run::decode).stream().toList();
+        List<Run> gone = runs.stream()
+                .filter(run -> !run.node().equals(own.node()) && hasGone(run, host))
+                .toList();
         Optional<Long> latest = engine.runAlone(statements -> {
-            statements.notes().set(new Run(engine.mailboxes().node(), host.self(), now).note());
+            // Another node removes the note if this one was silent for too long.
+            if (!runs.contains(own)) {
+                statements.notes().set(own.note());
+            }
             // Nodes that notice the same stop must not wait for each other's rows.
             if (!gone.isEmpty() && statements.tryLock(LATEST)) {
                 gone.forEach(run -> statements.notes().set(Note.Kind.RUNNING, run.node(), null));
@@ -94,7 +100,9 @@ public final class UncleanStops {
         });
         latest.ifPresent(suspects::suspectBefore);
         boolean complete = suspects.countUnfinished();
-        nextCheck = complete && !engine.store().servesSeveralNodes() ? Long.MAX_VALUE : clock.millis() + RENEW_MILLIS;
+        nextCheck = complete && !engine.store().servesSeveralNodes()
+                ? Long.MAX_VALUE
+                : clock.millis() + NodeLeases.RENEW_MILLIS;
     }
 
     /** The engine takes no more transactions by now. */
@@ -103,10 +111,9 @@ public final class UncleanStops {
             return;
         }
         processes = null;
-        UUID node = engine.mailboxes().node();
+        UUID node = leases.node();
         Changes changes = new Changes();
-        changes.notes()
-                .add(deliveriesUnderWay ? new Run(node, null, 0).note() : new Note(Note.Kind.RUNNING, node, null));
+        changes.notes().add(deliveriesUnderWay ? new Run(node, null).note() : new Note(Note.Kind.RUNNING, node, null));
         try {
             engine.store().begin().commit(changes);
         } catch (BrokerException e) {
@@ -114,10 +121,10 @@ public final class UncleanStops {
         }
     }
 
-    private boolean hasGone(Run run, Processes host, long now) {
+    private boolean hasGone(Run run, Processes host) {
         String process = run.process();
         return process == null
                 || !engine.store().servesSeveralNodes()
-                || !host.isRunning(process).orElse(now - run.renewedAt() < LAPSE_MILLIS);
+                || !host.isRunning(process).orElseGet(() -> !leases.hasLapsed(run.node()));
     }
 }

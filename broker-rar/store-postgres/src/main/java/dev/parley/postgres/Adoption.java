@@ -27,8 +27,9 @@ final class Adoption {
     private static final int PAGE = 1000;
 
     private static final String KEEP_PLACE_AND_FAILURES = """
-            UPDATE parley.message m SET rank = c.rank, failures = c.failures, failed_at = c.failed_at, failure = c.failure
-            FROM unnest(?, ?, ?, ?, ?, ?, ?) c(handle, box, sequence, rank, failures, failed_at, failure)
+            UPDATE parley.message m SET rank = c.rank, failures = c.failures, failed_at = c.failed_at, failure = c.failure,
+                deliveries = c.deliveries
+            FROM unnest(?, ?, ?, ?, ?, ?, ?, ?) c(handle, box, sequence, rank, failures, failed_at, failure, deliveries)
             WHERE (m.handle, m.box, m.sequence) = (c.handle, c.box, c.sequence)""";
 
     private final Sql sql;
@@ -126,7 +127,8 @@ final class Adoption {
                 longs(page, placed -> Rows.encode(placed.rank())),
                 ints(failures, Message.Failures::count),
                 longs(failures, Message.Failures::lastAt),
-                texts(failures, Message.Failures::lastCause));
+                texts(failures, Message.Failures::lastCause),
+                ints(page, placed -> placed.message().deliveries().count()));
     }
 
     private void notes(Note.Kind kind) throws SQLException {

@@ -6,8 +6,8 @@ import java.util.List;
 record Migration(int to, String description) {
 
     /** In order, from format 1 on. One that has been released never changes. */
-    static final List<Migration> ALL =
-            List.of(new Migration(2, "Shut out the nodes of format 1, and record which database the tables are in."));
+    static final List<Migration> ALL = List.of(new Migration(
+            2, "Shut out the nodes of format 1, record which database the tables are in, and count deliveries."));
 
     static List<Migration> after(int format) {
         return ALL.stream().filter(migration -> migration.to > format).toList();

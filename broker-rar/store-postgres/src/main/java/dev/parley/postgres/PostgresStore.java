@@ -5,8 +5,8 @@ import dev.parley.engine.store.Alert;
 import dev.parley.engine.store.BranchId;
 import dev.parley.engine.store.Charge;
 import dev.parley.engine.store.Chore;
+import dev.parley.engine.store.Delivered;
 import dev.parley.engine.store.OpenWork;
-import dev.parley.engine.store.Span;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreTime;
 import dev.parley.engine.store.StoreTransaction;
@@ -33,6 +33,7 @@ public final class PostgresStore implements Store {
 
     private final Database database;
     private final UUID brokerId;
+    private final long firstTransaction;
     private final List<String> commandLineOptions;
     private final Membership membership;
     private final MigrationWait migration;
@@ -53,6 +54,8 @@ public final class PostgresStore implements Store {
                 .install(database.connections() instanceof OwnConnections own && own.needsTwoPhases());
         commandLineOptions = sql.login().commandLineOptions(database.schema());
         database.safety().inspect(sql);
+        firstTransaction =
+                sql.first(row -> row.getLong(1), "SELECT txid_current()").orElseThrow();
         CatalogCopy catalog = new CatalogCopy();
         catalog.refresh(sql);
         Sequences.raiseNodeNumbers(sql);
@@ -157,9 +160,20 @@ public final class PostgresStore implements Store {
     }
 
     @Override
-    public List<Charge> charge(List<Span> messages, int atMost, long failedAt, String cause) {
+    public List<Charge> charge(List<Delivered> messages, int atMost, long failedAt, String cause) {
         migration.requireDone();
-        return database.task(Charges.of(messages, atMost, failedAt, cause));
+        return database.task(DeliveryCounters.charge(messages, atMost, failedAt, cause));
+    }
+
+    @Override
+    public void countDeliveries(List<Delivered> messages) {
+        migration.requireDone();
+        database.task(DeliveryCounters.raise(messages));
+    }
+
+    @Override
+    public boolean isOldMark(long mark) {
+        return mark < firstTransaction;
     }
 
     @Override

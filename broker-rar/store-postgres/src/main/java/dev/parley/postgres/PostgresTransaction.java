@@ -13,6 +13,7 @@ import dev.parley.engine.store.Charge;
 import dev.parley.engine.store.Claim;
 import dev.parley.engine.store.Claimed;
 import dev.parley.engine.store.Content;
+import dev.parley.engine.store.Delivered;
 import dev.parley.engine.store.DialogLock;
 import dev.parley.engine.store.Endpoint;
 import dev.parley.engine.store.FailureCounter;
@@ -43,8 +44,9 @@ import org.jspecify.annotations.Nullable;
 final class PostgresTransaction implements StoreTransaction {
 
     private static final String DEADLOCK = "40P01";
-    private static final String CLAIM =
-            locking("(dialog).*, (letter).*, others_wait", "parley.claim(?, ?, ?, ?, ?, ?, ?, ?::integer, ?::integer)");
+    private static final String CLAIM = locking(
+            "(dialog).*, (letter).*, others_wait, marked",
+            "parley.claim(?, ?, ?, ?, ?, ?, ?, ?::integer, ?::integer, ?)");
     private static final String TRY_LOCK_DIALOG = locking("(dialog).*, busy_group", "parley.try_lock_dialog(?)");
     private static final String LOCK_GROUP = locking("locked.*", "parley.lock_group(?, ?) locked");
     private static final String TAKE_PLACE = locking("taken", "parley.take_place(?, ?) taken");
@@ -72,6 +74,15 @@ final class PostgresTransaction implements StoreTransaction {
 
     @Override
     public @Nullable Claimed claim(Claim claim) {
+        return claim(claim, false);
+    }
+
+    @Override
+    public @Nullable Claimed claimToDeliver(Claim claim) {
+        return claim(claim, true);
+    }
+
+    private @Nullable Claimed claim(Claim claim, boolean delivers) {
         List<Integer> services = List.copyOf(claim.services());
         Claim.ReaderLimit limit = claim.readerLimit();
         List<Message> messages = new ArrayList<>();
@@ -80,7 +91,8 @@ final class PostgresTransaction implements StoreTransaction {
                 row -> {
                     if (found.isEmpty()) {
                         cause.times().noteLimits(row);
-                        found.add(new Claimed(dialog(row), messages, row.getBoolean("others_wait")));
+                        found.add(new Claimed(
+                                dialog(row), messages, row.getBoolean("others_wait"), row.getBoolean("marked")));
                     }
                     return messages.add(Rows.message(row));
                 },
@@ -94,7 +106,8 @@ final class PostgresTransaction implements StoreTransaction {
                 claim.budget().count(),
                 claim.budget().bytes(),
                 limit == null ? null : limit.queue(),
-                limit == null ? null : limit.readers()));
+                limit == null ? null : limit.readers(),
+                delivers));
         if (found.isEmpty()) {
             return null;
         }
@@ -204,9 +217,8 @@ final class PostgresTransaction implements StoreTransaction {
     }
 
     @Override
-    public boolean markDelivered(UUID handle, long sequence) {
-        return use(sql -> sql.first(row -> row.getBoolean(1), "SELECT parley.mark_delivered(?, ?)", handle, sequence))
-                .orElseThrow();
+    public void markDelivered(List<Span> messages) {
+        use(DeliveryCounters.mark(messages));
     }
 
     @Override
@@ -271,8 +283,8 @@ final class PostgresTransaction implements StoreTransaction {
         }
     }
 
-    private List<Charge> chargeAndCommit(List<Span> messages, int atMost, long failedAt, String why) {
-        List<Charge> charges = use(true, Charges.of(messages, atMost, failedAt, why));
+    private List<Charge> chargeAndCommit(List<Delivered> messages, int atMost, long failedAt, String why) {
+        List<Charge> charges = use(true, DeliveryCounters.charge(messages, atMost, failedAt, why));
         try {
             line.commit();
         } catch (SQLException e) {

@@ -23,7 +23,8 @@ record PostgresViews(Database database) implements StoreViews {
 
     private static final String MESSAGES = """
             SELECT d.*, m.box, m.sequence, m.kind, m.type, m.validation, m.enqueued_at, m.rank, m.failures, m.failed_at,
-                m.failure, m.envelope, CASE WHEN ? THEN m.body ELSE '' END AS body, octet_length(m.body) AS size
+                m.failure, m.deliveries, 0 AS mark, m.envelope,
+                CASE WHEN ? THEN m.body ELSE '' END AS body, octet_length(m.body) AS size
             FROM (%s) place(handle, box, sequence),
                 LATERAL (SELECT * FROM parley.message
                     WHERE handle = place.handle AND box = place.box AND sequence = place.sequence LIMIT 1) m,

@@ -77,6 +77,7 @@ final class Rows {
                 content(row),
                 row.getLong("enqueued_at"),
                 row.getLong("rank") & ARRIVAL_MASK,
-                new Message.Failures(row.getInt("failures"), row.getLong("failed_at"), row.getString("failure")));
+                new Message.Failures(row.getInt("failures"), row.getLong("failed_at"), row.getString("failure")),
+                new Message.Deliveries(row.getInt("deliveries"), row.getLong("mark")));
     }
 }

@@ -171,13 +171,14 @@ END $$;
 -- lock_best_group repeats a light search that failed: messages may have come since, and lock_any_group ignores age.
 CREATE FUNCTION parley.claim(
     services integer[], floors bigint[], contracts integer[], skipped uuid[], before bigint,
-    most integer, most_bytes bigint, reader_queue integer, reader_limit integer)
-RETURNS TABLE (dialog parley.dialog, letter parley.letter, others_wait boolean) {function} AS $$
+    most integer, most_bytes bigint, reader_queue integer, reader_limit integer, delivers boolean)
+RETURNS TABLE (dialog parley.dialog, letter parley.letter, others_wait boolean, marked boolean) {function} AS $$
 DECLARE
     tried uuid[] := '{}';
     found_handle uuid;
     found_group uuid;
     bytes bigint;
+    to_mark bigint;
 BEGIN
     {check settings}
     IF reader_limit IS NOT NULL THEN
@@ -224,6 +225,10 @@ BEGIN
                 END IF;
                 FOR letter IN SELECT * FROM parley.letters(found_handle, 0, -3, dialog.next_receive, {max bigint}) LIMIT most LOOP
                     {keep to budget}
+                    IF marked IS NULL THEN
+                        marked := delivers AND letter.failures = 0 AND letter.mark = 0;
+                        to_mark := letter.sequence;
+                    END IF;
                     RETURN NEXT;
                     dialog := NULL;
                 END LOOP;
@@ -235,6 +240,10 @@ BEGIN
             found_handle := NULL;
         END;
     END LOOP;
+    -- As mark_delivered, and outside the block: a subtransaction's lock would make the later DELETE need a MultiXact.
+    IF marked THEN
+        PERFORM FROM parley.message WHERE handle = found_handle AND box = 0 AND sequence = to_mark FOR KEY SHARE;
+    END IF;
 END $$;
 
 -- No row if there is no such dialog; otherwise the dialog, or the group that is in the way.

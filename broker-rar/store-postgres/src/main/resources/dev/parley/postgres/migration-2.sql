@@ -38,3 +38,4 @@ DROP TYPE IF EXISTS parley.letter;
 ALTER TABLE parley.broker ADD COLUMN converted_to integer NOT NULL DEFAULT 1;
 ALTER TABLE parley.broker ALTER COLUMN converted_to DROP DEFAULT;
 ALTER TABLE parley.home ADD COLUMN database_id oid;
+ALTER TABLE parley.message ADD COLUMN deliveries integer NOT NULL DEFAULT 0;

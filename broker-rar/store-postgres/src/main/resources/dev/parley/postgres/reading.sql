@@ -1,12 +1,20 @@
+-- The transaction that has had a message since its row was last written, as a 64-bit id, or 0: see mark_delivered.
+-- A transaction that locks a row and then updates it leaves its id in both columns of the new row.
+CREATE FUNCTION parley.delivery_mark(writer xid, locker xid) RETURNS bigint LANGUAGE sql STABLE AS $$
+    SELECT CASE WHEN locker = '0' OR locker = writer THEN 0 ELSE greatest(1, txid_current() - age(locker)) END
+$$;
+
 -- The messages of a span, in order. Ordinary numbers below `unread` are passed over, as only dead index entries lie there.
 -- Inlined into its callers, which read only as many as they need.
 CREATE FUNCTION parley.letters(of_handle uuid, in_box integer, first bigint, unread bigint, last bigint)
 RETURNS SETOF parley.letter LANGUAGE sql STABLE AS $$
-    (SELECT sequence, kind, type, validation, enqueued_at, rank, failures, failed_at, failure, envelope, body
+    (SELECT sequence, kind, type, validation, enqueued_at, rank, failures, failed_at, failure, deliveries,
+            parley.delivery_mark(xmin, xmax), envelope, body
         FROM parley.message WHERE handle = of_handle AND box = in_box AND sequence BETWEEN first AND least(last, -1)
         ORDER BY sequence)
     UNION ALL
-    (SELECT sequence, kind, type, validation, enqueued_at, rank, failures, failed_at, failure, envelope, body
+    (SELECT sequence, kind, type, validation, enqueued_at, rank, failures, failed_at, failure, deliveries,
+            parley.delivery_mark(xmin, xmax), envelope, body
         FROM parley.message WHERE handle = of_handle AND box = in_box AND sequence BETWEEN greatest(first, unread) AND last
         ORDER BY sequence)
 $$;
@@ -66,7 +74,7 @@ BEGIN
     RETURN QUERY
     SELECT found.d, found.l FROM unnest(services) s, LATERAL (
         SELECT d, m.rank, ROW(m.sequence, m.kind, m.type, m.validation, m.enqueued_at, m.rank, m.failures, m.failed_at,
-            NULL, m.envelope, '')::parley.letter AS l
+            NULL, m.deliveries, 0, m.envelope, '')::parley.letter AS l
         FROM parley.message m, LATERAL (
             SELECT e AS d FROM parley.dialog e WHERE e.handle = m.handle AND e.state <> 'DISCONNECTED_OUTBOUND' LIMIT 1) one
         WHERE m.service = s AND m.rank > after

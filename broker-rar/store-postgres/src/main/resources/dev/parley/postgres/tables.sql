@@ -104,6 +104,7 @@ CREATE TABLE parley.message (
     failure text,
     envelope bytea NOT NULL,
     body bytea NOT NULL,
+    deliveries integer NOT NULL DEFAULT 0,
     PRIMARY KEY (handle, box, sequence)
 ) WITH ({autovacuum}, toast.autovacuum_vacuum_scale_factor = 0.01, toast.vacuum_truncate = false);
 

@@ -15,5 +15,5 @@ FROM parley.endpoint e;
 -- A message as it is read.
 CREATE TYPE parley.letter AS (
     sequence bigint, kind text, type text, validation text, enqueued_at bigint, rank bigint,
-    failures integer, failed_at bigint, failure text, envelope bytea, body bytea
+    failures integer, failed_at bigint, failure text, deliveries integer, mark bigint, envelope bytea, body bytea
 );

@@ -249,22 +249,38 @@ END $$;
 
 -- A row lock leaves its transaction's id in xmax, whatever becomes of that transaction, and costs no sync. So a message
 -- that is still there and has one was given to a consumer before, perhaps on a node that has died.
-CREATE FUNCTION parley.mark_delivered(wanted uuid, number bigint) RETURNS boolean {function} AS $$
-DECLARE
-    marked boolean;
+CREATE FUNCTION parley.mark_delivered(handles uuid[], firsts bigint[], lasts bigint[]) RETURNS void {function} AS $$
 BEGIN
-    SELECT xmax::text <> '0' INTO marked FROM parley.message WHERE handle = wanted AND box = 0 AND sequence = number;
-    PERFORM FROM parley.message WHERE handle = wanted AND box = 0 AND sequence = number FOR KEY SHARE SKIP LOCKED;
-    RETURN coalesce(marked, false);
+    FOR i IN 1 .. cardinality(handles) LOOP
+        PERFORM FROM parley.message WHERE handle = handles[i] AND box = 0 AND sequence BETWEEN firsts[i] AND lasts[i]
+            FOR KEY SHARE;
+    END LOOP;
+END $$;
+
+-- Writes a row even if its count stays, which clears the mark. Passes over a message that a transaction has marked and
+-- still has, as that transaction deletes or counts it.
+CREATE FUNCTION parley.count_deliveries(handles uuid[], firsts bigint[], lasts bigint[], counts integer[])
+RETURNS void {function} AS $$
+BEGIN
+    {check settings}
+    FOR i IN 1 .. cardinality(handles) LOOP
+        UPDATE parley.message SET deliveries = greatest(deliveries, counts[i])
+            WHERE handle = handles[i] AND box = 0 AND sequence = ANY (ARRAY(
+                SELECT sequence FROM parley.message
+                WHERE handle = handles[i] AND box = 0 AND sequence BETWEEN firsts[i] AND lasts[i]
+                FOR UPDATE SKIP LOCKED));
+    END LOOP;
 END $$;
 
 -- Passes over a message that the next holder of its group is already deleting.
-CREATE FUNCTION parley.charge(handles uuid[], firsts bigint[], lasts bigint[], at_most integer, at_time bigint, cause text)
+CREATE FUNCTION parley.charge(
+    handles uuid[], firsts bigint[], lasts bigint[], counts integer[], at_most integer, at_time bigint, cause text)
 RETURNS TABLE (dialog uuid, number bigint, type_name text, total integer) {function} AS $$
 BEGIN
     {check settings}
     FOR i IN 1 .. cardinality(handles) LOOP
-        RETURN QUERY UPDATE parley.message SET failures = failures + 1, failed_at = at_time, failure = cause
+        RETURN QUERY UPDATE parley.message
+            SET failures = failures + 1, failed_at = at_time, failure = cause, deliveries = greatest(deliveries, counts[i])
             WHERE handle = handles[i] AND box = 0 AND sequence = ANY (ARRAY(
                 SELECT sequence FROM parley.message
                 WHERE handle = handles[i] AND box = 0 AND sequence BETWEEN firsts[i] AND lasts[i] AND failures <= at_most

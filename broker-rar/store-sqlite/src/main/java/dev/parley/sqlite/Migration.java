@@ -12,7 +12,10 @@ record Migration(int to, String description, Migration.Change change) {
 
     /** In order, from format 1 on. One that has been released never changes. */
     static final List<Migration> ALL = List.of(new Migration(
-            2, "Rebuild the message table, so that no queuing order is given twice.", Migration::neverReuseMessageIds));
+            2, "Rebuild the message table, so that no queuing order is given twice, and count deliveries.", sql -> {
+                neverReuseMessageIds(sql);
+                sql.execute("ALTER TABLE message ADD COLUMN deliveries INTEGER NOT NULL DEFAULT 0");
+            }));
 
     private static final int MOVED_AT_ONCE = 1000;
 

@@ -53,7 +53,7 @@ final class Queries {
 
     private static final String MESSAGES = """
             SELECT sequence, kind, type, validation, enqueued_at, id, failures, failed_at, failure, size, large_body,
-                envelope, body
+                envelope, body, deliveries
             FROM message
             """;
     private static final String SPAN =
@@ -255,7 +255,8 @@ final class Queries {
                 new Content(body, envelope),
                 row.getLong(5),
                 row.getLong(6),
-                new Message.Failures(row.getInt(7), row.getLong(8), row.getString(9)));
+                new Message.Failures(row.getInt(7), row.getLong(8), row.getString(9)),
+                new Message.Deliveries(row.getInt(14), 0));
     }
 
     private static long time(ResultSet row, int column) throws SQLException {

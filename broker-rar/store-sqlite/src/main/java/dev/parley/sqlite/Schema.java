@@ -54,7 +54,7 @@ final class Schema {
                 service INTEGER NOT NULL,
                 kind TEXT NOT NULL, type TEXT NOT NULL, validation TEXT NOT NULL, enqueued_at INTEGER NOT NULL,
                 failures INTEGER NOT NULL DEFAULT 0, failed_at INTEGER NOT NULL DEFAULT 0, size INTEGER NOT NULL,
-                large_body INTEGER, failure TEXT, envelope BLOB NOT NULL, body BLOB) STRICT;
+                large_body INTEGER, failure TEXT, envelope BLOB NOT NULL, body BLOB, deliveries INTEGER NOT NULL DEFAULT 0) STRICT;
             CREATE UNIQUE INDEX message_key ON message (handle, box, sequence);
             CREATE INDEX message_aside ON message (box, service, id, handle) WHERE box != 0;
             CREATE INDEX message_large_body ON message (large_body) WHERE large_body IS NOT NULL;

@@ -7,8 +7,8 @@ import dev.parley.engine.store.Alert;
 import dev.parley.engine.store.BranchId;
 import dev.parley.engine.store.Charge;
 import dev.parley.engine.store.Chore;
+import dev.parley.engine.store.Delivered;
 import dev.parley.engine.store.OpenWork;
-import dev.parley.engine.store.Span;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreTransaction;
 import dev.parley.engine.store.StoreViews;
@@ -17,7 +17,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
@@ -32,10 +31,6 @@ public final class SqliteStore implements Store {
     static final String FILE = "parley.db";
 
     private static final Logger LOG = LoggerFactory.getLogger(SqliteStore.class);
-
-    private static final String CHARGE = """
-            UPDATE message SET failures = failures + 1, failed_at = ?, failure = ?
-            WHERE handle = ? AND box = 0 AND sequence BETWEEN ? AND ? AND failures <= ? RETURNING sequence, type, failures""";
 
     private final Path directory;
     private final DirectoryLock directoryLock;
@@ -164,22 +159,13 @@ public final class SqliteStore implements Store {
     }
 
     @Override
-    public List<Charge> charge(List<Span> messages, int atMost, long failedAt, String cause) {
-        return parts.writer().write(sql -> {
-            List<Charge> charges = new ArrayList<>();
-            for (Span span : messages) {
-                charges.addAll(sql.list(
-                        row -> new Charge(span.handle(), row.getLong(1), row.getString(2), row.getInt(3)),
-                        CHARGE,
-                        failedAt,
-                        cause,
-                        span.handle(),
-                        span.first(),
-                        span.last(),
-                        atMost));
-            }
-            return charges;
-        });
+    public List<Charge> charge(List<Delivered> messages, int atMost, long failedAt, String cause) {
+        return parts.writer().write(sql -> DeliveryCounters.charge(sql, messages, atMost, failedAt, cause));
+    }
+
+    @Override
+    public void countDeliveries(List<Delivered> messages) {
+        parts.writer().write(sql -> DeliveryCounters.raise(sql, messages));
     }
 
     @Override

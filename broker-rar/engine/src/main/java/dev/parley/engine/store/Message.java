@@ -9,7 +9,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param arrival grows with the time of arrival; given by the store, and 0 until then
  */
-public record Message(long sequence, Label label, Content content, long enqueuedAt, long arrival, Failures failures) {
+public record Message(
+        long sequence,
+        Label label,
+        Content content,
+        long enqueuedAt,
+        long arrival,
+        Failures failures,
+        Deliveries deliveries) {
 
     // Negative numbers sort first, which is how these overtake. Each has one writer, so arrivals never collide.
     public static final long TIMER = -3;
@@ -25,12 +32,33 @@ public record Message(long sequence, Label label, Content content, long enqueued
         public static final Failures NONE = new Failures(0, 0, null);
     }
 
+    /**
+     * What the store knows of a message's earlier deliveries, whether or not they were counted as failures.
+     *
+     * @param count how many have been stored
+     * @param mark names a transaction that has had the message since the count was stored, or is 0: see {@link
+     *     StoreTransaction#markDelivered}. Only a read under the group's lock has it
+     */
+    public record Deliveries(int count, long mark) {
+
+        public static final Deliveries NONE = new Deliveries(0, 0);
+
+        public boolean isMarked() {
+            return mark != 0;
+        }
+    }
+
     /** A message that has not been stored yet. */
     public Message(long sequence, Label label, Content content, long enqueuedAt) {
-        this(sequence, label, content, enqueuedAt, 0, Failures.NONE);
+        this(sequence, label, content, enqueuedAt, 0, Failures.NONE, Deliveries.NONE);
     }
 
     public MessageKind kind() {
         return label.kind();
+    }
+
+    /** Each failure was a delivery, also where a crash has kept its count from being stored. */
+    public int storedDeliveries() {
+        return Math.max(deliveries.count(), failures.count());
     }
 }

@@ -48,6 +48,17 @@ public interface Store extends FailureCounter, AutoCloseable {
      */
     boolean finishPrepared(BranchId branch, boolean commit);
 
+    /**
+     * Raises the stored counts of deliveries to these, and clears the messages' marks. Waits for no group lock, and may
+     * pass over a message that a transaction has now.
+     */
+    void countDeliveries(List<Delivered> messages);
+
+    /** Whether a {@linkplain Message.Deliveries#mark mark} is that of a transaction from before this node started. */
+    default boolean isOldMark(long mark) {
+        return true;
+    }
+
     /** A page of the dialogs whose key for this chore is at most {@code upTo}, in order of key and handle. */
     List<Chore.Item> chores(Chore chore, long upTo, Chore.@Nullable Item after, int limit);
 

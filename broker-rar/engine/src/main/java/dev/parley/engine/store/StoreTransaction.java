@@ -24,6 +24,11 @@ public interface StoreTransaction {
     @Nullable
     Claimed claim(Claim claim);
 
+    /** As {@link #claim}, but the store may {@linkplain Claimed#firstMarked mark the first message} in the same step. */
+    default @Nullable Claimed claimToDeliver(Claim claim) {
+        return claim(claim);
+    }
+
     /** Locks the group of a dialog if that is free, and reads the dialog under the lock. Never waits. */
     DialogLock tryLockDialog(UUID handle);
 
@@ -78,12 +83,10 @@ public interface StoreTransaction {
     Optional<Content> note(Note.Kind kind, UUID id);
 
     /**
-     * Marks a message of a held group as delivered, in a way that outlasts a rollback or a crash and costs no sync. Returns
-     * whether it had that mark. A store for one node keeps none, as nobody takes its messages before it has restarted.
+     * Marks messages of held groups as delivered, in a way that outlasts a rollback or a crash and costs no sync. A store
+     * for one node keeps no marks, as nobody else can take a message before its delivery is counted.
      */
-    default boolean markDelivered(UUID handle, long sequence) {
-        return false;
-    }
+    default void markDelivered(List<Span> messages) {}
 
     /** Brings {@link Store#catalog()} up to date. */
     void refreshCatalog();

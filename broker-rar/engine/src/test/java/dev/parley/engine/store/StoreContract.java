@@ -293,11 +293,13 @@ public abstract class StoreContract extends StoreFixture {
     @Test
     void countsFailuresOnTheMessagesThatRemain() {
         Endpoint endpoint = stored(endpoint(), 3);
-        store.charge(List.of(new Span(Box.QUEUE, endpoint.handle(), 1, 1)), 0, 10, "first");
-        assertThat(store.charge(List.of(new Span(Box.QUEUE, endpoint.handle(), 1, 1)), 0, 15, "overtaken"))
+        store.charge(List.of(new Delivered(new Span(Box.QUEUE, endpoint.handle(), 1, 1), 1)), 0, 10, "first");
+        assertThat(store.charge(
+                        List.of(new Delivered(new Span(Box.QUEUE, endpoint.handle(), 1, 1), 1)), 0, 15, "overtaken"))
                 .isEmpty();
 
-        List<Charge> charges = store.charge(List.of(new Span(Box.QUEUE, endpoint.handle(), 1, 9)), 1, 20, "second");
+        List<Charge> charges =
+                store.charge(List.of(new Delivered(new Span(Box.QUEUE, endpoint.handle(), 1, 9), 1)), 1, 20, "second");
 
         assertThat(charges)
                 .containsExactlyInAnyOrder(
@@ -308,6 +310,18 @@ public abstract class StoreContract extends StoreFixture {
                         Message.Failures.NONE,
                         new Message.Failures(2, 20, "second"),
                         new Message.Failures(1, 20, "second"));
+    }
+
+    @Test
+    void countsDeliveriesApartFromFailuresAndNeverLowersThem() {
+        Endpoint endpoint = stored(endpoint(), 3);
+        store.countDeliveries(List.of(new Delivered(new Span(Box.QUEUE, endpoint.handle(), 0, 0), 4)));
+        store.countDeliveries(List.of(new Delivered(new Span(Box.QUEUE, endpoint.handle(), 0, 1), 2)));
+        store.charge(List.of(new Delivered(new Span(Box.QUEUE, endpoint.handle(), 0, 1), 3)), 0, 10, "why");
+
+        assertThat(messages(Box.QUEUE, endpoint))
+                .extracting(Message::deliveries)
+                .containsExactly(new Message.Deliveries(4, 0), new Message.Deliveries(3, 0), Message.Deliveries.NONE);
     }
 
     @Test

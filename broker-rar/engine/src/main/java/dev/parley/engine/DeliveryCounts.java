@@ -1,0 +1,166 @@
+package dev.parley.engine;
+
+import dev.parley.BrokerException;
+import dev.parley.engine.store.Delivered;
+import dev.parley.engine.store.Message;
+import dev.parley.engine.store.Span;
+import dev.parley.engine.store.Store;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Knows how often each message has been delivered, so that its count rises on whichever node gets it next. Thread-safe.
+ *
+ * <p>A failure stores the count with itself. The count of any other rollback waits here for the sweeper, so that it
+ * costs the application no write and survives an outage of the store. Until either is stored, other nodes see the
+ * message's mark, which stands for one more delivery.
+ */
+final class DeliveryCounts {
+
+    private static final Logger LOG = LoggerFactory.getLogger(DeliveryCounts.class);
+
+    /** How long another node is given to count its rollback. A node that has died never does. */
+    private static final long GRACE_MILLIS = 2_000;
+
+    /** A reader may have read a message just before its count was stored, and must still find the count here. */
+    private static final long KEPT_MILLIS = 10_000;
+
+    private static final long MARK_KEPT_MILLIS = 3_600_000;
+    private static final int STORED_AT_ONCE = 1_000;
+
+    /** A count of this node's. */
+    private static final class Entry {
+        final Delivered delivered;
+        volatile @Nullable Long storedAt;
+
+        Entry(Delivered delivered) {
+            this.delivered = delivered;
+        }
+
+        boolean covers(long sequence) {
+            return delivered.messages().first() <= sequence
+                    && sequence <= delivered.messages().last();
+        }
+
+        boolean isWithin(Span span) {
+            return span.first() <= delivered.messages().first()
+                    && delivered.messages().last() <= span.last();
+        }
+
+        boolean wasStoredBefore(long time) {
+            Long at = storedAt;
+            return at != null && at < time;
+        }
+    }
+
+    private final Store store;
+    private final MonotonicClock clock;
+    private final CrashSuspects crashSuspects;
+
+    /** By dialog, the newest first. A list is replaced, never changed. */
+    private final Map<UUID, List<Entry>> entries = new ConcurrentHashMap<>();
+
+    /** When each mark of another node was first seen. */
+    private final Map<Long, Long> marksSeen = new ConcurrentHashMap<>();
+
+    DeliveryCounts(Store store, MonotonicClock clock, CrashSuspects crashSuspects) {
+        this.store = store;
+        this.clock = clock;
+        this.crashSuspects = crashSuspects;
+    }
+
+    /** The message's earlier deliveries, known or possible. */
+    int earlier(Pick pick) {
+        Message message = pick.message();
+        int stored = message.storedDeliveries();
+        int known = ownEntry(pick)
+                .map(entry -> Math.max(stored, entry.delivered.count()))
+                .orElse(message.deliveries().isMarked() ? stored + 1 : stored);
+        return crashSuspects.mayHaveBeenDelivered(message)
+                ? Math.max(known, message.failures().count() + 1)
+                : known;
+    }
+
+    /** Whether another node has just had the message, and may be about to store its failure. */
+    boolean isBeingCountedElsewhere(Pick pick) {
+        Message.Deliveries deliveries = pick.message().deliveries();
+        if (!deliveries.isMarked()
+                || store.isOldMark(deliveries.mark())
+                || ownEntry(pick).isPresent()) {
+            return false;
+        }
+        long now = clock.millis();
+        return now - marksSeen.computeIfAbsent(deliveries.mark(), mark -> now) < GRACE_MILLIS;
+    }
+
+    /** These messages are back in their queues, and the store does not have their counts. */
+    void putBack(List<Delivered> messages) {
+        for (Delivered delivered : messages) {
+            entries.merge(delivered.messages().handle(), List.of(new Entry(delivered)), (old, added) -> {
+                List<Entry> all = new ArrayList<>(added);
+                old.stream()
+                        .filter(entry -> !entry.isWithin(delivered.messages()))
+                        .forEach(all::add);
+                return all;
+            });
+        }
+    }
+
+    /** These messages have left their queues. A later Timer has the same key as an earlier one. */
+    void forget(List<Delivered> messages) {
+        if (!entries.isEmpty()) {
+            messages.stream()
+                    .map(Delivered::messages)
+                    .forEach(span -> remove(span.handle(), entry -> entry.isWithin(span)));
+        }
+    }
+
+    /** For the sweeper, and for a broker that is closing. */
+    void store() {
+        long now = clock.millis();
+        marksSeen.values().removeIf(seenAt -> now - seenAt > MARK_KEPT_MILLIS);
+        entries.keySet().forEach(handle -> remove(handle, entry -> entry.wasStoredBefore(now - KEPT_MILLIS)));
+        List<Entry> waiting = entries.values().stream()
+                .flatMap(List::stream)
+                .filter(entry -> entry.storedAt == null)
+                .toList();
+        try {
+            for (int from = 0; from < waiting.size(); from += STORED_AT_ONCE) {
+                List<Entry> page = waiting.subList(from, Math.min(waiting.size(), from + STORED_AT_ONCE));
+                store.countDeliveries(
+                        page.stream().map(entry -> entry.delivered).toList());
+                long storedAt = clock.millis();
+                page.forEach(entry -> entry.storedAt = storedAt);
+            }
+        } catch (BrokerException e) {
+            LOG.debug("The counts of some deliveries are stored later.", e);
+        }
+    }
+
+    /** This node's count of the message, if that is newer than what was read. It then accounts for any mark. */
+    private Optional<Entry> ownEntry(Pick pick) {
+        List<Entry> ofDialog = entries.get(pick.dialog().terms().handle());
+        return ofDialog == null
+                ? Optional.empty()
+                : ofDialog.stream()
+                        .filter(entry -> entry.covers(pick.message().sequence()))
+                        .findFirst()
+                        .filter(entry -> entry.storedAt == null
+                                || entry.delivered.count() > pick.message().storedDeliveries());
+    }
+
+    private void remove(UUID handle, Predicate<Entry> gone) {
+        entries.computeIfPresent(handle, (unused, old) -> {
+            List<Entry> left = old.stream().filter(gone.negate()).toList();
+            return left.isEmpty() ? null : left;
+        });
+    }
+}

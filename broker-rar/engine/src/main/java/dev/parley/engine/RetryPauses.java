@@ -1,0 +1,83 @@
+package dev.parley.engine;
+
+import dev.parley.engine.catalog.PoisonHandling;
+import dev.parley.engine.catalog.Queue;
+import dev.parley.engine.store.Message;
+
+/**
+ * Works out how long a group waits after a failed attempt. Thread-safe.
+ *
+ * <p>The queue's rule gives the pause that every node keeps. An outage lengthens or ends it only on the node that sees
+ * the outage.
+ */
+final class RetryPauses {
+
+    /** After a rollback that is not counted, and after a last attempt. */
+    static final long SHORT_MILLIS = 1_000;
+
+    /** A failure further in the future than this was timed by a wrong clock, and must not hold its group until then. */
+    private static final long CLOCK_SKEW_MILLIS = 30_000;
+
+    private final MonotonicClock clock;
+    private final FailingQueues failingQueues;
+
+    RetryPauses(MonotonicClock clock, FailingQueues failingQueues) {
+        this.clock = clock;
+        this.failingQueues = failingQueues;
+    }
+
+    /**
+     * The pause after an attempt that has just failed on this node, and has not led to the poison action.
+     *
+     * @param paced whether a listener or a JMS consumer made it
+     */
+    long after(Queue queue, int attempts, boolean paced) {
+        return queue.poisonHandling().pauseAfter(attempts, paced);
+    }
+
+    /**
+     * The same while the queue's poison action is held back for an outage.
+     *
+     * @param last whether the action would otherwise be due
+     */
+    long duringOutage(Queue queue, int attempts, boolean last) {
+        PoisonHandling handling = queue.poisonHandling();
+        long pause = last
+                ? Math.max(SHORT_MILLIS, handling.pauseAfter(attempts - 1, true))
+                : handling.pauseAfter(attempts, true);
+        if (handling.backoff() != null || handling.maxBackoff() != null) {
+            return pause;
+        }
+        return Math.max(
+                attempts >= handling.maxAttempts() ? handling.longestPause() : pause,
+                failingQueues.leastPause(queue.id()));
+    }
+
+    /** A batch that has failed twice goes one at a time from now on, and its good messages need not wait for that. */
+    long waivedForBatch(Queue queue, Receipts batch) {
+        PoisonHandling handling = queue.poisonHandling();
+        boolean isWaived = batch.count() > 1 && batch.mostFailures() == 1 && handling.backoff() == null;
+        return isWaived ? handling.pauseAfter(2, batch.isPaced()) : 0;
+    }
+
+    /** What is left of a message's pause. That follows from what is stored, so it holds across nodes and restarts. */
+    long left(Queue queue, Pick pick, boolean paced) {
+        Message.Failures failures = pick.message().failures();
+        if (failures.count() == 0) {
+            return 0;
+        }
+        int attempts =
+                queue.attemptsOf(pick.dialog().terms().handle(), pick.message().sequence(), failures.count());
+        // After a last attempt, the node that made it needs a moment to take the poison action.
+        long pause = paced && queue.poisonHandling().actsAfter(attempts) ? SHORT_MILLIS : after(queue, attempts, paced);
+        long since = clock.since(failures.lastAt());
+        return since > -CLOCK_SKEW_MILLIS ? Math.max(0, pause - Math.max(0, since)) : 0;
+    }
+
+    /** The end of an outage cuts a default pause short. Should that early attempt fail, it is not counted. */
+    boolean isCutShort(Queue queue, Pick pick) {
+        return queue.poisonHandling().backoff() == null
+                && failingQueues.hasRecoveredWithin(
+                        queue.id(), clock.since(pick.message().failures().lastAt()));
+    }
+}

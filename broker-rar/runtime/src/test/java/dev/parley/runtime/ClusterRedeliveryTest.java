@@ -1,0 +1,214 @@
+package dev.parley.runtime;
+
+import static dev.parley.runtime.Cluster.client;
+import static dev.parley.runtime.Cluster.listen;
+import static dev.parley.runtime.Cluster.next;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+import static org.awaitility.Awaitility.await;
+
+import dev.parley.DialogListener;
+import dev.parley.engine.Blame;
+import dev.parley.engine.Intake;
+import dev.parley.engine.Received;
+import dev.parley.engine.Transaction;
+import dev.parley.engine.store.Samples;
+import dev.parley.runtime.activation.ActivationOptions;
+import dev.parley.runtime.broker.Broker;
+import dev.parley.testing.PostgresServer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+/** A message that one node has had, as the next node sees it. */
+@Timeout(90)
+class ClusterRedeliveryTest {
+    private static final Blame FAILED = Blame.of("The listener threw.");
+
+    /** A listener's transaction, which the test ends by hand. */
+    private record Attempt(Transaction transaction, List<Received> messages) {
+
+        static Attempt on(Broker node) {
+            Intake intake = ActivationOptions.parse(Map.of("queue", "ServerQueue"))
+                    .intake(node.engine().catalogs());
+            Transaction transaction = node.engine().begin();
+            Attempt attempt = new Attempt(transaction, transaction.deliver(intake));
+            if (attempt.messages.isEmpty()) {
+                transaction.commit();
+            }
+            return attempt;
+        }
+
+        static Attempt awaitOn(Broker node) {
+            return await().atMost(BrokerTest.PATIENCE).until(() -> on(node), attempt -> !attempt.messages.isEmpty());
+        }
+
+        /** Frees the group, as the database does before the node has counted anything. */
+        void rollBackAfterPrepare() {
+            transaction.prepare(Samples.branch(1));
+            transaction.rollback(FAILED);
+        }
+
+        void end(Blame why) {
+            transaction.rollback(why);
+            transaction.delivered(why);
+        }
+
+        int deliveries() {
+            return messages.get(0).deliveries();
+        }
+    }
+
+    private final Cluster cluster = new Cluster();
+    private final Broker one = node();
+    private final Broker two = node();
+
+    @AfterEach
+    void stop() throws Exception {
+        cluster.close();
+    }
+
+    @Test
+    void aRollbackAfterAPrepareIsCountedAndPausesBeforeAnotherNodeGetsTheMessage() {
+        one.definitions().execute("ALTER QUEUE ServerQueue WITH POISON_MESSAGE_HANDLING (BACKOFF = 600000)");
+        client(one, "bad");
+        Attempt first = Attempt.awaitOn(one);
+
+        first.rollBackAfterPrepare();
+        assertThat(Attempt.on(two).messages()).isEmpty();
+        first.transaction().delivered(FAILED);
+        cluster.advance(Duration.ofMinutes(5));
+        two.engine().sweeper().sweep();
+        assertThat(Attempt.on(two).messages()).isEmpty();
+        cluster.advance(Duration.ofMinutes(5));
+
+        assertThat(Attempt.awaitOn(two).messages())
+                .extracting(
+                        Received::deliveries,
+                        received -> received.message().failures().count())
+                .containsExactly(tuple(2, 1));
+    }
+
+    @Test
+    void listenersOnSharedDatasourcesNeverRepeatAnAttempt() {
+        one.definitions().execute("ALTER QUEUE ServerQueue WITH POISON_MESSAGE_HANDLING (STATUS = OFF, BACKOFF = 0)");
+        client(one, "bad");
+        List<Integer> attempts = new CopyOnWriteArrayList<>();
+        DialogListener failing = delivery -> {
+            attempts.add(delivery.messages().iterator().next().attempt());
+            if (attempts.size() < 30) {
+                throw new IllegalStateException("not yet");
+            }
+        };
+
+        for (int i = 0; i < 3; i++) {
+            listen(cluster.node(cluster.pool(PostgresServer.common().url(), Narayana.Enlisting.PLAIN), null), failing);
+        }
+
+        await().atMost(BrokerTest.PATIENCE).until(() -> attempts.size() == 30);
+        assertThat(attempts).isEqualTo(IntStream.rangeClosed(1, 30).boxed().toList());
+    }
+
+    @Test
+    void aWholeBatchThatANodeNeverCountsIsFlaggedAtTheNextAndLaterMessagesAreNot() {
+        var dialog = client(one, "had", "had too");
+        Attempt.awaitOn(one).rollBackAfterPrepare();
+        BrokerTest.send(dialog, "later");
+        List<String> heard = new CopyOnWriteArrayList<>();
+
+        listen(
+                two,
+                delivery -> delivery.messages()
+                        .forEach(message ->
+                                heard.add(message.text() + " " + message.isRedelivered() + " " + message.attempt())));
+
+        await().atMost(BrokerTest.PATIENCE).until(() -> heard.size() == 3);
+        assertThat(heard).containsExactly("had true 1", "had too true 1", "later false 1");
+    }
+
+    @Test
+    void aNodeThatStartsLaterDoesNotWaitForOneThatMayHaveDied() {
+        client(one, "had");
+        Attempt.awaitOn(one).rollBackAfterPrepare();
+
+        assertThat(Attempt.on(node()).messages())
+                .extracting(Received::deliveries)
+                .containsExactly(2);
+    }
+
+    @Test
+    void aReceiveIsNotHeldUpAndSeesTheFlag() {
+        client(one, "had");
+        Attempt.awaitOn(one).rollBackAfterPrepare();
+
+        assertThat(Cluster.session(two)
+                        .receive("ServerQueue")
+                        .first()
+                        .orElseThrow()
+                        .isRedelivered())
+                .isTrue();
+    }
+
+    @Test
+    void deliveriesThatAreNoFailuresAddUpOverThreeNodes() {
+        client(one, "unlucky");
+        Broker three = node();
+        List<Integer> counts = new ArrayList<>();
+
+        for (Broker node : List.of(one, two, three, one, one, three)) {
+            Attempt attempt = Attempt.awaitOn(node);
+            counts.add(attempt.deliveries());
+            attempt.end(counts.size() == 3 ? FAILED : Blame.excused("A deadlock."));
+            node.engine().sweeper().sweep();
+        }
+
+        assertThat(counts).containsExactly(1, 2, 3, 4, 5, 6);
+        assertThat(next(two, "ServerQueue").attempt()).isEqualTo(2);
+    }
+
+    @Test
+    void aMessageThatWasClaimedAndNeverShownIsNotRedelivered() {
+        client(one, "fresh");
+        Intake intake = ActivationOptions.parse(Map.of("queue", "ServerQueue"))
+                .intake(one.engine().catalogs());
+        // The claim is the first that the node hears of the change, unless its sweeper is quicker.
+        two.definitions().execute("ALTER QUEUE ServerQueue WITH STATUS = OFF");
+        Transaction late = one.engine().begin();
+        assertThat(late.deliver(intake)).isEmpty();
+        late.commit();
+        one.engine().sweeper().sweep();
+        two.definitions().execute("ALTER QUEUE ServerQueue WITH STATUS = ON");
+
+        assertThat(Attempt.on(two).messages()).extracting(Received::deliveries).containsExactly(1);
+    }
+
+    @Test
+    void anotherNodeLeavesALastAttemptsMessageToItsPoisonAction() {
+        one.definitions()
+                .execute(
+                        "ALTER QUEUE ServerQueue WITH POISON_MESSAGE_HANDLING (ACTION = PARK, MAX_ATTEMPTS = 3, BACKOFF = 0)");
+        client(one, "bad");
+        List<Integer> attempts = new CopyOnWriteArrayList<>();
+
+        for (Broker node : List.of(one, two, node())) {
+            listen(node, delivery -> {
+                attempts.add(delivery.messages().iterator().next().attempt());
+                throw new IllegalStateException("never");
+            });
+        }
+
+        await().atMost(BrokerTest.PATIENCE)
+                .until(() -> one.engine().views().parkedGroups().stream().count() == 1);
+        assertThat(attempts).containsExactly(1, 2, 3);
+    }
+
+    private Broker node() {
+        return cluster.node(PostgresServer.common().url());
+    }
+}

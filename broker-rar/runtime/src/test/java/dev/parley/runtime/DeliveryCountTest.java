@@ -1,0 +1,87 @@
+package dev.parley.runtime;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.parley.Dialog;
+import dev.parley.ReceivedMessage;
+import dev.parley.Savepoint;
+import dev.parley.engine.Blame;
+import dev.parley.engine.Received;
+import dev.parley.engine.Selection;
+import dev.parley.engine.Transaction;
+import dev.parley.engine.catalog.QualifiedName;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** Deliveries are counted apart from failures, and that count never falls. */
+class DeliveryCountTest extends BrokerTest {
+    private static final Blame EXCUSED = Blame.excused("A deadlock.");
+
+    @Test
+    void aDeliveryThatIsNoFailureIsRememberedOverARestart() {
+        client("twice", "once");
+        assertThat(receiveAndRollBack("ServerQueue", 1, EXCUSED)).containsExactly(1);
+        assertThat(receiveAndRollBack("ServerQueue", 2, EXCUSED)).containsExactly(2, 1);
+
+        restart();
+
+        assertThat(receiveAndRollBack("ServerQueue", 2, EXCUSED)).containsExactly(3, 2);
+        assertThat(session.receive("ServerQueue").messages())
+                .extracting(ReceivedMessage::attempt)
+                .containsExactly(1, 1);
+    }
+
+    @Test
+    void theCountGoesOnRisingWhenAParkedGroupIsRetried() {
+        execute("ALTER QUEUE ServerQueue WITH POISON_MESSAGE_HANDLING (ACTION = PARK, MAX_ATTEMPTS = 1)");
+        client("bad");
+        receiveAndRollBack("ServerQueue", 1, Blame.of("It threw."));
+
+        broker.engine()
+                .repairs()
+                .retry(views().parkedGroups().stream().findFirst().orElseThrow().id());
+
+        assertThat(receiveAndRollBack("ServerQueue", 1, EXCUSED)).containsExactly(2);
+    }
+
+    @Test
+    void onlyWhatASavepointPutsBackIsRedelivered() {
+        client("kept", "put back", "untouched");
+        session.begin();
+        session.receive("ServerQueue").first().orElseThrow();
+        Savepoint savepoint = session.savepoint();
+        session.receive("ServerQueue").first().orElseThrow();
+        savepoint.rollback();
+        session.commit();
+
+        assertThat(receiveAndRollBack("ServerQueue", 9, EXCUSED)).containsExactly(2, 1);
+    }
+
+    @Test
+    void aNewTimerDoesNotInheritTheCountOfTheLast() {
+        Dialog timed = client();
+        fireTimer(timed);
+        receiveAndRollBack("ClientQueue", 1, EXCUSED);
+        assertThat(session.receive("ClientQueue").first().orElseThrow().isRedelivered())
+                .isTrue();
+
+        fireTimer(timed);
+
+        assertThat(session.receive("ClientQueue").first().orElseThrow().isRedelivered())
+                .isFalse();
+    }
+
+    private List<Integer> receiveAndRollBack(String queue, int top, Blame why) {
+        Transaction transaction = broker.engine().begin();
+        List<Received> received = transaction.run(
+                statements -> statements.receive(new Selection(QualifiedName.parse(queue), null, null, top, false)));
+        transaction.rollback(why);
+        return received.stream().map(Received::deliveries).toList();
+    }
+
+    private void fireTimer(Dialog dialog) {
+        dialog.setTimer(Duration.ZERO);
+        broker.engine().sweeper().finish();
+    }
+}

@@ -1,0 +1,51 @@
+package dev.parley.sqlite;
+
+import dev.parley.engine.store.Charge;
+import dev.parley.engine.store.Delivered;
+import dev.parley.engine.store.Span;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The statements that count a message's deliveries and failed attempts. */
+final class DeliveryCounters {
+
+    private static final String CHARGE = """
+            UPDATE message SET failures = failures + 1, failed_at = ?, failure = ?, deliveries = max(deliveries, ?)
+            WHERE handle = ? AND box = 0 AND sequence BETWEEN ? AND ? AND failures <= ? RETURNING sequence, type, failures""";
+
+    private static final String RAISE = """
+            UPDATE message SET deliveries = ?1
+            WHERE handle = ?2 AND box = 0 AND sequence BETWEEN ?3 AND ?4 AND deliveries < ?1""";
+
+    private DeliveryCounters() {}
+
+    static List<Charge> charge(Sql sql, List<Delivered> messages, int atMost, long failedAt, String cause)
+            throws SQLException {
+        List<Charge> charges = new ArrayList<>();
+        for (Delivered delivered : messages) {
+            Span span = delivered.messages();
+            charges.addAll(sql.list(
+                    row -> new Charge(span.handle(), row.getLong(1), row.getString(2), row.getInt(3)),
+                    CHARGE,
+                    failedAt,
+                    cause,
+                    delivered.count(),
+                    span.handle(),
+                    span.first(),
+                    span.last(),
+                    atMost));
+        }
+        return charges;
+    }
+
+    /** Returns how many messages have changed. */
+    static int raise(Sql sql, List<Delivered> messages) throws SQLException {
+        int changed = 0;
+        for (Delivered delivered : messages) {
+            Span span = delivered.messages();
+            changed += sql.update(RAISE, delivered.count(), span.handle(), span.first(), span.last());
+        }
+        return changed;
+    }
+}
