@@ -143,6 +143,49 @@ class ConsoleTest extends ApiTest {
     }
 
     @Test
+    void anAdminSkipsOnePoisonMessageAndEndsTheDialogOfAnother() {
+        shop.park(UUID.randomUUID(), "first");
+        signIn(ADMIN);
+        browser.click("Findings");
+        browser.click("Skip");
+        browser.shows("goes on without its poison message");
+        browser.click("Skip");
+        eventually(() -> shop.views().parkedGroups().stream().findAny().isEmpty());
+
+        shop.park(UUID.randomUUID(), "second");
+        browser.click("Catalog");
+        browser.click("Findings");
+        browser.click("End dialog");
+        browser.enter("[name=description]", "No such card");
+
+        eventually(() -> shop.views().parkedGroups().stream().findAny().isEmpty());
+        assertThat(shop.views().skippedMessages().stream().map(skipped -> skipped.text()))
+                .containsExactlyInAnyOrder("first", "second");
+        assertThat(shop.session.receive("OrderQueue").first().orElseThrow().text())
+                .contains("50000", "No such card");
+    }
+
+    @Test
+    void aBulkEndSparesWaitingMessagesUntilTheAdminHasCountedThemForDiscarding() {
+        shop.reserve("one", "two").end();
+        signIn(ADMIN);
+        browser.click("Dialogs");
+        browser.click("End dialogs…");
+        browser.clickOn("[name=state] [value=DISCONNECTED_INBOUND]");
+        browser.enter("[name=hours]", "0");
+        browser.shows("Would end 0 dialogs", "1 spared");
+
+        browser.clickOn("[name=discardMessages] [value=true]");
+        browser.click("Count");
+        browser.shows("Would end 1 dialog", "Would discard 2 messages");
+        assertThat(shop.views().queue("InventoryQueue").stream()).hasSize(3);
+        browser.click("End them");
+
+        browser.shows("Ended 1 dialog", "Discarded 2 messages");
+        assertThat(shop.views().queue("InventoryQueue").stream()).isEmpty();
+    }
+
+    @Test
     void namesAndBodiesStayTextAndTheReadOnlyTokenShowsNoBodyAndNoRepair() throws IOException {
         Dialog lost = shop.begin(MARKUP, UUID.randomUUID());
         lost.send("//shop/Reserve", "secret " + MARKUP);
