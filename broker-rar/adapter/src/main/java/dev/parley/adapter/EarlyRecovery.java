@@ -28,7 +28,10 @@ public final class EarlyRecovery implements Attendant {
         }
         Path marker = data.resolve("parley-" + engine.brokerId() + ".running");
         RecoveryPasses passes = new RecoveryPasses();
-        if (Files.exists(marker) || !engine.preparedBranches().isEmpty()) {
+        // The first release left no marker, and on a shared datasource the branch is not the broker's own.
+        if (Files.exists(marker)
+                || engine.alerts().isMigrationWaiting()
+                || !engine.preparedBranches().isEmpty()) {
             passes.start(threads);
         }
         mark(marker, true);

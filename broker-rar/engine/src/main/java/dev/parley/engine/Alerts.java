@@ -29,6 +29,11 @@ public final class Alerts {
         return raised.remove(new Key(kind, object)) != null;
     }
 
+    /** The store can do nothing but XA recovery meanwhile. */
+    public boolean isMigrationWaiting() {
+        return store.alerts().stream().anyMatch(alert -> alert.kind() == Alert.Kind.MIGRATION_WAITING);
+    }
+
     /** Those that were raised, and the store's own. */
     public List<Alert> all() {
         return Stream.concat(raised.values().stream(), store.alerts().stream()).toList();

@@ -7,6 +7,7 @@ import dev.parley.admin.BranchInfo;
 import dev.parley.engine.store.BranchId;
 import dev.parley.engine.store.Content;
 import dev.parley.engine.store.Fields;
+import dev.parley.engine.store.ForcedOutcomes;
 import dev.parley.engine.store.Note;
 import dev.parley.engine.store.OpenWork;
 import java.time.Instant;
@@ -47,6 +48,29 @@ public record Heuristics(Engine engine) {
         }
     }
 
+    private record InTransactions(Engine engine) implements ForcedOutcomes {
+
+        @Override
+        public void exclusively(UUID id, Runnable work) {
+            engine.runAlone(statements -> {
+                statements.lock(id);
+                work.run();
+                return id;
+            });
+        }
+
+        @Override
+        public boolean set(UUID id, @Nullable Content value) {
+            return engine.runAlone(statements -> {
+                boolean existed = statements.notes().get(Note.Kind.FORCED, id).isPresent();
+                if (existed || value != null) {
+                    statements.notes().set(Note.Kind.FORCED, id, value);
+                }
+                return existed;
+            });
+        }
+    }
+
     /** The forced branches that this node's transaction manager has yet to forget. */
     public List<BranchId> unforgotten() {
         int own = engine.store().openWork().owner();
@@ -66,14 +90,7 @@ public record Heuristics(Engine engine) {
 
     /** Returns false if there is no record of the branch. */
     public boolean forget(String branch) {
-        return engine.runAlone(statements -> {
-            boolean exists =
-                    statements.notes().get(Note.Kind.FORCED, key(branch)).isPresent();
-            if (exists) {
-                statements.notes().set(Note.Kind.FORCED, key(branch), null);
-            }
-            return exists;
-        });
+        return outcomes().set(key(branch), null);
     }
 
     List<BranchInfo> branches() {
@@ -95,20 +112,18 @@ public record Heuristics(Engine engine) {
     }
 
     void force(String id, boolean commit) {
-        engine.runAlone(statements -> {
-            // Two operators must not write each other's record.
-            statements.lock(key(id));
+        ForcedOutcomes outcomes = outcomes();
+        outcomes.exclusively(key(id), () -> {
             OpenWork openWork = engine.store().openWork();
             OpenWork.Prepared branch = openWork.prepared().stream()
                     .filter(prepared -> prepared.id().toString().equalsIgnoreCase(id))
                     .findFirst()
                     .orElseThrow(() -> notPrepared(id));
-            write(id, encode(branch, commit));
+            outcomes.set(key(id), encode(branch, commit));
             if (!openWork.finish(branch, commit)) {
-                write(id, null);
+                outcomes.set(key(id), null);
                 throw notPrepared(id);
             }
-            return id;
         });
         engine.wakeAll();
     }
@@ -130,11 +145,9 @@ public record Heuristics(Engine engine) {
         return new Views(engine).notes(Note.Kind.FORCED, (id, note) -> Row.decode(note)).stream();
     }
 
-    private void write(String id, @Nullable Content value) {
-        engine.runAlone(statements -> {
-            statements.notes().set(Note.Kind.FORCED, key(id), value);
-            return id;
-        });
+    private ForcedOutcomes outcomes() {
+        engine.requireOpen();
+        return engine.store().forcedOutcomesDuringMigration().orElseGet(() -> new InTransactions(engine));
     }
 
     private static UUID key(String branch) {

@@ -14,7 +14,9 @@ record Obstacle(Kind kind, String description) {
     enum Kind {
         OLDER_NODE("Stop the servers of the older release."),
         PREPARED_TRANSACTION(
-                "Start each server that has a prepared transaction with this release, so that its transaction manager finishes it."),
+                "Start each server that has a prepared transaction with this release, so that its transaction manager finishes it."
+                        + " Only if that manager's log is lost, give it the outcome of its other resources: with force-branch"
+                        + " if diagnose lists it as an XA branch, and otherwise with COMMIT PREPARED or ROLLBACK PREPARED."),
         OPEN_TRANSACTION(
                 "Let each open transaction end. If its client is frozen, roll it back with SELECT pg_terminate_backend(<process>)."),
         PRIVILEGE("Have a DBA run that SQL, or run parley-cli migrate as the owner of the tables."),

@@ -6,6 +6,7 @@ import dev.parley.engine.store.BranchId;
 import dev.parley.engine.store.Charge;
 import dev.parley.engine.store.Chore;
 import dev.parley.engine.store.Delivered;
+import dev.parley.engine.store.ForcedOutcomes;
 import dev.parley.engine.store.OpenWork;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreTime;
@@ -201,6 +202,11 @@ public final class PostgresStore implements Store {
     public StoreViews views() {
         StoreViews views = new PostgresViews(database);
         return migration.isDone() ? views : new ViewsDuringMigration(views, migration);
+    }
+
+    @Override
+    public Optional<ForcedOutcomes> forcedOutcomesDuringMigration() {
+        return migration.isDone() ? Optional.empty() : Optional.of(new ForcedOutcomesDuringMigration(database));
     }
 
     @Override

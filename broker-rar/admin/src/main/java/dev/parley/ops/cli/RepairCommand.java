@@ -42,7 +42,9 @@ abstract class RepairCommand implements Runnable {
         terminal.println(store.withExisting(engine -> {
             String done = apply(engine.repairs());
             // If no server is running, nobody else would move what this has set free.
-            engine.sweeper().finish();
+            if (!engine.alerts().isMigrationWaiting()) {
+                engine.sweeper().finish();
+            }
             return done;
         }));
     }

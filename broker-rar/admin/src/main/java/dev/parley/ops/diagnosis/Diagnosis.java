@@ -78,11 +78,13 @@ public final class Diagnosis {
                 .flatMap(faults -> faults);
     }
 
-    /** The store cannot be read meanwhile, so only the alerts are known. */
+    /** No message can be read meanwhile, so only the alerts and the branches are known. */
     private List<Finding> unlessMigrationWaits(Supplier<Stream<Fault>> checks) {
         engine.requireOpen();
         return inOrder(
-                alerts().anyMatch(alert -> alert.kind() == Finding.Kind.MIGRATION_WAITING) ? alerts() : checks.get());
+                engine.alerts().isMigrationWaiting()
+                        ? Stream.concat(alerts(), new Transactions(examination(), List.of()).faults())
+                        : checks.get());
     }
 
     private Stream<Fault> alerts() {

@@ -2,6 +2,7 @@ package dev.parley.ops.metrics;
 
 import dev.parley.BrokerException;
 import dev.parley.engine.Engine;
+import dev.parley.engine.store.Alert;
 import dev.parley.ops.diagnosis.Diagnosis;
 import dev.parley.runtime.broker.BackgroundTask;
 import java.time.Instant;
@@ -64,7 +65,8 @@ public final class Metrics {
     /** Reads the store, and reports a failure to do so instead of throwing it. */
     public Health health() {
         try {
-            List<String> reasons = troubles(snapshot());
+            List<String> reasons =
+                    engine.alerts().isMigrationWaiting() ? troublesDuringMigration() : troubles(snapshot());
             return new Health(reasons.isEmpty() ? Health.Status.UP : Health.Status.DEGRADED, reasons);
         } catch (BrokerException e) {
             return new Health(Health.Status.DOWN, List.of(String.valueOf(e.getMessage())));
@@ -83,14 +85,26 @@ public final class Metrics {
         return history.isDue(Instant.ofEpochMilli(engine.now()));
     }
 
+    /** A restart would only interrupt the recovery that the migration waits for, so this is not DOWN. */
+    private List<String> troublesDuringMigration() {
+        // There are no figures yet. This read shows whether the database answers.
+        engine.views().branches();
+        return alerts();
+    }
+
+    private List<String> alerts() {
+        return engine.alerts().all().stream()
+                .filter(alert -> alert.kind().holdsMessagesUp())
+                .map(Alert::cause)
+                .toList();
+    }
+
     private List<String> troubles(Snapshot snapshot) {
         List<String> reasons = new ArrayList<>();
         if (!engine.catalogs().current().switches().enabled()) {
             reasons.add("The broker is disabled, so it delivers no messages.");
         }
-        engine.alerts().all().stream()
-                .filter(alert -> alert.kind().holdsMessagesUp())
-                .forEach(alert -> reasons.add(alert.cause()));
+        reasons.addAll(alerts());
         snapshot.queues().stream()
                 .filter(queue -> !queue.enabled())
                 .forEach(queue -> reasons.add("The queue " + queue.name() + " is disabled."));

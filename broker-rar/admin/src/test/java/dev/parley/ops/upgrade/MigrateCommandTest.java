@@ -3,9 +3,16 @@ package dev.parley.ops.upgrade;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.parley.engine.store.BranchId;
 import dev.parley.ops.cli.Commands;
 import dev.parley.ops.cli.Terminal;
+import dev.parley.ops.metrics.Health;
+import dev.parley.ops.metrics.Metrics;
+import dev.parley.runtime.broker.Broker;
+import dev.parley.runtime.broker.Brokers;
 import dev.parley.runtime.broker.Location;
+import dev.parley.runtime.broker.Pending;
+import dev.parley.runtime.broker.Settings;
 import dev.parley.runtime.disk.PostgresDump;
 import dev.parley.runtime.disk.StoredFormat;
 import dev.parley.testing.PostgresServer;
@@ -14,7 +21,11 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.InstantSource;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -73,6 +84,41 @@ class MigrateCommandTest {
             database.rollBackBranch();
         }
         assertThat(succeed(migrate, store)).contains("Format 2", "Install the functions", "is up to date");
+    }
+
+    @Test
+    void anOperatorForcesTheBranchThatDiagnoseNamesAndTheStoreIsThenMigrated() throws Exception {
+        Location store = StoredFormat.POSTGRES.shop("1", scratch);
+        String prepared = new BranchId(7, "0a0b", "01").toString();
+        String forced = new BranchId(7, "0c0d", "01").toString();
+
+        assertThat(fail("diagnose --patience 0", store)).contains("BRANCH_IN_DOUBT", prepared, "BRANCH_FORCED", forced);
+        assertThat(succeed("forget-branch " + forced, store)).contains("is forgotten");
+        assertThat(fail("force-branch --commit " + forced, store)).contains("No branch " + forced + " is prepared");
+        assertThat(succeed("force-branch --commit " + prepared, store)).contains("is committed");
+
+        assertThat(succeed(migrate, store)).contains("is up to date");
+        assertThat(type("diagnose", store).text())
+                .contains("BRANCH_FORCED", prepared)
+                .doesNotContain(forced, "MIGRATION_WAITING", "BRANCH_IN_DOUBT");
+    }
+
+    @Test
+    void healthIsDegradedWhileTheMigrationWaits() throws Exception {
+        Settings usual = Settings.resolve(Map.of(), scratch);
+        Location store = StoredFormat.POSTGRES.shop("1", scratch);
+        Settings settings = new Settings(store, usual.limits(), usual.keyFile());
+        ExecutorService threads = Executors.newCachedThreadPool();
+        try (PostgresDump database = new PostgresDump(store);
+                Pending<Broker> broker = Brokers.open(settings, () -> threads, InstantSource.system())) {
+            Health health = new Metrics(broker.await(Pending.PATIENCE).engine()).health();
+            database.rollBackBranch();
+
+            assertThat(health.status()).isEqualTo(Health.Status.DEGRADED);
+            assertThat(health.reasons()).singleElement().asString().contains("waits for prepared transaction");
+        } finally {
+            threads.shutdown();
+        }
     }
 
     @Test

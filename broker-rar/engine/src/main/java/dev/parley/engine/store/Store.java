@@ -69,6 +69,11 @@ public interface Store extends FailureCounter, AutoCloseable {
 
     OpenWork openWork();
 
+    /** Present while a migration waits. No transaction can begin then, and it may be waiting for a branch to be forced. */
+    default Optional<ForcedOutcomes> forcedOutcomesDuringMigration() {
+        return Optional.empty();
+    }
+
     /** What is wrong with the store itself just now. Costs no I/O. */
     default List<Alert> alerts() {
         return List.of();

@@ -240,6 +240,8 @@ public final class Activation implements Signals.Listener, AutoCloseable {
                     || !searching.isEmpty()
                     || readers.size() >= maxReaders
                     || !mayRead(current, catalog)
+                    // A container would log each branch that the store refuses. The sweeper signals again afterwards.
+                    || activations.engine().alerts().isMigrationWaiting()
                     || !activations.takePlace(current.queue(), readerLimit(current, catalog))) {
                 return;
             }

@@ -17,7 +17,6 @@ import dev.parley.postgres.PostgresMigration;
 import dev.parley.postgres.Schema;
 import dev.parley.runtime.Narayana;
 import dev.parley.runtime.activation.ActivationOptions;
-import dev.parley.runtime.activation.PlainListener;
 import dev.parley.runtime.broker.Location;
 import dev.parley.sqlite.Backups;
 import dev.parley.sqlite.SqliteMigration;
@@ -40,6 +39,8 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import javax.transaction.xa.XAException;
+import javax.transaction.xa.XAResource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -47,6 +48,7 @@ import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** How a store of the first release is migrated. Its bodies are UTF-16, so each reads only once it is converted. */
 @Timeout(120)
@@ -182,13 +184,35 @@ class MigrationTest {
             assertThat(sql.format()).isEqualTo(1);
             List<String> heard = new CopyOnWriteArrayList<>();
             DialogListener listener = delivery -> delivery.messages().forEach(message -> heard.add(message.text()));
-            shop.broker.activate(ActivationOptions.parse(Map.of("queue", "PlainQueue")), new PlainListener(listener));
+            List<String> waitsSeenByReaders = new CopyOnWriteArrayList<>();
+            shop.broker.activate(ActivationOptions.parse(Map.of("queue", "PlainQueue")), connection -> {
+                waitsSeenByReaders.add(waitingFor(shop));
+                return listener::onDelivery;
+            });
 
-            shop.broker.connect().xaResource().commit(FixtureContents.PREPARED, false);
+            XAResource recovery = shop.broker.connect().xaResource();
+            recovery.forget(FixtureContents.FORCED);
+            assertThat(recovery.recover(XAResource.TMSTARTRSCAN)).containsExactly(FixtureContents.PREPARED);
+            recovery.commit(FixtureContents.PREPARED, false);
 
             awaitMigration(shop);
             assertThat(new Shop(shop).waitingIn("AuditQueue")).contains("12 paid");
             await().untilAsserted(() -> assertThat(heard).containsExactlyInAnyOrder("urgent", "grouped"));
+            assertThat(waitsSeenByReaders).containsOnly("");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aBranchThatIsForcedLetsTheMigrationRunAndIsStillReportedToItsManager(boolean commit) throws Exception {
+        try (Party shop = open(StoredFormat.POSTGRES.shop(FIXTURE, scratch))) {
+            shop.broker.engine().repairs().forceBranch(FixtureContents.PREPARED.toString(), commit);
+
+            awaitMigration(shop);
+            assertThat(new Shop(shop).waitingIn("AuditQueue").contains("12 paid"))
+                    .isEqualTo(commit);
+            assertThatThrownBy(() -> shop.broker.connect().xaResource().rollback(FixtureContents.PREPARED))
+                    .hasFieldOrPropertyWithValue("errorCode", commit ? XAException.XA_HEURCOM : XAException.XA_HEURRB);
         }
     }
 
