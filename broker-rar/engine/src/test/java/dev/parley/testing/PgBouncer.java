@@ -33,7 +33,7 @@ public final class PgBouncer implements AutoCloseable {
     private final int port = PostgresServer.freePort();
     private final Path directory;
     private final Process process;
-    private final Thread atExit = new Thread(this::discard, "pgbouncer-cleanup");
+    private final Cleanup cleanup;
 
     /** Each setting is a line of {@code pgbouncer.ini}. */
     public PgBouncer(PostgresServer server, String... settings) {
@@ -55,7 +55,7 @@ public final class PgBouncer implements AutoCloseable {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        Runtime.getRuntime().addShutdownHook(atExit);
+        cleanup = new Cleanup("pgbouncer", this::discard);
         await().atMost(Duration.ofSeconds(30)).until(() -> !process.isAlive() || log().contains("process up"));
         if (!process.isAlive()) {
             throw new IllegalStateException("PgBouncer did not start:\n" + log());
@@ -76,9 +76,7 @@ public final class PgBouncer implements AutoCloseable {
 
     @Override
     public void close() {
-        if (Runtime.getRuntime().removeShutdownHook(atExit)) {
-            discard();
-        }
+        cleanup.close();
     }
 
     private void discard() {

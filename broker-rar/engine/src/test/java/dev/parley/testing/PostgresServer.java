@@ -37,7 +37,7 @@ public final class PostgresServer implements AutoCloseable {
     private final Path data = programs.directory().resolve("data");
     private final Path log = programs.directory().resolve("postgres.log");
     private final int port = freePort();
-    private final Thread atExit = new Thread(this::discard, "postgres-cleanup");
+    private final Cleanup cleanup;
     private volatile boolean running;
 
     /** One server for all the tests of a JVM that neither stop it nor change it. Each takes a schema of its own. */
@@ -54,7 +54,7 @@ public final class PostgresServer implements AutoCloseable {
 
     /** Creates and starts a cluster. Each setting is a line of {@code postgresql.conf}. */
     public PostgresServer(String... settings) {
-        Runtime.getRuntime().addShutdownHook(atExit);
+        cleanup = new Cleanup("postgres", this::discard);
         programs.run("initdb", "-D", data.toString(), "-U", USER, "-A", "trust", "-E", "UTF8", "--no-locale", "-N");
         configure("port = " + port, "listen_addresses = '127.0.0.1'", "unix_socket_directories = ''");
         configure("max_prepared_transactions = 100");
@@ -196,9 +196,7 @@ public final class PostgresServer implements AutoCloseable {
 
     @Override
     public void close() {
-        if (Runtime.getRuntime().removeShutdownHook(atExit)) {
-            discard();
-        }
+        cleanup.close();
     }
 
     private void discard() {
