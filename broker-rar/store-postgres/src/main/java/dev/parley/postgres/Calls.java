@@ -9,6 +9,7 @@ import static dev.parley.postgres.Sql.Column.uuids;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.parley.engine.store.Box;
 import dev.parley.engine.store.Changes;
 import dev.parley.engine.store.Content;
 import dev.parley.engine.store.Endpoint;
@@ -19,6 +20,7 @@ import dev.parley.engine.store.Span;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,6 +34,10 @@ final class Calls {
 
     private static final int ROWS_PER_CALL = 1000;
     private static final long BYTES_PER_CALL = 8 << 20;
+
+    /** For an endpoint whose queue the engine has emptied, and which no sender can reach. */
+    private static final Changes.Destroy NOTHING =
+            new Changes.Destroy(new Span(Box.QUEUE, new UUID(0, 0), Long.MAX_VALUE, Long.MAX_VALUE), Removal.ENDED);
 
     private final Sql sql;
     private final Map<UUID, Endpoint> asRead;
@@ -59,7 +65,7 @@ final class Calls {
                 rows -> call("move_endpoints", List.of(uuids(rows, Endpoint::handle), uuids(rows, Endpoint::group))));
         each(changes.destroyed(), row -> 0, this::destroy);
         each(changes.counted(), row -> 0, rows -> call("count_removals", List.of(texts(rows, Removal::name))));
-        each(changes.removed(), row -> 0, rows -> call("remove_endpoints", guarded(rows)));
+        each(changes.removed(), row -> 0, rows -> remove(rows, changes.destroyed()));
         eachGroup(
                 "drop_empty_groups",
                 Stream.concat(changes.vacated().stream(), placeholders.stream()).toList());
@@ -123,6 +129,20 @@ final class Calls {
                 new ArrayList<>(spans(rows.stream().map(Changes.Destroy::span).toList()));
         columns.add(texts(rows, row -> row.reason().name()));
         call("destroy_messages", columns);
+    }
+
+    private void remove(List<UUID> handles, List<Changes.Destroy> destroyed) {
+        Map<UUID, Changes.Destroy> unread = new HashMap<>();
+        destroyed.stream()
+                .filter(row -> row.span().box() == Box.QUEUE && row.span().last() == Long.MAX_VALUE)
+                .forEach(row -> unread.putIfAbsent(row.span().handle(), row));
+        List<Changes.Destroy> rows = handles.stream()
+                .map(handle -> unread.getOrDefault(handle, NOTHING))
+                .toList();
+        List<Sql.Column> columns = new ArrayList<>(guarded(handles));
+        columns.add(longs(rows, row -> row.span().first()));
+        columns.add(texts(rows, row -> row.reason().name()));
+        call("remove_endpoints", columns);
     }
 
     private static List<Sql.Column> spans(List<Span> rows) {

@@ -80,7 +80,9 @@ BEGIN
     END LOOP;
 END $$;
 
-CREATE FUNCTION parley.remove_endpoints(handles uuid[], read_sends bigint[], read_receives bigint[])
+-- A sender can commit after destroy_messages has run. So each queue's messages from number `unread` on are counted here.
+CREATE FUNCTION parley.remove_endpoints(
+    handles uuid[], read_sends bigint[], read_receives bigint[], unread bigint[], reasons text[])
 RETURNS void {function} AS $$
 DECLARE
     ended record;
@@ -97,8 +99,11 @@ BEGIN
     END LOOP;
     WITH gone AS (
         DELETE FROM parley.message WHERE handle = ANY (handles)
-        RETURNING owner, box, {label})
-    INSERT INTO parley.tally_entry SELECT *, false FROM gone;
+        RETURNING owner, box, {label} AS label, sequence, array_position(handles, handle) AS place)
+    INSERT INTO parley.tally_entry
+    SELECT owner, box, label, false FROM gone
+    UNION ALL
+    SELECT 0, -2, reasons[place], true FROM gone WHERE box = 0 AND label = 'APPLICATION' AND sequence >= unread[place];
 END $$;
 
 CREATE FUNCTION parley.take_messages(handles uuid[], boxes integer[], firsts bigint[], lasts bigint[])

@@ -1,0 +1,61 @@
+package dev.parley.postgres;
+
+import static dev.parley.engine.store.Samples.changes;
+import static dev.parley.engine.store.Samples.endpoint;
+import static dev.parley.engine.store.Samples.put;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.parley.engine.store.Box;
+import dev.parley.engine.store.Changes;
+import dev.parley.engine.store.Endpoint;
+import dev.parley.engine.store.Removal;
+import dev.parley.engine.store.Span;
+import dev.parley.engine.store.Store;
+import dev.parley.engine.store.StoreFixture;
+import dev.parley.engine.store.StoreTransaction;
+import dev.parley.testing.PostgresServer;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.Statement;
+import java.util.Map;
+import java.util.concurrent.Future;
+import org.junit.jupiter.api.Test;
+
+class LateArrivalTest extends StoreFixture {
+
+    private final String schema = PostgresServer.newSchemaName();
+
+    @Override
+    protected Store open() {
+        return Stores.own(new Schema(schema), threads);
+    }
+
+    @Test
+    void aMessageThatCommitsInTheMiddleOfAnEndIsCounted() throws Exception {
+        Endpoint endpoint = stored(endpoint(), 2);
+        StoreTransaction ending = holding(endpoint);
+        Changes receivedOneAndEnded = changes(changes -> {
+            Span unread = new Span(Box.QUEUE, endpoint.handle(), 1, Long.MAX_VALUE);
+            changes.destroyed().add(new Changes.Destroy(unread, Removal.ENDED));
+            changes.removed().add(endpoint.handle());
+        });
+
+        Future<?> commit;
+        try (Connection obstacle = PostgresServer.common().connect();
+                Statement sql = obstacle.createStatement()) {
+            obstacle.setAutoCommit(false);
+            ResultSet locked = sql.executeQuery("SELECT pg_backend_pid() FROM " + schema + ".endpoint FOR SHARE");
+            assertThat(locked.next()).isTrue();
+            String waiting = "SELECT pid FROM pg_stat_activity WHERE %d = ANY (pg_blocking_pids(pid))"
+                    .formatted(locked.getInt(1));
+            commit = threads.submit(() -> ending.commit(receivedOneAndEnded));
+            await().until(() -> !PostgresServer.common().query(waiting).isEmpty());
+            commit(changes(changes -> changes.put().add(put(endpoint, 2))));
+        }
+        commit.get();
+
+        assertThat(queued(endpoint)).isEmpty();
+        assertThat(store.views().census().removals()).isEqualTo(Map.of(Removal.ENDED, 2L));
+    }
+}
