@@ -94,7 +94,9 @@ final class PostgresTransaction implements StoreTransaction {
                         found.add(new Claimed(
                                 dialog(row), messages, row.getBoolean("others_wait"), row.getBoolean("marked")));
                     }
-                    return messages.add(Rows.message(row));
+                    UUID handle = found.get(0).dialog().endpoint().handle();
+                    return messages.add(
+                            Bodies.message(sql, row, handle, Box.QUEUE).orElseThrow());
                 },
                 CLAIM,
                 mark,
@@ -199,8 +201,8 @@ final class PostgresTransaction implements StoreTransaction {
 
     @Override
     public List<Message> messages(Span span, Budget budget) {
-        return use(sql -> sql.list(
-                Rows::message,
+        return use(sql -> sql.present(
+                row -> Bodies.message(sql, row, span.handle(), span.box()),
                 "SELECT * FROM parley.messages(?, ?, ?, ?, ?, ?)",
                 span.handle(),
                 span.box().code(),
@@ -212,8 +214,7 @@ final class PostgresTransaction implements StoreTransaction {
 
     @Override
     public Optional<Content> note(Note.Kind kind, UUID id) {
-        return use(sql ->
-                sql.first(Rows::content, "SELECT * FROM parley.note WHERE id = ? AND kind = ?", id, kind.name()));
+        return use(sql -> Bodies.note(sql, kind, id));
     }
 
     @Override

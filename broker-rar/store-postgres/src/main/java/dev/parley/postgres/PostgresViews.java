@@ -10,6 +10,8 @@ import dev.parley.engine.store.Census;
 import dev.parley.engine.store.Note;
 import dev.parley.engine.store.StoreViews;
 import dev.parley.engine.store.StoredDialog;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -24,7 +26,7 @@ record PostgresViews(Database database) implements StoreViews {
     private static final String MESSAGES = """
             SELECT d.*, m.box, m.sequence, m.kind, m.type, m.validation, m.enqueued_at, m.rank, m.failures, m.failed_at,
                 m.failure, m.deliveries, 0 AS mark, m.envelope,
-                CASE WHEN ? THEN m.body ELSE '' END AS body, octet_length(m.body) AS size
+                CASE WHEN ? THEN %s ELSE '' END AS body, octet_length(m.body) AS size
             FROM (%s) place(handle, box, sequence),
                 LATERAL (SELECT * FROM parley.message
                     WHERE handle = place.handle AND box = place.box AND sequence = place.sequence LIMIT 1) m,
@@ -49,7 +51,7 @@ record PostgresViews(Database database) implements StoreViews {
 
     private static final String WITHIN_BUDGET = """
             SELECT * FROM (
-                SELECT *, row_number() OVER so_far AS place, sum(octet_length(body) + octet_length(envelope)) OVER so_far AS bytes
+                SELECT *, row_number() OVER so_far AS place, sum(size + octet_length(envelope)) OVER so_far AS bytes
                 FROM (%s) found WINDOW so_far AS (ORDER BY %s ROWS UNBOUNDED PRECEDING)) counted
             WHERE place = 1 OR bytes <= ? ORDER BY place""";
 
@@ -74,12 +76,18 @@ record PostgresViews(Database database) implements StoreViews {
     public List<Placed> messages(Filter filter, Set<Box> boxes, Place after, Budget budget, boolean bodies) {
         List<Object> parameters = new ArrayList<>(List.of(bodies));
         String places = places(filter, boxes, after, budget.count(), parameters);
-        String query = WITHIN_BUDGET.formatted(MESSAGES.formatted(places), "handle, box, sequence");
+        String query =
+                WITHIN_BUDGET.formatted(MESSAGES.formatted(Bodies.orNull("m.body"), places), "handle, box, sequence");
         parameters.add(bodies ? budget.bytes() : Long.MAX_VALUE);
-        return database.task(sql -> sql.list(
-                row -> new Placed(Rows.dialog(row), Box.of(row.getInt("box")), Rows.message(row), row.getLong("size")),
-                query,
-                parameters.toArray()));
+        return database.task(sql -> sql.present(row -> placed(sql, row), query, parameters.toArray()));
+    }
+
+    private static Optional<Placed> placed(Sql sql, ResultSet row) throws SQLException {
+        StoredDialog dialog = Rows.dialog(row);
+        Box box = Box.of(row.getInt("box"));
+        long size = row.getLong("size");
+        return Bodies.message(sql, row, dialog.endpoint().handle(), box)
+                .map(message -> new Placed(dialog, box, message, size));
     }
 
     @Override
@@ -95,10 +103,14 @@ record PostgresViews(Database database) implements StoreViews {
 
     @Override
     public List<Note> notes(Note.Kind kind, @Nullable UUID after, Budget budget) {
-        String page = "SELECT * FROM parley.note WHERE kind = ? AND id " + (after == null ? ">=" : ">")
-                + " ? ORDER BY id LIMIT ?";
-        return database.task(sql -> sql.list(
-                row -> new Note(kind, Rows.uuid(row, "id"), Rows.content(row)),
+        String page =
+                "SELECT " + Bodies.NOTE_COLUMNS + ", octet_length(body) AS size FROM parley.note WHERE kind = ? AND id "
+                        + (after == null ? ">=" : ">") + " ? ORDER BY id LIMIT ?";
+        return database.task(sql -> sql.present(
+                row -> {
+                    UUID id = Rows.uuid(row, "id");
+                    return Bodies.note(sql, row, kind).map(value -> new Note(kind, id, value));
+                },
                 WITHIN_BUDGET.formatted(page, "id"),
                 kind.name(),
                 requireNonNullElse(after, FIRST),

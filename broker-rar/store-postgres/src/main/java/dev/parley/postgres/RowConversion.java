@@ -5,10 +5,13 @@ import static dev.parley.postgres.Sql.Column.ints;
 import static dev.parley.postgres.Sql.Column.longs;
 import static dev.parley.postgres.Sql.Column.uuids;
 
+import dev.parley.engine.store.Box;
 import dev.parley.engine.store.Content;
+import dev.parley.engine.store.Note;
 import dev.parley.engine.store.StoreViews;
 import dev.parley.engine.upgrade.Conversion;
 import dev.parley.engine.upgrade.Progress;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
@@ -20,12 +23,12 @@ record RowConversion(Sql sql, Conversion conversion) {
 
     /** At most 500 messages, and about 4 MiB of their bodies. */
     private static final String PAGE = """
-            SELECT * FROM (
+            SELECT handle, box, sequence, envelope, %s AS body FROM (
                 SELECT *, sum(octet_length(body)) OVER (ORDER BY handle, box, sequence) - octet_length(body) AS bytes_before
                 FROM (
                     SELECT handle, box, sequence, envelope, body FROM parley.message
                     WHERE (handle, box, sequence) > (?, ?, ?) ORDER BY handle, box, sequence LIMIT 500) next) page
-            WHERE bytes_before < 4 << 20 ORDER BY handle, box, sequence""";
+            WHERE bytes_before < 4 << 20 ORDER BY handle, box, sequence""".formatted(Bodies.orNull("body"));
 
     private static final String UPDATE = """
             UPDATE parley.message m SET envelope = c.envelope FROM unnest(?, ?, ?, ?) c(handle, box, sequence, envelope)
@@ -50,20 +53,26 @@ record RowConversion(Sql sql, Conversion conversion) {
             page = after(page.get(page.size() - 1));
         }
         for (UUID id : sql.list(row -> Rows.uuid(row, "id"), "SELECT id FROM parley.note WHERE kind = 'SKIPPED'")) {
-            String note = " WHERE kind = 'SKIPPED' AND id = ?";
-            Content stored = sql.first(Rows::content, "SELECT envelope, body FROM parley.note" + note, id)
-                    .orElseThrow();
-            sql.run("UPDATE parley.note SET envelope = ?" + note, conversion.ofSkipped(stored), id);
+            Content stored = Bodies.note(sql, Note.Kind.SKIPPED, id).orElseThrow();
+            sql.run(
+                    "UPDATE parley.note SET envelope = ? WHERE kind = 'SKIPPED' AND id = ?",
+                    conversion.ofSkipped(stored),
+                    id);
         }
     }
 
     private List<Row> after(Row last) throws SQLException {
-        return sql.list(
-                row -> new Row(Rows.uuid(row, "handle"), row.getInt("box"), row.getLong("sequence"), Rows.content(row)),
-                PAGE,
-                last.handle(),
-                last.box(),
-                last.sequence());
+        return sql.list(this::read, PAGE, last.handle(), last.box(), last.sequence());
+    }
+
+    private Row read(ResultSet row) throws SQLException {
+        UUID handle = Rows.uuid(row, "handle");
+        Box box = Box.of(row.getInt("box"));
+        return new Row(
+                handle,
+                box.code(),
+                row.getLong("sequence"),
+                Bodies.ofMessage(sql, row, handle, box).orElseThrow());
     }
 
     private void convert(List<Row> page) throws SQLException {

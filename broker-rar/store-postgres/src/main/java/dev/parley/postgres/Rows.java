@@ -26,10 +26,6 @@ final class Rows {
         return ((long) (TOP_PRIORITY - rank.priority()) << PRIORITY_SHIFT) | Math.min(rank.arrival(), ARRIVAL_MASK);
     }
 
-    static Content content(ResultSet row) throws SQLException {
-        return new Content(row.getBytes("body"), row.getBytes("envelope"));
-    }
-
     static UUID uuid(ResultSet row, String column) throws SQLException {
         return row.getObject(column, UUID.class);
     }
@@ -67,14 +63,19 @@ final class Rows {
                 row.getBoolean("parked"));
     }
 
+    /** For a query that gives no body. {@link Bodies} reads the others. */
     static Message message(ResultSet row) throws SQLException {
+        return message(row, new Content(new byte[0], row.getBytes("envelope")));
+    }
+
+    static Message message(ResultSet row, Content content) throws SQLException {
         return new Message(
                 row.getLong("sequence"),
                 new Message.Label(
                         MessageKind.valueOf(row.getString("kind")),
                         row.getString("type"),
                         Validation.valueOf(row.getString("validation"))),
-                content(row),
+                content,
                 row.getLong("enqueued_at"),
                 row.getLong("rank") & ARRIVAL_MASK,
                 new Message.Failures(row.getInt("failures"), row.getLong("failed_at"), row.getString("failure")),

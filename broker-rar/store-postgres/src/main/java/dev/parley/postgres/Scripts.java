@@ -45,9 +45,11 @@ final class Scripts {
                     + " THEN PERFORM parley.enforce_settings(); END IF;";
 
     // For a loop over "letter". The variable "bytes" starts as null, so that the first message always fits.
+    // A large body is left for Bodies to fetch.
     private static final String KEEP_TO_BUDGET =
             "EXIT WHEN bytes + octet_length(letter.body) + octet_length(letter.envelope) > most_bytes;"
-                    + " bytes := coalesce(bytes, 0) + octet_length(letter.body) + octet_length(letter.envelope);";
+                    + " bytes := coalesce(bytes, 0) + octet_length(letter.body) + octet_length(letter.envelope);"
+                    + " IF octet_length(letter.body) > " + Bodies.SLICE + " THEN letter.body := NULL; END IF;";
 
     private Scripts() {}
 

@@ -129,6 +129,13 @@ final class Sql {
         });
     }
 
+    /** As {@link #list}, without the rows of which the reader makes nothing. */
+    <T> List<T> present(Row<Optional<T>> reader, String statement, @Nullable Object... parameters) throws SQLException {
+        return list(reader, statement, parameters).stream()
+                .flatMap(Optional::stream)
+                .toList();
+    }
+
     <T> Optional<T> first(Row<T> reader, String statement, @Nullable Object... parameters) throws SQLException {
         return list(reader, statement, parameters).stream().findFirst();
     }

@@ -41,6 +41,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.transaction.xa.XAException;
 import javax.transaction.xa.XAResource;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -104,6 +105,35 @@ class MigrationTest {
                             .map(MessageInfo::text)
                             .filter("kept"::equals))
                     .hasSize(1 + BACKLOG);
+        }
+    }
+
+    /** Needs a heap of 5 GiB. */
+    @Test
+    @Tag("stress")
+    @Timeout(600)
+    void aBodyThatPostgresCannotSendInOneRowIsMigratedAndReceived() throws Exception {
+        int size = 513 << 20;
+        Location.Url store = postgresWithNoBranch();
+        try (PostgresDump sql = new PostgresDump(store)) {
+            sql.execute("""
+                    INSERT INTO parley.message (box, service, sequence, body, %1$s)
+                    SELECT 0, owner, (SELECT next_receive FROM parley.endpoint WHERE handle = m.handle),
+                        convert_to(repeat('x', %2$d), 'UTF8'), %1$s
+                    FROM parley.message m WHERE box = 2""".formatted(
+                            "handle, group_id, rank, enqueued_at, owner, priority, contract, kind, type, validation, envelope",
+                            size));
+        }
+
+        try (Party shop = open(store)) {
+            byte[] body = shop.session
+                    .receive("AuditQueue")
+                    .waitUpTo(Duration.ofMinutes(1))
+                    .first()
+                    .orElseThrow()
+                    .body();
+            assertThat(body.length).isEqualTo(size);
+            assertThat(body[size - 1]).isEqualTo((byte) 'x');
         }
     }
 

@@ -1,0 +1,78 @@
+package dev.parley.postgres;
+
+import dev.parley.engine.store.Box;
+import dev.parley.engine.store.Content;
+import dev.parley.engine.store.Message;
+import dev.parley.engine.store.Note;
+import java.nio.ByteBuffer;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Optional;
+import java.util.UUID;
+
+/**
+ * Reads rows that have a body. PostgreSQL cannot send a row of 1 GiB, and a body doubles as hexadecimal text. So a query
+ * gives null for a large body, which is then fetched in slices. The result is empty if its row has gone meanwhile.
+ */
+final class Bodies {
+
+    /** The most bytes that travel in one row. */
+    static final int SLICE = 32 << 20;
+
+    /** The columns of a note that {@link #note} reads. */
+    static final String NOTE_COLUMNS = "id, envelope, " + orNull("body") + " AS body";
+
+    private record Slice(ByteBuffer bytes, int wholeSize) {}
+
+    private Bodies() {}
+
+    /** An SQL expression for a body as a query may give it. */
+    static String orNull(String body) {
+        return "CASE WHEN octet_length(" + body + ") <= " + SLICE + " THEN " + body + " END";
+    }
+
+    static Optional<Message> message(Sql sql, ResultSet row, UUID handle, Box box) throws SQLException {
+        Optional<Content> content = ofMessage(sql, row, handle, box);
+        return content.isEmpty() ? Optional.empty() : Optional.of(Rows.message(row, content.get()));
+    }
+
+    static Optional<Content> ofMessage(Sql sql, ResultSet row, UUID handle, Box box) throws SQLException {
+        String place = "parley.message WHERE handle = ? AND box = ? AND sequence = ?";
+        return content(sql, row, place, handle, box.code(), row.getLong("sequence"));
+    }
+
+    static Optional<Content> note(Sql sql, Note.Kind kind, UUID id) throws SQLException {
+        String query = "SELECT " + NOTE_COLUMNS + " FROM parley.note WHERE id = ? AND kind = ?";
+        return sql.present(row -> note(sql, row, kind), query, id, kind.name()).stream()
+                .findFirst();
+    }
+
+    static Optional<Content> note(Sql sql, ResultSet row, Note.Kind kind) throws SQLException {
+        return content(sql, row, "parley.note WHERE id = ? AND kind = ?", Rows.uuid(row, "id"), kind.name());
+    }
+
+    private static Optional<Content> content(Sql sql, ResultSet row, String place, Object... key) throws SQLException {
+        byte[] envelope = row.getBytes("envelope");
+        byte[] given = row.getBytes("body");
+        return (given != null ? Optional.of(given) : fetch(sql, place, key)).map(body -> new Content(body, envelope));
+    }
+
+    /** A large body is never rewritten, so the slices agree though each has its own snapshot. */
+    private static Optional<byte[]> fetch(Sql sql, String place, Object... key) throws SQLException {
+        byte[] body = new byte[0];
+        int at = 0;
+        do {
+            String query =
+                    "SELECT substring(body FROM " + (at + 1) + " FOR " + SLICE + "), octet_length(body) FROM " + place;
+            Slice slice = sql.first(row -> new Slice(ByteBuffer.wrap(row.getBytes(1)), row.getInt(2)), query, key)
+                    .orElse(null);
+            if (slice == null) {
+                return Optional.empty();
+            }
+            body = at == 0 ? new byte[slice.wholeSize()] : body;
+            slice.bytes().get(body, at, slice.bytes().remaining());
+            at += SLICE;
+        } while (at < body.length);
+        return Optional.of(body);
+    }
+}

@@ -1,0 +1,94 @@
+package dev.parley.postgres;
+
+import static dev.parley.engine.store.Samples.anyGroup;
+import static dev.parley.engine.store.Samples.changes;
+import static dev.parley.engine.store.Samples.endpoint;
+import static dev.parley.engine.store.Samples.message;
+import static dev.parley.engine.store.Samples.noise;
+import static dev.parley.engine.store.Samples.put;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.parley.MessageKind;
+import dev.parley.engine.store.Box;
+import dev.parley.engine.store.Budget;
+import dev.parley.engine.store.Content;
+import dev.parley.engine.store.Endpoint;
+import dev.parley.engine.store.Message;
+import dev.parley.engine.store.Note;
+import dev.parley.engine.store.Store;
+import dev.parley.engine.store.StoreFixture;
+import dev.parley.engine.store.StoreViews;
+import dev.parley.testing.PostgresServer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+class LargeBodyTest extends StoreFixture {
+
+    private final Schema schema = new Schema(PostgresServer.newSchemaName());
+
+    @Override
+    protected Store open() {
+        return Stores.own(schema, threads);
+    }
+
+    @Test
+    void aBodyOfMoreThanOneSliceComesBackWholeFromEveryRead() {
+        assertEveryReadGives(noise(Bodies.SLICE + 1));
+    }
+
+    /** The first release stored such bodies. Needs a heap of 5 GiB. */
+    @Test
+    @Tag("stress")
+    @Timeout(600)
+    void soDoesOneThatIsTooLargeForARow() {
+        assertEveryReadGives(noise(600 << 20));
+    }
+
+    private void assertEveryReadGives(byte[] body) {
+        Endpoint endpoint = stored(endpoint(), 0);
+        UUID skipped = UUID.randomUUID();
+        commit(changes(changes -> changes.put()
+                .addAll(List.of(put(endpoint, message(0, MessageKind.APPLICATION, body)), put(endpoint, 1)))));
+
+        assertOnly(body, peek(transaction -> transaction.claim(anyGroup())).messages());
+        assertOnly(body, messages(Box.QUEUE, endpoint));
+        assertOnly(
+                body,
+                store
+                        .views()
+                        .messages(StoreViews.Filter.ALL, Set.of(Box.QUEUE), StoreViews.Place.START, Budget.of(9), true)
+                        .stream()
+                        .map(StoreViews.Placed::message)
+                        .toList());
+
+        commit(changes(changes ->
+                changes.notes().add(new Note(Note.Kind.SKIPPED, skipped, new Content(body, new byte[1])))));
+        assertSame(
+                body,
+                peek(transaction -> transaction.note(Note.Kind.SKIPPED, skipped))
+                        .orElseThrow());
+        assertSame(
+                body,
+                store.views()
+                        .notes(Note.Kind.SKIPPED, null, Budget.of(9))
+                        .get(0)
+                        .value());
+    }
+
+    /** It uses up the budget, so the message behind it is left. */
+    private static void assertOnly(byte[] body, List<Message> read) {
+        assertThat(read).hasSize(1);
+        assertSame(body, read.get(0).content());
+    }
+
+    private static void assertSame(byte[] body, Content read) {
+        assertThat(Arrays.mismatch(body, read.body()))
+                .as("the first byte that differs")
+                .isEqualTo(-1);
+    }
+}
