@@ -22,7 +22,7 @@ public interface BulkEnd {
         /** The dialogs ended, or that a dry run would end. */
         long ended();
 
-        /** The application messages that were destroyed with them, or would be. */
+        /** The application messages that were destroyed with them, or would be. Another broker may yet turn out to have some. */
         long discarded();
 
         /** Those that match, and were spared because of their messages. */
@@ -44,7 +44,7 @@ public interface BulkEnd {
     /** Ends them WITH CLEANUP: the far side is told nothing. */
     BulkEnd withCleanup();
 
-    /** Spares no dialog, and so discards messages that were never received. */
+    /** Spares no dialog, and so discards messages that were never received. One that arrives later is set aside. */
     BulkEnd discardingMessages();
 
     /** Counts what {@link #run} would end, and changes nothing. */

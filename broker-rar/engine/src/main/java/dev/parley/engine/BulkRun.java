@@ -128,7 +128,7 @@ final class BulkRun {
         if (!dry && !(statements.tryDialog(handle) && statements.tryDialog(Handles.opposite(handle)))) {
             return Tally.LOCKED;
         }
-        if (!dry && !(statements.exists(handle) && order.states().contains(statements.stateOf(handle)))) {
+        if (!dry && !stillMatches(statements, handle)) {
             return Tally.NONE;
         }
         if (!order.discards()
@@ -136,33 +136,48 @@ final class BulkRun {
                         || undeliverable(statements, endpoint).findAny().isPresent())) {
             return Tally.SPARED;
         }
-        long discarded = order.discards()
-                ? messages(handle, Box.QUEUE).count()
-                        + undeliverable(statements, endpoint).count()
-                        + heldUpFor(handle)
-                : 0;
+        long discarded = order.discards() ? destroyed(statements, endpoint).count() : 0;
         if (!dry) {
             apply(statements, handle);
         }
         return new Tally(0, 1, discarded, 0, 0);
     }
 
+    private boolean stillMatches(Statements statements, UUID handle) {
+        return closed(statements, handle)
+                .map(HeldDialog::state)
+                .or(() -> statements.exists(handle) ? Optional.of(statements.stateOf(handle)) : Optional.empty())
+                .filter(order.states()::contains)
+                .isPresent();
+    }
+
+    /** To statements, a side that is stored as closed is no dialog, though it may still wait to send. */
+    private static Optional<HeldDialog> closed(Statements statements, UUID handle) {
+        return statements.held(handle).filter(HeldDialog::isClosed);
+    }
+
     private void apply(Statements statements, UUID handle) {
-        if (order.discards()
+        Optional<HeldDialog> closed = closed(statements, handle);
+        if (closed.isPresent()) {
+            closed.get().terminate(order.ending(), Removal.OPERATOR);
+        } else if (order.discards()
                 || order.ending() instanceof Ending.WithCleanup
                 || statements.stateOf(handle) != DialogState.CONVERSING) {
             statements.end(handle, order.ending(), Removal.OPERATOR);
         } else {
             // The far side may send more before it hears of the end.
-            statements.endKeepingMessages(handle, order.ending(), "An operator has ended the dialog.");
+            statements.endKeepingMessages(handle, order.ending(), DialogCloser.BY_OPERATOR);
         }
     }
 
-    /** How many messages for the side are still with their sender here. After WITH CLEANUP they are set aside. */
-    private long heldUpFor(UUID handle) {
-        return order.ending() instanceof Ending.WithCleanup
-                ? 0
-                : messages(Handles.opposite(handle), Box.TRANSMISSION).count();
+    /** What discarding destroys. Of those for another broker, it is only the ones that turn out not to have arrived. */
+    private Stream<StoreViews.Placed> destroyed(Statements statements, EndpointInfo endpoint) {
+        UUID handle = endpoint.handle();
+        Stream<StoreViews.Placed> unsent = goesOn(endpoint) ? Stream.empty() : messages(handle, Box.TRANSMISSION);
+        Stream<StoreViews.Placed> cancelled = overtakes(endpoint) && isRemote(statements, handle)
+                ? messages(Handles.opposite(handle), Box.QUEUE)
+                : Stream.empty();
+        return Stream.concat(messages(handle, Box.QUEUE), Stream.concat(unsent, cancelled));
     }
 
     /** An Error or an EndDialog is owed to a reader, who may act on it. With no reader, it is what has leaked. */
@@ -179,18 +194,35 @@ final class BulkRun {
                         .isPresent();
     }
 
-    /** What the side has sent, and the ending would keep from being read. A plain END lets it go on while the dialog does. */
+    /** What the side has sent, and the ending would keep from being read. */
     private Stream<StoreViews.Placed> undeliverable(Statements statements, EndpointInfo endpoint) {
-        if (order.ending() instanceof Ending.Plain && endpoint.state() == DialogState.CONVERSING) {
+        if (goesOn(endpoint)) {
             return Stream.empty();
         }
-        UUID far = Handles.opposite(endpoint.handle());
-        boolean remote = statements.store().peek(far).filter(StandIn::is).isPresent();
-        // An Error overtakes what the far side has not read, and its application ends the dialog for it.
-        boolean overtakes = order.ending() instanceof Ending.WithError && endpoint.state() == DialogState.CONVERSING;
+        UUID handle = endpoint.handle();
         return Stream.concat(
-                messages(endpoint.handle(), Box.TRANSMISSION),
-                remote || overtakes ? messages(far, Box.QUEUE) : Stream.empty());
+                messages(handle, Box.TRANSMISSION),
+                overtakes(endpoint) || isRemote(statements, handle)
+                        ? messages(Handles.opposite(handle), Box.QUEUE)
+                        : Stream.empty());
+    }
+
+    /** A plain END lets what was sent go on while the dialog does. */
+    private boolean goesOn(EndpointInfo endpoint) {
+        return order.ending() instanceof Ending.Plain && endpoint.state() == DialogState.CONVERSING;
+    }
+
+    /** An Error overtakes what the far side has not read, and its application ends the dialog for it. */
+    private boolean overtakes(EndpointInfo endpoint) {
+        return order.ending() instanceof Ending.WithError && endpoint.state() == DialogState.CONVERSING;
+    }
+
+    private static boolean isRemote(Statements statements, UUID handle) {
+        return statements
+                .store()
+                .peek(Handles.opposite(handle))
+                .filter(StandIn::is)
+                .isPresent();
     }
 
     /** The application messages in one of an endpoint's boxes, without their bodies. */

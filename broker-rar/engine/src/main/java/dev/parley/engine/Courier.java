@@ -16,8 +16,10 @@ import dev.parley.engine.store.Endpoint;
 import dev.parley.engine.store.Message;
 import dev.parley.engine.store.Removal;
 import dev.parley.engine.store.StoredDialog;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -48,7 +50,7 @@ final class Courier {
     /** The far endpoints that get an Error. There is room for one, and a DROP can follow an END WITH ERROR. */
     private final Set<UUID> toldOfError = new HashSet<>();
 
-    /** The endpoints whose queues get a message. */
+    /** The endpoints whose queues get an application message. */
     private final Set<UUID> addressed = new HashSet<>();
 
     /** The far endpoints that this commit creates, by the handle of their initiators. */
@@ -65,14 +67,23 @@ final class Courier {
     /** Turns the buffer into changes for the store. */
     Changes collect() {
         holdings.removals().forEach(removal -> removal.accept(removals));
+        List<HeldDialog> dialogs = new ArrayList<>();
         for (HeldDialog dialog : holdings.dialogs()) {
+            StoredDialog stored = dialog.stored();
+            if (stored != null && StandIn.is(stored)) {
+                // Only WITH CLEANUP of a side that has gone already holds a stand-in as a dialog.
+                StandIn.cleanUp(holdings.store(), stored, catalog, removals, changes);
+                continue;
+            }
+            dialogs.add(dialog);
             Review.apply(catalog, dialog, now);
             deliverOutbox(dialog);
             deliverEnding(dialog);
         }
         DialogCloser closer = new DialogCloser(engine, holdings, removals);
-        for (HeldDialog dialog : holdings.dialogs()) {
-            closer.settle(dialog, addressed.contains(dialog.terms().handle()));
+        for (HeldDialog dialog : dialogs) {
+            UUID handle = dialog.terms().handle();
+            closer.settle(dialog, addressed.contains(handle) || newPeers.containsKey(handle));
             tellStandIn(dialog);
             if (dialog.inbox().hasNotices()) {
                 reached.add(dialog.terms().service());
@@ -103,7 +114,9 @@ final class Courier {
             }
             // Neither Error nor EndDialog is ever a dialog's first message: there is nobody to tell.
             if (hasFarSide(dialog)) {
-                outbox.add(SystemMessages.error(outbox.nextSend(), failed.error(), now));
+                boolean byOperator = !Ending.isBrokersOwn(failed.error())
+                        && (dialog.setAsideCause() != null || dialog.removal() == Removal.OPERATOR);
+                outbox.add(SystemMessages.error(outbox.nextSend(), failed.error(), byOperator, now));
             }
         } else if (dialog.ending() instanceof Ending.Plain && hasFarSide(dialog)) {
             outbox.add(SystemMessages.endDialog(outbox.nextSend(), now));
@@ -192,9 +205,8 @@ final class Courier {
 
     /** An END WITH ERROR that comes after the far side's close or a failure cancels nothing. */
     private static boolean discardsUnacknowledged(HeldDialog dialog) {
-        boolean cancels = dialog.ending() instanceof Ending.WithError
-                && (dialog.isFlowing() || dialog.removal() == Removal.DROPPED);
-        return dialog.setAsideCause() == null && (cancels || dialog.ending() instanceof Ending.WithCleanup);
+        boolean cancels = dialog.ending() instanceof Ending.WithError && dialog.isFlowing();
+        return dialog.setAsideCause() == null && (cancels || dialog.removal() == Removal.DROPPED);
     }
 
     private StoredDialog.@Nullable Peer peerOf(HeldDialog dialog) {
@@ -263,7 +275,9 @@ final class Courier {
                 .orElse(message.label());
         Message arrived = new Message(sequence, label, message.content(), now);
         changes.put().add(new Changes.Put(Box.QUEUE, sender.farHandle(), arrived));
-        addressed.add(sender.farHandle());
+        if (message.kind() == MessageKind.APPLICATION) {
+            addressed.add(sender.farHandle());
+        }
         reached.add(peer.service());
     }
 }

@@ -26,8 +26,13 @@ import org.jspecify.annotations.Nullable;
  * layer ends a side, they are set aside. That side stays in the store as CLOSED until the last batch has gone and the
  * far side can send no more, so that a send which overlaps the ending is kept too. What waits in the transmission
  * queue when the far side ends is set aside as well, unless its own side cancels it.
+ *
+ * <p>A DROP or an operator destroys what waits, and the side stays CLOSED too if more can reach it. What comes then is
+ * destroyed after a DROP, and set aside after an operator, who was not told of it.
  */
 final class DialogCloser {
+
+    static final String BY_OPERATOR = "An operator has ended the dialog.";
 
     private final Engine engine;
     private final Holdings holdings;
@@ -39,40 +44,72 @@ final class DialogCloser {
         this.removals = removals;
     }
 
-    /** {@code reached} says whether this same commit puts a message into the side's queue. */
+    /** {@code reached} says whether this same commit gives the side an application message or a far side. */
     void settle(HeldDialog dialog, boolean reached) {
         if (!dialog.isEnded()) {
             // The Error leaves the store now, and a later END must still know of it.
-            brokersOwn(Stream.ofNullable(dialog.receivedError()), dialog)
+            notByApplication(Stream.ofNullable(dialog.receivedError()), dialog)
                     .ifPresent(cause -> note(dialog, new Closing(cause, true)));
             return;
         }
-        SetAsideCause cause = dialog.setAsideCause() != null
-                ? dialog.setAsideCause()
-                : failureOf(dialog).orElse(null);
-        if (cause == null && strandsBacklog(dialog)) {
-            destroyUnread(dialog);
-            SetAsideCause closed = SetAsideCause.of(
-                    SetAsideReason.UNDELIVERED,
-                    "The far side has ended the dialog.",
-                    engine.catalogs().current(),
-                    dialog.terms().service());
-            setAsideUnsent(dialog, closed);
-            if (!dialog.outbox().isEmpty()) {
-                dialog.stayClosed();
-                note(dialog, new Closing(closed, true));
-                return;
-            }
-        } else if (cause == null) {
-            destroy(dialog);
-        } else if (!setAside(dialog, cause, reached)) {
+        Closing unfinished = dispose(dialog, reached);
+        if (unfinished != null) {
             dialog.stayClosed();
-            note(dialog, new Closing(cause, dialog.hasFailed()));
+            note(dialog, unfinished);
             return;
         }
         if (dialog.mayHaveNote()) {
             note(dialog, null);
         }
+    }
+
+    /** Returns how a later commit is to go on, or null if none need. */
+    private @Nullable Closing dispose(HeldDialog dialog, boolean reached) {
+        SetAsideCause cause = dialog.setAsideCause() != null
+                ? dialog.setAsideCause()
+                : failureOf(dialog).orElse(null);
+        if (cause != null) {
+            if (!setAside(dialog, cause, reached)) {
+                return new Closing(cause, dialog.hasFailed());
+            }
+            if (wasEndedBefore(dialog)) {
+                destroyUnread(dialog);
+            }
+            return null;
+        }
+        if (strandsBacklog(dialog)) {
+            destroyUnread(dialog);
+            SetAsideCause closed = causeOf(SetAsideReason.UNDELIVERED, "The far side has ended the dialog.", dialog);
+            setAsideUnsent(dialog, closed);
+            return dialog.outbox().isEmpty() ? null : new Closing(closed, true);
+        }
+        destroy(dialog);
+        if (dialog.removal() == Removal.DROPPED && mayGetMore(dialog, reached)) {
+            return Closing.DROPPED;
+        }
+        if (dialog.removal() == Removal.OPERATOR && (mayGetMore(dialog, reached) || endsInOrderRemotely(dialog))) {
+            return new Closing(causeOf(SetAsideReason.UNREAD, BY_OPERATOR, dialog), dialog.hasFailed());
+        }
+        return null;
+    }
+
+    /** Whether a message could meet the side as ended or gone, and so be counted as ended by an application. */
+    private boolean mayGetMore(HeldDialog dialog, boolean reached) {
+        StoredDialog stored = dialog.stored();
+        return stored != null
+                && !wasEndedBefore(dialog)
+                && (reached || !dialog.isFinished() || (stored.peer() != null && !holdings.holdsFarSideOf(dialog)));
+    }
+
+    /** The transport discards what comes for a side that has gone, while its EndDialog waits. */
+    private static boolean endsInOrderRemotely(HeldDialog dialog) {
+        return dialog.isRemote() && dialog.isFlowing() && dialog.ending() instanceof Ending.Plain;
+    }
+
+    /** Whether an application's END was committed earlier. A send that overlapped it may have left a message. */
+    private static boolean wasEndedBefore(HeldDialog dialog) {
+        StoredDialog stored = dialog.stored();
+        return stored != null && stored.endpoint().state() == DialogState.DISCONNECTED_OUTBOUND;
     }
 
     /** A plain END cancels nothing that was committed, and it may not be an application that has ended the far side. */
@@ -92,7 +129,7 @@ final class DialogCloser {
     }
 
     private void destroyUnread(HeldDialog dialog) {
-        if (dialog.ending() != null && dialog.mayHaveUnread()) {
+        if ((!wasEndedBefore(dialog) || dialog.isFinished()) && dialog.mayHaveUnread()) {
             removals.destroy(dialog.inbox().unread(), dialog.removal());
             if (dialog.isOneShot()) {
                 removals.destroy(Span.all(Box.DELAYED, dialog.terms().handle()), dialog.removal());
@@ -102,12 +139,11 @@ final class DialogCloser {
 
     /** Returns whether nothing is left, and nothing more can come. */
     private boolean setAside(HeldDialog dialog, SetAsideCause cause, boolean reached) {
-        Endpoint.Terms terms = dialog.terms();
-        DialogFacts facts = DialogFacts.of(terms, engine.catalogs().current());
         // Asked before the queue is read, which then holds all that the far side has sent.
         boolean done = !reached && !farSideCanSend(dialog);
         if (dialog.mayHaveUnread()) {
-            Removals.Batch batch = removals.setAside(dialog.inbox().unread(), facts, terms.priority(), cause);
+            Removals.Batch batch = removals.setAside(
+                    dialog.inbox().unread(), factsOf(dialog), dialog.terms().priority(), cause);
             dialog.inbox().skipTo(batch.next());
             done &= batch.done();
         }
@@ -123,19 +159,22 @@ final class DialogCloser {
             // Earlier messages may wait there for an acknowledgement, and the transport sets all aside in order.
             dialog.outbox().passTo(terms.farHandle(), holdings.store(), removals);
         } else {
-            DialogFacts facts = DialogFacts.of(terms, engine.catalogs().current());
             dialog.outbox()
                     .setAside(
                             removals,
-                            DialogFacts.farSideOf(terms, facts),
+                            DialogFacts.farSideOf(terms, factsOf(dialog)),
                             terms.priority(),
                             cause.as(SetAsideReason.UNDELIVERED));
         }
     }
 
+    private DialogFacts factsOf(HeldDialog dialog) {
+        return DialogFacts.of(dialog.terms(), engine.catalogs().current());
+    }
+
     private boolean farSideCanSend(HeldDialog dialog) {
         StoredDialog stored = dialog.stored();
-        if (stored == null || stored.peer() == null || stored.endpoint().state() == DialogState.DISCONNECTED_OUTBOUND) {
+        if (stored == null || stored.peer() == null || wasEndedBefore(dialog)) {
             return false;
         }
         if (dialog.isRemote()) {
@@ -154,7 +193,7 @@ final class DialogCloser {
                         .isPresent());
     }
 
-    /** Empty unless the broker has failed the dialog, and nobody has asked for its messages to go. */
+    /** Empty unless the broker or an operator has failed the dialog, and nobody has asked for its messages to go. */
     private Optional<SetAsideCause> failureOf(HeldDialog dialog) {
         if (!dialog.hasFailed() || dialog.removal() != Removal.ENDED || dialog.ending() instanceof Ending.WithCleanup) {
             return Optional.empty();
@@ -163,26 +202,30 @@ final class DialogCloser {
         Span errors = new Span(Box.QUEUE, handle, Message.OWN_ERROR, Message.FAR_ERROR);
         return Optional.ofNullable(dialog.failure())
                 .map(error -> causeOf(error, dialog))
-                .or(() -> brokersOwn(Stream.ofNullable(dialog.receivedError()), dialog))
+                .or(() -> notByApplication(Stream.ofNullable(dialog.receivedError()), dialog))
                 .or(() -> holdings.notes()
                         .get(Note.Kind.CLOSING, handle)
                         .map(note -> Closing.decode(note).cause()))
-                .or(() -> brokersOwn(holdings.store().messages(errors, Budget.of(2)).stream(), dialog));
+                .or(() -> notByApplication(holdings.store().messages(errors, Budget.of(2)).stream(), dialog));
     }
 
-    private Optional<SetAsideCause> brokersOwn(Stream<Message> errors, HeldDialog dialog) {
-        return errors.map(message -> ErrorBody.read(message.content().body()))
-                .filter(Ending::isBrokersOwn)
+    private Optional<SetAsideCause> notByApplication(Stream<Message> errors, HeldDialog dialog) {
+        return errors.filter(message -> Ending.isBrokersOwn(errorIn(message)) || SystemMessages.isByOperator(message))
                 .findFirst()
-                .map(error -> causeOf(error, dialog));
+                .map(message -> causeOf(errorIn(message), dialog));
+    }
+
+    private static DialogError errorIn(Message message) {
+        return ErrorBody.read(message.content().body());
     }
 
     private SetAsideCause causeOf(DialogError error, HeldDialog dialog) {
+        return causeOf(SetAsideReason.UNREAD, SetAsideCause.describe(error), dialog);
+    }
+
+    private SetAsideCause causeOf(SetAsideReason reason, String text, HeldDialog dialog) {
         return SetAsideCause.of(
-                SetAsideReason.UNREAD,
-                SetAsideCause.describe(error),
-                engine.catalogs().current(),
-                dialog.terms().service());
+                reason, text, engine.catalogs().current(), dialog.terms().service());
     }
 
     private void note(HeldDialog dialog, @Nullable Closing closing) {

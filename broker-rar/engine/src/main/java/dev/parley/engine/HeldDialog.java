@@ -141,7 +141,7 @@ final class HeldDialog {
         return ending != null || wasStoredAs(DialogState.DISCONNECTED_OUTBOUND) || isClosed();
     }
 
-    /** Whether an earlier transaction ended it, and it is stored only to have its messages set aside. */
+    /** Whether an earlier transaction ended it, and it is stored only to account for its messages. */
     boolean isClosed() {
         return wasStoredAs(DialogState.CLOSED) && terms.service() != Catalog.ELSEWHERE;
     }
@@ -149,6 +149,7 @@ final class HeldDialog {
     /** Goes on from the note of a side that {@linkplain #isClosed is closed}. */
     void resume(Closing closing) {
         setAsideCause = closing.cause();
+        removal = setAsideCause == null ? Removal.DROPPED : Removal.ENDED;
         if (closing.failed()) {
             ownState = DialogState.ERROR;
         }

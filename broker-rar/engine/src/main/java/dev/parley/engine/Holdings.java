@@ -180,6 +180,12 @@ final class Holdings {
         return Optional.ofNullable(dialogs.get(handle));
     }
 
+    /** Whether this transaction has the lock of a dialog's far side, or of its stand-in. */
+    boolean holdsFarSideOf(HeldDialog dialog) {
+        UUID far = dialog.terms().farHandle();
+        return dialogs.containsKey(far) || standInsMet.contains(far);
+    }
+
     /** Locks a group id, waiting for it if need be. */
     HeldGroup group(UUID id) {
         Transaction holder = engine.holders().get(id);

@@ -57,6 +57,11 @@ record SweepStatements(Engine engine, Holdings holdings) {
         if (dialog == null) {
             return OptionalLong.empty();
         }
+        if (dialog.removal() == Removal.DROPPED
+                && requireNonNull(dialog.stored()).peer() != null) {
+            // It can go only while no transaction is sending to it.
+            holdings.tryDialog(dialog.terms().farHandle());
+        }
         if (dialog.isClosed() && (dialog.outbox().isEmpty() || !dialog.isFlowing())) {
             return tendClosed(dialog);
         }

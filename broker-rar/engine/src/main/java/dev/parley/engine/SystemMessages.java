@@ -5,10 +5,14 @@ import dev.parley.MessageKind;
 import dev.parley.engine.catalog.MessageType;
 import dev.parley.engine.store.Content;
 import dev.parley.engine.store.Message;
+import dev.parley.engine.xml.BodyEncoding;
 import dev.parley.engine.xml.ErrorBody;
+import java.util.Map;
 
 /** The messages that the broker makes. */
 public final class SystemMessages {
+
+    private static final String BY_OPERATOR = "JMS_SSB_ByOperator";
 
     private SystemMessages() {}
 
@@ -25,8 +29,19 @@ public final class SystemMessages {
     }
 
     public static Message error(long sequence, DialogError error, long now) {
-        Content content = new Content(ErrorBody.write(error), new byte[0]);
+        return error(sequence, error, false, now);
+    }
+
+    public static Message error(long sequence, DialogError error, boolean byOperator, long now) {
+        byte[] envelope =
+                byOperator ? new Envelope(BodyEncoding.BYTES, Map.of(BY_OPERATOR, true)).encode() : new byte[0];
+        Content content = new Content(ErrorBody.write(error), envelope);
         return new Message(sequence, label(MessageKind.ERROR, MessageType.ERROR), content, now);
+    }
+
+    /** An operator chooses the code of an Error, so that does not tell it from an application's. */
+    public static boolean isByOperator(Message error) {
+        return Envelope.of(error.content()).headers().containsKey(BY_OPERATOR);
     }
 
     public static Message.Label label(MessageKind kind, MessageType type) {

@@ -26,7 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class AccountingTest extends BrokerTest {
+class AccountingTest extends RemovalTest {
 
     @Test
     void aPoisonActionKeepsTheMessagesBehindInOrderWithTheirCause() {
@@ -301,25 +301,6 @@ class AccountingTest extends BrokerTest {
 
     private void poisonAction(String action) {
         execute("ALTER QUEUE ServerQueue WITH POISON_MESSAGE_HANDLING (MAX_ATTEMPTS = 1, ACTION = " + action + ")");
-    }
-
-    private void failOnce() {
-        BrokerSession reader = localSession();
-        reader.begin();
-        assertThat(reader.receive("ServerQueue").waitUpTo(PATIENCE).messages()).hasSize(1);
-        reader.rollback();
-    }
-
-    private List<String> skipped() {
-        return views().skippedMessages().stream().map(SkippedMessage::text).toList();
-    }
-
-    private Map<Removal, Long> removals() {
-        return broker.engine().store().views().census().removals();
-    }
-
-    private void awaitNoEndpoints() {
-        await().until(() -> views().endpoints().page(1).rows().isEmpty());
     }
 
     private static String[] numbers(int count) {

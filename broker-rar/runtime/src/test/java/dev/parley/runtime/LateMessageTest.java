@@ -8,8 +8,9 @@ import dev.parley.Dialog;
 import dev.parley.DialogState;
 import dev.parley.admin.BulkEnd;
 import dev.parley.admin.ParkedGroup;
-import dev.parley.admin.SkippedMessage;
+import dev.parley.engine.store.Removal;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -17,7 +18,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A side that is ended for its application, while the far side has yet to hear of it. */
-class LateMessageTest extends BrokerTest {
+class LateMessageTest extends RemovalTest {
 
     @Test
     void droppingTheServiceOfASideThatAPoisonActionHasEndedSendsNoSecondError() throws Exception {
@@ -33,7 +34,7 @@ class LateMessageTest extends BrokerTest {
 
         assertThat(receiveSoon("ClientQueue")).containsExactly("ERROR -40010");
         client.end();
-        await().until(() -> views().endpoints().page(1).rows().isEmpty());
+        awaitNoEndpoints();
     }
 
     @ParameterizedTest
@@ -65,15 +66,86 @@ class LateMessageTest extends BrokerTest {
         assertThat(receiveSoon("ClientQueue")).containsExactly("END_DIALOG");
     }
 
-    @Test
-    void aBulkEndThatDiscardsCountsWhatADisabledQueueHoldsUp() {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aBulkEndThatDiscardsKeepsWhatComesAfterItsCount(boolean withError) {
+        Dialog client = client();
+        server(client);
+        send(client, "told");
+        execute("ALTER QUEUE ClientQueue WITH STATUS = OFF");
+        BulkEnd bulk = (withError ? servers().withError(1, "Too old") : servers()).discardingMessages();
+        await().until(() -> bulk.run(progress -> {}).discarded() == 1);
+
+        send(client, "late");
+        execute("ALTER QUEUE ClientQueue WITH STATUS = ON");
+
+        assertThat(receiveSoon("ClientQueue")).containsExactly(withError ? "ERROR 1" : "END_DIALOG");
+        client.end();
+        awaitNoEndpoints();
+        assertThat(removals()).isEqualTo(Map.of(Removal.OPERATOR, 1L, Removal.SET_ASIDE, 1L));
+        assertThat(skipped()).containsExactly("late");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aBulkEndThatDiscardsNeitherCountsNorDestroysWhatADisabledQueueHoldsUp(boolean withError) {
         Dialog client = client();
         server(client);
         execute("ALTER QUEUE ServerQueue WITH STATUS = OFF");
         send(client, "a", "b");
+        BulkEnd bulk = (withError ? servers().withError(1, "Too old") : servers()).discardingMessages();
 
-        assertThat(servers().discardingMessages().dryRun(progress -> {}).discarded())
-                .isEqualTo(2);
+        assertThat(bulk.dryRun(progress -> {}).discarded()).isZero();
+        await().until(() -> bulk.run(progress -> {}).ended() == 1);
+        client.end();
+
+        awaitNoEndpoints();
+        assertThat(skipped()).containsExactly("a", "b");
+    }
+
+    @Test
+    void aBulkCleanupRemovesASideThatABulkEndHasLeftWaitingToSend() {
+        send(session.dialog().from("Client").to("Nobody").on("Talk").begin(), "a");
+        BulkEnd plain = bulk(DialogState.CONVERSING).discardingMessages();
+        await().until(() -> plain.run(progress -> {}).ended() == 1);
+        BulkEnd cleanup = bulk(DialogState.DISCONNECTED_OUTBOUND).withCleanup();
+
+        await().until(() -> cleanup.run(progress -> {}).spared() == 1);
+        await().until(() -> cleanup.discardingMessages().run(progress -> {}).discarded() == 1);
+
+        awaitNoEndpoints();
+        assertThat(removals()).isEqualTo(Map.of(Removal.OPERATOR, 1L));
+    }
+
+    @Test
+    void aSendThatOverlapsADropCountsAsDropped() throws Exception {
+        Dialog client = client("waiting");
+        BrokerSession sender = holdingElsewhere(client);
+        send(sender.resume(client.handle()), "late");
+
+        execute("DROP SERVICE Server");
+        await().until(() -> removals().equals(Map.of(Removal.DROPPED, 1L)));
+        sender.commit();
+
+        assertThat(receiveSoon("ClientQueue")).containsExactly("ERROR -8470");
+        client.end();
+        awaitNoEndpoints();
+        assertThat(removals()).isEqualTo(Map.of(Removal.DROPPED, 2L));
+    }
+
+    @Test
+    void whatIsSentBeforeTheNewsOfADropArrivesCountsAsDropped() {
+        Dialog client = client("waiting");
+        execute("ALTER QUEUE ClientQueue WITH STATUS = OFF; DROP SERVICE Server");
+        await().until(() -> removals().equals(Map.of(Removal.DROPPED, 1L)));
+
+        send(client, "late");
+        execute("ALTER QUEUE ClientQueue WITH STATUS = ON");
+
+        assertThat(receiveSoon("ClientQueue")).containsExactly("ERROR -8470");
+        client.end();
+        awaitNoEndpoints();
+        assertThat(removals()).isEqualTo(Map.of(Removal.DROPPED, 2L));
     }
 
     @Test
@@ -87,9 +159,23 @@ class LateMessageTest extends BrokerTest {
 
         await().until(() -> failing.run(progress -> {}).spared() == 1);
 
-        assertThat(failing.discardingMessages().dryRun(progress -> {}).discarded())
-                .isEqualTo(3);
         assertThat(receiveSoon("ServerQueue")).containsExactly("a", "b", "c");
+    }
+
+    @Test
+    void whatAnOperatorsErrorOvertakesIsKeptWhenTheFarSideEnds() {
+        client("a", "b", "c");
+        BulkEnd failing = bulk(DialogState.CONVERSING)
+                .ofService("Client")
+                .withError(1, "Too old")
+                .discardingMessages();
+        assertThat(failing.dryRun(progress -> {}).discarded()).isZero();
+        await().until(() -> failing.run(progress -> {}).ended() == 1);
+
+        next("ServerQueue").dialog().end();
+
+        awaitNoEndpoints();
+        assertThat(skipped()).containsExactly("a", "b", "c");
     }
 
     @ParameterizedTest
@@ -117,25 +203,15 @@ class LateMessageTest extends BrokerTest {
             client.end();
         }
 
-        await().until(() -> views().endpoints().page(1).rows().isEmpty());
+        awaitNoEndpoints();
         assertThat(skipped()).isEqualTo(texts);
     }
 
-    private void failOnce() {
-        BrokerSession reader = localSession();
-        reader.begin();
-        assertThat(reader.receive("ServerQueue").waitUpTo(PATIENCE).messages()).hasSize(1);
-        reader.rollback();
-    }
-
     private BulkEnd servers() {
-        return broker.engine()
-                .repairs()
-                .endDialogs(Set.of(DialogState.CONVERSING))
-                .ofService("Server");
+        return bulk(DialogState.CONVERSING).ofService("Server");
     }
 
-    private List<String> skipped() {
-        return views().skippedMessages().stream().map(SkippedMessage::text).toList();
+    private BulkEnd bulk(DialogState state) {
+        return broker.engine().repairs().endDialogs(Set.of(state));
     }
 }

@@ -11,9 +11,10 @@ import org.jspecify.annotations.Nullable;
  * @param stored the digest that came with the last message that the receipt acknowledges
  * @param receiptIsFinal the application gets no message beyond those that the receipt acknowledges
  * @param digests the digest before the first piece's message, and then the one after each piece's
+ * @param errorByOperator the letter's Error is an operator's, so what it overtakes is to be kept
  */
-record Extension(@Nullable Digest stored, boolean receiptIsFinal, List<Digest> digests) {
-    static final Extension NONE = new Extension(null, false, List.of());
+record Extension(@Nullable Digest stored, boolean receiptIsFinal, List<Digest> digests, boolean errorByOperator) {
+    static final Extension NONE = new Extension(null, false, List.of(), false);
 
     /** From the credentials field of a parcel. What follows the extension is left for later versions. */
     static Extension decode(byte[] field) {
@@ -26,11 +27,12 @@ record Extension(@Nullable Digest stored, boolean receiptIsFinal, List<Digest> d
         }
         Digest stored = in.flag() ? new Digest(in.int64()) : null;
         boolean receiptIsFinal = in.flag();
+        boolean errorByOperator = in.flag();
         List<Digest> digests = new ArrayList<>();
         for (int left = in.size(); left > 0; left--) {
             digests.add(new Digest(in.int64()));
         }
-        return new Extension(stored, receiptIsFinal, digests);
+        return new Extension(stored, receiptIsFinal, digests, errorByOperator);
     }
 
     /** The credentials field of a parcel that has these credentials, which may be none. */
@@ -44,7 +46,7 @@ record Extension(@Nullable Digest stored, boolean receiptIsFinal, List<Digest> d
         if (stored != null) {
             out.int64(stored.value());
         }
-        out.flag(receiptIsFinal).int32(digests.size());
+        out.flag(receiptIsFinal).flag(errorByOperator).int32(digests.size());
         digests.forEach(digest -> out.int64(digest.value()));
         return out.toBytes();
     }

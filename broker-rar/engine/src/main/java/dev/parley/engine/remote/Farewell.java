@@ -21,7 +21,7 @@ public final class Farewell {
     /**
      * It takes the Timer's number, which a stand-in has no other use for.
      *
-     * @param removal why the messages that are never acknowledged are destroyed; null to have them set aside
+     * @param removal why the messages that the far broker turns out not to have are destroyed; null to have them set aside
      */
     public static Changes.Put to(UUID standIn, boolean cleanup, @Nullable Removal removal, long now) {
         Content content = removal == null ? Content.EMPTY : Fields.encode(new byte[0], removal);
@@ -32,9 +32,7 @@ public final class Farewell {
     /** Empty if the unacknowledged messages are to be set aside. */
     static Optional<Removal> removal(Message farewell) {
         Fields fields = new Fields(farewell.content());
-        return fields.hasMore()
-                ? Optional.of(fields.constant(Removal.class))
-                : Optional.of(Removal.ENDED).filter(unused -> isCleanup(farewell));
+        return fields.hasMore() ? Optional.of(fields.constant(Removal.class)) : Optional.empty();
     }
 
     static boolean isCleanup(Message farewell) {

@@ -98,7 +98,7 @@ final class Letters {
         Letter.Opening opening = state.opened
                 ? null
                 : new Letter.Opening(state.contract, standIn.terms().expiresAt());
-        Letter letter = new Letter(purpose, receipt, opening, pieces, error, standIn.extension(digests));
+        Letter letter = new Letter(purpose, receipt, opening, pieces, error, standIn.extension(digests, error != null));
         return Parcel.of(label, now, letter, seal, credentials);
     }
 }

@@ -54,6 +54,15 @@ final class LinkState {
     /** The far broker has said that its application gets none of the unacknowledged messages. */
     boolean receiptIsFinal;
 
+    /** The far broker has acknowledged this side's close, and with it all the messages that it will ever take. */
+    boolean closeAcknowledged;
+
+    /** The stand-in leaves no tombstone, and goes once its endpoint and its messages have. */
+    boolean forgotten;
+
+    /** It is {@link #forgotten} because of NEW_BROKER. */
+    boolean dropped;
+
     /** The retries since the last acknowledgement. */
     int attempts;
 
@@ -100,6 +109,11 @@ final class LinkState {
             state.farError = readError(fields);
             state.receiptIsFinal = fields.flag();
         }
+        if (fields.hasMore()) {
+            state.closeAcknowledged = fields.flag();
+            state.forgotten = fields.flag();
+            state.dropped = fields.flag();
+        }
         return state;
     }
 
@@ -133,7 +147,15 @@ final class LinkState {
                 storedDigest == null ? 0L : storedDigest.value(),
                 farError == null ? 0 : farError.code(),
                 farError == null ? null : farError.description(),
-                receiptIsFinal);
+                receiptIsFinal,
+                closeAcknowledged,
+                forgotten,
+                dropped);
+    }
+
+    void forget() {
+        forgotten = true;
+        settled = true;
     }
 
     Optional<String> status() {

@@ -87,7 +87,7 @@ final class Reception {
                 standIn.terms().conversation(),
                 error.code(),
                 Parcel.oneLine(error.description()));
-        tellApplication(error.equals(FarErrors.OUT_OF_STEP) ? error : Admission.forReceiver(error));
+        tellApplication(error.equals(FarErrors.OUT_OF_STEP) ? error : Admission.forReceiver(error), false);
         state.refusal = error;
         standIn.schedule(StandIn.RETRY_KEYS + now + engine.limits().pace().retryDelay());
     }
@@ -135,6 +135,7 @@ final class Reception {
             ledger.wakeTransmitter();
         }
         state.receiptIsFinal |= letter.extension().receiptIsFinal();
+        state.closeAcknowledged |= letter.receipt().closed();
     }
 
     private void read(Letter letter) {
@@ -152,7 +153,7 @@ final class Reception {
                         letter.error().code(),
                         Parcel.oneLine(letter.error().description()));
             }
-            tellApplication(letter.error());
+            tellApplication(letter.error(), letter.extension().errorByOperator());
             state.farClosed = true;
             state.farError = letter.error();
         }
@@ -253,9 +254,9 @@ final class Reception {
     }
 
     // After a refusal, a failure here or the lifetime, the application has its Error, and gets only one.
-    private void tellApplication(DialogError error) {
+    private void tellApplication(DialogError error, boolean byOperator) {
         if (state.refusal == null && !standIn.hasExpired(now)) {
-            ledger.deliver(standIn, SystemMessages.error(Message.FAR_ERROR, error, now));
+            ledger.deliver(standIn, SystemMessages.error(Message.FAR_ERROR, error, byOperator, now));
         }
     }
 
@@ -264,7 +265,7 @@ final class Reception {
                 reassembly.reached(standIn, seal),
                 state.farClosed,
                 standIn.acknowledged().sequence());
-        Extension extension = standIn.extension(List.of());
+        Extension extension = standIn.extension(List.of(), false);
         if (standIn.isOver()) {
             DialogError why = standIn.hasExpired(now) ? FarErrors.EXPIRED : FarErrors.GONE;
             return new Letter(Letter.Purpose.GONE, receipt, null, List.of(), why, extension);

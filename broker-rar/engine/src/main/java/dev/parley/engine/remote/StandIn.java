@@ -3,6 +3,7 @@ package dev.parley.engine.remote;
 import dev.parley.DialogError;
 import dev.parley.DialogState;
 import dev.parley.engine.Removals;
+import dev.parley.engine.SystemMessages;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.Upheaval;
 import dev.parley.engine.store.Box;
@@ -12,7 +13,6 @@ import dev.parley.engine.store.Content;
 import dev.parley.engine.store.Endpoint;
 import dev.parley.engine.store.Message;
 import dev.parley.engine.store.Note;
-import dev.parley.engine.store.Removal;
 import dev.parley.engine.store.Span;
 import dev.parley.engine.store.StoreTransaction;
 import dev.parley.engine.store.StoredDialog;
@@ -91,6 +91,16 @@ public final class StandIn {
         changes.notes().add(new Note(Note.Kind.LINK, endpoint.group(), state.encode()));
     }
 
+    /** WITH CLEANUP of a side that has gone already, in a transaction that has its stand-in's lock. */
+    public static void cleanUp(
+            StoreTransaction store, StoredDialog locked, Catalog catalog, Removals removals, Changes changes) {
+        StandIn standIn = read(store, locked).orElseThrow();
+        standIn.state.forget();
+        standIn.review(catalog);
+        standIn.removed = standIn.own == null && standIn.empty(catalog, removals);
+        standIn.writeTo(changes, removals);
+    }
+
     /** Empty if it has gone, which it can unless it is locked. */
     static Optional<StandIn> read(StoreTransaction store, StoredDialog dialog) {
         return store.note(Note.Kind.LINK, dialog.endpoint().group()).map(note -> {
@@ -143,11 +153,14 @@ public final class StandIn {
         state.storedDigest = digest;
     }
 
-    /** For a letter whose pieces have these digests. */
-    Extension extension(List<Digest> digests) {
+    /** For a letter whose pieces have these digests, or that carries the {@link #error}. */
+    Extension extension(List<Digest> digests, boolean carriesError) {
         boolean takesNoMore =
                 state.refusal != null ? !state.refusal.equals(FarErrors.OUT_OF_STEP) : own == null && !isUnborn();
-        return new Extension(state.storedDigest, takesNoMore, digests);
+        boolean byOperator = carriesError
+                && state.refusal == null
+                && at(Message.FAR_ERROR).filter(SystemMessages::isByOperator).isPresent();
+        return new Extension(state.storedDigest, takesNoMore, digests, byOperator);
     }
 
     Position acknowledged() {
@@ -240,22 +253,19 @@ public final class StandIn {
 
     /** Does what follows from the time, from changes of definitions, and from both sides having closed. */
     void settle(Catalog catalog, long now, Pace pace, Removals removals) {
-        if (unacknowledged == null) {
-            unacknowledged = new Unacknowledged(this, removals);
+        review(catalog);
+        if (state.forgotten) {
+            // While the endpoint is there, a transaction that holds it may yet add a message.
+            removed = own == null && empty(catalog, removals);
+            return;
         }
-        review(catalog, unacknowledged);
         removed |= buriedUntil <= now;
         if (isOver() || isUnborn()) {
             return;
         }
         boolean abandoned = isAbandoned();
         state.settled |= hasExpired(now) || abandoned;
-        if (own != null || isSending()) {
-            return;
-        }
-        unacknowledged.dispose(catalog);
-        settingAside = !unacknowledged.areGone();
-        if (settingAside) {
+        if (own != null || isSending() || !empty(catalog, removals)) {
             return;
         }
         emptied = true;
@@ -324,12 +334,22 @@ public final class StandIn {
         }
     }
 
-    private void review(Catalog catalog, Unacknowledged messages) {
+    /** Disposes of a batch of the unacknowledged messages, and returns whether all have gone. */
+    private boolean empty(Catalog catalog, Removals removals) {
+        if (unacknowledged == null) {
+            unacknowledged = new Unacknowledged(this, removals);
+        }
+        unacknowledged.dispose(catalog);
+        settingAside = !unacknowledged.areGone();
+        return !settingAside;
+    }
+
+    private void review(Catalog catalog) {
         for (Upheaval upheaval : catalog.upheavalsAfter(reviewedFor)) {
             reviewedFor = upheaval.id();
             if (upheaval.kind() == Upheaval.Kind.NEW_BROKER) {
-                removed = true;
-                messages.destroy(Removal.DROPPED);
+                state.forget();
+                state.dropped = true;
             }
             if (upheaval.kind() == Upheaval.Kind.ERROR_BROKER_CONVERSATIONS && own == null && isSending()) {
                 state.refusal = FarErrors.ALL_FAILED;

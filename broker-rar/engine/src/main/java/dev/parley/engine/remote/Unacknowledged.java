@@ -1,6 +1,5 @@
 package dev.parley.engine.remote;
 
-import dev.parley.DialogError;
 import dev.parley.MessageKind;
 import dev.parley.admin.SetAsideReason;
 import dev.parley.engine.DialogFacts;
@@ -20,7 +19,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Disposes of the messages in a stand-in's queue that the far broker will never acknowledge, for one transaction. They are
- * set aside, unless whoever ended this side has asked for them to go.
+ * set aside, unless whoever ended this side has asked for them to go and the far broker is known not to have them.
+ * So no message counts as destroyed here that the far broker has counted or delivered. NEW_BROKER destroys them in any case.
  */
 final class Unacknowledged {
     private static final Logger LOG = LoggerFactory.getLogger(Unacknowledged.class);
@@ -39,13 +39,6 @@ final class Unacknowledged {
         return done;
     }
 
-    void destroy(Removal reason) {
-        if (!done) {
-            removals.destroy(rest(), reason);
-            done = true;
-        }
-    }
-
     /** Does one batch. Only for a stand-in whose endpoint has gone, so that no message can be added. */
     void dispose(Catalog catalog) {
         List<Message> first = done ? List.of() : standIn.unsent(rest().first(), Budget.of(1));
@@ -53,9 +46,20 @@ final class Unacknowledged {
             done = true;
             return;
         }
-        standIn.farewell()
-                .flatMap(Farewell::removal)
-                .ifPresentOrElse(this::destroy, () -> setAside(catalog, first.get(0)));
+        removal().ifPresentOrElse(this::destroy, () -> setAside(catalog, first.get(0)));
+    }
+
+    private Optional<Removal> removal() {
+        LinkState state = standIn.state();
+        if (state.dropped) {
+            return Optional.of(Removal.DROPPED);
+        }
+        return state.closeAcknowledged && isInStep() ? standIn.farewell().flatMap(Farewell::removal) : Optional.empty();
+    }
+
+    private void destroy(Removal reason) {
+        removals.destroy(rest(), reason);
+        done = true;
     }
 
     private void setAside(Catalog catalog, Message first) {
@@ -89,16 +93,23 @@ final class Unacknowledged {
 
     private String cause() {
         LinkState state = standIn.state();
-        Optional<DialogError> error = Optional.ofNullable(state.refusal)
+        boolean cleanedUp = state.forgotten
+                || standIn.farewell().filter(Farewell::isCleanup).isPresent();
+        String why = Optional.ofNullable(state.refusal)
                 .or(() -> Optional.ofNullable(state.farError))
                 .or(standIn::error)
-                .or(() -> state.farClosed ? Optional.empty() : Optional.of(FarErrors.EXPIRED));
-        // Another copy of either store may have passed the message on, whatever this far broker says.
-        boolean certain = state.receiptIsFinal && !FarErrors.OUT_OF_STEP.equals(state.refusal);
-        return (certain
+                .or(() -> state.farClosed || cleanedUp ? Optional.empty() : Optional.of(FarErrors.EXPIRED))
+                .map(SetAsideCause::describe)
+                .orElse(state.farClosed ? "The far side has ended the dialog." : "The dialog was ended WITH CLEANUP.");
+        return (state.receiptIsFinal && isInStep()
                         ? "The far service did not get the message. "
                         : "The message was not acknowledged, but may have arrived. ")
-                + error.map(SetAsideCause::describe).orElse("The far side has ended the dialog.");
+                + why;
+    }
+
+    /** If not, another copy of either store may have passed a message on, whatever this far broker says. */
+    private boolean isInStep() {
+        return !FarErrors.OUT_OF_STEP.equals(standIn.state().refusal);
     }
 
     private Span rest() {

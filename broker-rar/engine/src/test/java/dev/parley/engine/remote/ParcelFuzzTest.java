@@ -18,7 +18,8 @@ class ParcelFuzzTest extends FuzzTarget {
         List<Piece> pieces = List.of(
                 new Piece(Position.START, "Order", 1, 3, new byte[] {1, 'o', 'k'}),
                 new Piece(new Position(1, 0), null, 0, 0, new byte[0]));
-        Extension extension = new Extension(new Digest(-1), true, List.of(Digest.START, new Digest(1), new Digest(2)));
+        Extension extension =
+                new Extension(new Digest(-1), true, List.of(Digest.START, new Digest(1), new Digest(2)), true);
         Letter messages =
                 new Letter(Letter.Purpose.MESSAGES, receipt, new Letter.Opening("Talk", 99), pieces, null, extension);
         byte[] credentials = new Credentials(new byte[] {7}, new byte[] {8}, new byte[0], new byte[0]).encode();

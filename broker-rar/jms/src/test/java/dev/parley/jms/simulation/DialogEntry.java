@@ -115,8 +115,7 @@ final class DialogEntry extends Entry {
     private void explainLeaving(Counts counts) {
         Set<Counter> atSender = Counter.of(sender.machine, sender.reasonsForOutgoing());
         if (hasArrived()) {
-            if (!isLocal()) {
-                // Its acknowledgement may not have come in time.
+            if (mayBeCountedTwice()) {
                 counts.allow(atSender);
             }
             return;
@@ -126,10 +125,14 @@ final class DialogEntry extends Entry {
                 .forEach(receiver -> anywhere.addAll(Counter.of(receiver.machine, receiver.reasonsForLateArrivals())));
 
         counts.expect(this, anywhere);
-        // Only what a sender has destroyed by itself can still be on its way to another broker.
-        if (isLocal() || (atSender.isEmpty() && receivers().size() == 1)) {
+        if (!mayBeCountedTwice()) {
             copyAt(receiver()).become(Fate.GONE);
         }
+    }
+
+    /** A sender destroys only what the far broker has said it lacks, unless either broker has forgotten the dialog. */
+    private boolean mayBeCountedTwice() {
+        return !isLocal() && (sender.vanished || receivers().size() > 1 || receiver().vanished);
     }
 
     private boolean hasArrived() {

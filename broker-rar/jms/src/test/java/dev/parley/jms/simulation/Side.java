@@ -178,20 +178,18 @@ final class Side {
         return state == DialogState.CLOSED || state == DialogState.DISCONNECTED_OUTBOUND;
     }
 
-    /** Why a message for this side may be destroyed. An END that follows the broker's own Error keeps them. */
+    /** Why a message for this side may be destroyed. An END after the broker's or an operator's Error keeps them. */
     Set<Removal> reasonsForIncoming() {
         boolean keeps = committed.discardsAs == Removal.ENDED
                 && committed.end != End.CLEANUP
-                && isBrokersOwn(committed.seenCode);
+                && (isBrokersOwn(committed.seenCode) || (committed.sawError && far.hasFailedByOperator()));
         return reasons(!keeps);
     }
 
-    /** The same for one that had not reached its queue. That counts as ENDED, whoever has ended the side. */
+    /** The same for one that had not reached its queue at its end. No operator was told of such a one. */
     Set<Removal> reasonsForLateArrivals() {
         Set<Removal> reasons = reasonsForIncoming();
-        if (dropped || reasons.contains(Removal.OPERATOR)) {
-            reasons.add(Removal.ENDED);
-        }
+        reasons.remove(Removal.OPERATOR);
         return reasons;
     }
 
@@ -210,14 +208,18 @@ final class Side {
 
     /** Whether what it has not read may be set aside. */
     boolean mayKeepUnread(long now) {
-        boolean mayHaveFailed =
-                upset || expiresAt <= now || far.committed.end == End.CLEANUP || isBrokersOwn(far.committed.ownCode);
+        boolean mayHaveFailed = upset
+                || expiresAt <= now
+                || far.committed.end == End.CLEANUP
+                || isBrokersOwn(far.committed.ownCode)
+                || far.hasFailedByOperator();
         return committed.endedForIt || (committed.end != End.OPEN && committed.end != End.CLEANUP && mayHaveFailed);
     }
 
     /** Whether what it has sent may be set aside. */
     boolean mayGiveUpSending(long now) {
-        return mayBeClosed(now) || (committed.endedForIt && committed.end != End.PLAIN);
+        boolean unconfirmed = !machine.equals(far.machine) && (committed.end == End.CLEANUP || cleanedUp);
+        return mayBeClosed(now) || unconfirmed || (committed.endedForIt && committed.end != End.PLAIN);
     }
 
     String describe() {
@@ -262,6 +264,10 @@ final class Side {
             reasons.add(Removal.DROPPED);
         }
         return reasons;
+    }
+
+    private boolean hasFailedByOperator() {
+        return committed.endedForIt && committed.end == End.ERROR;
     }
 
     private static boolean isBrokersOwn(int code) {

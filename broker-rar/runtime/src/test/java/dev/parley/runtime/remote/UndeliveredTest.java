@@ -7,14 +7,23 @@ import static org.awaitility.Awaitility.await;
 import dev.parley.Dialog;
 import dev.parley.DialogState;
 import dev.parley.OutgoingMessage;
+import dev.parley.ReceivedMessage;
+import dev.parley.admin.BulkEnd;
 import dev.parley.admin.SetAsideReason;
 import dev.parley.admin.SkippedMessage;
 import dev.parley.engine.Ending;
+import dev.parley.engine.store.BranchId;
 import dev.parley.engine.store.Removal;
+import dev.parley.runtime.session.ConnectionSession;
+import dev.parley.runtime.xa.BrokerConnection;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
 import java.util.stream.IntStream;
+import javax.transaction.xa.XAException;
+import javax.transaction.xa.XAResource;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -188,8 +197,6 @@ class UndeliveredTest extends RemoteTest {
     @ParameterizedTest
     @CsvSource({
         "END CONVERSATION '%s' WITH ERROR = 5 DESCRIPTION = 'Cancelled', ENDED",
-        "END CONVERSATION '%s' WITH CLEANUP, ENDED",
-        "END CONVERSATION '%1$s'; END CONVERSATION '%1$s' WITH CLEANUP, ENDED",
         "DROP SERVICE Client, DROPPED",
         "ALTER DATABASE CURRENT SET NEW_BROKER, DROPPED"
     })
@@ -205,6 +212,91 @@ class UndeliveredTest extends RemoteTest {
     }
 
     @ParameterizedTest
+    @Tag("every-store")
+    @CsvSource({
+        "END CONVERSATION '%s' WITH CLEANUP, 1, WITH CLEANUP",
+        "END CONVERSATION '%1$s'; END CONVERSATION '%1$s' WITH CLEANUP, 300, WITH CLEANUP",
+        "END CONVERSATION '%s' WITH ERROR = 5 DESCRIPTION = 'Cancelled', 1, Error 5",
+        "DROP SERVICE Client, 1, Error -8470"
+    })
+    void whatItsOwnSideDiscardsIsKeptIfItMayHaveArrived(String discarding, int count, String cause) {
+        Dialog client = talk().lifetime(Duration.ofHours(1)).begin();
+        server(client);
+        near.tap = packet -> List.of();
+        List<String> texts = IntStream.range(0, count).mapToObj(String::valueOf).toList();
+        near.session.begin();
+        send(near.session.resume(client.handle()), texts.toArray(String[]::new));
+        near.session.commit();
+        assertThat(far.take(1)).containsExactly("0");
+
+        near.query(discarding.formatted(client.handle()));
+        await().until(() -> near.endpoints().stream().noneMatch(side -> side.state() == DialogState.CONVERSING));
+        near.broker.engine().sweeper().finish();
+        advance(Duration.ofHours(1));
+
+        assertSetAside(near, texts, UNCERTAIN, cause);
+        await().until(() -> near.endpoints().isEmpty());
+    }
+
+    @Test
+    @Tag("every-store")
+    void aSendThatWasPreparedBeforeNewBrokerCountsAsDropped() throws XAException {
+        Dialog client = client();
+        server(client);
+        BrokerConnection sender = near.broker.connect();
+        BranchId branch = new BranchId(1, UUID.randomUUID().toString().replace("-", ""), "01");
+        sender.xaResource().start(branch, XAResource.TMNOFLAGS);
+        send(new ConnectionSession(() -> sender).resume(client.handle()), "late");
+        sender.xaResource().end(branch, XAResource.TMSUCCESS);
+        sender.xaResource().prepare(branch);
+
+        near.run("ALTER DATABASE CURRENT SET NEW_BROKER");
+        near.broker.engine().sweeper().finish();
+        sender.xaResource().commit(branch, false);
+
+        await().until(() -> near.endpoints().isEmpty());
+        assertThat(near.removals()).containsOnly(entry(Removal.DROPPED, 1L));
+    }
+
+    @Test
+    @Tag("every-store")
+    void whatAnOperatorsErrorOvertakesIsKeptByTheFarBroker() {
+        server(client("a", "b"));
+        BulkEnd failing = bulkEnd(near).withError(1, "Too old");
+        await().until(() -> failing.run(progress -> {}).ended() == 1);
+        await().until(() -> near.endpoints().isEmpty());
+
+        ReceivedMessage error = far.next();
+        error.dialog().end();
+
+        assertThat(Site.describe(error)).isEqualTo("ERROR 1");
+        assertNothingIsLeft();
+        assertThat(far.setAside()).extracting(SkippedMessage::text).containsExactly("b", "hello");
+        assertThat(far.removals()).containsOnly(entry(Removal.SET_ASIDE, 2L));
+        assertThat(near.removals()).isEmpty();
+    }
+
+    @Test
+    @Tag("every-store")
+    void whatReachesASideAfterADiscardingBulkEndIsSetAsideThere() {
+        Dialog client = client();
+        Dialog server = server(client);
+        near.tap = packet -> List.of();
+        send(server, "back");
+        BulkEnd discarding = bulkEnd(far).discardingMessages();
+        await().until(() -> discarding.run(progress -> {}).ended() == 1);
+
+        send(client, "late");
+        await().until(() -> !far.removals().isEmpty());
+        near.tap = List::of;
+
+        assertThat(near.take(2)).containsExactly("back", "END_DIALOG");
+        client.end();
+        assertNothingIsLeft();
+        assertThat(far.removals()).containsOnly(entry(Removal.SET_ASIDE, 1L));
+    }
+
+    @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void anOrderlyDialogLeavesNothingToAccountFor(boolean initiatorEndsFirst) {
         Dialog client = client();
@@ -216,6 +308,10 @@ class UndeliveredTest extends RemoteTest {
         assertNothingIsLeft();
         assertThat(near.removals()).isEmpty();
         assertThat(far.removals()).isEmpty();
+    }
+
+    private static BulkEnd bulkEnd(Site site) {
+        return site.broker.engine().repairs().endDialogs(Set.of(DialogState.CONVERSING));
     }
 
     private static void assertSetAside(Site site, List<String> texts, String... cause) {
