@@ -29,15 +29,17 @@ public final class EarlyRecovery implements Attendant {
         Path marker = data.resolve("parley-" + engine.brokerId() + ".running");
         RecoveryPasses passes = new RecoveryPasses();
         // The first release left no marker, and on a shared datasource the branch is not the broker's own.
-        if (Files.exists(marker)
+        boolean needed = Files.exists(marker)
                 || engine.alerts().isMigrationWaiting()
-                || !engine.preparedBranches().isEmpty()) {
+                || !engine.preparedBranches().isEmpty();
+        if (needed) {
             passes.start(threads);
         }
         mark(marker, true);
         return () -> {
             passes.stop();
-            mark(marker, false);
+            // A reload soon after the boot leaves the recovery to the next start.
+            mark(marker, needed && !passes.hasHadEnough());
         };
     }
 

@@ -16,8 +16,10 @@ import org.slf4j.LoggerFactory;
 final class RecoveryPasses {
     private static final Logger LOG = LoggerFactory.getLogger(RecoveryPasses.class);
 
-    /** A branch needs three passes of ten seconds, but datasources may deploy late, and H2 rolls back one in each. */
+    /** A pass takes ten seconds, but datasources may deploy late, and H2 rolls back one in each. */
     private static final Duration SPAN = Duration.ofMinutes(2);
+
+    private static final int PASSES_FOR_A_BRANCH = 3;
 
     /** Between passes, so that a deployment that waits for recovery to be idle gets its turn. */
     private static final long PAUSE_MILLIS = 500;
@@ -39,6 +41,10 @@ final class RecoveryPasses {
 
     void stop() {
         task.stop();
+    }
+
+    boolean hasHadEnough() {
+        return completed.get() >= PASSES_FOR_A_BRANCH;
     }
 
     private long step() {
