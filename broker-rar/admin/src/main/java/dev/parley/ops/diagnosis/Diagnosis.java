@@ -83,7 +83,7 @@ public final class Diagnosis {
         engine.requireOpen();
         return inOrder(
                 engine.alerts().isMigrationWaiting()
-                        ? Stream.concat(alerts(), new Transactions(examination(), List.of()).faults())
+                        ? Stream.concat(alerts(), new Transactions(examination(), List.of()).allBranches())
                         : checks.get());
     }
 

@@ -43,19 +43,32 @@ record Transactions(Examination examination, List<Locks.Row> holders) {
                                 .filter(holder ->
                                         holder.party().branch() == null && examination.isOverdue(holder.age()))
                                 .map(this::held),
-                        open.prepared().stream()
-                                .filter(branch -> branch.isInDoubt(examination.patience()))
-                                .sorted(Comparator.comparing(OpenWork.Prepared::age)
-                                        .reversed())
-                                .map(branch -> inDoubt(branch, isAwaitingRecovery(branch, open))),
-                        engine.views().branches().stream()
-                                .filter(branch -> branch.state() != BranchInfo.State.PREPARED)
-                                .map(this::forced),
+                        preparedFor(examination.patience(), open),
+                        forced(),
                         open.oldestSnapshot().stream()
                                 .filter(snapshot ->
                                         examination.isOverdue(snapshot.age().dividedBy(VACUUM_PATIENCE)))
                                 .map(this::vacuum))
                 .flatMap(faults -> faults.limit(MOST_OF_A_KIND));
+    }
+
+    /** A migration waits for a branch however young it is. */
+    Stream<Fault> allBranches() {
+        return Stream.of(preparedFor(Duration.ZERO, examination.engine().store().openWork()), forced())
+                .flatMap(faults -> faults.limit(MOST_OF_A_KIND));
+    }
+
+    private Stream<Fault> preparedFor(Duration patience, OpenWork open) {
+        return open.prepared().stream()
+                .filter(branch -> branch.isInDoubt(patience))
+                .sorted(Comparator.comparing(OpenWork.Prepared::age).reversed())
+                .map(branch -> inDoubt(branch, isAwaitingRecovery(branch, open)));
+    }
+
+    private Stream<Fault> forced() {
+        return examination.engine().views().branches().stream()
+                .filter(branch -> branch.state() != BranchInfo.State.PREPARED)
+                .map(this::forced);
     }
 
     private Fault held(Locks.Row holder) {

@@ -92,7 +92,7 @@ class MigrateCommandTest {
         String prepared = new BranchId(7, "0a0b", "01").toString();
         String forced = new BranchId(7, "0c0d", "01").toString();
 
-        assertThat(fail("diagnose --patience 0", store)).contains("BRANCH_IN_DOUBT", prepared, "BRANCH_FORCED", forced);
+        assertThat(fail("diagnose", store)).contains("BRANCH_IN_DOUBT", prepared, "BRANCH_FORCED", forced);
         assertThat(succeed("forget-branch " + forced, store)).contains("is forgotten");
         assertThat(fail("force-branch --commit " + forced, store)).contains("No branch " + forced + " is prepared");
         assertThat(succeed("force-branch --commit " + prepared, store)).contains("is committed");
