@@ -10,6 +10,7 @@ import dev.parley.engine.store.Note;
 import dev.parley.engine.store.Span;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -65,6 +66,16 @@ final class CrashSuspects {
     private final MonotonicClock clock;
     private final Map<Integer, Integer> storedByQueue = new ConcurrentHashMap<>();
     private final Set<UUID> repeated = ConcurrentHashMap.newKeySet();
+
+    /** The dialogs whose stored attempt is this node's own. */
+    private final Set<UUID> own = ConcurrentHashMap.newKeySet();
+
+    /** Those of them whose attempt was rolled back, and whose note is yet to be removed. */
+    private final Set<UUID> survived = ConcurrentHashMap.newKeySet();
+
+    /** The dialogs that had another node's unfinished attempt at the last look. */
+    private Set<UUID> seenUnfinished = new HashSet<>();
+
     private volatile long stoppedAt = Long.MIN_VALUE;
     private @Nullable Receipts turn;
     private long turnUntil;
@@ -109,6 +120,8 @@ final class CrashSuspects {
     boolean begin(Pick pick) {
         Attempt attempt =
                 new Attempt(pick.dialog().terms().handle(), pick.message().sequence(), isRepeated(pick), true);
+        survived.remove(attempt.handle());
+        own.add(attempt.handle());
         try {
             write(attempt.note());
             storedByQueue.merge(queueOf(pick), 1, Integer::sum);
@@ -116,13 +129,19 @@ final class CrashSuspects {
         } catch (BrokerException e) {
             // The pool may be full of transactions that all wait here, and the next ones must not.
             storedByQueue.put(queueOf(pick), FIRST_MESSAGES);
+            survived.add(attempt.handle());
             LOG.debug("An attempt on dialog {} is made without being stored first.", attempt.handle(), e);
             return false;
         }
     }
 
-    /** The transaction is over, and the process has survived it. */
-    void finished(Receipts receipts) {
+    /** The transaction is over, and the process has survived it. A commit removes the notes of its attempts by itself. */
+    void finished(Receipts receipts, boolean committed) {
+        if (committed) {
+            own.removeAll(receipts.storedAttempts());
+        } else {
+            survived.addAll(receipts.storedAttempts());
+        }
         if (!repeated.isEmpty()) {
             repeated.removeAll(receipts.storedAttempts());
             synchronized (this) {
@@ -131,28 +150,53 @@ final class CrashSuspects {
         }
     }
 
-    /** A commit removes the notes of its attempts by itself. */
-    void rolledBack(Collection<UUID> storedAttempts) {
-        storedAttempts.forEach(handle -> write(new Note(Note.Kind.ATTEMPT, handle, null)));
+    Set<UUID> survived() {
+        return Set.copyOf(survived);
     }
 
-    /** Counts the attempts whose process has gone, as their groups are free. Returns false if one was locked. */
-    boolean countUnfinished() {
+    /** Removes the notes of these dialogs' attempts. The sweeper tries again for those that the store does not take. */
+    void removeSurvived(Collection<UUID> dialogs) {
+        try {
+            for (UUID handle : dialogs) {
+                if (survived.contains(handle)) {
+                    write(new Note(Note.Kind.ATTEMPT, handle, null));
+                    if (survived.remove(handle)) {
+                        own.remove(handle);
+                    }
+                }
+            }
+        } catch (BrokerException e) {
+            LOG.debug("The note of an attempt that was rolled back is removed later.", e);
+        }
+    }
+
+    /**
+     * Counts the attempts whose process has gone, as their groups are free. Returns false if one is left for the next
+     * look. For one thread at a time.
+     *
+     * @param atStart whether this node is starting. Later on an attempt must be seen twice, as its node may be alive and
+     *     about to remove it
+     */
+    boolean countUnfinished(boolean atStart) {
+        Set<UUID> seenBefore = seenUnfinished;
+        seenUnfinished = new HashSet<>();
         List<UUID> handles = new Views(engine)
                 .notes(Note.Kind.ATTEMPT, (handle, note) -> handle).stream().toList();
-        return handles.stream().map(this::countIfUnfinished).reduce(true, Boolean::logicalAnd);
+        boolean allFree = handles.stream()
+                .map(handle -> countIfUnfinished(handle, atStart || seenBefore.contains(handle)))
+                .reduce(true, Boolean::logicalAnd);
+        return allFree && seenUnfinished.isEmpty();
     }
 
-    private boolean countIfUnfinished(UUID handle) {
+    private boolean countIfUnfinished(UUID handle, boolean mayCount) {
         List<Runnable> afterCommit = new ArrayList<>();
         boolean free = engine.runAlone(statements -> {
             if (!statements.tryDialog(handle)) {
                 return false;
             }
             Optional<HeldDialog> dialog = statements.held(handle).filter(held -> !held.isEnded());
-            if (dialog.filter(held -> engine.redelivery().isSettling(held.group()))
-                    .isPresent()) {
-                return false;
+            if (own.contains(handle)) {
+                return true;
             }
             Optional<Attempt> attempt = statements
                     .notes()
@@ -166,6 +210,10 @@ final class CrashSuspects {
             if (attempt.isEmpty()) {
                 repeated.remove(handle);
                 statements.notes().set(Note.Kind.ATTEMPT, handle, null);
+                return true;
+            }
+            if (attempt.get().unfinished() && !mayCount) {
+                seenUnfinished.add(handle);
                 return true;
             }
             repeated.add(handle);

@@ -6,6 +6,8 @@ import dev.parley.engine.store.Message;
 import dev.parley.engine.store.Span;
 import dev.parley.engine.store.Store;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -33,7 +35,7 @@ final class DeliveryCounts {
     /** A reader may have read a message just before its count was stored, and must still find the count here. */
     private static final long KEPT_MILLIS = 10_000;
 
-    private static final long MARK_KEPT_MILLIS = 3_600_000;
+    private static final int MOST_MARKS = 10_000;
     private static final int STORED_AT_ONCE = 1_000;
 
     /** A count of this node's. */
@@ -55,6 +57,12 @@ final class DeliveryCounts {
                     && delivered.messages().last() <= span.last();
         }
 
+        /** A Timer with a lower count may be the next one, as a dialog's Timers all have one key. */
+        boolean isNewerThan(Message read) {
+            return storedAt == null
+                    || (delivered.count() > read.storedDeliveries() && read.sequence() != Message.TIMER);
+        }
+
         boolean wasStoredBefore(long time) {
             Long at = storedAt;
             return at != null && at < time;
@@ -65,11 +73,14 @@ final class DeliveryCounts {
     private final MonotonicClock clock;
     private final CrashSuspects crashSuspects;
 
-    /** By dialog, the newest first. A list is replaced, never changed. */
+    /** By dialog. A list is replaced, never changed. */
     private final Map<UUID, List<Entry>> entries = new ConcurrentHashMap<>();
 
-    /** When each mark of another node was first seen. */
-    private final Map<Long, Long> marksSeen = new ConcurrentHashMap<>();
+    /** Rolled back, and not yet known to be a failure or none. */
+    private final Map<Receipts, List<Delivered>> unsettled = new ConcurrentHashMap<>();
+
+    /** When the latest marks of other nodes were first seen. */
+    private final Map<Long, Long> marksSeen = new LinkedHashMap<>();
 
     DeliveryCounts(Store store, MonotonicClock clock, CrashSuspects crashSuspects) {
         this.store = store;
@@ -91,14 +102,37 @@ final class DeliveryCounts {
 
     /** Whether another node has just had the message, and may be about to store its failure. */
     boolean isBeingCountedElsewhere(Pick pick) {
-        Message.Deliveries deliveries = pick.message().deliveries();
-        if (!deliveries.isMarked()
-                || store.isOldMark(deliveries.mark())
-                || ownEntry(pick).isPresent()) {
-            return false;
+        long mark = pick.message().deliveries().mark();
+        return hasOthersMark(pick) && !store.isOldMark(mark) && sinceFirstSeen(mark) < GRACE_MILLIS;
+    }
+
+    /** Stores the deliveries that other nodes have left uncounted, as a new mark is about to replace theirs. */
+    void countOthersMarks(List<Pick> picks) {
+        List<Delivered> marked = picks.stream()
+                .filter(this::hasOthersMark)
+                .map(pick -> new Delivered(pick.span(), pick.message().storedDeliveries() + 1))
+                .toList();
+        try {
+            if (!marked.isEmpty()) {
+                store.countDeliveries(marked);
+            }
+        } catch (BrokerException e) {
+            LOG.debug("Another node's delivery is counted together with this one.", e);
         }
-        long now = clock.millis();
-        return now - marksSeen.computeIfAbsent(deliveries.mark(), mark -> now) < GRACE_MILLIS;
+    }
+
+    void rolledBack(Receipts receipts) {
+        if (receipts.count() > 0) {
+            unsettled.put(receipts, receipts.delivered());
+        }
+    }
+
+    /** @param charged whether a failure has stored the counts */
+    void settled(Receipts receipts, boolean charged) {
+        if (!charged) {
+            putBack(receipts.delivered());
+        }
+        unsettled.remove(receipts);
     }
 
     /** These messages are back in their queues, and the store does not have their counts. */
@@ -107,7 +141,8 @@ final class DeliveryCounts {
             entries.merge(delivered.messages().handle(), List.of(new Entry(delivered)), (old, added) -> {
                 List<Entry> all = new ArrayList<>(added);
                 old.stream()
-                        .filter(entry -> !entry.isWithin(delivered.messages()))
+                        .filter(entry ->
+                                !entry.isWithin(delivered.messages()) || entry.delivered.count() > delivered.count())
                         .forEach(all::add);
                 return all;
             });
@@ -123,10 +158,16 @@ final class DeliveryCounts {
         }
     }
 
-    /** For the sweeper, and for a broker that is closing. */
-    void store() {
+    /** For a broker that is closing. Returns whether the store has every count. */
+    boolean storeAll() {
+        unsettled.values().forEach(this::putBack);
+        return store();
+    }
+
+    /** For the sweeper. Returns whether all that waited is stored. */
+    boolean store() {
         long now = clock.millis();
-        marksSeen.values().removeIf(seenAt -> now - seenAt > MARK_KEPT_MILLIS);
+
         entries.keySet().forEach(handle -> remove(handle, entry -> entry.wasStoredBefore(now - KEPT_MILLIS)));
         List<Entry> waiting = entries.values().stream()
                 .flatMap(List::stream)
@@ -140,8 +181,10 @@ final class DeliveryCounts {
                 long storedAt = clock.millis();
                 page.forEach(entry -> entry.storedAt = storedAt);
             }
+            return true;
         } catch (BrokerException e) {
             LOG.debug("The counts of some deliveries are stored later.", e);
+            return false;
         }
     }
 
@@ -151,10 +194,21 @@ final class DeliveryCounts {
         return ofDialog == null
                 ? Optional.empty()
                 : ofDialog.stream()
-                        .filter(entry -> entry.covers(pick.message().sequence()))
-                        .findFirst()
-                        .filter(entry -> entry.storedAt == null
-                                || entry.delivered.count() > pick.message().storedDeliveries());
+                        .filter(entry -> entry.covers(pick.message().sequence()) && entry.isNewerThan(pick.message()))
+                        .max(Comparator.comparingInt(entry -> entry.delivered.count()));
+    }
+
+    private boolean hasOthersMark(Pick pick) {
+        return pick.message().deliveries().isMarked() && ownEntry(pick).isEmpty();
+    }
+
+    private synchronized long sinceFirstSeen(long mark) {
+        long now = clock.millis();
+        long seenAt = marksSeen.computeIfAbsent(mark, unused -> now);
+        if (marksSeen.size() > MOST_MARKS) {
+            marksSeen.remove(marksSeen.keySet().iterator().next());
+        }
+        return now - seenAt;
     }
 
     private void remove(UUID handle, Predicate<Entry> gone) {

@@ -1,6 +1,7 @@
 package dev.parley.engine;
 
 import dev.parley.engine.store.Box;
+import dev.parley.engine.store.Changes;
 import dev.parley.engine.store.Claim;
 import dev.parley.engine.store.Claimed;
 import dev.parley.engine.store.Delivered;
@@ -8,7 +9,9 @@ import dev.parley.engine.store.Message;
 import dev.parley.engine.store.Span;
 import dev.parley.engine.store.StoreTransaction;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -19,11 +22,20 @@ import org.jspecify.annotations.Nullable;
  */
 final class DeliveryMarks {
 
+    /** Storing this count only clears a mark. */
+    private static final int NO_DELIVERY = 0;
+
     private final StoreTransaction store;
     private final DeliveryCounts counts;
 
-    /** What claims have marked and has not been consumed, with the counts that it had before. */
+    /** What claims have marked and has not been consumed. */
     private final List<Delivered> inAdvance = new ArrayList<>();
+
+    /** What is back in its queue, although this transaction's locks on it keep its count from being stored. */
+    private final List<Delivered> returned = new ArrayList<>();
+
+    /** The queues whose rows this transaction has written. If it rolls back, that leaves the same trace as a mark. */
+    private final Set<UUID> rewritten = new HashSet<>();
 
     DeliveryMarks(StoreTransaction store, DeliveryCounts counts) {
         this.store = store;
@@ -35,15 +47,18 @@ final class DeliveryMarks {
         Claimed claimed = store.claimToDeliver(claim);
         if (claimed != null && claimed.firstMarked()) {
             Message first = claimed.messages().get(0);
-            inAdvance.add(new Delivered(spanOf(claimed.dialog().endpoint().handle(), first), first.storedDeliveries()));
+            inAdvance.add(new Delivered(
+                    new Span(Box.QUEUE, claimed.dialog().endpoint().handle(), first.sequence(), first.sequence()),
+                    NO_DELIVERY));
         }
         return claimed;
     }
 
     void markDelivered(List<Pick> picks) {
+        counts.countOthersMarks(picks);
         List<Span> unmarked = new ArrayList<>();
         for (Pick pick : picks) {
-            Span span = spanOf(pick.dialog().terms().handle(), pick.message());
+            Span span = pick.span();
             if (inAdvance.removeIf(marked -> marked.messages().equals(span))) {
                 continue;
             }
@@ -59,13 +74,35 @@ final class DeliveryMarks {
         }
     }
 
-    /** Call before the transaction frees its locks. A mark on what it has not consumed must not count as a delivery. */
-    void withdrawUnused() {
-        counts.putBack(inAdvance);
-        inAdvance.clear();
+    /** A savepoint has put these back. */
+    void putBack(List<Delivered> messages) {
+        returned.addAll(messages);
+        counts.putBack(messages);
     }
 
-    private static Span spanOf(UUID dialog, Message message) {
-        return new Span(Box.QUEUE, dialog, message.sequence(), message.sequence());
+    /** Call before the changes go to the store. */
+    void writing(Changes changes) {
+        withdrawUnused();
+        rewritten.addAll(changes.removed());
+        changes.moved().forEach(endpoint -> rewritten.add(endpoint.handle()));
+        changes.destroyed().forEach(destroy -> rewritten.add(destroy.span().handle()));
+    }
+
+    /** Call before a rollback frees the locks. */
+    void rollingBack() {
+        withdrawUnused();
+        putBack(rewritten.stream()
+                .map(dialog -> new Delivered(Span.all(Box.QUEUE, dialog), NO_DELIVERY))
+                .toList());
+    }
+
+    /** The transaction is over, so the store can now take the counts that it had to pass over. */
+    void finished() {
+        counts.putBack(returned);
+    }
+
+    private void withdrawUnused() {
+        putBack(inAdvance);
+        inAdvance.clear();
     }
 }

@@ -208,10 +208,11 @@ public final class Engine implements AutoCloseable {
     @Override
     public void close() {
         closed = true;
-        boolean delivering = open.stream().anyMatch(Transaction::hasReceived);
+
         open.forEach(transaction -> transaction.abandon(closedBroker()));
-        deliveryCounts.store();
-        uncleanStops.stop(delivering);
+        if (deliveryCounts.storeAll()) {
+            uncleanStops.stop();
+        }
         store.close();
     }
 

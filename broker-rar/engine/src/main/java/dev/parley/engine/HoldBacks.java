@@ -40,11 +40,6 @@ final class HoldBacks {
         adjust(source, 0, until);
     }
 
-    boolean isUncounted(UUID group) {
-        Hold hold = holds.get(group);
-        return hold != null && hold.uncounted() > 0;
-    }
-
     /** The groups of these services that are held now. */
     List<UUID> groupsOf(Set<Integer> services) {
         return holds.entrySet().stream()

@@ -60,13 +60,14 @@ final class Poison {
 
     void releaseDue() {
         actions.retry();
+        crashSuspects.removeSurvived(crashSuspects.survived());
         failingQueues.forgetQuiet(engine.catalogs().current());
         holdBacks.releaseDue();
     }
 
     /** The transaction is over. */
     void finished(Receipts receipts, boolean committed) {
-        crashSuspects.finished(receipts);
+        crashSuspects.finished(receipts, committed);
         if (!committed) {
             return;
         }
@@ -95,7 +96,7 @@ final class Poison {
         long start = clock.millis();
         boolean charged = false;
         try {
-            crashSuspects.rolledBack(receipts.storedAttempts());
+            crashSuspects.removeSurvived(receipts.storedAttempts());
             Optional<BrokerException> overrun =
                     receipts.count() > 0 ? rolledBack.timeLimitExceeded(why.exception()) : Optional.empty();
             Blame blame = overrun.map(Blame::of).orElse(why);
@@ -118,9 +119,7 @@ final class Poison {
             LOG.warn("A rollback could not be counted against its messages, which stay in their queue.", e);
         } finally {
             rolledBack.rollback();
-            if (!charged) {
-                deliveryCounts.putBack(receipts.delivered());
-            }
+            deliveryCounts.settled(receipts, charged);
             receipts.sources()
                     .forEach(source -> holdBacks.counted(source, start + pauses.getOrDefault(source.group(), 0L)));
         }
@@ -129,7 +128,7 @@ final class Poison {
     /** Counts an attempt that its process did not survive. Only one that was made alone can be a message's last. */
     void chargeCrash(Span message, Receipts.Source source, Blame blame, boolean alone) {
         List<Delivered> uncounted = List.of(new Delivered(message, 0));
-        for (Charge charge : engine.store().charge(uncounted, Integer.MAX_VALUE, engine.now(), blame.text())) {
+        for (Charge charge : engine.store().charge(uncounted, engine.now(), blame.text())) {
             Queue queue = queueOf(source);
             int attempts = attempts(queue, charge);
             logFailure(queue, charge, source, blame, retryPauses.after(queue, attempts, true));
@@ -154,22 +153,19 @@ final class Poison {
     /** Returns whether every message was charged. */
     private boolean charge(
             Receipts receipts, Blame blame, boolean listener, FailureCounter counter, Map<UUID, Long> pauses) {
-        // Another node may have tried the message before this count is stored. Counting both would shorten the
-        // back-off.
-        int atMost = listener ? receipts.mostFailures() : Integer.MAX_VALUE;
         long waived = listener
                 ? 0
                 : receipts.sources().stream()
                         .mapToLong(source -> retryPauses.waivedForBatch(queueOf(source), receipts))
                         .min()
                         .orElse(0);
-        List<Charge> charges = counter.charge(receipts.delivered(), atMost, engine.now() - waived, blame.text());
+        List<Charge> charges = counter.charge(receipts.delivered(), engine.now() - waived, blame.text());
         for (Charge charge : charges) {
             Receipts.Source source = receipts.sourceOf(charge.handle());
             pauses.merge(source.group(), Math.max(0, judge(charge, source, receipts, blame) - waived), Math::max);
         }
         if (listener && charges.isEmpty()) {
-            // Counted elsewhere, or a Timer or Error that the transaction made itself and the sweeper has yet to store.
+            // Received elsewhere meanwhile, or a Timer or Error that the sweeper has yet to store.
             receipts.sources().forEach(source -> pauses.put(source.group(), RetryPauses.SHORT_MILLIS));
         }
         return charges.size() == receipts.count();

@@ -141,10 +141,6 @@ final class Receipts {
         shown |= count > 0;
     }
 
-    boolean wereShown() {
-        return shown;
-    }
-
     /** Notes that what has been consumed so far is a listener's delivery. */
     void markDelivery() {
         batch = count > 1;

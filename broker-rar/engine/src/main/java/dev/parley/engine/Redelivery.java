@@ -79,11 +79,6 @@ final class Redelivery {
         receipts.sources().forEach(source -> awaitingOutcome.remove(source.group(), receipts));
     }
 
-    /** Whether a rollback of the group has yet to be counted. */
-    boolean isSettling(UUID group) {
-        return awaitingOutcome.containsKey(group) || holdBacks.isUncounted(group);
-    }
-
     /** Call before a rollback frees the locks, so that nobody takes the messages before they have been charged. */
     void holdBack(Receipts receipts) {
         receipts.sources().forEach(holdBacks::holdUntilCounted);

@@ -68,8 +68,7 @@ final class RetryPauses {
         }
         int attempts =
                 queue.attemptsOf(pick.dialog().terms().handle(), pick.message().sequence(), failures.count());
-        // After a last attempt, the node that made it needs a moment to take the poison action.
-        long pause = paced && queue.poisonHandling().actsAfter(attempts) ? SHORT_MILLIS : after(queue, attempts, paced);
+        long pause = awaitsAction(queue, attempts, failures) ? SHORT_MILLIS : after(queue, attempts, paced);
         long since = clock.since(failures.lastAt());
         return since > -CLOCK_SKEW_MILLIS ? Math.max(0, pause - Math.max(0, since)) : 0;
     }
@@ -79,5 +78,11 @@ final class RetryPauses {
         return queue.poisonHandling().backoff() == null
                 && failingQueues.hasRecoveredWithin(
                         queue.id(), clock.since(pick.message().failures().lastAt()));
+    }
+
+    /** After a last attempt, the node that made it needs a moment to take the poison action. */
+    private static boolean awaitsAction(Queue queue, int attempts, Message.Failures failures) {
+        Queue.Poisoning disabled = queue.lastPoisoning();
+        return queue.poisonHandling().actsAfter(attempts) && (disabled == null || disabled.at() < failures.lastAt());
     }
 }

@@ -20,13 +20,13 @@ public final class Savepoints {
 
     private final Holdings holdings;
     private final Receipts receipts;
-    private final DeliveryCounts deliveryCounts;
+    private final DeliveryMarks deliveryMarks;
     private final List<Mark> marks = new ArrayList<>();
 
-    Savepoints(Holdings holdings, Receipts receipts, DeliveryCounts deliveryCounts) {
+    Savepoints(Holdings holdings, Receipts receipts, DeliveryMarks deliveryMarks) {
         this.holdings = holdings;
         this.receipts = receipts;
-        this.deliveryCounts = deliveryCounts;
+        this.deliveryMarks = deliveryMarks;
     }
 
     public Mark mark() {
@@ -44,7 +44,7 @@ public final class Savepoints {
         }
         marks.subList(place + 1, marks.size()).clear();
         holdings.restore(mark.holdings);
-        deliveryCounts.putBack(receipts.since(mark.receipts));
+        deliveryMarks.putBack(receipts.since(mark.receipts));
         receipts.restore(mark.receipts);
     }
 

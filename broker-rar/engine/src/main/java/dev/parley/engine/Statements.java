@@ -46,7 +46,7 @@ public final class Statements {
         this.engine = engine;
         this.holdings = holdings;
         this.receiver = receiver;
-        savepoints = new Savepoints(holdings, receiver.receipts(), engine.deliveryCounts());
+        savepoints = new Savepoints(holdings, receiver.receipts(), receiver.marks());
         guard = new Guard(Caller.OWNER, holdings::catalog);
     }
 

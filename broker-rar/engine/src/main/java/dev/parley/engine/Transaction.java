@@ -48,7 +48,7 @@ public final class Transaction {
     private final Set<Integer> reached = new HashSet<>();
     private boolean flushed;
     private @Nullable FailureCounter failureCounter;
-    private volatile boolean hasReceived;
+
     private volatile boolean metFullPool;
     private volatile boolean finishedElsewhere;
     private volatile long preparedAt;
@@ -73,7 +73,7 @@ public final class Transaction {
         try {
             T result = work.apply(statements);
             receiver.receipts().markShown();
-            hasReceived = receiver.receipts().wereShown();
+
             if (joined) {
                 engine.redelivery().awaitOutcome(receiver.receipts());
             }
@@ -215,10 +215,6 @@ public final class Transaction {
         return phase == Phase.ACTIVE ? thread : null;
     }
 
-    boolean hasReceived() {
-        return hasReceived;
-    }
-
     void metFullPool() {
         metFullPool = true;
     }
@@ -255,6 +251,9 @@ public final class Transaction {
         synchronized (this) {
             if (phase == Phase.ACTIVE) {
                 undo(new Blame(reason.toString(), reason, false));
+            } else if (phase == Phase.PREPARED) {
+                // Recovery may roll it back, and knows nothing of its deliveries.
+                engine.deliveryCounts().putBack(receiver.receipts().delivered());
             }
         }
     }
@@ -287,10 +286,10 @@ public final class Transaction {
     }
 
     private Changes collect() {
-        receiver.marks().withdrawUnused();
         Courier courier = new Courier(engine, holdings);
         Changes changes = courier.collect();
         reached.addAll(courier.reached());
+        receiver.marks().writing(changes);
         return changes;
     }
 
@@ -303,7 +302,8 @@ public final class Transaction {
             return;
         }
         Receipts receipts = receiver.receipts();
-        receiver.marks().withdrawUnused();
+        receiver.marks().rollingBack();
+        engine.deliveryCounts().rolledBack(receipts);
         engine.redelivery().holdBack(receipts);
         try {
             if (phase == Phase.PREPARED) {
@@ -352,6 +352,7 @@ public final class Transaction {
             }
         }
         holdings.clear();
+        receiver.marks().finished();
         if (joined) {
             engine.redelivery().outcomeKnown(receiver.receipts());
         }

@@ -34,11 +34,11 @@ public final class UncleanStops {
 
     private static final UUID LATEST = new UUID(0, 1);
 
-    /** A node's note. One that stopped in the middle of deliveries says so with no process. */
-    private record Run(UUID node, @Nullable String process) {
+    /** A node's note. */
+    private record Run(UUID node, String process) {
 
         static Run decode(UUID node, Content note) {
-            return new Run(node, new Fields(note).optionalText());
+            return new Run(node, new Fields(note).text());
         }
 
         Note note() {
@@ -99,21 +99,21 @@ public final class UncleanStops {
             return statements.notes().get(Note.Kind.UNCLEAN_STOP, LATEST).map(note -> new Fields(note).number());
         });
         latest.ifPresent(suspects::suspectBefore);
-        boolean complete = suspects.countUnfinished();
+        boolean complete = suspects.countUnfinished(nextCheck == Long.MIN_VALUE);
         nextCheck = complete && !engine.store().servesSeveralNodes()
                 ? Long.MAX_VALUE
                 : clock.millis() + NodeLeases.RENEW_MILLIS;
     }
 
-    /** The engine takes no more transactions by now. */
-    synchronized void stop(boolean deliveriesUnderWay) {
+    /** The engine takes no more transactions by now, and has stored the counts of its deliveries. */
+    synchronized void stop() {
         if (processes == null) {
             return;
         }
         processes = null;
-        UUID node = leases.node();
         Changes changes = new Changes();
-        changes.notes().add(deliveriesUnderWay ? new Run(node, null).note() : new Note(Note.Kind.RUNNING, node, null));
+        changes.notes().add(new Note(Note.Kind.RUNNING, leases.node(), null));
+        suspects.survived().forEach(dialog -> changes.notes().add(new Note(Note.Kind.ATTEMPT, dialog, null)));
         try {
             engine.store().begin().commit(changes);
         } catch (BrokerException e) {
@@ -122,9 +122,7 @@ public final class UncleanStops {
     }
 
     private boolean hasGone(Run run, Processes host) {
-        String process = run.process();
-        return process == null
-                || !engine.store().servesSeveralNodes()
-                || !host.isRunning(process).orElseGet(() -> !leases.hasLapsed(run.node()));
+        return !engine.store().servesSeveralNodes()
+                || !host.isRunning(run.process()).orElseGet(() -> !leases.hasLapsed(run.node()));
     }
 }

@@ -8,6 +8,7 @@ import dev.parley.DialogListener;
 import dev.parley.ReceivedMessage;
 import dev.parley.engine.Intake;
 import dev.parley.engine.Limits;
+import dev.parley.engine.UncleanStops;
 import dev.parley.postgres.Login;
 import dev.parley.postgres.Node;
 import dev.parley.postgres.Schema;
@@ -30,6 +31,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -143,5 +145,26 @@ final class Cluster implements AutoCloseable {
                 () -> Instant.now().plusMillis(ahead.get()));
         opened.push(starting);
         return starting;
+    }
+
+    /** Has the node take the others for crashed, so that it stores each attempt at what is waiting before it makes it. */
+    void suspectCrash(Broker node) {
+        node.engine().uncleanStops().start(new UncleanStops.Processes() {
+            @Override
+            public String self() {
+                return "the only one";
+            }
+
+            @Override
+            public Optional<Boolean> isRunning(String process) {
+                return Optional.of(false);
+            }
+        });
+        checkForCrashes(node);
+    }
+
+    void checkForCrashes(Broker node) {
+        advance(Duration.ofSeconds(11));
+        node.engine().sweeper().sweep();
     }
 }

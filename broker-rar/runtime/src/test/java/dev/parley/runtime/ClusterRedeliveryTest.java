@@ -7,8 +7,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
 
+import dev.parley.BrokerSession;
 import dev.parley.DialogListener;
+import dev.parley.Savepoint;
+import dev.parley.admin.MessageInfo;
 import dev.parley.engine.Blame;
+import dev.parley.engine.Ending;
 import dev.parley.engine.Intake;
 import dev.parley.engine.Received;
 import dev.parley.engine.Transaction;
@@ -20,15 +24,24 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A message that one node has had, as the next node sees it. */
 @Timeout(90)
 class ClusterRedeliveryTest {
+    private static final String WITH_AUTOSAVE = PostgresServer.common().url() + "?autosave=always";
     private static final Blame FAILED = Blame.of("The listener threw.");
 
     /** A listener's transaction, which the test ends by hand. */
@@ -206,6 +219,144 @@ class ClusterRedeliveryTest {
         await().atMost(BrokerTest.PATIENCE)
                 .until(() -> one.engine().views().parkedGroups().stream().count() == 1);
         assertThat(attempts).containsExactly(1, 2, 3);
+    }
+
+    @Test
+    void receivesOnTwoNodesTogetherMakeExactlyTheAllowedAttempts() throws Exception {
+        one.definitions()
+                .execute("ALTER QUEUE ServerQueue WITH POISON_MESSAGE_HANDLING (ACTION = PARK, MAX_ATTEMPTS = 3)");
+        for (int round = 1; round <= 5; round++) {
+            int parked = round;
+            client(one, "bad");
+            AtomicInteger attempts = new AtomicInteger();
+            Function<Broker, Callable<Object>> failing = node -> Executors.callable(() -> {
+                BrokerSession session = Cluster.session(node);
+                while (node.engine().views().parkedGroups().stream().count() < parked) {
+                    session.begin();
+                    attempts.addAndGet(session.receive("ServerQueue").messages().size());
+                    session.rollback();
+                }
+            });
+
+            for (Future<Object> reader : cluster.threads.invokeAll(List.of(failing.apply(one), failing.apply(two)))) {
+                reader.get();
+            }
+
+            assertThat(attempts).hasValue(3);
+        }
+    }
+
+    @Test
+    void attemptsThatOutlastTheirTransactionsAreEachCounted() {
+        client(one, "slow");
+        Attempt first = Attempt.awaitOn(one);
+        first.rollBackAfterPrepare();
+        Attempt second = Attempt.awaitOn(two);
+        second.rollBackAfterPrepare();
+
+        first.transaction().delivered(FAILED);
+        Attempt third = Attempt.awaitOn(node());
+        third.end(Blame.excused("A deadlock."));
+        second.transaction().delivered(FAILED);
+
+        assertThat(List.of(first, second, third))
+                .extracting(Attempt::deliveries)
+                .containsExactly(1, 2, 3);
+        assertThat(one.engine().views().queue("ServerQueue").stream())
+                .extracting(MessageInfo::failures)
+                .containsExactly(2);
+    }
+
+    @Test
+    void theCountRisesOverNodesThatDieOneAfterAnother() {
+        client(one, "killer");
+
+        assertThat(IntStream.range(0, 3).mapToObj(death -> {
+                    Attempt attempt = Attempt.on(node());
+                    attempt.rollBackAfterPrepare();
+                    return attempt.deliveries();
+                }))
+                .containsExactly(1, 2, 3);
+    }
+
+    @Test
+    void whatSavepointsPutBackIsCountedOnceTheTransactionIsOver() {
+        client(one, "again and again");
+        BrokerSession session = Cluster.session(one);
+        session.begin();
+        Savepoint start = session.savepoint();
+        for (int i = 0; i < 3; i++) {
+            session.receive("ServerQueue").first().orElseThrow();
+            start.rollback();
+            one.engine().sweeper().sweep();
+        }
+        session.commit();
+        one.engine().sweeper().sweep();
+
+        assertThat(Attempt.on(two).messages()).extracting(Received::deliveries).containsExactly(4);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void anEndOrAMoveThatIsRolledBackAfterItsPrepareDeliversNothing(boolean moves) {
+        client(one, "read", "unread");
+        UUID server = next(one, "ServerQueue").dialog().handle();
+        Transaction transaction = one.engine().begin();
+        transaction.run(statements -> {
+            if (moves) {
+                statements.move(server, UUID.randomUUID());
+            } else {
+                statements.end(server, new Ending.Plain());
+            }
+            return server;
+        });
+        transaction.prepare(Samples.branch(2));
+        transaction.rollback(FAILED);
+        one.engine().sweeper().sweep();
+
+        assertThat(Attempt.on(two).messages()).extracting(Received::deliveries).containsExactly(1);
+    }
+
+    @Test
+    void aCloseDuringTheAttemptAtACrashSuspectIsNoFailure() {
+        client(one, "good");
+        cluster.suspectCrash(one);
+        Attempt.awaitOn(one);
+
+        one.close();
+
+        assertThat(node().engine().views().queue("ServerQueue").stream())
+                .extracting(MessageInfo::failures)
+                .containsExactly(0);
+    }
+
+    @Test
+    void theDriversAutosaveChangesNoCount() throws Exception {
+        try (Cluster fresh = new Cluster()) {
+
+            Broker node = fresh.node(WITH_AUTOSAVE);
+            node.definitions().execute("ALTER QUEUE ServerQueue WITH POISON_MESSAGE_HANDLING (BACKOFF = 0)");
+            client(node, "bad");
+
+            assertThat(IntStream.range(0, 3).mapToObj(i -> {
+                        Attempt attempt = Attempt.awaitOn(node);
+                        attempt.end(FAILED);
+                        return attempt.deliveries();
+                    }))
+                    .containsExactly(1, 2, 3);
+        }
+    }
+
+    @Test
+    void aStoreThatIsMadeThroughADatasourceWithAutosaveDelivers() throws Exception {
+        try (Cluster fresh = new Cluster()) {
+
+            Broker node = fresh.node(fresh.pool(WITH_AUTOSAVE, Narayana.Enlisting.PLAIN), null);
+
+            client(node, "hello");
+
+            assertThat(next(node, "ServerQueue").text()).isEqualTo("hello");
+        }
     }
 
     private Broker node() {

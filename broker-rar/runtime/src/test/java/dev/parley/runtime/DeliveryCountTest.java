@@ -10,8 +10,10 @@ import dev.parley.engine.Received;
 import dev.parley.engine.Selection;
 import dev.parley.engine.Transaction;
 import dev.parley.engine.catalog.QualifiedName;
+import dev.parley.engine.store.Samples;
 import java.time.Duration;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Deliveries are counted apart from failures, and that count never falls. */
@@ -30,6 +32,31 @@ class DeliveryCountTest extends BrokerTest {
         assertThat(session.receive("ServerQueue").messages())
                 .extracting(ReceivedMessage::attempt)
                 .containsExactly(1, 1);
+    }
+
+    @Test
+    void aCloseInTheMiddleOfADeliveryFlagsThatMessageAlone() {
+        client("under way", "untouched");
+        advance(Duration.ofSeconds(1));
+        receive(broker.engine().begin(), "ServerQueue", 1);
+
+        restart();
+
+        assertThat(receiveAndRollBack("ServerQueue", 2, EXCUSED)).containsExactly(2, 1);
+    }
+
+    @Test
+    @Tag("xa-resource")
+    void aBranchThatRecoveryRollsBackHasBeenADelivery() {
+        client("prepared", "untouched");
+        Transaction transaction = broker.engine().begin();
+        receive(transaction, "ServerQueue", 1);
+        transaction.prepare(Samples.branch(1));
+
+        restart();
+        broker.engine().finishRecovered(Samples.branch(1), false);
+
+        assertThat(receiveAndRollBack("ServerQueue", 2, EXCUSED)).containsExactly(2, 1);
     }
 
     @Test
@@ -74,8 +101,7 @@ class DeliveryCountTest extends BrokerTest {
 
     private List<Integer> receiveAndRollBack(String queue, int top, Blame why) {
         Transaction transaction = broker.engine().begin();
-        List<Received> received = transaction.run(
-                statements -> statements.receive(new Selection(QualifiedName.parse(queue), null, null, top, false)));
+        List<Received> received = receive(transaction, queue, top);
         transaction.rollback(why);
         return received.stream().map(Received::deliveries).toList();
     }
@@ -83,5 +109,10 @@ class DeliveryCountTest extends BrokerTest {
     private void fireTimer(Dialog dialog) {
         dialog.setTimer(Duration.ZERO);
         broker.engine().sweeper().finish();
+    }
+
+    private static List<Received> receive(Transaction transaction, String queue, int top) {
+        return transaction.run(
+                statements -> statements.receive(new Selection(QualifiedName.parse(queue), null, null, top, false)));
     }
 }

@@ -9,13 +9,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.parley.BrokerException;
+import dev.parley.engine.Blame;
+import dev.parley.engine.Transaction;
 import dev.parley.engine.store.BranchId;
+import dev.parley.runtime.activation.ActivationOptions;
 import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.broker.Pending;
 import dev.parley.runtime.session.XASession;
 import dev.parley.testing.PostgresServer;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import javax.transaction.xa.XAException;
 import javax.transaction.xa.XAResource;
@@ -47,6 +51,29 @@ class OutageTest {
     @AfterEach
     void stop() throws Exception {
         cluster.close();
+    }
+
+    @Test
+    void anOutageDuringTheAttemptAtACrashSuspectIsNoFailure() {
+        Broker broker = cluster.node(server.url());
+        cluster.node(server.url());
+        Cluster.client(broker, "good");
+        cluster.suspectCrash(broker);
+        Transaction attempt = broker.engine().begin();
+        assertThat(attempt.deliver(ActivationOptions.parse(Map.of("queue", "ServerQueue"))
+                        .intake(broker.engine().catalogs())))
+                .hasSize(1);
+
+        server.stop();
+        attempt.rollback(Blame.of("The commit failed."));
+        attempt.delivered(null);
+        server.start();
+        await().ignoreExceptions()
+                .until(() -> Cluster.session(broker).nextGroup("ServerQueue").isPresent());
+        cluster.checkForCrashes(broker);
+        cluster.checkForCrashes(broker);
+
+        assertThat(Cluster.next(broker, "ServerQueue").attempt()).isEqualTo(1);
     }
 
     @Test

@@ -29,7 +29,7 @@ final class DeliveryCounters {
         List<Span> spans = messages.stream().map(Delivered::messages).toList();
         return sql -> {
             sql.run(
-                    "SELECT parley.count_deliveries(?, ?, ?, ?)",
+                    "SELECT count(*) FROM parley.count_deliveries(?, ?, ?, ?)",
                     uuids(spans, Span::handle),
                     longs(spans, Span::first),
                     longs(spans, Span::last),
@@ -38,7 +38,7 @@ final class DeliveryCounters {
         };
     }
 
-    static Sql.Work<List<Charge>> charge(List<Delivered> messages, int atMost, long failedAt, String cause) {
+    static Sql.Work<List<Charge>> charge(List<Delivered> messages, long failedAt, String cause) {
         List<Span> spans = messages.stream().map(Delivered::messages).toList();
         return sql -> sql.list(
                 row -> new Charge(
@@ -46,12 +46,11 @@ final class DeliveryCounters {
                         row.getLong("number"),
                         row.getString("type_name"),
                         row.getInt("total")),
-                "SELECT * FROM parley.charge(?, ?, ?, ?, ?, ?, ?)",
+                "SELECT * FROM parley.count_deliveries(?, ?, ?, ?, ?, ?)",
                 uuids(spans, Span::handle),
                 longs(spans, Span::first),
                 longs(spans, Span::last),
                 ints(messages, Delivered::count),
-                atMost,
                 failedAt,
                 cause);
     }

@@ -12,6 +12,7 @@ import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.Driver;
 import org.postgresql.PGConnection;
+import org.postgresql.jdbc.AutoSave;
 
 /** Connects through Parley's own copy of the driver, whatever other copies DriverManager knows. */
 final class DriverSource implements DataSource {
@@ -62,6 +63,8 @@ final class DriverSource implements DataSource {
     /** Behind a pooler a setting of the session would reach other clients, so each transaction makes it instead. */
     private static void setUp(Connection connection) throws SQLException {
         PGConnection driver = connection.unwrap(PGConnection.class);
+        // A savepoint around each statement would cost a MultiXact for each delivery, and make a failure look like two.
+        driver.setAutosave(AutoSave.NEVER);
         Sessions.Traits traits = Sessions.probe(connection, driver.getBackendPID());
         if (traits.pooled()) {
             driver.setPrepareThreshold(0);

@@ -48,12 +48,15 @@ final class Home {
         }
     }
 
-    /** The statement that records where the tables are. */
+    /** The statement that records where the tables are. Under a savepoint, only the row itself knows its writer's id. */
     static String settling(@Nullable Long cluster) {
         return """
-                INSERT INTO parley.home VALUES (true, 'parley.home'::regclass, (txid_current() %% 4294967296)::text, %s, %s)
-                    ON CONFLICT (one) DO UPDATE SET table_id = excluded.table_id, written_by = excluded.written_by,
-                        cluster = excluded.cluster, database_id = excluded.database_id""".formatted(cluster, DATABASE);
+                DO $$ BEGIN
+                    INSERT INTO parley.home VALUES (true, 'parley.home'::regclass, '', %s, %s)
+                        ON CONFLICT (one) DO UPDATE
+                        SET table_id = excluded.table_id, cluster = excluded.cluster, database_id = excluded.database_id;
+                    UPDATE parley.home SET written_by = xmin::text;
+                END $$""".formatted(cluster, DATABASE);
     }
 
     /** Null where a hosted service keeps it back. */

@@ -161,9 +161,9 @@ public final class PostgresStore implements Store {
     }
 
     @Override
-    public List<Charge> charge(List<Delivered> messages, int atMost, long failedAt, String cause) {
+    public List<Charge> charge(List<Delivered> messages, long failedAt, String cause) {
         migration.requireDone();
-        return database.task(DeliveryCounters.charge(messages, atMost, failedAt, cause));
+        return database.task(DeliveryCounters.charge(messages, failedAt, cause));
     }
 
     @Override

@@ -284,8 +284,8 @@ final class PostgresTransaction implements StoreTransaction {
         }
     }
 
-    private List<Charge> chargeAndCommit(List<Delivered> messages, int atMost, long failedAt, String why) {
-        List<Charge> charges = use(true, DeliveryCounters.charge(messages, atMost, failedAt, why));
+    private List<Charge> chargeAndCommit(List<Delivered> messages, long failedAt, String why) {
+        List<Charge> charges = use(true, DeliveryCounters.charge(messages, failedAt, why));
         try {
             line.commit();
         } catch (SQLException e) {

@@ -262,34 +262,36 @@ BEGIN
     END LOOP;
 END $$;
 
--- Writes a row even if its count stays, which clears the mark. Passes over a message that a transaction has marked and
--- still has, as that transaction deletes or counts it.
-CREATE FUNCTION parley.count_deliveries(handles uuid[], firsts bigint[], lasts bigint[], counts integer[])
-RETURNS void {function} AS $$
-BEGIN
-    {check settings}
-    FOR i IN 1 .. cardinality(handles) LOOP
-        UPDATE parley.message SET deliveries = greatest(deliveries, counts[i])
-            WHERE handle = handles[i] AND box = 0 AND sequence = ANY (ARRAY(
-                SELECT sequence FROM parley.message
-                WHERE handle = handles[i] AND box = 0 AND sequence BETWEEN firsts[i] AND lasts[i]
-                FOR UPDATE SKIP LOCKED));
-    END LOOP;
-END $$;
-
--- Passes over a message that the next holder of its group is already deleting.
-CREATE FUNCTION parley.charge(
-    handles uuid[], firsts bigint[], lasts bigint[], counts integer[], at_most integer, at_time bigint, cause text)
+-- Stores a count of deliveries for each span of messages, and a failure if it has a cause. Writing a row clears its
+-- mark. If the count has been stored already, the mark is that of a later delivery, which must not be lost with it.
+-- A message that a transaction has now is passed over, as that transaction deletes or counts it. Only a failure cannot
+-- be left to it, and is passed over once the message is being deleted.
+CREATE FUNCTION parley.count_deliveries(
+    handles uuid[], firsts bigint[], lasts bigint[], counts integer[], at_time bigint = NULL, cause text = NULL)
 RETURNS TABLE (dialog uuid, number bigint, type_name text, total integer) {function} AS $$
+DECLARE
+    marked bigint[];
+    free bigint[];
 BEGIN
     {check settings}
     FOR i IN 1 .. cardinality(handles) LOOP
+        marked := ARRAY(SELECT sequence FROM parley.message
+            WHERE handle = handles[i] AND box = 0 AND sequence BETWEEN firsts[i] AND lasts[i]
+                AND counts[i] BETWEEN 1 AND deliveries AND parley.delivery_mark(xmin, xmax) <> 0);
+        IF cause IS NULL THEN
+            free := ARRAY(SELECT sequence FROM parley.message
+                WHERE handle = handles[i] AND box = 0 AND sequence BETWEEN firsts[i] AND lasts[i]
+                    AND (deliveries < counts[i] OR parley.delivery_mark(xmin, xmax) <> 0)
+                FOR UPDATE SKIP LOCKED);
+        ELSE
+            free := ARRAY(SELECT sequence FROM parley.message
+                WHERE handle = handles[i] AND box = 0 AND sequence BETWEEN firsts[i] AND lasts[i] FOR NO KEY UPDATE SKIP LOCKED);
+        END IF;
         RETURN QUERY UPDATE parley.message
-            SET failures = failures + 1, failed_at = at_time, failure = cause, deliveries = greatest(deliveries, counts[i])
-            WHERE handle = handles[i] AND box = 0 AND sequence = ANY (ARRAY(
-                SELECT sequence FROM parley.message
-                WHERE handle = handles[i] AND box = 0 AND sequence BETWEEN firsts[i] AND lasts[i] AND failures <= at_most
-                FOR NO KEY UPDATE SKIP LOCKED))
+            SET deliveries = greatest(counts[i], deliveries + (sequence = ANY (marked))::integer),
+                failures = failures + (cause IS NOT NULL)::integer,
+                failed_at = coalesce(at_time, failed_at), failure = coalesce(cause, failure)
+            WHERE handle = handles[i] AND box = 0 AND sequence = ANY (free)
             RETURNING handle, sequence, type, failures;
     END LOOP;
 END $$;

@@ -12,7 +12,7 @@ final class DeliveryCounters {
 
     private static final String CHARGE = """
             UPDATE message SET failures = failures + 1, failed_at = ?, failure = ?, deliveries = max(deliveries, ?)
-            WHERE handle = ? AND box = 0 AND sequence BETWEEN ? AND ? AND failures <= ? RETURNING sequence, type, failures""";
+            WHERE handle = ? AND box = 0 AND sequence BETWEEN ? AND ? RETURNING sequence, type, failures""";
 
     private static final String RAISE = """
             UPDATE message SET deliveries = ?1
@@ -20,8 +20,7 @@ final class DeliveryCounters {
 
     private DeliveryCounters() {}
 
-    static List<Charge> charge(Sql sql, List<Delivered> messages, int atMost, long failedAt, String cause)
-            throws SQLException {
+    static List<Charge> charge(Sql sql, List<Delivered> messages, long failedAt, String cause) throws SQLException {
         List<Charge> charges = new ArrayList<>();
         for (Delivered delivered : messages) {
             Span span = delivered.messages();
@@ -33,8 +32,7 @@ final class DeliveryCounters {
                     delivered.count(),
                     span.handle(),
                     span.first(),
-                    span.last(),
-                    atMost));
+                    span.last()));
         }
         return charges;
     }

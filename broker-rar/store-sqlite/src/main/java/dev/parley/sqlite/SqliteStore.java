@@ -159,8 +159,8 @@ public final class SqliteStore implements Store {
     }
 
     @Override
-    public List<Charge> charge(List<Delivered> messages, int atMost, long failedAt, String cause) {
-        return parts.writer().write(sql -> DeliveryCounters.charge(sql, messages, atMost, failedAt, cause));
+    public List<Charge> charge(List<Delivered> messages, long failedAt, String cause) {
+        return parts.writer().write(sql -> DeliveryCounters.charge(sql, messages, failedAt, cause));
     }
 
     @Override

@@ -8,8 +8,6 @@ public interface FailureCounter {
     /**
      * Counts one failed attempt against each message that is still in its queue, and stores its deliveries as {@link
      * Store#countDeliveries} does. Waits for no group lock.
-     *
-     * @param atMost messages with more failures than this are passed over: another node has counted the attempt
      */
-    List<Charge> charge(List<Delivered> messages, int atMost, long failedAt, String cause);
+    List<Charge> charge(List<Delivered> messages, long failedAt, String cause);
 }

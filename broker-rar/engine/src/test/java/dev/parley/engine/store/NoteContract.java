@@ -83,7 +83,7 @@ public abstract class NoteContract extends StoreFixture {
     void aShownGroupHasItsOldPlaceAndNoFailures() {
         Endpoint endpoint = stored(endpoint(), 1);
         Endpoint younger = stored(endpoint(), 1);
-        store.charge(List.of(new Delivered(Span.all(Box.QUEUE, endpoint.handle()), 1)), 0, 7, "cause");
+        store.charge(List.of(new Delivered(Span.all(Box.QUEUE, endpoint.handle()), 1)), 7, "cause");
         change(endpoint, changes -> changes.hidden().add(endpoint.group()));
         assertThat(endpointOf(claim())).isEqualTo(younger);
 

@@ -293,13 +293,10 @@ public abstract class StoreContract extends StoreFixture {
     @Test
     void countsFailuresOnTheMessagesThatRemain() {
         Endpoint endpoint = stored(endpoint(), 3);
-        store.charge(List.of(new Delivered(new Span(Box.QUEUE, endpoint.handle(), 1, 1), 1)), 0, 10, "first");
-        assertThat(store.charge(
-                        List.of(new Delivered(new Span(Box.QUEUE, endpoint.handle(), 1, 1), 1)), 0, 15, "overtaken"))
-                .isEmpty();
+        store.charge(List.of(new Delivered(new Span(Box.QUEUE, endpoint.handle(), 1, 1), 1)), 10, "first");
 
         List<Charge> charges =
-                store.charge(List.of(new Delivered(new Span(Box.QUEUE, endpoint.handle(), 1, 9), 1)), 1, 20, "second");
+                store.charge(List.of(new Delivered(new Span(Box.QUEUE, endpoint.handle(), 1, 9), 1)), 20, "second");
 
         assertThat(charges)
                 .containsExactlyInAnyOrder(
@@ -317,7 +314,7 @@ public abstract class StoreContract extends StoreFixture {
         Endpoint endpoint = stored(endpoint(), 3);
         store.countDeliveries(List.of(new Delivered(new Span(Box.QUEUE, endpoint.handle(), 0, 0), 4)));
         store.countDeliveries(List.of(new Delivered(new Span(Box.QUEUE, endpoint.handle(), 0, 1), 2)));
-        store.charge(List.of(new Delivered(new Span(Box.QUEUE, endpoint.handle(), 0, 1), 3)), 0, 10, "why");
+        store.charge(List.of(new Delivered(new Span(Box.QUEUE, endpoint.handle(), 0, 1), 3)), 10, "why");
 
         assertThat(messages(Box.QUEUE, endpoint))
                 .extracting(Message::deliveries)
