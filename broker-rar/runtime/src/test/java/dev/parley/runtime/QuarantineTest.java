@@ -185,6 +185,8 @@ class QuarantineTest extends BrokerTest {
         session.rollback();
 
         handle(Action.PARK, 1, 0);
+        // For a second, the failure could be another node's last attempt, whose action is under way.
+        advance(Duration.ofSeconds(1));
 
         session.begin();
         assertThat(receive("ServerQueue")).containsExactly("poison");
