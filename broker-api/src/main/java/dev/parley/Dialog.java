@@ -98,10 +98,7 @@ public interface Dialog {
      */
     void endWithError(int code, String description);
 
-    /**
-     * Removes this side with all its messages, sent or not, and tells the far side nothing. For repairs only. Those that
-     * another broker has yet to acknowledge may have arrived, and are set aside.
-     */
+    /** Removes this side with all its messages, sent or not, and tells the far side nothing. For repairs only. */
     void endWithCleanup();
 
     /** Why this side's committed messages wait in the transmission queue; empty if none do. */

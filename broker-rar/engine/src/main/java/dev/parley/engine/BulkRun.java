@@ -170,13 +170,14 @@ final class BulkRun {
         }
     }
 
-    /** What discarding destroys. Of those for another broker, it is only the ones that turn out not to have arrived. */
+    /** What discarding destroys. With an Error, those for another broker go only if they turn out not to have arrived. */
     private Stream<StoreViews.Placed> destroyed(Statements statements, EndpointInfo endpoint) {
         UUID handle = endpoint.handle();
         Stream<StoreViews.Placed> unsent = goesOn(endpoint) ? Stream.empty() : messages(handle, Box.TRANSMISSION);
-        Stream<StoreViews.Placed> cancelled = overtakes(endpoint) && isRemote(statements, handle)
-                ? messages(Handles.opposite(handle), Box.QUEUE)
-                : Stream.empty();
+        Stream<StoreViews.Placed> cancelled =
+                (overtakes(endpoint) || order.ending() instanceof Ending.WithCleanup) && isRemote(statements, handle)
+                        ? messages(Handles.opposite(handle), Box.QUEUE)
+                        : Stream.empty();
         return Stream.concat(messages(handle, Box.QUEUE), Stream.concat(unsent, cancelled));
     }
 

@@ -72,7 +72,7 @@ final class Courier {
             StoredDialog stored = dialog.stored();
             if (stored != null && StandIn.is(stored)) {
                 // Only WITH CLEANUP of a side that has gone already holds a stand-in as a dialog.
-                StandIn.cleanUp(holdings.store(), stored, catalog, removals, changes);
+                StandIn.cleanUp(holdings.store(), stored, dialog.removal(), catalog, removals, changes);
                 continue;
             }
             dialogs.add(dialog);
@@ -206,7 +206,8 @@ final class Courier {
     /** An END WITH ERROR that comes after the far side's close or a failure cancels nothing. */
     private static boolean discardsUnacknowledged(HeldDialog dialog) {
         boolean cancels = dialog.ending() instanceof Ending.WithError && dialog.isFlowing();
-        return dialog.setAsideCause() == null && (cancels || dialog.removal() == Removal.DROPPED);
+        return dialog.setAsideCause() == null
+                && (cancels || dialog.ending() instanceof Ending.WithCleanup || dialog.removal() == Removal.DROPPED);
     }
 
     private StoredDialog.@Nullable Peer peerOf(HeldDialog dialog) {

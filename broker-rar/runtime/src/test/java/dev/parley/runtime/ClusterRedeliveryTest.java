@@ -286,7 +286,7 @@ class ClusterRedeliveryTest {
         session.begin();
         Savepoint start = session.savepoint();
         for (int i = 0; i < 3; i++) {
-            session.receive("ServerQueue").first().orElseThrow();
+            assertThat(session.receive("ServerQueue").messages()).hasSize(1);
             start.rollback();
             one.engine().sweeper().sweep();
         }

@@ -76,9 +76,9 @@ class DeliveryCountTest extends BrokerTest {
     void onlyWhatASavepointPutsBackIsRedelivered() {
         client("kept", "put back", "untouched");
         session.begin();
-        session.receive("ServerQueue").first().orElseThrow();
+        assertThat(next("ServerQueue").text()).isEqualTo("kept");
         Savepoint savepoint = session.savepoint();
-        session.receive("ServerQueue").first().orElseThrow();
+        assertThat(next("ServerQueue").text()).isEqualTo("put back");
         savepoint.rollback();
         session.commit();
 

@@ -21,7 +21,7 @@ public final class Farewell {
     /**
      * It takes the Timer's number, which a stand-in has no other use for.
      *
-     * @param removal why the messages that the far broker turns out not to have are destroyed; null to have them set aside
+     * @param removal why the unacknowledged messages may be destroyed; null to have them set aside
      */
     public static Changes.Put to(UUID standIn, boolean cleanup, @Nullable Removal removal, long now) {
         Content content = removal == null ? Content.EMPTY : Fields.encode(new byte[0], removal);

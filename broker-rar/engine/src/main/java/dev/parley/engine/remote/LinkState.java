@@ -3,6 +3,7 @@ package dev.parley.engine.remote;
 import dev.parley.DialogError;
 import dev.parley.engine.store.Content;
 import dev.parley.engine.store.Fields;
+import dev.parley.engine.store.Removal;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -57,11 +58,9 @@ final class LinkState {
     /** The far broker has acknowledged this side's close, and with it all the messages that it will ever take. */
     boolean closeAcknowledged;
 
-    /** The stand-in leaves no tombstone, and goes once its endpoint and its messages have. */
-    boolean forgotten;
-
-    /** It is {@link #forgotten} because of NEW_BROKER. */
-    boolean dropped;
+    /** If set, the stand-in goes once its endpoint has, with no tombstone, and its messages are destroyed for this reason. */
+    @Nullable
+    Removal forgottenAs;
 
     /** The retries since the last acknowledgement. */
     int attempts;
@@ -111,8 +110,9 @@ final class LinkState {
         }
         if (fields.hasMore()) {
             state.closeAcknowledged = fields.flag();
-            state.forgotten = fields.flag();
-            state.dropped = fields.flag();
+            state.forgottenAs = Optional.ofNullable(fields.optionalText())
+                    .map(Removal::valueOf)
+                    .orElse(null);
         }
         return state;
     }
@@ -149,12 +149,11 @@ final class LinkState {
                 farError == null ? null : farError.description(),
                 receiptIsFinal,
                 closeAcknowledged,
-                forgotten,
-                dropped);
+                forgottenAs == null ? null : forgottenAs.name());
     }
 
-    void forget() {
-        forgotten = true;
+    void forget(Removal reason) {
+        forgottenAs = reason;
         settled = true;
     }
 

@@ -13,6 +13,7 @@ import dev.parley.engine.store.Content;
 import dev.parley.engine.store.Endpoint;
 import dev.parley.engine.store.Message;
 import dev.parley.engine.store.Note;
+import dev.parley.engine.store.Removal;
 import dev.parley.engine.store.Span;
 import dev.parley.engine.store.StoreTransaction;
 import dev.parley.engine.store.StoredDialog;
@@ -93,9 +94,14 @@ public final class StandIn {
 
     /** WITH CLEANUP of a side that has gone already, in a transaction that has its stand-in's lock. */
     public static void cleanUp(
-            StoreTransaction store, StoredDialog locked, Catalog catalog, Removals removals, Changes changes) {
+            StoreTransaction store,
+            StoredDialog locked,
+            Removal reason,
+            Catalog catalog,
+            Removals removals,
+            Changes changes) {
         StandIn standIn = read(store, locked).orElseThrow();
-        standIn.state.forget();
+        standIn.state.forget(reason);
         standIn.review(catalog);
         standIn.removed = standIn.own == null && standIn.empty(catalog, removals);
         standIn.writeTo(changes, removals);
@@ -254,7 +260,7 @@ public final class StandIn {
     /** Does what follows from the time, from changes of definitions, and from both sides having closed. */
     void settle(Catalog catalog, long now, Pace pace, Removals removals) {
         review(catalog);
-        if (state.forgotten) {
+        if (state.forgottenAs != null) {
             // While the endpoint is there, a transaction that holds it may yet add a message.
             removed = own == null && empty(catalog, removals);
             return;
@@ -348,8 +354,7 @@ public final class StandIn {
         for (Upheaval upheaval : catalog.upheavalsAfter(reviewedFor)) {
             reviewedFor = upheaval.id();
             if (upheaval.kind() == Upheaval.Kind.NEW_BROKER) {
-                state.forget();
-                state.dropped = true;
+                state.forget(Removal.DROPPED);
             }
             if (upheaval.kind() == Upheaval.Kind.ERROR_BROKER_CONVERSATIONS && own == null && isSending()) {
                 state.refusal = FarErrors.ALL_FAILED;

@@ -20,7 +20,7 @@ import org.slf4j.LoggerFactory;
 /**
  * Disposes of the messages in a stand-in's queue that the far broker will never acknowledge, for one transaction. They are
  * set aside, unless whoever ended this side has asked for them to go and the far broker is known not to have them.
- * So no message counts as destroyed here that the far broker has counted or delivered. NEW_BROKER destroys them in any case.
+ * WITH CLEANUP and NEW_BROKER destroy them in any case, as they are the way to be rid of a broker that never answers.
  */
 final class Unacknowledged {
     private static final Logger LOG = LoggerFactory.getLogger(Unacknowledged.class);
@@ -51,10 +51,12 @@ final class Unacknowledged {
 
     private Optional<Removal> removal() {
         LinkState state = standIn.state();
-        if (state.dropped) {
-            return Optional.of(Removal.DROPPED);
+        if (state.forgottenAs != null) {
+            return Optional.of(state.forgottenAs);
         }
-        return state.closeAcknowledged && isInStep() ? standIn.farewell().flatMap(Farewell::removal) : Optional.empty();
+        return standIn.farewell()
+                .filter(farewell -> Farewell.isCleanup(farewell) || (state.closeAcknowledged && isInStep()))
+                .flatMap(Farewell::removal);
     }
 
     private void destroy(Removal reason) {
@@ -93,8 +95,7 @@ final class Unacknowledged {
 
     private String cause() {
         LinkState state = standIn.state();
-        boolean cleanedUp = state.forgotten
-                || standIn.farewell().filter(Farewell::isCleanup).isPresent();
+        boolean cleanedUp = standIn.farewell().filter(Farewell::isCleanup).isPresent();
         String why = Optional.ofNullable(state.refusal)
                 .or(() -> Optional.ofNullable(state.farError))
                 .or(standIn::error)

@@ -132,7 +132,7 @@ final class DialogEntry extends Entry {
 
     /** A sender destroys only what the far broker has said it lacks, unless either broker has forgotten the dialog. */
     private boolean mayBeCountedTwice() {
-        return !isLocal() && (sender.vanished || receivers().size() > 1 || receiver().vanished);
+        return !isLocal() && (sender.isForgotten() || receivers().size() > 1 || receiver().vanished);
     }
 
     private boolean hasArrived() {

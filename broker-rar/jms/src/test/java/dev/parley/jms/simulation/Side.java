@@ -216,10 +216,14 @@ final class Side {
         return committed.endedForIt || (committed.end != End.OPEN && committed.end != End.CLEANUP && mayHaveFailed);
     }
 
+    /** Whether its broker has forgotten it, without asking the far broker what has arrived. */
+    boolean isForgotten() {
+        return vanished || cleanedUp || committed.end == End.CLEANUP;
+    }
+
     /** Whether what it has sent may be set aside. */
     boolean mayGiveUpSending(long now) {
-        boolean unconfirmed = !machine.equals(far.machine) && (committed.end == End.CLEANUP || cleanedUp);
-        return mayBeClosed(now) || unconfirmed || (committed.endedForIt && committed.end != End.PLAIN);
+        return mayBeClosed(now) || (committed.endedForIt && committed.end != End.PLAIN);
     }
 
     String describe() {

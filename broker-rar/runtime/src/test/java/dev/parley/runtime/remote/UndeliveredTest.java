@@ -197,6 +197,8 @@ class UndeliveredTest extends RemoteTest {
     @ParameterizedTest
     @CsvSource({
         "END CONVERSATION '%s' WITH ERROR = 5 DESCRIPTION = 'Cancelled', ENDED",
+        "END CONVERSATION '%s' WITH CLEANUP, ENDED",
+        "END CONVERSATION '%1$s'; END CONVERSATION '%1$s' WITH CLEANUP, ENDED",
         "DROP SERVICE Client, DROPPED",
         "ALTER DATABASE CURRENT SET NEW_BROKER, DROPPED"
     })
@@ -214,9 +216,7 @@ class UndeliveredTest extends RemoteTest {
     @ParameterizedTest
     @Tag("every-store")
     @CsvSource({
-        "END CONVERSATION '%s' WITH CLEANUP, 1, WITH CLEANUP",
-        "END CONVERSATION '%1$s'; END CONVERSATION '%1$s' WITH CLEANUP, 300, WITH CLEANUP",
-        "END CONVERSATION '%s' WITH ERROR = 5 DESCRIPTION = 'Cancelled', 1, Error 5",
+        "END CONVERSATION '%s' WITH ERROR = 5 DESCRIPTION = 'Cancelled', 300, Error 5",
         "DROP SERVICE Client, 1, Error -8470"
     })
     void whatItsOwnSideDiscardsIsKeptIfItMayHaveArrived(String discarding, int count, String cause) {
@@ -274,6 +274,25 @@ class UndeliveredTest extends RemoteTest {
         assertThat(far.setAside()).extracting(SkippedMessage::text).containsExactly("b", "hello");
         assertThat(far.removals()).containsOnly(entry(Removal.SET_ASIDE, 2L));
         assertThat(near.removals()).isEmpty();
+    }
+
+    @Test
+    @Tag("every-store")
+    void aDiscardingCleanupDestroysTheBacklogForASilentBrokerAndSaysHowMany() {
+        Dialog client = client();
+        server(client);
+        await().until(() -> near.inTransmission().isEmpty());
+        far.tap = packet -> List.of();
+        near.tap = packet -> List.of();
+        send(client, "a", "b", "c");
+        BulkEnd discarding = bulkEnd(near).withCleanup().discardingMessages();
+
+        assertThat(await().until(() -> discarding.run(progress -> {}), run -> run.ended() == 1)
+                        .discarded())
+                .isEqualTo(3);
+
+        await().until(() -> near.inTransmission().isEmpty());
+        assertThat(near.removals()).containsOnly(entry(Removal.OPERATOR, 3L));
     }
 
     @Test
