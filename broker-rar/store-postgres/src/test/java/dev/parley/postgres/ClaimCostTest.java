@@ -39,7 +39,7 @@ class ClaimCostTest extends CostContract {
     }
 
     private long pagesToClaim(int messages, Endpoint held) throws SQLException {
-        String claim = schema.sql("parley.claim('{%d}', '{0}', '{}', '{}', %d, %d, 1000000, NULL, NULL)"
+        String claim = schema.sql("parley.claim('{%d}', '{0}', '{}', '{}', %d, %d, 1000000, NULL, NULL, true)"
                 .formatted(Samples.SERVICE, Rows.encode(Rank.LAST), messages));
         StoreTransaction holder = holding(held);
         try (Connection connection = PostgresServer.common().connect();
