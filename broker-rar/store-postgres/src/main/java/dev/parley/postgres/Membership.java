@@ -144,7 +144,9 @@ final class Membership {
         }
         String free = "SELECT WHERE pg_try_advisory_xact_lock(hashtextextended('parley.node ' || ?, 0))";
         if (sql.first(row -> true, free, wanted.name()).isEmpty()) {
-            throw duplicate(wanted, "has prepared transactions that only it can finish");
+            throw duplicate(
+                    wanted,
+                    "has prepared transactions that only it can finish (or parley-cli force-branch, if its log is lost)");
         }
         sql.run("DELETE FROM parley.node WHERE name = ?", wanted.name());
         return insert(sql, wanted, "name");
