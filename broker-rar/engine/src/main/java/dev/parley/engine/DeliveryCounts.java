@@ -11,9 +11,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -161,17 +163,24 @@ final class DeliveryCounts {
     /** For a broker that is closing. Returns whether the store has every count. */
     boolean storeAll() {
         unsettled.values().forEach(this::putBack);
+        unsettled.clear();
         return store();
     }
 
-    /** For the sweeper. Returns whether all that waited is stored. */
+    /** For the sweeper. Returns false if the store has refused. */
     boolean store() {
         long now = clock.millis();
 
         entries.keySet().forEach(handle -> remove(handle, entry -> entry.wasStoredBefore(now - KEPT_MILLIS)));
+        // Storing a count clears the mark, which must stand until the dialog's latest rollback is counted too.
+        Set<UUID> later = unsettled.values().stream()
+                .flatMap(List::stream)
+                .map(delivered -> delivered.messages().handle())
+                .collect(Collectors.toSet());
         List<Entry> waiting = entries.values().stream()
                 .flatMap(List::stream)
-                .filter(entry -> entry.storedAt == null)
+                .filter(entry -> entry.storedAt == null
+                        && !later.contains(entry.delivered.messages().handle()))
                 .toList();
         try {
             for (int from = 0; from < waiting.size(); from += STORED_AT_ONCE) {

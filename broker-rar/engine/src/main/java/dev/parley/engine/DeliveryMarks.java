@@ -1,14 +1,15 @@
 package dev.parley.engine;
 
 import dev.parley.engine.store.Box;
-import dev.parley.engine.store.Changes;
 import dev.parley.engine.store.Claim;
 import dev.parley.engine.store.Claimed;
 import dev.parley.engine.store.Delivered;
 import dev.parley.engine.store.Message;
 import dev.parley.engine.store.Span;
 import dev.parley.engine.store.StoreTransaction;
+import dev.parley.engine.store.StoredDialog;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -34,7 +35,7 @@ final class DeliveryMarks {
     /** What is back in its queue, although this transaction's locks on it keep its count from being stored. */
     private final List<Delivered> returned = new ArrayList<>();
 
-    /** The queues whose rows this transaction has written. If it rolls back, that leaves the same trace as a mark. */
+    /** The dialogs whose messages an END or a MOVE has written. After a rollback, that looks like a mark. */
     private final Set<UUID> rewritten = new HashSet<>();
 
     DeliveryMarks(StoreTransaction store, DeliveryCounts counts) {
@@ -80,12 +81,16 @@ final class DeliveryMarks {
         counts.putBack(messages);
     }
 
-    /** Call before the changes go to the store. */
-    void writing(Changes changes) {
+    /** Call before the changes to these dialogs go to the store. */
+    void writing(Collection<HeldDialog> dialogs) {
         withdrawUnused();
-        rewritten.addAll(changes.removed());
-        changes.moved().forEach(endpoint -> rewritten.add(endpoint.handle()));
-        changes.destroyed().forEach(destroy -> rewritten.add(destroy.span().handle()));
+        for (HeldDialog dialog : dialogs) {
+            StoredDialog stored = dialog.stored();
+            if (stored != null
+                    && (dialog.isEnded() || !stored.endpoint().group().equals(dialog.group()))) {
+                rewritten.add(dialog.terms().handle());
+            }
+        }
     }
 
     /** Call before a rollback frees the locks. */

@@ -289,7 +289,7 @@ public final class Transaction {
         Courier courier = new Courier(engine, holdings);
         Changes changes = courier.collect();
         reached.addAll(courier.reached());
-        receiver.marks().writing(changes);
+        receiver.marks().writing(holdings.dialogs());
         return changes;
     }
 
@@ -302,8 +302,8 @@ public final class Transaction {
             return;
         }
         Receipts receipts = receiver.receipts();
-        receiver.marks().rollingBack();
         engine.deliveryCounts().rolledBack(receipts);
+        receiver.marks().rollingBack();
         engine.redelivery().holdBack(receipts);
         try {
             if (phase == Phase.PREPARED) {

@@ -318,6 +318,23 @@ class ClusterRedeliveryTest {
     }
 
     @Test
+    void aMessageWhoseDialogWasEndedKeepsItsMarkUntilTheFailureIsCounted() {
+        client(one, "last");
+        Attempt first = Attempt.awaitOn(one);
+        first.transaction().run(statements -> {
+            statements.end(first.messages().get(0).dialog().handle(), new Ending.Plain());
+            return first;
+        });
+
+        first.rollBackAfterPrepare();
+        one.engine().sweeper().sweep();
+
+        assertThat(Attempt.on(two).messages()).isEmpty();
+        first.transaction().delivered(FAILED);
+        assertThat(Attempt.awaitOn(two).deliveries()).isEqualTo(2);
+    }
+
+    @Test
     void aCloseDuringTheAttemptAtACrashSuspectIsNoFailure() {
         client(one, "good");
         cluster.suspectCrash(one);
