@@ -120,8 +120,9 @@ final class BulkRun {
     private Tally end(Statements statements, EndpointInfo endpoint, boolean isRead) {
         UUID handle = endpoint.handle();
         if (endpoint.state() == DialogState.CLOSED
-                && statements.store().peek(handle).isPresent()) {
-            // The broker has ended it, and is setting its messages aside.
+                && statements.store().peek(handle).isPresent()
+                && !isRemote(statements, handle)) {
+            // It goes once its messages are set aside and the far side has ended. Another broker may never say so.
             return Tally.NONE;
         }
         // With the far side held too, no send can commit between the look at its messages and the end.

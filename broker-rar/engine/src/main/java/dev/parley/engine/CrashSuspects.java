@@ -24,9 +24,10 @@ import org.slf4j.LoggerFactory;
 /**
  * Finds a message that kills the process. Thread-safe.
  *
- * <p>After an unclean stop, each attempt at a queue's first messages is stored before it is made. One that is found
- * unfinished counts as a failure, and its message is from then on tried while no other such message is. Only an attempt
- * of that second sort can lead to the poison action, so a message that merely ran beside the killer is not given up.
+ * <p>After an unclean stop, each attempt at a queue's first messages is stored before it is made. So is one at a message
+ * that another node has left marked. An attempt that is found unfinished counts as a failure, and its message is from
+ * then on tried while no other such message is. Only an attempt of that second sort can lead to the poison action, so a
+ * message that merely ran beside the killer is not given up.
  */
 final class CrashSuspects {
 
@@ -73,6 +74,9 @@ final class CrashSuspects {
     /** Those of them whose attempt was rolled back, and whose note is yet to be removed. */
     private final Set<UUID> survived = ConcurrentHashMap.newKeySet();
 
+    /** The dialogs on which a reader has found an unfinished attempt of a node that is gone. */
+    private final Set<UUID> abandoned = ConcurrentHashMap.newKeySet();
+
     /** The dialogs that had another node's unfinished attempt at the last look. */
     private Set<UUID> seenUnfinished = new HashSet<>();
 
@@ -96,11 +100,36 @@ final class CrashSuspects {
         return message.enqueuedAt() < stoppedAt;
     }
 
-    /** Whether an attempt at it is stored first, and a listener gets it alone. */
-    boolean isSuspect(Pick pick) {
+    /**
+     * Whether an attempt at it is stored first, and a listener gets it alone.
+     *
+     * @param hadElsewhere whether another node has had it and never counted that
+     */
+    boolean isSuspect(Pick pick, boolean hadElsewhere) {
         return isRepeated(pick)
-                || (mayHaveBeenDelivered(pick.message())
+                || ((hadElsewhere || mayHaveBeenDelivered(pick.message()))
                         && storedByQueue.getOrDefault(queueOf(pick), 0) < FIRST_MESSAGES);
+    }
+
+    /**
+     * Reads what other nodes have stored of a locked message's attempts, before a new attempt replaces that. Returns
+     * whether one is unfinished, which {@link #sweep} then counts.
+     */
+    boolean findsUncounted(Pick pick, Notes notes, boolean hadElsewhere) {
+        UUID handle = pick.dialog().terms().handle();
+        if ((!hadElsewhere && pick.message().failures().count() == 0) || own.contains(handle)) {
+            return false;
+        }
+        Optional<Attempt> attempt = notes.get(Note.Kind.ATTEMPT, handle)
+                .map(note -> Attempt.decode(handle, note))
+                .filter(found -> found.sequence() == pick.message().sequence());
+        if (attempt.isPresent() && !attempt.get().unfinished()) {
+            repeated.add(handle);
+        } else if (attempt.isPresent() && hadElsewhere) {
+            abandoned.add(handle);
+            return true;
+        }
+        return false;
     }
 
     boolean isRepeated(Pick pick) {
@@ -147,6 +176,19 @@ final class CrashSuspects {
             synchronized (this) {
                 turn = turn == receipts ? null : turn;
             }
+        }
+    }
+
+    void sweep() {
+        removeSurvived(survived());
+        try {
+            // A reader that finds the attempt still unfinished reports it again.
+            for (UUID handle : Set.copyOf(abandoned)) {
+                abandoned.remove(handle);
+                countIfUnfinished(handle, true);
+            }
+        } catch (BrokerException e) {
+            LOG.debug("An unfinished attempt is counted later.", e);
         }
     }
 

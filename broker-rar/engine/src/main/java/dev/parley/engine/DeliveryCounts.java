@@ -102,6 +102,11 @@ final class DeliveryCounts {
                 : known;
     }
 
+    /** Whether another node has had the message, and has not counted that. */
+    boolean hasOthersMark(Pick pick) {
+        return pick.message().deliveries().isMarked() && ownEntry(pick).isEmpty();
+    }
+
     /** Whether another node has just had the message, and may be about to store its failure. */
     boolean isBeingCountedElsewhere(Pick pick) {
         long mark = pick.message().deliveries().mark();
@@ -205,10 +210,6 @@ final class DeliveryCounts {
                 : ofDialog.stream()
                         .filter(entry -> entry.covers(pick.message().sequence()) && entry.isNewerThan(pick.message()))
                         .max(Comparator.comparingInt(entry -> entry.delivered.count()));
-    }
-
-    private boolean hasOthersMark(Pick pick) {
-        return pick.message().deliveries().isMarked() && ownEntry(pick).isEmpty();
     }
 
     private synchronized long sinceFirstSeen(long mark) {

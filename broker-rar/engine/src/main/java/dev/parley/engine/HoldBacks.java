@@ -40,6 +40,11 @@ final class HoldBacks {
         adjust(source, 0, until);
     }
 
+    /** The next sweep releases the group, unless it is held for longer. */
+    void holdUntilNextSweep(Receipts.Source source) {
+        holds.putIfAbsent(source.group(), new Hold(source.service(), 0, 0));
+    }
+
     /** The groups of these services that are held now. */
     List<UUID> groupsOf(Set<Integer> services) {
         return holds.entrySet().stream()

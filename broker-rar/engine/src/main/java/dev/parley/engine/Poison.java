@@ -60,7 +60,7 @@ final class Poison {
 
     void releaseDue() {
         actions.retry();
-        crashSuspects.removeSurvived(crashSuspects.survived());
+        crashSuspects.sweep();
         failingQueues.forgetQuiet(engine.catalogs().current());
         holdBacks.releaseDue();
     }
@@ -127,8 +127,9 @@ final class Poison {
 
     /** Counts an attempt that its process did not survive. Only one that was made alone can be a message's last. */
     void chargeCrash(Span message, Receipts.Source source, Blame blame, boolean alone) {
-        List<Delivered> uncounted = List.of(new Delivered(message, 0));
-        for (Charge charge : engine.store().charge(uncounted, engine.now(), blame.text())) {
+        // The attempt's count is not known. A store with marks adds one for the mark that it has left.
+        List<Delivered> atLeastOnce = List.of(new Delivered(message, 1));
+        for (Charge charge : engine.store().charge(atLeastOnce, engine.now(), blame.text())) {
             Queue queue = queueOf(source);
             int attempts = attempts(queue, charge);
             logFailure(queue, charge, source, blame, retryPauses.after(queue, attempts, true));

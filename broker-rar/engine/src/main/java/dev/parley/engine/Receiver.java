@@ -115,7 +115,8 @@ final class Receiver {
         if (claimed == null) {
             return List.of();
         }
-        List<Pick> picks = engine.redelivery().admit(reader(contracts, budget).read(claimed), receipts);
+        List<Pick> picks =
+                engine.redelivery().admit(reader(contracts, budget).read(claimed), receipts, holdings.notes());
         Catalog latest = engine.catalogs().current();
         boolean stillHere = latest.servicesOn(intake.queue())
                 .contains(claimed.dialog().endpoint().terms().service());

@@ -21,9 +21,6 @@ final class Redelivery {
 
     private static final int MOST_SUSPECTS = 10_000;
 
-    /** How soon a group is looked at again that waits for its turn, or for another node. */
-    private static final long RECHECK_MILLIS = 100;
-
     /** A transaction that still asks for more after this long will not end without, and so gets more. */
     private static final long LONGEST_ALONE_MILLIS = 60_000;
 
@@ -88,8 +85,8 @@ final class Redelivery {
      * How much of a claimed batch a listener gets now. A message that has failed before goes alone, in its time. So does an
      * Error, as a listener that ends the dialog for it would never be shown the rest.
      */
-    List<Pick> admit(List<Pick> picks, Receipts asker) {
-        if (picks.isEmpty() || mustWait(picks.get(0), asker, true)) {
+    List<Pick> admit(List<Pick> picks, Receipts asker, Notes notes) {
+        if (picks.isEmpty() || awaitsCrashCount(picks.get(0), notes) || mustWait(picks.get(0), asker, true)) {
             return List.of();
         }
         UUID group = picks.get(0).dialog().group();
@@ -100,7 +97,7 @@ final class Redelivery {
                 pick -> suspect
                         || pick.message().failures().count() > 0
                         || pick.message().kind() == MessageKind.ERROR
-                        || crashSuspects.isSuspect(pick));
+                        || isCrashSuspect(pick));
     }
 
     /** What a RECEIVE or a JMS consumer may add to its transaction, as a message's last attempts are made alone. */
@@ -145,36 +142,51 @@ final class Redelivery {
         if (left > 0) {
             receipts.markEarly(clock.millis() + left);
         }
-        if (crashSuspects.isSuspect(pick) && crashSuspects.begin(pick)) {
+        if (isCrashSuspect(pick) && crashSuspects.begin(pick)) {
             UUID handle = pick.dialog().terms().handle();
             receipts.storedAttempts().add(handle);
             notes.set(Note.Kind.ATTEMPT, handle, null);
         }
     }
 
-    /** Whether a claimed group's turn has not come yet, in which case it is held back. */
+    /** Whether a group's turn has not come yet, in which case it is held back. The group need not be locked. */
     boolean mustWait(Pick first, Receipts asker, boolean paced) {
-        Receipts.Source source = new Receipts.Source(
-                first.dialog().group(), first.dialog().terms().service());
-        long wait = waitFor(first, asker, paced);
-        if (wait > 0) {
-            holdBacks.holdUntil(source, clock.millis() + wait);
+        Receipts.Source source = sourceOf(first);
+        if (holdsBack(source.group(), asker)) {
+            return true;
         }
-        return wait > 0 || holdsBack(source.group(), asker);
-    }
-
-    private long waitFor(Pick first, Receipts asker, boolean paced) {
         Queue queue = queueOf(first);
         long left = pauses.left(queue, first, paced);
         if (left > 0 && !pauses.isCutShort(queue, first)) {
-            return left;
+            holdBacks.holdUntil(source, clock.millis() + left);
+            return true;
         }
         // Without pauses, a failure that another node has yet to store changes nothing about this attempt's time.
         boolean hasPauses = paced || queue.poisonHandling().backoff() != null;
-        if (hasPauses && deliveryCounts.isBeingCountedElsewhere(first)) {
-            return RECHECK_MILLIS;
+        boolean waits = (hasPauses && deliveryCounts.isBeingCountedElsewhere(first))
+                || (paced && crashSuspects.isRepeated(first) && !crashSuspects.takeTurn(asker));
+        if (waits) {
+            holdBacks.holdUntilNextSweep(source);
         }
-        return paced && crashSuspects.isRepeated(first) && !crashSuspects.takeTurn(asker) ? RECHECK_MILLIS : 0;
+        return waits;
+    }
+
+    /** Whether a locked group must wait for the sweeper to count an attempt that another node did not survive. */
+    boolean awaitsCrashCount(Pick first, Notes notes) {
+        boolean hadElsewhere = deliveryCounts.hasOthersMark(first) && !deliveryCounts.isBeingCountedElsewhere(first);
+        boolean waits = crashSuspects.findsUncounted(first, notes, hadElsewhere);
+        if (waits) {
+            holdBacks.holdUntilNextSweep(sourceOf(first));
+        }
+        return waits;
+    }
+
+    private boolean isCrashSuspect(Pick pick) {
+        return crashSuspects.isSuspect(pick, deliveryCounts.hasOthersMark(pick));
+    }
+
+    private static Receipts.Source sourceOf(Pick pick) {
+        return new Receipts.Source(pick.dialog().group(), pick.dialog().terms().service());
     }
 
     /** The picks before the first that is to go alone; or that one, if it is the very first. */

@@ -161,6 +161,9 @@ final class Scan {
     }
 
     private Optional<Pick> accept(List<Pick> picks) {
+        if (!picks.isEmpty() && engine.redelivery().awaitsCrashCount(picks.get(0), holdings.notes())) {
+            return Optional.empty();
+        }
         return engine.redelivery().join(picks, receipts, true).stream()
                 .findFirst()
                 .filter(pick -> !engine.redelivery().mustWait(pick, receipts, true) && selects(pick));

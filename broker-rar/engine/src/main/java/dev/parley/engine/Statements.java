@@ -243,7 +243,10 @@ public final class Statements {
                 && holdings.find(handle).isEmpty()
                 && farSide(handle).isPresent()) {
             guard.cleansUp(handle);
-            holdings.remainsOf(handle).ifPresent(remains -> remains.terminate(ending, reason));
+            // A side that is stored as closed is no dialog either.
+            holdings.held(handle)
+                    .or(() -> holdings.remainsOf(handle))
+                    .ifPresent(remains -> remains.terminate(ending, reason));
             return;
         }
         HeldDialog dialog = dialog(handle);

@@ -250,6 +250,9 @@ public final class Transaction {
         store.cancel();
         synchronized (this) {
             if (phase == Phase.ACTIVE) {
+                if (receiver.receipts().count() > 0 && UncleanStops.isExiting(thread)) {
+                    engine.uncleanStops().exitedDuring(receiver.receipts());
+                }
                 undo(new Blame(reason.toString(), reason, false));
             } else if (phase == Phase.PREPARED) {
                 // Recovery may roll it back, and knows nothing of its deliveries.

@@ -8,6 +8,7 @@ import dev.parley.engine.store.Note;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -51,6 +52,7 @@ public final class UncleanStops {
     private final CrashSuspects suspects;
     private final NodeLeases leases;
     private @Nullable Processes processes;
+    private volatile boolean exited;
     private long nextCheck = Long.MIN_VALUE;
 
     UncleanStops(Engine engine, MonotonicClock clock, CrashSuspects suspects, NodeLeases leases) {
@@ -105,9 +107,23 @@ public final class UncleanStops {
                 : clock.millis() + NodeLeases.RENEW_MILLIS;
     }
 
+    /** Whether a thread has called {@link System#exit}, and waits for the shutdown hooks. */
+    static boolean isExiting(@Nullable Thread thread) {
+        return thread != null
+                && Stream.of(thread.getStackTrace())
+                        .anyMatch(frame -> frame.getClassName().equals(Runtime.class.getName())
+                                && frame.getMethodName().equals("exit"));
+    }
+
+    /** The delivery of these messages has ended the process. That is a crash, even if a shutdown hook closes the broker. */
+    void exitedDuring(Receipts receipts) {
+        exited = true;
+        receipts.storedAttempts().clear();
+    }
+
     /** The engine takes no more transactions by now, and has stored the counts of its deliveries. */
     synchronized void stop() {
-        if (processes == null) {
+        if (processes == null || exited) {
             return;
         }
         processes = null;

@@ -20,6 +20,9 @@ import dev.parley.engine.store.Samples;
 import dev.parley.runtime.activation.ActivationOptions;
 import dev.parley.runtime.broker.Broker;
 import dev.parley.testing.PostgresServer;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -248,6 +251,7 @@ class ClusterRedeliveryTest {
 
     @Test
     void attemptsThatOutlastTheirTransactionsAreEachCounted() {
+        Broker three = node();
         client(one, "slow");
         Attempt first = Attempt.awaitOn(one);
         first.rollBackAfterPrepare();
@@ -255,7 +259,7 @@ class ClusterRedeliveryTest {
         second.rollBackAfterPrepare();
 
         first.transaction().delivered(FAILED);
-        Attempt third = Attempt.awaitOn(node());
+        Attempt third = Attempt.awaitOn(three);
         third.end(Blame.excused("A deadlock."));
         second.transaction().delivered(FAILED);
 
@@ -272,11 +276,40 @@ class ClusterRedeliveryTest {
         client(one, "killer");
 
         assertThat(IntStream.range(0, 3).mapToObj(death -> {
-                    Attempt attempt = Attempt.on(node());
+                    Attempt attempt = Attempt.awaitOn(node());
                     attempt.rollBackAfterPrepare();
                     return attempt.deliveries();
                 }))
                 .containsExactly(1, 2, 3);
+    }
+
+    @Test
+    void aKillerThatRunningNodesTakeOverInTurnReachesItsPoisonAction() throws Exception {
+        one.definitions()
+                .execute(
+                        "ALTER QUEUE ServerQueue WITH POISON_MESSAGE_HANDLING (ACTION = PARK, MAX_ATTEMPTS = 2, BACKOFF = 0)");
+        List<Broker> victims = List.of(one, two, node());
+        Broker survivor = node();
+        client(one, "killer");
+        List<Integer> failures = new ArrayList<>();
+
+        for (Broker victim : victims) {
+            failures.add(Attempt.awaitOn(victim)
+                    .messages()
+                    .get(0)
+                    .message()
+                    .failures()
+                    .count());
+            endOpenTransactions();
+        }
+        List<String> heard = new CopyOnWriteArrayList<>();
+        listen(survivor, delivery -> heard.add("killer"));
+
+        await().atMost(BrokerTest.PATIENCE)
+                .until(() -> survivor.engine().views().parkedGroups().stream().count() == 1);
+        // The first attempt is not stored, as a healthy broker pays nothing for this.
+        assertThat(failures).containsExactly(0, 0, 1);
+        assertThat(heard).isEmpty();
     }
 
     @Test
@@ -373,6 +406,16 @@ class ClusterRedeliveryTest {
             client(node, "hello");
 
             assertThat(next(node, "ServerQueue").text()).isEqualTo("hello");
+        }
+    }
+
+    /** What the database sees of a node's death. */
+    private void endOpenTransactions() throws SQLException {
+        try (Connection admin = PostgresServer.common().connect();
+                Statement statement = admin.createStatement()) {
+            statement.execute(
+                    "SELECT pg_terminate_backend(pid) FROM pg_locks WHERE mode = 'RowShareLock' AND relation = '%s.message'::regclass"
+                            .formatted(cluster.schema.name()));
         }
     }
 

@@ -49,8 +49,9 @@ public interface Store extends FailureCounter, AutoCloseable {
     boolean finishPrepared(BranchId branch, boolean commit);
 
     /**
-     * Raises the stored counts of deliveries to these, and clears the messages' marks. Waits for no group lock, and may
-     * pass over a message that a transaction has now.
+     * Raises the stored counts of deliveries to these, and clears the messages' marks. Where a count above 0 is stored
+     * already, a mark is that of a later delivery and adds one. Waits for no group lock, and may pass over a message that a
+     * transaction has now.
      */
     void countDeliveries(List<Delivered> messages);
 

@@ -295,6 +295,38 @@ class UndeliveredTest extends RemoteTest {
         assertThat(near.removals()).containsOnly(entry(Removal.OPERATOR, 3L));
     }
 
+    @ParameterizedTest
+    @Tag("every-store")
+    @CsvSource({"true, true, OPERATOR", "false, true, OPERATOR", "true, false, ENDED"})
+    void aCleanupRemovesASideThatABulkEndLeftWaitingForASilentBroker(
+            boolean discarding, boolean inBulk, Removal reason) {
+        Dialog client = client();
+        server(client);
+        await().until(() -> near.inTransmission().isEmpty());
+        far.tap = packet -> List.of();
+        near.tap = packet -> List.of();
+        send(client, "unacknowledged");
+        BulkEnd plain = discarding ? bulkEnd(near).discardingMessages() : bulkEnd(near);
+        await().until(() -> plain.run(progress -> {}).ended() == 1);
+
+        if (inBulk) {
+            BulkEnd cleanup = near.broker
+                    .engine()
+                    .repairs()
+                    .endDialogs(Set.of(DialogState.CLOSED, DialogState.DISCONNECTED_OUTBOUND))
+                    .withCleanup();
+            await().until(() -> cleanup.run(progress -> {}).spared() == 1);
+            assertThat(await().until(() -> cleanup.discardingMessages().run(progress -> {}), run -> run.ended() == 1)
+                            .discarded())
+                    .isEqualTo(1);
+        } else {
+            near.query("END CONVERSATION '%s' WITH CLEANUP".formatted(client.handle()));
+        }
+
+        await().until(() -> near.inTransmission().isEmpty() && near.endpoints().isEmpty());
+        assertThat(near.removals()).containsOnly(entry(reason, 1L));
+    }
+
     @Test
     @Tag("every-store")
     void whatReachesASideAfterADiscardingBulkEndIsSetAsideThere() {
