@@ -175,7 +175,6 @@ final class DeliveryCounts {
     /** For the sweeper. Returns false if the store has refused. */
     boolean store() {
         long now = clock.millis();
-
         entries.keySet().forEach(handle -> remove(handle, entry -> entry.wasStoredBefore(now - KEPT_MILLIS)));
         // Storing a count clears the mark, which must stand until the dialog's latest rollback is counted too.
         Set<UUID> later = unsettled.values().stream()

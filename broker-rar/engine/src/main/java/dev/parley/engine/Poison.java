@@ -60,7 +60,7 @@ final class Poison {
 
     void releaseDue() {
         actions.retry();
-        crashSuspects.sweep();
+        crashSuspects.attempts().sweep();
         failingQueues.forgetQuiet(engine.catalogs().current());
         holdBacks.releaseDue();
     }
@@ -96,7 +96,7 @@ final class Poison {
         long start = clock.millis();
         boolean charged = false;
         try {
-            crashSuspects.removeSurvived(receipts.storedAttempts());
+            crashSuspects.attempts().removeSurvived(receipts.storedAttempts());
             Optional<BrokerException> overrun =
                     receipts.count() > 0 ? rolledBack.timeLimitExceeded(why.exception()) : Optional.empty();
             Blame blame = overrun.map(Blame::of).orElse(why);

@@ -174,7 +174,7 @@ final class Redelivery {
     /** Whether a locked group must wait for the sweeper to count an attempt that another node did not survive. */
     boolean awaitsCrashCount(Pick first, Notes notes) {
         boolean hadElsewhere = deliveryCounts.hasOthersMark(first) && !deliveryCounts.isBeingCountedElsewhere(first);
-        boolean waits = crashSuspects.findsUncounted(first, notes, hadElsewhere);
+        boolean waits = crashSuspects.attempts().findsUncounted(first, notes, hadElsewhere);
         if (waits) {
             holdBacks.holdUntilNextSweep(sourceOf(first));
         }

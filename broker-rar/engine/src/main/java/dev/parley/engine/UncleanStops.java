@@ -101,7 +101,7 @@ public final class UncleanStops {
             return statements.notes().get(Note.Kind.UNCLEAN_STOP, LATEST).map(note -> new Fields(note).number());
         });
         latest.ifPresent(suspects::suspectBefore);
-        boolean complete = suspects.countUnfinished(nextCheck == Long.MIN_VALUE);
+        boolean complete = suspects.attempts().countUnfinished(nextCheck == Long.MIN_VALUE);
         nextCheck = complete && !engine.store().servesSeveralNodes()
                 ? Long.MAX_VALUE
                 : clock.millis() + NodeLeases.RENEW_MILLIS;
@@ -129,7 +129,9 @@ public final class UncleanStops {
         processes = null;
         Changes changes = new Changes();
         changes.notes().add(new Note(Note.Kind.RUNNING, leases.node(), null));
-        suspects.survived().forEach(dialog -> changes.notes().add(new Note(Note.Kind.ATTEMPT, dialog, null)));
+        suspects.attempts()
+                .survived()
+                .forEach(dialog -> changes.notes().add(new Note(Note.Kind.ATTEMPT, dialog, null)));
         try {
             engine.store().begin().commit(changes);
         } catch (BrokerException e) {
