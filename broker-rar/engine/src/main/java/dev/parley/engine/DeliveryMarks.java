@@ -75,7 +75,7 @@ final class DeliveryMarks {
         }
     }
 
-    /** A savepoint has put these back. */
+    /** These are back in their queues while this transaction still has them locked. */
     void putBack(List<Delivered> messages) {
         returned.addAll(messages);
         counts.putBack(messages);

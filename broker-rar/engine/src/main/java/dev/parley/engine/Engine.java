@@ -208,7 +208,6 @@ public final class Engine implements AutoCloseable {
     @Override
     public void close() {
         closed = true;
-
         open.forEach(transaction -> transaction.abandon(closedBroker()));
         if (deliveryCounts.storeAll()) {
             uncleanStops.stop();

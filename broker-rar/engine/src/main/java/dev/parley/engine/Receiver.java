@@ -208,7 +208,6 @@ final class Receiver {
     }
 
     private List<Received> consumeSelected(Optional<Pick> pick) {
-
         return consume(pick.stream().toList(), true);
     }
 

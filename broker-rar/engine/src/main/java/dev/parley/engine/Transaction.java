@@ -48,7 +48,6 @@ public final class Transaction {
     private final Set<Integer> reached = new HashSet<>();
     private boolean flushed;
     private @Nullable FailureCounter failureCounter;
-
     private volatile boolean metFullPool;
     private volatile boolean finishedElsewhere;
     private volatile long preparedAt;
@@ -73,7 +72,6 @@ public final class Transaction {
         try {
             T result = work.apply(statements);
             receiver.receipts().markShown();
-
             if (joined) {
                 engine.redelivery().awaitOutcome(receiver.receipts());
             }

@@ -163,13 +163,13 @@ public final class PostgresStore implements Store {
     @Override
     public List<Charge> charge(List<Delivered> messages, long failedAt, String cause) {
         migration.requireDone();
-        return database.task(DeliveryCounters.charge(messages, failedAt, cause));
+        return database.task(DeliveryStatements.charge(messages, failedAt, cause));
     }
 
     @Override
     public void countDeliveries(List<Delivered> messages) {
         migration.requireDone();
-        database.task(DeliveryCounters.raise(messages));
+        database.task(DeliveryStatements.raise(messages));
     }
 
     @Override

@@ -219,7 +219,7 @@ final class PostgresTransaction implements StoreTransaction {
 
     @Override
     public void markDelivered(List<Span> messages) {
-        use(DeliveryCounters.mark(messages));
+        use(DeliveryStatements.mark(messages));
     }
 
     @Override
@@ -285,7 +285,7 @@ final class PostgresTransaction implements StoreTransaction {
     }
 
     private List<Charge> chargeAndCommit(List<Delivered> messages, long failedAt, String why) {
-        List<Charge> charges = use(true, DeliveryCounters.charge(messages, failedAt, why));
+        List<Charge> charges = use(true, DeliveryStatements.charge(messages, failedAt, why));
         try {
             line.commit();
         } catch (SQLException e) {

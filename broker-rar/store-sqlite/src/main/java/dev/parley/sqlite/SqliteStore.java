@@ -160,12 +160,12 @@ public final class SqliteStore implements Store {
 
     @Override
     public List<Charge> charge(List<Delivered> messages, long failedAt, String cause) {
-        return parts.writer().write(sql -> DeliveryCounters.charge(sql, messages, failedAt, cause));
+        return parts.writer().write(sql -> DeliveryStatements.charge(sql, messages, failedAt, cause));
     }
 
     @Override
     public void countDeliveries(List<Delivered> messages) {
-        parts.writer().write(sql -> DeliveryCounters.raise(sql, messages));
+        parts.writer().write(sql -> DeliveryStatements.raise(sql, messages));
     }
 
     @Override

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 import org.xml.sax.Attributes;
 import org.xml.sax.helpers.DefaultHandler;
 
-/** Enforces the counts that {@link Counts} hides from the JDK's validator, behind it. For one thread at a time. */
+/** Enforces the counts that {@link OccurrenceBounds} hides from the JDK's validator, behind it. For one thread at a time. */
 final class OccurrenceCheck extends DefaultHandler {
 
     private record Open(@Nullable Model model, @Nullable Particle counted, List<QName> children) {}

@@ -92,8 +92,8 @@ public final class SchemaSet {
     public static void requireUsable(QualifiedName name, String source) {
         try {
             SchemaSet set = new SchemaSet(parse(name, source));
-            Counts.remove(set.document.getDocumentElement(), set::compiles);
-            Counts.checkSize(set.document.getDocumentElement());
+            OccurrenceBounds.remove(set.document.getDocumentElement(), set::compiles);
+            OccurrenceBounds.checkSize(set.document.getDocumentElement());
         } catch (SAXException e) {
             throw invalid(name, "is too large. " + e.getMessage(), e);
         }
@@ -111,9 +111,9 @@ public final class SchemaSet {
     private Compiled compile() throws SAXException {
         Schema asWritten = load(true);
         Element collection = document.getDocumentElement();
-        ContentModels counts = Counts.in(collection).isEmpty() ? null : new ContentModels(collection);
-        Counts.remove(collection, this::compiles);
-        boolean changed = Counts.showEmptyBranches(collection) || counts != null;
+        ContentModels counts = OccurrenceBounds.in(collection).isEmpty() ? null : new ContentModels(collection);
+        OccurrenceBounds.remove(collection, this::compiles);
+        boolean changed = OccurrenceBounds.showEmptyBranches(collection) || counts != null;
         return new Compiled(changed ? load(false) : asWritten, counts);
     }
 
@@ -151,8 +151,8 @@ public final class SchemaSet {
                 throw new SAXException("xs:" + link + " is not supported. Put the other schema in the same text.");
             }
         }
-        Counts.checkGroups(schema);
-        Counts.exemptElements(schema);
+        OccurrenceBounds.checkGroups(schema);
+        OccurrenceBounds.exemptElements(schema);
         parts.put(PART + parts.size(), schema);
     }
 

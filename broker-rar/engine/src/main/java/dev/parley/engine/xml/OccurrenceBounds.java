@@ -12,11 +12,11 @@ import org.xml.sax.SAXException;
  * keeps one counter for a particle in the schema itself, so nested elements, repeated groups and threads share it.
  * The JDK is left to see what is optional and what repeats, and {@link OccurrenceCheck} counts.
  */
-final class Counts {
+final class OccurrenceBounds {
 
     private static final int LIMIT = Parsers.MAX_OCCURRENCES;
 
-    private Counts() {}
+    private OccurrenceBounds() {}
 
     /** The JDK would refuse these too, but without naming the attribute or a remedy. */
     static void checkGroups(Element schema) throws SAXException {
@@ -87,7 +87,7 @@ final class Counts {
         }
         relaxWherePossible(fixed, unambiguous);
         List<Element> kept = in(collection);
-        if (!kept.isEmpty() && kept.stream().noneMatch(Counts::isLarge)) {
+        if (!kept.isEmpty() && kept.stream().noneMatch(OccurrenceBounds::isLarge)) {
             avoidSharedCounters(collection, kept);
         }
     }
@@ -97,7 +97,7 @@ final class Counts {
         List<String> counts = fixed.stream()
                 .map(particle -> particle.getAttribute("maxOccurs"))
                 .toList();
-        fixed.forEach(Counts::relax);
+        fixed.forEach(OccurrenceBounds::relax);
         if (fixed.isEmpty() || unambiguous.getAsBoolean()) {
             return;
         }
@@ -149,7 +149,7 @@ final class Counts {
 
     private static double unrolled(Particle particle) {
         double inside = particle.term() instanceof Particle.Group group
-                ? group.parts().stream().mapToDouble(Counts::unrolled).sum()
+                ? group.parts().stream().mapToDouble(OccurrenceBounds::unrolled).sum()
                 : 0;
         return particle.min() == particle.max() ? particle.max() * inside : inside + 1;
     }

@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The statements that count a message's deliveries and failed attempts. */
-final class DeliveryCounters {
+final class DeliveryStatements {
 
     private static final String CHARGE = """
             UPDATE message SET failures = failures + 1, failed_at = ?, failure = ?, deliveries = max(deliveries, ?)
@@ -18,7 +18,7 @@ final class DeliveryCounters {
             UPDATE message SET deliveries = ?1
             WHERE handle = ?2 AND box = 0 AND sequence BETWEEN ?3 AND ?4 AND deliveries < ?1""";
 
-    private DeliveryCounters() {}
+    private DeliveryStatements() {}
 
     static List<Charge> charge(Sql sql, List<Delivered> messages, long failedAt, String cause) throws SQLException {
         List<Charge> charges = new ArrayList<>();

@@ -10,9 +10,9 @@ import dev.parley.engine.store.Span;
 import java.util.List;
 
 /** The statements that mark and count a message's deliveries and failed attempts. */
-final class DeliveryCounters {
+final class DeliveryStatements {
 
-    private DeliveryCounters() {}
+    private DeliveryStatements() {}
 
     static Sql.Work<Boolean> mark(List<Span> messages) {
         return sql -> {
