@@ -179,7 +179,7 @@
               </artifactItems>
             </configuration>
           </execution>
-          <!-- Where the test in docs/wildfly.md expects it. -->
+          <!-- Where the test in docs/guides/arquillian.md expects it. -->
           <execution>
             <id>copy-adapter</id>
             <phase>pre-integration-test</phase>

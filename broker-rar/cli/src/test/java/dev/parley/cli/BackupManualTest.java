@@ -18,7 +18,7 @@ class BackupManualTest {
 
     @Test
     void theManualsCommandsBackUpRestoreAndMoveABroker() throws IOException {
-        List<String> commands = ManualTest.blocks("backups.md", "sh").stream()
+        List<String> commands = ManualTest.blocks("operations/backups.md", "sh").stream()
                 .flatMap(String::lines)
                 .toList();
         assertThat(type(commands.get(0)).err()).contains("holds no store");

@@ -38,15 +38,15 @@ class ManualTest {
     @ParameterizedTest
     @ValueSource(strings = {"table", "json"})
     void theCommandLinesExampleGivesWhatThePageShows(String format) throws IOException {
-        assertThat(Outcome.of(script("cli.md"), "run", "--store", directory, "--format", format, "-")
+        assertThat(Outcome.of(script("reference/cli.md"), "run", "--store", directory, "--format", format, "-")
                         .result()
                         .strip())
-                .isEqualTo(blocks("cli.md", format).get(0).strip());
+                .isEqualTo(blocks("reference/cli.md", format).get(0).strip());
     }
 
     @Test
     void theScriptsParkAndSkipAMessage() throws IOException {
-        assertThat(Outcome.of(script("scripts.md"), "run", "--store", directory, "--format", "json", "-")
+        assertThat(Outcome.of(script("reference/scripts.md"), "run", "--store", directory, "--format", "json", "-")
                         .result()
                         .lines())
                 .containsExactly("[{\"sku\":\"A7\"}]", "[{\"body\":\"<Order sku=\\\"A7\\\"/>\"}]");
@@ -55,7 +55,7 @@ class ManualTest {
     @Test
     void thePortedTriggerReachesThePortedProcedure() throws Exception {
         Path store = directory.resolve("store");
-        assertThat(Outcome.of(script("migrating.md"), "apply", "--store", store, "-")
+        assertThat(Outcome.of(script("guides/migrating.md"), "apply", "--store", store, "-")
                         .result())
                 .containsSubsequence(
                         "To port by hand:",
@@ -65,7 +65,7 @@ class ManualTest {
         SQLiteDataSource database = new SQLiteDataSource();
         database.setUrl("jdbc:sqlite:" + directory.resolve("shop.db"));
 
-        try (URLClassLoader beans = compile(blocks("migrating.md", "java"));
+        try (URLClassLoader beans = compile(blocks("guides/migrating.md", "java"));
                 Parley broker = Parley.open(store);
                 Connection connection = database.getConnection()) {
             connection.createStatement().executeUpdate("CREATE TABLE orders (id); CREATE TABLE shipments (request)");

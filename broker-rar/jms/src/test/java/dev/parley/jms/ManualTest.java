@@ -18,7 +18,7 @@ class ManualTest {
 
     @Test
     void theExamplesRun(@TempDir Path directory) throws Exception {
-        List<String> blocks = Manual.blocks("jms.md", "java");
+        List<String> blocks = Manual.blocks("guides/jms.md", "java");
         String members = """
                 static List<String> handled;
                 static void handle(String text) { handled.add(text); }

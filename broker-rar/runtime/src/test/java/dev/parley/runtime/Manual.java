@@ -45,7 +45,8 @@ public final class Manual {
     /** The manual's services, as a script in this directory. */
     public static Path script(Path directory) throws IOException {
         return Files.writeString(
-                directory.resolve("parley.sql"), blocks("definitions.md", "sql").get(0));
+                directory.resolve("parley.sql"),
+                blocks("reference/definitions.md", "sql").get(0));
     }
 
     /** Compiles these members into a class, and calls its static method {@code run}. */

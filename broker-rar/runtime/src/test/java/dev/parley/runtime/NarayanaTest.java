@@ -100,7 +100,7 @@ class NarayanaTest {
 
     @Test
     void theManualsRecoveryFinishesACommitThatARestartInterrupted() throws Exception {
-        List<String> blocks = Manual.blocks("plain-java.md", "java");
+        List<String> blocks = Manual.blocks("guides/plain-java.md", "java");
         assertThat(blocks).hasSize(3);
         String commit =
                 "public static void run(Parley broker, TransactionManager transactionManager, XAResource database) throws Exception {%s}";

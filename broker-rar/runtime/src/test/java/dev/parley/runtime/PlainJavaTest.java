@@ -40,13 +40,13 @@ class PlainJavaTest {
 
     @Test
     void theManualsExamplesHoldADialog() throws Exception {
-        List<String> api = Manual.blocks("api.md", "java");
+        List<String> api = Manual.blocks("guides/api.md", "java");
         assertThat(api).hasSize(4);
         String members = """
                 public static void run(Path directory, Path script) { %s %s }
                 static void placeOrders(Parley broker) { %s %s %s }
                 """.formatted(
-                        api.get(1), Manual.blocks("plain-java.md", "java").get(0), api.get(0), api.get(2), api.get(3));
+                api.get(1), Manual.blocks("guides/plain-java.md", "java").get(0), api.get(0), api.get(2), api.get(3));
         ByteArrayOutputStream printed = new ByteArrayOutputStream();
         PrintStream console = System.out;
         System.setOut(new PrintStream(printed, true, UTF_8));
@@ -65,13 +65,15 @@ class PlainJavaTest {
     void theManualsUserSignsOnIsRefusedInTheWordsShownAndEndsWithItsUser() throws Exception {
         try (Parley broker = Parley.open(directory.resolve("store"))) {
             broker.applyDefinitions(Manual.script(directory));
-            broker.execute(Manual.blocks("permissions.md", "sql").get(0));
+            broker.execute(Manual.blocks("guides/permissions.md", "sql").get(0));
             String members = "public static void run(Parley broker, String password) {"
-                    + Manual.blocks("permissions.md", "java").get(0) + "}";
+                    + Manual.blocks("guides/permissions.md", "java").get(0) + "}";
 
             assertThatThrownBy(() -> Manual.run(directory, members, broker, "change-me"))
                     .cause()
-                    .hasMessage(Manual.blocks("permissions.md", "text").get(0).strip());
+                    .hasMessage(Manual.blocks("guides/permissions.md", "text")
+                            .get(0)
+                            .strip());
             BrokerTest.assertRefused(BrokerException.LOGIN_FAILED, () -> broker.createSession("web", "tea"))
                     .hasMessageNotContaining("tea");
             BrokerSession open = broker.createXASession("web", "change-me");
@@ -88,8 +90,9 @@ class PlainJavaTest {
     void theOperatorsExamplesRetryAParkedGroup() throws Exception {
         try (Parley broker = Parley.open(directory.resolve("store"))) {
             broker.applyDefinitions(Manual.script(directory));
-            broker.execute(
-                    Manual.blocks("operating.md", "sql").get(0).replace("MAX_ATTEMPTS = 10", "MAX_ATTEMPTS = 1"));
+            broker.execute(Manual.blocks("operations/poison-messages.md", "sql")
+                    .get(0)
+                    .replace("MAX_ATTEMPTS = 10", "MAX_ATTEMPTS = 1"));
             broker.createSession()
                     .dialog()
                     .from("//shop/Web")
@@ -105,7 +108,10 @@ class PlainJavaTest {
 
             Manual.run(
                     directory,
-                    "public static void run(Parley broker) {" + String.join("", Manual.blocks("operating.md", "java"))
+                    "public static void run(Parley broker) {"
+                            + Manual.blocks("operations/poison-messages.md", "java")
+                                    .get(0)
+                            + Manual.blocks("operations/views.md", "java").get(0)
                             + "}",
                     broker);
 

@@ -151,7 +151,7 @@ class QuotaTest extends BrokerTest {
 
     @Test
     void theManualsExampleRuns() throws IOException {
-        execute(Files.readString(Path.of("../../docs/limits.md")).replaceAll("(?s).*```sql(.*?)```.*", "$1"));
+        execute(Files.readString(Path.of("../../docs/guides/quotas.md")).replaceAll("(?s).*```sql(.*?)```.*", "$1"));
 
         assertThat(views().queue("Uploads").stream()).isEmpty();
     }

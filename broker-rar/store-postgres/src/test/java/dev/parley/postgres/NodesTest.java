@@ -76,7 +76,7 @@ class NodesTest extends StoreFixture {
     void theManualsQueryListsANodesBranchesForAnOperatorToFinish() throws IOException {
         Endpoint held = stored(endpoint(), 1);
         holding(held).prepare(branch(1), changes(changes -> changes.removed().add(held.handle())));
-        String manual = Files.readString(Path.of("../../docs/stores.md"));
+        String manual = Files.readString(Path.of("../../docs/operations/clusters.md"));
         String query = manual.replaceFirst("(?s).*```sql\n(SELECT node.name.*?)```.*", "$1")
                 .replaceAll("parley\\.(?=[nb])", schema.name() + ".");
 

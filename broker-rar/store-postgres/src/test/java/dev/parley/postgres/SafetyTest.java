@@ -125,7 +125,7 @@ class SafetyTest {
     void theManualsUrlsVerifyTheServer() throws IOException, SQLException {
         Pattern url = Pattern.compile("jdbc:postgresql://[^\\s`\"']+");
         int found = 0;
-        try (Stream<Path> pages = Files.list(Path.of("../../docs"))) {
+        try (Stream<Path> pages = Files.walk(Path.of("../../docs"))) {
             for (Path page :
                     pages.filter(file -> file.toString().endsWith(".md")).toList()) {
                 for (MatchResult match :

@@ -82,7 +82,8 @@ class TestBrokerTest {
 
     @Test
     void theManualShowsATestThatRuns() throws IOException {
-        String shown = Files.readString(Path.of("../../docs/testing.md")).replaceFirst("(?s).*```java(.*?)```.*", "$1");
+        String shown =
+                Files.readString(Path.of("../../docs/guides/testing.md")).replaceFirst("(?s).*```java(.*?)```.*", "$1");
 
         assertThat(Path.of("src/test/java/dev/parley/testkit/ReminderTest.java"))
                 .content()

@@ -1,4 +1,4 @@
-/** Internal. Connections between brokers, as docs/protocol.md describes them. */
+/** Internal. Connections between brokers, as docs/internals/protocol.md describes them. */
 @NullMarked
 package dev.parley.transport;
 

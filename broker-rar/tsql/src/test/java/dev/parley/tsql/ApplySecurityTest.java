@@ -123,7 +123,9 @@ class ApplySecurityTest extends TestSession {
     @Test
     void theManualsExamplesRun() throws IOException {
         Pattern.compile("```sql\n(.*?)```", Pattern.DOTALL)
-                .matcher(Files.readString(Path.of("../../docs/security.md")))
+                .matcher(Files.readString(Path.of("../../docs/reference/keys.md"))
+                        + Files.readString(Path.of("../../docs/reference/routes.md"))
+                        + Files.readString(Path.of("../../docs/reference/users.md")))
                 .results()
                 .forEach(block ->
                         run(block.group(1).replaceAll("\\$\\(\\w+\\)", "p").replace("/etc/parley", files.toString())));

@@ -19,9 +19,10 @@ class ManualTest {
     @Test
     void theExamplesRunInOrderAndApplyAlike() throws IOException {
         List<DefinitionScript> examples = SQL_BLOCK
-                .matcher(Files.readString(Path.of("../../docs/definitions.md")))
+                .matcher(Files.readString(Path.of("../../docs/reference/definitions.md"))
+                        + Files.readString(Path.of("../../docs/guides/applying-definitions.md")))
                 .results()
-                .map(block -> Scripts.parse("definitions.md", block.group(1)))
+                .map(block -> Scripts.parse("manual.sql", block.group(1)))
                 .toList();
         Definitions executed = Definitions.BUILT_IN;
         Definitions applied = Definitions.BUILT_IN;

@@ -1,4 +1,4 @@
-/** Internal. Measures Parley beside Artemis in one WildFly. {@code docs/performance.md} has the method. */
+/** Internal. Measures Parley beside Artemis in one WildFly. {@code docs/internals/benchmark.md} has the method. */
 @NullMarked
 package dev.parley.it.benchmark;
 

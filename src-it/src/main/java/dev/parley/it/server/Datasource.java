@@ -11,7 +11,7 @@ import org.jboss.shrinkwrap.api.ShrinkWrap;
 import org.jboss.shrinkwrap.api.spec.JavaArchive;
 import org.postgresql.Driver;
 
-/** The two kinds of PostgreSQL datasource, set up as {@code docs/stores.md} advises. Each is bound at {@code java:/name}. */
+/** The two kinds of PostgreSQL datasource, set up as {@code docs/operations/postgresql.md} advises. Each is bound at {@code java:/name}. */
 public enum Datasource {
     PLAIN("data-source"),
     XA("xa-data-source");

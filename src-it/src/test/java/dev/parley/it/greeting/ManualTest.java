@@ -19,7 +19,7 @@ class ManualTest {
     void theManualShowsWhatTheBuildRuns(String file) throws IOException {
         String source = Files.readString(Path.of("src/test", file)).replaceFirst("^package .*\\s+", "");
 
-        assertThat(Files.readString(Path.of("../docs/wildfly.md"))).contains("\n" + source + "```");
+        assertThat(Files.readString(Path.of("../docs/guides/arquillian.md"))).contains("\n" + source + "```");
     }
 
     @ParameterizedTest

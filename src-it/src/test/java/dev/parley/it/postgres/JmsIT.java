@@ -38,8 +38,8 @@ class JmsIT {
         node = new Node("jms");
         postgres = new PostgresServer("log_statement = 'all'");
         node.server.configuration("standalone.xml").start().management().makeParleyTheDefaultAdapter();
-        node.server.cli(
-                Manual.block("permissions.md", "/subsystem=elytron") + Manual.block("jms-wildfly.md", "/extension"));
+        node.server.cli(Manual.block("guides/permissions.md", "/subsystem=elytron")
+                + Manual.block("guides/jms-wildfly.md", "/extension"));
     }
 
     private static void deployDesk() {
@@ -59,8 +59,8 @@ class JmsIT {
 
     @Test
     void theManualShowsTheBeanThatIsTested() throws IOException {
-        String shown =
-                Files.readString(Path.of("../docs/jms-wildfly.md")).replaceFirst("(?s).*```java(.*?)```.*", "$1");
+        String shown = Files.readString(Path.of("../docs/guides/jms-wildfly.md"))
+                .replaceFirst("(?s).*```java(.*?)```.*", "$1");
 
         assertThat(Path.of("src/test/java/dev/parley/it/postgres/jms/Replier.java"))
                 .content()
@@ -148,7 +148,7 @@ class JmsIT {
         assertThat(node.log()).doesNotContain("ERROR", "Exception", TwoBrokers.PASSWORD);
         assertThat(Path.of("src/test/java/dev/parley/it/postgres/bank/Payments.java"))
                 .content()
-                .containsIgnoringWhitespaces(Manual.block("remote.md", "@ResourceAdapter"));
+                .containsIgnoringWhitespaces(Manual.block("guides/remote.md", "@ResourceAdapter"));
     }
 
     @Nested

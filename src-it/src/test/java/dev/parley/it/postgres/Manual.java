@@ -9,7 +9,7 @@ import java.nio.file.Path;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The commands in the manual, by default on its page on stores. */
+/** The commands in the manual, by default on its page on PostgreSQL. */
 final class Manual {
     static final String USER = "shop";
     static final String PASSWORD = "change-me";
@@ -18,7 +18,7 @@ final class Manual {
 
     /** The block that starts with these words. */
     static String block(String start) {
-        return block("stores.md", start);
+        return block("operations/postgresql.md", start);
     }
 
     static String block(String page, String start) {

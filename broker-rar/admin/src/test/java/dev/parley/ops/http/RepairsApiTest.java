@@ -39,7 +39,7 @@ class RepairsApiTest extends ApiTest {
         assertThat(reader.rows("findings")).extracting("kind").containsExactly("QUEUE_DISABLED");
 
         Pattern.compile("localhost:8484(/[^\\s']*)'?(?:.*-d '(.*)')?")
-                .matcher(Manual.blocks("console.md", "sh").get(1).replace("\\\n", ""))
+                .matcher(Manual.blocks("reference/http-api.md", "sh").get(0).replace("\\\n", ""))
                 .results()
                 .forEach(curl -> (curl.group(2) == null
                                 ? admin.get(curl.group(1))

@@ -105,7 +105,7 @@ class ViewsApiTest extends ApiTest {
 
     @Test
     void theManualNamesEveryRouteAndColumn() throws IOException {
-        String manual = Files.readString(Path.of("../../docs/console.md"));
+        String manual = Files.readString(Path.of("../../docs/reference/http-api.md"));
 
         for (String route : routes()) {
             String name = route.replaceFirst("/api/v1/(views|repairs)/", "");

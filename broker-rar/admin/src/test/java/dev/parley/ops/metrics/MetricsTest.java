@@ -49,7 +49,7 @@ class MetricsTest extends Metered {
 
     @Test
     void theManualNamesEveryMetricAndNoOther() throws Exception {
-        String page = Files.readString(Path.of("../../docs/monitoring.md"));
+        String page = Files.readString(Path.of("../../docs/operations/monitoring.md"));
         Pattern name = Pattern.compile("parley_[a-z_]+");
 
         assertThat(name.matcher(page).results().map(MatchResult::group))

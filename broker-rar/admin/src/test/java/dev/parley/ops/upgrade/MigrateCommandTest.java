@@ -47,7 +47,7 @@ class MigrateCommandTest {
 
     @BeforeEach
     void readTheManual() throws IOException {
-        List<String> commands = Files.readAllLines(Path.of("../../docs/upgrading.md")).stream()
+        List<String> commands = Files.readAllLines(Path.of("../../docs/operations/upgrading.md")).stream()
                 .filter(line -> line.startsWith("java -jar parley-cli.jar "))
                 .map(line -> line.replaceAll("^java -jar parley-cli.jar | > .*", ""))
                 .toList();
