@@ -1,7 +1,7 @@
 package dev.parley.adapter;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.Blame;
+import dev.parley.engine.poison.RollbackCause;
 import dev.parley.runtime.xa.BrokerConnection;
 import jakarta.resource.spi.LocalTransaction;
 import jakarta.resource.spi.LocalTransactionException;
@@ -23,7 +23,7 @@ record ContainerLocalTransaction(BrokerConnection connection) implements LocalTr
     public void rollback() throws LocalTransactionException {
         // A commit that failed has rolled back already.
         if (connection.transaction() != null) {
-            translate(() -> connection.rollback(Blame.of("The server rolled the transaction back.")));
+            translate(() -> connection.rollback(RollbackCause.of("The server rolled the transaction back.")));
         }
     }
 

@@ -1,6 +1,6 @@
 package dev.parley.adapter;
 
-import dev.parley.engine.Limits;
+import dev.parley.engine.node.Limits;
 import dev.parley.runtime.broker.Location;
 import dev.parley.runtime.broker.Settings;
 import java.util.HashMap;

@@ -1,7 +1,7 @@
 package dev.parley.adapter;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.Transaction;
+import dev.parley.engine.transaction.Transaction;
 import jakarta.transaction.Status;
 import jakarta.transaction.TransactionSynchronizationRegistry;
 import java.util.function.Supplier;

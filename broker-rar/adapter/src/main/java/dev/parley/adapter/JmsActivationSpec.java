@@ -148,7 +148,7 @@ public final class JmsActivationSpec extends ListenerSpec {
         return (broker, endpoints) -> {
             ListenerSource source = open(broker, listener, options, bean);
             Activation activation = broker.activate(
-                    source.intake(),
+                    source.source(),
                     maxReaders,
                     endpoints.apply(
                             (target, delivery) -> source.deliver((GroupDelivery) delivery, (MessageListener) target)));

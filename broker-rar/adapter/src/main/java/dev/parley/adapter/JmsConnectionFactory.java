@@ -1,6 +1,6 @@
 package dev.parley.adapter;
 
-import dev.parley.engine.Credentials;
+import dev.parley.engine.security.Credentials;
 import dev.parley.jms.client.Line;
 import dev.parley.jms.client.Setup;
 import dev.parley.jms.provider.Connections;

@@ -1,6 +1,6 @@
 package dev.parley.adapter;
 
-import dev.parley.engine.Transaction;
+import dev.parley.engine.transaction.Transaction;
 import java.util.concurrent.atomic.AtomicReference;
 import javax.security.auth.Subject;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.parley.adapter;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.Alerts;
+import dev.parley.engine.node.Alerts;
 import dev.parley.engine.store.Alert;
 import dev.parley.engine.store.StoreUnreachableException;
 import dev.parley.runtime.broker.Broker;

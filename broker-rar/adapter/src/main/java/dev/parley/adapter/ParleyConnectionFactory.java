@@ -4,9 +4,9 @@ import dev.parley.BrokerConnectionFactory;
 import dev.parley.BrokerSession;
 import dev.parley.admin.BrokerRepairs;
 import dev.parley.admin.BrokerViews;
-import dev.parley.engine.Caller;
-import dev.parley.engine.Credentials;
-import dev.parley.engine.Guard;
+import dev.parley.engine.security.Authorizer;
+import dev.parley.engine.security.Caller;
+import dev.parley.engine.security.Credentials;
 import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.session.ConnectionSession;
 import dev.parley.runtime.xa.BrokerConnection;
@@ -93,7 +93,7 @@ public final class ParleyConnectionFactory implements BrokerConnectionFactory, R
 
     private Broker administered(String act) {
         Broker broker = broker();
-        Guard.of(broker.engine(), caller(broker)).administers(act);
+        Authorizer.of(broker.engine(), caller(broker)).administers(act);
         return broker;
     }
 

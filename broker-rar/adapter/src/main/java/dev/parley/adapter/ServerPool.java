@@ -1,7 +1,7 @@
 package dev.parley.adapter;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.Credentials;
+import dev.parley.engine.security.Credentials;
 import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.xa.BrokerConnection;
 import jakarta.resource.ResourceException;

@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.BrokerSession;
 import dev.parley.engine.ShellCommands;
-import dev.parley.engine.catalog.QualifiedName;
+import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.runtime.Parley;
 import dev.parley.runtime.broker.Facades;
 import dev.parley.runtime.script.LoggedOutput;

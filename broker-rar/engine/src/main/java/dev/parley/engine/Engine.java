@@ -6,17 +6,38 @@ import dev.parley.BrokerException;
 import dev.parley.admin.BrokerRepairs;
 import dev.parley.admin.BrokerViews;
 import dev.parley.engine.catalog.Catalog;
-import dev.parley.engine.catalog.Draft;
-import dev.parley.engine.catalog.Service;
+import dev.parley.engine.catalog.Router;
+import dev.parley.engine.catalog.edit.Draft;
+import dev.parley.engine.catalog.object.Service;
 import dev.parley.engine.link.Network;
-import dev.parley.engine.remote.Exchange;
-import dev.parley.engine.remote.Router;
+import dev.parley.engine.message.BodyValidation;
+import dev.parley.engine.monitor.QueueMonitors;
+import dev.parley.engine.node.Activity;
+import dev.parley.engine.node.Alerts;
+import dev.parley.engine.node.Catalogs;
+import dev.parley.engine.node.Limits;
+import dev.parley.engine.node.MonotonicClock;
+import dev.parley.engine.node.NodeLeases;
+import dev.parley.engine.node.Signals;
+import dev.parley.engine.poison.CrashSuspects;
+import dev.parley.engine.poison.DeliveryCounts;
+import dev.parley.engine.poison.PoisonHandler;
+import dev.parley.engine.poison.Redelivery;
+import dev.parley.engine.poison.RollbackCause;
+import dev.parley.engine.poison.UncleanStops;
+import dev.parley.engine.remote.RemoteMessaging;
+import dev.parley.engine.repair.Repairs;
+import dev.parley.engine.security.Callers;
 import dev.parley.engine.store.BranchId;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreTransaction;
+import dev.parley.engine.subscription.Mailboxes;
+import dev.parley.engine.sweep.Sweeper;
+import dev.parley.engine.transaction.Statements;
+import dev.parley.engine.transaction.Transaction;
 import dev.parley.engine.vault.KeyFile;
 import dev.parley.engine.vault.Vault;
-import dev.parley.engine.xml.BodyValidation;
+import dev.parley.engine.view.Views;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
@@ -38,10 +59,10 @@ public final class Engine implements AutoCloseable {
     private final Limits limits;
     private final Catalogs catalogs;
     private final Signals signals;
-    private final Poison poison;
+    private final PoisonHandler poison;
     private final DeliveryCounts deliveryCounts;
     private final UncleanStops uncleanStops;
-    private final Monitors monitors;
+    private final QueueMonitors monitors;
     private final Activity activity;
     private final Sweeper sweeper;
     private final Mailboxes mailboxes;
@@ -52,7 +73,7 @@ public final class Engine implements AutoCloseable {
     private final BodyValidation validation = new BodyValidation();
     private final ConcurrentMap<UUID, Transaction> holders = new ConcurrentHashMap<>();
     private final Set<Transaction> open = ConcurrentHashMap.newKeySet();
-    private volatile @Nullable Exchange exchange;
+    private volatile @Nullable RemoteMessaging exchange;
     private volatile boolean closed;
 
     public Engine(Store store, InstantSource clock, Supplier<UUID> ids, Limits limits) {
@@ -73,10 +94,10 @@ public final class Engine implements AutoCloseable {
         MonotonicClock monotonic = new MonotonicClock(clock);
         CrashSuspects suspects = new CrashSuspects(this, monotonic);
         deliveryCounts = new DeliveryCounts(store, monotonic, suspects);
-        poison = new Poison(this, signals, alerts, monotonic, suspects, deliveryCounts);
+        poison = new PoisonHandler(this, signals, alerts, monotonic, suspects, deliveryCounts);
         NodeLeases leases = new NodeLeases(this, ids.get());
         uncleanStops = new UncleanStops(this, monotonic, suspects, leases);
-        monitors = new Monitors(clock);
+        monitors = new QueueMonitors(clock);
         activity = new Activity(this);
         sweeper = new Sweeper(this);
         mailboxes = new Mailboxes(this, leases);
@@ -114,7 +135,7 @@ public final class Engine implements AutoCloseable {
             transaction.commit();
             return result;
         } catch (RuntimeException | Error e) {
-            transaction.rollback(Blame.excused(e.toString()));
+            transaction.rollback(RollbackCause.excused(e.toString()));
             throw e;
         }
     }
@@ -139,7 +160,7 @@ public final class Engine implements AutoCloseable {
         return signals;
     }
 
-    public Monitors monitors() {
+    public QueueMonitors monitors() {
         return monitors;
     }
 
@@ -169,7 +190,7 @@ public final class Engine implements AutoCloseable {
 
     /** The broker instance that dialogs name. Unlike {@link #brokerId()}, it changes with NEW_BROKER. */
     public UUID instance(Catalog catalog) {
-        return requireNonNullElse(catalog.switches().instance(), brokerId());
+        return requireNonNullElse(catalog.options().instance(), brokerId());
     }
 
     public Router router(Catalog catalog) {
@@ -200,7 +221,7 @@ public final class Engine implements AutoCloseable {
     }
 
     /** After an outcome whose messages and groups this node does not know. */
-    void wakeAll() {
+    public void wakeAll() {
         arrived(catalogs.current().services().all().stream().map(Service::id).collect(Collectors.toSet()));
     }
 
@@ -216,13 +237,13 @@ public final class Engine implements AutoCloseable {
     }
 
     /** Gives the broker its network. Called once, before the engine is used. */
-    public Exchange connect(Network network) {
-        Exchange made = new Exchange(this, network);
+    public RemoteMessaging connect(Network network) {
+        RemoteMessaging made = new RemoteMessaging(this, network);
         exchange = made;
         return made;
     }
 
-    public Optional<Exchange> exchange() {
+    public Optional<RemoteMessaging> exchange() {
         return Optional.ofNullable(exchange);
     }
 
@@ -246,24 +267,24 @@ public final class Engine implements AutoCloseable {
         return limits;
     }
 
-    Redelivery redelivery() {
+    public Redelivery redelivery() {
         return poison.redelivery();
     }
 
-    DeliveryCounts deliveryCounts() {
+    public DeliveryCounts deliveryCounts() {
         return deliveryCounts;
     }
 
-    Poison poison() {
+    public PoisonHandler poison() {
         return poison;
     }
 
-    BodyValidation validation() {
+    public BodyValidation validation() {
         return validation;
     }
 
     /** Which transaction of this node holds which group. The store does the locking. */
-    ConcurrentMap<UUID, Transaction> holders() {
+    public ConcurrentMap<UUID, Transaction> holders() {
         return holders;
     }
 
@@ -277,13 +298,13 @@ public final class Engine implements AutoCloseable {
     }
 
     /** The application may catch the exception, and roll back another of this thread's transactions without it. */
-    void poolWasFull() {
+    public void poolWasFull() {
         open.stream()
                 .filter(transaction -> Thread.currentThread().equals(transaction.thread()))
                 .forEach(Transaction::metFullPool);
     }
 
-    void forget(Transaction transaction) {
+    public void forget(Transaction transaction) {
         open.remove(transaction);
     }
 

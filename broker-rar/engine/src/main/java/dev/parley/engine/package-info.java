@@ -1,4 +1,4 @@
-/** Internal. The rules of dialogs, groups and transactions, written once for every store. */
+/** Puts the engine together. Its rules are in the packages below this one. */
 @NullMarked
 package dev.parley.engine;
 

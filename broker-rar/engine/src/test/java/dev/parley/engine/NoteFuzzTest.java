@@ -3,9 +3,12 @@ package dev.parley.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.remote.LinkNotes;
-import dev.parley.engine.store.Content;
-import dev.parley.engine.store.Fields;
+import dev.parley.engine.message.Envelope;
+import dev.parley.engine.model.Content;
+import dev.parley.engine.model.Fields;
+import dev.parley.engine.poison.Parking;
+import dev.parley.engine.remote.endpoint.LinkNotes;
+import dev.parley.engine.removal.SetAsideMessage;
 import dev.parley.testing.FuzzTarget;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -21,7 +24,7 @@ class NoteFuzzTest extends FuzzTarget {
     private static final List<UnaryOperator<Content>> REWRITERS = List.of(
             stored -> new Content(NONE, Envelope.of(stored).encode()),
             stored -> Parking.decode(ID, stored).encode(),
-            stored -> Skipped.decode(ID, stored).encode(),
+            stored -> SetAsideMessage.decode(ID, stored).encode(),
             LinkNotes::rewritten);
 
     @Override

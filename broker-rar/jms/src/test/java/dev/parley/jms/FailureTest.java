@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.parley.admin.MessageInfo;
-import dev.parley.engine.catalog.Draft;
-import dev.parley.engine.store.Removal;
+import dev.parley.engine.catalog.edit.Draft;
+import dev.parley.engine.model.Removal;
 import jakarta.jms.JMSConsumer;
 import jakarta.jms.JMSContext;
 import jakarta.jms.JMSException;
@@ -269,6 +269,6 @@ class FailureTest extends JmsTest {
     }
 
     private Map<Removal, Long> removals() {
-        return broker.engine().store().views().census().removals();
+        return broker.engine().store().views().statistics().removals();
     }
 }

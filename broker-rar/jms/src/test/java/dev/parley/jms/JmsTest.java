@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.parley.BrokerSession;
-import dev.parley.engine.Limits;
+import dev.parley.engine.node.Limits;
 import dev.parley.jms.client.Line;
 import dev.parley.jms.client.Setup;
 import dev.parley.jms.provider.XAConnections;

@@ -144,7 +144,7 @@ class JtaTest extends JmsTest {
     private AutoCloseable activate(Map<String, Object> properties, MessageListener listener) throws JMSException {
         ListenerSource source =
                 new ListenerSource(broker, ListenerOptions.parse(properties), JmsOptions.resolve(Map.of()), null);
-        var activation = broker.activate(source.intake(), 2, connection -> new ListenerEndpoint() {
+        var activation = broker.activate(source.source(), 2, connection -> new ListenerEndpoint() {
             @Override
             public boolean isTransacted() {
                 return true;

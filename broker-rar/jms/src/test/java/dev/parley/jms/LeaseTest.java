@@ -12,7 +12,7 @@ import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.read.ListAppender;
 import dev.parley.engine.catalog.Catalog;
-import dev.parley.engine.catalog.LapsedMailbox;
+import dev.parley.engine.catalog.object.LapsedMailbox;
 import dev.parley.engine.store.Alert;
 import dev.parley.jms.TestCluster.Node;
 import dev.parley.testing.PostgresServer;
@@ -35,7 +35,7 @@ import org.slf4j.LoggerFactory;
 class LeaseTest {
     private static final Duration OVER_A_TERM = Duration.ofSeconds(80);
 
-    private final Logger logger = (Logger) LoggerFactory.getLogger("dev.parley.engine.HeldMailboxes");
+    private final Logger logger = (Logger) LoggerFactory.getLogger("dev.parley.engine.subscription.HeldMailboxes");
     private final ListAppender<ILoggingEvent> log = new ListAppender<>();
     private final TestCluster cluster = new TestCluster(PostgresServer.common());
 

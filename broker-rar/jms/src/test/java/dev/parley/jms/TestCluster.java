@@ -1,8 +1,8 @@
 package dev.parley.jms;
 
 import dev.parley.engine.Engine;
-import dev.parley.engine.Limits;
 import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.node.Limits;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreTime;
 import dev.parley.engine.store.StoreUnreachableException;
@@ -143,7 +143,7 @@ final class TestCluster implements AutoCloseable {
             ListenerSource source = keep(new ListenerSource(
                     broker, ListenerOptions.parse(Map.of("destination", topic)), JmsOptions.resolve(Map.of()), null));
             keep(broker.activate(
-                    source.intake(),
+                    source.source(),
                     1,
                     connection -> delivery ->
                             source.deliver((GroupDelivery) delivery, message -> heard.add(JmsTest.text(message)))));

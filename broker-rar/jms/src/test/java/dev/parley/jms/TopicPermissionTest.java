@@ -8,10 +8,10 @@ import static org.awaitility.Awaitility.await;
 import dev.parley.BrokerException;
 import dev.parley.BrokerSession;
 import dev.parley.admin.EndpointInfo;
-import dev.parley.engine.Caller;
-import dev.parley.engine.Callers;
-import dev.parley.engine.Credentials;
-import dev.parley.engine.catalog.CatalogFormat;
+import dev.parley.engine.catalog.format.CatalogFormat;
+import dev.parley.engine.security.Caller;
+import dev.parley.engine.security.Callers;
+import dev.parley.engine.security.Credentials;
 import dev.parley.jms.client.Domain;
 import dev.parley.jms.client.JmsConnection;
 import dev.parley.jms.client.Line;
@@ -224,7 +224,7 @@ class TopicPermissionTest extends JmsTest {
         ListenerSource source = keep(new ListenerSource(
                 broker, ListenerOptions.parse(Map.of("destination", "orders")), JmsOptions.resolve(Map.of()), null));
         keep(broker.activate(
-                source.intake(),
+                source.source(),
                 1,
                 connection -> delivery -> source.deliver((GroupDelivery) delivery, message -> {
                     refusals.add(refusalOf(() -> send(NEWS, "no")));

@@ -2,7 +2,7 @@ package dev.parley.jms;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.parley.engine.UncleanStops;
+import dev.parley.engine.poison.UncleanStops;
 import dev.parley.jms.TestCluster.Node;
 import dev.parley.testing.PostgresServer;
 import jakarta.jms.JMSConsumer;

@@ -7,11 +7,11 @@ import dev.parley.Delivery;
 import dev.parley.ReceivedMessage;
 import dev.parley.admin.MessageInfo;
 import dev.parley.admin.SkippedMessage;
-import dev.parley.engine.Blame;
-import dev.parley.engine.Intake;
-import dev.parley.engine.Transaction;
-import dev.parley.engine.catalog.QualifiedName;
+import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.poison.RollbackCause;
+import dev.parley.engine.request.ReceiveSource;
 import dev.parley.engine.store.Alert;
+import dev.parley.engine.transaction.Transaction;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -73,12 +73,13 @@ class ApplicationOutageTest extends BrokerTest {
         session.begin();
         IntStream.range(0, 160).forEach(n -> client("bad"));
         session.commit();
-        Intake intake = Intake.of(broker.engine().catalogs(), QualifiedName.parse("ServerQueue"), Set.of(), 1);
+        ReceiveSource source =
+                ReceiveSource.of(broker.engine().catalogs(), QualifiedName.parse("ServerQueue"), Set.of(), 1);
 
         for (int attempt = 0; attempt < 2 * 160; attempt++) {
             Transaction delivery = broker.engine().begin();
-            assertThat(delivery.deliver(intake)).hasSize(1);
-            delivery.rollback(Blame.of("bad"));
+            assertThat(delivery.deliver(source)).hasSize(1);
+            delivery.rollback(RollbackCause.of("bad"));
             delivery.delivered(null);
         }
 

@@ -1,8 +1,8 @@
 package dev.parley.runtime;
 
 import dev.parley.engine.Engine;
-import dev.parley.engine.catalog.Certificate;
-import dev.parley.engine.catalog.Name;
+import dev.parley.engine.catalog.name.Name;
+import dev.parley.engine.catalog.object.Certificate;
 import java.security.GeneralSecurityException;
 import java.util.HexFormat;
 

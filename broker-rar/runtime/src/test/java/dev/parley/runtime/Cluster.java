@@ -6,9 +6,9 @@ import dev.parley.BrokerSession;
 import dev.parley.Dialog;
 import dev.parley.DialogListener;
 import dev.parley.ReceivedMessage;
-import dev.parley.engine.Intake;
-import dev.parley.engine.Limits;
-import dev.parley.engine.UncleanStops;
+import dev.parley.engine.node.Limits;
+import dev.parley.engine.poison.UncleanStops;
+import dev.parley.engine.request.ReceiveSource;
 import dev.parley.postgres.Login;
 import dev.parley.postgres.Node;
 import dev.parley.postgres.Schema;
@@ -119,12 +119,12 @@ final class Cluster implements AutoCloseable {
             properties.put(moreProperties[i], moreProperties[i + 1]);
         }
         ActivationOptions options = ActivationOptions.parse(properties);
-        listen(broker, options.intake(broker.engine().catalogs()), options.maxReaders(), listener);
+        listen(broker, options.source(broker.engine().catalogs()), options.maxReaders(), listener);
     }
 
-    static void listen(Broker broker, Intake intake, int maxReaders, DialogListener listener) {
+    static void listen(Broker broker, ReceiveSource source, int maxReaders, DialogListener listener) {
         broker.activate(
-                intake,
+                source,
                 maxReaders,
                 connection -> connection.sharesDatasource() ? Narayana.transacted(listener) : listener::onDelivery);
     }

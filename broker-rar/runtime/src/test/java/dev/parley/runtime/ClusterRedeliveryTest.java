@@ -11,12 +11,12 @@ import dev.parley.BrokerSession;
 import dev.parley.DialogListener;
 import dev.parley.Savepoint;
 import dev.parley.admin.MessageInfo;
-import dev.parley.engine.Blame;
-import dev.parley.engine.Ending;
-import dev.parley.engine.Intake;
-import dev.parley.engine.Received;
-import dev.parley.engine.Transaction;
+import dev.parley.engine.message.Received;
+import dev.parley.engine.poison.RollbackCause;
+import dev.parley.engine.request.Ending;
+import dev.parley.engine.request.ReceiveSource;
 import dev.parley.engine.store.Samples;
+import dev.parley.engine.transaction.Transaction;
 import dev.parley.runtime.activation.ActivationOptions;
 import dev.parley.runtime.broker.Broker;
 import dev.parley.testing.PostgresServer;
@@ -45,16 +45,16 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Timeout(90)
 class ClusterRedeliveryTest {
     private static final String WITH_AUTOSAVE = PostgresServer.common().url() + "?autosave=always";
-    private static final Blame FAILED = Blame.of("The listener threw.");
+    private static final RollbackCause FAILED = RollbackCause.of("The listener threw.");
 
     /** A listener's transaction, which the test ends by hand. */
     private record Attempt(Transaction transaction, List<Received> messages) {
 
         static Attempt on(Broker node) {
-            Intake intake = ActivationOptions.parse(Map.of("queue", "ServerQueue"))
-                    .intake(node.engine().catalogs());
+            ReceiveSource source = ActivationOptions.parse(Map.of("queue", "ServerQueue"))
+                    .source(node.engine().catalogs());
             Transaction transaction = node.engine().begin();
-            Attempt attempt = new Attempt(transaction, transaction.deliver(intake));
+            Attempt attempt = new Attempt(transaction, transaction.deliver(source));
             if (attempt.messages.isEmpty()) {
                 transaction.commit();
             }
@@ -71,7 +71,7 @@ class ClusterRedeliveryTest {
             transaction.rollback(FAILED);
         }
 
-        void end(Blame why) {
+        void end(RollbackCause why) {
             transaction.rollback(why);
             transaction.delivered(why);
         }
@@ -180,7 +180,7 @@ class ClusterRedeliveryTest {
         for (Broker node : List.of(one, two, three, one, one, three)) {
             Attempt attempt = Attempt.awaitOn(node);
             counts.add(attempt.deliveries());
-            attempt.end(counts.size() == 3 ? FAILED : Blame.excused("A deadlock."));
+            attempt.end(counts.size() == 3 ? FAILED : RollbackCause.excused("A deadlock."));
             node.engine().sweeper().sweep();
         }
 
@@ -191,12 +191,12 @@ class ClusterRedeliveryTest {
     @Test
     void aMessageThatWasClaimedAndNeverShownIsNotRedelivered() {
         client(one, "fresh");
-        Intake intake = ActivationOptions.parse(Map.of("queue", "ServerQueue"))
-                .intake(one.engine().catalogs());
+        ReceiveSource source = ActivationOptions.parse(Map.of("queue", "ServerQueue"))
+                .source(one.engine().catalogs());
         // The claim is the first that the node hears of the change, unless its sweeper is quicker.
         two.definitions().execute("ALTER QUEUE ServerQueue WITH STATUS = OFF");
         Transaction late = one.engine().begin();
-        assertThat(late.deliver(intake)).isEmpty();
+        assertThat(late.deliver(source)).isEmpty();
         late.commit();
         one.engine().sweeper().sweep();
         two.definitions().execute("ALTER QUEUE ServerQueue WITH STATUS = ON");
@@ -260,7 +260,7 @@ class ClusterRedeliveryTest {
 
         first.transaction().delivered(FAILED);
         Attempt third = Attempt.awaitOn(three);
-        third.end(Blame.excused("A deadlock."));
+        third.end(RollbackCause.excused("A deadlock."));
         second.transaction().delivered(FAILED);
 
         assertThat(List.of(first, second, third))

@@ -12,12 +12,12 @@ import dev.parley.BrokerSession;
 import dev.parley.Dialog;
 import dev.parley.DialogListener;
 import dev.parley.MessageKind;
-import dev.parley.engine.Catalogs;
-import dev.parley.engine.Intake;
-import dev.parley.engine.MessageFilter;
-import dev.parley.engine.Received;
-import dev.parley.engine.catalog.QualifiedName;
-import dev.parley.engine.catalog.Queue;
+import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.catalog.object.Queue;
+import dev.parley.engine.message.Received;
+import dev.parley.engine.node.Catalogs;
+import dev.parley.engine.request.MessageFilter;
+import dev.parley.engine.request.ReceiveSource;
 import dev.parley.runtime.broker.Broker;
 import dev.parley.testing.PostgresServer;
 import java.time.Duration;
@@ -100,7 +100,7 @@ class ClusterTest {
     }
 
     @Test
-    void aDialogBegunAfterAnotherNodesUpheavalIsNotSweptAwayByIt() {
+    void aDialogBegunAfterAnotherNodesDisruptiveChangeIsNotSweptAwayByIt() {
         // Several rounds, as the other node's sweeper may happen to read the catalog in between.
         for (int round = 0; round < 5; round++) {
             two.engine().catalogs().edit(draft -> draft.newBroker(UUID.randomUUID()));
@@ -134,7 +134,11 @@ class ClusterTest {
 
         for (Broker node : List.of(one, two)) {
             Queue queue = Catalogs.queue(node.engine().catalogs().current(), QualifiedName.parse("ServerQueue"));
-            listen(node, new Intake(queue.id(), null, Set.of(), 1, filtered ? new Everything() : null), 2, listener);
+            listen(
+                    node,
+                    new ReceiveSource(queue.id(), null, Set.of(), 1, filtered ? new Everything() : null),
+                    2,
+                    listener);
         }
 
         await().until(() -> done.get() == 60);

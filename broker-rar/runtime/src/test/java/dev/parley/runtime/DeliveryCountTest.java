@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.parley.Dialog;
 import dev.parley.ReceivedMessage;
 import dev.parley.Savepoint;
-import dev.parley.engine.Blame;
-import dev.parley.engine.Received;
-import dev.parley.engine.Selection;
-import dev.parley.engine.Transaction;
-import dev.parley.engine.catalog.QualifiedName;
+import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.message.Received;
+import dev.parley.engine.poison.RollbackCause;
+import dev.parley.engine.request.Selection;
 import dev.parley.engine.store.Samples;
+import dev.parley.engine.transaction.Transaction;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 
 /** Deliveries are counted apart from failures, and that count never falls. */
 class DeliveryCountTest extends BrokerTest {
-    private static final Blame EXCUSED = Blame.excused("A deadlock.");
+    private static final RollbackCause EXCUSED = RollbackCause.excused("A deadlock.");
 
     @Test
     void aDeliveryThatIsNoFailureIsRememberedOverARestart() {
@@ -63,7 +63,7 @@ class DeliveryCountTest extends BrokerTest {
     void theCountGoesOnRisingWhenAParkedGroupIsRetried() {
         execute("ALTER QUEUE ServerQueue WITH POISON_MESSAGE_HANDLING (ACTION = PARK, MAX_ATTEMPTS = 1)");
         client("bad");
-        receiveAndRollBack("ServerQueue", 1, Blame.of("It threw."));
+        receiveAndRollBack("ServerQueue", 1, RollbackCause.of("It threw."));
 
         broker.engine()
                 .repairs()
@@ -99,7 +99,7 @@ class DeliveryCountTest extends BrokerTest {
                 .isFalse();
     }
 
-    private List<Integer> receiveAndRollBack(String queue, int top, Blame why) {
+    private List<Integer> receiveAndRollBack(String queue, int top, RollbackCause why) {
         Transaction transaction = broker.engine().begin();
         List<Received> received = receive(transaction, queue, top);
         transaction.rollback(why);

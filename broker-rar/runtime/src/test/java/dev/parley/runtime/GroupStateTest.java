@@ -6,7 +6,7 @@ import static org.awaitility.Awaitility.await;
 import dev.parley.BrokerException;
 import dev.parley.Dialog;
 import dev.parley.GroupState;
-import dev.parley.engine.Limits;
+import dev.parley.engine.node.Limits;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.Dialog;
 import dev.parley.OutgoingMessage;
-import dev.parley.engine.Limits;
+import dev.parley.engine.node.Limits;
 import java.util.Arrays;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;

@@ -8,7 +8,7 @@ import dev.parley.Dialog;
 import dev.parley.DialogState;
 import dev.parley.admin.BulkEnd;
 import dev.parley.admin.ParkedGroup;
-import dev.parley.engine.store.Removal;
+import dev.parley.engine.model.Removal;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

@@ -12,11 +12,11 @@ import dev.parley.DialogListener;
 import dev.parley.MessageKind;
 import dev.parley.ReceivedMessage;
 import dev.parley.Validation;
-import dev.parley.engine.catalog.QualifiedName;
-import dev.parley.engine.store.Box;
+import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.model.Content;
+import dev.parley.engine.model.Message;
+import dev.parley.engine.model.MessageBox;
 import dev.parley.engine.store.Changes;
-import dev.parley.engine.store.Content;
-import dev.parley.engine.store.Message;
 import dev.parley.engine.store.Samples;
 import dev.parley.runtime.activation.Activation;
 import dev.parley.runtime.activation.ActivationOptions;
@@ -63,7 +63,7 @@ class ListenerTest extends BrokerTest {
                 .store()
                 .begin()
                 .commit(Samples.changes(
-                        changes -> changes.put().add(new Changes.Put(Box.QUEUE, server.handle(), silent))));
+                        changes -> changes.put().add(new Changes.Put(MessageBox.QUEUE, server.handle(), silent))));
 
         await().untilAsserted(() -> assertThat(deliveries).containsExactly(List.of("announced"), List.of("silent")));
     }

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.sun.net.httpserver.HttpServer;
 import dev.parley.Dialog;
 import dev.parley.OutgoingMessage;
-import dev.parley.engine.Limits;
+import dev.parley.engine.node.Limits;
 import dev.parley.testing.CappedHeap;
 import java.io.IOException;
 import java.io.RandomAccessFile;

@@ -9,19 +9,19 @@ import dev.parley.Dialog;
 import dev.parley.OutgoingMessage;
 import dev.parley.ReceivedMessage;
 import dev.parley.admin.EndpointInfo;
-import dev.parley.engine.Blame;
-import dev.parley.engine.Browser;
-import dev.parley.engine.Envelope;
-import dev.parley.engine.Intake;
-import dev.parley.engine.Mailboxes;
-import dev.parley.engine.MessageFilter;
-import dev.parley.engine.OneShot;
-import dev.parley.engine.Received;
-import dev.parley.engine.Transaction;
-import dev.parley.engine.catalog.Mailbox;
-import dev.parley.engine.catalog.PoisonHandling;
+import dev.parley.engine.catalog.object.Mailbox;
+import dev.parley.engine.catalog.object.PoisonHandling;
+import dev.parley.engine.message.Envelope;
+import dev.parley.engine.message.Received;
+import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.poison.RollbackCause;
+import dev.parley.engine.request.MessageFilter;
+import dev.parley.engine.request.PlainSend;
+import dev.parley.engine.request.ReceiveSource;
 import dev.parley.engine.store.BranchId;
-import dev.parley.engine.store.Endpoint;
+import dev.parley.engine.subscription.Mailboxes;
+import dev.parley.engine.transaction.Browser;
+import dev.parley.engine.transaction.Transaction;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -54,11 +54,11 @@ class OneShotTest extends BrokerTest {
         List<String> texts = IntStream.range(0, 300).mapToObj(String::valueOf).toList();
         Transaction sender = broker.engine().begin();
         texts.forEach(text -> post(sender, shot(plain, null), text));
-        post(sender, new OneShot(plain, "", null, 9, 0, Endpoint.NEVER), "urgent");
+        post(sender, new PlainSend(plain, "", null, 9, 0, ConversationEndpoint.NEVER), "urgent");
         sender.commit();
         Transaction first = broker.engine().begin();
         List<String> taken = takeAll(first, plain, ALL);
-        first.rollback(Blame.of("again"));
+        first.rollback(RollbackCause.of("again"));
 
         Transaction second = broker.engine().begin();
         assertThat(takeAll(second, plain, ALL))
@@ -144,9 +144,9 @@ class OneShotTest extends BrokerTest {
     @Test
     void oneIsHiddenUntilDueAndDroppedWhenItExpires() {
         long now = now().toEpochMilli();
-        post(new OneShot(plain, "", null, 5, now + 1000, Endpoint.NEVER), "delayed");
-        post(new OneShot(plain, "", null, 5, 0, now + 1000), "expires");
-        post(new OneShot(plain, "", null, 5, now + 2000, now + 1000), "never");
+        post(new PlainSend(plain, "", null, 5, now + 1000, ConversationEndpoint.NEVER), "delayed");
+        post(new PlainSend(plain, "", null, 5, 0, now + 1000), "expires");
+        post(new PlainSend(plain, "", null, 5, now + 2000, now + 1000), "never");
         assertThat(new Browser(broker.engine(), Set.of(plain)))
                 .toIterable()
                 .extracting(OneShotTest::textOf)
@@ -167,7 +167,7 @@ class OneShotTest extends BrokerTest {
         for (int attempt = 0; attempt < 10; attempt++) {
             Transaction transaction = broker.engine().begin();
             assertThat(take(transaction, plain, ALL)).contains("poison");
-            transaction.rollback(Blame.of("no"));
+            transaction.rollback(RollbackCause.of("no"));
             advance(Duration.ofSeconds(30));
             broker.engine().sweeper().finish();
         }
@@ -219,21 +219,21 @@ class OneShotTest extends BrokerTest {
                 .id();
     }
 
-    private static OneShot shot(int service, String group) {
-        return new OneShot(service, "", group, 5, 0, Endpoint.NEVER);
+    private static PlainSend shot(int service, String group) {
+        return new PlainSend(service, "", group, 5, 0, ConversationEndpoint.NEVER);
     }
 
     private static OutgoingMessage message(String text) {
         return OutgoingMessage.of("DEFAULT", text).withHeader("text", text);
     }
 
-    private void post(OneShot shot, String text) {
+    private void post(PlainSend shot, String text) {
         Transaction transaction = broker.engine().begin();
         post(transaction, shot, text);
         transaction.commit();
     }
 
-    private static void post(Transaction transaction, OneShot shot, String text) {
+    private static void post(Transaction transaction, PlainSend shot, String text) {
         transaction.run(statements -> {
             statements.post(shot, message(text));
             return shot;
@@ -241,8 +241,9 @@ class OneShotTest extends BrokerTest {
     }
 
     private Optional<String> take(Transaction transaction, int service, Predicate<String> wanted) {
-        Intake intake = Intake.ofService(broker.engine().catalogs().current(), service, new Wanted(wanted));
-        return transaction.run(statements -> statements.take(intake)).map(OneShotTest::textOf);
+        ReceiveSource source =
+                ReceiveSource.ofService(broker.engine().catalogs().current(), service, new Wanted(wanted));
+        return transaction.run(statements -> statements.take(source)).map(OneShotTest::textOf);
     }
 
     private List<String> takeAll(Transaction transaction, int service, Predicate<String> wanted) {

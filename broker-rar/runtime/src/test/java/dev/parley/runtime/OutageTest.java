@@ -9,9 +9,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.Blame;
-import dev.parley.engine.Transaction;
+import dev.parley.engine.poison.RollbackCause;
 import dev.parley.engine.store.BranchId;
+import dev.parley.engine.transaction.Transaction;
 import dev.parley.runtime.activation.ActivationOptions;
 import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.broker.Pending;
@@ -61,11 +61,11 @@ class OutageTest {
         cluster.suspectCrash(broker);
         Transaction attempt = broker.engine().begin();
         assertThat(attempt.deliver(ActivationOptions.parse(Map.of("queue", "ServerQueue"))
-                        .intake(broker.engine().catalogs())))
+                        .source(broker.engine().catalogs())))
                 .hasSize(1);
 
         server.stop();
-        attempt.rollback(Blame.of("The commit failed."));
+        attempt.rollback(RollbackCause.of("The commit failed."));
         attempt.delivered(null);
         server.start();
         await().ignoreExceptions()

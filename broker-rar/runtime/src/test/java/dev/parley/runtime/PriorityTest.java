@@ -3,8 +3,8 @@ package dev.parley.runtime;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.Dialog;
-import dev.parley.engine.catalog.Name;
-import dev.parley.engine.catalog.Priority;
+import dev.parley.engine.catalog.name.Name;
+import dev.parley.engine.catalog.object.Priority;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -4,7 +4,7 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import dev.parley.engine.Removals;
+import dev.parley.engine.removal.Removals;
 import dev.parley.engine.store.Changes;
 import org.junit.jupiter.api.Test;
 

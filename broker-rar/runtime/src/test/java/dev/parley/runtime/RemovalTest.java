@@ -5,7 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.parley.BrokerSession;
 import dev.parley.admin.SkippedMessage;
-import dev.parley.engine.store.Removal;
+import dev.parley.engine.model.Removal;
 import java.util.List;
 import java.util.Map;
 
@@ -24,7 +24,7 @@ abstract class RemovalTest extends BrokerTest {
     }
 
     Map<Removal, Long> removals() {
-        return broker.engine().store().views().census().removals();
+        return broker.engine().store().views().statistics().removals();
     }
 
     void awaitNoEndpoints() {

@@ -9,7 +9,7 @@ import dev.parley.MessageKind;
 import dev.parley.OutgoingMessage;
 import dev.parley.ReceivedMessage;
 import dev.parley.Validation;
-import dev.parley.engine.Limits;
+import dev.parley.engine.node.Limits;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;

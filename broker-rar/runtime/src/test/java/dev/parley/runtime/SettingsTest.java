@@ -3,7 +3,7 @@ package dev.parley.runtime;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.parley.engine.remote.Pace;
+import dev.parley.engine.node.TransportSettings;
 import dev.parley.runtime.broker.Location;
 import dev.parley.runtime.broker.Settings;
 import java.io.IOException;
@@ -59,9 +59,9 @@ class SettingsTest {
         Map<String, String> given = Map.of(
                 "store", URL, "retryDelay", "11", "packetLifetime", "222", "leaseTime", "333", "listenerPort", "4444");
 
-        assertThat(Settings.resolve(given, null).limits().pace()).isEqualTo(new Pace(11, 222, 333, 4444));
+        assertThat(Settings.resolve(given, null).limits().pace()).isEqualTo(new TransportSettings(11, 222, 333, 4444));
         assertThat(Settings.resolve(Map.of("store", URL), null).limits().pace())
-                .isEqualTo(new Pace(2000, 900_000, 10_000, 0));
+                .isEqualTo(new TransportSettings(2000, 900_000, 10_000, 0));
         for (String setting : List.of("retryDelay", "packetLifetime", "leaseTime", "listenerPort")) {
             assertThatThrownBy(() -> Settings.resolve(Map.of("store", URL, setting, "-1"), null))
                     .hasMessageContaining("'" + setting + "' is '-1'");

@@ -2,7 +2,7 @@ package dev.parley.runtime;
 
 import dev.parley.BrokerSession;
 import dev.parley.DialogListener;
-import dev.parley.engine.Limits;
+import dev.parley.engine.node.Limits;
 import dev.parley.postgres.Login;
 import dev.parley.postgres.Schema;
 import dev.parley.runtime.activation.ListenerEndpoint;
@@ -94,7 +94,7 @@ public final class TestStore implements AutoCloseable {
     }
 
     private static void track(Runnable task, Executor threads) {
-        boolean counting = task.getClass().getName().startsWith("dev.parley.engine.Transaction");
+        boolean counting = task.getClass().getName().startsWith("dev.parley.engine.transaction.Transaction");
         background.addAndGet(counting ? 1 : 0);
         threads.execute(() -> {
             try {

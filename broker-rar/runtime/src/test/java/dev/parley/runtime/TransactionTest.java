@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.parley.BrokerException;
 import dev.parley.BrokerSession;
 import dev.parley.Dialog;
-import dev.parley.engine.Limits;
+import dev.parley.engine.node.Limits;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

@@ -5,7 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.parley.BrokerSession;
 import dev.parley.admin.BrokerViews;
-import dev.parley.engine.catalog.PoisonHandling;
+import dev.parley.engine.catalog.object.PoisonHandling;
 import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.broker.Brokers;
 import dev.parley.runtime.broker.Settings;

@@ -6,14 +6,14 @@ import static dev.parley.postgres.Sql.Column.texts;
 import static dev.parley.postgres.Sql.Column.uuids;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.store.Box;
+import dev.parley.engine.model.Message;
+import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.model.Note;
+import dev.parley.engine.model.StoredDialog;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.Changes;
-import dev.parley.engine.store.Message;
-import dev.parley.engine.store.Note;
 import dev.parley.engine.store.StoreViews;
 import dev.parley.engine.store.StoredCatalog;
-import dev.parley.engine.store.StoredDialog;
 import java.sql.SQLException;
 import java.util.EnumSet;
 import java.util.List;
@@ -113,7 +113,7 @@ final class Adoption {
     }
 
     private List<StoreViews.Placed> messagesAfter(StoreViews.Place place) {
-        return source.messages(StoreViews.Filter.ALL, EnumSet.allOf(Box.class), place, Budget.of(PAGE), true);
+        return source.messages(StoreViews.Filter.ALL, EnumSet.allOf(MessageBox.class), place, Budget.of(PAGE), true);
     }
 
     private void keepPlaceAndFailures(List<StoreViews.Placed> page) throws SQLException {

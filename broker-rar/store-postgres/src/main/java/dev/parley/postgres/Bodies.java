@@ -1,9 +1,9 @@
 package dev.parley.postgres;
 
-import dev.parley.engine.store.Box;
-import dev.parley.engine.store.Content;
-import dev.parley.engine.store.Message;
-import dev.parley.engine.store.Note;
+import dev.parley.engine.model.Content;
+import dev.parley.engine.model.Message;
+import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.model.Note;
 import java.nio.ByteBuffer;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -31,12 +31,12 @@ final class Bodies {
         return "CASE WHEN octet_length(" + body + ") <= " + SLICE + " THEN " + body + " END";
     }
 
-    static Optional<Message> message(Sql sql, ResultSet row, UUID handle, Box box) throws SQLException {
+    static Optional<Message> message(Sql sql, ResultSet row, UUID handle, MessageBox box) throws SQLException {
         Optional<Content> content = ofMessage(sql, row, handle, box);
         return content.isEmpty() ? Optional.empty() : Optional.of(Rows.message(row, content.get()));
     }
 
-    static Optional<Content> ofMessage(Sql sql, ResultSet row, UUID handle, Box box) throws SQLException {
+    static Optional<Content> ofMessage(Sql sql, ResultSet row, UUID handle, MessageBox box) throws SQLException {
         String place = "parley.message WHERE handle = ? AND box = ? AND sequence = ?";
         return content(sql, row, place, handle, box.code(), row.getLong("sequence"));
     }

@@ -9,14 +9,14 @@ import static dev.parley.postgres.Sql.Column.uuids;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.parley.engine.store.Box;
+import dev.parley.engine.model.Content;
+import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.model.Message;
+import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.model.Note;
+import dev.parley.engine.model.Removal;
+import dev.parley.engine.model.Span;
 import dev.parley.engine.store.Changes;
-import dev.parley.engine.store.Content;
-import dev.parley.engine.store.Endpoint;
-import dev.parley.engine.store.Message;
-import dev.parley.engine.store.Note;
-import dev.parley.engine.store.Removal;
-import dev.parley.engine.store.Span;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -36,16 +36,16 @@ final class Calls {
     private static final long BYTES_PER_CALL = 8 << 20;
 
     /** For an endpoint whose queue the engine has emptied, and which no sender can reach. */
-    private static final Changes.Destroy NOTHING =
-            new Changes.Destroy(new Span(Box.QUEUE, new UUID(0, 0), Long.MAX_VALUE, Long.MAX_VALUE), Removal.ENDED);
+    private static final Changes.Destroy NOTHING = new Changes.Destroy(
+            new Span(MessageBox.QUEUE, new UUID(0, 0), Long.MAX_VALUE, Long.MAX_VALUE), Removal.ENDED);
 
     private final Sql sql;
-    private final Map<UUID, Endpoint> asRead;
+    private final Map<UUID, ConversationEndpoint> asRead;
     private final List<String> statements = new ArrayList<>();
     private final List<Object> parameters = new ArrayList<>();
 
     /** {@code asRead} has the endpoints as they were read under their locks. */
-    Calls(Sql sql, Map<UUID, Endpoint> asRead) {
+    Calls(Sql sql, Map<UUID, ConversationEndpoint> asRead) {
         this.sql = sql;
         this.asRead = asRead;
     }
@@ -62,7 +62,9 @@ final class Calls {
         each(
                 changes.moved(),
                 row -> 0,
-                rows -> call("move_endpoints", List.of(uuids(rows, Endpoint::handle), uuids(rows, Endpoint::group))));
+                rows -> call(
+                        "move_endpoints",
+                        List.of(uuids(rows, ConversationEndpoint::handle), uuids(rows, ConversationEndpoint::group))));
         each(changes.destroyed(), row -> 0, this::destroy);
         each(changes.counted(), row -> 0, rows -> call("count_removals", List.of(texts(rows, Removal::name))));
         each(changes.removed(), row -> 0, rows -> remove(rows, changes.destroyed()));
@@ -78,28 +80,29 @@ final class Calls {
         return this;
     }
 
-    private void add(List<Endpoint> rows) {
-        List<Endpoint.Terms> terms = rows.stream().map(Endpoint::terms).toList();
+    private void add(List<ConversationEndpoint> rows) {
+        List<ConversationEndpoint.Terms> terms =
+                rows.stream().map(ConversationEndpoint::terms).toList();
         List<Sql.Column> columns = new ArrayList<>(List.of(
-                uuids(terms, Endpoint.Terms::handle),
-                uuids(terms, Endpoint.Terms::farHandle),
-                uuids(terms, Endpoint.Terms::conversation),
-                uuids(rows, Endpoint::group),
-                longs(terms, Endpoint.Terms::expiresAt),
-                ints(terms, Endpoint.Terms::service),
-                ints(terms, Endpoint.Terms::contract),
-                ints(terms, Endpoint.Terms::priority),
-                booleans(terms, Endpoint.Terms::initiator),
-                texts(terms, Endpoint.Terms::farService),
-                texts(terms, Endpoint.Terms::farBroker),
-                booleans(terms, Endpoint.Terms::encryption)));
+                uuids(terms, ConversationEndpoint.Terms::handle),
+                uuids(terms, ConversationEndpoint.Terms::farHandle),
+                uuids(terms, ConversationEndpoint.Terms::conversation),
+                uuids(rows, ConversationEndpoint::group),
+                longs(terms, ConversationEndpoint.Terms::expiresAt),
+                ints(terms, ConversationEndpoint.Terms::service),
+                ints(terms, ConversationEndpoint.Terms::contract),
+                ints(terms, ConversationEndpoint.Terms::priority),
+                booleans(terms, ConversationEndpoint.Terms::initiator),
+                texts(terms, ConversationEndpoint.Terms::farService),
+                texts(terms, ConversationEndpoint.Terms::farBroker),
+                booleans(terms, ConversationEndpoint.Terms::encryption)));
         columns.addAll(progress(rows));
         call("add_endpoints", columns);
     }
 
-    private void update(List<Endpoint> rows) {
-        List<Sql.Column> columns =
-                new ArrayList<>(guarded(rows.stream().map(Endpoint::handle).toList()));
+    private void update(List<ConversationEndpoint> rows) {
+        List<Sql.Column> columns = new ArrayList<>(
+                guarded(rows.stream().map(ConversationEndpoint::handle).toList()));
         columns.addAll(progress(rows));
         call("update_endpoints", columns);
     }
@@ -134,7 +137,8 @@ final class Calls {
     private void remove(List<UUID> handles, List<Changes.Destroy> destroyed) {
         Map<UUID, Changes.Destroy> unread = new HashMap<>();
         destroyed.stream()
-                .filter(row -> row.span().box() == Box.QUEUE && row.span().last() == Long.MAX_VALUE)
+                .filter(row ->
+                        row.span().box() == MessageBox.QUEUE && row.span().last() == Long.MAX_VALUE)
                 .forEach(row -> unread.putIfAbsent(row.span().handle(), row));
         List<Changes.Destroy> rows = handles.stream()
                 .map(handle -> unread.getOrDefault(handle, NOTHING))
@@ -176,11 +180,11 @@ final class Calls {
                 longs(handles, handle -> asRead(handle).counters().nextReceive()));
     }
 
-    private Endpoint asRead(UUID handle) {
+    private ConversationEndpoint asRead(UUID handle) {
         return requireNonNull(asRead.get(handle), "Bug: an endpoint was changed unread");
     }
 
-    private static List<Sql.Column> progress(List<Endpoint> rows) {
+    private static List<Sql.Column> progress(List<ConversationEndpoint> rows) {
         return List.of(
                 texts(rows, row -> row.state().name()),
                 longs(rows, row -> row.counters().nextSend()),

@@ -4,9 +4,9 @@ import static dev.parley.postgres.Sql.Column.ints;
 import static dev.parley.postgres.Sql.Column.longs;
 import static dev.parley.postgres.Sql.Column.uuids;
 
-import dev.parley.engine.store.Charge;
-import dev.parley.engine.store.Delivered;
-import dev.parley.engine.store.Span;
+import dev.parley.engine.model.Delivered;
+import dev.parley.engine.model.Span;
+import dev.parley.engine.store.FailureCount;
 import java.util.List;
 
 /** The statements that mark and count a message's deliveries and failed attempts. */
@@ -38,10 +38,10 @@ final class DeliveryStatements {
         };
     }
 
-    static Sql.Work<List<Charge>> charge(List<Delivered> messages, long failedAt, String cause) {
+    static Sql.Work<List<FailureCount>> charge(List<Delivered> messages, long failedAt, String cause) {
         List<Span> spans = messages.stream().map(Delivered::messages).toList();
         return sql -> sql.list(
-                row -> new Charge(
+                row -> new FailureCount(
                         Rows.uuid(row, "dialog"),
                         row.getLong("number"),
                         row.getString("type_name"),

@@ -1,8 +1,8 @@
 package dev.parley.postgres;
 
-import dev.parley.engine.store.Endpoint;
-import dev.parley.engine.store.Message;
-import dev.parley.engine.store.Rank;
+import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.model.Message;
+import dev.parley.engine.model.Rank;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.TimeUnit;
@@ -35,7 +35,7 @@ final class Floors {
         return lapsed ? 0 : floor.rank();
     }
 
-    void claimed(Endpoint.Terms dialog, Message first) {
+    void claimed(ConversationEndpoint.Terms dialog, Message first) {
         long rank = Rows.encode(new Rank(dialog.priority(), Math.max(0, first.arrival() - SLACK)));
         floors.compute(
                 dialog.service(), (service, old) -> new Floor(rank, old == null ? System.nanoTime() : old.since()));

@@ -1,6 +1,6 @@
 package dev.parley.postgres;
 
-import dev.parley.engine.store.Content;
+import dev.parley.engine.model.Content;
 import dev.parley.engine.store.ForcedOutcomes;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;

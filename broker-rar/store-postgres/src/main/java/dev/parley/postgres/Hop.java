@@ -1,10 +1,10 @@
 package dev.parley.postgres;
 
-import dev.parley.engine.store.Box;
+import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.model.Message;
+import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.model.Span;
 import dev.parley.engine.store.Changes;
-import dev.parley.engine.store.Endpoint;
-import dev.parley.engine.store.Message;
-import dev.parley.engine.store.Span;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -17,26 +17,30 @@ final class Hop {
     private Hop() {}
 
     /** The function's arguments; empty if there is more to the changes than it does. */
-    static Optional<List<Object>> of(Changes changes, Function<UUID, Endpoint> asRead) {
+    static Optional<List<Object>> of(Changes changes, Function<UUID, ConversationEndpoint> asRead) {
         List<Changes.Put> put = changes.put();
         if (changes.updated().size() != 1
                 || put.size() > 1
                 || changes.size() != 1 + changes.taken().size() + put.size()) {
             return Optional.empty();
         }
-        Endpoint after = changes.updated().get(0);
-        Endpoint before = asRead.apply(after.handle());
+        ConversationEndpoint after = changes.updated().get(0);
+        ConversationEndpoint before = asRead.apply(after.handle());
         long next = before.counters().nextReceive();
         long received = after.counters().nextReceive() - next;
         boolean fits = after.onlyAdvances(before)
                 && received <= 1
                 && changes.taken()
-                        .equals(received == 1 ? List.of(new Span(Box.QUEUE, after.handle(), next, next)) : List.of())
-                && (put.isEmpty() || put.get(0).box() == Box.QUEUE);
+                        .equals(
+                                received == 1
+                                        ? List.of(new Span(MessageBox.QUEUE, after.handle(), next, next))
+                                        : List.of())
+                && (put.isEmpty() || put.get(0).box() == MessageBox.QUEUE);
         return fits ? Optional.of(arguments(before, after.counters(), put)) : Optional.empty();
     }
 
-    private static List<Object> arguments(Endpoint before, Endpoint.Counters after, List<Changes.Put> puts) {
+    private static List<Object> arguments(
+            ConversationEndpoint before, ConversationEndpoint.Counters after, List<Changes.Put> puts) {
         List<Object> arguments = new ArrayList<>();
         Collections.addAll(
                 arguments,

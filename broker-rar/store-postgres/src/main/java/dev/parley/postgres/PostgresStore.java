@@ -1,11 +1,10 @@
 package dev.parley.postgres;
 
 import dev.parley.BrokerException;
+import dev.parley.engine.model.Delivered;
 import dev.parley.engine.store.Alert;
 import dev.parley.engine.store.BranchId;
-import dev.parley.engine.store.Charge;
-import dev.parley.engine.store.Chore;
-import dev.parley.engine.store.Delivered;
+import dev.parley.engine.store.FailureCount;
 import dev.parley.engine.store.ForcedOutcomes;
 import dev.parley.engine.store.OpenWork;
 import dev.parley.engine.store.Store;
@@ -13,6 +12,7 @@ import dev.parley.engine.store.StoreTime;
 import dev.parley.engine.store.StoreTransaction;
 import dev.parley.engine.store.StoreViews;
 import dev.parley.engine.store.StoredCatalog;
+import dev.parley.engine.store.SweepTask;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
@@ -161,7 +161,7 @@ public final class PostgresStore implements Store {
     }
 
     @Override
-    public List<Charge> charge(List<Delivered> messages, long failedAt, String cause) {
+    public List<FailureCount> charge(List<Delivered> messages, long failedAt, String cause) {
         migration.requireDone();
         return database.task(DeliveryStatements.charge(messages, failedAt, cause));
     }
@@ -178,13 +178,13 @@ public final class PostgresStore implements Store {
     }
 
     @Override
-    public List<Chore.Item> chores(Chore chore, long upTo, Chore.@Nullable Item after, int limit) {
+    public List<SweepTask.Item> tasks(SweepTask task, long upTo, SweepTask.@Nullable Item after, int limit) {
         migration.requireDone();
-        Chore.Item from = after != null ? after : new Chore.Item(Long.MIN_VALUE, new UUID(0, 0));
+        SweepTask.Item from = after != null ? after : new SweepTask.Item(Long.MIN_VALUE, new UUID(0, 0));
         return database.task(sql -> sql.list(
-                row -> new Chore.Item(row.getLong("key"), Rows.uuid(row, "dialog")),
+                row -> new SweepTask.Item(row.getLong("key"), Rows.uuid(row, "dialog")),
                 "SELECT * FROM parley.chores(?, ?, ?, ?, ?)",
-                chore.name(),
+                task.name(),
                 upTo,
                 from.key(),
                 from.handle(),

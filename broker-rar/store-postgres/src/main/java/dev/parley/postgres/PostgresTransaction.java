@@ -5,27 +5,27 @@ import static dev.parley.postgres.Sql.Column.longs;
 import static dev.parley.postgres.Sql.Column.uuids;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.store.Box;
+import dev.parley.engine.model.Content;
+import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.model.Delivered;
+import dev.parley.engine.model.Message;
+import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.model.Note;
+import dev.parley.engine.model.Rank;
+import dev.parley.engine.model.Span;
+import dev.parley.engine.model.StoredDialog;
 import dev.parley.engine.store.BranchId;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.Changes;
-import dev.parley.engine.store.Charge;
 import dev.parley.engine.store.Claim;
 import dev.parley.engine.store.Claimed;
-import dev.parley.engine.store.Content;
-import dev.parley.engine.store.Delivered;
 import dev.parley.engine.store.DialogLock;
-import dev.parley.engine.store.Endpoint;
+import dev.parley.engine.store.FailureCount;
 import dev.parley.engine.store.FailureCounter;
 import dev.parley.engine.store.GroupLock;
-import dev.parley.engine.store.Message;
-import dev.parley.engine.store.Note;
-import dev.parley.engine.store.Rank;
-import dev.parley.engine.store.Span;
 import dev.parley.engine.store.StoreFailures;
 import dev.parley.engine.store.StoreTransaction;
 import dev.parley.engine.store.StoreViews;
-import dev.parley.engine.store.StoredDialog;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -53,7 +53,7 @@ final class PostgresTransaction implements StoreTransaction {
 
     private final Shared shared;
     private final Line line;
-    private final Map<UUID, Endpoint> asRead = new HashMap<>();
+    private final Map<UUID, ConversationEndpoint> asRead = new HashMap<>();
     private final Set<UUID> placeholders = new HashSet<>();
     private final RollbackCause cause;
     private final int mark;
@@ -96,7 +96,7 @@ final class PostgresTransaction implements StoreTransaction {
                     }
                     UUID handle = found.get(0).dialog().endpoint().handle();
                     return messages.add(
-                            Bodies.message(sql, row, handle, Box.QUEUE).orElseThrow());
+                            Bodies.message(sql, row, handle, MessageBox.QUEUE).orElseThrow());
                 },
                 CLAIM,
                 mark,
@@ -175,7 +175,7 @@ final class PostgresTransaction implements StoreTransaction {
         // A rank before the first is below every stored one.
         long from = after.arrival() < 0 ? -1 : Rows.encode(after);
         return search(sql -> sql.list(
-                row -> new StoreViews.Placed(Rows.dialog(row), Box.QUEUE, Rows.message(row), 0),
+                row -> new StoreViews.Placed(Rows.dialog(row), MessageBox.QUEUE, Rows.message(row), 0),
                 "SELECT (dialog).*, (letter).* FROM parley.waiting(?, ?, ?)",
                 ints(services, id -> id),
                 from,
@@ -284,8 +284,8 @@ final class PostgresTransaction implements StoreTransaction {
         }
     }
 
-    private List<Charge> chargeAndCommit(List<Delivered> messages, long failedAt, String why) {
-        List<Charge> charges = use(true, DeliveryStatements.charge(messages, failedAt, why));
+    private List<FailureCount> chargeAndCommit(List<Delivered> messages, long failedAt, String why) {
+        List<FailureCount> charges = use(true, DeliveryStatements.charge(messages, failedAt, why));
         try {
             line.commit();
         } catch (SQLException e) {

@@ -4,12 +4,12 @@ import static dev.parley.postgres.Sql.Column.ints;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.parley.engine.catalog.Catalog;
-import dev.parley.engine.store.Box;
+import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.model.Note;
+import dev.parley.engine.model.StoredDialog;
 import dev.parley.engine.store.Budget;
-import dev.parley.engine.store.Census;
-import dev.parley.engine.store.Note;
+import dev.parley.engine.store.StoreStatistics;
 import dev.parley.engine.store.StoreViews;
-import dev.parley.engine.store.StoredDialog;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -56,7 +56,7 @@ record PostgresViews(Database database) implements StoreViews {
             WHERE place = 1 OR bytes <= ? ORDER BY place""";
 
     @Override
-    public Census census() {
+    public StoreStatistics statistics() {
         return database.task(Tallies::read);
     }
 
@@ -73,7 +73,7 @@ record PostgresViews(Database database) implements StoreViews {
     }
 
     @Override
-    public List<Placed> messages(Filter filter, Set<Box> boxes, Place after, Budget budget, boolean bodies) {
+    public List<Placed> messages(Filter filter, Set<MessageBox> boxes, Place after, Budget budget, boolean bodies) {
         List<Object> parameters = new ArrayList<>(List.of(bodies));
         String places = places(filter, boxes, after, budget.count(), parameters);
         String query =
@@ -84,7 +84,7 @@ record PostgresViews(Database database) implements StoreViews {
 
     private static Optional<Placed> placed(Sql sql, ResultSet row) throws SQLException {
         StoredDialog dialog = Rows.dialog(row);
-        Box box = Box.of(row.getInt("box"));
+        MessageBox box = MessageBox.of(row.getInt("box"));
         long size = row.getLong("size");
         return Bodies.message(sql, row, dialog.endpoint().handle(), box)
                 .map(message -> new Placed(dialog, box, message, size));
@@ -118,8 +118,8 @@ record PostgresViews(Database database) implements StoreViews {
                 budget.bytes()));
     }
 
-    private static String places(Filter filter, Set<Box> boxes, Place after, int most, List<Object> parameters) {
-        Sql.Column codes = ints(boxes.stream().map(Box::code).sorted().toList(), code -> code);
+    private static String places(Filter filter, Set<MessageBox> boxes, Place after, int most, List<Object> parameters) {
+        Sql.Column codes = ints(boxes.stream().map(MessageBox::code).sorted().toList(), code -> code);
         UUID handle = after.handle();
         int box = after.box().code();
         if (filter.isWide()) {

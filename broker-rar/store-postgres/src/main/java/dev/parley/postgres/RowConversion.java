@@ -5,9 +5,9 @@ import static dev.parley.postgres.Sql.Column.ints;
 import static dev.parley.postgres.Sql.Column.longs;
 import static dev.parley.postgres.Sql.Column.uuids;
 
-import dev.parley.engine.store.Box;
-import dev.parley.engine.store.Content;
-import dev.parley.engine.store.Note;
+import dev.parley.engine.model.Content;
+import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.model.Note;
 import dev.parley.engine.store.StoreViews;
 import dev.parley.engine.upgrade.Conversion;
 import dev.parley.engine.upgrade.Progress;
@@ -67,7 +67,7 @@ record RowConversion(Sql sql, Conversion conversion) {
 
     private Row read(ResultSet row) throws SQLException {
         UUID handle = Rows.uuid(row, "handle");
-        Box box = Box.of(row.getInt("box"));
+        MessageBox box = MessageBox.of(row.getInt("box"));
         return new Row(
                 handle,
                 box.code(),

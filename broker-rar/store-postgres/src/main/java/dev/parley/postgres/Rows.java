@@ -3,11 +3,11 @@ package dev.parley.postgres;
 import dev.parley.DialogState;
 import dev.parley.MessageKind;
 import dev.parley.Validation;
-import dev.parley.engine.store.Content;
-import dev.parley.engine.store.Endpoint;
-import dev.parley.engine.store.Message;
-import dev.parley.engine.store.Rank;
-import dev.parley.engine.store.StoredDialog;
+import dev.parley.engine.model.Content;
+import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.model.Message;
+import dev.parley.engine.model.Rank;
+import dev.parley.engine.model.StoredDialog;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.UUID;
@@ -31,7 +31,7 @@ final class Rows {
     }
 
     static StoredDialog dialog(ResultSet row) throws SQLException {
-        Endpoint.Terms terms = new Endpoint.Terms(
+        ConversationEndpoint.Terms terms = new ConversationEndpoint.Terms(
                 uuid(row, "handle"),
                 uuid(row, "far_handle"),
                 uuid(row, "conversation"),
@@ -43,13 +43,13 @@ final class Rows {
                 row.getInt("priority"),
                 row.getLong("expires_at"),
                 row.getBoolean("encryption"));
-        Endpoint endpoint = new Endpoint(
+        ConversationEndpoint endpoint = new ConversationEndpoint(
                 terms,
                 uuid(row, "group_id"),
                 DialogState.valueOf(row.getString("state")),
-                new Endpoint.Counters(
+                new ConversationEndpoint.Counters(
                         row.getLong("next_send"), row.getLong("next_delivery"), row.getLong("next_receive")),
-                new Endpoint.Schedule(
+                new ConversationEndpoint.Schedule(
                         row.getLong("timer_at"),
                         row.getLong("due_at"),
                         row.getLong("blocked_at"),

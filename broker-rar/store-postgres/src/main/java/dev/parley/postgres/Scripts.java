@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.engine.catalog.Catalog;
-import dev.parley.engine.catalog.Mailbox;
-import dev.parley.engine.store.Census;
+import dev.parley.engine.catalog.object.Mailbox;
+import dev.parley.engine.store.StoreStatistics;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -76,7 +76,7 @@ final class Scripts {
                         "BETWEEN '4a4d5347-0000-0000-0000-000000000000' AND '4a4d5347-ffff-ffff-ffff-ffffffffffff'")
                 .replace("{elsewhere}", String.valueOf(Catalog.ELSEWHERE))
                 .replace("{first mailbox}", String.valueOf(Mailbox.FIRST_ID))
-                .replace("{label}", "CASE sequence WHEN -1 THEN '" + Census.FAR_ERROR + "' ELSE kind END")
+                .replace("{label}", "CASE sequence WHEN -1 THEN '" + StoreStatistics.FAR_ERROR + "' ELSE kind END")
                 .replace("{max bigint}", String.valueOf(Long.MAX_VALUE));
     }
 

@@ -1,6 +1,6 @@
 package dev.parley.postgres;
 
-import dev.parley.engine.store.Census;
+import dev.parley.engine.store.StoreStatistics;
 import java.sql.SQLException;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -32,21 +32,21 @@ final class Tallies {
         this.database = database;
     }
 
-    static Census read(Sql sql) throws SQLException {
-        Census census = new Census();
+    static StoreStatistics read(Sql sql) throws SQLException {
+        StoreStatistics statistics = new StoreStatistics();
         sql.list(
                 row -> {
-                    census.addTally(row.getInt(1), row.getInt(2), row.getString(3), row.getLong(4), row.getLong(5));
-                    return census;
+                    statistics.addTally(row.getInt(1), row.getInt(2), row.getString(3), row.getLong(4), row.getLong(5));
+                    return statistics;
                 },
                 "SELECT * FROM parley.tallies()");
         sql.list(
                 row -> {
-                    census.addHead(row.getInt(1), row.getInt(2), row.getLong(3));
-                    return census;
+                    statistics.addHead(row.getInt(1), row.getInt(2), row.getLong(3));
+                    return statistics;
                 },
                 "SELECT * FROM parley.heads()");
-        return census;
+        return statistics;
     }
 
     static long backlog(Sql sql, Set<Integer> services) throws SQLException {

@@ -1,11 +1,11 @@
 package dev.parley.postgres;
 
-import dev.parley.engine.store.Box;
+import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.model.Note;
+import dev.parley.engine.model.StoredDialog;
 import dev.parley.engine.store.Budget;
-import dev.parley.engine.store.Census;
-import dev.parley.engine.store.Note;
+import dev.parley.engine.store.StoreStatistics;
 import dev.parley.engine.store.StoreViews;
-import dev.parley.engine.store.StoredDialog;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 record ViewsDuringMigration(StoreViews views, MigrationWait migration) implements StoreViews {
 
     @Override
-    public Census census() {
-        return migrated().census();
+    public StoreStatistics statistics() {
+        return migrated().statistics();
     }
 
     @Override
@@ -25,7 +25,7 @@ record ViewsDuringMigration(StoreViews views, MigrationWait migration) implement
     }
 
     @Override
-    public List<Placed> messages(Filter filter, Set<Box> boxes, Place after, Budget budget, boolean bodies) {
+    public List<Placed> messages(Filter filter, Set<MessageBox> boxes, Place after, Budget budget, boolean bodies) {
         return migrated().messages(filter, boxes, after, budget, bodies);
     }
 

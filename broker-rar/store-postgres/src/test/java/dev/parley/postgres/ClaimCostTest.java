@@ -2,9 +2,9 @@ package dev.parley.postgres;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.model.Rank;
 import dev.parley.engine.store.CostContract;
-import dev.parley.engine.store.Endpoint;
-import dev.parley.engine.store.Rank;
 import dev.parley.engine.store.Samples;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreTransaction;
@@ -34,11 +34,11 @@ class ClaimCostTest extends CostContract {
     }
 
     @Override
-    protected long pagesToClaimBeside(Endpoint held) throws SQLException {
+    protected long pagesToClaimBeside(ConversationEndpoint held) throws SQLException {
         return Math.max(pagesToClaim(1, held), pagesToClaim(100, held));
     }
 
-    private long pagesToClaim(int messages, Endpoint held) throws SQLException {
+    private long pagesToClaim(int messages, ConversationEndpoint held) throws SQLException {
         String claim = schema.sql("parley.claim('{%d}', '{0}', '{}', '{}', %d, %d, 1000000, NULL, NULL, true)"
                 .formatted(Samples.SERVICE, Rows.encode(Rank.LAST), messages));
         StoreTransaction holder = holding(held);

@@ -14,11 +14,11 @@ import static org.junit.jupiter.api.Named.named;
 
 import dev.parley.DialogState;
 import dev.parley.MessageKind;
-import dev.parley.engine.store.Box;
+import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.model.Message;
+import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.model.Span;
 import dev.parley.engine.store.Changes;
-import dev.parley.engine.store.Endpoint;
-import dev.parley.engine.store.Message;
-import dev.parley.engine.store.Span;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreTransaction;
 import dev.parley.testing.PostgresServer;
@@ -31,17 +31,18 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 class HopTest {
 
-    private static final Endpoint OWN = endpoint();
-    private static final Endpoint FAR = farSideOf(OWN, SERVICE + 1, DialogState.CONVERSING);
-    private static final Endpoint ENDED = farSideOf(endpoint(), SERVICE + 1, DialogState.DISCONNECTED_OUTBOUND);
-    private static final Endpoint.Counters HOPPED = new Endpoint.Counters(1, 1, 1);
+    private static final ConversationEndpoint OWN = endpoint();
+    private static final ConversationEndpoint FAR = farSideOf(OWN, SERVICE + 1, DialogState.CONVERSING);
+    private static final ConversationEndpoint ENDED =
+            farSideOf(endpoint(), SERVICE + 1, DialogState.DISCONNECTED_OUTBOUND);
+    private static final ConversationEndpoint.Counters HOPPED = new ConversationEndpoint.Counters(1, 1, 1);
 
     static Stream<Named<Changes>> hops() {
         Message end = message(0, MessageKind.END_DIALOG, new byte[0]);
         return Stream.of(
                 named("receive and reply", hop(HOPPED, 0, put(FAR, 0))),
-                named("receive", hop(new Endpoint.Counters(0, 0, 1), 0)),
-                named("send", hop(new Endpoint.Counters(1, 1, 0), null, put(FAR, 0))),
+                named("receive", hop(new ConversationEndpoint.Counters(0, 0, 1), 0)),
+                named("send", hop(new ConversationEndpoint.Counters(1, 1, 0), null, put(FAR, 0))),
                 named("send an end", hop(HOPPED, 0, put(FAR, end))),
                 named("send to one that has ended", hop(HOPPED, 0, put(ENDED, 0))),
                 named("send to one that is gone", hop(HOPPED, 0, put(endpoint(), 0))));
@@ -52,18 +53,18 @@ class HopTest {
         ending.updated()
                 .set(
                         0,
-                        new Endpoint(
+                        new ConversationEndpoint(
                                 OWN.terms(), OWN.group(), DialogState.DISCONNECTED_INBOUND, HOPPED, OWN.schedule()));
         Changes timed = hop(HOPPED, 0);
-        timed.updated().set(0, with(timed.updated().get(0), OWN.group(), schedule(5, Endpoint.NEVER)));
-        Changes.Put held =
-                new Changes.Put(Box.TRANSMISSION, OWN.handle(), put(OWN, 0).message());
+        timed.updated().set(0, with(timed.updated().get(0), OWN.group(), schedule(5, ConversationEndpoint.NEVER)));
+        Changes.Put held = new Changes.Put(
+                MessageBox.TRANSMISSION, OWN.handle(), put(OWN, 0).message());
         return Stream.of(
                 named("a new state", ending),
                 named("a timer", timed),
                 named("two replies", hop(HOPPED, 0, put(FAR, 0), put(FAR, 1))),
                 named("a message that is held back", hop(HOPPED, 0, held)),
-                named("a received timer", hop(Endpoint.Counters.ZERO, (int) Message.TIMER)),
+                named("a received timer", hop(ConversationEndpoint.Counters.ZERO, (int) Message.TIMER)),
                 named("a received message that stays", hop(HOPPED, null)),
                 named("anything more", general(hop(HOPPED, 0))));
     }
@@ -82,11 +83,12 @@ class HopTest {
         assertThat(Hop.of(changes, handle -> OWN)).isEmpty();
     }
 
-    private static Changes hop(Endpoint.Counters counters, Integer taken, Changes.Put... puts) {
+    private static Changes hop(ConversationEndpoint.Counters counters, Integer taken, Changes.Put... puts) {
         return changes(changes -> {
-            changes.updated().add(new Endpoint(OWN.terms(), OWN.group(), OWN.state(), counters, OWN.schedule()));
+            changes.updated()
+                    .add(new ConversationEndpoint(OWN.terms(), OWN.group(), OWN.state(), counters, OWN.schedule()));
             Stream.ofNullable(taken)
-                    .forEach(number -> changes.taken().add(new Span(Box.QUEUE, OWN.handle(), number, number)));
+                    .forEach(number -> changes.taken().add(new Span(MessageBox.QUEUE, OWN.handle(), number, number)));
             changes.put().addAll(List.of(puts));
         });
     }

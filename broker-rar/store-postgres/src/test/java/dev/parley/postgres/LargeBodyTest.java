@@ -9,12 +9,12 @@ import static dev.parley.engine.store.Samples.put;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.MessageKind;
-import dev.parley.engine.store.Box;
+import dev.parley.engine.model.Content;
+import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.model.Message;
+import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.model.Note;
 import dev.parley.engine.store.Budget;
-import dev.parley.engine.store.Content;
-import dev.parley.engine.store.Endpoint;
-import dev.parley.engine.store.Message;
-import dev.parley.engine.store.Note;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreFixture;
 import dev.parley.engine.store.StoreViews;
@@ -50,18 +50,23 @@ class LargeBodyTest extends StoreFixture {
     }
 
     private void assertEveryReadGives(byte[] body) {
-        Endpoint endpoint = stored(endpoint(), 0);
+        ConversationEndpoint endpoint = stored(endpoint(), 0);
         UUID skipped = UUID.randomUUID();
         commit(changes(changes -> changes.put()
                 .addAll(List.of(put(endpoint, message(0, MessageKind.APPLICATION, body)), put(endpoint, 1)))));
 
         assertOnly(body, peek(transaction -> transaction.claim(anyGroup())).messages());
-        assertOnly(body, messages(Box.QUEUE, endpoint));
+        assertOnly(body, messages(MessageBox.QUEUE, endpoint));
         assertOnly(
                 body,
                 store
                         .views()
-                        .messages(StoreViews.Filter.ALL, Set.of(Box.QUEUE), StoreViews.Place.START, Budget.of(9), true)
+                        .messages(
+                                StoreViews.Filter.ALL,
+                                Set.of(MessageBox.QUEUE),
+                                StoreViews.Place.START,
+                                Budget.of(9),
+                                true)
                         .stream()
                         .map(StoreViews.Placed::message)
                         .toList());

@@ -6,11 +6,11 @@ import static dev.parley.engine.store.Samples.put;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.parley.engine.store.Box;
+import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.model.Removal;
+import dev.parley.engine.model.Span;
 import dev.parley.engine.store.Changes;
-import dev.parley.engine.store.Endpoint;
-import dev.parley.engine.store.Removal;
-import dev.parley.engine.store.Span;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreFixture;
 import dev.parley.engine.store.StoreTransaction;
@@ -33,10 +33,10 @@ class LateArrivalTest extends StoreFixture {
 
     @Test
     void aMessageThatCommitsInTheMiddleOfAnEndIsCounted() throws Exception {
-        Endpoint endpoint = stored(endpoint(), 2);
+        ConversationEndpoint endpoint = stored(endpoint(), 2);
         StoreTransaction ending = holding(endpoint);
         Changes receivedOneAndEnded = changes(changes -> {
-            Span unread = new Span(Box.QUEUE, endpoint.handle(), 1, Long.MAX_VALUE);
+            Span unread = new Span(MessageBox.QUEUE, endpoint.handle(), 1, Long.MAX_VALUE);
             changes.destroyed().add(new Changes.Destroy(unread, Removal.ENDED));
             changes.removed().add(endpoint.handle());
         });
@@ -56,6 +56,6 @@ class LateArrivalTest extends StoreFixture {
         commit.get();
 
         assertThat(queued(endpoint)).isEmpty();
-        assertThat(store.views().census().removals()).isEqualTo(Map.of(Removal.ENDED, 2L));
+        assertThat(store.views().statistics().removals()).isEqualTo(Map.of(Removal.ENDED, 2L));
     }
 }

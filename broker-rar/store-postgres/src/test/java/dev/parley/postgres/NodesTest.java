@@ -12,10 +12,10 @@ import static dev.parley.postgres.InstallationTest.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.model.Rank;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.Claim;
-import dev.parley.engine.store.Endpoint;
-import dev.parley.engine.store.Rank;
 import dev.parley.engine.store.Samples;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreFixture;
@@ -74,7 +74,7 @@ class NodesTest extends StoreFixture {
 
     @Test
     void theManualsQueryListsANodesBranchesForAnOperatorToFinish() throws IOException {
-        Endpoint held = stored(endpoint(), 1);
+        ConversationEndpoint held = stored(endpoint(), 1);
         holding(held).prepare(branch(1), changes(changes -> changes.removed().add(held.handle())));
         String manual = Files.readString(Path.of("../../docs/operations/clusters.md"));
         String query = manual.replaceFirst("(?s).*```sql\n(SELECT node.name.*?)```.*", "$1")
@@ -184,9 +184,9 @@ class NodesTest extends StoreFixture {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void aMessageThatRacedAMoveKeepsItsPlaceInItsNewGroupBeforeAnyTidying(boolean oldGroupIsHeld) {
-        Endpoint before = stored(endpoint(), 0);
-        Endpoint moved = with(before, UUID.randomUUID(), before.schedule());
-        Endpoint left = stored(Samples.endpoint(before.group(), SERVICE, 5, Samples.CONTRACT), 0);
+        ConversationEndpoint before = stored(endpoint(), 0);
+        ConversationEndpoint moved = with(before, UUID.randomUUID(), before.schedule());
+        ConversationEndpoint left = stored(Samples.endpoint(before.group(), SERVICE, 5, Samples.CONTRACT), 0);
         stored(Samples.endpoint(UUID.randomUUID(), SERVICE, 1, Samples.CONTRACT), 1);
         begin().prepare(branch(1), changes(changes -> changes.put().add(put(before, 0))));
         StoreTransaction holder = holding(before);
@@ -205,9 +205,9 @@ class NodesTest extends StoreFixture {
 
     @Test
     void messagesThatARaceLeftAreDroppedOrFollowTheirDialog() {
-        Endpoint ended = stored(endpoint(), 0);
-        Endpoint before = stored(endpoint(), 0);
-        Endpoint moved = with(before, UUID.randomUUID(), before.schedule());
+        ConversationEndpoint ended = stored(endpoint(), 0);
+        ConversationEndpoint before = stored(endpoint(), 0);
+        ConversationEndpoint moved = with(before, UUID.randomUUID(), before.schedule());
         begin().prepare(branch(1), changes(changes -> changes.put().addAll(List.of(put(ended, 0), put(before, 0)))));
         StoreTransaction holder = holding(ended);
         holder.tryLockDialog(before.handle());

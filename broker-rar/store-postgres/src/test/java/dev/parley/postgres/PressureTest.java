@@ -11,8 +11,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.parley.MessageKind;
-import dev.parley.engine.store.Endpoint;
-import dev.parley.engine.store.Message;
+import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.model.Message;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreBusyException;
 import dev.parley.engine.store.StoreFixture;
@@ -102,7 +102,7 @@ class PressureTest extends StoreFixture {
     @Test
     void hidingAnArrivalDoesNotReadTheBacklogThatIsAlreadyHidden() throws SQLException {
         int backlog = 2000;
-        Endpoint endpoint = stored(endpoint(), backlog);
+        ConversationEndpoint endpoint = stored(endpoint(), backlog);
         holding(endpoint).commit(changes(changes -> changes.hidden().add(endpoint.group())));
         Message timer = message(Message.TIMER, MessageKind.TIMER, new byte[0]);
         commit(changes(changes -> changes.put().addAll(List.of(put(endpoint, backlog), put(endpoint, timer)))));

@@ -7,10 +7,10 @@ import static dev.parley.engine.store.Samples.endpoint;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.model.Rank;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.Claim;
-import dev.parley.engine.store.Endpoint;
-import dev.parley.engine.store.Rank;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreFixture;
 import dev.parley.engine.store.StoreTransaction;
@@ -29,7 +29,7 @@ class ReaderPlacesTest extends StoreFixture {
 
     private final Schema schema = new Schema(PostgresServer.newSchemaName());
 
-    private record Reader(StoreTransaction transaction, Endpoint endpoint) {
+    private record Reader(StoreTransaction transaction, ConversationEndpoint endpoint) {
         void prepare(int number) {
             transaction.prepare(
                     branch(number), changes(changes -> changes.removed().add(endpoint.handle())));
@@ -92,7 +92,7 @@ class ReaderPlacesTest extends StoreFixture {
 
     private Reader tryReader() {
         StoreTransaction transaction = begin();
-        Endpoint claimed = endpointOf(transaction.claim(LIMITED));
+        ConversationEndpoint claimed = endpointOf(transaction.claim(LIMITED));
         if (claimed == null) {
             transaction.rollback();
             return null;

@@ -9,8 +9,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.parley.BrokerException;
+import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.store.DialogLock;
-import dev.parley.engine.store.Endpoint;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreFixture;
 import dev.parley.engine.store.StoreTransaction;
@@ -47,10 +47,10 @@ class SilentNodesTest extends StoreFixture {
                     new Node("frozen", "first"),
                     Executors.newCachedThreadPool());
             StoreTransaction prepared = store.begin();
-            Endpoint first = prepared.claim(anyGroup()).dialog().endpoint();
+            ConversationEndpoint first = prepared.claim(anyGroup()).dialog().endpoint();
             prepared.prepare(branch(1), changes(changes -> changes.removed().add(first.handle())));
             StoreTransaction open = store.begin();
-            Endpoint second = open.claim(anyGroup()).dialog().endpoint();
+            ConversationEndpoint second = open.claim(anyGroup()).dialog().endpoint();
             FreezableJvm.report("holding");
             FreezableJvm.awaitThaw();
             try {
@@ -77,9 +77,9 @@ class SilentNodesTest extends StoreFixture {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void aFrozenNodeLosesItsOpenWorkAndKeepsWhatItHasPrepared(boolean behindPooler) throws Exception {
-        Endpoint prepared = stored(endpoint(), 1);
-        Endpoint open = stored(endpoint(), 1);
-        Endpoint ours = stored(endpoint(), 0);
+        ConversationEndpoint prepared = stored(endpoint(), 1);
+        ConversationEndpoint open = stored(endpoint(), 1);
+        ConversationEndpoint ours = stored(endpoint(), 0);
         StoreTransaction slowButAlive = holding(ours);
         SilentNodes silentNodes = new SilentNodes(database, SILENCE);
 
@@ -109,7 +109,7 @@ class SilentNodesTest extends StoreFixture {
 
     @Test
     void afterAnOutageNothingIsEndedUntilAFullTermHasPassed() {
-        Endpoint held = stored(endpoint(), 1);
+        ConversationEndpoint held = stored(endpoint(), 1);
         holding(held);
         server.execute("DELETE FROM " + schema.name() + ".node");
         SilentNodes silentNodes = new SilentNodes(database, SILENCE);
@@ -141,7 +141,7 @@ class SilentNodesTest extends StoreFixture {
                         == 1);
     }
 
-    private boolean isFree(Endpoint endpoint) {
+    private boolean isFree(ConversationEndpoint endpoint) {
         return peek(transaction -> transaction.tryLockDialog(endpoint.handle())) instanceof DialogLock.Locked;
     }
 }

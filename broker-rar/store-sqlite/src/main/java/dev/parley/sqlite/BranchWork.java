@@ -1,7 +1,7 @@
 package dev.parley.sqlite;
 
+import dev.parley.engine.model.TaggedValues;
 import dev.parley.engine.store.BranchId;
-import dev.parley.engine.store.TaggedValues;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;

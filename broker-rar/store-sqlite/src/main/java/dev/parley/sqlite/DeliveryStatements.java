@@ -1,8 +1,8 @@
 package dev.parley.sqlite;
 
-import dev.parley.engine.store.Charge;
-import dev.parley.engine.store.Delivered;
-import dev.parley.engine.store.Span;
+import dev.parley.engine.model.Delivered;
+import dev.parley.engine.model.Span;
+import dev.parley.engine.store.FailureCount;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,12 +20,13 @@ final class DeliveryStatements {
 
     private DeliveryStatements() {}
 
-    static List<Charge> charge(Sql sql, List<Delivered> messages, long failedAt, String cause) throws SQLException {
-        List<Charge> charges = new ArrayList<>();
+    static List<FailureCount> charge(Sql sql, List<Delivered> messages, long failedAt, String cause)
+            throws SQLException {
+        List<FailureCount> charges = new ArrayList<>();
         for (Delivered delivered : messages) {
             Span span = delivered.messages();
             charges.addAll(sql.list(
-                    row -> new Charge(span.handle(), row.getLong(1), row.getString(2), row.getInt(3)),
+                    row -> new FailureCount(span.handle(), row.getLong(1), row.getString(2), row.getInt(3)),
                     CHARGE,
                     failedAt,
                     cause,

@@ -1,9 +1,9 @@
 package dev.parley.sqlite;
 
 import dev.parley.engine.catalog.Catalog;
-import dev.parley.engine.store.Box;
+import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.model.StoredDialog;
 import dev.parley.engine.store.StoreViews.Filter;
-import dev.parley.engine.store.StoredDialog;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.HexFormat;
@@ -66,9 +66,12 @@ record DialogSearch(Sql sql, Filter filter) {
      * <p>It walks all the dialogs for a while, which is best if many match, and then turns to the indexes of those with
      * messages, which is best if few do.
      */
-    void withMessages(Set<Box> boxes, UUID from, int messages, Visitor visitor) throws SQLException {
-        String codes =
-                boxes.stream().map(Box::code).sorted().map(String::valueOf).collect(Collectors.joining(", "));
+    void withMessages(Set<MessageBox> boxes, UUID from, int messages, Visitor visitor) throws SQLException {
+        String codes = boxes.stream()
+                .map(MessageBox::code)
+                .sorted()
+                .map(String::valueOf)
+                .collect(Collectors.joining(", "));
         String near =
                 "e.handle >= ?1 AND EXISTS (SELECT 1 FROM message WHERE handle = e.handle AND box IN (" + codes + "))";
         if (!filter.isWide()) {
@@ -84,7 +87,9 @@ record DialogSearch(Sql sql, Filter filter) {
                 visit(select(near, from, 0), visitor);
             } else if (visit(select(near + " AND e.handle <= ?6", from, Sql.uuid(edge, 1)), visitor)) {
                 String rare = RARE.formatted(
-                        boxes.contains(Box.QUEUE), codes, filter.services().isEmpty() ? "true" : IN_SERVICES);
+                        boxes.contains(MessageBox.QUEUE),
+                        codes,
+                        filter.services().isEmpty() ? "true" : IN_SERVICES);
                 visit(select(rare, Sql.uuid(edge, 1), messages), visitor);
             }
         }

@@ -1,7 +1,7 @@
 package dev.parley.sqlite;
 
+import dev.parley.engine.model.Rank;
 import dev.parley.engine.store.Claim;
-import dev.parley.engine.store.Rank;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.HashSet;

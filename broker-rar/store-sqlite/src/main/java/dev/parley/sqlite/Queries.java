@@ -3,18 +3,18 @@ package dev.parley.sqlite;
 import dev.parley.DialogState;
 import dev.parley.MessageKind;
 import dev.parley.Validation;
-import dev.parley.engine.store.Box;
+import dev.parley.engine.model.Content;
+import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.model.Message;
+import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.model.Note;
+import dev.parley.engine.model.Rank;
+import dev.parley.engine.model.Span;
+import dev.parley.engine.model.StoredDialog;
 import dev.parley.engine.store.Budget;
-import dev.parley.engine.store.Chore;
-import dev.parley.engine.store.Content;
-import dev.parley.engine.store.Endpoint;
-import dev.parley.engine.store.Message;
-import dev.parley.engine.store.Note;
 import dev.parley.engine.store.Offer;
-import dev.parley.engine.store.Rank;
-import dev.parley.engine.store.Span;
 import dev.parley.engine.store.StoreViews;
-import dev.parley.engine.store.StoredDialog;
+import dev.parley.engine.store.SweepTask;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -146,7 +146,7 @@ final class Queries {
         }
         StoredDialog dialog = readDialog(dialogRow);
         return sql.first(
-                row -> Offer.of(new StoreViews.Placed(dialog, Box.QUEUE, readMessage(sql, row, false), 0)),
+                row -> Offer.of(new StoreViews.Placed(dialog, MessageBox.QUEUE, readMessage(sql, row, false), 0)),
                 BY_ID,
                 oldest);
     }
@@ -167,14 +167,15 @@ final class Queries {
                 kind.name());
     }
 
-    static List<Chore.Item> chores(Sql sql, Chore chore, long upTo, Chore.@Nullable Item after, int limit)
+    static List<SweepTask.Item> tasks(Sql sql, SweepTask task, long upTo, SweepTask.@Nullable Item after, int limit)
             throws SQLException {
-        if (chore == Chore.REVIEW) {
-            return reviews(sql, upTo, after == null ? new Chore.Item(Long.MIN_VALUE, StoreViews.FIRST) : after, limit);
+        if (task == SweepTask.REVIEW) {
+            return reviews(
+                    sql, upTo, after == null ? new SweepTask.Item(Long.MIN_VALUE, StoreViews.FIRST) : after, limit);
         }
-        String key = chore == Chore.DEADLINE ? "due_at" : "blocked_at";
+        String key = task == SweepTask.DEADLINE ? "due_at" : "blocked_at";
         return sql.list(
-                row -> new Chore.Item(row.getLong(1), Sql.uuid(row, 2)),
+                row -> new SweepTask.Item(row.getLong(1), Sql.uuid(row, 2)),
                 "SELECT %1$s, handle FROM endpoint WHERE %1$s <= ? AND (%1$s, handle) > (?, ?) ORDER BY %1$s, handle LIMIT %2$d"
                         .formatted(key, limit),
                 upTo,
@@ -182,9 +183,10 @@ final class Queries {
                 after == null ? new byte[0] : after.handle());
     }
 
-    private static List<Chore.Item> reviews(Sql sql, long upTo, Chore.Item after, int limit) throws SQLException {
+    private static List<SweepTask.Item> reviews(Sql sql, long upTo, SweepTask.Item after, int limit)
+            throws SQLException {
         return sql.list(
-                row -> new Chore.Item(row.getLong(1), Sql.uuid(row, 2)),
+                row -> new SweepTask.Item(row.getLong(1), Sql.uuid(row, 2)),
                 "SELECT reviewed_for << 32 | service, handle FROM endpoint WHERE reviewed_for <= ?"
                         + " AND (reviewed_for, service, handle) > (?, ?, ?) ORDER BY reviewed_for, service, handle LIMIT "
                         + limit,
@@ -212,7 +214,7 @@ final class Queries {
     }
 
     static StoredDialog readDialog(ResultSet row) throws SQLException {
-        Endpoint.Terms terms = new Endpoint.Terms(
+        ConversationEndpoint.Terms terms = new ConversationEndpoint.Terms(
                 Sql.uuid(row, 1),
                 Sql.uuid(row, 2),
                 Sql.uuid(row, 3),
@@ -224,12 +226,12 @@ final class Queries {
                 row.getInt(8),
                 time(row, 9),
                 row.getBoolean(25));
-        Endpoint endpoint = new Endpoint(
+        ConversationEndpoint endpoint = new ConversationEndpoint(
                 terms,
                 Sql.uuid(row, 10),
                 DialogState.valueOf(row.getString(11)),
-                new Endpoint.Counters(row.getLong(12), row.getLong(13), row.getLong(14)),
-                new Endpoint.Schedule(time(row, 15), time(row, 16), time(row, 17), row.getLong(21)));
+                new ConversationEndpoint.Counters(row.getLong(12), row.getLong(13), row.getLong(14)),
+                new ConversationEndpoint.Schedule(time(row, 15), time(row, 16), time(row, 17), row.getLong(21)));
         Long peerService = nullable(row, 18);
         String closing = row.getString(20);
         return new StoredDialog(
@@ -261,7 +263,7 @@ final class Queries {
 
     private static long time(ResultSet row, int column) throws SQLException {
         Long time = nullable(row, column);
-        return time == null ? Endpoint.NEVER : time;
+        return time == null ? ConversationEndpoint.NEVER : time;
     }
 
     private static @Nullable Long nullable(ResultSet row, int column) throws SQLException {

@@ -2,9 +2,9 @@ package dev.parley.sqlite;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.parley.engine.model.Content;
+import dev.parley.engine.model.Note;
 import dev.parley.engine.store.BranchId;
-import dev.parley.engine.store.Content;
-import dev.parley.engine.store.Note;
 import dev.parley.engine.upgrade.Conversion;
 import dev.parley.engine.upgrade.Progress;
 import java.sql.SQLException;

@@ -3,16 +3,16 @@ package dev.parley.sqlite;
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.BrokerException;
+import dev.parley.engine.model.Delivered;
 import dev.parley.engine.store.Alert;
 import dev.parley.engine.store.BranchId;
-import dev.parley.engine.store.Charge;
-import dev.parley.engine.store.Chore;
-import dev.parley.engine.store.Delivered;
+import dev.parley.engine.store.FailureCount;
 import dev.parley.engine.store.OpenWork;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreTransaction;
 import dev.parley.engine.store.StoreViews;
 import dev.parley.engine.store.StoredCatalog;
+import dev.parley.engine.store.SweepTask;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -159,7 +159,7 @@ public final class SqliteStore implements Store {
     }
 
     @Override
-    public List<Charge> charge(List<Delivered> messages, long failedAt, String cause) {
+    public List<FailureCount> charge(List<Delivered> messages, long failedAt, String cause) {
         return parts.writer().write(sql -> DeliveryStatements.charge(sql, messages, failedAt, cause));
     }
 
@@ -169,8 +169,8 @@ public final class SqliteStore implements Store {
     }
 
     @Override
-    public List<Chore.Item> chores(Chore chore, long upTo, Chore.@Nullable Item after, int limit) {
-        return parts.readers().read(sql -> Queries.chores(sql, chore, upTo, after, limit));
+    public List<SweepTask.Item> tasks(SweepTask task, long upTo, SweepTask.@Nullable Item after, int limit) {
+        return parts.readers().read(sql -> Queries.tasks(sql, task, upTo, after, limit));
     }
 
     @Override

@@ -3,24 +3,24 @@ package dev.parley.sqlite;
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.store.Box;
+import dev.parley.engine.model.Content;
+import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.model.Message;
+import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.model.Note;
+import dev.parley.engine.model.Rank;
+import dev.parley.engine.model.Span;
+import dev.parley.engine.model.StoredDialog;
 import dev.parley.engine.store.BranchId;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.Changes;
 import dev.parley.engine.store.Claim;
 import dev.parley.engine.store.Claimed;
-import dev.parley.engine.store.Content;
 import dev.parley.engine.store.DialogLock;
-import dev.parley.engine.store.Endpoint;
 import dev.parley.engine.store.GroupLock;
-import dev.parley.engine.store.Message;
-import dev.parley.engine.store.Note;
 import dev.parley.engine.store.Offer;
-import dev.parley.engine.store.Rank;
-import dev.parley.engine.store.Span;
 import dev.parley.engine.store.StoreTransaction;
 import dev.parley.engine.store.StoreViews;
-import dev.parley.engine.store.StoredDialog;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -44,7 +44,7 @@ final class SqliteTransaction implements StoreTransaction {
     private final Parts parts;
     private final LockTable locks;
     private final LockTable.Owner owner = new LockTable.Owner();
-    private final Map<UUID, Endpoint> asRead = new HashMap<>();
+    private final Map<UUID, ConversationEndpoint> asRead = new HashMap<>();
     private boolean prepared;
 
     SqliteTransaction(Parts parts) {
@@ -62,8 +62,8 @@ final class SqliteTransaction implements StoreTransaction {
                     List<StoredDialog> waiting =
                             Queries.waiting(sql, next.service(), next.group(), claim.contracts(), 2);
                     if (!waiting.isEmpty()) {
-                        Span queue =
-                                Span.all(Box.QUEUE, waiting.get(0).endpoint().handle());
+                        Span queue = Span.all(
+                                MessageBox.QUEUE, waiting.get(0).endpoint().handle());
                         return new Claimed(
                                 remember(waiting.get(0)),
                                 Queries.messages(sql, queue, claim.budget()),

@@ -1,14 +1,14 @@
 package dev.parley.sqlite;
 
-import dev.parley.engine.store.Box;
+import dev.parley.engine.model.Content;
+import dev.parley.engine.model.Message;
+import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.model.Note;
+import dev.parley.engine.model.Span;
+import dev.parley.engine.model.StoredDialog;
 import dev.parley.engine.store.Budget;
-import dev.parley.engine.store.Census;
-import dev.parley.engine.store.Content;
-import dev.parley.engine.store.Message;
-import dev.parley.engine.store.Note;
-import dev.parley.engine.store.Span;
+import dev.parley.engine.store.StoreStatistics;
 import dev.parley.engine.store.StoreViews;
-import dev.parley.engine.store.StoredDialog;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 record SqliteViews(ViewReaders readers) implements StoreViews {
 
     @Override
-    public Census census() {
+    public StoreStatistics statistics() {
         return readers.read(Tallies::read);
     }
 
@@ -32,14 +32,14 @@ record SqliteViews(ViewReaders readers) implements StoreViews {
     }
 
     @Override
-    public List<Placed> messages(Filter filter, Set<Box> boxes, Place after, Budget budget, boolean bodies) {
-        List<Box> inOrder =
-                boxes.stream().sorted(Comparator.comparingInt(Box::code)).toList();
+    public List<Placed> messages(Filter filter, Set<MessageBox> boxes, Place after, Budget budget, boolean bodies) {
+        List<MessageBox> inOrder =
+                boxes.stream().sorted(Comparator.comparingInt(MessageBox::code)).toList();
         return readers.read(sql -> {
             MessagePage page = new MessagePage(budget, bodies);
             new DialogSearch(sql, filter).withMessages(boxes, after.handle(), budget.count(), dialog -> {
                 boolean resumed = dialog.endpoint().handle().equals(after.handle());
-                for (Box box : inOrder) {
+                for (MessageBox box : inOrder) {
                     if (!resumed || box.code() >= after.box().code()) {
                         page.add(
                                 sql,
@@ -103,7 +103,7 @@ record SqliteViews(ViewReaders readers) implements StoreViews {
             this.bodies = bodies;
         }
 
-        void add(Sql sql, StoredDialog dialog, Box box, long first) throws SQLException {
+        void add(Sql sql, StoredDialog dialog, MessageBox box, long first) throws SQLException {
             try (ResultSet rows =
                     Queries.select(sql, new Span(box, dialog.endpoint().handle(), first, Long.MAX_VALUE))) {
                 while (!full && rows.next()) {

@@ -1,7 +1,7 @@
 package dev.parley.sqlite;
 
-import dev.parley.engine.catalog.Mailbox;
-import dev.parley.engine.store.Census;
+import dev.parley.engine.catalog.object.Mailbox;
+import dev.parley.engine.store.StoreStatistics;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
@@ -83,12 +83,12 @@ final class Tallies {
                     "message",
                     "box",
                     "%1$s.box",
-                    "iif(%1$s.sequence = -1, '" + Census.FAR_ERROR + "', %1$s.kind)",
+                    "iif(%1$s.sequence = -1, '" + StoreStatistics.FAR_ERROR + "', %1$s.kind)",
                     "true"),
             new Counted(
                     "endpoint",
                     "state",
-                    String.valueOf(Census.ENDPOINTS),
+                    String.valueOf(StoreStatistics.ENDPOINTS),
                     "%1$s.state",
                     "%1$s.far_handle != zeroblob(16)"));
 
@@ -102,18 +102,19 @@ final class Tallies {
         return sql.first(row -> row.getLong(1), BACKLOG, services.toString()).orElseThrow();
     }
 
-    static Census read(Sql sql) throws SQLException {
-        Census census = new Census();
+    static StoreStatistics read(Sql sql) throws SQLException {
+        StoreStatistics statistics = new StoreStatistics();
         try (ResultSet rows = sql.query("SELECT service, box, label, added, removed FROM tally")) {
             while (rows.next()) {
-                census.addTally(rows.getInt(1), rows.getInt(2), rows.getString(3), rows.getLong(4), rows.getLong(5));
+                statistics.addTally(
+                        rows.getInt(1), rows.getInt(2), rows.getString(3), rows.getLong(4), rows.getLong(5));
             }
         }
         try (ResultSet rows = sql.query(HEADS)) {
             while (rows.next()) {
-                census.addHead(rows.getInt(1), rows.getInt(2), rows.getLong(3));
+                statistics.addHead(rows.getInt(1), rows.getInt(2), rows.getLong(3));
             }
         }
-        return census;
+        return statistics;
     }
 }

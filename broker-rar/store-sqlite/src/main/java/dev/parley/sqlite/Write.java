@@ -1,8 +1,8 @@
 package dev.parley.sqlite;
 
 import dev.parley.MessageKind;
-import dev.parley.engine.store.Census;
-import dev.parley.engine.store.Removal;
+import dev.parley.engine.model.Removal;
+import dev.parley.engine.store.StoreStatistics;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
@@ -21,7 +21,7 @@ record Write(Step step, List<@Nullable Object> parameters) {
             (SELECT min(id) FROM message WHERE handle = endpoint.handle AND box = 0 AND sequence <= coalesce(
                 (SELECT min(sequence) FROM message WHERE handle = endpoint.handle AND box = 0 AND sequence >= 0), 0))""";
 
-    private static final String COUNT = "INSERT INTO tally SELECT 0, " + Census.REMOVALS
+    private static final String COUNT = "INSERT INTO tally SELECT 0, " + StoreStatistics.REMOVALS
             + ", %s ON CONFLICT DO UPDATE SET added = added + excluded.added";
 
     /** Steps run on the one writer, so each sees exactly what has been committed before it. */

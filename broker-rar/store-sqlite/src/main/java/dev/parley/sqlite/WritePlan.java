@@ -1,12 +1,12 @@
 package dev.parley.sqlite;
 
-import dev.parley.engine.store.Box;
+import dev.parley.engine.model.Content;
+import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.model.Message;
+import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.model.Note;
+import dev.parley.engine.model.Span;
 import dev.parley.engine.store.Changes;
-import dev.parley.engine.store.Content;
-import dev.parley.engine.store.Endpoint;
-import dev.parley.engine.store.Message;
-import dev.parley.engine.store.Note;
-import dev.parley.engine.store.Span;
 import dev.parley.sqlite.Write.Step;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -21,11 +21,11 @@ import org.jspecify.annotations.Nullable;
 final class WritePlan {
 
     private final LargeBodies largeBodies;
-    private final Map<UUID, Endpoint> asRead;
+    private final Map<UUID, ConversationEndpoint> asRead;
     private final List<Write> writes = new ArrayList<>();
 
     /** {@code asRead} has some of the endpoints as they were read under their locks. */
-    WritePlan(LargeBodies largeBodies, Map<UUID, Endpoint> asRead) {
+    WritePlan(LargeBodies largeBodies, Map<UUID, ConversationEndpoint> asRead) {
         this.largeBodies = largeBodies;
         this.asRead = asRead;
     }
@@ -57,14 +57,14 @@ final class WritePlan {
         }
         for (Span span : changes.taken()) {
             take(span);
-            if (span.box() == Box.QUEUE) {
+            if (span.box() == MessageBox.QUEUE) {
                 drawn.add(span.handle());
             }
         }
         Set<UUID> reached = new LinkedHashSet<>();
         for (Changes.Put put : changes.put()) {
             put(put);
-            if (put.box() == Box.QUEUE && !drawn.contains(put.handle())) {
+            if (put.box() == MessageBox.QUEUE && !drawn.contains(put.handle())) {
                 reached.add(put.handle());
             }
         }
@@ -72,7 +72,7 @@ final class WritePlan {
         reached.forEach(handle -> writes.add(Step.NOTE_ARRIVAL.with(handle)));
     }
 
-    private void moveEndpoint(Endpoint endpoint) {
+    private void moveEndpoint(ConversationEndpoint endpoint) {
         writes.add(Step.MOVE_ENDPOINT.with(endpoint.group(), endpoint.handle()));
         writes.add(Step.FIND_OLDEST.with(endpoint.handle()));
     }
@@ -91,8 +91,8 @@ final class WritePlan {
                                 note.id(), note.kind().name(), note.kind().ofGroup(), value.envelope(), value.body()));
     }
 
-    private void addEndpoint(Endpoint endpoint) {
-        Endpoint.Terms terms = endpoint.terms();
+    private void addEndpoint(ConversationEndpoint endpoint) {
+        ConversationEndpoint.Terms terms = endpoint.terms();
         writes.add(Step.ADD_ENDPOINT.with(
                 terms.handle(),
                 terms.farHandle(),
@@ -116,15 +116,15 @@ final class WritePlan {
                 terms.encryption()));
     }
 
-    private void updateEndpoint(Endpoint endpoint) {
-        Endpoint.Counters counters = endpoint.counters();
-        Endpoint before = asRead.get(endpoint.handle());
+    private void updateEndpoint(ConversationEndpoint endpoint) {
+        ConversationEndpoint.Counters counters = endpoint.counters();
+        ConversationEndpoint before = asRead.get(endpoint.handle());
         if (before != null && endpoint.onlyAdvances(before)) {
             writes.add(Step.ADVANCE_ENDPOINT.with(
                     counters.nextSend(), counters.nextDelivery(), counters.nextReceive(), endpoint.handle()));
             return;
         }
-        Endpoint.Schedule schedule = endpoint.schedule();
+        ConversationEndpoint.Schedule schedule = endpoint.schedule();
         writes.add(Step.UPDATE_ENDPOINT.with(
                 endpoint.state().name(),
                 counters.nextSend(),
@@ -148,7 +148,7 @@ final class WritePlan {
                 span.last(),
                 destroy.reason().name()));
         take(span);
-        if (span.box() == Box.QUEUE) {
+        if (span.box() == MessageBox.QUEUE) {
             writes.add(Step.FIND_OLDEST.with(span.handle()));
         }
     }
@@ -174,7 +174,7 @@ final class WritePlan {
                 large,
                 message.content().envelope(),
                 large == null ? body : null));
-        if (put.box() == Box.QUEUE && message.sequence() < 0) {
+        if (put.box() == MessageBox.QUEUE && message.sequence() < 0) {
             writes.add(Step.NOTE_OVERTAKING.with(put.handle()));
         }
         if (large != null) {
@@ -185,6 +185,6 @@ final class WritePlan {
 
     // Null keeps the row out of the partial indexes.
     private static @Nullable Long orNull(long time) {
-        return time == Endpoint.NEVER ? null : time;
+        return time == ConversationEndpoint.NEVER ? null : time;
     }
 }

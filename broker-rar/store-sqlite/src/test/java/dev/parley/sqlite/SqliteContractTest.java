@@ -2,9 +2,9 @@ package dev.parley.sqlite;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.store.CensusContract;
 import dev.parley.engine.store.CostContract;
-import dev.parley.engine.store.Endpoint;
 import dev.parley.engine.store.LockContract;
 import dev.parley.engine.store.NoteContract;
 import dev.parley.engine.store.PrepareContract;
@@ -84,7 +84,7 @@ class SqliteContractTest {
 
         /** After a restart, every page has to be asked of the system. */
         @Override
-        protected long pagesToClaimBeside(Endpoint held) throws IOException {
+        protected long pagesToClaimBeside(ConversationEndpoint held) throws IOException {
             peek(transaction -> transaction.claim(Samples.anyGroup()));
             restart();
             StoreTransaction holder = holding(held);

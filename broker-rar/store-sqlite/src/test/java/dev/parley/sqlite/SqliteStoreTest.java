@@ -13,10 +13,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.parley.BrokerException;
 import dev.parley.MessageKind;
-import dev.parley.engine.store.Box;
+import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.model.Message;
+import dev.parley.engine.model.MessageBox;
 import dev.parley.engine.store.Changes;
-import dev.parley.engine.store.Endpoint;
-import dev.parley.engine.store.Message;
 import dev.parley.engine.store.Samples;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreFixture;
@@ -69,7 +69,7 @@ class SqliteStoreTest extends StoreFixture {
 
     @Test
     void aViewFirstEmptiesTheLogThatEarlierReadsHaveLetGrow() throws Exception {
-        Endpoint endpoint = stored(endpoint(), 0);
+        ConversationEndpoint endpoint = stored(endpoint(), 0);
         Path log = directory.resolve("parley.db-wal");
         Message large = message(0, MessageKind.APPLICATION, new byte[65 << 20]);
         try (Sql slow = new Sql(directory.resolve("parley.db"));
@@ -85,7 +85,9 @@ class SqliteStoreTest extends StoreFixture {
         assertThat(store.views().groups(null, 9)).hasSize(1);
 
         assertThat(log).isEmptyFile();
-        assertThat(messages(Box.QUEUE, endpoint)).extracting(Message::content).containsExactly(large.content());
+        assertThat(messages(MessageBox.QUEUE, endpoint))
+                .extracting(Message::content)
+                .containsExactly(large.content());
     }
 
     @Test
@@ -128,7 +130,7 @@ class SqliteStoreTest extends StoreFixture {
 
     @Test
     void leavesNoChunkBehindHoweverALargeMessageGoes() throws SQLException {
-        Endpoint endpoint = stored(endpoint(), 0);
+        ConversationEndpoint endpoint = stored(endpoint(), 0);
         Message large = message(0, MessageKind.APPLICATION, noise(700_000));
         Changes sending = changes(changes -> changes.put().add(put(endpoint, large)));
 
@@ -156,11 +158,12 @@ class SqliteStoreTest extends StoreFixture {
 
     @Test
     void oneFailingTransactionDoesNotFailThoseThatShareItsSync() throws Exception {
-        Endpoint taken = stored(endpoint(), 1);
-        List<Endpoint> good = Stream.generate(Samples::endpoint).limit(200).toList();
+        ConversationEndpoint taken = stored(endpoint(), 1);
+        List<ConversationEndpoint> good =
+                Stream.generate(Samples::endpoint).limit(200).toList();
         List<Future<?>> outcomes = new ArrayList<>();
 
-        for (Endpoint endpoint : good) {
+        for (ConversationEndpoint endpoint : good) {
             outcomes.add(threads.submit(() -> commit(adding(endpoint, 1))));
             outcomes.add(threads.submit(
                     () -> assertThatThrownBy(() -> commit(adding(taken, 1))).isInstanceOf(BrokerException.class)));

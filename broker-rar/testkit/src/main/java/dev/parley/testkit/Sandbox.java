@@ -2,13 +2,13 @@ package dev.parley.testkit;
 
 import dev.parley.BrokerSession;
 import dev.parley.DialogListener;
-import dev.parley.engine.Blame;
-import dev.parley.engine.Caller;
-import dev.parley.engine.Credentials;
-import dev.parley.engine.Intake;
-import dev.parley.engine.Limits;
-import dev.parley.engine.Received;
-import dev.parley.engine.Transaction;
+import dev.parley.engine.message.Received;
+import dev.parley.engine.node.Limits;
+import dev.parley.engine.poison.RollbackCause;
+import dev.parley.engine.request.ReceiveSource;
+import dev.parley.engine.security.Caller;
+import dev.parley.engine.security.Credentials;
+import dev.parley.engine.transaction.Transaction;
 import dev.parley.engine.vault.KeyFile;
 import dev.parley.runtime.activation.ActivationOptions;
 import dev.parley.runtime.broker.Broker;
@@ -33,7 +33,7 @@ import java.util.stream.Stream;
 /** One test's broker, in a temporary directory. */
 final class Sandbox implements AutoCloseable {
 
-    private record Served(Intake intake, DialogListener listener) {}
+    private record Served(ReceiveSource source, DialogListener listener) {}
 
     private final Path directory;
     private final Broker broker;
@@ -85,7 +85,7 @@ final class Sandbox implements AutoCloseable {
     }
 
     void listen(ActivationOptions options, DialogListener listener) {
-        listeners.add(new Served(options.intake(broker.engine().catalogs()), listener));
+        listeners.add(new Served(options.source(broker.engine().catalogs()), listener));
     }
 
     /** Gives each listener one delivery, if there is one for it. Returns how many there were. */
@@ -111,9 +111,9 @@ final class Sandbox implements AutoCloseable {
 
     private boolean deliver(Served served) {
         while (true) {
-            Caller user = broker.engine().callers().ofListener(served.intake());
+            Caller user = broker.engine().callers().ofListener(served.source());
             Transaction transaction = broker.engine().begin();
-            List<Received> received = transaction.deliver(served.intake());
+            List<Received> received = transaction.deliver(served.source());
             if (!received.isEmpty()) {
                 call(served.listener(), transaction, new GroupDelivery(broker.engine(), transaction, received, user));
                 return true;
@@ -133,8 +133,8 @@ final class Sandbox implements AutoCloseable {
             delivery.handTo(listener);
             transaction.commit();
         } catch (RuntimeException | Error e) {
-            transaction.rollback(Blame.of(e));
-            transaction.delivered(Blame.of(e));
+            transaction.rollback(RollbackCause.of(e));
+            transaction.delivered(RollbackCause.of(e));
             throw e;
         } finally {
             deliveries.remove(Thread.currentThread());

@@ -3,8 +3,8 @@ package dev.parley.transport;
 import dev.parley.admin.ConnectionInfo;
 import dev.parley.admin.ConnectionInfo.State;
 import dev.parley.engine.link.Address;
-import dev.parley.engine.link.Gate;
 import dev.parley.engine.link.Link;
+import dev.parley.engine.link.PeerPolicy;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.WriteBufferWaterMark;
 import io.netty.channel.socket.SocketChannel;
@@ -152,10 +152,10 @@ final class Connection implements Link, FrameDecoder.Owner {
         if (introduction == null || isClosed()) {
             return;
         }
-        Gate.Verdict verdict = board.admit(introduction.certificate());
-        if (verdict instanceof Gate.Admitted admitted) {
+        PeerPolicy.Verdict verdict = board.admit(introduction.certificate());
+        if (verdict instanceof PeerPolicy.Admitted admitted) {
             ledger.admitted(admitted, introduction.cipher());
-        } else if (verdict instanceof Gate.Refused refused) {
+        } else if (verdict instanceof PeerPolicy.Refused refused) {
             leave(refused.reason(), refused.forNeighbour());
         }
     }

@@ -2,7 +2,7 @@ package dev.parley.transport;
 
 import dev.parley.engine.link.Address;
 import dev.parley.engine.link.Link;
-import dev.parley.engine.link.Reach;
+import dev.parley.engine.link.Reachability;
 import io.netty.channel.ChannelException;
 import io.netty.channel.socket.SocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
@@ -21,7 +21,7 @@ final class Dial {
     /** Set from the start of an attempt until another may start. */
     private final AtomicBoolean busy = new AtomicBoolean();
 
-    private volatile Reach reach = new Reach.Connecting();
+    private volatile Reachability reach = new Reachability.Connecting();
     private long restingSince = System.nanoTime();
     private int failures;
 
@@ -33,7 +33,7 @@ final class Dial {
         this.address = address;
     }
 
-    Reach reach() {
+    Reachability reach() {
         if (!busy.get() && busy.compareAndSet(false, true)) {
             board.threads().onLoop(this::attempt);
         }
@@ -47,21 +47,21 @@ final class Dial {
 
     void loggedIn(Link link) {
         failures = 0;
-        reach = new Reach.Up(link);
+        reach = new Reachability.Up(link);
     }
 
     /** The failure is null if the connection was merely idle. */
     @SuppressWarnings("FutureReturnValueIgnored") // The pause is never cut short.
     void closed(@Nullable String failure) {
         if (failure == null) {
-            reach = new Reach.Connecting();
+            reach = new Reachability.Connecting();
             rest();
             return;
         }
-        if (!(reach instanceof Reach.Up)) {
+        if (!(reach instanceof Reachability.Up)) {
             turn++;
         }
-        reach = new Reach.Down("The connection to " + address + " failed. " + failure);
+        reach = new Reachability.Down("The connection to " + address + " failed. " + failure);
         board.threads().after(Bounds.backOff(++failures), () -> {
             rest();
             board.listener().changed();

@@ -3,7 +3,7 @@ package dev.parley.transport;
 import dev.parley.admin.ConnectionInfo;
 import dev.parley.admin.ConnectionInfo.State;
 import dev.parley.engine.link.Address;
-import dev.parley.engine.link.Gate;
+import dev.parley.engine.link.PeerPolicy;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Optional;
@@ -40,7 +40,7 @@ final class Ledger {
     private final Instant connectedAt;
     private @Nullable Instant loggedInAt;
     private long lastActivityAt;
-    private Gate.@Nullable Admitted admitted;
+    private PeerPolicy.@Nullable Admitted admitted;
     private @Nullable String cipher;
     private @Nullable String failure;
     private long bytesSent;
@@ -56,7 +56,7 @@ final class Ledger {
         connectedAt = Instant.ofEpochMilli(lastActivityAt);
     }
 
-    synchronized void admitted(Gate.Admitted verdict, @Nullable String cipherSuite) {
+    synchronized void admitted(PeerPolicy.Admitted verdict, @Nullable String cipherSuite) {
         admitted = verdict;
         cipher = cipherSuite;
     }
@@ -91,8 +91,8 @@ final class Ledger {
                 connectedAt,
                 Optional.ofNullable(loggedInAt),
                 Instant.ofEpochMilli(lastActivityAt),
-                Optional.ofNullable(admitted).map(Gate.Admitted::principal),
-                Optional.ofNullable(admitted).map(Gate.Admitted::certificate),
+                Optional.ofNullable(admitted).map(PeerPolicy.Admitted::principal),
+                Optional.ofNullable(admitted).map(PeerPolicy.Admitted::certificate),
                 Optional.ofNullable(cipher),
                 Optional.ofNullable(failure),
                 paused,

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.parley.admin.ConnectionInfo;
 import dev.parley.engine.link.Address;
-import dev.parley.engine.link.Gate;
 import dev.parley.engine.link.Network;
-import dev.parley.engine.link.Reach;
+import dev.parley.engine.link.PeerPolicy;
+import dev.parley.engine.link.Reachability;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
@@ -15,15 +15,15 @@ import org.jspecify.annotations.Nullable;
 /** The network over TCP. It runs one {@link Switchboard} for as long as the terms stay the same. Thread-safe. */
 public final class NettyNetwork implements Network {
 
-    private static final Reach NO_ENDPOINT = new Reach.Down(
+    private static final Reachability NO_ENDPOINT = new Reachability.Down(
             "This broker has no started endpoint. Create one with STATE = STARTED, or start it with ALTER ENDPOINT.");
-    private static final Reach DISABLED =
-            new Reach.Down("This broker's endpoint is disabled. Start it with ALTER ENDPOINT.");
+    private static final Reachability DISABLED =
+            new Reachability.Down("This broker's endpoint is disabled. Start it with ALTER ENDPOINT.");
 
     private final InstantSource clock;
     private final Bounds bounds;
     private @Nullable Listener listener;
-    private @Nullable Gate gate;
+    private @Nullable PeerPolicy gate;
     private boolean closed;
 
     /** Read without the lock, which is held while the network's threads are waited for. */
@@ -39,7 +39,7 @@ public final class NettyNetwork implements Network {
     }
 
     @Override
-    public synchronized void attach(Listener listener, Gate gate) {
+    public synchronized void attach(Listener listener, PeerPolicy gate) {
         this.listener = listener;
         this.gate = gate;
     }
@@ -68,7 +68,7 @@ public final class NettyNetwork implements Network {
     }
 
     @Override
-    public Reach reach(Address address) {
+    public Reachability reach(Address address) {
         Switchboard current = board;
         if (current == null) {
             return NO_ENDPOINT;

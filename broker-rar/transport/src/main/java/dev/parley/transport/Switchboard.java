@@ -1,9 +1,9 @@
 package dev.parley.transport;
 
 import dev.parley.engine.link.Address;
-import dev.parley.engine.link.Gate;
 import dev.parley.engine.link.Network;
-import dev.parley.engine.link.Reach;
+import dev.parley.engine.link.PeerPolicy;
+import dev.parley.engine.link.Reachability;
 import io.netty.channel.socket.SocketChannel;
 import java.net.InetSocketAddress;
 import java.security.cert.X509Certificate;
@@ -19,7 +19,7 @@ final class Switchboard implements AutoCloseable {
 
     private final Network.Terms terms;
     private final Network.Listener listener;
-    private final Gate gate;
+    private final PeerPolicy gate;
     private final InstantSource clock;
     private final Bounds bounds;
     private final @Nullable Tls tls;
@@ -28,7 +28,7 @@ final class Switchboard implements AutoCloseable {
     private final Map<Address, Dial> dials = new ConcurrentHashMap<>();
     private final Port port;
 
-    Switchboard(Network.Terms terms, Network.Listener listener, Gate gate, InstantSource clock, Bounds bounds) {
+    Switchboard(Network.Terms terms, Network.Listener listener, PeerPolicy gate, InstantSource clock, Bounds bounds) {
         this.terms = terms;
         this.listener = listener;
         this.gate = gate;
@@ -73,18 +73,18 @@ final class Switchboard implements AutoCloseable {
         return port.problem();
     }
 
-    Gate.Verdict admit(@Nullable X509Certificate neighbour) {
+    PeerPolicy.Verdict admit(@Nullable X509Certificate neighbour) {
         return terms.refusing()
-                ? new Gate.Refused(
+                ? new PeerPolicy.Refused(
                         "This broker's endpoint is disabled. Start it with ALTER ENDPOINT.",
                         "Its endpoint is disabled.")
                 : gate.admit(neighbour);
     }
 
-    Reach reach(Address address) {
+    Reachability reach(Address address) {
         Dial dial = dials.get(address);
         if (dial == null && dials.size() >= bounds.neighbours()) {
-            return new Reach.Down("This broker is dialling " + bounds.neighbours()
+            return new Reachability.Down("This broker is dialling " + bounds.neighbours()
                     + " other addresses, which is its limit. Route some of them through a forwarder.");
         }
         return (dial != null ? dial : dials.computeIfAbsent(address, key -> new Dial(this, key))).reach();

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.parley.engine.link.Address;
-import dev.parley.engine.link.Gate;
 import dev.parley.engine.link.Link;
 import dev.parley.engine.link.Network;
-import dev.parley.engine.link.Reach;
+import dev.parley.engine.link.PeerPolicy;
+import dev.parley.engine.link.Reachability;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigInteger;
@@ -35,7 +35,7 @@ import org.bouncycastle.operator.OperatorCreationException;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 
 /** A network on a loopback port, with what it has received and whom it trusts. */
-final class Node implements Network.Listener, Gate, AutoCloseable {
+final class Node implements Network.Listener, PeerPolicy, AutoCloseable {
 
     static final Duration PATIENCE = Duration.ofSeconds(30);
     static final Network.Identity SHOP = identity("shop", "RSA", "SHA256withRSA");
@@ -59,14 +59,15 @@ final class Node implements Network.Listener, Gate, AutoCloseable {
     }
 
     Link linkTo(Address other) {
-        return ((Reach.Up) await().atMost(PATIENCE)
+        return ((Reachability.Up) await().atMost(PATIENCE)
                         .pollInterval(Duration.ofMillis(10))
-                        .until(() -> network.reach(other), Reach.Up.class::isInstance))
+                        .until(() -> network.reach(other), Reachability.Up.class::isInstance))
                 .link();
     }
 
     String refusalBy(Address other) {
-        return ((Reach.Down) await().atMost(PATIENCE).until(() -> network.reach(other), Reach.Down.class::isInstance))
+        return ((Reachability.Down)
+                        await().atMost(PATIENCE).until(() -> network.reach(other), Reachability.Down.class::isInstance))
                 .reason();
     }
 

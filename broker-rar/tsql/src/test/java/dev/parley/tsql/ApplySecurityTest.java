@@ -3,8 +3,8 @@ package dev.parley.tsql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.parley.engine.catalog.CatalogFormat;
 import dev.parley.engine.catalog.Definitions;
+import dev.parley.engine.catalog.format.CatalogFormat;
 import dev.parley.tsql.definition.DefinitionScript;
 import dev.parley.tsql.definition.Export;
 import dev.parley.tsql.definition.Means;

@@ -2,11 +2,11 @@ package dev.parley.tsql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.parley.engine.Caller;
-import dev.parley.engine.Catalogs;
-import dev.parley.engine.Monitors;
-import dev.parley.engine.catalog.QualifiedName;
-import dev.parley.engine.catalog.Queue;
+import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.catalog.object.Queue;
+import dev.parley.engine.monitor.QueueMonitors;
+import dev.parley.engine.node.Catalogs;
+import dev.parley.engine.security.Caller;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -117,7 +117,7 @@ class CatalogTest extends TestSession {
                         + " service_contract_name enqueue_time message_sequence_number message_type_name is_conversation_error"
                         + " is_end_of_dialog message_body transmission_status priority");
         Queue web = Catalogs.queue(engine.catalogs().current(), QualifiedName.parse("Web"));
-        try (Monitors.Registration reader = engine.monitors().running(web, "shop.Replies", Caller.OWNER)) {
+        try (QueueMonitors.Registration reader = engine.monitors().running(web, "shop.Replies", Caller.OWNER)) {
             assertThat(run("SELECT * FROM sys.dm_broker_activated_tasks")).containsExactly("1|5|65536|shop.Replies|1");
         }
     }

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.Caller;
+import dev.parley.engine.security.Caller;
 import dev.parley.tsql.run.Session;
 import dev.parley.tsql.syntax.ScriptError;
 import org.junit.jupiter.api.Test;

@@ -3,9 +3,9 @@ package dev.parley.tsql;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.engine.catalog.Access;
-import dev.parley.engine.catalog.Listener;
-import dev.parley.engine.catalog.Mailbox;
-import dev.parley.engine.catalog.Permission;
+import dev.parley.engine.catalog.object.BrokerEndpoint;
+import dev.parley.engine.catalog.object.Mailbox;
+import dev.parley.engine.catalog.object.Permission;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -96,7 +96,7 @@ class GrantTest extends TestSession {
                 CREATE USER far FOR LOGIN peer
                 CREATE ENDPOINT e AS TCP (LISTENER_PORT = 1) FOR SERVICE_BROKER (ENCRYPTION = DISABLED)""");
         int far = access().user("PEER").orElseThrow();
-        Listener listener = engine.catalogs().current().listener().orElseThrow();
+        BrokerEndpoint listener = engine.catalogs().current().listener().orElseThrow();
         assertThat(access().nameOf(far)).isEqualTo("far");
         assertThat(access().allows(far, Permission.CONNECT, listener)).isFalse();
 

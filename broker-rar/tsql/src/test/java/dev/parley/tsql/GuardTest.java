@@ -132,7 +132,7 @@ class GuardTest {
     }
 
     @Test
-    void theUsualGuardsOfSwitchesKeysAndEndpointsAreTestsOfExistence() {
+    void theUsualGuardsOfOptionsKeysAndEndpointsAreTestsOfExistence() {
         String script = """
                 IF (SELECT is_honor_broker_priority_on FROM sys.databases WHERE name = DB_NAME()) = 0
                     ALTER DATABASE CURRENT SET HONOR_BROKER_PRIORITY ON

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.catalog.Certificate;
-import dev.parley.engine.catalog.Name;
+import dev.parley.engine.catalog.name.Name;
+import dev.parley.engine.catalog.object.Certificate;
 import dev.parley.tsql.keys.Credential;
 import java.io.StringWriter;
 import java.nio.charset.Charset;

@@ -3,7 +3,7 @@ package dev.parley.tsql;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.engine.catalog.Definitions;
-import dev.parley.engine.catalog.Service;
+import dev.parley.engine.catalog.object.Service;
 import dev.parley.tsql.definition.DefinitionScript;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -3,8 +3,8 @@ package dev.parley.tsql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.parley.engine.catalog.Name;
-import dev.parley.engine.catalog.Route;
+import dev.parley.engine.catalog.name.Name;
+import dev.parley.engine.catalog.object.Route;
 import dev.parley.engine.link.Address;
 import java.time.Instant;
 import java.util.List;

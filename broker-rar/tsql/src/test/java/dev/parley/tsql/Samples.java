@@ -1,6 +1,6 @@
 package dev.parley.tsql;
 
-import dev.parley.engine.catalog.Certificate;
+import dev.parley.engine.catalog.object.Certificate;
 import dev.parley.tsql.keys.Credential;
 import dev.parley.tsql.keys.SelfSigned;
 import java.math.BigInteger;

@@ -3,7 +3,7 @@ package dev.parley.tsql;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.parley.engine.catalog.Definitions;
-import dev.parley.engine.catalog.Draft;
+import dev.parley.engine.catalog.edit.Draft;
 import dev.parley.engine.vault.KeyFile;
 import dev.parley.engine.vault.Vault;
 import dev.parley.tsql.definition.DefinitionScript;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.parley.engine.catalog.Definitions;
-import dev.parley.engine.catalog.Switches;
+import dev.parley.engine.catalog.object.DatabaseOptions;
 import dev.parley.tsql.definition.DefinitionScript;
 import dev.parley.tsql.definition.Export;
 import dev.parley.tsql.syntax.Notice;
@@ -102,7 +102,7 @@ class SurveyTest {
 
         assertThat(apply(script))
                 .isEqualTo("CREATE QUEUE [dbo].[q] WITH ACTIVATION (PROCEDURE_NAME = [dbo].[Work]);\n");
-        assertThat(definitions.switches()).isEqualTo(Switches.DEFAULT);
+        assertThat(definitions.options()).isEqualTo(DatabaseOptions.DEFAULT);
         DefinitionScript read = Scripts.parse("s.sql", script);
         assertThat(read.passedOver())
                 .map(notice -> notice.at().line())

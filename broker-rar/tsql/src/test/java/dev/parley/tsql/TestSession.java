@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.parley.engine.Engine;
-import dev.parley.engine.Limits;
-import dev.parley.engine.catalog.QualifiedName;
+import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.node.Limits;
 import dev.parley.engine.vault.KeyFile;
 import dev.parley.sqlite.SqliteStore;
 import dev.parley.tsql.query.Table;

@@ -1,8 +1,8 @@
 package dev.parley.ops.backup;
 
 import dev.parley.BrokerException;
+import dev.parley.engine.model.Note;
 import dev.parley.engine.store.Budget;
-import dev.parley.engine.store.Note;
 import dev.parley.postgres.Connections;
 import dev.parley.postgres.OwnConnections;
 import dev.parley.postgres.PostgresStore;

@@ -1,7 +1,7 @@
 package dev.parley.ops.cli;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.Admission;
+import dev.parley.engine.admission.Admission;
 import dev.parley.runtime.broker.Location;
 import dev.parley.sqlite.Backups;
 import java.nio.file.Path;

@@ -1,15 +1,15 @@
 package dev.parley.ops.diagnosis;
 
 import dev.parley.MessageKind;
-import dev.parley.engine.Locks;
-import dev.parley.engine.Readership;
 import dev.parley.engine.catalog.Catalog;
-import dev.parley.engine.catalog.PoisonHandling;
-import dev.parley.engine.catalog.Queue;
-import dev.parley.engine.catalog.Service;
-import dev.parley.engine.store.Message;
-import dev.parley.engine.store.Rank;
+import dev.parley.engine.catalog.object.PoisonHandling;
+import dev.parley.engine.catalog.object.Queue;
+import dev.parley.engine.catalog.object.Service;
+import dev.parley.engine.model.Message;
+import dev.parley.engine.model.Rank;
+import dev.parley.engine.monitor.QueueReadership;
 import dev.parley.engine.store.StoreViews;
+import dev.parley.engine.view.Locks;
 import dev.parley.ops.diagnosis.Finding.Kind;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -44,7 +44,7 @@ final class Backlogs {
         this.examination = examination;
         catalog = examination.catalog();
         this.holders = holders;
-        lastRead = Readership.lastRead(examination.engine());
+        lastRead = QueueReadership.lastRead(examination.engine());
     }
 
     Stream<Fault> faults() {
@@ -67,7 +67,7 @@ final class Backlogs {
     private Stream<Service> servicesWithMessages() {
         return examination.engine().store().servicesWithMessages().stream()
                 .filter(service ->
-                        catalog.services().has(service) && catalog.switches().enabled())
+                        catalog.services().has(service) && catalog.options().enabled())
                 .sorted()
                 .map(catalog.services()::get)
                 .filter(service ->

@@ -1,8 +1,8 @@
 package dev.parley.ops.diagnosis;
 
-import dev.parley.engine.catalog.Certificate;
-import dev.parley.engine.catalog.Listener;
-import dev.parley.engine.catalog.Service;
+import dev.parley.engine.catalog.object.BrokerEndpoint;
+import dev.parley.engine.catalog.object.Certificate;
+import dev.parley.engine.catalog.object.Service;
 import dev.parley.ops.diagnosis.Finding.Kind;
 import dev.parley.ops.diagnosis.Finding.Severity;
 import java.time.Duration;
@@ -69,9 +69,9 @@ record Certificates(Examination examination) {
         return examination
                 .catalog()
                 .listener()
-                .filter(listener -> listener.state() == Listener.State.STARTED
-                        && listener.encryption() != Listener.Encryption.DISABLED)
-                .map(Listener::certificate)
+                .filter(listener -> listener.state() == BrokerEndpoint.State.STARTED
+                        && listener.encryption() != BrokerEndpoint.Encryption.DISABLED)
+                .map(BrokerEndpoint::certificate)
                 .equals(Optional.of(certificate.id()));
     }
 

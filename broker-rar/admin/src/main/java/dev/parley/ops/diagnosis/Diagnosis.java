@@ -1,8 +1,8 @@
 package dev.parley.ops.diagnosis;
 
 import dev.parley.engine.Engine;
-import dev.parley.engine.Locks;
-import dev.parley.engine.Refusals;
+import dev.parley.engine.dialog.BrokerErrors;
+import dev.parley.engine.view.Locks;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -57,9 +57,9 @@ public final class Diagnosis {
      * broker, this connects to it, which may take a few seconds.
      */
     public List<Finding> path(String from, String to, String contract) {
-        Refusals.given(from, "initiating service's name");
-        Refusals.given(to, "target service's name");
-        Refusals.given(contract, "contract's name");
+        BrokerErrors.given(from, "initiating service's name");
+        BrokerErrors.given(to, "target service's name");
+        BrokerErrors.given(contract, "contract's name");
         return unlessMigrationWaits(() -> new DialogPath(examination(), from, to, contract).faults());
     }
 

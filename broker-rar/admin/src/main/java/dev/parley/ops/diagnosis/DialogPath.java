@@ -1,15 +1,15 @@
 package dev.parley.ops.diagnosis;
 
 import dev.parley.engine.catalog.Catalog;
-import dev.parley.engine.catalog.Contract;
 import dev.parley.engine.catalog.Index;
-import dev.parley.engine.catalog.QualifiedName;
-import dev.parley.engine.catalog.Service;
+import dev.parley.engine.catalog.Router;
+import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.catalog.object.Contract;
+import dev.parley.engine.catalog.object.Service;
 import dev.parley.engine.link.Address;
-import dev.parley.engine.link.Reach;
-import dev.parley.engine.remote.Holdups;
-import dev.parley.engine.remote.Router;
-import dev.parley.engine.store.Endpoint;
+import dev.parley.engine.link.Reachability;
+import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.remote.TransmissionChecks;
 import dev.parley.ops.diagnosis.Finding.Kind;
 import dev.parley.ops.diagnosis.Finding.Severity;
 import java.time.Duration;
@@ -37,7 +37,8 @@ record DialogPath(Examination examination, String from, String to, String contra
         own.flatMap(this::queueOf).ifPresent(faults::add);
 
         UUID any = examination.engine().newId();
-        Endpoint.Terms terms = new Endpoint.Terms(any, any, any, true, 0, to, null, 0, 0, Endpoint.NEVER, true);
+        ConversationEndpoint.Terms terms = new ConversationEndpoint.Terms(
+                any, any, any, true, 0, to, null, 0, 0, ConversationEndpoint.NEVER, true);
         Router.Way way = examination.engine().router(catalog).to(terms);
         if (way instanceof Router.Via via) {
             own.flatMap(this::security).ifPresent(faults::add);
@@ -97,7 +98,7 @@ record DialogPath(Examination examination, String from, String to, String contra
 
     /** Every address counts, as dialogs are spread over them. */
     private Optional<Fault> connecting(List<Address> addresses) {
-        Holdups holdups = examination.holdups();
+        TransmissionChecks holdups = examination.holdups();
         long deadline = System.nanoTime() + CONNECTING.toNanos();
         Optional<String> keyless = holdups.atEndpoint();
         if (keyless.isPresent()) {
@@ -109,15 +110,15 @@ record DialogPath(Examination examination, String from, String to, String contra
         }
         addresses.forEach(holdups::probe);
         for (Address address : addresses) {
-            Reach reach = holdups.probe(address);
-            while (reach instanceof Reach.Connecting && deadline - System.nanoTime() > 0) {
+            Reachability reach = holdups.probe(address);
+            while (reach instanceof Reachability.Connecting && deadline - System.nanoTime() > 0) {
                 LockSupport.parkNanos(POLL.toNanos());
                 reach = holdups.probe(address);
             }
-            if (!(reach instanceof Reach.Up)) {
+            if (!(reach instanceof Reachability.Up)) {
                 return Optional.of(Neighbourhood.beyond(
                         to,
-                        reach instanceof Reach.Down down
+                        reach instanceof Reachability.Down down
                                 ? down.reason()
                                 : address + " has not answered within " + Examination.words(CONNECTING) + "."));
             }

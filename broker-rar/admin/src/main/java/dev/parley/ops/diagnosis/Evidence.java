@@ -3,7 +3,7 @@ package dev.parley.ops.diagnosis;
 import dev.parley.BrokerException;
 import dev.parley.admin.DialogQuery;
 import dev.parley.admin.MessageInfo;
-import dev.parley.engine.catalog.Queue;
+import dev.parley.engine.catalog.object.Queue;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;

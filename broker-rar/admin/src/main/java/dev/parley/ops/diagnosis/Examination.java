@@ -2,8 +2,8 @@ package dev.parley.ops.diagnosis;
 
 import dev.parley.engine.Engine;
 import dev.parley.engine.catalog.Catalog;
-import dev.parley.engine.remote.Handles;
-import dev.parley.engine.remote.Holdups;
+import dev.parley.engine.model.Handles;
+import dev.parley.engine.remote.TransmissionChecks;
 import dev.parley.engine.store.StoreTransaction;
 import dev.parley.engine.store.StoreViews;
 import java.time.Duration;
@@ -32,7 +32,7 @@ record Examination(Engine engine, Catalog catalog, long now, Duration patience, 
         return isOverdue(Duration.ofMillis(now - since));
     }
 
-    Holdups holdups() {
+    TransmissionChecks holdups() {
         return engine.exchange().orElseThrow().holdups();
     }
 

@@ -2,10 +2,10 @@ package dev.parley.ops.diagnosis;
 
 import dev.parley.DialogState;
 import dev.parley.engine.catalog.Catalog;
-import dev.parley.engine.catalog.Service;
-import dev.parley.engine.remote.Handles;
+import dev.parley.engine.catalog.object.Service;
+import dev.parley.engine.model.Handles;
+import dev.parley.engine.model.StoredDialog;
 import dev.parley.engine.store.StoreViews;
-import dev.parley.engine.store.StoredDialog;
 import dev.parley.ops.diagnosis.Finding.Kind;
 import java.util.Map;
 import java.util.TreeMap;

@@ -2,10 +2,10 @@ package dev.parley.ops.diagnosis;
 
 import dev.parley.admin.ConnectionInfo;
 import dev.parley.engine.catalog.Access;
-import dev.parley.engine.catalog.Certificate;
-import dev.parley.engine.catalog.Listener;
-import dev.parley.engine.catalog.Permission;
-import dev.parley.engine.catalog.QualifiedName;
+import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.catalog.object.BrokerEndpoint;
+import dev.parley.engine.catalog.object.Certificate;
+import dev.parley.engine.catalog.object.Permission;
 import dev.parley.ops.diagnosis.Finding.Kind;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
@@ -23,14 +23,18 @@ record Neighbourhood(Examination examination) {
 
     /** An endpoint that is stopped is a fault only once something needs it. */
     Stream<Fault> faults() {
-        return examination.catalog().listener().filter(listener -> listener.state() == Listener.State.STARTED).stream()
+        return examination
+                .catalog()
+                .listener()
+                .filter(listener -> listener.state() == BrokerEndpoint.State.STARTED)
+                .stream()
                 .flatMap(listener -> Stream.concat(endpoint().or(() -> port(listener)).stream(), refused(listener)));
     }
 
     /** Why nothing can be sent to any other broker. */
     Optional<Fault> endpoint() {
-        Listener listener = examination.catalog().listener().orElse(null);
-        if (listener != null && listener.state() == Listener.State.STARTED) {
+        BrokerEndpoint listener = examination.catalog().listener().orElse(null);
+        if (listener != null && listener.state() == BrokerEndpoint.State.STARTED) {
             return (examination.visiting()
                             ? Optional.<String>empty()
                             : examination.holdups().atEndpoint())
@@ -66,7 +70,7 @@ record Neighbourhood(Examination examination) {
                         "See that its broker runs at the route's address, and run diagnose there. The messages then go on by themselves."));
     }
 
-    private Optional<Fault> port(Listener listener) {
+    private Optional<Fault> port(BrokerEndpoint listener) {
         return examination
                 .holdups()
                 .atPort()
@@ -78,7 +82,7 @@ record Neighbourhood(Examination examination) {
                         Remedy.advice("Free the port, or give the endpoint another. It is tried again every second.")));
     }
 
-    private Stream<Fault> refused(Listener listener) {
+    private Stream<Fault> refused(BrokerEndpoint listener) {
         List<ConnectionInfo> connections = examination.engine().views().connections();
         Instant since = Instant.ofEpochMilli(examination.now()).minus(RECENT);
         return connections.stream()
@@ -89,7 +93,7 @@ record Neighbourhood(Examination examination) {
     }
 
     /** The refusal is matched against what the gate would say now, so that no neighbour can word a GRANT. */
-    private Optional<Fault> lackingConnect(Listener listener, ConnectionInfo connection) {
+    private Optional<Fault> lackingConnect(BrokerEndpoint listener, ConnectionInfo connection) {
         Access access = examination.catalog().access();
         Stream<Integer> installed = examination.catalog().certificates().all().stream()
                 .filter(certificate -> isRefusalOf(certificate.x509(), connection))

@@ -1,11 +1,11 @@
 package dev.parley.ops.diagnosis;
 
 import dev.parley.engine.catalog.Catalog;
-import dev.parley.engine.catalog.Name;
-import dev.parley.engine.catalog.QualifiedName;
-import dev.parley.engine.catalog.Route;
-import dev.parley.engine.remote.Router;
-import dev.parley.engine.store.Endpoint;
+import dev.parley.engine.catalog.Router;
+import dev.parley.engine.catalog.name.Name;
+import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.catalog.object.Route;
+import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.ops.diagnosis.Finding.Kind;
 import java.time.Duration;
 import java.util.List;
@@ -19,13 +19,13 @@ record Routes(Examination examination) {
 
     private static final long REVIVED_SECONDS = Duration.ofDays(365).toSeconds();
 
-    Optional<Fault> fault(Endpoint.Terms terms) {
+    Optional<Fault> fault(ConversationEndpoint.Terms terms) {
         return examination.engine().router(examination.catalog()).to(terms) instanceof Router.Nowhere nowhere
                 ? Optional.of(fault(terms, nowhere.reason()))
                 : Optional.empty();
     }
 
-    private Fault fault(Endpoint.Terms terms, String reason) {
+    private Fault fault(ConversationEndpoint.Terms terms, String reason) {
         String service = terms.farService();
         String object = "service '" + service + "'";
         List<Route> routes = examination.catalog().routes().all().stream()

@@ -1,11 +1,11 @@
 package dev.parley.ops.diagnosis;
 
 import dev.parley.admin.ParkedGroup;
-import dev.parley.engine.Admission;
-import dev.parley.engine.Quotas;
-import dev.parley.engine.Refusals;
+import dev.parley.engine.admission.Admission;
+import dev.parley.engine.admission.Quotas;
 import dev.parley.engine.catalog.Catalog;
-import dev.parley.engine.catalog.Queue;
+import dev.parley.engine.catalog.object.Queue;
+import dev.parley.engine.dialog.BrokerErrors;
 import dev.parley.ops.diagnosis.Finding.Kind;
 import java.time.Instant;
 import java.util.List;
@@ -26,7 +26,7 @@ record Stoppages(Examination examination) {
     }
 
     Optional<Fault> broker() {
-        if (examination.catalog().switches().restored()) {
+        if (examination.catalog().options().restored()) {
             // No statement is offered: the wrong choice has messages worked twice.
             return Optional.of(Fault.error(
                     Kind.BROKER_DISABLED,
@@ -34,7 +34,7 @@ record Stoppages(Examination examination) {
                     "It was restored, and the original may have moved on since the backup, or may still be running.",
                     Remedy.advice(Admission.RESTORED)));
         }
-        return examination.catalog().switches().enabled()
+        return examination.catalog().options().enabled()
                 ? Optional.empty()
                 : Optional.of(Fault.error(
                         Kind.BROKER_DISABLED,
@@ -51,7 +51,7 @@ record Stoppages(Examination examination) {
                 Kind.QUEUE_DISABLED,
                 "queue " + queue.name(),
                 "It is disabled, so nothing can be received from it, and what is sent to it stays in the transmission queue.",
-                Remedy.statement(Refusals.enabling(queue)));
+                Remedy.statement(BrokerErrors.enabling(queue)));
         Queue.Poisoning poisoning = queue.lastPoisoning();
         if (poisoning == null) {
             return Optional.of(fault.adding("A statement switched it off."));

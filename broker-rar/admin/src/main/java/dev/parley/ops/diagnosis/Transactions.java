@@ -2,8 +2,8 @@ package dev.parley.ops.diagnosis;
 
 import dev.parley.admin.BranchInfo;
 import dev.parley.engine.Engine;
-import dev.parley.engine.Locks;
 import dev.parley.engine.store.OpenWork;
+import dev.parley.engine.view.Locks;
 import dev.parley.ops.diagnosis.Finding.Kind;
 import dev.parley.ops.diagnosis.Finding.Severity;
 import java.time.Duration;

@@ -1,14 +1,14 @@
 package dev.parley.ops.diagnosis;
 
-import dev.parley.engine.remote.Holdups;
-import dev.parley.engine.remote.StandIn;
-import dev.parley.engine.store.Box;
+import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.model.StoredDialog;
+import dev.parley.engine.remote.TransmissionChecks;
+import dev.parley.engine.remote.endpoint.RemoteEndpoint;
 import dev.parley.engine.store.Budget;
-import dev.parley.engine.store.Chore;
-import dev.parley.engine.store.Endpoint;
 import dev.parley.engine.store.StoreTransaction;
 import dev.parley.engine.store.StoreViews;
-import dev.parley.engine.store.StoredDialog;
+import dev.parley.engine.store.SweepTask;
 import dev.parley.ops.diagnosis.Finding.Severity;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -27,15 +27,16 @@ record Transmissions(Examination examination) {
     private static final int PAGE = 16;
 
     Stream<Fault> faults() {
-        if (!examination.catalog().switches().enabled()) {
+        if (!examination.catalog().options().enabled()) {
             return Stream.empty();
         }
         Set<UUID> held = new LinkedHashSet<>();
         // Every change of the catalog has the local ones looked at again, which gives them its version as their key.
-        held.addAll(page(0, Holdups.RETRIED - 1, StoreViews.FIRST));
+        held.addAll(page(0, TransmissionChecks.RETRIED - 1, StoreViews.FIRST));
         held.addAll(withKey(examination.catalog().version()));
-        held.addAll(page(Holdups.RETRIED, Holdups.FIRST_BLOCKED - 1, StoreViews.FIRST));
-        LongStream.range(Holdups.FIRST_BLOCKED, Holdups.BLOCKED).forEach(key -> held.addAll(withKey(key)));
+        held.addAll(page(TransmissionChecks.RETRIED, TransmissionChecks.FIRST_BLOCKED - 1, StoreViews.FIRST));
+        LongStream.range(TransmissionChecks.FIRST_BLOCKED, TransmissionChecks.BLOCKED)
+                .forEach(key -> held.addAll(withKey(key)));
         // Dialogs with the same ends and status are held up alike, so one stands for all.
         Map<List<String>, Supplier<Optional<Fault>>> cases = new LinkedHashMap<>();
         examination.reading(store -> {
@@ -46,9 +47,9 @@ record Transmissions(Examination examination) {
     }
 
     private void note(StoreTransaction store, StoredDialog dialog, Map<List<String>, Supplier<Optional<Fault>>> cases) {
-        Endpoint.Terms terms = dialog.endpoint().terms();
-        if (StandIn.is(dialog)) {
-            Holdups.of(store, dialog)
+        ConversationEndpoint.Terms terms = dialog.endpoint().terms();
+        if (RemoteEndpoint.is(dialog)) {
+            TransmissionChecks.of(store, dialog)
                     .ifPresent(holdup -> cases.putIfAbsent(
                             List.of(holdup.far().remains().terms().farService(), holdup.status()),
                             () -> remote(terms.handle(), holdup)));
@@ -60,8 +61,8 @@ record Transmissions(Examination examination) {
     }
 
     /** What this broker can mend comes first, by the catalog as it is now. */
-    private Optional<Fault> remote(UUID standIn, Holdups.Holdup holdup) {
-        Endpoint.Terms own = holdup.far().remains().terms();
+    private Optional<Fault> remote(UUID standIn, TransmissionChecks.Holdup holdup) {
+        ConversationEndpoint.Terms own = holdup.far().remains().terms();
         Neighbourhood neighbourhood = new Neighbourhood(examination);
         return new Routes(examination)
                 .fault(own)
@@ -89,7 +90,7 @@ record Transmissions(Examination examination) {
                 .views()
                 .messages(
                         new StoreViews.Filter(standIn, null, Set.of()),
-                        Set.of(Box.QUEUE),
+                        Set.of(MessageBox.QUEUE),
                         StoreViews.Place.START,
                         Budget.of(1),
                         false)
@@ -97,7 +98,7 @@ record Transmissions(Examination examination) {
                 .anyMatch(first -> examination.isOverdue(first.message().enqueuedAt()));
     }
 
-    private static Fault waiting(Fault fault, Endpoint.Terms example) {
+    private static Fault waiting(Fault fault, ConversationEndpoint.Terms example) {
         return fault.adding(
                 "Messages wait in the transmission queue, such as those of dialog " + example.handle() + ".");
     }
@@ -110,9 +111,9 @@ record Transmissions(Examination examination) {
         return examination
                 .engine()
                 .store()
-                .chores(Chore.TRANSMISSION, lastKey, new Chore.Item(firstKey, after), PAGE)
+                .tasks(SweepTask.TRANSMISSION, lastKey, new SweepTask.Item(firstKey, after), PAGE)
                 .stream()
-                .map(Chore.Item::handle)
+                .map(SweepTask.Item::handle)
                 .toList();
     }
 }

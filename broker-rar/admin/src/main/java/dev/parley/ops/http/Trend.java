@@ -1,6 +1,6 @@
 package dev.parley.ops.http;
 
-import dev.parley.engine.catalog.QualifiedName;
+import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.ops.metrics.Metrics;
 import dev.parley.ops.metrics.Snapshot;
 import dev.parley.ops.metrics.Snapshot.QueueFigures;

@@ -101,7 +101,7 @@ public final class Metrics {
 
     private List<String> troubles(Snapshot snapshot) {
         List<String> reasons = new ArrayList<>();
-        if (!engine.catalogs().current().switches().enabled()) {
+        if (!engine.catalogs().current().options().enabled()) {
             reasons.add("The broker is disabled, so it delivers no messages.");
         }
         reasons.addAll(alerts());

@@ -1,6 +1,6 @@
 package dev.parley.ops.metrics;
 
-import dev.parley.engine.store.Removal;
+import dev.parley.engine.model.Removal;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Tags;

@@ -2,14 +2,14 @@ package dev.parley.ops.metrics;
 
 import dev.parley.DialogState;
 import dev.parley.MessageKind;
-import dev.parley.engine.Activity;
 import dev.parley.engine.Engine;
 import dev.parley.engine.catalog.Catalog;
-import dev.parley.engine.catalog.Mailbox;
-import dev.parley.engine.catalog.Queue;
-import dev.parley.engine.store.Box;
-import dev.parley.engine.store.Census;
-import dev.parley.engine.store.Removal;
+import dev.parley.engine.catalog.object.Mailbox;
+import dev.parley.engine.catalog.object.Queue;
+import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.model.Removal;
+import dev.parley.engine.node.Activity;
+import dev.parley.engine.store.StoreStatistics;
 import dev.parley.ops.diagnosis.Diagnosis;
 import java.time.Duration;
 import java.time.Instant;
@@ -40,14 +40,14 @@ final class Reading {
     private final Sums transmission = new Sums();
     private final Map<DialogState, Long> endpoints = new EnumMap<>(DialogState.class);
 
-    private Reading(Census census, Catalog catalog) {
+    private Reading(StoreStatistics statistics, Catalog catalog) {
         this.catalog = catalog;
         for (DialogState state : DialogState.values()) {
             endpoints.put(state, 0L);
         }
-        census.endpoints().forEach(this::add);
-        census.messages().forEach(this::add);
-        for (Census.Head head : census.heads()) {
+        statistics.endpoints().forEach(this::add);
+        statistics.messages().forEach(this::add);
+        for (StoreStatistics.Head head : statistics.heads()) {
             Sums sums = sumsOf(head.service(), head.box());
             sums.oldest = Math.min(sums.oldest, head.enqueuedAt());
         }
@@ -57,9 +57,9 @@ final class Reading {
 
     static Snapshot of(Engine engine) {
         engine.requireOpen();
-        Census census = engine.store().views().census();
+        StoreStatistics statistics = engine.store().views().statistics();
         // Read after the tallies, it has every service that they name.
-        Reading reading = new Reading(census, engine.catalogs().latest());
+        Reading reading = new Reading(statistics, engine.catalogs().latest());
         Activity activity = engine.activity();
         long now = engine.now();
         return new Snapshot(
@@ -67,15 +67,15 @@ final class Reading {
                 reading.queueFigures(activity, now),
                 new Snapshot.Backlog(reading.transmission.depth, reading.transmission.ageAt(now)),
                 Collections.unmodifiableMap(reading.endpoints),
-                removals(census),
+                removals(statistics),
                 activity.lockWaits(),
                 branchesInDoubt(engine));
     }
 
-    private static Map<Removal, Long> removals(Census census) {
+    private static Map<Removal, Long> removals(StoreStatistics statistics) {
         Map<Removal, Long> counts = new EnumMap<>(Removal.class);
         for (Removal reason : Removal.values()) {
-            counts.put(reason, census.removals().getOrDefault(reason, 0L));
+            counts.put(reason, statistics.removals().getOrDefault(reason, 0L));
         }
         return Collections.unmodifiableMap(counts);
     }
@@ -86,31 +86,31 @@ final class Reading {
                 .count();
     }
 
-    private void add(Census.Endpoints tally) {
+    private void add(StoreStatistics.Endpoints tally) {
         // A stand-in shows only once the side that it serves has gone.
         if (tally.service() != Catalog.ELSEWHERE || tally.state() == DialogState.CLOSED) {
             count(tally.state(), tally.count());
         }
     }
 
-    private void add(Census.Messages tally) {
+    private void add(StoreStatistics.Messages tally) {
         Sums sums = sumsOf(tally.service(), tally.box());
         if (tally.service() == Catalog.ELSEWHERE && tally.kind() == MessageKind.TIMER) {
             // Not a message, but the farewell of a side that has ended and waits for the other broker.
             count(DialogState.DISCONNECTED_OUTBOUND, tally.count());
-        } else if (tally.box() == Box.DELAYED) {
+        } else if (tally.box() == MessageBox.DELAYED) {
             sums.delayed += tally.count();
-        } else if (tally.box() == Box.QUEUE || tally.box() == Box.TRANSMISSION) {
+        } else if (tally.box() == MessageBox.QUEUE || tally.box() == MessageBox.TRANSMISSION) {
             sums.depth += tally.count();
             sums.arrivals += tally.added();
         }
-        if (tally.box() == Box.QUEUE && tally.service() != Catalog.ELSEWHERE) {
+        if (tally.box() == MessageBox.QUEUE && tally.service() != Catalog.ELSEWHERE) {
             addClosing(tally);
         }
     }
 
     /** An endpoint's stored state leaves out what is still in its queue. */
-    private void addClosing(Census.Messages tally) {
+    private void addClosing(StoreStatistics.Messages tally) {
         if (tally.farError() || tally.kind() == MessageKind.END_DIALOG) {
             count(DialogState.CONVERSING, -tally.count());
             count(tally.farError() ? DialogState.ERROR : DialogState.DISCONNECTED_INBOUND, tally.count());
@@ -121,8 +121,8 @@ final class Reading {
         endpoints.merge(state, count, Long::sum);
     }
 
-    private Sums sumsOf(int service, Box box) {
-        if (service == Catalog.ELSEWHERE || box == Box.TRANSMISSION) {
+    private Sums sumsOf(int service, MessageBox box) {
+        if (service == Catalog.ELSEWHERE || box == MessageBox.TRANSMISSION) {
             return transmission;
         }
         // What a dropped service still has is in no queue, and is on its way out.

@@ -1,9 +1,9 @@
 package dev.parley.ops.metrics;
 
 import dev.parley.DialogState;
-import dev.parley.engine.Activity;
-import dev.parley.engine.catalog.QualifiedName;
-import dev.parley.engine.store.Removal;
+import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.model.Removal;
+import dev.parley.engine.node.Activity;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

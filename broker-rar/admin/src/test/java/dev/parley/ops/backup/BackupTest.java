@@ -338,7 +338,7 @@ class BackupTest {
     }
 
     private static boolean isEnabled(Parley parley) {
-        return engine(parley).catalogs().current().switches().enabled();
+        return engine(parley).catalogs().current().options().enabled();
     }
 
     private static Engine engine(Parley parley) {

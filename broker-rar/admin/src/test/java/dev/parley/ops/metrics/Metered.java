@@ -10,7 +10,7 @@ import dev.parley.DialogState;
 import dev.parley.ReceivedMessage;
 import dev.parley.admin.BrokerViews;
 import dev.parley.admin.EndpointInfo;
-import dev.parley.engine.Limits;
+import dev.parley.engine.node.Limits;
 import dev.parley.postgres.Login;
 import dev.parley.postgres.Schema;
 import dev.parley.runtime.broker.Broker;

@@ -1,5 +1,13 @@
 package dev.parley.engine.catalog;
 
+import dev.parley.engine.catalog.name.Name;
+import dev.parley.engine.catalog.object.CatalogObject;
+import dev.parley.engine.catalog.object.Certificate;
+import dev.parley.engine.catalog.object.Grant;
+import dev.parley.engine.catalog.object.Ownership;
+import dev.parley.engine.catalog.object.Permission;
+import dev.parley.engine.catalog.object.Principal;
+import dev.parley.engine.catalog.object.Securable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,7 +49,7 @@ public final class Access {
     }
 
     /** An owner may do everything. For others a DENY outweighs every GRANT, whether to them or to public. */
-    public boolean allows(int principal, Permission permission, Defined object) {
+    public boolean allows(int principal, Permission permission, CatalogObject object) {
         return allows(principal, permission, Securable.of(object));
     }
 
@@ -72,7 +80,7 @@ public final class Access {
         return allows(principal, Permission.CONNECT, Securable.DATABASE);
     }
 
-    public int ownerOf(Defined object) {
+    public int ownerOf(CatalogObject object) {
         return ownerOf(Securable.of(object));
     }
 

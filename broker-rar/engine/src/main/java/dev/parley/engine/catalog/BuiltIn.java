@@ -1,11 +1,19 @@
 package dev.parley.engine.catalog;
 
-import static dev.parley.engine.catalog.MessageType.SYSTEM;
-import static dev.parley.engine.catalog.SentBy.ANY;
-import static dev.parley.engine.catalog.SentBy.INITIATOR;
-import static dev.parley.engine.catalog.SentBy.TARGET;
+import static dev.parley.engine.catalog.object.MessageType.SYSTEM;
+import static dev.parley.engine.catalog.object.SentBy.ANY;
+import static dev.parley.engine.catalog.object.SentBy.INITIATOR;
+import static dev.parley.engine.catalog.object.SentBy.TARGET;
 
 import dev.parley.Validation;
+import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.catalog.object.CatalogObject;
+import dev.parley.engine.catalog.object.Contract;
+import dev.parley.engine.catalog.object.MessageType;
+import dev.parley.engine.catalog.object.Principal;
+import dev.parley.engine.catalog.object.Queue;
+import dev.parley.engine.catalog.object.Route;
+import dev.parley.engine.catalog.object.Service;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -47,7 +55,7 @@ public final class BuiltIn {
             new Contract(5, DIAGNOSTIC, Map.of(11, INITIATOR, 12, TARGET, 13, TARGET)),
             new Contract(DEFAULT_CONTRACT, Contract.DEFAULT_NAME, Map.of(MessageType.DEFAULT.id(), ANY)));
 
-    private static final List<Defined> SERVICES = List.of(
+    private static final List<CatalogObject> SERVICES = List.of(
             queue(1, "QueryNotificationErrorsQueue"),
             queue(2, "EventNotificationErrorsQueue"),
             queue(3, "ServiceBrokerQueue"),
@@ -55,10 +63,11 @@ public final class BuiltIn {
             new Service(2, EVENT_SERVICE, 2, Set.of(2)),
             new Service(3, SYSTEM + "ServiceBroker", 3, Set.of(4, 5)));
 
-    private static final List<Defined> SECURITY = List.of(Principal.PUBLIC, Principal.DBO, Route.AUTO_CREATED_LOCAL);
+    private static final List<CatalogObject> SECURITY =
+            List.of(Principal.PUBLIC, Principal.DBO, Route.AUTO_CREATED_LOCAL);
 
-    static final List<Defined> OBJECTS = Stream.of(MESSAGE_TYPES, CONTRACTS, SERVICES, SECURITY)
-            .<Defined>flatMap(List::stream)
+    public static final List<CatalogObject> OBJECTS = Stream.of(MESSAGE_TYPES, CONTRACTS, SERVICES, SECURITY)
+            .<CatalogObject>flatMap(List::stream)
             .toList();
 
     private BuiltIn() {}

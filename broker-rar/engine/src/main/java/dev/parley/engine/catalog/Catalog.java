@@ -2,6 +2,26 @@ package dev.parley.engine.catalog;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.parley.engine.catalog.name.Name;
+import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.catalog.object.BrokerEndpoint;
+import dev.parley.engine.catalog.object.CatalogObject;
+import dev.parley.engine.catalog.object.Certificate;
+import dev.parley.engine.catalog.object.Contract;
+import dev.parley.engine.catalog.object.DatabaseOptions;
+import dev.parley.engine.catalog.object.DisruptiveChange;
+import dev.parley.engine.catalog.object.EventNotification;
+import dev.parley.engine.catalog.object.LapsedMailbox;
+import dev.parley.engine.catalog.object.Mailbox;
+import dev.parley.engine.catalog.object.MasterKey;
+import dev.parley.engine.catalog.object.MessageType;
+import dev.parley.engine.catalog.object.Priority;
+import dev.parley.engine.catalog.object.Queue;
+import dev.parley.engine.catalog.object.RemoteServiceBinding;
+import dev.parley.engine.catalog.object.Route;
+import dev.parley.engine.catalog.object.SchemaCollection;
+import dev.parley.engine.catalog.object.Service;
+import dev.parley.engine.catalog.object.Topic;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -37,11 +57,11 @@ public final class Catalog {
     private final Index<String, Topic> topics;
     private final Index<Name, Route> routes;
     private final Index<Name, Certificate> certificates;
-    private final Index<String, Binding> bindings;
-    private final Optional<Listener> listener;
+    private final Index<String, RemoteServiceBinding> bindings;
+    private final Optional<BrokerEndpoint> listener;
     private final Optional<MasterKey> masterKey;
     private final Access access;
-    private final List<Upheaval> upheavals;
+    private final List<DisruptiveChange> disruptiveChanges;
     private final Map<Integer, Set<Integer>> servicesByQueue;
 
     /** Version 0 is a store in which nothing has been defined yet. */
@@ -63,11 +83,11 @@ public final class Catalog {
         notifications = index(definitions, EventNotification.class, EventNotification::key);
         routes = index(definitions, Route.class, Route::name);
         certificates = index(definitions, Certificate.class, Certificate::name);
-        bindings = index(definitions, Binding.class, Binding::service);
-        listener = definitions.all(Listener.class).stream().findFirst();
+        bindings = index(definitions, RemoteServiceBinding.class, RemoteServiceBinding::service);
+        listener = definitions.all(BrokerEndpoint.class).stream().findFirst();
         masterKey = definitions.all(MasterKey.class).stream().findFirst();
         access = new Access(definitions);
-        upheavals = definitions.all(Upheaval.class);
+        disruptiveChanges = definitions.all(DisruptiveChange.class);
         servicesByQueue = definitions.services().stream()
                 .collect(Collectors.groupingBy(
                         Service::queue, Collectors.mapping(Service::id, Collectors.toUnmodifiableSet())));
@@ -118,15 +138,15 @@ public final class Catalog {
     }
 
     /** By the names of their services. */
-    public Index<String, Binding> bindings() {
+    public Index<String, RemoteServiceBinding> bindings() {
         return bindings;
     }
 
-    public Optional<Binding> bindingFor(String service) {
+    public Optional<RemoteServiceBinding> bindingFor(String service) {
         return bindings.find(service);
     }
 
-    public Optional<Listener> listener() {
+    public Optional<BrokerEndpoint> listener() {
         return listener;
     }
 
@@ -138,8 +158,8 @@ public final class Catalog {
         return access;
     }
 
-    public Switches switches() {
-        return definitions.switches();
+    public DatabaseOptions options() {
+        return definitions.options();
     }
 
     /** The ids of the services that use a queue. */
@@ -224,15 +244,19 @@ public final class Catalog {
     }
 
     /** The id of the latest change that affects open dialogs; 0 if there has been none. */
-    public int lastUpheaval() {
-        return upheavals.isEmpty() ? 0 : upheavals.get(upheavals.size() - 1).id();
+    public int lastDisruptiveChange() {
+        return disruptiveChanges.isEmpty()
+                ? 0
+                : disruptiveChanges.get(disruptiveChanges.size() - 1).id();
     }
 
-    public List<Upheaval> upheavalsAfter(long id) {
-        return upheavals.stream().filter(upheaval -> upheaval.id() > id).toList();
+    public List<DisruptiveChange> disruptiveChangesAfter(long id) {
+        return disruptiveChanges.stream()
+                .filter(disruptiveChange -> disruptiveChange.id() > id)
+                .toList();
     }
 
-    private static <N, T extends Defined> Index<N, T> index(
+    private static <N, T extends CatalogObject> Index<N, T> index(
             Definitions definitions, Class<T> kind, Function<T, N> name) {
         return new Index<>(definitions.all(kind), Definitions.ofKind(definitions.dropped(), kind), name);
     }

@@ -1,5 +1,12 @@
 package dev.parley.engine.catalog;
 
+import dev.parley.engine.catalog.object.CatalogObject;
+import dev.parley.engine.catalog.object.Contract;
+import dev.parley.engine.catalog.object.DatabaseOptions;
+import dev.parley.engine.catalog.object.MessageType;
+import dev.parley.engine.catalog.object.Queue;
+import dev.parley.engine.catalog.object.SchemaCollection;
+import dev.parley.engine.catalog.object.Service;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -13,11 +20,15 @@ import java.util.Map;
  *     change
  */
 public record Definitions(
-        int nextId, List<Defined> objects, List<Defined> dropped, Switches switches, Map<String, String> declared) {
+        int nextId,
+        List<CatalogObject> objects,
+        List<CatalogObject> dropped,
+        DatabaseOptions options,
+        Map<String, String> declared) {
 
     /** A new broker. */
     public static final Definitions BUILT_IN =
-            new Definitions(Catalog.FIRST_USER_ID, BuiltIn.OBJECTS, List.of(), Switches.DEFAULT, Map.of());
+            new Definitions(Catalog.FIRST_USER_ID, BuiltIn.OBJECTS, List.of(), DatabaseOptions.DEFAULT, Map.of());
 
     public Definitions {
         objects = inOrder(objects);
@@ -26,7 +37,7 @@ public record Definitions(
     }
 
     /** The objects of one kind, in the order of their ids. */
-    public <T extends Defined> List<T> all(Class<T> kind) {
+    public <T extends CatalogObject> List<T> all(Class<T> kind) {
         return ofKind(objects, kind);
     }
 
@@ -50,14 +61,14 @@ public record Definitions(
         return all(Service.class);
     }
 
-    static <T extends Defined> List<T> ofKind(List<Defined> objects, Class<T> kind) {
+    public static <T extends CatalogObject> List<T> ofKind(List<CatalogObject> objects, Class<T> kind) {
         return objects.stream().filter(kind::isInstance).map(kind::cast).toList();
     }
 
     // Built-in objects of different kinds share ids.
-    private static List<Defined> inOrder(List<Defined> objects) {
+    private static List<CatalogObject> inOrder(List<CatalogObject> objects) {
         return objects.stream()
-                .sorted(Comparator.comparingInt(Defined::id)
+                .sorted(Comparator.comparingInt(CatalogObject::id)
                         .thenComparing(object -> object.getClass().getName()))
                 .toList();
     }

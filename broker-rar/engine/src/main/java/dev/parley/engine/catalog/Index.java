@@ -2,6 +2,7 @@ package dev.parley.engine.catalog;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.parley.engine.catalog.object.CatalogObject;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -12,13 +13,13 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /** The objects of one kind in a catalog, by id and by name. Immutable. */
-public final class Index<N, T extends Defined> {
+public final class Index<N, T extends CatalogObject> {
 
     private final Map<Integer, T> byId = new LinkedHashMap<>();
     private final Map<Integer, T> dropped = new HashMap<>();
     private final Map<N, T> byName = new LinkedHashMap<>();
 
-    Index(List<T> objects, List<T> gone, Function<T, N> name) {
+    public Index(List<T> objects, List<T> gone, Function<T, N> name) {
         for (T object : objects) {
             byId.put(object.id(), object);
             byName.put(name.apply(object), object);

@@ -1,4 +1,4 @@
-/** Internal. The broker's definitions, as immutable snapshots, and the rules for changing them. */
+/** One immutable version of the definitions, and the questions that it answers. */
 @NullMarked
 package dev.parley.engine.catalog;
 

@@ -35,7 +35,7 @@ public interface Network extends AutoCloseable {
     record Terms(@Nullable String ip, int port, @Nullable Identity identity, boolean refusing) {}
 
     /** Called once, before anything else. */
-    void attach(Listener listener, Gate gate);
+    void attach(Listener listener, PeerPolicy gate);
 
     /**
      * Listens on these terms, or with null closes the port and every connection. It is called again whenever the
@@ -48,7 +48,7 @@ public interface Network extends AutoCloseable {
     Optional<String> listeningProblem();
 
     /** Never waits. Starts a connection unless there is one, or the last attempt failed too recently. */
-    Reach reach(Address address);
+    Reachability reach(Address address);
 
     /** Those that are open or being made, and the last few that were refused or failed. */
     List<ConnectionInfo> connections();

@@ -1,4 +1,4 @@
-/** Internal. The port that connects brokers. A network carries packets between neighbours, and knows no dialog rule. */
+/** The port to the network. The transport module implements it. */
 @NullMarked
 package dev.parley.engine.link;
 

@@ -1,5 +1,7 @@
 package dev.parley.engine.store;
 
+import dev.parley.engine.model.Content;
+
 /**
  * How much one read may return. A message is taken while the count lasts and its {@linkplain Content#size() size} fits
  * what is left of the bytes; the first is taken whatever its size.

@@ -1,5 +1,12 @@
 package dev.parley.engine.store;
 
+import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.model.Message;
+import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.model.Note;
+import dev.parley.engine.model.Removal;
+import dev.parley.engine.model.SharedGroups;
+import dev.parley.engine.model.Span;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -15,7 +22,7 @@ import java.util.stream.Stream;
  * @param counted one entry for each further message that is to be counted
  * @param removed endpoints that go, with the messages of all their boxes
  * @param vacated groups that endpoints have left; one that is now empty goes, with its notes
- * @param retained messages that go from the queue to {@link Box#RECEIVED}
+ * @param retained messages that go from the queue to {@link MessageBox#RECEIVED}
  * @param taken messages that go; those that are not there are ignored
  * @param put new messages
  * @param notes notes to write or remove; one for a group that does not exist is not written
@@ -23,9 +30,9 @@ import java.util.stream.Stream;
  * @param shown groups whose messages claims are to find again, each with its count of failures at zero
  */
 public record Changes(
-        List<Endpoint> added,
-        List<Endpoint> updated,
-        List<Endpoint> moved,
+        List<ConversationEndpoint> added,
+        List<ConversationEndpoint> updated,
+        List<ConversationEndpoint> moved,
         List<Destroy> destroyed,
         List<Removal> counted,
         List<UUID> removed,
@@ -42,7 +49,7 @@ public record Changes(
      * endpoint that has gone; nor, unless the two transactions overlap, of one that has ended. The store counts an
      * application message that it drops for this reason as {@link Removal#ENDED}.
      */
-    public record Put(Box box, UUID handle, Message message) {}
+    public record Put(MessageBox box, UUID handle, Message message) {}
 
     /** Messages that go for good, and why. */
     public record Destroy(Span span, Removal reason) {}

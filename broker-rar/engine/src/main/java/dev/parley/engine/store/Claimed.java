@@ -1,5 +1,7 @@
 package dev.parley.engine.store;
 
+import dev.parley.engine.model.Message;
+import dev.parley.engine.model.StoredDialog;
 import java.util.List;
 
 /**

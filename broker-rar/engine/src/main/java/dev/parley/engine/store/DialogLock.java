@@ -1,5 +1,6 @@
 package dev.parley.engine.store;
 
+import dev.parley.engine.model.StoredDialog;
 import java.util.UUID;
 
 /** What came of trying to lock a dialog's group. */

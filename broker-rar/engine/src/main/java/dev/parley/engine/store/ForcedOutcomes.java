@@ -1,5 +1,7 @@
 package dev.parley.engine.store;
 
+import dev.parley.engine.model.Content;
+import dev.parley.engine.model.Note;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 

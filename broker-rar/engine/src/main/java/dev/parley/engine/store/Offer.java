@@ -1,5 +1,6 @@
 package dev.parley.engine.store;
 
+import dev.parley.engine.model.Rank;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,8 @@
 package dev.parley.engine.store;
 
 import dev.parley.BrokerException;
+import dev.parley.engine.model.Delivered;
+import dev.parley.engine.model.Message;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -61,7 +63,7 @@ public interface Store extends FailureCounter, AutoCloseable {
     }
 
     /** A page of the dialogs whose key for this chore is at most {@code upTo}, in order of key and handle. */
-    List<Chore.Item> chores(Chore chore, long upTo, Chore.@Nullable Item after, int limit);
+    List<SweepTask.Item> tasks(SweepTask task, long upTo, SweepTask.@Nullable Item after, int limit);
 
     /** The services that have a message in their queue, in a locked group or not. */
     Set<Integer> servicesWithMessages();

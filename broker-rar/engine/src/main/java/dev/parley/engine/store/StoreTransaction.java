@@ -1,6 +1,13 @@
 package dev.parley.engine.store;
 
 import dev.parley.BrokerException;
+import dev.parley.engine.model.Content;
+import dev.parley.engine.model.Message;
+import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.model.Note;
+import dev.parley.engine.model.Rank;
+import dev.parley.engine.model.Span;
+import dev.parley.engine.model.StoredDialog;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -75,7 +82,7 @@ public interface StoreTransaction {
     List<Message> messages(Span span, Budget budget);
 
     /**
-     * How many application messages these services have in {@link Box#QUEUE} and {@link Box#DELAYED}, by the tallies.
+     * How many application messages these services have in {@link MessageBox#QUEUE} and {@link MessageBox#DELAYED}, by the tallies.
      * Takes no lock, and its cost does not grow with that number.
      */
     long backlog(Set<Integer> services);

@@ -1,6 +1,11 @@
 package dev.parley.engine.store;
 
 import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.model.Message;
+import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.model.Note;
+import dev.parley.engine.model.Rank;
+import dev.parley.engine.model.StoredDialog;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
@@ -32,13 +37,13 @@ public interface StoreViews {
     }
 
     /** Where a message lies. */
-    record Place(UUID handle, Box box, long sequence) {
+    record Place(UUID handle, MessageBox box, long sequence) {
         /** Before every message. */
-        public static final Place START = new Place(FIRST, Box.QUEUE, Long.MIN_VALUE);
+        public static final Place START = new Place(FIRST, MessageBox.QUEUE, Long.MIN_VALUE);
     }
 
     /** A message with its endpoint, and the size of its body. */
-    record Placed(StoredDialog dialog, Box box, Message message, long size) {
+    record Placed(StoredDialog dialog, MessageBox box, Message message, long size) {
         public Rank rank() {
             return new Rank(dialog.endpoint().terms().priority(), message.arrival());
         }
@@ -55,12 +60,12 @@ public interface StoreViews {
     UUID FIRST = new UUID(0, 0);
 
     /** Its cost does not grow with the number of messages or dialogs. */
-    Census census();
+    StoreStatistics statistics();
 
     List<StoredDialog> dialogs(Filter filter, UUID after, int limit);
 
     /** Without {@code bodies}, each is empty and costs nothing of the budget. */
-    List<Placed> messages(Filter filter, Set<Box> boxes, Place after, Budget budget, boolean bodies);
+    List<Placed> messages(Filter filter, Set<MessageBox> boxes, Place after, Budget budget, boolean bodies);
 
     /** An application may choose any id for a group, so the first page is after null. */
     List<Group> groups(@Nullable UUID after, int limit);

@@ -1,4 +1,4 @@
-/** Internal. The port that stores implement. A store locks, reads and persists, and knows no dialog rule. */
+/** The port to a store, which locks, reads and persists. The SQLite and PostgreSQL modules implement it. */
 @NullMarked
 package dev.parley.engine.store;
 

@@ -1,4 +1,4 @@
-/** Internal. Turns bytes into text, without guessing their encoding. */
+/** Reads the text files that users hand in. */
 @NullMarked
 package dev.parley.engine.text;
 

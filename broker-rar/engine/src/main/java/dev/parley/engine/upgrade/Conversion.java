@@ -1,10 +1,10 @@
 package dev.parley.engine.upgrade;
 
-import dev.parley.engine.CharsetMigration;
-import dev.parley.engine.store.Content;
-import dev.parley.engine.store.Fields;
-import dev.parley.engine.store.Note;
-import dev.parley.engine.store.TaggedValues;
+import dev.parley.engine.message.CharsetMigration;
+import dev.parley.engine.model.Content;
+import dev.parley.engine.model.Fields;
+import dev.parley.engine.model.Note;
+import dev.parley.engine.model.TaggedValues;
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;

@@ -1,4 +1,4 @@
-/** What the stores share when they migrate from an older format. Internal. */
+/** What the stores share when they migrate from an older format. */
 @NullMarked
 package dev.parley.engine.upgrade;
 

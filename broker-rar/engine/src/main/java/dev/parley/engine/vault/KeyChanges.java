@@ -1,9 +1,9 @@
 package dev.parley.engine.vault;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.catalog.Certificate;
-import dev.parley.engine.catalog.Keys;
-import dev.parley.engine.catalog.MasterKey;
+import dev.parley.engine.catalog.edit.Keys;
+import dev.parley.engine.catalog.object.Certificate;
+import dev.parley.engine.catalog.object.MasterKey;
 import java.security.PrivateKey;
 import java.security.interfaces.RSAPrivateKey;
 import java.security.interfaces.RSAPublicKey;

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.parley.BrokerException;
 import dev.parley.engine.catalog.Catalog;
-import dev.parley.engine.catalog.Certificate;
 import dev.parley.engine.catalog.Definitions;
-import dev.parley.engine.catalog.Keys;
-import dev.parley.engine.catalog.MasterKey;
+import dev.parley.engine.catalog.edit.Keys;
+import dev.parley.engine.catalog.object.Certificate;
+import dev.parley.engine.catalog.object.MasterKey;
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
 import java.security.PrivateKey;
@@ -34,7 +34,7 @@ public final class Vault {
 
     private final Supplier<Catalog> catalog;
     private final KeyFile keyFile;
-    private final Optional<byte[]> standIn;
+    private final Optional<byte[]> remote;
     private volatile @Nullable Opened opened;
 
     /** One version of the master key, and what it has opened so far. */
@@ -58,8 +58,8 @@ public final class Vault {
         this(catalog, keyFile, Optional.empty());
     }
 
-    private Vault(Supplier<Catalog> catalog, KeyFile keyFile, Optional<byte[]> standIn) {
-        this.standIn = standIn;
+    private Vault(Supplier<Catalog> catalog, KeyFile keyFile, Optional<byte[]> remote) {
+        this.remote = remote;
         this.catalog = catalog;
         this.keyFile = keyFile;
     }
@@ -112,7 +112,7 @@ public final class Vault {
 
     /** The key file's key. The file is created if there is none. */
     byte[] outerKey() {
-        return keyFile.read().or(() -> standIn).orElseGet(keyFile::create);
+        return keyFile.read().or(() -> remote).orElseGet(keyFile::create);
     }
 
     byte[] keyOf(MasterKey stored) {
@@ -168,7 +168,7 @@ public final class Vault {
         Opened known = opened;
         // The secret is encrypted anew exactly when the key changes.
         if (known == null || !known.stored.secret().equals(stored.secret())) {
-            byte[] outer = keyFile.read().or(() -> standIn).orElseThrow(() -> locked("does not exist"));
+            byte[] outer = keyFile.read().or(() -> remote).orElseThrow(() -> locked("does not exist"));
             known = new Opened(
                     stored,
                     Sealing.openText(outer, stored.underKeyFile()).orElseThrow(() -> locked("holds another key")));

@@ -1,4 +1,4 @@
-/** Internal. The master key and the private keys, which are stored only encrypted. */
+/** Keeps private keys and dialog keys encrypted under the master key. */
 @NullMarked
 package dev.parley.engine.vault;
 

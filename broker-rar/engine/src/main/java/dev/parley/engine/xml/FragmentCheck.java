@@ -1,6 +1,7 @@
 package dev.parley.engine.xml;
 
-import dev.parley.engine.xml.BodyValidation.Rejection;
+import dev.parley.engine.message.BodyValidation;
+import dev.parley.engine.message.BodyValidation.Rejection;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.Optional;
@@ -16,7 +17,7 @@ import org.xml.sax.helpers.DefaultHandler;
 import org.xml.sax.helpers.LocatorImpl;
 
 /** A reusable parser that shows a validator each top-level element as a document. For one thread at a time. */
-final class FragmentCheck extends DefaultHandler {
+public final class FragmentCheck extends DefaultHandler {
 
     private static final ContentHandler NO_VALIDATOR = new DefaultHandler();
 
@@ -29,7 +30,7 @@ final class FragmentCheck extends DefaultHandler {
     private boolean sawElement;
     private long bytesRead;
 
-    FragmentCheck(SchemaSet.@Nullable Compiled compiled) {
+    public FragmentCheck(SchemaSet.@Nullable Compiled compiled) {
         parser.setContentHandler(this);
         parser.setErrorHandler(this);
         if (compiled == null) {
@@ -47,13 +48,13 @@ final class FragmentCheck extends DefaultHandler {
         }
     }
 
-    Optional<Rejection> check(byte[] body, @Nullable Charset recorded) {
+    public Optional<Rejection> check(byte[] body, @Nullable Charset recorded) {
         bytesRead += body.length;
         depth = 0;
         inDocument = false;
         sawElement = false;
         violation = null;
-        Fragment fragment = new Fragment(body, recorded);
+        XmlFragment fragment = new XmlFragment(body, recorded);
         try {
             parser.parse(fragment.source());
         } catch (SAXException | IOException e) {
@@ -63,7 +64,7 @@ final class FragmentCheck extends DefaultHandler {
                 .map(first -> new Rejection(BodyValidation.SCHEMA_VIOLATION, fragment.complaint(first)));
     }
 
-    long bytesRead() {
+    public long bytesRead() {
         return bytesRead;
     }
 

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static javax.xml.XMLConstants.W3C_XML_SCHEMA_NS_URI;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.catalog.QualifiedName;
+import dev.parley.engine.catalog.name.QualifiedName;
 import java.io.IOException;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
@@ -100,7 +100,7 @@ public final class SchemaSet {
     }
 
     private static Document parse(QualifiedName name, String source) {
-        Fragment fragment = new Fragment(source.strip().getBytes(UTF_8), UTF_8);
+        XmlFragment fragment = new XmlFragment(source.strip().getBytes(UTF_8), UTF_8);
         try {
             return Parsers.tree().parse(fragment.source());
         } catch (SAXException | IOException e) {

@@ -1,4 +1,4 @@
-/** Internal. Message bodies as text and as XML, read by the JDK's own parsers, which never fetch anything. */
+/** Parses and validates XML bodies and schemas, within limits. */
 @NullMarked
 package dev.parley.engine.xml;
 

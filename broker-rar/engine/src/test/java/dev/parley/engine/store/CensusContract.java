@@ -11,7 +11,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.DialogState;
 import dev.parley.MessageKind;
-import dev.parley.engine.catalog.Mailbox;
+import dev.parley.engine.catalog.object.Mailbox;
+import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.model.Message;
+import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.model.Span;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 
@@ -20,29 +24,31 @@ public abstract class CensusContract extends StoreFixture {
 
     @Test
     void countsWhatEntersAndLeavesEachBoxAndState() {
-        Endpoint one = stored(endpoint(), 5);
-        Endpoint other = stored(endpoint(), 2);
+        ConversationEndpoint one = stored(endpoint(), 5);
+        ConversationEndpoint other = stored(endpoint(), 2);
         store.tidy();
         holding(one).commit(changes(changes -> {
             changes.updated()
-                    .add(new Endpoint(one.terms(), one.group(), DialogState.ERROR, one.counters(), one.schedule()));
-            changes.retained().add(new Span(Box.QUEUE, one.handle(), 0, 0));
-            changes.taken().add(new Span(Box.QUEUE, one.handle(), 0, 2));
+                    .add(new ConversationEndpoint(
+                            one.terms(), one.group(), DialogState.ERROR, one.counters(), one.schedule()));
+            changes.retained().add(new Span(MessageBox.QUEUE, one.handle(), 0, 0));
+            changes.taken().add(new Span(MessageBox.QUEUE, one.handle(), 0, 2));
         }));
         holding(other).commit(changes(changes -> changes.removed().add(other.handle())));
         commit(changes(changes -> changes.put().add(Samples.put(other, 2))));
         restart();
 
-        Census census = store.views().census();
+        StoreStatistics statistics = store.views().statistics();
 
-        assertThat(census.messages())
+        assertThat(statistics.messages())
                 .containsExactlyInAnyOrder(
-                        new Census.Messages(SERVICE, Box.QUEUE, MessageKind.APPLICATION, false, 7, 5),
-                        new Census.Messages(SERVICE, Box.RECEIVED, MessageKind.APPLICATION, false, 1, 0));
-        assertThat(census.endpoints())
+                        new StoreStatistics.Messages(SERVICE, MessageBox.QUEUE, MessageKind.APPLICATION, false, 7, 5),
+                        new StoreStatistics.Messages(
+                                SERVICE, MessageBox.RECEIVED, MessageKind.APPLICATION, false, 1, 0));
+        assertThat(statistics.endpoints())
                 .containsExactlyInAnyOrder(
-                        new Census.Endpoints(SERVICE, DialogState.CONVERSING, 0),
-                        new Census.Endpoints(SERVICE, DialogState.ERROR, 1));
+                        new StoreStatistics.Endpoints(SERVICE, DialogState.CONVERSING, 0),
+                        new StoreStatistics.Endpoints(SERVICE, DialogState.ERROR, 1));
     }
 
     @Test
@@ -63,32 +69,32 @@ public abstract class CensusContract extends StoreFixture {
 
     @Test
     void findsTheOldestMessageThoughItIsHiddenOrOvertakenOrOfLowPriority() {
-        Endpoint low = stored(endpoint(UUID.randomUUID(), SERVICE, 1, CONTRACT), 0);
-        Endpoint high = stored(endpoint(UUID.randomUUID(), SERVICE, 9, CONTRACT), 0);
+        ConversationEndpoint low = stored(endpoint(UUID.randomUUID(), SERVICE, 1, CONTRACT), 0);
+        ConversationEndpoint high = stored(endpoint(UUID.randomUUID(), SERVICE, 9, CONTRACT), 0);
         for (int sequence = 0; sequence < 3; sequence++) {
-            put(low, Box.QUEUE, sequence, 10 + sequence);
+            put(low, MessageBox.QUEUE, sequence, 10 + sequence);
         }
-        put(high, Box.QUEUE, 0, 20);
-        put(high, Box.TRANSMISSION, 0, 30);
-        put(high, Box.TRANSMISSION, 1, 31);
-        assertThat(oldest(Box.QUEUE)).isEqualTo(10);
-        assertThat(oldest(Box.TRANSMISSION)).isEqualTo(30);
+        put(high, MessageBox.QUEUE, 0, 20);
+        put(high, MessageBox.TRANSMISSION, 0, 30);
+        put(high, MessageBox.TRANSMISSION, 1, 31);
+        assertThat(oldest(MessageBox.QUEUE)).isEqualTo(10);
+        assertThat(oldest(MessageBox.TRANSMISSION)).isEqualTo(30);
 
-        put(low, Box.QUEUE, Message.TIMER, 40);
-        commit(changes(changes -> changes.taken().add(new Span(Box.QUEUE, low.handle(), 0, 0))));
-        assertThat(oldest(Box.QUEUE)).isEqualTo(11);
+        put(low, MessageBox.QUEUE, Message.TIMER, 40);
+        commit(changes(changes -> changes.taken().add(new Span(MessageBox.QUEUE, low.handle(), 0, 0))));
+        assertThat(oldest(MessageBox.QUEUE)).isEqualTo(11);
 
         commit(changes(changes -> {
-            changes.taken().add(new Span(Box.QUEUE, low.handle(), Message.TIMER, 1));
+            changes.taken().add(new Span(MessageBox.QUEUE, low.handle(), Message.TIMER, 1));
             changes.hidden().add(low.group());
         }));
-        assertThat(oldest(Box.QUEUE)).isEqualTo(12);
+        assertThat(oldest(MessageBox.QUEUE)).isEqualTo(12);
 
         commit(changes(changes -> {
-            changes.taken().add(Span.all(Box.QUEUE, low.handle()));
+            changes.taken().add(Span.all(MessageBox.QUEUE, low.handle()));
             changes.hidden().add(high.group());
         }));
-        assertThat(oldest(Box.QUEUE)).isEqualTo(20);
+        assertThat(oldest(MessageBox.QUEUE)).isEqualTo(20);
     }
 
     @Test
@@ -97,30 +103,30 @@ public abstract class CensusContract extends StoreFixture {
         store.tidy();
         stored(endpoint(UUID.randomUUID(), Integer.MAX_VALUE - 1, 5, CONTRACT), 2);
 
-        Census census = store.views().census();
+        StoreStatistics statistics = store.views().statistics();
 
-        assertThat(census.messages())
-                .containsExactly(
-                        new Census.Messages(Mailbox.FIRST_ID, Box.QUEUE, MessageKind.APPLICATION, false, 3, 0));
-        assertThat(census.heads()).containsOnly(new Census.Head(Mailbox.FIRST_ID, Box.QUEUE, 1234));
+        assertThat(statistics.messages())
+                .containsExactly(new StoreStatistics.Messages(
+                        Mailbox.FIRST_ID, MessageBox.QUEUE, MessageKind.APPLICATION, false, 3, 0));
+        assertThat(statistics.heads()).containsOnly(new StoreStatistics.Head(Mailbox.FIRST_ID, MessageBox.QUEUE, 1234));
     }
 
-    private void put(Endpoint to, Box box, long sequence, long time) {
+    private void put(ConversationEndpoint to, MessageBox box, long sequence, long time) {
         Message any = message(sequence, sequence < 0 ? MessageKind.TIMER : MessageKind.APPLICATION, new byte[0]);
         Message timed = new Message(sequence, any.label(), any.content(), time);
         commit(changes(changes -> changes.put().add(new Changes.Put(box, to.handle(), timed))));
     }
 
     private long depth() {
-        return store.views().census().messages().stream()
-                .mapToLong(Census.Messages::count)
+        return store.views().statistics().messages().stream()
+                .mapToLong(StoreStatistics.Messages::count)
                 .sum();
     }
 
-    private long oldest(Box box) {
-        return store.views().census().heads().stream()
+    private long oldest(MessageBox box) {
+        return store.views().statistics().heads().stream()
                 .filter(head -> head.box() == box)
-                .mapToLong(Census.Head::enqueuedAt)
+                .mapToLong(StoreStatistics.Head::enqueuedAt)
                 .min()
                 .orElseThrow();
     }

@@ -7,6 +7,9 @@ import static dev.parley.engine.store.Samples.endpoint;
 import static dev.parley.engine.store.Samples.put;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.model.Span;
 import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -21,14 +24,14 @@ public abstract class CostContract extends StoreFixture {
     private static final int ALLOWANCE = 100;
 
     /** The pages that a claim of {@link Samples#anyGroup()} reads while another transaction holds this dialog. */
-    protected abstract long pagesToClaimBeside(Endpoint held) throws Exception;
+    protected abstract long pagesToClaimBeside(ConversationEndpoint held) throws Exception;
 
     @Test
     protected void takingTheNextGroupIsNoDearerBehindABacklog() throws Exception {
-        Endpoint held = stored(endpoint(), 100);
-        Endpoint first = stored(endpoint(), 1);
+        ConversationEndpoint held = stored(endpoint(), 100);
+        ConversationEndpoint first = stored(endpoint(), 1);
         long nearEmpty = pagesToClaimBeside(held);
-        holding(first).commit(changes(changes -> changes.taken().add(Span.all(Box.QUEUE, first.handle()))));
+        holding(first).commit(changes(changes -> changes.taken().add(Span.all(MessageBox.QUEUE, first.handle()))));
 
         commit(changes(changes ->
                 IntStream.range(100, MANY).forEach(sequence -> changes.put().add(put(held, sequence)))));

@@ -10,6 +10,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.parley.BrokerException;
+import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.model.Message;
+import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.model.Span;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -30,7 +34,7 @@ public abstract class LockContract extends StoreFixture {
 
     @Test
     void oneOwnerPerGroup() {
-        Endpoint endpoint = stored(endpoint(), 1);
+        ConversationEndpoint endpoint = stored(endpoint(), 1);
         StoreTransaction owner = begin();
         owner.claim(anyGroup());
 
@@ -44,11 +48,11 @@ public abstract class LockContract extends StoreFixture {
 
     @Test
     void sendersNeverWaitForReceivers() {
-        Endpoint endpoint = stored(endpoint(), 1);
+        ConversationEndpoint endpoint = stored(endpoint(), 1);
         StoreTransaction receiver = holding(endpoint);
 
         commit(changes(changes -> changes.put().add(put(endpoint, 1))));
-        receiver.commit(changes(changes -> changes.taken().add(new Span(Box.QUEUE, endpoint.handle(), 0, 0))));
+        receiver.commit(changes(changes -> changes.taken().add(new Span(MessageBox.QUEUE, endpoint.handle(), 0, 0))));
 
         assertThat(begin().claim(anyGroup()).messages())
                 .extracting(Message::sequence)
@@ -57,7 +61,7 @@ public abstract class LockContract extends StoreFixture {
 
     @Test
     void aWaiterSeesTheGroupThatTheLastHolderCreated() throws Exception {
-        Endpoint endpoint = endpoint();
+        ConversationEndpoint endpoint = endpoint();
         StoreTransaction creator = begin();
         assertThat(creator.lockGroup(endpoint.group(), LONG)).isEqualTo(new GroupLock(true, null));
         assertThat(begin().lockGroup(endpoint.group(), Duration.ZERO)).isEqualTo(GroupLock.BUSY);
@@ -70,7 +74,7 @@ public abstract class LockContract extends StoreFixture {
 
     @Test
     void aWaiterGetsTheIdOfAGroupThatHasGoneMeanwhile() throws Exception {
-        Endpoint endpoint = stored(endpoint(), 0);
+        ConversationEndpoint endpoint = stored(endpoint(), 0);
         StoreTransaction ender = holding(endpoint);
         Future<GroupLock> waiter = threads.submit(() -> begin().lockGroup(endpoint.group(), LONG));
 
@@ -82,7 +86,8 @@ public abstract class LockContract extends StoreFixture {
 
     @Test
     void aDeadlockHasExactlyOneVictim() throws Exception {
-        List<Endpoint> endpoints = List.of(stored(endpoint(), 0), stored(endpoint(), 0), stored(endpoint(), 0));
+        List<ConversationEndpoint> endpoints =
+                List.of(stored(endpoint(), 0), stored(endpoint(), 0), stored(endpoint(), 0));
         List<StoreTransaction> holders = endpoints.stream().map(this::holding).toList();
         List<Future<Integer>> outcomes = IntStream.range(0, 3)
                 .mapToObj(i -> threads.submit(() -> {
@@ -109,7 +114,7 @@ public abstract class LockContract extends StoreFixture {
 
     @Test
     void cancellingEndsAWait() {
-        Endpoint endpoint = stored(endpoint(), 0);
+        ConversationEndpoint endpoint = stored(endpoint(), 0);
         holding(endpoint);
         StoreTransaction waiter = begin();
         Future<GroupLock> wait = threads.submit(() -> waiter.lockGroup(endpoint.group(), Duration.ofHours(1)));
@@ -136,7 +141,7 @@ public abstract class LockContract extends StoreFixture {
                         UUID handle = endpointOf(claimed).handle();
                         long sequence = claimed.messages().get(0).sequence();
                         taken.get(handle).add(sequence);
-                        changes.taken().add(new Span(Box.QUEUE, handle, sequence, sequence));
+                        changes.taken().add(new Span(MessageBox.QUEUE, handle, sequence, sequence));
                     }
                 }));
             }

@@ -12,6 +12,13 @@ import static dev.parley.engine.store.Samples.with;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.MessageKind;
+import dev.parley.engine.model.Content;
+import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.model.Delivered;
+import dev.parley.engine.model.Message;
+import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.model.Note;
+import dev.parley.engine.model.Span;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -25,7 +32,7 @@ public abstract class NoteContract extends StoreFixture {
 
     @Test
     void keepsEachKindOfNoteApartOverARestartUntilItIsReplacedOrRemoved() {
-        Endpoint endpoint = stored(endpoint(), 0);
+        ConversationEndpoint endpoint = stored(endpoint(), 0);
         UUID group = endpoint.group();
         write(endpoint, Note.Kind.GROUP_STATE, VALUE);
         write(endpoint, Note.Kind.PARKED, VALUE);
@@ -44,9 +51,9 @@ public abstract class NoteContract extends StoreFixture {
 
     @Test
     void aGroupsNotesGoWithItsLastEndpointAndOthersStay() {
-        Endpoint first = stored(endpoint(), 0);
+        ConversationEndpoint first = stored(endpoint(), 0);
         UUID group = first.group();
-        Endpoint last = stored(endpoint(group, SERVICE, 5, CONTRACT), 0);
+        ConversationEndpoint last = stored(endpoint(group, SERVICE, 5, CONTRACT), 0);
         write(first, Note.Kind.GROUP_STATE, VALUE);
         write(first, Note.Kind.SKIPPED, VALUE);
 
@@ -66,8 +73,8 @@ public abstract class NoteContract extends StoreFixture {
 
     @Test
     void aHiddenGroupIsFoundOnlyAfterAnArrivalAndThenFromItsFirstMessage() {
-        Endpoint endpoint = stored(endpoint(), 2);
-        Endpoint sibling = stored(endpoint(endpoint.group(), SERVICE, 5, CONTRACT), 1);
+        ConversationEndpoint endpoint = stored(endpoint(), 2);
+        ConversationEndpoint sibling = stored(endpoint(endpoint.group(), SERVICE, 5, CONTRACT), 1);
 
         change(endpoint, changes -> changes.hidden().add(endpoint.group()));
         restart();
@@ -81,9 +88,9 @@ public abstract class NoteContract extends StoreFixture {
 
     @Test
     void aShownGroupHasItsOldPlaceAndNoFailures() {
-        Endpoint endpoint = stored(endpoint(), 1);
-        Endpoint younger = stored(endpoint(), 1);
-        store.charge(List.of(new Delivered(Span.all(Box.QUEUE, endpoint.handle()), 1)), 7, "cause");
+        ConversationEndpoint endpoint = stored(endpoint(), 1);
+        ConversationEndpoint younger = stored(endpoint(), 1);
+        store.charge(List.of(new Delivered(Span.all(MessageBox.QUEUE, endpoint.handle()), 1)), 7, "cause");
         change(endpoint, changes -> changes.hidden().add(endpoint.group()));
         assertThat(endpointOf(claim())).isEqualTo(younger);
 
@@ -95,9 +102,9 @@ public abstract class NoteContract extends StoreFixture {
 
     @Test
     void anEndpointThatLeavesAHiddenGroupIsFoundAgain() {
-        Endpoint endpoint = stored(endpoint(), 1);
+        ConversationEndpoint endpoint = stored(endpoint(), 1);
         change(endpoint, changes -> changes.hidden().add(endpoint.group()));
-        Endpoint moved = with(endpoint, UUID.randomUUID(), endpoint.schedule());
+        ConversationEndpoint moved = with(endpoint, UUID.randomUUID(), endpoint.schedule());
 
         change(endpoint, changes -> changes.moved().add(moved));
 
@@ -106,7 +113,7 @@ public abstract class NoteContract extends StoreFixture {
 
     @Test
     void theEndOfADialogShowsInAParkedGroup() {
-        Endpoint endpoint = stored(endpoint(), 1);
+        ConversationEndpoint endpoint = stored(endpoint(), 1);
         commit(changes(changes -> changes.put().add(put(endpoint, message(1, MessageKind.END_DIALOG, new byte[0])))));
         write(endpoint, Note.Kind.PARKED, VALUE);
 
@@ -117,37 +124,37 @@ public abstract class NoteContract extends StoreFixture {
 
     @Test
     void retainedMessagesAreKeptWholeForNoClaimUntilTheirEndpointGoes() {
-        Endpoint endpoint = stored(endpoint(), 0);
+        ConversationEndpoint endpoint = stored(endpoint(), 0);
         Message large = message(0, MessageKind.APPLICATION, VALUE.body());
         commit(changes(changes -> changes.put().addAll(List.of(put(endpoint, large), put(endpoint, 1)))));
 
         change(endpoint, changes -> {
-            changes.retained().add(new Span(Box.QUEUE, endpoint.handle(), 0, 0));
-            changes.put().add(new Changes.Put(Box.SENT, endpoint.handle(), large));
+            changes.retained().add(new Span(MessageBox.QUEUE, endpoint.handle(), 0, 0));
+            changes.put().add(new Changes.Put(MessageBox.SENT, endpoint.handle(), large));
         });
         assertThat(claim().messages()).extracting(Message::sequence).containsExactly(1L);
-        change(endpoint, changes -> changes.taken().add(Span.all(Box.QUEUE, endpoint.handle())));
+        change(endpoint, changes -> changes.taken().add(Span.all(MessageBox.QUEUE, endpoint.handle())));
         restart();
 
         assertThat(claim()).isNull();
         assertThat(store.servicesWithMessages()).isEmpty();
-        for (Box box : List.of(Box.RECEIVED, Box.SENT)) {
+        for (MessageBox box : List.of(MessageBox.RECEIVED, MessageBox.SENT)) {
             assertThat(messages(box, endpoint)).extracting(Message::content).containsExactly(large.content());
         }
         change(endpoint, changes -> remove(changes, endpoint));
-        assertThat(Box.values())
+        assertThat(MessageBox.values())
                 .allSatisfy(box -> assertThat(messages(box, endpoint)).isEmpty());
     }
 
-    private void change(Endpoint held, Consumer<Changes> edit) {
+    private void change(ConversationEndpoint held, Consumer<Changes> edit) {
         holding(held).commit(changes(edit));
     }
 
-    private void write(Endpoint held, Note.Kind kind, Content value) {
+    private void write(ConversationEndpoint held, Note.Kind kind, Content value) {
         change(held, changes -> changes.notes().add(new Note(kind, held.group(), value)));
     }
 
-    private static void remove(Changes changes, Endpoint endpoint) {
+    private static void remove(Changes changes, ConversationEndpoint endpoint) {
         changes.removed().add(endpoint.handle());
         changes.vacated().add(endpoint.group());
     }

@@ -14,6 +14,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.parley.MessageKind;
+import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.model.Delivered;
+import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.model.Span;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -28,13 +32,13 @@ public abstract class PrepareContract extends StoreFixture {
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void aPreparedBranchKeepsItsGroupsOverARestartUntilItsOutcome(boolean commit) {
-        Endpoint source = stored(endpoint(), 1);
-        Endpoint merelyLocked = stored(endpoint(), 1);
-        Endpoint target = stored(endpoint(UUID.randomUUID(), SERVICE + 1, 5, CONTRACT), 0);
+        ConversationEndpoint source = stored(endpoint(), 1);
+        ConversationEndpoint merelyLocked = stored(endpoint(), 1);
+        ConversationEndpoint target = stored(endpoint(UUID.randomUUID(), SERVICE + 1, 5, CONTRACT), 0);
         StoreTransaction transaction = holding(source);
         transaction.lockGroup(merelyLocked.group(), Duration.ZERO);
         transaction.prepare(branch(1), changes(changes -> {
-            changes.taken().add(Span.all(Box.QUEUE, source.handle()));
+            changes.taken().add(Span.all(MessageBox.QUEUE, source.handle()));
             changes.put().add(put(target, message(0, MessageKind.APPLICATION, noise(600_000))));
         }));
 
@@ -49,14 +53,14 @@ public abstract class PrepareContract extends StoreFixture {
         restart();
         assertThat(store.preparedBranches()).isEmpty();
         assertThat(queued(source)).hasSize(commit ? 0 : 1);
-        assertThat(messages(Box.QUEUE, target))
+        assertThat(messages(MessageBox.QUEUE, target))
                 .extracting(message -> Arrays.equals(message.content().body(), noise(600_000)))
                 .isEqualTo(commit ? List.of(true) : List.of());
     }
 
     @Test
     void aYesVoteIsFinalThoughTheTargetHasGone() {
-        Endpoint target = stored(endpoint(), 0);
+        ConversationEndpoint target = stored(endpoint(), 0);
         begin().prepare(branch(1), changes(changes -> changes.put().add(put(target, 0))));
         holding(target).commit(changes(changes -> changes.removed().add(target.handle())));
 
@@ -67,8 +71,8 @@ public abstract class PrepareContract extends StoreFixture {
 
     @Test
     void aPreparedMessageFollowsItsTargetToAnotherGroup() {
-        Endpoint target = stored(endpoint(), 0);
-        Endpoint moved = with(target, UUID.randomUUID(), target.schedule());
+        ConversationEndpoint target = stored(endpoint(), 0);
+        ConversationEndpoint moved = with(target, UUID.randomUUID(), target.schedule());
         begin().prepare(branch(1), changes(changes -> changes.put().add(put(target, 0))));
         StoreTransaction mover = holding(target);
         mover.lockGroup(moved.group(), Duration.ZERO);
@@ -84,11 +88,11 @@ public abstract class PrepareContract extends StoreFixture {
 
     @Test
     void sendersNeverWaitForAPreparedReceiverEvenIfItEnds() {
-        Endpoint target = stored(endpoint(), 1);
+        ConversationEndpoint target = stored(endpoint(), 1);
         holding(target).prepare(branch(1), changes(changes -> changes.removed().add(target.handle())));
 
         commit(changes(changes -> changes.put().add(put(target, 1))));
-        assertThat(store.charge(List.of(new Delivered(new Span(Box.QUEUE, target.handle(), 1, 1), 1)), 1, "why"))
+        assertThat(store.charge(List.of(new Delivered(new Span(MessageBox.QUEUE, target.handle(), 1, 1), 1)), 1, "why"))
                 .hasSize(1);
         store.finishPrepared(branch(1), false);
 

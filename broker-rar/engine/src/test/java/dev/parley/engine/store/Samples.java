@@ -3,6 +3,11 @@ package dev.parley.engine.store;
 import dev.parley.DialogState;
 import dev.parley.MessageKind;
 import dev.parley.Validation;
+import dev.parley.engine.model.Content;
+import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.model.Message;
+import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.model.Rank;
 import java.util.Random;
 import java.util.Set;
 import java.util.UUID;
@@ -17,12 +22,12 @@ public final class Samples {
 
     private Samples() {}
 
-    public static Endpoint endpoint() {
+    public static ConversationEndpoint endpoint() {
         return endpoint(UUID.randomUUID(), SERVICE, 5, CONTRACT);
     }
 
-    public static Endpoint endpoint(UUID group, int service, int priority, int contract) {
-        Endpoint.Terms terms = new Endpoint.Terms(
+    public static ConversationEndpoint endpoint(UUID group, int service, int priority, int contract) {
+        ConversationEndpoint.Terms terms = new ConversationEndpoint.Terms(
                 UUID.randomUUID(),
                 UUID.randomUUID(),
                 UUID.randomUUID(),
@@ -32,14 +37,18 @@ public final class Samples {
                 "instance",
                 contract,
                 priority,
-                Endpoint.NEVER,
+                ConversationEndpoint.NEVER,
                 true);
-        return new Endpoint(
-                terms, group, DialogState.CONVERSING, Endpoint.Counters.ZERO, schedule(Endpoint.NEVER, Endpoint.NEVER));
+        return new ConversationEndpoint(
+                terms,
+                group,
+                DialogState.CONVERSING,
+                ConversationEndpoint.Counters.ZERO,
+                schedule(ConversationEndpoint.NEVER, ConversationEndpoint.NEVER));
     }
 
-    public static Endpoint farSideOf(Endpoint near, int service, DialogState state) {
-        Endpoint.Terms terms = new Endpoint.Terms(
+    public static ConversationEndpoint farSideOf(ConversationEndpoint near, int service, DialogState state) {
+        ConversationEndpoint.Terms terms = new ConversationEndpoint.Terms(
                 near.terms().farHandle(),
                 near.handle(),
                 near.terms().conversation(),
@@ -51,15 +60,16 @@ public final class Samples {
                 5,
                 77,
                 false);
-        return new Endpoint(terms, UUID.randomUUID(), state, near.counters(), near.schedule());
+        return new ConversationEndpoint(terms, UUID.randomUUID(), state, near.counters(), near.schedule());
     }
 
-    public static Endpoint with(Endpoint endpoint, UUID group, Endpoint.Schedule schedule) {
-        return new Endpoint(endpoint.terms(), group, endpoint.state(), endpoint.counters(), schedule);
+    public static ConversationEndpoint with(
+            ConversationEndpoint endpoint, UUID group, ConversationEndpoint.Schedule schedule) {
+        return new ConversationEndpoint(endpoint.terms(), group, endpoint.state(), endpoint.counters(), schedule);
     }
 
-    public static Endpoint.Schedule schedule(long dueAt, long blockedAt) {
-        return new Endpoint.Schedule(dueAt, dueAt, blockedAt, 0);
+    public static ConversationEndpoint.Schedule schedule(long dueAt, long blockedAt) {
+        return new ConversationEndpoint.Schedule(dueAt, dueAt, blockedAt, 0);
     }
 
     public static Message message(long sequence, MessageKind kind, byte[] body) {
@@ -67,12 +77,12 @@ public final class Samples {
                 sequence, new Message.Label(kind, "//t/ü", Validation.NONE), new Content(body, new byte[0]), 1234);
     }
 
-    public static Changes.Put put(Endpoint to, long sequence) {
+    public static Changes.Put put(ConversationEndpoint to, long sequence) {
         return put(to, message(sequence, MessageKind.APPLICATION, new byte[] {(byte) sequence}));
     }
 
-    public static Changes.Put put(Endpoint to, Message message) {
-        return new Changes.Put(Box.QUEUE, to.handle(), message);
+    public static Changes.Put put(ConversationEndpoint to, Message message) {
+        return new Changes.Put(MessageBox.QUEUE, to.handle(), message);
     }
 
     public static Changes changes(Consumer<Changes> edit) {
@@ -82,7 +92,7 @@ public final class Samples {
     }
 
     /** Adds an endpoint with messages numbered from 0. */
-    public static Changes adding(Endpoint endpoint, int messages) {
+    public static Changes adding(ConversationEndpoint endpoint, int messages) {
         return changes(changes -> {
             changes.added().add(endpoint);
             IntStream.range(0, messages).forEach(sequence -> changes.put().add(put(endpoint, sequence)));

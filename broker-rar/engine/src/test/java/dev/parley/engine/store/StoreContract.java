@@ -19,6 +19,14 @@ import dev.parley.BrokerException;
 import dev.parley.DialogState;
 import dev.parley.MessageKind;
 import dev.parley.Validation;
+import dev.parley.engine.model.Content;
+import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.model.Delivered;
+import dev.parley.engine.model.Message;
+import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.model.Rank;
+import dev.parley.engine.model.Span;
+import dev.parley.engine.model.StoredDialog;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -37,7 +45,7 @@ public abstract class StoreContract extends StoreFixture {
     @Test
     void keepsIdentityCatalogEndpointsAndMessagesOverARestart() {
         UUID id = store.brokerId();
-        Endpoint endpoint = with(endpoint(), UUID.randomUUID(), schedule(0, 9));
+        ConversationEndpoint endpoint = with(endpoint(), UUID.randomUUID(), schedule(0, 9));
         Message message = new Message(
                 0,
                 new Message.Label(MessageKind.APPLICATION, "t", Validation.VALID_XML),
@@ -54,7 +62,7 @@ public abstract class StoreContract extends StoreFixture {
         assertThat(store.brokerId()).isEqualTo(id);
         assertThat(store.catalog()).isEqualTo(new StoredCatalog(1, "text é"));
         assertThat(read(endpoint).endpoint()).isEqualTo(endpoint);
-        assertThat(messages(Box.QUEUE, endpoint))
+        assertThat(messages(MessageBox.QUEUE, endpoint))
                 .usingRecursiveFieldByFieldElementComparatorIgnoringFields("arrival")
                 .containsExactly(message);
     }
@@ -69,7 +77,7 @@ public abstract class StoreContract extends StoreFixture {
     @ParameterizedTest
     @ValueSource(ints = {0, 1, 262_144, 262_145, 524_288, 3_000_001})
     void returnsBodiesOfAnySizeUnaltered(int size) {
-        Endpoint endpoint = stored(endpoint(), 0);
+        ConversationEndpoint endpoint = stored(endpoint(), 0);
         commit(changes(changes -> changes.put().add(put(endpoint, message(0, MessageKind.APPLICATION, noise(size))))));
 
         assertThat(peek(transaction -> transaction.claim(anyGroup()))
@@ -82,10 +90,10 @@ public abstract class StoreContract extends StoreFixture {
 
     @Test
     void readsWithinTheBudgetButAlwaysOneMessage() {
-        Endpoint endpoint = stored(endpoint(), 0);
+        ConversationEndpoint endpoint = stored(endpoint(), 0);
         commit(changes(changes -> IntStream.range(0, 5)
                 .forEach(i -> changes.put().add(put(endpoint, message(i, MessageKind.APPLICATION, noise(100)))))));
-        Span all = Span.all(Box.QUEUE, endpoint.handle());
+        Span all = Span.all(MessageBox.QUEUE, endpoint.handle());
 
         assertThat(this.<List<Message>>peek(transaction -> transaction.messages(all, new Budget(4, 1000))))
                 .hasSize(4);
@@ -99,26 +107,27 @@ public abstract class StoreContract extends StoreFixture {
 
     @Test
     void takesSpansFromOneBoxOnly() {
-        Endpoint endpoint = stored(endpoint(), 4);
+        ConversationEndpoint endpoint = stored(endpoint(), 4);
         Message outgoing = message(1, MessageKind.APPLICATION, noise(3));
         holding(endpoint)
-                .commit(changes(
-                        changes -> changes.put().add(new Changes.Put(Box.TRANSMISSION, endpoint.handle(), outgoing))));
+                .commit(changes(changes ->
+                        changes.put().add(new Changes.Put(MessageBox.TRANSMISSION, endpoint.handle(), outgoing))));
 
-        holding(endpoint).commit(changes(changes -> changes.taken().add(new Span(Box.QUEUE, endpoint.handle(), 0, 1))));
+        holding(endpoint)
+                .commit(changes(changes -> changes.taken().add(new Span(MessageBox.QUEUE, endpoint.handle(), 0, 1))));
 
         assertThat(queued(endpoint)).containsExactly(2L, 3L);
-        assertThat(messages(Box.TRANSMISSION, endpoint))
+        assertThat(messages(MessageBox.TRANSMISSION, endpoint))
                 .extracting(Message::sequence)
                 .containsExactly(1L);
     }
 
     @Test
     void replacesAMessageThatIsTakenAndPutAtOnce() {
-        Endpoint endpoint = stored(endpoint(), 1);
+        ConversationEndpoint endpoint = stored(endpoint(), 1);
 
         holding(endpoint).commit(changes(changes -> {
-            changes.taken().add(new Span(Box.QUEUE, endpoint.handle(), 0, 0));
+            changes.taken().add(new Span(MessageBox.QUEUE, endpoint.handle(), 0, 0));
             changes.put().add(put(endpoint, message(0, MessageKind.APPLICATION, noise(9))));
         }));
 
@@ -129,7 +138,7 @@ public abstract class StoreContract extends StoreFixture {
 
     @Test
     void removesAnEndpointWithItsMessagesAndItsGroup() {
-        Endpoint endpoint = stored(endpoint(), 2);
+        ConversationEndpoint endpoint = stored(endpoint(), 2);
 
         holding(endpoint).commit(changes(changes -> {
             changes.removed().add(endpoint.handle());
@@ -145,10 +154,10 @@ public abstract class StoreContract extends StoreFixture {
 
     @Test
     void showsThePeerAndDropsMessagesForOneThatHasEnded() {
-        Endpoint near = stored(endpoint(), 0);
+        ConversationEndpoint near = stored(endpoint(), 0);
         assertThat(read(near).peer()).isNull();
 
-        Endpoint far = stored(farSideOf(near, SERVICE + 1, DialogState.DISCONNECTED_OUTBOUND), 0);
+        ConversationEndpoint far = stored(farSideOf(near, SERVICE + 1, DialogState.DISCONNECTED_OUTBOUND), 0);
         commit(changes(changes -> changes.put().add(put(far, 0))));
 
         assertThat(read(near).peer()).isEqualTo(new StoredDialog.Peer(SERVICE + 1, true));
@@ -158,7 +167,7 @@ public abstract class StoreContract extends StoreFixture {
 
     @Test
     void showsWhatTheFarSideDidWithTheErrorFirst() {
-        Endpoint endpoint = stored(endpoint(), 1);
+        ConversationEndpoint endpoint = stored(endpoint(), 1);
         commit(changes(changes ->
                 changes.put().add(put(endpoint, message(Message.OWN_ERROR, MessageKind.ERROR, noise(1))))));
         assertThat(read(endpoint).closing()).isNull();
@@ -174,12 +183,12 @@ public abstract class StoreContract extends StoreFixture {
     @ParameterizedTest
     @ValueSource(strings = {"counters", "state", "schedule"})
     void writesWhicheverPartOfAnEndpointHasChanged(String part) {
-        Endpoint before = stored(endpoint(), 0);
-        Endpoint after = new Endpoint(
+        ConversationEndpoint before = stored(endpoint(), 0);
+        ConversationEndpoint after = new ConversationEndpoint(
                 before.terms(),
                 before.group(),
                 part.equals("state") ? DialogState.ERROR : before.state(),
-                new Endpoint.Counters(3, 2, 0),
+                new ConversationEndpoint.Counters(3, 2, 0),
                 part.equals("schedule") ? schedule(7, 9) : before.schedule());
 
         holding(before).commit(changes(changes -> changes.updated().add(after)));
@@ -190,7 +199,7 @@ public abstract class StoreContract extends StoreFixture {
     @Test
     void offersABusyGroupsMessageInItsPlaceAndTheOthersInFull() {
         stored(endpoint(), 1);
-        Endpoint busy = stored(endpoint(UUID.randomUUID(), SERVICE, 9, CONTRACT), 1);
+        ConversationEndpoint busy = stored(endpoint(UUID.randomUUID(), SERVICE, 9, CONTRACT), 1);
         stored(endpoint(), 1);
         List<StoreViews.Placed> waiting = peek(transaction -> transaction.waiting(Set.of(SERVICE), Rank.FIRST, 2));
 
@@ -206,8 +215,8 @@ public abstract class StoreContract extends StoreFixture {
 
     @Test
     void movesMessagesWithTheirEndpoint() {
-        Endpoint endpoint = stored(endpoint(), 2);
-        Endpoint moved = with(endpoint, UUID.randomUUID(), endpoint.schedule());
+        ConversationEndpoint endpoint = stored(endpoint(), 2);
+        ConversationEndpoint moved = with(endpoint, UUID.randomUUID(), endpoint.schedule());
         StoreTransaction mover = holding(endpoint);
         mover.lockGroup(moved.group(), Duration.ZERO);
 
@@ -224,9 +233,9 @@ public abstract class StoreContract extends StoreFixture {
 
     @Test
     void claimsByPriorityThenAgeAcrossServices() {
-        Endpoint old = stored(endpoint(UUID.randomUUID(), SERVICE + 1, 5, CONTRACT), 1);
-        Endpoint young = stored(endpoint(), 1);
-        Endpoint urgent = stored(endpoint(UUID.randomUUID(), SERVICE, 9, CONTRACT), 1);
+        ConversationEndpoint old = stored(endpoint(UUID.randomUUID(), SERVICE + 1, 5, CONTRACT), 1);
+        ConversationEndpoint young = stored(endpoint(), 1);
+        ConversationEndpoint urgent = stored(endpoint(UUID.randomUUID(), SERVICE, 9, CONTRACT), 1);
         stored(endpoint(UUID.randomUUID(), SERVICE + 2, 10, CONTRACT), 1);
         Claim claim = new Claim(Set.of(SERVICE, SERVICE + 1), Set.of(), Set.of(), Rank.LAST, Budget.of(1));
 
@@ -237,9 +246,9 @@ public abstract class StoreContract extends StoreFixture {
 
     @Test
     void claimsOnlyWhatTheClaimAsksFor() {
-        Endpoint first = stored(endpoint(), 1);
-        Endpoint other = stored(endpoint(UUID.randomUUID(), SERVICE, 5, 66), 1);
-        long firstArrival = messages(Box.QUEUE, first).get(0).arrival();
+        ConversationEndpoint first = stored(endpoint(), 1);
+        ConversationEndpoint other = stored(endpoint(UUID.randomUUID(), SERVICE, 5, 66), 1);
+        long firstArrival = messages(MessageBox.QUEUE, first).get(0).arrival();
         Budget one = Budget.of(1);
 
         assertThat(endpointOf(peek(it -> it.claim(new Claim(Set.of(SERVICE), Set.of(66), Set.of(), Rank.LAST, one)))))
@@ -257,10 +266,10 @@ public abstract class StoreContract extends StoreFixture {
     @Test
     void listsAGroupsWaitingDialogsBestFirst() {
         UUID group = UUID.randomUUID();
-        Endpoint old = stored(endpoint(group, SERVICE, 5, CONTRACT), 2);
-        Endpoint young = stored(endpoint(group, SERVICE, 5, CONTRACT), 1);
+        ConversationEndpoint old = stored(endpoint(group, SERVICE, 5, CONTRACT), 2);
+        ConversationEndpoint young = stored(endpoint(group, SERVICE, 5, CONTRACT), 1);
         stored(endpoint(group, SERVICE, 5, CONTRACT), 0);
-        Endpoint urgent = stored(endpoint(group, SERVICE, 6, CONTRACT), 1);
+        ConversationEndpoint urgent = stored(endpoint(group, SERVICE, 6, CONTRACT), 1);
         StoreTransaction transaction = begin();
 
         Claimed claimed = transaction.claim(anyGroup());
@@ -278,12 +287,12 @@ public abstract class StoreContract extends StoreFixture {
     void findsAGroupBehindALockedOneWithManyDialogs() {
         UUID crowded = UUID.randomUUID();
         commit(changes(changes -> IntStream.range(0, 300).forEach(i -> {
-            Endpoint endpoint = endpoint(crowded, SERVICE, 5, CONTRACT);
+            ConversationEndpoint endpoint = endpoint(crowded, SERVICE, 5, CONTRACT);
             changes.added().add(endpoint);
             changes.put().add(put(endpoint, 0));
         })));
-        Endpoint low = stored(endpoint(UUID.randomUUID(), SERVICE, 2, CONTRACT), 1);
-        Endpoint behind = stored(endpoint(), 1);
+        ConversationEndpoint low = stored(endpoint(UUID.randomUUID(), SERVICE, 2, CONTRACT), 1);
+        ConversationEndpoint behind = stored(endpoint(), 1);
         begin().lockGroup(crowded, Duration.ZERO);
 
         assertThat(Stream.generate(() -> endpointOf(begin().claim(anyGroup()))).limit(3))
@@ -292,16 +301,17 @@ public abstract class StoreContract extends StoreFixture {
 
     @Test
     void countsFailuresOnTheMessagesThatRemain() {
-        Endpoint endpoint = stored(endpoint(), 3);
-        store.charge(List.of(new Delivered(new Span(Box.QUEUE, endpoint.handle(), 1, 1), 1)), 10, "first");
+        ConversationEndpoint endpoint = stored(endpoint(), 3);
+        store.charge(List.of(new Delivered(new Span(MessageBox.QUEUE, endpoint.handle(), 1, 1), 1)), 10, "first");
 
-        List<Charge> charges =
-                store.charge(List.of(new Delivered(new Span(Box.QUEUE, endpoint.handle(), 1, 9), 1)), 20, "second");
+        List<FailureCount> charges = store.charge(
+                List.of(new Delivered(new Span(MessageBox.QUEUE, endpoint.handle(), 1, 9), 1)), 20, "second");
 
         assertThat(charges)
                 .containsExactlyInAnyOrder(
-                        new Charge(endpoint.handle(), 1, "//t/ü", 2), new Charge(endpoint.handle(), 2, "//t/ü", 1));
-        assertThat(messages(Box.QUEUE, endpoint))
+                        new FailureCount(endpoint.handle(), 1, "//t/ü", 2),
+                        new FailureCount(endpoint.handle(), 2, "//t/ü", 1));
+        assertThat(messages(MessageBox.QUEUE, endpoint))
                 .extracting(Message::failures)
                 .containsExactly(
                         Message.Failures.NONE,
@@ -311,38 +321,39 @@ public abstract class StoreContract extends StoreFixture {
 
     @Test
     void countsDeliveriesApartFromFailuresAndNeverLowersThem() {
-        Endpoint endpoint = stored(endpoint(), 3);
-        store.countDeliveries(List.of(new Delivered(new Span(Box.QUEUE, endpoint.handle(), 0, 0), 4)));
-        store.countDeliveries(List.of(new Delivered(new Span(Box.QUEUE, endpoint.handle(), 0, 1), 2)));
-        store.charge(List.of(new Delivered(new Span(Box.QUEUE, endpoint.handle(), 0, 1), 3)), 10, "why");
+        ConversationEndpoint endpoint = stored(endpoint(), 3);
+        store.countDeliveries(List.of(new Delivered(new Span(MessageBox.QUEUE, endpoint.handle(), 0, 0), 4)));
+        store.countDeliveries(List.of(new Delivered(new Span(MessageBox.QUEUE, endpoint.handle(), 0, 1), 2)));
+        store.charge(List.of(new Delivered(new Span(MessageBox.QUEUE, endpoint.handle(), 0, 1), 3)), 10, "why");
 
-        assertThat(messages(Box.QUEUE, endpoint))
+        assertThat(messages(MessageBox.QUEUE, endpoint))
                 .extracting(Message::deliveries)
                 .containsExactly(new Message.Deliveries(4, 0), new Message.Deliveries(3, 0), Message.Deliveries.NONE);
     }
 
     @Test
-    void pagesThroughChoresWithoutMissingEqualKeys() {
+    void pagesThroughTasksWithoutMissingEqualKeys() {
         Set<UUID> due = new HashSet<>();
         for (int i = 0; i < 5; i++) {
-            due.add(stored(with(endpoint(), UUID.randomUUID(), schedule(100, Endpoint.NEVER)), 0)
+            due.add(stored(with(endpoint(), UUID.randomUUID(), schedule(100, ConversationEndpoint.NEVER)), 0)
                     .handle());
         }
-        Endpoint blocked = stored(with(endpoint(), UUID.randomUUID(), schedule(101, 3)), 0);
+        ConversationEndpoint blocked = stored(with(endpoint(), UUID.randomUUID(), schedule(101, 3)), 0);
 
-        List<Chore.Item> items = new ArrayList<>(store.chores(Chore.DEADLINE, 100, null, 3));
+        List<SweepTask.Item> items = new ArrayList<>(store.tasks(SweepTask.DEADLINE, 100, null, 3));
         assertThat(items).hasSize(3);
-        items.addAll(store.chores(Chore.DEADLINE, 100, items.get(2), 3));
+        items.addAll(store.tasks(SweepTask.DEADLINE, 100, items.get(2), 3));
 
-        assertThat(items).extracting(Chore.Item::handle).containsExactlyInAnyOrderElementsOf(due);
-        assertThat(store.chores(Chore.TRANSMISSION, 2, null, 9)).isEmpty();
-        assertThat(store.chores(Chore.TRANSMISSION, 3, null, 9)).containsExactly(new Chore.Item(3, blocked.handle()));
+        assertThat(items).extracting(SweepTask.Item::handle).containsExactlyInAnyOrderElementsOf(due);
+        assertThat(store.tasks(SweepTask.TRANSMISSION, 2, null, 9)).isEmpty();
+        assertThat(store.tasks(SweepTask.TRANSMISSION, 3, null, 9))
+                .containsExactly(new SweepTask.Item(3, blocked.handle()));
     }
 
     @Test
     void appliesNothingOfChangesThatFail() {
-        Endpoint endpoint = stored(endpoint(), 1);
-        Endpoint another = endpoint();
+        ConversationEndpoint endpoint = stored(endpoint(), 1);
+        ConversationEndpoint another = endpoint();
         Changes duplicate = adding(another, 0);
         duplicate.put().add(put(endpoint, 0));
         StoreTransaction transaction = holding(endpoint);

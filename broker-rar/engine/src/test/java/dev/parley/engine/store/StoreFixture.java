@@ -2,6 +2,11 @@ package dev.parley.engine.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.model.Message;
+import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.model.Span;
+import dev.parley.engine.model.StoredDialog;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
@@ -54,12 +59,12 @@ public abstract class StoreFixture {
         begin().commit(changes);
     }
 
-    protected Endpoint stored(Endpoint endpoint, int messages) {
+    protected ConversationEndpoint stored(ConversationEndpoint endpoint, int messages) {
         commit(Samples.adding(endpoint, messages));
         return endpoint;
     }
 
-    protected StoreTransaction holding(Endpoint endpoint) {
+    protected StoreTransaction holding(ConversationEndpoint endpoint) {
         StoreTransaction transaction = begin();
         assertThat(transaction.tryLockDialog(endpoint.handle())).isInstanceOf(DialogLock.Locked.class);
         return transaction;
@@ -75,19 +80,21 @@ public abstract class StoreFixture {
         }
     }
 
-    protected StoredDialog read(Endpoint endpoint) {
+    protected StoredDialog read(ConversationEndpoint endpoint) {
         return peek(transaction -> ((DialogLock.Locked) transaction.tryLockDialog(endpoint.handle())).dialog());
     }
 
-    protected List<Message> messages(Box box, Endpoint endpoint) {
+    protected List<Message> messages(MessageBox box, ConversationEndpoint endpoint) {
         return peek(transaction -> transaction.messages(Span.all(box, endpoint.handle()), Budget.of(1000)));
     }
 
-    protected List<Long> queued(Endpoint endpoint) {
-        return messages(Box.QUEUE, endpoint).stream().map(Message::sequence).toList();
+    protected List<Long> queued(ConversationEndpoint endpoint) {
+        return messages(MessageBox.QUEUE, endpoint).stream()
+                .map(Message::sequence)
+                .toList();
     }
 
-    protected static Endpoint endpointOf(Claimed claimed) {
+    protected static ConversationEndpoint endpointOf(Claimed claimed) {
         return claimed == null ? null : claimed.dialog().endpoint();
     }
 }

@@ -10,6 +10,12 @@ import static dev.parley.engine.store.Samples.put;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.MessageKind;
+import dev.parley.engine.model.Content;
+import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.model.Message;
+import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.model.Note;
+import dev.parley.engine.model.StoredDialog;
 import dev.parley.engine.store.StoreViews.Filter;
 import dev.parley.engine.store.StoreViews.Group;
 import dev.parley.engine.store.StoreViews.Place;
@@ -31,7 +37,7 @@ public abstract class ViewContract extends StoreFixture {
 
     @Test
     void pagesThroughDialogsWhetherOrNotTheyAreLocked() {
-        List<Endpoint> endpoints = inOrder(5, 0);
+        List<ConversationEndpoint> endpoints = inOrder(5, 0);
         holding(endpoints.get(1));
 
         List<StoredDialog> found = allPages(last -> store.views()
@@ -45,10 +51,10 @@ public abstract class ViewContract extends StoreFixture {
 
     @Test
     void stepsThroughWaitingDialogsByPriorityAndThenByGroup() {
-        Endpoint low = stored(endpoint(new UUID(1, 1), SERVICE, 2, CONTRACT), 3);
-        Endpoint second = stored(endpoint(new UUID(-1, 1), SERVICE, 7, CONTRACT), 3);
-        Endpoint first = stored(endpoint(new UUID(2, 1), SERVICE, 7, CONTRACT), 1);
-        Endpoint idle = stored(endpoint(new UUID(3, 1), SERVICE, 7, CONTRACT), 0);
+        ConversationEndpoint low = stored(endpoint(new UUID(1, 1), SERVICE, 2, CONTRACT), 3);
+        ConversationEndpoint second = stored(endpoint(new UUID(-1, 1), SERVICE, 7, CONTRACT), 3);
+        ConversationEndpoint first = stored(endpoint(new UUID(2, 1), SERVICE, 7, CONTRACT), 1);
+        ConversationEndpoint idle = stored(endpoint(new UUID(3, 1), SERVICE, 7, CONTRACT), 0);
         stored(endpoint(new UUID(4, 1), SERVICE + 1, 7, CONTRACT), 1);
         holding(second);
         StoreTransaction reads = begin();
@@ -65,9 +71,9 @@ public abstract class ViewContract extends StoreFixture {
 
     @Test
     void filtersDialogsAndMessagesAlike() {
-        Endpoint one = stored(endpoint(), 1);
-        Endpoint sibling = stored(endpoint(one.group(), SERVICE, 5, CONTRACT), 1);
-        Endpoint stranger = stored(endpoint(UUID.randomUUID(), SERVICE + 1, 5, CONTRACT), 1);
+        ConversationEndpoint one = stored(endpoint(), 1);
+        ConversationEndpoint sibling = stored(endpoint(one.group(), SERVICE, 5, CONTRACT), 1);
+        ConversationEndpoint stranger = stored(endpoint(UUID.randomUUID(), SERVICE + 1, 5, CONTRACT), 1);
 
         assertShows(new Filter(one.handle(), null, Set.of()), one);
         assertShows(new Filter(null, one.group(), Set.of()), one, sibling);
@@ -78,22 +84,23 @@ public abstract class ViewContract extends StoreFixture {
     @Test
     void pagesThroughMessagesAcrossDialogsAndTheBoxesAskedFor() {
         List<Place> expected = new ArrayList<>();
-        for (Endpoint endpoint : inOrder(3, 2)) {
+        for (ConversationEndpoint endpoint : inOrder(3, 2)) {
             Message any = message(0, MessageKind.APPLICATION, noise(3));
             commit(changes(changes -> {
                 changes.put().add(put(endpoint, message(Message.TIMER, MessageKind.TIMER, new byte[0])));
-                changes.put().add(new Changes.Put(Box.TRANSMISSION, endpoint.handle(), any));
-                changes.put().add(new Changes.Put(Box.SENT, endpoint.handle(), any));
+                changes.put().add(new Changes.Put(MessageBox.TRANSMISSION, endpoint.handle(), any));
+                changes.put().add(new Changes.Put(MessageBox.SENT, endpoint.handle(), any));
             }));
-            Stream.of(Message.TIMER, 0L, 1L).forEach(at -> expected.add(new Place(endpoint.handle(), Box.QUEUE, at)));
-            expected.add(new Place(endpoint.handle(), Box.SENT, 0));
+            Stream.of(Message.TIMER, 0L, 1L)
+                    .forEach(at -> expected.add(new Place(endpoint.handle(), MessageBox.QUEUE, at)));
+            expected.add(new Place(endpoint.handle(), MessageBox.SENT, 0));
         }
 
         for (int size : List.of(1, 3, 100)) {
             List<Placed> found = allPages(last -> store.views()
                     .messages(
                             Filter.ALL,
-                            Set.of(Box.QUEUE, Box.SENT),
+                            Set.of(MessageBox.QUEUE, MessageBox.SENT),
                             last == null ? Place.START : last.place(),
                             Budget.of(size),
                             true));
@@ -103,17 +110,17 @@ public abstract class ViewContract extends StoreFixture {
 
     @Test
     void findsRareMatchesAmongManyOthersWhereverTheyLie() {
-        List<Endpoint> all = Stream.generate(Samples::endpoint)
+        List<ConversationEndpoint> all = Stream.generate(Samples::endpoint)
                 .limit(400)
                 .sorted(Comparator.comparing(endpoint -> endpoint.handle().toString()))
                 .toList();
-        List<Endpoint> rare = new ArrayList<>();
+        List<ConversationEndpoint> rare = new ArrayList<>();
         List<Place> expected = new ArrayList<>();
         Changes changes = new Changes();
         for (int i = 0; i < all.size(); i++) {
             boolean wanted = i % 70 > 67;
-            Endpoint endpoint = wanted ? ofNextService(all.get(i), i % 3) : all.get(i);
-            Box box = i % 3 == 0 ? Box.SENT : Box.QUEUE;
+            ConversationEndpoint endpoint = wanted ? ofNextService(all.get(i), i % 3) : all.get(i);
+            MessageBox box = i % 3 == 0 ? MessageBox.SENT : MessageBox.QUEUE;
             changes.added().add(endpoint);
             changes.put().add(new Changes.Put(box, endpoint.handle(), message(0, MessageKind.APPLICATION, noise(1))));
             if (wanted) {
@@ -129,7 +136,7 @@ public abstract class ViewContract extends StoreFixture {
             List<Placed> messages = allPages(last -> store.views()
                     .messages(
                             filter,
-                            Set.of(Box.QUEUE, Box.SENT),
+                            Set.of(MessageBox.QUEUE, MessageBox.SENT),
                             last == null ? Place.START : last.place(),
                             Budget.of(size),
                             false));
@@ -141,15 +148,16 @@ public abstract class ViewContract extends StoreFixture {
                             size));
             assertThat(dialogs).extracting(StoredDialog::endpoint).isEqualTo(rare);
         }
-        assertThat(store.views().messages(filter, Set.of(Box.QUEUE, Box.SENT), Place.START, Budget.of(7), false))
+        assertThat(store.views()
+                        .messages(filter, Set.of(MessageBox.QUEUE, MessageBox.SENT), Place.START, Budget.of(7), false))
                 .hasSize(7);
-        assertThat(allPages((Chore.Item last) -> store.chores(Chore.REVIEW, 2, last, 150)))
+        assertThat(allPages((SweepTask.Item last) -> store.tasks(SweepTask.REVIEW, 2, last, 150)))
                 .hasSize(400);
     }
 
-    private static Endpoint ofNextService(Endpoint endpoint, long reviewedFor) {
-        Endpoint.Terms was = endpoint.terms();
-        Endpoint.Terms terms = new Endpoint.Terms(
+    private static ConversationEndpoint ofNextService(ConversationEndpoint endpoint, long reviewedFor) {
+        ConversationEndpoint.Terms was = endpoint.terms();
+        ConversationEndpoint.Terms terms = new ConversationEndpoint.Terms(
                 was.handle(),
                 was.farHandle(),
                 was.conversation(),
@@ -159,15 +167,16 @@ public abstract class ViewContract extends StoreFixture {
                 null,
                 CONTRACT,
                 5,
-                Endpoint.NEVER,
+                ConversationEndpoint.NEVER,
                 false);
-        Endpoint.Schedule schedule = new Endpoint.Schedule(Endpoint.NEVER, Endpoint.NEVER, Endpoint.NEVER, reviewedFor);
-        return new Endpoint(terms, endpoint.group(), endpoint.state(), endpoint.counters(), schedule);
+        ConversationEndpoint.Schedule schedule = new ConversationEndpoint.Schedule(
+                ConversationEndpoint.NEVER, ConversationEndpoint.NEVER, ConversationEndpoint.NEVER, reviewedFor);
+        return new ConversationEndpoint(terms, endpoint.group(), endpoint.state(), endpoint.counters(), schedule);
     }
 
     @Test
     void bodiesCountAgainstTheBudgetOnlyIfTheyAreAskedFor() {
-        Endpoint endpoint = stored(endpoint(), 0);
+        ConversationEndpoint endpoint = stored(endpoint(), 0);
         byte[] body = noise(300_000);
         commit(changes(changes -> Stream.of(0, 1)
                 .forEach(at -> changes.put().add(put(endpoint, message(at, MessageKind.APPLICATION, body))))));
@@ -208,7 +217,7 @@ public abstract class ViewContract extends StoreFixture {
         assertThat(store.views().notes(Note.Kind.PARKED, null, Budget.of(9))).isEmpty();
     }
 
-    private void assertShows(Filter filter, Endpoint... endpoints) {
+    private void assertShows(Filter filter, ConversationEndpoint... endpoints) {
         assertThat(store.views().dialogs(filter, StoreViews.FIRST, 9))
                 .extracting(StoredDialog::endpoint)
                 .containsExactlyInAnyOrder(endpoints);
@@ -218,10 +227,10 @@ public abstract class ViewContract extends StoreFixture {
     }
 
     private List<Placed> queue(Filter filter, Budget budget, boolean bodies) {
-        return store.views().messages(filter, Set.of(Box.QUEUE), Place.START, budget, bodies);
+        return store.views().messages(filter, Set.of(MessageBox.QUEUE), Place.START, budget, bodies);
     }
 
-    private List<Endpoint> inOrder(int count, int messages) {
+    private List<ConversationEndpoint> inOrder(int count, int messages) {
         return Stream.generate(() -> stored(endpoint(), messages))
                 .limit(count)
                 .sorted(Comparator.comparing(endpoint -> endpoint.handle().toString()))

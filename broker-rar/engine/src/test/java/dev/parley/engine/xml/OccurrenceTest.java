@@ -4,7 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.catalog.QualifiedName;
+import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.message.BodyValidation;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -156,11 +157,11 @@ class OccurrenceTest {
         String word = sample.substring(0, Math.min(sample.length(), 10));
         words.add(word);
         return word.chars()
-                .mapToObj(letter -> switch (letter) {
+                .mapToObj(payload -> switch (payload) {
                     case 'n' ->
                         depth == 1 ? "<n i:nil='true'/>" : "<n>" + content(model, random, depth - 1, words) + "</n>";
                     case 'o' -> "<o xmlns='urn:o'/>";
-                    default -> "<" + (char) letter + "/>";
+                    default -> "<" + (char) payload + "/>";
                 })
                 .collect(Collectors.joining());
     }

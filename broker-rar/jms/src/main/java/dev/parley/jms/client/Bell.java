@@ -1,6 +1,6 @@
 package dev.parley.jms.client;
 
-import dev.parley.engine.Signals;
+import dev.parley.engine.node.Signals;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntPredicate;

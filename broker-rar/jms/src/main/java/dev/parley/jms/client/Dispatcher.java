@@ -1,8 +1,8 @@
 package dev.parley.jms.client;
 
-import dev.parley.engine.Blame;
-import dev.parley.engine.LogIds;
-import dev.parley.engine.Signals;
+import dev.parley.engine.message.LogIds;
+import dev.parley.engine.node.Signals;
+import dev.parley.engine.poison.RollbackCause;
 import dev.parley.jms.message.JmsMessage;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
@@ -116,7 +116,7 @@ final class Dispatcher {
         } catch (RuntimeException | Error e) {
             LOG.warn("The listener failed on {}.", message, e);
             if (work.acknowledgesItself()) {
-                work.rollback(Blame.of(e));
+                work.rollback(RollbackCause.of(e));
             }
         }
         if (work.acknowledgesItself()) {

@@ -1,8 +1,8 @@
 package dev.parley.jms.client;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.Caller;
 import dev.parley.engine.Engine;
+import dev.parley.engine.security.Caller;
 import dev.parley.jms.routing.Holds;
 import dev.parley.jms.routing.Queues;
 import dev.parley.jms.routing.Sends;

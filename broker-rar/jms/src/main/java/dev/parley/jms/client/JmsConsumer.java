@@ -1,7 +1,7 @@
 package dev.parley.jms.client;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.Signals;
+import dev.parley.engine.node.Signals;
 import dev.parley.engine.store.StoreBusyException;
 import dev.parley.jms.routing.Source;
 import dev.parley.jms.selector.Selector;

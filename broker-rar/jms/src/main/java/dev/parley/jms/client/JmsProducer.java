@@ -1,6 +1,6 @@
 package dev.parley.jms.client;
 
-import dev.parley.engine.store.Endpoint;
+import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.jms.destination.Address;
 import dev.parley.jms.destination.Destinations;
 import dev.parley.jms.message.Outgoing;
@@ -176,7 +176,7 @@ public final class JmsProducer extends ProducerOptions implements QueueSender, T
 
     /** Stops short of the value that the engine takes for no time at all. */
     private static long after(long now, long millis) {
-        return now + Math.min(Math.max(millis, 0), Endpoint.NEVER - 1 - now);
+        return now + Math.min(Math.max(millis, 0), ConversationEndpoint.NEVER - 1 - now);
     }
 
     private Destination own() throws JMSException {

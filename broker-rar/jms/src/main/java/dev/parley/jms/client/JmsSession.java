@@ -1,7 +1,7 @@
 package dev.parley.jms.client;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.Blame;
+import dev.parley.engine.poison.RollbackCause;
 import dev.parley.jms.destination.Address;
 import dev.parley.jms.destination.Destinations;
 import dev.parley.jms.destination.Temporary;
@@ -290,7 +290,7 @@ public class JmsSession extends SessionConsumers {
 
     private void undo(String reason) throws JMSException {
         try {
-            work.rollback(Blame.of(reason));
+            work.rollback(RollbackCause.of(reason));
         } catch (BrokerException e) {
             throw Errors.translate(e);
         }

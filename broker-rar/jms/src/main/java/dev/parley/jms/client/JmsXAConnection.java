@@ -1,6 +1,6 @@
 package dev.parley.jms.client;
 
-import dev.parley.engine.Caller;
+import dev.parley.engine.security.Caller;
 import jakarta.jms.JMSException;
 import jakarta.jms.XAQueueConnection;
 import jakarta.jms.XAQueueSession;

@@ -1,6 +1,6 @@
 package dev.parley.jms.client;
 
-import dev.parley.engine.Transaction;
+import dev.parley.engine.transaction.Transaction;
 import jakarta.jms.Message;
 import jakarta.jms.MessageListener;
 import org.jspecify.annotations.Nullable;

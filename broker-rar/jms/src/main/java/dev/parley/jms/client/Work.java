@@ -1,11 +1,11 @@
 package dev.parley.jms.client;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.Blame;
-import dev.parley.engine.Caller;
 import dev.parley.engine.Engine;
-import dev.parley.engine.Statements;
-import dev.parley.engine.Transaction;
+import dev.parley.engine.poison.RollbackCause;
+import dev.parley.engine.security.Caller;
+import dev.parley.engine.transaction.Statements;
+import dev.parley.engine.transaction.Transaction;
 import dev.parley.jms.destination.Address;
 import dev.parley.jms.routing.Send;
 import dev.parley.jms.support.Errors;
@@ -99,7 +99,7 @@ final class Work {
         }
     }
 
-    synchronized void rollback(Blame why) {
+    synchronized void rollback(RollbackCause why) {
         Transaction ending = held;
         held = null;
         if (ending != null) {
@@ -108,7 +108,7 @@ final class Work {
     }
 
     void close() {
-        rollback(Blame.of("The JMS session was closed before it committed or acknowledged."));
+        rollback(RollbackCause.of("The JMS session was closed before it committed or acknowledged."));
     }
 
     private @Nullable Transaction global() {
@@ -129,7 +129,7 @@ final class Work {
             }
             return result;
         } catch (RuntimeException | Error e) {
-            fresh.rollback(Blame.excused(e.toString()));
+            fresh.rollback(RollbackCause.excused(e.toString()));
             throw e;
         }
     }

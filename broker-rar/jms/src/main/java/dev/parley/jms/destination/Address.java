@@ -1,8 +1,8 @@
 package dev.parley.jms.destination;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.NewDialog;
-import dev.parley.engine.catalog.Contract;
+import dev.parley.engine.catalog.object.Contract;
+import dev.parley.engine.request.NewDialog;
 import dev.parley.jms.support.Errors;
 import dev.parley.runtime.config.NamedValues;
 import jakarta.jms.Destination;

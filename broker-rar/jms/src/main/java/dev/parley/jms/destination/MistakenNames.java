@@ -2,8 +2,8 @@ package dev.parley.jms.destination;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.parley.engine.Catalogs;
 import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.node.Catalogs;
 import jakarta.jms.InvalidDestinationException;
 import java.util.Optional;
 import java.util.TreeSet;

@@ -1,6 +1,6 @@
 package dev.parley.jms.destination;
 
-import dev.parley.engine.catalog.Topic;
+import dev.parley.engine.catalog.object.Topic;
 import jakarta.jms.Destination;
 import jakarta.jms.IllegalStateException;
 import jakarta.jms.JMSException;

@@ -2,7 +2,7 @@ package dev.parley.jms.message;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.parley.engine.store.TaggedValues;
+import dev.parley.engine.model.TaggedValues;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;

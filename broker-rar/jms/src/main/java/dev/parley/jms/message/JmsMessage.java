@@ -3,7 +3,7 @@ package dev.parley.jms.message;
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.OutgoingMessage;
-import dev.parley.engine.LogIds;
+import dev.parley.engine.message.LogIds;
 import dev.parley.jms.support.Errors;
 import jakarta.jms.JMSException;
 import jakarta.jms.MessageFormatException;

@@ -3,7 +3,7 @@ package dev.parley.jms.message;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.parley.OutgoingMessage;
-import dev.parley.engine.catalog.MessageType;
+import dev.parley.engine.catalog.object.MessageType;
 import dev.parley.jms.destination.Destinations;
 import jakarta.jms.BytesMessage;
 import jakarta.jms.Destination;

@@ -2,8 +2,8 @@ package dev.parley.jms.provider;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.parley.engine.Caller;
-import dev.parley.engine.Credentials;
+import dev.parley.engine.security.Caller;
+import dev.parley.engine.security.Credentials;
 import dev.parley.jms.client.Domain;
 import dev.parley.jms.client.JmsConnection;
 import dev.parley.jms.client.Setup;

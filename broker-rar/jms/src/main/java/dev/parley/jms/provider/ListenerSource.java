@@ -1,8 +1,8 @@
 package dev.parley.jms.provider;
 
-import dev.parley.engine.Caller;
 import dev.parley.engine.Engine;
-import dev.parley.engine.Intake;
+import dev.parley.engine.request.ReceiveSource;
+import dev.parley.engine.security.Caller;
 import dev.parley.jms.client.ListenerScope;
 import dev.parley.jms.message.AllowedClasses;
 import dev.parley.jms.message.Recipient;
@@ -35,8 +35,8 @@ public final class ListenerSource implements AutoCloseable {
         recipient = new Recipient(new AllowedClasses(options.allowedClasses(), loader), () -> {}, null);
     }
 
-    public Intake intake() {
-        return source.intake().orElseThrow();
+    public ReceiveSource source() {
+        return source.source().orElseThrow();
     }
 
     /** Calls the listener once, or not at all for a message that is the provider's own business. */

@@ -3,11 +3,11 @@ package dev.parley.jms.routing;
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.Caller;
 import dev.parley.engine.Engine;
-import dev.parley.engine.Guard;
-import dev.parley.engine.Mailboxes;
-import dev.parley.engine.catalog.Mailbox;
+import dev.parley.engine.catalog.object.Mailbox;
+import dev.parley.engine.security.Authorizer;
+import dev.parley.engine.security.Caller;
+import dev.parley.engine.subscription.Mailboxes;
 import dev.parley.jms.support.Errors;
 import jakarta.jms.InvalidClientIDException;
 import jakarta.jms.JMSException;
@@ -105,8 +105,8 @@ public final class Holds {
                 caller.get().id());
     }
 
-    Guard guard() {
-        return Guard.of(engine, caller.get());
+    Authorizer guard() {
+        return Authorizer.of(engine, caller.get());
     }
 
     /** With {@code listed}, the catalog names this node even if there is no other. */
@@ -133,7 +133,7 @@ public final class Holds {
 
     /** Whoever has a client id keeps the creator of its subscriptions from them. */
     private void refuseOthersClientId(String id) throws JMSSecurityException {
-        Guard guard = guard();
+        Authorizer guard = guard();
         if (guard.isAdministrator()) {
             return;
         }

@@ -1,18 +1,18 @@
 package dev.parley.jms.routing;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.Caller;
-import dev.parley.engine.Catalogs;
 import dev.parley.engine.Engine;
-import dev.parley.engine.Guard;
-import dev.parley.engine.Intake;
-import dev.parley.engine.MessageFilter;
 import dev.parley.engine.catalog.Catalog;
-import dev.parley.engine.catalog.Contract;
-import dev.parley.engine.catalog.Draft;
-import dev.parley.engine.catalog.PoisonHandling;
-import dev.parley.engine.catalog.QualifiedName;
-import dev.parley.engine.catalog.Service;
+import dev.parley.engine.catalog.edit.Draft;
+import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.catalog.object.Contract;
+import dev.parley.engine.catalog.object.PoisonHandling;
+import dev.parley.engine.catalog.object.Service;
+import dev.parley.engine.node.Catalogs;
+import dev.parley.engine.request.MessageFilter;
+import dev.parley.engine.request.ReceiveSource;
+import dev.parley.engine.security.Authorizer;
+import dev.parley.engine.security.Caller;
 import dev.parley.jms.destination.Address;
 import dev.parley.jms.support.Errors;
 import jakarta.jms.InvalidDestinationException;
@@ -49,17 +49,17 @@ public final class Queues {
                 .id();
     }
 
-    Guard guard() {
-        return Guard.of(engine, caller.get());
+    Authorizer guard() {
+        return Authorizer.of(engine, caller.get());
     }
 
-    Intake intake(Address address, MessageFilter filter) throws InvalidDestinationException {
+    ReceiveSource source(Address address, MessageFilter filter) throws InvalidDestinationException {
         return switch (address.kind()) {
-            case SERVICE, TEMPORARY_QUEUE -> intake(idOf(address), filter);
+            case SERVICE, TEMPORARY_QUEUE -> source(idOf(address), filter);
             case BROKER_QUEUE -> {
                 try {
                     QualifiedName name = QualifiedName.parse(address.name());
-                    yield Intake.ofQueue(Catalogs.queue(engine.catalogs().latest(), name), filter);
+                    yield ReceiveSource.ofQueue(Catalogs.queue(engine.catalogs().latest(), name), filter);
                 } catch (BrokerException e) {
                     throw refusal(e);
                 }
@@ -71,8 +71,8 @@ public final class Queues {
         };
     }
 
-    Intake intake(int service, MessageFilter filter) {
-        return Intake.ofService(engine.catalogs().current(), service, filter);
+    ReceiveSource source(int service, MessageFilter filter) {
+        return ReceiveSource.ofService(engine.catalogs().current(), service, filter);
     }
 
     Service service(String name) throws InvalidDestinationException {

@@ -1,6 +1,6 @@
 package dev.parley.jms.routing;
 
-import dev.parley.engine.Statements;
+import dev.parley.engine.transaction.Statements;
 import java.util.Optional;
 import java.util.UUID;
 

@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.parley.BrokerException;
 import dev.parley.OutgoingMessage;
 import dev.parley.engine.Engine;
-import dev.parley.engine.OneShot;
-import dev.parley.engine.catalog.Mailbox;
-import dev.parley.engine.store.Endpoint;
+import dev.parley.engine.catalog.object.Mailbox;
+import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.request.PlainSend;
 import dev.parley.jms.destination.Address;
 import dev.parley.jms.destination.MistakenNames;
 import dev.parley.jms.message.Headers;
@@ -80,14 +80,14 @@ public final class Sends {
         };
     }
 
-    private static OneShot shot(int target, Stamp stamp, OutgoingMessage message) {
-        return new OneShot(
+    private static PlainSend shot(int target, Stamp stamp, OutgoingMessage message) {
+        return new PlainSend(
                 target,
                 "",
                 Objects.toString(message.headers().get(Headers.GROUP_ID), null),
                 stamp.priority() + 1,
                 stamp.deliveryTime() > stamp.sentAt() ? stamp.deliveryTime() : 0,
-                stamp.expiration() == 0 ? Endpoint.NEVER : stamp.expiration());
+                stamp.expiration() == 0 ? ConversationEndpoint.NEVER : stamp.expiration());
     }
 
     private List<Integer> subscribers(String topic, OutgoingMessage message, Set<String> publisher)

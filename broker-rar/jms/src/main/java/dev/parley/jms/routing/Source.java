@@ -4,19 +4,19 @@ import dev.parley.BrokerException;
 import dev.parley.DialogError;
 import dev.parley.MessageKind;
 import dev.parley.OutgoingMessage;
-import dev.parley.engine.DialogFacts;
-import dev.parley.engine.Ending;
 import dev.parley.engine.Engine;
-import dev.parley.engine.Intake;
-import dev.parley.engine.OneShot;
-import dev.parley.engine.Received;
-import dev.parley.engine.SetAsideCause;
-import dev.parley.engine.Statements;
 import dev.parley.engine.catalog.BuiltIn;
-import dev.parley.engine.catalog.MessageType;
-import dev.parley.engine.catalog.PoisonHandling;
-import dev.parley.engine.store.Endpoint;
-import dev.parley.engine.store.Removal;
+import dev.parley.engine.catalog.object.MessageType;
+import dev.parley.engine.catalog.object.PoisonHandling;
+import dev.parley.engine.message.DialogFacts;
+import dev.parley.engine.message.Received;
+import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.model.Removal;
+import dev.parley.engine.removal.SetAsideCause;
+import dev.parley.engine.request.Ending;
+import dev.parley.engine.request.PlainSend;
+import dev.parley.engine.request.ReceiveSource;
+import dev.parley.engine.transaction.Statements;
 import dev.parley.engine.xml.BodyText;
 import dev.parley.engine.xml.ErrorBody;
 import dev.parley.jms.ParleyQueue;
@@ -40,16 +40,21 @@ public final class Source implements AutoCloseable {
     private final Address address;
     private final Wanted wanted;
     /** Null for one dialog. */
-    private final @Nullable Intake intake;
+    private final @Nullable ReceiveSource source;
 
     private final Holds.@Nullable Hold subscription;
     private volatile boolean dialogSeen;
 
-    Source(Engine engine, Address address, Wanted wanted, @Nullable Intake intake, Holds.@Nullable Hold subscription) {
+    Source(
+            Engine engine,
+            Address address,
+            Wanted wanted,
+            @Nullable ReceiveSource source,
+            Holds.@Nullable Hold subscription) {
         this.engine = engine;
         this.address = address;
         this.wanted = wanted;
-        this.intake = intake;
+        this.source = source;
         this.subscription = subscription;
     }
 
@@ -57,15 +62,15 @@ public final class Source implements AutoCloseable {
         return address;
     }
 
-    public Optional<Intake> intake() {
-        return Optional.ofNullable(intake).map(engine.mailboxes()::follow);
+    public Optional<ReceiveSource> source() {
+        return Optional.ofNullable(source).map(engine.mailboxes()::follow);
     }
 
     /** Whether news of this service may be news for the consumer. */
     public boolean concerns(int service) {
-        return intake == null
+        return source == null
                 || engine.mailboxes()
-                        .follow(intake)
+                        .follow(source)
                         .servicesIn(engine.catalogs().current())
                         .contains(service);
     }
@@ -74,7 +79,7 @@ public final class Source implements AutoCloseable {
     public Optional<Message> take(Statements statements, Recipient recipient) {
         while (true) {
             Optional<Received> next =
-                    intake != null ? fromIntake(statements, engine.mailboxes().follow(intake)) : fromDialog(statements);
+                    source != null ? fromSource(statements, engine.mailboxes().follow(source)) : fromDialog(statements);
             Optional<Message> message = next.flatMap(received -> present(statements, received, recipient));
             if (next.isEmpty() || message.isPresent()) {
                 return message;
@@ -114,7 +119,7 @@ public final class Source implements AutoCloseable {
         }
     }
 
-    private Optional<Received> fromIntake(Statements statements, Intake from) {
+    private Optional<Received> fromSource(Statements statements, ReceiveSource from) {
         if (!from.existsIn(engine.catalogs().current())) {
             if (address.isTopic() || address.isTemporary()) {
                 // This node's lease has lapsed, and the sweeper is about to make the mailbox again.
@@ -183,8 +188,13 @@ public final class Source implements AutoCloseable {
                 .services()
                 .find(PoisonHandling.DEAD_LETTERS)
                 .filter(service -> service.contracts().contains(BuiltIn.DEFAULT_CONTRACT))
-                .map(service -> new OneShot(
-                        service.id(), dialog.service(), null, Message.DEFAULT_PRIORITY + 1, 0, Endpoint.NEVER))
+                .map(service -> new PlainSend(
+                        service.id(),
+                        dialog.service(),
+                        null,
+                        Message.DEFAULT_PRIORITY + 1,
+                        0,
+                        ConversationEndpoint.NEVER))
                 .ifPresent(shot -> statements.postNotice(shot, letter));
     }
 }

@@ -1,9 +1,9 @@
 package dev.parley.jms.routing;
 
-import dev.parley.engine.Browser;
 import dev.parley.engine.Engine;
-import dev.parley.engine.Intake;
-import dev.parley.engine.Received;
+import dev.parley.engine.message.Received;
+import dev.parley.engine.request.ReceiveSource;
+import dev.parley.engine.transaction.Browser;
 import dev.parley.jms.destination.Address;
 import dev.parley.jms.destination.MistakenNames;
 import dev.parley.jms.message.Incoming;
@@ -35,9 +35,9 @@ public final class Sources {
             return new Source(engine, address, wanted, null, null);
         }
         if (!address.isTopic()) {
-            Intake intake = queues.intake(address, wanted);
-            queues.guard().receives(intake);
-            return new Source(engine, address, wanted, intake, null);
+            ReceiveSource source = queues.source(address, wanted);
+            queues.guard().receives(source);
+            return new Source(engine, address, wanted, source, null);
         }
         if (address.isTemporary() && subscription.durable()) {
             throw new InvalidDestinationException(
@@ -45,19 +45,19 @@ public final class Sources {
         }
         queues.guard().subscribes(address.name());
         Holds.Hold hold = subscription.join(holds, address.name(), selector);
-        return new Source(engine, address, wanted, queues.intake(hold.id(), wanted), hold);
+        return new Source(engine, address, wanted, queues.source(hold.id(), wanted), hold);
     }
 
     /** Each iteration reads the queue afresh. */
     public Iterable<Message> browse(Address address, Selector selector, Recipient recipient) throws JMSException {
         MistakenNames.refuse(address, engine.catalogs());
         Wanted wanted = new Wanted(engine, selector, address.systemMessages());
-        Intake intake = queues.intake(address, wanted);
-        queues.guard().reads(intake);
+        ReceiveSource source = queues.source(address, wanted);
+        queues.guard().reads(source);
         return () -> {
-            queues.guard().reads(intake);
+            queues.guard().reads(source);
             Iterable<Received> waiting = () ->
-                    new Browser(engine, intake.servicesIn(engine.catalogs().current()));
+                    new Browser(engine, source.servicesIn(engine.catalogs().current()));
             return StreamSupport.stream(waiting.spliterator(), false)
                     .filter(wanted::shows)
                     .<Message>map(received -> Incoming.of(received, recipient))

@@ -2,9 +2,9 @@ package dev.parley.jms.routing;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.parley.engine.Guard;
 import dev.parley.engine.catalog.Catalog;
-import dev.parley.engine.catalog.Mailbox;
+import dev.parley.engine.catalog.object.Mailbox;
+import dev.parley.engine.security.Authorizer;
 import dev.parley.jms.selector.Selector;
 import jakarta.jms.IllegalStateException;
 import jakarta.jms.InvalidDestinationException;
@@ -66,7 +66,7 @@ public record Subscription(
                 requireNonNullElse(excluded, ""),
                 SHARED,
                 String.valueOf(shared));
-        Guard guard = holds.guard();
+        Authorizer guard = holds.guard();
         return holds.take(mailbox, !durable, (existing, inUse) -> {
             if (existing != null) {
                 guard.owns(existing);

@@ -2,9 +2,9 @@ package dev.parley.jms.routing;
 
 import dev.parley.MessageKind;
 import dev.parley.engine.Engine;
-import dev.parley.engine.Envelope;
-import dev.parley.engine.MessageFilter;
-import dev.parley.engine.Received;
+import dev.parley.engine.message.Envelope;
+import dev.parley.engine.message.Received;
+import dev.parley.engine.request.MessageFilter;
 import dev.parley.jms.message.Headers;
 import dev.parley.jms.message.Incoming;
 import dev.parley.jms.selector.Selector;

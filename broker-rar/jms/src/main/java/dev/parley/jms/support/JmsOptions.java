@@ -1,6 +1,6 @@
 package dev.parley.jms.support;
 
-import dev.parley.engine.Credentials;
+import dev.parley.engine.security.Credentials;
 import dev.parley.runtime.broker.Settings;
 import dev.parley.runtime.config.NamedValues;
 import java.util.List;

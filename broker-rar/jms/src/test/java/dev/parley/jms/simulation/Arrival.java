@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.parley.MessageKind;
 import dev.parley.ReceivedMessage;
-import dev.parley.engine.Envelope;
-import dev.parley.engine.store.Message;
+import dev.parley.engine.message.Envelope;
+import dev.parley.engine.model.Message;
 import dev.parley.engine.xml.ErrorBody;
 import java.util.Map;
 

@@ -1,6 +1,6 @@
 package dev.parley.jms.simulation;
 
-import dev.parley.engine.store.Removal;
+import dev.parley.engine.model.Removal;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;

@@ -2,8 +2,8 @@ package dev.parley.jms.simulation;
 
 import dev.parley.admin.SetAsideReason;
 import dev.parley.engine.catalog.Catalog;
-import dev.parley.engine.store.Box;
-import dev.parley.engine.store.Removal;
+import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.model.Removal;
 import dev.parley.engine.store.StoreViews;
 import dev.parley.jms.simulation.Copy.Fate;
 import dev.parley.jms.simulation.Counts.Counter;
@@ -44,8 +44,8 @@ final class DialogEntry extends Entry {
 
     @Override
     Copy copyIn(StoreViews.Placed row) {
-        boolean outgoing =
-                row.box() == Box.TRANSMISSION || row.dialog().endpoint().terms().service() == Catalog.ELSEWHERE;
+        boolean outgoing = row.box() == MessageBox.TRANSMISSION
+                || row.dialog().endpoint().terms().service() == Catalog.ELSEWHERE;
 
         return outgoing ? sent : copyAt(receiver());
     }

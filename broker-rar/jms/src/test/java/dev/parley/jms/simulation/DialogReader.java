@@ -6,7 +6,7 @@ import dev.parley.BrokerException;
 import dev.parley.Dialog;
 import dev.parley.MessageKind;
 import dev.parley.ReceivedMessage;
-import dev.parley.engine.DialogFacts;
+import dev.parley.engine.message.DialogFacts;
 import dev.parley.jms.destination.Address;
 import dev.parley.jms.routing.Source;
 import dev.parley.jms.selector.Selector;

@@ -2,7 +2,7 @@ package dev.parley.jms.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.parley.engine.catalog.PoisonHandling;
+import dev.parley.engine.catalog.object.PoisonHandling;
 import dev.parley.jms.ParleyQueue;
 import dev.parley.jms.ParleyTopic;
 import dev.parley.jms.destination.Address;

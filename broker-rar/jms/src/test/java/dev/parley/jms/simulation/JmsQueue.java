@@ -40,7 +40,7 @@ final class JmsQueue {
         this.selective = selective;
         temporary = address.isTemporary() ? machine.holds.temporary(address.name()) : null;
         source = open();
-        id = source.intake().orElseThrow().service();
+        id = source.source().orElseThrow().service();
         name = machine.engine.catalogs().current().nameOf(id);
     }
 

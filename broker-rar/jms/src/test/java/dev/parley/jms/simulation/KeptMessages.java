@@ -2,10 +2,10 @@ package dev.parley.jms.simulation;
 
 import dev.parley.MessageKind;
 import dev.parley.admin.SkippedMessage;
-import dev.parley.engine.store.Box;
+import dev.parley.engine.model.Message;
+import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.model.Removal;
 import dev.parley.engine.store.Budget;
-import dev.parley.engine.store.Message;
-import dev.parley.engine.store.Removal;
 import dev.parley.engine.store.StoreViews;
 import dev.parley.jms.simulation.Copy.Fate;
 import java.util.ArrayList;
@@ -121,7 +121,7 @@ final class KeptMessages {
                 .views()
                 .messages(
                         new StoreViews.Filter(handle, null, Set.of()),
-                        Set.of(Box.QUEUE),
+                        Set.of(MessageBox.QUEUE),
                         StoreViews.Place.START,
                         Budget.of(1),
                         true)

@@ -2,12 +2,12 @@ package dev.parley.jms.simulation;
 
 import dev.parley.MessageKind;
 import dev.parley.admin.SetAsideReason;
-import dev.parley.engine.Envelope;
-import dev.parley.engine.OneShot;
-import dev.parley.engine.catalog.PoisonHandling;
-import dev.parley.engine.store.Box;
+import dev.parley.engine.catalog.object.PoisonHandling;
+import dev.parley.engine.message.Envelope;
+import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.model.Removal;
+import dev.parley.engine.request.PlainSend;
 import dev.parley.engine.store.Budget;
-import dev.parley.engine.store.Removal;
 import dev.parley.engine.store.StoreViews;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -27,7 +27,8 @@ import java.util.stream.Stream;
  * reason that the model allows. An audit compares that with all that the stores hold, and with what they have counted.
  */
 final class Ledger {
-    private static final Set<Box> WAITING = Set.of(Box.QUEUE, Box.TRANSMISSION, Box.DELAYED);
+    private static final Set<MessageBox> WAITING =
+            Set.of(MessageBox.QUEUE, MessageBox.TRANSMISSION, MessageBox.DELAYED);
 
     final Counts counts;
 
@@ -172,7 +173,7 @@ final class Ledger {
         long now = clock.millis();
         Discrepancy.unless(
                 !fresh.cause().isBlank() && fresh.at() > 0 && fresh.at() <= now, fresh, "lacks a cause or a time");
-        boolean oneShot = OneShot.isHandle(fresh.dialog());
+        boolean oneShot = PlainSend.isHandle(fresh.dialog());
         Entry entry = null;
         if (fresh.message().kind() == MessageKind.APPLICATION) {
             entry = oneShot
@@ -224,6 +225,6 @@ final class Ledger {
     }
 
     private static Map<Removal, Long> removals(Machine broker) {
-        return broker.engine.store().views().census().removals();
+        return broker.engine.store().views().statistics().removals();
     }
 }

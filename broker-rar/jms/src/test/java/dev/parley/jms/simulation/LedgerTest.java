@@ -3,10 +3,10 @@ package dev.parley.jms.simulation;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.parley.MessageKind;
-import dev.parley.engine.OneShot;
+import dev.parley.engine.model.Note;
+import dev.parley.engine.model.Removal;
+import dev.parley.engine.request.PlainSend;
 import dev.parley.engine.store.Changes;
-import dev.parley.engine.store.Note;
-import dev.parley.engine.store.Removal;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreTransaction;
 import java.lang.reflect.InvocationTargetException;
@@ -29,7 +29,7 @@ class LedgerTest {
         assertCaught(
                 "is lost",
                 changes -> changes.put()
-                        .removeIf(put -> OneShot.isHandle(put.handle())
+                        .removeIf(put -> PlainSend.isHandle(put.handle())
                                 && put.message().kind() == MessageKind.APPLICATION
                                 && changes.counted().isEmpty()));
     }

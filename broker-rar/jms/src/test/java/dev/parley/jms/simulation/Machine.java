@@ -1,10 +1,10 @@
 package dev.parley.jms.simulation;
 
 import dev.parley.XABrokerSession;
-import dev.parley.engine.Caller;
 import dev.parley.engine.Engine;
-import dev.parley.engine.Limits;
-import dev.parley.engine.remote.Exchange;
+import dev.parley.engine.node.Limits;
+import dev.parley.engine.remote.RemoteMessaging;
+import dev.parley.engine.security.Caller;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.vault.KeyFile;
 import dev.parley.jms.routing.Holds;
@@ -40,7 +40,7 @@ final class Machine {
     private final InstantSource clock;
     private final Supplier<UUID> ids;
     private final UnaryOperator<Store> stores;
-    private Exchange exchange;
+    private RemoteMessaging exchange;
     private Branches branches;
 
     Machine(
@@ -79,7 +79,7 @@ final class Machine {
 
     /** Returns whether there is more to do at once. */
     boolean exchange() {
-        return exchange.step() == Exchange.Next.NOW;
+        return exchange.step() == RemoteMessaging.Next.NOW;
     }
 
     /** Between two steps a stop is as good as a crash: it writes nothing. */

@@ -1,6 +1,6 @@
 package dev.parley.jms.simulation;
 
-import dev.parley.engine.catalog.PoisonHandling.Action;
+import dev.parley.engine.catalog.object.PoisonHandling.Action;
 import java.util.List;
 import java.util.Random;
 

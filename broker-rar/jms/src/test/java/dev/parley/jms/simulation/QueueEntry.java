@@ -1,7 +1,7 @@
 package dev.parley.jms.simulation;
 
 import dev.parley.admin.SetAsideReason;
-import dev.parley.engine.store.Removal;
+import dev.parley.engine.model.Removal;
 import dev.parley.engine.store.StoreViews;
 import dev.parley.jms.simulation.Copy.Fate;
 import java.util.EnumSet;

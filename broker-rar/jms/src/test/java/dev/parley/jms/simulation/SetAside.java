@@ -3,8 +3,8 @@ package dev.parley.jms.simulation;
 import dev.parley.MessageKind;
 import dev.parley.admin.SetAsideReason;
 import dev.parley.admin.SkippedMessage;
-import dev.parley.engine.Envelope;
-import dev.parley.engine.store.Message;
+import dev.parley.engine.message.Envelope;
+import dev.parley.engine.model.Message;
 import java.util.Map;
 import java.util.UUID;
 

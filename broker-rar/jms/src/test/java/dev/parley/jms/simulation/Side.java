@@ -3,7 +3,7 @@ package dev.parley.jms.simulation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.DialogState;
-import dev.parley.engine.store.Removal;
+import dev.parley.engine.model.Removal;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.XABrokerSession;
 import dev.parley.admin.EndpointInfo;
-import dev.parley.engine.Ending;
-import dev.parley.engine.OneShot;
+import dev.parley.engine.model.Note;
+import dev.parley.engine.request.Ending;
+import dev.parley.engine.request.PlainSend;
 import dev.parley.engine.store.Budget;
-import dev.parley.engine.store.Note;
 import dev.parley.engine.store.Store;
 import jakarta.jms.JMSException;
 import java.nio.file.Path;
@@ -196,7 +196,7 @@ final class Simulation implements AutoCloseable {
     private void endAll(Machine broker) {
         XABrokerSession session = broker.session();
         broker.engine.views().endpoints().stream()
-                .filter(endpoint -> !Side.isEnded(endpoint.state()) && !OneShot.isHandle(endpoint.handle()))
+                .filter(endpoint -> !Side.isEnded(endpoint.state()) && !PlainSend.isHandle(endpoint.handle()))
                 .toList()
                 .forEach(endpoint -> {
                     session.resume(endpoint.handle()).end();

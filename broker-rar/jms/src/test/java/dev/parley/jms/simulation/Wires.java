@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.admin.ConnectionInfo;
 import dev.parley.engine.link.Address;
-import dev.parley.engine.link.Gate;
 import dev.parley.engine.link.Link;
 import dev.parley.engine.link.Network;
-import dev.parley.engine.link.Reach;
+import dev.parley.engine.link.PeerPolicy;
+import dev.parley.engine.link.Reachability;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -75,7 +75,7 @@ final class Wires {
         int number;
 
         @Override
-        public void attach(Network.Listener events, Gate gate) {
+        public void attach(Network.Listener events, PeerPolicy gate) {
             listener = events;
         }
 
@@ -95,14 +95,14 @@ final class Wires {
         }
 
         @Override
-        public Reach reach(Address address) {
+        public Reachability reach(Address address) {
             End end = dialled.get(address);
             if (end != null && end.open) {
-                return new Reach.Up(end);
+                return new Reachability.Up(end);
             }
             Port far = listening.get(address.port());
             if (far == null || !listening.containsValue(this)) {
-                return new Reach.Down("Nothing listens at " + address + ".");
+                return new Reachability.Down("Nothing listens at " + address + ".");
             }
             end = new End(this);
             end.other = new End(far);
@@ -110,7 +110,7 @@ final class Wires {
             dialled.put(address, end);
             ends.add(end);
             listener.changed();
-            return new Reach.Connecting();
+            return new Reachability.Connecting();
         }
 
         @Override

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.parley.BrokerException;
 import dev.parley.Savepoint;
 import dev.parley.XABrokerSession;
-import dev.parley.engine.Received;
+import dev.parley.engine.message.Received;
 import dev.parley.engine.store.BranchId;
 import dev.parley.jms.destination.Address;
 import dev.parley.jms.message.AllowedClasses;
@@ -112,7 +112,7 @@ final class Work {
             return connection
                     .transaction()
                     .run(statements -> statements
-                            .take(source.intake().orElseThrow())
+                            .take(source.source().orElseThrow())
                             .map(received -> new Consumed(received, source.present(statements, received, RECIPIENT))));
         } catch (BrokerException e) {
             assertQueueIsOff(e);

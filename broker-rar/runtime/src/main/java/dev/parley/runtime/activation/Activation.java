@@ -2,13 +2,13 @@ package dev.parley.runtime.activation;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.parley.engine.Caller;
-import dev.parley.engine.Intake;
-import dev.parley.engine.Monitors;
-import dev.parley.engine.Signals;
 import dev.parley.engine.catalog.Catalog;
-import dev.parley.engine.catalog.QualifiedName;
-import dev.parley.engine.catalog.Queue;
+import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.catalog.object.Queue;
+import dev.parley.engine.monitor.QueueMonitors;
+import dev.parley.engine.node.Signals;
+import dev.parley.engine.request.ReceiveSource;
+import dev.parley.engine.security.Caller;
 import dev.parley.engine.store.StoreUnreachableException;
 import java.time.Duration;
 import java.util.HashSet;
@@ -44,12 +44,12 @@ public final class Activation implements Signals.Listener, AutoCloseable {
     private final Stations stations;
 
     /** Changes when its queue is dropped and created again. Read it before the catalog, which then knows its queue. */
-    private volatile Intake intake;
+    private volatile ReceiveSource source;
 
     // Guarded by this.
     private final Set<Reader> readers = new HashSet<>();
     private final Set<Reader> searching = new HashSet<>();
-    private Monitors.Registration listening;
+    private QueueMonitors.Registration listening;
     private boolean queueDropped;
     private long signals;
 
@@ -61,18 +61,18 @@ public final class Activation implements Signals.Listener, AutoCloseable {
     private boolean troubled;
     private volatile boolean stopping;
 
-    Activation(Activations activations, int maxReaders, Intake intake, ListenerEndpoint.Factory endpoints) {
+    Activation(Activations activations, int maxReaders, ReceiveSource source, ListenerEndpoint.Factory endpoints) {
         this.activations = activations;
         this.maxReaders = maxReaders;
-        this.intake = intake;
+        this.source = source;
         this.endpoints = endpoints;
         stations = new Stations(activations::connect, endpoints);
-        listening = activations.engine().monitors().listening(intake.queue());
+        listening = activations.engine().monitors().listening(source.queue());
     }
 
     @Override
     public void arrived(int service) {
-        if (intake.servicesIn(catalog()).contains(service)) {
+        if (source.servicesIn(catalog()).contains(service)) {
             changed();
         }
     }
@@ -80,7 +80,7 @@ public final class Activation implements Signals.Listener, AutoCloseable {
     @Override
     public void released(int service) {
         // A reader that frees a group is about to search anyway.
-        if (intake.servicesIn(catalog()).contains(service) && !isReaderThread()) {
+        if (source.servicesIn(catalog()).contains(service) && !isReaderThread()) {
             changed();
         }
     }
@@ -102,7 +102,7 @@ public final class Activation implements Signals.Listener, AutoCloseable {
             LOG.warn(
                     "The listener on queue {} is still busy {} s after it was told to stop. It is now interrupted, and"
                             + " its messages stay in the queue.",
-                    intake.queueIn(catalog()).name(),
+                    source.queueIn(catalog()).name(),
                     GRACE.toSeconds());
             otherReaders().forEach(Reader::abort);
             awaitReaders(GRACE_AFTER_INTERRUPT);
@@ -114,11 +114,11 @@ public final class Activation implements Signals.Listener, AutoCloseable {
         stations.close();
     }
 
-    Monitors.Registration showReader(@Nullable Caller user) {
+    QueueMonitors.Registration showReader(@Nullable Caller user) {
         return activations
                 .engine()
                 .monitors()
-                .running(intake.queueIn(catalog()), endpoints.listenerName(), requireNonNullElse(user, Caller.OWNER));
+                .running(source.queueIn(catalog()), endpoints.listenerName(), requireNonNullElse(user, Caller.OWNER));
     }
 
     void stopIntake() {
@@ -133,7 +133,7 @@ public final class Activation implements Signals.Listener, AutoCloseable {
     OptionalLong startSearch(Reader reader) {
         Catalog catalog = catalog();
         synchronized (this) {
-            Intake own = reader.intake();
+            ReceiveSource own = reader.source();
             if (!mayRead(own, catalog) || !activations.hasRoom(own.queue(), readerLimit(own, catalog), 0)) {
                 retire(reader);
                 return OptionalLong.empty();
@@ -176,7 +176,7 @@ public final class Activation implements Signals.Listener, AutoCloseable {
         if (!troubled && !stopping && !expected) {
             LOG.warn(
                     "The listener on queue {} cannot be served for now. Its messages wait. {}",
-                    intake.queueIn(catalog()).name(),
+                    source.queueIn(catalog()).name(),
                     cause.getMessage(),
                     cause);
             troubled = true;
@@ -188,7 +188,7 @@ public final class Activation implements Signals.Listener, AutoCloseable {
     synchronized void retire(Reader reader) {
         searching.remove(reader);
         if (reader.vacate()) {
-            activations.freePlace(reader.intake().queue());
+            activations.freePlace(reader.source().queue());
         }
     }
 
@@ -203,10 +203,10 @@ public final class Activation implements Signals.Listener, AutoCloseable {
     }
 
     private void followQueue() {
-        Intake old = intake;
+        ReceiveSource old = source;
         if (old.service() != null) {
             synchronized (this) {
-                intake = activations.engine().mailboxes().follow(intake);
+                source = activations.engine().mailboxes().follow(source);
             }
             return;
         }
@@ -217,11 +217,11 @@ public final class Activation implements Signals.Listener, AutoCloseable {
         QualifiedName name = old.queueIn(catalog).name();
         Queue successor = catalog.queues().find(name).orElse(null);
         synchronized (this) {
-            if (stopping || !old.equals(intake)) {
+            if (stopping || !old.equals(source)) {
                 return;
             }
             if (successor != null) {
-                intake = new Intake(successor.id(), null, old.contracts(), old.maxMessages(), old.filter());
+                source = new ReceiveSource(successor.id(), null, old.contracts(), old.maxMessages(), old.filter());
                 listening.close();
                 listening = activations.engine().monitors().listening(successor.id());
             } else if (!queueDropped) {
@@ -232,7 +232,7 @@ public final class Activation implements Signals.Listener, AutoCloseable {
     }
 
     private void grow() {
-        Intake current = intake;
+        ReceiveSource current = source;
         Catalog catalog = catalog();
         Reader reader;
         synchronized (this) {
@@ -258,12 +258,12 @@ public final class Activation implements Signals.Listener, AutoCloseable {
         }
     }
 
-    private boolean mayRead(Intake from, Catalog catalog) {
+    private boolean mayRead(ReceiveSource from, Catalog catalog) {
         return !stopping && System.nanoTime() - pausedUntil >= 0 && from.isOpen(catalog);
     }
 
-    private static @Nullable Integer readerLimit(Intake intake, Catalog catalog) {
-        return intake.queueIn(catalog).activation().maxReaders();
+    private static @Nullable Integer readerLimit(ReceiveSource source, Catalog catalog) {
+        return source.queueIn(catalog).activation().maxReaders();
     }
 
     private void pause() {

@@ -1,8 +1,8 @@
 package dev.parley.runtime.activation;
 
-import dev.parley.engine.Catalogs;
-import dev.parley.engine.Intake;
-import dev.parley.engine.catalog.QualifiedName;
+import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.node.Catalogs;
+import dev.parley.engine.request.ReceiveSource;
 import dev.parley.runtime.config.NamedValues;
 import java.util.Map;
 import java.util.Set;
@@ -39,8 +39,8 @@ public record ActivationOptions(QualifiedName queue, Set<String> contracts, int 
     }
 
     /** Finds the queue and the contracts, or says which does not exist. */
-    public Intake intake(Catalogs catalogs) {
-        return Intake.of(catalogs, queue, contracts, maxMessages);
+    public ReceiveSource source(Catalogs catalogs) {
+        return ReceiveSource.of(catalogs, queue, contracts, maxMessages);
     }
 
     /** Names between commas. One that holds a comma goes in square brackets, as any name may. */

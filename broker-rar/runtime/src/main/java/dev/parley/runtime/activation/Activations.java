@@ -1,7 +1,7 @@
 package dev.parley.runtime.activation;
 
 import dev.parley.engine.Engine;
-import dev.parley.engine.Intake;
+import dev.parley.engine.request.ReceiveSource;
 import dev.parley.runtime.xa.BrokerConnection;
 import java.util.HashMap;
 import java.util.Map;
@@ -28,12 +28,12 @@ public final class Activations implements AutoCloseable {
 
     public Activation start(ActivationOptions options, ListenerEndpoint.Factory endpoints) {
         engine.requireOpen();
-        return start(options.intake(engine.catalogs()), options.maxReaders(), endpoints);
+        return start(options.source(engine.catalogs()), options.maxReaders(), endpoints);
     }
 
-    public Activation start(Intake intake, int maxReaders, ListenerEndpoint.Factory endpoints) {
+    public Activation start(ReceiveSource source, int maxReaders, ListenerEndpoint.Factory endpoints) {
         engine.requireOpen();
-        Activation activation = new Activation(this, maxReaders, intake, endpoints);
+        Activation activation = new Activation(this, maxReaders, source, endpoints);
         running.add(activation);
         engine.signals().subscribe(activation);
         activation.changed();

@@ -3,12 +3,12 @@ package dev.parley.runtime.activation;
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.Blame;
-import dev.parley.engine.Caller;
-import dev.parley.engine.Intake;
-import dev.parley.engine.Monitors;
-import dev.parley.engine.Received;
-import dev.parley.engine.Transaction;
+import dev.parley.engine.message.Received;
+import dev.parley.engine.monitor.QueueMonitors;
+import dev.parley.engine.poison.RollbackCause;
+import dev.parley.engine.request.ReceiveSource;
+import dev.parley.engine.security.Caller;
+import dev.parley.engine.transaction.Transaction;
 import dev.parley.postgres.PostgresStore;
 import dev.parley.runtime.session.GroupDelivery;
 import dev.parley.runtime.xa.BrokerConnection;
@@ -24,19 +24,19 @@ final class Reader implements Runnable {
     /** After this many deliveries a new reader takes over, so that busy listeners take turns at a shared pool. */
     private static final int TURN = 500;
 
-    private static final Blame STOPPED = Blame.excused("The listener was stopped during the delivery.");
+    private static final RollbackCause STOPPED = RollbackCause.excused("The listener was stopped during the delivery.");
 
     private final Activation activation;
-    private final Intake intake;
+    private final ReceiveSource source;
     private final Stations stations;
     private final AtomicBoolean hasPlace = new AtomicBoolean(true);
     private volatile @Nullable Thread thread;
     private volatile @Nullable Transaction transaction;
     private boolean interrupted;
 
-    Reader(Activation activation, Intake intake, Stations stations) {
+    Reader(Activation activation, ReceiveSource source, Stations stations) {
         this.activation = activation;
-        this.intake = intake;
+        this.source = source;
         this.stations = stations;
     }
 
@@ -47,7 +47,7 @@ final class Reader implements Runnable {
             if (!activation.isStopping()) {
                 stations.lend(station -> {
                     Caller user = userOf(station.connection());
-                    try (Monitors.Registration shown = activation.showReader(user)) {
+                    try (QueueMonitors.Registration shown = activation.showReader(user)) {
                         read(station.connection(), station.endpoint(), user);
                     }
                 });
@@ -60,8 +60,8 @@ final class Reader implements Runnable {
         }
     }
 
-    Intake intake() {
-        return intake;
+    ReceiveSource source() {
+        return source;
     }
 
     boolean isCurrent() {
@@ -96,7 +96,7 @@ final class Reader implements Runnable {
     }
 
     private @Nullable Caller userOf(BrokerConnection connection) {
-        return connection.engine().callers().ofListener(intake);
+        return connection.engine().callers().ofListener(source);
     }
 
     private void read(BrokerConnection connection, ListenerEndpoint endpoint, @Nullable Caller user) throws Exception {
@@ -126,13 +126,13 @@ final class Reader implements Runnable {
             }
             current = requireNonNull(connection.transaction(), "The container did not enlist Parley's XAResource.");
             transaction = current;
-            received = current.deliver(intake);
+            received = current.deliver(source);
         } catch (RuntimeException | Error e) {
-            complete(connection, endpoint, Blame.excused(e.toString()));
+            complete(connection, endpoint, RollbackCause.excused(e.toString()));
             throw e;
         }
         boolean found = current.holdsGroups();
-        Blame failure = received.isEmpty()
+        RollbackCause failure = received.isEmpty()
                 ? null
                 : call(endpoint, new GroupDelivery(connection.engine(), current, received, user));
         failure = complete(connection, endpoint, failure);
@@ -145,7 +145,7 @@ final class Reader implements Runnable {
         return found;
     }
 
-    private @Nullable Blame call(ListenerEndpoint endpoint, GroupDelivery delivery) {
+    private @Nullable RollbackCause call(ListenerEndpoint endpoint, GroupDelivery delivery) {
         try {
             activation.found(this);
             delivery.handTo(endpoint::onDelivery);
@@ -156,8 +156,9 @@ final class Reader implements Runnable {
     }
 
     /** Ends the transaction, whatever has happened. Returns the first failure. */
-    private @Nullable Blame complete(BrokerConnection connection, ListenerEndpoint endpoint, @Nullable Blame earlier) {
-        Blame failure = earlier;
+    private @Nullable RollbackCause complete(
+            BrokerConnection connection, ListenerEndpoint endpoint, @Nullable RollbackCause earlier) {
+        RollbackCause failure = earlier;
         try {
             endpoint.after(failure != null);
         } catch (Throwable e) {
@@ -173,7 +174,7 @@ final class Reader implements Runnable {
             connection.reset();
             // The listener's own SQL may be the first to find that the store's disk is full.
             if (failure != null && connection.sharesDatasource() && PostgresStore.isDiskFault(failure.exception())) {
-                failure = new Blame(failure.reason(), failure.exception(), false);
+                failure = new RollbackCause(failure.reason(), failure.exception(), false);
             }
             Transaction ended = transaction;
             transaction = null;
@@ -184,8 +185,8 @@ final class Reader implements Runnable {
         return failure;
     }
 
-    private static Blame blame(Throwable exception) {
-        return new Blame(
+    private static RollbackCause blame(Throwable exception) {
+        return new RollbackCause(
                 exception.toString(), exception, !(exception instanceof ListenerEndpoint.UnavailableException));
     }
 }

@@ -2,14 +2,14 @@ package dev.parley.runtime.broker;
 
 import dev.parley.BrokerException;
 import dev.parley.BrokerSession;
-import dev.parley.engine.Admission;
-import dev.parley.engine.Credentials;
 import dev.parley.engine.Engine;
-import dev.parley.engine.Intake;
-import dev.parley.engine.Limits;
-import dev.parley.engine.Transaction;
+import dev.parley.engine.admission.Admission;
 import dev.parley.engine.link.Network;
+import dev.parley.engine.node.Limits;
+import dev.parley.engine.request.ReceiveSource;
+import dev.parley.engine.security.Credentials;
 import dev.parley.engine.store.Store;
+import dev.parley.engine.transaction.Transaction;
 import dev.parley.engine.vault.KeyFile;
 import dev.parley.postgres.PostgresStore;
 import dev.parley.runtime.activation.Activation;
@@ -114,8 +114,8 @@ public final class Broker implements AutoCloseable {
         return activations.start(options, endpoints);
     }
 
-    public Activation activate(Intake intake, int maxReaders, ListenerEndpoint.Factory endpoints) {
-        return activations.start(intake, maxReaders, endpoints);
+    public Activation activate(ReceiveSource source, int maxReaders, ListenerEndpoint.Factory endpoints) {
+        return activations.start(source, maxReaders, endpoints);
     }
 
     void beforeClosing(Runnable stopAttendant) {

@@ -3,8 +3,8 @@ package dev.parley.runtime.broker;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.Caller;
 import dev.parley.engine.Engine;
+import dev.parley.engine.security.Caller;
 import dev.parley.runtime.script.LoggedOutput;
 import dev.parley.runtime.script.ScriptWaits;
 import dev.parley.tsql.Script;

@@ -1,6 +1,6 @@
 package dev.parley.runtime.broker;
 
-import dev.parley.engine.UncleanStops;
+import dev.parley.engine.poison.UncleanStops;
 import java.lang.management.ManagementFactory;
 import java.time.Instant;
 import java.util.Optional;

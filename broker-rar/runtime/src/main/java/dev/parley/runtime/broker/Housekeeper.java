@@ -1,8 +1,8 @@
 package dev.parley.runtime.broker;
 
 import dev.parley.engine.Engine;
-import dev.parley.engine.Signals;
-import dev.parley.engine.remote.Exchange;
+import dev.parley.engine.node.Signals;
+import dev.parley.engine.remote.RemoteMessaging;
 import dev.parley.runtime.xa.Branches;
 import java.util.concurrent.Executor;
 
@@ -15,11 +15,11 @@ final class Housekeeper implements Signals.Listener {
 
     private final Engine engine;
     private final Branches branches;
-    private final Exchange exchange;
+    private final RemoteMessaging exchange;
     private final BackgroundTask sweeping = new BackgroundTask("background work", this::sweep);
     private final BackgroundTask exchanging = new BackgroundTask("exchange with other brokers", this::exchange);
 
-    Housekeeper(Engine engine, Branches branches, Exchange exchange) {
+    Housekeeper(Engine engine, Branches branches, RemoteMessaging exchange) {
         this.engine = engine;
         this.branches = branches;
         this.exchange = exchange;

@@ -2,8 +2,8 @@ package dev.parley.runtime.broker;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.parley.engine.Limits;
-import dev.parley.engine.remote.Pace;
+import dev.parley.engine.node.Limits;
+import dev.parley.engine.node.TransportSettings;
 import dev.parley.engine.vault.KeyFile;
 import dev.parley.postgres.Login;
 import dev.parley.postgres.Schema;
@@ -94,9 +94,9 @@ public record Settings(Location location, Limits limits, KeyFile keyFile, Settin
         return new SettingValues(own, own.orElse(Settings::fromOutside));
     }
 
-    private static Pace pace(NamedValues values) {
-        Pace usual = Pace.DEFAULT;
-        return new Pace(
+    private static TransportSettings pace(NamedValues values) {
+        TransportSettings usual = TransportSettings.DEFAULT;
+        return new TransportSettings(
                 values.number("retryDelay", (int) usual.retryDelay(), 10, Integer.MAX_VALUE),
                 values.number("packetLifetime", (int) usual.packetLifetime(), 100, Integer.MAX_VALUE),
                 values.number("leaseTime", (int) usual.leaseTime(), 100, Integer.MAX_VALUE),

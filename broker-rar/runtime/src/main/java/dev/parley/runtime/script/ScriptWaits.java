@@ -2,7 +2,7 @@ package dev.parley.runtime.script;
 
 import dev.parley.BrokerException;
 import dev.parley.engine.Engine;
-import dev.parley.engine.catalog.QualifiedName;
+import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.runtime.session.QueueWait;
 import dev.parley.tsql.run.Waiting;
 import java.time.Duration;

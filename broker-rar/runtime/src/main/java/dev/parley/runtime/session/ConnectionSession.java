@@ -1,11 +1,11 @@
 package dev.parley.runtime.session;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.Blame;
-import dev.parley.engine.Caller;
 import dev.parley.engine.Engine;
-import dev.parley.engine.Statements;
-import dev.parley.engine.Transaction;
+import dev.parley.engine.poison.RollbackCause;
+import dev.parley.engine.security.Caller;
+import dev.parley.engine.transaction.Statements;
+import dev.parley.engine.transaction.Transaction;
 import dev.parley.runtime.xa.BrokerConnection;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -87,7 +87,7 @@ public class ConnectionSession extends Session {
         if (commitFailed) {
             commitFailed = false;
         } else {
-            current.rollback(Blame.of("The application called rollback()."));
+            current.rollback(RollbackCause.of("The application called rollback()."));
         }
     }
 

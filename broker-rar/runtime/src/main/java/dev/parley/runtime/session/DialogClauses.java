@@ -2,8 +2,8 @@ package dev.parley.runtime.session;
 
 import dev.parley.Dialog;
 import dev.parley.DialogBuilder;
-import dev.parley.engine.NewDialog;
-import dev.parley.engine.Refusals;
+import dev.parley.engine.dialog.BrokerErrors;
+import dev.parley.engine.request.NewDialog;
 import java.time.Duration;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -28,12 +28,13 @@ record DialogClauses(Session session, NewDialog clauses) implements DialogBuilde
 
     @Override
     public DialogBuilder on(String contract) {
-        return named(clauses.from(), clauses.to(), clauses.toBroker(), Refusals.given(contract, 8417, "contract name"));
+        return named(
+                clauses.from(), clauses.to(), clauses.toBroker(), BrokerErrors.given(contract, 8417, "contract name"));
     }
 
     @Override
     public DialogBuilder relatedTo(Dialog dialog) {
-        return placed(Refusals.given(dialog, 8418, "related dialog").handle(), clauses.group(), clauses.lifetime());
+        return placed(BrokerErrors.given(dialog, 8418, "related dialog").handle(), clauses.group(), clauses.lifetime());
     }
 
     @Override
@@ -43,7 +44,7 @@ record DialogClauses(Session session, NewDialog clauses) implements DialogBuilde
 
     @Override
     public DialogBuilder lifetime(Duration lifetime) {
-        return placed(clauses.relatedDialog(), clauses.group(), Refusals.given(lifetime, 8406, "lifetime"));
+        return placed(clauses.relatedDialog(), clauses.group(), BrokerErrors.given(lifetime, 8406, "lifetime"));
     }
 
     @Override

@@ -3,9 +3,9 @@ package dev.parley.runtime.session;
 import dev.parley.Dialog;
 import dev.parley.DialogState;
 import dev.parley.OutgoingMessage;
-import dev.parley.engine.DialogFacts;
-import dev.parley.engine.Ending;
-import dev.parley.engine.Refusals;
+import dev.parley.engine.dialog.BrokerErrors;
+import dev.parley.engine.message.DialogFacts;
+import dev.parley.engine.request.Ending;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.UUID;
@@ -74,7 +74,7 @@ final class LiveDialog implements Dialog {
 
     @Override
     public void setTimer(Duration timeout) {
-        Duration given = Refusals.given(timeout, "timer's timeout");
+        Duration given = BrokerErrors.given(timeout, "timer's timeout");
         session.perform(statements -> statements.setTimer(handle(), given));
     }
 
@@ -91,7 +91,7 @@ final class LiveDialog implements Dialog {
 
     @Override
     public void endWithError(int code, String description) {
-        end(Ending.withError(code, Refusals.given(description, 8419, "error's description")));
+        end(Ending.withError(code, BrokerErrors.given(description, 8419, "error's description")));
     }
 
     @Override

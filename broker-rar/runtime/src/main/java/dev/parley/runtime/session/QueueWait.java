@@ -2,11 +2,11 @@ package dev.parley.runtime.session;
 
 import dev.parley.BrokerException;
 import dev.parley.engine.Engine;
-import dev.parley.engine.Monitors;
-import dev.parley.engine.Signals;
 import dev.parley.engine.catalog.Catalog;
-import dev.parley.engine.catalog.QualifiedName;
-import dev.parley.engine.catalog.Queue;
+import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.catalog.object.Queue;
+import dev.parley.engine.monitor.QueueMonitors;
+import dev.parley.engine.node.Signals;
 import java.time.Duration;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -69,7 +69,7 @@ public final class QueueWait implements Signals.Listener {
 
     private void pause(long nanos) {
         int id = engine.catalogs().current().queues().find(queue).map(Queue::id).orElse(0);
-        try (Monitors.Registration waiting = engine.monitors().waiting(id)) {
+        try (QueueMonitors.Registration waiting = engine.monitors().waiting(id)) {
             wakeUps.tryAcquire(nanos, TimeUnit.NANOSECONDS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

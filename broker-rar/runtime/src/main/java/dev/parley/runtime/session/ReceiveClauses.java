@@ -2,7 +2,7 @@ package dev.parley.runtime.session;
 
 import dev.parley.Receive;
 import dev.parley.ReceivedMessage;
-import dev.parley.engine.Selection;
+import dev.parley.engine.request.Selection;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;

@@ -10,14 +10,14 @@ import dev.parley.Receive;
 import dev.parley.ReceivedMessage;
 import dev.parley.Savepoint;
 import dev.parley.engine.Engine;
-import dev.parley.engine.NewDialog;
-import dev.parley.engine.Received;
-import dev.parley.engine.Refusals;
-import dev.parley.engine.Savepoints;
-import dev.parley.engine.Selection;
-import dev.parley.engine.Statements;
-import dev.parley.engine.catalog.Contract;
-import dev.parley.engine.catalog.QualifiedName;
+import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.catalog.object.Contract;
+import dev.parley.engine.dialog.BrokerErrors;
+import dev.parley.engine.message.Received;
+import dev.parley.engine.request.NewDialog;
+import dev.parley.engine.request.Selection;
+import dev.parley.engine.transaction.Savepoints;
+import dev.parley.engine.transaction.Statements;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -48,8 +48,8 @@ abstract class Session implements BrokerSession {
 
     @Override
     public final void send(Collection<? extends Dialog> dialogs, OutgoingMessage message) {
-        List<UUID> handles = Refusals.given(dialogs, 8418, "list of dialogs").stream()
-                .map(dialog -> Refusals.given(dialog, 8418, "dialog").handle())
+        List<UUID> handles = BrokerErrors.given(dialogs, 8418, "list of dialogs").stream()
+                .map(dialog -> BrokerErrors.given(dialog, 8418, "dialog").handle())
                 .toList();
         perform(statements -> statements.send(handles, Arguments.message(message)));
     }

@@ -1,7 +1,7 @@
 package dev.parley.runtime.session;
 
 import dev.parley.XABrokerSession;
-import dev.parley.engine.Credentials;
+import dev.parley.engine.security.Credentials;
 import dev.parley.runtime.xa.BrokerConnection;
 import javax.transaction.xa.XAResource;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,8 @@
 package dev.parley.runtime.shared;
 
-import dev.parley.engine.Blame;
 import dev.parley.engine.Engine;
-import dev.parley.engine.Transaction;
+import dev.parley.engine.poison.RollbackCause;
+import dev.parley.engine.transaction.Transaction;
 import dev.parley.postgres.PostgresStore;
 import jakarta.transaction.Status;
 import jakarta.transaction.Synchronization;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Gives each JTA transaction its one broker transaction, which listeners and sessions alike work in. Thread-safe. */
 public final class SharedTransactions implements Supplier<@Nullable Transaction> {
 
-    private static final Blame ROLLED_BACK = Blame.of(
+    private static final RollbackCause ROLLED_BACK = RollbackCause.of(
             "The transaction was rolled back: it was marked for rollback, it timed out, or its commit failed.");
 
     private final Engine engine;

@@ -1,11 +1,11 @@
 package dev.parley.runtime.xa;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.Blame;
 import dev.parley.engine.Engine;
-import dev.parley.engine.Heuristics;
-import dev.parley.engine.Transaction;
+import dev.parley.engine.poison.RollbackCause;
 import dev.parley.engine.store.BranchId;
+import dev.parley.engine.transaction.Transaction;
+import dev.parley.engine.xa.HeuristicOutcomes;
 import java.time.InstantSource;
 import java.util.Collection;
 import java.util.HashMap;
@@ -55,13 +55,14 @@ public final class Branches {
         }
     }
 
-    private static final Blame ROLLED_BACK = Blame.of("The transaction manager rolled the transaction back: it was"
-            + " marked for rollback, it timed out, or another resource failed.");
+    private static final RollbackCause ROLLED_BACK =
+            RollbackCause.of("The transaction manager rolled the transaction back: it was"
+                    + " marked for rollback, it timed out, or another resource failed.");
 
-    private static final Blame TIMED_OUT = Blame.of("The transaction timed out.");
+    private static final RollbackCause TIMED_OUT = RollbackCause.of("The transaction timed out.");
 
     private final Engine engine;
-    private final Heuristics heuristics;
+    private final HeuristicOutcomes heuristics;
     private final InstantSource clock;
     private final DelayedOutcomes delayed = new DelayedOutcomes();
 
@@ -72,7 +73,7 @@ public final class Branches {
     public Branches(Engine engine, InstantSource clock) {
         this.engine = engine;
         this.clock = clock;
-        heuristics = new Heuristics(engine);
+        heuristics = new HeuristicOutcomes(engine);
     }
 
     /** Rolls back the unprepared branches that have outlived the timeout that their resource was given. */

@@ -1,9 +1,9 @@
 package dev.parley.runtime.xa;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.Blame;
 import dev.parley.engine.Engine;
-import dev.parley.engine.Transaction;
+import dev.parley.engine.poison.RollbackCause;
+import dev.parley.engine.transaction.Transaction;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import javax.transaction.xa.XAResource;
@@ -81,7 +81,7 @@ public final class BrokerConnection {
         takeLocal().commit();
     }
 
-    public void rollback(Blame why) {
+    public void rollback(RollbackCause why) {
         takeLocal().rollback(why);
     }
 
@@ -89,7 +89,7 @@ public final class BrokerConnection {
     public void reset() {
         Transaction left = local.getAndSet(null);
         if (left != null) {
-            left.rollback(Blame.of("The session was closed with its transaction open."));
+            left.rollback(RollbackCause.of("The session was closed with its transaction open."));
         }
         resource.forgetFailure();
     }

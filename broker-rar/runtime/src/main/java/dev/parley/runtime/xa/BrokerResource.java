@@ -2,8 +2,8 @@ package dev.parley.runtime.xa;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.parley.engine.Transaction;
 import dev.parley.engine.store.BranchId;
+import dev.parley.engine.transaction.Transaction;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;

@@ -6,8 +6,8 @@ import static org.awaitility.Awaitility.await;
 
 import dev.parley.BrokerException;
 import dev.parley.OutgoingMessage;
-import dev.parley.engine.OneShot;
-import dev.parley.engine.store.Endpoint;
+import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.request.PlainSend;
 import dev.parley.postgres.Login;
 import dev.parley.postgres.Node;
 import dev.parley.postgres.Schema;
@@ -93,7 +93,7 @@ class CopiedSchemaTest {
 
         try (Party copy = open(copied);
                 Party first = open(at(server, database + "_renamed", "parley"))) {
-            assertThat(copy.broker.engine().catalogs().latest().switches().restored())
+            assertThat(copy.broker.engine().catalogs().latest().options().restored())
                     .isTrue();
             assertThat(isEnabled(copy)).isFalse();
             assertThat(isEnabled(first)).isTrue();
@@ -188,7 +188,9 @@ class CopiedSchemaTest {
                 .orElseThrow()
                 .id();
         party.broker.engine().runAlone(statements -> {
-            statements.post(new OneShot(service, "", "g", 5, 0, Endpoint.NEVER), OutgoingMessage.of("DEFAULT", text));
+            statements.post(
+                    new PlainSend(service, "", "g", 5, 0, ConversationEndpoint.NEVER),
+                    OutgoingMessage.of("DEFAULT", text));
             return text;
         });
     }

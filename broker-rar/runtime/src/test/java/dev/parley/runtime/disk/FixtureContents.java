@@ -10,11 +10,11 @@ import dev.parley.OutgoingMessage;
 import dev.parley.admin.EndpointInfo;
 import dev.parley.admin.ParkedGroup;
 import dev.parley.engine.Engine;
-import dev.parley.engine.OneShot;
-import dev.parley.engine.catalog.Mailbox;
-import dev.parley.engine.catalog.Name;
+import dev.parley.engine.catalog.name.Name;
+import dev.parley.engine.catalog.object.Mailbox;
+import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.request.PlainSend;
 import dev.parley.engine.store.BranchId;
-import dev.parley.engine.store.Endpoint;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HexFormat;
@@ -100,10 +100,10 @@ record FixtureContents(Party shop, Party bank) {
         engine.mailboxes().change("news", none -> mailbox);
         long tomorrow = Party.MADE.plus(Duration.ofDays(1)).toEpochMilli();
         Map.of(
-                        "grouped", new OneShot(plain, "", "g", 5, 0, Endpoint.NEVER),
-                        "urgent", new OneShot(plain, "", null, 9, 0, Endpoint.NEVER),
-                        "delayed", new OneShot(plain, "", null, 5, tomorrow, Endpoint.NEVER),
-                        "published", new OneShot(mailbox.id(), "", null, 5, 0, Endpoint.NEVER))
+                        "grouped", new PlainSend(plain, "", "g", 5, 0, ConversationEndpoint.NEVER),
+                        "urgent", new PlainSend(plain, "", null, 9, 0, ConversationEndpoint.NEVER),
+                        "delayed", new PlainSend(plain, "", null, 5, tomorrow, ConversationEndpoint.NEVER),
+                        "published", new PlainSend(mailbox.id(), "", null, 5, 0, ConversationEndpoint.NEVER))
                 .forEach((text, shot) -> engine.runAlone(statements -> {
                     statements.post(shot, OutgoingMessage.of("DEFAULT", text));
                     return shot;

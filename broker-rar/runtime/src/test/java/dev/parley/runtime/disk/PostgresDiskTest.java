@@ -10,7 +10,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.parley.BrokerException;
 import dev.parley.admin.EndpointInfo;
-import dev.parley.engine.catalog.QualifiedName;
+import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.postgres.Schema;
 import dev.parley.runtime.broker.Location;
 import dev.parley.runtime.disk.FailingDisk.Fault;

@@ -17,12 +17,12 @@ import dev.parley.admin.CatalogInfo;
 import dev.parley.admin.EndpointInfo;
 import dev.parley.admin.MessageInfo;
 import dev.parley.admin.SkippedMessage;
-import dev.parley.engine.Browser;
-import dev.parley.engine.Credentials;
 import dev.parley.engine.Engine;
-import dev.parley.engine.OneShot;
-import dev.parley.engine.catalog.Mailbox;
+import dev.parley.engine.catalog.object.Mailbox;
+import dev.parley.engine.request.PlainSend;
+import dev.parley.engine.security.Credentials;
 import dev.parley.engine.store.BranchId;
+import dev.parley.engine.transaction.Browser;
 import dev.parley.runtime.broker.Location;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
@@ -145,7 +145,7 @@ class StoredFormatTest {
 
     private void theDialogsAreWhole() {
         assertThat(shop.views().endpoints().stream()
-                        .filter(side -> !OneShot.isHandle(side.handle()) && !Format2Contents.owns(side.service()))
+                        .filter(side -> !PlainSend.isHandle(side.handle()) && !Format2Contents.owns(side.service()))
                         .map(StoredFormatTest::describe))
                 .containsExactlyInAnyOrder(
                         "Client to Server STARTED_OUTBOUND, priority 5, sent 0, received 0",

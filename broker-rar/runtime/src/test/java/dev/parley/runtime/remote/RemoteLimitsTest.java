@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.parley.OutgoingMessage;
 import dev.parley.ReceivedMessage;
-import dev.parley.engine.Limits;
+import dev.parley.engine.node.Limits;
 import dev.parley.testing.CappedHeap;
 import java.nio.ByteBuffer;
 import java.util.List;

@@ -8,13 +8,13 @@ import dev.parley.DialogState;
 import dev.parley.ReceivedMessage;
 import dev.parley.admin.ConnectionInfo;
 import dev.parley.engine.Engine;
-import dev.parley.engine.Limits;
 import dev.parley.engine.link.Address;
-import dev.parley.engine.link.Gate;
 import dev.parley.engine.link.Link;
 import dev.parley.engine.link.Network;
-import dev.parley.engine.link.Reach;
-import dev.parley.engine.remote.Exchange;
+import dev.parley.engine.link.PeerPolicy;
+import dev.parley.engine.link.Reachability;
+import dev.parley.engine.node.Limits;
+import dev.parley.engine.remote.RemoteMessaging;
 import dev.parley.engine.vault.KeyFile;
 import dev.parley.runtime.broker.DefinitionScripts;
 import dev.parley.runtime.session.XASession;
@@ -62,7 +62,7 @@ final class ScriptedBroker implements AutoCloseable {
 
     private final Role role;
     private final BrokerSession session;
-    private final Exchange exchange;
+    private final RemoteMessaging exchange;
     private final Wire wire = new Wire();
     private long ids;
 
@@ -121,8 +121,8 @@ final class ScriptedBroker implements AutoCloseable {
     }
 
     void work() {
-        Exchange.Next next = exchange.step();
-        while (next != Exchange.Next.WHEN_WOKEN) {
+        RemoteMessaging.Next next = exchange.step();
+        while (next != RemoteMessaging.Next.WHEN_WOKEN) {
             next = exchange.step();
         }
     }
@@ -142,7 +142,7 @@ final class ScriptedBroker implements AutoCloseable {
         Network.Listener listener;
 
         @Override
-        public void attach(Network.Listener events, Gate gate) {
+        public void attach(Network.Listener events, PeerPolicy gate) {
             listener = events;
         }
 
@@ -155,8 +155,8 @@ final class ScriptedBroker implements AutoCloseable {
         }
 
         @Override
-        public Reach reach(Address address) {
-            return new Reach.Up(this);
+        public Reachability reach(Address address) {
+            return new Reachability.Up(this);
         }
 
         @Override

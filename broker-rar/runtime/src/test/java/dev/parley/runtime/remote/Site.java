@@ -9,12 +9,12 @@ import dev.parley.admin.BrokerViews;
 import dev.parley.admin.EndpointInfo;
 import dev.parley.admin.MessageInfo;
 import dev.parley.admin.SkippedMessage;
-import dev.parley.engine.Limits;
 import dev.parley.engine.link.Network;
-import dev.parley.engine.remote.Pace;
-import dev.parley.engine.store.Chore;
-import dev.parley.engine.store.Endpoint;
-import dev.parley.engine.store.Removal;
+import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.model.Removal;
+import dev.parley.engine.node.Limits;
+import dev.parley.engine.node.TransportSettings;
+import dev.parley.engine.store.SweepTask;
 import dev.parley.engine.vault.KeyFile;
 import dev.parley.postgres.Login;
 import dev.parley.postgres.Schema;
@@ -55,7 +55,8 @@ import java.util.stream.Stream;
 
 /** A real broker on a loopback port, with a tap on the packets that come to it. */
 final class Site implements AutoCloseable {
-    static final Pace PACE = new Pace(100, Pace.DEFAULT.packetLifetime(), 1000, 0);
+    static final TransportSettings PACE =
+            new TransportSettings(100, TransportSettings.DEFAULT.packetLifetime(), 1000, 0);
 
     final String name;
     final int port;
@@ -67,7 +68,7 @@ final class Site implements AutoCloseable {
 
     Broker broker;
     BrokerSession session;
-    Pace pace = PACE;
+    TransportSettings pace = PACE;
     int maxBodySize = Limits.DEFAULT.maxBodySize();
 
     private final Location location;
@@ -135,7 +136,7 @@ final class Site implements AutoCloseable {
 
     /** From now on it does nothing again, and gives up on nothing, for as long as a test lasts. */
     void bePatient() {
-        pace = new Pace(600_000, PACE.packetLifetime(), PACE.leaseTime(), 0);
+        pace = new TransportSettings(600_000, PACE.packetLifetime(), PACE.leaseTime(), 0);
         restart();
     }
 
@@ -217,7 +218,7 @@ final class Site implements AutoCloseable {
     }
 
     Map<Removal, Long> removals() {
-        return broker.engine().store().views().census().removals();
+        return broker.engine().store().views().statistics().removals();
     }
 
     boolean hasHeard(String text) {
@@ -232,7 +233,7 @@ final class Site implements AutoCloseable {
     boolean hasRetries() {
         return !broker.engine()
                 .store()
-                .chores(Chore.TRANSMISSION, Endpoint.NEVER - 1, null, 1)
+                .tasks(SweepTask.TRANSMISSION, ConversationEndpoint.NEVER - 1, null, 1)
                 .isEmpty();
     }
 

@@ -2,10 +2,10 @@ package dev.parley.runtime.remote;
 
 import dev.parley.admin.ConnectionInfo;
 import dev.parley.engine.link.Address;
-import dev.parley.engine.link.Gate;
 import dev.parley.engine.link.Link;
 import dev.parley.engine.link.Network;
-import dev.parley.engine.link.Reach;
+import dev.parley.engine.link.PeerPolicy;
+import dev.parley.engine.link.Reachability;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
@@ -14,7 +14,7 @@ import java.util.function.Consumer;
 /** A real network, whose incoming packets go through a test's hands. */
 record TappedNetwork(Network real, BiConsumer<byte[], Consumer<byte[]>> tap) implements Network {
     @Override
-    public void attach(Network.Listener listener, Gate gate) {
+    public void attach(Network.Listener listener, PeerPolicy gate) {
         real.attach(
                 new Network.Listener() {
                     @Override
@@ -41,7 +41,7 @@ record TappedNetwork(Network real, BiConsumer<byte[], Consumer<byte[]>> tap) imp
     }
 
     @Override
-    public Reach reach(Address address) {
+    public Reachability reach(Address address) {
         return real.reach(address);
     }
 

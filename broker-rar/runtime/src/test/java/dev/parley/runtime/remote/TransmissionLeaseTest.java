@@ -3,8 +3,8 @@ package dev.parley.runtime.remote;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.parley.engine.store.Fields;
-import dev.parley.engine.store.Note;
+import dev.parley.engine.model.Fields;
+import dev.parley.engine.model.Note;
 import dev.parley.engine.store.StoreTransaction;
 import java.nio.file.Path;
 import java.time.Duration;

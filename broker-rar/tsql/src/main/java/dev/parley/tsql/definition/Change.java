@@ -1,6 +1,6 @@
 package dev.parley.tsql.definition;
 
-import dev.parley.engine.catalog.Draft;
+import dev.parley.engine.catalog.edit.Draft;
 import dev.parley.tsql.syntax.Position;
 
 /** A statement that changes the catalog. */

@@ -1,9 +1,9 @@
 package dev.parley.tsql.definition;
 
-import dev.parley.engine.catalog.Contract;
-import dev.parley.engine.catalog.Draft;
-import dev.parley.engine.catalog.QualifiedName;
-import dev.parley.engine.catalog.SentBy;
+import dev.parley.engine.catalog.edit.Draft;
+import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.catalog.object.Contract;
+import dev.parley.engine.catalog.object.SentBy;
 import dev.parley.tsql.syntax.Position;
 import dev.parley.tsql.syntax.ScriptError;
 import java.util.List;

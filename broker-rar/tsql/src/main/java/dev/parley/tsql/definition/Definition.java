@@ -2,9 +2,9 @@ package dev.parley.tsql.definition;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.parley.engine.catalog.Draft;
-import dev.parley.engine.catalog.Name;
-import dev.parley.engine.catalog.QualifiedName;
+import dev.parley.engine.catalog.edit.Draft;
+import dev.parley.engine.catalog.name.Name;
+import dev.parley.engine.catalog.name.QualifiedName;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

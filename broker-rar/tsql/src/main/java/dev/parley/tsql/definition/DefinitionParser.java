@@ -1,11 +1,11 @@
 package dev.parley.tsql.definition;
 
 import dev.parley.Validation;
-import dev.parley.engine.catalog.EventNotification;
-import dev.parley.engine.catalog.Name;
-import dev.parley.engine.catalog.QualifiedName;
-import dev.parley.engine.catalog.Securable;
-import dev.parley.engine.catalog.SentBy;
+import dev.parley.engine.catalog.name.Name;
+import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.catalog.object.EventNotification;
+import dev.parley.engine.catalog.object.Securable;
+import dev.parley.engine.catalog.object.SentBy;
 import dev.parley.tsql.syntax.Position;
 import dev.parley.tsql.syntax.ScriptError;
 import dev.parley.tsql.syntax.Token;

@@ -1,7 +1,7 @@
 package dev.parley.tsql.definition;
 
 import dev.parley.engine.catalog.Definitions;
-import dev.parley.engine.catalog.Draft;
+import dev.parley.engine.catalog.edit.Draft;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -27,7 +27,7 @@ public final class Deployment {
 
     public Deployment(Definitions current, Means means) {
         this.means = means;
-        restored = current.switches().restored();
+        restored = current.options().restored();
         draft = new Draft(current);
         history = new History(current.declared());
     }

@@ -1,11 +1,11 @@
 package dev.parley.tsql.definition;
 
-import dev.parley.engine.catalog.Defined;
-import dev.parley.engine.catalog.Draft;
-import dev.parley.engine.catalog.Drops;
-import dev.parley.engine.catalog.Name;
-import dev.parley.engine.catalog.QualifiedName;
-import dev.parley.engine.catalog.Shelf;
+import dev.parley.engine.catalog.edit.Draft;
+import dev.parley.engine.catalog.edit.DraftIndex;
+import dev.parley.engine.catalog.edit.Drops;
+import dev.parley.engine.catalog.name.Name;
+import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.catalog.object.CatalogObject;
 import dev.parley.tsql.definition.Definition.Kind;
 import dev.parley.tsql.definition.Definition.Subject;
 import dev.parley.tsql.syntax.Position;
@@ -71,10 +71,13 @@ public final class DropParser {
                 .toList();
     }
 
-    private <N, T extends Defined> Change drop(
-            Subject subject, Function<Draft, Shelf<N, T>> kind, Function<Draft, N> name, BiConsumer<Drops, T> removal) {
+    private <N, T extends CatalogObject> Change drop(
+            Subject subject,
+            Function<Draft, DraftIndex<N, T>> kind,
+            Function<Draft, N> name,
+            BiConsumer<Drops, T> removal) {
         return new Drop(at, subject, draft -> {
-            Shelf<N, T> shelf = kind.apply(draft);
+            DraftIndex<N, T> shelf = kind.apply(draft);
             if (!ifExists || shelf.find(name.apply(draft)).isPresent()) {
                 removal.accept(draft.drop(), shelf.get(name.apply(draft)));
             }

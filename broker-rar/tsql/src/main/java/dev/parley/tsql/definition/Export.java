@@ -1,18 +1,18 @@
 package dev.parley.tsql.definition;
 
 import dev.parley.engine.catalog.Catalog;
-import dev.parley.engine.catalog.Contract;
-import dev.parley.engine.catalog.Defined;
 import dev.parley.engine.catalog.Definitions;
-import dev.parley.engine.catalog.EventNotification;
 import dev.parley.engine.catalog.Index;
-import dev.parley.engine.catalog.MessageType;
-import dev.parley.engine.catalog.Priority;
-import dev.parley.engine.catalog.QualifiedName;
-import dev.parley.engine.catalog.Queue;
-import dev.parley.engine.catalog.SchemaCollection;
-import dev.parley.engine.catalog.Service;
-import dev.parley.engine.catalog.Switches;
+import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.catalog.object.CatalogObject;
+import dev.parley.engine.catalog.object.Contract;
+import dev.parley.engine.catalog.object.DatabaseOptions;
+import dev.parley.engine.catalog.object.EventNotification;
+import dev.parley.engine.catalog.object.MessageType;
+import dev.parley.engine.catalog.object.Priority;
+import dev.parley.engine.catalog.object.Queue;
+import dev.parley.engine.catalog.object.SchemaCollection;
+import dev.parley.engine.catalog.object.Service;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -58,7 +58,7 @@ public final class Export {
     /** A script that gives a new broker these definitions. */
     public String script() {
         List<String> all = new ArrayList<>(statements.values());
-        all.addAll(switchesSince(Switches.DEFAULT));
+        all.addAll(optionsSince(DatabaseOptions.DEFAULT));
         String script = all.stream().map(statement -> statement + "\n").collect(Collectors.joining());
         // sqlcmd has no escape for what looks like a variable.
         return withVariables(
@@ -80,7 +80,7 @@ public final class Export {
         before.statements.keySet().stream()
                 .filter(object -> !statements.containsKey(object))
                 .forEach(object -> changes.add("Remove " + object));
-        changes.addAll(switchesSince(before.catalog.switches()));
+        changes.addAll(optionsSince(before.catalog.options()));
         return changes.stream().map(Export::withVariables).toList();
     }
 
@@ -92,7 +92,7 @@ public final class Export {
         return "'" + text.replace("'", "''") + "'";
     }
 
-    private <T extends Defined> void add(
+    private <T extends CatalogObject> void add(
             String noun, Index<?, T> objects, Function<T, Object> name, Function<T, String> clauses) {
         objects.all().stream()
                 .filter(object -> !object.isBuiltIn())
@@ -101,8 +101,8 @@ public final class Export {
                         "CREATE " + noun + " " + name.apply(object) + clauses.apply(object) + ";"));
     }
 
-    private List<String> switchesSince(Switches before) {
-        Switches now = catalog.switches();
+    private List<String> optionsSince(DatabaseOptions before) {
+        DatabaseOptions now = catalog.options();
         List<String> changed = new ArrayList<>();
         if (now.honorPriority() != before.honorPriority()) {
             changed.add(DatabaseSwitch.HONOR_PRIORITY + (now.honorPriority() ? " ON" : " OFF"));

@@ -1,7 +1,7 @@
 package dev.parley.tsql.definition;
 
-import dev.parley.engine.catalog.Draft;
-import dev.parley.engine.catalog.Route;
+import dev.parley.engine.catalog.edit.Draft;
+import dev.parley.engine.catalog.object.Route;
 import dev.parley.tsql.syntax.Position;
 import java.util.Map;
 import java.util.Optional;

@@ -1,6 +1,6 @@
 package dev.parley.tsql.definition;
 
-import dev.parley.engine.catalog.QualifiedName;
+import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.tsql.syntax.Position;
 import dev.parley.tsql.syntax.ScriptError;
 import java.util.List;

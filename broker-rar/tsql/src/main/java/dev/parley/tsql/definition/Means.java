@@ -1,7 +1,7 @@
 package dev.parley.tsql.definition;
 
 import dev.parley.engine.Engine;
-import dev.parley.engine.catalog.Draft;
+import dev.parley.engine.catalog.edit.Draft;
 import dev.parley.engine.vault.KeyChanges;
 import dev.parley.engine.vault.Vault;
 import dev.parley.tsql.keys.Credential;

@@ -1,10 +1,10 @@
 package dev.parley.tsql.definition;
 
 import dev.parley.Validation;
-import dev.parley.engine.catalog.Draft;
-import dev.parley.engine.catalog.MessageType;
-import dev.parley.engine.catalog.QualifiedName;
-import dev.parley.engine.catalog.SchemaCollection;
+import dev.parley.engine.catalog.edit.Draft;
+import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.catalog.object.MessageType;
+import dev.parley.engine.catalog.object.SchemaCollection;
 import dev.parley.tsql.syntax.Position;
 import java.util.Map;
 import java.util.Objects;

@@ -1,9 +1,9 @@
 package dev.parley.tsql.definition;
 
-import dev.parley.engine.catalog.Draft;
-import dev.parley.engine.catalog.EventNotification;
-import dev.parley.engine.catalog.Name;
-import dev.parley.engine.catalog.QualifiedName;
+import dev.parley.engine.catalog.edit.Draft;
+import dev.parley.engine.catalog.name.Name;
+import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.catalog.object.EventNotification;
 import dev.parley.tsql.syntax.Position;
 import java.util.Map;
 import java.util.Optional;

@@ -1,8 +1,8 @@
 package dev.parley.tsql.definition;
 
-import dev.parley.engine.catalog.Bounds;
-import dev.parley.engine.catalog.PoisonHandling;
-import dev.parley.engine.catalog.Priority;
+import dev.parley.engine.catalog.name.DefinitionLimits;
+import dev.parley.engine.catalog.object.PoisonHandling;
+import dev.parley.engine.catalog.object.Priority;
 import dev.parley.tsql.syntax.Tokens;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -69,12 +69,13 @@ final class Options extends OptionList {
             case QueueDefinition.PROCEDURE ->
                 put(name, () -> assigned(() -> tokens.qualifiedName().toString()));
             case QueueDefinition.MAX_READERS ->
-                put(name, () -> assigned(() -> String.valueOf(Bounds.maxReaders(number()))));
+                put(name, () -> assigned(() -> String.valueOf(DefinitionLimits.maxReaders(number()))));
             default ->
                 put(
                         QueueDefinition.EXECUTE_AS,
                         () -> tokens.takeAny("SELF", "OWNER")
-                                .orElseGet(() -> Export.string(tokens.at().get(() -> Bounds.name(tokens.string())))));
+                                .orElseGet(() ->
+                                        Export.string(tokens.at().get(() -> DefinitionLimits.name(tokens.string())))));
         }
     }
 
@@ -98,7 +99,8 @@ final class Options extends OptionList {
                 () -> assigned(() -> switch (name) {
                     case PriorityDefinition.LEVEL ->
                         tokens.take("DEFAULT") ? String.valueOf(Priority.DEFAULT_LEVEL) : whole(name);
-                    case PriorityDefinition.REMOTE -> tokens.take("ANY") ? "" : Bounds.farService(tokens.string());
+                    case PriorityDefinition.REMOTE ->
+                        tokens.take("ANY") ? "" : DefinitionLimits.farService(tokens.string());
                     default -> tokens.take("ANY") ? "" : tokens.name();
                 }));
     }

@@ -1,8 +1,8 @@
 package dev.parley.tsql.definition;
 
-import dev.parley.engine.catalog.Draft;
-import dev.parley.engine.catalog.Name;
-import dev.parley.engine.catalog.Securable;
+import dev.parley.engine.catalog.edit.Draft;
+import dev.parley.engine.catalog.name.Name;
+import dev.parley.engine.catalog.object.Securable;
 import dev.parley.tsql.syntax.Position;
 import dev.parley.tsql.syntax.Tokens;
 import java.util.Locale;

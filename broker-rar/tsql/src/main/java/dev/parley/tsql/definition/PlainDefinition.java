@@ -1,6 +1,6 @@
 package dev.parley.tsql.definition;
 
-import dev.parley.engine.catalog.Draft;
+import dev.parley.engine.catalog.edit.Draft;
 import java.util.List;
 
 /** A definition that needs only the catalog, and whose options do not depend on each other. */

@@ -2,9 +2,9 @@ package dev.parley.tsql.definition;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.parley.engine.catalog.Draft;
-import dev.parley.engine.catalog.Name;
-import dev.parley.engine.catalog.Priority;
+import dev.parley.engine.catalog.edit.Draft;
+import dev.parley.engine.catalog.name.Name;
+import dev.parley.engine.catalog.object.Priority;
 import dev.parley.tsql.syntax.Position;
 import java.util.HashMap;
 import java.util.Map;

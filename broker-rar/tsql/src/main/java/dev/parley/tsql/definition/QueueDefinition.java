@@ -2,10 +2,10 @@ package dev.parley.tsql.definition;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.parley.engine.catalog.Draft;
-import dev.parley.engine.catalog.PoisonHandling;
-import dev.parley.engine.catalog.QualifiedName;
-import dev.parley.engine.catalog.Queue;
+import dev.parley.engine.catalog.edit.Draft;
+import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.catalog.object.PoisonHandling;
+import dev.parley.engine.catalog.object.Queue;
 import dev.parley.tsql.syntax.Position;
 import java.util.HashMap;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package dev.parley.tsql.definition;
 
-import dev.parley.engine.catalog.Defined;
-import dev.parley.engine.catalog.QualifiedName;
-import dev.parley.engine.catalog.Shelf;
+import dev.parley.engine.catalog.edit.DraftIndex;
+import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.catalog.object.CatalogObject;
 import dev.parley.tsql.syntax.Position;
 import dev.parley.tsql.syntax.Tokens;
 
@@ -17,7 +17,7 @@ record Reference<N>(Position at, N name) {
         return new Reference<>(tokens.at(), tokens.qualifiedName());
     }
 
-    <T extends Defined> T in(Shelf<N, T> shelf) {
+    <T extends CatalogObject> T in(DraftIndex<N, T> shelf) {
         return at.get(() -> shelf.get(name));
     }
 }

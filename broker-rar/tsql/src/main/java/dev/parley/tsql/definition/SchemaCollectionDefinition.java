@@ -1,8 +1,8 @@
 package dev.parley.tsql.definition;
 
-import dev.parley.engine.catalog.Draft;
-import dev.parley.engine.catalog.QualifiedName;
-import dev.parley.engine.catalog.SchemaCollection;
+import dev.parley.engine.catalog.edit.Draft;
+import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.catalog.object.SchemaCollection;
 import dev.parley.engine.xml.SchemaSet;
 import dev.parley.tsql.syntax.Position;
 import java.util.Map;

@@ -1,18 +1,18 @@
 package dev.parley.tsql.definition;
 
 import dev.parley.engine.catalog.Access;
-import dev.parley.engine.catalog.Binding;
 import dev.parley.engine.catalog.Catalog;
-import dev.parley.engine.catalog.Certificate;
-import dev.parley.engine.catalog.Defined;
-import dev.parley.engine.catalog.Grant;
-import dev.parley.engine.catalog.Listener;
-import dev.parley.engine.catalog.Name;
-import dev.parley.engine.catalog.Permission;
-import dev.parley.engine.catalog.Principal;
-import dev.parley.engine.catalog.QualifiedName;
-import dev.parley.engine.catalog.Route;
-import dev.parley.engine.catalog.Securable;
+import dev.parley.engine.catalog.name.Name;
+import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.catalog.object.BrokerEndpoint;
+import dev.parley.engine.catalog.object.CatalogObject;
+import dev.parley.engine.catalog.object.Certificate;
+import dev.parley.engine.catalog.object.Grant;
+import dev.parley.engine.catalog.object.Permission;
+import dev.parley.engine.catalog.object.Principal;
+import dev.parley.engine.catalog.object.RemoteServiceBinding;
+import dev.parley.engine.catalog.object.Route;
+import dev.parley.engine.catalog.object.Securable;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HexFormat;
@@ -60,8 +60,8 @@ final class SecurityExport {
                     "DROP ROUTE " + Route.AUTO_CREATED_LOCAL.name());
         }
         own(Route.class).forEach(this::route);
-        own(Listener.class).forEach(this::endpoint);
-        own(Binding.class)
+        own(BrokerEndpoint.class).forEach(this::endpoint);
+        own(RemoteServiceBinding.class)
                 .forEach(binding -> put(
                         "remote service binding " + binding.name(),
                         "CREATE REMOTE SERVICE BINDING %s TO SERVICE N%s WITH USER = %s%s"
@@ -71,7 +71,7 @@ final class SecurityExport {
                                         nameOf(binding.user()),
                                         binding.anonymous() ? ", ANONYMOUS = ON" : "")));
         Map<Securable, String> names = new HashMap<>();
-        for (Defined object : catalog.definitions().objects()) {
+        for (CatalogObject object : catalog.definitions().objects()) {
             names.put(Securable.of(object), Securable.sql(object));
             if (access.ownerOf(object) != Access.OWNER) {
                 put(
@@ -126,7 +126,7 @@ final class SecurityExport {
         }
     }
 
-    private void endpoint(Listener listener) {
+    private void endpoint(BrokerEndpoint listener) {
         String ip = listener.ip();
         Integer certificate = listener.certificate();
         put(
@@ -175,7 +175,7 @@ final class SecurityExport {
                 (grant.denied() ? "DENY " : "GRANT ") + what + " TO " + nameOf(grant.principal()));
     }
 
-    private <T extends Defined> Stream<T> own(Class<T> kind) {
+    private <T extends CatalogObject> Stream<T> own(Class<T> kind) {
         return catalog.definitions().all(kind).stream().filter(object -> !object.isBuiltIn());
     }
 

@@ -2,10 +2,10 @@ package dev.parley.tsql.definition;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.parley.engine.catalog.Contract;
-import dev.parley.engine.catalog.Draft;
-import dev.parley.engine.catalog.QualifiedName;
-import dev.parley.engine.catalog.Service;
+import dev.parley.engine.catalog.edit.Draft;
+import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.catalog.object.Contract;
+import dev.parley.engine.catalog.object.Service;
 import dev.parley.tsql.syntax.Position;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,10 +1,10 @@
 package dev.parley.tsql.definition;
 
-import dev.parley.engine.catalog.Defined;
-import dev.parley.engine.catalog.Draft;
-import dev.parley.engine.catalog.Name;
-import dev.parley.engine.catalog.QualifiedName;
-import dev.parley.engine.catalog.Securable;
+import dev.parley.engine.catalog.edit.Draft;
+import dev.parley.engine.catalog.name.Name;
+import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.catalog.object.CatalogObject;
+import dev.parley.engine.catalog.object.Securable;
 import dev.parley.tsql.syntax.Position;
 import dev.parley.tsql.syntax.ScriptError;
 import dev.parley.tsql.syntax.Tokens;
@@ -64,7 +64,7 @@ public record Target(Position at, Securable.Kind kind, String name) {
         }
     }
 
-    Defined object(Draft draft) {
+    CatalogObject object(Draft draft) {
         return at.get(() -> switch (kind) {
             case MESSAGE_TYPE -> draft.messageTypes().get(name);
             case CONTRACT -> draft.contracts().get(name);

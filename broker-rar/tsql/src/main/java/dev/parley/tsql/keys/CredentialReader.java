@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.catalog.Certificate;
+import dev.parley.engine.catalog.object.Certificate;
 import dev.parley.engine.text.TextFiles;
 import java.io.IOException;
 import java.io.StringReader;

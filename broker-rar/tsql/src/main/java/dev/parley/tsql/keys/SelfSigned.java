@@ -3,7 +3,7 @@ package dev.parley.tsql.keys;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.catalog.Certificate;
+import dev.parley.engine.catalog.object.Certificate;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.security.GeneralSecurityException;

@@ -4,8 +4,8 @@ import static dev.parley.tsql.query.Functions.lenient;
 import static dev.parley.tsql.query.Functions.strict;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.catalog.QualifiedName;
-import dev.parley.engine.catalog.Queue;
+import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.catalog.object.Queue;
 import dev.parley.tsql.syntax.ScriptError;
 import dev.parley.tsql.value.Value;
 import java.util.List;

@@ -4,7 +4,7 @@ import static dev.parley.tsql.query.Functions.lenient;
 import static dev.parley.tsql.query.Functions.strict;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.catalog.QualifiedName;
+import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.tsql.value.Growth;
 import dev.parley.tsql.value.Like;
 import dev.parley.tsql.value.Operators;

@@ -2,7 +2,7 @@ package dev.parley.tsql.run;
 
 import static java.util.Map.entry;
 
-import dev.parley.engine.catalog.QualifiedName;
+import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.tsql.definition.Guard;
 import dev.parley.tsql.syntax.Keywords;
 import dev.parley.tsql.syntax.Position;

@@ -2,9 +2,9 @@ package dev.parley.tsql.run;
 
 import dev.parley.BrokerException;
 import dev.parley.DialogError;
-import dev.parley.engine.Ending;
-import dev.parley.engine.catalog.MessageType;
-import dev.parley.engine.store.Content;
+import dev.parley.engine.catalog.object.MessageType;
+import dev.parley.engine.model.Content;
+import dev.parley.engine.request.Ending;
 import dev.parley.tsql.query.Expression;
 import dev.parley.tsql.syntax.Tokens;
 import dev.parley.tsql.value.Bodies;

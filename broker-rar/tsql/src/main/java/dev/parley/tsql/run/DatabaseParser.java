@@ -1,6 +1,6 @@
 package dev.parley.tsql.run;
 
-import dev.parley.engine.catalog.Draft;
+import dev.parley.engine.catalog.edit.Draft;
 import dev.parley.tsql.definition.DatabaseSwitch;
 import dev.parley.tsql.definition.Survey;
 import dev.parley.tsql.syntax.Position;
@@ -56,7 +56,7 @@ final class DatabaseParser {
         @Override
         public Flow run(Session session) {
             boolean skipped =
-                    session.isUnattended() && session.catalog().switches().restored();
+                    session.isUnattended() && session.catalog().options().restored();
             return (skipped ? Remark.skipped(origin, DatabaseSwitch.LEFT_TO_OPERATOR) : statement).run(session);
         }
 

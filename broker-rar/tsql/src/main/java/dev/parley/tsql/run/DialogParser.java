@@ -1,8 +1,8 @@
 package dev.parley.tsql.run;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.NewDialog;
-import dev.parley.engine.catalog.Contract;
+import dev.parley.engine.catalog.object.Contract;
+import dev.parley.engine.request.NewDialog;
 import dev.parley.tsql.query.Variable;
 import dev.parley.tsql.syntax.Position;
 import dev.parley.tsql.syntax.ScriptError;

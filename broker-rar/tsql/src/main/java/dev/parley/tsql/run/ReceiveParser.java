@@ -1,7 +1,7 @@
 package dev.parley.tsql.run;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.catalog.QualifiedName;
+import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.tsql.query.Expression;
 import dev.parley.tsql.query.Projection;
 import dev.parley.tsql.query.SelectParser;

@@ -1,8 +1,8 @@
 package dev.parley.tsql.run;
 
-import dev.parley.engine.Received;
-import dev.parley.engine.Selection;
-import dev.parley.engine.catalog.QualifiedName;
+import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.message.Received;
+import dev.parley.engine.request.Selection;
 import dev.parley.tsql.query.Expression;
 import dev.parley.tsql.query.Projection;
 import dev.parley.tsql.query.Scope;

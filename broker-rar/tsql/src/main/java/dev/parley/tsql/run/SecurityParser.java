@@ -1,7 +1,7 @@
 package dev.parley.tsql.run;
 
-import dev.parley.engine.catalog.Draft;
-import dev.parley.engine.catalog.Principal;
+import dev.parley.engine.catalog.edit.Draft;
+import dev.parley.engine.catalog.object.Principal;
 import dev.parley.tsql.definition.Means;
 import dev.parley.tsql.definition.Survey;
 import dev.parley.tsql.security.KeyParser;

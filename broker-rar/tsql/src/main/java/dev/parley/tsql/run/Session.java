@@ -2,11 +2,11 @@ package dev.parley.tsql.run;
 
 import dev.parley.BrokerException;
 import dev.parley.admin.MessageInfo;
-import dev.parley.engine.Blame;
-import dev.parley.engine.Caller;
 import dev.parley.engine.Engine;
-import dev.parley.engine.OwnChanges;
 import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.poison.RollbackCause;
+import dev.parley.engine.security.Caller;
+import dev.parley.engine.view.OwnChanges;
 import dev.parley.tsql.definition.SessionDatabases;
 import dev.parley.tsql.query.Environment;
 import dev.parley.tsql.query.Expression;
@@ -92,7 +92,7 @@ public final class Session implements Environment, AutoCloseable {
             lastError = e.errorNumber();
             if (e.isUnsupported() || e.errorNumber() == ScriptError.SYNTAX) {
                 // The fault is the script's, so it counts against no message.
-                transactions.abandon(Blame.excused(String.valueOf(e.getMessage())));
+                transactions.abandon(RollbackCause.excused(String.valueOf(e.getMessage())));
             } else if (abortOnError && !e.equals(raised)) {
                 rollBack(e);
             }
@@ -107,12 +107,12 @@ public final class Session implements Environment, AutoCloseable {
 
     /** Rolls back the open transaction, if any, with an error as the cause that its messages record. */
     public void rollBack(ScriptError cause) {
-        transactions.abandon(Blame.of("Msg " + cause.errorNumber() + ", " + cause.getMessage()));
+        transactions.abandon(RollbackCause.of("Msg " + cause.errorNumber() + ", " + cause.getMessage()));
     }
 
     @Override
     public void close() {
-        transactions.abandon(Blame.of("The script ended with its transaction open."));
+        transactions.abandon(RollbackCause.of("The script ended with its transaction open."));
     }
 
     @Override

@@ -1,7 +1,7 @@
 package dev.parley.tsql.run;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.Blame;
+import dev.parley.engine.poison.RollbackCause;
 import dev.parley.tsql.query.Expression;
 import dev.parley.tsql.query.MessageFormat;
 import dev.parley.tsql.syntax.Position;
@@ -70,7 +70,7 @@ final class SessionParser {
         return session -> session.transactions()
                 .rollBack(
                         name.in(session).text(),
-                        Blame.of("ROLLBACK at " + at.file() + ":" + at.line()
+                        RollbackCause.of("ROLLBACK at " + at.file() + ":" + at.line()
                                 + Optional.ofNullable(session.status().caught())
                                         .map(error -> ", after Msg " + error.errorNumber() + ": " + error.text())
                                         .orElse("")));

@@ -1,6 +1,6 @@
 package dev.parley.tsql.run;
 
-import dev.parley.engine.catalog.QualifiedName;
+import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.tsql.definition.Guards;
 import dev.parley.tsql.definition.Guards.Reach;
 import dev.parley.tsql.definition.Survey;

@@ -2,15 +2,15 @@ package dev.parley.tsql.run;
 
 import dev.parley.BrokerException;
 import dev.parley.admin.BrokerRepairs;
-import dev.parley.engine.Alterations;
-import dev.parley.engine.Blame;
 import dev.parley.engine.Engine;
-import dev.parley.engine.OwnChanges;
-import dev.parley.engine.Savepoints;
-import dev.parley.engine.Statements;
-import dev.parley.engine.Transaction;
 import dev.parley.engine.catalog.Catalog;
-import dev.parley.engine.catalog.Draft;
+import dev.parley.engine.catalog.edit.Draft;
+import dev.parley.engine.poison.RollbackCause;
+import dev.parley.engine.security.DdlAuthorizer;
+import dev.parley.engine.transaction.Savepoints;
+import dev.parley.engine.transaction.Statements;
+import dev.parley.engine.transaction.Transaction;
+import dev.parley.engine.view.OwnChanges;
 import dev.parley.tsql.syntax.ScriptError;
 import java.util.ArrayList;
 import java.util.List;
@@ -105,7 +105,7 @@ final class Transactions {
      *
      * @param point a savepoint, the transaction's name, or nothing
      */
-    void rollBack(String point, Blame why) {
+    void rollBack(String point, RollbackCause why) {
         Transaction transaction = require(3903, "ROLLBACK");
         int place = savepoints.stream().map(Savepoint::name).toList().lastIndexOf(point);
         if (place >= 0) {
@@ -121,12 +121,12 @@ final class Transactions {
     }
 
     /** Rolls back whatever is open. */
-    void abandon(Blame why) {
+    void abandon(RollbackCause why) {
         Transaction transaction = open;
         reset();
         if (transaction != null) {
             // An interruption is no fault of the messages.
-            transaction.rollback(Thread.currentThread().isInterrupted() ? Blame.excused(why.reason()) : why);
+            transaction.rollback(Thread.currentThread().isInterrupted() ? RollbackCause.excused(why.reason()) : why);
             settle();
         }
     }
@@ -140,7 +140,7 @@ final class Transactions {
     }
 
     void define(Consumer<Draft> wanted) {
-        Consumer<Draft> change = Alterations.limited(users.current(), wanted);
+        Consumer<Draft> change = DdlAuthorizer.limited(users.current(), wanted);
         if (open == null && !definitionsOnly) {
             engine.catalogs().edit(change);
             settle();

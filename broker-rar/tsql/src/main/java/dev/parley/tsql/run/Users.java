@@ -1,11 +1,11 @@
 package dev.parley.tsql.run;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.Caller;
-import dev.parley.engine.Callers;
 import dev.parley.engine.Engine;
-import dev.parley.engine.Guard;
 import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.security.Authorizer;
+import dev.parley.engine.security.Caller;
+import dev.parley.engine.security.Callers;
 import java.util.ArrayDeque;
 import java.util.Deque;
 
@@ -27,14 +27,14 @@ final class Users {
         return turns.getFirst().caller();
     }
 
-    Guard guard() {
-        return Guard.of(engine, current());
+    Authorizer guard() {
+        return Authorizer.of(engine, current());
     }
 
     void become(String name, Catalog catalog, boolean forGood) {
         Caller user = Callers.named(catalog, name);
         guard().impersonates(user);
-        Guard.of(engine, user).connects();
+        Authorizer.of(engine, user).connects();
         turns.push(new Turn(user, forGood));
     }
 

@@ -1,6 +1,6 @@
 package dev.parley.tsql.run;
 
-import dev.parley.engine.catalog.QualifiedName;
+import dev.parley.engine.catalog.name.QualifiedName;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
 

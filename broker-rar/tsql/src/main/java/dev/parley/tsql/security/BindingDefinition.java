@@ -3,9 +3,9 @@ package dev.parley.tsql.security;
 import static dev.parley.tsql.security.OptionDefinition.merged;
 import static dev.parley.tsql.security.OptionDefinition.required;
 
-import dev.parley.engine.catalog.Binding;
-import dev.parley.engine.catalog.Draft;
-import dev.parley.engine.catalog.Name;
+import dev.parley.engine.catalog.edit.Draft;
+import dev.parley.engine.catalog.name.Name;
+import dev.parley.engine.catalog.object.RemoteServiceBinding;
 import dev.parley.tsql.definition.Means;
 import dev.parley.tsql.syntax.Position;
 import java.util.Map;
@@ -26,7 +26,7 @@ record BindingDefinition(Position at, boolean creates, Name name, Map<String, St
 
     @Override
     public Optional<Integer> id(Draft draft) {
-        return draft.routing().bindings().find(name).map(Binding::id);
+        return draft.routing().bindings().find(name).map(RemoteServiceBinding::id);
     }
 
     @Override
@@ -46,10 +46,10 @@ record BindingDefinition(Position at, boolean creates, Name name, Map<String, St
 
     @Override
     public void set(Draft draft, Means means, Map<String, String> changes) {
-        Binding before = draft.routing().bindings().get(name);
+        RemoteServiceBinding before = draft.routing().bindings().get(name);
         Map<String, String> values = merged(actual(draft), changes);
         draft.routing()
-                .alterBinding(new Binding(
+                .alterBinding(new RemoteServiceBinding(
                         before.id(),
                         before.name(),
                         values.getOrDefault(SERVICE, before.service()),

@@ -3,9 +3,9 @@ package dev.parley.tsql.security;
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.engine.catalog.Access;
-import dev.parley.engine.catalog.Certificate;
-import dev.parley.engine.catalog.Draft;
-import dev.parley.engine.catalog.Name;
+import dev.parley.engine.catalog.edit.Draft;
+import dev.parley.engine.catalog.name.Name;
+import dev.parley.engine.catalog.object.Certificate;
 import dev.parley.tsql.definition.Means;
 import dev.parley.tsql.keys.Credential;
 import dev.parley.tsql.keys.SelfSigned;

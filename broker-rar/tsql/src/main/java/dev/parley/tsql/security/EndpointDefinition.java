@@ -4,9 +4,9 @@ import static dev.parley.tsql.security.OptionDefinition.merged;
 import static dev.parley.tsql.security.OptionDefinition.optional;
 import static dev.parley.tsql.security.OptionDefinition.required;
 
-import dev.parley.engine.catalog.Draft;
-import dev.parley.engine.catalog.Listener;
-import dev.parley.engine.catalog.Name;
+import dev.parley.engine.catalog.edit.Draft;
+import dev.parley.engine.catalog.name.Name;
+import dev.parley.engine.catalog.object.BrokerEndpoint;
 import dev.parley.tsql.definition.Means;
 import dev.parley.tsql.syntax.Position;
 import java.util.Map;
@@ -32,7 +32,7 @@ record EndpointDefinition(Position at, boolean creates, Name name, Map<String, S
 
     @Override
     public Optional<Integer> id(Draft draft) {
-        return draft.routing().listeners().find(name).map(Listener::id);
+        return draft.routing().listeners().find(name).map(BrokerEndpoint::id);
     }
 
     @Override
@@ -49,12 +49,12 @@ record EndpointDefinition(Position at, boolean creates, Name name, Map<String, S
                 FORWARDING,
                 "DISABLED",
                 FORWARD_SIZE,
-                String.valueOf(Listener.DEFAULT_FORWARD_MEGABYTES));
+                String.valueOf(BrokerEndpoint.DEFAULT_FORWARD_MEGABYTES));
     }
 
     @Override
     public Map<String, String> actual(Draft draft) {
-        Listener listener = draft.routing().listeners().get(name);
+        BrokerEndpoint listener = draft.routing().listeners().get(name);
         Integer certificate = listener.certificate();
         return Map.of(
                 STATE,
@@ -80,24 +80,24 @@ record EndpointDefinition(Position at, boolean creates, Name name, Map<String, S
 
     @Override
     public void set(Draft draft, Means means, Map<String, String> changes) {
-        Listener before = draft.routing().listeners().get(name);
+        BrokerEndpoint before = draft.routing().listeners().get(name);
         Map<String, String> values = merged(actual(draft), changes);
         values.putIfAbsent(PORT, String.valueOf(before.port()));
         draft.routing().alterListener(listener(draft, before.id(), before.name(), values));
     }
 
-    private static Listener listener(Draft draft, int id, Name name, Map<String, String> values) {
+    private static BrokerEndpoint listener(Draft draft, int id, Name name, Map<String, String> values) {
         String certificate = optional(values, CERTIFICATE);
-        return new Listener(
+        return new BrokerEndpoint(
                 id,
                 name,
-                Listener.State.valueOf(required(values, STATE)),
+                BrokerEndpoint.State.valueOf(required(values, STATE)),
                 Integer.parseInt(required(values, PORT)),
                 optional(values, IP),
                 certificate == null
                         ? null
                         : draft.keys().certificates().get(new Name(certificate)).id(),
-                Listener.Encryption.valueOf(required(values, ENCRYPTION)),
+                BrokerEndpoint.Encryption.valueOf(required(values, ENCRYPTION)),
                 required(values, FORWARDING).equals("ENABLED"),
                 Integer.parseInt(required(values, FORWARD_SIZE)));
     }

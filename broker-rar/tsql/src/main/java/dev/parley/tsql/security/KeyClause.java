@@ -1,6 +1,6 @@
 package dev.parley.tsql.security;
 
-import dev.parley.engine.catalog.Certificate;
+import dev.parley.engine.catalog.object.Certificate;
 import dev.parley.engine.vault.KeyChanges;
 import dev.parley.tsql.syntax.Tokens;
 import java.security.PrivateKey;

@@ -1,9 +1,9 @@
 package dev.parley.tsql.security;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.catalog.Certificate;
-import dev.parley.engine.catalog.Name;
-import dev.parley.engine.catalog.Securable;
+import dev.parley.engine.catalog.name.Name;
+import dev.parley.engine.catalog.object.Certificate;
+import dev.parley.engine.catalog.object.Securable;
 import dev.parley.engine.vault.KeyChanges;
 import dev.parley.tsql.definition.Change;
 import dev.parley.tsql.definition.Definition;

@@ -1,7 +1,7 @@
 package dev.parley.tsql.security;
 
-import dev.parley.engine.catalog.Draft;
-import dev.parley.engine.catalog.MasterKey;
+import dev.parley.engine.catalog.edit.Draft;
+import dev.parley.engine.catalog.object.MasterKey;
 import dev.parley.tsql.definition.Means;
 import dev.parley.tsql.syntax.Position;
 import java.util.Map;

@@ -2,7 +2,7 @@ package dev.parley.tsql.security;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.parley.engine.catalog.Draft;
+import dev.parley.engine.catalog.edit.Draft;
 import dev.parley.tsql.definition.Definition;
 import dev.parley.tsql.definition.Means;
 import java.util.HashMap;

@@ -1,10 +1,10 @@
 package dev.parley.tsql.security;
 
-import dev.parley.engine.catalog.Draft;
-import dev.parley.engine.catalog.Name;
-import dev.parley.engine.catalog.Permission;
-import dev.parley.engine.catalog.Principal;
-import dev.parley.engine.catalog.Securable;
+import dev.parley.engine.catalog.edit.Draft;
+import dev.parley.engine.catalog.name.Name;
+import dev.parley.engine.catalog.object.Permission;
+import dev.parley.engine.catalog.object.Principal;
+import dev.parley.engine.catalog.object.Securable;
 import dev.parley.tsql.definition.PlainDefinition;
 import dev.parley.tsql.definition.Target;
 import dev.parley.tsql.syntax.Position;

@@ -1,7 +1,7 @@
 package dev.parley.tsql.security;
 
-import dev.parley.engine.catalog.Name;
-import dev.parley.engine.catalog.Permission;
+import dev.parley.engine.catalog.name.Name;
+import dev.parley.engine.catalog.object.Permission;
 import dev.parley.tsql.definition.Change;
 import dev.parley.tsql.definition.OwnerDefinition;
 import dev.parley.tsql.definition.Target;

@@ -1,9 +1,9 @@
 package dev.parley.tsql.security;
 
-import dev.parley.engine.catalog.Draft;
-import dev.parley.engine.catalog.Name;
 import dev.parley.engine.catalog.Passwords;
-import dev.parley.engine.catalog.Principal;
+import dev.parley.engine.catalog.edit.Draft;
+import dev.parley.engine.catalog.name.Name;
+import dev.parley.engine.catalog.object.Principal;
 import dev.parley.tsql.definition.Means;
 import dev.parley.tsql.syntax.Position;
 import java.util.Map;

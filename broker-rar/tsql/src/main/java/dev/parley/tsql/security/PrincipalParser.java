@@ -1,9 +1,9 @@
 package dev.parley.tsql.security;
 
-import dev.parley.engine.catalog.Name;
 import dev.parley.engine.catalog.Passwords;
-import dev.parley.engine.catalog.Principal;
-import dev.parley.engine.catalog.Securable;
+import dev.parley.engine.catalog.name.Name;
+import dev.parley.engine.catalog.object.Principal;
+import dev.parley.engine.catalog.object.Securable;
 import dev.parley.tsql.definition.Change;
 import dev.parley.tsql.definition.Definition;
 import dev.parley.tsql.definition.OptionList;

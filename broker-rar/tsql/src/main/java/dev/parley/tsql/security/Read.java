@@ -1,6 +1,6 @@
 package dev.parley.tsql.security;
 
-import dev.parley.engine.catalog.Draft;
+import dev.parley.engine.catalog.edit.Draft;
 import dev.parley.tsql.definition.Change;
 import dev.parley.tsql.definition.Means;
 import java.util.List;

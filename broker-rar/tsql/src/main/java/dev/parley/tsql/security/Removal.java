@@ -1,9 +1,9 @@
 package dev.parley.tsql.security;
 
-import dev.parley.engine.catalog.Defined;
-import dev.parley.engine.catalog.Draft;
-import dev.parley.engine.catalog.Name;
-import dev.parley.engine.catalog.Shelf;
+import dev.parley.engine.catalog.edit.Draft;
+import dev.parley.engine.catalog.edit.DraftIndex;
+import dev.parley.engine.catalog.name.Name;
+import dev.parley.engine.catalog.object.CatalogObject;
 import dev.parley.tsql.definition.Definition;
 import dev.parley.tsql.definition.Drop;
 import dev.parley.tsql.syntax.Position;
@@ -16,11 +16,11 @@ final class Removal {
 
     private Removal() {}
 
-    static <T extends Defined> Read read(
+    static <T extends CatalogObject> Read read(
             Tokens tokens,
             Position at,
             Definition.Kind kind,
-            Function<Draft, Shelf<Name, T>> shelf,
+            Function<Draft, DraftIndex<Name, T>> shelf,
             BiConsumer<Draft, T> removal) {
         boolean ifExists = tokens.take("IF EXISTS");
         Name name = new Name(tokens.name());

@@ -4,9 +4,9 @@ import static dev.parley.tsql.security.OptionDefinition.merged;
 import static dev.parley.tsql.security.OptionDefinition.optional;
 import static dev.parley.tsql.security.OptionDefinition.required;
 
-import dev.parley.engine.catalog.Draft;
-import dev.parley.engine.catalog.Name;
-import dev.parley.engine.catalog.Route;
+import dev.parley.engine.catalog.edit.Draft;
+import dev.parley.engine.catalog.name.Name;
+import dev.parley.engine.catalog.object.Route;
 import dev.parley.tsql.definition.Means;
 import dev.parley.tsql.syntax.Position;
 import java.util.Map;

@@ -1,9 +1,9 @@
 package dev.parley.tsql.security;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.catalog.Bounds;
-import dev.parley.engine.catalog.Name;
-import dev.parley.engine.catalog.Securable;
+import dev.parley.engine.catalog.name.DefinitionLimits;
+import dev.parley.engine.catalog.name.Name;
+import dev.parley.engine.catalog.object.Securable;
 import dev.parley.tsql.definition.Change;
 import dev.parley.tsql.definition.Definition;
 import dev.parley.tsql.definition.OptionList;
@@ -75,7 +75,7 @@ public final class RoutingParser {
             tokens.expect(BindingDefinition.SERVICE);
             options.put(
                     BindingDefinition.SERVICE,
-                    () -> tokens.at().get(() -> Bounds.farService(service(tokens.string()))));
+                    () -> tokens.at().get(() -> DefinitionLimits.farService(service(tokens.string()))));
         }
         tokens.expect("WITH");
         options.each(

@@ -1,7 +1,7 @@
 package dev.parley.tsql.syntax;
 
-import dev.parley.engine.catalog.Bounds;
-import dev.parley.engine.catalog.QualifiedName;
+import dev.parley.engine.catalog.name.DefinitionLimits;
+import dev.parley.engine.catalog.name.QualifiedName;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -133,7 +133,7 @@ public final class Tokens {
         if (name.text().contains("\n")) {
             throw name.at().error(ScriptError.SYNTAX, "This name runs past the end of its line. Is it closed?");
         }
-        return name.at().get(() -> Bounds.name(name.content()));
+        return name.at().get(() -> DefinitionLimits.name(name.content()));
     }
 
     /** The parts of a dotted name, of which the one in {@code database..name} is empty. */

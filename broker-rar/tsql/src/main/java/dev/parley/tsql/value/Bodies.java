@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.Envelope;
-import dev.parley.engine.store.Content;
+import dev.parley.engine.message.Envelope;
+import dev.parley.engine.model.Content;
 import dev.parley.engine.xml.BodyEncoding;
 import dev.parley.engine.xml.BodyText;
 import dev.parley.tsql.value.SqlType.Kind;

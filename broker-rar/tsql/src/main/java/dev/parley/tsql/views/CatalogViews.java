@@ -4,14 +4,14 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.parley.engine.catalog.Access;
 import dev.parley.engine.catalog.Catalog;
-import dev.parley.engine.catalog.Contract;
-import dev.parley.engine.catalog.Defined;
-import dev.parley.engine.catalog.EventNotification;
-import dev.parley.engine.catalog.MessageType;
-import dev.parley.engine.catalog.Priority;
-import dev.parley.engine.catalog.Queue;
-import dev.parley.engine.catalog.SentBy;
-import dev.parley.engine.catalog.Service;
+import dev.parley.engine.catalog.object.CatalogObject;
+import dev.parley.engine.catalog.object.Contract;
+import dev.parley.engine.catalog.object.EventNotification;
+import dev.parley.engine.catalog.object.MessageType;
+import dev.parley.engine.catalog.object.Priority;
+import dev.parley.engine.catalog.object.Queue;
+import dev.parley.engine.catalog.object.SentBy;
+import dev.parley.engine.catalog.object.Service;
 import dev.parley.tsql.query.Table;
 import dev.parley.tsql.value.Value;
 import java.util.Map;
@@ -59,10 +59,10 @@ record CatalogViews(Catalog catalog) {
         };
     }
 
-    private <T extends Defined> View<T> owned(String id, Function<T, String> name) {
+    private <T extends CatalogObject> View<T> owned(String id, Function<T, String> name) {
         return new View<T>()
                 .column("name", row -> Value.exact(name.apply(row)))
-                .column(id, Defined::id)
+                .column(id, CatalogObject::id)
                 .column("principal_id", catalog.access()::ownerOf);
     }
 

@@ -2,10 +2,10 @@ package dev.parley.tsql.views;
 
 import dev.parley.engine.catalog.Access;
 import dev.parley.engine.catalog.Catalog;
-import dev.parley.engine.catalog.Defined;
-import dev.parley.engine.catalog.QualifiedName;
-import dev.parley.engine.catalog.Queue;
-import dev.parley.engine.catalog.SchemaCollection;
+import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.catalog.object.CatalogObject;
+import dev.parley.engine.catalog.object.Queue;
+import dev.parley.engine.catalog.object.SchemaCollection;
 import dev.parley.tsql.query.Environment;
 import dev.parley.tsql.query.Table;
 import java.util.List;
@@ -69,7 +69,7 @@ record DatabaseViews(Catalog catalog, String database, UUID instance) {
     }
 
     /** An object in a schema names its owner only if that is not the schema's. */
-    private static @Nullable Integer ownerUnlessDbo(Catalog catalog, Defined object) {
+    private static @Nullable Integer ownerUnlessDbo(Catalog catalog, CatalogObject object) {
         int owner = catalog.access().ownerOf(object);
         return owner == Access.OWNER ? null : owner;
     }
@@ -102,8 +102,8 @@ record DatabaseViews(Catalog catalog, String database, UUID instance) {
                 .fixed("is_trustworthy_on", false)
                 .fixed("is_master_key_encrypted_by_server", catalog.masterKey().isPresent())
                 .fixed("service_broker_guid", instance)
-                .fixed("is_broker_enabled", catalog.switches().enabled())
-                .fixed("is_honor_broker_priority_on", catalog.switches().honorPriority())
+                .fixed("is_broker_enabled", catalog.options().enabled())
+                .fixed("is_honor_broker_priority_on", catalog.options().honorPriority())
                 .over(List.of(database));
     }
 

@@ -2,12 +2,12 @@ package dev.parley.tsql.views;
 
 import dev.parley.admin.EndpointInfo;
 import dev.parley.admin.MessageInfo;
-import dev.parley.engine.DialogFacts;
-import dev.parley.engine.Envelope;
-import dev.parley.engine.Received;
-import dev.parley.engine.Statements;
 import dev.parley.engine.catalog.Catalog;
-import dev.parley.engine.store.Message;
+import dev.parley.engine.message.DialogFacts;
+import dev.parley.engine.message.Envelope;
+import dev.parley.engine.message.Received;
+import dev.parley.engine.model.Message;
+import dev.parley.engine.transaction.Statements;
 import dev.parley.tsql.query.Table;
 import dev.parley.tsql.value.Bodies;
 import dev.parley.tsql.value.Value;

@@ -3,19 +3,19 @@ package dev.parley.tsql.views;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.parley.engine.catalog.Access;
-import dev.parley.engine.catalog.Binding;
 import dev.parley.engine.catalog.Catalog;
-import dev.parley.engine.catalog.Certificate;
-import dev.parley.engine.catalog.Defined;
-import dev.parley.engine.catalog.Grant;
-import dev.parley.engine.catalog.Listener;
-import dev.parley.engine.catalog.Mailbox;
-import dev.parley.engine.catalog.MasterKey;
-import dev.parley.engine.catalog.Name;
-import dev.parley.engine.catalog.Principal;
-import dev.parley.engine.catalog.Route;
-import dev.parley.engine.catalog.Securable;
-import dev.parley.engine.catalog.Topic;
+import dev.parley.engine.catalog.name.Name;
+import dev.parley.engine.catalog.object.BrokerEndpoint;
+import dev.parley.engine.catalog.object.CatalogObject;
+import dev.parley.engine.catalog.object.Certificate;
+import dev.parley.engine.catalog.object.Grant;
+import dev.parley.engine.catalog.object.Mailbox;
+import dev.parley.engine.catalog.object.MasterKey;
+import dev.parley.engine.catalog.object.Principal;
+import dev.parley.engine.catalog.object.RemoteServiceBinding;
+import dev.parley.engine.catalog.object.Route;
+import dev.parley.engine.catalog.object.Securable;
+import dev.parley.engine.catalog.object.Topic;
 import dev.parley.tsql.keys.SelfSigned;
 import dev.parley.tsql.query.Table;
 import dev.parley.tsql.value.Value;
@@ -40,13 +40,13 @@ record SecurityViews(Catalog catalog) {
         return switch (name) {
             case "sys.routes" -> routes();
             case "sys.remote_service_bindings" -> bindings();
-            case "sys.endpoints" -> endpoints().over(all(Listener.class));
+            case "sys.endpoints" -> endpoints().over(all(BrokerEndpoint.class));
             case "sys.tcp_endpoints" ->
                 endpoints()
-                        .column("port", Listener::port)
+                        .column("port", BrokerEndpoint::port)
                         .fixed("is_dynamic_port", false)
-                        .column("ip_address", Listener::ip)
-                        .over(all(Listener.class));
+                        .column("ip_address", BrokerEndpoint::ip)
+                        .over(all(BrokerEndpoint.class));
             case "sys.service_broker_endpoints" -> brokerEndpoints();
             case "sys.certificates" -> certificates();
             case "sys.symmetric_keys" ->
@@ -78,14 +78,14 @@ record SecurityViews(Catalog catalog) {
         };
     }
 
-    private <T extends Defined> List<T> all(Class<T> kind) {
+    private <T extends CatalogObject> List<T> all(Class<T> kind) {
         return catalog.definitions().all(kind);
     }
 
-    private <T extends Defined> View<T> owned(String id, Function<T, Name> name) {
+    private <T extends CatalogObject> View<T> owned(String id, Function<T, Name> name) {
         return new View<T>()
                 .column("name", row -> name.apply(row).text())
-                .column(id, Defined::id)
+                .column(id, CatalogObject::id)
                 .column("principal_id", catalog.access()::ownerOf);
     }
 
@@ -102,16 +102,16 @@ record SecurityViews(Catalog catalog) {
     }
 
     private Table bindings() {
-        return owned("remote_service_binding_id", Binding::name)
+        return owned("remote_service_binding_id", RemoteServiceBinding::name)
                 .column("remote_service_name", row -> Value.exact(row.service()))
                 .fixed("service_contract_id", 0)
-                .column("remote_principal_id", Binding::user)
-                .column("is_anonymous_on", Binding::anonymous)
-                .over(all(Binding.class));
+                .column("remote_principal_id", RemoteServiceBinding::user)
+                .column("is_anonymous_on", RemoteServiceBinding::anonymous)
+                .over(all(RemoteServiceBinding.class));
     }
 
-    private View<Listener> endpoints() {
-        return owned("endpoint_id", Listener::name)
+    private View<BrokerEndpoint> endpoints() {
+        return owned("endpoint_id", BrokerEndpoint::name)
                 .fixed("protocol", View.tiny(2))
                 .fixed("protocol_desc", "TCP")
                 .fixed("type", View.tiny(3))
@@ -124,21 +124,21 @@ record SecurityViews(Catalog catalog) {
                                     case STOPPED -> 1;
                                     case DISABLED -> 2;
                                 }))
-                .column("state_desc", Listener::state)
+                .column("state_desc", BrokerEndpoint::state)
                 .fixed("is_admin_endpoint", false);
     }
 
     private Table brokerEndpoints() {
-        Predicate<Listener> clear = row -> row.encryption() == Listener.Encryption.DISABLED;
+        Predicate<BrokerEndpoint> clear = row -> row.encryption() == BrokerEndpoint.Encryption.DISABLED;
         return endpoints()
-                .column("is_message_forwarding_enabled", Listener::forwarding)
-                .column("message_forwarding_size", Listener::forwardMegabytes)
+                .column("is_message_forwarding_enabled", BrokerEndpoint::forwarding)
+                .column("message_forwarding_size", BrokerEndpoint::forwardMegabytes)
                 .column("connection_auth", row -> clear.test(row) ? null : View.tiny(CERTIFICATE_AUTHENTICATION))
                 .column("connection_auth_desc", row -> clear.test(row) ? null : "CERTIFICATE")
                 .column("certificate_id", row -> requireNonNullElse(row.certificate(), 0))
                 .column("encryption_algorithm", row -> View.tiny(clear.test(row) ? 0 : 2))
                 .column("encryption_algorithm_desc", row -> clear.test(row) ? "NONE" : "AES")
-                .over(all(Listener.class));
+                .over(all(BrokerEndpoint.class));
     }
 
     private Table certificates() {

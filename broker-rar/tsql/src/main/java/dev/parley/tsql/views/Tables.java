@@ -2,11 +2,11 @@ package dev.parley.tsql.views;
 
 import dev.parley.BrokerException;
 import dev.parley.engine.Engine;
-import dev.parley.engine.Guard;
-import dev.parley.engine.OwnChanges;
 import dev.parley.engine.catalog.Catalog;
-import dev.parley.engine.catalog.QualifiedName;
-import dev.parley.engine.catalog.Queue;
+import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.catalog.object.Queue;
+import dev.parley.engine.security.Authorizer;
+import dev.parley.engine.view.OwnChanges;
 import dev.parley.tsql.query.Table;
 import java.util.List;
 import java.util.Locale;
@@ -19,7 +19,7 @@ public final class Tables {
     public static final int NOT_FOUND = 208;
 
     private final Engine engine;
-    private final Guard guard;
+    private final Authorizer guard;
     private final Catalog catalog;
     private final String database;
     private final Optional<OwnChanges> own;
@@ -29,7 +29,7 @@ public final class Tables {
      *
      * @param own what the open transaction has done to dialogs
      */
-    public Tables(Engine engine, Guard guard, Catalog catalog, String database, Optional<OwnChanges> own) {
+    public Tables(Engine engine, Authorizer guard, Catalog catalog, String database, Optional<OwnChanges> own) {
         this.engine = engine;
         this.guard = guard;
         this.catalog = catalog;

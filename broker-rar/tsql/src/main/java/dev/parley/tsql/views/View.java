@@ -2,9 +2,9 @@ package dev.parley.tsql.views;
 
 import dev.parley.Validation;
 import dev.parley.admin.MessageContent;
-import dev.parley.engine.Envelope;
-import dev.parley.engine.catalog.Defined;
 import dev.parley.engine.catalog.Index;
+import dev.parley.engine.catalog.object.CatalogObject;
+import dev.parley.engine.message.Envelope;
 import dev.parley.tsql.query.Table;
 import dev.parley.tsql.value.Bodies;
 import dev.parley.tsql.value.SqlType;
@@ -66,8 +66,8 @@ final class View<T> {
         };
     }
 
-    static Optional<Integer> idOf(Index<String, ? extends Defined> objects, String name) {
-        return objects.find(name).map(Defined::id);
+    static Optional<Integer> idOf(Index<String, ? extends CatalogObject> objects, String name) {
+        return objects.find(name).map(CatalogObject::id);
     }
 
     private List<Value> row(T object) {

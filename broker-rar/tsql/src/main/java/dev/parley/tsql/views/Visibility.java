@@ -1,15 +1,15 @@
 package dev.parley.tsql.views;
 
-import dev.parley.engine.Guard;
 import dev.parley.engine.catalog.Catalog;
-import dev.parley.engine.catalog.Service;
+import dev.parley.engine.catalog.object.Service;
+import dev.parley.engine.security.Authorizer;
 import dev.parley.tsql.query.Table;
 import dev.parley.tsql.value.Value;
 import java.util.Map;
 import java.util.Optional;
 
 /** What a user sees of the views: all the definitions, and the dialogs and messages of the queues that it may read. */
-record Visibility(Guard guard, Catalog catalog) {
+record Visibility(Authorizer guard, Catalog catalog) {
     /** The column that gives the service of each row. */
     private static final Map<String, String> BY_SERVICE = Map.of(
             "sys.conversation_endpoints", "service_id",

@@ -1,0 +1,144 @@
+package dev.parley.engine.admission;
+
+import dev.parley.DialogError;
+import dev.parley.MessageKind;
+import dev.parley.Validation;
+import dev.parley.engine.Engine;
+import dev.parley.engine.catalog.Access;
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.catalog.object.Contract;
+import dev.parley.engine.catalog.object.MessageType;
+import dev.parley.engine.catalog.object.Permission;
+import dev.parley.engine.catalog.object.Queue;
+import dev.parley.engine.catalog.object.Service;
+import dev.parley.engine.dialog.BrokerErrors;
+import dev.parley.engine.dialog.HeldDialog;
+import dev.parley.engine.message.Envelope;
+import dev.parley.engine.model.Content;
+import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.model.Message;
+import java.util.Optional;
+import java.util.UUID;
+
+/** The rules by which a service takes a dialog and its messages, from this broker or from another. */
+public final class Admission {
+    public static final String RESTORED =
+            "The broker is a restored copy, and delivers nothing until you choose. Run ALTER DATABASE CURRENT SET ENABLE_BROKER to go on in place of the original, ERROR_BROKER_CONVERSATIONS to fail the open dialogs, or NEW_BROKER to drop them and become another broker.";
+
+    private static final int REJECTED_HERE = -9616;
+
+    private Admission() {}
+
+    /** Why no message can go anywhere just now. */
+    public static Optional<String> obstacle(Catalog catalog) {
+        if (catalog.options().restored()) {
+            return Optional.of(RESTORED);
+        }
+        return catalog.options().enabled()
+                ? Optional.empty()
+                : Optional.of(
+                        "The broker is disabled. The messages go on after ALTER DATABASE CURRENT SET ENABLE_BROKER.");
+    }
+
+    /** Why a service cannot take messages just now. */
+    public static Optional<String> obstacle(Catalog catalog, int service) {
+        Queue queue = catalog.queueOf(service);
+        return queue.enabled()
+                ? Optional.empty()
+                : Optional.of("The queue %s of service '%s' is disabled. The messages go on after %s."
+                        .formatted(queue.name(), catalog.nameOf(service), BrokerErrors.enabling(queue)));
+    }
+
+    /** Why a service will not be a dialog's target. The sender is a principal. */
+    public static Optional<DialogError> refusal(
+            Catalog catalog, String service, String contract, int sender, boolean remote) {
+        Service target = catalog.services().find(service).orElse(null);
+        if (target == null) {
+            return error(
+                    -8490,
+                    "The broker that the dialog names has no service '%s'.%s"
+                            .formatted(service, catalog.services().caseHint(service)));
+        }
+        Access access = catalog.access();
+        boolean connects = !remote || sender == Access.PUBLIC || access.mayConnect(sender);
+        if (!connects || !access.allows(sender, Permission.SEND, target)) {
+            String user = access.nameOf(sender);
+            return error(
+                    -8494,
+                    "The sender counts as '%s', who may not send to service '%s'. At the target, use GRANT %s TO %s."
+                            .formatted(
+                                    user,
+                                    service,
+                                    connects ? "SEND ON SERVICE::" + QualifiedName.quote(service) : "CONNECT",
+                                    QualifiedName.quote(user)));
+        }
+        Contract agreed = catalog.contracts().find(contract).orElse(null);
+        if (agreed == null) {
+            return error(
+                    -8425,
+                    "The target's broker has no contract '%s'.%s Define it alike on both brokers."
+                            .formatted(contract, catalog.contracts().caseHint(contract)));
+        }
+        return target.contracts().contains(agreed.id())
+                ? Optional.empty()
+                : error(
+                        -8408,
+                        "The target service '%s' does not accept contract '%s'. List it in the service's definition."
+                                .formatted(service, contract));
+    }
+
+    /** Why a message's body is refused. The terms are its sender's. */
+    public static Optional<DialogError> rejection(
+            Engine engine, Catalog catalog, ConversationEndpoint.Terms sender, Message message) {
+        MessageType type = catalog.messageTypes().find(message.label().type()).orElse(null);
+        if (message.kind() != MessageKind.APPLICATION || type == null || type.validation() == Validation.NONE) {
+            return Optional.empty();
+        }
+        Content content = message.content();
+        return engine.validation()
+                .check(
+                        catalog,
+                        type,
+                        content.body(),
+                        Envelope.encodingOf(content).charset())
+                .map(rejection -> new DialogError(
+                        -rejection.errorNumber(),
+                        "A message of type '%s' failed validation: %s (conversation %s, %s, sequence number %d)"
+                                .formatted(
+                                        type.name(),
+                                        rejection.complaint(),
+                                        sender.conversation(),
+                                        sender.initiator() ? "from the initiator" : "from the target",
+                                        message.sequence())));
+    }
+
+    /** What the receiving side is told of a message that was refused on its behalf. */
+    public static DialogError forReceiver(DialogError refusal) {
+        return new DialogError(REJECTED_HERE, refusal.description());
+    }
+
+    /** The endpoint that a dialog's first message makes, in a new group. */
+    public static ConversationEndpoint target(
+            Catalog catalog, ConversationEndpoint.Terms initiator, String from, UUID group, long reviewedFor) {
+        int service =
+                catalog.services().find(initiator.farService()).orElseThrow().id();
+        ConversationEndpoint.Terms terms = new ConversationEndpoint.Terms(
+                initiator.farHandle(),
+                initiator.handle(),
+                initiator.conversation(),
+                false,
+                service,
+                from,
+                null,
+                initiator.contract(),
+                catalog.priorityOf(initiator.contract(), service, from),
+                initiator.expiresAt(),
+                initiator.encryption());
+        return HeldDialog.newEndpoint(terms, group, reviewedFor);
+    }
+
+    private static Optional<DialogError> error(int code, String description) {
+        return Optional.of(new DialogError(code, description));
+    }
+}

@@ -1,0 +1,73 @@
+package dev.parley.engine.admission;
+
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.object.Queue;
+import dev.parley.engine.store.StoreTransaction;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.LongSupplier;
+
+/**
+ * The room that one transaction has in queues with MAX_MESSAGES: the quota, less what is committed and what it has added
+ * itself. It locks and writes nothing, so transactions that are open together do not see each other's messages.
+ */
+public final class Quotas {
+
+    private final StoreTransaction store;
+
+    /** Both are by the queue's id. */
+    private final Map<Integer, Long> committed = new HashMap<>();
+
+    private final Map<Integer, Long> added = new HashMap<>();
+
+    public Quotas(StoreTransaction store) {
+        this.store = store;
+    }
+
+    /** Names the quota and the remedy. It has no changing count, so that a repeated warning is known for one. */
+    public static String whyFull(Queue queue) {
+        return "Queue %s is full: it has MAX_MESSAGES = %d. There is room again once messages are received from it, or after %s."
+                .formatted(queue.name(), queue.maxMessages(), lifting(queue));
+    }
+
+    /** The statement that removes a queue's quota. */
+    public static String lifting(Queue queue) {
+        return "ALTER QUEUE " + queue.name() + " WITH MAX_MESSAGES = UNLIMITED";
+    }
+
+    public Quotas copy() {
+        Quotas copy = new Quotas(store);
+        copy.added.putAll(added);
+        return copy;
+    }
+
+    /**
+     * Whether this many more messages fit. The store is asked the first time, and again before each no.
+     *
+     * @param received how many of the queue's messages this transaction removes
+     */
+    public boolean hasRoom(Catalog catalog, Queue queue, long more, LongSupplier received) {
+        Integer quota = queue.maxMessages();
+        if (quota == null) {
+            return true;
+        }
+        long left = quota - added.getOrDefault(queue.id(), 0L) - more;
+        if (committed.getOrDefault(queue.id(), Long.MAX_VALUE) <= left) {
+            return true;
+        }
+        long backlog = store.backlog(catalog.servicesOn(queue.id()));
+        committed.put(queue.id(), backlog);
+        if (backlog <= left) {
+            return true;
+        }
+        // A transaction that makes a queue no longer must go on, or a queue that feeds itself would never drain.
+        long removed = received.getAsLong();
+        return backlog - removed <= left || quota - left <= removed;
+    }
+
+    public void add(Queue queue, long messages) {
+        if (queue.maxMessages() != null) {
+            added.merge(queue.id(), messages, Long::sum);
+        }
+    }
+}

@@ -1,4 +1,0 @@
-package dev.parley.engine.catalog;
-
-/** An XML schema collection: the XSD text that it was defined with, which may hold several schemas. */
-public record SchemaCollection(int id, QualifiedName name, String source) implements Defined {}

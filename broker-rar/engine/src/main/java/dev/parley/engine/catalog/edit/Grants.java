@@ -1,0 +1,135 @@
+package dev.parley.engine.catalog.edit;
+
+import dev.parley.BrokerException;
+import dev.parley.engine.catalog.Access;
+import dev.parley.engine.catalog.Definitions;
+import dev.parley.engine.catalog.object.CatalogObject;
+import dev.parley.engine.catalog.object.Certificate;
+import dev.parley.engine.catalog.object.Grant;
+import dev.parley.engine.catalog.object.Ownership;
+import dev.parley.engine.catalog.object.Permission;
+import dev.parley.engine.catalog.object.Principal;
+import dev.parley.engine.catalog.object.Securable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The permissions and the owners of a {@link Draft}. Those of an object go when it is dropped. */
+public final class Grants {
+
+    private final Draft draft;
+    private final List<Grant> grants;
+    private final Map<Securable, Ownership> owners = new HashMap<>();
+
+    Grants(Draft draft, Definitions from) {
+        this.draft = draft;
+        grants = new ArrayList<>(from.all(Grant.class));
+        from.all(Ownership.class).forEach(ownership -> owners.put(ownership.of(), ownership));
+    }
+
+    public Optional<Grant> find(Principal principal, Permission permission, Securable on) {
+        return grants.stream()
+                .filter(grant -> grant.principal() == principal.id()
+                        && grant.permission() == permission
+                        && grant.on().equals(on))
+                .findFirst();
+    }
+
+    public void grant(Principal principal, Permission permission, Securable on) {
+        set(principal, permission, on, false);
+    }
+
+    public void deny(Principal principal, Permission permission, Securable on) {
+        if (principal.id() == Access.OWNER) {
+            throw new BrokerException(15151, "Nothing can be denied to dbo, who owns the broker. Name another user.");
+        }
+        set(principal, permission, on, true);
+    }
+
+    /** Removes a GRANT or a DENY. */
+    public void revoke(Principal principal, Permission permission, Securable on) {
+        requireApplicable(permission, on);
+        find(principal, permission, on).ifPresent(grants::remove);
+    }
+
+    public int ownerOf(CatalogObject object) {
+        Ownership ownership = owners.get(Securable.of(object));
+        if (object instanceof Certificate certificate) {
+            return certificate.owner();
+        }
+        return ownership == null ? Access.OWNER : ownership.owner();
+    }
+
+    public void setOwner(CatalogObject object, Principal owner) {
+        if (ownerOf(object) == owner.id()) {
+            return;
+        }
+        Securable securable = Securable.of(object);
+        if (owner.id() == Access.PUBLIC) {
+            throw new BrokerException(15151, "The role public cannot own anything. Name a user.");
+        }
+        if (object.isBuiltIn() || object instanceof Principal || securable.equals(Securable.DATABASE)) {
+            throw new BrokerException(
+                    15346, "The owner of a user or of a built-in object cannot be changed. Use GRANT CONTROL.");
+        }
+        if (object instanceof Certificate certificate) {
+            draft.keys().alterCertificate(certificate.withOwner(owner.id()));
+        } else if (owner.id() == Access.OWNER) {
+            owners.remove(securable);
+        } else {
+            owners.put(securable, new Ownership(draft.newId(), securable, owner.id()));
+        }
+    }
+
+    /** For a principal that is being dropped. */
+    void forget(Principal principal) {
+        draft.objects()
+                .filter(object -> ownerOf(object) == principal.id())
+                .findFirst()
+                .ifPresent(owned -> {
+                    throw new BrokerException(
+                            15138,
+                            "The " + principal + " cannot be dropped, because it owns " + Securable.sql(owned)
+                                    + ". Drop that, or give it away with ALTER AUTHORIZATION.");
+                });
+        grants.removeIf(grant -> grant.principal() == principal.id());
+    }
+
+    /** Those that are about the database or one of these objects. */
+    Stream<CatalogObject> about(List<CatalogObject> objects) {
+        Set<Securable> present = objects.stream().map(Securable::of).collect(Collectors.toCollection(HashSet::new));
+        present.add(Securable.DATABASE);
+        return Stream.concat(
+                grants.stream().filter(grant -> present.contains(grant.on())),
+                owners.values().stream().filter(ownership -> present.contains(ownership.of())));
+    }
+
+    private void set(Principal principal, Permission permission, Securable on, boolean denied) {
+        if (find(principal, permission, on)
+                .filter(grant -> grant.denied() == denied)
+                .isEmpty()) {
+            revoke(principal, permission, on);
+            grants.add(new Grant(draft.newId(), principal.id(), permission, on, denied));
+        }
+    }
+
+    private static void requireApplicable(Permission permission, Securable on) {
+        Set<Permission> possible = on.kind().permissions();
+        if (!possible.contains(permission)) {
+            throw new BrokerException(
+                    4606,
+                    "%s is no permission of this %s, which takes %s."
+                            .formatted(
+                                    permission.sql(),
+                                    on.kind().sql().toLowerCase(Locale.ROOT),
+                                    possible.stream().map(Permission::sql).collect(Collectors.joining(", "))));
+        }
+    }
+}

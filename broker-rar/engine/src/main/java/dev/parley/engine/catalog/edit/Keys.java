@@ -1,0 +1,120 @@
+package dev.parley.engine.catalog.edit;
+
+import dev.parley.BrokerException;
+import dev.parley.engine.catalog.Definitions;
+import dev.parley.engine.catalog.name.Name;
+import dev.parley.engine.catalog.object.BrokerEndpoint;
+import dev.parley.engine.catalog.object.CatalogObject;
+import dev.parley.engine.catalog.object.Certificate;
+import dev.parley.engine.catalog.object.MasterKey;
+import java.security.cert.X509Certificate;
+import java.security.interfaces.RSAPublicKey;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The master key and the certificates of a {@link Draft}. It sees keys only in their encrypted form. */
+public final class Keys {
+
+    private static final int FEWEST_BITS = 2048;
+    private static final int MOST_BYTES = 32 << 10;
+
+    private final Draft draft;
+    private final DraftIndex<Name, Certificate> certificates;
+    private @Nullable MasterKey masterKey;
+    private @Nullable MasterKey droppedKey;
+
+    Keys(Draft draft, Definitions from) {
+        this.draft = draft;
+        certificates = new DraftIndex<>("certificate", from.all(Certificate.class), Certificate::name);
+        masterKey = from.all(MasterKey.class).stream().findFirst().orElse(null);
+        droppedKey = Definitions.ofKind(from.dropped(), MasterKey.class).stream()
+                .findFirst()
+                .orElse(null);
+    }
+
+    public DraftIndex<Name, Certificate> certificates() {
+        return certificates;
+    }
+
+    public Optional<MasterKey> masterKey() {
+        return Optional.ofNullable(masterKey);
+    }
+
+    /** Kept until there is a new one, which takes over its secret. */
+    public Optional<MasterKey> droppedKey() {
+        return Optional.ofNullable(droppedKey);
+    }
+
+    public void setMasterKey(String underKeyFile, List<String> underPasswords, String secret) {
+        masterKey =
+                new MasterKey(masterKey == null ? draft.newId() : masterKey.id(), underKeyFile, underPasswords, secret);
+        droppedKey = null;
+    }
+
+    public void dropMasterKey(MasterKey key) {
+        for (Certificate certificate : certificates.all()) {
+            if (certificate.hasPrivateKey() && !certificate.keyNeedsPassword()) {
+                throw new BrokerException(
+                        15580,
+                        "The master key cannot be dropped, because it encrypts the private key of " + certificate
+                                + ". Drop that first.");
+            }
+        }
+        droppedKey = new MasterKey(key.id(), key.underKeyFile(), List.of(), key.secret());
+        masterKey = null;
+    }
+
+    /** It is active and has no private key, until {@link #alterCertificate} says otherwise. */
+    public Certificate createCertificate(Name name, int owner, X509Certificate x509) {
+        Certificate certificate = new Certificate(draft.newId(name), name, owner, x509, true, null, false);
+        if (!(x509.getPublicKey() instanceof RSAPublicKey key)
+                || key.getModulus().bitLength() < FEWEST_BITS) {
+            throw new BrokerException(
+                    15208,
+                    "The key of " + certificate
+                            + " is too weak or of another kind than Parley uses. Give a certificate with an RSA key of "
+                            + FEWEST_BITS + " bits or more.");
+        }
+        if (certificate.der().length >= MOST_BYTES) {
+            throw new BrokerException(
+                    15208, "The " + certificate + " has " + certificate.der().length + " bytes. Give one under 32 KB.");
+        }
+        for (Certificate other : certificates.all()) {
+            // A peer is known by its certificate, which must therefore have one owner.
+            if (!other.name().equals(name) && other.x509().equals(x509)) {
+                throw new BrokerException(
+                        15232,
+                        "The " + certificate + " is already here as " + other.name()
+                                + ". Use that one, or drop it first.");
+            }
+        }
+        certificates.add(certificate);
+        return certificate;
+    }
+
+    public void alterCertificate(Certificate changed) {
+        listenerWith(changed).ifPresent(listener -> Routing.requireFit(listener, changed));
+        certificates.replace(changed);
+    }
+
+    public void dropCertificate(Certificate certificate) {
+        Drops.refuseIfUsed(
+                certificate.toString(),
+                draft.routing().listeners(),
+                listener -> Objects.equals(listener.certificate(), certificate.id()));
+        certificates.remove(certificate);
+    }
+
+    Stream<CatalogObject> objects() {
+        return Stream.concat(certificates.all().stream(), masterKey().stream());
+    }
+
+    private Optional<BrokerEndpoint> listenerWith(Certificate certificate) {
+        return draft.routing().listeners().all().stream()
+                .filter(listener -> Objects.equals(listener.certificate(), certificate.id()))
+                .findFirst();
+    }
+}

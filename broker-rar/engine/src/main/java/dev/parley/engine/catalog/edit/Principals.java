@@ -1,0 +1,112 @@
+package dev.parley.engine.catalog.edit;
+
+import dev.parley.BrokerException;
+import dev.parley.engine.catalog.Definitions;
+import dev.parley.engine.catalog.name.Name;
+import dev.parley.engine.catalog.object.CatalogObject;
+import dev.parley.engine.catalog.object.Permission;
+import dev.parley.engine.catalog.object.Principal;
+import dev.parley.engine.catalog.object.Securable;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The users and logins of a {@link Draft}. */
+public final class Principals {
+
+    private static final Name SYSTEM_ADMINISTRATOR = new Name("sa");
+
+    private final Draft draft;
+    private final DraftIndex<Name, Principal> users;
+    private final DraftIndex<Name, Principal> logins;
+
+    Principals(Draft draft, Definitions from) {
+        this.draft = draft;
+        users = shelf(from, Principal.Kind.USER);
+        logins = shelf(from, Principal.Kind.LOGIN);
+    }
+
+    public DraftIndex<Name, Principal> of(Principal.Kind kind) {
+        return kind == Principal.Kind.USER ? users : logins;
+    }
+
+    /** The user or else the login that a statement names. Unless someone has that name, sa is dbo. */
+    public Principal named(Name name) {
+        return users.find(name)
+                .or(() -> logins.find(name))
+                .orElseGet(() -> name.equals(SYSTEM_ADMINISTRATOR) ? Principal.DBO : users.get(name));
+    }
+
+    public boolean knows(Name name) {
+        return users.find(name).or(() -> logins.find(name)).isPresent() || name.equals(SYSTEM_ADMINISTRATOR);
+    }
+
+    /** A new user may connect to the database. */
+    public Principal create(Principal.Kind kind, Name name, @Nullable Integer login, @Nullable String passwordHash) {
+        Principal principal = new Principal(draft.newId(name), kind, name, login, passwordHash, false);
+        of(kind).add(principal);
+        requireOneIdentity(principal);
+        if (kind == Principal.Kind.USER) {
+            draft.grants().grant(principal, Permission.CONNECT, Securable.DATABASE);
+        }
+        return principal;
+    }
+
+    public void alter(Principal changed) {
+        of(changed.kind()).replace(changed);
+        requireOneIdentity(changed);
+    }
+
+    /** Its permissions go with it. A login's user stays, with no login. */
+    public void drop(Principal principal) {
+        of(principal.kind()).requireOwn(principal);
+        Drops.refuseIfUsed(
+                principal.toString(), draft.routing().bindings(), binding -> binding.user() == principal.id());
+        Drops.refuseIfUsed(
+                principal.toString(),
+                draft.queues(),
+                queue -> principal.kind() == Principal.Kind.USER
+                        && ("'" + principal.name().text().replace("'", "''") + "'")
+                                .equalsIgnoreCase(queue.activation().executeAs()));
+        draft.grants().forget(principal);
+        users.all().stream()
+                .filter(user -> Objects.equals(user.login(), principal.id()))
+                .forEach(user -> users.replace(user.withLogin(null)));
+        of(principal.kind()).remove(principal);
+    }
+
+    Stream<CatalogObject> objects() {
+        return Stream.concat(users.all().stream(), logins.all().stream());
+    }
+
+    private void requireOneIdentity(Principal principal) {
+        Principal user = users.find(principal.name()).orElse(null);
+        Principal login = logins.find(principal.name()).orElse(null);
+        if (user != null && login != null && !Objects.equals(user.login(), login.id())) {
+            throw new BrokerException(
+                    15023,
+                    "The name " + principal.name()
+                            + " would stand for a login and for a user that is not that login's. Create the login first and the user FOR LOGIN, or choose another name.");
+        }
+        for (Principal other : users.all()) {
+            if (other.id() != principal.id()
+                    && other.login() != null
+                    && other.login().equals(principal.login())) {
+                throw new BrokerException(
+                        15063,
+                        "The login of " + principal + " has " + other
+                                + " already. One broker stands for master and the database alike, so use that user.");
+            }
+        }
+    }
+
+    private static DraftIndex<Name, Principal> shelf(Definitions from, Principal.Kind kind) {
+        return new DraftIndex<>(
+                kind.name().toLowerCase(Locale.ROOT),
+                from.all(Principal.class).stream()
+                        .filter(principal -> principal.kind() == kind)
+                        .toList(),
+                Principal::name);
+    }
+}

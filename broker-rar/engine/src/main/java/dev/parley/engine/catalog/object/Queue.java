@@ -1,0 +1,101 @@
+package dev.parley.engine.catalog.object;
+
+import dev.parley.BrokerException;
+import dev.parley.engine.catalog.name.QualifiedName;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A queue and its options.
+ *
+ * @param maxMessages the quota, MAX_MESSAGES; null for none
+ * @param lastPoisoning the last time that a poison message disabled it, which may be long over
+ */
+public record Queue(
+        int id,
+        QualifiedName name,
+        boolean enabled,
+        boolean retention,
+        PoisonHandling poisonHandling,
+        Activation activation,
+        @Nullable Integer maxMessages,
+        @Nullable Poisoning lastPoisoning)
+        implements CatalogObject {
+
+    /**
+     * The ACTIVATION clause. Procedure and user are only recorded.
+     *
+     * @param enabled whether listeners are served
+     * @param maxReaders MAX_QUEUE_READERS, over all listeners and nodes; null for no limit
+     */
+    public record Activation(
+            boolean enabled,
+            @Nullable Integer maxReaders,
+            @Nullable String procedure,
+            @Nullable String executeAs) {
+
+        /** A queue with no ACTIVATION clause serves its listeners. */
+        public static final Activation UNSPECIFIED = new Activation(true, null, null, null);
+
+        public boolean servesListeners() {
+            return enabled && (maxReaders == null || maxReaders > 0);
+        }
+
+        /** Whether SQL Server would call it switched on. */
+        public boolean runsProcedure() {
+            return enabled && procedure != null;
+        }
+    }
+
+    /**
+     * The message that disabled a queue.
+     *
+     * @param stamp taken from the ids, so it is above those of the notifications that existed then
+     * @param failures how often the message had failed by then
+     */
+    public record Poisoning(int stamp, long at, UUID dialog, long sequence, int failures) {}
+
+    public Queue {
+        if (maxMessages != null && maxMessages < 1) {
+            throw new BrokerException(
+                    BrokerException.INVALID_ARGUMENT,
+                    "MAX_MESSAGES is " + maxMessages + ". Give 1 or more, or UNLIMITED.");
+        }
+    }
+
+    /** A queue created with no options. */
+    public static Queue withDefaults(int id, QualifiedName name) {
+        return new Queue(id, name, true, false, PoisonHandling.DEFAULT, Activation.UNSPECIFIED, null, null);
+    }
+
+    /** How many of a message's failures count towards the poison action. The one that disabled the queue starts afresh. */
+    public int attemptsOf(UUID dialog, long sequence, int failures) {
+        Poisoning last = lastPoisoning;
+        return last != null
+                        && last.dialog().equals(dialog)
+                        && last.sequence() == sequence
+                        && failures >= last.failures()
+                ? failures - last.failures()
+                : failures;
+    }
+
+    public Queue withEnabled(boolean status) {
+        return new Queue(id, name, status, retention, poisonHandling, activation, maxMessages, lastPoisoning);
+    }
+
+    public Queue withRetention(boolean status) {
+        return new Queue(id, name, enabled, status, poisonHandling, activation, maxMessages, lastPoisoning);
+    }
+
+    public Queue with(PoisonHandling changed) {
+        return new Queue(id, name, enabled, retention, changed, activation, maxMessages, lastPoisoning);
+    }
+
+    public Queue with(Activation changed) {
+        return new Queue(id, name, enabled, retention, poisonHandling, changed, maxMessages, lastPoisoning);
+    }
+
+    public Queue disabledBy(Poisoning poisoning) {
+        return new Queue(id, name, false, retention, poisonHandling, activation, maxMessages, poisoning);
+    }
+}

@@ -1,0 +1,148 @@
+package dev.parley.engine.dialog;
+
+import dev.parley.BrokerException;
+import dev.parley.DialogState;
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.Index;
+import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.catalog.object.Contract;
+import dev.parley.engine.catalog.object.MessageType;
+import dev.parley.engine.catalog.object.Queue;
+import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.node.Limits;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** The wording of refused statements. Each names the object, the cause and the remedy. */
+public final class BrokerErrors {
+
+    private BrokerErrors() {}
+
+    public static BrokerException invalid(String message) {
+        return new BrokerException(BrokerException.INVALID_ARGUMENT, message);
+    }
+
+    /** Callers need not use a nullness checker. */
+    public static <T> T given(@Nullable T value, String what) {
+        return given(value, BrokerException.INVALID_ARGUMENT, what);
+    }
+
+    public static <T> T given(@Nullable T value, int errorNumber, String what) {
+        if (value == null) {
+            throw new BrokerException(errorNumber, "The " + what + " is null. Give one.");
+        }
+        return value;
+    }
+
+    public static BrokerException noSuchQueue(QualifiedName name) {
+        return new BrokerException(
+                208, "There is no queue " + name + ". Check the name, or add CREATE QUEUE to META-INF/parley.sql.");
+    }
+
+    public static BrokerException noSuchObject(int errorNumber, String noun, String name, Index<String, ?> known) {
+        String hint = known.caseHint(name);
+        return new BrokerException(
+                errorNumber,
+                "There is no %s '%s'.%s"
+                        .formatted(
+                                noun,
+                                name,
+                                hint.isEmpty() ? " Check the name, or define it in META-INF/parley.sql." : hint));
+    }
+
+    public static BrokerException noSuchDialog(UUID handle) {
+        return new BrokerException(
+                BrokerException.NO_SUCH_DIALOG,
+                "There is no dialog " + handle + ". It has been ended, or the transaction that began it has not"
+                        + " committed. Each side must use its own handle.");
+    }
+
+    public static BrokerException queueDisabled(Queue queue) {
+        return new BrokerException(
+                BrokerException.QUEUE_DISABLED,
+                "Queue %s is disabled, by a statement or after too many rollbacks of one message. Resume it with %s."
+                        .formatted(queue.name(), enabling(queue)));
+    }
+
+    /** The statement that enables a queue. */
+    public static String enabling(Queue queue) {
+        return "ALTER QUEUE " + queue.name() + " WITH STATUS = ON";
+    }
+
+    public static BrokerException wrongState(
+            int errorNumber, String action, ConversationEndpoint.Terms terms, DialogState state) {
+        String why = switch (state) {
+            case DISCONNECTED_INBOUND -> "The far side has ended it. Check canSend() first, and end this side too.";
+            case ERROR -> "It has failed or expired. Receive its Error message, and end it.";
+            default -> "This side has already ended it. Begin a new dialog.";
+        };
+        return new BrokerException(
+                errorNumber,
+                "Cannot %s dialog %s with '%s' in state %s (%s). %s"
+                        .formatted(action, terms.handle(), terms.farService(), state.code(), state, why));
+    }
+
+    public static BrokerException notInContract(
+            Catalog catalog, Contract contract, MessageType type, boolean initiator) {
+        String side = initiator ? "initiator" : "target";
+        List<String> allowed = catalog.sendable(contract, initiator).stream()
+                .map(name -> "'" + name + "'")
+                .toList();
+        int wrongSide = initiator ? 8432 : 8434;
+        return new BrokerException(
+                contract.messageTypes().containsKey(type.id()) ? wrongSide : 8431,
+                "Contract '%s' does not let the %s send '%s'. The %s may send %s."
+                        .formatted(
+                                contract.name(),
+                                side,
+                                type.name(),
+                                side,
+                                allowed.isEmpty() ? "nothing" : String.join(", ", allowed)));
+    }
+
+    public static BrokerException bodyTooBig(MessageType type, int size, int limit, int storeLimit) {
+        return new BrokerException(
+                8459,
+                "The body of a '%s' message has %d bytes, and the limit is %d. %s"
+                        .formatted(
+                                type.name(),
+                                size,
+                                limit,
+                                size > storeLimit
+                                        ? "This store cannot read back more than " + storeLimit + ". Send it in parts."
+                                        : "Send it in parts, or raise parley.maxBodySize."));
+    }
+
+    public static BrokerException headersTooBig(MessageType type, int size) {
+        return new BrokerException(
+                8459,
+                "The headers of a '%s' message take %d bytes, and the limit is %d. Put large values in the body."
+                        .formatted(type.name(), size, Limits.MAX_ENVELOPE_SIZE));
+    }
+
+    static BrokerException timerAfterLifetime(ConversationEndpoint.Terms terms, long at) {
+        return new BrokerException(
+                8410,
+                "A timer at %s would fire after dialog %s expires at %s. Shorten it, or begin dialogs with a longer lifetime."
+                        .formatted(Instant.ofEpochMilli(at), terms.handle(), Instant.ofEpochMilli(terms.expiresAt())));
+    }
+
+    public static BrokerException lockTimeout(UUID group, Duration timeout, String holder) {
+        return new BrokerException(
+                BrokerException.LOCK_TIMEOUT,
+                ("Conversation group %s stayed locked for %d ms, by %s. This transaction is rolled back: run it"
+                                + " again, or raise parley.lockTimeout.")
+                        .formatted(group, timeout.toMillis(), holder));
+    }
+
+    public static BrokerException heldOnThisThread(UUID group) {
+        return new BrokerException(
+                BrokerException.TRANSACTION_STATE,
+                "Conversation group " + group + " is held by another transaction on this same thread, so waiting for"
+                        + " it would never end. Do the work in that transaction: in a listener, through the delivery's"
+                        + " dialogs or session, and not in a REQUIRES_NEW method.");
+    }
+}

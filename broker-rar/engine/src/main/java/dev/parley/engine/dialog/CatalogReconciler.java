@@ -1,0 +1,96 @@
+package dev.parley.engine.dialog;
+
+import dev.parley.DialogError;
+import dev.parley.engine.admission.FarErrors;
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.object.DisruptiveChange;
+import dev.parley.engine.catalog.object.EventNotification;
+import dev.parley.engine.catalog.object.Mailbox;
+import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.model.Removal;
+import dev.parley.engine.request.Ending;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/** What changes of definitions do to a dialog that was open before them. */
+public final class CatalogReconciler {
+
+    private static final DialogError OWN_SERVICE_ALTERED = new DialogError(
+            -8468, "This side's service has been altered, and no longer accepts the dialog's contract.");
+    private static final DialogError FAR_SERVICE_ALTERED =
+            new DialogError(-8469, "The far service has been altered, and no longer accepts the dialog's contract.");
+    private static final DialogError FAR_SERVICE_DROPPED = new DialogError(-8470, "The far service has been dropped.");
+    private static final DialogError CONTRACT_DROPPED =
+            new DialogError(-8487, "The dialog's contract has been dropped.");
+    private static final DialogError ALL_FAILED =
+            new DialogError(-9719, "The broker's dialogs have been put in error by ERROR_BROKER_CONVERSATIONS.");
+
+    private CatalogReconciler() {}
+
+    /** What a far side on another broker is told of a failure here. It sees to its lifetime by itself. */
+    public static Optional<DialogError> forFarSide(DialogError failure) {
+        if (failure.equals(OWN_SERVICE_ALTERED)) {
+            return Optional.of(FAR_SERVICE_ALTERED);
+        }
+        if (failure.equals(ALL_FAILED)) {
+            return Optional.of(FarErrors.ALL_FAILED);
+        }
+        return Optional.of(failure).filter(CONTRACT_DROPPED::equals);
+    }
+
+    /** Both sides of a local dialog see the same catalog, so each fails by itself. */
+    public static void apply(Catalog catalog, HeldDialog dialog, long now) {
+        if (dialog.reviewedFor() >= catalog.lastDisruptiveChange()
+                || dialog.terms().service() == Catalog.ELSEWHERE) {
+            return;
+        }
+        List<DisruptiveChange> news = catalog.disruptiveChangesAfter(dialog.reviewedFor());
+        dialog.reviewed(catalog.lastDisruptiveChange());
+        OptionalInt notification = EventNotification.idOf(dialog.group());
+        if (news.stream().anyMatch(disruptiveChange -> disruptiveChange.kind() == DisruptiveChange.Kind.NEW_BROKER)) {
+            dialog.outbox().discard(Removal.DROPPED);
+            dialog.terminate(new Ending.WithCleanup(), Removal.DROPPED);
+        } else if (dialog.isClosed() && (dialog.outbox().isEmpty() || !dialog.isFlowing())) {
+            // Its messages are still to be set aside, and the far side has room for no second Error.
+            return;
+        } else if (dialog.terms().service() < Mailbox.FIRST_ID
+                && !catalog.exists(dialog.terms().service())) {
+            dialog.terminate(new Ending.WithError(FAR_SERVICE_DROPPED), Removal.DROPPED);
+        } else if (notification.isPresent()
+                && !catalog.notifications().has(notification.getAsInt())
+                && !dialog.isEnded()) {
+            dialog.terminate(new Ending.Plain(), Removal.DROPPED);
+        } else if (dialog.isFlowing()) {
+            failure(catalog, dialog, news).ifPresent(error -> dialog.fail(error, now));
+        }
+    }
+
+    private static Optional<DialogError> failure(Catalog catalog, HeldDialog dialog, List<DisruptiveChange> news) {
+        if (!catalog.contracts().has(dialog.terms().contract())) {
+            return Optional.of(CONTRACT_DROPPED);
+        }
+        for (DisruptiveChange disruptiveChange : news) {
+            if (disruptiveChange.kind() == DisruptiveChange.Kind.ERROR_BROKER_CONVERSATIONS) {
+                return Optional.of(ALL_FAILED);
+            }
+            if (disruptiveChange.kind() == DisruptiveChange.Kind.CONTRACT_WITHDRAWN
+                    && disruptiveChange.contract() == dialog.terms().contract()
+                    && targets(catalog, dialog, disruptiveChange.service())) {
+                return Optional.of(dialog.terms().initiator() ? FAR_SERVICE_ALTERED : OWN_SERVICE_ALTERED);
+            }
+        }
+        return Optional.empty();
+    }
+
+    // A dialog that has yet to reach its target is refused there, as any new one is.
+    private static boolean targets(Catalog catalog, HeldDialog dialog, int service) {
+        ConversationEndpoint.Terms terms = dialog.terms();
+        return terms.initiator()
+                ? dialog.outbox().nextDelivery() > 0
+                        && !dialog.isRemote()
+                        && terms.farService()
+                                .equals(catalog.services().get(service).name())
+                : terms.service() == service;
+    }
+}

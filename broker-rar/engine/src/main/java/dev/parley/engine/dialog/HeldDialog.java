@@ -1,0 +1,422 @@
+package dev.parley.engine.dialog;
+
+import static dev.parley.engine.model.ConversationEndpoint.NEVER;
+
+import dev.parley.BrokerException;
+import dev.parley.DialogError;
+import dev.parley.DialogState;
+import dev.parley.MessageKind;
+import dev.parley.engine.admission.FarErrors;
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.message.SystemMessages;
+import dev.parley.engine.model.Content;
+import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.model.Message;
+import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.model.Removal;
+import dev.parley.engine.model.Span;
+import dev.parley.engine.model.StoredDialog;
+import dev.parley.engine.remote.endpoint.RemoteEndpoint;
+import dev.parley.engine.removal.Removals;
+import dev.parley.engine.removal.SetAsideCause;
+import dev.parley.engine.request.Ending;
+import dev.parley.engine.request.PlainSend;
+import dev.parley.engine.store.Changes;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An endpoint whose group a transaction holds, with that transaction's changes to it: the state machine of a dialog.
+ *
+ * <p>What the far side had done is read once, when the dialog is first held, and so stays the same throughout.
+ */
+public final class HeldDialog {
+
+    private final ConversationEndpoint.Terms terms;
+    private final @Nullable StoredDialog stored;
+    private Inbox inbox;
+    private Outbox outbox;
+    private UUID group;
+    private DialogState ownState;
+    private long timerAt;
+    private long blockedAt;
+    private long reviewedFor;
+    private @Nullable Ending ending;
+    private @Nullable DialogError failure;
+    private boolean sendPromised;
+    private Removal removal = Removal.ENDED;
+    private @Nullable SetAsideCause setAsideCause;
+    private @Nullable Message receivedError;
+    private boolean staysClosed;
+
+    private HeldDialog(ConversationEndpoint endpoint, @Nullable StoredDialog stored) {
+        this.stored = stored;
+        terms = endpoint.terms();
+        inbox = new Inbox(terms.handle(), endpoint.counters().nextReceive());
+        outbox = new Outbox(terms.handle(), endpoint.counters());
+        group = endpoint.group();
+        ownState = endpoint.state();
+        timerAt = endpoint.schedule().timerAt();
+        blockedAt = endpoint.schedule().blockedAt();
+        reviewedFor = endpoint.schedule().reviewedFor();
+    }
+
+    public static ConversationEndpoint newEndpoint(ConversationEndpoint.Terms terms, UUID group, long reviewedFor) {
+        DialogState state = terms.initiator() ? DialogState.STARTED_OUTBOUND : DialogState.CONVERSING;
+        return new ConversationEndpoint(
+                terms,
+                group,
+                state,
+                ConversationEndpoint.Counters.ZERO,
+                new ConversationEndpoint.Schedule(NEVER, terms.expiresAt(), NEVER, reviewedFor));
+    }
+
+    public static HeldDialog begun(ConversationEndpoint.Terms terms, UUID group, long reviewedFor) {
+        return new HeldDialog(newEndpoint(terms, group, reviewedFor), null);
+    }
+
+    public static HeldDialog loaded(StoredDialog stored) {
+        HeldDialog dialog = new HeldDialog(stored.endpoint(), stored);
+        if (dialog.ownState == DialogState.ERROR && stored.closing() == MessageKind.ERROR) {
+            // Both sides failed at once, and an endpoint gets one Error only.
+            dialog.inbox.strike(Message.FAR_ERROR);
+        }
+        return dialog;
+    }
+
+    public HeldDialog copy() {
+        HeldDialog copy = new HeldDialog(newEndpoint(terms, group, reviewedFor), stored);
+        copy.inbox = inbox.copy();
+        copy.outbox = outbox.copy();
+        copy.ownState = ownState;
+        copy.timerAt = timerAt;
+        copy.blockedAt = blockedAt;
+        copy.ending = ending;
+        copy.failure = failure;
+        copy.sendPromised = sendPromised;
+        copy.removal = removal;
+        copy.setAsideCause = setAsideCause;
+        copy.receivedError = receivedError;
+        return copy;
+    }
+
+    public long timerAt() {
+        return timerAt;
+    }
+
+    public long reviewedFor() {
+        return reviewedFor;
+    }
+
+    void reviewed(long disruptiveChange) {
+        reviewedFor = disruptiveChange;
+    }
+
+    public ConversationEndpoint.Terms terms() {
+        return terms;
+    }
+
+    /** Null for a dialog that this transaction began. */
+    public @Nullable StoredDialog stored() {
+        return stored;
+    }
+
+    public UUID group() {
+        return group;
+    }
+
+    public Inbox inbox() {
+        return inbox;
+    }
+
+    public Outbox outbox() {
+        return outbox;
+    }
+
+    /** How this transaction has ended the dialog, if it has. */
+    public @Nullable Ending ending() {
+        return ending;
+    }
+
+    /** Whether the application has ended this side, now or earlier. */
+    public boolean isEnded() {
+        return ending != null || wasStoredAs(DialogState.DISCONNECTED_OUTBOUND) || isClosed();
+    }
+
+    /** Whether an earlier transaction ended it, and it is stored only to account for its messages. */
+    public boolean isClosed() {
+        return wasStoredAs(DialogState.CLOSED) && terms.service() != Catalog.ELSEWHERE;
+    }
+
+    /** Goes on from the note of a side that {@linkplain #isClosed is closed}. */
+    public void resume(Closing closing) {
+        setAsideCause = closing.cause();
+        removal = setAsideCause == null ? Removal.DROPPED : Removal.ENDED;
+        if (closing.failed()) {
+            ownState = DialogState.ERROR;
+        }
+    }
+
+    public void stayClosed() {
+        staysClosed = true;
+    }
+
+    /** Why its messages are destroyed, if it is ended and they are not set aside. */
+    public Removal removal() {
+        return removal;
+    }
+
+    /** Null unless it was ended with its messages to be set aside. */
+    public @Nullable SetAsideCause setAsideCause() {
+        return setAsideCause;
+    }
+
+    /** The Error that this transaction has received, if it has. */
+    public @Nullable Message receivedError() {
+        return receivedError;
+    }
+
+    public boolean hasFailed() {
+        return stateApartFromEnding() == DialogState.ERROR;
+    }
+
+    /** Whether a {@link Closing} note can be stored for it. */
+    public boolean mayHaveNote() {
+        return wasStoredAs(DialogState.ERROR) || isClosed();
+    }
+
+    /** False if it is known without a look at the store that no application message waits. */
+    public boolean mayHaveUnread() {
+        return stored != null && (isOneShot() ? inbox.next() == 0 : ownState != DialogState.DISCONNECTED_INBOUND);
+    }
+
+    /** Whether what was sent may still go out: the far side has not ended the dialog, and it has not failed. */
+    public boolean isFlowing() {
+        DialogState state = stateApartFromEnding();
+        return state != DialogState.ERROR && state != DialogState.DISCONNECTED_INBOUND;
+    }
+
+    public DialogState state() {
+        if (!isEnded()) {
+            return stateApartFromEnding();
+        }
+        boolean lingers = isFlowing() && outbox.hasStoredBacklog() && !(ending instanceof Ending.WithCleanup);
+        return lingers ? DialogState.DISCONNECTED_OUTBOUND : DialogState.CLOSED;
+    }
+
+    /** A yes holds for the transaction, even if that goes on to receive the far side's EndDialog or Error. */
+    public boolean promiseSend() {
+        sendPromised = canSend();
+        return sendPromised;
+    }
+
+    /** Does what the clock has made due. Any holder does, so a timer fires even while its group is locked. */
+    public void catchUp(long now) {
+        if (isOneShot()) {
+            if (terms.expiresAt() <= now && !isEnded()) {
+                terminate(new Ending.WithCleanup(), Removal.EXPIRED);
+            }
+            return;
+        }
+        if (timerAt <= now) {
+            timerAt = NEVER;
+            inbox.post(SystemMessages.timer(now));
+        }
+        // Once the far side has ended in time, an Error would only overtake, and so cost, the messages it sent.
+        if (terms.expiresAt() <= now && isFlowing()) {
+            fail(FarErrors.EXPIRED, now);
+        }
+    }
+
+    public boolean isOneShot() {
+        return PlainSend.isHandle(terms.handle());
+    }
+
+    /** For a one-shot that was sent with a delay: whether its time has come. */
+    public boolean isDue(long now) {
+        return isOneShot() && timerAt <= now;
+    }
+
+    /** Puts a delayed one-shot into its queue. */
+    public void release(Message message) {
+        timerAt = NEVER;
+        inbox.post(message);
+    }
+
+    /** Why this transaction has failed the dialog, if it has. */
+    public @Nullable DialogError failure() {
+        return failure;
+    }
+
+    /** Whether the far side is on another broker, as far as is stored. */
+    public boolean isRemote() {
+        return stored != null && RemoteEndpoint.is(stored.peer());
+    }
+
+    public void fail(DialogError error, long now) {
+        failure = error;
+        ownState = DialogState.ERROR;
+        inbox.post(SystemMessages.error(Message.OWN_ERROR, error, now));
+    }
+
+    public void requireSendable() {
+        if (!canSend()) {
+            throw BrokerErrors.wrongState(BrokerException.CANNOT_SEND, "send on", terms, state());
+        }
+    }
+
+    public void send(Message.Label label, Content content, long now) {
+        outbox.add(new Message(outbox.nextSend(), label, content, now));
+        if (ownState == DialogState.STARTED_OUTBOUND) {
+            ownState = DialogState.CONVERSING;
+        }
+    }
+
+    public void setTimer(long at) {
+        if (isEnded() || isOneShot() || (state() == DialogState.ERROR && !sendPromised)) {
+            throw BrokerErrors.wrongState(8458, "set a timer on", terms, state());
+        }
+        if (at > terms.expiresAt()) {
+            throw BrokerErrors.timerAfterLifetime(terms, at);
+        }
+        inbox.strike(Message.TIMER);
+        timerAt = at;
+    }
+
+    public void moveTo(UUID destination) {
+        group = destination;
+    }
+
+    public void end(Ending how, Removal reason) {
+        if (isOneShot()) {
+            terminate(new Ending.WithCleanup(), reason);
+            return;
+        }
+        if (ending instanceof Ending.WithCleanup || (isEnded() && !(how instanceof Ending.WithCleanup))) {
+            throw BrokerErrors.wrongState(8427, "end", terms, state());
+        }
+        terminate(how, reason);
+    }
+
+    /** Ends this side whatever its state, and destroys its messages. */
+    public void terminate(Ending how, Removal reason) {
+        ending = how;
+        timerAt = NEVER;
+        removal = reason;
+        setAsideCause = null;
+    }
+
+    /** Ends this side on the broker's own account. What it has sent goes on, and what it has not read is set aside. */
+    public void endKeepingMessages(Ending how, SetAsideCause cause) {
+        terminate(isOneShot() ? new Ending.WithCleanup() : how, Removal.ENDED);
+        setAsideCause = cause;
+    }
+
+    /** Of the stored messages given and this transaction's own notices, those that RECEIVE may return, in order. */
+    public List<Message> deliverable(List<Message> messages) {
+        if (isEnded()) {
+            return List.of();
+        }
+        List<Message> ready = inbox.deliverable(messages);
+        ready.removeIf(message -> message.sequence() == Message.FAR_ERROR && ownState == DialogState.ERROR);
+        return ready;
+    }
+
+    public void consume(Message message) {
+        inbox.consume(message);
+        if (isOneShot()) {
+            terminate(new Ending.WithCleanup(), Removal.ENDED);
+        }
+        if (message.kind() == MessageKind.ERROR) {
+            receivedError = message;
+            ownState = DialogState.ERROR;
+        } else if (message.kind() == MessageKind.END_DIALOG && ownState != DialogState.ERROR) {
+            ownState = DialogState.DISCONNECTED_INBOUND;
+        }
+    }
+
+    /** Notes that the outbox cannot move on until the catalog changes from this version. */
+    public void blockedBy(long catalogVersion) {
+        blockedAt = catalogVersion;
+    }
+
+    /** Whether nothing is left to keep, once the courier has been. */
+    public boolean isFinished() {
+        return isEnded() && !staysClosed && (outbox.isEmpty() || !isFlowing() || ending instanceof Ending.WithCleanup);
+    }
+
+    public void writeTo(Changes changes, Removals removals, boolean retain) {
+        outbox.writeTo(changes, removals);
+        if (isFinished()) {
+            if (stored != null) {
+                removals.removeEndpoint(stored.endpoint());
+            }
+            return;
+        }
+        writeEndpoint(changes);
+        if (!isEnded()) {
+            inbox.writeTo(changes, removals, retain);
+            if (isOneShot() && inbox.hasNotices()) {
+                removals.passedOn(Span.all(MessageBox.DELAYED, terms.handle()));
+            }
+            if (retain) {
+                outbox.retainIn(changes);
+            }
+        } else if (stored != null && (ending != null || stored.closing() == MessageKind.ERROR)) {
+            inbox.removeReceived(removals, false);
+            removals.dropNotices(terms.handle());
+            removals.dropCopies(terms.handle());
+        }
+    }
+
+    private void writeEndpoint(Changes changes) {
+        ConversationEndpoint endpoint = new ConversationEndpoint(
+                terms,
+                group,
+                storedState(),
+                new ConversationEndpoint.Counters(outbox.nextSend(), outbox.nextDelivery(), inbox.next()),
+                new ConversationEndpoint.Schedule(
+                        timerAt, dueAt(), isFlowing() && !outbox.isEmpty() ? blockedAt : NEVER, reviewedFor));
+        if (stored == null) {
+            changes.added().add(endpoint);
+        } else if (!endpoint.equals(stored.endpoint())) {
+            changes.updated().add(endpoint);
+            if (!group.equals(stored.endpoint().group())) {
+                changes.moved().add(endpoint);
+                changes.vacated().add(stored.endpoint().group());
+            }
+        }
+    }
+
+    private DialogState storedState() {
+        if (staysClosed) {
+            return DialogState.CLOSED;
+        }
+        return isEnded() ? DialogState.DISCONNECTED_OUTBOUND : ownState;
+    }
+
+    /** A closed side is due at every sweep, unless it waits to send. */
+    private long dueAt() {
+        if (staysClosed && (outbox.isEmpty() || !isFlowing())) {
+            return 0;
+        }
+        return Math.min(timerAt, isFlowing() || isOneShot() ? terms.expiresAt() : NEVER);
+    }
+
+    private boolean wasStoredAs(DialogState state) {
+        return stored != null && stored.endpoint().state() == state;
+    }
+
+    private boolean canSend() {
+        return !isEnded() && (sendPromised || isFlowing());
+    }
+
+    private DialogState stateApartFromEnding() {
+        MessageKind closing = stored == null ? null : stored.closing();
+        if (closing == null || ownState == DialogState.ERROR) {
+            return ownState;
+        }
+        return closing == MessageKind.ERROR ? DialogState.ERROR : DialogState.DISCONNECTED_INBOUND;
+    }
+}

@@ -1,0 +1,134 @@
+package dev.parley.engine.dialog;
+
+import dev.parley.MessageKind;
+import dev.parley.engine.model.Message;
+import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.model.Span;
+import dev.parley.engine.removal.Removals;
+import dev.parley.engine.store.Budget;
+import dev.parley.engine.store.Changes;
+import dev.parley.engine.store.StoreTransaction;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.UUID;
+
+/** What one transaction has done to the messages that wait for one endpoint. */
+public final class Inbox {
+
+    private final UUID handle;
+    private final long storedNext;
+    private long next;
+    private int applicationMessages;
+
+    /** Timer and Error messages that this transaction has made for its own side, by sequence number. */
+    private final Map<Long, Message> notices = new TreeMap<>();
+
+    /** Negative sequence numbers whose stored messages have been received or superseded. */
+    private final Set<Long> struck = new TreeSet<>();
+
+    Inbox(UUID handle, long nextReceive) {
+        this.handle = handle;
+        storedNext = nextReceive;
+        next = nextReceive;
+    }
+
+    Inbox copy() {
+        Inbox copy = new Inbox(handle, storedNext);
+        copy.next = next;
+        copy.applicationMessages = applicationMessages;
+        copy.notices.putAll(notices);
+        copy.struck.addAll(struck);
+        return copy;
+    }
+
+    public boolean hasConsumed(long sequence) {
+        return sequence < 0 ? struck.contains(sequence) : sequence < next;
+    }
+
+    public long next() {
+        return next;
+    }
+
+    /** How many of those that a quota counts have been consumed. */
+    public int applicationMessages() {
+        return applicationMessages;
+    }
+
+    public boolean hasNotices() {
+        return !notices.isEmpty();
+    }
+
+    void post(Message notice) {
+        notices.put(notice.sequence(), notice);
+    }
+
+    /** Removes the Timer or Error with this number, whether it is stored or was posted in this transaction. */
+    void strike(long sequence) {
+        notices.remove(sequence);
+        struck.add(sequence);
+    }
+
+    void consume(Message message) {
+        if (message.sequence() < 0) {
+            strike(message.sequence());
+        } else {
+            next = message.sequence() + 1;
+            applicationMessages += message.kind() == MessageKind.APPLICATION ? 1 : 0;
+        }
+    }
+
+    /** Reads the stored messages, without paying for those that this transaction has already consumed. */
+    public List<Message> read(StoreTransaction store, Budget budget) {
+        if (next == storedNext && struck.isEmpty()) {
+            return store.messages(Span.all(MessageBox.QUEUE, handle), budget);
+        }
+        List<Message> stored = new ArrayList<>(
+                store.messages(new Span(MessageBox.QUEUE, handle, Long.MIN_VALUE, -1), Budget.of(Integer.MAX_VALUE)));
+        stored.addAll(store.messages(new Span(MessageBox.QUEUE, handle, next, Long.MAX_VALUE), budget));
+        return stored;
+    }
+
+    /** Timer, then Error, then the unbroken run from the next expected number. */
+    List<Message> deliverable(List<Message> stored) {
+        List<Message> ready = new ArrayList<>(notices.values());
+        long expected = next;
+        for (Message message : stored) {
+            if (message.sequence() == expected) {
+                ready.add(message);
+                expected++;
+            } else if (message.sequence() < 0 && !struck.contains(message.sequence())) {
+                ready.add(message);
+            }
+        }
+        ready.sort(Comparator.comparingLong(Message::sequence));
+        return ready;
+    }
+
+    /** Where the stored messages lie that have not been consumed, but for a Timer or an Error. */
+    public Span unread() {
+        return new Span(MessageBox.QUEUE, handle, next, Long.MAX_VALUE);
+    }
+
+    /** Passes over messages that have been set aside. */
+    public void skipTo(long sequence) {
+        next = sequence;
+    }
+
+    void removeReceived(Removals removals, boolean retain) {
+        if (next > storedNext) {
+            removals.received(new Span(MessageBox.QUEUE, handle, storedNext, next - 1), retain);
+        }
+    }
+
+    /** A Timer or Error is never retained, as its number can come again. */
+    void writeTo(Changes changes, Removals removals, boolean retain) {
+        struck.forEach(sequence -> removals.received(new Span(MessageBox.QUEUE, handle, sequence, sequence), false));
+        removeReceived(removals, retain);
+        notices.values().forEach(notice -> changes.put().add(new Changes.Put(MessageBox.QUEUE, handle, notice)));
+    }
+}

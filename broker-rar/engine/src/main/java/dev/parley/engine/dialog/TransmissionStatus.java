@@ -1,0 +1,53 @@
+package dev.parley.engine.dialog;
+
+import dev.parley.engine.admission.Admission;
+import dev.parley.engine.catalog.Router;
+import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.model.StoredDialog;
+import dev.parley.engine.remote.endpoint.RemoteEndpoint;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Why a dialog's messages wait in the transmission queue. */
+public final class TransmissionStatus {
+
+    private TransmissionStatus() {}
+
+    /** For a user who asks about a dialog that has not left this broker. Empty if none wait. */
+    public static Optional<String> status(Router router, HeldDialog dialog) {
+        StoredDialog stored = dialog.stored();
+        if (stored == null || !dialog.outbox().hasStoredBacklog()) {
+            return Optional.empty();
+        }
+        if (!dialog.isFlowing()) {
+            return Optional.of(
+                    "The dialog is " + dialog.state()
+                            + ", so these messages will not be delivered. When it is ended they are set aside if the broker failed it, and otherwise discarded.");
+        }
+        return find(router, dialog.terms(), stored.peer())
+                .or(() -> Optional.of("The way is clear. The messages go on as soon as the dialog's group is free."));
+    }
+
+    /** What is in the way, if anything. Once a dialog has a stand-in, that is where its messages wait. */
+    public static Optional<String> find(
+            Router router, ConversationEndpoint.Terms terms, StoredDialog.@Nullable Peer peer) {
+        return RemoteEndpoint.is(peer)
+                ? Optional.empty()
+                : Admission.obstacle(router.catalog())
+                        .or(() -> peer != null
+                                ? Admission.obstacle(router.catalog(), peer.service())
+                                : beforeFirstMessage(router, terms));
+    }
+
+    private static Optional<String> beforeFirstMessage(Router router, ConversationEndpoint.Terms terms) {
+        Router.Way way = router.to(terms);
+        if (way instanceof Router.Nowhere nowhere) {
+            return Optional.of(nowhere.reason());
+        }
+        return router.catalog()
+                .services()
+                .find(terms.farService())
+                .filter(target -> way instanceof Router.Here)
+                .flatMap(target -> Admission.obstacle(router.catalog(), target.id()));
+    }
+}

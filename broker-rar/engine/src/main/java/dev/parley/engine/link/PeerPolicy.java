@@ -1,0 +1,24 @@
+package dev.parley.engine.link;
+
+import java.security.cert.X509Certificate;
+import org.jspecify.annotations.Nullable;
+
+/** Decides which neighbours may connect, in either direction. Thread-safe, and never waits. */
+public interface PeerPolicy {
+    /** The answer can change with the catalog and with time. Null stands for a clear-text neighbour. */
+    Verdict admit(@Nullable X509Certificate neighbour);
+
+    /** What the gate says. */
+    sealed interface Verdict {}
+
+    /** The neighbour counts as this principal. A clear-text one has no certificate id. */
+    record Admitted(String principal, @Nullable Integer certificate) implements Verdict {}
+
+    /**
+     * The neighbour gets nothing.
+     *
+     * @param reason for this broker's log, with the remedy
+     * @param forNeighbour what the neighbour is told, which names nothing in this broker's catalog
+     */
+    record Refused(String reason, String forNeighbour) implements Verdict {}
+}

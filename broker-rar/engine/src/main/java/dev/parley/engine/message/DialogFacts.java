@@ -1,0 +1,30 @@
+package dev.parley.engine.message;
+
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.request.PlainSend;
+import java.util.UUID;
+
+/** What never changes about one side of a dialog, by name. */
+public record DialogFacts(
+        UUID handle, UUID conversation, boolean initiator, String service, String farService, String contract) {
+
+    public boolean isOneShot() {
+        return PlainSend.isHandle(handle);
+    }
+
+    public static DialogFacts of(ConversationEndpoint.Terms terms, Catalog catalog) {
+        return new DialogFacts(
+                terms.handle(),
+                terms.conversation(),
+                terms.initiator(),
+                catalog.nameOf(terms.service()),
+                terms.farService(),
+                catalog.contracts().get(terms.contract()).name());
+    }
+
+    public static DialogFacts farSideOf(ConversationEndpoint.Terms terms, DialogFacts own) {
+        return new DialogFacts(
+                terms.farHandle(), own.conversation, !own.initiator, own.farService, own.service, own.contract);
+    }
+}

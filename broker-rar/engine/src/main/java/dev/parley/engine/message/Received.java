@@ -1,0 +1,17 @@
+package dev.parley.engine.message;
+
+import dev.parley.engine.model.Message;
+import java.util.UUID;
+
+/**
+ * A message that a transaction has consumed.
+ *
+ * @param deliveries how often it may have been delivered, this time included
+ */
+public record Received(DialogFacts dialog, UUID group, Message message, int deliveries) {
+
+    /** For a message that is only looked at. */
+    public Received(DialogFacts dialog, UUID group, Message message) {
+        this(dialog, group, message, message.storedDeliveries() + 1);
+    }
+}

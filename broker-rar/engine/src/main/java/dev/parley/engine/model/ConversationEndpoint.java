@@ -1,0 +1,61 @@
+package dev.parley.engine.model;
+
+import dev.parley.DialogState;
+import dev.parley.engine.store.SweepTask;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One side of a dialog. After it is added, only the holder of its group writes it, so {@code state} leaves out an
+ * EndDialog or Error from the far side that is still in the queue. Times are milliseconds since the epoch.
+ */
+public record ConversationEndpoint(Terms terms, UUID group, DialogState state, Counters counters, Schedule schedule) {
+
+    /** For a time that never comes, and for a schedule key that is not set. */
+    public static final long NEVER = Long.MAX_VALUE;
+
+    /**
+     * What never changes.
+     *
+     * @param farHandle chosen when the dialog begins, before the far endpoint exists
+     * @param farBroker the broker instance that the dialog was begun with
+     * @param priority from 1 to 10, the highest first
+     * @param encryption whether the dialog must be secured if it leaves this broker
+     */
+    public record Terms(
+            UUID handle,
+            UUID farHandle,
+            UUID conversation,
+            boolean initiator,
+            int service,
+            String farService,
+            @Nullable String farBroker,
+            int contract,
+            int priority,
+            long expiresAt,
+            boolean encryption) {}
+
+    /** Sequence numbers. Those from {@code nextDelivery} up to {@code nextSend} are in the transmission queue. */
+    public record Counters(long nextSend, long nextDelivery, long nextReceive) {
+
+        public static final Counters ZERO = new Counters(0, 0, 0);
+    }
+
+    /**
+     * When the dialog next needs the sweeper.
+     *
+     * @param dueAt the key of {@link SweepTask#DEADLINE}
+     * @param blockedAt the key of {@link SweepTask#TRANSMISSION}
+     * @param reviewedFor the key of {@link SweepTask#REVIEW}
+     */
+    public record Schedule(long timerAt, long dueAt, long blockedAt, long reviewedFor) {}
+
+    public UUID handle() {
+        return terms.handle();
+    }
+
+    /** Whether an update from {@code before} to this has nothing to write but counters. */
+    public boolean onlyAdvances(ConversationEndpoint before) {
+        return state == before.state && schedule.equals(before.schedule);
+    }
+}

@@ -1,0 +1,102 @@
+package dev.parley.engine.model;
+
+import dev.parley.BrokerException;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A list of values as the envelope of a note. Their order is a stored format, to which a later one may add. */
+public final class Fields {
+
+    private final List<@Nullable Object> values = new ArrayList<>();
+
+    public Fields(Content note) {
+        try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(note.envelope()))) {
+            while (in.available() > 0) {
+                values.add(TaggedValues.read(in));
+            }
+        } catch (IOException e) {
+            throw damaged(e.toString(), e);
+        }
+    }
+
+    /** A UUID or an enum is kept as text. */
+    public static Content encode(byte[] body, @Nullable Object... values) {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (DataOutputStream out = new DataOutputStream(bytes)) {
+            for (Object value : values) {
+                TaggedValues.write(out, value instanceof UUID || value instanceof Enum<?> ? value.toString() : value);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return new Content(body, bytes.toByteArray());
+    }
+
+    public <T> T next(Class<T> type) {
+        Object value = take();
+        if (!type.isInstance(value)) {
+            throw damaged("a value is no " + type.getSimpleName(), null);
+        }
+        return type.cast(value);
+    }
+
+    public String text() {
+        return next(String.class);
+    }
+
+    public UUID id() {
+        return parsed(UUID::fromString);
+    }
+
+    public <E extends Enum<E>> E constant(Class<E> type) {
+        return parsed(name -> Enum.valueOf(type, name));
+    }
+
+    public @Nullable String optionalText() {
+        return values.isEmpty() || values.get(0) != null ? text() : (String) take();
+    }
+
+    /** False at the end of a note, which an older format may have made shorter. */
+    public boolean hasMore() {
+        return !values.isEmpty();
+    }
+
+    public boolean flag() {
+        return next(Boolean.class);
+    }
+
+    public long number() {
+        return next(Number.class).longValue();
+    }
+
+    private <T> T parsed(Function<String, T> parser) {
+        try {
+            return parser.apply(text());
+        } catch (IllegalArgumentException e) {
+            throw damaged(e.toString(), e);
+        }
+    }
+
+    private @Nullable Object take() {
+        if (values.isEmpty()) {
+            throw damaged("it ends too early", null);
+        }
+        return values.remove(0);
+    }
+
+    private static BrokerException damaged(String how, @Nullable Exception cause) {
+        return new BrokerException(
+                BrokerException.STORE_FAILED,
+                "A stored note is damaged (" + how + "). Restore the store from a backup.",
+                cause);
+    }
+}

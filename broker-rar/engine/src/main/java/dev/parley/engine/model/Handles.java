@@ -1,0 +1,50 @@
+package dev.parley.engine.model;
+
+import java.util.Set;
+import java.util.UUID;
+
+/** A dialog's handles follow from its conversation id, so a packet finds its endpoint by key. A stored format. */
+public final class Handles {
+    // They leave the time, version and variant of an id alone, and make the rest look unrelated.
+    private static final long INITIATOR = 0x1E3779B97F4A7C15L;
+    private static final long REMOTE_TARGET = 0x2545F4914F6CDD1DL;
+    private static final long FAR_SIDE = 0x14057B7EF767814FL;
+
+    private Handles() {}
+
+    /** The handle of an initiator, or of a target whose initiator is on another broker. */
+    public static UUID of(UUID conversation, boolean initiator) {
+        return flip(conversation, initiator ? INITIATOR : REMOTE_TARGET);
+    }
+
+    /** The other endpoint in this store: the local far side or the stand-in. It works both ways. */
+    public static UUID opposite(UUID handle) {
+        return flip(handle, FAR_SIDE);
+    }
+
+    /** All the handles that a dialog can have in one store, its stand-in's included. */
+    public static Set<UUID> allOf(UUID conversation) {
+        UUID initiator = of(conversation, true);
+        UUID target = of(conversation, false);
+        return Set.of(initiator, opposite(initiator), target, opposite(target));
+    }
+
+    /** When a dialog was begun, by its conversation id or a handle, in epoch milliseconds. */
+    public static long begunAt(UUID id) {
+        return id.getMostSignificantBits() >>> 16;
+    }
+
+    /** An id before those of the dialogs begun from this time on. */
+    public static UUID firstAt(long millis) {
+        return new UUID(millis << 16, 0);
+    }
+
+    /** Whether a conversation id from the network keeps clear of the ids that mean something else here. */
+    public static boolean areSafeFor(UUID conversation) {
+        return conversation.version() == 7 && !SharedGroups.includes(conversation);
+    }
+
+    private static UUID flip(UUID id, long bits) {
+        return new UUID(id.getMostSignificantBits(), id.getLeastSignificantBits() ^ bits);
+    }
+}

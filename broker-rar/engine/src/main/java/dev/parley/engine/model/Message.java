@@ -1,0 +1,65 @@
+package dev.parley.engine.model;
+
+import dev.parley.MessageKind;
+import dev.parley.Validation;
+import dev.parley.engine.store.StoreTransaction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A message in a queue or in the transmission queue. Its key is its box, its dialog's handle and its sequence number.
+ *
+ * @param arrival grows with the time of arrival; given by the store, and 0 until then
+ */
+public record Message(
+        long sequence,
+        Label label,
+        Content content,
+        long enqueuedAt,
+        long arrival,
+        Failures failures,
+        Deliveries deliveries) {
+
+    // Negative numbers sort first, which is how these overtake. Each has one writer, so arrivals never collide.
+    public static final long TIMER = -3;
+    public static final long OWN_ERROR = -2;
+    public static final long FAR_ERROR = -1;
+
+    /** What sort of message it is. The type is kept by name, as it can outlive its definition. */
+    public record Label(MessageKind kind, String type, Validation validation) {}
+
+    /** The rollbacks counted against a message, and the time and cause of the last one. */
+    public record Failures(int count, long lastAt, @Nullable String lastCause) {
+
+        public static final Failures NONE = new Failures(0, 0, null);
+    }
+
+    /**
+     * What the store knows of a message's earlier deliveries, whether or not they were counted as failures.
+     *
+     * @param count how many have been stored
+     * @param mark names a transaction that has had the message since the count was stored, or is 0: see {@link
+     *     StoreTransaction#markDelivered}. Only a read under the group's lock has it
+     */
+    public record Deliveries(int count, long mark) {
+
+        public static final Deliveries NONE = new Deliveries(0, 0);
+
+        public boolean isMarked() {
+            return mark != 0;
+        }
+    }
+
+    /** A message that has not been stored yet. */
+    public Message(long sequence, Label label, Content content, long enqueuedAt) {
+        this(sequence, label, content, enqueuedAt, 0, Failures.NONE, Deliveries.NONE);
+    }
+
+    public MessageKind kind() {
+        return label.kind();
+    }
+
+    /** Each failure was a delivery, also where a crash has kept its count from being stored. */
+    public int storedDeliveries() {
+        return Math.max(deliveries.count(), failures.count());
+    }
+}

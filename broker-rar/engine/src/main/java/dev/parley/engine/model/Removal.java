@@ -1,0 +1,17 @@
+package dev.parley.engine.model;
+
+/** Why a committed message has left its dialog or queue without being received. The names are a stored format. */
+public enum Removal {
+    /** It is kept, as a skipped message or a dead letter. Each of the others destroys it. */
+    SET_ASIDE,
+    /** An application ended one side of its dialog. */
+    ENDED,
+    /** Its subscription or temporary destination was removed or closed. */
+    UNSUBSCRIBED,
+    /** A DROP, or NEW_BROKER. */
+    DROPPED,
+    /** Its own time to live ran out. */
+    EXPIRED,
+    /** An operator discarded it. */
+    OPERATOR
+}

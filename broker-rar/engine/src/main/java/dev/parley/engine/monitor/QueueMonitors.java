@@ -1,0 +1,181 @@
+package dev.parley.engine.monitor;
+
+import dev.parley.admin.ActivatedTask;
+import dev.parley.admin.QueueMonitor;
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.object.EventNotification;
+import dev.parley.engine.catalog.object.Queue;
+import dev.parley.engine.security.Caller;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** What this node has seen of each queue's readers. Thread-safe. */
+public final class QueueMonitors {
+
+    /** How long receivers get before they are judged too few. */
+    private static final long GROWTH_MILLIS = 5_000;
+
+    /** An event that no RECEIVE has followed is repeated, so that a subscriber that died cannot stall the queue. */
+    public static final long REPEAT_MILLIS = 60_000;
+
+    /** Ends what a call has begun. */
+    public interface Registration extends AutoCloseable {
+        @Override
+        void close();
+    }
+
+    private record Task(long id, String queue, String listener, String user, Instant startedAt)
+            implements ActivatedTask {}
+
+    private record Row(
+            String queue,
+            State state,
+            Optional<Instant> lastEmptyAt,
+            Optional<Instant> lastActivatedAt,
+            int tasksWaiting)
+            implements QueueMonitor {}
+
+    private static final class Watch {
+        final AtomicInteger listeners = new AtomicInteger();
+        final AtomicInteger waiting = new AtomicInteger();
+        volatile QueueMonitor.State state = QueueMonitor.State.INACTIVE;
+        volatile long lastEmptyAt;
+        volatile long lastReadAt;
+        volatile long lastActivatedAt;
+    }
+
+    private final InstantSource clock;
+    private final Map<Integer, Watch> watches = new ConcurrentHashMap<>();
+    private final Map<Long, Task> tasks = new ConcurrentHashMap<>();
+    private final AtomicLong lastTask = new AtomicLong();
+
+    public QueueMonitors(InstantSource clock) {
+        this.clock = clock;
+    }
+
+    /** A listener serves the queue. */
+    public Registration listening(int queue) {
+        return count(watch(queue).listeners);
+    }
+
+    /** A statement waits for the queue's messages. */
+    public Registration waiting(int queue) {
+        return count(watch(queue).waiting);
+    }
+
+    /** A reader runs for a listener. */
+    public Registration running(Queue queue, String listener, Caller user) {
+        Task task =
+                new Task(lastTask.incrementAndGet(), queue.name().toString(), listener, user.name(), clock.instant());
+        tasks.put(task.id(), task);
+        watch(queue.id()).lastActivatedAt = clock.millis();
+        return () -> tasks.remove(task.id());
+    }
+
+    /** A RECEIVE has run. Only one with no filter that finds nothing shows that there are readers enough. */
+    public void received(int queue, boolean idle) {
+        Watch watch = watch(queue);
+        watch.state = QueueMonitor.State.RECEIVES_OCCURRING;
+        watch.lastReadAt = clock.millis();
+        if (idle) {
+            watch.lastEmptyAt = watch.lastReadAt;
+        }
+    }
+
+    /** Whether the queue could use one more reader. */
+    public boolean needsReader(int queue, boolean hasMessages) {
+        Watch watch = watch(queue);
+        if (!hasMessages) {
+            watch.state = QueueMonitor.State.INACTIVE;
+            return false;
+        }
+        long now = clock.millis();
+        return watch.waiting.get() == 0
+                && switch (watch.state) {
+                    case INACTIVE -> true;
+                    case NOTIFIED -> now - watch.lastActivatedAt >= REPEAT_MILLIS;
+                    case RECEIVES_OCCURRING ->
+                        now - Math.max(watch.lastActivatedAt, watch.lastEmptyAt) >= GROWTH_MILLIS;
+                };
+    }
+
+    /** Called before the event is sent, as a RECEIVE may follow it at once. */
+    public void notified(int queue) {
+        Watch watch = watch(queue);
+        watch.lastActivatedAt = clock.millis();
+        watch.state = QueueMonitor.State.NOTIFIED;
+    }
+
+    /** When each queue was last read. One that a listener or a statement is waiting for is being read now. */
+    Map<Integer, Long> lastRead(Catalog catalog) {
+        Map<Integer, Long> times = new HashMap<>();
+        for (Queue queue : catalog.queues().all()) {
+            Watch watch = watch(queue.id());
+            if (watch.waiting.get() > 0
+                    || (watch.listeners.get() > 0 && queue.activation().servesListeners())) {
+                times.put(queue.id(), clock.millis());
+            } else if (watch.lastReadAt > 0) {
+                times.put(queue.id(), watch.lastReadAt);
+            }
+        }
+        return times;
+    }
+
+    public List<ActivatedTask> tasks() {
+        return tasks.values().stream()
+                .sorted(Comparator.comparingLong(Task::id))
+                .<ActivatedTask>map(task -> task)
+                .toList();
+    }
+
+    public List<QueueMonitor> rows(Catalog catalog, Set<Integer> servicesWithMessages) {
+        return catalog.queues().all().stream()
+                .filter(queue -> catalog.options().enabled() && queue.enabled() && isWatched(catalog, queue))
+                .map(queue -> row(queue, !Collections.disjoint(catalog.servicesOn(queue.id()), servicesWithMessages)))
+                .toList();
+    }
+
+    private boolean isWatched(Catalog catalog, Queue queue) {
+        return queue.activation().runsProcedure()
+                || (queue.activation().enabled() && watch(queue.id()).listeners.get() > 0)
+                || !catalog.notificationsOf(queue.id(), EventNotification.Event.QUEUE_ACTIVATION)
+                        .isEmpty();
+    }
+
+    private QueueMonitor row(Queue queue, boolean hasMessages) {
+        Watch watch = watch(queue.id());
+        QueueMonitor.State busy =
+                watch.state == QueueMonitor.State.INACTIVE ? QueueMonitor.State.NOTIFIED : watch.state;
+        return new Row(
+                queue.name().toString(),
+                hasMessages ? busy : QueueMonitor.State.INACTIVE,
+                time(watch.lastEmptyAt),
+                time(watch.lastActivatedAt),
+                watch.waiting.get());
+    }
+
+    private Watch watch(int queue) {
+        return watches.computeIfAbsent(queue, unused -> new Watch());
+    }
+
+    private static Registration count(AtomicInteger counter) {
+        counter.incrementAndGet();
+        AtomicBoolean open = new AtomicBoolean(true);
+        return () -> counter.addAndGet(open.getAndSet(false) ? -1 : 0);
+    }
+
+    private static Optional<Instant> time(long millis) {
+        return millis == 0 ? Optional.empty() : Optional.of(Instant.ofEpochMilli(millis));
+    }
+}

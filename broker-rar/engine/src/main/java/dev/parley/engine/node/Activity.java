@@ -1,0 +1,105 @@
+package dev.parley.engine.node;
+
+import dev.parley.engine.Engine;
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.model.Span;
+import dev.parley.engine.poison.ConsumedMessages;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Supplier;
+
+/** What this node's transactions have done since it started, which leaves no trace in the store. Thread-safe. */
+public final class Activity {
+
+    /**
+     * The waits for a conversation group that another transaction held.
+     *
+     * @param count how many have ended, with the lock or without
+     * @param time how long those took together
+     * @param waiting how many go on now
+     */
+    public record LockWaits(long count, Duration time, int waiting) {}
+
+    private final Engine engine;
+    private final Map<Integer, LongAdder> receipts = new ConcurrentHashMap<>();
+    private final Map<Integer, LongAdder> rollbacks = new ConcurrentHashMap<>();
+    private final LongAdder waits = new LongAdder();
+    private final LongAdder waitNanos = new LongAdder();
+    private final AtomicInteger waiting = new AtomicInteger();
+    private final AtomicBoolean stirred = new AtomicBoolean();
+
+    public Activity(Engine engine) {
+        this.engine = engine;
+    }
+
+    /** The messages that committed transactions have received from a queue. */
+    public long receipts(int queue) {
+        return sum(receipts, queue);
+    }
+
+    /** The transactions that have received from a queue and then rolled back. */
+    public long rollbacks(int queue) {
+        return sum(rollbacks, queue);
+    }
+
+    public LockWaits lockWaits() {
+        return new LockWaits(waits.sum(), Duration.ofNanos(waitNanos.sum()), waiting.get());
+    }
+
+    /** Whether messages have arrived or been received since the last call. */
+    public boolean hasStirred() {
+        return stirred.getAndSet(false);
+    }
+
+    public void stir() {
+        // Read first, so that busy threads do not fight over the cache line.
+        if (!stirred.get()) {
+            stirred.set(true);
+        }
+    }
+
+    public void finished(ConsumedMessages received, boolean committed) {
+        if (received.count() == 0) {
+            return;
+        }
+        stir();
+        Catalog catalog = engine.catalogs().current();
+        Set<Integer> charged = new HashSet<>();
+        for (Span span : received.spans()) {
+            int queue =
+                    catalog.queueOf(received.sourceOf(span.handle()).service()).id();
+            if (committed) {
+                counter(receipts, queue).add(span.last() - span.first() + 1);
+            } else if (charged.add(queue)) {
+                counter(rollbacks, queue).increment();
+            }
+        }
+    }
+
+    public <T> T waitingForLock(Supplier<T> wait) {
+        long start = System.nanoTime();
+        waiting.incrementAndGet();
+        try {
+            return wait.get();
+        } finally {
+            waitNanos.add(System.nanoTime() - start);
+            waits.increment();
+            waiting.decrementAndGet();
+        }
+    }
+
+    private static LongAdder counter(Map<Integer, LongAdder> counters, int queue) {
+        return counters.computeIfAbsent(queue, unused -> new LongAdder());
+    }
+
+    private static long sum(Map<Integer, LongAdder> counters, int queue) {
+        LongAdder counter = counters.get(queue);
+        return counter == null ? 0 : counter.sum();
+    }
+}

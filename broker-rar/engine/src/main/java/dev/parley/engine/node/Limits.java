@@ -1,0 +1,26 @@
+package dev.parley.engine.node;
+
+import java.time.Duration;
+
+/**
+ * The bounds that an operator can set.
+ *
+ * @param lockTimeout how long a statement waits for a conversation group
+ * @param maxBodySize in bytes
+ * @param requireUser whether sessions and listeners that have no user are refused
+ */
+public record Limits(Duration lockTimeout, int maxBodySize, boolean requireUser, TransportSettings pace) {
+
+    public static final Limits DEFAULT = new Limits(Duration.ofSeconds(30), 64 << 20);
+
+    /** The most that the headers of one message may take, in bytes. */
+    public static final int MAX_ENVELOPE_SIZE = 64 << 10;
+
+    public Limits(Duration lockTimeout, int maxBodySize) {
+        this(lockTimeout, maxBodySize, false, TransportSettings.DEFAULT);
+    }
+
+    public Limits withBodiesUpTo(int largest) {
+        return new Limits(lockTimeout, Math.min(maxBodySize, largest), requireUser, pace);
+    }
+}

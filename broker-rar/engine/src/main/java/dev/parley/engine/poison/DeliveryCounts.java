@@ -1,0 +1,234 @@
+package dev.parley.engine.poison;
+
+import dev.parley.BrokerException;
+import dev.parley.engine.model.Delivered;
+import dev.parley.engine.model.Message;
+import dev.parley.engine.model.Span;
+import dev.parley.engine.node.MonotonicClock;
+import dev.parley.engine.store.Store;
+import dev.parley.engine.work.Candidate;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Knows how often each message has been delivered, so that its count rises on whichever node gets it next. Thread-safe.
+ *
+ * <p>A failure stores the count with itself. The count of any other rollback waits here for the sweeper, so that it
+ * costs the application no write and survives an outage of the store. Until either is stored, other nodes see the
+ * message's mark, which stands for one more delivery.
+ */
+public final class DeliveryCounts {
+
+    private static final Logger LOG = LoggerFactory.getLogger(DeliveryCounts.class);
+
+    /** How long another node is given to count its rollback. A node that has died never does. */
+    private static final long GRACE_MILLIS = 2_000;
+
+    /** A reader may have read a message just before its count was stored, and must still find the count here. */
+    private static final long KEPT_MILLIS = 10_000;
+
+    private static final int MOST_MARKS = 10_000;
+    private static final int STORED_AT_ONCE = 1_000;
+
+    /** A count of this node's. */
+    private static final class Entry {
+        final Delivered delivered;
+        volatile @Nullable Long storedAt;
+
+        Entry(Delivered delivered) {
+            this.delivered = delivered;
+        }
+
+        boolean covers(long sequence) {
+            return delivered.messages().first() <= sequence
+                    && sequence <= delivered.messages().last();
+        }
+
+        boolean isWithin(Span span) {
+            return span.first() <= delivered.messages().first()
+                    && delivered.messages().last() <= span.last();
+        }
+
+        /** A Timer with a lower count may be the next one, as a dialog's Timers all have one key. */
+        boolean isNewerThan(Message read) {
+            return storedAt == null
+                    || (delivered.count() > read.storedDeliveries() && read.sequence() != Message.TIMER);
+        }
+
+        boolean wasStoredBefore(long time) {
+            Long at = storedAt;
+            return at != null && at < time;
+        }
+    }
+
+    private final Store store;
+    private final MonotonicClock clock;
+    private final CrashSuspects crashSuspects;
+
+    /** By dialog. A list is replaced, never changed. */
+    private final Map<UUID, List<Entry>> entries = new ConcurrentHashMap<>();
+
+    /** Rolled back, and not yet known to be a failure or none. */
+    private final Map<ConsumedMessages, List<Delivered>> unsettled = new ConcurrentHashMap<>();
+
+    /** When the latest marks of other nodes were first seen. */
+    private final Map<Long, Long> marksSeen = new LinkedHashMap<>();
+
+    public DeliveryCounts(Store store, MonotonicClock clock, CrashSuspects crashSuspects) {
+        this.store = store;
+        this.clock = clock;
+        this.crashSuspects = crashSuspects;
+    }
+
+    /** The message's earlier deliveries, known or possible. */
+    public int earlier(Candidate candidate) {
+        Message message = candidate.message();
+        int stored = message.storedDeliveries();
+        int known = ownEntry(candidate)
+                .map(entry -> Math.max(stored, entry.delivered.count()))
+                .orElse(message.deliveries().isMarked() ? stored + 1 : stored);
+        return crashSuspects.mayHaveBeenDelivered(message)
+                ? Math.max(known, message.failures().count() + 1)
+                : known;
+    }
+
+    /** Whether another node has had the message, and has not counted that. */
+    boolean hasOthersMark(Candidate candidate) {
+        return candidate.message().deliveries().isMarked()
+                && ownEntry(candidate).isEmpty();
+    }
+
+    /** Whether another node has just had the message, and may be about to store its failure. */
+    boolean isBeingCountedElsewhere(Candidate candidate) {
+        long mark = candidate.message().deliveries().mark();
+        return hasOthersMark(candidate) && !store.isOldMark(mark) && sinceFirstSeen(mark) < GRACE_MILLIS;
+    }
+
+    /** Stores the deliveries that other nodes have left uncounted, as a new mark is about to replace theirs. */
+    void countOthersMarks(List<Candidate> candidates) {
+        List<Delivered> marked = candidates.stream()
+                .filter(this::hasOthersMark)
+                .map(candidate ->
+                        new Delivered(candidate.span(), candidate.message().storedDeliveries() + 1))
+                .toList();
+        try {
+            if (!marked.isEmpty()) {
+                store.countDeliveries(marked);
+            }
+        } catch (BrokerException e) {
+            LOG.debug("Another node's delivery is counted together with this one.", e);
+        }
+    }
+
+    public void rolledBack(ConsumedMessages consumed) {
+        if (consumed.count() > 0) {
+            unsettled.put(consumed, consumed.delivered());
+        }
+    }
+
+    /** @param charged whether a failure has stored the counts */
+    void settled(ConsumedMessages consumed, boolean charged) {
+        if (!charged) {
+            putBack(consumed.delivered());
+        }
+        unsettled.remove(consumed);
+    }
+
+    /** These messages are back in their queues, and the store does not have their counts. */
+    public void putBack(List<Delivered> messages) {
+        for (Delivered delivered : messages) {
+            entries.merge(delivered.messages().handle(), List.of(new Entry(delivered)), (old, added) -> {
+                List<Entry> all = new ArrayList<>(added);
+                old.stream()
+                        .filter(entry ->
+                                !entry.isWithin(delivered.messages()) || entry.delivered.count() > delivered.count())
+                        .forEach(all::add);
+                return all;
+            });
+        }
+    }
+
+    /** These messages have left their queues. A later Timer has the same key as an earlier one. */
+    void forget(List<Delivered> messages) {
+        if (!entries.isEmpty()) {
+            messages.stream()
+                    .map(Delivered::messages)
+                    .forEach(span -> remove(span.handle(), entry -> entry.isWithin(span)));
+        }
+    }
+
+    /** For a broker that is closing. Returns whether the store has every count. */
+    public boolean storeAll() {
+        unsettled.values().forEach(this::putBack);
+        unsettled.clear();
+        return store();
+    }
+
+    /** For the sweeper. Returns false if the store has refused. */
+    public boolean store() {
+        long now = clock.millis();
+        entries.keySet().forEach(handle -> remove(handle, entry -> entry.wasStoredBefore(now - KEPT_MILLIS)));
+        // Storing a count clears the mark, which must stand until the dialog's latest rollback is counted too.
+        Set<UUID> later = unsettled.values().stream()
+                .flatMap(List::stream)
+                .map(delivered -> delivered.messages().handle())
+                .collect(Collectors.toSet());
+        List<Entry> waiting = entries.values().stream()
+                .flatMap(List::stream)
+                .filter(entry -> entry.storedAt == null
+                        && !later.contains(entry.delivered.messages().handle()))
+                .toList();
+        try {
+            for (int from = 0; from < waiting.size(); from += STORED_AT_ONCE) {
+                List<Entry> page = waiting.subList(from, Math.min(waiting.size(), from + STORED_AT_ONCE));
+                store.countDeliveries(
+                        page.stream().map(entry -> entry.delivered).toList());
+                long storedAt = clock.millis();
+                page.forEach(entry -> entry.storedAt = storedAt);
+            }
+            return true;
+        } catch (BrokerException e) {
+            LOG.debug("The counts of some deliveries are stored later.", e);
+            return false;
+        }
+    }
+
+    /** This node's count of the message, if that is newer than what was read. It then accounts for any mark. */
+    private Optional<Entry> ownEntry(Candidate candidate) {
+        List<Entry> ofDialog = entries.get(candidate.dialog().terms().handle());
+        return ofDialog == null
+                ? Optional.empty()
+                : ofDialog.stream()
+                        .filter(entry ->
+                                entry.covers(candidate.message().sequence()) && entry.isNewerThan(candidate.message()))
+                        .max(Comparator.comparingInt(entry -> entry.delivered.count()));
+    }
+
+    private synchronized long sinceFirstSeen(long mark) {
+        long now = clock.millis();
+        long seenAt = marksSeen.computeIfAbsent(mark, unused -> now);
+        if (marksSeen.size() > MOST_MARKS) {
+            marksSeen.remove(marksSeen.keySet().iterator().next());
+        }
+        return now - seenAt;
+    }
+
+    private void remove(UUID handle, Predicate<Entry> gone) {
+        entries.computeIfPresent(handle, (unused, old) -> {
+            List<Entry> left = old.stream().filter(gone.negate()).toList();
+            return left.isEmpty() ? null : left;
+        });
+    }
+}

@@ -1,0 +1,115 @@
+package dev.parley.engine.poison;
+
+import dev.parley.engine.dialog.HeldDialog;
+import dev.parley.engine.model.Delivered;
+import dev.parley.engine.model.Message;
+import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.model.Span;
+import dev.parley.engine.model.StoredDialog;
+import dev.parley.engine.store.Claim;
+import dev.parley.engine.store.Claimed;
+import dev.parley.engine.store.StoreTransaction;
+import dev.parley.engine.work.Candidate;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Marks what one transaction consumes as delivered, before the application sees it: see {@link DeliveryCounts}.
+ *
+ * <p>A claim marks its first message in advance, which saves the usual delivery a round trip.
+ */
+public final class DeliveryMarks {
+
+    /** Storing this count only clears a mark. */
+    private static final int NO_DELIVERY = 0;
+
+    private final StoreTransaction store;
+    private final DeliveryCounts counts;
+
+    /** What claims have marked and has not been consumed. */
+    private final List<Delivered> inAdvance = new ArrayList<>();
+
+    /** What is back in its queue, although this transaction's locks on it keep its count from being stored. */
+    private final List<Delivered> returned = new ArrayList<>();
+
+    /** The dialogs whose messages an END or a MOVE has written. After a rollback, that looks like a mark. */
+    private final Set<UUID> rewritten = new HashSet<>();
+
+    public DeliveryMarks(StoreTransaction store, DeliveryCounts counts) {
+        this.store = store;
+        this.counts = counts;
+    }
+
+    public @Nullable Claimed claim(Claim claim) {
+        Claimed claimed = store.claimToDeliver(claim);
+        if (claimed != null && claimed.firstMarked()) {
+            Message first = claimed.messages().get(0);
+            inAdvance.add(new Delivered(
+                    new Span(
+                            MessageBox.QUEUE, claimed.dialog().endpoint().handle(), first.sequence(), first.sequence()),
+                    NO_DELIVERY));
+        }
+        return claimed;
+    }
+
+    public void markDelivered(List<Candidate> candidates) {
+        counts.countOthersMarks(candidates);
+        List<Span> unmarked = new ArrayList<>();
+        for (Candidate candidate : candidates) {
+            Span span = candidate.span();
+            if (inAdvance.removeIf(marked -> marked.messages().equals(span))) {
+                continue;
+            }
+            Span previous = unmarked.isEmpty() ? null : unmarked.get(unmarked.size() - 1);
+            if (previous != null && previous.isFollowedBy(span)) {
+                unmarked.set(unmarked.size() - 1, previous.through(span));
+            } else {
+                unmarked.add(span);
+            }
+        }
+        if (!unmarked.isEmpty()) {
+            store.markDelivered(unmarked);
+        }
+    }
+
+    /** These are back in their queues while this transaction still has them locked. */
+    public void putBack(List<Delivered> messages) {
+        returned.addAll(messages);
+        counts.putBack(messages);
+    }
+
+    /** Call before the changes to these dialogs go to the store. */
+    public void writing(Collection<HeldDialog> dialogs) {
+        withdrawUnused();
+        for (HeldDialog dialog : dialogs) {
+            StoredDialog stored = dialog.stored();
+            if (stored != null
+                    && (dialog.isEnded() || !stored.endpoint().group().equals(dialog.group()))) {
+                rewritten.add(dialog.terms().handle());
+            }
+        }
+    }
+
+    /** Call before a rollback frees the locks. */
+    public void rollingBack() {
+        withdrawUnused();
+        putBack(rewritten.stream()
+                .map(dialog -> new Delivered(Span.all(MessageBox.QUEUE, dialog), NO_DELIVERY))
+                .toList());
+    }
+
+    /** The transaction is over, so the store can now take the counts that it had to pass over. */
+    public void finished() {
+        counts.putBack(returned);
+    }
+
+    private void withdrawUnused() {
+        putBack(inAdvance);
+        inAdvance.clear();
+    }
+}

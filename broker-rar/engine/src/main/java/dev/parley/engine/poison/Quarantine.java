@@ -1,0 +1,172 @@
+package dev.parley.engine.poison;
+
+import dev.parley.DialogError;
+import dev.parley.admin.SetAsideReason;
+import dev.parley.engine.Engine;
+import dev.parley.engine.catalog.object.PoisonHandling;
+import dev.parley.engine.catalog.object.Queue;
+import dev.parley.engine.dialog.BrokerErrors;
+import dev.parley.engine.dialog.HeldDialog;
+import dev.parley.engine.message.DialogFacts;
+import dev.parley.engine.model.Content;
+import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.model.Message;
+import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.model.Note;
+import dev.parley.engine.model.Span;
+import dev.parley.engine.removal.SetAsideCause;
+import dev.parley.engine.removal.SetAsideMessage;
+import dev.parley.engine.request.Ending;
+import dev.parley.engine.store.Budget;
+import dev.parley.engine.work.Candidate;
+import dev.parley.engine.work.GroupReader;
+import dev.parley.engine.work.UnitOfWork;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** PARK, END_DIALOG and DEAD_LETTER: takes a poison message out of the readers' way, and an operator's ways on. */
+public final class Quarantine {
+
+    private static final Logger LOG = LoggerFactory.getLogger(Quarantine.class);
+    private static final int POISONED = -40010;
+
+    private final Engine engine;
+    private final UnitOfWork unit;
+
+    public Quarantine(Engine engine, UnitOfWork unit) {
+        this.engine = engine;
+        this.unit = unit;
+    }
+
+    /** Does nothing unless the message is still its dialog's next. Returns false if its group is locked. */
+    boolean isolate(UUID handle, long sequence) {
+        if (unit.tryDialog(handle) != null) {
+            return false;
+        }
+        unit.held(handle).stream()
+                .flatMap(dialog -> new GroupReader(unit, Set.of(), Budget.of(1), engine.now()).read(dialog).stream())
+                .filter(next -> next.message().sequence() == sequence && hasFailed(next.message()))
+                .forEach(poison -> isolate(
+                        engine.catalogs()
+                                .current()
+                                .queueOf(poison.dialog().terms().service()),
+                        poison));
+        return true;
+    }
+
+    public void retry(UUID group) {
+        release(group);
+    }
+
+    public UUID skip(UUID group, UUID message) {
+        return keep(find(release(group), message), false);
+    }
+
+    public UUID endDialog(UUID group, UUID message, Ending ending) {
+        Candidate poison = find(release(group), message);
+        return end(poison, ending, false);
+    }
+
+    private void isolate(Queue queue, Candidate poison) {
+        HeldDialog dialog = poison.dialog();
+        Message message = poison.message();
+        String subject = PoisonHandler.describe(
+                dialog.terms().handle(), message.sequence(), message.label().type(), dialog.group());
+        // The action may have been changed while it waited for the lock.
+        if (Set.of(PoisonHandling.Action.PARK, PoisonHandling.Action.DISABLE_QUEUE)
+                .contains(queue.poisonHandling().action())) {
+            unit.notes().park(dialog.group(), Parking.of(poison, engine).encode());
+            LOG.error(
+                    "On queue {}, {} was rolled back {} times, so its group is now parked. Nothing is lost, and other groups go on."
+                            + " Mend the cause, then retry the group, skip the message or end the dialog. The last failure: {}",
+                    queue.name(),
+                    subject,
+                    message.failures().count(),
+                    message.failures().lastCause());
+        } else {
+            boolean deadPayload = queue.poisonHandling().action() == PoisonHandling.Action.DEAD_LETTER;
+            end(
+                    poison,
+                    new Ending.WithError(new DialogError(
+                            POISONED,
+                            "Message %d ('%s') could not be processed in %d attempts."
+                                    .formatted(
+                                            message.sequence(),
+                                            message.label().type(),
+                                            message.failures().count()))),
+                    deadPayload);
+            LOG.error(
+                    "On queue {}, {} was rolled back {} times, so its dialog, if it has one, is now ended. It and the unread messages behind it are kept {}. The last failure: {}",
+                    queue.name(),
+                    subject,
+                    message.failures().count(),
+                    deadPayload
+                            ? "in " + PoisonHandling.DEAD_LETTERS + ", or else as skipped messages"
+                            : "as skipped messages",
+                    message.failures().lastCause());
+        }
+        unit.groupOf(dialog).head(null);
+    }
+
+    private UUID end(Candidate poison, Ending ending, boolean deadPayload) {
+        UUID id = keep(poison, deadPayload);
+        String cause = "Message %d of its dialog failed: %s"
+                .formatted(
+                        poison.message().sequence(),
+                        RollbackCause.rootCauseIn(poison.message().failures()));
+        poison.dialog().endKeepingMessages(ending, new SetAsideCause(SetAsideReason.UNREAD, cause, deadPayload));
+        return id;
+    }
+
+    private Parking release(UUID group) {
+        unit.group(BrokerErrors.given(group, "conversation group id"));
+        Content reason = unit.notes()
+                .get(Note.Kind.PARKED, group)
+                .orElseThrow(() -> BrokerErrors.invalid(
+                        "Conversation group " + group + " is not parked. List those that are with parkedGroups()."));
+        unit.notes().unpark(group);
+        return Parking.decode(group, reason);
+    }
+
+    private Candidate find(Parking parking, UUID message) {
+        if (!parking.messageId().equals(BrokerErrors.given(message, "parked message's id"))) {
+            throw BrokerErrors.invalid(
+                    "Conversation group %s is parked for message %s, and not for %s, which somebody may have dealt with. Nothing is changed. Look at the parked group again."
+                            .formatted(parking.id(), parking.messageId(), message));
+        }
+        HeldDialog dialog =
+                unit.find(parking.dialog()).filter(found -> !found.isEnded()).orElse(null);
+        Span span = new Span(MessageBox.QUEUE, parking.dialog(), parking.sequenceNumber(), parking.sequenceNumber());
+        List<Message> found = dialog == null ? List.of() : unit.store().messages(span, Budget.of(1));
+        if (dialog == null || found.stream().noneMatch(Quarantine::hasFailed)) {
+            throw BrokerErrors.invalid(
+                    "The message that parked group " + parking.id() + " has gone meanwhile. Retry the group instead.");
+        }
+        return new Candidate(dialog, found.get(0));
+    }
+
+    /** The number alone does not name the poison message, as a new Timer takes that of the last. */
+    private static boolean hasFailed(Message message) {
+        return message.failures().count() > 0;
+    }
+
+    private UUID keep(Candidate poison, boolean deadPayload) {
+        ConversationEndpoint.Terms terms = poison.dialog().terms();
+        Message message = poison.message();
+        SetAsideCause cause =
+                new SetAsideCause(SetAsideReason.POISON, RollbackCause.rootCauseIn(message.failures()), deadPayload);
+        SetAsideMessage kept = new SetAsideMessage(
+                engine.newId(),
+                DialogFacts.of(terms, engine.catalogs().current()),
+                message,
+                engine.now(),
+                cause.reason(),
+                cause.text());
+        poison.dialog().consume(message);
+        unit.removals().add(removals -> removals.setAside(kept, terms.priority(), deadPayload));
+        return kept.id();
+    }
+}

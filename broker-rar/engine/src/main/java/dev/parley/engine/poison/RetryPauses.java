@@ -1,0 +1,89 @@
+package dev.parley.engine.poison;
+
+import dev.parley.engine.catalog.object.PoisonHandling;
+import dev.parley.engine.catalog.object.Queue;
+import dev.parley.engine.model.Message;
+import dev.parley.engine.node.MonotonicClock;
+import dev.parley.engine.work.Candidate;
+
+/**
+ * Works out how long a group waits after a failed attempt. Thread-safe.
+ *
+ * <p>The queue's rule gives the pause that every node keeps. An outage lengthens or ends it only on the node that sees
+ * the outage.
+ */
+final class RetryPauses {
+
+    /** After a rollback that is not counted, and after a last attempt. */
+    static final long SHORT_MILLIS = 1_000;
+
+    /** A failure further in the future than this was timed by a wrong clock, and must not hold its group until then. */
+    private static final long CLOCK_SKEW_MILLIS = 30_000;
+
+    private final MonotonicClock clock;
+    private final OutageDetector outages;
+
+    RetryPauses(MonotonicClock clock, OutageDetector outages) {
+        this.clock = clock;
+        this.outages = outages;
+    }
+
+    /**
+     * The pause after an attempt that has just failed on this node, and has not led to the poison action.
+     *
+     * @param paced whether a listener or a JMS consumer made it
+     */
+    long after(Queue queue, int attempts, boolean paced) {
+        return queue.poisonHandling().pauseAfter(attempts, paced);
+    }
+
+    /**
+     * The same while the queue's poison action is held back for an outage.
+     *
+     * @param last whether the action would otherwise be due
+     */
+    long duringOutage(Queue queue, int attempts, boolean last) {
+        PoisonHandling handling = queue.poisonHandling();
+        long pause = last
+                ? Math.max(SHORT_MILLIS, handling.pauseAfter(attempts - 1, true))
+                : handling.pauseAfter(attempts, true);
+        if (handling.backoff() != null || handling.maxBackoff() != null) {
+            return pause;
+        }
+        return Math.max(
+                attempts >= handling.maxAttempts() ? handling.longestPause() : pause, outages.leastPause(queue.id()));
+    }
+
+    /** A batch that has failed twice goes one at a time from now on, and its good messages need not wait for that. */
+    long waivedForBatch(Queue queue, ConsumedMessages batch) {
+        PoisonHandling handling = queue.poisonHandling();
+        boolean isWaived = batch.count() > 1 && batch.mostFailures() == 1 && handling.backoff() == null;
+        return isWaived ? handling.pauseAfter(2, batch.isPaced()) : 0;
+    }
+
+    /** What is left of a message's pause. That follows from what is stored, so it holds across nodes and restarts. */
+    long left(Queue queue, Candidate candidate, boolean paced) {
+        Message.Failures failures = candidate.message().failures();
+        if (failures.count() == 0) {
+            return 0;
+        }
+        int attempts = queue.attemptsOf(
+                candidate.dialog().terms().handle(), candidate.message().sequence(), failures.count());
+        long pause = awaitsAction(queue, attempts, failures) ? SHORT_MILLIS : after(queue, attempts, paced);
+        long since = clock.since(failures.lastAt());
+        return since > -CLOCK_SKEW_MILLIS ? Math.max(0, pause - Math.max(0, since)) : 0;
+    }
+
+    /** The end of an outage cuts a default pause short. Should that early attempt fail, it is not counted. */
+    boolean isCutShort(Queue queue, Candidate candidate) {
+        return queue.poisonHandling().backoff() == null
+                && outages.hasRecoveredWithin(
+                        queue.id(), clock.since(candidate.message().failures().lastAt()));
+    }
+
+    /** After a last attempt, the node that made it needs a moment to take the poison action. */
+    private static boolean awaitsAction(Queue queue, int attempts, Message.Failures failures) {
+        Queue.Poisoning disabled = queue.lastPoisoning();
+        return queue.poisonHandling().actsAfter(attempts) && (disabled == null || disabled.at() < failures.lastAt());
+    }
+}

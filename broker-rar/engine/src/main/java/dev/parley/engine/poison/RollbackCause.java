@@ -1,0 +1,74 @@
+package dev.parley.engine.poison;
+
+import dev.parley.BrokerException;
+import dev.parley.engine.model.Message;
+import dev.parley.engine.store.StoreBusyException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Why a transaction that received messages was rolled back.
+ *
+ * @param counts false if the messages cannot be at fault: a shutdown, a deadlock or an outage of the store
+ */
+public record RollbackCause(String reason, @Nullable Throwable exception, boolean counts) {
+
+    private static final int MAX_TEXT = 16_000;
+    private static final String CAUSED_BY = "\nCaused by: ";
+
+    /** Causes can form a ring. */
+    private static final int MOST_CAUSES = 32;
+
+    public static RollbackCause of(String reason) {
+        return new RollbackCause(reason, null, true);
+    }
+
+    public static RollbackCause of(Throwable exception) {
+        return new RollbackCause(exception.toString(), exception, true);
+    }
+
+    public static RollbackCause excused(String reason) {
+        return new RollbackCause(reason, null, false);
+    }
+
+    /** The innermost exception in what {@link #text} has stored with a message, without its stack trace. */
+    public static String rootCauseIn(Message.Failures failures) {
+        String text = Objects.toString(failures.lastCause(), "");
+        int start = text.lastIndexOf(CAUSED_BY);
+        String root = start < 0 ? text : text.substring(start + CAUSED_BY.length());
+        return root.lines().takeWhile(line -> !line.startsWith("\t")).collect(Collectors.joining("\n"));
+    }
+
+    /** Whether a SEND to a full queue is among the causes. */
+    boolean metFullQueue() {
+        return causes().anyMatch(cause ->
+                cause instanceof BrokerException refusal && refusal.errorNumber() == BrokerException.QUEUE_FULL);
+    }
+
+    /** Whether a wait in vain for one of the store's connections is among the causes. */
+    boolean metFullPool() {
+        return causes().anyMatch(StoreBusyException.class::isInstance);
+    }
+
+    private Stream<Throwable> causes() {
+        return Stream.iterate(exception, Objects::nonNull, Throwable::getCause).limit(MOST_CAUSES);
+    }
+
+    /** What is stored with the message. The middle of a long trace goes, as the root cause comes last. */
+    String text() {
+        StringWriter trace = new StringWriter();
+        if (exception == null) {
+            trace.write(reason);
+        } else {
+            exception.printStackTrace(new PrintWriter(trace));
+        }
+        String text = trace.toString().replace('\0', ' ');
+        return text.length() <= MAX_TEXT
+                ? text
+                : text.substring(0, MAX_TEXT / 2) + "\n[...]\n" + text.substring(text.length() - MAX_TEXT / 2);
+    }
+}

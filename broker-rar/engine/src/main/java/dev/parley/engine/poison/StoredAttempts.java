@@ -1,0 +1,235 @@
+package dev.parley.engine.poison;
+
+import dev.parley.BrokerException;
+import dev.parley.engine.Engine;
+import dev.parley.engine.dialog.HeldDialog;
+import dev.parley.engine.model.Content;
+import dev.parley.engine.model.Fields;
+import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.model.Note;
+import dev.parley.engine.model.Span;
+import dev.parley.engine.store.Budget;
+import dev.parley.engine.view.Views;
+import dev.parley.engine.work.Candidate;
+import dev.parley.engine.work.NoteBuffer;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The notes of attempts that are stored before they are made: see {@link CrashSuspects}. Thread-safe.
+ *
+ * <p>A node removes the note of each attempt that it survives. So any other whose group is free was cut short by a crash,
+ * and counts as a failure.
+ */
+final class StoredAttempts {
+
+    private static final Logger LOG = LoggerFactory.getLogger(StoredAttempts.class);
+    private static final RollbackCause DIED =
+            RollbackCause.of("The process stopped while the message was being delivered.");
+
+    /**
+     * The note of a dialog's suspect message.
+     *
+     * @param repeated whether an earlier attempt was found unfinished
+     * @param unfinished whether the attempt has begun, and has not been counted
+     */
+    private record Attempt(UUID handle, long sequence, boolean repeated, boolean unfinished) {
+
+        static Attempt decode(UUID handle, Content note) {
+            Fields fields = new Fields(note);
+            return new Attempt(handle, fields.number(), fields.flag(), fields.flag());
+        }
+
+        Note note() {
+            return new Note(Note.Kind.ATTEMPT, handle, Fields.encode(new byte[0], sequence, repeated, unfinished));
+        }
+
+        Span span() {
+            return new Span(MessageBox.QUEUE, handle, sequence, sequence);
+        }
+    }
+
+    private final Engine engine;
+
+    /** The dialogs whose message has had an attempt that was found unfinished. */
+    private final Set<UUID> repeated = ConcurrentHashMap.newKeySet();
+
+    /** The dialogs whose stored attempt is this node's own. */
+    private final Set<UUID> own = ConcurrentHashMap.newKeySet();
+
+    /** Those of them whose attempt was rolled back, and whose note is yet to be removed. */
+    private final Set<UUID> survived = ConcurrentHashMap.newKeySet();
+
+    /** The dialogs on which a reader has found an unfinished attempt of a node that is gone. */
+    private final Set<UUID> abandoned = ConcurrentHashMap.newKeySet();
+
+    /** The dialogs that had another node's unfinished attempt at the last look. */
+    private Set<UUID> seenUnfinished = new HashSet<>();
+
+    StoredAttempts(Engine engine) {
+        this.engine = engine;
+    }
+
+    /**
+     * Reads what other nodes have stored of a locked message's attempts, before a new attempt replaces that. Returns
+     * whether one is unfinished, which {@link #sweep} then counts.
+     */
+    boolean findsUncounted(Candidate candidate, NoteBuffer notes, boolean hadElsewhere) {
+        UUID handle = candidate.dialog().terms().handle();
+        if ((!hadElsewhere && candidate.message().failures().count() == 0) || own.contains(handle)) {
+            return false;
+        }
+        Optional<Attempt> attempt = notes.get(Note.Kind.ATTEMPT, handle)
+                .map(note -> Attempt.decode(handle, note))
+                .filter(found -> found.sequence() == candidate.message().sequence());
+        if (attempt.isPresent() && !attempt.get().unfinished()) {
+            repeated.add(handle);
+        } else if (attempt.isPresent() && hadElsewhere) {
+            abandoned.add(handle);
+            return true;
+        }
+        return false;
+    }
+
+    boolean isRepeated(Candidate candidate) {
+        return repeated.contains(candidate.dialog().terms().handle());
+    }
+
+    /** Stores that an attempt begins, in a transaction of its own. Returns false if the store would not take that. */
+    boolean begin(Candidate candidate) {
+        Attempt attempt = new Attempt(
+                candidate.dialog().terms().handle(), candidate.message().sequence(), isRepeated(candidate), true);
+        survived.remove(attempt.handle());
+        own.add(attempt.handle());
+        try {
+            write(attempt.note());
+            return true;
+        } catch (BrokerException e) {
+            survived.add(attempt.handle());
+            LOG.debug("An attempt on dialog {} is made without being stored first.", attempt.handle(), e);
+            return false;
+        }
+    }
+
+    /** The transaction is over, and the process has survived it. A commit removes the notes of its attempts by itself. */
+    void finished(ConsumedMessages consumed, boolean committed) {
+        if (committed) {
+            consumed.storedAttempts().forEach(own::remove);
+        } else {
+            survived.addAll(consumed.storedAttempts());
+        }
+        consumed.storedAttempts().forEach(repeated::remove);
+    }
+
+    /** Removes the notes that the store could not take before, and counts the attempts that readers have found. */
+    void sweep() {
+        removeSurvived(survived());
+        try {
+            // A reader that finds the attempt still unfinished reports it again.
+            for (UUID handle : Set.copyOf(abandoned)) {
+                abandoned.remove(handle);
+                countIfUnfinished(handle, true);
+            }
+        } catch (BrokerException e) {
+            LOG.debug("An unfinished attempt is counted later.", e);
+        }
+    }
+
+    Set<UUID> survived() {
+        return Set.copyOf(survived);
+    }
+
+    /** Removes the notes of these dialogs' attempts. The sweeper tries again for those that the store does not take. */
+    void removeSurvived(Collection<UUID> dialogs) {
+        try {
+            for (UUID handle : dialogs) {
+                if (survived.contains(handle)) {
+                    write(new Note(Note.Kind.ATTEMPT, handle, null));
+                    if (survived.remove(handle)) {
+                        own.remove(handle);
+                    }
+                }
+            }
+        } catch (BrokerException e) {
+            LOG.debug("The note of an attempt that was rolled back is removed later.", e);
+        }
+    }
+
+    /**
+     * Counts the attempts whose process has gone, as their groups are free. Returns false if one is left for the next
+     * look. For one thread at a time.
+     *
+     * @param atStart whether this node is starting. Later on an attempt must be seen twice, as its node may be alive and
+     *     about to remove it
+     */
+    boolean countUnfinished(boolean atStart) {
+        Set<UUID> seenBefore = seenUnfinished;
+        seenUnfinished = new HashSet<>();
+        List<UUID> handles = new Views(engine)
+                .notes(Note.Kind.ATTEMPT, (handle, note) -> handle).stream().toList();
+        boolean allFree = handles.stream()
+                .map(handle -> countIfUnfinished(handle, atStart || seenBefore.contains(handle)))
+                .reduce(true, Boolean::logicalAnd);
+        return allFree && seenUnfinished.isEmpty();
+    }
+
+    private boolean countIfUnfinished(UUID handle, boolean mayCount) {
+        List<Runnable> afterCommit = new ArrayList<>();
+        boolean free = engine.runAlone(statements -> {
+            if (!statements.tryDialog(handle)) {
+                return false;
+            }
+            Optional<HeldDialog> dialog = statements.held(handle).filter(held -> !held.isEnded());
+            if (own.contains(handle)) {
+                return true;
+            }
+            Optional<Attempt> attempt = statements
+                    .notes()
+                    .get(Note.Kind.ATTEMPT, handle)
+                    .map(note -> Attempt.decode(handle, note))
+                    .filter(found -> dialog.isPresent()
+                            && !statements
+                                    .store()
+                                    .messages(found.span(), Budget.of(1))
+                                    .isEmpty());
+            if (attempt.isEmpty()) {
+                repeated.remove(handle);
+                statements.notes().set(Note.Kind.ATTEMPT, handle, null);
+                return true;
+            }
+            if (attempt.get().unfinished() && !mayCount) {
+                seenUnfinished.add(handle);
+                return true;
+            }
+            repeated.add(handle);
+            if (attempt.get().unfinished()) {
+                statements.notes().set(new Attempt(handle, attempt.get().sequence(), true, false).note());
+                ConsumedMessages.Source source = ConsumedMessages.Source.of(dialog.orElseThrow());
+                afterCommit.add(() -> engine.poison()
+                        .chargeCrash(
+                                attempt.get().span(),
+                                source,
+                                DIED,
+                                attempt.get().repeated()));
+            }
+            return true;
+        });
+        afterCommit.forEach(Runnable::run);
+        return free;
+    }
+
+    private void write(Note note) {
+        engine.runAlone(statements -> {
+            statements.notes().set(note);
+            return note;
+        });
+    }
+}

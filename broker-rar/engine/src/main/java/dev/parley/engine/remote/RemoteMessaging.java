@@ -1,0 +1,235 @@
+package dev.parley.engine.remote;
+
+import dev.parley.BrokerException;
+import dev.parley.admin.ConnectionInfo;
+import dev.parley.admin.ForwardedMessage;
+import dev.parley.engine.Engine;
+import dev.parley.engine.admission.Admission;
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.Router;
+import dev.parley.engine.catalog.object.BrokerEndpoint;
+import dev.parley.engine.link.Link;
+import dev.parley.engine.link.Network;
+import dev.parley.engine.node.Signals;
+import dev.parley.engine.remote.endpoint.RemoteEndpoint;
+import dev.parley.engine.remote.inbound.SegmentReceiver;
+import dev.parley.engine.remote.outbound.Retries;
+import dev.parley.engine.remote.outbound.Transmitter;
+import dev.parley.engine.remote.relay.ForwardedRow;
+import dev.parley.engine.remote.relay.InboundQueue;
+import dev.parley.engine.remote.relay.Relay;
+import dev.parley.engine.remote.security.BlockedException;
+import dev.parley.engine.remote.security.EndpointConfiguration;
+import dev.parley.engine.remote.security.PeerAuthenticator;
+import dev.parley.engine.remote.wire.RoutingHeader;
+import dev.parley.engine.remote.wire.Segment;
+import dev.parley.engine.remote.wire.WireReader;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A broker's dealings with other brokers. It starts no thread: one thread at a time calls {@link #step}, when woken and
+ * otherwise several times a second. The views are thread-safe.
+ */
+public final class RemoteMessaging implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(RemoteMessaging.class);
+    private static final long CONFIGURE_MILLIS = 1000;
+
+    /** When the next step is wanted. */
+    public enum Next {
+        NOW,
+        /** A lock is in the way, and will be for a few milliseconds. */
+        SOON,
+        WHEN_WOKEN
+    }
+
+    private final Engine engine;
+    private final Network network;
+    private final InboundQueue inbound = new InboundQueue();
+    private final Relay relay;
+    private final SegmentReceiver arrivals;
+    private final TransmitterLease lease;
+    private final AtomicBoolean signalled = new AtomicBoolean();
+    private volatile boolean inUse;
+    private volatile Runnable waker = () -> {};
+
+    /** Null unless this node holds the lease. */
+    private @Nullable Transmitter transmitter;
+
+    private long configuredVersion = -1;
+    private long configuredAt;
+    private Optional<String> reported = Optional.empty();
+
+    public RemoteMessaging(Engine engine, Network network) {
+        this.engine = engine;
+        this.network = network;
+        relay = new Relay(engine, network, inbound.loop());
+        arrivals = new SegmentReceiver(engine, relay, this::heard);
+        lease = new TransmitterLease(engine);
+    }
+
+    /** {@code wake} asks for a step, from any thread, and must not block. */
+    public void start(Runnable wake) {
+        waker = wake;
+        network.attach(new Events(), new PeerAuthenticator(engine));
+        engine.signals().subscribe(new Events());
+    }
+
+    public Next step() {
+        configure();
+        // A broker that has no remote dialog and no endpoint asks nothing of its store.
+        if (!inUse) {
+            return Next.WHEN_WOKEN;
+        }
+        long listenedAt = engine.now();
+        arrivals.take(sort(inbound.take()));
+        relay.flush();
+        if (transmit(listenedAt) || !inbound.isEmpty()) {
+            return Next.NOW;
+        }
+        return arrivals.hasDeferred() ? Next.SOON : Next.WHEN_WOKEN;
+    }
+
+    public List<ConnectionInfo> connections() {
+        return network.connections();
+    }
+
+    public TransmissionChecks holdups() {
+        return new TransmissionChecks(engine, network);
+    }
+
+    public List<ForwardedMessage> forwardedMessages() {
+        long now = engine.now();
+        return relay.buffer().forwarded().stream()
+                .map(held -> ForwardedRow.of(held, now, engine.limits().pace()))
+                .toList();
+    }
+
+    /** After the last step. */
+    @Override
+    public void close() {
+        network.close();
+        try {
+            lease.release();
+        } catch (BrokerException e) {
+            LOG.debug("Another node transmits once this one's lease has run out.", e);
+        }
+    }
+
+    private void configure() {
+        Catalog catalog = engine.catalogs().current();
+        boolean changed = catalog.version() != configuredVersion;
+        if (!changed && Math.abs(engine.now() - configuredAt) < CONFIGURE_MILLIS) {
+            return;
+        }
+        Network.Terms terms = EndpointConfiguration.terms(engine);
+        network.configure(terms);
+        if (terms != null || (changed && !inUse && Retries.areScheduled(engine))) {
+            inUse = true;
+        }
+        Optional<String> problem = catalog.listener()
+                .filter(listener -> listener.state() == BrokerEndpoint.State.STARTED)
+                .flatMap(started -> EndpointConfiguration.obstacle(engine));
+        if (!problem.equals(reported)) {
+            problem.ifPresent(LOG::warn);
+            reported = problem;
+        }
+        configuredVersion = catalog.version();
+        configuredAt = engine.now();
+    }
+
+    private boolean transmit(long listenedAt) {
+        if (!lease.isHeld()) {
+            transmitter = null;
+            return false;
+        }
+        if (transmitter == null) {
+            transmitter = new Transmitter(engine, relay);
+            transmitter.wake();
+        }
+        if (signalled.getAndSet(false)) {
+            transmitter.wake();
+        }
+        return transmitter.step(listenedAt);
+    }
+
+    private void heard(RemoteEndpoint remote) {
+        if (transmitter != null) {
+            transmitter.heard(remote);
+        }
+    }
+
+    /** Forwards or drops what is not for this broker, and returns the rest. */
+    private List<SegmentReceiver.Arrival> sort(List<InboundQueue.Packet> packets) {
+        List<SegmentReceiver.Arrival> own = new ArrayList<>();
+        for (InboundQueue.Packet packet : packets) {
+            try {
+                for (Segment segment : Segment.unpack(packet.bytes())) {
+                    sort(new SegmentReceiver.Arrival(packet.from(), segment, 0), own);
+                }
+            } catch (WireReader.MalformedException e) {
+                packet.from().abort("A packet is malformed: " + e.getMessage() + ".");
+            }
+        }
+        return own;
+    }
+
+    private void sort(SegmentReceiver.Arrival arrival, List<SegmentReceiver.Arrival> own) {
+        RoutingHeader label = arrival.segment().label();
+        Router router = relay.router();
+        try {
+            requireFresh(arrival.segment());
+            Optional<String> disabled = Admission.obstacle(router.catalog());
+            Router.Way way = label.toBroker() != null && router.isOwn(label.toBroker())
+                    ? new Router.Here()
+                    : router.to(label.toService(), label.toBroker(), label.conversation());
+            if (disabled.isPresent() || way instanceof Router.Nowhere) {
+                relay.drop(arrival, disabled.orElseGet(() -> ((Router.Nowhere) way).reason()));
+            } else if (way instanceof Router.Via via) {
+                relay.forward(arrival, via);
+            } else {
+                own.add(arrival);
+            }
+        } catch (BlockedException e) {
+            relay.drop(arrival, e.reason());
+        }
+    }
+
+    // This is what lets a tombstone go. A notice is exempt, or a broker with the wrong time would never hear of it.
+    private void requireFresh(Segment segment) {
+        long lifetime = engine.limits().pace().packetLifetime();
+        boolean exempt = segment.form() == Segment.Form.NOTICE && segment.isDirect();
+        if (!exempt && Math.abs(engine.now() - segment.sentAt()) > lifetime) {
+            throw new BlockedException(
+                    "The message is more than %d s away from its clock, so it is a replay, or one broker's clock is wrong. Check both clocks."
+                            .formatted(lifetime / 1000));
+        }
+    }
+
+    private final class Events implements Network.Listener, Signals.Listener {
+        @Override
+        public void received(Link from, byte[] packet) {
+            inbound.add(from, packet);
+            waker.run();
+        }
+
+        @Override
+        public void arrived(int service) {
+            if (service == Catalog.ELSEWHERE) {
+                inUse = true;
+                changed();
+            }
+        }
+
+        @Override
+        public void changed() {
+            signalled.set(true);
+            waker.run();
+        }
+    }
+}

@@ -1,0 +1,58 @@
+package dev.parley.engine.remote.endpoint;
+
+import dev.parley.DialogState;
+import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.model.Handles;
+import dev.parley.engine.model.StoredDialog;
+import dev.parley.engine.store.StoreTransaction;
+import java.util.Optional;
+import java.util.UUID;
+
+/**
+ * What a stand-in knows of a remote dialog, for the views. It is read with no lock.
+ *
+ * @param remains this side's endpoint as it would be, for when the application has ended it
+ * @param service the name of this side's service
+ * @param broker the broker instance that the dialog names, or is pinned to
+ * @param status why messages or acknowledgements wait
+ */
+public record RemoteDialog(
+        ConversationEndpoint remains,
+        String service,
+        String contract,
+        Optional<String> broker,
+        Optional<String> status) {
+
+    /** By the handle of this side. Empty for a local dialog. */
+    public static Optional<RemoteDialog> of(StoreTransaction store, UUID handle) {
+        return store.peek(Handles.opposite(handle)).filter(RemoteEndpoint::is).flatMap(remote -> of(store, remote));
+    }
+
+    public static Optional<RemoteDialog> of(StoreTransaction store, StoredDialog stored) {
+        return RemoteEndpoint.read(store, stored).map(remote -> {
+            RemoteState state = remote.state();
+            ConversationEndpoint.Terms far = remote.terms();
+            ConversationEndpoint.Terms own = new ConversationEndpoint.Terms(
+                    far.farHandle(),
+                    far.handle(),
+                    far.conversation(),
+                    !far.initiator(),
+                    state.ownService,
+                    state.farService,
+                    state.farBroker,
+                    far.contract(),
+                    far.priority(),
+                    far.expiresAt(),
+                    state.sealed);
+            long acknowledged = remote.acknowledged().sequence();
+            ConversationEndpoint remains = new ConversationEndpoint(
+                    own,
+                    far.handle(),
+                    remote.isSending() ? DialogState.DISCONNECTED_OUTBOUND : DialogState.CLOSED,
+                    new ConversationEndpoint.Counters(acknowledged, acknowledged, remote.stored()),
+                    stored.endpoint().schedule());
+            return new RemoteDialog(
+                    remains, far.farService(), state.contract, Optional.ofNullable(state.farBroker), state.status());
+        });
+    }
+}

@@ -1,0 +1,411 @@
+package dev.parley.engine.remote.endpoint;
+
+import dev.parley.DialogError;
+import dev.parley.DialogState;
+import dev.parley.engine.admission.FarErrors;
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.object.DisruptiveChange;
+import dev.parley.engine.message.SystemMessages;
+import dev.parley.engine.model.Content;
+import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.model.Message;
+import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.model.Note;
+import dev.parley.engine.model.Removal;
+import dev.parley.engine.model.Span;
+import dev.parley.engine.model.StoredDialog;
+import dev.parley.engine.node.TransportSettings;
+import dev.parley.engine.remote.wire.Digest;
+import dev.parley.engine.remote.wire.Extension;
+import dev.parley.engine.remote.wire.Position;
+import dev.parley.engine.removal.Removals;
+import dev.parley.engine.store.Budget;
+import dev.parley.engine.store.Changes;
+import dev.parley.engine.store.StoreTransaction;
+import dev.parley.engine.xml.ErrorBody;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The far side of a remote dialog, as this broker's store knows it, with one transaction's changes.
+ *
+ * <p>It is an endpoint of the service {@link Catalog#ELSEWHERE}, alone in a group that only the transport locks. The
+ * application's endpoint delivers into its queue, which is thus the transmission queue, and leaves a {@link CloseMarker}
+ * there when it goes. The stand-in outlives it until both brokers are done.
+ */
+public final class RemoteEndpoint {
+    /** Keys of {@link Chore#TRANSMISSION} from here up are the transmitter's: this plus the time of the next retry. */
+    public static final long RETRY_KEYS = 1L << 62;
+
+    /** One that waits for a change of circumstances has this key less its priority, so that the urgent go on first. */
+    public static final long BLOCKED = ConversationEndpoint.NEVER - 1;
+
+    public static final long FIRST_BLOCKED = BLOCKED - 10;
+
+    private final StoreTransaction store;
+    private final ConversationEndpoint before;
+    private final @Nullable Content noteBefore;
+    private final RemoteState state;
+    private StoredDialog.@Nullable Peer own;
+    private long stored;
+    private long acknowledged;
+    private long retryKey;
+    private long reviewedFor;
+    private long buriedUntil;
+    private boolean hide;
+    private @Nullable UnacknowledgedMessages unacknowledged;
+    private boolean settingAside;
+    private boolean emptied;
+    private boolean removed;
+
+    private RemoteEndpoint(
+            StoreTransaction store, ConversationEndpoint endpoint, RemoteState state, @Nullable Content note) {
+        this.store = store;
+        this.state = state;
+        before = endpoint;
+        noteBefore = note;
+        stored = endpoint.counters().nextSend();
+        acknowledged = endpoint.counters().nextReceive();
+        retryKey = endpoint.schedule().blockedAt();
+        reviewedFor = endpoint.schedule().reviewedFor();
+        buriedUntil =
+                endpoint.state() == DialogState.CLOSED ? endpoint.schedule().dueAt() : ConversationEndpoint.NEVER;
+    }
+
+    public static boolean is(StoredDialog dialog) {
+        return dialog.endpoint().terms().service() == Catalog.ELSEWHERE;
+    }
+
+    public static boolean is(StoredDialog.@Nullable Peer peer) {
+        return peer != null && peer.service() == Catalog.ELSEWHERE;
+    }
+
+    /** Adds the stand-in for the target of a dialog whose first message is leaving. */
+    public static void addFor(
+            ConversationEndpoint.Terms initiator, Catalog catalog, long reviewedFor, Changes changes) {
+        boolean sealed = initiator.encryption()
+                || catalog.bindingFor(initiator.farService()).isPresent();
+        RemoteState state = new RemoteState(
+                initiator.service(),
+                initiator.farService(),
+                catalog.contracts().get(initiator.contract()).name(),
+                sealed,
+                new byte[0]);
+        state.farBroker = initiator.farBroker();
+        ConversationEndpoint endpoint = endpointFor(initiator, catalog.nameOf(initiator.service()), reviewedFor);
+        changes.added().add(endpoint);
+        changes.notes().add(new Note(Note.Kind.LINK, endpoint.group(), state.encode()));
+    }
+
+    /** WITH CLEANUP of a side that has gone already, in a transaction that has its stand-in's lock. */
+    public static void cleanUp(
+            StoreTransaction store,
+            StoredDialog locked,
+            Removal reason,
+            Catalog catalog,
+            Removals removals,
+            Changes changes) {
+        RemoteEndpoint remote = read(store, locked).orElseThrow();
+        remote.state.forget(reason);
+        remote.review(catalog);
+        remote.removed = remote.own == null && remote.empty(catalog, removals);
+        remote.writeTo(changes, removals);
+    }
+
+    /** Empty if it has gone, which it can unless it is locked. */
+    public static Optional<RemoteEndpoint> read(StoreTransaction store, StoredDialog dialog) {
+        return store.note(Note.Kind.LINK, dialog.endpoint().group()).map(note -> {
+            RemoteEndpoint remote = new RemoteEndpoint(store, dialog.endpoint(), RemoteState.decode(note), note);
+            remote.own = dialog.peer();
+            return remote;
+        });
+    }
+
+    /** For the initiator of a dialog that is being opened. It is written only if something is stored for it. */
+    public static RemoteEndpoint arriving(
+            StoreTransaction store,
+            ConversationEndpoint.Terms target,
+            String service,
+            long reviewedFor,
+            RemoteState state) {
+        return new RemoteEndpoint(store, endpointFor(target, service, reviewedFor), state, null);
+    }
+
+    public UUID handle() {
+        return before.handle();
+    }
+
+    /** Its own terms, in which the far service and the far handle are this broker's. */
+    public ConversationEndpoint.Terms terms() {
+        return before.terms();
+    }
+
+    public RemoteState state() {
+        return state;
+    }
+
+    /** The application's endpoint; null before the first message and after END. */
+    public StoredDialog.@Nullable Peer own() {
+        return own;
+    }
+
+    void ownCreated(int service) {
+        own = new StoredDialog.Peer(service, false);
+    }
+
+    public boolean isAtInitiator() {
+        return !terms().initiator();
+    }
+
+    /** How many of the far side's messages have been taken. */
+    public long stored() {
+        return stored;
+    }
+
+    /** The digest is the one that the far broker gave with the message. */
+    public void storedOneMore(@Nullable Digest digest) {
+        stored++;
+        state.storedDigest = digest;
+    }
+
+    /** For a letter whose pieces have these digests, or that carries the {@link #error}. */
+    public Extension extension(List<Digest> digests, boolean carriesError) {
+        boolean takesNoMore =
+                state.refusal != null ? !state.refusal.equals(FarErrors.OUT_OF_STEP) : own == null && !isUnborn();
+        boolean byOperator = carriesError
+                && state.refusal == null
+                && at(Message.FAR_ERROR).filter(SystemMessages::isByOperator).isPresent();
+        return new Extension(state.storedDigest, takesNoMore, digests, byOperator);
+    }
+
+    public Position acknowledged() {
+        return state.fragments.sequence() == acknowledged ? state.fragments : new Position(acknowledged, 0);
+    }
+
+    /** The far broker has come further, or has lost the start of a large message. */
+    public void acknowledge(Position position, Digest digest) {
+        acknowledged = position.sequence();
+        state.acknowledgedDigest = digest;
+        state.fragments = position.offset() == 0 ? Position.START : position;
+        // A refusal is not in the queue, so only its key has it sent.
+        if (state.refusal == null) {
+            resume();
+        }
+    }
+
+    /** Ends the retries, so that the transmitter finds it by its messages again. */
+    public void resume() {
+        state.clearStatus();
+        retryKey = ConversationEndpoint.NEVER;
+    }
+
+    /** Whether anything may still have to go to the far side. */
+    public boolean isSending() {
+        return !state.settled && !state.farClosed;
+    }
+
+    /** Whether this broker has done with the dialog, but for a tombstone. */
+    public boolean isOver() {
+        return removed || buriedUntil != ConversationEndpoint.NEVER;
+    }
+
+    /** Whether it is a tombstone that must stay, as the initiator may not know that its first message has arrived. */
+    public boolean awaitsConfirmation() {
+        return !removed && isOver() && isScheduled();
+    }
+
+    /** The initiator will not send its first message again, so only the copies on their way have to age out. */
+    public void bury(long now, TransportSettings pace) {
+        buriedUntil = now + pace.tombstoneTime();
+        retryKey = ConversationEndpoint.NEVER;
+        state.clearStatus();
+    }
+
+    public boolean hasExpired(long now) {
+        return terms().expiresAt() <= now;
+    }
+
+    /** Whether the transmitter finds it by its key, and not by its messages. */
+    public boolean isScheduled() {
+        return retryKey != ConversationEndpoint.NEVER;
+    }
+
+    public long retryKey() {
+        return retryKey;
+    }
+
+    public void schedule(long key) {
+        retryKey = key;
+        hide = true;
+    }
+
+    public void block(String reason) {
+        if (retryKey != BLOCKED - terms().priority()) {
+            schedule(BLOCKED - terms().priority());
+        }
+        state.obstacle = reason;
+    }
+
+    /** The Error that overtakes all that is unsent, if there is one. */
+    public Optional<DialogError> error() {
+        return Optional.ofNullable(state.refusal)
+                .or(() -> at(Message.FAR_ERROR)
+                        .map(error -> ErrorBody.read(error.content().body())));
+    }
+
+    Optional<Message> closeMarker() {
+        return at(Message.TIMER);
+    }
+
+    public List<Message> unsent(long from, Budget budget) {
+        return store.messages(new Span(MessageBox.QUEUE, handle(), from, Long.MAX_VALUE), budget);
+    }
+
+    /** Whether {@link #settle} has work to do. It needs no lock. */
+    public boolean isUnsettled(Catalog catalog, long now) {
+        return !isSending() || hasExpired(now) || reviewedFor < catalog.lastDisruptiveChange() || isAbandoned();
+    }
+
+    /** Does what follows from the time, from changes of definitions, and from both sides having closed. */
+    void settle(Catalog catalog, long now, TransportSettings pace, Removals removals) {
+        review(catalog);
+        if (state.forgottenAs != null) {
+            // While the endpoint is there, a transaction that holds it may yet add a message.
+            removed = own == null && empty(catalog, removals);
+            return;
+        }
+        removed |= buriedUntil <= now;
+        if (isOver() || isUnborn()) {
+            return;
+        }
+        boolean abandoned = isAbandoned();
+        state.settled |= hasExpired(now) || abandoned;
+        if (own != null || isSending() || !empty(catalog, removals)) {
+            return;
+        }
+        emptied = true;
+        if (isAtInitiator()) {
+            removed = true;
+        } else if (abandoned && !hasExpired(now)) {
+            buriedUntil = Math.min(terms().expiresAt(), ConversationEndpoint.NEVER - 1);
+            schedule(RETRY_KEYS + now + pace.retryDelay());
+        } else if (state.settled) {
+            bury(now, pace);
+        } else if (!isScheduled()) {
+            // Until the initiator confirms, it may send its first message again at any time.
+            schedule(RETRY_KEYS + now + pace.retryDelay());
+        }
+    }
+
+    /** Whether both sides have closed, and it stays only as its messages take several transactions to set aside. */
+    public boolean isSettingAside() {
+        return settingAside;
+    }
+
+    void writeTo(Changes changes, Removals removals) {
+        long from = before.counters().nextReceive();
+        if (acknowledged > from) {
+            removals.passedOn(new Span(MessageBox.QUEUE, handle(), from, acknowledged - 1));
+        }
+        if (removed && noteBefore != null) {
+            removals.removeEndpoint(before);
+        }
+        if (removed || isUnborn()) {
+            return;
+        }
+        long dueAt = state.settled ? buriedUntil : terms().expiresAt();
+        ConversationEndpoint after = new ConversationEndpoint(
+                terms(),
+                before.group(),
+                isOver() ? DialogState.CLOSED : DialogState.CONVERSING,
+                new ConversationEndpoint.Counters(stored, stored, acknowledged),
+                new ConversationEndpoint.Schedule(
+                        ConversationEndpoint.NEVER, settingAside ? 0 : dueAt, retryKey, reviewedFor));
+        if (noteBefore == null) {
+            changes.added().add(after);
+        } else if (!after.equals(before)) {
+            changes.updated().add(after);
+        }
+        Content note = state.encode();
+        if (!note.equals(noteBefore)) {
+            changes.notes().add(new Note(Note.Kind.LINK, before.group(), note));
+        }
+        if (emptied) {
+            removals.dropNotices(handle());
+        }
+        writeVisibility(changes);
+    }
+
+    /** A dialog that is being opened, and of which nothing is worth keeping yet. */
+    public boolean isUnborn() {
+        return noteBefore == null && stored == 0 && state.refusal == null && !state.farClosed;
+    }
+
+    private void writeVisibility(Changes changes) {
+        // Hiding can overtake an arrival, so only one that has a key is ever hidden.
+        if (isScheduled() && hide) {
+            changes.hidden().add(before.group());
+        } else if (!isScheduled() && before.schedule().blockedAt() != ConversationEndpoint.NEVER) {
+            changes.shown().add(before.group());
+        }
+    }
+
+    /** Disposes of a batch of the unacknowledged messages, and returns whether all have gone. */
+    private boolean empty(Catalog catalog, Removals removals) {
+        if (unacknowledged == null) {
+            unacknowledged = new UnacknowledgedMessages(this, removals);
+        }
+        unacknowledged.dispose(catalog);
+        settingAside = !unacknowledged.areGone();
+        return !settingAside;
+    }
+
+    private void review(Catalog catalog) {
+        for (DisruptiveChange disruptiveChange : catalog.disruptiveChangesAfter(reviewedFor)) {
+            reviewedFor = disruptiveChange.id();
+            if (disruptiveChange.kind() == DisruptiveChange.Kind.NEW_BROKER) {
+                state.forget(Removal.DROPPED);
+            }
+            if (disruptiveChange.kind() == DisruptiveChange.Kind.ERROR_BROKER_CONVERSATIONS
+                    && own == null
+                    && isSending()) {
+                state.refusal = FarErrors.ALL_FAILED;
+            }
+        }
+    }
+
+    private boolean isAbandoned() {
+        return own == null
+                && !state.settled
+                && closeMarker().filter(CloseMarker::isCleanup).isPresent();
+    }
+
+    private Optional<Message> at(long sequence) {
+        return store.messages(new Span(MessageBox.QUEUE, handle(), sequence, sequence), Budget.of(1)).stream()
+                .findFirst();
+    }
+
+    private static ConversationEndpoint endpointFor(ConversationEndpoint.Terms own, String service, long reviewedFor) {
+        ConversationEndpoint.Terms terms = new ConversationEndpoint.Terms(
+                own.farHandle(),
+                own.handle(),
+                own.conversation(),
+                !own.initiator(),
+                Catalog.ELSEWHERE,
+                service,
+                null,
+                own.contract(),
+                own.priority(),
+                own.expiresAt(),
+                own.encryption());
+        return new ConversationEndpoint(
+                terms,
+                terms.handle(),
+                DialogState.CONVERSING,
+                ConversationEndpoint.Counters.ZERO,
+                new ConversationEndpoint.Schedule(
+                        ConversationEndpoint.NEVER, terms.expiresAt(), ConversationEndpoint.NEVER, reviewedFor));
+    }
+}

@@ -1,0 +1,152 @@
+package dev.parley.engine.remote.endpoint;
+
+import dev.parley.engine.Engine;
+import dev.parley.engine.admission.Quotas;
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.model.Message;
+import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.model.StoredDialog;
+import dev.parley.engine.removal.Removals;
+import dev.parley.engine.store.Changes;
+import dev.parley.engine.store.DialogLock;
+import dev.parley.engine.store.GroupLock;
+import dev.parley.engine.store.StoreTransaction;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+
+/** One transaction of the transport: the stand-ins that it has locked. It never waits for a lock. */
+public final class TransportTransaction implements AutoCloseable {
+    /** What came of asking for a stand-in. */
+    public sealed interface Entry {}
+
+    public record Held(RemoteEndpoint remote) implements Entry {}
+
+    /** The others. */
+    public enum Absent implements Entry {
+        BUSY,
+        MISSING,
+        /** The handle is a local dialog's. */
+        TAKEN
+    }
+
+    private final Engine engine;
+    private final StoreTransaction store;
+    private final Map<UUID, Entry> entries = new LinkedHashMap<>();
+    private final Quotas quotas;
+    private final Changes changes = new Changes();
+    private final Removals removals;
+    private final Set<Integer> reached = new HashSet<>();
+
+    public TransportTransaction(Engine engine) {
+        this.engine = engine;
+        store = engine.store().begin();
+        quotas = new Quotas(store);
+        removals = new Removals(engine, store, changes);
+    }
+
+    /** For the sweeper: does what is due on those of these stand-ins that are free. Returns whether there were any. */
+    public static boolean settle(Engine engine, Collection<UUID> handles) {
+        try (TransportTransaction transaction = new TransportTransaction(engine)) {
+            long held = handles.stream()
+                    .map(transaction::lock)
+                    .filter(Held.class::isInstance)
+                    .count();
+            transaction.commit();
+            return held > 0;
+        }
+    }
+
+    /** PostgreSQL slows down when a transaction has taken more locks than this, as each needs a subtransaction. */
+    public static int capacity(Engine engine) {
+        return engine.store().servesSeveralNodes() ? 32 : 256;
+    }
+
+    public StoreTransaction store() {
+        return store;
+    }
+
+    public Removals removals() {
+        return removals;
+    }
+
+    public Quotas quotas() {
+        return quotas;
+    }
+
+    /** The answer stands for the transaction, so a dialog's parcels keep their order. */
+    public Entry lock(UUID handle) {
+        return entries.computeIfAbsent(handle, this::read);
+    }
+
+    /** Takes the group id of a missing stand-in, unless another node is making it just now. */
+    public boolean reserve(UUID handle) {
+        GroupLock lock = store.lockGroup(handle, Duration.ZERO);
+        if (lock.acquired() && lock.service() == null) {
+            return true;
+        }
+        entries.put(handle, Absent.BUSY);
+        return false;
+    }
+
+    public void add(RemoteEndpoint remote) {
+        entries.put(remote.handle(), new Held(remote));
+    }
+
+    public void addOwn(RemoteEndpoint remote, ConversationEndpoint endpoint) {
+        changes.added().add(endpoint);
+        remote.ownCreated(endpoint.terms().service());
+    }
+
+    /** Queues a message for the application. One that has ended its side needs no Error or EndDialog, and is given no other. */
+    public void deliver(RemoteEndpoint from, Message message) {
+        StoredDialog.Peer own = from.own();
+        if (own != null && !own.ended()) {
+            changes.put().add(new Changes.Put(MessageBox.QUEUE, from.terms().farHandle(), message));
+            reached.add(own.service());
+        }
+    }
+
+    /** Wakes the transmitter after the commit, on whichever node it runs. */
+    public void wakeTransmitter() {
+        reached.add(Catalog.ELSEWHERE);
+    }
+
+    public void settle(RemoteEndpoint remote) {
+        remote.settle(engine.catalogs().current(), engine.now(), engine.limits().pace(), removals);
+    }
+
+    public void commit() {
+        for (Entry entry : entries.values()) {
+            if (entry instanceof Held held) {
+                held.remote().writeTo(changes, removals);
+            }
+        }
+        store.commit(changes);
+        reached.addAll(removals.reached());
+        engine.arrived(reached);
+    }
+
+    @Override
+    public void close() {
+        store.rollback();
+    }
+
+    private Entry read(UUID handle) {
+        DialogLock lock = store.tryLockDialog(handle);
+        if (!(lock instanceof DialogLock.Locked locked)) {
+            return lock instanceof DialogLock.Busy ? Absent.BUSY : Absent.MISSING;
+        }
+        if (!RemoteEndpoint.is(locked.dialog())) {
+            return Absent.TAKEN;
+        }
+        RemoteEndpoint remote = RemoteEndpoint.read(store, locked.dialog()).orElseThrow();
+        settle(remote);
+        return new Held(remote);
+    }
+}

@@ -1,0 +1,242 @@
+package dev.parley.engine.remote.inbound;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.parley.engine.Engine;
+import dev.parley.engine.admission.Admission;
+import dev.parley.engine.admission.FarErrors;
+import dev.parley.engine.catalog.Access;
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.object.Contract;
+import dev.parley.engine.catalog.object.Service;
+import dev.parley.engine.link.Link;
+import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.model.Handles;
+import dev.parley.engine.remote.endpoint.Batches;
+import dev.parley.engine.remote.endpoint.RemoteEndpoint;
+import dev.parley.engine.remote.endpoint.RemoteState;
+import dev.parley.engine.remote.endpoint.TransportTransaction;
+import dev.parley.engine.remote.outbound.SegmentBuilder;
+import dev.parley.engine.remote.relay.Relay;
+import dev.parley.engine.remote.security.BlockedException;
+import dev.parley.engine.remote.security.DialogCertificates;
+import dev.parley.engine.remote.wire.DialogCipher;
+import dev.parley.engine.remote.wire.Payload;
+import dev.parley.engine.remote.wire.RoutingHeader;
+import dev.parley.engine.remote.wire.Segment;
+import dev.parley.engine.remote.wire.WireReader;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Takes the parcels that are for this broker, many to a commit, and answers them once that is on disk. */
+public final class SegmentReceiver {
+    private static final Logger LOG = LoggerFactory.getLogger(SegmentReceiver.class);
+    private static final int MOST_DEFERRALS = 100;
+
+    /** A parcel, the link that it came on, and how often its dialog has been locked. */
+    public record Arrival(Link from, Segment segment, int deferrals) {}
+
+    private final Engine engine;
+    private final Relay relay;
+    private final Consumer<RemoteEndpoint> heard;
+    private final Reassembly reassembly;
+    private final List<Runnable> afterCommit = new ArrayList<>();
+    private List<Arrival> deferred = new ArrayList<>();
+
+    /** {@code heard} is given each dialog that has had a letter. */
+    public SegmentReceiver(Engine engine, Relay relay, Consumer<RemoteEndpoint> heard) {
+        this.engine = engine;
+        this.relay = relay;
+        this.heard = heard;
+        reassembly = new Reassembly(engine.limits().pace());
+    }
+
+    public boolean hasDeferred() {
+        return !deferred.isEmpty();
+    }
+
+    public void take(List<Arrival> fresh) {
+        reassembly.expire(engine.now());
+        List<Arrival> all = deferred;
+        all.addAll(fresh);
+        deferred = new ArrayList<>();
+        Batches.each(
+                all,
+                arrival -> arrival.segment().label().remote(),
+                TransportTransaction.capacity(engine),
+                this::commit);
+    }
+
+    private void commit(List<Arrival> batch) {
+        try (TransportTransaction transaction = new TransportTransaction(engine)) {
+            batch.forEach(arrival -> takeOrSayWhy(transaction, arrival));
+            transaction.commit();
+            afterCommit.forEach(Runnable::run);
+        } finally {
+            afterCommit.clear();
+        }
+    }
+
+    private void takeOrSayWhy(TransportTransaction transaction, Arrival arrival) {
+        try {
+            take(transaction, arrival);
+        } catch (BlockedException e) {
+            afterCommit.add(() -> relay.drop(arrival, e.reason()));
+        } catch (WireReader.MalformedException e) {
+            afterCommit.add(() -> relay.drop(arrival, "A letter is malformed: " + e.getMessage() + "."));
+        }
+    }
+
+    private void take(TransportTransaction transaction, Arrival arrival) {
+        Segment segment = arrival.segment();
+        TransportTransaction.Entry entry = transaction.lock(segment.label().remote());
+        if (entry == TransportTransaction.Absent.BUSY) {
+            defer(arrival);
+        } else if (segment.form() == Segment.Form.NOTICE) {
+            if (entry instanceof TransportTransaction.Held held && held.remote().isSending()) {
+                held.remote().state().notice = segment.noticeText();
+            }
+        } else if (entry instanceof TransportTransaction.Held held
+                && !held.remote().isUnborn()) {
+            known(transaction, arrival, held.remote());
+        } else if (entry != TransportTransaction.Absent.TAKEN) {
+            unknown(transaction, arrival);
+        }
+    }
+
+    private void known(TransportTransaction transaction, Arrival arrival, RemoteEndpoint remote) {
+        Segment segment = arrival.segment();
+        RemoteState state = remote.state();
+        if (state.sealed != (segment.form() == Segment.Form.SEALED)) {
+            throw new BlockedException(
+                    "A message came %s dialog security, unlike the rest of its dialog. Check the forwarders."
+                            .formatted(state.sealed ? "without" : "with"));
+        }
+        DialogCipher cipher = SegmentBuilder.cipherOf(engine, remote);
+        Payload payload = open(segment, cipher);
+        if (!state.opened || segment.label().fromBroker().toString().equals(state.farBroker)) {
+            receive(
+                    new PayloadHandler(engine, transaction, reassembly, remote, cipher),
+                    arrival,
+                    remote,
+                    payload,
+                    cipher);
+        } else if (remote.isAtInitiator() && payload.purpose() != Payload.Purpose.GONE) {
+            answer(arrival, Payload.gone(FarErrors.SECOND_COPY), cipher);
+        }
+    }
+
+    private void unknown(TransportTransaction transaction, Arrival arrival) {
+        Segment segment = arrival.segment();
+        boolean sealed = segment.form() == Segment.Form.SEALED;
+        if (sealed && segment.label().fromInitiator() && !segment.hasCredentials()) {
+            // A late answer, or messages whose retry will bring the key to answer them with.
+            return;
+        }
+        DialogCertificates.Caller caller = segment.label().fromInitiator()
+                ? new DialogCertificates(engine.catalogs().current(), engine.vault(), engine.now()).identify(segment)
+                : new DialogCertificates.Caller(
+                        Access.PUBLIC,
+                        sealed
+                                ? SegmentBuilder.initiatorsCipher(
+                                        engine, segment.label().conversation())
+                                : null);
+        Payload payload = open(segment, caller.cipher());
+        Payload.Opening opening = payload.opening();
+        if (!payload.wantsAnswer()) {
+            return;
+        }
+        if (opening == null || !segment.label().fromInitiator()) {
+            answer(arrival, Payload.gone(FarErrors.GONE), caller.cipher());
+        } else if (opening.expiresAt() <= engine.now()) {
+            answer(arrival, Payload.gone(FarErrors.EXPIRED), caller.cipher());
+        } else if (transaction.reserve(segment.label().remote())) {
+            begin(transaction, arrival, payload, caller);
+        } else {
+            defer(arrival);
+        }
+    }
+
+    private void begin(
+            TransportTransaction transaction, Arrival arrival, Payload payload, DialogCertificates.Caller caller) {
+        Catalog catalog = engine.catalogs().current();
+        RoutingHeader label = arrival.segment().label();
+        Payload.Opening opening = requireNonNull(payload.opening());
+        DialogCipher cipher = caller.cipher();
+        int service =
+                catalog.services().find(label.toService()).map(Service::id).orElse(0);
+        int contract =
+                catalog.contracts().find(opening.contract()).map(Contract::id).orElse(0);
+        byte[] key = cipher == null
+                ? new byte[0]
+                : BlockedException.unlessRefused(() -> engine.vault().seal(cipher.key()));
+        RemoteState state = new RemoteState(service, label.fromService(), opening.contract(), cipher != null, key);
+        state.opened = true;
+        state.farBroker = label.fromBroker().toString();
+        UUID handle = Handles.of(label.conversation(), false);
+        ConversationEndpoint.Terms target = new ConversationEndpoint.Terms(
+                handle,
+                label.remote(),
+                label.conversation(),
+                false,
+                service,
+                label.fromService(),
+                null,
+                contract,
+                catalog.priorityOf(contract, service, label.fromService()),
+                opening.expiresAt(),
+                cipher != null);
+        RemoteEndpoint remote = RemoteEndpoint.arriving(
+                transaction.store(), target, label.toService(), catalog.lastDisruptiveChange(), state);
+        transaction.add(remote);
+        PayloadHandler reception = new PayloadHandler(engine, transaction, reassembly, remote, cipher);
+        Admission.refusal(catalog, label.toService(), opening.contract(), caller.principal(), true)
+                .ifPresent(reception::refuse);
+        receive(reception, arrival, remote, payload, cipher);
+    }
+
+    private void receive(
+            PayloadHandler reception,
+            Arrival arrival,
+            RemoteEndpoint remote,
+            Payload payload,
+            @Nullable DialogCipher cipher) {
+        afterCommit.add(() -> heard.accept(remote));
+        reception.take(arrival.segment().label(), payload).ifPresent(answer -> {
+            remote.state().unanswered = relay.obstacleBack(arrival)
+                    .map(reason -> "Acknowledgements cannot be sent. " + reason)
+                    .orElse(null);
+            answer(arrival, answer, cipher);
+        });
+        // After the receipt, which would clear the sender's status.
+        reception.heldUp().ifPresent(reason -> afterCommit.add(() -> relay.drop(arrival, reason)));
+    }
+
+    private void answer(Arrival arrival, Payload payload, @Nullable DialogCipher cipher) {
+        RoutingHeader back = arrival.segment()
+                .label()
+                .reversed(engine.instance(engine.catalogs().current()));
+        afterCommit.add(
+                () -> relay.sendBack(arrival, Segment.of(back, engine.now(), payload, cipher, Segment.NO_CREDENTIALS)));
+    }
+
+    private void defer(Arrival arrival) {
+        if (arrival.deferrals() < MOST_DEFERRALS) {
+            afterCommit.add(
+                    () -> deferred.add(new Arrival(arrival.from(), arrival.segment(), arrival.deferrals() + 1)));
+        } else {
+            LOG.debug(
+                    "Conversation {} stays locked, so its sender must retry.",
+                    arrival.segment().label().conversation());
+        }
+    }
+
+    private static Payload open(Segment segment, @Nullable DialogCipher cipher) {
+        return segment.open(cipher).orElseThrow(() -> new BlockedException(DialogCertificates.ALTERED));
+    }
+}

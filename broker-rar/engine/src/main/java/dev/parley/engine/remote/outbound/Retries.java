@@ -1,0 +1,180 @@
+package dev.parley.engine.remote.outbound;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.parley.engine.Engine;
+import dev.parley.engine.link.Link;
+import dev.parley.engine.node.TransportSettings;
+import dev.parley.engine.remote.endpoint.Batches;
+import dev.parley.engine.remote.endpoint.RemoteEndpoint;
+import dev.parley.engine.remote.endpoint.RemoteState;
+import dev.parley.engine.remote.endpoint.TransportTransaction;
+import dev.parley.engine.remote.relay.Relay;
+import dev.parley.engine.remote.security.BlockedException;
+import dev.parley.engine.remote.wire.Segment;
+import dev.parley.engine.store.StoreViews;
+import dev.parley.engine.store.SweepTask;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Looks after the dialogs that cannot just go on sending. Each is given a status and a key, and its messages are hidden
+ * from the {@link Transmitter} until an acknowledgement comes. One that is blocked costs nothing while nothing changes.
+ */
+public final class Retries {
+    private static final int PAGE = 256;
+
+    /** Why a dialog is looked at. */
+    enum Cause {
+        /** The transmitter has seen its messages, and could not send them. */
+        SEEN,
+        UNACKNOWLEDGED,
+        DUE,
+        /** Definitions or links have changed. */
+        CHANGE
+    }
+
+    record Call(UUID remote, Cause cause, @Nullable SendWindow window) {}
+
+    private final Engine engine;
+    private final Relay relay;
+    private final TransportSettings pace;
+    private SweepTask.@Nullable Item due;
+    private SweepTask.@Nullable Item rescan;
+    private boolean changed;
+    private long catalogVersion = -1;
+    private long polledAt;
+    private long rescannedAt;
+
+    Retries(Engine engine, Relay relay) {
+        this.engine = engine;
+        this.relay = relay;
+        pace = engine.limits().pace();
+    }
+
+    public static boolean areScheduled(Engine engine) {
+        return !engine.store()
+                .tasks(SweepTask.TRANSMISSION, RemoteEndpoint.BLOCKED, from(RemoteEndpoint.RETRY_KEYS), 1)
+                .isEmpty();
+    }
+
+    /** Returns whether there is more to do at once. */
+    boolean step(List<Call> troubled) {
+        long now = engine.now();
+        List<Call> calls = new ArrayList<>(troubled);
+        if (due != null || Math.abs(now - polledAt) >= pace.retryDelay() / 8) {
+            polledAt = now;
+            due = page(
+                    RemoteEndpoint.RETRY_KEYS + now,
+                    requireNonNullElse(due, from(RemoteEndpoint.RETRY_KEYS)),
+                    Cause.DUE,
+                    calls);
+        }
+        startRescan(now);
+        if (rescan != null) {
+            rescan = page(RemoteEndpoint.BLOCKED, rescan, Cause.CHANGE, calls);
+            rescannedAt = now;
+        }
+        Batches.each(calls, Call::remote, TransportTransaction.capacity(engine), this::commit);
+        return due != null || rescan != null;
+    }
+
+    // Time alone can clear the way too, as when a certificate becomes valid.
+    private void startRescan(long now) {
+        long version = engine.catalogs().current().version();
+        changed |= relay.haveAwaitedLinksChanged();
+        if (rescan == null
+                && (changed || version != catalogVersion || Math.abs(now - rescannedAt) >= pace.longestDelay())) {
+            rescan = from(RemoteEndpoint.FIRST_BLOCKED);
+            if (version != catalogVersion) {
+                rescan = from(RemoteEndpoint.RETRY_KEYS + now + pace.retryDelay());
+            }
+            catalogVersion = version;
+            changed = false;
+            relay.forgetAwaitedLinks();
+        }
+    }
+
+    private SweepTask.@Nullable Item page(long upTo, SweepTask.Item after, Cause cause, List<Call> calls) {
+        List<SweepTask.Item> page = engine.store().tasks(SweepTask.TRANSMISSION, upTo, after, PAGE);
+        page.forEach(item -> calls.add(new Call(item.handle(), cause, null)));
+        return page.size() < PAGE ? null : page.get(PAGE - 1);
+    }
+
+    private void commit(List<Call> calls) {
+        try (TransportTransaction transaction = new TransportTransaction(engine)) {
+            for (Call call : calls) {
+                TransportTransaction.Entry entry = transaction.lock(call.remote());
+                if (entry instanceof TransportTransaction.Held held
+                        && !held.remote().isSettingAside()
+                        && (!held.remote().isOver() || held.remote().awaitsConfirmation())) {
+                    tend(transaction, held.remote(), call);
+                }
+                changed |= entry == TransportTransaction.Absent.BUSY && call.cause() == Cause.CHANGE;
+            }
+            transaction.commit();
+        }
+        relay.flush();
+    }
+
+    private void tend(TransportTransaction transaction, RemoteEndpoint remote, Call call) {
+        SendWindow window = call.window();
+        if (window != null && window.hear(remote, engine.now())) {
+            // The acknowledgement has come to another node.
+            transaction.wakeTransmitter();
+        } else if (!remote.isSending() && remote.own() != null) {
+            remote.block(
+                    "The far side has ended, or the dialog has failed, so what is unacknowledged is set aside when this side ends.");
+        } else if (wantsRetry(remote, call.cause())) {
+            RemoteState state = remote.state();
+            state.attempts = call.cause() == Cause.SEEN || call.cause() == Cause.CHANGE ? 0 : state.attempts + 1;
+            try {
+                retry(remote);
+            } catch (BlockedException e) {
+                remote.block(e.reason());
+            }
+        }
+        if (call.cause() == Cause.SEEN && remote.isScheduled()) {
+            remote.schedule(remote.retryKey());
+        }
+    }
+
+    private boolean wantsRetry(RemoteEndpoint remote, Cause cause) {
+        long dueIn = remote.retryKey() - RemoteEndpoint.RETRY_KEYS - engine.now();
+        return switch (cause) {
+            case SEEN, UNACKNOWLEDGED -> !remote.isScheduled();
+            case DUE -> dueIn <= 0;
+            case CHANGE -> remote.isScheduled() && dueIn > pace.retryDelay();
+        };
+    }
+
+    /** Sends one parcel. The rest follow once that is acknowledged. */
+    private void retry(RemoteEndpoint remote) {
+        long now = engine.now();
+        Relay.Course course = relay.courseOf(remote);
+        Link link = course.link();
+        if (link == null) {
+            throw new BlockedException(relay.await(course));
+        }
+        SegmentBuilder builder = new SegmentBuilder(engine, remote, course.toBroker(), Segment.NO_CREDENTIALS);
+        Optional<Segment> segment = remote.isSending()
+                ? remote.error()
+                        .map(builder::carrying)
+                        .or(() -> new SendWindow(link, remote, now).nextSegment(remote, builder, engine::now))
+                : Optional.of(builder.probe());
+        if (segment.isEmpty()) {
+            remote.resume();
+            return;
+        }
+        relay.send(link, segment.get());
+        remote.state().obstacle = null;
+        remote.schedule(RemoteEndpoint.RETRY_KEYS + now + pace.delayAfter(remote.state().attempts));
+    }
+
+    private static SweepTask.Item from(long key) {
+        return new SweepTask.Item(key, StoreViews.FIRST);
+    }
+}

@@ -1,0 +1,117 @@
+package dev.parley.engine.remote.outbound;
+
+import dev.parley.DialogError;
+import dev.parley.engine.Engine;
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.model.Message;
+import dev.parley.engine.remote.endpoint.RemoteEndpoint;
+import dev.parley.engine.remote.endpoint.RemoteState;
+import dev.parley.engine.remote.security.BlockedException;
+import dev.parley.engine.remote.security.DialogCertificates;
+import dev.parley.engine.remote.wire.DialogCipher;
+import dev.parley.engine.remote.wire.Digest;
+import dev.parley.engine.remote.wire.Fragment;
+import dev.parley.engine.remote.wire.Payload;
+import dev.parley.engine.remote.wire.Position;
+import dev.parley.engine.remote.wire.RoutingHeader;
+import dev.parley.engine.remote.wire.Segment;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the parcels of one dialog. What is missing for its security is thrown as a {@link BlockedException}. */
+public final class SegmentBuilder {
+    private final RemoteEndpoint remote;
+    private final RoutingHeader label;
+    private final @Nullable DialogCipher cipher;
+    private final byte[] credentials;
+    private final long now;
+
+    /** {@code earlier} are the credentials that this dialog's last parcels had, which are dear to make. */
+    SegmentBuilder(Engine engine, RemoteEndpoint remote, @Nullable String toBroker, byte[] earlier) {
+        this.remote = remote;
+        now = engine.now();
+        RemoteState state = remote.state();
+        Catalog catalog = engine.catalogs().current();
+        label = new RoutingHeader(
+                remote.terms().conversation(),
+                remote.isAtInitiator(),
+                state.farService,
+                toBroker,
+                remote.terms().farService(),
+                engine.instance(catalog));
+        DialogCertificates certificates = new DialogCertificates(catalog, engine.vault(), now);
+        if (state.sealed && !state.opened) {
+            // The likelier cause comes first: many brokers have neither a binding nor a master key.
+            certificates.binding(state.farService);
+        }
+        cipher = cipherOf(engine, remote);
+        if (cipher == null || !remote.isAtInitiator() || (state.opened && state.attempts == 0)) {
+            credentials = Segment.NO_CREDENTIALS;
+        } else {
+            credentials = earlier.length > 0 ? earlier : introduction(certificates, cipher);
+        }
+    }
+
+    public static @Nullable DialogCipher cipherOf(Engine engine, RemoteEndpoint remote) {
+        if (!remote.state().sealed) {
+            return null;
+        }
+        return remote.isAtInitiator()
+                ? initiatorsCipher(engine, remote.terms().conversation())
+                : new DialogCipher(
+                        BlockedException.unlessRefused(() -> engine.vault().open(remote.state().key)));
+    }
+
+    public static DialogCipher initiatorsCipher(Engine engine, UUID conversation) {
+        return BlockedException.unlessRefused(() -> DialogCipher.ofInitiator(engine.vault(), conversation));
+    }
+
+    byte[] credentials() {
+        return credentials;
+    }
+
+    Digest digestAfter(Digest before, Message message) {
+        return before.after(message, cipher);
+    }
+
+    /** Asks for an answer, and carries no message. */
+    Segment probe() {
+        return carrying(List.of(), List.of());
+    }
+
+    Segment carrying(List<Fragment> fragments, List<Digest> digests) {
+        return segment(Payload.Purpose.MESSAGES, fragments, digests, null);
+    }
+
+    Segment carrying(DialogError error) {
+        return segment(Payload.Purpose.ERROR, List.of(), List.of(), error);
+    }
+
+    // A retry has them too, so that a target that has lost the dialog can say so under its key.
+    private byte[] introduction(DialogCertificates certificates, DialogCipher key) {
+        try {
+            return certificates.introduce(label, remote.state().ownService, key).encode();
+        } catch (BlockedException e) {
+            if (remote.state().opened) {
+                return Segment.NO_CREDENTIALS;
+            }
+            throw e;
+        }
+    }
+
+    private Segment segment(
+            Payload.Purpose purpose, List<Fragment> fragments, List<Digest> digests, @Nullable DialogError error) {
+        RemoteState state = remote.state();
+        Payload.Receipt receipt = new Payload.Receipt(
+                new Position(remote.stored(), 0),
+                state.farClosed,
+                remote.acknowledged().sequence());
+        Payload.Opening opening = state.opened
+                ? null
+                : new Payload.Opening(state.contract, remote.terms().expiresAt());
+        Payload payload =
+                new Payload(purpose, receipt, opening, fragments, error, remote.extension(digests, error != null));
+        return Segment.of(label, now, payload, cipher, credentials);
+    }
+}

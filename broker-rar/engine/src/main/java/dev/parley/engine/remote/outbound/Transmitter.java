@@ -1,0 +1,208 @@
+package dev.parley.engine.remote.outbound;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.parley.DialogError;
+import dev.parley.engine.Engine;
+import dev.parley.engine.link.Link;
+import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.model.StoredDialog;
+import dev.parley.engine.remote.endpoint.RemoteEndpoint;
+import dev.parley.engine.remote.endpoint.TransportTransaction;
+import dev.parley.engine.remote.inbound.Reassembly;
+import dev.parley.engine.remote.relay.Relay;
+import dev.parley.engine.remote.wire.Fragment;
+import dev.parley.engine.remote.wire.Segment;
+import dev.parley.engine.store.Budget;
+import dev.parley.engine.store.StoreTransaction;
+import dev.parley.engine.store.StoreUnreachableException;
+import dev.parley.engine.store.StoreViews;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+
+/**
+ * Sends what waits in the stand-ins' queues. A dialog that is getting acknowledgements is read with no lock and costs no
+ * write. One that is not goes to the {@link Retries}.
+ */
+public final class Transmitter {
+    private static final int MOST_FLIGHTS = 16_384;
+
+    /** So that a large message takes turns with the small ones. */
+    private static final int PARCELS_PER_TURN = 4;
+
+    private final Engine engine;
+    private final Relay relay;
+    private final Retries retries;
+    private final TransmitScheduler rounds = new TransmitScheduler();
+    private final Map<UUID, SendWindow> windows = new LinkedHashMap<>();
+    private final Set<UUID> sendingLarge = new HashSet<>();
+    private final List<Retries.Call> troubled = new ArrayList<>();
+    private long checkedAt;
+
+    public Transmitter(Engine engine, Relay relay) {
+        this.engine = engine;
+        this.relay = relay;
+        retries = new Retries(engine, relay);
+    }
+
+    public void wake() {
+        rounds.want();
+    }
+
+    /** The dialog has had a letter, which may have been the last acknowledgement. */
+    public void heard(RemoteEndpoint remote) {
+        SendWindow window = windows.get(remote.handle());
+        if (window != null) {
+            window.hear(remote, engine.now());
+            if (window.hasLanded() || !remote.isSending()) {
+                forget(remote.handle());
+            }
+        }
+    }
+
+    /** Returns whether there is more to do at once. What had come by {@code listenedAt} has been heard. */
+    public boolean step(long listenedAt) {
+        troubled.clear();
+        if (rounds.hasMore()) {
+            try (TransportTransaction reads = new TransportTransaction(engine)) {
+                boolean honor = engine.catalogs().current().options().honorPriority();
+                rounds.turn(reads.store(), honor, dialog -> visit(reads.store(), dialog));
+            }
+            relay.flush();
+        }
+        findOverdue(listenedAt);
+        return retries.step(troubled) || rounds.hasMore();
+    }
+
+    /** Returns false if there was no room for the dialog. */
+    private boolean visit(StoreTransaction store, StoredDialog dialog) {
+        UUID handle = dialog.endpoint().handle();
+        SendWindow window = windows.get(handle);
+        if (window != null && window.isGathering(engine.now())) {
+            return true;
+        }
+        try {
+            RemoteEndpoint remote = RemoteEndpoint.read(store, dialog).orElse(null);
+            if (remote == null) {
+                return true;
+            }
+            if (!remote.isScheduled() && !remote.isUnsettled(engine.catalogs().current(), engine.now())) {
+                return send(remote);
+            }
+        } catch (StoreUnreachableException e) {
+            throw e;
+        } catch (RuntimeException e) {
+            // The retries meet it again under the lock, and record it. The other dialogs must go on.
+        }
+        forget(handle);
+        troubled.add(new Retries.Call(handle, Retries.Cause.SEEN, null));
+        return true;
+    }
+
+    private boolean send(RemoteEndpoint remote) {
+        long now = engine.now();
+        Relay.Course course = relay.courseOf(remote);
+        Link link = course.link();
+        SendWindow window = windows.get(remote.handle());
+        if (link == null || (window == null && windows.size() >= MOST_FLIGHTS)) {
+            return false;
+        }
+        if (window == null || window.link() != link) {
+            window = new SendWindow(link, remote, now);
+        }
+        window.hear(remote, now);
+        if (window.hasRoom()) {
+            fill(window, remote, new SegmentBuilder(engine, remote, course.toBroker(), window.credentials()));
+        }
+        forgetIfLanded(remote.handle(), window);
+        return true;
+    }
+
+    private void fill(SendWindow window, RemoteEndpoint remote, SegmentBuilder builder) {
+        Optional<DialogError> error = remote.error();
+        if (error.isPresent()) {
+            relay.send(window.link(), builder.carrying(error.get()));
+            window.errorSent(engine.now());
+            return;
+        }
+        for (int sent = 0; sent < PARCELS_PER_TURN; sent++) {
+            Optional<Segment> segment = window.hasRoom() && fitsMemory(remote, window)
+                    ? window.nextSegment(remote, builder, engine::now)
+                    : Optional.empty();
+            if (segment.isEmpty()) {
+                return;
+            }
+            relay.send(window.link(), segment.get());
+        }
+        rounds.want();
+    }
+
+    /** Large messages are held in memory while they go, so beyond a bound they take turns. */
+    private boolean fitsMemory(RemoteEndpoint remote, SendWindow window) {
+        if (sendingLarge.isEmpty() || window.nextRead().isEmpty()) {
+            return true;
+        }
+        long held = sendingLarge.stream()
+                .mapToLong(handle -> requireNonNull(windows.get(handle)).heldBytes())
+                .sum();
+        StoreViews.Place before = new StoreViews.Place(
+                remote.handle(), MessageBox.QUEUE, window.nextRead().getAsLong() - 1);
+        return held == 0
+                || engine
+                        .store()
+                        .views()
+                        .messages(
+                                new StoreViews.Filter(remote.handle(), null, Set.of()),
+                                Set.of(MessageBox.QUEUE),
+                                before,
+                                Budget.of(1),
+                                false)
+                        .stream()
+                        .allMatch(
+                                next -> next.size() <= Fragment.LARGEST || held + next.size() <= Reassembly.MOST_BYTES);
+    }
+
+    private void forgetIfLanded(UUID handle, SendWindow window) {
+        if (window.hasLanded()) {
+            forget(handle);
+            return;
+        }
+        windows.put(handle, window);
+        if (window.heldBytes() > 0) {
+            sendingLarge.add(handle);
+        } else {
+            sendingLarge.remove(handle);
+        }
+    }
+
+    private void forget(UUID handle) {
+        windows.remove(handle);
+        sendingLarge.remove(handle);
+    }
+
+    // The time that this broker has since spent on its store is not the far broker's silence.
+    private void findOverdue(long listenedAt) {
+        long now = engine.now();
+        long patience = engine.limits().pace().retryDelay();
+        if (Math.abs(now - checkedAt) < patience / 8) {
+            return;
+        }
+        checkedAt = now;
+        List<UUID> overdue = windows.keySet().stream()
+                .filter(handle -> {
+                    long heardAt = requireNonNull(windows.get(handle)).heardAt();
+                    return listenedAt - heardAt >= patience || heardAt - now >= patience;
+                })
+                .toList();
+        for (UUID handle : overdue) {
+            troubled.add(new Retries.Call(handle, Retries.Cause.UNACKNOWLEDGED, windows.get(handle)));
+            forget(handle);
+        }
+    }
+}

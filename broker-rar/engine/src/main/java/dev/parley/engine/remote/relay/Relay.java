@@ -1,0 +1,281 @@
+package dev.parley.engine.remote.relay;
+
+import dev.parley.engine.Engine;
+import dev.parley.engine.admission.Admission;
+import dev.parley.engine.catalog.Router;
+import dev.parley.engine.catalog.object.BrokerEndpoint;
+import dev.parley.engine.link.Address;
+import dev.parley.engine.link.Link;
+import dev.parley.engine.link.Network;
+import dev.parley.engine.link.Reachability;
+import dev.parley.engine.remote.endpoint.RemoteEndpoint;
+import dev.parley.engine.remote.endpoint.RemoteState;
+import dev.parley.engine.remote.inbound.SegmentReceiver;
+import dev.parley.engine.remote.security.BlockedException;
+import dev.parley.engine.remote.security.EndpointConfiguration;
+import dev.parley.engine.remote.wire.RoutingHeader;
+import dev.parley.engine.remote.wire.Segment;
+import dev.parley.engine.remote.wire.WireWriter;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Gets parcels onto links, many to a packet: this broker's own, its answers, and those that it forwards. */
+public final class Relay {
+    private static final Logger LOG = LoggerFactory.getLogger(Relay.class);
+    private static final int FULL_PACKET = 64 << 10;
+
+    private static final int REMEMBERED_WARNINGS = 256;
+
+    /**
+     * How a dialog's parcels go.
+     *
+     * @param link null while the one to {@code address} is being made, or has no room
+     */
+    public record Course(
+            @Nullable Link link,
+            @Nullable Address address,
+            @Nullable String toBroker) {}
+
+    private final Engine engine;
+    private final Network network;
+    private final Link loop;
+    private final ForwardBuffer buffer = new ForwardBuffer();
+    private final Map<Link, WireWriter> packets = new LinkedHashMap<>();
+    private final Map<Address, Optional<String>> awaited = new LinkedHashMap<>();
+    private final Set<String> warned = new HashSet<>();
+
+    /** {@code loop} leads back into this broker. */
+    public Relay(Engine engine, Network network, Link loop) {
+        this.engine = engine;
+        this.network = network;
+        this.loop = loop;
+    }
+
+    public ForwardBuffer buffer() {
+        return buffer;
+    }
+
+    public Router router() {
+        return engine.router(engine.catalogs().current());
+    }
+
+    /** Throws a {@link BlockedException} if there is none. */
+    public Course courseOf(RemoteEndpoint remote) {
+        RemoteState state = remote.state();
+        Router.Via via = via(state.farService, state.farBroker, remote.terms().conversation());
+        if (via == null) {
+            return new Course(loop, null, state.farBroker);
+        }
+        Address address = choose(via, state.attempts);
+        Reachability reach = network.reach(address);
+        if (reach instanceof Reachability.Down down) {
+            via.addresses().stream()
+                    .limit(via.instance() == null ? 1 : Long.MAX_VALUE)
+                    .forEach(this::await);
+            throw new BlockedException(down.reason());
+        }
+        return new Course(
+                reach instanceof Reachability.Up up && up.link().backlog() < Link.FULL_BACKLOG ? up.link() : null,
+                address,
+                via.instance());
+    }
+
+    /** Notes that a dialog is blocked until its course has a link, and says so in words. */
+    public String await(Course course) {
+        Address address = course.address();
+        return (address == null ? Optional.<String>empty() : await(address)).orElse("The way is clear again.");
+    }
+
+    /** Whether what {@link #await} has said is part of normal work, and passes by itself. */
+    public static boolean passes(String obstacle) {
+        return Stream.of("is clear again.", "is full just now.", "is being made.")
+                .anyMatch(obstacle::endsWith);
+    }
+
+    public boolean haveAwaitedLinksChanged() {
+        return awaited.entrySet().stream().anyMatch(entry -> !entry.getValue().equals(obstacleAt(entry.getKey())));
+    }
+
+    public void forgetAwaitedLinks() {
+        awaited.clear();
+    }
+
+    public void send(Link link, Segment segment) {
+        WireWriter packet = packets.computeIfAbsent(link, unused -> new WireWriter(segment.size()));
+        segment.write(packet);
+        if (packet.size() >= FULL_PACKET) {
+            packets.remove(link);
+            link.send(packet.toBytes());
+        }
+    }
+
+    /** An answer to a neighbour goes back on its link, so that it reaches the node that sent. Others go by route. */
+    public void sendBack(SegmentReceiver.Arrival arrival, Segment answer) {
+        if (arrival.segment().isDirect()) {
+            // A neighbour that sends and never reads gets no more answers than this.
+            if (arrival.from().backlog() < 4 * Link.FULL_BACKLOG) {
+                send(arrival.from(), answer);
+            }
+        } else if (obstacleBack(arrival).isEmpty()) {
+            RoutingHeader label = answer.label();
+            Router.Via via = via(label.toService(), label.toBroker(), label.conversation());
+            if (via == null) {
+                send(loop, answer);
+            } else {
+                hand(choose(via, 0), answer, false);
+            }
+        }
+    }
+
+    public Optional<String> obstacleBack(SegmentReceiver.Arrival arrival) {
+        RoutingHeader label = arrival.segment().label();
+        try {
+            Router.Via via = arrival.segment().isDirect()
+                    ? null
+                    : via(label.fromService(), label.fromBroker().toString(), label.conversation());
+            return via != null && network.reach(choose(via, 0)) instanceof Reachability.Down down
+                    ? Optional.of(down.reason())
+                    : Optional.empty();
+        } catch (BlockedException e) {
+            return Optional.of(e.reason());
+        }
+    }
+
+    /** Passes on a parcel that is for another broker. Throws a {@link BlockedException} if it must be dropped. */
+    public void forward(SegmentReceiver.Arrival arrival, Router.Via via) {
+        Segment segment = arrival.segment();
+        if (!engine.catalogs()
+                .current()
+                .listener()
+                .map(BrokerEndpoint::forwarding)
+                .orElse(false)) {
+            throw new BlockedException(
+                    "Its routes lead on to %s, and it does not forward. There, use ALTER ENDPOINT ... FOR SERVICE_BROKER (MESSAGE_FORWARDING = ENABLED), or correct the routes."
+                            .formatted(via.addresses().get(0)));
+        }
+        if (segment.hops() == 0) {
+            throw new BlockedException(
+                    "The message has passed %d forwarders, so the routes form a circle. Correct them."
+                            .formatted(Segment.FIRST_HOPS));
+        }
+        Address address = choose(new Router.Via(via.addresses(), segment.label().toBroker()), 0);
+        if (!hand(address, segment.forwarded(), true)) {
+            throw new BlockedException(
+                    "The memory for forwarding is used up. If this lasts, raise MESSAGE_FORWARD_SIZE on its endpoint.");
+        }
+        if (network.reach(address) instanceof Reachability.Down down) {
+            tell(arrival, "Forwarder %s holds the message back. %s".formatted(router().ownInstance(), down.reason()));
+        }
+    }
+
+    /** Says why a parcel is dropped: to its sender, and once to the log. */
+    public void drop(SegmentReceiver.Arrival arrival, String reason) {
+        RoutingHeader label = arrival.segment().label();
+        if (warned.size() == REMEMBERED_WARNINGS) {
+            warned.clear();
+        }
+        if (warned.add(reason)) {
+            LOG.warn(
+                    "A message from '{}' to '{}' that came from {} is dropped, and its sender will retry. {}",
+                    Segment.oneLine(label.fromService()),
+                    Segment.oneLine(label.toService()),
+                    arrival.from().neighbour(),
+                    Segment.oneLine(reason));
+        }
+        tell(arrival, "Broker %s has dropped the message. %s".formatted(router().ownInstance(), reason));
+    }
+
+    /** Sends all that can go. */
+    public void flush() {
+        buffer.release(engine.now() - engine.limits().pace().longestDelay(), this::sendIfFree);
+        packets.forEach((link, packet) -> link.send(packet.toBytes()));
+        packets.clear();
+    }
+
+    private void tell(SegmentReceiver.Arrival arrival, String text) {
+        if (arrival.segment().form() != Segment.Form.NOTICE) {
+            sendBack(
+                    arrival,
+                    Segment.notice(arrival.segment().label().reversed(router().ownInstance()), engine.now(), text));
+        }
+    }
+
+    /** Null for this broker itself, which a route can come to name after a dialog has set out. */
+    private Router.@Nullable Via via(String service, @Nullable String instance, UUID conversation) {
+        Router router = router();
+        Admission.obstacle(router.catalog()).ifPresent(reason -> {
+            throw new BlockedException(reason);
+        });
+        Router.Way way = router.to(service, instance, conversation);
+        if (way instanceof Router.Nowhere nowhere) {
+            throw new BlockedException(nowhere.reason());
+        }
+        if (!(way instanceof Router.Via via)) {
+            return null;
+        }
+        EndpointConfiguration.obstacle(engine).ifPresent(reason -> {
+            throw new BlockedException(reason);
+        });
+        return via;
+    }
+
+    // Unless a broker is named, the addresses may be different brokers, and two of them must not get a first message.
+    private Address choose(Router.Via via, int attempts) {
+        List<Address> addresses = via.addresses();
+        for (int i = 0; via.instance() != null && i < addresses.size(); i++) {
+            Address address = addresses.get((attempts + i) % addresses.size());
+            if (!(network.reach(address) instanceof Reachability.Down)) {
+                return address;
+            }
+        }
+        return addresses.get(0);
+    }
+
+    private boolean hand(Address address, Segment segment, boolean forwarded) {
+        long limit = (long) engine.catalogs()
+                        .current()
+                        .listener()
+                        .map(BrokerEndpoint::forwardMegabytes)
+                        .orElse(0)
+                << 20;
+        return (!buffer.holdsFor(address) && sendIfFree(address, segment))
+                || buffer.hold(new ForwardBuffer.Held(address, segment, engine.now(), forwarded), limit);
+    }
+
+    private boolean sendIfFree(Address address, Segment segment) {
+        if (network.reach(address) instanceof Reachability.Up up && up.link().backlog() < Link.FULL_BACKLOG) {
+            send(up.link(), segment);
+            return true;
+        }
+        return false;
+    }
+
+    private Optional<String> await(Address address) {
+        Optional<String> obstacle = obstacleAt(address);
+        // One that has cleared just now is recorded as something that it never is, and so counts as a change.
+        awaited.putIfAbsent(address, obstacle.or(() -> Optional.of("")));
+        return obstacle;
+    }
+
+    private Optional<String> obstacleAt(Address address) {
+        Reachability reach = network.reach(address);
+        if (reach instanceof Reachability.Up up) {
+            return up.link().backlog() < Link.FULL_BACKLOG
+                    ? Optional.empty()
+                    : Optional.of("The link to " + address + " is full just now.");
+        }
+        return Optional.of(
+                reach instanceof Reachability.Down down
+                        ? down.reason()
+                        : "A connection to " + address + " is being made.");
+    }
+}

@@ -1,0 +1,63 @@
+package dev.parley.engine.remote.wire;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The optional part of a letter. It travels behind the parcel's credentials, as that is the one place which the seal
+ * covers, every forwarder passes on, and a broker that does not know it skips.
+ *
+ * @param stored the digest that came with the last message that the receipt acknowledges
+ * @param receiptIsFinal the application gets no message beyond those that the receipt acknowledges
+ * @param digests the digest before the first piece's message, and then the one after each piece's
+ * @param errorByOperator the letter's Error is an operator's, so what it overtakes is to be kept
+ */
+public record Extension(
+        @Nullable Digest stored, boolean receiptIsFinal, List<Digest> digests, boolean errorByOperator) {
+    static final Extension NONE = new Extension(null, false, List.of(), false);
+
+    /** From the credentials field of a parcel. What follows the extension is left for later versions. */
+    static Extension decode(byte[] field) {
+        WireReader in = new WireReader(field);
+        if (in.hasMore()) {
+            DialogCredentials.read(in);
+        }
+        if (!in.hasMore()) {
+            return NONE;
+        }
+        Digest stored = in.flag() ? new Digest(in.int64()) : null;
+        boolean receiptIsFinal = in.flag();
+        boolean errorByOperator = in.flag();
+        List<Digest> digests = new ArrayList<>();
+        for (int left = in.size(); left > 0; left--) {
+            digests.add(new Digest(in.int64()));
+        }
+        return new Extension(stored, receiptIsFinal, digests, errorByOperator);
+    }
+
+    /** The credentials field of a parcel that has these credentials, which may be none. */
+    byte[] appendTo(byte[] credentials) {
+        if (equals(NONE)) {
+            return credentials;
+        }
+        WireWriter out = new WireWriter(64 + credentials.length + Long.BYTES * digests.size())
+                .raw(credentials.length > 0 ? credentials : DialogCredentials.BLANK.encode())
+                .flag(stored != null);
+        if (stored != null) {
+            out.int64(stored.value());
+        }
+        out.flag(receiptIsFinal).flag(errorByOperator).int32(digests.size());
+        digests.forEach(digest -> out.int64(digest.value()));
+        return out.toBytes();
+    }
+
+    /** The sender's digest before the message of the piece with this index; null if it gives none. */
+    public @Nullable Digest before(int fragment) {
+        return fragment < digests.size() ? digests.get(fragment) : null;
+    }
+
+    public @Nullable Digest after(int fragment) {
+        return before(fragment + 1);
+    }
+}

@@ -1,0 +1,97 @@
+package dev.parley.engine.remote.wire;
+
+import dev.parley.DialogError;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The part of a parcel that only the two brokers at the ends read.
+ *
+ * @param opening given by an initiator until it knows that the target has the dialog
+ * @param error for {@link Purpose#ERROR} and {@link Purpose#GONE}
+ */
+public record Payload(
+        Purpose purpose,
+        Receipt receipt,
+        @Nullable Opening opening,
+        List<Fragment> fragments,
+        @Nullable DialogError error,
+        Extension extension) {
+    private static final int LONGEST_DESCRIPTION = 8000;
+
+    public enum Purpose implements WireReader.Coded {
+        /** Messages, or with none a request for a sign of life. It is answered. */
+        MESSAGES,
+        /** The dialog has failed. It is answered. */
+        ERROR,
+        /** An answer. */
+        RECEIPT,
+        /** An answer, and the last: the sender keeps nothing of the dialog, or only a tombstone. */
+        GONE
+    }
+
+    /**
+     * How far the sender has come, in both directions.
+     *
+     * @param stored it has the messages before this one on disk, and so many bytes of this one in memory
+     * @param closed it has the other side's EndDialog or Error on disk
+     * @param acknowledged it has dropped its own messages before this one
+     */
+    public record Receipt(Position stored, boolean closed, long acknowledged) {
+        static final Receipt NOTHING = new Receipt(Position.START, false, 0);
+    }
+
+    /** What the target needs to make its endpoint. */
+    public record Opening(String contract, long expiresAt) {}
+
+    /** The answer for a dialog that this broker does not have. */
+    public static Payload gone(DialogError why) {
+        return new Payload(Purpose.GONE, Receipt.NOTHING, null, List.of(), why, Extension.NONE);
+    }
+
+    static Payload decode(byte[] bytes, Extension extension) {
+        WireReader in = new WireReader(bytes);
+        Purpose purpose = in.code(Purpose.class);
+        Receipt receipt = new Receipt(Position.read(in), in.flag(), in.count());
+        Opening opening = in.flag() ? new Opening(in.name(), in.count()) : null;
+        DialogError error = purpose == Purpose.ERROR || purpose == Purpose.GONE
+                ? new DialogError(in.int32(), in.text(LONGEST_DESCRIPTION))
+                : null;
+        List<Fragment> fragments = new ArrayList<>();
+        while (purpose == Purpose.MESSAGES && in.hasMore()) {
+            fragments.add(Fragment.read(in));
+        }
+        WireReader.require(!in.hasMore(), "a letter goes on after its end");
+        WireReader.require(
+                extension.digests().isEmpty() || extension.digests().size() == fragments.size() + 1,
+                "its digests do not match its pieces");
+        return new Payload(purpose, receipt, opening, fragments, error, extension);
+    }
+
+    /** All but the extension. */
+    byte[] encode() {
+        WireWriter out = new WireWriter(
+                        128 + fragments.stream().mapToInt(Fragment::weight).sum())
+                .octet(purpose.code());
+        receipt.stored().write(out);
+        out.flag(receipt.closed()).int64(receipt.acknowledged()).flag(opening != null);
+        if (opening != null) {
+            out.text(opening.contract()).int64(opening.expiresAt());
+        }
+        if (error != null) {
+            String text = error.description();
+            out.int32(error.code()).text(text.substring(0, Math.min(text.length(), LONGEST_DESCRIPTION)));
+        }
+        fragments.forEach(fragment -> fragment.write(out));
+        return out.toBytes();
+    }
+
+    Position start() {
+        return fragments.isEmpty() ? Position.START : fragments.get(0).at();
+    }
+
+    public boolean wantsAnswer() {
+        return purpose == Purpose.MESSAGES || purpose == Purpose.ERROR;
+    }
+}

@@ -1,0 +1,163 @@
+package dev.parley.engine.removal;
+
+import dev.parley.MessageKind;
+import dev.parley.engine.Engine;
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.object.PoisonHandling;
+import dev.parley.engine.catalog.object.Service;
+import dev.parley.engine.message.DialogFacts;
+import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.model.Message;
+import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.model.Note;
+import dev.parley.engine.model.Removal;
+import dev.parley.engine.model.Span;
+import dev.parley.engine.request.PlainSend;
+import dev.parley.engine.store.Budget;
+import dev.parley.engine.store.Changes;
+import dev.parley.engine.store.StoreTransaction;
+import dev.parley.engine.transaction.Sender;
+import dev.parley.engine.work.PendingSends;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/**
+ * The one way by which messages leave the store, for one commit. Each method names what becomes of them, and the store
+ * counts the application messages that are set aside or destroyed in that same commit.
+ */
+public final class Removals {
+
+    private static final int MESSAGES_PER_BATCH = 256;
+    private static final long BYTES_PER_COMMIT = 8 << 20;
+
+    /**
+     * How far setting a span aside has come.
+     *
+     * @param next the sequence number to go on from
+     * @param done false if the span may hold more
+     */
+    public record Batch(long next, boolean done) {}
+
+    private final Engine engine;
+    private final StoreTransaction store;
+    private final Changes changes;
+    private final Set<Integer> reached = new HashSet<>();
+    private long bytesLeft = BYTES_PER_COMMIT;
+
+    public Removals(Engine engine, StoreTransaction store, Changes changes) {
+        this.engine = engine;
+        this.store = store;
+        this.changes = changes;
+    }
+
+    /** The services that get dead letters, whose readers are to be woken after the commit. */
+    public Set<Integer> reached() {
+        return reached;
+    }
+
+    public void received(Span span, boolean retain) {
+        (retain ? changes.retained() : changes.taken()).add(span);
+    }
+
+    /** The messages are now in their next place: a queue here, or another broker that has acknowledged them. */
+    public void passedOn(Span span) {
+        changes.taken().add(span);
+    }
+
+    /** For a message that is in hand, and goes into a stand-in's queue. Its stored copy must leave by {@link #passedOn}. */
+    public void passOn(Message message, UUID remote) {
+        changes.put().add(new Changes.Put(MessageBox.QUEUE, remote, message));
+    }
+
+    /** Drops Timer and Error messages, which have the negative numbers. */
+    public void dropNotices(UUID handle) {
+        changes.taken().add(new Span(MessageBox.QUEUE, handle, Long.MIN_VALUE, -1));
+    }
+
+    /** Drops what RETENTION has kept. */
+    public void dropCopies(UUID handle) {
+        Stream.of(MessageBox.RECEIVED, MessageBox.SENT)
+                .forEach(box -> changes.taken().add(Span.all(box, handle)));
+    }
+
+    public void destroy(Span span, Removal reason) {
+        changes.destroyed().add(new Changes.Destroy(span, reason));
+    }
+
+    /** For a message that is in hand, and that this commit does not store or passes on to nowhere. */
+    public void destroy(Message message, Removal reason) {
+        if (message.kind() == MessageKind.APPLICATION) {
+            changes.counted().add(reason);
+        }
+    }
+
+    public void discardSkipped(UUID id) {
+        changes.notes().add(new Note(Note.Kind.SKIPPED, id, null));
+        changes.counted().add(Removal.OPERATOR);
+    }
+
+    /** Each of its application messages must have left by one of the other methods, in this commit or before. */
+    public void removeEndpoint(ConversationEndpoint stored) {
+        changes.removed().add(stored.handle());
+        changes.vacated().add(stored.group());
+    }
+
+    /**
+     * Sets the first application messages of a span aside, as many as one commit should hold, and drops the broker's
+     * own among them.
+     *
+     * @param meantFor the side that was to receive them
+     */
+    public Batch setAside(Span span, DialogFacts meantFor, int priority, SetAsideCause cause) {
+        long next = span.first();
+        for (int left = MESSAGES_PER_BATCH; left > 0 && bytesLeft > 0; ) {
+            List<Message> messages =
+                    store.messages(new Span(span.box(), span.handle(), next, span.last()), new Budget(left, bytesLeft));
+            if (messages.isEmpty()) {
+                return new Batch(next, true);
+            }
+            for (Message message : messages) {
+                bytesLeft -= message.content().size();
+                if (message.kind() == MessageKind.APPLICATION) {
+                    setAside(message, meantFor, priority, cause);
+                }
+            }
+            long last = messages.get(messages.size() - 1).sequence();
+            changes.taken().add(new Span(span.box(), span.handle(), next, last));
+            next = last + 1;
+            left -= messages.size();
+        }
+        return new Batch(next, false);
+    }
+
+    /** For a message that is in hand. Its stored copy, if it has one, must leave by another method. */
+    public void setAside(Message message, DialogFacts meantFor, int priority, SetAsideCause cause) {
+        setAside(
+                new SetAsideMessage(engine.newId(), meantFor, message, engine.now(), cause.reason(), cause.text()),
+                priority,
+                cause.deadPayload());
+    }
+
+    public void setAside(SetAsideMessage kept, int priority, boolean deadPayload) {
+        Catalog catalog = engine.catalogs().current();
+        Optional<Service> deadBuilder = catalog.services()
+                .find(PoisonHandling.DEAD_LETTERS)
+                .filter(service ->
+                        deadPayload && !service.name().equals(kept.service()) && Sender.accepts(catalog, service.id()));
+        if (deadBuilder.isPresent()) {
+            // One group for a dialog's letters keeps their order for any number of readers.
+            String group = kept.facts().isOneShot() ? null : kept.dialog().toString();
+            PlainSend shot = new PlainSend(
+                    deadBuilder.get().id(), kept.service(), group, priority, 0, ConversationEndpoint.NEVER);
+            PendingSends.write(shot, DeadLetter.of(kept), catalog.lastDisruptiveChange(), changes, engine);
+            reached.add(shot.service());
+        } else {
+            changes.notes().add(new Note(Note.Kind.SKIPPED, kept.id(), kept.encode()));
+        }
+        changes.counted().add(Removal.SET_ASIDE);
+    }
+}

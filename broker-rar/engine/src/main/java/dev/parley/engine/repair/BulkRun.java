@@ -1,0 +1,271 @@
+package dev.parley.engine.repair;
+
+import dev.parley.DialogState;
+import dev.parley.MessageKind;
+import dev.parley.admin.BulkEnd;
+import dev.parley.admin.EndpointInfo;
+import dev.parley.admin.Query;
+import dev.parley.engine.Engine;
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.object.Service;
+import dev.parley.engine.dialog.HeldDialog;
+import dev.parley.engine.model.Handles;
+import dev.parley.engine.model.Message;
+import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.model.Removal;
+import dev.parley.engine.model.Span;
+import dev.parley.engine.monitor.QueueReadership;
+import dev.parley.engine.remote.endpoint.RemoteEndpoint;
+import dev.parley.engine.request.Ending;
+import dev.parley.engine.request.PlainSend;
+import dev.parley.engine.store.Budget;
+import dev.parley.engine.store.StoreViews;
+import dev.parley.engine.transaction.Statements;
+import dev.parley.engine.work.DialogCloser;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One pass of a {@link BulkEnding} over the dialogs. For one thread. */
+final class BulkRun {
+
+    private static final Logger LOG = LoggerFactory.getLogger(BulkRun.class);
+    private static final int PAGE = 1_000;
+    private static final long READ_LATELY_MILLIS = 30_000;
+
+    /** Few enough that readers hardly wait, and that PostgreSQL keeps their subtransactions in memory. */
+    private static final int DIALOGS_PER_TRANSACTION = 50;
+
+    private record Tally(long examined, long ended, long discarded, long spared, long locked)
+            implements BulkEnd.Progress {
+        static final Tally NONE = new Tally(0, 0, 0, 0, 0);
+        static final Tally SPARED = new Tally(0, 0, 0, 1, 0);
+        static final Tally LOCKED = new Tally(0, 0, 0, 0, 1);
+
+        Tally plus(Tally more) {
+            return new Tally(
+                    examined + more.examined,
+                    ended + more.ended,
+                    discarded + more.discarded,
+                    spared + more.spared,
+                    locked + more.locked);
+        }
+    }
+
+    private final BulkEnding order;
+    private final Engine engine;
+    private final boolean dry;
+    private final long startedAt;
+    private Tally tally = Tally.NONE;
+
+    BulkRun(BulkEnding order, boolean dry) {
+        this.order = order;
+        this.dry = dry;
+        engine = order.engine();
+        startedAt = engine.now();
+    }
+
+    BulkEnd.Progress over(Query<EndpointInfo> endpoints, Consumer<BulkEnd.Progress> progress) {
+        try {
+            Optional<Query.Page<EndpointInfo>> page = Optional.of(endpoints.page(PAGE));
+            while (page.isPresent()) {
+                work(page.get().rows());
+                progress.accept(tally);
+                page = page.get().next().map(next -> endpoints.page(PAGE, next));
+            }
+            return tally;
+        } finally {
+            if (!dry && tally.ended() > 0) {
+                log();
+            }
+        }
+    }
+
+    private void work(List<EndpointInfo> page) {
+        List<EndpointInfo> chosen = page.stream().filter(this::matches).toList();
+        Set<String> read = chosen.isEmpty() ? Set.of() : servicesBeingRead();
+        for (int from = 0; from < chosen.size(); from += DIALOGS_PER_TRANSACTION) {
+            List<EndpointInfo> batch = chosen.subList(from, Math.min(chosen.size(), from + DIALOGS_PER_TRANSACTION));
+            tally = tally.plus(engine.runAlone(statements -> batch.stream()
+                    .map(endpoint -> end(statements, endpoint, read.contains(endpoint.service())))
+                    .reduce(Tally.NONE, Tally::plus)));
+        }
+        tally = tally.plus(new Tally(page.size(), 0, 0, 0, 0));
+    }
+
+    private Set<String> servicesBeingRead() {
+        Catalog catalog = engine.catalogs().current();
+        return QueueReadership.lastRead(engine).entrySet().stream()
+                .filter(queue -> queue.getValue() >= engine.now() - READ_LATELY_MILLIS)
+                .flatMap(queue -> catalog.servicesOn(queue.getKey()).stream())
+                .map(catalog::nameOf)
+                .collect(Collectors.toSet());
+    }
+
+    /** The broker's own dialogs, which carry events, are its own to end. */
+    private boolean matches(EndpointInfo endpoint) {
+        Duration age = Duration.ofMillis(Math.max(0, startedAt - Handles.begunAt(endpoint.conversationId())));
+        return order.states().contains(endpoint.state())
+                && age.compareTo(order.age()) >= 0
+                && !PlainSend.isHandle(endpoint.handle())
+                && engine.catalogs()
+                        .current()
+                        .services()
+                        .find(endpoint.service())
+                        .filter(Service::isBuiltIn)
+                        .isEmpty();
+    }
+
+    private Tally end(Statements statements, EndpointInfo endpoint, boolean isRead) {
+        UUID handle = endpoint.handle();
+        if (endpoint.state() == DialogState.CLOSED
+                && statements.store().peek(handle).isPresent()
+                && !isRemote(statements, handle)) {
+            // It goes once its messages are set aside and the far side has ended. Another broker may never say so.
+            return Tally.NONE;
+        }
+        // With the far side held too, no send can commit between the look at its messages and the end.
+        if (!dry && !(statements.tryDialog(handle) && statements.tryDialog(Handles.opposite(handle)))) {
+            return Tally.LOCKED;
+        }
+        if (!dry && !stillMatches(statements, handle)) {
+            return Tally.NONE;
+        }
+        if (!order.discards()
+                && (hasUnreceived(statements, endpoint, isRead)
+                        || undeliverable(statements, endpoint).findAny().isPresent())) {
+            return Tally.SPARED;
+        }
+        long discarded = order.discards() ? destroyed(statements, endpoint).count() : 0;
+        if (!dry) {
+            apply(statements, handle);
+        }
+        return new Tally(0, 1, discarded, 0, 0);
+    }
+
+    private boolean stillMatches(Statements statements, UUID handle) {
+        return closed(statements, handle)
+                .map(HeldDialog::state)
+                .or(() -> statements.exists(handle) ? Optional.of(statements.stateOf(handle)) : Optional.empty())
+                .filter(order.states()::contains)
+                .isPresent();
+    }
+
+    /** To statements, a side that is stored as closed is no dialog, though it may still wait to send. */
+    private static Optional<HeldDialog> closed(Statements statements, UUID handle) {
+        return statements.held(handle).filter(HeldDialog::isClosed);
+    }
+
+    private void apply(Statements statements, UUID handle) {
+        Optional<HeldDialog> closed = closed(statements, handle);
+        if (closed.isPresent()) {
+            closed.get().terminate(order.ending(), Removal.OPERATOR);
+        } else if (order.discards()
+                || order.ending() instanceof Ending.WithCleanup
+                || statements.stateOf(handle) != DialogState.CONVERSING) {
+            statements.end(handle, order.ending(), Removal.OPERATOR);
+        } else {
+            // The far side may send more before it hears of the end.
+            statements.endKeepingMessages(handle, order.ending(), DialogCloser.BY_OPERATOR);
+        }
+    }
+
+    /** What discarding destroys. With an Error, those for another broker go only if they turn out not to have arrived. */
+    private Stream<StoreViews.Placed> destroyed(Statements statements, EndpointInfo endpoint) {
+        UUID handle = endpoint.handle();
+        Stream<StoreViews.Placed> unsent =
+                goesOn(endpoint) ? Stream.empty() : messages(handle, MessageBox.TRANSMISSION);
+        Stream<StoreViews.Placed> cancelled =
+                (overtakes(endpoint) || order.ending() instanceof Ending.WithCleanup) && isRemote(statements, handle)
+                        ? messages(Handles.opposite(handle), MessageBox.QUEUE)
+                        : Stream.empty();
+        return Stream.concat(messages(handle, MessageBox.QUEUE), Stream.concat(unsent, cancelled));
+    }
+
+    /** An Error or an EndDialog is owed to a reader, who may act on it. With no reader, it is what has leaked. */
+    private static boolean hasUnreceived(Statements statements, EndpointInfo endpoint, boolean isRead) {
+        UUID handle = endpoint.handle();
+        Optional<MessageKind> next =
+                first(statements, new Span(MessageBox.QUEUE, handle, isRead ? Long.MIN_VALUE : 0, Long.MAX_VALUE));
+        if (next.isPresent()) {
+            return isRead || next.get() == MessageKind.APPLICATION;
+        }
+        // What a disabled queue holds up is still with its sender.
+        return endpoint.state() == DialogState.CONVERSING
+                && first(statements, Span.all(MessageBox.TRANSMISSION, Handles.opposite(handle)))
+                        .isPresent();
+    }
+
+    /** What the side has sent, and the ending would keep from being read. */
+    private Stream<StoreViews.Placed> undeliverable(Statements statements, EndpointInfo endpoint) {
+        if (goesOn(endpoint)) {
+            return Stream.empty();
+        }
+        UUID handle = endpoint.handle();
+        return Stream.concat(
+                messages(handle, MessageBox.TRANSMISSION),
+                overtakes(endpoint) || isRemote(statements, handle)
+                        ? messages(Handles.opposite(handle), MessageBox.QUEUE)
+                        : Stream.empty());
+    }
+
+    /** A plain END lets what was sent go on while the dialog does. */
+    private boolean goesOn(EndpointInfo endpoint) {
+        return order.ending() instanceof Ending.Plain && endpoint.state() == DialogState.CONVERSING;
+    }
+
+    /** An Error overtakes what the far side has not read, and its application ends the dialog for it. */
+    private boolean overtakes(EndpointInfo endpoint) {
+        return order.ending() instanceof Ending.WithError && endpoint.state() == DialogState.CONVERSING;
+    }
+
+    private static boolean isRemote(Statements statements, UUID handle) {
+        return statements
+                .store()
+                .peek(Handles.opposite(handle))
+                .filter(RemoteEndpoint::is)
+                .isPresent();
+    }
+
+    /** The application messages in one of an endpoint's boxes, without their bodies. */
+    private Stream<StoreViews.Placed> messages(UUID handle, MessageBox box) {
+        Function<StoreViews.Place, List<StoreViews.Placed>> after = place -> engine.store()
+                .views()
+                .messages(new StoreViews.Filter(handle, null, Set.of()), Set.of(box), place, Budget.of(PAGE), false);
+        return Stream.iterate(
+                        after.apply(StoreViews.Place.START),
+                        page -> !page.isEmpty(),
+                        page -> page.size() < PAGE
+                                ? List.of()
+                                : after.apply(page.get(PAGE - 1).place()))
+                .flatMap(List::stream)
+                .filter(placed -> placed.message().kind() == MessageKind.APPLICATION);
+    }
+
+    private static Optional<MessageKind> first(Statements statements, Span span) {
+        return statements.store().messages(span, Budget.of(1)).stream()
+                .map(Message::kind)
+                .findFirst();
+    }
+
+    private void log() {
+        LOG.warn(
+                "An operator has ended {} dialogs of {} in the states {}, begun at least {} ago{}{}.",
+                tally.ended(),
+                order.service() == null ? "any service" : "service '" + order.service() + "'",
+                order.states(),
+                order.age(),
+                order.ending() instanceof Ending.WithError failure
+                        ? ", with error " + failure.error().code()
+                        : order.ending() instanceof Ending.WithCleanup ? ", with cleanup" : "",
+                order.discards() ? ", discarding " + tally.discarded() + " messages" : "");
+    }
+}

@@ -1,0 +1,13 @@
+package dev.parley.engine.request;
+
+import dev.parley.engine.message.Received;
+
+/** Says which messages a consumer takes. It is asked before a message is locked, and again after. */
+public interface MessageFilter {
+
+    /** The message's body may be missing. Of a dialog, only the next message is offered. */
+    boolean selects(Received offer);
+
+    /** False if it takes nearly everything, so that a search may skip ahead without asking. */
+    boolean isSelective();
+}

@@ -1,0 +1,140 @@
+package dev.parley.engine.security;
+
+import dev.parley.BrokerException;
+import dev.parley.engine.Engine;
+import dev.parley.engine.catalog.Access;
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.catalog.object.Mailbox;
+import dev.parley.engine.catalog.object.Principal;
+import dev.parley.engine.catalog.object.Queue;
+import dev.parley.engine.request.ReceiveSource;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Decides whom sessions and listeners run as. Thread-safe. */
+public final class Callers {
+    private final Engine engine;
+
+    @SuppressWarnings("ThreadLocalUsage") // A user of one broker is nobody to another.
+    private final ThreadLocal<@Nullable Caller> delivering = new ThreadLocal<>();
+
+    public Callers(Engine engine) {
+        this.engine = engine;
+    }
+
+    /**
+     * Admits a session, and gives what it asks before each statement. One with no credentials follows its thread, so
+     * that a session which is kept does not take a delivery's user with it.
+     */
+    public Supplier<Caller> signOn(@Nullable Credentials credentials) {
+        Caller caller = credentials == null ? current() : verify(credentials);
+        return credentials == null ? this::current : () -> caller;
+    }
+
+    /** Whom a session with no credentials runs as on this thread. */
+    public Caller current() {
+        Caller user = delivering.get();
+        if (user == null && engine.limits().requireUser()) {
+            throw new BrokerException(
+                    BrokerException.LOGIN_FAILED,
+                    "The session has no user, and the setting 'requireUser' is on. Give a login and its password, or"
+                            + " have the server sign the connection factory on.");
+        }
+        return user == null ? Caller.OWNER : user;
+    }
+
+    /**
+     * The EXECUTE AS user of a listener's queue; null if there is none.
+     *
+     * @throws BrokerException if the listener may not be served
+     */
+    public @Nullable Caller ofListener(ReceiveSource source) {
+        Catalog catalog = engine.catalogs().current();
+        Queue queue = source.queueIn(catalog);
+        Caller user = executing(catalog, queue);
+        if (user != null) {
+            Authorizer.of(engine, user).receives(source);
+        } else if (engine.limits().requireUser() && queue.id() != Mailbox.QUEUE.id()) {
+            throw new BrokerException(
+                    BrokerException.LOGIN_FAILED,
+                    "Queue %1$s names no user, and the setting 'requireUser' is on. Run ALTER QUEUE %1$s WITH ACTIVATION (EXECUTE AS 'user')."
+                            .formatted(queue.name()));
+        }
+        return user;
+    }
+
+    /** Runs a listener, with this thread's sessions as its user. */
+    public void during(@Nullable Caller user, Runnable listener) {
+        delivering.set(user);
+        try {
+            listener.run();
+        } finally {
+            // Not removed, which would cost each delivery a new entry. An empty one keeps no class alive.
+            delivering.set(null);
+        }
+    }
+
+    /** The user that an EXECUTE AS names. */
+    public static Caller named(Catalog catalog, String name) {
+        return withId(
+                catalog,
+                catalog.access()
+                        .user(name)
+                        .orElseThrow(() -> new BrokerException(
+                                15517,
+                                "There is no user '%s' to execute as. Check the name, or run CREATE USER %s WITHOUT LOGIN."
+                                        .formatted(name, QualifiedName.quote(name)))));
+    }
+
+    static @Nullable Caller executing(Catalog catalog, Queue queue) {
+        String clause = queue.activation().executeAs();
+        if (clause == null) {
+            return null;
+        }
+        return switch (clause) {
+            // Another user's SELF is stored as its name.
+            case "SELF" -> Caller.OWNER;
+            case "OWNER" -> withId(catalog, catalog.access().ownerOf(queue));
+            default ->
+                named(
+                        catalog,
+                        clause.substring(clause.indexOf('\'') + 1, clause.length() - 1)
+                                .replace("''", "'"));
+        };
+    }
+
+    static Principal principal(Catalog catalog, int id) {
+        return catalog.definitions().all(Principal.class).stream()
+                .filter(principal -> principal.id() == id)
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private static Caller withId(Catalog catalog, int id) {
+        return new Caller(id, catalog.access().nameOf(id));
+    }
+
+    private Caller verify(Credentials credentials) {
+        Catalog known = engine.catalogs().current();
+        Catalog catalog = known;
+        if (!admits(known.access(), credentials)) {
+            // Another node may have made the login just now.
+            catalog = engine.catalogs().latest();
+            if (catalog.version() == known.version() || !admits(catalog.access(), credentials)) {
+                throw new BrokerException(
+                        BrokerException.LOGIN_FAILED,
+                        "Login failed for '%s'. Check the name and the password, and that the login is enabled and has a user."
+                                .formatted(credentials.login()));
+            }
+        }
+        Caller caller = named(catalog, credentials.login());
+        Authorizer.of(engine, caller).connects();
+        return caller;
+    }
+
+    private static boolean admits(Access access, Credentials credentials) {
+        return access.passwordMatches(credentials.login(), credentials.password())
+                && access.user(credentials.login()).isPresent();
+    }
+}

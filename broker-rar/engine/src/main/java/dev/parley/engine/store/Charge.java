@@ -1,6 +1,0 @@
-package dev.parley.engine.store;
-
-import java.util.UUID;
-
-/** A message's count of failures, just after one was added. */
-public record Charge(UUID handle, long sequence, String type, int failures) {}

@@ -1,4 +1,0 @@
-package dev.parley.engine.store;
-
-/** Messages in a queue, each of which has been delivered {@code count} times. */
-public record Delivered(Span messages, int count) {}

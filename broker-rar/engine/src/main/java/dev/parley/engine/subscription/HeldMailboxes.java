@@ -1,0 +1,154 @@
+package dev.parley.engine.subscription;
+
+import dev.parley.engine.Engine;
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.edit.Draft;
+import dev.parley.engine.catalog.object.LapsedMailbox;
+import dev.parley.engine.catalog.object.Mailbox;
+import dev.parley.engine.node.NodeLeases;
+import dev.parley.engine.store.Alert;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The mailboxes that this node is using, kept so that it can make them again after its lease has lapsed. Only {@link
+ * #currentId} is thread-safe.
+ */
+final class HeldMailboxes {
+
+    private static final Logger LOG = LoggerFactory.getLogger(HeldMailboxes.class);
+
+    private final Engine engine;
+    private final UUID node;
+    private final NodeLeases leases;
+    private final Map<String, Mailbox> byName = new HashMap<>();
+
+    /** From each id that a mailbox in use has had, to the one that it has now. */
+    private final Map<Integer, Integer> currentIds = new ConcurrentHashMap<>();
+
+    HeldMailboxes(Engine engine, UUID node, NodeLeases leases) {
+        this.engine = engine;
+        this.node = node;
+        this.leases = leases;
+    }
+
+    List<String> names() {
+        return List.copyOf(byName.keySet());
+    }
+
+    boolean contains(String name) {
+        return byName.containsKey(name);
+    }
+
+    int currentId(int id) {
+        return currentIds.getOrDefault(id, id);
+    }
+
+    void put(Mailbox mailbox) {
+        Mailbox before = byName.put(mailbox.name(), mailbox);
+        if (before != null && before.id() != mailbox.id()) {
+            currentIds.replaceAll((first, current) -> current == before.id() ? mailbox.id() : current);
+            currentIds.put(before.id(), mailbox.id());
+            engine.signals().changed();
+        }
+    }
+
+    void remove(String name) {
+        Mailbox removed = byName.remove(name);
+        if (removed != null) {
+            currentIds.values().removeIf(current -> current == removed.id());
+            engine.alerts().clear(Alert.Kind.LISTENER_REFUSED, describe(removed));
+        }
+    }
+
+    /** Makes again, or joins again, those that this catalog no longer lists under this node. */
+    void restore(Catalog catalog) {
+        List<Mailbox> lost = byName.values().stream()
+                .filter(own ->
+                        isRestorable(own, catalog.mailboxes().find(own.name()).orElse(null)))
+                .toList();
+        if (lost.isEmpty()) {
+            return;
+        }
+        leases.renew();
+        Catalog restored = engine.catalogs().edit(draft -> lost.forEach(own -> restore(draft, own)));
+        for (Mailbox own : lost) {
+            restored.mailboxes()
+                    .find(own.name())
+                    .filter(stored -> stored.holders().contains(node))
+                    .ifPresent(stored -> {
+                        engine.alerts().clear(Alert.Kind.LISTENER_REFUSED, describe(own));
+                        logGap(own, stored, restored);
+                        put(stored);
+                    });
+        }
+    }
+
+    /** One that was replaced meanwhile is left alone, as replacing it again would destroy its messages. */
+    private boolean isRestorable(Mailbox own, @Nullable Mailbox stored) {
+        if (stored == null || isAlike(own, stored)) {
+            return stored == null
+                    || stored.id() != own.id()
+                    || !stored.holders().contains(node);
+        }
+        Alert alert = new Alert(
+                Alert.Kind.LISTENER_REFUSED,
+                describe(own),
+                "While this node's lease had lapsed, another node gave the name to another topic, selector or user. Its consumers here get nothing.",
+                "Close those consumers, or remove the other subscription.");
+        if (engine.alerts().raise(alert)) {
+            LOG.error("The {} cannot be made again. {} {}", alert.object(), alert.cause(), alert.remedy());
+        }
+        return false;
+    }
+
+    /** It gets a new id, so that setting the old messages aside cannot touch new ones. */
+    private void restore(Draft draft, Mailbox own) {
+        Mailbox stored = draft.mailboxes()
+                .find(own.name())
+                .orElseGet(() -> own.withId(engine.mailboxes().newId()).withHolders(Set.of()));
+        if (isAlike(own, stored)) {
+            draft.setMailbox(own.name(), stored.withHolder(node, true));
+        }
+    }
+
+    private void logGap(Mailbox own, Mailbox restored, Catalog catalog) {
+        if (restored.id() == own.id()) {
+            LOG.warn(
+                    "This node's lease lapsed, and it now holds the {} again. No message was missed, but another node may have used it meanwhile.",
+                    describe(own));
+            return;
+        }
+        LOG.warn(
+                "This node's lease lapsed, and the {} is now made again. It got nothing that was sent until {}, since {}",
+                describe(own),
+                Instant.ofEpochMilli(leases.lastReading()),
+                catalog.lapsedMailbox(own.id())
+                        .map(LapsedMailbox::at)
+                        .map(at -> Instant.ofEpochMilli(at) + ". The messages that waited then are set aside.")
+                        .orElse("another node closed or unsubscribed it."));
+    }
+
+    /** A subscription that a user claims keeps its id, and one that is replaced gets another. */
+    private static boolean isAlike(Mailbox one, Mailbox other) {
+        return one.id() == other.id()
+                || (Objects.equals(one.topic(), other.topic())
+                        && one.terms().equals(other.terms())
+                        && Objects.equals(one.creator(), other.creator()));
+    }
+
+    private static String describe(Mailbox mailbox) {
+        return mailbox.topic() == null
+                ? "temporary destination or client id '" + mailbox.name() + "'"
+                : "subscription '" + mailbox.name() + "' to topic '" + mailbox.topic() + "'";
+    }
+}

@@ -1,0 +1,250 @@
+package dev.parley.engine.subscription;
+
+import dev.parley.BrokerException;
+import dev.parley.engine.Engine;
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.edit.Draft;
+import dev.parley.engine.catalog.object.LapsedMailbox;
+import dev.parley.engine.catalog.object.Mailbox;
+import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.node.NodeLeases;
+import dev.parley.engine.request.ReceiveSource;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Makes and removes mailboxes, and clears up after those whose holders have gone. Thread-safe.
+ *
+ * <p>A node that holds one keeps a lease in the store. On a store for one node, every other holder is from an earlier run.
+ * A node removes others' mailboxes unasked only after a full term of its own contact with the store. A client that
+ * asks for the very name need not wait for that, so a node that restarts long after a crash gets its client id back.
+ */
+public final class Mailboxes {
+
+    private static final Logger LOG = LoggerFactory.getLogger(Mailboxes.class);
+    private static final long LAPSE_KEPT_MILLIS = 86_400_000;
+    private static final int PURGED_AT_ONCE = 256;
+
+    private final Engine engine;
+    private final UUID node;
+    private final NodeLeases leases;
+    private final HeldMailboxes held;
+    private volatile boolean reaps = true;
+    private long checkedAt;
+
+    public Mailboxes(Engine engine, NodeLeases leases) {
+        this.engine = engine;
+        this.leases = leases;
+        node = leases.node();
+        held = new HeldMailboxes(engine, node, leases);
+    }
+
+    /** This node, as a holder. It is new at each start. */
+    public UUID node() {
+        return node;
+    }
+
+    /** Whether other nodes can hold mailboxes at the same time as this one. */
+    public boolean areShared() {
+        return engine.store().servesSeveralNodes();
+    }
+
+    /** An id for a new mailbox. */
+    public int newId() {
+        int id = Mailbox.FIRST_ID | (int) (engine.newId().getLeastSignificantBits() & (Mailbox.FIRST_ID - 2));
+        return engine.catalogs().current().mailboxes().has(id) ? newId() : id;
+    }
+
+    /** For a command, which leaves what others have left behind to the nodes that serve the store. */
+    public void neverReap() {
+        reaps = false;
+    }
+
+    /**
+     * Changes the mailbox of this name atomically, and returns the result. Null stands for none, before and after. The
+     * change sees only holders that are alive, and may be called again. A mailbox that is given a new id loses its
+     * messages, and one that is not durable goes with its last holder.
+     */
+    public synchronized Optional<Mailbox> change(String name, UnaryOperator<@Nullable Mailbox> change) {
+        engine.requireOpen();
+        if (held.contains(name)) {
+            held.restore(engine.catalogs().latest());
+        }
+        Optional<Mailbox> result = engine.catalogs()
+                .edit(draft -> {
+                    Mailbox changed = change.apply(dropGoneHolders(draft, name, this::hasGone));
+                    if (changed != null && changed.holders().contains(node) && areShared()) {
+                        leases.renewIfDue();
+                    }
+                    draft.setMailbox(name, changed != null && isWanted(changed) ? changed : null);
+                })
+                .mailboxes()
+                .find(name);
+        result.filter(mailbox -> mailbox.holders().contains(node)).ifPresentOrElse(held::put, () -> held.remove(name));
+        return result;
+    }
+
+    /** This node no longer uses the mailbox. If that cannot be stored now, the sweeper stores it later. */
+    public synchronized void release(String name) {
+        held.remove(name);
+        engine.requireOpen();
+        engine.catalogs().edit(draft -> dropGoneHolders(draft, name, this::hasGone));
+    }
+
+    /** For a node that is stopping, so that its mailboxes end as if they were closed, and not by a lapsed lease. */
+    public synchronized void releaseAll() {
+        List<String> names = held.names();
+        names.forEach(held::remove);
+        if (names.isEmpty() || !areShared()) {
+            return;
+        }
+        try {
+            engine.catalogs().edit(draft -> names.forEach(name -> dropGoneHolders(draft, name, other -> false)));
+        } catch (BrokerException e) {
+            LOG.debug("This node's mailboxes stay until its lease has lapsed.", e);
+        }
+    }
+
+    /** The same intake, unless it reads a mailbox that this node has had to make again. Never waits. */
+    public ReceiveSource follow(ReceiveSource source) {
+        Integer service = source.service();
+        if (service == null || held.currentId(service) == service) {
+            return source;
+        }
+        return new ReceiveSource(
+                source.queue(), held.currentId(service), source.contracts(), source.maxMessages(), source.filter());
+    }
+
+    /** For the sweeper. The services are those that had messages before this call. */
+    public void sweep(Set<Integer> servicesWithMessages) {
+        keepOwn();
+        if (!reaps) {
+            return;
+        }
+        reapIfDue(servicesWithMessages);
+        for (int service : servicesWithMessages) {
+            if (service >= Mailbox.FIRST_ID
+                    && !engine.catalogs().current().exists(service)
+                    && !engine.catalogs().latest().exists(service)) {
+                empty(service);
+            }
+        }
+    }
+
+    private void empty(int gone) {
+        Optional<String> lapse = engine.catalogs()
+                .current()
+                .lapsedMailbox(gone)
+                .map(lapsed -> "The lease of the node that held '%s'%s lapsed at %s."
+                        .formatted(
+                                lapsed.name(),
+                                lapsed.topic() == null ? "" : " on topic '" + lapsed.topic() + "'",
+                                Instant.ofEpochMilli(lapsed.at())));
+        int removed = engine.runAlone(statements -> lapse.isPresent()
+                ? statements.sweeping().setAside(gone, PURGED_AT_ONCE, lapse.get())
+                : statements.sweeping().purge(gone, PURGED_AT_ONCE));
+        LOG.debug("{} messages of a mailbox that has gone are removed.", removed);
+    }
+
+    private synchronized void keepOwn() {
+        if (areShared() && !held.names().isEmpty()) {
+            leases.renewIfDue();
+            held.restore(engine.catalogs().current());
+        }
+    }
+
+    private synchronized void reapIfDue(Set<Integer> servicesWithMessages) {
+        if (Math.abs(engine.now() - checkedAt) < NodeLeases.RENEW_MILLIS) {
+            return;
+        }
+        checkedAt = engine.now();
+        long now = leases.now();
+        boolean watched = areShared() && leases.hasWatchedFullTerm();
+        Map<UUID, Boolean> verdicts = new HashMap<>();
+        Predicate<UUID> gone = other -> (watched || !areShared()) && verdicts.computeIfAbsent(other, this::hasGone);
+        List<String> names = engine.catalogs().current().mailboxes().all().stream()
+                .filter(mailbox -> !withLiveHolders(mailbox, gone).equals(mailbox))
+                .map(Mailbox::name)
+                .toList();
+        if (!names.isEmpty()) {
+            Catalog after = engine.catalogs().edit(draft -> {
+                // A holder may have come back since.
+                verdicts.clear();
+                names.forEach(name -> dropGoneHolders(draft, name, gone));
+            });
+            logLapses(after, now);
+        }
+        if (watched) {
+            leases.removeLapsed();
+        }
+        forgetOldLapses(now, servicesWithMessages);
+    }
+
+    /** Returns what is left of the mailbox. */
+    private @Nullable Mailbox dropGoneHolders(Draft draft, String name, Predicate<UUID> gone) {
+        Mailbox stored = draft.mailboxes().find(name).orElse(null);
+        if (stored == null) {
+            return null;
+        }
+        Mailbox live = withLiveHolders(stored, gone);
+        if (isWanted(live)) {
+            draft.setMailbox(name, live);
+            return live;
+        }
+        if (areShared() && !stored.holders().equals(Set.of(node))) {
+            draft.lapse(stored, leases.lastReading());
+        } else {
+            draft.setMailbox(name, null);
+        }
+        return null;
+    }
+
+    private Mailbox withLiveHolders(Mailbox mailbox, Predicate<UUID> gone) {
+        return mailbox.withHolders(mailbox.holders().stream()
+                .filter(holder -> holder.equals(node) ? held.contains(mailbox.name()) : !gone.test(holder))
+                .collect(Collectors.toSet()));
+    }
+
+    private boolean hasGone(UUID other) {
+        return !areShared() || leases.hasLapsed(other);
+    }
+
+    /** A record must outlast every message of its mailbox, including delayed ones and those of a late commit. */
+    private void forgetOldLapses(long now, Set<Integer> servicesWithMessages) {
+        List<LapsedMailbox> old = engine.catalogs().current().definitions().all(LapsedMailbox.class).stream()
+                .filter(lapsed -> now - lapsed.at() > LAPSE_KEPT_MILLIS && !servicesWithMessages.contains(lapsed.id()))
+                .toList();
+        if (!old.isEmpty()
+                && engine.store().views().statistics().messages().stream()
+                        .noneMatch(tally -> tally.service() == Mailbox.FIRST_ID
+                                && tally.box() == MessageBox.DELAYED
+                                && tally.count() > 0)) {
+            engine.catalogs().edit(draft -> old.forEach(draft::forget));
+        }
+    }
+
+    private static void logLapses(Catalog catalog, long since) {
+        List<String> names = catalog.definitions().all(LapsedMailbox.class).stream()
+                .filter(lapsed -> lapsed.at() >= since)
+                .map(LapsedMailbox::name)
+                .toList();
+        if (!names.isEmpty()) {
+            LOG.warn("Another node's lease has lapsed, so these are removed and their messages set aside: {}", names);
+        }
+    }
+
+    private static boolean isWanted(Mailbox mailbox) {
+        return mailbox.durable() || !mailbox.holders().isEmpty();
+    }
+}

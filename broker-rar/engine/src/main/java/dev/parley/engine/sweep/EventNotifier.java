@@ -1,0 +1,157 @@
+package dev.parley.engine.sweep;
+
+import dev.parley.DialogState;
+import dev.parley.OutgoingMessage;
+import dev.parley.engine.Engine;
+import dev.parley.engine.catalog.BuiltIn;
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.object.DisruptiveChange;
+import dev.parley.engine.catalog.object.EventNotification;
+import dev.parley.engine.catalog.object.EventNotification.Event;
+import dev.parley.engine.catalog.object.Queue;
+import dev.parley.engine.model.Content;
+import dev.parley.engine.model.Fields;
+import dev.parley.engine.model.Note;
+import dev.parley.engine.monitor.QueueMonitors;
+import dev.parley.engine.request.Ending;
+import dev.parley.engine.request.NewDialog;
+import dev.parley.engine.transaction.Statements;
+import dev.parley.engine.xml.EventBody;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends event notifications, for the sweeper. For one thread at a time.
+ *
+ * <p>Each notification has a conversation group, whose state says which dialog it uses and what it last sent. So an
+ * event follows from stored state, and goes once however many nodes sweep.
+ */
+final class EventNotifier {
+
+    /** The state of a notification's group. */
+    private record Sent(@Nullable UUID dialog, long poisoning, long activatedAt) {
+        static final Sent NOTHING = new Sent(null, 0, 0);
+
+        static Sent decode(Content note) {
+            Fields fields = new Fields(note);
+            return new Sent(fields.id(), fields.number(), fields.number());
+        }
+    }
+
+    private final Engine engine;
+
+    /** By notification: what this node knows to be stored, and when it last sent QUEUE_ACTIVATION itself. */
+    private final Map<Integer, Integer> reported = new HashMap<>();
+
+    private final Map<Integer, Long> activated = new HashMap<>();
+
+    EventNotifier(Engine engine) {
+        this.engine = engine;
+    }
+
+    void run(Catalog catalog, Set<Integer> servicesWithMessages) {
+        for (Queue queue : catalog.queues().all()) {
+            Queue.Poisoning poisoning = queue.lastPoisoning();
+            if (poisoning != null && !isBeforeNewBroker(catalog, poisoning)) {
+                catalog.notificationsOf(queue.id(), Event.BROKER_QUEUE_DISABLED)
+                        .forEach(notification -> reportPoisoning(notification, queue, poisoning));
+            }
+            boolean hasWork = catalog.options().enabled()
+                    && queue.enabled()
+                    && !Collections.disjoint(catalog.servicesOn(queue.id()), servicesWithMessages);
+            boolean needsReader = engine.monitors().needsReader(queue.id(), hasWork);
+            List<EventNotification> subscribers =
+                    needsReader ? catalog.notificationsOf(queue.id(), Event.QUEUE_ACTIVATION) : List.of();
+            if (!subscribers.isEmpty()) {
+                engine.monitors().notified(queue.id());
+                subscribers.forEach(notification -> askForReader(notification, queue));
+            }
+        }
+    }
+
+    /** NEW_BROKER has removed the record of what was sent. */
+    private static boolean isBeforeNewBroker(Catalog catalog, Queue.Poisoning poisoning) {
+        return catalog.disruptiveChangesAfter(poisoning.stamp()).stream()
+                .anyMatch(disruptiveChange -> disruptiveChange.kind() == DisruptiveChange.Kind.NEW_BROKER);
+    }
+
+    private void reportPoisoning(EventNotification notification, Queue queue, Queue.Poisoning poisoning) {
+        if (poisoning.stamp() <= reported.getOrDefault(notification.id(), notification.id())) {
+            return;
+        }
+        byte[] body = EventBody.write(Event.BROKER_QUEUE_DISABLED.name(), poisoning.at(), queue.name());
+        if (send(
+                notification,
+                body,
+                sent -> sent.poisoning() < poisoning.stamp()
+                        ? new Sent(sent.dialog(), poisoning.stamp(), sent.activatedAt())
+                        : null)) {
+            reported.put(notification.id(), poisoning.stamp());
+        }
+    }
+
+    private void askForReader(EventNotification notification, Queue queue) {
+        long now = engine.now();
+        send(notification, EventBody.write(Event.QUEUE_ACTIVATION.name(), now, queue.name()), sent -> {
+            boolean byAnotherNode = !Objects.equals(activated.get(notification.id()), sent.activatedAt());
+            if (byAnotherNode && now - sent.activatedAt() < QueueMonitors.REPEAT_MILLIS) {
+                return null;
+            }
+            activated.put(notification.id(), now);
+            return new Sent(sent.dialog(), sent.poisoning(), now);
+        });
+    }
+
+    /** Sends unless {@code next} gives null. Returns false if the notification's group is locked. */
+    private boolean send(EventNotification notification, byte[] body, Function<Sent, @Nullable Sent> next) {
+        return engine.runAlone(statements -> {
+            if (!statements.tryLock(notification.group())) {
+                return false;
+            }
+            Sent sent = next.apply(statements
+                    .notes()
+                    .get(Note.Kind.GROUP_STATE, notification.group())
+                    .map(Sent::decode)
+                    .orElse(Sent.NOTHING));
+            if (sent != null) {
+                UUID dialog = dialog(statements, notification, sent.dialog());
+                statements.send(dialog, OutgoingMessage.of(BuiltIn.EVENT_NOTIFICATION, body));
+                statements
+                        .notes()
+                        .set(
+                                Note.Kind.GROUP_STATE,
+                                notification.group(),
+                                Fields.encode(new byte[0], dialog, sent.poisoning(), sent.activatedAt()));
+            }
+            return true;
+        });
+    }
+
+    /** A subscriber that has ended the dialog gets a new one. */
+    private static UUID dialog(Statements statements, EventNotification notification, @Nullable UUID last) {
+        if (last != null && statements.canSend(last)) {
+            return last;
+        }
+        if (last != null && statements.stateOf(last) != DialogState.CLOSED && !statements.hasEnded(last)) {
+            statements.end(last, new Ending.Plain());
+        }
+        return statements
+                .beginDialog(new NewDialog(
+                        BuiltIn.EVENT_SERVICE,
+                        notification.service(),
+                        null,
+                        BuiltIn.EVENT_CONTRACT,
+                        null,
+                        notification.group(),
+                        null,
+                        false))
+                .handle();
+    }
+}

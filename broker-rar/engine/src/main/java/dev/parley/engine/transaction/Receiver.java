@@ -1,0 +1,363 @@
+package dev.parley.engine.transaction;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.parley.BrokerException;
+import dev.parley.engine.Engine;
+import dev.parley.engine.admission.Admission;
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.catalog.object.Queue;
+import dev.parley.engine.dialog.BrokerErrors;
+import dev.parley.engine.dialog.HeldDialog;
+import dev.parley.engine.dialog.HeldGroup;
+import dev.parley.engine.message.DialogFacts;
+import dev.parley.engine.message.Received;
+import dev.parley.engine.model.Rank;
+import dev.parley.engine.node.Catalogs;
+import dev.parley.engine.poison.ConsumedMessages;
+import dev.parley.engine.poison.DeliveryMarks;
+import dev.parley.engine.poison.Quarantine;
+import dev.parley.engine.request.MessageFilter;
+import dev.parley.engine.request.ReceiveSource;
+import dev.parley.engine.request.Selection;
+import dev.parley.engine.security.Authorizer;
+import dev.parley.engine.store.Budget;
+import dev.parley.engine.store.Claim;
+import dev.parley.engine.store.Claimed;
+import dev.parley.engine.work.Candidate;
+import dev.parley.engine.work.GroupReader;
+import dev.parley.engine.work.UnitOfWork;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses the group that one transaction receives from, and remembers what it has consumed. */
+final class Receiver {
+
+    private static final int NO_SUCH_GROUP = 8436;
+
+    /** A scan that can go on while the transaction has taken exactly this many messages. */
+    private record Pass(ReceiveSource source, SelectorScan scan, int taken) {}
+
+    /** Until it has taken this many, a transaction searches from the start, and sees a new high priority at once. */
+    private static final int LONG_RUN = 64;
+
+    private static final int MOST_NEIGHBOURS = 32;
+
+    private final Engine engine;
+    private final UnitOfWork unit;
+    private final Quarantine quarantine;
+    private final DeliveryMarks marks;
+    private final ConsumedMessages consumed = new ConsumedMessages();
+    private boolean polledInVain;
+    private @Nullable Pass pass;
+
+    Receiver(Engine engine, UnitOfWork unit) {
+        this.engine = engine;
+        this.unit = unit;
+        quarantine = new Quarantine(engine, unit);
+        marks = new DeliveryMarks(unit.store(), engine.deliveryCounts());
+    }
+
+    ConsumedMessages consumed() {
+        return consumed;
+    }
+
+    DeliveryMarks marks() {
+        return marks;
+    }
+
+    /** Whether a RECEIVE that will be repeated has found nothing. */
+    boolean hasPolledInVain() {
+        return polledInVain;
+    }
+
+    List<Received> receive(Selection selection) {
+        if (selection.dialog() != null && selection.group() != null) {
+            throw BrokerErrors.invalid("A RECEIVE can ask for a dialog or for a group. Give only one of them.");
+        }
+        if (selection.top() < 0) {
+            throw BrokerErrors.invalid(
+                    "A RECEIVE cannot take the top " + selection.top() + " messages. Give 0 or more.");
+        }
+        Queue queue = enabledQueue(selection.queue());
+        Budget budget = Budget.of(selection.top());
+        List<Candidate> candidates;
+        if (selection.dialog() != null) {
+            candidates = join(fromDialog(queue, selection.dialog(), selection.polling(), budget));
+        } else if (selection.group() != null) {
+            candidates = join(fromGroup(queue, selection.group(), selection.polling(), budget));
+        } else {
+            candidates = budget.count() == 0 ? List.of() : fromBestGroup(queue, budget, marks::claim);
+        }
+        // Locking has brought the catalog up to date, and a rollback of this very group may have disabled the queue.
+        enabledQueue(selection.queue());
+        engine.monitors()
+                .received(queue.id(), candidates.isEmpty() && selection.dialog() == null && selection.group() == null);
+        polledInVain = selection.polling() && candidates.isEmpty();
+        return consume(candidates, false);
+    }
+
+    Optional<UUID> nextGroup(QualifiedName name) {
+        List<Candidate> candidates = fromBestGroup(enabledQueue(name), Budget.of(1), unit.store()::claim);
+        engine.monitors().received(enabledQueue(name).id(), candidates.isEmpty());
+        return candidates.stream()
+                .findFirst()
+                .map(candidate -> candidate.dialog().group());
+    }
+
+    /** A listener's next delivery. Empty with a group locked if that group's turn has not come after all. */
+    List<Received> deliver(ReceiveSource source) {
+        Catalog catalog = engine.catalogs().current();
+        Set<Integer> contracts = source.contractsIn(catalog);
+        if (!source.isOpen(catalog)) {
+            return List.of();
+        }
+        if (source.filter() != null) {
+            return takeReaderPlace(source.readerLimit(catalog)) ? deliverSelected(source) : List.of();
+        }
+        Budget budget = Budget.of(source.maxMessages());
+        Claim claim = new Claim(
+                catalog.servicesOn(source.queue()),
+                contracts,
+                skippedWithNeighbours(),
+                Rank.LAST,
+                budget,
+                source.readerLimit(catalog));
+        Claimed claimed = marks.claim(claim);
+        engine.monitors().received(source.queue(), claimed == null);
+        if (claimed == null) {
+            return List.of();
+        }
+        List<Candidate> candidates =
+                engine.redelivery().admit(reader(contracts, budget).read(claimed), consumed, unit.notes());
+        Catalog latest = engine.catalogs().current();
+        boolean stillHere = latest.servicesOn(source.queue())
+                .contains(claimed.dialog().endpoint().terms().service());
+        List<Received> delivery = stillHere && source.isOpen(latest) ? consume(candidates, true) : List.of();
+        consumed.markDelivery();
+        return delivery;
+    }
+
+    Optional<Received> take(ReceiveSource source) {
+        requireEnabled(source.queueIn(unit.catalog(known -> isReceivable(known, source.queueIn(known)))));
+        Catalog catalog = engine.catalogs().current();
+        Integer service = source.service();
+        Queue queue = service == null ? source.queueIn(catalog) : catalog.ownQueueOf(service);
+        return consumeOne(engine.redelivery().isAlone(queue, consumed) ? Optional.empty() : scan(source));
+    }
+
+    Optional<Received> take(UUID handle, MessageFilter filter, Authorizer authorizer) {
+        if (unit.tryDialog(handle) != null) {
+            return consumeOne(Optional.empty());
+        }
+        HeldDialog dialog = authorizer.uses(unit.dialog(handle));
+        requireEnabled(engine.catalogs().current().queueOf(dialog.terms().service()));
+        return consumeOne(new SelectorScan(engine, unit, this, filter).from(dialog));
+    }
+
+    Quarantine quarantine() {
+        return quarantine;
+    }
+
+    private List<Received> deliverSelected(ReceiveSource source) {
+        List<Received> delivery = consumeSelected(
+                scan(source).filter(candidate -> source.isOpen(engine.catalogs().current())));
+        consumed.markDelivery();
+        return delivery;
+    }
+
+    /** A claim takes a reader's place by itself, and a scan makes none. */
+    private boolean takeReaderPlace(Claim.@Nullable ReaderLimit limit) {
+        return limit == null || unit.store().takeReaderPlace(limit);
+    }
+
+    private Queue enabledQueue(QualifiedName name) {
+        Queue queue = Catalogs.queue(
+                unit.catalog(catalog -> catalog.queues()
+                        .find(name)
+                        .filter(found -> isReceivable(catalog, found))
+                        .isPresent()),
+                name);
+        return requireEnabled(queue);
+    }
+
+    private static boolean isReceivable(Catalog catalog, Queue queue) {
+        return queue.enabled() && !catalog.options().restored();
+    }
+
+    private Queue requireEnabled(Queue queue) {
+        if (engine.catalogs().current().options().restored()) {
+            throw new BrokerException(BrokerException.QUEUE_DISABLED, Admission.RESTORED);
+        }
+        if (!queue.enabled()) {
+            throw BrokerErrors.queueDisabled(queue);
+        }
+        return queue;
+    }
+
+    private Optional<Candidate> scan(ReceiveSource source) {
+        Catalog catalog = engine.catalogs().current();
+        Set<Integer> services = source.servicesIn(catalog);
+        // The store still lists what this transaction has taken, and each search would pass it all again.
+        boolean goesOn = pass != null
+                && pass.source().equals(source)
+                && pass.taken() == consumed.count()
+                && consumed.count() >= LONG_RUN;
+        SelectorScan scan = goesOn
+                ? requireNonNull(pass).scan()
+                : new SelectorScan(engine, unit, this, requireNonNull(source.filter()));
+        Optional<Candidate> candidate = scan.next(services);
+        pass = candidate.isPresent() && scan.isPaged() ? new Pass(source, scan, consumed.count() + 1) : null;
+        if (goesOn && candidate.isEmpty()) {
+            return scan(source);
+        }
+        engine.monitors().received(source.queueIn(catalog).id(), candidate.isEmpty());
+        return candidate;
+    }
+
+    private Optional<Received> consumeOne(Optional<Candidate> candidate) {
+        polledInVain = candidate.isEmpty();
+        return consumeSelected(candidate).stream().findFirst();
+    }
+
+    private List<Received> consumeSelected(Optional<Candidate> candidate) {
+        return consume(candidate.stream().toList(), true);
+    }
+
+    private List<Candidate> fromDialog(Queue queue, UUID handle, boolean polling, Budget budget) {
+        UUID busy = polling ? unit.tryDialog(handle) : null;
+        if (busy != null) {
+            unit.refuseSelfDeadlock(busy);
+            return List.of();
+        }
+        HeldDialog dialog = unit.dialog(handle);
+        requireOn(queue, dialog.terms().service(), BrokerException.NO_SUCH_DIALOG, "Dialog " + handle);
+        return reader(Set.of(), budget).read(dialog);
+    }
+
+    private List<Candidate> fromGroup(Queue queue, UUID id, boolean polling, Budget budget) {
+        unit.refuseSelfDeadlock(id);
+        HeldGroup group = polling ? unit.group(id, Duration.ZERO).orElse(null) : unit.group(id);
+        if (group == null) {
+            return List.of();
+        }
+        Integer service = group.service();
+        if (service == null) {
+            throw new BrokerException(
+                    NO_SUCH_GROUP, "There is no conversation group " + id + ". A group goes with its last dialog.");
+        }
+        requireOn(queue, service, NO_SUCH_GROUP, "Conversation group " + id);
+        return reader(Set.of(), budget).read(group);
+    }
+
+    private void requireOn(Queue queue, int service, int errorNumber, String subject) {
+        Queue actual = engine.catalogs().current().queueOf(service);
+        if (actual.id() != queue.id()) {
+            throw new BrokerException(
+                    errorNumber,
+                    "%s is on queue %s, not %s. Receive from that one."
+                            .formatted(subject, actual.name(), queue.name()));
+        }
+    }
+
+    /** Groups that this transaction holds compete with the free ones on equal terms. */
+    private List<Candidate> fromBestGroup(Queue queue, Budget budget, Function<Claim, @Nullable Claimed> claims) {
+        Set<Integer> services = engine.catalogs().current().servicesOn(queue.id());
+        while (!engine.redelivery().isAlone(queue, consumed)) {
+            HeldGroup own = bestHeld(services, false);
+            Rank toBeat = own == null ? Rank.LAST : requireNonNull(own.head());
+            Claimed claimed = claims.apply(new Claim(services, Set.of(), skipped(), toBeat, budget));
+            if (claimed == null) {
+                own = own != null ? own : bestHeld(services, true);
+                return own == null ? List.of() : join(reader(Set.of(), budget).read(own));
+            }
+            List<Candidate> candidates = join(reader(Set.of(), budget).read(claimed));
+            if (!candidates.isEmpty() && !engine.redelivery().mustWait(candidates.get(0), consumed, false)) {
+                return candidates;
+            }
+        }
+        return List.of();
+    }
+
+    private List<Candidate> join(List<Candidate> candidates) {
+        return engine.redelivery().join(candidates, consumed, false);
+    }
+
+    /** With {@code recheck}, groups that were last seen empty are read again, as messages still arrive for them. */
+    private @Nullable HeldGroup bestHeld(Set<Integer> services, boolean recheck) {
+        HeldGroup best = null;
+        Rank bestRank = Rank.LAST;
+        for (HeldGroup group : unit.groups().values()) {
+            Integer service = group.service();
+            if (service == null
+                    || !services.contains(service)
+                    || engine.redelivery().holdsBack(group.id(), consumed)) {
+                continue;
+            }
+            Rank rank = group.head();
+            if (rank == null || recheck) {
+                List<Candidate> next = reader(Set.of(), Budget.of(1)).read(group);
+                rank = next.isEmpty() ? Rank.LAST : next.get(0).rank();
+                group.head(rank);
+            }
+            if (rank.isBefore(bestRank)) {
+                best = group;
+                bestRank = rank;
+            }
+        }
+        return best;
+    }
+
+    /** The groups that a claim must pass over. */
+    Set<UUID> skipped() {
+        Set<UUID> heldBack = engine.redelivery().heldBack();
+        if (unit.groups().isEmpty()) {
+            return heldBack;
+        }
+        Set<UUID> skipped = new HashSet<>(heldBack);
+        skipped.addAll(unit.groups().keySet());
+        return skipped;
+    }
+
+    /** A database takes much longer to try a lock than to hear that another transaction of this node has it. */
+    private Set<UUID> skippedWithNeighbours() {
+        if (!engine.store().servesSeveralNodes()) {
+            return skipped();
+        }
+        Set<UUID> skipped = new HashSet<>(skipped());
+        engine.holders().entrySet().stream()
+                .limit(MOST_NEIGHBOURS)
+                .filter(held -> !held.getValue().mayHaveBeenForced())
+                .forEach(held -> skipped.add(held.getKey()));
+        return skipped;
+    }
+
+    private GroupReader reader(Set<Integer> contracts, Budget budget) {
+        return new GroupReader(unit, contracts, budget, engine.now());
+    }
+
+    private List<Received> consume(List<Candidate> candidates, boolean paced) {
+        Catalog catalog = engine.catalogs().current();
+        marks.markDelivered(candidates);
+        List<Received> received = new ArrayList<>(candidates.size());
+        for (Candidate candidate : candidates) {
+            HeldDialog dialog = candidate.dialog();
+            engine.redelivery().consuming(candidate, consumed, unit.notes(), paced);
+            dialog.consume(candidate.message());
+            unit.groupOf(dialog).head(null);
+            int deliveries = engine.deliveryCounts().earlier(candidate) + 1;
+            consumed.add(dialog, candidate.message(), deliveries);
+            received.add(new Received(
+                    DialogFacts.of(dialog.terms(), catalog), dialog.group(), candidate.message(), deliveries));
+        }
+        return received;
+    }
+}

@@ -1,0 +1,188 @@
+package dev.parley.engine.transaction;
+
+import dev.parley.engine.Engine;
+import dev.parley.engine.dialog.HeldDialog;
+import dev.parley.engine.message.DialogFacts;
+import dev.parley.engine.message.Received;
+import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.model.Rank;
+import dev.parley.engine.poison.ConsumedMessages;
+import dev.parley.engine.request.MessageFilter;
+import dev.parley.engine.store.Budget;
+import dev.parley.engine.store.Claim;
+import dev.parley.engine.store.Claimed;
+import dev.parley.engine.store.Offer;
+import dev.parley.engine.store.StoreViews;
+import dev.parley.engine.work.Candidate;
+import dev.parley.engine.work.GroupReader;
+import dev.parley.engine.work.UnitOfWork;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+
+/**
+ * Finds one transaction's next message in exact order of priority and arrival, passing over those that a filter
+ * refuses. A refused message holds up its dialog, but not the other one-shots of its group.
+ *
+ * <p>One pass can serve many searches. Where arrivals are numbered before they commit, a later page may show a sender's
+ * second message although an earlier page missed its first. So a pass of several pages ignores what arrives meanwhile.
+ */
+final class SelectorScan {
+
+    private static final int FIRST_PAGE = 8;
+    private static final int LARGEST_PAGE = 512;
+
+    /** After this many messages of locked groups, a claim takes over, whose cost does not depend on their number. */
+    private static final int PATIENCE = 64;
+
+    private final Engine engine;
+    private final UnitOfWork unit;
+    private final Receiver receiver;
+    private final ConsumedMessages consumed;
+
+    private final MessageFilter filter;
+
+    private final Set<UUID> seen = new HashSet<>();
+    private final Set<UUID> locked = new HashSet<>();
+    private Rank after = Rank.FIRST;
+    private long horizon = Long.MAX_VALUE;
+    private boolean paged;
+    private int passed;
+
+    SelectorScan(Engine engine, UnitOfWork unit, Receiver receiver, MessageFilter filter) {
+        this.engine = engine;
+        this.unit = unit;
+        this.receiver = receiver;
+        consumed = receiver.consumed();
+
+        this.filter = filter;
+    }
+
+    /** Whether this pass has read enough to be worth going on with. */
+    boolean isPaged() {
+        return paged;
+    }
+
+    Optional<Candidate> next(Set<Integer> services) {
+        passed = 0;
+        for (int size = firstPage(); ; size = Math.min(4 * size, LARGEST_PAGE)) {
+            List<Offer> offers = unit.store().offers(services, after, size, this::isHeldByAnother);
+            Optional<Candidate> candidate = firstOf(offers);
+            if (candidate.isPresent() || offers.size() < size) {
+                return candidate;
+            }
+            if (!paged) {
+                paged = true;
+                horizon = unit.store().latestArrival();
+                after = Rank.FIRST;
+            } else if (passed >= PATIENCE && !filter.isSelective()) {
+                return claim(services);
+            }
+        }
+    }
+
+    /** The next message of a dialog that is held, if the filter takes it. */
+    Optional<Candidate> from(HeldDialog dialog) {
+        return dialog.isFinished() ? Optional.empty() : accept(reader().read(dialog));
+    }
+
+    /** With nothing to refuse, the first free group will do, so the page need only reach past this node's locks. */
+    private int firstPage() {
+        return filter.isSelective() || paged
+                ? FIRST_PAGE
+                : Math.min(engine.holders().size() + 1, PATIENCE);
+    }
+
+    private Optional<Candidate> firstOf(List<Offer> offers) {
+        for (Offer offer : offers) {
+            Optional<Candidate> candidate = offer.rank().arrival() > horizon ? Optional.empty() : consider(offer);
+            if (candidate.isPresent()) {
+                return candidate;
+            }
+            after = offer.rank();
+        }
+        return Optional.empty();
+    }
+
+    private Optional<Candidate> consider(Offer offer) {
+        StoreViews.Placed waiting = offer.waiting();
+        if (locked.contains(offer.group())) {
+            passed++;
+        } else if (waiting == null) {
+            locked.add(offer.group());
+        } else if (seen.add(waiting.dialog().endpoint().handle())) {
+            Optional<Candidate> candidate = tryToCandidate(waiting);
+            // A dialog may have more.
+            candidate.ifPresent(any -> seen.remove(waiting.dialog().endpoint().handle()));
+            return candidate;
+        }
+        return Optional.empty();
+    }
+
+    private Optional<Candidate> tryToCandidate(StoreViews.Placed offer) {
+        ConversationEndpoint endpoint = offer.dialog().endpoint();
+        if (unit.held(endpoint.handle()).isEmpty()) {
+            // Decided before locking, as a session may keep its locks for long.
+            Candidate unlocked = new Candidate(HeldDialog.loaded(offer.dialog()), offer.message());
+            boolean busy = isHeldByAnother(endpoint.group())
+                    || offer.dialog().parked()
+                    || engine.redelivery()
+                            .join(List.of(unlocked), consumed, true)
+                            .isEmpty()
+                    || engine.redelivery().mustWait(unlocked, consumed, true);
+            if (!busy && !selects(unlocked)) {
+                return Optional.empty();
+            }
+            if (busy || unit.tryDialog(endpoint.handle()) != null) {
+                locked.add(endpoint.group());
+                return Optional.empty();
+            }
+        }
+        return unit.held(endpoint.handle()).flatMap(this::from).or(() -> passOverIfWaiting(endpoint.group()));
+    }
+
+    /** As far as this node knows. */
+    private boolean isHeldByAnother(UUID group) {
+        Transaction holder = engine.holders().get(group);
+        return holder != null && !holder.mayHaveBeenForced() && !unit.groups().containsKey(group);
+    }
+
+    private Optional<Candidate> passOverIfWaiting(UUID group) {
+        if (engine.redelivery().holdsBack(group, consumed)) {
+            locked.add(group);
+        }
+        return Optional.empty();
+    }
+
+    private Optional<Candidate> claim(Set<Integer> services) {
+        while (true) {
+            Claimed claimed =
+                    unit.store().claim(new Claim(services, Set.of(), receiver.skipped(), Rank.LAST, Budget.of(1)));
+            Optional<Candidate> candidate = claimed == null ? Optional.empty() : accept(reader().read(claimed));
+            if (claimed == null || candidate.isPresent()) {
+                return candidate;
+            }
+        }
+    }
+
+    private Optional<Candidate> accept(List<Candidate> candidates) {
+        if (!candidates.isEmpty() && engine.redelivery().awaitsCrashCount(candidates.get(0), unit.notes())) {
+            return Optional.empty();
+        }
+        return engine.redelivery().join(candidates, consumed, true).stream()
+                .findFirst()
+                .filter(candidate -> !engine.redelivery().mustWait(candidate, consumed, true) && selects(candidate));
+    }
+
+    private boolean selects(Candidate candidate) {
+        HeldDialog dialog = candidate.dialog();
+        return filter.selects(new Received(
+                DialogFacts.of(dialog.terms(), engine.catalogs().current()), dialog.group(), candidate.message()));
+    }
+
+    private GroupReader reader() {
+        return new GroupReader(unit, Set.of(), Budget.of(1), engine.now());
+    }
+}

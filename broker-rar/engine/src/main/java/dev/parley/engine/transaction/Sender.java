@@ -1,0 +1,167 @@
+package dev.parley.engine.transaction;
+
+import dev.parley.BrokerException;
+import dev.parley.MessageKind;
+import dev.parley.OutgoingMessage;
+import dev.parley.engine.Engine;
+import dev.parley.engine.admission.Quotas;
+import dev.parley.engine.catalog.BuiltIn;
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.Router;
+import dev.parley.engine.catalog.object.Contract;
+import dev.parley.engine.catalog.object.MessageType;
+import dev.parley.engine.catalog.object.Queue;
+import dev.parley.engine.catalog.object.SentBy;
+import dev.parley.engine.catalog.object.Service;
+import dev.parley.engine.dialog.BrokerErrors;
+import dev.parley.engine.dialog.HeldDialog;
+import dev.parley.engine.message.Envelope;
+import dev.parley.engine.message.SystemMessages;
+import dev.parley.engine.model.Content;
+import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.model.StoredDialog;
+import dev.parley.engine.node.Limits;
+import dev.parley.engine.request.PlainSend;
+import dev.parley.engine.work.UnitOfWork;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+
+/** The checks of SEND. */
+public final class Sender {
+
+    private final Engine engine;
+    private final UnitOfWork unit;
+
+    Sender(Engine engine, UnitOfWork unit) {
+        this.engine = engine;
+        this.unit = unit;
+    }
+
+    /** On all the dialogs or on none. */
+    void send(List<UUID> handles, String typeName, Content content) {
+        if (handles.isEmpty() || (handles.size() > 1 && new HashSet<>(handles).size() < handles.size())) {
+            throw BrokerErrors.invalid("A SEND needs at least one dialog, and can name each only once.");
+        }
+        List<HeldDialog> dialogs = handles.stream().map(unit::dialog).toList();
+        dialogs.forEach(HeldDialog::requireSendable);
+        MessageType type = unit.lookUp(Catalog::messageTypes, typeName, 8428, "message type");
+        if (SystemMessages.includes(type)) {
+            throw new BrokerException(
+                    8431, "Only the broker sends '" + type.name() + "'. Use end, endWithError or setTimer.");
+        }
+        Catalog catalog = engine.catalogs().current();
+        dialogs.forEach(dialog -> requireAllowed(catalog, dialog.terms(), type));
+        requireWithinLimits(type, content);
+        takeRoom(catalog, dialogs);
+        dialogs.forEach(
+                dialog -> dialog.send(SystemMessages.label(MessageKind.APPLICATION, type), content, engine.now()));
+    }
+
+    /**
+     * Its type is DEFAULT, so a service must accept the DEFAULT contract.
+     *
+     * @param withinQuota false for the broker's own
+     */
+    void post(PlainSend shot, OutgoingMessage message, boolean withinQuota) {
+        unit.checkCatalog();
+        Catalog catalog = unit.catalog(known -> accepts(known, shot.service()));
+        if (!accepts(catalog, shot.service())) {
+            throw new BrokerException(
+                    8408,
+                    catalog.exists(shot.service())
+                            ? "Service '%s' does not accept contract DEFAULT, which a message with no dialog uses. Add it to the service, or send on a dialog."
+                                    .formatted(catalog.nameOf(shot.service()))
+                            : "The message's destination has been dropped.");
+        }
+        Content content = Envelope.contentOf(message);
+        requireWithinLimits(MessageType.DEFAULT, content);
+        if (withinQuota) {
+            takeRoom(catalog, Map.of(catalog.queueOf(shot.service()), 1L));
+        }
+        unit.posts()
+                .add(
+                        shot,
+                        SystemMessages.label(MessageKind.APPLICATION, MessageType.DEFAULT),
+                        content,
+                        engine.now(),
+                        catalog);
+    }
+
+    public static boolean accepts(Catalog catalog, int service) {
+        return catalog.mailboxes().has(service)
+                || (catalog.services().has(service)
+                        && catalog.services().get(service).contracts().contains(BuiltIn.DEFAULT_CONTRACT));
+    }
+
+    private static void requireAllowed(Catalog catalog, ConversationEndpoint.Terms terms, MessageType type) {
+        Contract contract = catalog.contracts().get(terms.contract());
+        SentBy sentBy = contract.messageTypes().get(type.id());
+        if (sentBy == null || !sentBy.allows(terms.initiator())) {
+            throw BrokerErrors.notInContract(catalog, contract, type, terms.initiator());
+        }
+        Queue own = catalog.queueOf(terms.service());
+        if (own.retention() && !own.enabled()) {
+            throw new BrokerException(
+                    9618,
+                    "Queue %s retains what its services send, and is disabled. Resume it with %s."
+                            .formatted(own.name(), BrokerErrors.enabling(own)));
+        }
+    }
+
+    private void takeRoom(Catalog catalog, List<HeldDialog> dialogs) {
+        Map<Queue, Long> wanted = new LinkedHashMap<>();
+        dialogs.forEach(dialog -> quotaFor(catalog, dialog).ifPresent(queue -> wanted.merge(queue, 1L, Long::sum)));
+        takeRoom(catalog, wanted);
+    }
+
+    private void takeRoom(Catalog catalog, Map<Queue, Long> wanted) {
+        wanted.forEach((queue, messages) -> {
+            if (!unit.quotas().hasRoom(catalog, queue, messages, () -> receivedFrom(catalog, queue))) {
+                throw new BrokerException(
+                        BrokerException.QUEUE_FULL,
+                        Quotas.whyFull(queue)
+                                + " This message was not sent, and the transaction's earlier ones count.");
+            }
+        });
+        wanted.forEach(unit.quotas()::add);
+    }
+
+    /** The queue here that a dialog's messages go to, if it has a quota. Event notifications pass it. */
+    private Optional<Queue> quotaFor(Catalog catalog, HeldDialog dialog) {
+        ConversationEndpoint.Terms terms = dialog.terms();
+        StoredDialog stored = dialog.stored();
+        StoredDialog.Peer peer = stored == null ? null : stored.peer();
+        Optional<Integer> target = peer != null
+                ? Optional.of(peer.service()).filter(catalog::exists)
+                : catalog.services().find(terms.farService()).map(Service::id);
+        return target.map(catalog::queueOf)
+                .filter(queue -> queue.maxMessages() != null)
+                .filter(queue -> !catalog.nameOf(terms.service()).equals(BuiltIn.EVENT_SERVICE))
+                .filter(queue -> peer != null || engine.router(catalog).to(terms) instanceof Router.Here);
+    }
+
+    private long receivedFrom(Catalog catalog, Queue queue) {
+        return unit.dialogs().stream()
+                .filter(dialog ->
+                        catalog.servicesOn(queue.id()).contains(dialog.terms().service()))
+                .mapToLong(dialog -> dialog.inbox().applicationMessages())
+                .sum();
+    }
+
+    private void requireWithinLimits(MessageType type, Content content) {
+        if (content.body().length > engine.limits().maxBodySize()) {
+            throw BrokerErrors.bodyTooBig(
+                    type,
+                    content.body().length,
+                    engine.limits().maxBodySize(),
+                    engine.store().largestBody());
+        }
+        if (content.envelope().length > Limits.MAX_ENVELOPE_SIZE) {
+            throw BrokerErrors.headersTooBig(type, content.envelope().length);
+        }
+    }
+}

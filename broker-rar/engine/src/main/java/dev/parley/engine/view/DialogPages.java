@@ -1,0 +1,196 @@
+package dev.parley.engine.view;
+
+import dev.parley.MessageKind;
+import dev.parley.admin.EndpointInfo;
+import dev.parley.admin.MessageInfo;
+import dev.parley.admin.Query;
+import dev.parley.engine.Engine;
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.Router;
+import dev.parley.engine.dialog.HeldDialog;
+import dev.parley.engine.model.Handles;
+import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.model.StoredDialog;
+import dev.parley.engine.remote.endpoint.RemoteDialog;
+import dev.parley.engine.remote.endpoint.RemoteEndpoint;
+import dev.parley.engine.store.Budget;
+import dev.parley.engine.store.StoreTransaction;
+import dev.parley.engine.store.StoreViews;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The pages of the views of dialogs. A stand-in shows as the side that it serves, and its queue as in transmission. */
+record DialogPages(Engine engine) {
+    private static final Set<MessageBox> IN_QUEUE =
+            Set.of(MessageBox.QUEUE, MessageBox.RECEIVED, MessageBox.SENT, MessageBox.DELAYED);
+
+    /** Leads the keys of the second half of the transmission queue, which the stand-ins hold. */
+    private static final String REMOTE = "remote:";
+
+    /** The stand-ins of a group with so many dialogs are searched for, and not named one by one. */
+    private static final int LARGE_GROUP = 1000;
+
+    Query<MessageInfo> queued(StoreViews.Filter filter, boolean bodies) {
+        return new Paged<>((after, size) -> local(filter, IN_QUEUE, after, size, bodies));
+    }
+
+    Query<MessageInfo> inTransmission(StoreViews.Filter filter, boolean bodies) {
+        return new Paged<>((after, size) -> {
+            if (after != null && after.startsWith(REMOTE)) {
+                return remote(filter, after.equals(REMOTE) ? null : after.substring(REMOTE.length()), size, bodies);
+            }
+            Query.Page<MessageInfo> local = local(filter, Set.of(MessageBox.TRANSMISSION), after, size, bodies);
+            return new Paged.Rows<>(local.rows(), local.next().or(() -> Optional.of(REMOTE)));
+        });
+    }
+
+    Query<EndpointInfo> endpoints(StoreViews.Filter filter) {
+        return new Paged<>((after, size) -> {
+            UUID from = after == null ? StoreViews.FIRST : UUID.fromString(after);
+            List<StoredDialog> rows = dialogs(filter, from, size);
+            Catalog catalog = engine.catalogs().latest();
+            return reading(store -> Paged.some(
+                    rows,
+                    size,
+                    dialog -> dialog.endpoint().handle(),
+                    dialog -> endpoint(store, dialog, catalog)
+                            .filter(row -> !RemoteEndpoint.is(dialog) || passes(row, filter, catalog))));
+        });
+    }
+
+    /** With the stand-ins that may be all that is left of such dialogs. Those have groups of their own. */
+    private List<StoredDialog> dialogs(StoreViews.Filter filter, UUID after, int size) {
+        List<StoredDialog> own = views().dialogs(filter, after, size);
+        if (filter.handles().isEmpty() && filter.services().isEmpty()) {
+            return own;
+        }
+        Map<String, StoredDialog> inOrder = new TreeMap<>();
+        Stream.concat(own.stream(), views().dialogs(remotes(filter, filter.group()), after, size).stream())
+                .forEach(dialog -> inOrder.put(dialog.endpoint().handle().toString(), dialog));
+        return inOrder.values().stream().limit(size).toList();
+    }
+
+    private static Optional<EndpointInfo> endpoint(StoreTransaction store, StoredDialog dialog, Catalog catalog) {
+        if (RemoteEndpoint.is(dialog)) {
+            return dialog.peer() != null
+                    ? Optional.empty()
+                    : RemoteDialog.of(store, dialog).map(EndpointRow::of);
+        }
+        HeldDialog own = HeldDialog.loaded(dialog);
+        return Optional.of(
+                own.isRemote()
+                        ? EndpointRow.of(
+                                own,
+                                catalog,
+                                RemoteDialog.of(store, own.terms().handle()).flatMap(RemoteDialog::broker))
+                        : EndpointRow.of(own, catalog));
+    }
+
+    private Query.Page<MessageInfo> local(
+            StoreViews.Filter filter, Set<MessageBox> boxes, @Nullable String after, int size, boolean bodies) {
+        List<StoreViews.Placed> found = views().messages(filter, boxes, place(after), Budget.of(size), bodies);
+        Router router = engine.router(engine.catalogs().latest());
+        return Paged.page(found, bodies ? 1 : size, DialogPages::token, placed -> MessageRow.of(placed, router));
+    }
+
+    private Query.Page<MessageInfo> remote(StoreViews.Filter filter, @Nullable String after, int size, boolean bodies) {
+        List<StoreViews.Placed> found =
+                views().messages(carriers(filter), Set.of(MessageBox.QUEUE), place(after), Budget.of(size), bodies);
+        Catalog catalog = engine.catalogs().latest();
+        Map<UUID, Optional<Function<StoreViews.Placed, MessageInfo>>> senders = new HashMap<>();
+        return reading(store -> Paged.some(
+                found,
+                bodies ? 1 : size,
+                placed -> REMOTE + token(placed),
+                placed -> senders.computeIfAbsent(
+                                placed.dialog().endpoint().handle(),
+                                handle -> sender(store, placed.dialog(), filter, catalog))
+                        .filter(sender -> placed.message().kind() != MessageKind.TIMER)
+                        .map(sender -> sender.apply(placed))));
+    }
+
+    private static Optional<Function<StoreViews.Placed, MessageInfo>> sender(
+            StoreTransaction store, StoredDialog remote, StoreViews.Filter filter, Catalog catalog) {
+        return RemoteDialog.of(store, remote).flatMap(far -> {
+            EndpointInfo sender = store.peek(far.remains().handle())
+                    .map(own -> EndpointRow.of(HeldDialog.loaded(own), catalog, far.broker()))
+                    .orElseGet(() -> EndpointRow.of(far));
+            return passes(sender, filter, catalog)
+                    ? Optional.of(placed -> new MessageRow(
+                            sender, MessageInfo.Status.IN_TRANSMISSION, placed.message(), placed.size(), far.status()))
+                    : Optional.empty();
+        });
+    }
+
+    /** The stand-ins that hold what these dialogs have sent, and perhaps others. */
+    private StoreViews.Filter carriers(StoreViews.Filter filter) {
+        UUID group = filter.group();
+        if (group == null || !filter.handles().isEmpty()) {
+            return remotes(filter, null);
+        }
+        List<StoredDialog> members =
+                views().dialogs(new StoreViews.Filter(null, group, Set.of()), StoreViews.FIRST, LARGE_GROUP);
+        if (members.size() == LARGE_GROUP) {
+            return remotes(filter, null);
+        }
+        // What is left of an ended dialog is in the group of its stand-in, whose id is that one's handle.
+        Set<UUID> handles = new HashSet<>(Set.of(Handles.opposite(group)));
+        members.forEach(member -> handles.add(member.endpoint().handle()));
+        return remotes(new StoreViews.Filter(handles, null, filter.services(), null), null);
+    }
+
+    private StoreViews.Filter remotes(StoreViews.Filter filter, @Nullable UUID group) {
+        Set<Integer> services = filter.services();
+        return new StoreViews.Filter(
+                filter.handles().stream().map(Handles::opposite).collect(Collectors.toSet()),
+                group,
+                Set.of(Catalog.ELSEWHERE),
+                services.size() == 1
+                        ? engine.catalogs().current().nameOf(services.iterator().next())
+                        : null);
+    }
+
+    private static boolean passes(EndpointInfo row, StoreViews.Filter filter, Catalog catalog) {
+        return (filter.handles().isEmpty() || filter.handles().contains(row.handle()))
+                && (filter.group() == null || filter.group().equals(row.groupId()))
+                && (filter.services().isEmpty()
+                        || filter.services().stream().map(catalog::nameOf).anyMatch(row.service()::equals));
+    }
+
+    private <T> T reading(Function<StoreTransaction, T> reads) {
+        StoreTransaction store = engine.store().begin();
+        try {
+            return reads.apply(store);
+        } finally {
+            store.rollback();
+        }
+    }
+
+    private StoreViews views() {
+        engine.requireOpen();
+        return engine.store().views();
+    }
+
+    private static String token(StoreViews.Placed placed) {
+        StoreViews.Place place = placed.place();
+        return place.handle() + "/" + place.box() + "/" + place.sequence();
+    }
+
+    private static StoreViews.Place place(@Nullable String token) {
+        String[] parts = (token + "//").split("/", -1);
+        return token == null
+                ? StoreViews.Place.START
+                : new StoreViews.Place(
+                        UUID.fromString(parts[0]), MessageBox.valueOf(parts[1]), Long.parseLong(parts[2]));
+    }
+}

@@ -1,0 +1,295 @@
+package dev.parley.engine.work;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.parley.DialogError;
+import dev.parley.MessageKind;
+import dev.parley.admin.SetAsideReason;
+import dev.parley.engine.Engine;
+import dev.parley.engine.admission.Admission;
+import dev.parley.engine.admission.FarErrors;
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.Router;
+import dev.parley.engine.dialog.CatalogReconciler;
+import dev.parley.engine.dialog.HeldDialog;
+import dev.parley.engine.dialog.Outbox;
+import dev.parley.engine.dialog.TransmissionStatus;
+import dev.parley.engine.message.DialogFacts;
+import dev.parley.engine.message.SystemMessages;
+import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.model.Message;
+import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.model.Removal;
+import dev.parley.engine.model.StoredDialog;
+import dev.parley.engine.remote.endpoint.CloseMarker;
+import dev.parley.engine.remote.endpoint.RemoteEndpoint;
+import dev.parley.engine.removal.Removals;
+import dev.parley.engine.removal.SetAsideCause;
+import dev.parley.engine.request.Ending;
+import dev.parley.engine.store.Changes;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Takes one transaction's outboxes to the far endpoints as it commits: the rules of arrival.
+ *
+ * <p>Nothing here can refuse the commit. A message that cannot go yet stays in the transmission queue, and one that the
+ * far side refuses fails its dialog.
+ */
+public final class CommitPlanner {
+
+    private static final Logger LOG = LoggerFactory.getLogger(CommitPlanner.class);
+
+    private final Engine engine;
+    private final UnitOfWork unit;
+    private final long now;
+    private Catalog catalog;
+    private final Changes changes = new Changes();
+    private final Removals removals;
+    private final Set<Integer> reached = new HashSet<>();
+
+    /** The far endpoints that get an Error. There is room for one, and a DROP can follow an END WITH ERROR. */
+    private final Set<UUID> toldOfError = new HashSet<>();
+
+    /** The endpoints whose queues get an application message. */
+    private final Set<UUID> addressed = new HashSet<>();
+
+    /** The far endpoints that this commit creates, by the handle of their initiators. */
+    private final Map<UUID, StoredDialog.Peer> newPeers = new HashMap<>();
+
+    public CommitPlanner(Engine engine, UnitOfWork unit) {
+        this.engine = engine;
+        this.unit = unit;
+        now = engine.now();
+        removals = new Removals(engine, unit.store(), changes);
+        catalog = engine.catalogs().current();
+    }
+
+    /** Turns the buffer into changes for the store. */
+    public Changes collect() {
+        unit.removals().forEach(removal -> removal.accept(removals));
+        List<HeldDialog> dialogs = new ArrayList<>();
+        for (HeldDialog dialog : unit.dialogs()) {
+            StoredDialog stored = dialog.stored();
+            if (stored != null && RemoteEndpoint.is(stored)) {
+                // Only WITH CLEANUP of a side that has gone already holds a stand-in as a dialog.
+                RemoteEndpoint.cleanUp(unit.store(), stored, dialog.removal(), catalog, removals, changes);
+                continue;
+            }
+            dialogs.add(dialog);
+            CatalogReconciler.apply(catalog, dialog, now);
+            deliverOutbox(dialog);
+            deliverEnding(dialog);
+        }
+        DialogCloser closer = new DialogCloser(engine, unit, removals);
+        for (HeldDialog dialog : dialogs) {
+            UUID handle = dialog.terms().handle();
+            closer.settle(dialog, addressed.contains(handle) || newPeers.containsKey(handle));
+            tellRemote(dialog);
+            if (dialog.inbox().hasNotices()) {
+                reached.add(dialog.terms().service());
+            }
+            dialog.writeTo(
+                    changes, removals, catalog.queueOf(dialog.terms().service()).retention());
+        }
+        reached.addAll(unit.posts().writeTo(changes, engine));
+        reached.addAll(removals.reached());
+        unit.notes().writeTo(changes);
+        changes.shown()
+                .forEach(group -> Optional.ofNullable(
+                                requireNonNull(unit.groups().get(group)).service())
+                        .ifPresent(reached::add));
+        return changes;
+    }
+
+    /** The services that get messages from the collected changes. */
+    public Set<Integer> reached() {
+        return reached;
+    }
+
+    private void deliverEnding(HeldDialog dialog) {
+        Outbox outbox = dialog.outbox();
+        if (dialog.ending() instanceof Ending.WithError failed) {
+            if (dialog.setAsideCause() == null) {
+                outbox.discard(dialog.removal());
+            }
+            // Neither Error nor EndDialog is ever a dialog's first message: there is nobody to tell.
+            if (hasFarSide(dialog)) {
+                boolean byOperator = !Ending.isBrokersOwn(failed.error())
+                        && (dialog.setAsideCause() != null || dialog.removal() == Removal.OPERATOR);
+                outbox.add(SystemMessages.error(outbox.nextSend(), failed.error(), byOperator, now));
+            }
+        } else if (dialog.ending() instanceof Ending.Plain && hasFarSide(dialog)) {
+            outbox.add(SystemMessages.endDialog(outbox.nextSend(), now));
+        }
+        deliverOutbox(dialog);
+        if (dialog.ending() == null
+                && dialog.isEnded()
+                && !dialog.isClosed()
+                && dialog.hasFailed()
+                && !outbox.isEmpty()) {
+            LOG.warn(
+                    "Dialog {} to '{}' was ended with messages undelivered, and then failed or lost its far side. Up to {} are set aside.",
+                    dialog.terms().handle(),
+                    dialog.terms().farService(),
+                    outbox.nextSend() - outbox.nextDelivery());
+        }
+    }
+
+    private static boolean hasFarSide(HeldDialog dialog) {
+        return !dialog.terms().initiator() || dialog.outbox().nextSend() > 0;
+    }
+
+    private void deliverOutbox(HeldDialog dialog) {
+        Message message = dialog.outbox().due();
+        while (message != null && dialog.isFlowing() && deliver(dialog, message)) {
+            dialog.outbox().advance();
+            message = dialog.outbox().due();
+        }
+    }
+
+    /** Returns whether the message has left the outbox: delivered, or discarded by the far side. */
+    private boolean deliver(HeldDialog dialog, Message message) {
+        ConversationEndpoint.Terms terms = dialog.terms();
+        StoredDialog.Peer peer = peerOf(dialog);
+        if (peer == null && (message.sequence() > 0 || !terms.initiator())) {
+            dialog.fail(FarErrors.GONE, now);
+            return false;
+        }
+        if (peer != null && peer.ended()) {
+            removals.destroy(message, Removal.ENDED);
+            return true;
+        }
+        Router router = engine.router(catalog);
+        if (TransmissionStatus.find(router, terms, peer).isPresent()) {
+            dialog.blockedBy(catalog.version());
+            return false;
+        }
+        if (peer == null && router.to(terms) instanceof Router.Via) {
+            RemoteEndpoint.addFor(terms, catalog, dialog.reviewedFor(), changes);
+            peer = added(terms, Catalog.ELSEWHERE);
+        }
+        if (RemoteEndpoint.is(peer) || ((peer != null || isAccepted(dialog)) && isValid(dialog, message, peer))) {
+            enqueue(terms, peer != null ? peer : createTarget(dialog), message);
+        } else if (message.kind() == MessageKind.APPLICATION) {
+            setAsideRefused(dialog, message);
+        }
+        return true;
+    }
+
+    private void setAsideRefused(HeldDialog dialog, Message message) {
+        ConversationEndpoint.Terms terms = dialog.terms();
+        String why = SetAsideCause.describe(requireNonNull(dialog.failure()));
+        removals.setAside(
+                message,
+                DialogFacts.farSideOf(terms, DialogFacts.of(terms, catalog)),
+                terms.priority(),
+                SetAsideCause.of(SetAsideReason.UNDELIVERED, why, catalog, terms.service()));
+    }
+
+    /** Tells the transport what no message does: that the dialog has failed here, and that its endpoint goes. */
+    private void tellRemote(HeldDialog dialog) {
+        StoredDialog.Peer peer = peerOf(dialog);
+        if (peer == null || !RemoteEndpoint.is(peer)) {
+            return;
+        }
+        Optional.ofNullable(dialog.failure())
+                .flatMap(CatalogReconciler::forFarSide)
+                .ifPresent(error -> enqueue(dialog.terms(), peer, SystemMessages.error(0, error, now)));
+        if (dialog.isFinished()) {
+            boolean cleanup = dialog.ending() instanceof Ending.WithCleanup;
+            Removal removal = discardsUnacknowledged(dialog) ? dialog.removal() : null;
+            changes.put().add(CloseMarker.to(dialog.terms().farHandle(), cleanup, removal, now));
+            reached.add(peer.service());
+        }
+    }
+
+    /** An END WITH ERROR that comes after the far side's close or a failure cancels nothing. */
+    private static boolean discardsUnacknowledged(HeldDialog dialog) {
+        boolean cancels = dialog.ending() instanceof Ending.WithError && dialog.isFlowing();
+        return dialog.setAsideCause() == null
+                && (cancels || dialog.ending() instanceof Ending.WithCleanup || dialog.removal() == Removal.DROPPED);
+    }
+
+    private StoredDialog.@Nullable Peer peerOf(HeldDialog dialog) {
+        StoredDialog stored = dialog.stored();
+        return stored != null && stored.peer() != null
+                ? stored.peer()
+                : newPeers.get(dialog.terms().handle());
+    }
+
+    private boolean isAccepted(HeldDialog dialog) {
+        ConversationEndpoint.Terms terms = dialog.terms();
+        Function<Catalog, Optional<DialogError>> refusal = known -> Admission.refusal(
+                known,
+                terms.farService(),
+                known.contracts().get(terms.contract()).name(),
+                known.access().ownerOf(known.services().get(terms.service())),
+                false);
+        if (refusal.apply(catalog).isEmpty()) {
+            return true;
+        }
+        catalog = unit.catalog(known -> refusal.apply(known).isEmpty());
+        Optional<DialogError> error = refusal.apply(catalog);
+        error.ifPresent(found -> refuse(dialog, found));
+        return error.isEmpty();
+    }
+
+    private boolean isValid(HeldDialog dialog, Message message, StoredDialog.@Nullable Peer peer) {
+        Optional<DialogError> rejection = Admission.rejection(engine, catalog, dialog.terms(), message);
+        rejection.ifPresent(error -> {
+            refuse(dialog, error);
+            if (peer != null) {
+                enqueue(dialog.terms(), peer, SystemMessages.error(0, Admission.forReceiver(error), now));
+            }
+        });
+        return rejection.isEmpty();
+    }
+
+    // Logged, because a sender that has already ended the dialog never gets the Error.
+    private void refuse(HeldDialog dialog, DialogError error) {
+        LOG.warn("Dialog {} fails with error {}: {}", dialog.terms().handle(), error.code(), error.description());
+        dialog.fail(error, now);
+    }
+
+    private StoredDialog.Peer createTarget(HeldDialog dialog) {
+        ConversationEndpoint.Terms initiator = dialog.terms();
+        ConversationEndpoint target = Admission.target(
+                catalog, initiator, catalog.nameOf(initiator.service()), engine.newId(), dialog.reviewedFor());
+        changes.added().add(target);
+        return added(initiator, target.terms().service());
+    }
+
+    private StoredDialog.Peer added(ConversationEndpoint.Terms initiator, int service) {
+        StoredDialog.Peer peer = new StoredDialog.Peer(service, false);
+        newPeers.put(initiator.handle(), peer);
+        return peer;
+    }
+
+    private void enqueue(ConversationEndpoint.Terms sender, StoredDialog.Peer peer, Message message) {
+        if (message.kind() == MessageKind.ERROR && !toldOfError.add(sender.farHandle())) {
+            return;
+        }
+        long sequence = message.kind() == MessageKind.ERROR ? Message.FAR_ERROR : message.sequence();
+        Message.Label label = catalog.messageTypes()
+                .find(message.label().type())
+                .map(type -> SystemMessages.label(message.kind(), type))
+                .orElse(message.label());
+        Message arrived = new Message(sequence, label, message.content(), now);
+        changes.put().add(new Changes.Put(MessageBox.QUEUE, sender.farHandle(), arrived));
+        if (message.kind() == MessageKind.APPLICATION) {
+            addressed.add(sender.farHandle());
+        }
+        reached.add(peer.service());
+    }
+}

@@ -1,0 +1,297 @@
+package dev.parley.engine.work;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.parley.engine.Engine;
+import dev.parley.engine.admission.Quotas;
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.Index;
+import dev.parley.engine.catalog.object.CatalogObject;
+import dev.parley.engine.dialog.BrokerErrors;
+import dev.parley.engine.dialog.CatalogReconciler;
+import dev.parley.engine.dialog.Closing;
+import dev.parley.engine.dialog.HeldDialog;
+import dev.parley.engine.dialog.HeldGroup;
+import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.model.Handles;
+import dev.parley.engine.model.Note;
+import dev.parley.engine.model.StoredDialog;
+import dev.parley.engine.remote.endpoint.RemoteEndpoint;
+import dev.parley.engine.removal.Removals;
+import dev.parley.engine.store.DialogLock;
+import dev.parley.engine.store.GroupLock;
+import dev.parley.engine.store.StoreTransaction;
+import dev.parley.engine.transaction.Transaction;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The groups that one transaction has locked and the dialogs that it has touched: its buffer of changes. */
+public final class UnitOfWork {
+
+    /** The buffer at a savepoint. */
+    public record Snapshot(
+            List<HeldDialog> dialogs,
+            NoteBuffer notes,
+            PendingSends posts,
+            Quotas quotas,
+            List<Consumer<Removals>> removals) {}
+
+    private final Engine engine;
+    private final Transaction owner;
+    private final StoreTransaction store;
+    private final Map<UUID, HeldGroup> groups = new LinkedHashMap<>();
+    private final Map<UUID, HeldDialog> dialogs = new LinkedHashMap<>();
+    private final List<UUID> remotesMet = new ArrayList<>(0);
+    private final List<Consumer<Removals>> removals = new ArrayList<>(0);
+    private boolean catalogChecked;
+    private NoteBuffer notes;
+    private PendingSends posts = new PendingSends();
+    private Quotas quotas;
+
+    public UnitOfWork(Engine engine, Transaction owner, StoreTransaction store) {
+        this.engine = engine;
+        this.owner = owner;
+        this.store = store;
+        notes = new NoteBuffer(store);
+        quotas = new Quotas(store);
+    }
+
+    public StoreTransaction store() {
+        return store;
+    }
+
+    public Map<UUID, HeldGroup> groups() {
+        return groups;
+    }
+
+    public Collection<HeldDialog> dialogs() {
+        return dialogs.values();
+    }
+
+    public NoteBuffer notes() {
+        return notes;
+    }
+
+    public Snapshot snapshot() {
+        return new Snapshot(
+                dialogs.values().stream().map(HeldDialog::copy).toList(),
+                notes.copy(),
+                posts.copy(),
+                quotas.copy(),
+                List.copyOf(removals));
+    }
+
+    /** What the commit does with single messages that statements have taken in hand, in order. */
+    public List<Consumer<Removals>> removals() {
+        return removals;
+    }
+
+    public Quotas quotas() {
+        return quotas;
+    }
+
+    public PendingSends posts() {
+        return posts;
+    }
+
+    /** Dialogs that were read since are forgotten, and their groups stay locked. */
+    public void restore(Snapshot snapshot) {
+        groups.replaceAll((id, group) -> group.untouched());
+        dialogs.clear();
+        snapshot.dialogs().forEach(dialog -> add(dialog.copy()));
+        notes = snapshot.notes().copy();
+        posts = snapshot.posts().copy();
+        quotas = snapshot.quotas().copy();
+        removals.clear();
+        removals.addAll(snapshot.removals());
+    }
+
+    /** An object that a statement names. */
+    public <T extends CatalogObject> T lookUp(
+            Function<Catalog, Index<String, T>> kind, String name, int errorNumber, String noun) {
+        Index<String, T> index =
+                kind.apply(catalog(catalog -> kind.apply(catalog).find(name).isPresent()));
+        return index.find(name).orElseThrow(() -> BrokerErrors.noSuchObject(errorNumber, noun, name, index));
+    }
+
+    /** Before making an endpoint: a change that this node has missed would count as a later one. A lock checks too. */
+    public void checkCatalog() {
+        if (groups.isEmpty() && !catalogChecked) {
+            store.refreshCatalog();
+            catalogChecked = true;
+        }
+    }
+
+    /** The catalog, read again from the store unless this node's copy satisfies the caller: it may be behind. */
+    public Catalog catalog(Predicate<Catalog> sufficient) {
+        Catalog catalog = engine.catalogs().current();
+        if (sufficient.test(catalog)) {
+            return catalog;
+        }
+        store.refreshCatalog();
+        return engine.catalogs().current();
+    }
+
+    /** Locks a dialog's group, waiting for it if need be. */
+    public HeldDialog dialog(UUID handle) {
+        return find(handle).orElseThrow(() -> BrokerErrors.noSuchDialog(handle));
+    }
+
+    /** As {@link #dialog}, but empty if there is no such dialog. */
+    public Optional<HeldDialog> find(UUID handle) {
+        // The dialog can move to another group while this waits for the first.
+        UUID busy = tryDialog(handle);
+        while (busy != null) {
+            awaitGroup(busy);
+            busy = tryDialog(handle);
+        }
+        return held(handle).filter(dialog -> !dialog.isClosed());
+    }
+
+    /** Holds the dialog if it exists and is free. Returns the group that is in the way, if one is. */
+    public @Nullable UUID tryDialog(UUID handle) {
+        if (dialogs.containsKey(handle)) {
+            return null;
+        }
+        DialogLock lock = store.tryLockDialog(handle);
+        if (lock instanceof DialogLock.Locked locked) {
+            if (RemoteEndpoint.is(locked.dialog())) {
+                remotesMet.add(handle);
+            } else {
+                adopt(locked.dialog());
+            }
+        }
+        return lock instanceof DialogLock.Busy busy ? busy.group() : null;
+    }
+
+    /** The handles that were asked for and are the transport's. To a statement they are no dialogs. */
+    public List<UUID> remotesMet() {
+        return remotesMet;
+    }
+
+    /** Locks the stand-in that an ended remote dialog has left. Empty if it has gone meanwhile. */
+    public Optional<HeldDialog> remainsOf(UUID handle) {
+        UUID remote = Handles.opposite(handle);
+
+        group(remote);
+        return store.tryLockDialog(remote) instanceof DialogLock.Locked locked
+                ? Optional.of(adopt(locked.dialog()))
+                : Optional.empty();
+    }
+
+    public Optional<HeldDialog> held(UUID handle) {
+        return Optional.ofNullable(dialogs.get(handle));
+    }
+
+    /** Whether this transaction has the lock of a dialog's far side, or of its stand-in. */
+    boolean holdsFarSideOf(HeldDialog dialog) {
+        UUID far = dialog.terms().farHandle();
+        return dialogs.containsKey(far) || remotesMet.contains(far);
+    }
+
+    /** Locks a group id, waiting for it if need be. */
+    public HeldGroup group(UUID id) {
+        Transaction holder = engine.holders().get(id);
+        return holder == null || holder == owner ? lock(id) : awaitGroup(id);
+    }
+
+    private HeldGroup awaitGroup(UUID id) {
+        refuseSelfDeadlock(id);
+        return engine.activity().waitingForLock(() -> lock(id));
+    }
+
+    private HeldGroup lock(UUID id) {
+        Duration timeout = engine.limits().lockTimeout();
+        return group(id, timeout).orElseThrow(() -> BrokerErrors.lockTimeout(id, timeout, holderOf(id)));
+    }
+
+    public Optional<HeldGroup> group(UUID id, Duration wait) {
+        HeldGroup held = groups.get(id);
+        if (held != null) {
+            return Optional.of(held);
+        }
+        GroupLock lock = store.lockGroup(id, wait);
+        return lock.acquired() ? Optional.of(hold(id, lock.service())) : Optional.empty();
+    }
+
+    public HeldGroup newGroup() {
+        UUID id = engine.newId();
+        store.lockNewGroup(id);
+        return hold(id, null);
+    }
+
+    public HeldGroup groupOf(HeldDialog dialog) {
+        return requireNonNull(groups.get(dialog.group()));
+    }
+
+    /** Takes in a dialog that was read under its group's lock, unless this transaction already has its own version. */
+    HeldDialog adopt(StoredDialog stored) {
+        ConversationEndpoint endpoint = stored.endpoint();
+        HeldDialog dialog = dialogs.get(endpoint.handle());
+        if (dialog == null) {
+            dialog = HeldDialog.loaded(stored);
+            if (dialog.isClosed()) {
+                dialog.resume(Closing.decode(
+                        notes.get(Note.Kind.CLOSING, endpoint.handle()).orElseThrow()));
+            }
+            CatalogReconciler.apply(engine.catalogs().current(), dialog, engine.now());
+            dialog.catchUp(engine.now());
+            hold(endpoint.group(), endpoint.terms().service());
+            add(dialog);
+        }
+        return dialog;
+    }
+
+    public void add(HeldDialog dialog) {
+        dialogs.put(dialog.terms().handle(), dialog);
+        groupOf(dialog).add(dialog);
+    }
+
+    /** Waiting for a transaction that only this thread can finish would never end. */
+    public void refuseSelfDeadlock(UUID group) {
+        Transaction holder = engine.holders().get(group);
+        if (holder != null && holder != owner && Thread.currentThread().equals(holder.thread())) {
+            throw BrokerErrors.heldOnThisThread(group);
+        }
+    }
+
+    /** Drops the buffer once it has been written, and keeps the locks. Dialogs are read again when next needed. */
+    public void written() {
+        groups.replaceAll((id, group) -> new HeldGroup(id, group.service()));
+        dialogs.clear();
+        notes = new NoteBuffer(store);
+        quotas = new Quotas(store);
+        posts = new PendingSends();
+        removals.clear();
+    }
+
+    /** Drops the buffer, once the store has freed the locks. */
+    public void clear() {
+        groups.keySet().forEach(group -> engine.holders().remove(group, owner));
+        groups.clear();
+        dialogs.clear();
+    }
+
+    private HeldGroup hold(UUID id, @Nullable Integer service) {
+        engine.holders().put(id, owner);
+        return groups.computeIfAbsent(id, unused -> new HeldGroup(id, service));
+    }
+
+    private String holderOf(UUID group) {
+        Transaction holder = engine.holders().get(group);
+        Thread thread = holder == null ? null : holder.thread();
+        return thread == null
+                ? "a transaction that is prepared, or runs on another node"
+                : "a transaction on thread '" + thread.getName() + "'";
+    }
+}
