@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.util.List;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
@@ -80,6 +81,18 @@ class ManualTest {
                 assertThat(shipped.getString(1)).isEqualTo("<Order id=\"7\"/>");
             }
         }
+    }
+
+    @Test
+    void theArquillianRecipeHasTheVersionsThatTheBuildTestsWith() throws IOException {
+        List<String> versions = Pattern.compile("version>\\d[^<]*<")
+                .matcher(blocks("guides/arquillian.md", "xml").get(0))
+                .results()
+                .map(MatchResult::group)
+                .toList();
+
+        assertThat(Files.readString(Path.of("../../pom.xml")) + Files.readString(Path.of("../../src-it/pom.xml")))
+                .contains(versions);
     }
 
     private URLClassLoader compile(List<String> beans) throws IOException {
