@@ -31,7 +31,7 @@ public final class EarlyRecovery implements Attendant {
         // The first release left no marker, and on a shared datasource the branch is not the broker's own.
         boolean needed = Files.exists(marker)
                 || engine.alerts().isMigrationWaiting()
-                || !engine.preparedBranches().isEmpty();
+                || !engine.recovery().preparedBranches().isEmpty();
         if (needed) {
             passes.start(threads);
         }

@@ -30,10 +30,10 @@ record EffectiveSettings(Map<String, Object> values) {
                 "lockTimeout", limits.lockTimeout(),
                 "maxBodySize", limits.maxBodySize(),
                 "requireUser", limits.requireUser(),
-                "retryDelay", limits.pace().retryDelay(),
-                "packetLifetime", limits.pace().packetLifetime(),
-                "leaseTime", limits.pace().leaseTime(),
-                "listenerPort", limits.pace().listenerPort()));
+                "retryDelay", limits.transport().retryDelay(),
+                "packetLifetime", limits.transport().packetLifetime(),
+                "leaseTime", limits.transport().leaseTime(),
+                "listenerPort", limits.transport().listenerPort()));
         return new EffectiveSettings(values);
     }
 

@@ -93,7 +93,7 @@ public final class ParleyConnectionFactory implements BrokerConnectionFactory, R
 
     private Broker administered(String act) {
         Broker broker = broker();
-        Authorizer.of(broker.engine(), caller(broker)).administers(act);
+        Authorizer.of(broker.engine().catalogs(), caller(broker)).administers(act);
         return broker;
     }
 

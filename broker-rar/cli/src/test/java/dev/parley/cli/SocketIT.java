@@ -7,10 +7,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.BrokerSession;
-import dev.parley.engine.ShellCommands;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.runtime.Parley;
 import dev.parley.runtime.broker.Facades;
+import dev.parley.runtime.broker.ShellCommands;
 import dev.parley.runtime.script.LoggedOutput;
 import dev.parley.runtime.script.ScriptWaits;
 import dev.parley.testing.PostgresServer;

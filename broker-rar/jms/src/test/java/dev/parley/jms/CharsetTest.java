@@ -112,7 +112,7 @@ class CharsetTest extends JmsTest {
     void bytesAreGuessedAtOnlyIfTheFirstReleaseSentThem() throws Exception {
         connect(true);
         byte[] body = "café".getBytes(UTF_16LE);
-        sender.engine().runAlone(statements -> {
+        sender.engine().transactions().runAlone(statements -> {
             statements.send(List.of(dialog.handle()), "Text", new Content(body, new byte[0]));
             return true;
         });

@@ -11,7 +11,7 @@ import static org.awaitility.Awaitility.await;
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.read.ListAppender;
-import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.object.CatalogObject;
 import dev.parley.engine.catalog.object.LapsedMailbox;
 import dev.parley.engine.store.Alert;
 import dev.parley.jms.TestCluster.Node;
@@ -185,7 +185,9 @@ class LeaseTest {
         JMSConsumer feed = holder.context().createSharedDurableConsumer(NEWS, "feed");
         String name = other.catalog().subscriptionsTo("news").get(0).name();
 
-        other.engine().mailboxes().change(name, stored -> requireNonNull(stored).withCreator(Catalog.FIRST_USER_ID));
+        other.engine()
+                .mailboxes()
+                .change(name, stored -> requireNonNull(stored).withCreator(CatalogObject.FIRST_USER_ID));
         other.context().createProducer().send(NEWS, "rain");
         cluster.pass(Duration.ofSeconds(10));
 

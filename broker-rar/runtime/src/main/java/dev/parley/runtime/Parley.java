@@ -7,7 +7,7 @@ import dev.parley.DialogListener;
 import dev.parley.XABrokerSession;
 import dev.parley.admin.BrokerRepairs;
 import dev.parley.admin.BrokerViews;
-import dev.parley.engine.dialog.BrokerErrors;
+import dev.parley.engine.error.ArgumentChecks;
 import dev.parley.engine.security.Credentials;
 import dev.parley.postgres.Schema;
 import dev.parley.runtime.activation.ActivationOptions;
@@ -130,7 +130,7 @@ public final class Parley implements BrokerConnectionFactory, AutoCloseable {
 
     @Override
     public void execute(String statements) {
-        broker.definitions().execute(BrokerErrors.given(statements, "text of the statements"));
+        broker.definitions().execute(ArgumentChecks.given(statements, "text of the statements"));
     }
 
     @Override

@@ -77,7 +77,7 @@ class ApplicationOutageTest extends BrokerTest {
                 ReceiveSource.of(broker.engine().catalogs(), QualifiedName.parse("ServerQueue"), Set.of(), 1);
 
         for (int attempt = 0; attempt < 2 * 160; attempt++) {
-            Transaction delivery = broker.engine().begin();
+            Transaction delivery = broker.engine().transactions().begin();
             assertThat(delivery.deliver(source)).hasSize(1);
             delivery.rollback(RollbackCause.of("bad"));
             delivery.delivered(null);

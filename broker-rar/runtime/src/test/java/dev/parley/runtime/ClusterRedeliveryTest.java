@@ -53,7 +53,7 @@ class ClusterRedeliveryTest {
         static Attempt on(Broker node) {
             ReceiveSource source = ActivationOptions.parse(Map.of("queue", "ServerQueue"))
                     .source(node.engine().catalogs());
-            Transaction transaction = node.engine().begin();
+            Transaction transaction = node.engine().transactions().begin();
             Attempt attempt = new Attempt(transaction, transaction.deliver(source));
             if (attempt.messages.isEmpty()) {
                 transaction.commit();
@@ -195,7 +195,7 @@ class ClusterRedeliveryTest {
                 .source(one.engine().catalogs());
         // The claim is the first that the node hears of the change, unless its sweeper is quicker.
         two.definitions().execute("ALTER QUEUE ServerQueue WITH STATUS = OFF");
-        Transaction late = one.engine().begin();
+        Transaction late = one.engine().transactions().begin();
         assertThat(late.deliver(source)).isEmpty();
         late.commit();
         one.engine().sweeper().sweep();
@@ -334,7 +334,7 @@ class ClusterRedeliveryTest {
     void anEndOrAMoveThatIsRolledBackAfterItsPrepareDeliversNothing(boolean moves) {
         client(one, "read", "unread");
         UUID server = next(one, "ServerQueue").dialog().handle();
-        Transaction transaction = one.engine().begin();
+        Transaction transaction = one.engine().transactions().begin();
         transaction.run(statements -> {
             if (moves) {
                 statements.move(server, UUID.randomUUID());

@@ -15,7 +15,6 @@ import dev.parley.MessageKind;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.Queue;
 import dev.parley.engine.message.Received;
-import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.request.MessageFilter;
 import dev.parley.engine.request.ReceiveSource;
 import dev.parley.runtime.broker.Broker;
@@ -133,7 +132,7 @@ class ClusterTest {
         };
 
         for (Broker node : List.of(one, two)) {
-            Queue queue = Catalogs.queue(node.engine().catalogs().current(), QualifiedName.parse("ServerQueue"));
+            Queue queue = node.engine().catalogs().current().queue(QualifiedName.parse("ServerQueue"));
             listen(
                     node,
                     new ReceiveSource(queue.id(), null, Set.of(), 1, filtered ? new Everything() : null),

@@ -38,7 +38,7 @@ class DeliveryCountTest extends BrokerTest {
     void aCloseInTheMiddleOfADeliveryFlagsThatMessageAlone() {
         client("under way", "untouched");
         advance(Duration.ofSeconds(1));
-        receive(broker.engine().begin(), "ServerQueue", 1);
+        receive(broker.engine().transactions().begin(), "ServerQueue", 1);
 
         restart();
 
@@ -49,12 +49,12 @@ class DeliveryCountTest extends BrokerTest {
     @Tag("xa-resource")
     void aBranchThatRecoveryRollsBackHasBeenADelivery() {
         client("prepared", "untouched");
-        Transaction transaction = broker.engine().begin();
+        Transaction transaction = broker.engine().transactions().begin();
         receive(transaction, "ServerQueue", 1);
         transaction.prepare(Samples.branch(1));
 
         restart();
-        broker.engine().finishRecovered(Samples.branch(1), false);
+        broker.engine().recovery().finish(Samples.branch(1), false);
 
         assertThat(receiveAndRollBack("ServerQueue", 2, EXCUSED)).containsExactly(2, 1);
     }
@@ -100,7 +100,7 @@ class DeliveryCountTest extends BrokerTest {
     }
 
     private List<Integer> receiveAndRollBack(String queue, int top, RollbackCause why) {
-        Transaction transaction = broker.engine().begin();
+        Transaction transaction = broker.engine().transactions().begin();
         List<Received> received = receive(transaction, queue, top);
         transaction.rollback(why);
         return received.stream().map(Received::deliveries).toList();

@@ -51,7 +51,9 @@ class ExitDuringDeliveryTest {
         Parley broker = Parley.open(Map.of("store", store[0]));
         Runtime.getRuntime().addShutdownHook(new Thread(broker::close));
         Engine engine = Facades.brokerOf(broker).engine();
-        engine.begin().deliver(ActivationOptions.parse(Map.of("queue", "Q")).source(engine.catalogs()));
+        engine.transactions()
+                .begin()
+                .deliver(ActivationOptions.parse(Map.of("queue", "Q")).source(engine.catalogs()));
         System.exit(EXITED);
     }
 }

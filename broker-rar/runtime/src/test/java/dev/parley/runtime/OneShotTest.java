@@ -20,7 +20,6 @@ import dev.parley.engine.request.PlainSend;
 import dev.parley.engine.request.ReceiveSource;
 import dev.parley.engine.store.BranchId;
 import dev.parley.engine.subscription.Mailboxes;
-import dev.parley.engine.transaction.Browser;
 import dev.parley.engine.transaction.Transaction;
 import java.time.Duration;
 import java.util.List;
@@ -52,15 +51,15 @@ class OneShotTest extends BrokerTest {
     @Test
     void theyComeByPriorityThenInOrderAlsoAfterALongRollbackAndLeaveNothingBehind() {
         List<String> texts = IntStream.range(0, 300).mapToObj(String::valueOf).toList();
-        Transaction sender = broker.engine().begin();
+        Transaction sender = broker.engine().transactions().begin();
         texts.forEach(text -> post(sender, shot(plain, null), text));
         post(sender, new PlainSend(plain, "", null, 9, 0, ConversationEndpoint.NEVER), "urgent");
         sender.commit();
-        Transaction first = broker.engine().begin();
+        Transaction first = broker.engine().transactions().begin();
         List<String> taken = takeAll(first, plain, ALL);
         first.rollback(RollbackCause.of("again"));
 
-        Transaction second = broker.engine().begin();
+        Transaction second = broker.engine().transactions().begin();
         assertThat(takeAll(second, plain, ALL))
                 .isEqualTo(taken)
                 .startsWith("urgent")
@@ -74,11 +73,11 @@ class OneShotTest extends BrokerTest {
     void aNamedGroupHasOneOwnerKeepsItsOrderAndHoldsUpNoSender() {
         IntStream.range(0, 200).forEach(i -> post(shot(plain, "crowded"), "c" + i));
         post(shot(plain, "other"), "o");
-        Transaction owner = broker.engine().begin();
+        Transaction owner = broker.engine().transactions().begin();
         assertThat(take(owner, plain, ALL)).contains("c0");
         post(shot(plain, "crowded"), "c200");
 
-        Transaction rival = broker.engine().begin();
+        Transaction rival = broker.engine().transactions().begin();
         assertThat(takeAll(rival, plain, ALL)).containsExactly("o");
         rival.commit();
         owner.commit();
@@ -90,24 +89,24 @@ class OneShotTest extends BrokerTest {
 
     @Test
     void aLongRunThroughOneGroupKeepsItsOrder() {
-        Transaction sender = broker.engine().begin();
+        Transaction sender = broker.engine().transactions().begin();
         List<String> texts = IntStream.range(0, 1000).mapToObj(String::valueOf).toList();
         texts.forEach(text -> post(sender, shot(plain, "one"), text));
         sender.commit();
 
-        assertThat(takeAll(broker.engine().begin(), plain, ALL)).isEqualTo(texts);
+        assertThat(takeAll(broker.engine().transactions().begin(), plain, ALL)).isEqualTo(texts);
     }
 
     @Test
     @Tag("xa-resource")
     void aLongRunDoesNotLetASendersSecondMessageOvertakeItsFirst() {
-        Transaction slow = broker.engine().begin();
+        Transaction slow = broker.engine().transactions().begin();
         post(slow, shot(plain, null), "first");
         slow.prepare(new BranchId(1, "01", "02"));
-        Transaction sender = broker.engine().begin();
+        Transaction sender = broker.engine().transactions().begin();
         IntStream.range(0, 100).forEach(i -> post(sender, shot(plain, null), "other"));
         sender.commit();
-        Transaction reader = broker.engine().begin();
+        Transaction reader = broker.engine().transactions().begin();
         IntStream.range(0, 90).forEach(i -> take(reader, plain, ALL));
 
         slow.commitPrepared();
@@ -122,8 +121,9 @@ class OneShotTest extends BrokerTest {
         Dialog dialog = session.dialog().from("Client").to("Plain").begin();
         Stream.of("no", "yes").forEach(text -> dialog.send(message(text)));
 
-        assertThat(takeAll(broker.engine().begin(), plain, "yes"::equals)).containsExactly("yes");
-        assertThat(new Browser(broker.engine(), Set.of(plain)))
+        assertThat(takeAll(broker.engine().transactions().begin(), plain, "yes"::equals))
+                .containsExactly("yes");
+        assertThat(broker.engine().browse(Set.of(plain)))
                 .toIterable()
                 .extracting(OneShotTest::textOf)
                 .containsExactly("no", "yes", "no", "yes");
@@ -147,7 +147,7 @@ class OneShotTest extends BrokerTest {
         post(new PlainSend(plain, "", null, 5, now + 1000, ConversationEndpoint.NEVER), "delayed");
         post(new PlainSend(plain, "", null, 5, 0, now + 1000), "expires");
         post(new PlainSend(plain, "", null, 5, now + 2000, now + 1000), "never");
-        assertThat(new Browser(broker.engine(), Set.of(plain)))
+        assertThat(broker.engine().browse(Set.of(plain)))
                 .toIterable()
                 .extracting(OneShotTest::textOf)
                 .containsExactly("expires");
@@ -161,11 +161,11 @@ class OneShotTest extends BrokerTest {
 
     @Test
     void poisonGoesToTheDeadLetterQueue() {
-        edit(draft -> draft.alterQueue(queue(draft, "PlainQueue").with(PoisonHandling.FOR_JMS)));
+        edit(draft -> draft.alterQueue(queue(draft, "PlainQueue").with(PoisonHandling.DEAD_LETTERING)));
         post(shot(plain, null), "poison");
 
         for (int attempt = 0; attempt < 10; attempt++) {
-            Transaction transaction = broker.engine().begin();
+            Transaction transaction = broker.engine().transactions().begin();
             assertThat(take(transaction, plain, ALL)).contains("poison");
             transaction.rollback(RollbackCause.of("no"));
             advance(Duration.ofSeconds(30));
@@ -190,7 +190,7 @@ class OneShotTest extends BrokerTest {
         assertThat(broker.engine().catalogs().current().subscriptionsTo("news"))
                 .extracting(Mailbox::name, Mailbox::holders, Mailbox::terms)
                 .containsExactly(tuple("durable", Set.of(), Map.of("selector", "a = 1")));
-        assertThat(take(broker.engine().begin(), durable, ALL)).contains("a");
+        assertThat(take(broker.engine().transactions().begin(), durable, ALL)).contains("a");
     }
 
     private int mailbox(String name, boolean durable) {
@@ -228,7 +228,7 @@ class OneShotTest extends BrokerTest {
     }
 
     private void post(PlainSend shot, String text) {
-        Transaction transaction = broker.engine().begin();
+        Transaction transaction = broker.engine().transactions().begin();
         post(transaction, shot, text);
         transaction.commit();
     }

@@ -59,7 +59,7 @@ class OutageTest {
         cluster.node(server.url());
         Cluster.client(broker, "good");
         cluster.suspectCrash(broker);
-        Transaction attempt = broker.engine().begin();
+        Transaction attempt = broker.engine().transactions().begin();
         assertThat(attempt.deliver(ActivationOptions.parse(Map.of("queue", "ServerQueue"))
                         .source(broker.engine().catalogs())))
                 .hasSize(1);

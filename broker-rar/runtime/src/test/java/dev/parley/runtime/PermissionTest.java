@@ -143,7 +143,7 @@ class PermissionTest extends BrokerTest {
     @Test
     void aBrokerThatRequiresAUserRefusesSessionsAndListenersWithNone() {
         client("hello");
-        restart(new Limits(PATIENCE, 1000, true, Limits.DEFAULT.pace()));
+        restart(new Limits(PATIENCE, 1000, true, Limits.DEFAULT.transport()));
         assertRefused(LOGIN_FAILED, () -> broker.session(null)).hasMessageContaining("requireUser");
         CompletableFuture<Integer> read = new CompletableFuture<>();
         try (Activation listening = listen(

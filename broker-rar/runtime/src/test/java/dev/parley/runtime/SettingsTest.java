@@ -59,8 +59,9 @@ class SettingsTest {
         Map<String, String> given = Map.of(
                 "store", URL, "retryDelay", "11", "packetLifetime", "222", "leaseTime", "333", "listenerPort", "4444");
 
-        assertThat(Settings.resolve(given, null).limits().pace()).isEqualTo(new TransportSettings(11, 222, 333, 4444));
-        assertThat(Settings.resolve(Map.of("store", URL), null).limits().pace())
+        assertThat(Settings.resolve(given, null).limits().transport())
+                .isEqualTo(new TransportSettings(11, 222, 333, 4444));
+        assertThat(Settings.resolve(Map.of("store", URL), null).limits().transport())
                 .isEqualTo(new TransportSettings(2000, 900_000, 10_000, 0));
         for (String setting : List.of("retryDelay", "packetLifetime", "leaseTime", "listenerPort")) {
             assertThatThrownBy(() -> Settings.resolve(Map.of("store", URL, setting, "-1"), null))

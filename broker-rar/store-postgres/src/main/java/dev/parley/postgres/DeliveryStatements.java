@@ -38,7 +38,7 @@ final class DeliveryStatements {
         };
     }
 
-    static Sql.Work<List<FailureCount>> charge(List<Delivered> messages, long failedAt, String cause) {
+    static Sql.Work<List<FailureCount>> recordFailure(List<Delivered> messages, long failedAt, String cause) {
         List<Span> spans = messages.stream().map(Delivered::messages).toList();
         return sql -> sql.list(
                 row -> new FailureCount(

@@ -118,11 +118,6 @@ public final class PostgresStore implements Store {
         return new PostgresTransaction(shared, new JoinedLine(database, application));
     }
 
-    /** Whether PostgreSQL's disk is full or failing, by the causes of an exception from the application's own SQL. */
-    public static boolean isDiskFault(@Nullable Throwable failure) {
-        return Faults.isDiskFault(failure);
-    }
-
     /** Refuses a two-phase commit on the shared datasource while another server has this one's transaction node id. */
     public void requireOwnNodeId() {
         membership.requireNoNamesake();
@@ -161,9 +156,9 @@ public final class PostgresStore implements Store {
     }
 
     @Override
-    public List<FailureCount> charge(List<Delivered> messages, long failedAt, String cause) {
+    public List<FailureCount> recordFailure(List<Delivered> messages, long failedAt, String cause) {
         migration.requireDone();
-        return database.task(DeliveryStatements.charge(messages, failedAt, cause));
+        return database.task(DeliveryStatements.recordFailure(messages, failedAt, cause));
     }
 
     @Override

@@ -285,7 +285,7 @@ final class PostgresTransaction implements StoreTransaction {
     }
 
     private List<FailureCount> chargeAndCommit(List<Delivered> messages, long failedAt, String why) {
-        List<FailureCount> charges = use(true, DeliveryStatements.charge(messages, failedAt, why));
+        List<FailureCount> charges = use(true, DeliveryStatements.recordFailure(messages, failedAt, why));
         try {
             line.commit();
         } catch (SQLException e) {
@@ -299,6 +299,11 @@ final class PostgresTransaction implements StoreTransaction {
         return line.isOwn()
                 ? cause.timeLimit()
                 : cause.timeLimitOnSharedConnection(failure, () -> line.wasLost(backend));
+    }
+
+    @Override
+    public boolean isDiskFault(@Nullable Throwable failure) {
+        return Faults.isDiskFault(failure);
     }
 
     @Override

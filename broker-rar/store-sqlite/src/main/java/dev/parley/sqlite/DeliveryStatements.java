@@ -20,7 +20,7 @@ final class DeliveryStatements {
 
     private DeliveryStatements() {}
 
-    static List<FailureCount> charge(Sql sql, List<Delivered> messages, long failedAt, String cause)
+    static List<FailureCount> recordFailure(Sql sql, List<Delivered> messages, long failedAt, String cause)
             throws SQLException {
         List<FailureCount> charges = new ArrayList<>();
         for (Delivered delivered : messages) {

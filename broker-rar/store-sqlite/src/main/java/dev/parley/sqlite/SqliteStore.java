@@ -159,8 +159,8 @@ public final class SqliteStore implements Store {
     }
 
     @Override
-    public List<FailureCount> charge(List<Delivered> messages, long failedAt, String cause) {
-        return parts.writer().write(sql -> DeliveryStatements.charge(sql, messages, failedAt, cause));
+    public List<FailureCount> recordFailure(List<Delivered> messages, long failedAt, String cause) {
+        return parts.writer().write(sql -> DeliveryStatements.recordFailure(sql, messages, failedAt, cause));
     }
 
     @Override

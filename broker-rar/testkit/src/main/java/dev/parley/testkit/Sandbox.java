@@ -112,7 +112,7 @@ final class Sandbox implements AutoCloseable {
     private boolean deliver(Served served) {
         while (true) {
             Caller user = broker.engine().callers().ofListener(served.source());
-            Transaction transaction = broker.engine().begin();
+            Transaction transaction = broker.engine().transactions().begin();
             List<Received> received = transaction.deliver(served.source());
             if (!received.isEmpty()) {
                 call(served.listener(), transaction, new GroupDelivery(broker.engine(), transaction, received, user));

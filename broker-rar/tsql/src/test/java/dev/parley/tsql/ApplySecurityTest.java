@@ -38,7 +38,7 @@ class ApplySecurityTest extends TestSession {
                 CREATE USER far FOR LOGIN peer CREATE LOGIN peer WITH PASSWORD = 'secret'
                 CREATE MASTER KEY CREATE MASTER KEY""".formatted(Samples.binary(Samples.OWN.certificate().getEncoded()), key);
         Definitions applied = apply(script);
-        String exported = new Export(applied, engine.now()).script();
+        String exported = new Export(applied, engine.clock().millis()).script();
         assertThat(exported)
                 .contains(
                         "DROP ROUTE [AutoCreatedLocal]",

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.Queue;
 import dev.parley.engine.monitor.QueueMonitors;
-import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.security.Caller;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
@@ -116,8 +115,8 @@ class CatalogTest extends TestSession {
                 .isEqualTo("conversation_handle to_service_name to_broker_instance from_service_name"
                         + " service_contract_name enqueue_time message_sequence_number message_type_name is_conversation_error"
                         + " is_end_of_dialog message_body transmission_status priority");
-        Queue web = Catalogs.queue(engine.catalogs().current(), QualifiedName.parse("Web"));
-        try (QueueMonitors.Registration reader = engine.monitors().running(web, "shop.Replies", Caller.OWNER)) {
+        Queue web = engine.catalogs().current().queue(QualifiedName.parse("Web"));
+        try (QueueMonitors.Registration reader = engine.monitors().running(web, "shop.Replies", Caller.OWNER.name())) {
             assertThat(run("SELECT * FROM sys.dm_broker_activated_tasks")).containsExactly("1|5|65536|shop.Replies|1");
         }
     }

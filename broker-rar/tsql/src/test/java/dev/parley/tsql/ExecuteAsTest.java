@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.parley.engine.catalog.name.QualifiedName;
-import dev.parley.engine.node.Catalogs;
 import java.nio.file.Path;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -97,7 +96,9 @@ class ExecuteAsTest extends TestSession {
     @Test
     void selfIsWhoeverAltersTheQueueAndTheClauseCannotBeDroppedToBecomeTheOwner() {
         run("GRANT ALTER ON Orders TO ann;" + AS_ANN + "ALTER QUEUE Orders WITH ACTIVATION (EXECUTE AS SELF)");
-        assertThat(Catalogs.queue(engine.catalogs().current(), QualifiedName.parse("Orders"))
+        assertThat(engine.catalogs()
+                        .current()
+                        .queue(QualifiedName.parse("Orders"))
                         .activation()
                         .executeAs())
                 .isEqualTo("'ann'");

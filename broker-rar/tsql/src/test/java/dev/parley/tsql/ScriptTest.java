@@ -9,6 +9,7 @@ import dev.parley.Validation;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.Definitions;
 import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.catalog.object.CatalogObject;
 import dev.parley.engine.catalog.object.Contract;
 import dev.parley.engine.catalog.object.MessageType;
 import dev.parley.engine.catalog.object.PoisonHandling;
@@ -55,7 +56,7 @@ class ScriptTest {
         assertThat(service.contracts()).containsExactly(contract.id());
         assertThat(catalog.queueOf(service.id()))
                 .isEqualTo(new Queue(
-                        Catalog.FIRST_USER_ID + 2,
+                        CatalogObject.FIRST_USER_ID + 2,
                         new QualifiedName("sales", "In.box"),
                         false,
                         false,
@@ -89,7 +90,7 @@ class ScriptTest {
 
         assertThat(catalog.messageTypes().find("a"))
                 .isNotEqualTo(catalog.messageTypes().find("A"));
-        assertThat(catalog.definitions().nextId()).isEqualTo(Catalog.FIRST_USER_ID + 4);
+        assertThat(catalog.definitions().nextId()).isEqualTo(CatalogObject.FIRST_USER_ID + 4);
     }
 
     @Test

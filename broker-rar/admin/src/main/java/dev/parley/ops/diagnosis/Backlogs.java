@@ -7,7 +7,6 @@ import dev.parley.engine.catalog.object.Queue;
 import dev.parley.engine.catalog.object.Service;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.model.Rank;
-import dev.parley.engine.monitor.QueueReadership;
 import dev.parley.engine.store.StoreViews;
 import dev.parley.engine.view.Locks;
 import dev.parley.ops.diagnosis.Finding.Kind;
@@ -44,7 +43,7 @@ final class Backlogs {
         this.examination = examination;
         catalog = examination.catalog();
         this.holders = holders;
-        lastRead = QueueReadership.lastRead(examination.engine());
+        lastRead = examination.engine().readership().lastRead();
     }
 
     Stream<Fault> faults() {

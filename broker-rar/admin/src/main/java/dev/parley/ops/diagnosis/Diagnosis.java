@@ -1,7 +1,7 @@
 package dev.parley.ops.diagnosis;
 
 import dev.parley.engine.Engine;
-import dev.parley.engine.dialog.BrokerErrors;
+import dev.parley.engine.error.ArgumentChecks;
 import dev.parley.engine.view.Locks;
 import java.time.Duration;
 import java.util.Comparator;
@@ -42,7 +42,7 @@ public final class Diagnosis {
      */
     public static List<String> unreadQueues(Engine engine) {
         Examination examination = new Diagnosis(engine, UNREAD_LIMIT, false).examination();
-        return inOrder(new Backlogs(examination, () -> Locks.of(engine)).missingReaders()).stream()
+        return inOrder(new Backlogs(examination, () -> engine.locks().all()).missingReaders()).stream()
                 .map(finding -> "The " + finding.object() + " has no reader. " + finding.cause())
                 .toList();
     }
@@ -57,15 +57,15 @@ public final class Diagnosis {
      * broker, this connects to it, which may take a few seconds.
      */
     public List<Finding> path(String from, String to, String contract) {
-        BrokerErrors.given(from, "initiating service's name");
-        BrokerErrors.given(to, "target service's name");
-        BrokerErrors.given(contract, "contract's name");
+        ArgumentChecks.given(from, "initiating service's name");
+        ArgumentChecks.given(to, "target service's name");
+        ArgumentChecks.given(contract, "contract's name");
         return unlessMigrationWaits(() -> new DialogPath(examination(), from, to, contract).faults());
     }
 
     private Stream<Fault> allFaults() {
         Examination examination = examination();
-        List<Locks.Row> holders = Locks.of(engine);
+        List<Locks.Row> holders = engine.locks().all();
         return Stream.of(
                         new Stoppages(examination).faults(),
                         new Backlogs(examination, () -> holders).faults(),
@@ -80,7 +80,7 @@ public final class Diagnosis {
 
     /** No message can be read meanwhile, so only the alerts and the branches are known. */
     private List<Finding> unlessMigrationWaits(Supplier<Stream<Fault>> checks) {
-        engine.requireOpen();
+        engine.lifecycle().requireOpen();
         return inOrder(
                 engine.alerts().isMigrationWaiting()
                         ? Stream.concat(alerts(), new Transactions(examination(), List.of()).allBranches())
@@ -92,8 +92,9 @@ public final class Diagnosis {
     }
 
     private Examination examination() {
-        engine.requireOpen();
-        return new Examination(engine, engine.catalogs().latest(), engine.now(), patience, visiting);
+        engine.lifecycle().requireOpen();
+        return new Examination(
+                engine, engine.catalogs().latest(), engine.clock().millis(), patience, visiting);
     }
 
     /** Checks that come upon the same fault from two sides report it once. */

@@ -36,10 +36,10 @@ record DialogPath(Examination examination, String from, String to, String contra
         missing("contract", contract, catalog.contracts()).ifPresent(faults::add);
         own.flatMap(this::queueOf).ifPresent(faults::add);
 
-        UUID any = examination.engine().newId();
+        UUID any = examination.engine().ids().get();
         ConversationEndpoint.Terms terms = new ConversationEndpoint.Terms(
                 any, any, any, true, 0, to, null, 0, 0, ConversationEndpoint.NEVER, true);
-        Router.Way way = examination.engine().router(catalog).to(terms);
+        Router.Way way = examination.router().to(terms);
         if (way instanceof Router.Via via) {
             own.flatMap(this::security).ifPresent(faults::add);
             new Neighbourhood(examination)

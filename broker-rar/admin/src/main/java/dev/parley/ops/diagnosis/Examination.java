@@ -2,6 +2,7 @@ package dev.parley.ops.diagnosis;
 
 import dev.parley.engine.Engine;
 import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.Router;
 import dev.parley.engine.model.Handles;
 import dev.parley.engine.remote.TransmissionChecks;
 import dev.parley.engine.store.StoreTransaction;
@@ -33,7 +34,7 @@ record Examination(Engine engine, Catalog catalog, long now, Duration patience, 
     }
 
     TransmissionChecks holdups() {
-        return engine.exchange().orElseThrow().holdups();
+        return engine.remote().orElseThrow().holdups();
     }
 
     <T> T reading(Function<StoreTransaction, T> reads) {
@@ -78,5 +79,9 @@ record Examination(Engine engine, Catalog catalog, long now, Duration patience, 
             return time.toMinutes() + " minutes";
         }
         return time.toDays() < 2 ? time.toHours() + " hours" : time.toDays() + " days";
+    }
+
+    Router router() {
+        return engine.catalogs().router(catalog, engine.clock().millis());
     }
 }

@@ -6,6 +6,7 @@ import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.BrokerEndpoint;
 import dev.parley.engine.catalog.object.Certificate;
 import dev.parley.engine.catalog.object.Permission;
+import dev.parley.engine.catalog.object.Principal;
 import dev.parley.ops.diagnosis.Finding.Kind;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
@@ -98,7 +99,7 @@ record Neighbourhood(Examination examination) {
         Stream<Integer> installed = examination.catalog().certificates().all().stream()
                 .filter(certificate -> isRefusalOf(certificate.x509(), connection))
                 .map(Certificate::owner);
-        return Stream.concat(installed, isRefusalOf(null, connection) ? Stream.of(Access.PUBLIC) : Stream.empty())
+        return Stream.concat(installed, isRefusalOf(null, connection) ? Stream.of(Principal.PUBLIC_ID) : Stream.empty())
                 .filter(principal -> !access.allows(principal, Permission.CONNECT, listener))
                 .findFirst()
                 .map(principal -> Fault.warning(

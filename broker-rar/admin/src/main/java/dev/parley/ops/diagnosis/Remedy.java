@@ -1,8 +1,8 @@
 package dev.parley.ops.diagnosis;
 
 import dev.parley.engine.Engine;
-import dev.parley.engine.ShellCommands;
 import dev.parley.ops.diagnosis.Finding.RemedyForm;
+import dev.parley.runtime.broker.ShellCommands;
 import java.time.Duration;
 
 /** What mends a fault. */

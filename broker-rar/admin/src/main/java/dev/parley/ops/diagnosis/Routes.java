@@ -20,7 +20,7 @@ record Routes(Examination examination) {
     private static final long REVIVED_SECONDS = Duration.ofDays(365).toSeconds();
 
     Optional<Fault> fault(ConversationEndpoint.Terms terms) {
-        return examination.engine().router(examination.catalog()).to(terms) instanceof Router.Nowhere nowhere
+        return examination.router().to(terms) instanceof Router.Nowhere nowhere
                 ? Optional.of(fault(terms, nowhere.reason()))
                 : Optional.empty();
     }

@@ -5,7 +5,6 @@ import dev.parley.engine.admission.Admission;
 import dev.parley.engine.admission.Quotas;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.object.Queue;
-import dev.parley.engine.dialog.BrokerErrors;
 import dev.parley.ops.diagnosis.Finding.Kind;
 import java.time.Instant;
 import java.util.List;
@@ -51,7 +50,7 @@ record Stoppages(Examination examination) {
                 Kind.QUEUE_DISABLED,
                 "queue " + queue.name(),
                 "It is disabled, so nothing can be received from it, and what is sent to it stays in the transmission queue.",
-                Remedy.statement(BrokerErrors.enabling(queue)));
+                Remedy.statement(queue.enablingStatement()));
         Queue.Poisoning poisoning = queue.lastPoisoning();
         if (poisoning == null) {
             return Optional.of(fault.adding("A statement switched it off."));

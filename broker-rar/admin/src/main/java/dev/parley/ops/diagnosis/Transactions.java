@@ -98,7 +98,7 @@ record Transactions(Examination examination, List<Locks.Row> holders) {
             return Remedy.terminating(holder.party().process(), holder.age());
         }
         return holder.groups().stream()
-                .filter(group -> Locks.canRollBack(examination.engine(), group))
+                .filter(group -> examination.engine().locks().canRollBack(group))
                 .findFirst()
                 .map(group -> Remedy.command(examination.engine(), "unlock", group.toString()))
                 .orElse(Remedy.advice("It is the broker's own work, which waits only for its store. Check the disk."));

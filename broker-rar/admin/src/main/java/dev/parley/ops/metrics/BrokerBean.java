@@ -145,7 +145,8 @@ final class BrokerBean implements BrokerMXBean {
     @SuppressWarnings("UnusedException")
     private synchronized Snapshot recent() {
         try {
-            if (latest == null || Math.abs(engine.now() - latest.takenAt().toEpochMilli()) >= SHARED_MILLIS) {
+            if (latest == null
+                    || Math.abs(engine.clock().millis() - latest.takenAt().toEpochMilli()) >= SHARED_MILLIS) {
                 latest = metrics.snapshot();
             }
             return latest;

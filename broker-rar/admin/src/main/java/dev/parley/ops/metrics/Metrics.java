@@ -75,14 +75,14 @@ public final class Metrics {
 
     /** Returns the milliseconds until the next call. */
     long sampleIfStirred() {
-        if (isSampleDue() && engine.activity().hasStirred()) {
+        if (isSampleDue() && engine.activity().wasBusy()) {
             snapshot();
         }
         return History.INTERVAL.toMillis();
     }
 
     private boolean isSampleDue() {
-        return history.isDue(Instant.ofEpochMilli(engine.now()));
+        return history.isDue(Instant.ofEpochMilli(engine.clock().millis()));
     }
 
     /** A restart would only interrupt the recovery that the migration waits for, so this is not DOWN. */

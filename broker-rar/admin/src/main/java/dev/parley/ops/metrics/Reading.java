@@ -4,6 +4,7 @@ import dev.parley.DialogState;
 import dev.parley.MessageKind;
 import dev.parley.engine.Engine;
 import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.object.CatalogObject;
 import dev.parley.engine.catalog.object.Mailbox;
 import dev.parley.engine.catalog.object.Queue;
 import dev.parley.engine.model.MessageBox;
@@ -56,12 +57,12 @@ final class Reading {
     }
 
     static Snapshot of(Engine engine) {
-        engine.requireOpen();
+        engine.lifecycle().requireOpen();
         StoreStatistics statistics = engine.store().views().statistics();
         // Read after the tallies, it has every service that they name.
         Reading reading = new Reading(statistics, engine.catalogs().latest());
         Activity activity = engine.activity();
-        long now = engine.now();
+        long now = engine.clock().millis();
         return new Snapshot(
                 Instant.ofEpochMilli(now),
                 reading.queueFigures(activity, now),
@@ -135,7 +136,7 @@ final class Reading {
         List<Queue> shown = new ArrayList<>(catalog.queues().all());
         shown.add(Mailbox.QUEUE);
         return shown.stream()
-                .filter(queue -> queue.id() >= Catalog.FIRST_USER_ID || queues.containsKey(queue.id()))
+                .filter(queue -> queue.id() >= CatalogObject.FIRST_USER_ID || queues.containsKey(queue.id()))
                 .map(queue -> {
                     Sums sums = queues.getOrDefault(queue.id(), new Sums());
                     return new Snapshot.QueueFigures(

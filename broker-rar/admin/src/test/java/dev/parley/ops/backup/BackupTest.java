@@ -129,6 +129,7 @@ class BackupTest {
             await().until(() -> !isFree(port));
             assertThat(dialog.state()).isEqualTo(state);
             assertThat(engine(parley)
+                            .catalogs()
                             .instance(engine(parley).catalogs().current())
                             .equals(broker))
                     .isEqualTo(sameInstance);

@@ -9,6 +9,7 @@ import static dev.parley.DialogState.STARTED_OUTBOUND;
 import static java.time.Duration.ZERO;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.parley.BrokerSession;
 import dev.parley.Dialog;
@@ -190,7 +191,7 @@ class SnapshotTest extends Metered {
         assertThat(metrics.health().status()).isEqualTo(Health.Status.DEGRADED);
         assertThat(orders().depth()).isEqualTo(1);
 
-        broker.engine().finishRecovered(branch, true);
+        broker.engine().recovery().finish(branch, true);
         assertThat(metrics.snapshot().branchesInDoubt()).isZero();
         assertThat(orders().depth()).isEqualTo(2);
     }

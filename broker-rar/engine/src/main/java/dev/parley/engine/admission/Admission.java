@@ -3,17 +3,17 @@ package dev.parley.engine.admission;
 import dev.parley.DialogError;
 import dev.parley.MessageKind;
 import dev.parley.Validation;
-import dev.parley.engine.Engine;
 import dev.parley.engine.catalog.Access;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.Contract;
 import dev.parley.engine.catalog.object.MessageType;
 import dev.parley.engine.catalog.object.Permission;
+import dev.parley.engine.catalog.object.Principal;
 import dev.parley.engine.catalog.object.Queue;
 import dev.parley.engine.catalog.object.Service;
-import dev.parley.engine.dialog.BrokerErrors;
-import dev.parley.engine.dialog.HeldDialog;
+import dev.parley.engine.error.ErrorNumber;
+import dev.parley.engine.message.BodyValidation;
 import dev.parley.engine.message.Envelope;
 import dev.parley.engine.model.Content;
 import dev.parley.engine.model.ConversationEndpoint;
@@ -25,8 +25,6 @@ import java.util.UUID;
 public final class Admission {
     public static final String RESTORED =
             "The broker is a restored copy, and delivers nothing until you choose. Run ALTER DATABASE CURRENT SET ENABLE_BROKER to go on in place of the original, ERROR_BROKER_CONVERSATIONS to fail the open dialogs, or NEW_BROKER to drop them and become another broker.";
-
-    private static final int REJECTED_HERE = -9616;
 
     private Admission() {}
 
@@ -47,7 +45,7 @@ public final class Admission {
         return queue.enabled()
                 ? Optional.empty()
                 : Optional.of("The queue %s of service '%s' is disabled. The messages go on after %s."
-                        .formatted(queue.name(), catalog.nameOf(service), BrokerErrors.enabling(queue)));
+                        .formatted(queue.name(), catalog.nameOf(service), queue.enablingStatement()));
     }
 
     /** Why a service will not be a dialog's target. The sender is a principal. */
@@ -56,16 +54,16 @@ public final class Admission {
         Service target = catalog.services().find(service).orElse(null);
         if (target == null) {
             return error(
-                    -8490,
+                    -ErrorNumber.NO_TARGET_SERVICE,
                     "The broker that the dialog names has no service '%s'.%s"
                             .formatted(service, catalog.services().caseHint(service)));
         }
         Access access = catalog.access();
-        boolean connects = !remote || sender == Access.PUBLIC || access.mayConnect(sender);
+        boolean connects = !remote || sender == Principal.PUBLIC_ID || access.mayConnect(sender);
         if (!connects || !access.allows(sender, Permission.SEND, target)) {
             String user = access.nameOf(sender);
             return error(
-                    -8494,
+                    -ErrorNumber.SENDER_NOT_PERMITTED,
                     "The sender counts as '%s', who may not send to service '%s'. At the target, use GRANT %s TO %s."
                             .formatted(
                                     user,
@@ -76,27 +74,27 @@ public final class Admission {
         Contract agreed = catalog.contracts().find(contract).orElse(null);
         if (agreed == null) {
             return error(
-                    -8425,
+                    -ErrorNumber.NO_SUCH_CONTRACT,
                     "The target's broker has no contract '%s'.%s Define it alike on both brokers."
                             .formatted(contract, catalog.contracts().caseHint(contract)));
         }
         return target.contracts().contains(agreed.id())
                 ? Optional.empty()
                 : error(
-                        -8408,
+                        -ErrorNumber.CONTRACT_NOT_ACCEPTED,
                         "The target service '%s' does not accept contract '%s'. List it in the service's definition."
                                 .formatted(service, contract));
     }
 
     /** Why a message's body is refused. The terms are its sender's. */
     public static Optional<DialogError> rejection(
-            Engine engine, Catalog catalog, ConversationEndpoint.Terms sender, Message message) {
+            BodyValidation validation, Catalog catalog, ConversationEndpoint.Terms sender, Message message) {
         MessageType type = catalog.messageTypes().find(message.label().type()).orElse(null);
         if (message.kind() != MessageKind.APPLICATION || type == null || type.validation() == Validation.NONE) {
             return Optional.empty();
         }
         Content content = message.content();
-        return engine.validation()
+        return validation
                 .check(
                         catalog,
                         type,
@@ -115,7 +113,7 @@ public final class Admission {
 
     /** What the receiving side is told of a message that was refused on its behalf. */
     public static DialogError forReceiver(DialogError refusal) {
-        return new DialogError(REJECTED_HERE, refusal.description());
+        return new DialogError(-ErrorNumber.VALIDATION_FAILED, refusal.description());
     }
 
     /** The endpoint that a dialog's first message makes, in a new group. */
@@ -135,7 +133,7 @@ public final class Admission {
                 catalog.priorityOf(initiator.contract(), service, from),
                 initiator.expiresAt(),
                 initiator.encryption());
-        return HeldDialog.newEndpoint(terms, group, reviewedFor);
+        return ConversationEndpoint.initial(terms, group, reviewedFor);
     }
 
     private static Optional<DialogError> error(int code, String description) {

@@ -18,12 +18,6 @@ import java.util.stream.Stream;
 /** Who may do what, in one version of the catalog. A login and its user count together. Immutable. */
 public final class Access {
 
-    /** The role that everyone is in, and all that an unauthenticated peer is. */
-    public static final int PUBLIC = 0;
-
-    /** dbo, who may do everything. */
-    public static final int OWNER = 1;
-
     private final Map<Integer, Principal> principals = new HashMap<>();
     private final Map<Name, Principal> users = new HashMap<>();
     private final Map<Name, Principal> logins = new HashMap<>();
@@ -54,7 +48,7 @@ public final class Access {
     }
 
     public boolean allows(int principal, Permission permission, Securable object) {
-        if (principal == OWNER) {
+        if (principal == Principal.OWNER_ID) {
             return true;
         }
         if (!principals.containsKey(principal) || (permission == Permission.CONNECT && isDisabled(principal))) {
@@ -68,7 +62,7 @@ public final class Access {
                                 .filter(grant ->
                                         grant.permission() == permission || grant.permission() == Permission.CONTROL),
                         on(Securable.DATABASE).filter(grant -> reachesObjects(grant.permission(), permission)))
-                .filter(grant -> grant.principal() == PUBLIC || same(principal, grant.principal()))
+                .filter(grant -> grant.principal() == Principal.PUBLIC_ID || same(principal, grant.principal()))
                 .toList();
         return relevant.isEmpty()
                 ? isFree(permission, object)
@@ -103,7 +97,7 @@ public final class Access {
     public OptionalInt user(String name) {
         Principal user = users.get(new Name(name));
         if (user != null) {
-            return user.id() == PUBLIC ? OptionalInt.empty() : OptionalInt.of(user.id());
+            return user.id() == Principal.PUBLIC_ID ? OptionalInt.empty() : OptionalInt.of(user.id());
         }
         Principal login = logins.get(new Name(name));
         Integer partner = login == null ? null : partners.get(login.id());
@@ -117,7 +111,7 @@ public final class Access {
     }
 
     private int ownerOf(Securable object) {
-        return owners.getOrDefault(object, OWNER);
+        return owners.getOrDefault(object, Principal.OWNER_ID);
     }
 
     private boolean isDisabled(int principal) {
@@ -139,6 +133,6 @@ public final class Access {
     private static boolean isFree(Permission permission, Securable object) {
         return permission == Permission.REFERENCES
                 && object.kind() == Securable.Kind.CONTRACT
-                && object.id() < Catalog.FIRST_USER_ID;
+                && object.id() < CatalogObject.FIRST_USER_ID;
     }
 }

@@ -2,6 +2,7 @@ package dev.parley.engine.catalog;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.parley.BrokerException;
 import dev.parley.engine.catalog.name.Name;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.BrokerEndpoint;
@@ -22,6 +23,7 @@ import dev.parley.engine.catalog.object.Route;
 import dev.parley.engine.catalog.object.SchemaCollection;
 import dev.parley.engine.catalog.object.Service;
 import dev.parley.engine.catalog.object.Topic;
+import dev.parley.engine.error.ErrorNumber;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -36,11 +38,8 @@ import java.util.stream.Collectors;
 /** One version of the broker's definitions, built-in ones included. Immutable. */
 public final class Catalog {
 
-    /** Objects below this id are built in. Ids are shared by all kinds of object, and never reused. */
-    public static final int FIRST_USER_ID = 65536;
-
     /** The service of the endpoints that stand in for those on other brokers. It has no definition. A stored format. */
-    public static final int ELSEWHERE = FIRST_USER_ID - 1;
+    public static final int ELSEWHERE = CatalogObject.FIRST_USER_ID - 1;
 
     private final long version;
     private final Definitions definitions;
@@ -115,6 +114,14 @@ public final class Catalog {
 
     public Index<QualifiedName, Queue> queues() {
         return queues;
+    }
+
+    /** The queue that a statement names. */
+    public Queue queue(QualifiedName name) {
+        return queues.find(name)
+                .orElseThrow(() -> new BrokerException(
+                        ErrorNumber.NO_SUCH_QUEUE,
+                        "There is no queue " + name + ". Check the name, or add CREATE QUEUE to META-INF/parley.sql."));
     }
 
     public Index<String, Service> services() {
@@ -196,6 +203,12 @@ public final class Catalog {
     /** Whether a service or a mailbox is still there. */
     public boolean exists(int service) {
         return services.has(service) || mailboxes.has(service);
+    }
+
+    /** A message with no dialog has the type DEFAULT, so a service must accept the DEFAULT contract. */
+    public boolean acceptsPlainMessages(int service) {
+        return mailboxes.has(service)
+                || (services.has(service) && services.get(service).contracts().contains(BuiltIn.DEFAULT_CONTRACT));
     }
 
     public Index<String, Mailbox> mailboxes() {

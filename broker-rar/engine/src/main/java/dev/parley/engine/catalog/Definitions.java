@@ -28,7 +28,7 @@ public record Definitions(
 
     /** A new broker. */
     public static final Definitions BUILT_IN =
-            new Definitions(Catalog.FIRST_USER_ID, BuiltIn.OBJECTS, List.of(), DatabaseOptions.DEFAULT, Map.of());
+            new Definitions(CatalogObject.FIRST_USER_ID, BuiltIn.OBJECTS, List.of(), DatabaseOptions.DEFAULT, Map.of());
 
     public Definitions {
         objects = inOrder(objects);

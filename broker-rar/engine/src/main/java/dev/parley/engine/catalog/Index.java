@@ -2,6 +2,7 @@ package dev.parley.engine.catalog;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.parley.BrokerException;
 import dev.parley.engine.catalog.object.CatalogObject;
 import java.util.Collection;
 import java.util.Collections;
@@ -53,5 +54,19 @@ public final class Index<N, T extends CatalogObject> {
                 .findFirst()
                 .map(known -> " Names are case-sensitive: '" + known + "' differs only in case.")
                 .orElse("");
+    }
+
+    /** The object that a statement names. {@code noun} is what the error calls it if there is none. */
+    public T require(N name, int errorNumber, String noun) {
+        return find(name).orElseThrow(() -> {
+            String hint = caseHint(name);
+            return new BrokerException(
+                    errorNumber,
+                    "There is no %s '%s'.%s"
+                            .formatted(
+                                    noun,
+                                    name,
+                                    hint.isEmpty() ? " Check the name, or define it in META-INF/parley.sql." : hint));
+        });
     }
 }

@@ -3,55 +3,21 @@ package dev.parley.engine.dialog;
 import dev.parley.BrokerException;
 import dev.parley.DialogState;
 import dev.parley.engine.catalog.Catalog;
-import dev.parley.engine.catalog.Index;
-import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.Contract;
 import dev.parley.engine.catalog.object.MessageType;
 import dev.parley.engine.catalog.object.Queue;
+import dev.parley.engine.error.ErrorNumber;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.node.Limits;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
-import org.jspecify.annotations.Nullable;
 
 /** The wording of refused statements. Each names the object, the cause and the remedy. */
 public final class BrokerErrors {
 
     private BrokerErrors() {}
-
-    public static BrokerException invalid(String message) {
-        return new BrokerException(BrokerException.INVALID_ARGUMENT, message);
-    }
-
-    /** Callers need not use a nullness checker. */
-    public static <T> T given(@Nullable T value, String what) {
-        return given(value, BrokerException.INVALID_ARGUMENT, what);
-    }
-
-    public static <T> T given(@Nullable T value, int errorNumber, String what) {
-        if (value == null) {
-            throw new BrokerException(errorNumber, "The " + what + " is null. Give one.");
-        }
-        return value;
-    }
-
-    public static BrokerException noSuchQueue(QualifiedName name) {
-        return new BrokerException(
-                208, "There is no queue " + name + ". Check the name, or add CREATE QUEUE to META-INF/parley.sql.");
-    }
-
-    public static BrokerException noSuchObject(int errorNumber, String noun, String name, Index<String, ?> known) {
-        String hint = known.caseHint(name);
-        return new BrokerException(
-                errorNumber,
-                "There is no %s '%s'.%s"
-                        .formatted(
-                                noun,
-                                name,
-                                hint.isEmpty() ? " Check the name, or define it in META-INF/parley.sql." : hint));
-    }
 
     public static BrokerException noSuchDialog(UUID handle) {
         return new BrokerException(
@@ -64,12 +30,7 @@ public final class BrokerErrors {
         return new BrokerException(
                 BrokerException.QUEUE_DISABLED,
                 "Queue %s is disabled, by a statement or after too many rollbacks of one message. Resume it with %s."
-                        .formatted(queue.name(), enabling(queue)));
-    }
-
-    /** The statement that enables a queue. */
-    public static String enabling(Queue queue) {
-        return "ALTER QUEUE " + queue.name() + " WITH STATUS = ON";
+                        .formatted(queue.name(), queue.enablingStatement()));
     }
 
     public static BrokerException wrongState(
@@ -91,9 +52,9 @@ public final class BrokerErrors {
         List<String> allowed = catalog.sendable(contract, initiator).stream()
                 .map(name -> "'" + name + "'")
                 .toList();
-        int wrongSide = initiator ? 8432 : 8434;
+        int wrongSide = initiator ? ErrorNumber.TYPE_NOT_FOR_INITIATOR : ErrorNumber.TYPE_NOT_FOR_TARGET;
         return new BrokerException(
-                contract.messageTypes().containsKey(type.id()) ? wrongSide : 8431,
+                contract.messageTypes().containsKey(type.id()) ? wrongSide : ErrorNumber.TYPE_NOT_IN_CONTRACT,
                 "Contract '%s' does not let the %s send '%s'. The %s may send %s."
                         .formatted(
                                 contract.name(),
@@ -105,7 +66,7 @@ public final class BrokerErrors {
 
     public static BrokerException bodyTooBig(MessageType type, int size, int limit, int storeLimit) {
         return new BrokerException(
-                8459,
+                ErrorNumber.TOO_LARGE,
                 "The body of a '%s' message has %d bytes, and the limit is %d. %s"
                         .formatted(
                                 type.name(),
@@ -118,14 +79,14 @@ public final class BrokerErrors {
 
     public static BrokerException headersTooBig(MessageType type, int size) {
         return new BrokerException(
-                8459,
+                ErrorNumber.TOO_LARGE,
                 "The headers of a '%s' message take %d bytes, and the limit is %d. Put large values in the body."
                         .formatted(type.name(), size, Limits.MAX_ENVELOPE_SIZE));
     }
 
     static BrokerException timerAfterLifetime(ConversationEndpoint.Terms terms, long at) {
         return new BrokerException(
-                8410,
+                ErrorNumber.TIMER_AFTER_LIFETIME,
                 "A timer at %s would fire after dialog %s expires at %s. Shorten it, or begin dialogs with a longer lifetime."
                         .formatted(Instant.ofEpochMilli(at), terms.handle(), Instant.ofEpochMilli(terms.expiresAt())));
     }

@@ -6,6 +6,7 @@ import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.object.DisruptiveChange;
 import dev.parley.engine.catalog.object.EventNotification;
 import dev.parley.engine.catalog.object.Mailbox;
+import dev.parley.engine.error.ErrorNumber;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Removal;
 import dev.parley.engine.request.Ending;
@@ -17,14 +18,18 @@ import java.util.OptionalInt;
 public final class CatalogReconciler {
 
     private static final DialogError OWN_SERVICE_ALTERED = new DialogError(
-            -8468, "This side's service has been altered, and no longer accepts the dialog's contract.");
-    private static final DialogError FAR_SERVICE_ALTERED =
-            new DialogError(-8469, "The far service has been altered, and no longer accepts the dialog's contract.");
-    private static final DialogError FAR_SERVICE_DROPPED = new DialogError(-8470, "The far service has been dropped.");
+            -ErrorNumber.OWN_SERVICE_ALTERED,
+            "This side's service has been altered, and no longer accepts the dialog's contract.");
+    private static final DialogError FAR_SERVICE_ALTERED = new DialogError(
+            -ErrorNumber.FAR_SERVICE_ALTERED,
+            "The far service has been altered, and no longer accepts the dialog's contract.");
+    private static final DialogError FAR_SERVICE_DROPPED =
+            new DialogError(-ErrorNumber.FAR_SERVICE_DROPPED, "The far service has been dropped.");
     private static final DialogError CONTRACT_DROPPED =
-            new DialogError(-8487, "The dialog's contract has been dropped.");
-    private static final DialogError ALL_FAILED =
-            new DialogError(-9719, "The broker's dialogs have been put in error by ERROR_BROKER_CONVERSATIONS.");
+            new DialogError(-ErrorNumber.CONTRACT_DROPPED, "The dialog's contract has been dropped.");
+    private static final DialogError ALL_FAILED = new DialogError(
+            -ErrorNumber.ALL_DIALOGS_FAILED,
+            "The broker's dialogs have been put in error by ERROR_BROKER_CONVERSATIONS.");
 
     private CatalogReconciler() {}
 

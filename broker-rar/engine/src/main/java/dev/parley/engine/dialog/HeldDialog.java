@@ -8,9 +8,11 @@ import dev.parley.DialogState;
 import dev.parley.MessageKind;
 import dev.parley.engine.admission.FarErrors;
 import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.error.ErrorNumber;
 import dev.parley.engine.message.SystemMessages;
 import dev.parley.engine.model.Content;
 import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.model.Handles;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.model.MessageBox;
 import dev.parley.engine.model.Removal;
@@ -20,7 +22,6 @@ import dev.parley.engine.remote.endpoint.RemoteEndpoint;
 import dev.parley.engine.removal.Removals;
 import dev.parley.engine.removal.SetAsideCause;
 import dev.parley.engine.request.Ending;
-import dev.parley.engine.request.PlainSend;
 import dev.parley.engine.store.Changes;
 import java.util.List;
 import java.util.UUID;
@@ -62,18 +63,8 @@ public final class HeldDialog {
         reviewedFor = endpoint.schedule().reviewedFor();
     }
 
-    public static ConversationEndpoint newEndpoint(ConversationEndpoint.Terms terms, UUID group, long reviewedFor) {
-        DialogState state = terms.initiator() ? DialogState.STARTED_OUTBOUND : DialogState.CONVERSING;
-        return new ConversationEndpoint(
-                terms,
-                group,
-                state,
-                ConversationEndpoint.Counters.ZERO,
-                new ConversationEndpoint.Schedule(NEVER, terms.expiresAt(), NEVER, reviewedFor));
-    }
-
     public static HeldDialog begun(ConversationEndpoint.Terms terms, UUID group, long reviewedFor) {
-        return new HeldDialog(newEndpoint(terms, group, reviewedFor), null);
+        return new HeldDialog(ConversationEndpoint.initial(terms, group, reviewedFor), null);
     }
 
     public static HeldDialog loaded(StoredDialog stored) {
@@ -86,7 +77,7 @@ public final class HeldDialog {
     }
 
     public HeldDialog copy() {
-        HeldDialog copy = new HeldDialog(newEndpoint(terms, group, reviewedFor), stored);
+        HeldDialog copy = new HeldDialog(ConversationEndpoint.initial(terms, group, reviewedFor), stored);
         copy.inbox = inbox.copy();
         copy.outbox = outbox.copy();
         copy.ownState = ownState;
@@ -230,7 +221,7 @@ public final class HeldDialog {
     }
 
     public boolean isOneShot() {
-        return PlainSend.isHandle(terms.handle());
+        return Handles.isPlain(terms.handle());
     }
 
     /** For a one-shot that was sent with a delay: whether its time has come. */
@@ -275,7 +266,7 @@ public final class HeldDialog {
 
     public void setTimer(long at) {
         if (isEnded() || isOneShot() || (state() == DialogState.ERROR && !sendPromised)) {
-            throw BrokerErrors.wrongState(8458, "set a timer on", terms, state());
+            throw BrokerErrors.wrongState(ErrorNumber.CANNOT_SET_TIMER, "set a timer on", terms, state());
         }
         if (at > terms.expiresAt()) {
             throw BrokerErrors.timerAfterLifetime(terms, at);
@@ -294,7 +285,7 @@ public final class HeldDialog {
             return;
         }
         if (ending instanceof Ending.WithCleanup || (isEnded() && !(how instanceof Ending.WithCleanup))) {
-            throw BrokerErrors.wrongState(8427, "end", terms, state());
+            throw BrokerErrors.wrongState(ErrorNumber.CANNOT_END, "end", terms, state());
         }
         terminate(how, reason);
     }

@@ -6,6 +6,7 @@ import dev.parley.Validation;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.object.MessageType;
 import dev.parley.engine.catalog.object.SchemaCollection;
+import dev.parley.engine.error.ErrorNumber;
 import dev.parley.engine.xml.FragmentCheck;
 import dev.parley.engine.xml.SchemaSet;
 import java.nio.charset.Charset;
@@ -19,10 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks bodies against their message types. One per broker; thread-safe; keeps nothing on threads. */
 public final class BodyValidation {
-
-    static final int BODY_NOT_ALLOWED = 8430;
-    public static final int MALFORMED = 9615;
-    public static final int SCHEMA_VIOLATION = 9616;
 
     private final Checks wellFormed = new Checks("", null);
     private final Map<Integer, Checks> byCollection = new ConcurrentHashMap<>();
@@ -53,14 +50,15 @@ public final class BodyValidation {
     public Optional<Rejection> check(Catalog catalog, MessageType type, byte[] body, @Nullable Charset recorded) {
         if (body.length == 0) {
             return type.validation() == Validation.VALID_XML
-                    ? Optional.of(new Rejection(SCHEMA_VIOLATION, "There is no body, and the schema demands one."))
+                    ? Optional.of(new Rejection(
+                            ErrorNumber.VALIDATION_FAILED, "There is no body, and the schema demands one."))
                     : Optional.empty();
         }
         return switch (type.validation()) {
             case NONE -> Optional.empty();
             case EMPTY ->
                 Optional.of(new Rejection(
-                        BODY_NOT_ALLOWED,
+                        ErrorNumber.BODY_NOT_ALLOWED,
                         "The validation is EMPTY, but there is a body of " + body.length + " bytes."));
             case WELL_FORMED_XML -> wellFormed.check(body, recorded);
             case VALID_XML ->

@@ -2,7 +2,7 @@ package dev.parley.engine.message;
 
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.model.ConversationEndpoint;
-import dev.parley.engine.request.PlainSend;
+import dev.parley.engine.model.Handles;
 import java.util.UUID;
 
 /** What never changes about one side of a dialog, by name. */
@@ -10,7 +10,7 @@ public record DialogFacts(
         UUID handle, UUID conversation, boolean initiator, String service, String farService, String contract) {
 
     public boolean isOneShot() {
-        return PlainSend.isHandle(handle);
+        return Handles.isPlain(handle);
     }
 
     public static DialogFacts of(ConversationEndpoint.Terms terms, Catalog catalog) {

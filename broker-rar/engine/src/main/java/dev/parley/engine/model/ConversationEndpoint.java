@@ -1,7 +1,6 @@
 package dev.parley.engine.model;
 
 import dev.parley.DialogState;
-import dev.parley.engine.store.SweepTask;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -44,11 +43,18 @@ public record ConversationEndpoint(Terms terms, UUID group, DialogState state, C
     /**
      * When the dialog next needs the sweeper.
      *
-     * @param dueAt the key of {@link SweepTask#DEADLINE}
-     * @param blockedAt the key of {@link SweepTask#TRANSMISSION}
-     * @param reviewedFor the key of {@link SweepTask#REVIEW}
+     * @param dueAt the key of {@code SweepTask.DEADLINE}
+     * @param blockedAt the key of {@code SweepTask.TRANSMISSION}
+     * @param reviewedFor the key of {@code SweepTask.REVIEW}
      */
     public record Schedule(long timerAt, long dueAt, long blockedAt, long reviewedFor) {}
+
+    /** A side as it is when its dialog begins. */
+    public static ConversationEndpoint initial(Terms terms, UUID group, long reviewedFor) {
+        DialogState state = terms.initiator() ? DialogState.STARTED_OUTBOUND : DialogState.CONVERSING;
+        return new ConversationEndpoint(
+                terms, group, state, Counters.ZERO, new Schedule(NEVER, terms.expiresAt(), NEVER, reviewedFor));
+    }
 
     public UUID handle() {
         return terms.handle();

@@ -10,6 +10,9 @@ public final class Handles {
     private static final long REMOTE_TARGET = 0x2545F4914F6CDD1DL;
     private static final long FAR_SIDE = 0x14057B7EF767814FL;
 
+    /** The low four bytes of their handles, so that a handle says what it was after it has gone. A stored format. */
+    private static final int PLAIN = 0x53484F54;
+
     private Handles() {}
 
     /** The handle of an initiator, or of a target whose initiator is on another broker. */
@@ -42,6 +45,16 @@ public final class Handles {
     /** Whether a conversation id from the network keeps clear of the ids that mean something else here. */
     public static boolean areSafeFor(UUID conversation) {
         return conversation.version() == 7 && !SharedGroups.includes(conversation);
+    }
+
+    public static boolean isPlain(UUID handle) {
+        return (int) handle.getLeastSignificantBits() == PLAIN && handle.version() == 8;
+    }
+
+    public static UUID plain(UUID id) {
+        return new UUID(
+                (id.getMostSignificantBits() & ~0xF000L) | 0x8000L,
+                (id.getLeastSignificantBits() & ~0xFFFFFFFFL) | PLAIN);
     }
 
     private static UUID flip(UUID id, long bits) {

@@ -2,7 +2,8 @@ package dev.parley.engine.model;
 
 import dev.parley.MessageKind;
 import dev.parley.Validation;
-import dev.parley.engine.store.StoreTransaction;
+import java.util.Objects;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,14 +32,23 @@ public record Message(
     public record Failures(int count, long lastAt, @Nullable String lastCause) {
 
         public static final Failures NONE = new Failures(0, 0, null);
+
+        private static final String CAUSED_BY = "\nCaused by: ";
+
+        /** The innermost exception of the last failure, without its stack trace. */
+        public String rootCause() {
+            String text = Objects.toString(lastCause, "");
+            int start = text.lastIndexOf(CAUSED_BY);
+            String root = start < 0 ? text : text.substring(start + CAUSED_BY.length());
+            return root.lines().takeWhile(line -> !line.startsWith("\t")).collect(Collectors.joining("\n"));
+        }
     }
 
     /**
      * What the store knows of a message's earlier deliveries, whether or not they were counted as failures.
      *
      * @param count how many have been stored
-     * @param mark names a transaction that has had the message since the count was stored, or is 0: see {@link
-     *     StoreTransaction#markDelivered}. Only a read under the group's lock has it
+     * @param mark names a transaction that has had the message since the count was stored, or is 0: see {@code StoreTransaction.markDelivered}. Only a read under the group's lock has it
      */
     public record Deliveries(int count, long mark) {
 

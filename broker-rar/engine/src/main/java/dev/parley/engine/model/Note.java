@@ -1,13 +1,12 @@
 package dev.parley.engine.model;
 
-import dev.parley.engine.store.Changes;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A value that the engine keeps beside the dialogs, and that only it can read.
  *
- * @param value null, in {@link Changes}, to remove the note
+ * @param value null, in {@code Changes}, to remove the note
  */
 public record Note(Kind kind, UUID id, @Nullable Content value) {
 

@@ -5,7 +5,6 @@ import dev.parley.admin.QueueMonitor;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.object.EventNotification;
 import dev.parley.engine.catalog.object.Queue;
-import dev.parley.engine.security.Caller;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Collections;
@@ -75,9 +74,8 @@ public final class QueueMonitors {
     }
 
     /** A reader runs for a listener. */
-    public Registration running(Queue queue, String listener, Caller user) {
-        Task task =
-                new Task(lastTask.incrementAndGet(), queue.name().toString(), listener, user.name(), clock.instant());
+    public Registration running(Queue queue, String listener, String user) {
+        Task task = new Task(lastTask.incrementAndGet(), queue.name().toString(), listener, user, clock.instant());
         tasks.put(task.id(), task);
         watch(queue.id()).lastActivatedAt = clock.millis();
         return () -> tasks.remove(task.id());

@@ -1,11 +1,14 @@
 package dev.parley.engine.monitor;
 
-import dev.parley.engine.Engine;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.model.Content;
 import dev.parley.engine.model.Fields;
 import dev.parley.engine.model.Note;
-import dev.parley.engine.view.Views;
+import dev.parley.engine.node.Catalogs;
+import dev.parley.engine.node.StoreReads;
+import dev.parley.engine.store.Changes;
+import dev.parley.engine.store.Store;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -23,57 +26,63 @@ public final class QueueReadership {
 
     private static final long KEPT_MILLIS = 86_400_000;
 
-    private final Engine engine;
+    private final Store store;
+    private final StoreReads reads;
+    private final Catalogs catalogs;
+    private final InstantSource clock;
+    private final QueueMonitors monitors;
+    private final UUID node;
     private Map<Integer, Long> published = Map.of();
 
-    public QueueReadership(Engine engine) {
-        this.engine = engine;
+    public QueueReadership(
+            Store store, StoreReads reads, Catalogs catalogs, InstantSource clock, QueueMonitors monitors, UUID node) {
+        this.store = store;
+        this.reads = reads;
+        this.catalogs = catalogs;
+        this.clock = clock;
+        this.monitors = monitors;
+        this.node = node;
     }
 
     /** By the queues' ids, in epoch milliseconds. For another node's readers it errs on the late side. */
-    public static Map<Integer, Long> lastRead(Engine engine) {
-        Map<Integer, Long> times =
-                new HashMap<>(engine.monitors().lastRead(engine.catalogs().current()));
-        if (engine.store().servesSeveralNodes()) {
-            othersOf(engine)
-                    .forEach(other ->
-                            other.getValue().forEach((queue, at) -> times.merge(queue, at + LAG_MILLIS, Math::max)));
+    public Map<Integer, Long> lastRead() {
+        Map<Integer, Long> times = new HashMap<>(monitors.lastRead(catalogs.current()));
+        if (store.servesSeveralNodes()) {
+            others().forEach(other ->
+                    other.getValue().forEach((queue, at) -> times.merge(queue, at + LAG_MILLIS, Math::max)));
         }
         return times;
     }
 
     /** For the sweeper. A node that reads nothing writes nothing. */
     public void publish(Catalog catalog) {
-        if (!engine.store().servesSeveralNodes()) {
+        if (!store.servesSeveralNodes()) {
             return;
         }
-        Map<Integer, Long> times = engine.monitors().lastRead(catalog);
+        Map<Integer, Long> times = monitors.lastRead(catalog);
         if (times.entrySet().stream()
                 .allMatch(
                         read -> Math.abs(read.getValue() - published.getOrDefault(read.getKey(), 0L)) < RENEW_MILLIS)) {
             return;
         }
         List<UUID> gone = published.isEmpty() ? longGone() : List.of();
-        engine.runAlone(statements -> {
-            gone.forEach(node -> statements.notes().set(Note.Kind.READERS, node, null));
-            statements.notes().set(Note.Kind.READERS, engine.mailboxes().node(), encode(times));
-            return times;
-        });
+        Changes changes = new Changes();
+        gone.forEach(other -> changes.notes().add(new Note(Note.Kind.READERS, other, null)));
+        changes.notes().add(new Note(Note.Kind.READERS, node, encode(times)));
+        store.begin().commit(changes);
         published = times;
     }
 
     private List<UUID> longGone() {
-        return othersOf(engine)
-                .filter(other -> other.getValue().values().stream().allMatch(at -> at < engine.now() - KEPT_MILLIS))
+        return others().filter(
+                        other -> other.getValue().values().stream().allMatch(at -> at < clock.millis() - KEPT_MILLIS))
                 .map(Map.Entry::getKey)
                 .toList();
     }
 
-    private static Stream<Map.Entry<UUID, Map<Integer, Long>>> othersOf(Engine engine) {
-        return new Views(engine)
-                .notes(Note.Kind.READERS, (node, note) -> Map.entry(node, decode(note))).stream()
-                        .filter(other ->
-                                !other.getKey().equals(engine.mailboxes().node()));
+    private Stream<Map.Entry<UUID, Map<Integer, Long>>> others() {
+        return reads.notes(Note.Kind.READERS, (other, note) -> Map.entry(other, decode(note)))
+                .filter(other -> !other.getKey().equals(node));
     }
 
     private static Content encode(Map<Integer, Long> times) {

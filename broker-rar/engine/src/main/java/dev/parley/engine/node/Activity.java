@@ -1,13 +1,7 @@
 package dev.parley.engine.node;
 
-import dev.parley.engine.Engine;
-import dev.parley.engine.catalog.Catalog;
-import dev.parley.engine.model.Span;
-import dev.parley.engine.poison.ConsumedMessages;
 import java.time.Duration;
-import java.util.HashSet;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -26,17 +20,12 @@ public final class Activity {
      */
     public record LockWaits(long count, Duration time, int waiting) {}
 
-    private final Engine engine;
     private final Map<Integer, LongAdder> receipts = new ConcurrentHashMap<>();
     private final Map<Integer, LongAdder> rollbacks = new ConcurrentHashMap<>();
     private final LongAdder waits = new LongAdder();
     private final LongAdder waitNanos = new LongAdder();
     private final AtomicInteger waiting = new AtomicInteger();
-    private final AtomicBoolean stirred = new AtomicBoolean();
-
-    public Activity(Engine engine) {
-        this.engine = engine;
-    }
+    private final AtomicBoolean busy = new AtomicBoolean();
 
     /** The messages that committed transactions have received from a queue. */
     public long receipts(int queue) {
@@ -53,33 +42,25 @@ public final class Activity {
     }
 
     /** Whether messages have arrived or been received since the last call. */
-    public boolean hasStirred() {
-        return stirred.getAndSet(false);
+    public boolean wasBusy() {
+        return busy.getAndSet(false);
     }
 
-    public void stir() {
+    public void markBusy() {
         // Read first, so that busy threads do not fight over the cache line.
-        if (!stirred.get()) {
-            stirred.set(true);
+        if (!busy.get()) {
+            busy.set(true);
         }
     }
 
-    public void finished(ConsumedMessages received, boolean committed) {
-        if (received.count() == 0) {
-            return;
-        }
-        stir();
-        Catalog catalog = engine.catalogs().current();
-        Set<Integer> charged = new HashSet<>();
-        for (Span span : received.spans()) {
-            int queue =
-                    catalog.queueOf(received.sourceOf(span.handle()).service()).id();
-            if (committed) {
-                counter(receipts, queue).add(span.last() - span.first() + 1);
-            } else if (charged.add(queue)) {
-                counter(rollbacks, queue).increment();
-            }
-        }
+    public void received(int queue, long messages) {
+        markBusy();
+        counter(receipts, queue).add(messages);
+    }
+
+    public void rolledBack(int queue) {
+        markBusy();
+        counter(rollbacks, queue).increment();
     }
 
     public <T> T waitingForLock(Supplier<T> wait) {

@@ -1,14 +1,15 @@
 package dev.parley.engine.node;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.Definitions;
+import dev.parley.engine.catalog.Router;
 import dev.parley.engine.catalog.edit.Draft;
 import dev.parley.engine.catalog.format.CatalogFormat;
-import dev.parley.engine.catalog.name.QualifiedName;
-import dev.parley.engine.catalog.object.Queue;
-import dev.parley.engine.dialog.BrokerErrors;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoredCatalog;
+import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
@@ -59,9 +60,13 @@ public final class Catalogs {
         });
     }
 
-    /** Finds a queue, or says that there is none. */
-    public static Queue queue(Catalog catalog, QualifiedName name) {
-        return catalog.queues().find(name).orElseThrow(() -> BrokerErrors.noSuchQueue(name));
+    /** The broker instance that dialogs name. Unlike the store's id, it changes with NEW_BROKER. */
+    public UUID instance(Catalog catalog) {
+        return requireNonNullElse(catalog.options().instance(), store.brokerId());
+    }
+
+    public Router router(Catalog catalog, long now) {
+        return new Router(catalog, instance(catalog), now);
     }
 
     private Catalog reload() {

@@ -9,7 +9,7 @@ import java.time.Duration;
  * @param maxBodySize in bytes
  * @param requireUser whether sessions and listeners that have no user are refused
  */
-public record Limits(Duration lockTimeout, int maxBodySize, boolean requireUser, TransportSettings pace) {
+public record Limits(Duration lockTimeout, int maxBodySize, boolean requireUser, TransportSettings transport) {
 
     public static final Limits DEFAULT = new Limits(Duration.ofSeconds(30), 64 << 20);
 
@@ -21,6 +21,6 @@ public record Limits(Duration lockTimeout, int maxBodySize, boolean requireUser,
     }
 
     public Limits withBodiesUpTo(int largest) {
-        return new Limits(lockTimeout, Math.min(maxBodySize, largest), requireUser, pace);
+        return new Limits(lockTimeout, Math.min(maxBodySize, largest), requireUser, transport);
     }
 }

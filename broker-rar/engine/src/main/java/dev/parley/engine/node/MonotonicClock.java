@@ -18,6 +18,11 @@ public final class MonotonicClock {
         this.wall = wall;
     }
 
+    /** The clock for times that are stored. */
+    public InstantSource wall() {
+        return wall;
+    }
+
     public synchronized long millis() {
         long now = wall.millis();
         if (now < lastRead) {

@@ -1,11 +1,15 @@
 package dev.parley.engine.node;
 
-import dev.parley.engine.Engine;
 import dev.parley.engine.model.Content;
 import dev.parley.engine.model.Fields;
 import dev.parley.engine.model.Note;
 import dev.parley.engine.store.Budget;
+import dev.parley.engine.store.Changes;
+import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreTime;
+import dev.parley.engine.store.StoreTransaction;
+import java.time.InstantSource;
+import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +31,8 @@ public final class NodeLeases {
 
     private static final int REMOVED_AT_ONCE = 256;
 
-    private final Engine engine;
+    private final Store store;
+    private final InstantSource clock;
     private final UUID node;
 
     /** By this node's clock, which only paces the renewals. */
@@ -38,8 +43,9 @@ public final class NodeLeases {
     private long lastReading;
     private long lastOutage;
 
-    public NodeLeases(Engine engine, UUID node) {
-        this.engine = engine;
+    public NodeLeases(Store store, InstantSource clock, UUID node) {
+        this.store = store;
+        this.clock = clock;
         this.node = node;
     }
 
@@ -50,7 +56,7 @@ public final class NodeLeases {
 
     /** Reads the store's clock, which also shows whether contact has been unbroken. */
     public synchronized long now() {
-        StoreTime time = engine.store().time().orElseGet(() -> new StoreTime(engine.now(), 0));
+        StoreTime time = store.time().orElseGet(() -> new StoreTime(clock.millis(), 0));
         if (firstReading == null) {
             firstReading = time.now();
         } else if (Math.abs(time.now() - lastReading) > LONGEST_GAP_MILLIS) {
@@ -78,35 +84,41 @@ public final class NodeLeases {
     public synchronized boolean hasLapsed(UUID holder) {
         long now = now();
         return now - lastOutage >= TERM_MILLIS
-                && engine.runAlone(statements -> statements.notes().get(Note.Kind.LEASE, holder))
-                        .map(lease -> new Fields(lease).number() <= now)
-                        .orElse(true);
+                && read(holder).map(lease -> new Fields(lease).number() <= now).orElse(true);
     }
 
     public synchronized void renewIfDue() {
-        if (Math.abs(engine.now() - renewedAt) >= RENEW_MILLIS) {
+        if (Math.abs(clock.millis() - renewedAt) >= RENEW_MILLIS) {
             renew();
         }
     }
 
     public synchronized void renew() {
-        long started = engine.now();
+        long started = clock.millis();
         write(node, Fields.encode(new byte[0], now() + TERM_MILLIS));
         renewedAt = started;
     }
 
     public synchronized void removeLapsed() {
-        engine.store().views().notes(Note.Kind.LEASE, null, Budget.of(REMOVED_AT_ONCE)).stream()
+        store.views().notes(Note.Kind.LEASE, null, Budget.of(REMOVED_AT_ONCE)).stream()
                 .filter(lease -> lease.value() != null && new Fields(lease.value()).number() <= lastReading)
                 .map(Note::id)
                 .filter(holder -> !holder.equals(node) && hasLapsed(holder))
                 .forEach(holder -> write(holder, null));
     }
 
+    private Optional<Content> read(UUID holder) {
+        StoreTransaction transaction = store.begin();
+        try {
+            return transaction.note(Note.Kind.LEASE, holder);
+        } finally {
+            transaction.rollback();
+        }
+    }
+
     private void write(UUID holder, @Nullable Content until) {
-        engine.runAlone(statements -> {
-            statements.notes().set(Note.Kind.LEASE, holder, until);
-            return holder;
-        });
+        Changes changes = new Changes();
+        changes.notes().add(new Note(Note.Kind.LEASE, holder, until));
+        store.begin().commit(changes);
     }
 }

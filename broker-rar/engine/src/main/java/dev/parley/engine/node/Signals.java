@@ -1,6 +1,8 @@
 package dev.parley.engine.node;
 
+import dev.parley.engine.store.Store;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /**
@@ -25,7 +27,23 @@ public final class Signals {
         void changed();
     }
 
+    private final Store store;
+    private final Activity activity;
     private final List<Listener> listeners = new CopyOnWriteArrayList<>();
+
+    public Signals(Store store, Activity activity) {
+        this.store = store;
+        this.activity = activity;
+    }
+
+    /** Wakes the readers of these services, on every node. */
+    public void announce(Set<Integer> services) {
+        if (!services.isEmpty()) {
+            activity.markBusy();
+        }
+        services.forEach(this::arrived);
+        store.announce(services);
+    }
 
     public void subscribe(Listener listener) {
         listeners.add(listener);

@@ -1,11 +1,12 @@
 package dev.parley.engine.poison;
 
-import dev.parley.engine.Engine;
 import dev.parley.engine.model.Message;
+import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.node.MonotonicClock;
 import dev.parley.engine.work.Candidate;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,18 +25,19 @@ public final class CrashSuspects {
     /** A consumer that keeps a message for longer than this does not hold up the others. */
     private static final long LONGEST_TURN_MILLIS = 60_000;
 
-    private final Engine engine;
+    private final Catalogs catalogs;
     private final MonotonicClock clock;
     private final StoredAttempts attempts;
     private final Map<Integer, Integer> storedByQueue = new ConcurrentHashMap<>();
     private volatile long stoppedAt = Long.MIN_VALUE;
     private volatile @Nullable ConsumedMessages turn;
     private long turnUntil;
+    private volatile boolean exited;
 
-    public CrashSuspects(Engine engine, MonotonicClock clock) {
-        this.engine = engine;
+    public CrashSuspects(Catalogs catalogs, MonotonicClock clock, StoredAttempts attempts) {
+        this.catalogs = catalogs;
         this.clock = clock;
-        attempts = new StoredAttempts(engine);
+        this.attempts = attempts;
     }
 
     void suspectBefore(long uncleanStop) {
@@ -96,9 +98,25 @@ public final class CrashSuspects {
         }
     }
 
+    /** A delivery that calls {@link System#exit} has crashed the process, even if a shutdown hook closes the broker. */
+    void noteIfExiting(@Nullable Thread delivering, ConsumedMessages consumed) {
+        boolean exiting = delivering != null
+                && Stream.of(delivering.getStackTrace())
+                        .anyMatch(frame -> frame.getClassName().equals(Runtime.class.getName())
+                                && frame.getMethodName().equals("exit"));
+        if (exiting) {
+            exited = true;
+            // The stored attempts must stay, so that the next start counts them.
+            consumed.storedAttempts().clear();
+        }
+    }
+
+    boolean hasExitedDuringDelivery() {
+        return exited;
+    }
+
     private int queueOf(Candidate candidate) {
-        return engine.catalogs()
-                .current()
+        return catalogs.current()
                 .ownQueueOf(candidate.dialog().terms().service())
                 .id();
     }

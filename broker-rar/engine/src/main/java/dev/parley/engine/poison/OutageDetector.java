@@ -25,7 +25,7 @@ import org.slf4j.LoggerFactory;
  * queue are failing and none succeeds, the cause is likely to lie outside the messages. A group that has
  * been given up still counts, or a consumer that takes one after another would give up all. Thread-safe.
  */
-final class OutageDetector {
+public final class OutageDetector {
 
     private static final Logger LOG = LoggerFactory.getLogger(OutageDetector.class);
     private static final int FEWEST_GROUPS = 3;
@@ -64,7 +64,7 @@ final class OutageDetector {
     private final Map<Integer, Long> lastSuccess = new ConcurrentHashMap<>();
     private final Map<Integer, Recovery> recoveries = new ConcurrentHashMap<>();
 
-    OutageDetector(MonotonicClock clock, Alerts alerts) {
+    public OutageDetector(MonotonicClock clock, Alerts alerts) {
         this.clock = clock;
         this.alerts = alerts;
     }

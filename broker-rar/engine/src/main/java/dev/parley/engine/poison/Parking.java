@@ -3,12 +3,12 @@ package dev.parley.engine.poison;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.parley.admin.ParkedGroup;
-import dev.parley.engine.Engine;
 import dev.parley.engine.model.Content;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Fields;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.work.Candidate;
+import dev.parley.engine.work.UnitOfWork;
 import java.time.Instant;
 import java.util.UUID;
 
@@ -17,16 +17,16 @@ public record Parking(
         UUID id, String service, UUID dialog, long sequenceNumber, String type, Instant parkedAt, String cause)
         implements ParkedGroup {
 
-    static Parking of(Candidate poison, Engine engine) {
+    static Parking of(Candidate poison, UnitOfWork unit) {
         ConversationEndpoint.Terms terms = poison.dialog().terms();
         Message message = poison.message();
         return new Parking(
                 poison.dialog().group(),
-                engine.catalogs().current().nameOf(terms.service()),
+                unit.catalog().nameOf(terms.service()),
                 terms.handle(),
                 message.sequence(),
                 message.label().type(),
-                Instant.ofEpochMilli(engine.now()),
+                Instant.ofEpochMilli(unit.now()),
                 String.valueOf(message.failures().lastCause()));
     }
 

@@ -1,14 +1,15 @@
 package dev.parley.engine.poison;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.Engine;
-import dev.parley.engine.ShellCommands;
 import dev.parley.engine.catalog.object.PoisonHandling;
 import dev.parley.engine.catalog.object.Queue;
-import dev.parley.engine.dialog.BrokerErrors;
+import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.store.FailureCount;
+import dev.parley.engine.work.OwnTransactions;
+import java.time.InstantSource;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -18,69 +19,81 @@ import org.slf4j.LoggerFactory;
  * <p>Only a failure leads here, never a stored count alone. So a message is not given up untried after a change of the
  * rule or an outage, and after a crash at this point it is merely tried again.
  */
-final class PoisonActions {
+public final class PoisonActions {
 
     private static final Logger LOG = LoggerFactory.getLogger(PoisonActions.class);
 
-    private final Engine engine;
+    private final Catalogs catalogs;
+    private final InstantSource clock;
+    private final OwnTransactions transactions;
     private final RedeliveryDelays delays;
+
+    /** Turns a statement into what an operator types to run it. */
+    private final UnaryOperator<String> asCommand;
 
     /** The actions that wait for their group's lock, or for the store. Their groups are held back meanwhile. */
     private final Map<FailureCount, ConsumedMessages.Source> waiting = new ConcurrentHashMap<>();
 
-    PoisonActions(Engine engine, RedeliveryDelays delays) {
-        this.engine = engine;
+    public PoisonActions(
+            Catalogs catalogs,
+            InstantSource clock,
+            OwnTransactions transactions,
+            RedeliveryDelays delays,
+            UnaryOperator<String> asCommand) {
+        this.catalogs = catalogs;
+        this.clock = clock;
+        this.transactions = transactions;
         this.delays = delays;
+        this.asCommand = asCommand;
     }
 
-    void take(Queue queue, FailureCount charge, ConsumedMessages.Source source, RollbackCause cause) {
+    void take(Queue queue, FailureCount failure, ConsumedMessages.Source source, RollbackCause cause) {
         if (queue.poisonHandling().action() == PoisonHandling.Action.DISABLE_QUEUE) {
-            disable(queue, charge, source, cause);
+            disable(queue, failure, source, cause);
         } else {
             delays.holdUntilCounted(source);
-            isolate(charge, source);
+            isolate(failure, source);
         }
     }
 
     /** For the sweeper. */
     void retry() {
-        Map.copyOf(waiting).forEach((charge, source) -> {
-            if (waiting.remove(charge) != null) {
-                isolate(charge, source);
+        Map.copyOf(waiting).forEach((failure, source) -> {
+            if (waiting.remove(failure) != null) {
+                isolate(failure, source);
             }
         });
     }
 
-    private void isolate(FailureCount charge, ConsumedMessages.Source source) {
+    private void isolate(FailureCount failure, ConsumedMessages.Source source) {
         boolean done = false;
         try {
-            done = engine.runAlone(statements -> statements.quarantine().isolate(charge.handle(), charge.sequence()));
+            done = transactions.call(unit -> new Quarantine(unit).isolate(failure.handle(), failure.sequence()));
         } catch (BrokerException e) {
-            LOG.debug("The poison action on dialog {} is tried again later.", charge.handle(), e);
+            LOG.debug("The poison action on dialog {} is tried again later.", failure.handle(), e);
         } finally {
             if (done) {
                 delays.counted(source, 0);
             } else {
-                waiting.put(charge, source);
+                waiting.put(failure, source);
             }
         }
     }
 
-    private void disable(Queue queue, FailureCount charge, ConsumedMessages.Source source, RollbackCause cause) {
+    private void disable(Queue queue, FailureCount failure, ConsumedMessages.Source source, RollbackCause cause) {
         if (!queue.enabled() || queue.isBuiltIn()) {
             return;
         }
-        engine.catalogs()
-                .edit(draft ->
-                        draft.poison(queue.id(), engine.now(), charge.handle(), charge.sequence(), charge.failures()));
+        catalogs.edit(draft ->
+                draft.poison(queue.id(), clock.millis(), failure.handle(), failure.sequence(), failure.failures()));
         // The command ends its line, since a logger may append the exception to the last one.
         LOG.error(
                 "Queue {} is now disabled, because {} was rolled back {} times. Nothing is lost. Mend the cause or end"
                         + " the dialog, then resume the queue with: {}\nThe last failure: {}",
                 queue.name(),
-                PoisonHandler.describe(charge.handle(), charge.sequence(), charge.type(), source.group()),
-                charge.failures(),
-                ShellCommands.running(BrokerErrors.enabling(queue), engine.store()),
+                PoisonHandler.describe(failure.handle(), failure.sequence(), failure.type(), source.group()),
+                failure.failures(),
+                asCommand.apply(queue.enablingStatement()),
                 cause.reason(),
                 cause.exception());
     }

@@ -1,25 +1,27 @@
 package dev.parley.engine.poison;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.parley.BrokerException;
-import dev.parley.engine.Engine;
 import dev.parley.engine.catalog.object.PoisonHandling;
 import dev.parley.engine.catalog.object.Queue;
 import dev.parley.engine.model.Delivered;
 import dev.parley.engine.model.Rank;
 import dev.parley.engine.model.Span;
-import dev.parley.engine.node.Alerts;
+import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.node.MonotonicClock;
-import dev.parley.engine.node.Signals;
+import dev.parley.engine.node.StoreReads;
 import dev.parley.engine.store.FailureCount;
 import dev.parley.engine.store.FailureCounter;
 import dev.parley.engine.store.StoreTransaction;
 import dev.parley.engine.store.StoreUnreachableException;
+import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -28,9 +30,13 @@ public final class PoisonHandler {
 
     private static final Logger LOG = LoggerFactory.getLogger(PoisonHandler.class);
 
+    private static final RollbackCause DIED =
+            RollbackCause.of("The process stopped while the message was being delivered.");
     private static final int FIRST_WAITING = 64;
 
-    private final Engine engine;
+    private final StoreReads reads;
+    private final Catalogs catalogs;
+    private final InstantSource wallClock;
     private final MonotonicClock clock;
     private final RedeliveryDelays delays;
     private final Redelivery redelivery;
@@ -41,31 +47,41 @@ public final class PoisonHandler {
     private final PoisonActions actions;
 
     public PoisonHandler(
-            Engine engine,
-            Signals signals,
-            Alerts alerts,
+            StoreReads reads,
+            Catalogs catalogs,
             MonotonicClock clock,
+            RedeliveryDelays delays,
+            OutageDetector outages,
             CrashSuspects crashSuspects,
-            DeliveryCounts deliveryCounts) {
-        this.engine = engine;
-        this.deliveryCounts = deliveryCounts;
+            DeliveryCounts deliveryCounts,
+            PoisonActions actions) {
+        this.reads = reads;
+        this.catalogs = catalogs;
         this.clock = clock;
+        this.delays = delays;
+        this.outages = outages;
         this.crashSuspects = crashSuspects;
-        delays = new RedeliveryDelays(signals, clock);
-        outages = new OutageDetector(clock, alerts);
-        actions = new PoisonActions(engine, delays);
+        this.deliveryCounts = deliveryCounts;
+        this.actions = actions;
+        wallClock = clock.wall();
         retryPauses = new RetryPauses(clock, outages);
-        redelivery = new Redelivery(engine, clock, delays, crashSuspects, retryPauses, deliveryCounts);
+        redelivery = new Redelivery(catalogs, clock, delays, crashSuspects, retryPauses, deliveryCounts);
+    }
+
+    /** For a new transaction. {@code joined} if the application's container ends it. */
+    public DeliveryTracker track(StoreTransaction transaction, boolean joined) {
+        return new DeliveryTracker(this, deliveryCounts, crashSuspects, transaction, joined);
     }
 
     public Redelivery redelivery() {
         return redelivery;
     }
 
-    public void releaseDue() {
+    public void sweep() {
+        deliveryCounts.store();
         actions.retry();
-        crashSuspects.attempts().sweep();
-        outages.forgetQuiet(engine.catalogs().current());
+        crashSuspects.attempts().sweep(this::countCrash);
+        outages.forgetQuiet(catalogs.current());
         delays.releaseDue();
     }
 
@@ -95,27 +111,22 @@ public final class PoisonHandler {
             boolean listener,
             boolean metFullPool,
             StoreTransaction rolledBack,
-            FailureCounter counter) {
+            @Nullable FailureCounter underLocks) {
         Map<UUID, Long> pauses = new HashMap<>();
         long start = clock.millis();
-        boolean charged = false;
+        boolean counted = false;
         try {
             crashSuspects.attempts().removeSurvived(consumed.storedAttempts());
-            Optional<BrokerException> overrun =
-                    consumed.count() > 0 ? rolledBack.timeLimitExceeded(why.exception()) : Optional.empty();
-            RollbackCause cause = overrun.map(RollbackCause::of).orElse(why);
-            boolean counts =
-                    overrun.isPresent() || (cause.counts() && consumed.count() > 0 && !rolledBack.wasInterrupted());
-            if (counts && (metFullPool || cause.metFullPool())) {
-                awaitRoom(consumed, cause, pauses);
-            } else if (counts && listener && consumed.isBatch()) {
-                redelivery.split(consumed, cause);
-            } else if (counts && consumed.wereEarly()) {
-                consumed.sources().forEach(source -> pauses.put(source.group(), consumed.pausedUntil() - start));
-            } else if (counts && cause.metFullQueue()) {
-                awaitRoom(consumed, cause, pauses);
-            } else if (counts) {
-                charged = charge(consumed, cause, listener, counter, pauses);
+            RollbackCause cause = withStoreEvidence(why, consumed, rolledBack);
+            switch (RollbackVerdict.of(cause, consumed, listener, metFullPool)) {
+                case NOT_COUNTED -> {}
+                case NO_ROOM -> awaitRoom(consumed, cause, pauses);
+                case SPLIT_BATCH -> redelivery.split(consumed, cause);
+                case TOO_EARLY ->
+                    consumed.sources().forEach(source -> pauses.put(source.group(), consumed.pausedUntil() - start));
+                case FAILURE ->
+                    counted = countFailure(
+                            consumed, cause, listener, requireNonNullElse(underLocks, reads.store()), pauses);
             }
         } catch (StoreUnreachableException e) {
             LOG.debug("A rollback during an outage of the store is not counted.", e);
@@ -123,22 +134,40 @@ public final class PoisonHandler {
             LOG.warn("A rollback could not be counted against its messages, which stay in their queue.", e);
         } finally {
             rolledBack.rollback();
-            deliveryCounts.settled(consumed, charged);
+            deliveryCounts.settled(consumed, counted);
             consumed.sources()
                     .forEach(source -> delays.counted(source, start + pauses.getOrDefault(source.group(), 0L)));
         }
     }
 
+    /** Returns false if an attempt is left for the next look. */
+    boolean countUnfinishedAttempts(boolean atStart) {
+        return crashSuspects.attempts().countUnfinished(atStart, this::countCrash);
+    }
+
+    /** Exceeding one of the database's time limits is the messages' fault, and an outage of the database is not. */
+    private static RollbackCause withStoreEvidence(
+            RollbackCause cause, ConsumedMessages consumed, StoreTransaction rolledBack) {
+        if (consumed.count() == 0) {
+            return cause;
+        }
+        return rolledBack
+                .timeLimitExceeded(cause.exception())
+                .map(RollbackCause::of)
+                .orElseGet(() -> cause.counts() && rolledBack.wasInterrupted() ? cause.asExcused() : cause);
+    }
+
     /** Counts an attempt that its process did not survive. Only one that was made alone can be a message's last. */
-    void chargeCrash(Span message, ConsumedMessages.Source source, RollbackCause cause, boolean alone) {
-        // The attempt's count is not known. A store with marks adds one for the mark that it has left.
+    private void countCrash(Span message, ConsumedMessages.Source source, boolean alone) {
+        // How often it had been delivered is not known. A store with marks adds one for the mark that the attempt has
+        // left.
         List<Delivered> atLeastOnce = List.of(new Delivered(message, 1));
-        for (FailureCount charge : engine.store().charge(atLeastOnce, engine.now(), cause.text())) {
+        for (FailureCount failure : reads.store().recordFailure(atLeastOnce, wallClock.millis(), DIED.text())) {
             Queue queue = queueOf(source);
-            int attempts = attempts(queue, charge);
-            logFailure(queue, charge, source, cause, retryPauses.after(queue, attempts, true));
+            int attempts = attempts(queue, failure);
+            logFailure(queue, failure, source, DIED, queue.poisonHandling().pauseAfter(attempts, true));
             if (alone && queue.poisonHandling().actsAfter(attempts)) {
-                actions.take(queue, charge, source, cause);
+                actions.take(queue, failure, source, DIED);
             }
         }
     }
@@ -155,8 +184,8 @@ public final class PoisonHandler {
         }
     }
 
-    /** Returns whether every message was charged. */
-    private boolean charge(
+    /** Returns whether every message was counted. */
+    private boolean countFailure(
             ConsumedMessages consumed,
             RollbackCause cause,
             boolean listener,
@@ -168,24 +197,25 @@ public final class PoisonHandler {
                         .mapToLong(source -> retryPauses.waivedForBatch(queueOf(source), consumed))
                         .min()
                         .orElse(0);
-        List<FailureCount> charges = counter.charge(consumed.delivered(), engine.now() - waived, cause.text());
-        for (FailureCount charge : charges) {
-            ConsumedMessages.Source source = consumed.sourceOf(charge.handle());
-            pauses.merge(source.group(), Math.max(0, judge(charge, source, consumed, cause) - waived), Math::max);
+        List<FailureCount> failures =
+                counter.recordFailure(consumed.delivered(), wallClock.millis() - waived, cause.text());
+        for (FailureCount failure : failures) {
+            ConsumedMessages.Source source = consumed.sourceOf(failure.handle());
+            pauses.merge(source.group(), Math.max(0, judge(failure, source, consumed, cause) - waived), Math::max);
         }
-        if (listener && charges.isEmpty()) {
+        if (listener && failures.isEmpty()) {
             // Received elsewhere meanwhile, or a Timer or Error that the sweeper has yet to store.
             consumed.sources().forEach(source -> pauses.put(source.group(), RetryPauses.SHORT_MILLIS));
         }
-        return charges.size() == consumed.count();
+        return failures.size() == consumed.count();
     }
 
     /** Takes the poison action if that is due. Returns how long the group waits. */
     private long judge(
-            FailureCount charge, ConsumedMessages.Source source, ConsumedMessages consumed, RollbackCause cause) {
+            FailureCount failure, ConsumedMessages.Source source, ConsumedMessages consumed, RollbackCause cause) {
         Queue queue = queueOf(source);
         PoisonHandling handling = queue.poisonHandling();
-        int attempts = attempts(queue, charge);
+        int attempts = attempts(queue, failure);
         boolean alone = consumed.count() == 1;
         if (consumed.isPaced() && handling.actsAfter(attempts) && !outages.hasSucceeded(queue.id())) {
             noteStoredFailures(queue, source);
@@ -198,25 +228,25 @@ public final class PoisonHandler {
             if (handling.action() == PoisonHandling.Action.DISABLE_QUEUE) {
                 outages.end(queue.id());
             }
-            actions.take(queue, charge, source, cause);
+            actions.take(queue, failure, source, cause);
             return 0;
         }
         long pause = held
                 ? retryPauses.duringOutage(queue, attempts, last)
-                : retryPauses.after(queue, attempts, consumed.isPaced());
+                : handling.pauseAfter(attempts, consumed.isPaced());
         if (consumed.isPaced()
                 && (alone || consumed.mostFailures() > 1 || consumed.sources().size() == 1)) {
-            logFailure(queue, charge, source, cause, pause);
+            logFailure(queue, failure, source, cause, pause);
         }
         return pause;
     }
 
     private static void logFailure(
-            Queue queue, FailureCount charge, ConsumedMessages.Source source, RollbackCause cause, long pause) {
+            Queue queue, FailureCount failure, ConsumedMessages.Source source, RollbackCause cause, long pause) {
         LOG.warn(
                 "Attempt {} at {} on queue {} failed. Its group waits {} ms: {}",
-                charge.failures(),
-                describe(charge.handle(), charge.sequence(), charge.type(), source.group()),
+                failure.failures(),
+                describe(failure.handle(), failure.sequence(), failure.type(), source.group()),
                 queue.name(),
                 pause,
                 cause.reason());
@@ -224,9 +254,7 @@ public final class PoisonHandler {
 
     /** A restart in the middle of an outage must not make the first group that fails look like the only one. */
     private void noteStoredFailures(Queue queue, ConsumedMessages.Source source) {
-        engine
-                .runAlone(statements -> statements.store().waiting(servicesBeside(source), Rank.FIRST, FIRST_WAITING))
-                .stream()
+        reads.read(store -> store.waiting(servicesBeside(source), Rank.FIRST, FIRST_WAITING)).stream()
                 .filter(head ->
                         head.message().failures().count() > 0 && !head.dialog().parked())
                 .forEach(head -> outages.note(queue, head.dialog().endpoint().group()));
@@ -242,17 +270,16 @@ public final class PoisonHandler {
 
     /** The services on the same queue. A mailbox has only itself. */
     private Set<Integer> servicesBeside(ConsumedMessages.Source source) {
-        Set<Integer> services =
-                engine.catalogs().current().servicesOn(queueOf(source).id());
+        Set<Integer> services = catalogs.current().servicesOn(queueOf(source).id());
         return services.isEmpty() ? Set.of(source.service()) : services;
     }
 
-    private static int attempts(Queue queue, FailureCount charge) {
-        return queue.attemptsOf(charge.handle(), charge.sequence(), charge.failures());
+    private static int attempts(Queue queue, FailureCount failure) {
+        return queue.attemptsOf(failure.handle(), failure.sequence(), failure.failures());
     }
 
     private Queue queueOf(ConsumedMessages.Source source) {
-        return engine.catalogs().current().ownQueueOf(source.service());
+        return catalogs.current().ownQueueOf(source.service());
     }
 
     static String describe(UUID dialog, long sequence, String type, UUID group) {

@@ -2,11 +2,11 @@ package dev.parley.engine.poison;
 
 import dev.parley.DialogError;
 import dev.parley.admin.SetAsideReason;
-import dev.parley.engine.Engine;
 import dev.parley.engine.catalog.object.PoisonHandling;
 import dev.parley.engine.catalog.object.Queue;
-import dev.parley.engine.dialog.BrokerErrors;
 import dev.parley.engine.dialog.HeldDialog;
+import dev.parley.engine.error.ArgumentChecks;
+import dev.parley.engine.error.ErrorNumber;
 import dev.parley.engine.message.DialogFacts;
 import dev.parley.engine.model.Content;
 import dev.parley.engine.model.ConversationEndpoint;
@@ -31,13 +31,11 @@ import org.slf4j.LoggerFactory;
 public final class Quarantine {
 
     private static final Logger LOG = LoggerFactory.getLogger(Quarantine.class);
-    private static final int POISONED = -40010;
 
-    private final Engine engine;
     private final UnitOfWork unit;
 
-    public Quarantine(Engine engine, UnitOfWork unit) {
-        this.engine = engine;
+    public Quarantine(UnitOfWork unit) {
+
         this.unit = unit;
     }
 
@@ -47,13 +45,10 @@ public final class Quarantine {
             return false;
         }
         unit.held(handle).stream()
-                .flatMap(dialog -> new GroupReader(unit, Set.of(), Budget.of(1), engine.now()).read(dialog).stream())
+                .flatMap(dialog -> new GroupReader(unit, Set.of(), Budget.of(1)).read(dialog).stream())
                 .filter(next -> next.message().sequence() == sequence && hasFailed(next.message()))
-                .forEach(poison -> isolate(
-                        engine.catalogs()
-                                .current()
-                                .queueOf(poison.dialog().terms().service()),
-                        poison));
+                .forEach(poison ->
+                        isolate(unit.catalog().queueOf(poison.dialog().terms().service()), poison));
         return true;
     }
 
@@ -78,7 +73,7 @@ public final class Quarantine {
         // The action may have been changed while it waited for the lock.
         if (Set.of(PoisonHandling.Action.PARK, PoisonHandling.Action.DISABLE_QUEUE)
                 .contains(queue.poisonHandling().action())) {
-            unit.notes().park(dialog.group(), Parking.of(poison, engine).encode());
+            unit.notes().park(dialog.group(), Parking.of(poison, unit).encode());
             LOG.error(
                     "On queue {}, {} was rolled back {} times, so its group is now parked. Nothing is lost, and other groups go on."
                             + " Mend the cause, then retry the group, skip the message or end the dialog. The last failure: {}",
@@ -91,7 +86,7 @@ public final class Quarantine {
             end(
                     poison,
                     new Ending.WithError(new DialogError(
-                            POISONED,
+                            -ErrorNumber.POISON_MESSAGE,
                             "Message %d ('%s') could not be processed in %d attempts."
                                     .formatted(
                                             message.sequence(),
@@ -115,25 +110,24 @@ public final class Quarantine {
         UUID id = keep(poison, deadPayload);
         String cause = "Message %d of its dialog failed: %s"
                 .formatted(
-                        poison.message().sequence(),
-                        RollbackCause.rootCauseIn(poison.message().failures()));
+                        poison.message().sequence(), poison.message().failures().rootCause());
         poison.dialog().endKeepingMessages(ending, new SetAsideCause(SetAsideReason.UNREAD, cause, deadPayload));
         return id;
     }
 
     private Parking release(UUID group) {
-        unit.group(BrokerErrors.given(group, "conversation group id"));
+        unit.group(ArgumentChecks.given(group, "conversation group id"));
         Content reason = unit.notes()
                 .get(Note.Kind.PARKED, group)
-                .orElseThrow(() -> BrokerErrors.invalid(
+                .orElseThrow(() -> ArgumentChecks.invalid(
                         "Conversation group " + group + " is not parked. List those that are with parkedGroups()."));
         unit.notes().unpark(group);
         return Parking.decode(group, reason);
     }
 
     private Candidate find(Parking parking, UUID message) {
-        if (!parking.messageId().equals(BrokerErrors.given(message, "parked message's id"))) {
-            throw BrokerErrors.invalid(
+        if (!parking.messageId().equals(ArgumentChecks.given(message, "parked message's id"))) {
+            throw ArgumentChecks.invalid(
                     "Conversation group %s is parked for message %s, and not for %s, which somebody may have dealt with. Nothing is changed. Look at the parked group again."
                             .formatted(parking.id(), parking.messageId(), message));
         }
@@ -142,7 +136,7 @@ public final class Quarantine {
         Span span = new Span(MessageBox.QUEUE, parking.dialog(), parking.sequenceNumber(), parking.sequenceNumber());
         List<Message> found = dialog == null ? List.of() : unit.store().messages(span, Budget.of(1));
         if (dialog == null || found.stream().noneMatch(Quarantine::hasFailed)) {
-            throw BrokerErrors.invalid(
+            throw ArgumentChecks.invalid(
                     "The message that parked group " + parking.id() + " has gone meanwhile. Retry the group instead.");
         }
         return new Candidate(dialog, found.get(0));
@@ -157,14 +151,9 @@ public final class Quarantine {
         ConversationEndpoint.Terms terms = poison.dialog().terms();
         Message message = poison.message();
         SetAsideCause cause =
-                new SetAsideCause(SetAsideReason.POISON, RollbackCause.rootCauseIn(message.failures()), deadPayload);
+                new SetAsideCause(SetAsideReason.POISON, message.failures().rootCause(), deadPayload);
         SetAsideMessage kept = new SetAsideMessage(
-                engine.newId(),
-                DialogFacts.of(terms, engine.catalogs().current()),
-                message,
-                engine.now(),
-                cause.reason(),
-                cause.text());
+                unit.newId(), DialogFacts.of(terms, unit.catalog()), message, unit.now(), cause.reason(), cause.text());
         poison.dialog().consume(message);
         unit.removals().add(removals -> removals.setAside(kept, terms.priority(), deadPayload));
         return kept.id();

@@ -1,10 +1,10 @@
 package dev.parley.engine.poison;
 
 import dev.parley.MessageKind;
-import dev.parley.engine.Engine;
 import dev.parley.engine.catalog.object.PoisonHandling;
 import dev.parley.engine.catalog.object.Queue;
 import dev.parley.engine.model.Note;
+import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.node.MonotonicClock;
 import dev.parley.engine.work.Candidate;
 import dev.parley.engine.work.NoteBuffer;
@@ -28,7 +28,7 @@ public final class Redelivery {
     /** A transaction that still asks for more after this long will not end without, and so gets more. */
     private static final long LONGEST_ALONE_MILLIS = 60_000;
 
-    private final Engine engine;
+    private final Catalogs catalogs;
     private final MonotonicClock clock;
     private final RedeliveryDelays delays;
     private final CrashSuspects crashSuspects;
@@ -42,13 +42,13 @@ public final class Redelivery {
     private final ConcurrentMap<UUID, ConsumedMessages> awaitingOutcome = new ConcurrentHashMap<>();
 
     Redelivery(
-            Engine engine,
+            Catalogs catalogs,
             MonotonicClock clock,
             RedeliveryDelays delays,
             CrashSuspects crashSuspects,
             RetryPauses pauses,
             DeliveryCounts deliveryCounts) {
-        this.engine = engine;
+        this.catalogs = catalogs;
         this.clock = clock;
         this.delays = delays;
         this.crashSuspects = crashSuspects;
@@ -232,6 +232,6 @@ public final class Redelivery {
     }
 
     private Queue queueOf(Candidate candidate) {
-        return engine.catalogs().current().ownQueueOf(candidate.dialog().terms().service());
+        return catalogs.current().ownQueueOf(candidate.dialog().terms().service());
     }
 }

@@ -11,7 +11,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 
 /** The groups that this node keeps from its readers although they are not locked. Times are monotonic. Thread-safe. */
-final class RedeliveryDelays {
+public final class RedeliveryDelays {
 
     /** A group is held while a rollback of it has yet to be counted, and after that until a time. */
     private record Hold(int service, int uncounted, long until) {}
@@ -20,7 +20,7 @@ final class RedeliveryDelays {
     private final Signals signals;
     private final MonotonicClock clock;
 
-    RedeliveryDelays(Signals signals, MonotonicClock clock) {
+    public RedeliveryDelays(Signals signals, MonotonicClock clock) {
         this.signals = signals;
         this.clock = clock;
     }

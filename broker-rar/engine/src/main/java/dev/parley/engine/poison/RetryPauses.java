@@ -29,15 +29,6 @@ final class RetryPauses {
     }
 
     /**
-     * The pause after an attempt that has just failed on this node, and has not led to the poison action.
-     *
-     * @param paced whether a listener or a JMS consumer made it
-     */
-    long after(Queue queue, int attempts, boolean paced) {
-        return queue.poisonHandling().pauseAfter(attempts, paced);
-    }
-
-    /**
      * The same while the queue's poison action is held back for an outage.
      *
      * @param last whether the action would otherwise be due
@@ -69,7 +60,9 @@ final class RetryPauses {
         }
         int attempts = queue.attemptsOf(
                 candidate.dialog().terms().handle(), candidate.message().sequence(), failures.count());
-        long pause = awaitsAction(queue, attempts, failures) ? SHORT_MILLIS : after(queue, attempts, paced);
+        long pause = awaitsAction(queue, attempts, failures)
+                ? SHORT_MILLIS
+                : queue.poisonHandling().pauseAfter(attempts, paced);
         long since = clock.since(failures.lastAt());
         return since > -CLOCK_SKEW_MILLIS ? Math.max(0, pause - Math.max(0, since)) : 0;
     }

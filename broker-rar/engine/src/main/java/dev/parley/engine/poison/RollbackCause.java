@@ -1,12 +1,10 @@
 package dev.parley.engine.poison;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.model.Message;
 import dev.parley.engine.store.StoreBusyException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.Objects;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 public record RollbackCause(String reason, @Nullable Throwable exception, boolean counts) {
 
     private static final int MAX_TEXT = 16_000;
-    private static final String CAUSED_BY = "\nCaused by: ";
 
     /** Causes can form a ring. */
     private static final int MOST_CAUSES = 32;
@@ -31,16 +28,13 @@ public record RollbackCause(String reason, @Nullable Throwable exception, boolea
         return new RollbackCause(exception.toString(), exception, true);
     }
 
-    public static RollbackCause excused(String reason) {
-        return new RollbackCause(reason, null, false);
+    /** A failure that is not held against the messages. */
+    public static RollbackCause excused(Throwable exception) {
+        return of(exception).asExcused();
     }
 
-    /** The innermost exception in what {@link #text} has stored with a message, without its stack trace. */
-    public static String rootCauseIn(Message.Failures failures) {
-        String text = Objects.toString(failures.lastCause(), "");
-        int start = text.lastIndexOf(CAUSED_BY);
-        String root = start < 0 ? text : text.substring(start + CAUSED_BY.length());
-        return root.lines().takeWhile(line -> !line.startsWith("\t")).collect(Collectors.joining("\n"));
+    public static RollbackCause excused(String reason) {
+        return new RollbackCause(reason, null, false);
     }
 
     /** Whether a SEND to a full queue is among the causes. */
@@ -52,6 +46,17 @@ public record RollbackCause(String reason, @Nullable Throwable exception, boolea
     /** Whether a wait in vain for one of the store's connections is among the causes. */
     boolean metFullPool() {
         return causes().anyMatch(StoreBusyException.class::isInstance);
+    }
+
+    /** The same reason, but not held against the messages. */
+    public RollbackCause asExcused() {
+        return new RollbackCause(reason, exception, false);
+    }
+
+    /** Which cause is stored when the transaction recorded this one, and a listener's reader reports another. */
+    RollbackCause or(@Nullable RollbackCause reported) {
+        // A commit that Parley refused has a better reason than the container's report that the commit failed.
+        return reported == null || !counts || (exception != null && reported.counts) ? this : reported;
     }
 
     private Stream<Throwable> causes() {

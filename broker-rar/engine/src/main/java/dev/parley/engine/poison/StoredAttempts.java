@@ -1,17 +1,17 @@
 package dev.parley.engine.poison;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.Engine;
 import dev.parley.engine.dialog.HeldDialog;
 import dev.parley.engine.model.Content;
 import dev.parley.engine.model.Fields;
 import dev.parley.engine.model.MessageBox;
 import dev.parley.engine.model.Note;
 import dev.parley.engine.model.Span;
+import dev.parley.engine.node.StoreReads;
 import dev.parley.engine.store.Budget;
-import dev.parley.engine.view.Views;
 import dev.parley.engine.work.Candidate;
 import dev.parley.engine.work.NoteBuffer;
+import dev.parley.engine.work.OwnTransactions;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -29,11 +29,14 @@ import org.slf4j.LoggerFactory;
  * <p>A node removes the note of each attempt that it survives. So any other whose group is free was cut short by a crash,
  * and counts as a failure.
  */
-final class StoredAttempts {
+public final class StoredAttempts {
+
+    /** Counts an attempt that its process did not survive. {@code alone} if no other suspect ran beside it. */
+    interface CrashCounter {
+        void count(Span message, ConsumedMessages.Source source, boolean alone);
+    }
 
     private static final Logger LOG = LoggerFactory.getLogger(StoredAttempts.class);
-    private static final RollbackCause DIED =
-            RollbackCause.of("The process stopped while the message was being delivered.");
 
     /**
      * The note of a dialog's suspect message.
@@ -57,7 +60,8 @@ final class StoredAttempts {
         }
     }
 
-    private final Engine engine;
+    private final StoreReads reads;
+    private final OwnTransactions transactions;
 
     /** The dialogs whose message has had an attempt that was found unfinished. */
     private final Set<UUID> repeated = ConcurrentHashMap.newKeySet();
@@ -74,8 +78,9 @@ final class StoredAttempts {
     /** The dialogs that had another node's unfinished attempt at the last look. */
     private Set<UUID> seenUnfinished = new HashSet<>();
 
-    StoredAttempts(Engine engine) {
-        this.engine = engine;
+    public StoredAttempts(StoreReads reads, OwnTransactions transactions) {
+        this.reads = reads;
+        this.transactions = transactions;
     }
 
     /**
@@ -130,13 +135,13 @@ final class StoredAttempts {
     }
 
     /** Removes the notes that the store could not take before, and counts the attempts that readers have found. */
-    void sweep() {
+    void sweep(CrashCounter counter) {
         removeSurvived(survived());
         try {
             // A reader that finds the attempt still unfinished reports it again.
             for (UUID handle : Set.copyOf(abandoned)) {
                 abandoned.remove(handle);
-                countIfUnfinished(handle, true);
+                countIfUnfinished(handle, true, counter);
             }
         } catch (BrokerException e) {
             LOG.debug("An unfinished attempt is counted later.", e);
@@ -170,39 +175,37 @@ final class StoredAttempts {
      * @param atStart whether this node is starting. Later on an attempt must be seen twice, as its node may be alive and
      *     about to remove it
      */
-    boolean countUnfinished(boolean atStart) {
+    boolean countUnfinished(boolean atStart, CrashCounter counter) {
         Set<UUID> seenBefore = seenUnfinished;
         seenUnfinished = new HashSet<>();
-        List<UUID> handles = new Views(engine)
-                .notes(Note.Kind.ATTEMPT, (handle, note) -> handle).stream().toList();
+        List<UUID> handles =
+                reads.notes(Note.Kind.ATTEMPT, (handle, note) -> handle).toList();
         boolean allFree = handles.stream()
-                .map(handle -> countIfUnfinished(handle, atStart || seenBefore.contains(handle)))
+                .map(handle -> countIfUnfinished(handle, atStart || seenBefore.contains(handle), counter))
                 .reduce(true, Boolean::logicalAnd);
         return allFree && seenUnfinished.isEmpty();
     }
 
-    private boolean countIfUnfinished(UUID handle, boolean mayCount) {
+    private boolean countIfUnfinished(UUID handle, boolean mayCount, CrashCounter counter) {
         List<Runnable> afterCommit = new ArrayList<>();
-        boolean free = engine.runAlone(statements -> {
-            if (!statements.tryDialog(handle)) {
+        boolean free = transactions.call(unit -> {
+            if (unit.tryDialog(handle) != null) {
                 return false;
             }
-            Optional<HeldDialog> dialog = statements.held(handle).filter(held -> !held.isEnded());
+            Optional<HeldDialog> dialog = unit.held(handle).filter(held -> !held.isEnded());
             if (own.contains(handle)) {
                 return true;
             }
-            Optional<Attempt> attempt = statements
-                    .notes()
+            Optional<Attempt> attempt = unit.notes()
                     .get(Note.Kind.ATTEMPT, handle)
                     .map(note -> Attempt.decode(handle, note))
                     .filter(found -> dialog.isPresent()
-                            && !statements
-                                    .store()
+                            && !unit.store()
                                     .messages(found.span(), Budget.of(1))
                                     .isEmpty());
             if (attempt.isEmpty()) {
                 repeated.remove(handle);
-                statements.notes().set(Note.Kind.ATTEMPT, handle, null);
+                unit.notes().set(Note.Kind.ATTEMPT, handle, null);
                 return true;
             }
             if (attempt.get().unfinished() && !mayCount) {
@@ -211,14 +214,10 @@ final class StoredAttempts {
             }
             repeated.add(handle);
             if (attempt.get().unfinished()) {
-                statements.notes().set(new Attempt(handle, attempt.get().sequence(), true, false).note());
+                unit.notes().set(new Attempt(handle, attempt.get().sequence(), true, false).note());
                 ConsumedMessages.Source source = ConsumedMessages.Source.of(dialog.orElseThrow());
-                afterCommit.add(() -> engine.poison()
-                        .chargeCrash(
-                                attempt.get().span(),
-                                source,
-                                DIED,
-                                attempt.get().repeated()));
+                afterCommit.add(() -> counter.count(
+                        attempt.get().span(), source, attempt.get().repeated()));
             }
             return true;
         });
@@ -227,9 +226,6 @@ final class StoredAttempts {
     }
 
     private void write(Note note) {
-        engine.runAlone(statements -> {
-            statements.notes().set(note);
-            return note;
-        });
+        transactions.run(unit -> unit.notes().set(note));
     }
 }

@@ -1,18 +1,17 @@
 package dev.parley.engine.poison;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.Engine;
 import dev.parley.engine.model.Content;
 import dev.parley.engine.model.Fields;
 import dev.parley.engine.model.Note;
 import dev.parley.engine.node.MonotonicClock;
 import dev.parley.engine.node.NodeLeases;
+import dev.parley.engine.node.StoreReads;
 import dev.parley.engine.store.Changes;
-import dev.parley.engine.view.Views;
+import dev.parley.engine.work.OwnTransactions;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -51,18 +50,28 @@ public final class UncleanStops {
         }
     }
 
-    private final Engine engine;
+    private final StoreReads reads;
+    private final OwnTransactions transactions;
     private final MonotonicClock clock;
     private final CrashSuspects suspects;
+    private final PoisonHandler poison;
     private final NodeLeases leases;
     private @Nullable Processes processes;
-    private volatile boolean exited;
+
     private long nextCheck = Long.MIN_VALUE;
 
-    public UncleanStops(Engine engine, MonotonicClock clock, CrashSuspects suspects, NodeLeases leases) {
-        this.engine = engine;
+    public UncleanStops(
+            StoreReads reads,
+            OwnTransactions transactions,
+            MonotonicClock clock,
+            CrashSuspects suspects,
+            PoisonHandler poison,
+            NodeLeases leases) {
+        this.reads = reads;
+        this.transactions = transactions;
         this.clock = clock;
         this.suspects = suspects;
+        this.poison = poison;
         this.leases = leases;
     }
 
@@ -81,53 +90,38 @@ public final class UncleanStops {
         if (host == null || clock.millis() < nextCheck) {
             return;
         }
-        if (engine.store().servesSeveralNodes()) {
+        if (reads.store().servesSeveralNodes()) {
             leases.renewIfDue();
         }
         Run own = new Run(leases.node(), host.self());
-        List<Run> runs =
-                new Views(engine).notes(Note.Kind.RUNNING, Run::decode).stream().toList();
+        List<Run> runs = reads.notes(Note.Kind.RUNNING, Run::decode).toList();
         List<Run> gone = runs.stream()
                 .filter(run -> !run.node().equals(own.node()) && hasGone(run, host))
                 .toList();
-        Optional<Long> latest = engine.runAlone(statements -> {
+        Optional<Long> latest = transactions.call(unit -> {
             // Another node removes the note if this one was silent for too long.
             if (!runs.contains(own)) {
-                statements.notes().set(own.note());
+                unit.notes().set(own.note());
             }
             // Nodes that notice the same stop must not wait for each other's rows.
-            if (!gone.isEmpty() && statements.tryLock(LATEST)) {
-                gone.forEach(run -> statements.notes().set(Note.Kind.RUNNING, run.node(), null));
-                statements.notes().set(Note.Kind.UNCLEAN_STOP, LATEST, Fields.encode(new byte[0], engine.now()));
+            if (!gone.isEmpty() && unit.tryLock(LATEST)) {
+                gone.forEach(run -> unit.notes().set(Note.Kind.RUNNING, run.node(), null));
+                unit.notes().set(Note.Kind.UNCLEAN_STOP, LATEST, Fields.encode(new byte[0], unit.now()));
                 LOG.warn(
                         "A node of this broker did not stop cleanly. The messages that it may have had are flagged as redelivered.");
             }
-            return statements.notes().get(Note.Kind.UNCLEAN_STOP, LATEST).map(note -> new Fields(note).number());
+            return unit.notes().get(Note.Kind.UNCLEAN_STOP, LATEST).map(note -> new Fields(note).number());
         });
         latest.ifPresent(suspects::suspectBefore);
-        boolean complete = suspects.attempts().countUnfinished(nextCheck == Long.MIN_VALUE);
-        nextCheck = complete && !engine.store().servesSeveralNodes()
+        boolean complete = poison.countUnfinishedAttempts(nextCheck == Long.MIN_VALUE);
+        nextCheck = complete && !reads.store().servesSeveralNodes()
                 ? Long.MAX_VALUE
                 : clock.millis() + NodeLeases.RENEW_MILLIS;
     }
 
-    /** Whether a thread has called {@link System#exit}, and waits for the shutdown hooks. */
-    public static boolean isExiting(@Nullable Thread thread) {
-        return thread != null
-                && Stream.of(thread.getStackTrace())
-                        .anyMatch(frame -> frame.getClassName().equals(Runtime.class.getName())
-                                && frame.getMethodName().equals("exit"));
-    }
-
-    /** The delivery of these messages has ended the process. That is a crash, even if a shutdown hook closes the broker. */
-    public void exitedDuring(ConsumedMessages consumed) {
-        exited = true;
-        consumed.storedAttempts().clear();
-    }
-
     /** The engine takes no more transactions by now, and has stored the counts of its deliveries. */
     public synchronized void stop() {
-        if (processes == null || exited) {
+        if (processes == null || suspects.hasExitedDuringDelivery()) {
             return;
         }
         processes = null;
@@ -137,14 +131,14 @@ public final class UncleanStops {
                 .survived()
                 .forEach(dialog -> changes.notes().add(new Note(Note.Kind.ATTEMPT, dialog, null)));
         try {
-            engine.store().begin().commit(changes);
+            reads.store().begin().commit(changes);
         } catch (BrokerException e) {
             LOG.debug("This stop will count as unclean.", e);
         }
     }
 
     private boolean hasGone(Run run, Processes host) {
-        return !engine.store().servesSeveralNodes()
+        return !reads.store().servesSeveralNodes()
                 || !host.isRunning(run.process()).orElseGet(() -> !leases.hasLapsed(run.node()));
     }
 }

@@ -3,27 +3,34 @@ package dev.parley.engine.remote;
 import dev.parley.BrokerException;
 import dev.parley.admin.ConnectionInfo;
 import dev.parley.admin.ForwardedMessage;
-import dev.parley.engine.Engine;
 import dev.parley.engine.admission.Admission;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.Router;
 import dev.parley.engine.catalog.object.BrokerEndpoint;
 import dev.parley.engine.link.Link;
 import dev.parley.engine.link.Network;
+import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.node.Signals;
+import dev.parley.engine.node.TransportSettings;
 import dev.parley.engine.remote.endpoint.RemoteEndpoint;
+import dev.parley.engine.remote.endpoint.TransportTransactions;
+import dev.parley.engine.remote.inbound.InboundChecks;
 import dev.parley.engine.remote.inbound.SegmentReceiver;
 import dev.parley.engine.remote.outbound.Retries;
 import dev.parley.engine.remote.outbound.Transmitter;
+import dev.parley.engine.remote.relay.Arrival;
 import dev.parley.engine.remote.relay.ForwardedRow;
 import dev.parley.engine.remote.relay.InboundQueue;
 import dev.parley.engine.remote.relay.Relay;
 import dev.parley.engine.remote.security.BlockedException;
+import dev.parley.engine.remote.security.DialogSecurity;
 import dev.parley.engine.remote.security.EndpointConfiguration;
 import dev.parley.engine.remote.security.PeerAuthenticator;
 import dev.parley.engine.remote.wire.RoutingHeader;
 import dev.parley.engine.remote.wire.Segment;
 import dev.parley.engine.remote.wire.WireReader;
+import dev.parley.engine.vault.Vault;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -48,7 +55,13 @@ public final class RemoteMessaging implements AutoCloseable {
         WHEN_WOKEN
     }
 
-    private final Engine engine;
+    private final TransportTransactions transactions;
+    private final Catalogs catalogs;
+    private final InstantSource clock;
+    private final TransportSettings settings;
+    private final EndpointConfiguration endpoint;
+    private final DialogSecurity security;
+    private final PeerAuthenticator peers;
     private final Network network;
     private final InboundQueue inbound = new InboundQueue();
     private final Relay relay;
@@ -65,19 +78,30 @@ public final class RemoteMessaging implements AutoCloseable {
     private long configuredAt;
     private Optional<String> reported = Optional.empty();
 
-    public RemoteMessaging(Engine engine, Network network) {
-        this.engine = engine;
+    public RemoteMessaging(
+            TransportTransactions transactions,
+            Vault vault,
+            InboundChecks checks,
+            TransmitterLease lease,
+            Network network) {
+        this.transactions = transactions;
+        this.lease = lease;
         this.network = network;
-        relay = new Relay(engine, network, inbound.loop());
-        arrivals = new SegmentReceiver(engine, relay, this::heard);
-        lease = new TransmitterLease(engine);
+        catalogs = transactions.catalogs();
+        clock = transactions.clock();
+        settings = transactions.settings();
+        endpoint = new EndpointConfiguration(catalogs, vault, settings);
+        security = new DialogSecurity(catalogs, vault, clock);
+        peers = new PeerAuthenticator(catalogs, clock);
+        relay = new Relay(catalogs, clock, endpoint, network, inbound.loop());
+        arrivals = new SegmentReceiver(transactions, security, checks, relay, this::heard);
     }
 
     /** {@code wake} asks for a step, from any thread, and must not block. */
     public void start(Runnable wake) {
         waker = wake;
-        network.attach(new Events(), new PeerAuthenticator(engine));
-        engine.signals().subscribe(new Events());
+        network.attach(new Events(), peers);
+        transactions.signals().subscribe(new Events());
     }
 
     public Next step() {
@@ -86,7 +110,7 @@ public final class RemoteMessaging implements AutoCloseable {
         if (!inUse) {
             return Next.WHEN_WOKEN;
         }
-        long listenedAt = engine.now();
+        long listenedAt = clock.millis();
         arrivals.take(sort(inbound.take()));
         relay.flush();
         if (transmit(listenedAt) || !inbound.isEmpty()) {
@@ -100,13 +124,13 @@ public final class RemoteMessaging implements AutoCloseable {
     }
 
     public TransmissionChecks holdups() {
-        return new TransmissionChecks(engine, network);
+        return new TransmissionChecks(endpoint, security, peers, network);
     }
 
     public List<ForwardedMessage> forwardedMessages() {
-        long now = engine.now();
+        long now = clock.millis();
         return relay.buffer().forwarded().stream()
-                .map(held -> ForwardedRow.of(held, now, engine.limits().pace()))
+                .map(held -> ForwardedRow.of(held, now, settings))
                 .toList();
     }
 
@@ -122,25 +146,25 @@ public final class RemoteMessaging implements AutoCloseable {
     }
 
     private void configure() {
-        Catalog catalog = engine.catalogs().current();
+        Catalog catalog = catalogs.current();
         boolean changed = catalog.version() != configuredVersion;
-        if (!changed && Math.abs(engine.now() - configuredAt) < CONFIGURE_MILLIS) {
+        if (!changed && Math.abs(clock.millis() - configuredAt) < CONFIGURE_MILLIS) {
             return;
         }
-        Network.Terms terms = EndpointConfiguration.terms(engine);
+        Network.Terms terms = endpoint.terms();
         network.configure(terms);
-        if (terms != null || (changed && !inUse && Retries.areScheduled(engine))) {
+        if (terms != null || (changed && !inUse && Retries.areScheduled(transactions.store()))) {
             inUse = true;
         }
         Optional<String> problem = catalog.listener()
                 .filter(listener -> listener.state() == BrokerEndpoint.State.STARTED)
-                .flatMap(started -> EndpointConfiguration.obstacle(engine));
+                .flatMap(started -> endpoint.obstacle());
         if (!problem.equals(reported)) {
             problem.ifPresent(LOG::warn);
             reported = problem;
         }
         configuredVersion = catalog.version();
-        configuredAt = engine.now();
+        configuredAt = clock.millis();
     }
 
     private boolean transmit(long listenedAt) {
@@ -149,7 +173,7 @@ public final class RemoteMessaging implements AutoCloseable {
             return false;
         }
         if (transmitter == null) {
-            transmitter = new Transmitter(engine, relay);
+            transmitter = new Transmitter(transactions, security, relay);
             transmitter.wake();
         }
         if (signalled.getAndSet(false)) {
@@ -165,12 +189,12 @@ public final class RemoteMessaging implements AutoCloseable {
     }
 
     /** Forwards or drops what is not for this broker, and returns the rest. */
-    private List<SegmentReceiver.Arrival> sort(List<InboundQueue.Packet> packets) {
-        List<SegmentReceiver.Arrival> own = new ArrayList<>();
+    private List<Arrival> sort(List<InboundQueue.Packet> packets) {
+        List<Arrival> own = new ArrayList<>();
         for (InboundQueue.Packet packet : packets) {
             try {
                 for (Segment segment : Segment.unpack(packet.bytes())) {
-                    sort(new SegmentReceiver.Arrival(packet.from(), segment, 0), own);
+                    sort(new Arrival(packet.from(), segment, 0), own);
                 }
             } catch (WireReader.MalformedException e) {
                 packet.from().abort("A packet is malformed: " + e.getMessage() + ".");
@@ -179,7 +203,7 @@ public final class RemoteMessaging implements AutoCloseable {
         return own;
     }
 
-    private void sort(SegmentReceiver.Arrival arrival, List<SegmentReceiver.Arrival> own) {
+    private void sort(Arrival arrival, List<Arrival> own) {
         RoutingHeader label = arrival.segment().label();
         Router router = relay.router();
         try {
@@ -202,9 +226,9 @@ public final class RemoteMessaging implements AutoCloseable {
 
     // This is what lets a tombstone go. A notice is exempt, or a broker with the wrong time would never hear of it.
     private void requireFresh(Segment segment) {
-        long lifetime = engine.limits().pace().packetLifetime();
+        long lifetime = settings.packetLifetime();
         boolean exempt = segment.form() == Segment.Form.NOTICE && segment.isDirect();
-        if (!exempt && Math.abs(engine.now() - segment.sentAt()) > lifetime) {
+        if (!exempt && Math.abs(clock.millis() - segment.sentAt()) > lifetime) {
             throw new BlockedException(
                     "The message is more than %d s away from its clock, so it is a replay, or one broker's clock is wrong. Check both clocks."
                             .formatted(lifetime / 1000));

@@ -1,6 +1,5 @@
 package dev.parley.engine.remote;
 
-import dev.parley.engine.Engine;
 import dev.parley.engine.catalog.object.RemoteServiceBinding;
 import dev.parley.engine.catalog.object.Service;
 import dev.parley.engine.link.Address;
@@ -14,15 +13,16 @@ import dev.parley.engine.remote.endpoint.RemoteState;
 import dev.parley.engine.remote.relay.Relay;
 import dev.parley.engine.remote.security.BlockedException;
 import dev.parley.engine.remote.security.DialogCertificates;
+import dev.parley.engine.remote.security.DialogSecurity;
 import dev.parley.engine.remote.security.EndpointConfiguration;
-import dev.parley.engine.remote.security.PeerAuthenticator;
 import dev.parley.engine.store.StoreTransaction;
 import java.security.cert.X509Certificate;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What keeps messages from other brokers, for a diagnosis. It takes no lock. Thread-safe. */
-public record TransmissionChecks(Engine engine, Network network) {
+public record TransmissionChecks(
+        EndpointConfiguration endpoint, DialogSecurity security, PeerPolicy peers, Network network) {
 
     /** The key of {@link Chore#TRANSMISSION} from which the dialogs that are being retried start. */
     public static final long RETRIED = RemoteEndpoint.RETRY_KEYS;
@@ -55,7 +55,7 @@ public record TransmissionChecks(Engine engine, Network network) {
 
     /** Why the endpoint can send nothing. Telling may take its private key. */
     public Optional<String> atEndpoint() {
-        return EndpointConfiguration.obstacle(engine);
+        return endpoint.obstacle();
     }
 
     /** Why the endpoint's port is not open. */
@@ -65,8 +65,7 @@ public record TransmissionChecks(Engine engine, Network network) {
 
     /** Why a dialog between these services cannot be secured, as far as the catalog tells. */
     public Optional<String> inSecuring(Service from, String to) {
-        DialogCertificates certificates =
-                new DialogCertificates(engine.catalogs().current(), engine.vault(), engine.now());
+        DialogCertificates certificates = security.certificates();
         try {
             RemoteServiceBinding binding = certificates.binding(to);
             certificates.targetCertificate(binding);
@@ -81,7 +80,7 @@ public record TransmissionChecks(Engine engine, Network network) {
 
     /** Why a neighbour with this certificate, or with none, would be refused now. */
     public Optional<String> refusalOf(@Nullable X509Certificate neighbour) {
-        return new PeerAuthenticator(engine).admit(neighbour) instanceof PeerPolicy.Refused refused
+        return peers.admit(neighbour) instanceof PeerPolicy.Refused refused
                 ? Optional.of(refused.reason())
                 : Optional.empty();
     }
@@ -89,7 +88,7 @@ public record TransmissionChecks(Engine engine, Network network) {
     /** Starts a connection unless there is one. Never waits. */
     public Reachability probe(Address address) {
         // A broker that has only just opened may not have told its network the terms yet.
-        network.configure(EndpointConfiguration.terms(engine));
+        network.configure(endpoint.terms());
         return network.reach(address);
     }
 }

@@ -1,7 +1,6 @@
 package dev.parley.engine.removal;
 
 import dev.parley.MessageKind;
-import dev.parley.engine.Engine;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.object.PoisonHandling;
 import dev.parley.engine.catalog.object.Service;
@@ -12,17 +11,18 @@ import dev.parley.engine.model.MessageBox;
 import dev.parley.engine.model.Note;
 import dev.parley.engine.model.Removal;
 import dev.parley.engine.model.Span;
+import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.request.PlainSend;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.Changes;
 import dev.parley.engine.store.StoreTransaction;
-import dev.parley.engine.transaction.Sender;
-import dev.parley.engine.work.PendingSends;
+import java.time.InstantSource;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -42,16 +42,21 @@ public final class Removals {
      */
     public record Batch(long next, boolean done) {}
 
-    private final Engine engine;
     private final StoreTransaction store;
     private final Changes changes;
+    private final Catalogs catalogs;
+    private final InstantSource clock;
+    private final Supplier<UUID> ids;
     private final Set<Integer> reached = new HashSet<>();
     private long bytesLeft = BYTES_PER_COMMIT;
 
-    public Removals(Engine engine, StoreTransaction store, Changes changes) {
-        this.engine = engine;
+    public Removals(
+            StoreTransaction store, Changes changes, Catalogs catalogs, InstantSource clock, Supplier<UUID> ids) {
         this.store = store;
         this.changes = changes;
+        this.catalogs = catalogs;
+        this.clock = clock;
+        this.ids = ids;
     }
 
     /** The services that get dead letters, whose readers are to be woken after the commit. */
@@ -137,23 +142,24 @@ public final class Removals {
     /** For a message that is in hand. Its stored copy, if it has one, must leave by another method. */
     public void setAside(Message message, DialogFacts meantFor, int priority, SetAsideCause cause) {
         setAside(
-                new SetAsideMessage(engine.newId(), meantFor, message, engine.now(), cause.reason(), cause.text()),
+                new SetAsideMessage(ids.get(), meantFor, message, clock.millis(), cause.reason(), cause.text()),
                 priority,
                 cause.deadPayload());
     }
 
     public void setAside(SetAsideMessage kept, int priority, boolean deadPayload) {
-        Catalog catalog = engine.catalogs().current();
+        Catalog catalog = catalogs.current();
         Optional<Service> deadBuilder = catalog.services()
                 .find(PoisonHandling.DEAD_LETTERS)
-                .filter(service ->
-                        deadPayload && !service.name().equals(kept.service()) && Sender.accepts(catalog, service.id()));
+                .filter(service -> deadPayload
+                        && !service.name().equals(kept.service())
+                        && catalog.acceptsPlainMessages(service.id()));
         if (deadBuilder.isPresent()) {
             // One group for a dialog's letters keeps their order for any number of readers.
             String group = kept.facts().isOneShot() ? null : kept.dialog().toString();
             PlainSend shot = new PlainSend(
                     deadBuilder.get().id(), kept.service(), group, priority, 0, ConversationEndpoint.NEVER);
-            PendingSends.write(shot, DeadLetter.of(kept), catalog.lastDisruptiveChange(), changes, engine);
+            shot.writeTo(changes, DeadLetter.of(kept), catalog.lastDisruptiveChange(), ids.get());
             reached.add(shot.service());
         } else {
             changes.notes().add(new Note(Note.Kind.SKIPPED, kept.id(), kept.encode()));

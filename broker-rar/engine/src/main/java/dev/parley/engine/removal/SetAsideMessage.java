@@ -9,7 +9,6 @@ import dev.parley.engine.message.StoredContent;
 import dev.parley.engine.model.Content;
 import dev.parley.engine.model.Fields;
 import dev.parley.engine.model.Message;
-import dev.parley.engine.poison.RollbackCause;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.UUID;
@@ -36,7 +35,12 @@ public record SetAsideMessage(
         return fields.hasMore()
                 ? new SetAsideMessage(id, facts, message, at, fields.constant(SetAsideReason.class), fields.text())
                 : new SetAsideMessage(
-                        id, facts, message, at, SetAsideReason.POISON, RollbackCause.rootCauseIn(message.failures()));
+                        id,
+                        facts,
+                        message,
+                        at,
+                        SetAsideReason.POISON,
+                        message.failures().rootCause());
     }
 
     public Content encode() {

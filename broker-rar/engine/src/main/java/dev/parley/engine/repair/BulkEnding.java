@@ -2,55 +2,58 @@ package dev.parley.engine.repair;
 
 import dev.parley.DialogState;
 import dev.parley.admin.BulkEnd;
-import dev.parley.admin.DialogQuery;
-import dev.parley.admin.EndpointInfo;
-import dev.parley.engine.Engine;
-import dev.parley.engine.dialog.BrokerErrors;
+import dev.parley.engine.error.ArgumentChecks;
 import dev.parley.engine.request.Ending;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Which dialogs to end, and how. */
-record BulkEnding(
-        Engine engine, Set<DialogState> states, @Nullable String service, Duration age, Ending ending, boolean discards)
+public record BulkEnding(
+        Function<BulkEnding, BulkRun> runs,
+        Set<DialogState> states,
+        @Nullable String service,
+        Duration age,
+        Ending ending,
+        boolean discards)
         implements BulkEnd {
 
-    static BulkEnd of(Engine engine, Set<DialogState> states) {
-        if (BrokerErrors.given(states, "set of states").isEmpty()) {
-            throw BrokerErrors.invalid("No state is given. Name those of the dialogs that are to be ended.");
+    static BulkEnd of(Function<BulkEnding, BulkRun> runs, Set<DialogState> states) {
+        if (ArgumentChecks.given(states, "set of states").isEmpty()) {
+            throw ArgumentChecks.invalid("No state is given. Name those of the dialogs that are to be ended.");
         }
-        return new BulkEnding(engine, EnumSet.copyOf(states), null, Duration.ZERO, new Ending.Plain(), false);
+        return new BulkEnding(runs, EnumSet.copyOf(states), null, Duration.ZERO, new Ending.Plain(), false);
     }
 
     @Override
     public BulkEnd ofService(String name) {
-        return new BulkEnding(engine, states, BrokerErrors.given(name, "service name"), age, ending, discards);
+        return new BulkEnding(runs, states, ArgumentChecks.given(name, "service name"), age, ending, discards);
     }
 
     @Override
     public BulkEnd olderThan(Duration least) {
-        if (BrokerErrors.given(least, "age").isNegative()) {
-            throw BrokerErrors.invalid("An age of " + least + " is negative. Give zero or more.");
+        if (ArgumentChecks.given(least, "age").isNegative()) {
+            throw ArgumentChecks.invalid("An age of " + least + " is negative. Give zero or more.");
         }
-        return new BulkEnding(engine, states, service, least, ending, discards);
+        return new BulkEnding(runs, states, service, least, ending, discards);
     }
 
     @Override
     public BulkEnd withError(int code, String description) {
-        return new BulkEnding(engine, states, service, age, Ending.withError(code, description), discards);
+        return new BulkEnding(runs, states, service, age, Ending.withError(code, description), discards);
     }
 
     @Override
     public BulkEnd withCleanup() {
-        return new BulkEnding(engine, states, service, age, new Ending.WithCleanup(), discards);
+        return new BulkEnding(runs, states, service, age, new Ending.WithCleanup(), discards);
     }
 
     @Override
     public BulkEnd discardingMessages() {
-        return new BulkEnding(engine, states, service, age, ending, true);
+        return new BulkEnding(runs, states, service, age, ending, true);
     }
 
     @Override
@@ -64,14 +67,13 @@ record BulkEnding(
     }
 
     private Progress start(boolean dry, Consumer<Progress> progress) {
-        BrokerErrors.given(progress, "consumer of the progress");
+        ArgumentChecks.given(progress, "consumer of the progress");
         boolean endedAlready =
                 states.contains(DialogState.DISCONNECTED_OUTBOUND) || states.contains(DialogState.CLOSED);
         if (endedAlready && !(ending instanceof Ending.WithCleanup)) {
-            throw BrokerErrors.invalid(
+            throw ArgumentChecks.invalid(
                     "Dialogs in state DO or CD have been ended already. Only a cleanup removes them, with what they have yet to deliver.");
         }
-        DialogQuery<EndpointInfo> all = engine.views().endpoints();
-        return new BulkRun(this, dry).over(service == null ? all : all.ofService(service), progress);
+        return runs.apply(this).run(dry, progress);
     }
 }

@@ -2,10 +2,10 @@ package dev.parley.engine.repair;
 
 import dev.parley.DialogState;
 import dev.parley.MessageKind;
+import dev.parley.admin.BrokerViews;
 import dev.parley.admin.BulkEnd;
 import dev.parley.admin.EndpointInfo;
 import dev.parley.admin.Query;
-import dev.parley.engine.Engine;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.object.Service;
 import dev.parley.engine.dialog.HeldDialog;
@@ -15,14 +15,17 @@ import dev.parley.engine.model.MessageBox;
 import dev.parley.engine.model.Removal;
 import dev.parley.engine.model.Span;
 import dev.parley.engine.monitor.QueueReadership;
+import dev.parley.engine.node.Catalogs;
+import dev.parley.engine.node.StoreReads;
 import dev.parley.engine.remote.endpoint.RemoteEndpoint;
 import dev.parley.engine.request.Ending;
-import dev.parley.engine.request.PlainSend;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.StoreViews;
 import dev.parley.engine.transaction.Statements;
+import dev.parley.engine.transaction.Transactions;
 import dev.parley.engine.work.DialogCloser;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -35,7 +38,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One pass of a {@link BulkEnding} over the dialogs. For one thread. */
-final class BulkRun {
+public final class BulkRun {
 
     private static final Logger LOG = LoggerFactory.getLogger(BulkRun.class);
     private static final int PAGE = 1_000;
@@ -61,19 +64,40 @@ final class BulkRun {
     }
 
     private final BulkEnding order;
-    private final Engine engine;
-    private final boolean dry;
+    private final Transactions transactions;
+    private final StoreReads reads;
+    private final BrokerViews views;
+    private final Catalogs catalogs;
+    private final InstantSource clock;
+    private final QueueReadership readership;
+
     private final long startedAt;
+    private boolean dry;
     private Tally tally = Tally.NONE;
 
-    BulkRun(BulkEnding order, boolean dry) {
+    public BulkRun(
+            BulkEnding order,
+            Transactions transactions,
+            StoreReads reads,
+            BrokerViews views,
+            Catalogs catalogs,
+            InstantSource clock,
+            QueueReadership readership) {
         this.order = order;
-        this.dry = dry;
-        engine = order.engine();
-        startedAt = engine.now();
+        this.transactions = transactions;
+        this.reads = reads;
+        this.views = views;
+        this.catalogs = catalogs;
+        this.clock = clock;
+        this.readership = readership;
+        startedAt = clock.millis();
     }
 
-    BulkEnd.Progress over(Query<EndpointInfo> endpoints, Consumer<BulkEnd.Progress> progress) {
+    BulkEnd.Progress run(boolean dryRun, Consumer<BulkEnd.Progress> progress) {
+        dry = dryRun;
+        String service = order.service();
+        Query<EndpointInfo> endpoints =
+                service == null ? views.endpoints() : views.endpoints().ofService(service);
         try {
             Optional<Query.Page<EndpointInfo>> page = Optional.of(endpoints.page(PAGE));
             while (page.isPresent()) {
@@ -94,7 +118,7 @@ final class BulkRun {
         Set<String> read = chosen.isEmpty() ? Set.of() : servicesBeingRead();
         for (int from = 0; from < chosen.size(); from += DIALOGS_PER_TRANSACTION) {
             List<EndpointInfo> batch = chosen.subList(from, Math.min(chosen.size(), from + DIALOGS_PER_TRANSACTION));
-            tally = tally.plus(engine.runAlone(statements -> batch.stream()
+            tally = tally.plus(transactions.runAlone(statements -> batch.stream()
                     .map(endpoint -> end(statements, endpoint, read.contains(endpoint.service())))
                     .reduce(Tally.NONE, Tally::plus)));
         }
@@ -102,9 +126,9 @@ final class BulkRun {
     }
 
     private Set<String> servicesBeingRead() {
-        Catalog catalog = engine.catalogs().current();
-        return QueueReadership.lastRead(engine).entrySet().stream()
-                .filter(queue -> queue.getValue() >= engine.now() - READ_LATELY_MILLIS)
+        Catalog catalog = catalogs.current();
+        return readership.lastRead().entrySet().stream()
+                .filter(queue -> queue.getValue() >= clock.millis() - READ_LATELY_MILLIS)
                 .flatMap(queue -> catalog.servicesOn(queue.getKey()).stream())
                 .map(catalog::nameOf)
                 .collect(Collectors.toSet());
@@ -115,9 +139,8 @@ final class BulkRun {
         Duration age = Duration.ofMillis(Math.max(0, startedAt - Handles.begunAt(endpoint.conversationId())));
         return order.states().contains(endpoint.state())
                 && age.compareTo(order.age()) >= 0
-                && !PlainSend.isHandle(endpoint.handle())
-                && engine.catalogs()
-                        .current()
+                && !Handles.isPlain(endpoint.handle())
+                && catalogs.current()
                         .services()
                         .find(endpoint.service())
                         .filter(Service::isBuiltIn)
@@ -127,13 +150,15 @@ final class BulkRun {
     private Tally end(Statements statements, EndpointInfo endpoint, boolean isRead) {
         UUID handle = endpoint.handle();
         if (endpoint.state() == DialogState.CLOSED
-                && statements.store().peek(handle).isPresent()
+                && statements.unit().store().peek(handle).isPresent()
                 && !isRemote(statements, handle)) {
             // It goes once its messages are set aside and the far side has ended. Another broker may never say so.
             return Tally.NONE;
         }
         // With the far side held too, no send can commit between the look at its messages and the end.
-        if (!dry && !(statements.tryDialog(handle) && statements.tryDialog(Handles.opposite(handle)))) {
+        if (!dry
+                && (statements.unit().tryDialog(handle) != null
+                        || statements.unit().tryDialog(Handles.opposite(handle)) != null)) {
             return Tally.LOCKED;
         }
         if (!dry && !stillMatches(statements, handle)) {
@@ -161,7 +186,7 @@ final class BulkRun {
 
     /** To statements, a side that is stored as closed is no dialog, though it may still wait to send. */
     private static Optional<HeldDialog> closed(Statements statements, UUID handle) {
-        return statements.held(handle).filter(HeldDialog::isClosed);
+        return statements.unit().held(handle).filter(HeldDialog::isClosed);
     }
 
     private void apply(Statements statements, UUID handle) {
@@ -229,6 +254,7 @@ final class BulkRun {
 
     private static boolean isRemote(Statements statements, UUID handle) {
         return statements
+                .unit()
                 .store()
                 .peek(Handles.opposite(handle))
                 .filter(RemoteEndpoint::is)
@@ -237,8 +263,7 @@ final class BulkRun {
 
     /** The application messages in one of an endpoint's boxes, without their bodies. */
     private Stream<StoreViews.Placed> messages(UUID handle, MessageBox box) {
-        Function<StoreViews.Place, List<StoreViews.Placed>> after = place -> engine.store()
-                .views()
+        Function<StoreViews.Place, List<StoreViews.Placed>> after = place -> reads.views()
                 .messages(new StoreViews.Filter(handle, null, Set.of()), Set.of(box), place, Budget.of(PAGE), false);
         return Stream.iterate(
                         after.apply(StoreViews.Place.START),
@@ -251,7 +276,7 @@ final class BulkRun {
     }
 
     private static Optional<MessageKind> first(Statements statements, Span span) {
-        return statements.store().messages(span, Budget.of(1)).stream()
+        return statements.unit().store().messages(span, Budget.of(1)).stream()
                 .map(Message::kind)
                 .findFirst();
     }

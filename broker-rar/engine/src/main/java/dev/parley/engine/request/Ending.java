@@ -1,13 +1,11 @@
 package dev.parley.engine.request;
 
 import dev.parley.DialogError;
-import dev.parley.engine.dialog.BrokerErrors;
+import dev.parley.engine.error.ArgumentChecks;
+import dev.parley.engine.error.ErrorNumber;
 
 /** How one side of a dialog has been ended. */
 public sealed interface Ending {
-
-    /** The code with which the JMS layer ends a dialog whose next message has outlived its time to live. */
-    int MESSAGE_EXPIRED = 40011;
 
     /** END CONVERSATION: the far side gets EndDialog behind all that was sent. */
     record Plain() implements Ending {}
@@ -20,18 +18,18 @@ public sealed interface Ending {
 
     /** Whether the broker or the JMS layer made the error, and no application. */
     static boolean isBrokersOwn(DialogError error) {
-        return error.code() < 0 || error.code() == MESSAGE_EXPIRED;
+        return error.code() < 0 || error.code() == ErrorNumber.MESSAGE_EXPIRED;
     }
 
     /** WITH ERROR, as an application may give it. */
     static Ending withError(int code, String description) {
         int longest = 3000;
         if (code <= 0) {
-            throw BrokerErrors.invalid(
+            throw ArgumentChecks.invalid(
                     "The error code " + code + " is not above zero. Lower codes are the broker's own.");
         }
-        if (BrokerErrors.given(description, "error's description").length() > longest) {
-            throw BrokerErrors.invalid("The error's description has %d characters. Shorten it to %d."
+        if (ArgumentChecks.given(description, "error's description").length() > longest) {
+            throw ArgumentChecks.invalid("The error's description has %d characters. Shorten it to %d."
                     .formatted(description.length(), longest));
         }
         return new WithError(new DialogError(code, description));

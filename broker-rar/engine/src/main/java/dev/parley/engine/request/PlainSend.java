@@ -1,5 +1,14 @@
 package dev.parley.engine.request;
 
+import dev.parley.DialogState;
+import dev.parley.engine.catalog.BuiltIn;
+import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.model.Handles;
+import dev.parley.engine.model.Message;
+import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.model.SharedGroups;
+import dev.parley.engine.store.Changes;
+import dev.parley.engine.store.StoreViews;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -16,16 +25,30 @@ import org.jspecify.annotations.Nullable;
 public record PlainSend(
         int service, String origin, @Nullable String group, int priority, long dueAt, long expiresAt) {
 
-    /** The low four bytes of their handles, so that a handle says what it was after it has gone. A stored format. */
-    private static final int MARK = 0x53484F54;
-
-    public static boolean isHandle(UUID handle) {
-        return (int) handle.getLeastSignificantBits() == MARK && handle.version() == 8;
-    }
-
-    public static UUID handleFrom(UUID id) {
-        return new UUID(
-                (id.getMostSignificantBits() & ~0xF000L) | 0x8000L,
-                (id.getLeastSignificantBits() & ~0xFFFFFFFFL) | MARK);
+    public void writeTo(Changes changes, Message message, int reviewedFor, UUID id) {
+        UUID handle = Handles.plain(id);
+        // Even if it is due by now, as an earlier one may still be waiting for the sweeper.
+        boolean delayed = dueAt > 0;
+        long timerAt = delayed ? dueAt : ConversationEndpoint.NEVER;
+        changes.added()
+                .add(new ConversationEndpoint(
+                        new ConversationEndpoint.Terms(
+                                handle,
+                                StoreViews.FIRST,
+                                handle,
+                                false,
+                                service,
+                                origin,
+                                null,
+                                BuiltIn.DEFAULT_CONTRACT,
+                                priority,
+                                expiresAt,
+                                false),
+                        group == null ? handle : SharedGroups.of(service, group),
+                        DialogState.DISCONNECTED_INBOUND,
+                        ConversationEndpoint.Counters.ZERO,
+                        new ConversationEndpoint.Schedule(
+                                timerAt, Math.min(timerAt, expiresAt), ConversationEndpoint.NEVER, reviewedFor)));
+        changes.put().add(new Changes.Put(delayed ? MessageBox.DELAYED : MessageBox.QUEUE, handle, message));
     }
 }

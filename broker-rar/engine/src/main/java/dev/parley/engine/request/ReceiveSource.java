@@ -4,7 +4,7 @@ import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.Contract;
 import dev.parley.engine.catalog.object.Queue;
-import dev.parley.engine.dialog.BrokerErrors;
+import dev.parley.engine.error.ErrorNumber;
 import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.store.Claim;
 import java.util.Set;
@@ -34,12 +34,8 @@ public record ReceiveSource(
                 && contracts.stream()
                         .allMatch(name -> known.contracts().find(name).isPresent());
         Catalog catalog = complete ? known : catalogs.latest();
-        for (String name : contracts) {
-            if (catalog.contracts().find(name).isEmpty()) {
-                throw BrokerErrors.noSuchObject(8425, "contract", name, catalog.contracts());
-            }
-        }
-        return new ReceiveSource(Catalogs.queue(catalog, queue).id(), null, contracts, maxMessages, null);
+        contracts.forEach(name -> catalog.contracts().require(name, ErrorNumber.NO_SUCH_CONTRACT, "contract"));
+        return new ReceiveSource(catalog.queue(queue).id(), null, contracts, maxMessages, null);
     }
 
     /** The messages of one service or mailbox, wherever it is moved. */

@@ -1,7 +1,6 @@
 package dev.parley.engine.security;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.Engine;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.CatalogObject;
@@ -39,10 +38,10 @@ public final class Authorizer {
     }
 
     /** For checks outside a transaction's statements. */
-    public static Authorizer of(Engine engine, Caller caller) {
+    public static Authorizer of(Catalogs current, Caller caller) {
         return new Authorizer(caller, sufficient -> {
-            Catalog known = engine.catalogs().current();
-            return sufficient.test(known) ? known : engine.catalogs().latest();
+            Catalog known = current.current();
+            return sufficient.test(known) ? known : current.latest();
         });
     }
 
@@ -158,8 +157,8 @@ public final class Authorizer {
 
     public void receives(QualifiedName name) {
         if (!caller.isOwner()) {
-            receives(Catalogs.queue(
-                    catalogs.apply(catalog -> catalog.queues().find(name).isPresent()), name));
+            receives(catalogs.apply(catalog -> catalog.queues().find(name).isPresent())
+                    .queue(name));
         }
     }
 

@@ -1,26 +1,29 @@
 package dev.parley.engine.security;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.Engine;
 import dev.parley.engine.catalog.Access;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.Mailbox;
 import dev.parley.engine.catalog.object.Principal;
 import dev.parley.engine.catalog.object.Queue;
+import dev.parley.engine.error.ErrorNumber;
+import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.request.ReceiveSource;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Decides whom sessions and listeners run as. Thread-safe. */
 public final class Callers {
-    private final Engine engine;
+    private final Catalogs catalogs;
+    private final boolean requireUser;
 
     @SuppressWarnings("ThreadLocalUsage") // A user of one broker is nobody to another.
     private final ThreadLocal<@Nullable Caller> delivering = new ThreadLocal<>();
 
-    public Callers(Engine engine) {
-        this.engine = engine;
+    public Callers(Catalogs catalogs, boolean requireUser) {
+        this.catalogs = catalogs;
+        this.requireUser = requireUser;
     }
 
     /**
@@ -35,7 +38,7 @@ public final class Callers {
     /** Whom a session with no credentials runs as on this thread. */
     public Caller current() {
         Caller user = delivering.get();
-        if (user == null && engine.limits().requireUser()) {
+        if (user == null && requireUser) {
             throw new BrokerException(
                     BrokerException.LOGIN_FAILED,
                     "The session has no user, and the setting 'requireUser' is on. Give a login and its password, or"
@@ -50,12 +53,12 @@ public final class Callers {
      * @throws BrokerException if the listener may not be served
      */
     public @Nullable Caller ofListener(ReceiveSource source) {
-        Catalog catalog = engine.catalogs().current();
+        Catalog catalog = catalogs.current();
         Queue queue = source.queueIn(catalog);
         Caller user = executing(catalog, queue);
         if (user != null) {
-            Authorizer.of(engine, user).receives(source);
-        } else if (engine.limits().requireUser() && queue.id() != Mailbox.QUEUE.id()) {
+            Authorizer.of(catalogs, user).receives(source);
+        } else if (requireUser && queue.id() != Mailbox.QUEUE.id()) {
             throw new BrokerException(
                     BrokerException.LOGIN_FAILED,
                     "Queue %1$s names no user, and the setting 'requireUser' is on. Run ALTER QUEUE %1$s WITH ACTIVATION (EXECUTE AS 'user')."
@@ -82,7 +85,7 @@ public final class Callers {
                 catalog.access()
                         .user(name)
                         .orElseThrow(() -> new BrokerException(
-                                15517,
+                                ErrorNumber.CANNOT_IMPERSONATE,
                                 "There is no user '%s' to execute as. Check the name, or run CREATE USER %s WITHOUT LOGIN."
                                         .formatted(name, QualifiedName.quote(name)))));
     }
@@ -116,11 +119,11 @@ public final class Callers {
     }
 
     private Caller verify(Credentials credentials) {
-        Catalog known = engine.catalogs().current();
+        Catalog known = catalogs.current();
         Catalog catalog = known;
         if (!admits(known.access(), credentials)) {
             // Another node may have made the login just now.
-            catalog = engine.catalogs().latest();
+            catalog = catalogs.latest();
             if (catalog.version() == known.version() || !admits(catalog.access(), credentials)) {
                 throw new BrokerException(
                         BrokerException.LOGIN_FAILED,
@@ -129,7 +132,7 @@ public final class Callers {
             }
         }
         Caller caller = named(catalog, credentials.login());
-        Authorizer.of(engine, caller).connects();
+        Authorizer.of(catalogs, caller).connects();
         return caller;
     }
 

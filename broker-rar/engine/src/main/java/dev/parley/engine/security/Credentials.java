@@ -1,12 +1,12 @@
 package dev.parley.engine.security;
 
-import dev.parley.engine.dialog.BrokerErrors;
+import dev.parley.engine.error.ArgumentChecks;
 
 /** What a session signs on with. */
 public record Credentials(String login, String password) {
     public Credentials {
-        BrokerErrors.given(login, "login");
-        BrokerErrors.given(password, "password");
+        ArgumentChecks.given(login, "login");
+        ArgumentChecks.given(password, "password");
     }
 
     @Override

@@ -10,5 +10,5 @@ public interface FailureCounter {
      * Counts one failed attempt against each message that is still in its queue, and stores its deliveries as {@link
      * Store#countDeliveries} does. Waits for no group lock.
      */
-    List<FailureCount> charge(List<Delivered> messages, long failedAt, String cause);
+    List<FailureCount> recordFailure(List<Delivered> messages, long failedAt, String cause);
 }

@@ -125,6 +125,11 @@ public interface StoreTransaction {
         return false;
     }
 
+    /** Whether a failure of the application's own SQL, in a joined transaction, says that the store's disk is at fault. */
+    default boolean isDiskFault(@Nullable Throwable failure) {
+        return false;
+    }
+
     /**
      * After a rollback: the failure, if the transaction had exceeded one of the database's time limits. That counts against
      * its messages.

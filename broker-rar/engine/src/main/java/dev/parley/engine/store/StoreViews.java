@@ -1,6 +1,5 @@
 package dev.parley.engine.store;
 
-import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.model.MessageBox;
 import dev.parley.engine.model.Note;
@@ -17,7 +16,7 @@ public interface StoreViews {
     /**
      * Which endpoints count. Null, or an empty set, means any.
      *
-     * @param farService only for the stand-ins, {@link Catalog#ELSEWHERE}, whose far service is this broker's
+     * @param farService only for the stand-ins, {@code Catalog.ELSEWHERE}, whose far service is this broker's
      */
     record Filter(
             Set<UUID> handles,

@@ -1,11 +1,13 @@
 package dev.parley.engine.subscription;
 
-import dev.parley.engine.Engine;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.edit.Draft;
 import dev.parley.engine.catalog.object.LapsedMailbox;
 import dev.parley.engine.catalog.object.Mailbox;
+import dev.parley.engine.node.Alerts;
+import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.node.NodeLeases;
+import dev.parley.engine.node.Signals;
 import dev.parley.engine.store.Alert;
 import java.time.Instant;
 import java.util.HashMap;
@@ -15,6 +17,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -27,18 +30,24 @@ final class HeldMailboxes {
 
     private static final Logger LOG = LoggerFactory.getLogger(HeldMailboxes.class);
 
-    private final Engine engine;
-    private final UUID node;
+    private final Catalogs catalogs;
+    private final Signals signals;
+    private final Alerts alerts;
     private final NodeLeases leases;
+    private final IntSupplier newId;
+    private final UUID node;
     private final Map<String, Mailbox> byName = new HashMap<>();
 
     /** From each id that a mailbox in use has had, to the one that it has now. */
     private final Map<Integer, Integer> currentIds = new ConcurrentHashMap<>();
 
-    HeldMailboxes(Engine engine, UUID node, NodeLeases leases) {
-        this.engine = engine;
-        this.node = node;
+    HeldMailboxes(Catalogs catalogs, Signals signals, Alerts alerts, NodeLeases leases, IntSupplier newId) {
+        this.catalogs = catalogs;
+        this.signals = signals;
+        this.alerts = alerts;
         this.leases = leases;
+        this.newId = newId;
+        node = leases.node();
     }
 
     List<String> names() {
@@ -58,7 +67,7 @@ final class HeldMailboxes {
         if (before != null && before.id() != mailbox.id()) {
             currentIds.replaceAll((first, current) -> current == before.id() ? mailbox.id() : current);
             currentIds.put(before.id(), mailbox.id());
-            engine.signals().changed();
+            signals.changed();
         }
     }
 
@@ -66,7 +75,7 @@ final class HeldMailboxes {
         Mailbox removed = byName.remove(name);
         if (removed != null) {
             currentIds.values().removeIf(current -> current == removed.id());
-            engine.alerts().clear(Alert.Kind.LISTENER_REFUSED, describe(removed));
+            alerts.clear(Alert.Kind.LISTENER_REFUSED, describe(removed));
         }
     }
 
@@ -80,13 +89,13 @@ final class HeldMailboxes {
             return;
         }
         leases.renew();
-        Catalog restored = engine.catalogs().edit(draft -> lost.forEach(own -> restore(draft, own)));
+        Catalog restored = catalogs.edit(draft -> lost.forEach(own -> restore(draft, own)));
         for (Mailbox own : lost) {
             restored.mailboxes()
                     .find(own.name())
                     .filter(stored -> stored.holders().contains(node))
                     .ifPresent(stored -> {
-                        engine.alerts().clear(Alert.Kind.LISTENER_REFUSED, describe(own));
+                        alerts.clear(Alert.Kind.LISTENER_REFUSED, describe(own));
                         logGap(own, stored, restored);
                         put(stored);
                     });
@@ -105,7 +114,7 @@ final class HeldMailboxes {
                 describe(own),
                 "While this node's lease had lapsed, another node gave the name to another topic, selector or user. Its consumers here get nothing.",
                 "Close those consumers, or remove the other subscription.");
-        if (engine.alerts().raise(alert)) {
+        if (alerts.raise(alert)) {
             LOG.error("The {} cannot be made again. {} {}", alert.object(), alert.cause(), alert.remedy());
         }
         return false;
@@ -115,7 +124,7 @@ final class HeldMailboxes {
     private void restore(Draft draft, Mailbox own) {
         Mailbox stored = draft.mailboxes()
                 .find(own.name())
-                .orElseGet(() -> own.withId(engine.mailboxes().newId()).withHolders(Set.of()));
+                .orElseGet(() -> own.withId(newId.getAsInt()).withHolders(Set.of()));
         if (isAlike(own, stored)) {
             draft.setMailbox(own.name(), stored.withHolder(node, true));
         }

@@ -1,15 +1,27 @@
 package dev.parley.engine.subscription;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.Engine;
+import dev.parley.admin.SetAsideReason;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.edit.Draft;
 import dev.parley.engine.catalog.object.LapsedMailbox;
 import dev.parley.engine.catalog.object.Mailbox;
 import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.model.Rank;
+import dev.parley.engine.model.Removal;
+import dev.parley.engine.node.Alerts;
+import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.node.NodeLeases;
+import dev.parley.engine.node.Signals;
+import dev.parley.engine.node.StoreReads;
+import dev.parley.engine.removal.SetAsideCause;
+import dev.parley.engine.request.Ending;
 import dev.parley.engine.request.ReceiveSource;
+import dev.parley.engine.store.StoreViews;
+import dev.parley.engine.work.OwnTransactions;
+import dev.parley.engine.work.UnitOfWork;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +29,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -36,18 +49,34 @@ public final class Mailboxes {
     private static final long LAPSE_KEPT_MILLIS = 86_400_000;
     private static final int PURGED_AT_ONCE = 256;
 
-    private final Engine engine;
+    private final StoreReads reads;
+    private final Catalogs catalogs;
+    private final InstantSource clock;
+    private final Supplier<UUID> ids;
+    private final OwnTransactions transactions;
     private final UUID node;
     private final NodeLeases leases;
     private final HeldMailboxes held;
     private volatile boolean reaps = true;
     private long checkedAt;
 
-    public Mailboxes(Engine engine, NodeLeases leases) {
-        this.engine = engine;
+    public Mailboxes(
+            StoreReads reads,
+            Catalogs catalogs,
+            InstantSource clock,
+            Supplier<UUID> ids,
+            OwnTransactions transactions,
+            NodeLeases leases,
+            Signals signals,
+            Alerts alerts) {
+        this.reads = reads;
+        this.catalogs = catalogs;
+        this.clock = clock;
+        this.ids = ids;
+        this.transactions = transactions;
         this.leases = leases;
         node = leases.node();
-        held = new HeldMailboxes(engine, node, leases);
+        held = new HeldMailboxes(catalogs, signals, alerts, leases, this::newId);
     }
 
     /** This node, as a holder. It is new at each start. */
@@ -57,13 +86,13 @@ public final class Mailboxes {
 
     /** Whether other nodes can hold mailboxes at the same time as this one. */
     public boolean areShared() {
-        return engine.store().servesSeveralNodes();
+        return reads.store().servesSeveralNodes();
     }
 
     /** An id for a new mailbox. */
     public int newId() {
-        int id = Mailbox.FIRST_ID | (int) (engine.newId().getLeastSignificantBits() & (Mailbox.FIRST_ID - 2));
-        return engine.catalogs().current().mailboxes().has(id) ? newId() : id;
+        int id = Mailbox.FIRST_ID | (int) (ids.get().getLeastSignificantBits() & (Mailbox.FIRST_ID - 2));
+        return catalogs.current().mailboxes().has(id) ? newId() : id;
     }
 
     /** For a command, which leaves what others have left behind to the nodes that serve the store. */
@@ -77,12 +106,11 @@ public final class Mailboxes {
      * messages, and one that is not durable goes with its last holder.
      */
     public synchronized Optional<Mailbox> change(String name, UnaryOperator<@Nullable Mailbox> change) {
-        engine.requireOpen();
+        reads.lifecycle().requireOpen();
         if (held.contains(name)) {
-            held.restore(engine.catalogs().latest());
+            held.restore(catalogs.latest());
         }
-        Optional<Mailbox> result = engine.catalogs()
-                .edit(draft -> {
+        Optional<Mailbox> result = catalogs.edit(draft -> {
                     Mailbox changed = change.apply(dropGoneHolders(draft, name, this::hasGone));
                     if (changed != null && changed.holders().contains(node) && areShared()) {
                         leases.renewIfDue();
@@ -98,8 +126,8 @@ public final class Mailboxes {
     /** This node no longer uses the mailbox. If that cannot be stored now, the sweeper stores it later. */
     public synchronized void release(String name) {
         held.remove(name);
-        engine.requireOpen();
-        engine.catalogs().edit(draft -> dropGoneHolders(draft, name, this::hasGone));
+        reads.lifecycle().requireOpen();
+        catalogs.edit(draft -> dropGoneHolders(draft, name, this::hasGone));
     }
 
     /** For a node that is stopping, so that its mailboxes end as if they were closed, and not by a lapsed lease. */
@@ -110,7 +138,7 @@ public final class Mailboxes {
             return;
         }
         try {
-            engine.catalogs().edit(draft -> names.forEach(name -> dropGoneHolders(draft, name, other -> false)));
+            catalogs.edit(draft -> names.forEach(name -> dropGoneHolders(draft, name, other -> false)));
         } catch (BrokerException e) {
             LOG.debug("This node's mailboxes stay until its lease has lapsed.", e);
         }
@@ -135,50 +163,47 @@ public final class Mailboxes {
         reapIfDue(servicesWithMessages);
         for (int service : servicesWithMessages) {
             if (service >= Mailbox.FIRST_ID
-                    && !engine.catalogs().current().exists(service)
-                    && !engine.catalogs().latest().exists(service)) {
+                    && !catalogs.current().exists(service)
+                    && !catalogs.latest().exists(service)) {
                 empty(service);
             }
         }
     }
 
     private void empty(int gone) {
-        Optional<String> lapse = engine.catalogs()
-                .current()
+        Optional<String> lapse = catalogs.current()
                 .lapsedMailbox(gone)
                 .map(lapsed -> "The lease of the node that held '%s'%s lapsed at %s."
                         .formatted(
                                 lapsed.name(),
                                 lapsed.topic() == null ? "" : " on topic '" + lapsed.topic() + "'",
                                 Instant.ofEpochMilli(lapsed.at())));
-        int removed = engine.runAlone(statements -> lapse.isPresent()
-                ? statements.sweeping().setAside(gone, PURGED_AT_ONCE, lapse.get())
-                : statements.sweeping().purge(gone, PURGED_AT_ONCE));
+        int removed = transactions.call(unit -> purge(unit, gone, lapse));
         LOG.debug("{} messages of a mailbox that has gone are removed.", removed);
     }
 
     private synchronized void keepOwn() {
         if (areShared() && !held.names().isEmpty()) {
             leases.renewIfDue();
-            held.restore(engine.catalogs().current());
+            held.restore(catalogs.current());
         }
     }
 
     private synchronized void reapIfDue(Set<Integer> servicesWithMessages) {
-        if (Math.abs(engine.now() - checkedAt) < NodeLeases.RENEW_MILLIS) {
+        if (Math.abs(clock.millis() - checkedAt) < NodeLeases.RENEW_MILLIS) {
             return;
         }
-        checkedAt = engine.now();
+        checkedAt = clock.millis();
         long now = leases.now();
         boolean watched = areShared() && leases.hasWatchedFullTerm();
         Map<UUID, Boolean> verdicts = new HashMap<>();
         Predicate<UUID> gone = other -> (watched || !areShared()) && verdicts.computeIfAbsent(other, this::hasGone);
-        List<String> names = engine.catalogs().current().mailboxes().all().stream()
+        List<String> names = catalogs.current().mailboxes().all().stream()
                 .filter(mailbox -> !withLiveHolders(mailbox, gone).equals(mailbox))
                 .map(Mailbox::name)
                 .toList();
         if (!names.isEmpty()) {
-            Catalog after = engine.catalogs().edit(draft -> {
+            Catalog after = catalogs.edit(draft -> {
                 // A holder may have come back since.
                 verdicts.clear();
                 names.forEach(name -> dropGoneHolders(draft, name, gone));
@@ -222,15 +247,15 @@ public final class Mailboxes {
 
     /** A record must outlast every message of its mailbox, including delayed ones and those of a late commit. */
     private void forgetOldLapses(long now, Set<Integer> servicesWithMessages) {
-        List<LapsedMailbox> old = engine.catalogs().current().definitions().all(LapsedMailbox.class).stream()
+        List<LapsedMailbox> old = catalogs.current().definitions().all(LapsedMailbox.class).stream()
                 .filter(lapsed -> now - lapsed.at() > LAPSE_KEPT_MILLIS && !servicesWithMessages.contains(lapsed.id()))
                 .toList();
         if (!old.isEmpty()
-                && engine.store().views().statistics().messages().stream()
+                && reads.store().views().statistics().messages().stream()
                         .noneMatch(tally -> tally.service() == Mailbox.FIRST_ID
                                 && tally.box() == MessageBox.DELAYED
                                 && tally.count() > 0)) {
-            engine.catalogs().edit(draft -> old.forEach(draft::forget));
+            catalogs.edit(draft -> old.forEach(draft::forget));
         }
     }
 
@@ -246,5 +271,18 @@ public final class Mailboxes {
 
     private static boolean isWanted(Mailbox mailbox) {
         return mailbox.durable() || !mailbox.holders().isEmpty();
+    }
+
+    private static int purge(UnitOfWork unit, int gone, Optional<String> lapse) {
+        for (StoreViews.Placed offer : unit.store().waiting(Set.of(gone), Rank.FIRST, PURGED_AT_ONCE)) {
+            unit.tryDialog(offer.dialog().endpoint().handle());
+        }
+        unit.dialogs().stream()
+                .filter(dialog -> !dialog.isEnded())
+                .forEach(dialog -> lapse.ifPresentOrElse(
+                        cause -> dialog.endKeepingMessages(
+                                new Ending.WithCleanup(), new SetAsideCause(SetAsideReason.LEASE_LAPSED, cause, true)),
+                        () -> dialog.terminate(new Ending.WithCleanup(), Removal.UNSUBSCRIBED)));
+        return unit.dialogs().size();
     }
 }

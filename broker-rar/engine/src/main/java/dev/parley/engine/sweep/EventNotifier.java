@@ -2,7 +2,6 @@ package dev.parley.engine.sweep;
 
 import dev.parley.DialogState;
 import dev.parley.OutgoingMessage;
-import dev.parley.engine.Engine;
 import dev.parley.engine.catalog.BuiltIn;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.object.DisruptiveChange;
@@ -16,7 +15,9 @@ import dev.parley.engine.monitor.QueueMonitors;
 import dev.parley.engine.request.Ending;
 import dev.parley.engine.request.NewDialog;
 import dev.parley.engine.transaction.Statements;
+import dev.parley.engine.transaction.Transactions;
 import dev.parley.engine.xml.EventBody;
+import java.time.InstantSource;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -33,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Each notification has a conversation group, whose state says which dialog it uses and what it last sent. So an
  * event follows from stored state, and goes once however many nodes sweep.
  */
-final class EventNotifier {
+public final class EventNotifier {
 
     /** The state of a notification's group. */
     private record Sent(@Nullable UUID dialog, long poisoning, long activatedAt) {
@@ -45,15 +46,19 @@ final class EventNotifier {
         }
     }
 
-    private final Engine engine;
+    private final Transactions transactions;
+    private final QueueMonitors monitors;
+    private final InstantSource clock;
 
     /** By notification: what this node knows to be stored, and when it last sent QUEUE_ACTIVATION itself. */
     private final Map<Integer, Integer> reported = new HashMap<>();
 
     private final Map<Integer, Long> activated = new HashMap<>();
 
-    EventNotifier(Engine engine) {
-        this.engine = engine;
+    public EventNotifier(Transactions transactions, QueueMonitors monitors, InstantSource clock) {
+        this.transactions = transactions;
+        this.monitors = monitors;
+        this.clock = clock;
     }
 
     void run(Catalog catalog, Set<Integer> servicesWithMessages) {
@@ -66,11 +71,11 @@ final class EventNotifier {
             boolean hasWork = catalog.options().enabled()
                     && queue.enabled()
                     && !Collections.disjoint(catalog.servicesOn(queue.id()), servicesWithMessages);
-            boolean needsReader = engine.monitors().needsReader(queue.id(), hasWork);
+            boolean needsReader = monitors.needsReader(queue.id(), hasWork);
             List<EventNotification> subscribers =
                     needsReader ? catalog.notificationsOf(queue.id(), Event.QUEUE_ACTIVATION) : List.of();
             if (!subscribers.isEmpty()) {
-                engine.monitors().notified(queue.id());
+                monitors.notified(queue.id());
                 subscribers.forEach(notification -> askForReader(notification, queue));
             }
         }
@@ -98,7 +103,7 @@ final class EventNotifier {
     }
 
     private void askForReader(EventNotification notification, Queue queue) {
-        long now = engine.now();
+        long now = clock.millis();
         send(notification, EventBody.write(Event.QUEUE_ACTIVATION.name(), now, queue.name()), sent -> {
             boolean byAnotherNode = !Objects.equals(activated.get(notification.id()), sent.activatedAt());
             if (byAnotherNode && now - sent.activatedAt() < QueueMonitors.REPEAT_MILLIS) {
@@ -111,11 +116,12 @@ final class EventNotifier {
 
     /** Sends unless {@code next} gives null. Returns false if the notification's group is locked. */
     private boolean send(EventNotification notification, byte[] body, Function<Sent, @Nullable Sent> next) {
-        return engine.runAlone(statements -> {
-            if (!statements.tryLock(notification.group())) {
+        return transactions.runAlone(statements -> {
+            if (!statements.unit().tryLock(notification.group())) {
                 return false;
             }
             Sent sent = next.apply(statements
+                    .unit()
                     .notes()
                     .get(Note.Kind.GROUP_STATE, notification.group())
                     .map(Sent::decode)
@@ -124,6 +130,7 @@ final class EventNotifier {
                 UUID dialog = dialog(statements, notification, sent.dialog());
                 statements.send(dialog, OutgoingMessage.of(BuiltIn.EVENT_NOTIFICATION, body));
                 statements
+                        .unit()
                         .notes()
                         .set(
                                 Note.Kind.GROUP_STATE,

@@ -2,50 +2,25 @@ package dev.parley.engine.sweep;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.parley.admin.SetAsideReason;
-import dev.parley.engine.Engine;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.dialog.HeldDialog;
 import dev.parley.engine.dialog.TransmissionStatus;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.model.MessageBox;
-import dev.parley.engine.model.Rank;
 import dev.parley.engine.model.Removal;
 import dev.parley.engine.model.Span;
 import dev.parley.engine.model.StoredDialog;
-import dev.parley.engine.removal.SetAsideCause;
 import dev.parley.engine.request.Ending;
 import dev.parley.engine.store.Budget;
-import dev.parley.engine.store.StoreViews;
 import dev.parley.engine.work.UnitOfWork;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.UUID;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** What the sweeper does in one transaction. It waits for no lock. */
-public record SweepStatements(Engine engine, UnitOfWork unit) {
-
-    /** Destroys some of the one-shots of a mailbox that was removed or closed, and returns how many. */
-    public int purge(int service, int most) {
-        return purge(service, most, dialog -> dialog.terminate(new Ending.WithCleanup(), Removal.UNSUBSCRIBED));
-    }
-
-    /** Sets aside some of the one-shots of a mailbox whose lease has lapsed, and returns how many. */
-    public int setAside(int service, int most, String cause) {
-        SetAsideCause why = new SetAsideCause(SetAsideReason.LEASE_LAPSED, cause, true);
-        return purge(service, most, dialog -> dialog.endKeepingMessages(new Ending.WithCleanup(), why));
-    }
-
-    private int purge(int service, int most, Consumer<HeldDialog> ending) {
-        for (StoreViews.Placed offer : unit.store().waiting(Set.of(service), Rank.FIRST, most)) {
-            unit.tryDialog(offer.dialog().endpoint().handle());
-        }
-        unit.dialogs().stream().filter(dialog -> !dialog.isEnded()).forEach(ending);
-        return unit.dialogs().size();
-    }
+public record SweepStatements(UnitOfWork unit) {
 
     /**
      * Holds a dialog, so that the commit does what is due on it.
@@ -71,7 +46,7 @@ public record SweepStatements(Engine engine, UnitOfWork unit) {
         if (dialog.isClosed() && (dialog.outbox().isEmpty() || !dialog.isFlowing())) {
             return tendClosed(dialog);
         }
-        if (dialog.isDue(engine.now()) && passedOver != null && !passedOver.contains(dialog.group())) {
+        if (dialog.isDue(unit.now()) && passedOver != null && !passedOver.contains(dialog.group())) {
             List<Message> delayed = unit.store().messages(Span.all(MessageBox.DELAYED, handle), Budget.of(1));
             delayed.forEach(dialog::release);
             return OptionalLong.of(delayed.stream()
@@ -83,9 +58,9 @@ public record SweepStatements(Engine engine, UnitOfWork unit) {
                 || !dialog.outbox().hasStoredBacklog()) {
             return OptionalLong.of(0);
         }
-        Catalog catalog = engine.catalogs().current();
+        Catalog catalog = unit.catalog();
         StoredDialog.Peer peer = requireNonNull(dialog.stored()).peer();
-        boolean blocked = TransmissionStatus.find(engine.router(catalog), dialog.terms(), peer)
+        boolean blocked = TransmissionStatus.find(unit.router(catalog), dialog.terms(), peer)
                 .isPresent();
         // One message is enough for the courier to find that the way is still blocked.
         return OptionalLong.of(dialog.outbox().fetch(unit.store(), blocked ? Budget.of(1) : transmissions));

@@ -1,17 +1,18 @@
 package dev.parley.engine.transaction;
 
-import dev.parley.engine.Engine;
 import dev.parley.engine.message.DialogFacts;
 import dev.parley.engine.message.Received;
 import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.model.Handles;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.model.MessageBox;
 import dev.parley.engine.model.Rank;
 import dev.parley.engine.model.Span;
-import dev.parley.engine.request.PlainSend;
+import dev.parley.engine.node.Catalogs;
+import dev.parley.engine.node.StoreReads;
 import dev.parley.engine.store.Budget;
-import dev.parley.engine.store.StoreTransaction;
 import dev.parley.engine.store.StoreViews;
+import java.time.InstantSource;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
@@ -20,14 +21,15 @@ import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Set;
 import java.util.UUID;
-import java.util.function.Function;
 
-/** The messages that wait for some services, in the order of service, read with no lock as they are asked for. For one thread. */
+/** The messages that wait for some services, in the order of service, read with no lock as they are asked for. A dialog's messages come together, and expired ones are left out. For one thread. */
 public final class Browser implements Iterator<Received> {
 
     private static final int PAGE = 64;
 
-    private final Engine engine;
+    private final StoreReads reads;
+    private final Catalogs catalogs;
+    private final InstantSource clock;
     private final Set<Integer> services;
     private final Set<UUID> dialogsSeen = new HashSet<>();
     private final Deque<ConversationEndpoint> endpoints = new ArrayDeque<>();
@@ -35,9 +37,10 @@ public final class Browser implements Iterator<Received> {
     private Rank listedUpTo = Rank.FIRST;
     private long nextSequence = Long.MIN_VALUE;
 
-    /** A dialog's messages come together, and one-shots that have expired are left out. */
-    public Browser(Engine engine, Set<Integer> services) {
-        this.engine = engine;
+    public Browser(StoreReads reads, Catalogs catalogs, InstantSource clock, Set<Integer> services) {
+        this.reads = reads;
+        this.catalogs = catalogs;
+        this.clock = clock;
         this.services = services;
     }
 
@@ -60,11 +63,11 @@ public final class Browser implements Iterator<Received> {
     }
 
     private boolean listMore() {
-        List<StoreViews.Placed> offers = read(store -> store.waiting(services, listedUpTo, PAGE));
+        List<StoreViews.Placed> offers = reads.read(store -> store.waiting(services, listedUpTo, PAGE));
         for (StoreViews.Placed offer : offers) {
             ConversationEndpoint endpoint = offer.dialog().endpoint();
-            if (PlainSend.isHandle(endpoint.handle())
-                    ? endpoint.terms().expiresAt() > engine.now()
+            if (Handles.isPlain(endpoint.handle())
+                    ? endpoint.terms().expiresAt() > clock.millis()
                     : dialogsSeen.add(endpoint.handle())) {
                 endpoints.add(endpoint);
             }
@@ -74,8 +77,8 @@ public final class Browser implements Iterator<Received> {
     }
 
     private void readMore(ConversationEndpoint endpoint) {
-        DialogFacts facts = DialogFacts.of(endpoint.terms(), engine.catalogs().current());
-        for (Message message : read(store -> store.messages(
+        DialogFacts facts = DialogFacts.of(endpoint.terms(), catalogs.current());
+        for (Message message : reads.read(store -> store.messages(
                 new Span(MessageBox.QUEUE, endpoint.handle(), nextSequence, Long.MAX_VALUE), Budget.of(PAGE)))) {
             messages.add(new Received(facts, endpoint.group(), message));
             nextSequence = message.sequence() + 1;
@@ -83,16 +86,6 @@ public final class Browser implements Iterator<Received> {
         if (messages.isEmpty() || facts.isOneShot()) {
             endpoints.removeFirst();
             nextSequence = Long.MIN_VALUE;
-        }
-    }
-
-    private <T> List<T> read(Function<StoreTransaction, List<T>> query) {
-        engine.requireOpen();
-        StoreTransaction store = engine.store().begin();
-        try {
-            return query.apply(store);
-        } finally {
-            store.rollback();
         }
     }
 }

@@ -3,7 +3,6 @@ package dev.parley.engine.transaction;
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.Engine;
 import dev.parley.engine.admission.Admission;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.name.QualifiedName;
@@ -11,13 +10,16 @@ import dev.parley.engine.catalog.object.Queue;
 import dev.parley.engine.dialog.BrokerErrors;
 import dev.parley.engine.dialog.HeldDialog;
 import dev.parley.engine.dialog.HeldGroup;
+import dev.parley.engine.error.ArgumentChecks;
+import dev.parley.engine.error.ErrorNumber;
 import dev.parley.engine.message.DialogFacts;
 import dev.parley.engine.message.Received;
 import dev.parley.engine.model.Rank;
-import dev.parley.engine.node.Catalogs;
+import dev.parley.engine.monitor.QueueMonitors;
 import dev.parley.engine.poison.ConsumedMessages;
 import dev.parley.engine.poison.DeliveryMarks;
-import dev.parley.engine.poison.Quarantine;
+import dev.parley.engine.poison.DeliveryTracker;
+import dev.parley.engine.poison.Redelivery;
 import dev.parley.engine.request.MessageFilter;
 import dev.parley.engine.request.ReceiveSource;
 import dev.parley.engine.request.Selection;
@@ -41,8 +43,6 @@ import org.jspecify.annotations.Nullable;
 /** Chooses the group that one transaction receives from, and remembers what it has consumed. */
 final class Receiver {
 
-    private static final int NO_SUCH_GROUP = 8436;
-
     /** A scan that can go on while the transaction has taken exactly this many messages. */
     private record Pass(ReceiveSource source, SelectorScan scan, int taken) {}
 
@@ -51,27 +51,24 @@ final class Receiver {
 
     private static final int MOST_NEIGHBOURS = 32;
 
-    private final Engine engine;
     private final UnitOfWork unit;
-    private final Quarantine quarantine;
+    private final QueueMonitors monitors;
+    private final boolean sharedStore;
+    private final DeliveryTracker tracker;
+    private final Redelivery redelivery;
     private final DeliveryMarks marks;
-    private final ConsumedMessages consumed = new ConsumedMessages();
+    private final ConsumedMessages consumed;
     private boolean polledInVain;
     private @Nullable Pass pass;
 
-    Receiver(Engine engine, UnitOfWork unit) {
-        this.engine = engine;
+    Receiver(UnitOfWork unit, DeliveryTracker tracker, QueueMonitors monitors, boolean sharedStore) {
         this.unit = unit;
-        quarantine = new Quarantine(engine, unit);
-        marks = new DeliveryMarks(unit.store(), engine.deliveryCounts());
-    }
-
-    ConsumedMessages consumed() {
-        return consumed;
-    }
-
-    DeliveryMarks marks() {
-        return marks;
+        this.tracker = tracker;
+        this.monitors = monitors;
+        this.sharedStore = sharedStore;
+        redelivery = tracker.redelivery();
+        marks = tracker.marks();
+        consumed = tracker.consumed();
     }
 
     /** Whether a RECEIVE that will be repeated has found nothing. */
@@ -81,10 +78,10 @@ final class Receiver {
 
     List<Received> receive(Selection selection) {
         if (selection.dialog() != null && selection.group() != null) {
-            throw BrokerErrors.invalid("A RECEIVE can ask for a dialog or for a group. Give only one of them.");
+            throw ArgumentChecks.invalid("A RECEIVE can ask for a dialog or for a group. Give only one of them.");
         }
         if (selection.top() < 0) {
-            throw BrokerErrors.invalid(
+            throw ArgumentChecks.invalid(
                     "A RECEIVE cannot take the top " + selection.top() + " messages. Give 0 or more.");
         }
         Queue queue = enabledQueue(selection.queue());
@@ -99,15 +96,14 @@ final class Receiver {
         }
         // Locking has brought the catalog up to date, and a rollback of this very group may have disabled the queue.
         enabledQueue(selection.queue());
-        engine.monitors()
-                .received(queue.id(), candidates.isEmpty() && selection.dialog() == null && selection.group() == null);
+        monitors.received(queue.id(), candidates.isEmpty() && selection.dialog() == null && selection.group() == null);
         polledInVain = selection.polling() && candidates.isEmpty();
         return consume(candidates, false);
     }
 
     Optional<UUID> nextGroup(QualifiedName name) {
         List<Candidate> candidates = fromBestGroup(enabledQueue(name), Budget.of(1), unit.store()::claim);
-        engine.monitors().received(enabledQueue(name).id(), candidates.isEmpty());
+        monitors.received(enabledQueue(name).id(), candidates.isEmpty());
         return candidates.stream()
                 .findFirst()
                 .map(candidate -> candidate.dialog().group());
@@ -115,7 +111,7 @@ final class Receiver {
 
     /** A listener's next delivery. Empty with a group locked if that group's turn has not come after all. */
     List<Received> deliver(ReceiveSource source) {
-        Catalog catalog = engine.catalogs().current();
+        Catalog catalog = unit.catalog();
         Set<Integer> contracts = source.contractsIn(catalog);
         if (!source.isOpen(catalog)) {
             return List.of();
@@ -132,13 +128,12 @@ final class Receiver {
                 budget,
                 source.readerLimit(catalog));
         Claimed claimed = marks.claim(claim);
-        engine.monitors().received(source.queue(), claimed == null);
+        monitors.received(source.queue(), claimed == null);
         if (claimed == null) {
             return List.of();
         }
-        List<Candidate> candidates =
-                engine.redelivery().admit(reader(contracts, budget).read(claimed), consumed, unit.notes());
-        Catalog latest = engine.catalogs().current();
+        List<Candidate> candidates = redelivery.admit(reader(contracts, budget).read(claimed), consumed, unit.notes());
+        Catalog latest = unit.catalog();
         boolean stillHere = latest.servicesOn(source.queue())
                 .contains(claimed.dialog().endpoint().terms().service());
         List<Received> delivery = stillHere && source.isOpen(latest) ? consume(candidates, true) : List.of();
@@ -148,10 +143,10 @@ final class Receiver {
 
     Optional<Received> take(ReceiveSource source) {
         requireEnabled(source.queueIn(unit.catalog(known -> isReceivable(known, source.queueIn(known)))));
-        Catalog catalog = engine.catalogs().current();
+        Catalog catalog = unit.catalog();
         Integer service = source.service();
         Queue queue = service == null ? source.queueIn(catalog) : catalog.ownQueueOf(service);
-        return consumeOne(engine.redelivery().isAlone(queue, consumed) ? Optional.empty() : scan(source));
+        return consumeOne(redelivery.isAlone(queue, consumed) ? Optional.empty() : scan(source));
     }
 
     Optional<Received> take(UUID handle, MessageFilter filter, Authorizer authorizer) {
@@ -159,17 +154,12 @@ final class Receiver {
             return consumeOne(Optional.empty());
         }
         HeldDialog dialog = authorizer.uses(unit.dialog(handle));
-        requireEnabled(engine.catalogs().current().queueOf(dialog.terms().service()));
-        return consumeOne(new SelectorScan(engine, unit, this, filter).from(dialog));
-    }
-
-    Quarantine quarantine() {
-        return quarantine;
+        requireEnabled(unit.catalog().queueOf(dialog.terms().service()));
+        return consumeOne(new SelectorScan(unit, tracker, this::skipped, filter).from(dialog));
     }
 
     private List<Received> deliverSelected(ReceiveSource source) {
-        List<Received> delivery = consumeSelected(
-                scan(source).filter(candidate -> source.isOpen(engine.catalogs().current())));
+        List<Received> delivery = consumeSelected(scan(source).filter(candidate -> source.isOpen(unit.catalog())));
         consumed.markDelivery();
         return delivery;
     }
@@ -180,12 +170,11 @@ final class Receiver {
     }
 
     private Queue enabledQueue(QualifiedName name) {
-        Queue queue = Catalogs.queue(
-                unit.catalog(catalog -> catalog.queues()
+        Queue queue = unit.catalog(catalog -> catalog.queues()
                         .find(name)
                         .filter(found -> isReceivable(catalog, found))
-                        .isPresent()),
-                name);
+                        .isPresent())
+                .queue(name);
         return requireEnabled(queue);
     }
 
@@ -194,7 +183,7 @@ final class Receiver {
     }
 
     private Queue requireEnabled(Queue queue) {
-        if (engine.catalogs().current().options().restored()) {
+        if (unit.catalog().options().restored()) {
             throw new BrokerException(BrokerException.QUEUE_DISABLED, Admission.RESTORED);
         }
         if (!queue.enabled()) {
@@ -204,7 +193,7 @@ final class Receiver {
     }
 
     private Optional<Candidate> scan(ReceiveSource source) {
-        Catalog catalog = engine.catalogs().current();
+        Catalog catalog = unit.catalog();
         Set<Integer> services = source.servicesIn(catalog);
         // The store still lists what this transaction has taken, and each search would pass it all again.
         boolean goesOn = pass != null
@@ -213,13 +202,13 @@ final class Receiver {
                 && consumed.count() >= LONG_RUN;
         SelectorScan scan = goesOn
                 ? requireNonNull(pass).scan()
-                : new SelectorScan(engine, unit, this, requireNonNull(source.filter()));
+                : new SelectorScan(unit, tracker, this::skipped, requireNonNull(source.filter()));
         Optional<Candidate> candidate = scan.next(services);
         pass = candidate.isPresent() && scan.isPaged() ? new Pass(source, scan, consumed.count() + 1) : null;
         if (goesOn && candidate.isEmpty()) {
             return scan(source);
         }
-        engine.monitors().received(source.queueIn(catalog).id(), candidate.isEmpty());
+        monitors.received(source.queueIn(catalog).id(), candidate.isEmpty());
         return candidate;
     }
 
@@ -252,14 +241,15 @@ final class Receiver {
         Integer service = group.service();
         if (service == null) {
             throw new BrokerException(
-                    NO_SUCH_GROUP, "There is no conversation group " + id + ". A group goes with its last dialog.");
+                    ErrorNumber.NO_SUCH_GROUP,
+                    "There is no conversation group " + id + ". A group goes with its last dialog.");
         }
-        requireOn(queue, service, NO_SUCH_GROUP, "Conversation group " + id);
+        requireOn(queue, service, ErrorNumber.NO_SUCH_GROUP, "Conversation group " + id);
         return reader(Set.of(), budget).read(group);
     }
 
     private void requireOn(Queue queue, int service, int errorNumber, String subject) {
-        Queue actual = engine.catalogs().current().queueOf(service);
+        Queue actual = unit.catalog().queueOf(service);
         if (actual.id() != queue.id()) {
             throw new BrokerException(
                     errorNumber,
@@ -270,8 +260,8 @@ final class Receiver {
 
     /** Groups that this transaction holds compete with the free ones on equal terms. */
     private List<Candidate> fromBestGroup(Queue queue, Budget budget, Function<Claim, @Nullable Claimed> claims) {
-        Set<Integer> services = engine.catalogs().current().servicesOn(queue.id());
-        while (!engine.redelivery().isAlone(queue, consumed)) {
+        Set<Integer> services = unit.catalog().servicesOn(queue.id());
+        while (!redelivery.isAlone(queue, consumed)) {
             HeldGroup own = bestHeld(services, false);
             Rank toBeat = own == null ? Rank.LAST : requireNonNull(own.head());
             Claimed claimed = claims.apply(new Claim(services, Set.of(), skipped(), toBeat, budget));
@@ -280,7 +270,7 @@ final class Receiver {
                 return own == null ? List.of() : join(reader(Set.of(), budget).read(own));
             }
             List<Candidate> candidates = join(reader(Set.of(), budget).read(claimed));
-            if (!candidates.isEmpty() && !engine.redelivery().mustWait(candidates.get(0), consumed, false)) {
+            if (!candidates.isEmpty() && !redelivery.mustWait(candidates.get(0), consumed, false)) {
                 return candidates;
             }
         }
@@ -288,7 +278,7 @@ final class Receiver {
     }
 
     private List<Candidate> join(List<Candidate> candidates) {
-        return engine.redelivery().join(candidates, consumed, false);
+        return redelivery.join(candidates, consumed, false);
     }
 
     /** With {@code recheck}, groups that were last seen empty are read again, as messages still arrive for them. */
@@ -297,9 +287,7 @@ final class Receiver {
         Rank bestRank = Rank.LAST;
         for (HeldGroup group : unit.groups().values()) {
             Integer service = group.service();
-            if (service == null
-                    || !services.contains(service)
-                    || engine.redelivery().holdsBack(group.id(), consumed)) {
+            if (service == null || !services.contains(service) || redelivery.holdsBack(group.id(), consumed)) {
                 continue;
             }
             Rank rank = group.head();
@@ -317,8 +305,8 @@ final class Receiver {
     }
 
     /** The groups that a claim must pass over. */
-    Set<UUID> skipped() {
-        Set<UUID> heldBack = engine.redelivery().heldBack();
+    private Set<UUID> skipped() {
+        Set<UUID> heldBack = redelivery.heldBack();
         if (unit.groups().isEmpty()) {
             return heldBack;
         }
@@ -329,11 +317,11 @@ final class Receiver {
 
     /** A database takes much longer to try a lock than to hear that another transaction of this node has it. */
     private Set<UUID> skippedWithNeighbours() {
-        if (!engine.store().servesSeveralNodes()) {
+        if (!sharedStore) {
             return skipped();
         }
         Set<UUID> skipped = new HashSet<>(skipped());
-        engine.holders().entrySet().stream()
+        unit.holders().all().entrySet().stream()
                 .limit(MOST_NEIGHBOURS)
                 .filter(held -> !held.getValue().mayHaveBeenForced())
                 .forEach(held -> skipped.add(held.getKey()));
@@ -341,20 +329,17 @@ final class Receiver {
     }
 
     private GroupReader reader(Set<Integer> contracts, Budget budget) {
-        return new GroupReader(unit, contracts, budget, engine.now());
+        return new GroupReader(unit, contracts, budget);
     }
 
     private List<Received> consume(List<Candidate> candidates, boolean paced) {
-        Catalog catalog = engine.catalogs().current();
+        Catalog catalog = unit.catalog();
         marks.markDelivered(candidates);
         List<Received> received = new ArrayList<>(candidates.size());
         for (Candidate candidate : candidates) {
             HeldDialog dialog = candidate.dialog();
-            engine.redelivery().consuming(candidate, consumed, unit.notes(), paced);
-            dialog.consume(candidate.message());
+            int deliveries = tracker.consume(candidate, unit.notes(), paced);
             unit.groupOf(dialog).head(null);
-            int deliveries = engine.deliveryCounts().earlier(candidate) + 1;
-            consumed.add(dialog, candidate.message(), deliveries);
             received.add(new Received(
                     DialogFacts.of(dialog.terms(), catalog), dialog.group(), candidate.message(), deliveries));
         }

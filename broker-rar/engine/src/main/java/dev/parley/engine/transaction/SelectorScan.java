@@ -1,12 +1,13 @@
 package dev.parley.engine.transaction;
 
-import dev.parley.engine.Engine;
 import dev.parley.engine.dialog.HeldDialog;
 import dev.parley.engine.message.DialogFacts;
 import dev.parley.engine.message.Received;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Rank;
 import dev.parley.engine.poison.ConsumedMessages;
+import dev.parley.engine.poison.DeliveryTracker;
+import dev.parley.engine.poison.Redelivery;
 import dev.parley.engine.request.MessageFilter;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.Claim;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Supplier;
 
 /**
  * Finds one transaction's next message in exact order of priority and arrival, passing over those that a filter
@@ -37,9 +39,9 @@ final class SelectorScan {
     /** After this many messages of locked groups, a claim takes over, whose cost does not depend on their number. */
     private static final int PATIENCE = 64;
 
-    private final Engine engine;
     private final UnitOfWork unit;
-    private final Receiver receiver;
+    private final Redelivery redelivery;
+    private final Supplier<Set<UUID>> skipped;
     private final ConsumedMessages consumed;
 
     private final MessageFilter filter;
@@ -51,11 +53,12 @@ final class SelectorScan {
     private boolean paged;
     private int passed;
 
-    SelectorScan(Engine engine, UnitOfWork unit, Receiver receiver, MessageFilter filter) {
-        this.engine = engine;
+    SelectorScan(UnitOfWork unit, DeliveryTracker tracker, Supplier<Set<UUID>> skipped, MessageFilter filter) {
+
         this.unit = unit;
-        this.receiver = receiver;
-        consumed = receiver.consumed();
+        this.skipped = skipped;
+        redelivery = tracker.redelivery();
+        consumed = tracker.consumed();
 
         this.filter = filter;
     }
@@ -68,7 +71,7 @@ final class SelectorScan {
     Optional<Candidate> next(Set<Integer> services) {
         passed = 0;
         for (int size = firstPage(); ; size = Math.min(4 * size, LARGEST_PAGE)) {
-            List<Offer> offers = unit.store().offers(services, after, size, this::isHeldByAnother);
+            List<Offer> offers = unit.store().offers(services, after, size, unit::isHeldByAnother);
             Optional<Candidate> candidate = firstOf(offers);
             if (candidate.isPresent() || offers.size() < size) {
                 return candidate;
@@ -92,7 +95,7 @@ final class SelectorScan {
     private int firstPage() {
         return filter.isSelective() || paged
                 ? FIRST_PAGE
-                : Math.min(engine.holders().size() + 1, PATIENCE);
+                : Math.min(unit.holders().all().size() + 1, PATIENCE);
     }
 
     private Optional<Candidate> firstOf(List<Offer> offers) {
@@ -126,12 +129,10 @@ final class SelectorScan {
         if (unit.held(endpoint.handle()).isEmpty()) {
             // Decided before locking, as a session may keep its locks for long.
             Candidate unlocked = new Candidate(HeldDialog.loaded(offer.dialog()), offer.message());
-            boolean busy = isHeldByAnother(endpoint.group())
+            boolean busy = unit.isHeldByAnother(endpoint.group())
                     || offer.dialog().parked()
-                    || engine.redelivery()
-                            .join(List.of(unlocked), consumed, true)
-                            .isEmpty()
-                    || engine.redelivery().mustWait(unlocked, consumed, true);
+                    || redelivery.join(List.of(unlocked), consumed, true).isEmpty()
+                    || redelivery.mustWait(unlocked, consumed, true);
             if (!busy && !selects(unlocked)) {
                 return Optional.empty();
             }
@@ -143,14 +144,8 @@ final class SelectorScan {
         return unit.held(endpoint.handle()).flatMap(this::from).or(() -> passOverIfWaiting(endpoint.group()));
     }
 
-    /** As far as this node knows. */
-    private boolean isHeldByAnother(UUID group) {
-        Transaction holder = engine.holders().get(group);
-        return holder != null && !holder.mayHaveBeenForced() && !unit.groups().containsKey(group);
-    }
-
     private Optional<Candidate> passOverIfWaiting(UUID group) {
-        if (engine.redelivery().holdsBack(group, consumed)) {
+        if (redelivery.holdsBack(group, consumed)) {
             locked.add(group);
         }
         return Optional.empty();
@@ -158,8 +153,7 @@ final class SelectorScan {
 
     private Optional<Candidate> claim(Set<Integer> services) {
         while (true) {
-            Claimed claimed =
-                    unit.store().claim(new Claim(services, Set.of(), receiver.skipped(), Rank.LAST, Budget.of(1)));
+            Claimed claimed = unit.store().claim(new Claim(services, Set.of(), skipped.get(), Rank.LAST, Budget.of(1)));
             Optional<Candidate> candidate = claimed == null ? Optional.empty() : accept(reader().read(claimed));
             if (claimed == null || candidate.isPresent()) {
                 return candidate;
@@ -168,21 +162,21 @@ final class SelectorScan {
     }
 
     private Optional<Candidate> accept(List<Candidate> candidates) {
-        if (!candidates.isEmpty() && engine.redelivery().awaitsCrashCount(candidates.get(0), unit.notes())) {
+        if (!candidates.isEmpty() && redelivery.awaitsCrashCount(candidates.get(0), unit.notes())) {
             return Optional.empty();
         }
-        return engine.redelivery().join(candidates, consumed, true).stream()
+        return redelivery.join(candidates, consumed, true).stream()
                 .findFirst()
-                .filter(candidate -> !engine.redelivery().mustWait(candidate, consumed, true) && selects(candidate));
+                .filter(candidate -> !redelivery.mustWait(candidate, consumed, true) && selects(candidate));
     }
 
     private boolean selects(Candidate candidate) {
         HeldDialog dialog = candidate.dialog();
-        return filter.selects(new Received(
-                DialogFacts.of(dialog.terms(), engine.catalogs().current()), dialog.group(), candidate.message()));
+        return filter.selects(
+                new Received(DialogFacts.of(dialog.terms(), unit.catalog()), dialog.group(), candidate.message()));
     }
 
     private GroupReader reader() {
-        return new GroupReader(unit, Set.of(), Budget.of(1), engine.now());
+        return new GroupReader(unit, Set.of(), Budget.of(1));
     }
 }

@@ -3,7 +3,6 @@ package dev.parley.engine.transaction;
 import dev.parley.BrokerException;
 import dev.parley.MessageKind;
 import dev.parley.OutgoingMessage;
-import dev.parley.engine.Engine;
 import dev.parley.engine.admission.Quotas;
 import dev.parley.engine.catalog.BuiltIn;
 import dev.parley.engine.catalog.Catalog;
@@ -15,6 +14,8 @@ import dev.parley.engine.catalog.object.SentBy;
 import dev.parley.engine.catalog.object.Service;
 import dev.parley.engine.dialog.BrokerErrors;
 import dev.parley.engine.dialog.HeldDialog;
+import dev.parley.engine.error.ArgumentChecks;
+import dev.parley.engine.error.ErrorNumber;
 import dev.parley.engine.message.Envelope;
 import dev.parley.engine.message.SystemMessages;
 import dev.parley.engine.model.Content;
@@ -33,32 +34,39 @@ import java.util.UUID;
 /** The checks of SEND. */
 public final class Sender {
 
-    private final Engine engine;
     private final UnitOfWork unit;
+    private final int maxBodySize;
 
-    Sender(Engine engine, UnitOfWork unit) {
-        this.engine = engine;
+    /** The largest body that the store can read back, which no setting can raise. */
+    private final int storeLimit;
+
+    Sender(UnitOfWork unit, int maxBodySize, int storeLimit) {
+        this.maxBodySize = maxBodySize;
+        this.storeLimit = storeLimit;
+
         this.unit = unit;
     }
 
     /** On all the dialogs or on none. */
     void send(List<UUID> handles, String typeName, Content content) {
         if (handles.isEmpty() || (handles.size() > 1 && new HashSet<>(handles).size() < handles.size())) {
-            throw BrokerErrors.invalid("A SEND needs at least one dialog, and can name each only once.");
+            throw ArgumentChecks.invalid("A SEND needs at least one dialog, and can name each only once.");
         }
         List<HeldDialog> dialogs = handles.stream().map(unit::dialog).toList();
         dialogs.forEach(HeldDialog::requireSendable);
-        MessageType type = unit.lookUp(Catalog::messageTypes, typeName, 8428, "message type");
+        MessageType type =
+                unit.lookUp(Catalog::messageTypes, typeName, ErrorNumber.NO_SUCH_MESSAGE_TYPE, "message type");
         if (SystemMessages.includes(type)) {
             throw new BrokerException(
-                    8431, "Only the broker sends '" + type.name() + "'. Use end, endWithError or setTimer.");
+                    ErrorNumber.TYPE_NOT_IN_CONTRACT,
+                    "Only the broker sends '" + type.name() + "'. Use end, endWithError or setTimer.");
         }
-        Catalog catalog = engine.catalogs().current();
+        Catalog catalog = unit.catalog();
         dialogs.forEach(dialog -> requireAllowed(catalog, dialog.terms(), type));
         requireWithinLimits(type, content);
         takeRoom(catalog, dialogs);
         dialogs.forEach(
-                dialog -> dialog.send(SystemMessages.label(MessageKind.APPLICATION, type), content, engine.now()));
+                dialog -> dialog.send(SystemMessages.label(MessageKind.APPLICATION, type), content, unit.now()));
     }
 
     /**
@@ -68,10 +76,10 @@ public final class Sender {
      */
     void post(PlainSend shot, OutgoingMessage message, boolean withinQuota) {
         unit.checkCatalog();
-        Catalog catalog = unit.catalog(known -> accepts(known, shot.service()));
-        if (!accepts(catalog, shot.service())) {
+        Catalog catalog = unit.catalog(known -> known.acceptsPlainMessages(shot.service()));
+        if (!catalog.acceptsPlainMessages(shot.service())) {
             throw new BrokerException(
-                    8408,
+                    ErrorNumber.CONTRACT_NOT_ACCEPTED,
                     catalog.exists(shot.service())
                             ? "Service '%s' does not accept contract DEFAULT, which a message with no dialog uses. Add it to the service, or send on a dialog."
                                     .formatted(catalog.nameOf(shot.service()))
@@ -87,14 +95,8 @@ public final class Sender {
                         shot,
                         SystemMessages.label(MessageKind.APPLICATION, MessageType.DEFAULT),
                         content,
-                        engine.now(),
+                        unit.now(),
                         catalog);
-    }
-
-    public static boolean accepts(Catalog catalog, int service) {
-        return catalog.mailboxes().has(service)
-                || (catalog.services().has(service)
-                        && catalog.services().get(service).contracts().contains(BuiltIn.DEFAULT_CONTRACT));
     }
 
     private static void requireAllowed(Catalog catalog, ConversationEndpoint.Terms terms, MessageType type) {
@@ -106,9 +108,9 @@ public final class Sender {
         Queue own = catalog.queueOf(terms.service());
         if (own.retention() && !own.enabled()) {
             throw new BrokerException(
-                    9618,
+                    ErrorNumber.RETAINING_QUEUE_DISABLED,
                     "Queue %s retains what its services send, and is disabled. Resume it with %s."
-                            .formatted(own.name(), BrokerErrors.enabling(own)));
+                            .formatted(own.name(), own.enablingStatement()));
         }
     }
 
@@ -141,7 +143,7 @@ public final class Sender {
         return target.map(catalog::queueOf)
                 .filter(queue -> queue.maxMessages() != null)
                 .filter(queue -> !catalog.nameOf(terms.service()).equals(BuiltIn.EVENT_SERVICE))
-                .filter(queue -> peer != null || engine.router(catalog).to(terms) instanceof Router.Here);
+                .filter(queue -> peer != null || unit.router(catalog).to(terms) instanceof Router.Here);
     }
 
     private long receivedFrom(Catalog catalog, Queue queue) {
@@ -153,12 +155,8 @@ public final class Sender {
     }
 
     private void requireWithinLimits(MessageType type, Content content) {
-        if (content.body().length > engine.limits().maxBodySize()) {
-            throw BrokerErrors.bodyTooBig(
-                    type,
-                    content.body().length,
-                    engine.limits().maxBodySize(),
-                    engine.store().largestBody());
+        if (content.body().length > maxBodySize) {
+            throw BrokerErrors.bodyTooBig(type, content.body().length, maxBodySize, storeLimit);
         }
         if (content.envelope().length > Limits.MAX_ENVELOPE_SIZE) {
             throw BrokerErrors.headersTooBig(type, content.envelope().length);

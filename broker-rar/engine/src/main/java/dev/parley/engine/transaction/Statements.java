@@ -6,7 +6,6 @@ import dev.parley.BrokerException;
 import dev.parley.DialogState;
 import dev.parley.OutgoingMessage;
 import dev.parley.admin.SetAsideReason;
-import dev.parley.engine.Engine;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.name.DefinitionLimits;
 import dev.parley.engine.catalog.name.QualifiedName;
@@ -16,6 +15,8 @@ import dev.parley.engine.dialog.BrokerErrors;
 import dev.parley.engine.dialog.HeldDialog;
 import dev.parley.engine.dialog.HeldGroup;
 import dev.parley.engine.dialog.TransmissionStatus;
+import dev.parley.engine.error.ArgumentChecks;
+import dev.parley.engine.error.ErrorNumber;
 import dev.parley.engine.message.DialogFacts;
 import dev.parley.engine.message.Envelope;
 import dev.parley.engine.message.Received;
@@ -24,7 +25,6 @@ import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Handles;
 import dev.parley.engine.model.Note;
 import dev.parley.engine.model.Removal;
-import dev.parley.engine.poison.Quarantine;
 import dev.parley.engine.remote.endpoint.RemoteDialog;
 import dev.parley.engine.removal.SetAsideCause;
 import dev.parley.engine.request.Ending;
@@ -35,10 +35,7 @@ import dev.parley.engine.request.ReceiveSource;
 import dev.parley.engine.request.Selection;
 import dev.parley.engine.security.Authorizer;
 import dev.parley.engine.security.Caller;
-import dev.parley.engine.store.StoreTransaction;
-import dev.parley.engine.sweep.SweepStatements;
 import dev.parley.engine.view.OwnChanges;
-import dev.parley.engine.work.NoteBuffer;
 import dev.parley.engine.work.UnitOfWork;
 import java.time.Duration;
 import java.util.List;
@@ -58,49 +55,46 @@ public final class Statements {
     private static final Duration MIN_LIFETIME = Duration.ofSeconds(1);
     private static final Duration MAX_DURATION = Duration.ofSeconds(Integer.MAX_VALUE);
 
-    private final Engine engine;
     private final UnitOfWork unit;
+    private final Sender sender;
     private final Receiver receiver;
     private final Savepoints savepoints;
     private Authorizer authorizer;
 
-    Statements(Engine engine, UnitOfWork unit, Receiver receiver) {
-        this.engine = engine;
+    Statements(UnitOfWork unit, Sender sender, Receiver receiver, Savepoints savepoints) {
+        this.sender = sender;
+
         this.unit = unit;
         this.receiver = receiver;
-        savepoints = new Savepoints(unit, receiver.consumed(), receiver.marks());
+        this.savepoints = savepoints;
         authorizer = new Authorizer(Caller.OWNER, unit::catalog);
     }
 
-    /** Holds the statements of this work to a user's permissions. All others are the owner's. */
-    public <T> T as(Caller caller, Function<Statements, T> work) {
-        Authorizer outer = authorizer;
-        authorizer = new Authorizer(caller, unit::catalog);
-        try {
-            return work.apply(this);
-        } finally {
-            authorizer = outer;
-        }
+    /** The same work, held to a user's permissions. All other work runs as the owner. */
+    public static <T> Function<Statements, T> as(Caller caller, Function<Statements, T> work) {
+        return caller.isOwner() ? work : statements -> statements.runAs(caller, work);
     }
 
     public DialogFacts beginDialog(NewDialog dialog) {
         String from = dialog.from();
         if (from == null || dialog.to() == null) {
-            throw new BrokerException(8421, "A dialog needs both its services. Give from(...) and to(...).");
+            throw new BrokerException(
+                    ErrorNumber.SERVICE_NULL, "A dialog needs both its services. Give from(...) and to(...).");
         }
         String to = DefinitionLimits.farService(dialog.to());
         String toBroker = dialog.toBroker() == null ? null : DefinitionLimits.brokerInstance(dialog.toBroker());
         unit.checkCatalog();
         // Taken first: a DROP that the look-ups miss must come after it.
-        int reviewedFor = engine.catalogs().current().lastDisruptiveChange();
-        Service service = unit.lookUp(Catalog::services, from, 8423, "service");
-        Contract contract = unit.lookUp(Catalog::contracts, dialog.contract(), 8425, "contract");
+        int reviewedFor = unit.catalog().lastDisruptiveChange();
+        Service service = unit.lookUp(Catalog::services, from, ErrorNumber.NO_SUCH_SERVICE, "service");
+        Contract contract =
+                unit.lookUp(Catalog::contracts, dialog.contract(), ErrorNumber.NO_SUCH_CONTRACT, "contract");
         authorizer.begins(service, contract);
         long expiresAt = deadline(dialog.lifetime());
         HeldGroup group = groupFor(dialog);
-        requireOwner(group, service.id(), 9610);
-        Catalog catalog = engine.catalogs().current();
-        UUID conversation = engine.newId();
+        requireOwner(group, service.id(), ErrorNumber.GROUP_OF_OTHER_SERVICE);
+        Catalog catalog = unit.catalog();
+        UUID conversation = unit.newId();
         UUID handle = Handles.of(conversation, true);
         ConversationEndpoint.Terms terms = new ConversationEndpoint.Terms(
                 handle,
@@ -110,7 +104,7 @@ public final class Statements {
                 service.id(),
                 to,
                 "CURRENT DATABASE".equalsIgnoreCase(toBroker)
-                        ? engine.instance(catalog).toString()
+                        ? unit.router(catalog).ownInstance().toString()
                         : toBroker,
                 contract.id(),
                 catalog.priorityOf(contract.id(), service.id(), to),
@@ -121,7 +115,7 @@ public final class Statements {
     }
 
     public DialogFacts resume(UUID handle) {
-        return DialogFacts.of(dialog(handle).terms(), engine.catalogs().current());
+        return DialogFacts.of(dialog(handle).terms(), unit.catalog());
     }
 
     public UUID groupOf(UUID handle) {
@@ -146,7 +140,7 @@ public final class Statements {
     /** Whether this transaction has ended the dialog. Takes no lock. */
     public boolean hasEnded(UUID handle) {
         // Receiving a one-shot ends it, but that is no reason to skip it.
-        return !PlainSend.isHandle(handle)
+        return !Handles.isPlain(handle)
                 && unit.held(handle).map(HeldDialog::isEnded).orElse(false);
     }
 
@@ -161,24 +155,24 @@ public final class Statements {
 
     /** As {@link #send(List, OutgoingMessage)}, for a sender that makes its own envelope. */
     public void send(List<UUID> handles, String type, Content content) {
-        if (handles.stream().anyMatch(PlainSend::isHandle)) {
+        if (handles.stream().anyMatch(Handles::isPlain)) {
             throw new BrokerException(
                     BrokerException.CANNOT_SEND,
                     "The message came with no dialog, so there is none to answer on. Check canSend() first.");
         }
         handles.forEach(this::dialog);
-        new Sender(engine, unit).send(handles, type, content);
+        sender.send(handles, type, content);
     }
 
     /** Sends a message with no dialog. */
     public void post(PlainSend shot, OutgoingMessage message) {
         authorizer.sendsTo(shot.service());
-        new Sender(engine, unit).post(shot, message, true);
+        sender.post(shot, message, true);
     }
 
     /** As {@link #post}, for a letter of the broker's own, which needs no permission and passes a quota. */
     public void postNotice(PlainSend shot, OutgoingMessage message) {
-        new Sender(engine, unit).post(shot, message, false);
+        sender.post(shot, message, false);
     }
 
     /** Receives the next message that an intake's filter selects, if there is one. Never waits. */
@@ -209,19 +203,19 @@ public final class Statements {
 
     public void setTimer(UUID handle, Duration timeout) {
         if (timeout.isNegative() || timeout.compareTo(MAX_DURATION) > 0) {
-            throw BrokerErrors.invalid("A timer of " + timeout + " is out of range. Give from zero to 68 years.");
+            throw ArgumentChecks.invalid("A timer of " + timeout + " is out of range. Give from zero to 68 years.");
         }
         HeldDialog dialog = dialog(handle);
         authorizer.sendsTo(dialog.terms().service());
-        dialog.setTimer(engine.now() + timeout.toMillis());
+        dialog.setTimer(unit.now() + timeout.toMillis());
     }
 
     public void move(UUID handle, UUID group) {
         HeldDialog dialog = dialog(handle);
         if (dialog.isEnded()) {
-            throw BrokerErrors.wrongState(8438, "move", dialog.terms(), dialog.state());
+            throw BrokerErrors.wrongState(ErrorNumber.CANNOT_MOVE, "move", dialog.terms(), dialog.state());
         }
-        requireOwner(unit.group(group), dialog.terms().service(), 8439);
+        requireOwner(unit.group(group), dialog.terms().service(), ErrorNumber.MOVE_TO_OTHER_SERVICE);
         unit.groupOf(dialog).remove(dialog);
         dialog.moveTo(group);
         unit.add(dialog);
@@ -239,7 +233,7 @@ public final class Statements {
                 SetAsideCause.of(
                         SetAsideReason.UNREAD,
                         cause,
-                        engine.catalogs().current(),
+                        unit.catalog(),
                         dialog.terms().service()));
         unit.groupOf(dialog).head(null);
     }
@@ -249,16 +243,8 @@ public final class Statements {
         unit.removals().add(removals -> removals.destroy(taken.message(), reason));
     }
 
-    /** Returns false if there is no such skipped message. */
-    public boolean discardSkipped(UUID id) {
-        // Two operators must not both count it.
-        lock(id);
-        return notes().get(Note.Kind.SKIPPED, id).isPresent()
-                && unit.removals().add(removals -> removals.discardSkipped(id));
-    }
-
     public void end(UUID handle, Ending ending, Removal reason) {
-        if (PlainSend.isHandle(handle) && unit.find(handle).isEmpty()) {
+        if (Handles.isPlain(handle) && unit.find(handle).isEmpty()) {
             return;
         }
         if (ending instanceof Ending.WithCleanup
@@ -278,13 +264,14 @@ public final class Statements {
     public Optional<String> transmissionStatus(UUID handle) {
         Optional<HeldDialog> dialog = find(handle);
         return dialog.isPresent() && !dialog.get().isRemote()
-                ? TransmissionStatus.status(engine.router(engine.catalogs().current()), dialog.get())
+                ? TransmissionStatus.status(unit.router(unit.catalog()), dialog.get())
                 : farSide(handle).flatMap(RemoteDialog::status);
     }
 
     public Optional<byte[]> groupState(UUID group) {
         authorizer.uses(unit.group(group));
-        return notes().get(Note.Kind.GROUP_STATE, group)
+        return unit.notes()
+                .get(Note.Kind.GROUP_STATE, group)
                 .map(value -> value.body().clone());
     }
 
@@ -292,12 +279,12 @@ public final class Statements {
     public void setGroupState(UUID group, byte @Nullable [] value) {
         if (value != null && value.length > MAX_GROUP_STATE) {
             throw new BrokerException(
-                    8459,
+                    ErrorNumber.TOO_LARGE,
                     "The state for group %s has %d bytes, and the limit is %d. Keep large values in a table."
                             .formatted(group, value.length, MAX_GROUP_STATE));
         }
         authorizer.uses(unit.group(group));
-        notes().set(Note.Kind.GROUP_STATE, group, value == null ? null : new Content(value.clone(), new byte[0]));
+        unit.notes().set(Note.Kind.GROUP_STATE, group, value == null ? null : new Content(value.clone(), new byte[0]));
     }
 
     public Savepoints savepoints() {
@@ -305,28 +292,7 @@ public final class Statements {
     }
 
     public OwnChanges ownChanges() {
-        return new OwnChanges(unit.dialogs(), engine.catalogs().current());
-    }
-
-    public SweepStatements sweeping() {
-        return new SweepStatements(engine, unit);
-    }
-
-    public List<UUID> remotesMet() {
-        return unit.remotesMet();
-    }
-
-    public boolean tryLock(UUID group) {
-        return unit.group(group, Duration.ZERO).isPresent();
-    }
-
-    public void lock(UUID group) {
-        unit.group(group);
-    }
-
-    /** Holds a dialog if it exists. Returns false if its group is locked. */
-    public boolean tryDialog(UUID handle) {
-        return unit.tryDialog(handle) == null;
+        return new OwnChanges(unit.dialogs(), unit.catalog());
     }
 
     /** Whether anything is left of a dialog, if only what its far broker has yet to acknowledge. */
@@ -334,20 +300,9 @@ public final class Statements {
         return find(handle).isPresent() || farSide(handle).isPresent();
     }
 
-    public StoreTransaction store() {
-        return unit.store();
-    }
-
-    public NoteBuffer notes() {
-        return unit.notes();
-    }
-
-    public Quarantine quarantine() {
-        return receiver.quarantine();
-    }
-
-    public Optional<HeldDialog> held(UUID handle) {
-        return unit.held(handle);
+    /** For the engine's own work, which no permission limits. */
+    public UnitOfWork unit() {
+        return unit;
     }
 
     private HeldDialog dialog(UUID handle) {
@@ -368,14 +323,15 @@ public final class Statements {
         }
         if (lifetime.compareTo(MIN_LIFETIME) < 0 || lifetime.compareTo(MAX_DURATION) > 0) {
             throw new BrokerException(
-                    8411, "A lifetime of " + lifetime + " is out of range. Give from one second to 68 years.");
+                    ErrorNumber.LIFETIME_OUT_OF_RANGE,
+                    "A lifetime of " + lifetime + " is out of range. Give from one second to 68 years.");
         }
-        return engine.now() + lifetime.toMillis();
+        return unit.now() + lifetime.toMillis();
     }
 
     private HeldGroup groupFor(NewDialog dialog) {
         if (dialog.relatedDialog() != null && dialog.group() != null) {
-            throw BrokerErrors.invalid(
+            throw ArgumentChecks.invalid(
                     "A new dialog can be related to a dialog or put in a group. Give only one of them.");
         }
         if (dialog.relatedDialog() != null) {
@@ -386,7 +342,7 @@ public final class Statements {
 
     private void requireOwner(HeldGroup group, int service, int errorNumber) {
         if (!group.admits(service)) {
-            Catalog catalog = engine.catalogs().current();
+            Catalog catalog = unit.catalog();
             throw new BrokerException(
                     errorNumber,
                     "Conversation group %s belongs to service '%s', so a dialog of '%s' cannot join it. Use another group."
@@ -394,6 +350,16 @@ public final class Statements {
                                     group.id(),
                                     catalog.nameOf(requireNonNull(group.service())),
                                     catalog.nameOf(service)));
+        }
+    }
+
+    private <T> T runAs(Caller caller, Function<Statements, T> work) {
+        Authorizer outer = authorizer;
+        authorizer = new Authorizer(caller, unit::catalog);
+        try {
+            return work.apply(this);
+        } finally {
+            authorizer = outer;
         }
     }
 }

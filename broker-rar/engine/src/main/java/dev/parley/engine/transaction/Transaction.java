@@ -4,19 +4,17 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.Engine;
 import dev.parley.engine.dialog.HeldGroup;
 import dev.parley.engine.message.Received;
-import dev.parley.engine.poison.ConsumedMessages;
+import dev.parley.engine.poison.DeliveryTracker;
 import dev.parley.engine.poison.RollbackCause;
-import dev.parley.engine.poison.UncleanStops;
 import dev.parley.engine.request.ReceiveSource;
 import dev.parley.engine.store.BranchId;
 import dev.parley.engine.store.Changes;
-import dev.parley.engine.store.FailureCounter;
 import dev.parley.engine.store.StoreBusyException;
 import dev.parley.engine.store.StoreTransaction;
 import dev.parley.engine.work.CommitPlanner;
+import dev.parley.engine.work.GroupHolders;
 import dev.parley.engine.work.UnitOfWork;
 import java.util.HashSet;
 import java.util.List;
@@ -24,6 +22,7 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,7 +30,14 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Thread-safe: a transaction manager may roll it back from its own thread while a statement runs or waits.
  */
-public final class Transaction {
+public final class Transaction implements GroupHolders.Holder {
+
+    record Parts(
+            UnitOfWork unit,
+            DeliveryTracker tracker,
+            Receiver receiver,
+            Statements statements,
+            Supplier<CommitPlanner> planners) {}
 
     private enum Phase {
         ACTIVE,
@@ -44,20 +50,21 @@ public final class Transaction {
     private static final Set<Integer> DOOMING =
             Set.of(BrokerException.DEADLOCK, BrokerException.LOCK_TIMEOUT, BrokerException.STORE_FAILED);
 
-    private final Engine engine;
+    private final Transactions owner;
     private final StoreTransaction store;
-    private final boolean joined;
+
     private final UnitOfWork unit;
     private final Receiver receiver;
     private final Statements statements;
+    private final DeliveryTracker tracker;
+    private final Supplier<CommitPlanner> planners;
     private volatile Phase phase = Phase.ACTIVE;
     private volatile @Nullable Thread thread;
     private @Nullable BranchId branch;
     private @Nullable RollbackCause cause;
     private final Set<Integer> reached = new HashSet<>();
     private boolean flushed;
-    private @Nullable FailureCounter failureCounter;
-    private volatile boolean metFullPool;
+
     private volatile boolean finishedElsewhere;
     private volatile long preparedAt;
     private @Nullable Thread interrupted;
@@ -65,13 +72,15 @@ public final class Transaction {
     /** While true, a listener has the received messages, and its reader will say why they were rolled back. */
     private boolean delivering;
 
-    public Transaction(Engine engine, StoreTransaction store, boolean joined) {
-        this.joined = joined;
-        this.engine = engine;
+    Transaction(Transactions owner, StoreTransaction store, boolean joined) {
+        this.owner = owner;
         this.store = store;
-        unit = new UnitOfWork(engine, this, store);
-        receiver = new Receiver(engine, unit);
-        statements = new Statements(engine, unit, receiver);
+        Parts parts = owner.partsFor(this, store, joined);
+        unit = parts.unit();
+        tracker = parts.tracker();
+        receiver = parts.receiver();
+        statements = parts.statements();
+        planners = parts.planners();
     }
 
     /** Runs statements. A deadlock, a lock timeout or a failure of the store rolls the transaction back. */
@@ -80,10 +89,7 @@ public final class Transaction {
         thread = Thread.currentThread();
         try {
             T result = work.apply(statements);
-            receiver.consumed().markShown();
-            if (joined) {
-                engine.redelivery().awaitOutcome(receiver.consumed());
-            }
+            tracker.statementReturned();
             if (flushed) {
                 flush();
             }
@@ -91,7 +97,7 @@ public final class Transaction {
         } catch (BrokerException e) {
             noteFullPool(e);
             if (DOOMING.contains(e.errorNumber())) {
-                undo(new RollbackCause(e.toString(), e, false));
+                undo(RollbackCause.excused(e));
             }
             throw e;
         }
@@ -109,10 +115,7 @@ public final class Transaction {
             boolean unused = Thread.interrupted();
         }
         if (delivering && phase == Phase.ROLLED_BACK) {
-            RollbackCause own = requireNonNull(cause);
-            // A refused flush knows the cause better than the container that reports the failed commit.
-            boolean knowsBetter = !own.counts() || failure == null || (own.exception() != null && failure.counts());
-            settle(knowsBetter ? own : requireNonNull(failure), true);
+            tracker.judgeDelivery(requireNonNull(cause), failure);
         }
         delivering = false;
     }
@@ -159,7 +162,7 @@ public final class Transaction {
      * @return false if the branch had already been finished through the store
      */
     public synchronized boolean commitPrepared() {
-        boolean found = engine.store().finishPrepared(requireNonNull(branch), true);
+        boolean found = owner.finishPrepared(requireNonNull(branch), true);
         if (phase == Phase.PREPARED) {
             finish(Phase.COMMITTED, true);
         }
@@ -183,7 +186,7 @@ public final class Transaction {
             if (e instanceof BrokerException refusal && refusal.errorNumber() == BrokerException.TRANSACTION_STATE) {
                 cause = RollbackCause.of(e);
             } else {
-                undo(new RollbackCause(e.toString(), e, false));
+                undo(RollbackCause.excused(e));
             }
             throw e;
         }
@@ -216,33 +219,35 @@ public final class Transaction {
         }
     }
 
-    /** The thread that ran the last statement; null once the transaction no longer depends on it. */
+    @Override
     public @Nullable Thread thread() {
         return phase == Phase.ACTIVE ? thread : null;
     }
 
     public void metFullPool() {
-        metFullPool = true;
+        tracker.metFullPool();
     }
 
+    @Override
     public int process() {
         return store.process();
     }
 
-    /** Whether it has been prepared for so long that an operator may have forced it, and freed its groups. */
-    boolean mayHaveBeenForced() {
-        return phase == Phase.PREPARED && engine.now() - preparedAt > USUAL_DOUBT_MILLIS;
+    @Override
+    public boolean mayHaveBeenForced() {
+        return phase == Phase.PREPARED && unit.now() - preparedAt > USUAL_DOUBT_MILLIS;
     }
 
-    /** An operator's rollback. A listener keeps its group until it returns, so it is interrupted. False unless active. */
-    public boolean evict(RollbackCause why) {
+    /** A listener keeps its group until it returns, so it is interrupted. */
+    @Override
+    public boolean evict(String reason) {
         store.cancel();
         synchronized (this) {
             Thread holder = thread();
             if (holder == null) {
                 return false;
             }
-            undo(why);
+            undo(RollbackCause.of(reason));
             if (delivering) {
                 interrupted = holder;
                 holder.interrupt();
@@ -256,13 +261,10 @@ public final class Transaction {
         store.cancel();
         synchronized (this) {
             if (phase == Phase.ACTIVE) {
-                if (receiver.consumed().count() > 0 && UncleanStops.isExiting(thread)) {
-                    engine.uncleanStops().exitedDuring(receiver.consumed());
-                }
-                undo(new RollbackCause(reason.toString(), reason, false));
+                tracker.abandonedOn(thread);
+                undo(RollbackCause.excused(reason));
             } else if (phase == Phase.PREPARED) {
-                // Recovery may roll it back, and knows nothing of its deliveries.
-                engine.deliveryCounts().putBack(receiver.consumed().delivered());
+                tracker.abandonedPrepared();
             }
         }
     }
@@ -278,27 +280,27 @@ public final class Transaction {
             } else {
                 store.prepare(prepareAs, changes);
                 branch = prepareAs;
-                preparedAt = engine.now();
+                preparedAt = unit.now();
                 phase = Phase.PREPARED;
             }
         } catch (RuntimeException | Error e) {
             noteFullPool(e);
-            undo(new RollbackCause(e.toString(), e, false));
+            undo(RollbackCause.excused(e));
             throw e;
         }
     }
 
     private void noteFullPool(Throwable failure) {
         if (failure instanceof StoreBusyException) {
-            engine.poolWasFull();
+            owner.poolWasFull();
         }
     }
 
     private Changes collect() {
-        CommitPlanner planner = new CommitPlanner(engine, unit);
+        CommitPlanner planner = planners.get();
         Changes changes = planner.collect();
         reached.addAll(planner.reached());
-        receiver.marks().writing(unit.dialogs());
+        tracker.marks().writing(unit.dialogs());
         return changes;
     }
 
@@ -310,46 +312,22 @@ public final class Transaction {
         if (phase != Phase.ACTIVE && phase != Phase.PREPARED) {
             return;
         }
-        ConsumedMessages consumed = receiver.consumed();
-        engine.deliveryCounts().rolledBack(consumed);
-        receiver.marks().rollingBack();
-        engine.redelivery().holdBack(consumed);
+        tracker.rollingBack();
         try {
             if (phase == Phase.PREPARED) {
-                finishedElsewhere = !engine.store().finishPrepared(requireNonNull(branch), false);
+                finishedElsewhere = !owner.finishPrepared(requireNonNull(branch), false);
             }
-            // Locks are kept only if the count follows at once, on this thread.
-            if (!joined
-                    && why.counts()
-                    && consumed.count() > 0
-                    && Thread.currentThread().equals(thread())) {
-                failureCounter = store.rollbackUntilCounted().orElse(null);
-            } else {
-                store.rollback();
-            }
+            tracker.rollBackStore(why, Thread.currentThread().equals(thread()));
         } catch (RuntimeException e) {
-            settle(RollbackCause.excused(e.toString()), false);
+            tracker.judge(RollbackCause.excused(e.toString()));
             throw e;
         }
         cause = why;
         reached.clear();
         finish(Phase.ROLLED_BACK, true);
-        if (!delivering && !consumed.sources().isEmpty()) {
-            counter.execute(() -> settle(why, false));
+        if (!delivering && !tracker.consumed().sources().isEmpty()) {
+            counter.execute(() -> tracker.judge(why));
         }
-    }
-
-    private void settle(RollbackCause why, boolean listener) {
-        FailureCounter counter = failureCounter;
-        failureCounter = null;
-        engine.poison()
-                .settle(
-                        receiver.consumed(),
-                        why,
-                        listener,
-                        metFullPool,
-                        store,
-                        requireNonNullElse(counter, engine.store()));
     }
 
     private void finish(Phase outcome, boolean announce) {
@@ -361,15 +339,11 @@ public final class Transaction {
             }
         }
         unit.clear();
-        receiver.marks().finished();
-        if (joined) {
-            engine.redelivery().outcomeKnown(receiver.consumed());
+        tracker.finished(outcome == Phase.COMMITTED);
+        if (tracker.consumed().count() > 0) {
+            owner.count(tracker.consumed(), outcome == Phase.COMMITTED, unit.catalog());
         }
-        engine.poison().finished(receiver.consumed(), outcome == Phase.COMMITTED);
-        engine.activity().finished(receiver.consumed(), outcome == Phase.COMMITTED);
-        engine.forget(this);
-        engine.arrived(reached);
-        freed.forEach(engine.signals()::released);
+        owner.finished(this, reached, freed);
     }
 
     private void requireActive() {

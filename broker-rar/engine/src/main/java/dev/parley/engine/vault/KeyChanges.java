@@ -4,6 +4,7 @@ import dev.parley.BrokerException;
 import dev.parley.engine.catalog.edit.Keys;
 import dev.parley.engine.catalog.object.Certificate;
 import dev.parley.engine.catalog.object.MasterKey;
+import dev.parley.engine.error.ErrorNumber;
 import java.security.PrivateKey;
 import java.security.interfaces.RSAPrivateKey;
 import java.security.interfaces.RSAPublicKey;
@@ -14,8 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The changes to a draft that need keys in the clear. For one thread. */
 public final class KeyChanges {
-
-    private static final int WRONG_PASSWORD = 15313;
 
     private final Vault vault;
 
@@ -88,7 +87,7 @@ public final class KeyChanges {
         }
         if (others.isEmpty()) {
             throw new BrokerException(
-                    15558,
+                    ErrorNumber.LAST_MASTER_KEY_PASSWORD,
                     "That is the master key's last password, the only way in if the key file is lost. Add another first.");
         }
         setPasswords(others);
@@ -100,7 +99,7 @@ public final class KeyChanges {
                 && certificate.x509().getPublicKey() instanceof RSAPublicKey open
                 && rsa.getModulus().equals(open.getModulus()))) {
             throw new BrokerException(
-                    15208,
+                    ErrorNumber.BAD_CERTIFICATE,
                     "The private key does not belong to " + certificate
                             + ". Give the key that the certificate was made with.");
         }
@@ -122,7 +121,7 @@ public final class KeyChanges {
         }
         return Vault.rsa(Sealing.openByPassword(password, sealed)
                 .orElseThrow(() -> new BrokerException(
-                        WRONG_PASSWORD,
+                        ErrorNumber.WRONG_PASSWORD,
                         "The password does not open the private key of " + certificate
                                 + ". Give the one that it was encrypted by.")));
     }
@@ -154,6 +153,7 @@ public final class KeyChanges {
 
     private static BrokerException wrongPassword() {
         return new BrokerException(
-                WRONG_PASSWORD, "The password does not open the master key. Give one that it was encrypted by.");
+                ErrorNumber.WRONG_PASSWORD,
+                "The password does not open the master key. Give one that it was encrypted by.");
     }
 }

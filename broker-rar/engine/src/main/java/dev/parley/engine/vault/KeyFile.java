@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.parley.BrokerException;
+import dev.parley.engine.error.ErrorNumber;
 import dev.parley.engine.text.TextFiles;
 import java.io.File;
 import java.io.IOException;
@@ -51,7 +52,7 @@ public record KeyFile(@Nullable Path given) {
     public Path path() {
         if (given == null) {
             throw new BrokerException(
-                    Vault.NO_MASTER_KEY,
+                    ErrorNumber.NO_MASTER_KEY,
                     "The key file has no place, since this process's user has no home directory. Set keyFile to a path"
                             + " that lasts, apart from the store.");
         }
@@ -96,6 +97,6 @@ public record KeyFile(@Nullable Path given) {
     }
 
     private BrokerException unusable(String why, @Nullable IOException cause) {
-        return new BrokerException(Vault.NO_MASTER_KEY, "The key file " + path() + " " + why + ".", cause);
+        return new BrokerException(ErrorNumber.NO_MASTER_KEY, "The key file " + path() + " " + why + ".", cause);
     }
 }

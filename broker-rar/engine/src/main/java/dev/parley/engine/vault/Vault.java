@@ -8,6 +8,7 @@ import dev.parley.engine.catalog.Definitions;
 import dev.parley.engine.catalog.edit.Keys;
 import dev.parley.engine.catalog.object.Certificate;
 import dev.parley.engine.catalog.object.MasterKey;
+import dev.parley.engine.error.ErrorNumber;
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
 import java.security.PrivateKey;
@@ -26,11 +27,6 @@ import org.jspecify.annotations.Nullable;
  * cannot be opened.
  */
 public final class Vault {
-
-    static final int NO_MASTER_KEY = 28054;
-
-    private static final int NO_PRIVATE_KEY = 9733;
-    private static final int KEY_NEEDS_PASSWORD = 9737;
 
     private final Supplier<Catalog> catalog;
     private final KeyFile keyFile;
@@ -125,14 +121,15 @@ public final class Vault {
 
     static MasterKey required(Optional<MasterKey> key) {
         return key.orElseThrow(() -> new BrokerException(
-                NO_MASTER_KEY, "This broker has no master key. Run CREATE MASTER KEY ENCRYPTION BY PASSWORD = '...'."));
+                ErrorNumber.NO_MASTER_KEY,
+                "This broker has no master key. Run CREATE MASTER KEY ENCRYPTION BY PASSWORD = '...'."));
     }
 
     static String sealedKey(Certificate certificate) {
         String sealed = certificate.sealedKey();
         if (sealed == null) {
             throw new BrokerException(
-                    NO_PRIVATE_KEY,
+                    ErrorNumber.NO_PRIVATE_KEY,
                     "The " + certificate + " has no private key. Add it with ALTER CERTIFICATE ... WITH PRIVATE KEY.");
         }
         return sealed;
@@ -140,14 +137,14 @@ public final class Vault {
 
     static BrokerException needsPassword(Certificate certificate) {
         return new BrokerException(
-                KEY_NEEDS_PASSWORD,
+                ErrorNumber.KEY_NEEDS_PASSWORD,
                 "The private key of " + certificate
                         + " is encrypted by a password, which the broker does not have. Put it under the master key with ALTER CERTIFICATE ... WITH PRIVATE KEY (DECRYPTION BY PASSWORD = '...').");
     }
 
     static BrokerException damaged(String what) {
         return new BrokerException(
-                NO_MASTER_KEY,
+                ErrorNumber.NO_MASTER_KEY,
                 what
                         + " cannot be decrypted: it is damaged, or was encrypted under another master key. Restore the store from a backup.");
     }
@@ -179,7 +176,7 @@ public final class Vault {
 
     private BrokerException locked(String why) {
         return new BrokerException(
-                NO_MASTER_KEY,
+                ErrorNumber.NO_MASTER_KEY,
                 "The master key cannot be opened, because the key file " + keyFile.path() + " " + why
                         + ". Set keyFile to the file that the master key was made with, or run OPEN MASTER KEY DECRYPTION BY PASSWORD = '...' and ALTER MASTER KEY ADD ENCRYPTION BY SERVICE MASTER KEY.");
     }

@@ -4,18 +4,20 @@ import dev.parley.MessageKind;
 import dev.parley.admin.EndpointInfo;
 import dev.parley.admin.MessageInfo;
 import dev.parley.admin.Query;
-import dev.parley.engine.Engine;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.Router;
 import dev.parley.engine.dialog.HeldDialog;
 import dev.parley.engine.model.Handles;
 import dev.parley.engine.model.MessageBox;
 import dev.parley.engine.model.StoredDialog;
+import dev.parley.engine.node.Catalogs;
+import dev.parley.engine.node.StoreReads;
 import dev.parley.engine.remote.endpoint.RemoteDialog;
 import dev.parley.engine.remote.endpoint.RemoteEndpoint;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.StoreTransaction;
 import dev.parley.engine.store.StoreViews;
+import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -30,7 +32,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The pages of the views of dialogs. A stand-in shows as the side that it serves, and its queue as in transmission. */
-record DialogPages(Engine engine) {
+record DialogPages(StoreReads reads, Catalogs catalogs, InstantSource clock) {
     private static final Set<MessageBox> IN_QUEUE =
             Set.of(MessageBox.QUEUE, MessageBox.RECEIVED, MessageBox.SENT, MessageBox.DELAYED);
 
@@ -58,8 +60,8 @@ record DialogPages(Engine engine) {
         return new Paged<>((after, size) -> {
             UUID from = after == null ? StoreViews.FIRST : UUID.fromString(after);
             List<StoredDialog> rows = dialogs(filter, from, size);
-            Catalog catalog = engine.catalogs().latest();
-            return reading(store -> Paged.some(
+            Catalog catalog = catalogs.latest();
+            return reads.read(store -> Paged.some(
                     rows,
                     size,
                     dialog -> dialog.endpoint().handle(),
@@ -70,12 +72,12 @@ record DialogPages(Engine engine) {
 
     /** With the stand-ins that may be all that is left of such dialogs. Those have groups of their own. */
     private List<StoredDialog> dialogs(StoreViews.Filter filter, UUID after, int size) {
-        List<StoredDialog> own = views().dialogs(filter, after, size);
+        List<StoredDialog> own = reads.views().dialogs(filter, after, size);
         if (filter.handles().isEmpty() && filter.services().isEmpty()) {
             return own;
         }
         Map<String, StoredDialog> inOrder = new TreeMap<>();
-        Stream.concat(own.stream(), views().dialogs(remotes(filter, filter.group()), after, size).stream())
+        Stream.concat(own.stream(), reads.views().dialogs(remotes(filter, filter.group()), after, size).stream())
                 .forEach(dialog -> inOrder.put(dialog.endpoint().handle().toString(), dialog));
         return inOrder.values().stream().limit(size).toList();
     }
@@ -98,17 +100,17 @@ record DialogPages(Engine engine) {
 
     private Query.Page<MessageInfo> local(
             StoreViews.Filter filter, Set<MessageBox> boxes, @Nullable String after, int size, boolean bodies) {
-        List<StoreViews.Placed> found = views().messages(filter, boxes, place(after), Budget.of(size), bodies);
-        Router router = engine.router(engine.catalogs().latest());
+        List<StoreViews.Placed> found = reads.views().messages(filter, boxes, place(after), Budget.of(size), bodies);
+        Router router = catalogs.router(catalogs.latest(), clock.millis());
         return Paged.page(found, bodies ? 1 : size, DialogPages::token, placed -> MessageRow.of(placed, router));
     }
 
     private Query.Page<MessageInfo> remote(StoreViews.Filter filter, @Nullable String after, int size, boolean bodies) {
-        List<StoreViews.Placed> found =
-                views().messages(carriers(filter), Set.of(MessageBox.QUEUE), place(after), Budget.of(size), bodies);
-        Catalog catalog = engine.catalogs().latest();
+        List<StoreViews.Placed> found = reads.views()
+                .messages(carriers(filter), Set.of(MessageBox.QUEUE), place(after), Budget.of(size), bodies);
+        Catalog catalog = catalogs.latest();
         Map<UUID, Optional<Function<StoreViews.Placed, MessageInfo>>> senders = new HashMap<>();
-        return reading(store -> Paged.some(
+        return reads.read(store -> Paged.some(
                 found,
                 bodies ? 1 : size,
                 placed -> REMOTE + token(placed),
@@ -139,7 +141,7 @@ record DialogPages(Engine engine) {
             return remotes(filter, null);
         }
         List<StoredDialog> members =
-                views().dialogs(new StoreViews.Filter(null, group, Set.of()), StoreViews.FIRST, LARGE_GROUP);
+                reads.views().dialogs(new StoreViews.Filter(null, group, Set.of()), StoreViews.FIRST, LARGE_GROUP);
         if (members.size() == LARGE_GROUP) {
             return remotes(filter, null);
         }
@@ -156,7 +158,7 @@ record DialogPages(Engine engine) {
                 group,
                 Set.of(Catalog.ELSEWHERE),
                 services.size() == 1
-                        ? engine.catalogs().current().nameOf(services.iterator().next())
+                        ? catalogs.current().nameOf(services.iterator().next())
                         : null);
     }
 
@@ -165,20 +167,6 @@ record DialogPages(Engine engine) {
                 && (filter.group() == null || filter.group().equals(row.groupId()))
                 && (filter.services().isEmpty()
                         || filter.services().stream().map(catalog::nameOf).anyMatch(row.service()::equals));
-    }
-
-    private <T> T reading(Function<StoreTransaction, T> reads) {
-        StoreTransaction store = engine.store().begin();
-        try {
-            return reads.apply(store);
-        } finally {
-            store.rollback();
-        }
-    }
-
-    private StoreViews views() {
-        engine.requireOpen();
-        return engine.store().views();
     }
 
     private static String token(StoreViews.Placed placed) {

@@ -4,9 +4,9 @@ import dev.parley.admin.DialogQuery;
 import dev.parley.admin.Query;
 import dev.parley.engine.catalog.Index;
 import dev.parley.engine.catalog.object.Service;
-import dev.parley.engine.dialog.BrokerErrors;
+import dev.parley.engine.error.ArgumentChecks;
+import dev.parley.engine.error.ErrorNumber;
 import dev.parley.engine.model.Handles;
-import dev.parley.engine.request.PlainSend;
 import dev.parley.engine.store.StoreViews;
 import java.util.HashSet;
 import java.util.List;
@@ -34,19 +34,19 @@ record DialogRows<T>(Views views, Source<T> source, StoreViews.@Nullable Filter 
 
     @Override
     public DialogQuery<T> onDialog(UUID handle) {
-        BrokerErrors.given(handle, "conversation handle");
+        ArgumentChecks.given(handle, "conversation handle");
         return among(Set.of(handle));
     }
 
     @Override
     public DialogQuery<T> ofConversation(UUID conversation) {
-        BrokerErrors.given(conversation, "conversation id");
-        return among(PlainSend.isHandle(conversation) ? Set.of(conversation) : Handles.allOf(conversation));
+        ArgumentChecks.given(conversation, "conversation id");
+        return among(Handles.isPlain(conversation) ? Set.of(conversation) : Handles.allOf(conversation));
     }
 
     @Override
     public DialogQuery<T> inGroup(UUID group) {
-        BrokerErrors.given(group, "conversation group id");
+        ArgumentChecks.given(group, "conversation group id");
         return with(
                 filter == null || excludes(filter.group(), group)
                         ? null
@@ -55,11 +55,10 @@ record DialogRows<T>(Views views, Source<T> source, StoreViews.@Nullable Filter 
 
     @Override
     public DialogQuery<T> ofService(String name) {
-        BrokerErrors.given(name, "service name");
+        ArgumentChecks.given(name, "service name");
         Index<String, Service> services = views.catalogNow().services();
-        return within(Set.of(services.find(name)
-                .orElseThrow(() -> BrokerErrors.noSuchObject(8423, "service", name, services))
-                .id()));
+        return within(Set.of(
+                services.require(name, ErrorNumber.NO_SUCH_SERVICE, "service").id()));
     }
 
     @Override

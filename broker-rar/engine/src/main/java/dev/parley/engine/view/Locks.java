@@ -1,10 +1,12 @@
 package dev.parley.engine.view;
 
 import dev.parley.admin.LockHolder;
-import dev.parley.engine.Engine;
+import dev.parley.engine.node.StoreReads;
 import dev.parley.engine.store.OpenWork;
+import dev.parley.engine.work.GroupHolders;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -28,14 +30,21 @@ public final class Locks {
 
     private record Own(Thread thread, List<UUID> groups) {}
 
-    private Locks() {}
+    private final StoreReads reads;
+    private final InstantSource clock;
+    private final GroupHolders holders;
+
+    public Locks(StoreReads reads, InstantSource clock, GroupHolders holders) {
+        this.reads = reads;
+        this.clock = clock;
+        this.holders = holders;
+    }
 
     /** The oldest first. */
-    public static List<Row> of(Engine engine) {
-        engine.requireOpen();
-        Map<Integer, Own> own = byProcess(engine);
-        Instant now = Instant.ofEpochMilli(engine.now());
-        return engine.store().openWork().holders().stream()
+    public List<Row> all() {
+        Map<Integer, Own> own = byProcess();
+        Instant now = Instant.ofEpochMilli(clock.millis());
+        return reads.openWork().holders().stream()
                 .map(holder -> new Row(
                         named(holder.party(), own),
                         holder.age(),
@@ -49,13 +58,13 @@ public final class Locks {
     }
 
     /** Whether the holder is one that an operator can roll back. The transport's own transactions are not. */
-    public static boolean canRollBack(Engine engine, UUID group) {
-        return engine.holders().containsKey(group);
+    public boolean canRollBack(UUID group) {
+        return holders.all().containsKey(group);
     }
 
-    private static Map<Integer, Own> byProcess(Engine engine) {
+    private Map<Integer, Own> byProcess() {
         Map<Integer, Own> own = new HashMap<>();
-        engine.holders().forEach((group, transaction) -> {
+        holders.all().forEach((group, transaction) -> {
             Thread thread = transaction.thread();
             if (thread != null && transaction.process() != 0) {
                 own.computeIfAbsent(transaction.process(), process -> new Own(thread, new ArrayList<>()))

@@ -2,7 +2,7 @@ package dev.parley.engine.view;
 
 import dev.parley.BrokerException;
 import dev.parley.admin.Query;
-import dev.parley.engine.dialog.BrokerErrors;
+import dev.parley.engine.error.ArgumentChecks;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -73,7 +73,7 @@ record Paged<T>(Source<T> source) implements Query<T> {
 
     private static int checked(int size) {
         if (size < 1 || size > LARGEST_PAGE) {
-            throw BrokerErrors.invalid("A page cannot have " + size + " rows. Ask for 1 to " + LARGEST_PAGE + ".");
+            throw ArgumentChecks.invalid("A page cannot have " + size + " rows. Ask for 1 to " + LARGEST_PAGE + ".");
         }
         return size;
     }

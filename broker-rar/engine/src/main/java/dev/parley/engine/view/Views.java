@@ -17,51 +17,62 @@ import dev.parley.admin.ParkedGroup;
 import dev.parley.admin.Query;
 import dev.parley.admin.QueueMonitor;
 import dev.parley.admin.SkippedMessage;
-import dev.parley.engine.Engine;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.model.Content;
 import dev.parley.engine.model.Note;
+import dev.parley.engine.monitor.QueueMonitors;
 import dev.parley.engine.node.Catalogs;
+import dev.parley.engine.node.StoreReads;
 import dev.parley.engine.poison.Parking;
 import dev.parley.engine.remote.RemoteMessaging;
 import dev.parley.engine.removal.SetAsideMessage;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.StoreViews;
 import dev.parley.engine.xa.HeuristicOutcomes;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.BiFunction;
+import java.util.function.Supplier;
 
 /** The catalog views. Thread-safe. */
-public record Views(Engine engine) implements BrokerViews {
+public record Views(
+        StoreReads reads,
+        Catalogs catalogs,
+        InstantSource clock,
+        QueueMonitors monitors,
+        Locks locks,
+        HeuristicOutcomes heuristics,
+        Supplier<Optional<RemoteMessaging>> remote)
+        implements BrokerViews {
 
     private record Group(UUID id, String service) implements GroupInfo {}
 
     @Override
     public DialogQuery<MessageInfo> queue(String name) {
         Catalog catalog = catalogNow();
-        Set<Integer> services = catalog.servicesOn(
-                Catalogs.queue(catalog, QualifiedName.parse(name)).id());
-        return new DialogRows<>(this, new DialogPages(engine)::queued).within(services);
+        Set<Integer> services =
+                catalog.servicesOn(catalog.queue(QualifiedName.parse(name)).id());
+        return new DialogRows<>(this, pages()::queued).within(services);
     }
 
     @Override
     public DialogQuery<MessageInfo> transmissionQueue() {
-        return new DialogRows<>(this, new DialogPages(engine)::inTransmission);
+        return new DialogRows<>(this, pages()::inTransmission);
     }
 
     @Override
     public DialogQuery<EndpointInfo> endpoints() {
-        return new DialogRows<>(this, (filter, bodies) -> new DialogPages(engine).endpoints(filter));
+        return new DialogRows<>(this, (filter, bodies) -> pages().endpoints(filter));
     }
 
     @Override
     public Query<GroupInfo> groups() {
         return new Paged<>((after, size) -> {
-            List<StoreViews.Group> found = store().groups(after == null ? null : UUID.fromString(after), size);
+            List<StoreViews.Group> found = reads.views().groups(after == null ? null : UUID.fromString(after), size);
             Catalog catalog = catalogNow();
             return Paged.some(
                     found,
@@ -86,55 +97,54 @@ public record Views(Engine engine) implements BrokerViews {
     @Override
     public CatalogInfo catalog() {
         Catalog catalog = catalogNow();
-        return new CatalogRows(catalog, engine.instance(catalog));
+        return new CatalogRows(catalog, catalogs.instance(catalog));
     }
 
     @Override
     public List<QueueMonitor> queueMonitors() {
-        return engine.monitors().rows(catalogNow(), engine.store().servicesWithMessages());
+        return monitors.rows(catalogNow(), reads.store().servicesWithMessages());
     }
 
     @Override
     public List<ActivatedTask> activatedTasks() {
-        return engine.monitors().tasks();
+        return monitors.tasks();
     }
 
     @Override
     public List<ConnectionInfo> connections() {
-        return engine.exchange().map(RemoteMessaging::connections).orElse(List.of());
+        return remote.get().map(RemoteMessaging::connections).orElse(List.of());
     }
 
     @Override
     public List<ForwardedMessage> forwardedMessages() {
-        return engine.exchange().map(RemoteMessaging::forwardedMessages).orElse(List.of());
+        return remote.get().map(RemoteMessaging::forwardedMessages).orElse(List.of());
     }
 
     @Override
     public List<LockHolder> lockHolders() {
-        return List.copyOf(Locks.of(engine));
+        return List.copyOf(locks.all());
     }
 
     @Override
     public List<BranchInfo> branches() {
-        return new HeuristicOutcomes(engine).branches();
+        return heuristics.branches();
     }
 
     /** Read after the rows, it has everything that they refer to. */
     Catalog catalogNow() {
-        engine.requireOpen();
-        return engine.catalogs().latest();
+        reads.lifecycle().requireOpen();
+        return catalogs.latest();
     }
 
-    public <T> Query<T> notes(Note.Kind kind, BiFunction<UUID, Content, T> decode) {
+    private <T> Query<T> notes(Note.Kind kind, BiFunction<UUID, Content, T> decode) {
         return new Paged<>((after, size) -> Paged.page(
-                store().notes(kind, after == null ? null : UUID.fromString(after), Budget.of(size)),
+                reads.views().notes(kind, after == null ? null : UUID.fromString(after), Budget.of(size)),
                 1,
                 Note::id,
                 note -> decode.apply(note.id(), requireNonNull(note.value()))));
     }
 
-    private StoreViews store() {
-        engine.requireOpen();
-        return engine.store().views();
+    private DialogPages pages() {
+        return new DialogPages(reads, catalogs, clock);
     }
 }

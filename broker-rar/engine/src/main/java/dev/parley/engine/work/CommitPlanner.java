@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.parley.DialogError;
 import dev.parley.MessageKind;
 import dev.parley.admin.SetAsideReason;
-import dev.parley.engine.Engine;
 import dev.parley.engine.admission.Admission;
 import dev.parley.engine.admission.FarErrors;
 import dev.parley.engine.catalog.Catalog;
@@ -14,6 +13,7 @@ import dev.parley.engine.dialog.CatalogReconciler;
 import dev.parley.engine.dialog.HeldDialog;
 import dev.parley.engine.dialog.Outbox;
 import dev.parley.engine.dialog.TransmissionStatus;
+import dev.parley.engine.message.BodyValidation;
 import dev.parley.engine.message.DialogFacts;
 import dev.parley.engine.message.SystemMessages;
 import dev.parley.engine.model.ConversationEndpoint;
@@ -50,8 +50,8 @@ public final class CommitPlanner {
 
     private static final Logger LOG = LoggerFactory.getLogger(CommitPlanner.class);
 
-    private final Engine engine;
     private final UnitOfWork unit;
+    private final BodyValidation validation;
     private final long now;
     private Catalog catalog;
     private final Changes changes = new Changes();
@@ -67,12 +67,13 @@ public final class CommitPlanner {
     /** The far endpoints that this commit creates, by the handle of their initiators. */
     private final Map<UUID, StoredDialog.Peer> newPeers = new HashMap<>();
 
-    public CommitPlanner(Engine engine, UnitOfWork unit) {
-        this.engine = engine;
+    public CommitPlanner(UnitOfWork unit, BodyValidation validation) {
+        this.validation = validation;
+
         this.unit = unit;
-        now = engine.now();
-        removals = new Removals(engine, unit.store(), changes);
-        catalog = engine.catalogs().current();
+        now = unit.now();
+        removals = unit.newRemovals(changes);
+        catalog = unit.catalog();
     }
 
     /** Turns the buffer into changes for the store. */
@@ -91,7 +92,7 @@ public final class CommitPlanner {
             deliverOutbox(dialog);
             deliverEnding(dialog);
         }
-        DialogCloser closer = new DialogCloser(engine, unit, removals);
+        DialogCloser closer = new DialogCloser(unit, removals);
         for (HeldDialog dialog : dialogs) {
             UUID handle = dialog.terms().handle();
             closer.settle(dialog, addressed.contains(handle) || newPeers.containsKey(handle));
@@ -102,7 +103,7 @@ public final class CommitPlanner {
             dialog.writeTo(
                     changes, removals, catalog.queueOf(dialog.terms().service()).retention());
         }
-        reached.addAll(unit.posts().writeTo(changes, engine));
+        reached.addAll(unit.posts().writeTo(changes, unit::newId));
         reached.addAll(removals.reached());
         unit.notes().writeTo(changes);
         changes.shown()
@@ -170,7 +171,7 @@ public final class CommitPlanner {
             removals.destroy(message, Removal.ENDED);
             return true;
         }
-        Router router = engine.router(catalog);
+        Router router = unit.router(catalog);
         if (TransmissionStatus.find(router, terms, peer).isPresent()) {
             dialog.blockedBy(catalog.version());
             return false;
@@ -246,7 +247,7 @@ public final class CommitPlanner {
     }
 
     private boolean isValid(HeldDialog dialog, Message message, StoredDialog.@Nullable Peer peer) {
-        Optional<DialogError> rejection = Admission.rejection(engine, catalog, dialog.terms(), message);
+        Optional<DialogError> rejection = Admission.rejection(validation, catalog, dialog.terms(), message);
         rejection.ifPresent(error -> {
             refuse(dialog, error);
             if (peer != null) {
@@ -265,7 +266,7 @@ public final class CommitPlanner {
     private StoredDialog.Peer createTarget(HeldDialog dialog) {
         ConversationEndpoint.Terms initiator = dialog.terms();
         ConversationEndpoint target = Admission.target(
-                catalog, initiator, catalog.nameOf(initiator.service()), engine.newId(), dialog.reviewedFor());
+                catalog, initiator, catalog.nameOf(initiator.service()), unit.newId(), dialog.reviewedFor());
         changes.added().add(target);
         return added(initiator, target.terms().service());
     }

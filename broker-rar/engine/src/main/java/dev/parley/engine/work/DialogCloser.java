@@ -3,7 +3,6 @@ package dev.parley.engine.work;
 import dev.parley.DialogError;
 import dev.parley.DialogState;
 import dev.parley.admin.SetAsideReason;
-import dev.parley.engine.Engine;
 import dev.parley.engine.dialog.Closing;
 import dev.parley.engine.dialog.HeldDialog;
 import dev.parley.engine.message.DialogFacts;
@@ -42,12 +41,11 @@ public final class DialogCloser {
 
     public static final String BY_OPERATOR = "An operator has ended the dialog.";
 
-    private final Engine engine;
     private final UnitOfWork unit;
     private final Removals removals;
 
-    DialogCloser(Engine engine, UnitOfWork unit, Removals removals) {
-        this.engine = engine;
+    DialogCloser(UnitOfWork unit, Removals removals) {
+
         this.unit = unit;
         this.removals = removals;
     }
@@ -177,7 +175,7 @@ public final class DialogCloser {
     }
 
     private DialogFacts factsOf(HeldDialog dialog) {
-        return DialogFacts.of(dialog.terms(), engine.catalogs().current());
+        return DialogFacts.of(dialog.terms(), unit.catalog());
     }
 
     private boolean farSideCanSend(HeldDialog dialog) {
@@ -232,8 +230,7 @@ public final class DialogCloser {
     }
 
     private SetAsideCause causeOf(SetAsideReason reason, String text, HeldDialog dialog) {
-        return SetAsideCause.of(
-                reason, text, engine.catalogs().current(), dialog.terms().service());
+        return SetAsideCause.of(reason, text, unit.catalog(), dialog.terms().service());
     }
 
     private void note(HeldDialog dialog, @Nullable Closing closing) {

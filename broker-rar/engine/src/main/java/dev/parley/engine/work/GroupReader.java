@@ -21,17 +21,16 @@ public final class GroupReader {
     private final UnitOfWork unit;
     private final Set<Integer> contracts;
     private final Budget budget;
-    private final long now;
+
     private final List<Candidate> candidates = new ArrayList<>();
     private long bytes;
     private boolean full;
 
     /** No contracts means all. */
-    public GroupReader(UnitOfWork unit, Set<Integer> contracts, Budget budget, long now) {
+    public GroupReader(UnitOfWork unit, Set<Integer> contracts, Budget budget) {
         this.unit = unit;
         this.contracts = contracts;
         this.budget = budget;
-        this.now = now;
     }
 
     /** Starts with what the claim has already read, so that most deliveries need nothing more from the store. */
@@ -55,7 +54,7 @@ public final class GroupReader {
     }
 
     public List<Candidate> read(HeldDialog dialog) {
-        dialog.catchUp(now);
+        dialog.catchUp(unit.now());
         if (unit.notes().isParked(dialog)) {
             return candidates;
         }
@@ -84,7 +83,7 @@ public final class GroupReader {
                     .forEach(stored -> dialogs.add(unit.adopt(stored)));
         }
         for (HeldDialog dialog : group.dialogs()) {
-            dialog.catchUp(now);
+            dialog.catchUp(unit.now());
             StoredDialog stored = dialog.stored();
             boolean movedIn = stored != null && !stored.endpoint().group().equals(group.id());
             if (movedIn || dialog.inbox().hasNotices()) {

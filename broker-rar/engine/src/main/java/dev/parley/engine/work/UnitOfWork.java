@@ -2,10 +2,10 @@ package dev.parley.engine.work;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.parley.engine.Engine;
 import dev.parley.engine.admission.Quotas;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.Index;
+import dev.parley.engine.catalog.Router;
 import dev.parley.engine.catalog.object.CatalogObject;
 import dev.parley.engine.dialog.BrokerErrors;
 import dev.parley.engine.dialog.CatalogReconciler;
@@ -16,13 +16,15 @@ import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Handles;
 import dev.parley.engine.model.Note;
 import dev.parley.engine.model.StoredDialog;
+import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.remote.endpoint.RemoteEndpoint;
 import dev.parley.engine.removal.Removals;
+import dev.parley.engine.store.Changes;
 import dev.parley.engine.store.DialogLock;
 import dev.parley.engine.store.GroupLock;
 import dev.parley.engine.store.StoreTransaction;
-import dev.parley.engine.transaction.Transaction;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -33,6 +35,7 @@ import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The groups that one transaction has locked and the dialogs that it has touched: its buffer of changes. */
@@ -46,9 +49,12 @@ public final class UnitOfWork {
             Quotas quotas,
             List<Consumer<Removals>> removals) {}
 
-    private final Engine engine;
-    private final Transaction owner;
     private final StoreTransaction store;
+    private final GroupHolders.Holder owner;
+    private final GroupHolders holders;
+    private final Catalogs catalogs;
+    private final InstantSource clock;
+    private final Supplier<UUID> ids;
     private final Map<UUID, HeldGroup> groups = new LinkedHashMap<>();
     private final Map<UUID, HeldDialog> dialogs = new LinkedHashMap<>();
     private final List<UUID> remotesMet = new ArrayList<>(0);
@@ -58,12 +64,46 @@ public final class UnitOfWork {
     private PendingSends posts = new PendingSends();
     private Quotas quotas;
 
-    public UnitOfWork(Engine engine, Transaction owner, StoreTransaction store) {
-        this.engine = engine;
-        this.owner = owner;
+    public UnitOfWork(
+            StoreTransaction store,
+            GroupHolders.Holder owner,
+            GroupHolders holders,
+            Catalogs catalogs,
+            InstantSource clock,
+            Supplier<UUID> ids) {
         this.store = store;
+        this.owner = owner;
+        this.holders = holders;
+        this.catalogs = catalogs;
+        this.clock = clock;
+        this.ids = ids;
         notes = new NoteBuffer(store);
         quotas = new Quotas(store);
+    }
+
+    public long now() {
+        return clock.millis();
+    }
+
+    public UUID newId() {
+        return ids.get();
+    }
+
+    /** The newest catalog that this node has seen. */
+    public Catalog catalog() {
+        return catalogs.current();
+    }
+
+    public Router router(Catalog catalog) {
+        return catalogs.router(catalog, now());
+    }
+
+    Removals newRemovals(Changes changes) {
+        return new Removals(store, changes, catalogs, clock, ids);
+    }
+
+    public GroupHolders holders() {
+        return holders;
     }
 
     public StoreTransaction store() {
@@ -119,9 +159,8 @@ public final class UnitOfWork {
     /** An object that a statement names. */
     public <T extends CatalogObject> T lookUp(
             Function<Catalog, Index<String, T>> kind, String name, int errorNumber, String noun) {
-        Index<String, T> index =
-                kind.apply(catalog(catalog -> kind.apply(catalog).find(name).isPresent()));
-        return index.find(name).orElseThrow(() -> BrokerErrors.noSuchObject(errorNumber, noun, name, index));
+        return kind.apply(catalog(catalog -> kind.apply(catalog).find(name).isPresent()))
+                .require(name, errorNumber, noun);
     }
 
     /** Before making an endpoint: a change that this node has missed would count as a later one. A lock checks too. */
@@ -134,12 +173,12 @@ public final class UnitOfWork {
 
     /** The catalog, read again from the store unless this node's copy satisfies the caller: it may be behind. */
     public Catalog catalog(Predicate<Catalog> sufficient) {
-        Catalog catalog = engine.catalogs().current();
+        Catalog catalog = catalogs.current();
         if (sufficient.test(catalog)) {
             return catalog;
         }
         store.refreshCatalog();
-        return engine.catalogs().current();
+        return catalogs.current();
     }
 
     /** Locks a dialog's group, waiting for it if need be. */
@@ -201,18 +240,17 @@ public final class UnitOfWork {
 
     /** Locks a group id, waiting for it if need be. */
     public HeldGroup group(UUID id) {
-        Transaction holder = engine.holders().get(id);
-        return holder == null || holder == owner ? lock(id) : awaitGroup(id);
+        GroupHolders.Holder holder = holders.of(id);
+        return holder == null || holder == owner ? holders.lock(id, wait -> group(id, wait)) : awaitGroup(id);
     }
 
     private HeldGroup awaitGroup(UUID id) {
-        refuseSelfDeadlock(id);
-        return engine.activity().waitingForLock(() -> lock(id));
+        return holders.await(id, owner, wait -> group(id, wait));
     }
 
-    private HeldGroup lock(UUID id) {
-        Duration timeout = engine.limits().lockTimeout();
-        return group(id, timeout).orElseThrow(() -> BrokerErrors.lockTimeout(id, timeout, holderOf(id)));
+    /** Locks a group id if it is free. */
+    public boolean tryLock(UUID id) {
+        return group(id, Duration.ZERO).isPresent();
     }
 
     public Optional<HeldGroup> group(UUID id, Duration wait) {
@@ -225,7 +263,7 @@ public final class UnitOfWork {
     }
 
     public HeldGroup newGroup() {
-        UUID id = engine.newId();
+        UUID id = ids.get();
         store.lockNewGroup(id);
         return hold(id, null);
     }
@@ -244,8 +282,8 @@ public final class UnitOfWork {
                 dialog.resume(Closing.decode(
                         notes.get(Note.Kind.CLOSING, endpoint.handle()).orElseThrow()));
             }
-            CatalogReconciler.apply(engine.catalogs().current(), dialog, engine.now());
-            dialog.catchUp(engine.now());
+            CatalogReconciler.apply(catalogs.current(), dialog, clock.millis());
+            dialog.catchUp(clock.millis());
             hold(endpoint.group(), endpoint.terms().service());
             add(dialog);
         }
@@ -257,12 +295,15 @@ public final class UnitOfWork {
         groupOf(dialog).add(dialog);
     }
 
-    /** Waiting for a transaction that only this thread can finish would never end. */
+    /** Refuses a group that another transaction of this thread holds. */
     public void refuseSelfDeadlock(UUID group) {
-        Transaction holder = engine.holders().get(group);
-        if (holder != null && holder != owner && Thread.currentThread().equals(holder.thread())) {
-            throw BrokerErrors.heldOnThisThread(group);
-        }
+        holders.refuseSelfDeadlock(group, owner);
+    }
+
+    /** Whether another transaction of this node holds the group. Those of other nodes are not known. */
+    public boolean isHeldByAnother(UUID group) {
+        GroupHolders.Holder holder = holders.of(group);
+        return holder != null && !holder.mayHaveBeenForced() && !groups.containsKey(group);
     }
 
     /** Drops the buffer once it has been written, and keeps the locks. Dialogs are read again when next needed. */
@@ -277,21 +318,13 @@ public final class UnitOfWork {
 
     /** Drops the buffer, once the store has freed the locks. */
     public void clear() {
-        groups.keySet().forEach(group -> engine.holders().remove(group, owner));
+        groups.keySet().forEach(group -> holders.remove(group, owner));
         groups.clear();
         dialogs.clear();
     }
 
     private HeldGroup hold(UUID id, @Nullable Integer service) {
-        engine.holders().put(id, owner);
+        holders.add(id, owner);
         return groups.computeIfAbsent(id, unused -> new HeldGroup(id, service));
-    }
-
-    private String holderOf(UUID group) {
-        Transaction holder = engine.holders().get(group);
-        Thread thread = holder == null ? null : holder.thread();
-        return thread == null
-                ? "a transaction that is prepared, or runs on another node"
-                : "a transaction on thread '" + thread.getName() + "'";
     }
 }

@@ -4,16 +4,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.parley.BrokerException;
 import dev.parley.admin.BranchInfo;
-import dev.parley.engine.Engine;
-import dev.parley.engine.dialog.BrokerErrors;
+import dev.parley.engine.error.ArgumentChecks;
 import dev.parley.engine.model.Content;
 import dev.parley.engine.model.Fields;
 import dev.parley.engine.model.Note;
+import dev.parley.engine.node.StoreReads;
 import dev.parley.engine.store.BranchId;
 import dev.parley.engine.store.ForcedOutcomes;
 import dev.parley.engine.store.OpenWork;
-import dev.parley.engine.view.Views;
+import dev.parley.engine.work.OwnTransactions;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -30,7 +31,8 @@ import org.jspecify.annotations.Nullable;
  * <p>PostgreSQL cannot finish a branch and write in one step. So the record is written first, and counts only once the
  * branch is no longer prepared: no crash leaves a forced outcome unreported.
  */
-public record HeuristicOutcomes(Engine engine) {
+public record HeuristicOutcomes(
+        StoreReads reads, InstantSource clock, OwnTransactions transactions, Recovery recovery) {
 
     private record Row(BranchId branch, int owner, Optional<String> node, State state, Instant since)
             implements BranchInfo {
@@ -51,23 +53,22 @@ public record HeuristicOutcomes(Engine engine) {
         }
     }
 
-    private record InTransactions(Engine engine) implements ForcedOutcomes {
+    private record InTransactions(OwnTransactions transactions) implements ForcedOutcomes {
 
         @Override
         public void exclusively(UUID id, Runnable work) {
-            engine.runAlone(statements -> {
-                statements.lock(id);
+            transactions.run(unit -> {
+                unit.group(id);
                 work.run();
-                return id;
             });
         }
 
         @Override
         public boolean set(UUID id, @Nullable Content value) {
-            return engine.runAlone(statements -> {
-                boolean existed = statements.notes().get(Note.Kind.FORCED, id).isPresent();
+            return transactions.call(unit -> {
+                boolean existed = unit.notes().get(Note.Kind.FORCED, id).isPresent();
                 if (existed || value != null) {
-                    statements.notes().set(Note.Kind.FORCED, id, value);
+                    unit.notes().set(Note.Kind.FORCED, id, value);
                 }
                 return existed;
             });
@@ -76,7 +77,7 @@ public record HeuristicOutcomes(Engine engine) {
 
     /** The forced branches that this node's transaction manager has yet to forget. */
     public List<BranchId> unforgotten() {
-        int own = engine.store().openWork().owner();
+        int own = reads.openWork().owner();
         return records().filter(row -> row.owner() == own).map(Row::branch).toList();
     }
 
@@ -97,9 +98,8 @@ public record HeuristicOutcomes(Engine engine) {
     }
 
     public List<BranchInfo> branches() {
-        engine.requireOpen();
-        Instant now = Instant.ofEpochMilli(engine.now());
-        Stream<Row> prepared = engine.store().openWork().prepared().stream()
+        Instant now = Instant.ofEpochMilli(clock.millis());
+        Stream<Row> prepared = reads.openWork().prepared().stream()
                 .map(branch -> new Row(
                         branch.id(),
                         branch.owner(),
@@ -117,7 +117,7 @@ public record HeuristicOutcomes(Engine engine) {
     public void force(String id, boolean commit) {
         ForcedOutcomes outcomes = outcomes();
         outcomes.exclusively(key(id), () -> {
-            OpenWork openWork = engine.store().openWork();
+            OpenWork openWork = reads.openWork();
             OpenWork.Prepared branch = openWork.prepared().stream()
                     .filter(prepared -> prepared.id().toString().equalsIgnoreCase(id))
                     .findFirst()
@@ -128,7 +128,7 @@ public record HeuristicOutcomes(Engine engine) {
                 throw notPrepared(id);
             }
         });
-        engine.wakeAll();
+        recovery.wakeAllReaders();
     }
 
     private Content encode(OpenWork.Prepared branch, boolean commit) {
@@ -141,16 +141,16 @@ public record HeuristicOutcomes(Engine engine) {
                 branch.owner(),
                 branch.node(),
                 commit,
-                engine.now());
+                clock.millis());
     }
 
     private Stream<Row> records() {
-        return new Views(engine).notes(Note.Kind.FORCED, (id, note) -> Row.decode(note)).stream();
+        return reads.notes(Note.Kind.FORCED, (id, note) -> Row.decode(note));
     }
 
     private ForcedOutcomes outcomes() {
-        engine.requireOpen();
-        return engine.store().forcedOutcomesDuringMigration().orElseGet(() -> new InTransactions(engine));
+        reads.lifecycle().requireOpen();
+        return reads.store().forcedOutcomesDuringMigration().orElseGet(() -> new InTransactions(transactions));
     }
 
     private static UUID key(String branch) {
@@ -158,7 +158,7 @@ public record HeuristicOutcomes(Engine engine) {
     }
 
     private static BrokerException notPrepared(String id) {
-        return BrokerErrors.invalid("No branch " + id
+        return ArgumentChecks.invalid("No branch " + id
                 + " is prepared. It may have been finished meanwhile. Run diagnose for those that are in doubt.");
     }
 }

@@ -1,6 +1,6 @@
 package dev.parley.engine.xml;
 
-import dev.parley.engine.message.BodyValidation;
+import dev.parley.engine.error.ErrorNumber;
 import dev.parley.engine.message.BodyValidation.Rejection;
 import java.io.IOException;
 import java.nio.charset.Charset;
@@ -58,10 +58,10 @@ public final class FragmentCheck extends DefaultHandler {
         try {
             parser.parse(fragment.source());
         } catch (SAXException | IOException e) {
-            return Optional.of(new Rejection(BodyValidation.MALFORMED, fragment.complaint(e)));
+            return Optional.of(new Rejection(ErrorNumber.MALFORMED_XML, fragment.complaint(e)));
         }
         return Optional.ofNullable(violation)
-                .map(first -> new Rejection(BodyValidation.SCHEMA_VIOLATION, fragment.complaint(first)));
+                .map(first -> new Rejection(ErrorNumber.VALIDATION_FAILED, fragment.complaint(first)));
     }
 
     public long bytesRead() {

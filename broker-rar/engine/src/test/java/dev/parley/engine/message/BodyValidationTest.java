@@ -10,6 +10,7 @@ import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.Definitions;
 import dev.parley.engine.catalog.edit.Draft;
 import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.catalog.object.CatalogObject;
 import dev.parley.engine.catalog.object.MessageType;
 import dev.parley.engine.message.BodyValidation.Rejection;
 import dev.parley.engine.xml.SchemaSet;
@@ -195,7 +196,7 @@ class BodyValidationTest {
     }
 
     private static MessageType type(Validation kind) {
-        return new MessageType(70000, "type", kind, kind == Validation.VALID_XML ? Catalog.FIRST_USER_ID : null);
+        return new MessageType(70000, "type", kind, kind == Validation.VALID_XML ? CatalogObject.FIRST_USER_ID : null);
     }
 
     private static Catalog catalogWith(String schemas) {

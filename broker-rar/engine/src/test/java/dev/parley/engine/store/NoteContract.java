@@ -90,7 +90,7 @@ public abstract class NoteContract extends StoreFixture {
     void aShownGroupHasItsOldPlaceAndNoFailures() {
         ConversationEndpoint endpoint = stored(endpoint(), 1);
         ConversationEndpoint younger = stored(endpoint(), 1);
-        store.charge(List.of(new Delivered(Span.all(MessageBox.QUEUE, endpoint.handle()), 1)), 7, "cause");
+        store.recordFailure(List.of(new Delivered(Span.all(MessageBox.QUEUE, endpoint.handle()), 1)), 7, "cause");
         change(endpoint, changes -> changes.hidden().add(endpoint.group()));
         assertThat(endpointOf(claim())).isEqualTo(younger);
 

@@ -92,7 +92,8 @@ public abstract class PrepareContract extends StoreFixture {
         holding(target).prepare(branch(1), changes(changes -> changes.removed().add(target.handle())));
 
         commit(changes(changes -> changes.put().add(put(target, 1))));
-        assertThat(store.charge(List.of(new Delivered(new Span(MessageBox.QUEUE, target.handle(), 1, 1), 1)), 1, "why"))
+        assertThat(store.recordFailure(
+                        List.of(new Delivered(new Span(MessageBox.QUEUE, target.handle(), 1, 1), 1)), 1, "why"))
                 .hasSize(1);
         store.finishPrepared(branch(1), false);
 

@@ -302,9 +302,10 @@ public abstract class StoreContract extends StoreFixture {
     @Test
     void countsFailuresOnTheMessagesThatRemain() {
         ConversationEndpoint endpoint = stored(endpoint(), 3);
-        store.charge(List.of(new Delivered(new Span(MessageBox.QUEUE, endpoint.handle(), 1, 1), 1)), 10, "first");
+        store.recordFailure(
+                List.of(new Delivered(new Span(MessageBox.QUEUE, endpoint.handle(), 1, 1), 1)), 10, "first");
 
-        List<FailureCount> charges = store.charge(
+        List<FailureCount> charges = store.recordFailure(
                 List.of(new Delivered(new Span(MessageBox.QUEUE, endpoint.handle(), 1, 9), 1)), 20, "second");
 
         assertThat(charges)
@@ -324,7 +325,7 @@ public abstract class StoreContract extends StoreFixture {
         ConversationEndpoint endpoint = stored(endpoint(), 3);
         store.countDeliveries(List.of(new Delivered(new Span(MessageBox.QUEUE, endpoint.handle(), 0, 0), 4)));
         store.countDeliveries(List.of(new Delivered(new Span(MessageBox.QUEUE, endpoint.handle(), 0, 1), 2)));
-        store.charge(List.of(new Delivered(new Span(MessageBox.QUEUE, endpoint.handle(), 0, 1), 3)), 10, "why");
+        store.recordFailure(List.of(new Delivered(new Span(MessageBox.QUEUE, endpoint.handle(), 0, 1), 3)), 10, "why");
 
         assertThat(messages(MessageBox.QUEUE, endpoint))
                 .extracting(Message::deliveries)

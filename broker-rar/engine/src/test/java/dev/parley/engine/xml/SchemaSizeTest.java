@@ -9,6 +9,7 @@ import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.Definitions;
 import dev.parley.engine.catalog.edit.Draft;
 import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.catalog.object.CatalogObject;
 import dev.parley.engine.catalog.object.MessageType;
 import dev.parley.engine.message.BodyValidation;
 import java.util.List;
@@ -149,7 +150,7 @@ class SchemaSizeTest {
                                 + "<element name='line' minOccurs='500' maxOccurs='500'/></sequence>")
                         + "</schema>");
         Catalog catalog = new Catalog(1, draft.finish(Map.of()));
-        MessageType type = new MessageType(70000, "type", Validation.VALID_XML, Catalog.FIRST_USER_ID);
+        MessageType type = new MessageType(70000, "type", Validation.VALID_XML, CatalogObject.FIRST_USER_ID);
         BodyValidation validation = new BodyValidation();
         byte[] body = ("<order><a/>" + "<line/>".repeat(500) + "</order>").getBytes(UTF_8);
 

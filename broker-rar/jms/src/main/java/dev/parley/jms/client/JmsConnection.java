@@ -51,7 +51,7 @@ public class JmsConnection extends NoConnectionConsumers {
         this.caller = caller;
         this.domain = domain;
         Engine engine = setup.broker().engine();
-        engine.requireOpen();
+        engine.lifecycle().requireOpen();
         Queues queues = new Queues(engine, caller, setup.options().autoCreate());
         holds = new Holds(engine, caller);
         sends = new Sends(engine, queues);
@@ -233,7 +233,7 @@ public class JmsConnection extends NoConnectionConsumers {
     /** If it is not, the exception listener is told. */
     final boolean isBrokerOpen() {
         try {
-            engine().requireOpen();
+            engine().lifecycle().requireOpen();
             return true;
         } catch (BrokerException e) {
             report(Errors.translate(e));

@@ -156,10 +156,10 @@ public final class JmsProducer extends ProducerOptions implements QueueSender, T
         }
         Address address = Address.of(to);
         JmsConnection connection = session.connection();
-        long now = connection.engine().now();
+        long now = connection.engine().clock().millis();
         Stamp stamp = new Stamp(
                 to,
-                "ID:" + connection.engine().newId(),
+                "ID:" + connection.engine().ids().get(),
                 checkedMode(mode),
                 checkedPriority(priority),
                 now,

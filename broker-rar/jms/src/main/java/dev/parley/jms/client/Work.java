@@ -55,16 +55,18 @@ final class Work {
 
     /** A listener's message is held in every mode, until the listener has returned. */
     Optional<Message> receive(Function<Statements, Optional<Message>> attempt, boolean forListener) {
-        Function<Statements, Optional<Message>> take = caller.get().bind(attempt);
+        Function<Statements, Optional<Message>> take = Statements.as(caller.get(), attempt);
         Transaction global = global();
         if (global != null) {
             return global.run(take);
         }
-        return acknowledgesItself() && !forListener ? engine.runAlone(take) : hold(take, Optional::isPresent);
+        return acknowledgesItself() && !forListener
+                ? engine.transactions().runAlone(take)
+                : hold(take, Optional::isPresent);
     }
 
     Optional<UUID> send(Send send, Address address) {
-        Function<Statements, Optional<UUID>> sending = caller.get().bind(send::run);
+        Function<Statements, Optional<UUID>> sending = Statements.as(caller.get(), send::run);
         Transaction global = global();
         if (global != null) {
             return global.run(sending);
@@ -81,7 +83,7 @@ final class Work {
                 }
             }
         }
-        return engine.runAlone(sending);
+        return engine.transactions().runAlone(sending);
     }
 
     synchronized void commit() throws JMSException {
@@ -119,7 +121,7 @@ final class Work {
         if (held != null) {
             return held.run(work);
         }
-        Transaction fresh = engine.begin();
+        Transaction fresh = engine.transactions().begin();
         try {
             T result = fresh.run(work);
             if (worthHolding.test(result)) {

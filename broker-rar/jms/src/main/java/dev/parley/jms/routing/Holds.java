@@ -106,7 +106,7 @@ public final class Holds {
     }
 
     Authorizer guard() {
-        return Authorizer.of(engine, caller.get());
+        return Authorizer.of(engine.catalogs(), caller.get());
     }
 
     /** With {@code listed}, the catalog names this node even if there is no other. */

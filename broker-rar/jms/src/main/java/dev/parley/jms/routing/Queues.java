@@ -8,7 +8,6 @@ import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.Contract;
 import dev.parley.engine.catalog.object.PoisonHandling;
 import dev.parley.engine.catalog.object.Service;
-import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.request.MessageFilter;
 import dev.parley.engine.request.ReceiveSource;
 import dev.parley.engine.security.Authorizer;
@@ -50,7 +49,7 @@ public final class Queues {
     }
 
     Authorizer guard() {
-        return Authorizer.of(engine, caller.get());
+        return Authorizer.of(engine.catalogs(), caller.get());
     }
 
     ReceiveSource source(Address address, MessageFilter filter) throws InvalidDestinationException {
@@ -59,7 +58,7 @@ public final class Queues {
             case BROKER_QUEUE -> {
                 try {
                     QualifiedName name = QualifiedName.parse(address.name());
-                    yield ReceiveSource.ofQueue(Catalogs.queue(engine.catalogs().latest(), name), filter);
+                    yield ReceiveSource.ofQueue(engine.catalogs().latest().queue(name), filter);
                 } catch (BrokerException e) {
                     throw refusal(e);
                 }
@@ -128,7 +127,7 @@ public final class Queues {
                     "There is no service '%s', and none is created because queue %s exists. A JMS queue is a service: name one, or read the whole queue as 'broker-queue:%s'."
                             .formatted(name, queueFor(name), name));
         }
-        define(draft, name, PoisonHandling.FOR_JMS);
+        define(draft, name, PoisonHandling.DEAD_LETTERING);
         LOG.info("JMS queue '{}' is created on its first use.", name);
     }
 
@@ -136,7 +135,7 @@ public final class Queues {
         String name = PoisonHandling.DEAD_LETTERS;
         if (draft.services().find(name).isEmpty()
                 && draft.queues().find(queueFor(name)).isEmpty()) {
-            define(draft, name, PoisonHandling.FOR_JMS.withEnabled(false));
+            define(draft, name, PoisonHandling.DEAD_LETTERING.withEnabled(false));
         }
     }
 

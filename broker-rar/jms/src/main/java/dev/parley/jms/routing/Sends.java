@@ -6,6 +6,7 @@ import dev.parley.BrokerException;
 import dev.parley.OutgoingMessage;
 import dev.parley.engine.Engine;
 import dev.parley.engine.catalog.object.Mailbox;
+import dev.parley.engine.error.ErrorNumber;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.request.PlainSend;
 import dev.parley.jms.destination.Address;
@@ -14,7 +15,6 @@ import dev.parley.jms.message.Headers;
 import dev.parley.jms.message.Outgoing;
 import dev.parley.jms.message.Stamp;
 import dev.parley.jms.selector.Selector;
-import dev.parley.jms.support.Errors;
 import jakarta.jms.InvalidDestinationException;
 import jakarta.jms.InvalidSelectorException;
 import jakarta.jms.JMSException;
@@ -71,7 +71,7 @@ public final class Sends {
                     statements.post(shot(target, stamp, outgoing), outgoing);
                 } catch (BrokerException e) {
                     // A subscriber that has left meanwhile is no concern of the publisher's.
-                    if (!address.isTopic() || e.errorNumber() != Errors.CONTRACT_NOT_ACCEPTED) {
+                    if (!address.isTopic() || e.errorNumber() != ErrorNumber.CONTRACT_NOT_ACCEPTED) {
                         throw e;
                     }
                 }

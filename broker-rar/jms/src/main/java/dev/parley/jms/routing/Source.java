@@ -8,6 +8,7 @@ import dev.parley.engine.Engine;
 import dev.parley.engine.catalog.BuiltIn;
 import dev.parley.engine.catalog.object.MessageType;
 import dev.parley.engine.catalog.object.PoisonHandling;
+import dev.parley.engine.error.ErrorNumber;
 import dev.parley.engine.message.DialogFacts;
 import dev.parley.engine.message.Received;
 import dev.parley.engine.model.ConversationEndpoint;
@@ -25,7 +26,6 @@ import dev.parley.jms.message.Headers;
 import dev.parley.jms.message.Incoming;
 import dev.parley.jms.message.JmsMessage;
 import dev.parley.jms.message.Recipient;
-import dev.parley.jms.support.Errors;
 import jakarta.jms.Message;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -126,7 +126,7 @@ public final class Source implements AutoCloseable {
                 return Optional.empty();
             }
             throw new BrokerException(
-                    Errors.NO_SUCH_SERVICE, "'" + address.name() + "' has been dropped. Close its consumer.");
+                    ErrorNumber.NO_SUCH_SERVICE, "'" + address.name() + "' has been dropped. Close its consumer.");
         }
         return statements.take(from);
     }
@@ -154,7 +154,7 @@ public final class Source implements AutoCloseable {
                 dialog.farService(),
                 cause);
         statements.destroy(received, Removal.EXPIRED);
-        statements.endKeepingMessages(dialog.handle(), Ending.withError(Ending.MESSAGE_EXPIRED, cause), cause);
+        statements.endKeepingMessages(dialog.handle(), Ending.withError(ErrorNumber.MESSAGE_EXPIRED, cause), cause);
     }
 
     private void absorb(Statements statements, Received received) {

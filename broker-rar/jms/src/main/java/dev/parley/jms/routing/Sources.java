@@ -3,7 +3,6 @@ package dev.parley.jms.routing;
 import dev.parley.engine.Engine;
 import dev.parley.engine.message.Received;
 import dev.parley.engine.request.ReceiveSource;
-import dev.parley.engine.transaction.Browser;
 import dev.parley.jms.destination.Address;
 import dev.parley.jms.destination.MistakenNames;
 import dev.parley.jms.message.Incoming;
@@ -56,8 +55,8 @@ public final class Sources {
         queues.guard().reads(source);
         return () -> {
             queues.guard().reads(source);
-            Iterable<Received> waiting = () ->
-                    new Browser(engine, source.servicesIn(engine.catalogs().current()));
+            Iterable<Received> waiting =
+                    () -> engine.browse(source.servicesIn(engine.catalogs().current()));
             return StreamSupport.stream(waiting.spliterator(), false)
                     .filter(wanted::shows)
                     .<Message>map(received -> Incoming.of(received, recipient))

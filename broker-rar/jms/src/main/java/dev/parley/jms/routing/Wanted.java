@@ -42,11 +42,11 @@ final class Wanted implements MessageFilter {
 
     boolean hasExpired(Received offer) {
         long expiration = dialogTime(offer, Headers.EXPIRATION);
-        return expiration != 0 && expiration <= engine.now();
+        return expiration != 0 && expiration <= engine.clock().millis();
     }
 
     private boolean matches(Received offer) {
-        return dialogTime(offer, Headers.DELIVERY_TIME) <= engine.now()
+        return dialogTime(offer, Headers.DELIVERY_TIME) <= engine.clock().millis()
                 && (!isSelective() || selector.selects(Incoming.fieldsOf(offer)));
     }
 

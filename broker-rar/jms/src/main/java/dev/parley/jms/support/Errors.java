@@ -1,6 +1,7 @@
 package dev.parley.jms.support;
 
 import dev.parley.BrokerException;
+import dev.parley.engine.error.ErrorNumber;
 import jakarta.jms.IllegalStateException;
 import jakarta.jms.IllegalStateRuntimeException;
 import jakarta.jms.InvalidClientIDException;
@@ -27,10 +28,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the broker's exceptions into those of JMS, and those into their unchecked twins. */
 public final class Errors {
-    public static final int CONTRACT_NOT_ACCEPTED = 8408;
-    private static final int BAD_SERVICE_NAME = 8412;
-    public static final int NO_SUCH_SERVICE = 8423;
-    private static final int NO_SUCH_CONTRACT = 8425;
 
     /** Work that gives a result. */
     public interface Call<T extends @Nullable Object> {
@@ -74,10 +71,10 @@ public final class Errors {
         return causedBy(
                 e,
                 switch (e.errorNumber()) {
-                    case CONTRACT_NOT_ACCEPTED,
-                            BAD_SERVICE_NAME,
-                            NO_SUCH_SERVICE,
-                            NO_SUCH_CONTRACT,
+                    case ErrorNumber.CONTRACT_NOT_ACCEPTED,
+                            ErrorNumber.BAD_SERVICE_NAME,
+                            ErrorNumber.NO_SUCH_SERVICE,
+                            ErrorNumber.NO_SUCH_CONTRACT,
                             BrokerException.NO_SUCH_DIALOG,
                             BrokerException.CANNOT_SEND -> new InvalidDestinationException(text, code);
                     case BrokerException.PERMISSION_DENIED, BrokerException.LOGIN_FAILED ->

@@ -4,9 +4,9 @@ import dev.parley.MessageKind;
 import dev.parley.admin.SetAsideReason;
 import dev.parley.engine.catalog.object.PoisonHandling;
 import dev.parley.engine.message.Envelope;
+import dev.parley.engine.model.Handles;
 import dev.parley.engine.model.MessageBox;
 import dev.parley.engine.model.Removal;
-import dev.parley.engine.request.PlainSend;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.StoreViews;
 import java.time.InstantSource;
@@ -173,7 +173,7 @@ final class Ledger {
         long now = clock.millis();
         Discrepancy.unless(
                 !fresh.cause().isBlank() && fresh.at() > 0 && fresh.at() <= now, fresh, "lacks a cause or a time");
-        boolean oneShot = PlainSend.isHandle(fresh.dialog());
+        boolean oneShot = Handles.isPlain(fresh.dialog());
         Entry entry = null;
         if (fresh.message().kind() == MessageKind.APPLICATION) {
             entry = oneShot

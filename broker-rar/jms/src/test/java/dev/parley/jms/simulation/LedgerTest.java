@@ -3,9 +3,9 @@ package dev.parley.jms.simulation;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.parley.MessageKind;
+import dev.parley.engine.model.Handles;
 import dev.parley.engine.model.Note;
 import dev.parley.engine.model.Removal;
-import dev.parley.engine.request.PlainSend;
 import dev.parley.engine.store.Changes;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreTransaction;
@@ -29,7 +29,7 @@ class LedgerTest {
         assertCaught(
                 "is lost",
                 changes -> changes.put()
-                        .removeIf(put -> PlainSend.isHandle(put.handle())
+                        .removeIf(put -> Handles.isPlain(put.handle())
                                 && put.message().kind() == MessageKind.APPLICATION
                                 && changes.counted().isEmpty()));
     }

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.XABrokerSession;
 import dev.parley.admin.EndpointInfo;
+import dev.parley.engine.model.Handles;
 import dev.parley.engine.model.Note;
 import dev.parley.engine.request.Ending;
-import dev.parley.engine.request.PlainSend;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.Store;
 import jakarta.jms.JMSException;
@@ -156,7 +156,10 @@ final class Simulation implements AutoCloseable {
         broker.engine.sweeper().finish();
         ledger.audit();
         model.sides().upset(broker);
-        retired.add(broker.engine.instance(broker.engine.catalogs().current()).toString());
+        retired.add(broker.engine
+                .catalogs()
+                .instance(broker.engine.catalogs().current())
+                .toString());
         broker.execute("ALTER DATABASE CURRENT SET NEW_BROKER");
         broker.engine.sweeper().finish();
         model.sides().forgot(broker);
@@ -196,7 +199,7 @@ final class Simulation implements AutoCloseable {
     private void endAll(Machine broker) {
         XABrokerSession session = broker.session();
         broker.engine.views().endpoints().stream()
-                .filter(endpoint -> !Side.isEnded(endpoint.state()) && !PlainSend.isHandle(endpoint.handle()))
+                .filter(endpoint -> !Side.isEnded(endpoint.state()) && !Handles.isPlain(endpoint.handle()))
                 .toList()
                 .forEach(endpoint -> {
                     session.resume(endpoint.handle()).end();
@@ -214,7 +217,7 @@ final class Simulation implements AutoCloseable {
                 .filter(endpoint ->
                         endpoint.farBrokerInstance().filter(retired::contains).isPresent())
                 .toList()
-                .forEach(endpoint -> broker.engine.runAlone(statements -> {
+                .forEach(endpoint -> broker.engine.transactions().runAlone(statements -> {
                     statements.end(endpoint.handle(), new Ending.WithCleanup());
                     sideOf(endpoint).cleanedUp = true;
                     return endpoint;

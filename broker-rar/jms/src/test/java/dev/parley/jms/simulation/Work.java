@@ -93,7 +93,7 @@ final class Work {
         if (group != null) {
             message.setStringProperty(Headers.GROUP_ID, group);
         }
-        long now = machine.engine.now();
+        long now = machine.engine.clock().millis();
         Stamp stamp = new Stamp(
                 destination,
                 "ID:" + number,

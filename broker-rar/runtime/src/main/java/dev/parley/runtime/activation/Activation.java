@@ -118,7 +118,10 @@ public final class Activation implements Signals.Listener, AutoCloseable {
         return activations
                 .engine()
                 .monitors()
-                .running(source.queueIn(catalog()), endpoints.listenerName(), requireNonNullElse(user, Caller.OWNER));
+                .running(
+                        source.queueIn(catalog()),
+                        endpoints.listenerName(),
+                        requireNonNullElse(user, Caller.OWNER).name());
     }
 
     void stopIntake() {

@@ -27,12 +27,12 @@ public final class Activations implements AutoCloseable {
     }
 
     public Activation start(ActivationOptions options, ListenerEndpoint.Factory endpoints) {
-        engine.requireOpen();
+        engine.lifecycle().requireOpen();
         return start(options.source(engine.catalogs()), options.maxReaders(), endpoints);
     }
 
     public Activation start(ReceiveSource source, int maxReaders, ListenerEndpoint.Factory endpoints) {
-        engine.requireOpen();
+        engine.lifecycle().requireOpen();
         Activation activation = new Activation(this, maxReaders, source, endpoints);
         running.add(activation);
         engine.signals().subscribe(activation);

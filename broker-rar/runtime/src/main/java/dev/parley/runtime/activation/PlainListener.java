@@ -1,14 +1,14 @@
 package dev.parley.runtime.activation;
 
 import dev.parley.DialogListener;
-import dev.parley.engine.dialog.BrokerErrors;
+import dev.parley.engine.error.ArgumentChecks;
 import dev.parley.runtime.xa.BrokerConnection;
 
 /** A listener with no container. Each delivery runs in a local transaction. */
 public record PlainListener(DialogListener listener) implements ListenerEndpoint.Factory {
 
     public PlainListener {
-        BrokerErrors.given(listener, "listener");
+        ArgumentChecks.given(listener, "listener");
     }
 
     @Override

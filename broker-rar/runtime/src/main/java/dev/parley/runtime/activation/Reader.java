@@ -9,7 +9,6 @@ import dev.parley.engine.poison.RollbackCause;
 import dev.parley.engine.request.ReceiveSource;
 import dev.parley.engine.security.Caller;
 import dev.parley.engine.transaction.Transaction;
-import dev.parley.postgres.PostgresStore;
 import dev.parley.runtime.session.GroupDelivery;
 import dev.parley.runtime.xa.BrokerConnection;
 import java.util.List;
@@ -172,10 +171,7 @@ final class Reader implements Runnable {
             failure = blame(e);
         } finally {
             connection.reset();
-            // The listener's own SQL may be the first to find that the store's disk is full.
-            if (failure != null && connection.sharesDatasource() && PostgresStore.isDiskFault(failure.exception())) {
-                failure = new RollbackCause(failure.reason(), failure.exception(), false);
-            }
+
             Transaction ended = transaction;
             transaction = null;
             if (ended != null) {

@@ -87,7 +87,7 @@ public final class Broker implements AutoCloseable {
 
     /** A connection holds no resource of its own, and need not be closed. */
     public BrokerConnection connect() {
-        engine.requireOpen();
+        engine.lifecycle().requireOpen();
         return new BrokerConnection(engine, branches, shared);
     }
 
@@ -139,8 +139,13 @@ public final class Broker implements AutoCloseable {
             Function<Engine, @Nullable Supplier<@Nullable Transaction>> sharing) {
         try {
             InstantSource clock = surroundings.clock();
-            Engine engine =
-                    new Engine(store, clock, new TimeOrderedIds(clock), surroundings.limits(), surroundings.keyFile());
+            Engine engine = new Engine(
+                    store,
+                    clock,
+                    new TimeOrderedIds(clock),
+                    surroundings.limits(),
+                    surroundings.keyFile(),
+                    statement -> ShellCommands.running(statement, store));
             if (surroundings.visiting()) {
                 engine.mailboxes().neverReap();
             } else {

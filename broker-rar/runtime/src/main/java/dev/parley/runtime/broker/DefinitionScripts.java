@@ -99,7 +99,7 @@ public final class DefinitionScripts {
     }
 
     private void change(Runnable edit) {
-        engine.requireOpen();
+        engine.lifecycle().requireOpen();
         long before = engine.catalogs().current().version();
         edit.run();
         long after = engine.catalogs().current().version();

@@ -68,7 +68,7 @@ final class Housekeeper implements Signals.Listener {
             case NOW -> 0;
             case SOON -> LOCK_PAUSE_MILLIS;
             case WHEN_WOKEN ->
-                Math.min(PAUSE_MILLIS, Math.max(1, engine.limits().pace().retryDelay() / 4));
+                Math.min(PAUSE_MILLIS, Math.max(1, engine.limits().transport().retryDelay() / 4));
         };
     }
 }

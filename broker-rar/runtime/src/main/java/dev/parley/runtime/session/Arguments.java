@@ -2,7 +2,8 @@ package dev.parley.runtime.session;
 
 import dev.parley.BrokerException;
 import dev.parley.OutgoingMessage;
-import dev.parley.engine.dialog.BrokerErrors;
+import dev.parley.engine.error.ArgumentChecks;
+import dev.parley.engine.error.ErrorNumber;
 import java.time.Duration;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -13,19 +14,19 @@ final class Arguments {
     private Arguments() {}
 
     static UUID handle(@Nullable UUID handle) {
-        return BrokerErrors.given(handle, 8418, "conversation handle");
+        return ArgumentChecks.given(handle, ErrorNumber.HANDLE_NULL, "conversation handle");
     }
 
     static UUID group(@Nullable UUID group) {
-        return BrokerErrors.given(group, 8420, "conversation group id");
+        return ArgumentChecks.given(group, ErrorNumber.GROUP_NULL, "conversation group id");
     }
 
     static OutgoingMessage message(@Nullable OutgoingMessage message) {
-        return BrokerErrors.given(message, 8433, "message");
+        return ArgumentChecks.given(message, ErrorNumber.MESSAGE_NULL, "message");
     }
 
     static Duration waitTime(@Nullable Duration wait) {
-        Duration time = BrokerErrors.given(wait, "time to wait");
+        Duration time = ArgumentChecks.given(wait, "time to wait");
         if (time.isNegative()) {
             throw new BrokerException(
                     BrokerException.INVALID_ARGUMENT, "A wait of " + time + " is negative. Give zero or more.");

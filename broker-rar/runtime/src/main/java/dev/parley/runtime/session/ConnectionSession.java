@@ -45,9 +45,9 @@ public class ConnectionSession extends Session {
         BrokerConnection current = connection();
         Transaction open = current.transaction();
         if (open != null) {
-            return open.run(caller.get().bind(work));
+            return open.run(Statements.as(caller.get(), work));
         }
-        return current.engine().runAlone(caller.get().bind(work));
+        return current.engine().transactions().runAlone(Statements.as(caller.get(), work));
     }
 
     @Override

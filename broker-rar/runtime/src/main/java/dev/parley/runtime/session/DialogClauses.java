@@ -2,7 +2,8 @@ package dev.parley.runtime.session;
 
 import dev.parley.Dialog;
 import dev.parley.DialogBuilder;
-import dev.parley.engine.dialog.BrokerErrors;
+import dev.parley.engine.error.ArgumentChecks;
+import dev.parley.engine.error.ErrorNumber;
 import dev.parley.engine.request.NewDialog;
 import java.time.Duration;
 import java.util.UUID;
@@ -29,12 +30,19 @@ record DialogClauses(Session session, NewDialog clauses) implements DialogBuilde
     @Override
     public DialogBuilder on(String contract) {
         return named(
-                clauses.from(), clauses.to(), clauses.toBroker(), BrokerErrors.given(contract, 8417, "contract name"));
+                clauses.from(),
+                clauses.to(),
+                clauses.toBroker(),
+                ArgumentChecks.given(contract, ErrorNumber.CONTRACT_NULL, "contract name"));
     }
 
     @Override
     public DialogBuilder relatedTo(Dialog dialog) {
-        return placed(BrokerErrors.given(dialog, 8418, "related dialog").handle(), clauses.group(), clauses.lifetime());
+        return placed(
+                ArgumentChecks.given(dialog, ErrorNumber.HANDLE_NULL, "related dialog")
+                        .handle(),
+                clauses.group(),
+                clauses.lifetime());
     }
 
     @Override
@@ -44,7 +52,10 @@ record DialogClauses(Session session, NewDialog clauses) implements DialogBuilde
 
     @Override
     public DialogBuilder lifetime(Duration lifetime) {
-        return placed(clauses.relatedDialog(), clauses.group(), BrokerErrors.given(lifetime, 8406, "lifetime"));
+        return placed(
+                clauses.relatedDialog(),
+                clauses.group(),
+                ArgumentChecks.given(lifetime, ErrorNumber.LIFETIME_NULL, "lifetime"));
     }
 
     @Override

@@ -148,7 +148,7 @@ public final class GroupDelivery implements Delivery {
         @Override
         <T> T run(Function<Statements, T> work) {
             requireRunning();
-            return transaction.run(caller.bind(work));
+            return transaction.run(Statements.as(caller, work));
         }
 
         @Override

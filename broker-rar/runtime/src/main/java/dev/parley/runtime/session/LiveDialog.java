@@ -3,7 +3,8 @@ package dev.parley.runtime.session;
 import dev.parley.Dialog;
 import dev.parley.DialogState;
 import dev.parley.OutgoingMessage;
-import dev.parley.engine.dialog.BrokerErrors;
+import dev.parley.engine.error.ArgumentChecks;
+import dev.parley.engine.error.ErrorNumber;
 import dev.parley.engine.message.DialogFacts;
 import dev.parley.engine.request.Ending;
 import java.time.Duration;
@@ -74,7 +75,7 @@ final class LiveDialog implements Dialog {
 
     @Override
     public void setTimer(Duration timeout) {
-        Duration given = BrokerErrors.given(timeout, "timer's timeout");
+        Duration given = ArgumentChecks.given(timeout, "timer's timeout");
         session.perform(statements -> statements.setTimer(handle(), given));
     }
 
@@ -91,7 +92,8 @@ final class LiveDialog implements Dialog {
 
     @Override
     public void endWithError(int code, String description) {
-        end(Ending.withError(code, BrokerErrors.given(description, 8419, "error's description")));
+        end(Ending.withError(
+                code, ArgumentChecks.given(description, ErrorNumber.ERROR_CLAUSE_NULL, "error's description")));
     }
 
     @Override

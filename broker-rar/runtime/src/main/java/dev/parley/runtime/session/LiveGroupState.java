@@ -1,7 +1,7 @@
 package dev.parley.runtime.session;
 
 import dev.parley.GroupState;
-import dev.parley.engine.dialog.BrokerErrors;
+import dev.parley.engine.error.ArgumentChecks;
 import java.util.Optional;
 import java.util.UUID;
 
@@ -15,7 +15,7 @@ record LiveGroupState(Session session, UUID group) implements GroupState {
 
     @Override
     public void set(byte[] value) {
-        byte[] given = BrokerErrors.given(value, "group's state");
+        byte[] given = ArgumentChecks.given(value, "group's state");
         session.perform(statements -> statements.setGroupState(group, given));
     }
 

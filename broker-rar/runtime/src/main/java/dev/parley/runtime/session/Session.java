@@ -12,7 +12,8 @@ import dev.parley.Savepoint;
 import dev.parley.engine.Engine;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.Contract;
-import dev.parley.engine.dialog.BrokerErrors;
+import dev.parley.engine.error.ArgumentChecks;
+import dev.parley.engine.error.ErrorNumber;
 import dev.parley.engine.message.Received;
 import dev.parley.engine.request.NewDialog;
 import dev.parley.engine.request.Selection;
@@ -48,8 +49,9 @@ abstract class Session implements BrokerSession {
 
     @Override
     public final void send(Collection<? extends Dialog> dialogs, OutgoingMessage message) {
-        List<UUID> handles = BrokerErrors.given(dialogs, 8418, "list of dialogs").stream()
-                .map(dialog -> BrokerErrors.given(dialog, 8418, "dialog").handle())
+        List<UUID> handles = ArgumentChecks.given(dialogs, ErrorNumber.HANDLE_NULL, "list of dialogs").stream()
+                .map(dialog -> ArgumentChecks.given(dialog, ErrorNumber.HANDLE_NULL, "dialog")
+                        .handle())
                 .toList();
         perform(statements -> statements.send(handles, Arguments.message(message)));
     }

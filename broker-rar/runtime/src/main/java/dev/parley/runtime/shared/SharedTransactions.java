@@ -59,7 +59,7 @@ public final class SharedTransactions implements Supplier<@Nullable Transaction>
     }
 
     private Transaction join(jakarta.transaction.Transaction jta) {
-        Transaction joined = engine.join(store.join(new JtaTransaction(connections, jta)));
+        Transaction joined = engine.transactions().join(store.join(new JtaTransaction(connections, jta)));
         try {
             registry.registerInterposedSynchronization(new Completion(joined, jta));
             registry.putResource(this, joined);

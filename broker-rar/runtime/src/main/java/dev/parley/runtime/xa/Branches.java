@@ -73,7 +73,7 @@ public final class Branches {
     public Branches(Engine engine, InstantSource clock) {
         this.engine = engine;
         this.clock = clock;
-        heuristics = new HeuristicOutcomes(engine);
+        heuristics = engine.heuristics();
     }
 
     /** Rolls back the unprepared branches that have outlived the timeout that their resource was given. */
@@ -104,7 +104,8 @@ public final class Branches {
         Global global = new Global(id.formatId(), id.global());
         long deadline = timeoutSeconds == 0 ? Long.MAX_VALUE : clock.millis() + timeoutSeconds * 1000L;
         try {
-            Work work = open.computeIfAbsent(global, unused -> new Work(global, engine.begin(), deadline));
+            Work work = open.computeIfAbsent(
+                    global, unused -> new Work(global, engine.transactions().begin(), deadline));
             work.branches++;
             branches.put(id, new Branch(work));
         } catch (BrokerException e) {
@@ -184,14 +185,14 @@ public final class Branches {
         finish(
                 id,
                 true,
-                () -> branch == null ? engine.finishRecovered(id, true) : branch.work.transaction.commitPrepared());
+                () -> branch == null ? engine.recovery().finish(id, true) : branch.work.transaction.commitPrepared());
     }
 
     void rollback(BranchId id) throws XAException {
         Branch branch = find(id);
         finish(id, false, () -> {
             if (branch == null) {
-                return engine.finishRecovered(id, false);
+                return engine.recovery().finish(id, false);
             }
             branch.work.transaction.rollback(ROLLED_BACK);
             return !branch.work.transaction.wasFinishedElsewhere();
@@ -201,7 +202,7 @@ public final class Branches {
     /** XA's forget. */
     void forgetForced(BranchId id) throws XAException {
         try {
-            if (knows(id) || engine.preparedBranches().contains(id) || !heuristics.forget(id.toString())) {
+            if (knows(id) || engine.recovery().preparedBranches().contains(id) || !heuristics.forget(id.toString())) {
                 throw knows(id) || prepared().contains(id)
                         ? XAErrors.outOfOrder(id, "has no heuristic outcome to forget")
                         : XAErrors.unknown(id);
@@ -214,7 +215,7 @@ public final class Branches {
     /** With those that were forced, and are not yet forgotten. */
     List<BranchId> prepared() throws XAException {
         try {
-            return Stream.of(engine.preparedBranches(), delayed.unreported(), heuristics.unforgotten())
+            return Stream.of(engine.recovery().preparedBranches(), delayed.unreported(), heuristics.unforgotten())
                     .flatMap(Collection::stream)
                     .distinct()
                     .toList();

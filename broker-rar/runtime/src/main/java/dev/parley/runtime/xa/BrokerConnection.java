@@ -74,7 +74,7 @@ public final class BrokerConnection {
                     BrokerException.TRANSACTION_STATE,
                     "The session is already in a transaction, and transactions do not nest. Leave out begin().");
         }
-        local.set(engine.begin());
+        local.set(engine.transactions().begin());
     }
 
     public void commit() {

@@ -63,9 +63,9 @@ class CopiedSchemaTest {
                 Party first = open(original)) {
             new Shop(first).sending("in doubt").prepare(Shop.branch("in doubt"));
 
-            assertThat(copy.broker.engine().preparedBranches()).isEmpty();
+            assertThat(copy.broker.engine().recovery().preparedBranches()).isEmpty();
             assertThat(copy.views().branches()).isEmpty();
-            assertThat(first.broker.engine().preparedBranches()).containsExactly(Shop.branch("in doubt"));
+            assertThat(first.broker.engine().recovery().preparedBranches()).containsExactly(Shop.branch("in doubt"));
             first.broker.connect().xaResource().commit(Shop.branch("in doubt"), false);
         }
     }
@@ -187,7 +187,7 @@ class CopiedSchemaTest {
                 .find("Worker")
                 .orElseThrow()
                 .id();
-        party.broker.engine().runAlone(statements -> {
+        party.broker.engine().transactions().runAlone(statements -> {
             statements.post(
                     new PlainSend(service, "", "g", 5, 0, ConversationEndpoint.NEVER),
                     OutgoingMessage.of("DEFAULT", text));

@@ -104,7 +104,7 @@ record FixtureContents(Party shop, Party bank) {
                         "urgent", new PlainSend(plain, "", null, 9, 0, ConversationEndpoint.NEVER),
                         "delayed", new PlainSend(plain, "", null, 5, tomorrow, ConversationEndpoint.NEVER),
                         "published", new PlainSend(mailbox.id(), "", null, 5, 0, ConversationEndpoint.NEVER))
-                .forEach((text, shot) -> engine.runAlone(statements -> {
+                .forEach((text, shot) -> engine.transactions().runAlone(statements -> {
                     statements.post(shot, OutgoingMessage.of("DEFAULT", text));
                     return shot;
                 }));

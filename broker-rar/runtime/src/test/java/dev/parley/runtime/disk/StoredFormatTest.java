@@ -19,10 +19,9 @@ import dev.parley.admin.MessageInfo;
 import dev.parley.admin.SkippedMessage;
 import dev.parley.engine.Engine;
 import dev.parley.engine.catalog.object.Mailbox;
-import dev.parley.engine.request.PlainSend;
+import dev.parley.engine.model.Handles;
 import dev.parley.engine.security.Credentials;
 import dev.parley.engine.store.BranchId;
-import dev.parley.engine.transaction.Browser;
 import dev.parley.runtime.broker.Location;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
@@ -145,7 +144,7 @@ class StoredFormatTest {
 
     private void theDialogsAreWhole() {
         assertThat(shop.views().endpoints().stream()
-                        .filter(side -> !PlainSend.isHandle(side.handle()) && !Format2Contents.owns(side.service()))
+                        .filter(side -> !Handles.isPlain(side.handle()) && !Format2Contents.owns(side.service()))
                         .map(StoredFormatTest::describe))
                 .containsExactlyInAnyOrder(
                         "Client to Server STARTED_OUTBOUND, priority 5, sent 0, received 0",
@@ -271,7 +270,7 @@ class StoredFormatTest {
         Engine engine = shop.broker.engine();
         Mailbox news = engine.catalogs().current().mailboxes().find("news").orElseThrow();
         assertThat(news).isEqualTo(new Mailbox(news.id(), "news", "News", Map.of("selector", "a = 1"), true, Set.of()));
-        assertThat(new Browser(engine, Set.of(news.id())))
+        assertThat(engine.browse(Set.of(news.id())))
                 .toIterable()
                 .extracting(offer -> new String(offer.message().content().body(), sentIn))
                 .containsExactly("published");

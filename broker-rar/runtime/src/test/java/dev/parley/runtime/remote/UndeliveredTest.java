@@ -179,7 +179,7 @@ class UndeliveredTest extends RemoteTest {
         Dialog client = client();
         Dialog server = server(client);
         near.tap = packet -> List.of();
-        far.broker.engine().runAlone(statements -> {
+        far.broker.engine().transactions().runAlone(statements -> {
             statements.endKeepingMessages(server.handle(), new Ending.Plain(), "Nobody listens");
             return server;
         });

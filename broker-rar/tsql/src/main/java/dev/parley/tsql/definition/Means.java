@@ -21,7 +21,7 @@ public final class Means {
     }
 
     public static Means of(Engine engine) {
-        return new Means(engine.now(), engine.vault());
+        return new Means(engine.clock().millis(), engine.vault());
     }
 
     /** In epoch milliseconds. */

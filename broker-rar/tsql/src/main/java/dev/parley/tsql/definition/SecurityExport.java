@@ -73,7 +73,7 @@ final class SecurityExport {
         Map<Securable, String> names = new HashMap<>();
         for (CatalogObject object : catalog.definitions().objects()) {
             names.put(Securable.of(object), Securable.sql(object));
-            if (access.ownerOf(object) != Access.OWNER) {
+            if (access.ownerOf(object) != Principal.OWNER_ID) {
                 put(
                         "the owner of " + Securable.sql(object),
                         "ALTER AUTHORIZATION ON " + Securable.sql(object) + " TO " + nameOf(access.ownerOf(object)));

@@ -116,7 +116,7 @@ final class DatabaseParser {
                         new Action(origin, session -> session.transactions().define(Draft::failAllDialogs)));
             case "NEW_BROKER" ->
                 new Enabling(origin, new Action(origin, session -> {
-                    UUID instance = session.engine().newId();
+                    UUID instance = session.engine().ids().get();
                     session.transactions().define(draft -> draft.newBroker(instance));
                 }));
             default -> other(origin, option);

@@ -137,7 +137,7 @@ public final class Session implements Environment, AutoCloseable {
 
     @Override
     public Instant now() {
-        return Instant.ofEpochMilli(engine.now());
+        return Instant.ofEpochMilli(engine.clock().millis());
     }
 
     @Override

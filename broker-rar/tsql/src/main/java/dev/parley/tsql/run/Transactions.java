@@ -74,7 +74,7 @@ final class Transactions {
     void begin(String given) {
         requireScript("BEGIN TRANSACTION");
         if (open == null) {
-            open = engine.begin();
+            open = engine.transactions().begin();
             name = given;
         }
         depth++;
@@ -162,14 +162,14 @@ final class Transactions {
     <T> T converse(Function<Statements, T> work) {
         requireScript("A conversation statement");
         if (open == null) {
-            T result = engine.runAlone(users.current().bind(work));
+            T result = engine.transactions().runAlone(Statements.as(users.current(), work));
             settle();
             return result;
         }
         requireCommittable();
         requireUnmixed(!staged.isEmpty());
         conversing = true;
-        return open.run(users.current().bind(work));
+        return open.run(Statements.as(users.current(), work));
     }
 
     void perform(Consumer<Statements> statement) {

@@ -28,13 +28,13 @@ final class Users {
     }
 
     Authorizer guard() {
-        return Authorizer.of(engine, current());
+        return Authorizer.of(engine.catalogs(), current());
     }
 
     void become(String name, Catalog catalog, boolean forGood) {
         Caller user = Callers.named(catalog, name);
         guard().impersonates(user);
-        Authorizer.of(engine, user).connects();
+        Authorizer.of(engine.catalogs(), user).connects();
         turns.push(new Turn(user, forGood));
     }
 

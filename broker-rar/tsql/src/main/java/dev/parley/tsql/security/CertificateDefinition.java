@@ -2,10 +2,11 @@ package dev.parley.tsql.security;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.parley.engine.catalog.Access;
 import dev.parley.engine.catalog.edit.Draft;
 import dev.parley.engine.catalog.name.Name;
 import dev.parley.engine.catalog.object.Certificate;
+import dev.parley.engine.catalog.object.Principal;
+import dev.parley.tsql.definition.Definition.Subject;
 import dev.parley.tsql.definition.Means;
 import dev.parley.tsql.keys.Credential;
 import dev.parley.tsql.keys.SelfSigned;
@@ -69,7 +70,8 @@ record CertificateDefinition(
 
     @Override
     public void create(Draft draft, Means means, Map<String, String> values) {
-        draft.keys().createCertificate(name, Access.OWNER, credential(means).certificate());
+        draft.keys()
+                .createCertificate(name, Principal.OWNER_ID, credential(means).certificate());
         set(draft, means, values);
     }
 

@@ -2,12 +2,12 @@ package dev.parley.tsql.views;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.parley.engine.catalog.Access;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.object.CatalogObject;
 import dev.parley.engine.catalog.object.Contract;
 import dev.parley.engine.catalog.object.EventNotification;
 import dev.parley.engine.catalog.object.MessageType;
+import dev.parley.engine.catalog.object.Principal;
 import dev.parley.engine.catalog.object.Priority;
 import dev.parley.engine.catalog.object.Queue;
 import dev.parley.engine.catalog.object.SentBy;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** The views of the broker's definitions. */
 record CatalogViews(Catalog catalog) {
 
-    static final int OWNER = Access.OWNER;
+    static final int OWNER = Principal.OWNER_ID;
 
     private record Usage(int contract, int type, SentBy sentBy) {}
 

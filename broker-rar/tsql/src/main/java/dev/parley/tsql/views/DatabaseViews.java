@@ -1,9 +1,9 @@
 package dev.parley.tsql.views;
 
-import dev.parley.engine.catalog.Access;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.CatalogObject;
+import dev.parley.engine.catalog.object.Principal;
 import dev.parley.engine.catalog.object.Queue;
 import dev.parley.engine.catalog.object.SchemaCollection;
 import dev.parley.tsql.query.Environment;
@@ -71,7 +71,7 @@ record DatabaseViews(Catalog catalog, String database, UUID instance) {
     /** An object in a schema names its owner only if that is not the schema's. */
     private static @Nullable Integer ownerUnlessDbo(Catalog catalog, CatalogObject object) {
         int owner = catalog.access().ownerOf(object);
-        return owner == Access.OWNER ? null : owner;
+        return owner == Principal.OWNER_ID ? null : owner;
     }
 
     /** The views of what Parley does not have, which are always empty. */

@@ -2,7 +2,6 @@ package dev.parley.tsql.views;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.parley.engine.catalog.Access;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.name.Name;
 import dev.parley.engine.catalog.object.BrokerEndpoint;
@@ -53,7 +52,7 @@ record SecurityViews(Catalog catalog) {
                 new View<MasterKey>()
                         .fixed("name", "##MS_DatabaseMasterKey##")
                         .fixed("symmetric_key_id", 101)
-                        .fixed("principal_id", Access.OWNER)
+                        .fixed("principal_id", Principal.OWNER_ID)
                         .fixed("key_length", 256)
                         .fixed("algorithm_desc", "AES_256")
                         .over(all(MasterKey.class));
@@ -169,8 +168,8 @@ record SecurityViews(Catalog catalog) {
         return new View<Principal>()
                 .column("name", row -> row.name().text())
                 .column("principal_id", Principal::id)
-                .column("type", row -> row.id() == Access.PUBLIC ? "R" : "S")
-                .column("type_desc", row -> row.id() == Access.PUBLIC ? "DATABASE_ROLE" : "SQL_" + kind)
+                .column("type", row -> row.id() == Principal.PUBLIC_ID ? "R" : "S")
+                .column("type_desc", row -> row.id() == Principal.PUBLIC_ID ? "DATABASE_ROLE" : "SQL_" + kind)
                 // A user has its login's, which is how scripts join the two.
                 .column(
                         "sid",
@@ -194,7 +193,7 @@ record SecurityViews(Catalog catalog) {
                 .column("major_id", row -> row.on().id())
                 .fixed("minor_id", 0)
                 .column("grantee_principal_id", Grant::principal)
-                .fixed("grantor_principal_id", Access.OWNER)
+                .fixed("grantor_principal_id", Principal.OWNER_ID)
                 .column("permission_name", row -> row.permission().sql())
                 .column("state", row -> row.denied() ? "D" : "G")
                 .column("state_desc", row -> row.denied() ? "DENY" : "GRANT")

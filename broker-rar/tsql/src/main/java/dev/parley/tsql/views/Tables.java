@@ -61,8 +61,8 @@ public final class Tables {
                 .or(() -> Optional.ofNullable(new NetworkViews(engine.views()).find(view)))
                 .or(() -> Optional.ofNullable(new CatalogViews(catalog).find(view)))
                 .or(() -> Optional.ofNullable(new SecurityViews(catalog).find(view)))
-                .or(() ->
-                        Optional.ofNullable(new DatabaseViews(catalog, database, engine.instance(catalog)).find(view)))
+                .or(() -> Optional.ofNullable(
+                        new DatabaseViews(catalog, database, engine.catalogs().instance(catalog)).find(view)))
                 .map(all -> new Visibility(guard, catalog).limit(view, all))
                 .orElseThrow(() -> new BrokerException(
                         NOT_FOUND,

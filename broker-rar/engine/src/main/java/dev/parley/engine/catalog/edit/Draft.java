@@ -21,6 +21,7 @@ import dev.parley.engine.catalog.object.SchemaCollection;
 import dev.parley.engine.catalog.object.SentBy;
 import dev.parley.engine.catalog.object.Service;
 import dev.parley.engine.catalog.object.Topic;
+import dev.parley.engine.error.ErrorNumber;
 import dev.parley.engine.xml.SchemaSet;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -37,10 +38,6 @@ import org.jspecify.annotations.Nullable;
  * {@link BrokerException}.
  */
 public final class Draft {
-
-    private static final int TYPE_REPEATED = 8403;
-    private static final int CONTRACT_REPEATED = 8404;
-    private static final int INITIATOR_SILENT = 8492;
 
     private final DraftIndex<QualifiedName, SchemaCollection> schemaCollections;
     private final DraftIndex<String, MessageType> messageTypes;
@@ -199,7 +196,7 @@ public final class Draft {
         for (Usage usage : usages) {
             if (terms.put(usage.type().id(), usage.sentBy()) != null) {
                 throw new BrokerException(
-                        TYPE_REPEATED,
+                        ErrorNumber.TYPE_LISTED_TWICE,
                         "Contract " + QualifiedName.quote(contract) + " lists message type "
                                 + QualifiedName.quote(usage.type().name())
                                 + " twice. List it once, SENT BY ANY if both sides send it.");
@@ -207,7 +204,7 @@ public final class Draft {
         }
         if (terms.values().stream().noneMatch(sentBy -> sentBy.allows(true))) {
             throw new BrokerException(
-                    INITIATOR_SILENT,
+                    ErrorNumber.INITIATOR_CANNOT_SEND,
                     "Contract " + QualifiedName.quote(contract) + " lets the initiator send nothing, so no dialog"
                             + " could start. Make a message type SENT BY INITIATOR or ANY.");
         }
@@ -223,7 +220,7 @@ public final class Draft {
         if (changed.activation().runsProcedure()
                 && notifications.all().stream().anyMatch(notification -> activates(notification, changed))) {
             throw new BrokerException(
-                    9717,
+                    ErrorNumber.ACTIVATION_BESIDE_NOTIFICATION,
                     "Queue " + changed.name()
                             + " has a QUEUE_ACTIVATION event notification, so it cannot activate a procedure as well. Drop the notification first.");
         }
@@ -268,7 +265,7 @@ public final class Draft {
                 new EventNotification(nextId++, name, queue.id(), events, DefinitionLimits.farService(service), fanIn);
         if (queue.activation().runsProcedure() && activates(notification, queue)) {
             throw new BrokerException(
-                    9718,
+                    ErrorNumber.NOTIFICATION_BESIDE_ACTIVATION,
                     "Queue " + queue.name()
                             + " activates a procedure, so it cannot have a QUEUE_ACTIVATION event notification as well. Switch its activation off first.");
         }
@@ -308,7 +305,7 @@ public final class Draft {
         for (Contract contract : accepted) {
             if (!ids.add(contract.id())) {
                 throw new BrokerException(
-                        CONTRACT_REPEATED,
+                        ErrorNumber.CONTRACT_LISTED_TWICE,
                         "Service " + QualifiedName.quote(service) + " lists contract "
                                 + QualifiedName.quote(contract.name()) + " twice. List it once.");
             }

@@ -4,6 +4,7 @@ import dev.parley.BrokerException;
 import dev.parley.engine.catalog.Index;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.CatalogObject;
+import dev.parley.engine.error.ErrorNumber;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,10 +13,6 @@ import java.util.function.Function;
 
 /** The objects of one kind in a {@link Draft}, in the order of their ids. */
 public final class DraftIndex<N, T extends CatalogObject> {
-
-    private static final int ALREADY_EXISTS = 2714;
-    private static final int BUILT_IN = 9663;
-    private static final int NOT_FOUND = 15151;
 
     private final String kind;
 
@@ -42,7 +39,7 @@ public final class DraftIndex<N, T extends CatalogObject> {
         return find(wanted).orElseThrow(() -> {
             String hint = index().caseHint(wanted);
             return new BrokerException(
-                    NOT_FOUND,
+                    ErrorNumber.NOT_FOUND,
                     "There is no " + named(wanted) + "."
                             + (hint.isEmpty() ? " Create it, or correct the name." : hint));
         });
@@ -56,7 +53,7 @@ public final class DraftIndex<N, T extends CatalogObject> {
     void add(T object) {
         if (byName.putIfAbsent(name.apply(object), object) != null) {
             throw new BrokerException(
-                    ALREADY_EXISTS,
+                    ErrorNumber.ALREADY_EXISTS,
                     "There is already " + (kind.startsWith("XML") || kind.startsWith("e") ? "an " : "a ")
                             + describe(object) + ". Choose another name, or leave the statement out.");
         }
@@ -77,7 +74,8 @@ public final class DraftIndex<N, T extends CatalogObject> {
     void requireOwn(T object) {
         if (object.isBuiltIn()) {
             throw new BrokerException(
-                    BUILT_IN, "The " + describe(object) + " is built in and cannot be changed. Choose another name.");
+                    ErrorNumber.BUILT_IN,
+                    "The " + describe(object) + " is built in and cannot be changed. Choose another name.");
         }
     }
 

@@ -10,13 +10,12 @@ import dev.parley.engine.catalog.object.Priority;
 import dev.parley.engine.catalog.object.Queue;
 import dev.parley.engine.catalog.object.SchemaCollection;
 import dev.parley.engine.catalog.object.Service;
+import dev.parley.engine.error.ErrorNumber;
 import java.util.Objects;
 import java.util.function.Predicate;
 
 /** The DROP statements of a {@link Draft}. An object that another still names is refused. */
 public final class Drops {
-
-    private static final int STILL_REFERENCED = 3716;
 
     private final Draft draft;
 
@@ -88,7 +87,7 @@ public final class Drops {
     static <T extends CatalogObject> void refuseIfUsed(String subject, DraftIndex<?, T> users, Predicate<T> uses) {
         users.all().stream().filter(uses).findFirst().ifPresent(user -> {
             throw new BrokerException(
-                    STILL_REFERENCED,
+                    ErrorNumber.STILL_REFERENCED,
                     "The " + subject + " cannot be dropped, because " + users.describe(user)
                             + " names it. Drop or alter that first.");
         });

@@ -1,7 +1,6 @@
 package dev.parley.engine.catalog.edit;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.catalog.Access;
 import dev.parley.engine.catalog.Definitions;
 import dev.parley.engine.catalog.object.CatalogObject;
 import dev.parley.engine.catalog.object.Certificate;
@@ -10,6 +9,7 @@ import dev.parley.engine.catalog.object.Ownership;
 import dev.parley.engine.catalog.object.Permission;
 import dev.parley.engine.catalog.object.Principal;
 import dev.parley.engine.catalog.object.Securable;
+import dev.parley.engine.error.ErrorNumber;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -47,8 +47,9 @@ public final class Grants {
     }
 
     public void deny(Principal principal, Permission permission, Securable on) {
-        if (principal.id() == Access.OWNER) {
-            throw new BrokerException(15151, "Nothing can be denied to dbo, who owns the broker. Name another user.");
+        if (principal.id() == Principal.OWNER_ID) {
+            throw new BrokerException(
+                    ErrorNumber.NOT_FOUND, "Nothing can be denied to dbo, who owns the broker. Name another user.");
         }
         set(principal, permission, on, true);
     }
@@ -64,7 +65,7 @@ public final class Grants {
         if (object instanceof Certificate certificate) {
             return certificate.owner();
         }
-        return ownership == null ? Access.OWNER : ownership.owner();
+        return ownership == null ? Principal.OWNER_ID : ownership.owner();
     }
 
     public void setOwner(CatalogObject object, Principal owner) {
@@ -72,16 +73,17 @@ public final class Grants {
             return;
         }
         Securable securable = Securable.of(object);
-        if (owner.id() == Access.PUBLIC) {
-            throw new BrokerException(15151, "The role public cannot own anything. Name a user.");
+        if (owner.id() == Principal.PUBLIC_ID) {
+            throw new BrokerException(ErrorNumber.NOT_FOUND, "The role public cannot own anything. Name a user.");
         }
         if (object.isBuiltIn() || object instanceof Principal || securable.equals(Securable.DATABASE)) {
             throw new BrokerException(
-                    15346, "The owner of a user or of a built-in object cannot be changed. Use GRANT CONTROL.");
+                    ErrorNumber.OWNER_FIXED,
+                    "The owner of a user or of a built-in object cannot be changed. Use GRANT CONTROL.");
         }
         if (object instanceof Certificate certificate) {
             draft.keys().alterCertificate(certificate.withOwner(owner.id()));
-        } else if (owner.id() == Access.OWNER) {
+        } else if (owner.id() == Principal.OWNER_ID) {
             owners.remove(securable);
         } else {
             owners.put(securable, new Ownership(draft.newId(), securable, owner.id()));
@@ -95,7 +97,7 @@ public final class Grants {
                 .findFirst()
                 .ifPresent(owned -> {
                     throw new BrokerException(
-                            15138,
+                            ErrorNumber.PRINCIPAL_OWNS_OBJECTS,
                             "The " + principal + " cannot be dropped, because it owns " + Securable.sql(owned)
                                     + ". Drop that, or give it away with ALTER AUTHORIZATION.");
                 });
@@ -124,7 +126,7 @@ public final class Grants {
         Set<Permission> possible = on.kind().permissions();
         if (!possible.contains(permission)) {
             throw new BrokerException(
-                    4606,
+                    ErrorNumber.PERMISSION_NOT_APPLICABLE,
                     "%s is no permission of this %s, which takes %s."
                             .formatted(
                                     permission.sql(),

@@ -7,6 +7,7 @@ import dev.parley.engine.catalog.object.BrokerEndpoint;
 import dev.parley.engine.catalog.object.CatalogObject;
 import dev.parley.engine.catalog.object.Certificate;
 import dev.parley.engine.catalog.object.MasterKey;
+import dev.parley.engine.error.ErrorNumber;
 import java.security.cert.X509Certificate;
 import java.security.interfaces.RSAPublicKey;
 import java.util.List;
@@ -58,7 +59,7 @@ public final class Keys {
         for (Certificate certificate : certificates.all()) {
             if (certificate.hasPrivateKey() && !certificate.keyNeedsPassword()) {
                 throw new BrokerException(
-                        15580,
+                        ErrorNumber.MASTER_KEY_IN_USE,
                         "The master key cannot be dropped, because it encrypts the private key of " + certificate
                                 + ". Drop that first.");
             }
@@ -73,20 +74,21 @@ public final class Keys {
         if (!(x509.getPublicKey() instanceof RSAPublicKey key)
                 || key.getModulus().bitLength() < FEWEST_BITS) {
             throw new BrokerException(
-                    15208,
+                    ErrorNumber.BAD_CERTIFICATE,
                     "The key of " + certificate
                             + " is too weak or of another kind than Parley uses. Give a certificate with an RSA key of "
                             + FEWEST_BITS + " bits or more.");
         }
         if (certificate.der().length >= MOST_BYTES) {
             throw new BrokerException(
-                    15208, "The " + certificate + " has " + certificate.der().length + " bytes. Give one under 32 KB.");
+                    ErrorNumber.BAD_CERTIFICATE,
+                    "The " + certificate + " has " + certificate.der().length + " bytes. Give one under 32 KB.");
         }
         for (Certificate other : certificates.all()) {
             // A peer is known by its certificate, which must therefore have one owner.
             if (!other.name().equals(name) && other.x509().equals(x509)) {
                 throw new BrokerException(
-                        15232,
+                        ErrorNumber.CERTIFICATE_EXISTS,
                         "The " + certificate + " is already here as " + other.name()
                                 + ". Use that one, or drop it first.");
             }

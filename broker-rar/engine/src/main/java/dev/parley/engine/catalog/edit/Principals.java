@@ -7,6 +7,7 @@ import dev.parley.engine.catalog.object.CatalogObject;
 import dev.parley.engine.catalog.object.Permission;
 import dev.parley.engine.catalog.object.Principal;
 import dev.parley.engine.catalog.object.Securable;
+import dev.parley.engine.error.ErrorNumber;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -85,7 +86,7 @@ public final class Principals {
         Principal login = logins.find(principal.name()).orElse(null);
         if (user != null && login != null && !Objects.equals(user.login(), login.id())) {
             throw new BrokerException(
-                    15023,
+                    ErrorNumber.PRINCIPAL_NAME_TAKEN,
                     "The name " + principal.name()
                             + " would stand for a login and for a user that is not that login's. Create the login first and the user FOR LOGIN, or choose another name.");
         }
@@ -94,7 +95,7 @@ public final class Principals {
                     && other.login() != null
                     && other.login().equals(principal.login())) {
                 throw new BrokerException(
-                        15063,
+                        ErrorNumber.LOGIN_HAS_USER,
                         "The login of " + principal + " has " + other
                                 + " already. One broker stands for master and the database alike, so use that user.");
             }

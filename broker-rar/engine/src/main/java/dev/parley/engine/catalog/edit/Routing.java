@@ -1,15 +1,16 @@
 package dev.parley.engine.catalog.edit;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.catalog.Access;
 import dev.parley.engine.catalog.Definitions;
 import dev.parley.engine.catalog.name.DefinitionLimits;
 import dev.parley.engine.catalog.name.Name;
 import dev.parley.engine.catalog.object.BrokerEndpoint;
 import dev.parley.engine.catalog.object.CatalogObject;
 import dev.parley.engine.catalog.object.Certificate;
+import dev.parley.engine.catalog.object.Principal;
 import dev.parley.engine.catalog.object.RemoteServiceBinding;
 import dev.parley.engine.catalog.object.Route;
+import dev.parley.engine.error.ErrorNumber;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -62,7 +63,7 @@ public final class Routing {
         for (BrokerEndpoint other : listeners.all()) {
             if (!other.name().equals(wanted.name())) {
                 throw new BrokerException(
-                        9693,
+                        ErrorNumber.ENDPOINT_EXISTS,
                         "Endpoint " + wanted.name()
                                 + " cannot be created, because a broker has one endpoint and this one has "
                                 + other.name() + ". Alter or drop that.");
@@ -112,16 +113,18 @@ public final class Routing {
         String subject = "Route " + route.name();
         if (!route.hasValidAddress()) {
             throw new BrokerException(
-                    9744,
+                    ErrorNumber.BAD_ROUTE_ADDRESS,
                     subject + " has the ADDRESS '" + route.address()
                             + "'. Give 'LOCAL', 'TRANSPORT' or 'TCP://host:port', with a port up to 65535 and an IPv6 address in brackets.");
         }
         if (route.instance() != null && route.service() == null) {
-            throw new BrokerException(9662, subject + " has a BROKER_INSTANCE, so it needs a SERVICE_NAME too.");
+            throw new BrokerException(
+                    ErrorNumber.INSTANCE_WITHOUT_SERVICE,
+                    subject + " has a BROKER_INSTANCE, so it needs a SERVICE_NAME too.");
         }
         if (route.isTransport() && route.service() != null) {
             throw new BrokerException(
-                    9745,
+                    ErrorNumber.TRANSPORT_ROUTE_WITH_SERVICE,
                     subject
                             + " has the ADDRESS 'TRANSPORT', which is for every service whose name starts with an address. Leave SERVICE_NAME out.");
         }
@@ -131,7 +134,7 @@ public final class Routing {
     private static void requireSize(Route route, String clause, @Nullable String value, int most) {
         if (value != null && (value.isBlank() || value.length() > most || value.indexOf(0) >= 0)) {
             throw new BrokerException(
-                    value.isBlank() ? 9659 : 9660,
+                    value.isBlank() ? ErrorNumber.ROUTE_VALUE_EMPTY : ErrorNumber.ROUTE_VALUE_TOO_LONG,
                     "%s of route %s has %d characters. Give 1 to %d, not all blank and none of them NUL."
                             .formatted(clause, route.name(), value.length(), most));
         }
@@ -147,7 +150,7 @@ public final class Routing {
         Integer id = listener.certificate();
         if (id == null && listener.encryption() != BrokerEndpoint.Encryption.DISABLED) {
             throw new BrokerException(
-                    28055,
+                    ErrorNumber.ENDPOINT_NEEDS_CERTIFICATE,
                     subject
                             + " has no certificate, and Parley has no Windows authentication. Add AUTHENTICATION = CERTIFICATE name, or ENCRYPTION = DISABLED for clear text with no authentication.");
         }
@@ -161,23 +164,23 @@ public final class Routing {
         if (listener.encryption() != BrokerEndpoint.Encryption.DISABLED
                 && (!certificate.hasPrivateKey() || certificate.keyNeedsPassword())) {
             throw new BrokerException(
-                    28055,
+                    ErrorNumber.ENDPOINT_NEEDS_CERTIFICATE,
                     "Endpoint " + listener.name() + " needs the private key of " + certificate
                             + ", encrypted by the master key and not by a password. Give the endpoint a certificate that has one.");
         }
     }
 
     private RemoteServiceBinding checked(RemoteServiceBinding binding) {
-        if (binding.user() == Access.PUBLIC) {
+        if (binding.user() == Principal.PUBLIC_ID) {
             throw new BrokerException(
-                    28083,
+                    ErrorNumber.BINDING_TO_ROLE,
                     "Remote service binding " + binding.name()
                             + " names the role public, which cannot own a certificate. Name the user that owns the far service's certificate.");
         }
         for (RemoteServiceBinding other : bindings.all()) {
             if (!other.name().equals(binding.name()) && other.service().equals(binding.service())) {
                 throw new BrokerException(
-                        9619,
+                        ErrorNumber.BINDING_EXISTS,
                         "Service '" + binding.service() + "' has the remote service binding " + other.name()
                                 + " already. Alter or drop that one.");
             }

@@ -1,6 +1,7 @@
 package dev.parley.engine.catalog.name;
 
 import dev.parley.BrokerException;
+import dev.parley.engine.error.ErrorNumber;
 
 /** What a name or a number in a definition may be. Each check throws a {@link BrokerException}. */
 public final class DefinitionLimits {
@@ -8,15 +9,13 @@ public final class DefinitionLimits {
     private static final int MAX_NAME = 128;
     public static final int MAX_FAR_SERVICE = 256;
     private static final int MAX_READERS = 32767;
-    private static final int NAME_TOO_LONG = 103;
-    private static final int NAME_EMPTY = 1038;
 
     private DefinitionLimits() {}
 
     /** An object's name, or one part of a qualified name. */
     public static String name(String name) {
         if (name.isBlank()) {
-            throw new BrokerException(NAME_EMPTY, "A name cannot be empty.");
+            throw new BrokerException(ErrorNumber.NAME_EMPTY, "A name cannot be empty.");
         }
         if (name.indexOf(0) >= 0) {
             throw new BrokerException(
@@ -26,7 +25,7 @@ public final class DefinitionLimits {
         }
         if (name.length() > MAX_NAME) {
             throw new BrokerException(
-                    NAME_TOO_LONG,
+                    ErrorNumber.NAME_TOO_LONG,
                     "The name that starts '" + name.substring(0, 40) + "' has " + name.length()
                             + " characters. Shorten it to " + MAX_NAME + ".");
         }
@@ -37,7 +36,7 @@ public final class DefinitionLimits {
     public static String farService(String name) {
         if (name.isEmpty() || name.length() > MAX_FAR_SERVICE || name.indexOf(0) >= 0) {
             throw new BrokerException(
-                    8412,
+                    ErrorNumber.BAD_SERVICE_NAME,
                     "The target service '%s' is no service name. Give 1 to %d characters, none of them NUL."
                             .formatted(name, MAX_FAR_SERVICE));
         }
@@ -48,7 +47,8 @@ public final class DefinitionLimits {
     public static String brokerInstance(String instance) {
         if (instance.length() > MAX_NAME || instance.indexOf(0) >= 0) {
             throw new BrokerException(
-                    8413, "That is no broker instance. Give up to " + MAX_NAME + " characters, none of them NUL.");
+                    ErrorNumber.BAD_BROKER_INSTANCE,
+                    "That is no broker instance. Give up to " + MAX_NAME + " characters, none of them NUL.");
         }
         return instance;
     }

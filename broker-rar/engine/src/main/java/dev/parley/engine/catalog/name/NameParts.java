@@ -1,13 +1,12 @@
 package dev.parley.engine.catalog.name;
 
 import dev.parley.BrokerException;
+import dev.parley.engine.error.ErrorNumber;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Splits one dotted name. Written by hand because every RECEIVE names its queue. */
 final class NameParts {
-
-    private static final int TOO_MANY_PREFIXES = 9609;
 
     private final String text;
     private int at;
@@ -26,7 +25,7 @@ final class NameParts {
         }
         int count = parts.size();
         if (count > 3) {
-            throw malformed(TOO_MANY_PREFIXES, "it has more than three parts");
+            throw malformed(ErrorNumber.TOO_MANY_NAME_PARTS, "it has more than three parts");
         }
         if (parts.get(0).isEmpty() || parts.get(count - 1).isEmpty()) {
             throw malformed("a part is empty");

@@ -1,13 +1,14 @@
 package dev.parley.engine.catalog.object;
 
-import dev.parley.engine.catalog.Catalog;
-
 /** Something that a catalog holds. Ids grow with time and are never reused, so they also say what came first. */
 public interface CatalogObject {
+
+    /** Objects below this id are built in. */
+    int FIRST_USER_ID = 65536;
 
     int id();
 
     default boolean isBuiltIn() {
-        return id() < Catalog.FIRST_USER_ID;
+        return id() < FIRST_USER_ID;
     }
 }

@@ -32,7 +32,7 @@ public record Mailbox(
 
     /** The queue that they all behave as if they were on. No statement can name it. */
     public static final Queue QUEUE =
-            Queue.withDefaults(4, new QualifiedName("sys", "mailboxes")).with(PoisonHandling.FOR_JMS);
+            Queue.withDefaults(4, new QualifiedName("sys", "mailboxes")).with(PoisonHandling.DEAD_LETTERING);
 
     public Mailbox {
         terms = Map.copyOf(terms);

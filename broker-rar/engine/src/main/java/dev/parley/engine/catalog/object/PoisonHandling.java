@@ -19,8 +19,8 @@ public record PoisonHandling(
 
     public static final PoisonHandling DEFAULT = new PoisonHandling(true, Action.DISABLE_QUEUE, 5, null, null);
 
-    /** Stock JMS listeners expect a queue to keep going. */
-    public static final PoisonHandling FOR_JMS = new PoisonHandling(true, Action.DEAD_LETTER, 10, null, null);
+    /** For a queue that no script defines. It must keep going, as nobody could enable it again. */
+    public static final PoisonHandling DEAD_LETTERING = new PoisonHandling(true, Action.DEAD_LETTER, 10, null, null);
 
     /** The service that {@link Action#DEAD_LETTER} sends to. */
     public static final String DEAD_LETTERS = "DLQ";

@@ -1,7 +1,5 @@
 package dev.parley.engine.catalog.object;
 
-import dev.parley.engine.catalog.Access;
-import dev.parley.engine.catalog.Passwords;
 import dev.parley.engine.catalog.name.Name;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -10,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * A user or a login. The two share a name only if they belong together, so a name always means one identity.
  *
  * @param login the id of a user's login, if it has one
- * @param passwordHash as {@link Passwords} makes it; null if it cannot sign on with a password
+ * @param passwordHash as {@code Passwords} makes it; null if it cannot sign on with a password
  */
 public record Principal(
         int id,
@@ -20,9 +18,14 @@ public record Principal(
         @Nullable String passwordHash,
         boolean disabled) implements CatalogObject {
 
-    public static final Principal PUBLIC =
-            new Principal(Access.PUBLIC, Kind.USER, new Name("public"), null, null, false);
-    public static final Principal DBO = new Principal(Access.OWNER, Kind.USER, new Name("dbo"), null, null, false);
+    /** The role that everyone is in. An unauthenticated peer has only its permissions. */
+    public static final int PUBLIC_ID = 0;
+
+    /** dbo, who may do everything. */
+    public static final int OWNER_ID = 1;
+
+    public static final Principal PUBLIC = new Principal(PUBLIC_ID, Kind.USER, new Name("public"), null, null, false);
+    public static final Principal DBO = new Principal(OWNER_ID, Kind.USER, new Name("dbo"), null, null, false);
 
     /** The names are a stored format. */
     public enum Kind {

@@ -98,4 +98,9 @@ public record Queue(
     public Queue disabledBy(Poisoning poisoning) {
         return new Queue(id, name, false, retention, poisonHandling, activation, maxMessages, poisoning);
     }
+
+    /** The statement that enables it. */
+    public String enablingStatement() {
+        return "ALTER QUEUE " + name + " WITH STATUS = ON";
+    }
 }

@@ -217,8 +217,8 @@ public final class RemoteEndpoint {
     }
 
     /** The initiator will not send its first message again, so only the copies on their way have to age out. */
-    public void bury(long now, TransportSettings pace) {
-        buriedUntil = now + pace.tombstoneTime();
+    public void bury(long now, TransportSettings settings) {
+        buriedUntil = now + settings.tombstoneTime();
         retryKey = ConversationEndpoint.NEVER;
         state.clearStatus();
     }
@@ -269,7 +269,7 @@ public final class RemoteEndpoint {
     }
 
     /** Does what follows from the time, from changes of definitions, and from both sides having closed. */
-    void settle(Catalog catalog, long now, TransportSettings pace, Removals removals) {
+    void settle(Catalog catalog, long now, TransportSettings settings, Removals removals) {
         review(catalog);
         if (state.forgottenAs != null) {
             // While the endpoint is there, a transaction that holds it may yet add a message.
@@ -290,12 +290,12 @@ public final class RemoteEndpoint {
             removed = true;
         } else if (abandoned && !hasExpired(now)) {
             buriedUntil = Math.min(terms().expiresAt(), ConversationEndpoint.NEVER - 1);
-            schedule(RETRY_KEYS + now + pace.retryDelay());
+            schedule(RETRY_KEYS + now + settings.retryDelay());
         } else if (state.settled) {
-            bury(now, pace);
+            bury(now, settings);
         } else if (!isScheduled()) {
             // Until the initiator confirms, it may send its first message again at any time.
-            schedule(RETRY_KEYS + now + pace.retryDelay());
+            schedule(RETRY_KEYS + now + settings.retryDelay());
         }
     }
 

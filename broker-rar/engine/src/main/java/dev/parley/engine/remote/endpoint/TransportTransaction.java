@@ -1,24 +1,27 @@
 package dev.parley.engine.remote.endpoint;
 
-import dev.parley.engine.Engine;
 import dev.parley.engine.admission.Quotas;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.model.MessageBox;
 import dev.parley.engine.model.StoredDialog;
+import dev.parley.engine.node.Catalogs;
+import dev.parley.engine.node.Signals;
+import dev.parley.engine.node.TransportSettings;
 import dev.parley.engine.removal.Removals;
 import dev.parley.engine.store.Changes;
 import dev.parley.engine.store.DialogLock;
 import dev.parley.engine.store.GroupLock;
 import dev.parley.engine.store.StoreTransaction;
 import java.time.Duration;
-import java.util.Collection;
+import java.time.InstantSource;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Supplier;
 
 /** One transaction of the transport: the stand-ins that it has locked. It never waits for a lock. */
 public final class TransportTransaction implements AutoCloseable {
@@ -35,36 +38,49 @@ public final class TransportTransaction implements AutoCloseable {
         TAKEN
     }
 
-    private final Engine engine;
     private final StoreTransaction store;
+    private final Catalogs catalogs;
+    private final InstantSource clock;
+    private final Supplier<UUID> ids;
+    private final TransportSettings settings;
+    private final Signals signals;
     private final Map<UUID, Entry> entries = new LinkedHashMap<>();
     private final Quotas quotas;
     private final Changes changes = new Changes();
     private final Removals removals;
     private final Set<Integer> reached = new HashSet<>();
 
-    public TransportTransaction(Engine engine) {
-        this.engine = engine;
-        store = engine.store().begin();
+    TransportTransaction(
+            StoreTransaction store,
+            Catalogs catalogs,
+            InstantSource clock,
+            Supplier<UUID> ids,
+            TransportSettings settings,
+            Signals signals) {
+        this.store = store;
+        this.catalogs = catalogs;
+        this.clock = clock;
+        this.ids = ids;
+        this.settings = settings;
+        this.signals = signals;
         quotas = new Quotas(store);
-        removals = new Removals(engine, store, changes);
+        removals = new Removals(store, changes, catalogs, clock, ids);
     }
 
-    /** For the sweeper: does what is due on those of these stand-ins that are free. Returns whether there were any. */
-    public static boolean settle(Engine engine, Collection<UUID> handles) {
-        try (TransportTransaction transaction = new TransportTransaction(engine)) {
-            long held = handles.stream()
-                    .map(transaction::lock)
-                    .filter(Held.class::isInstance)
-                    .count();
-            transaction.commit();
-            return held > 0;
-        }
+    public Catalog catalog() {
+        return catalogs.current();
     }
 
-    /** PostgreSQL slows down when a transaction has taken more locks than this, as each needs a subtransaction. */
-    public static int capacity(Engine engine) {
-        return engine.store().servesSeveralNodes() ? 32 : 256;
+    public long now() {
+        return clock.millis();
+    }
+
+    public UUID newId() {
+        return ids.get();
+    }
+
+    public TransportSettings settings() {
+        return settings;
     }
 
     public StoreTransaction store() {
@@ -118,7 +134,7 @@ public final class TransportTransaction implements AutoCloseable {
     }
 
     public void settle(RemoteEndpoint remote) {
-        remote.settle(engine.catalogs().current(), engine.now(), engine.limits().pace(), removals);
+        remote.settle(catalogs.current(), clock.millis(), settings, removals);
     }
 
     public void commit() {
@@ -129,7 +145,7 @@ public final class TransportTransaction implements AutoCloseable {
         }
         store.commit(changes);
         reached.addAll(removals.reached());
-        engine.arrived(reached);
+        signals.announce(reached);
     }
 
     @Override

@@ -3,7 +3,6 @@ package dev.parley.engine.remote.inbound;
 import dev.parley.DialogError;
 import dev.parley.MessageKind;
 import dev.parley.Validation;
-import dev.parley.engine.Engine;
 import dev.parley.engine.admission.Admission;
 import dev.parley.engine.admission.FarErrors;
 import dev.parley.engine.admission.Quotas;
@@ -38,7 +37,7 @@ import org.slf4j.LoggerFactory;
 final class PayloadHandler {
     private static final Logger LOG = LoggerFactory.getLogger(PayloadHandler.class);
 
-    private final Engine engine;
+    private final InboundChecks checks;
     private final TransportTransaction transaction;
     private final Reassembly reassembly;
     private final RemoteEndpoint remote;
@@ -50,19 +49,19 @@ final class PayloadHandler {
     private @Nullable Boolean endDialogWaits;
 
     PayloadHandler(
-            Engine engine,
+            InboundChecks checks,
             TransportTransaction transaction,
             Reassembly reassembly,
             RemoteEndpoint remote,
             @Nullable DialogCipher cipher) {
-        this.engine = engine;
+        this.checks = checks;
         this.transaction = transaction;
         this.reassembly = reassembly;
         this.remote = remote;
         this.cipher = cipher;
         state = remote.state();
-        catalog = engine.catalogs().current();
-        now = engine.now();
+        catalog = transaction.catalog();
+        now = transaction.now();
     }
 
     /** Returns the answer, which may go once the ledger is committed. */
@@ -80,7 +79,7 @@ final class PayloadHandler {
                 transaction.settle(remote);
             }
         } else if (remote.awaitsConfirmation() && payload.opening() == null) {
-            remote.bury(now, engine.limits().pace());
+            remote.bury(now, transaction.settings());
         }
         boolean finished = remote.isOver() && !wasOver && remote.isAtInitiator();
         return payload.wantsAnswer() || (finished && payload.purpose() == Payload.Purpose.RECEIPT)
@@ -107,7 +106,7 @@ final class PayloadHandler {
                 Segment.oneLine(error.description()));
         tellApplication(error.equals(FarErrors.OUT_OF_STEP) ? error : Admission.forReceiver(error), false);
         state.refusal = error;
-        remote.schedule(RemoteEndpoint.RETRY_KEYS + now + engine.limits().pace().retryDelay());
+        remote.schedule(RemoteEndpoint.RETRY_KEYS + now + transaction.settings().retryDelay());
     }
 
     // A target keeps nothing for the first fragments of a dialog, so a receipt for those alone does not open it.
@@ -195,7 +194,7 @@ final class PayloadHandler {
         Admission.obstacle(catalog, state.ownService).ifPresent(reason -> {
             throw new BlockedException(reason);
         });
-        Optional<DialogError> refusal = InboundChecks.before(catalog, engine.limits(), remote.terms(), fragment);
+        Optional<DialogError> refusal = checks.before(catalog, remote.terms(), fragment);
         refusal.ifPresent(this::refuse);
         if (refusal.isEmpty() && (fragment.type() == null || hasRoom())) {
             reassembly.add(remote, cipher, fragment, after, now).ifPresent(content -> store(fragment, content, after));
@@ -248,8 +247,7 @@ final class PayloadHandler {
                                 catalog.messageTypes().find(fragment.type()).orElseThrow()),
                         CharsetMigration.stamp(content),
                         now);
-        Optional<DialogError> refusal = InboundChecks.ofEnvelope(content)
-                .or(() -> Admission.rejection(engine, catalog, remote.terms(), message));
+        Optional<DialogError> refusal = checks.after(catalog, remote.terms(), content, message);
         refusal.ifPresent(this::refuse);
         if (refusal.isEmpty()) {
             if (remote.own() == null) {
@@ -259,7 +257,7 @@ final class PayloadHandler {
                                 catalog,
                                 remote.terms(),
                                 state.farService,
-                                engine.newId(),
+                                transaction.newId(),
                                 catalog.lastDisruptiveChange()));
             }
             transaction.deliver(remote, message);

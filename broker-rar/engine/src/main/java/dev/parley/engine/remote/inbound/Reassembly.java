@@ -18,8 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The large messages that are arriving in fragments, within a bound on memory. Lost fragments are sent again. */
 public final class Reassembly {
-    /** One message is let in whatever its size. */
-    public static final long MOST_BYTES = 64 << 20;
 
     /** The key is part of it: before a dialog is stored, anybody can use its id, and their fragments must not mix. */
     private record Owner(UUID remote, ByteBuffer key) {}
@@ -58,10 +56,10 @@ public final class Reassembly {
     }
 
     private final Map<Owner, Partial> partials = new HashMap<>();
-    private final TransportSettings pace;
+    private final TransportSettings settings;
 
-    Reassembly(TransportSettings pace) {
-        this.pace = pace;
+    Reassembly(TransportSettings settings) {
+        this.settings = settings;
     }
 
     /** Adds a piece of the message that is next, and returns its content once that is whole. The digest is the one that includes that message. */
@@ -104,12 +102,12 @@ public final class Reassembly {
 
     /** Forgets those whose senders have given up. */
     void expire(long now) {
-        dropIdleSince(now - 2 * pace.longestDelay());
+        dropIdleSince(now - 2 * settings.longestDelay());
     }
 
     private void makeRoom(int size, long now) {
         if (!hasRoomFor(size)) {
-            dropIdleSince(now - pace.delayAfter(2));
+            dropIdleSince(now - settings.delayAfter(2));
         }
         if (!hasRoomFor(size)) {
             throw new BlockedException("It is busy with other large messages. This one is sent again shortly.");
@@ -118,7 +116,7 @@ public final class Reassembly {
 
     private boolean hasRoomFor(int size) {
         return partials.isEmpty()
-                || partials.values().stream().mapToLong(Partial::size).sum() + size <= MOST_BYTES;
+                || partials.values().stream().mapToLong(Partial::size).sum() + size <= Fragment.MOST_HELD_BYTES;
     }
 
     private void dropIdleSince(long time) {

@@ -2,24 +2,24 @@ package dev.parley.engine.remote.inbound;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.parley.engine.Engine;
 import dev.parley.engine.admission.Admission;
 import dev.parley.engine.admission.FarErrors;
-import dev.parley.engine.catalog.Access;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.object.Contract;
+import dev.parley.engine.catalog.object.Principal;
 import dev.parley.engine.catalog.object.Service;
-import dev.parley.engine.link.Link;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Handles;
 import dev.parley.engine.remote.endpoint.Batches;
 import dev.parley.engine.remote.endpoint.RemoteEndpoint;
 import dev.parley.engine.remote.endpoint.RemoteState;
 import dev.parley.engine.remote.endpoint.TransportTransaction;
-import dev.parley.engine.remote.outbound.SegmentBuilder;
+import dev.parley.engine.remote.endpoint.TransportTransactions;
+import dev.parley.engine.remote.relay.Arrival;
 import dev.parley.engine.remote.relay.Relay;
 import dev.parley.engine.remote.security.BlockedException;
 import dev.parley.engine.remote.security.DialogCertificates;
+import dev.parley.engine.remote.security.DialogSecurity;
 import dev.parley.engine.remote.wire.DialogCipher;
 import dev.parley.engine.remote.wire.Payload;
 import dev.parley.engine.remote.wire.RoutingHeader;
@@ -38,22 +38,30 @@ public final class SegmentReceiver {
     private static final Logger LOG = LoggerFactory.getLogger(SegmentReceiver.class);
     private static final int MOST_DEFERRALS = 100;
 
-    /** A parcel, the link that it came on, and how often its dialog has been locked. */
-    public record Arrival(Link from, Segment segment, int deferrals) {}
-
-    private final Engine engine;
+    private final TransportTransactions transactions;
+    private final DialogSecurity security;
+    private final InboundChecks checks;
     private final Relay relay;
+
+    /** Is given each dialog that has had a segment. */
     private final Consumer<RemoteEndpoint> heard;
+
     private final Reassembly reassembly;
     private final List<Runnable> afterCommit = new ArrayList<>();
     private List<Arrival> deferred = new ArrayList<>();
 
-    /** {@code heard} is given each dialog that has had a letter. */
-    public SegmentReceiver(Engine engine, Relay relay, Consumer<RemoteEndpoint> heard) {
-        this.engine = engine;
+    public SegmentReceiver(
+            TransportTransactions transactions,
+            DialogSecurity security,
+            InboundChecks checks,
+            Relay relay,
+            Consumer<RemoteEndpoint> heard) {
+        this.transactions = transactions;
+        this.security = security;
+        this.checks = checks;
         this.relay = relay;
         this.heard = heard;
-        reassembly = new Reassembly(engine.limits().pace());
+        reassembly = new Reassembly(transactions.settings());
     }
 
     public boolean hasDeferred() {
@@ -61,19 +69,15 @@ public final class SegmentReceiver {
     }
 
     public void take(List<Arrival> fresh) {
-        reassembly.expire(engine.now());
+        reassembly.expire(transactions.clock().millis());
         List<Arrival> all = deferred;
         all.addAll(fresh);
         deferred = new ArrayList<>();
-        Batches.each(
-                all,
-                arrival -> arrival.segment().label().remote(),
-                TransportTransaction.capacity(engine),
-                this::commit);
+        Batches.each(all, arrival -> arrival.segment().label().remote(), transactions.capacity(), this::commit);
     }
 
     private void commit(List<Arrival> batch) {
-        try (TransportTransaction transaction = new TransportTransaction(engine)) {
+        try (TransportTransaction transaction = transactions.begin()) {
             batch.forEach(arrival -> takeOrSayWhy(transaction, arrival));
             transaction.commit();
             afterCommit.forEach(Runnable::run);
@@ -117,11 +121,11 @@ public final class SegmentReceiver {
                     "A message came %s dialog security, unlike the rest of its dialog. Check the forwarders."
                             .formatted(state.sealed ? "without" : "with"));
         }
-        DialogCipher cipher = SegmentBuilder.cipherOf(engine, remote);
+        DialogCipher cipher = security.cipherOf(remote);
         Payload payload = open(segment, cipher);
         if (!state.opened || segment.label().fromBroker().toString().equals(state.farBroker)) {
             receive(
-                    new PayloadHandler(engine, transaction, reassembly, remote, cipher),
+                    new PayloadHandler(checks, transaction, reassembly, remote, cipher),
                     arrival,
                     remote,
                     payload,
@@ -139,13 +143,10 @@ public final class SegmentReceiver {
             return;
         }
         DialogCertificates.Caller caller = segment.label().fromInitiator()
-                ? new DialogCertificates(engine.catalogs().current(), engine.vault(), engine.now()).identify(segment)
+                ? security.certificates().identify(segment)
                 : new DialogCertificates.Caller(
-                        Access.PUBLIC,
-                        sealed
-                                ? SegmentBuilder.initiatorsCipher(
-                                        engine, segment.label().conversation())
-                                : null);
+                        Principal.PUBLIC_ID,
+                        sealed ? security.initiatorsCipher(segment.label().conversation()) : null);
         Payload payload = open(segment, caller.cipher());
         Payload.Opening opening = payload.opening();
         if (!payload.wantsAnswer()) {
@@ -153,7 +154,7 @@ public final class SegmentReceiver {
         }
         if (opening == null || !segment.label().fromInitiator()) {
             answer(arrival, Payload.gone(FarErrors.GONE), caller.cipher());
-        } else if (opening.expiresAt() <= engine.now()) {
+        } else if (opening.expiresAt() <= transactions.clock().millis()) {
             answer(arrival, Payload.gone(FarErrors.EXPIRED), caller.cipher());
         } else if (transaction.reserve(segment.label().remote())) {
             begin(transaction, arrival, payload, caller);
@@ -164,7 +165,7 @@ public final class SegmentReceiver {
 
     private void begin(
             TransportTransaction transaction, Arrival arrival, Payload payload, DialogCertificates.Caller caller) {
-        Catalog catalog = engine.catalogs().current();
+        Catalog catalog = transaction.catalog();
         RoutingHeader label = arrival.segment().label();
         Payload.Opening opening = requireNonNull(payload.opening());
         DialogCipher cipher = caller.cipher();
@@ -172,9 +173,7 @@ public final class SegmentReceiver {
                 catalog.services().find(label.toService()).map(Service::id).orElse(0);
         int contract =
                 catalog.contracts().find(opening.contract()).map(Contract::id).orElse(0);
-        byte[] key = cipher == null
-                ? new byte[0]
-                : BlockedException.unlessRefused(() -> engine.vault().seal(cipher.key()));
+        byte[] key = security.storedKey(cipher);
         RemoteState state = new RemoteState(service, label.fromService(), opening.contract(), cipher != null, key);
         state.opened = true;
         state.farBroker = label.fromBroker().toString();
@@ -194,35 +193,33 @@ public final class SegmentReceiver {
         RemoteEndpoint remote = RemoteEndpoint.arriving(
                 transaction.store(), target, label.toService(), catalog.lastDisruptiveChange(), state);
         transaction.add(remote);
-        PayloadHandler reception = new PayloadHandler(engine, transaction, reassembly, remote, cipher);
+        PayloadHandler handler = new PayloadHandler(checks, transaction, reassembly, remote, cipher);
         Admission.refusal(catalog, label.toService(), opening.contract(), caller.principal(), true)
-                .ifPresent(reception::refuse);
-        receive(reception, arrival, remote, payload, cipher);
+                .ifPresent(handler::refuse);
+        receive(handler, arrival, remote, payload, cipher);
     }
 
     private void receive(
-            PayloadHandler reception,
+            PayloadHandler handler,
             Arrival arrival,
             RemoteEndpoint remote,
             Payload payload,
             @Nullable DialogCipher cipher) {
         afterCommit.add(() -> heard.accept(remote));
-        reception.take(arrival.segment().label(), payload).ifPresent(answer -> {
+        handler.take(arrival.segment().label(), payload).ifPresent(answer -> {
             remote.state().unanswered = relay.obstacleBack(arrival)
                     .map(reason -> "Acknowledgements cannot be sent. " + reason)
                     .orElse(null);
             answer(arrival, answer, cipher);
         });
         // After the receipt, which would clear the sender's status.
-        reception.heldUp().ifPresent(reason -> afterCommit.add(() -> relay.drop(arrival, reason)));
+        handler.heldUp().ifPresent(reason -> afterCommit.add(() -> relay.drop(arrival, reason)));
     }
 
     private void answer(Arrival arrival, Payload payload, @Nullable DialogCipher cipher) {
-        RoutingHeader back = arrival.segment()
-                .label()
-                .reversed(engine.instance(engine.catalogs().current()));
-        afterCommit.add(
-                () -> relay.sendBack(arrival, Segment.of(back, engine.now(), payload, cipher, Segment.NO_CREDENTIALS)));
+        RoutingHeader back = arrival.segment().label().reversed(relay.router().ownInstance());
+        afterCommit.add(() -> relay.sendBack(
+                arrival, Segment.of(back, transactions.clock().millis(), payload, cipher, Segment.NO_CREDENTIALS)));
     }
 
     private void defer(Arrival arrival) {

@@ -2,18 +2,21 @@ package dev.parley.engine.remote.outbound;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.parley.engine.Engine;
 import dev.parley.engine.link.Link;
 import dev.parley.engine.node.TransportSettings;
 import dev.parley.engine.remote.endpoint.Batches;
 import dev.parley.engine.remote.endpoint.RemoteEndpoint;
 import dev.parley.engine.remote.endpoint.RemoteState;
 import dev.parley.engine.remote.endpoint.TransportTransaction;
+import dev.parley.engine.remote.endpoint.TransportTransactions;
 import dev.parley.engine.remote.relay.Relay;
 import dev.parley.engine.remote.security.BlockedException;
+import dev.parley.engine.remote.security.DialogSecurity;
 import dev.parley.engine.remote.wire.Segment;
+import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreViews;
 import dev.parley.engine.store.SweepTask;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -39,9 +42,12 @@ public final class Retries {
 
     record Call(UUID remote, Cause cause, @Nullable SendWindow window) {}
 
-    private final Engine engine;
+    private final TransportTransactions transactions;
+    private final DialogSecurity security;
     private final Relay relay;
-    private final TransportSettings pace;
+    private final Store store;
+    private final InstantSource clock;
+    private final TransportSettings settings;
     private SweepTask.@Nullable Item due;
     private SweepTask.@Nullable Item rescan;
     private boolean changed;
@@ -49,23 +55,25 @@ public final class Retries {
     private long polledAt;
     private long rescannedAt;
 
-    Retries(Engine engine, Relay relay) {
-        this.engine = engine;
+    Retries(TransportTransactions transactions, DialogSecurity security, Relay relay) {
+        this.transactions = transactions;
+        this.security = security;
         this.relay = relay;
-        pace = engine.limits().pace();
+        store = transactions.store();
+        clock = transactions.clock();
+        settings = transactions.settings();
     }
 
-    public static boolean areScheduled(Engine engine) {
-        return !engine.store()
-                .tasks(SweepTask.TRANSMISSION, RemoteEndpoint.BLOCKED, from(RemoteEndpoint.RETRY_KEYS), 1)
+    public static boolean areScheduled(Store store) {
+        return !store.tasks(SweepTask.TRANSMISSION, RemoteEndpoint.BLOCKED, from(RemoteEndpoint.RETRY_KEYS), 1)
                 .isEmpty();
     }
 
     /** Returns whether there is more to do at once. */
     boolean step(List<Call> troubled) {
-        long now = engine.now();
+        long now = clock.millis();
         List<Call> calls = new ArrayList<>(troubled);
-        if (due != null || Math.abs(now - polledAt) >= pace.retryDelay() / 8) {
+        if (due != null || Math.abs(now - polledAt) >= settings.retryDelay() / 8) {
             polledAt = now;
             due = page(
                     RemoteEndpoint.RETRY_KEYS + now,
@@ -78,19 +86,19 @@ public final class Retries {
             rescan = page(RemoteEndpoint.BLOCKED, rescan, Cause.CHANGE, calls);
             rescannedAt = now;
         }
-        Batches.each(calls, Call::remote, TransportTransaction.capacity(engine), this::commit);
+        Batches.each(calls, Call::remote, transactions.capacity(), this::commit);
         return due != null || rescan != null;
     }
 
     // Time alone can clear the way too, as when a certificate becomes valid.
     private void startRescan(long now) {
-        long version = engine.catalogs().current().version();
+        long version = transactions.catalogs().current().version();
         changed |= relay.haveAwaitedLinksChanged();
         if (rescan == null
-                && (changed || version != catalogVersion || Math.abs(now - rescannedAt) >= pace.longestDelay())) {
+                && (changed || version != catalogVersion || Math.abs(now - rescannedAt) >= settings.longestDelay())) {
             rescan = from(RemoteEndpoint.FIRST_BLOCKED);
             if (version != catalogVersion) {
-                rescan = from(RemoteEndpoint.RETRY_KEYS + now + pace.retryDelay());
+                rescan = from(RemoteEndpoint.RETRY_KEYS + now + settings.retryDelay());
             }
             catalogVersion = version;
             changed = false;
@@ -99,13 +107,13 @@ public final class Retries {
     }
 
     private SweepTask.@Nullable Item page(long upTo, SweepTask.Item after, Cause cause, List<Call> calls) {
-        List<SweepTask.Item> page = engine.store().tasks(SweepTask.TRANSMISSION, upTo, after, PAGE);
+        List<SweepTask.Item> page = store.tasks(SweepTask.TRANSMISSION, upTo, after, PAGE);
         page.forEach(item -> calls.add(new Call(item.handle(), cause, null)));
         return page.size() < PAGE ? null : page.get(PAGE - 1);
     }
 
     private void commit(List<Call> calls) {
-        try (TransportTransaction transaction = new TransportTransaction(engine)) {
+        try (TransportTransaction transaction = transactions.begin()) {
             for (Call call : calls) {
                 TransportTransaction.Entry entry = transaction.lock(call.remote());
                 if (entry instanceof TransportTransaction.Held held
@@ -122,7 +130,7 @@ public final class Retries {
 
     private void tend(TransportTransaction transaction, RemoteEndpoint remote, Call call) {
         SendWindow window = call.window();
-        if (window != null && window.hear(remote, engine.now())) {
+        if (window != null && window.hear(remote, clock.millis())) {
             // The acknowledgement has come to another node.
             transaction.wakeTransmitter();
         } else if (!remote.isSending() && remote.own() != null) {
@@ -143,27 +151,28 @@ public final class Retries {
     }
 
     private boolean wantsRetry(RemoteEndpoint remote, Cause cause) {
-        long dueIn = remote.retryKey() - RemoteEndpoint.RETRY_KEYS - engine.now();
+        long dueIn = remote.retryKey() - RemoteEndpoint.RETRY_KEYS - clock.millis();
         return switch (cause) {
             case SEEN, UNACKNOWLEDGED -> !remote.isScheduled();
             case DUE -> dueIn <= 0;
-            case CHANGE -> remote.isScheduled() && dueIn > pace.retryDelay();
+            case CHANGE -> remote.isScheduled() && dueIn > settings.retryDelay();
         };
     }
 
     /** Sends one parcel. The rest follow once that is acknowledged. */
     private void retry(RemoteEndpoint remote) {
-        long now = engine.now();
+        long now = clock.millis();
         Relay.Course course = relay.courseOf(remote);
         Link link = course.link();
         if (link == null) {
             throw new BlockedException(relay.await(course));
         }
-        SegmentBuilder builder = new SegmentBuilder(engine, remote, course.toBroker(), Segment.NO_CREDENTIALS);
+        SegmentBuilder builder =
+                new SegmentBuilder(security, relay.router(), remote, course.toBroker(), Segment.NO_CREDENTIALS);
         Optional<Segment> segment = remote.isSending()
                 ? remote.error()
                         .map(builder::carrying)
-                        .or(() -> new SendWindow(link, remote, now).nextSegment(remote, builder, engine::now))
+                        .or(() -> new SendWindow(link, remote, now).nextSegment(remote, builder, clock::millis))
                 : Optional.of(builder.probe());
         if (segment.isEmpty()) {
             remote.resume();
@@ -171,7 +180,7 @@ public final class Retries {
         }
         relay.send(link, segment.get());
         remote.state().obstacle = null;
-        remote.schedule(RemoteEndpoint.RETRY_KEYS + now + pace.delayAfter(remote.state().attempts));
+        remote.schedule(RemoteEndpoint.RETRY_KEYS + now + settings.delayAfter(remote.state().attempts));
     }
 
     private static SweepTask.Item from(long key) {

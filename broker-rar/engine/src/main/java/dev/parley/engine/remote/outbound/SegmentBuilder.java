@@ -1,13 +1,13 @@
 package dev.parley.engine.remote.outbound;
 
 import dev.parley.DialogError;
-import dev.parley.engine.Engine;
-import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.Router;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.remote.endpoint.RemoteEndpoint;
 import dev.parley.engine.remote.endpoint.RemoteState;
 import dev.parley.engine.remote.security.BlockedException;
 import dev.parley.engine.remote.security.DialogCertificates;
+import dev.parley.engine.remote.security.DialogSecurity;
 import dev.parley.engine.remote.wire.DialogCipher;
 import dev.parley.engine.remote.wire.Digest;
 import dev.parley.engine.remote.wire.Fragment;
@@ -16,7 +16,6 @@ import dev.parley.engine.remote.wire.Position;
 import dev.parley.engine.remote.wire.RoutingHeader;
 import dev.parley.engine.remote.wire.Segment;
 import java.util.List;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the parcels of one dialog. What is missing for its security is thrown as a {@link BlockedException}. */
@@ -28,43 +27,30 @@ public final class SegmentBuilder {
     private final long now;
 
     /** {@code earlier} are the credentials that this dialog's last parcels had, which are dear to make. */
-    SegmentBuilder(Engine engine, RemoteEndpoint remote, @Nullable String toBroker, byte[] earlier) {
+    SegmentBuilder(
+            DialogSecurity security, Router router, RemoteEndpoint remote, @Nullable String toBroker, byte[] earlier) {
         this.remote = remote;
-        now = engine.now();
+        now = router.now();
         RemoteState state = remote.state();
-        Catalog catalog = engine.catalogs().current();
+
         label = new RoutingHeader(
                 remote.terms().conversation(),
                 remote.isAtInitiator(),
                 state.farService,
                 toBroker,
                 remote.terms().farService(),
-                engine.instance(catalog));
-        DialogCertificates certificates = new DialogCertificates(catalog, engine.vault(), now);
+                router.ownInstance());
+        DialogCertificates certificates = security.certificates();
         if (state.sealed && !state.opened) {
             // The likelier cause comes first: many brokers have neither a binding nor a master key.
             certificates.binding(state.farService);
         }
-        cipher = cipherOf(engine, remote);
+        cipher = security.cipherOf(remote);
         if (cipher == null || !remote.isAtInitiator() || (state.opened && state.attempts == 0)) {
             credentials = Segment.NO_CREDENTIALS;
         } else {
             credentials = earlier.length > 0 ? earlier : introduction(certificates, cipher);
         }
-    }
-
-    public static @Nullable DialogCipher cipherOf(Engine engine, RemoteEndpoint remote) {
-        if (!remote.state().sealed) {
-            return null;
-        }
-        return remote.isAtInitiator()
-                ? initiatorsCipher(engine, remote.terms().conversation())
-                : new DialogCipher(
-                        BlockedException.unlessRefused(() -> engine.vault().open(remote.state().key)));
-    }
-
-    public static DialogCipher initiatorsCipher(Engine engine, UUID conversation) {
-        return BlockedException.unlessRefused(() -> DialogCipher.ofInitiator(engine.vault(), conversation));
     }
 
     byte[] credentials() {

@@ -3,20 +3,21 @@ package dev.parley.engine.remote.outbound;
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.DialogError;
-import dev.parley.engine.Engine;
 import dev.parley.engine.link.Link;
 import dev.parley.engine.model.MessageBox;
 import dev.parley.engine.model.StoredDialog;
 import dev.parley.engine.remote.endpoint.RemoteEndpoint;
 import dev.parley.engine.remote.endpoint.TransportTransaction;
-import dev.parley.engine.remote.inbound.Reassembly;
+import dev.parley.engine.remote.endpoint.TransportTransactions;
 import dev.parley.engine.remote.relay.Relay;
+import dev.parley.engine.remote.security.DialogSecurity;
 import dev.parley.engine.remote.wire.Fragment;
 import dev.parley.engine.remote.wire.Segment;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.StoreTransaction;
 import dev.parley.engine.store.StoreUnreachableException;
 import dev.parley.engine.store.StoreViews;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -36,30 +37,34 @@ public final class Transmitter {
     /** So that a large message takes turns with the small ones. */
     private static final int PARCELS_PER_TURN = 4;
 
-    private final Engine engine;
+    private final TransportTransactions transactions;
+    private final DialogSecurity security;
     private final Relay relay;
+    private final InstantSource clock;
     private final Retries retries;
-    private final TransmitScheduler rounds = new TransmitScheduler();
+    private final TransmitScheduler scheduler = new TransmitScheduler();
     private final Map<UUID, SendWindow> windows = new LinkedHashMap<>();
     private final Set<UUID> sendingLarge = new HashSet<>();
     private final List<Retries.Call> troubled = new ArrayList<>();
     private long checkedAt;
 
-    public Transmitter(Engine engine, Relay relay) {
-        this.engine = engine;
+    public Transmitter(TransportTransactions transactions, DialogSecurity security, Relay relay) {
+        this.transactions = transactions;
+        this.security = security;
         this.relay = relay;
-        retries = new Retries(engine, relay);
+        clock = transactions.clock();
+        retries = new Retries(transactions, security, relay);
     }
 
     public void wake() {
-        rounds.want();
+        scheduler.want();
     }
 
     /** The dialog has had a letter, which may have been the last acknowledgement. */
     public void heard(RemoteEndpoint remote) {
         SendWindow window = windows.get(remote.handle());
         if (window != null) {
-            window.hear(remote, engine.now());
+            window.hear(remote, clock.millis());
             if (window.hasLanded() || !remote.isSending()) {
                 forget(remote.handle());
             }
@@ -69,22 +74,22 @@ public final class Transmitter {
     /** Returns whether there is more to do at once. What had come by {@code listenedAt} has been heard. */
     public boolean step(long listenedAt) {
         troubled.clear();
-        if (rounds.hasMore()) {
-            try (TransportTransaction reads = new TransportTransaction(engine)) {
-                boolean honor = engine.catalogs().current().options().honorPriority();
-                rounds.turn(reads.store(), honor, dialog -> visit(reads.store(), dialog));
+        if (scheduler.hasMore()) {
+            try (TransportTransaction reads = transactions.begin()) {
+                boolean honor = transactions.catalogs().current().options().honorPriority();
+                scheduler.turn(reads.store(), honor, dialog -> visit(reads.store(), dialog));
             }
             relay.flush();
         }
         findOverdue(listenedAt);
-        return retries.step(troubled) || rounds.hasMore();
+        return retries.step(troubled) || scheduler.hasMore();
     }
 
     /** Returns false if there was no room for the dialog. */
     private boolean visit(StoreTransaction store, StoredDialog dialog) {
         UUID handle = dialog.endpoint().handle();
         SendWindow window = windows.get(handle);
-        if (window != null && window.isGathering(engine.now())) {
+        if (window != null && window.isGathering(clock.millis())) {
             return true;
         }
         try {
@@ -92,7 +97,8 @@ public final class Transmitter {
             if (remote == null) {
                 return true;
             }
-            if (!remote.isScheduled() && !remote.isUnsettled(engine.catalogs().current(), engine.now())) {
+            if (!remote.isScheduled()
+                    && !remote.isUnsettled(transactions.catalogs().current(), clock.millis())) {
                 return send(remote);
             }
         } catch (StoreUnreachableException e) {
@@ -106,7 +112,7 @@ public final class Transmitter {
     }
 
     private boolean send(RemoteEndpoint remote) {
-        long now = engine.now();
+        long now = clock.millis();
         Relay.Course course = relay.courseOf(remote);
         Link link = course.link();
         SendWindow window = windows.get(remote.handle());
@@ -118,7 +124,10 @@ public final class Transmitter {
         }
         window.hear(remote, now);
         if (window.hasRoom()) {
-            fill(window, remote, new SegmentBuilder(engine, remote, course.toBroker(), window.credentials()));
+            fill(
+                    window,
+                    remote,
+                    new SegmentBuilder(security, relay.router(), remote, course.toBroker(), window.credentials()));
         }
         forgetIfLanded(remote.handle(), window);
         return true;
@@ -128,19 +137,19 @@ public final class Transmitter {
         Optional<DialogError> error = remote.error();
         if (error.isPresent()) {
             relay.send(window.link(), builder.carrying(error.get()));
-            window.errorSent(engine.now());
+            window.errorSent(clock.millis());
             return;
         }
         for (int sent = 0; sent < PARCELS_PER_TURN; sent++) {
             Optional<Segment> segment = window.hasRoom() && fitsMemory(remote, window)
-                    ? window.nextSegment(remote, builder, engine::now)
+                    ? window.nextSegment(remote, builder, clock::millis)
                     : Optional.empty();
             if (segment.isEmpty()) {
                 return;
             }
             relay.send(window.link(), segment.get());
         }
-        rounds.want();
+        scheduler.want();
     }
 
     /** Large messages are held in memory while they go, so beyond a bound they take turns. */
@@ -154,7 +163,7 @@ public final class Transmitter {
         StoreViews.Place before = new StoreViews.Place(
                 remote.handle(), MessageBox.QUEUE, window.nextRead().getAsLong() - 1);
         return held == 0
-                || engine
+                || transactions
                         .store()
                         .views()
                         .messages(
@@ -164,8 +173,8 @@ public final class Transmitter {
                                 Budget.of(1),
                                 false)
                         .stream()
-                        .allMatch(
-                                next -> next.size() <= Fragment.LARGEST || held + next.size() <= Reassembly.MOST_BYTES);
+                        .allMatch(next ->
+                                next.size() <= Fragment.LARGEST || held + next.size() <= Fragment.MOST_HELD_BYTES);
     }
 
     private void forgetIfLanded(UUID handle, SendWindow window) {
@@ -188,8 +197,8 @@ public final class Transmitter {
 
     // The time that this broker has since spent on its store is not the far broker's silence.
     private void findOverdue(long listenedAt) {
-        long now = engine.now();
-        long patience = engine.limits().pace().retryDelay();
+        long now = clock.millis();
+        long patience = transactions.settings().retryDelay();
         if (Math.abs(now - checkedAt) < patience / 8) {
             return;
         }

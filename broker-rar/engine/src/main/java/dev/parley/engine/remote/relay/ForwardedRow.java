@@ -25,7 +25,7 @@ public record ForwardedRow(
         Duration age)
         implements ForwardedMessage {
 
-    public static ForwardedMessage of(ForwardBuffer.Held held, long now, TransportSettings pace) {
+    public static ForwardedMessage of(ForwardBuffer.Held held, long now, TransportSettings settings) {
         Segment segment = held.segment();
         RoutingHeader label = segment.label();
         return new ForwardedRow(
@@ -39,7 +39,7 @@ public record ForwardedRow(
                 segment.first().sequence(),
                 segment.first().offset() / Fragment.LARGEST,
                 segment.hops(),
-                Duration.ofMillis(pace.longestDelay()),
+                Duration.ofMillis(settings.longestDelay()),
                 Duration.ofMillis(now - held.since()));
     }
 }

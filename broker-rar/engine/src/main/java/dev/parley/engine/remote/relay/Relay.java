@@ -1,6 +1,5 @@
 package dev.parley.engine.remote.relay;
 
-import dev.parley.engine.Engine;
 import dev.parley.engine.admission.Admission;
 import dev.parley.engine.catalog.Router;
 import dev.parley.engine.catalog.object.BrokerEndpoint;
@@ -8,14 +7,15 @@ import dev.parley.engine.link.Address;
 import dev.parley.engine.link.Link;
 import dev.parley.engine.link.Network;
 import dev.parley.engine.link.Reachability;
+import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.remote.endpoint.RemoteEndpoint;
 import dev.parley.engine.remote.endpoint.RemoteState;
-import dev.parley.engine.remote.inbound.SegmentReceiver;
 import dev.parley.engine.remote.security.BlockedException;
 import dev.parley.engine.remote.security.EndpointConfiguration;
 import dev.parley.engine.remote.wire.RoutingHeader;
 import dev.parley.engine.remote.wire.Segment;
 import dev.parley.engine.remote.wire.WireWriter;
+import java.time.InstantSource;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -45,17 +45,23 @@ public final class Relay {
             @Nullable Address address,
             @Nullable String toBroker) {}
 
-    private final Engine engine;
+    private final Catalogs catalogs;
+    private final InstantSource clock;
+    private final EndpointConfiguration endpoint;
     private final Network network;
+
+    /** Leads back into this broker. */
     private final Link loop;
+
     private final ForwardBuffer buffer = new ForwardBuffer();
     private final Map<Link, WireWriter> packets = new LinkedHashMap<>();
     private final Map<Address, Optional<String>> awaited = new LinkedHashMap<>();
     private final Set<String> warned = new HashSet<>();
 
-    /** {@code loop} leads back into this broker. */
-    public Relay(Engine engine, Network network, Link loop) {
-        this.engine = engine;
+    public Relay(Catalogs catalogs, InstantSource clock, EndpointConfiguration endpoint, Network network, Link loop) {
+        this.catalogs = catalogs;
+        this.clock = clock;
+        this.endpoint = endpoint;
         this.network = network;
         this.loop = loop;
     }
@@ -65,7 +71,7 @@ public final class Relay {
     }
 
     public Router router() {
-        return engine.router(engine.catalogs().current());
+        return catalogs.router(catalogs.current(), clock.millis());
     }
 
     /** Throws a {@link BlockedException} if there is none. */
@@ -119,7 +125,7 @@ public final class Relay {
     }
 
     /** An answer to a neighbour goes back on its link, so that it reaches the node that sent. Others go by route. */
-    public void sendBack(SegmentReceiver.Arrival arrival, Segment answer) {
+    public void sendBack(Arrival arrival, Segment answer) {
         if (arrival.segment().isDirect()) {
             // A neighbour that sends and never reads gets no more answers than this.
             if (arrival.from().backlog() < 4 * Link.FULL_BACKLOG) {
@@ -136,7 +142,7 @@ public final class Relay {
         }
     }
 
-    public Optional<String> obstacleBack(SegmentReceiver.Arrival arrival) {
+    public Optional<String> obstacleBack(Arrival arrival) {
         RoutingHeader label = arrival.segment().label();
         try {
             Router.Via via = arrival.segment().isDirect()
@@ -151,13 +157,9 @@ public final class Relay {
     }
 
     /** Passes on a parcel that is for another broker. Throws a {@link BlockedException} if it must be dropped. */
-    public void forward(SegmentReceiver.Arrival arrival, Router.Via via) {
+    public void forward(Arrival arrival, Router.Via via) {
         Segment segment = arrival.segment();
-        if (!engine.catalogs()
-                .current()
-                .listener()
-                .map(BrokerEndpoint::forwarding)
-                .orElse(false)) {
+        if (!catalogs.current().listener().map(BrokerEndpoint::forwarding).orElse(false)) {
             throw new BlockedException(
                     "Its routes lead on to %s, and it does not forward. There, use ALTER ENDPOINT ... FOR SERVICE_BROKER (MESSAGE_FORWARDING = ENABLED), or correct the routes."
                             .formatted(via.addresses().get(0)));
@@ -178,7 +180,7 @@ public final class Relay {
     }
 
     /** Says why a parcel is dropped: to its sender, and once to the log. */
-    public void drop(SegmentReceiver.Arrival arrival, String reason) {
+    public void drop(Arrival arrival, String reason) {
         RoutingHeader label = arrival.segment().label();
         if (warned.size() == REMEMBERED_WARNINGS) {
             warned.clear();
@@ -196,16 +198,16 @@ public final class Relay {
 
     /** Sends all that can go. */
     public void flush() {
-        buffer.release(engine.now() - engine.limits().pace().longestDelay(), this::sendIfFree);
+        buffer.release(clock.millis() - endpoint.settings().longestDelay(), this::sendIfFree);
         packets.forEach((link, packet) -> link.send(packet.toBytes()));
         packets.clear();
     }
 
-    private void tell(SegmentReceiver.Arrival arrival, String text) {
+    private void tell(Arrival arrival, String text) {
         if (arrival.segment().form() != Segment.Form.NOTICE) {
             sendBack(
                     arrival,
-                    Segment.notice(arrival.segment().label().reversed(router().ownInstance()), engine.now(), text));
+                    Segment.notice(arrival.segment().label().reversed(router().ownInstance()), clock.millis(), text));
         }
     }
 
@@ -222,7 +224,7 @@ public final class Relay {
         if (!(way instanceof Router.Via via)) {
             return null;
         }
-        EndpointConfiguration.obstacle(engine).ifPresent(reason -> {
+        endpoint.obstacle().ifPresent(reason -> {
             throw new BlockedException(reason);
         });
         return via;
@@ -241,14 +243,13 @@ public final class Relay {
     }
 
     private boolean hand(Address address, Segment segment, boolean forwarded) {
-        long limit = (long) engine.catalogs()
-                        .current()
+        long limit = (long) catalogs.current()
                         .listener()
                         .map(BrokerEndpoint::forwardMegabytes)
                         .orElse(0)
                 << 20;
         return (!buffer.holdsFor(address) && sendIfFree(address, segment))
-                || buffer.hold(new ForwardBuffer.Held(address, segment, engine.now(), forwarded), limit);
+                || buffer.hold(new ForwardBuffer.Held(address, segment, clock.millis(), forwarded), limit);
     }
 
     private boolean sendIfFree(Address address, Segment segment) {

@@ -1,10 +1,10 @@
 package dev.parley.engine.remote.security;
 
-import dev.parley.engine.catalog.Access;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.Certificate;
 import dev.parley.engine.catalog.object.Permission;
+import dev.parley.engine.catalog.object.Principal;
 import dev.parley.engine.catalog.object.RemoteServiceBinding;
 import dev.parley.engine.catalog.object.Service;
 import dev.parley.engine.remote.wire.DialogCipher;
@@ -31,7 +31,7 @@ public record DialogCertificates(Catalog catalog, Vault vault, long now) {
 
     /** Who has opened a dialog, and with which key; null without dialog security. */
     public record Caller(int principal, @Nullable DialogCipher cipher) {
-        static final Caller UNSECURED = new Caller(Access.PUBLIC, null);
+        static final Caller UNSECURED = new Caller(Principal.PUBLIC_ID, null);
     }
 
     /** Why a certificate is out of date, as the end of a sentence. */
@@ -74,7 +74,7 @@ public record DialogCertificates(Catalog catalog, Vault vault, long now) {
         Certificate own =
                 installed(credentials.target(), "that the dialog is encrypted to", Certificate::hasPrivateKey);
         catalog.services().find(label.toService()).ifPresent(service -> requireControl(own, service));
-        int principal = Access.PUBLIC;
+        int principal = Principal.PUBLIC_ID;
         if (credentials.sender().length > 0) {
             Certificate sender = installed(credentials.sender(), "that the sender signs with", any -> true);
             if (!credentials.isSignedBy(label, sender.x509())) {

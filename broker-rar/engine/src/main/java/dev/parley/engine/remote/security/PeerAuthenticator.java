@@ -1,27 +1,28 @@
 package dev.parley.engine.remote.security;
 
-import dev.parley.engine.Engine;
-import dev.parley.engine.catalog.Access;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.BrokerEndpoint;
 import dev.parley.engine.catalog.object.Certificate;
 import dev.parley.engine.catalog.object.Permission;
+import dev.parley.engine.catalog.object.Principal;
 import dev.parley.engine.link.PeerPolicy;
+import dev.parley.engine.node.Catalogs;
 import java.security.cert.X509Certificate;
+import java.time.InstantSource;
 import org.jspecify.annotations.Nullable;
 
 /** Lets in the neighbours that have an installed certificate and CONNECT permission. */
-public record PeerAuthenticator(Engine engine) implements PeerPolicy {
+public record PeerAuthenticator(Catalogs catalogs, InstantSource clock) implements PeerPolicy {
     @Override
     public Verdict admit(@Nullable X509Certificate neighbour) {
-        Catalog catalog = engine.catalogs().current();
+        Catalog catalog = catalogs.current();
         BrokerEndpoint listener = catalog.listener().orElse(null);
         if (listener == null) {
             return new Refused("This broker has no endpoint.", "It has no endpoint.");
         }
         if (neighbour == null) {
-            return connecting(catalog, listener, Access.PUBLIC, null);
+            return connecting(catalog, listener, Principal.PUBLIC_ID, null);
         }
         String subject = neighbour.getSubjectX500Principal().getName();
         Certificate installed = catalog.certificates().all().stream()
@@ -35,7 +36,7 @@ public record PeerAuthenticator(Engine engine) implements PeerPolicy {
                     "The certificate '%s' is not installed there. Copy it with BACKUP CERTIFICATE and CREATE CERTIFICATE, and grant its owner CONNECT."
                             .formatted(subject));
         }
-        return DialogCertificates.lapse(neighbour, engine.now())
+        return DialogCertificates.lapse(neighbour, clock.millis())
                 .<Verdict>map(lapse -> new Refused(
                         "The neighbour's certificate %s %s. Replace it on both brokers."
                                 .formatted(installed.name(), lapse),

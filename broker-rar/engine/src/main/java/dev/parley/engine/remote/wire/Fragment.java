@@ -15,6 +15,9 @@ public record Fragment(Position at, @Nullable String type, int envelopeSize, int
     /** The most content in one parcel. */
     public static final int LARGEST = 64 << 10;
 
+    /** The memory for the large messages that are on their way in one direction. The first is let in whatever its size. */
+    public static final long MOST_HELD_BYTES = 64 << 20;
+
     /** As much of a message from this offset as fits into a parcel. */
     public static Fragment of(Message message, int offset) {
         byte[] envelope = message.content().envelope();

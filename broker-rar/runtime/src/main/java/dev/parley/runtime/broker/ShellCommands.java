@@ -1,4 +1,4 @@
-package dev.parley.engine;
+package dev.parley.runtime.broker;
 
 import dev.parley.engine.store.Store;
 import java.util.ArrayList;

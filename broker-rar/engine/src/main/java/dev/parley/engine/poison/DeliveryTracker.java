@@ -1,0 +1,138 @@
+package dev.parley.engine.poison;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.parley.engine.store.FailureCounter;
+import dev.parley.engine.store.StoreTransaction;
+import dev.parley.engine.work.Candidate;
+import dev.parley.engine.work.NoteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Follows the messages that one transaction receives to its outcome, and works out the cause of a rollback. The
+ * transaction's lock guards it, apart from {@link #metFullPool}.
+ */
+public final class DeliveryTracker {
+
+    private final PoisonHandler poison;
+    private final Redelivery redelivery;
+    private final DeliveryCounts counts;
+    private final CrashSuspects suspects;
+    private final StoreTransaction store;
+    private final boolean joined;
+    private final ConsumedMessages consumed = new ConsumedMessages();
+    private final DeliveryMarks marks;
+
+    /** Set if the store keeps the locks after the rollback, until this has counted the failure. */
+    private @Nullable FailureCounter underLocks;
+
+    private volatile boolean metFullPool;
+
+    DeliveryTracker(
+            PoisonHandler poison,
+            DeliveryCounts counts,
+            CrashSuspects suspects,
+            StoreTransaction store,
+            boolean joined) {
+        this.poison = poison;
+        this.counts = counts;
+        this.suspects = suspects;
+        this.store = store;
+        this.joined = joined;
+        redelivery = poison.redelivery();
+        marks = new DeliveryMarks(store, counts);
+    }
+
+    public ConsumedMessages consumed() {
+        return consumed;
+    }
+
+    public DeliveryMarks marks() {
+        return marks;
+    }
+
+    public Redelivery redelivery() {
+        return redelivery;
+    }
+
+    /** Takes a message from its dialog. Returns how often it may have been delivered, this time included. */
+    public int consume(Candidate candidate, NoteBuffer notes, boolean paced) {
+        redelivery.consuming(candidate, consumed, notes, paced);
+        candidate.dialog().consume(candidate.message());
+        int deliveries = counts.earlier(candidate) + 1;
+        consumed.add(candidate.dialog(), candidate.message(), deliveries);
+        return deliveries;
+    }
+
+    /** From now on the application may have seen what was consumed. */
+    public void statementReturned() {
+        consumed.markShown();
+        if (joined) {
+            redelivery.awaitOutcome(consumed);
+        }
+    }
+
+    /** The transaction's thread has waited in vain for a connection. For any thread. */
+    public void metFullPool() {
+        metFullPool = true;
+    }
+
+    /** The broker is closing while this thread is in the transaction. */
+    public void abandonedOn(@Nullable Thread thread) {
+        if (consumed.count() > 0) {
+            suspects.noteIfExiting(thread, consumed);
+        }
+    }
+
+    /** The broker is closing while the transaction is prepared. Recovery may roll it back, and would not count its deliveries. */
+    public void abandonedPrepared() {
+        counts.putBack(consumed.delivered());
+    }
+
+    /** Call before a rollback frees the locks, so that nobody takes the messages before it has been judged. */
+    public void rollingBack() {
+        counts.rolledBack(consumed);
+        marks.rollingBack();
+        redelivery.holdBack(consumed);
+    }
+
+    /** Rolls back in the store. The locks stay until the count only if that follows at once, on the transaction's own thread. */
+    public void rollBackStore(RollbackCause cause, boolean onOwnThread) {
+        if (!joined && onOwnThread && cause.counts() && consumed.count() > 0) {
+            underLocks = store.rollbackUntilCounted().orElse(null);
+        } else {
+            store.rollback();
+        }
+    }
+
+    public void finished(boolean committed) {
+        marks.finished();
+        if (joined) {
+            redelivery.outcomeKnown(consumed);
+        }
+        poison.finished(consumed, committed);
+    }
+
+    /** Judges the rollback of a transaction that no listener had. */
+    public void judge(RollbackCause cause) {
+        judge(cause, false);
+    }
+
+    /**
+     * Judges the rollback of a listener's delivery.
+     *
+     * @param recorded what the transaction knew when it was rolled back
+     * @param reported what the listener or its container threw, if anything
+     */
+    public void judgeDelivery(RollbackCause recorded, @Nullable RollbackCause reported) {
+        // On a shared datasource, the listener's own SQL may be the first to find that the store's disk is full.
+        boolean diskFault = joined && reported != null && store.isDiskFault(reported.exception());
+        judge(recorded.or(diskFault ? requireNonNull(reported).asExcused() : reported), true);
+    }
+
+    private void judge(RollbackCause cause, boolean listener) {
+        FailureCounter counter = underLocks;
+        underLocks = null;
+        poison.settle(consumed, cause, listener, metFullPool, store, counter);
+    }
+}

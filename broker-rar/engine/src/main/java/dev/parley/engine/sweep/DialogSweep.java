@@ -1,0 +1,154 @@
+package dev.parley.engine.sweep;
+
+import dev.parley.BrokerException;
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.remote.endpoint.TransportTransactions;
+import dev.parley.engine.store.Budget;
+import dev.parley.engine.store.Store;
+import dev.parley.engine.store.StoreUnreachableException;
+import dev.parley.engine.store.SweepTask;
+import dev.parley.engine.work.OwnTransactions;
+import dev.parley.engine.work.UnitOfWork;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Goes through the dialogs that have a {@link SweepTask} due, a page to a transaction. For one thread at a time. */
+public final class DialogSweep {
+
+    private static final List<SweepTask> ORDER = List.of(SweepTask.REVIEW, SweepTask.DEADLINE, SweepTask.TRANSMISSION);
+
+    private static final int DIALOGS_PER_TRANSACTION = 32;
+
+    private static final Budget TRANSMISSIONS = new Budget(512, 4 << 20);
+
+    /** One sweep leaves the rest of a long task to the next, so that the other tasks keep their pace. */
+    private static final int TRANSACTIONS_PER_TASK = 16;
+
+    private final Store store;
+    private final InstantSource clock;
+    private final OwnTransactions transactions;
+    private final TransportTransactions transport;
+    private final Map<SweepTask, SweepTask.Item> resumeAfter = new HashMap<>();
+    private final Set<UUID> passedOver = new HashSet<>();
+    private @Nullable RuntimeException failure;
+
+    public DialogSweep(
+            Store store, InstantSource clock, OwnTransactions transactions, TransportTransactions transport) {
+        this.store = store;
+        this.clock = clock;
+        this.transactions = transactions;
+        this.transport = transport;
+    }
+
+    /** Does a share of each task. Returns whether there may be more to do at once. */
+    boolean some(Catalog catalog) {
+        boolean more = false;
+        for (SweepTask task : ORDER) {
+            more |= work(task, upTo(task, catalog));
+        }
+        return more;
+    }
+
+    /** Does all that is due now, except in groups that are locked. */
+    void all(Catalog catalog) {
+        for (SweepTask task : ORDER) {
+            resumeAfter.remove(task);
+            long upTo = upTo(task, catalog);
+            boolean more = true;
+            while (more) {
+                more = work(task, upTo);
+            }
+        }
+    }
+
+    /** Throws the failure of a dialog that was passed over, if there was one. */
+    void throwFailure() {
+        RuntimeException pending = failure;
+        failure = null;
+        if (pending != null) {
+            throw pending;
+        }
+    }
+
+    private long upTo(SweepTask task, Catalog catalog) {
+        return switch (task) {
+            case REVIEW -> catalog.lastDisruptiveChange() - 1L;
+            case DEADLINE -> clock.millis();
+            case TRANSMISSION -> catalog.version() - 1;
+        };
+    }
+
+    private boolean work(SweepTask task, long upTo) {
+        if (upTo < 0) {
+            return false;
+        }
+        if (task == SweepTask.DEADLINE && !resumeAfter.containsKey(task)) {
+            passedOver.clear();
+        }
+        boolean progressed = false;
+        for (int round = 0; round < TRANSACTIONS_PER_TASK; round++) {
+            List<SweepTask.Item> page = store.tasks(task, upTo, resumeAfter.remove(task), DIALOGS_PER_TRANSACTION);
+            if (page.size() == DIALOGS_PER_TRANSACTION) {
+                resumeAfter.put(task, page.get(page.size() - 1));
+            }
+            progressed |= tendEach(task, page);
+            if (!resumeAfter.containsKey(task)) {
+                return progressed;
+            }
+        }
+        return true;
+    }
+
+    /** A dialog that cannot be tended holds up no other. Its failure is thrown when the sweep has done the rest. */
+    private boolean tendEach(SweepTask task, List<SweepTask.Item> page) {
+        try {
+            return tend(task, page);
+        } catch (StoreUnreachableException e) {
+            throw e;
+        } catch (RuntimeException e) {
+            if (page.size() > 1) {
+                return page.stream().map(item -> tendEach(task, List.of(item))).reduce(false, Boolean::logicalOr);
+            }
+            failure = new BrokerException(
+                    BrokerException.STORE_FAILED,
+                    "The work that is due on dialog " + page.get(0).handle() + " fails: " + e,
+                    e);
+            return false;
+        }
+    }
+
+    private boolean tend(SweepTask task, List<SweepTask.Item> page) {
+        boolean progressed = false;
+        Iterator<SweepTask.Item> items = page.iterator();
+        List<UUID> remotes = new ArrayList<>();
+        while (items.hasNext()) {
+            progressed |= transactions.call(unit -> {
+                boolean tended = tendSome(unit, task, items);
+                remotes.addAll(unit.remotesMet());
+                return tended;
+            });
+        }
+        return (!remotes.isEmpty() && transport.settle(remotes)) || progressed;
+    }
+
+    private boolean tendSome(UnitOfWork unit, SweepTask task, Iterator<SweepTask.Item> items) {
+        boolean progressed = false;
+        long bytes = 0;
+        while (items.hasNext() && bytes < TRANSMISSIONS.bytes()) {
+            OptionalLong fetched = new SweepStatements(unit)
+                    .tend(items.next().handle(), TRANSMISSIONS, task == SweepTask.DEADLINE ? passedOver : null);
+            progressed |= fetched.isPresent();
+            bytes += fetched.orElse(0);
+        }
+        return progressed;
+    }
+}

@@ -1,0 +1,144 @@
+package dev.parley.engine.transaction;
+
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.message.BodyValidation;
+import dev.parley.engine.model.Span;
+import dev.parley.engine.monitor.QueueMonitors;
+import dev.parley.engine.node.Activity;
+import dev.parley.engine.node.Lifecycle;
+import dev.parley.engine.node.Signals;
+import dev.parley.engine.poison.ConsumedMessages;
+import dev.parley.engine.poison.DeliveryTracker;
+import dev.parley.engine.poison.PoisonHandler;
+import dev.parley.engine.poison.RollbackCause;
+import dev.parley.engine.store.BranchId;
+import dev.parley.engine.store.Store;
+import dev.parley.engine.store.StoreTransaction;
+import dev.parley.engine.work.CommitPlanner;
+import dev.parley.engine.work.GroupHolders;
+import dev.parley.engine.work.UnitOfWork;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+
+/** Begins this node's transactions, and knows which are open. Thread-safe. */
+public final class Transactions {
+
+    private final Store store;
+    private final Lifecycle lifecycle;
+    private final BiFunction<StoreTransaction, GroupHolders.Holder, UnitOfWork> units;
+    private final PoisonHandler poison;
+    private final QueueMonitors monitors;
+    private final BodyValidation validation;
+    private final Signals signals;
+    private final Activity activity;
+    private final int maxBodySize;
+    private final Set<Transaction> open = ConcurrentHashMap.newKeySet();
+
+    /** {@code units} makes the buffer of each new transaction. */
+    public Transactions(
+            Store store,
+            Lifecycle lifecycle,
+            BiFunction<StoreTransaction, GroupHolders.Holder, UnitOfWork> units,
+            PoisonHandler poison,
+            QueueMonitors monitors,
+            BodyValidation validation,
+            Signals signals,
+            Activity activity,
+            int maxBodySize) {
+        this.store = store;
+        this.lifecycle = lifecycle;
+        this.units = units;
+        this.poison = poison;
+        this.monitors = monitors;
+        this.validation = validation;
+        this.signals = signals;
+        this.activity = activity;
+        this.maxBodySize = maxBodySize;
+    }
+
+    public Transaction begin() {
+        return register(store.begin(), false);
+    }
+
+    /** Works in a transaction that the application's container ends: see {@link Transaction#flush}. */
+    public Transaction join(StoreTransaction applications) {
+        return register(applications, true);
+    }
+
+    /** Runs statements in a transaction of their own. */
+    public <T> T runAlone(Function<Statements, T> work) {
+        Transaction transaction = begin();
+        try {
+            T result = transaction.run(work);
+            transaction.commit();
+            return result;
+        } catch (RuntimeException | Error e) {
+            transaction.rollback(RollbackCause.excused(e.toString()));
+            throw e;
+        }
+    }
+
+    /** For a broker that has been closed. Rolls back those that are not prepared, and counts no failure. */
+    public void abandonAll() {
+        open.forEach(transaction -> transaction.abandon(lifecycle.closedError()));
+    }
+
+    /** Puts together what one transaction works with. */
+    Transaction.Parts partsFor(Transaction transaction, StoreTransaction locks, boolean joined) {
+        UnitOfWork unit = units.apply(locks, transaction);
+        DeliveryTracker tracker = poison.track(locks, joined);
+        Receiver receiver = new Receiver(unit, tracker, monitors, store.servesSeveralNodes());
+        Statements statements = new Statements(
+                unit,
+                new Sender(unit, maxBodySize, store.largestBody()),
+                receiver,
+                new Savepoints(unit, tracker.consumed(), tracker.marks()));
+        return new Transaction.Parts(unit, tracker, receiver, statements, () -> new CommitPlanner(unit, validation));
+    }
+
+    boolean finishPrepared(BranchId branch, boolean commit) {
+        return store.finishPrepared(branch, commit);
+    }
+
+    /** The application may catch the exception, and then roll back another of this thread's transactions without it. */
+    void poolWasFull() {
+        open.stream()
+                .filter(transaction -> Thread.currentThread().equals(transaction.thread()))
+                .forEach(Transaction::metFullPool);
+    }
+
+    /** Adds what a finished transaction had received to this node's counters. */
+    void count(ConsumedMessages consumed, boolean committed, Catalog catalog) {
+        Set<Integer> rolledBack = new HashSet<>();
+        for (Span span : consumed.spans()) {
+            int queue =
+                    catalog.queueOf(consumed.sourceOf(span.handle()).service()).id();
+            if (committed) {
+                activity.received(queue, span.last() - span.first() + 1);
+            } else if (rolledBack.add(queue)) {
+                activity.rolledBack(queue);
+            }
+        }
+    }
+
+    /** Forgets a transaction, and wakes the readers of the services that got messages or have a group back. */
+    void finished(Transaction transaction, Set<Integer> reached, Set<Integer> freed) {
+        open.remove(transaction);
+        signals.announce(reached);
+        freed.forEach(signals::released);
+    }
+
+    private Transaction register(StoreTransaction locks, boolean joined) {
+        Transaction transaction = new Transaction(this, locks, joined);
+        open.add(transaction);
+        // Checked after registering, so that a closing broker either sees the transaction or is seen here.
+        if (lifecycle.isClosed()) {
+            open.remove(transaction);
+            throw lifecycle.closedError();
+        }
+        return transaction;
+    }
+}
