@@ -13,6 +13,10 @@
   <name>Parley operations</name>
   <description>Internal: the commands, diagnosis, metrics, backups, the HTTP API and the console</description>
 
+  <properties>
+    <module.name>dev.parley.admin</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.parley</groupId>
@@ -29,9 +33,9 @@
       <version>2.23.0</version>
     </dependency>
     <dependency>
-      <groupId>io.micrometer</groupId>
-      <artifactId>micrometer-registry-prometheus</artifactId>
-      <version>1.18.0</version>
+      <groupId>io.prometheus</groupId>
+      <artifactId>prometheus-metrics-exposition-textformats</artifactId>
+      <version>1.10.0</version>
     </dependency>
     <dependency>
       <groupId>io.netty</groupId>

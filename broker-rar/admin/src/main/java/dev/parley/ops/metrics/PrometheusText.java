@@ -1,30 +1,35 @@
 package dev.parley.ops.metrics;
 
 import dev.parley.engine.model.Removal;
-import io.micrometer.core.instrument.Counter;
-import io.micrometer.core.instrument.Gauge;
-import io.micrometer.core.instrument.Tags;
-import io.micrometer.prometheusmetrics.PrometheusConfig;
-import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
+import io.prometheus.metrics.model.snapshots.CounterSnapshot;
+import io.prometheus.metrics.model.snapshots.GaugeSnapshot;
+import io.prometheus.metrics.model.snapshots.Labels;
+import io.prometheus.metrics.model.snapshots.MetricSnapshots;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
 
-/** Writes a snapshot for Prometheus. Each has a registry of its own, so a dropped queue leaves nothing behind. */
+/** Writes one snapshot in Prometheus's text format. */
 final class PrometheusText {
 
-    private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+    private static final String PREFIX = "parley_";
+
+    private final Map<String, GaugeSnapshot.Builder> gauges = new HashMap<>();
+    private final Map<String, CounterSnapshot.Builder> counters = new HashMap<>();
 
     private PrometheusText() {}
 
     static String of(Snapshot snapshot) {
         PrometheusText text = new PrometheusText();
-        try {
-            snapshot.queues().forEach(text::addQueue);
-            text.addBroker(snapshot);
-            text.addNode(snapshot);
-            return text.registry.scrape();
-        } finally {
-            text.registry.close();
-        }
+        snapshot.queues().forEach(text::addQueue);
+        text.addBroker(snapshot);
+        text.addNode(snapshot);
+        return text.write();
     }
 
     static double seconds(Duration duration) {
@@ -32,73 +37,92 @@ final class PrometheusText {
     }
 
     private void addQueue(Snapshot.QueueFigures queue) {
-        Tags tags = Tags.of("queue", queue.name());
-        gauge("queue.enabled", "1 if the queue is enabled, else 0", tags, queue.enabled() ? 1 : 0);
-        gauge("queue.messages", "Messages that wait in the queue", tags, queue.depth());
-        gauge("queue.oldest.age.seconds", "Age of the oldest that waits", tags, seconds(queue.oldestAge()));
-        gauge("queue.delayed.messages", "Messages whose delivery time has not come", tags, queue.delayed());
-        counter("queue.arrivals", "Messages that have entered the queue", tags, queue.arrivals());
-        counter("queue.departures", "Messages that have left the queue, for any reason", tags, queue.departures());
-        counter("node.receipts", "Messages that this node has received and committed", tags, queue.receipts());
-        counter("node.rollbacks", "Transactions of this node that received and rolled back", tags, queue.rollbacks());
+        Labels labels = Labels.of("queue", queue.name());
+        gauge("queue_enabled", "1 if the queue is enabled, else 0", labels, queue.enabled() ? 1 : 0);
+        gauge("queue_messages", "Messages that wait in the queue", labels, queue.depth());
+        gauge("queue_oldest_age_seconds", "Age of the oldest that waits", labels, seconds(queue.oldestAge()));
+        gauge("queue_delayed_messages", "Messages whose delivery time has not come", labels, queue.delayed());
+        counter("queue_arrivals", "Messages that have entered the queue", labels, queue.arrivals());
+        counter("queue_departures", "Messages that have left the queue, for any reason", labels, queue.departures());
+        counter("node_receipts", "Messages that this node has received and committed", labels, queue.receipts());
+        counter("node_rollbacks", "Transactions of this node that received and rolled back", labels, queue.rollbacks());
     }
 
     private void addBroker(Snapshot snapshot) {
         Snapshot.Backlog backlog = snapshot.transmission();
-        gauge("transmission.messages", "Messages in the transmission queue", Tags.empty(), backlog.depth());
+        gauge("transmission_messages", "Messages in the transmission queue", Labels.EMPTY, backlog.depth());
         gauge(
-                "transmission.oldest.age.seconds",
+                "transmission_oldest_age_seconds",
                 "Age of the oldest in transmission",
-                Tags.empty(),
+                Labels.EMPTY,
                 seconds(backlog.oldestAge()));
-        gauge("branches.in.doubt", "Prepared branches that are overdue", Tags.empty(), snapshot.branchesInDoubt());
+        gauge("branches_in_doubt", "Prepared branches that are overdue", Labels.EMPTY, snapshot.branchesInDoubt());
         snapshot.removals().forEach((reason, count) -> {
             if (reason == Removal.SET_ASIDE) {
-                counter("messages.set.aside", "Messages kept as skipped messages or dead letters", Tags.empty(), count);
+                counter("messages_set_aside", "Messages kept as skipped messages or dead letters", Labels.EMPTY, count);
             } else {
                 counter(
-                        "messages.destroyed",
+                        "messages_destroyed",
                         "Messages destroyed unreceived, by reason",
-                        Tags.of("reason", reason.name()),
+                        Labels.of("reason", reason.name()),
                         count);
             }
         });
         snapshot.endpoints()
                 .forEach((state, count) ->
-                        gauge("endpoints", "Sides of dialogs, by state", Tags.of("state", state.name()), count));
+                        gauge("endpoints", "Sides of dialogs, by state", Labels.of("state", state.name()), count));
     }
 
     private void addNode(Snapshot snapshot) {
-        Tags none = Tags.empty();
+        Labels none = Labels.EMPTY;
         counter(
-                "node.lock.waits",
+                "node_lock_waits",
                 "Waits for a locked conversation group",
                 none,
                 snapshot.lockWaits().count());
         counter(
-                "node.lock.wait.seconds",
+                "node_lock_wait_seconds",
                 "Time spent in those waits",
                 none,
                 seconds(snapshot.lockWaits().time()));
         gauge(
-                "node.lock.waiters",
+                "node_lock_waiters",
                 "Transactions that wait for a group now",
                 none,
                 snapshot.lockWaits().waiting());
     }
 
-    private void gauge(String name, String help, Tags tags, Number value) {
-        Gauge.builder("parley." + name, () -> value)
-                .description(help)
-                .tags(tags)
-                .register(registry);
+    private void gauge(String name, String help, Labels labels, Number value) {
+        gauges.computeIfAbsent(
+                        name,
+                        unused -> GaugeSnapshot.builder().name(PREFIX + name).help(help))
+                .dataPoint(GaugeSnapshot.GaugeDataPointSnapshot.builder()
+                        .labels(labels)
+                        .value(value.doubleValue())
+                        .build());
     }
 
-    private void counter(String name, String help, Tags tags, Number value) {
-        Counter.builder("parley." + name)
-                .description(help)
-                .tags(tags)
-                .register(registry)
-                .increment(value.doubleValue());
+    /** The writer adds {@code _total} to the name. It refuses a negative value, so that is shown as zero. */
+    private void counter(String name, String help, Labels labels, Number value) {
+        counters.computeIfAbsent(
+                        name,
+                        unused -> CounterSnapshot.builder().name(PREFIX + name).help(help))
+                .dataPoint(CounterSnapshot.CounterDataPointSnapshot.builder()
+                        .labels(labels)
+                        .value(Math.max(0, value.doubleValue()))
+                        .build());
+    }
+
+    private String write() {
+        MetricSnapshots.Builder metrics = MetricSnapshots.builder();
+        gauges.values().forEach(gauge -> metrics.metricSnapshot(gauge.build()));
+        counters.values().forEach(counter -> metrics.metricSnapshot(counter.build()));
+        ByteArrayOutputStream text = new ByteArrayOutputStream();
+        try {
+            PrometheusTextFormatWriter.create().write(text, metrics.build());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return text.toString(StandardCharsets.UTF_8);
     }
 }
