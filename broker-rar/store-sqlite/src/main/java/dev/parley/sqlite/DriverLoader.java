@@ -1,7 +1,9 @@
 package dev.parley.sqlite;
 
+import dev.parley.BrokerException;
 import java.io.IOException;
 import java.lang.reflect.AccessibleObject;
+import java.lang.reflect.InvocationTargetException;
 import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,6 +25,7 @@ final class DriverLoader extends ClassLoader {
 
     private static final Logger LOG = LoggerFactory.getLogger(DriverLoader.class);
     private static final String HIDDEN = "META-INF/parley/sqlite-jdbc.zip";
+    private static final String NATIVES = "org.sqlite.SQLiteJDBCLoader";
 
     private static @Nullable ClassLoader loader;
 
@@ -39,7 +42,9 @@ final class DriverLoader extends ClassLoader {
         if (loader == null) {
             ClassLoader own = DriverLoader.class.getClassLoader();
             URL archive = own.getResource(HIDDEN);
-            loader = archive == null ? own : openHidden(archive);
+            ClassLoader found = archive == null ? own : openHidden(archive);
+            requireNativeLibrary(found);
+            loader = found;
         }
         return loader;
     }
@@ -51,6 +56,25 @@ final class DriverLoader extends ClassLoader {
             throw new ClassNotFoundException(name);
         }
         return defineClass(name, code, 0, code.length, DriverLoader.class.getProtectionDomain());
+    }
+
+    /** The driver itself would fail only when it connects, and would not say why. */
+    private static void requireNativeLibrary(ClassLoader driver) throws ReflectiveOperationException {
+        try {
+            driver.loadClass(NATIVES).getMethod("initialize").invoke(null);
+        } catch (InvocationTargetException e) {
+            Object platform = driver.loadClass("org.sqlite.util.OSInfo")
+                    .getMethod("getNativeLibFolderPathForCurrentOS")
+                    .invoke(null);
+            throw new BrokerException(
+                    BrokerException.CONFIGURATION,
+                    "The embedded store cannot run, as no native library of SQLite for " + platform
+                            + " could be loaded. Parley has none for s390x, or for a 32-bit system other than Linux on"
+                            + " ARMv7. There, use PostgreSQL, or set the system property org.sqlite.lib.path to a"
+                            + " directory with the library of org.xerial:sqlite-jdbc. Elsewhere, set org.sqlite.tmpdir"
+                            + " to a directory whose files may be written and executed.",
+                    e);
+        }
     }
 
     private static ClassLoader openHidden(URL archive) throws ReflectiveOperationException, SQLException {
@@ -78,7 +102,7 @@ final class DriverLoader extends ClassLoader {
         if (library == null) {
             return; // None is bundled for this platform, so the driver looks for one that is installed.
         }
-        Class<?> natives = loadClass("org.sqlite.SQLiteJDBCLoader");
+        Class<?> natives = loadClass(NATIVES);
         Path file = Files.createTempFile(temporary, "parley-", "-" + name);
         try {
             Files.write(file, library);
