@@ -12,4 +12,15 @@
   <artifactId>parley-api</artifactId>
   <name>Parley API</name>
   <description>All that an application compiles against</description>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
 </project>

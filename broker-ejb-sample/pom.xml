@@ -14,6 +14,10 @@
   <name>Parley sample shop</name>
   <description>An order service that converses with inventory and payments</description>
 
+  <properties>
+    <maven.deploy.skip>true</maven.deploy.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.parley</groupId>

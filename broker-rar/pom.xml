@@ -26,10 +26,122 @@
     <module>testkit</module>
     <module>cli</module>
     <module>adapter</module>
+    <module>bom</module>
   </modules>
 
+  <properties>
+    <!-- A module whose jar reaches an application sets its own. -->
+    <module.name>dev.parley.internal</module.name>
+  </properties>
+
   <build>
+    <pluginManagement>
+      <plugins>
+        <plugin>
+          <artifactId>maven-jar-plugin</artifactId>
+          <configuration>
+            <archive>
+              <manifestEntries>
+                <Automatic-Module-Name>${module.name}</Automatic-Module-Name>
+              </manifestEntries>
+            </archive>
+          </configuration>
+        </plugin>
+        <!-- A module's entry points are in the package that has its name. Those below it are internal. -->
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <configuration>
+            <legacyMode>true</legacyMode>
+            <excludePackageNames>${module.name}.*</excludePackageNames>
+          </configuration>
+        </plugin>
+        <!-- What parley.rar and parley-cli.jar have in common. ArchiveContentsIT and TrimmedLibrariesIT test the result. -->
+        <plugin>
+          <artifactId>maven-shade-plugin</artifactId>
+          <version>3.6.2</version>
+          <configuration>
+            <createDependencyReducedPom>false</createDependencyReducedPom>
+            <!-- Leaves out each class that no other refers to, unless a filter includes it. -->
+            <minimizeJar>true</minimizeJar>
+            <filters>
+              <filter>
+                <artifact>*:*</artifact>
+                <excludes>
+                  <exclude>META-INF/MANIFEST.MF</exclude>
+                  <exclude>META-INF/INDEX.LIST</exclude>
+                  <exclude>META-INF/maven/**/pom.*</exclude>
+                  <exclude>META-INF/native-image/**</exclude>
+                  <exclude>META-INF/versions/**</exclude>
+                  <exclude>module-info.class</exclude>
+                  <!-- Bouncy Castle is signed, and is not used as a provider. -->
+                  <exclude>META-INF/*.SF</exclude>
+                  <exclude>META-INF/*.DSA</exclude>
+                  <exclude>META-INF/*.RSA</exclude>
+                  <exclude>META-INF/services/java.security.Provider</exclude>
+                </excludes>
+              </filter>
+              <filter>
+                <artifact>io.netty:*</artifact>
+                <excludes>
+                  <exclude>META-INF/**</exclude>
+                </excludes>
+              </filter>
+              <!-- These have classes that are loaded by name, so they stay whole. -->
+              <filter>
+                <artifact>dev.parley:*</artifact>
+                <includes>
+                  <include>**</include>
+                </includes>
+              </filter>
+              <filter>
+                <artifact>org.postgresql:*</artifact>
+                <includes>
+                  <include>**</include>
+                </includes>
+              </filter>
+              <filter>
+                <artifact>com.zaxxer:*</artifact>
+                <includes>
+                  <include>**</include>
+                </includes>
+              </filter>
+              <filter>
+                <artifact>org.xerial:*</artifact>
+                <includes>
+                  <include>**</include>
+                </includes>
+                <!-- The 32-bit platforms, other than Linux on ARMv7. -->
+                <excludes>
+                  <exclude>org/sqlite/native/*/x86/**</exclude>
+                  <exclude>org/sqlite/native/Linux/arm/**</exclude>
+                  <exclude>org/sqlite/native/Linux/armv6/**</exclude>
+                  <exclude>org/sqlite/native/Windows/armv7/**</exclude>
+                </excludes>
+              </filter>
+            </filters>
+            <transformers>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                <resource>META-INF/LICENSE</resource>
+              </transformer>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                <resource>META-INF/LICENSE.txt</resource>
+              </transformer>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                <resource>META-INF/LICENSE.md</resource>
+              </transformer>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                <resource>META-INF/NOTICE</resource>
+              </transformer>
+            </transformers>
+          </configuration>
+        </plugin>
+      </plugins>
+    </pluginManagement>
     <plugins>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+      </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <executions>

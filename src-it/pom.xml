@@ -46,7 +46,33 @@
       <version>${project.version}</version>
       <type>rar</type>
     </dependency>
-    <!-- Only so that the jar is built first: a test runs it as a process. -->
+    <!-- These three are here only to be built first. Tests use their files, on class paths of their own. -->
+    <dependency>
+      <groupId>dev.parley</groupId>
+      <artifactId>parley-bom</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.parley</groupId>
+      <artifactId>parley-testkit</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>dev.parley</groupId>
       <artifactId>parley-cli</artifactId>
@@ -94,6 +120,11 @@
       <groupId>org.eclipse.parsson</groupId>
       <artifactId>parsson</artifactId>
       <version>1.1.9</version>
+    </dependency>
+    <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcpkix-jdk18on</artifactId>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>com.h2database</groupId>
@@ -210,6 +241,7 @@
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
           <systemPropertyVariables>
             <wildfly.home>${wildfly.home}</wildfly.home>
+            <project.version>${project.version}</project.version>
           </systemPropertyVariables>
         </configuration>
         <executions>

@@ -49,31 +49,6 @@
   <build>
     <finalName>parley</finalName>
     <plugins>
-      <!-- Applications see every class of the archive. Native code ties the driver to its package names, so it cannot
-           be relocated: it goes where only the store's own class loader looks. It stays packed, as WildFly
-           would try to load the native libraries of every platform. -->
-      <plugin>
-        <artifactId>maven-dependency-plugin</artifactId>
-        <executions>
-          <execution>
-            <id>hide-sqlite</id>
-            <phase>prepare-package</phase>
-            <goals>
-              <goal>copy</goal>
-            </goals>
-            <configuration>
-              <artifactItems>
-                <artifactItem>
-                  <groupId>org.xerial</groupId>
-                  <artifactId>sqlite-jdbc</artifactId>
-                  <destFileName>sqlite-jdbc.zip</destFileName>
-                </artifactItem>
-              </artifactItems>
-              <outputDirectory>${project.build.outputDirectory}/META-INF/parley</outputDirectory>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
       <!-- A jar that brings an index is not scanned for annotations, which would take WildFly seconds for all the libraries. -->
       <plugin>
         <groupId>io.smallrye</groupId>
@@ -100,16 +75,37 @@
       </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
-        <version>3.6.2</version>
         <executions>
+          <!-- Applications see every class of the archive. Native code ties the driver to its package names, so it cannot
+               be relocated: it goes where only the store's own class loader looks. It stays packed, as WildFly
+               would try to load the native libraries of every platform. -->
           <execution>
+            <id>sqlite</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <outputFile>${project.build.directory}/sqlite-jdbc.zip</outputFile>
+              <minimizeJar>false</minimizeJar>
+              <artifactSet>
+                <includes>
+                  <include>org.xerial:*</include>
+                </includes>
+                <excludes>
+                  <exclude>dev.parley:*</exclude>
+                </excludes>
+              </artifactSet>
+            </configuration>
+          </execution>
+          <execution>
+            <id>provider</id>
             <phase>prepare-package</phase>
             <goals>
               <goal>shade</goal>
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/parley/parley-provider.jar</outputFile>
-              <createDependencyReducedPom>false</createDependencyReducedPom>
               <artifactSet>
                 <includes>
                   <include>dev.parley:*</include>
@@ -120,10 +116,7 @@
                   <include>io.netty:*</include>
                   <include>info.picocli:*</include>
                   <include>com.fasterxml.jackson.core:*</include>
-                  <include>io.micrometer:*</include>
                   <include>io.prometheus:*</include>
-                  <include>org.hdrhistogram:*</include>
-                  <include>org.latencyutils:*</include>
                 </includes>
               </artifactSet>
               <relocations>
@@ -157,20 +150,8 @@
                   <shadedPattern>dev.parley.shaded.jackson</shadedPattern>
                 </relocation>
                 <relocation>
-                  <pattern>io.micrometer</pattern>
-                  <shadedPattern>dev.parley.shaded.micrometer</shadedPattern>
-                </relocation>
-                <relocation>
                   <pattern>io.prometheus</pattern>
                   <shadedPattern>dev.parley.shaded.prometheus</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>org.HdrHistogram</pattern>
-                  <shadedPattern>dev.parley.shaded.hdrhistogram</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>org.LatencyUtils</pattern>
-                  <shadedPattern>dev.parley.shaded.latencyutils</shadedPattern>
                 </relocation>
                 <!-- Netty allows a prefix, but needs its own name to be kept. -->
                 <relocation>
@@ -178,55 +159,20 @@
                   <shadedPattern>dev.parley.shaded.io.netty</shadedPattern>
                 </relocation>
               </relocations>
-              <filters>
+              <filters combine.children="append">
                 <filter>
                   <artifact>*:*</artifact>
                   <excludes>
-                    <exclude>META-INF/MANIFEST.MF</exclude>
-                    <exclude>META-INF/maven/**</exclude>
-                    <exclude>META-INF/versions/**</exclude>
-                    <exclude>module-info.class</exclude>
-                    <!-- Bouncy Castle is signed, and is not used as a provider. -->
-                    <exclude>META-INF/*.SF</exclude>
-                    <exclude>META-INF/*.DSA</exclude>
-                    <exclude>META-INF/*.RSA</exclude>
-                    <exclude>META-INF/services/java.security.Provider</exclude>
-                    <!-- WildFly would offer the driver to datasources. -->
+                    <!-- WildFly would offer the driver to datasources, and the application would find our JSON parser. -->
                     <exclude>META-INF/services/java.sql.Driver</exclude>
-                  </excludes>
-                </filter>
-                <filter>
-                  <artifact>io.netty:*</artifact>
-                  <excludes>
-                    <exclude>META-INF/**</exclude>
-                  </excludes>
-                </filter>
-                <!-- Their services and descriptors would offer the application classes that have moved. -->
-                <filter>
-                  <artifact>com.fasterxml.jackson.core:*</artifact>
-                  <excludes>
-                    <exclude>META-INF/services/**</exclude>
-                  </excludes>
-                </filter>
-                <filter>
-                  <artifact>io.micrometer:*</artifact>
-                  <excludes>
-                    <exclude>META-INF/**</exclude>
+                    <exclude>META-INF/services/com.fasterxml.*</exclude>
                   </excludes>
                 </filter>
               </filters>
-              <transformers>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
-                  <resource>META-INF/services/dev.parley.runtime.broker.Attendant</resource>
-                </transformer>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
-                  <resource>META-INF/LICENSE</resource>
-                </transformer>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
-                  <resource>META-INF/LICENSE.md</resource>
-                </transformer>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
-                  <resource>META-INF/NOTICE</resource>
+              <transformers combine.children="append">
+                <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                  <resource>META-INF/parley/sqlite-jdbc.zip</resource>
+                  <file>${project.build.directory}/sqlite-jdbc.zip</file>
                 </transformer>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
                   <manifestEntries>

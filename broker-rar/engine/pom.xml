@@ -13,6 +13,10 @@
   <name>Parley engine</name>
   <description>Internal: the rules of dialogs, and the ports that stores implement</description>
 
+  <properties>
+    <module.name>dev.parley.engine</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.parley</groupId>

@@ -14,6 +14,7 @@
   <description>Jakarta Messaging 3.1 over a Parley broker</description>
 
   <properties>
+    <module.name>dev.parley.jms</module.name>
     <!-- Its JMS component brings Spring's. -->
     <camel.version>4.17.0</camel.version>
   </properties>
@@ -138,6 +139,9 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+      </plugin>
       <!-- ConnectionMetaData gives the version from the manifest. -->
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

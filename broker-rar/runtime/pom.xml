@@ -13,6 +13,10 @@
   <name>Parley runtime</name>
   <description>Runs a broker in plain Java, and under the resource adapter</description>
 
+  <properties>
+    <module.name>dev.parley.runtime</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.parley</groupId>
@@ -102,6 +106,9 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+      </plugin>
       <!-- The JMS tests run on the same stores, under the same transaction manager. -->
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

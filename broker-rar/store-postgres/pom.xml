@@ -13,6 +13,10 @@
   <name>Parley PostgreSQL store</name>
   <description>Internal: the store for clusters, and for one commit with the application's data</description>
 
+  <properties>
+    <module.name>dev.parley.postgres</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.parley</groupId>

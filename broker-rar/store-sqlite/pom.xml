@@ -13,6 +13,10 @@
   <name>Parley SQLite store</name>
   <description>Internal: the embedded store</description>
 
+  <properties>
+    <module.name>dev.parley.sqlite</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.parley</groupId>

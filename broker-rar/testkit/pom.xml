@@ -13,6 +13,10 @@
   <name>Parley test kit</name>
   <description>A throwaway broker for an application's JUnit 5 tests</description>
 
+  <properties>
+    <module.name>dev.parley.testkit</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.parley</groupId>
@@ -24,4 +28,12 @@
       <scope>provided</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -14,6 +14,7 @@
   <description>Internal: the sockets, TLS and frames between brokers</description>
 
   <properties>
+    <module.name>dev.parley.transport</module.name>
     <!-- The tests of frames and connections run in the heap that the other tests of limits have. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx256m</argLine>
   </properties>
@@ -31,7 +32,6 @@
     <dependency>
       <groupId>org.bouncycastle</groupId>
       <artifactId>bcpkix-jdk18on</artifactId>
-      <version>1.87</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -13,6 +13,10 @@
   <name>Parley T-SQL</name>
   <description>Internal: reads T-SQL scripts and applies or runs them</description>
 
+  <properties>
+    <module.name>dev.parley.tsql</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.parley</groupId>
@@ -26,7 +30,6 @@
     <dependency>
       <groupId>org.bouncycastle</groupId>
       <artifactId>bcpkix-jdk18on</artifactId>
-      <version>1.87</version>
     </dependency>
     <dependency>
       <groupId>dev.parley</groupId>

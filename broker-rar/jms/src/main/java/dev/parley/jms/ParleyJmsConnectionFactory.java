@@ -30,7 +30,7 @@ public final class ParleyJmsConnectionFactory extends XAConnections implements A
     /**
      * As {@link #ParleyJmsConnectionFactory(Parley)}, with options.
      *
-     * @throws BrokerException if an option is unknown or wrong
+     * @throws dev.parley.BrokerException if an option is unknown or wrong
      */
     public ParleyJmsConnectionFactory(Parley parley, Map<String, String> options) {
         this(JmsOptions.resolve(options), parley, false);
@@ -40,7 +40,7 @@ public final class ParleyJmsConnectionFactory extends XAConnections implements A
      * Opens a broker of its own, which {@link #close()} closes.
      *
      * @param settings those of {@link Parley#open(Map)}, such as {@code store}, and this factory's options
-     * @throws BrokerException if one is unknown or wrong, or the store cannot be opened
+     * @throws dev.parley.BrokerException if one is unknown or wrong, or the store cannot be opened
      */
     public ParleyJmsConnectionFactory(Map<String, String> settings) {
         this(JmsOptions.resolve(part(settings, true)), Parley.open(part(settings, false)), true);

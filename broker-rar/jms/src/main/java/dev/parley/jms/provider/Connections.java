@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * a container, that {@link Setup} is a managed one.
  */
 public abstract class Connections implements QueueConnectionFactory, TopicConnectionFactory {
-    /** Asked for each new connection. It may throw a {@link BrokerException}. */
+    /** Asked for each new connection. It may throw a {@link dev.parley.BrokerException}. */
     protected abstract Setup setup();
 
     /** Asked for each new connection, after {@link #setup()}. */
