@@ -1,12 +1,13 @@
 package dev.parley.adapter;
 
 import dev.parley.DialogListener;
+import dev.parley.adapter.inbound.AbstractActivationSpec;
 import dev.parley.runtime.activation.ActivationOptions;
 import java.lang.reflect.Method;
 import org.jspecify.annotations.Nullable;
 
 /** The activation properties of a {@link DialogListener}. */
-public final class DialogActivationSpec extends ListenerSpec {
+public final class DialogActivationSpec extends AbstractActivationSpec {
 
     public @Nullable String getQueue() {
         return properties.get("queue");
@@ -33,17 +34,17 @@ public final class DialogActivationSpec extends ListenerSpec {
     }
 
     @Override
-    void check() {
+    protected void check() {
         ActivationOptions.parse(without());
     }
 
     @Override
-    Method listenerMethod() {
+    protected Method listenerMethod() {
         return onlyMethodOf(DialogListener.class);
     }
 
     @Override
-    Starter starter(Class<?> bean) {
+    protected Starter starter(Class<?> bean) {
         ActivationOptions options = ActivationOptions.parse(without());
         return (broker, endpoints) -> broker.activate(
                         options,

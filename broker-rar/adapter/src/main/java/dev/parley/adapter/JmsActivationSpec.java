@@ -1,6 +1,7 @@
 package dev.parley.adapter;
 
 import dev.parley.BrokerException;
+import dev.parley.adapter.inbound.AbstractActivationSpec;
 import dev.parley.jms.provider.ListenerOptions;
 import dev.parley.jms.provider.ListenerSource;
 import dev.parley.jms.selector.Selector;
@@ -21,7 +22,7 @@ import javax.naming.NamingException;
 import org.jspecify.annotations.Nullable;
 
 /** The activation properties of a JMS {@link MessageListener}. */
-public final class JmsActivationSpec extends ListenerSpec {
+public final class JmsActivationSpec extends AbstractActivationSpec {
 
     private static final String DESTINATION = "destination";
     private static final String DESTINATION_LOOKUP = "destinationLookup";
@@ -117,7 +118,7 @@ public final class JmsActivationSpec extends ListenerSpec {
     }
 
     @Override
-    void check() {
+    protected void check() {
         ActivationOptions.maxReaders(values());
         try {
             Selector.parse(getMessageSelector());
@@ -129,12 +130,12 @@ public final class JmsActivationSpec extends ListenerSpec {
     }
 
     @Override
-    Method listenerMethod() {
+    protected Method listenerMethod() {
         return onlyMethodOf(MessageListener.class);
     }
 
     @Override
-    Starter starter(Class<?> bean) {
+    protected Starter starter(Class<?> bean) {
         JmsOptions options = values().text(FACTORY_LOOKUP)
                 .map(name ->
                         lookUp(FACTORY_LOOKUP, name, JmsConnectionFactory.class).options())

@@ -1,9 +1,10 @@
 package dev.parley.adapter;
 
+import dev.parley.adapter.outbound.ServerPool;
 import dev.parley.engine.security.Credentials;
-import dev.parley.jms.client.Line;
-import dev.parley.jms.client.Setup;
-import dev.parley.jms.provider.Connections;
+import dev.parley.jms.client.ConnectionConfig;
+import dev.parley.jms.client.ConnectionSupplier;
+import dev.parley.jms.provider.AbstractConnectionFactory;
 import dev.parley.jms.support.JmsOptions;
 import dev.parley.runtime.broker.Broker;
 import jakarta.resource.Referenceable;
@@ -13,7 +14,7 @@ import javax.naming.Reference;
 import org.jspecify.annotations.Nullable;
 
 /** What JMS applications look up. Each session joins its thread's JTA transaction. Thread-safe. */
-public final class JmsConnectionFactory extends Connections implements Referenceable, Serializable {
+public final class JmsConnectionFactory extends AbstractConnectionFactory implements Referenceable, Serializable {
 
     private static final long serialVersionUID = 1L;
 
@@ -38,9 +39,9 @@ public final class JmsConnectionFactory extends Connections implements Reference
     }
 
     @Override
-    protected Setup setup() {
+    protected ConnectionConfig setup() {
         Broker broker = connections.brokerForCaller();
-        return new Setup(broker, () -> Line.to(pool.connect(broker)), options(), true);
+        return new ConnectionConfig(broker, () -> ConnectionSupplier.to(pool.connect(broker)), options(), true);
     }
 
     @Override

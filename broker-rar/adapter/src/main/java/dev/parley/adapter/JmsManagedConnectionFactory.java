@@ -6,7 +6,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The connection definition for JMS. Its properties are the JMS options. */
-public class JmsManagedConnectionFactory extends PooledConnections {
+public class JmsManagedConnectionFactory extends AbstractManagedConnectionFactory {
 
     /** The same, for a definition that asks for a QueueConnectionFactory. A server tells definitions apart by class. */
     public static final class ForQueues extends JmsManagedConnectionFactory {

@@ -1,5 +1,6 @@
 package dev.parley.adapter;
 
+import dev.parley.adapter.outbound.Enlistment;
 import dev.parley.engine.transaction.Transaction;
 import java.util.concurrent.atomic.AtomicReference;
 import javax.security.auth.Subject;
@@ -20,8 +21,7 @@ public final class Lease implements AutoCloseable {
     }
 
     /** Whom the server signed on when it gave this out. */
-    @Nullable
-    Subject subject() {
+    public @Nullable Subject subject() {
         return subject;
     }
 
@@ -35,8 +35,7 @@ public final class Lease implements AutoCloseable {
     }
 
     /** The transaction that the server has put the connection in; null for none, or if it has taken the connection back. */
-    @Nullable
-    Transaction transaction() {
+    public @Nullable Transaction transaction() {
         ParleyManagedConnection current = owner.get();
         return current == null ? null : current.connection().transaction();
     }

@@ -2,6 +2,7 @@ package dev.parley.adapter;
 
 import dev.parley.BrokerConnectionFactory;
 import dev.parley.BrokerSession;
+import dev.parley.adapter.outbound.ServerPool;
 import dev.parley.admin.BrokerRepairs;
 import dev.parley.admin.BrokerViews;
 import dev.parley.engine.security.Authorizer;
@@ -78,7 +79,7 @@ public final class ParleyConnectionFactory implements BrokerConnectionFactory, R
         this.reference = reference;
     }
 
-    Broker broker() {
+    public Broker broker() {
         return connections.adapter().broker();
     }
 

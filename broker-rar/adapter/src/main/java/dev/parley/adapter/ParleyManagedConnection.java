@@ -1,5 +1,7 @@
 package dev.parley.adapter;
 
+import dev.parley.adapter.outbound.ContainerLocalTransaction;
+import dev.parley.adapter.outbound.ProductMetaData;
 import dev.parley.runtime.xa.BrokerConnection;
 import jakarta.resource.ResourceException;
 import jakarta.resource.spi.ConnectionEvent;

@@ -3,7 +3,7 @@ package dev.parley.adapter;
 import jakarta.resource.spi.ConnectionManager;
 
 /** The connection definition for dialogs. */
-public final class ParleyManagedConnectionFactory extends PooledConnections {
+public final class ParleyManagedConnectionFactory extends AbstractManagedConnectionFactory {
 
     private static final long serialVersionUID = 1L;
 

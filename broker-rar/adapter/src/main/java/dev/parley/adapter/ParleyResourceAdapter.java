@@ -1,9 +1,14 @@
 package dev.parley.adapter;
 
 import dev.parley.BrokerException;
+import dev.parley.adapter.broker.SharedBrokers;
+import dev.parley.adapter.inbound.AbstractActivationSpec;
+import dev.parley.adapter.inbound.ListenerRefusals;
+import dev.parley.adapter.inbound.ListenerStart;
+import dev.parley.adapter.wildfly.WildFlyHost;
 import dev.parley.runtime.broker.Broker;
-import dev.parley.runtime.broker.Pending;
-import dev.parley.runtime.broker.Settings;
+import dev.parley.runtime.broker.RetryingStart;
+import dev.parley.runtime.config.Settings;
 import dev.parley.runtime.xa.BrokerConnection;
 import jakarta.resource.NotSupportedException;
 import jakarta.resource.ResourceException;
@@ -34,7 +39,7 @@ public final class ParleyResourceAdapter extends AdapterProperties implements Re
             "Parley's resource adapter is not running. Deploy it, and look the connection factory up again.";
 
     /** Each holds what stops its listener. */
-    private final Map<Deployed, Pending<Runnable>> activations = new ConcurrentHashMap<>();
+    private final Map<Deployed, RetryingStart<Runnable>> activations = new ConcurrentHashMap<>();
 
     private volatile @Nullable Running running;
 
@@ -48,7 +53,7 @@ public final class ParleyResourceAdapter extends AdapterProperties implements Re
             TransactionSynchronizationRegistry transactions = server.getTransactionSynchronizationRegistry();
             running = new Running(
                     SharedBrokers.share(
-                            resolved, server.getWorkManager(), threads -> new Server(threads, transactions)),
+                            resolved, server.getWorkManager(), threads -> new WildFlyHost(threads, transactions)),
                     transactions,
                     System.nanoTime() + BOOT.toNanos());
         } catch (RuntimeException e) {
@@ -60,7 +65,7 @@ public final class ParleyResourceAdapter extends AdapterProperties implements Re
     public synchronized void stop() {
         Running stopping = running;
         if (stopping != null) {
-            activations.values().forEach(Pending::close);
+            activations.values().forEach(RetryingStart::close);
             activations.clear();
             running = null;
             stopping.share().close();
@@ -69,7 +74,7 @@ public final class ParleyResourceAdapter extends AdapterProperties implements Re
 
     @Override
     public void endpointActivation(MessageEndpointFactory endpoints, ActivationSpec spec) throws ResourceException {
-        if (!(spec instanceof ListenerSpec properties)) {
+        if (!(spec instanceof AbstractActivationSpec properties)) {
             throw new NotSupportedException("Parley cannot serve a listener that is configured by " + spec + ".");
         }
         try {
@@ -91,7 +96,7 @@ public final class ParleyResourceAdapter extends AdapterProperties implements Re
 
     @Override
     public void endpointDeactivation(MessageEndpointFactory endpoints, ActivationSpec spec) {
-        Pending<Runnable> activation = activations.remove(new Deployed(endpoints, spec));
+        RetryingStart<Runnable> activation = activations.remove(new Deployed(endpoints, spec));
         if (activation != null) {
             activation.close();
         }
@@ -118,11 +123,11 @@ public final class ParleyResourceAdapter extends AdapterProperties implements Re
 
     /** Waits for a store that cannot be reached yet. */
     Broker broker() {
-        return running().share().broker().await(Pending.PATIENCE);
+        return running().share().broker().await(RetryingStart.PATIENCE);
     }
 
     /** @throws BrokerException if the adapter is not running */
-    TransactionSynchronizationRegistry transactions() {
+    public TransactionSynchronizationRegistry transactions() {
         return running().transactions();
     }
 
@@ -151,7 +156,7 @@ public final class ParleyResourceAdapter extends AdapterProperties implements Re
     }
 
     private static @Nullable Path defaultStore() {
-        Path data = Server.dataDirectory();
+        Path data = WildFlyHost.dataDirectory();
         return data == null ? null : data.resolve("parley");
     }
 }

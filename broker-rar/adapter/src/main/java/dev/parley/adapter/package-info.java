@@ -1,4 +1,4 @@
-/** Internal. Presents the broker to an application server as a resource adapter. */
+/** The resource adapter as an application server sees it: the classes that {@code ra.xml} names, and their bases. */
 @NullMarked
 package dev.parley.adapter;
 

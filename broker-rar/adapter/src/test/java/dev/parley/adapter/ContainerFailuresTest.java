@@ -2,6 +2,7 @@ package dev.parley.adapter;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.parley.adapter.wildfly.ContainerFailures;
 import jakarta.ejb.EJBException;
 import jakarta.ejb.EJBTransactionRolledbackException;
 import org.junit.jupiter.api.Test;

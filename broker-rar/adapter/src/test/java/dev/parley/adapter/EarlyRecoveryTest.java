@@ -2,11 +2,12 @@ package dev.parley.adapter;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.parley.adapter.wildfly.EarlyRecovery;
 import dev.parley.engine.Engine;
 import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.broker.Brokers;
-import dev.parley.runtime.broker.Pending;
-import dev.parley.runtime.broker.Settings;
+import dev.parley.runtime.broker.RetryingStart;
+import dev.parley.runtime.config.Settings;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -31,8 +32,8 @@ class EarlyRecoveryTest {
         ExecutorService threads = Executors.newCachedThreadPool();
         List<Runnable> requests = new ArrayList<>();
         System.setProperty(DATA_DIRECTORY, data.toString());
-        try (Pending<Broker> broker = Brokers.open(settings, () -> threads, InstantSource.system())) {
-            Engine engine = broker.await(Pending.PATIENCE).engine();
+        try (RetryingStart<Broker> broker = Brokers.open(settings, () -> threads, InstantSource.system())) {
+            Engine engine = broker.await(RetryingStart.PATIENCE).engine();
             EarlyRecovery recovery = new EarlyRecovery();
 
             recovery.attend(engine, requests::add, settings).run();

@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.parley.MessageKind;
+import dev.parley.adapter.broker.EffectiveSettings;
+import dev.parley.adapter.broker.SharedBrokers;
 import dev.parley.runtime.Parley;
 import dev.parley.runtime.activation.ActivationOptions;
 import dev.parley.runtime.broker.Broker;
-import dev.parley.runtime.broker.Settings;
+import dev.parley.runtime.config.Settings;
 import dev.parley.runtime.session.ConnectionSession;
 import dev.parley.runtime.xa.BrokerConnection;
 import jakarta.resource.spi.work.Work;

@@ -3,6 +3,7 @@ package dev.parley.adapter;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.parley.adapter.wildfly.DetachedWork;
 import jakarta.resource.spi.work.Work;
 import jakarta.resource.spi.work.WorkException;
 import jakarta.resource.spi.work.WorkManager;
@@ -18,10 +19,10 @@ class TracelessWorkTest {
 
     @Test
     void tasksThatWaitTogetherEachRunOnce() throws WorkException {
-        TracelessWork.schedule(() -> ran.add("first"), workManager(false));
+        DetachedWork.schedule(() -> ran.add("first"), workManager(false));
         offered.remove(0).run();
-        TracelessWork.schedule(() -> ran.add("second"), workManager(false));
-        TracelessWork.schedule(() -> ran.add("third"), workManager(false));
+        DetachedWork.schedule(() -> ran.add("second"), workManager(false));
+        DetachedWork.schedule(() -> ran.add("third"), workManager(false));
 
         offered.forEach(Work::run);
         offered.forEach(Work::run);
@@ -31,7 +32,7 @@ class TracelessWorkTest {
 
     @Test
     void refusedWorkNoLongerLeadsToItsTask() {
-        assertThatThrownBy(() -> TracelessWork.schedule(() -> ran.add("refused"), workManager(true)))
+        assertThatThrownBy(() -> DetachedWork.schedule(() -> ran.add("refused"), workManager(true)))
                 .isInstanceOf(WorkRejectedException.class);
 
         offered.get(0).run();

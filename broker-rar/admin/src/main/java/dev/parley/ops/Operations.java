@@ -6,9 +6,9 @@ import dev.parley.ops.http.HttpApi;
 import dev.parley.ops.metrics.Metrics;
 import dev.parley.ops.socket.SocketFile;
 import dev.parley.ops.socket.SocketServer;
-import dev.parley.runtime.broker.Attendant;
-import dev.parley.runtime.broker.Location;
-import dev.parley.runtime.broker.Settings;
+import dev.parley.runtime.broker.BrokerPlugin;
+import dev.parley.runtime.config.Settings;
+import dev.parley.runtime.config.StoreLocation;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.Executor;
@@ -19,7 +19,7 @@ import org.slf4j.LoggerFactory;
 public final class Operations implements AutoCloseable {
 
     /** How the runtime finds this module. */
-    public static final class Starter implements Attendant {
+    public static final class Starter implements BrokerPlugin {
         @Override
         public Runnable attend(Engine engine, Executor threads, Settings settings) {
             return start(engine, threads, settings)::close;
@@ -49,7 +49,7 @@ public final class Operations implements AutoCloseable {
         Metrics metrics = new Metrics(engine);
         parts.push(metrics.start(threads));
         HttpApi.start(engine, metrics, settings).ifPresent(parts::push);
-        if (settings.location() instanceof Location.Directory store) {
+        if (settings.location() instanceof StoreLocation.Directory store) {
             SocketServer.start(new SocketFile(store.path()), new HostedCommands(engine, settings))
                     .ifPresent(parts::push);
         }

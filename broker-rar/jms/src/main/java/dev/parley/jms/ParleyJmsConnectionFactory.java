@@ -1,8 +1,8 @@
 package dev.parley.jms;
 
-import dev.parley.jms.client.Line;
-import dev.parley.jms.client.Setup;
-import dev.parley.jms.provider.XAConnections;
+import dev.parley.jms.client.ConnectionConfig;
+import dev.parley.jms.client.ConnectionSupplier;
+import dev.parley.jms.provider.AbstractXAConnectionFactory;
 import dev.parley.jms.support.JmsOptions;
 import dev.parley.runtime.Parley;
 import dev.parley.runtime.broker.Broker;
@@ -17,10 +17,10 @@ import java.util.Map;
  * <p>Its options are {@code autoCreate}, {@code allowedClasses}, {@code clientId}, {@code jmsUser} and {@code jmsPassword}. Those that are
  * left out come from system properties such as {@code parley.autoCreate}, or from variables such as {@code PARLEY_AUTO_CREATE}.
  */
-public final class ParleyJmsConnectionFactory extends XAConnections implements AutoCloseable {
+public final class ParleyJmsConnectionFactory extends AbstractXAConnectionFactory implements AutoCloseable {
     private final Parley parley;
     private final boolean ownsBroker;
-    private final Setup setup;
+    private final ConnectionConfig setup;
 
     /** A factory for a broker that stays the caller's to close. */
     public ParleyJmsConnectionFactory(Parley parley) {
@@ -50,7 +50,7 @@ public final class ParleyJmsConnectionFactory extends XAConnections implements A
         this.parley = parley;
         this.ownsBroker = ownsBroker;
         Broker broker = Facades.brokerOf(parley);
-        setup = new Setup(broker, () -> Line.to(broker.connect()), options, false);
+        setup = new ConnectionConfig(broker, () -> ConnectionSupplier.to(broker.connect()), options, false);
     }
 
     /** Closes the broker, if this factory opened it. Close the connections first. */
@@ -62,7 +62,7 @@ public final class ParleyJmsConnectionFactory extends XAConnections implements A
     }
 
     @Override
-    protected Setup setup() {
+    protected ConnectionConfig setup() {
         return setup;
     }
 

@@ -16,9 +16,9 @@ import dev.parley.admin.MessageContent;
 import dev.parley.admin.MessageInfo;
 import dev.parley.engine.model.Content;
 import dev.parley.engine.node.Limits;
-import dev.parley.jms.client.Line;
-import dev.parley.jms.client.Setup;
-import dev.parley.jms.provider.XAConnections;
+import dev.parley.jms.client.ConnectionConfig;
+import dev.parley.jms.client.ConnectionSupplier;
+import dev.parley.jms.provider.AbstractXAConnectionFactory;
 import dev.parley.jms.support.JmsOptions;
 import dev.parley.runtime.TestStore;
 import dev.parley.runtime.TextSamples;
@@ -208,10 +208,11 @@ class CharsetTest extends JmsTest {
     }
 
     private void sendFromJms(List<String> texts) {
-        XAConnections connections = new XAConnections() {
+        AbstractXAConnectionFactory connections = new AbstractXAConnectionFactory() {
             @Override
-            protected Setup setup() {
-                return new Setup(sender, () -> Line.to(sender.connect()), JmsOptions.resolve(Map.of()), false);
+            protected ConnectionConfig setup() {
+                return new ConnectionConfig(
+                        sender, () -> ConnectionSupplier.to(sender.connect()), JmsOptions.resolve(Map.of()), false);
             }
         };
         try (JMSContext producer = connections.createContext()) {

@@ -9,7 +9,7 @@ import dev.parley.DialogError;
 import dev.parley.MessageKind;
 import dev.parley.ReceivedMessage;
 import dev.parley.engine.store.StoreViews;
-import dev.parley.jms.support.Errors;
+import dev.parley.jms.support.JmsErrors;
 import jakarta.jms.InvalidDestinationRuntimeException;
 import jakarta.jms.JMSConsumer;
 import jakarta.jms.JMSContext;
@@ -88,7 +88,7 @@ class DialogTest extends JmsTest {
     void aListenerServesANativeInitiatorByReplying(int mode) {
         JMSContext serving = context(mode);
         serving.createConsumer(SERVER)
-                .setMessageListener(message -> Errors.runUnchecked(() -> {
+                .setMessageListener(message -> JmsErrors.runUnchecked(() -> {
                     serving.createProducer().setJMSType("Reply").send(message.getJMSReplyTo(), "re: " + text(message));
                     message.acknowledge();
                     if (serving.getTransacted()) {

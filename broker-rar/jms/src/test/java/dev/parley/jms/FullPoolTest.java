@@ -4,7 +4,7 @@ import static dev.parley.jms.JmsTest.ORDERS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.parley.jms.support.Errors;
+import dev.parley.jms.support.JmsErrors;
 import dev.parley.testing.PostgresServer;
 import jakarta.jms.Connection;
 import jakarta.jms.JMSContext;
@@ -54,7 +54,7 @@ class FullPoolTest {
                 Session session = connection.createSession();
                 MessageProducer producer = session.createProducer(SHIPPED);
                 session.createConsumer(ORDERS)
-                        .setMessageListener(order -> Errors.runUnchecked(() -> {
+                        .setMessageListener(order -> JmsErrors.runUnchecked(() -> {
                             released.join();
                             int attempt = order.getIntProperty("JMSXDeliveryCount");
                             producer.send(order);

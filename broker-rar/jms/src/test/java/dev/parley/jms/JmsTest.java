@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.parley.BrokerSession;
 import dev.parley.engine.node.Limits;
-import dev.parley.jms.client.Line;
-import dev.parley.jms.client.Setup;
-import dev.parley.jms.provider.XAConnections;
-import dev.parley.jms.support.Errors;
+import dev.parley.jms.client.ConnectionConfig;
+import dev.parley.jms.client.ConnectionSupplier;
+import dev.parley.jms.provider.AbstractXAConnectionFactory;
+import dev.parley.jms.support.JmsErrors;
 import dev.parley.jms.support.JmsOptions;
 import dev.parley.runtime.TestStore;
 import dev.parley.runtime.broker.Broker;
@@ -55,7 +55,7 @@ abstract class JmsTest {
     private volatile Duration ahead = Duration.ZERO;
 
     Broker broker;
-    XAConnections factory;
+    AbstractXAConnectionFactory factory;
     /** Acknowledges by itself. */
     JMSContext context;
 
@@ -81,11 +81,12 @@ abstract class JmsTest {
         return resource;
     }
 
-    XAConnections factory(Map<String, String> options, boolean managed) {
-        return new XAConnections() {
+    AbstractXAConnectionFactory factory(Map<String, String> options, boolean managed) {
+        return new AbstractXAConnectionFactory() {
             @Override
-            protected Setup setup() {
-                return new Setup(broker, () -> Line.to(broker.connect()), JmsOptions.resolve(options), managed);
+            protected ConnectionConfig setup() {
+                return new ConnectionConfig(
+                        broker, () -> ConnectionSupplier.to(broker.connect()), JmsOptions.resolve(options), managed);
             }
         };
     }
@@ -139,7 +140,7 @@ abstract class JmsTest {
     }
 
     static String text(Message message) {
-        return Errors.unchecked(() -> message.getBody(String.class));
+        return JmsErrors.unchecked(() -> message.getBody(String.class));
     }
 
     static AbstractThrowableAssert<?, ? extends Throwable> assertRefused(

@@ -5,7 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.parley.BrokerException;
 import dev.parley.jms.provider.ListenerOptions;
-import dev.parley.jms.support.Errors;
+import dev.parley.jms.support.JmsErrors;
 import jakarta.jms.CompletionListener;
 import jakarta.jms.Connection;
 import jakarta.jms.DeliveryMode;
@@ -133,7 +133,7 @@ class LifecycleTest extends JmsTest {
     void aContainerBarsWhatTheSpecificationBarsUnlessItIsLenient() throws JMSException {
         Connection strict = keep(factory(Map.of(), true).createConnection());
         Session session = strict.createSession(false, 77);
-        List.<Errors.Action>of(
+        List.<JmsErrors.Action>of(
                         strict::createSession,
                         strict::stop,
                         () -> strict.setClientID("a"),

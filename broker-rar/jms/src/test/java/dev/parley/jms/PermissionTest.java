@@ -3,7 +3,7 @@ package dev.parley.jms;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.Dialog;
-import dev.parley.jms.provider.XAConnections;
+import dev.parley.jms.provider.AbstractXAConnectionFactory;
 import jakarta.jms.JMSConsumer;
 import jakarta.jms.JMSContext;
 import jakarta.jms.JMSProducer;
@@ -59,7 +59,7 @@ class PermissionTest extends JmsTest {
 
     @Test
     void aConnectionThatGivesNoUserHasTheFactorys() {
-        XAConnections asShop = factory(Map.of("jmsUser", "shop", "jmsPassword", "tea"), false);
+        AbstractXAConnectionFactory asShop = factory(Map.of("jmsUser", "shop", "jmsPassword", "tea"), false);
         JMSContext implied = keep(asShop.createContext());
         assertDenied("User 'shop'", () -> implied.createConsumer(ORDERS));
         assertRefused(JMSSecurityException.class, () -> asShop.createXAConnection("shop", "coffee"))

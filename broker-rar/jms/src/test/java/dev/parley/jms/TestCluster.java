@@ -7,11 +7,11 @@ import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreTime;
 import dev.parley.engine.store.StoreUnreachableException;
 import dev.parley.engine.vault.KeyFile;
-import dev.parley.jms.client.Line;
-import dev.parley.jms.client.Setup;
+import dev.parley.jms.client.ConnectionConfig;
+import dev.parley.jms.client.ConnectionSupplier;
+import dev.parley.jms.provider.AbstractXAConnectionFactory;
 import dev.parley.jms.provider.ListenerOptions;
 import dev.parley.jms.provider.ListenerSource;
-import dev.parley.jms.provider.XAConnections;
 import dev.parley.jms.support.JmsOptions;
 import dev.parley.postgres.Login;
 import dev.parley.postgres.OwnConnections;
@@ -93,7 +93,7 @@ final class TestCluster implements AutoCloseable {
         return resource;
     }
 
-    final class Node extends XAConnections {
+    final class Node extends AbstractXAConnectionFactory {
         private final Store store;
         private final Broker broker;
         private volatile boolean connected = true;
@@ -160,8 +160,9 @@ final class TestCluster implements AutoCloseable {
         }
 
         @Override
-        protected Setup setup() {
-            return new Setup(broker, () -> Line.to(broker.connect()), JmsOptions.resolve(Map.of()), false);
+        protected ConnectionConfig setup() {
+            return new ConnectionConfig(
+                    broker, () -> ConnectionSupplier.to(broker.connect()), JmsOptions.resolve(Map.of()), false);
         }
 
         private void sweep() {

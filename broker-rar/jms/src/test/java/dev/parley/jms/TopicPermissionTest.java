@@ -12,14 +12,14 @@ import dev.parley.engine.catalog.format.CatalogFormat;
 import dev.parley.engine.security.Caller;
 import dev.parley.engine.security.Callers;
 import dev.parley.engine.security.Credentials;
-import dev.parley.jms.client.Domain;
+import dev.parley.jms.client.ConnectionConfig;
+import dev.parley.jms.client.ConnectionSupplier;
 import dev.parley.jms.client.JmsConnection;
-import dev.parley.jms.client.Line;
-import dev.parley.jms.client.Setup;
+import dev.parley.jms.client.MessagingDomain;
 import dev.parley.jms.provider.ListenerOptions;
 import dev.parley.jms.provider.ListenerSource;
 import dev.parley.jms.simplified.JmsContext;
-import dev.parley.jms.support.Errors;
+import dev.parley.jms.support.JmsErrors;
 import dev.parley.jms.support.JmsOptions;
 import dev.parley.runtime.session.GroupDelivery;
 import jakarta.jms.InvalidDestinationRuntimeException;
@@ -238,9 +238,10 @@ class TopicPermissionTest extends JmsTest {
     /** A user with no login, whose sessions cost no password check. */
     private JMSContext as(String user) {
         Caller caller = Callers.named(broker.engine().catalogs().current(), user);
-        Setup setup = new Setup(broker, () -> Line.to(broker.connect()), JmsOptions.resolve(Map.of()), false);
-        return keep(Errors.unchecked(() ->
-                new JmsContext(new JmsConnection(setup, () -> caller, Domain.BOTH), JMSContext.AUTO_ACKNOWLEDGE)));
+        ConnectionConfig setup = new ConnectionConfig(
+                broker, () -> ConnectionSupplier.to(broker.connect()), JmsOptions.resolve(Map.of()), false);
+        return keep(JmsErrors.unchecked(() -> new JmsContext(
+                new JmsConnection(setup, () -> caller, MessagingDomain.BOTH), JMSContext.AUTO_ACKNOWLEDGE)));
     }
 
     /** Leaves the subscriptions as the first release stored them. */

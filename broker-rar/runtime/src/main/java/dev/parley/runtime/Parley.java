@@ -15,8 +15,8 @@ import dev.parley.runtime.activation.PlainListener;
 import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.broker.Brokers;
 import dev.parley.runtime.broker.Facades;
-import dev.parley.runtime.broker.Pending;
-import dev.parley.runtime.broker.Settings;
+import dev.parley.runtime.broker.RetryingStart;
+import dev.parley.runtime.config.Settings;
 import dev.parley.runtime.session.XASession;
 import java.nio.file.Path;
 import java.time.InstantSource;
@@ -151,9 +151,9 @@ public final class Parley implements BrokerConnectionFactory, AutoCloseable {
     }
 
     private static Broker open(Settings settings, ExecutorService threads) {
-        Pending<Broker> opening = Brokers.serve(settings, () -> threads, InstantSource.system());
+        RetryingStart<Broker> opening = Brokers.serve(settings, () -> threads, InstantSource.system());
         try {
-            return opening.await(Pending.PATIENCE);
+            return opening.await(RetryingStart.PATIENCE);
         } catch (RuntimeException e) {
             opening.close();
             threads.shutdown();

@@ -16,9 +16,9 @@ import dev.parley.runtime.activation.ActivationOptions;
 import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.broker.Brokers;
 import dev.parley.runtime.broker.Host;
-import dev.parley.runtime.broker.Location;
-import dev.parley.runtime.broker.Pending;
-import dev.parley.runtime.broker.Settings;
+import dev.parley.runtime.broker.RetryingStart;
+import dev.parley.runtime.config.Settings;
+import dev.parley.runtime.config.StoreLocation;
 import dev.parley.runtime.session.ConnectionSession;
 import dev.parley.runtime.xa.BrokerConnection;
 import dev.parley.testing.PostgresServer;
@@ -68,8 +68,8 @@ final class Cluster implements AutoCloseable {
         opened.push(() -> ours.detachAppender(recorder));
     }
 
-    Pending<Broker> starting(String url) {
-        return starting(new Location.Url(new Login(url, PostgresServer.USER, null), schema, 16), () -> threads);
+    RetryingStart<Broker> starting(String url) {
+        return starting(new StoreLocation.Url(new Login(url, PostgresServer.USER, null), schema, 16), () -> threads);
     }
 
     Broker node(String url) {
@@ -77,7 +77,8 @@ final class Cluster implements AutoCloseable {
     }
 
     Broker node(DataSource datasource, Node node) {
-        return ready(starting(new Location.Datasource("java:/Test", schema), Narayana.host(threads, datasource, node)));
+        return ready(
+                starting(new StoreLocation.Datasource("java:/Test", schema), Narayana.host(threads, datasource, node)));
     }
 
     AgroalDataSource pool(String url, Narayana.Enlisting enlisting) {
@@ -90,8 +91,8 @@ final class Cluster implements AutoCloseable {
         ahead.addAndGet(time.toMillis());
     }
 
-    static Broker ready(Pending<Broker> starting) {
-        Broker broker = starting.await(Pending.PATIENCE);
+    static Broker ready(RetryingStart<Broker> starting) {
+        Broker broker = starting.await(RetryingStart.PATIENCE);
         broker.definitions().apply(Path.of("src/test/resources/services.sql"));
         return broker;
     }
@@ -138,8 +139,8 @@ final class Cluster implements AutoCloseable {
         threads.shutdownNow();
     }
 
-    private Pending<Broker> starting(Location location, Host host) {
-        Pending<Broker> starting = Brokers.open(
+    private RetryingStart<Broker> starting(StoreLocation location, Host host) {
+        RetryingStart<Broker> starting = Brokers.open(
                 new Settings(location, Limits.DEFAULT),
                 host,
                 () -> Instant.now().plusMillis(ahead.get()));

@@ -13,7 +13,7 @@ import dev.parley.DialogListener;
 import dev.parley.postgres.Node;
 import dev.parley.runtime.activation.ListenerEndpoint;
 import dev.parley.runtime.broker.Host;
-import dev.parley.runtime.shared.Container;
+import dev.parley.runtime.shared.ContainerServices;
 import dev.parley.testing.PostgresServer;
 import io.agroal.api.AgroalDataSource;
 import io.agroal.api.configuration.supplier.AgroalDataSourceConfigurationSupplier;
@@ -79,8 +79,8 @@ public final class Narayana {
             }
 
             @Override
-            public Container container() {
-                return new Container(MANAGER, REGISTRY, name -> datasource);
+            public ContainerServices container() {
+                return new ContainerServices(MANAGER, REGISTRY, name -> datasource);
             }
         };
     }

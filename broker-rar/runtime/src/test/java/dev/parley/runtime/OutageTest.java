@@ -14,7 +14,7 @@ import dev.parley.engine.store.BranchId;
 import dev.parley.engine.transaction.Transaction;
 import dev.parley.runtime.activation.ActivationOptions;
 import dev.parley.runtime.broker.Broker;
-import dev.parley.runtime.broker.Pending;
+import dev.parley.runtime.broker.RetryingStart;
 import dev.parley.runtime.session.XASession;
 import dev.parley.testing.PostgresServer;
 import java.time.Duration;
@@ -79,7 +79,7 @@ class OutageTest {
     @Test
     void aDatabaseThatIsDownAtStartIsWaitedForWithOneLogLine() {
         server.stop();
-        Pending<Broker> starting = cluster.starting(server.url());
+        RetryingStart<Broker> starting = cluster.starting(server.url());
         BrokerTest.assertRefused(BrokerException.STORE_FAILED, () -> starting.await(Duration.ofSeconds(1)))
                 .hasMessageContaining("cannot reach");
 

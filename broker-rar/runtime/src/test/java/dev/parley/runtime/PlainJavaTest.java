@@ -12,7 +12,7 @@ import dev.parley.OutgoingMessage;
 import dev.parley.ReceivedMessage;
 import dev.parley.engine.node.Limits;
 import dev.parley.engine.security.Credentials;
-import dev.parley.runtime.broker.Settings;
+import dev.parley.runtime.config.Settings;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.parley.engine.node.TransportSettings;
-import dev.parley.runtime.broker.Location;
-import dev.parley.runtime.broker.Settings;
+import dev.parley.runtime.config.Settings;
+import dev.parley.runtime.config.StoreLocation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,7 +31,7 @@ class SettingsTest {
 
         Settings settings = Settings.resolve(Map.of("store", URL, "passwordFile", file.toString()), null);
 
-        assertThat(((Location.Url) settings.location()).login().password()).isEqualTo(" pässword ");
+        assertThat(((StoreLocation.Url) settings.location()).login().password()).isEqualTo(" pässword ");
         assertThat(settings.toString()).contains(URL).doesNotContain("pässword");
     }
 
@@ -74,10 +74,10 @@ class SettingsTest {
         System.setProperty("parley.passwordFile", "nowhere");
         System.setProperty("parley.datasource", "java:/Shop");
         try {
-            Location location = Settings.resolve(Map.of("store", URL, "password", "given"), null)
+            StoreLocation location = Settings.resolve(Map.of("store", URL, "password", "given"), null)
                     .location();
 
-            assertThat(((Location.Url) location).login().password()).isEqualTo("given");
+            assertThat(((StoreLocation.Url) location).login().password()).isEqualTo("given");
         } finally {
             System.clearProperty("parley.passwordFile");
             System.clearProperty("parley.datasource");

@@ -9,9 +9,9 @@ import dev.parley.runtime.activation.ListenerEndpoint;
 import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.broker.Brokers;
 import dev.parley.runtime.broker.Host;
-import dev.parley.runtime.broker.Location;
-import dev.parley.runtime.broker.Pending;
-import dev.parley.runtime.broker.Settings;
+import dev.parley.runtime.broker.RetryingStart;
+import dev.parley.runtime.config.Settings;
+import dev.parley.runtime.config.StoreLocation;
 import dev.parley.runtime.session.ConnectionSession;
 import dev.parley.runtime.xa.BrokerConnection;
 import dev.parley.testing.PostgresServer;
@@ -49,14 +49,14 @@ public final class TestStore implements AutoCloseable {
 
     /** A broker on an empty store the first time, and on the same one after that. */
     public Broker open(Limits limits, InstantSource clock, Executor threads) {
-        Location location = switch (KIND) {
-            case SQLITE -> new Location.Directory(directory);
+        StoreLocation location = switch (KIND) {
+            case SQLITE -> new StoreLocation.Directory(directory);
             case POSTGRES ->
-                new Location.Url(new Login(PostgresServer.common().url(), PostgresServer.USER, null), schema, 32);
-            case SHARED -> new Location.Datasource("java:/Test", schema);
+                new StoreLocation.Url(new Login(PostgresServer.common().url(), PostgresServer.USER, null), schema, 32);
+            case SHARED -> new StoreLocation.Datasource("java:/Test", schema);
         };
         Host host = KIND == Kind.SHARED ? Narayana.host(task -> track(task, threads), pool, null) : () -> threads;
-        return Brokers.open(new Settings(location, limits), host, clock).await(Pending.PATIENCE);
+        return Brokers.open(new Settings(location, limits), host, clock).await(RetryingStart.PATIENCE);
     }
 
     BrokerSession session(BrokerConnection connection) {

@@ -8,7 +8,7 @@ import dev.parley.admin.BrokerViews;
 import dev.parley.engine.catalog.object.PoisonHandling;
 import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.broker.Brokers;
-import dev.parley.runtime.broker.Settings;
+import dev.parley.runtime.config.Settings;
 import dev.parley.testing.PostgresServer;
 import java.nio.file.Path;
 import java.time.Duration;

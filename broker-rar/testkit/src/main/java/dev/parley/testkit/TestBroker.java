@@ -8,7 +8,7 @@ import dev.parley.admin.BrokerViews;
 import dev.parley.engine.catalog.BuiltIn;
 import dev.parley.engine.security.Credentials;
 import dev.parley.runtime.activation.ActivationOptions;
-import dev.parley.runtime.broker.DefinitionScripts;
+import dev.parley.runtime.script.DefinitionScripts;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -34,7 +34,7 @@ public final class TestBroker implements BrokerConnectionFactory, BeforeEachCall
     private static final int MOST_LEAKS_SHOWN = 20;
 
     private final Consumer<BrokerConnectionFactory> definitions;
-    private @Nullable Sandbox sandbox;
+    private @Nullable TemporaryBroker sandbox;
 
     private TestBroker(Consumer<BrokerConnectionFactory> definitions) {
         this.definitions = definitions;
@@ -146,13 +146,13 @@ public final class TestBroker implements BrokerConnectionFactory, BeforeEachCall
 
     @Override
     public void beforeEach(ExtensionContext context) throws IOException {
-        sandbox = new Sandbox();
+        sandbox = new TemporaryBroker();
         definitions.accept(this);
     }
 
     @Override
     public void afterEach(ExtensionContext context) throws IOException {
-        Sandbox used = sandbox;
+        TemporaryBroker used = sandbox;
         sandbox = null;
         if (used != null) {
             used.close();
@@ -164,7 +164,7 @@ public final class TestBroker implements BrokerConnectionFactory, BeforeEachCall
         sandbox().broker().engine().sweeper().finish();
     }
 
-    private Sandbox sandbox() {
+    private TemporaryBroker sandbox() {
         if (sandbox == null) {
             throw new IllegalStateException(
                     "The broker runs only during a test. Put it in a field with @RegisterExtension.");

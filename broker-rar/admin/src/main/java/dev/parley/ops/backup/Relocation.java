@@ -6,7 +6,7 @@ import dev.parley.engine.store.Budget;
 import dev.parley.postgres.Connections;
 import dev.parley.postgres.OwnConnections;
 import dev.parley.postgres.PostgresStore;
-import dev.parley.runtime.broker.Location;
+import dev.parley.runtime.config.StoreLocation;
 import dev.parley.sqlite.SqliteStore;
 import java.nio.file.Path;
 import java.util.UUID;
@@ -17,7 +17,7 @@ public final class Relocation {
     private Relocation() {}
 
     /** Returns the broker's id, which stays the same. */
-    public static UUID move(Path from, Location.Url to, Consumer<String> progress) {
+    public static UUID move(Path from, StoreLocation.Url to, Consumer<String> progress) {
         if (!SqliteStore.isIn(from)) {
             throw refusal("%s holds no store. Give the directory that has parley.db.".formatted(from));
         }

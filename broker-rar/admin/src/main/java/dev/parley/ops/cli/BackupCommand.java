@@ -1,7 +1,7 @@
 package dev.parley.ops.cli;
 
 import dev.parley.BrokerException;
-import dev.parley.runtime.broker.Location;
+import dev.parley.runtime.config.StoreLocation;
 import dev.parley.sqlite.SqliteStore;
 import java.nio.file.Path;
 import java.util.UUID;
@@ -29,7 +29,7 @@ final class BackupCommand implements Runnable {
 
     @Override
     public void run() {
-        if (store.location() instanceof Location.Directory directory && !SqliteStore.isIn(directory.path())) {
+        if (store.location() instanceof StoreLocation.Directory directory && !SqliteStore.isIn(directory.path())) {
             throw new BrokerException(
                     BrokerException.CONFIGURATION,
                     directory.path() + " holds no store, so there is nothing to back up. Check --store.");

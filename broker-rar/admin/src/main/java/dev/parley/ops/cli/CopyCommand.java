@@ -2,7 +2,7 @@ package dev.parley.ops.cli;
 
 import dev.parley.BrokerException;
 import dev.parley.ops.backup.Relocation;
-import dev.parley.runtime.broker.Location;
+import dev.parley.runtime.config.StoreLocation;
 import java.nio.file.Path;
 import java.util.UUID;
 import picocli.CommandLine.Command;
@@ -35,7 +35,7 @@ final class CopyCommand implements Runnable, NeedsOwnProcess {
 
     @Override
     public void run() {
-        if (!(store.location() instanceof Location.Url url)) {
+        if (!(store.location() instanceof StoreLocation.Url url)) {
             throw new BrokerException(
                     BrokerException.CONFIGURATION,
                     "A broker is copied to PostgreSQL. Give a jdbc:postgresql URL as --store, or use backup and restore.");

@@ -4,7 +4,7 @@ import dev.parley.engine.Engine;
 import dev.parley.ops.socket.SocketServer;
 import dev.parley.ops.socket.Visitor;
 import dev.parley.ops.socket.Wire.Frame;
-import dev.parley.runtime.broker.Settings;
+import dev.parley.runtime.config.Settings;
 import java.io.IOException;
 import java.util.List;
 

@@ -5,7 +5,7 @@ import dev.parley.engine.upgrade.MigrationPlan;
 import dev.parley.engine.upgrade.StoreMigration;
 import dev.parley.postgres.OwnConnections;
 import dev.parley.postgres.PostgresMigration;
-import dev.parley.runtime.broker.Location;
+import dev.parley.runtime.config.StoreLocation;
 import dev.parley.sqlite.SqliteMigration;
 import dev.parley.sqlite.SqliteStore;
 import picocli.CommandLine.ArgGroup;
@@ -73,11 +73,11 @@ final class MigrateCommand implements Runnable, NeedsOwnProcess {
         }
     }
 
-    private static StoreMigration migration(Location location) {
-        if (location instanceof Location.Url url) {
+    private static StoreMigration migration(StoreLocation location) {
+        if (location instanceof StoreLocation.Url url) {
             return new PostgresMigration(new OwnConnections(url.login(), 1, false), url.schema());
         }
-        if (location instanceof Location.Directory directory && SqliteStore.isIn(directory.path())) {
+        if (location instanceof StoreLocation.Directory directory && SqliteStore.isIn(directory.path())) {
             return new SqliteMigration(directory.path());
         }
         throw refusal("There is no store in " + location.identity()

@@ -2,7 +2,7 @@ package dev.parley.ops.cli;
 
 import dev.parley.BrokerException;
 import dev.parley.engine.admission.Admission;
-import dev.parley.runtime.broker.Location;
+import dev.parley.runtime.config.StoreLocation;
 import dev.parley.sqlite.Backups;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;
@@ -29,7 +29,7 @@ final class RestoreCommand implements Runnable, NeedsOwnProcess {
 
     @Override
     public void run() {
-        if (!(store.location() instanceof Location.Directory directory)) {
+        if (!(store.location() instanceof StoreLocation.Directory directory)) {
             throw new BrokerException(
                     BrokerException.CONFIGURATION,
                     "A backup is restored into a directory. Give one as --store; copy then moves it to PostgreSQL.");

@@ -9,9 +9,9 @@ import dev.parley.ops.socket.Wire;
 import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.broker.Brokers;
 import dev.parley.runtime.broker.Host;
-import dev.parley.runtime.broker.Location;
-import dev.parley.runtime.broker.Pending;
-import dev.parley.runtime.broker.Settings;
+import dev.parley.runtime.broker.RetryingStart;
+import dev.parley.runtime.config.Settings;
+import dev.parley.runtime.config.StoreLocation;
 import dev.parley.sqlite.SqliteStore;
 import java.io.PrintWriter;
 import java.time.Duration;
@@ -71,7 +71,7 @@ final class StoreOptions {
 
     /** A connection to the broker that has the embedded store open, if one has. */
     Optional<Wire> runningBroker() {
-        Optional<Wire> broker = settings().location() instanceof Location.Directory directory
+        Optional<Wire> broker = settings().location() instanceof StoreLocation.Directory directory
                 ? new SocketFile(directory.path()).connect()
                 : Optional.empty();
         if (broker.isPresent() && (keyFile != null || !settings.isEmpty())) {
@@ -93,7 +93,7 @@ final class StoreOptions {
 
     /** As {@link #with}, but a mistyped directory is refused instead of being made into a new broker. */
     <T> T withExisting(Function<Engine, T> work) {
-        if (location() instanceof Location.Directory directory && !SqliteStore.isIn(directory.path())) {
+        if (location() instanceof StoreLocation.Directory directory && !SqliteStore.isIn(directory.path())) {
             throw new BrokerException(
                     BrokerException.CONFIGURATION,
                     "There is no store in " + directory.path() + ". Give the directory that has parley.db.");
@@ -119,14 +119,14 @@ final class StoreOptions {
         }
     }
 
-    private <T> T during(boolean visiting, Function<Host, Pending<Broker>> opening, Function<Engine, T> work) {
+    private <T> T during(boolean visiting, Function<Host, RetryingStart<Broker>> opening, Function<Engine, T> work) {
         ExecutorService threads = Executors.newCachedThreadPool(task -> {
             Thread thread = new Thread(task, "parley");
             thread.setDaemon(true);
             return thread;
         });
         boolean absent = lacksStore();
-        try (Pending<Broker> broker = StoreWait.until(
+        try (RetryingStart<Broker> broker = StoreWait.until(
                 () -> opening.apply(new Alone(threads, visiting)),
                 Commands.of(command).terminal())) {
             Engine engine = broker.await(PATIENCE).engine();
@@ -140,7 +140,7 @@ final class StoreOptions {
     /** A mistyped directory, database or schema gives an empty broker, which must not pass for the one that was meant. */
     private void warnIfNew(Engine engine, boolean wasAbsent) {
         PrintWriter err = Commands.of(command).terminal().err();
-        if (location() instanceof Location.Directory directory) {
+        if (location() instanceof StoreLocation.Directory directory) {
             if (wasAbsent) {
                 err.printf(
                         "There was no store in %s, so a new one has been made. If you meant another, check --store.%n",
@@ -154,7 +154,7 @@ final class StoreOptions {
     }
 
     private boolean lacksStore() {
-        return location() instanceof Location.Directory directory && !SqliteStore.isIn(directory.path());
+        return location() instanceof StoreLocation.Directory directory && !SqliteStore.isIn(directory.path());
     }
 
     /** Reads the catalog. Empty if a directory has no store, which this does not create. */
@@ -164,7 +164,7 @@ final class StoreOptions {
                 : Optional.of(with(engine -> engine.catalogs().latest().definitions()));
     }
 
-    Location location() {
+    StoreLocation location() {
         return settings().location();
     }
 

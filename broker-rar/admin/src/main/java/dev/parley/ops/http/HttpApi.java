@@ -2,7 +2,7 @@ package dev.parley.ops.http;
 
 import dev.parley.engine.Engine;
 import dev.parley.ops.metrics.Metrics;
-import dev.parley.runtime.broker.Settings;
+import dev.parley.runtime.config.Settings;
 import dev.parley.transport.Threads;
 import java.util.Optional;
 import org.slf4j.Logger;

@@ -22,7 +22,7 @@ import dev.parley.postgres.Login;
 import dev.parley.postgres.Schema;
 import dev.parley.runtime.Parley;
 import dev.parley.runtime.broker.Facades;
-import dev.parley.runtime.broker.Location;
+import dev.parley.runtime.config.StoreLocation;
 import dev.parley.sqlite.Backups;
 import dev.parley.testing.PostgresServer;
 import java.io.IOException;
@@ -260,7 +260,7 @@ class BackupTest {
     void aMoveThatIsRefusedChangesNeitherStore() throws Exception {
         Path live = directory.resolve("live");
         String taken = PostgresServer.newSchemaName();
-        Location.Url free = postgres(PostgresServer.newSchemaName());
+        StoreLocation.Url free = postgres(PostgresServer.newSchemaName());
         assertThatThrownBy(() -> Relocation.move(live, free, line -> {})).hasMessageContaining("holds no store");
         try (Parley other = openPostgres(taken)) {
             other.execute("CREATE QUEUE Theirs");
@@ -346,8 +346,8 @@ class BackupTest {
         return Facades.brokerOf(parley).engine();
     }
 
-    private static Location.Url postgres(String schema) {
-        return new Location.Url(
+    private static StoreLocation.Url postgres(String schema) {
+        return new StoreLocation.Url(
                 new Login(PostgresServer.common().url(), PostgresServer.USER, null), new Schema(schema), 4);
     }
 

@@ -13,7 +13,7 @@ import dev.parley.ops.diagnosis.Finding.Kind;
 import dev.parley.runtime.activation.ActivationOptions;
 import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.broker.Brokers;
-import dev.parley.runtime.broker.Settings;
+import dev.parley.runtime.config.Settings;
 import dev.parley.testing.PostgresServer;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;

@@ -5,7 +5,7 @@ import static dev.parley.ops.http.ServedShop.READ_ONLY;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.parley.runtime.broker.Settings;
+import dev.parley.runtime.config.Settings;
 import dev.parley.tsql.keys.Credential;
 import dev.parley.tsql.keys.Protected;
 import dev.parley.tsql.keys.SelfSigned;

@@ -14,8 +14,8 @@ import dev.parley.runtime.activation.Activation;
 import dev.parley.runtime.activation.ActivationOptions;
 import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.broker.Brokers;
-import dev.parley.runtime.broker.Pending;
-import dev.parley.runtime.broker.Settings;
+import dev.parley.runtime.broker.RetryingStart;
+import dev.parley.runtime.config.Settings;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -81,7 +81,7 @@ final class ServedShop implements AutoCloseable {
                             Settings.resolve(settings, directory),
                             () -> threads,
                             () -> Instant.now().plusMillis(ahead.get()))
-                    .await(Pending.PATIENCE);
+                    .await(RetryingStart.PATIENCE);
         } catch (RuntimeException e) {
             release();
             throw e;

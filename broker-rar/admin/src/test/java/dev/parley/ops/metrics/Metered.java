@@ -15,9 +15,9 @@ import dev.parley.postgres.Login;
 import dev.parley.postgres.Schema;
 import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.broker.Brokers;
-import dev.parley.runtime.broker.Location;
-import dev.parley.runtime.broker.Pending;
-import dev.parley.runtime.broker.Settings;
+import dev.parley.runtime.broker.RetryingStart;
+import dev.parley.runtime.config.Settings;
+import dev.parley.runtime.config.StoreLocation;
 import dev.parley.testing.PostgresServer;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -51,7 +51,7 @@ abstract class Metered {
 
     private final AtomicLong now = new AtomicLong(System.currentTimeMillis());
     private final List<Broker> opened = new ArrayList<>();
-    private Location location;
+    private StoreLocation location;
 
     @AfterEach
     void stop() {
@@ -61,11 +61,11 @@ abstract class Metered {
 
     void start(boolean postgres) {
         location = postgres
-                ? new Location.Url(
+                ? new StoreLocation.Url(
                         new Login(PostgresServer.common().url(), PostgresServer.USER, null),
                         new Schema(PostgresServer.newSchemaName()),
                         8)
-                : new Location.Directory(directory.resolve("store"));
+                : new StoreLocation.Directory(directory.resolve("store"));
         use(anotherNode());
         execute("""
                 CREATE QUEUE Replies; CREATE SERVICE Client ON QUEUE Replies;
@@ -81,10 +81,10 @@ abstract class Metered {
         return open(location);
     }
 
-    Broker open(Location where) {
+    Broker open(StoreLocation where) {
         Broker made = Brokers.open(
                         new Settings(where, Limits.DEFAULT), () -> threads, () -> Instant.ofEpochMilli(now.get()))
-                .await(Pending.PATIENCE);
+                .await(RetryingStart.PATIENCE);
         opened.add(made);
         return made;
     }

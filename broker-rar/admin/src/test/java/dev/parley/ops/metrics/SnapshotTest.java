@@ -21,7 +21,7 @@ import dev.parley.engine.store.BranchId;
 import dev.parley.ops.metrics.Snapshot.Backlog;
 import dev.parley.ops.metrics.Snapshot.QueueFigures;
 import dev.parley.runtime.broker.Broker;
-import dev.parley.runtime.broker.Location;
+import dev.parley.runtime.config.StoreLocation;
 import dev.parley.runtime.session.ConnectionSession;
 import dev.parley.runtime.xa.BrokerConnection;
 import java.io.IOException;
@@ -108,7 +108,7 @@ class SnapshotTest extends Metered {
     @Test
     void whatAnotherBrokerHasNotAcknowledgedIsInTransmission() throws IOException {
         start(false);
-        Broker far = open(new Location.Directory(directory.resolve("far")));
+        Broker far = open(new StoreLocation.Directory(directory.resolve("far")));
         int nearPort = freePort();
         int farPort = freePort();
         execute(listenAndRoute(nearPort, "Far", farPort));

@@ -10,9 +10,9 @@ import dev.parley.ops.metrics.Health;
 import dev.parley.ops.metrics.Metrics;
 import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.broker.Brokers;
-import dev.parley.runtime.broker.Location;
-import dev.parley.runtime.broker.Pending;
-import dev.parley.runtime.broker.Settings;
+import dev.parley.runtime.broker.RetryingStart;
+import dev.parley.runtime.config.Settings;
+import dev.parley.runtime.config.StoreLocation;
 import dev.parley.runtime.disk.PostgresDump;
 import dev.parley.runtime.disk.StoredFormat;
 import dev.parley.testing.PostgresServer;
@@ -59,7 +59,7 @@ class MigrateCommandTest {
 
     @Test
     void aDryRunListsTheStepsThatMigrateThenTakesOnce() throws Exception {
-        Location store = StoredFormat.SQLITE.shop("1", scratch);
+        StoreLocation store = StoredFormat.SQLITE.shop("1", scratch);
         Path file = Path.of(store.identity(), "parley.db");
         byte[] before = Files.readAllBytes(file);
 
@@ -73,7 +73,7 @@ class MigrateCommandTest {
 
     @Test
     void everyCommandNamesThePreparedTransactionThatPostgresWaitsFor() throws Exception {
-        Location store = StoredFormat.POSTGRES.shop("1", scratch);
+        StoreLocation store = StoredFormat.POSTGRES.shop("1", scratch);
 
         assertThat(succeed(dryRun, store)).contains("It would wait for prepared transaction 'parley.");
         assertThat(fail(migrate, store)).contains("Nothing was changed", "waits for prepared transaction 'parley.");
@@ -88,7 +88,7 @@ class MigrateCommandTest {
 
     @Test
     void anOperatorForcesTheBranchThatDiagnoseNamesAndTheStoreIsThenMigrated() throws Exception {
-        Location store = StoredFormat.POSTGRES.shop("1", scratch);
+        StoreLocation store = StoredFormat.POSTGRES.shop("1", scratch);
         String prepared = new BranchId(7, "0a0b", "01").toString();
         String forced = new BranchId(7, "0c0d", "01").toString();
 
@@ -106,12 +106,12 @@ class MigrateCommandTest {
     @Test
     void healthIsDegradedWhileTheMigrationWaits() throws Exception {
         Settings usual = Settings.resolve(Map.of(), scratch);
-        Location store = StoredFormat.POSTGRES.shop("1", scratch);
+        StoreLocation store = StoredFormat.POSTGRES.shop("1", scratch);
         Settings settings = new Settings(store, usual.limits(), usual.keyFile());
         ExecutorService threads = Executors.newCachedThreadPool();
         try (PostgresDump database = new PostgresDump(store);
-                Pending<Broker> broker = Brokers.open(settings, () -> threads, InstantSource.system())) {
-            Health health = new Metrics(broker.await(Pending.PATIENCE).engine()).health();
+                RetryingStart<Broker> broker = Brokers.open(settings, () -> threads, InstantSource.system())) {
+            Health health = new Metrics(broker.await(RetryingStart.PATIENCE).engine()).health();
             database.rollBackBranch();
 
             assertThat(health.status()).isEqualTo(Health.Status.DEGRADED);
@@ -123,7 +123,7 @@ class MigrateCommandTest {
 
     @Test
     void thePrintedSqlLeavesOnlyTheRowsToConvert() throws Exception {
-        Location store = StoredFormat.POSTGRES.shop("1", scratch);
+        StoreLocation store = StoredFormat.POSTGRES.shop("1", scratch);
         try (PostgresDump database = new PostgresDump(store)) {
             database.rollBackBranch();
 
@@ -136,11 +136,11 @@ class MigrateCommandTest {
 
     @Test
     void aPlaceThatHasNoStoreIsRefusedAndGetsNone() throws Exception {
-        Location mistyped = new Location.Directory(scratch.resolve("mistyped"));
+        StoreLocation mistyped = new StoreLocation.Directory(scratch.resolve("mistyped"));
         assertThat(fail(migrate, mistyped)).contains("There is no store in", "mistyped");
         assertThat(scratch.resolve("mistyped")).doesNotExist();
 
-        Location store = StoredFormat.POSTGRES.shop("1", scratch);
+        StoreLocation store = StoredFormat.POSTGRES.shop("1", scratch);
         assertThat(fail(migrate + " --schema mistyped", store)).contains("mistyped", "holds no broker");
         try (PostgresDump database = new PostgresDump(store)) {
             assertThat(database.column("SELECT nspname FROM pg_namespace")).doesNotContain("mistyped");
@@ -150,11 +150,11 @@ class MigrateCommandTest {
                 .contains("--sql is for PostgreSQL");
     }
 
-    private static String succeed(String command, Location store) {
+    private static String succeed(String command, StoreLocation store) {
         return expect(0, type(command, store));
     }
 
-    private static String fail(String command, Location store) {
+    private static String fail(String command, StoreLocation store) {
         return expect(1, type(command, store));
     }
 
@@ -163,8 +163,8 @@ class MigrateCommandTest {
         return outcome.text();
     }
 
-    private static Outcome type(String command, Location store) {
-        List<String> options = store instanceof Location.Url url
+    private static Outcome type(String command, StoreLocation store) {
+        List<String> options = store instanceof StoreLocation.Url url
                 ? List.of("--store", url.login().url(), "--user", PostgresServer.USER)
                 : List.of("--store", store.identity());
         String[] words = command.replaceAll(" --(store|user) \\S+", "").split(" ", -1);

@@ -2,8 +2,8 @@ package dev.parley.engine.store;
 
 import dev.parley.DialogState;
 import dev.parley.MessageKind;
-import dev.parley.engine.model.Message;
 import dev.parley.engine.catalog.object.Mailbox;
+import dev.parley.engine.model.Message;
 import dev.parley.engine.model.MessageBox;
 import dev.parley.engine.model.Removal;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package dev.parley.jms.client;
 
 import dev.parley.jms.selector.Selector;
-import dev.parley.jms.support.Errors;
+import dev.parley.jms.support.JmsErrors;
 import jakarta.jms.IllegalStateException;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
@@ -41,16 +41,16 @@ final class JmsBrowser implements QueueBrowser {
     @Override
     public Enumeration<Message> getEnumeration() throws JMSException {
         requireOpen();
-        Iterator<Message> rest = Errors.checked(messages::iterator);
+        Iterator<Message> rest = JmsErrors.checked(messages::iterator);
         return new Enumeration<>() {
             @Override
             public boolean hasMoreElements() {
-                return !closed && !session.isClosing() && Errors.unchecked(() -> Errors.checked(rest::hasNext));
+                return !closed && !session.isClosing() && JmsErrors.unchecked(() -> JmsErrors.checked(rest::hasNext));
             }
 
             @Override
             public Message nextElement() {
-                return Errors.unchecked(() -> Errors.checked(rest::next));
+                return JmsErrors.unchecked(() -> JmsErrors.checked(rest::next));
             }
         };
     }

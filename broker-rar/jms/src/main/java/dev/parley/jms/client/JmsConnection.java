@@ -3,11 +3,11 @@ package dev.parley.jms.client;
 import dev.parley.BrokerException;
 import dev.parley.engine.Engine;
 import dev.parley.engine.security.Caller;
-import dev.parley.jms.routing.Holds;
-import dev.parley.jms.routing.Queues;
-import dev.parley.jms.routing.Sends;
-import dev.parley.jms.routing.Sources;
-import dev.parley.jms.support.Errors;
+import dev.parley.jms.routing.MessageSources;
+import dev.parley.jms.routing.QueueResolver;
+import dev.parley.jms.routing.SendRouter;
+import dev.parley.jms.routing.SubscriptionRegistry;
+import dev.parley.jms.support.JmsErrors;
 import jakarta.jms.ConnectionMetaData;
 import jakarta.jms.ExceptionListener;
 import jakarta.jms.IllegalStateException;
@@ -26,38 +26,38 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A connection. It holds nothing in the broker but its client id and its temporary destinations. Thread-safe. */
-public class JmsConnection extends NoConnectionConsumers {
+public class JmsConnection extends AbstractConnection {
     private static final Logger LOG = LoggerFactory.getLogger(JmsConnection.class);
 
-    private final Setup setup;
+    private final ConnectionConfig setup;
     private final Supplier<Caller> caller;
-    private final Domain domain;
+    private final MessagingDomain domain;
     private final String ownName = "connection:" + UUID.randomUUID();
-    private final Holds holds;
-    private final Sends sends;
-    private final Sources sources;
-    private final Temporaries temporaries;
+    private final SubscriptionRegistry holds;
+    private final SendRouter sends;
+    private final MessageSources sources;
+    private final TemporaryDestinations temporaries;
     private final List<JmsSession> sessions = new CopyOnWriteArrayList<>();
     private volatile @Nullable String clientId;
-    private volatile Holds.@Nullable Hold clientIdHold;
+    private volatile SubscriptionRegistry.@Nullable Hold clientIdHold;
     private volatile @Nullable ExceptionListener exceptionListener;
     private final Object reporting = new Object();
     private volatile boolean used;
     private volatile boolean started;
     private volatile boolean closed;
 
-    public JmsConnection(Setup setup, Supplier<Caller> caller, Domain domain) throws JMSException {
+    public JmsConnection(ConnectionConfig setup, Supplier<Caller> caller, MessagingDomain domain) throws JMSException {
         this.setup = setup;
         this.caller = caller;
         this.domain = domain;
         Engine engine = setup.broker().engine();
         engine.lifecycle().requireOpen();
-        Queues queues = new Queues(engine, caller, setup.options().autoCreate());
-        holds = new Holds(engine, caller);
-        sends = new Sends(engine, queues);
-        sources = new Sources(engine, queues, holds);
-        temporaries =
-                new Temporaries(engine, holds, name -> sessions.stream().anyMatch(session -> session.reads(name)));
+        QueueResolver queues = new QueueResolver(engine, caller, setup.options().autoCreate());
+        holds = new SubscriptionRegistry(engine, caller);
+        sends = new SendRouter(engine, queues);
+        sources = new MessageSources(engine, queues, holds);
+        temporaries = new TemporaryDestinations(
+                engine, holds, name -> sessions.stream().anyMatch(session -> session.reads(name)));
         String configured = setup.options().clientId();
         clientId = configured;
         // A server's factory gives its one id to every connection of its pool.
@@ -89,12 +89,12 @@ public class JmsConnection extends NoConnectionConsumers {
 
     @Override
     public final QueueSession createQueueSession(boolean transacted, int mode) throws JMSException {
-        return open(Domain.QUEUES, modeOf(transacted, mode));
+        return open(MessagingDomain.QUEUES, modeOf(transacted, mode));
     }
 
     @Override
     public final TopicSession createTopicSession(boolean transacted, int mode) throws JMSException {
-        return open(Domain.TOPICS, modeOf(transacted, mode));
+        return open(MessagingDomain.TOPICS, modeOf(transacted, mode));
     }
 
     @Override
@@ -116,7 +116,7 @@ public class JmsConnection extends NoConnectionConsumers {
         if (id == null || id.isEmpty()) {
             throw new InvalidClientIDException("The client id is null or empty. Give one.");
         }
-        clientIdHold = Errors.checked(() -> holds.clientId(id));
+        clientIdHold = JmsErrors.checked(() -> holds.clientId(id));
         clientId = id;
     }
 
@@ -174,13 +174,13 @@ public class JmsConnection extends NoConnectionConsumers {
         }
         sessions.forEach(JmsConnection::closeQuietly);
         temporaries.close();
-        Holds.Hold hold = clientIdHold;
+        SubscriptionRegistry.Hold hold = clientIdHold;
         if (hold != null) {
             hold.close();
         }
     }
 
-    public final Setup setup() {
+    public final ConnectionConfig setup() {
         return setup;
     }
 
@@ -206,23 +206,23 @@ public class JmsConnection extends NoConnectionConsumers {
         return caller;
     }
 
-    final Domain domain() {
+    final MessagingDomain domain() {
         return domain;
     }
 
-    final Holds holds() {
+    final SubscriptionRegistry holds() {
         return holds;
     }
 
-    final Sends sends() {
+    final SendRouter sends() {
         return sends;
     }
 
-    final Sources sources() {
+    final MessageSources sources() {
         return sources;
     }
 
-    final Temporaries temporaries() {
+    final TemporaryDestinations temporaries() {
         return temporaries;
     }
 
@@ -236,7 +236,7 @@ public class JmsConnection extends NoConnectionConsumers {
             engine().lifecycle().requireOpen();
             return true;
         } catch (BrokerException e) {
-            report(Errors.translate(e));
+            report(JmsErrors.translate(e));
             return false;
         }
     }
@@ -258,12 +258,12 @@ public class JmsConnection extends NoConnectionConsumers {
         }
     }
 
-    final synchronized <S extends JmsSession> S register(Errors.Call<S> opening) throws JMSException {
+    final synchronized <S extends JmsSession> S register(JmsErrors.Call<S> opening) throws JMSException {
         use();
         if (!sessions.isEmpty()) {
             setup.requireUnrestricted("A second session on one connection");
         }
-        S session = Errors.checked(opening);
+        S session = JmsErrors.checked(opening);
         sessions.add(session);
         return session;
     }
@@ -273,12 +273,12 @@ public class JmsConnection extends NoConnectionConsumers {
     }
 
     @Override
-    final void require(Domain needed) throws IllegalStateException {
+    final void require(MessagingDomain needed) throws IllegalStateException {
         requireOpen();
         domain.require(needed);
     }
 
-    private JmsSession open(Domain of, int mode) throws JMSException {
+    private JmsSession open(MessagingDomain of, int mode) throws JMSException {
         // In a container a mode that makes no sense is no error, as a JTA transaction overrides any.
         return register(() -> {
             int checked = setup.managed() && !isMode(mode) ? Session.AUTO_ACKNOWLEDGE : checkedMode(mode);

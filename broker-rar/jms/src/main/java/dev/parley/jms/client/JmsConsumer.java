@@ -3,9 +3,9 @@ package dev.parley.jms.client;
 import dev.parley.BrokerException;
 import dev.parley.engine.node.Signals;
 import dev.parley.engine.store.StoreBusyException;
-import dev.parley.jms.routing.Source;
+import dev.parley.jms.routing.MessageSource;
 import dev.parley.jms.selector.Selector;
-import dev.parley.jms.support.Errors;
+import dev.parley.jms.support.JmsErrors;
 import jakarta.jms.Destination;
 import jakarta.jms.IllegalStateException;
 import jakarta.jms.JMSException;
@@ -42,8 +42,8 @@ public final class JmsConsumer implements QueueReceiver, TopicSubscriber {
     private final Destination destination;
     private final Selector selector;
     private final boolean noLocal;
-    private final Source source;
-    private final Bell bell;
+    private final MessageSource source;
+    private final ArrivalSignal bell;
     /** Held while a message is being taken, or is with the listener. */
     private final ReentrantLock busy = new ReentrantLock();
 
@@ -54,13 +54,13 @@ public final class JmsConsumer implements QueueReceiver, TopicSubscriber {
     private volatile boolean closing;
     private volatile boolean closed;
 
-    JmsConsumer(JmsSession session, Destination destination, Selector selector, boolean noLocal, Source source) {
+    JmsConsumer(JmsSession session, Destination destination, Selector selector, boolean noLocal, MessageSource source) {
         this.session = session;
         this.destination = destination;
         this.selector = selector;
         this.noLocal = noLocal;
         this.source = source;
-        bell = new Bell(source::concerns);
+        bell = new ArrivalSignal(source::concerns);
     }
 
     /** A timeout as JMS gives it, in which zero means no limit. */
@@ -123,7 +123,7 @@ public final class JmsConsumer implements QueueReceiver, TopicSubscriber {
     /** A message that has no body of this type is put back untouched if the session acknowledges by itself. */
     public <T> @Nullable T receiveBody(Class<T> type, long millis) throws JMSException {
         AtomicReference<@Nullable T> body = new AtomicReference<>();
-        Consumer<Message> read = message -> body.set(Errors.unchecked(() -> bodyOf(message, type)));
+        Consumer<Message> read = message -> body.set(JmsErrors.unchecked(() -> bodyOf(message, type)));
         boolean putBack = session.work().acknowledgesItself();
         Message message = receive(millis, putBack ? read : unused -> {});
         if (message != null && !putBack) {
@@ -203,7 +203,7 @@ public final class JmsConsumer implements QueueReceiver, TopicSubscriber {
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw Errors.causedBy(
+            throw JmsErrors.causedBy(
                     e, new JMSException("The wait on '" + destination + "' was interrupted. Nothing was received."));
         } finally {
             signals.unsubscribe(bell);
@@ -229,7 +229,7 @@ public final class JmsConsumer implements QueueReceiver, TopicSubscriber {
                             forListener);
         } catch (StoreBusyException e) {
             if (!nothingHeld || session.isGlobal() || !triesAgain.getAsBoolean()) {
-                throw Errors.translate(e);
+                throw JmsErrors.translate(e);
             }
             if (!fullPoolLogged) {
                 fullPoolLogged = true;
@@ -237,7 +237,7 @@ public final class JmsConsumer implements QueueReceiver, TopicSubscriber {
             }
             return Optional.empty();
         } catch (BrokerException e) {
-            throw Errors.translate(e);
+            throw JmsErrors.translate(e);
         } finally {
             busy.unlock();
         }

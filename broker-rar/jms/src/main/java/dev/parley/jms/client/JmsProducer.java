@@ -1,11 +1,11 @@
 package dev.parley.jms.client;
 
 import dev.parley.engine.model.ConversationEndpoint;
-import dev.parley.jms.destination.Address;
+import dev.parley.jms.destination.DestinationAddress;
 import dev.parley.jms.destination.Destinations;
-import dev.parley.jms.message.Outgoing;
-import dev.parley.jms.message.Stamp;
-import dev.parley.jms.support.Errors;
+import dev.parley.jms.message.MessageEncoder;
+import dev.parley.jms.message.SendHeaders;
+import dev.parley.jms.support.JmsErrors;
 import jakarta.jms.CompletionListener;
 import jakarta.jms.Destination;
 import jakarta.jms.IllegalStateException;
@@ -154,10 +154,10 @@ public final class JmsProducer extends ProducerOptions implements QueueSender, T
         if (message == null) {
             throw new MessageFormatException("The message is null. Give one.");
         }
-        Address address = Address.of(to);
+        DestinationAddress address = DestinationAddress.of(to);
         JmsConnection connection = session.connection();
         long now = connection.engine().clock().millis();
-        Stamp stamp = new Stamp(
+        SendHeaders stamp = new SendHeaders(
                 to,
                 "ID:" + connection.engine().ids().get(),
                 checkedMode(mode),
@@ -166,10 +166,10 @@ public final class JmsProducer extends ProducerOptions implements QueueSender, T
                 after(now, getDeliveryDelay()),
                 timeToLive <= 0 ? 0 : after(now, timeToLive));
         stamp.applyTo(message);
-        Optional<UUID> opened = Errors.checked(() ->
+        Optional<UUID> opened = JmsErrors.checked(() ->
                 session.work().send(connection.sends().prepare(address, message, stamp, connection.names()), address));
         if (opened.isPresent()) {
-            Outgoing.noteHandle(message, opened.get());
+            MessageEncoder.noteHandle(message, opened.get());
         }
         return message;
     }

@@ -2,15 +2,15 @@ package dev.parley.jms.client;
 
 import dev.parley.BrokerException;
 import dev.parley.engine.poison.RollbackCause;
-import dev.parley.jms.destination.Address;
+import dev.parley.jms.destination.DestinationAddress;
 import dev.parley.jms.destination.Destinations;
 import dev.parley.jms.destination.Temporary;
 import dev.parley.jms.message.AllowedClasses;
-import dev.parley.jms.message.Recipient;
-import dev.parley.jms.routing.Source;
+import dev.parley.jms.message.ReceiveContext;
+import dev.parley.jms.routing.MessageSource;
 import dev.parley.jms.routing.Subscription;
 import dev.parley.jms.selector.Selector;
-import dev.parley.jms.support.Errors;
+import dev.parley.jms.support.JmsErrors;
 import jakarta.jms.Destination;
 import jakarta.jms.IllegalStateException;
 import jakarta.jms.JMSException;
@@ -30,28 +30,28 @@ import org.jspecify.annotations.Nullable;
 /** A session. Inside a JTA transaction its mode counts for nothing. */
 public class JmsSession extends SessionConsumers {
     private final JmsConnection connection;
-    private final Domain domain;
+    private final MessagingDomain domain;
     private final int mode;
-    private final Work work;
-    private final Recipient recipient;
+    private final SessionTransaction work;
+    private final ReceiveContext recipient;
     private final List<JmsConsumer> consumers = new CopyOnWriteArrayList<>();
-    private final Dispatcher dispatcher;
-    private final Completions completions = new Completions();
+    private final ListenerDispatcher dispatcher;
+    private final CompletionNotifier completions = new CompletionNotifier();
     /** Deliveries have stopped, but a listener that is still running can use the session. */
     private volatile boolean closing;
 
     private final AtomicBoolean closed = new AtomicBoolean();
 
-    JmsSession(JmsConnection connection, Domain domain, Line line, int mode) {
+    JmsSession(JmsConnection connection, MessagingDomain domain, ConnectionSupplier line, int mode) {
         this.connection = connection;
         this.domain = domain;
         this.mode = mode;
-        work = new Work(connection.engine(), connection.caller(), line, mode);
-        recipient = new Recipient(
+        work = new SessionTransaction(connection.engine(), connection.caller(), line, mode);
+        recipient = new ReceiveContext(
                 new AllowedClasses(connection.setup().options().allowedClasses(), null),
                 this::acknowledge,
                 connection.temporaries());
-        dispatcher = new Dispatcher(connection, work, consumers);
+        dispatcher = new ListenerDispatcher(connection, work, consumers);
     }
 
     @Override
@@ -109,7 +109,7 @@ public class JmsSession extends SessionConsumers {
             try {
                 work.close();
             } catch (BrokerException e) {
-                throw Errors.translate(e);
+                throw JmsErrors.translate(e);
             } finally {
                 consumers.forEach(JmsConsumer::close);
                 connection.forget(this);
@@ -120,9 +120,9 @@ public class JmsSession extends SessionConsumers {
     @Override
     public final JmsProducer createProducer(@Nullable Destination destination) throws JMSException {
         requireOpen();
-        return Errors.checked(() -> {
+        return JmsErrors.checked(() -> {
             if (destination != null) {
-                connection.sends().check(Address.of(destination));
+                connection.sends().check(DestinationAddress.of(destination));
             }
             return new JmsProducer(this, destination);
         });
@@ -140,25 +140,25 @@ public class JmsSession extends SessionConsumers {
 
     @Override
     public final Queue createQueue(String name) throws JMSException {
-        require(Domain.QUEUES);
+        require(MessagingDomain.QUEUES);
         return Destinations.queue(Destinations.requireName(name), connection.temporaries());
     }
 
     @Override
     public final Topic createTopic(String name) throws JMSException {
-        require(Domain.TOPICS);
+        require(MessagingDomain.TOPICS);
         return Destinations.topic(Destinations.requireName(name), connection.temporaries());
     }
 
     @Override
     public final TemporaryQueue createTemporaryQueue() throws JMSException {
-        require(Domain.QUEUES);
+        require(MessagingDomain.QUEUES);
         return connection.temporaries().add(Temporary.newQueue(connection.temporaries()));
     }
 
     @Override
     public final TemporaryTopic createTemporaryTopic() throws JMSException {
-        require(Domain.TOPICS);
+        require(MessagingDomain.TOPICS);
         return connection.temporaries().add(Temporary.newTopic(connection.temporaries()));
     }
 
@@ -169,12 +169,15 @@ public class JmsSession extends SessionConsumers {
 
     @Override
     public final QueueBrowser createBrowser(Queue queue, @Nullable String selector) throws JMSException {
-        require(Domain.QUEUES);
-        Address address = Address.of(queue);
+        require(MessagingDomain.QUEUES);
+        DestinationAddress address = DestinationAddress.of(queue);
         Selector parsed = Selector.parse(selector);
-        Recipient onlooker = new Recipient(recipient.classes(), () -> {}, recipient.owner());
+        ReceiveContext onlooker = new ReceiveContext(recipient.classes(), () -> {}, recipient.owner());
         return new JmsBrowser(
-                this, queue, parsed, Errors.checked(() -> connection.sources().browse(address, parsed, onlooker)));
+                this,
+                queue,
+                parsed,
+                JmsErrors.checked(() -> connection.sources().browse(address, parsed, onlooker)));
     }
 
     /** Refuses a call that would wait for the listener that makes it. */
@@ -194,12 +197,12 @@ public class JmsSession extends SessionConsumers {
     final JmsConsumer consume(Destination destination, @Nullable String selector, Subscription subscription)
             throws JMSException {
         requireOpen();
-        Address address = Address.of(destination);
+        DestinationAddress address = DestinationAddress.of(destination);
         Selector parsed = Selector.parse(selector);
         if (address.isTemporary()) {
             connection.temporaries().requireOwn(address.name());
         }
-        Source source = Errors.checked(() -> connection.sources().open(address, parsed, subscription));
+        MessageSource source = JmsErrors.checked(() -> connection.sources().open(address, parsed, subscription));
         JmsConsumer consumer = new JmsConsumer(this, destination, parsed, subscription.excluded() != null, source);
         consumers.add(consumer);
         if (closed.get()) {
@@ -214,19 +217,19 @@ public class JmsSession extends SessionConsumers {
         return connection;
     }
 
-    final Work work() {
+    final SessionTransaction work() {
         return work;
     }
 
-    final Recipient recipient() {
+    final ReceiveContext recipient() {
         return recipient;
     }
 
-    final Dispatcher dispatcher() {
+    final ListenerDispatcher dispatcher() {
         return dispatcher;
     }
 
-    final Completions completions() {
+    final CompletionNotifier completions() {
         return completions;
     }
 
@@ -259,11 +262,11 @@ public class JmsSession extends SessionConsumers {
     }
 
     boolean isGlobal() throws JMSException {
-        return Errors.checked(work::isGlobal);
+        return JmsErrors.checked(work::isGlobal);
     }
 
     @Override
-    final void require(Domain needed) throws IllegalStateException {
+    final void require(MessagingDomain needed) throws IllegalStateException {
         requireOpen();
         domain.require(needed);
     }
@@ -292,7 +295,7 @@ public class JmsSession extends SessionConsumers {
         try {
             work.rollback(RollbackCause.of(reason));
         } catch (BrokerException e) {
-            throw Errors.translate(e);
+            throw JmsErrors.translate(e);
         }
     }
 }

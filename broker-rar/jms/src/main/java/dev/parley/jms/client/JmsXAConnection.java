@@ -10,7 +10,8 @@ import java.util.function.Supplier;
 
 /** A connection whose sessions can be enlisted with a transaction manager. */
 public final class JmsXAConnection extends JmsConnection implements XAQueueConnection, XATopicConnection {
-    public JmsXAConnection(Setup setup, Supplier<Caller> caller, Domain domain) throws JMSException {
+    public JmsXAConnection(ConnectionConfig setup, Supplier<Caller> caller, MessagingDomain domain)
+            throws JMSException {
         super(setup, caller, domain);
     }
 
@@ -21,15 +22,15 @@ public final class JmsXAConnection extends JmsConnection implements XAQueueConne
 
     @Override
     public XAQueueSession createXAQueueSession() throws JMSException {
-        return openXA(Domain.QUEUES);
+        return openXA(MessagingDomain.QUEUES);
     }
 
     @Override
     public XATopicSession createXATopicSession() throws JMSException {
-        return openXA(Domain.TOPICS);
+        return openXA(MessagingDomain.TOPICS);
     }
 
-    private JmsXASession openXA(Domain of) throws JMSException {
+    private JmsXASession openXA(MessagingDomain of) throws JMSException {
         return register(() -> new JmsXASession(this, of, setup().broker().connect()));
     }
 }

@@ -13,8 +13,8 @@ import javax.transaction.xa.XAResource;
 public final class JmsXASession extends JmsSession implements XAQueueSession, XATopicSession {
     private final XAResource resource;
 
-    JmsXASession(JmsConnection connection, Domain domain, BrokerConnection line) {
-        super(connection, domain, Line.to(line), AUTO_ACKNOWLEDGE);
+    JmsXASession(JmsConnection connection, MessagingDomain domain, BrokerConnection line) {
+        super(connection, domain, ConnectionSupplier.to(line), AUTO_ACKNOWLEDGE);
         resource = line.xaResource();
     }
 

@@ -2,7 +2,7 @@ package dev.parley.jms.client;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.parley.jms.message.Headers;
+import dev.parley.jms.message.JmsHeaders;
 import jakarta.jms.ConnectionMetaData;
 import java.util.Collections;
 import java.util.Enumeration;
@@ -52,7 +52,8 @@ final class ProviderMetaData implements ConnectionMetaData {
 
     @Override
     public Enumeration<String> getJMSXPropertyNames() {
-        return Collections.enumeration(List.of(Headers.GROUP_ID, Headers.GROUP_SEQUENCE, Headers.DELIVERY_COUNT));
+        return Collections.enumeration(
+                List.of(JmsHeaders.GROUP_ID, JmsHeaders.GROUP_SEQUENCE, JmsHeaders.DELIVERY_COUNT));
     }
 
     private static int versionPart(int index) {

@@ -4,7 +4,7 @@ import dev.parley.BrokerException;
 import dev.parley.jms.destination.Destinations;
 import dev.parley.jms.routing.Subscription;
 import dev.parley.jms.selector.Selector;
-import dev.parley.jms.support.Errors;
+import dev.parley.jms.support.JmsErrors;
 import jakarta.jms.Destination;
 import jakarta.jms.IllegalStateException;
 import jakarta.jms.JMSException;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public abstract class SessionConsumers extends SessionMessages implements QueueSession, TopicSession {
     abstract JmsConnection connection();
 
-    abstract void require(Domain needed) throws IllegalStateException;
+    abstract void require(MessagingDomain needed) throws IllegalStateException;
 
     abstract JmsConsumer consume(Destination destination, @Nullable String selector, Subscription subscription)
             throws JMSException;
@@ -85,7 +85,7 @@ public abstract class SessionConsumers extends SessionMessages implements QueueS
     @Override
     public final JmsConsumer createDurableConsumer(Topic topic, String name, @Nullable String selector, boolean noLocal)
             throws JMSException {
-        require(Domain.TOPICS);
+        require(MessagingDomain.TOPICS);
         Destinations.nameOf(topic);
         Selector.parse(selector);
         String clientId = connection().getClientID();
@@ -128,17 +128,17 @@ public abstract class SessionConsumers extends SessionMessages implements QueueS
 
     @Override
     public final void unsubscribe(String name) throws JMSException {
-        require(Domain.TOPICS);
+        require(MessagingDomain.TOPICS);
         try {
             Subscription.unsubscribe(connection().holds(), connection().getClientID(), name);
         } catch (BrokerException e) {
-            throw Errors.translate(e);
+            throw JmsErrors.translate(e);
         }
     }
 
     private JmsConsumer share(Topic topic, String name, @Nullable String selector, boolean durable)
             throws JMSException {
-        require(Domain.TOPICS);
+        require(MessagingDomain.TOPICS);
         return consume(
                 topic,
                 selector,

@@ -6,7 +6,7 @@ import dev.parley.jms.message.JmsMessage;
 import dev.parley.jms.message.JmsObjectMessage;
 import dev.parley.jms.message.JmsStreamMessage;
 import dev.parley.jms.message.JmsTextMessage;
-import dev.parley.jms.support.Errors;
+import dev.parley.jms.support.JmsErrors;
 import jakarta.jms.BytesMessage;
 import jakarta.jms.IllegalStateException;
 import jakarta.jms.JMSException;
@@ -81,11 +81,11 @@ public abstract class SessionMessages implements Session {
     @Override
     public final void setMessageListener(MessageListener listener) throws JMSException {
         requireOpen();
-        throw Errors.optional("A session's own listener");
+        throw JmsErrors.optional("A session's own listener");
     }
 
     @Override
     public final void run() {
-        throw Errors.twinOf(Errors.optional("Session.run"));
+        throw JmsErrors.twinOf(JmsErrors.optional("Session.run"));
     }
 }

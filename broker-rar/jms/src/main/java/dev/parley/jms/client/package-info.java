@@ -1,4 +1,4 @@
-/** Internal. The classic API: connections, sessions, producers and consumers. */
+/** The classic JMS API: connections, sessions, producers and consumers. */
 @NullMarked
 package dev.parley.jms.client;
 

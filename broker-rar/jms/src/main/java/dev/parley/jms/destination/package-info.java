@@ -1,4 +1,4 @@
-/** Internal. What the name of a destination means. */
+/** What the name of a queue or topic means, and how destinations are stored in headers and in JNDI. */
 @NullMarked
 package dev.parley.jms.destination;
 

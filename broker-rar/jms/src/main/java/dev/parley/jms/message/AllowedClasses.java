@@ -1,6 +1,6 @@
 package dev.parley.jms.message;
 
-import dev.parley.jms.support.Errors;
+import dev.parley.jms.support.JmsErrors;
 import jakarta.jms.MessageFormatException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -43,7 +43,7 @@ public record AllowedClasses(List<String> names, @Nullable ClassLoader loader) {
             in.setObjectInputFilter(jvmWide == null ? own : ObjectInputFilter.merge(own, jvmWide));
             return (Serializable) in.readObject();
         } catch (IOException | ClassNotFoundException | RuntimeException e) {
-            throw Errors.causedBy(
+            throw JmsErrors.causedBy(
                     e,
                     new MessageFormatException(
                             "The message's object cannot be read: " + (refused.isEmpty() ? e : refused.get(0))));

@@ -17,11 +17,11 @@ enum BodyKind {
 
     static Optional<BodyKind> of(Map<String, Object> headers) {
         return Stream.of(values())
-                .filter(kind -> kind.name().equals(headers.get(Headers.BODY)))
+                .filter(kind -> kind.name().equals(headers.get(JmsHeaders.BODY)))
                 .findFirst();
     }
 
     OutgoingMessage mark(OutgoingMessage message) {
-        return message.withHeader(Headers.BODY, name());
+        return message.withHeader(JmsHeaders.BODY, name());
     }
 }

@@ -3,7 +3,7 @@ package dev.parley.jms.message;
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.OutgoingMessage;
-import dev.parley.jms.support.Errors;
+import dev.parley.jms.support.JmsErrors;
 import jakarta.jms.BytesMessage;
 import jakarta.jms.JMSException;
 import jakarta.jms.MessageEOFException;
@@ -196,7 +196,7 @@ public final class JmsBytesMessage extends JmsMessage implements BytesMessage {
         } else if (value instanceof String text) {
             writeUTF(text);
         } else {
-            writeBytes((byte[]) requireNonNull(Conversions.item(value)));
+            writeBytes((byte[]) requireNonNull(TypeConversions.item(value)));
         }
     }
 
@@ -247,10 +247,10 @@ public final class JmsBytesMessage extends JmsMessage implements BytesMessage {
             position = bytes.length - rest.available();
             return value;
         } catch (EOFException e) {
-            throw Errors.causedBy(
+            throw JmsErrors.causedBy(
                     e, new MessageEOFException("The message has only " + (bytes.length - position) + " bytes left."));
         } catch (IOException e) {
-            throw Errors.causedBy(
+            throw JmsErrors.causedBy(
                     e,
                     new MessageFormatException(
                             "The bytes at offset " + position + " are no string: " + e.getMessage()));
@@ -262,7 +262,7 @@ public final class JmsBytesMessage extends JmsMessage implements BytesMessage {
         try {
             write.to(new DataOutputStream(written));
         } catch (IOException e) {
-            throw Errors.causedBy(
+            throw JmsErrors.causedBy(
                     e,
                     new MessageFormatException(
                             "writeUTF takes at most 65,535 bytes. Write a longer string with writeBytes."));

@@ -28,7 +28,7 @@ public final class JmsMapMessage extends JmsMessage implements MapMessage {
 
     static JmsMapMessage decode(byte[] body) throws IOException {
         JmsMapMessage message = new JmsMapMessage();
-        for (Iterator<@Nullable Object> items = Items.decode(body).iterator(); items.hasNext(); ) {
+        for (Iterator<@Nullable Object> items = ValueCodec.decode(body).iterator(); items.hasNext(); ) {
             if (!(items.next() instanceof String name) || !items.hasNext()) {
                 throw new IOException("The body is not names and values in turn.");
             }
@@ -39,57 +39,57 @@ public final class JmsMapMessage extends JmsMessage implements MapMessage {
 
     @Override
     public boolean getBoolean(String name) throws JMSException {
-        return Conversions.toBoolean(entries.get(name));
+        return TypeConversions.toBoolean(entries.get(name));
     }
 
     @Override
     public byte getByte(String name) throws JMSException {
-        return Conversions.toByte(entries.get(name));
+        return TypeConversions.toByte(entries.get(name));
     }
 
     @Override
     public short getShort(String name) throws JMSException {
-        return Conversions.toShort(entries.get(name));
+        return TypeConversions.toShort(entries.get(name));
     }
 
     @Override
     public int getInt(String name) throws JMSException {
-        return Conversions.toInt(entries.get(name));
+        return TypeConversions.toInt(entries.get(name));
     }
 
     @Override
     public long getLong(String name) throws JMSException {
-        return Conversions.toLong(entries.get(name));
+        return TypeConversions.toLong(entries.get(name));
     }
 
     @Override
     public float getFloat(String name) throws JMSException {
-        return Conversions.toFloat(entries.get(name));
+        return TypeConversions.toFloat(entries.get(name));
     }
 
     @Override
     public double getDouble(String name) throws JMSException {
-        return Conversions.toDouble(entries.get(name));
+        return TypeConversions.toDouble(entries.get(name));
     }
 
     @Override
     public char getChar(String name) throws JMSException {
-        return Conversions.toChar(entries.get(name));
+        return TypeConversions.toChar(entries.get(name));
     }
 
     @Override
     public @Nullable String getString(String name) throws JMSException {
-        return Conversions.toText(entries.get(name));
+        return TypeConversions.toText(entries.get(name));
     }
 
     @Override
     public byte @Nullable [] getBytes(String name) throws JMSException {
-        return Conversions.toBytes(entries.get(name));
+        return TypeConversions.toBytes(entries.get(name));
     }
 
     @Override
     public @Nullable Object getObject(String name) {
-        return Conversions.copy(entries.get(name));
+        return TypeConversions.copy(entries.get(name));
     }
 
     @Override
@@ -154,13 +154,13 @@ public final class JmsMapMessage extends JmsMessage implements MapMessage {
 
     @Override
     public void setBytes(String name, byte[] value, int offset, int length) throws JMSException {
-        setObject(Conversions.name(name), Conversions.slice(value, offset, length));
+        setObject(TypeConversions.name(name), TypeConversions.slice(value, offset, length));
     }
 
     @Override
     public void setObject(String name, @Nullable Object value) throws JMSException {
         requireWritable();
-        entries.put(Conversions.name(name), Conversions.item(value));
+        entries.put(TypeConversions.name(name), TypeConversions.item(value));
     }
 
     @Override
@@ -172,7 +172,7 @@ public final class JmsMapMessage extends JmsMessage implements MapMessage {
     @Nullable
     Object body() {
         Map<String, @Nullable Object> copy = new LinkedHashMap<>();
-        entries.forEach((name, value) -> copy.put(name, Conversions.copy(value)));
+        entries.forEach((name, value) -> copy.put(name, TypeConversions.copy(value)));
         return copy.isEmpty() ? null : copy;
     }
 
@@ -183,6 +183,6 @@ public final class JmsMapMessage extends JmsMessage implements MapMessage {
             items.add(name);
             items.add(value);
         });
-        return BodyKind.MAP.mark(OutgoingMessage.of(type, Items.encode(items)));
+        return BodyKind.MAP.mark(OutgoingMessage.of(type, ValueCodec.encode(items)));
     }
 }

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.parley.OutgoingMessage;
 import dev.parley.engine.message.LogIds;
-import dev.parley.jms.support.Errors;
+import dev.parley.jms.support.JmsErrors;
 import jakarta.jms.JMSException;
 import jakarta.jms.MessageFormatException;
 import jakarta.jms.MessageNotReadableException;
@@ -22,7 +22,7 @@ public class JmsMessage extends HeaderFields {
     private final Map<String, @Nullable Object> properties = new LinkedHashMap<>();
     private boolean propertiesReadOnly;
     private boolean bodyReadOnly;
-    private Errors.@Nullable Action acknowledgement;
+    private JmsErrors.@Nullable Action acknowledgement;
     private @Nullable LogIds ids;
 
     @Override
@@ -38,42 +38,42 @@ public class JmsMessage extends HeaderFields {
 
     @Override
     public final boolean getBooleanProperty(String name) throws JMSException {
-        return Conversions.toBoolean(properties.get(name));
+        return TypeConversions.toBoolean(properties.get(name));
     }
 
     @Override
     public final byte getByteProperty(String name) throws JMSException {
-        return Conversions.toByte(properties.get(name));
+        return TypeConversions.toByte(properties.get(name));
     }
 
     @Override
     public final short getShortProperty(String name) throws JMSException {
-        return Conversions.toShort(properties.get(name));
+        return TypeConversions.toShort(properties.get(name));
     }
 
     @Override
     public final int getIntProperty(String name) throws JMSException {
-        return Conversions.toInt(properties.get(name));
+        return TypeConversions.toInt(properties.get(name));
     }
 
     @Override
     public final long getLongProperty(String name) throws JMSException {
-        return Conversions.toLong(properties.get(name));
+        return TypeConversions.toLong(properties.get(name));
     }
 
     @Override
     public final float getFloatProperty(String name) throws JMSException {
-        return Conversions.toFloat(properties.get(name));
+        return TypeConversions.toFloat(properties.get(name));
     }
 
     @Override
     public final double getDoubleProperty(String name) throws JMSException {
-        return Conversions.toDouble(properties.get(name));
+        return TypeConversions.toDouble(properties.get(name));
     }
 
     @Override
     public final @Nullable String getStringProperty(String name) throws JMSException {
-        return Conversions.toText(properties.get(name));
+        return TypeConversions.toText(properties.get(name));
     }
 
     @Override
@@ -133,17 +133,17 @@ public class JmsMessage extends HeaderFields {
 
     @Override
     public final void setObjectProperty(String name, @Nullable Object value) throws JMSException {
-        Conversions.name(name);
+        TypeConversions.name(name);
         if (propertiesReadOnly) {
             throw new MessageNotWriteableException(
                     "Property '" + name + "' cannot be set on a received message. Call clearProperties() first.");
         }
-        if (value != null && !Conversions.isProperty(value)) {
+        if (value != null && !TypeConversions.isProperty(value)) {
             throw new MessageFormatException(
                     "Property '%s' cannot be a %s. Give a Boolean, Byte, Short, Integer, Long, Float, Double or String."
                             .formatted(name, value.getClass().getName()));
         }
-        if (Headers.isField(name)) {
+        if (JmsHeaders.isField(name)) {
             throw new MessageFormatException("'" + name + "' is a header field, not a property. Use set" + name + ".");
         }
         properties.put(name, value);
@@ -215,7 +215,7 @@ public class JmsMessage extends HeaderFields {
         return requireNonNull(ids).open();
     }
 
-    final void deliver(Errors.Action acknowledgement, LogIds ids) {
+    final void deliver(JmsErrors.Action acknowledgement, LogIds ids) {
         this.ids = ids;
         this.acknowledgement = acknowledgement;
         propertiesReadOnly = true;

@@ -1,7 +1,7 @@
 package dev.parley.jms.message;
 
 import dev.parley.OutgoingMessage;
-import dev.parley.jms.support.Errors;
+import dev.parley.jms.support.JmsErrors;
 import jakarta.jms.JMSException;
 import jakarta.jms.MessageFormatException;
 import jakarta.jms.ObjectMessage;
@@ -33,7 +33,7 @@ public final class JmsObjectMessage extends JmsMessage implements ObjectMessage 
             try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
                 out.writeObject(object);
             } catch (IOException e) {
-                throw Errors.causedBy(
+                throw JmsErrors.causedBy(
                         e,
                         new MessageFormatException(
                                 "The " + object.getClass().getName() + " cannot be serialised: " + e));

@@ -44,58 +44,58 @@ public final class JmsStreamMessage extends JmsMessage implements StreamMessage 
 
     @Override
     public boolean readBoolean() throws JMSException {
-        return read(Conversions::toBoolean);
+        return read(TypeConversions::toBoolean);
     }
 
     @Override
     public byte readByte() throws JMSException {
-        return read(Conversions::toByte);
+        return read(TypeConversions::toByte);
     }
 
     @Override
     public short readShort() throws JMSException {
-        return read(Conversions::toShort);
+        return read(TypeConversions::toShort);
     }
 
     @Override
     public int readInt() throws JMSException {
-        return read(Conversions::toInt);
+        return read(TypeConversions::toInt);
     }
 
     @Override
     public long readLong() throws JMSException {
-        return read(Conversions::toLong);
+        return read(TypeConversions::toLong);
     }
 
     @Override
     public float readFloat() throws JMSException {
-        return read(Conversions::toFloat);
+        return read(TypeConversions::toFloat);
     }
 
     @Override
     public double readDouble() throws JMSException {
-        return read(Conversions::toDouble);
+        return read(TypeConversions::toDouble);
     }
 
     @Override
     public char readChar() throws JMSException {
-        return read(Conversions::toChar);
+        return read(TypeConversions::toChar);
     }
 
     @Override
     public @Nullable String readString() throws JMSException {
-        return this.<@Nullable String>read(Conversions::toText);
+        return this.<@Nullable String>read(TypeConversions::toText);
     }
 
     @Override
     public @Nullable Object readObject() throws JMSException {
-        return this.<@Nullable Object>read(Conversions::copy);
+        return this.<@Nullable Object>read(TypeConversions::copy);
     }
 
     @Override
     public int readBytes(byte[] buffer) throws JMSException {
         Object item = current();
-        byte[] bytes = item instanceof byte[] array ? array : Conversions.toBytes(item);
+        byte[] bytes = item instanceof byte[] array ? array : TypeConversions.toBytes(item);
         if (bytes == null || offset == bytes.length) {
             advance();
             return -1;
@@ -163,13 +163,13 @@ public final class JmsStreamMessage extends JmsMessage implements StreamMessage 
     @Override
     public void writeBytes(byte[] value, int offset, int length) throws JMSException {
         requireWritable();
-        items.add(Conversions.slice(value, offset, length));
+        items.add(TypeConversions.slice(value, offset, length));
     }
 
     @Override
     public void writeObject(@Nullable Object value) throws JMSException {
         requireWritable();
-        items.add(Conversions.item(value));
+        items.add(TypeConversions.item(value));
     }
 
     @Override
@@ -192,7 +192,7 @@ public final class JmsStreamMessage extends JmsMessage implements StreamMessage 
 
     @Override
     OutgoingMessage payload(String type) {
-        return BodyKind.STREAM.mark(OutgoingMessage.of(type, Items.encode(items)));
+        return BodyKind.STREAM.mark(OutgoingMessage.of(type, ValueCodec.encode(items)));
     }
 
     private <T extends @Nullable Object> T read(Conversion<T> conversion) throws JMSException {

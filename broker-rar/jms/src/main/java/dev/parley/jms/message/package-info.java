@@ -1,4 +1,4 @@
-/** Internal. The message types, and how they are stored. */
+/** The JMS message types, and their conversion to and from what the broker stores. */
 @NullMarked
 package dev.parley.jms.message;
 

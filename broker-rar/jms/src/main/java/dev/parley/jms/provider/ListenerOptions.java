@@ -3,7 +3,7 @@ package dev.parley.jms.provider;
 import dev.parley.BrokerException;
 import dev.parley.jms.ParleyQueue;
 import dev.parley.jms.ParleyTopic;
-import dev.parley.jms.destination.Address;
+import dev.parley.jms.destination.DestinationAddress;
 import dev.parley.jms.routing.Subscription;
 import dev.parley.jms.selector.Selector;
 import dev.parley.runtime.config.NamedValues;
@@ -18,7 +18,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The standard activation properties of a message-driven bean, checked. That needs no broker. */
-public record ListenerOptions(Address address, Selector selector, Subscription subscription) {
+public record ListenerOptions(DestinationAddress address, Selector selector, Subscription subscription) {
     private static final String DESTINATION = "destination";
     private static final String TYPE = "destinationType";
     private static final Set<String> NAMES = Set.of(
@@ -41,7 +41,7 @@ public record ListenerOptions(Address address, Selector selector, Subscription s
         properties.forEach((name, value) -> given.put(name, Objects.toString(value, "")));
         NamedValues values = new NamedValues("activation property", NAMES, given);
         choice(values, "acknowledgeMode", "Auto-acknowledge", "Dups-ok-acknowledge");
-        Address address = address(values, properties.get(DESTINATION));
+        DestinationAddress address = address(values, properties.get(DESTINATION));
         try {
             return new ListenerOptions(
                     address,
@@ -52,7 +52,7 @@ public record ListenerOptions(Address address, Selector selector, Subscription s
         }
     }
 
-    private static Address address(NamedValues values, @Nullable Object given) {
+    private static DestinationAddress address(NamedValues values, @Nullable Object given) {
         Optional<String> type =
                 values.text(TYPE).map(name -> name.strip().replaceFirst("^(jakarta|javax)\\.jms\\.", ""));
         if (type.isPresent() && !type.get().matches("(?i)Queue|Topic")) {
@@ -63,11 +63,15 @@ public record ListenerOptions(Address address, Selector selector, Subscription s
                 .orElseThrow(() -> values.wrong(DESTINATION, "is not set. Give it, or destinationLookup"));
         Destination named = topic ? new ParleyTopic(name) : new ParleyQueue(name);
         try {
-            Address address = Address.of(given instanceof Destination resolved ? resolved : named);
+            DestinationAddress address =
+                    DestinationAddress.of(given instanceof Destination resolved ? resolved : named);
             if (type.isPresent() && address.isTopic() != topic) {
                 throw values.wrong(TYPE, "is " + type.get() + ", but '" + name + "' is not one");
             }
-            if (!Set.of(Address.Kind.SERVICE, Address.Kind.BROKER_QUEUE, Address.Kind.TOPIC)
+            if (!Set.of(
+                            DestinationAddress.Kind.SERVICE,
+                            DestinationAddress.Kind.BROKER_QUEUE,
+                            DestinationAddress.Kind.TOPIC)
                     .contains(address.kind())) {
                 throw values.wrong(
                         DESTINATION,
@@ -79,7 +83,7 @@ public record ListenerOptions(Address address, Selector selector, Subscription s
         }
     }
 
-    private static Subscription subscription(NamedValues values, Address address) {
+    private static Subscription subscription(NamedValues values, DestinationAddress address) {
         boolean durable = choice(values, "subscriptionDurability", "NonDurable", "Durable") && address.isTopic();
         String clientId = values.text("clientId").orElse(null);
         // Without a client id, only a shared subscription can be durable.

@@ -5,12 +5,12 @@ import dev.parley.engine.request.ReceiveSource;
 import dev.parley.engine.security.Caller;
 import dev.parley.jms.client.ListenerScope;
 import dev.parley.jms.message.AllowedClasses;
-import dev.parley.jms.message.Recipient;
-import dev.parley.jms.routing.Holds;
-import dev.parley.jms.routing.Queues;
-import dev.parley.jms.routing.Source;
-import dev.parley.jms.routing.Sources;
-import dev.parley.jms.support.Errors;
+import dev.parley.jms.message.ReceiveContext;
+import dev.parley.jms.routing.MessageSource;
+import dev.parley.jms.routing.MessageSources;
+import dev.parley.jms.routing.QueueResolver;
+import dev.parley.jms.routing.SubscriptionRegistry;
+import dev.parley.jms.support.JmsErrors;
 import dev.parley.jms.support.JmsOptions;
 import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.session.GroupDelivery;
@@ -20,19 +20,20 @@ import org.jspecify.annotations.Nullable;
 
 /** What a message-driven bean reads: give its intake to {@link Broker#activate}, and each delivery back to it. Thread-safe. */
 public final class ListenerSource implements AutoCloseable {
-    private final Source source;
-    private final Recipient recipient;
+    private final MessageSource source;
+    private final ReceiveContext recipient;
 
     /** Creates the queue or the subscription if need be. The loader is the application's, for an ObjectMessage. */
     public ListenerSource(Broker broker, ListenerOptions listener, JmsOptions options, @Nullable ClassLoader loader)
             throws JMSException {
         Engine engine = broker.engine();
-        Sources sources = new Sources(
+        MessageSources sources = new MessageSources(
                 engine,
-                new Queues(engine, () -> Caller.OWNER, options.autoCreate()),
-                new Holds(engine, () -> Caller.OWNER));
-        source = Errors.checked(() -> sources.open(listener.address(), listener.selector(), listener.subscription()));
-        recipient = new Recipient(new AllowedClasses(options.allowedClasses(), loader), () -> {}, null);
+                new QueueResolver(engine, () -> Caller.OWNER, options.autoCreate()),
+                new SubscriptionRegistry(engine, () -> Caller.OWNER));
+        source =
+                JmsErrors.checked(() -> sources.open(listener.address(), listener.selector(), listener.subscription()));
+        recipient = new ReceiveContext(new AllowedClasses(options.allowedClasses(), loader), () -> {}, null);
     }
 
     public ReceiveSource source() {

@@ -1,4 +1,4 @@
-/** Internal. What a host builds on: the connection factory, and the source of a message-driven bean. */
+/** What a host of the JMS provider builds on: the connection factories, and the source of a message-driven bean. */
 @NullMarked
 package dev.parley.jms.provider;
 

@@ -12,9 +12,9 @@ import dev.parley.engine.message.DialogFacts;
 import dev.parley.engine.request.Ending;
 import dev.parley.engine.request.NewDialog;
 import dev.parley.engine.transaction.Statements;
-import dev.parley.jms.destination.Address;
-import dev.parley.jms.message.Headers;
-import dev.parley.jms.message.Outgoing;
+import dev.parley.jms.destination.DestinationAddress;
+import dev.parley.jms.message.JmsHeaders;
+import dev.parley.jms.message.MessageEncoder;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.TextMessage;
@@ -25,26 +25,27 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Sends on a dialog, and ends it if the message says so. */
-final class DialogSend implements Send {
+final class DialogSend implements PreparedSend {
     private static final Set<String> SYSTEM_TYPES =
             Set.of(MessageType.END_DIALOG.name(), MessageType.ERROR.name(), MessageType.TIMER.name());
 
     private final Engine engine;
-    private final Address address;
+    private final DestinationAddress address;
     private final OutgoingMessage message;
     private final @Nullable Ending ending;
 
-    DialogSend(Engine engine, Address address, Message original, OutgoingMessage message) throws JMSException {
+    DialogSend(Engine engine, DestinationAddress address, Message original, OutgoingMessage message)
+            throws JMSException {
         this.engine = engine;
         this.address = address;
         this.message = message;
-        if (original.propertyExists(Headers.ERROR)) {
+        if (original.propertyExists(JmsHeaders.ERROR)) {
             String description = original instanceof TextMessage text ? text.getText() : null;
             ending = Ending.withError(
-                    original.getIntProperty(Headers.ERROR),
+                    original.getIntProperty(JmsHeaders.ERROR),
                     requireNonNullElse(description, "The application gave no description."));
         } else {
-            ending = original.propertyExists(Headers.END) && original.getBooleanProperty(Headers.END)
+            ending = original.propertyExists(JmsHeaders.END) && original.getBooleanProperty(JmsHeaders.END)
                     ? new Ending.Plain()
                     : null;
         }
@@ -65,7 +66,7 @@ final class DialogSend implements Send {
             return Optional.of(open(statements, opening));
         }
         UUID handle = address.handle();
-        if (ending == null || !(ending instanceof Ending.WithError || Outgoing.isBare(message))) {
+        if (ending == null || !(ending instanceof Ending.WithError || MessageEncoder.isBare(message))) {
             send(statements, statements.resume(handle));
         }
         // A consumer may have ended this side already, on meeting the far side's EndDialog.
@@ -93,14 +94,14 @@ final class DialogSend implements Send {
     }
 
     private void send(Statements statements, DialogFacts dialog) {
-        statements.send(dialog.handle(), Outgoing.retype(message, typeOn(dialog)));
+        statements.send(dialog.handle(), MessageEncoder.retype(message, typeOn(dialog)));
     }
 
     private String typeOn(DialogFacts dialog) {
         Catalog catalog = engine.catalogs().current();
         List<String> own = sendable(catalog, dialog, dialog.initiator());
         // Camel's reply echoes the type of the request, which then counts as none.
-        if (message.headers().get(Headers.TYPE) instanceof String given
+        if (message.headers().get(JmsHeaders.TYPE) instanceof String given
                 && (own.contains(given)
                         || !sendable(catalog, dialog, !dialog.initiator()).contains(given))) {
             return given;

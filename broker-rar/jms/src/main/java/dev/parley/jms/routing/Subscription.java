@@ -30,7 +30,8 @@ public record Subscription(
     static final String EXCLUDED = "excluded";
     private static final String SHARED = "shared";
 
-    public static void unsubscribe(Holds holds, @Nullable String clientId, @Nullable String name) throws JMSException {
+    public static void unsubscribe(SubscriptionRegistry holds, @Nullable String clientId, @Nullable String name)
+            throws JMSException {
         Subscription subscription = new Subscription(clientId, requireName(name), true, false, null);
         holds.change(subscription.mailboxName(), (existing, inUse) -> {
             if (existing == null) {
@@ -57,7 +58,7 @@ public record Subscription(
                 .toList();
     }
 
-    Holds.Hold join(Holds holds, String topic, Selector selector) throws JMSException {
+    SubscriptionRegistry.Hold join(SubscriptionRegistry holds, String topic, Selector selector) throws JMSException {
         String mailbox = mailboxName();
         Map<String, String> terms = Map.of(
                 SELECTOR,

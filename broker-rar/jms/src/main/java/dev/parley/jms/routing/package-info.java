@@ -1,4 +1,4 @@
-/** Internal. Sending and receiving, as statements of the engine. */
+/** Turns JMS sends, receives and subscriptions into statements of the engine. */
 @NullMarked
 package dev.parley.jms.routing;
 

@@ -9,16 +9,16 @@ public final class Selector {
     public static final Selector ALL = new Selector(null, fields -> true);
 
     private final @Nullable String text;
-    private final Expression condition;
+    private final SelectorExpression condition;
 
-    private Selector(@Nullable String text, Expression condition) {
+    private Selector(@Nullable String text, SelectorExpression condition) {
         this.text = text;
         this.condition = condition;
     }
 
     /** Null or blank selects everything. */
     public static Selector parse(@Nullable String text) throws InvalidSelectorException {
-        return text == null || text.isBlank() ? ALL : new Selector(text, new Parser(text).selector());
+        return text == null || text.isBlank() ? ALL : new Selector(text, new SelectorParser(text).selector());
     }
 
     /** Null if it selects everything. */

@@ -1,4 +1,4 @@
-/** Internal. Message selectors, with the syntax of the specification and nothing more. */
+/** Parses and evaluates message selectors, with exactly the syntax of the JMS specification. */
 @NullMarked
 package dev.parley.jms.selector;
 

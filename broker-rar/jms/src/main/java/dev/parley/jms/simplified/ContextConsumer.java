@@ -1,7 +1,7 @@
 package dev.parley.jms.simplified;
 
 import dev.parley.jms.client.JmsConsumer;
-import dev.parley.jms.support.Errors;
+import dev.parley.jms.support.JmsErrors;
 import jakarta.jms.JMSConsumer;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
@@ -18,17 +18,17 @@ final class ContextConsumer implements JMSConsumer {
 
     @Override
     public @Nullable String getMessageSelector() {
-        return Errors.<@Nullable String>unchecked(consumer::getMessageSelector);
+        return JmsErrors.<@Nullable String>unchecked(consumer::getMessageSelector);
     }
 
     @Override
     public @Nullable MessageListener getMessageListener() {
-        return Errors.<@Nullable MessageListener>unchecked(consumer::getMessageListener);
+        return JmsErrors.<@Nullable MessageListener>unchecked(consumer::getMessageListener);
     }
 
     @Override
     public void setMessageListener(@Nullable MessageListener listener) {
-        Errors.runUnchecked(() -> consumer.setMessageListener(listener));
+        JmsErrors.runUnchecked(() -> consumer.setMessageListener(listener));
     }
 
     @Override
@@ -38,12 +38,12 @@ final class ContextConsumer implements JMSConsumer {
 
     @Override
     public @Nullable Message receive(long timeout) {
-        return Errors.<@Nullable Message>unchecked(() -> consumer.receive(timeout));
+        return JmsErrors.<@Nullable Message>unchecked(() -> consumer.receive(timeout));
     }
 
     @Override
     public @Nullable Message receiveNoWait() {
-        return Errors.<@Nullable Message>unchecked(consumer::receiveNoWait);
+        return JmsErrors.<@Nullable Message>unchecked(consumer::receiveNoWait);
     }
 
     @Override
@@ -70,7 +70,7 @@ final class ContextConsumer implements JMSConsumer {
         try {
             return consumer.receiveBody(type, millis);
         } catch (JMSException e) {
-            throw Errors.twinOf(e);
+            throw JmsErrors.twinOf(e);
         }
     }
 }

@@ -3,7 +3,7 @@ package dev.parley.jms.simplified;
 import dev.parley.jms.client.JmsProducer;
 import dev.parley.jms.client.JmsSession;
 import dev.parley.jms.message.JmsMessage;
-import dev.parley.jms.support.Errors;
+import dev.parley.jms.support.JmsErrors;
 import jakarta.jms.BytesMessage;
 import jakarta.jms.CompletionListener;
 import jakarta.jms.Destination;
@@ -47,7 +47,7 @@ final class ContextProducer implements JMSProducer {
 
     @Override
     public JMSProducer send(Destination destination, @Nullable String body) {
-        return send(destination, Errors.unchecked(() -> session.createTextMessage(body)));
+        return send(destination, JmsErrors.unchecked(() -> session.createTextMessage(body)));
     }
 
     @Override
@@ -76,7 +76,7 @@ final class ContextProducer implements JMSProducer {
 
     @Override
     public JMSProducer send(Destination destination, @Nullable Serializable body) {
-        return send(destination, Errors.unchecked(() -> session.createObjectMessage(body)));
+        return send(destination, JmsErrors.unchecked(() -> session.createObjectMessage(body)));
     }
 
     @Override
@@ -86,7 +86,7 @@ final class ContextProducer implements JMSProducer {
 
     @Override
     public boolean getDisableMessageID() {
-        return Errors.unchecked(producer::getDisableMessageID);
+        return JmsErrors.unchecked(producer::getDisableMessageID);
     }
 
     @Override
@@ -96,7 +96,7 @@ final class ContextProducer implements JMSProducer {
 
     @Override
     public boolean getDisableMessageTimestamp() {
-        return Errors.unchecked(producer::getDisableMessageTimestamp);
+        return JmsErrors.unchecked(producer::getDisableMessageTimestamp);
     }
 
     @Override
@@ -106,7 +106,7 @@ final class ContextProducer implements JMSProducer {
 
     @Override
     public int getDeliveryMode() {
-        return Errors.unchecked(producer::getDeliveryMode);
+        return JmsErrors.unchecked(producer::getDeliveryMode);
     }
 
     @Override
@@ -116,7 +116,7 @@ final class ContextProducer implements JMSProducer {
 
     @Override
     public int getPriority() {
-        return Errors.unchecked(producer::getPriority);
+        return JmsErrors.unchecked(producer::getPriority);
     }
 
     @Override
@@ -126,7 +126,7 @@ final class ContextProducer implements JMSProducer {
 
     @Override
     public long getTimeToLive() {
-        return Errors.unchecked(producer::getTimeToLive);
+        return JmsErrors.unchecked(producer::getTimeToLive);
     }
 
     @Override
@@ -136,7 +136,7 @@ final class ContextProducer implements JMSProducer {
 
     @Override
     public long getDeliveryDelay() {
-        return Errors.unchecked(producer::getDeliveryDelay);
+        return JmsErrors.unchecked(producer::getDeliveryDelay);
     }
 
     @Override
@@ -197,37 +197,37 @@ final class ContextProducer implements JMSProducer {
 
     @Override
     public boolean getBooleanProperty(String name) {
-        return Errors.unchecked(() -> template.getBooleanProperty(name));
+        return JmsErrors.unchecked(() -> template.getBooleanProperty(name));
     }
 
     @Override
     public byte getByteProperty(String name) {
-        return Errors.unchecked(() -> template.getByteProperty(name));
+        return JmsErrors.unchecked(() -> template.getByteProperty(name));
     }
 
     @Override
     public short getShortProperty(String name) {
-        return Errors.unchecked(() -> template.getShortProperty(name));
+        return JmsErrors.unchecked(() -> template.getShortProperty(name));
     }
 
     @Override
     public int getIntProperty(String name) {
-        return Errors.unchecked(() -> template.getIntProperty(name));
+        return JmsErrors.unchecked(() -> template.getIntProperty(name));
     }
 
     @Override
     public long getLongProperty(String name) {
-        return Errors.unchecked(() -> template.getLongProperty(name));
+        return JmsErrors.unchecked(() -> template.getLongProperty(name));
     }
 
     @Override
     public float getFloatProperty(String name) {
-        return Errors.unchecked(() -> template.getFloatProperty(name));
+        return JmsErrors.unchecked(() -> template.getFloatProperty(name));
     }
 
     @Override
     public double getDoubleProperty(String name) {
-        return Errors.unchecked(() -> template.getDoubleProperty(name));
+        return JmsErrors.unchecked(() -> template.getDoubleProperty(name));
     }
 
     @Override
@@ -314,8 +314,8 @@ final class ContextProducer implements JMSProducer {
         }
     }
 
-    private JMSProducer with(Errors.Action action) {
-        Errors.runUnchecked(action);
+    private JMSProducer with(JmsErrors.Action action) {
+        JmsErrors.runUnchecked(action);
         return this;
     }
 }

@@ -3,7 +3,7 @@ package dev.parley.jms.simplified;
 import dev.parley.jms.client.JmsConnection;
 import dev.parley.jms.client.JmsConsumer;
 import dev.parley.jms.client.JmsSession;
-import dev.parley.jms.support.Errors;
+import dev.parley.jms.support.JmsErrors;
 import jakarta.jms.BytesMessage;
 import jakarta.jms.ConnectionMetaData;
 import jakarta.jms.Destination;
@@ -52,7 +52,7 @@ public class JmsContext implements JMSContext {
 
     @Override
     public JMSContext createContext(int sessionMode) {
-        return Errors.unchecked(() -> {
+        return JmsErrors.unchecked(() -> {
             connection().setup().requireUnrestricted("JMSContext.createContext");
             return new JmsContext(connection, sharers, JmsConnection.checkedMode(sessionMode));
         });
@@ -60,59 +60,60 @@ public class JmsContext implements JMSContext {
 
     @Override
     public JMSProducer createProducer() {
-        return Errors.unchecked(() -> new ContextProducer(session()));
+        return JmsErrors.unchecked(() -> new ContextProducer(session()));
     }
 
     @Override
     public @Nullable String getClientID() {
-        return Errors.<@Nullable String>unchecked(() -> connection().getClientID());
+        return JmsErrors.<@Nullable String>unchecked(() -> connection().getClientID());
     }
 
     @Override
     public void setClientID(String id) {
-        Errors.runUnchecked(() -> connection().setClientID(id));
+        JmsErrors.runUnchecked(() -> connection().setClientID(id));
     }
 
     @Override
     public ConnectionMetaData getMetaData() {
-        return Errors.unchecked(() -> connection().getMetaData());
+        return JmsErrors.unchecked(() -> connection().getMetaData());
     }
 
     @Override
     public @Nullable ExceptionListener getExceptionListener() {
-        return Errors.<@Nullable ExceptionListener>unchecked(() -> connection().getExceptionListener());
+        return JmsErrors.<@Nullable ExceptionListener>unchecked(
+                () -> connection().getExceptionListener());
     }
 
     @Override
     public void setExceptionListener(ExceptionListener listener) {
-        Errors.runUnchecked(() -> connection().setExceptionListener(listener));
+        JmsErrors.runUnchecked(() -> connection().setExceptionListener(listener));
     }
 
     @Override
     public void start() {
-        Errors.runUnchecked(() -> connection().start());
+        JmsErrors.runUnchecked(() -> connection().start());
     }
 
     @Override
     public void stop() {
-        Errors.runUnchecked(() -> connection().stop());
+        JmsErrors.runUnchecked(() -> connection().stop());
     }
 
     @Override
     public void setAutoStart(boolean autoStart) {
-        Errors.runUnchecked(this::connection);
+        JmsErrors.runUnchecked(this::connection);
         this.autoStart = autoStart;
     }
 
     @Override
     public boolean getAutoStart() {
-        Errors.runUnchecked(this::connection);
+        JmsErrors.runUnchecked(this::connection);
         return autoStart;
     }
 
     @Override
     public void close() {
-        Errors.runUnchecked(() -> {
+        JmsErrors.runUnchecked(() -> {
             JmsSession open = sessionIfOpened();
             if (open != null) {
                 open.requireOutsideCallbacks("close");
@@ -131,17 +132,17 @@ public class JmsContext implements JMSContext {
 
     @Override
     public BytesMessage createBytesMessage() {
-        return Errors.unchecked(() -> session().createBytesMessage());
+        return JmsErrors.unchecked(() -> session().createBytesMessage());
     }
 
     @Override
     public MapMessage createMapMessage() {
-        return Errors.unchecked(() -> session().createMapMessage());
+        return JmsErrors.unchecked(() -> session().createMapMessage());
     }
 
     @Override
     public Message createMessage() {
-        return Errors.unchecked(() -> session().createMessage());
+        return JmsErrors.unchecked(() -> session().createMessage());
     }
 
     @Override
@@ -151,12 +152,12 @@ public class JmsContext implements JMSContext {
 
     @Override
     public ObjectMessage createObjectMessage(@Nullable Serializable object) {
-        return Errors.unchecked(() -> session().createObjectMessage(object));
+        return JmsErrors.unchecked(() -> session().createObjectMessage(object));
     }
 
     @Override
     public StreamMessage createStreamMessage() {
-        return Errors.unchecked(() -> session().createStreamMessage());
+        return JmsErrors.unchecked(() -> session().createStreamMessage());
     }
 
     @Override
@@ -166,7 +167,7 @@ public class JmsContext implements JMSContext {
 
     @Override
     public TextMessage createTextMessage(@Nullable String text) {
-        return Errors.unchecked(() -> session().createTextMessage(text));
+        return JmsErrors.unchecked(() -> session().createTextMessage(text));
     }
 
     @Override
@@ -176,28 +177,28 @@ public class JmsContext implements JMSContext {
 
     @Override
     public int getSessionMode() {
-        Errors.runUnchecked(this::connection);
+        JmsErrors.runUnchecked(this::connection);
         return mode;
     }
 
     @Override
     public void commit() {
-        Errors.runUnchecked(() -> session().commit());
+        JmsErrors.runUnchecked(() -> session().commit());
     }
 
     @Override
     public void rollback() {
-        Errors.runUnchecked(() -> session().rollback());
+        JmsErrors.runUnchecked(() -> session().rollback());
     }
 
     @Override
     public void recover() {
-        Errors.runUnchecked(() -> session().recover());
+        JmsErrors.runUnchecked(() -> session().recover());
     }
 
     @Override
     public void acknowledge() {
-        Errors.runUnchecked(() -> session().acknowledge());
+        JmsErrors.runUnchecked(() -> session().acknowledge());
     }
 
     @Override
@@ -247,12 +248,12 @@ public class JmsContext implements JMSContext {
 
     @Override
     public Queue createQueue(String name) {
-        return Errors.unchecked(() -> session().createQueue(name));
+        return JmsErrors.unchecked(() -> session().createQueue(name));
     }
 
     @Override
     public Topic createTopic(String name) {
-        return Errors.unchecked(() -> session().createTopic(name));
+        return JmsErrors.unchecked(() -> session().createTopic(name));
     }
 
     @Override
@@ -262,22 +263,22 @@ public class JmsContext implements JMSContext {
 
     @Override
     public QueueBrowser createBrowser(Queue queue, @Nullable String selector) {
-        return Errors.unchecked(() -> session().createBrowser(queue, selector));
+        return JmsErrors.unchecked(() -> session().createBrowser(queue, selector));
     }
 
     @Override
     public TemporaryQueue createTemporaryQueue() {
-        return Errors.unchecked(() -> session().createTemporaryQueue());
+        return JmsErrors.unchecked(() -> session().createTemporaryQueue());
     }
 
     @Override
     public TemporaryTopic createTemporaryTopic() {
-        return Errors.unchecked(() -> session().createTemporaryTopic());
+        return JmsErrors.unchecked(() -> session().createTemporaryTopic());
     }
 
     @Override
     public void unsubscribe(String name) {
-        Errors.runUnchecked(() -> session().unsubscribe(name));
+        JmsErrors.runUnchecked(() -> session().unsubscribe(name));
     }
 
     JmsSession openSession() throws JMSException {
@@ -303,8 +304,8 @@ public class JmsContext implements JMSContext {
         return connection;
     }
 
-    private JMSConsumer started(Errors.Call<JmsConsumer> opening) {
-        JMSConsumer consumer = new ContextConsumer(Errors.unchecked(opening));
+    private JMSConsumer started(JmsErrors.Call<JmsConsumer> opening) {
+        JMSConsumer consumer = new ContextConsumer(JmsErrors.unchecked(opening));
         if (autoStart) {
             start();
         }

@@ -3,7 +3,7 @@ package dev.parley.jms.simplified;
 import dev.parley.jms.client.JmsSession;
 import dev.parley.jms.client.JmsXAConnection;
 import dev.parley.jms.client.JmsXASession;
-import dev.parley.jms.support.Errors;
+import dev.parley.jms.support.JmsErrors;
 import jakarta.jms.JMSContext;
 import jakarta.jms.JMSException;
 import jakarta.jms.XAJMSContext;
@@ -25,7 +25,7 @@ public final class JmsXAContext extends JmsContext implements XAJMSContext {
 
     @Override
     public XAResource getXAResource() {
-        return ((JmsXASession) Errors.unchecked(this::session)).getXAResource();
+        return ((JmsXASession) JmsErrors.unchecked(this::session)).getXAResource();
     }
 
     @Override

@@ -1,4 +1,4 @@
-/** Internal. The simplified API, over the classic one. */
+/** The simplified JMS API (JMSContext, JMSProducer and JMSConsumer), built on the classic one. */
 @NullMarked
 package dev.parley.jms.simplified;
 

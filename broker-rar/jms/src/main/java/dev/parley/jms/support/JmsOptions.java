@@ -1,8 +1,8 @@
 package dev.parley.jms.support;
 
 import dev.parley.engine.security.Credentials;
-import dev.parley.runtime.broker.Settings;
 import dev.parley.runtime.config.NamedValues;
+import dev.parley.runtime.config.Settings;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

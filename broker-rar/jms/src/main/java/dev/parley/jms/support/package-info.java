@@ -1,4 +1,4 @@
-/** Internal. Options and exceptions, which every other package uses. */
+/** The options and the exception translation that every other JMS package uses. */
 @NullMarked
 package dev.parley.jms.support;
 

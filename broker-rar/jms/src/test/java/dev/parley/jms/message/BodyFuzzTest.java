@@ -26,8 +26,8 @@ class BodyFuzzTest extends FuzzTarget {
                     List.of(new HashMap<>(Map.of("a", 1)), new long[] {2}, Instant.EPOCH, BigDecimal.TEN)));
         }
         return List.of(
-                Items.encode(Arrays.asList("c", 'c', "half", "\uD83D", "none", null, "bytes", new byte[] {1})),
-                Items.encode(List.of(true, (byte) 1, (short) 2, 3, 4L, 0.5f, 0.25, "é")),
+                ValueCodec.encode(Arrays.asList("c", 'c', "half", "\uD83D", "none", null, "bytes", new byte[] {1})),
+                ValueCodec.encode(List.of(true, (byte) 1, (short) 2, 3, 4L, 0.5f, 0.25, "é")),
                 object.toByteArray());
     }
 
@@ -45,11 +45,11 @@ class BodyFuzzTest extends FuzzTarget {
     private static boolean isItems(byte[] body) throws IOException {
         List<Object> items;
         try {
-            items = Items.decode(body);
+            items = ValueCodec.decode(body);
         } catch (IOException refusal) {
             return false;
         }
-        assertThat(Arrays.deepEquals(Items.decode(Items.encode(items)).toArray(), items.toArray()))
+        assertThat(Arrays.deepEquals(ValueCodec.decode(ValueCodec.encode(items)).toArray(), items.toArray()))
                 .isTrue();
         return true;
     }

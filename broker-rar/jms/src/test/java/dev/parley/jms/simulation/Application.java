@@ -7,7 +7,7 @@ import dev.parley.Dialog;
 import dev.parley.DialogBuilder;
 import dev.parley.OutgoingMessage;
 import dev.parley.jms.ParleyQueue;
-import dev.parley.jms.destination.Address;
+import dev.parley.jms.destination.DestinationAddress;
 import jakarta.jms.JMSException;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -207,7 +207,13 @@ final class Application {
         trace.accept(work + " sends " + number + " of " + text.length() + " characters on " + side);
         try {
             if (byJms) {
-                work.send(new ParleyQueue(Address.DIALOG_PREFIX + dialog.handle()), number, text, null, 0, expiresAt);
+                work.send(
+                        new ParleyQueue(DestinationAddress.DIALOG_PREFIX + dialog.handle()),
+                        number,
+                        text,
+                        null,
+                        0,
+                        expiresAt);
             } else {
                 dialog.send(OutgoingMessage.of("DEFAULT", text).withHeader(Entry.NUMBER, number));
             }

@@ -7,8 +7,8 @@ import dev.parley.Dialog;
 import dev.parley.MessageKind;
 import dev.parley.ReceivedMessage;
 import dev.parley.engine.message.DialogFacts;
-import dev.parley.jms.destination.Address;
-import dev.parley.jms.routing.Source;
+import dev.parley.jms.destination.DestinationAddress;
+import dev.parley.jms.routing.MessageSource;
 import dev.parley.jms.selector.Selector;
 import jakarta.jms.JMSException;
 import java.time.InstantSource;
@@ -84,8 +84,8 @@ final class DialogReader {
 
     /** The JMS layer shows only application messages that are in time. For the others it may end the dialog. */
     private boolean consume(Work work, String queue) throws JMSException {
-        Source source = work.machine.sources.open(
-                new Address(Address.Kind.BROKER_QUEUE, queue, null, false), Selector.ALL, null);
+        MessageSource source = work.machine.sources.open(
+                new DestinationAddress(DestinationAddress.Kind.BROKER_QUEUE, queue, null, false), Selector.ALL, null);
         Work.Consumed consumed = work.consume(source).orElse(null);
         if (consumed == null) {
             return false;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.parley.engine.catalog.object.PoisonHandling;
 import dev.parley.jms.ParleyQueue;
 import dev.parley.jms.ParleyTopic;
-import dev.parley.jms.destination.Address;
+import dev.parley.jms.destination.DestinationAddress;
 import dev.parley.jms.routing.Subscription;
 import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
@@ -28,7 +28,7 @@ final class JmsApplication {
         this.model = model;
         for (Machine broker : model.brokers()) {
             for (String name : List.of(QUEUE, PoisonHandling.DEAD_LETTERS)) {
-                queues.add(new JmsQueue(broker, Address.of(new ParleyQueue(name)), null, false));
+                queues.add(new JmsQueue(broker, DestinationAddress.of(new ParleyQueue(name)), null, false));
             }
             broker.execute("ALTER QUEUE " + QUEUE + " WITH " + broker.poisonRule.clause());
             addMailbox(broker);
@@ -146,10 +146,10 @@ final class JmsApplication {
         int kind = model.random().nextInt(4);
         String name = "m" + queues.size();
         JmsQueue queue = kind == 0
-                ? new JmsQueue(broker, Address.of(new ParleyQueue("temporary-queue:" + name)), null, false)
+                ? new JmsQueue(broker, DestinationAddress.of(new ParleyQueue("temporary-queue:" + name)), null, false)
                 : new JmsQueue(
                         broker,
-                        Address.of(TOPIC),
+                        DestinationAddress.of(TOPIC),
                         new Subscription(null, name, kind > 1, true, null),
                         model.random().nextInt(3) == 0);
         queues.add(queue);

@@ -1,9 +1,9 @@
 package dev.parley.jms.simulation;
 
-import dev.parley.jms.destination.Address;
-import dev.parley.jms.routing.Holds;
-import dev.parley.jms.routing.Source;
+import dev.parley.jms.destination.DestinationAddress;
+import dev.parley.jms.routing.MessageSource;
 import dev.parley.jms.routing.Subscription;
+import dev.parley.jms.routing.SubscriptionRegistry;
 import dev.parley.jms.selector.Selector;
 import jakarta.jms.JMSException;
 import java.util.ArrayList;
@@ -12,7 +12,7 @@ import java.util.List;
 /** The model of a place where JMS messages wait: a queue, a temporary queue or a subscription. It has one consumer. */
 final class JmsQueue {
     final Machine machine;
-    final Address address;
+    final DestinationAddress address;
 
     /** Its committed messages, in the order of their commits. */
     final List<QueueEntry> entries = new ArrayList<>();
@@ -29,11 +29,12 @@ final class JmsQueue {
     boolean ended;
 
     private final Subscription subscription;
-    private final Holds.Hold temporary;
-    private Source source;
+    private final SubscriptionRegistry.Hold temporary;
+    private MessageSource source;
 
     /** The subscription counts only for a topic. */
-    JmsQueue(Machine machine, Address address, Subscription subscription, boolean selective) throws JMSException {
+    JmsQueue(Machine machine, DestinationAddress address, Subscription subscription, boolean selective)
+            throws JMSException {
         this.machine = machine;
         this.address = address;
         this.subscription = subscription;
@@ -44,7 +45,7 @@ final class JmsQueue {
         name = machine.engine.catalogs().current().nameOf(id);
     }
 
-    Source source() {
+    MessageSource source() {
         return source;
     }
 
@@ -79,7 +80,7 @@ final class JmsQueue {
         }
     }
 
-    private Source open() throws JMSException {
+    private MessageSource open() throws JMSException {
         return machine.sources.open(address, selective ? Selector.parse("even") : Selector.ALL, subscription);
     }
 

@@ -7,11 +7,11 @@ import dev.parley.engine.remote.RemoteMessaging;
 import dev.parley.engine.security.Caller;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.vault.KeyFile;
-import dev.parley.jms.routing.Holds;
-import dev.parley.jms.routing.Queues;
-import dev.parley.jms.routing.Sends;
-import dev.parley.jms.routing.Sources;
-import dev.parley.runtime.broker.DefinitionScripts;
+import dev.parley.jms.routing.MessageSources;
+import dev.parley.jms.routing.QueueResolver;
+import dev.parley.jms.routing.SendRouter;
+import dev.parley.jms.routing.SubscriptionRegistry;
+import dev.parley.runtime.script.DefinitionScripts;
 import dev.parley.runtime.session.XASession;
 import dev.parley.runtime.xa.Branches;
 import dev.parley.runtime.xa.BrokerConnection;
@@ -28,9 +28,9 @@ final class Machine {
     final String name;
     final PoisonRule poisonRule;
     Engine engine;
-    Sends sends;
-    Sources sources;
-    Holds holds;
+    SendRouter sends;
+    MessageSources sources;
+    SubscriptionRegistry holds;
 
     /** How often it has become a new broker. */
     int generation;
@@ -98,10 +98,10 @@ final class Machine {
         engine = new Engine(
                 stores.apply(SqliteStore.open(directory)), clock, ids, limits, new KeyFile(directory.resolve("key")));
         branches = new Branches(engine, clock);
-        Queues queues = new Queues(engine, () -> Caller.OWNER, true);
-        holds = new Holds(engine, () -> Caller.OWNER);
-        sends = new Sends(engine, queues);
-        sources = new Sources(engine, queues, holds);
+        QueueResolver queues = new QueueResolver(engine, () -> Caller.OWNER, true);
+        holds = new SubscriptionRegistry(engine, () -> Caller.OWNER);
+        sends = new SendRouter(engine, queues);
+        sources = new MessageSources(engine, queues, holds);
         exchange = engine.connect(wires.newPort());
         exchange.start(() -> {});
     }

@@ -7,14 +7,14 @@ import dev.parley.Savepoint;
 import dev.parley.XABrokerSession;
 import dev.parley.engine.message.Received;
 import dev.parley.engine.store.BranchId;
-import dev.parley.jms.destination.Address;
+import dev.parley.jms.destination.DestinationAddress;
 import dev.parley.jms.message.AllowedClasses;
-import dev.parley.jms.message.Headers;
+import dev.parley.jms.message.JmsHeaders;
 import dev.parley.jms.message.JmsTextMessage;
-import dev.parley.jms.message.Recipient;
-import dev.parley.jms.message.Stamp;
-import dev.parley.jms.routing.Send;
-import dev.parley.jms.routing.Source;
+import dev.parley.jms.message.ReceiveContext;
+import dev.parley.jms.message.SendHeaders;
+import dev.parley.jms.routing.MessageSource;
+import dev.parley.jms.routing.PreparedSend;
 import dev.parley.runtime.session.XASession;
 import dev.parley.runtime.xa.BrokerConnection;
 import jakarta.jms.DeliveryMode;
@@ -40,7 +40,8 @@ final class Work {
 
     private record Effect(Object subject, Runnable change) {}
 
-    private static final Recipient RECIPIENT = new Recipient(new AllowedClasses(List.of(), null), () -> {}, null);
+    private static final ReceiveContext RECIPIENT =
+            new ReceiveContext(new AllowedClasses(List.of(), null), () -> {}, null);
 
     final Machine machine;
     final XABrokerSession session;
@@ -91,10 +92,10 @@ final class Work {
         message.setIntProperty(Entry.NUMBER, number);
         message.setBooleanProperty("even", number % 2 == 0);
         if (group != null) {
-            message.setStringProperty(Headers.GROUP_ID, group);
+            message.setStringProperty(JmsHeaders.GROUP_ID, group);
         }
         long now = machine.engine.clock().millis();
-        Stamp stamp = new Stamp(
+        SendHeaders stamp = new SendHeaders(
                 destination,
                 "ID:" + number,
                 DeliveryMode.PERSISTENT,
@@ -102,12 +103,12 @@ final class Work {
                 now,
                 Math.max(now, dueAt),
                 expiresAt == Side.NEVER ? 0 : expiresAt);
-        Send send = machine.sends.prepare(Address.of(destination), message, stamp, Set.of());
+        PreparedSend send = machine.sends.prepare(DestinationAddress.of(destination), message, stamp, Set.of());
         connection.transaction().run(send::run);
     }
 
     /** One turn of a JMS consumer, so that the model also sees what the JMS layer keeps from the application. */
-    Optional<Consumed> consume(Source source) {
+    Optional<Consumed> consume(MessageSource source) {
         try {
             return connection
                     .transaction()

@@ -41,14 +41,14 @@ public final class Activation implements Signals.Listener, AutoCloseable {
     private final Activations activations;
     private final int maxReaders;
     private final ListenerEndpoint.Factory endpoints;
-    private final Stations stations;
+    private final ListenerPool stations;
 
     /** Changes when its queue is dropped and created again. Read it before the catalog, which then knows its queue. */
     private volatile ReceiveSource source;
 
     // Guarded by this.
-    private final Set<Reader> readers = new HashSet<>();
-    private final Set<Reader> searching = new HashSet<>();
+    private final Set<QueueReader> readers = new HashSet<>();
+    private final Set<QueueReader> searching = new HashSet<>();
     private QueueMonitors.Registration listening;
     private boolean queueDropped;
     private long signals;
@@ -66,7 +66,7 @@ public final class Activation implements Signals.Listener, AutoCloseable {
         this.maxReaders = maxReaders;
         this.source = source;
         this.endpoints = endpoints;
-        stations = new Stations(activations::connect, endpoints);
+        stations = new ListenerPool(activations::connect, endpoints);
         listening = activations.engine().monitors().listening(source.queue());
     }
 
@@ -104,7 +104,7 @@ public final class Activation implements Signals.Listener, AutoCloseable {
                             + " its messages stay in the queue.",
                     source.queueIn(catalog()).name(),
                     GRACE.toSeconds());
-            otherReaders().forEach(Reader::abort);
+            otherReaders().forEach(QueueReader::abort);
             awaitReaders(GRACE_AFTER_INTERRUPT);
         }
         synchronized (this) {
@@ -133,7 +133,7 @@ public final class Activation implements Signals.Listener, AutoCloseable {
     }
 
     /** A reader asks before each search. Returns the count of signals so far, or empty if it has been retired. */
-    OptionalLong startSearch(Reader reader) {
+    OptionalLong startSearch(QueueReader reader) {
         Catalog catalog = catalog();
         synchronized (this) {
             ReceiveSource own = reader.source();
@@ -146,7 +146,7 @@ public final class Activation implements Signals.Listener, AutoCloseable {
         }
     }
 
-    void found(Reader reader) {
+    void found(QueueReader reader) {
         synchronized (this) {
             searching.remove(reader);
         }
@@ -154,7 +154,7 @@ public final class Activation implements Signals.Listener, AutoCloseable {
     }
 
     /** Returns whether to search again, because a signal came in meanwhile. If not, the reader has been retired. */
-    synchronized boolean foundNothing(Reader reader, long signalsBefore) {
+    synchronized boolean foundNothing(QueueReader reader, long signalsBefore) {
         troubled = false;
         if (signals != signalsBefore) {
             return true;
@@ -188,7 +188,7 @@ public final class Activation implements Signals.Listener, AutoCloseable {
     }
 
     /** Does nothing the second time. */
-    synchronized void retire(Reader reader) {
+    synchronized void retire(QueueReader reader) {
         searching.remove(reader);
         if (reader.vacate()) {
             activations.freePlace(reader.source().queue());
@@ -196,7 +196,7 @@ public final class Activation implements Signals.Listener, AutoCloseable {
     }
 
     /** The reader's thread has let go of everything. */
-    void ended(Reader reader) {
+    void ended(QueueReader reader) {
         synchronized (this) {
             retire(reader);
             readers.remove(reader);
@@ -237,7 +237,7 @@ public final class Activation implements Signals.Listener, AutoCloseable {
     private void grow() {
         ReceiveSource current = source;
         Catalog catalog = catalog();
-        Reader reader;
+        QueueReader reader;
         synchronized (this) {
             if (signals == exhaustedAt
                     || !searching.isEmpty()
@@ -248,7 +248,7 @@ public final class Activation implements Signals.Listener, AutoCloseable {
                     || !activations.takePlace(current.queue(), readerLimit(current, catalog))) {
                 return;
             }
-            reader = new Reader(this, current, stations);
+            reader = new QueueReader(this, current, stations);
             readers.add(reader);
             searching.add(reader);
         }
@@ -278,11 +278,11 @@ public final class Activation implements Signals.Listener, AutoCloseable {
     }
 
     private synchronized boolean isReaderThread() {
-        return readers.stream().anyMatch(Reader::isCurrent);
+        return readers.stream().anyMatch(QueueReader::isCurrent);
     }
 
     // A listener may stop its own activation, and must not wait for itself.
-    private synchronized List<Reader> otherReaders() {
+    private synchronized List<QueueReader> otherReaders() {
         return readers.stream().filter(reader -> !reader.isCurrent()).toList();
     }
 

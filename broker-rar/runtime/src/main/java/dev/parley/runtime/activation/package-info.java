@@ -1,4 +1,4 @@
-/** Internal. Serves listeners from queues, with as many readers as there are groups for. Knows no container. */
+/** Delivers messages to listeners, with one reader thread for each conversation group that has work. */
 @NullMarked
 package dev.parley.runtime.activation;
 

@@ -16,6 +16,7 @@ import dev.parley.runtime.activation.Activation;
 import dev.parley.runtime.activation.ActivationOptions;
 import dev.parley.runtime.activation.Activations;
 import dev.parley.runtime.activation.ListenerEndpoint;
+import dev.parley.runtime.script.DefinitionScripts;
 import dev.parley.runtime.session.ConnectionSession;
 import dev.parley.runtime.shared.DatasourceConnections;
 import dev.parley.runtime.shared.SharedTransactions;
@@ -44,7 +45,7 @@ public final class Broker implements AutoCloseable {
     private final Branches branches;
     private final Activations activations;
     private final DefinitionScripts definitions;
-    private final Housekeeper housekeeper;
+    private final BackgroundWork housekeeper;
     private final List<Runnable> attendants = new CopyOnWriteArrayList<>();
     private final AtomicBoolean closed = new AtomicBoolean();
 
@@ -64,7 +65,7 @@ public final class Broker implements AutoCloseable {
         branches = new Branches(engine, surroundings.clock());
         activations = new Activations(engine, this::connect, surroundings.threads());
         definitions = new DefinitionScripts(engine, surroundings.scriptEncoding());
-        housekeeper = new Housekeeper(
+        housekeeper = new BackgroundWork(
                 engine, branches, engine.connect(surroundings.network().get()));
     }
 

@@ -3,6 +3,8 @@ package dev.parley.runtime.broker;
 import dev.parley.postgres.Connections;
 import dev.parley.postgres.OwnConnections;
 import dev.parley.postgres.PostgresStore;
+import dev.parley.runtime.config.Settings;
+import dev.parley.runtime.config.StoreLocation;
 import dev.parley.runtime.shared.DatasourceConnections;
 import dev.parley.sqlite.SqliteStore;
 import java.nio.file.Path;
@@ -23,18 +25,18 @@ public final class Brokers {
      * @param clock for timers, lifetimes and back-off
      * @throws BrokerException if the store refuses at once, and waiting would not help
      */
-    public static Pending<Broker> open(Settings settings, Host host, InstantSource clock) {
+    public static RetryingStart<Broker> open(Settings settings, Host host, InstantSource clock) {
         return open(settings, host, clock, UnaryOperator.identity());
     }
 
-    /** As {@link #open}, for a broker that is here to stay: each {@link Attendant} runs beside it. */
-    public static Pending<Broker> serve(Settings settings, Host host, InstantSource clock) {
+    /** As {@link #open}, for a broker that is here to stay: each {@link BrokerPlugin} runs beside it. */
+    public static RetryingStart<Broker> serve(Settings settings, Host host, InstantSource clock) {
         return open(settings, host, clock, broker -> attended(broker, host.threads(), settings));
     }
 
     private static Broker attended(Broker broker, Executor threads, Settings settings) {
         try {
-            for (Attendant attendant : ServiceLoader.load(Attendant.class, Attendant.class.getClassLoader())) {
+            for (BrokerPlugin attendant : ServiceLoader.load(BrokerPlugin.class, BrokerPlugin.class.getClassLoader())) {
                 broker.beforeClosing(attendant.attend(broker.engine(), threads, settings));
             }
             return broker;
@@ -44,7 +46,7 @@ public final class Brokers {
         }
     }
 
-    private static Pending<Broker> open(
+    private static RetryingStart<Broker> open(
             Settings settings, Host host, InstantSource clock, UnaryOperator<Broker> opened) {
         Executor threads = host.threads();
         Broker.Surroundings surroundings = new Broker.Surroundings(
@@ -55,23 +57,25 @@ public final class Brokers {
                 threads,
                 () -> host.network(clock),
                 host.isVisiting());
-        if (settings.location() instanceof Location.Url url) {
+        if (settings.location() instanceof StoreLocation.Url url) {
             Connections own = new OwnConnections(url.login(), url.maxConnections(), host.commitsInTwoPhases());
             Supplier<PostgresStore> store = PostgresStore.opener(own, url.schema(), host.node(), threads);
-            return new Pending<>(() -> opened.apply(Broker.open(store.get(), surroundings)), Broker::close)
+            return new RetryingStart<>(() -> opened.apply(Broker.open(store.get(), surroundings)), Broker::close)
                     .ifItNeverStarts(own::close)
                     .start(threads);
         }
-        if (settings.location() instanceof Location.Datasource datasource) {
+        if (settings.location() instanceof StoreLocation.Datasource datasource) {
             DatasourceConnections shared = new DatasourceConnections(datasource.name(), host.container());
             Supplier<PostgresStore> store = PostgresStore.opener(shared, datasource.schema(), host.node(), threads);
             // The datasource may be deployed with an application that is itself waiting for this adapter.
-            return new Pending<>(() -> opened.apply(Broker.open(store.get(), shared, surroundings)), Broker::close)
+            return new RetryingStart<>(
+                            () -> opened.apply(Broker.open(store.get(), shared, surroundings)), Broker::close)
                     .ifItNeverStarts(shared::close)
                     .startInBackground(threads);
         }
-        Path directory = ((Location.Directory) settings.location()).path();
-        return new Pending<>(() -> opened.apply(Broker.open(SqliteStore.open(directory), surroundings)), Broker::close)
+        Path directory = ((StoreLocation.Directory) settings.location()).path();
+        return new RetryingStart<>(
+                        () -> opened.apply(Broker.open(SqliteStore.open(directory), surroundings)), Broker::close)
                 .start(threads);
     }
 }

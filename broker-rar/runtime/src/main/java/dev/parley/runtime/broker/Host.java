@@ -3,7 +3,7 @@ package dev.parley.runtime.broker;
 import dev.parley.BrokerException;
 import dev.parley.engine.link.Network;
 import dev.parley.postgres.Node;
-import dev.parley.runtime.shared.Container;
+import dev.parley.runtime.shared.ContainerServices;
 import dev.parley.transport.NettyNetwork;
 import java.time.InstantSource;
 import java.util.concurrent.Executor;
@@ -36,7 +36,7 @@ public interface Host {
     }
 
     /** Asked only for the shared datasource. */
-    default Container container() {
+    default ContainerServices container() {
         throw new BrokerException(
                 BrokerException.CONFIGURATION,
                 "The setting 'datasource' needs an application server. Set 'store' to the database's JDBC URL instead.");

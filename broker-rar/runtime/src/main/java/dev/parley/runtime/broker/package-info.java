@@ -1,4 +1,4 @@
-/** Internal. Turns settings into a running broker. */
+/** Opens a broker from its settings, puts its parts together, and runs its background work. */
 @NullMarked
 package dev.parley.runtime.broker;
 

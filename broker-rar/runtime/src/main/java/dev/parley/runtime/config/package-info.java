@@ -1,4 +1,4 @@
-/** Internal. Reads values that users give by name. */
+/** Reads and checks the broker's settings, and other values that users give by name. */
 @NullMarked
 package dev.parley.runtime.config;
 

@@ -1,4 +1,4 @@
-/** Internal: what a T-SQL session needs of its host. */
+/** Finds an application's T-SQL scripts and runs them on the broker. */
 @NullMarked
 package dev.parley.runtime.script;
 

@@ -12,7 +12,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A session whose statements follow its connection: into an XA branch, a local transaction, or a commit each. */
-public class ConnectionSession extends Session {
+public class ConnectionSession extends AbstractSession {
 
     private final Supplier<BrokerConnection> connection;
     private final Supplier<Caller> caller;

@@ -10,7 +10,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** A BEGIN DIALOG that is being put together. */
-record DialogClauses(Session session, NewDialog clauses) implements DialogBuilder {
+record DialogClauses(AbstractSession session, NewDialog clauses) implements DialogBuilder {
 
     @Override
     public DialogBuilder from(String service) {
@@ -47,7 +47,7 @@ record DialogClauses(Session session, NewDialog clauses) implements DialogBuilde
 
     @Override
     public DialogBuilder inGroup(UUID group) {
-        return placed(clauses.relatedDialog(), Arguments.group(group), clauses.lifetime());
+        return placed(clauses.relatedDialog(), SessionArguments.group(group), clauses.lifetime());
     }
 
     @Override
@@ -75,7 +75,7 @@ record DialogClauses(Session session, NewDialog clauses) implements DialogBuilde
 
     @Override
     public Dialog begin() {
-        return new LiveDialog(session, session.run(statements -> statements.beginDialog(clauses)));
+        return new SessionDialog(session, session.run(statements -> statements.beginDialog(clauses)));
     }
 
     private DialogBuilder named(

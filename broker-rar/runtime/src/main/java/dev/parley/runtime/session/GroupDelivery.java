@@ -27,7 +27,7 @@ public final class GroupDelivery implements Delivery {
     private final Engine engine;
     private final Transaction transaction;
     private final @Nullable Caller user;
-    private final Session session;
+    private final AbstractSession session;
     private final List<Received> received;
     private final List<ReceivedMessage> messages;
     private final Set<Integer> shown = ConcurrentHashMap.newKeySet();
@@ -132,7 +132,7 @@ public final class GroupDelivery implements Delivery {
                 }));
     }
 
-    private final class DeliverySession extends Session {
+    private final class DeliverySession extends AbstractSession {
         private final Caller caller;
 
         DeliverySession(Caller caller) {

@@ -9,7 +9,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** A RECEIVE that is being put together. */
-record ReceiveClauses(Session session, Selection selection, Duration patience) implements Receive {
+record ReceiveClauses(AbstractSession session, Selection selection, Duration patience) implements Receive {
 
     @Override
     public Receive top(int count) {
@@ -18,17 +18,17 @@ record ReceiveClauses(Session session, Selection selection, Duration patience) i
 
     @Override
     public Receive onDialog(UUID handle) {
-        return with(Arguments.handle(handle), selection.group(), selection.top(), patience);
+        return with(SessionArguments.handle(handle), selection.group(), selection.top(), patience);
     }
 
     @Override
     public Receive inGroup(UUID group) {
-        return with(selection.dialog(), Arguments.group(group), selection.top(), patience);
+        return with(selection.dialog(), SessionArguments.group(group), selection.top(), patience);
     }
 
     @Override
     public Receive waitUpTo(Duration wait) {
-        return with(selection.dialog(), selection.group(), selection.top(), Arguments.waitTime(wait));
+        return with(selection.dialog(), selection.group(), selection.top(), SessionArguments.waitTime(wait));
     }
 
     @Override

@@ -1,4 +1,4 @@
-/** Internal. The application's API over the engine. Waiting for messages happens here, outside the engine. */
+/** Implements the dialog API on the engine. Waiting for messages happens here, since the engine never waits. */
 @NullMarked
 package dev.parley.runtime.session;
 

@@ -20,12 +20,12 @@ public final class DatasourceConnections implements Connections {
     private static final long LOOK_UP_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
     private final String name;
-    private final Container container;
+    private final ContainerServices container;
     private final long bootEnds = System.nanoTime() + BOOT.toNanos();
     private volatile @Nullable DataSource datasource;
     private volatile boolean patient = true;
 
-    public DatasourceConnections(String name, Container container) {
+    public DatasourceConnections(String name, ContainerServices container) {
         this.name = name;
         this.container = container;
     }
@@ -66,7 +66,7 @@ public final class DatasourceConnections implements Connections {
         return name;
     }
 
-    Container container() {
+    ContainerServices container() {
         return container;
     }
 

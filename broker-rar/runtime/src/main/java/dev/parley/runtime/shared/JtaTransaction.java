@@ -80,7 +80,7 @@ record JtaTransaction(DatasourceConnections connections, Transaction transaction
         try {
             return transaction.getStatus();
         } catch (SystemException e) {
-            throw Container.failed(e);
+            throw ContainerServices.failed(e);
         }
     }
 }

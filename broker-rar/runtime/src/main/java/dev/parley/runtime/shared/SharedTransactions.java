@@ -53,7 +53,7 @@ public final class SharedTransactions implements Supplier<@Nullable Transaction>
         } catch (IllegalStateException e) {
             throw JtaTransaction.over(e);
         } catch (SystemException e) {
-            throw Container.failed(e);
+            throw ContainerServices.failed(e);
         }
         throw JtaTransaction.over(null);
     }

@@ -1,4 +1,4 @@
-/** Internal. The shared datasource: the broker's SQL on the application's connection, in its JTA transactions. */
+/** The shared-datasource mode: the broker's SQL runs on the application's connection, in its JTA transactions. */
 @NullMarked
 package dev.parley.runtime.shared;
 

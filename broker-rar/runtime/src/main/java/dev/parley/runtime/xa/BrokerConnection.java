@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 public final class BrokerConnection {
 
     private final Engine engine;
-    private final BrokerResource resource;
+    private final BrokerXAResource resource;
     private final Branches branches;
     private final Supplier<@Nullable Transaction> global;
     private final boolean sharesDatasource;
@@ -29,7 +29,7 @@ public final class BrokerConnection {
         this.engine = engine;
         this.branches = branches;
         this.sharesDatasource = sharesDatasource;
-        resource = new BrokerResource(branches, () -> local.get() != null);
+        resource = new BrokerXAResource(branches, () -> local.get() != null);
         global = jta != null ? jta : resource::transaction;
     }
 

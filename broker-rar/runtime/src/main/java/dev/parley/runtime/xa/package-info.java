@@ -1,4 +1,4 @@
-/** Internal. Ties the engine's transactions to a transaction manager's, or to local ones. */
+/** Ties the engine's transactions to a transaction manager's XA branches, or to a session's local transactions. */
 @NullMarked
 package dev.parley.runtime.xa;
 

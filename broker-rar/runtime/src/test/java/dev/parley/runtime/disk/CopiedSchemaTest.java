@@ -12,7 +12,7 @@ import dev.parley.postgres.Login;
 import dev.parley.postgres.Node;
 import dev.parley.postgres.Schema;
 import dev.parley.runtime.broker.Host;
-import dev.parley.runtime.broker.Location;
+import dev.parley.runtime.config.StoreLocation;
 import dev.parley.testing.PostgresServer;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -38,7 +38,7 @@ class CopiedSchemaTest {
 
     @Test
     void aDumpRestoredUnderAnotherNameLeavesTheOriginalAlone() throws Exception {
-        Location original = holding("order");
+        StoreLocation original = holding("order");
         restoreBeside(original, "copy");
 
         try (Party copy = open(at(server, database, "copy"));
@@ -56,7 +56,7 @@ class CopiedSchemaTest {
 
     @Test
     void aCopyInTheSameDatabaseDoesNotSeeTheOriginalsPreparedBranches() throws Exception {
-        Location original = holding("order");
+        StoreLocation original = holding("order");
         restoreBeside(original, "copy");
 
         try (Party copy = open(at(server, database, "copy"));
@@ -89,7 +89,7 @@ class CopiedSchemaTest {
         holding("order");
         server.execute("CREATE DATABASE %s_copy TEMPLATE %1$s".formatted(database));
         server.execute("ALTER DATABASE %s RENAME TO %1$s_renamed".formatted(database));
-        Location copied = at(server, database + "_copy", "parley");
+        StoreLocation copied = at(server, database + "_copy", "parley");
 
         try (Party copy = open(copied);
                 Party first = open(at(server, database + "_renamed", "parley"))) {
@@ -108,8 +108,8 @@ class CopiedSchemaTest {
     void afterLogicalReplicationAGroupKeepsItsOrderAndANewNodeCanJoin() throws Exception {
         try (PostgresServer cluster = new PostgresServer("wal_level = logical", "fsync = off")) {
             cluster.execute("CREATE DATABASE target");
-            Location source = at(cluster, "postgres", "parley");
-            Location target = at(cluster, "target", "parley");
+            StoreLocation source = at(cluster, "postgres", "parley");
+            StoreLocation target = at(cluster, "target", "parley");
             try (Party old = asNode(source, "first")) {
                 Shop.defined(old);
                 Stream.of("1", "2", "3").forEach(text -> postInGroup(old, text));
@@ -129,7 +129,7 @@ class CopiedSchemaTest {
 
     @Test
     void anUnloggedTableIsRefusedUntilItIsLoggedAgain() throws Exception {
-        Location store = holding("order");
+        StoreLocation store = holding("order");
         try (PostgresDump sql = new PostgresDump(store)) {
             sql.execute("ALTER TABLE parley.message SET UNLOGGED");
 
@@ -144,9 +144,9 @@ class CopiedSchemaTest {
         }
     }
 
-    private Location holding(String text) throws IOException {
+    private StoreLocation holding(String text) throws IOException {
         server.execute("CREATE DATABASE " + database);
-        Location location = at(server, database, "parley");
+        StoreLocation location = at(server, database, "parley");
         try (Party party = open(location)) {
             Shop.defined(party);
             Shop.send(party.session, "Server", text);
@@ -154,13 +154,13 @@ class CopiedSchemaTest {
         return location;
     }
 
-    private static void restoreBeside(Location original, String name) throws Exception {
+    private static void restoreBeside(StoreLocation original, String name) throws Exception {
         try (PostgresDump sql = new PostgresDump(original)) {
             sql.dumpAndRestoreAs(name);
         }
     }
 
-    private static void replicate(PostgresServer cluster, Location target) throws Exception {
+    private static void replicate(PostgresServer cluster, StoreLocation target) throws Exception {
         cluster.execute("CREATE PUBLICATION whole FOR ALL TABLES");
         // Within one cluster, a subscription that made its own slot would wait for itself.
         cluster.execute("SELECT pg_create_logical_replication_slot('moving', 'pgoutput')");
@@ -208,11 +208,11 @@ class CopiedSchemaTest {
         return party.views().catalog().isBrokerEnabled();
     }
 
-    private Party open(Location location) throws IOException {
+    private Party open(StoreLocation location) throws IOException {
         return new Party(location, scratch, Duration.ZERO);
     }
 
-    private Party asNode(Location location, String name) throws IOException {
+    private Party asNode(StoreLocation location, String name) throws IOException {
         return new Party(location, scratch, Duration.ZERO, pool -> new Host() {
             @Override
             public Executor threads() {
@@ -226,7 +226,7 @@ class CopiedSchemaTest {
         });
     }
 
-    private static Location at(PostgresServer server, String database, String schema) {
-        return new Location.Url(new Login(server.url(database), PostgresServer.USER, null), new Schema(schema), 8);
+    private static StoreLocation at(PostgresServer server, String database, String schema) {
+        return new StoreLocation.Url(new Login(server.url(database), PostgresServer.USER, null), new Schema(schema), 8);
     }
 }

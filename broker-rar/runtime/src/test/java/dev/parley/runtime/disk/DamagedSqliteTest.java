@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.parley.BrokerException;
 import dev.parley.engine.store.StoredCatalog;
 import dev.parley.runtime.Parley;
-import dev.parley.runtime.broker.Location;
+import dev.parley.runtime.config.StoreLocation;
 import dev.parley.sqlite.Backups;
 import dev.parley.sqlite.SqliteStore;
 import java.io.IOException;
@@ -130,7 +130,7 @@ class DamagedSqliteTest {
     void damageThatIsMetLaterFailsWhatNeedsThePageAndSaysWhy() throws Exception {
         // One that a start does not write: a page in the log would hide the damage.
         long page = rootOf(file, "message_key");
-        try (Party party = new Party(new Location.Directory(store), scratch, Duration.ZERO)) {
+        try (Party party = new Party(new StoreLocation.Directory(store), scratch, Duration.ZERO)) {
             overwrite(file, page, PAGE);
             // A commit makes every connection drop the pages that it has cached.
             party.run("CREATE QUEUE Later");

@@ -7,7 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.parley.admin.MessageInfo;
 import dev.parley.engine.store.BranchId;
-import dev.parley.runtime.broker.Location;
+import dev.parley.runtime.config.StoreLocation;
 import dev.parley.runtime.disk.FailingDisk.Fault;
 import dev.parley.sqlite.SqliteStore;
 import java.io.IOException;
@@ -58,7 +58,8 @@ class DiskStressTest {
             struck = ending.status() != 0
                     || Files.readString(scratch.resolve("trace")).contains("INJECTED");
 
-            try (Party party = new Party(new Location.Directory(scratch.resolve("store")), scratch, Duration.ZERO)) {
+            try (Party party =
+                    new Party(new StoreLocation.Directory(scratch.resolve("store")), scratch, Duration.ZERO)) {
                 Shop shop = Shop.defined(party);
                 shop.aboutToSend("works").commit();
                 assertThat(shop.waitingIn("ServerQueue")).containsExactly("works");
@@ -88,7 +89,7 @@ class DiskStressTest {
                 .count();
         assertThat(faults).isPositive();
         List<String> committed = Files.readAllLines(scratch.resolve(LEDGER));
-        try (Party party = new Party(new Location.Directory(disk.directory()), scratch, Duration.ZERO)) {
+        try (Party party = new Party(new StoreLocation.Directory(disk.directory()), scratch, Duration.ZERO)) {
             Map<UUID, List<String>> replies = party.views().queue("ClientQueue").stream()
                     .collect(Collectors.groupingBy(
                             reply -> reply.endpoint().handle(),
@@ -120,7 +121,7 @@ class DiskStressTest {
         private volatile boolean over;
 
         private Load(Path scratch) throws IOException {
-            party = new Party(new Location.Directory(scratch.resolve("store")), scratch, Duration.ZERO);
+            party = new Party(new StoreLocation.Directory(scratch.resolve("store")), scratch, Duration.ZERO);
         }
 
         public static void main(String[] arguments) {

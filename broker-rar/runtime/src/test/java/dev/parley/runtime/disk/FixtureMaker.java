@@ -1,6 +1,6 @@
 package dev.parley.runtime.disk;
 
-import dev.parley.runtime.broker.Location;
+import dev.parley.runtime.config.StoreLocation;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -24,8 +24,8 @@ public final class FixtureMaker {
     }
 
     private static void make(StoredFormat store, Path scratch, Path folder) throws Exception {
-        Location shopStore = store.empty(scratch);
-        Location bankStore = StoredFormat.SQLITE.empty(scratch);
+        StoreLocation shopStore = store.empty(scratch);
+        StoreLocation bankStore = StoredFormat.SQLITE.empty(scratch);
         try (Party shop = new Party(shopStore, scratch, Duration.ZERO);
                 Party bank = new Party(bankStore, scratch, Duration.ZERO)) {
             new FixtureContents(shop, bank).fill();

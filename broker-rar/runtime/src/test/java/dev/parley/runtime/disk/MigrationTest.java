@@ -17,7 +17,7 @@ import dev.parley.postgres.PostgresMigration;
 import dev.parley.postgres.Schema;
 import dev.parley.runtime.Narayana;
 import dev.parley.runtime.activation.ActivationOptions;
-import dev.parley.runtime.broker.Location;
+import dev.parley.runtime.config.StoreLocation;
 import dev.parley.sqlite.Backups;
 import dev.parley.sqlite.SqliteMigration;
 import dev.parley.testing.ChildJvm;
@@ -68,9 +68,9 @@ class MigrationTest {
     /** Migrates the store at a path or URL, and dies halfway through the messages. */
     public static void main(String[] arguments) {
         String place = arguments[arguments.length - 1];
-        Location store = place.startsWith("jdbc:")
-                ? new Location.Url(new Login(place, PostgresServer.USER, null), Schema.DEFAULT, 1)
-                : new Location.Directory(Path.of(place));
+        StoreLocation store = place.startsWith("jdbc:")
+                ? new StoreLocation.Url(new Login(place, PostgresServer.USER, null), Schema.DEFAULT, 1)
+                : new StoreLocation.Directory(Path.of(place));
         migration(store).run(line -> {
             if (line.startsWith("Converted 3,")) {
                 Runtime.getRuntime().halt(KILLED);
@@ -81,10 +81,10 @@ class MigrationTest {
     @ParameterizedTest
     @EnumSource
     void aKilledMigrationLeavesTheOldFormatAndTheNextShowsItsProgress(StoredFormat format) throws Exception {
-        Location store = format == StoredFormat.POSTGRES ? postgresWithNoBranch() : format.shop(FIXTURE, scratch);
+        StoreLocation store = format == StoredFormat.POSTGRES ? postgresWithNoBranch() : format.shop(FIXTURE, scratch);
         addBacklog(store);
         List<String> layout = format.layoutOf(store);
-        String place = store instanceof Location.Url url ? url.login().url() : store.identity();
+        String place = store instanceof StoreLocation.Url url ? url.login().url() : store.identity();
 
         Process killed = new ProcessBuilder(ChildJvm.command(List.of(), MigrationTest.class.getName(), place))
                 .redirectErrorStream(true)
@@ -114,7 +114,7 @@ class MigrationTest {
     @Timeout(600)
     void aBodyThatPostgresCannotSendInOneRowIsMigratedAndReceived() throws Exception {
         int size = 513 << 20;
-        Location.Url store = postgresWithNoBranch();
+        StoreLocation.Url store = postgresWithNoBranch();
         try (PostgresDump sql = new PostgresDump(store)) {
             sql.execute("""
                     INSERT INTO parley.message (box, service, sequence, body, %1$s)
@@ -140,7 +140,7 @@ class MigrationTest {
     @Test
     @EnabledOnOs(OS.LINUX)
     void aFullDiskIsNamedAndLeavesTheOldFormat() throws Exception {
-        Location store = StoredFormat.SQLITE.shop(FIXTURE, scratch.toRealPath());
+        StoreLocation store = StoredFormat.SQLITE.shop(FIXTURE, scratch.toRealPath());
         FailingDisk disk = new FailingDisk(Path.of(store.identity()));
         disk.fail();
 
@@ -168,7 +168,7 @@ class MigrationTest {
 
         Backups.restore(backup, scratch.resolve("restored"));
 
-        try (Party shop = open(new Location.Directory(scratch.resolve("restored")))) {
+        try (Party shop = open(new StoreLocation.Directory(scratch.resolve("restored")))) {
             assertThat(shop.views().catalog().isBrokerEnabled()).isFalse();
             shop.broker.connect().xaResource().commit(FixtureContents.PREPARED, false);
             assertThat(new Shop(shop).waitingIn("AuditQueue")).contains("kept", "12 paid");
@@ -177,13 +177,13 @@ class MigrationTest {
 
     @Test
     void aDumpOfTheFirstReleaseOpensUnderAnotherNameAsARestoredCopy() throws Exception {
-        Location.Url original = postgresWithNoBranch();
+        StoreLocation.Url original = postgresWithNoBranch();
         try (PostgresDump sql = new PostgresDump(original)) {
             sql.dumpAndRestoreAs("copy");
             String count = "SELECT count(*) FROM parley.message";
             List<String> before = sql.column(count);
 
-            try (Party copy = open(new Location.Url(original.login(), new Schema("copy"), 8))) {
+            try (Party copy = open(new StoreLocation.Url(original.login(), new Schema("copy"), 8))) {
                 assertThat(copy.views().catalog().isBrokerEnabled()).isFalse();
                 copy.run("ALTER DATABASE CURRENT SET ENABLE_BROKER");
                 assertThat(copy.next("ServerQueue", copy.target(copy.initiator("talking")))
@@ -198,7 +198,7 @@ class MigrationTest {
 
     @Test
     void whileABranchIsPreparedTheBrokerNamesItAndDoesNoOtherWork() throws Exception {
-        Location store = StoredFormat.POSTGRES.shop(FIXTURE, scratch);
+        StoreLocation store = StoredFormat.POSTGRES.shop(FIXTURE, scratch);
         try (PostgresDump sql = new PostgresDump(store);
                 Party shop = open(store)) {
             String branch = sql.column("SELECT gid FROM pg_prepared_xacts WHERE database = current_database()")
@@ -248,7 +248,7 @@ class MigrationTest {
 
     @Test
     void aRunningNodeOfTheFirstReleaseIsWaitedForAndThenShutOut() throws Exception {
-        Location store = postgresWithNoBranch();
+        StoreLocation store = postgresWithNoBranch();
         ScheduledExecutorService heart = Executors.newSingleThreadScheduledExecutor();
         try (PostgresDump old = new PostgresDump(store)) {
             old.execute("INSERT INTO parley.node (name, incarnation, format, seen_at)"
@@ -275,7 +275,7 @@ class MigrationTest {
 
     @Test
     void theVersionedFunctionsOfAnOlderFormatGoThoughOtherNodesAreWaiting() throws Exception {
-        Location store = postgresWithNoBranch();
+        StoreLocation store = postgresWithNoBranch();
         try (PostgresDump sql = new PostgresDump(store)) {
             sql.execute("""
                     CREATE FUNCTION parley.parley_routines_0badf00d() RETURNS int LANGUAGE sql AS 'SELECT 1';
@@ -291,11 +291,11 @@ class MigrationTest {
 
     @Test
     void onTheSharedDatasourceATransactionFailsUntilTheMigrationIsDone() throws Exception {
-        Location.Url store = (Location.Url) StoredFormat.POSTGRES.shop(FIXTURE, scratch);
+        StoreLocation.Url store = (StoreLocation.Url) StoredFormat.POSTGRES.shop(FIXTURE, scratch);
         try (PostgresDump sql = new PostgresDump(store);
                 AgroalDataSource pool = Narayana.pool(store.login().url(), Narayana.Enlisting.PLAIN);
                 Party shop = new Party(
-                        new Location.Datasource("java:/Test", Schema.DEFAULT),
+                        new StoreLocation.Datasource("java:/Test", Schema.DEFAULT),
                         scratch,
                         Duration.ofHours(1),
                         threads -> Narayana.host(threads, pool, null))) {
@@ -319,7 +319,7 @@ class MigrationTest {
 
     @Test
     void aNodeThatHasJustCrashedOnlyDelaysTheStart() throws Exception {
-        Location store = postgresWithNoBranch();
+        StoreLocation store = postgresWithNoBranch();
         try (PostgresDump old = new PostgresDump(store)) {
             old.execute("INSERT INTO parley.node (incarnation, format, seen_at)"
                     + " VALUES (gen_random_uuid(), 1, now() - interval '8 s')");
@@ -331,7 +331,7 @@ class MigrationTest {
 
     @Test
     void anOpenTransactionIsWaitedForAndWhatItWroteIsConverted() throws Exception {
-        Location store = postgresWithNoBranch();
+        StoreLocation store = postgresWithNoBranch();
         try (PostgresDump old = new PostgresDump(store)) {
             String process = old.column("SELECT pg_backend_pid()").get(0);
             old.execute("BEGIN; UPDATE parley.message SET body = '\\x6c00610074006500' WHERE box = 2");
@@ -349,9 +349,9 @@ class MigrationTest {
 
     @Test
     void aUserWhoMayNotAlterTablesWaitsForTheDbasSqlAndThenConvertsTheRows() throws Exception {
-        Location.Url owner = postgresWithNoBranch();
+        StoreLocation.Url owner = postgresWithNoBranch();
         String user = PostgresServer.newSchemaName();
-        Location store = new Location.Url(new Login(owner.login().url(), user, null), Schema.DEFAULT, 8);
+        StoreLocation store = new StoreLocation.Url(new Login(owner.login().url(), user, null), Schema.DEFAULT, 8);
         try (PostgresDump dba = new PostgresDump(owner)) {
             dba.execute("""
                     CREATE ROLE %s LOGIN;
@@ -378,10 +378,10 @@ class MigrationTest {
 
     @Test
     void aUserWhoMayNotRaiseARestartedSequenceIsToldWhatADbaMustRun() throws Exception {
-        Location.Url owner = postgresWithNoBranch();
+        StoreLocation.Url owner = postgresWithNoBranch();
         open(owner).close();
         String user = PostgresServer.newSchemaName();
-        Location store = new Location.Url(new Login(owner.login().url(), user, null), Schema.DEFAULT, 8);
+        StoreLocation store = new StoreLocation.Url(new Login(owner.login().url(), user, null), Schema.DEFAULT, 8);
         try (PostgresDump dba = new PostgresDump(owner)) {
             dba.execute("CREATE ROLE %s LOGIN; GRANT USAGE ON SCHEMA parley TO %1$s".formatted(user));
             assertThatThrownBy(() -> open(store))
@@ -413,7 +413,7 @@ class MigrationTest {
 
     @Test
     void aNodeWhoseFunctionsANewerReleaseHasDroppedAsksForARestart() throws Exception {
-        Location store = postgresWithNoBranch();
+        StoreLocation store = postgresWithNoBranch();
         try (PostgresDump newer = new PostgresDump(store);
                 Party shop = open(store)) {
             newer.execute(String.join(
@@ -429,7 +429,7 @@ class MigrationTest {
 
     @Test
     void aUsersViewOnOneOfParleysIsNamedAndWaitedFor() throws Exception {
-        Location store = postgresWithNoBranch();
+        StoreLocation store = postgresWithNoBranch();
         try (PostgresDump dba = new PostgresDump(store);
                 StoreMigration migration = migration(store)) {
             dba.execute(
@@ -455,7 +455,7 @@ class MigrationTest {
 
     @Test
     void theDbasSqlChangesNothingWhileABranchIsPrepared() throws Exception {
-        Location store = StoredFormat.POSTGRES.shop(FIXTURE, scratch);
+        StoreLocation store = StoredFormat.POSTGRES.shop(FIXTURE, scratch);
         try (PostgresDump dba = new PostgresDump(store);
                 PostgresMigration migration = (PostgresMigration) migration(store)) {
             assertThatThrownBy(() -> dba.execute(migration.sql()))
@@ -467,17 +467,17 @@ class MigrationTest {
         }
     }
 
-    private Location.Url postgresWithNoBranch() throws Exception {
-        Location store = StoredFormat.POSTGRES.shop(FIXTURE, scratch);
+    private StoreLocation.Url postgresWithNoBranch() throws Exception {
+        StoreLocation store = StoredFormat.POSTGRES.shop(FIXTURE, scratch);
         try (PostgresDump sql = new PostgresDump(store)) {
             sql.rollBackBranch();
         }
-        return (Location.Url) store;
+        return (StoreLocation.Url) store;
     }
 
     /** Repeats the one message that RETENTION has kept as received. */
-    private static void addBacklog(Location store) throws SQLException {
-        String copy = store instanceof Location.Url
+    private static void addBacklog(StoreLocation store) throws SQLException {
+        String copy = store instanceof StoreLocation.Url
                 ? """
                   INSERT INTO parley.message (sequence, %1$s) SELECT n, %1$s FROM parley.message, step WHERE box = 2""".formatted(
                                 "handle, group_id, rank, enqueued_at, box, owner, priority, contract, kind, type, validation, envelope, body")
@@ -490,8 +490,8 @@ class MigrationTest {
         }
     }
 
-    private static Connection connect(Location store) throws SQLException {
-        return store instanceof Location.Url url
+    private static Connection connect(StoreLocation store) throws SQLException {
+        return store instanceof StoreLocation.Url url
                 ? DriverManager.getConnection(url.login().url(), PostgresServer.USER, "")
                 : DriverManager.getConnection("jdbc:sqlite:" + Path.of(store.identity(), "parley.db"));
     }
@@ -504,8 +504,8 @@ class MigrationTest {
         }
     }
 
-    private static StoreMigration migration(Location store) {
-        return store instanceof Location.Url url
+    private static StoreMigration migration(StoreLocation store) {
+        return store instanceof StoreLocation.Url url
                 ? new PostgresMigration(new OwnConnections(url.login(), 1, false), url.schema())
                 : new SqliteMigration(Path.of(store.identity()));
     }
@@ -527,7 +527,7 @@ class MigrationTest {
         await().until(() -> waitingFor(party).isEmpty());
     }
 
-    private Party open(Location store) throws IOException {
+    private Party open(StoreLocation store) throws IOException {
         return new Party(store, scratch, Duration.ofHours(1));
     }
 }

@@ -13,9 +13,9 @@ import dev.parley.engine.vault.KeyFile;
 import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.broker.Brokers;
 import dev.parley.runtime.broker.Host;
-import dev.parley.runtime.broker.Location;
-import dev.parley.runtime.broker.Pending;
-import dev.parley.runtime.broker.Settings;
+import dev.parley.runtime.broker.RetryingStart;
+import dev.parley.runtime.config.Settings;
+import dev.parley.runtime.config.StoreLocation;
 import dev.parley.runtime.session.XASession;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -57,11 +57,11 @@ final class Party implements AutoCloseable {
     private final long opened = System.nanoTime();
     private volatile Duration ahead;
 
-    Party(Location location, Path scratch, Duration sinceMade) throws IOException {
+    Party(StoreLocation location, Path scratch, Duration sinceMade) throws IOException {
         this(location, scratch, sinceMade, threads -> () -> threads);
     }
 
-    Party(Location location, Path scratch, Duration sinceMade, Function<Executor, Host> host) throws IOException {
+    Party(StoreLocation location, Path scratch, Duration sinceMade, Function<Executor, Host> host) throws IOException {
         ahead = sinceMade;
         Path key = Files.writeString(
                 Files.createTempFile(scratch, "test", ".key"),
@@ -72,7 +72,7 @@ final class Party implements AutoCloseable {
         Settings usual = Settings.resolve(
                 Map.of("store", "unused", "retryDelay", "100", "leaseTime", "1000", "listenerPort", "" + port), null);
         broker = Brokers.open(new Settings(location, usual.limits(), new KeyFile(key)), host.apply(threads), this::now)
-                .await(Pending.PATIENCE);
+                .await(RetryingStart.PATIENCE);
         session = broker.session(null);
     }
 

@@ -12,7 +12,7 @@ import dev.parley.BrokerException;
 import dev.parley.admin.EndpointInfo;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.postgres.Schema;
-import dev.parley.runtime.broker.Location;
+import dev.parley.runtime.config.StoreLocation;
 import dev.parley.runtime.disk.FailingDisk.Fault;
 import dev.parley.runtime.disk.PostgresSite.Mode;
 import dev.parley.testing.PostgresServer;
@@ -86,7 +86,7 @@ class PostgresDiskTest {
     @EnumSource
     void theFlushedLogCoversWhatHasReturned(Mode mode) throws Throwable {
         try (PostgresSite site = site(mode);
-                Party bank = new Party(new Location.Directory(scratch.resolve("bank")), scratch, Duration.ZERO)) {
+                Party bank = new Party(new StoreLocation.Directory(scratch.resolve("bank")), scratch, Duration.ZERO)) {
             server.execute("SELECT pg_create_logical_replication_slot('%s', 'test_decoding', false, true)"
                     .formatted(schema.name()));
             Shop shop = Shop.defined(site.party);

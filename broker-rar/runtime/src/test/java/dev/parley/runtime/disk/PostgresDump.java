@@ -3,7 +3,7 @@ package dev.parley.runtime.disk;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.parley.runtime.broker.Location;
+import dev.parley.runtime.config.StoreLocation;
 import dev.parley.testing.PostgresServer;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -28,9 +28,9 @@ public final class PostgresDump implements AutoCloseable {
 
     private final Connection connection;
 
-    public PostgresDump(Location location) throws SQLException {
-        connection =
-                DriverManager.getConnection(((Location.Url) location).login().url(), PostgresServer.USER, "");
+    public PostgresDump(StoreLocation location) throws SQLException {
+        connection = DriverManager.getConnection(
+                ((StoreLocation.Url) location).login().url(), PostgresServer.USER, "");
     }
 
     int format() throws SQLException {

@@ -3,7 +3,7 @@ package dev.parley.runtime.disk;
 import dev.parley.postgres.Login;
 import dev.parley.postgres.Schema;
 import dev.parley.runtime.Narayana;
-import dev.parley.runtime.broker.Location;
+import dev.parley.runtime.config.StoreLocation;
 import dev.parley.testing.PostgresServer;
 import io.agroal.api.AgroalDataSource;
 import jakarta.transaction.SystemException;
@@ -35,11 +35,11 @@ final class PostgresSite implements AutoCloseable {
         pool = Narayana.pool(server.url(), Narayana.Enlisting.PLAIN);
         party = mode == Mode.OWN
                 ? new Party(
-                        new Location.Url(new Login(server.url(), PostgresServer.USER, null), schema, 8),
+                        new StoreLocation.Url(new Login(server.url(), PostgresServer.USER, null), schema, 8),
                         scratch,
                         Duration.ZERO)
                 : new Party(
-                        new Location.Datasource("java:/Test", schema),
+                        new StoreLocation.Datasource("java:/Test", schema),
                         scratch,
                         Duration.ZERO,
                         threads -> Narayana.host(threads, pool, null));

@@ -3,7 +3,7 @@ package dev.parley.runtime.disk;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.admin.MessageInfo;
-import dev.parley.runtime.broker.Location;
+import dev.parley.runtime.config.StoreLocation;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -25,7 +25,7 @@ class QueuingOrderTest {
     @ParameterizedTest
     @EnumSource
     void itGrowsThoughTheQueueEmptiesAndTheBrokerRestarts(StoredFormat format) throws Exception {
-        Location store = format.empty(scratch);
+        StoreLocation store = format.empty(scratch);
         List<Long> orders = new ArrayList<>();
         for (int start = 0; start < 2; start++) {
             try (Party party = new Party(store, scratch, Duration.ZERO)) {
@@ -43,7 +43,7 @@ class QueuingOrderTest {
 
     @Test
     void afterAMigrationItIsAboveThatOfMessagesThatHadGone() throws Exception {
-        Location store = StoredFormat.SQLITE.shop("1", scratch);
+        StoreLocation store = StoredFormat.SQLITE.shop("1", scratch);
         long highest;
         try (Connection released =
                 DriverManager.getConnection("jdbc:sqlite:" + Path.of(store.identity(), "parley.db"))) {

@@ -11,7 +11,7 @@ import dev.parley.Dialog;
 import dev.parley.admin.ConnectionInfo;
 import dev.parley.admin.EndpointInfo;
 import dev.parley.admin.MessageInfo;
-import dev.parley.runtime.broker.Location;
+import dev.parley.runtime.config.StoreLocation;
 import dev.parley.runtime.disk.FailingDisk.Fault;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -56,7 +56,7 @@ class SqliteFaultTest {
         assertThat(ending.status()).as(ending.output()).isZero();
         assertThat(ending.output()).containsPattern("WARN .* free space and health. Transactions fail");
         disk.mend();
-        try (Party party = new Party(new Location.Directory(disk.directory()), scratch, Duration.ZERO)) {
+        try (Party party = new Party(new StoreLocation.Directory(disk.directory()), scratch, Duration.ZERO)) {
             Shop shop = new Shop(party);
             XAResource recovery = party.broker.connect().xaResource();
             assertThat(recovery.recover(XAResource.TMSTARTRSCAN)).containsExactly(branch("in doubt"));
@@ -85,8 +85,8 @@ class SqliteFaultTest {
 
         private Victim(Path scratch, Fault fault) throws IOException {
             disk = new FailingDisk(scratch.resolve("store"));
-            party = new Party(new Location.Directory(disk.directory()), scratch, Duration.ZERO);
-            bank = new Party(new Location.Directory(scratch.resolve("bank")), scratch, Duration.ZERO);
+            party = new Party(new StoreLocation.Directory(disk.directory()), scratch, Duration.ZERO);
+            bank = new Party(new StoreLocation.Directory(scratch.resolve("bank")), scratch, Duration.ZERO);
             shop = Shop.defined(party);
             fromBank = shop.calledBy(bank);
             certain = fault == Fault.NO_SPACE;

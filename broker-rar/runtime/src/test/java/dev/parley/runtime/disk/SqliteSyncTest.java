@@ -4,7 +4,7 @@ import static dev.parley.runtime.disk.Shop.branch;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.runtime.Parley;
-import dev.parley.runtime.broker.Location;
+import dev.parley.runtime.config.StoreLocation;
 import dev.parley.runtime.disk.Strace.Call;
 import dev.parley.sqlite.SqliteStore;
 import java.nio.file.Path;
@@ -44,8 +44,9 @@ class SqliteSyncTest {
         SqliteStore crashed = SqliteStore.open(directory.resolve("crashed"));
         say("reopened");
         crashed.close();
-        try (Party party = new Party(new Location.Directory(directory.resolve(STORE)), directory, Duration.ZERO);
-                Party bank = new Party(new Location.Directory(directory.resolve("bank")), directory, Duration.ZERO)) {
+        try (Party party = new Party(new StoreLocation.Directory(directory.resolve(STORE)), directory, Duration.ZERO);
+                Party bank =
+                        new Party(new StoreLocation.Directory(directory.resolve("bank")), directory, Duration.ZERO)) {
             say("created");
             Shop shop = Shop.defined(party);
             say("WorkQueue");

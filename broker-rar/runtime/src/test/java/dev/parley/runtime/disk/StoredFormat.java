@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.postgres.Login;
 import dev.parley.postgres.Schema;
-import dev.parley.runtime.broker.Location;
+import dev.parley.runtime.config.StoreLocation;
 import dev.parley.testing.PostgresServer;
 import java.io.IOException;
 import java.io.InputStream;
@@ -26,66 +26,66 @@ import java.util.zip.GZIPInputStream;
 public enum StoredFormat {
     SQLITE("shop.db.gz") {
         @Override
-        Location empty(Path scratch) throws IOException {
-            return new Location.Directory(Files.createTempDirectory(scratch, "store"));
+        StoreLocation empty(Path scratch) throws IOException {
+            return new StoreLocation.Directory(Files.createTempDirectory(scratch, "store"));
         }
 
         @Override
-        int formatOf(Location closed) throws IOException {
+        int formatOf(StoreLocation closed) throws IOException {
             // The user version, in the file's header.
             return ByteBuffer.wrap(save(closed)).getInt(60);
         }
 
         @Override
-        byte[] save(Location closed) throws IOException {
+        byte[] save(StoreLocation closed) throws IOException {
             return Files.readAllBytes(file(closed));
         }
 
         @Override
-        Location load(byte[] saved, Path scratch) throws IOException {
-            Location location = empty(scratch);
+        StoreLocation load(byte[] saved, Path scratch) throws IOException {
+            StoreLocation location = empty(scratch);
             Files.write(file(location), saved);
             return location;
         }
 
         @Override
-        List<String> layoutOf(Location closed) throws SQLException {
+        List<String> layoutOf(StoreLocation closed) throws SQLException {
             try (Connection connection = DriverManager.getConnection("jdbc:sqlite:" + file(closed))) {
                 return PostgresDump.column(connection, "SELECT name || ' ' || coalesce(sql, '') FROM sqlite_schema");
             }
         }
 
-        private Path file(Location location) {
-            return ((Location.Directory) location).path().resolve("parley.db");
+        private Path file(StoreLocation location) {
+            return ((StoreLocation.Directory) location).path().resolve("parley.db");
         }
     },
 
     POSTGRES("shop.sql.gz") {
         @Override
-        Location empty(Path scratch) {
+        StoreLocation empty(Path scratch) {
             String database = PostgresServer.newSchemaName();
             PostgresServer.common().execute("CREATE DATABASE " + database);
-            return new Location.Url(
+            return new StoreLocation.Url(
                     new Login(PostgresServer.common().url(database), PostgresServer.USER, null), Schema.DEFAULT, 8);
         }
 
         @Override
-        int formatOf(Location closed) throws SQLException {
+        int formatOf(StoreLocation closed) throws SQLException {
             try (PostgresDump database = new PostgresDump(closed)) {
                 return database.format();
             }
         }
 
         @Override
-        byte[] save(Location closed) throws Exception {
+        byte[] save(StoreLocation closed) throws Exception {
             try (PostgresDump database = new PostgresDump(closed)) {
                 return database.dump().getBytes(UTF_8);
             }
         }
 
         @Override
-        Location load(byte[] saved, Path scratch) throws Exception {
-            Location location = empty(scratch);
+        StoreLocation load(byte[] saved, Path scratch) throws Exception {
+            StoreLocation location = empty(scratch);
             try (PostgresDump database = new PostgresDump(location)) {
                 database.restore(new String(saved, UTF_8));
             }
@@ -93,7 +93,7 @@ public enum StoredFormat {
         }
 
         @Override
-        List<String> layoutOf(Location closed) throws SQLException {
+        List<String> layoutOf(StoreLocation closed) throws SQLException {
             try (PostgresDump database = new PostgresDump(closed)) {
                 return database.layout();
             }
@@ -109,20 +109,20 @@ public enum StoredFormat {
         this.shop = shop;
     }
 
-    abstract Location empty(Path scratch) throws IOException;
+    abstract StoreLocation empty(Path scratch) throws IOException;
 
-    abstract int formatOf(Location closed) throws Exception;
+    abstract int formatOf(StoreLocation closed) throws Exception;
 
     /** The definitions of its tables, indexes and triggers. */
-    abstract List<String> layoutOf(Location closed) throws SQLException;
+    abstract List<String> layoutOf(StoreLocation closed) throws SQLException;
 
-    abstract byte[] save(Location closed) throws Exception;
+    abstract byte[] save(StoreLocation closed) throws Exception;
 
-    abstract Location load(byte[] saved, Path scratch) throws Exception;
+    abstract StoreLocation load(byte[] saved, Path scratch) throws Exception;
 
     /** The format in which today's code creates a store. */
     int current(Path scratch) throws Exception {
-        Location location = empty(scratch);
+        StoreLocation location = empty(scratch);
         new Party(location, scratch, Duration.ZERO).close();
         return formatOf(location);
     }
@@ -142,11 +142,11 @@ public enum StoredFormat {
     }
 
     /** Puts a fixture's shop into a store of its own. */
-    public Location shop(String fixture, Path scratch) throws Exception {
+    public StoreLocation shop(String fixture, Path scratch) throws Exception {
         return load(read(fixture, shop), scratch);
     }
 
-    Location bank(String fixture, Path scratch) throws Exception {
+    StoreLocation bank(String fixture, Path scratch) throws Exception {
         return SQLITE.load(read(fixture, BANK), scratch);
     }
 

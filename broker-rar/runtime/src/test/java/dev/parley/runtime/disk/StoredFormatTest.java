@@ -22,7 +22,7 @@ import dev.parley.engine.catalog.object.Mailbox;
 import dev.parley.engine.model.Handles;
 import dev.parley.engine.security.Credentials;
 import dev.parley.engine.store.BranchId;
-import dev.parley.runtime.broker.Location;
+import dev.parley.runtime.config.StoreLocation;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -58,7 +58,7 @@ class StoredFormatTest {
     void everyFormatUpToTheCurrentOneHasAFixtureThatOpensWhole(StoredFormat store) throws Exception {
         int current = store.current(scratch);
         assertThat(current).isPositive();
-        Location fresh = store.empty(scratch);
+        StoreLocation fresh = store.empty(scratch);
         new Party(fresh, scratch, Duration.ZERO).close();
         for (String fixture : store.fixtures(current)) {
             // PostgreSQL is migrated only once the branch has its outcome, so each outcome gets a copy of its own.
@@ -70,7 +70,7 @@ class StoredFormatTest {
                     theDialogsAreWhole();
                 });
             }
-            Location used = open(store, fixture, () -> {
+            StoreLocation used = open(store, fixture, () -> {
                 if (!waits) {
                     theCatalogIsWhole();
                     theDialogsAreWhole();
@@ -93,8 +93,8 @@ class StoredFormatTest {
         }
     }
 
-    private Location open(StoredFormat store, String fixture, Checks checks) throws Exception {
-        Location location = store.shop(fixture, scratch);
+    private StoreLocation open(StoredFormat store, String fixture, Checks checks) throws Exception {
+        StoreLocation location = store.shop(fixture, scratch);
         try (Party near = new Party(location, scratch, Duration.ofHours(1));
                 Party far = new Party(store.bank(fixture, scratch), scratch, Duration.ofHours(1))) {
             shop = near;

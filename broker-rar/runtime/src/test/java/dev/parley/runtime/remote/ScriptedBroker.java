@@ -16,7 +16,7 @@ import dev.parley.engine.link.Reachability;
 import dev.parley.engine.node.Limits;
 import dev.parley.engine.remote.RemoteMessaging;
 import dev.parley.engine.vault.KeyFile;
-import dev.parley.runtime.broker.DefinitionScripts;
+import dev.parley.runtime.script.DefinitionScripts;
 import dev.parley.runtime.session.XASession;
 import dev.parley.runtime.xa.Branches;
 import dev.parley.runtime.xa.BrokerConnection;

@@ -21,9 +21,9 @@ import dev.parley.postgres.Schema;
 import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.broker.Brokers;
 import dev.parley.runtime.broker.Host;
-import dev.parley.runtime.broker.Location;
-import dev.parley.runtime.broker.Pending;
-import dev.parley.runtime.broker.Settings;
+import dev.parley.runtime.broker.RetryingStart;
+import dev.parley.runtime.config.Settings;
+import dev.parley.runtime.config.StoreLocation;
 import dev.parley.runtime.script.ScriptWaits;
 import dev.parley.runtime.session.ConnectionSession;
 import dev.parley.runtime.xa.BrokerConnection;
@@ -71,7 +71,7 @@ final class Site implements AutoCloseable {
     TransportSettings pace = PACE;
     int maxBodySize = Limits.DEFAULT.maxBodySize();
 
-    private final Location location;
+    private final StoreLocation location;
     private final String schema = PostgresServer.newSchemaName();
     private final InstantSource clock;
     private final Executor threads;
@@ -84,9 +84,9 @@ final class Site implements AutoCloseable {
         this.threads = threads;
         directory = parent.resolve(name);
         location = postgres
-                ? new Location.Url(
+                ? new StoreLocation.Url(
                         new Login(PostgresServer.common().url(), PostgresServer.USER, null), new Schema(schema), 8)
-                : new Location.Directory(directory.resolve("store"));
+                : new StoreLocation.Directory(directory.resolve("store"));
         try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             Files.createDirectories(directory);
             port = free.getLocalPort();
@@ -110,7 +110,7 @@ final class Site implements AutoCloseable {
         };
         Limits limits = new Limits(Limits.DEFAULT.lockTimeout(), maxBodySize, false, pace);
         broker = Brokers.open(new Settings(location, limits, new KeyFile(directory.resolve("key"))), host, clock)
-                .await(Pending.PATIENCE);
+                .await(RetryingStart.PATIENCE);
         BrokerConnection connection = broker.connect();
         session = new ConnectionSession(() -> connection);
     }
@@ -123,7 +123,7 @@ final class Site implements AutoCloseable {
     /** Copies the store in a way that the broker cannot notice. Running the result makes the broker go on from the copy. */
     Runnable copyStore() {
         close();
-        Runnable putBack = location instanceof Location.Directory store
+        Runnable putBack = location instanceof StoreLocation.Directory store
                 ? StoreCopies.ofFile(store.path().resolve("parley.db"))
                 : StoreCopies.ofSchema(schema);
         open();

@@ -123,7 +123,7 @@ class ActivationIT extends InsideServer {
     private static long readers() {
         return Thread.getAllStackTraces().values().stream()
                 .filter(stack -> Stream.of(stack)
-                        .anyMatch(frame -> frame.getClassName().equals("dev.parley.runtime.activation.Reader")))
+                        .anyMatch(frame -> frame.getClassName().equals("dev.parley.runtime.activation.QueueReader")))
                 .count();
     }
 }

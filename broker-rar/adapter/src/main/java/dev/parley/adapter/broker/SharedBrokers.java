@@ -1,0 +1,75 @@
+package dev.parley.adapter.broker;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.parley.BrokerException;
+import dev.parley.adapter.wildfly.DetachedWork;
+import dev.parley.runtime.broker.Broker;
+import dev.parley.runtime.broker.Brokers;
+import dev.parley.runtime.broker.Host;
+import dev.parley.runtime.broker.RetryingStart;
+import dev.parley.runtime.config.Settings;
+import jakarta.resource.spi.work.WorkManager;
+import java.time.InstantSource;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Executor;
+import java.util.function.Function;
+
+/**
+ * One broker per store. A server makes an adapter for each activation of the archive, and a store admits only one
+ * broker. Thread-safe.
+ */
+public final class SharedBrokers {
+
+    private record Shared(RetryingStart<Broker> broker, EffectiveSettings settings, WorkManagerExecutor threads) {}
+
+    /** One adapter's part in a broker. The last one to be closed closes the broker. */
+    public record Share(RetryingStart<Broker> broker, Executor threads, String store, WorkManager workManager)
+            implements AutoCloseable {
+        @Override
+        public void close() {
+            leave(this);
+        }
+    }
+
+    private static final Map<String, Shared> BY_STORE = new HashMap<>();
+
+    private SharedBrokers() {}
+
+    public static synchronized Share share(Settings settings, WorkManager workManager, Function<Executor, Host> host) {
+        String store = settings.location().identity();
+        Shared shared = BY_STORE.get(store);
+        EffectiveSettings effective = EffectiveSettings.of(settings);
+        if (shared == null) {
+            WorkManagerExecutor threads = new WorkManagerExecutor(workManager);
+            shared = new Shared(
+                    Brokers.serve(settings, host.apply(threads), InstantSource.system()), effective, threads);
+            BY_STORE.put(store, shared);
+        } else {
+            requireNone(effective.differingFrom(shared.settings()), store);
+            shared.threads().add(workManager);
+        }
+        return new Share(shared.broker(), shared.threads(), store, workManager);
+    }
+
+    private static void requireNone(List<String> differences, String store) {
+        if (!differences.isEmpty()) {
+            throw new BrokerException(
+                    BrokerException.CONFIGURATION,
+                    ("Another activation of the adapter has the store %s open, and differs in %s. Give both the same"
+                                    + " settings: a system property or an environment variable reaches every activation.")
+                            .formatted(store, String.join(", ", differences)));
+        }
+    }
+
+    private static synchronized void leave(Share share) {
+        Shared shared = requireNonNull(BY_STORE.get(share.store()));
+        if (!shared.threads().removeUnlessLast(share.workManager())) {
+            BY_STORE.remove(share.store());
+            shared.broker().close();
+        }
+        DetachedWork.leave(share.workManager());
+    }
+}

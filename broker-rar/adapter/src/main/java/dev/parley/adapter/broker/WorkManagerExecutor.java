@@ -1,0 +1,41 @@
+package dev.parley.adapter.broker;
+
+import dev.parley.adapter.wildfly.DetachedWork;
+import jakarta.resource.spi.work.WorkException;
+import jakarta.resource.spi.work.WorkManager;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+
+/** Runs a broker's tasks on the work manager of an adapter that is still running. Thread-safe. */
+final class WorkManagerExecutor implements Executor {
+
+    /** One entry per adapter, and never empty. */
+    private final List<WorkManager> workManagers = new ArrayList<>();
+
+    WorkManagerExecutor(WorkManager first) {
+        workManagers.add(first);
+    }
+
+    @Override
+    public void execute(Runnable task) {
+        try {
+            DetachedWork.schedule(task, current());
+        } catch (WorkException e) {
+            throw new RejectedExecutionException("The server's work manager refused a task.", e);
+        }
+    }
+
+    synchronized void add(WorkManager workManager) {
+        workManagers.add(workManager);
+    }
+
+    synchronized boolean removeUnlessLast(WorkManager workManager) {
+        return workManagers.size() > 1 && workManagers.remove(workManager);
+    }
+
+    private synchronized WorkManager current() {
+        return workManagers.get(0);
+    }
+}

@@ -1,0 +1,85 @@
+package dev.parley.adapter.inbound;
+
+import dev.parley.BrokerException;
+import dev.parley.adapter.wildfly.ResourceNames;
+import dev.parley.runtime.activation.ListenerEndpoint;
+import dev.parley.runtime.xa.BrokerConnection;
+import jakarta.resource.spi.endpoint.MessageEndpointFactory;
+import jakarta.transaction.TransactionSynchronizationRegistry;
+import java.lang.reflect.Method;
+
+/** Makes the endpoints of one message-driven bean. Thread-safe. */
+final class BeanEndpoints {
+
+    private final Method method;
+
+    private final MessageEndpointFactory container;
+    private final TransactionSynchronizationRegistry transactions;
+    private final boolean transacted;
+    private final DeliveryTimeout timeout;
+
+    BeanEndpoints(
+            MessageEndpointFactory container,
+            TransactionSynchronizationRegistry transactions,
+            AbstractActivationSpec spec) {
+        int timeoutSeconds = spec.timeout();
+        method = spec.listenerMethod();
+        this.container = container;
+        this.transactions = transactions;
+        try {
+            transacted = container.isDeliveryTransacted(method);
+        } catch (NoSuchMethodException e) {
+            throw new BrokerException(
+                    BrokerException.CONFIGURATION,
+                    container.getEndpointClass() + " is not a "
+                            + method.getDeclaringClass().getSimpleName() + ".",
+                    e);
+        }
+        if (!transacted && timeoutSeconds != 0) {
+            throw new BrokerException(
+                    BrokerException.CONFIGURATION,
+                    "The activation property 'transactionTimeout' is set, but the container starts no transaction for"
+                            + " this bean. Remove the property, or make the bean's transaction attribute REQUIRED.");
+        }
+        timeout = DeliveryTimeout.of(timeoutSeconds);
+    }
+
+    ListenerEndpoint.Factory calling(BeanEndpoint.Call call) {
+        return new ListenerEndpoint.Factory() {
+            @Override
+            public ListenerEndpoint create(BrokerConnection connection) {
+                return endpoint(connection, call);
+            }
+
+            @Override
+            public String listenerName() {
+                return container.getEndpointClass().getName();
+            }
+        };
+    }
+
+    private ListenerEndpoint endpoint(BrokerConnection connection, BeanEndpoint.Call call) {
+        try {
+            return transacted ? transacted(connection, call) : new BeanEndpoint(container.createEndpoint(null), call);
+        } catch (jakarta.resource.spi.UnavailableException e) {
+            throw new ListenerEndpoint.UnavailableException(e);
+        }
+    }
+
+    private ListenerEndpoint transacted(BrokerConnection connection, BeanEndpoint.Call call)
+            throws jakarta.resource.spi.UnavailableException {
+        if (connection.sharesDatasource()) {
+            return new TransactedEndpoint(
+                    container.createEndpoint(null), call, method, transactions, timeout, () -> false);
+        }
+        // The pool may be deployed after the bean, or again on another store.
+        boolean named = ResourceNames.sharesStoreWithPool(connection);
+        return new TransactedEndpoint(
+                container.createEndpoint(ResourceNames.resourceOf(connection, named)),
+                call,
+                method,
+                transactions,
+                timeout,
+                () -> ResourceNames.sharesStoreWithPool(connection) != named);
+    }
+}

@@ -1,0 +1,68 @@
+package dev.parley.adapter.outbound;
+
+import dev.parley.BrokerException;
+import dev.parley.adapter.Lease;
+import dev.parley.engine.transaction.Transaction;
+import jakarta.transaction.Status;
+import jakarta.transaction.TransactionSynchronizationRegistry;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Joins the thread's JTA transaction through one of the server's pools. Thread-safe.
+ *
+ * <p>A server enlists a connection as it hands it out. The handle is closed again at once, and sessions work in the
+ * broker's transaction that the enlistment began. No handle may stay open: WildFly destroys a connection whose handle
+ * outlives a transaction, and then hands it out again without enlisting it.
+ *
+ * @param pool gives an open handle
+ * @param key tells this pool's part in a JTA transaction from those of other pools
+ */
+public record Enlistment(Supplier<Lease> pool, Object key, TransactionSynchronizationRegistry transactions) {
+
+    /**
+     * The broker's part in the thread's JTA transaction; null only if the thread has none.
+     *
+     * @throws BrokerException if that transaction cannot be joined
+     */
+    @Nullable
+    Transaction join() {
+        int status = transactions.getTransactionStatus();
+        if (status == Status.STATUS_NO_TRANSACTION) {
+            return null;
+        }
+        if ((status == Status.STATUS_ACTIVE || status == Status.STATUS_MARKED_ROLLBACK)
+                && transactions.getResource(key) instanceof Transaction joined) {
+            return joined;
+        }
+        requireActive();
+        Transaction joined = enlist();
+        transactions.putResource(key, joined);
+        return joined;
+    }
+
+    private Transaction enlist() {
+        try (Lease lease = pool.get()) {
+            Transaction joined = lease.transaction();
+            if (joined != null) {
+                return joined;
+            }
+        }
+        // Another thread may have timed the transaction out meanwhile.
+        requireActive();
+        throw new BrokerException(
+                BrokerException.TRANSACTION_STATE,
+                "The thread has a JTA transaction, which this connection factory cannot join because its pool has no"
+                        + " transaction support. Give the pool XATransaction support (in a JMS definition,"
+                        + " transactional = true), or suspend the transaction, as NOT_SUPPORTED does.");
+    }
+
+    private void requireActive() {
+        if (transactions.getTransactionStatus() != Status.STATUS_ACTIVE) {
+            throw new BrokerException(
+                    BrokerException.TRANSACTION_STATE,
+                    "The thread's JTA transaction has timed out, is marked for rollback or has ended, so Parley"
+                            + " cannot work in it. Start a new one.");
+        }
+    }
+}

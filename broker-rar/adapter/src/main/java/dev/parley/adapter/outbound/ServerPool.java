@@ -1,0 +1,80 @@
+package dev.parley.adapter.outbound;
+
+import dev.parley.BrokerException;
+import dev.parley.adapter.AbstractManagedConnectionFactory;
+import dev.parley.adapter.Lease;
+import dev.parley.adapter.wildfly.WildFlyHost;
+import dev.parley.engine.security.Credentials;
+import dev.parley.runtime.broker.Broker;
+import dev.parley.runtime.xa.BrokerConnection;
+import jakarta.resource.ResourceException;
+import jakarta.resource.spi.ConnectionManager;
+import jakarta.resource.spi.security.PasswordCredential;
+import java.io.Serializable;
+import java.util.Objects;
+import javax.security.auth.Subject;
+import org.jspecify.annotations.Nullable;
+
+/** The server's pool behind one connection factory. Thread-safe. */
+public final class ServerPool implements Serializable {
+    private static final long serialVersionUID = 1L;
+
+    private final AbstractManagedConnectionFactory connections;
+    private final ConnectionManager manager;
+
+    /** Whether the server is known to sign nobody on here, which is fixed when it makes the pool. */
+    private transient volatile boolean withoutSignOn;
+
+    public ServerPool(AbstractManagedConnectionFactory connections, ConnectionManager manager) {
+        this.connections = connections;
+        this.manager = manager;
+    }
+
+    /** For one session. Each of its statements joins the thread's JTA transaction, if there is one, or throws. */
+    public BrokerConnection connect(Broker broker) {
+        Enlistment enlistment =
+                new Enlistment(this::lease, this, connections.adapter().transactions());
+        return broker.connect().joining(enlistment::join);
+    }
+
+    /**
+     * Whom the server signs this thread on as; null for nobody. It tells only when it hands out a connection, which must
+     * not be enlisted: on a shared datasource that would cost the single commit.
+     */
+    public @Nullable Credentials signOn() {
+        if (withoutSignOn) {
+            return null;
+        }
+        Subject subject;
+        try (Lease lease = WildFlyHost.outsideTransaction(this::lease)) {
+            subject = lease.subject();
+        }
+        withoutSignOn = subject == null;
+        return subject == null ? null : credentialsOf(subject);
+    }
+
+    private Credentials credentialsOf(Subject subject) {
+        return subject.getPrivateCredentials(PasswordCredential.class).stream()
+                .filter(given -> given.getManagedConnectionFactory() == null
+                        || connections.equals(given.getManagedConnectionFactory()))
+                .findFirst()
+                .map(given ->
+                        new Credentials(Objects.toString(given.getUserName(), ""), new String(given.getPassword())))
+                .orElseThrow(() -> new BrokerException(
+                        BrokerException.LOGIN_FAILED,
+                        "The server signs this connection factory on with no password. Give its authentication"
+                                + " context the name and the password of one of Parley's logins."));
+    }
+
+    private Lease lease() {
+        try {
+            return (Lease) manager.allocateConnection(connections, null);
+        } catch (ResourceException e) {
+            throw new BrokerException(
+                    BrokerException.TRANSACTION_STATE,
+                    "The server gave Parley no connection: its pool is exhausted or stopped, or the transaction"
+                            + " cannot be joined. Roll back and try again. " + e.getMessage(),
+                    e);
+        }
+    }
+}

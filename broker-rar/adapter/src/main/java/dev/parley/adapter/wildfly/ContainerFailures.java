@@ -1,0 +1,42 @@
+package dev.parley.adapter.wildfly;
+
+import java.util.Set;
+
+/** Reads what an EJB container throws. Its classes are matched by name, as an adapter cannot rely on seeing them. */
+public final class ContainerFailures {
+
+    private static final Set<String> WRAPPERS =
+            Set.of("jakarta.ejb.EJBException", "jakarta.ejb.EJBTransactionRolledbackException");
+
+    private static final Set<String> UNAVAILABLE = Set.of(
+            "org.jboss.as.ejb3.component.EJBComponentUnavailableException",
+            "org.jboss.as.ee.component.ComponentIsStoppedException");
+
+    private ContainerFailures() {}
+
+    /** The unchecked exception that the listener threw, without the container's wrappers. */
+    public static Throwable unwrap(RuntimeException thrown) {
+        Throwable failure = thrown;
+        Throwable cause = failure.getCause();
+        while ((cause instanceof RuntimeException || cause instanceof Error) && addsNothing(failure, cause)) {
+            failure = cause;
+            cause = failure.getCause();
+        }
+        return failure;
+    }
+
+    /** Whether the server is suspended, or is stopping a bean that the delivery needs. */
+    public static boolean meansUnavailable(Throwable failure) {
+        return UNAVAILABLE.contains(failure.getClass().getName());
+    }
+
+    // An EJBException with a message of the application's own is the listener's exception.
+    private static boolean addsNothing(Throwable wrapper, Throwable cause) {
+        String message = wrapper.getMessage();
+        return WRAPPERS.contains(wrapper.getClass().getName())
+                && (message == null
+                        || message.startsWith("WFLY")
+                        || message.equals(cause.getMessage())
+                        || message.equals(cause.toString()));
+    }
+}

@@ -1,0 +1,137 @@
+package dev.parley.adapter.wildfly;
+
+import static java.lang.invoke.MethodType.methodType;
+import static java.util.Objects.requireNonNullElseGet;
+
+import jakarta.resource.spi.ResourceAdapter;
+import jakarta.resource.spi.work.Work;
+import jakarta.resource.spi.work.WorkException;
+import jakarta.resource.spi.work.WorkManager;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandleProxies;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Work that refers to neither the adapter nor an application once it has run.
+ *
+ * <p>Each of WildFly's pooled threads keeps its first task for life, with the context class loader of the thread that
+ * scheduled it. Work of a class of ours would so keep an undeployed adapter and application for each thread. Hence the
+ * server gets only objects of the JDK's classes, which reach our task through a slot that the run empties.
+ */
+public final class DetachedWork implements InvocationHandler {
+    private static final Logger LOG = LoggerFactory.getLogger(DetachedWork.class);
+    private static final MethodHandle THROUGH_SLOT = throughSlot();
+
+    /** Making a shell takes longer than the rest of a reader's start, so they are used again. */
+    private static final Queue<Shell> SPARE = new ConcurrentLinkedQueue<>();
+
+    /** What the server gets, and its way to a task. */
+    private record Shell(Work work, AtomicReference<@Nullable InvocationHandler> slot) {
+        static Shell make() {
+            AtomicReference<@Nullable InvocationHandler> slot = new AtomicReference<>();
+            InvocationHandler handler =
+                    MethodHandleProxies.asInterfaceInstance(InvocationHandler.class, THROUGH_SLOT.bindTo(slot));
+            return new Shell(
+                    (Work) Proxy.newProxyInstance(Work.class.getClassLoader(), new Class<?>[] {Work.class}, handler),
+                    slot);
+        }
+    }
+
+    private final Shell shell = requireNonNullElseGet(SPARE.poll(), Shell::make);
+    private final Runnable task;
+
+    private DetachedWork(Runnable task) {
+        this.task = task;
+    }
+
+    public static void schedule(Runnable task, WorkManager workManager) throws WorkException {
+        ClassLoader callers = swapContextLoader(Work.class.getClassLoader());
+        try {
+            new DetachedWork(task).handTo(workManager);
+        } finally {
+            swapContextLoader(callers);
+        }
+    }
+
+    private void handTo(WorkManager workManager) throws WorkException {
+        shell.slot().set(this);
+        try {
+            workManager.scheduleWork(shell.work());
+        } catch (WorkException | RuntimeException e) {
+            // A thread may still keep this shell from an earlier task.
+            shell.slot().compareAndSet(this, null);
+            throw e;
+        }
+    }
+
+    /**
+     * The task that a thread keeps also leads to its work manager, which in WildFly is the adapter's own and goes on
+     * naming it after it has stopped.
+     */
+    public static void leave(WorkManager workManager) {
+        try {
+            workManager
+                    .getClass()
+                    .getMethod("setResourceAdapter", ResourceAdapter.class)
+                    .invoke(workManager, (Object) null);
+        } catch (ReflectiveOperationException otherServer) {
+            LOG.debug("{} cannot be told to forget the adapter.", workManager, otherServer);
+        }
+    }
+
+    /** A release is ignored: tasks end when the broker closes, and another adapter may need it after this one stops. */
+    @Override
+    public @Nullable Object invoke(Object work, Method method, Object[] arguments) throws ReflectiveOperationException {
+        if (method.getName().equals("run")) {
+            run();
+        }
+        return method.getDeclaringClass() == Object.class ? method.invoke(task, arguments) : null;
+    }
+
+    private void run() {
+        ClassLoader servers = swapContextLoader(DetachedWork.class.getClassLoader());
+        try {
+            task.run();
+        } finally {
+            swapContextLoader(servers);
+            shell.slot().set(null);
+            SPARE.add(shell);
+        }
+    }
+
+    private static ClassLoader swapContextLoader(ClassLoader next) {
+        Thread thread = Thread.currentThread();
+        ClassLoader previous = thread.getContextClassLoader();
+        thread.setContextClassLoader(next);
+        return previous;
+    }
+
+    /** Passes a call to the handler that is in the slot, and answers null if the slot is empty. */
+    private static MethodHandle throughSlot() {
+        MethodHandles.Lookup jdk = MethodHandles.publicLookup();
+        try {
+            MethodHandle get = jdk.findVirtual(AtomicReference.class, "get", methodType(Object.class));
+            MethodHandle isNull = jdk.findStatic(Objects.class, "isNull", methodType(boolean.class, Object.class));
+            MethodHandle invoke = jdk.findVirtual(
+                    InvocationHandler.class,
+                    "invoke",
+                    methodType(Object.class, Object.class, Method.class, Object[].class));
+            MethodType call = invoke.type().changeParameterType(0, Object.class);
+            return MethodHandles.filterArguments(
+                    MethodHandles.guardWithTest(isNull, MethodHandles.empty(call), invoke.asType(call)), 0, get);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("The JDK lacks one of its own methods.", e);
+        }
+    }
+}

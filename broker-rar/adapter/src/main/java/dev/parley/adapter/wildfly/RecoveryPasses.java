@@ -1,0 +1,108 @@
+package dev.parley.adapter.wildfly;
+
+import dev.parley.BrokerException;
+import dev.parley.runtime.broker.BackgroundTask;
+import java.lang.reflect.Proxy;
+import java.time.Duration;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Asks Narayana, WildFly's transaction manager, for a series of its ordinary recovery passes. Every outcome is still
+ * Narayana's, as is the time for which it leaves a branch alone. For one use.
+ */
+final class RecoveryPasses {
+    private static final Logger LOG = LoggerFactory.getLogger(RecoveryPasses.class);
+
+    /** A pass takes ten seconds, but datasources may deploy late, and H2 rolls back one in each. */
+    private static final Duration SPAN = Duration.ofMinutes(2);
+
+    private static final int PASSES_FOR_A_BRANCH = 3;
+
+    /** Between passes, so that a deployment that waits for recovery to be idle gets its turn. */
+    private static final long PAUSE_MILLIS = 500;
+
+    /** The adapter's pools register for recovery just after its start. */
+    private static final long FIRST_PAUSE_MILLIS = 2_000;
+
+    private final BackgroundTask task = new BackgroundTask("requests for recovery", this::step);
+    private final AtomicInteger completed = new AtomicInteger();
+    private boolean started;
+    private int requested;
+
+    /** Counted from the end of the first pass, which waits for as long as the server is suspended. */
+    private long endNanos;
+
+    void start(Executor threads) {
+        threads.execute(task);
+    }
+
+    void stop() {
+        task.stop();
+    }
+
+    boolean hasHadEnough() {
+        return completed.get() >= PASSES_FOR_A_BRANCH;
+    }
+
+    private long step() {
+        try {
+            if (!started) {
+                started = true;
+                return Math.max(FIRST_PAUSE_MILLIS, configuredDelaySeconds() * 1000L);
+            }
+            if (completed.get() == requested) {
+                continueSeries();
+            }
+        } catch (ReflectiveOperationException | BrokerException e) {
+            LOG.warn("Parley cannot ask this server to recover, so that waits for the server's own schedule.", e);
+            stop();
+        }
+        return PAUSE_MILLIS;
+    }
+
+    private void continueSeries() throws ReflectiveOperationException {
+        if (requested == 0) {
+            LOG.info("Parley may have been stopped in mid-transaction, and asks the server to recover now.");
+        } else if (requested == 1) {
+            endNanos = System.nanoTime() + SPAN.toNanos();
+        } else if (System.nanoTime() - endNanos > 0) {
+            stop();
+            return;
+        }
+        requested++;
+        requestPass();
+    }
+
+    /** An administrator who holds recovery back after a boot is obeyed. */
+    private static int configuredDelaySeconds() throws ReflectiveOperationException {
+        Object settings = narayana("common.recoveryPropertyManager")
+                .getMethod("getRecoveryEnvironmentBean")
+                .invoke(null);
+        return (Integer) settings.getClass()
+                .getMethod("getPeriodicRecoveryInitilizationOffset")
+                .invoke(settings);
+    }
+
+    /** The pass runs on a thread of Narayana's. Ours must not wait in it: that cannot be interrupted on shutdown. */
+    private void requestPass() throws ReflectiveOperationException {
+        Class<?> manager = narayana("recovery.RecoveryManager");
+        Class<?> callback = narayana("recovery.RecoveryScan");
+        Object counter = Proxy.newProxyInstance(
+                callback.getClassLoader(),
+                new Class<?>[] {callback},
+                (proxy, method, arguments) -> method.getDeclaringClass() == Object.class
+                        ? method.invoke(completed, arguments)
+                        : completed.incrementAndGet());
+        manager.getMethod("scan", callback).invoke(manager.getMethod("manager").invoke(null), counter);
+    }
+
+    private static Class<?> narayana(String name) throws ClassNotFoundException {
+        return Class.forName(
+                "com.arjuna.ats.arjuna." + name,
+                true,
+                WildFlyHost.transactionManager("Early recovery").getClass().getClassLoader());
+    }
+}

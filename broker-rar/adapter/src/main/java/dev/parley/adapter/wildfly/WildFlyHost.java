@@ -1,0 +1,106 @@
+package dev.parley.adapter.wildfly;
+
+import dev.parley.BrokerException;
+import dev.parley.postgres.Node;
+import dev.parley.runtime.broker.Host;
+import dev.parley.runtime.shared.ContainerServices;
+import jakarta.transaction.InvalidTransactionException;
+import jakarta.transaction.SystemException;
+import jakarta.transaction.Transaction;
+import jakarta.transaction.TransactionManager;
+import jakarta.transaction.TransactionSynchronizationRegistry;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.UUID;
+import java.util.concurrent.Executor;
+import java.util.function.Supplier;
+import javax.naming.InitialContext;
+import javax.naming.NamingException;
+import org.jspecify.annotations.Nullable;
+
+/** What the application server gives a broker. */
+public record WildFlyHost(Executor threads, TransactionSynchronizationRegistry transactions) implements Host {
+
+    /** Null in a server other than WildFly. */
+    public static @Nullable Path dataDirectory() {
+        String data = System.getProperty("jboss.server.data.dir");
+        return data == null ? null : Path.of(data);
+    }
+
+    @SuppressWarnings("BanJNDI") // A fixed name, local to the server.
+    public static TransactionManager transactionManager(String neededFor) {
+        try {
+            return InitialContext.doLookup("java:/TransactionManager");
+        } catch (NamingException e) {
+            throw new BrokerException(
+                    BrokerException.CONFIGURATION,
+                    neededFor + " needs java:/TransactionManager, which this server lacks. Remove it.",
+                    e);
+        }
+    }
+
+    /** Does the work with the thread's transaction suspended, in a server that offers a way. */
+    public static <T> T outsideTransaction(Supplier<T> work) {
+        TransactionManager manager;
+        try {
+            manager = transactionManager("Suspending");
+        } catch (BrokerException otherServer) {
+            return work.get();
+        }
+        try {
+            Transaction own = manager.suspend();
+            try {
+                return work.get();
+            } finally {
+                if (own != null) {
+                    manager.resume(own);
+                }
+            }
+        } catch (SystemException | InvalidTransactionException e) {
+            throw ContainerServices.failed(e);
+        }
+    }
+
+    @Override
+    public @Nullable Node node() {
+        Path data = dataDirectory();
+        return data == null ? null : new Node(nodeId(), installation(data.resolve("parley.installation")));
+    }
+
+    @Override
+    @SuppressWarnings("BanJNDI") // The name is the administrator's, and must be local to the server.
+    public ContainerServices container() {
+        return new ContainerServices(
+                transactionManager("The setting 'datasource'"), transactions, InitialContext::doLookup);
+    }
+
+    /** Narayana is asked first, as the server's configuration need not take the id from the usual property. */
+    private String nodeId() {
+        try {
+            Class<?> control = Class.forName(
+                    "com.arjuna.ats.arjuna.coordinator.TxControl",
+                    true,
+                    transactions.getClass().getClassLoader());
+            return String.valueOf(control.getMethod("getXANodeName").invoke(null));
+        } catch (ReflectiveOperationException otherTransactionManager) {
+            return System.getProperty("jboss.tx.node.id", "1");
+        }
+    }
+
+    /** It lies beside the transaction log, so that whoever has the one has the other. */
+    private static String installation(Path file) {
+        try {
+            if (!Files.exists(file) || Files.size(file) == 0) {
+                Files.writeString(file, UUID.randomUUID() + "\n", StandardOpenOption.CREATE, StandardOpenOption.SYNC);
+            }
+            return Files.readString(file).strip();
+        } catch (IOException e) {
+            throw new BrokerException(
+                    BrokerException.CONFIGURATION,
+                    "Parley cannot keep this server's identity in " + file + ": " + e + ". Make it writable.",
+                    e);
+        }
+    }
+}

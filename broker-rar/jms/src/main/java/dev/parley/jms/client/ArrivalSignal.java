@@ -1,0 +1,44 @@
+package dev.parley.jms.client;
+
+import dev.parley.engine.node.Signals;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.IntPredicate;
+
+/** Wakes one waiting thread when it may be worth looking for a message again. Thread-safe. */
+final class ArrivalSignal implements Signals.Listener {
+    /** Some things give no signal, such as a delayed message on a dialog, or a transaction's timeout. */
+    static final long RECHECK_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
+
+    private final IntPredicate concerns;
+    private final Semaphore rings = new Semaphore(0);
+
+    ArrivalSignal(IntPredicate concerns) {
+        this.concerns = concerns;
+    }
+
+    @Override
+    public void arrived(int service) {
+        if (concerns.test(service)) {
+            ring();
+        }
+    }
+
+    @Override
+    public void changed() {
+        ring();
+    }
+
+    void ring() {
+        if (rings.availablePermits() == 0) {
+            rings.release();
+        }
+    }
+
+    /** Returns at once if it has rung since the last pause. */
+    void pause(long nanos) throws InterruptedException {
+        if (rings.tryAcquire(Math.min(nanos, RECHECK_NANOS), TimeUnit.NANOSECONDS)) {
+            rings.drainPermits();
+        }
+    }
+}

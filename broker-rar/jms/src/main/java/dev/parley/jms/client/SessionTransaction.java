@@ -1,0 +1,138 @@
+package dev.parley.jms.client;
+
+import dev.parley.BrokerException;
+import dev.parley.engine.Engine;
+import dev.parley.engine.poison.RollbackCause;
+import dev.parley.engine.security.Caller;
+import dev.parley.engine.transaction.Statements;
+import dev.parley.engine.transaction.Transaction;
+import dev.parley.jms.destination.DestinationAddress;
+import dev.parley.jms.routing.PreparedSend;
+import dev.parley.jms.support.JmsErrors;
+import jakarta.jms.JMSException;
+import jakarta.jms.Message;
+import jakarta.jms.Session;
+import jakarta.jms.TransactionRolledBackException;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Puts each of a session's statements into the right transaction: the JTA transaction if there is one, else the one
+ * that the session holds until it commits or acknowledges, else one of its own. Thread-safe.
+ */
+final class SessionTransaction {
+    private final Engine engine;
+    private final Supplier<Caller> caller;
+    private final ConnectionSupplier line;
+    private final int mode;
+
+    /** Null unless something is uncommitted or unacknowledged, so that an idle session keeps no database connection. */
+    private @Nullable Transaction held;
+
+    SessionTransaction(Engine engine, Supplier<Caller> caller, ConnectionSupplier line, int mode) {
+        this.caller = caller;
+        this.engine = engine;
+        this.line = line;
+        this.mode = mode;
+    }
+
+    boolean isGlobal() {
+        return global() != null;
+    }
+
+    boolean acknowledgesItself() {
+        return mode == Session.AUTO_ACKNOWLEDGE || mode == Session.DUPS_OK_ACKNOWLEDGE;
+    }
+
+    synchronized @Nullable Transaction held() {
+        return held;
+    }
+
+    /** A listener's message is held in every mode, until the listener has returned. */
+    Optional<Message> receive(Function<Statements, Optional<Message>> attempt, boolean forListener) {
+        Function<Statements, Optional<Message>> take = Statements.as(caller.get(), attempt);
+        Transaction global = global();
+        if (global != null) {
+            return global.run(take);
+        }
+        return acknowledgesItself() && !forListener
+                ? engine.transactions().runAlone(take)
+                : hold(take, Optional::isPresent);
+    }
+
+    Optional<UUID> send(PreparedSend send, DestinationAddress address) {
+        Function<Statements, Optional<UUID>> sending = Statements.as(caller.get(), send::run);
+        Transaction global = global();
+        if (global != null) {
+            return global.run(sending);
+        }
+        if (mode == Session.SESSION_TRANSACTED) {
+            return hold(sending, unused -> true);
+        }
+        if (address.kind() == DestinationAddress.Kind.DIALOG) {
+            for (Transaction receiving : Arrays.asList(held(), ListenerScope.current())) {
+                if (receiving != null
+                        && receiving.holdsGroups()
+                        && receiving.run(statements -> statements.holds(address.handle()))) {
+                    return receiving.run(sending);
+                }
+            }
+        }
+        return engine.transactions().runAlone(sending);
+    }
+
+    synchronized void commit() throws JMSException {
+        Transaction ending = held;
+        held = null;
+        try {
+            if (ending != null) {
+                ending.commit();
+            }
+        } catch (BrokerException e) {
+            throw e.errorNumber() == BrokerException.OUTCOME_UNKNOWN
+                    ? JmsErrors.translate(e)
+                    : JmsErrors.causedBy(
+                            e, new TransactionRolledBackException(e.getMessage(), String.valueOf(e.errorNumber())));
+        }
+    }
+
+    synchronized void rollback(RollbackCause why) {
+        Transaction ending = held;
+        held = null;
+        if (ending != null) {
+            ending.rollback(why);
+        }
+    }
+
+    void close() {
+        rollback(RollbackCause.of("The JMS session was closed before it committed or acknowledged."));
+    }
+
+    private @Nullable Transaction global() {
+        return line.get().transaction();
+    }
+
+    private synchronized <T> T hold(Function<Statements, T> work, Predicate<T> worthHolding) {
+        if (held != null) {
+            return held.run(work);
+        }
+        Transaction fresh = engine.transactions().begin();
+        try {
+            T result = fresh.run(work);
+            if (worthHolding.test(result)) {
+                held = fresh;
+            } else {
+                fresh.commit();
+            }
+            return result;
+        } catch (RuntimeException | Error e) {
+            fresh.rollback(RollbackCause.excused(e.toString()));
+            throw e;
+        }
+    }
+}

@@ -1,0 +1,59 @@
+package dev.parley.jms.client;
+
+import dev.parley.engine.Engine;
+import dev.parley.jms.destination.Temporary;
+import dev.parley.jms.routing.SubscriptionRegistry;
+import dev.parley.jms.support.JmsErrors;
+import jakarta.jms.IllegalStateException;
+import jakarta.jms.InvalidDestinationException;
+import jakarta.jms.JMSException;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+
+/** The temporary queues and topics that one connection owns. Thread-safe. */
+final class TemporaryDestinations implements Temporary.Owner {
+    private final SubscriptionRegistry holds;
+    private final Predicate<String> hasConsumer;
+    private final Map<String, SubscriptionRegistry.Hold> own = new ConcurrentHashMap<>();
+    private final Engine engine;
+
+    TemporaryDestinations(Engine engine, SubscriptionRegistry holds, Predicate<String> hasConsumer) {
+        this.engine = engine;
+        this.holds = holds;
+        this.hasConsumer = hasConsumer;
+    }
+
+    <T extends Temporary> T add(T destination) throws JMSException {
+        String name = destination.toString();
+        own.put(name, JmsErrors.checked(() -> holds.temporary(name)));
+        return destination;
+    }
+
+    void requireOwn(String name) throws InvalidDestinationException {
+        if (!own.containsKey(name)) {
+            throw new InvalidDestinationException(
+                    "'" + name
+                            + "' has been deleted, or is another connection's. Only the connection that made it can consume from it.");
+        }
+    }
+
+    /** Deleting it a second time does nothing. */
+    @Override
+    public void delete(String name) throws JMSException {
+        if (hasConsumer.test(name)) {
+            throw new IllegalStateException("'" + name + "' has a consumer. Close that first.");
+        }
+        SubscriptionRegistry.Hold hold = own.remove(name);
+        if (hold != null) {
+            hold.close();
+        } else if (engine.catalogs().current().mailboxes().find(name).isPresent()) {
+            throw Temporary.notOwned(name);
+        }
+    }
+
+    void close() {
+        own.values().forEach(SubscriptionRegistry.Hold::close);
+        own.clear();
+    }
+}

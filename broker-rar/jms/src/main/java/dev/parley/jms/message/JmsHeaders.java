@@ -1,0 +1,66 @@
+package dev.parley.jms.message;
+
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The names under which JMS fields are kept among a message's typed headers. A stored format. */
+public final class JmsHeaders {
+    public static final String MESSAGE_ID = "JMSMessageID";
+    public static final String TIMESTAMP = "JMSTimestamp";
+    public static final String CORRELATION_ID = "JMSCorrelationID";
+    public static final String REPLY_TO = "JMSReplyTo";
+    public static final String DESTINATION = "JMSDestination";
+    public static final String DELIVERY_MODE = "JMSDeliveryMode";
+    public static final String TYPE = "JMSType";
+    public static final String EXPIRATION = "JMSExpiration";
+    public static final String DELIVERY_TIME = "JMSDeliveryTime";
+    public static final String PRIORITY = "JMSPriority";
+
+    public static final String GROUP_ID = "JMSXGroupID";
+    public static final String GROUP_SEQUENCE = "JMSXGroupSeq";
+    public static final String DELIVERY_COUNT = "JMSXDeliveryCount";
+
+    /** Properties with this prefix inform a receiver or instruct the provider, and are never sent on. */
+    public static final String OWN = "JMS_SSB_";
+
+    public static final String HANDLE = OWN + "Handle";
+    public static final String END = OWN + "End";
+    public static final String ERROR = OWN + "Error";
+    static final String BODY = OWN + "Body";
+
+    static final String PERSISTENT = "PERSISTENT";
+    static final String NON_PERSISTENT = "NON_PERSISTENT";
+
+    private static final Set<String> FIELDS = Set.of(
+            MESSAGE_ID,
+            TIMESTAMP,
+            CORRELATION_ID,
+            REPLY_TO,
+            DESTINATION,
+            DELIVERY_MODE,
+            TYPE,
+            EXPIRATION,
+            DELIVERY_TIME,
+            PRIORITY);
+
+    private JmsHeaders() {}
+
+    /** Zero if it is missing, or if a native sender has given something other than a number. */
+    public static long number(Map<String, Object> headers, String name) {
+        return headers.get(name) instanceof Number number ? number.longValue() : 0;
+    }
+
+    static @Nullable String text(Map<String, Object> headers, String name) {
+        return Objects.toString(headers.get(name), null);
+    }
+
+    static boolean isField(String name) {
+        return FIELDS.contains(name);
+    }
+
+    static boolean isSent(String property) {
+        return !isField(property) && !property.startsWith(OWN) && !property.equals(DELIVERY_COUNT);
+    }
+}

@@ -1,0 +1,111 @@
+package dev.parley.jms.message;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.parley.BrokerException;
+import dev.parley.DialogError;
+import dev.parley.MessageKind;
+import dev.parley.Validation;
+import dev.parley.engine.catalog.object.MessageType;
+import dev.parley.engine.message.DialogFacts;
+import dev.parley.engine.message.Envelope;
+import dev.parley.engine.message.LogIds;
+import dev.parley.engine.message.Received;
+import dev.parley.engine.xml.ErrorBody;
+import dev.parley.jms.destination.Destinations;
+import jakarta.jms.DeliveryMode;
+import jakarta.jms.Message;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** Turns what the broker has stored, whoever sent it, into a read-only JMS message. */
+public final class MessageDecoder {
+    /** How the headers start in which the engine gives a dead letter's origin and cause. */
+    private static final String DEAD_LETTER = JmsHeaders.OWN + "Dead";
+
+    private MessageDecoder() {}
+
+    /** Its header fields and properties, as a selector sees them. Needs no body. */
+    public static Map<String, Object> fieldsOf(Received received) {
+        var stored = received.message();
+        DialogFacts dialog = received.dialog();
+        Map<String, Object> fields =
+                new LinkedHashMap<>(Envelope.of(stored.content()).headers());
+        fields.keySet().removeIf(name -> name.startsWith(JmsHeaders.OWN) && !name.startsWith(DEAD_LETTER));
+        fields.computeIfAbsent(JmsHeaders.MESSAGE_ID, unused -> "ID:" + dialog.handle() + ":" + stored.sequence());
+        fields.putIfAbsent(JmsHeaders.TIMESTAMP, stored.enqueuedAt());
+        fields.putIfAbsent(JmsHeaders.DELIVERY_TIME, stored.enqueuedAt());
+        fields.putIfAbsent(JmsHeaders.DELIVERY_MODE, JmsHeaders.PERSISTENT);
+        fields.putIfAbsent(JmsHeaders.PRIORITY, Message.DEFAULT_PRIORITY);
+        fields.put(JmsHeaders.DELIVERY_COUNT, received.deliveries());
+        if (!stored.label().type().equals(MessageType.DEFAULT.name())) {
+            fields.put(JmsHeaders.TYPE, stored.label().type());
+        }
+        if (!dialog.isOneShot()) {
+            fields.put(JmsHeaders.DESTINATION, "queue:" + dialog.service());
+            fields.putIfAbsent(JmsHeaders.GROUP_ID, received.group().toString());
+            fields.put(JmsHeaders.HANDLE, dialog.handle().toString());
+            fields.put(JmsHeaders.OWN + "Group", received.group().toString());
+            fields.put(JmsHeaders.OWN + "Sequence", stored.sequence());
+            fields.put(JmsHeaders.OWN + "Contract", dialog.contract());
+            fields.put(JmsHeaders.OWN + "Kind", stored.kind().name());
+        }
+        return fields;
+    }
+
+    public static JmsMessage of(Received received, ReceiveContext recipient) {
+        Map<String, Object> fields = fieldsOf(received);
+        JmsMessage message = withBody(received, recipient.classes());
+        message.setJMSMessageID(JmsHeaders.text(fields, JmsHeaders.MESSAGE_ID));
+        message.setJMSTimestamp(JmsHeaders.number(fields, JmsHeaders.TIMESTAMP));
+        message.setJMSCorrelationID(JmsHeaders.text(fields, JmsHeaders.CORRELATION_ID));
+        message.setJMSDestination(Destinations.decode(
+                requireNonNullElse(
+                        JmsHeaders.text(fields, JmsHeaders.DESTINATION),
+                        received.dialog().service()),
+                recipient.owner()));
+        if (fields.get(JmsHeaders.REPLY_TO) instanceof String replyTo) {
+            message.setJMSReplyTo(Destinations.decode(replyTo, recipient.owner()));
+        }
+        message.setJMSDeliveryMode(
+                JmsHeaders.NON_PERSISTENT.equals(fields.get(JmsHeaders.DELIVERY_MODE))
+                        ? DeliveryMode.NON_PERSISTENT
+                        : DeliveryMode.PERSISTENT);
+        message.setJMSType(JmsHeaders.text(fields, JmsHeaders.TYPE));
+        message.setJMSExpiration(JmsHeaders.number(fields, JmsHeaders.EXPIRATION));
+        message.setJMSDeliveryTime(JmsHeaders.number(fields, JmsHeaders.DELIVERY_TIME));
+        message.setJMSPriority((int) JmsHeaders.number(fields, JmsHeaders.PRIORITY));
+        message.setJMSRedelivered(received.deliveries() > 1);
+        fields.keySet().removeIf(JmsHeaders::isField);
+        fields.forEach(message::inform);
+        if (received.message().kind() == MessageKind.ERROR) {
+            DialogError error = ErrorBody.read(received.message().content().body());
+            message.inform(JmsHeaders.OWN + "ErrorCode", error.code());
+            message.inform(JmsHeaders.OWN + "ErrorDescription", error.description());
+        }
+        message.deliver(recipient.acknowledgement(), LogIds.of(received));
+        return message;
+    }
+
+    private static JmsMessage withBody(Received received, AllowedClasses classes) {
+        Envelope envelope = Envelope.of(received.message().content());
+        byte[] body = received.message().content().body();
+        Validation validation = received.message().label().validation();
+        boolean text = envelope.encoding().text() || (body.length > 0 && validation != Validation.NONE);
+        try {
+            return switch (BodyKind.of(envelope.headers()).orElse(text ? BodyKind.TEXT : BodyKind.BYTES)) {
+                case NONE -> body.length == 0 ? new JmsMessage() : new JmsBytesMessage(body);
+                case TEXT -> new JmsTextMessage(Envelope.textOf(received.message()));
+                case NULL_TEXT -> body.length == 0 ? new JmsTextMessage(null) : new JmsBytesMessage(body);
+                case BYTES -> new JmsBytesMessage(body);
+                case MAP -> JmsMapMessage.decode(body);
+                case STREAM -> new JmsStreamMessage(ValueCodec.decode(body));
+                case OBJECT -> new JmsObjectMessage(body, classes);
+            };
+        } catch (IOException | BrokerException e) {
+            // A native sender has copied a JMS message's headers onto a body of its own.
+            return new JmsBytesMessage(body);
+        }
+    }
+}

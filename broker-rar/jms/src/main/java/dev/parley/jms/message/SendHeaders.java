@@ -1,0 +1,45 @@
+package dev.parley.jms.message;
+
+import dev.parley.OutgoingMessage;
+import dev.parley.jms.destination.Destinations;
+import jakarta.jms.DeliveryMode;
+import jakarta.jms.Destination;
+import jakarta.jms.InvalidDestinationException;
+import jakarta.jms.JMSException;
+import jakarta.jms.Message;
+
+/** The header fields that a send sets. Times are milliseconds since the epoch, and an expiration of zero is never. */
+public record SendHeaders(
+        Destination destination,
+        String id,
+        int deliveryMode,
+        int priority,
+        long sentAt,
+        long deliveryTime,
+        long expiration) {
+    public void applyTo(Message message) throws JMSException {
+        try {
+            message.setJMSDestination(destination);
+        } catch (InvalidDestinationException | ClassCastException e) {
+            // Some providers' messages take only their own destinations. What is stored comes from this stamp.
+        }
+        message.setJMSMessageID(id);
+        message.setJMSDeliveryMode(deliveryMode);
+        message.setJMSPriority(priority);
+        message.setJMSTimestamp(sentAt);
+        message.setJMSDeliveryTime(deliveryTime);
+        message.setJMSExpiration(expiration);
+    }
+
+    public OutgoingMessage addTo(OutgoingMessage message) throws JMSException {
+        return message.withHeader(JmsHeaders.DESTINATION, Destinations.encode(destination))
+                .withHeader(JmsHeaders.MESSAGE_ID, id)
+                .withHeader(
+                        JmsHeaders.DELIVERY_MODE,
+                        deliveryMode == DeliveryMode.PERSISTENT ? JmsHeaders.PERSISTENT : JmsHeaders.NON_PERSISTENT)
+                .withHeader(JmsHeaders.PRIORITY, priority)
+                .withHeader(JmsHeaders.TIMESTAMP, sentAt)
+                .withHeader(JmsHeaders.DELIVERY_TIME, deliveryTime)
+                .withHeader(JmsHeaders.EXPIRATION, expiration);
+    }
+}

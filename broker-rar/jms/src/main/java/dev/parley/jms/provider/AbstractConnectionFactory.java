@@ -1,0 +1,112 @@
+package dev.parley.jms.provider;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.parley.engine.security.Caller;
+import dev.parley.engine.security.Credentials;
+import dev.parley.jms.client.ConnectionConfig;
+import dev.parley.jms.client.JmsConnection;
+import dev.parley.jms.client.MessagingDomain;
+import dev.parley.jms.simplified.JmsContext;
+import dev.parley.jms.support.JmsErrors;
+import jakarta.jms.Connection;
+import jakarta.jms.JMSContext;
+import jakarta.jms.JMSException;
+import jakarta.jms.QueueConnection;
+import jakarta.jms.QueueConnectionFactory;
+import jakarta.jms.TopicConnection;
+import jakarta.jms.TopicConnectionFactory;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Every method of the three plain connection factories. A host extends it, and says what a connection is made from; in
+ * a container, that {@link ConnectionConfig} is a managed one.
+ */
+public abstract class AbstractConnectionFactory implements QueueConnectionFactory, TopicConnectionFactory {
+    /** Asked for each new connection. It may throw a {@link dev.parley.BrokerException}. */
+    protected abstract ConnectionConfig setup();
+
+    /** Asked for each new connection, after {@link #setup()}. */
+    protected @Nullable Credentials containerSignOn() {
+        return null;
+    }
+
+    @Override
+    public final Connection createConnection() throws JMSException {
+        return createConnection(null, null);
+    }
+
+    @Override
+    public final Connection createConnection(@Nullable String user, @Nullable String password) throws JMSException {
+        return connect(MessagingDomain.BOTH, user, password);
+    }
+
+    @Override
+    public final QueueConnection createQueueConnection() throws JMSException {
+        return createQueueConnection(null, null);
+    }
+
+    @Override
+    public final QueueConnection createQueueConnection(@Nullable String user, @Nullable String password)
+            throws JMSException {
+        return connect(MessagingDomain.QUEUES, user, password);
+    }
+
+    @Override
+    public final TopicConnection createTopicConnection() throws JMSException {
+        return createTopicConnection(null, null);
+    }
+
+    @Override
+    public final TopicConnection createTopicConnection(@Nullable String user, @Nullable String password)
+            throws JMSException {
+        return connect(MessagingDomain.TOPICS, user, password);
+    }
+
+    @Override
+    public final JMSContext createContext() {
+        return createContext(null, null);
+    }
+
+    @Override
+    public final JMSContext createContext(int mode) {
+        return createContext(null, null, mode);
+    }
+
+    @Override
+    public final JMSContext createContext(@Nullable String user, @Nullable String password) {
+        return createContext(user, password, JMSContext.AUTO_ACKNOWLEDGE);
+    }
+
+    @Override
+    public final JMSContext createContext(@Nullable String user, @Nullable String password, int mode) {
+        return JmsErrors.unchecked(() -> JmsErrors.checked(() -> {
+            ConnectionConfig setup = setup();
+            // A container leaves a context no way to commit or acknowledge.
+            int inContainer = mode == JMSContext.DUPS_OK_ACKNOWLEDGE ? mode : JMSContext.AUTO_ACKNOWLEDGE;
+            int effective = setup.managed() ? inContainer : JmsConnection.checkedMode(mode);
+            return new JmsContext(
+                    new JmsConnection(setup, signOn(setup, user, password), MessagingDomain.BOTH), effective);
+        }));
+    }
+
+    /** The container's sign-on comes first, as the connector specification has it, and the factory's own last. */
+    final Supplier<Caller> signOn(ConnectionConfig setup, @Nullable String user, @Nullable String password) {
+        Credentials credentials = containerSignOn();
+        if (credentials == null) {
+            credentials = user == null || user.isEmpty()
+                    ? setup.options().login()
+                    : new Credentials(user, requireNonNullElse(password, ""));
+        }
+        return setup.broker().engine().callers().signOn(credentials);
+    }
+
+    private JmsConnection connect(MessagingDomain domain, @Nullable String user, @Nullable String password)
+            throws JMSException {
+        return JmsErrors.checked(() -> {
+            ConnectionConfig setup = setup();
+            return new JmsConnection(setup, signOn(setup, user, password), domain);
+        });
+    }
+}

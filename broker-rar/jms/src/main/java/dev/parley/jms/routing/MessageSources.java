@@ -1,0 +1,69 @@
+package dev.parley.jms.routing;
+
+import dev.parley.engine.Engine;
+import dev.parley.engine.message.Received;
+import dev.parley.engine.request.ReceiveSource;
+import dev.parley.jms.destination.DestinationAddress;
+import dev.parley.jms.destination.DestinationNameCheck;
+import dev.parley.jms.message.MessageDecoder;
+import dev.parley.jms.message.ReceiveContext;
+import dev.parley.jms.selector.Selector;
+import jakarta.jms.InvalidDestinationException;
+import jakarta.jms.JMSException;
+import jakarta.jms.Message;
+import java.util.stream.StreamSupport;
+
+/** Opens what consumers and browsers read. Thread-safe. */
+public final class MessageSources {
+    private final Engine engine;
+    private final QueueResolver queues;
+    private final SubscriptionRegistry holds;
+
+    public MessageSources(Engine engine, QueueResolver queues, SubscriptionRegistry holds) {
+        this.engine = engine;
+        this.queues = queues;
+        this.holds = holds;
+    }
+
+    /** The subscription counts only for a topic, whose selector is then applied as messages are published. */
+    public MessageSource open(DestinationAddress address, Selector selector, Subscription subscription)
+            throws JMSException {
+        DestinationNameCheck.refuse(address, engine.catalogs());
+        ConsumerFilter wanted =
+                new ConsumerFilter(engine, address.isTopic() ? Selector.ALL : selector, address.systemMessages());
+        queues.provideDeadLetters();
+        if (address.kind() == DestinationAddress.Kind.DIALOG) {
+            return new MessageSource(engine, address, wanted, null, null);
+        }
+        if (!address.isTopic()) {
+            ReceiveSource source = queues.source(address, wanted);
+            queues.guard().receives(source);
+            return new MessageSource(engine, address, wanted, source, null);
+        }
+        if (address.isTemporary() && subscription.durable()) {
+            throw new InvalidDestinationException(
+                    "'" + address.name() + "' is temporary, so a subscription to it cannot be durable.");
+        }
+        queues.guard().subscribes(address.name());
+        SubscriptionRegistry.Hold hold = subscription.join(holds, address.name(), selector);
+        return new MessageSource(engine, address, wanted, queues.source(hold.id(), wanted), hold);
+    }
+
+    /** Each iteration reads the queue afresh. */
+    public Iterable<Message> browse(DestinationAddress address, Selector selector, ReceiveContext recipient)
+            throws JMSException {
+        DestinationNameCheck.refuse(address, engine.catalogs());
+        ConsumerFilter wanted = new ConsumerFilter(engine, selector, address.systemMessages());
+        ReceiveSource source = queues.source(address, wanted);
+        queues.guard().reads(source);
+        return () -> {
+            queues.guard().reads(source);
+            Iterable<Received> waiting =
+                    () -> engine.browse(source.servicesIn(engine.catalogs().current()));
+            return StreamSupport.stream(waiting.spliterator(), false)
+                    .filter(wanted::shows)
+                    .<Message>map(received -> MessageDecoder.of(received, recipient))
+                    .iterator();
+        };
+    }
+}

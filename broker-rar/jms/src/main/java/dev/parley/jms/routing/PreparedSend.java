@@ -1,0 +1,11 @@
+package dev.parley.jms.routing;
+
+import dev.parley.engine.transaction.Statements;
+import java.util.Optional;
+import java.util.UUID;
+
+/** A send that has been checked, and waits for a transaction to run in. */
+public interface PreparedSend {
+    /** Returns the dialog that it has opened, if any. */
+    Optional<UUID> run(Statements statements);
+}

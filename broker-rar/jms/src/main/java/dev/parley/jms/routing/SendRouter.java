@@ -1,0 +1,120 @@
+package dev.parley.jms.routing;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.parley.BrokerException;
+import dev.parley.OutgoingMessage;
+import dev.parley.engine.Engine;
+import dev.parley.engine.catalog.object.Mailbox;
+import dev.parley.engine.error.ErrorNumber;
+import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.request.PlainSend;
+import dev.parley.jms.destination.DestinationAddress;
+import dev.parley.jms.destination.DestinationNameCheck;
+import dev.parley.jms.message.JmsHeaders;
+import dev.parley.jms.message.MessageEncoder;
+import dev.parley.jms.message.SendHeaders;
+import dev.parley.jms.selector.Selector;
+import jakarta.jms.InvalidDestinationException;
+import jakarta.jms.InvalidSelectorException;
+import jakarta.jms.JMSException;
+import jakarta.jms.Message;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Works out where a message goes, before any transaction is involved. Thread-safe. */
+public final class SendRouter {
+    private static final int MOST_SELECTORS = 1_000;
+    private static final Map<String, Selector> SELECTORS = new ConcurrentHashMap<>();
+
+    private final Engine engine;
+    private final QueueResolver queues;
+
+    public SendRouter(Engine engine, QueueResolver queues) {
+        this.engine = engine;
+        this.queues = queues;
+    }
+
+    /** Refuses a destination that nothing can be sent to. */
+    public void check(DestinationAddress address) throws InvalidDestinationException {
+        DestinationNameCheck.refuse(address, engine.catalogs());
+        switch (address.kind()) {
+            case SERVICE, TEMPORARY_QUEUE, TEMPORARY_TOPIC -> queues.guard().sendsTo(queues.idOf(address));
+            case NEW_DIALOG ->
+                queues.service(requireNonNull(requireNonNull(address.opening()).from()));
+            case BROKER_QUEUE ->
+                throw new InvalidDestinationException(
+                        "'broker-queue:" + address.name() + "' can only be read. Send to one of its services.");
+            case TOPIC -> queues.guard().publishes(address.name());
+            case DIALOG -> {}
+        }
+    }
+
+    /** The publisher is known by several names, any of which a subscription may exclude. */
+    public PreparedSend prepare(DestinationAddress address, Message message, SendHeaders stamp, Set<String> publisher)
+            throws JMSException {
+        check(address);
+        OutgoingMessage outgoing = stamp.addTo(MessageEncoder.of(message));
+        if (address.kind() == DestinationAddress.Kind.DIALOG || address.kind() == DestinationAddress.Kind.NEW_DIALOG) {
+            return new DialogSend(engine, address, message, outgoing);
+        }
+        List<Integer> targets =
+                address.isTopic() ? subscribers(address.name(), outgoing, publisher) : List.of(queues.idOf(address));
+        return statements -> {
+            for (int target : targets) {
+                try {
+                    statements.post(shot(target, stamp, outgoing), outgoing);
+                } catch (BrokerException e) {
+                    // A subscriber that has left meanwhile is no concern of the publisher's.
+                    if (!address.isTopic() || e.errorNumber() != ErrorNumber.CONTRACT_NOT_ACCEPTED) {
+                        throw e;
+                    }
+                }
+            }
+            return Optional.empty();
+        };
+    }
+
+    private static PlainSend shot(int target, SendHeaders stamp, OutgoingMessage message) {
+        return new PlainSend(
+                target,
+                "",
+                Objects.toString(message.headers().get(JmsHeaders.GROUP_ID), null),
+                stamp.priority() + 1,
+                stamp.deliveryTime() > stamp.sentAt() ? stamp.deliveryTime() : 0,
+                stamp.expiration() == 0 ? ConversationEndpoint.NEVER : stamp.expiration());
+    }
+
+    private List<Integer> subscribers(String topic, OutgoingMessage message, Set<String> publisher)
+            throws InvalidSelectorException {
+        Map<String, Object> fields = new HashMap<>(message.headers());
+        fields.put(JmsHeaders.DELIVERY_COUNT, 1);
+        List<Integer> ids = new ArrayList<>();
+        for (Mailbox subscription : engine.catalogs().latest().subscriptionsTo(topic)) {
+            Map<String, String> terms = subscription.terms();
+            if (!publisher.contains(terms.getOrDefault(Subscription.EXCLUDED, ""))
+                    && selector(terms.getOrDefault(Subscription.SELECTOR, "")).selects(fields)) {
+                ids.add(subscription.id());
+            }
+        }
+        return ids;
+    }
+
+    private static Selector selector(String text) throws InvalidSelectorException {
+        Selector selector = SELECTORS.get(text);
+        if (selector == null) {
+            if (SELECTORS.size() >= MOST_SELECTORS) {
+                SELECTORS.clear();
+            }
+            selector = Selector.parse(text);
+            SELECTORS.put(text, selector);
+        }
+        return selector;
+    }
+}

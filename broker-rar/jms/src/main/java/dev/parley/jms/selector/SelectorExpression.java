@@ -1,0 +1,11 @@
+package dev.parley.jms.selector;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A part of a selector. */
+interface SelectorExpression {
+    /** Null stands for NULL, and for the truth value "unknown". */
+    @Nullable
+    Object valueIn(Map<String, Object> fields);
+}

@@ -1,0 +1,241 @@
+package dev.parley.jms.selector;
+
+import dev.parley.jms.selector.SelectorTokens.Kind;
+import dev.parley.jms.selector.SelectorTokens.Token;
+import jakarta.jms.InvalidSelectorException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** Reads a selector by recursive descent. Chains of operators become loops, so only nesting uses the stack. */
+final class SelectorParser {
+    private static final int MAX_NESTING = 100;
+    private static final int LONGEST = 500_000;
+
+    /** For all of them together, as matching can take the length of a pattern times that of its text. */
+    private static final int LONGEST_PATTERNS = 8000;
+
+    /** What is known of a value before there is a message. That of an identifier can be of any type. */
+    private enum Type {
+        CONDITION,
+        NUMBER,
+        STRING,
+        IDENTIFIER
+    }
+
+    private record Term(Type type, int at, SelectorExpression value) {}
+
+    private interface Rule {
+        Term read() throws InvalidSelectorException;
+    }
+
+    private final SelectorTokens tokens;
+    private int nesting;
+    private int patternLength;
+
+    SelectorParser(String text) throws InvalidSelectorException {
+        if (text.length() > LONGEST) {
+            throw new InvalidSelectorException("The selector has %d characters, and the limit is %d. Shorten it."
+                    .formatted(text.length(), LONGEST));
+        }
+        tokens = new SelectorTokens(text);
+    }
+
+    SelectorExpression selector() throws InvalidSelectorException {
+        Term whole = or();
+        if (tokens.peek().kind() != Kind.END) {
+            throw tokens.expected("an operator or the end");
+        }
+        return as(Type.CONDITION, whole);
+    }
+
+    private Term or() throws InvalidSelectorException {
+        return junction("OR", this::and);
+    }
+
+    private Term and() throws InvalidSelectorException {
+        return junction("AND", this::not);
+    }
+
+    private Term junction(String keyword, Rule operand) throws InvalidSelectorException {
+        Term first = operand.read();
+        if (!tokens.isAt(keyword)) {
+            return first;
+        }
+        List<SelectorExpression> parts = new ArrayList<>(List.of(as(Type.CONDITION, first)));
+        while (tokens.skip(keyword)) {
+            parts.add(as(Type.CONDITION, operand.read()));
+        }
+        return new Term(Type.CONDITION, first.at(), SelectorOperators.junction(keyword.equals("OR"), parts));
+    }
+
+    private Term not() throws InvalidSelectorException {
+        int at = tokens.peek().at();
+        return tokens.skip("NOT")
+                ? new Term(Type.CONDITION, at, SelectorOperators.not(as(Type.CONDITION, nested(this::not))))
+                : predicate();
+    }
+
+    private Term predicate() throws InvalidSelectorException {
+        Term left = sum();
+        if (tokens.isAt("=", "<>", "<", "<=", ">", ">=")) {
+            return new Term(Type.CONDITION, left.at(), comparison(left));
+        }
+        return tokens.isAt("IS", "NOT", "BETWEEN", "IN", "LIKE")
+                ? new Term(Type.CONDITION, left.at(), test(left))
+                : left;
+    }
+
+    private SelectorExpression comparison(Term left) throws InvalidSelectorException {
+        boolean equality = tokens.isAt("=", "<>");
+        String sign = tokens.take().text();
+        Term right = sum();
+        if (!equality) {
+            return SelectorOperators.compare(sign, as(Type.NUMBER, left), as(Type.NUMBER, right));
+        }
+        return SelectorOperators.compare(
+                sign, left.value(), left.type() == Type.IDENTIFIER ? right.value() : as(left.type(), right));
+    }
+
+    private SelectorExpression test(Term left) throws InvalidSelectorException {
+        if (tokens.skip("IS")) {
+            SelectorExpression field = as(Type.IDENTIFIER, left);
+            boolean present = tokens.skip("NOT");
+            tokens.require("NULL");
+            return fields -> (field.valueIn(fields) != null) == present;
+        }
+        boolean negated = tokens.skip("NOT");
+        if (tokens.skip("BETWEEN")) {
+            SelectorExpression low = as(Type.NUMBER, sum());
+            tokens.require("AND");
+            return SelectorOperators.between(negated, as(Type.NUMBER, left), low, as(Type.NUMBER, sum()));
+        }
+        if (!tokens.isAt("IN", "LIKE")) {
+            throw tokens.expected("BETWEEN, IN or LIKE");
+        }
+        Predicate<String> test = tokens.take().text().equals("IN") ? list()::contains : pattern();
+        return SelectorOperators.text(as(Type.IDENTIFIER, left), negated ? test.negate() : test);
+    }
+
+    private Set<String> list() throws InvalidSelectorException {
+        Set<String> members = new HashSet<>();
+        tokens.require("(");
+        do {
+            members.add(tokens.string());
+        } while (tokens.skip(","));
+        tokens.require(")");
+        return members;
+    }
+
+    private Predicate<String> pattern() throws InvalidSelectorException {
+        int at = tokens.peek().at();
+        String pattern = tokens.string();
+        patternLength += pattern.length();
+        if (patternLength > LONGEST_PATTERNS) {
+            throw tokens.wrong(
+                    at, "its LIKE patterns together have more than " + LONGEST_PATTERNS + " characters. Shorten them");
+        }
+        int escape = LikePattern.NO_ESCAPE;
+        if (tokens.skip("ESCAPE")) {
+            int escapeAt = tokens.peek().at();
+            String given = tokens.string();
+            if (given.codePoints().count() != 1) {
+                throw tokens.wrong(escapeAt, "ESCAPE takes exactly one character");
+            }
+            escape = given.codePointAt(0);
+        }
+        return LikePattern.of(pattern, escape)
+                .orElseThrow(() -> tokens.wrong(at, "the pattern ends with its escape character"))::matches;
+    }
+
+    private Term sum() throws InvalidSelectorException {
+        return chain(this::product, "+", "-");
+    }
+
+    private Term product() throws InvalidSelectorException {
+        return chain(this::signed, "*", "/");
+    }
+
+    private Term chain(Rule operand, String... signs) throws InvalidSelectorException {
+        Term first = operand.read();
+        List<SelectorOperators.Step> steps = new ArrayList<>();
+        while (tokens.isAt(signs)) {
+            steps.add(new SelectorOperators.Step(tokens.take().text().charAt(0), as(Type.NUMBER, operand.read())));
+        }
+        return steps.isEmpty()
+                ? first
+                : new Term(Type.NUMBER, first.at(), SelectorOperators.arithmetic(as(Type.NUMBER, first), steps));
+    }
+
+    private Term signed() throws InvalidSelectorException {
+        if (!tokens.isAt("+", "-")) {
+            return primary();
+        }
+        Token sign = tokens.take();
+        // The least long has no positive counterpart, so a literal takes its sign with it.
+        if (tokens.peek().kind() == Kind.NUMBER) {
+            return number(sign.text(), tokens.take());
+        }
+        int factor = sign.text().equals("-") ? -1 : 1;
+        return new Term(
+                Type.NUMBER,
+                sign.at(),
+                SelectorOperators.arithmetic(
+                        fields -> factor,
+                        List.of(new SelectorOperators.Step('*', as(Type.NUMBER, nested(this::signed))))));
+    }
+
+    private Term primary() throws InvalidSelectorException {
+        Token token = tokens.peek();
+        if (tokens.skip("(")) {
+            Term inner = nested(this::or);
+            tokens.require(")");
+            return inner;
+        }
+        if (tokens.skip("TRUE") || tokens.skip("FALSE")) {
+            boolean truth = token.text().equals("TRUE");
+            return new Term(Type.CONDITION, token.at(), fields -> truth);
+        }
+        if (token.kind() == Kind.SIGN || token.kind() == Kind.END) {
+            throw tokens.expected("an identifier or a literal");
+        }
+        tokens.take();
+        return switch (token.kind()) {
+            case NUMBER -> number("+", token);
+            case STRING -> new Term(Type.STRING, token.at(), fields -> token.text());
+            default -> new Term(Type.IDENTIFIER, token.at(), fields -> fields.get(token.text()));
+        };
+    }
+
+    private Term number(String sign, Token token) throws InvalidSelectorException {
+        try {
+            Number value = SelectorNumbers.parse(sign, token.text());
+            return new Term(Type.NUMBER, token.at(), fields -> value);
+        } catch (NumberFormatException e) {
+            throw tokens.wrong(token.at(), "the number is malformed or out of range");
+        }
+    }
+
+    private Term nested(Rule rule) throws InvalidSelectorException {
+        if (++nesting > MAX_NESTING) {
+            throw tokens.wrong(tokens.peek().at(), "it is nested more than " + MAX_NESTING + " deep. Flatten it");
+        }
+        Term inner = rule.read();
+        nesting--;
+        return inner;
+    }
+
+    private SelectorExpression as(Type wanted, Term term) throws InvalidSelectorException {
+        if (term.type() != wanted && term.type() != Type.IDENTIFIER) {
+            throw tokens.wrong(term.at(), "expected " + describe(wanted) + ", but found " + describe(term.type()));
+        }
+        return term.value();
+    }
+
+    private static String describe(Type type) {
+        return (type == Type.IDENTIFIER ? "an " : "a ") + type.name().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,188 @@
+package dev.parley.runtime.activation;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.parley.BrokerException;
+import dev.parley.engine.message.Received;
+import dev.parley.engine.monitor.QueueMonitors;
+import dev.parley.engine.poison.RollbackCause;
+import dev.parley.engine.request.ReceiveSource;
+import dev.parley.engine.security.Caller;
+import dev.parley.engine.transaction.Transaction;
+import dev.parley.runtime.session.GroupDelivery;
+import dev.parley.runtime.xa.BrokerConnection;
+import java.util.List;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** Takes group after group to a listener, one transaction each, until there is none left. */
+final class QueueReader implements Runnable {
+
+    /** After this many deliveries a new reader takes over, so that busy listeners take turns at a shared pool. */
+    private static final int TURN = 500;
+
+    private static final RollbackCause STOPPED = RollbackCause.excused("The listener was stopped during the delivery.");
+
+    private final Activation activation;
+    private final ReceiveSource source;
+    private final ListenerPool stations;
+    private final AtomicBoolean hasPlace = new AtomicBoolean(true);
+    private volatile @Nullable Thread thread;
+    private volatile @Nullable Transaction transaction;
+    private boolean interrupted;
+
+    QueueReader(Activation activation, ReceiveSource source, ListenerPool stations) {
+        this.activation = activation;
+        this.source = source;
+        this.stations = stations;
+    }
+
+    @Override
+    public void run() {
+        thread = Thread.currentThread();
+        try {
+            if (!activation.isStopping()) {
+                stations.lend(station -> {
+                    Caller user = userOf(station.connection());
+                    try (QueueMonitors.Registration shown = activation.showReader(user)) {
+                        read(station.connection(), station.endpoint(), user);
+                    }
+                });
+            }
+        } catch (Throwable e) {
+            activation.hindered(e);
+        } finally {
+            leaveThread();
+            activation.ended(this);
+        }
+    }
+
+    ReceiveSource source() {
+        return source;
+    }
+
+    boolean isCurrent() {
+        return thread == Thread.currentThread();
+    }
+
+    /** Gives up the reader's place on its queue. Returns false if it had already. */
+    boolean vacate() {
+        return hasPlace.getAndSet(false);
+    }
+
+    void abort() {
+        Transaction running = transaction;
+        if (running != null) {
+            running.abandon(new BrokerException(BrokerException.CLOSED, STOPPED.reason()));
+        }
+        synchronized (this) {
+            Thread own = thread;
+            if (own != null) {
+                interrupted = true;
+                own.interrupt();
+            }
+        }
+    }
+
+    // The thread goes back to a pool, and must not take our interrupt with it.
+    private synchronized void leaveThread() {
+        thread = null;
+        if (interrupted) {
+            Thread.interrupted();
+        }
+    }
+
+    private @Nullable Caller userOf(BrokerConnection connection) {
+        return connection.engine().callers().ofListener(source);
+    }
+
+    private void read(BrokerConnection connection, ListenerEndpoint endpoint, @Nullable Caller user) throws Exception {
+        // An interrupt goes back to the pool with the thread, as it would fail the next messages for no fault of
+        // theirs.
+        for (int turn = 0; turn < TURN && !Thread.currentThread().isInterrupted(); turn++) {
+            OptionalLong signals = activation.startSearch(this);
+            // If the queue has been given another user, a new reader takes over.
+            if (signals.isEmpty()
+                    || !Objects.equals(user, userOf(connection))
+                    || !(deliverNext(connection, endpoint, user)
+                            || activation.foundNothing(this, signals.getAsLong()))) {
+                return;
+            }
+        }
+    }
+
+    /** Returns whether there was a group. Throws if the trouble lies outside the listener. */
+    private boolean deliverNext(BrokerConnection connection, ListenerEndpoint endpoint, @Nullable Caller user)
+            throws Exception {
+        endpoint.before();
+        Transaction current;
+        List<Received> received;
+        try {
+            if (!endpoint.isTransacted()) {
+                connection.begin();
+            }
+            current = requireNonNull(connection.transaction(), "The container did not enlist Parley's XAResource.");
+            transaction = current;
+            received = current.deliver(source);
+        } catch (RuntimeException | Error e) {
+            complete(connection, endpoint, RollbackCause.excused(e.toString()));
+            throw e;
+        }
+        boolean found = current.holdsGroups();
+        RollbackCause failure = received.isEmpty()
+                ? null
+                : call(endpoint, new GroupDelivery(connection.engine(), current, received, user));
+        failure = complete(connection, endpoint, failure);
+        Throwable exception = failure == null ? null : failure.exception();
+        if (exception != null && (received.isEmpty() || exception instanceof ListenerEndpoint.UnavailableException)) {
+            activation.hindered(exception);
+        } else if (!received.isEmpty()) {
+            activation.delivered(current.isRolledBack());
+        }
+        return found;
+    }
+
+    private @Nullable RollbackCause call(ListenerEndpoint endpoint, GroupDelivery delivery) {
+        try {
+            activation.found(this);
+            delivery.handTo(endpoint::onDelivery);
+            return null;
+        } catch (Throwable e) {
+            return blame(e);
+        }
+    }
+
+    /** Ends the transaction, whatever has happened. Returns the first failure. */
+    private @Nullable RollbackCause complete(
+            BrokerConnection connection, ListenerEndpoint endpoint, @Nullable RollbackCause earlier) {
+        RollbackCause failure = earlier;
+        try {
+            endpoint.after(failure != null);
+        } catch (Throwable e) {
+            failure = failure != null ? failure : blame(e);
+        }
+        try {
+            if (!endpoint.isTransacted() && failure == null) {
+                connection.commit();
+            }
+        } catch (RuntimeException e) {
+            failure = blame(e);
+        } finally {
+            connection.reset();
+
+            Transaction ended = transaction;
+            transaction = null;
+            if (ended != null) {
+                ended.delivered(activation.isStopping() ? STOPPED : failure);
+            }
+        }
+        return failure;
+    }
+
+    private static RollbackCause blame(Throwable exception) {
+        return new RollbackCause(
+                exception.toString(), exception, !(exception instanceof ListenerEndpoint.UnavailableException));
+    }
+}

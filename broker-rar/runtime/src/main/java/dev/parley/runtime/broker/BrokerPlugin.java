@@ -1,0 +1,16 @@
+package dev.parley.runtime.broker;
+
+import dev.parley.engine.Engine;
+import dev.parley.runtime.config.Settings;
+import java.util.concurrent.Executor;
+
+/** A service on the class path that runs beside each broker that is served: see {@link Brokers#serve}. */
+public interface BrokerPlugin {
+
+    /**
+     * Called once the broker is open. If it throws, the broker is closed again.
+     *
+     * @return what stops it, which is run before the broker closes
+     */
+    Runnable attend(Engine engine, Executor threads, Settings settings);
+}

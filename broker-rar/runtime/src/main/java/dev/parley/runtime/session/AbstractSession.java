@@ -1,0 +1,111 @@
+package dev.parley.runtime.session;
+
+import dev.parley.BrokerException;
+import dev.parley.BrokerSession;
+import dev.parley.Dialog;
+import dev.parley.DialogBuilder;
+import dev.parley.GroupState;
+import dev.parley.OutgoingMessage;
+import dev.parley.Receive;
+import dev.parley.ReceivedMessage;
+import dev.parley.Savepoint;
+import dev.parley.engine.Engine;
+import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.catalog.object.Contract;
+import dev.parley.engine.error.ArgumentChecks;
+import dev.parley.engine.error.ErrorNumber;
+import dev.parley.engine.message.Received;
+import dev.parley.engine.request.NewDialog;
+import dev.parley.engine.request.Selection;
+import dev.parley.engine.transaction.Savepoints;
+import dev.parley.engine.transaction.Statements;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** What every kind of session does alike. Each kind says which transaction its statements belong to. */
+public abstract class AbstractSession implements BrokerSession {
+
+    /** The engine. Throws if the session is over. */
+    abstract Engine engine();
+
+    /** Runs statements in the session's transaction. Throws if the session is over. */
+    abstract <T> T run(Function<Statements, T> work);
+
+    abstract boolean isInTransaction();
+
+    final void perform(Consumer<Statements> statement) {
+        run(statements -> {
+            statement.accept(statements);
+            return this;
+        });
+    }
+
+    @Override
+    public final void send(Collection<? extends Dialog> dialogs, OutgoingMessage message) {
+        List<UUID> handles = ArgumentChecks.given(dialogs, ErrorNumber.HANDLE_NULL, "list of dialogs").stream()
+                .map(dialog -> ArgumentChecks.given(dialog, ErrorNumber.HANDLE_NULL, "dialog")
+                        .handle())
+                .toList();
+        perform(statements -> statements.send(handles, SessionArguments.message(message)));
+    }
+
+    @Override
+    public final GroupState groupState(UUID group) {
+        return new SessionGroupState(this, SessionArguments.group(group));
+    }
+
+    @Override
+    public final Savepoint savepoint() {
+        if (!isInTransaction()) {
+            throw new BrokerException(
+                    BrokerException.TRANSACTION_STATE, "A savepoint needs a transaction. Begin one first.");
+        }
+        Savepoints.Mark mark = run(statements -> statements.savepoints().mark());
+        return () -> perform(statements -> statements.savepoints().rollBackTo(mark));
+    }
+
+    @Override
+    public final DialogBuilder dialog() {
+        return new DialogClauses(this, new NewDialog(null, null, null, Contract.DEFAULT_NAME, null, null, null, true));
+    }
+
+    @Override
+    public final Dialog resume(UUID handle) {
+        UUID given = SessionArguments.handle(handle);
+        return new SessionDialog(this, run(statements -> statements.resume(given)));
+    }
+
+    @Override
+    public final Receive receive(String queue) {
+        Selection all = new Selection(QualifiedName.parse(queue), null, null, Integer.MAX_VALUE, false);
+        return new ReceiveClauses(this, all, Duration.ZERO);
+    }
+
+    @Override
+    public final Optional<UUID> nextGroup(String queue) {
+        return nextGroup(queue, Duration.ZERO);
+    }
+
+    @Override
+    public final Optional<UUID> nextGroup(String queue, Duration wait) {
+        QualifiedName name = QualifiedName.parse(queue);
+        return new QueueWait(engine(), name)
+                .until(
+                        SessionArguments.waitTime(wait),
+                        () -> run(statements -> statements.nextGroup(name)),
+                        Optional::isPresent);
+    }
+
+    final List<ReceivedMessage> present(List<Received> received) {
+        List<ReceivedMessage> messages = new ArrayList<>(received.size());
+        received.forEach(one -> messages.add(new SessionMessage(new SessionDialog(this, one.dialog()), one)));
+        return Collections.unmodifiableList(messages);
+    }
+}

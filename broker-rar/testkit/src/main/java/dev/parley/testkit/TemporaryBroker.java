@@ -1,0 +1,143 @@
+package dev.parley.testkit;
+
+import dev.parley.BrokerSession;
+import dev.parley.DialogListener;
+import dev.parley.engine.message.Received;
+import dev.parley.engine.node.Limits;
+import dev.parley.engine.poison.RollbackCause;
+import dev.parley.engine.request.ReceiveSource;
+import dev.parley.engine.security.Caller;
+import dev.parley.engine.security.Credentials;
+import dev.parley.engine.transaction.Transaction;
+import dev.parley.engine.vault.KeyFile;
+import dev.parley.runtime.activation.ActivationOptions;
+import dev.parley.runtime.broker.Broker;
+import dev.parley.runtime.config.Settings;
+import dev.parley.runtime.config.StoreLocation;
+import dev.parley.runtime.session.GroupDelivery;
+import dev.parley.sqlite.SqliteStore;
+import dev.parley.transport.NettyNetwork;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+
+/** One test's broker, in a temporary directory. */
+final class TemporaryBroker implements AutoCloseable {
+
+    private record Served(ReceiveSource source, DialogListener listener) {}
+
+    private final Path directory;
+    private final Broker broker;
+    private final AtomicLong now = new AtomicLong(System.currentTimeMillis());
+    private final List<Served> listeners = new ArrayList<>();
+
+    /** The delivery in progress on each thread, which stands in for the JTA transaction. */
+    private final Map<Thread, GroupDelivery> deliveries = new ConcurrentHashMap<>();
+
+    TemporaryBroker() throws IOException {
+        directory = Files.createTempDirectory("parley-test");
+        // The background task never runs: the sweeps that it would make are made on the test's thread.
+        broker = Broker.open(
+                SqliteStore.open(directory),
+                new Broker.Surroundings(
+                        Limits.DEFAULT,
+                        new KeyFile(directory.resolve("parley.key")),
+                        new Settings(new StoreLocation.Directory(directory), Limits.DEFAULT).scriptEncoding(),
+                        clock(),
+                        task -> {},
+                        () -> new NettyNetwork(clock()),
+                        false));
+    }
+
+    Broker broker() {
+        return broker;
+    }
+
+    InstantSource clock() {
+        return () -> Instant.ofEpochMilli(now.get());
+    }
+
+    void advance(Duration time) {
+        now.addAndGet(time.toMillis());
+        broker.engine().sweeper().finish();
+    }
+
+    BrokerSession session() {
+        GroupDelivery delivery = deliveries.get(Thread.currentThread());
+        return delivery != null ? delivery.session() : broker.session(null);
+    }
+
+    BrokerSession session(Credentials credentials) {
+        GroupDelivery delivery = deliveries.get(Thread.currentThread());
+        return delivery != null
+                ? delivery.sessionAs(
+                        broker.engine().callers().signOn(credentials).get())
+                : broker.session(credentials);
+    }
+
+    void listen(ActivationOptions options, DialogListener listener) {
+        listeners.add(new Served(options.source(broker.engine().catalogs()), listener));
+    }
+
+    /** Gives each listener one delivery, if there is one for it. Returns how many there were. */
+    int deliverRound() {
+        broker.engine().sweeper().finish();
+        int count = 0;
+        for (Served served : List.copyOf(listeners)) {
+            count += deliver(served) ? 1 : 0;
+        }
+        return count;
+    }
+
+    @Override
+    public void close() throws IOException {
+        broker.close();
+        try (Stream<Path> files = Files.list(directory)) {
+            for (Path file : files.toList()) {
+                Files.delete(file);
+            }
+        }
+        Files.delete(directory);
+    }
+
+    private boolean deliver(Served served) {
+        while (true) {
+            Caller user = broker.engine().callers().ofListener(served.source());
+            Transaction transaction = broker.engine().transactions().begin();
+            List<Received> received = transaction.deliver(served.source());
+            if (!received.isEmpty()) {
+                call(served.listener(), transaction, new GroupDelivery(broker.engine(), transaction, received, user));
+                return true;
+            }
+            // A group that is parked or backing off has been taken out of the way, and there may be others.
+            boolean passedOver = transaction.holdsGroups();
+            transaction.commit();
+            if (!passedOver) {
+                return false;
+            }
+        }
+    }
+
+    private void call(DialogListener listener, Transaction transaction, GroupDelivery delivery) {
+        deliveries.put(Thread.currentThread(), delivery);
+        try {
+            delivery.handTo(listener);
+            transaction.commit();
+        } catch (RuntimeException | Error e) {
+            transaction.rollback(RollbackCause.of(e));
+            transaction.delivered(RollbackCause.of(e));
+            throw e;
+        } finally {
+            deliveries.remove(Thread.currentThread());
+        }
+    }
+}
