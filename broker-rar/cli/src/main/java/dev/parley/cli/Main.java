@@ -1,7 +1,7 @@
 package dev.parley.cli;
 
-import dev.parley.ops.cli.Commands;
-import dev.parley.ops.cli.Terminal;
+import dev.parley.admin.command.Commands;
+import dev.parley.admin.terminal.Terminal;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 

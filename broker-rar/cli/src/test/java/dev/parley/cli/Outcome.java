@@ -3,8 +3,8 @@ package dev.parley.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.parley.ops.cli.Commands;
-import dev.parley.ops.cli.Terminal;
+import dev.parley.admin.command.Commands;
+import dev.parley.admin.terminal.Terminal;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.util.stream.Stream;

@@ -2,9 +2,9 @@ package dev.parley.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.parley.ops.socket.SocketFile;
-import dev.parley.ops.socket.SocketServer;
-import dev.parley.ops.socket.Wire.Frame;
+import dev.parley.admin.socket.FrameChannel.Frame;
+import dev.parley.admin.socket.SocketFile;
+import dev.parley.admin.socket.SocketServer;
 import dev.parley.runtime.Parley;
 import java.io.IOException;
 import java.nio.file.Files;

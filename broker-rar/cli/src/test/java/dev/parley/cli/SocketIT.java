@@ -14,9 +14,9 @@ import dev.parley.runtime.broker.ShellCommands;
 import dev.parley.runtime.script.LoggedOutput;
 import dev.parley.runtime.script.ScriptWaits;
 import dev.parley.testing.PostgresServer;
-import dev.parley.tsql.run.Session;
+import dev.parley.tsql.run.ScriptSession;
 import dev.parley.tsql.syntax.Batch;
-import dev.parley.tsql.syntax.Surroundings;
+import dev.parley.tsql.syntax.ScriptEnvironment;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -143,8 +143,9 @@ class SocketIT {
         var engine = Facades.brokerOf(broker).engine();
         QualifiedName queue = new QualifiedName("dbo", name);
         String quoted = queue.toString();
-        try (var session = Session.open(engine, new ScriptWaits(engine), new LoggedOutput())) {
-            session.run(new Batch("test", 1, "CREATE QUEUE " + quoted + " WITH STATUS = OFF", 1, Surroundings.OWN));
+        try (var session = ScriptSession.open(engine, new ScriptWaits(engine), new LoggedOutput())) {
+            session.run(
+                    new Batch("test", 1, "CREATE QUEUE " + quoted + " WITH STATUS = OFF", 1, ScriptEnvironment.OWN));
         }
         String command = ShellCommands.running("ALTER QUEUE " + quoted + " WITH STATUS = ON", engine.store());
         ProcessBuilder shell = client(JAR).command("sh", "-c", command).directory(new File("target"));

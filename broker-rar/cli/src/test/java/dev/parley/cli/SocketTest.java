@@ -6,12 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.awaitility.Awaitility.await;
 
-import dev.parley.ops.cli.Commands;
-import dev.parley.ops.cli.Terminal;
-import dev.parley.ops.socket.SocketFile;
-import dev.parley.ops.socket.SocketServer;
-import dev.parley.ops.socket.Wire;
-import dev.parley.ops.socket.Wire.Frame;
+import dev.parley.admin.command.Commands;
+import dev.parley.admin.socket.FrameChannel;
+import dev.parley.admin.socket.FrameChannel.Frame;
+import dev.parley.admin.socket.SocketFile;
+import dev.parley.admin.socket.SocketServer;
+import dev.parley.admin.terminal.Terminal;
 import dev.parley.runtime.Parley;
 import dev.parley.sqlite.SqliteStore;
 import java.io.ByteArrayInputStream;
@@ -171,7 +171,7 @@ class SocketTest {
     @Test
     void aClientOfAnotherProtocolIsToldTheBrokersAndRunsNothing() throws IOException {
         try (Parley broker = Parley.open(store);
-                Wire client = new SocketFile(store).connect().orElseThrow()) {
+                FrameChannel client = new SocketFile(store).connect().orElseThrow()) {
             client.send(new Frame("hello", "3", "Parley 9"));
 
             assertThat(client.receive().word(0)).isEqualTo("2");

@@ -2,10 +2,10 @@ package dev.parley.runtime;
 
 import dev.parley.engine.Engine;
 import dev.parley.runtime.script.ScriptWaits;
-import dev.parley.tsql.query.Table;
-import dev.parley.tsql.run.Output;
-import dev.parley.tsql.run.Session;
-import dev.parley.tsql.syntax.Batches;
+import dev.parley.tsql.expression.Table;
+import dev.parley.tsql.run.ScriptSession;
+import dev.parley.tsql.session.SessionOutput;
+import dev.parley.tsql.syntax.BatchSplitter;
 import dev.parley.tsql.syntax.Notice;
 import dev.parley.tsql.syntax.ScriptVariables;
 import java.nio.charset.Charset;
@@ -60,7 +60,7 @@ public final class TextSamples {
     /** Runs a script, and gives each value of each row that it selects or receives. */
     public static List<String> run(Engine engine, String script) {
         List<String> values = new ArrayList<>();
-        Output output = new Output() {
+        SessionOutput output = new SessionOutput() {
             @Override
             public void result(Table table) {
                 table.rows().forEachOrdered(row -> row.forEach(value -> print(value.toString())));
@@ -76,8 +76,8 @@ public final class TextSamples {
                 print(notice.toString());
             }
         };
-        try (Session session = Session.open(engine, new ScriptWaits(engine), output)) {
-            new Batches("script", new ScriptVariables(Map.of())).read(script.lines(), session::run);
+        try (ScriptSession session = ScriptSession.open(engine, new ScriptWaits(engine), output)) {
+            new BatchSplitter("script", new ScriptVariables(Map.of())).read(script.lines(), session::run);
         }
         return values;
     }

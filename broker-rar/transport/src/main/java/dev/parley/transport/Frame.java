@@ -41,7 +41,7 @@ record Frame(Type type, byte[] payload) {
                     return type;
                 }
             }
-            throw new Faults.Violation("A frame has the unknown type " + code + ".");
+            throw new SocketErrors.Violation("A frame has the unknown type " + code + ".");
         }
     }
 
@@ -84,8 +84,8 @@ record Frame(Type type, byte[] payload) {
         return (int) crc.getValue();
     }
 
-    static Faults.Violation damaged(String what) {
-        return new Faults.Violation(
+    static SocketErrors.Violation damaged(String what) {
+        return new SocketErrors.Violation(
                 what + " was damaged on its way. If this goes on, check the network and any proxy.");
     }
 }

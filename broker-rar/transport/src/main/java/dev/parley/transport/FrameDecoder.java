@@ -56,11 +56,11 @@ final class FrameDecoder extends ByteToMessageDecoder {
 
     private Frame.Type allowed(Frame.Type type, int length) {
         if (length > type.largest) {
-            throw new Faults.Violation(
+            throw new SocketErrors.Violation(
                     "A " + type + " frame has " + length + " bytes, and the limit is " + type.largest + ".");
         }
         if (type != Frame.Type.CLOSE && (type == Frame.Type.ADMIT) == connection.isOpen()) {
-            throw new Faults.Violation(
+            throw new SocketErrors.Violation(
                     "A frame of type " + type + " came " + (connection.isOpen() ? "after" : "before") + " the login.");
         }
         return type;

@@ -26,7 +26,7 @@ record Greeting(int oldest, int newest, boolean encrypts) {
     static @Nullable Greeting read(ByteBuf in) {
         int known = Math.min(NAME.length, in.readableBytes());
         if (!ByteBufUtil.equals(in, in.readerIndex(), Unpooled.wrappedBuffer(NAME), 0, known)) {
-            throw new Faults.Violation(
+            throw new SocketErrors.Violation(
                     "The other end does not speak Parley's protocol. Check the host and port that are dialled.");
         }
         if (in.readableBytes() < SIZE) {

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The network over TCP. It runs one {@link Switchboard} for as long as the terms stay the same. Thread-safe. */
+/** The network over TCP. It runs one {@link NetworkInstance} for as long as the terms stay the same. Thread-safe. */
 public final class NettyNetwork implements Network {
 
     private static final Reachability NO_ENDPOINT = new Reachability.Down(
@@ -21,34 +21,34 @@ public final class NettyNetwork implements Network {
             new Reachability.Down("This broker's endpoint is disabled. Start it with ALTER ENDPOINT.");
 
     private final InstantSource clock;
-    private final Bounds bounds;
+    private final NetworkLimits limits;
     private @Nullable Listener listener;
-    private @Nullable PeerPolicy gate;
+    private @Nullable PeerPolicy policy;
     private boolean closed;
 
     /** Read without the lock, which is held while the network's threads are waited for. */
-    private volatile @Nullable Switchboard board;
+    private volatile @Nullable NetworkInstance network;
 
     public NettyNetwork(InstantSource clock) {
-        this(clock, Bounds.STANDARD);
+        this(clock, NetworkLimits.STANDARD);
     }
 
-    NettyNetwork(InstantSource clock, Bounds bounds) {
+    NettyNetwork(InstantSource clock, NetworkLimits limits) {
         this.clock = clock;
-        this.bounds = bounds;
+        this.limits = limits;
     }
 
     @Override
-    public synchronized void attach(Listener listener, PeerPolicy gate) {
+    public synchronized void attach(Listener listener, PeerPolicy policy) {
         this.listener = listener;
-        this.gate = gate;
+        this.policy = policy;
     }
 
     @Override
     public synchronized void configure(@Nullable Terms terms) {
-        Switchboard current = board;
+        NetworkInstance current = network;
         if (current != null && !current.terms().equals(terms)) {
-            board = null;
+            network = null;
             current.close();
             current = null;
         }
@@ -56,20 +56,20 @@ public final class NettyNetwork implements Network {
             return;
         }
         if (current == null) {
-            current = new Switchboard(terms, requireNonNull(listener), requireNonNull(gate), clock, bounds);
-            board = current;
+            current = new NetworkInstance(terms, requireNonNull(listener), requireNonNull(policy), clock, limits);
+            network = current;
         }
         current.review();
     }
 
     @Override
     public Optional<String> listeningProblem() {
-        return Optional.ofNullable(board).flatMap(Switchboard::listeningProblem);
+        return Optional.ofNullable(network).flatMap(NetworkInstance::listeningProblem);
     }
 
     @Override
     public Reachability reach(Address address) {
-        Switchboard current = board;
+        NetworkInstance current = network;
         if (current == null) {
             return NO_ENDPOINT;
         }
@@ -78,8 +78,8 @@ public final class NettyNetwork implements Network {
 
     @Override
     public List<ConnectionInfo> connections() {
-        Switchboard current = board;
-        return current == null ? List.of() : current.roster().describe();
+        NetworkInstance current = network;
+        return current == null ? List.of() : current.registry().describe();
     }
 
     @Override

@@ -6,12 +6,12 @@ import io.netty.channel.ChannelInboundHandlerAdapter;
 /** The end of a socket's pipeline, which tells the connection what has happened. */
 final class SocketEvents extends ChannelInboundHandlerAdapter {
 
-    private final Connection connection;
-    private final Outbox outbox;
+    private final PeerConnection connection;
+    private final FrameQueue frames;
 
-    SocketEvents(Connection connection, Outbox outbox) {
+    SocketEvents(PeerConnection connection, FrameQueue frames) {
         this.connection = connection;
-        this.outbox = outbox;
+        this.frames = frames;
     }
 
     @Override
@@ -27,16 +27,16 @@ final class SocketEvents extends ChannelInboundHandlerAdapter {
     @Override
     public void channelWritabilityChanged(ChannelHandlerContext context) {
         if (context.channel().isWritable()) {
-            outbox.drainSoon();
+            frames.drainSoon();
         }
     }
 
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable fault) {
-        if (fault instanceof Faults.Violation) {
-            connection.abort(Faults.explain(fault));
+        if (fault instanceof SocketErrors.Violation) {
+            connection.abort(SocketErrors.explain(fault));
         } else if (!connection.isClosed()) {
-            connection.drop(Faults.explain(fault));
+            connection.drop(SocketErrors.explain(fault));
         }
     }
 

@@ -38,7 +38,7 @@ final class Tls {
         } catch (GeneralSecurityException | IOException e) {
             throw new BrokerException(
                     BrokerException.CONFIGURATION,
-                    "The certificate " + identity + " cannot be used for TLS: " + Faults.words(e)
+                    "The certificate " + identity + " cannot be used for TLS: " + SocketErrors.words(e)
                             + ". Give the endpoint another.",
                     e);
         }
@@ -56,7 +56,7 @@ final class Tls {
     }
 
     /**
-     * Lets the handshake finish with any certificate, because a TLS alert cannot say why one is refused. {@link Login}
+     * Lets the handshake finish with any certificate, because a TLS alert cannot say why one is refused. {@link LoginHandler}
      * then asks the gate, before any packet is read or written.
      */
     private static final class LeftToTheGate extends X509ExtendedTrustManager {

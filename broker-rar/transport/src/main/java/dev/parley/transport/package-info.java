@@ -1,4 +1,4 @@
-/** Internal. Connections between brokers, as docs/internals/protocol.md describes them. */
+/** TCP connections between brokers: the login, TLS, frames and heartbeats of docs/internals/protocol.md. */
 @NullMarked
 package dev.parley.transport;
 

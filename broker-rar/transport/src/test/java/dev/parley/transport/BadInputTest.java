@@ -108,7 +108,7 @@ class BadInputTest extends Nodes {
     @Test
     void aLoginHasADeadlineAndASilentNeighbourIsFoundOut() throws Exception {
         Duration second = Duration.ofSeconds(1);
-        Node strict = node(new Bounds(second, second.dividedBy(10), second, Node.PATIENCE, 8, 8))
+        Node strict = node(new NetworkLimits(second, second.dividedBy(10), second, Node.PATIENCE, 8, 8))
                 .listen(null);
 
         try (Socket mute = call(strict);
@@ -123,7 +123,7 @@ class BadInputTest extends Nodes {
     @Test
     void socketsThatSayNothingGiveWayToANeighbour() throws Exception {
         Duration hour = Duration.ofHours(1);
-        Node small = node(new Bounds(hour, hour, hour, hour, 2, 8)).listen(null);
+        Node small = node(new NetworkLimits(hour, hour, hour, hour, 2, 8)).listen(null);
 
         try (Socket oldest = call(small);
                 Socket newer = call(small)) {

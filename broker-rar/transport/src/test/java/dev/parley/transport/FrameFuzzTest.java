@@ -54,7 +54,7 @@ class FrameFuzzTest extends FuzzTarget implements FrameDecoder.Owner {
                 return false;
             }
             copyFrames(in, again.writeBytes(greeting.bytes()));
-        } catch (Faults.Violation refusal) {
+        } catch (SocketErrors.Violation refusal) {
             return false;
         }
         assertThat(input).startsWith(ByteBufUtil.getBytes(again));

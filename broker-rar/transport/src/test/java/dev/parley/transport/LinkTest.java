@@ -56,7 +56,7 @@ class LinkTest extends Nodes {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void aNeighbourThatStopsReadingHoldsTheSenderBackAndIsNotTakenForDead(boolean encrypted) throws Exception {
-        Bounds bounds = new Bounds(Node.PATIENCE, BEAT, BEAT.multipliedBy(20), Node.PATIENCE, 8, 8);
+        NetworkLimits bounds = new NetworkLimits(Node.PATIENCE, BEAT, BEAT.multipliedBy(20), Node.PATIENCE, 8, 8);
         Node bank = node(bounds).listen(encrypted ? Node.BANK : null);
         Node shop = node(bounds).listen(encrypted ? Node.SHOP : null);
         Link link = pausedLink(shop, bank);
@@ -78,14 +78,14 @@ class LinkTest extends Nodes {
 
         IntStream.range(0, 1000).forEach(i -> link.send(packet));
 
-        assertThat(link.backlog()).isLessThan(Outbox.LARGEST_BACKLOG + 2L * packet.length);
+        assertThat(link.backlog()).isLessThan(FrameQueue.LARGEST_BACKLOG + 2L * packet.length);
         shop.awaitFailure("More than 32 MiB");
     }
 
     @Test
     void anIdleConnectionClosesQuietlyAndOpensAgainOnDemand() throws Exception {
         Node bank = node().listen(null);
-        Node shop = node(new Bounds(Node.PATIENCE, BEAT, Node.PATIENCE, BEAT.multipliedBy(20), 8, 8))
+        Node shop = node(new NetworkLimits(Node.PATIENCE, BEAT, Node.PATIENCE, BEAT.multipliedBy(20), 8, 8))
                 .listen(null);
         Link first = shop.linkTo(bank.address);
 
@@ -131,7 +131,7 @@ class LinkTest extends Nodes {
     @Test
     void theBackOffDoublesUpToFifteenSeconds() {
         assertThat(IntStream.of(1, 2, 8, 9, 1000)
-                        .mapToLong(n -> Bounds.backOff(n).toMillis()))
+                        .mapToLong(n -> NetworkLimits.backOff(n).toMillis()))
                 .containsExactly(100L, 200L, 12_800L, 15_000L, 15_000L);
     }
 

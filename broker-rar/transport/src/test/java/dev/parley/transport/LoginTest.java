@@ -105,8 +105,8 @@ class LoginTest extends Nodes {
 
     @Test
     void neighboursAreLimitedInBothDirections() {
-        Bounds usual = Bounds.STANDARD;
-        Node small = node(new Bounds(usual.login(), usual.pulse(), usual.silence(), usual.idle(), 8, 1))
+        NetworkLimits usual = NetworkLimits.STANDARD;
+        Node small = node(new NetworkLimits(usual.login(), usual.pulse(), usual.silence(), usual.idle(), 8, 1))
                 .listen(null);
         shop.listen(null).linkTo(small.address).send(HELLO);
         await().until(() -> !small.received.isEmpty());

@@ -48,7 +48,7 @@ final class Node implements Network.Listener, PeerPolicy, AutoCloseable {
     final AtomicInteger changes = new AtomicInteger();
     volatile Link lastSender;
 
-    Node(Bounds bounds) {
+    Node(NetworkLimits bounds) {
         network = new NettyNetwork(InstantSource.system(), bounds);
         network.attach(this, this);
     }

@@ -14,10 +14,10 @@ abstract class Nodes {
     private final List<Node> nodes = new ArrayList<>();
 
     Node node() {
-        return node(Bounds.STANDARD);
+        return node(NetworkLimits.STANDARD);
     }
 
-    Node node(Bounds bounds) {
+    Node node(NetworkLimits bounds) {
         Node node = new Node(bounds);
         node.trusted.addAll(List.of(Node.SHOP.certificate(), Node.BANK.certificate()));
         nodes.add(node);

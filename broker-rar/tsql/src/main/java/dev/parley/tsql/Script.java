@@ -1,12 +1,12 @@
 package dev.parley.tsql;
 
 import dev.parley.engine.catalog.Definitions;
-import dev.parley.tsql.definition.DefinitionScript;
-import dev.parley.tsql.definition.Deployment;
-import dev.parley.tsql.definition.Means;
-import dev.parley.tsql.definition.Survey;
+import dev.parley.tsql.definition.DefinitionContext;
+import dev.parley.tsql.deploy.DefinitionScript;
+import dev.parley.tsql.deploy.ScriptClassifier;
+import dev.parley.tsql.deploy.ScriptDeployment;
 import dev.parley.tsql.run.BatchParser;
-import dev.parley.tsql.syntax.Batches;
+import dev.parley.tsql.syntax.BatchSplitter;
 import dev.parley.tsql.syntax.ScriptError;
 import dev.parley.tsql.syntax.ScriptVariables;
 import java.util.List;
@@ -23,8 +23,8 @@ public final class Script {
      *     so it should include the archive or folder
      */
     public static DefinitionScript parse(String fileName, String text, ScriptVariables variables) {
-        Survey survey = new Survey();
-        new Batches(fileName, variables).read(text, batch -> BatchParser.survey(batch, survey));
+        ScriptClassifier survey = new ScriptClassifier();
+        new BatchSplitter(fileName, variables).read(text, batch -> BatchParser.survey(batch, survey));
         return survey.finish(fileName);
     }
 
@@ -34,7 +34,7 @@ public final class Script {
      *
      * @return a value equal to {@code current} if all the scripts were applied before
      */
-    public static Definitions apply(List<DefinitionScript> scripts, Definitions current, Means means) {
-        return new Deployment(current, means).apply(scripts);
+    public static Definitions apply(List<DefinitionScript> scripts, Definitions current, DefinitionContext context) {
+        return new ScriptDeployment(current, context).apply(scripts);
     }
 }

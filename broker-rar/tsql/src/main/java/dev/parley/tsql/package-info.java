@@ -1,4 +1,4 @@
-/** Internal. Reads T-SQL scripts, and works out what they make of a catalog. */
+/** The entry point for a deployment, which reads T-SQL scripts and applies their definitions to a catalog. */
 @NullMarked
 package dev.parley.tsql;
 

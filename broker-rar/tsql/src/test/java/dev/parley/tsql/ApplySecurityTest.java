@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.parley.engine.catalog.Definitions;
 import dev.parley.engine.catalog.format.CatalogFormat;
-import dev.parley.tsql.definition.DefinitionScript;
-import dev.parley.tsql.definition.Export;
-import dev.parley.tsql.definition.Means;
+import dev.parley.tsql.definition.DefinitionContext;
+import dev.parley.tsql.deploy.DefinitionScript;
+import dev.parley.tsql.export.CatalogExport;
 import dev.parley.tsql.syntax.ScriptVariables;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -38,7 +38,7 @@ class ApplySecurityTest extends TestSession {
                 CREATE USER far FOR LOGIN peer CREATE LOGIN peer WITH PASSWORD = 'secret'
                 CREATE MASTER KEY CREATE MASTER KEY""".formatted(Samples.binary(Samples.OWN.certificate().getEncoded()), key);
         Definitions applied = apply(script);
-        String exported = new Export(applied, engine.clock().millis()).script();
+        String exported = new CatalogExport(applied, engine.clock().millis()).script();
         assertThat(exported)
                 .contains(
                         "DROP ROUTE [AutoCreatedLocal]",
@@ -61,7 +61,7 @@ class ApplySecurityTest extends TestSession {
         DefinitionScript copy = Script.parse("copy.sql", exported, secrets);
         for (Definitions loaded : List.of(
                 Scripts.apply(List.of(copy), Definitions.BUILT_IN), Scripts.execute(copy, Definitions.BUILT_IN))) {
-            assertThat(new Export(loaded, 0).script().lines())
+            assertThat(new CatalogExport(loaded, 0).script().lines())
                     .containsExactlyInAnyOrderElementsOf(exported.lines().toList());
         }
         Files.delete(key);
@@ -136,7 +136,8 @@ class ApplySecurityTest extends TestSession {
 
     private Definitions apply(String script) {
         return engine.catalogs()
-                .change(current -> Script.apply(List.of(Scripts.parse("s.sql", script)), current, Means.of(engine)))
+                .change(current ->
+                        Script.apply(List.of(Scripts.parse("s.sql", script)), current, DefinitionContext.of(engine)))
                 .definitions();
     }
 }

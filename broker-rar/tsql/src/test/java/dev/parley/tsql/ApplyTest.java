@@ -16,8 +16,8 @@ import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.MessageType;
 import dev.parley.engine.catalog.object.Queue;
 import dev.parley.engine.catalog.object.Service;
-import dev.parley.tsql.definition.DefinitionScript;
-import dev.parley.tsql.definition.Deployment;
+import dev.parley.tsql.deploy.DefinitionScript;
+import dev.parley.tsql.deploy.ScriptDeployment;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -181,7 +181,7 @@ class ApplyTest {
 
     @Test
     void anOldScriptIsToldWhatItDidNotUndo() {
-        Logger logger = (Logger) LoggerFactory.getLogger(Deployment.class);
+        Logger logger = (Logger) LoggerFactory.getLogger(ScriptDeployment.class);
         ListAppender<ILoggingEvent> log = new ListAppender<>();
         log.start();
         logger.addAppender(log);

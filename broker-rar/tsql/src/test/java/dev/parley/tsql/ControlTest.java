@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.parley.BrokerException;
 import dev.parley.engine.security.Caller;
-import dev.parley.tsql.run.Session;
+import dev.parley.tsql.run.ScriptSession;
 import dev.parley.tsql.syntax.ScriptError;
 import org.junit.jupiter.api.Test;
 
@@ -125,9 +125,9 @@ class ControlTest extends TestSession {
     @Test
     void anApplicationsStatementsMayBeGuardedAndTakeEffectAllOrNone() {
         String guarded = "IF OBJECT_ID('q') IS NULL CREATE QUEUE q\nGO\n";
-        Session.define(engine, Caller.OWNER, this, this, "statements", guarded + guarded);
+        ScriptSession.define(engine, Caller.OWNER, this, this, "statements", guarded + guarded);
 
-        assertThatThrownBy(() -> Session.define(
+        assertThatThrownBy(() -> ScriptSession.define(
                         engine, Caller.OWNER, this, this, "statements", "DROP QUEUE q\nGO\nRECEIVE * FROM q"))
                 .hasMessageStartingWith("statements:3:1: A conversation statement is not supported here");
         assertThat(run("SELECT COUNT(*) FROM q")).containsExactly("0");

@@ -3,7 +3,7 @@ package dev.parley.tsql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.parley.tsql.run.Session;
+import dev.parley.tsql.run.ScriptSession;
 import dev.parley.tsql.syntax.ScriptError;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -167,7 +167,7 @@ class ForeignStatementTest extends TestSession {
         for (int round = 0; round < 2; round++) {
             assertThat(fails(40101, script)).hasMessageContainingAll("[Back].[dbo].[Work]", "[Front].[dbo].[Work]");
             session.close();
-            session = Session.open(engine, this, this);
+            session = ScriptSession.open(engine, this, this);
         }
 
         assertThat(run("SELECT is_receive_enabled FROM sys.service_queues WHERE name = 'Work'"))

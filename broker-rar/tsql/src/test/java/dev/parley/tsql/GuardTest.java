@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.parley.engine.catalog.Definitions;
-import dev.parley.tsql.definition.Export;
+import dev.parley.tsql.export.CatalogExport;
 import dev.parley.tsql.syntax.ScriptError;
 import dev.parley.tsql.syntax.ScriptVariables;
 import java.util.List;
@@ -194,7 +194,7 @@ class GuardTest {
     }
 
     private static String apply(String script) {
-        return new Export(
+        return new CatalogExport(
                         Scripts.apply(
                                 List.of(Script.parse("s.sql", script, new ScriptVariables(Map.of()))),
                                 Definitions.BUILT_IN),

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.engine.catalog.Definitions;
 import dev.parley.engine.catalog.object.Service;
-import dev.parley.tsql.definition.DefinitionScript;
+import dev.parley.tsql.deploy.DefinitionScript;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

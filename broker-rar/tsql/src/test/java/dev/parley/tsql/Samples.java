@@ -2,7 +2,7 @@ package dev.parley.tsql;
 
 import dev.parley.engine.catalog.object.Certificate;
 import dev.parley.tsql.keys.Credential;
-import dev.parley.tsql.keys.SelfSigned;
+import dev.parley.tsql.keys.SelfSignedCertificate;
 import java.math.BigInteger;
 import java.security.GeneralSecurityException;
 import java.security.PublicKey;
@@ -16,7 +16,8 @@ import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 /** One key for all tests, as making one is slow. */
 final class Samples {
 
-    static final Credential OWN = new SelfSigned("Shop", null, null).generate(Instant.parse("2030-01-01T00:00:00Z"));
+    static final Credential OWN =
+            new SelfSignedCertificate("Shop", null, null).generate(Instant.parse("2030-01-01T00:00:00Z"));
 
     private Samples() {}
 

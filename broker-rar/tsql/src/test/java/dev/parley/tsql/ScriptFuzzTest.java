@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.engine.catalog.Definitions;
 import dev.parley.testing.FuzzTarget;
-import dev.parley.tsql.definition.DefinitionScript;
-import dev.parley.tsql.run.Session;
+import dev.parley.tsql.deploy.DefinitionScript;
+import dev.parley.tsql.run.ScriptSession;
 import dev.parley.tsql.syntax.Batch;
-import dev.parley.tsql.syntax.Batches;
+import dev.parley.tsql.syntax.BatchSplitter;
+import dev.parley.tsql.syntax.ScriptEnvironment;
 import dev.parley.tsql.syntax.ScriptError;
 import dev.parley.tsql.syntax.ScriptVariables;
-import dev.parley.tsql.syntax.Surroundings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 
 /** Reads each script, and applies and runs those whose work is bounded, on an engine that has no network. */
-class ScriptFuzzTest extends FuzzTarget implements Surroundings {
+class ScriptFuzzTest extends FuzzTarget implements ScriptEnvironment {
 
     /** Loops, keys, which take long by design, and files. */
     private static final Pattern NOT_RUN = Pattern.compile("(?i)WHILE|PASSWORD|SUBJECT|FILE|BACKUP");
@@ -66,7 +66,7 @@ class ScriptFuzzTest extends FuzzTarget implements Surroundings {
         List<Batch> batches = new ArrayList<>();
         DefinitionScript script;
         try {
-            new Batches("s.sql", new ScriptVariables(Map.of(), this))
+            new BatchSplitter("s.sql", new ScriptVariables(Map.of(), this))
                     .read(Scripts.text("s.sql", input, UTF_8), batches::add);
             script = Script.parse("s.sql", Scripts.text("s.sql", input, UTF_8), new ScriptVariables(Map.of(), this));
         } catch (ScriptError refusal) {
@@ -113,7 +113,7 @@ class ScriptFuzzTest extends FuzzTarget implements Surroundings {
             broker.run(TestSession.SERVICES);
         }
         broker.session.close();
-        broker.session = Session.open(broker.engine, broker, broker);
+        broker.session = ScriptSession.open(broker.engine, broker, broker);
         broker.shown().clear();
         broker.notices.clear();
     }

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.parley.testing.CappedHeap;
-import dev.parley.tsql.syntax.Batches;
+import dev.parley.tsql.syntax.BatchSplitter;
 import dev.parley.tsql.syntax.ScriptError;
 import dev.parley.tsql.syntax.ScriptVariables;
 import java.util.Map;
@@ -90,8 +90,8 @@ class ScriptLimitsTest extends TestSession {
     @ParameterizedTest
     @ValueSource(strings = {"PRINT 'a line of a batch that never ends'", ":anUnknownCommandOfWhichOnlyTheNameIsKept"})
     void anEndlessBatchIsRefused(String line) {
-        assertThatThrownBy(() ->
-                        new Batches("s.sql", Scripts.NO_VARIABLES).read(Stream.generate(() -> line), session::run))
+        assertThatThrownBy(() -> new BatchSplitter("s.sql", Scripts.NO_VARIABLES)
+                        .read(Stream.generate(() -> line), session::run))
                 .isInstanceOf(ScriptError.class)
                 .hasMessageContaining("limit of 8 MiB");
     }

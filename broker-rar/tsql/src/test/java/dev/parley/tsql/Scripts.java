@@ -6,8 +6,8 @@ import dev.parley.engine.catalog.Definitions;
 import dev.parley.engine.catalog.edit.Draft;
 import dev.parley.engine.vault.KeyFile;
 import dev.parley.engine.vault.Vault;
-import dev.parley.tsql.definition.DefinitionScript;
-import dev.parley.tsql.definition.Means;
+import dev.parley.tsql.definition.DefinitionContext;
+import dev.parley.tsql.deploy.DefinitionScript;
 import dev.parley.tsql.syntax.ScriptText;
 import dev.parley.tsql.syntax.ScriptVariables;
 import java.io.ByteArrayInputStream;
@@ -49,14 +49,14 @@ final class Scripts {
         return Script.apply(scripts, current, means());
     }
 
-    private static Means means() {
-        return new Means(0, Vault.forRehearsal(new KeyFile(Path.of("target", "no.key"))));
+    private static DefinitionContext means() {
+        return new DefinitionContext(0, Vault.forRehearsal(new KeyFile(Path.of("target", "no.key"))));
     }
 
     /** Runs the CREATE and ALTER statements as written. */
     static Definitions execute(DefinitionScript script, Definitions current) {
         Draft draft = new Draft(current);
-        Means means = means();
+        DefinitionContext means = means();
         script.statements().forEach(statement -> statement.at().run(() -> statement.execute(draft, means)));
         return draft.finish(current.declared());
     }

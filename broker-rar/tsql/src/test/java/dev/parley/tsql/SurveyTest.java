@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.parley.engine.catalog.Definitions;
 import dev.parley.engine.catalog.object.DatabaseOptions;
-import dev.parley.tsql.definition.DefinitionScript;
-import dev.parley.tsql.definition.Export;
+import dev.parley.tsql.deploy.DefinitionScript;
+import dev.parley.tsql.export.CatalogExport;
 import dev.parley.tsql.syntax.Notice;
 import dev.parley.tsql.syntax.ScriptError;
 import java.util.List;
@@ -56,7 +56,7 @@ class SurveyTest {
     @Test
     void aNewVersionAltersPrioritiesNotificationsAndPoisonHandling() {
         apply(EVERYTHING);
-        Export before = new Export(definitions, 0);
+        CatalogExport before = new CatalogExport(definitions, 0);
         String changed = EVERYTHING
                 .replace("= 8", "= 3")
                 .replace("CONTRACT_NAME = [c]", "CONTRACT_NAME = ANY")
@@ -64,7 +64,7 @@ class SurveyTest {
                 .replace(", BACKOFF = 10", "");
 
         assertThat(apply(changed)).isEqualTo(changed);
-        assertThat(new Export(definitions, 0).changesSince(before))
+        assertThat(new CatalogExport(definitions, 0).changesSince(before))
                 .map(change -> change.lines().findFirst().orElseThrow())
                 .containsExactly(
                         "Alter queue [dbo].[q]",
@@ -137,6 +137,6 @@ class SurveyTest {
 
     private String apply(String script) {
         definitions = Scripts.apply(List.of(Scripts.parse("s.sql", script)), definitions);
-        return new Export(definitions, 0).script();
+        return new CatalogExport(definitions, 0).script();
     }
 }

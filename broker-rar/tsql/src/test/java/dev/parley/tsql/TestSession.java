@@ -8,11 +8,11 @@ import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.node.Limits;
 import dev.parley.engine.vault.KeyFile;
 import dev.parley.sqlite.SqliteStore;
-import dev.parley.tsql.query.Table;
-import dev.parley.tsql.run.Output;
-import dev.parley.tsql.run.Session;
-import dev.parley.tsql.run.Waiting;
-import dev.parley.tsql.syntax.Batches;
+import dev.parley.tsql.expression.Table;
+import dev.parley.tsql.run.ScriptSession;
+import dev.parley.tsql.session.SessionOutput;
+import dev.parley.tsql.session.SessionWaiter;
+import dev.parley.tsql.syntax.BatchSplitter;
 import dev.parley.tsql.syntax.Notice;
 import dev.parley.tsql.syntax.ScriptError;
 import dev.parley.tsql.value.Value;
@@ -31,7 +31,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A session on the real engine and SQLite. Waiting moves its clock on, and takes no time. */
-abstract class TestSession implements Output, Waiting {
+abstract class TestSession implements SessionOutput, SessionWaiter {
 
     static final String SERVICES = """
             CREATE QUEUE Web CREATE QUEUE Orders
@@ -48,7 +48,7 @@ abstract class TestSession implements Output, Waiting {
     final List<String> notices = new ArrayList<>();
     final List<String> columns = new ArrayList<>();
     Engine engine;
-    Session session;
+    ScriptSession session;
 
     @TempDir
     Path files;
@@ -65,7 +65,7 @@ abstract class TestSession implements Output, Waiting {
                 UUID::randomUUID,
                 Limits.DEFAULT,
                 new KeyFile(files.resolve("parley.key")));
-        session = Session.open(engine, this, this);
+        session = ScriptSession.open(engine, this, this);
     }
 
     @AfterEach
@@ -77,7 +77,7 @@ abstract class TestSession implements Output, Waiting {
     /** Each PRINT and each row that the script gives, with bars between the columns. */
     List<String> run(String script) {
         lines.clear();
-        new Batches("s.sql", Scripts.NO_VARIABLES).read(script.lines(), session::run);
+        new BatchSplitter("s.sql", Scripts.NO_VARIABLES).read(script.lines(), session::run);
         return List.copyOf(lines);
     }
 

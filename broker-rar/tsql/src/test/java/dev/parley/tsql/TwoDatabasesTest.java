@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.parley.engine.catalog.Definitions;
-import dev.parley.tsql.definition.Export;
+import dev.parley.tsql.export.CatalogExport;
 import dev.parley.tsql.syntax.ScriptError;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -89,6 +89,6 @@ class TwoDatabasesTest {
 
     private String apply(String file, String script) {
         definitions = Scripts.apply(List.of(Scripts.parse(file, script)), definitions);
-        return new Export(definitions, 0).script();
+        return new CatalogExport(definitions, 0).script();
     }
 }

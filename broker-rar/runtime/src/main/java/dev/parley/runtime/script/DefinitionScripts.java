@@ -6,9 +6,9 @@ import dev.parley.BrokerException;
 import dev.parley.engine.Engine;
 import dev.parley.engine.security.Caller;
 import dev.parley.tsql.Script;
-import dev.parley.tsql.definition.DefinitionScript;
-import dev.parley.tsql.definition.Means;
-import dev.parley.tsql.run.Session;
+import dev.parley.tsql.definition.DefinitionContext;
+import dev.parley.tsql.deploy.DefinitionScript;
+import dev.parley.tsql.run.ScriptSession;
 import dev.parley.tsql.syntax.ScriptText;
 import dev.parley.tsql.syntax.ScriptVariables;
 import java.io.IOException;
@@ -84,12 +84,12 @@ public final class DefinitionScripts {
     }
 
     public void execute(String statements, Caller caller) {
-        change(() ->
-                Session.define(engine, caller, new ScriptWaits(engine), new LoggedOutput(), "statements", statements));
+        change(() -> ScriptSession.define(
+                engine, caller, new ScriptWaits(engine), new LoggedOutput(), "statements", statements));
     }
 
     private void apply(List<DefinitionScript> scripts) {
-        change(() -> engine.catalogs().change(current -> Script.apply(scripts, current, Means.of(engine))));
+        change(() -> engine.catalogs().change(current -> Script.apply(scripts, current, DefinitionContext.of(engine))));
         for (DefinitionScript script : scripts) {
             script.passedOver().forEach(notice -> LOG.info("{}", notice));
             script.toPort().forEach(notice -> LOG.warn("{}", notice));

@@ -1,15 +1,15 @@
 package dev.parley.runtime.script;
 
 import dev.parley.BrokerException;
-import dev.parley.tsql.query.Table;
-import dev.parley.tsql.run.Output;
+import dev.parley.tsql.expression.Table;
+import dev.parley.tsql.session.SessionOutput;
 import dev.parley.tsql.syntax.Notice;
 import dev.parley.tsql.syntax.ScriptError;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The output of statements that an application runs, which has only the log to go to. */
-public final class LoggedOutput implements Output {
+public final class LoggedOutput implements SessionOutput {
 
     private static final Logger LOG = LoggerFactory.getLogger(LoggedOutput.class);
 

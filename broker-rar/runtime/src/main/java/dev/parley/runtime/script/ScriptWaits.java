@@ -4,13 +4,13 @@ import dev.parley.BrokerException;
 import dev.parley.engine.Engine;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.runtime.session.QueueWait;
-import dev.parley.tsql.run.Waiting;
+import dev.parley.tsql.session.SessionWaiter;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 
 /** Lets a script's WAITFOR block its own thread. */
-public record ScriptWaits(Engine engine) implements Waiting {
+public record ScriptWaits(Engine engine) implements SessionWaiter {
 
     @Override
     public boolean until(QualifiedName queue, Duration patience, BooleanSupplier attempt) {

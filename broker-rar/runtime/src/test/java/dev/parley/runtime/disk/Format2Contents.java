@@ -8,8 +8,8 @@ import dev.parley.admin.SkippedMessage;
 import dev.parley.engine.Engine;
 import dev.parley.runtime.script.LoggedOutput;
 import dev.parley.runtime.script.ScriptWaits;
-import dev.parley.tsql.run.Session;
-import dev.parley.tsql.syntax.Batches;
+import dev.parley.tsql.run.ScriptSession;
+import dev.parley.tsql.syntax.BatchSplitter;
 import dev.parley.tsql.syntax.ScriptVariables;
 import java.util.List;
 import java.util.Map;
@@ -60,8 +60,8 @@ record Format2Contents(Party shop) {
 
     private void script(String text) {
         Engine engine = shop.broker.engine();
-        try (Session session = Session.open(engine, new ScriptWaits(engine), new LoggedOutput())) {
-            new Batches("fixture", new ScriptVariables(Map.of())).read(text, session::run);
+        try (ScriptSession session = ScriptSession.open(engine, new ScriptWaits(engine), new LoggedOutput())) {
+            new BatchSplitter("fixture", new ScriptVariables(Map.of())).read(text, session::run);
         }
     }
 

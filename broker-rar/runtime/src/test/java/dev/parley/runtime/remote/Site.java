@@ -29,10 +29,10 @@ import dev.parley.runtime.session.ConnectionSession;
 import dev.parley.runtime.xa.BrokerConnection;
 import dev.parley.testing.PostgresServer;
 import dev.parley.transport.NettyNetwork;
-import dev.parley.tsql.query.Table;
-import dev.parley.tsql.run.Output;
-import dev.parley.tsql.run.Session;
-import dev.parley.tsql.syntax.Batches;
+import dev.parley.tsql.expression.Table;
+import dev.parley.tsql.run.ScriptSession;
+import dev.parley.tsql.session.SessionOutput;
+import dev.parley.tsql.syntax.BatchSplitter;
 import dev.parley.tsql.syntax.Notice;
 import dev.parley.tsql.syntax.ScriptVariables;
 import dev.parley.tsql.value.Value;
@@ -143,7 +143,7 @@ final class Site implements AutoCloseable {
     /** The rows that a script gives, with bars between the columns. */
     List<String> query(String script) {
         List<String> lines = new ArrayList<>();
-        Output output = new Output() {
+        SessionOutput output = new SessionOutput() {
             @Override
             public void result(Table table) {
                 table.rows()
@@ -161,8 +161,8 @@ final class Site implements AutoCloseable {
                 print(notice.toString());
             }
         };
-        try (Session statements = Session.open(broker.engine(), new ScriptWaits(broker.engine()), output)) {
-            new Batches("query", new ScriptVariables(Map.of())).read(script.lines(), statements::run);
+        try (ScriptSession statements = ScriptSession.open(broker.engine(), new ScriptWaits(broker.engine()), output)) {
+            new BatchSplitter("query", new ScriptVariables(Map.of())).read(script.lines(), statements::run);
         }
         return lines;
     }

@@ -4,8 +4,9 @@ import dev.parley.engine.catalog.edit.Draft;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.Contract;
 import dev.parley.engine.catalog.object.SentBy;
-import dev.parley.tsql.syntax.Position;
+import dev.parley.tsql.definition.Definition.Subject;
 import dev.parley.tsql.syntax.ScriptError;
+import dev.parley.tsql.syntax.ScriptPosition;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -14,7 +15,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** CREATE CONTRACT. It has no options, because a contract never changes. */
-record ContractDefinition(Position at, String name, List<Line> lines) implements PlainDefinition {
+record ContractDefinition(ScriptPosition at, String name, List<Line> lines) implements PlainDefinition {
 
     record Line(Reference<String> type, SentBy sentBy) {}
 

@@ -1,12 +1,13 @@
 package dev.parley.tsql.definition;
 
 import dev.parley.engine.catalog.edit.Draft;
-import dev.parley.tsql.syntax.Position;
+import dev.parley.tsql.definition.Definition.Subject;
+import dev.parley.tsql.syntax.ScriptPosition;
 import java.util.Map;
 import java.util.Optional;
 
 /** ENABLE_BROKER, DISABLE_BROKER or HONOR_BROKER_PRIORITY. */
-public record DatabaseSwitch(Position at, String option, boolean on) implements PlainDefinition {
+public record DatabaseSwitch(ScriptPosition at, String option, boolean on) implements PlainDefinition {
 
     public static final String ENABLED = "ENABLE_BROKER";
     public static final String HONOR_PRIORITY = "HONOR_BROKER_PRIORITY";
@@ -15,7 +16,7 @@ public record DatabaseSwitch(Position at, String option, boolean on) implements 
     public static final String LEFT_TO_OPERATOR = "this broker is a restored copy, whose original may still be running."
             + " Choose ENABLE_BROKER, ERROR_BROKER_CONVERSATIONS or NEW_BROKER with the command line's run.";
 
-    boolean enables() {
+    public boolean enables() {
         return option.equals(ENABLED) && on;
     }
 

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * <p>What a later version of a script may change is given as options, so that one merge serves every kind of object.
  * Their names and values are stored in the catalog, and so must keep their spelling.
  */
-public interface Definition extends Change {
+public interface Definition extends CatalogChange {
 
     /** In an order in which each refers only to earlier ones. */
     enum Kind {
@@ -93,12 +93,12 @@ public interface Definition extends Change {
     Optional<Integer> id(Draft draft);
 
     /** Set for what is said about an object that exists and has a history of its own: the name of this history. */
-    default Optional<String> facet(Draft draft) {
+    default Optional<String> historyKey(Draft draft) {
         return Optional.empty();
     }
 
     /** Whether it only takes something away from what does not exist. */
-    default boolean isMoot(Draft draft) {
+    default boolean isNoOp(Draft draft) {
         return false;
     }
 
@@ -134,5 +134,5 @@ public interface Definition extends Change {
     }
 
     /** Gives the object this statement's values of these options, or the defaults where the statement has none. */
-    void alter(Draft draft, Means means, List<String> options);
+    void alter(Draft draft, DefinitionContext context, List<String> options);
 }

@@ -6,8 +6,8 @@ import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.EventNotification;
 import dev.parley.engine.catalog.object.Securable;
 import dev.parley.engine.catalog.object.SentBy;
-import dev.parley.tsql.syntax.Position;
 import dev.parley.tsql.syntax.ScriptError;
+import dev.parley.tsql.syntax.ScriptPosition;
 import dev.parley.tsql.syntax.Token;
 import dev.parley.tsql.syntax.Tokens;
 import java.util.ArrayList;
@@ -21,9 +21,9 @@ import java.util.stream.Stream;
 public final class DefinitionParser {
 
     private final Tokens tokens;
-    private final Position at;
+    private final ScriptPosition at;
     private final boolean creates;
-    private final List<Change> ownership = new ArrayList<>();
+    private final List<CatalogChange> ownership = new ArrayList<>();
 
     public DefinitionParser(Tokens tokens, Token verb) {
         this.tokens = tokens;
@@ -44,7 +44,7 @@ public final class DefinitionParser {
     }
 
     /** The definition, and then what its AUTHORIZATION says. */
-    public List<Change> read(String noun) {
+    public List<CatalogChange> read(String noun) {
         Definition definition = definition(noun);
         return Stream.concat(Stream.of(definition), ownership.stream()).toList();
     }
@@ -103,7 +103,7 @@ public final class DefinitionParser {
         Reference<QualifiedName> name = Reference.qualified(tokens);
         String clause =
                 creates ? tokens.takeAny("WITH").orElse("") : tokens.oneOf("WITH", "REBUILD", "REORGANIZE", "MOVE TO");
-        Map<String, String> options = clause.equals("WITH") ? new Options(tokens).ofQueue() : Map.of();
+        Map<String, String> options = clause.equals("WITH") ? new QueueAndPriorityOptions(tokens).ofQueue() : Map.of();
         if (clause.startsWith("RE") && tokens.take("WITH")) {
             tokens.parenthesized(() -> List.of(tokens.oneOf("MAXDOP =", "LOB_COMPACTION ="), tokens.next()));
         }
@@ -145,7 +145,7 @@ public final class DefinitionParser {
             return new PriorityDefinition(at, true, name, Map.of());
         }
         tokens.expect("SET");
-        return new PriorityDefinition(at, creates, name, new Options(tokens).ofPriority());
+        return new PriorityDefinition(at, creates, name, new QueueAndPriorityOptions(tokens).ofPriority());
     }
 
     private Definition notification() {
@@ -162,7 +162,7 @@ public final class DefinitionParser {
         tokens.expect("TO SERVICE");
         String service = tokens.string();
         tokens.expect(",");
-        Position instance = tokens.at();
+        ScriptPosition instance = tokens.at();
         if (!tokens.string().equalsIgnoreCase("current database")) {
             throw instance.error(
                     ScriptError.NOT_SUPPORTED,

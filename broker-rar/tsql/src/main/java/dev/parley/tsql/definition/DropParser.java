@@ -8,7 +8,7 @@ import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.CatalogObject;
 import dev.parley.tsql.definition.Definition.Kind;
 import dev.parley.tsql.definition.Definition.Subject;
-import dev.parley.tsql.syntax.Position;
+import dev.parley.tsql.syntax.ScriptPosition;
 import dev.parley.tsql.syntax.Token;
 import dev.parley.tsql.syntax.Tokens;
 import java.util.List;
@@ -19,7 +19,7 @@ import java.util.function.Function;
 public final class DropParser {
 
     private final Tokens tokens;
-    private final Position at;
+    private final ScriptPosition at;
     private final boolean ifExists;
 
     public DropParser(Tokens tokens, Token verb) {
@@ -28,11 +28,11 @@ public final class DropParser {
         ifExists = tokens.take("IF EXISTS");
     }
 
-    public List<Change> read(String noun) {
+    public List<CatalogChange> read(String noun) {
         return noun.equals("EVENT NOTIFICATION") ? notifications() : List.of(object(noun));
     }
 
-    private Change object(String noun) {
+    private CatalogChange object(String noun) {
         if (noun.equals("QUEUE") || noun.startsWith("XML")) {
             QualifiedName name = tokens.qualifiedName();
             return noun.equals("QUEUE")
@@ -58,7 +58,7 @@ public final class DropParser {
         };
     }
 
-    private List<Change> notifications() {
+    private List<CatalogChange> notifications() {
         List<Name> names = tokens.list(() -> new Name(tokens.name()));
         tokens.expect("ON QUEUE");
         Reference<QualifiedName> queue = Reference.qualified(tokens);
@@ -71,15 +71,15 @@ public final class DropParser {
                 .toList();
     }
 
-    private <N, T extends CatalogObject> Change drop(
+    private <N, T extends CatalogObject> CatalogChange drop(
             Subject subject,
             Function<Draft, DraftIndex<N, T>> kind,
             Function<Draft, N> name,
             BiConsumer<Drops, T> removal) {
         return new Drop(at, subject, draft -> {
-            DraftIndex<N, T> shelf = kind.apply(draft);
-            if (!ifExists || shelf.find(name.apply(draft)).isPresent()) {
-                removal.accept(draft.drop(), shelf.get(name.apply(draft)));
+            DraftIndex<N, T> index = kind.apply(draft);
+            if (!ifExists || index.find(name.apply(draft)).isPresent()) {
+                removal.accept(draft.drop(), index.get(name.apply(draft)));
             }
         });
     }

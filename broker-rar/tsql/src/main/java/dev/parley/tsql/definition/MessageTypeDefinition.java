@@ -5,7 +5,8 @@ import dev.parley.engine.catalog.edit.Draft;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.MessageType;
 import dev.parley.engine.catalog.object.SchemaCollection;
-import dev.parley.tsql.syntax.Position;
+import dev.parley.tsql.definition.Definition.Subject;
+import dev.parley.tsql.syntax.ScriptPosition;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** CREATE or ALTER MESSAGE TYPE. The validation is null if the statement gives none. */
 record MessageTypeDefinition(
-        Position at,
+        ScriptPosition at,
         boolean creates,
         String name,
         @Nullable Validation validation,

@@ -4,7 +4,8 @@ import dev.parley.engine.catalog.edit.Draft;
 import dev.parley.engine.catalog.name.Name;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.EventNotification;
-import dev.parley.tsql.syntax.Position;
+import dev.parley.tsql.definition.Definition.Subject;
+import dev.parley.tsql.syntax.ScriptPosition;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -12,7 +13,7 @@ import java.util.TreeSet;
 
 /** CREATE EVENT NOTIFICATION on a queue. It has no ALTER, so a deployment that changes one replaces it. */
 record NotificationDefinition(
-        Position at,
+        ScriptPosition at,
         Name name,
         Reference<QualifiedName> queue,
         Set<EventNotification.Event> events,

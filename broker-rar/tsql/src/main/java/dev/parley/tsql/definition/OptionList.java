@@ -1,8 +1,8 @@
 package dev.parley.tsql.definition;
 
 import dev.parley.BrokerException;
-import dev.parley.tsql.syntax.Position;
 import dev.parley.tsql.syntax.ScriptError;
+import dev.parley.tsql.syntax.ScriptPosition;
 import dev.parley.tsql.syntax.Token;
 import dev.parley.tsql.syntax.Tokens;
 import java.util.HashMap;
@@ -40,7 +40,7 @@ public class OptionList {
     }
 
     public final void put(String name, Supplier<String> value) {
-        Position at = tokens.peek(-1).at();
+        ScriptPosition at = tokens.peek(-1).at();
         if (values.put(name, value.get()) != null) {
             throw at.error(ScriptError.SYNTAX, name + " is given twice. Keep one.");
         }

@@ -3,22 +3,23 @@ package dev.parley.tsql.definition;
 import dev.parley.engine.catalog.edit.Draft;
 import dev.parley.engine.catalog.name.Name;
 import dev.parley.engine.catalog.object.Securable;
-import dev.parley.tsql.syntax.Position;
+import dev.parley.tsql.definition.Definition.Subject;
+import dev.parley.tsql.syntax.ScriptPosition;
 import dev.parley.tsql.syntax.Tokens;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
 /** ALTER AUTHORIZATION, or the AUTHORIZATION of a CREATE. */
-public record OwnerDefinition(Position at, Target target, Name owner) implements PlainDefinition {
+public record OwnerDefinition(ScriptPosition at, SecurableName target, Name owner) implements PlainDefinition {
 
     /** Reads the clause that may follow the name in a CREATE. */
-    public static Optional<Change> clause(Tokens tokens, Securable.Kind kind, String name) {
+    public static Optional<CatalogChange> clause(Tokens tokens, Securable.Kind kind, String name) {
         if (!tokens.take("AUTHORIZATION")) {
             return Optional.empty();
         }
-        Position at = tokens.at();
-        return Optional.of(new OwnerDefinition(at, new Target(at, kind, name), new Name(tokens.name())));
+        ScriptPosition at = tokens.at();
+        return Optional.of(new OwnerDefinition(at, new SecurableName(at, kind, name), new Name(tokens.name())));
     }
 
     @Override
@@ -37,7 +38,7 @@ public record OwnerDefinition(Position at, Target target, Name owner) implements
     }
 
     @Override
-    public Optional<String> facet(Draft draft) {
+    public Optional<String> historyKey(Draft draft) {
         return Optional.of("owner-" + target.kind() + "-" + target.in(draft).id());
     }
 

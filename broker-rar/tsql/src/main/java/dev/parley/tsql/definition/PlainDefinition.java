@@ -11,12 +11,12 @@ public interface PlainDefinition extends Definition {
     void alter(Draft draft, String option);
 
     @Override
-    default void execute(Draft draft, Means means) {
+    default void execute(Draft draft, DefinitionContext context) {
         execute(draft);
     }
 
     @Override
-    default void alter(Draft draft, Means means, List<String> options) {
+    default void alter(Draft draft, DefinitionContext context, List<String> options) {
         options.forEach(option -> alter(draft, option));
     }
 }

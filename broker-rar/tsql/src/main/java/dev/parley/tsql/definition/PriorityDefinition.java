@@ -5,14 +5,15 @@ import static java.util.Objects.requireNonNull;
 import dev.parley.engine.catalog.edit.Draft;
 import dev.parley.engine.catalog.name.Name;
 import dev.parley.engine.catalog.object.Priority;
-import dev.parley.tsql.syntax.Position;
+import dev.parley.tsql.definition.Definition.Subject;
+import dev.parley.tsql.syntax.ScriptPosition;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 
 /** CREATE or ALTER BROKER PRIORITY. A criterion that is ANY has the empty string for its value. */
-record PriorityDefinition(Position at, boolean creates, Name name, Map<String, String> options)
+record PriorityDefinition(ScriptPosition at, boolean creates, Name name, Map<String, String> options)
         implements PlainDefinition {
 
     static final String CONTRACT = "CONTRACT_NAME";

@@ -6,7 +6,8 @@ import dev.parley.engine.catalog.edit.Draft;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.PoisonHandling;
 import dev.parley.engine.catalog.object.Queue;
-import dev.parley.tsql.syntax.Position;
+import dev.parley.tsql.definition.Definition.Subject;
+import dev.parley.tsql.syntax.ScriptPosition;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -14,23 +15,24 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** CREATE QUEUE or ALTER QUEUE. An option that is not set has the empty string for its value. */
-record QueueDefinition(Position at, boolean creates, Reference<QualifiedName> queue, Map<String, String> options)
+public record QueueDefinition(
+        ScriptPosition at, boolean creates, Reference<QualifiedName> queue, Map<String, String> options)
         implements PlainDefinition {
 
-    static final String ACTIVATION = "ACTIVATION STATUS";
-    static final String MAX_READERS = "MAX_QUEUE_READERS";
-    static final String PROCEDURE = "PROCEDURE_NAME";
-    static final String EXECUTE_AS = "EXECUTE AS";
+    public static final String ACTIVATION = "ACTIVATION STATUS";
+    public static final String MAX_READERS = "MAX_QUEUE_READERS";
+    public static final String PROCEDURE = "PROCEDURE_NAME";
+    public static final String EXECUTE_AS = "EXECUTE AS";
     static final Map<String, String> NO_ACTIVATION = optionsOf(Queue.Activation.UNSPECIFIED);
 
-    static final String STATUS = "STATUS";
-    static final String RETENTION = "RETENTION";
-    static final String MAX_MESSAGES = "MAX_MESSAGES";
-    static final String POISON = "POISON_MESSAGE_HANDLING";
-    static final String ACTION = "ACTION";
-    static final String MAX_ATTEMPTS = "MAX_ATTEMPTS";
-    static final String BACKOFF = "BACKOFF";
-    static final String MAX_BACKOFF = "MAX_BACKOFF";
+    public static final String STATUS = "STATUS";
+    public static final String RETENTION = "RETENTION";
+    public static final String MAX_MESSAGES = "MAX_MESSAGES";
+    public static final String POISON = "POISON_MESSAGE_HANDLING";
+    public static final String ACTION = "ACTION";
+    public static final String MAX_ATTEMPTS = "MAX_ATTEMPTS";
+    public static final String BACKOFF = "BACKOFF";
+    public static final String MAX_BACKOFF = "MAX_BACKOFF";
 
     private static final String ON = "ON";
 
@@ -110,7 +112,7 @@ record QueueDefinition(Position at, boolean creates, Reference<QualifiedName> qu
                 before.lastPoisoning()));
     }
 
-    static Map<String, String> optionsOf(Queue queue) {
+    public static Map<String, String> optionsOf(Queue queue) {
         Map<String, String> values = new HashMap<>(optionsOf(queue.activation()));
         values.put(STATUS, onOff(queue.enabled()));
         values.put(RETENTION, onOff(queue.retention()));

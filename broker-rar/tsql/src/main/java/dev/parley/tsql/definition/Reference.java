@@ -3,11 +3,11 @@ package dev.parley.tsql.definition;
 import dev.parley.engine.catalog.edit.DraftIndex;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.CatalogObject;
-import dev.parley.tsql.syntax.Position;
+import dev.parley.tsql.syntax.ScriptPosition;
 import dev.parley.tsql.syntax.Tokens;
 
 /** A name by which a statement refers to another object. */
-record Reference<N>(Position at, N name) {
+public record Reference<N>(ScriptPosition at, N name) {
 
     static Reference<String> plain(Tokens tokens) {
         return new Reference<>(tokens.at(), tokens.name());
@@ -17,7 +17,7 @@ record Reference<N>(Position at, N name) {
         return new Reference<>(tokens.at(), tokens.qualifiedName());
     }
 
-    <T extends CatalogObject> T in(DraftIndex<N, T> shelf) {
-        return at.get(() -> shelf.get(name));
+    <T extends CatalogObject> T in(DraftIndex<N, T> index) {
+        return at.get(() -> index.get(name));
     }
 }

@@ -4,12 +4,13 @@ import dev.parley.engine.catalog.edit.Draft;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.SchemaCollection;
 import dev.parley.engine.xml.SchemaSet;
-import dev.parley.tsql.syntax.Position;
+import dev.parley.tsql.definition.Definition.Subject;
+import dev.parley.tsql.syntax.ScriptPosition;
 import java.util.Map;
 import java.util.Optional;
 
 /** CREATE XML SCHEMA COLLECTION, or the ALTER that adds to one. */
-record SchemaCollectionDefinition(Position at, boolean creates, QualifiedName name, String source)
+public record SchemaCollectionDefinition(ScriptPosition at, boolean creates, QualifiedName name, String source)
         implements PlainDefinition {
 
     @Override
@@ -34,7 +35,7 @@ record SchemaCollectionDefinition(Position at, boolean creates, QualifiedName na
     }
 
     /** This CREATE, as if it had held the schemas of a later ALTER from the start. */
-    SchemaCollectionDefinition with(SchemaCollectionDefinition addition) {
+    public SchemaCollectionDefinition with(SchemaCollectionDefinition addition) {
         return new SchemaCollectionDefinition(at, true, name, addition.after(source));
     }
 
@@ -44,7 +45,7 @@ record SchemaCollectionDefinition(Position at, boolean creates, QualifiedName na
 
     @Override
     public Map<String, String> options() {
-        return Map.of("the schema text", Digest.of(source));
+        return Map.of("the schema text", TextDigest.of(source));
     }
 
     @Override

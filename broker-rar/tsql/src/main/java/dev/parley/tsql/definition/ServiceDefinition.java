@@ -6,7 +6,8 @@ import dev.parley.engine.catalog.edit.Draft;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.Contract;
 import dev.parley.engine.catalog.object.Service;
-import dev.parley.tsql.syntax.Position;
+import dev.parley.tsql.definition.Definition.Subject;
+import dev.parley.tsql.syntax.ScriptPosition;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -22,8 +23,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param queue null if an ALTER leaves it
  */
-record ServiceDefinition(
-        Position at,
+public record ServiceDefinition(
+        ScriptPosition at,
         boolean creates,
         String name,
         @Nullable Reference<QualifiedName> queue,
@@ -95,7 +96,7 @@ record ServiceDefinition(
         }
     }
 
-    ServiceDefinition withoutWithdrawals() {
+    public ServiceDefinition withoutWithdrawals() {
         return new ServiceDefinition(at, creates, name, queue, contracts, List.of());
     }
 

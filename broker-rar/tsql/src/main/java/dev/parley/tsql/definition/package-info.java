@@ -1,4 +1,4 @@
-/** Internal: the statements that change the catalog, and their idempotent load. */
+/** CREATE, ALTER and DROP of message types, contracts, queues, services, priorities and notifications. */
 @NullMarked
 package dev.parley.tsql.definition;
 

@@ -119,7 +119,7 @@ final class CredentialReader {
         }
         if (parts.getObjectAt(0) instanceof ASN1Integer version) {
             if (version.hasValue(3)) {
-                decrypt(given -> Protected.readPkcs12(der, given, certificates, keys));
+                decrypt(given -> EncryptedKeys.readPkcs12(der, given, certificates, keys));
             } else if (parts.getObjectAt(1) instanceof ASN1Integer) {
                 key(new PrivateKeyInfo(
                                 new AlgorithmIdentifier(PKCSObjectIdentifiers.rsaEncryption, DERNull.INSTANCE), parts)
@@ -130,7 +130,7 @@ final class CredentialReader {
         } else if (parts.size() != 2) {
             certificates.add(Certificate.parse(der));
         } else if (password != null) {
-            decrypt(given -> key(Protected.readPkcs8(parts.getEncoded(), given)));
+            decrypt(given -> key(EncryptedKeys.readPkcs8(parts.getEncoded(), given)));
         }
     }
 

@@ -1,4 +1,4 @@
-/** Internal. Makes certificates, and reads and writes them and their keys in the usual file formats. */
+/** Generates certificates, and reads and writes them and their keys in the usual file formats. */
 @NullMarked
 package dev.parley.tsql.keys;
 

@@ -1,6 +1,11 @@
 package dev.parley.tsql.query;
 
-import dev.parley.tsql.syntax.Position;
+import dev.parley.tsql.expression.Comparison;
+import dev.parley.tsql.expression.Expression;
+import dev.parley.tsql.expression.LogicalExpression;
+import dev.parley.tsql.expression.TextFunctions;
+import dev.parley.tsql.expression.Variables;
+import dev.parley.tsql.syntax.ScriptPosition;
 import dev.parley.tsql.syntax.Tokens;
 import dev.parley.tsql.value.Operators;
 import dev.parley.tsql.value.Value;
@@ -16,20 +21,20 @@ public final class ExpressionParser {
 
     private final Tokens tokens;
     private final Variables variables;
-    private final BiConsumer<Position, List<String>> tables;
-    private final Mentions mentions = new Mentions();
-    private final Map<String, Query> namedQueries;
+    private final BiConsumer<ScriptPosition, List<String>> tables;
+    private final ColumnReferences mentions = new ColumnReferences();
+    private final Map<String, SqlQuery> namedQueries;
 
     /** Tells {@code tables} of each queue, view or table that a FROM clause names. */
-    public ExpressionParser(Tokens tokens, Variables variables, BiConsumer<Position, List<String>> tables) {
+    public ExpressionParser(Tokens tokens, Variables variables, BiConsumer<ScriptPosition, List<String>> tables) {
         this(tokens, variables, tables, new TreeMap<>(String.CASE_INSENSITIVE_ORDER));
     }
 
     private ExpressionParser(
             Tokens tokens,
             Variables variables,
-            BiConsumer<Position, List<String>> tables,
-            Map<String, Query> namedQueries) {
+            BiConsumer<ScriptPosition, List<String>> tables,
+            Map<String, SqlQuery> namedQueries) {
         this.tokens = tokens;
         this.variables = variables;
         this.tables = tables;
@@ -70,16 +75,16 @@ public final class ExpressionParser {
         return variables;
     }
 
-    void noteTable(Position at, List<String> name) {
+    void noteTable(ScriptPosition at, List<String> name) {
         tables.accept(at, name);
     }
 
-    Mentions mentions() {
+    ColumnReferences mentions() {
         return mentions;
     }
 
     /** Those of the statement's WITH clause. */
-    Map<String, Query> namedQueries() {
+    Map<String, SqlQuery> namedQueries() {
         return namedQueries;
     }
 
@@ -88,15 +93,15 @@ public final class ExpressionParser {
         do {
             parts.add(part.get());
         } while (takeQuietly(word));
-        return Junction.of(word.equals("AND"), parts);
+        return LogicalExpression.of(word.equals("AND"), parts);
     }
 
     private Expression negation() {
         if (takeQuietly("NOT")) {
-            return Junction.not(tokens.nested(this::negation));
+            return LogicalExpression.not(tokens.nested(this::negation));
         }
         if (takeQuietly("EXISTS")) {
-            Query query = tokens.parenthesized(() -> select().existence());
+            SqlQuery query = tokens.parenthesized(() -> select().existence());
             return scope -> Value.of(query.open(scope).rows().findAny().isPresent());
         }
         Expression left = value();
@@ -108,7 +113,7 @@ public final class ExpressionParser {
             return scope -> Value.of(left.in(scope).isNull() == wanted);
         }
         if (takeQuietly("NOT")) {
-            return Junction.not(test(left));
+            return LogicalExpression.not(test(left));
         }
         return tokens.peek().isAny("LIKE", "IN", "BETWEEN") ? test(left) : left;
     }
@@ -121,7 +126,8 @@ public final class ExpressionParser {
         Expression right = value();
         if (test.equals("BETWEEN")) {
             tokens.expect("AND");
-            return new Junction(true, List.of(new Comparison(">=", left, right), new Comparison("<=", left, value())));
+            return new LogicalExpression(
+                    true, List.of(new Comparison(">=", left, right), new Comparison("<=", left, value())));
         }
         Expression escape = takeQuietly("ESCAPE") ? value() : new Expression.Constant(Value.of(""));
         return scope -> TextFunctions.like(left.in(scope), right.in(scope), escape.in(scope));
@@ -129,15 +135,15 @@ public final class ExpressionParser {
 
     private Expression among(Expression left) {
         if (!tokens.is("SELECT")) {
-            return Junction.of(false, tokens.list(() -> new Comparison("=", left, value())));
+            return LogicalExpression.of(false, tokens.list(() -> new Comparison("=", left, value())));
         }
-        Query query = select().query();
+        SqlQuery query = select().query();
         return scope -> {
             Expression sought = new Expression.Constant(left.in(scope));
-            List<Expression> tests = Operands.column(query.open(scope))
+            List<Expression> tests = OperandParser.column(query.open(scope))
                     .<Expression>map(value -> new Comparison("=", sought, new Expression.Constant(value)))
                     .toList();
-            return new Junction(false, tests).in(scope);
+            return new LogicalExpression(false, tests).in(scope);
         };
     }
 
@@ -162,7 +168,7 @@ public final class ExpressionParser {
 
     private Expression signed() {
         if (!tokens.peek().isAny("+", "-", "~")) {
-            return tokens.nested(() -> new Operands(this).next());
+            return tokens.nested(() -> new OperandParser(this).next());
         }
         String sign = tokens.next().key();
         Expression operand = tokens.nested(this::signed);

@@ -1,12 +1,14 @@
 package dev.parley.tsql.query;
 
 import dev.parley.BrokerException;
+import dev.parley.tsql.expression.Scope;
+import dev.parley.tsql.expression.Table;
 import dev.parley.tsql.syntax.ScriptError;
 import dev.parley.tsql.syntax.Tokens;
-import dev.parley.tsql.value.Conversions;
-import dev.parley.tsql.value.Growth;
 import dev.parley.tsql.value.SqlType;
+import dev.parley.tsql.value.TypeConversions;
 import dev.parley.tsql.value.Value;
+import dev.parley.tsql.value.ValueSizeLimit;
 import dev.parley.tsql.value.XmlText;
 import java.util.Base64;
 import java.util.HashSet;
@@ -16,9 +18,9 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 
 /** FOR XML PATH or RAW: an element for each row. A column is an attribute, a child element or, with no name, text. */
-record ForXml(Query query, boolean attributes, String element, String root, boolean typed) implements Query {
+record ForXml(SqlQuery query, boolean attributes, String element, String root, boolean typed) implements SqlQuery {
 
-    static Query parse(Tokens tokens, Query query) {
+    static SqlQuery parse(Tokens tokens, SqlQuery query) {
         if (!tokens.peek().isAny("PATH", "RAW")) {
             throw tokens.at().error(ScriptError.NOT_SUPPORTED, "This FOR XML is not supported. Use PATH or RAW.");
         }
@@ -78,7 +80,7 @@ record ForXml(Query query, boolean attributes, String element, String root, bool
     }
 
     private static void append(StringBuilder xml, String more) {
-        Growth.require(SqlType.Kind.NVARCHAR, (long) xml.length() + more.length());
+        ValueSizeLimit.require(SqlType.Kind.NVARCHAR, (long) xml.length() + more.length());
         xml.append(more);
     }
 
@@ -87,7 +89,8 @@ record ForXml(Query query, boolean attributes, String element, String root, bool
             return Base64.getEncoder().encodeToString(value.bytes());
         }
         return value.kind().isTemporal()
-                ? Conversions.convert(value, SqlType.Kind.NVARCHAR.type(), 126).text()
+                ? TypeConversions.convert(value, SqlType.Kind.NVARCHAR.type(), 126)
+                        .text()
                 : value.text();
     }
 

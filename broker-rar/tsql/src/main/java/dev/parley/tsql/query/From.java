@@ -1,5 +1,10 @@
 package dev.parley.tsql.query;
 
+import dev.parley.tsql.expression.Column;
+import dev.parley.tsql.expression.Expression;
+import dev.parley.tsql.expression.Scope;
+import dev.parley.tsql.expression.Table;
+import dev.parley.tsql.expression.Variable;
 import dev.parley.tsql.value.Value;
 import java.util.List;
 import java.util.Optional;
@@ -11,11 +16,11 @@ import java.util.stream.Stream;
  * @param named every column that the query names, so that a wrong one is refused even if there are no rows
  * @param bodies whether the query may look at a message body
  */
-record From(List<Source> sources, Expression where, List<Column> named, boolean bodies) {
+record From(List<FromItem> sources, Expression where, List<Column> named, boolean bodies) {
 
     Scope header(Scope outer) {
         Scope header = outer.inner();
-        for (Source source : sources) {
+        for (FromItem source : sources) {
             header = source.header(header);
         }
         named.forEach(header::valueOf);
@@ -25,7 +30,7 @@ record From(List<Source> sources, Expression where, List<Column> named, boolean 
     Stream<Scope> rows(Scope outer, Scope header) {
         Scope before = outer.inner();
         Stream<Scope> rows = Stream.of(before);
-        for (Source source : sources) {
+        for (FromItem source : sources) {
             rows = source.join(rows, before, new Table.Needs(bodies, column -> required(source, column, header)));
             before = source.header(before);
         }
@@ -33,7 +38,7 @@ record From(List<Source> sources, Expression where, List<Column> named, boolean 
     }
 
     /** Only what is the same for every row narrows a table: a constant, a variable or an outer query's column. */
-    private Optional<Value> required(Source source, String name, Scope header) {
+    private Optional<Value> required(FromItem source, String name, Scope header) {
         return where.requiredOf(column -> column.name().equalsIgnoreCase(name)
                         && (column.qualifier().isEmpty() || column.qualifier().equalsIgnoreCase(source.alias())))
                 .filter(other -> other instanceof Expression.Constant

@@ -1,5 +1,9 @@
 package dev.parley.tsql.query;
 
+import dev.parley.tsql.expression.Aggregate;
+import dev.parley.tsql.expression.Column;
+import dev.parley.tsql.expression.Expression;
+import dev.parley.tsql.expression.Scope;
 import dev.parley.tsql.value.Operators;
 import dev.parley.tsql.value.Value;
 import java.util.HashMap;

@@ -2,6 +2,9 @@ package dev.parley.tsql.query;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.parley.tsql.expression.Column;
+import dev.parley.tsql.expression.Expression;
+import dev.parley.tsql.expression.Scope;
 import dev.parley.tsql.value.Value;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,6 +1,10 @@
 package dev.parley.tsql.query;
 
 import dev.parley.BrokerException;
+import dev.parley.tsql.expression.Expression;
+import dev.parley.tsql.expression.Scope;
+import dev.parley.tsql.expression.Table;
+import dev.parley.tsql.expression.Variable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;

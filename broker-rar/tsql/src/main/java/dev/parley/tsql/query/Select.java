@@ -1,5 +1,8 @@
 package dev.parley.tsql.query;
 
+import dev.parley.tsql.expression.Expression;
+import dev.parley.tsql.expression.Scope;
+import dev.parley.tsql.expression.Table;
 import dev.parley.tsql.value.Operators;
 import dev.parley.tsql.value.Value;
 import java.util.HashSet;
@@ -9,7 +12,7 @@ import java.util.stream.Stream;
 
 /** One SELECT, clause by clause. */
 record Select(boolean distinct, Expression top, Projection projection, From from, Grouping grouping, Ordering ordering)
-        implements Query {
+        implements SqlQuery {
 
     @Override
     public Table open(Scope outer) {

@@ -1,8 +1,13 @@
 package dev.parley.tsql.query;
 
 import dev.parley.BrokerException;
-import dev.parley.tsql.syntax.Position;
+import dev.parley.tsql.expression.Column;
+import dev.parley.tsql.expression.Expression;
+import dev.parley.tsql.expression.Scope;
+import dev.parley.tsql.expression.Table;
+import dev.parley.tsql.expression.Variable;
 import dev.parley.tsql.syntax.ScriptError;
+import dev.parley.tsql.syntax.ScriptPosition;
 import dev.parley.tsql.syntax.Token;
 import dev.parley.tsql.syntax.Tokens;
 import dev.parley.tsql.value.Value;
@@ -28,19 +33,19 @@ public final class SelectParser {
         tokens = parser.tokens();
     }
 
-    public Query query() {
+    public SqlQuery query() {
         return tokens.nested(() -> {
             if (tokens.take("WITH")) {
-                tokens.list(() -> parser.namedQueries().put(tokens.name(), new SourceParser(parser).definition()));
+                tokens.list(() -> parser.namedQueries().put(tokens.name(), new FromParser(parser).definition()));
             }
-            Query query = term();
+            SqlQuery query = term();
             while (tokens.peek().isAny("UNION", "EXCEPT", "INTERSECT")) {
                 query = combined(query);
                 tokens.link();
             }
             query = tokens.take("ORDER BY") ? ordered(query) : query;
             query = tokens.take("FOR XML") ? ForXml.parse(tokens, query) : query;
-            SourceParser.skipHints(tokens, "OPTION");
+            FromParser.skipHints(tokens, "OPTION");
             return query;
         });
     }
@@ -51,7 +56,7 @@ public final class SelectParser {
     }
 
     /** The rows after VALUES. */
-    public Query values() {
+    public SqlQuery values() {
         List<List<Expression>> rows = tokens.list(() -> tokens.parenthesized(() -> tokens.list(parser::value)));
         if (rows.stream().anyMatch(row -> row.size() != rows.get(0).size())) {
             throw tokens.at().error(10709, "Each row of VALUES must have the same number of columns.");
@@ -86,7 +91,7 @@ public final class SelectParser {
      * @param mixedError the number of the error for a list that both assigns and selects
      */
     public Projection projection(int mixedError) {
-        Position at = tokens.at();
+        ScriptPosition at = tokens.at();
         Projection projection = new Projection(tokens.list(this::item));
         assigns = projection.assigns();
         if (assigns && !projection.items().stream().allMatch(Projection.Assignment.class::isInstance)) {
@@ -101,25 +106,25 @@ public final class SelectParser {
     }
 
     /** The query of EXISTS, whose * reads no message body. */
-    Query existence() {
+    SqlQuery existence() {
         valuesAreUsed = false;
         return query();
     }
 
     /** Reads a run of one set operator, which counts as one link however long it is. */
-    private Query combined(Query first) {
+    private SqlQuery combined(SqlQuery first) {
         String operator = tokens.oneOf("UNION ALL", "UNION", "EXCEPT", "INTERSECT");
-        List<Query> rest = new ArrayList<>();
+        List<SqlQuery> rest = new ArrayList<>();
         do {
             rest.add(tokens.apart(() -> parser.select().term()));
         } while (tokens.is(operator) && !tokens.is(operator + " ALL") && tokens.take(operator));
-        return Combination.of(operator, first, rest);
+        return SetOperation.of(operator, first, rest);
     }
 
-    private Query term() {
+    private SqlQuery term() {
         if (tokens.is("(")) {
             // Wrapped, so that an ORDER BY outside the parentheses does not replace the one inside.
-            Query inner = tokens.parenthesized(() -> parser.select().query());
+            SqlQuery inner = tokens.parenthesized(() -> parser.select().query());
             return scope -> inner.open(scope).renamed(List.of());
         }
         int start = tokens.place();
@@ -134,7 +139,7 @@ public final class SelectParser {
                             ScriptError.NOT_SUPPORTED,
                             "SELECT INTO is not supported: Parley has no user tables. Use a table variable.");
         }
-        List<Source> sources = tokens.take("FROM") ? new SourceParser(parser).sources() : List.of();
+        List<FromItem> sources = tokens.take("FROM") ? new FromParser(parser).sources() : List.of();
         Expression where = tokens.take("WHERE") ? parser.condition() : ALWAYS;
         Grouping grouping = grouping(selected);
         boolean bodies = (valuesAreUsed && projection.hasStar()) || namesBody(start);
@@ -162,7 +167,7 @@ public final class SelectParser {
         return new Grouping(keys, having, parser.mentions().aggregates(), loose);
     }
 
-    private Query ordered(Query query) {
+    private SqlQuery ordered(SqlQuery query) {
         int start = tokens.place();
         Ordering ordering = new Ordering(tokens.list(() ->
                 new Ordering.Key(parser.value(), tokens.takeAny("ASC", "DESC").equals(Optional.of("DESC")))));
@@ -171,7 +176,7 @@ public final class SelectParser {
         if (query instanceof Select select) {
             return select.orderedBy(ordering, namesBody(start));
         }
-        From from = new From(List.of(new Source("", query, Source.Join.INNER, ALWAYS)), ALWAYS, List.of(), true);
+        From from = new From(List.of(new FromItem("", query, FromItem.Join.INNER, ALWAYS)), ALWAYS, List.of(), true);
         Grouping none = new Grouping(List.of(), ALWAYS, List.of(), List.of());
         return new Select(false, NO_LIMIT, new Projection(List.of(new Projection.Star(""))), from, none, ordering);
     }

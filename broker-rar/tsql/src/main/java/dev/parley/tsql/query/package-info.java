@@ -1,4 +1,4 @@
-/** Internal: expressions, functions and SELECT. */
+/** Parses expressions and SELECT, and evaluates a query's clauses. */
 @NullMarked
 package dev.parley.tsql.query;
 

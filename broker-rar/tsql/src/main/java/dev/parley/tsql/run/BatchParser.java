@@ -1,13 +1,13 @@
 package dev.parley.tsql.run;
 
-import dev.parley.tsql.definition.Survey;
-import dev.parley.tsql.query.Expression;
-import dev.parley.tsql.query.Variables;
+import dev.parley.tsql.deploy.ScriptClassifier;
+import dev.parley.tsql.expression.Expression;
+import dev.parley.tsql.expression.Variables;
 import dev.parley.tsql.syntax.Batch;
-import dev.parley.tsql.syntax.Lexed;
-import dev.parley.tsql.syntax.Position;
 import dev.parley.tsql.syntax.ScriptError;
+import dev.parley.tsql.syntax.ScriptPosition;
 import dev.parley.tsql.syntax.Token;
+import dev.parley.tsql.syntax.TokenizedBatch;
 import dev.parley.tsql.syntax.Tokens;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,27 +16,27 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the statements of a batch. One that is neither understood nor a definition becomes a {@link Refused}, so that a
+ * Reads the statements of a batch. One that is neither understood nor a definition becomes a {@link RefusedStatement}, so that a
  * deployment can pass over whatever else a script holds.
  */
 public final class BatchParser {
 
-    private static final Statement NOTHING = new Control.Block(List.of());
+    private static final Statement NOTHING = new ControlFlow.Block(List.of());
 
-    private final Parsing parsing;
+    private final ParsingState parsing;
     private final Tokens tokens;
     private final boolean receives;
     private @Nullable ScriptError firstMistake;
     private int loops;
 
-    BatchParser(Lexed batch, Variables variables) {
+    BatchParser(TokenizedBatch batch, Variables variables) {
         tokens = new Tokens(batch);
-        parsing = new Parsing(tokens, variables);
+        parsing = new ParsingState(tokens, variables);
         receives = batch.tokens().stream().anyMatch(token -> token.isAny("RECEIVE"));
     }
 
-    public static void survey(Batch batch, Survey survey) {
-        Lexed lexed = Lexed.of(batch);
+    public static void survey(Batch batch, ScriptClassifier survey) {
+        TokenizedBatch lexed = TokenizedBatch.of(batch);
         survey.read(lexed);
         new BatchParser(lexed, new Variables()).until("").survey(survey);
     }
@@ -44,7 +44,7 @@ public final class BatchParser {
     /** Whether text that a person is typing ends a statement with a semicolon, and leaves nothing open. */
     public static boolean isComplete(Batch batch, Variables variables) {
         try {
-            Lexed lexed = Lexed.of(batch);
+            TokenizedBatch lexed = TokenizedBatch.of(batch);
             List<Token> all = lexed.tokens();
             if (all.size() < 2 || !all.get(all.size() - 2).isAny(";")) {
                 return false;
@@ -89,7 +89,7 @@ public final class BatchParser {
             tokens.moveTo(tokens.place());
             tokens.oneOf(closer);
         }
-        return new Control.Block(statements);
+        return new ControlFlow.Block(statements);
     }
 
     private Statement statement() {
@@ -97,12 +97,12 @@ public final class BatchParser {
             tokens.next();
             return NOTHING;
         }
-        Position at = tokens.at();
+        ScriptPosition at = tokens.at();
         return tokens.nested(() -> at.get(this::compound));
     }
 
     private Statement compound() {
-        Position at = tokens.at();
+        ScriptPosition at = tokens.at();
         if (tokens.is("IF")) {
             return choice();
         }
@@ -117,14 +117,14 @@ public final class BatchParser {
             if (--loops == 0) {
                 parsing.refusedBeforeLoop = null;
             }
-            return new Control.While(at, condition, body);
+            return new ControlFlow.While(at, condition, body);
         }
         if (tokens.take("BEGIN TRY")) {
             Statement body = until("END TRY");
-            Position handlerAt = tokens.at();
+            ScriptPosition handlerAt = tokens.at();
             tokens.take(";");
             tokens.expect("BEGIN CATCH");
-            return new Control.Try(body, handlerAt, until("END CATCH"));
+            return new ControlFlow.Try(body, handlerAt, until("END CATCH"));
         }
         if (tokens.is("BEGIN")
                 && !tokens.peek(1).isAny("TRAN", "TRANSACTION", "DISTRIBUTED", "DIALOG", "CONVERSATION")) {
@@ -136,15 +136,15 @@ public final class BatchParser {
         }
         int start = tokens.place();
         Statement statement = simple();
-        if (statement instanceof Define define) {
+        if (statement instanceof DefinitionStatement define) {
             parsing.defines.add(define);
         }
         parsing.receives.note(tokens.since(start));
-        return new Simple(tokens.since(start), statement);
+        return new SimpleStatement(tokens.since(start), statement);
     }
 
     private Statement choice() {
-        Position at = tokens.next().at();
+        ScriptPosition at = tokens.next().at();
         int start = tokens.place();
         Expression condition = condition();
         List<Token> source = tokens.since(start);
@@ -154,10 +154,10 @@ public final class BatchParser {
             tokens.next();
         }
         Statement otherwise = tokens.take("ELSE") ? branch() : NOTHING;
-        List<Define> guarded = tokens.since(start).stream().anyMatch(token -> token.isAny("USE"))
+        List<DefinitionStatement> guarded = tokens.since(start).stream().anyMatch(token -> token.isAny("USE"))
                 ? List.of()
                 : List.copyOf(parsing.defines.subList(definesBefore, parsing.defines.size()));
-        return new Control.If(at, condition, source, then, otherwise, guarded);
+        return new ControlFlow.If(at, condition, source, then, otherwise, guarded);
     }
 
     /** People put a semicolon before SEND or THROW, and mean no empty statement by it. */
@@ -190,17 +190,17 @@ public final class BatchParser {
         if (word.isAny("RETURN") && !tokens.isBetweenStatements()) {
             parsing.expressions().value();
         }
-        return new Control.Jump(new Origin(word.at(), word.key()), Statement.Flow.valueOf(word.key()));
+        return new ControlFlow.Jump(new StatementOrigin(word.at(), word.key()), Statement.Flow.valueOf(word.key()));
     }
 
     private Statement simple() {
         int start = tokens.place();
         Token verb = tokens.peek();
-        Statement known = new ForeignParser(parsing).statement();
+        Statement known = new GeneralSqlParser(parsing).statement();
         if (known != null) {
             return known;
         }
-        Action.Effect effect;
+        ActionStatement.Effect effect;
         try {
             effect = verb.at().get(this::effect).orElse(null);
             if (effect != null && !tokens.isBetweenStatements() && !tokens.is("WITH")) {
@@ -213,10 +213,10 @@ public final class BatchParser {
         if (effect == null) {
             throw tokens.expected("a statement");
         }
-        return new Action(Origin.of(tokens, start), effect);
+        return new ActionStatement(StatementOrigin.of(tokens, start), effect);
     }
 
-    private Optional<Action.Effect> effect() {
+    private Optional<ActionStatement.Effect> effect() {
         return Optional.ofNullable(new ConversationParser(parsing).statement())
                 .or(() -> Optional.ofNullable(new SessionParser(parsing).statement()))
                 .or(() -> Optional.ofNullable(new DataParser(parsing).statement()))

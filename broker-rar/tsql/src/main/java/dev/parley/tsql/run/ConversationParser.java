@@ -5,9 +5,9 @@ import dev.parley.DialogError;
 import dev.parley.engine.catalog.object.MessageType;
 import dev.parley.engine.model.Content;
 import dev.parley.engine.request.Ending;
-import dev.parley.tsql.query.Expression;
+import dev.parley.tsql.expression.Expression;
 import dev.parley.tsql.syntax.Tokens;
-import dev.parley.tsql.value.Bodies;
+import dev.parley.tsql.value.BodyValues;
 import dev.parley.tsql.value.SqlType;
 import dev.parley.tsql.value.Value;
 import java.time.Duration;
@@ -22,15 +22,15 @@ final class ConversationParser {
     static final int NULL_HANDLE = 8418;
     static final int NULL_GROUP = 8420;
 
-    private final Parsing parsing;
+    private final ParsingState parsing;
     private final Tokens tokens;
 
-    ConversationParser(Parsing parsing) {
+    ConversationParser(ParsingState parsing) {
         this.parsing = parsing;
         tokens = parsing.tokens;
     }
 
-    Action.@Nullable Effect statement() {
+    ActionStatement.@Nullable Effect statement() {
         if (tokens.is("RECEIVE") || tokens.is("GET CONVERSATION") || tokens.is("WAITFOR (")) {
             return new ReceiveParser(parsing).statement();
         }
@@ -57,28 +57,28 @@ final class ConversationParser {
         };
     }
 
-    private Action.Effect send() {
+    private ActionStatement.Effect send() {
         tokens.expect("ON CONVERSATION");
-        List<Argument> handles =
+        List<RequiredValue> handles =
                 tokens.is("(") ? tokens.parenthesized(() -> tokens.list(this::handle)) : List.of(handle());
-        Argument type = tokens.take("MESSAGE TYPE")
-                ? Argument.name(parsing, 8428, "message type")
-                : Argument.of(MessageType.DEFAULT.name());
-        Argument body = tokens.is("(")
-                ? new Argument(parsing.expressions().value(), 8433, "message body")
-                : Argument.of(new byte[0]);
+        RequiredValue type = tokens.take("MESSAGE TYPE")
+                ? RequiredValue.name(parsing, 8428, "message type")
+                : RequiredValue.of(MessageType.DEFAULT.name());
+        RequiredValue body = tokens.is("(")
+                ? new RequiredValue(parsing.expressions().value(), 8433, "message body")
+                : RequiredValue.of(new byte[0]);
         return session -> {
             List<UUID> dialogs =
                     handles.stream().map(handle -> handle.in(session).uuid()).toList();
             String name = type.in(session).text();
-            Content content = Bodies.contentOf(body.in(session));
+            Content content = BodyValues.contentOf(body.in(session));
             session.transactions().perform(statements -> statements.send(dialogs, name, content));
         };
     }
 
-    private Action.Effect end() {
-        Argument handle = handle();
-        Function<Session, Ending> ending = ending();
+    private ActionStatement.Effect end() {
+        RequiredValue handle = handle();
+        Function<ScriptSession, Ending> ending = ending();
         return session -> {
             UUID dialog = handle.in(session).uuid();
             Ending how = ending.apply(session);
@@ -86,34 +86,34 @@ final class ConversationParser {
         };
     }
 
-    private Function<Session, Ending> ending() {
+    private Function<ScriptSession, Ending> ending() {
         if (tokens.take("WITH CLEANUP")) {
             return session -> new Ending.WithCleanup();
         }
         if (!tokens.is("WITH")) {
             return session -> new Ending.Plain();
         }
-        Function<Session, DialogError> error = error();
+        Function<ScriptSession, DialogError> error = error();
         return error.andThen(given -> Ending.withError(given.code(), given.description()));
     }
 
-    private Function<Session, DialogError> error() {
+    private Function<ScriptSession, DialogError> error() {
         tokens.expect("WITH ERROR =");
-        Argument code = Argument.value(parsing, 8419, "error code");
+        RequiredValue code = RequiredValue.value(parsing, 8419, "error code");
         tokens.take(",");
         if (!tokens.take("DESCRIPTION =")) {
             throw tokens.at().error(8422, "WITH ERROR needs a DESCRIPTION = 'text' too.");
         }
-        Argument description = Argument.value(parsing, 8419, "error's description");
+        RequiredValue description = RequiredValue.value(parsing, 8419, "error's description");
         return session -> new DialogError(
                 code.in(session).integer(),
-                Bodies.intact(description.in(session), description.noun()).text());
+                BodyValues.intact(description.in(session), description.noun()).text());
     }
 
-    private Action.Effect move() {
-        Argument handle = handle();
+    private ActionStatement.Effect move() {
+        RequiredValue handle = handle();
         tokens.expect("TO");
-        Argument group = group();
+        RequiredValue group = group();
         return session -> {
             UUID dialog = handle.in(session).uuid();
             UUID destination = group.in(session).uuid();
@@ -121,11 +121,11 @@ final class ConversationParser {
         };
     }
 
-    private Action.Effect timer() {
+    private ActionStatement.Effect timer() {
         tokens.expect("TIMER");
-        Argument handle = tokens.parenthesized(this::handle);
+        RequiredValue handle = tokens.parenthesized(this::handle);
         tokens.expect("TIMEOUT =");
-        Argument seconds = Argument.value(parsing, BrokerException.INVALID_ARGUMENT, "TIMEOUT");
+        RequiredValue seconds = RequiredValue.value(parsing, BrokerException.INVALID_ARGUMENT, "TIMEOUT");
         return session -> {
             UUID dialog = handle.in(session).uuid();
             Duration timeout = Duration.ofSeconds(seconds.in(session).integer());
@@ -133,20 +133,20 @@ final class ConversationParser {
         };
     }
 
-    private Action.Effect groupState() {
-        Argument group = tokens.parenthesized(this::group);
+    private ActionStatement.Effect groupState() {
+        RequiredValue group = tokens.parenthesized(this::group);
         tokens.expect("=");
         Expression state = parsing.expressions().value();
         return session -> {
             UUID id = group.in(session).uuid();
-            Value value = Bodies.intact(state.in(session.scope()).as(SqlType.Kind.VARBINARY), "group state");
+            Value value = BodyValues.intact(state.in(session.scope()).as(SqlType.Kind.VARBINARY), "group state");
             session.transactions()
                     .perform(statements -> statements.setGroupState(id, value.isNull() ? null : value.bytes()));
         };
     }
 
-    private Action.Effect repair() {
-        Argument group = group();
+    private ActionStatement.Effect repair() {
+        RequiredValue group = group();
         return switch (tokens.oneOf("RETRY", "SKIP", "END")) {
             case "RETRY" ->
                 session -> session.transactions()
@@ -156,18 +156,19 @@ final class ConversationParser {
         };
     }
 
-    private Argument parkedMessage() {
+    private RequiredValue parkedMessage() {
         tokens.oneOf("MESSAGE");
-        return Argument.value(parsing, BrokerException.INVALID_ARGUMENT, "parked message's id");
+        return RequiredValue.value(parsing, BrokerException.INVALID_ARGUMENT, "parked message's id");
     }
 
-    private static Action.Effect skipParked(Argument group, Argument message) {
+    private static ActionStatement.Effect skipParked(RequiredValue group, RequiredValue message) {
         return session -> session.transactions()
                 .repair(repairs -> repairs.skip(
                         group.in(session).uuid(), message.in(session).uuid()));
     }
 
-    private static Action.Effect endParked(Argument group, Argument message, Function<Session, DialogError> error) {
+    private static ActionStatement.Effect endParked(
+            RequiredValue group, RequiredValue message, Function<ScriptSession, DialogError> error) {
         return session -> {
             DialogError given = error.apply(session);
             session.transactions()
@@ -176,8 +177,8 @@ final class ConversationParser {
         };
     }
 
-    private Action.Effect discard() {
-        Argument message = Argument.value(parsing, BrokerException.INVALID_ARGUMENT, "skipped message's id");
+    private ActionStatement.Effect discard() {
+        RequiredValue message = RequiredValue.value(parsing, BrokerException.INVALID_ARGUMENT, "skipped message's id");
         return session -> session.transactions().repair(repairs -> {
             Value id = message.in(session);
             if (!repairs.discardSkipped(id.uuid())) {
@@ -187,11 +188,11 @@ final class ConversationParser {
         });
     }
 
-    private Argument handle() {
-        return Argument.value(parsing, NULL_HANDLE, "conversation handle");
+    private RequiredValue handle() {
+        return RequiredValue.value(parsing, NULL_HANDLE, "conversation handle");
     }
 
-    private Argument group() {
-        return Argument.value(parsing, NULL_GROUP, "conversation group id");
+    private RequiredValue group() {
+        return RequiredValue.value(parsing, NULL_GROUP, "conversation group id");
     }
 }

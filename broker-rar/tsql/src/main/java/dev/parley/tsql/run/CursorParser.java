@@ -1,9 +1,10 @@
 package dev.parley.tsql.run;
 
 import dev.parley.BrokerException;
-import dev.parley.tsql.query.Query;
-import dev.parley.tsql.query.Table;
-import dev.parley.tsql.query.Variable;
+import dev.parley.tsql.expression.Table;
+import dev.parley.tsql.expression.Variable;
+import dev.parley.tsql.query.SqlQuery;
+import dev.parley.tsql.session.Cursor;
 import dev.parley.tsql.syntax.Tokens;
 import dev.parley.tsql.value.Value;
 import java.util.List;
@@ -14,15 +15,15 @@ import org.jspecify.annotations.Nullable;
 /** Reads the statements on cursors, with which scripts end dialogs in bulk. */
 final class CursorParser {
 
-    private final Parsing parsing;
+    private final ParsingState parsing;
     private final Tokens tokens;
 
-    CursorParser(Parsing parsing) {
+    CursorParser(ParsingState parsing) {
         this.parsing = parsing;
         tokens = parsing.tokens;
     }
 
-    Action.@Nullable Effect statement() {
+    ActionStatement.@Nullable Effect statement() {
         String verb = tokens.takeAny("DECLARE", "OPEN", "FETCH", "CLOSE", "DEALLOCATE")
                 .orElse("");
         if (verb.isEmpty()) {
@@ -41,19 +42,19 @@ final class CursorParser {
         };
     }
 
-    private Action.Effect declare(String name) {
+    private ActionStatement.Effect declare(String name) {
         tokens.take("INSENSITIVE");
         tokens.expect("CURSOR");
         while (tokens.peek().isAny("LOCAL", "GLOBAL", "FORWARD_ONLY", "STATIC", "FAST_FORWARD", "READ_ONLY")) {
             tokens.next();
         }
         tokens.expect("FOR");
-        Query query = parsing.expressions().select().query();
+        SqlQuery query = parsing.expressions().select().query();
         tokens.take("FOR READ ONLY");
         return session -> session.cursors().put(name, new Cursor(name, query));
     }
 
-    private Action.Effect fetch(String name) {
+    private ActionStatement.Effect fetch(String name) {
         List<Variable> into = tokens.take("INTO") ? tokens.list(() -> parsing.variables.scalar(tokens)) : List.of();
         return session -> {
             Table next = find(session, name).fetch();
@@ -72,7 +73,7 @@ final class CursorParser {
         };
     }
 
-    private static Cursor find(Session session, String name) {
+    private static Cursor find(ScriptSession session, String name) {
         Cursor cursor = session.cursors().get(name);
         if (cursor == null) {
             throw new BrokerException(16916, "There is no cursor " + name + ".");

@@ -1,13 +1,13 @@
 package dev.parley.tsql.run;
 
-import dev.parley.tsql.query.Column;
-import dev.parley.tsql.query.Expression;
-import dev.parley.tsql.query.Query;
-import dev.parley.tsql.query.Scope;
+import dev.parley.tsql.expression.Column;
+import dev.parley.tsql.expression.Expression;
+import dev.parley.tsql.expression.Scope;
+import dev.parley.tsql.expression.Table;
+import dev.parley.tsql.expression.TableVariable;
+import dev.parley.tsql.expression.Variable;
 import dev.parley.tsql.query.SelectParser;
-import dev.parley.tsql.query.Table;
-import dev.parley.tsql.query.TableVariable;
-import dev.parley.tsql.query.Variable;
+import dev.parley.tsql.query.SqlQuery;
 import dev.parley.tsql.syntax.ScriptError;
 import dev.parley.tsql.syntax.Token;
 import dev.parley.tsql.syntax.Tokens;
@@ -22,15 +22,15 @@ import org.jspecify.annotations.Nullable;
 /** Reads the statements on variables and table variables, and SELECT. */
 final class DataParser {
 
-    private final Parsing parsing;
+    private final ParsingState parsing;
     private final Tokens tokens;
 
-    DataParser(Parsing parsing) {
+    DataParser(ParsingState parsing) {
         this.parsing = parsing;
         tokens = parsing.tokens;
     }
 
-    Action.@Nullable Effect statement() {
+    ActionStatement.@Nullable Effect statement() {
         boolean cursor = tokens.peek(1).kind() != Token.Kind.VARIABLE;
         return switch (tokens.peek().key()) {
             case "DECLARE" -> cursor ? null : declare();
@@ -43,16 +43,16 @@ final class DataParser {
         };
     }
 
-    private Action.Effect declare() {
+    private ActionStatement.Effect declare() {
         tokens.next();
-        List<Action.Effect> initializers = tokens.list(this::declaration);
+        List<ActionStatement.Effect> initializers = tokens.list(this::declaration);
         return session -> {
             session.count(session.status().rowCount());
             initializers.forEach(initializer -> initializer.on(session));
         };
     }
 
-    private Action.Effect declaration() {
+    private ActionStatement.Effect declaration() {
         Token name = tokens.expect(Token.Kind.VARIABLE, "a @variable");
         tokens.take("AS");
         if (tokens.take("TABLE")) {
@@ -64,12 +64,12 @@ final class DataParser {
         return tokens.is("=") ? assignment(variable) : session -> {};
     }
 
-    private Action.Effect set() {
+    private ActionStatement.Effect set() {
         tokens.next();
         return assignment(parsing.variables.scalar(tokens));
     }
 
-    private Action.Effect assignment(Variable variable) {
+    private ActionStatement.Effect assignment(Variable variable) {
         Expression value = parsing.expressions().assignedTo(variable);
         return session -> {
             variable.set(value.in(session.scope()));
@@ -77,9 +77,9 @@ final class DataParser {
         };
     }
 
-    private Action.Effect select() {
+    private ActionStatement.Effect select() {
         SelectParser parser = parsing.expressions().select();
-        Query query = parser.query();
+        SqlQuery query = parser.query();
         boolean assigns = parser.assigns();
         return session -> {
             Table table = query.open(session.scope());
@@ -94,7 +94,7 @@ final class DataParser {
         };
     }
 
-    private Action.Effect insert() {
+    private ActionStatement.Effect insert() {
         TableVariable table = target();
         List<String> columns = tokens.is("(") && !tokens.is("( SELECT")
                 ? tokens.parenthesized(() -> tokens.list(tokens::name))
@@ -106,11 +106,11 @@ final class DataParser {
                             "INSERT with " + tokens.peek().key() + " is not supported. Use VALUES or SELECT.");
         }
         SelectParser parser = parsing.expressions().select();
-        Query rows = tokens.take("VALUES") ? parser.values() : parser.query();
+        SqlQuery rows = tokens.take("VALUES") ? parser.values() : parser.query();
         return session -> session.count(table.insert(columns, rows.open(session.scope()), session.scope()));
     }
 
-    private Action.Effect update() {
+    private ActionStatement.Effect update() {
         TableVariable table = target();
         tokens.expect("SET");
         List<Map.Entry<Integer, Expression>> changes = tokens.list(() -> {
@@ -125,12 +125,13 @@ final class DataParser {
         });
     }
 
-    private Action.Effect delete() {
+    private ActionStatement.Effect delete() {
         return rewrite(target(), (row, scope) -> List.of());
     }
 
     /** Reads a WHERE clause, and replaces each row that meets it. */
-    private Action.Effect rewrite(TableVariable table, BiFunction<List<Value>, Scope, List<List<Value>>> replacement) {
+    private ActionStatement.Effect rewrite(
+            TableVariable table, BiFunction<List<Value>, Scope, List<List<Value>>> replacement) {
         Expression where =
                 tokens.take("WHERE") ? parsing.expressions().condition() : new Expression.Constant(Value.of(true));
         return session -> {

@@ -2,9 +2,9 @@ package dev.parley.tsql.run;
 
 import dev.parley.engine.catalog.edit.Draft;
 import dev.parley.tsql.definition.DatabaseSwitch;
-import dev.parley.tsql.definition.Survey;
-import dev.parley.tsql.syntax.Position;
+import dev.parley.tsql.deploy.ScriptClassifier;
 import dev.parley.tsql.syntax.ScriptError;
+import dev.parley.tsql.syntax.ScriptPosition;
 import dev.parley.tsql.syntax.Token;
 import dev.parley.tsql.syntax.Tokens;
 import java.util.List;
@@ -14,14 +14,14 @@ import org.jspecify.annotations.Nullable;
 /** Reads USE and ALTER DATABASE. A broker stands for one database, whatever a script calls it. */
 final class DatabaseParser {
 
-    private final Parsing parsing;
+    private final ParsingState parsing;
     private final Tokens tokens;
     private final int start;
 
     /** Lets the views call the database by the name that the script has for it. */
     private record Naming(String database, Statement statement) implements Statement {
         @Override
-        public Flow run(Session session) {
+        public Flow run(ScriptSession session) {
             if (!database.matches("(?i)master|msdb|tempdb|model|current")) {
                 session.use(database);
             }
@@ -29,7 +29,7 @@ final class DatabaseParser {
         }
 
         @Override
-        public void survey(Survey survey) {
+        public void survey(ScriptClassifier survey) {
             statement.survey(survey);
         }
     }
@@ -38,35 +38,36 @@ final class DatabaseParser {
     private record Use(String database, Statement statement) implements Statement {
 
         @Override
-        public Flow run(Session session) {
+        public Flow run(ScriptSession session) {
             session.databases().use(database);
             return statement.run(session);
         }
 
         @Override
-        public void survey(Survey survey) {
+        public void survey(ScriptClassifier survey) {
             survey.use(database);
             statement.survey(survey);
         }
     }
 
     /** A switch that would put a restored copy to work, which a script that runs at every start must not do. */
-    private record Enabling(Origin origin, Statement statement) implements Statement {
+    private record Enabling(StatementOrigin origin, Statement statement) implements Statement {
 
         @Override
-        public Flow run(Session session) {
+        public Flow run(ScriptSession session) {
             boolean skipped =
                     session.isUnattended() && session.catalog().options().restored();
-            return (skipped ? Remark.skipped(origin, DatabaseSwitch.LEFT_TO_OPERATOR) : statement).run(session);
+            return (skipped ? NoticeStatement.skipped(origin, DatabaseSwitch.LEFT_TO_OPERATOR) : statement)
+                    .run(session);
         }
 
         @Override
-        public void survey(Survey survey) {
+        public void survey(ScriptClassifier survey) {
             statement.survey(survey);
         }
     }
 
-    DatabaseParser(Parsing parsing) {
+    DatabaseParser(ParsingState parsing) {
         this.parsing = parsing;
         tokens = parsing.tokens;
         start = tokens.place();
@@ -75,11 +76,11 @@ final class DatabaseParser {
     Statement use() {
         tokens.next();
         String database = tokens.name();
-        return new Use(database, named(database, Origin.of(tokens, start)));
+        return new Use(database, named(database, StatementOrigin.of(tokens, start)));
     }
 
-    Statement named(String database, Origin origin) {
-        return new Naming(database, Remark.skipped(origin, "one broker stands for one database."));
+    Statement named(String database, StatementOrigin origin) {
+        return new Naming(database, NoticeStatement.skipped(origin, "one broker stands for one database."));
     }
 
     Statement alter() {
@@ -91,7 +92,7 @@ final class DatabaseParser {
         if (!tokens.take("SET")) {
             return named(database, parsing.skipFrom(start));
         }
-        Position at = tokens.since(start).get(0).at();
+        ScriptPosition at = tokens.since(start).get(0).at();
         List<Statement> options = tokens.list(() -> option(at, database.equalsIgnoreCase("current") ? null : database));
         if (tokens.take("WITH")
                 && tokens.oneOf("ROLLBACK IMMEDIATE", "ROLLBACK AFTER", "NO_WAIT")
@@ -99,12 +100,12 @@ final class DatabaseParser {
             tokens.expect(Token.Kind.NUMBER, "a number of seconds");
             tokens.take("SECONDS");
         }
-        return new Naming(database, new Control.Block(options));
+        return new Naming(database, new ControlFlow.Block(options));
     }
 
-    private Statement option(Position at, @Nullable String database) {
+    private Statement option(ScriptPosition at, @Nullable String database) {
         String option = tokens.expect(Token.Kind.WORD, "an option").key();
-        Origin origin = new Origin(at, "ALTER DATABASE SET " + option);
+        StatementOrigin origin = new StatementOrigin(at, "ALTER DATABASE SET " + option);
         return switch (option) {
             case DatabaseSwitch.ENABLED -> new Enabling(origin, set(origin, database, option, true));
             case "DISABLE_BROKER" -> set(origin, database, DatabaseSwitch.ENABLED, false);
@@ -113,9 +114,10 @@ final class DatabaseParser {
             case "ERROR_BROKER_CONVERSATIONS" ->
                 new Enabling(
                         origin,
-                        new Action(origin, session -> session.transactions().define(Draft::failAllDialogs)));
+                        new ActionStatement(
+                                origin, session -> session.transactions().define(Draft::failAllDialogs)));
             case "NEW_BROKER" ->
-                new Enabling(origin, new Action(origin, session -> {
+                new Enabling(origin, new ActionStatement(origin, session -> {
                     UUID instance = session.engine().ids().get();
                     session.transactions().define(draft -> draft.newBroker(instance));
                 }));
@@ -123,11 +125,11 @@ final class DatabaseParser {
         };
     }
 
-    private static Statement set(Origin origin, @Nullable String database, String option, boolean on) {
-        return new Define(origin, List.of(new DatabaseSwitch(origin.at(), option, on)), database);
+    private static Statement set(StatementOrigin origin, @Nullable String database, String option, boolean on) {
+        return new DefinitionStatement(origin, List.of(new DatabaseSwitch(origin.at(), option, on)), database);
     }
 
-    private Statement other(Origin origin, String option) {
+    private Statement other(StatementOrigin origin, String option) {
         int depth = 0;
         while (!tokens.is(Token.Kind.END)
                 && (depth > 0 || !(tokens.isBetweenStatements() || tokens.peek().isAny(",", "WITH")))) {
@@ -142,7 +144,7 @@ final class DatabaseParser {
                 SecurityParser.honoured(origin, "there is no other database to trust or to keep out.");
             case "ENCRYPTION" ->
                 parsing.refuse(origin, origin.refusal("Parley does not encrypt its store. Encrypt the disk."), true);
-            default -> Remark.skipped(origin, "the option has no effect on Parley.");
+            default -> NoticeStatement.skipped(origin, "the option has no effect on Parley.");
         };
     }
 }

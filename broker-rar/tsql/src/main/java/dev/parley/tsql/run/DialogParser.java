@@ -3,9 +3,9 @@ package dev.parley.tsql.run;
 import dev.parley.BrokerException;
 import dev.parley.engine.catalog.object.Contract;
 import dev.parley.engine.request.NewDialog;
-import dev.parley.tsql.query.Variable;
-import dev.parley.tsql.syntax.Position;
+import dev.parley.tsql.expression.Variable;
 import dev.parley.tsql.syntax.ScriptError;
+import dev.parley.tsql.syntax.ScriptPosition;
 import dev.parley.tsql.syntax.Tokens;
 import dev.parley.tsql.value.Value;
 import java.time.Duration;
@@ -23,28 +23,28 @@ final class DialogParser {
     private static final String ENCRYPTION = "ENCRYPTION";
     private static final String INSTANCE = "broker instance";
 
-    private final Parsing parsing;
+    private final ParsingState parsing;
     private final Tokens tokens;
-    private final Map<String, Argument> options = new HashMap<>();
+    private final Map<String, RequiredValue> options = new HashMap<>();
 
-    DialogParser(Parsing parsing) {
+    DialogParser(ParsingState parsing) {
         this.parsing = parsing;
         tokens = parsing.tokens;
     }
 
-    Action.Effect statement() {
+    ActionStatement.Effect statement() {
         tokens.take("CONVERSATION");
         Variable handle = parsing.variables.scalar(tokens);
         tokens.expect("FROM SERVICE");
-        Argument from = Argument.name(parsing, NULL_SERVICE, "FROM SERVICE");
+        RequiredValue from = RequiredValue.name(parsing, NULL_SERVICE, "FROM SERVICE");
         tokens.expect("TO SERVICE");
-        Argument to = Argument.name(parsing, NULL_SERVICE, "TO SERVICE");
+        RequiredValue to = RequiredValue.name(parsing, NULL_SERVICE, "TO SERVICE");
         if (tokens.take(",")) {
-            options.put(INSTANCE, Argument.value(parsing, BrokerException.INVALID_ARGUMENT, INSTANCE));
+            options.put(INSTANCE, RequiredValue.value(parsing, BrokerException.INVALID_ARGUMENT, INSTANCE));
         }
-        Argument contract = tokens.take("ON CONTRACT")
-                ? Argument.name(parsing, 8417, "contract")
-                : Argument.of(Contract.DEFAULT_NAME);
+        RequiredValue contract = tokens.take("ON CONTRACT")
+                ? RequiredValue.name(parsing, 8417, "contract")
+                : RequiredValue.of(Contract.DEFAULT_NAME);
         if (tokens.take("WITH")) {
             do {
                 option();
@@ -71,22 +71,22 @@ final class DialogParser {
     }
 
     private void option() {
-        Position at = tokens.at();
+        ScriptPosition at = tokens.at();
         String name = tokens.oneOf(DIALOG, GROUP, LIFETIME, ENCRYPTION);
         tokens.expect("=");
-        Argument value = switch (name) {
-            case DIALOG -> Argument.value(parsing, ConversationParser.NULL_HANDLE, name);
-            case GROUP -> Argument.value(parsing, ConversationParser.NULL_GROUP, name);
-            case LIFETIME -> Argument.value(parsing, 8406, name);
+        RequiredValue value = switch (name) {
+            case DIALOG -> RequiredValue.value(parsing, ConversationParser.NULL_HANDLE, name);
+            case GROUP -> RequiredValue.value(parsing, ConversationParser.NULL_GROUP, name);
+            case LIFETIME -> RequiredValue.value(parsing, 8406, name);
 
-            default -> Argument.of(tokens.oneOf("ON", "OFF"));
+            default -> RequiredValue.of(tokens.oneOf("ON", "OFF"));
         };
         if (options.put(name, value) != null) {
             throw at.error(ScriptError.SYNTAX, name + " is given twice. Keep one.");
         }
     }
 
-    private Optional<Value> given(String option, Session session) {
+    private Optional<Value> given(String option, ScriptSession session) {
         return Optional.ofNullable(options.get(option)).map(argument -> argument.in(session));
     }
 }

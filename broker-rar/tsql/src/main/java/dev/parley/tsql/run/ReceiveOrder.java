@@ -1,7 +1,7 @@
 package dev.parley.tsql.run;
 
-import dev.parley.tsql.syntax.Position;
 import dev.parley.tsql.syntax.ScriptError;
+import dev.parley.tsql.syntax.ScriptPosition;
 import dev.parley.tsql.syntax.Token;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,8 +18,8 @@ final class ReceiveOrder {
 
     private final List<Runnable> loopBody = new ArrayList<>();
     private int loops;
-    private @Nullable Position received;
-    private @Nullable Position committedReceive;
+    private @Nullable ScriptPosition received;
+    private @Nullable ScriptPosition committedReceive;
     private @Nullable ScriptError refusal;
 
     /** Notes a RECEIVE or a COMMIT, and ignores any other statement. */

@@ -2,12 +2,12 @@ package dev.parley.tsql.run;
 
 import dev.parley.BrokerException;
 import dev.parley.engine.catalog.name.QualifiedName;
-import dev.parley.tsql.query.Expression;
+import dev.parley.tsql.expression.Expression;
+import dev.parley.tsql.expression.TableVariable;
+import dev.parley.tsql.expression.Variable;
 import dev.parley.tsql.query.Projection;
 import dev.parley.tsql.query.SelectParser;
-import dev.parley.tsql.query.TableVariable;
-import dev.parley.tsql.query.Variable;
-import dev.parley.tsql.syntax.Position;
+import dev.parley.tsql.syntax.ScriptPosition;
 import dev.parley.tsql.syntax.Tokens;
 import dev.parley.tsql.value.Value;
 import java.time.Duration;
@@ -21,18 +21,18 @@ final class ReceiveParser {
 
     /** A statement that can wait for a queue. */
     interface Wait {
-        void run(Session session, Duration patience);
+        void run(ScriptSession session, Duration patience);
     }
 
-    private final Parsing parsing;
+    private final ParsingState parsing;
     private final Tokens tokens;
 
-    ReceiveParser(Parsing parsing) {
+    ReceiveParser(ParsingState parsing) {
         this.parsing = parsing;
         tokens = parsing.tokens;
     }
 
-    Action.Effect statement() {
+    ActionStatement.Effect statement() {
         if (!tokens.take("WAITFOR (")) {
             Wait statement = waitable();
             return session -> statement.run(session, Duration.ZERO);
@@ -40,9 +40,9 @@ final class ReceiveParser {
         Wait statement = waitable();
         tokens.take(";");
         tokens.expect(")");
-        Argument timeout = tokens.take(", TIMEOUT")
-                ? Argument.value(parsing, BrokerException.INVALID_ARGUMENT, "TIMEOUT")
-                : Argument.of(-1);
+        RequiredValue timeout = tokens.take(", TIMEOUT")
+                ? RequiredValue.value(parsing, BrokerException.INVALID_ARGUMENT, "TIMEOUT")
+                : RequiredValue.of(-1);
         return session -> {
             int millis = timeout.in(session).integer();
             if (millis < -1) {
@@ -80,7 +80,7 @@ final class ReceiveParser {
         Projection projection = list.projection(8447);
         tokens.expect("FROM");
         QualifiedName queue = tokens.qualifiedName();
-        Position at = tokens.at();
+        ScriptPosition at = tokens.at();
         TableVariable into = tokens.take("INTO") ? parsing.variables.table(tokens) : null;
         if (into != null && projection.assigns()) {
             throw at.error(8450, "This RECEIVE both sets variables and has INTO. Do one or the other.");
@@ -111,7 +111,7 @@ final class ReceiveParser {
         boolean dialog = column.endsWith("handle");
         return new ReceiveStatement.Filter(
                 dialog,
-                Argument.value(
+                RequiredValue.value(
                         parsing, dialog ? ConversationParser.NULL_HANDLE : ConversationParser.NULL_GROUP, column));
     }
 }

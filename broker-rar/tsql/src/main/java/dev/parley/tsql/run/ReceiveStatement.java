@@ -3,11 +3,11 @@ package dev.parley.tsql.run;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.message.Received;
 import dev.parley.engine.request.Selection;
-import dev.parley.tsql.query.Expression;
+import dev.parley.tsql.expression.Expression;
+import dev.parley.tsql.expression.Scope;
+import dev.parley.tsql.expression.Table;
+import dev.parley.tsql.expression.TableVariable;
 import dev.parley.tsql.query.Projection;
-import dev.parley.tsql.query.Scope;
-import dev.parley.tsql.query.Table;
-import dev.parley.tsql.query.TableVariable;
 import dev.parley.tsql.value.Value;
 import dev.parley.tsql.views.QueueRows;
 import java.time.Duration;
@@ -33,14 +33,14 @@ record ReceiveStatement(
         Projection projection,
         Consumer<Scope> check,
         @Nullable TableVariable into,
-        Supplier<Optional<Refused>> laterRefusal)
+        Supplier<Optional<RefusedStatement>> laterRefusal)
         implements ReceiveParser.Wait {
 
     /** The WHERE clause: a dialog's handle, or else a group's id. */
-    record Filter(boolean dialog, Argument id) {}
+    record Filter(boolean dialog, RequiredValue id) {}
 
     @Override
-    public void run(Session session, Duration patience) {
+    public void run(ScriptSession session, Duration patience) {
         // With no transaction to roll back, the messages would be gone by the time that their consumer is refused.
         if (!session.transactions().isOpen() && (into != null || projection.assigns())) {
             laterRefusal.get().ifPresent(refused -> {
@@ -74,21 +74,21 @@ record ReceiveStatement(
         }
     }
 
-    private Selection selection(Session session, boolean polling) {
+    private Selection selection(ScriptSession session, boolean polling) {
         UUID id = filter == null ? null : filter.id().in(session).uuid();
         boolean dialog = filter != null && filter.dialog();
         int most = (int) Math.min(Integer.MAX_VALUE, top.in(session.scope()).whole());
         return new Selection(queue, dialog ? id : null, dialog ? null : id, most, polling);
     }
 
-    private Table rows(Session session, Table all) {
+    private Table rows(ScriptSession session, Table all) {
         Function<List<Value>, Scope> scope = row -> session.scope().with(queue.name(), all.columns(), row);
         Scope header = scope.apply(Collections.nCopies(all.columns().size(), Value.NULL));
         check.accept(header);
         return projection.of(header, () -> all.rows().map(scope));
     }
 
-    private void deliver(Session session, Table projected) {
+    private void deliver(ScriptSession session, Table projected) {
         List<List<Value>> rows = projected.rows().toList();
         Table table = new Table(projected.columns(), needs -> rows.stream());
         if (into != null) {

@@ -2,13 +2,13 @@ package dev.parley.tsql.run;
 
 import dev.parley.engine.catalog.edit.Draft;
 import dev.parley.engine.catalog.object.Principal;
-import dev.parley.tsql.definition.Means;
-import dev.parley.tsql.definition.Survey;
+import dev.parley.tsql.definition.DefinitionContext;
+import dev.parley.tsql.deploy.ScriptClassifier;
 import dev.parley.tsql.security.KeyParser;
 import dev.parley.tsql.security.PermissionParser;
 import dev.parley.tsql.security.PrincipalParser;
-import dev.parley.tsql.security.Read;
 import dev.parley.tsql.security.RoutingParser;
+import dev.parley.tsql.security.SecurityStatement;
 import dev.parley.tsql.syntax.Keywords;
 import dev.parley.tsql.syntax.ScriptError;
 import dev.parley.tsql.syntax.Token;
@@ -34,43 +34,44 @@ final class SecurityParser {
     private static final Pattern PROCEDURES =
             Pattern.compile("(?i)sp_((add|drop)(srv)?role(member)?|(add|drop|grant|deny|revoke)(login|user|dbaccess))");
 
-    private final Parsing parsing;
+    private final ParsingState parsing;
     private final Tokens tokens;
     private final int start;
 
     /** Checked before it runs, since it may read or write a file or try a password without changing the catalog. */
-    private record Administered(Origin origin, Statement statement) implements Statement {
+    private record Administered(StatementOrigin origin, Statement statement) implements Statement {
         @Override
-        public Flow run(Session session) {
+        public Flow run(ScriptSession session) {
             session.perform(origin.at(), () -> session.users().guard().administers("run " + origin.words()));
             return statement.run(session);
         }
 
         @Override
-        public void survey(Survey survey) {
+        public void survey(ScriptClassifier survey) {
             statement.survey(survey);
         }
     }
 
-    SecurityParser(Parsing parsing) {
+    SecurityParser(ParsingState parsing) {
         this.parsing = parsing;
         tokens = parsing.tokens;
         start = tokens.place();
     }
 
-    static Statement honoured(Origin origin, String reason) {
-        return new Remark(origin.notice("Nothing to do for", reason), null);
+    static Statement honoured(StatementOrigin origin, String reason) {
+        return new NoticeStatement(origin.notice("Nothing to do for", reason), null);
     }
 
     @Nullable
     Statement statement() {
         if (tokens.take("CLOSE MASTER KEY")) {
-            Origin origin = Origin.of(tokens, start);
+            StatementOrigin origin = StatementOrigin.of(tokens, start);
             return new Administered(
                     origin,
-                    new Action(origin, session -> session.engine().vault().close()));
+                    new ActionStatement(
+                            origin, session -> session.engine().vault().close()));
         }
-        Read read;
+        SecurityStatement read;
         try {
             read = read(tokens.next());
         } catch (ScriptError e) {
@@ -78,7 +79,7 @@ final class SecurityParser {
                 throw e;
             }
             // Its words may be verbs, so its end is sought from where the reading stopped.
-            Origin origin = Origin.of(tokens, start);
+            StatementOrigin origin = StatementOrigin.of(tokens, start);
             skipRest();
             return parsing.refuse(origin, e, true);
         }
@@ -89,7 +90,7 @@ final class SecurityParser {
         if (!tokens.isBetweenStatements()) {
             throw tokens.expected("the next statement");
         }
-        Origin origin = Origin.of(tokens, start);
+        StatementOrigin origin = StatementOrigin.of(tokens, start);
         boolean onSecrets = tokens.since(start).get(1).isAny("MASTER", "CERTIFICATE", "USER", "LOGIN");
         return onSecrets ? new Administered(origin, statement(origin, read)) : statement(origin, read);
     }
@@ -101,7 +102,7 @@ final class SecurityParser {
         }
     }
 
-    private @Nullable Read read(Token verb) {
+    private @Nullable SecurityStatement read(Token verb) {
         if (verb.isAny("GRANT", "DENY", "REVOKE")) {
             return new PermissionParser(tokens, verb).permissions();
         }
@@ -127,23 +128,25 @@ final class SecurityParser {
                 .orElse(null);
     }
 
-    private static Statement statement(Origin origin, Read read) {
-        if (read instanceof Read.Changes changes) {
-            return new Define(origin, changes.changes());
+    private static Statement statement(StatementOrigin origin, SecurityStatement read) {
+        if (read instanceof SecurityStatement.Changes changes) {
+            return new DefinitionStatement(origin, changes.changes());
         }
-        if (read instanceof Read.Edit edit) {
-            return new Action(origin, session -> {
-                Means means = Means.of(session.engine());
-                session.transactions().define(draft -> edit.effect().accept(draft, means));
+        if (read instanceof SecurityStatement.Edit edit) {
+            return new ActionStatement(origin, session -> {
+                DefinitionContext context = DefinitionContext.of(session.engine());
+                session.transactions().define(draft -> edit.effect().accept(draft, context));
             });
         }
-        if (read instanceof Read.Use use) {
-            return new Action(
+        if (read instanceof SecurityStatement.Use use) {
+            return new ActionStatement(
                     origin,
                     session -> use.effect()
-                            .accept(new Draft(session.catalog().definitions()), Means.of(session.engine())));
+                            .accept(
+                                    new Draft(session.catalog().definitions()),
+                                    DefinitionContext.of(session.engine())));
         }
-        return Remark.skipped(origin, "it is about nothing that the broker has.");
+        return NoticeStatement.skipped(origin, "it is about nothing that the broker has.");
     }
 
     private @Nullable Statement other() {
@@ -178,7 +181,7 @@ final class SecurityParser {
     }
 
     private Statement refuse(String reason) {
-        Origin origin = parsing.skipFrom(start);
+        StatementOrigin origin = parsing.skipFrom(start);
         return parsing.refuse(origin, origin.refusal(reason), true);
     }
 }

@@ -2,10 +2,10 @@ package dev.parley.tsql.run;
 
 import dev.parley.BrokerException;
 import dev.parley.engine.poison.RollbackCause;
-import dev.parley.tsql.query.Expression;
-import dev.parley.tsql.query.MessageFormat;
-import dev.parley.tsql.syntax.Position;
+import dev.parley.tsql.expression.Expression;
+import dev.parley.tsql.expression.MessagePlaceholders;
 import dev.parley.tsql.syntax.ScriptError;
+import dev.parley.tsql.syntax.ScriptPosition;
 import dev.parley.tsql.syntax.Token;
 import dev.parley.tsql.syntax.Tokens;
 import dev.parley.tsql.value.Value;
@@ -22,29 +22,29 @@ final class SessionParser {
     private static final int FIRST_USER_ERROR = 50_000;
     private static final int HIGHEST_REMARK = 10;
 
-    private final Parsing parsing;
+    private final ParsingState parsing;
     private final Tokens tokens;
 
-    SessionParser(Parsing parsing) {
+    SessionParser(ParsingState parsing) {
         this.parsing = parsing;
         tokens = parsing.tokens;
     }
 
-    Action.@Nullable Effect statement() {
-        Position at = tokens.at();
+    ActionStatement.@Nullable Effect statement() {
+        ScriptPosition at = tokens.at();
         String verb = tokens.takeAny("BEGIN", "COMMIT", "ROLLBACK", "SAVE", "PRINT", "THROW", "RAISERROR", "WAITFOR")
                 .orElse("");
         return switch (verb) {
             case "" -> null;
             case "PRINT" -> print();
-            case "THROW" -> tokens.isBetweenStatements() ? Session::rethrow : raise(at);
+            case "THROW" -> tokens.isBetweenStatements() ? ScriptSession::rethrow : raise(at);
             case "RAISERROR" -> raiseError(at);
             case "WAITFOR" -> pause();
             default -> transaction(verb);
         };
     }
 
-    private Action.Effect transaction(String verb) {
+    private ActionStatement.Effect transaction(String verb) {
         if (verb.equals("BEGIN")) {
             tokens.take("DISTRIBUTED");
         }
@@ -53,9 +53,9 @@ final class SessionParser {
         if (verb.equals("SAVE") && !named) {
             throw tokens.expected("the savepoint's name");
         }
-        Argument name = named
-                ? Argument.name(parsing, BrokerException.INVALID_ARGUMENT, "transaction's name")
-                : Argument.of("");
+        RequiredValue name = named
+                ? RequiredValue.name(parsing, BrokerException.INVALID_ARGUMENT, "transaction's name")
+                : RequiredValue.of("");
         return switch (verb) {
             case "BEGIN" ->
                 session -> session.transactions().begin(name.in(session).text());
@@ -66,7 +66,7 @@ final class SessionParser {
         };
     }
 
-    private static Action.Effect rollback(Argument name, Position at) {
+    private static ActionStatement.Effect rollback(RequiredValue name, ScriptPosition at) {
         return session -> session.transactions()
                 .rollBack(
                         name.in(session).text(),
@@ -76,7 +76,7 @@ final class SessionParser {
                                         .orElse("")));
     }
 
-    private Action.Effect print() {
+    private ActionStatement.Effect print() {
         Expression text = parsing.expressions().value();
         return session -> {
             Value value = text.in(session.scope());
@@ -84,12 +84,12 @@ final class SessionParser {
         };
     }
 
-    private Action.Effect raise(Position at) {
-        Argument number = Argument.value(parsing, 35100, "error number");
+    private ActionStatement.Effect raise(ScriptPosition at) {
+        RequiredValue number = RequiredValue.value(parsing, 35100, "error number");
         tokens.expect(",");
         Expression message = parsing.expressions().value();
         tokens.expect(",");
-        Argument state = Argument.value(parsing, BrokerException.INVALID_ARGUMENT, "state");
+        RequiredValue state = RequiredValue.value(parsing, BrokerException.INVALID_ARGUMENT, "state");
         return session -> {
             int given = number.in(session).integer();
             if (given < FIRST_USER_ERROR) {
@@ -104,7 +104,7 @@ final class SessionParser {
         };
     }
 
-    private Action.Effect raiseError(Position at) {
+    private ActionStatement.Effect raiseError(ScriptPosition at) {
         List<Expression> arguments = tokens.parenthesized(
                 () -> tokens.list(() -> parsing.expressions().value()));
         if (arguments.size() < 3) {
@@ -118,7 +118,8 @@ final class SessionParser {
                     .map(argument -> argument.in(session.scope()))
                     .toList();
             Value message = values.get(0);
-            String text = message.isNull() ? "" : MessageFormat.of(message.text(), values.subList(3, values.size()));
+            String text =
+                    message.isNull() ? "" : MessagePlaceholders.of(message.text(), values.subList(3, values.size()));
             int severity = values.get(1).isNull() ? 0 : values.get(1).integer();
             if (severity > HIGHEST_REMARK) {
                 int number = message.kind().isWhole() && !message.isNull() ? message.integer() : FIRST_USER_ERROR;
@@ -132,9 +133,9 @@ final class SessionParser {
         };
     }
 
-    private Action.Effect pause() {
+    private ActionStatement.Effect pause() {
         boolean delay = tokens.oneOf("DELAY", "TIME").equals("DELAY");
-        Argument time = Argument.value(parsing, BrokerException.INVALID_ARGUMENT, "time to wait");
+        RequiredValue time = RequiredValue.value(parsing, BrokerException.INVALID_ARGUMENT, "time to wait");
         return session -> {
             LocalTime from = delay ? LocalTime.MIDNIGHT : LocalTime.ofInstant(session.now(), ZoneId.systemDefault());
             Duration length = Duration.between(from, time.in(session).dateTime().toLocalTime());

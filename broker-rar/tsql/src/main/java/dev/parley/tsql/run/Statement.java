@@ -1,6 +1,6 @@
 package dev.parley.tsql.run;
 
-import dev.parley.tsql.definition.Survey;
+import dev.parley.tsql.deploy.ScriptClassifier;
 
 /** A statement, which can be run or surveyed for a deployment. */
 interface Statement {
@@ -13,7 +13,7 @@ interface Statement {
         RETURN
     }
 
-    Flow run(Session session);
+    Flow run(ScriptSession session);
 
-    void survey(Survey survey);
+    void survey(ScriptClassifier survey);
 }

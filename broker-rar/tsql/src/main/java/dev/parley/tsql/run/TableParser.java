@@ -1,7 +1,7 @@
 package dev.parley.tsql.run;
 
-import dev.parley.tsql.query.Expression;
-import dev.parley.tsql.query.TableVariable;
+import dev.parley.tsql.expression.Expression;
+import dev.parley.tsql.expression.TableVariable;
 import dev.parley.tsql.syntax.Token;
 import dev.parley.tsql.syntax.Tokens;
 import dev.parley.tsql.value.SqlType;
@@ -13,12 +13,12 @@ import java.util.concurrent.atomic.AtomicLong;
 /** Reads the columns and keys of a table variable. */
 final class TableParser {
 
-    private final Parsing parsing;
+    private final ParsingState parsing;
     private final Tokens tokens;
     private final List<TableVariable.Field> fields = new ArrayList<>();
     private final List<List<String>> keys = new ArrayList<>();
 
-    TableParser(Parsing parsing) {
+    TableParser(ParsingState parsing) {
         this.parsing = parsing;
         tokens = parsing.tokens;
     }

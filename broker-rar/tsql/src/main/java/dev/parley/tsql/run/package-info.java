@@ -1,4 +1,4 @@
-/** Internal: statements, and the session that runs them. */
+/** Parses a batch into statements, and runs them in a {@link dev.parley.tsql.run.ScriptSession}. */
 @NullMarked
 package dev.parley.tsql.run;
 

@@ -6,13 +6,14 @@ import static dev.parley.tsql.security.OptionDefinition.required;
 import dev.parley.engine.catalog.edit.Draft;
 import dev.parley.engine.catalog.name.Name;
 import dev.parley.engine.catalog.object.RemoteServiceBinding;
-import dev.parley.tsql.definition.Means;
-import dev.parley.tsql.syntax.Position;
+import dev.parley.tsql.definition.Definition.Subject;
+import dev.parley.tsql.definition.DefinitionContext;
+import dev.parley.tsql.syntax.ScriptPosition;
 import java.util.Map;
 import java.util.Optional;
 
 /** CREATE or ALTER REMOTE SERVICE BINDING. */
-record BindingDefinition(Position at, boolean creates, Name name, Map<String, String> options)
+record BindingDefinition(ScriptPosition at, boolean creates, Name name, Map<String, String> options)
         implements OptionDefinition {
 
     static final String SERVICE = "TO SERVICE";
@@ -40,12 +41,12 @@ record BindingDefinition(Position at, boolean creates, Name name, Map<String, St
     }
 
     @Override
-    public void create(Draft draft, Means means, Map<String, String> values) {
+    public void create(Draft draft, DefinitionContext context, Map<String, String> values) {
         draft.routing().createBinding(name, required(values, SERVICE), user(draft, values), isAnonymous(values));
     }
 
     @Override
-    public void set(Draft draft, Means means, Map<String, String> changes) {
+    public void set(Draft draft, DefinitionContext context, Map<String, String> changes) {
         RemoteServiceBinding before = draft.routing().bindings().get(name);
         Map<String, String> values = merged(actual(draft), changes);
         draft.routing()

@@ -7,11 +7,11 @@ import dev.parley.engine.catalog.name.Name;
 import dev.parley.engine.catalog.object.Certificate;
 import dev.parley.engine.catalog.object.Principal;
 import dev.parley.tsql.definition.Definition.Subject;
-import dev.parley.tsql.definition.Means;
+import dev.parley.tsql.definition.DefinitionContext;
 import dev.parley.tsql.keys.Credential;
-import dev.parley.tsql.keys.SelfSigned;
-import dev.parley.tsql.syntax.Position;
+import dev.parley.tsql.keys.SelfSignedCertificate;
 import dev.parley.tsql.syntax.ScriptError;
+import dev.parley.tsql.syntax.ScriptPosition;
 import java.security.cert.X509Certificate;
 import java.time.Instant;
 import java.util.Map;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param key null if the private key is not wanted
  */
 record CertificateDefinition(
-        Position at,
+        ScriptPosition at,
         Name name,
         Map<String, String> options,
         @Nullable Origin origin,
@@ -39,9 +39,9 @@ record CertificateDefinition(
     /** Where the certificate comes from. */
     sealed interface Origin {}
 
-    record Loaded(Source source) implements Origin {}
+    record Loaded(KeySource source) implements Origin {}
 
-    record Generated(SelfSigned wanted) implements Origin {}
+    record Generated(SelfSignedCertificate wanted) implements Origin {}
 
     @Override
     public Subject subject() {
@@ -69,43 +69,43 @@ record CertificateDefinition(
     }
 
     @Override
-    public void create(Draft draft, Means means, Map<String, String> values) {
+    public void create(Draft draft, DefinitionContext context, Map<String, String> values) {
         draft.keys()
-                .createCertificate(name, Principal.OWNER_ID, credential(means).certificate());
-        set(draft, means, values);
+                .createCertificate(name, Principal.OWNER_ID, credential(context).certificate());
+        set(draft, context, values);
     }
 
     @Override
-    public void set(Draft draft, Means means, Map<String, String> changes) {
-        if (changes.containsKey(ORIGIN) && !describes(in(draft).x509(), means)) {
+    public void set(Draft draft, DefinitionContext context, Map<String, String> changes) {
+        if (changes.containsKey(ORIGIN) && !describes(in(draft).x509(), context)) {
             throw at.error(
                     ScriptError.CONFLICT,
                     "Certificate " + name
                             + " exists, and is not the one that this statement gives. A certificate cannot change: create the new one under another name.");
         }
         if (changes.containsKey(KEY) && key != null && !in(draft).hasPrivateKey()) {
-            Source apart = key.source();
+            KeySource apart = key.source();
             key.store(
-                    means.keys(draft),
+                    context.keys(draft),
                     in(draft),
-                    (apart == null ? credential(means) : apart.load(key.decryption())).privateKey());
+                    (apart == null ? credential(context) : apart.load(key.decryption())).privateKey());
         }
         if (changes.containsKey(ACTIVE)) {
             draft.keys().alterCertificate(in(draft).withActive("ON".equals(changes.get(ACTIVE))));
         }
     }
 
-    private boolean describes(X509Certificate existing, Means means) {
+    private boolean describes(X509Certificate existing, DefinitionContext context) {
         return origin instanceof Generated generated
                 ? generated.wanted().describes(existing)
-                : credential(means).certificate().equals(existing);
+                : credential(context).certificate().equals(existing);
     }
 
-    private Credential credential(Means means) {
-        return means.once(
+    private Credential credential(DefinitionContext context) {
+        return context.once(
                 this,
                 () -> origin instanceof Generated generated
-                        ? generated.wanted().generate(Instant.ofEpochMilli(means.now()))
+                        ? generated.wanted().generate(Instant.ofEpochMilli(context.now()))
                         : ((Loaded) requireNonNull(origin)).source().load(key == null ? null : key.decryption()));
     }
 

@@ -7,14 +7,15 @@ import static dev.parley.tsql.security.OptionDefinition.required;
 import dev.parley.engine.catalog.edit.Draft;
 import dev.parley.engine.catalog.name.Name;
 import dev.parley.engine.catalog.object.BrokerEndpoint;
-import dev.parley.tsql.definition.Means;
-import dev.parley.tsql.syntax.Position;
+import dev.parley.tsql.definition.Definition.Subject;
+import dev.parley.tsql.definition.DefinitionContext;
+import dev.parley.tsql.syntax.ScriptPosition;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 
 /** CREATE or ALTER ENDPOINT. */
-record EndpointDefinition(Position at, boolean creates, Name name, Map<String, String> options)
+record EndpointDefinition(ScriptPosition at, boolean creates, Name name, Map<String, String> options)
         implements OptionDefinition {
 
     static final String STATE = "STATE";
@@ -74,12 +75,12 @@ record EndpointDefinition(Position at, boolean creates, Name name, Map<String, S
     }
 
     @Override
-    public void create(Draft draft, Means means, Map<String, String> values) {
+    public void create(Draft draft, DefinitionContext context, Map<String, String> values) {
         draft.routing().createListener(listener(draft, 0, name, values));
     }
 
     @Override
-    public void set(Draft draft, Means means, Map<String, String> changes) {
+    public void set(Draft draft, DefinitionContext context, Map<String, String> changes) {
         BrokerEndpoint before = draft.routing().listeners().get(name);
         Map<String, String> values = merged(actual(draft), changes);
         values.putIfAbsent(PORT, String.valueOf(before.port()));

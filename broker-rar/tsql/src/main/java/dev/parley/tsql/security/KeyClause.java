@@ -8,13 +8,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The PRIVATE KEY clause of a statement on a certificate. */
 record KeyClause(
-        @Nullable Source source,
+        @Nullable KeySource source,
         @Nullable Password decryption,
         @Nullable Password encryption) {
 
     /** From the word after PRIVATE KEY. */
     static KeyClause read(Tokens tokens) {
-        Source source = null;
+        KeySource source = null;
         Password decryption = null;
         Password encryption = null;
         if (tokens.take("(")) {
@@ -26,7 +26,7 @@ record KeyClause(
                 } else if (tokens.take("ALGORITHM =")) {
                     tokens.string(); // It is always AES-256.
                 } else {
-                    source = Source.read(tokens);
+                    source = KeySource.read(tokens);
                 }
             } while (tokens.take(","));
             tokens.expect(")");

@@ -5,14 +5,14 @@ import dev.parley.engine.catalog.name.Name;
 import dev.parley.engine.catalog.object.Certificate;
 import dev.parley.engine.catalog.object.Securable;
 import dev.parley.engine.vault.KeyChanges;
-import dev.parley.tsql.definition.Change;
+import dev.parley.tsql.definition.CatalogChange;
 import dev.parley.tsql.definition.Definition;
-import dev.parley.tsql.definition.Digest;
 import dev.parley.tsql.definition.Drop;
 import dev.parley.tsql.definition.OptionList;
 import dev.parley.tsql.definition.OwnerDefinition;
-import dev.parley.tsql.keys.Protected;
-import dev.parley.tsql.keys.SelfSigned;
+import dev.parley.tsql.definition.TextDigest;
+import dev.parley.tsql.keys.EncryptedKeys;
+import dev.parley.tsql.keys.SelfSignedCertificate;
 import dev.parley.tsql.syntax.ScriptError;
 import dev.parley.tsql.syntax.Token;
 import dev.parley.tsql.syntax.Tokens;
@@ -41,18 +41,19 @@ public final class KeyParser {
     }
 
     /** CREATE, ALTER, OPEN or DROP. */
-    public Read masterKey() {
+    public SecurityStatement masterKey() {
         return switch (verb.key()) {
             case "CREATE" ->
-                Read.of(new MasterKeyDefinition(
+                SecurityStatement.of(new MasterKeyDefinition(
                         verb.at(), tokens.take(BY_PASSWORD) ? Password.read(tokens, true) : null));
             case "ALTER" -> alterMasterKey();
             case "OPEN" -> {
                 Password password = password("DECRYPTION BY PASSWORD", false);
-                yield new Read.Use((draft, means) -> means.keys(draft).open(password.text()));
+                yield new SecurityStatement.Use(
+                        (draft, context) -> context.keys(draft).open(password.text()));
             }
             default ->
-                Read.of(new Drop(
+                SecurityStatement.of(new Drop(
                         verb.at(),
                         MasterKeyDefinition.SUBJECT,
                         draft -> draft.keys()
@@ -64,9 +65,9 @@ public final class KeyParser {
     }
 
     /** CREATE, ALTER, BACKUP or DROP. */
-    public Read certificate() {
+    public SecurityStatement certificate() {
         if (verb.isAny("DROP")) {
-            return Removal.read(
+            return SecurityDropParser.read(
                     tokens,
                     verb.at(),
                     Definition.Kind.CERTIFICATE,
@@ -81,7 +82,7 @@ public final class KeyParser {
         };
     }
 
-    private Read alterMasterKey() {
+    private SecurityStatement alterMasterKey() {
         Unsupported.refuse(
                 tokens,
                 "DROP ENCRYPTION BY SERVICE MASTER KEY",
@@ -91,37 +92,38 @@ public final class KeyParser {
                 "FORCE",
                 "It would lose keys. Run OPEN MASTER KEY first, or drop the certificates and the key.");
         if (tokens.take("ADD ENCRYPTION BY SERVICE MASTER KEY")) {
-            return new Read.Edit((draft, means) -> means.keys(draft).encryptByKeyFile());
+            return new SecurityStatement.Edit(
+                    (draft, context) -> context.keys(draft).encryptByKeyFile());
         }
         String action = tokens.oneOf("REGENERATE WITH", "ADD", "DROP");
         Password password = password(BY_PASSWORD, true);
-        return new Read.Edit((draft, means) -> {
+        return new SecurityStatement.Edit((draft, context) -> {
             switch (action) {
-                case "ADD" -> means.keys(draft).addPassword(password.text());
-                case "DROP" -> means.keys(draft).dropPassword(password.text());
-                default -> means.keys(draft).regenerate(password.text());
+                case "ADD" -> context.keys(draft).addPassword(password.text());
+                case "DROP" -> context.keys(draft).dropPassword(password.text());
+                default -> context.keys(draft).regenerate(password.text());
             }
         });
     }
 
-    private Read createCertificate(Name name) {
-        Optional<Change> owner = OwnerDefinition.clause(tokens, Securable.Kind.CERTIFICATE, name.text());
+    private SecurityStatement createCertificate(Name name) {
+        Optional<CatalogChange> owner = OwnerDefinition.clause(tokens, Securable.Kind.CERTIFICATE, name.text());
         CertificateDefinition.Origin origin;
         KeyClause key;
         if (tokens.take("FROM")) {
             Stream.of("ASSEMBLY", "EXECUTABLE")
                     .forEach(other -> Unsupported.refuse(tokens, other, "Give FILE or BINARY."));
-            Source source = Source.read(tokens);
+            KeySource source = KeySource.read(tokens);
             origin = new CertificateDefinition.Loaded(source);
             options.put(CertificateDefinition.ORIGIN, source::digest);
             key = with().key();
         } else {
             key = new KeyClause(null, null, tokens.take(BY_PASSWORD) ? Password.read(tokens, true) : null);
-            SelfSigned wanted = selfSigned();
+            SelfSignedCertificate wanted = selfSigned();
             origin = new CertificateDefinition.Generated(wanted);
             options.put(
                     CertificateDefinition.ORIGIN,
-                    () -> Digest.of(wanted.subject() + "\0" + wanted.start() + "\0" + wanted.expiry()));
+                    () -> TextDigest.of(wanted.subject() + "\0" + wanted.start() + "\0" + wanted.expiry()));
         }
         if (key != null) {
             options.put(CertificateDefinition.KEY, () -> "GIVEN");
@@ -129,10 +131,10 @@ public final class KeyParser {
         if (tokens.take(CertificateDefinition.ACTIVE)) {
             options.put(CertificateDefinition.ACTIVE, options::onOff);
         }
-        return Read.of(new CertificateDefinition(verb.at(), name, options.values(), origin, key), owner);
+        return SecurityStatement.of(new CertificateDefinition(verb.at(), name, options.values(), origin, key), owner);
     }
 
-    private SelfSigned selfSigned() {
+    private SelfSignedCertificate selfSigned() {
         tokens.expect("WITH");
         OptionList fields = new OptionList(tokens);
         fields.each(
@@ -141,25 +143,25 @@ public final class KeyParser {
                 "START_DATE",
                 "EXPIRY_DATE");
         Map<String, String> given = fields.values();
-        return new SelfSigned(
+        return new SelfSignedCertificate(
                 given.getOrDefault("SUBJECT", ""), date(given.get("START_DATE")), date(given.get("EXPIRY_DATE")));
     }
 
-    private Read alterCertificate(Name name) {
+    private SecurityStatement alterCertificate(Name name) {
         if (tokens.take("WITH " + CertificateDefinition.ACTIVE)) {
             options.put(CertificateDefinition.ACTIVE, options::onOff);
-            return Read.of(new CertificateDefinition(verb.at(), name, options.values(), null, null));
+            return SecurityStatement.of(new CertificateDefinition(verb.at(), name, options.values(), null, null));
         }
         if (tokens.take("REMOVE PRIVATE KEY")) {
-            return new Read.Edit((draft, means) -> draft.keys()
+            return new SecurityStatement.Edit((draft, context) -> draft.keys()
                     .alterCertificate(draft.keys().certificates().get(name).withKey(null, false)));
         }
         tokens.expect("WITH PRIVATE KEY");
         KeyClause key = KeyClause.read(tokens);
-        Source source = key.source();
-        return new Read.Edit((draft, means) -> {
+        KeySource source = key.source();
+        return new SecurityStatement.Edit((draft, context) -> {
             Certificate certificate = draft.keys().certificates().get(name);
-            KeyChanges keys = means.keys(draft);
+            KeyChanges keys = context.keys(draft);
             key.store(
                     keys,
                     certificate,
@@ -169,19 +171,19 @@ public final class KeyParser {
         });
     }
 
-    private Read backup(Name name) {
+    private SecurityStatement backup(Name name) {
         tokens.expect("TO");
         if (!tokens.is("FILE")) {
             throw tokens.expected("FILE");
         }
-        Source file = Source.read(tokens);
+        KeySource file = KeySource.read(tokens);
         With with = with();
         KeyClause key = with.key();
         if (key == null && !with.pfx()) {
-            return new Read.Use((draft, means) ->
+            return new SecurityStatement.Use((draft, context) ->
                     file.write(draft.keys().certificates().get(name).der(), false));
         }
-        Source keyFile = key == null ? null : key.source();
+        KeySource keyFile = key == null ? null : key.source();
         Password password = key == null ? null : key.encryption();
         if (key == null
                 || password == null
@@ -192,13 +194,13 @@ public final class KeyParser {
                             ScriptError.SYNTAX,
                             "A private key is backed up WITH PRIVATE KEY (FILE = '...', ENCRYPTION BY PASSWORD = '...'), or WITH FORMAT = 'PFX', PRIVATE KEY (ENCRYPTION BY PASSWORD = '...').");
         }
-        return new Read.Use((draft, means) -> {
+        return new SecurityStatement.Use((draft, context) -> {
             Certificate certificate = draft.keys().certificates().get(name);
-            PrivateKey secret = means.keys(draft).privateKey(certificate, Password.textOf(key.decryption()));
+            PrivateKey secret = context.keys(draft).privateKey(certificate, Password.textOf(key.decryption()));
             if (keyFile == null) {
-                file.write(Protected.writePkcs12(certificate.x509(), secret, password.text()), true);
+                file.write(EncryptedKeys.writePkcs12(certificate.x509(), secret, password.text()), true);
             } else {
-                byte[] pem = Protected.writePkcs8(secret, password.text());
+                byte[] pem = EncryptedKeys.writePkcs8(secret, password.text());
                 file.write(certificate.der(), false);
                 keyFile.write(pem, true);
             }

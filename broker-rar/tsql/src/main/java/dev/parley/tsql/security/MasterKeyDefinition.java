@@ -2,14 +2,15 @@ package dev.parley.tsql.security;
 
 import dev.parley.engine.catalog.edit.Draft;
 import dev.parley.engine.catalog.object.MasterKey;
-import dev.parley.tsql.definition.Means;
-import dev.parley.tsql.syntax.Position;
+import dev.parley.tsql.definition.Definition.Subject;
+import dev.parley.tsql.definition.DefinitionContext;
+import dev.parley.tsql.syntax.ScriptPosition;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** CREATE MASTER KEY. A script may create one in master and one in its database, so a second only adds its password. */
-record MasterKeyDefinition(Position at, @Nullable Password password) implements OptionDefinition {
+record MasterKeyDefinition(ScriptPosition at, @Nullable Password password) implements OptionDefinition {
 
     static final Subject SUBJECT = new Subject(Kind.MASTER_KEY, "the master key");
 
@@ -29,16 +30,16 @@ record MasterKeyDefinition(Position at, @Nullable Password password) implements 
     }
 
     @Override
-    public void create(Draft draft, Means means, Map<String, String> values) {
+    public void create(Draft draft, DefinitionContext context, Map<String, String> values) {
         if (id(draft).isEmpty()) {
-            means.keys(draft).createMasterKey(Password.textOf(password));
+            context.keys(draft).createMasterKey(Password.textOf(password));
         } else if (password != null) {
-            means.keys(draft).addPassword(password.text());
+            context.keys(draft).addPassword(password.text());
         }
     }
 
     @Override
-    public void set(Draft draft, Means means, Map<String, String> changes) {
+    public void set(Draft draft, DefinitionContext context, Map<String, String> changes) {
         // It has no options.
     }
 }

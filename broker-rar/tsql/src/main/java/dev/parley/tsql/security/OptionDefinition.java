@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.parley.engine.catalog.edit.Draft;
 import dev.parley.tsql.definition.Definition;
-import dev.parley.tsql.definition.Means;
+import dev.parley.tsql.definition.DefinitionContext;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,22 +14,22 @@ import org.jspecify.annotations.Nullable;
 /** CREATE or ALTER of an object whose options are checked together. An option that is not set is the empty string. */
 interface OptionDefinition extends Definition {
 
-    void create(Draft draft, Means means, Map<String, String> values);
+    void create(Draft draft, DefinitionContext context, Map<String, String> values);
 
-    void set(Draft draft, Means means, Map<String, String> changes);
+    void set(Draft draft, DefinitionContext context, Map<String, String> changes);
 
     @Override
-    default void execute(Draft draft, Means means) {
+    default void execute(Draft draft, DefinitionContext context) {
         if (creates()) {
-            create(draft, means, merged(defaults(), options()));
+            create(draft, context, merged(defaults(), options()));
         } else {
-            set(draft, means, options());
+            set(draft, context, options());
         }
     }
 
     @Override
-    default void alter(Draft draft, Means means, List<String> options) {
-        set(draft, means, options.stream().collect(Collectors.toMap(option -> option, this::valueOf)));
+    default void alter(Draft draft, DefinitionContext context, List<String> options) {
+        set(draft, context, options.stream().collect(Collectors.toMap(option -> option, this::valueOf)));
     }
 
     static Map<String, String> merged(Map<String, String> base, Map<String, String> changes) {

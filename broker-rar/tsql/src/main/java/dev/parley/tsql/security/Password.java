@@ -1,6 +1,6 @@
 package dev.parley.tsql.security;
 
-import dev.parley.tsql.syntax.Position;
+import dev.parley.tsql.syntax.ScriptPosition;
 import dev.parley.tsql.syntax.Tokens;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +16,7 @@ final class Password {
     /** From the equals sign. Only a password that opens something may be empty. */
     static Password read(Tokens tokens, boolean protects) {
         tokens.expect("=");
-        Position at = tokens.at();
+        ScriptPosition at = tokens.at();
         String text = tokens.string();
         if (protects && text.isEmpty()) {
             throw at.error(15116, "The password is empty. Give one that is hard to guess.");

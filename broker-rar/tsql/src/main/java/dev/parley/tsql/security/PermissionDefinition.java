@@ -5,9 +5,10 @@ import dev.parley.engine.catalog.name.Name;
 import dev.parley.engine.catalog.object.Permission;
 import dev.parley.engine.catalog.object.Principal;
 import dev.parley.engine.catalog.object.Securable;
+import dev.parley.tsql.definition.Definition.Subject;
 import dev.parley.tsql.definition.PlainDefinition;
-import dev.parley.tsql.definition.Target;
-import dev.parley.tsql.syntax.Position;
+import dev.parley.tsql.definition.SecurableName;
+import dev.parley.tsql.syntax.ScriptPosition;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -15,7 +16,8 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** What a GRANT, DENY or REVOKE says of one principal on one object. Each permission is an option with no default. */
-record PermissionDefinition(Position at, String verb, List<Permission> permissions, Target target, Name principal)
+record PermissionDefinition(
+        ScriptPosition at, String verb, List<Permission> permissions, SecurableName target, Name principal)
         implements PlainDefinition {
 
     @Override
@@ -29,7 +31,7 @@ record PermissionDefinition(Position at, String verb, List<Permission> permissio
     }
 
     @Override
-    public boolean isMoot(Draft draft) {
+    public boolean isNoOp(Draft draft) {
         return verb.equals("REVOKE")
                 && !(target.exists(draft) && draft.principals().knows(principal));
     }
@@ -40,7 +42,7 @@ record PermissionDefinition(Position at, String verb, List<Permission> permissio
     }
 
     @Override
-    public Optional<String> facet(Draft draft) {
+    public Optional<String> historyKey(Draft draft) {
         return Optional.of(draft.principals().named(principal).id() + "-on-" + target.kind() + "-"
                 + target.in(draft).id());
     }

@@ -2,10 +2,10 @@ package dev.parley.tsql.security;
 
 import dev.parley.engine.catalog.name.Name;
 import dev.parley.engine.catalog.object.Permission;
-import dev.parley.tsql.definition.Change;
+import dev.parley.tsql.definition.CatalogChange;
 import dev.parley.tsql.definition.OwnerDefinition;
-import dev.parley.tsql.definition.Target;
-import dev.parley.tsql.syntax.Position;
+import dev.parley.tsql.definition.SecurableName;
+import dev.parley.tsql.syntax.ScriptPosition;
 import dev.parley.tsql.syntax.Token;
 import dev.parley.tsql.syntax.Tokens;
 import java.util.ArrayList;
@@ -32,11 +32,11 @@ public final class PermissionParser {
         this.verb = verb;
     }
 
-    public Read permissions() {
+    public SecurityStatement permissions() {
         Unsupported.refuse(tokens, "GRANT OPTION", NO_DELEGATION);
-        Position at = tokens.at();
+        ScriptPosition at = tokens.at();
         List<String> names = tokens.list(this::words);
-        Optional<Target> target = tokens.take("ON") ? target() : Optional.of(Target.database(at));
+        Optional<SecurableName> target = tokens.take("ON") ? target() : Optional.of(SecurableName.database(at));
         tokens.oneOf("TO", "FROM");
         List<Name> principals = tokens.list(() -> new Name(tokens.name()));
         Unsupported.refuse(tokens, "WITH GRANT OPTION", NO_DELEGATION);
@@ -45,24 +45,25 @@ public final class PermissionParser {
             tokens.name();
         }
         if (isForeign(names)) {
-            return new Read.Foreign();
+            return new SecurityStatement.Foreign();
         }
         List<Permission> permissions =
                 names.stream().map(name -> permission(at, name)).toList();
-        Target on = target.orElseThrow(() ->
+        SecurableName on = target.orElseThrow(() ->
                 Unsupported.error(at, "A permission on a schema, a role or the like", "Name each queue or service."));
-        return new Read.Changes(principals.stream()
-                .<Change>map(principal -> new PermissionDefinition(verb.at(), verb.key(), permissions, on, principal))
+        return new SecurityStatement.Changes(principals.stream()
+                .<CatalogChange>map(
+                        principal -> new PermissionDefinition(verb.at(), verb.key(), permissions, on, principal))
                 .toList());
     }
 
-    public Read authorization() {
+    public SecurityStatement authorization() {
         tokens.expect("ON");
-        Optional<Target> target = target().filter(object -> !object.isDatabase());
+        Optional<SecurableName> target = target().filter(object -> !object.isDatabase());
         tokens.expect("TO");
         Name owner = new Name(tokens.take("SCHEMA OWNER") ? "dbo" : tokens.name());
-        return target.map(object -> Read.of(new OwnerDefinition(verb.at(), object, owner)))
-                .orElseGet(Read.Foreign::new);
+        return target.map(object -> SecurityStatement.of(new OwnerDefinition(verb.at(), object, owner)))
+                .orElseGet(SecurityStatement.Foreign::new);
     }
 
     /** SELECT beside INSERT or the like is about a table. */
@@ -73,8 +74,8 @@ public final class PermissionParser {
                 || (verb.isAny("GRANT") && names.equals(List.of("CONNECT SQL")));
     }
 
-    private Optional<Target> target() {
-        Optional<Target> target = Target.read(tokens);
+    private Optional<SecurableName> target() {
+        Optional<SecurableName> target = SecurableName.read(tokens);
         if (target.isEmpty()) {
             tokens.moveTo(tokens.place() + (tokens.peek(1).isAny("::") ? 2 : 3));
             tokens.dottedName();
@@ -90,7 +91,7 @@ public final class PermissionParser {
         return String.join(" ", words);
     }
 
-    private static Permission permission(Position at, String name) {
+    private static Permission permission(ScriptPosition at, String name) {
         return Stream.of(Permission.values())
                 .filter(permission -> permission.sql().equals(name))
                 .findFirst()

@@ -4,8 +4,9 @@ import dev.parley.engine.catalog.Passwords;
 import dev.parley.engine.catalog.edit.Draft;
 import dev.parley.engine.catalog.name.Name;
 import dev.parley.engine.catalog.object.Principal;
-import dev.parley.tsql.definition.Means;
-import dev.parley.tsql.syntax.Position;
+import dev.parley.tsql.definition.Definition.Subject;
+import dev.parley.tsql.definition.DefinitionContext;
+import dev.parley.tsql.syntax.ScriptPosition;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +15,7 @@ import org.slf4j.LoggerFactory;
 
 /** CREATE or ALTER of a user or a login. The password is no option, since options are stored as they are. */
 record PrincipalDefinition(
-        Position at,
+        ScriptPosition at,
         boolean creates,
         Principal.Kind kind,
         Name name,
@@ -51,7 +52,7 @@ record PrincipalDefinition(
     }
 
     @Override
-    public void create(Draft draft, Means means, Map<String, String> values) {
+    public void create(Draft draft, DefinitionContext context, Map<String, String> values) {
         Integer login = null;
         if (values.containsKey(LOGIN)) {
             login = login(draft, values);
@@ -66,7 +67,7 @@ record PrincipalDefinition(
     }
 
     @Override
-    public void set(Draft draft, Means means, Map<String, String> changes) {
+    public void set(Draft draft, DefinitionContext context, Map<String, String> changes) {
         Principal principal = draft.principals().of(kind).get(name);
         if (changes.containsKey(LOGIN)) {
             principal = principal.withLogin(login(draft, changes));

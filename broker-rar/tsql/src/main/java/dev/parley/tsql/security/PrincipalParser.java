@@ -4,12 +4,12 @@ import dev.parley.engine.catalog.Passwords;
 import dev.parley.engine.catalog.name.Name;
 import dev.parley.engine.catalog.object.Principal;
 import dev.parley.engine.catalog.object.Securable;
-import dev.parley.tsql.definition.Change;
+import dev.parley.tsql.definition.CatalogChange;
 import dev.parley.tsql.definition.Definition;
 import dev.parley.tsql.definition.OptionList;
 import dev.parley.tsql.definition.OwnerDefinition;
-import dev.parley.tsql.definition.Target;
-import dev.parley.tsql.syntax.Position;
+import dev.parley.tsql.definition.SecurableName;
+import dev.parley.tsql.syntax.ScriptPosition;
 import dev.parley.tsql.syntax.Token;
 import dev.parley.tsql.syntax.Tokens;
 import java.util.Optional;
@@ -24,7 +24,7 @@ public final class PrincipalParser {
     private @Nullable Password password;
 
     private final Tokens tokens;
-    private final Position at;
+    private final ScriptPosition at;
     private final boolean creates;
     private final boolean drops;
     private final OptionList options;
@@ -37,9 +37,9 @@ public final class PrincipalParser {
         options = new OptionList(tokens);
     }
 
-    public Read read(Principal.Kind kind) {
+    public SecurityStatement read(Principal.Kind kind) {
         if (drops) {
-            return Removal.read(
+            return SecurityDropParser.read(
                     tokens,
                     at,
                     Definition.Kind.valueOf(kind.name()),
@@ -47,7 +47,7 @@ public final class PrincipalParser {
                     (draft, principal) -> draft.principals().drop(principal));
         }
         Name name = new Name(tokens.name());
-        Optional<Change> certificate = creates ? source(kind, name) : Optional.empty();
+        Optional<CatalogChange> certificate = creates ? source(kind, name) : Optional.empty();
         if (!creates && kind == Principal.Kind.LOGIN && !tokens.is("WITH")) {
             options.put(PrincipalDefinition.STATUS, () -> tokens.oneOf("ENABLE", "DISABLE"));
         } else if (tokens.take("WITH")) {
@@ -57,12 +57,12 @@ public final class PrincipalParser {
         }
         Definition definition = new PrincipalDefinition(at, creates, kind, name, options.values(), password);
         return creates || password == null
-                ? Read.of(definition, certificate)
+                ? SecurityStatement.of(definition, certificate)
                 : newPassword(definition, kind, name, password);
     }
 
     /** A peer is whoever owns its certificate, so FROM CERTIFICATE hands that over. */
-    private Optional<Change> source(Principal.Kind kind, Name name) {
+    private Optional<CatalogChange> source(Principal.Kind kind, Name name) {
         boolean user = kind == Principal.Kind.USER;
         if (user && tokens.take("WITHOUT LOGIN")) {
             options.put(PrincipalDefinition.LOGIN, () -> "");
@@ -74,7 +74,7 @@ public final class PrincipalParser {
             } else {
                 tokens.expect("CERTIFICATE");
                 return Optional.of(new OwnerDefinition(
-                        at, new Target(tokens.at(), Securable.Kind.CERTIFICATE, tokens.name()), name));
+                        at, new SecurableName(tokens.at(), Securable.Kind.CERTIFICATE, tokens.name()), name));
             }
         }
         return Optional.empty();
@@ -100,9 +100,9 @@ public final class PrincipalParser {
         }
     }
 
-    private static Read newPassword(Definition rest, Principal.Kind kind, Name name, Password password) {
-        return new Read.Edit((draft, means) -> {
-            rest.execute(draft, means);
+    private static SecurityStatement newPassword(Definition rest, Principal.Kind kind, Name name, Password password) {
+        return new SecurityStatement.Edit((draft, context) -> {
+            rest.execute(draft, context);
             draft.principals()
                     .alter(draft.principals().of(kind).get(name).withPasswordHash(Passwords.hash(password.text())));
         });

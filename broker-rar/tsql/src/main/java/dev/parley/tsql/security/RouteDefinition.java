@@ -7,14 +7,15 @@ import static dev.parley.tsql.security.OptionDefinition.required;
 import dev.parley.engine.catalog.edit.Draft;
 import dev.parley.engine.catalog.name.Name;
 import dev.parley.engine.catalog.object.Route;
-import dev.parley.tsql.definition.Means;
-import dev.parley.tsql.syntax.Position;
+import dev.parley.tsql.definition.Definition.Subject;
+import dev.parley.tsql.definition.DefinitionContext;
+import dev.parley.tsql.syntax.ScriptPosition;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 
 /** CREATE or ALTER ROUTE. A lifetime counts from when it is set. */
-record RouteDefinition(Position at, boolean creates, Name name, Map<String, String> options)
+record RouteDefinition(ScriptPosition at, boolean creates, Name name, Map<String, String> options)
         implements OptionDefinition {
 
     static final String SERVICE = "SERVICE_NAME";
@@ -44,18 +45,18 @@ record RouteDefinition(Position at, boolean creates, Name name, Map<String, Stri
     }
 
     @Override
-    public void create(Draft draft, Means means, Map<String, String> values) {
+    public void create(Draft draft, DefinitionContext context, Map<String, String> values) {
         draft.routing()
                 .createRoute(
                         name,
                         optional(values, SERVICE),
                         optional(values, INSTANCE),
-                        deadline(values, means, Route.NEVER),
+                        deadline(values, context, Route.NEVER),
                         required(values, ADDRESS));
     }
 
     @Override
-    public void set(Draft draft, Means means, Map<String, String> changes) {
+    public void set(Draft draft, DefinitionContext context, Map<String, String> changes) {
         Route before = draft.routing().routes().get(name);
         Map<String, String> values = merged(actual(draft), changes);
         draft.routing()
@@ -64,12 +65,12 @@ record RouteDefinition(Position at, boolean creates, Name name, Map<String, Stri
                         before.name(),
                         optional(values, SERVICE),
                         optional(values, INSTANCE),
-                        deadline(values, means, before.expiresAt()),
+                        deadline(values, context, before.expiresAt()),
                         values.getOrDefault(ADDRESS, before.address())));
     }
 
-    private static long deadline(Map<String, String> values, Means means, long otherwise) {
+    private static long deadline(Map<String, String> values, DefinitionContext context, long otherwise) {
         String seconds = values.get(LIFETIME);
-        return seconds == null ? otherwise : means.now() + Long.parseLong(seconds) * 1000;
+        return seconds == null ? otherwise : context.now() + Long.parseLong(seconds) * 1000;
     }
 }

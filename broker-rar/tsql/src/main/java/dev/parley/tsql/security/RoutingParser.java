@@ -4,12 +4,12 @@ import dev.parley.BrokerException;
 import dev.parley.engine.catalog.name.DefinitionLimits;
 import dev.parley.engine.catalog.name.Name;
 import dev.parley.engine.catalog.object.Securable;
-import dev.parley.tsql.definition.Change;
+import dev.parley.tsql.definition.CatalogChange;
 import dev.parley.tsql.definition.Definition;
 import dev.parley.tsql.definition.OptionList;
 import dev.parley.tsql.definition.OwnerDefinition;
-import dev.parley.tsql.syntax.Position;
 import dev.parley.tsql.syntax.ScriptError;
+import dev.parley.tsql.syntax.ScriptPosition;
 import dev.parley.tsql.syntax.Token;
 import dev.parley.tsql.syntax.Tokens;
 import java.util.Optional;
@@ -24,7 +24,7 @@ public final class RoutingParser {
             Pattern.compile("(?:(?:25[0-5]|2[0-4]\\d|1?\\d?\\d)(?:\\.(?!$)|$)){4}|\\p{XDigit}*:[\\p{XDigit}:.]+");
 
     private final Tokens tokens;
-    private final Position at;
+    private final ScriptPosition at;
     private final boolean creates;
     private final boolean drops;
     private final OptionList options;
@@ -37,9 +37,9 @@ public final class RoutingParser {
         options = new OptionList(tokens);
     }
 
-    public Read route() {
+    public SecurityStatement route() {
         if (drops) {
-            return Removal.read(
+            return SecurityDropParser.read(
                     tokens,
                     at,
                     Definition.Kind.ROUTE,
@@ -47,7 +47,7 @@ public final class RoutingParser {
                     (draft, route) -> draft.routing().dropRoute(route));
         }
         Name name = new Name(tokens.name());
-        Optional<Change> owner = owner(Securable.Kind.ROUTE, name);
+        Optional<CatalogChange> owner = owner(Securable.Kind.ROUTE, name);
         tokens.expect("WITH");
         options.each(
                 option -> options.put(option, () -> options.assigned(() -> routeOption(option))),
@@ -57,12 +57,12 @@ public final class RoutingParser {
                 RouteDefinition.ADDRESS,
                 "MIRROR_ADDRESS");
         require(RouteDefinition.ADDRESS);
-        return Read.of(new RouteDefinition(at, creates, name, options.values()), owner);
+        return SecurityStatement.of(new RouteDefinition(at, creates, name, options.values()), owner);
     }
 
-    public Read binding() {
+    public SecurityStatement binding() {
         if (drops) {
-            return Removal.read(
+            return SecurityDropParser.read(
                     tokens,
                     at,
                     Definition.Kind.BINDING,
@@ -70,7 +70,7 @@ public final class RoutingParser {
                     (draft, binding) -> draft.routing().dropBinding(binding));
         }
         Name name = new Name(tokens.name());
-        Optional<Change> owner = owner(Securable.Kind.REMOTE_SERVICE_BINDING, name);
+        Optional<CatalogChange> owner = owner(Securable.Kind.REMOTE_SERVICE_BINDING, name);
         if (creates) {
             tokens.expect(BindingDefinition.SERVICE);
             options.put(
@@ -85,12 +85,12 @@ public final class RoutingParser {
                 BindingDefinition.USER,
                 BindingDefinition.ANONYMOUS);
         require(BindingDefinition.USER);
-        return Read.of(new BindingDefinition(at, creates, name, options.values()), owner);
+        return SecurityStatement.of(new BindingDefinition(at, creates, name, options.values()), owner);
     }
 
-    public Read endpoint() {
+    public SecurityStatement endpoint() {
         if (drops) {
-            return Removal.read(
+            return SecurityDropParser.read(
                     tokens,
                     at,
                     Definition.Kind.ENDPOINT,
@@ -98,7 +98,7 @@ public final class RoutingParser {
                     (draft, listener) -> draft.routing().dropListener(listener));
         }
         Name name = new Name(tokens.name());
-        Optional<Change> owner = OwnerDefinition.clause(tokens, Securable.Kind.ENDPOINT, name.text());
+        Optional<CatalogChange> owner = OwnerDefinition.clause(tokens, Securable.Kind.ENDPOINT, name.text());
         if (tokens.take(EndpointDefinition.STATE)) {
             endpointOption(EndpointDefinition.STATE);
         }
@@ -109,7 +109,7 @@ public final class RoutingParser {
             payload();
         }
         require(EndpointDefinition.PORT);
-        return Read.of(new EndpointDefinition(at, creates, name, options.values()), owner);
+        return SecurityStatement.of(new EndpointDefinition(at, creates, name, options.values()), owner);
     }
 
     private void payload() {
@@ -212,7 +212,7 @@ public final class RoutingParser {
         return name;
     }
 
-    private Optional<Change> owner(Securable.Kind kind, Name name) {
+    private Optional<CatalogChange> owner(Securable.Kind kind, Name name) {
         return creates ? OwnerDefinition.clause(tokens, kind, name.text()) : Optional.empty();
     }
 

@@ -1,7 +1,7 @@
 package dev.parley.tsql.security;
 
-import dev.parley.tsql.syntax.Position;
 import dev.parley.tsql.syntax.ScriptError;
+import dev.parley.tsql.syntax.ScriptPosition;
 import dev.parley.tsql.syntax.Tokens;
 
 /** Refusals that name what Parley does not have. */
@@ -15,7 +15,7 @@ final class Unsupported {
         }
     }
 
-    static ScriptError error(Position at, String what, String remedy) {
+    static ScriptError error(ScriptPosition at, String what, String remedy) {
         return at.error(ScriptError.NOT_SUPPORTED, what + " is not supported. " + remedy);
     }
 }

@@ -1,4 +1,4 @@
-/** Internal. Reads the statements for routes, the endpoint, keys, users and permissions. */
+/** The statements on routes, the endpoint, keys, certificates, users and permissions. */
 @NullMarked
 package dev.parley.tsql.security;
 

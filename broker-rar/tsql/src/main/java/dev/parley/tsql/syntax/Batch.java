@@ -5,4 +5,4 @@ package dev.parley.tsql.syntax;
  *
  * @param repeats the count after GO
  */
-public record Batch(String file, int firstLine, String text, int repeats, Surroundings surroundings) {}
+public record Batch(String file, int firstLine, String text, int repeats, ScriptEnvironment surroundings) {}

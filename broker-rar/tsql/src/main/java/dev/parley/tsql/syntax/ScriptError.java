@@ -13,16 +13,16 @@ public final class ScriptError extends BrokerException {
 
     private static final long serialVersionUID = 1L;
 
-    private final Position at;
+    private final ScriptPosition at;
     private final String text;
     private final int severity;
     private final int state;
 
-    ScriptError(Position at, BrokerException refusal) {
+    ScriptError(ScriptPosition at, BrokerException refusal) {
         this(at, refusal, USUAL_SEVERITY, 1);
     }
 
-    public ScriptError(Position at, BrokerException refusal, int severity, int state) {
+    public ScriptError(ScriptPosition at, BrokerException refusal, int severity, int state) {
         super(refusal.errorNumber(), at + ": " + refusal.getMessage(), refusal.getCause());
         this.at = at;
         this.text = String.valueOf(refusal.getMessage());
@@ -30,7 +30,7 @@ public final class ScriptError extends BrokerException {
         this.state = state;
     }
 
-    public Position at() {
+    public ScriptPosition at() {
         return at;
     }
 

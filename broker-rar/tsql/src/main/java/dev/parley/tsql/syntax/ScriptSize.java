@@ -10,7 +10,7 @@ public final class ScriptSize {
 
     private ScriptSize() {}
 
-    public static void requireLength(long length, String what, Position at) {
+    public static void requireLength(long length, String what, ScriptPosition at) {
         if (length > LONGEST) {
             throw at.error(
                     ScriptError.TOO_LARGE,
@@ -19,7 +19,7 @@ public final class ScriptSize {
         }
     }
 
-    public static void requireTokens(int count, String what, Position at) {
+    public static void requireTokens(int count, String what, ScriptPosition at) {
         if (count > MOST_TOKENS) {
             throw at.error(
                     ScriptError.TOO_LARGE,

@@ -8,25 +8,25 @@ import java.util.TreeMap;
 public final class ScriptVariables {
 
     private final Map<String, String> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    private final Surroundings surroundings;
+    private final ScriptEnvironment surroundings;
 
     /** How many characters {@code :setvar} has added. */
     private long length;
 
     public ScriptVariables(Map<String, String> given) {
-        this(given, Surroundings.OWN);
+        this(given, ScriptEnvironment.OWN);
     }
 
-    public ScriptVariables(Map<String, String> given, Surroundings surroundings) {
+    public ScriptVariables(Map<String, String> given, ScriptEnvironment surroundings) {
         values.putAll(given);
         this.surroundings = surroundings;
     }
 
-    Surroundings surroundings() {
+    ScriptEnvironment surroundings() {
         return surroundings;
     }
 
-    void set(String name, String value, Position at) {
+    void set(String name, String value, ScriptPosition at) {
         long grown = length
                 + value.length()
                 - (values.containsKey(name) ? values.get(name).length() : -name.length());
@@ -35,7 +35,7 @@ public final class ScriptVariables {
         values.put(name, value);
     }
 
-    String get(String name, Position at) {
+    String get(String name, ScriptPosition at) {
         String value = values.containsKey(name) ? values.get(name) : surroundings.variable(name);
         if (value == null) {
             throw at.error(

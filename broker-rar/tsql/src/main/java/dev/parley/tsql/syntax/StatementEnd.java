@@ -28,7 +28,7 @@ public final class StatementEnd {
     }
 
     private void skip() {
-        Position start = tokens.at();
+        ScriptPosition start = tokens.at();
         do {
             switch (tokens.next().key()) {
                 case "(", "CASE" -> depth++;

@@ -7,7 +7,7 @@ import java.util.Arrays;
  *
  * @param key what a keyword or symbol is compared with: the text in upper case, or nothing for any other kind
  */
-public record Token(Kind kind, String text, String key, Position at) {
+public record Token(Kind kind, String text, String key, ScriptPosition at) {
 
     /** What a token is. */
     public enum Kind {

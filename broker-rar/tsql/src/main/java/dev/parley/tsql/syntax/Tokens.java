@@ -23,18 +23,18 @@ public final class Tokens {
     private static final int MAX_CHOICES = 8;
 
     private final List<Token> tokens;
-    private final Surroundings surroundings;
+    private final ScriptEnvironment surroundings;
     private final Set<String> tried = new LinkedHashSet<>();
     private int place;
     private int nesting;
     private int deepest;
 
-    public Tokens(Lexed batch) {
+    public Tokens(TokenizedBatch batch) {
         tokens = batch.tokens();
         surroundings = batch.surroundings();
     }
 
-    public Surroundings surroundings() {
+    public ScriptEnvironment surroundings() {
         return surroundings;
     }
 
@@ -47,7 +47,7 @@ public final class Tokens {
         return tokens.get(Math.max(0, Math.min(place + offset, tokens.size() - 1)));
     }
 
-    public Position at() {
+    public ScriptPosition at() {
         return peek().at();
     }
 
@@ -148,7 +148,7 @@ public final class Tokens {
 
     public QualifiedName qualifiedName() {
         int start = place;
-        Position at = at();
+        ScriptPosition at = at();
         dottedName();
         return at.get(
                 () -> QualifiedName.parse(since(start).stream().map(Token::text).collect(Collectors.joining())));

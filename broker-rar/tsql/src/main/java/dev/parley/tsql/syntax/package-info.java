@@ -1,4 +1,4 @@
-/** Internal: from a file's bytes to batches and tokens. */
+/** Turns a script's bytes into batches and tokens, and gives errors their position. */
 @NullMarked
 package dev.parley.tsql.syntax;
 

@@ -42,10 +42,10 @@ public final class Dates {
             time = ZERO.plusDays(packed >> 32)
                     .plus(Duration.ofMillis(Math.round((int) packed * 1000.0 / TICKS_PER_SECOND)));
         } else {
-            throw Conversions.refused(from, to);
+            throw TypeConversions.refused(from, to);
         }
         if (time.getYear() < 1 || time.getYear() > 9999) {
-            throw Conversions.overflow("the year " + time.getYear(), to);
+            throw TypeConversions.overflow("the year " + time.getYear(), to);
         }
         long unit = BigInteger.TEN.pow(9 - to.scale()).longValue();
         LocalDateTime rounded =
@@ -101,7 +101,7 @@ public final class Dates {
     public static LocalDateTime parse(String text, int style) {
         Matcher parts = TEXT.matcher(text.strip());
         String refusal =
-                "The text " + Conversions.shown(text) + " is no date or time. Write it as 2030-12-31 23:59:59.";
+                "The text " + TypeConversions.shown(text) + " is no date or time. Write it as 2030-12-31 23:59:59.";
         if (!parts.matches()) {
             throw new BrokerException(241, refusal);
         }

@@ -31,12 +31,12 @@ public final class Operators {
         if (kind.isText() && operator.equals("+")) {
             String start = left.as(kind).text();
             String end = right.as(kind).text();
-            Growth.require(kind, (long) start.length() + end.length());
+            ValueSizeLimit.require(kind, (long) start.length() + end.length());
             return Value.of(kind.isUnicode() ? Kind.NVARCHAR : Kind.VARCHAR, start + end)
                     .madeFrom(List.of(left, right));
         }
         if (kind.isBinary() && operator.equals("+")) {
-            Growth.require(kind, (long) left.bytes().length + right.bytes().length);
+            ValueSizeLimit.require(kind, (long) left.bytes().length + right.bytes().length);
             return Value.of(ByteBuffer.allocate(left.bytes().length + right.bytes().length)
                             .put(left.bytes())
                             .put(right.bytes())

@@ -1,7 +1,7 @@
 package dev.parley.tsql.value;
 
-import dev.parley.tsql.syntax.Position;
 import dev.parley.tsql.syntax.ScriptError;
+import dev.parley.tsql.syntax.ScriptPosition;
 import dev.parley.tsql.syntax.Token;
 import dev.parley.tsql.syntax.Tokens;
 import java.util.List;
@@ -101,7 +101,7 @@ public record SqlType(Kind kind, int size, int scale, boolean exact, CodePage co
      * @param usualLength of a string with none given: 1 in a declaration, 30 in a cast
      */
     public static SqlType parse(Tokens tokens, int usualLength) {
-        Position at = tokens.at();
+        ScriptPosition at = tokens.at();
         List<String> parts = tokens.dottedName();
         String name = parts.get(parts.size() - 1).toUpperCase(Locale.ROOT);
         if (name.equals("XML") && tokens.is("(")) {
@@ -164,7 +164,7 @@ public record SqlType(Kind kind, int size, int scale, boolean exact, CodePage co
                 : kind.type();
     }
 
-    private static Kind named(String name, Position at) {
+    private static Kind named(String name, ScriptPosition at) {
         return Stream.of(Kind.values())
                 .filter(kind -> kind.name().equals(name))
                 .findFirst()

@@ -1,4 +1,4 @@
-/** Internal: T-SQL's data types, conversions and operators. */
+/** T-SQL's data types, conversions and operators. */
 @NullMarked
 package dev.parley.tsql.value;
 

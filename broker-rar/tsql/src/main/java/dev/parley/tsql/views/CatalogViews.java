@@ -12,7 +12,7 @@ import dev.parley.engine.catalog.object.Priority;
 import dev.parley.engine.catalog.object.Queue;
 import dev.parley.engine.catalog.object.SentBy;
 import dev.parley.engine.catalog.object.Service;
-import dev.parley.tsql.query.Table;
+import dev.parley.tsql.expression.Table;
 import dev.parley.tsql.value.Value;
 import java.util.Map;
 import java.util.Optional;
@@ -32,7 +32,7 @@ record CatalogViews(Catalog catalog) {
         return switch (name) {
             case "sys.service_message_types" -> messageTypes();
             case "sys.message_type_xml_schema_collection_usages" ->
-                new View<MessageType>()
+                new ViewBuilder<MessageType>()
                         .column("message_type_id", MessageType::id)
                         .column("xml_collection_id", MessageType::schemaCollection)
                         .reading(needs ->
@@ -47,7 +47,7 @@ record CatalogViews(Catalog catalog) {
                         .over(catalog.services().all());
             case "sys.service_contract_usages" -> contractUsages();
             case "sys.service_queue_usages" ->
-                new View<Service>()
+                new ViewBuilder<Service>()
                         .column("service_id", Service::id)
                         .column("service_queue_id", Service::queue)
                         .over(catalog.services().all());
@@ -59,8 +59,8 @@ record CatalogViews(Catalog catalog) {
         };
     }
 
-    private <T extends CatalogObject> View<T> owned(String id, Function<T, String> name) {
-        return new View<T>()
+    private <T extends CatalogObject> ViewBuilder<T> owned(String id, Function<T, String> name) {
+        return new ViewBuilder<T>()
                 .column("name", row -> Value.exact(name.apply(row)))
                 .column(id, CatalogObject::id)
                 .column("principal_id", catalog.access()::ownerOf);
@@ -68,7 +68,7 @@ record CatalogViews(Catalog catalog) {
 
     private Table messageTypes() {
         return owned("message_type_id", MessageType::name)
-                .column("validation", row -> View.code(row.validation()))
+                .column("validation", row -> ViewBuilder.code(row.validation()))
                 .column("validation_desc", row -> switch (row.validation()) {
                     case NONE -> "BINARY";
                     case EMPTY -> "EMPTY";
@@ -79,7 +79,7 @@ record CatalogViews(Catalog catalog) {
     }
 
     private Table messageUsages() {
-        return new View<Usage>()
+        return new ViewBuilder<Usage>()
                 .column("service_contract_id", Usage::contract)
                 .column("message_type_id", Usage::type)
                 .column("is_sent_by_initiator", row -> row.sentBy().allows(true))
@@ -91,7 +91,7 @@ record CatalogViews(Catalog catalog) {
     }
 
     private Table contractUsages() {
-        return new View<Map.Entry<Integer, Integer>>()
+        return new ViewBuilder<Map.Entry<Integer, Integer>>()
                 .column("service_id", Map.Entry::getKey)
                 .column("service_contract_id", Map.Entry::getValue)
                 .reading(needs -> catalog.services().all().stream()
@@ -133,21 +133,21 @@ record CatalogViews(Catalog catalog) {
     }
 
     private Table priorities() {
-        return new View<Priority>()
+        return new ViewBuilder<Priority>()
                 .column("priority_id", Priority::id)
                 .column("name", row -> row.name().text())
                 .column("service_contract_id", row -> row.criteria().contract())
                 .column("local_service_id", row -> row.criteria().localService())
                 .column("remote_service_name", row -> Value.exact(row.criteria().remoteService()))
-                .column("priority", row -> View.tiny(row.level()))
+                .column("priority", row -> ViewBuilder.tiny(row.level()))
                 .over(catalog.priorities().all());
     }
 
     private Table notifications() {
-        return new View<EventNotification>()
+        return new ViewBuilder<EventNotification>()
                 .column("name", row -> row.name().text())
                 .column("object_id", EventNotification::id)
-                .fixed("parent_class", View.tiny(1))
+                .fixed("parent_class", ViewBuilder.tiny(1))
                 .fixed("parent_class_desc", "OBJECT_OR_COLUMN")
                 .column("parent_id", EventNotification::queue)
                 .fixed("create_date modify_date", null)
@@ -159,7 +159,7 @@ record CatalogViews(Catalog catalog) {
     }
 
     private Table events() {
-        return new View<Map.Entry<Integer, EventNotification.Event>>()
+        return new ViewBuilder<Map.Entry<Integer, EventNotification.Event>>()
                 .column("object_id", Map.Entry::getKey)
                 .column("type_desc", Map.Entry::getValue)
                 .reading(needs -> catalog.notifications().all().stream()

@@ -6,8 +6,8 @@ import dev.parley.engine.catalog.object.CatalogObject;
 import dev.parley.engine.catalog.object.Principal;
 import dev.parley.engine.catalog.object.Queue;
 import dev.parley.engine.catalog.object.SchemaCollection;
-import dev.parley.tsql.query.Environment;
-import dev.parley.tsql.query.Table;
+import dev.parley.tsql.expression.SessionEnvironment;
+import dev.parley.tsql.expression.Table;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -27,20 +27,20 @@ record DatabaseViews(Catalog catalog, String database, UUID instance) {
         return switch (name) {
             case "sys.databases" -> databases();
             case "sys.sysdatabases" ->
-                new View<String>()
+                new ViewBuilder<String>()
                         .fixed("name", database)
-                        .fixed("dbid", Environment.DATABASE_ID)
+                        .fixed("dbid", SessionEnvironment.DATABASE_ID)
                         .over(List.of(database));
             case "sys.objects", "sys.all_objects" ->
                 objects(catalog).over(catalog.queues().all());
             case "sys.sysobjects" ->
-                new View<Queue>()
+                new ViewBuilder<Queue>()
                         .column("name", row -> row.name().name())
                         .column("id", Queue::id)
                         .fixed("xtype type", "SQ")
                         .over(catalog.queues().all());
             case "sys.schemas" ->
-                new View<String>()
+                new ViewBuilder<String>()
                         .column("name", row -> row)
                         .column("schema_id", row -> schemaId(catalog, row))
                         .fixed("principal_id", CatalogViews.OWNER)
@@ -48,14 +48,15 @@ record DatabaseViews(Catalog catalog, String database, UUID instance) {
             case "sys.xml_schema_collections" -> schemaCollections();
             default ->
                 Optional.ofNullable(columnsOfAbsent(name))
-                        .map(columns -> new View<String>().fixed(columns, null).over(List.of()))
+                        .map(columns ->
+                                new ViewBuilder<String>().fixed(columns, null).over(List.of()))
                         .orElse(null);
         };
     }
 
     /** Queues are the only schema objects. */
-    static View<Queue> objects(Catalog catalog) {
-        return new View<Queue>()
+    static ViewBuilder<Queue> objects(Catalog catalog) {
+        return new ViewBuilder<Queue>()
                 .column("name", row -> row.name().name())
                 .column("object_id", Queue::id)
                 .column("principal_id", row -> ownerUnlessDbo(catalog, row))
@@ -95,9 +96,9 @@ record DatabaseViews(Catalog catalog, String database, UUID instance) {
     }
 
     private Table databases() {
-        return new View<String>()
+        return new ViewBuilder<String>()
                 .fixed("name", database)
-                .fixed("database_id", Environment.DATABASE_ID)
+                .fixed("database_id", SessionEnvironment.DATABASE_ID)
                 .fixed("state_desc", "ONLINE")
                 .fixed("is_trustworthy_on", false)
                 .fixed("is_master_key_encrypted_by_server", catalog.masterKey().isPresent())
@@ -108,7 +109,7 @@ record DatabaseViews(Catalog catalog, String database, UUID instance) {
     }
 
     private Table schemaCollections() {
-        return new View<SchemaCollection>()
+        return new ViewBuilder<SchemaCollection>()
                 .column("xml_collection_id", SchemaCollection::id)
                 .column("schema_id", row -> schemaId(catalog, row.name().schema()))
                 .column("principal_id", row -> ownerUnlessDbo(catalog, row))

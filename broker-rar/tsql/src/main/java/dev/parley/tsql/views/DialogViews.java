@@ -9,7 +9,7 @@ import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.Service;
 import dev.parley.engine.view.OwnChanges;
-import dev.parley.tsql.query.Table;
+import dev.parley.tsql.expression.Table;
 import dev.parley.tsql.value.Dates;
 import dev.parley.tsql.value.Value;
 import java.time.Instant;
@@ -43,13 +43,13 @@ record DialogViews(BrokerViews views, Catalog catalog, Optional<OwnChanges> own)
     }
 
     private Table endpoints() {
-        return new View<EndpointInfo>()
+        return new ViewBuilder<EndpointInfo>()
                 .column("conversation_handle", EndpointInfo::handle)
                 .column("conversation_id", EndpointInfo::conversationId)
                 .column("is_initiator", EndpointInfo::isInitiator)
-                .column("service_contract_id", row -> View.idOf(catalog.contracts(), row.contract()))
+                .column("service_contract_id", row -> ViewBuilder.idOf(catalog.contracts(), row.contract()))
                 .column("conversation_group_id", EndpointInfo::groupId)
-                .column("service_id", row -> View.idOf(catalog.services(), row.service()))
+                .column("service_id", row -> ViewBuilder.idOf(catalog.services(), row.service()))
                 .column("lifetime", row -> row.expiresAt().orElse(NO_LIFETIME))
                 .column("state", row -> row.state().code())
                 .column("state_desc", EndpointInfo::state)
@@ -66,7 +66,7 @@ record DialogViews(BrokerViews views, Catalog catalog, Optional<OwnChanges> own)
                         "receive_sequence_frag system_sequence first_out_of_order_sequence last_out_of_order_sequence last_out_of_order_frag",
                         null)
                 .column("is_system", row -> isSystem(row.service()))
-                .column("priority", row -> View.tiny(row.priority()))
+                .column("priority", row -> ViewBuilder.tiny(row.priority()))
                 .reading(this::endpoints);
     }
 
@@ -76,9 +76,9 @@ record DialogViews(BrokerViews views, Catalog catalog, Optional<OwnChanges> own)
     }
 
     private Table groups() {
-        return new View<Map.Entry<UUID, String>>()
+        return new ViewBuilder<Map.Entry<UUID, String>>()
                 .column("conversation_group_id", Map.Entry::getKey)
-                .column("service_id", row -> View.idOf(catalog.services(), row.getValue()))
+                .column("service_id", row -> ViewBuilder.idOf(catalog.services(), row.getValue()))
                 .column("is_system", row -> isSystem(row.getValue()))
                 .reading(needs -> own.isPresent()
                         ? endpoints(needs)
@@ -88,7 +88,7 @@ record DialogViews(BrokerViews views, Catalog catalog, Optional<OwnChanges> own)
     }
 
     private Table transmissionQueue() {
-        return new View<MessageInfo>()
+        return new ViewBuilder<MessageInfo>()
                 .column("conversation_handle", row -> row.endpoint().handle())
                 .column("to_service_name", row -> Value.exact(row.endpoint().farService()))
                 .column("to_broker_instance", row -> row.endpoint().farBrokerInstance())
@@ -101,9 +101,9 @@ record DialogViews(BrokerViews views, Catalog catalog, Optional<OwnChanges> own)
                 .column("message_type_name", row -> Value.exact(row.type()))
                 .column("is_conversation_error", row -> row.kind() == MessageKind.ERROR)
                 .column("is_end_of_dialog", row -> row.kind() == MessageKind.END_DIALOG)
-                .column("message_body", View::body)
+                .column("message_body", ViewBuilder::body)
                 .column("transmission_status", row -> row.transmissionStatus().orElse(""))
-                .column("priority", row -> View.tiny(row.endpoint().priority()))
+                .column("priority", row -> ViewBuilder.tiny(row.endpoint().priority()))
                 .reading(needs -> narrowed(views.transmissionQueue(), needs).stream());
     }
 

@@ -4,7 +4,7 @@ import dev.parley.admin.BrokerViews;
 import dev.parley.admin.ConnectionInfo;
 import dev.parley.admin.ForwardedMessage;
 import dev.parley.engine.link.Link;
-import dev.parley.tsql.query.Table;
+import dev.parley.tsql.expression.Table;
 import dev.parley.tsql.value.Value;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +21,7 @@ record NetworkViews(BrokerViews views) {
     }
 
     private Table connections() {
-        return new View<ConnectionInfo>()
+        return new ViewBuilder<ConnectionInfo>()
                 .column("connection_id", ConnectionInfo::id)
                 .column("transport_stream_id", ConnectionInfo::id)
                 .column("state", row -> number(row.state()))
@@ -55,7 +55,7 @@ record NetworkViews(BrokerViews views) {
     }
 
     private Table forwardedMessages() {
-        return new View<ForwardedMessage>()
+        return new ViewBuilder<ForwardedMessage>()
                 .column("conversation_id", ForwardedMessage::conversationId)
                 .column("is_initiator", ForwardedMessage::isFromInitiator)
                 .column("to_service_name", row -> Value.exact(row.toService()))

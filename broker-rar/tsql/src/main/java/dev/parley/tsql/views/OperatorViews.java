@@ -8,8 +8,8 @@ import dev.parley.admin.SkippedMessage;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.Queue;
-import dev.parley.tsql.query.Environment;
-import dev.parley.tsql.query.Table;
+import dev.parley.tsql.expression.SessionEnvironment;
+import dev.parley.tsql.expression.Table;
 import dev.parley.tsql.value.Value;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -29,8 +29,8 @@ record OperatorViews(BrokerViews views, Catalog catalog) {
     }
 
     private Table monitors() {
-        return new View<QueueMonitor>()
-                .fixed("database_id", Environment.DATABASE_ID)
+        return new ViewBuilder<QueueMonitor>()
+                .fixed("database_id", SessionEnvironment.DATABASE_ID)
                 .column("queue_id", row -> queue(row.queue()).map(Queue::id))
                 .column("state", QueueMonitor::state)
                 .column("last_empty_rowset_time", QueueMonitor::lastEmptyAt)
@@ -40,9 +40,9 @@ record OperatorViews(BrokerViews views, Catalog catalog) {
     }
 
     private Table tasks() {
-        return new View<ActivatedTask>()
+        return new ViewBuilder<ActivatedTask>()
                 .column("spid", ActivatedTask::id)
-                .fixed("database_id", Environment.DATABASE_ID)
+                .fixed("database_id", SessionEnvironment.DATABASE_ID)
                 .column("queue_id", row -> queue(row.queue()).map(Queue::id))
                 .column("procedure_name", ActivatedTask::listener)
                 .column(
@@ -54,7 +54,7 @@ record OperatorViews(BrokerViews views, Catalog catalog) {
     }
 
     private Table parkedGroups() {
-        return new View<ParkedGroup>()
+        return new ViewBuilder<ParkedGroup>()
                 .column("conversation_group_id", ParkedGroup::id)
                 .column("service_name", row -> Value.exact(row.service()))
                 .column("conversation_handle", ParkedGroup::dialog)
@@ -67,7 +67,7 @@ record OperatorViews(BrokerViews views, Catalog catalog) {
     }
 
     private Table skippedMessages() {
-        return new View<SkippedMessage>()
+        return new ViewBuilder<SkippedMessage>()
                 .column("skipped_message_id", SkippedMessage::id)
                 .column("conversation_handle", SkippedMessage::dialog)
                 .column("conversation_id", SkippedMessage::conversationId)
@@ -76,7 +76,7 @@ record OperatorViews(BrokerViews views, Catalog catalog) {
                 .column("service_contract_name", row -> Value.exact(row.contract()))
                 .column("message_sequence_number", SkippedMessage::sequenceNumber)
                 .column("message_type_name", row -> Value.exact(row.type()))
-                .column("message_body", View::body)
+                .column("message_body", ViewBuilder::body)
                 .column("skipped_time", SkippedMessage::skippedAt)
                 .column("cause", SkippedMessage::lastFailure)
                 .column("reason", SkippedMessage::reason)

@@ -8,8 +8,8 @@ import dev.parley.engine.message.Envelope;
 import dev.parley.engine.message.Received;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.transaction.Statements;
-import dev.parley.tsql.query.Table;
-import dev.parley.tsql.value.Bodies;
+import dev.parley.tsql.expression.Table;
+import dev.parley.tsql.value.BodyValues;
 import dev.parley.tsql.value.Value;
 import java.time.Instant;
 import java.util.List;
@@ -55,10 +55,10 @@ public final class QueueRows {
         return view(catalog).reading(needs -> messages.apply(needs).map(QueueRows::row));
     }
 
-    private static View<Row> view(Catalog catalog) {
-        return new View<Row>()
-                .column("status", row -> View.tiny(row.status()))
-                .column("priority", row -> View.tiny(row.side().priority()))
+    private static ViewBuilder<Row> view(Catalog catalog) {
+        return new ViewBuilder<Row>()
+                .column("status", row -> ViewBuilder.tiny(row.status()))
+                .column("priority", row -> ViewBuilder.tiny(row.side().priority()))
                 .column("queuing_order", Row::order)
                 .column("conversation_group_id", row -> row.side().group())
                 .column("conversation_handle", row -> row.side().handle())
@@ -66,16 +66,17 @@ public final class QueueRows {
                 .column("service_name", row -> Value.exact(row.side().service()))
                 .column(
                         "service_id",
-                        row -> View.idOf(catalog.services(), row.side().service()))
+                        row -> ViewBuilder.idOf(catalog.services(), row.side().service()))
                 .column("service_contract_name", row -> Value.exact(row.side().contract()))
                 .column(
                         "service_contract_id",
-                        row -> View.idOf(catalog.contracts(), row.side().contract()))
+                        row -> ViewBuilder.idOf(catalog.contracts(), row.side().contract()))
                 .column("message_type_name", row -> Value.exact(row.label().type()))
                 .column(
                         "message_type_id",
-                        row -> View.idOf(catalog.messageTypes(), row.label().type()))
-                .column("validation", row -> View.code(row.label().validation()))
+                        row -> ViewBuilder.idOf(
+                                catalog.messageTypes(), row.label().type()))
+                .column("validation", row -> ViewBuilder.code(row.label().validation()))
                 .column("message_body", row -> row.body().get())
                 .column("message_enqueue_time", Row::enqueuedAt);
     }
@@ -90,7 +91,7 @@ public final class QueueRows {
                 side,
                 message.sequence(),
                 message.label(),
-                () -> Bodies.valueOf(message.content().body(), Envelope.encodingOf(message.content())),
+                () -> BodyValues.valueOf(message.content().body(), Envelope.encodingOf(message.content())),
                 Instant.ofEpochMilli(message.enqueuedAt()));
     }
 
@@ -110,7 +111,7 @@ public final class QueueRows {
                 side,
                 message.sequenceNumber(),
                 label,
-                () -> View.body(message),
+                () -> ViewBuilder.body(message),
                 message.enqueuedAt());
     }
 }

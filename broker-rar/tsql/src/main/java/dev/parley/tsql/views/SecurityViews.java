@@ -15,8 +15,8 @@ import dev.parley.engine.catalog.object.RemoteServiceBinding;
 import dev.parley.engine.catalog.object.Route;
 import dev.parley.engine.catalog.object.Securable;
 import dev.parley.engine.catalog.object.Topic;
-import dev.parley.tsql.keys.SelfSigned;
-import dev.parley.tsql.query.Table;
+import dev.parley.tsql.expression.Table;
+import dev.parley.tsql.keys.SelfSignedCertificate;
 import dev.parley.tsql.value.Value;
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
@@ -49,7 +49,7 @@ record SecurityViews(Catalog catalog) {
             case "sys.service_broker_endpoints" -> brokerEndpoints();
             case "sys.certificates" -> certificates();
             case "sys.symmetric_keys" ->
-                new View<MasterKey>()
+                new ViewBuilder<MasterKey>()
                         .fixed("name", "##MS_DatabaseMasterKey##")
                         .fixed("symmetric_key_id", 101)
                         .fixed("principal_id", Principal.OWNER_ID)
@@ -61,13 +61,13 @@ record SecurityViews(Catalog catalog) {
             case "sys.database_permissions" -> permissions(false);
             case "sys.server_permissions" -> permissions(true);
             case "parley.topics" ->
-                new View<Topic>()
+                new ViewBuilder<Topic>()
                         .column("name", row -> Value.exact(row.name()))
                         .column("topic_id", Topic::id)
                         .column("principal_id", catalog.access()::ownerOf)
                         .over(all(Topic.class));
             case "parley.subscriptions" ->
-                new View<Mailbox>()
+                new ViewBuilder<Mailbox>()
                         .column("name", row -> Value.exact(row.name()))
                         .column("topic_name", row -> Value.exact(row.topic()))
                         .column("is_durable", Mailbox::durable)
@@ -81,8 +81,8 @@ record SecurityViews(Catalog catalog) {
         return catalog.definitions().all(kind);
     }
 
-    private <T extends CatalogObject> View<T> owned(String id, Function<T, Name> name) {
-        return new View<T>()
+    private <T extends CatalogObject> ViewBuilder<T> owned(String id, Function<T, Name> name) {
+        return new ViewBuilder<T>()
                 .column("name", row -> name.apply(row).text())
                 .column(id, CatalogObject::id)
                 .column("principal_id", catalog.access()::ownerOf);
@@ -109,15 +109,15 @@ record SecurityViews(Catalog catalog) {
                 .over(all(RemoteServiceBinding.class));
     }
 
-    private View<BrokerEndpoint> endpoints() {
+    private ViewBuilder<BrokerEndpoint> endpoints() {
         return owned("endpoint_id", BrokerEndpoint::name)
-                .fixed("protocol", View.tiny(2))
+                .fixed("protocol", ViewBuilder.tiny(2))
                 .fixed("protocol_desc", "TCP")
-                .fixed("type", View.tiny(3))
+                .fixed("type", ViewBuilder.tiny(3))
                 .fixed("type_desc", "SERVICE_BROKER")
                 .column(
                         "state",
-                        row -> View.tiny(
+                        row -> ViewBuilder.tiny(
                                 switch (row.state()) {
                                     case STARTED -> 0;
                                     case STOPPED -> 1;
@@ -132,10 +132,10 @@ record SecurityViews(Catalog catalog) {
         return endpoints()
                 .column("is_message_forwarding_enabled", BrokerEndpoint::forwarding)
                 .column("message_forwarding_size", BrokerEndpoint::forwardMegabytes)
-                .column("connection_auth", row -> clear.test(row) ? null : View.tiny(CERTIFICATE_AUTHENTICATION))
+                .column("connection_auth", row -> clear.test(row) ? null : ViewBuilder.tiny(CERTIFICATE_AUTHENTICATION))
                 .column("connection_auth_desc", row -> clear.test(row) ? null : "CERTIFICATE")
                 .column("certificate_id", row -> requireNonNullElse(row.certificate(), 0))
-                .column("encryption_algorithm", row -> View.tiny(clear.test(row) ? 0 : 2))
+                .column("encryption_algorithm", row -> ViewBuilder.tiny(clear.test(row) ? 0 : 2))
                 .column("encryption_algorithm_desc", row -> clear.test(row) ? "NONE" : "AES")
                 .over(all(BrokerEndpoint.class));
     }
@@ -147,12 +147,14 @@ record SecurityViews(Catalog catalog) {
                         "pvt_key_encryption_type_desc",
                         row -> protection(row, "NO_PRIVATE_KEY", "ENCRYPTED_BY_PASSWORD", "ENCRYPTED_BY_MASTER_KEY"))
                 .column("is_active_for_begin_dialog", Certificate::active)
-                .column("issuer_name", row -> SelfSigned.commonName(row.x509().getIssuerX500Principal()))
+                .column(
+                        "issuer_name",
+                        row -> SelfSignedCertificate.commonName(row.x509().getIssuerX500Principal()))
                 .column(
                         "cert_serial_number",
                         row -> HexFormat.ofDelimiter(" ")
                                 .formatHex(row.x509().getSerialNumber().toByteArray()))
-                .column("subject", row -> SelfSigned.subjectOf(row.x509()))
+                .column("subject", row -> SelfSignedCertificate.subjectOf(row.x509()))
                 .column("start_date", row -> row.x509().getNotBefore().toInstant())
                 .column("expiry_date", row -> row.x509().getNotAfter().toInstant())
                 .column("thumbprint", SecurityViews::thumbprint)
@@ -165,7 +167,7 @@ record SecurityViews(Catalog catalog) {
     }
 
     private Table principals(Principal.Kind kind) {
-        return new View<Principal>()
+        return new ViewBuilder<Principal>()
                 .column("name", row -> row.name().text())
                 .column("principal_id", Principal::id)
                 .column("type", row -> row.id() == Principal.PUBLIC_ID ? "R" : "S")
@@ -182,8 +184,8 @@ record SecurityViews(Catalog catalog) {
 
     /** As in SQL Server, those on the endpoint are the server's. */
     private Table permissions(boolean server) {
-        return new View<Grant>()
-                .column("class", row -> View.tiny(classOf(row.on().kind())))
+        return new ViewBuilder<Grant>()
+                .column("class", row -> ViewBuilder.tiny(classOf(row.on().kind())))
                 .column("class_desc", row -> switch (row.on().kind()) {
                     case QUEUE -> "OBJECT_OR_COLUMN";
                     case CONTRACT -> "SERVICE_CONTRACT";

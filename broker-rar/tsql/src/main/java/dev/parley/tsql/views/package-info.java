@@ -1,4 +1,4 @@
-/** Internal: queues and catalog views as tables. */
+/** Presents queues and the system views, such as sys.conversation_endpoints, as tables. */
 @NullMarked
 package dev.parley.tsql.views;
 

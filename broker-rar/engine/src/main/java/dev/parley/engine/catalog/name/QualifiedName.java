@@ -45,6 +45,11 @@ public record QualifiedName(String schema, String name) {
         return "[" + identifier.replace("]", "]]") + "]";
     }
 
+    /** Writes text as a T-SQL string literal. */
+    public static String literal(String text) {
+        return "'" + text.replace("'", "''") + "'";
+    }
+
     private static String fold(String part) {
         return part.toLowerCase(Locale.ROOT);
     }

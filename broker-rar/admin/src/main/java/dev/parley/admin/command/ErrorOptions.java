@@ -1,0 +1,29 @@
+package dev.parley.admin.command;
+
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The Error that the far side gets when an operator ends a dialog. */
+final class ErrorOptions {
+
+    @Option(
+            names = "--error",
+            paramLabel = "CODE",
+            description = "The code of the Error for the far side. Default: 50000.")
+    private @Nullable Integer code;
+
+    @Option(names = "--description", paramLabel = "TEXT", description = "The description of that Error.")
+    private @Nullable String description;
+
+    boolean isGiven() {
+        return code != null || description != null;
+    }
+
+    int code() {
+        return code == null ? 50_000 : code;
+    }
+
+    String description() {
+        return description == null ? "An operator has ended the dialog." : description;
+    }
+}

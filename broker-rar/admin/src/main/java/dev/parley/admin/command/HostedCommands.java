@@ -1,0 +1,32 @@
+package dev.parley.admin.command;
+
+import dev.parley.runtime.config.Settings;
+import dev.parley.admin.socket.CommandProtocol;
+import dev.parley.admin.socket.FrameChannel.Frame;
+import dev.parley.admin.socket.RemoteClientEnvironment;
+import dev.parley.admin.socket.SocketClient;
+import dev.parley.admin.socket.SocketServer;
+import dev.parley.admin.terminal.Terminal;
+import dev.parley.engine.Engine;
+import java.io.IOException;
+import java.util.List;
+
+/** Runs, on a broker that is open, the commands that clients hand over. */
+public record HostedCommands(Engine engine, Settings settings) implements SocketServer.Service {
+
+    @Override
+    public void serve(SocketClient client) throws IOException {
+        Frame hello = client.receive();
+        client.send(CommandProtocol.hello());
+        if (!hello.word(0).equals(CommandProtocol.NUMBER)) {
+            return;
+        }
+        Frame command = client.receive();
+        RemoteClientEnvironment environment = new RemoteClientEnvironment(client, command.word(0));
+        Terminal terminal = environment.terminal(Boolean.parseBoolean(command.word(1)));
+        List<String> arguments = command.words().subList(2, command.words().size());
+        int status = new Commands(terminal, this).execute(arguments);
+        terminal.err().flush();
+        client.send(new Frame(CommandProtocol.EXIT, String.valueOf(status)));
+    }
+}

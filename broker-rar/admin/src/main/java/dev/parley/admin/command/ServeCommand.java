@@ -1,0 +1,93 @@
+package dev.parley.admin.command;
+
+import dev.parley.admin.terminal.Terminal;
+import dev.parley.engine.Engine;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Keeps a broker running until the process is told to stop. */
+@Command(
+        name = "serve",
+        description =
+                "Runs a broker or a forwarder with no application server, until SIGTERM or Ctrl-C. It listens for other brokers if it has a started endpoint.",
+        footer = {
+            "%nExamples:",
+            "  serve --store data --init forwarder.sql",
+            "  serve --store jdbc:postgresql://db/shop?sslmode=verify-full --user shop --set maxConnections=8"
+        })
+final class ServeCommand implements Callable<Integer>, NeedsOwnProcess {
+
+    /** A store that hangs must not keep the process alive, and loses nothing if it is not closed. */
+    private static final int SECONDS_TO_CLOSE = 30;
+
+    @Mixin
+    private StoreOptions store = new StoreOptions();
+
+    @Mixin
+    private final ScriptRunner scripts;
+
+    @Option(
+            names = "--init",
+            paramLabel = "FILE",
+            description = "A script to execute as run does, once the broker is up, or - for standard input.")
+    private List<String> files = new ArrayList<>();
+
+    private final Terminal terminal;
+    private final CompletableFuture<Void> stopping = new CompletableFuture<>();
+    private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
+
+    ServeCommand(Terminal terminal) {
+        this.terminal = terminal;
+        scripts = new ScriptRunner(terminal);
+    }
+
+    @Override
+    public Integer call() {
+        // The log of a process that runs for months needs the time.
+        System.getProperties().putIfAbsent("org.slf4j.simpleLogger.showDateTime", "true");
+        Function<Engine, Integer> init = scripts.atStart(files);
+        Runtime.getRuntime().addShutdownHook(new Thread(this::stop, "parley-stop"));
+        try {
+            int status = store.serve(engine -> serve(engine, init));
+            terminal.err().println("Parley has stopped.");
+            return status;
+        } finally {
+            closed.complete(true);
+        }
+    }
+
+    /** The script has a thread of its own, since it may be waiting when the signal comes. */
+    private int serve(Engine engine, Function<Engine, Integer> init) {
+        Thread script = new Thread(() -> initialise(engine, init), "parley-init");
+        script.setDaemon(true);
+        script.start();
+        try {
+            stopping.join();
+            return 0;
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof RuntimeException failure ? failure : e;
+        }
+    }
+
+    private void initialise(Engine engine, Function<Engine, Integer> init) {
+        try {
+            Integer unused = init.apply(engine);
+            terminal.err().println("Parley is serving broker " + engine.brokerId() + ".");
+        } catch (RuntimeException | Error e) {
+            stopping.completeExceptionally(e);
+        }
+    }
+
+    private void stop() {
+        stopping.complete(null);
+        closed.completeOnTimeout(false, SECONDS_TO_CLOSE, TimeUnit.SECONDS).join();
+    }
+}

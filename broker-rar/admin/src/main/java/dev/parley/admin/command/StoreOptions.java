@@ -1,0 +1,188 @@
+package dev.parley.admin.command;
+
+import dev.parley.BrokerException;
+import dev.parley.admin.socket.FrameChannel;
+import dev.parley.admin.socket.SocketFile;
+import dev.parley.engine.Engine;
+import dev.parley.engine.catalog.Definitions;
+import dev.parley.engine.vault.KeyFile;
+import dev.parley.runtime.broker.Broker;
+import dev.parley.runtime.broker.Brokers;
+import dev.parley.runtime.broker.Host;
+import dev.parley.runtime.broker.RetryingStart;
+import dev.parley.runtime.config.Settings;
+import dev.parley.runtime.config.StoreLocation;
+import dev.parley.sqlite.SqliteStore;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** The options that say which broker a command works on. */
+final class StoreOptions {
+
+    /** A person would rather hear that the database is down than wait for it. */
+    private static final Duration PATIENCE = Duration.ofSeconds(5);
+
+    @Spec(Spec.Target.MIXEE)
+    private @Nullable CommandSpec command;
+
+    @Option(
+            names = "--store",
+            paramLabel = "DIRECTORY|URL",
+            description = "The broker's directory, or a jdbc:postgresql URL. Default: PARLEY_STORE.")
+    private @Nullable String store;
+
+    @Option(names = "--user", paramLabel = "NAME", description = "The PostgreSQL user.")
+    private @Nullable String user;
+
+    @Option(
+            names = "--password-file",
+            paramLabel = "FILE",
+            description =
+                    "A file with that user's password on its first line. Default: the password in PARLEY_PASSWORD.")
+    private @Nullable String passwordFile;
+
+    @Option(names = "--schema", paramLabel = "NAME", description = "The PostgreSQL schema. Default: parley.")
+    private @Nullable String schema;
+
+    @Option(
+            names = "--key-file",
+            paramLabel = "FILE",
+            description =
+                    "The file with the key that opens the master key. Default: .parley/parley.key in the home directory.")
+    private @Nullable String keyFile;
+
+    @Option(
+            names = "--set",
+            paramLabel = "SETTING=VALUE",
+            description = "Gives one of the broker's settings, such as lockTimeout=5000.")
+    private Map<String, String> settings = new HashMap<>();
+
+    /** A connection to the broker that has the embedded store open, if one has. */
+    Optional<FrameChannel> runningBroker() {
+        Optional<FrameChannel> broker = settings().location() instanceof StoreLocation.Directory directory
+                ? new SocketFile(directory.path()).connect()
+                : Optional.empty();
+        if (broker.isPresent() && (keyFile != null || !settings.isEmpty())) {
+            Commands.of(command)
+                    .terminal()
+                    .err()
+                    .println("The running broker keeps its own settings, so --set and --key-file have no effect.");
+        }
+        return broker;
+    }
+
+    /** Works on the running broker, or else opens one, creating it if need be, for as long as the work takes. */
+    <T> T with(Function<Engine, T> work) {
+        Optional<HostedCommands> running = Commands.of(command).host();
+        return running.isPresent()
+                ? work.apply(running.get().engine())
+                : during(true, host -> Brokers.open(settings(), host, InstantSource.system()), work);
+    }
+
+    /** As {@link #with}, but a mistyped directory is refused instead of being made into a new broker. */
+    <T> T withExisting(Function<Engine, T> work) {
+        if (location() instanceof StoreLocation.Directory directory && !SqliteStore.isIn(directory.path())) {
+            throw new BrokerException(
+                    BrokerException.CONFIGURATION,
+                    "There is no store in " + directory.path() + ". Give the directory that has parley.db.");
+        }
+        return with(work);
+    }
+
+    /** Whether the command runs inside a broker that is serving. */
+    boolean isHosted() {
+        return Commands.of(command).host().isPresent();
+    }
+
+    /** As {@link #with}, and operators can reach the broker meanwhile. */
+    <T> T serve(Function<Engine, T> work) {
+        return during(false, host -> Brokers.serve(settings(), host, InstantSource.system()), work);
+    }
+
+    /** No transaction manager, so a database that allows no prepared transactions will do. */
+    private record Alone(Executor threads, boolean isVisiting) implements Host {
+        @Override
+        public boolean commitsInTwoPhases() {
+            return false;
+        }
+    }
+
+    private <T> T during(boolean visiting, Function<Host, RetryingStart<Broker>> opening, Function<Engine, T> work) {
+        ExecutorService threads = Executors.newCachedThreadPool(task -> {
+            Thread thread = new Thread(task, "parley");
+            thread.setDaemon(true);
+            return thread;
+        });
+        boolean absent = lacksStore();
+        try (RetryingStart<Broker> broker = StoreLockWait.until(
+                () -> opening.apply(new Alone(threads, visiting)),
+                Commands.of(command).terminal())) {
+            Engine engine = broker.await(PATIENCE).engine();
+            warnIfNew(engine, absent);
+            return work.apply(engine);
+        } finally {
+            threads.shutdown();
+        }
+    }
+
+    /** A mistyped directory, database or schema gives an empty broker, which must not pass for the one that was meant. */
+    private void warnIfNew(Engine engine, boolean wasAbsent) {
+        PrintWriter err = Commands.of(command).terminal().err();
+        if (location() instanceof StoreLocation.Directory directory) {
+            if (wasAbsent) {
+                err.printf(
+                        "There was no store in %s, so a new one has been made. If you meant another, check --store.%n",
+                        directory.path().toAbsolutePath());
+            }
+        } else if (engine.catalogs().current().version() == 0) {
+            err.printf(
+                    "The broker on %s, is new and has no definitions. If you meant another, check --store and --schema.%n",
+                    engine.store().description());
+        }
+    }
+
+    private boolean lacksStore() {
+        return location() instanceof StoreLocation.Directory directory && !SqliteStore.isIn(directory.path());
+    }
+
+    /** Reads the catalog. Empty if a directory has no store, which this does not create. */
+    Optional<Definitions> definitions() {
+        return lacksStore()
+                ? Optional.empty()
+                : Optional.of(with(engine -> engine.catalogs().latest().definitions()));
+    }
+
+    StoreLocation location() {
+        return settings().location();
+    }
+
+    KeyFile keyFile() {
+        return settings().keyFile();
+    }
+
+    private Settings settings() {
+        return Commands.of(command).host().map(HostedCommands::settings).orElseGet(this::given);
+    }
+
+    private Settings given() {
+        Map<String, String> given = new HashMap<>(settings);
+        Optional.ofNullable(store).ifPresent(value -> given.put("store", value));
+        Optional.ofNullable(user).ifPresent(value -> given.put("user", value));
+        Optional.ofNullable(passwordFile).ifPresent(value -> given.put("passwordFile", value));
+        Optional.ofNullable(schema).ifPresent(value -> given.put("schema", value));
+        Optional.ofNullable(keyFile).ifPresent(value -> given.put("keyFile", value));
+        return Settings.resolve(given, null);
+    }
+}

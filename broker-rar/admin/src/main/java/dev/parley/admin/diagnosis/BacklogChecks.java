@@ -1,0 +1,185 @@
+package dev.parley.admin.diagnosis;
+
+import dev.parley.MessageKind;
+import dev.parley.admin.diagnosis.Finding.Kind;
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.object.PoisonHandling;
+import dev.parley.engine.catalog.object.Queue;
+import dev.parley.engine.catalog.object.Service;
+import dev.parley.engine.model.Message;
+import dev.parley.engine.model.Rank;
+import dev.parley.engine.store.StoreViews;
+import dev.parley.engine.view.Locks;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Queues that are switched on, and whose first messages still do not move. */
+final class BacklogChecks {
+
+    private static final int HEADS = 2 * HalfEndedDialogChecks.PILE;
+
+    /** One or two rollbacks are everyday life. */
+    private static final int TELLING_FAILURES = 3;
+
+    private final CheckContext context;
+    private final Catalog catalog;
+    private final Supplier<List<Locks.Row>> holders;
+    private final Map<Integer, Long> lastRead;
+    private @Nullable Set<UUID> locked;
+
+    /** The holders are asked for only if a message is overdue. */
+    BacklogChecks(CheckContext context, Supplier<List<Locks.Row>> holders) {
+        this.context = context;
+        catalog = context.catalog();
+        this.holders = holders;
+        lastRead = context.engine().readership().lastRead();
+    }
+
+    Stream<Fault> faults() {
+        return servicesWithMessages().flatMap(this::faultsOf);
+    }
+
+    /**
+     * Those that have no reader and need one. Dead letters wait for an operator, and the ends of dialogs hold no work
+     * up. The messages of a queue that has a reader are not looked at.
+     */
+    Stream<Fault> missingReaders() {
+        return servicesWithMessages()
+                .filter(service -> !service.name().equals(PoisonHandling.DEAD_LETTERS) && !isRead(service))
+                .flatMap(service -> noReader(
+                        catalog.queueOf(service.id()),
+                        overdueHeads(service).stream().filter(head -> !closes(head) && !isLocked(head))));
+    }
+
+    /** Mailboxes are left out, as a durable subscription is meant to wait. */
+    private Stream<Service> servicesWithMessages() {
+        return context.engine().store().servicesWithMessages().stream()
+                .filter(service ->
+                        catalog.services().has(service) && catalog.options().enabled())
+                .sorted()
+                .map(catalog.services()::get)
+                .filter(service ->
+                        !service.isBuiltIn() && catalog.queueOf(service.id()).enabled());
+    }
+
+    private Stream<Fault> faultsOf(Service service) {
+        Queue queue = catalog.queueOf(service.id());
+        Collection<StoreViews.Placed> heads = overdueHeads(service);
+        Optional<Fault> failing = heads.stream()
+                .filter(head -> head.message().failures().count() >= TELLING_FAILURES)
+                .findFirst()
+                .map(head -> failing(queue, head));
+        List<StoreViews.Placed> unread = isRead(service)
+                ? List.of()
+                : heads.stream().filter(head -> !isLocked(head)).toList();
+        return Stream.concat(failing.stream(), unread(service, queue, unread));
+    }
+
+    private Collection<StoreViews.Placed> overdueHeads(Service service) {
+        Map<UUID, StoreViews.Placed> heads = new LinkedHashMap<>();
+        context.reading(store -> store.waiting(Set.of(service.id()), Rank.FIRST, HEADS)).stream()
+                .filter(head -> !head.dialog().parked()
+                        && context.isOverdue(head.message().enqueuedAt()))
+                .forEach(head -> heads.putIfAbsent(head.dialog().endpoint().handle(), head));
+        return heads.values();
+    }
+
+    private boolean isRead(Service service) {
+        Long at = lastRead.get(catalog.queueOf(service.id()).id());
+        return at != null && at >= context.now() - context.patience().toMillis();
+    }
+
+    private boolean isLocked(StoreViews.Placed head) {
+        if (locked == null) {
+            locked = holders.get().stream()
+                    .flatMap(holder -> holder.groups().stream())
+                    .collect(Collectors.toSet());
+        }
+        return locked.contains(head.dialog().endpoint().group());
+    }
+
+    private Stream<Fault> unread(Service service, Queue queue, List<StoreViews.Placed> heads) {
+        long closed = heads.stream().filter(BacklogChecks::closes).count();
+        boolean pile =
+                closed >= HalfEndedDialogChecks.PILE && queue.activation().servesListeners();
+        Stream<Fault> noReader = noReader(queue, heads.stream().filter(head -> !pile || !closes(head)));
+        return pile
+                ? Stream.concat(
+                        noReader,
+                        Stream.of(
+                                new HalfEndedDialogChecks(context)
+                                        .pile(
+                                                service,
+                                                closed,
+                                                "Nothing reads queue " + queue.name()
+                                                        + ", where their last messages wait. If its application is only stopped, start that instead: the remedy discards them.")))
+                : noReader;
+    }
+
+    private static boolean closes(StoreViews.Placed head) {
+        return head.message().kind() == MessageKind.END_DIALOG || head.message().kind() == MessageKind.ERROR;
+    }
+
+    private Stream<Fault> noReader(Queue queue, Stream<StoreViews.Placed> heads) {
+        return heads
+                .map(head -> head.message().enqueuedAt())
+                .min(Long::compare)
+                .map(oldest -> noReader(queue, Duration.ofMillis(context.now() - oldest)))
+                .stream();
+    }
+
+    private static Fault noReader(Queue queue, Duration age) {
+        Queue.Activation activation = queue.activation();
+        String object = "queue " + queue.name();
+        String cause = "Messages have waited for " + CheckContext.words(age) + ", and nothing is reading them.";
+        if (activation.servesListeners()) {
+            return Fault.warning(
+                    Kind.NO_READER,
+                    object,
+                    activation.procedure() == null
+                            ? cause
+                            : cause + " Its activation procedure is only recorded, and never runs.",
+                    Remedy.advice(
+                            "Start or deploy the application that reads it, and check the queue's name in its listener."));
+        }
+        List<String> options = new ArrayList<>(activation.enabled() ? List.of() : List.of("STATUS = ON"));
+        if (Integer.valueOf(0).equals(activation.maxReaders())) {
+            options.add("MAX_QUEUE_READERS = 1");
+        }
+        return Fault.warning(
+                Kind.NO_READER,
+                object,
+                cause + " Its ACTIVATION clause lets no listener have them.",
+                Remedy.statement(
+                        "ALTER QUEUE " + queue.name() + " WITH ACTIVATION (" + String.join(", ", options) + ")"));
+    }
+
+    private Fault failing(Queue queue, StoreViews.Placed head) {
+        UUID dialog = head.dialog().endpoint().handle();
+        Message message = head.message();
+        return Fault.warning(
+                        Kind.MESSAGE_FAILING,
+                        "dialog " + dialog,
+                        "On queue %s, its message %d ('%s') has been rolled back %d times, and the rest of its group waits behind it."
+                                .formatted(
+                                        queue.name(),
+                                        message.sequence(),
+                                        message.label().type(),
+                                        message.failures().count()),
+                        Remedy.advice("Mend the cause of the failure, or give the message up with END CONVERSATION '"
+                                + dialog + "' WITH ERROR."))
+                .showing(FailedMessage.of(context, queue, dialog, message.sequence())
+                        .map(FailedMessage::text));
+    }
+}

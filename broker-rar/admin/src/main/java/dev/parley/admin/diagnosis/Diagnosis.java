@@ -1,0 +1,107 @@
+package dev.parley.admin.diagnosis;
+
+import dev.parley.engine.Engine;
+import dev.parley.engine.error.ArgumentChecks;
+import dev.parley.engine.view.Locks;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Says why messages are not moving. It takes no lock, writes nothing, and reads a bounded number of rows. Thread-safe. */
+public final class Diagnosis {
+
+    /** How long something may last, by default, and still count as normal work. */
+    public static final Duration PATIENCE = Duration.ofSeconds(30);
+
+    /** How long messages may wait with no reader while the broker is healthy. It allows for a redeployment. */
+    private static final Duration UNREAD_LIMIT = Duration.ofMinutes(5);
+
+    private final Engine engine;
+    private final Duration patience;
+    private final boolean visiting;
+
+    /** For a broker that is serving. */
+    public Diagnosis(Engine engine) {
+        this(engine, PATIENCE, false);
+    }
+
+    /** A visiting broker has been opened only to ask, so its own port and key file say nothing of the servers'. */
+    public Diagnosis(Engine engine, Duration patience, boolean visiting) {
+        this.engine = engine;
+        this.patience = patience;
+        this.visiting = visiting;
+    }
+
+    /**
+     * For the health check: a sentence for each queue whose messages have waited five minutes, during which no node has
+     * had a reader on it. It reads no message of a queue that has a reader.
+     */
+    public static List<String> unreadQueues(Engine engine) {
+        CheckContext context = new Diagnosis(engine, UNREAD_LIMIT, false).context();
+        return inOrder(new BacklogChecks(context, () -> engine.locks().all()).missingReaders()).stream()
+                .map(finding -> "The " + finding.object() + " has no reader. " + finding.cause())
+                .toList();
+    }
+
+    /** The worst first. Empty for a healthy broker. */
+    public List<Finding> findings() {
+        return unlessMigrationWaits(this::allFaults);
+    }
+
+    /**
+     * What would hold up or fail a dialog between two services, before anything is sent. If a route leads to another
+     * broker, this connects to it, which may take a few seconds.
+     */
+    public List<Finding> path(String from, String to, String contract) {
+        ArgumentChecks.given(from, "initiating service's name");
+        ArgumentChecks.given(to, "target service's name");
+        ArgumentChecks.given(contract, "contract's name");
+        return unlessMigrationWaits(() -> new DialogPathChecks(context(), from, to, contract).faults());
+    }
+
+    private Stream<Fault> allFaults() {
+        CheckContext context = context();
+        List<Locks.Row> holders = engine.locks().all();
+        return Stream.of(
+                        new DisabledObjectChecks(context).faults(),
+                        new BacklogChecks(context, () -> holders).faults(),
+                        new HalfEndedDialogChecks(context).faults(),
+                        new TransactionChecks(context, holders).faults(),
+                        new TransmissionQueueChecks(context).faults(),
+                        new PeerChecks(context).faults(),
+                        new CertificateChecks(context).faults(),
+                        alerts())
+                .flatMap(faults -> faults);
+    }
+
+    /** No message can be read meanwhile, so only the alerts and the branches are known. */
+    private List<Finding> unlessMigrationWaits(Supplier<Stream<Fault>> checks) {
+        engine.lifecycle().requireOpen();
+        return inOrder(
+                engine.alerts().isMigrationWaiting()
+                        ? Stream.concat(alerts(), new TransactionChecks(context(), List.of()).allBranches())
+                        : checks.get());
+    }
+
+    private Stream<Fault> alerts() {
+        return engine.alerts().all().stream().map(Fault::of);
+    }
+
+    private CheckContext context() {
+        engine.lifecycle().requireOpen();
+        return new CheckContext(
+                engine, engine.catalogs().latest(), engine.clock().millis(), patience, visiting);
+    }
+
+    /** Checks that come upon the same fault from two sides report it once. */
+    private static List<Finding> inOrder(Stream<Fault> faults) {
+        Map<List<Object>, Finding> distinct = new LinkedHashMap<>();
+        faults.sorted(Comparator.comparing(Fault::severity).thenComparing(Fault::kind))
+                .forEachOrdered(fault -> distinct.putIfAbsent(List.of(fault.kind(), fault.object()), fault));
+        return List.copyOf(distinct.values());
+    }
+}

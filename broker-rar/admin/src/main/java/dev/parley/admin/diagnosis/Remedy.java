@@ -1,0 +1,30 @@
+package dev.parley.admin.diagnosis;
+
+import dev.parley.admin.diagnosis.Finding.RemedyForm;
+import dev.parley.engine.Engine;
+import dev.parley.runtime.broker.ShellCommands;
+import java.time.Duration;
+
+/** What mends a fault. */
+record Remedy(RemedyForm form, String text) {
+
+    static Remedy statement(String text) {
+        return new Remedy(RemedyForm.STATEMENT, text);
+    }
+
+    static Remedy command(Engine engine, String command, String... arguments) {
+        return new Remedy(RemedyForm.COMMAND, ShellCommands.of(engine.store(), command, arguments));
+    }
+
+    /** A pooled connection may have moved on by the time that this is run, so the transaction's age is checked too. */
+    static Remedy terminating(int process, Duration age) {
+        return new Remedy(
+                RemedyForm.POSTGRESQL,
+                "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE pid = " + process
+                        + " AND xact_start <= now() - interval '" + age.toSeconds() + " s'");
+    }
+
+    static Remedy advice(String text) {
+        return new Remedy(RemedyForm.ADVICE, text);
+    }
+}

@@ -1,0 +1,106 @@
+package dev.parley.admin.diagnosis;
+
+import dev.parley.admin.diagnosis.Finding.Kind;
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.Router;
+import dev.parley.engine.catalog.name.Name;
+import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.catalog.object.Route;
+import dev.parley.engine.model.ConversationEndpoint;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Why no route leads to a service, and the statement that makes one where the catalog shows what was meant. */
+record RouteChecks(CheckContext context) {
+
+    private static final long REVIVED_SECONDS = Duration.ofDays(365).toSeconds();
+
+    Optional<Fault> fault(ConversationEndpoint.Terms terms) {
+        return context.router().to(terms) instanceof Router.Nowhere nowhere
+                ? Optional.of(fault(terms, nowhere.reason()))
+                : Optional.empty();
+    }
+
+    private Fault fault(ConversationEndpoint.Terms terms, String reason) {
+        String service = terms.farService();
+        String object = "service '" + service + "'";
+        List<Route> routes = context.catalog().routes().all().stream()
+                .filter(route -> terms.farBroker() == null
+                        || route.instance() == null
+                        || terms.farBroker().equalsIgnoreCase(route.instance()))
+                .toList();
+        Optional<Remedy> revived = routes.stream()
+                .filter(route -> service.equals(route.service()) && route.expiresAt() <= context.now())
+                .findFirst()
+                .map(route -> Remedy.statement("ALTER ROUTE " + route.name() + " WITH LIFETIME = " + REVIVED_SECONDS));
+        boolean mayBeHere = terms.farBroker() == null;
+        Optional<Remedy> exact = revived.or(() -> context.catalog()
+                .services()
+                .find(service)
+                .filter(local -> mayBeHere)
+                .map(local -> creating(service, null, Route.LOCAL)));
+        if (exact.isPresent()) {
+            return Fault.error(Kind.NO_ROUTE, object, reason, exact.get());
+        }
+        return routes.stream()
+                .filter(route -> differInCase(service, route.service()) && !route.isLocal())
+                .findFirst()
+                .map(route -> creating(service, route.instance(), route.address()))
+                .or(() -> mayBeHere ? twinOfLocal(service) : Optional.empty())
+                .map(remedy -> Fault.error(
+                        Kind.WRONG_CASE,
+                        object,
+                        reason
+                                + " Correct the name that dialogs are begun with. Those that have begun keep it, and need the remedy.",
+                        remedy))
+                .orElseGet(
+                        () -> Fault.error(
+                                Kind.NO_ROUTE,
+                                object,
+                                reason,
+                                Remedy.advice(
+                                        "Create the service here, or a route to the broker that has it. The messages then go on by themselves.")));
+    }
+
+    /** A second service on the same queue gets the messages to the reader that they were meant for. */
+    private Optional<Remedy> twinOfLocal(String service) {
+        Catalog catalog = context.catalog();
+        return catalog.services().all().stream()
+                .filter(meant -> differInCase(service, meant.name()))
+                .findFirst()
+                .map(meant -> {
+                    String contracts = meant.contracts().stream()
+                            .map(contract -> QualifiedName.quote(
+                                    catalog.contracts().get(contract).name()))
+                            .sorted()
+                            .collect(Collectors.joining(", "));
+                    return Remedy.statement("CREATE SERVICE %s ON QUEUE %s%s"
+                            .formatted(
+                                    QualifiedName.quote(service),
+                                    catalog.queueOf(meant.id()).name(),
+                                    contracts.isEmpty() ? "" : " (" + contracts + ")"));
+                });
+    }
+
+    private Remedy creating(String service, @Nullable String instance, String address) {
+        Name name = Stream.iterate(1, number -> number + 1)
+                .map(number -> new Name("Route" + number))
+                .filter(free -> context.catalog().routes().find(free).isEmpty())
+                .findFirst()
+                .orElseThrow();
+        return Remedy.statement("CREATE ROUTE %s WITH SERVICE_NAME = N%s%s, ADDRESS = %s"
+                .formatted(
+                        name,
+                        QualifiedName.literal(service),
+                        instance == null ? "" : ", BROKER_INSTANCE = " + QualifiedName.literal(instance),
+                        QualifiedName.literal(address)));
+    }
+
+    static boolean differInCase(String name, @Nullable String other) {
+        return name.equalsIgnoreCase(other) && !name.equals(other);
+    }
+}

@@ -1,0 +1,194 @@
+package dev.parley.admin.diagnosis;
+
+import dev.parley.admin.BranchInfo;
+import dev.parley.admin.diagnosis.Finding.Kind;
+import dev.parley.admin.diagnosis.Finding.Severity;
+import dev.parley.engine.Engine;
+import dev.parley.engine.store.OpenWork;
+import dev.parley.engine.view.Locks;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Transactions that stay open: they hold groups, are in doubt, or hold vacuum back. */
+record TransactionChecks(CheckContext context, List<Locks.Row> holders) {
+
+    private static final int MOST_OF_A_KIND = 20;
+    private static final int MOST_NAMED = 5;
+
+    /** Vacuum suffers only slowly, so it gets this many times the patience. */
+    private static final int VACUUM_PATIENCE = 10;
+
+    /** A stock WildFly needs three recovery passes, two minutes apart, unless it is asked to recover sooner. */
+    private static final Duration RECOVERY_TIME = Duration.ofMinutes(5);
+
+    private static final Remedy AWAIT_RECOVERY = Remedy.advice(
+            "Wait for its transaction manager, whose recovery takes up to five minutes from the server's start. If that"
+                    + " server is not running, start it.");
+
+    /** In words, since only the transaction's other resources show which outcome keeps it atomic. */
+    private static final Remedy SETTLE = Remedy.advice(
+            "Start the server that prepared it, with the same applications, and look in its log if recovery fails. Only"
+                    + " if its transaction log is lost, find out whether the transaction's other resources committed,"
+                    + " and give the branch the same outcome with force-branch.");
+
+    Stream<Fault> faults() {
+        Engine engine = context.engine();
+        OpenWork open = engine.store().openWork();
+        return Stream.of(
+                        holders.stream()
+                                .filter(holder -> holder.party().branch() == null && context.isOverdue(holder.age()))
+                                .map(this::held),
+                        preparedFor(context.patience(), open),
+                        forced(),
+                        open.oldestSnapshot().stream()
+                                .filter(snapshot ->
+                                        context.isOverdue(snapshot.age().dividedBy(VACUUM_PATIENCE)))
+                                .map(this::vacuum))
+                .flatMap(faults -> faults.limit(MOST_OF_A_KIND));
+    }
+
+    /** A migration waits for a branch however young it is. */
+    Stream<Fault> allBranches() {
+        return Stream.of(preparedFor(Duration.ZERO, context.engine().store().openWork()), forced())
+                .flatMap(faults -> faults.limit(MOST_OF_A_KIND));
+    }
+
+    private Stream<Fault> preparedFor(Duration patience, OpenWork open) {
+        return open.prepared().stream()
+                .filter(branch -> branch.isInDoubt(patience))
+                .sorted(Comparator.comparing(OpenWork.Prepared::age).reversed())
+                .map(branch -> inDoubt(branch, isAwaitingRecovery(branch, open)));
+    }
+
+    private Stream<Fault> forced() {
+        return context.engine().views().branches().stream()
+                .filter(branch -> branch.state() != BranchInfo.State.PREPARED)
+                .map(this::forced);
+    }
+
+    private Fault held(Locks.Row holder) {
+        OpenWork.Party party = holder.party();
+        Thread thread = party.thread();
+        String cause = "It has held %s since %s, for %s. %s"
+                .formatted(groups(holder), holder.since(), CheckContext.words(holder.age()), waiters(holder));
+        if (thread == null && party.process() == 0) {
+            return hasRecoveryTimeLeft(holder.age())
+                    ? Fault.warning(Kind.BRANCH_IN_DOUBT, party.description(), cause, AWAIT_RECOVERY)
+                    : Fault.error(Kind.BRANCH_IN_DOUBT, party.description(), cause, finishing(party));
+        }
+        String first = holder.groups().isEmpty()
+                ? ""
+                : ", with group " + holder.groups().get(0);
+        return Fault.warning(
+                        Kind.LOCK_HELD,
+                        "the transaction of " + party.description() + first,
+                        cause + " If it is stuck, roll it back: what it has received is delivered again.",
+                        freeing(holder))
+                .as(holder.waiters().isEmpty() ? Severity.WARNING : Severity.ERROR)
+                .showing(Optional.ofNullable(thread).map(TransactionChecks::whereabouts));
+    }
+
+    private Remedy freeing(Locks.Row holder) {
+        if (holder.party().process() != 0) {
+            return Remedy.terminating(holder.party().process(), holder.age());
+        }
+        return holder.groups().stream()
+                .filter(group -> context.engine().locks().canRollBack(group))
+                .findFirst()
+                .map(group -> Remedy.command(context.engine(), "unlock", group.toString()))
+                .orElse(Remedy.advice("It is the broker's own work, which waits only for its store. Check the disk."));
+    }
+
+    /** Of another node it is known only whether it runs. Its own diagnosis tells when its recovery is overdue. */
+    private boolean isAwaitingRecovery(OpenWork.Prepared branch, OpenWork open) {
+        boolean own = !context.visiting() && branch.owner() == open.owner();
+        return own
+                ? hasRecoveryTimeLeft(branch.age())
+                : !branch.orphaned() && (branch.node() != null || branch.age().compareTo(RECOVERY_TIME) < 0);
+    }
+
+    private boolean hasRecoveryTimeLeft(Duration prepared) {
+        boolean justStarted =
+                !context.visiting() && context.now() - context.engine().openedAt() < RECOVERY_TIME.toMillis();
+        return justStarted || prepared.compareTo(RECOVERY_TIME) < 0;
+    }
+
+    private Fault inDoubt(OpenWork.Prepared branch, boolean awaitingRecovery) {
+        String locks = holders.stream()
+                .filter(holder -> branch.id().equals(holder.party().branch()))
+                .findFirst()
+                .map(holder -> " It holds " + groups(holder) + ". " + waiters(holder))
+                .orElse("");
+        String object = "XA branch " + branch.id();
+        String cause = "It was prepared %s ago%s%s, and has not been told its outcome.%s"
+                .formatted(
+                        CheckContext.words(branch.age()),
+                        branch.node() == null ? "" : " on node '" + branch.node() + "'",
+                        branch.orphaned() ? " by a process that has stopped" : "",
+                        locks);
+        return awaitingRecovery
+                ? Fault.warning(Kind.BRANCH_IN_DOUBT, object, cause, AWAIT_RECOVERY)
+                : Fault.error(Kind.BRANCH_IN_DOUBT, object, cause, SETTLE);
+    }
+
+    private Fault forced(BranchInfo branch) {
+        return Fault.warning(
+                        Kind.BRANCH_FORCED,
+                        "XA branch " + branch.id(),
+                        ("An operator forced it to %s at %s. The record stays until its transaction manager has heard of that."
+                                        + " Delete it only if that manager will never run again.")
+                                .formatted(
+                                        branch.state() == BranchInfo.State.FORCED_COMMIT ? "commit" : "roll back",
+                                        branch.since()),
+                        Remedy.command(context.engine(), "forget-branch", "--", branch.id()))
+                .as(Severity.INFO);
+    }
+
+    private Fault vacuum(OpenWork.Snapshot snapshot) {
+        OpenWork.Party party = snapshot.party();
+        return Fault.warning(
+                Kind.VACUUM_HELD_BACK,
+                party.description(),
+                "Its transaction has been open for %s. Until it ends, vacuum cannot remove consumed messages, and Parley gets steadily slower."
+                        .formatted(CheckContext.words(snapshot.age())),
+                party.process() != 0 ? Remedy.terminating(party.process(), snapshot.age()) : finishing(party));
+    }
+
+    private Remedy finishing(OpenWork.Party prepared) {
+        return prepared.branch() != null
+                ? Remedy.advice("Settle the branch, which is in doubt.")
+                : Remedy.advice(
+                        "Let its transaction manager recover it. If that manager's log is lost, run COMMIT PREPARED or"
+                                + " ROLLBACK PREPARED in PostgreSQL, to agree with the transaction's other resources.");
+    }
+
+    private static String groups(Locks.Row holder) {
+        return holder.groups().isEmpty()
+                ? "conversation groups that PostgreSQL does not name"
+                : (holder.groups().size() == 1 ? "conversation group " : "conversation groups ")
+                        + some(holder.groups());
+    }
+
+    private static String waiters(Locks.Row holder) {
+        return holder.waiters().isEmpty()
+                ? "No statement is waiting for it."
+                : "Waiting for it: " + some(holder.waiters()) + ".";
+    }
+
+    private static String some(List<?> all) {
+        return all.stream().limit(MOST_NAMED).map(Object::toString).collect(Collectors.joining(", "))
+                + (all.size() > MOST_NAMED ? " and more" : "");
+    }
+
+    private static String whereabouts(Thread thread) {
+        return thread.isAlive()
+                ? Stream.of(thread.getStackTrace())
+                        .map(frame -> "\n\tat " + frame)
+                        .collect(Collectors.joining("", "The thread that last worked in it is now here:", ""))
+                : "The thread that last worked in it has ended.";
+    }
+}

@@ -1,0 +1,121 @@
+package dev.parley.admin.http;
+
+import dev.parley.BrokerException;
+import dev.parley.admin.BrokerViews;
+import dev.parley.admin.CatalogInfo;
+import dev.parley.admin.metrics.Metrics;
+import dev.parley.admin.metrics.MetricsSnapshot;
+import dev.parley.engine.Engine;
+import dev.parley.engine.store.StoreUnreachableException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.UUID;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Answers requests. A route that has been released keeps its meaning, and may only gain fields. Thread-safe. */
+final class ApiRoutes {
+
+    private static final Logger LOG = LoggerFactory.getLogger(ApiRoutes.class);
+    private static final String API = "/api/v1/";
+    private static final Set<Integer> UNAVAILABLE =
+            Set.of(BrokerException.CLOSED, BrokerException.STORE_FAILED, BrokerException.OUTCOME_UNKNOWN);
+    private static final Set<Integer> BUSY = Set.of(BrokerException.LOCK_TIMEOUT, BrokerException.DEADLOCK);
+
+    private interface Reading {
+        Response answer(Request request, Role role);
+    }
+
+    private final RequestAuthenticator admission;
+    private final BrokerViews views;
+    private final RepairRoutes repairs;
+    private final Map<String, Reading> readings = new HashMap<>();
+    private final Map<String, String> repairNames = new HashMap<>();
+
+    ApiRoutes(RequestAuthenticator admission, Engine engine, Metrics metrics) {
+        this.admission = admission;
+        views = engine.views();
+        repairs = new RepairRoutes(engine.repairs());
+        repairs.names().forEach(name -> repairNames.put(API + "repairs/" + name, name));
+        addViews(CatalogApiViews.of(views));
+        addViews(DialogApiViews.of(views));
+        addViews(WorkApiViews.of(views));
+        addViews(HealthApiViews.of(engine, metrics));
+        readings.put(API + "broker", (request, role) -> broker(metrics.snapshot(), role));
+        readings.put(API + "group", this::group);
+        readings.put("/metrics", (request, role) -> HealthApiViews.prometheus(metrics));
+        readings.put("/health", (request, role) -> HealthApiViews.health(metrics));
+    }
+
+    /** @param progress takes the reports of a long repair, and throws to stop it */
+    Response answer(Request request, Consumer<Object> progress) {
+        try {
+            admission.requireOwnHost(request);
+            Optional<Response> file =
+                    request.method().equals("GET") ? ConsoleFiles.find(request.path()) : Optional.empty();
+            return file.orElseGet(() -> route(request, admission.roleOf(request), progress));
+        } catch (HttpStatusException refusal) {
+            return Response.error(refusal.status(), String.valueOf(refusal.getMessage()));
+        } catch (BrokerException e) {
+            return Response.error(statusOf(e), String.valueOf(e.getMessage()));
+        } catch (RuntimeException | Error e) {
+            LOG.error("Could not answer {}.", request, e);
+            return Response.error(500, "Parley could not answer. Its log says why.");
+        }
+    }
+
+    private Response route(Request request, Role role, Consumer<Object> progress) {
+        Reading reading = readings.get(request.path());
+        if (reading != null) {
+            return request.method().equals("GET") ? reading.answer(request, role) : needs("GET");
+        }
+        String repair = repairNames.get(request.path());
+        if (repair != null) {
+            return request.method().equals("POST") ? repairs.answer(repair, request, role, progress) : needs("POST");
+        }
+        Set<String> known = new TreeSet<>(readings.keySet());
+        known.addAll(repairNames.keySet());
+        throw new HttpStatusException(404, "There is no such route. Use one of " + known + ".");
+    }
+
+    private void addViews(Map<String, ApiView<?>> more) {
+        more.forEach((name, view) -> readings.put(API + "views/" + name, view::answer));
+    }
+
+    private Response broker(MetricsSnapshot figures, Role role) {
+        CatalogInfo catalog = views.catalog();
+        return Response.json(
+                200,
+                Map.of(
+                        "instance",
+                        catalog.brokerInstance(),
+                        "enabled",
+                        catalog.isBrokerEnabled(),
+                        "role",
+                        role,
+                        "endpoints",
+                        figures.endpoints(),
+                        "transmissionDepth",
+                        figures.transmission().depth()));
+    }
+
+    private Response group(Request request, Role role) {
+        UUID id = RequestArguments.ofQuery(request, Set.of("id")).requiredId("id");
+        return Response.json(200, GroupDetails.of(views, id, role));
+    }
+
+    private static Response needs(String method) {
+        return Response.error(405, "This route takes only " + method + ".").with("Allow", method);
+    }
+
+    private static int statusOf(BrokerException refusal) {
+        if (refusal instanceof StoreUnreachableException || UNAVAILABLE.contains(refusal.errorNumber())) {
+            return 503;
+        }
+        return BUSY.contains(refusal.errorNumber()) ? 409 : 400;
+    }
+}

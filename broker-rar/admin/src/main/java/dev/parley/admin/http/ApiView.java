@@ -1,0 +1,73 @@
+package dev.parley.admin.http;
+
+import dev.parley.admin.Query;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Rows that the API gives, as JSON or CSV. */
+record ApiView<T>(ApiTable<T> table, Set<String> arguments, BiFunction<RequestArguments, Role, Query.Page<T>> source) {
+
+    private static final int USUAL_PAGE = 100;
+    private static final int LARGEST_PAGE = 10_000;
+
+    private enum Format {
+        JSON,
+        CSV
+    }
+
+    record Whole<T>(List<T> rows) implements Query.Page<T> {
+        @Override
+        public Optional<String> next() {
+            return Optional.empty();
+        }
+    }
+
+    /** A view that is small enough to be given whole. */
+    static <T> ApiView<T> whole(ApiTable<T> table, Supplier<List<T>> rows) {
+        return new ApiView<>(table, Set.of(), (arguments, role) -> new Whole<>(rows.get()));
+    }
+
+    static <T> ApiView<T> paged(
+            ApiTable<T> table, Set<String> filters, BiFunction<RequestArguments, Role, Query<T>> query) {
+        return new ApiView<>(table, plus(filters, "size", "after"), (arguments, role) -> {
+            Query<T> rows = query.apply(arguments, role);
+            int size = arguments.values().number("size", USUAL_PAGE, 1, LARGEST_PAGE);
+            Query.Page<T> page =
+                    arguments.text("after").map(after -> rows.page(size, after)).orElseGet(() -> rows.page(size));
+            // A short page can still name a next one, which is mostly empty.
+            boolean isLast = page.rows().size() < size
+                    && page.next()
+                            .filter(next -> rows.page(1, next).rows().isEmpty())
+                            .isPresent();
+            return isLast ? new Whole<>(page.rows()) : page;
+        });
+    }
+
+    static Set<String> plus(Set<String> names, String... more) {
+        Set<String> all = new HashSet<>(names);
+        all.addAll(List.of(more));
+        return all;
+    }
+
+    Response answer(Request request, Role role) {
+        RequestArguments given = RequestArguments.ofQuery(request, plus(arguments, "format"));
+        boolean csv = given.text("format").isPresent() && given.choice("format", Format.class) == Format.CSV;
+        Query.Page<T> page = source.apply(given, role);
+        List<Map<String, @Nullable Object>> rows = table.rows(page.rows(), role);
+        if (csv) {
+            Response file = Response.text(200, "text/csv", Csv.of(table.names(role), rows));
+            return page.next().map(next -> file.with("Parley-Next", next)).orElse(file);
+        }
+        Map<String, @Nullable Object> answer = new LinkedHashMap<>();
+        answer.put("rows", rows);
+        answer.put("next", page.next().orElse(null));
+        return Response.json(200, answer);
+    }
+}

@@ -1,0 +1,65 @@
+package dev.parley.admin.http;
+
+import dev.parley.admin.diagnosis.Diagnosis;
+import dev.parley.admin.diagnosis.Finding;
+import dev.parley.admin.metrics.Health;
+import dev.parley.admin.metrics.Metrics;
+import dev.parley.admin.metrics.MetricsSnapshot.QueueFigures;
+import dev.parley.engine.Engine;
+import java.util.Map;
+import java.util.Set;
+
+/** The views of how well the broker is doing. */
+final class HealthApiViews {
+
+    private static final ApiTable<Finding> FINDINGS = ApiTable.of("severity", Finding::severity)
+            .and("kind", Finding::kind)
+            .and("object", Finding::object)
+            .and("cause", Finding::cause)
+            .and("remedy", Finding::remedy)
+            .and("remedyForm", Finding::remedyForm)
+            .confidential("detail", Finding::detail);
+
+    private static final ApiTable<QueueTrend.Step> HISTORY = ApiTable.<QueueTrend.Step>of(
+                    "queue", step -> step.now().figures().name())
+            .and("at", step -> step.now().at())
+            .and("enabled", step -> step.now().figures().enabled())
+            .and("depth", step -> step.now().figures().depth())
+            .and("oldestAgeMillis", step -> step.now().figures().oldestAge())
+            .and("delayed", step -> step.now().figures().delayed())
+            .and("arrivalsPerSecond", step -> step.rate(QueueFigures::arrivals))
+            .and("departuresPerSecond", step -> step.rate(QueueFigures::departures))
+            .and("rollbacksPerSecond", step -> step.rate(QueueFigures::rollbacks));
+
+    private static final ApiTable<QueueTrend.Step> LOAD = HISTORY.and("recentDepths", QueueTrend.Step::recentDepths);
+
+    private HealthApiViews() {}
+
+    static Map<String, ApiView<?>> of(Engine engine, Metrics metrics) {
+        return Map.of(
+                "findings", ApiView.whole(FINDINGS, new Diagnosis(engine)::findings),
+                "load",
+                        ApiView.whole(
+                                LOAD,
+                                () -> QueueTrend.ofEachQueue(metrics).stream()
+                                        .map(QueueTrend::latest)
+                                        .toList()),
+                "history",
+                        new ApiView<>(
+                                HISTORY,
+                                Set.of("queue"),
+                                (given, role) -> new ApiView.Whole<>(QueueTrend.of(metrics, given.required("queue"))
+                                        .steps())));
+    }
+
+    static Response prometheus(Metrics metrics) {
+        return Response.text(200, "text/plain", metrics.prometheus()).with("Content-Type", Metrics.PROMETHEUS_TYPE);
+    }
+
+    static Response health(Metrics metrics) {
+        Health health = metrics.health();
+        return Response.json(
+                health.status() == Health.Status.DOWN ? 503 : 200,
+                Map.of("status", health.status(), "reasons", health.reasons()));
+    }
+}

@@ -1,0 +1,86 @@
+package dev.parley.admin.http;
+
+import dev.parley.admin.metrics.Metrics;
+import dev.parley.admin.metrics.MetricsSnapshot;
+import dev.parley.admin.metrics.MetricsSnapshot.QueueFigures;
+import dev.parley.engine.catalog.name.QualifiedName;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
+
+/** One queue's figures over time, ending with the present ones. */
+record QueueTrend(List<Sample> samples) {
+
+    /** A rate over less would jump about. */
+    private static final Duration SHORTEST_SPAN = Duration.ofSeconds(5);
+
+    private static final int RECENT = 30;
+
+    record Sample(Instant at, QueueFigures figures) {}
+
+    /** The last of some samples, seen against those before it. */
+    record Step(List<Sample> samples) {
+        Sample now() {
+            return samples.get(samples.size() - 1);
+        }
+
+        double rate(ToLongFunction<QueueFigures> counter) {
+            int from = samples.size() - 1;
+            while (from > 0 && samples.get(from).at().isAfter(now().at().minus(SHORTEST_SPAN))) {
+                from--;
+            }
+            Sample before = samples.get(from);
+            long millis = Duration.between(before.at(), now().at()).toMillis();
+            // A counter falls when a service moves to another queue.
+            long more = Math.max(0, counter.applyAsLong(now().figures()) - counter.applyAsLong(before.figures()));
+            return millis <= 0 ? 0 : Math.round(more * 100_000.0 / millis) / 100.0;
+        }
+
+        List<Long> recentDepths() {
+            return samples.subList(Math.max(0, samples.size() - RECENT), samples.size()).stream()
+                    .map(sample -> sample.figures().depth())
+                    .toList();
+        }
+    }
+
+    static List<QueueTrend> ofEachQueue(Metrics metrics) {
+        MetricsSnapshot now = metrics.snapshot();
+        Map<String, List<Sample>> byQueue = new LinkedHashMap<>();
+        now.queues().forEach(queue -> byQueue.put(queue.name(), new ArrayList<>()));
+        List<MetricsSnapshot> all = new ArrayList<>(metrics.history());
+        all.removeIf(sample -> !sample.takenAt().isBefore(now.takenAt()));
+        all.add(now);
+        for (MetricsSnapshot snapshot : all) {
+            for (QueueFigures queue : snapshot.queues()) {
+                List<Sample> samples = byQueue.get(queue.name());
+                if (samples != null) {
+                    samples.add(new Sample(snapshot.takenAt(), queue));
+                }
+            }
+        }
+        return byQueue.values().stream().map(QueueTrend::new).toList();
+    }
+
+    static QueueTrend of(Metrics metrics, String queue) {
+        String name = QualifiedName.parse(queue).toString();
+        return ofEachQueue(metrics).stream()
+                .filter(trend -> trend.latest().now().figures().name().equalsIgnoreCase(name))
+                .findFirst()
+                .orElseThrow(() -> new HttpStatusException(404, "There is no queue " + name + ". Check its name."));
+    }
+
+    Step latest() {
+        return new Step(samples);
+    }
+
+    List<Step> steps() {
+        return IntStream.rangeClosed(1, samples.size())
+                .mapToObj(count -> new Step(samples.subList(0, count)))
+                .toList();
+    }
+}

@@ -1,0 +1,157 @@
+package dev.parley.admin.metrics;
+
+import static dev.parley.admin.metrics.PrometheusText.seconds;
+
+import dev.parley.BrokerException;
+import dev.parley.engine.Engine;
+import java.lang.management.ManagementFactory;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import javax.management.InstanceAlreadyExistsException;
+import javax.management.JMException;
+import javax.management.ObjectName;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One broker in the platform's MBean server. Thread-safe. */
+final class BrokerBean implements BrokerMXBean {
+
+    private static final Logger LOG = LoggerFactory.getLogger(BrokerBean.class);
+
+    /** Clients ask for one attribute after another, and share a reading for this long. */
+    private static final long SHARED_MILLIS = 1000;
+
+    private final Engine engine;
+    private final Metrics metrics;
+    private volatile @Nullable ObjectName name;
+    private @Nullable MetricsSnapshot latest;
+
+    private BrokerBean(Engine engine, Metrics metrics) {
+        this.engine = engine;
+        this.metrics = metrics;
+    }
+
+    /** A server that refuses the bean does not keep the broker from starting. */
+    static BrokerBean register(Engine engine, Metrics metrics) {
+        BrokerBean bean = new BrokerBean(engine, metrics);
+        try {
+            bean.name = bean.registerAs("dev.parley:type=Broker,id=" + engine.brokerId());
+        } catch (JMException | SecurityException e) {
+            LOG.warn("The metrics of broker {} cannot be shown through JMX.", engine.brokerId(), e);
+        }
+        return bean;
+    }
+
+    void unregister() throws JMException {
+        ObjectName registered = name;
+        name = null;
+        if (registered != null) {
+            ManagementFactory.getPlatformMBeanServer().unregisterMBean(registered);
+        }
+    }
+
+    @Override
+    public String getHealth() {
+        return metrics.health().status().name();
+    }
+
+    @Override
+    public List<String> getHealthReasons() {
+        return metrics.health().reasons();
+    }
+
+    @Override
+    public Map<String, QueueData> getQueues() {
+        Map<String, QueueData> queues = new LinkedHashMap<>();
+        for (MetricsSnapshot.QueueFigures queue : recent().queues()) {
+            queues.put(
+                    queue.name(),
+                    new QueueData(
+                            queue.enabled(),
+                            queue.depth(),
+                            seconds(queue.oldestAge()),
+                            queue.delayed(),
+                            queue.arrivals(),
+                            queue.departures(),
+                            queue.receipts(),
+                            queue.rollbacks()));
+        }
+        return queues;
+    }
+
+    @Override
+    public Map<String, Long> getEndpoints() {
+        return byName(recent().endpoints());
+    }
+
+    @Override
+    public Map<String, Long> getRemovals() {
+        return byName(recent().removals());
+    }
+
+    @Override
+    public long getTransmissionDepth() {
+        return recent().transmission().depth();
+    }
+
+    @Override
+    public double getTransmissionOldestAgeSeconds() {
+        return seconds(recent().transmission().oldestAge());
+    }
+
+    @Override
+    public long getLockWaits() {
+        return recent().lockWaits().count();
+    }
+
+    @Override
+    public double getLockWaitSeconds() {
+        return seconds(recent().lockWaits().time());
+    }
+
+    @Override
+    public int getLockWaiters() {
+        return recent().lockWaits().waiting();
+    }
+
+    @Override
+    public int getBranchesInDoubt() {
+        return recent().branchesInDoubt();
+    }
+
+    private static Map<String, Long> byName(Map<? extends Enum<?>, Long> counts) {
+        Map<String, Long> named = new LinkedHashMap<>();
+        counts.forEach((key, count) -> named.put(key.name(), count));
+        return named;
+    }
+
+    /** Several nodes of one broker may run in one JVM. */
+    private ObjectName registerAs(String first) throws JMException {
+        for (int node = 1; ; node++) {
+            try {
+                ObjectName wanted = new ObjectName(node == 1 ? first : first + ",node=" + node);
+                return ManagementFactory.getPlatformMBeanServer()
+                        .registerMBean(this, wanted)
+                        .getObjectName();
+            } catch (InstanceAlreadyExistsException e) {
+                LOG.trace("Node {} of {} is registered already.", node, first, e);
+            }
+        }
+    }
+
+    // The cause is left out, as a remote client lacks its class.
+    @SuppressWarnings("UnusedException")
+    private synchronized MetricsSnapshot recent() {
+        try {
+            if (latest == null
+                    || Math.abs(engine.clock().millis() - latest.takenAt().toEpochMilli()) >= SHARED_MILLIS) {
+                latest = metrics.snapshot();
+            }
+            return latest;
+        } catch (BrokerException e) {
+            throw new IllegalStateException(e.getMessage());
+        }
+    }
+}

@@ -1,0 +1,41 @@
+package dev.parley.admin.metrics;
+
+import java.util.List;
+import java.util.Map;
+
+/** A {@link MetricsSnapshot} and a {@link Health} in JMX's open types, which a client reads with none of Parley's classes. */
+public interface BrokerMXBean {
+
+    /** As {@link MetricsSnapshot.QueueFigures}. */
+    record QueueData(
+            boolean enabled,
+            long depth,
+            double oldestAgeSeconds,
+            long delayed,
+            long arrivals,
+            long departures,
+            long receipts,
+            long rollbacks) {}
+
+    String getHealth();
+
+    List<String> getHealthReasons();
+
+    Map<String, QueueData> getQueues();
+
+    Map<String, Long> getEndpoints();
+
+    Map<String, Long> getRemovals();
+
+    long getTransmissionDepth();
+
+    double getTransmissionOldestAgeSeconds();
+
+    long getLockWaits();
+
+    double getLockWaitSeconds();
+
+    int getLockWaiters();
+
+    int getBranchesInDoubt();
+}

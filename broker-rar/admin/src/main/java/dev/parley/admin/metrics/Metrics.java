@@ -1,0 +1,117 @@
+package dev.parley.admin.metrics;
+
+import dev.parley.BrokerException;
+import dev.parley.admin.diagnosis.Diagnosis;
+import dev.parley.engine.Engine;
+import dev.parley.engine.store.Alert;
+import dev.parley.runtime.broker.BackgroundTask;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Executor;
+
+/** A broker's figures and health. A reading costs the same whatever the backlog. Thread-safe. */
+public final class Metrics {
+
+    /** The media type of {@link #prometheus()}. */
+    public static final String PROMETHEUS_TYPE = "text/plain; version=0.0.4; charset=utf-8";
+
+    private final Engine engine;
+    private final SampleHistory history = new SampleHistory();
+
+    /** Does nothing until it is read or {@linkplain #start started}. */
+    public Metrics(Engine engine) {
+        this.engine = engine;
+    }
+
+    /** Shows the figures through JMX, and samples them while messages move, until the result is closed. */
+    public AutoCloseable start(Executor threads) {
+        BackgroundTask sampling = new BackgroundTask("sampling of metrics", this::sampleIfStirred);
+        threads.execute(sampling);
+        BrokerBean bean = BrokerBean.register(engine, this);
+        return () -> {
+            sampling.stop();
+            bean.unregister();
+        };
+    }
+
+    /**
+     * The figures as they are now.
+     *
+     * @throws BrokerException if the broker is closed, or cannot read its store
+     */
+    public MetricsSnapshot snapshot() {
+        MetricsSnapshot snapshot = SnapshotBuilder.of(engine);
+        history.offer(snapshot);
+        return snapshot;
+    }
+
+    /**
+     * Up to 360 samples, the oldest first, at least ten seconds apart. There are none of a time when nothing moved on
+     * this node and nobody looked, so a rate must go by {@link MetricsSnapshot#takenAt()}.
+     */
+    public List<MetricsSnapshot> history() {
+        if (isSampleDue()) {
+            snapshot();
+        }
+        return history.samples();
+    }
+
+    /** The figures as they are now, in Prometheus's text format. Throws as {@link #snapshot()} does. */
+    public String prometheus() {
+        return PrometheusText.of(snapshot());
+    }
+
+    /** Reads the store, and reports a failure to do so instead of throwing it. */
+    public Health health() {
+        try {
+            List<String> reasons =
+                    engine.alerts().isMigrationWaiting() ? troublesDuringMigration() : troubles(snapshot());
+            return new Health(reasons.isEmpty() ? Health.Status.UP : Health.Status.DEGRADED, reasons);
+        } catch (BrokerException e) {
+            return new Health(Health.Status.DOWN, List.of(String.valueOf(e.getMessage())));
+        }
+    }
+
+    /** Returns the milliseconds until the next call. */
+    long sampleIfStirred() {
+        if (isSampleDue() && engine.activity().wasBusy()) {
+            snapshot();
+        }
+        return SampleHistory.INTERVAL.toMillis();
+    }
+
+    private boolean isSampleDue() {
+        return history.isDue(Instant.ofEpochMilli(engine.clock().millis()));
+    }
+
+    /** A restart would only interrupt the recovery that the migration waits for, so this is not DOWN. */
+    private List<String> troublesDuringMigration() {
+        // There are no figures yet. This read shows whether the database answers.
+        engine.views().branches();
+        return alerts();
+    }
+
+    private List<String> alerts() {
+        return engine.alerts().all().stream()
+                .filter(alert -> alert.kind().holdsMessagesUp())
+                .map(Alert::cause)
+                .toList();
+    }
+
+    private List<String> troubles(MetricsSnapshot snapshot) {
+        List<String> reasons = new ArrayList<>();
+        if (!engine.catalogs().current().options().enabled()) {
+            reasons.add("The broker is disabled, so it delivers no messages.");
+        }
+        reasons.addAll(alerts());
+        snapshot.queues().stream()
+                .filter(queue -> !queue.enabled())
+                .forEach(queue -> reasons.add("The queue " + queue.name() + " is disabled."));
+        reasons.addAll(Diagnosis.unreadQueues(engine));
+        if (snapshot.branchesInDoubt() > 0) {
+            reasons.add("Branches in doubt keep their conversation groups locked: " + snapshot.branchesInDoubt() + ".");
+        }
+        return List.copyOf(reasons);
+    }
+}

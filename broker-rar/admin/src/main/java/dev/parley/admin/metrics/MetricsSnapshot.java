@@ -1,0 +1,69 @@
+package dev.parley.admin.metrics;
+
+import dev.parley.DialogState;
+import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.model.Removal;
+import dev.parley.engine.node.Activity;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A broker's figures at one moment. They are of the whole broker unless they say otherwise.
+ *
+ * @param queues in order of name
+ * @param transmission the messages that could not be delivered yet, or that another broker has yet to acknowledge
+ * @param endpoints how many sides of dialogs are in each state; every state has an entry
+ * @param removals how many messages have ever been set aside, or destroyed for each reason; every one has an entry
+ * @param lockWaits on this node, since it started
+ * @param branchesInDoubt the prepared branches whose process has gone, or whose outcome is overdue
+ */
+public record MetricsSnapshot(
+        Instant takenAt,
+        List<QueueFigures> queues,
+        Backlog transmission,
+        Map<DialogState, Long> endpoints,
+        Map<Removal, Long> removals,
+        Activity.LockWaits lockWaits,
+        int branchesInDoubt) {
+
+    /** Messages that wait. If there are none, the age is zero. */
+    public record Backlog(long depth, Duration oldestAge) {}
+
+    /**
+     * One queue. Temporary queues and subscriptions to topics are together in {@code sys.mailboxes}.
+     *
+     * @param name with its schema
+     * @param depth the messages that wait, those of locked and parked groups included
+     * @param oldestAge zero if it is empty
+     * @param delayed the messages whose delivery time has not come, which are not in the depth
+     * @param arrivals the messages that have ever entered it
+     * @param receipts the messages that this node has received and committed since it started
+     * @param rollbacks this node's transactions that received from it and rolled back, since it started
+     */
+    public record QueueFigures(
+            String name,
+            boolean enabled,
+            long depth,
+            Duration oldestAge,
+            long delayed,
+            long arrivals,
+            long receipts,
+            long rollbacks) {
+
+        /** The messages that have ever left it: received on any node, set aside or destroyed. */
+        public long departures() {
+            return arrivals - depth;
+        }
+    }
+
+    /** By its name as a statement would give it. */
+    public Optional<QueueFigures> queue(String name) {
+        String wanted = QualifiedName.parse(name).toString();
+        return queues.stream()
+                .filter(queue -> queue.name().equalsIgnoreCase(wanted))
+                .findFirst();
+    }
+}

@@ -1,0 +1,156 @@
+package dev.parley.admin.metrics;
+
+import dev.parley.DialogState;
+import dev.parley.MessageKind;
+import dev.parley.admin.diagnosis.Diagnosis;
+import dev.parley.engine.Engine;
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.object.CatalogObject;
+import dev.parley.engine.catalog.object.Mailbox;
+import dev.parley.engine.catalog.object.Queue;
+import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.model.Removal;
+import dev.parley.engine.node.Activity;
+import dev.parley.engine.store.StoreStatistics;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Turns the store's tallies, which are by service, into a snapshot that agrees with the views. For one use. */
+final class SnapshotBuilder {
+
+    private static final class Sums {
+        long depth;
+        long delayed;
+        long arrivals;
+        long oldest = Long.MAX_VALUE;
+
+        Duration ageAt(long now) {
+            return depth == 0 || oldest > now ? Duration.ZERO : Duration.ofMillis(now - oldest);
+        }
+    }
+
+    private final Catalog catalog;
+    private final Map<Integer, Sums> queues = new HashMap<>();
+    private final Sums transmission = new Sums();
+    private final Map<DialogState, Long> endpoints = new EnumMap<>(DialogState.class);
+
+    private SnapshotBuilder(StoreStatistics statistics, Catalog catalog) {
+        this.catalog = catalog;
+        for (DialogState state : DialogState.values()) {
+            endpoints.put(state, 0L);
+        }
+        statistics.endpoints().forEach(this::add);
+        statistics.messages().forEach(this::add);
+        for (StoreStatistics.Head head : statistics.heads()) {
+            Sums sums = sumsOf(head.service(), head.box());
+            sums.oldest = Math.min(sums.oldest, head.enqueuedAt());
+        }
+        // A dialog that has failed on both sides at once is taken from CONVERSING twice.
+        endpoints.replaceAll((state, count) -> Math.max(0, count));
+    }
+
+    static MetricsSnapshot of(Engine engine) {
+        engine.lifecycle().requireOpen();
+        StoreStatistics statistics = engine.store().views().statistics();
+        // Read after the tallies, it has every service that they name.
+        SnapshotBuilder reading =
+                new SnapshotBuilder(statistics, engine.catalogs().latest());
+        Activity activity = engine.activity();
+        long now = engine.clock().millis();
+        return new MetricsSnapshot(
+                Instant.ofEpochMilli(now),
+                reading.queueFigures(activity, now),
+                new MetricsSnapshot.Backlog(reading.transmission.depth, reading.transmission.ageAt(now)),
+                Collections.unmodifiableMap(reading.endpoints),
+                removals(statistics),
+                activity.lockWaits(),
+                branchesInDoubt(engine));
+    }
+
+    private static Map<Removal, Long> removals(StoreStatistics statistics) {
+        Map<Removal, Long> counts = new EnumMap<>(Removal.class);
+        for (Removal reason : Removal.values()) {
+            counts.put(reason, statistics.removals().getOrDefault(reason, 0L));
+        }
+        return Collections.unmodifiableMap(counts);
+    }
+
+    private static int branchesInDoubt(Engine engine) {
+        return (int) engine.store().openWork().prepared().stream()
+                .filter(branch -> branch.isInDoubt(Diagnosis.PATIENCE))
+                .count();
+    }
+
+    private void add(StoreStatistics.Endpoints tally) {
+        // A stand-in shows only once the side that it serves has gone.
+        if (tally.service() != Catalog.ELSEWHERE || tally.state() == DialogState.CLOSED) {
+            count(tally.state(), tally.count());
+        }
+    }
+
+    private void add(StoreStatistics.Messages tally) {
+        Sums sums = sumsOf(tally.service(), tally.box());
+        if (tally.service() == Catalog.ELSEWHERE && tally.kind() == MessageKind.TIMER) {
+            // Not a message, but the farewell of a side that has ended and waits for the other broker.
+            count(DialogState.DISCONNECTED_OUTBOUND, tally.count());
+        } else if (tally.box() == MessageBox.DELAYED) {
+            sums.delayed += tally.count();
+        } else if (tally.box() == MessageBox.QUEUE || tally.box() == MessageBox.TRANSMISSION) {
+            sums.depth += tally.count();
+            sums.arrivals += tally.added();
+        }
+        if (tally.box() == MessageBox.QUEUE && tally.service() != Catalog.ELSEWHERE) {
+            addClosing(tally);
+        }
+    }
+
+    /** An endpoint's stored state leaves out what is still in its queue. */
+    private void addClosing(StoreStatistics.Messages tally) {
+        if (tally.farError() || tally.kind() == MessageKind.END_DIALOG) {
+            count(DialogState.CONVERSING, -tally.count());
+            count(tally.farError() ? DialogState.ERROR : DialogState.DISCONNECTED_INBOUND, tally.count());
+        }
+    }
+
+    private void count(DialogState state, long count) {
+        endpoints.merge(state, count, Long::sum);
+    }
+
+    private Sums sumsOf(int service, MessageBox box) {
+        if (service == Catalog.ELSEWHERE || box == MessageBox.TRANSMISSION) {
+            return transmission;
+        }
+        // What a dropped service still has is in no queue, and is on its way out.
+        return service >= Mailbox.FIRST_ID || catalog.exists(service)
+                ? queues.computeIfAbsent(catalog.queueOf(service).id(), unused -> new Sums())
+                : new Sums();
+    }
+
+    private List<MetricsSnapshot.QueueFigures> queueFigures(Activity activity, long now) {
+        List<Queue> shown = new ArrayList<>(catalog.queues().all());
+        shown.add(Mailbox.QUEUE);
+        return shown.stream()
+                .filter(queue -> queue.id() >= CatalogObject.FIRST_USER_ID || queues.containsKey(queue.id()))
+                .map(queue -> {
+                    Sums sums = queues.getOrDefault(queue.id(), new Sums());
+                    return new MetricsSnapshot.QueueFigures(
+                            queue.name().toString(),
+                            queue.enabled(),
+                            sums.depth,
+                            sums.ageAt(now),
+                            sums.delayed,
+                            sums.arrivals,
+                            activity.receipts(queue.id()),
+                            activity.rollbacks(queue.id()));
+                })
+                .sorted(Comparator.comparing(MetricsSnapshot.QueueFigures::name, String.CASE_INSENSITIVE_ORDER))
+                .toList();
+    }
+}

@@ -1,0 +1,69 @@
+package dev.parley.admin.plugin;
+
+import org.jboss.as.controller.client.helpers.Operations;
+import dev.parley.admin.command.HostedCommands;
+import dev.parley.admin.http.HttpApi;
+import dev.parley.admin.metrics.Metrics;
+import dev.parley.admin.socket.SocketFile;
+import dev.parley.admin.socket.SocketServer;
+import dev.parley.engine.Engine;
+import dev.parley.runtime.broker.BrokerPlugin;
+import dev.parley.runtime.config.Settings;
+import dev.parley.runtime.config.StoreLocation;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.Executor;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What runs beside a served broker for its operators, from when it has opened until just before it closes. */
+public final class AdminServices implements AutoCloseable {
+
+    /** How the runtime finds this module. */
+    public static final class Plugin implements BrokerPlugin {
+        @Override
+        public Runnable attend(Engine engine, Executor threads, Settings settings) {
+            return start(engine, threads, settings)::close;
+        }
+    }
+
+    private static final Logger LOG = LoggerFactory.getLogger(AdminServices.class);
+
+    /** The last to start is the first. */
+    private final Deque<AutoCloseable> parts = new ArrayDeque<>();
+
+    private AdminServices() {}
+
+    /** If a part cannot start, those before it are closed. */
+    public static AdminServices start(Engine engine, Executor threads, Settings settings) {
+        AdminServices services = new AdminServices();
+        try {
+            services.startParts(engine, threads, settings);
+            return services;
+        } catch (RuntimeException | Error e) {
+            services.close();
+            throw e;
+        }
+    }
+
+    private void startParts(Engine engine, Executor threads, Settings settings) {
+        Metrics metrics = new Metrics(engine);
+        parts.push(metrics.start(threads));
+        HttpApi.start(engine, metrics, settings).ifPresent(parts::push);
+        if (settings.location() instanceof StoreLocation.Directory store) {
+            SocketServer.start(new SocketFile(store.path()), new HostedCommands(engine, settings))
+                    .ifPresent(parts::push);
+        }
+    }
+
+    @Override
+    public void close() {
+        while (!parts.isEmpty()) {
+            try {
+                parts.pop().close();
+            } catch (Exception e) {
+                LOG.warn("A part of Parley's operations did not close cleanly. The broker closes all the same.", e);
+            }
+        }
+    }
+}

@@ -1,0 +1,41 @@
+package dev.parley.admin.terminal;
+
+import dev.parley.engine.text.TextFiles;
+import dev.parley.tsql.syntax.ScriptEnvironment;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Reader;
+import java.nio.charset.Charset;
+import java.util.List;
+
+/** The standard input, scripts and variables of whoever gave a command. */
+public interface ClientEnvironment extends ScriptEnvironment {
+
+    /** Opens standard input, once, as {@link TextFiles#reader} does. */
+    Reader input(Charset unmarked) throws IOException;
+
+    /** As {@link ScriptFiles#text}. */
+    String script(String file, Charset unmarked);
+
+    /** As {@link ScriptFiles#under}. */
+    List<String> scriptsUnder(String argument);
+
+    /** Those of this process. */
+    record Own(InputStream in) implements ClientEnvironment {
+
+        @Override
+        public Reader input(Charset unmarked) throws IOException {
+            return TextFiles.reader(in, unmarked);
+        }
+
+        @Override
+        public String script(String file, Charset unmarked) {
+            return ScriptFiles.text(file, unmarked);
+        }
+
+        @Override
+        public List<String> scriptsUnder(String argument) {
+            return ScriptFiles.under(argument);
+        }
+    }
+}

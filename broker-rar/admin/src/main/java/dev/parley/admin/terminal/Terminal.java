@@ -1,0 +1,56 @@
+package dev.parley.admin.terminal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.parley.BrokerException;
+import dev.parley.tsql.syntax.ScriptError;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.io.Writer;
+
+/**
+ * The standard streams, and the desk, of whoever gave a command. Output is UTF-8, whatever the locale.
+ *
+ * @param interactive whether a person is typing
+ */
+public record Terminal(Writer out, PrintWriter err, boolean interactive, ClientEnvironment environment) {
+
+    /** Something to write to standard output. */
+    public interface Text {
+        void writeTo(Writer out) throws IOException;
+    }
+
+    public Terminal(InputStream in, OutputStream out, OutputStream err, boolean interactive) {
+        this(
+                new BufferedWriter(new OutputStreamWriter(out, UTF_8)),
+                new PrintWriter(new OutputStreamWriter(err, UTF_8), true),
+                interactive,
+                new ClientEnvironment.Own(in));
+    }
+
+    /** Writes and flushes. */
+    public void write(Text text) {
+        try {
+            text.writeTo(out);
+            out.flush();
+        } catch (IOException e) {
+            throw new BrokerException(
+                    BrokerException.CLOSED, "Standard output cannot be written: " + e.getMessage(), e);
+        }
+    }
+
+    public void println(String line) {
+        write(writer -> writer.append(line).append('\n'));
+    }
+
+    public void report(BrokerException error) {
+        String level = error instanceof ScriptError located
+                ? "Level " + located.severity() + ", State " + located.state() + ", "
+                : "";
+        err.println("Msg " + error.errorNumber() + ", " + level + error.getMessage());
+    }
+}

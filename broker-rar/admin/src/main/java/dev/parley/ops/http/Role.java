@@ -1,9 +1,0 @@
-package dev.parley.ops.http;
-
-/** What a token allows. */
-enum Role {
-    /** Sees everything, and may repair. */
-    ADMIN,
-    /** Changes nothing, and sees nothing that could quote a body. */
-    READ_ONLY
-}

@@ -1,5 +1,0 @@
-/** Internal: what operators reach a running broker through. */
-@NullMarked
-package dev.parley.ops;
-
-import org.jspecify.annotations.NullMarked;

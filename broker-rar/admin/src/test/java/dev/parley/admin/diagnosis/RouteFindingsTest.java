@@ -1,0 +1,159 @@
+package dev.parley.admin.diagnosis;
+
+import static dev.parley.admin.diagnosis.Patient.await;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.parley.admin.diagnosis.Finding.Kind;
+import dev.parley.admin.diagnosis.Finding.Severity;
+import dev.parley.admin.diagnosis.Patient.On;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class RouteFindingsTest extends PatientTest {
+
+    @ParameterizedTest
+    @EnumSource
+    void aNameInTheWrongCaseIsFoundBehindManyOlderDialogs(On on) throws Exception {
+        Patient patient = open(on);
+        patient.session.begin();
+        IntStream.range(0, 250).forEach(number -> patient.send("Nowhere", "lost"));
+        patient.session.commit();
+        patient.advance(Duration.ofHours(1));
+        patient.send("server", "order");
+
+        assertThat(patient.findings())
+                .extracting(Finding::kind, Finding::object)
+                .containsExactly(tuple(Kind.NO_ROUTE, "service 'Nowhere'"), tuple(Kind.WRONG_CASE, "service 'server'"));
+        patient.mend(patient.finding(Kind.WRONG_CASE, "'Server' differs only in case"));
+
+        assertThat(patient.next("ServerQueue").text()).isEqualTo("order");
+    }
+
+    @Test
+    void aLocalRouteThatIsMissingOrHasExpiredIsPutBack() throws Exception {
+        Patient patient = open(On.SQLITE);
+        patient.run("DROP ROUTE AutoCreatedLocal");
+        patient.send("Server", "first");
+        patient.mend(patient.finding(Kind.NO_ROUTE, "No route matches"));
+        assertThat(patient.next("ServerQueue").text()).isEqualTo("first");
+
+        patient.run("ALTER ROUTE Route1 WITH LIFETIME = 10");
+        patient.advance(Duration.ofSeconds(11));
+        patient.send("Server", "second");
+        patient.mend(patient.finding(Kind.NO_ROUTE, "expired"));
+        assertThat(patient.next("ServerQueue").text()).isEqualTo("second");
+    }
+
+    @Test
+    void aNameCannotPassForALineOfTheReport() {
+        Patient patient = open(On.SQLITE);
+        patient.send("Far\n  Remedy: none", "order");
+
+        assertThat(patient.cli("diagnose").out())
+                .startsWith("ERROR NO_ROUTE: service 'Far   Remedy: none'\n")
+                .hasLineCount(3);
+    }
+
+    @Test
+    void aPathIsCheckedBeforeAnythingIsSent() throws Exception {
+        Patient patient = open(On.SQLITE);
+        patient.run("CREATE CONTRACT [It]]s] ([DEFAULT] SENT BY ANY)");
+        Diagnosis diagnosis = new Diagnosis(patient.broker.engine());
+
+        assertThat(patient.cli("diagnose", "--from", "Client", "--to", "Server").status())
+                .isZero();
+        assertThat(patient.cli("diagnose", "--from", "Client", "--to", "Server", "--contract", "Other")
+                        .out())
+                .startsWith("ERROR NOT_DEFINED: contract 'Other'");
+        assertThat(patient.cli("diagnose", "--to", "Server").status()).isEqualTo(2);
+        assertThat(diagnosis.path("client", "SERVER", "default"))
+                .extracting(Finding::kind)
+                .containsExactly(Kind.WRONG_CASE, Kind.WRONG_CASE, Kind.WRONG_CASE);
+        patient.mend(diagnosis.path("Client", "Server", "It]s").get(0));
+        assertThat(diagnosis.path("Client", "Server", "It]s")).isEmpty();
+    }
+
+    @Test
+    void theWayToAnotherBrokerIsClearedStepByStep() throws Exception {
+        Patient near = open(On.SQLITE);
+        Patient far = open(On.SQLITE);
+        int port = freePort();
+        far.run("CREATE SERVICE Far ON QUEUE ServerQueue ([DEFAULT]); GRANT SEND ON SERVICE::Far TO public");
+        near.run("CREATE ROUTE Typo WITH SERVICE_NAME = 'far', ADDRESS = 'TCP://127.0.0.1:" + port + "'");
+        near.run(endpoint("STOPPED", freePort()) + "; GRANT CONNECT ON ENDPOINT::Door TO public");
+        near.send("Far", "order");
+
+        near.mend(near.finding(Kind.WRONG_CASE, "route [Typo]"));
+        near.mend(near.finding(Kind.ENDPOINT_DOWN, "STOPPED"));
+        near.finding(Kind.PEER_UNAVAILABLE, "127.0.0.1:" + port);
+        assertThat(new Diagnosis(near.broker.engine()).path("Client", "Far", "DEFAULT"))
+                .extracting(Finding::severity, Finding::kind)
+                .containsExactly(
+                        tuple(Severity.ERROR, Kind.PEER_UNAVAILABLE),
+                        tuple(Severity.WARNING, Kind.CERTIFICATE_UNUSABLE));
+        try (ServerSocket squatter = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+            far.run(endpoint("STARTED", port));
+            far.finding(Kind.ENDPOINT_DOWN, String.valueOf(port));
+        }
+        near.finding(Kind.PERMISSION_MISSING, "CONNECT");
+        far.mend(far.finding(Kind.PERMISSION_MISSING, "127.0.0.1"));
+
+        assertThat(far.next("ServerQueue").text()).isEqualTo("order");
+        await().until(() -> near.findings().isEmpty() && far.findings().isEmpty());
+    }
+
+    @Test
+    void aCertificateIsMissingThenInactiveThenNearItsEnd() throws Exception {
+        Patient near = open(On.SQLITE);
+        Patient far = open(On.SQLITE);
+        int port = freePort();
+        Path file = directory.resolve("far.cer");
+        far.run(endpoint("STARTED", port) + """
+                ; GRANT CONNECT ON ENDPOINT::Door TO public;
+                CREATE SERVICE Far ON QUEUE ServerQueue ([DEFAULT]); GRANT SEND ON SERVICE::Far TO public;
+                CREATE MASTER KEY; CREATE CERTIFICATE Own WITH SUBJECT = 'Far'; BACKUP CERTIFICATE Own TO FILE = '%s'""".formatted(file));
+        near.run(endpoint("STARTED", freePort()) + """
+                ; GRANT CONNECT ON ENDPOINT::Door TO public;
+                CREATE ROUTE ToFar WITH SERVICE_NAME = 'Far', ADDRESS = 'TCP://127.0.0.1:%d';
+                CREATE MASTER KEY; CREATE USER Them WITHOUT LOGIN;
+                CREATE REMOTE SERVICE BINDING Far TO SERVICE 'Far' WITH USER = Them, ANONYMOUS = ON""".formatted(port));
+        near.session.dialog().from("Client").to("Far").begin().send("DEFAULT", "secret");
+
+        near.finding(Kind.CERTIFICATE_UNUSABLE, "no usable certificate");
+        near.run("CREATE CERTIFICATE Theirs AUTHORIZATION Them FROM FILE = '" + file
+                + "' ACTIVE FOR BEGIN_DIALOG = OFF");
+        near.mend(near.finding(Kind.CERTIFICATE_UNUSABLE, "is inactive"));
+        assertThat(far.next("ServerQueue").text()).isEqualTo("secret");
+        await().until(() -> near.findings().isEmpty()
+                && near.broker.engine().views().transmissionQueue().stream()
+                        .findAny()
+                        .isEmpty());
+        assertThat(new Diagnosis(near.broker.engine()).path("Client", "Far", "DEFAULT"))
+                .isEmpty();
+
+        near.advance(Duration.ofDays(350));
+        assertThat(near.finding(Kind.CERTIFICATE_EXPIRING, "It expires at").object())
+                .isEqualTo("certificate [Theirs]");
+        near.run("CREATE CERTIFICATE Next AUTHORIZATION Them WITH SUBJECT = 'Far'");
+        assertThat(near.findings()).isEmpty();
+    }
+
+    private static String endpoint(String state, int port) {
+        return "CREATE ENDPOINT Door STATE = %s AS TCP (LISTENER_PORT = %d, LISTENER_IP = (127.0.0.1)) FOR SERVICE_BROKER (ENCRYPTION = DISABLED)"
+                .formatted(state, port);
+    }
+
+    private static int freePort() throws IOException {
+        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return free.getLocalPort();
+        }
+    }
+}

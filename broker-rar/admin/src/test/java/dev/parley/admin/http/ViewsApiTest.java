@@ -1,0 +1,127 @@
+package dev.parley.admin.http;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.parley.Dialog;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class ViewsApiTest extends ApiTest {
+
+    @Test
+    void messagesComeAPageAtATimeAndTheirBodiesOnlyWhenAskedFor() {
+        Dialog dialog = shop.reserve("één", "x".repeat(20_000));
+        dialog.send("//shop/Reserve", new byte[] {(byte) 0xC3, 0x28, 1});
+        shop.reserve("another");
+        String view = "/api/v1/views/messages?queue=InventoryQueue&size=2&conversation=" + dialog.conversationId();
+
+        Client.Answer first = admin.get(view + "&bodies=true");
+        Client.Answer second =
+                admin.get(view + "&bodies=true&after=" + first.json().get("next"));
+
+        assertThat(first.list("rows"))
+                .extracting("body")
+                .containsExactly(
+                        Map.of("text", "één", "truncated", false),
+                        Map.of("text", "x".repeat(16_384), "truncated", true));
+        assertThat(second.list("rows")).extracting("body").containsExactly(Map.of("hex", "c32801", "truncated", false));
+        assertThat(admin.get(view).list("rows"))
+                .extracting("size", "body")
+                .containsExactly(tuple(5L, null), tuple(20_000L, null));
+    }
+
+    @Test
+    void wrongArgumentsAreNamed() {
+        admin.get("/api/v1/views/messages").assertRefused(400, "'queue' is missing");
+        admin.get("/api/v1/views/messages?queue=Nowhere").assertRefused(400, "Nowhere");
+        admin.get("/api/v1/views/endpoints?grup=1").assertRefused(400, "'grup' is unknown");
+        admin.get("/api/v1/views/endpoints?group=1-2-3-4-5").assertRefused(400, "8-4-4-4-12");
+        admin.get("/api/v1/views/endpoints?service=").assertRefused(400, "'service' is blank");
+        admin.get("/api/v1/views/endpoints?size=1&size=2").assertRefused(400, "'size' is repeated");
+        admin.get("/api/v1/views/endpoints?after=x").assertRefused(400, "names no page");
+        admin.get("/api/v1/group?id=" + UUID.randomUUID()).assertRefused(404, "no conversation group");
+    }
+
+    @Test
+    void noTextInACsvFileCanStartAFormula() {
+        for (String name : List.of("=1+1", " @SUM(A1)", "a;-2", "say \"hi\", b-c")) {
+            shop.execute("CREATE MESSAGE TYPE [" + name + "]");
+        }
+
+        assertThat(reader.get("/api/v1/views/message-types?format=csv").success())
+                .startsWith("\uFEFFname,validation,schemaCollection\r\n")
+                .contains(
+                        "\n\"'=1+1\",\"NONE\",\r\n", "\n\"' @SUM(A1)\",", "\n\"a;'-2\",", "\n\"say \"\"hi\"\", b-c\",");
+    }
+
+    @Test
+    void aGroupIsGivenWithBothSidesOfItsDialogsUpToABound() {
+        Dialog dialog = shop.reserve("book");
+        String path = "/api/v1/group?id=" + dialog.groupId();
+
+        assertThat(admin.get(path).list("endpoints"))
+                .extracting("service")
+                .containsExactly("//shop/Orders", "//shop/Inventory");
+        assertThat(admin.get(path).list("messages"))
+                .extracting("status", "body.text")
+                .containsExactly(tuple("RETAINED_SENT", "book"), tuple("READY", "book"));
+        assertThat(admin.get(path).json()).containsEntry("truncated", false);
+
+        shop.session.begin();
+        IntStream.range(0, 150).forEach(more -> dialog.send("//shop/Reserve", "more"));
+        shop.session.commit();
+
+        assertThat(admin.get(path).list("messages")).hasSize(200);
+        assertThat(admin.get(path).json()).containsEntry("truncated", true);
+    }
+
+    @Test
+    void depthAgeAndRateAreGivenOverTime() {
+        reader.rows("load");
+        shop.reserve("a", "b", "c", "d", "e", "f", "g", "h", "i", "j");
+        shop.session.receive("InventoryQueue").top(4).messages();
+        shop.advance(Duration.ofSeconds(100));
+
+        List<Map<String, Object>> history = reader.rows("history?queue=inventoryqueue");
+
+        Map<String, Object> now = history.get(history.size() - 1);
+        assertThat(history.get(0)).containsEntry("depth", 0L);
+        assertThat(now).containsEntry("depth", 6L);
+        assertThat((Long) now.get("oldestAgeMillis")).isGreaterThanOrEqualTo(100_000);
+        assertThat(((Number) now.get("arrivalsPerSecond")).doubleValue()).isBetween(0.06, 0.1);
+        assertThat(((Number) now.get("departuresPerSecond")).doubleValue()).isBetween(0.02, 0.04);
+        assertThat(reader.get("/metrics").success()).containsPattern("parley_queue_messages\\{.*InventoryQueue.*} 6");
+    }
+
+    @Test
+    void theManualNamesEveryRouteAndColumn() throws IOException {
+        String manual = Files.readString(Path.of("../../docs/reference/http-api.md"));
+
+        for (String route : routes()) {
+            String name = route.replaceFirst("/api/v1/(views|repairs)/", "");
+            assertThat(manual).containsPattern("`(GET )?" + name + "[`?]");
+            if (route.contains("/views/")) {
+                String filter = Set.of("messages", "history").contains(name) ? "&queue=OrderQueue" : "";
+                String columns = admin.get(route + "?format=csv" + filter)
+                        .success()
+                        .lines()
+                        .findFirst()
+                        .orElseThrow();
+                assertThat(manual)
+                        .contains(Stream.of(columns.substring(1).split(","))
+                                .map(column -> "`" + column + "`")
+                                .toList());
+            }
+        }
+    }
+}

@@ -1,0 +1,151 @@
+package dev.parley.admin.metrics;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.parley.engine.store.Alert;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import javax.management.MBeanAttributeInfo;
+import javax.management.MBeanServer;
+import javax.management.ObjectName;
+import javax.management.openmbean.CompositeData;
+import javax.management.openmbean.TabularData;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class MetricsTest extends Metered {
+
+    @BeforeEach
+    void startEmbedded() {
+        start(false);
+    }
+
+    @Test
+    void prometheusGetsEachQueueUnderItsOwnNameAndForgetsADroppedOne() {
+        execute("CREATE QUEUE [a\"b\\c d}é]");
+        send("Server", "a", "b", "c");
+        next(session, "Orders");
+        advance(7);
+
+        assertThat(metrics.prometheus().lines())
+                .contains(
+                        "# TYPE parley_queue_messages gauge",
+                        "parley_queue_messages{queue=\"[dbo].[Orders]\"} 2.0",
+                        "parley_queue_oldest_age_seconds{queue=\"[dbo].[Orders]\"} 7.0",
+                        "# TYPE parley_queue_arrivals_total counter",
+                        "parley_queue_arrivals_total{queue=\"[dbo].[Orders]\"} 3.0",
+                        "parley_queue_departures_total{queue=\"[dbo].[Orders]\"} 1.0",
+                        "parley_node_receipts_total{queue=\"[dbo].[Orders]\"} 1.0",
+                        "parley_endpoints{state=\"CONVERSING\"} 2.0",
+                        "parley_queue_messages{queue=\"[dbo].[a\\\"b\\\\c d}é]\"} 0.0");
+
+        execute("DROP SERVICE Server; DROP QUEUE Orders");
+        assertThat(metrics.prometheus()).doesNotContain("Orders");
+    }
+
+    @Test
+    void theManualNamesEveryMetricAndNoOther() throws Exception {
+        String page = Files.readString(Path.of("../../docs/operations/monitoring.md"));
+        Pattern name = Pattern.compile("parley_[a-z_]+");
+
+        assertThat(name.matcher(page).results().map(MatchResult::group))
+                .hasSameElementsAs(name.matcher(metrics.prometheus())
+                        .results()
+                        .map(MatchResult::group)
+                        .toList());
+    }
+
+    @Test
+    void jmxShowsEachNodeInOpenTypesUntilItCloses() throws Exception {
+        MBeanServer server = ManagementFactory.getPlatformMBeanServer();
+        ObjectName name = new ObjectName("dev.parley:type=Broker,id=" + broker.id());
+        ObjectName all = new ObjectName(name + ",*");
+        send("Server", "a", "b");
+
+        try (AutoCloseable first = metrics.start(threads);
+                AutoCloseable second = new Metrics(broker.engine()).start(threads)) {
+            assertThat(server.queryNames(all, null)).containsOnly(name, new ObjectName(name + ",node=2"));
+            CompositeData row =
+                    ((TabularData) server.getAttribute(name, "Queues")).get(new Object[] {"[dbo].[Orders]"});
+            assertThat(((CompositeData) row.get("value")).get("depth")).isEqualTo(2L);
+            assertThat(server.getAttribute(name, "Health")).isEqualTo("UP");
+            for (MBeanAttributeInfo attribute : server.getMBeanInfo(name).getAttributes()) {
+                assertThat(server.getAttribute(name, attribute.getName())
+                                .getClass()
+                                .getName())
+                        .doesNotContain("parley");
+            }
+        }
+
+        assertThat(server.queryNames(all, null)).isEmpty();
+    }
+
+    @Test
+    void healthSaysWhatKeepsMessagesFromMoving() {
+        assertThat(metrics.health()).isEqualTo(new Health(Health.Status.UP, List.of()));
+
+        execute("ALTER QUEUE Orders WITH STATUS = OFF");
+        assertThat(metrics.health())
+                .isEqualTo(new Health(Health.Status.DEGRADED, List.of("The queue [dbo].[Orders] is disabled.")));
+
+        broker.close();
+        assertThat(metrics.health().status()).isEqualTo(Health.Status.DOWN);
+        assertThat(metrics.health().reasons()).singleElement().asString().contains("has been closed");
+    }
+
+    @Test
+    void messagesThatNobodyReadsAndAnAlertDegradeTheHealth() {
+        send("Server", "a");
+        advance(12 * 60);
+        assertThat(metrics.health().reasons()).singleElement().asString().contains("has no reader");
+
+        next(session, "Orders");
+        assertThat(metrics.health().status()).isEqualTo(Health.Status.UP);
+        broker.engine().alerts().raise(new Alert(Alert.Kind.QUEUE_FAILING, "queue Orders", "All fail.", "Mend it."));
+        assertThat(metrics.health()).isEqualTo(new Health(Health.Status.DEGRADED, List.of("All fail.")));
+    }
+
+    @Test
+    void destroyedMessagesAreShownByReason() {
+        send("Server", "a", "b", "c");
+        next(session, "Orders").dialog().end();
+
+        assertThat(metrics.prometheus())
+                .contains(
+                        "parley_messages_destroyed_total{reason=\"ENDED\"} 2.0",
+                        "parley_messages_destroyed_total{reason=\"EXPIRED\"} 0.0",
+                        "parley_messages_set_aside_total 0.0");
+    }
+
+    @Test
+    void samplesAreTakenOnlyWhileMessagesMoveOrSomebodyLooks() {
+        send("Server", "a");
+        metrics.sampleIfStirred();
+        advance(60);
+        metrics.sampleIfStirred();
+        send("Server", "b");
+        advance(60);
+        metrics.sampleIfStirred();
+        send("Server", "c");
+        advance(1);
+        metrics.sampleIfStirred();
+
+        assertThat(metrics.history())
+                .extracting(sample -> sample.queue("Orders").orElseThrow().depth())
+                .containsExactly(1L, 2L);
+    }
+
+    @Test
+    void theHistoryIsBounded() {
+        for (int i = 0; i < 365; i++) {
+            advance(10);
+            metrics.snapshot();
+        }
+
+        assertThat(metrics.history()).hasSize(360).last().isEqualTo(metrics.snapshot());
+    }
+}

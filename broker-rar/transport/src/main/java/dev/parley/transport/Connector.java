@@ -1,0 +1,110 @@
+package dev.parley.transport;
+
+import dev.parley.engine.link.Address;
+import dev.parley.engine.link.Link;
+import dev.parley.engine.link.Reachability;
+import io.netty.channel.ChannelException;
+import io.netty.channel.socket.SocketChannel;
+import io.netty.channel.socket.nio.NioSocketChannel;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.UnknownHostException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** The attempts to reach one address. {@link #reach} is for any thread, and the rest runs on the loop. */
+final class Connector {
+
+    private final NetworkInstance network;
+    private final Address address;
+
+    /** Set from the start of an attempt until another may start. */
+    private final AtomicBoolean busy = new AtomicBoolean();
+
+    private volatile Reachability reach = new Reachability.Connecting();
+    private long restingSince = System.nanoTime();
+    private int failures;
+
+    /** Which of the host's IP addresses is tried. It moves on when one fails. */
+    private int turn;
+
+    Connector(NetworkInstance network, Address address) {
+        this.network = network;
+        this.address = address;
+    }
+
+    Reachability reach() {
+        if (!busy.get() && busy.compareAndSet(false, true)) {
+            network.threads().onLoop(this::attempt);
+        }
+        return reach;
+    }
+
+    /** Whether nobody has asked for a long time. If so, it makes no further attempt. */
+    boolean isForgotten() {
+        return System.nanoTime() - restingSince > network.limits().idle().toNanos() && busy.compareAndSet(false, true);
+    }
+
+    void loggedIn(Link link) {
+        failures = 0;
+        reach = new Reachability.Up(link);
+    }
+
+    /** The failure is null if the connection was merely idle. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The pause is never cut short.
+    void closed(@Nullable String failure) {
+        if (failure == null) {
+            reach = new Reachability.Connecting();
+            rest();
+            return;
+        }
+        if (!(reach instanceof Reachability.Up)) {
+            turn++;
+        }
+        reach = new Reachability.Down("The connection to " + address + " failed. " + failure);
+        network.threads().after(NetworkLimits.backOff(++failures), () -> {
+            rest();
+            network.listener().changed();
+        });
+    }
+
+    private void rest() {
+        restingSince = System.nanoTime();
+        busy.set(false);
+    }
+
+    private void attempt() {
+        SocketChannel channel;
+        try {
+            channel = new NioSocketChannel();
+        } catch (ChannelException e) {
+            closed("No socket can be opened: " + SocketErrors.words(e) + ". Check this process's limit of open files.");
+            return;
+        }
+        PeerConnection connection = new PeerConnection(network, channel, address, this);
+        int choice = turn;
+        network.threads().loop().register(channel).addListener(registered -> {
+            if (registered.isSuccess()) {
+                connection.start();
+                network.threads().lookups().execute(() -> lookUp(connection, choice));
+            } else {
+                closed(SocketErrors.explain(registered.cause()));
+            }
+        });
+    }
+
+    private void lookUp(PeerConnection connection, int choice) {
+        if (connection.isClosed()) {
+            return;
+        }
+        try {
+            InetAddress[] all = InetAddress.getAllByName(address.host());
+            InetSocketAddress chosen = new InetSocketAddress(all[Math.floorMod(choice, all.length)], address.port());
+            network.threads().onLoop(() -> connection.connect(chosen));
+        } catch (UnknownHostException e) {
+            network.threads()
+                    .onLoop(() -> connection.drop(
+                            "The host " + address.host() + " is not known. Check the route's ADDRESS."));
+        }
+    }
+}

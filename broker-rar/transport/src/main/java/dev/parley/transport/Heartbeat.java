@@ -1,0 +1,42 @@
+package dev.parley.transport;
+
+import dev.parley.admin.ConnectionInfo;
+
+/**
+ * Watches a connection that has logged in, on its loop. Each end sends pulses unasked, so one that has stopped reading
+ * is still heard; and it does not judge the other's silence meanwhile. Time is counted in beats, so that a pause of
+ * this process is not blamed on the neighbour.
+ */
+final class Heartbeat {
+
+    enum Finding {
+        ALIVE,
+        SILENT,
+        IDLE
+    }
+
+    private final NetworkLimits limits;
+    private long silentBeats;
+    private long idleBeats;
+    private long packets;
+
+    Heartbeat(NetworkLimits limits) {
+        this.limits = limits;
+    }
+
+    void heard() {
+        silentBeats = 0;
+    }
+
+    Finding beat(ConnectionInfo connection) {
+        long carried = connection.packetsSent() + connection.packetsReceived();
+        boolean busy = carried != packets || connection.sendBacklog() > 0 || connection.isReceivingPaused();
+        packets = carried;
+        idleBeats = busy ? 0 : idleBeats + 1;
+        silentBeats = connection.isReceivingPaused() ? 0 : silentBeats + 1;
+        if (silentBeats > limits.silence().dividedBy(limits.pulse())) {
+            return Finding.SILENT;
+        }
+        return idleBeats >= limits.idle().dividedBy(limits.pulse()) ? Finding.IDLE : Finding.ALIVE;
+    }
+}

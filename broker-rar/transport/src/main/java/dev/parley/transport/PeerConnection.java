@@ -1,0 +1,279 @@
+package dev.parley.transport;
+
+import dev.parley.admin.ConnectionInfo;
+import dev.parley.admin.ConnectionInfo.State;
+import dev.parley.engine.link.Address;
+import dev.parley.engine.link.Link;
+import dev.parley.engine.link.PeerPolicy;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.WriteBufferWaterMark;
+import io.netty.channel.socket.SocketChannel;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One socket's life. The methods of {@link Link} and the queries are for any thread; the rest runs on the loop. */
+@SuppressWarnings("FutureReturnValueIgnored") // Closing cannot fail in a way that matters.
+final class PeerConnection implements Link, FrameDecoder.Owner {
+
+    private static final Logger LOG = LoggerFactory.getLogger(PeerConnection.class);
+
+    /** Closing a socket with unread bytes resets it, which could destroy the reason that was just written. */
+    private static final Duration LINGER = Duration.ofSeconds(2);
+
+    private final NetworkInstance network;
+    private final SocketChannel channel;
+    private final Address address;
+    private final @Nullable Connector connector;
+    private final ConnectionStats stats;
+    private final FrameQueue frames;
+    private final Heartbeat pulse;
+    private volatile State state = State.CONNECTING;
+    private volatile boolean paused;
+    private boolean hasSpoken;
+
+    /** Set once frames can flow. */
+    private LoginHandler.@Nullable Introduction introduction;
+
+    /** The login's deadline, then the next beat, and at last the end of lingering. */
+    private @Nullable Future<?> timer;
+
+    /** The dial is null if the neighbour opened the connection. */
+    PeerConnection(NetworkInstance network, SocketChannel channel, Address address, @Nullable Connector connector) {
+        this.network = network;
+        this.channel = channel;
+        this.address = address;
+        this.connector = connector;
+        stats = new ConnectionStats(network.clock(), address, connector == null);
+        frames = new FrameQueue(channel, network);
+        pulse = new Heartbeat(network.limits());
+    }
+
+    @Override
+    public void send(byte[] packet) {
+        if (packet.length > LARGEST_PACKET) {
+            throw new IllegalArgumentException("A packet of " + packet.length + " bytes exceeds " + LARGEST_PACKET);
+        }
+        if (!isOpen()) {
+            return;
+        }
+        if (frames.offer(new Frame(Frame.Type.PACKET, packet))) {
+            stats.sent(packet);
+        } else {
+            abort("More than " + (FrameQueue.LARGEST_BACKLOG >> 20) + " MiB were waiting to be read.");
+        }
+    }
+
+    @Override
+    public long backlog() {
+        return frames.backlog();
+    }
+
+    @Override
+    public boolean isOpen() {
+        return state == State.LOGGED_IN;
+    }
+
+    @Override
+    public void pauseReading(boolean pause) {
+        paused = pause;
+        atOnce(() -> channel.config().setAutoRead(!paused || isClosed()));
+    }
+
+    @Override
+    public void abort(String reason) {
+        atOnce(() -> leave(reason, reason));
+    }
+
+    @Override
+    public String neighbour() {
+        return address.toString();
+    }
+
+    boolean isAccepted() {
+        return connector == null;
+    }
+
+    @Override
+    public boolean isClosed() {
+        return state == State.CLOSED;
+    }
+
+    ConnectionInfo describe() {
+        return stats.describe(state, paused, backlog());
+    }
+
+    void start() {
+        network.registry().add(this);
+        channel.closeFuture().addListener(closed -> network.registry().remove(this));
+        channel.config().setTcpNoDelay(true).setWriteBufferWaterMark(new WriteBufferWaterMark(128 << 10, 256 << 10));
+        channel.pipeline().addLast(new LoginHandler(network, this), new SocketEvents(this, frames));
+        Duration limit = network.limits().login();
+        setTimer(
+                limit,
+                () -> drop((state == State.CONNECTING ? "There was no answer" : "The login did not finish") + " within "
+                        + limit.toSeconds() + " seconds. Check the address, and that no firewall is in the way."));
+    }
+
+    void connect(InetSocketAddress target) {
+        channel.connect(target).addListener(attempt -> {
+            if (!attempt.isSuccess()) {
+                drop(SocketErrors.explain(attempt.cause()));
+            }
+        });
+    }
+
+    void connected() {
+        if (state == State.CONNECTING) {
+            state = State.CONNECTED;
+        }
+    }
+
+    @Override
+    public void heard() {
+        hasSpoken = true;
+        pulse.heard();
+    }
+
+    void introduced(LoginHandler.Introduction neighbour) {
+        introduction = neighbour;
+        review();
+        if (!isClosed()) {
+            frames.writeNow(new Frame(Frame.Type.ADMIT, neighbour.greetings()));
+        }
+    }
+
+    /** Closes the connection unless the gate admits the neighbour. */
+    void review() {
+        if (introduction == null || isClosed()) {
+            return;
+        }
+        PeerPolicy.Verdict verdict = network.admit(introduction.certificate());
+        if (verdict instanceof PeerPolicy.Admitted admitted) {
+            stats.admitted(admitted, introduction.cipher());
+        } else if (verdict instanceof PeerPolicy.Refused refused) {
+            leave(refused.reason(), refused.forNeighbour());
+        }
+    }
+
+    void read(Frame frame) {
+        switch (frame.type()) {
+            case PACKET -> {
+                stats.received(frame.payload());
+                network.listener().received(this, frame.payload());
+            }
+            case ADMIT -> logIn(frame.payload());
+            case CLOSE ->
+                drop(frame.payload().length == 0 && isOpen() ? null : "The other broker says: " + frame.reason());
+            case PULSE -> {}
+        }
+    }
+
+    void disconnected() {
+        // A socket that comes and goes without a word is a load balancer's health check.
+        drop(isAccepted() && !hasSpoken ? null : SocketErrors.HUNG_UP);
+    }
+
+    void shutDown() {
+        leave(null, "It is shutting down, or its endpoint was stopped or changed.");
+        drop(null);
+    }
+
+    /** Closes the socket without a word. The failure is null if nothing is wrong. */
+    void drop(@Nullable String failure) {
+        end(failure);
+        cancelTimer();
+        // Past the TLS handler, which would wait to write its own farewell.
+        ChannelHandlerContext first = channel.pipeline().firstContext();
+        if (first != null) {
+            first.close();
+        }
+    }
+
+    private void logIn(byte[] greetings) {
+        int limit = network.limits().neighbours();
+        if (introduction == null || !Arrays.equals(greetings, introduction.greetings())) {
+            abort("The greetings were altered on their way. Check what stands between the brokers.");
+        } else if (isAccepted() && network.registry().accepted(true).size() >= limit) {
+            abort("The listening broker has " + limit + " neighbours, which is its limit. Use a forwarder.");
+        } else {
+            stats.loggedIn();
+            state = State.LOGGED_IN;
+            setTimer(network.limits().pulse(), this::beat);
+            LOG.debug("The connection with {} has logged in.", address);
+            if (connector != null) {
+                connector.loggedIn(this);
+            }
+            network.listener().changed();
+        }
+    }
+
+    private void beat() {
+        switch (pulse.beat(describe())) {
+            case SILENT ->
+                drop("Nothing was heard for " + network.limits().silence().toSeconds()
+                        + " seconds. Check the other broker and the network.");
+            case IDLE -> leave(null, "");
+            case ALIVE -> {
+                setTimer(network.limits().pulse(), this::beat);
+                if (channel.isWritable()) {
+                    frames.writeNow(new Frame(Frame.Type.PULSE, new byte[0]));
+                }
+            }
+        }
+    }
+
+    /** Tells the neighbour why, if frames can flow, and gives it time to close the socket. */
+    private void leave(@Nullable String failure, String forNeighbour) {
+        if (isClosed()) {
+            return;
+        }
+        end(failure);
+        setTimer(LINGER, () -> drop(null));
+        channel.config().setAutoRead(true);
+        if (introduction != null) {
+            frames.writeNow(Frame.close(forNeighbour));
+        } else {
+            channel.shutdownOutput();
+        }
+    }
+
+    private void end(@Nullable String failure) {
+        if (isClosed()) {
+            return;
+        }
+        if (failure != null) {
+            stats.failed(failure);
+            network.registry().failed(stats.describe(State.CLOSED, false, 0), address, failure);
+        }
+        if (connector != null) {
+            connector.closed(failure);
+        }
+        state = State.CLOSED;
+        frames.discard();
+        network.listener().changed();
+    }
+
+    private void atOnce(Runnable task) {
+        if (channel.eventLoop().inEventLoop()) {
+            task.run();
+        } else {
+            network.threads().onLoop(task);
+        }
+    }
+
+    private void setTimer(Duration delay, Runnable task) {
+        cancelTimer();
+        timer = network.threads().after(delay, task);
+    }
+
+    private void cancelTimer() {
+        if (timer != null) {
+            timer.cancel(false);
+        }
+    }
+}

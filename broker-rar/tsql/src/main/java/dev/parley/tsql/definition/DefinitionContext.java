@@ -1,0 +1,40 @@
+package dev.parley.tsql.definition;
+
+import dev.parley.engine.Engine;
+import dev.parley.engine.catalog.edit.Draft;
+import dev.parley.engine.vault.KeyChanges;
+import dev.parley.engine.vault.Vault;
+import dev.parley.tsql.keys.Credential;
+import java.util.IdentityHashMap;
+import java.util.function.Supplier;
+
+/** What one run of some statements needs besides the catalog. For one thread. */
+public final class DefinitionContext {
+
+    private final long now;
+    private final Vault vault;
+    private final IdentityHashMap<CatalogChange, Credential> credentials = new IdentityHashMap<>();
+
+    public DefinitionContext(long now, Vault vault) {
+        this.now = now;
+        this.vault = vault;
+    }
+
+    public static DefinitionContext of(Engine engine) {
+        return new DefinitionContext(engine.clock().millis(), engine.vault());
+    }
+
+    /** In epoch milliseconds. */
+    public long now() {
+        return now;
+    }
+
+    public KeyChanges keys(Draft draft) {
+        return vault.change(draft.keys());
+    }
+
+    /** A statement runs again when its transaction commits, and must then give the same certificate. */
+    public Credential once(CatalogChange statement, Supplier<Credential> source) {
+        return credentials.computeIfAbsent(statement, first -> source.get());
+    }
+}

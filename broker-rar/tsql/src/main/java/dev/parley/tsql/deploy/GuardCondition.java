@@ -1,0 +1,64 @@
+package dev.parley.tsql.deploy;
+
+import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.tsql.definition.DatabaseSwitch;
+import dev.parley.tsql.definition.Definition;
+import dev.parley.tsql.syntax.ScriptError;
+import dev.parley.tsql.syntax.ScriptPosition;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One test of a condition that a deployment does not evaluate. The definitions that depend on it are taken only if it
+ * asks whether something of the script's own exists, since a deployment works that out for itself.
+ *
+ * @param sought the objects that it asks for; none if it is no test of existence
+ */
+public record GuardCondition(ScriptPosition at, List<Sought> sought) {
+
+    /**
+     * An object that a test asks for.
+     *
+     * @param kinds what it may be, with spaces between: a {@link Definition.Kind}, or the noun of another CREATE
+     * @param name in brackets, with or without a schema; empty for the only object of its kind
+     */
+    public record Sought(String kinds, String name) {
+
+        public static Sought any(String kinds) {
+            return new Sought(kinds, "");
+        }
+    }
+
+    /** For a test, a loop or a jump whose outcome a deployment cannot know. */
+    public static GuardCondition unknown(ScriptPosition at) {
+        return new GuardCondition(at, List.of());
+    }
+
+    /**
+     * Whether it only asks about the database that a switch or a master key is for. Such a test never lets DISABLE_BROKER
+     * through, which would stop every broker that the script is applied to.
+     */
+    boolean asksForDatabaseOf(Definition definition, @Nullable String database) {
+        boolean ofDatabase = definition instanceof DatabaseSwitch change
+                ? change.on() || !change.option().equals(DatabaseSwitch.ENABLED)
+                : definition.subject().kind() == Definition.Kind.MASTER_KEY;
+        String name = database == null ? "" : QualifiedName.quote(database);
+        return ofDatabase
+                && asksOnlyFor(object -> object.kinds().equals("DATABASE")
+                        && (object.name().isEmpty() || object.name().equalsIgnoreCase(name)));
+    }
+
+    boolean asksOnlyFor(Predicate<Sought> own) {
+        return !sought.isEmpty() && sought.stream().allMatch(own);
+    }
+
+    ScriptError refusal(Definition definition) {
+        return at.error(
+                ScriptError.NOT_SUPPORTED,
+                "This decides whether the statement at line " + definition.at().line()
+                        + " takes effect, and cannot be evaluated when a script is applied. There, an IF may compare"
+                        + " constants and $(variables), as in IF '$(Env)' = 'dev', or ask whether an object exists that"
+                        + " the script defines. Rewrite or remove it, or execute the script with run.");
+    }
+}

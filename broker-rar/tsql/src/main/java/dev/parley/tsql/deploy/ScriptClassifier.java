@@ -1,0 +1,167 @@
+package dev.parley.tsql.deploy;
+
+import dev.parley.tsql.definition.CatalogChange;
+import dev.parley.tsql.definition.Definition;
+import dev.parley.tsql.definition.Drop;
+import dev.parley.tsql.definition.SchemaCollectionDefinition;
+import dev.parley.tsql.definition.ServiceDefinition;
+import dev.parley.tsql.definition.TextDigest;
+import dev.parley.tsql.syntax.Notice;
+import dev.parley.tsql.syntax.ScriptError;
+import dev.parley.tsql.syntax.ScriptPosition;
+import dev.parley.tsql.syntax.ScriptSize;
+import dev.parley.tsql.syntax.TokenizedBatch;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Sorts the statements of a script into the definitions that a deployment takes and all that it passes over. */
+public final class ScriptClassifier {
+
+    private final List<Definition> taken = new ArrayList<>();
+    private final Set<Definition> forgotten = new HashSet<>();
+    private final Set<Definition.Subject> dropped = new HashSet<>();
+    private final Map<ScriptPosition, String> databases = new HashMap<>();
+    private final GuardTracker guards = new GuardTracker();
+    private final List<Notice> passedOver = new ArrayList<>();
+    private final List<Notice> toPort = new ArrayList<>();
+    private final StringBuilder words = new StringBuilder();
+    private int tokens;
+    private @Nullable ScriptPosition firstRouteDropped;
+    private @Nullable String database;
+    private boolean returned;
+
+    public void read(TokenizedBatch batch) {
+        returned = false;
+        guards.end(GuardTracker.Reach.REST_OF_BATCH);
+        tokens += batch.tokens().size() - 1;
+        ScriptSize.requireTokens(tokens, "The script", batch.tokens().get(0).at());
+        words.append(words.isEmpty() || batch.words().isEmpty() ? "" : "\0").append(batch.words());
+    }
+
+    public void note(Notice notice) {
+        passedOver.add(notice);
+    }
+
+    public void passOver(ScriptPosition at, String statement) {
+        note(new Notice(at, "Passed over " + statement + ": only the broker's definitions are applied."));
+    }
+
+    public void port(Notice what) {
+        toPort.add(what);
+    }
+
+    public GuardTracker guards() {
+        return guards;
+    }
+
+    /** USE. */
+    public void use(String name) {
+        database = returned ? database : name;
+    }
+
+    /** RETURN. */
+    public void returns(ScriptPosition at) {
+        if (guards.isCertain()) {
+            returned = true;
+        } else {
+            guards.exit(at, GuardTracker.Reach.REST_OF_BATCH);
+        }
+    }
+
+    /** With the database that the statement itself names, if it does. */
+    public void take(CatalogChange change, String statement, @Nullable String named) {
+        if (returned) {
+            note(new Notice(change.at(), "Passed over " + statement + ": it comes after a RETURN."));
+            return;
+        }
+        Optional.ofNullable(named == null ? database : named).ifPresent(name -> databases.put(change.at(), name));
+        if (change instanceof Drop drop) {
+            drop(drop, statement);
+        } else if (change instanceof SchemaCollectionDefinition addition && !addition.creates()) {
+            Definition create = created(addition.subject(), addition.at())
+                    .orElseThrow(
+                            () -> addition.at()
+                                    .error(
+                                            ScriptError.NOT_SUPPORTED,
+                                            "This ALTER can be applied only after its CREATE in the same file. Put the schema in the CREATE."));
+            taken.set(taken.indexOf(create), ((SchemaCollectionDefinition) create).with(addition));
+            guards.add(addition);
+        } else if (change instanceof ServiceDefinition service
+                && !service.withdrawn().isEmpty()) {
+            passOver(service.at(), "the DROP CONTRACT of " + statement);
+            add(service.withoutWithdrawals());
+        } else if (change instanceof Definition definition) {
+            if (definition.creates() && dropped.remove(definition.subject())) {
+                forget(definition.subject(), definition.at());
+            }
+            add(definition);
+        }
+    }
+
+    public DefinitionScript finish(String fileName) {
+        NameCollisions.checkUnnamed(taken, databases);
+        taken.forEach(definition -> guards.define(definition.subject()));
+        guards.check(definition -> !forgotten.contains(definition), databases);
+        if (firstRouteDropped != null
+                && taken.stream()
+                        .noneMatch(route -> route.creates() && route.subject().equals(AutoCreatedRouteDrop.SUBJECT))) {
+            taken.add(new AutoCreatedRouteDrop(firstRouteDropped));
+        }
+        taken.forEach(definition -> definition.toPort().ifPresent(text -> port(new Notice(definition.at(), text))));
+        passedOver.sort(Comparator.comparingInt(notice -> notice.at().line()));
+        return new DefinitionScript(
+                fileName,
+                TextDigest.of(words.toString()),
+                List.copyOf(taken),
+                Map.copyOf(databases),
+                List.copyOf(passedOver),
+                List.copyOf(toPort));
+    }
+
+    private void add(Definition definition) {
+        taken.add(definition);
+        guards.add(definition);
+    }
+
+    private void drop(Drop drop, String statement) {
+        if (drop.subject().equals(AutoCreatedRouteDrop.SUBJECT)) {
+            firstRouteDropped = drop.at();
+            guards.define(drop.subject());
+            guards.add(new AutoCreatedRouteDrop(drop.at()));
+        } else {
+            passOver(drop.at(), statement);
+        }
+        dropped.add(drop.subject());
+        if (created(drop.subject(), drop.at()).isEmpty()) {
+            forget(drop.subject(), drop.at());
+        }
+    }
+
+    private Optional<Definition> created(Definition.Subject subject, ScriptPosition statement) {
+        return about(subject, statement).filter(Definition::creates).findFirst();
+    }
+
+    /** What has been taken on an object, leaving out its namesakes in other databases than a statement's. */
+    private Stream<Definition> about(Definition.Subject subject, ScriptPosition statement) {
+        return taken.stream()
+                .filter(earlier -> earlier.subject().equals(subject)
+                        && !NameCollisions.differ(databases.get(earlier.at()), databases.get(statement)));
+    }
+
+    /** What a script says of an object on the way to dropping it, such as STATUS = OFF, is not meant for the next one. */
+    private void forget(Definition.Subject subject, ScriptPosition statement) {
+        List<Definition> stale = about(subject, statement).toList();
+        stale.forEach(earlier -> note(new Notice(
+                earlier.at(), "Passed over this statement: the script goes on to drop " + subject.written() + ".")));
+        taken.removeAll(stale);
+        forgotten.addAll(stale);
+    }
+}

@@ -1,0 +1,52 @@
+package dev.parley.tsql.deploy;
+
+import dev.parley.engine.catalog.Definitions;
+import dev.parley.engine.catalog.edit.Draft;
+import dev.parley.tsql.definition.CatalogChange;
+import dev.parley.tsql.definition.Definition;
+import dev.parley.tsql.definition.Drop;
+import dev.parley.tsql.syntax.ScriptPosition;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Remembers for which database a session created each queue and service, and refuses a statement that would take one for
+ * its {@linkplain NameCollisions namesake} in another. The methods take the database that a statement names itself, if any.
+ */
+public final class SessionDatabases {
+
+    private record Creation(String database, ScriptPosition at) {}
+
+    private final Map<Definition.Subject, Creation> created = new HashMap<>();
+    private @Nullable String used;
+
+    /** USE. */
+    public void use(String database) {
+        used = database;
+    }
+
+    /** For a statement that is about to run. */
+    public void check(CatalogChange change, @Nullable String named) {
+        String database = named == null ? used : named;
+        Creation earlier = created.get(change.subject());
+        if (database != null && earlier != null && NameCollisions.differ(database, earlier.database())) {
+            throw NameCollisions.refusal(change, database, earlier.database(), "at " + earlier.at());
+        }
+        if (change instanceof Drop) {
+            created.remove(change.subject());
+        } else if (database != null && NameCollisions.createsUnshared(change)) {
+            created.putIfAbsent(change.subject(), new Creation(database, change.at()));
+        }
+    }
+
+    /** For a statement in an IF, which may skip a CREATE because it has found the namesake. */
+    public void checkGuarded(CatalogChange change, @Nullable String named, Supplier<Definitions> current) {
+        if ((named != null || used != null)
+                && NameCollisions.createsUnshared(change)
+                && ((Definition) change).id(new Draft(current.get())).isPresent()) {
+            check(change, named);
+        }
+    }
+}

@@ -1,0 +1,34 @@
+package dev.parley.tsql.expression;
+
+import dev.parley.BrokerException;
+import dev.parley.tsql.value.Value;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Rows under column names: a queue, a view, a table variable or the result of a query. Nothing is read until asked for. */
+public record Table(List<String> columns, Function<Needs, Stream<List<Value>>> reader) {
+
+    /**
+     * What a query can do without, which a table may leave unread.
+     *
+     * @param required the one value of a column that the query has a use for, if it is known
+     */
+    public record Needs(boolean bodies, Function<String, Optional<Value>> required) {
+
+        static final Needs ALL = new Needs(true, column -> Optional.empty());
+    }
+
+    public Stream<List<Value>> rows() {
+        return reader.apply(Needs.ALL);
+    }
+
+    public Table renamed(List<String> names) {
+        if (!names.isEmpty() && names.size() != columns.size()) {
+            throw new BrokerException(
+                    8158, "There are " + columns.size() + " columns and " + names.size() + " names for them.");
+        }
+        return names.isEmpty() ? this : new Table(names, reader);
+    }
+}

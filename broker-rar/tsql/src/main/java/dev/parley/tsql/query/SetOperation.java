@@ -1,0 +1,50 @@
+package dev.parley.tsql.query;
+
+import dev.parley.BrokerException;
+import dev.parley.tsql.expression.Scope;
+import dev.parley.tsql.expression.Table;
+import dev.parley.tsql.value.Operators;
+import dev.parley.tsql.value.Value;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** UNION, UNION ALL, EXCEPT or INTERSECT. */
+record SetOperation(String operator, SqlQuery left, SqlQuery right) implements SqlQuery {
+
+    /** A balanced tree, so that a run of thousands needs no deep stack. */
+    static SqlQuery of(String operator, SqlQuery first, List<SqlQuery> rest) {
+        if (rest.isEmpty()) {
+            return first;
+        }
+        if (operator.equals("EXCEPT")) {
+            return new SetOperation(operator, first, of("UNION ALL", rest.get(0), rest.subList(1, rest.size())));
+        }
+        int half = rest.size() / 2;
+        return new SetOperation(
+                operator,
+                of(operator, first, rest.subList(0, half)),
+                of(operator, rest.get(half), rest.subList(half + 1, rest.size())));
+    }
+
+    @Override
+    public Table open(Scope outer) {
+        Table first = left.open(outer);
+        Table second = right.open(outer);
+        if (first.columns().size() != second.columns().size()) {
+            throw new BrokerException(205, "The queries of a " + operator + " must have the same number of columns.");
+        }
+        return new Table(first.columns(), needs -> rows(first, second));
+    }
+
+    private Stream<List<Value>> rows(Table first, Table second) {
+        if (operator.startsWith("UNION")) {
+            Stream<List<Value>> both = Stream.concat(first.rows(), second.rows());
+            return operator.equals("UNION") ? Select.distinct(both) : both;
+        }
+        Set<List<String>> others = second.rows().map(Operators::key).collect(Collectors.toSet());
+        return Select.distinct(first.rows())
+                .filter(row -> others.contains(Operators.key(row)) == operator.equals("INTERSECT"));
+    }
+}

@@ -1,0 +1,22 @@
+package dev.parley.tsql.run;
+
+import dev.parley.tsql.deploy.ScriptClassifier;
+
+/** A statement that only a session runs. */
+record ActionStatement(StatementOrigin origin, Effect effect) implements Statement {
+
+    interface Effect {
+        void on(ScriptSession session);
+    }
+
+    @Override
+    public Flow run(ScriptSession session) {
+        session.perform(origin.at(), () -> effect.on(session));
+        return Flow.NEXT;
+    }
+
+    @Override
+    public void survey(ScriptClassifier survey) {
+        survey.passOver(origin.at(), origin.words());
+    }
+}

@@ -1,0 +1,122 @@
+package dev.parley.tsql.run;
+
+import dev.parley.BrokerException;
+import dev.parley.tsql.deploy.GuardCondition;
+import dev.parley.tsql.deploy.GuardReader;
+import dev.parley.tsql.deploy.ScriptClassifier;
+import dev.parley.tsql.expression.Expression;
+import dev.parley.tsql.syntax.ScriptError;
+import dev.parley.tsql.syntax.ScriptPosition;
+import dev.parley.tsql.syntax.Token;
+import java.util.List;
+
+/** The statements that hold other statements, or jump out of them. */
+final class ControlFlow {
+
+    private ControlFlow() {}
+
+    record Block(List<Statement> statements) implements Statement {
+        @Override
+        public Flow run(ScriptSession session) {
+            for (Statement statement : statements) {
+                Flow flow = statement.run(session);
+                if (flow != Flow.NEXT) {
+                    return flow;
+                }
+            }
+            return Flow.NEXT;
+        }
+
+        @Override
+        public void survey(ScriptClassifier survey) {
+            statements.forEach(statement -> statement.survey(survey));
+        }
+    }
+
+    /**
+     * IF, with an empty block for a missing ELSE.
+     *
+     * @param source the tokens of the condition
+     * @param guarded the definitions in its branches, unless a USE there leaves their database open
+     */
+    record If(
+            ScriptPosition at,
+            Expression condition,
+            List<Token> source,
+            Statement then,
+            Statement otherwise,
+            List<DefinitionStatement> guarded)
+            implements Statement {
+        @Override
+        public Flow run(ScriptSession session) {
+            guarded.forEach(define -> define.checkGuarded(session));
+            return (session.test(at, condition) ? then : otherwise).run(session);
+        }
+
+        @Override
+        public void survey(ScriptClassifier survey) {
+            GuardReader.Outcome outcome = GuardReader.read(at, source);
+            if (outcome.isKnown()) {
+                (outcome.holds() ? then : otherwise).survey(survey);
+            } else {
+                survey.guards().under(outcome.guards(), () -> {
+                    then.survey(survey);
+                    otherwise.survey(survey);
+                });
+            }
+        }
+    }
+
+    record While(ScriptPosition at, Expression condition, Statement body) implements Statement {
+        @Override
+        public Flow run(ScriptSession session) {
+            while (session.test(at, condition)) {
+                Flow flow = body.run(session);
+                if (flow == Flow.BREAK || flow == Flow.RETURN) {
+                    return flow == Flow.BREAK ? Flow.NEXT : flow;
+                }
+            }
+            return Flow.NEXT;
+        }
+
+        @Override
+        public void survey(ScriptClassifier survey) {
+            survey.guards().under(List.of(GuardCondition.unknown(at)), () -> body.survey(survey));
+        }
+    }
+
+    record Try(Statement body, ScriptPosition handlerAt, Statement handler) implements Statement {
+        @Override
+        public Flow run(ScriptSession session) {
+            try {
+                return body.run(session);
+            } catch (ScriptError e) {
+                if (e.isUnsupported() || e.errorNumber() == BrokerException.CLOSED) {
+                    throw e;
+                }
+                return session.handle(e, () -> handler.run(session));
+            }
+        }
+
+        @Override
+        public void survey(ScriptClassifier survey) {
+            body.survey(survey);
+            survey.passOver(handlerAt, "the CATCH block");
+        }
+    }
+
+    record Jump(StatementOrigin origin, Flow flow) implements Statement {
+        @Override
+        public Flow run(ScriptSession session) {
+            return flow;
+        }
+
+        @Override
+        public void survey(ScriptClassifier survey) {
+            survey.passOver(origin.at(), origin.words());
+            if (flow == Flow.RETURN) {
+                survey.returns(origin.at());
+            }
+        }
+    }
+}

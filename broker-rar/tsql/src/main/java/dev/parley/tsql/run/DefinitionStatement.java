@@ -1,0 +1,58 @@
+package dev.parley.tsql.run;
+
+import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.tsql.definition.CatalogChange;
+import dev.parley.tsql.definition.Definition;
+import dev.parley.tsql.definition.DefinitionContext;
+import dev.parley.tsql.deploy.ScriptClassifier;
+import dev.parley.tsql.syntax.Notice;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A statement that changes the catalog, whole or not at all.
+ *
+ * @param database the first part of the name of its object, if that has three
+ */
+record DefinitionStatement(
+        StatementOrigin origin,
+        List<CatalogChange> changes,
+        @Nullable String database) implements Statement {
+
+    DefinitionStatement(StatementOrigin origin, List<CatalogChange> changes) {
+        this(origin, changes, null);
+    }
+
+    @Override
+    public Flow run(ScriptSession session) {
+        changes.forEach(change -> session.databases().check(change, database));
+        DefinitionContext context = DefinitionContext.of(session.engine());
+        session.perform(
+                origin.at(),
+                () -> session.transactions()
+                        .define(draft ->
+                                changes.forEach(change -> change.at().run(() -> change.execute(draft, context)))));
+        for (CatalogChange change : changes) {
+            if (change instanceof Definition definition) {
+                definition.toPort().ifPresent(text -> session.output().notice(new Notice(origin.at(), text)));
+            }
+        }
+        return Flow.NEXT;
+    }
+
+    /** For an IF around this statement, before its condition is tested. */
+    void checkGuarded(ScriptSession session) {
+        changes.forEach(change -> session.databases()
+                .checkGuarded(change, database, () -> session.catalog().definitions()));
+    }
+
+    boolean isAboutQueue(QualifiedName name) {
+        Definition.Subject queue = Definition.Subject.of(Definition.Kind.QUEUE, name);
+        return changes.stream().anyMatch(change -> change.subject().equals(queue));
+    }
+
+    @Override
+    public void survey(ScriptClassifier survey) {
+        changes.forEach(change -> survey.take(change, origin.words(), database));
+    }
+}

@@ -1,0 +1,31 @@
+package dev.parley.tsql.run;
+
+import dev.parley.tsql.deploy.ScriptClassifier;
+import dev.parley.tsql.syntax.Notice;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A statement that leaves Parley nothing to do but say so.
+ *
+ * @param toPort what a person must do in its place, if anything
+ */
+record NoticeStatement(Notice notice, @Nullable Notice toPort) implements Statement {
+
+    static NoticeStatement skipped(StatementOrigin origin, String reason) {
+        return new NoticeStatement(origin.notice("Skipped", reason), null);
+    }
+
+    @Override
+    public Flow run(ScriptSession session) {
+        session.perform(notice.at(), () -> session.output().notice(notice));
+        return Flow.NEXT;
+    }
+
+    @Override
+    public void survey(ScriptClassifier survey) {
+        survey.note(notice);
+        if (toPort != null) {
+            survey.port(toPort);
+        }
+    }
+}

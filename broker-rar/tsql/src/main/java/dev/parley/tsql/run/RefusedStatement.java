@@ -1,0 +1,31 @@
+package dev.parley.tsql.run;
+
+import dev.parley.tsql.deploy.ScriptClassifier;
+import dev.parley.tsql.syntax.Notice;
+import dev.parley.tsql.syntax.ScriptError;
+
+/**
+ * A statement that fails when it is reached.
+ *
+ * @param security whether a deployment fails too, as it must not seem to have protected something
+ */
+record RefusedStatement(StatementOrigin origin, ScriptError error, boolean security) implements Statement {
+
+    @Override
+    public Flow run(ScriptSession session) {
+        throw error;
+    }
+
+    @Override
+    public void survey(ScriptClassifier survey) {
+        if (security) {
+            throw error;
+        }
+        survey.passOver(origin.at(), origin.words());
+        if (origin.words().matches("(?i)EXEC(UTE)?\\b.*")) {
+            survey.port(new Notice(
+                    origin.at(),
+                    origin.words() + " was not run. If it defines broker objects, write them out as statements."));
+        }
+    }
+}

@@ -1,0 +1,277 @@
+package dev.parley.tsql.run;
+
+import dev.parley.BrokerException;
+import dev.parley.admin.MessageInfo;
+import dev.parley.engine.Engine;
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.poison.RollbackCause;
+import dev.parley.engine.security.Caller;
+import dev.parley.engine.view.OwnChanges;
+import dev.parley.tsql.deploy.SessionDatabases;
+import dev.parley.tsql.expression.Expression;
+import dev.parley.tsql.expression.Scope;
+import dev.parley.tsql.expression.SessionEnvironment;
+import dev.parley.tsql.expression.Table;
+import dev.parley.tsql.expression.Variables;
+import dev.parley.tsql.session.Cursor;
+import dev.parley.tsql.session.ScriptTransaction;
+import dev.parley.tsql.session.SessionOutput;
+import dev.parley.tsql.session.SessionUsers;
+import dev.parley.tsql.session.SessionWaiter;
+import dev.parley.tsql.syntax.Batch;
+import dev.parley.tsql.syntax.BatchSplitter;
+import dev.parley.tsql.syntax.ScriptError;
+import dev.parley.tsql.syntax.ScriptPosition;
+import dev.parley.tsql.syntax.ScriptVariables;
+import dev.parley.tsql.syntax.TokenizedBatch;
+import dev.parley.tsql.views.TableResolver;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Runs batches one after another, as one connection to SQL Server would. For one thread. */
+public final class ScriptSession implements SessionEnvironment, AutoCloseable {
+
+    private final Engine engine;
+    private final SessionWaiter waiting;
+    private final SessionOutput output;
+    private final SessionUsers users;
+    private final ScriptTransaction transactions;
+    private final Map<String, Cursor> cursors = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final SessionDatabases databases = new SessionDatabases();
+    private String database = "parley";
+    private boolean abortOnError;
+    private boolean unattended;
+    private long rowCount;
+    private long nextRowCount;
+    private int lastError;
+    private int fetchStatus = -1;
+    private @Nullable ScriptError caught;
+    private @Nullable ScriptError raised;
+
+    private ScriptSession(
+            Engine engine, Caller caller, SessionWaiter waiting, SessionOutput output, boolean definitionsOnly) {
+        this.engine = engine;
+        this.waiting = waiting;
+        this.output = output;
+        users = new SessionUsers(engine, caller);
+        transactions = new ScriptTransaction(engine, users, definitionsOnly);
+    }
+
+    /** First does what has fallen due, such as the timers of a broker that was closed. */
+    public static ScriptSession open(Engine engine, SessionWaiter waiting, SessionOutput output) {
+        ScriptSession session = new ScriptSession(engine, Caller.OWNER, waiting, output, false);
+        session.transactions.settle();
+        return session;
+    }
+
+    /** Runs definitions and the guards around them, all or none. */
+    public static void define(
+            Engine engine, Caller caller, SessionWaiter waiting, SessionOutput output, String name, String text) {
+        ScriptSession session = new ScriptSession(engine, caller, waiting, output, true);
+        new BatchSplitter(name, new ScriptVariables(Map.of())).read(text, session::run);
+        session.transactions.publish();
+    }
+
+    /**
+     * Runs a batch as often as its GO says.
+     *
+     * @throws ScriptError at the first error that nothing catches; a transaction may still be open then
+     */
+    public void run(Batch batch) {
+        for (int round = 0; round < batch.repeats(); round++) {
+            run(batch, new Variables());
+        }
+    }
+
+    /** Runs a batch once, with variables that earlier ones may have declared. */
+    public void run(Batch batch, Variables variables) {
+        try {
+            new BatchParser(TokenizedBatch.of(batch), variables)
+                    .forRunning(name -> tables(Optional.empty()).find(name))
+                    .run(this);
+        } catch (ScriptError e) {
+            lastError = e.errorNumber();
+            if (e.isUnsupported() || e.errorNumber() == ScriptError.SYNTAX) {
+                // The fault is the script's, so it counts against no message.
+                transactions.abandon(RollbackCause.excused(String.valueOf(e.getMessage())));
+            } else if (abortOnError && !e.equals(raised)) {
+                rollBack(e);
+            }
+            throw e;
+        }
+    }
+
+    /** Marks the session of a script that runs at every start, which makes no choice for a restored copy. */
+    public void unattended() {
+        unattended = true;
+    }
+
+    /** Rolls back the open transaction, if any, with an error as the cause that its messages record. */
+    public void rollBack(ScriptError cause) {
+        transactions.abandon(RollbackCause.of("Msg " + cause.errorNumber() + ", " + cause.getMessage()));
+    }
+
+    @Override
+    public void close() {
+        transactions.abandon(RollbackCause.of("The script ended with its transaction open."));
+    }
+
+    @Override
+    public Table table(List<String> name) {
+        return tables(transactions.ownChanges()).find(name);
+    }
+
+    @Override
+    public Catalog catalog() {
+        return transactions.catalog();
+    }
+
+    @Override
+    public String database() {
+        return database;
+    }
+
+    @Override
+    public String user() {
+        return users.current().name();
+    }
+
+    @Override
+    public Instant now() {
+        return Instant.ofEpochMilli(engine.clock().millis());
+    }
+
+    @Override
+    public Status status() {
+        return new Status(rowCount, lastError, fetchStatus, transactions.depth(), transactions.state(), caught);
+    }
+
+    @Override
+    public Optional<String> transmissionStatus(UUID handle) {
+        return engine.views().transmissionQueue().onDialog(handle).withoutBodies().page(1).rows().stream()
+                .filter(message -> users.current().isOwner()
+                        || catalog()
+                                .services()
+                                .find(message.endpoint().service())
+                                .filter(users.guard()::maySee)
+                                .isPresent())
+                .findFirst()
+                .flatMap(MessageInfo::transmissionStatus);
+    }
+
+    @Override
+    public Optional<byte[]> groupState(UUID group) {
+        return transactions.converse(statements -> statements.groupState(group));
+    }
+
+    /** Runs one statement, which leaves {@code @@ROWCOUNT} at 0 unless it calls {@link #count}. */
+    void perform(ScriptPosition at, Runnable statement) {
+        if (Thread.currentThread().isInterrupted()) {
+            // Not a ScriptError, so that no CATCH can keep a loop going.
+            throw new BrokerException(BrokerException.CLOSED, "The script was interrupted at " + at + ".");
+        }
+        nextRowCount = 0;
+        try {
+            at.run(statement);
+        } catch (ScriptError e) {
+            rowCount = 0;
+            transactions.failed(false);
+            throw e;
+        }
+        rowCount = nextRowCount;
+        lastError = 0;
+    }
+
+    boolean test(ScriptPosition at, Expression condition) {
+        boolean[] holds = {false};
+        perform(at, () -> holds[0] = condition.in(scope()).isTrue());
+        return holds[0];
+    }
+
+    Statement.Flow handle(ScriptError error, Supplier<Statement.Flow> handler) {
+        ScriptError outer = caught;
+        transactions.failed(abortOnError && !error.equals(raised));
+        lastError = error.errorNumber();
+        caught = error;
+        try {
+            return handler.get();
+        } finally {
+            caught = outer;
+        }
+    }
+
+    void rethrow() {
+        throw caught != null
+                ? caught
+                : new BrokerException(10704, "A THROW with no error of its own belongs in a CATCH block.");
+    }
+
+    /** Marks RAISERROR's error, which XACT_ABORT does not act on. */
+    ScriptError raised(ScriptError error) {
+        raised = error;
+        return error;
+    }
+
+    void count(long rows) {
+        nextRowCount = rows;
+    }
+
+    void fetched(boolean found) {
+        fetchStatus = found ? 0 : -1;
+        count(found ? 1 : 0);
+    }
+
+    void use(String name) {
+        database = name;
+    }
+
+    void abortOnError(boolean on) {
+        abortOnError = on;
+    }
+
+    boolean isUnattended() {
+        return unattended;
+    }
+
+    Scope scope() {
+        return Scope.of(this);
+    }
+
+    Engine engine() {
+        return engine;
+    }
+
+    SessionDatabases databases() {
+        return databases;
+    }
+
+    SessionUsers users() {
+        return users;
+    }
+
+    SessionWaiter waiting() {
+        return waiting;
+    }
+
+    SessionOutput output() {
+        return output;
+    }
+
+    ScriptTransaction transactions() {
+        return transactions;
+    }
+
+    Map<String, Cursor> cursors() {
+        return cursors;
+    }
+
+    private TableResolver tables(Optional<OwnChanges> own) {
+        return new TableResolver(engine, users.guard(), catalog(), database, own);
+    }
+}

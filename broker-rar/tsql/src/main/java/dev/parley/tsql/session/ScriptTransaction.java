@@ -1,0 +1,279 @@
+package dev.parley.tsql.session;
+
+import dev.parley.BrokerException;
+import dev.parley.admin.BrokerRepairs;
+import dev.parley.engine.Engine;
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.edit.Draft;
+import dev.parley.engine.poison.RollbackCause;
+import dev.parley.engine.security.DdlAuthorizer;
+import dev.parley.engine.transaction.Savepoints;
+import dev.parley.engine.transaction.Statements;
+import dev.parley.engine.transaction.Transaction;
+import dev.parley.engine.view.OwnChanges;
+import dev.parley.tsql.syntax.ScriptError;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A session's transaction, if it has one. That holds either definitions, which are staged until COMMIT, or conversation
+ * statements. Whatever a commit or a rollback sets off is finished before the call returns.
+ */
+public final class ScriptTransaction {
+
+    private record Savepoint(String name, Savepoints.Mark mark, int staged) {}
+
+    private final Engine engine;
+    private final SessionUsers users;
+    private final boolean definitionsOnly;
+    private final List<Consumer<Draft>> staged = new ArrayList<>();
+    private final List<Savepoint> savepoints = new ArrayList<>();
+    private @Nullable Catalog stagedCatalog;
+    private @Nullable Transaction open;
+    private String name = "";
+    private int depth;
+    private boolean conversing;
+    private boolean doomed;
+
+    /**
+     * With nothing open.
+     *
+     * @param definitionsOnly whether everything is staged until {@link #publish}, and nothing else may be done
+     */
+    public ScriptTransaction(Engine engine, SessionUsers users, boolean definitionsOnly) {
+        this.users = users;
+        this.engine = engine;
+        this.definitionsOnly = definitionsOnly;
+    }
+
+    public int depth() {
+        return depth;
+    }
+
+    public boolean isOpen() {
+        return open != null;
+    }
+
+    /** As XACT_STATE() gives it. */
+    public int state() {
+        return doomed ? -1 : Integer.signum(depth);
+    }
+
+    public Catalog catalog() {
+        return stagedCatalog != null ? stagedCatalog : engine.catalogs().latest();
+    }
+
+    public Optional<OwnChanges> ownChanges() {
+        return open != null && conversing ? Optional.of(open.run(Statements::ownChanges)) : Optional.empty();
+    }
+
+    public void begin(String given) {
+        requireScript("BEGIN TRANSACTION");
+        if (open == null) {
+            open = engine.transactions().begin();
+            name = given;
+        }
+        depth++;
+    }
+
+    public void commit() {
+        Transaction transaction = require(3902, "COMMIT");
+        requireCommittable();
+        if (--depth == 0) {
+            try {
+                transaction.commit();
+                publish();
+            } finally {
+                reset();
+            }
+            settle();
+        }
+    }
+
+    public void save(String point) {
+        Savepoints.Mark mark = require(628, "SAVE TRANSACTION")
+                .run(statements -> statements.savepoints().mark());
+        savepoints.add(new Savepoint(point, mark, staged.size()));
+    }
+
+    /**
+     * Rolls back, wholly or to a savepoint.
+     *
+     * @param point a savepoint, the transaction's name, or nothing
+     */
+    public void rollBack(String point, RollbackCause why) {
+        Transaction transaction = require(3903, "ROLLBACK");
+        int place = savepoints.stream().map(Savepoint::name).toList().lastIndexOf(point);
+        if (place >= 0) {
+            requireCommittable();
+            rollBackTo(transaction, savepoints.get(place));
+            savepoints.subList(place + 1, savepoints.size()).clear();
+        } else if (point.isEmpty() || point.equals(name)) {
+            abandon(why);
+        } else {
+            throw new BrokerException(
+                    6401, "There is no savepoint '" + point + "', and that is not the outermost transaction's name.");
+        }
+    }
+
+    /** Rolls back whatever is open. */
+    public void abandon(RollbackCause why) {
+        Transaction transaction = open;
+        reset();
+        if (transaction != null) {
+            // An interruption is no fault of the messages.
+            transaction.rollback(Thread.currentThread().isInterrupted() ? RollbackCause.excused(why.reason()) : why);
+            settle();
+        }
+    }
+
+    /** After an error: the engine may have rolled the transaction back, and XACT_ABORT leaves it fit only for that. */
+    public void failed(boolean dooms) {
+        if (open != null && open.isRolledBack()) {
+            reset();
+        }
+        doomed |= dooms && open != null;
+    }
+
+    public void define(Consumer<Draft> wanted) {
+        Consumer<Draft> change = DdlAuthorizer.limited(users.current(), wanted);
+        if (open == null && !definitionsOnly) {
+            engine.catalogs().edit(change);
+            settle();
+            return;
+        }
+        requireCommittable();
+        requireUnmixed(conversing);
+        stage(change);
+        staged.add(change);
+    }
+
+    /** Stores the staged definitions, on top of whatever others have changed meanwhile. */
+    public void publish() {
+        if (!staged.isEmpty()) {
+            engine.catalogs().edit(draft -> staged.forEach(change -> change.accept(draft)));
+        }
+    }
+
+    public <T> T converse(Function<Statements, T> work) {
+        requireScript("A conversation statement");
+        if (open == null) {
+            T result = engine.transactions().runAlone(Statements.as(users.current(), work));
+            settle();
+            return result;
+        }
+        requireCommittable();
+        requireUnmixed(!staged.isEmpty());
+        conversing = true;
+        return open.run(Statements.as(users.current(), work));
+    }
+
+    public void perform(Consumer<Statements> statement) {
+        converse(statements -> {
+            statement.accept(statements);
+            return this;
+        });
+    }
+
+    /** For work that can fail after it has changed something. */
+    public <T> T atomically(Function<Statements, T> work) {
+        return converse(
+                open == null
+                        ? work
+                        : statements -> {
+                            Savepoints.Mark before = statements.savepoints().mark();
+                            try {
+                                return work.apply(statements);
+                            } catch (BrokerException e) {
+                                statements.savepoints().rollBackTo(before);
+                                throw e;
+                            } finally {
+                                statements.savepoints().release(before);
+                            }
+                        });
+    }
+
+    public void repair(Consumer<BrokerRepairs> act) {
+        requireScript("A repair");
+        if (open != null) {
+            throw new BrokerException(
+                    574,
+                    "A repair commits on its own, so it cannot run inside a transaction. Commit or roll back first.");
+        }
+        users.guard().administers("repair");
+        act.accept(engine.repairs());
+        settle();
+    }
+
+    public void pause(Runnable wait) {
+        requireScript("WAITFOR");
+        wait.run();
+        settle();
+    }
+
+    private void requireScript(String what) {
+        if (definitionsOnly) {
+            throw new BrokerException(
+                    ScriptError.NOT_SUPPORTED,
+                    what
+                            + " is not supported here, where only definitions run. Use the Java API, or the command line's run.");
+        }
+    }
+
+    public void settle() {
+        engine.sweeper().finish();
+    }
+
+    private void stage(Consumer<Draft> change) {
+        Catalog before = catalog();
+        Draft draft = new Draft(before.definitions());
+        change.accept(draft);
+        stagedCatalog =
+                new Catalog(before.version(), draft.finish(before.definitions().declared()));
+    }
+
+    private void rollBackTo(Transaction transaction, Savepoint point) {
+        transaction.run(statements -> {
+            statements.savepoints().rollBackTo(point.mark());
+            return point;
+        });
+        staged.subList(point.staged(), staged.size()).clear();
+        stagedCatalog = null;
+        staged.forEach(this::stage);
+    }
+
+    private Transaction require(int errorNumber, String statement) {
+        if (open == null) {
+            throw new BrokerException(errorNumber, "This " + statement + " has no BEGIN TRANSACTION.");
+        }
+        return open;
+    }
+
+    private void requireCommittable() {
+        if (doomed) {
+            throw new BrokerException(3930, "An error under XACT_ABORT has doomed the transaction. Roll it back.");
+        }
+    }
+
+    private static void requireUnmixed(boolean holdsOtherKind) {
+        if (holdsOtherKind) {
+            throw new BrokerException(
+                    BrokerException.TRANSACTION_STATE,
+                    "A transaction holds definitions or conversation statements, not both. Commit between them.");
+        }
+    }
+
+    private void reset() {
+        open = null;
+        stagedCatalog = null;
+        staged.clear();
+        savepoints.clear();
+        depth = 0;
+        conversing = false;
+        doomed = false;
+    }
+}

@@ -1,0 +1,51 @@
+package dev.parley.tsql.session;
+
+import dev.parley.BrokerException;
+import dev.parley.engine.Engine;
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.security.Authorizer;
+import dev.parley.engine.security.Caller;
+import dev.parley.engine.security.Callers;
+import java.util.ArrayDeque;
+import java.util.Deque;
+
+/** Whom a session runs as, and whom it goes back to. */
+public final class SessionUsers {
+    public static final int CANNOT_IMPERSONATE = 15517;
+
+    private record Turn(Caller caller, boolean forGood) {}
+
+    private final Engine engine;
+    private final Deque<Turn> turns = new ArrayDeque<>();
+
+    public SessionUsers(Engine engine, Caller first) {
+        this.engine = engine;
+        turns.push(new Turn(first, false));
+    }
+
+    public Caller current() {
+        return turns.getFirst().caller();
+    }
+
+    public Authorizer guard() {
+        return Authorizer.of(engine.catalogs(), current());
+    }
+
+    public void become(String name, Catalog catalog, boolean forGood) {
+        Caller user = Callers.named(catalog, name);
+        guard().impersonates(user);
+        Authorizer.of(engine.catalogs(), user).connects();
+        turns.push(new Turn(user, forGood));
+    }
+
+    /** With nobody to go back to it does nothing, as in SQL Server. */
+    public void revert() {
+        if (turns.getFirst().forGood()) {
+            throw new BrokerException(
+                    15196, "The session runs as '" + current().name() + "' WITH NO REVERT, so it cannot go back.");
+        }
+        if (turns.size() > 1) {
+            turns.pop();
+        }
+    }
+}

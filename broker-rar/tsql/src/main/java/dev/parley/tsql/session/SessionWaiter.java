@@ -1,0 +1,14 @@
+package dev.parley.tsql.session;
+
+import dev.parley.engine.catalog.name.QualifiedName;
+import java.time.Duration;
+import java.util.function.BooleanSupplier;
+
+/** How a session waits, which the engine leaves to its host. */
+public interface SessionWaiter {
+
+    /** Repeats an attempt on a queue until it succeeds or the time is up, and says which it was. */
+    boolean until(QualifiedName queue, Duration patience, BooleanSupplier attempt);
+
+    void pause(Duration length);
+}

@@ -1,0 +1,71 @@
+package dev.parley.tsql.views;
+
+import dev.parley.BrokerException;
+import dev.parley.engine.Engine;
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.catalog.object.Queue;
+import dev.parley.engine.security.Authorizer;
+import dev.parley.engine.view.OwnChanges;
+import dev.parley.tsql.expression.Table;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** Finds the queue or view that a FROM clause names. */
+public final class TableResolver {
+
+    /** The error number for a name that is neither. */
+    public static final int NOT_FOUND = 208;
+
+    private final Engine engine;
+    private final Authorizer guard;
+    private final Catalog catalog;
+    private final String database;
+    private final Optional<OwnChanges> own;
+
+    /**
+     * For one statement.
+     *
+     * @param own what the open transaction has done to dialogs
+     */
+    public TableResolver(Engine engine, Authorizer guard, Catalog catalog, String database, Optional<OwnChanges> own) {
+        this.engine = engine;
+        this.guard = guard;
+        this.catalog = catalog;
+        this.database = database;
+        this.own = own;
+    }
+
+    public static QualifiedName qualified(List<String> parts) {
+        String schema = parts.size() > 1 ? parts.get(parts.size() - 2) : "";
+        return new QualifiedName(schema.isEmpty() ? QualifiedName.DEFAULT_SCHEMA : schema, parts.get(parts.size() - 1));
+    }
+
+    public Table find(List<String> parts) {
+        QualifiedName name = qualified(parts);
+        DialogViews dialogs = new DialogViews(engine.views(), catalog, own);
+        Optional<Queue> queue = catalog.queues().find(name);
+        if (queue.isPresent()) {
+            guard.reads(queue.get());
+            // A queue that the open transaction has created is not in the store yet.
+            return engine.catalogs().current().queues().has(queue.get().id())
+                    ? dialogs.queue(name)
+                    : QueueRows.none(catalog);
+        }
+        String view = (name.schema() + "." + name.name())
+                .toLowerCase(Locale.ROOT)
+                .replaceFirst("^(dbo|sys)\\.sys(?=objects|databases)", "sys.sys");
+        return Optional.ofNullable(dialogs.find(view))
+                .or(() -> Optional.ofNullable(new OperatorViews(engine.views(), catalog).find(view)))
+                .or(() -> Optional.ofNullable(new NetworkViews(engine.views()).find(view)))
+                .or(() -> Optional.ofNullable(new CatalogViews(catalog).find(view)))
+                .or(() -> Optional.ofNullable(new SecurityViews(catalog).find(view)))
+                .or(() -> Optional.ofNullable(
+                        new DatabaseViews(catalog, database, engine.catalogs().instance(catalog)).find(view)))
+                .map(all -> new RowVisibility(guard, catalog).limit(view, all))
+                .orElseThrow(() -> new BrokerException(
+                        NOT_FOUND,
+                        "There is no queue or view " + name + ". Check the name; Parley has no user tables."));
+    }
+}
