@@ -39,7 +39,7 @@ public final class JmsConnectionFactory extends AbstractConnectionFactory implem
     }
 
     @Override
-    protected ConnectionConfig setup() {
+    protected ConnectionConfig config() {
         Broker broker = connections.brokerForCaller();
         return new ConnectionConfig(broker, () -> ConnectionSupplier.to(pool.connect(broker)), options(), true);
     }

@@ -20,7 +20,7 @@ import java.util.Map;
 public final class ParleyJmsConnectionFactory extends AbstractXAConnectionFactory implements AutoCloseable {
     private final Parley parley;
     private final boolean ownsBroker;
-    private final ConnectionConfig setup;
+    private final ConnectionConfig config;
 
     /** A factory for a broker that stays the caller's to close. */
     public ParleyJmsConnectionFactory(Parley parley) {
@@ -50,7 +50,7 @@ public final class ParleyJmsConnectionFactory extends AbstractXAConnectionFactor
         this.parley = parley;
         this.ownsBroker = ownsBroker;
         Broker broker = Facades.brokerOf(parley);
-        setup = new ConnectionConfig(broker, () -> ConnectionSupplier.to(broker.connect()), options, false);
+        config = new ConnectionConfig(broker, () -> ConnectionSupplier.to(broker.connect()), options, false);
     }
 
     /** Closes the broker, if this factory opened it. Close the connections first. */
@@ -62,8 +62,8 @@ public final class ParleyJmsConnectionFactory extends AbstractXAConnectionFactor
     }
 
     @Override
-    protected ConnectionConfig setup() {
-        return setup;
+    protected ConnectionConfig config() {
+        return config;
     }
 
     private static Map<String, String> part(Map<String, String> settings, boolean options) {

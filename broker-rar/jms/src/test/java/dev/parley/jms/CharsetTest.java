@@ -210,7 +210,7 @@ class CharsetTest extends JmsTest {
     private void sendFromJms(List<String> texts) {
         AbstractXAConnectionFactory connections = new AbstractXAConnectionFactory() {
             @Override
-            protected ConnectionConfig setup() {
+            protected ConnectionConfig config() {
                 return new ConnectionConfig(
                         sender, () -> ConnectionSupplier.to(sender.connect()), JmsOptions.resolve(Map.of()), false);
             }

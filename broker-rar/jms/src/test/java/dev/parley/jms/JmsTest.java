@@ -84,7 +84,7 @@ abstract class JmsTest {
     AbstractXAConnectionFactory factory(Map<String, String> options, boolean managed) {
         return new AbstractXAConnectionFactory() {
             @Override
-            protected ConnectionConfig setup() {
+            protected ConnectionConfig config() {
                 return new ConnectionConfig(
                         broker, () -> ConnectionSupplier.to(broker.connect()), JmsOptions.resolve(options), managed);
             }

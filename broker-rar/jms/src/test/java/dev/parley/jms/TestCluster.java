@@ -160,7 +160,7 @@ final class TestCluster implements AutoCloseable {
         }
 
         @Override
-        protected ConnectionConfig setup() {
+        protected ConnectionConfig config() {
             return new ConnectionConfig(
                     broker, () -> ConnectionSupplier.to(broker.connect()), JmsOptions.resolve(Map.of()), false);
         }

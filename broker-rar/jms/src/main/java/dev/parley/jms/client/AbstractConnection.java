@@ -17,37 +17,37 @@ public abstract class AbstractConnection implements QueueConnection, TopicConnec
 
     @Override
     public final ConnectionConsumer createConnectionConsumer(
-            Destination destination, String selector, ServerSessionPool pool, int most) throws JMSException {
+            Destination destination, String selector, ServerSessionPool pool, int maxMessages) throws JMSException {
         throw refusal(destination instanceof Topic ? MessagingDomain.TOPICS : MessagingDomain.QUEUES);
     }
 
     @Override
     public final ConnectionConsumer createConnectionConsumer(
-            Queue queue, String selector, ServerSessionPool pool, int most) throws JMSException {
+            Queue queue, String selector, ServerSessionPool pool, int maxMessages) throws JMSException {
         throw refusal(MessagingDomain.QUEUES);
     }
 
     @Override
     public final ConnectionConsumer createConnectionConsumer(
-            Topic topic, String selector, ServerSessionPool pool, int most) throws JMSException {
+            Topic topic, String selector, ServerSessionPool pool, int maxMessages) throws JMSException {
         throw refusal(MessagingDomain.TOPICS);
     }
 
     @Override
     public final ConnectionConsumer createSharedConnectionConsumer(
-            Topic topic, String name, String selector, ServerSessionPool pool, int most) throws JMSException {
+            Topic topic, String name, String selector, ServerSessionPool pool, int maxMessages) throws JMSException {
         throw refusal(MessagingDomain.TOPICS);
     }
 
     @Override
     public final ConnectionConsumer createDurableConnectionConsumer(
-            Topic topic, String name, String selector, ServerSessionPool pool, int most) throws JMSException {
+            Topic topic, String name, String selector, ServerSessionPool pool, int maxMessages) throws JMSException {
         throw refusal(MessagingDomain.TOPICS);
     }
 
     @Override
     public final ConnectionConsumer createSharedDurableConnectionConsumer(
-            Topic topic, String name, String selector, ServerSessionPool pool, int most) throws JMSException {
+            Topic topic, String name, String selector, ServerSessionPool pool, int maxMessages) throws JMSException {
         throw refusal(MessagingDomain.TOPICS);
     }
 

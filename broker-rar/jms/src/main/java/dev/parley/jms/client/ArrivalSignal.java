@@ -11,7 +11,7 @@ final class ArrivalSignal implements Signals.Listener {
     static final long RECHECK_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
 
     private final IntPredicate concerns;
-    private final Semaphore rings = new Semaphore(0);
+    private final Semaphore wakeUps = new Semaphore(0);
 
     ArrivalSignal(IntPredicate concerns) {
         this.concerns = concerns;
@@ -20,25 +20,25 @@ final class ArrivalSignal implements Signals.Listener {
     @Override
     public void arrived(int service) {
         if (concerns.test(service)) {
-            ring();
+            wake();
         }
     }
 
     @Override
     public void changed() {
-        ring();
+        wake();
     }
 
-    void ring() {
-        if (rings.availablePermits() == 0) {
-            rings.release();
+    void wake() {
+        if (wakeUps.availablePermits() == 0) {
+            wakeUps.release();
         }
     }
 
     /** Returns at once if it has rung since the last pause. */
     void pause(long nanos) throws InterruptedException {
-        if (rings.tryAcquire(Math.min(nanos, RECHECK_NANOS), TimeUnit.NANOSECONDS)) {
-            rings.drainPermits();
+        if (wakeUps.tryAcquire(Math.min(nanos, RECHECK_NANOS), TimeUnit.NANOSECONDS)) {
+            wakeUps.drainPermits();
         }
     }
 }

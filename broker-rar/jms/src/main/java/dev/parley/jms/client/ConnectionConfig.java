@@ -8,11 +8,11 @@ import java.util.function.Supplier;
 /**
  * What a connection is made from.
  *
- * @param lines gives a new one for each session
+ * @param connections gives a new one for each session
  * @param managed whether it is in a web or EJB container
  */
 public record ConnectionConfig(
-        Broker broker, Supplier<? extends ConnectionSupplier> lines, JmsOptions options, boolean managed) {
+        Broker broker, Supplier<? extends ConnectionSupplier> connections, JmsOptions options, boolean managed) {
     /** Refuses what the specification bars in a container. */
     public void requireUnrestricted(String what) throws IllegalStateException {
         if (managed && !options.lenient()) {

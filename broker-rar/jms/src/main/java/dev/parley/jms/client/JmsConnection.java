@@ -29,39 +29,39 @@ import org.slf4j.LoggerFactory;
 public class JmsConnection extends AbstractConnection {
     private static final Logger LOG = LoggerFactory.getLogger(JmsConnection.class);
 
-    private final ConnectionConfig setup;
+    private final ConnectionConfig config;
     private final Supplier<Caller> caller;
     private final MessagingDomain domain;
     private final String ownName = "connection:" + UUID.randomUUID();
-    private final SubscriptionRegistry holds;
+    private final SubscriptionRegistry registry;
     private final SendRouter sends;
     private final MessageSources sources;
     private final TemporaryDestinations temporaries;
     private final List<JmsSession> sessions = new CopyOnWriteArrayList<>();
     private volatile @Nullable String clientId;
-    private volatile SubscriptionRegistry.@Nullable Hold clientIdHold;
+    private volatile SubscriptionRegistry.@Nullable Registration clientIdRegistration;
     private volatile @Nullable ExceptionListener exceptionListener;
     private final Object reporting = new Object();
     private volatile boolean used;
     private volatile boolean started;
     private volatile boolean closed;
 
-    public JmsConnection(ConnectionConfig setup, Supplier<Caller> caller, MessagingDomain domain) throws JMSException {
-        this.setup = setup;
+    public JmsConnection(ConnectionConfig config, Supplier<Caller> caller, MessagingDomain domain) throws JMSException {
+        this.config = config;
         this.caller = caller;
         this.domain = domain;
-        Engine engine = setup.broker().engine();
+        Engine engine = config.broker().engine();
         engine.lifecycle().requireOpen();
-        QueueResolver queues = new QueueResolver(engine, caller, setup.options().autoCreate());
-        holds = new SubscriptionRegistry(engine, caller);
+        QueueResolver queues = new QueueResolver(engine, caller, config.options().autoCreate());
+        registry = new SubscriptionRegistry(engine, caller);
         sends = new SendRouter(engine, queues);
-        sources = new MessageSources(engine, queues, holds);
+        sources = new MessageSources(engine, queues, registry);
         temporaries = new TemporaryDestinations(
-                engine, holds, name -> sessions.stream().anyMatch(session -> session.reads(name)));
-        String configured = setup.options().clientId();
+                engine, registry, name -> sessions.stream().anyMatch(session -> session.reads(name)));
+        String configured = config.options().clientId();
         clientId = configured;
         // A server's factory gives its one id to every connection of its pool.
-        clientIdHold = configured == null || setup.managed() ? null : holds.clientId(configured);
+        clientIdRegistration = configured == null || config.managed() ? null : registry.clientId(configured);
     }
 
     public static int checkedMode(int mode) throws JMSException {
@@ -106,7 +106,7 @@ public class JmsConnection extends AbstractConnection {
     @Override
     public final synchronized void setClientID(@Nullable String id) throws JMSException {
         requireOpen();
-        setup.requireUnrestricted("setClientID");
+        config.requireUnrestricted("setClientID");
         if (clientId != null || used) {
             throw new IllegalStateException(
                     clientId != null
@@ -116,7 +116,7 @@ public class JmsConnection extends AbstractConnection {
         if (id == null || id.isEmpty()) {
             throw new InvalidClientIDException("The client id is null or empty. Give one.");
         }
-        clientIdHold = JmsErrors.checked(() -> holds.clientId(id));
+        clientIdRegistration = JmsErrors.checked(() -> registry.clientId(id));
         clientId = id;
     }
 
@@ -135,7 +135,7 @@ public class JmsConnection extends AbstractConnection {
     @Override
     public final void setExceptionListener(@Nullable ExceptionListener listener) throws JMSException {
         use();
-        setup.requireUnrestricted("setExceptionListener");
+        config.requireUnrestricted("setExceptionListener");
         exceptionListener = listener;
     }
 
@@ -149,7 +149,7 @@ public class JmsConnection extends AbstractConnection {
     @Override
     public final void stop() throws JMSException {
         use();
-        setup.requireUnrestricted("stop");
+        config.requireUnrestricted("stop");
         for (JmsSession session : sessions) {
             session.requireOutsideListener("stop");
         }
@@ -164,7 +164,7 @@ public class JmsConnection extends AbstractConnection {
         }
         // Listeners that are running keep the use of every session until the last has returned.
         started = false;
-        sessions.forEach(JmsSession::stopForGood);
+        sessions.forEach(JmsSession::stopPermanently);
         sessions.forEach(JmsSession::awaitDeliveries);
         for (JmsSession session : sessions) {
             session.completions().awaitAll("close");
@@ -174,14 +174,14 @@ public class JmsConnection extends AbstractConnection {
         }
         sessions.forEach(JmsConnection::closeQuietly);
         temporaries.close();
-        SubscriptionRegistry.Hold hold = clientIdHold;
-        if (hold != null) {
-            hold.close();
+        SubscriptionRegistry.Registration registration = clientIdRegistration;
+        if (registration != null) {
+            registration.close();
         }
     }
 
-    public final ConnectionConfig setup() {
-        return setup;
+    public final ConnectionConfig config() {
+        return config;
     }
 
     static String clientName(String clientId) {
@@ -199,7 +199,7 @@ public class JmsConnection extends AbstractConnection {
     }
 
     final Engine engine() {
-        return setup.broker().engine();
+        return config.broker().engine();
     }
 
     final Supplier<Caller> caller() {
@@ -210,8 +210,8 @@ public class JmsConnection extends AbstractConnection {
         return domain;
     }
 
-    final SubscriptionRegistry holds() {
-        return holds;
+    final SubscriptionRegistry registry() {
+        return registry;
     }
 
     final SendRouter sends() {
@@ -261,7 +261,7 @@ public class JmsConnection extends AbstractConnection {
     final synchronized <S extends JmsSession> S register(JmsErrors.Call<S> opening) throws JMSException {
         use();
         if (!sessions.isEmpty()) {
-            setup.requireUnrestricted("A second session on one connection");
+            config.requireUnrestricted("A second session on one connection");
         }
         S session = JmsErrors.checked(opening);
         sessions.add(session);
@@ -281,8 +281,8 @@ public class JmsConnection extends AbstractConnection {
     private JmsSession open(MessagingDomain of, int mode) throws JMSException {
         // In a container a mode that makes no sense is no error, as a JTA transaction overrides any.
         return register(() -> {
-            int checked = setup.managed() && !isMode(mode) ? Session.AUTO_ACKNOWLEDGE : checkedMode(mode);
-            return new JmsSession(this, of, setup.lines().get(), checked);
+            int checked = config.managed() && !isMode(mode) ? Session.AUTO_ACKNOWLEDGE : checkedMode(mode);
+            return new JmsSession(this, of, config.connections().get(), checked);
         });
     }
 

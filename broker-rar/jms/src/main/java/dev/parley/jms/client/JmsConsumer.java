@@ -34,7 +34,7 @@ public final class JmsConsumer implements QueueReceiver, TopicSubscriber {
 
     private static final Logger LOG = LoggerFactory.getLogger(JmsConsumer.class);
 
-    interface Call {
+    interface ListenerCall {
         void make(MessageListener listener, Message message) throws JMSException;
     }
 
@@ -43,7 +43,7 @@ public final class JmsConsumer implements QueueReceiver, TopicSubscriber {
     private final Selector selector;
     private final boolean noLocal;
     private final MessageSource source;
-    private final ArrivalSignal bell;
+    private final ArrivalSignal signal;
     /** Held while a message is being taken, or is with the listener. */
     private final ReentrantLock busy = new ReentrantLock();
 
@@ -60,11 +60,11 @@ public final class JmsConsumer implements QueueReceiver, TopicSubscriber {
         this.selector = selector;
         this.noLocal = noLocal;
         this.source = source;
-        bell = new ArrivalSignal(source::concerns);
+        signal = new ArrivalSignal(source::concerns);
     }
 
     /** A timeout as JMS gives it, in which zero means no limit. */
-    public static long patience(long timeout) {
+    public static long toWaitMillis(long timeout) {
         return timeout == 0 ? FOREVER : timeout;
     }
 
@@ -93,16 +93,16 @@ public final class JmsConsumer implements QueueReceiver, TopicSubscriber {
     @Override
     public @Nullable MessageListener getMessageListener() throws JMSException {
         requireOpen();
-        session.connection().setup().requireUnrestricted("getMessageListener");
+        session.connection().config().requireUnrestricted("getMessageListener");
         return listener;
     }
 
     @Override
     public void setMessageListener(@Nullable MessageListener listener) throws JMSException {
         requireOpen();
-        session.connection().setup().requireUnrestricted("setMessageListener");
+        session.connection().config().requireUnrestricted("setMessageListener");
         this.listener = listener;
-        session.dispatcher().review();
+        session.dispatcher().refresh();
     }
 
     @Override
@@ -112,7 +112,7 @@ public final class JmsConsumer implements QueueReceiver, TopicSubscriber {
 
     @Override
     public @Nullable Message receive(long timeout) throws JMSException {
-        return receive(patience(timeout), message -> {});
+        return receive(toWaitMillis(timeout), message -> {});
     }
 
     @Override
@@ -124,7 +124,7 @@ public final class JmsConsumer implements QueueReceiver, TopicSubscriber {
     public <T> @Nullable T receiveBody(Class<T> type, long millis) throws JMSException {
         AtomicReference<@Nullable T> body = new AtomicReference<>();
         Consumer<Message> read = message -> body.set(JmsErrors.unchecked(() -> bodyOf(message, type)));
-        boolean putBack = session.work().acknowledgesItself();
+        boolean putBack = session.transaction().acknowledgesItself();
         Message message = receive(millis, putBack ? read : unused -> {});
         if (message != null && !putBack) {
             read.accept(message);
@@ -142,7 +142,7 @@ public final class JmsConsumer implements QueueReceiver, TopicSubscriber {
         source.close();
     }
 
-    static void passThrough(ReentrantLock lock) {
+    static void awaitUnlocked(ReentrantLock lock) {
         lock.lock();
         try {
             // Whoever held it has finished, and whoever comes next sees what was changed before.
@@ -164,15 +164,15 @@ public final class JmsConsumer implements QueueReceiver, TopicSubscriber {
     }
 
     void wake() {
-        bell.ring();
+        signal.wake();
     }
 
     void awaitAttempt() {
-        passThrough(busy);
+        awaitUnlocked(busy);
     }
 
     /** Gives the listener a message, if there are both. */
-    boolean deliver(Call call) throws JMSException {
+    boolean deliver(ListenerCall call) throws JMSException {
         busy.lock();
         try {
             MessageListener current = listener;
@@ -191,7 +191,7 @@ public final class JmsConsumer implements QueueReceiver, TopicSubscriber {
         long start = System.nanoTime();
         LongSupplier nanosLeft = () -> TimeUnit.MILLISECONDS.toNanos(Math.max(millis, 0)) - (System.nanoTime() - start);
         Signals signals = session.connection().engine().signals();
-        signals.subscribe(bell);
+        signals.subscribe(signal);
         try {
             while (true) {
                 Optional<Message> message = attempt(check, false, () -> nanosLeft.getAsLong() > 0);
@@ -199,30 +199,30 @@ public final class JmsConsumer implements QueueReceiver, TopicSubscriber {
                 if (message.isPresent() || left <= 0 || closing || session.isClosing()) {
                     return message.orElse(null);
                 }
-                bell.pause(left);
+                signal.pause(left);
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw JmsErrors.causedBy(
                     e, new JMSException("The wait on '" + destination + "' was interrupted. Nothing was received."));
         } finally {
-            signals.unsubscribe(bell);
+            signals.unsubscribe(signal);
         }
     }
 
     /** A full pool is no error for a caller that will try again, unless it has rolled a transaction back. */
     private Optional<Message> attempt(Consumer<Message> check, boolean forListener, BooleanSupplier triesAgain)
             throws JMSException {
-        boolean nothingHeld = session.work().held() == null;
+        boolean nothingHeld = session.transaction().held() == null;
         busy.lock();
         try {
             if (closing || session.isClosing() || !session.connection().isStarted()) {
                 return Optional.empty();
             }
-            return session.work()
+            return session.transaction()
                     .receive(
                             statements -> {
-                                Optional<Message> message = source.take(statements, session.recipient());
+                                Optional<Message> message = source.take(statements, session.receiveContext());
                                 message.ifPresent(check);
                                 return message;
                             },

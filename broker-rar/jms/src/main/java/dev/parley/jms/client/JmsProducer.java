@@ -157,7 +157,7 @@ public final class JmsProducer extends ProducerOptions implements QueueSender, T
         DestinationAddress address = DestinationAddress.of(to);
         JmsConnection connection = session.connection();
         long now = connection.engine().clock().millis();
-        SendHeaders stamp = new SendHeaders(
+        SendHeaders headers = new SendHeaders(
                 to,
                 "ID:" + connection.engine().ids().get(),
                 checkedMode(mode),
@@ -165,9 +165,9 @@ public final class JmsProducer extends ProducerOptions implements QueueSender, T
                 now,
                 after(now, getDeliveryDelay()),
                 timeToLive <= 0 ? 0 : after(now, timeToLive));
-        stamp.applyTo(message);
+        headers.applyTo(message);
         Optional<UUID> opened = JmsErrors.checked(() ->
-                session.work().send(connection.sends().prepare(address, message, stamp, connection.names()), address));
+                session.transaction().send(connection.sends().prepare(address, message, headers, connection.names()), address));
         if (opened.isPresent()) {
             MessageEncoder.noteHandle(message, opened.get());
         }
@@ -200,7 +200,7 @@ public final class JmsProducer extends ProducerOptions implements QueueSender, T
 
     private CompletionListener checked(@Nullable CompletionListener listener) throws JMSException {
         requireOpen();
-        session.connection().setup().requireUnrestricted("An asynchronous send");
+        session.connection().config().requireUnrestricted("An asynchronous send");
         if (listener == null) {
             throw new IllegalArgumentException(
                     "The CompletionListener is null. Give one, or use the send that takes none.");

@@ -32,8 +32,8 @@ public class JmsSession extends SessionConsumers {
     private final JmsConnection connection;
     private final MessagingDomain domain;
     private final int mode;
-    private final SessionTransaction work;
-    private final ReceiveContext recipient;
+    private final SessionTransaction transaction;
+    private final ReceiveContext receiveContext;
     private final List<JmsConsumer> consumers = new CopyOnWriteArrayList<>();
     private final ListenerDispatcher dispatcher;
     private final CompletionNotifier completions = new CompletionNotifier();
@@ -42,16 +42,16 @@ public class JmsSession extends SessionConsumers {
 
     private final AtomicBoolean closed = new AtomicBoolean();
 
-    JmsSession(JmsConnection connection, MessagingDomain domain, ConnectionSupplier line, int mode) {
+    JmsSession(JmsConnection connection, MessagingDomain domain, ConnectionSupplier brokerConnection, int mode) {
         this.connection = connection;
         this.domain = domain;
         this.mode = mode;
-        work = new SessionTransaction(connection.engine(), connection.caller(), line, mode);
-        recipient = new ReceiveContext(
-                new AllowedClasses(connection.setup().options().allowedClasses(), null),
+        transaction = new SessionTransaction(connection.engine(), connection.caller(), brokerConnection, mode);
+        receiveContext = new ReceiveContext(
+                new AllowedClasses(connection.config().options().allowedClasses(), null),
                 this::acknowledge,
                 connection.temporaries());
-        dispatcher = new ListenerDispatcher(connection, work, consumers);
+        dispatcher = new ListenerDispatcher(connection, transaction, consumers);
     }
 
     @Override
@@ -68,7 +68,7 @@ public class JmsSession extends SessionConsumers {
     @Override
     public final void commit() throws JMSException {
         requireLocalTransaction("commit");
-        work.commit();
+        transaction.commit();
     }
 
     @Override
@@ -90,24 +90,24 @@ public class JmsSession extends SessionConsumers {
     public final void acknowledge() throws JMSException {
         requireOpen();
         if (mode == CLIENT_ACKNOWLEDGE) {
-            if (work.held() != null && isGlobal()) {
+            if (transaction.held() != null && isGlobal()) {
                 throw new TransactionInProgressException(
                         "The session has unacknowledged messages from before the thread's JTA transaction, and cannot"
                                 + " acknowledge them in it. Acknowledge them after it has ended.");
             }
-            work.commit();
+            transaction.commit();
         }
     }
 
     @Override
     public final void close() throws JMSException {
         requireOutsideCallbacks("close");
-        stopForGood();
+        stopPermanently();
         awaitDeliveries();
         completions.awaitAll("close");
         if (closed.compareAndSet(false, true)) {
             try {
-                work.close();
+                transaction.close();
             } catch (BrokerException e) {
                 throw JmsErrors.translate(e);
             } finally {
@@ -172,12 +172,12 @@ public class JmsSession extends SessionConsumers {
         require(MessagingDomain.QUEUES);
         DestinationAddress address = DestinationAddress.of(queue);
         Selector parsed = Selector.parse(selector);
-        ReceiveContext onlooker = new ReceiveContext(recipient.classes(), () -> {}, recipient.owner());
+        ReceiveContext browsing = new ReceiveContext(receiveContext.classes(), () -> {}, receiveContext.owner());
         return new JmsBrowser(
                 this,
                 queue,
                 parsed,
-                JmsErrors.checked(() -> connection.sources().browse(address, parsed, onlooker)));
+                JmsErrors.checked(() -> connection.sources().browse(address, parsed, browsing)));
     }
 
     /** Refuses a call that would wait for the listener that makes it. */
@@ -217,12 +217,12 @@ public class JmsSession extends SessionConsumers {
         return connection;
     }
 
-    final SessionTransaction work() {
-        return work;
+    final SessionTransaction transaction() {
+        return transaction;
     }
 
-    final ReceiveContext recipient() {
-        return recipient;
+    final ReceiveContext receiveContext() {
+        return receiveContext;
     }
 
     final ListenerDispatcher dispatcher() {
@@ -243,15 +243,15 @@ public class JmsSession extends SessionConsumers {
 
     final void forget(JmsConsumer consumer) {
         consumers.remove(consumer);
-        dispatcher.review();
+        dispatcher.refresh();
     }
 
     final void wake() {
         consumers.forEach(JmsConsumer::wake);
-        dispatcher.review();
+        dispatcher.refresh();
     }
 
-    final void stopForGood() {
+    final void stopPermanently() {
         closing = true;
         wake();
     }
@@ -262,7 +262,7 @@ public class JmsSession extends SessionConsumers {
     }
 
     boolean isGlobal() throws JMSException {
-        return JmsErrors.checked(work::isGlobal);
+        return JmsErrors.checked(transaction::isGlobal);
     }
 
     @Override
@@ -293,7 +293,7 @@ public class JmsSession extends SessionConsumers {
 
     private void undo(String reason) throws JMSException {
         try {
-            work.rollback(RollbackCause.of(reason));
+            transaction.rollback(RollbackCause.of(reason));
         } catch (BrokerException e) {
             throw JmsErrors.translate(e);
         }

@@ -10,9 +10,9 @@ import java.util.function.Supplier;
 
 /** A connection whose sessions can be enlisted with a transaction manager. */
 public final class JmsXAConnection extends JmsConnection implements XAQueueConnection, XATopicConnection {
-    public JmsXAConnection(ConnectionConfig setup, Supplier<Caller> caller, MessagingDomain domain)
+    public JmsXAConnection(ConnectionConfig config, Supplier<Caller> caller, MessagingDomain domain)
             throws JMSException {
-        super(setup, caller, domain);
+        super(config, caller, domain);
     }
 
     @Override
@@ -31,6 +31,6 @@ public final class JmsXAConnection extends JmsConnection implements XAQueueConne
     }
 
     private JmsXASession openXA(MessagingDomain of) throws JMSException {
-        return register(() -> new JmsXASession(this, of, setup().broker().connect()));
+        return register(() -> new JmsXASession(this, of, config().broker().connect()));
     }
 }

@@ -13,9 +13,9 @@ import javax.transaction.xa.XAResource;
 public final class JmsXASession extends JmsSession implements XAQueueSession, XATopicSession {
     private final XAResource resource;
 
-    JmsXASession(JmsConnection connection, MessagingDomain domain, BrokerConnection line) {
-        super(connection, domain, ConnectionSupplier.to(line), AUTO_ACKNOWLEDGE);
-        resource = line.xaResource();
+    JmsXASession(JmsConnection connection, MessagingDomain domain, BrokerConnection brokerConnection) {
+        super(connection, domain, ConnectionSupplier.to(brokerConnection), AUTO_ACKNOWLEDGE);
+        resource = brokerConnection.xaResource();
     }
 
     @Override

@@ -17,29 +17,29 @@ final class ListenerDispatcher {
     private static final Logger LOG = LoggerFactory.getLogger(ListenerDispatcher.class);
 
     private final JmsConnection connection;
-    private final SessionTransaction work;
+    private final SessionTransaction transaction;
     private final List<JmsConsumer> consumers;
-    private final ArrivalSignal bell;
+    private final ArrivalSignal signal;
     private final ReentrantLock delivering = new ReentrantLock();
     private boolean running;
     private boolean failing;
 
-    ListenerDispatcher(JmsConnection connection, SessionTransaction work, List<JmsConsumer> consumers) {
+    ListenerDispatcher(JmsConnection connection, SessionTransaction transaction, List<JmsConsumer> consumers) {
         this.connection = connection;
-        this.work = work;
+        this.transaction = transaction;
         this.consumers = consumers;
-        bell = new ArrivalSignal(service -> consumers.stream().anyMatch(consumer -> consumer.concerns(service)));
+        signal = new ArrivalSignal(service -> consumers.stream().anyMatch(consumer -> consumer.concerns(service)));
     }
 
     /** Call when a listener has come or gone, or the connection has started. */
-    synchronized void review() {
+    synchronized void refresh() {
         if (!running && hasListeners()) {
             running = true;
             Thread thread = new Thread(this::run, "parley-jms-listener");
             thread.setDaemon(true);
             thread.start();
         }
-        bell.ring();
+        signal.wake();
     }
 
     boolean isCurrentThread() {
@@ -47,35 +47,35 @@ final class ListenerDispatcher {
     }
 
     void awaitDelivery() {
-        JmsConsumer.passThrough(delivering);
+        JmsConsumer.awaitUnlocked(delivering);
     }
 
     private boolean hasListeners() {
         return consumers.stream().anyMatch(JmsConsumer::listens);
     }
 
-    private synchronized boolean goesOn() {
+    private synchronized boolean keepRunning() {
         running = hasListeners() && connection.isBrokerOpen();
         return running;
     }
 
     private void run() {
         Signals signals = connection.engine().signals();
-        signals.subscribe(bell);
+        signals.subscribe(signal);
         try {
-            while (goesOn()) {
+            while (keepRunning()) {
                 if (!deliverToEach()) {
                     pause();
                 }
             }
         } finally {
-            signals.unsubscribe(bell);
+            signals.unsubscribe(signal);
         }
     }
 
     private void pause() {
         try {
-            bell.pause(ArrivalSignal.RECHECK_NANOS);
+            signal.pause(ArrivalSignal.RECHECK_NANOS);
         } catch (InterruptedException e) {
             LOG.debug("A listener has interrupted its thread, which only closing the session ends.", e);
         }
@@ -112,15 +112,15 @@ final class ListenerDispatcher {
 
     private void callAndAcknowledge(MessageListener listener, Message message) throws JMSException {
         try {
-            ListenerScope.call(listener, message, work.held());
+            ListenerScope.call(listener, message, transaction.held());
         } catch (RuntimeException | Error e) {
             LOG.warn("The listener failed on {}.", message, e);
-            if (work.acknowledgesItself()) {
-                work.rollback(RollbackCause.of(e));
+            if (transaction.acknowledgesItself()) {
+                transaction.rollback(RollbackCause.of(e));
             }
         }
-        if (work.acknowledgesItself()) {
-            work.commit();
+        if (transaction.acknowledgesItself()) {
+            transaction.commit();
         }
     }
 }

@@ -130,7 +130,7 @@ public abstract class SessionConsumers extends SessionMessages implements QueueS
     public final void unsubscribe(String name) throws JMSException {
         require(MessagingDomain.TOPICS);
         try {
-            Subscription.unsubscribe(connection().holds(), connection().getClientID(), name);
+            Subscription.unsubscribe(connection().registry(), connection().getClientID(), name);
         } catch (BrokerException e) {
             throw JmsErrors.translate(e);
         }

@@ -86,6 +86,6 @@ public abstract class SessionMessages implements Session {
 
     @Override
     public final void run() {
-        throw JmsErrors.twinOf(JmsErrors.optional("Session.run"));
+        throw JmsErrors.toUnchecked(JmsErrors.optional("Session.run"));
     }
 }

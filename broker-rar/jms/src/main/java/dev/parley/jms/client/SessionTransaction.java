@@ -28,16 +28,16 @@ import org.jspecify.annotations.Nullable;
 final class SessionTransaction {
     private final Engine engine;
     private final Supplier<Caller> caller;
-    private final ConnectionSupplier line;
+    private final ConnectionSupplier connection;
     private final int mode;
 
     /** Null unless something is uncommitted or unacknowledged, so that an idle session keeps no database connection. */
     private @Nullable Transaction held;
 
-    SessionTransaction(Engine engine, Supplier<Caller> caller, ConnectionSupplier line, int mode) {
+    SessionTransaction(Engine engine, Supplier<Caller> caller, ConnectionSupplier connection, int mode) {
         this.caller = caller;
         this.engine = engine;
-        this.line = line;
+        this.connection = connection;
         this.mode = mode;
     }
 
@@ -114,24 +114,24 @@ final class SessionTransaction {
     }
 
     private @Nullable Transaction global() {
-        return line.get().transaction();
+        return connection.get().transaction();
     }
 
-    private synchronized <T> T hold(Function<Statements, T> work, Predicate<T> worthHolding) {
+    private synchronized <T> T hold(Function<Statements, T> work, Predicate<T> keepOpen) {
         if (held != null) {
             return held.run(work);
         }
-        Transaction fresh = engine.transactions().begin();
+        Transaction begun = engine.transactions().begin();
         try {
-            T result = fresh.run(work);
-            if (worthHolding.test(result)) {
-                held = fresh;
+            T result = begun.run(work);
+            if (keepOpen.test(result)) {
+                held = begun;
             } else {
-                fresh.commit();
+                begun.commit();
             }
             return result;
         } catch (RuntimeException | Error e) {
-            fresh.rollback(RollbackCause.excused(e.toString()));
+            begun.rollback(RollbackCause.excused(e.toString()));
             throw e;
         }
     }

@@ -13,20 +13,20 @@ import java.util.function.Predicate;
 
 /** The temporary queues and topics that one connection owns. Thread-safe. */
 final class TemporaryDestinations implements Temporary.Owner {
-    private final SubscriptionRegistry holds;
+    private final SubscriptionRegistry registry;
     private final Predicate<String> hasConsumer;
-    private final Map<String, SubscriptionRegistry.Hold> own = new ConcurrentHashMap<>();
+    private final Map<String, SubscriptionRegistry.Registration> own = new ConcurrentHashMap<>();
     private final Engine engine;
 
-    TemporaryDestinations(Engine engine, SubscriptionRegistry holds, Predicate<String> hasConsumer) {
+    TemporaryDestinations(Engine engine, SubscriptionRegistry registry, Predicate<String> hasConsumer) {
         this.engine = engine;
-        this.holds = holds;
+        this.registry = registry;
         this.hasConsumer = hasConsumer;
     }
 
     <T extends Temporary> T add(T destination) throws JMSException {
         String name = destination.toString();
-        own.put(name, JmsErrors.checked(() -> holds.temporary(name)));
+        own.put(name, JmsErrors.checked(() -> registry.temporary(name)));
         return destination;
     }
 
@@ -44,16 +44,16 @@ final class TemporaryDestinations implements Temporary.Owner {
         if (hasConsumer.test(name)) {
             throw new IllegalStateException("'" + name + "' has a consumer. Close that first.");
         }
-        SubscriptionRegistry.Hold hold = own.remove(name);
-        if (hold != null) {
-            hold.close();
+        SubscriptionRegistry.Registration registration = own.remove(name);
+        if (registration != null) {
+            registration.close();
         } else if (engine.catalogs().current().mailboxes().find(name).isPresent()) {
             throw Temporary.notOwned(name);
         }
     }
 
     void close() {
-        own.values().forEach(SubscriptionRegistry.Hold::close);
+        own.values().forEach(SubscriptionRegistry.Registration::close);
         own.clear();
     }
 }

@@ -36,7 +36,7 @@ public record AllowedClasses(List<String> names, @Nullable ClassLoader loader) {
 
     Serializable read(byte[] body) throws MessageFormatException {
         List<String> refused = new ArrayList<>();
-        ObjectInputFilter own = info -> judge(info, body.length, refused);
+        ObjectInputFilter own = info -> checkInput(info, body.length, refused);
         ObjectInputFilter jvmWide = ObjectInputFilter.Config.getSerialFilter();
         try (ObjectInputStream in = new ApplicationStream(
                 body, loader != null ? loader : Thread.currentThread().getContextClassLoader())) {
@@ -50,7 +50,7 @@ public record AllowedClasses(List<String> names, @Nullable ClassLoader loader) {
         }
     }
 
-    private ObjectInputFilter.Status judge(ObjectInputFilter.FilterInfo info, int size, List<String> refused) {
+    private ObjectInputFilter.Status checkInput(ObjectInputFilter.FilterInfo info, int size, List<String> refused) {
         Class<?> type = info.serialClass();
         while (type != null && type.isArray()) {
             type = type.getComponentType();

@@ -206,7 +206,7 @@ public class JmsMessage extends HeaderFields {
     }
 
     /** Sets a property of the provider's, whether or not the application could. */
-    final void inform(String name, Object value) {
+    final void setProviderProperty(String name, Object value) {
         properties.put(name, value);
     }
 

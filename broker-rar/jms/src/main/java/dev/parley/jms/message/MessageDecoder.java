@@ -54,9 +54,9 @@ public final class MessageDecoder {
         return fields;
     }
 
-    public static JmsMessage of(Received received, ReceiveContext recipient) {
+    public static JmsMessage of(Received received, ReceiveContext receiveContext) {
         Map<String, Object> fields = fieldsOf(received);
-        JmsMessage message = withBody(received, recipient.classes());
+        JmsMessage message = withBody(received, receiveContext.classes());
         message.setJMSMessageID(JmsHeaders.text(fields, JmsHeaders.MESSAGE_ID));
         message.setJMSTimestamp(JmsHeaders.number(fields, JmsHeaders.TIMESTAMP));
         message.setJMSCorrelationID(JmsHeaders.text(fields, JmsHeaders.CORRELATION_ID));
@@ -64,9 +64,9 @@ public final class MessageDecoder {
                 requireNonNullElse(
                         JmsHeaders.text(fields, JmsHeaders.DESTINATION),
                         received.dialog().service()),
-                recipient.owner()));
+                receiveContext.owner()));
         if (fields.get(JmsHeaders.REPLY_TO) instanceof String replyTo) {
-            message.setJMSReplyTo(Destinations.decode(replyTo, recipient.owner()));
+            message.setJMSReplyTo(Destinations.decode(replyTo, receiveContext.owner()));
         }
         message.setJMSDeliveryMode(
                 JmsHeaders.NON_PERSISTENT.equals(fields.get(JmsHeaders.DELIVERY_MODE))
@@ -78,13 +78,13 @@ public final class MessageDecoder {
         message.setJMSPriority((int) JmsHeaders.number(fields, JmsHeaders.PRIORITY));
         message.setJMSRedelivered(received.deliveries() > 1);
         fields.keySet().removeIf(JmsHeaders::isField);
-        fields.forEach(message::inform);
+        fields.forEach(message::setProviderProperty);
         if (received.message().kind() == MessageKind.ERROR) {
             DialogError error = ErrorBody.read(received.message().content().body());
-            message.inform(JmsHeaders.OWN + "ErrorCode", error.code());
-            message.inform(JmsHeaders.OWN + "ErrorDescription", error.description());
+            message.setProviderProperty(JmsHeaders.OWN + "ErrorCode", error.code());
+            message.setProviderProperty(JmsHeaders.OWN + "ErrorDescription", error.description());
         }
-        message.deliver(recipient.acknowledgement(), LogIds.of(received));
+        message.deliver(receiveContext.acknowledgement(), LogIds.of(received));
         return message;
     }
 

@@ -56,7 +56,7 @@ public final class MessageEncoder {
     /** Tells the sender which dialog its message has opened, even if that is a received one that it passes on. */
     public static void noteHandle(Message message, UUID handle) throws JMSException {
         if (message instanceof JmsMessage own) {
-            own.inform(JmsHeaders.HANDLE, handle.toString());
+            own.setProviderProperty(JmsHeaders.HANDLE, handle.toString());
             return;
         }
         try {

@@ -110,27 +110,27 @@ final class TypeConversions {
         return value instanceof Byte || value instanceof Short || value instanceof Integer;
     }
 
-    private static String whole(@Nullable Object value, String wanted) throws MessageFormatException {
-        String text = text(value, wanted);
+    private static String whole(@Nullable Object value, String expected) throws MessageFormatException {
+        String text = text(value, expected);
         if (text == null) {
-            throw new NumberFormatException(nullAs(wanted));
+            throw new NumberFormatException(nullAs(expected));
         }
         return text;
     }
 
-    private static @Nullable String text(@Nullable Object value, String wanted) throws MessageFormatException {
+    private static @Nullable String text(@Nullable Object value, String expected) throws MessageFormatException {
         if (value != null && !(value instanceof String)) {
-            throw mismatch(value, wanted);
+            throw mismatch(value, expected);
         }
         return (String) value;
     }
 
-    private static String nullAs(String wanted) {
-        return "A value that is missing or null cannot be read as " + wanted + ".";
+    private static String nullAs(String expected) {
+        return "A value that is missing or null cannot be read as " + expected + ".";
     }
 
-    private static MessageFormatException mismatch(Object value, String wanted) {
+    private static MessageFormatException mismatch(Object value, String expected) {
         return new MessageFormatException(
-                "A value of type " + value.getClass().getSimpleName() + " cannot be read as " + wanted + ".");
+                "A value of type " + value.getClass().getSimpleName() + " cannot be read as " + expected + ".");
     }
 }

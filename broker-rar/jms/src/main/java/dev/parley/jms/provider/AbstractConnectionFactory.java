@@ -25,9 +25,9 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract class AbstractConnectionFactory implements QueueConnectionFactory, TopicConnectionFactory {
     /** Asked for each new connection. It may throw a {@link dev.parley.BrokerException}. */
-    protected abstract ConnectionConfig setup();
+    protected abstract ConnectionConfig config();
 
-    /** Asked for each new connection, after {@link #setup()}. */
+    /** Asked for each new connection, after {@link #config()}. */
     protected @Nullable Credentials containerSignOn() {
         return null;
     }
@@ -82,31 +82,31 @@ public abstract class AbstractConnectionFactory implements QueueConnectionFactor
     @Override
     public final JMSContext createContext(@Nullable String user, @Nullable String password, int mode) {
         return JmsErrors.unchecked(() -> JmsErrors.checked(() -> {
-            ConnectionConfig setup = setup();
+            ConnectionConfig config = config();
             // A container leaves a context no way to commit or acknowledge.
             int inContainer = mode == JMSContext.DUPS_OK_ACKNOWLEDGE ? mode : JMSContext.AUTO_ACKNOWLEDGE;
-            int effective = setup.managed() ? inContainer : JmsConnection.checkedMode(mode);
+            int effective = config.managed() ? inContainer : JmsConnection.checkedMode(mode);
             return new JmsContext(
-                    new JmsConnection(setup, signOn(setup, user, password), MessagingDomain.BOTH), effective);
+                    new JmsConnection(config, signOn(config, user, password), MessagingDomain.BOTH), effective);
         }));
     }
 
     /** The container's sign-on comes first, as the connector specification has it, and the factory's own last. */
-    final Supplier<Caller> signOn(ConnectionConfig setup, @Nullable String user, @Nullable String password) {
+    final Supplier<Caller> signOn(ConnectionConfig config, @Nullable String user, @Nullable String password) {
         Credentials credentials = containerSignOn();
         if (credentials == null) {
             credentials = user == null || user.isEmpty()
-                    ? setup.options().login()
+                    ? config.options().login()
                     : new Credentials(user, requireNonNullElse(password, ""));
         }
-        return setup.broker().engine().callers().signOn(credentials);
+        return config.broker().engine().callers().signOn(credentials);
     }
 
     private JmsConnection connect(MessagingDomain domain, @Nullable String user, @Nullable String password)
             throws JMSException {
         return JmsErrors.checked(() -> {
-            ConnectionConfig setup = setup();
-            return new JmsConnection(setup, signOn(setup, user, password), domain);
+            ConnectionConfig config = config();
+            return new JmsConnection(config, signOn(config, user, password), domain);
         });
     }
 }

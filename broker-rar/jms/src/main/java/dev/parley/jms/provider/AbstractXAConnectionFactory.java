@@ -62,8 +62,8 @@ public abstract class AbstractXAConnectionFactory extends AbstractConnectionFact
     private JmsXAConnection connectXA(MessagingDomain domain, @Nullable String user, @Nullable String password)
             throws JMSException {
         return JmsErrors.checked(() -> {
-            ConnectionConfig setup = setup();
-            return new JmsXAConnection(setup, signOn(setup, user, password), domain);
+            ConnectionConfig config = config();
+            return new JmsXAConnection(config, signOn(config, user, password), domain);
         });
     }
 }

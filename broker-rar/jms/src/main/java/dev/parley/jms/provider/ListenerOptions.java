@@ -40,7 +40,7 @@ public record ListenerOptions(DestinationAddress address, Selector selector, Sub
         Map<String, String> given = new HashMap<>();
         properties.forEach((name, value) -> given.put(name, Objects.toString(value, "")));
         NamedValues values = new NamedValues("activation property", NAMES, given);
-        choice(values, "acknowledgeMode", "Auto-acknowledge", "Dups-ok-acknowledge");
+        isOtherChoice(values, "acknowledgeMode", "Auto-acknowledge", "Dups-ok-acknowledge");
         DestinationAddress address = address(values, properties.get(DESTINATION));
         try {
             return new ListenerOptions(
@@ -84,7 +84,7 @@ public record ListenerOptions(DestinationAddress address, Selector selector, Sub
     }
 
     private static Subscription subscription(NamedValues values, DestinationAddress address) {
-        boolean durable = choice(values, "subscriptionDurability", "NonDurable", "Durable") && address.isTopic();
+        boolean durable = isOtherChoice(values, "subscriptionDurability", "NonDurable", "Durable") && address.isTopic();
         String clientId = values.text("clientId").orElse(null);
         // Without a client id, only a shared subscription can be durable.
         boolean shared =
@@ -98,10 +98,10 @@ public record ListenerOptions(DestinationAddress address, Selector selector, Sub
     }
 
     /** Returns whether it is the other one. */
-    private static boolean choice(NamedValues values, String name, String usual, String other) {
-        String value = values.text(name).orElse(usual).strip();
-        if (!value.equalsIgnoreCase(usual) && !value.equalsIgnoreCase(other)) {
-            throw values.wrong(name, "is '%s'. Give %s or %s".formatted(value, usual, other));
+    private static boolean isOtherChoice(NamedValues values, String name, String byDefault, String other) {
+        String value = values.text(name).orElse(byDefault).strip();
+        if (!value.equalsIgnoreCase(byDefault) && !value.equalsIgnoreCase(other)) {
+            throw values.wrong(name, "is '%s'. Give %s or %s".formatted(value, byDefault, other));
         }
         return value.equalsIgnoreCase(other);
     }

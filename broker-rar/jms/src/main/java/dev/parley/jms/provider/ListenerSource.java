@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** What a message-driven bean reads: give its intake to {@link Broker#activate}, and each delivery back to it. Thread-safe. */
 public final class ListenerSource implements AutoCloseable {
     private final MessageSource source;
-    private final ReceiveContext recipient;
+    private final ReceiveContext receiveContext;
 
     /** Creates the queue or the subscription if need be. The loader is the application's, for an ObjectMessage. */
     public ListenerSource(Broker broker, ListenerOptions listener, JmsOptions options, @Nullable ClassLoader loader)
@@ -33,7 +33,7 @@ public final class ListenerSource implements AutoCloseable {
                 new SubscriptionRegistry(engine, () -> Caller.OWNER));
         source =
                 JmsErrors.checked(() -> sources.open(listener.address(), listener.selector(), listener.subscription()));
-        recipient = new ReceiveContext(new AllowedClasses(options.allowedClasses(), loader), () -> {}, null);
+        receiveContext = new ReceiveContext(new AllowedClasses(options.allowedClasses(), loader), () -> {}, null);
     }
 
     public ReceiveSource source() {
@@ -44,7 +44,7 @@ public final class ListenerSource implements AutoCloseable {
     public void deliver(GroupDelivery delivery, MessageListener listener) {
         delivery.transaction()
                 .run(statements ->
-                        source.present(statements, delivery.received().get(0), recipient))
+                        source.present(statements, delivery.received().get(0), receiveContext))
                 .ifPresent(message -> ListenerScope.call(listener, message, delivery.transaction()));
     }
 

@@ -38,22 +38,22 @@ public final class MessageSource implements AutoCloseable {
 
     private final Engine engine;
     private final DestinationAddress address;
-    private final ConsumerFilter wanted;
+    private final ConsumerFilter filter;
     /** Null for one dialog. */
     private final @Nullable ReceiveSource source;
 
-    private final SubscriptionRegistry.@Nullable Hold subscription;
+    private final SubscriptionRegistry.@Nullable Registration subscription;
     private volatile boolean dialogSeen;
 
     MessageSource(
             Engine engine,
             DestinationAddress address,
-            ConsumerFilter wanted,
+            ConsumerFilter filter,
             @Nullable ReceiveSource source,
-            SubscriptionRegistry.@Nullable Hold subscription) {
+            SubscriptionRegistry.@Nullable Registration subscription) {
         this.engine = engine;
         this.address = address;
-        this.wanted = wanted;
+        this.filter = filter;
         this.source = source;
         this.subscription = subscription;
     }
@@ -76,11 +76,11 @@ public final class MessageSource implements AutoCloseable {
     }
 
     /** Never waits. */
-    public Optional<Message> take(Statements statements, ReceiveContext recipient) {
+    public Optional<Message> take(Statements statements, ReceiveContext receiveContext) {
         while (true) {
             Optional<Received> next =
                     source != null ? fromSource(statements, engine.mailboxes().follow(source)) : fromDialog(statements);
-            Optional<Message> message = next.flatMap(received -> present(statements, received, recipient));
+            Optional<Message> message = next.flatMap(received -> present(statements, received, receiveContext));
             if (next.isEmpty() || message.isPresent()) {
                 return message;
             }
@@ -88,17 +88,17 @@ public final class MessageSource implements AutoCloseable {
     }
 
     /** Empty for a message that is not for the application, and has now been dealt with. */
-    public Optional<Message> present(Statements statements, Received received, ReceiveContext recipient) {
+    public Optional<Message> present(Statements statements, Received received, ReceiveContext receiveContext) {
         DialogFacts dialog = received.dialog();
-        if (wanted.isHidden(received)) {
-            absorb(statements, received);
+        if (filter.isHidden(received)) {
+            handleSystemMessage(statements, received);
             return Optional.empty();
         }
-        if (wanted.hasExpired(received)) {
+        if (filter.hasExpired(received)) {
             expire(statements, received);
             return Optional.empty();
         }
-        JmsMessage message = MessageDecoder.of(received, recipient);
+        JmsMessage message = MessageDecoder.of(received, receiveContext);
         // Frameworks answer any JMSReplyTo, so one at the initiator would echo for ever.
         if (message.getJMSReplyTo() == null
                 && !dialog.isOneShot()
@@ -133,7 +133,7 @@ public final class MessageSource implements AutoCloseable {
 
     private Optional<Received> fromDialog(Statements statements) {
         try {
-            Optional<Received> next = statements.take(address.handle(), wanted);
+            Optional<Received> next = statements.take(address.handle(), filter);
             dialogSeen = true;
             return next;
         } catch (BrokerException e) {
@@ -157,7 +157,7 @@ public final class MessageSource implements AutoCloseable {
         statements.endKeepingMessages(dialog.handle(), Ending.withError(ErrorNumber.MESSAGE_EXPIRED, cause), cause);
     }
 
-    private void absorb(Statements statements, Received received) {
+    private void handleSystemMessage(Statements statements, Received received) {
         MessageKind kind = received.message().kind();
         if (kind == MessageKind.ERROR) {
             fail(statements, received);
@@ -195,6 +195,6 @@ public final class MessageSource implements AutoCloseable {
                         Message.DEFAULT_PRIORITY + 1,
                         0,
                         ConversationEndpoint.NEVER))
-                .ifPresent(shot -> statements.postNotice(shot, letter));
+                .ifPresent(plainSend -> statements.postNotice(plainSend, letter));
     }
 }

@@ -17,52 +17,52 @@ import java.util.stream.StreamSupport;
 public final class MessageSources {
     private final Engine engine;
     private final QueueResolver queues;
-    private final SubscriptionRegistry holds;
+    private final SubscriptionRegistry registry;
 
-    public MessageSources(Engine engine, QueueResolver queues, SubscriptionRegistry holds) {
+    public MessageSources(Engine engine, QueueResolver queues, SubscriptionRegistry registry) {
         this.engine = engine;
         this.queues = queues;
-        this.holds = holds;
+        this.registry = registry;
     }
 
     /** The subscription counts only for a topic, whose selector is then applied as messages are published. */
     public MessageSource open(DestinationAddress address, Selector selector, Subscription subscription)
             throws JMSException {
         DestinationNameCheck.refuse(address, engine.catalogs());
-        ConsumerFilter wanted =
+        ConsumerFilter filter =
                 new ConsumerFilter(engine, address.isTopic() ? Selector.ALL : selector, address.systemMessages());
-        queues.provideDeadLetters();
+        queues.ensureDeadLetterQueue();
         if (address.kind() == DestinationAddress.Kind.DIALOG) {
-            return new MessageSource(engine, address, wanted, null, null);
+            return new MessageSource(engine, address, filter, null, null);
         }
         if (!address.isTopic()) {
-            ReceiveSource source = queues.source(address, wanted);
-            queues.guard().receives(source);
-            return new MessageSource(engine, address, wanted, source, null);
+            ReceiveSource source = queues.source(address, filter);
+            queues.authorizer().receives(source);
+            return new MessageSource(engine, address, filter, source, null);
         }
         if (address.isTemporary() && subscription.durable()) {
             throw new InvalidDestinationException(
                     "'" + address.name() + "' is temporary, so a subscription to it cannot be durable.");
         }
-        queues.guard().subscribes(address.name());
-        SubscriptionRegistry.Hold hold = subscription.join(holds, address.name(), selector);
-        return new MessageSource(engine, address, wanted, queues.source(hold.id(), wanted), hold);
+        queues.authorizer().subscribes(address.name());
+        SubscriptionRegistry.Registration registration = subscription.join(registry, address.name(), selector);
+        return new MessageSource(engine, address, filter, queues.source(registration.id(), filter), registration);
     }
 
     /** Each iteration reads the queue afresh. */
-    public Iterable<Message> browse(DestinationAddress address, Selector selector, ReceiveContext recipient)
+    public Iterable<Message> browse(DestinationAddress address, Selector selector, ReceiveContext receiveContext)
             throws JMSException {
         DestinationNameCheck.refuse(address, engine.catalogs());
-        ConsumerFilter wanted = new ConsumerFilter(engine, selector, address.systemMessages());
-        ReceiveSource source = queues.source(address, wanted);
-        queues.guard().reads(source);
+        ConsumerFilter filter = new ConsumerFilter(engine, selector, address.systemMessages());
+        ReceiveSource source = queues.source(address, filter);
+        queues.authorizer().reads(source);
         return () -> {
-            queues.guard().reads(source);
+            queues.authorizer().reads(source);
             Iterable<Received> waiting =
                     () -> engine.browse(source.servicesIn(engine.catalogs().current()));
             return StreamSupport.stream(waiting.spliterator(), false)
-                    .filter(wanted::shows)
-                    .<Message>map(received -> MessageDecoder.of(received, recipient))
+                    .filter(filter::shows)
+                    .<Message>map(received -> MessageDecoder.of(received, receiveContext))
                     .iterator();
         };
     }

@@ -48,7 +48,7 @@ public final class QueueResolver {
                 .id();
     }
 
-    Authorizer guard() {
+    Authorizer authorizer() {
         return Authorizer.of(engine.catalogs(), caller.get());
     }
 
@@ -86,7 +86,7 @@ public final class QueueResolver {
                             ? " Create one that accepts the contract DEFAULT, or turn the option 'autoCreate' on."
                             : hint));
         }
-        guard().administers("create JMS queue '" + name + "', which does not exist");
+        authorizer().administers("create JMS queue '" + name + "', which does not exist");
         try {
             return engine.catalogs()
                     .edit(draft -> create(draft, name))
@@ -99,7 +99,7 @@ public final class QueueResolver {
     }
 
     /** Without it, the engine keeps a poison message among the skipped ones. */
-    void provideDeadLetters() {
+    void ensureDeadLetterQueue() {
         if (autoCreate
                 && engine.catalogs()
                         .current()

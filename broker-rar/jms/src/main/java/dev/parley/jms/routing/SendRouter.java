@@ -30,7 +30,7 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Works out where a message goes, before any transaction is involved. Thread-safe. */
 public final class SendRouter {
-    private static final int MOST_SELECTORS = 1_000;
+    private static final int MAX_CACHED_SELECTORS = 1_000;
     private static final Map<String, Selector> SELECTORS = new ConcurrentHashMap<>();
 
     private final Engine engine;
@@ -45,22 +45,22 @@ public final class SendRouter {
     public void check(DestinationAddress address) throws InvalidDestinationException {
         DestinationNameCheck.refuse(address, engine.catalogs());
         switch (address.kind()) {
-            case SERVICE, TEMPORARY_QUEUE, TEMPORARY_TOPIC -> queues.guard().sendsTo(queues.idOf(address));
+            case SERVICE, TEMPORARY_QUEUE, TEMPORARY_TOPIC -> queues.authorizer().sendsTo(queues.idOf(address));
             case NEW_DIALOG ->
                 queues.service(requireNonNull(requireNonNull(address.opening()).from()));
             case BROKER_QUEUE ->
                 throw new InvalidDestinationException(
                         "'broker-queue:" + address.name() + "' can only be read. Send to one of its services.");
-            case TOPIC -> queues.guard().publishes(address.name());
+            case TOPIC -> queues.authorizer().publishes(address.name());
             case DIALOG -> {}
         }
     }
 
     /** The publisher is known by several names, any of which a subscription may exclude. */
-    public PreparedSend prepare(DestinationAddress address, Message message, SendHeaders stamp, Set<String> publisher)
+    public PreparedSend prepare(DestinationAddress address, Message message, SendHeaders headers, Set<String> publisher)
             throws JMSException {
         check(address);
-        OutgoingMessage outgoing = stamp.addTo(MessageEncoder.of(message));
+        OutgoingMessage outgoing = headers.addTo(MessageEncoder.of(message));
         if (address.kind() == DestinationAddress.Kind.DIALOG || address.kind() == DestinationAddress.Kind.NEW_DIALOG) {
             return new DialogSend(engine, address, message, outgoing);
         }
@@ -69,7 +69,7 @@ public final class SendRouter {
         return statements -> {
             for (int target : targets) {
                 try {
-                    statements.post(shot(target, stamp, outgoing), outgoing);
+                    statements.post(plainSend(target, headers, outgoing), outgoing);
                 } catch (BrokerException e) {
                     // A subscriber that has left meanwhile is no concern of the publisher's.
                     if (!address.isTopic() || e.errorNumber() != ErrorNumber.CONTRACT_NOT_ACCEPTED) {
@@ -81,14 +81,14 @@ public final class SendRouter {
         };
     }
 
-    private static PlainSend shot(int target, SendHeaders stamp, OutgoingMessage message) {
+    private static PlainSend plainSend(int target, SendHeaders headers, OutgoingMessage message) {
         return new PlainSend(
                 target,
                 "",
                 Objects.toString(message.headers().get(JmsHeaders.GROUP_ID), null),
-                stamp.priority() + 1,
-                stamp.deliveryTime() > stamp.sentAt() ? stamp.deliveryTime() : 0,
-                stamp.expiration() == 0 ? ConversationEndpoint.NEVER : stamp.expiration());
+                headers.priority() + 1,
+                headers.deliveryTime() > headers.sentAt() ? headers.deliveryTime() : 0,
+                headers.expiration() == 0 ? ConversationEndpoint.NEVER : headers.expiration());
     }
 
     private List<Integer> subscribers(String topic, OutgoingMessage message, Set<String> publisher)
@@ -109,7 +109,7 @@ public final class SendRouter {
     private static Selector selector(String text) throws InvalidSelectorException {
         Selector selector = SELECTORS.get(text);
         if (selector == null) {
-            if (SELECTORS.size() >= MOST_SELECTORS) {
+            if (SELECTORS.size() >= MAX_CACHED_SELECTORS) {
                 SELECTORS.clear();
             }
             selector = Selector.parse(text);

@@ -30,14 +30,14 @@ public record Subscription(
     static final String EXCLUDED = "excluded";
     private static final String SHARED = "shared";
 
-    public static void unsubscribe(SubscriptionRegistry holds, @Nullable String clientId, @Nullable String name)
+    public static void unsubscribe(SubscriptionRegistry registry, @Nullable String clientId, @Nullable String name)
             throws JMSException {
         Subscription subscription = new Subscription(clientId, requireName(name), true, false, null);
-        holds.change(subscription.mailboxName(), (existing, inUse) -> {
+        registry.change(subscription.mailboxName(), (existing, inUse) -> {
             if (existing == null) {
                 throw new InvalidDestinationException("There is no durable " + subscription + ".");
             }
-            holds.guard().owns(existing);
+            registry.authorizer().owns(existing);
             if (inUse) {
                 throw new IllegalStateException("The " + subscription + " has a consumer. Close that first.");
             }
@@ -58,7 +58,7 @@ public record Subscription(
                 .toList();
     }
 
-    SubscriptionRegistry.Hold join(SubscriptionRegistry holds, String topic, Selector selector) throws JMSException {
+    SubscriptionRegistry.Registration join(SubscriptionRegistry registry, String topic, Selector selector) throws JMSException {
         String mailbox = mailboxName();
         Map<String, String> terms = Map.of(
                 SELECTOR,
@@ -67,10 +67,10 @@ public record Subscription(
                 requireNonNullElse(excluded, ""),
                 SHARED,
                 String.valueOf(shared));
-        Authorizer guard = holds.guard();
-        return holds.take(mailbox, !durable, (existing, inUse) -> {
+        Authorizer authorizer = registry.authorizer();
+        return registry.register(mailbox, !durable, (existing, inUse) -> {
             if (existing != null) {
-                guard.owns(existing);
+                authorizer.owns(existing);
             }
             if (existing != null
                     && !String.valueOf(shared).equals(existing.terms().get(SHARED))) {
@@ -83,11 +83,11 @@ public record Subscription(
                         .formatted(this, shared ? " with another topic or selector" : ", and is not shared"));
             }
             if (existing == null) {
-                return holds.fresh(mailbox, topic, terms, durable);
+                return registry.newMailbox(mailbox, topic, terms, durable);
             }
-            Mailbox joined = same ? existing : holds.fresh(mailbox, topic, terms, durable);
+            Mailbox joined = same ? existing : registry.newMailbox(mailbox, topic, terms, durable);
             return joined.withCreator(
-                    guard.claims(existing) ? Integer.valueOf(guard.caller().id()) : existing.creator());
+                    authorizer.claims(existing) ? Integer.valueOf(authorizer.caller().id()) : existing.creator());
         });
     }
 

@@ -36,18 +36,18 @@ public final class SubscriptionRegistry {
     private static final Map<Engine, Map<String, Integer>> USERS = Collections.synchronizedMap(new WeakHashMap<>());
 
     /** Decides what a mailbox becomes. Null stands for none. */
-    interface Rule {
+    interface Change {
         @Nullable
         Mailbox apply(@Nullable Mailbox existing, boolean inUse) throws JMSException;
     }
 
     /** One user's claim on a mailbox. */
-    public final class Hold implements AutoCloseable {
+    public final class Registration implements AutoCloseable {
         private final String name;
         private final int id;
         private final AtomicBoolean released = new AtomicBoolean();
 
-        private Hold(String name, int id) {
+        private Registration(String name, int id) {
             this.name = name;
             this.id = id;
         }
@@ -77,24 +77,24 @@ public final class SubscriptionRegistry {
     }
 
     /** Makes a temporary destination exist. */
-    public Hold temporary(String name) throws JMSException {
-        guard().connects();
-        return take(name, true, (existing, inUse) -> fresh(name, null, Map.of(), false));
+    public Registration temporary(String name) throws JMSException {
+        authorizer().connects();
+        return register(name, true, (existing, inUse) -> newMailbox(name, null, Map.of(), false));
     }
 
-    public Hold clientId(String id) throws JMSException {
+    public Registration clientId(String id) throws JMSException {
         refuseOthersClientId(id);
         String name = "client:" + id;
-        return take(name, false, (existing, inUse) -> {
+        return register(name, false, (existing, inUse) -> {
             if (inUse) {
                 throw new InvalidClientIDException(
                         "Another connection has the client id '" + id + "'. Close it, or choose another id.");
             }
-            return fresh(name, null, Map.of(), false);
+            return newMailbox(name, null, Map.of(), false);
         });
     }
 
-    Mailbox fresh(String name, @Nullable String topic, Map<String, String> terms, boolean durable) {
+    Mailbox newMailbox(String name, @Nullable String topic, Map<String, String> terms, boolean durable) {
         return new Mailbox(
                 mailboxes.newId(),
                 name,
@@ -105,26 +105,26 @@ public final class SubscriptionRegistry {
                 caller.get().id());
     }
 
-    Authorizer guard() {
+    Authorizer authorizer() {
         return Authorizer.of(engine.catalogs(), caller.get());
     }
 
     /** With {@code listed}, the catalog names this node even if there is no other. */
-    Hold take(String name, boolean listed, Rule rule) throws JMSException {
+    Registration register(String name, boolean listed, Change update) throws JMSException {
         synchronized (users) {
             Optional<Mailbox> held = change(name, (existing, inUse) -> {
-                Mailbox mailbox = requireNonNull(rule.apply(existing, inUse));
+                Mailbox mailbox = requireNonNull(update.apply(existing, inUse));
                 return withThisNode(mailbox, listed || mailboxes.areShared());
             });
             users.merge(name, 1, Integer::sum);
-            return new Hold(name, held.map(Mailbox::id).orElse(0));
+            return new Registration(name, held.map(Mailbox::id).orElse(0));
         }
     }
 
-    Optional<Mailbox> change(String name, Rule rule) throws JMSException {
+    Optional<Mailbox> change(String name, Change update) throws JMSException {
         synchronized (users) {
             try {
-                return edit(name, existing -> apply(rule, name, existing));
+                return edit(name, existing -> apply(update, name, existing));
             } catch (JMSRuntimeException e) {
                 throw (JMSException) requireNonNull(e.getCause());
             }
@@ -133,27 +133,27 @@ public final class SubscriptionRegistry {
 
     /** Whoever has a client id keeps the creator of its subscriptions from them. */
     private void refuseOthersClientId(String id) throws JMSSecurityException {
-        Authorizer guard = guard();
-        if (guard.isAdministrator()) {
+        Authorizer authorizer = authorizer();
+        if (authorizer.isAdministrator()) {
             return;
         }
         List<Mailbox> subscriptions = Subscription.durableOf(engine.catalogs().latest(), id);
-        if (!subscriptions.isEmpty() && subscriptions.stream().noneMatch(guard::mayOwn)) {
+        if (!subscriptions.isEmpty() && subscriptions.stream().noneMatch(authorizer::mayOwn)) {
             throw new JMSSecurityException(
                     "User '%s' may not take the client id '%s', whose durable subscriptions belong to another user. Choose another id."
-                            .formatted(guard.caller().name(), id),
+                            .formatted(authorizer.caller().name(), id),
                     String.valueOf(BrokerException.PERMISSION_DENIED));
         }
     }
 
-    private @Nullable Mailbox apply(Rule rule, String name, @Nullable Mailbox existing) {
+    private @Nullable Mailbox apply(Change update, String name, @Nullable Mailbox existing) {
         // This node is not listed for every mailbox that it uses, so only its own count speaks for it.
         boolean elsewhere =
                 existing != null && !withThisNode(existing, false).holders().isEmpty();
         try {
-            return rule.apply(existing, elsewhere || users.containsKey(name));
+            return update.apply(existing, elsewhere || users.containsKey(name));
         } catch (JMSException e) {
-            throw JmsErrors.twinOf(e);
+            throw JmsErrors.toUnchecked(e);
         }
     }
 

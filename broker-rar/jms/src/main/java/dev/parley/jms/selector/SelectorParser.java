@@ -13,10 +13,10 @@ import java.util.function.Predicate;
 /** Reads a selector by recursive descent. Chains of operators become loops, so only nesting uses the stack. */
 final class SelectorParser {
     private static final int MAX_NESTING = 100;
-    private static final int LONGEST = 500_000;
+    private static final int MAX_LENGTH = 500_000;
 
     /** For all of them together, as matching can take the length of a pattern times that of its text. */
-    private static final int LONGEST_PATTERNS = 8000;
+    private static final int MAX_PATTERN_LENGTH = 8000;
 
     /** What is known of a value before there is a message. That of an identifier can be of any type. */
     private enum Type {
@@ -37,9 +37,9 @@ final class SelectorParser {
     private int patternLength;
 
     SelectorParser(String text) throws InvalidSelectorException {
-        if (text.length() > LONGEST) {
+        if (text.length() > MAX_LENGTH) {
             throw new InvalidSelectorException("The selector has %d characters, and the limit is %d. Shorten it."
-                    .formatted(text.length(), LONGEST));
+                    .formatted(text.length(), MAX_LENGTH));
         }
         tokens = new SelectorTokens(text);
     }
@@ -134,9 +134,9 @@ final class SelectorParser {
         int at = tokens.peek().at();
         String pattern = tokens.string();
         patternLength += pattern.length();
-        if (patternLength > LONGEST_PATTERNS) {
+        if (patternLength > MAX_PATTERN_LENGTH) {
             throw tokens.wrong(
-                    at, "its LIKE patterns together have more than " + LONGEST_PATTERNS + " characters. Shorten them");
+                    at, "its LIKE patterns together have more than " + MAX_PATTERN_LENGTH + " characters. Shorten them");
         }
         int escape = LikePattern.NO_ESCAPE;
         if (tokens.skip("ESCAPE")) {
@@ -228,9 +228,9 @@ final class SelectorParser {
         return inner;
     }
 
-    private SelectorExpression as(Type wanted, Term term) throws InvalidSelectorException {
-        if (term.type() != wanted && term.type() != Type.IDENTIFIER) {
-            throw tokens.wrong(term.at(), "expected " + describe(wanted) + ", but found " + describe(term.type()));
+    private SelectorExpression as(Type expected, Term term) throws InvalidSelectorException {
+        if (term.type() != expected && term.type() != Type.IDENTIFIER) {
+            throw tokens.wrong(term.at(), "expected " + describe(expected) + ", but found " + describe(term.type()));
         }
         return term.value();
     }

@@ -53,7 +53,7 @@ final class ContextConsumer implements JMSConsumer {
 
     @Override
     public <T> @Nullable T receiveBody(Class<T> type, long timeout) {
-        return bodyWithin(type, JmsConsumer.patience(timeout));
+        return bodyWithin(type, JmsConsumer.toWaitMillis(timeout));
     }
 
     @Override
@@ -70,7 +70,7 @@ final class ContextConsumer implements JMSConsumer {
         try {
             return consumer.receiveBody(type, millis);
         } catch (JMSException e) {
-            throw JmsErrors.twinOf(e);
+            throw JmsErrors.toUnchecked(e);
         }
     }
 }

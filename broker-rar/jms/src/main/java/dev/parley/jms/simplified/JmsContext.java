@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 public class JmsContext implements JMSContext {
     private final JmsConnection connection;
     /** How many open contexts share the connection. */
-    private final AtomicInteger sharers;
+    private final AtomicInteger openContexts;
 
     private final int mode;
     private @Nullable JmsSession session;
@@ -43,18 +43,18 @@ public class JmsContext implements JMSContext {
         this(connection, new AtomicInteger(), mode);
     }
 
-    private JmsContext(JmsConnection connection, AtomicInteger sharers, int mode) {
+    private JmsContext(JmsConnection connection, AtomicInteger openContexts, int mode) {
         this.connection = connection;
-        this.sharers = sharers;
+        this.openContexts = openContexts;
         this.mode = mode;
-        sharers.incrementAndGet();
+        openContexts.incrementAndGet();
     }
 
     @Override
     public JMSContext createContext(int sessionMode) {
         return JmsErrors.unchecked(() -> {
-            connection().setup().requireUnrestricted("JMSContext.createContext");
-            return new JmsContext(connection, sharers, JmsConnection.checkedMode(sessionMode));
+            connection().config().requireUnrestricted("JMSContext.createContext");
+            return new JmsContext(connection, openContexts, JmsConnection.checkedMode(sessionMode));
         });
     }
 
@@ -123,7 +123,7 @@ public class JmsContext implements JMSContext {
                     open.close();
                 }
             } finally {
-                if (closed.compareAndSet(false, true) && sharers.decrementAndGet() == 0) {
+                if (closed.compareAndSet(false, true) && openContexts.decrementAndGet() == 0) {
                     connection.close();
                 }
             }

@@ -53,7 +53,7 @@ public final class JmsErrors {
         try {
             return work.call();
         } catch (JMSException e) {
-            throw twinOf(e);
+            throw toUnchecked(e);
         }
     }
 
@@ -61,7 +61,7 @@ public final class JmsErrors {
         try {
             work.run();
         } catch (JMSException e) {
-            throw twinOf(e);
+            throw toUnchecked(e);
         }
     }
 
@@ -102,15 +102,15 @@ public final class JmsErrors {
                         + " is an optional facility for application servers, which Parley leaves out. Use a consumer with a MessageListener, or a message-driven bean.");
     }
 
-    public static JMSRuntimeException twinOf(JMSException e) {
-        return twinType(e).make(e.getMessage(), e.getErrorCode(), e);
+    public static JMSRuntimeException toUnchecked(JMSException e) {
+        return uncheckedConstructor(e).make(e.getMessage(), e.getErrorCode(), e);
     }
 
-    private interface Twin {
+    private interface UncheckedConstructor {
         JMSRuntimeException make(@Nullable String text, @Nullable String code, Throwable cause);
     }
 
-    private static Twin twinType(JMSException e) {
+    private static UncheckedConstructor uncheckedConstructor(JMSException e) {
         if (e instanceof IllegalStateException) {
             return IllegalStateRuntimeException::new;
         } else if (e instanceof InvalidClientIDException) {

@@ -29,7 +29,7 @@ final class JmsQueue {
     boolean ended;
 
     private final Subscription subscription;
-    private final SubscriptionRegistry.Hold temporary;
+    private final SubscriptionRegistry.Registration temporary;
     private MessageSource source;
 
     /** The subscription counts only for a topic. */
