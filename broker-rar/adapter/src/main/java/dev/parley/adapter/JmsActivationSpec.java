@@ -2,8 +2,12 @@ package dev.parley.adapter;
 
 import dev.parley.BrokerException;
 import dev.parley.adapter.inbound.AbstractActivationSpec;
+import dev.parley.it.adapter.boot.Starter;
+import dev.parley.jms.ParleyQueue;
+import dev.parley.jms.ParleyTopic;
 import dev.parley.jms.provider.ListenerOptions;
 import dev.parley.jms.provider.ListenerSource;
+import dev.parley.jms.routing.JmsBroker;
 import dev.parley.jms.selector.Selector;
 import dev.parley.jms.support.JmsOptions;
 import dev.parley.runtime.activation.Activation;
@@ -187,7 +191,11 @@ public final class JmsActivationSpec extends AbstractActivationSpec {
 
     private static ListenerSource open(Broker broker, ListenerOptions listener, JmsOptions options, Class<?> bean) {
         try {
-            return new ListenerSource(broker, listener, options, bean.getClassLoader());
+            return new ListenerSource(
+                    new JmsBroker(broker, ParleyQueue::new, ParleyTopic::new),
+                    listener,
+                    options,
+                    bean.getClassLoader());
         } catch (JMSException e) {
             // An outage must stay recognisable, so that the activation is tried again.
             throw e.getCause() instanceof BrokerException cause

@@ -2,9 +2,12 @@ package dev.parley.adapter;
 
 import dev.parley.adapter.outbound.ServerPool;
 import dev.parley.engine.security.Credentials;
+import dev.parley.jms.ParleyQueue;
+import dev.parley.jms.ParleyTopic;
 import dev.parley.jms.client.ConnectionConfig;
 import dev.parley.jms.client.ConnectionSupplier;
 import dev.parley.jms.provider.AbstractConnectionFactory;
+import dev.parley.jms.routing.JmsBroker;
 import dev.parley.jms.support.JmsOptions;
 import dev.parley.runtime.broker.Broker;
 import jakarta.resource.Referenceable;
@@ -41,7 +44,11 @@ public final class JmsConnectionFactory extends AbstractConnectionFactory implem
     @Override
     protected ConnectionConfig config() {
         Broker broker = connections.brokerForCaller();
-        return new ConnectionConfig(broker, () -> ConnectionSupplier.to(pool.connect(broker)), options(), true);
+        return new ConnectionConfig(
+                new JmsBroker(broker, ParleyQueue::new, ParleyTopic::new),
+                () -> ConnectionSupplier.to(pool.connect(broker)),
+                options(),
+                true);
     }
 
     @Override

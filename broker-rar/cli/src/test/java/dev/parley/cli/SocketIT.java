@@ -9,7 +9,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.parley.BrokerSession;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.runtime.Parley;
-import dev.parley.runtime.broker.Facades;
 import dev.parley.runtime.broker.ShellCommands;
 import dev.parley.runtime.script.LoggedOutput;
 import dev.parley.runtime.script.ScriptWaits;
@@ -140,7 +139,7 @@ class SocketIT {
     }
 
     private String assertResumes(Parley broker, String name) throws Exception {
-        var engine = Facades.brokerOf(broker).engine();
+        var engine = broker.internalBroker().engine();
         QualifiedName queue = new QualifiedName("dbo", name);
         String quoted = queue.toString();
         try (var session = ScriptSession.open(engine, new ScriptWaits(engine), new LoggedOutput())) {

@@ -3,10 +3,10 @@ package dev.parley.jms;
 import dev.parley.jms.client.ConnectionConfig;
 import dev.parley.jms.client.ConnectionSupplier;
 import dev.parley.jms.provider.AbstractXAConnectionFactory;
+import dev.parley.jms.routing.JmsBroker;
 import dev.parley.jms.support.JmsOptions;
 import dev.parley.runtime.Parley;
 import dev.parley.runtime.broker.Broker;
-import dev.parley.runtime.broker.Facades;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -49,8 +49,12 @@ public final class ParleyJmsConnectionFactory extends AbstractXAConnectionFactor
     private ParleyJmsConnectionFactory(JmsOptions options, Parley parley, boolean ownsBroker) {
         this.parley = parley;
         this.ownsBroker = ownsBroker;
-        Broker broker = Facades.brokerOf(parley);
-        config = new ConnectionConfig(broker, () -> ConnectionSupplier.to(broker.connect()), options, false);
+        Broker broker = parley.internalBroker();
+        config = new ConnectionConfig(
+                new JmsBroker(broker, ParleyQueue::new, ParleyTopic::new),
+                () -> ConnectionSupplier.to(broker.connect()),
+                options,
+                false);
     }
 
     /** Closes the broker, if this factory opened it. Close the connections first. */

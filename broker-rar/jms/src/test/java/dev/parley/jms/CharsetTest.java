@@ -19,6 +19,7 @@ import dev.parley.engine.node.Limits;
 import dev.parley.jms.client.ConnectionConfig;
 import dev.parley.jms.client.ConnectionSupplier;
 import dev.parley.jms.provider.AbstractXAConnectionFactory;
+import dev.parley.jms.routing.JmsBroker;
 import dev.parley.jms.support.JmsOptions;
 import dev.parley.runtime.TestStore;
 import dev.parley.runtime.TextSamples;
@@ -212,7 +213,10 @@ class CharsetTest extends JmsTest {
             @Override
             protected ConnectionConfig config() {
                 return new ConnectionConfig(
-                        sender, () -> ConnectionSupplier.to(sender.connect()), JmsOptions.resolve(Map.of()), false);
+                        new JmsBroker(sender, ParleyQueue::new, ParleyTopic::new),
+                        () -> ConnectionSupplier.to(sender.connect()),
+                        JmsOptions.resolve(Map.of()),
+                        false);
             }
         };
         try (JMSContext producer = connections.createContext()) {

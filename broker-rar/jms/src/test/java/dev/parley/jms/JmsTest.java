@@ -9,6 +9,7 @@ import dev.parley.engine.node.Limits;
 import dev.parley.jms.client.ConnectionConfig;
 import dev.parley.jms.client.ConnectionSupplier;
 import dev.parley.jms.provider.AbstractXAConnectionFactory;
+import dev.parley.jms.routing.JmsBroker;
 import dev.parley.jms.support.JmsErrors;
 import dev.parley.jms.support.JmsOptions;
 import dev.parley.runtime.TestStore;
@@ -86,7 +87,10 @@ abstract class JmsTest {
             @Override
             protected ConnectionConfig config() {
                 return new ConnectionConfig(
-                        broker, () -> ConnectionSupplier.to(broker.connect()), JmsOptions.resolve(options), managed);
+                        new JmsBroker(broker, ParleyQueue::new, ParleyTopic::new),
+                        () -> ConnectionSupplier.to(broker.connect()),
+                        JmsOptions.resolve(options),
+                        managed);
             }
         };
     }

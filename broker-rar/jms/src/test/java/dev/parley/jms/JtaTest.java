@@ -10,6 +10,7 @@ import dev.parley.Dialog;
 import dev.parley.ReceivedMessage;
 import dev.parley.jms.provider.ListenerOptions;
 import dev.parley.jms.provider.ListenerSource;
+import dev.parley.jms.routing.JmsBroker;
 import dev.parley.jms.support.JmsOptions;
 import dev.parley.runtime.activation.ListenerEndpoint;
 import dev.parley.runtime.session.GroupDelivery;
@@ -142,8 +143,11 @@ class JtaTest extends JmsTest {
     }
 
     private AutoCloseable activate(Map<String, Object> properties, MessageListener listener) throws JMSException {
-        ListenerSource source =
-                new ListenerSource(broker, ListenerOptions.parse(properties), JmsOptions.resolve(Map.of()), null);
+        ListenerSource source = new ListenerSource(
+                new JmsBroker(broker, ParleyQueue::new, ParleyTopic::new),
+                ListenerOptions.parse(properties),
+                JmsOptions.resolve(Map.of()),
+                null);
         var activation = broker.activate(source.source(), 2, connection -> new ListenerEndpoint() {
             @Override
             public boolean isTransacted() {

@@ -12,6 +12,7 @@ import dev.parley.jms.client.ConnectionSupplier;
 import dev.parley.jms.provider.AbstractXAConnectionFactory;
 import dev.parley.jms.provider.ListenerOptions;
 import dev.parley.jms.provider.ListenerSource;
+import dev.parley.jms.routing.JmsBroker;
 import dev.parley.jms.support.JmsOptions;
 import dev.parley.postgres.Login;
 import dev.parley.postgres.OwnConnections;
@@ -141,7 +142,10 @@ final class TestCluster implements AutoCloseable {
         List<String> bean(Topic topic) throws JMSException {
             List<String> heard = new CopyOnWriteArrayList<>();
             ListenerSource source = keep(new ListenerSource(
-                    broker, ListenerOptions.parse(Map.of("destination", topic)), JmsOptions.resolve(Map.of()), null));
+                    new JmsBroker(broker, ParleyQueue::new, ParleyTopic::new),
+                    ListenerOptions.parse(Map.of("destination", topic)),
+                    JmsOptions.resolve(Map.of()),
+                    null));
             keep(broker.activate(
                     source.source(),
                     1,
@@ -162,7 +166,10 @@ final class TestCluster implements AutoCloseable {
         @Override
         protected ConnectionConfig config() {
             return new ConnectionConfig(
-                    broker, () -> ConnectionSupplier.to(broker.connect()), JmsOptions.resolve(Map.of()), false);
+                    new JmsBroker(broker, ParleyQueue::new, ParleyTopic::new),
+                    () -> ConnectionSupplier.to(broker.connect()),
+                    JmsOptions.resolve(Map.of()),
+                    false);
         }
 
         private void sweep() {

@@ -18,6 +18,7 @@ import dev.parley.jms.client.JmsConnection;
 import dev.parley.jms.client.MessagingDomain;
 import dev.parley.jms.provider.ListenerOptions;
 import dev.parley.jms.provider.ListenerSource;
+import dev.parley.jms.routing.JmsBroker;
 import dev.parley.jms.simplified.JmsContext;
 import dev.parley.jms.support.JmsErrors;
 import dev.parley.jms.support.JmsOptions;
@@ -222,7 +223,10 @@ class TopicPermissionTest extends JmsTest {
                 + " ALTER QUEUE orders WITH ACTIVATION (EXECUTE AS 'shop')");
         List<String> refusals = new CopyOnWriteArrayList<>();
         ListenerSource source = keep(new ListenerSource(
-                broker, ListenerOptions.parse(Map.of("destination", "orders")), JmsOptions.resolve(Map.of()), null));
+                new JmsBroker(broker, ParleyQueue::new, ParleyTopic::new),
+                ListenerOptions.parse(Map.of("destination", "orders")),
+                JmsOptions.resolve(Map.of()),
+                null));
         keep(broker.activate(
                 source.source(),
                 1,
@@ -239,7 +243,10 @@ class TopicPermissionTest extends JmsTest {
     private JMSContext as(String user) {
         Caller caller = Callers.named(broker.engine().catalogs().current(), user);
         ConnectionConfig setup = new ConnectionConfig(
-                broker, () -> ConnectionSupplier.to(broker.connect()), JmsOptions.resolve(Map.of()), false);
+                new JmsBroker(broker, ParleyQueue::new, ParleyTopic::new),
+                () -> ConnectionSupplier.to(broker.connect()),
+                JmsOptions.resolve(Map.of()),
+                false);
         return keep(JmsErrors.unchecked(() -> new JmsContext(
                 new JmsConnection(setup, () -> caller, MessagingDomain.BOTH), JMSContext.AUTO_ACKNOWLEDGE)));
     }

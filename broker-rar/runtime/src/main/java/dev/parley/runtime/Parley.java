@@ -14,7 +14,6 @@ import dev.parley.runtime.activation.ActivationOptions;
 import dev.parley.runtime.activation.PlainListener;
 import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.broker.Brokers;
-import dev.parley.runtime.broker.Facades;
 import dev.parley.runtime.broker.RetryingStart;
 import dev.parley.runtime.config.Settings;
 import dev.parley.runtime.session.XASession;
@@ -52,7 +51,6 @@ public final class Parley implements BrokerConnectionFactory, AutoCloseable {
             return thread;
         });
         broker = open(settings, threads);
-        Facades.register(this, broker);
     }
 
     /**
@@ -141,6 +139,15 @@ public final class Parley implements BrokerConnectionFactory, AutoCloseable {
     @Override
     public BrokerRepairs repairs() {
         return broker.engine().repairs();
+    }
+
+    /**
+     * The broker behind this entry point. It is for Parley's own modules, and is not part of the API.
+     *
+     * @hidden
+     */
+    public Broker internalBroker() {
+        return broker;
     }
 
     /** Stops the listeners, rolls back the transactions that are not prepared, and releases the store. */

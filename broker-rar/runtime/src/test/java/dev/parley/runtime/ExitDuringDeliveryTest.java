@@ -6,7 +6,6 @@ import dev.parley.BrokerSession;
 import dev.parley.admin.MessageInfo;
 import dev.parley.engine.Engine;
 import dev.parley.runtime.activation.ActivationOptions;
-import dev.parley.runtime.broker.Facades;
 import dev.parley.testing.ChildJvm;
 import java.nio.file.Path;
 import java.util.List;
@@ -50,7 +49,7 @@ class ExitDuringDeliveryTest {
     public static void main(String[] store) {
         Parley broker = Parley.open(Map.of("store", store[0]));
         Runtime.getRuntime().addShutdownHook(new Thread(broker::close));
-        Engine engine = Facades.brokerOf(broker).engine();
+        Engine engine = broker.internalBroker().engine();
         engine.transactions()
                 .begin()
                 .deliver(ActivationOptions.parse(Map.of("queue", "Q")).source(engine.catalogs()));

@@ -21,7 +21,6 @@ import dev.parley.engine.store.Store;
 import dev.parley.postgres.Login;
 import dev.parley.postgres.Schema;
 import dev.parley.runtime.Parley;
-import dev.parley.runtime.broker.Facades;
 import dev.parley.runtime.config.StoreLocation;
 import dev.parley.sqlite.Backups;
 import dev.parley.testing.PostgresServer;
@@ -343,7 +342,7 @@ class BackupTest {
     }
 
     private static Engine engine(Parley parley) {
-        return Facades.brokerOf(parley).engine();
+        return parley.internalBroker().engine();
     }
 
     private static StoreLocation.Url postgres(String schema) {

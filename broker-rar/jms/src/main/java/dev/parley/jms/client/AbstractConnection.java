@@ -11,7 +11,7 @@ import jakarta.jms.ServerSessionPool;
 import jakarta.jms.Topic;
 import jakarta.jms.TopicConnection;
 
-/** The optional facility that connections leave out. */
+/** Refuses the methods that create a ConnectionConsumer, which is an optional facility of JMS. */
 public abstract class AbstractConnection implements QueueConnection, TopicConnection {
     abstract void require(MessagingDomain needed) throws IllegalStateException;
 

@@ -5,9 +5,12 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntPredicate;
 
-/** Wakes one waiting thread when it may be worth looking for a message again. Thread-safe. */
+/** Wakes one waiting thread when a message may have become available. Thread-safe. */
 final class ArrivalSignal implements Signals.Listener {
-    /** Some things give no signal, such as a delayed message on a dialog, or a transaction's timeout. */
+    /**
+     * The longest wait between two attempts. Some events send no signal, such as a delayed dialog message that falls
+     * due, or a transaction's timeout.
+     */
     static final long RECHECK_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
 
     private final IntPredicate concerns;
@@ -35,7 +38,7 @@ final class ArrivalSignal implements Signals.Listener {
         }
     }
 
-    /** Returns at once if it has rung since the last pause. */
+    /** Waits for a signal, and returns at once if one has come since the last pause. */
     void pause(long nanos) throws InterruptedException {
         if (wakeUps.tryAcquire(Math.min(nanos, RECHECK_NANOS), TimeUnit.NANOSECONDS)) {
             wakeUps.drainPermits();

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Tells one session's completion listeners, in the order of sending, on a thread that ends when it is idle. */
+/** Calls one session's completion listeners in the order of sending, on a thread that ends when it is idle. */
 final class CompletionNotifier {
     private static final Logger LOG = LoggerFactory.getLogger(CompletionNotifier.class);
     private static final long IDLE_SECONDS = 1;
@@ -33,7 +33,7 @@ final class CompletionNotifier {
         last = CompletableFuture.runAsync(() -> call(listener, message), executor);
     }
 
-    /** Refuses a call that would wait for the listener that makes it. */
+    /** Refuses a call from a completion listener that would wait for that same listener to return. */
     void requireOtherThread(String call) throws IllegalStateException {
         if (Thread.currentThread().equals(calling)) {
             throw new IllegalStateException("A CompletionListener cannot call " + call

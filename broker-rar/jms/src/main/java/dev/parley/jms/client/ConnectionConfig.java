@@ -1,7 +1,7 @@
 package dev.parley.jms.client;
 
+import dev.parley.jms.routing.JmsBroker;
 import dev.parley.jms.support.JmsOptions;
-import dev.parley.runtime.broker.Broker;
 import jakarta.jms.IllegalStateException;
 import java.util.function.Supplier;
 
@@ -12,7 +12,7 @@ import java.util.function.Supplier;
  * @param managed whether it is in a web or EJB container
  */
 public record ConnectionConfig(
-        Broker broker, Supplier<? extends ConnectionSupplier> connections, JmsOptions options, boolean managed) {
+        JmsBroker broker, Supplier<? extends ConnectionSupplier> connections, JmsOptions options, boolean managed) {
     /** Refuses what the specification bars in a container. */
     public void requireUnrestricted(String what) throws IllegalStateException {
         if (managed && !options.lenient()) {

@@ -1,10 +1,9 @@
 package dev.parley.jms.client;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.Engine;
 import dev.parley.engine.security.Caller;
+import dev.parley.jms.routing.JmsBroker;
 import dev.parley.jms.routing.MessageSources;
-import dev.parley.jms.routing.QueueResolver;
 import dev.parley.jms.routing.SendRouter;
 import dev.parley.jms.routing.SubscriptionRegistry;
 import dev.parley.jms.support.JmsErrors;
@@ -50,17 +49,17 @@ public class JmsConnection extends AbstractConnection {
         this.config = config;
         this.caller = caller;
         this.domain = domain;
-        Engine engine = config.broker().engine();
-        engine.lifecycle().requireOpen();
-        QueueResolver queues = new QueueResolver(engine, caller, config.options().autoCreate());
-        registry = new SubscriptionRegistry(engine, caller);
-        sends = new SendRouter(engine, queues);
-        sources = new MessageSources(engine, queues, registry);
-        temporaries = new TemporaryDestinations(
-                engine, registry, name -> sessions.stream().anyMatch(session -> session.reads(name)));
+        config.broker().requireOpen();
+        JmsBroker.Routing routing =
+                config.broker().routingFor(caller, config.options().autoCreate());
+        registry = routing.subscriptions();
+        sends = routing.sends();
+        sources = routing.sources();
+        temporaries =
+                new TemporaryDestinations(registry, name -> sessions.stream().anyMatch(session -> session.reads(name)));
         String configured = config.options().clientId();
         clientId = configured;
-        // A server's factory gives its one id to every connection of its pool.
+        // A server's factory gives the same client id to every connection of its pool, so none of them reserves it.
         clientIdRegistration = configured == null || config.managed() ? null : registry.clientId(configured);
     }
 
@@ -162,7 +161,7 @@ public class JmsConnection extends AbstractConnection {
         for (JmsSession session : sessions) {
             session.requireOutsideCallbacks("close");
         }
-        // Listeners that are running keep the use of every session until the last has returned.
+        // The sessions close only after every running listener has returned, since a listener may use any of them.
         started = false;
         sessions.forEach(JmsSession::stopPermanently);
         sessions.forEach(JmsSession::awaitDeliveries);
@@ -198,8 +197,8 @@ public class JmsConnection extends AbstractConnection {
         return id == null ? Set.of(ownName) : Set.of(ownName, clientName(id));
     }
 
-    final Engine engine() {
-        return config.broker().engine();
+    final JmsBroker broker() {
+        return config.broker();
     }
 
     final Supplier<Caller> caller() {
@@ -230,10 +229,10 @@ public class JmsConnection extends AbstractConnection {
         return started;
     }
 
-    /** If it is not, the exception listener is told. */
+    /** Reports a closed broker to the exception listener as well. */
     final boolean isBrokerOpen() {
         try {
-            engine().lifecycle().requireOpen();
+            broker().requireOpen();
             return true;
         } catch (BrokerException e) {
             report(JmsErrors.translate(e));
@@ -279,7 +278,7 @@ public class JmsConnection extends AbstractConnection {
     }
 
     private JmsSession open(MessagingDomain of, int mode) throws JMSException {
-        // In a container a mode that makes no sense is no error, as a JTA transaction overrides any.
+        // In a container an invalid mode is not an error, since a JTA transaction overrides the mode anyway.
         return register(() -> {
             int checked = config.managed() && !isMode(mode) ? Session.AUTO_ACKNOWLEDGE : checkedMode(mode);
             return new JmsSession(this, of, config.connections().get(), checked);
@@ -290,7 +289,7 @@ public class JmsConnection extends AbstractConnection {
         return mode >= Session.SESSION_TRANSACTED && mode <= Session.DUPS_OK_ACKNOWLEDGE;
     }
 
-    /** Much code says (false, 0) and means the default. */
+    /** Many applications pass (false, 0), and mean AUTO_ACKNOWLEDGE. */
     private static int modeOf(boolean transacted, int mode) {
         if (transacted) {
             return Session.SESSION_TRANSACTED;

@@ -63,7 +63,7 @@ public final class JmsConsumer implements QueueReceiver, TopicSubscriber {
         signal = new ArrivalSignal(source::concerns);
     }
 
-    /** A timeout as JMS gives it, in which zero means no limit. */
+    /** Converts a JMS timeout, in which zero means no limit, to the time to wait. */
     public static long toWaitMillis(long timeout) {
         return timeout == 0 ? FOREVER : timeout;
     }
@@ -120,7 +120,10 @@ public final class JmsConsumer implements QueueReceiver, TopicSubscriber {
         return receive(0, message -> {});
     }
 
-    /** A message that has no body of this type is put back untouched if the session acknowledges by itself. */
+    /**
+     * If the body is missing or of another type, and the session acknowledges automatically, the message stays in its
+     * queue.
+     */
     public <T> @Nullable T receiveBody(Class<T> type, long millis) throws JMSException {
         AtomicReference<@Nullable T> body = new AtomicReference<>();
         Consumer<Message> read = message -> body.set(JmsErrors.unchecked(() -> bodyOf(message, type)));
@@ -145,7 +148,8 @@ public final class JmsConsumer implements QueueReceiver, TopicSubscriber {
     static void awaitUnlocked(ReentrantLock lock) {
         lock.lock();
         try {
-            // Whoever held it has finished, and whoever comes next sees what was changed before.
+            // Taking the lock is the point: its last holder has finished, and its next holder sees this thread's
+            // changes.
         } finally {
             lock.unlock();
         }
@@ -171,7 +175,7 @@ public final class JmsConsumer implements QueueReceiver, TopicSubscriber {
         awaitUnlocked(busy);
     }
 
-    /** Gives the listener a message, if there are both. */
+    /** Gives the next message to the listener. Returns false if there is no listener or no message. */
     boolean deliver(ListenerCall call) throws JMSException {
         busy.lock();
         try {
@@ -190,7 +194,7 @@ public final class JmsConsumer implements QueueReceiver, TopicSubscriber {
         requireOpen();
         long start = System.nanoTime();
         LongSupplier nanosLeft = () -> TimeUnit.MILLISECONDS.toNanos(Math.max(millis, 0)) - (System.nanoTime() - start);
-        Signals signals = session.connection().engine().signals();
+        Signals signals = session.connection().broker().signals();
         signals.subscribe(signal);
         try {
             while (true) {
@@ -210,7 +214,10 @@ public final class JmsConsumer implements QueueReceiver, TopicSubscriber {
         }
     }
 
-    /** A full pool is no error for a caller that will try again, unless it has rolled a transaction back. */
+    /**
+     * Tries once to receive. An exhausted connection pool counts as "no message" if the caller will try again and the
+     * session had no transaction that the failure rolled back.
+     */
     private Optional<Message> attempt(Consumer<Message> check, boolean forListener, BooleanSupplier triesAgain)
             throws JMSException {
         boolean nothingHeld = session.transaction().held() == null;

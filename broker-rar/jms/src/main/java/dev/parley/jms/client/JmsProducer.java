@@ -20,7 +20,7 @@ import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** A producer. An asynchronous send does its work on the caller's thread too, and only the news comes on another. */
+/** A producer. An asynchronous send also runs on the caller's thread; only its completion listener runs on another. */
 public final class JmsProducer extends ProducerOptions implements QueueSender, TopicPublisher {
     private final JmsSession session;
     private final @Nullable Destination destination;
@@ -156,25 +156,25 @@ public final class JmsProducer extends ProducerOptions implements QueueSender, T
         }
         DestinationAddress address = DestinationAddress.of(to);
         JmsConnection connection = session.connection();
-        long now = connection.engine().clock().millis();
+        long now = connection.broker().currentTimeMillis();
         SendHeaders headers = new SendHeaders(
                 to,
-                "ID:" + connection.engine().ids().get(),
+                connection.broker().newMessageId(),
                 checkedMode(mode),
                 checkedPriority(priority),
                 now,
                 after(now, getDeliveryDelay()),
                 timeToLive <= 0 ? 0 : after(now, timeToLive));
         headers.applyTo(message);
-        Optional<UUID> opened = JmsErrors.checked(() ->
-                session.transaction().send(connection.sends().prepare(address, message, headers, connection.names()), address));
+        Optional<UUID> opened = JmsErrors.checked(() -> session.transaction()
+                .send(connection.sends().prepare(address, message, headers, connection.names()), address));
         if (opened.isPresent()) {
             MessageEncoder.noteHandle(message, opened.get());
         }
         return message;
     }
 
-    /** Stops short of the value that the engine takes for no time at all. */
+    /** Adds a duration to the time. The result stays below the value that means "never" to the engine. */
     private static long after(long now, long millis) {
         return now + Math.min(Math.max(millis, 0), ConversationEndpoint.NEVER - 1 - now);
     }

@@ -27,7 +27,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/** A session. Inside a JTA transaction its mode counts for nothing. */
+/** A session. Inside a JTA transaction its acknowledgement mode is ignored. */
 public class JmsSession extends SessionConsumers {
     private final JmsConnection connection;
     private final MessagingDomain domain;
@@ -46,11 +46,12 @@ public class JmsSession extends SessionConsumers {
         this.connection = connection;
         this.domain = domain;
         this.mode = mode;
-        transaction = new SessionTransaction(connection.engine(), connection.caller(), brokerConnection, mode);
+        transaction =
+                new SessionTransaction(connection.broker().transactions(), connection.caller(), brokerConnection, mode);
         receiveContext = new ReceiveContext(
                 new AllowedClasses(connection.config().options().allowedClasses(), null),
                 this::acknowledge,
-                connection.temporaries());
+                connection.broker().destinations().ownedBy(connection.temporaries()));
         dispatcher = new ListenerDispatcher(connection, transaction, consumers);
     }
 
@@ -86,7 +87,7 @@ public class JmsSession extends SessionConsumers {
         undo("The application called recover() on its JMS session.");
     }
 
-    /** Acknowledges all that the session has delivered, if it leaves that to the client. */
+    /** In CLIENT_ACKNOWLEDGE mode, acknowledges every message that the session has delivered. */
     public final void acknowledge() throws JMSException {
         requireOpen();
         if (mode == CLIENT_ACKNOWLEDGE) {
@@ -141,13 +142,13 @@ public class JmsSession extends SessionConsumers {
     @Override
     public final Queue createQueue(String name) throws JMSException {
         require(MessagingDomain.QUEUES);
-        return Destinations.queue(Destinations.requireName(name), connection.temporaries());
+        return receiveContext.destinations().queue(Destinations.requireName(name));
     }
 
     @Override
     public final Topic createTopic(String name) throws JMSException {
         require(MessagingDomain.TOPICS);
-        return Destinations.topic(Destinations.requireName(name), connection.temporaries());
+        return receiveContext.destinations().topic(Destinations.requireName(name));
     }
 
     @Override
@@ -172,7 +173,7 @@ public class JmsSession extends SessionConsumers {
         require(MessagingDomain.QUEUES);
         DestinationAddress address = DestinationAddress.of(queue);
         Selector parsed = Selector.parse(selector);
-        ReceiveContext browsing = new ReceiveContext(receiveContext.classes(), () -> {}, receiveContext.owner());
+        ReceiveContext browsing = new ReceiveContext(receiveContext.classes(), () -> {}, receiveContext.destinations());
         return new JmsBrowser(
                 this,
                 queue,
@@ -180,7 +181,7 @@ public class JmsSession extends SessionConsumers {
                 JmsErrors.checked(() -> connection.sources().browse(address, parsed, browsing)));
     }
 
-    /** Refuses a call that would wait for the listener that makes it. */
+    /** Refuses a call from a listener that would wait for that same listener to return. */
     public final void requireOutsideCallbacks(String call) throws IllegalStateException {
         requireOutsideListener(call);
         completions.requireOtherThread(call);
@@ -206,7 +207,7 @@ public class JmsSession extends SessionConsumers {
         JmsConsumer consumer = new JmsConsumer(this, destination, parsed, subscription.excluded() != null, source);
         consumers.add(consumer);
         if (closed.get()) {
-            // Another thread has closed the session meanwhile, and may have missed it.
+            // Another thread has closed the session meanwhile, and may not have seen this consumer.
             consumer.close();
         }
         return consumer;

@@ -31,7 +31,7 @@ final class ListenerDispatcher {
         signal = new ArrivalSignal(service -> consumers.stream().anyMatch(consumer -> consumer.concerns(service)));
     }
 
-    /** Call when a listener has come or gone, or the connection has started. */
+    /** Starts or wakes the thread. Call it when a listener has been set or removed, or the connection has started. */
     synchronized void refresh() {
         if (!running && hasListeners()) {
             running = true;
@@ -60,7 +60,7 @@ final class ListenerDispatcher {
     }
 
     private void run() {
-        Signals signals = connection.engine().signals();
+        Signals signals = connection.broker().signals();
         signals.subscribe(signal);
         try {
             while (keepRunning()) {

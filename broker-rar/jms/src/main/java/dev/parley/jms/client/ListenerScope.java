@@ -6,8 +6,8 @@ import jakarta.jms.MessageListener;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The transaction in which this thread's listener was given its message. A reply on that message's dialog joins it,
- * whichever session sends it, as it would otherwise wait for its own receive.
+ * Holds the transaction in which this thread's listener received its message. A reply on that message's dialog joins
+ * this transaction, whichever session sends it. Otherwise the reply would wait for the lock that the receive holds.
  */
 public final class ListenerScope {
     private static final ThreadLocal<@Nullable Transaction> CURRENT = new ThreadLocal<>();

@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 
 /** What a connection says about its provider. */
 final class ProviderMetaData implements ConnectionMetaData {
-    /** A class that is not in its jar has no version. */
+    /** The version comes from the jar's manifest, so it is missing when the classes are not in a jar. */
     private static final String VERSION =
             requireNonNullElse(ProviderMetaData.class.getPackage().getImplementationVersion(), "0.0");
 

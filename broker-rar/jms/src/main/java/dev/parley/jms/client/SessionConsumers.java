@@ -16,7 +16,7 @@ import jakarta.jms.TopicSession;
 import jakarta.jms.TopicSubscriber;
 import org.jspecify.annotations.Nullable;
 
-/** The many ways to ask a session for a consumer, reduced to one. */
+/** The session's methods that create consumers. They all end in {@link #consume}. */
 public abstract class SessionConsumers extends SessionMessages implements QueueSession, TopicSession {
     abstract JmsConnection connection();
 

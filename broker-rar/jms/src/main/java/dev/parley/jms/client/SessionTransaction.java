@@ -1,11 +1,11 @@
 package dev.parley.jms.client;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.Engine;
 import dev.parley.engine.poison.RollbackCause;
 import dev.parley.engine.security.Caller;
 import dev.parley.engine.transaction.Statements;
 import dev.parley.engine.transaction.Transaction;
+import dev.parley.engine.transaction.Transactions;
 import dev.parley.jms.destination.DestinationAddress;
 import dev.parley.jms.routing.PreparedSend;
 import dev.parley.jms.support.JmsErrors;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * that the session holds until it commits or acknowledges, else one of its own. Thread-safe.
  */
 final class SessionTransaction {
-    private final Engine engine;
+    private final Transactions transactions;
     private final Supplier<Caller> caller;
     private final ConnectionSupplier connection;
     private final int mode;
@@ -34,9 +34,9 @@ final class SessionTransaction {
     /** Null unless something is uncommitted or unacknowledged, so that an idle session keeps no database connection. */
     private @Nullable Transaction held;
 
-    SessionTransaction(Engine engine, Supplier<Caller> caller, ConnectionSupplier connection, int mode) {
+    SessionTransaction(Transactions transactions, Supplier<Caller> caller, ConnectionSupplier connection, int mode) {
         this.caller = caller;
-        this.engine = engine;
+        this.transactions = transactions;
         this.connection = connection;
         this.mode = mode;
     }
@@ -53,16 +53,14 @@ final class SessionTransaction {
         return held;
     }
 
-    /** A listener's message is held in every mode, until the listener has returned. */
+    /** A message for a listener stays uncommitted in every mode, until the listener has returned. */
     Optional<Message> receive(Function<Statements, Optional<Message>> attempt, boolean forListener) {
         Function<Statements, Optional<Message>> take = Statements.as(caller.get(), attempt);
         Transaction global = global();
         if (global != null) {
             return global.run(take);
         }
-        return acknowledgesItself() && !forListener
-                ? engine.transactions().runAlone(take)
-                : hold(take, Optional::isPresent);
+        return acknowledgesItself() && !forListener ? transactions.runAlone(take) : hold(take, Optional::isPresent);
     }
 
     Optional<UUID> send(PreparedSend send, DestinationAddress address) {
@@ -83,7 +81,7 @@ final class SessionTransaction {
                 }
             }
         }
-        return engine.transactions().runAlone(sending);
+        return transactions.runAlone(sending);
     }
 
     synchronized void commit() throws JMSException {
@@ -121,7 +119,7 @@ final class SessionTransaction {
         if (held != null) {
             return held.run(work);
         }
-        Transaction begun = engine.transactions().begin();
+        Transaction begun = transactions.begin();
         try {
             T result = begun.run(work);
             if (keepOpen.test(result)) {

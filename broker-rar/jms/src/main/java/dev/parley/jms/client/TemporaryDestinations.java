@@ -1,6 +1,5 @@
 package dev.parley.jms.client;
 
-import dev.parley.engine.Engine;
 import dev.parley.jms.destination.Temporary;
 import dev.parley.jms.routing.SubscriptionRegistry;
 import dev.parley.jms.support.JmsErrors;
@@ -16,10 +15,9 @@ final class TemporaryDestinations implements Temporary.Owner {
     private final SubscriptionRegistry registry;
     private final Predicate<String> hasConsumer;
     private final Map<String, SubscriptionRegistry.Registration> own = new ConcurrentHashMap<>();
-    private final Engine engine;
 
-    TemporaryDestinations(Engine engine, SubscriptionRegistry registry, Predicate<String> hasConsumer) {
-        this.engine = engine;
+    TemporaryDestinations(SubscriptionRegistry registry, Predicate<String> hasConsumer) {
+
         this.registry = registry;
         this.hasConsumer = hasConsumer;
     }
@@ -47,7 +45,7 @@ final class TemporaryDestinations implements Temporary.Owner {
         SubscriptionRegistry.Registration registration = own.remove(name);
         if (registration != null) {
             registration.close();
-        } else if (engine.catalogs().current().mailboxes().find(name).isPresent()) {
+        } else if (registry.exists(name)) {
             throw Temporary.notOwned(name);
         }
     }

@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a destination stands for.
+ * The parsed name of a destination.
  *
  * @param name without its prefix and options
  * @param opening how each send opens a dialog; null unless the kind is NEW_DIALOG
@@ -31,9 +31,9 @@ public record DestinationAddress(
     public static final String DIALOG_PREFIX = "dialog:";
     private static final String QUEUE_PREFIX = "broker-queue:";
     static final Set<String> OPTIONS = Set.of("from", "contract", "lifetime", "encryption", "systemMessages");
-    /** A service's name is often a URL, so only a known option ends it. */
+    /** A service's name is often a URL with a '?' of its own, so the options start only at a known option's name. */
     private static final Pattern FIRST_OPTION = Pattern.compile("\\?(?=(" + String.join("|", OPTIONS) + ")=)");
-    /** Someone must end a dialog first, and a stock JMS client never does. */
+    /** A dialog stays until one side ends it, and an ordinary JMS client never does. So these dialogs expire. */
     private static final int DEFAULT_LIFETIME_SECONDS = 24 * 60 * 60;
 
     /** The kinds of destination. */
@@ -49,10 +49,15 @@ public record DestinationAddress(
 
     public static DestinationAddress of(@Nullable Destination destination) throws JMSException {
         String name = Destinations.nameOf(destination);
-        if (!(destination instanceof Queue)) {
-            return new DestinationAddress(
-                    Temporary.namesTopic(name) ? Kind.TEMPORARY_TOPIC : Kind.TOPIC, name, null, false);
-        }
+        return destination instanceof Queue ? ofQueue(name) : ofTopic(name);
+    }
+
+    public static DestinationAddress ofTopic(String name) {
+        return new DestinationAddress(
+                Temporary.namesTopic(name) ? Kind.TEMPORARY_TOPIC : Kind.TOPIC, name, null, false);
+    }
+
+    public static DestinationAddress ofQueue(String name) throws InvalidDestinationException {
         try {
             Matcher options = FIRST_OPTION.matcher(name);
             return options.find()
@@ -72,12 +77,12 @@ public record DestinationAddress(
         return kind == Kind.TEMPORARY_QUEUE || kind == Kind.TEMPORARY_TOPIC;
     }
 
-    /** For a DIALOG. */
+    /** The dialog's handle, if the kind is DIALOG. */
     public UUID handle() {
         return UUID.fromString(name);
     }
 
-    /** Whether a name starts like one of the special kinds, in any case. */
+    /** Whether a name starts with one of the reserved prefixes, in upper or lower case. */
     static boolean hasPrefix(String name) {
         String lower = name.toLowerCase(Locale.ROOT);
         return lower.startsWith(DIALOG_PREFIX)

@@ -12,8 +12,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Refuses a name that was meant for another destination, and would silently make a new queue or topic. One that exists
- * under that very name is used, since a service's name is often a URL.
+ * Refuses a name that looks like a mistake, such as a misspelt option, which would otherwise create a new queue or
+ * topic unnoticed. If a destination with exactly that name exists it is used, since a service's name is often a URL.
  */
 public final class DestinationNameCheck {
     private static final Pattern OPTION =
@@ -23,7 +23,7 @@ public final class DestinationNameCheck {
     private static final Pattern MISPLACED_OPTION =
             Pattern.compile("(?i)[&;](" + String.join("|", DestinationAddress.OPTIONS) + ")=");
 
-    /** With the no-break and zero-width spaces and direction marks that come with copied text, and which strip() leaves. */
+    /** White space, including the invisible characters that come with copied text and that strip() leaves. */
     private static final String SPACE = "[\\p{javaWhitespace}\\p{IsWhite_Space}\\u200B\\u200E\\u200F\\u2060\\uFEFF]";
 
     private static final Pattern OUTER_SPACE = Pattern.compile("\\A" + SPACE + "|" + SPACE + "\\z");

@@ -1,9 +1,8 @@
 package dev.parley.jms.destination;
 
-import dev.parley.jms.ParleyQueue;
-import dev.parley.jms.ParleyTopic;
 import jakarta.jms.Destination;
 import java.util.Hashtable;
+import java.util.Set;
 import javax.naming.Context;
 import javax.naming.Name;
 import javax.naming.Reference;
@@ -11,9 +10,12 @@ import javax.naming.StringRefAddr;
 import javax.naming.spi.ObjectFactory;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the JNDI reference to a destination, and the destination from it. */
+/** Converts between a destination and its JNDI reference. Stored references name this class, so it cannot move. */
 public final class DestinationReferences implements ObjectFactory {
     private static final String NAME = "name";
+
+    /** A reference comes from outside, so it can make only these. */
+    private static final Set<String> CLASSES = Set.of("dev.parley.jms.ParleyQueue", "dev.parley.jms.ParleyTopic");
 
     public static Reference to(Class<? extends Destination> type, String name) {
         return new Reference(
@@ -25,13 +27,15 @@ public final class DestinationReferences implements ObjectFactory {
             @Nullable Object object,
             @Nullable Name name,
             @Nullable Context context,
-            @Nullable Hashtable<?, ?> environment) {
+            @Nullable Hashtable<?, ?> environment)
+            throws ReflectiveOperationException {
         if (object instanceof Reference reference
+                && CLASSES.contains(reference.getClassName())
                 && reference.get(NAME) instanceof StringRefAddr address
                 && address.getContent() instanceof String text) {
-            return reference.getClassName().equals(ParleyTopic.class.getName())
-                    ? new ParleyTopic(text)
-                    : new ParleyQueue(text);
+            return Class.forName(reference.getClassName())
+                    .getConstructor(String.class)
+                    .newInstance(text);
         }
         return null;
     }

@@ -10,7 +10,10 @@ import java.io.Serializable;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** A temporary queue or topic. Copies of it travel in messages, and are equal to it. */
+/**
+ * A temporary queue or topic. Two objects with the same name are equal. Serialised destinations name this class, so it
+ * cannot move.
+ */
 public abstract sealed class Temporary implements Destination, Serializable {
     private static final long serialVersionUID = 1L;
     private static final String QUEUE_PREFIX = "temporary-queue:";

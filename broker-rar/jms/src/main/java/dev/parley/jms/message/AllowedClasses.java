@@ -24,7 +24,7 @@ public record AllowedClasses(List<String> names, @Nullable ClassLoader loader) {
     static final AllowedClasses ANY = new AllowedClasses(List.of("*"), null);
 
     private static final int MAX_DEPTH = 200;
-    /** A hash table is longer than its content, but no honest array is this much longer than the whole body. */
+    /** Limits an array's length by the body's size. It is generous, since a hash table has more slots than entries. */
     private static final long SLOTS_PER_BYTE = 64;
 
     private static final Pattern JDK_VALUES = Pattern.compile(

@@ -47,7 +47,7 @@ public final class JmsHeaders {
 
     private JmsHeaders() {}
 
-    /** Zero if it is missing, or if a native sender has given something other than a number. */
+    /** The header as a number. Zero if it is missing, or if a sender that does not use JMS gave another type. */
     public static long number(Map<String, Object> headers, String name) {
         return headers.get(name) instanceof Number number ? number.longValue() : 0;
     }

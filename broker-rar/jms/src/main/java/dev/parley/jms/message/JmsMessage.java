@@ -174,7 +174,7 @@ public class JmsMessage extends HeaderFields {
     }
 
     @Override
-    @SuppressWarnings("rawtypes") // As the interface has it.
+    @SuppressWarnings("rawtypes") // The JMS interface declares the raw type.
     public final boolean isBodyAssignableTo(Class type) throws JMSException {
         try {
             Object body = body();
@@ -192,7 +192,7 @@ public class JmsMessage extends HeaderFields {
 
     void eraseBody() {}
 
-    /** What {@code getBody} does besides returning the body. */
+    /** Resets the read position, as {@code getBody} must for a BytesMessage. */
     void rewind() {}
 
     /** A copy of the whole body; null if there is none. */
@@ -210,7 +210,7 @@ public class JmsMessage extends HeaderFields {
         properties.put(name, value);
     }
 
-    /** For the time that a listener has a received message. */
+    /** Puts a received message's ids into the logging context, until the result is closed. */
     public final LogIds.Scope showInLog() {
         return requireNonNull(ids).open();
     }

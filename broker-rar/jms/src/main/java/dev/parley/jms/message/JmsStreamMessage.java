@@ -196,7 +196,7 @@ public final class JmsStreamMessage extends JmsMessage implements StreamMessage 
     }
 
     private <T extends @Nullable Object> T read(Conversion<T> conversion) throws JMSException {
-        // A buffer that the array filled exactly has had all of it, though readBytes has yet to say so.
+        // The last readBytes read the array to its end, but filled its buffer and so did not move past it.
         if (current() instanceof byte[] bytes && offset == bytes.length) {
             advance();
         }

@@ -12,7 +12,6 @@ import dev.parley.engine.message.Envelope;
 import dev.parley.engine.message.LogIds;
 import dev.parley.engine.message.Received;
 import dev.parley.engine.xml.ErrorBody;
-import dev.parley.jms.destination.Destinations;
 import jakarta.jms.DeliveryMode;
 import jakarta.jms.Message;
 import java.io.IOException;
@@ -21,12 +20,12 @@ import java.util.Map;
 
 /** Turns what the broker has stored, whoever sent it, into a read-only JMS message. */
 public final class MessageDecoder {
-    /** How the headers start in which the engine gives a dead letter's origin and cause. */
+    /** The prefix of the headers in which the engine records a dead letter's origin and cause. */
     private static final String DEAD_LETTER = JmsHeaders.OWN + "Dead";
 
     private MessageDecoder() {}
 
-    /** Its header fields and properties, as a selector sees them. Needs no body. */
+    /** The message's header fields and properties, as a selector sees them. The body is not read. */
     public static Map<String, Object> fieldsOf(Received received) {
         var stored = received.message();
         DialogFacts dialog = received.dialog();
@@ -60,13 +59,13 @@ public final class MessageDecoder {
         message.setJMSMessageID(JmsHeaders.text(fields, JmsHeaders.MESSAGE_ID));
         message.setJMSTimestamp(JmsHeaders.number(fields, JmsHeaders.TIMESTAMP));
         message.setJMSCorrelationID(JmsHeaders.text(fields, JmsHeaders.CORRELATION_ID));
-        message.setJMSDestination(Destinations.decode(
-                requireNonNullElse(
+        message.setJMSDestination(receiveContext
+                .destinations()
+                .decode(requireNonNullElse(
                         JmsHeaders.text(fields, JmsHeaders.DESTINATION),
-                        received.dialog().service()),
-                receiveContext.owner()));
+                        received.dialog().service())));
         if (fields.get(JmsHeaders.REPLY_TO) instanceof String replyTo) {
-            message.setJMSReplyTo(Destinations.decode(replyTo, receiveContext.owner()));
+            message.setJMSReplyTo(receiveContext.destinations().decode(replyTo));
         }
         message.setJMSDeliveryMode(
                 JmsHeaders.NON_PERSISTENT.equals(fields.get(JmsHeaders.DELIVERY_MODE))
@@ -104,7 +103,8 @@ public final class MessageDecoder {
                 case OBJECT -> new JmsObjectMessage(body, classes);
             };
         } catch (IOException | BrokerException e) {
-            // A native sender has copied a JMS message's headers onto a body of its own.
+            // The body does not match its header: a sender that does not use JMS has copied the headers of a JMS
+            // message.
             return new JmsBytesMessage(body);
         }
     }

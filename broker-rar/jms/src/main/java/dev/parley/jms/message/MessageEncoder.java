@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class MessageEncoder {
     private MessageEncoder() {}
 
-    /** All but the header fields that a {@link SendHeaders} adds. */
+    /** Converts everything except the header fields that {@link SendHeaders} adds. */
     public static OutgoingMessage of(Message message) throws JMSException {
         OutgoingMessage outgoing = withOwnBody(message).payload(MessageType.DEFAULT.name());
         for (Map.Entry<String, @Nullable Object> header : headersOf(message).entrySet()) {
@@ -48,12 +48,12 @@ public final class MessageEncoder {
         return typed;
     }
 
-    /** Whether it was a plain Message, which has no body. */
+    /** Whether the message was a plain Message, which has no body. */
     public static boolean isBare(OutgoingMessage message) {
         return BodyKind.of(message.headers()).equals(Optional.of(BodyKind.NONE));
     }
 
-    /** Tells the sender which dialog its message has opened, even if that is a received one that it passes on. */
+    /** Records on a sent message the handle of the dialog that it opened, even if its properties are read-only. */
     public static void noteHandle(Message message, UUID handle) throws JMSException {
         if (message instanceof JmsMessage own) {
             own.setProviderProperty(JmsHeaders.HANDLE, handle.toString());
@@ -62,7 +62,7 @@ public final class MessageEncoder {
         try {
             message.setStringProperty(JmsHeaders.HANDLE, handle.toString());
         } catch (MessageNotWriteableException e) {
-            // It has been sent, so failing now would be a lie. The replies carry the handle too.
+            // The message has been sent, so the send must not fail now. The replies carry the handle too.
         }
     }
 

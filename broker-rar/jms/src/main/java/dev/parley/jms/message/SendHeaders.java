@@ -21,7 +21,8 @@ public record SendHeaders(
         try {
             message.setJMSDestination(destination);
         } catch (InvalidDestinationException | ClassCastException e) {
-            // Some providers' messages take only their own destinations. What is stored comes from this stamp.
+            // Some providers' messages accept only their own destinations. The stored destination comes from this
+            // record.
         }
         message.setJMSMessageID(id);
         message.setJMSDeliveryMode(deliveryMode);

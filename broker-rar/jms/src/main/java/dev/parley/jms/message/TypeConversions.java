@@ -81,7 +81,7 @@ final class TypeConversions {
                 || value instanceof String;
     }
 
-    /** A value for a map or a stream, safe from later changes. */
+    /** Checks a value for a MapMessage or a StreamMessage, and copies it if it is an array. */
     static @Nullable Object item(@Nullable Object value) throws MessageFormatException {
         if (value != null && !isProperty(value) && !(value instanceof Character) && !(value instanceof byte[])) {
             throw new MessageFormatException("This message cannot hold a "

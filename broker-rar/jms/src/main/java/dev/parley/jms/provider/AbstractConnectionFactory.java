@@ -19,10 +19,7 @@ import jakarta.jms.TopicConnectionFactory;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Every method of the three plain connection factories. A host extends it, and says what a connection is made from; in
- * a container, that {@link ConnectionConfig} is a managed one.
- */
+/** Implements the three connection factories without XA. A subclass supplies the {@link ConnectionConfig}. */
 public abstract class AbstractConnectionFactory implements QueueConnectionFactory, TopicConnectionFactory {
     /** Asked for each new connection. It may throw a {@link dev.parley.BrokerException}. */
     protected abstract ConnectionConfig config();
@@ -83,7 +80,7 @@ public abstract class AbstractConnectionFactory implements QueueConnectionFactor
     public final JMSContext createContext(@Nullable String user, @Nullable String password, int mode) {
         return JmsErrors.unchecked(() -> JmsErrors.checked(() -> {
             ConnectionConfig config = config();
-            // A container leaves a context no way to commit or acknowledge.
+            // In a container a context may neither commit nor acknowledge, so those modes are replaced.
             int inContainer = mode == JMSContext.DUPS_OK_ACKNOWLEDGE ? mode : JMSContext.AUTO_ACKNOWLEDGE;
             int effective = config.managed() ? inContainer : JmsConnection.checkedMode(mode);
             return new JmsContext(
@@ -91,7 +88,9 @@ public abstract class AbstractConnectionFactory implements QueueConnectionFactor
         }));
     }
 
-    /** The container's sign-on comes first, as the connector specification has it, and the factory's own last. */
+    /**
+     * Uses the container's credentials, as the connector specification requires, else the caller's, else the factory's.
+     */
     final Supplier<Caller> signOn(ConnectionConfig config, @Nullable String user, @Nullable String password) {
         Credentials credentials = containerSignOn();
         if (credentials == null) {
@@ -99,7 +98,7 @@ public abstract class AbstractConnectionFactory implements QueueConnectionFactor
                     ? config.options().login()
                     : new Credentials(user, requireNonNullElse(password, ""));
         }
-        return config.broker().engine().callers().signOn(credentials);
+        return config.broker().signOn(credentials);
     }
 
     private JmsConnection connect(MessagingDomain domain, @Nullable String user, @Nullable String password)

@@ -1,8 +1,6 @@
 package dev.parley.jms.provider;
 
 import dev.parley.BrokerException;
-import dev.parley.jms.ParleyQueue;
-import dev.parley.jms.ParleyTopic;
 import dev.parley.jms.destination.DestinationAddress;
 import dev.parley.jms.routing.Subscription;
 import dev.parley.jms.selector.Selector;
@@ -17,7 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The standard activation properties of a message-driven bean, checked. That needs no broker. */
+/** The standard activation properties of a message-driven bean, parsed and checked without a broker. */
 public record ListenerOptions(DestinationAddress address, Selector selector, Subscription subscription) {
     private static final String DESTINATION = "destination";
     private static final String TYPE = "destinationType";
@@ -61,10 +59,11 @@ public record ListenerOptions(DestinationAddress address, Selector selector, Sub
         boolean topic = type.filter("Topic"::equalsIgnoreCase).isPresent();
         String name = values.text(DESTINATION)
                 .orElseThrow(() -> values.wrong(DESTINATION, "is not set. Give it, or destinationLookup"));
-        Destination named = topic ? new ParleyTopic(name) : new ParleyQueue(name);
+
         try {
-            DestinationAddress address =
-                    DestinationAddress.of(given instanceof Destination resolved ? resolved : named);
+            DestinationAddress address = given instanceof Destination resolved
+                    ? DestinationAddress.of(resolved)
+                    : topic ? DestinationAddress.ofTopic(name) : DestinationAddress.ofQueue(name);
             if (type.isPresent() && address.isTopic() != topic) {
                 throw values.wrong(TYPE, "is " + type.get() + ", but '" + name + "' is not one");
             }
@@ -97,7 +96,7 @@ public record ListenerOptions(DestinationAddress address, Selector selector, Sub
         return new Subscription(clientId, name, durable, shared, null);
     }
 
-    /** Returns whether it is the other one. */
+    /** Reads a property that has two valid values. Returns false for the default, and true for the other. */
     private static boolean isOtherChoice(NamedValues values, String name, String byDefault, String other) {
         String value = values.text(name).orElse(byDefault).strip();
         if (!value.equalsIgnoreCase(byDefault) && !value.equalsIgnoreCase(other)) {

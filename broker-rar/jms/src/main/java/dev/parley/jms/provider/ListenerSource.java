@@ -1,15 +1,13 @@
 package dev.parley.jms.provider;
 
-import dev.parley.engine.Engine;
 import dev.parley.engine.request.ReceiveSource;
 import dev.parley.engine.security.Caller;
 import dev.parley.jms.client.ListenerScope;
 import dev.parley.jms.message.AllowedClasses;
 import dev.parley.jms.message.ReceiveContext;
+import dev.parley.jms.routing.JmsBroker;
 import dev.parley.jms.routing.MessageSource;
 import dev.parley.jms.routing.MessageSources;
-import dev.parley.jms.routing.QueueResolver;
-import dev.parley.jms.routing.SubscriptionRegistry;
 import dev.parley.jms.support.JmsErrors;
 import dev.parley.jms.support.JmsOptions;
 import dev.parley.runtime.broker.Broker;
@@ -18,29 +16,33 @@ import jakarta.jms.JMSException;
 import jakarta.jms.MessageListener;
 import org.jspecify.annotations.Nullable;
 
-/** What a message-driven bean reads: give its intake to {@link Broker#activate}, and each delivery back to it. Thread-safe. */
+/**
+ * The queue or subscription that a message-driven bean reads. Give {@link #source()} to {@link Broker#activate}, and
+ * pass each delivery to {@link #deliver}. Thread-safe.
+ */
 public final class ListenerSource implements AutoCloseable {
     private final MessageSource source;
     private final ReceiveContext receiveContext;
 
     /** Creates the queue or the subscription if need be. The loader is the application's, for an ObjectMessage. */
-    public ListenerSource(Broker broker, ListenerOptions listener, JmsOptions options, @Nullable ClassLoader loader)
+    public ListenerSource(JmsBroker broker, ListenerOptions listener, JmsOptions options, @Nullable ClassLoader loader)
             throws JMSException {
-        Engine engine = broker.engine();
-        MessageSources sources = new MessageSources(
-                engine,
-                new QueueResolver(engine, () -> Caller.OWNER, options.autoCreate()),
-                new SubscriptionRegistry(engine, () -> Caller.OWNER));
+        MessageSources sources =
+                broker.routingFor(() -> Caller.OWNER, options.autoCreate()).sources();
         source =
                 JmsErrors.checked(() -> sources.open(listener.address(), listener.selector(), listener.subscription()));
-        receiveContext = new ReceiveContext(new AllowedClasses(options.allowedClasses(), loader), () -> {}, null);
+        receiveContext = new ReceiveContext(
+                new AllowedClasses(options.allowedClasses(), loader), () -> {}, broker.destinations());
     }
 
     public ReceiveSource source() {
         return source.source().orElseThrow();
     }
 
-    /** Calls the listener once, or not at all for a message that is the provider's own business. */
+    /**
+     * Calls the listener once. An expired message, or a system message that the bean did not ask for, is handled here
+     * instead.
+     */
     public void deliver(GroupDelivery delivery, MessageListener listener) {
         delivery.transaction()
                 .run(statements ->

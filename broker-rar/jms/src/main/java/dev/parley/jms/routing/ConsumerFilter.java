@@ -1,22 +1,25 @@
 package dev.parley.jms.routing;
 
 import dev.parley.MessageKind;
-import dev.parley.engine.Engine;
 import dev.parley.engine.message.Envelope;
 import dev.parley.engine.message.Received;
 import dev.parley.engine.request.MessageFilter;
 import dev.parley.jms.message.JmsHeaders;
 import dev.parley.jms.message.MessageDecoder;
 import dev.parley.jms.selector.Selector;
+import java.time.InstantSource;
 
-/** Which messages a consumer is offered. The engine sees to the delay and expiry of one-shots, and this to those on dialogs. */
+/**
+ * Decides which messages a consumer takes. It applies the delivery delay and the expiry of messages on dialogs; the
+ * engine does that for plain messages.
+ */
 final class ConsumerFilter implements MessageFilter {
-    private final Engine engine;
+    private final InstantSource clock;
     private final Selector selector;
     private final boolean systemMessages;
 
-    ConsumerFilter(Engine engine, Selector selector, boolean systemMessages) {
-        this.engine = engine;
+    ConsumerFilter(InstantSource clock, Selector selector, boolean systemMessages) {
+        this.clock = clock;
         this.selector = selector;
         this.systemMessages = systemMessages;
     }
@@ -31,7 +34,7 @@ final class ConsumerFilter implements MessageFilter {
         return selector.text() != null;
     }
 
-    /** Whether the application would be given it now. */
+    /** Whether the application would be given this message now. */
     boolean shows(Received offer) {
         return !isHidden(offer) && !hasExpired(offer) && matches(offer);
     }
@@ -42,11 +45,11 @@ final class ConsumerFilter implements MessageFilter {
 
     boolean hasExpired(Received offer) {
         long expiration = dialogTime(offer, JmsHeaders.EXPIRATION);
-        return expiration != 0 && expiration <= engine.clock().millis();
+        return expiration != 0 && expiration <= clock.millis();
     }
 
     private boolean matches(Received offer) {
-        return dialogTime(offer, JmsHeaders.DELIVERY_TIME) <= engine.clock().millis()
+        return dialogTime(offer, JmsHeaders.DELIVERY_TIME) <= clock.millis()
                 && (!isSelective() || selector.selects(MessageDecoder.fieldsOf(offer)));
     }
 

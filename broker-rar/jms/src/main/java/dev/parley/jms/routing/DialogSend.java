@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 import dev.parley.BrokerException;
 import dev.parley.DialogState;
 import dev.parley.OutgoingMessage;
-import dev.parley.engine.Engine;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.object.MessageType;
 import dev.parley.engine.message.DialogFacts;
+import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.request.Ending;
 import dev.parley.engine.request.NewDialog;
 import dev.parley.engine.transaction.Statements;
@@ -29,14 +29,14 @@ final class DialogSend implements PreparedSend {
     private static final Set<String> SYSTEM_TYPES =
             Set.of(MessageType.END_DIALOG.name(), MessageType.ERROR.name(), MessageType.TIMER.name());
 
-    private final Engine engine;
+    private final Catalogs catalogs;
     private final DestinationAddress address;
     private final OutgoingMessage message;
     private final @Nullable Ending ending;
 
-    DialogSend(Engine engine, DestinationAddress address, Message original, OutgoingMessage message)
+    DialogSend(Catalogs catalogs, DestinationAddress address, Message original, OutgoingMessage message)
             throws JMSException {
-        this.engine = engine;
+        this.catalogs = catalogs;
         this.address = address;
         this.message = message;
         if (original.propertyExists(JmsHeaders.ERROR)) {
@@ -69,7 +69,7 @@ final class DialogSend implements PreparedSend {
         if (ending == null || !(ending instanceof Ending.WithError || MessageEncoder.isBare(message))) {
             send(statements, statements.resume(handle));
         }
-        // A consumer may have ended this side already, on meeting the far side's EndDialog.
+        // A consumer may have ended this side already, when it received the far side's EndDialog.
         if (ending != null
                 && !Set.of(DialogState.CLOSED, DialogState.DISCONNECTED_OUTBOUND)
                         .contains(statements.stateOf(handle))) {
@@ -83,7 +83,7 @@ final class DialogSend implements PreparedSend {
         try {
             send(statements, dialog);
         } catch (BrokerException e) {
-            // The transaction may go on, and must not commit a dialog that nobody knows of.
+            // The transaction may still commit, and the application has no handle with which to end this dialog.
             statements.end(dialog.handle(), new Ending.WithCleanup());
             throw e;
         }
@@ -98,9 +98,9 @@ final class DialogSend implements PreparedSend {
     }
 
     private String typeOn(DialogFacts dialog) {
-        Catalog catalog = engine.catalogs().current();
+        Catalog catalog = catalogs.current();
         List<String> own = sendable(catalog, dialog, dialog.initiator());
-        // Camel's reply echoes the type of the request, which then counts as none.
+        // Camel copies the request's JMSType to its reply. So a type that only the far side may send is ignored.
         if (message.headers().get(JmsHeaders.TYPE) instanceof String given
                 && (own.contains(given)
                         || !sendable(catalog, dialog, !dialog.initiator()).contains(given))) {

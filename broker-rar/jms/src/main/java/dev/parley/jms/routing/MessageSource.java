@@ -4,7 +4,6 @@ import dev.parley.BrokerException;
 import dev.parley.DialogError;
 import dev.parley.MessageKind;
 import dev.parley.OutgoingMessage;
-import dev.parley.engine.Engine;
 import dev.parley.engine.catalog.BuiltIn;
 import dev.parley.engine.catalog.object.MessageType;
 import dev.parley.engine.catalog.object.PoisonHandling;
@@ -13,14 +12,15 @@ import dev.parley.engine.message.DialogFacts;
 import dev.parley.engine.message.Received;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Removal;
+import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.removal.SetAsideCause;
 import dev.parley.engine.request.Ending;
 import dev.parley.engine.request.PlainSend;
 import dev.parley.engine.request.ReceiveSource;
+import dev.parley.engine.subscription.Mailboxes;
 import dev.parley.engine.transaction.Statements;
 import dev.parley.engine.xml.BodyText;
 import dev.parley.engine.xml.ErrorBody;
-import dev.parley.jms.ParleyQueue;
 import dev.parley.jms.destination.DestinationAddress;
 import dev.parley.jms.message.JmsHeaders;
 import dev.parley.jms.message.JmsMessage;
@@ -32,26 +32,32 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Where one consumer's messages come from. It does for the consumer what a dialog needs and JMS has no words for. */
+/**
+ * Where one consumer's messages come from. JMS cannot end a dialog, so this class does it for the consumer when an
+ * EndDialog or an Error arrives, or a dialog's message has expired.
+ */
 public final class MessageSource implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(MessageSource.class);
 
-    private final Engine engine;
+    private final Catalogs catalogs;
+    private final Mailboxes mailboxes;
     private final DestinationAddress address;
     private final ConsumerFilter filter;
-    /** Null for one dialog. */
+    /** Null if the consumer reads a single dialog. */
     private final @Nullable ReceiveSource source;
 
     private final SubscriptionRegistry.@Nullable Registration subscription;
     private volatile boolean dialogSeen;
 
     MessageSource(
-            Engine engine,
+            Catalogs catalogs,
+            Mailboxes mailboxes,
             DestinationAddress address,
             ConsumerFilter filter,
             @Nullable ReceiveSource source,
             SubscriptionRegistry.@Nullable Registration subscription) {
-        this.engine = engine;
+        this.catalogs = catalogs;
+        this.mailboxes = mailboxes;
         this.address = address;
         this.filter = filter;
         this.source = source;
@@ -63,23 +69,20 @@ public final class MessageSource implements AutoCloseable {
     }
 
     public Optional<ReceiveSource> source() {
-        return Optional.ofNullable(source).map(engine.mailboxes()::follow);
+        return Optional.ofNullable(source).map(mailboxes::follow);
     }
 
-    /** Whether news of this service may be news for the consumer. */
+    /** Whether a message that arrives for this service may be for this consumer. */
     public boolean concerns(int service) {
         return source == null
-                || engine.mailboxes()
-                        .follow(source)
-                        .servicesIn(engine.catalogs().current())
-                        .contains(service);
+                || mailboxes.follow(source).servicesIn(catalogs.current()).contains(service);
     }
 
-    /** Never waits. */
+    /** Receives the next message for the application, without waiting for one. */
     public Optional<Message> take(Statements statements, ReceiveContext receiveContext) {
         while (true) {
             Optional<Received> next =
-                    source != null ? fromSource(statements, engine.mailboxes().follow(source)) : fromDialog(statements);
+                    source != null ? fromSource(statements, mailboxes.follow(source)) : fromDialog(statements);
             Optional<Message> message = next.flatMap(received -> present(statements, received, receiveContext));
             if (next.isEmpty() || message.isPresent()) {
                 return message;
@@ -87,7 +90,10 @@ public final class MessageSource implements AutoCloseable {
         }
     }
 
-    /** Empty for a message that is not for the application, and has now been dealt with. */
+    /**
+     * Converts a received message for the application. An expired or hidden system message is handled here, and the
+     * result is then empty.
+     */
     public Optional<Message> present(Statements statements, Received received, ReceiveContext receiveContext) {
         DialogFacts dialog = received.dialog();
         if (filter.isHidden(received)) {
@@ -99,15 +105,16 @@ public final class MessageSource implements AutoCloseable {
             return Optional.empty();
         }
         JmsMessage message = MessageDecoder.of(received, receiveContext);
-        // Frameworks answer any JMSReplyTo, so one at the initiator would echo for ever.
+        // Only the target gets a JMSReplyTo. Frameworks answer every message that has one, so with one on both sides
+        // they would answer each other for ever.
         if (message.getJMSReplyTo() == null
                 && !dialog.isOneShot()
                 && !dialog.initiator()
                 && received.message().kind() == MessageKind.APPLICATION
-                && !DialogSend.sendable(engine.catalogs().current(), dialog, false)
-                        .isEmpty()
+                && !DialogSend.sendable(catalogs.current(), dialog, false).isEmpty()
                 && statements.canSend(dialog.handle())) {
-            message.setJMSReplyTo(new ParleyQueue(DestinationAddress.DIALOG_PREFIX + dialog.handle()));
+            message.setJMSReplyTo(
+                    receiveContext.destinations().queue(DestinationAddress.DIALOG_PREFIX + dialog.handle()));
         }
         return Optional.of(message);
     }
@@ -120,7 +127,7 @@ public final class MessageSource implements AutoCloseable {
     }
 
     private Optional<Received> fromSource(Statements statements, ReceiveSource from) {
-        if (!from.existsIn(engine.catalogs().current())) {
+        if (!from.existsIn(catalogs.current())) {
             if (address.isTopic() || address.isTemporary()) {
                 // This node's lease has lapsed, and the sweeper is about to make the mailbox again.
                 return Optional.empty();
@@ -183,8 +190,7 @@ public final class MessageSource implements AutoCloseable {
                 .withHeader(JmsHeaders.DESTINATION, "queue:" + dialog.service())
                 .withHeader("dialog", dialog.handle().toString())
                 .withHeader("errorCode", error.code());
-        engine.catalogs()
-                .current()
+        catalogs.current()
                 .services()
                 .find(PoisonHandling.DEAD_LETTERS)
                 .filter(service -> service.contracts().contains(BuiltIn.DEFAULT_CONTRACT))

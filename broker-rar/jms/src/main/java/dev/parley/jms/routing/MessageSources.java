@@ -1,8 +1,10 @@
 package dev.parley.jms.routing;
 
-import dev.parley.engine.Engine;
 import dev.parley.engine.message.Received;
+import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.request.ReceiveSource;
+import dev.parley.engine.subscription.Mailboxes;
+import dev.parley.engine.transaction.Browser;
 import dev.parley.jms.destination.DestinationAddress;
 import dev.parley.jms.destination.DestinationNameCheck;
 import dev.parley.jms.message.MessageDecoder;
@@ -11,34 +13,53 @@ import dev.parley.jms.selector.Selector;
 import jakarta.jms.InvalidDestinationException;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
+import java.time.InstantSource;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.StreamSupport;
 
 /** Opens what consumers and browsers read. Thread-safe. */
 public final class MessageSources {
-    private final Engine engine;
+    private final Catalogs catalogs;
+    private final Mailboxes mailboxes;
+    private final InstantSource clock;
+    private final Function<Set<Integer>, Browser> browsers;
     private final QueueResolver queues;
     private final SubscriptionRegistry registry;
 
-    public MessageSources(Engine engine, QueueResolver queues, SubscriptionRegistry registry) {
-        this.engine = engine;
+    /** {@code browsers} gives the waiting messages of the services with these ids. */
+    public MessageSources(
+            Catalogs catalogs,
+            Mailboxes mailboxes,
+            InstantSource clock,
+            Function<Set<Integer>, Browser> browsers,
+            QueueResolver queues,
+            SubscriptionRegistry registry) {
+        this.catalogs = catalogs;
+        this.mailboxes = mailboxes;
+        this.clock = clock;
+        this.browsers = browsers;
         this.queues = queues;
         this.registry = registry;
     }
 
-    /** The subscription counts only for a topic, whose selector is then applied as messages are published. */
+    /**
+     * Opens a consumer's source. The subscription is used only for a topic, where the selector is applied at
+     * publication.
+     */
     public MessageSource open(DestinationAddress address, Selector selector, Subscription subscription)
             throws JMSException {
-        DestinationNameCheck.refuse(address, engine.catalogs());
+        DestinationNameCheck.refuse(address, catalogs);
         ConsumerFilter filter =
-                new ConsumerFilter(engine, address.isTopic() ? Selector.ALL : selector, address.systemMessages());
+                new ConsumerFilter(clock, address.isTopic() ? Selector.ALL : selector, address.systemMessages());
         queues.ensureDeadLetterQueue();
         if (address.kind() == DestinationAddress.Kind.DIALOG) {
-            return new MessageSource(engine, address, filter, null, null);
+            return new MessageSource(catalogs, mailboxes, address, filter, null, null);
         }
         if (!address.isTopic()) {
             ReceiveSource source = queues.source(address, filter);
             queues.authorizer().receives(source);
-            return new MessageSource(engine, address, filter, source, null);
+            return new MessageSource(catalogs, mailboxes, address, filter, source, null);
         }
         if (address.isTemporary() && subscription.durable()) {
             throw new InvalidDestinationException(
@@ -46,20 +67,20 @@ public final class MessageSources {
         }
         queues.authorizer().subscribes(address.name());
         SubscriptionRegistry.Registration registration = subscription.join(registry, address.name(), selector);
-        return new MessageSource(engine, address, filter, queues.source(registration.id(), filter), registration);
+        return new MessageSource(
+                catalogs, mailboxes, address, filter, queues.source(registration.id(), filter), registration);
     }
 
     /** Each iteration reads the queue afresh. */
     public Iterable<Message> browse(DestinationAddress address, Selector selector, ReceiveContext receiveContext)
             throws JMSException {
-        DestinationNameCheck.refuse(address, engine.catalogs());
-        ConsumerFilter filter = new ConsumerFilter(engine, selector, address.systemMessages());
+        DestinationNameCheck.refuse(address, catalogs);
+        ConsumerFilter filter = new ConsumerFilter(clock, selector, address.systemMessages());
         ReceiveSource source = queues.source(address, filter);
         queues.authorizer().reads(source);
         return () -> {
             queues.authorizer().reads(source);
-            Iterable<Received> waiting =
-                    () -> engine.browse(source.servicesIn(engine.catalogs().current()));
+            Iterable<Received> waiting = () -> browsers.apply(source.servicesIn(catalogs.current()));
             return StreamSupport.stream(waiting.spliterator(), false)
                     .filter(filter::shows)
                     .<Message>map(received -> MessageDecoder.of(received, receiveContext))

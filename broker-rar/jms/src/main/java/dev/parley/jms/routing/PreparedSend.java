@@ -6,6 +6,6 @@ import java.util.UUID;
 
 /** A send that has been checked, and waits for a transaction to run in. */
 public interface PreparedSend {
-    /** Returns the dialog that it has opened, if any. */
+    /** Returns the handle of the dialog that the send has opened, if any. */
     Optional<UUID> run(Statements statements);
 }

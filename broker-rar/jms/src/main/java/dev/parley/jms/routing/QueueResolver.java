@@ -1,13 +1,13 @@
 package dev.parley.jms.routing;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.Engine;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.edit.Draft;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.Contract;
 import dev.parley.engine.catalog.object.PoisonHandling;
 import dev.parley.engine.catalog.object.Service;
+import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.request.MessageFilter;
 import dev.parley.engine.request.ReceiveSource;
 import dev.parley.engine.security.Authorizer;
@@ -26,13 +26,13 @@ import org.slf4j.LoggerFactory;
 public final class QueueResolver {
     private static final Logger LOG = LoggerFactory.getLogger(QueueResolver.class);
 
-    private final Engine engine;
+    private final Catalogs catalogs;
     private final Supplier<Caller> caller;
     private final boolean autoCreate;
 
-    public QueueResolver(Engine engine, Supplier<Caller> caller, boolean autoCreate) {
+    public QueueResolver(Catalogs catalogs, Supplier<Caller> caller, boolean autoCreate) {
         this.caller = caller;
-        this.engine = engine;
+        this.catalogs = catalogs;
         this.autoCreate = autoCreate;
     }
 
@@ -49,7 +49,7 @@ public final class QueueResolver {
     }
 
     Authorizer authorizer() {
-        return Authorizer.of(engine.catalogs(), caller.get());
+        return Authorizer.of(catalogs, caller.get());
     }
 
     ReceiveSource source(DestinationAddress address, MessageFilter filter) throws InvalidDestinationException {
@@ -58,7 +58,7 @@ public final class QueueResolver {
             case BROKER_QUEUE -> {
                 try {
                     QualifiedName name = QualifiedName.parse(address.name());
-                    yield ReceiveSource.ofQueue(engine.catalogs().latest().queue(name), filter);
+                    yield ReceiveSource.ofQueue(catalogs.latest().queue(name), filter);
                 } catch (BrokerException e) {
                     throw refusal(e);
                 }
@@ -71,7 +71,7 @@ public final class QueueResolver {
     }
 
     ReceiveSource source(int service, MessageFilter filter) {
-        return ReceiveSource.ofService(engine.catalogs().current(), service, filter);
+        return ReceiveSource.ofService(catalogs.current(), service, filter);
     }
 
     Service service(String name) throws InvalidDestinationException {
@@ -79,7 +79,7 @@ public final class QueueResolver {
         if (known.isPresent()) {
             return known.get();
         }
-        String hint = engine.catalogs().current().services().caseHint(name);
+        String hint = catalogs.current().services().caseHint(name);
         if (!autoCreate || !hint.isEmpty()) {
             throw new InvalidDestinationException("There is no service '" + name + "'."
                     + (hint.isEmpty()
@@ -88,8 +88,7 @@ public final class QueueResolver {
         }
         authorizer().administers("create JMS queue '" + name + "', which does not exist");
         try {
-            return engine.catalogs()
-                    .edit(draft -> create(draft, name))
+            return catalogs.edit(draft -> create(draft, name))
                     .services()
                     .find(name)
                     .orElseThrow();
@@ -98,22 +97,20 @@ public final class QueueResolver {
         }
     }
 
-    /** Without it, the engine keeps a poison message among the skipped ones. */
+    /** Creates the dead-letter queue if autoCreate is on. Without that queue, the engine sets poison messages aside. */
     void ensureDeadLetterQueue() {
         if (autoCreate
-                && engine.catalogs()
-                        .current()
+                && catalogs.current()
                         .services()
                         .find(PoisonHandling.DEAD_LETTERS)
                         .isEmpty()) {
-            engine.catalogs().edit(QueueResolver::createDeadLetters);
+            catalogs.edit(QueueResolver::createDeadLetters);
         }
     }
 
     private <T> Optional<T> lookUp(Function<Catalog, Optional<T>> search) {
         // Another node may have made it just now.
-        return search.apply(engine.catalogs().current())
-                .or(() -> search.apply(engine.catalogs().latest()));
+        return search.apply(catalogs.current()).or(() -> search.apply(catalogs.latest()));
     }
 
     private static void create(Draft draft, String name) {
@@ -152,7 +149,7 @@ public final class QueueResolver {
         return new QualifiedName(QualifiedName.DEFAULT_SCHEMA, service);
     }
 
-    /** Trouble with the broker is no fault of the destination, and goes on as it is. */
+    /** Reports an error as an invalid destination. A failure of the broker or its store is rethrown unchanged. */
     private static InvalidDestinationException refusal(BrokerException e) {
         if (e.errorNumber() >= BrokerException.STORE_FAILED) {
             throw e;

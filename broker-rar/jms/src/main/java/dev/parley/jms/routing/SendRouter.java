@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.parley.BrokerException;
 import dev.parley.OutgoingMessage;
-import dev.parley.engine.Engine;
 import dev.parley.engine.catalog.object.Mailbox;
 import dev.parley.engine.error.ErrorNumber;
 import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.request.PlainSend;
 import dev.parley.jms.destination.DestinationAddress;
 import dev.parley.jms.destination.DestinationNameCheck;
@@ -33,19 +33,20 @@ public final class SendRouter {
     private static final int MAX_CACHED_SELECTORS = 1_000;
     private static final Map<String, Selector> SELECTORS = new ConcurrentHashMap<>();
 
-    private final Engine engine;
+    private final Catalogs catalogs;
     private final QueueResolver queues;
 
-    public SendRouter(Engine engine, QueueResolver queues) {
-        this.engine = engine;
+    public SendRouter(Catalogs catalogs, QueueResolver queues) {
+        this.catalogs = catalogs;
         this.queues = queues;
     }
 
     /** Refuses a destination that nothing can be sent to. */
     public void check(DestinationAddress address) throws InvalidDestinationException {
-        DestinationNameCheck.refuse(address, engine.catalogs());
+        DestinationNameCheck.refuse(address, catalogs);
         switch (address.kind()) {
-            case SERVICE, TEMPORARY_QUEUE, TEMPORARY_TOPIC -> queues.authorizer().sendsTo(queues.idOf(address));
+            case SERVICE, TEMPORARY_QUEUE, TEMPORARY_TOPIC ->
+                queues.authorizer().sendsTo(queues.idOf(address));
             case NEW_DIALOG ->
                 queues.service(requireNonNull(requireNonNull(address.opening()).from()));
             case BROKER_QUEUE ->
@@ -56,13 +57,16 @@ public final class SendRouter {
         }
     }
 
-    /** The publisher is known by several names, any of which a subscription may exclude. */
+    /**
+     * {@code publisher} holds the names of the sending connection. A noLocal subscription that excludes one of them
+     * does not get the message.
+     */
     public PreparedSend prepare(DestinationAddress address, Message message, SendHeaders headers, Set<String> publisher)
             throws JMSException {
         check(address);
         OutgoingMessage outgoing = headers.addTo(MessageEncoder.of(message));
         if (address.kind() == DestinationAddress.Kind.DIALOG || address.kind() == DestinationAddress.Kind.NEW_DIALOG) {
-            return new DialogSend(engine, address, message, outgoing);
+            return new DialogSend(catalogs, address, message, outgoing);
         }
         List<Integer> targets =
                 address.isTopic() ? subscribers(address.name(), outgoing, publisher) : List.of(queues.idOf(address));
@@ -71,7 +75,7 @@ public final class SendRouter {
                 try {
                     statements.post(plainSend(target, headers, outgoing), outgoing);
                 } catch (BrokerException e) {
-                    // A subscriber that has left meanwhile is no concern of the publisher's.
+                    // The subscription was deleted after it was looked up, which must not fail the publisher.
                     if (!address.isTopic() || e.errorNumber() != ErrorNumber.CONTRACT_NOT_ACCEPTED) {
                         throw e;
                     }
@@ -96,7 +100,7 @@ public final class SendRouter {
         Map<String, Object> fields = new HashMap<>(message.headers());
         fields.put(JmsHeaders.DELIVERY_COUNT, 1);
         List<Integer> ids = new ArrayList<>();
-        for (Mailbox subscription : engine.catalogs().latest().subscriptionsTo(topic)) {
+        for (Mailbox subscription : catalogs.latest().subscriptionsTo(topic)) {
             Map<String, String> terms = subscription.terms();
             if (!publisher.contains(terms.getOrDefault(Subscription.EXCLUDED, ""))
                     && selector(terms.getOrDefault(Subscription.SELECTOR, "")).selects(fields)) {

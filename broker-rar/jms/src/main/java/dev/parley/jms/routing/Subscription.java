@@ -58,7 +58,8 @@ public record Subscription(
                 .toList();
     }
 
-    SubscriptionRegistry.Registration join(SubscriptionRegistry registry, String topic, Selector selector) throws JMSException {
+    SubscriptionRegistry.Registration join(SubscriptionRegistry registry, String topic, Selector selector)
+            throws JMSException {
         String mailbox = mailboxName();
         Map<String, String> terms = Map.of(
                 SELECTOR,
@@ -87,7 +88,9 @@ public record Subscription(
             }
             Mailbox joined = same ? existing : registry.newMailbox(mailbox, topic, terms, durable);
             return joined.withCreator(
-                    authorizer.claims(existing) ? Integer.valueOf(authorizer.caller().id()) : existing.creator());
+                    authorizer.claims(existing)
+                            ? Integer.valueOf(authorizer.caller().id())
+                            : existing.creator());
         });
     }
 
@@ -109,7 +112,10 @@ public record Subscription(
         return (durable ? "durable:" : "shared:") + escape(clientId) + ":";
     }
 
-    /** A dead letter records its mailbox's name, and not every store can keep a NUL. */
+    /**
+     * Escapes the separator. NUL is escaped too, since a dead letter stores its mailbox's name and PostgreSQL's text
+     * cannot hold one.
+     */
     private static String escape(String part) {
         return part.replace("\\", "\\\\").replace(":", "\\:").replace("\0", "\\0");
     }

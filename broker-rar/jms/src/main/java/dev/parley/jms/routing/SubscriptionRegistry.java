@@ -3,23 +3,21 @@ package dev.parley.jms.routing;
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.Engine;
 import dev.parley.engine.catalog.object.Mailbox;
+import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.security.Authorizer;
 import dev.parley.engine.security.Caller;
 import dev.parley.engine.subscription.Mailboxes;
 import dev.parley.jms.support.JmsErrors;
+import dev.parley.runtime.broker.MailboxUsers;
 import jakarta.jms.InvalidClientIDException;
 import jakarta.jms.JMSException;
 import jakarta.jms.JMSRuntimeException;
 import jakarta.jms.JMSSecurityException;
-import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.WeakHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -28,20 +26,23 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Who uses which mailbox. The catalog lists nodes, and this counts the users on one, so that only its first and last
- * cost a write. A broker with one node need not even list that, unless the mailbox would go without. Thread-safe.
+ * Records who uses each mailbox, which is what holds a subscription, a temporary destination or a client id.
+ * Thread-safe.
+ *
+ * <p>The catalog lists the nodes that use a mailbox, and {@link MailboxUsers} counts the users on this node. So only a
+ * node's first and last user write to the store. A broker with one node lists itself only on a mailbox that is not
+ * durable, because such a mailbox is deleted when no node is listed.
  */
 public final class SubscriptionRegistry {
     private static final Logger LOG = LoggerFactory.getLogger(SubscriptionRegistry.class);
-    private static final Map<Engine, Map<String, Integer>> USERS = Collections.synchronizedMap(new WeakHashMap<>());
 
-    /** Decides what a mailbox becomes. Null stands for none. */
+    /** Computes a mailbox's new state from its old one. Null means that the mailbox does not exist. */
     interface Change {
         @Nullable
         Mailbox apply(@Nullable Mailbox existing, boolean inUse) throws JMSException;
     }
 
-    /** One user's claim on a mailbox. */
+    /** One use of a mailbox by a consumer or a connection. Closing it ends that use. */
     public final class Registration implements AutoCloseable {
         private final String name;
         private final int id;
@@ -64,19 +65,23 @@ public final class SubscriptionRegistry {
         }
     }
 
-    private final Engine engine;
+    private final Catalogs catalogs;
     private final Supplier<Caller> caller;
     private final Mailboxes mailboxes;
-    private final Map<String, Integer> users;
+    private final MailboxUsers users;
 
-    public SubscriptionRegistry(Engine engine, Supplier<Caller> caller) {
-        this.engine = engine;
+    public SubscriptionRegistry(Catalogs catalogs, Mailboxes mailboxes, MailboxUsers users, Supplier<Caller> caller) {
+        this.catalogs = catalogs;
+        this.mailboxes = mailboxes;
+        this.users = users;
         this.caller = caller;
-        mailboxes = engine.mailboxes();
-        users = USERS.computeIfAbsent(engine, unused -> new HashMap<>());
     }
 
-    /** Makes a temporary destination exist. */
+    public boolean exists(String mailbox) {
+        return catalogs.current().mailboxes().find(mailbox).isPresent();
+    }
+
+    /** Creates a temporary destination, which exists until the result is closed. */
     public Registration temporary(String name) throws JMSException {
         authorizer().connects();
         return register(name, true, (existing, inUse) -> newMailbox(name, null, Map.of(), false));
@@ -106,17 +111,20 @@ public final class SubscriptionRegistry {
     }
 
     Authorizer authorizer() {
-        return Authorizer.of(engine.catalogs(), caller.get());
+        return Authorizer.of(catalogs, caller.get());
     }
 
-    /** With {@code listed}, the catalog names this node even if there is no other. */
+    /**
+     * Changes or creates a mailbox, and adds a user to it. With {@code listed}, the catalog names this node even if the
+     * store has no other.
+     */
     Registration register(String name, boolean listed, Change update) throws JMSException {
         synchronized (users) {
             Optional<Mailbox> held = change(name, (existing, inUse) -> {
                 Mailbox mailbox = requireNonNull(update.apply(existing, inUse));
                 return withThisNode(mailbox, listed || mailboxes.areShared());
             });
-            users.merge(name, 1, Integer::sum);
+            users.add(name);
             return new Registration(name, held.map(Mailbox::id).orElse(0));
         }
     }
@@ -131,13 +139,16 @@ public final class SubscriptionRegistry {
         }
     }
 
-    /** Whoever has a client id keeps the creator of its subscriptions from them. */
+    /**
+     * A connection that holds a client id locks everyone else out of that id's durable subscriptions. So only their
+     * owner or an administrator may take it.
+     */
     private void refuseOthersClientId(String id) throws JMSSecurityException {
         Authorizer authorizer = authorizer();
         if (authorizer.isAdministrator()) {
             return;
         }
-        List<Mailbox> subscriptions = Subscription.durableOf(engine.catalogs().latest(), id);
+        List<Mailbox> subscriptions = Subscription.durableOf(catalogs.latest(), id);
         if (!subscriptions.isEmpty() && subscriptions.stream().noneMatch(authorizer::mayOwn)) {
             throw new JMSSecurityException(
                     "User '%s' may not take the client id '%s', whose durable subscriptions belong to another user. Choose another id."
@@ -147,11 +158,11 @@ public final class SubscriptionRegistry {
     }
 
     private @Nullable Mailbox apply(Change update, String name, @Nullable Mailbox existing) {
-        // This node is not listed for every mailbox that it uses, so only its own count speaks for it.
+        // The catalog does not always list this node, so its own use is read from the local count.
         boolean elsewhere =
                 existing != null && !withThisNode(existing, false).holders().isEmpty();
         try {
-            return update.apply(existing, elsewhere || users.containsKey(name));
+            return update.apply(existing, elsewhere || users.isInUse(name));
         } catch (JMSException e) {
             throw JmsErrors.toUnchecked(e);
         }
@@ -159,10 +170,10 @@ public final class SubscriptionRegistry {
 
     private void release(String name) {
         synchronized (users) {
-            if (users.merge(name, -1, Integer::sum) > 0) {
+            if (!users.remove(name)) {
                 return;
             }
-            users.remove(name);
+
             try {
                 mailboxes.release(name);
             } catch (BrokerException e) {
@@ -173,7 +184,7 @@ public final class SubscriptionRegistry {
         }
     }
 
-    @SuppressWarnings("NullAway") // On Java 17 it cannot see that another module's type argument is nullable.
+    @SuppressWarnings("NullAway") // On Java 17 NullAway cannot see that another module's type argument is nullable.
     private Optional<Mailbox> edit(String name, UnaryOperator<@Nullable Mailbox> change) {
         return mailboxes.change(name, change);
     }

@@ -10,7 +10,7 @@ final class SelectorOperators {
 
     private SelectorOperators() {}
 
-    /** OR if one true part is decisive, AND if one false part is. */
+    /** Joins conditions with OR if {@code decisive} is true, and with AND if it is false. */
     static SelectorExpression junction(boolean decisive, List<SelectorExpression> parts) {
         return fields -> {
             Boolean result = !decisive;

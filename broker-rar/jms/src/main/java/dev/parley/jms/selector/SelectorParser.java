@@ -15,10 +15,10 @@ final class SelectorParser {
     private static final int MAX_NESTING = 100;
     private static final int MAX_LENGTH = 500_000;
 
-    /** For all of them together, as matching can take the length of a pattern times that of its text. */
+    /** The limit for all LIKE patterns together, since matching costs the pattern's length times the text's. */
     private static final int MAX_PATTERN_LENGTH = 8000;
 
-    /** What is known of a value before there is a message. That of an identifier can be of any type. */
+    /** The type of an expression, as far as it is known without a message. An identifier can have any type. */
     private enum Type {
         CONDITION,
         NUMBER,
@@ -136,7 +136,8 @@ final class SelectorParser {
         patternLength += pattern.length();
         if (patternLength > MAX_PATTERN_LENGTH) {
             throw tokens.wrong(
-                    at, "its LIKE patterns together have more than " + MAX_PATTERN_LENGTH + " characters. Shorten them");
+                    at,
+                    "its LIKE patterns together have more than " + MAX_PATTERN_LENGTH + " characters. Shorten them");
         }
         int escape = LikePattern.NO_ESCAPE;
         if (tokens.skip("ESCAPE")) {
@@ -175,7 +176,7 @@ final class SelectorParser {
             return primary();
         }
         Token sign = tokens.take();
-        // The least long has no positive counterpart, so a literal takes its sign with it.
+        // The sign is parsed with the literal, since Long.MIN_VALUE has no positive counterpart.
         if (tokens.peek().kind() == Kind.NUMBER) {
             return number(sign.text(), tokens.take());
         }

@@ -26,7 +26,7 @@ import jakarta.jms.TransactionRolledBackException;
 import jakarta.jms.TransactionRolledBackRuntimeException;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the broker's exceptions into those of JMS, and those into their unchecked twins. */
+/** Converts the broker's exceptions to checked JMS exceptions, and those to their unchecked counterparts. */
 public final class JmsErrors {
 
     /** Work that gives a result. */
@@ -95,7 +95,7 @@ public final class JmsErrors {
         return exception;
     }
 
-    /** For the application server facilities, which the specification makes optional. */
+    /** The error for an application server facility, which the specification makes optional. */
     public static JMSException optional(String facility) {
         return new JMSException(
                 facility

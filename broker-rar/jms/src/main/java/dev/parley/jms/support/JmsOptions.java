@@ -26,7 +26,7 @@ public record JmsOptions(
             Set.of("autoCreate", "allowedClasses", "clientId", "lenient", "jmsUser", "jmsPassword");
 
     /** Takes each option from {@code given}, else from the system properties, else from the environment. */
-    @SuppressWarnings("NullAway") // On Java 17 it cannot see that another module's type argument is nullable.
+    @SuppressWarnings("NullAway") // On Java 17 NullAway cannot see that another module's type argument is nullable.
     public static JmsOptions resolve(Map<String, String> given) {
         NamedValues values = new NamedValues("JMS option", NAMES, given).orElse(Settings::fromOutside);
         return new JmsOptions(

@@ -11,6 +11,7 @@ import dev.parley.jms.routing.MessageSources;
 import dev.parley.jms.routing.QueueResolver;
 import dev.parley.jms.routing.SendRouter;
 import dev.parley.jms.routing.SubscriptionRegistry;
+import dev.parley.runtime.broker.MailboxUsers;
 import dev.parley.runtime.script.DefinitionScripts;
 import dev.parley.runtime.session.XASession;
 import dev.parley.runtime.xa.Branches;
@@ -98,10 +99,11 @@ final class Machine {
         engine = new Engine(
                 stores.apply(SqliteStore.open(directory)), clock, ids, limits, new KeyFile(directory.resolve("key")));
         branches = new Branches(engine, clock);
-        QueueResolver queues = new QueueResolver(engine, () -> Caller.OWNER, true);
-        holds = new SubscriptionRegistry(engine, () -> Caller.OWNER);
-        sends = new SendRouter(engine, queues);
-        sources = new MessageSources(engine, queues, holds);
+        QueueResolver queues = new QueueResolver(engine.catalogs(), () -> Caller.OWNER, true);
+        holds = new SubscriptionRegistry(engine.catalogs(), engine.mailboxes(), new MailboxUsers(), () -> Caller.OWNER);
+        sends = new SendRouter(engine.catalogs(), queues);
+        sources = new MessageSources(
+                engine.catalogs(), engine.mailboxes(), engine.clock(), engine::browse, queues, holds);
         exchange = engine.connect(wires.newPort());
         exchange.start(() -> {});
     }

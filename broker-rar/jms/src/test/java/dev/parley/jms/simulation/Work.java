@@ -7,7 +7,10 @@ import dev.parley.Savepoint;
 import dev.parley.XABrokerSession;
 import dev.parley.engine.message.Received;
 import dev.parley.engine.store.BranchId;
+import dev.parley.jms.ParleyQueue;
+import dev.parley.jms.ParleyTopic;
 import dev.parley.jms.destination.DestinationAddress;
+import dev.parley.jms.destination.DestinationFactory;
 import dev.parley.jms.message.AllowedClasses;
 import dev.parley.jms.message.JmsHeaders;
 import dev.parley.jms.message.JmsTextMessage;
@@ -40,8 +43,10 @@ final class Work {
 
     private record Effect(Object subject, Runnable change) {}
 
-    private static final ReceiveContext RECIPIENT =
-            new ReceiveContext(new AllowedClasses(List.of(), null), () -> {}, null);
+    private static final ReceiveContext RECIPIENT = new ReceiveContext(
+            new AllowedClasses(List.of(), null),
+            () -> {},
+            new DestinationFactory(ParleyQueue::new, ParleyTopic::new, null));
 
     final Machine machine;
     final XABrokerSession session;

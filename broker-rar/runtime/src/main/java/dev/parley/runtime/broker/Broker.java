@@ -47,6 +47,7 @@ public final class Broker implements AutoCloseable {
     private final DefinitionScripts definitions;
     private final BackgroundWork housekeeper;
     private final List<Runnable> attendants = new CopyOnWriteArrayList<>();
+    private final MailboxUsers mailboxUsers = new MailboxUsers();
     private final AtomicBoolean closed = new AtomicBoolean();
 
     /** What a broker runs with, whatever its store. */
@@ -100,6 +101,10 @@ public final class Broker implements AutoCloseable {
 
     public Engine engine() {
         return engine;
+    }
+
+    public MailboxUsers mailboxUsers() {
+        return mailboxUsers;
     }
 
     public DefinitionScripts definitions() {
