@@ -9,7 +9,7 @@ import dev.parley.admin.BrokerRepairs;
 import dev.parley.admin.BrokerViews;
 import dev.parley.engine.error.ArgumentChecks;
 import dev.parley.engine.security.Credentials;
-import dev.parley.postgres.Schema;
+import dev.parley.postgres.script.Schema;
 import dev.parley.runtime.activation.ActivationOptions;
 import dev.parley.runtime.activation.PlainListener;
 import dev.parley.runtime.broker.Broker;

@@ -9,9 +9,9 @@ import dev.parley.ReceivedMessage;
 import dev.parley.engine.node.Limits;
 import dev.parley.engine.poison.UncleanStops;
 import dev.parley.engine.request.ReceiveSource;
-import dev.parley.postgres.Login;
-import dev.parley.postgres.Node;
-import dev.parley.postgres.Schema;
+import dev.parley.postgres.connection.Login;
+import dev.parley.postgres.cluster.NodeIdentity;
+import dev.parley.postgres.script.Schema;
 import dev.parley.runtime.activation.ActivationOptions;
 import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.broker.Brokers;
@@ -76,7 +76,7 @@ final class Cluster implements AutoCloseable {
         return ready(starting(url));
     }
 
-    Broker node(DataSource datasource, Node node) {
+    Broker node(DataSource datasource, NodeIdentity node) {
         return ready(
                 starting(new StoreLocation.Datasource("java:/Test", schema), Narayana.host(threads, datasource, node)));
     }

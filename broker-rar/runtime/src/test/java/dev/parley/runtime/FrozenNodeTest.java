@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.DialogListener;
 import dev.parley.ReceivedMessage;
-import dev.parley.postgres.Schema;
+import dev.parley.postgres.script.Schema;
 import dev.parley.runtime.broker.Broker;
 import dev.parley.testing.FreezableJvm;
 import dev.parley.testing.PostgresServer;

@@ -10,7 +10,7 @@ import com.arjuna.ats.jta.common.jtaPropertyManager;
 import com.arjuna.common.internal.util.propertyservice.BeanPopulator;
 import dev.parley.Delivery;
 import dev.parley.DialogListener;
-import dev.parley.postgres.Node;
+import dev.parley.postgres.cluster.NodeIdentity;
 import dev.parley.runtime.activation.ListenerEndpoint;
 import dev.parley.runtime.broker.Host;
 import dev.parley.runtime.shared.ContainerServices;
@@ -66,7 +66,7 @@ public final class Narayana {
         }
     }
 
-    public static Host host(Executor threads, DataSource datasource, Node node) {
+    public static Host host(Executor threads, DataSource datasource, NodeIdentity node) {
         return new Host() {
             @Override
             public Executor threads() {
@@ -74,7 +74,7 @@ public final class Narayana {
             }
 
             @Override
-            public Node node() {
+            public NodeIdentity node() {
                 return node;
             }
 

@@ -13,7 +13,7 @@ import static org.awaitility.Awaitility.await;
 import dev.parley.BrokerException;
 import dev.parley.Dialog;
 import dev.parley.ReceivedMessage;
-import dev.parley.postgres.Node;
+import dev.parley.postgres.cluster.NodeIdentity;
 import dev.parley.runtime.Narayana.Enlisting;
 import dev.parley.runtime.broker.Broker;
 import dev.parley.testing.PostgresServer;
@@ -157,7 +157,7 @@ class SharedDatasourceTest {
     @Test
     void twoPhasesAreRefusedWhileAnotherServerHasTheSameNodeId() throws Exception {
         start(Enlisting.XA);
-        broker = cluster.node(datasource, new Node("1", "second"));
+        broker = cluster.node(datasource, new NodeIdentity("1", "second"));
         MANAGER.begin();
         client(broker, "one phase");
         MANAGER.commit();
@@ -198,7 +198,7 @@ class SharedDatasourceTest {
 
     private void start(Enlisting enlisting) {
         datasource = cluster.pool(server.url(), enlisting);
-        broker = cluster.node(datasource, new Node("1", "first"));
+        broker = cluster.node(datasource, new NodeIdentity("1", "first"));
         server.execute("CREATE TABLE " + rows + " (note text PRIMARY KEY)");
     }
 

@@ -2,6 +2,7 @@ package dev.parley.postgres;
 
 import dev.parley.engine.model.Content;
 import dev.parley.engine.store.ForcedOutcomes;
+import dev.parley.postgres.connection.Database;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 

@@ -3,6 +3,13 @@ package dev.parley.postgres;
 import dev.parley.BrokerException;
 import dev.parley.engine.upgrade.MigrationPlan;
 import dev.parley.engine.upgrade.StoreMigration;
+import dev.parley.postgres.connection.Connections;
+import dev.parley.postgres.connection.Database;
+import dev.parley.postgres.connection.Faults;
+import dev.parley.postgres.schema.Installer;
+import dev.parley.postgres.schema.MigrationObstacle;
+import dev.parley.postgres.schema.Migrator;
+import dev.parley.postgres.script.Schema;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.function.Consumer;
@@ -30,7 +37,7 @@ public final class PostgresMigration implements StoreMigration {
 
     @Override
     public void run(Consumer<String> progress) {
-        List<Obstacle> obstacles = perform(migrator -> {
+        List<MigrationObstacle> obstacles = perform(migrator -> {
             migrator.awaitCrashedNodes();
             return migrator.attempt(progress);
         });
@@ -38,7 +45,10 @@ public final class PostgresMigration implements StoreMigration {
             throw new BrokerException(
                     BrokerException.CONFIGURATION,
                     "Nothing was changed in %s. Its migration waits for %s. %s Give the command again after that."
-                            .formatted(store, Obstacle.inWords(obstacles), Obstacle.remedies(obstacles)));
+                            .formatted(
+                                    store,
+                                    MigrationObstacle.inWords(obstacles),
+                                    MigrationObstacle.remedies(obstacles)));
         }
     }
 

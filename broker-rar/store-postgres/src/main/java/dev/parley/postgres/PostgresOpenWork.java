@@ -1,6 +1,7 @@
 package dev.parley.postgres;
 
 import dev.parley.engine.store.OpenWork;
+import dev.parley.postgres.connection.Database;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;

@@ -13,6 +13,27 @@ import dev.parley.engine.store.StoreTransaction;
 import dev.parley.engine.store.StoreViews;
 import dev.parley.engine.store.StoredCatalog;
 import dev.parley.engine.store.SweepTask;
+import dev.parley.postgres.cluster.AnnouncementListener;
+import dev.parley.postgres.cluster.Announcer;
+import dev.parley.postgres.cluster.Membership;
+import dev.parley.postgres.cluster.NodeIdentity;
+import dev.parley.postgres.cluster.NotificationChannel;
+import dev.parley.postgres.connection.ApplicationTransaction;
+import dev.parley.postgres.connection.Connections;
+import dev.parley.postgres.connection.Database;
+import dev.parley.postgres.connection.Faults;
+import dev.parley.postgres.connection.JoinedSqlTransaction;
+import dev.parley.postgres.connection.OwnConnections;
+import dev.parley.postgres.connection.OwnSqlTransaction;
+import dev.parley.postgres.connection.Sql;
+import dev.parley.postgres.schema.Installer;
+import dev.parley.postgres.schema.MigrationWait;
+import dev.parley.postgres.schema.RestoreDetector;
+import dev.parley.postgres.schema.Sequences;
+import dev.parley.postgres.script.Schema;
+import dev.parley.postgres.statement.CatalogCopy;
+import dev.parley.postgres.statement.DeliveryStatements;
+import dev.parley.postgres.statement.Rows;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
@@ -39,13 +60,14 @@ public final class PostgresStore implements Store {
     private final Membership membership;
     private final MigrationWait migration;
     private final PostgresTransaction.Shared shared;
-    private final Upkeep upkeep;
-    private final Channel channel;
+    private final Maintenance maintenance;
+    private final NotificationChannel channel;
     private final Executor threads;
     private final Announcer announcer;
-    private volatile @Nullable Watcher watcher;
+    private volatile @Nullable AnnouncementListener watcher;
 
-    private PostgresStore(Database database, MigrationWait migration, Sql sql, @Nullable Node node, Executor threads)
+    private PostgresStore(
+            Database database, MigrationWait migration, Sql sql, @Nullable NodeIdentity node, Executor threads)
             throws SQLException {
         this.migration = migration;
         this.database = database;
@@ -68,9 +90,9 @@ public final class PostgresStore implements Store {
             throw e;
         }
         shared = new PostgresTransaction.Shared(
-                database.faults(), catalog, new Floors(), new PreparedBranches(database, brokerId, membership));
-        upkeep = new Upkeep(database, openWork());
-        channel = Channel.of(brokerId);
+                database.faults(), catalog, new ClaimHints(), new PreparedBranches(database, brokerId, membership));
+        maintenance = new Maintenance(database, openWork());
+        channel = NotificationChannel.of(brokerId);
         announcer = new Announcer(database, channel, threads);
     }
 
@@ -79,7 +101,7 @@ public final class PostgresStore implements Store {
      * StoreUnreachableException}. The store then owns the connections; until then the caller does.
      */
     public static Supplier<PostgresStore> opener(
-            Connections connections, Schema schema, @Nullable Node node, Executor threads) {
+            Connections connections, Schema schema, @Nullable NodeIdentity node, Executor threads) {
         Database database = new Database(connections, schema, new Faults(description(connections, schema)));
         MigrationWait migration = new MigrationWait(database, description(connections, schema));
         return () -> {
@@ -109,13 +131,13 @@ public final class PostgresStore implements Store {
     @Override
     public StoreTransaction begin() {
         migration.requireDone();
-        return new PostgresTransaction(shared, new OwnLine(database));
+        return new PostgresTransaction(shared, new OwnSqlTransaction(database));
     }
 
     /** Works in the application's transaction. Its {@code commit} only writes, and can be repeated. */
     public StoreTransaction join(ApplicationTransaction application) {
         migration.requireDone();
-        return new PostgresTransaction(shared, new JoinedLine(database, application));
+        return new PostgresTransaction(shared, new JoinedSqlTransaction(database, application));
     }
 
     /** Refuses a two-phase commit on the shared datasource while another server has this one's transaction node id. */
@@ -236,12 +258,12 @@ public final class PostgresStore implements Store {
 
     @Override
     public boolean isRestored() {
-        return database.task(Home::isElsewhere);
+        return database.task(RestoreDetector::isElsewhere);
     }
 
     @Override
     public void restoreNoted() {
-        database.task(Home::settle);
+        database.task(RestoreDetector::settle);
     }
 
     @Override
@@ -261,14 +283,14 @@ public final class PostgresStore implements Store {
         migration.requireDone();
         database.task(task -> task.atomically(sql -> {
             sql.checkSettings();
-            Adoption adoption = new Adoption(sql, source.views(), progress);
-            Optional<String> obstacle = adoption.obstacle();
+            StoreImport copier = new StoreImport(sql, source.views(), progress);
+            Optional<String> obstacle = copier.obstacle();
             if (obstacle.isPresent()) {
                 throw new BrokerException(
                         BrokerException.CONFIGURATION,
                         "Nothing was copied to %s: %s.".formatted(description(), obstacle.get()));
             }
-            adoption.copy(source.brokerId(), source.catalog());
+            copier.copy(source.brokerId(), source.catalog());
             if (source.isRestored()) {
                 sql.run("DELETE FROM parley.home");
             }
@@ -282,7 +304,7 @@ public final class PostgresStore implements Store {
         membership.beat();
         shared.branches().rollBackUnanswered();
         migration.retry();
-        upkeep.run();
+        maintenance.run();
     }
 
     @Override
@@ -294,14 +316,14 @@ public final class PostgresStore implements Store {
 
     @Override
     public void watch(IntConsumer arrivals) {
-        Watcher started = new Watcher(database, channel, arrivals);
+        AnnouncementListener started = new AnnouncementListener(database, channel, arrivals);
         watcher = started;
         threads.execute(started);
     }
 
     @Override
     public void close() {
-        Watcher started = watcher;
+        AnnouncementListener started = watcher;
         if (started != null) {
             started.stop();
         }

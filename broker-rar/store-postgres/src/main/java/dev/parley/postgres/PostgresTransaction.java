@@ -1,8 +1,8 @@
 package dev.parley.postgres;
 
-import static dev.parley.postgres.Sql.Column.ints;
-import static dev.parley.postgres.Sql.Column.longs;
-import static dev.parley.postgres.Sql.Column.uuids;
+import static dev.parley.postgres.connection.Sql.Column.ints;
+import static dev.parley.postgres.connection.Sql.Column.longs;
+import static dev.parley.postgres.connection.Sql.Column.uuids;
 
 import dev.parley.BrokerException;
 import dev.parley.engine.model.Content;
@@ -26,6 +26,16 @@ import dev.parley.engine.store.GroupLock;
 import dev.parley.engine.store.StoreFailures;
 import dev.parley.engine.store.StoreTransaction;
 import dev.parley.engine.store.StoreViews;
+import dev.parley.postgres.cluster.SilentNodes;
+import dev.parley.postgres.connection.Faults;
+import dev.parley.postgres.connection.Sql;
+import dev.parley.postgres.connection.SqlTransaction;
+import dev.parley.postgres.statement.Bodies;
+import dev.parley.postgres.statement.Calls;
+import dev.parley.postgres.statement.CatalogCopy;
+import dev.parley.postgres.statement.DeliveryStatements;
+import dev.parley.postgres.statement.Rows;
+import dev.parley.postgres.statement.Tallies;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -52,10 +62,10 @@ final class PostgresTransaction implements StoreTransaction {
     private static final String TAKE_PLACE = locking("taken", "parley.take_place(?, ?) taken");
 
     private final Shared shared;
-    private final Line line;
+    private final SqlTransaction line;
     private final Map<UUID, ConversationEndpoint> asRead = new HashMap<>();
     private final Set<UUID> placeholders = new HashSet<>();
-    private final RollbackCause cause;
+    private final FailureClassifier cause;
     private final int mark;
     private long catalogVersion;
     private volatile int backend;
@@ -63,12 +73,12 @@ final class PostgresTransaction implements StoreTransaction {
     private volatile boolean cancelled;
 
     /** What all transactions of a store use. */
-    record Shared(Faults faults, CatalogCopy catalog, Floors floors, PreparedBranches branches) {}
+    record Shared(Faults faults, CatalogCopy catalog, ClaimHints hints, PreparedBranches branches) {}
 
-    PostgresTransaction(Shared shared, Line line) {
+    PostgresTransaction(Shared shared, SqlTransaction line) {
         this.shared = shared;
         this.line = line;
-        cause = new RollbackCause(shared.faults());
+        cause = new FailureClassifier(shared.faults());
         mark = line.database().heartbeat().mark();
     }
 
@@ -101,7 +111,7 @@ final class PostgresTransaction implements StoreTransaction {
                 CLAIM,
                 mark,
                 ints(services, id -> id),
-                longs(services, shared.floors()::of),
+                longs(services, shared.hints()::of),
                 ints(claim.contracts(), id -> id),
                 uuids(claim.skip(), id -> id),
                 Rows.encode(claim.before()),
@@ -113,7 +123,7 @@ final class PostgresTransaction implements StoreTransaction {
         if (found.isEmpty()) {
             return null;
         }
-        shared.floors().claimed(found.get(0).dialog().endpoint().terms(), messages.get(0));
+        shared.hints().claimed(found.get(0).dialog().endpoint().terms(), messages.get(0));
         return found.get(0);
     }
 

@@ -1,6 +1,6 @@
 package dev.parley.postgres;
 
-import static dev.parley.postgres.Sql.Column.ints;
+import static dev.parley.postgres.connection.Sql.Column.ints;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.parley.engine.catalog.Catalog;
@@ -10,6 +10,11 @@ import dev.parley.engine.model.StoredDialog;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.StoreStatistics;
 import dev.parley.engine.store.StoreViews;
+import dev.parley.postgres.connection.Database;
+import dev.parley.postgres.connection.Sql;
+import dev.parley.postgres.statement.Bodies;
+import dev.parley.postgres.statement.Rows;
+import dev.parley.postgres.statement.Tallies;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;

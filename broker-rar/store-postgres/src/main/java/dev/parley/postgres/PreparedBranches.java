@@ -2,6 +2,11 @@ package dev.parley.postgres;
 
 import dev.parley.engine.store.BranchId;
 import dev.parley.engine.store.OpenWork;
+import dev.parley.postgres.cluster.Membership;
+import dev.parley.postgres.connection.Database;
+import dev.parley.postgres.connection.Faults;
+import dev.parley.postgres.connection.Sql;
+import dev.parley.postgres.statement.Calls;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.time.Duration;

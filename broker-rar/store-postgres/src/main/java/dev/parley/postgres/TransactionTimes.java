@@ -1,5 +1,6 @@
 package dev.parley.postgres;
 
+import dev.parley.postgres.connection.TimeLimit;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;

@@ -6,6 +6,7 @@ import dev.parley.engine.model.StoredDialog;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.StoreStatistics;
 import dev.parley.engine.store.StoreViews;
+import dev.parley.postgres.schema.MigrationWait;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;

@@ -1,4 +1,4 @@
-/** Internal. The store that several nodes can share. Its rules of locking are in the SQL files beside these classes. */
+/** The store that several nodes can share. Its rules of locking are in the SQL files of the package {@code script}. */
 @NullMarked
 package dev.parley.postgres;
 

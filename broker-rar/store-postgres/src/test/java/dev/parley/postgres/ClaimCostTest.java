@@ -8,6 +8,8 @@ import dev.parley.engine.store.CostContract;
 import dev.parley.engine.store.Samples;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreTransaction;
+import dev.parley.postgres.script.Schema;
+import dev.parley.postgres.statement.Rows;
 import dev.parley.testing.PostgresServer;
 import java.sql.Connection;
 import java.sql.SQLException;

@@ -21,6 +21,8 @@ import dev.parley.engine.model.Span;
 import dev.parley.engine.store.Changes;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreTransaction;
+import dev.parley.postgres.script.Schema;
+import dev.parley.postgres.statement.SingleMessageCommit;
 import dev.parley.testing.PostgresServer;
 import java.util.List;
 import java.util.UUID;
@@ -72,7 +74,7 @@ class HopTest {
     @ParameterizedTest
     @MethodSource("hops")
     void aHopStoresWhatTheGeneralCallsStore(Changes changes) {
-        assertThat(Hop.of(changes, handle -> OWN)).isPresent();
+        assertThat(SingleMessageCommit.of(changes, handle -> OWN)).isPresent();
 
         assertThat(rowsAfter(changes)).containsExactlyElementsOf(rowsAfter(general(changes)));
     }
@@ -80,7 +82,7 @@ class HopTest {
     @ParameterizedTest
     @MethodSource("others")
     void otherChangesAreNoHop(Changes changes) {
-        assertThat(Hop.of(changes, handle -> OWN)).isEmpty();
+        assertThat(SingleMessageCommit.of(changes, handle -> OWN)).isEmpty();
     }
 
     private static Changes hop(ConversationEndpoint.Counters counters, Integer taken, Changes.Put... puts) {

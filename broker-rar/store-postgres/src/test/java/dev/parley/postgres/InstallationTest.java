@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.parley.BrokerException;
+import dev.parley.postgres.connection.Login;
+import dev.parley.postgres.script.Schema;
 import dev.parley.testing.PostgresServer;
 import java.util.Collections;
 import java.util.HashSet;

@@ -18,6 +18,8 @@ import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreFixture;
 import dev.parley.engine.store.StoreViews;
+import dev.parley.postgres.script.Schema;
+import dev.parley.postgres.script.Scripts;
 import dev.parley.testing.PostgresServer;
 import java.util.Arrays;
 import java.util.List;
@@ -38,7 +40,7 @@ class LargeBodyTest extends StoreFixture {
 
     @Test
     void aBodyOfMoreThanOneSliceComesBackWholeFromEveryRead() {
-        assertEveryReadGives(noise(Bodies.SLICE + 1));
+        assertEveryReadGives(noise(Scripts.SLICE + 1));
     }
 
     /** The first release stored such bodies. Needs a heap of 5 GiB. */

@@ -20,6 +20,8 @@ import dev.parley.engine.store.Samples;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreFixture;
 import dev.parley.engine.store.StoreTransaction;
+import dev.parley.postgres.cluster.NodeIdentity;
+import dev.parley.postgres.script.Schema;
 import dev.parley.testing.PostgresServer;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -56,7 +58,7 @@ class NodesTest extends StoreFixture {
                 Store stranger = Stores.own(
                         PostgresServer.common(),
                         new Schema(PostgresServer.newSchemaName()),
-                        new Node("a", "first"),
+                        new NodeIdentity("a", "first"),
                         threads)) {
             assertThat(other.preparedBranches()).isEmpty();
             assertThat(other.finishPrepared(branch(1), false)).isFalse();
@@ -159,7 +161,7 @@ class NodesTest extends StoreFixture {
     void aNodeAnnouncesNothingWhileItIsAlone() {
         List<Runnable> notifications = new ArrayList<>();
         closeStore();
-        store = Stores.own(PostgresServer.common(), schema, new Node("a", "first"), notifications::add);
+        store = Stores.own(PostgresServer.common(), schema, new NodeIdentity("a", "first"), notifications::add);
         String lastBeat = "SELECT seen_at FROM " + schema.name() + ".node";
         List<String> atStart = PostgresServer.common().query(lastBeat);
         await().until(() -> {
@@ -225,6 +227,6 @@ class NodesTest extends StoreFixture {
     }
 
     private Store node(String name, String installation) {
-        return Stores.own(PostgresServer.common(), schema, new Node(name, installation), threads);
+        return Stores.own(PostgresServer.common(), schema, new NodeIdentity(name, installation), threads);
     }
 }

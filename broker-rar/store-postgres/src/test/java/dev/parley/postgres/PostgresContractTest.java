@@ -7,6 +7,7 @@ import dev.parley.engine.store.PrepareContract;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreContract;
 import dev.parley.engine.store.ViewContract;
+import dev.parley.postgres.script.Schema;
 import dev.parley.testing.PostgresServer;
 import org.junit.jupiter.api.Nested;
 

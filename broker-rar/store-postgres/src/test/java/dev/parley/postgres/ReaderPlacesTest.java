@@ -14,6 +14,7 @@ import dev.parley.engine.store.Claim;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreFixture;
 import dev.parley.engine.store.StoreTransaction;
+import dev.parley.postgres.script.Schema;
 import dev.parley.testing.PostgresServer;
 import java.time.Duration;
 import java.util.Objects;

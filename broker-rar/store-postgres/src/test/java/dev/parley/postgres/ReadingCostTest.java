@@ -2,6 +2,7 @@ package dev.parley.postgres;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.parley.postgres.script.Schema;
 import dev.parley.testing.PostgresServer;
 import java.sql.Connection;
 import java.sql.ResultSet;

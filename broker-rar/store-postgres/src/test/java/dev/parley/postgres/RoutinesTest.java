@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.engine.store.Samples;
 import dev.parley.engine.store.StoreTransaction;
+import dev.parley.postgres.script.Routines;
+import dev.parley.postgres.script.Schema;
 import dev.parley.testing.PostgresServer;
 import java.util.List;
 import java.util.concurrent.ExecutorService;

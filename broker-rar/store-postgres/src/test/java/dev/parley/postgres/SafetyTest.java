@@ -9,6 +9,9 @@ import static org.awaitility.Awaitility.await;
 import dev.parley.engine.store.Alert;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoredCatalog;
+import dev.parley.postgres.connection.ApplicationTransaction;
+import dev.parley.postgres.connection.SafetyCheck;
+import dev.parley.postgres.script.Schema;
 import dev.parley.testing.PostgresServer;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -99,7 +102,7 @@ class SafetyTest {
                 "//db/shop?ssl=true&sslfactory=org.postgresql.ssl.NonValidatingFactory"
             })
     void aLinkToAnotherHostThatIsNotVerifiedIsAnAlert(String address) throws SQLException {
-        Alert alert = Safety.unverifiedLink("jdbc:postgresql:" + address).orElseThrow();
+        Alert alert = SafetyCheck.unverifiedLink("jdbc:postgresql:" + address).orElseThrow();
 
         assertThat(alert.kind()).isEqualTo(Alert.Kind.STORE_UNSAFE);
         assertThat(alert.toString())
@@ -118,7 +121,7 @@ class SafetyTest {
                 "//db/shop?gssEncMode=require"
             })
     void aLinkThatIsLocalOrVerifiedIsNone(String address) throws SQLException {
-        assertThat(Safety.unverifiedLink("jdbc:postgresql:" + address)).isEmpty();
+        assertThat(SafetyCheck.unverifiedLink("jdbc:postgresql:" + address)).isEmpty();
     }
 
     @Test
@@ -130,7 +133,7 @@ class SafetyTest {
                     pages.filter(file -> file.toString().endsWith(".md")).toList()) {
                 for (MatchResult match :
                         url.matcher(Files.readString(page)).results().toList()) {
-                    assertThat(Safety.unverifiedLink(match.group()))
+                    assertThat(SafetyCheck.unverifiedLink(match.group()))
                             .as("%s in %s", match.group(), page)
                             .isEmpty();
                     found++;

@@ -14,6 +14,13 @@ import dev.parley.engine.store.DialogLock;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreFixture;
 import dev.parley.engine.store.StoreTransaction;
+import dev.parley.postgres.cluster.NodeIdentity;
+import dev.parley.postgres.cluster.SilentNodes;
+import dev.parley.postgres.connection.Database;
+import dev.parley.postgres.connection.Faults;
+import dev.parley.postgres.connection.Login;
+import dev.parley.postgres.connection.OwnConnections;
+import dev.parley.postgres.script.Schema;
 import dev.parley.testing.FreezableJvm;
 import dev.parley.testing.PgBouncer;
 import dev.parley.testing.PostgresServer;
@@ -44,7 +51,7 @@ class SilentNodesTest extends StoreFixture {
             Store store = Stores.open(
                     new Login(arguments[0], PostgresServer.USER, null),
                     new Schema(arguments[1]),
-                    new Node("frozen", "first"),
+                    new NodeIdentity("frozen", "first"),
                     Executors.newCachedThreadPool());
             StoreTransaction prepared = store.begin();
             ConversationEndpoint first = prepared.claim(anyGroup()).dialog().endpoint();

@@ -2,6 +2,12 @@ package dev.parley.postgres;
 
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreTransaction;
+import dev.parley.postgres.cluster.NodeIdentity;
+import dev.parley.postgres.connection.ApplicationTransaction;
+import dev.parley.postgres.connection.Connections;
+import dev.parley.postgres.connection.Login;
+import dev.parley.postgres.connection.OwnConnections;
+import dev.parley.postgres.script.Schema;
 import dev.parley.testing.PostgresServer;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -19,11 +25,11 @@ final class Stores {
         return own(PostgresServer.common(), schema, null, threads);
     }
 
-    static PostgresStore own(PostgresServer server, Schema schema, Node node, Executor threads) {
+    static PostgresStore own(PostgresServer server, Schema schema, NodeIdentity node, Executor threads) {
         return open(new Login(server.url(), PostgresServer.USER, null), schema, node, threads);
     }
 
-    static PostgresStore open(Login login, Schema schema, Node node, Executor threads) {
+    static PostgresStore open(Login login, Schema schema, NodeIdentity node, Executor threads) {
         Connections connections = new OwnConnections(login, 20);
         try {
             return PostgresStore.opener(connections, schema, node, threads).get();

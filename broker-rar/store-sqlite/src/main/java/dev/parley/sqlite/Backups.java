@@ -3,6 +3,10 @@ package dev.parley.sqlite;
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.BrokerException;
+import dev.parley.sqlite.connection.Sql;
+import dev.parley.sqlite.file.DirectoryLock;
+import dev.parley.sqlite.file.Disk;
+import dev.parley.sqlite.schema.Schema;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -22,7 +26,7 @@ public final class Backups {
         if (!Files.isRegularFile(backup)) {
             throw refusal("There is no backup file %s. Check the path.".formatted(backup), null);
         }
-        Path file = directory.resolve(SqliteStore.FILE);
+        Path file = directory.resolve(Schema.FILE);
         try (DirectoryLock lock = DirectoryLock.acquire(Disk.privateDirectory(directory))) {
             if (Files.exists(file) || new StoreFiles(directory).hasLog()) {
                 throw refusal(

@@ -1,11 +1,16 @@
 package dev.parley.sqlite;
 
+import dev.parley.sqlite.connection.GroupCommit;
+import dev.parley.sqlite.connection.ReadConnections;
+import dev.parley.sqlite.connection.Sql;
+import dev.parley.sqlite.connection.ViewConnections;
+import dev.parley.sqlite.statement.LargeBodies;
 import java.nio.file.Path;
 
 /** The pieces of an open store that its transactions share. */
 record Parts(
-        Readers readers,
-        ViewReaders viewReaders,
+        ReadConnections readers,
+        ViewConnections viewReaders,
         GroupCommit writer,
         LockTable locks,
         LargeBodies largeBodies,
@@ -14,10 +19,10 @@ record Parts(
     static Parts over(Path file, Sql writing) {
         GroupCommit writer = new GroupCommit(file, writing);
         LockTable locks = new LockTable();
-        Readers readers = new Readers(file);
+        ReadConnections readers = new ReadConnections(file);
         return new Parts(
                 readers,
-                new ViewReaders(file, readers, writer),
+                new ViewConnections(file, readers, writer),
                 writer,
                 locks,
                 new LargeBodies(writer),

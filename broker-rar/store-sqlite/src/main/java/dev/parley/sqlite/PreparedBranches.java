@@ -4,6 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.parley.engine.store.BranchId;
 import dev.parley.engine.store.OpenWork;
+import dev.parley.sqlite.connection.GroupCommit;
+import dev.parley.sqlite.connection.Sql;
+import dev.parley.sqlite.statement.BranchWork;
+import dev.parley.sqlite.statement.Write;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;

@@ -13,6 +13,15 @@ import dev.parley.engine.store.StoreTransaction;
 import dev.parley.engine.store.StoreViews;
 import dev.parley.engine.store.StoredCatalog;
 import dev.parley.engine.store.SweepTask;
+import dev.parley.sqlite.connection.Faults;
+import dev.parley.sqlite.connection.Sql;
+import dev.parley.sqlite.file.DirectoryLock;
+import dev.parley.sqlite.file.Disk;
+import dev.parley.sqlite.file.FilePermissions;
+import dev.parley.sqlite.schema.Migrator;
+import dev.parley.sqlite.schema.Schema;
+import dev.parley.sqlite.statement.DeliveryStatements;
+import dev.parley.sqlite.statement.Queries;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,8 +37,6 @@ import org.slf4j.LoggerFactory;
 /** A broker's state in one directory, for one process. */
 public final class SqliteStore implements Store {
 
-    static final String FILE = "parley.db";
-
     private static final Logger LOG = LoggerFactory.getLogger(SqliteStore.class);
 
     private final Path directory;
@@ -43,7 +50,7 @@ public final class SqliteStore implements Store {
             throws IOException, SQLException {
         directory = requireNonNull(file.getParent());
         this.directoryLock = directoryLock;
-        alerts = Privacy.exposure(file).stream().toList();
+        alerts = FilePermissions.exposure(file).stream().toList();
         Schema.configure(sql);
         new Migrator(sql, description(directory)).run(progress);
         brokerId = sql.first(row -> Sql.uuid(row, 1), "SELECT id FROM broker").orElseThrow();
@@ -77,7 +84,7 @@ public final class SqliteStore implements Store {
                             .formatted(directory, Files.isRegularFile(directory) ? "it is a file" : e),
                     e);
         } catch (SQLException e) {
-            throw Faults.notOpened(directory.resolve(FILE), e);
+            throw Faults.notOpened(directory.resolve(Schema.FILE), e);
         }
     }
 
@@ -202,7 +209,7 @@ public final class SqliteStore implements Store {
 
     @Override
     public void backUp(Path file) {
-        Backups.make(directory.resolve(FILE), file);
+        Backups.make(directory.resolve(Schema.FILE), file);
     }
 
     /** From now on the store refuses to open, and says where its broker is. */

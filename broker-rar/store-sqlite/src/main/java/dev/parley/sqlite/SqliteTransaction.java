@@ -21,6 +21,11 @@ import dev.parley.engine.store.GroupLock;
 import dev.parley.engine.store.Offer;
 import dev.parley.engine.store.StoreTransaction;
 import dev.parley.engine.store.StoreViews;
+import dev.parley.sqlite.statement.GroupSearch;
+import dev.parley.sqlite.statement.Queries;
+import dev.parley.sqlite.statement.Tallies;
+import dev.parley.sqlite.statement.Write;
+import dev.parley.sqlite.statement.WritePlan;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -55,7 +60,7 @@ final class SqliteTransaction implements StoreTransaction {
     @Override
     public @Nullable Claimed claim(Claim claim) {
         return parts.readers().<@Nullable Claimed>read(sql -> {
-            GroupSearch search = new GroupSearch(sql, claim, locks);
+            GroupSearch search = new GroupSearch(sql, claim, locks::isLocked);
             for (GroupSearch.Candidate next = search.best(); next != null; next = search.best()) {
                 if (locks.tryLock(owner, next.group())) {
                     // Read again under the lock: the last holder may have committed since the search began.

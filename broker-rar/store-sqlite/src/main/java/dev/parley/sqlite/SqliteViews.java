@@ -9,6 +9,11 @@ import dev.parley.engine.model.StoredDialog;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.StoreStatistics;
 import dev.parley.engine.store.StoreViews;
+import dev.parley.sqlite.connection.Sql;
+import dev.parley.sqlite.connection.ViewConnections;
+import dev.parley.sqlite.statement.DialogSearch;
+import dev.parley.sqlite.statement.Queries;
+import dev.parley.sqlite.statement.Tallies;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -19,7 +24,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** The views of the embedded store. */
-record SqliteViews(ViewReaders readers) implements StoreViews {
+record SqliteViews(ViewConnections readers) implements StoreViews {
 
     @Override
     public StoreStatistics statistics() {

@@ -2,6 +2,11 @@ package dev.parley.sqlite;
 
 import dev.parley.BrokerException;
 import dev.parley.engine.vault.PrivateFiles;
+import dev.parley.sqlite.connection.Faults;
+import dev.parley.sqlite.connection.Sql;
+import dev.parley.sqlite.file.Disk;
+import dev.parley.sqlite.file.FilePermissions;
+import dev.parley.sqlite.schema.Schema;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,8 +31,8 @@ final class StoreFiles {
 
     StoreFiles(Path directory) {
         this.directory = directory;
-        file = directory.resolve(SqliteStore.FILE);
-        log = directory.resolve(SqliteStore.FILE + "-wal");
+        file = directory.resolve(Schema.FILE);
+        log = directory.resolve(Schema.FILE + "-wal");
     }
 
     /** False only if it is certain that there never was a store. */
@@ -49,7 +54,7 @@ final class StoreFiles {
         if (Files.notExists(directory.resolve(WITNESS))) {
             // The database's name must be on disk before the witness's is.
             PrivateFiles.syncNames(directory);
-            Files.createFile(directory.resolve(WITNESS), Privacy.forFile(directory));
+            Files.createFile(directory.resolve(WITNESS), FilePermissions.forFile(directory));
             PrivateFiles.syncNames(directory);
         }
         return file;
@@ -61,9 +66,9 @@ final class StoreFiles {
 
     // Under another name, so that no crash leaves a database that is empty or half made.
     private void create() throws IOException, SQLException {
-        Path draft = directory.resolve(SqliteStore.FILE + ".new");
+        Path draft = directory.resolve(Schema.FILE + ".new");
         Files.deleteIfExists(draft);
-        Files.createFile(draft, Privacy.forFile(draft));
+        Files.createFile(draft, FilePermissions.forFile(draft));
         try (Sql sql = new Sql(draft)) {
             Schema.create(sql);
         }

@@ -1,4 +1,4 @@
-/** Internal. The embedded store: one SQLite file, one writer that shares its syncs, and locks in memory. */
+/** The embedded store, for one process. It locks groups in memory, and keeps all else in one SQLite file. */
 @NullMarked
 package dev.parley.sqlite;
 

@@ -3,6 +3,8 @@ package dev.parley.sqlite;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.engine.store.BranchId;
+import dev.parley.sqlite.statement.BranchWork;
+import dev.parley.sqlite.statement.Write;
 import dev.parley.testing.FuzzTarget;
 import java.sql.SQLException;
 import java.util.List;

@@ -20,6 +20,7 @@ import dev.parley.engine.store.Changes;
 import dev.parley.engine.store.Samples;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreFixture;
+import dev.parley.sqlite.connection.Sql;
 import dev.parley.testing.ChildJvm;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,7 +1,7 @@
 package dev.parley.adapter.wildfly;
 
 import dev.parley.BrokerException;
-import dev.parley.postgres.Node;
+import dev.parley.postgres.cluster.NodeIdentity;
 import dev.parley.runtime.broker.Host;
 import dev.parley.runtime.shared.ContainerServices;
 import jakarta.transaction.InvalidTransactionException;
@@ -64,9 +64,9 @@ public record WildFlyHost(Executor threads, TransactionSynchronizationRegistry t
     }
 
     @Override
-    public @Nullable Node node() {
+    public @Nullable NodeIdentity node() {
         Path data = dataDirectory();
-        return data == null ? null : new Node(nodeId(), installation(data.resolve("parley.installation")));
+        return data == null ? null : new NodeIdentity(nodeId(), installation(data.resolve("parley.installation")));
     }
 
     @Override

@@ -4,7 +4,7 @@ import dev.parley.BrokerException;
 import dev.parley.admin.terminal.Terminal;
 import dev.parley.engine.upgrade.MigrationPlan;
 import dev.parley.engine.upgrade.StoreMigration;
-import dev.parley.postgres.OwnConnections;
+import dev.parley.postgres.connection.OwnConnections;
 import dev.parley.postgres.PostgresMigration;
 import dev.parley.runtime.config.StoreLocation;
 import dev.parley.sqlite.SqliteMigration;

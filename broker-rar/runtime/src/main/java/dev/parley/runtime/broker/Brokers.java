@@ -1,7 +1,7 @@
 package dev.parley.runtime.broker;
 
-import dev.parley.postgres.Connections;
-import dev.parley.postgres.OwnConnections;
+import dev.parley.postgres.connection.Connections;
+import dev.parley.postgres.connection.OwnConnections;
 import dev.parley.postgres.PostgresStore;
 import dev.parley.runtime.config.Settings;
 import dev.parley.runtime.config.StoreLocation;

@@ -2,7 +2,7 @@ package dev.parley.runtime.broker;
 
 import dev.parley.BrokerException;
 import dev.parley.engine.link.Network;
-import dev.parley.postgres.Node;
+import dev.parley.postgres.cluster.NodeIdentity;
 import dev.parley.runtime.shared.ContainerServices;
 import dev.parley.transport.NettyNetwork;
 import java.time.InstantSource;
@@ -31,7 +31,7 @@ public interface Host {
     }
 
     /** Who this node's transaction manager is; null if that is not known. Asked only for PostgreSQL. */
-    default @Nullable Node node() {
+    default @Nullable NodeIdentity node() {
         return null;
     }
 

@@ -1,7 +1,7 @@
 package dev.parley.runtime.config;
 
-import dev.parley.postgres.Login;
-import dev.parley.postgres.Schema;
+import dev.parley.postgres.connection.Login;
+import dev.parley.postgres.script.Schema;
 import java.nio.file.Path;
 
 /** Where a broker keeps its state. No text form holds a secret. */

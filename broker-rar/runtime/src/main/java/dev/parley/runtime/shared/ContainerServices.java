@@ -1,7 +1,7 @@
 package dev.parley.runtime.shared;
 
 import dev.parley.BrokerException;
-import dev.parley.postgres.Connections;
+import dev.parley.postgres.connection.Connections;
 import jakarta.transaction.InvalidTransactionException;
 import jakarta.transaction.SystemException;
 import jakarta.transaction.Transaction;

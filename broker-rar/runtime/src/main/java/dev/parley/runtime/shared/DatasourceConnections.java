@@ -1,7 +1,7 @@
 package dev.parley.runtime.shared;
 
 import dev.parley.BrokerException;
-import dev.parley.postgres.Connections;
+import dev.parley.postgres.connection.Connections;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;

@@ -1,8 +1,8 @@
 package dev.parley.runtime.shared;
 
 import dev.parley.BrokerException;
-import dev.parley.postgres.ApplicationTransaction;
-import dev.parley.postgres.Connections;
+import dev.parley.postgres.connection.ApplicationTransaction;
+import dev.parley.postgres.connection.Connections;
 import jakarta.transaction.Status;
 import jakarta.transaction.SystemException;
 import jakarta.transaction.Transaction;

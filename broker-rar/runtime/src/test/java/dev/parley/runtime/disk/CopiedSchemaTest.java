@@ -8,9 +8,9 @@ import dev.parley.BrokerException;
 import dev.parley.OutgoingMessage;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.request.PlainSend;
-import dev.parley.postgres.Login;
-import dev.parley.postgres.Node;
-import dev.parley.postgres.Schema;
+import dev.parley.postgres.connection.Login;
+import dev.parley.postgres.cluster.NodeIdentity;
+import dev.parley.postgres.script.Schema;
 import dev.parley.runtime.broker.Host;
 import dev.parley.runtime.config.StoreLocation;
 import dev.parley.testing.PostgresServer;
@@ -220,8 +220,8 @@ class CopiedSchemaTest {
             }
 
             @Override
-            public Node node() {
-                return new Node(name, name);
+            public NodeIdentity node() {
+                return new NodeIdentity(name, name);
             }
         });
     }

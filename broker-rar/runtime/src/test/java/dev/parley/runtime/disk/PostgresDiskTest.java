@@ -11,7 +11,7 @@ import static org.awaitility.Awaitility.await;
 import dev.parley.BrokerException;
 import dev.parley.admin.EndpointInfo;
 import dev.parley.engine.catalog.name.QualifiedName;
-import dev.parley.postgres.Schema;
+import dev.parley.postgres.script.Schema;
 import dev.parley.runtime.config.StoreLocation;
 import dev.parley.runtime.disk.FailingDisk.Fault;
 import dev.parley.runtime.disk.PostgresSite.Mode;

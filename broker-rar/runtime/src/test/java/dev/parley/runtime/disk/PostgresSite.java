@@ -1,7 +1,7 @@
 package dev.parley.runtime.disk;
 
-import dev.parley.postgres.Login;
-import dev.parley.postgres.Schema;
+import dev.parley.postgres.connection.Login;
+import dev.parley.postgres.script.Schema;
 import dev.parley.runtime.Narayana;
 import dev.parley.runtime.config.StoreLocation;
 import dev.parley.testing.PostgresServer;

@@ -3,8 +3,8 @@ package dev.parley.runtime.disk;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.parley.postgres.Login;
-import dev.parley.postgres.Schema;
+import dev.parley.postgres.connection.Login;
+import dev.parley.postgres.script.Schema;
 import dev.parley.runtime.config.StoreLocation;
 import dev.parley.testing.PostgresServer;
 import java.io.IOException;

@@ -1,0 +1,44 @@
+package dev.parley.postgres;
+
+import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.model.Message;
+import dev.parley.engine.model.Rank;
+import dev.parley.postgres.statement.Rows;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentMap;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * For each service, roughly how far its queue has been consumed, so that a claim can start past the dead index entries
+ * that vacuum has yet to remove. Thread-safe.
+ *
+ * <p>It is no watermark: a late commit or a rollback lands below it. So it lapses, and one claim starts from the front.
+ */
+final class ClaimHints {
+
+    private static final long LIFETIME_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+
+    /** Room for the transactions that are still open. */
+    private static final int SLACK = 256;
+
+    private record Floor(long rank, long since) {}
+
+    private final ConcurrentMap<Integer, Floor> hints = new ConcurrentHashMap<>();
+
+    long of(int service) {
+        Floor floor = hints.get(service);
+        if (floor == null) {
+            return 0;
+        }
+        long now = System.nanoTime();
+        boolean lapsed =
+                now - floor.since() > LIFETIME_NANOS && hints.replace(service, floor, new Floor(floor.rank(), now));
+        return lapsed ? 0 : floor.rank();
+    }
+
+    void claimed(ConversationEndpoint.Terms dialog, Message first) {
+        long rank = Rows.encode(new Rank(dialog.priority(), Math.max(0, first.arrival() - SLACK)));
+        hints.compute(
+                dialog.service(), (service, old) -> new Floor(rank, old == null ? System.nanoTime() : old.since()));
+    }
+}

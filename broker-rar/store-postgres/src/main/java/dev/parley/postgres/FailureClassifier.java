@@ -1,0 +1,87 @@
+package dev.parley.postgres;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.parley.BrokerException;
+import dev.parley.postgres.connection.Faults;
+import dev.parley.postgres.connection.TimeLimit;
+import java.sql.SQLException;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Tells a transaction that took longer than the database allows from one that an outage broke. For one thread at a time.
+ *
+ * <p>Both lose their connection. The first would do so at every attempt, so it must count against its messages.
+ */
+final class FailureClassifier {
+
+    private static final Logger LOG = LoggerFactory.getLogger(FailureClassifier.class);
+
+    private final Faults faults;
+    private final TransactionTimes times = new TransactionTimes();
+    private @Nullable BrokerException exceeded;
+
+    /** Whether a limit has stopped one of Parley's statements for no fault of the application's. */
+    private boolean excused;
+
+    FailureClassifier(Faults faults) {
+        this.faults = faults;
+    }
+
+    TransactionTimes times() {
+        return times;
+    }
+
+    /** A statement that {@code writes} stores the application's changes, whose amount decides how long it takes. */
+    BrokerException statementFailed(SQLException failure, boolean writes) {
+        if (!noteExceeded(failure, writes)) {
+            excused |= TimeLimit.reportedBy(failure).isPresent();
+            return faults.translate(failure);
+        }
+        return requireNonNull(exceeded);
+    }
+
+    void rollbackFailed(SQLException failure) {
+        if (!excused && !noteExceeded(failure, false)) {
+            faults.notice(failure);
+        }
+        LOG.debug("The connection is gone, and its transaction with it.", failure);
+    }
+
+    /** After the rollback: the limit that one of Parley's statements has met, if that counts. */
+    Optional<BrokerException> timeLimit() {
+        return Optional.ofNullable(exceeded);
+    }
+
+    /** As {@link #timeLimit}, where the application's own SQL or the container's rollback may have met it instead. */
+    Optional<BrokerException> timeLimitOnSharedConnection(
+            @Nullable Throwable failure, BooleanSupplier connectionWasLost) {
+        if (exceeded != null || excused || !nodeWasWell()) {
+            return timeLimit();
+        }
+        return TimeLimit.reportedBy(failure)
+                .filter(limit -> limit != TimeLimit.IDLE_SESSION)
+                .or(() -> times.limitReached().filter(limit -> connectionWasLost.getAsBoolean()))
+                .map(limit -> faults.exceeded(limit, failure));
+    }
+
+    private boolean noteExceeded(SQLException failure, boolean writes) {
+        if (exceeded == null && nodeWasWell()) {
+            exceeded = TimeLimit.reportedBy(failure)
+                    .or(() -> times.limitReached().filter(limit -> Faults.isOutage(failure)))
+                    .filter(limit -> limit.boundsTransaction() || (writes && limit.boundsStatement()))
+                    .map(limit -> faults.exceeded(limit, failure))
+                    .orElse(null);
+        }
+        return exceeded != null;
+    }
+
+    /** An outage or a freeze of the node makes any transaction slow. */
+    private boolean nodeWasWell() {
+        return faults.contact().hasLasted(times.age());
+    }
+}

@@ -1,9 +1,0 @@
-package dev.parley.postgres;
-
-/**
- * Who a node that prepares transactions is.
- *
- * @param name the node id of its transaction manager
- * @param installation tells it from another server that has the same name; kept with its transaction log
- */
-public record Node(String name, String installation) {}

@@ -1,0 +1,153 @@
+package dev.parley.postgres;
+
+import static dev.parley.postgres.connection.Sql.Column.ints;
+import static dev.parley.postgres.connection.Sql.Column.longs;
+import static dev.parley.postgres.connection.Sql.Column.texts;
+import static dev.parley.postgres.connection.Sql.Column.uuids;
+
+import dev.parley.BrokerException;
+import dev.parley.engine.model.Message;
+import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.model.Note;
+import dev.parley.engine.model.StoredDialog;
+import dev.parley.engine.store.Budget;
+import dev.parley.engine.store.Changes;
+import dev.parley.engine.store.StoreViews;
+import dev.parley.engine.store.StoredCatalog;
+import dev.parley.postgres.connection.Sql;
+import dev.parley.postgres.statement.Calls;
+import dev.parley.postgres.statement.Rows;
+import java.sql.SQLException;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Consumer;
+
+/** Fills an unused schema with all that another store holds, within the caller's transaction. */
+final class StoreImport {
+    private static final int PAGE = 1000;
+
+    private static final String KEEP_PLACE_AND_FAILURES = """
+            UPDATE parley.message m SET rank = c.rank, failures = c.failures, failed_at = c.failed_at, failure = c.failure,
+                deliveries = c.deliveries
+            FROM unnest(?, ?, ?, ?, ?, ?, ?, ?) c(handle, box, sequence, rank, failures, failed_at, failure, deliveries)
+            WHERE (m.handle, m.box, m.sequence) = (c.handle, c.box, c.sequence)""";
+
+    private final Sql sql;
+    private final StoreViews source;
+    private final Consumer<String> progress;
+
+    StoreImport(Sql sql, StoreViews source, Consumer<String> progress) {
+        this.sql = sql;
+        this.source = source;
+        this.progress = progress;
+    }
+
+    /** Why the schema cannot take another broker. It stays locked, so the answer holds. */
+    Optional<String> obstacle() throws SQLException {
+        sql.run("LOCK TABLE parley.broker, parley.node, parley.endpoint, parley.tally_entry IN EXCLUSIVE MODE");
+        return sql.first(row -> Optional.ofNullable(row.getString(1)), """
+                SELECT CASE
+                    WHEN catalog_version > 0 OR EXISTS (SELECT FROM parley.endpoint) THEN 'it already holds a broker. Give another schema'
+                    WHEN (SELECT count(*) FROM parley.node WHERE seen_at > now() - interval '10 s') > 1 THEN 'a server is using it. Stop that first'
+                END FROM parley.broker""").orElseThrow();
+    }
+
+    void copy(UUID broker, StoredCatalog catalog) throws SQLException {
+        // The table looks empty to the planner until this commits.
+        sql.run("SET LOCAL enable_seqscan = off; SET LOCAL enable_hashjoin = off; SET LOCAL enable_mergejoin = off");
+        sql.run(
+                "UPDATE parley.broker SET id = ?, catalog_version = ?, catalog = ?",
+                broker,
+                catalog.version(),
+                catalog.text());
+        progress.accept("Dialog endpoints copied: " + endpoints());
+        progress.accept("Messages copied: " + messages());
+        for (Note.Kind kind : EnumSet.complementOf(EnumSet.of(Note.Kind.LEASE))) {
+            notes(kind);
+        }
+        // Vacuum never shortens that table, and each reading of the metrics goes through all of it.
+        sql.run("SELECT parley.fold_tallies(); TRUNCATE parley.tally_entry");
+    }
+
+    private long endpoints() throws SQLException {
+        long count = 0;
+        List<StoredDialog> page = source.dialogs(StoreViews.Filter.ALL, StoreViews.FIRST, PAGE);
+        while (!page.isEmpty()) {
+            Changes changes = new Changes();
+            page.forEach(dialog -> changes.added().add(dialog.endpoint()));
+            write(changes);
+            count += page.size();
+            page = source.dialogs(
+                    StoreViews.Filter.ALL, page.get(page.size() - 1).endpoint().handle(), PAGE);
+        }
+        return count;
+    }
+
+    private long messages() throws SQLException {
+        long count = 0;
+        long latest = 1;
+        List<StoreViews.Placed> page = messagesAfter(StoreViews.Place.START);
+        while (!page.isEmpty()) {
+            Changes changes = new Changes();
+            for (StoreViews.Placed placed : page) {
+                requireReadable(placed);
+                changes.put().add(new Changes.Put(placed.box(), placed.place().handle(), placed.message()));
+                latest = Math.max(latest, placed.message().arrival());
+            }
+            write(changes);
+            keepPlaceAndFailures(page);
+            count += page.size();
+            page = messagesAfter(page.get(page.size() - 1).place());
+        }
+        sql.run("SELECT setval('parley.arrival', ?)", latest);
+        return count;
+    }
+
+    private static void requireReadable(StoreViews.Placed placed) {
+        if (placed.size() > PostgresStore.LARGEST_BODY) {
+            throw new BrokerException(
+                    BrokerException.CONFIGURATION,
+                    "Nothing was copied: dialog %s has a message of %d bytes, and PostgreSQL can read back at most %d. Receive it first."
+                            .formatted(placed.place().handle(), placed.size(), PostgresStore.LARGEST_BODY));
+        }
+    }
+
+    private List<StoreViews.Placed> messagesAfter(StoreViews.Place place) {
+        return source.messages(StoreViews.Filter.ALL, EnumSet.allOf(MessageBox.class), place, Budget.of(PAGE), true);
+    }
+
+    private void keepPlaceAndFailures(List<StoreViews.Placed> page) throws SQLException {
+        List<Message.Failures> failures =
+                page.stream().map(placed -> placed.message().failures()).toList();
+        sql.run(
+                KEEP_PLACE_AND_FAILURES,
+                uuids(page, placed -> placed.place().handle()),
+                ints(page, placed -> placed.box().code()),
+                longs(page, placed -> placed.message().sequence()),
+                longs(page, placed -> Rows.encode(placed.rank())),
+                ints(failures, Message.Failures::count),
+                longs(failures, Message.Failures::lastAt),
+                texts(failures, Message.Failures::lastCause),
+                ints(page, placed -> placed.message().deliveries().count()));
+    }
+
+    private void notes(Note.Kind kind) throws SQLException {
+        List<Note> page = source.notes(kind, null, Budget.of(PAGE));
+        while (!page.isEmpty()) {
+            Changes changes = new Changes();
+            changes.notes().addAll(page);
+            if (kind == Note.Kind.PARKED) {
+                page.forEach(note -> changes.hidden().add(note.id()));
+            }
+            write(changes);
+            page = source.notes(kind, page.get(page.size() - 1).id(), Budget.of(PAGE));
+        }
+    }
+
+    private void write(Changes changes) throws SQLException {
+        new Calls(sql, Map.of()).forAll(changes, List.of()).send();
+    }
+}

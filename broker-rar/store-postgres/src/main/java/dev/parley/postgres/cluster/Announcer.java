@@ -1,0 +1,79 @@
+package dev.parley.postgres.cluster;
+
+import dev.parley.postgres.connection.Database;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Tells the other nodes which services have new messages. Thread-safe.
+ *
+ * <p>It notifies after the commit, on a connection of its own: NOTIFY in a working transaction forbids PREPARE and
+ * makes commits take turns. Under load, one notification stands for all commits of ten milliseconds.
+ */
+public final class Announcer {
+
+    private static final Logger LOG = LoggerFactory.getLogger(Announcer.class);
+    private static final long SPACING_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
+
+    /** Keeps the payload under PostgreSQL's 8000 bytes. The nodes' polling finds the rest. */
+    private static final int MOST_SERVICES = 500;
+
+    private final Database database;
+    private final NotificationChannel channel;
+    private final Executor threads;
+    private final Set<Integer> pending = new HashSet<>();
+    private boolean running;
+
+    public Announcer(Database database, NotificationChannel channel, Executor threads) {
+        this.database = database;
+        this.channel = channel;
+        this.threads = threads;
+    }
+
+    public void announce(Set<Integer> services) {
+        synchronized (this) {
+            pending.addAll(services);
+            if (running || pending.isEmpty()) {
+                return;
+            }
+            running = true;
+        }
+        try {
+            threads.execute(this::drain);
+        } catch (RuntimeException | OutOfMemoryError e) {
+            // This is the thread of a sender whose commit has succeeded, and which must not hear otherwise.
+            giveUp(e);
+        }
+    }
+
+    private void drain() {
+        try {
+            for (List<Integer> services = take(); !services.isEmpty(); services = take()) {
+                String payload = channel.payload(services);
+                database.task(sql -> sql.list(row -> true, "SELECT pg_notify(?, ?)", channel.name(), payload));
+                LockSupport.parkNanos(SPACING_NANOS);
+            }
+        } catch (RuntimeException e) {
+            giveUp(e);
+        }
+    }
+
+    private synchronized List<Integer> take() {
+        List<Integer> services = pending.stream().limit(MOST_SERVICES).toList();
+        pending.clear();
+        running = !services.isEmpty();
+        return services;
+    }
+
+    private synchronized void giveUp(Throwable cause) {
+        LOG.debug("Other nodes will find the new messages by polling.", cause);
+        pending.clear();
+        running = false;
+    }
+}

@@ -1,0 +1,36 @@
+package dev.parley.postgres.connection;
+
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+
+/** The application's transaction. Parley only adds statements to it. */
+public record JoinedSqlTransaction(Database database, ApplicationTransaction application) implements SqlTransaction {
+
+    @Override
+    public <T extends @Nullable Object> T use(Sql.Work<T> work) throws SQLException {
+        return application.<T>use(connection -> work.on(database.sessions().on(connection)));
+    }
+
+    @Override
+    public boolean isOwn() {
+        return false;
+    }
+
+    @Override
+    public void commit() {
+        // The container's one COMMIT follows.
+    }
+
+    @Override
+    public void rollback() {
+        application.doom();
+    }
+
+    /** The container reports no failure of a rollback, but a pooled connection that was sound is still there. */
+    @Override
+    public boolean wasLost(int backend) {
+        return backend != 0
+                && database.task(sql -> sql.first(row -> true, "SELECT FROM pg_stat_get_activity(?)", backend))
+                        .isEmpty();
+    }
+}

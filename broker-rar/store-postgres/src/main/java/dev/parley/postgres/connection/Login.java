@@ -1,0 +1,34 @@
+package dev.parley.postgres.connection;
+
+import dev.parley.postgres.script.Schema;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** How to reach a database. Its text form holds no secret. */
+public record Login(
+        String url, @Nullable String user, @Nullable String password) {
+
+    /** The driver's options that say how to connect, and cannot be secret. */
+    private static final Pattern HARMLESS =
+            Pattern.compile("(?<=[?&])(ssl|sslmode|sslrootcert|sslcert|sslkey|targetServerType)=[^&;]+");
+
+    public List<String> commandLineOptions(Schema schema) {
+        String options = HARMLESS.matcher(url).results().map(MatchResult::group).collect(Collectors.joining("&"));
+        List<String> words = new ArrayList<>(
+                List.of("--store", this + (options.isEmpty() ? "" : "?" + options), "--schema", schema.name()));
+        if (user != null) {
+            words.addAll(List.of("--user", user));
+        }
+        return List.copyOf(words);
+    }
+
+    /** The URL without its options or user part, either of which may hold a password. */
+    @Override
+    public String toString() {
+        return url.replaceFirst("(?s)[?;&].*", "").replaceFirst("//.*@", "//");
+    }
+}

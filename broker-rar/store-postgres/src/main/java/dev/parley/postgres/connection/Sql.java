@@ -1,0 +1,182 @@
+package dev.parley.postgres.connection;
+
+import dev.parley.postgres.script.Schema;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Runs Parley's statements on a borrowed connection. Plain JDBC only: the driver may be the application's. */
+public final class Sql {
+
+    /** Work on a connection. */
+    public interface Work<T extends @Nullable Object> {
+        T on(Sql sql) throws SQLException;
+    }
+
+    /** Reads the current row. */
+    public interface Row<T> {
+        T read(ResultSet row) throws SQLException;
+    }
+
+    /** A parameter that is an array of this PostgreSQL type. */
+    public static final class Column {
+        private final String type;
+        private final Object[] values;
+
+        private Column(String type, Object[] values) {
+            this.type = type;
+            this.values = values;
+        }
+
+        public static <T> Column uuids(Collection<T> rows, Function<T, UUID> value) {
+            return new Column("uuid", rows.stream().map(value).toArray(UUID[]::new));
+        }
+
+        public static <T> Column ints(Collection<T> rows, Function<T, Integer> value) {
+            return new Column("int4", rows.stream().map(value).toArray(Integer[]::new));
+        }
+
+        public static <T> Column longs(Collection<T> rows, Function<T, Long> value) {
+            return new Column("int8", rows.stream().map(value).toArray(Long[]::new));
+        }
+
+        public static <T> Column booleans(Collection<T> rows, Function<T, Boolean> value) {
+            return new Column("bool", rows.stream().map(value).toArray(Boolean[]::new));
+        }
+
+        public static <T> Column texts(Collection<T> rows, Function<T, @Nullable String> value) {
+            return new Column("text", rows.stream().map(value).toArray(String[]::new));
+        }
+
+        public static <T> Column bytes(Collection<T> rows, Function<T, byte[]> value) {
+            return new Column("bytea", rows.stream().map(value).toArray(byte[][]::new));
+        }
+    }
+
+    private final Connection connection;
+    private final Schema schema;
+    private final PoolerSupport.Traits traits;
+
+    public Sql(Connection connection, Schema schema) {
+        this(connection, schema, PoolerSupport.Traits.DIRECT);
+    }
+
+    Sql(Connection connection, Schema schema, PoolerSupport.Traits traits) {
+        this.connection = connection;
+        this.schema = schema;
+        this.traits = traits;
+    }
+
+    /** Whether the next transaction may run in another session. */
+    public boolean isPooled() {
+        return traits.pooled();
+    }
+
+    /** Leaves auto-commit mode. */
+    void begin() throws SQLException {
+        connection.setAutoCommit(false);
+        if (!traits.readsCommitted()) {
+            execute("SET TRANSACTION ISOLATION LEVEL READ COMMITTED");
+        }
+    }
+
+    /** How the connection was made, also if it comes from a datasource. */
+    public Login login() throws SQLException {
+        DatabaseMetaData about = connection.getMetaData();
+        return new Login(about.getURL(), about.getUserName(), null);
+    }
+
+    public Connection connection() {
+        return connection;
+    }
+
+    /** For statements that take no parameters and are not worth preparing. They go as they are. */
+    public void execute(String statements) throws SQLException {
+        try (Statement once = connection.createStatement()) {
+            once.setEscapeProcessing(false);
+            once.execute(statements);
+        }
+    }
+
+    /** Several statements, separated by semicolons, go in one round trip. */
+    public void run(String statements, @Nullable Object... parameters) throws SQLException {
+        readingCommitted(sql -> {
+            try (PreparedStatement prepared = connection.prepareStatement(schema.sql(statements))) {
+                return bind(prepared, parameters).execute();
+            }
+        });
+    }
+
+    public <T> List<T> list(Row<T> reader, String statement, @Nullable Object... parameters) throws SQLException {
+        return readingCommitted(sql -> {
+            try (PreparedStatement prepared = connection.prepareStatement(schema.sql(statement));
+                    ResultSet rows = bind(prepared, parameters).executeQuery()) {
+                List<T> results = new ArrayList<>();
+                while (rows.next()) {
+                    results.add(reader.read(rows));
+                }
+                return results;
+            }
+        });
+    }
+
+    /** As {@link #list}, without the rows of which the reader makes nothing. */
+    public <T> List<T> present(Row<Optional<T>> reader, String statement, @Nullable Object... parameters) throws SQLException {
+        return list(reader, statement, parameters).stream()
+                .flatMap(Optional::stream)
+                .toList();
+    }
+
+    public <T> Optional<T> first(Row<T> reader, String statement, @Nullable Object... parameters) throws SQLException {
+        return list(reader, statement, parameters).stream().findFirst();
+    }
+
+    /** Refuses a session whose commits are not flushed, and has the open transaction wait for a synchronous standby. */
+    public void checkSettings() throws SQLException {
+        run("SELECT parley.enforce_settings()");
+    }
+
+    /** Runs work as one transaction, on a connection that is in auto-commit mode before and after. */
+    public <T extends @Nullable Object> T atomically(Work<T> work) throws SQLException {
+        try {
+            begin();
+            T result = work.on(this);
+            connection.commit();
+            connection.setAutoCommit(true);
+            return result;
+        } catch (SQLException | RuntimeException e) {
+            try {
+                connection.rollback();
+                connection.setAutoCommit(true);
+            } catch (SQLException lost) {
+                e.addSuppressed(lost);
+            }
+            throw e;
+        }
+    }
+
+    private <T> T readingCommitted(Work<T> statement) throws SQLException {
+        return traits.readsCommitted() || !connection.getAutoCommit() ? statement.on(this) : atomically(statement);
+    }
+
+    private PreparedStatement bind(PreparedStatement prepared, @Nullable Object[] parameters) throws SQLException {
+        for (int i = 0; i < parameters.length; i++) {
+            if (parameters[i] instanceof Column column) {
+                prepared.setArray(i + 1, connection.createArrayOf(column.type, column.values));
+            } else {
+                prepared.setObject(i + 1, parameters[i]);
+            }
+        }
+        return prepared;
+    }
+}

@@ -1,0 +1,87 @@
+package dev.parley.postgres.schema;
+
+import dev.parley.postgres.connection.Sql;
+import dev.parley.postgres.script.Migration;
+import dev.parley.postgres.script.Routines;
+import dev.parley.postgres.script.Schema;
+import dev.parley.postgres.script.Scripts;
+import dev.parley.postgres.script.Scripts.Part;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The tables, functions and other objects that a broker has in its schema, held against those that are there. */
+final class SchemaCheck {
+
+    /** With their indexes and sequences. */
+    static final List<Part> TABLES = Scripts.createdBy(Scripts.read("tables.sql"));
+
+    private static final String PRESENT = """
+            SELECT DISTINCT name, logged FROM (
+                SELECT relname::text, relpersistence = 'p', relnamespace FROM pg_class
+                UNION ALL SELECT proname || '()', true, pronamespace FROM pg_proc) o(name, logged, place)
+            WHERE place = (SELECT oid FROM pg_namespace WHERE nspname = ?)""";
+
+    private final String suffix;
+
+    /** Whether each object is logged, by its name. */
+    private final Map<String, Boolean> present;
+
+    SchemaCheck(Sql sql, Schema schema) throws SQLException {
+        suffix = Routines.suffix(schema);
+        present = sql.list(row -> Map.entry(row.getString(1), row.getBoolean(2)), PRESENT, schema.name()).stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+    }
+
+    /** Whether there is or was a broker. A few matches show nothing, as others use names such as "note" too. */
+    boolean showsBroker() {
+        return hasBrokerTable()
+                || hasRoutines()
+                || TABLES.stream().filter(this::has).count() > TABLES.size() / 4;
+    }
+
+    boolean hasBrokerTable() {
+        return present.containsKey("broker");
+    }
+
+    /** Whether the routines of this release were installed under this schema's name. */
+    boolean hasRoutines() {
+        return routines().anyMatch(this::has);
+    }
+
+    /** What a store of this format should have and has not, such as "table message". */
+    Optional<String> firstMissing(int format) {
+        List<Part> later = Migration.after(format).stream()
+                .flatMap(migration -> Scripts.createdBy(migration.script()).stream())
+                .toList();
+        return Stream.concat(
+                        TABLES.stream().filter(part -> !later.contains(part)),
+                        hasRoutines() ? routines() : Stream.empty())
+                .filter(part -> !has(part))
+                .findFirst()
+                .map(Part::toString);
+    }
+
+    Optional<String> firstUnlogged() {
+        return TABLES.stream()
+                .filter(part -> !present.getOrDefault(part.name(), true))
+                .findFirst()
+                .map(Part::toString);
+    }
+
+    /** What keeps a broker from being created. */
+    Optional<String> firstInTheWay() {
+        return TABLES.stream().filter(this::has).findFirst().map(Part::toString);
+    }
+
+    private Stream<Part> routines() {
+        return Routines.PARTS.stream().map(part -> new Part(part.kind(), part.name() + suffix));
+    }
+
+    private boolean has(Part part) {
+        return present.containsKey(part.kind().equals("function") ? part.name() + "()" : part.name());
+    }
+}

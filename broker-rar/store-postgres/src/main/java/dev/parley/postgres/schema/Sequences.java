@@ -1,0 +1,60 @@
+package dev.parley.postgres.schema;
+
+import dev.parley.BrokerException;
+import dev.parley.postgres.connection.Sql;
+import java.sql.SQLException;
+
+/** Raises the sequences above what is stored. Logical replication copies the rows, and leaves sequences at their start. */
+public final class Sequences {
+
+    // Each message that has entered a queue has drawn a number, so the tallies show a restart without a scan.
+    private static final String ARRIVALS_EVER = """
+            (SELECT coalesce(sum(added), 0)::bigint FROM parley.tally WHERE box = 0)
+                + (SELECT count(*) FROM parley.tally_entry WHERE box = 0 AND added)""";
+    private static final String LAST_ARRIVAL = "coalesce(pg_sequence_last_value('parley.arrival'), 0)";
+
+    private static final String LAG = """
+            SELECT highest, has_sequence_privilege('parley.arrival', 'UPDATE'), quote_ident(current_user),
+                (SELECT relnamespace::regnamespace || '.arrival' FROM pg_class WHERE oid = 'parley.arrival'::regclass)
+            FROM (SELECT greatest(max(rank & ((1::bigint << 56) - 1)), %s) AS highest FROM parley.message) stored
+            WHERE highest > %s""".formatted(ARRIVALS_EVER, LAST_ARRIVAL);
+
+    private static final String RAISE_ARRIVALS =
+            "SELECT setval('parley.arrival', highest) FROM CAST(? AS bigint) highest WHERE highest > " + LAST_ARRIVAL;
+
+    // It cycles, so being below a stored number shows a restart only while it is unused.
+    private static final String RAISE_NODE_NUMBERS = """
+            SELECT setval(numbers, (SELECT max(number) FROM parley.node))
+            FROM CAST(pg_get_serial_sequence('parley.node', 'number') AS regclass) numbers
+            WHERE CASE WHEN has_sequence_privilege(numbers, 'UPDATE') AND has_sequence_privilege(numbers, 'USAGE')
+                THEN pg_sequence_last_value(numbers) IS NULL END""";
+
+    private record Lag(long highest, boolean mayRaise, String user, String sequence) {}
+
+    private Sequences() {}
+
+    public static void raiseNodeNumbers(Sql sql) throws SQLException {
+        sql.run(RAISE_NODE_NUMBERS);
+    }
+
+    /** Reads all the messages only in a copy, or if the sequence is known to be behind. */
+    static void raiseArrivals(Sql sql, String store) throws SQLException {
+        String behind = "SELECT WHERE " + ARRIVALS_EVER + " > " + LAST_ARRIVAL;
+        if (!RestoreDetector.isElsewhere(sql) && sql.first(row -> true, behind).isEmpty()) {
+            return;
+        }
+        Lag lag = sql.first(row -> new Lag(row.getLong(1), row.getBoolean(2), row.getString(3), row.getString(4)), LAG)
+                .orElse(null);
+        if (lag == null) {
+            return;
+        }
+        if (!lag.mayRaise()) {
+            throw new BrokerException(
+                    BrokerException.CONFIGURATION,
+                    ("Parley cannot use %1$s: the sequence %2$s is behind the stored messages, as after logical replication, and the user %3$s may not raise it."
+                                    + " Have its owner run GRANT UPDATE ON SEQUENCE %2$s TO %3$s, or SELECT setval('%2$s', %4$s). Then start again.")
+                            .formatted(store, lag.sequence(), lag.user(), lag.highest()));
+        }
+        sql.run(RAISE_ARRIVALS, lag.highest());
+    }
+}

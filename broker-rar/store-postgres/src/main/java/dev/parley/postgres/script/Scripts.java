@@ -1,0 +1,93 @@
+package dev.parley.postgres.script;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.object.Mailbox;
+import dev.parley.engine.store.StoreStatistics;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Reads the store's SQL files, and fills in their placeholders. They are written for a schema named {@code parley}. */
+public final class Scripts {
+
+    /** An object that a script creates. */
+    public record Part(String kind, String name) {
+
+        @Override
+        public String toString() {
+            return kind + " " + name;
+        }
+    }
+
+    /** The most bytes that travel in one row. A larger body is fetched in slices. */
+    public static final int SLICE = 32 << 20;
+
+    private static final Pattern CREATED =
+            Pattern.compile("(?m)^CREATE (?:UNIQUE )?(TABLE|VIEW|SEQUENCE|TYPE|INDEX|FUNCTION) (?:parley\\.)?(\\w+)");
+
+    // Queue tables turn over constantly, so they are vacuumed by the number of dead rows and not by their share.
+    // Truncation would take an exclusive lock.
+    private static final String AUTOVACUUM =
+            "autovacuum_vacuum_scale_factor = 0.01, autovacuum_vacuum_threshold = 5000,"
+                    + " autovacuum_vacuum_cost_delay = 0, vacuum_index_cleanup = on, vacuum_truncate = false";
+
+    // Plans are made once, often on empty tables, and must hold when those are full.
+    private static final String FUNCTION = "LANGUAGE plpgsql SET plan_cache_mode = force_generic_plan"
+            + " SET enable_seqscan = off SET enable_bitmapscan = off SET enable_sort = off SET jit = off";
+
+    private static final String CHECK_SETTINGS =
+            "IF current_setting('transaction_isolation') <> 'read committed' OR current_setting('synchronous_commit') IN ('off', 'local')"
+                    + " THEN PERFORM parley.enforce_settings(); END IF;";
+
+    // For a loop over "letter". The variable "bytes" starts as null, so that the first message always fits.
+    // A large body is left for Bodies to fetch.
+    private static final String KEEP_TO_BUDGET =
+            "EXIT WHEN bytes + octet_length(letter.body) + octet_length(letter.envelope) > most_bytes;"
+                    + " bytes := coalesce(bytes, 0) + octet_length(letter.body) + octet_length(letter.envelope);"
+                    + " IF octet_length(letter.body) > " + SLICE + " THEN letter.body := NULL; END IF;";
+
+    private Scripts() {}
+
+    public static List<Part> createdBy(String script) {
+        return CREATED.matcher(script)
+                .results()
+                .map(created -> new Part(created.group(1).toLowerCase(Locale.ROOT), created.group(2)))
+                .toList();
+    }
+
+    public static String read(String... files) {
+        return Stream.of(files)
+                .map(Scripts::resource)
+                .collect(Collectors.joining("\n"))
+                .replace("{format}", String.valueOf(Schema.FORMAT))
+                .replace("{autovacuum}", AUTOVACUUM)
+                .replace("{function}", FUNCTION)
+                .replace("{check settings}", CHECK_SETTINGS)
+                .replace("{keep to budget}", KEEP_TO_BUDGET)
+                .replace("{min uuid}", "'00000000-0000-0000-0000-000000000000'::uuid")
+                .replace("{max uuid}", "'ffffffff-ffff-ffff-ffff-ffffffffffff'::uuid")
+                .replace(
+                        "{shared groups}",
+                        "BETWEEN '4a4d5347-0000-0000-0000-000000000000' AND '4a4d5347-ffff-ffff-ffff-ffffffffffff'")
+                .replace("{elsewhere}", String.valueOf(Catalog.ELSEWHERE))
+                .replace("{first mailbox}", String.valueOf(Mailbox.FIRST_ID))
+                .replace("{label}", "CASE sequence WHEN -1 THEN '" + StoreStatistics.FAR_ERROR + "' ELSE kind END")
+                .replace("{max bigint}", String.valueOf(Long.MAX_VALUE));
+    }
+
+    private static String resource(String file) {
+        try (InputStream in = requireNonNull(Scripts.class.getResourceAsStream(file), file)) {
+            return new String(in.readAllBytes(), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,77 @@
+package dev.parley.postgres.statement;
+
+import dev.parley.engine.model.Content;
+import dev.parley.engine.model.Message;
+import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.model.Note;
+import dev.parley.postgres.connection.Sql;
+import dev.parley.postgres.script.Scripts;
+import java.nio.ByteBuffer;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Optional;
+import java.util.UUID;
+
+/**
+ * Reads rows that have a body. PostgreSQL cannot send a row of 1 GiB, and a body doubles as hexadecimal text. So a query
+ * gives null for a large body, which is then fetched in slices. The result is empty if its row has gone meanwhile.
+ */
+public final class Bodies {
+
+    /** The columns of a note that {@link #note} reads. */
+    public static final String NOTE_COLUMNS = "id, envelope, " + orNull("body") + " AS body";
+
+    private record Slice(ByteBuffer bytes, int wholeSize) {}
+
+    private Bodies() {}
+
+    /** An SQL expression for a body as a query may give it. */
+    public static String orNull(String body) {
+        return "CASE WHEN octet_length(" + body + ") <= " + Scripts.SLICE + " THEN " + body + " END";
+    }
+
+    public static Optional<Message> message(Sql sql, ResultSet row, UUID handle, MessageBox box) throws SQLException {
+        Optional<Content> content = ofMessage(sql, row, handle, box);
+        return content.isEmpty() ? Optional.empty() : Optional.of(Rows.message(row, content.get()));
+    }
+
+    public static Optional<Content> ofMessage(Sql sql, ResultSet row, UUID handle, MessageBox box) throws SQLException {
+        String place = "parley.message WHERE handle = ? AND box = ? AND sequence = ?";
+        return content(sql, row, place, handle, box.code(), row.getLong("sequence"));
+    }
+
+    public static Optional<Content> note(Sql sql, Note.Kind kind, UUID id) throws SQLException {
+        String query = "SELECT " + NOTE_COLUMNS + " FROM parley.note WHERE id = ? AND kind = ?";
+        return sql.present(row -> note(sql, row, kind), query, id, kind.name()).stream()
+                .findFirst();
+    }
+
+    public static Optional<Content> note(Sql sql, ResultSet row, Note.Kind kind) throws SQLException {
+        return content(sql, row, "parley.note WHERE id = ? AND kind = ?", Rows.uuid(row, "id"), kind.name());
+    }
+
+    private static Optional<Content> content(Sql sql, ResultSet row, String place, Object... key) throws SQLException {
+        byte[] envelope = row.getBytes("envelope");
+        byte[] given = row.getBytes("body");
+        return (given != null ? Optional.of(given) : fetch(sql, place, key)).map(body -> new Content(body, envelope));
+    }
+
+    /** A large body is never rewritten, so the slices agree though each has its own snapshot. */
+    private static Optional<byte[]> fetch(Sql sql, String place, Object... key) throws SQLException {
+        byte[] body = new byte[0];
+        int at = 0;
+        do {
+            String query = "SELECT substring(body FROM " + (at + 1) + " FOR " + Scripts.SLICE
+                    + "), octet_length(body) FROM " + place;
+            Slice slice = sql.first(row -> new Slice(ByteBuffer.wrap(row.getBytes(1)), row.getInt(2)), query, key)
+                    .orElse(null);
+            if (slice == null) {
+                return Optional.empty();
+            }
+            body = at == 0 ? new byte[slice.wholeSize()] : body;
+            slice.bytes().get(body, at, slice.bytes().remaining());
+            at += Scripts.SLICE;
+        } while (at < body.length);
+        return Optional.of(body);
+    }
+}

@@ -1,0 +1,138 @@
+package dev.parley.sqlite.connection;
+
+import dev.parley.BrokerException;
+import java.io.IOException;
+import java.lang.reflect.AccessibleObject;
+import java.lang.reflect.InvocationTargetException;
+import java.net.URL;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipInputStream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Finds the SQLite driver. In plain Java it is on the class path. The resource adapter carries it as a resource instead,
+ * where it cannot shadow an application's own copy, and this loads it from there.
+ */
+final class DriverLoader extends ClassLoader {
+
+    private static final Logger LOG = LoggerFactory.getLogger(DriverLoader.class);
+    private static final String HIDDEN = "META-INF/parley/sqlite-jdbc.zip";
+    private static final String NATIVES = "org.sqlite.SQLiteJDBCLoader";
+
+    private static @Nullable ClassLoader loader;
+
+    private final URL archive;
+    private final Map<String, byte[]> classes;
+
+    private DriverLoader(URL archive) throws IOException {
+        super("parley-sqlite", getPlatformClassLoader());
+        this.archive = archive;
+        classes = read(name -> name.endsWith(".class"));
+    }
+
+    static synchronized ClassLoader get() throws ReflectiveOperationException, SQLException {
+        if (loader == null) {
+            ClassLoader own = DriverLoader.class.getClassLoader();
+            URL archive = own.getResource(HIDDEN);
+            ClassLoader found = archive == null ? own : openHidden(archive);
+            requireNativeLibrary(found);
+            loader = found;
+        }
+        return loader;
+    }
+
+    @Override
+    protected Class<?> findClass(String name) throws ClassNotFoundException {
+        byte[] code = classes.get(name.replace('.', '/') + ".class");
+        if (code == null) {
+            throw new ClassNotFoundException(name);
+        }
+        return defineClass(name, code, 0, code.length, DriverLoader.class.getProtectionDomain());
+    }
+
+    /** The driver itself would fail only when it connects, and would not say why. */
+    private static void requireNativeLibrary(ClassLoader driver) throws ReflectiveOperationException {
+        try {
+            driver.loadClass(NATIVES).getMethod("initialize").invoke(null);
+        } catch (InvocationTargetException e) {
+            Object platform = driver.loadClass("org.sqlite.util.OSInfo")
+                    .getMethod("getNativeLibFolderPathForCurrentOS")
+                    .invoke(null);
+            throw new BrokerException(
+                    BrokerException.CONFIGURATION,
+                    "The embedded store cannot run, as no native library of SQLite for " + platform
+                            + " could be loaded. Parley has none for s390x, or for a 32-bit system other than Linux on"
+                            + " ARMv7. There, use PostgreSQL, or set the system property org.sqlite.lib.path to a"
+                            + " directory with the library of org.xerial:sqlite-jdbc. Elsewhere, set org.sqlite.tmpdir"
+                            + " to a directory whose files may be written and executed.",
+                    e);
+        }
+    }
+
+    private static ClassLoader openHidden(URL archive) throws ReflectiveOperationException, SQLException {
+        Path temporary = Path.of(System.getProperty("org.sqlite.tmpdir", System.getProperty("java.io.tmpdir")));
+        try {
+            DriverLoader hidden = new DriverLoader(archive);
+            hidden.loadNativeLibrary(temporary);
+            return hidden;
+        } catch (IOException e) {
+            throw new SQLException(
+                    "SQLite's native library cannot be loaded from " + temporary + ": " + e
+                            + ". Set the system property"
+                            + " org.sqlite.tmpdir to a directory whose files may be written and executed.",
+                    e);
+        }
+    }
+
+    /** The driver's own way keeps a copy of the library until a clean exit: one more per redeployment and crash. */
+    private void loadNativeLibrary(Path temporary) throws ReflectiveOperationException, IOException {
+        Class<?> names = loadClass("org.sqlite.util.LibraryLoaderUtil");
+        String folder = (String) names.getMethod("getNativeLibResourcePath").invoke(null);
+        String name = (String) names.getMethod("getNativeLibName").invoke(null);
+        String entry = folder.substring(1) + "/" + name;
+        byte[] library = read(entry::equals).get(entry);
+        if (library == null) {
+            return; // None is bundled for this platform, so the driver looks for one that is installed.
+        }
+        Class<?> natives = loadClass(NATIVES);
+        Path file = Files.createTempFile(temporary, "parley-", "-" + name);
+        try {
+            Files.write(file, library);
+            Object loaded = open(natives.getDeclaredMethod("loadNativeLibrary", String.class, String.class))
+                    .invoke(null, temporary.toString(), file.getFileName().toString());
+            if (!Boolean.TRUE.equals(loaded)) {
+                throw new IOException("the system refused " + name);
+            }
+            open(natives.getDeclaredField("extracted")).setBoolean(null, true);
+        } finally {
+            if (!file.toFile().delete()) {
+                LOG.debug("{} stays, as this system cannot delete a library that is in use.", file);
+            }
+        }
+    }
+
+    private Map<String, byte[]> read(Predicate<String> wanted) throws IOException {
+        Map<String, byte[]> entries = new HashMap<>();
+        try (ZipInputStream zip = new ZipInputStream(archive.openStream())) {
+            for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
+                if (wanted.test(entry.getName())) {
+                    entries.put(entry.getName(), zip.readAllBytes());
+                }
+            }
+        }
+        return entries;
+    }
+
+    private static <T extends AccessibleObject> T open(T member) {
+        member.setAccessible(true);
+        return member;
+    }
+}

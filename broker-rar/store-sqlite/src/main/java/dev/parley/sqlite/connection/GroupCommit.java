@@ -1,0 +1,234 @@
+package dev.parley.sqlite.connection;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.parley.BrokerException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The one writer. Thread-safe, with no thread of its own: whoever finds it idle commits the work of all who are
+ * waiting, in one SQLite transaction and so with one sync.
+ */
+public final class GroupCommit implements AutoCloseable {
+
+    private static final Logger LOG = LoggerFactory.getLogger(GroupCommit.class);
+    private static final long REPORT_NANOS = TimeUnit.MINUTES.toNanos(1);
+
+    private static final class Job<T> {
+        final Sql.Work<T> work;
+        final Thread thread = Thread.currentThread();
+
+        @Nullable
+        T result;
+
+        @Nullable
+        Exception failure;
+
+        /** A COMMIT with this work in it failed in a way that may have left it in the log. */
+        boolean inDoubt;
+
+        volatile boolean leads;
+        volatile boolean done;
+
+        Job(Sql.Work<T> work) {
+            this.work = work;
+        }
+
+        void run(Sql sql) throws SQLException {
+            result = work.on(sql);
+        }
+    }
+
+    private final Path file;
+    private final Sql sql;
+    private List<Job<?>> waiting = new ArrayList<>();
+    private boolean busy;
+    private boolean closed;
+
+    /** Only the leader uses it. */
+    private long nextReport = System.nanoTime();
+
+    private final AtomicBoolean emptyLog = new AtomicBoolean();
+
+    public GroupCommit(Path file, Sql sql) {
+        this.file = file;
+        this.sql = sql;
+    }
+
+    /**
+     * Runs the work atomically, and returns once it is on disk. The work may run twice, so it must only write SQL.
+     *
+     * @throws BrokerException {@link BrokerException#STORE_FAILED} or {@link BrokerException#OUTCOME_UNKNOWN}
+     */
+    public <T> T write(Sql.Work<T> work) {
+        Job<T> job = new Job<>(work);
+        enqueue(job);
+        awaitTurn(job);
+        if (!job.done) {
+            lead();
+        }
+        if (job.failure != null) {
+            throw job.inDoubt ? Faults.outcomeUnknown(file, job.failure) : Faults.failed(file, job.failure);
+        }
+        return requireNonNull(job.result);
+    }
+
+    /** As {@link #write}, for work that is harmless or cleaned up if it turns out to have happened after all. */
+    public <T> T writeOrFail(Sql.Work<T> work) {
+        try {
+            return write(work);
+        } catch (BrokerException e) {
+            throw e.getCause() instanceof Exception cause ? Faults.failed(file, cause) : e;
+        }
+    }
+
+    /** Tries to empty the write-ahead log, between two commits. */
+    void emptyLog() {
+        writeOrFail(unused -> emptyLog.getAndSet(true));
+    }
+
+    /** Waits for the work that has been accepted. */
+    @Override
+    public synchronized void close() {
+        closed = true;
+        boolean interrupted = false;
+        while (busy) {
+            try {
+                wait();
+            } catch (InterruptedException e) {
+                interrupted = true;
+            }
+        }
+        try {
+            sql.close();
+        } catch (SQLException e) {
+            LOG.warn("The store {} did not close cleanly. It recovers when it is next opened.", file, e);
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private synchronized void enqueue(Job<?> job) {
+        if (closed) {
+            throw Faults.closed(file);
+        }
+        waiting.add(job);
+        job.leads = !busy;
+        busy = true;
+    }
+
+    // An interrupt cannot withdraw the work, so the caller must still learn its outcome.
+    private static void awaitTurn(Job<?> job) {
+        boolean interrupted = false;
+        while (!job.done && !job.leads) {
+            LockSupport.park(job);
+            interrupted |= Thread.interrupted();
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void lead() {
+        List<Job<?>> batch = takeWaiting();
+        try {
+            if (!commit(batch) && batch.size() > 1) {
+                // One job's fault must not fail the others.
+                batch.forEach(job -> commit(List.of(job)));
+            }
+            report(batch);
+            emptyLogIfAsked();
+        } finally {
+            handOver();
+            for (Job<?> job : batch) {
+                job.done = true;
+                if (job.thread != Thread.currentThread()) {
+                    LockSupport.unpark(job.thread);
+                }
+            }
+        }
+    }
+
+    /** A listener's commit fails with nobody else to tell. */
+    private void report(List<Job<?>> batch) {
+        Exception failure = batch.stream()
+                .map(job -> job.failure)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
+        if (failure != null && System.nanoTime() - nextReport >= 0) {
+            nextReport = System.nanoTime() + REPORT_NANOS;
+            LOG.warn(
+                    "{} Transactions fail meanwhile, and prepared ones wait.",
+                    Faults.failed(file, failure).getMessage());
+        }
+    }
+
+    private void emptyLogIfAsked() {
+        try {
+            if (emptyLog.getAndSet(false)) {
+                sql.emptyLog();
+            }
+        } catch (SQLException e) {
+            LOG.debug("The log of {} stays as it is for now.", file, e);
+        }
+    }
+
+    private synchronized List<Job<?>> takeWaiting() {
+        List<Job<?>> batch = waiting;
+        waiting = new ArrayList<>();
+        return batch;
+    }
+
+    private synchronized void handOver() {
+        if (waiting.isEmpty()) {
+            busy = false;
+            notifyAll();
+        } else {
+            waiting.get(0).leads = true;
+            LockSupport.unpark(waiting.get(0).thread);
+        }
+    }
+
+    private boolean commit(List<Job<?>> jobs) {
+        boolean committing = false;
+        try {
+            sql.update("BEGIN IMMEDIATE");
+            for (Job<?> job : jobs) {
+                job.run(sql);
+            }
+            committing = true;
+            sql.update("COMMIT");
+            jobs.forEach(job -> job.failure = null);
+            return true;
+        } catch (SQLException | RuntimeException | Error e) {
+            // Even an OutOfMemoryError must reach every waiting thread as a failure, and end the open transaction.
+            Exception failure = e instanceof Exception exception ? exception : new SQLException(e);
+            for (Job<?> job : jobs) {
+                job.failure = failure;
+                job.inDoubt |= committing && !Faults.isFull(e);
+            }
+            rollBack();
+            return false;
+        }
+    }
+
+    private void rollBack() {
+        try {
+            sql.execute("ROLLBACK");
+        } catch (SQLException e) {
+            LOG.debug("SQLite had already rolled the failed transaction back.", e);
+        }
+    }
+}

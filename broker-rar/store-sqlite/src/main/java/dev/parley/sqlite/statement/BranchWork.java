@@ -1,0 +1,64 @@
+package dev.parley.sqlite.statement;
+
+import dev.parley.engine.model.TaggedValues;
+import dev.parley.engine.store.BranchId;
+import dev.parley.sqlite.connection.Faults;
+import dev.parley.sqlite.connection.Sql;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** What is stored of a prepared branch: the groups that it holds, and the writes that its commit will run. */
+public record BranchWork(Set<UUID> groups, List<Write> writes) {
+
+    public byte[] encode() {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (DataOutputStream out = new DataOutputStream(bytes)) {
+            out.writeInt(groups.size());
+            for (UUID group : groups) {
+                out.write(Sql.bytes(group));
+            }
+            for (Write write : writes) {
+                out.writeUTF(write.step().name());
+                out.writeByte(write.parameters().size());
+                for (Object parameter : write.parameters()) {
+                    TaggedValues.write(out, parameter instanceof UUID id ? Sql.bytes(id) : parameter);
+                }
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return bytes.toByteArray();
+    }
+
+    public static BranchWork decode(BranchId id, byte[] bytes) throws SQLException {
+        try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes))) {
+            Set<UUID> groups = new HashSet<>();
+            for (int left = in.readInt(); left > 0; left--) {
+                groups.add(new UUID(in.readLong(), in.readLong()));
+            }
+            List<Write> writes = new ArrayList<>();
+            while (in.available() > 0) {
+                Write.Step step = Write.Step.valueOf(in.readUTF());
+                List<@Nullable Object> parameters = new ArrayList<>();
+                for (int left = in.readByte(); left > 0; left--) {
+                    parameters.add(TaggedValues.read(in));
+                }
+                writes.add(new Write(step, parameters));
+            }
+            return new BranchWork(groups, writes);
+        } catch (IOException | IllegalArgumentException e) {
+            throw Faults.damage("the record of prepared branch " + id + " is damaged", e);
+        }
+    }
+}

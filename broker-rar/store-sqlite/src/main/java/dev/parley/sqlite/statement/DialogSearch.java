@@ -1,0 +1,157 @@
+package dev.parley.sqlite.statement;
+
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.model.StoredDialog;
+import dev.parley.engine.store.StoreViews.Filter;
+import dev.parley.sqlite.connection.Sql;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.stream.Collectors;
+
+/**
+ * Finds the dialogs of a view's page, in order of handle and in one snapshot, without reading those that do not match.
+ * It makes do with the indexes that commits keep anyway.
+ */
+public record DialogSearch(Sql sql, Filter filter) {
+
+    public interface Visitor {
+        /** Returns whether it wants another. */
+        boolean visit(StoredDialog dialog) throws SQLException;
+    }
+
+    /** How many dialogs are tried for each row of a page, before matches count as rare. */
+    private static final int TRIES_PER_ROW = 20;
+
+    private static final String IN_SERVICES = "service IN (SELECT value FROM json_each(?4))";
+
+    private static final String REVIEWS = """
+            WITH RECURSIVE review(id) AS (
+                SELECT min(reviewed_for) FROM endpoint
+                UNION ALL
+                SELECT (SELECT min(reviewed_for) FROM endpoint WHERE reviewed_for > id) FROM review WHERE id IS NOT NULL)
+            SELECT id FROM review WHERE id IS NOT NULL""";
+
+    private static final String OF_SERVICE = Queries.DIALOG.formatted("INDEXED BY endpoint_reviewed")
+            + "WHERE e.reviewed_for = ? AND e.service = ? AND e.handle > ? ORDER BY e.handle";
+
+    /** Reads only indexes, and only the entries that match. A dialog can be in both of the first two. */
+    private static final String RARE = """
+            e.handle IN (SELECT handle FROM (
+                SELECT handle FROM endpoint INDEXED BY waiting_by_age WHERE %1$s AND oldest IS NOT NULL AND %3$s
+                UNION ALL
+                SELECT handle FROM endpoint INDEXED BY waiting_aside WHERE %1$s AND earliest IS NOT NULL AND %3$s
+                UNION ALL
+                SELECT handle FROM message INDEXED BY message_aside WHERE box IN (%2$s) AND box != 0 AND %3$s)
+            WHERE +handle > ?1 ORDER BY +handle LIMIT 2 * ?6)""";
+
+    public List<StoredDialog> after(UUID after, int limit) throws SQLException {
+        Map<String, StoredDialog> found = new TreeMap<>();
+        if (filter.isWide() && !filter.services().isEmpty()) {
+            addByService(after, limit, found);
+        } else {
+            visit(select("e.handle > ?1", after, 0), adding(found, limit));
+        }
+        return found.values().stream().limit(limit).toList();
+    }
+
+    /**
+     * Visits those that have messages in these boxes, as far as it takes to find this many messages.
+     *
+     * <p>It walks all the dialogs for a while, which is best if many match, and then turns to the indexes of those with
+     * messages, which is best if few do.
+     */
+    public void withMessages(Set<MessageBox> boxes, UUID from, int messages, Visitor visitor) throws SQLException {
+        String codes = boxes.stream()
+                .map(MessageBox::code)
+                .sorted()
+                .map(String::valueOf)
+                .collect(Collectors.joining(", "));
+        String near =
+                "e.handle >= ?1 AND EXISTS (SELECT 1 FROM message WHERE handle = e.handle AND box IN (" + codes + "))";
+        if (!filter.isWide()) {
+            visit(select(near, from, 0), visitor);
+            return;
+        }
+        // While this is open, the reads inside it share its snapshot.
+        try (ResultSet edge = sql.query(
+                "SELECT handle FROM endpoint WHERE handle >= ? ORDER BY handle LIMIT 1 OFFSET ?",
+                from,
+                TRIES_PER_ROW * messages)) {
+            if (!edge.next()) {
+                visit(select(near, from, 0), visitor);
+            } else if (visit(select(near + " AND e.handle <= ?6", from, Sql.uuid(edge, 1)), visitor)) {
+                String rare = RARE.formatted(
+                        boxes.contains(MessageBox.QUEUE),
+                        codes,
+                        filter.services().isEmpty() ? "true" : IN_SERVICES);
+                visit(select(rare, Sql.uuid(edge, 1), messages), visitor);
+            }
+        }
+    }
+
+    /** The index has a run for each service and each change of definitions that is under review, so one or two. */
+    private void addByService(UUID after, int limit, Map<String, StoredDialog> found) throws SQLException {
+        try (ResultSet reviews = sql.query(REVIEWS)) {
+            while (reviews.next()) {
+                for (int service : filter.services()) {
+                    visit(
+                            sql.query(OF_SERVICE, reviews.getLong(1), service, after),
+                            adding(found, found.size() + limit));
+                }
+            }
+        }
+    }
+
+    private static Visitor adding(Map<String, StoredDialog> found, int most) {
+        return dialog -> {
+            found.put(dialog.endpoint().handle().toString(), dialog);
+            return found.size() < most;
+        };
+    }
+
+    /** The condition may use the handle as ?1 and the other value as ?6. A plus keeps the planner off an index. */
+    private ResultSet select(String condition, UUID handle, Object other) throws SQLException {
+        boolean byHandle = !filter.handles().isEmpty();
+        boolean byFarService = filter.farService() != null && !byHandle && filter.group() == null;
+        String query = Queries.DIALOG.formatted(byFarService ? "INDEXED BY stand_in" : "") + "WHERE " + condition
+                + (byHandle ? " AND e.handle IN (SELECT unhex(value) FROM json_each(?2))" : "")
+                + (filter.group() == null ? "" : byHandle ? " AND +e.group_id = ?3" : " AND e.group_id = ?3")
+                + (filter.services().isEmpty() ? "" : " AND +e." + IN_SERVICES)
+                + (filter.farService() == null
+                        ? ""
+                        : byFarService
+                                ? " AND e.far_service = ?5 AND e.service = " + Catalog.ELSEWHERE
+                                : " AND +e.far_service = ?5")
+                + " AND ?6 IS NOT NULL ORDER BY e.handle";
+        String handles = filter.handles().stream()
+                .map(id -> '"' + HexFormat.of().formatHex(Sql.bytes(id)) + '"')
+                .collect(Collectors.joining(",", "[", "]"));
+        return sql.query(
+                query,
+                handle,
+                handles,
+                filter.group(),
+                List.copyOf(filter.services()).toString(),
+                filter.farService(),
+                other);
+    }
+
+    /** Closes the rows. Returns whether the visitor wants more. */
+    private static boolean visit(ResultSet dialogs, Visitor visitor) throws SQLException {
+        try (dialogs) {
+            while (dialogs.next()) {
+                if (!visitor.visit(Queries.readDialog(dialogs))) {
+                    return false;
+                }
+            }
+            return true;
+        }
+    }
+}

@@ -1,0 +1,101 @@
+package dev.parley.sqlite.statement;
+
+import dev.parley.engine.model.Rank;
+import dev.parley.engine.store.Claim;
+import dev.parley.sqlite.connection.Sql;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the free group that a claim should try. It takes no lock, so the answer may be out of date at once. */
+public final class GroupSearch {
+
+    /** A group and the rank of its best dialog. */
+    public record Candidate(int service, UUID group, Rank rank) {}
+
+    /** How many further dialogs of groups already passed over are read, before the search steps by group instead. */
+    private static final int PATIENCE = 64;
+
+    private static final String COLUMNS = "SELECT group_id, priority, oldest FROM endpoint INDEXED BY ";
+    private static final String WAITING =
+            " WHERE service = ?1 AND oldest IS NOT NULL AND (?2 IS NULL OR instr(?2, ',' || contract || ','))";
+    private static final String BY_AGE = COLUMNS + "waiting_by_age" + WAITING + " ORDER BY priority DESC, oldest";
+    private static final String BY_GROUP =
+            COLUMNS + "waiting_by_group" + WAITING + " AND priority = ?3 AND group_id > ?4 ORDER BY group_id, oldest";
+
+    private final Sql sql;
+    private final Claim claim;
+    private final Predicate<UUID> locked;
+    private final @Nullable String contracts;
+
+    public GroupSearch(Sql sql, Claim claim, Predicate<UUID> locked) {
+        this.sql = sql;
+        this.claim = claim;
+        this.locked = locked;
+        contracts = Queries.idFilter(claim.contracts());
+    }
+
+    public @Nullable
+    Candidate best() throws SQLException {
+        Candidate best = null;
+        for (int service : claim.services()) {
+            Candidate candidate = byAge(service);
+            if (candidate != null && candidate.rank().isBefore(best == null ? claim.before() : best.rank())) {
+                best = candidate;
+            }
+        }
+        return best;
+    }
+
+    private @Nullable Candidate byAge(int service) throws SQLException {
+        Set<UUID> passed = new HashSet<>();
+        int repeats = 0;
+        Candidate candidate;
+        try (ResultSet rows = sql.query(BY_AGE, service, contracts)) {
+            do {
+                if (!rows.next()) {
+                    return null;
+                }
+                candidate = read(service, rows);
+                if (isFree(candidate)) {
+                    return candidate;
+                }
+            } while (passed.add(candidate.group()) || ++repeats < PATIENCE);
+        }
+        return byGroup(service, candidate.rank().priority());
+    }
+
+    /** A locked group costs one probe here, however many dialogs it has. Priority holds, but age does not. */
+    private @Nullable Candidate byGroup(int service, int fromPriority) throws SQLException {
+        for (int priority = fromPriority; priority > 0; priority--) {
+            Optional<Candidate> next =
+                    sql.first(row -> read(service, row), BY_GROUP, service, contracts, priority, new byte[0]);
+            while (next.isPresent()) {
+                if (isFree(next.get())) {
+                    return next.get();
+                }
+                next = sql.first(
+                        row -> read(service, row),
+                        BY_GROUP,
+                        service,
+                        contracts,
+                        priority,
+                        next.get().group());
+            }
+        }
+        return null;
+    }
+
+    private boolean isFree(Candidate candidate) {
+        return !locked.test(candidate.group()) && !claim.skip().contains(candidate.group());
+    }
+
+    private static Candidate read(int service, ResultSet row) throws SQLException {
+        return new Candidate(service, Sql.uuid(row, 1), new Rank(row.getInt(2), row.getLong(3)));
+    }
+}

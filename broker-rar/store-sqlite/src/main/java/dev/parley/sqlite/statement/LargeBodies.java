@@ -1,0 +1,72 @@
+package dev.parley.sqlite.statement;
+
+import dev.parley.sqlite.connection.Faults;
+import dev.parley.sqlite.connection.GroupCommit;
+import dev.parley.sqlite.connection.Sql;
+import java.nio.ByteBuffer;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * Bodies too large to write in one go. They are staged in chunks before their commit, each chunk taking its turn with
+ * other transactions, so that small messages are not held up. Thread-safe.
+ */
+public final class LargeBodies {
+
+    private static final int CHUNK_SIZE = 256 << 10;
+
+    private final GroupCommit writer;
+    private final AtomicLong lastId = new AtomicLong();
+
+    public LargeBodies(GroupCommit writer) {
+        this.writer = writer;
+    }
+
+    static boolean isLarge(byte[] body) {
+        return body.length > CHUNK_SIZE;
+    }
+
+    /** Drops what a crash left staged, except the bodies that prepared branches still need. */
+    public void recover(Sql sql, Set<Long> prepared) throws SQLException {
+        lastId.set(sql.first(row -> row.getLong(1), "SELECT coalesce(max(body), 0) FROM chunk")
+                .orElseThrow());
+        List<Long> unused = sql.list(
+                row -> row.getLong(1),
+                "SELECT body FROM chunk WHERE part = 0 AND NOT EXISTS (SELECT 1 FROM message WHERE large_body = chunk.body)");
+        for (long body : unused) {
+            if (!prepared.contains(body)) {
+                sql.update("DELETE FROM chunk WHERE body = ?", body);
+            }
+        }
+    }
+
+    long newId() {
+        return lastId.incrementAndGet();
+    }
+
+    void stage(long id, byte[] body) {
+        for (int offset = 0; offset < body.length; offset += Math.min(CHUNK_SIZE, body.length - offset)) {
+            int part = offset / CHUNK_SIZE;
+            byte[] chunk = Arrays.copyOfRange(body, offset, offset + Math.min(CHUNK_SIZE, body.length - offset));
+            writer.writeOrFail(sql -> sql.update("INSERT INTO chunk VALUES (?, ?, ?)", id, part, chunk));
+        }
+    }
+
+    public static byte[] read(Sql sql, long id, int length) throws SQLException {
+        ByteBuffer body = ByteBuffer.allocate(length);
+        try (ResultSet rows = sql.query("SELECT bytes FROM chunk WHERE body = ? ORDER BY part", id)) {
+            while (rows.next()) {
+                body.put(rows.getBytes(1));
+            }
+        }
+        if (body.hasRemaining()) {
+            throw Faults.damage(
+                    "large body " + id + " lacks " + body.remaining() + " of its " + length + " bytes", null);
+        }
+        return body.array();
+    }
+}

@@ -1,0 +1,123 @@
+package dev.parley.sqlite.statement;
+
+import dev.parley.MessageKind;
+import dev.parley.engine.model.Removal;
+import dev.parley.engine.store.StoreStatistics;
+import dev.parley.sqlite.connection.Sql;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One statement of a commit. A prepared branch is stored as a list of these, so the name of a step and the order of its
+ * parameters are part of the store's format.
+ */
+public record Write(Step step, List<@Nullable Object> parameters) {
+
+    private static final String SPAN = "handle = ?1 AND box = ?2 AND sequence BETWEEN ?3 AND ?4";
+
+    /** Only a Timer or an Error can have arrived before the first ordinary message. */
+    private static final String EARLIEST = """
+            (SELECT min(id) FROM message WHERE handle = endpoint.handle AND box = 0 AND sequence <= coalesce(
+                (SELECT min(sequence) FROM message WHERE handle = endpoint.handle AND box = 0 AND sequence >= 0), 0))""";
+
+    private static final String COUNT = "INSERT INTO tally SELECT 0, " + StoreStatistics.REMOVALS
+            + ", %s ON CONFLICT DO UPDATE SET added = added + excluded.added";
+
+    /** Steps run on the one writer, so each sees exactly what has been committed before it. */
+    public enum Step {
+        ADD_ENDPOINT(
+                true,
+                "INSERT INTO endpoint VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL)"),
+        UPDATE_ENDPOINT(true, """
+                UPDATE endpoint SET state = ?, next_send = ?, next_delivery = ?, next_receive = ?,
+                    timer_at = ?, due_at = ?, blocked_at = ? WHERE handle = ?"""),
+        // SQLite rewrites the index entries of every column that is set, changed or not.
+        ADVANCE_ENDPOINT(
+                true, "UPDATE endpoint SET next_send = ?, next_delivery = ?, next_receive = ? WHERE handle = ?"),
+        // A step of its own, so that an ordinary update leaves this column's index alone.
+        REVIEW_ENDPOINT(false, "UPDATE endpoint SET reviewed_for = ?1 WHERE handle = ?2 AND reviewed_for != ?1"),
+        DROP_NOTES_IF_EMPTY(
+                false,
+                "DELETE FROM note WHERE id = ?1 AND of_group AND NOT EXISTS (SELECT 1 FROM endpoint WHERE group_id = ?1)"),
+        MOVE_ENDPOINT(true, "UPDATE endpoint SET group_id = ? WHERE handle = ?"),
+        REMOVE_ENDPOINT(true, "DELETE FROM endpoint WHERE handle = ?"),
+        REMOVE_CHUNKS(false, "DELETE FROM chunk WHERE body IN (SELECT large_body FROM message WHERE handle = ?)"),
+        REMOVE_MESSAGES(false, "DELETE FROM message WHERE handle = ?"),
+        RETAIN_MESSAGES(false, "UPDATE message SET box = 2 WHERE " + SPAN),
+        PUT_NOTE(false, """
+                INSERT OR REPLACE INTO note SELECT ?1, ?2, ?3, ?4, ?5
+                WHERE NOT ?3 OR EXISTS (SELECT 1 FROM endpoint WHERE group_id = ?1)"""),
+        DROP_NOTE(false, "DELETE FROM note WHERE id = ? AND kind = ?"),
+        HIDE_GROUP(
+                false,
+                "UPDATE endpoint SET oldest = NULL, earliest = " + EARLIEST
+                        + " WHERE group_id = ? AND oldest IS NOT NULL"),
+        SHOW_GROUP(false, """
+                UPDATE endpoint
+                SET oldest = (SELECT id FROM message WHERE handle = endpoint.handle AND box = 0 ORDER BY sequence LIMIT 1)
+                WHERE group_id = ?"""),
+        FORGIVE_GROUP(false, """
+                UPDATE message SET failures = 0
+                WHERE handle IN (SELECT handle FROM endpoint WHERE group_id = ?) AND box = 0 AND failures > 0"""),
+        COUNT_MESSAGES(
+                false,
+                COUNT.formatted("?5, count(*), 0 FROM message WHERE " + SPAN
+                        + " AND kind = 'APPLICATION' HAVING count(*) > 0")),
+        COUNT_REMOVAL(false, COUNT.formatted("?1, 1, 0 WHERE true")),
+        TAKE_CHUNKS(false, "DELETE FROM chunk WHERE body IN (SELECT large_body FROM message WHERE " + SPAN + ")"),
+        TAKE_MESSAGES(false, "DELETE FROM message WHERE " + SPAN),
+        FIND_OLDEST(false, """
+                UPDATE endpoint SET oldest = (SELECT id FROM message WHERE handle = ?1 AND box = 0 ORDER BY sequence LIMIT 1),
+                    earliest = CASE WHEN earliest IS NOT NULL THEN %s END
+                WHERE handle = ?1""".formatted(EARLIEST)),
+        NOTE_OVERTAKING(false, "UPDATE endpoint SET earliest = " + EARLIEST + " WHERE handle = ?"),
+        PUT_MESSAGE(false, """
+                INSERT INTO message (
+                    handle, box, sequence, kind, type, validation, enqueued_at, size, large_body, envelope, body, service)
+                SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, service FROM endpoint
+                WHERE handle = ?1 AND (?2 != 0 OR state != 'DISCONNECTED_OUTBOUND')"""),
+        NOTE_ARRIVAL(false, """
+                UPDATE endpoint SET oldest = (SELECT id FROM message WHERE handle = ?1 AND box = 0 ORDER BY sequence LIMIT 1)
+                WHERE handle = ?1 AND oldest IS NULL"""),
+        DROP_BODY_IF_UNUSED(
+                false,
+                "DELETE FROM chunk WHERE body = ?1 AND NOT EXISTS (SELECT 1 FROM message WHERE large_body = ?1)");
+
+        private final boolean oneRow;
+        private final String statement;
+
+        Step(boolean oneRow, String statement) {
+            this.oneRow = oneRow;
+            this.statement = statement;
+        }
+
+        public Write with(@Nullable Object... parameters) {
+            return new Write(this, Arrays.asList(parameters));
+        }
+    }
+
+    public static int runAll(Sql sql, List<Write> writes) throws SQLException {
+        for (Write write : writes) {
+            int rows = sql.update(write.step.statement, write.parameters.toArray());
+            if (write.step.oneRow && rows != 1) {
+                throw new SQLException("Bug: " + write.step + " changed " + rows + " rows instead of one");
+            }
+            if (write.step == Step.PUT_MESSAGE
+                    && rows == 0
+                    && MessageKind.APPLICATION.name().equals(write.parameters.get(3))) {
+                // Its endpoint was ended while this transaction ran.
+                sql.update(Step.COUNT_REMOVAL.statement, Removal.ENDED.name());
+            }
+        }
+        return writes.size();
+    }
+
+    /** What a rollback has to run: it drops the large bodies that were staged for these writes. */
+    public static List<Write> cleanUp(List<Write> writes) {
+        return writes.stream()
+                .filter(write -> write.step == Step.DROP_BODY_IF_UNUSED)
+                .toList();
+    }
+}

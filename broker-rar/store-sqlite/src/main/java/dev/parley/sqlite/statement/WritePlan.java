@@ -1,0 +1,190 @@
+package dev.parley.sqlite.statement;
+
+import dev.parley.engine.model.Content;
+import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.model.Message;
+import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.model.Note;
+import dev.parley.engine.model.Span;
+import dev.parley.engine.store.Changes;
+import dev.parley.sqlite.statement.Write.Step;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a transaction's changes into statements, staging its large bodies on the way. */
+public final class WritePlan {
+
+    private final LargeBodies largeBodies;
+    private final Map<UUID, ConversationEndpoint> asRead;
+    private final List<Write> writes = new ArrayList<>();
+
+    /** {@code asRead} has some of the endpoints as they were read under their locks. */
+    public WritePlan(LargeBodies largeBodies, Map<UUID, ConversationEndpoint> asRead) {
+        this.largeBodies = largeBodies;
+        this.asRead = asRead;
+    }
+
+    public List<Write> writes() {
+        return writes;
+    }
+
+    public void add(Changes changes) {
+        changes.added().forEach(this::addEndpoint);
+        changes.updated().forEach(this::updateEndpoint);
+        changes.moved().forEach(this::moveEndpoint);
+        changes.destroyed().forEach(this::destroy);
+        changes.counted().forEach(reason -> writes.add(Step.COUNT_REMOVAL.with(reason.name())));
+        changes.removed().forEach(this::removeEndpoint);
+        changes.vacated().forEach(group -> writes.add(Step.DROP_NOTES_IF_EMPTY.with(group)));
+        changeMessages(changes);
+        changes.notes().forEach(this::note);
+        changes.hidden().forEach(group -> writes.add(Step.HIDE_GROUP.with(group)));
+        changes.shown()
+                .forEach(group -> writes.addAll(List.of(Step.SHOW_GROUP.with(group), Step.FORGIVE_GROUP.with(group))));
+    }
+
+    private void changeMessages(Changes changes) {
+        Set<UUID> drawn = new LinkedHashSet<>();
+        for (Span span : changes.retained()) {
+            writes.add(Step.RETAIN_MESSAGES.with(span.handle(), span.box().code(), span.first(), span.last()));
+            drawn.add(span.handle());
+        }
+        for (Span span : changes.taken()) {
+            take(span);
+            if (span.box() == MessageBox.QUEUE) {
+                drawn.add(span.handle());
+            }
+        }
+        Set<UUID> reached = new LinkedHashSet<>();
+        for (Changes.Put put : changes.put()) {
+            put(put);
+            if (put.box() == MessageBox.QUEUE && !drawn.contains(put.handle())) {
+                reached.add(put.handle());
+            }
+        }
+        drawn.forEach(handle -> writes.add(Step.FIND_OLDEST.with(handle)));
+        reached.forEach(handle -> writes.add(Step.NOTE_ARRIVAL.with(handle)));
+    }
+
+    private void moveEndpoint(ConversationEndpoint endpoint) {
+        writes.add(Step.MOVE_ENDPOINT.with(endpoint.group(), endpoint.handle()));
+        writes.add(Step.FIND_OLDEST.with(endpoint.handle()));
+    }
+
+    private void removeEndpoint(UUID handle) {
+        Stream.of(Step.REMOVE_ENDPOINT, Step.REMOVE_CHUNKS, Step.REMOVE_MESSAGES)
+                .forEach(step -> writes.add(step.with(handle)));
+    }
+
+    private void note(Note note) {
+        Content value = note.value();
+        writes.add(
+                value == null
+                        ? Step.DROP_NOTE.with(note.id(), note.kind().name())
+                        : Step.PUT_NOTE.with(
+                                note.id(), note.kind().name(), note.kind().ofGroup(), value.envelope(), value.body()));
+    }
+
+    private void addEndpoint(ConversationEndpoint endpoint) {
+        ConversationEndpoint.Terms terms = endpoint.terms();
+        writes.add(Step.ADD_ENDPOINT.with(
+                terms.handle(),
+                terms.farHandle(),
+                terms.conversation(),
+                terms.initiator(),
+                terms.service(),
+                terms.farService(),
+                terms.contract(),
+                terms.priority(),
+                orNull(terms.expiresAt()),
+                endpoint.group(),
+                endpoint.state().name(),
+                endpoint.counters().nextSend(),
+                endpoint.counters().nextDelivery(),
+                endpoint.counters().nextReceive(),
+                orNull(endpoint.schedule().timerAt()),
+                orNull(endpoint.schedule().dueAt()),
+                orNull(endpoint.schedule().blockedAt()),
+                endpoint.schedule().reviewedFor(),
+                terms.farBroker(),
+                terms.encryption()));
+    }
+
+    private void updateEndpoint(ConversationEndpoint endpoint) {
+        ConversationEndpoint.Counters counters = endpoint.counters();
+        ConversationEndpoint before = asRead.get(endpoint.handle());
+        if (before != null && endpoint.onlyAdvances(before)) {
+            writes.add(Step.ADVANCE_ENDPOINT.with(
+                    counters.nextSend(), counters.nextDelivery(), counters.nextReceive(), endpoint.handle()));
+            return;
+        }
+        ConversationEndpoint.Schedule schedule = endpoint.schedule();
+        writes.add(Step.UPDATE_ENDPOINT.with(
+                endpoint.state().name(),
+                counters.nextSend(),
+                counters.nextDelivery(),
+                counters.nextReceive(),
+                orNull(schedule.timerAt()),
+                orNull(schedule.dueAt()),
+                orNull(schedule.blockedAt()),
+                endpoint.handle()));
+        if (schedule.reviewedFor() > 0) {
+            writes.add(Step.REVIEW_ENDPOINT.with(schedule.reviewedFor(), endpoint.handle()));
+        }
+    }
+
+    private void destroy(Changes.Destroy destroy) {
+        Span span = destroy.span();
+        writes.add(Step.COUNT_MESSAGES.with(
+                span.handle(),
+                span.box().code(),
+                span.first(),
+                span.last(),
+                destroy.reason().name()));
+        take(span);
+        if (span.box() == MessageBox.QUEUE) {
+            writes.add(Step.FIND_OLDEST.with(span.handle()));
+        }
+    }
+
+    private void take(Span span) {
+        writes.add(Step.TAKE_CHUNKS.with(span.handle(), span.box().code(), span.first(), span.last()));
+        writes.add(Step.TAKE_MESSAGES.with(span.handle(), span.box().code(), span.first(), span.last()));
+    }
+
+    private void put(Changes.Put put) {
+        Message message = put.message();
+        byte[] body = message.content().body();
+        Long large = LargeBodies.isLarge(body) ? largeBodies.newId() : null;
+        writes.add(Step.PUT_MESSAGE.with(
+                put.handle(),
+                put.box().code(),
+                message.sequence(),
+                message.kind().name(),
+                message.label().type(),
+                message.label().validation().name(),
+                message.enqueuedAt(),
+                message.content().size(),
+                large,
+                message.content().envelope(),
+                large == null ? body : null));
+        if (put.box() == MessageBox.QUEUE && message.sequence() < 0) {
+            writes.add(Step.NOTE_OVERTAKING.with(put.handle()));
+        }
+        if (large != null) {
+            writes.add(Step.DROP_BODY_IF_UNUSED.with(large));
+            largeBodies.stage(large, body);
+        }
+    }
+
+    // Null keeps the row out of the partial indexes.
+    private static @Nullable Long orNull(long time) {
+        return time == ConversationEndpoint.NEVER ? null : time;
+    }
+}
