@@ -27,6 +27,7 @@
     <excludedGroups>stress,limits</excludedGroups>
     <antlr.version>4.13.2</antlr.version>
     <wildfly.version>39.0.1.Final</wildfly.version>
+    <nullaway.severity>ERROR</nullaway.severity>
     <errorprone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone.options>
   </properties>
 
@@ -44,9 +45,13 @@
       </dependency>
       <dependency>
         <groupId>dev.parley</groupId>
-        <artifactId>parley-engine</artifactId>
+        <artifactId>parley-test-support</artifactId>
         <version>${project.version}</version>
-        <type>test-jar</type>
+      </dependency>
+      <dependency>
+        <groupId>dev.parley</groupId>
+        <artifactId>parley-test-brokers</artifactId>
+        <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>dev.parley</groupId>
@@ -149,6 +154,16 @@
         <version>1.9.3</version>
       </dependency>
       <dependency>
+        <groupId>org.assertj</groupId>
+        <artifactId>assertj-core</artifactId>
+        <version>3.27.7</version>
+      </dependency>
+      <dependency>
+        <groupId>org.awaitility</groupId>
+        <artifactId>awaitility</artifactId>
+        <version>4.3.0</version>
+      </dependency>
+      <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
         <version>5.14.4</version>
@@ -172,13 +187,11 @@
     <dependency>
       <groupId>org.assertj</groupId>
       <artifactId>assertj-core</artifactId>
-      <version>3.27.7</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
-      <version>4.3.0</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -335,7 +348,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>${errorprone.options} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.parley -XepOpt:NullAway:JSpecifyMode=true -XepOpt:NullAway:ExcludedFieldAnnotations=jakarta.annotation.Resource,jakarta.ejb.EJB,jakarta.inject.Inject,jakarta.persistence.PersistenceContext</arg>
+                    <arg>${errorprone.options} -Xep:NullAway:${nullaway.severity} -XepOpt:NullAway:AnnotatedPackages=dev.parley -XepOpt:NullAway:JSpecifyMode=true -XepOpt:NullAway:ExcludedFieldAnnotations=jakarta.annotation.Resource,jakarta.ejb.EJB,jakarta.inject.Inject,jakarta.persistence.PersistenceContext</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

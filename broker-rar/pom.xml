@@ -27,11 +27,19 @@
     <module>cli</module>
     <module>adapter</module>
     <module>bom</module>
+    <!-- Helpers for tests, and the tests that need them and so cannot be in the module that they test. -->
+    <module>test-support</module>
+    <module>test-brokers</module>
+    <module>engine-tests</module>
+    <module>runtime-tests</module>
+    <module>broker-tests</module>
   </modules>
 
   <properties>
     <!-- A module whose jar reaches an application sets its own. -->
     <module.name>dev.parley.internal</module.name>
+    <!-- A module that has tests with the tag every-store sets this to "test". -->
+    <every-store.phase>none</every-store.phase>
   </properties>
 
   <build>
@@ -159,6 +167,37 @@
               <excludedGroups>none()</excludedGroups>
               <argLine>${argLine} -Xmx256m</argLine>
               <forkCount>1</forkCount>
+            </configuration>
+          </execution>
+          <!-- The tests with the tag every-store run on SQLite with all the others, and then on each PostgreSQL mode. -->
+          <execution>
+            <id>postgres</id>
+            <phase>${every-store.phase}</phase>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <groups>every-store</groups>
+              <reportNameSuffix>postgres</reportNameSuffix>
+              <systemPropertyVariables>
+                <test.store>POSTGRES</test.store>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+          <execution>
+            <id>shared</id>
+            <phase>${every-store.phase}</phase>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <groups>every-store</groups>
+              <!-- On a shared datasource the broker is no XA resource. -->
+              <excludedGroups>xa-resource,${excludedGroups}</excludedGroups>
+              <reportNameSuffix>shared</reportNameSuffix>
+              <systemPropertyVariables>
+                <test.store>SHARED</test.store>
+              </systemPropertyVariables>
             </configuration>
           </execution>
         </executions>

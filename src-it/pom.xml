@@ -134,8 +134,7 @@
     </dependency>
     <dependency>
       <groupId>dev.parley</groupId>
-      <artifactId>parley-engine</artifactId>
-      <type>test-jar</type>
+      <artifactId>parley-test-support</artifactId>
     </dependency>
     <dependency>
       <groupId>io.zonky.test</groupId>

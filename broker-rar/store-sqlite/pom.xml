@@ -29,8 +29,7 @@
     </dependency>
     <dependency>
       <groupId>dev.parley</groupId>
-      <artifactId>parley-engine</artifactId>
-      <type>test-jar</type>
+      <artifactId>parley-test-support</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -1,6 +1,6 @@
 package dev.parley.jms;
 
-import static dev.parley.runtime.Narayana.MANAGER;
+import static dev.parley.testing.broker.Narayana.MANAGER;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 

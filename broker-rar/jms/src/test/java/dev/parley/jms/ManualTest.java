@@ -3,8 +3,8 @@ package dev.parley.jms;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.parley.runtime.Manual;
 import dev.parley.runtime.Parley;
+import dev.parley.testing.broker.ManualExamples;
 import jakarta.jms.JMSContext;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -18,7 +18,7 @@ class ManualTest {
 
     @Test
     void theExamplesRun(@TempDir Path directory) throws Exception {
-        List<String> blocks = Manual.blocks("guides/jms.md", "java");
+        List<String> blocks = ManualExamples.blocks("guides/jms.md", "java");
         String members = """
                 static List<String> handled;
                 static void handle(String text) { handled.add(text); }
@@ -34,8 +34,8 @@ class ManualTest {
         try (Parley parley = Parley.open(directory.resolve("shop"));
                 JMSContext service = new ParleyJmsConnectionFactory(parley).createContext();
                 JMSContext client = service.createContext(JMSContext.AUTO_ACKNOWLEDGE)) {
-            parley.applyDefinitions(Manual.script(directory));
-            Manual.runWith(IMPORTS, directory, members, directory.resolve("plain"), service, client, handled);
+            parley.applyDefinitions(ManualExamples.script(directory));
+            ManualExamples.runWith(IMPORTS, directory, members, directory.resolve("plain"), service, client, handled);
             await().until(() -> parley.views().endpoints().stream().findAny().isEmpty());
         }
         assertThat(handled).containsExactly("One tea", "<Confirmed/>");

@@ -4,13 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Rank;
-import dev.parley.engine.store.CostContract;
-import dev.parley.engine.store.Samples;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreTransaction;
 import dev.parley.postgres.script.Schema;
 import dev.parley.postgres.statement.Rows;
 import dev.parley.testing.PostgresServer;
+import dev.parley.testing.store.CostContract;
+import dev.parley.testing.store.StoreSamples;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -42,7 +42,7 @@ class ClaimCostTest extends CostContract {
 
     private long pagesToClaim(int messages, ConversationEndpoint held) throws SQLException {
         String claim = schema.sql("parley.claim('{%d}', '{0}', '{}', '{}', %d, %d, 1000000, NULL, NULL, true)"
-                .formatted(Samples.SERVICE, Rows.encode(Rank.LAST), messages));
+                .formatted(StoreSamples.SERVICE, Rows.encode(Rank.LAST), messages));
         StoreTransaction holder = holding(held);
         try (Connection connection = PostgresServer.common().connect();
                 Statement sql = connection.createStatement()) {

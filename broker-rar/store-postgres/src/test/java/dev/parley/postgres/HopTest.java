@@ -1,14 +1,14 @@
 package dev.parley.postgres;
 
-import static dev.parley.engine.store.Samples.SERVICE;
-import static dev.parley.engine.store.Samples.adding;
-import static dev.parley.engine.store.Samples.changes;
-import static dev.parley.engine.store.Samples.endpoint;
-import static dev.parley.engine.store.Samples.farSideOf;
-import static dev.parley.engine.store.Samples.message;
-import static dev.parley.engine.store.Samples.put;
-import static dev.parley.engine.store.Samples.schedule;
-import static dev.parley.engine.store.Samples.with;
+import static dev.parley.testing.store.StoreSamples.SERVICE;
+import static dev.parley.testing.store.StoreSamples.adding;
+import static dev.parley.testing.store.StoreSamples.changes;
+import static dev.parley.testing.store.StoreSamples.endpoint;
+import static dev.parley.testing.store.StoreSamples.farSideOf;
+import static dev.parley.testing.store.StoreSamples.message;
+import static dev.parley.testing.store.StoreSamples.put;
+import static dev.parley.testing.store.StoreSamples.schedule;
+import static dev.parley.testing.store.StoreSamples.with;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Named.named;
 

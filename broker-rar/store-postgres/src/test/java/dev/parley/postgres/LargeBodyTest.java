@@ -1,11 +1,11 @@
 package dev.parley.postgres;
 
-import static dev.parley.engine.store.Samples.anyGroup;
-import static dev.parley.engine.store.Samples.changes;
-import static dev.parley.engine.store.Samples.endpoint;
-import static dev.parley.engine.store.Samples.message;
-import static dev.parley.engine.store.Samples.noise;
-import static dev.parley.engine.store.Samples.put;
+import static dev.parley.testing.store.StoreSamples.anyGroup;
+import static dev.parley.testing.store.StoreSamples.changes;
+import static dev.parley.testing.store.StoreSamples.endpoint;
+import static dev.parley.testing.store.StoreSamples.message;
+import static dev.parley.testing.store.StoreSamples.noise;
+import static dev.parley.testing.store.StoreSamples.put;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.MessageKind;
@@ -16,11 +16,11 @@ import dev.parley.engine.model.MessageBox;
 import dev.parley.engine.model.Note;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.Store;
-import dev.parley.engine.store.StoreFixture;
 import dev.parley.engine.store.StoreViews;
 import dev.parley.postgres.script.Schema;
 import dev.parley.postgres.script.Scripts;
 import dev.parley.testing.PostgresServer;
+import dev.parley.testing.store.StoreFixture;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;

@@ -1,8 +1,8 @@
 package dev.parley.postgres;
 
-import static dev.parley.engine.store.Samples.changes;
-import static dev.parley.engine.store.Samples.endpoint;
-import static dev.parley.engine.store.Samples.put;
+import static dev.parley.testing.store.StoreSamples.changes;
+import static dev.parley.testing.store.StoreSamples.endpoint;
+import static dev.parley.testing.store.StoreSamples.put;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -12,10 +12,10 @@ import dev.parley.engine.model.Removal;
 import dev.parley.engine.model.Span;
 import dev.parley.engine.store.Changes;
 import dev.parley.engine.store.Store;
-import dev.parley.engine.store.StoreFixture;
 import dev.parley.engine.store.StoreTransaction;
 import dev.parley.postgres.script.Schema;
 import dev.parley.testing.PostgresServer;
+import dev.parley.testing.store.StoreFixture;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.Statement;

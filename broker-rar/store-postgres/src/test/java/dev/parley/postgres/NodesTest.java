@@ -1,14 +1,14 @@
 package dev.parley.postgres;
 
-import static dev.parley.engine.store.Samples.SERVICE;
-import static dev.parley.engine.store.Samples.adding;
-import static dev.parley.engine.store.Samples.anyGroup;
-import static dev.parley.engine.store.Samples.branch;
-import static dev.parley.engine.store.Samples.changes;
-import static dev.parley.engine.store.Samples.endpoint;
-import static dev.parley.engine.store.Samples.put;
-import static dev.parley.engine.store.Samples.with;
 import static dev.parley.postgres.InstallationTest.assertRefused;
+import static dev.parley.testing.store.StoreSamples.SERVICE;
+import static dev.parley.testing.store.StoreSamples.adding;
+import static dev.parley.testing.store.StoreSamples.anyGroup;
+import static dev.parley.testing.store.StoreSamples.branch;
+import static dev.parley.testing.store.StoreSamples.changes;
+import static dev.parley.testing.store.StoreSamples.endpoint;
+import static dev.parley.testing.store.StoreSamples.put;
+import static dev.parley.testing.store.StoreSamples.with;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -16,13 +16,13 @@ import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Rank;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.Claim;
-import dev.parley.engine.store.Samples;
 import dev.parley.engine.store.Store;
-import dev.parley.engine.store.StoreFixture;
 import dev.parley.engine.store.StoreTransaction;
 import dev.parley.postgres.cluster.NodeIdentity;
 import dev.parley.postgres.script.Schema;
 import dev.parley.testing.PostgresServer;
+import dev.parley.testing.store.StoreFixture;
+import dev.parley.testing.store.StoreSamples;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -188,8 +188,8 @@ class NodesTest extends StoreFixture {
     void aMessageThatRacedAMoveKeepsItsPlaceInItsNewGroupBeforeAnyTidying(boolean oldGroupIsHeld) {
         ConversationEndpoint before = stored(endpoint(), 0);
         ConversationEndpoint moved = with(before, UUID.randomUUID(), before.schedule());
-        ConversationEndpoint left = stored(Samples.endpoint(before.group(), SERVICE, 5, Samples.CONTRACT), 0);
-        stored(Samples.endpoint(UUID.randomUUID(), SERVICE, 1, Samples.CONTRACT), 1);
+        ConversationEndpoint left = stored(StoreSamples.endpoint(before.group(), SERVICE, 5, StoreSamples.CONTRACT), 0);
+        stored(StoreSamples.endpoint(UUID.randomUUID(), SERVICE, 1, StoreSamples.CONTRACT), 1);
         begin().prepare(branch(1), changes(changes -> changes.put().add(put(before, 0))));
         StoreTransaction holder = holding(before);
         holder.lockGroup(moved.group(), Duration.ZERO);

@@ -1,14 +1,14 @@
 package dev.parley.postgres;
 
-import dev.parley.engine.store.CensusContract;
-import dev.parley.engine.store.LockContract;
-import dev.parley.engine.store.NoteContract;
-import dev.parley.engine.store.PrepareContract;
 import dev.parley.engine.store.Store;
-import dev.parley.engine.store.StoreContract;
-import dev.parley.engine.store.ViewContract;
 import dev.parley.postgres.script.Schema;
 import dev.parley.testing.PostgresServer;
+import dev.parley.testing.store.LockContract;
+import dev.parley.testing.store.NoteContract;
+import dev.parley.testing.store.PrepareContract;
+import dev.parley.testing.store.StatisticsContract;
+import dev.parley.testing.store.StoreContract;
+import dev.parley.testing.store.ViewContract;
 import org.junit.jupiter.api.Nested;
 
 class PostgresContractTest {
@@ -72,7 +72,7 @@ class PostgresContractTest {
     }
 
     @Nested
-    class Counts extends CensusContract {
+    class Counts extends StatisticsContract {
         @Override
         protected Store open() {
             return Stores.own(schema, threads);

@@ -1,12 +1,12 @@
 package dev.parley.postgres;
 
-import static dev.parley.engine.store.Samples.SERVICE;
-import static dev.parley.engine.store.Samples.adding;
-import static dev.parley.engine.store.Samples.anyGroup;
-import static dev.parley.engine.store.Samples.changes;
-import static dev.parley.engine.store.Samples.endpoint;
-import static dev.parley.engine.store.Samples.message;
-import static dev.parley.engine.store.Samples.put;
+import static dev.parley.testing.store.StoreSamples.SERVICE;
+import static dev.parley.testing.store.StoreSamples.adding;
+import static dev.parley.testing.store.StoreSamples.anyGroup;
+import static dev.parley.testing.store.StoreSamples.changes;
+import static dev.parley.testing.store.StoreSamples.endpoint;
+import static dev.parley.testing.store.StoreSamples.message;
+import static dev.parley.testing.store.StoreSamples.put;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -15,7 +15,6 @@ import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreBusyException;
-import dev.parley.engine.store.StoreFixture;
 import dev.parley.engine.store.StoreTransaction;
 import dev.parley.postgres.connection.Connections;
 import dev.parley.postgres.connection.Login;
@@ -23,6 +22,7 @@ import dev.parley.postgres.connection.OwnConnections;
 import dev.parley.postgres.connection.Sql;
 import dev.parley.postgres.script.Schema;
 import dev.parley.testing.PostgresServer;
+import dev.parley.testing.store.StoreFixture;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Collections;

@@ -1,9 +1,9 @@
 package dev.parley.postgres;
 
-import static dev.parley.engine.store.Samples.SERVICE;
-import static dev.parley.engine.store.Samples.branch;
-import static dev.parley.engine.store.Samples.changes;
-import static dev.parley.engine.store.Samples.endpoint;
+import static dev.parley.testing.store.StoreSamples.SERVICE;
+import static dev.parley.testing.store.StoreSamples.branch;
+import static dev.parley.testing.store.StoreSamples.changes;
+import static dev.parley.testing.store.StoreSamples.endpoint;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -12,10 +12,10 @@ import dev.parley.engine.model.Rank;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.Claim;
 import dev.parley.engine.store.Store;
-import dev.parley.engine.store.StoreFixture;
 import dev.parley.engine.store.StoreTransaction;
 import dev.parley.postgres.script.Schema;
 import dev.parley.testing.PostgresServer;
+import dev.parley.testing.store.StoreFixture;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Set;

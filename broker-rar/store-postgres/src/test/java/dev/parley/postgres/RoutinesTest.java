@@ -2,11 +2,11 @@ package dev.parley.postgres;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.parley.engine.store.Samples;
 import dev.parley.engine.store.StoreTransaction;
 import dev.parley.postgres.script.Routines;
 import dev.parley.postgres.script.Schema;
 import dev.parley.testing.PostgresServer;
+import dev.parley.testing.store.StoreSamples;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -62,7 +62,7 @@ class RoutinesTest {
     private void assertOwnBodiesRun() {
         try (PostgresStore store = Stores.own(schema, threads)) {
             StoreTransaction sending = store.begin();
-            sending.commit(Samples.adding(Samples.endpoint(), 1));
+            sending.commit(StoreSamples.adding(StoreSamples.endpoint(), 1));
 
             assertThat(store.servicesWithMessages()).hasSize(1);
         }

@@ -1,8 +1,8 @@
 package dev.parley.postgres;
 
-import static dev.parley.engine.store.Samples.adding;
-import static dev.parley.engine.store.Samples.branch;
-import static dev.parley.engine.store.Samples.endpoint;
+import static dev.parley.testing.store.StoreSamples.adding;
+import static dev.parley.testing.store.StoreSamples.branch;
+import static dev.parley.testing.store.StoreSamples.endpoint;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 

@@ -1,10 +1,10 @@
 package dev.parley.postgres;
 
-import static dev.parley.engine.store.Samples.anyGroup;
-import static dev.parley.engine.store.Samples.branch;
-import static dev.parley.engine.store.Samples.changes;
-import static dev.parley.engine.store.Samples.endpoint;
-import static dev.parley.engine.store.Samples.put;
+import static dev.parley.testing.store.StoreSamples.anyGroup;
+import static dev.parley.testing.store.StoreSamples.branch;
+import static dev.parley.testing.store.StoreSamples.changes;
+import static dev.parley.testing.store.StoreSamples.endpoint;
+import static dev.parley.testing.store.StoreSamples.put;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -12,7 +12,6 @@ import dev.parley.BrokerException;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.store.DialogLock;
 import dev.parley.engine.store.Store;
-import dev.parley.engine.store.StoreFixture;
 import dev.parley.engine.store.StoreTransaction;
 import dev.parley.postgres.cluster.NodeIdentity;
 import dev.parley.postgres.cluster.SilentNodes;
@@ -24,6 +23,7 @@ import dev.parley.postgres.script.Schema;
 import dev.parley.testing.FreezableJvm;
 import dev.parley.testing.PgBouncer;
 import dev.parley.testing.PostgresServer;
+import dev.parley.testing.store.StoreFixture;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;

@@ -3,16 +3,16 @@ package dev.parley.sqlite;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.engine.model.ConversationEndpoint;
-import dev.parley.engine.store.CensusContract;
-import dev.parley.engine.store.CostContract;
-import dev.parley.engine.store.LockContract;
-import dev.parley.engine.store.NoteContract;
-import dev.parley.engine.store.PrepareContract;
-import dev.parley.engine.store.Samples;
 import dev.parley.engine.store.Store;
-import dev.parley.engine.store.StoreContract;
 import dev.parley.engine.store.StoreTransaction;
-import dev.parley.engine.store.ViewContract;
+import dev.parley.testing.store.CostContract;
+import dev.parley.testing.store.LockContract;
+import dev.parley.testing.store.NoteContract;
+import dev.parley.testing.store.PrepareContract;
+import dev.parley.testing.store.StatisticsContract;
+import dev.parley.testing.store.StoreContract;
+import dev.parley.testing.store.StoreSamples;
+import dev.parley.testing.store.ViewContract;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -59,7 +59,7 @@ class SqliteContractTest {
     }
 
     @Nested
-    class Counts extends CensusContract {
+    class Counts extends StatisticsContract {
         @Override
         protected Store open() {
             return SqliteStore.open(directory);
@@ -85,11 +85,11 @@ class SqliteContractTest {
         /** After a restart, every page has to be asked of the system. */
         @Override
         protected long pagesToClaimBeside(ConversationEndpoint held) throws IOException {
-            peek(transaction -> transaction.claim(Samples.anyGroup()));
+            peek(transaction -> transaction.claim(StoreSamples.anyGroup()));
             restart();
             StoreTransaction holder = holding(held);
             long before = reads();
-            assertThat(endpointOf(peek(transaction -> transaction.claim(Samples.anyGroup()))))
+            assertThat(endpointOf(peek(transaction -> transaction.claim(StoreSamples.anyGroup()))))
                     .isNotNull();
             long pages = reads() - before;
             holder.rollback();

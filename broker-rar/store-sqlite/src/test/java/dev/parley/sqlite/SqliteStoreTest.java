@@ -1,12 +1,12 @@
 package dev.parley.sqlite;
 
-import static dev.parley.engine.store.Samples.adding;
-import static dev.parley.engine.store.Samples.branch;
-import static dev.parley.engine.store.Samples.changes;
-import static dev.parley.engine.store.Samples.endpoint;
-import static dev.parley.engine.store.Samples.message;
-import static dev.parley.engine.store.Samples.noise;
-import static dev.parley.engine.store.Samples.put;
+import static dev.parley.testing.store.StoreSamples.adding;
+import static dev.parley.testing.store.StoreSamples.branch;
+import static dev.parley.testing.store.StoreSamples.changes;
+import static dev.parley.testing.store.StoreSamples.endpoint;
+import static dev.parley.testing.store.StoreSamples.message;
+import static dev.parley.testing.store.StoreSamples.noise;
+import static dev.parley.testing.store.StoreSamples.put;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -17,11 +17,11 @@ import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.model.MessageBox;
 import dev.parley.engine.store.Changes;
-import dev.parley.engine.store.Samples;
 import dev.parley.engine.store.Store;
-import dev.parley.engine.store.StoreFixture;
 import dev.parley.sqlite.connection.Sql;
 import dev.parley.testing.ChildJvm;
+import dev.parley.testing.store.StoreFixture;
+import dev.parley.testing.store.StoreSamples;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -161,7 +161,7 @@ class SqliteStoreTest extends StoreFixture {
     void oneFailingTransactionDoesNotFailThoseThatShareItsSync() throws Exception {
         ConversationEndpoint taken = stored(endpoint(), 1);
         List<ConversationEndpoint> good =
-                Stream.generate(Samples::endpoint).limit(200).toList();
+                Stream.generate(StoreSamples::endpoint).limit(200).toList();
         List<Future<?>> outcomes = new ArrayList<>();
 
         for (ConversationEndpoint endpoint : good) {

@@ -1,6 +1,5 @@
 package dev.parley.admin.command;
 
-import dev.parley.runtime.config.Settings;
 import dev.parley.admin.socket.CommandProtocol;
 import dev.parley.admin.socket.FrameChannel.Frame;
 import dev.parley.admin.socket.RemoteClientEnvironment;
@@ -8,6 +7,7 @@ import dev.parley.admin.socket.SocketClient;
 import dev.parley.admin.socket.SocketServer;
 import dev.parley.admin.terminal.Terminal;
 import dev.parley.engine.Engine;
+import dev.parley.runtime.config.Settings;
 import java.io.IOException;
 import java.util.List;
 

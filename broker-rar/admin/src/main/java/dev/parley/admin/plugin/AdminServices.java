@@ -1,6 +1,5 @@
 package dev.parley.admin.plugin;
 
-import org.jboss.as.controller.client.helpers.Operations;
 import dev.parley.admin.command.HostedCommands;
 import dev.parley.admin.http.HttpApi;
 import dev.parley.admin.metrics.Metrics;

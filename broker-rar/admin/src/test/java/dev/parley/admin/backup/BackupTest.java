@@ -16,7 +16,6 @@ import dev.parley.admin.ParkedGroup;
 import dev.parley.admin.metrics.Metrics;
 import dev.parley.engine.Engine;
 import dev.parley.engine.store.BranchId;
-import dev.parley.engine.store.Samples;
 import dev.parley.engine.store.Store;
 import dev.parley.postgres.connection.Login;
 import dev.parley.postgres.script.Schema;
@@ -24,6 +23,7 @@ import dev.parley.runtime.Parley;
 import dev.parley.runtime.config.StoreLocation;
 import dev.parley.sqlite.Backups;
 import dev.parley.testing.PostgresServer;
+import dev.parley.testing.store.StoreSamples;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -280,7 +280,7 @@ class BackupTest {
             assertThat(empty.views().catalog().services())
                     .noneMatch(service -> service.name().equals("Server"));
             XABrokerSession session = parley.createXASession();
-            BranchId branch = Samples.branch(1);
+            BranchId branch = StoreSamples.branch(1);
             session.xaResource().start(branch, XAResource.TMNOFLAGS);
             send(session, "Server", "prepared");
             session.xaResource().end(branch, XAResource.TMSUCCESS);
@@ -289,7 +289,7 @@ class BackupTest {
         assertThatThrownBy(() -> BrokerCopy.move(live, free, line -> {}))
                 .hasMessageContaining("1 prepared transactions");
         try (Parley parley = open("live")) {
-            parley.repairs().forceBranch(Samples.branch(1).toString(), true);
+            parley.repairs().forceBranch(StoreSamples.branch(1).toString(), true);
         }
         assertThatThrownBy(() -> BrokerCopy.move(live, free, line -> {})).hasMessageContaining("forced branch");
     }

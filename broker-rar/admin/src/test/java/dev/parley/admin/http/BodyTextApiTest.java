@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.Dialog;
-import dev.parley.runtime.TextSamples;
-import dev.parley.runtime.TextSamples.Sample;
+import dev.parley.testing.broker.TextSamples;
+import dev.parley.testing.broker.TextSamples.Sample;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.parley.BrokerException;
 import dev.parley.Dialog;
 import dev.parley.XABrokerSession;
-import dev.parley.runtime.Manual;
 import dev.parley.runtime.session.XASession;
+import dev.parley.testing.broker.ManualExamples;
 import java.io.IOException;
 import java.util.List;
 import java.util.UUID;
@@ -39,7 +39,9 @@ class RepairsApiTest extends ApiTest {
         assertThat(reader.rows("findings")).extracting("kind").containsExactly("QUEUE_DISABLED");
 
         Pattern.compile("localhost:8484(/[^\\s']*)'?(?:.*-d '(.*)')?")
-                .matcher(Manual.blocks("reference/http-api.md", "sh").get(0).replace("\\\n", ""))
+                .matcher(ManualExamples.blocks("reference/http-api.md", "sh")
+                        .get(0)
+                        .replace("\\\n", ""))
                 .results()
                 .forEach(curl -> (curl.group(2) == null
                                 ? admin.get(curl.group(1))

@@ -1,0 +1,40 @@
+package dev.parley.broker.simulation;
+
+import dev.parley.engine.store.StoreViews;
+import java.util.List;
+import java.util.Set;
+
+/** The ledger's record of one message on its way to one receiver. */
+abstract sealed class LedgerEntry permits DialogEntry, QueueEntry {
+    /** The header by which the ledger knows a message, wherever it lies. */
+    static final String NUMBER = "entry";
+
+    final int number;
+    final String text;
+
+    /** When its time to live ends. */
+    final long expiresAt;
+
+    /** How often a reader has had it, whatever came of that. */
+    int deliveries;
+
+    LedgerEntry(int number, String text, long expiresAt) {
+        this.number = number;
+        this.text = text;
+        this.expiresAt = expiresAt;
+    }
+
+    /** The copy that a stored row is, or null if the row is another receiver's. */
+    abstract MessageCopy copyIn(StoreViews.Placed row);
+
+    /** Checks that it may be set aside like this, and records it. */
+    abstract void setAside(SetAside kept, long now);
+
+    /** Ends an audit: a copy that was not found must have had a reason to go. */
+    abstract void reconcile(long now, ExpectedCounts counts);
+
+    /** For each copy that may have come and gone unseen, or may yet: where that would be counted. */
+    abstract List<Set<ExpectedCounts.Counter>> unseenCopies();
+
+    abstract boolean isWaiting();
+}

@@ -1,0 +1,93 @@
+package dev.parley.broker.simulation;
+
+import dev.parley.admin.SetAsideReason;
+import dev.parley.broker.simulation.MessageCopy.Fate;
+import dev.parley.engine.model.Removal;
+import dev.parley.engine.store.StoreViews;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+
+/** A JMS message with no dialog, in a queue or in one subscription. */
+final class QueueEntry extends LedgerEntry {
+    final JmsQueue queue;
+
+    /** Its JMSXGroupID, or null. */
+    final String group;
+
+    /** Zero if it has no delay. */
+    final long dueAt;
+
+    private final MessageCopy copy = new MessageCopy(this, Fate.WAITING);
+    private final int generation;
+    private SimulatedTransaction transaction;
+    private int committedAt;
+
+    QueueEntry(int number, String text, long expiresAt, JmsQueue queue, String group, long dueAt) {
+        super(number, text, expiresAt);
+        this.queue = queue;
+        this.group = group;
+        this.dueAt = dueAt;
+        generation = queue.machine.generation;
+    }
+
+    /** {@code at} is the next number of a message. */
+    void committed(SimulatedTransaction sender, int at) {
+        transaction = sender;
+        committedAt = at;
+        queue.entries.add(this);
+    }
+
+    boolean precedes(QueueEntry other) {
+        return transaction.equals(other.transaction) ? number < other.number : committedAt < other.number;
+    }
+
+    void received() {
+        copy.become(Fate.RECEIVED);
+    }
+
+    @Override
+    MessageCopy copyIn(StoreViews.Placed row) {
+        return row.dialog().endpoint().terms().service() == queue.id ? copy : null;
+    }
+
+    @Override
+    void setAside(SetAside kept, long now) {
+        Discrepancy.unless(kept.reason() == SetAsideReason.POISON, kept, "has no cause to be");
+        Discrepancy.unless(queue.ended || kept.service().equals(queue.name), kept, "gives a wrong origin");
+        copy.become(Fate.SET_ASIDE);
+    }
+
+    @Override
+    void reconcile(long now, ExpectedCounts counts) {
+        if (!copy.hasJustGone()) {
+            return;
+        }
+        Set<Removal> reasons = EnumSet.noneOf(Removal.class);
+        if (expiresAt <= now) {
+            reasons.add(Removal.EXPIRED);
+        }
+        if (queue.ended) {
+            reasons.add(Removal.UNSUBSCRIBED);
+        }
+        if (generation < queue.machine.generation) {
+            reasons.add(Removal.DROPPED);
+        }
+        counts.expect(this, ExpectedCounts.Counter.of(queue.machine, reasons));
+    }
+
+    @Override
+    List<Set<ExpectedCounts.Counter>> unseenCopies() {
+        return List.of();
+    }
+
+    @Override
+    boolean isWaiting() {
+        return copy.is(Fate.WAITING);
+    }
+
+    @Override
+    public String toString() {
+        return "Message " + number + " for " + queue;
+    }
+}

@@ -1,0 +1,75 @@
+package dev.parley.broker.upgrade;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.parley.Dialog;
+import dev.parley.admin.SkippedMessage;
+import dev.parley.broker.disk.Shop;
+import dev.parley.engine.Engine;
+import dev.parley.runtime.script.LoggedOutput;
+import dev.parley.runtime.script.ScriptWaits;
+import dev.parley.testing.fixture.NetworkedBroker;
+import dev.parley.tsql.run.ScriptSession;
+import dev.parley.tsql.syntax.BatchSplitter;
+import dev.parley.tsql.syntax.ScriptVariables;
+import java.util.List;
+import java.util.Map;
+
+/** What a store can hold since format 2. It has services of its own, which the checks of older contents pass over. */
+record Format2Contents(NetworkedBroker shop) {
+
+    static boolean owns(String service) {
+        return service.startsWith("Annex");
+    }
+
+    void fill() {
+        shop.run("""
+                CREATE QUEUE AnnexQueue; CREATE SERVICE Annex ON QUEUE AnnexQueue ([DEFAULT]);
+                CREATE QUEUE AnnexFussyQueue WITH POISON_MESSAGE_HANDLING (STATUS = ON, ACTION = END_DIALOG, MAX_ATTEMPTS = 1);
+                CREATE SERVICE AnnexFussy ON QUEUE AnnexFussyQueue ([DEFAULT]);
+                CREATE QUEUE AnnexClientQueue; CREATE SERVICE AnnexClient ON QUEUE AnnexClientQueue;
+                GRANT SUBSCRIBE ON TOPIC::[News] TO clerk""");
+        script("""
+                DECLARE @h UNIQUEIDENTIFIER;
+                BEGIN DIALOG @h FROM SERVICE AnnexClient TO SERVICE 'Annex' WITH ENCRYPTION = OFF;
+                SEND ON CONVERSATION @h (N'你好');
+                SEND ON CONVERSATION @h ('café')""");
+        Dialog doomed = shop.session
+                .dialog()
+                .from("AnnexClient")
+                .to("AnnexFussy")
+                .encryption(false)
+                .begin();
+        doomed.send("DEFAULT", "bad");
+        doomed.send("DEFAULT", "behind");
+        shop.session.begin();
+        assertThat(shop.session.receive("AnnexFussyQueue").first()).isPresent();
+        shop.session.rollback();
+        await().until(() -> setAside().size() == 2);
+    }
+
+    void check() {
+        assertThat(new Shop(shop).waitingIn("AnnexQueue")).containsExactly("你好", "café");
+        assertThat(setAside())
+                .extracting(message -> message.reason() + " " + message.text())
+                .containsExactly("POISON bad", "UNREAD behind");
+        script("""
+                IF NOT EXISTS (SELECT * FROM sys.database_permissions p JOIN parley.topics t ON t.topic_id = p.major_id
+                        WHERE t.name = 'News' AND p.permission_name = 'SUBSCRIBE')
+                    THROW 50000, 'The grant on the topic is gone.', 1""");
+    }
+
+    private void script(String text) {
+        Engine engine = shop.broker.engine();
+        try (ScriptSession session = ScriptSession.open(engine, new ScriptWaits(engine), new LoggedOutput())) {
+            new BatchSplitter("fixture", new ScriptVariables(Map.of())).read(text, session::run);
+        }
+    }
+
+    private List<SkippedMessage> setAside() {
+        return shop.views().skippedMessages().stream()
+                .filter(message -> owns(message.service()))
+                .toList();
+    }
+}

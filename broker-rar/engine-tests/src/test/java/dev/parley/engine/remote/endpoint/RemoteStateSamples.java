@@ -1,0 +1,17 @@
+package dev.parley.engine.remote.endpoint;
+
+import dev.parley.engine.model.Content;
+
+/** Lends the transport's note to tests in other packages. */
+public final class RemoteStateSamples {
+
+    private RemoteStateSamples() {}
+
+    public static Content sample() {
+        return new RemoteState(65537, "Server", "Talk", true, new byte[0]).encode();
+    }
+
+    public static Content rewritten(Content note) {
+        return RemoteState.decode(note).encode();
+    }
+}

@@ -1,0 +1,107 @@
+package dev.parley.testing.broker;
+
+import dev.parley.BrokerSession;
+import dev.parley.DialogListener;
+import dev.parley.engine.node.Limits;
+import dev.parley.postgres.connection.Login;
+import dev.parley.postgres.script.Schema;
+import dev.parley.runtime.activation.ListenerEndpoint;
+import dev.parley.runtime.broker.Broker;
+import dev.parley.runtime.broker.Brokers;
+import dev.parley.runtime.broker.Host;
+import dev.parley.runtime.broker.RetryingStart;
+import dev.parley.runtime.config.Settings;
+import dev.parley.runtime.config.StoreLocation;
+import dev.parley.runtime.session.ConnectionSession;
+import dev.parley.runtime.xa.BrokerConnection;
+import dev.parley.testing.PostgresServer;
+import io.agroal.api.AgroalDataSource;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** The store that the behaviour tests run on. The build runs them once for each kind. */
+public final class TestStore implements AutoCloseable {
+
+    public enum Kind {
+        SQLITE,
+        POSTGRES,
+        SHARED
+    }
+
+    public static final Kind KIND = Kind.valueOf(System.getProperty("test.store", "SQLITE"));
+
+    /** The tasks that brokers have started from a rollback, and that have yet to end. */
+    static final AtomicInteger background = new AtomicInteger();
+
+    private final Path directory;
+    private final Schema schema = new Schema(PostgresServer.newSchemaName());
+    private final List<BrokerSession> sessions = new CopyOnWriteArrayList<>();
+    private final AgroalDataSource pool =
+            KIND == Kind.SHARED ? Narayana.pool(PostgresServer.common().url(), Narayana.Enlisting.PLAIN) : null;
+
+    public TestStore(Path directory) {
+        this.directory = directory;
+    }
+
+    /** A broker on an empty store the first time, and on the same one after that. */
+    public Broker open(Limits limits, InstantSource clock, Executor threads) {
+        StoreLocation location = switch (KIND) {
+            case SQLITE -> new StoreLocation.Directory(directory);
+            case POSTGRES ->
+                new StoreLocation.Url(new Login(PostgresServer.common().url(), PostgresServer.USER, null), schema, 32);
+            case SHARED -> new StoreLocation.Datasource("java:/Test", schema);
+        };
+        Host host = KIND == Kind.SHARED ? Narayana.host(task -> track(task, threads), pool, null) : () -> threads;
+        return Brokers.open(new Settings(location, limits), host, clock).await(RetryingStart.PATIENCE);
+    }
+
+    BrokerSession session(BrokerConnection connection) {
+        BrokerSession session =
+                KIND == Kind.SHARED ? new JtaSession(connection) : new ConnectionSession(() -> connection);
+        sessions.add(session);
+        return session;
+    }
+
+    ListenerEndpoint endpoint(DialogListener listener) {
+        return KIND == Kind.SHARED ? Narayana.transacted(listener) : listener::onDelivery;
+    }
+
+    /** Lets another thread finish the transaction that this one has worked in. */
+    void leaveThread() {
+        if (KIND == Kind.SHARED) {
+            JtaSession.enter(null);
+        }
+    }
+
+    /** Once the broker has closed: a container would now end the transactions that are still open. */
+    void endTransactions() {
+        if (KIND == Kind.SHARED) {
+            sessions.forEach(BrokerSession::close);
+            JtaSession.enter(null);
+        }
+        sessions.clear();
+    }
+
+    @Override
+    public void close() {
+        if (pool != null) {
+            pool.close();
+        }
+    }
+
+    private static void track(Runnable task, Executor threads) {
+        boolean counting = task.getClass().getName().startsWith("dev.parley.engine.transaction.Transaction");
+        background.addAndGet(counting ? 1 : 0);
+        threads.execute(() -> {
+            try {
+                task.run();
+            } finally {
+                background.addAndGet(counting ? -1 : 0);
+            }
+        });
+    }
+}
