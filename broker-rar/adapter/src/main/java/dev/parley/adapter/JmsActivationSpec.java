@@ -2,7 +2,6 @@ package dev.parley.adapter;
 
 import dev.parley.BrokerException;
 import dev.parley.adapter.inbound.AbstractActivationSpec;
-import dev.parley.it.adapter.boot.Starter;
 import dev.parley.jms.ParleyQueue;
 import dev.parley.jms.ParleyTopic;
 import dev.parley.jms.provider.ListenerOptions;
