@@ -1,5 +1,6 @@
 package dev.parley.runtime.script;
 
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.BrokerException;
 import dev.parley.tsql.expression.Table;
 import dev.parley.tsql.session.SessionOutput;
@@ -16,7 +17,7 @@ public final class LoggedOutput implements SessionOutput {
     @Override
     public void result(Table rows) {
         throw new BrokerException(
-                ScriptError.NOT_SUPPORTED,
+                SqlErrorNumber.NOT_SUPPORTED,
                 "A result set has nowhere to go here. Use views(), or the command line's run.");
     }
 

@@ -1,5 +1,6 @@
 package dev.parley.tsql.definition;
 
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.engine.catalog.edit.Draft;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.Contract;
@@ -49,7 +50,7 @@ record ContractDefinition(ScriptPosition at, String name, List<Line> lines) impl
                         + describe(existing.get(type)) + " and would be " + describe(wanted.get(type)))
                 .collect(Collectors.joining("; "));
         throw at.error(
-                ScriptError.CONFLICT,
+                SqlErrorNumber.CONFLICT,
                 "Contract " + subject().name() + " exists and cannot change, because dialogs rely on it: " + differences
                         + ". Create a contract with a new name, and list both on the service.");
     }

@@ -1,5 +1,6 @@
 package dev.parley.tsql.definition;
 
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.Validation;
 import dev.parley.engine.catalog.name.Name;
 import dev.parley.engine.catalog.name.QualifiedName;
@@ -84,7 +85,7 @@ public final class DefinitionParser {
     private Definition contract() {
         if (!creates) {
             throw at.error(
-                    ScriptError.NOT_SUPPORTED,
+                    SqlErrorNumber.NOT_SUPPORTED,
                     "ALTER CONTRACT is refused, here as in SQL Server: open dialogs rely on a contract, so it cannot change. Create a contract with a new name, and add it to the service.");
         }
         String name = ownedName(Securable.Kind.CONTRACT);
@@ -133,7 +134,7 @@ public final class DefinitionParser {
                     () -> (tokens.oneOf("ADD CONTRACT", "DROP CONTRACT").startsWith("ADD") ? added : withdrawn)
                             .add(Reference.plain(tokens))));
         } else if (queue == null) {
-            throw at.error(8493, "This ALTER SERVICE changes nothing. Give ON QUEUE, or contracts to ADD or DROP.");
+            throw at.error(SqlErrorNumber.ALTER_SERVICE_EMPTY, "This ALTER SERVICE changes nothing. Give ON QUEUE, or contracts to ADD or DROP.");
         }
         return new ServiceDefinition(at, false, name, queue, added, withdrawn);
     }
@@ -150,7 +151,7 @@ public final class DefinitionParser {
 
     private Definition notification() {
         if (!creates) {
-            throw at.error(ScriptError.SYNTAX, "An event notification has no ALTER. Drop it, and create it again.");
+            throw at.error(SqlErrorNumber.SYNTAX, "An event notification has no ALTER. Drop it, and create it again.");
         }
         Name name = new Name(tokens.name());
         tokens.expect("ON QUEUE");
@@ -165,7 +166,7 @@ public final class DefinitionParser {
         ScriptPosition instance = tokens.at();
         if (!tokens.string().equalsIgnoreCase("current database")) {
             throw instance.error(
-                    ScriptError.NOT_SUPPORTED,
+                    SqlErrorNumber.NOT_SUPPORTED,
                     "Events go only to this broker's own services. Write 'current database' in place of the broker instance.");
         }
         return new NotificationDefinition(at, name, queue, events, service, fanIn);

@@ -1,5 +1,6 @@
 package dev.parley.tsql.definition;
 
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.BrokerException;
 import dev.parley.tsql.syntax.ScriptError;
 import dev.parley.tsql.syntax.ScriptPosition;
@@ -42,7 +43,7 @@ public class OptionList {
     public final void put(String name, Supplier<String> value) {
         ScriptPosition at = tokens.peek(-1).at();
         if (values.put(name, value.get()) != null) {
-            throw at.error(ScriptError.SYNTAX, name + " is given twice. Keep one.");
+            throw at.error(SqlErrorNumber.SYNTAX, name + " is given twice. Keep one.");
         }
     }
 

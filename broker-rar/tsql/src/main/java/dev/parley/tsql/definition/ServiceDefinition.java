@@ -1,5 +1,6 @@
 package dev.parley.tsql.definition;
 
+import dev.parley.engine.error.ErrorNumber;
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.engine.catalog.edit.Draft;
@@ -58,7 +59,7 @@ public record ServiceDefinition(
             if (!accepted.remove(contract.in(draft.contracts()))) {
                 throw contract.at()
                         .error(
-                                15151,
+                                ErrorNumber.NOT_FOUND,
                                 "Service " + subject().name() + " does not list contract "
                                         + QualifiedName.quote(contract.name()) + ".");
             }

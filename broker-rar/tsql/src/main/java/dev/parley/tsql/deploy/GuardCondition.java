@@ -1,5 +1,6 @@
 package dev.parley.tsql.deploy;
 
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.tsql.definition.DatabaseSwitch;
 import dev.parley.tsql.definition.Definition;
@@ -55,7 +56,7 @@ public record GuardCondition(ScriptPosition at, List<Sought> sought) {
 
     ScriptError refusal(Definition definition) {
         return at.error(
-                ScriptError.NOT_SUPPORTED,
+                SqlErrorNumber.NOT_SUPPORTED,
                 "This decides whether the statement at line " + definition.at().line()
                         + " takes effect, and cannot be evaluated when a script is applied. There, an IF may compare"
                         + " constants and $(variables), as in IF '$(Env)' = 'dev', or ask whether an object exists that"

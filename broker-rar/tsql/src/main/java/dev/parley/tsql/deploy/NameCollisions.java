@@ -1,5 +1,6 @@
 package dev.parley.tsql.deploy;
 
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.tsql.definition.CatalogChange;
 import dev.parley.tsql.definition.Definition;
@@ -107,7 +108,7 @@ final class NameCollisions {
         return statement
                 .at()
                 .error(
-                        ScriptError.CONFLICT,
+                        SqlErrorNumber.CONFLICT,
                         "%1$s.%3$s, here, and %2$s.%3$s, %4$s, would become one object, since a broker is one database. Rename one, or give each database a broker. If they are meant to be one, remove the USE or the database's name."
                                 .formatted(QualifiedName.quote(database), QualifiedName.quote(other), name, where));
     }

@@ -1,5 +1,6 @@
 package dev.parley.tsql.deploy;
 
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.tsql.definition.Definition;
 import dev.parley.tsql.syntax.ScriptError;
 import java.util.ArrayList;
@@ -89,7 +90,7 @@ final class ObjectStatements {
             if (!given.getOrDefault(option, value).equals(value)) {
                 throw later.at()
                         .error(
-                                ScriptError.CONFLICT,
+                                SqlErrorNumber.CONFLICT,
                                 later.subject().written() + " is also created at " + earlier.at()
                                         + ", and the two differ in " + option + ". Make them agree, or remove one.");
             }

@@ -1,5 +1,6 @@
 package dev.parley.tsql.deploy;
 
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.tsql.definition.CatalogChange;
 import dev.parley.tsql.definition.Definition;
 import dev.parley.tsql.definition.Drop;
@@ -90,7 +91,7 @@ public final class ScriptClassifier {
                     .orElseThrow(
                             () -> addition.at()
                                     .error(
-                                            ScriptError.NOT_SUPPORTED,
+                                            SqlErrorNumber.NOT_SUPPORTED,
                                             "This ALTER can be applied only after its CREATE in the same file. Put the schema in the CREATE."));
             taken.set(taken.indexOf(create), ((SchemaCollectionDefinition) create).with(addition));
             guards.add(addition);

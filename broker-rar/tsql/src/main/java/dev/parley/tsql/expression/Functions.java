@@ -1,5 +1,6 @@
 package dev.parley.tsql.expression;
 
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.tsql.syntax.ScriptError;
 import dev.parley.tsql.syntax.Token;
 import dev.parley.tsql.value.Value;
@@ -60,10 +61,10 @@ public final class Functions {
                 .or(() -> Optional.ofNullable(TextFunctions.find(key)))
                 .or(() -> Optional.ofNullable(NumberFunctions.find(key)))
                 .orElseThrow(() -> name.at()
-                        .error(ScriptError.NOT_SUPPORTED, "The function " + name.text() + " is not supported."));
+                        .error(SqlErrorNumber.NOT_SUPPORTED, "The function " + name.text() + " is not supported."));
         List<Expression> arguments = parser.get();
         if (arguments.size() < function.fewest() || arguments.size() > function.most()) {
-            throw name.at().error(174, key + " does not take " + arguments.size() + " arguments.");
+            throw name.at().error(SqlErrorNumber.ARGUMENT_COUNT, key + " does not take " + arguments.size() + " arguments.");
         }
         return scope -> {
             List<Value> values =

@@ -1,5 +1,6 @@
 package dev.parley.tsql.expression;
 
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import static dev.parley.tsql.expression.Functions.strict;
 
 import dev.parley.BrokerException;
@@ -74,7 +75,7 @@ final class NumberFunctions {
         double result = Math.pow(
                 call.get(0).decimal().doubleValue(), call.get(1).decimal().doubleValue());
         if (!Double.isFinite(result)) {
-            throw new BrokerException(8115, "Arithmetic overflow: the power is out of range.");
+            throw new BrokerException(SqlErrorNumber.ARITHMETIC_OVERFLOW, "Arithmetic overflow: the power is out of range.");
         }
         return like(call, BigDecimal.valueOf(result));
     }
@@ -94,7 +95,7 @@ final class NumberFunctions {
                     start.dateTime().plus(call.integer(1), field(call.text(0)).getBaseUnit());
             return Value.of(Kind.DATETIME2, later).as(start.type());
         } catch (DateTimeException e) {
-            throw new BrokerException(517, "DATEADD goes beyond the range of dates.", e);
+            throw new BrokerException(SqlErrorNumber.DATE_OVERFLOW, "DATEADD goes beyond the range of dates.", e);
         }
     }
 
@@ -122,7 +123,7 @@ final class NumberFunctions {
             case "MICROSECOND", "MCS" -> ChronoField.MICRO_OF_SECOND;
             default ->
                 throw new BrokerException(
-                        155, "The date part '" + part + "' is not supported. Use year, month, day or a smaller one.");
+                        SqlErrorNumber.BAD_DATE_PART, "The date part '" + part + "' is not supported. Use year, month, day or a smaller one.");
         };
     }
 }

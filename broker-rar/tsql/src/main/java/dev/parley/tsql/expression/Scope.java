@@ -1,5 +1,6 @@
 package dev.parley.tsql.expression;
 
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.BrokerException;
@@ -87,7 +88,7 @@ public final class Scope {
         Value total = totals.get(aggregate);
         if (total == null) {
             throw new BrokerException(
-                    147, "An aggregate belongs in a select list, HAVING or ORDER BY. Use a subquery here.");
+                    SqlErrorNumber.MISPLACED_AGGREGATE, "An aggregate belongs in a select list, HAVING or ORDER BY. Use a subquery here.");
         }
         return total;
     }
@@ -105,7 +106,7 @@ public final class Scope {
                 if (index >= 0 && found != null) {
                     throw column.at()
                             .error(
-                                    209,
+                                    SqlErrorNumber.AMBIGUOUS_COLUMN,
                                     "Several tables have a column '" + column + "'. Put the table's alias before it.");
                 }
                 found = index >= 0 ? binding.row().get(index) : found;
@@ -118,7 +119,7 @@ public final class Scope {
                 bindings.stream().flatMap(binding -> binding.columns().stream()).collect(Collectors.joining(", "));
         throw column.at()
                 .error(
-                        207,
+                        SqlErrorNumber.NO_SUCH_COLUMN,
                         "There is no column '" + column + "'." + (known.isEmpty() ? "" : " There are: " + known + "."));
     }
 }

@@ -1,5 +1,6 @@
 package dev.parley.tsql.expression;
 
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.BrokerException;
 import dev.parley.tsql.value.Operators;
 import dev.parley.tsql.value.SqlType;
@@ -46,7 +47,7 @@ public final class TableVariable {
         return IntStream.range(0, fields.size())
                 .filter(index -> fields.get(index).name().equalsIgnoreCase(column))
                 .findFirst()
-                .orElseThrow(() -> new BrokerException(207, "The table variable has no column '" + column + "'."));
+                .orElseThrow(() -> new BrokerException(SqlErrorNumber.NO_SUCH_COLUMN, "The table variable has no column '" + column + "'."));
     }
 
     /**
@@ -63,7 +64,7 @@ public final class TableVariable {
                 : columns.stream().map(this::indexOf).toList();
         if (targets.size() != source.columns().size()) {
             throw new BrokerException(
-                    213,
+                    SqlErrorNumber.INSERT_COLUMN_COUNT,
                     "The table variable takes " + targets.size() + " columns, and is given "
                             + source.columns().size() + ".");
         }
@@ -96,7 +97,7 @@ public final class TableVariable {
                 List<Value> values = keys.get(key).stream().map(row::get).toList();
                 if (!seen.add(Operators.key(values))
                         || (besidePresent && taken.get(key).contains(Operators.key(values)))) {
-                    throw new BrokerException(2627, "The table variable has the key " + values + " already.");
+                    throw new BrokerException(SqlErrorNumber.DUPLICATE_KEY, "The table variable has the key " + values + " already.");
                 }
             }
             all.add(seen);
@@ -112,14 +113,14 @@ public final class TableVariable {
 
     private static Value checked(Field field, Value given) {
         if (given.isNull() && !field.nullable()) {
-            throw new BrokerException(515, "Column '" + field.name() + "' does not allow NULL.");
+            throw new BrokerException(SqlErrorNumber.NULL_NOT_ALLOWED, "Column '" + field.name() + "' does not allow NULL.");
         }
         Value stored = given.as(field.type());
         boolean sized = field.type().size() != SqlType.MAX
                 && (stored.kind().isText() || stored.kind().isBinary());
         if (sized && !given.isNull() && isCut(given.as(field.type().unsized()), stored)) {
             throw new BrokerException(
-                    8152, "The value for column '" + field.name() + "' would be truncated. Make the column longer.");
+                    SqlErrorNumber.STRING_TRUNCATED, "The value for column '" + field.name() + "' would be truncated. Make the column longer.");
         }
         return stored;
     }

@@ -1,5 +1,6 @@
 package dev.parley.tsql.expression;
 
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import static dev.parley.tsql.expression.Functions.lenient;
 import static dev.parley.tsql.expression.Functions.strict;
 
@@ -152,7 +153,7 @@ public final class TextFunctions {
 
     private static int length(Functions.Arguments call, int index) {
         if (call.integer(index) < 0) {
-            throw new BrokerException(537, "The length " + call.integer(index) + " is negative. Give 0 or more.");
+            throw new BrokerException(SqlErrorNumber.NEGATIVE_LENGTH, "The length " + call.integer(index) + " is negative. Give 0 or more.");
         }
         return call.integer(index);
     }

@@ -1,5 +1,6 @@
 package dev.parley.tsql.expression;
 
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.tsql.syntax.Token;
 import dev.parley.tsql.syntax.Tokens;
 import java.util.Map;
@@ -21,16 +22,16 @@ public final class Variables {
 
     public void declare(Token name, Object variable) {
         if (declared.putIfAbsent(name.text(), variable) != null) {
-            throw name.at().error(134, "The variable " + name.text() + " is declared twice in this batch.");
+            throw name.at().error(SqlErrorNumber.VARIABLE_DECLARED_TWICE, "The variable " + name.text() + " is declared twice in this batch.");
         }
     }
 
     public Variable scalar(Tokens tokens) {
-        return find(tokens, Variable.class, 137, "variable");
+        return find(tokens, Variable.class, SqlErrorNumber.NO_SUCH_VARIABLE, "variable");
     }
 
     public TableVariable table(Tokens tokens) {
-        return find(tokens, TableVariable.class, 1087, "table variable");
+        return find(tokens, TableVariable.class, SqlErrorNumber.NO_SUCH_TABLE_VARIABLE, "table variable");
     }
 
     private <T> T find(Tokens tokens, Class<T> kind, int errorNumber, String noun) {

@@ -1,5 +1,6 @@
 package dev.parley.tsql.keys;
 
+import dev.parley.engine.error.ErrorNumber;
 import dev.parley.BrokerException;
 import java.security.PrivateKey;
 import java.security.cert.X509Certificate;
@@ -9,7 +10,6 @@ import org.jspecify.annotations.Nullable;
 /** The certificates and private keys that one file or value holds. */
 public final class Credential {
 
-    static final int UNREADABLE = 15208;
 
     private final String source;
     private final List<X509Certificate> certificates;
@@ -52,7 +52,7 @@ public final class Credential {
     private <T> T theOne(List<T> found, String what, String hint) {
         if (found.size() != 1) {
             throw new BrokerException(
-                    UNREADABLE,
+                    ErrorNumber.BAD_CERTIFICATE,
                     source + " holds " + (found.isEmpty() ? "no " + what : found.size() + " " + what + "s")
                             + ". Give one that holds exactly one." + hint);
         }

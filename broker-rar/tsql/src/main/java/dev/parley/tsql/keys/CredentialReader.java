@@ -1,5 +1,7 @@
 package dev.parley.tsql.keys;
 
+import dev.parley.tsql.syntax.SqlErrorNumber;
+import dev.parley.engine.error.ErrorNumber;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -143,13 +145,13 @@ final class CredentialReader {
             step.run(requireNonNullElse(password, ""));
         } catch (IOException | GeneralSecurityException e) {
             throw new BrokerException(
-                    15465,
+                    SqlErrorNumber.WRONG_KEY_PASSWORD,
                     source
                             + " cannot be decrypted. Give its password WITH PRIVATE KEY (DECRYPTION BY PASSWORD = '...'). If that was right, export it again with AES and a password in ASCII.");
         }
     }
 
     private BrokerException refusal(String why) {
-        return new BrokerException(Credential.UNREADABLE, source + " " + why + ".");
+        return new BrokerException(ErrorNumber.BAD_CERTIFICATE, source + " " + why + ".");
     }
 }

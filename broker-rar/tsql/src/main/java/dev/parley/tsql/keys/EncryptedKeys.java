@@ -1,5 +1,6 @@
 package dev.parley.tsql.keys;
 
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.parley.BrokerException;
@@ -100,7 +101,7 @@ public final class EncryptedKeys {
 
     private static BrokerException unwritable(Exception cause) {
         return new BrokerException(
-                15240,
+                SqlErrorNumber.CANNOT_WRITE_FILE,
                 "The private key cannot be encrypted: " + cause.getMessage() + ". Give a password in ASCII.",
                 cause);
     }

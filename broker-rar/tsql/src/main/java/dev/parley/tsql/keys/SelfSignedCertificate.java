@@ -1,5 +1,6 @@
 package dev.parley.tsql.keys;
 
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.parley.BrokerException;
@@ -45,7 +46,7 @@ public record SelfSignedCertificate(
     public SelfSignedCertificate {
         if (subject.isBlank() || subject.length() > LONGEST_SUBJECT) {
             throw new BrokerException(
-                    15297,
+                    SqlErrorNumber.BAD_CERTIFICATE_OPTION,
                     "A certificate needs a SUBJECT of 1 to " + LONGEST_SUBJECT
                             + " characters. Give one that says whose it is.");
         }
@@ -57,7 +58,7 @@ public record SelfSignedCertificate(
                 expiry, from.atOffset(ZoneOffset.UTC).plusYears(1).toInstant());
         if (!to.isAfter(from) || to.atOffset(ZoneOffset.UTC).getYear() > 9999) {
             throw new BrokerException(
-                    15297,
+                    SqlErrorNumber.BAD_CERTIFICATE_OPTION,
                     "The certificate would be valid from " + from + " to " + to
                             + ". Give an EXPIRY_DATE after its start and before the year 10000.");
         }

@@ -1,5 +1,6 @@
 package dev.parley.tsql.query;
 
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.BrokerException;
 import dev.parley.tsql.expression.Aggregate;
 import dev.parley.tsql.expression.Expression;
@@ -42,7 +43,7 @@ final class CallParser {
         Token name = tokens.next();
         Expression call = tokens.parenthesized(() -> arguments(name));
         if (tokens.is("OVER") || tokens.is("WITHIN GROUP")) {
-            throw tokens.at().error(ScriptError.NOT_SUPPORTED, "Window functions are not supported.");
+            throw tokens.at().error(SqlErrorNumber.NOT_SUPPORTED, "Window functions are not supported.");
         }
         return call;
     }
@@ -53,7 +54,7 @@ final class CallParser {
         if (!name.isAny("VALUE", "EXIST")) {
             throw name.at()
                     .error(
-                            ScriptError.NOT_SUPPORTED,
+                            SqlErrorNumber.NOT_SUPPORTED,
                             name.text()
                                     + "() is not supported. Parley has no user functions, and of the xml methods only value() and exist().");
         }
@@ -143,7 +144,7 @@ final class CallParser {
             try {
                 return conversion.of(given, scope);
             } catch (BrokerException e) {
-                if (e.errorNumber() == ScriptError.NOT_SUPPORTED) {
+                if (e.errorNumber() == SqlErrorNumber.NOT_SUPPORTED) {
                     throw e;
                 }
                 return Value.NULL.as(conversion.type());

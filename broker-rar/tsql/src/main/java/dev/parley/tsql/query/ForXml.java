@@ -1,5 +1,6 @@
 package dev.parley.tsql.query;
 
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.BrokerException;
 import dev.parley.tsql.expression.Scope;
 import dev.parley.tsql.expression.Table;
@@ -22,7 +23,7 @@ record ForXml(SqlQuery query, boolean attributes, String element, String root, b
 
     static SqlQuery parse(Tokens tokens, SqlQuery query) {
         if (!tokens.peek().isAny("PATH", "RAW")) {
-            throw tokens.at().error(ScriptError.NOT_SUPPORTED, "This FOR XML is not supported. Use PATH or RAW.");
+            throw tokens.at().error(SqlErrorNumber.NOT_SUPPORTED, "This FOR XML is not supported. Use PATH or RAW.");
         }
         boolean raw = tokens.next().isAny("RAW");
         String element = tokens.is("(") ? tokens.parenthesized(tokens::string) : "row";
@@ -63,7 +64,7 @@ record ForXml(SqlQuery query, boolean attributes, String element, String root, b
             Value value = row.get(column);
             if (!name.matches("(@?[\\p{L}_][\\p{L}\\p{N}_.-]*)?")) {
                 throw new BrokerException(
-                        ScriptError.NOT_SUPPORTED,
+                        SqlErrorNumber.NOT_SUPPORTED,
                         "The column name '" + name + "' is not supported in FOR XML. Use a plain name.");
             } else if (!value.isNull() && (attributes || name.startsWith("@"))) {
                 append(given, XmlText.attribute(name.replace("@", ""), text(value)));

@@ -1,5 +1,6 @@
 package dev.parley.tsql.query;
 
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.tsql.expression.TableVariable;
 import dev.parley.tsql.syntax.ScriptError;
 import dev.parley.tsql.syntax.ScriptPosition;
@@ -97,7 +98,7 @@ final class FromParser {
         }
         List<String> name = variable ? List.of() : tokens.dottedName();
         if (variable || (tokens.is("(") && !tokens.is("( NOLOCK )"))) {
-            throw at.error(ScriptError.NOT_SUPPORTED, "Functions that return a table are not supported.");
+            throw at.error(SqlErrorNumber.NOT_SUPPORTED, "Functions that return a table are not supported.");
         }
         SqlQuery defined = name.size() == 1 ? parser.namedQueries().get(name.get(0)) : null;
         if (defined != null) {

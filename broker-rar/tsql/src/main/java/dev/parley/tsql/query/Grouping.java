@@ -1,5 +1,6 @@
 package dev.parley.tsql.query;
 
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.tsql.expression.Aggregate;
 import dev.parley.tsql.expression.Column;
 import dev.parley.tsql.expression.Expression;
@@ -35,7 +36,7 @@ record Grouping(List<Expression> keys, Expression having, List<Aggregate> aggreg
             return rows.filter(row -> having.in(row).isTrue());
         }
         loose.stream().filter(header::has).findFirst().ifPresent(column -> {
-            throw column.at().error(8120, "Column '" + column + "' must be in an aggregate or in GROUP BY.");
+            throw column.at().error(SqlErrorNumber.COLUMN_NOT_GROUPED, "Column '" + column + "' must be in an aggregate or in GROUP BY.");
         });
         Map<List<String>, Group> groups = new LinkedHashMap<>();
         if (keys.isEmpty()) {

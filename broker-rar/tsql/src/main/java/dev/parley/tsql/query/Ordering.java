@@ -1,5 +1,6 @@
 package dev.parley.tsql.query;
 
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.BrokerException;
 import dev.parley.tsql.expression.Column;
 import dev.parley.tsql.expression.Expression;
@@ -47,7 +48,7 @@ record Ordering(List<Key> keys) {
                 && constant.value().kind().isWhole()) {
             int position = constant.value().integer();
             if (position < 1 || position > outputs.size()) {
-                throw new BrokerException(108, "ORDER BY " + position + " names no column of the select list.");
+                throw new BrokerException(SqlErrorNumber.BAD_ORDER_BY_POSITION, "ORDER BY " + position + " names no column of the select list.");
             }
             return outputs.get(position - 1).value();
         }

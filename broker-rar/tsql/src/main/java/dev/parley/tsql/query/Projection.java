@@ -1,5 +1,6 @@
 package dev.parley.tsql.query;
 
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.BrokerException;
 import dev.parley.tsql.expression.Expression;
 import dev.parley.tsql.expression.Scope;
@@ -71,7 +72,7 @@ public record Projection(List<Item> items) {
             }
         }
         if (outputs.isEmpty()) {
-            throw new BrokerException(263, "The * stands for no table. Check the FROM clause.");
+            throw new BrokerException(SqlErrorNumber.STAR_WITHOUT_TABLE, "The * stands for no table. Check the FROM clause.");
         }
         return outputs;
     }

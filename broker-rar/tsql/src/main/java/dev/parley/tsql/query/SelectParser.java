@@ -1,5 +1,6 @@
 package dev.parley.tsql.query;
 
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.BrokerException;
 import dev.parley.tsql.expression.Column;
 import dev.parley.tsql.expression.Expression;
@@ -59,7 +60,7 @@ public final class SelectParser {
     public SqlQuery values() {
         List<List<Expression>> rows = tokens.list(() -> tokens.parenthesized(() -> tokens.list(parser::value)));
         if (rows.stream().anyMatch(row -> row.size() != rows.get(0).size())) {
-            throw tokens.at().error(10709, "Each row of VALUES must have the same number of columns.");
+            throw tokens.at().error(SqlErrorNumber.VALUES_COLUMN_COUNT, "Each row of VALUES must have the same number of columns.");
         }
         return scope -> new Table(
                 Collections.nCopies(rows.get(0).size(), ""),
@@ -74,12 +75,12 @@ public final class SelectParser {
         }
         Expression count = parser.operand();
         if (tokens.is("PERCENT") || tokens.is("WITH TIES")) {
-            throw tokens.at().error(ScriptError.NOT_SUPPORTED, "TOP is supported only with a number of rows.");
+            throw tokens.at().error(SqlErrorNumber.NOT_SUPPORTED, "TOP is supported only with a number of rows.");
         }
         return scope -> {
             Value rows = count.in(scope);
             if (rows.isNull() || rows.whole() < 0) {
-                throw new BrokerException(1014, "TOP is " + rows + ". Give 0 or more.");
+                throw new BrokerException(SqlErrorNumber.BAD_TOP, "TOP is " + rows + ". Give 0 or more.");
             }
             return rows;
         };
@@ -131,12 +132,12 @@ public final class SelectParser {
         tokens.expect("SELECT");
         boolean distinct = tokens.takeAny("DISTINCT", "ALL").equals(Optional.of("DISTINCT"));
         Expression top = top();
-        Projection projection = projection(141);
+        Projection projection = projection(SqlErrorNumber.SELECT_ASSIGNS_AND_RETURNS);
         List<Column> selected = List.copyOf(parser.mentions().outsideAggregates());
         if (tokens.is("INTO")) {
             throw tokens.at()
                     .error(
-                            ScriptError.NOT_SUPPORTED,
+                            SqlErrorNumber.NOT_SUPPORTED,
                             "SELECT INTO is not supported: Parley has no user tables. Use a table variable.");
         }
         List<FromItem> sources = tokens.take("FROM") ? new FromParser(parser).sources() : List.of();

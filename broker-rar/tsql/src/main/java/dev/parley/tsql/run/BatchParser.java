@@ -1,5 +1,6 @@
 package dev.parley.tsql.run;
 
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.tsql.deploy.ScriptClassifier;
 import dev.parley.tsql.expression.Expression;
 import dev.parley.tsql.expression.Variables;
@@ -185,7 +186,7 @@ public final class BatchParser {
     private Statement jump() {
         Token word = tokens.next();
         if (loops == 0 && !word.isAny("RETURN")) {
-            throw word.at().error(135, word.key() + " belongs inside a WHILE.");
+            throw word.at().error(SqlErrorNumber.JUMP_OUTSIDE_LOOP, word.key() + " belongs inside a WHILE.");
         }
         if (word.isAny("RETURN") && !tokens.isBetweenStatements()) {
             parsing.expressions().value();

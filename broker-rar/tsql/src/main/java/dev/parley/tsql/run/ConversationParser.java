@@ -1,5 +1,7 @@
 package dev.parley.tsql.run;
 
+import dev.parley.tsql.syntax.SqlErrorNumber;
+import dev.parley.engine.error.ErrorNumber;
 import dev.parley.BrokerException;
 import dev.parley.DialogError;
 import dev.parley.engine.catalog.object.MessageType;
@@ -19,8 +21,6 @@ import org.jspecify.annotations.Nullable;
 /** Reads the statements on dialogs and groups. */
 final class ConversationParser {
 
-    static final int NULL_HANDLE = 8418;
-    static final int NULL_GROUP = 8420;
 
     private final ParsingState parsing;
     private final Tokens tokens;
@@ -62,10 +62,10 @@ final class ConversationParser {
         List<RequiredValue> handles =
                 tokens.is("(") ? tokens.parenthesized(() -> tokens.list(this::handle)) : List.of(handle());
         RequiredValue type = tokens.take("MESSAGE TYPE")
-                ? RequiredValue.name(parsing, 8428, "message type")
+                ? RequiredValue.name(parsing, ErrorNumber.NO_SUCH_MESSAGE_TYPE, "message type")
                 : RequiredValue.of(MessageType.DEFAULT.name());
         RequiredValue body = tokens.is("(")
-                ? new RequiredValue(parsing.expressions().value(), 8433, "message body")
+                ? new RequiredValue(parsing.expressions().value(), ErrorNumber.MESSAGE_NULL, "message body")
                 : RequiredValue.of(new byte[0]);
         return session -> {
             List<UUID> dialogs =
@@ -99,12 +99,12 @@ final class ConversationParser {
 
     private Function<ScriptSession, DialogError> error() {
         tokens.expect("WITH ERROR =");
-        RequiredValue code = RequiredValue.value(parsing, 8419, "error code");
+        RequiredValue code = RequiredValue.value(parsing, ErrorNumber.ERROR_CLAUSE_NULL, "error code");
         tokens.take(",");
         if (!tokens.take("DESCRIPTION =")) {
-            throw tokens.at().error(8422, "WITH ERROR needs a DESCRIPTION = 'text' too.");
+            throw tokens.at().error(SqlErrorNumber.DESCRIPTION_MISSING, "WITH ERROR needs a DESCRIPTION = 'text' too.");
         }
-        RequiredValue description = RequiredValue.value(parsing, 8419, "error's description");
+        RequiredValue description = RequiredValue.value(parsing, ErrorNumber.ERROR_CLAUSE_NULL, "error's description");
         return session -> new DialogError(
                 code.in(session).integer(),
                 BodyValues.intact(description.in(session), description.noun()).text());
@@ -183,16 +183,16 @@ final class ConversationParser {
             Value id = message.in(session);
             if (!repairs.discardSkipped(id.uuid())) {
                 throw new BrokerException(
-                        15151, "There is no skipped message " + id + ". See parley.skipped_messages.");
+                        ErrorNumber.NOT_FOUND, "There is no skipped message " + id + ". See parley.skipped_messages.");
             }
         });
     }
 
     private RequiredValue handle() {
-        return RequiredValue.value(parsing, NULL_HANDLE, "conversation handle");
+        return RequiredValue.value(parsing, ErrorNumber.HANDLE_NULL, "conversation handle");
     }
 
     private RequiredValue group() {
-        return RequiredValue.value(parsing, NULL_GROUP, "conversation group id");
+        return RequiredValue.value(parsing, ErrorNumber.GROUP_NULL, "conversation group id");
     }
 }

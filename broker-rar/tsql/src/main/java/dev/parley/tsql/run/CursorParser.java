@@ -1,5 +1,6 @@
 package dev.parley.tsql.run;
 
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.BrokerException;
 import dev.parley.tsql.expression.Table;
 import dev.parley.tsql.expression.Variable;
@@ -63,7 +64,7 @@ final class CursorParser {
                 session.output().result(next);
             } else if (into.size() != next.columns().size()) {
                 throw new BrokerException(
-                        16924,
+                        SqlErrorNumber.FETCH_COLUMN_COUNT,
                         "Cursor " + name + " has " + next.columns().size() + " columns, and INTO has " + into.size()
                                 + " variables.");
             }
@@ -76,7 +77,7 @@ final class CursorParser {
     private static Cursor find(ScriptSession session, String name) {
         Cursor cursor = session.cursors().get(name);
         if (cursor == null) {
-            throw new BrokerException(16916, "There is no cursor " + name + ".");
+            throw new BrokerException(SqlErrorNumber.NO_SUCH_CURSOR, "There is no cursor " + name + ".");
         }
         return cursor;
     }

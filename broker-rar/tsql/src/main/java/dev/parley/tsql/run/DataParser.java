@@ -1,5 +1,6 @@
 package dev.parley.tsql.run;
 
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.tsql.expression.Column;
 import dev.parley.tsql.expression.Expression;
 import dev.parley.tsql.expression.Scope;
@@ -102,7 +103,7 @@ final class DataParser {
         if (tokens.peek().isAny("EXEC", "EXECUTE", "OUTPUT", "DEFAULT")) {
             throw tokens.at()
                     .error(
-                            ScriptError.NOT_SUPPORTED,
+                            SqlErrorNumber.NOT_SUPPORTED,
                             "INSERT with " + tokens.peek().key() + " is not supported. Use VALUES or SELECT.");
         }
         SelectParser parser = parsing.expressions().select();

@@ -1,5 +1,6 @@
 package dev.parley.tsql.run;
 
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.engine.catalog.edit.Draft;
 import dev.parley.tsql.definition.DatabaseSwitch;
 import dev.parley.tsql.deploy.ScriptClassifier;
@@ -137,7 +138,7 @@ final class DatabaseParser {
             depth += token.isAny("(") ? 1 : token.isAny(")") ? -1 : 0;
         }
         if (option.contains("BROKER")) {
-            throw origin.at().error(ScriptError.SYNTAX, "The broker has no switch " + option + ". Check its spelling.");
+            throw origin.at().error(SqlErrorNumber.SYNTAX, "The broker has no switch " + option + ". Check its spelling.");
         }
         return switch (option) {
             case "TRUSTWORTHY", "DB_CHAINING" ->

@@ -1,5 +1,7 @@
 package dev.parley.tsql.run;
 
+import dev.parley.tsql.syntax.SqlErrorNumber;
+import dev.parley.engine.error.ErrorNumber;
 import dev.parley.BrokerException;
 import dev.parley.engine.catalog.object.Contract;
 import dev.parley.engine.request.NewDialog;
@@ -16,7 +18,6 @@ import java.util.Optional;
 /** Reads BEGIN DIALOG, from the word after those two. */
 final class DialogParser {
 
-    private static final int NULL_SERVICE = 8421;
     private static final String DIALOG = "RELATED_CONVERSATION";
     private static final String GROUP = "RELATED_CONVERSATION_GROUP";
     private static final String LIFETIME = "LIFETIME";
@@ -36,14 +37,14 @@ final class DialogParser {
         tokens.take("CONVERSATION");
         Variable handle = parsing.variables.scalar(tokens);
         tokens.expect("FROM SERVICE");
-        RequiredValue from = RequiredValue.name(parsing, NULL_SERVICE, "FROM SERVICE");
+        RequiredValue from = RequiredValue.name(parsing, ErrorNumber.SERVICE_NULL, "FROM SERVICE");
         tokens.expect("TO SERVICE");
-        RequiredValue to = RequiredValue.name(parsing, NULL_SERVICE, "TO SERVICE");
+        RequiredValue to = RequiredValue.name(parsing, ErrorNumber.SERVICE_NULL, "TO SERVICE");
         if (tokens.take(",")) {
             options.put(INSTANCE, RequiredValue.value(parsing, BrokerException.INVALID_ARGUMENT, INSTANCE));
         }
         RequiredValue contract = tokens.take("ON CONTRACT")
-                ? RequiredValue.name(parsing, 8417, "contract")
+                ? RequiredValue.name(parsing, ErrorNumber.CONTRACT_NULL, "contract")
                 : RequiredValue.of(Contract.DEFAULT_NAME);
         if (tokens.take("WITH")) {
             do {
@@ -75,14 +76,14 @@ final class DialogParser {
         String name = tokens.oneOf(DIALOG, GROUP, LIFETIME, ENCRYPTION);
         tokens.expect("=");
         RequiredValue value = switch (name) {
-            case DIALOG -> RequiredValue.value(parsing, ConversationParser.NULL_HANDLE, name);
-            case GROUP -> RequiredValue.value(parsing, ConversationParser.NULL_GROUP, name);
-            case LIFETIME -> RequiredValue.value(parsing, 8406, name);
+            case DIALOG -> RequiredValue.value(parsing, ErrorNumber.HANDLE_NULL, name);
+            case GROUP -> RequiredValue.value(parsing, ErrorNumber.GROUP_NULL, name);
+            case LIFETIME -> RequiredValue.value(parsing, ErrorNumber.LIFETIME_NULL, name);
 
             default -> RequiredValue.of(tokens.oneOf("ON", "OFF"));
         };
         if (options.put(name, value) != null) {
-            throw at.error(ScriptError.SYNTAX, name + " is given twice. Keep one.");
+            throw at.error(SqlErrorNumber.SYNTAX, name + " is given twice. Keep one.");
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.parley.tsql.run;
 
+import dev.parley.engine.error.ErrorNumber;
 import dev.parley.tsql.deploy.ScriptClassifier;
 import dev.parley.tsql.session.SessionUsers;
 import dev.parley.tsql.syntax.Tokens;
@@ -17,7 +18,7 @@ record Impersonation(StatementOrigin origin, ActionStatement.Effect effect) impl
         } else if (tokens.is("EXECUTE AS USER") || tokens.is("EXEC AS USER")) {
             tokens.next();
             tokens.expect("AS USER =");
-            RequiredValue user = RequiredValue.value(parsing, SessionUsers.CANNOT_IMPERSONATE, "user");
+            RequiredValue user = RequiredValue.value(parsing, ErrorNumber.CANNOT_IMPERSONATE, "user");
             boolean forGood = tokens.is("WITH NO REVERT") && tokens.take("WITH NO REVERT");
             effect = session -> session.users().become(user.in(session).text(), session.catalog(), forGood);
         } else if (tokens.is("EXECUTE AS") || tokens.is("EXEC AS") || tokens.is("SETUSER")) {

@@ -1,5 +1,6 @@
 package dev.parley.tsql.run;
 
+import dev.parley.engine.error.ErrorNumber;
 import dev.parley.tsql.expression.Variables;
 import dev.parley.tsql.query.ExpressionParser;
 import dev.parley.tsql.syntax.ScriptError;
@@ -69,7 +70,7 @@ final class ParsingState {
         try {
             at.run(() -> known.accept(name));
         } catch (ScriptError e) {
-            if (e.errorNumber() == TableResolver.NOT_FOUND
+            if (e.errorNumber() == ErrorNumber.NO_SUCH_QUEUE
                     && defines.stream().noneMatch(define -> define.isAboutQueue(TableResolver.qualified(name)))) {
                 refuse(new StatementOrigin(at, String.join(".", name)), e, false);
             }

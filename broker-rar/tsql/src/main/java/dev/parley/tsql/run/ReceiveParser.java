@@ -1,5 +1,7 @@
 package dev.parley.tsql.run;
 
+import dev.parley.tsql.syntax.SqlErrorNumber;
+import dev.parley.engine.error.ErrorNumber;
 import dev.parley.BrokerException;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.tsql.expression.Expression;
@@ -77,13 +79,13 @@ final class ReceiveParser {
     private Wait receive() {
         SelectParser list = parsing.expressions().select();
         Expression top = list.top();
-        Projection projection = list.projection(8447);
+        Projection projection = list.projection(SqlErrorNumber.RECEIVE_ASSIGNS_AND_RETURNS);
         tokens.expect("FROM");
         QualifiedName queue = tokens.qualifiedName();
         ScriptPosition at = tokens.at();
         TableVariable into = tokens.take("INTO") ? parsing.variables.table(tokens) : null;
         if (into != null && projection.assigns()) {
-            throw at.error(8450, "This RECEIVE both sets variables and has INTO. Do one or the other.");
+            throw at.error(SqlErrorNumber.RECEIVE_ASSIGNS_WITH_INTO, "This RECEIVE both sets variables and has INTO. Do one or the other.");
         }
         ReceiveStatement.Filter filter = tokens.take("WHERE") ? filter() : null;
         // In a loop, what is written before the RECEIVE runs after it too.
@@ -112,6 +114,6 @@ final class ReceiveParser {
         return new ReceiveStatement.Filter(
                 dialog,
                 RequiredValue.value(
-                        parsing, dialog ? ConversationParser.NULL_HANDLE : ConversationParser.NULL_GROUP, column));
+                        parsing, dialog ? ErrorNumber.HANDLE_NULL : ErrorNumber.GROUP_NULL, column));
     }
 }

@@ -1,5 +1,6 @@
 package dev.parley.tsql.run;
 
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.BrokerException;
 import dev.parley.admin.MessageInfo;
 import dev.parley.engine.Engine;
@@ -97,7 +98,7 @@ public final class ScriptSession implements SessionEnvironment, AutoCloseable {
                     .run(this);
         } catch (ScriptError e) {
             lastError = e.errorNumber();
-            if (e.isUnsupported() || e.errorNumber() == ScriptError.SYNTAX) {
+            if (e.isUnsupported() || e.errorNumber() == SqlErrorNumber.SYNTAX) {
                 // The fault is the script's, so it counts against no message.
                 transactions.abandon(RollbackCause.excused(String.valueOf(e.getMessage())));
             } else if (abortOnError && !e.equals(raised)) {
@@ -209,7 +210,7 @@ public final class ScriptSession implements SessionEnvironment, AutoCloseable {
     void rethrow() {
         throw caught != null
                 ? caught
-                : new BrokerException(10704, "A THROW with no error of its own belongs in a CATCH block.");
+                : new BrokerException(SqlErrorNumber.RETHROW_OUTSIDE_CATCH, "A THROW with no error of its own belongs in a CATCH block.");
     }
 
     /** Marks RAISERROR's error, which XACT_ABORT does not act on. */

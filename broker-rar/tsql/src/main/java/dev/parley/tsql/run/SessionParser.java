@@ -1,5 +1,6 @@
 package dev.parley.tsql.run;
 
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.BrokerException;
 import dev.parley.engine.poison.RollbackCause;
 import dev.parley.tsql.expression.Expression;
@@ -85,7 +86,7 @@ final class SessionParser {
     }
 
     private ActionStatement.Effect raise(ScriptPosition at) {
-        RequiredValue number = RequiredValue.value(parsing, 35100, "error number");
+        RequiredValue number = RequiredValue.value(parsing, SqlErrorNumber.BAD_THROW_NUMBER, "error number");
         tokens.expect(",");
         Expression message = parsing.expressions().value();
         tokens.expect(",");
@@ -93,7 +94,7 @@ final class SessionParser {
         return session -> {
             int given = number.in(session).integer();
             if (given < FIRST_USER_ERROR) {
-                throw new BrokerException(35100, "THROW takes an error number of 50000 or more, not " + given + ".");
+                throw new BrokerException(SqlErrorNumber.BAD_THROW_NUMBER, "THROW takes an error number of 50000 or more, not " + given + ".");
             }
             Value text = message.in(session.scope());
             throw new ScriptError(
@@ -108,7 +109,7 @@ final class SessionParser {
         List<Expression> arguments = tokens.parenthesized(
                 () -> tokens.list(() -> parsing.expressions().value()));
         if (arguments.size() < 3) {
-            throw at.error(ScriptError.SYNTAX, "RAISERROR takes a text, a severity and a state.");
+            throw at.error(SqlErrorNumber.SYNTAX, "RAISERROR takes a text, a severity and a state.");
         }
         if (tokens.take("WITH")) {
             tokens.list(() -> tokens.oneOf("NOWAIT", "LOG", "SETERROR"));

@@ -1,5 +1,6 @@
 package dev.parley.tsql.run;
 
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.tsql.syntax.Notice;
 import dev.parley.tsql.syntax.ScriptError;
 import dev.parley.tsql.syntax.ScriptPosition;
@@ -39,6 +40,6 @@ record StatementOrigin(ScriptPosition at, String words) {
     }
 
     ScriptError refusal(String reason) {
-        return at.error(ScriptError.NOT_SUPPORTED, words + " is not supported: " + reason);
+        return at.error(SqlErrorNumber.NOT_SUPPORTED, words + " is not supported: " + reason);
     }
 }

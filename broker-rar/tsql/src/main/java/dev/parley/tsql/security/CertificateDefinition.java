@@ -1,5 +1,6 @@
 package dev.parley.tsql.security;
 
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.engine.catalog.edit.Draft;
@@ -79,7 +80,7 @@ record CertificateDefinition(
     public void set(Draft draft, DefinitionContext context, Map<String, String> changes) {
         if (changes.containsKey(ORIGIN) && !describes(in(draft).x509(), context)) {
             throw at.error(
-                    ScriptError.CONFLICT,
+                    SqlErrorNumber.CONFLICT,
                     "Certificate " + name
                             + " exists, and is not the one that this statement gives. A certificate cannot change: create the new one under another name.");
         }

@@ -1,5 +1,7 @@
 package dev.parley.tsql.security;
 
+import dev.parley.tsql.syntax.SqlErrorNumber;
+import dev.parley.engine.error.ErrorNumber;
 import dev.parley.BrokerException;
 import dev.parley.engine.catalog.name.Name;
 import dev.parley.engine.catalog.object.Certificate;
@@ -60,7 +62,7 @@ public final class KeyParser {
                                 .dropMasterKey(draft.keys()
                                         .masterKey()
                                         .orElseThrow(
-                                                () -> new BrokerException(15151, "There is no master key to drop.")))));
+                                                () -> new BrokerException(ErrorNumber.NOT_FOUND, "There is no master key to drop.")))));
         };
     }
 
@@ -191,7 +193,7 @@ public final class KeyParser {
                 || (keyFile != null && !keyFile.isFile())) {
             throw verb.at()
                     .error(
-                            ScriptError.SYNTAX,
+                            SqlErrorNumber.SYNTAX,
                             "A private key is backed up WITH PRIVATE KEY (FILE = '...', ENCRYPTION BY PASSWORD = '...'), or WITH FORMAT = 'PFX', PRIVATE KEY (ENCRYPTION BY PASSWORD = '...').");
         }
         return new SecurityStatement.Use((draft, context) -> {

@@ -1,5 +1,7 @@
 package dev.parley.tsql.security;
 
+import dev.parley.tsql.syntax.SqlErrorNumber;
+import dev.parley.engine.error.ErrorNumber;
 import dev.parley.engine.vault.PrivateFiles;
 import dev.parley.tsql.definition.TextDigest;
 import dev.parley.tsql.keys.Credential;
@@ -71,10 +73,10 @@ final class KeySource {
                 Files.write(file, content, StandardOpenOption.CREATE_NEW);
             }
         } catch (FileAlreadyExistsException e) {
-            throw at.error(15240, "The file " + text + " exists, and is not overwritten. Remove it, or name another.");
+            throw at.error(SqlErrorNumber.CANNOT_WRITE_FILE, "The file " + text + " exists, and is not overwritten. Remove it, or name another.");
         } catch (IOException | InvalidPathException e) {
             throw at.error(
-                    15240, "The file " + text + " cannot be written: " + e + ". Check its directory and permissions.");
+                    SqlErrorNumber.CANNOT_WRITE_FILE, "The file " + text + " cannot be written: " + e + ". Check its directory and permissions.");
         }
     }
 
@@ -85,7 +87,7 @@ final class KeySource {
         try (InputStream file = Files.newInputStream(surroundings.path(text))) {
             return file.readNBytes(MOST_BYTES);
         } catch (IOException | InvalidPathException e) {
-            throw at.error(15208, "The file " + text + " cannot be read: " + e + ". Check its path and permissions.");
+            throw at.error(ErrorNumber.BAD_CERTIFICATE, "The file " + text + " cannot be read: " + e + ". Check its path and permissions.");
         }
     }
 

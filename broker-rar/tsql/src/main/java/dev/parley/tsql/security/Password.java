@@ -1,5 +1,6 @@
 package dev.parley.tsql.security;
 
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.tsql.syntax.ScriptPosition;
 import dev.parley.tsql.syntax.Tokens;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +20,7 @@ final class Password {
         ScriptPosition at = tokens.at();
         String text = tokens.string();
         if (protects && text.isEmpty()) {
-            throw at.error(15116, "The password is empty. Give one that is hard to guess.");
+            throw at.error(SqlErrorNumber.PASSWORD_EMPTY, "The password is empty. Give one that is hard to guess.");
         }
         return new Password(text);
     }

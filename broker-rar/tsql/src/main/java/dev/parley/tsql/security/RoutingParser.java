@@ -1,5 +1,7 @@
 package dev.parley.tsql.security;
 
+import dev.parley.tsql.syntax.SqlErrorNumber;
+import dev.parley.engine.error.ErrorNumber;
 import dev.parley.BrokerException;
 import dev.parley.engine.catalog.name.DefinitionLimits;
 import dev.parley.engine.catalog.name.Name;
@@ -135,11 +137,11 @@ public final class RoutingParser {
                     "For a broker on several nodes, give one address that reaches a live node.");
         }
         if (option.equals(RouteDefinition.LIFETIME)) {
-            return positive(option, 9746);
+            return positive(option, SqlErrorNumber.BAD_ROUTE_LIFETIME);
         }
         String value = tokens.string();
         if (value.isEmpty()) {
-            throw new BrokerException(9659, option + " is empty. Give a value.");
+            throw new BrokerException(ErrorNumber.ROUTE_VALUE_EMPTY, option + " is empty. Give a value.");
         }
         return option.equals(RouteDefinition.SERVICE) ? service(value) : value;
     }
@@ -218,7 +220,7 @@ public final class RoutingParser {
 
     private void require(String option) {
         if (creates && !options.values().containsKey(option)) {
-            throw at.error(ScriptError.SYNTAX, "This statement has no " + option + ". Add it.");
+            throw at.error(SqlErrorNumber.SYNTAX, "This statement has no " + option + ". Add it.");
         }
     }
 }

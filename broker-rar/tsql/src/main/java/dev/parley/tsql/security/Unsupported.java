@@ -1,5 +1,6 @@
 package dev.parley.tsql.security;
 
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.tsql.syntax.ScriptError;
 import dev.parley.tsql.syntax.ScriptPosition;
 import dev.parley.tsql.syntax.Tokens;
@@ -16,6 +17,6 @@ final class Unsupported {
     }
 
     static ScriptError error(ScriptPosition at, String what, String remedy) {
-        return at.error(ScriptError.NOT_SUPPORTED, what + " is not supported. " + remedy);
+        return at.error(SqlErrorNumber.NOT_SUPPORTED, what + " is not supported. " + remedy);
     }
 }

@@ -1,5 +1,6 @@
 package dev.parley.tsql.session;
 
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.BrokerException;
 import dev.parley.tsql.expression.Scope;
 import dev.parley.tsql.expression.Table;
@@ -24,7 +25,7 @@ public final class Cursor {
 
     public void open(Scope scope) {
         if (rows != null) {
-            throw new BrokerException(16905, "Cursor " + name + " is open already.");
+            throw new BrokerException(SqlErrorNumber.CURSOR_ALREADY_OPEN, "Cursor " + name + " is open already.");
         }
         Table table = query.open(scope);
         columns = table.columns();
@@ -45,7 +46,7 @@ public final class Cursor {
 
     private Iterator<List<Value>> requireOpen() {
         if (rows == null) {
-            throw new BrokerException(16917, "Cursor " + name + " is not open.");
+            throw new BrokerException(SqlErrorNumber.CURSOR_NOT_OPEN, "Cursor " + name + " is not open.");
         }
         return rows;
     }

@@ -1,5 +1,6 @@
 package dev.parley.tsql.session;
 
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.BrokerException;
 import dev.parley.admin.BrokerRepairs;
 import dev.parley.engine.Engine;
@@ -81,7 +82,7 @@ public final class ScriptTransaction {
     }
 
     public void commit() {
-        Transaction transaction = require(3902, "COMMIT");
+        Transaction transaction = require(SqlErrorNumber.COMMIT_WITHOUT_TRANSACTION, "COMMIT");
         requireCommittable();
         if (--depth == 0) {
             try {
@@ -95,7 +96,7 @@ public final class ScriptTransaction {
     }
 
     public void save(String point) {
-        Savepoints.Mark mark = require(628, "SAVE TRANSACTION")
+        Savepoints.Mark mark = require(SqlErrorNumber.SAVE_WITHOUT_TRANSACTION, "SAVE TRANSACTION")
                 .run(statements -> statements.savepoints().mark());
         savepoints.add(new Savepoint(point, mark, staged.size()));
     }
@@ -106,7 +107,7 @@ public final class ScriptTransaction {
      * @param point a savepoint, the transaction's name, or nothing
      */
     public void rollBack(String point, RollbackCause why) {
-        Transaction transaction = require(3903, "ROLLBACK");
+        Transaction transaction = require(SqlErrorNumber.ROLLBACK_WITHOUT_TRANSACTION, "ROLLBACK");
         int place = savepoints.stream().map(Savepoint::name).toList().lastIndexOf(point);
         if (place >= 0) {
             requireCommittable();
@@ -116,7 +117,7 @@ public final class ScriptTransaction {
             abandon(why);
         } else {
             throw new BrokerException(
-                    6401, "There is no savepoint '" + point + "', and that is not the outermost transaction's name.");
+                    SqlErrorNumber.NO_SUCH_SAVEPOINT, "There is no savepoint '" + point + "', and that is not the outermost transaction's name.");
         }
     }
 
@@ -201,7 +202,7 @@ public final class ScriptTransaction {
         requireScript("A repair");
         if (open != null) {
             throw new BrokerException(
-                    574,
+                    SqlErrorNumber.NOT_ALLOWED_IN_TRANSACTION,
                     "A repair commits on its own, so it cannot run inside a transaction. Commit or roll back first.");
         }
         users.guard().administers("repair");
@@ -218,7 +219,7 @@ public final class ScriptTransaction {
     private void requireScript(String what) {
         if (definitionsOnly) {
             throw new BrokerException(
-                    ScriptError.NOT_SUPPORTED,
+                    SqlErrorNumber.NOT_SUPPORTED,
                     what
                             + " is not supported here, where only definitions run. Use the Java API, or the command line's run.");
         }
@@ -255,7 +256,7 @@ public final class ScriptTransaction {
 
     private void requireCommittable() {
         if (doomed) {
-            throw new BrokerException(3930, "An error under XACT_ABORT has doomed the transaction. Roll it back.");
+            throw new BrokerException(SqlErrorNumber.TRANSACTION_DOOMED, "An error under XACT_ABORT has doomed the transaction. Roll it back.");
         }
     }
 

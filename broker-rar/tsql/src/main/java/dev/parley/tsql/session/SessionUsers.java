@@ -1,5 +1,6 @@
 package dev.parley.tsql.session;
 
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.BrokerException;
 import dev.parley.engine.Engine;
 import dev.parley.engine.catalog.Catalog;
@@ -11,7 +12,6 @@ import java.util.Deque;
 
 /** Whom a session runs as, and whom it goes back to. */
 public final class SessionUsers {
-    public static final int CANNOT_IMPERSONATE = 15517;
 
     private record Turn(Caller caller, boolean forGood) {}
 
@@ -42,7 +42,7 @@ public final class SessionUsers {
     public void revert() {
         if (turns.getFirst().forGood()) {
             throw new BrokerException(
-                    15196, "The session runs as '" + current().name() + "' WITH NO REVERT, so it cannot go back.");
+                    SqlErrorNumber.CANNOT_REVERT, "The session runs as '" + current().name() + "' WITH NO REVERT, so it cannot go back.");
         }
         if (turns.size() > 1) {
             turns.pop();

@@ -97,7 +97,7 @@ public final class BatchSplitter {
     private int repeats(String digits) {
         if (digits.length() > DIGITS_OF_GO) {
             throw here().error(
-                            ScriptError.TOO_LARGE,
+                            SqlErrorNumber.TOO_LARGE,
                             "The count of this GO is over the limit of " + DIGITS_OF_GO + " digits. Use WHILE.");
         }
         return Integer.parseInt(digits);

@@ -5,10 +5,6 @@ import dev.parley.BrokerException;
 /** A refusal at a place in a script. Its message starts {@code file:line:column: }. */
 public final class ScriptError extends BrokerException {
 
-    public static final int SYNTAX = 102;
-    public static final int NOT_SUPPORTED = 40100;
-    public static final int CONFLICT = 40101;
-    public static final int TOO_LARGE = 40102;
     public static final int USUAL_SEVERITY = 16;
 
     private static final long serialVersionUID = 1L;
@@ -49,6 +45,6 @@ public final class ScriptError extends BrokerException {
 
     /** Whether the script needs something that Parley does not do. No CATCH may carry on after that. */
     public boolean isUnsupported() {
-        return errorNumber() == NOT_SUPPORTED;
+        return errorNumber() == SqlErrorNumber.NOT_SUPPORTED;
     }
 }

@@ -13,7 +13,7 @@ public final class ScriptSize {
     public static void requireLength(long length, String what, ScriptPosition at) {
         if (length > LONGEST) {
             throw at.error(
-                    ScriptError.TOO_LARGE,
+                    SqlErrorNumber.TOO_LARGE,
                     what + " is longer than the limit of " + (LONGEST >> 20)
                             + " MiB. Split the script, or send large bodies through the API.");
         }
@@ -22,7 +22,7 @@ public final class ScriptSize {
     public static void requireTokens(int count, String what, ScriptPosition at) {
         if (count > MOST_TOKENS) {
             throw at.error(
-                    ScriptError.TOO_LARGE,
+                    SqlErrorNumber.TOO_LARGE,
                     what + " has more than the limit of " + MOST_TOKENS + " words, values and signs. Split it.");
         }
     }

@@ -32,7 +32,7 @@ public final class ScriptText {
 
     private static ScriptError wrongEncoding(ScriptPosition at, String cause, String example) {
         return at.error(
-                ScriptError.SYNTAX,
+                SqlErrorNumber.SYNTAX,
                 cause + " Save the script as UTF-8, or name its encoding, such as " + example
                         + ", with --encoding on the command line or the setting scriptEncoding for a deployment.");
     }

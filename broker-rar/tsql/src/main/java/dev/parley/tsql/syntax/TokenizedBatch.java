@@ -14,8 +14,6 @@ import org.antlr.v4.runtime.CharStreams;
  */
 public record TokenizedBatch(List<Token> tokens, String words, ScriptEnvironment surroundings) {
 
-    private static final int UNCLOSED_QUOTE = 105;
-    private static final int UNCLOSED_COMMENT = 113;
 
     public static TokenizedBatch of(Batch batch) {
         TsqlLexer lexer = new TsqlLexer(CharStreams.fromString(batch.text()));
@@ -31,7 +29,7 @@ public record TokenizedBatch(List<Token> tokens, String words, ScriptEnvironment
             if (found.getType() == TsqlLexer.COMMENT_START) {
                 comment = at;
             } else if (found.getType() == TsqlLexer.UNCLOSED) {
-                throw at.error(UNCLOSED_QUOTE, "This " + text + " is never closed.");
+                throw at.error(SqlErrorNumber.UNCLOSED_QUOTE, "This " + text + " is never closed.");
             } else if (found.getChannel() == TsqlLexer.DEFAULT_TOKEN_CHANNEL) {
                 tokens.add(token(Token.Kind.valueOf(TsqlLexer.VOCABULARY.getSymbolicName(found.getType())), text, at));
                 ScriptSize.requireTokens(tokens.size(), "The batch", at);
@@ -39,7 +37,7 @@ public record TokenizedBatch(List<Token> tokens, String words, ScriptEnvironment
         }
         if (comment != null && lexer._mode != TsqlLexer.DEFAULT_MODE) {
             throw comment.error(
-                    UNCLOSED_COMMENT, "This comment is never closed. Comments nest: each /* needs its own */.");
+                    SqlErrorNumber.UNCLOSED_COMMENT, "This comment is never closed. Comments nest: each /* needs its own */.");
         }
         tokens.add(token(
                 Token.Kind.END,

@@ -131,7 +131,7 @@ public final class Tokens {
         }
         Token name = next();
         if (name.text().contains("\n")) {
-            throw name.at().error(ScriptError.SYNTAX, "This name runs past the end of its line. Is it closed?");
+            throw name.at().error(SqlErrorNumber.SYNTAX, "This name runs past the end of its line. Is it closed?");
         }
         return name.at().get(() -> DefinitionLimits.name(name.content()));
     }
@@ -195,7 +195,7 @@ public final class Tokens {
     public void link() {
         nesting = ++deepest;
         if (nesting > MAX_NESTING) {
-            throw at().error(191, "This is nested or chained more than " + MAX_NESTING + " deep. Break it up.");
+            throw at().error(SqlErrorNumber.NESTED_TOO_DEEP, "This is nested or chained more than " + MAX_NESTING + " deep. Break it up.");
         }
     }
 
@@ -217,7 +217,7 @@ public final class Tokens {
         String last = choices.remove(choices.size() - 1);
         boolean brief = choices.isEmpty() || (choices.size() > MAX_CHOICES && Character.isLowerCase(last.charAt(0)));
         String expected = brief ? last : String.join(", ", choices) + " or " + last;
-        return at().error(ScriptError.SYNTAX, "Expected " + expected + ", but found " + found() + "." + hint());
+        return at().error(SqlErrorNumber.SYNTAX, "Expected " + expected + ", but found " + found() + "." + hint());
     }
 
     private String found() {

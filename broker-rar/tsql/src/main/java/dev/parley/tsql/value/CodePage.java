@@ -1,5 +1,6 @@
 package dev.parley.tsql.value;
 
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -68,7 +69,7 @@ public record CodePage(Charset charset, String name) {
         } catch (CharacterCodingException e) {
             throw equals(UNICODE)
                     ? new BrokerException(
-                            8114,
+                            SqlErrorNumber.CONVERSION_FAILED,
                             "The bytes are not legal UTF-8 at offset %d, so they cannot be a varchar with a _UTF8 collation. Keep them as varbinary."
                                     .formatted(in.position()),
                             e)
@@ -100,7 +101,7 @@ public record CodePage(Charset charset, String name) {
 
     private BrokerException unsupported() {
         return new BrokerException(
-                ScriptError.NOT_SUPPORTED,
+                SqlErrorNumber.NOT_SUPPORTED,
                 "The code page of collation %s is not supported beyond ASCII. Use nvarchar, or a _UTF8 collation."
                         .formatted(name));
     }

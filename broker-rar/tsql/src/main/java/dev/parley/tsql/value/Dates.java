@@ -1,5 +1,6 @@
 package dev.parley.tsql.value;
 
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.BrokerException;
 import dev.parley.tsql.value.SqlType.Kind;
 import java.math.BigInteger;
@@ -87,7 +88,7 @@ public final class Dates {
             case 112 -> "yyyyMMdd";
             default ->
                 throw new BrokerException(
-                        281, "Style " + style + " is not one that Parley has for dates. Use 121 or 126.");
+                        SqlErrorNumber.BAD_DATE_STYLE, "Style " + style + " is not one that Parley has for dates. Use 121 or 126.");
         };
         // The bars set off the date from the time, for the types that have only one of them.
         String shown = switch (type.kind()) {
@@ -103,12 +104,12 @@ public final class Dates {
         String refusal =
                 "The text " + TypeConversions.shown(text) + " is no date or time. Write it as 2030-12-31 23:59:59.";
         if (!parts.matches()) {
-            throw new BrokerException(241, refusal);
+            throw new BrokerException(SqlErrorNumber.BAD_DATE, refusal);
         }
         try {
             return date(parts, style >= 103 && style <= 105).atTime(time(parts));
         } catch (DateTimeException e) {
-            throw new BrokerException(241, refusal, e);
+            throw new BrokerException(SqlErrorNumber.BAD_DATE, refusal, e);
         }
     }
 

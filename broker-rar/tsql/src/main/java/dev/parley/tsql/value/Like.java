@@ -1,5 +1,6 @@
 package dev.parley.tsql.value;
 
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.BrokerException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -26,7 +27,7 @@ public final class Like {
     public Like(String written, String escape, boolean exact) {
         if (written.length() > LONGEST) {
             throw new BrokerException(
-                    8152,
+                    SqlErrorNumber.STRING_TRUNCATED,
                     "The pattern has " + written.length() + " characters, and the limit is " + LONGEST
                             + ". Shorten it.");
         }

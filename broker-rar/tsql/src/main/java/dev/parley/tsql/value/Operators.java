@@ -1,5 +1,6 @@
 package dev.parley.tsql.value;
 
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.BrokerException;
 import dev.parley.tsql.value.SqlType.Kind;
 import java.math.BigDecimal;
@@ -73,7 +74,7 @@ public final class Operators {
         if (kind == Kind.UNIQUEIDENTIFIER) {
             return Arrays.compareUnsigned(sortKey(left.as(kind)), sortKey(right.as(kind)));
         }
-        throw new BrokerException(305, "Values of type xml cannot be compared or sorted. Cast them to nvarchar(max).");
+        throw new BrokerException(SqlErrorNumber.XML_NOT_COMPARABLE, "Values of type xml cannot be compared or sorted. Cast them to nvarchar(max).");
     }
 
     /** Equal for rows that GROUP BY or DISTINCT takes as the same. */
@@ -114,7 +115,7 @@ public final class Operators {
         BigDecimal a = (kind.isWhole() ? left.as(kind) : left).decimal();
         BigDecimal b = (kind.isWhole() ? right.as(kind) : right).decimal();
         if (b.signum() == 0 && operator.matches("[/%]")) {
-            throw new BrokerException(8134, "Divide by zero error encountered.");
+            throw new BrokerException(SqlErrorNumber.DIVIDE_BY_ZERO, "Divide by zero error encountered.");
         }
         if (!kind.isWhole() && operator.matches("[&|^]")) {
             throw unfit(operator, left, right);
@@ -139,7 +140,7 @@ public final class Operators {
 
     private static BrokerException unfit(String operator, Value left, Value right) {
         return new BrokerException(
-                402,
+                SqlErrorNumber.INCOMPATIBLE_OPERANDS,
                 "The operator %s does not take %s and %s. Cast one of them."
                         .formatted(operator, left.type(), right.type()));
     }

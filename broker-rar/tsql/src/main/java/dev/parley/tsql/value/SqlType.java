@@ -1,5 +1,6 @@
 package dev.parley.tsql.value;
 
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.tsql.syntax.ScriptError;
 import dev.parley.tsql.syntax.ScriptPosition;
 import dev.parley.tsql.syntax.Token;
@@ -105,7 +106,7 @@ public record SqlType(Kind kind, int size, int scale, boolean exact, CodePage co
         List<String> parts = tokens.dottedName();
         String name = parts.get(parts.size() - 1).toUpperCase(Locale.ROOT);
         if (name.equals("XML") && tokens.is("(")) {
-            throw at.error(ScriptError.NOT_SUPPORTED, "Typed XML is not supported. Leave the schema collection out.");
+            throw at.error(SqlErrorNumber.NOT_SUPPORTED, "Typed XML is not supported. Leave the schema collection out.");
         }
         List<Integer> sizes = tokens.is("(") ? tokens.parenthesized(() -> tokens.list(() -> size(tokens))) : List.of();
         return switch (name) {
@@ -168,7 +169,7 @@ public record SqlType(Kind kind, int size, int scale, boolean exact, CodePage co
         return Stream.of(Kind.values())
                 .filter(kind -> kind.name().equals(name))
                 .findFirst()
-                .orElseThrow(() -> at.error(ScriptError.NOT_SUPPORTED, "The type " + name + " is not supported."));
+                .orElseThrow(() -> at.error(SqlErrorNumber.NOT_SUPPORTED, "The type " + name + " is not supported."));
     }
 
     private static int size(Tokens tokens) {

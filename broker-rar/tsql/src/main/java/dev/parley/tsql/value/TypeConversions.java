@@ -1,5 +1,6 @@
 package dev.parley.tsql.value;
 
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.BrokerException;
@@ -62,7 +63,7 @@ public final class TypeConversions {
                 ? !WHOLE.matcher(digits).matches()
                 : !FRACTION.matcher(digits).matches()) {
             throw new BrokerException(
-                    target.isWhole() ? 245 : 8114,
+                    target.isWhole() ? SqlErrorNumber.BAD_WHOLE_NUMBER : SqlErrorNumber.CONVERSION_FAILED,
                     "The text " + shown(text) + " cannot be converted to " + target.type() + ".");
         }
         return digits.matches("[+-]?") ? BigDecimal.ZERO : new BigDecimal(digits);
@@ -72,7 +73,7 @@ public final class TypeConversions {
     static String requireFewDigits(String number) {
         if (number.length() > LONGEST_NUMBER) {
             throw new BrokerException(
-                    1007,
+                    SqlErrorNumber.NUMBER_TOO_LONG,
                     shown(number) + " is over the limit of " + LONGEST_NUMBER
                             + " characters for a number. Shorten it.");
         }
@@ -80,11 +81,11 @@ public final class TypeConversions {
     }
 
     static BrokerException refused(Value from, SqlType to) {
-        return new BrokerException(529, "A value of type " + from.type() + " cannot be converted to " + to + ".");
+        return new BrokerException(SqlErrorNumber.CONVERSION_NOT_ALLOWED, "A value of type " + from.type() + " cannot be converted to " + to + ".");
     }
 
     static BrokerException overflow(Object value, SqlType to) {
-        return new BrokerException(8115, "Arithmetic overflow: " + value + " does not fit the type " + to + ".");
+        return new BrokerException(SqlErrorNumber.ARITHMETIC_OVERFLOW, "Arithmetic overflow: " + value + " does not fit the type " + to + ".");
     }
 
     static String shown(String text) {
@@ -135,7 +136,7 @@ public final class TypeConversions {
         String digits = from.text();
         if (digits.length() % 2 != 0 || !digits.matches(style == 1 ? "0[xX]\\p{XDigit}*" : "\\p{XDigit}*")) {
             throw new BrokerException(
-                    8114, "The text " + shown(digits) + " is not hexadecimal in style " + style + ".");
+                    SqlErrorNumber.CONVERSION_FAILED, "The text " + shown(digits) + " is not hexadecimal in style " + style + ".");
         }
         return HexFormat.of().parseHex(digits.substring(style == 1 ? 2 : 0));
     }
@@ -200,7 +201,7 @@ public final class TypeConversions {
         }
         Matcher guid = GUID.matcher(from.text());
         if (!guid.lookingAt()) {
-            throw new BrokerException(8169, "The text " + shown(from.text()) + " is no uniqueidentifier.");
+            throw new BrokerException(SqlErrorNumber.BAD_GUID, "The text " + shown(from.text()) + " is no uniqueidentifier.");
         }
         return UUID.fromString(guid.group(1));
     }

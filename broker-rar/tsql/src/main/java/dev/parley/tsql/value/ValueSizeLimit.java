@@ -1,5 +1,6 @@
 package dev.parley.tsql.value;
 
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.BrokerException;
 import dev.parley.tsql.value.SqlType.Kind;
 
@@ -15,7 +16,7 @@ public final class ValueSizeLimit {
     public static void require(Kind kind, long length) {
         if (size(kind, length) > LARGEST) {
             throw new BrokerException(
-                    7119,
+                    SqlErrorNumber.VALUE_TOO_LARGE,
                     "The result would be larger than the limit of " + (LARGEST >> 20)
                             + " MiB for a value that a script makes. Work in parts.");
         }

@@ -1,5 +1,6 @@
 package dev.parley.tsql.value;
 
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.parley.BrokerException;
@@ -59,7 +60,7 @@ public final class XmlPath implements NamespaceContext {
             return nothing ? Optional.empty() : Optional.of(xpath.evaluate(path, root));
         } catch (XPathExpressionException | SAXException | IOException e) {
             throw new BrokerException(
-                    ScriptError.NOT_SUPPORTED,
+                    SqlErrorNumber.NOT_SUPPORTED,
                     "The XQuery '" + path + "' is not supported. Use a path of XPath 1.0.",
                     e);
         }

@@ -1,5 +1,6 @@
 package dev.parley.tsql.value;
 
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.BrokerException;
 import dev.parley.engine.xml.BodyText;
 import dev.parley.engine.xml.Parsers;
@@ -17,7 +18,6 @@ import org.xml.sax.ext.DefaultHandler2;
 /** The text of an xml value as SQL Server gives it back: no declaration, and no white space between elements. */
 public final class XmlText extends DefaultHandler2 {
 
-    private static final int MALFORMED = 9400;
 
     private final StringBuilder out = new StringBuilder();
     private final StringBuilder text = new StringBuilder();
@@ -51,7 +51,7 @@ public final class XmlText extends DefaultHandler2 {
             return recorded == null ? BodyText.decode(bytes, true) : BodyText.decode(bytes, recorded);
         } catch (BrokerException e) {
             throw new BrokerException(
-                    MALFORMED,
+                    SqlErrorNumber.XML_PARSING,
                     "XML parsing: the bytes are not legal in their charset. Unless it is UTF-8, the XML needs a byte order mark or a declaration that names it.",
                     e);
         }
@@ -68,7 +68,7 @@ public final class XmlText extends DefaultHandler2 {
             reader.parse(wrapped(xml.replaceFirst("^\uFEFF?(\\s*<\\?xml\\s[^>]*\\?>)?", "")));
         } catch (SAXException | IOException e) {
             throw new BrokerException(
-                    MALFORMED,
+                    SqlErrorNumber.XML_PARSING,
                     "XML parsing: "
                             + (xml.contains("<!DOCTYPE") && !(e instanceof SAXParseException)
                                     ? Parsers.HAS_DOCTYPE
@@ -81,7 +81,7 @@ public final class XmlText extends DefaultHandler2 {
     @Override
     public void startElement(String uri, String localName, String name, Attributes attributes) {
         if (depth > Parsers.MAX_DEPTH) {
-            throw new BrokerException(6335, "XML parsing: " + Parsers.TOO_DEEP);
+            throw new BrokerException(SqlErrorNumber.XML_TOO_DEEP, "XML parsing: " + Parsers.TOO_DEEP);
         }
         if (depth++ > 0) {
             markup("<" + name);

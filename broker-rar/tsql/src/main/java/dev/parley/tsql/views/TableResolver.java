@@ -1,5 +1,6 @@
 package dev.parley.tsql.views;
 
+import dev.parley.engine.error.ErrorNumber;
 import dev.parley.BrokerException;
 import dev.parley.engine.Engine;
 import dev.parley.engine.catalog.Catalog;
@@ -15,8 +16,6 @@ import java.util.Optional;
 /** Finds the queue or view that a FROM clause names. */
 public final class TableResolver {
 
-    /** The error number for a name that is neither. */
-    public static final int NOT_FOUND = 208;
 
     private final Engine engine;
     private final Authorizer guard;
@@ -65,7 +64,7 @@ public final class TableResolver {
                         new DatabaseViews(catalog, database, engine.catalogs().instance(catalog)).find(view)))
                 .map(all -> new RowVisibility(guard, catalog).limit(view, all))
                 .orElseThrow(() -> new BrokerException(
-                        NOT_FOUND,
+                        ErrorNumber.NO_SUCH_QUEUE,
                         "There is no queue or view " + name + ". Check the name; Parley has no user tables."));
     }
 }
