@@ -1,5 +1,6 @@
 package dev.parley.tsql;
 
+import dev.parley.engine.catalog.name.ExecuteAs;
 import static dev.parley.BrokerException.PERMISSION_DENIED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -101,7 +102,7 @@ class ExecuteAsTest extends TestSession {
                         .queue(QualifiedName.parse("Orders"))
                         .activation()
                         .executeAs())
-                .isEqualTo("'ann'");
+                .isEqualTo(new ExecuteAs.User("ann"));
         assertThat(fails(PERMISSION_DENIED, "ALTER QUEUE Orders WITH ACTIVATION (DROP)"))
                 .hasMessageContaining("IMPERSONATE ON USER::[dbo]");
     }

@@ -1,5 +1,6 @@
 package dev.parley.tsql;
 
+import dev.parley.engine.catalog.name.ExecuteAs;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
@@ -61,7 +62,7 @@ class ScriptTest {
                         false,
                         false,
                         PoisonHandling.DEFAULT.withEnabled(false),
-                        new Queue.Activation(false, 0, "[dbo].[Work]", "'o''neil'"),
+                        new Queue.Activation(false, 0, "[dbo].[Work]", new ExecuteAs.User("o'neil")),
                         null,
                         null));
     }

@@ -1,5 +1,6 @@
 package dev.parley.engine.security;
 
+import dev.parley.engine.catalog.name.ExecuteAs;
 import dev.parley.BrokerException;
 import dev.parley.engine.catalog.Access;
 import dev.parley.engine.catalog.Catalog;
@@ -91,20 +92,14 @@ public final class Callers {
     }
 
     static @Nullable Caller executing(Catalog catalog, Queue queue) {
-        String clause = queue.activation().executeAs();
+        ExecuteAs clause = queue.activation().executeAs();
         if (clause == null) {
             return null;
         }
-        return switch (clause) {
-            // Another user's SELF is stored as its name.
-            case "SELF" -> Caller.OWNER;
-            case "OWNER" -> withId(catalog, catalog.access().ownerOf(queue));
-            default ->
-                named(
-                        catalog,
-                        clause.substring(clause.indexOf('\'') + 1, clause.length() - 1)
-                                .replace("''", "'"));
-        };
+        if (clause instanceof ExecuteAs.User user) {
+            return named(catalog, user.name());
+        }
+        return clause == ExecuteAs.Keyword.OWNER ? withId(catalog, catalog.access().ownerOf(queue)) : Caller.OWNER;
     }
 
     static Principal principal(Catalog catalog, int id) {

@@ -1,5 +1,6 @@
 package dev.parley.engine.security;
 
+import dev.parley.engine.catalog.name.ExecuteAs;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.parley.engine.catalog.Catalog;
@@ -62,7 +63,7 @@ public final class DdlAuthorizer {
             Catalog before = catalogOf(draft);
             change.accept(draft);
             List.copyOf(draft.queues().all()).stream()
-                    .filter(queue -> "SELF".equals(queue.activation().executeAs()) && isNewUser(before, queue))
+                    .filter(queue -> queue.activation().executeAs() == ExecuteAs.Keyword.SELF && isNewUser(before, queue))
                     .forEach(queue -> draft.alterQueue(executingAs(caller, queue)));
             new DdlAuthorizer(caller, before, catalogOf(draft)).check();
         };
@@ -162,7 +163,7 @@ public final class DdlAuthorizer {
                 clause.enabled(),
                 clause.maxReaders(),
                 clause.procedure(),
-                "'" + user.name().replace("'", "''") + "'"));
+                new ExecuteAs.User(user.name())));
     }
 
     private static Stream<CatalogObject> only(Catalog in, Catalog notIn) {

@@ -1,5 +1,6 @@
 package dev.parley.tsql.definition;
 
+import dev.parley.engine.catalog.name.ExecuteAs;
 import dev.parley.engine.catalog.name.DefinitionLimits;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.PoisonHandling;
@@ -71,12 +72,7 @@ final class QueueAndPriorityOptions extends OptionList {
                 put(name, () -> assigned(() -> tokens.qualifiedName().toString()));
             case QueueDefinition.MAX_READERS ->
                 put(name, () -> assigned(() -> String.valueOf(DefinitionLimits.maxReaders(number()))));
-            default ->
-                put(
-                        QueueDefinition.EXECUTE_AS,
-                        () -> tokens.takeAny("SELF", "OWNER")
-                                .orElseGet(() -> QualifiedName.literal(
-                                        tokens.at().get(() -> DefinitionLimits.name(tokens.string())))));
+            default -> put(QueueDefinition.EXECUTE_AS, () -> executeAs().sql());
         }
     }
 
@@ -104,5 +100,11 @@ final class QueueAndPriorityOptions extends OptionList {
                         tokens.take("ANY") ? "" : DefinitionLimits.farService(tokens.string());
                     default -> tokens.take("ANY") ? "" : tokens.name();
                 }));
+    }
+
+private ExecuteAs executeAs() {
+        return tokens.takeAny("SELF", "OWNER")
+                .<ExecuteAs>map(ExecuteAs.Keyword::valueOf)
+                .orElseGet(() -> new ExecuteAs.User(tokens.at().get(() -> DefinitionLimits.name(tokens.string()))));
     }
 }

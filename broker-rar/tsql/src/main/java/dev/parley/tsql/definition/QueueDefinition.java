@@ -1,5 +1,6 @@
 package dev.parley.tsql.definition;
 
+import dev.parley.engine.catalog.name.ExecuteAs;
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.engine.catalog.edit.Draft;
@@ -107,7 +108,7 @@ public record QueueDefinition(
                         ON.equals(values.get(ACTIVATION)),
                         number(values.get(MAX_READERS)),
                         values.get(PROCEDURE),
-                        values.get(EXECUTE_AS)),
+                        executeAs(values.get(EXECUTE_AS))),
                 number(values.get(MAX_MESSAGES)),
                 before.lastPoisoning()));
     }
@@ -131,7 +132,7 @@ public record QueueDefinition(
                 ACTIVATION, onOff(activation.enabled()),
                 MAX_READERS, Objects.toString(activation.maxReaders(), ""),
                 PROCEDURE, Objects.toString(activation.procedure(), ""),
-                EXECUTE_AS, Objects.toString(activation.executeAs(), ""));
+                EXECUTE_AS, activation.executeAs() == null ? "" : activation.executeAs().sql());
     }
 
     private static @Nullable Integer number(@Nullable String value) {
@@ -140,5 +141,9 @@ public record QueueDefinition(
 
     private static String onOff(boolean on) {
         return on ? ON : "OFF";
+    }
+
+private static @Nullable ExecuteAs executeAs(@Nullable String value) {
+        return value == null ? null : ExecuteAs.parse(value);
     }
 }

@@ -1,5 +1,6 @@
 package dev.parley.tsql.views;
 
+import dev.parley.engine.catalog.name.ExecuteAs;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.parley.engine.catalog.Catalog;
@@ -24,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 record CatalogViews(Catalog catalog) {
 
     static final int OWNER = Principal.OWNER_ID;
+
+    /** What SQL Server shows in place of a user's id for EXECUTE AS OWNER. */
+    private static final int EXECUTE_AS_OWNER = -2;
 
     private record Usage(int contract, int type, SentBy sentBy) {}
 
@@ -122,14 +126,11 @@ record CatalogViews(Catalog catalog) {
                 .over(catalog.queues().all());
     }
 
-    /** The clause is kept as it was written, with a user's name in quotes. */
-    private Optional<Integer> executeAs(String clause) {
-        if (!clause.startsWith("'")) {
-            return Optional.of(clause.equals("OWNER") ? -2 : OWNER);
+    private Optional<Integer> executeAs(ExecuteAs clause) {
+        if (clause instanceof ExecuteAs.User user) {
+            return catalog.access().user(user.name()).stream().boxed().findFirst();
         }
-        return catalog.access().user(clause.substring(1, clause.length() - 1).replace("''", "'")).stream()
-                .boxed()
-                .findFirst();
+        return Optional.of(clause == ExecuteAs.Keyword.OWNER ? EXECUTE_AS_OWNER : OWNER);
     }
 
     private Table priorities() {

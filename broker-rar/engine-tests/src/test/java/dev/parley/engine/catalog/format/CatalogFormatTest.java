@@ -1,5 +1,6 @@
 package dev.parley.engine.catalog.format;
 
+import dev.parley.engine.catalog.name.ExecuteAs;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -46,7 +47,7 @@ class CatalogFormatTest {
             messageType.65537.validation=VALID_XML
             nextId=65541
             queue.65539.activation.enabled=false
-            queue.65539.activation.executeAs=v
+            queue.65539.activation.executeAs='v'
             queue.65539.activation.maxReaders=3
             queue.65539.activation.procedure=\\u00E9
             queue.65539.enabled=false
@@ -124,7 +125,7 @@ class CatalogFormatTest {
                         false,
                         false,
                         PoisonHandling.DEFAULT,
-                        new Queue.Activation(false, 3, name, value),
+                        new Queue.Activation(false, 3, name, new ExecuteAs.User(value)),
                         null,
                         null),
                 new Service(65540, name, 65539, Set.of(6, 65538)));

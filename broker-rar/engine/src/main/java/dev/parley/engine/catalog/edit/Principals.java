@@ -1,5 +1,6 @@
 package dev.parley.engine.catalog.edit;
 
+import dev.parley.engine.catalog.name.ExecuteAs;
 import dev.parley.BrokerException;
 import dev.parley.engine.catalog.Definitions;
 import dev.parley.engine.catalog.name.Name;
@@ -68,8 +69,7 @@ public final class Principals {
                 principal.toString(),
                 draft.queues(),
                 queue -> principal.kind() == Principal.Kind.USER
-                        && ("'" + principal.name().text().replace("'", "''") + "'")
-                                .equalsIgnoreCase(queue.activation().executeAs()));
+                        && queue.activation().executeAs() instanceof ExecuteAs.User user && user.name().equalsIgnoreCase(principal.name().text()));
         draft.grants().forget(principal);
         users.all().stream()
                 .filter(user -> Objects.equals(user.login(), principal.id()))

@@ -1,5 +1,6 @@
 package dev.parley.engine.catalog.format;
 
+import dev.parley.engine.catalog.name.ExecuteAs;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.parley.engine.catalog.object.PoisonHandling;
@@ -14,6 +15,7 @@ final class StoredQueue {
 
     static void store(Queue queue, Attributes to) {
         PoisonHandling poison = queue.poisonHandling();
+ExecuteAs executeAs = queue.activation().executeAs();
         to.putName(queue.name())
                 .put("enabled", queue.enabled())
                 .put("retention", queue.retention())
@@ -26,7 +28,7 @@ final class StoredQueue {
                 .put("activation.enabled", queue.activation().enabled())
                 .put("activation.maxReaders", queue.activation().maxReaders())
                 .put("activation.procedure", queue.activation().procedure())
-                .put("activation.executeAs", queue.activation().executeAs());
+                .put("activation.executeAs", executeAs == null ? null : executeAs.sql());
         Queue.Poisoning last = queue.lastPoisoning();
         if (last != null) {
             to.put("poisoning.stamp", last.stamp())
@@ -42,7 +44,7 @@ final class StoredQueue {
                 from.flag("activation.enabled"),
                 from.optionalNumber("activation.maxReaders"),
                 from.optional("activation.procedure"),
-                from.optional("activation.executeAs"));
+                from.has("activation.executeAs") ? ExecuteAs.parse(from.text("activation.executeAs")) : null);
         return new Queue(
                 id,
                 from.qualifiedName(),

@@ -1,5 +1,6 @@
 package dev.parley.engine.catalog.object;
 
+import dev.parley.engine.catalog.name.ExecuteAs;
 import dev.parley.BrokerException;
 import dev.parley.engine.catalog.name.QualifiedName;
 import java.util.UUID;
@@ -23,7 +24,7 @@ public record Queue(
         implements CatalogObject {
 
     /**
-     * The ACTIVATION clause. Procedure and user are only recorded.
+     * The ACTIVATION clause. The procedure is only recorded, and never runs.
      *
      * @param enabled whether listeners are served
      * @param maxReaders MAX_QUEUE_READERS, over all listeners and nodes; null for no limit
@@ -32,7 +33,7 @@ public record Queue(
             boolean enabled,
             @Nullable Integer maxReaders,
             @Nullable String procedure,
-            @Nullable String executeAs) {
+            @Nullable ExecuteAs executeAs) {
 
         /** A queue with no ACTIVATION clause serves its listeners. */
         public static final Activation UNSPECIFIED = new Activation(true, null, null, null);
