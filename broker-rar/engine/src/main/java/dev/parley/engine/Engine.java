@@ -1,5 +1,11 @@
 package dev.parley.engine;
 
+import dev.parley.engine.inspect.DialogInspector;
+import dev.parley.engine.inspect.BrokerInspector;
+import dev.parley.engine.inspect.MetricsReader;
+import dev.parley.engine.inspect.TransmissionInspector;
+import dev.parley.engine.inspect.NodeInspector;
+import dev.parley.engine.inspect.TransactionInspector;
 import dev.parley.admin.BrokerRepairs;
 import dev.parley.admin.BrokerViews;
 import dev.parley.engine.catalog.edit.Draft;
@@ -275,6 +281,16 @@ public final class Engine implements AutoCloseable {
 
     public BrokerViews views() {
         return new Views(reads, catalogs, clock, monitors, locks(), heuristics(), this::remote);
+    }
+
+    public BrokerInspector inspector() {
+        return new BrokerInspector(
+                new NodeInspector(reads, catalogs, alerts, clock, openedAt),
+                views(),
+                new DialogInspector(reads, readership, clock),
+                new TransactionInspector(reads, locks()),
+                new TransmissionInspector(reads, clock, this::remote),
+                new MetricsReader(reads, catalogs, activity, clock));
     }
 
     public BrokerRepairs repairs() {

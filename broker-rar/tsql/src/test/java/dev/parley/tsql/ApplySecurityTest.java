@@ -1,5 +1,6 @@
 package dev.parley.tsql;
 
+import dev.parley.tsql.session.ScriptBroker;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -137,7 +138,7 @@ class ApplySecurityTest extends TestSession {
     private Definitions apply(String script) {
         return engine.catalogs()
                 .change(current ->
-                        Script.apply(List.of(Scripts.parse("s.sql", script)), current, DefinitionContext.of(engine)))
+                        Script.apply(List.of(Scripts.parse("s.sql", script)), current, ScriptBroker.of(engine).newDefinitionContext()))
                 .definitions();
     }
 }

@@ -1,5 +1,6 @@
 package dev.parley.tsql;
 
+import dev.parley.tsql.session.ScriptBroker;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -125,10 +126,10 @@ class ControlTest extends TestSession {
     @Test
     void anApplicationsStatementsMayBeGuardedAndTakeEffectAllOrNone() {
         String guarded = "IF OBJECT_ID('q') IS NULL CREATE QUEUE q\nGO\n";
-        ScriptSession.define(engine, Caller.OWNER, this, this, "statements", guarded + guarded);
+        ScriptSession.define(ScriptBroker.of(engine), Caller.OWNER, this, this, "statements", guarded + guarded);
 
         assertThatThrownBy(() -> ScriptSession.define(
-                        engine, Caller.OWNER, this, this, "statements", "DROP QUEUE q\nGO\nRECEIVE * FROM q"))
+                        ScriptBroker.of(engine), Caller.OWNER, this, this, "statements", "DROP QUEUE q\nGO\nRECEIVE * FROM q"))
                 .hasMessageStartingWith("statements:3:1: A conversation statement is not supported here");
         assertThat(run("SELECT COUNT(*) FROM q")).containsExactly("0");
     }

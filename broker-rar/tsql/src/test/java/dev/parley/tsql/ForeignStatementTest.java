@@ -1,5 +1,6 @@
 package dev.parley.tsql;
 
+import dev.parley.tsql.session.ScriptBroker;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -167,7 +168,7 @@ class ForeignStatementTest extends TestSession {
         for (int round = 0; round < 2; round++) {
             assertThat(fails(40101, script)).hasMessageContainingAll("[Back].[dbo].[Work]", "[Front].[dbo].[Work]");
             session.close();
-            session = ScriptSession.open(engine, this, this);
+            session = ScriptSession.open(ScriptBroker.of(engine), this, this);
         }
 
         assertThat(run("SELECT is_receive_enabled FROM sys.service_queues WHERE name = 'Work'"))

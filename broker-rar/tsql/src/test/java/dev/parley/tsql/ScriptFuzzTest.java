@@ -1,5 +1,6 @@
 package dev.parley.tsql;
 
+import dev.parley.tsql.session.ScriptBroker;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -113,7 +114,7 @@ class ScriptFuzzTest extends FuzzTarget implements ScriptEnvironment {
             broker.run(TestSession.SERVICES);
         }
         broker.session.close();
-        broker.session = ScriptSession.open(broker.engine, broker, broker);
+        broker.session = ScriptSession.open(ScriptBroker.of(broker.engine), broker, broker);
         broker.shown().clear();
         broker.notices.clear();
     }

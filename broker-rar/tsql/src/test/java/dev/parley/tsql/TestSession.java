@@ -1,5 +1,6 @@
 package dev.parley.tsql;
 
+import dev.parley.tsql.session.ScriptBroker;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
@@ -65,7 +66,7 @@ abstract class TestSession implements SessionOutput, SessionWaiter {
                 UUID::randomUUID,
                 Limits.DEFAULT,
                 new KeyFile(files.resolve("parley.key")));
-        session = ScriptSession.open(engine, this, this);
+        session = ScriptSession.open(ScriptBroker.of(engine), this, this);
     }
 
     @AfterEach

@@ -3,8 +3,6 @@ package dev.parley.admin.command;
 import dev.parley.admin.socket.ReadsScripts;
 import dev.parley.admin.terminal.ScriptFiles;
 import dev.parley.admin.terminal.Terminal;
-import dev.parley.engine.Engine;
-import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.Definitions;
 import dev.parley.engine.vault.Vault;
 import dev.parley.tsql.Script;
@@ -83,7 +81,7 @@ final class ApplyCommand implements Runnable, ReadsScripts {
                     current.orElse(Definitions.BUILT_IN),
                     new DefinitionContext(System.currentTimeMillis(), Vault.forRehearsal(store.keyFile())));
         } else {
-            store.with(engine -> apply(engine, scripts));
+            plan = store.with(broker -> apply(broker, scripts));
         }
         plan.forEach(terminal::println);
         String changes = plan.size() + (plan.size() == 1 ? " change" : " changes");
@@ -99,15 +97,15 @@ final class ApplyCommand implements Runnable, ReadsScripts {
         }
     }
 
-    private Catalog apply(Engine engine, List<DefinitionScript> scripts) {
-        Catalog applied = engine.catalogs().change(current -> planned(scripts, current, DefinitionContext.of(engine)));
-        engine.sweeper().finish();
-        return applied;
-    }
+private List<String> apply(ManagedBroker broker, List<DefinitionScript> scripts) {
+broker.changeDefinitions((current, context) -> planned(scripts, current, context));
+broker.finishDueWork();
+return plan;
+}
 
-    private Definitions planned(List<DefinitionScript> scripts, Definitions current, DefinitionContext means) {
-        Definitions wanted = Script.apply(scripts, current, means);
-        plan = new CatalogExport(wanted, means.now()).changesSince(new CatalogExport(current, means.now()));
+    private Definitions planned(List<DefinitionScript> scripts, Definitions current, DefinitionContext context) {
+        Definitions wanted = Script.apply(scripts, current, context);
+        plan = new CatalogExport(wanted, context.now()).changesSince(new CatalogExport(current, context.now()));
         return wanted;
     }
 

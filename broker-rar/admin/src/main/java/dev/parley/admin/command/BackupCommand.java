@@ -35,10 +35,10 @@ final class BackupCommand implements Runnable {
                     BrokerException.CONFIGURATION,
                     directory.path() + " holds no store, so there is nothing to back up. Check --store.");
         }
-        UUID broker = store.with(engine -> {
-            engine.store().backUp(file.toAbsolutePath());
-            return engine.brokerId();
+        UUID id = store.with(broker -> {
+            broker.backUp(file.toAbsolutePath());
+            return broker.inspector().node().brokerId();
         });
-        terminal.println("Broker " + broker + " is backed up in " + file + ".");
+        terminal.println("Broker " + id + " is backed up in " + file + ".");
     }
 }

@@ -1,10 +1,10 @@
 package dev.parley.admin.command;
 
+import dev.parley.engine.inspect.BrokerInspector;
 import dev.parley.admin.diagnosis.Diagnosis;
 import dev.parley.admin.diagnosis.Finding;
 import dev.parley.admin.terminal.JsonResultWriter;
 import dev.parley.admin.terminal.Terminal;
-import dev.parley.engine.Engine;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -88,12 +88,13 @@ final class DiagnoseCommand implements Callable<Integer> {
                 : 0;
     }
 
-    private List<Finding> examine(Engine engine) {
-        if (engine.catalogs().latest().version() == 0) {
+    private List<Finding> examine(ManagedBroker broker) {
+        BrokerInspector inspector = broker.inspector();
+if (inspector.node().latestCatalog().version() == 0) {
             terminal.err()
-                    .println("Nothing is defined in " + engine.store().description() + ". Is it the right store?");
+                    .println("Nothing is defined in " + inspector.node().storeDescription() + ". Is it the right store?");
         }
-        Diagnosis diagnosis = new Diagnosis(engine, patience, !store.isHosted());
+        Diagnosis diagnosis = new Diagnosis(inspector, patience, !store.isHosted());
         return ends == null ? diagnosis.findings() : diagnosis.path(ends.from, ends.to, ends.contract);
     }
 

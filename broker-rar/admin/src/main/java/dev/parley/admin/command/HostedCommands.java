@@ -6,13 +6,12 @@ import dev.parley.admin.socket.RemoteClientEnvironment;
 import dev.parley.admin.socket.SocketClient;
 import dev.parley.admin.socket.SocketServer;
 import dev.parley.admin.terminal.Terminal;
-import dev.parley.engine.Engine;
 import dev.parley.runtime.config.Settings;
 import java.io.IOException;
 import java.util.List;
 
 /** Runs, on a broker that is open, the commands that clients hand over. */
-public record HostedCommands(Engine engine, Settings settings) implements SocketServer.Service {
+public record HostedCommands(ManagedBroker broker, Settings settings) implements SocketServer.Service {
 
     @Override
     public void serve(SocketClient client) throws IOException {

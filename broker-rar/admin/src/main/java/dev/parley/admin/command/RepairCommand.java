@@ -40,11 +40,10 @@ abstract class RepairCommand implements Runnable {
 
     @Override
     public void run() {
-        terminal.println(store.withExisting(engine -> {
-            String done = apply(engine.repairs());
-            // If no server is running, nobody else would move what this has set free.
-            if (!engine.alerts().isMigrationWaiting()) {
-                engine.sweeper().finish();
+        terminal.println(store.withExisting(broker -> {
+            String done = apply(broker.repairs());
+            if (!broker.inspector().node().isMigrationWaiting()) {
+                broker.finishDueWork();
             }
             return done;
         }));

@@ -2,8 +2,6 @@ package dev.parley.admin.command;
 
 import dev.parley.admin.terminal.ScriptFiles;
 import dev.parley.admin.terminal.Terminal;
-import dev.parley.engine.Engine;
-import dev.parley.runtime.script.ScriptWaits;
 import dev.parley.tsql.run.ScriptSession;
 import dev.parley.tsql.syntax.Batch;
 import dev.parley.tsql.syntax.BatchSplitter;
@@ -36,22 +34,22 @@ final class ScriptRunner {
     }
 
     /** Reads the files, and returns the work of executing them, which gives the exit status. */
-    Function<Engine, Integer> of(List<String> files) {
+    Function<ManagedBroker, Integer> of(List<String> files) {
         return of(files, session -> {});
     }
 
     /** As {@link #of(List)}, for scripts that run at every start of a broker. */
-    Function<Engine, Integer> atStart(List<String> files) {
+    Function<ManagedBroker, Integer> atStart(List<String> files) {
         return of(files, ScriptSession::unattended);
     }
 
-    private Function<Engine, Integer> of(List<String> files, Consumer<ScriptSession> setUp) {
+    private Function<ManagedBroker, Integer> of(List<String> files, Consumer<ScriptSession> setUp) {
         ScriptVariables values = reading.variables(terminal.environment());
         List<Consumer<Consumer<Batch>>> scripts =
                 files.stream().map(file -> script(file, values)).toList();
-        return engine -> {
+        return broker -> {
             try (ScriptSession session =
-                    ScriptSession.open(engine, new ScriptWaits(engine), format.outputTo(terminal))) {
+                    broker.openSession( format.outputTo(terminal))) {
                 setUp.accept(session);
                 scripts.forEach(script -> script.accept(batch -> run(session, batch)));
                 ShellCommand.warnIfOpen(session, terminal);

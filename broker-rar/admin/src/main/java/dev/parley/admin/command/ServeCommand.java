@@ -1,7 +1,6 @@
 package dev.parley.admin.command;
 
 import dev.parley.admin.terminal.Terminal;
-import dev.parley.engine.Engine;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -53,10 +52,10 @@ final class ServeCommand implements Callable<Integer>, NeedsOwnProcess {
     public Integer call() {
         // The log of a process that runs for months needs the time.
         System.getProperties().putIfAbsent("org.slf4j.simpleLogger.showDateTime", "true");
-        Function<Engine, Integer> init = scripts.atStart(files);
+        Function<ManagedBroker, Integer> init = scripts.atStart(files);
         Runtime.getRuntime().addShutdownHook(new Thread(this::stop, "parley-stop"));
         try {
-            int status = store.serve(engine -> serve(engine, init));
+            int status = store.serve(broker -> serve(broker, init));
             terminal.err().println("Parley has stopped.");
             return status;
         } finally {
@@ -65,8 +64,8 @@ final class ServeCommand implements Callable<Integer>, NeedsOwnProcess {
     }
 
     /** The script has a thread of its own, since it may be waiting when the signal comes. */
-    private int serve(Engine engine, Function<Engine, Integer> init) {
-        Thread script = new Thread(() -> initialise(engine, init), "parley-init");
+    private int serve(ManagedBroker broker, Function<ManagedBroker, Integer> init) {
+        Thread script = new Thread(() -> initialise(broker, init), "parley-init");
         script.setDaemon(true);
         script.start();
         try {
@@ -77,10 +76,10 @@ final class ServeCommand implements Callable<Integer>, NeedsOwnProcess {
         }
     }
 
-    private void initialise(Engine engine, Function<Engine, Integer> init) {
+    private void initialise(ManagedBroker broker, Function<ManagedBroker, Integer> init) {
         try {
-            Integer unused = init.apply(engine);
-            terminal.err().println("Parley is serving broker " + engine.brokerId() + ".");
+            Integer unused = init.apply(broker);
+            terminal.err().println("Parley is serving broker " + broker.inspector().node().brokerId() + ".");
         } catch (RuntimeException | Error e) {
             stopping.completeExceptionally(e);
         }

@@ -4,7 +4,6 @@ import dev.parley.admin.socket.ReadsScripts;
 import dev.parley.admin.terminal.InputLines;
 import dev.parley.admin.terminal.ScriptFiles;
 import dev.parley.admin.terminal.Terminal;
-import dev.parley.runtime.script.ScriptWaits;
 import dev.parley.tsql.expression.Variables;
 import dev.parley.tsql.run.BatchParser;
 import dev.parley.tsql.run.ScriptSession;
@@ -60,9 +59,9 @@ final class ShellCommand implements Callable<Integer>, ReadsScripts {
 
     @Override
     public Integer call() {
-        return store.with(engine -> {
+        return store.with(broker -> {
             try (ScriptSession session =
-                    ScriptSession.open(engine, new ScriptWaits(engine), format.outputTo(terminal))) {
+                    broker.openSession( format.outputTo(terminal))) {
                 converse(
                         session,
                         new BatchSplitter(ScriptFiles.STANDARD_INPUT_NAME, reading.variables(terminal.environment())));

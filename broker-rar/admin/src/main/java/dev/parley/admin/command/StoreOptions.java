@@ -1,9 +1,9 @@
 package dev.parley.admin.command;
 
+import dev.parley.engine.inspect.NodeInspector;
 import dev.parley.BrokerException;
 import dev.parley.admin.socket.FrameChannel;
 import dev.parley.admin.socket.SocketFile;
-import dev.parley.engine.Engine;
 import dev.parley.engine.catalog.Definitions;
 import dev.parley.engine.vault.KeyFile;
 import dev.parley.runtime.broker.Broker;
@@ -84,15 +84,15 @@ final class StoreOptions {
     }
 
     /** Works on the running broker, or else opens one, creating it if need be, for as long as the work takes. */
-    <T> T with(Function<Engine, T> work) {
+    <T> T with(Function<ManagedBroker, T> work) {
         Optional<HostedCommands> running = Commands.of(command).host();
         return running.isPresent()
-                ? work.apply(running.get().engine())
+                ? work.apply(running.get().broker())
                 : during(true, host -> Brokers.open(settings(), host, InstantSource.system()), work);
     }
 
     /** As {@link #with}, but a mistyped directory is refused instead of being made into a new broker. */
-    <T> T withExisting(Function<Engine, T> work) {
+    <T> T withExisting(Function<ManagedBroker, T> work) {
         if (location() instanceof StoreLocation.Directory directory && !SqliteStore.isIn(directory.path())) {
             throw new BrokerException(
                     BrokerException.CONFIGURATION,
@@ -107,7 +107,7 @@ final class StoreOptions {
     }
 
     /** As {@link #with}, and operators can reach the broker meanwhile. */
-    <T> T serve(Function<Engine, T> work) {
+    <T> T serve(Function<ManagedBroker, T> work) {
         return during(false, host -> Brokers.serve(settings(), host, InstantSource.system()), work);
     }
 
@@ -119,26 +119,26 @@ final class StoreOptions {
         }
     }
 
-    private <T> T during(boolean visiting, Function<Host, RetryingStart<Broker>> opening, Function<Engine, T> work) {
+    private <T> T during(boolean visiting, Function<Host, RetryingStart<Broker>> opening, Function<ManagedBroker, T> work) {
         ExecutorService threads = Executors.newCachedThreadPool(task -> {
             Thread thread = new Thread(task, "parley");
             thread.setDaemon(true);
             return thread;
         });
         boolean absent = lacksStore();
-        try (RetryingStart<Broker> broker = StoreLockWait.until(
+        try (RetryingStart<Broker> starting = StoreLockWait.until(
                 () -> opening.apply(new Alone(threads, visiting)),
                 Commands.of(command).terminal())) {
-            Engine engine = broker.await(PATIENCE).engine();
-            warnIfNew(engine, absent);
-            return work.apply(engine);
+            ManagedBroker broker = new ManagedBroker(starting.await(PATIENCE).engine());
+            warnIfNew(broker.inspector().node(), absent);
+            return work.apply(broker);
         } finally {
             threads.shutdown();
         }
     }
 
     /** A mistyped directory, database or schema gives an empty broker, which must not pass for the one that was meant. */
-    private void warnIfNew(Engine engine, boolean wasAbsent) {
+    private void warnIfNew(NodeInspector node, boolean wasAbsent) {
         PrintWriter err = Commands.of(command).terminal().err();
         if (location() instanceof StoreLocation.Directory directory) {
             if (wasAbsent) {
@@ -146,10 +146,10 @@ final class StoreOptions {
                         "There was no store in %s, so a new one has been made. If you meant another, check --store.%n",
                         directory.path().toAbsolutePath());
             }
-        } else if (engine.catalogs().current().version() == 0) {
+        } else if (node.currentCatalog().version() == 0) {
             err.printf(
                     "The broker on %s, is new and has no definitions. If you meant another, check --store and --schema.%n",
-                    engine.store().description());
+                    node.storeDescription());
         }
     }
 
@@ -161,7 +161,7 @@ final class StoreOptions {
     Optional<Definitions> definitions() {
         return lacksStore()
                 ? Optional.empty()
-                : Optional.of(with(engine -> engine.catalogs().latest().definitions()));
+                : Optional.of(with(broker -> broker.inspector().node().latestCatalog().definitions()));
     }
 
     StoreLocation location() {

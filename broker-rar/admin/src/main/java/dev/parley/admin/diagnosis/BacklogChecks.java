@@ -1,19 +1,14 @@
 package dev.parley.admin.diagnosis;
 
-import dev.parley.MessageKind;
+import dev.parley.engine.inspect.QueueHead;
 import dev.parley.admin.diagnosis.Finding.Kind;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.object.PoisonHandling;
 import dev.parley.engine.catalog.object.Queue;
 import dev.parley.engine.catalog.object.Service;
-import dev.parley.engine.model.Message;
-import dev.parley.engine.model.Rank;
-import dev.parley.engine.store.StoreViews;
 import dev.parley.engine.view.Locks;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -43,7 +38,7 @@ final class BacklogChecks {
         this.context = context;
         catalog = context.catalog();
         this.holders = holders;
-        lastRead = context.engine().readership().lastRead();
+        lastRead = context.broker().dialogs().lastRead();
     }
 
     Stream<Fault> faults() {
@@ -59,61 +54,50 @@ final class BacklogChecks {
                 .filter(service -> !service.name().equals(PoisonHandling.DEAD_LETTERS) && !isRead(service))
                 .flatMap(service -> noReader(
                         catalog.queueOf(service.id()),
-                        overdueHeads(service).stream().filter(head -> !closes(head) && !isLocked(head))));
+                        overdueHeads(service).stream().filter(head -> !head.endsDialog() && !isLocked(head))));
     }
 
     /** Mailboxes are left out, as a durable subscription is meant to wait. */
     private Stream<Service> servicesWithMessages() {
-        return context.engine().store().servicesWithMessages().stream()
-                .filter(service ->
-                        catalog.services().has(service) && catalog.options().enabled())
-                .sorted()
-                .map(catalog.services()::get)
+        return context.broker().dialogs().servicesWithMessages(catalog).stream().filter(service -> catalog.options().enabled())
                 .filter(service ->
                         !service.isBuiltIn() && catalog.queueOf(service.id()).enabled());
     }
 
     private Stream<Fault> faultsOf(Service service) {
         Queue queue = catalog.queueOf(service.id());
-        Collection<StoreViews.Placed> heads = overdueHeads(service);
+        List<QueueHead> heads = overdueHeads(service);
         Optional<Fault> failing = heads.stream()
-                .filter(head -> head.message().failures().count() >= TELLING_FAILURES)
+                .filter(head -> head.failures() >= TELLING_FAILURES)
                 .findFirst()
                 .map(head -> failing(queue, head));
-        List<StoreViews.Placed> unread = isRead(service)
+        List<QueueHead> unread = isRead(service)
                 ? List.of()
                 : heads.stream().filter(head -> !isLocked(head)).toList();
         return Stream.concat(failing.stream(), unread(service, queue, unread));
     }
 
-    private Collection<StoreViews.Placed> overdueHeads(Service service) {
-        Map<UUID, StoreViews.Placed> heads = new LinkedHashMap<>();
-        context.reading(store -> store.waiting(Set.of(service.id()), Rank.FIRST, HEADS)).stream()
-                .filter(head -> !head.dialog().parked()
-                        && context.isOverdue(head.message().enqueuedAt()))
-                .forEach(head -> heads.putIfAbsent(head.dialog().endpoint().handle(), head));
-        return heads.values();
-    }
+private List<QueueHead> overdueHeads(Service service) { return context.broker().dialogs().heads(service, HEADS, context.overdueSince()); }
 
     private boolean isRead(Service service) {
         Long at = lastRead.get(catalog.queueOf(service.id()).id());
-        return at != null && at >= context.now() - context.patience().toMillis();
+        return at != null && at >= context.overdueSince();
     }
 
-    private boolean isLocked(StoreViews.Placed head) {
+    private boolean isLocked(QueueHead head) {
         if (locked == null) {
             locked = holders.get().stream()
                     .flatMap(holder -> holder.groups().stream())
                     .collect(Collectors.toSet());
         }
-        return locked.contains(head.dialog().endpoint().group());
+        return locked.contains(head.group());
     }
 
-    private Stream<Fault> unread(Service service, Queue queue, List<StoreViews.Placed> heads) {
-        long closed = heads.stream().filter(BacklogChecks::closes).count();
+    private Stream<Fault> unread(Service service, Queue queue, List<QueueHead> heads) {
+        long closed = heads.stream().filter(QueueHead::endsDialog).count();
         boolean pile =
                 closed >= HalfEndedDialogChecks.PILE && queue.activation().servesListeners();
-        Stream<Fault> noReader = noReader(queue, heads.stream().filter(head -> !pile || !closes(head)));
+        Stream<Fault> noReader = noReader(queue, heads.stream().filter(head -> !pile || !head.endsDialog()));
         return pile
                 ? Stream.concat(
                         noReader,
@@ -127,13 +111,11 @@ final class BacklogChecks {
                 : noReader;
     }
 
-    private static boolean closes(StoreViews.Placed head) {
-        return head.message().kind() == MessageKind.END_DIALOG || head.message().kind() == MessageKind.ERROR;
-    }
 
-    private Stream<Fault> noReader(Queue queue, Stream<StoreViews.Placed> heads) {
+
+    private Stream<Fault> noReader(Queue queue, Stream<QueueHead> heads) {
         return heads
-                .map(head -> head.message().enqueuedAt())
+                .map(QueueHead::enqueuedAt)
                 .min(Long::compare)
                 .map(oldest -> noReader(queue, Duration.ofMillis(context.now() - oldest)))
                 .stream();
@@ -165,21 +147,20 @@ final class BacklogChecks {
                         "ALTER QUEUE " + queue.name() + " WITH ACTIVATION (" + String.join(", ", options) + ")"));
     }
 
-    private Fault failing(Queue queue, StoreViews.Placed head) {
-        UUID dialog = head.dialog().endpoint().handle();
-        Message message = head.message();
+    private Fault failing(Queue queue, QueueHead head) {
+        UUID dialog = head.dialog();
         return Fault.warning(
                         Kind.MESSAGE_FAILING,
                         "dialog " + dialog,
                         "On queue %s, its message %d ('%s') has been rolled back %d times, and the rest of its group waits behind it."
                                 .formatted(
                                         queue.name(),
-                                        message.sequence(),
-                                        message.label().type(),
-                                        message.failures().count()),
+                                        head.sequence(),
+                                        head.type(),
+                                        head.failures()),
                         Remedy.advice("Mend the cause of the failure, or give the message up with END CONVERSATION '"
                                 + dialog + "' WITH ERROR."))
-                .showing(FailedMessage.of(context, queue, dialog, message.sequence())
+                .showing(FailedMessage.of(context, queue, dialog, head.sequence())
                         .map(FailedMessage::text));
     }
 }

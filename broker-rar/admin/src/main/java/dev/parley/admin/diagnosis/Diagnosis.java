@@ -1,6 +1,6 @@
 package dev.parley.admin.diagnosis;
 
-import dev.parley.engine.Engine;
+import dev.parley.engine.inspect.BrokerInspector;
 import dev.parley.engine.error.ArgumentChecks;
 import dev.parley.engine.view.Locks;
 import java.time.Duration;
@@ -20,18 +20,18 @@ public final class Diagnosis {
     /** How long messages may wait with no reader while the broker is healthy. It allows for a redeployment. */
     private static final Duration UNREAD_LIMIT = Duration.ofMinutes(5);
 
-    private final Engine engine;
+    private final BrokerInspector broker;
     private final Duration patience;
     private final boolean visiting;
 
     /** For a broker that is serving. */
-    public Diagnosis(Engine engine) {
-        this(engine, PATIENCE, false);
+    public Diagnosis(BrokerInspector broker) {
+        this(broker, PATIENCE, false);
     }
 
     /** A visiting broker has been opened only to ask, so its own port and key file say nothing of the servers'. */
-    public Diagnosis(Engine engine, Duration patience, boolean visiting) {
-        this.engine = engine;
+    public Diagnosis(BrokerInspector broker, Duration patience, boolean visiting) {
+        this.broker = broker;
         this.patience = patience;
         this.visiting = visiting;
     }
@@ -40,9 +40,9 @@ public final class Diagnosis {
      * For the health check: a sentence for each queue whose messages have waited five minutes, during which no node has
      * had a reader on it. It reads no message of a queue that has a reader.
      */
-    public static List<String> unreadQueues(Engine engine) {
-        CheckContext context = new Diagnosis(engine, UNREAD_LIMIT, false).context();
-        return inOrder(new BacklogChecks(context, () -> engine.locks().all()).missingReaders()).stream()
+    public static List<String> unreadQueues(BrokerInspector broker) {
+        CheckContext context = new Diagnosis(broker, UNREAD_LIMIT, false).context();
+        return inOrder(new BacklogChecks(context, () -> broker.transactions().lockHolders()).missingReaders()).stream()
                 .map(finding -> "The " + finding.object() + " has no reader. " + finding.cause())
                 .toList();
     }
@@ -65,7 +65,7 @@ public final class Diagnosis {
 
     private Stream<Fault> allFaults() {
         CheckContext context = context();
-        List<Locks.Row> holders = engine.locks().all();
+        List<Locks.Row> holders = broker.transactions().lockHolders();
         return Stream.of(
                         new DisabledObjectChecks(context).faults(),
                         new BacklogChecks(context, () -> holders).faults(),
@@ -80,21 +80,21 @@ public final class Diagnosis {
 
     /** No message can be read meanwhile, so only the alerts and the branches are known. */
     private List<Finding> unlessMigrationWaits(Supplier<Stream<Fault>> checks) {
-        engine.lifecycle().requireOpen();
+        broker.node().requireOpen();
         return inOrder(
-                engine.alerts().isMigrationWaiting()
+                broker.node().isMigrationWaiting()
                         ? Stream.concat(alerts(), new TransactionChecks(context(), List.of()).allBranches())
                         : checks.get());
     }
 
     private Stream<Fault> alerts() {
-        return engine.alerts().all().stream().map(Fault::of);
+        return broker.node().alerts().stream().map(Fault::of);
     }
 
     private CheckContext context() {
-        engine.lifecycle().requireOpen();
+        broker.node().requireOpen();
         return new CheckContext(
-                engine, engine.catalogs().latest(), engine.clock().millis(), patience, visiting);
+                broker, broker.node().latestCatalog(), broker.node().now(), patience, visiting);
     }
 
     /** Checks that come upon the same fault from two sides report it once. */

@@ -1,5 +1,6 @@
 package dev.parley.admin.diagnosis;
 
+import dev.parley.engine.inspect.DialogTarget;
 import dev.parley.admin.diagnosis.Finding.Kind;
 import dev.parley.admin.diagnosis.Finding.Severity;
 import dev.parley.engine.catalog.Catalog;
@@ -10,7 +11,6 @@ import dev.parley.engine.catalog.object.Contract;
 import dev.parley.engine.catalog.object.Service;
 import dev.parley.engine.link.Address;
 import dev.parley.engine.link.Reachability;
-import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.remote.TransmissionChecks;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -36,10 +36,8 @@ record DialogPathChecks(CheckContext context, String from, String to, String con
         missing("contract", contract, catalog.contracts()).ifPresent(faults::add);
         own.flatMap(this::queueOf).ifPresent(faults::add);
 
-        UUID any = context.engine().ids().get();
-        ConversationEndpoint.Terms terms = new ConversationEndpoint.Terms(
-                any, any, any, true, 0, to, null, 0, 0, ConversationEndpoint.NEVER, true);
-        Router.Way way = context.router().to(terms);
+        DialogTarget destination = new DialogTarget(to, null, UUID.randomUUID());
+Router.Way way = destination.wayBy(context.router());
         if (way instanceof Router.Via via) {
             own.flatMap(this::security).ifPresent(faults::add);
             new PeerChecks(context)
@@ -55,7 +53,7 @@ record DialogPathChecks(CheckContext context, String from, String to, String con
             // No dialog has the wrong name yet, so the name is what to mend.
             missing("service", to, catalog.services())
                     .filter(fault -> fault.kind() == Kind.WRONG_CASE)
-                    .or(() -> new RouteChecks(context).fault(terms))
+                    .or(() -> new RouteChecks(context).fault(destination))
                     .ifPresent(faults::add);
         }
         return faults.stream();

@@ -67,8 +67,7 @@ record DisabledObjectChecks(CheckContext context) {
     }
 
     private Optional<Fault> full(Queue queue) {
-        if (queue.maxMessages() == null
-                || context.reading(store -> new Quotas(store).hasRoom(context.catalog(), queue, 1, () -> 0))) {
+        if (!context.broker().dialogs().isFull(context.catalog(), queue)) {
             return Optional.empty();
         }
         return Optional.of(Fault.warning(
@@ -81,7 +80,7 @@ record DisabledObjectChecks(CheckContext context) {
 
     private Stream<Fault> parked() {
         List<ParkedGroup> groups =
-                context.engine().views().parkedGroups().page(MOST_PARKED + 1).rows();
+                context.broker().views().parkedGroups().page(MOST_PARKED + 1).rows();
         return groups.stream()
                 .limit(MOST_PARKED)
                 .map(this::parked)
@@ -109,7 +108,7 @@ record DisabledObjectChecks(CheckContext context) {
                                         group.dialog(),
                                         group.service(),
                                         group.messageId()),
-                        Remedy.command(context.engine(), "retry", group.id().toString()))
+                        Remedy.command(context.broker().node(), "retry", group.id().toString()))
                 .showing(evidence.or(() -> Optional.of("The last failure: " + group.cause())));
     }
 }

@@ -21,7 +21,7 @@ record FailedMessage(int failures, String text) {
     /** Empty if the message has left its queue. */
     static Optional<FailedMessage> of(CheckContext context, Queue queue, UUID dialog, long sequence) {
         DialogQuery<MessageInfo> messages =
-                context.engine().views().queue(queue.name().toString()).onDialog(dialog);
+                context.broker().views().queue(queue.name().toString()).onDialog(dialog);
         List<MessageInfo> head = messages.withoutBodies().page(HEAD).rows();
         return find(head, sequence).map(message -> {
             String body = message.size() > LARGEST_READ

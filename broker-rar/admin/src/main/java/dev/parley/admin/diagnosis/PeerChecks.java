@@ -82,7 +82,7 @@ record PeerChecks(CheckContext context) {
     }
 
     private Stream<Fault> refused(BrokerEndpoint listener) {
-        List<ConnectionInfo> connections = context.engine().views().connections();
+        List<ConnectionInfo> connections = context.broker().views().connections();
         Instant since = Instant.ofEpochMilli(context.now()).minus(RECENT);
         return connections.stream()
                 .filter(connection -> connection.failure().isPresent()

@@ -1,7 +1,7 @@
 package dev.parley.admin.diagnosis;
 
+import dev.parley.engine.inspect.NodeInspector;
 import dev.parley.admin.diagnosis.Finding.RemedyForm;
-import dev.parley.engine.Engine;
 import dev.parley.runtime.broker.ShellCommands;
 import java.time.Duration;
 
@@ -12,8 +12,8 @@ record Remedy(RemedyForm form, String text) {
         return new Remedy(RemedyForm.STATEMENT, text);
     }
 
-    static Remedy command(Engine engine, String command, String... arguments) {
-        return new Remedy(RemedyForm.COMMAND, ShellCommands.of(engine.store(), command, arguments));
+    static Remedy command(NodeInspector node, String command, String... arguments) {
+        return new Remedy(RemedyForm.COMMAND, ShellCommands.of(node.storeOptions(), command, arguments));
     }
 
     /** A pooled connection may have moved on by the time that this is run, so the transaction's age is checked too. */

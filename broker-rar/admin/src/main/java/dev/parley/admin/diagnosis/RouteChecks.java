@@ -1,12 +1,12 @@
 package dev.parley.admin.diagnosis;
 
+import dev.parley.engine.inspect.DialogTarget;
 import dev.parley.admin.diagnosis.Finding.Kind;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.Router;
 import dev.parley.engine.catalog.name.Name;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.Route;
-import dev.parley.engine.model.ConversationEndpoint;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -19,25 +19,25 @@ record RouteChecks(CheckContext context) {
 
     private static final long REVIVED_SECONDS = Duration.ofDays(365).toSeconds();
 
-    Optional<Fault> fault(ConversationEndpoint.Terms terms) {
-        return context.router().to(terms) instanceof Router.Nowhere nowhere
-                ? Optional.of(fault(terms, nowhere.reason()))
+    Optional<Fault> fault(DialogTarget target) {
+        return target.wayBy(context.router()) instanceof Router.Nowhere nowhere
+                ? Optional.of(fault(target, nowhere.reason()))
                 : Optional.empty();
     }
 
-    private Fault fault(ConversationEndpoint.Terms terms, String reason) {
-        String service = terms.farService();
+    private Fault fault(DialogTarget target, String reason) {
+        String service = target.service();
         String object = "service '" + service + "'";
         List<Route> routes = context.catalog().routes().all().stream()
-                .filter(route -> terms.farBroker() == null
+                .filter(route -> target.broker() == null
                         || route.instance() == null
-                        || terms.farBroker().equalsIgnoreCase(route.instance()))
+                        || target.broker().equalsIgnoreCase(route.instance()))
                 .toList();
         Optional<Remedy> revived = routes.stream()
                 .filter(route -> service.equals(route.service()) && route.expiresAt() <= context.now())
                 .findFirst()
                 .map(route -> Remedy.statement("ALTER ROUTE " + route.name() + " WITH LIFETIME = " + REVIVED_SECONDS));
-        boolean mayBeHere = terms.farBroker() == null;
+        boolean mayBeHere = target.broker() == null;
         Optional<Remedy> exact = revived.or(() -> context.catalog()
                 .services()
                 .find(service)

@@ -1,9 +1,9 @@
 package dev.parley.admin.diagnosis;
 
+import dev.parley.engine.inspect.TransactionInspector;
 import dev.parley.admin.BranchInfo;
 import dev.parley.admin.diagnosis.Finding.Kind;
 import dev.parley.admin.diagnosis.Finding.Severity;
-import dev.parley.engine.Engine;
 import dev.parley.engine.store.OpenWork;
 import dev.parley.engine.view.Locks;
 import java.time.Duration;
@@ -36,15 +36,14 @@ record TransactionChecks(CheckContext context, List<Locks.Row> holders) {
                     + " and give the branch the same outcome with force-branch.");
 
     Stream<Fault> faults() {
-        Engine engine = context.engine();
-        OpenWork open = engine.store().openWork();
+        
         return Stream.of(
                         holders.stream()
                                 .filter(holder -> holder.party().branch() == null && context.isOverdue(holder.age()))
                                 .map(this::held),
-                        preparedFor(context.patience(), open),
+                        preparedFor(context.patience()),
                         forced(),
-                        open.oldestSnapshot().stream()
+                        transactions().oldestSnapshot().stream()
                                 .filter(snapshot ->
                                         context.isOverdue(snapshot.age().dividedBy(VACUUM_PATIENCE)))
                                 .map(this::vacuum))
@@ -53,19 +52,19 @@ record TransactionChecks(CheckContext context, List<Locks.Row> holders) {
 
     /** A migration waits for a branch however young it is. */
     Stream<Fault> allBranches() {
-        return Stream.of(preparedFor(Duration.ZERO, context.engine().store().openWork()), forced())
+        return Stream.of(preparedFor(Duration.ZERO), forced())
                 .flatMap(faults -> faults.limit(MOST_OF_A_KIND));
     }
 
-    private Stream<Fault> preparedFor(Duration patience, OpenWork open) {
-        return open.prepared().stream()
+    private Stream<Fault> preparedFor(Duration patience) {
+        return transactions().preparedBranches().stream()
                 .filter(branch -> branch.isInDoubt(patience))
                 .sorted(Comparator.comparing(OpenWork.Prepared::age).reversed())
-                .map(branch -> inDoubt(branch, isAwaitingRecovery(branch, open)));
+                .map(branch -> inDoubt(branch, isAwaitingRecovery(branch)));
     }
 
     private Stream<Fault> forced() {
-        return context.engine().views().branches().stream()
+        return context.broker().views().branches().stream()
                 .filter(branch -> branch.state() != BranchInfo.State.PREPARED)
                 .map(this::forced);
     }
@@ -97,15 +96,15 @@ record TransactionChecks(CheckContext context, List<Locks.Row> holders) {
             return Remedy.terminating(holder.party().process(), holder.age());
         }
         return holder.groups().stream()
-                .filter(group -> context.engine().locks().canRollBack(group))
+                .filter(group -> transactions().canRollBack(group))
                 .findFirst()
-                .map(group -> Remedy.command(context.engine(), "unlock", group.toString()))
+                .map(group -> Remedy.command(context.broker().node(), "unlock", group.toString()))
                 .orElse(Remedy.advice("It is the broker's own work, which waits only for its store. Check the disk."));
     }
 
     /** Of another node it is known only whether it runs. Its own diagnosis tells when its recovery is overdue. */
-    private boolean isAwaitingRecovery(OpenWork.Prepared branch, OpenWork open) {
-        boolean own = !context.visiting() && branch.owner() == open.owner();
+    private boolean isAwaitingRecovery(OpenWork.Prepared branch) {
+        boolean own = !context.visiting() && transactions().isOwn(branch);
         return own
                 ? hasRecoveryTimeLeft(branch.age())
                 : !branch.orphaned() && (branch.node() != null || branch.age().compareTo(RECOVERY_TIME) < 0);
@@ -113,7 +112,7 @@ record TransactionChecks(CheckContext context, List<Locks.Row> holders) {
 
     private boolean hasRecoveryTimeLeft(Duration prepared) {
         boolean justStarted =
-                !context.visiting() && context.now() - context.engine().openedAt() < RECOVERY_TIME.toMillis();
+                !context.visiting() && context.now() - context.broker().node().openedAt() < RECOVERY_TIME.toMillis();
         return justStarted || prepared.compareTo(RECOVERY_TIME) < 0;
     }
 
@@ -144,7 +143,7 @@ record TransactionChecks(CheckContext context, List<Locks.Row> holders) {
                                 .formatted(
                                         branch.state() == BranchInfo.State.FORCED_COMMIT ? "commit" : "roll back",
                                         branch.since()),
-                        Remedy.command(context.engine(), "forget-branch", "--", branch.id()))
+                        Remedy.command(context.broker().node(), "forget-branch", "--", branch.id()))
                 .as(Severity.INFO);
     }
 
@@ -191,4 +190,6 @@ record TransactionChecks(CheckContext context, List<Locks.Row> holders) {
                         .collect(Collectors.joining("", "The thread that last worked in it is now here:", ""))
                 : "The thread that last worked in it has ended.";
     }
+
+private TransactionInspector transactions() { return context.broker().transactions(); }
 }

@@ -1,11 +1,12 @@
 package dev.parley.admin.http;
 
+import dev.parley.admin.BrokerRepairs;
+import dev.parley.engine.inspect.BrokerInspector;
 import dev.parley.BrokerException;
 import dev.parley.admin.BrokerViews;
 import dev.parley.admin.CatalogInfo;
 import dev.parley.admin.metrics.Metrics;
-import dev.parley.admin.metrics.MetricsSnapshot;
-import dev.parley.engine.Engine;
+import dev.parley.engine.inspect.MetricsSnapshot;
 import dev.parley.engine.store.StoreUnreachableException;
 import java.util.HashMap;
 import java.util.Map;
@@ -36,15 +37,15 @@ final class ApiRoutes {
     private final Map<String, Reading> readings = new HashMap<>();
     private final Map<String, String> repairNames = new HashMap<>();
 
-    ApiRoutes(RequestAuthenticator admission, Engine engine, Metrics metrics) {
+    ApiRoutes(RequestAuthenticator admission, BrokerInspector broker, BrokerRepairs brokerRepairs, Metrics metrics) {
         this.admission = admission;
-        views = engine.views();
-        repairs = new RepairRoutes(engine.repairs());
+        views = broker.views();
+        repairs = new RepairRoutes(brokerRepairs);
         repairs.names().forEach(name -> repairNames.put(API + "repairs/" + name, name));
         addViews(CatalogApiViews.of(views));
         addViews(DialogApiViews.of(views));
         addViews(WorkApiViews.of(views));
-        addViews(HealthApiViews.of(engine, metrics));
+        addViews(HealthApiViews.of(broker, metrics));
         readings.put(API + "broker", (request, role) -> broker(metrics.snapshot(), role));
         readings.put(API + "group", this::group);
         readings.put("/metrics", (request, role) -> HealthApiViews.prometheus(metrics));

@@ -1,11 +1,11 @@
 package dev.parley.admin.http;
 
+import dev.parley.engine.inspect.BrokerInspector;
 import dev.parley.admin.diagnosis.Diagnosis;
 import dev.parley.admin.diagnosis.Finding;
 import dev.parley.admin.metrics.Health;
 import dev.parley.admin.metrics.Metrics;
-import dev.parley.admin.metrics.MetricsSnapshot.QueueFigures;
-import dev.parley.engine.Engine;
+import dev.parley.engine.inspect.MetricsSnapshot.QueueFigures;
 import java.util.Map;
 import java.util.Set;
 
@@ -35,9 +35,9 @@ final class HealthApiViews {
 
     private HealthApiViews() {}
 
-    static Map<String, ApiView<?>> of(Engine engine, Metrics metrics) {
+    static Map<String, ApiView<?>> of(BrokerInspector broker, Metrics metrics) {
         return Map.of(
-                "findings", ApiView.whole(FINDINGS, new Diagnosis(engine)::findings),
+                "findings", ApiView.whole(FINDINGS, new Diagnosis(broker)::findings),
                 "load",
                         ApiView.whole(
                                 LOAD,

@@ -1,9 +1,10 @@
 package dev.parley.admin.metrics;
 
+import dev.parley.engine.inspect.NodeInspector;
+import dev.parley.engine.inspect.MetricsSnapshot;
 import static dev.parley.admin.metrics.PrometheusText.seconds;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.Engine;
 import java.lang.management.ManagementFactory;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,23 +24,23 @@ final class BrokerBean implements BrokerMXBean {
     /** Clients ask for one attribute after another, and share a reading for this long. */
     private static final long SHARED_MILLIS = 1000;
 
-    private final Engine engine;
+    private final NodeInspector node;
     private final Metrics metrics;
     private volatile @Nullable ObjectName name;
     private @Nullable MetricsSnapshot latest;
 
-    private BrokerBean(Engine engine, Metrics metrics) {
-        this.engine = engine;
+    private BrokerBean(NodeInspector node, Metrics metrics) {
+        this.node = node;
         this.metrics = metrics;
     }
 
     /** A server that refuses the bean does not keep the broker from starting. */
-    static BrokerBean register(Engine engine, Metrics metrics) {
-        BrokerBean bean = new BrokerBean(engine, metrics);
+    static BrokerBean register(NodeInspector node, Metrics metrics) {
+        BrokerBean bean = new BrokerBean(node, metrics);
         try {
-            bean.name = bean.registerAs("dev.parley:type=Broker,id=" + engine.brokerId());
+            bean.name = bean.registerAs("dev.parley:type=Broker,id=" + node.brokerId());
         } catch (JMException | SecurityException e) {
-            LOG.warn("The metrics of broker {} cannot be shown through JMX.", engine.brokerId(), e);
+            LOG.warn("The metrics of broker {} cannot be shown through JMX.", node.brokerId(), e);
         }
         return bean;
     }
@@ -129,14 +130,14 @@ final class BrokerBean implements BrokerMXBean {
 
     /** Several nodes of one broker may run in one JVM. */
     private ObjectName registerAs(String first) throws JMException {
-        for (int node = 1; ; node++) {
+        for (int number = 1; ; number++) {
             try {
-                ObjectName wanted = new ObjectName(node == 1 ? first : first + ",node=" + node);
+                ObjectName wanted = new ObjectName(number == 1 ? first : first + ",node=" + number);
                 return ManagementFactory.getPlatformMBeanServer()
                         .registerMBean(this, wanted)
                         .getObjectName();
             } catch (InstanceAlreadyExistsException e) {
-                LOG.trace("Node {} of {} is registered already.", node, first, e);
+                LOG.trace("Node {} of {} is registered already.", number, first, e);
             }
         }
     }
@@ -146,7 +147,7 @@ final class BrokerBean implements BrokerMXBean {
     private synchronized MetricsSnapshot recent() {
         try {
             if (latest == null
-                    || Math.abs(engine.clock().millis() - latest.takenAt().toEpochMilli()) >= SHARED_MILLIS) {
+                    || Math.abs(node.now() - latest.takenAt().toEpochMilli()) >= SHARED_MILLIS) {
                 latest = metrics.snapshot();
             }
             return latest;

@@ -1,5 +1,6 @@
 package dev.parley.admin.metrics;
 
+import dev.parley.engine.inspect.MetricsSnapshot;
 import java.util.List;
 import java.util.Map;
 

@@ -1,8 +1,9 @@
 package dev.parley.admin.metrics;
 
+import dev.parley.engine.inspect.BrokerInspector;
+import dev.parley.engine.inspect.MetricsSnapshot;
 import dev.parley.BrokerException;
 import dev.parley.admin.diagnosis.Diagnosis;
-import dev.parley.engine.Engine;
 import dev.parley.engine.store.Alert;
 import dev.parley.runtime.broker.BackgroundTask;
 import java.time.Instant;
@@ -16,19 +17,19 @@ public final class Metrics {
     /** The media type of {@link #prometheus()}. */
     public static final String PROMETHEUS_TYPE = "text/plain; version=0.0.4; charset=utf-8";
 
-    private final Engine engine;
+    private final BrokerInspector broker;
     private final SampleHistory history = new SampleHistory();
 
     /** Does nothing until it is read or {@linkplain #start started}. */
-    public Metrics(Engine engine) {
-        this.engine = engine;
+    public Metrics(BrokerInspector broker) {
+        this.broker = broker;
     }
 
     /** Shows the figures through JMX, and samples them while messages move, until the result is closed. */
     public AutoCloseable start(Executor threads) {
         BackgroundTask sampling = new BackgroundTask("sampling of metrics", this::sampleIfStirred);
         threads.execute(sampling);
-        BrokerBean bean = BrokerBean.register(engine, this);
+        BrokerBean bean = BrokerBean.register(broker.node(), this);
         return () -> {
             sampling.stop();
             bean.unregister();
@@ -41,7 +42,7 @@ public final class Metrics {
      * @throws BrokerException if the broker is closed, or cannot read its store
      */
     public MetricsSnapshot snapshot() {
-        MetricsSnapshot snapshot = SnapshotBuilder.of(engine);
+        MetricsSnapshot snapshot = broker.metrics().snapshot(Diagnosis.PATIENCE);
         history.offer(snapshot);
         return snapshot;
     }
@@ -66,7 +67,7 @@ public final class Metrics {
     public Health health() {
         try {
             List<String> reasons =
-                    engine.alerts().isMigrationWaiting() ? troublesDuringMigration() : troubles(snapshot());
+                    broker.node().isMigrationWaiting() ? troublesDuringMigration() : troubles(snapshot());
             return new Health(reasons.isEmpty() ? Health.Status.UP : Health.Status.DEGRADED, reasons);
         } catch (BrokerException e) {
             return new Health(Health.Status.DOWN, List.of(String.valueOf(e.getMessage())));
@@ -75,25 +76,25 @@ public final class Metrics {
 
     /** Returns the milliseconds until the next call. */
     long sampleIfStirred() {
-        if (isSampleDue() && engine.activity().wasBusy()) {
+        if (isSampleDue() && broker.metrics().wasBusy()) {
             snapshot();
         }
         return SampleHistory.INTERVAL.toMillis();
     }
 
     private boolean isSampleDue() {
-        return history.isDue(Instant.ofEpochMilli(engine.clock().millis()));
+        return history.isDue(Instant.ofEpochMilli(broker.node().now()));
     }
 
     /** A restart would only interrupt the recovery that the migration waits for, so this is not DOWN. */
     private List<String> troublesDuringMigration() {
         // There are no figures yet. This read shows whether the database answers.
-        engine.views().branches();
+        broker.views().branches();
         return alerts();
     }
 
     private List<String> alerts() {
-        return engine.alerts().all().stream()
+        return broker.node().alerts().stream()
                 .filter(alert -> alert.kind().holdsMessagesUp())
                 .map(Alert::cause)
                 .toList();
@@ -101,14 +102,14 @@ public final class Metrics {
 
     private List<String> troubles(MetricsSnapshot snapshot) {
         List<String> reasons = new ArrayList<>();
-        if (!engine.catalogs().current().options().enabled()) {
+        if (!broker.node().currentCatalog().options().enabled()) {
             reasons.add("The broker is disabled, so it delivers no messages.");
         }
         reasons.addAll(alerts());
         snapshot.queues().stream()
                 .filter(queue -> !queue.enabled())
                 .forEach(queue -> reasons.add("The queue " + queue.name() + " is disabled."));
-        reasons.addAll(Diagnosis.unreadQueues(engine));
+        reasons.addAll(Diagnosis.unreadQueues(broker));
         if (snapshot.branchesInDoubt() > 0) {
             reasons.add("Branches in doubt keep their conversation groups locked: " + snapshot.branchesInDoubt() + ".");
         }

@@ -1,5 +1,6 @@
 package dev.parley.admin.metrics;
 
+import dev.parley.engine.inspect.MetricsSnapshot;
 import dev.parley.engine.model.Removal;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import io.prometheus.metrics.model.snapshots.CounterSnapshot;

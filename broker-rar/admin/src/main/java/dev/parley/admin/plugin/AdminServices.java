@@ -1,5 +1,7 @@
 package dev.parley.admin.plugin;
 
+import dev.parley.admin.command.ManagedBroker;
+import dev.parley.engine.inspect.BrokerInspector;
 import dev.parley.admin.command.HostedCommands;
 import dev.parley.admin.http.HttpApi;
 import dev.parley.admin.metrics.Metrics;
@@ -22,7 +24,7 @@ public final class AdminServices implements AutoCloseable {
     public static final class Plugin implements BrokerPlugin {
         @Override
         public Runnable attend(Engine engine, Executor threads, Settings settings) {
-            return start(engine, threads, settings)::close;
+            return start(new ManagedBroker(engine), threads, settings)::close;
         }
     }
 
@@ -34,10 +36,10 @@ public final class AdminServices implements AutoCloseable {
     private AdminServices() {}
 
     /** If a part cannot start, those before it are closed. */
-    public static AdminServices start(Engine engine, Executor threads, Settings settings) {
+    public static AdminServices start(ManagedBroker broker, Executor threads, Settings settings) {
         AdminServices services = new AdminServices();
         try {
-            services.startParts(engine, threads, settings);
+            services.startParts(broker, threads, settings);
             return services;
         } catch (RuntimeException | Error e) {
             services.close();
@@ -45,12 +47,13 @@ public final class AdminServices implements AutoCloseable {
         }
     }
 
-    private void startParts(Engine engine, Executor threads, Settings settings) {
-        Metrics metrics = new Metrics(engine);
+    private void startParts(ManagedBroker broker, Executor threads, Settings settings) {
+        BrokerInspector inspector = broker.inspector();
+Metrics metrics = new Metrics(inspector);
         parts.push(metrics.start(threads));
-        HttpApi.start(engine, metrics, settings).ifPresent(parts::push);
+        HttpApi.start(inspector, broker.repairs(), metrics, settings).ifPresent(parts::push);
         if (settings.location() instanceof StoreLocation.Directory store) {
-            SocketServer.start(new SocketFile(store.path()), new HostedCommands(engine, settings))
+            SocketServer.start(new SocketFile(store.path()), new HostedCommands(broker, settings))
                     .ifPresent(parts::push);
         }
     }

@@ -312,7 +312,7 @@ class BackupTest {
                 engine(parley).brokerId(),
                 engine(parley).catalogs().current().definitions(),
                 views.endpoints().stream().toList(),
-                new Metrics(engine(parley)).snapshot().endpoints(),
+                new Metrics(engine(parley).inspector()).snapshot().endpoints(),
                 views.parkedGroups().stream().map(ParkedGroup::id).toList(),
                 messages.toList());
     }

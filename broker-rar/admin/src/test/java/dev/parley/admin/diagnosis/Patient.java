@@ -118,12 +118,12 @@ final class Patient implements AutoCloseable {
 
     /** With the default patience. */
     List<Finding> findings() {
-        return new Diagnosis(broker.engine()).findings();
+        return new Diagnosis(broker.engine().inspector()).findings();
     }
 
     /** With no patience, so that normal work shows too. */
     List<Finding> findings(Kind kind) {
-        return new Diagnosis(broker.engine(), Duration.ZERO, false)
+        return new Diagnosis(broker.engine().inspector(), Duration.ZERO, false)
                 .findings().stream().filter(finding -> finding.kind() == kind).toList();
     }
 

@@ -66,7 +66,7 @@ class RouteFindingsTest extends PatientTest {
     void aPathIsCheckedBeforeAnythingIsSent() throws Exception {
         Patient patient = open(On.SQLITE);
         patient.run("CREATE CONTRACT [It]]s] ([DEFAULT] SENT BY ANY)");
-        Diagnosis diagnosis = new Diagnosis(patient.broker.engine());
+        Diagnosis diagnosis = new Diagnosis(patient.broker.engine().inspector());
 
         assertThat(patient.cli("diagnose", "--from", "Client", "--to", "Server").status())
                 .isZero();
@@ -94,7 +94,7 @@ class RouteFindingsTest extends PatientTest {
         near.mend(near.finding(Kind.WRONG_CASE, "route [Typo]"));
         near.mend(near.finding(Kind.ENDPOINT_DOWN, "STOPPED"));
         near.finding(Kind.PEER_UNAVAILABLE, "127.0.0.1:" + port);
-        assertThat(new Diagnosis(near.broker.engine()).path("Client", "Far", "DEFAULT"))
+        assertThat(new Diagnosis(near.broker.engine().inspector()).path("Client", "Far", "DEFAULT"))
                 .extracting(Finding::severity, Finding::kind)
                 .containsExactly(
                         tuple(Severity.ERROR, Kind.PEER_UNAVAILABLE),
@@ -136,7 +136,7 @@ class RouteFindingsTest extends PatientTest {
                 && near.broker.engine().views().transmissionQueue().stream()
                         .findAny()
                         .isEmpty());
-        assertThat(new Diagnosis(near.broker.engine()).path("Client", "Far", "DEFAULT"))
+        assertThat(new Diagnosis(near.broker.engine().inspector()).path("Client", "Far", "DEFAULT"))
                 .isEmpty();
 
         near.advance(Duration.ofDays(350));

@@ -61,6 +61,6 @@ class UnreadQueuesTest extends PatientTest {
     }
 
     private static List<String> unread(Patient patient) {
-        return Diagnosis.unreadQueues(patient.broker.engine());
+        return Diagnosis.unreadQueues(patient.broker.engine().inspector());
     }
 }

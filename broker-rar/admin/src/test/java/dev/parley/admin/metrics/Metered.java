@@ -1,5 +1,6 @@
 package dev.parley.admin.metrics;
 
+import dev.parley.engine.inspect.MetricsSnapshot;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -127,7 +128,7 @@ abstract class Metered {
     static void assertStates(Broker of, Map<DialogState, Long> expected) {
         await().untilAsserted(() -> {
             Map<DialogState, Long> tallied =
-                    new EnumMap<>(new Metrics(of.engine()).snapshot().endpoints());
+                    new EnumMap<>(new Metrics(of.engine().inspector()).snapshot().endpoints());
             tallied.values().removeIf(count -> count == 0);
             assertThat(tallied)
                     .isEqualTo(expected)
@@ -139,6 +140,6 @@ abstract class Metered {
     private void use(Broker node) {
         broker = node;
         session = node.session(null);
-        metrics = new Metrics(node.engine());
+        metrics = new Metrics(node.engine().inspector());
     }
 }

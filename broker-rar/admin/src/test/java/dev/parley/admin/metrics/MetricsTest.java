@@ -67,7 +67,7 @@ class MetricsTest extends Metered {
         send("Server", "a", "b");
 
         try (AutoCloseable first = metrics.start(threads);
-                AutoCloseable second = new Metrics(broker.engine()).start(threads)) {
+                AutoCloseable second = new Metrics(broker.engine().inspector()).start(threads)) {
             assertThat(server.queryNames(all, null)).containsOnly(name, new ObjectName(name + ",node=2"));
             CompositeData row =
                     ((TabularData) server.getAttribute(name, "Queues")).get(new Object[] {"[dbo].[Orders]"});

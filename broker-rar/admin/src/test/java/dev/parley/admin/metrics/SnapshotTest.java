@@ -17,8 +17,8 @@ import dev.parley.DialogState;
 import dev.parley.admin.DialogQuery;
 import dev.parley.admin.EndpointInfo;
 import dev.parley.admin.MessageInfo;
-import dev.parley.admin.metrics.MetricsSnapshot.Backlog;
-import dev.parley.admin.metrics.MetricsSnapshot.QueueFigures;
+import dev.parley.engine.inspect.MetricsSnapshot.Backlog;
+import dev.parley.engine.inspect.MetricsSnapshot.QueueFigures;
 import dev.parley.engine.store.BranchId;
 import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.config.StoreLocation;
@@ -102,7 +102,7 @@ class SnapshotTest extends Metered {
         next(other.session(null), "Orders");
 
         assertThat(orders()).isEqualTo(figures(1, ZERO, 2, 0, 0));
-        assertThat(new Metrics(other.engine()).snapshot().queue("Orders")).contains(figures(1, ZERO, 2, 1, 0));
+        assertThat(new Metrics(other.engine().inspector()).snapshot().queue("Orders")).contains(figures(1, ZERO, 2, 1, 0));
     }
 
     @Test
@@ -142,7 +142,7 @@ class SnapshotTest extends Metered {
             advance(5);
             assertThat(metrics.snapshot().transmission()).isEqualTo(new Backlog(0, ZERO));
         });
-        assertThat(new Metrics(far.engine())
+        assertThat(new Metrics(far.engine().inspector())
                         .snapshot()
                         .queue("Inbox")
                         .orElseThrow()

@@ -1,5 +1,6 @@
 package dev.parley.engine.remote;
 
+import dev.parley.tsql.session.ScriptBroker;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.joining;
 
@@ -161,7 +162,7 @@ final class LoopbackBroker implements AutoCloseable {
                 print(notice.toString());
             }
         };
-        try (ScriptSession statements = ScriptSession.open(broker.engine(), new ScriptWaits(broker.engine()), output)) {
+        try (ScriptSession statements = ScriptSession.open(ScriptBroker.of(broker.engine()), new ScriptWaits(broker.engine()), output)) {
             new BatchSplitter("query", new ScriptVariables(Map.of())).read(script.lines(), statements::run);
         }
         return lines;

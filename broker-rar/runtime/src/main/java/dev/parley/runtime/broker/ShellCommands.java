@@ -10,10 +10,10 @@ public final class ShellCommands {
 
     private ShellCommands() {}
 
-    /** One of parley-cli's commands, on this store. */
-    public static String of(Store store, String command, String... arguments) {
+    /** One of parley-cli's commands, on the store that the options name. */
+    public static String of(List<String> storeOptions, String command, String... arguments) {
         List<String> words = new ArrayList<>(List.of("java", "-jar", "parley-cli.jar", command));
-        words.addAll(store.commandLineOptions());
+        words.addAll(storeOptions);
         words.addAll(List.of(arguments));
         return words.stream().map(ShellCommands::quote).collect(Collectors.joining(" "));
     }
@@ -23,7 +23,7 @@ public final class ShellCommands {
         // A name may look like a script variable. A variable's value is not searched for more.
         String script = statement.replace("$(", "$(dollar)(");
         return "printf %s " + quote(script) + " | "
-                + (script.equals(statement) ? of(store, "run", "-") : of(store, "run", "--var", "dollar=$", "-"));
+                + (script.equals(statement) ? of(store.commandLineOptions(), "run", "-") : of(store.commandLineOptions(), "run", "--var", "dollar=$", "-"));
     }
 
     private static String quote(String word) {

@@ -1,5 +1,6 @@
 package dev.parley.runtime.script;
 
+import dev.parley.tsql.session.ScriptBroker;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.parley.BrokerException;
@@ -85,11 +86,11 @@ public final class DefinitionScripts {
 
     public void execute(String statements, Caller caller) {
         change(() -> ScriptSession.define(
-                engine, caller, new ScriptWaits(engine), new LoggedOutput(), "statements", statements));
+                ScriptBroker.of(engine), caller, new ScriptWaits(engine), new LoggedOutput(), "statements", statements));
     }
 
     private void apply(List<DefinitionScript> scripts) {
-        change(() -> engine.catalogs().change(current -> Script.apply(scripts, current, DefinitionContext.of(engine))));
+        change(() -> engine.catalogs().change(current -> Script.apply(scripts, current, ScriptBroker.of(engine).newDefinitionContext())));
         for (DefinitionScript script : scripts) {
             script.passedOver().forEach(notice -> LOG.info("{}", notice));
             script.toPort().forEach(notice -> LOG.warn("{}", notice));

@@ -6,7 +6,6 @@ import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.Contract;
 import dev.parley.engine.catalog.object.SentBy;
 import dev.parley.tsql.definition.Definition.Subject;
-import dev.parley.tsql.syntax.ScriptError;
 import dev.parley.tsql.syntax.ScriptPosition;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,5 @@
 package dev.parley.tsql.definition;
 
-import dev.parley.engine.Engine;
 import dev.parley.engine.catalog.edit.Draft;
 import dev.parley.engine.vault.KeyChanges;
 import dev.parley.engine.vault.Vault;
@@ -20,9 +19,7 @@ public final class DefinitionContext {
         this.vault = vault;
     }
 
-    public static DefinitionContext of(Engine engine) {
-        return new DefinitionContext(engine.clock().millis(), engine.vault());
-    }
+
 
     /** In epoch milliseconds. */
     public long now() {

@@ -7,7 +7,6 @@ import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.EventNotification;
 import dev.parley.engine.catalog.object.Securable;
 import dev.parley.engine.catalog.object.SentBy;
-import dev.parley.tsql.syntax.ScriptError;
 import dev.parley.tsql.syntax.ScriptPosition;
 import dev.parley.tsql.syntax.Token;
 import dev.parley.tsql.syntax.Tokens;

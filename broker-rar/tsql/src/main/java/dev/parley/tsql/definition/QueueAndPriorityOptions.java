@@ -2,7 +2,6 @@ package dev.parley.tsql.definition;
 
 import dev.parley.engine.catalog.name.ExecuteAs;
 import dev.parley.engine.catalog.name.DefinitionLimits;
-import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.PoisonHandling;
 import dev.parley.engine.catalog.object.Priority;
 import dev.parley.tsql.syntax.Tokens;

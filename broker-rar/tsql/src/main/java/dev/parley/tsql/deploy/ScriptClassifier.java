@@ -8,7 +8,6 @@ import dev.parley.tsql.definition.SchemaCollectionDefinition;
 import dev.parley.tsql.definition.ServiceDefinition;
 import dev.parley.tsql.definition.TextDigest;
 import dev.parley.tsql.syntax.Notice;
-import dev.parley.tsql.syntax.ScriptError;
 import dev.parley.tsql.syntax.ScriptPosition;
 import dev.parley.tsql.syntax.ScriptSize;
 import dev.parley.tsql.syntax.TokenizedBatch;

@@ -1,7 +1,6 @@
 package dev.parley.tsql.expression;
 
 import dev.parley.tsql.syntax.SqlErrorNumber;
-import dev.parley.tsql.syntax.ScriptError;
 import dev.parley.tsql.syntax.Token;
 import dev.parley.tsql.value.Value;
 import java.util.List;

@@ -4,7 +4,6 @@ import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.BrokerException;
 import dev.parley.tsql.expression.Scope;
 import dev.parley.tsql.expression.Table;
-import dev.parley.tsql.syntax.ScriptError;
 import dev.parley.tsql.syntax.Tokens;
 import dev.parley.tsql.value.SqlType;
 import dev.parley.tsql.value.TypeConversions;

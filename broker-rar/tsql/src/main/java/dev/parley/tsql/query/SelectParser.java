@@ -7,7 +7,6 @@ import dev.parley.tsql.expression.Expression;
 import dev.parley.tsql.expression.Scope;
 import dev.parley.tsql.expression.Table;
 import dev.parley.tsql.expression.Variable;
-import dev.parley.tsql.syntax.ScriptError;
 import dev.parley.tsql.syntax.ScriptPosition;
 import dev.parley.tsql.syntax.Token;
 import dev.parley.tsql.syntax.Tokens;

@@ -9,7 +9,6 @@ import dev.parley.tsql.expression.TableVariable;
 import dev.parley.tsql.expression.Variable;
 import dev.parley.tsql.query.SelectParser;
 import dev.parley.tsql.query.SqlQuery;
-import dev.parley.tsql.syntax.ScriptError;
 import dev.parley.tsql.syntax.Token;
 import dev.parley.tsql.syntax.Tokens;
 import dev.parley.tsql.value.SqlType;

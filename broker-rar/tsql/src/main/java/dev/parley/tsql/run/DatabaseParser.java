@@ -4,7 +4,6 @@ import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.engine.catalog.edit.Draft;
 import dev.parley.tsql.definition.DatabaseSwitch;
 import dev.parley.tsql.deploy.ScriptClassifier;
-import dev.parley.tsql.syntax.ScriptError;
 import dev.parley.tsql.syntax.ScriptPosition;
 import dev.parley.tsql.syntax.Token;
 import dev.parley.tsql.syntax.Tokens;
@@ -119,7 +118,7 @@ final class DatabaseParser {
                                 origin, session -> session.transactions().define(Draft::failAllDialogs)));
             case "NEW_BROKER" ->
                 new Enabling(origin, new ActionStatement(origin, session -> {
-                    UUID instance = session.engine().ids().get();
+                    UUID instance = session.broker().ids().get();
                     session.transactions().define(draft -> draft.newBroker(instance));
                 }));
             default -> other(origin, option);

@@ -26,7 +26,7 @@ record DefinitionStatement(
     @Override
     public Flow run(ScriptSession session) {
         changes.forEach(change -> session.databases().check(change, database));
-        DefinitionContext context = DefinitionContext.of(session.engine());
+        DefinitionContext context = session.broker().newDefinitionContext();
         session.perform(
                 origin.at(),
                 () -> session.transactions()

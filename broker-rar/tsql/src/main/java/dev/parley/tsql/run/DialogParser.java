@@ -6,7 +6,6 @@ import dev.parley.BrokerException;
 import dev.parley.engine.catalog.object.Contract;
 import dev.parley.engine.request.NewDialog;
 import dev.parley.tsql.expression.Variable;
-import dev.parley.tsql.syntax.ScriptError;
 import dev.parley.tsql.syntax.ScriptPosition;
 import dev.parley.tsql.syntax.Tokens;
 import dev.parley.tsql.value.Value;

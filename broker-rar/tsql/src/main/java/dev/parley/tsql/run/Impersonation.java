@@ -2,7 +2,6 @@ package dev.parley.tsql.run;
 
 import dev.parley.engine.error.ErrorNumber;
 import dev.parley.tsql.deploy.ScriptClassifier;
-import dev.parley.tsql.session.SessionUsers;
 import dev.parley.tsql.syntax.Tokens;
 import org.jspecify.annotations.Nullable;
 

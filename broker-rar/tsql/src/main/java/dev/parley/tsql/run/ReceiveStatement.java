@@ -48,7 +48,7 @@ record ReceiveStatement(
             });
         }
         Selection selection = selection(session, !patience.isZero());
-        Table nothing = rows(session, QueueRows.none(session.engine().catalogs().current()));
+        Table nothing = rows(session, QueueRows.none(session.broker().catalogs().current()));
         boolean received = session.waiting()
                 .until(
                         queue,
@@ -63,7 +63,7 @@ record ReceiveStatement(
                                                 QueueRows.received(
                                                         messages,
                                                         statements,
-                                                        session.engine()
+                                                        session.broker()
                                                                 .catalogs()
                                                                 .current())));
                             }

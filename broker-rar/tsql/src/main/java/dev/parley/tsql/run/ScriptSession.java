@@ -1,9 +1,9 @@
 package dev.parley.tsql.run;
 
+import dev.parley.tsql.session.ScriptBroker;
 import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.BrokerException;
 import dev.parley.admin.MessageInfo;
-import dev.parley.engine.Engine;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.poison.RollbackCause;
 import dev.parley.engine.security.Caller;
@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
 /** Runs batches one after another, as one connection to SQL Server would. For one thread. */
 public final class ScriptSession implements SessionEnvironment, AutoCloseable {
 
-    private final Engine engine;
+    private final ScriptBroker broker;
     private final SessionWaiter waiting;
     private final SessionOutput output;
     private final SessionUsers users;
@@ -56,25 +56,25 @@ public final class ScriptSession implements SessionEnvironment, AutoCloseable {
     private @Nullable ScriptError raised;
 
     private ScriptSession(
-            Engine engine, Caller caller, SessionWaiter waiting, SessionOutput output, boolean definitionsOnly) {
-        this.engine = engine;
+            ScriptBroker broker, Caller caller, SessionWaiter waiting, SessionOutput output, boolean definitionsOnly) {
+        this.broker = broker;
         this.waiting = waiting;
         this.output = output;
-        users = new SessionUsers(engine, caller);
-        transactions = new ScriptTransaction(engine, users, definitionsOnly);
+        users = new SessionUsers(broker.catalogs(), caller);
+        transactions = new ScriptTransaction(broker, users, definitionsOnly);
     }
 
     /** First does what has fallen due, such as the timers of a broker that was closed. */
-    public static ScriptSession open(Engine engine, SessionWaiter waiting, SessionOutput output) {
-        ScriptSession session = new ScriptSession(engine, Caller.OWNER, waiting, output, false);
+    public static ScriptSession open(ScriptBroker broker, SessionWaiter waiting, SessionOutput output) {
+        ScriptSession session = new ScriptSession(broker, Caller.OWNER, waiting, output, false);
         session.transactions.settle();
         return session;
     }
 
     /** Runs definitions and the guards around them, all or none. */
     public static void define(
-            Engine engine, Caller caller, SessionWaiter waiting, SessionOutput output, String name, String text) {
-        ScriptSession session = new ScriptSession(engine, caller, waiting, output, true);
+            ScriptBroker broker, Caller caller, SessionWaiter waiting, SessionOutput output, String name, String text) {
+        ScriptSession session = new ScriptSession(broker, caller, waiting, output, true);
         new BatchSplitter(name, new ScriptVariables(Map.of())).read(text, session::run);
         session.transactions.publish();
     }
@@ -145,7 +145,7 @@ public final class ScriptSession implements SessionEnvironment, AutoCloseable {
 
     @Override
     public Instant now() {
-        return Instant.ofEpochMilli(engine.clock().millis());
+        return Instant.ofEpochMilli(broker.clock().millis());
     }
 
     @Override
@@ -155,7 +155,7 @@ public final class ScriptSession implements SessionEnvironment, AutoCloseable {
 
     @Override
     public Optional<String> transmissionStatus(UUID handle) {
-        return engine.views().transmissionQueue().onDialog(handle).withoutBodies().page(1).rows().stream()
+        return broker.views().transmissionQueue().onDialog(handle).withoutBodies().page(1).rows().stream()
                 .filter(message -> users.current().isOwner()
                         || catalog()
                                 .services()
@@ -244,8 +244,8 @@ public final class ScriptSession implements SessionEnvironment, AutoCloseable {
         return Scope.of(this);
     }
 
-    Engine engine() {
-        return engine;
+    ScriptBroker broker() {
+        return broker;
     }
 
     SessionDatabases databases() {
@@ -273,6 +273,6 @@ public final class ScriptSession implements SessionEnvironment, AutoCloseable {
     }
 
     private TableResolver tables(Optional<OwnChanges> own) {
-        return new TableResolver(engine, users.guard(), catalog(), database, own);
+        return new TableResolver(broker.catalogs(), broker.views(), users.guard(), catalog(), database, own);
     }
 }

@@ -69,7 +69,7 @@ final class SecurityParser {
             return new Administered(
                     origin,
                     new ActionStatement(
-                            origin, session -> session.engine().vault().close()));
+                            origin, session -> session.broker().vault().close()));
         }
         SecurityStatement read;
         try {
@@ -134,7 +134,7 @@ final class SecurityParser {
         }
         if (read instanceof SecurityStatement.Edit edit) {
             return new ActionStatement(origin, session -> {
-                DefinitionContext context = DefinitionContext.of(session.engine());
+                DefinitionContext context = session.broker().newDefinitionContext();
                 session.transactions().define(draft -> edit.effect().accept(draft, context));
             });
         }
@@ -144,7 +144,7 @@ final class SecurityParser {
                     session -> use.effect()
                             .accept(
                                     new Draft(session.catalog().definitions()),
-                                    DefinitionContext.of(session.engine())));
+                                    session.broker().newDefinitionContext()));
         }
         return NoticeStatement.skipped(origin, "it is about nothing that the broker has.");
     }

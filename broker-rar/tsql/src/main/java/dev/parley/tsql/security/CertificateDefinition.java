@@ -11,7 +11,6 @@ import dev.parley.tsql.definition.Definition.Subject;
 import dev.parley.tsql.definition.DefinitionContext;
 import dev.parley.tsql.keys.Credential;
 import dev.parley.tsql.keys.SelfSignedCertificate;
-import dev.parley.tsql.syntax.ScriptError;
 import dev.parley.tsql.syntax.ScriptPosition;
 import java.security.cert.X509Certificate;
 import java.time.Instant;

@@ -15,7 +15,6 @@ import dev.parley.tsql.definition.OwnerDefinition;
 import dev.parley.tsql.definition.TextDigest;
 import dev.parley.tsql.keys.EncryptedKeys;
 import dev.parley.tsql.keys.SelfSignedCertificate;
-import dev.parley.tsql.syntax.ScriptError;
 import dev.parley.tsql.syntax.Token;
 import dev.parley.tsql.syntax.Tokens;
 import dev.parley.tsql.value.Dates;

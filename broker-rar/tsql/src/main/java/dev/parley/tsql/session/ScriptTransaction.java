@@ -3,7 +3,6 @@ package dev.parley.tsql.session;
 import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.BrokerException;
 import dev.parley.admin.BrokerRepairs;
-import dev.parley.engine.Engine;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.edit.Draft;
 import dev.parley.engine.poison.RollbackCause;
@@ -12,7 +11,6 @@ import dev.parley.engine.transaction.Savepoints;
 import dev.parley.engine.transaction.Statements;
 import dev.parley.engine.transaction.Transaction;
 import dev.parley.engine.view.OwnChanges;
-import dev.parley.tsql.syntax.ScriptError;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -28,7 +26,7 @@ public final class ScriptTransaction {
 
     private record Savepoint(String name, Savepoints.Mark mark, int staged) {}
 
-    private final Engine engine;
+    private final ScriptBroker broker;
     private final SessionUsers users;
     private final boolean definitionsOnly;
     private final List<Consumer<Draft>> staged = new ArrayList<>();
@@ -45,9 +43,9 @@ public final class ScriptTransaction {
      *
      * @param definitionsOnly whether everything is staged until {@link #publish}, and nothing else may be done
      */
-    public ScriptTransaction(Engine engine, SessionUsers users, boolean definitionsOnly) {
+    public ScriptTransaction(ScriptBroker broker, SessionUsers users, boolean definitionsOnly) {
         this.users = users;
-        this.engine = engine;
+        this.broker = broker;
         this.definitionsOnly = definitionsOnly;
     }
 
@@ -65,7 +63,7 @@ public final class ScriptTransaction {
     }
 
     public Catalog catalog() {
-        return stagedCatalog != null ? stagedCatalog : engine.catalogs().latest();
+        return stagedCatalog != null ? stagedCatalog : broker.catalogs().latest();
     }
 
     public Optional<OwnChanges> ownChanges() {
@@ -75,7 +73,7 @@ public final class ScriptTransaction {
     public void begin(String given) {
         requireScript("BEGIN TRANSACTION");
         if (open == null) {
-            open = engine.transactions().begin();
+            open = broker.transactions().begin();
             name = given;
         }
         depth++;
@@ -143,7 +141,7 @@ public final class ScriptTransaction {
     public void define(Consumer<Draft> wanted) {
         Consumer<Draft> change = DdlAuthorizer.limited(users.current(), wanted);
         if (open == null && !definitionsOnly) {
-            engine.catalogs().edit(change);
+            broker.catalogs().edit(change);
             settle();
             return;
         }
@@ -156,14 +154,14 @@ public final class ScriptTransaction {
     /** Stores the staged definitions, on top of whatever others have changed meanwhile. */
     public void publish() {
         if (!staged.isEmpty()) {
-            engine.catalogs().edit(draft -> staged.forEach(change -> change.accept(draft)));
+            broker.catalogs().edit(draft -> staged.forEach(change -> change.accept(draft)));
         }
     }
 
     public <T> T converse(Function<Statements, T> work) {
         requireScript("A conversation statement");
         if (open == null) {
-            T result = engine.transactions().runAlone(Statements.as(users.current(), work));
+            T result = broker.transactions().runAlone(Statements.as(users.current(), work));
             settle();
             return result;
         }
@@ -206,7 +204,7 @@ public final class ScriptTransaction {
                     "A repair commits on its own, so it cannot run inside a transaction. Commit or roll back first.");
         }
         users.guard().administers("repair");
-        act.accept(engine.repairs());
+        act.accept(broker.repairs());
         settle();
     }
 
@@ -226,7 +224,7 @@ public final class ScriptTransaction {
     }
 
     public void settle() {
-        engine.sweeper().finish();
+        broker.sweeper().finish();
     }
 
     private void stage(Consumer<Draft> change) {

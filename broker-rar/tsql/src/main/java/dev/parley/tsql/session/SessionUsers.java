@@ -1,8 +1,8 @@
 package dev.parley.tsql.session;
 
+import dev.parley.engine.node.Catalogs;
 import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.BrokerException;
-import dev.parley.engine.Engine;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.security.Authorizer;
 import dev.parley.engine.security.Caller;
@@ -15,11 +15,11 @@ public final class SessionUsers {
 
     private record Turn(Caller caller, boolean forGood) {}
 
-    private final Engine engine;
+    private final Catalogs catalogs;
     private final Deque<Turn> turns = new ArrayDeque<>();
 
-    public SessionUsers(Engine engine, Caller first) {
-        this.engine = engine;
+    public SessionUsers(Catalogs catalogs, Caller first) {
+        this.catalogs = catalogs;
         turns.push(new Turn(first, false));
     }
 
@@ -28,13 +28,13 @@ public final class SessionUsers {
     }
 
     public Authorizer guard() {
-        return Authorizer.of(engine.catalogs(), current());
+        return Authorizer.of(catalogs, current());
     }
 
     public void become(String name, Catalog catalog, boolean forGood) {
         Caller user = Callers.named(catalog, name);
         guard().impersonates(user);
-        Authorizer.of(engine.catalogs(), user).connects();
+        Authorizer.of(catalogs, user).connects();
         turns.push(new Turn(user, forGood));
     }
 

@@ -6,7 +6,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.parley.BrokerException;
 import dev.parley.engine.xml.BodyEncoding;
-import dev.parley.tsql.syntax.ScriptError;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;

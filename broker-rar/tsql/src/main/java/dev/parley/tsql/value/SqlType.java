@@ -1,7 +1,6 @@
 package dev.parley.tsql.value;
 
 import dev.parley.tsql.syntax.SqlErrorNumber;
-import dev.parley.tsql.syntax.ScriptError;
 import dev.parley.tsql.syntax.ScriptPosition;
 import dev.parley.tsql.syntax.Token;
 import dev.parley.tsql.syntax.Tokens;

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.parley.BrokerException;
 import dev.parley.engine.xml.Parsers;
-import dev.parley.tsql.syntax.ScriptError;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Iterator;

@@ -1,8 +1,9 @@
 package dev.parley.tsql.views;
 
+import dev.parley.engine.node.Catalogs;
+import dev.parley.admin.BrokerViews;
 import dev.parley.engine.error.ErrorNumber;
 import dev.parley.BrokerException;
-import dev.parley.engine.Engine;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.Queue;
@@ -17,7 +18,8 @@ import java.util.Optional;
 public final class TableResolver {
 
 
-    private final Engine engine;
+    private final Catalogs catalogs;
+private final BrokerViews views;
     private final Authorizer guard;
     private final Catalog catalog;
     private final String database;
@@ -28,8 +30,9 @@ public final class TableResolver {
      *
      * @param own what the open transaction has done to dialogs
      */
-    public TableResolver(Engine engine, Authorizer guard, Catalog catalog, String database, Optional<OwnChanges> own) {
-        this.engine = engine;
+    public TableResolver(Catalogs catalogs, BrokerViews views, Authorizer guard, Catalog catalog, String database, Optional<OwnChanges> own) {
+        this.catalogs = catalogs;
+this.views = views;
         this.guard = guard;
         this.catalog = catalog;
         this.database = database;
@@ -43,12 +46,12 @@ public final class TableResolver {
 
     public Table find(List<String> parts) {
         QualifiedName name = qualified(parts);
-        DialogViews dialogs = new DialogViews(engine.views(), catalog, own);
+        DialogViews dialogs = new DialogViews(views, catalog, own);
         Optional<Queue> queue = catalog.queues().find(name);
         if (queue.isPresent()) {
             guard.reads(queue.get());
             // A queue that the open transaction has created is not in the store yet.
-            return engine.catalogs().current().queues().has(queue.get().id())
+            return catalogs.current().queues().has(queue.get().id())
                     ? dialogs.queue(name)
                     : QueueRows.none(catalog);
         }
@@ -56,12 +59,12 @@ public final class TableResolver {
                 .toLowerCase(Locale.ROOT)
                 .replaceFirst("^(dbo|sys)\\.sys(?=objects|databases)", "sys.sys");
         return Optional.ofNullable(dialogs.find(view))
-                .or(() -> Optional.ofNullable(new OperatorViews(engine.views(), catalog).find(view)))
-                .or(() -> Optional.ofNullable(new NetworkViews(engine.views()).find(view)))
+                .or(() -> Optional.ofNullable(new OperatorViews(views, catalog).find(view)))
+                .or(() -> Optional.ofNullable(new NetworkViews(views).find(view)))
                 .or(() -> Optional.ofNullable(new CatalogViews(catalog).find(view)))
                 .or(() -> Optional.ofNullable(new SecurityViews(catalog).find(view)))
                 .or(() -> Optional.ofNullable(
-                        new DatabaseViews(catalog, database, engine.catalogs().instance(catalog)).find(view)))
+                        new DatabaseViews(catalog, database, catalogs.instance(catalog)).find(view)))
                 .map(all -> new RowVisibility(guard, catalog).limit(view, all))
                 .orElseThrow(() -> new BrokerException(
                         ErrorNumber.NO_SUCH_QUEUE,

@@ -1,4 +1,4 @@
-package dev.parley.admin.metrics;
+package dev.parley.engine.inspect;
 
 import dev.parley.DialogState;
 import dev.parley.engine.catalog.name.QualifiedName;

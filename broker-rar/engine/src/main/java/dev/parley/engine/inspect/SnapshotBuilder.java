@@ -1,9 +1,7 @@
-package dev.parley.admin.metrics;
+package dev.parley.engine.inspect;
 
 import dev.parley.DialogState;
 import dev.parley.MessageKind;
-import dev.parley.admin.diagnosis.Diagnosis;
-import dev.parley.engine.Engine;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.object.CatalogObject;
 import dev.parley.engine.catalog.object.Mailbox;
@@ -37,12 +35,14 @@ final class SnapshotBuilder {
     }
 
     private final Catalog catalog;
+private final Map<Removal, Long> removals;
     private final Map<Integer, Sums> queues = new HashMap<>();
     private final Sums transmission = new Sums();
     private final Map<DialogState, Long> endpoints = new EnumMap<>(DialogState.class);
 
-    private SnapshotBuilder(StoreStatistics statistics, Catalog catalog) {
-        this.catalog = catalog;
+    SnapshotBuilder(StoreStatistics statistics, Catalog catalog) {
+this.catalog = catalog;
+removals = removals(statistics);
         for (DialogState state : DialogState.values()) {
             endpoints.put(state, 0L);
         }
@@ -56,22 +56,15 @@ final class SnapshotBuilder {
         endpoints.replaceAll((state, count) -> Math.max(0, count));
     }
 
-    static MetricsSnapshot of(Engine engine) {
-        engine.lifecycle().requireOpen();
-        StoreStatistics statistics = engine.store().views().statistics();
-        // Read after the tallies, it has every service that they name.
-        SnapshotBuilder reading =
-                new SnapshotBuilder(statistics, engine.catalogs().latest());
-        Activity activity = engine.activity();
-        long now = engine.clock().millis();
+MetricsSnapshot build(Activity activity, long now, int branchesInDoubt) {
         return new MetricsSnapshot(
                 Instant.ofEpochMilli(now),
-                reading.queueFigures(activity, now),
-                new MetricsSnapshot.Backlog(reading.transmission.depth, reading.transmission.ageAt(now)),
-                Collections.unmodifiableMap(reading.endpoints),
-                removals(statistics),
+                queueFigures(activity, now),
+                new MetricsSnapshot.Backlog(transmission.depth, transmission.ageAt(now)),
+                Collections.unmodifiableMap(endpoints),
+                removals,
                 activity.lockWaits(),
-                branchesInDoubt(engine));
+                branchesInDoubt);
     }
 
     private static Map<Removal, Long> removals(StoreStatistics statistics) {
@@ -82,11 +75,7 @@ final class SnapshotBuilder {
         return Collections.unmodifiableMap(counts);
     }
 
-    private static int branchesInDoubt(Engine engine) {
-        return (int) engine.store().openWork().prepared().stream()
-                .filter(branch -> branch.isInDoubt(Diagnosis.PATIENCE))
-                .count();
-    }
+
 
     private void add(StoreStatistics.Endpoints tally) {
         // A stand-in shows only once the side that it serves has gone.

@@ -1,0 +1,41 @@
+package dev.parley.admin.command;
+
+import dev.parley.engine.Engine;
+import dev.parley.tsql.session.SessionOutput;
+import dev.parley.admin.BrokerRepairs;
+import dev.parley.engine.inspect.BrokerInspector;
+import dev.parley.tsql.run.ScriptSession;
+import dev.parley.runtime.script.ScriptWaits;
+import java.util.function.BiFunction;
+import dev.parley.engine.catalog.Definitions;
+import java.nio.file.Path;
+import dev.parley.tsql.definition.DefinitionContext;
+import dev.parley.tsql.session.ScriptBroker;
+/** What commands can do with an open broker. No other command class sees the engine. Thread-safe. */
+public final class ManagedBroker {
+    private final Engine engine;
+
+    public ManagedBroker(Engine engine) {
+        this.engine = engine;
+    }
+
+    public BrokerInspector inspector() { return engine.inspector(); }
+
+    public BrokerRepairs repairs() { return engine.repairs(); }
+
+    ScriptSession openSession(SessionOutput output) {
+        return ScriptSession.open(ScriptBroker.of(engine), new ScriptWaits(engine), output);
+    }
+
+    /** Stores what {@code edit} makes of the definitions. It is called again if another change gets in first. */
+    void changeDefinitions(BiFunction<Definitions, DefinitionContext, Definitions> edit) {
+        ScriptBroker broker = ScriptBroker.of(engine);
+        broker.catalogs().change(current -> edit.apply(current, broker.newDefinitionContext()));
+    }
+
+    /** Does the background work that is due, since no server may be running that would do it. */
+    void finishDueWork() { engine.sweeper().finish(); }
+
+    /** Writes a snapshot of the store to a new file, while transactions go on. */
+    void backUp(Path file) { engine.store().backUp(file); }
+}
