@@ -14,7 +14,7 @@ import dev.parley.jms.provider.ListenerOptions;
 import dev.parley.jms.provider.ListenerSource;
 import dev.parley.jms.routing.JmsBroker;
 import dev.parley.jms.support.JmsOptions;
-import dev.parley.postgres.connection.Login;
+import dev.parley.engine.provider.DatabaseLogin;
 import dev.parley.postgres.connection.OwnConnections;
 import dev.parley.postgres.PostgresStore;
 import dev.parley.postgres.script.Schema;
@@ -100,7 +100,7 @@ final class TestCluster implements AutoCloseable {
         private volatile boolean connected = true;
 
         private Node(Duration skew, boolean command) {
-            Login login = new Login(server.url(), PostgresServer.USER, null);
+            DatabaseLogin login = new DatabaseLogin(server.url(), PostgresServer.USER, null);
             store = PostgresStore.opener(new OwnConnections(login, 8), schema, null, threads)
                     .get();
             InstantSource clock = () -> Instant.now().plus(ahead).plus(skew);

@@ -16,7 +16,7 @@ import dev.parley.engine.store.SweepTask;
 import dev.parley.postgres.cluster.AnnouncementListener;
 import dev.parley.postgres.cluster.Announcer;
 import dev.parley.postgres.cluster.Membership;
-import dev.parley.postgres.cluster.NodeIdentity;
+import dev.parley.engine.provider.NodeIdentity;
 import dev.parley.postgres.cluster.NotificationChannel;
 import dev.parley.postgres.connection.ApplicationTransaction;
 import dev.parley.postgres.connection.Connections;

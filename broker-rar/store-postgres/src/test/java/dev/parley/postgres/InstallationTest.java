@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.parley.BrokerException;
-import dev.parley.postgres.connection.Login;
+import dev.parley.engine.provider.DatabaseLogin;
 import dev.parley.postgres.script.Schema;
 import dev.parley.testing.PostgresServer;
 import java.util.Collections;
@@ -37,7 +37,7 @@ class InstallationTest {
 
     @Test
     void nodesThatStartTogetherMakeOneBrokerWithNoSuperuserRights() throws Exception {
-        Login login = newUser();
+        DatabaseLogin login = newUser();
         server.execute("GRANT CREATE ON DATABASE postgres TO " + login.user());
         Callable<UUID> node = () -> brokerId(login);
 
@@ -51,7 +51,7 @@ class InstallationTest {
 
     @Test
     void aUserWhoMayNotCreateTheSchemaIsToldOfTheDdlWhichThenServes() {
-        Login login = newUser();
+        DatabaseLogin login = newUser();
         assertRefused(() -> brokerId(login), "permission denied", "have a DBA run Parley's DDL");
 
         server.execute("CREATE SCHEMA %s AUTHORIZATION %s; SET ROLE %2$s; %s"
@@ -72,7 +72,7 @@ class InstallationTest {
 
     @Test
     void commitsThatAreNotSyncedAreRefused() {
-        Login login = newUser();
+        DatabaseLogin login = newUser();
         server.execute("GRANT CREATE ON DATABASE postgres TO %s; ALTER ROLE %1$s SET synchronous_commit = off"
                 .formatted(login.user()));
 
@@ -98,7 +98,7 @@ class InstallationTest {
                 "jdbc:postgres:x;password=hunter2"
             })
     void aRefusalKeepsThePasswordToItself(String url) {
-        Login login = new Login(url.formatted(server.url("nowhere")), "nobody", "hunter2");
+        DatabaseLogin login = new DatabaseLogin(url.formatted(server.url("nowhere")), "nobody", "hunter2");
 
         assertThatThrownBy(() -> brokerId(login))
                 .hasFieldOrPropertyWithValue("errorNumber", BrokerException.CONFIGURATION)
@@ -122,12 +122,12 @@ class InstallationTest {
                 .hasMessageContainingAll(words);
     }
 
-    private Login newUser() {
+    private DatabaseLogin newUser() {
         server.execute("CREATE ROLE " + schema.name() + " LOGIN");
-        return new Login(server.url(), schema.name(), null);
+        return new DatabaseLogin(server.url(), schema.name(), null);
     }
 
-    private UUID brokerId(Login login) {
+    private UUID brokerId(DatabaseLogin login) {
         try (PostgresStore store = Stores.open(login, schema, null, threads)) {
             return store.brokerId();
         }

@@ -18,7 +18,7 @@ import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.Claim;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreTransaction;
-import dev.parley.postgres.cluster.NodeIdentity;
+import dev.parley.engine.provider.NodeIdentity;
 import dev.parley.postgres.script.Schema;
 import dev.parley.testing.PostgresServer;
 import dev.parley.testing.store.StoreFixture;

@@ -2,10 +2,10 @@ package dev.parley.postgres;
 
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreTransaction;
-import dev.parley.postgres.cluster.NodeIdentity;
+import dev.parley.engine.provider.NodeIdentity;
 import dev.parley.postgres.connection.ApplicationTransaction;
 import dev.parley.postgres.connection.Connections;
-import dev.parley.postgres.connection.Login;
+import dev.parley.engine.provider.DatabaseLogin;
 import dev.parley.postgres.connection.OwnConnections;
 import dev.parley.postgres.script.Schema;
 import dev.parley.testing.PostgresServer;
@@ -26,10 +26,10 @@ final class Stores {
     }
 
     static PostgresStore own(PostgresServer server, Schema schema, NodeIdentity node, Executor threads) {
-        return open(new Login(server.url(), PostgresServer.USER, null), schema, node, threads);
+        return open(new DatabaseLogin(server.url(), PostgresServer.USER, null), schema, node, threads);
     }
 
-    static PostgresStore open(Login login, Schema schema, NodeIdentity node, Executor threads) {
+    static PostgresStore open(DatabaseLogin login, Schema schema, NodeIdentity node, Executor threads) {
         Connections connections = new OwnConnections(login, 20);
         try {
             return PostgresStore.opener(connections, schema, node, threads).get();

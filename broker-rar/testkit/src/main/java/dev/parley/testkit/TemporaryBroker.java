@@ -13,7 +13,7 @@ import dev.parley.engine.vault.KeyFile;
 import dev.parley.runtime.activation.ActivationOptions;
 import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.config.Settings;
-import dev.parley.runtime.config.StoreLocation;
+import dev.parley.engine.provider.StoreLocation;
 import dev.parley.runtime.session.GroupDelivery;
 import dev.parley.sqlite.SqliteStore;
 import dev.parley.transport.NettyNetwork;

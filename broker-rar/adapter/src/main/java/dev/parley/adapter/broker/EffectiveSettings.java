@@ -2,7 +2,7 @@ package dev.parley.adapter.broker;
 
 import dev.parley.engine.node.Limits;
 import dev.parley.runtime.config.Settings;
-import dev.parley.runtime.config.StoreLocation;
+import dev.parley.engine.provider.StoreLocation;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package dev.parley.adapter.wildfly;
 
 import dev.parley.BrokerException;
-import dev.parley.postgres.cluster.NodeIdentity;
+import dev.parley.engine.provider.NodeIdentity;
 import dev.parley.runtime.broker.Host;
 import dev.parley.runtime.shared.ContainerServices;
 import jakarta.transaction.InvalidTransactionException;

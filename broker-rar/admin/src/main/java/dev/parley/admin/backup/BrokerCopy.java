@@ -6,7 +6,7 @@ import dev.parley.engine.store.Budget;
 import dev.parley.postgres.connection.Connections;
 import dev.parley.postgres.connection.OwnConnections;
 import dev.parley.postgres.PostgresStore;
-import dev.parley.runtime.config.StoreLocation;
+import dev.parley.engine.provider.StoreLocation;
 import dev.parley.sqlite.SqliteStore;
 import java.nio.file.Path;
 import java.util.UUID;

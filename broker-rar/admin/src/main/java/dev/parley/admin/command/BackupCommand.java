@@ -2,7 +2,7 @@ package dev.parley.admin.command;
 
 import dev.parley.BrokerException;
 import dev.parley.admin.terminal.Terminal;
-import dev.parley.runtime.config.StoreLocation;
+import dev.parley.engine.provider.StoreLocation;
 import dev.parley.sqlite.SqliteStore;
 import java.nio.file.Path;
 import java.util.UUID;

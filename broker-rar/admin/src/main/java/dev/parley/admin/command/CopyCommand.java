@@ -3,7 +3,7 @@ package dev.parley.admin.command;
 import dev.parley.BrokerException;
 import dev.parley.admin.backup.BrokerCopy;
 import dev.parley.admin.terminal.Terminal;
-import dev.parley.runtime.config.StoreLocation;
+import dev.parley.engine.provider.StoreLocation;
 import java.nio.file.Path;
 import java.util.UUID;
 import picocli.CommandLine.Command;

@@ -6,7 +6,7 @@ import dev.parley.engine.upgrade.MigrationPlan;
 import dev.parley.engine.upgrade.StoreMigration;
 import dev.parley.postgres.connection.OwnConnections;
 import dev.parley.postgres.PostgresMigration;
-import dev.parley.runtime.config.StoreLocation;
+import dev.parley.engine.provider.StoreLocation;
 import dev.parley.sqlite.SqliteMigration;
 import dev.parley.sqlite.SqliteStore;
 import picocli.CommandLine.ArgGroup;

@@ -3,7 +3,7 @@ package dev.parley.admin.command;
 import dev.parley.BrokerException;
 import dev.parley.admin.terminal.Terminal;
 import dev.parley.engine.admission.Admission;
-import dev.parley.runtime.config.StoreLocation;
+import dev.parley.engine.provider.StoreLocation;
 import dev.parley.sqlite.Backups;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;

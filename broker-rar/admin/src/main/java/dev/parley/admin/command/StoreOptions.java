@@ -11,7 +11,7 @@ import dev.parley.runtime.broker.Brokers;
 import dev.parley.runtime.broker.Host;
 import dev.parley.runtime.broker.RetryingStart;
 import dev.parley.runtime.config.Settings;
-import dev.parley.runtime.config.StoreLocation;
+import dev.parley.engine.provider.StoreLocation;
 import dev.parley.sqlite.SqliteStore;
 import java.io.PrintWriter;
 import java.time.Duration;

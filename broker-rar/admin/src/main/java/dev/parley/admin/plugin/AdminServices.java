@@ -10,7 +10,7 @@ import dev.parley.admin.socket.SocketServer;
 import dev.parley.engine.Engine;
 import dev.parley.runtime.broker.BrokerPlugin;
 import dev.parley.runtime.config.Settings;
-import dev.parley.runtime.config.StoreLocation;
+import dev.parley.engine.provider.StoreLocation;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.Executor;

@@ -17,10 +17,10 @@ import dev.parley.admin.metrics.Metrics;
 import dev.parley.engine.Engine;
 import dev.parley.engine.store.BranchId;
 import dev.parley.engine.store.Store;
-import dev.parley.postgres.connection.Login;
+import dev.parley.engine.provider.DatabaseLogin;
 import dev.parley.postgres.script.Schema;
 import dev.parley.runtime.Parley;
-import dev.parley.runtime.config.StoreLocation;
+import dev.parley.engine.provider.StoreLocation;
 import dev.parley.sqlite.Backups;
 import dev.parley.testing.PostgresServer;
 import dev.parley.testing.store.StoreSamples;
@@ -347,7 +347,7 @@ class BackupTest {
 
     private static StoreLocation.Url postgres(String schema) {
         return new StoreLocation.Url(
-                new Login(PostgresServer.common().url(), PostgresServer.USER, null), new Schema(schema), 4);
+                new DatabaseLogin(PostgresServer.common().url(), PostgresServer.USER, null), new Schema(schema), 4);
     }
 
     private Parley open(String name) {

@@ -21,7 +21,7 @@ import dev.parley.engine.inspect.MetricsSnapshot.Backlog;
 import dev.parley.engine.inspect.MetricsSnapshot.QueueFigures;
 import dev.parley.engine.store.BranchId;
 import dev.parley.runtime.broker.Broker;
-import dev.parley.runtime.config.StoreLocation;
+import dev.parley.engine.provider.StoreLocation;
 import dev.parley.runtime.session.ConnectionSession;
 import dev.parley.runtime.xa.BrokerConnection;
 import java.io.IOException;

@@ -12,7 +12,7 @@ import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.broker.Brokers;
 import dev.parley.runtime.broker.RetryingStart;
 import dev.parley.runtime.config.Settings;
-import dev.parley.runtime.config.StoreLocation;
+import dev.parley.engine.provider.StoreLocation;
 import dev.parley.testing.PostgresServer;
 import dev.parley.testing.fixture.PostgresDump;
 import dev.parley.testing.fixture.StoredFormat;

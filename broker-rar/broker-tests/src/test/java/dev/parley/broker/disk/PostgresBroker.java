@@ -1,8 +1,8 @@
 package dev.parley.broker.disk;
 
-import dev.parley.postgres.connection.Login;
+import dev.parley.engine.provider.DatabaseLogin;
 import dev.parley.postgres.script.Schema;
-import dev.parley.runtime.config.StoreLocation;
+import dev.parley.engine.provider.StoreLocation;
 import dev.parley.testing.PostgresServer;
 import dev.parley.testing.broker.Narayana;
 import dev.parley.testing.fixture.NetworkedBroker;
@@ -36,7 +36,7 @@ final class PostgresBroker implements AutoCloseable {
         pool = Narayana.pool(server.url(), Narayana.Enlisting.PLAIN);
         party = mode == Mode.OWN
                 ? new NetworkedBroker(
-                        new StoreLocation.Url(new Login(server.url(), PostgresServer.USER, null), schema, 8),
+                        new StoreLocation.Url(new DatabaseLogin(server.url(), PostgresServer.USER, null), schema, 8),
                         scratch,
                         Duration.ZERO)
                 : new NetworkedBroker(

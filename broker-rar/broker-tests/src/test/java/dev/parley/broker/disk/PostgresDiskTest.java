@@ -14,7 +14,7 @@ import dev.parley.broker.disk.FailingDisk.Fault;
 import dev.parley.broker.disk.PostgresBroker.Mode;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.postgres.script.Schema;
-import dev.parley.runtime.config.StoreLocation;
+import dev.parley.engine.provider.StoreLocation;
 import dev.parley.testing.PostgresServer;
 import dev.parley.testing.fixture.NetworkedBroker;
 import io.agroal.api.AgroalDataSource;

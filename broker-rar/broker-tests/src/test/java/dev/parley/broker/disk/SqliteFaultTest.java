@@ -12,7 +12,7 @@ import dev.parley.admin.ConnectionInfo;
 import dev.parley.admin.EndpointInfo;
 import dev.parley.admin.MessageInfo;
 import dev.parley.broker.disk.FailingDisk.Fault;
-import dev.parley.runtime.config.StoreLocation;
+import dev.parley.engine.provider.StoreLocation;
 import dev.parley.testing.fixture.NetworkedBroker;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package dev.parley.broker.upgrade;
 
-import dev.parley.runtime.config.StoreLocation;
+import dev.parley.engine.provider.StoreLocation;
 import dev.parley.testing.fixture.NetworkedBroker;
 import dev.parley.testing.fixture.StoredFormat;
 import java.io.IOException;

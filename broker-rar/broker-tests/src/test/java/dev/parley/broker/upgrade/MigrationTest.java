@@ -14,12 +14,12 @@ import dev.parley.broker.disk.Strace;
 import dev.parley.engine.store.Alert;
 import dev.parley.engine.store.StoreUnreachableException;
 import dev.parley.engine.upgrade.StoreMigration;
-import dev.parley.postgres.connection.Login;
+import dev.parley.engine.provider.DatabaseLogin;
 import dev.parley.postgres.connection.OwnConnections;
 import dev.parley.postgres.PostgresMigration;
 import dev.parley.postgres.script.Schema;
 import dev.parley.runtime.activation.ActivationOptions;
-import dev.parley.runtime.config.StoreLocation;
+import dev.parley.engine.provider.StoreLocation;
 import dev.parley.sqlite.Backups;
 import dev.parley.sqlite.SqliteMigration;
 import dev.parley.testing.ChildJvm;
@@ -75,7 +75,7 @@ class MigrationTest {
     public static void main(String[] arguments) {
         String place = arguments[arguments.length - 1];
         StoreLocation store = place.startsWith("jdbc:")
-                ? new StoreLocation.Url(new Login(place, PostgresServer.USER, null), Schema.DEFAULT, 1)
+                ? new StoreLocation.Url(new DatabaseLogin(place, PostgresServer.USER, null), Schema.DEFAULT, 1)
                 : new StoreLocation.Directory(Path.of(place));
         migration(store).run(line -> {
             if (line.startsWith("Converted 3,")) {
@@ -357,7 +357,7 @@ class MigrationTest {
     void aUserWhoMayNotAlterTablesWaitsForTheDbasSqlAndThenConvertsTheRows() throws Exception {
         StoreLocation.Url owner = postgresWithNoBranch();
         String user = PostgresServer.newSchemaName();
-        StoreLocation store = new StoreLocation.Url(new Login(owner.login().url(), user, null), Schema.DEFAULT, 8);
+        StoreLocation store = new StoreLocation.Url(new DatabaseLogin(owner.login().url(), user, null), Schema.DEFAULT, 8);
         try (PostgresDump dba = new PostgresDump(owner)) {
             dba.execute("""
                     CREATE ROLE %s LOGIN;
@@ -387,7 +387,7 @@ class MigrationTest {
         StoreLocation.Url owner = postgresWithNoBranch();
         open(owner).close();
         String user = PostgresServer.newSchemaName();
-        StoreLocation store = new StoreLocation.Url(new Login(owner.login().url(), user, null), Schema.DEFAULT, 8);
+        StoreLocation store = new StoreLocation.Url(new DatabaseLogin(owner.login().url(), user, null), Schema.DEFAULT, 8);
         try (PostgresDump dba = new PostgresDump(owner)) {
             dba.execute("CREATE ROLE %s LOGIN; GRANT USAGE ON SCHEMA parley TO %1$s".formatted(user));
             assertThatThrownBy(() -> open(store))

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.admin.MessageInfo;
 import dev.parley.broker.disk.Shop;
-import dev.parley.runtime.config.StoreLocation;
+import dev.parley.engine.provider.StoreLocation;
 import dev.parley.testing.fixture.NetworkedBroker;
 import dev.parley.testing.fixture.PostgresDump;
 import dev.parley.testing.fixture.StoredFormat;

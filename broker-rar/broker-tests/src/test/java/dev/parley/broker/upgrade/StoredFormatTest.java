@@ -22,7 +22,7 @@ import dev.parley.engine.catalog.object.Mailbox;
 import dev.parley.engine.model.Handles;
 import dev.parley.engine.security.Credentials;
 import dev.parley.engine.store.BranchId;
-import dev.parley.runtime.config.StoreLocation;
+import dev.parley.engine.provider.StoreLocation;
 import dev.parley.testing.fixture.NetworkedBroker;
 import dev.parley.testing.fixture.StoredFormat;
 import java.nio.charset.Charset;

@@ -13,7 +13,7 @@ import static org.awaitility.Awaitility.await;
 import dev.parley.BrokerException;
 import dev.parley.Dialog;
 import dev.parley.ReceivedMessage;
-import dev.parley.postgres.cluster.NodeIdentity;
+import dev.parley.engine.provider.NodeIdentity;
 import dev.parley.runtime.broker.Broker;
 import dev.parley.testing.PostgresServer;
 import dev.parley.testing.broker.BrokerTest;

@@ -4,7 +4,7 @@ import dev.parley.postgres.connection.Connections;
 import dev.parley.postgres.connection.OwnConnections;
 import dev.parley.postgres.PostgresStore;
 import dev.parley.runtime.config.Settings;
-import dev.parley.runtime.config.StoreLocation;
+import dev.parley.engine.provider.StoreLocation;
 import dev.parley.runtime.shared.DatasourceConnections;
 import dev.parley.sqlite.SqliteStore;
 import java.nio.file.Path;

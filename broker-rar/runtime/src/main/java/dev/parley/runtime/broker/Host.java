@@ -2,7 +2,7 @@ package dev.parley.runtime.broker;
 
 import dev.parley.BrokerException;
 import dev.parley.engine.link.Network;
-import dev.parley.postgres.cluster.NodeIdentity;
+import dev.parley.engine.provider.NodeIdentity;
 import dev.parley.runtime.shared.ContainerServices;
 import dev.parley.transport.NettyNetwork;
 import java.time.InstantSource;

@@ -1,11 +1,12 @@
 package dev.parley.runtime.config;
 
+import dev.parley.engine.provider.StoreLocation;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.parley.engine.node.Limits;
 import dev.parley.engine.node.TransportSettings;
 import dev.parley.engine.vault.KeyFile;
-import dev.parley.postgres.connection.Login;
+import dev.parley.engine.provider.DatabaseLogin;
 import dev.parley.postgres.script.Schema;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
@@ -115,7 +116,7 @@ public record Settings(StoreLocation location, Limits limits, KeyFile keyFile, S
         }
         // Whatever looks like a URL is not a directory, however it is misspelt.
         if (store != null && store.matches("(?is)(jdbc:|[a-z]{2,}://).*")) {
-            Login login = new Login(
+            DatabaseLogin login = new DatabaseLogin(
                     store,
                     values.text("user").orElse(null),
                     settings.secret("password").orElse(null));

@@ -1,5 +1,6 @@
 package dev.parley.postgres.cluster;
 
+import dev.parley.engine.provider.NodeIdentity;
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.BrokerException;

@@ -1,5 +1,6 @@
 package dev.parley.postgres.connection;
 
+import dev.parley.engine.provider.DatabaseLogin;
 import static java.util.Objects.requireNonNull;
 
 import java.io.PrintWriter;
@@ -30,10 +31,10 @@ final class DriverSource implements DataSource {
         }
     }
 
-    private final Login login;
+    private final DatabaseLogin login;
     private final Properties properties = new Properties();
 
-    DriverSource(Login login) {
+    DriverSource(DatabaseLogin login) {
         this.login = login;
         Optional.ofNullable(login.user()).ifPresent(user -> properties.setProperty("user", user));
         Optional.ofNullable(login.password()).ifPresent(password -> properties.setProperty("password", password));

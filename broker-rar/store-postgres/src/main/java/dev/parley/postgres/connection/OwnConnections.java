@@ -1,5 +1,6 @@
 package dev.parley.postgres.connection;
 
+import dev.parley.engine.provider.DatabaseLogin;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.pool.HikariPool;
@@ -18,7 +19,7 @@ public final class OwnConnections implements Connections {
     private static final int TASK_CONNECTIONS = 5;
     private static final long CONNECTION_WAIT_MILLIS = 10_000;
 
-    private final Login login;
+    private final DatabaseLogin login;
     private final int maxConnections;
     private final boolean twoPhases;
     private final ReceiverQuota receivers;
@@ -27,12 +28,12 @@ public final class OwnConnections implements Connections {
     private boolean closed;
 
     /** Connects when it is first asked to. */
-    public OwnConnections(Login login, int maxConnections) {
+    public OwnConnections(DatabaseLogin login, int maxConnections) {
         this(login, maxConnections, true);
     }
 
     /** Without {@code twoPhases}, the database need not allow prepared transactions. */
-    public OwnConnections(Login login, int maxConnections, boolean twoPhases) {
+    public OwnConnections(DatabaseLogin login, int maxConnections, boolean twoPhases) {
         // Checked here, because the driver would log a malformed URL whole.
         if (!login.url().matches("(?s)jdbc:postgresql:(//[^/?@]*/)?[^/?@]*(\\?.*)?")) {
             throw new BrokerException(

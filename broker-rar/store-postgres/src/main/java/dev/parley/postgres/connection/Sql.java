@@ -1,5 +1,6 @@
 package dev.parley.postgres.connection;
 
+import dev.parley.engine.provider.DatabaseLogin;
 import dev.parley.postgres.script.Schema;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -91,9 +92,9 @@ public final class Sql {
     }
 
     /** How the connection was made, also if it comes from a datasource. */
-    public Login login() throws SQLException {
+    public DatabaseLogin login() throws SQLException {
         DatabaseMetaData about = connection.getMetaData();
-        return new Login(about.getURL(), about.getUserName(), null);
+        return new DatabaseLogin(about.getURL(), about.getUserName(), null);
     }
 
     public Connection connection() {

@@ -10,7 +10,7 @@ import com.arjuna.ats.jta.common.jtaPropertyManager;
 import com.arjuna.common.internal.util.propertyservice.BeanPopulator;
 import dev.parley.Delivery;
 import dev.parley.DialogListener;
-import dev.parley.postgres.cluster.NodeIdentity;
+import dev.parley.engine.provider.NodeIdentity;
 import dev.parley.runtime.activation.ListenerEndpoint;
 import dev.parley.runtime.broker.Host;
 import dev.parley.runtime.shared.ContainerServices;

@@ -1,4 +1,4 @@
-package dev.parley.postgres.cluster;
+package dev.parley.engine.provider;
 
 /**
  * Who a node that prepares transactions is.

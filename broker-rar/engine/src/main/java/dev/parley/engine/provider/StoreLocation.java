@@ -1,6 +1,5 @@
-package dev.parley.runtime.config;
+package dev.parley.engine.provider;
 
-import dev.parley.postgres.connection.Login;
 import dev.parley.postgres.script.Schema;
 import java.nio.file.Path;
 
@@ -23,7 +22,7 @@ public sealed interface StoreLocation {
     }
 
     /** PostgreSQL, over Parley's own connections. */
-    record Url(Login login, Schema schema, int maxConnections) implements StoreLocation {
+    record Url(DatabaseLogin login, Schema schema, int maxConnections) implements StoreLocation {
         @Override
         public String identity() {
             return login + " " + schema.name();

@@ -1,4 +1,4 @@
-package dev.parley.postgres.connection;
+package dev.parley.engine.provider;
 
 import dev.parley.postgres.script.Schema;
 import java.util.ArrayList;
@@ -9,7 +9,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** How to reach a database. Its text form holds no secret. */
-public record Login(
+public record DatabaseLogin(
         String url, @Nullable String user, @Nullable String password) {
 
     /** The driver's options that say how to connect, and cannot be secret. */
