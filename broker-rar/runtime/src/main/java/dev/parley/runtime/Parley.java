@@ -8,8 +8,8 @@ import dev.parley.XABrokerSession;
 import dev.parley.admin.BrokerRepairs;
 import dev.parley.admin.BrokerViews;
 import dev.parley.engine.error.ArgumentChecks;
+import dev.parley.engine.provider.StoreProviders;
 import dev.parley.engine.security.Credentials;
-import dev.parley.postgres.script.Schema;
 import dev.parley.runtime.activation.ActivationOptions;
 import dev.parley.runtime.activation.PlainListener;
 import dev.parley.runtime.broker.Broker;
@@ -77,7 +77,7 @@ public final class Parley implements BrokerConnectionFactory, AutoCloseable {
      * user may not.
      */
     public static String postgresDdl(String schema) {
-        return new Schema(schema).ddl();
+        return StoreProviders.database().ddl(schema);
     }
 
     /** Opens a session whose statements commit on their own, or in its local transactions. */

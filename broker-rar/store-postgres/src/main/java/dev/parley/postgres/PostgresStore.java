@@ -2,6 +2,7 @@ package dev.parley.postgres;
 
 import dev.parley.BrokerException;
 import dev.parley.engine.model.Delivered;
+import dev.parley.engine.provider.NodeIdentity;
 import dev.parley.engine.store.Alert;
 import dev.parley.engine.store.BranchId;
 import dev.parley.engine.store.FailureCount;
@@ -16,7 +17,6 @@ import dev.parley.engine.store.SweepTask;
 import dev.parley.postgres.cluster.AnnouncementListener;
 import dev.parley.postgres.cluster.Announcer;
 import dev.parley.postgres.cluster.Membership;
-import dev.parley.engine.provider.NodeIdentity;
 import dev.parley.postgres.cluster.NotificationChannel;
 import dev.parley.postgres.connection.ApplicationTransaction;
 import dev.parley.postgres.connection.Connections;
@@ -75,7 +75,7 @@ public final class PostgresStore implements Store {
 
         brokerId = new Installer(sql, database.schema(), description())
                 .install(database.connections() instanceof OwnConnections own && own.needsTwoPhases());
-        commandLineOptions = sql.login().commandLineOptions(database.schema());
+        commandLineOptions = sql.login().commandLineOptions(database.schema().name());
         database.safety().inspect(sql);
         firstTransaction =
                 sql.first(row -> row.getLong(1), "SELECT txid_current()").orElseThrow();

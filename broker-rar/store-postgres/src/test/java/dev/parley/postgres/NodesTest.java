@@ -14,11 +14,11 @@ import static org.awaitility.Awaitility.await;
 
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Rank;
+import dev.parley.engine.provider.NodeIdentity;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.Claim;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreTransaction;
-import dev.parley.engine.provider.NodeIdentity;
 import dev.parley.postgres.script.Schema;
 import dev.parley.testing.PostgresServer;
 import dev.parley.testing.store.StoreFixture;

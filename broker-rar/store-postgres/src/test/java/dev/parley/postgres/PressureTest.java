@@ -13,11 +13,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.parley.MessageKind;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Message;
+import dev.parley.engine.provider.DatabaseLogin;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreBusyException;
 import dev.parley.engine.store.StoreTransaction;
 import dev.parley.postgres.connection.Connections;
-import dev.parley.engine.provider.DatabaseLogin;
 import dev.parley.postgres.connection.OwnConnections;
 import dev.parley.postgres.connection.Sql;
 import dev.parley.postgres.script.Schema;
@@ -47,7 +47,8 @@ class PressureTest extends StoreFixture {
 
     @Test
     void aFullPoolNamesItsSettingAndIsNoOutage() {
-        Connections one = new OwnConnections(new DatabaseLogin(PostgresServer.common().url(), PostgresServer.USER, null), 1);
+        Connections one =
+                new OwnConnections(new DatabaseLogin(PostgresServer.common().url(), PostgresServer.USER, null), 1);
         try (Store small = PostgresStore.opener(one, schema, null, threads).get()) {
             StoreTransaction first = small.begin();
             first.claim(anyGroup());
@@ -64,7 +65,8 @@ class PressureTest extends StoreFixture {
     @Test
     void moreReceiversThanConnectionsCanEachHaveASecondOne() throws Exception {
         int receivers = 6;
-        Connections four = new OwnConnections(new DatabaseLogin(PostgresServer.common().url(), PostgresServer.USER, null), 4);
+        Connections four =
+                new OwnConnections(new DatabaseLogin(PostgresServer.common().url(), PostgresServer.USER, null), 4);
         try (Store small = PostgresStore.opener(four, schema, null, threads).get()) {
             CountDownLatch crowded = new CountDownLatch(4);
             Callable<Void> forwarder = () -> {

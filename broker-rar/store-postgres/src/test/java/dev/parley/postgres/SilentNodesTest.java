@@ -10,14 +10,14 @@ import static org.awaitility.Awaitility.await;
 
 import dev.parley.BrokerException;
 import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.provider.DatabaseLogin;
+import dev.parley.engine.provider.NodeIdentity;
 import dev.parley.engine.store.DialogLock;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreTransaction;
-import dev.parley.engine.provider.NodeIdentity;
 import dev.parley.postgres.cluster.SilentNodes;
 import dev.parley.postgres.connection.Database;
 import dev.parley.postgres.connection.Faults;
-import dev.parley.engine.provider.DatabaseLogin;
 import dev.parley.postgres.connection.OwnConnections;
 import dev.parley.postgres.script.Schema;
 import dev.parley.testing.FreezableJvm;
@@ -41,7 +41,9 @@ class SilentNodesTest extends StoreFixture {
     private final PostgresServer server = PostgresServer.common();
     private final Schema schema = new Schema(PostgresServer.newSchemaName());
     private final Database database = new Database(
-            new OwnConnections(new DatabaseLogin(server.url(), PostgresServer.USER, null), 1), schema, new Faults("the store"));
+            new OwnConnections(new DatabaseLogin(server.url(), PostgresServer.USER, null), 1),
+            schema,
+            new Faults("the store"));
 
     /** Prepares the removal of one dialog, and holds another until it is thawed. */
     public static final class Holder {

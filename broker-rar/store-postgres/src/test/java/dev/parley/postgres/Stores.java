@@ -1,11 +1,11 @@
 package dev.parley.postgres;
 
+import dev.parley.engine.provider.DatabaseLogin;
+import dev.parley.engine.provider.NodeIdentity;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreTransaction;
-import dev.parley.engine.provider.NodeIdentity;
 import dev.parley.postgres.connection.ApplicationTransaction;
 import dev.parley.postgres.connection.Connections;
-import dev.parley.engine.provider.DatabaseLogin;
 import dev.parley.postgres.connection.OwnConnections;
 import dev.parley.postgres.script.Schema;
 import dev.parley.testing.PostgresServer;

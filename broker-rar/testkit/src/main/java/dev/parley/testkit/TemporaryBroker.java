@@ -5,6 +5,8 @@ import dev.parley.DialogListener;
 import dev.parley.engine.message.Received;
 import dev.parley.engine.node.Limits;
 import dev.parley.engine.poison.RollbackCause;
+import dev.parley.engine.provider.StoreLocation;
+import dev.parley.engine.provider.StoreProviders;
 import dev.parley.engine.request.ReceiveSource;
 import dev.parley.engine.security.Caller;
 import dev.parley.engine.security.Credentials;
@@ -13,9 +15,7 @@ import dev.parley.engine.vault.KeyFile;
 import dev.parley.runtime.activation.ActivationOptions;
 import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.config.Settings;
-import dev.parley.engine.provider.StoreLocation;
 import dev.parley.runtime.session.GroupDelivery;
-import dev.parley.sqlite.SqliteStore;
 import dev.parley.transport.NettyNetwork;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -47,7 +47,7 @@ final class TemporaryBroker implements AutoCloseable {
         directory = Files.createTempDirectory("parley-test");
         // The background task never runs: the sweeps that it would make are made on the test's thread.
         broker = Broker.open(
-                SqliteStore.open(directory),
+                StoreProviders.embedded().open(directory),
                 new Broker.Surroundings(
                         Limits.DEFAULT,
                         new KeyFile(directory.resolve("parley.key")),

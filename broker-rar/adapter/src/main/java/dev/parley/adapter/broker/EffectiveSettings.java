@@ -1,8 +1,8 @@
 package dev.parley.adapter.broker;
 
 import dev.parley.engine.node.Limits;
-import dev.parley.runtime.config.Settings;
 import dev.parley.engine.provider.StoreLocation;
+import dev.parley.runtime.config.Settings;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

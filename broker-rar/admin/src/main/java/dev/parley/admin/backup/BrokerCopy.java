@@ -2,11 +2,12 @@ package dev.parley.admin.backup;
 
 import dev.parley.BrokerException;
 import dev.parley.engine.model.Note;
+import dev.parley.engine.provider.StoreLocation;
 import dev.parley.engine.store.Budget;
+import dev.parley.postgres.PostgresStore;
 import dev.parley.postgres.connection.Connections;
 import dev.parley.postgres.connection.OwnConnections;
-import dev.parley.postgres.PostgresStore;
-import dev.parley.engine.provider.StoreLocation;
+import dev.parley.postgres.script.Schema;
 import dev.parley.sqlite.SqliteStore;
 import java.nio.file.Path;
 import java.util.UUID;
@@ -35,7 +36,7 @@ public final class BrokerCopy {
             }
             // No engine runs on either store, so nothing changes meanwhile and no thread is needed.
             Connections connections = new OwnConnections(to.login(), 1, false);
-            try (PostgresStore target = PostgresStore.opener(connections, to.schema(), null, Runnable::run)
+            try (PostgresStore target = PostgresStore.opener(connections, new Schema(to.schema()), null, Runnable::run)
                     .get()) {
                 target.adopt(source, progress, () -> source.movedTo(target.description()));
             } finally {

@@ -42,7 +42,6 @@ final class CopyCommand implements Runnable, NeedsOwnProcess {
                     "A broker is copied to PostgreSQL. Give a jdbc:postgresql URL as --store, or use backup and restore.");
         }
         UUID broker = BrokerCopy.move(from, url, terminal.err()::println);
-        terminal.println("Broker %s is now at %s, in schema %s."
-                .formatted(broker, url.login(), url.schema().name()));
+        terminal.println("Broker %s is now at %s, in schema %s.".formatted(broker, url.login(), url.schema()));
     }
 }

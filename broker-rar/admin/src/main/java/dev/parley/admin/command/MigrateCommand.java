@@ -2,11 +2,12 @@ package dev.parley.admin.command;
 
 import dev.parley.BrokerException;
 import dev.parley.admin.terminal.Terminal;
+import dev.parley.engine.provider.StoreLocation;
 import dev.parley.engine.upgrade.MigrationPlan;
 import dev.parley.engine.upgrade.StoreMigration;
-import dev.parley.postgres.connection.OwnConnections;
 import dev.parley.postgres.PostgresMigration;
-import dev.parley.engine.provider.StoreLocation;
+import dev.parley.postgres.connection.OwnConnections;
+import dev.parley.postgres.script.Schema;
 import dev.parley.sqlite.SqliteMigration;
 import dev.parley.sqlite.SqliteStore;
 import picocli.CommandLine.ArgGroup;
@@ -76,7 +77,7 @@ final class MigrateCommand implements Runnable, NeedsOwnProcess {
 
     private static StoreMigration migration(StoreLocation location) {
         if (location instanceof StoreLocation.Url url) {
-            return new PostgresMigration(new OwnConnections(url.login(), 1, false), url.schema());
+            return new PostgresMigration(new OwnConnections(url.login(), 1, false), new Schema(url.schema()));
         }
         if (location instanceof StoreLocation.Directory directory && SqliteStore.isIn(directory.path())) {
             return new SqliteMigration(directory.path());

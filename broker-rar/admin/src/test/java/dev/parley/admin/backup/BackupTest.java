@@ -15,12 +15,12 @@ import dev.parley.admin.BrokerViews;
 import dev.parley.admin.ParkedGroup;
 import dev.parley.admin.metrics.Metrics;
 import dev.parley.engine.Engine;
+import dev.parley.engine.provider.DatabaseLogin;
+import dev.parley.engine.provider.StoreLocation;
 import dev.parley.engine.store.BranchId;
 import dev.parley.engine.store.Store;
-import dev.parley.engine.provider.DatabaseLogin;
 import dev.parley.postgres.script.Schema;
 import dev.parley.runtime.Parley;
-import dev.parley.engine.provider.StoreLocation;
 import dev.parley.sqlite.Backups;
 import dev.parley.testing.PostgresServer;
 import dev.parley.testing.store.StoreSamples;
@@ -276,7 +276,7 @@ class BackupTest {
                 .hasMessage("interrupted");
 
         try (Parley parley = open("live");
-                Parley empty = openPostgres(free.schema().name())) {
+                Parley empty = openPostgres(free.schema())) {
             assertThat(empty.views().catalog().services())
                     .noneMatch(service -> service.name().equals("Server"));
             XABrokerSession session = parley.createXASession();
@@ -347,7 +347,7 @@ class BackupTest {
 
     private static StoreLocation.Url postgres(String schema) {
         return new StoreLocation.Url(
-                new DatabaseLogin(PostgresServer.common().url(), PostgresServer.USER, null), new Schema(schema), 4);
+                new DatabaseLogin(PostgresServer.common().url(), PostgresServer.USER, null), schema, 4);
     }
 
     private Parley open(String name) {

@@ -13,12 +13,11 @@ import dev.parley.admin.BrokerViews;
 import dev.parley.admin.EndpointInfo;
 import dev.parley.engine.node.Limits;
 import dev.parley.engine.provider.DatabaseLogin;
-import dev.parley.postgres.script.Schema;
+import dev.parley.engine.provider.StoreLocation;
 import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.broker.Brokers;
 import dev.parley.runtime.broker.RetryingStart;
 import dev.parley.runtime.config.Settings;
-import dev.parley.engine.provider.StoreLocation;
 import dev.parley.testing.PostgresServer;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -64,7 +63,7 @@ abstract class Metered {
         location = postgres
                 ? new StoreLocation.Url(
                         new DatabaseLogin(PostgresServer.common().url(), PostgresServer.USER, null),
-                        new Schema(PostgresServer.newSchemaName()),
+                        PostgresServer.newSchemaName(),
                         8)
                 : new StoreLocation.Directory(directory.resolve("store"));
         use(anotherNode());

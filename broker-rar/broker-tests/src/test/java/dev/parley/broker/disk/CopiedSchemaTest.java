@@ -7,12 +7,12 @@ import static org.awaitility.Awaitility.await;
 import dev.parley.BrokerException;
 import dev.parley.OutgoingMessage;
 import dev.parley.engine.model.ConversationEndpoint;
-import dev.parley.engine.request.PlainSend;
 import dev.parley.engine.provider.DatabaseLogin;
 import dev.parley.engine.provider.NodeIdentity;
+import dev.parley.engine.provider.StoreLocation;
+import dev.parley.engine.request.PlainSend;
 import dev.parley.postgres.script.Schema;
 import dev.parley.runtime.broker.Host;
-import dev.parley.engine.provider.StoreLocation;
 import dev.parley.testing.PostgresServer;
 import dev.parley.testing.fixture.NetworkedBroker;
 import dev.parley.testing.fixture.PostgresDump;
@@ -229,6 +229,6 @@ class CopiedSchemaTest {
     }
 
     private static StoreLocation at(PostgresServer server, String database, String schema) {
-        return new StoreLocation.Url(new DatabaseLogin(server.url(database), PostgresServer.USER, null), new Schema(schema), 8);
+        return new StoreLocation.Url(new DatabaseLogin(server.url(database), PostgresServer.USER, null), schema, 8);
     }
 }

@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.parley.BrokerException;
 import dev.parley.broker.upgrade.FixtureContents;
+import dev.parley.engine.provider.StoreLocation;
 import dev.parley.engine.store.StoredCatalog;
 import dev.parley.runtime.Parley;
-import dev.parley.engine.provider.StoreLocation;
 import dev.parley.sqlite.Backups;
 import dev.parley.sqlite.SqliteStore;
 import dev.parley.testing.fixture.NetworkedBroker;

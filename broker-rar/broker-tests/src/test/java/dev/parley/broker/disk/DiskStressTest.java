@@ -7,8 +7,8 @@ import static org.awaitility.Awaitility.await;
 
 import dev.parley.admin.MessageInfo;
 import dev.parley.broker.disk.FailingDisk.Fault;
-import dev.parley.engine.store.BranchId;
 import dev.parley.engine.provider.StoreLocation;
+import dev.parley.engine.store.BranchId;
 import dev.parley.sqlite.SqliteStore;
 import dev.parley.testing.fixture.NetworkedBroker;
 import java.io.IOException;

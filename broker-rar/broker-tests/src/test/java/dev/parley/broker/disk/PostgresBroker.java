@@ -1,8 +1,8 @@
 package dev.parley.broker.disk;
 
 import dev.parley.engine.provider.DatabaseLogin;
-import dev.parley.postgres.script.Schema;
 import dev.parley.engine.provider.StoreLocation;
+import dev.parley.postgres.script.Schema;
 import dev.parley.testing.PostgresServer;
 import dev.parley.testing.broker.Narayana;
 import dev.parley.testing.fixture.NetworkedBroker;
@@ -36,11 +36,12 @@ final class PostgresBroker implements AutoCloseable {
         pool = Narayana.pool(server.url(), Narayana.Enlisting.PLAIN);
         party = mode == Mode.OWN
                 ? new NetworkedBroker(
-                        new StoreLocation.Url(new DatabaseLogin(server.url(), PostgresServer.USER, null), schema, 8),
+                        new StoreLocation.Url(
+                                new DatabaseLogin(server.url(), PostgresServer.USER, null), schema.name(), 8),
                         scratch,
                         Duration.ZERO)
                 : new NetworkedBroker(
-                        new StoreLocation.Datasource("java:/Test", schema),
+                        new StoreLocation.Datasource("java:/Test", schema.name()),
                         scratch,
                         Duration.ZERO,
                         threads -> Narayana.host(threads, pool, null));

@@ -4,8 +4,8 @@ import static dev.parley.broker.disk.Shop.branch;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.broker.disk.Strace.Call;
-import dev.parley.runtime.Parley;
 import dev.parley.engine.provider.StoreLocation;
+import dev.parley.runtime.Parley;
 import dev.parley.sqlite.SqliteStore;
 import dev.parley.testing.fixture.NetworkedBroker;
 import java.nio.file.Path;

@@ -11,15 +11,15 @@ import dev.parley.admin.MessageInfo;
 import dev.parley.broker.disk.FailingDisk;
 import dev.parley.broker.disk.Shop;
 import dev.parley.broker.disk.Strace;
+import dev.parley.engine.provider.DatabaseLogin;
+import dev.parley.engine.provider.StoreLocation;
 import dev.parley.engine.store.Alert;
 import dev.parley.engine.store.StoreUnreachableException;
 import dev.parley.engine.upgrade.StoreMigration;
-import dev.parley.engine.provider.DatabaseLogin;
-import dev.parley.postgres.connection.OwnConnections;
 import dev.parley.postgres.PostgresMigration;
+import dev.parley.postgres.connection.OwnConnections;
 import dev.parley.postgres.script.Schema;
 import dev.parley.runtime.activation.ActivationOptions;
-import dev.parley.engine.provider.StoreLocation;
 import dev.parley.sqlite.Backups;
 import dev.parley.sqlite.SqliteMigration;
 import dev.parley.testing.ChildJvm;
@@ -75,7 +75,8 @@ class MigrationTest {
     public static void main(String[] arguments) {
         String place = arguments[arguments.length - 1];
         StoreLocation store = place.startsWith("jdbc:")
-                ? new StoreLocation.Url(new DatabaseLogin(place, PostgresServer.USER, null), Schema.DEFAULT, 1)
+                ? new StoreLocation.Url(
+                        new DatabaseLogin(place, PostgresServer.USER, null), StoreLocation.DEFAULT_SCHEMA, 1)
                 : new StoreLocation.Directory(Path.of(place));
         migration(store).run(line -> {
             if (line.startsWith("Converted 3,")) {
@@ -189,7 +190,7 @@ class MigrationTest {
             String count = "SELECT count(*) FROM parley.message";
             List<String> before = sql.column(count);
 
-            try (NetworkedBroker copy = open(new StoreLocation.Url(original.login(), new Schema("copy"), 8))) {
+            try (NetworkedBroker copy = open(new StoreLocation.Url(original.login(), "copy", 8))) {
                 assertThat(copy.views().catalog().isBrokerEnabled()).isFalse();
                 copy.run("ALTER DATABASE CURRENT SET ENABLE_BROKER");
                 assertThat(copy.next("ServerQueue", copy.target(copy.initiator("talking")))
@@ -301,7 +302,7 @@ class MigrationTest {
         try (PostgresDump sql = new PostgresDump(store);
                 AgroalDataSource pool = Narayana.pool(store.login().url(), Narayana.Enlisting.PLAIN);
                 NetworkedBroker shop = new NetworkedBroker(
-                        new StoreLocation.Datasource("java:/Test", Schema.DEFAULT),
+                        new StoreLocation.Datasource("java:/Test", StoreLocation.DEFAULT_SCHEMA),
                         scratch,
                         Duration.ofHours(1),
                         threads -> Narayana.host(threads, pool, null))) {
@@ -357,7 +358,8 @@ class MigrationTest {
     void aUserWhoMayNotAlterTablesWaitsForTheDbasSqlAndThenConvertsTheRows() throws Exception {
         StoreLocation.Url owner = postgresWithNoBranch();
         String user = PostgresServer.newSchemaName();
-        StoreLocation store = new StoreLocation.Url(new DatabaseLogin(owner.login().url(), user, null), Schema.DEFAULT, 8);
+        StoreLocation store = new StoreLocation.Url(
+                new DatabaseLogin(owner.login().url(), user, null), StoreLocation.DEFAULT_SCHEMA, 8);
         try (PostgresDump dba = new PostgresDump(owner)) {
             dba.execute("""
                     CREATE ROLE %s LOGIN;
@@ -387,7 +389,8 @@ class MigrationTest {
         StoreLocation.Url owner = postgresWithNoBranch();
         open(owner).close();
         String user = PostgresServer.newSchemaName();
-        StoreLocation store = new StoreLocation.Url(new DatabaseLogin(owner.login().url(), user, null), Schema.DEFAULT, 8);
+        StoreLocation store = new StoreLocation.Url(
+                new DatabaseLogin(owner.login().url(), user, null), StoreLocation.DEFAULT_SCHEMA, 8);
         try (PostgresDump dba = new PostgresDump(owner)) {
             dba.execute("CREATE ROLE %s LOGIN; GRANT USAGE ON SCHEMA parley TO %1$s".formatted(user));
             assertThatThrownBy(() -> open(store))
@@ -512,7 +515,7 @@ class MigrationTest {
 
     private static StoreMigration migration(StoreLocation store) {
         return store instanceof StoreLocation.Url url
-                ? new PostgresMigration(new OwnConnections(url.login(), 1, false), url.schema())
+                ? new PostgresMigration(new OwnConnections(url.login(), 1, false), new Schema(url.schema()))
                 : new SqliteMigration(Path.of(store.identity()));
     }
 

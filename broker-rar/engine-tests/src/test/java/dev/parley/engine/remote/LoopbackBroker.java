@@ -15,16 +15,15 @@ import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Removal;
 import dev.parley.engine.node.Limits;
 import dev.parley.engine.node.TransportSettings;
+import dev.parley.engine.provider.DatabaseLogin;
+import dev.parley.engine.provider.StoreLocation;
 import dev.parley.engine.store.SweepTask;
 import dev.parley.engine.vault.KeyFile;
-import dev.parley.engine.provider.DatabaseLogin;
-import dev.parley.postgres.script.Schema;
 import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.broker.Brokers;
 import dev.parley.runtime.broker.Host;
 import dev.parley.runtime.broker.RetryingStart;
 import dev.parley.runtime.config.Settings;
-import dev.parley.engine.provider.StoreLocation;
 import dev.parley.runtime.script.ScriptWaits;
 import dev.parley.runtime.session.ConnectionSession;
 import dev.parley.runtime.xa.BrokerConnection;
@@ -86,7 +85,7 @@ final class LoopbackBroker implements AutoCloseable {
         directory = parent.resolve(name);
         location = postgres
                 ? new StoreLocation.Url(
-                        new DatabaseLogin(PostgresServer.common().url(), PostgresServer.USER, null), new Schema(schema), 8)
+                        new DatabaseLogin(PostgresServer.common().url(), PostgresServer.USER, null), schema, 8)
                 : new StoreLocation.Directory(directory.resolve("store"));
         try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             Files.createDirectories(directory);

@@ -1,6 +1,5 @@
 package dev.parley.engine.provider;
 
-import dev.parley.postgres.script.Schema;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.MatchResult;
@@ -16,10 +15,10 @@ public record DatabaseLogin(
     private static final Pattern HARMLESS =
             Pattern.compile("(?<=[?&])(ssl|sslmode|sslrootcert|sslcert|sslkey|targetServerType)=[^&;]+");
 
-    public List<String> commandLineOptions(Schema schema) {
+    public List<String> commandLineOptions(String schema) {
         String options = HARMLESS.matcher(url).results().map(MatchResult::group).collect(Collectors.joining("&"));
         List<String> words = new ArrayList<>(
-                List.of("--store", this + (options.isEmpty() ? "" : "?" + options), "--schema", schema.name()));
+                List.of("--store", this + (options.isEmpty() ? "" : "?" + options), "--schema", schema));
         if (user != null) {
             words.addAll(List.of("--user", user));
         }

@@ -1,13 +1,27 @@
 package dev.parley.engine.provider;
 
-import dev.parley.postgres.script.Schema;
+import dev.parley.BrokerException;
 import java.nio.file.Path;
+import java.util.Locale;
 
 /** Where a broker keeps its state. No text form holds a secret. */
 public sealed interface StoreLocation {
 
+    String DEFAULT_SCHEMA = "parley";
+
     /** Equal for two locations that are the same store. */
     String identity();
+
+    /** Checks a schema's name, and puts it in lower case, as the database does with a name without quotes. */
+    static String schemaName(String name) {
+        if (!name.matches("[A-Za-z_][A-Za-z0-9_]{0,62}")) {
+            throw new BrokerException(
+                    BrokerException.CONFIGURATION,
+                    "The setting 'schema' is '" + name
+                            + "'. Give up to 63 letters, digits and underscores, with no digit first.");
+        }
+        return name.toLowerCase(Locale.ROOT);
+    }
 
     /** The embedded store. */
     record Directory(Path path) implements StoreLocation {
@@ -22,18 +36,26 @@ public sealed interface StoreLocation {
     }
 
     /** PostgreSQL, over Parley's own connections. */
-    record Url(DatabaseLogin login, Schema schema, int maxConnections) implements StoreLocation {
+    record Url(DatabaseLogin login, String schema, int maxConnections) implements StoreLocation {
+        public Url {
+            schema = schemaName(schema);
+        }
+
         @Override
         public String identity() {
-            return login + " " + schema.name();
+            return login + " " + schema;
         }
     }
 
     /** PostgreSQL, over the application's datasource. */
-    record Datasource(String name, Schema schema) implements StoreLocation {
+    record Datasource(String name, String schema) implements StoreLocation {
+        public Datasource {
+            schema = schemaName(schema);
+        }
+
         @Override
         public String identity() {
-            return name + " " + schema.name();
+            return name + " " + schema;
         }
     }
 }

@@ -1,9 +1,9 @@
 package dev.parley.engine.security;
 
-import dev.parley.engine.catalog.name.ExecuteAs;
 import dev.parley.BrokerException;
 import dev.parley.engine.catalog.Access;
 import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.name.ExecuteAs;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.Mailbox;
 import dev.parley.engine.catalog.object.Principal;
@@ -99,7 +99,9 @@ public final class Callers {
         if (clause instanceof ExecuteAs.User user) {
             return named(catalog, user.name());
         }
-        return clause == ExecuteAs.Keyword.OWNER ? withId(catalog, catalog.access().ownerOf(queue)) : Caller.OWNER;
+        return clause == ExecuteAs.Keyword.OWNER
+                ? withId(catalog, catalog.access().ownerOf(queue))
+                : Caller.OWNER;
     }
 
     static Principal principal(Catalog catalog, int id) {

@@ -1,10 +1,10 @@
 package dev.parley.engine.security;
 
-import dev.parley.engine.catalog.name.ExecuteAs;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.edit.Draft;
+import dev.parley.engine.catalog.name.ExecuteAs;
 import dev.parley.engine.catalog.object.CatalogObject;
 import dev.parley.engine.catalog.object.Contract;
 import dev.parley.engine.catalog.object.DisruptiveChange;
@@ -63,7 +63,8 @@ public final class DdlAuthorizer {
             Catalog before = catalogOf(draft);
             change.accept(draft);
             List.copyOf(draft.queues().all()).stream()
-                    .filter(queue -> queue.activation().executeAs() == ExecuteAs.Keyword.SELF && isNewUser(before, queue))
+                    .filter(queue ->
+                            queue.activation().executeAs() == ExecuteAs.Keyword.SELF && isNewUser(before, queue))
                     .forEach(queue -> draft.alterQueue(executingAs(caller, queue)));
             new DdlAuthorizer(caller, before, catalogOf(draft)).check();
         };
@@ -160,10 +161,7 @@ public final class DdlAuthorizer {
     private static Queue executingAs(Caller user, Queue queue) {
         Queue.Activation clause = queue.activation();
         return queue.with(new Queue.Activation(
-                clause.enabled(),
-                clause.maxReaders(),
-                clause.procedure(),
-                new ExecuteAs.User(user.name())));
+                clause.enabled(), clause.maxReaders(), clause.procedure(), new ExecuteAs.User(user.name())));
     }
 
     private static Stream<CatalogObject> only(Catalog in, Catalog notIn) {

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.parley.engine.node.TransportSettings;
+import dev.parley.engine.provider.StoreLocation;
 import dev.parley.runtime.Parley;
 import dev.parley.runtime.config.Settings;
-import dev.parley.engine.provider.StoreLocation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,24 +1,27 @@
 package dev.parley.runtime.broker;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.parley.BrokerException;
 import dev.parley.BrokerSession;
 import dev.parley.engine.Engine;
 import dev.parley.engine.admission.Admission;
 import dev.parley.engine.link.Network;
 import dev.parley.engine.node.Limits;
+import dev.parley.engine.provider.SharedDatasource;
+import dev.parley.engine.provider.StoreOpener;
 import dev.parley.engine.request.ReceiveSource;
 import dev.parley.engine.security.Credentials;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.transaction.Transaction;
 import dev.parley.engine.vault.KeyFile;
-import dev.parley.postgres.PostgresStore;
 import dev.parley.runtime.activation.Activation;
 import dev.parley.runtime.activation.ActivationOptions;
 import dev.parley.runtime.activation.Activations;
 import dev.parley.runtime.activation.ListenerEndpoint;
 import dev.parley.runtime.script.DefinitionScripts;
 import dev.parley.runtime.session.ConnectionSession;
-import dev.parley.runtime.shared.DatasourceConnections;
+import dev.parley.runtime.shared.ContainerServices;
 import dev.parley.runtime.shared.SharedTransactions;
 import dev.parley.runtime.xa.Branches;
 import dev.parley.runtime.xa.BrokerConnection;
@@ -76,11 +79,12 @@ public final class Broker implements AutoCloseable {
     }
 
     /** As above, for a store whose work joins the application's JTA transactions. */
-    static Broker open(PostgresStore store, DatasourceConnections datasource, Surroundings surroundings) {
+    static Broker open(StoreOpener.Opened opened, ContainerServices container, Surroundings surroundings) {
+        SharedDatasource datasource = requireNonNull(opened.shared());
         return open(
-                store,
+                opened.store(),
                 surroundings,
-                engine -> new SharedTransactions(engine, store, datasource, surroundings.threads()));
+                engine -> new SharedTransactions(engine.transactions(), datasource, container, surroundings.threads()));
     }
 
     public UUID id() {

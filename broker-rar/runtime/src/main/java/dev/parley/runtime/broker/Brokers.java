@@ -1,17 +1,14 @@
 package dev.parley.runtime.broker;
 
-import dev.parley.postgres.connection.Connections;
-import dev.parley.postgres.connection.OwnConnections;
-import dev.parley.postgres.PostgresStore;
-import dev.parley.runtime.config.Settings;
 import dev.parley.engine.provider.StoreLocation;
-import dev.parley.runtime.shared.DatasourceConnections;
-import dev.parley.sqlite.SqliteStore;
+import dev.parley.engine.provider.StoreOpener;
+import dev.parley.engine.provider.StoreProviders;
+import dev.parley.runtime.config.Settings;
+import dev.parley.runtime.shared.ContainerServices;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.ServiceLoader;
 import java.util.concurrent.Executor;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /** Opens a broker on the store that its settings name. */
@@ -58,24 +55,25 @@ public final class Brokers {
                 () -> host.network(clock),
                 host.isVisiting());
         if (settings.location() instanceof StoreLocation.Url url) {
-            Connections own = new OwnConnections(url.login(), url.maxConnections(), host.commitsInTwoPhases());
-            Supplier<PostgresStore> store = PostgresStore.opener(own, url.schema(), host.node(), threads);
-            return new RetryingStart<>(() -> opened.apply(Broker.open(store.get(), surroundings)), Broker::close)
-                    .ifItNeverStarts(own::close)
+            StoreOpener store = StoreProviders.database().opener(url, host.commitsInTwoPhases(), host.node(), threads);
+            return new RetryingStart<>(
+                            () -> opened.apply(Broker.open(store.open().store(), surroundings)), Broker::close)
+                    .ifItNeverStarts(store::abandon)
                     .start(threads);
         }
         if (settings.location() instanceof StoreLocation.Datasource datasource) {
-            DatasourceConnections shared = new DatasourceConnections(datasource.name(), host.container());
-            Supplier<PostgresStore> store = PostgresStore.opener(shared, datasource.schema(), host.node(), threads);
+            ContainerServices container = host.container();
+            StoreOpener store = StoreProviders.database().opener(datasource, container, host.node(), threads);
             // The datasource may be deployed with an application that is itself waiting for this adapter.
             return new RetryingStart<>(
-                            () -> opened.apply(Broker.open(store.get(), shared, surroundings)), Broker::close)
-                    .ifItNeverStarts(shared::close)
+                            () -> opened.apply(Broker.open(store.open(), container, surroundings)), Broker::close)
+                    .ifItNeverStarts(store::abandon)
                     .startInBackground(threads);
         }
         Path directory = ((StoreLocation.Directory) settings.location()).path();
         return new RetryingStart<>(
-                        () -> opened.apply(Broker.open(SqliteStore.open(directory), surroundings)), Broker::close)
+                        () -> opened.apply(Broker.open(StoreProviders.embedded().open(directory), surroundings)),
+                        Broker::close)
                 .start(threads);
     }
 }

@@ -1,13 +1,12 @@
 package dev.parley.runtime.config;
 
-import dev.parley.engine.provider.StoreLocation;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.parley.engine.node.Limits;
 import dev.parley.engine.node.TransportSettings;
-import dev.parley.engine.vault.KeyFile;
 import dev.parley.engine.provider.DatabaseLogin;
-import dev.parley.postgres.script.Schema;
+import dev.parley.engine.provider.StoreLocation;
+import dev.parley.engine.vault.KeyFile;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -134,8 +133,8 @@ public record Settings(StoreLocation location, Limits limits, KeyFile keyFile, S
         return path == null || path.isBlank() ? KeyFile.inHomeDirectory() : new KeyFile(Path.of(path.strip()));
     }
 
-    private static Schema schema(NamedValues values) {
-        return values.text("schema").map(String::strip).map(Schema::new).orElse(Schema.DEFAULT);
+    private static String schema(NamedValues values) {
+        return values.text("schema").map(String::strip).orElse(StoreLocation.DEFAULT_SCHEMA);
     }
 
     /** A setting as the system properties or the environment give it. */

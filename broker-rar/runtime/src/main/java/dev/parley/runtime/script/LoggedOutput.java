@@ -1,11 +1,10 @@
 package dev.parley.runtime.script;
 
-import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.BrokerException;
 import dev.parley.tsql.expression.Table;
 import dev.parley.tsql.session.SessionOutput;
 import dev.parley.tsql.syntax.Notice;
-import dev.parley.tsql.syntax.ScriptError;
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

@@ -1,27 +1,37 @@
 package dev.parley.runtime.shared;
 
 import dev.parley.BrokerException;
-import dev.parley.postgres.connection.Connections;
+import dev.parley.engine.provider.ApplicationServer;
 import jakarta.transaction.InvalidTransactionException;
 import jakarta.transaction.SystemException;
 import jakarta.transaction.Transaction;
 import jakarta.transaction.TransactionManager;
 import jakarta.transaction.TransactionSynchronizationRegistry;
-import java.sql.SQLException;
 import java.util.Objects;
 import javax.naming.NamingException;
 import org.jspecify.annotations.Nullable;
 
 /** What the shared datasource needs of an application server. */
-public record ContainerServices(TransactionManager manager, TransactionSynchronizationRegistry registry, Names names) {
+public record ContainerServices(TransactionManager manager, TransactionSynchronizationRegistry registry, Names names)
+        implements ApplicationServer {
 
     /** The server's global JNDI names. */
     public interface Names {
         Object lookUp(String name) throws NamingException;
     }
 
-    /** Makes the calls with the thread in this transaction, or in none, and then gives it its own back. */
-    <T extends @Nullable Object> T within(@Nullable Transaction wanted, Connections.Call<T> call) throws SQLException {
+    @Override
+    public Object lookUp(String name) throws NamingException {
+        return names.lookUp(name);
+    }
+
+    @Override
+    public <T extends @Nullable Object, E extends Exception> T outsideTransaction(Call<T, E> call) throws E {
+        return this.<T, E>within(null, call);
+    }
+
+    /** Makes the call with the thread in this transaction, or in none if it is null. The thread then gets its own back. */
+    <T extends @Nullable Object, E extends Exception> T within(@Nullable Transaction wanted, Call<T, E> call) throws E {
         try {
             if (Objects.equals(manager.getTransaction(), wanted)) {
                 return call.make();

@@ -1,9 +1,9 @@
 package dev.parley.runtime.shared;
 
-import dev.parley.engine.Engine;
 import dev.parley.engine.poison.RollbackCause;
+import dev.parley.engine.provider.SharedDatasource;
 import dev.parley.engine.transaction.Transaction;
-import dev.parley.postgres.PostgresStore;
+import dev.parley.engine.transaction.Transactions;
 import jakarta.transaction.Status;
 import jakarta.transaction.Synchronization;
 import jakarta.transaction.SystemException;
@@ -19,20 +19,21 @@ public final class SharedTransactions implements Supplier<@Nullable Transaction>
     private static final RollbackCause ROLLED_BACK = RollbackCause.of(
             "The transaction was rolled back: it was marked for rollback, it timed out, or its commit failed.");
 
-    private final Engine engine;
-    private final PostgresStore store;
-    private final DatasourceConnections connections;
+    private final Transactions transactions;
+    private final SharedDatasource datasource;
+    private final ContainerServices container;
     private final TransactionSynchronizationRegistry registry;
     private final Executor threads;
     private final AtomicCommit atomicCommit;
 
-    public SharedTransactions(Engine engine, PostgresStore store, DatasourceConnections connections, Executor threads) {
-        this.engine = engine;
-        this.store = store;
-        this.connections = connections;
+    public SharedTransactions(
+            Transactions transactions, SharedDatasource datasource, ContainerServices container, Executor threads) {
+        this.transactions = transactions;
+        this.datasource = datasource;
+        this.container = container;
         this.threads = threads;
-        registry = connections.container().registry();
-        atomicCommit = new AtomicCommit(connections.name(), store::requireOwnNodeId);
+        registry = container.registry();
+        atomicCommit = new AtomicCommit(datasource.name(), datasource::requireOwnNodeId);
     }
 
     /** The broker's part in the thread's JTA transaction; null if the thread has none. */
@@ -48,7 +49,7 @@ public final class SharedTransactions implements Supplier<@Nullable Transaction>
                 return joined;
             }
             if (status == Status.STATUS_ACTIVE) {
-                return join(connections.container().manager().getTransaction());
+                return join(container.manager().getTransaction());
             }
         } catch (IllegalStateException e) {
             throw JtaTransaction.over(e);
@@ -59,7 +60,7 @@ public final class SharedTransactions implements Supplier<@Nullable Transaction>
     }
 
     private Transaction join(jakarta.transaction.Transaction jta) {
-        Transaction joined = engine.transactions().join(store.join(new JtaTransaction(connections, jta)));
+        Transaction joined = transactions.join(datasource.join(new JtaTransaction(container, jta)));
         try {
             registry.registerInterposedSynchronization(new Completion(joined, jta));
             registry.putResource(this, joined);

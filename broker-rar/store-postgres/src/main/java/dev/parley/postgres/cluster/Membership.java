@@ -1,9 +1,9 @@
 package dev.parley.postgres.cluster;
 
-import dev.parley.engine.provider.NodeIdentity;
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.BrokerException;
+import dev.parley.engine.provider.NodeIdentity;
 import dev.parley.postgres.connection.Database;
 import dev.parley.postgres.connection.Heartbeat;
 import dev.parley.postgres.connection.Sql;

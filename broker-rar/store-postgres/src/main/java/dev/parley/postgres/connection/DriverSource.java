@@ -1,8 +1,8 @@
 package dev.parley.postgres.connection;
 
-import dev.parley.engine.provider.DatabaseLogin;
 import static java.util.Objects.requireNonNull;
 
+import dev.parley.engine.provider.DatabaseLogin;
 import java.io.PrintWriter;
 import java.sql.Connection;
 import java.sql.SQLException;

@@ -1,10 +1,10 @@
 package dev.parley.postgres.connection;
 
-import dev.parley.engine.provider.DatabaseLogin;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.pool.HikariPool;
 import dev.parley.BrokerException;
+import dev.parley.engine.provider.DatabaseLogin;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;

@@ -132,7 +132,8 @@ public final class Sql {
     }
 
     /** As {@link #list}, without the rows of which the reader makes nothing. */
-    public <T> List<T> present(Row<Optional<T>> reader, String statement, @Nullable Object... parameters) throws SQLException {
+    public <T> List<T> present(Row<Optional<T>> reader, String statement, @Nullable Object... parameters)
+            throws SQLException {
         return list(reader, statement, parameters).stream()
                 .flatMap(Optional::stream)
                 .toList();

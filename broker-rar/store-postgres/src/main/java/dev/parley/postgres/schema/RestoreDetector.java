@@ -21,8 +21,6 @@ public final class RestoreDetector {
     /** No privilege, or no such feature. */
     private static final Set<String> WITHHELD = Set.of("42501", "0A000");
 
-
-
     // Format 1 has no database_id.
     private static final String SAME_PLACE = """
             SELECT FROM parley.home h, CAST(? AS bigint) this_cluster

@@ -1,27 +1,19 @@
 package dev.parley.postgres.script;
 
-import dev.parley.BrokerException;
-import java.util.Locale;
+import dev.parley.engine.provider.StoreLocation;
 import org.jspecify.annotations.Nullable;
 
 /** The PostgreSQL schema that holds one broker. Parley's SQL is written for one named {@code parley}. */
 public record Schema(String name) {
 
-    public static final Schema DEFAULT = new Schema("parley");
+    public static final Schema DEFAULT = new Schema(StoreLocation.DEFAULT_SCHEMA);
 
     public static final int FORMAT = Migration.ALL.size() + 1;
 
-        public static final String DATABASE_ID = "(SELECT oid FROM pg_database WHERE datname = current_database())";
+    public static final String DATABASE_ID = "(SELECT oid FROM pg_database WHERE datname = current_database())";
 
-public Schema {
-        if (!name.matches("[A-Za-z_][A-Za-z0-9_]{0,62}")) {
-            throw new BrokerException(
-                    BrokerException.CONFIGURATION,
-                    "The setting 'schema' is '" + name
-                            + "'. Give up to 63 letters, digits and underscores, with no digit first.");
-        }
-        // As PostgreSQL reads a name without quotes.
-        name = name.toLowerCase(Locale.ROOT);
+    public Schema {
+        name = StoreLocation.schemaName(name);
     }
 
     /** A script that creates the schema and all that is in it, for a DBA to run. */

@@ -40,8 +40,7 @@ public final class GroupSearch {
         contracts = Queries.idFilter(claim.contracts());
     }
 
-    public @Nullable
-    Candidate best() throws SQLException {
+    public @Nullable Candidate best() throws SQLException {
         Candidate best = null;
         for (int service : claim.services()) {
             Candidate candidate = byAge(service);

@@ -127,7 +127,8 @@ public final class Queries {
     }
 
     /** The head of each waiting dialog of a service. Two ranges, as the index has priority descending and age ascending. */
-    public static List<Offer> heads(Sql sql, int service, Rank after, int limit, Predicate<UUID> busy) throws SQLException {
+    public static List<Offer> heads(Sql sql, int service, Rank after, int limit, Predicate<UUID> busy)
+            throws SQLException {
         List<Offer> heads = new ArrayList<>();
         for (String range : List.of(SAME_PRIORITY, LOWER_PRIORITIES)) {
             try (ResultSet rows = sql.query(range, service, after.priority(), after.arrival())) {
@@ -168,8 +169,8 @@ public final class Queries {
                 kind.name());
     }
 
-    public static List<SweepTask.Item> tasks(Sql sql, SweepTask task, long upTo, SweepTask.@Nullable Item after, int limit)
-            throws SQLException {
+    public static List<SweepTask.Item> tasks(
+            Sql sql, SweepTask task, long upTo, SweepTask.@Nullable Item after, int limit) throws SQLException {
         if (task == SweepTask.REVIEW) {
             return reviews(
                     sql, upTo, after == null ? new SweepTask.Item(Long.MIN_VALUE, StoreViews.FIRST) : after, limit);

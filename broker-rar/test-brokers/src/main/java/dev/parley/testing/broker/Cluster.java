@@ -8,9 +8,10 @@ import dev.parley.DialogListener;
 import dev.parley.ReceivedMessage;
 import dev.parley.engine.node.Limits;
 import dev.parley.engine.poison.UncleanStops;
-import dev.parley.engine.request.ReceiveSource;
 import dev.parley.engine.provider.DatabaseLogin;
 import dev.parley.engine.provider.NodeIdentity;
+import dev.parley.engine.provider.StoreLocation;
+import dev.parley.engine.request.ReceiveSource;
 import dev.parley.postgres.script.Schema;
 import dev.parley.runtime.activation.ActivationOptions;
 import dev.parley.runtime.broker.Broker;
@@ -18,7 +19,6 @@ import dev.parley.runtime.broker.Brokers;
 import dev.parley.runtime.broker.Host;
 import dev.parley.runtime.broker.RetryingStart;
 import dev.parley.runtime.config.Settings;
-import dev.parley.engine.provider.StoreLocation;
 import dev.parley.runtime.session.ConnectionSession;
 import dev.parley.runtime.xa.BrokerConnection;
 import dev.parley.testing.PostgresServer;
@@ -68,7 +68,9 @@ public final class Cluster implements AutoCloseable {
     }
 
     public RetryingStart<Broker> starting(String url) {
-        return starting(new StoreLocation.Url(new DatabaseLogin(url, PostgresServer.USER, null), schema, 16), () -> threads);
+        return starting(
+                new StoreLocation.Url(new DatabaseLogin(url, PostgresServer.USER, null), schema.name(), 16),
+                () -> threads);
     }
 
     public Broker node(String url) {
@@ -76,8 +78,8 @@ public final class Cluster implements AutoCloseable {
     }
 
     public Broker node(DataSource datasource, NodeIdentity node) {
-        return ready(
-                starting(new StoreLocation.Datasource("java:/Test", schema), Narayana.host(threads, datasource, node)));
+        return ready(starting(
+                new StoreLocation.Datasource("java:/Test", schema.name()), Narayana.host(threads, datasource, node)));
     }
 
     public AgroalDataSource pool(String url, Narayana.Enlisting enlisting) {

@@ -4,6 +4,7 @@ import dev.parley.BrokerSession;
 import dev.parley.DialogListener;
 import dev.parley.engine.node.Limits;
 import dev.parley.engine.provider.DatabaseLogin;
+import dev.parley.engine.provider.StoreLocation;
 import dev.parley.postgres.script.Schema;
 import dev.parley.runtime.activation.ListenerEndpoint;
 import dev.parley.runtime.broker.Broker;
@@ -11,7 +12,6 @@ import dev.parley.runtime.broker.Brokers;
 import dev.parley.runtime.broker.Host;
 import dev.parley.runtime.broker.RetryingStart;
 import dev.parley.runtime.config.Settings;
-import dev.parley.engine.provider.StoreLocation;
 import dev.parley.runtime.session.ConnectionSession;
 import dev.parley.runtime.xa.BrokerConnection;
 import dev.parley.testing.PostgresServer;
@@ -52,8 +52,9 @@ public final class TestStore implements AutoCloseable {
         StoreLocation location = switch (KIND) {
             case SQLITE -> new StoreLocation.Directory(directory);
             case POSTGRES ->
-                new StoreLocation.Url(new DatabaseLogin(PostgresServer.common().url(), PostgresServer.USER, null), schema, 32);
-            case SHARED -> new StoreLocation.Datasource("java:/Test", schema);
+                new StoreLocation.Url(
+                        new DatabaseLogin(PostgresServer.common().url(), PostgresServer.USER, null), schema.name(), 32);
+            case SHARED -> new StoreLocation.Datasource("java:/Test", schema.name());
         };
         Host host = KIND == Kind.SHARED ? Narayana.host(task -> track(task, threads), pool, null) : () -> threads;
         return Brokers.open(new Settings(location, limits), host, clock).await(RetryingStart.PATIENCE);

@@ -1,6 +1,5 @@
 package dev.parley.engine.catalog.format;
 
-import dev.parley.engine.catalog.name.ExecuteAs;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -9,6 +8,7 @@ import dev.parley.Validation;
 import dev.parley.engine.catalog.BuiltIn;
 import dev.parley.engine.catalog.Definitions;
 import dev.parley.engine.catalog.edit.Draft;
+import dev.parley.engine.catalog.name.ExecuteAs;
 import dev.parley.engine.catalog.name.Name;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.CatalogObject;

@@ -1,8 +1,8 @@
 package dev.parley.engine.catalog.edit;
 
-import dev.parley.engine.catalog.name.ExecuteAs;
 import dev.parley.BrokerException;
 import dev.parley.engine.catalog.Definitions;
+import dev.parley.engine.catalog.name.ExecuteAs;
 import dev.parley.engine.catalog.name.Name;
 import dev.parley.engine.catalog.object.CatalogObject;
 import dev.parley.engine.catalog.object.Permission;
@@ -69,7 +69,8 @@ public final class Principals {
                 principal.toString(),
                 draft.queues(),
                 queue -> principal.kind() == Principal.Kind.USER
-                        && queue.activation().executeAs() instanceof ExecuteAs.User user && user.name().equalsIgnoreCase(principal.name().text()));
+                        && queue.activation().executeAs() instanceof ExecuteAs.User user
+                        && user.name().equalsIgnoreCase(principal.name().text()));
         draft.grants().forget(principal);
         users.all().stream()
                 .filter(user -> Objects.equals(user.login(), principal.id()))

@@ -1,8 +1,8 @@
 package dev.parley.engine.catalog.format;
 
-import dev.parley.engine.catalog.name.ExecuteAs;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.parley.engine.catalog.name.ExecuteAs;
 import dev.parley.engine.catalog.object.PoisonHandling;
 import dev.parley.engine.catalog.object.Queue;
 import java.util.UUID;
@@ -15,7 +15,7 @@ final class StoredQueue {
 
     static void store(Queue queue, Attributes to) {
         PoisonHandling poison = queue.poisonHandling();
-ExecuteAs executeAs = queue.activation().executeAs();
+        ExecuteAs executeAs = queue.activation().executeAs();
         to.putName(queue.name())
                 .put("enabled", queue.enabled())
                 .put("retention", queue.retention())

@@ -1,7 +1,7 @@
 package dev.parley.engine.catalog.object;
 
-import dev.parley.engine.catalog.name.ExecuteAs;
 import dev.parley.BrokerException;
+import dev.parley.engine.catalog.name.ExecuteAs;
 import dev.parley.engine.catalog.name.QualifiedName;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;

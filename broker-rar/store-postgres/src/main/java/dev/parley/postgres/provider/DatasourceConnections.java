@@ -1,6 +1,7 @@
-package dev.parley.runtime.shared;
+package dev.parley.postgres.provider;
 
 import dev.parley.BrokerException;
+import dev.parley.engine.provider.ApplicationServer;
 import dev.parley.postgres.connection.Connections;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -12,22 +13,25 @@ import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** Connections from the application's datasource. Thread-safe. */
-public final class DatasourceConnections implements Connections {
+final class DatasourceConnections implements Connections {
 
-    /** A server starts adapters and datasources in no order, so at first a missing one is not worth a warning. */
+    /**
+     * A server starts adapters and datasources in any order, so for this long a missing datasource is waited for in
+     * silence.
+     */
     private static final Duration BOOT = Duration.ofSeconds(10);
 
     private static final long LOOK_UP_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
     private final String name;
-    private final ContainerServices container;
+    private final ApplicationServer server;
     private final long bootEnds = System.nanoTime() + BOOT.toNanos();
     private volatile @Nullable DataSource datasource;
-    private volatile boolean patient = true;
+    private volatile boolean waitsForDeployment = true;
 
-    public DatasourceConnections(String name, ContainerServices container) {
+    DatasourceConnections(String name, ApplicationServer server) {
         this.name = name;
-        this.container = container;
+        this.server = server;
     }
 
     @Override
@@ -41,7 +45,7 @@ public final class DatasourceConnections implements Connections {
         try {
             return (known != null ? known : lookUp()).getConnection();
         } catch (SQLException e) {
-            // It may have been redeployed.
+            // The datasource may have been redeployed, so the next call looks it up again.
             datasource = null;
             throw e;
         }
@@ -54,36 +58,32 @@ public final class DatasourceConnections implements Connections {
 
     @Override
     public <T extends @Nullable Object> T apart(Call<T> call) throws SQLException {
-        return container.<T>within(null, call);
+        return server.<T, SQLException>outsideTransaction(call::make);
     }
 
     @Override
     public void close() {
-        patient = false;
+        waitsForDeployment = false;
     }
 
     String name() {
         return name;
     }
 
-    ContainerServices container() {
-        return container;
-    }
-
     private DataSource lookUp() throws SQLException {
         while (true) {
             try {
-                if (!(container.names().lookUp(name) instanceof DataSource found)) {
+                if (!(server.lookUp(name) instanceof DataSource found)) {
                     throw new BrokerException(
                             BrokerException.CONFIGURATION,
                             "The setting 'datasource' is " + name
                                     + ", which is not a datasource. Give the JNDI name of the application's.");
                 }
-                patient = false;
+                waitsForDeployment = false;
                 datasource = found;
                 return found;
             } catch (NamingException e) {
-                if (!patient || System.nanoTime() - bootEnds > 0) {
+                if (!waitsForDeployment || System.nanoTime() - bootEnds > 0) {
                     throw new SQLException(
                             "nothing is bound to that name. Deploy the datasource, or correct parley.datasource",
                             "08001",
