@@ -1,5 +1,6 @@
 package dev.parley.transport;
 
+import dev.parley.engine.link.Network;
 import dev.parley.admin.ConnectionInfo;
 import dev.parley.engine.link.Address;
 import java.time.Duration;
@@ -8,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -21,7 +23,7 @@ final class ConnectionRegistry {
     /** Failures that differ only in time, or in the port that a neighbour called from, count as one. */
     private record Kind(String neighbour, String failure) {}
 
-    private record Failure(ConnectionInfo connection, long warnedAt) {}
+    private record Failure(ConnectionInfo connection, long warnedAt, Network.@Nullable Refusal refusal) {}
 
     private final List<PeerConnection> open = new ArrayList<>();
     private final Map<Kind, Failure> failures = new LinkedHashMap<>();
@@ -45,7 +47,7 @@ final class ConnectionRegistry {
                 .toList();
     }
 
-    synchronized void failed(ConnectionInfo connection, Address address, String failure) {
+    synchronized void failed(ConnectionInfo connection, Address address, String failure, Network.@Nullable Refusal refusal) {
         Kind kind = new Kind(connection.isAccepted() ? address.host() : address.toString(), failure);
         Failure earlier = failures.remove(kind);
         long warnedAt = System.nanoTime();
@@ -54,7 +56,7 @@ final class ConnectionRegistry {
         } else {
             LOG.warn("The connection {} {} failed. {}", connection.isAccepted() ? "from" : "to", address, failure);
         }
-        failures.put(kind, new Failure(connection, warnedAt));
+        failures.put(kind, new Failure(connection, warnedAt, refusal));
         if (failures.size() > REMEMBERED) {
             failures.remove(failures.keySet().iterator().next());
         }
@@ -67,5 +69,9 @@ final class ConnectionRegistry {
                                 .map(PeerConnection::describe),
                         failures.values().stream().map(Failure::connection))
                 .toList();
+    }
+
+synchronized List<Network.Refusal> refusals() {
+        return failures.values().stream().flatMap(failure -> Stream.ofNullable(failure.refusal())).toList();
     }
 }

@@ -1,5 +1,6 @@
 package dev.parley.transport;
 
+import dev.parley.engine.link.PeerFailure;
 import dev.parley.engine.link.Address;
 import dev.parley.engine.link.Link;
 import dev.parley.engine.link.Reachability;
@@ -52,7 +53,7 @@ final class Connector {
 
     /** The failure is null if the connection was merely idle. */
     @SuppressWarnings("FutureReturnValueIgnored") // The pause is never cut short.
-    void closed(@Nullable String failure) {
+    void closed(@Nullable PeerFailure failure) {
         if (failure == null) {
             reach = new Reachability.Connecting();
             rest();
@@ -61,7 +62,7 @@ final class Connector {
         if (!(reach instanceof Reachability.Up)) {
             turn++;
         }
-        reach = new Reachability.Down("The connection to " + address + " failed. " + failure);
+        reach = new Reachability.Down(failure.after("The connection to " + address + " failed."));
         network.threads().after(NetworkLimits.backOff(++failures), () -> {
             rest();
             network.listener().changed();
@@ -78,7 +79,7 @@ final class Connector {
         try {
             channel = new NioSocketChannel();
         } catch (ChannelException e) {
-            closed("No socket can be opened: " + SocketErrors.words(e) + ". Check this process's limit of open files.");
+            closed(PeerFailure.other("No socket can be opened: " + SocketErrors.words(e) + ". Check this process's limit of open files."));
             return;
         }
         PeerConnection connection = new PeerConnection(network, channel, address, this);
@@ -103,8 +104,8 @@ final class Connector {
             network.threads().onLoop(() -> connection.connect(chosen));
         } catch (UnknownHostException e) {
             network.threads()
-                    .onLoop(() -> connection.drop(
-                            "The host " + address.host() + " is not known. Check the route's ADDRESS."));
+                    .onLoop(() -> connection.drop(PeerFailure.other(
+                            "The host " + address.host() + " is not known. Check the route's ADDRESS.")));
         }
     }
 }

@@ -1,11 +1,10 @@
 package dev.parley.transport;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.parley.engine.link.PeerFailure;
 
 import dev.parley.engine.link.Link;
 import io.netty.buffer.ByteBuf;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.List;
 import java.util.zip.CRC32C;
 
@@ -45,15 +44,11 @@ record Frame(Type type, byte[] payload) {
         }
     }
 
-    static Frame close(String reason) {
-        byte[] text = reason.getBytes(UTF_8);
-        return new Frame(Type.CLOSE, Arrays.copyOf(text, Math.min(text.length, LARGEST_REASON)));
+    static Frame close(PeerFailure failure) {
+        return new Frame(Type.CLOSE, failure.encode(LARGEST_REASON));
     }
 
-    /** A stranger may have written it, so it is kept from forging lines in the log. */
-    String reason() {
-        return new String(payload, UTF_8).replaceAll("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]", " ");
-    }
+
 
     int size() {
         return HEADER + payload.length;

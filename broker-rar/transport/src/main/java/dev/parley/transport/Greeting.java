@@ -1,5 +1,6 @@
 package dev.parley.transport;
 
+import dev.parley.engine.link.PeerFailure;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.netty.buffer.ByteBuf;
@@ -52,17 +53,17 @@ record Greeting(int oldest, int newest, boolean encrypts) {
     }
 
     /** Why a broker with this greeting cannot talk to the other. */
-    Optional<String> conflictWith(Greeting other) {
+    Optional<PeerFailure> conflictWith(Greeting other) {
         if (other.oldest > newest || other.newest < oldest) {
-            return Optional.of(
+            return Optional.of(PeerFailure.other(
                     "This broker speaks versions %d to %d of the protocol, and the other %d to %d. Upgrade the older broker."
-                            .formatted(oldest, newest, other.oldest, other.newest));
+                            .formatted(oldest, newest, other.oldest, other.newest)));
         }
         if (encrypts != other.encrypts) {
-            return Optional.of((encrypts
+            return Optional.of(new PeerFailure(PeerFailure.Cause.CERTIFICATE, (encrypts
                             ? "This broker's endpoint encrypts, and the other's has ENCRYPTION = DISABLED."
                             : "This broker's endpoint has ENCRYPTION = DISABLED, and the other's encrypts.")
-                    + " Give both a certificate, or disable encryption on both.");
+                    + " Give both a certificate, or disable encryption on both."));
         }
         return Optional.empty();
     }

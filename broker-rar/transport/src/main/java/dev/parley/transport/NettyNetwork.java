@@ -1,5 +1,6 @@
 package dev.parley.transport;
 
+import dev.parley.engine.link.PeerFailure;
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.admin.ConnectionInfo;
@@ -15,10 +16,10 @@ import org.jspecify.annotations.Nullable;
 /** The network over TCP. It runs one {@link NetworkInstance} for as long as the terms stay the same. Thread-safe. */
 public final class NettyNetwork implements Network {
 
-    private static final Reachability NO_ENDPOINT = new Reachability.Down(
-            "This broker has no started endpoint. Create one with STATE = STARTED, or start it with ALTER ENDPOINT.");
+    private static final Reachability NO_ENDPOINT = new Reachability.Down(PeerFailure.other(
+            "This broker has no started endpoint. Create one with STATE = STARTED, or start it with ALTER ENDPOINT."));
     private static final Reachability DISABLED =
-            new Reachability.Down("This broker's endpoint is disabled. Start it with ALTER ENDPOINT.");
+            new Reachability.Down(PeerFailure.other("This broker's endpoint is disabled. Start it with ALTER ENDPOINT."));
 
     private final InstantSource clock;
     private final NetworkLimits limits;
@@ -80,6 +81,12 @@ public final class NettyNetwork implements Network {
     public List<ConnectionInfo> connections() {
         NetworkInstance current = network;
         return current == null ? List.of() : current.registry().describe();
+    }
+
+    @Override
+    public List<Refusal> refusals() {
+        NetworkInstance current = network;
+        return current == null ? List.of() : current.registry().refusals();
     }
 
     @Override

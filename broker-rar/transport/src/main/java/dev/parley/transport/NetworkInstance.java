@@ -1,5 +1,6 @@
 package dev.parley.transport;
 
+import dev.parley.engine.link.PeerFailure;
 import dev.parley.engine.link.Address;
 import dev.parley.engine.link.Network;
 import dev.parley.engine.link.PeerPolicy;
@@ -80,7 +81,7 @@ final class NetworkInstance implements AutoCloseable {
 
     PeerPolicy.Verdict admit(@Nullable X509Certificate neighbour) {
         return terms.refusing()
-                ? new PeerPolicy.Refused(
+                ? new PeerPolicy.Refused(PeerFailure.Cause.OTHER, 
                         "This broker's endpoint is disabled. Start it with ALTER ENDPOINT.",
                         "Its endpoint is disabled.")
                 : policy.admit(neighbour);
@@ -89,8 +90,8 @@ final class NetworkInstance implements AutoCloseable {
     Reachability reach(Address address) {
         Connector connector = connectors.get(address);
         if (connector == null && connectors.size() >= limits.neighbours()) {
-            return new Reachability.Down("This broker is dialling " + limits.neighbours()
-                    + " other addresses, which is its limit. Route some of them through a forwarder.");
+            return new Reachability.Down(PeerFailure.other("This broker is dialling " + limits.neighbours()
+                    + " other addresses, which is its limit. Route some of them through a forwarder."));
         }
         return (connector != null ? connector : connectors.computeIfAbsent(address, key -> new Connector(this, key)))
                 .reach();
@@ -116,7 +117,7 @@ final class NetworkInstance implements AutoCloseable {
         if (pendingLogins.size() >= limits.pendingLogins()) {
             pendingLogins
                     .get(0)
-                    .drop("It had not logged in when " + limits.pendingLogins() + " others were waiting to.");
+                    .drop(PeerFailure.other("It had not logged in when " + limits.pendingLogins() + " others were waiting to."));
         }
         InetSocketAddress from = channel.remoteAddress();
         new PeerConnection(this, channel, new Address(from.getHostString(), from.getPort()), null).start();

@@ -1,5 +1,7 @@
 package dev.parley.transport;
 
+import dev.parley.engine.link.Network;
+import dev.parley.engine.link.PeerFailure;
 import dev.parley.admin.ConnectionInfo;
 import dev.parley.admin.ConnectionInfo.State;
 import dev.parley.engine.link.Address;
@@ -38,6 +40,9 @@ final class PeerConnection implements Link, FrameDecoder.Owner {
 
     /** Set once frames can flow. */
     private LoginHandler.@Nullable Introduction introduction;
+
+    /** Set if this broker has refused the neighbour. */
+    private PeerPolicy.@Nullable Refused refusal;
 
     /** The login's deadline, then the next beat, and at last the end of lingering. */
     private @Nullable Future<?> timer;
@@ -86,7 +91,11 @@ final class PeerConnection implements Link, FrameDecoder.Owner {
 
     @Override
     public void abort(String reason) {
-        atOnce(() -> leave(reason, reason));
+        abort(PeerFailure.other(reason));
+    }
+
+    void abort(PeerFailure failure) {
+        atOnce(() -> leave(failure, failure));
     }
 
     @Override
@@ -115,8 +124,8 @@ final class PeerConnection implements Link, FrameDecoder.Owner {
         Duration limit = network.limits().login();
         setTimer(
                 limit,
-                () -> drop((state == State.CONNECTING ? "There was no answer" : "The login did not finish") + " within "
-                        + limit.toSeconds() + " seconds. Check the address, and that no firewall is in the way."));
+                () -> drop(PeerFailure.other((state == State.CONNECTING ? "There was no answer" : "The login did not finish") + " within "
+                        + limit.toSeconds() + " seconds. Check the address, and that no firewall is in the way.")));
     }
 
     void connect(InetSocketAddress target) {
@@ -156,7 +165,8 @@ final class PeerConnection implements Link, FrameDecoder.Owner {
         if (verdict instanceof PeerPolicy.Admitted admitted) {
             stats.admitted(admitted, introduction.cipher());
         } else if (verdict instanceof PeerPolicy.Refused refused) {
-            leave(refused.reason(), refused.forNeighbour());
+            refusal = refused;
+leave(new PeerFailure(refused.cause(), refused.reason()), new PeerFailure(refused.cause(), refused.forNeighbour()));
         }
     }
 
@@ -168,7 +178,7 @@ final class PeerConnection implements Link, FrameDecoder.Owner {
             }
             case ADMIT -> logIn(frame.payload());
             case CLOSE ->
-                drop(frame.payload().length == 0 && isOpen() ? null : "The other broker says: " + frame.reason());
+                drop(frame.payload().length == 0 && isOpen() ? null : PeerFailure.decode(frame.payload()).after("The other broker says:"));
             case PULSE -> {}
         }
     }
@@ -179,12 +189,12 @@ final class PeerConnection implements Link, FrameDecoder.Owner {
     }
 
     void shutDown() {
-        leave(null, "It is shutting down, or its endpoint was stopped or changed.");
+        leave(null, PeerFailure.other("It is shutting down, or its endpoint was stopped or changed."));
         drop(null);
     }
 
     /** Closes the socket without a word. The failure is null if nothing is wrong. */
-    void drop(@Nullable String failure) {
+    void drop(@Nullable PeerFailure failure) {
         end(failure);
         cancelTimer();
         // Past the TLS handler, which would wait to write its own farewell.
@@ -215,9 +225,9 @@ final class PeerConnection implements Link, FrameDecoder.Owner {
     private void beat() {
         switch (pulse.beat(describe())) {
             case SILENT ->
-                drop("Nothing was heard for " + network.limits().silence().toSeconds()
-                        + " seconds. Check the other broker and the network.");
-            case IDLE -> leave(null, "");
+                drop(PeerFailure.other("Nothing was heard for " + network.limits().silence().toSeconds()
+                        + " seconds. Check the other broker and the network."));
+            case IDLE -> leave(null, PeerFailure.other(""));
             case ALIVE -> {
                 setTimer(network.limits().pulse(), this::beat);
                 if (channel.isWritable()) {
@@ -228,7 +238,7 @@ final class PeerConnection implements Link, FrameDecoder.Owner {
     }
 
     /** Tells the neighbour why, if frames can flow, and gives it time to close the socket. */
-    private void leave(@Nullable String failure, String forNeighbour) {
+    private void leave(@Nullable PeerFailure failure, PeerFailure forNeighbour) {
         if (isClosed()) {
             return;
         }
@@ -242,13 +252,14 @@ final class PeerConnection implements Link, FrameDecoder.Owner {
         }
     }
 
-    private void end(@Nullable String failure) {
+    private void end(@Nullable PeerFailure failure) {
         if (isClosed()) {
             return;
         }
         if (failure != null) {
-            stats.failed(failure);
-            network.registry().failed(stats.describe(State.CLOSED, false, 0), address, failure);
+            stats.failed(failure.reason());
+ConnectionInfo closed = stats.describe(State.CLOSED, false, 0);
+network.registry().failed(closed, address, failure.reason(), refusal == null || introduction == null ? null : new Network.Refusal(closed, introduction.certificate(), refusal));
         }
         if (connector != null) {
             connector.closed(failure);

@@ -1,5 +1,6 @@
 package dev.parley.transport;
 
+import dev.parley.engine.link.PeerFailure;
 import io.netty.handler.codec.DecoderException;
 import java.io.IOException;
 import java.nio.channels.ClosedChannelException;
@@ -10,7 +11,7 @@ import org.slf4j.LoggerFactory;
 /** Puts into words what went wrong on a socket. */
 final class SocketErrors {
 
-    static final String HUNG_UP = "The other end closed it without a reason. Check that broker's log.";
+    static final PeerFailure HUNG_UP = PeerFailure.other("The other end closed it without a reason. Check that broker's log.");
 
     private static final Logger LOG = LoggerFactory.getLogger(SocketErrors.class);
 
@@ -23,24 +24,24 @@ final class SocketErrors {
 
     private SocketErrors() {}
 
-    static String explain(Throwable fault) {
+    static PeerFailure explain(Throwable fault) {
         if (fault instanceof Violation) {
-            return String.valueOf(fault.getMessage());
+            return PeerFailure.other(String.valueOf(fault.getMessage()));
         }
         Throwable cause = fault instanceof DecoderException && fault.getCause() != null ? fault.getCause() : fault;
         if (cause instanceof ClosedChannelException) {
             return HUNG_UP;
         }
         if (cause instanceof SSLException) {
-            return "TLS failed: " + words(cause)
-                    + ". Check that each endpoint's certificate goes with its key, and that nothing alters the traffic.";
+            return new PeerFailure(PeerFailure.Cause.CERTIFICATE, "TLS failed: " + words(cause)
+                    + ". Check that each endpoint's certificate goes with its key, and that nothing alters the traffic.");
         }
         if (cause instanceof IOException) {
-            return "The network says: " + words(cause)
-                    + ". Check that the other broker runs, that its endpoint is started, and that no firewall is in the way.";
+            return PeerFailure.other("The network says: " + words(cause)
+                    + ". Check that the other broker runs, that its endpoint is started, and that no firewall is in the way.");
         }
         LOG.error("A connection is closed because of an unexpected error.", fault);
-        return "There was an unexpected error, which the log shows: " + words(cause) + ".";
+        return PeerFailure.other("There was an unexpected error, which the log shows: " + words(cause) + ".");
     }
 
     /** The innermost message, which is the one without addresses and class names. */

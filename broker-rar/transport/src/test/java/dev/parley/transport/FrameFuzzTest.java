@@ -1,5 +1,6 @@
 package dev.parley.transport;
 
+import dev.parley.engine.link.PeerFailure;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.testing.FuzzTarget;
@@ -22,7 +23,7 @@ class FrameFuzzTest extends FuzzTarget implements FrameDecoder.Owner {
         new Frame(Frame.Type.ADMIT, new byte[2 * Greeting.SIZE]).write(bytes, 0);
         new Frame(Frame.Type.PACKET, new byte[] {1, 2, 3}).write(bytes, 1);
         new Frame(Frame.Type.PULSE, new byte[0]).write(bytes, 2);
-        Frame.close("Good\nbye").write(bytes, 3);
+        Frame.close(PeerFailure.other("Good\nbye")).write(bytes, 3);
         return List.of(ByteBufUtil.getBytes(bytes));
     }
 
@@ -69,7 +70,7 @@ class FrameFuzzTest extends FuzzTarget implements FrameDecoder.Owner {
             decoder.decode(null, in, frames);
             if (frames.size() > number && frames.get(number) instanceof Frame frame) {
                 loggedIn |= frame.type() == Frame.Type.ADMIT;
-                assertThat(frame.reason()).doesNotContain("\n");
+                assertThat(PeerFailure.decode(frame.payload()).reason()).doesNotContain("\n");
                 frame.write(out, number);
             }
         }

@@ -1,5 +1,8 @@
 package dev.parley.transport;
 
+import dev.parley.engine.link.Reachability;
+import dev.parley.engine.link.PeerFailure;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -45,6 +48,29 @@ class LoginTest extends Nodes {
 
         bank.trusted.add(Node.SHOP.certificate());
         assertThat(shop.linkTo(bank.address).isOpen()).isTrue();
+    }
+
+    @Test
+    void theCauseOfARefusalReachesBothEndsWhateverItsWords() {
+        bank.trusted.clear();
+
+        shop.listen(Node.SHOP).refusalBy(bank.listen(Node.BANK).address);
+
+        assertThat(shop.network.reach(bank.address))
+                .isInstanceOfSatisfying(Reachability.Down.class, down -> assertThat(down.failure().cause()).isEqualTo(PeerFailure.Cause.CERTIFICATE));
+        assertThat(bank.network.refusals()).singleElement().satisfies(refusal -> {
+            assertThat(refusal.certificate()).isEqualTo(Node.SHOP.certificate());
+            assertThat(refusal.verdict().cause()).isEqualTo(PeerFailure.Cause.CERTIFICATE);
+        });
+        assertThat(shop.network.refusals()).isEmpty();
+    }
+
+    @Test
+    void aReasonKeepsItsCauseWhenItIsCutAndHasNoneWithoutACode() {
+        assertThat(PeerFailure.decode(new PeerFailure(PeerFailure.Cause.PERMISSION, "No entry.").encode(3)))
+                .isEqualTo(new PeerFailure(PeerFailure.Cause.PERMISSION, "No"));
+        assertThat(PeerFailure.decode("It lacks a certificate.".getBytes(UTF_8)))
+                .isEqualTo(PeerFailure.other("It lacks a certificate."));
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.parley.transport;
 
+import dev.parley.engine.link.PeerFailure;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -105,7 +106,7 @@ final class Node implements Network.Listener, PeerPolicy, AutoCloseable {
         }
         return trusted.contains(neighbour)
                 ? new Admitted(neighbour.getSubjectX500Principal().getName(), 7)
-                : new Refused("Install its certificate.", "It does not know you.");
+                : new Refused(PeerFailure.Cause.CERTIFICATE, "Install its certificate.", "It does not know you.");
     }
 
     @Override

@@ -22,26 +22,19 @@ record CertificateChecks(CheckContext context) {
                 .map(this::expiring);
     }
 
-    /** Why an encrypted dialog between two services cannot set out. */
+    /** Why an encrypted dialog between two services cannot be begun. */
     Optional<Fault> securing(Service from, String to) {
         return context.holdups()
                 .inSecuring(from, to)
-                .map(
-                        reason -> Fault.error(
-                                Kind.CERTIFICATE_UNUSABLE,
-                                "service '" + to + "'",
-                                reason,
-                                context.catalog().certificates().all().stream()
-                                        .filter(certificate -> !certificate.active()
-                                                && !left(certificate).isNegative())
-                                        .map(certificate -> "ALTER CERTIFICATE " + certificate.name()
-                                                + " WITH ACTIVE FOR BEGIN_DIALOG = ON")
-                                        .filter(reason::contains)
-                                        .findFirst()
-                                        .map(Remedy::statement)
-                                        .orElse(
-                                                Remedy.advice(
-                                                        "Exchange certificates with that service's broker, and bind the service to the user who owns theirs."))));
+                .map(reason -> Fault.error(Kind.CERTIFICATE_UNUSABLE, "service '" + to + "'", reason, remedyFor(from, to)));
+    }
+
+    private Remedy remedyFor(Service from, String to) {
+        return context.holdups().inactiveFor(from, to).stream()
+                .filter(certificate -> !left(certificate).isNegative())
+                .findFirst()
+                .map(certificate -> Remedy.statement("ALTER CERTIFICATE " + certificate.name() + " WITH ACTIVE FOR BEGIN_DIALOG = ON"))
+                .orElse(Remedy.advice("Exchange certificates with that service's broker, and bind the service to the user who owns theirs."));
     }
 
     /** No statement is offered: a new certificate breaks the dialogs until the other brokers have it too. */

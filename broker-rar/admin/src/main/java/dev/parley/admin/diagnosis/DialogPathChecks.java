@@ -1,5 +1,6 @@
 package dev.parley.admin.diagnosis;
 
+import dev.parley.engine.link.PeerFailure;
 import dev.parley.engine.inspect.DialogTarget;
 import dev.parley.admin.diagnosis.Finding.Kind;
 import dev.parley.admin.diagnosis.Finding.Severity;
@@ -114,11 +115,11 @@ Router.Way way = destination.wayBy(context.router());
                 reach = holdups.probe(address);
             }
             if (!(reach instanceof Reachability.Up)) {
-                return Optional.of(PeerChecks.beyond(
+                return Optional.of(PeerChecks.peerFault(
                         to,
                         reach instanceof Reachability.Down down
-                                ? down.reason()
-                                : address + " has not answered within " + CheckContext.words(CONNECTING) + "."));
+                                ? down.failure()
+                                : PeerFailure.other(address + " has not answered within " + CheckContext.words(CONNECTING) + ".")));
             }
         }
         return Optional.empty();

@@ -1,20 +1,15 @@
 package dev.parley.admin.diagnosis;
 
+import dev.parley.engine.link.PeerFailure;
+import dev.parley.engine.link.Network;
 import dev.parley.admin.ConnectionInfo;
 import dev.parley.admin.diagnosis.Finding.Kind;
-import dev.parley.engine.catalog.Access;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.BrokerEndpoint;
-import dev.parley.engine.catalog.object.Certificate;
-import dev.parley.engine.catalog.object.Permission;
-import dev.parley.engine.catalog.object.Principal;
-import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** The endpoint, and the other brokers that it refuses or cannot reach. */
 record PeerChecks(CheckContext context) {
@@ -57,15 +52,17 @@ record PeerChecks(CheckContext context) {
                                 Remedy.statement("ALTER ENDPOINT " + listener.name() + " STATE = STARTED")));
     }
 
-    /** For what the network or another broker says. Those are words from outside, so they never become a statement. */
-    static Fault beyond(String service, String reason) {
-        Kind kind = reason.contains(" lacks ")
-                ? Kind.PERMISSION_MISSING
-                : reason.contains("certificate") ? Kind.CERTIFICATE_UNUSABLE : Kind.PEER_UNAVAILABLE;
+    /** A failure that the network or another broker reports. Its text is not trusted, so the remedy is only advice. */
+    static Fault peerFault(String service, PeerFailure failure) {
+        Kind kind = switch (failure.cause()) {
+            case PERMISSION -> Kind.PERMISSION_MISSING;
+            case CERTIFICATE -> Kind.CERTIFICATE_UNUSABLE;
+            case OTHER -> Kind.PEER_UNAVAILABLE;
+        };
         return Fault.error(
                 kind,
                 "service '" + service + "'",
-                reason,
+                failure.reason(),
                 Remedy.advice(
                         "See that its broker runs at the route's address, and run diagnose there. The messages then go on by themselves."));
     }
@@ -82,52 +79,42 @@ record PeerChecks(CheckContext context) {
     }
 
     private Stream<Fault> refused(BrokerEndpoint listener) {
-        List<ConnectionInfo> connections = context.broker().views().connections();
         Instant since = Instant.ofEpochMilli(context.now()).minus(RECENT);
-        return connections.stream()
-                .filter(connection -> connection.failure().isPresent()
-                        && connection.lastActivityAt().isAfter(since))
-                .flatMap(connection ->
-                        lackingConnect(listener, connection).or(() -> distrusted(connection, connections)).stream());
+        return context.holdups().refusals().stream()
+                .filter(refusal -> refusal.connection().lastActivityAt().isAfter(since))
+                .flatMap(refusal -> lackingConnect(listener, refusal).or(() -> untrusted(refusal)).stream());
     }
 
-    /** The refusal is matched against what the gate would say now, so that no neighbour can word a GRANT. */
-    private Optional<Fault> lackingConnect(BrokerEndpoint listener, ConnectionInfo connection) {
-        Access access = context.catalog().access();
-        Stream<Integer> installed = context.catalog().certificates().all().stream()
-                .filter(certificate -> isRefusalOf(certificate.x509(), connection))
-                .map(Certificate::owner);
-        return Stream.concat(installed, isRefusalOf(null, connection) ? Stream.of(Principal.PUBLIC_ID) : Stream.empty())
-                .filter(principal -> !access.allows(principal, Permission.CONNECT, listener))
-                .findFirst()
-                .map(principal -> Fault.warning(
+    private Optional<Fault> lackingConnect(BrokerEndpoint listener, Network.Refusal refusal) {
+        return Optional.ofNullable(refusal.verdict().principal())
+                .filter(user -> context.holdups().stillApplies(refusal))
+                .map(user -> Fault.warning(
                         Kind.PERMISSION_MISSING,
-                        "user '" + access.nameOf(principal) + "'",
+                        "user '" + user + "'",
                         "The broker at %s counts as this user, and is refused for want of CONNECT. Grant it only if that broker is to be trusted."
-                                .formatted(hostOf(connection)),
-                        Remedy.statement("GRANT CONNECT ON ENDPOINT::%s TO %s"
-                                .formatted(listener.name(), QualifiedName.quote(access.nameOf(principal))))));
+                                .formatted(hostOf(refusal.connection())),
+                        Remedy.statement("GRANT CONNECT ON ENDPOINT::%s TO %s".formatted(listener.name(), QualifiedName.quote(user)))));
     }
 
-    private boolean isRefusalOf(@Nullable X509Certificate certificate, ConnectionInfo connection) {
-        return context.holdups().refusalOf(certificate).equals(connection.failure());
+
+
+    private Optional<Fault> untrusted(Network.Refusal refusal) {
+        ConnectionInfo refused = refusal.connection();
+        if (refusal.verdict().cause() != PeerFailure.Cause.CERTIFICATE || !refused.isAccepted() || isAdmittedSince(refused)) {
+            return Optional.empty();
+        }
+        return Optional.of(Fault.warning(
+                Kind.CERTIFICATE_UNUSABLE,
+                "the broker at " + hostOf(refused),
+                refusal.verdict().reason(),
+                Remedy.advice("If it is to be trusted, get its certificate from its operator, and install it.")));
     }
 
-    private static Optional<Fault> distrusted(ConnectionInfo refused, List<ConnectionInfo> all) {
-        boolean admittedSince = all.stream()
-                .anyMatch(other -> hostOf(other).equals(hostOf(refused))
-                        && other.loggedInAt()
-                                .filter(at -> !at.isBefore(refused.connectedAt()))
-                                .isPresent());
-        return refused.failure()
-                .filter(failure ->
-                        refused.isAccepted() && !admittedSince && failure.startsWith("The neighbour's certificate"))
-                .map(failure -> Fault.warning(
-                        Kind.CERTIFICATE_UNUSABLE,
-                        "the broker at " + hostOf(refused),
-                        failure,
-                        Remedy.advice(
-                                "If it is to be trusted, get its certificate from its operator, and install it.")));
+    private boolean isAdmittedSince(ConnectionInfo refused) {
+        return context.broker().views().connections().stream()
+                .filter(other -> hostOf(other).equals(hostOf(refused)))
+                .flatMap(other -> other.loggedInAt().stream())
+                .anyMatch(at -> !at.isBefore(refused.connectedAt()));
     }
 
     private static String hostOf(ConnectionInfo connection) {

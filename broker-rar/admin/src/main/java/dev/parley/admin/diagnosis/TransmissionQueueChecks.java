@@ -36,7 +36,7 @@ record TransmissionQueueChecks(CheckContext context) {
         boolean overdue = dialog.oldestQueuedAt().stream().anyMatch(at -> at <= context.overdueSince());
         return dialog.onlyUnacknowledged() && !overdue
                 ? Optional.empty()
-                : Optional.of(PeerChecks.beyond(dialog.target().service(), dialog.status())
+                : Optional.of(PeerChecks.peerFault(dialog.target().service(), dialog.status())
                         .as(overdue ? Severity.ERROR : Severity.WARNING));
     }
 }

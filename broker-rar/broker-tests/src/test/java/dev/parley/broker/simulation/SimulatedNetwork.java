@@ -1,5 +1,6 @@
 package dev.parley.broker.simulation;
 
+import dev.parley.engine.link.PeerFailure;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.admin.ConnectionInfo;
@@ -102,7 +103,7 @@ final class SimulatedNetwork {
             }
             Port far = listening.get(address.port());
             if (far == null || !listening.containsValue(this)) {
-                return new Reachability.Down("Nothing listens at " + address + ".");
+                return new Reachability.Down(PeerFailure.other("Nothing listens at " + address + "."));
             }
             end = new End(this);
             end.other = new End(far);
@@ -111,6 +112,11 @@ final class SimulatedNetwork {
             ends.add(end);
             listener.changed();
             return new Reachability.Connecting();
+        }
+
+        @Override
+        public List<Refusal> refusals() {
+            return List.of();
         }
 
         @Override

@@ -46,6 +46,11 @@ record InterceptingNetwork(Network real, BiConsumer<byte[], Consumer<byte[]>> ta
     }
 
     @Override
+    public List<Refusal> refusals() {
+        return real.refusals();
+    }
+
+    @Override
     public List<ConnectionInfo> connections() {
         return real.connections();
     }

@@ -159,6 +159,11 @@ final class ScriptedBroker implements AutoCloseable {
         }
 
         @Override
+        public List<Refusal> refusals() {
+            return List.of();
+        }
+
+        @Override
         public List<ConnectionInfo> connections() {
             return List.of();
         }

@@ -1,5 +1,6 @@
 package dev.parley.engine.inspect;
 
+import dev.parley.engine.link.PeerFailure;
 import dev.parley.engine.store.StoreViews;
 import dev.parley.engine.model.MessageBox;
 import java.util.Map;
@@ -83,8 +84,7 @@ private WaitingDialog describe(Catalog catalog, UUID remoteEndpoint, Transmissio
     return new WaitingDialog.Remote(
             own.handle(),
             DialogTarget.of(own),
-            holdup.status(),
-            holdup.silent(),
+            failureOf(holdup.status()), holdup.silent(),
             encrypts ? Optional.of(catalog.services().get(own.service())) : Optional.empty(),
             oldestQueuedAt(remoteEndpoint));
 }
@@ -112,4 +112,9 @@ private List<UUID> page(long firstKey, long lastKey, UUID after) {
             .toList();
 }
 
+private static PeerFailure failureOf(String status) {
+        return new PeerFailure(
+                status.contains(" lacks ") ? PeerFailure.Cause.PERMISSION : status.contains("certificate") ? PeerFailure.Cause.CERTIFICATE : PeerFailure.Cause.OTHER,
+                status);
+    }
 }

@@ -1,5 +1,6 @@
 package dev.parley.engine.inspect;
 
+import dev.parley.engine.link.PeerFailure;
 import dev.parley.engine.catalog.object.Service;
 import java.util.UUID;
 import java.util.Optional;
@@ -26,7 +27,7 @@ public sealed interface WaitingDialog {
     record Remote(
             UUID handle,
             DialogTarget target,
-            String status,
+            PeerFailure status,
             boolean onlyUnacknowledged,
             Optional<Service> encryptingService,
             OptionalLong oldestQueuedAt)

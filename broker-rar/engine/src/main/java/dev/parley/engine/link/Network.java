@@ -34,13 +34,20 @@ public interface Network extends AutoCloseable {
      */
     record Terms(@Nullable String ip, int port, @Nullable Identity identity, boolean refusing) {}
 
+    /**
+     * A connection that this broker's {@link PeerPolicy} refused.
+     *
+     * @param certificate what the neighbour presented; null for clear text
+     */
+    record Refusal(ConnectionInfo connection, @Nullable X509Certificate certificate, PeerPolicy.Refused verdict) {}
+
     /** Called once, before anything else. */
-    void attach(Listener listener, PeerPolicy gate);
+    void attach(Listener listener, PeerPolicy policy);
 
     /**
      * Listens on these terms, or with null closes the port and every connection. It is called again whenever the
      * catalog changes, and about once a second: it then retries a port that was taken, and closes the connections that
-     * the gate no longer admits.
+     * the policy no longer admits.
      */
     void configure(@Nullable Terms terms);
 
@@ -52,6 +59,9 @@ public interface Network extends AutoCloseable {
 
     /** Those that are open or being made, and the last few that were refused or failed. */
     List<ConnectionInfo> connections();
+
+    /** Those of {@link #connections()} that this broker refused. */
+    List<Refusal> refusals();
 
     @Override
     void close();

@@ -8,7 +8,7 @@ public interface PeerPolicy {
     /** The answer can change with the catalog and with time. Null stands for a clear-text neighbour. */
     Verdict admit(@Nullable X509Certificate neighbour);
 
-    /** What the gate says. */
+    /** Whether a neighbour is admitted. */
     sealed interface Verdict {}
 
     /** The neighbour counts as this principal. A clear-text one has no certificate id. */
@@ -19,6 +19,11 @@ public interface PeerPolicy {
      *
      * @param reason for this broker's log, with the remedy
      * @param forNeighbour what the neighbour is told, which names nothing in this broker's catalog
+     * @param principal the user that lacks CONNECT, if that is the cause
      */
-    record Refused(String reason, String forNeighbour) implements Verdict {}
+    record Refused(PeerFailure.Cause cause, String reason, String forNeighbour, @Nullable String principal) implements Verdict {
+        public Refused(PeerFailure.Cause cause, String reason, String forNeighbour) {
+            this(cause, reason, forNeighbour, null);
+        }
+    }
 }

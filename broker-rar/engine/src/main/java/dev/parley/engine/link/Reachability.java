@@ -7,6 +7,10 @@ public sealed interface Reachability {
     /** A connection is being made, and the one before it, if any, did not fail. */
     record Connecting() implements Reachability {}
 
-    /** The last attempt failed, for a reason given in whole sentences with its remedy. It holds during retries. */
-    record Down(String reason) implements Reachability {}
+    /** The last attempt failed. An address stays down while it is being retried. */
+    record Down(PeerFailure failure) implements Reachability {
+        public String reason() {
+            return failure.reason();
+        }
+    }
 }

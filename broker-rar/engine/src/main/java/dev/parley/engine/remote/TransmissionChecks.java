@@ -1,5 +1,8 @@
 package dev.parley.engine.remote;
 
+import java.util.List;
+import dev.parley.engine.catalog.object.Certificate;
+import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.object.RemoteServiceBinding;
 import dev.parley.engine.catalog.object.Service;
 import dev.parley.engine.link.Address;
@@ -78,11 +81,23 @@ public record TransmissionChecks(
         }
     }
 
-    /** Why a neighbour with this certificate, or with none, would be refused now. */
-    public Optional<String> refusalOf(@Nullable X509Certificate neighbour) {
-        return peers.admit(neighbour) instanceof PeerPolicy.Refused refused
-                ? Optional.of(refused.reason())
-                : Optional.empty();
+    /** The last few connections that this broker refused. */
+    public List<Network.Refusal> refusals() {
+        return network.refusals();
+    }
+
+    /** Whether the same neighbour would still be refused, for the same reason. */
+    public boolean stillApplies(Network.Refusal refusal) {
+        return peers.admit(refusal.certificate()).equals(refusal.verdict());
+    }
+
+    /** The inactive certificates that keep a dialog between these services from being secured. */
+    public List<Certificate> inactiveFor(Service from, String to) {
+        Catalog catalog = security.certificates().catalog();
+        return catalog.bindingFor(to).stream()
+                .map(binding -> hasTargetCertificate(binding) ? catalog.access().ownerOf(from) : binding.user())
+                .flatMap(owner -> catalog.certificates().all().stream().filter(certificate -> certificate.owner() == owner && !certificate.active()))
+                .toList();
     }
 
     /** Starts a connection unless there is one. Never waits. */
@@ -90,5 +105,14 @@ public record TransmissionChecks(
         // A broker that has only just opened may not have told its network the terms yet.
         network.configure(endpoint.terms());
         return network.reach(address);
+    }
+
+private boolean hasTargetCertificate(RemoteServiceBinding binding) {
+        try {
+            security.certificates().targetCertificate(binding);
+            return true;
+        } catch (BlockedException e) {
+            return false;
+        }
     }
 }
