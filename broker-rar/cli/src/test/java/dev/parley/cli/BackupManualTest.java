@@ -22,7 +22,7 @@ class BackupManualTest {
                 .flatMap(String::lines)
                 .toList();
         assertThat(type(commands.get(0)).err()).contains("holds no store");
-        Outcome.of("""
+        CommandResult.of("""
                 CREATE QUEUE Inbox CREATE SERVICE Echo ON QUEUE Inbox ([DEFAULT])
                 DECLARE @h UNIQUEIDENTIFIER
                 BEGIN DIALOG @h FROM SERVICE Echo TO SERVICE 'Echo'
@@ -42,12 +42,12 @@ class BackupManualTest {
         assertThat(type("run --store data -", look).err()).contains("has been moved");
     }
 
-    private Outcome type(String command) {
+    private CommandResult type(String command) {
         return type(command.replace("java -jar parley-cli.jar ", ""), "");
     }
 
-    private Outcome type(String arguments, String input) {
-        return Outcome.of(
+    private CommandResult type(String arguments, String input) {
+        return CommandResult.of(
                 input,
                 Stream.of(arguments.split(" ", -1))
                         .<Object>flatMap(word -> switch (word) {

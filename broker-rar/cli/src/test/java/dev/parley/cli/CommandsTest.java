@@ -30,7 +30,7 @@ class CommandsTest {
     @Test
     void jsonHasOneLineForEachResultSet() {
         makeStore();
-        Outcome outcome = json("""
+        CommandResult outcome = json("""
                 USE Shop PRINT 'aside'
                 SELECT NULL AS a, 0x0aff AS b, CAST(1 AS BIT) AS a, -1.50, N'"é' + CHAR(10) + NCHAR(8232) + NCHAR(55296) AS [t"],
                     CAST('2030-01-02 03:04' AS DATETIME) AS d
@@ -58,7 +58,7 @@ class CommandsTest {
                 WAITFOR (RECEIVE 1 AS fired FROM Inbox)
                 SELECT CASE WHEN transmission_status = '' THEN 0 ELSE 1 END AS tried FROM sys.transmission_queue""";
 
-        assertThat(Outcome.of(
+        assertThat(CommandResult.of(
                                 script,
                                 "run",
                                 "--format",
@@ -90,7 +90,7 @@ class CommandsTest {
 
     @Test
     void aTableShowsControlCharactersAsText() {
-        assertThat(Outcome.of("SELECT CHAR(27) + '[2J' + CHAR(10) AS t", "run", "--store", store(), "-")
+        assertThat(CommandResult.of("SELECT CHAR(27) + '[2J' + CHAR(10) AS t", "run", "--store", store(), "-")
                         .result())
                 .contains("\\u001B[2J\\n\n");
     }
@@ -102,8 +102,9 @@ class CommandsTest {
                 + "BEGIN TRAN RECEIVE 1 AS n FROM Inbox; THROW 50001, 'Stop', 2\nGO\nSELECT COUNT(*) AS n FROM Inbox";
 
         assertThat(json(script))
-                .isEqualTo(new Outcome(1, "[{\"n\":1}]\n", "Msg 50001, Level 16, State 2, stdin:5:39: Stop\n"));
-        Outcome continued = Outcome.of(script, "run", "--store", store(), "--format", "JSON", "--continue", "-");
+                .isEqualTo(new CommandResult(1, "[{\"n\":1}]\n", "Msg 50001, Level 16, State 2, stdin:5:39: Stop\n"));
+        CommandResult continued =
+                CommandResult.of(script, "run", "--store", store(), "--format", "JSON", "--continue", "-");
         assertThat(continued.status()).isOne();
         assertThat(continued.out()).isEqualTo("[{\"n\":1}]\n");
         assertThat(continued.err()).startsWith("Msg 2714");
@@ -129,14 +130,14 @@ class CommandsTest {
         Path script =
                 Files.writeString(directory.resolve("a.sql"), "CREATE QUEUE a\nGO\nCREATE QUEUE [$(Tenant)Orders]");
 
-        assertThat(Outcome.of("", "run", "--store", store(), script).err())
+        assertThat(CommandResult.of("", "run", "--store", store(), script).err())
                 .contains("a.sql:3:15: The variable $(Tenant) is not set.");
-        assertThat(Outcome.of("", "run", "--store", store(), "-v", "Tenant=x", script, "missing.sql")
+        assertThat(CommandResult.of("", "run", "--store", store(), "-v", "Tenant=x", script, "missing.sql")
                         .err())
                 .contains("missing.sql cannot be read");
         assertThat(store()).doesNotExist();
 
-        Outcome.of("", "run", "--store", store(), "--var", "Tenant=Acme", script)
+        CommandResult.of("", "run", "--store", store(), "--var", "Tenant=Acme", script)
                 .result();
         assertThat(export(store())).contains("[AcmeOrders]");
     }
@@ -151,7 +152,7 @@ class CommandsTest {
         for (String command : List.of("run", "apply")) {
             for (Object source : List.of(file, "-")) {
                 Path store = Files.createTempDirectory(directory, "store");
-                Outcome.of(saved, command, "--store", store, "--encoding", mark ? "KOI8-R" : charset, source)
+                CommandResult.of(saved, command, "--store", store, "--encoding", mark ? "KOI8-R" : charset, source)
                         .result();
                 assertThat(export(store))
                         .isEqualTo("CREATE QUEUE [dbo].[Bücher];\nCREATE SERVICE [€] ON QUEUE [dbo].[Bücher];\n");
@@ -167,25 +168,25 @@ class CommandsTest {
         write(project.resolve("bin/Debug/Built.sql"), "CREATE QUEUE Built");
         write(project.resolve("Shop.sqlproj"), "<Project/>");
 
-        assertThat(Outcome.of("", "apply", "--store", store(), "--dry-run", project)
+        assertThat(CommandResult.of("", "apply", "--store", store(), "--dry-run", project)
                         .result())
                 .startsWith(
                         "Create queue [dbo].[q]\nCreate service [s]\n2 changes planned, and none made.\n\nTo port by hand:\n")
                 .contains("Queue.sql:1:1: Activation procedure [dbo].[Work] of queue [dbo].[q]");
         assertThat(store()).doesNotExist();
-        assertThat(Outcome.of("", "apply", "--store", store(), project).result())
+        assertThat(CommandResult.of("", "apply", "--store", store(), project).result())
                 .contains("2 changes made.");
-        assertThat(Outcome.of("", "apply", "--store", store(), project).result())
+        assertThat(CommandResult.of("", "apply", "--store", store(), project).result())
                 .startsWith("Nothing to change.");
 
         String before = export(store());
         write(project.resolve("Z/Queue.sql"), "CREATE QUEUE q WITH RETENTION = ON");
-        assertThat(Outcome.of("", "apply", "--store", store(), "--dry-run", project)
+        assertThat(CommandResult.of("", "apply", "--store", store(), "--dry-run", project)
                         .result())
                 .startsWith("Alter queue [dbo].[q]\n")
                 .contains("RETENTION = ON");
         write(project.resolve("Security.sql"), "GRANT RECEIVE ON q TO clerk");
-        assertThat(Outcome.of("", "apply", "--store", store(), project).status())
+        assertThat(CommandResult.of("", "apply", "--store", store(), project).status())
                 .isOne();
         assertThat(export(store())).isEqualTo(before);
     }
@@ -193,7 +194,7 @@ class CommandsTest {
     @Test
     void theShellRunsWholeStatementsAndOutlivesErrors() {
         makeStore();
-        Outcome outcome = Outcome.of("""
+        CommandResult outcome = CommandResult.of("""
                 DECLARE @i INT = 1;
                 SELECT 1 / 0;
                 WHILE @i < 3 BEGIN
@@ -219,10 +220,10 @@ class CommandsTest {
     void aScriptRunsOnPostgresInASchemaThatDdlHasMade() throws IOException {
         PostgresServer server = PostgresServer.common();
         String schema = PostgresServer.newSchemaName();
-        server.execute(Outcome.of("", "ddl", "--schema", schema).result());
+        server.execute(CommandResult.of("", "ddl", "--schema", schema).result());
         Path password = Files.writeString(directory.resolve("password"), "unused\n");
 
-        Outcome outcome = Outcome.of(
+        CommandResult outcome = CommandResult.of(
                 ECHO + """
                 ALTER QUEUE Inbox WITH STATUS = OFF
                 SEND ON CONVERSATION @h ('b')
@@ -258,12 +259,12 @@ class CommandsTest {
         json("").result();
     }
 
-    private Outcome json(String script) {
-        return Outcome.of(script, "run", "--store", store(), "--format", "json", "-");
+    private CommandResult json(String script) {
+        return CommandResult.of(script, "run", "--store", store(), "--format", "json", "-");
     }
 
     private static String export(Path store) {
-        return Outcome.of("", "export", "--store", store).result();
+        return CommandResult.of("", "export", "--store", store).result();
     }
 
     private static void write(Path file, String text) throws IOException {

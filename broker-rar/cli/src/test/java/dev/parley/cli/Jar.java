@@ -30,10 +30,10 @@ final class Jar {
         return builder;
     }
 
-    static Outcome finish(Process process, String input) throws IOException, InterruptedException {
+    static CommandResult finish(Process process, String input) throws IOException, InterruptedException {
         process.outputWriter(UTF_8).append(input).close();
         String out = new String(process.getInputStream().readAllBytes(), UTF_8);
         String err = new String(process.getErrorStream().readAllBytes(), UTF_8);
-        return new Outcome(process.waitFor(), out, err);
+        return new CommandResult(process.waitFor(), out, err);
     }
 }

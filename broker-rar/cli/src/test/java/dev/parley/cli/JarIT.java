@@ -35,7 +35,7 @@ class JarIT {
     /** So that standard error does not start with the notice of a new store. */
     @BeforeEach
     void makeStore() {
-        Outcome.of("", "run", "--store", directory.resolve("store"), "-").result();
+        CommandResult.of("", "run", "--store", directory.resolve("store"), "-").result();
     }
 
     @AfterEach
@@ -47,7 +47,8 @@ class JarIT {
 
     @Test
     void resultsAndMessagesHaveAStreamEachAndNothingElseIsSaid() throws Exception {
-        assertThat(finish(run(), SEND + "PRINT N'ü'\n" + RECEIVE)).isEqualTo(new Outcome(0, RECEIVED + "\n", "ü\n"));
+        assertThat(finish(run(), SEND + "PRINT N'ü'\n" + RECEIVE))
+                .isEqualTo(new CommandResult(0, RECEIVED + "\n", "ü\n"));
     }
 
     @Test
@@ -66,7 +67,7 @@ class JarIT {
 
     @Test
     void theClassicPoisonDemonstrationEndsInMsg9617() throws Exception {
-        Outcome outcome = finish(
+        CommandResult outcome = finish(
                 run(), SEND + "WHILE 1 = 1 BEGIN BEGIN TRAN\nWAITFOR (" + RECEIVE + "), TIMEOUT 1000 ROLLBACK END");
 
         assertThat(outcome.status()).isOne();
@@ -110,7 +111,7 @@ class JarIT {
 
         assertThat(process.inputReader(UTF_8).readLine()).isEqualTo(RECEIVED);
         assertThat(process.errorReader(UTF_8).readLine()).matches("Parley is serving broker [-0-9a-f]{36}[.]");
-        assertThat(Outcome.of("", "export", "--store", directory.resolve("store"))
+        assertThat(CommandResult.of("", "export", "--store", directory.resolve("store"))
                         .result())
                 .contains("[Inbox]");
         assertStopsCleanly(process);
@@ -124,14 +125,14 @@ class JarIT {
 
         assertStopsCleanly(process);
 
-        assertThat(Outcome.of(RECEIVE, "run", "--store", directory.resolve("store"), "--format", "json", "-")
+        assertThat(CommandResult.of(RECEIVE, "run", "--store", directory.resolve("store"), "--format", "json", "-")
                         .result())
                 .isEqualTo(RECEIVED + "\n");
     }
 
     @Test
     void serveTakesSettingsAndEndsAtAnErrorInItsScript() throws Exception {
-        Outcome outcome = finish(
+        CommandResult outcome = finish(
                 start(
                         "serve",
                         "--store",

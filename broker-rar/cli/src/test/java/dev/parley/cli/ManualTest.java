@@ -39,7 +39,7 @@ class ManualTest {
     @ParameterizedTest
     @ValueSource(strings = {"table", "json"})
     void theCommandLinesExampleGivesWhatThePageShows(String format) throws IOException {
-        assertThat(Outcome.of(script("reference/cli.md"), "run", "--store", directory, "--format", format, "-")
+        assertThat(CommandResult.of(script("reference/cli.md"), "run", "--store", directory, "--format", format, "-")
                         .result()
                         .strip())
                 .isEqualTo(blocks("reference/cli.md", format).get(0).strip());
@@ -47,7 +47,8 @@ class ManualTest {
 
     @Test
     void theScriptsParkAndSkipAMessage() throws IOException {
-        assertThat(Outcome.of(script("reference/scripts.md"), "run", "--store", directory, "--format", "json", "-")
+        assertThat(CommandResult.of(
+                                script("reference/scripts.md"), "run", "--store", directory, "--format", "json", "-")
                         .result()
                         .lines())
                 .containsExactly("[{\"sku\":\"A7\"}]", "[{\"body\":\"<Order sku=\\\"A7\\\"/>\"}]");
@@ -56,7 +57,7 @@ class ManualTest {
     @Test
     void thePortedTriggerReachesThePortedProcedure() throws Exception {
         Path store = directory.resolve("store");
-        assertThat(Outcome.of(script("guides/migrating.md"), "apply", "--store", store, "-")
+        assertThat(CommandResult.of(script("guides/migrating.md"), "apply", "--store", store, "-")
                         .result())
                 .containsSubsequence(
                         "To port by hand:",

@@ -23,15 +23,15 @@ class NewStoreTest {
         Object[] arguments = Stream.concat(Stream.of(command.split(" ")), Stream.of("--store", store))
                 .toArray();
 
-        assertThat(Outcome.of("", arguments).err())
+        assertThat(CommandResult.of("", arguments).err())
                 .startsWith("There was no store in " + store + ", so a new one has been made.");
-        assertThat(Outcome.of("", arguments).err()).isEmpty();
+        assertThat(CommandResult.of("", arguments).err()).isEmpty();
     }
 
     @Test
     void aCommandThatOnlyLooksMakesNone() {
-        assertThat(Outcome.of("", "export", "--store", directory).err()).startsWith("There is no store");
-        assertThat(Outcome.of("CREATE QUEUE q", "apply", "--dry-run", "--store", directory, "-")
+        assertThat(CommandResult.of("", "export", "--store", directory).err()).startsWith("There is no store");
+        assertThat(CommandResult.of("CREATE QUEUE q", "apply", "--dry-run", "--store", directory, "-")
                         .err())
                 .startsWith("There is no store");
 
@@ -45,7 +45,8 @@ class NewStoreTest {
             "run", "--store", PostgresServer.common().url(), "--user", PostgresServer.USER, "--schema", schema, "-"
         };
 
-        assertThat(Outcome.of("CREATE QUEUE q", arguments).err()).contains(schema, "is new and has no definitions");
-        assertThat(Outcome.of("", arguments).err()).isEmpty();
+        assertThat(CommandResult.of("CREATE QUEUE q", arguments).err())
+                .contains(schema, "is new and has no definitions");
+        assertThat(CommandResult.of("", arguments).err()).isEmpty();
     }
 }

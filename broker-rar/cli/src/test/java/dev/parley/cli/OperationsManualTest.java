@@ -40,7 +40,7 @@ class OperationsManualTest {
             await().until(() -> broker.views().catalog().queues().stream().anyMatch(queue -> !queue.isEnabled()));
         }
 
-        Outcome diagnosis = type(block("operations/diagnosing.md", 0), "");
+        CommandResult diagnosis = type(block("operations/diagnosing.md", 0), "");
 
         assertThat(diagnosis.status()).isOne();
         assertThat(diagnosis.out())
@@ -67,7 +67,7 @@ class OperationsManualTest {
     void serveRunsItsScriptAndStopsAtAnError() throws IOException {
         Files.writeString(directory.resolve("setup.sql"), "PRINT 'Set up'; THROW 50001, 'Enough', 1");
 
-        Outcome served = type(block("reference/cli.md", 2), "");
+        CommandResult served = type(block("reference/cli.md", 2), "");
 
         assertThat(served.status()).isOne();
         assertThat(served.err()).containsSubsequence("Set up", "Msg 50001");
@@ -97,8 +97,8 @@ class OperationsManualTest {
         return type(command, "").err().replace(directory + File.separator, "");
     }
 
-    private Outcome type(String command, String input) {
-        return Outcome.of(
+    private CommandResult type(String command, String input) {
+        return CommandResult.of(
                 input,
                 Stream.of(command.replace(JAR, "").split(" ", -1))
                         .map(word -> word.equals("data") || word.endsWith(".sql") ? directory.resolve(word) : word)

@@ -1,7 +1,7 @@
 package dev.parley.cli;
 
-import static dev.parley.cli.Brokers.HASTY;
-import static dev.parley.cli.Brokers.eventually;
+import static dev.parley.cli.BrokerProcesses.HASTY;
+import static dev.parley.cli.BrokerProcesses.eventually;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -27,9 +27,9 @@ class RemoteDialogsIT {
     @TempDir
     Path directory;
 
-    private Brokers brokers;
-    private Party shop;
-    private Party bank;
+    private BrokerProcesses brokers;
+    private ScriptedService shop;
+    private ScriptedService bank;
 
     @AfterEach
     void stop() throws IOException {
@@ -73,7 +73,7 @@ class RemoteDialogsIT {
         startParties(0, List.of());
         brokers.listenInClearText(shop.node, "");
         brokers.listenInClearText(bank.node, "");
-        Proxy proxy = brokers.route(shop.node, bank, 0, bank.node);
+        FaultyProxy proxy = brokers.route(shop.node, bank, 0, bank.node);
         brokers.route(bank.node, shop, 0, shop.node);
         bank.node.run("CREATE QUEUE Files CREATE SERVICE Archive ON QUEUE Files ([DEFAULT])"
                 + " GRANT SEND ON SERVICE::Archive TO public");
@@ -92,7 +92,7 @@ class RemoteDialogsIT {
             eventually(() -> assertThat(proxy.isHolding()).isTrue());
             shop.send(small, 5);
             proxy.holdAfter(10 << 20);
-            Brokers.patiently().until(() -> bank.receive().received().equals(shop.sent()));
+            BrokerProcesses.patiently().until(() -> bank.receive().received().equals(shop.sent()));
         }
         assertThat(bank.node.run("RECEIVE message_type_name FROM Files")).isEmpty();
 
@@ -113,7 +113,7 @@ class RemoteDialogsIT {
 
         killInTurnAndEnd(rounds, shop.node, bank.node);
 
-        assertThat(captured()).isNotEmpty().noneMatch(call -> call.contains(Party.SECRET));
+        assertThat(captured()).isNotEmpty().noneMatch(call -> call.contains(ScriptedService.SECRET));
     }
 
     private void throughAForwarder(long seed, int rounds) throws IOException {
@@ -127,71 +127,71 @@ class RemoteDialogsIT {
         bank.node.run("GRANT SEND ON SERVICE::Bank TO Partner");
         brokers.route(shop.node, bank, 2 * BYTES_BETWEEN_FAULTS, forwarder);
         brokers.route(bank.node, shop, 2 * BYTES_BETWEEN_FAULTS, forwarder);
-        Proxy toBank = brokers.route(forwarder, bank, 2 * BYTES_BETWEEN_FAULTS, bank.node);
+        FaultyProxy toBank = brokers.route(forwarder, bank, 2 * BYTES_BETWEEN_FAULTS, bank.node);
         brokers.route(forwarder, shop, 2 * BYTES_BETWEEN_FAULTS, shop.node);
 
         killInTurnAndEnd(rounds, shop.node, forwarder, bank.node);
 
-        assertThat(captured()).noneMatch(call -> call.contains(Party.SECRET));
+        assertThat(captured()).noneMatch(call -> call.contains(ScriptedService.SECRET));
         // The tombstones are gone, and all the old traffic once more must not bring a dialog back.
         toBank.capture().forEach(toBank::replay);
         // The same capture does show the body of a dialog that is not secured.
         shop.node.run("DROP REMOTE SERVICE BINDING ToBank");
         String open = shop.begin(bank);
         shop.send(open, 1);
-        Brokers.patiently().until(() -> bank.receive().received().equals(shop.sent()));
-        assertThat(captured()).anyMatch(call -> call.contains(Party.SECRET));
+        BrokerProcesses.patiently().until(() -> bank.receive().received().equals(shop.sent()));
+        assertThat(captured()).anyMatch(call -> call.contains(ScriptedService.SECRET));
         assertThat(bank.node.run("SELECT conversation_id FROM sys.conversation_endpoints"))
                 .containsExactly(open);
     }
 
     private void withTwoNodes(long seed, int rounds) throws IOException {
-        brokers = new Brokers(directory, seed);
+        brokers = new BrokerProcesses(directory, seed);
         BrokerProcess shopsNode = brokers.embedded("shop", HASTY);
         String schema = PostgresServer.newSchemaName();
         List<BrokerProcess> nodes = List.of(brokers.onPostgres("bank1", schema), brokers.onPostgres("bank2", schema));
-        shop = new Party("Shop", shopsNode);
-        bank = new Party("Bank", nodes.get(0));
+        shop = new ScriptedService("Shop", shopsNode);
+        bank = new ScriptedService("Bank", nodes.get(0));
         brokers.listenWithTls(shop.node, bank.node);
         brokers.route(shop.node, bank, BYTES_BETWEEN_FAULTS, nodes.get(0), nodes.get(1));
         brokers.route(bank.node, shop, BYTES_BETWEEN_FAULTS, shop.node);
-        Trade trade = new Trade(shop, bank, brokers.proxies());
+        DialogWorkload workload = new DialogWorkload(shop, bank, brokers.proxies());
 
         for (int kill = 0; kill < 2 * rounds; kill++) {
             BrokerProcess victim = bank.node;
-            trade.killInTransit(victim);
+            workload.killInTransit(victim);
             bank.node = nodes.get((kill + 1) % 2);
-            trade.awaitDelivery();
+            workload.awaitDelivery();
             victim.start();
         }
-        trade.killInTransit(shop.node);
+        workload.killInTransit(shop.node);
         shop.node.start();
-        end(trade);
-        assertThat(captured()).isNotEmpty().noneMatch(call -> call.contains(Party.SECRET));
+        end(workload);
+        assertThat(captured()).isNotEmpty().noneMatch(call -> call.contains(ScriptedService.SECRET));
     }
 
     private void startParties(long seed, List<String> settings) {
-        brokers = new Brokers(directory, seed);
+        brokers = new BrokerProcesses(directory, seed);
         BrokerProcess banksNode = brokers.embedded("bank", settings);
-        shop = new Party("Shop", brokers.embedded("shop", settings));
-        bank = new Party("Bank", banksNode);
+        shop = new ScriptedService("Shop", brokers.embedded("shop", settings));
+        bank = new ScriptedService("Bank", banksNode);
     }
 
     private void killInTurnAndEnd(int rounds, BrokerProcess... victims) {
-        Trade trade = new Trade(shop, bank, brokers.proxies());
+        DialogWorkload workload = new DialogWorkload(shop, bank, brokers.proxies());
         for (int kill = 0; kill < rounds * victims.length; kill++) {
             BrokerProcess victim = victims[kill % victims.length];
-            trade.killInTransit(victim);
+            workload.killInTransit(victim);
             victim.start();
-            trade.awaitDelivery();
+            workload.awaitDelivery();
         }
-        end(trade);
+        end(workload);
     }
 
-    private void end(Trade trade) {
-        trade.endInEveryOrder();
+    private void end(DialogWorkload workload) {
+        workload.endInEveryOrder();
         assertThat(brokers.proxies().stream().flatMap(proxy -> proxy.caused().stream()))
-                .contains(Proxy.Fault.values());
+                .contains(FaultyProxy.Fault.values());
     }
 
     private List<String> captured() {

@@ -31,9 +31,9 @@ class RestoredScriptsTest {
         Path original = directory.resolve("original");
         Path backup = directory.resolve("backup");
         copy = directory.resolve("copy");
-        Outcome.of(SocketTest.SEND, "run", "--store", original, "-").result();
-        Outcome.of("", "backup", "--store", original, backup).result();
-        Outcome.of("", "restore", "--store", copy, backup).result();
+        CommandResult.of(SocketTest.SEND, "run", "--store", original, "-").result();
+        CommandResult.of("", "backup", "--store", original, backup).result();
+        CommandResult.of("", "restore", "--store", copy, backup).result();
     }
 
     @ParameterizedTest
@@ -41,7 +41,7 @@ class RestoredScriptsTest {
     void applyAndADeploymentLoadTheRestOfTheScript(String option) throws IOException {
         String choice = "ALTER DATABASE Shop SET " + option;
 
-        Outcome.of(choice + " CREATE QUEUE Applied", "apply", "--store", copy, "-")
+        CommandResult.of(choice + " CREATE QUEUE Applied", "apply", "--store", copy, "-")
                 .result();
         assertThat(run(STATE)).isEqualTo(UNTOUCHED);
         try (Parley broker = Parley.open(copy)) {
@@ -49,14 +49,14 @@ class RestoredScriptsTest {
         }
 
         assertThat(run(STATE)).isEqualTo(UNTOUCHED);
-        assertThat(Outcome.of("", "export", "--store", copy).result()).contains("[Applied]", "[Deployed]");
+        assertThat(CommandResult.of("", "export", "--store", copy).result()).contains("[Applied]", "[Deployed]");
         assertThat(run(choice + " " + STATE)).startsWith("[{\"enabled\":1");
     }
 
     @Test
     void theScriptThatServeRunsAtEveryStartSkipsAllThree() {
         // The error ends the serving.
-        Outcome served = Outcome.of("""
+        CommandResult served = CommandResult.of("""
                 ALTER DATABASE Shop SET ENABLE_BROKER
                 ALTER DATABASE Shop SET NEW_BROKER
                 ALTER DATABASE Shop SET ERROR_BROKER_CONVERSATIONS;
@@ -69,7 +69,7 @@ class RestoredScriptsTest {
     }
 
     private String run(String script) {
-        return Outcome.of(script, "run", "--store", copy, "--format", "json", "-")
+        return CommandResult.of(script, "run", "--store", copy, "--format", "json", "-")
                 .result();
     }
 }

@@ -79,8 +79,8 @@ class ScriptAccessTest {
         String script = "PRINT '$(" + NAMED + ")'\n";
 
         try (Parley broker = Parley.open(store)) {
-            assertThat(Outcome.of(" ".repeat(8180) + script, "run", "--store", store, "-"))
-                    .isEqualTo(new Outcome(0, "", System.getProperty(NAMED) + "\n"));
+            assertThat(CommandResult.of(" ".repeat(8180) + script, "run", "--store", store, "-"))
+                    .isEqualTo(new CommandResult(0, "", System.getProperty(NAMED) + "\n"));
         }
     }
 
@@ -97,7 +97,7 @@ class ScriptAccessTest {
         };
         try (SocketServer server =
                 SocketServer.start(new SocketFile(store), broker).orElseThrow()) {
-            Outcome.of(
+            CommandResult.of(
                             input,
                             Stream.concat(command.stream(), Stream.of("--store", store))
                                     .toArray())

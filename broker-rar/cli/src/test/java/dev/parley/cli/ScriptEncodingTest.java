@@ -40,15 +40,16 @@ class ScriptEncodingTest {
         }
 
         try (Parley broker = served ? Parley.open(store) : null) {
-            Outcome refused = Outcome.of(SAVED, arguments.toArray());
+            CommandResult refused = CommandResult.of(SAVED, arguments.toArray());
             assertThat(refused.status()).isOne();
             assertThat(refused.err()).contains((piped ? "stdin" : file) + ":2:15: ", "--encoding");
 
             arguments.addAll(List.of("--encoding", "windows-1251"));
-            Outcome.of(SAVED, arguments.toArray()).result();
+            CommandResult.of(SAVED, arguments.toArray()).result();
         }
 
-        assertThat(Outcome.of("", "export", "--store", store).result()).isEqualTo("CREATE QUEUE [dbo].[Заказы];\n");
+        assertThat(CommandResult.of("", "export", "--store", store).result())
+                .isEqualTo("CREATE QUEUE [dbo].[Заказы];\n");
     }
 
     @Test
@@ -66,12 +67,12 @@ class ScriptEncodingTest {
             broker.applyDefinitions(file);
         }
 
-        assertThat(Outcome.of("", "export", "--store", store).result()).contains("[Заказы]");
+        assertThat(CommandResult.of("", "export", "--store", store).result()).contains("[Заказы]");
     }
 
     @Test
     void anUnknownEncodingIsAWrongArgument() {
-        Outcome outcome = Outcome.of("", "run", "--store", directory, "--encoding", "ANSI", "-");
+        CommandResult outcome = CommandResult.of("", "run", "--store", directory, "--encoding", "ANSI", "-");
 
         assertThat(outcome.status()).isEqualTo(2);
         assertThat(outcome.err()).contains("'ANSI' is no encoding. Give a name such as windows-1251");

@@ -1,6 +1,5 @@
 package dev.parley.cli;
 
-import dev.parley.tsql.session.ScriptBroker;
 import static dev.parley.cli.SocketTest.RECEIVE;
 import static dev.parley.cli.SocketTest.RECEIVED;
 import static dev.parley.cli.SocketTest.SEND;
@@ -15,6 +14,7 @@ import dev.parley.runtime.script.LoggedOutput;
 import dev.parley.runtime.script.ScriptWaits;
 import dev.parley.testing.PostgresServer;
 import dev.parley.tsql.run.ScriptSession;
+import dev.parley.tsql.session.ScriptBroker;
 import dev.parley.tsql.syntax.Batch;
 import dev.parley.tsql.syntax.ScriptEnvironment;
 import java.io.File;
@@ -75,7 +75,7 @@ class SocketIT {
                 client(JAR, "run", "--store", store.getFileName().toString(), "keys.sql");
         client.environment().put("WHO", "the client");
 
-        assertThat(finish(client)).isEqualTo(new Outcome(0, "", "the client\n"));
+        assertThat(finish(client)).isEqualTo(new CommandResult(0, "", "the client\n"));
         assertThat(directory.resolve("own.cer")).isNotEmptyFile();
 
         finish(client(JAR, "backup", "--store", store.toString(), "monday.backup"))
@@ -117,7 +117,7 @@ class SocketIT {
             Files.setPosixFilePermissions(store.resolve("parley.sock"), Set.of());
         }
 
-        Outcome outcome = finish(client);
+        CommandResult outcome = finish(client);
 
         assertThat(outcome.status()).isOne();
         assertThat(outcome.err()).contains("may not use the store " + store, "sudo -u " + owner);
@@ -170,7 +170,7 @@ class SocketIT {
         return process;
     }
 
-    private Outcome finish(ProcessBuilder command) throws IOException, InterruptedException {
+    private CommandResult finish(ProcessBuilder command) throws IOException, InterruptedException {
         return Jar.finish(start(command), "");
     }
 }

@@ -62,25 +62,25 @@ class SocketTest {
         Path project = Files.createDirectory(directory.resolve("project"));
         Files.writeString(project.resolve("a.sql"), "CREATE QUEUE [$(Name)]\nPRINT 1");
         Parley.open(directory.resolve("alone")).close();
-        List<Outcome> alone = session(directory.resolve("alone"), project);
+        List<CommandResult> alone = session(directory.resolve("alone"), project);
 
         try (Parley broker = Parley.open(store)) {
             assertThat(session(store, project)).isEqualTo(alone);
         }
-        assertThat(alone).extracting(Outcome::status).containsExactly(0, 0, 0, 1, 1, 1, 1, 0);
+        assertThat(alone).extracting(CommandResult::status).containsExactly(0, 0, 0, 1, 1, 1, 1, 0);
     }
 
-    private static List<Outcome> session(Path store, Path project) {
+    private static List<CommandResult> session(Path store, Path project) {
         String wide = "\uFEFFPRINT N'ü' SELECT N'x" + "😀".repeat(9000) + "' AS t";
         return List.of(
-                Outcome.of("", "apply", "--store", store, "--dry-run", "-v", "Name=Q", project),
-                Outcome.of("", "apply", "--store", store, "-v", "Name=Q", project),
-                Outcome.of(wide.getBytes(UTF_16LE), "run", "--store", store, "-"),
-                Outcome.of(SEND + RECEIVE + "RECEIVE * FROM Nowhere", "run", "--store", store, "-"),
-                Outcome.of("SELECT 1/0;\nBEGIN TRAN;\nSELECT 2;", "shell", "--store", store),
-                Outcome.of("", "run", "--store", store, project.resolve("missing.sql")),
-                Outcome.of("", "run", "--store", store, project.resolve("a.sql")),
-                Outcome.of("", "export", "--store", store));
+                CommandResult.of("", "apply", "--store", store, "--dry-run", "-v", "Name=Q", project),
+                CommandResult.of("", "apply", "--store", store, "-v", "Name=Q", project),
+                CommandResult.of(wide.getBytes(UTF_16LE), "run", "--store", store, "-"),
+                CommandResult.of(SEND + RECEIVE + "RECEIVE * FROM Nowhere", "run", "--store", store, "-"),
+                CommandResult.of("SELECT 1/0;\nBEGIN TRAN;\nSELECT 2;", "shell", "--store", store),
+                CommandResult.of("", "run", "--store", store, project.resolve("missing.sql")),
+                CommandResult.of("", "run", "--store", store, project.resolve("a.sql")),
+                CommandResult.of("", "export", "--store", store));
     }
 
     @Test
@@ -160,11 +160,11 @@ class SocketTest {
     @Test
     void aRunningBrokerKeepsItsSettingsAndItsStore() {
         try (Parley broker = Parley.open(store)) {
-            Outcome outcome = Outcome.of(SEND, "run", "--store", store, "--set", "maxBodySize=0", "-");
+            CommandResult outcome = CommandResult.of(SEND, "run", "--store", store, "--set", "maxBodySize=0", "-");
 
             assertThat(outcome.status()).isZero();
             assertThat(outcome.err()).contains("--set and --key-file have no effect");
-            assertThat(Outcome.of("", "serve", "--store", store).err()).contains("in use by a running broker");
+            assertThat(CommandResult.of("", "serve", "--store", store).err()).contains("in use by a running broker");
         }
     }
 
@@ -185,7 +185,7 @@ class SocketTest {
             client.receive();
             client.send(new Frame("hello", "3", "Parley 9"));
         })) {
-            Outcome outcome = run(SEND);
+            CommandResult outcome = run(SEND);
 
             assertThat(outcome.status()).isOne();
             assertThat(outcome.err()).contains("Use the parley-cli.jar of Parley 9.");
@@ -196,7 +196,7 @@ class SocketTest {
     void aBrokerOfAnotherProtocolAndTheSameVersionIsCalledAnotherBuild() throws IOException {
         try (SocketServer older = broker(
                 client -> client.send(new Frame("hello", "1", client.receive().word(1))))) {
-            Outcome outcome = run(SEND);
+            CommandResult outcome = run(SEND);
 
             assertThat(outcome.status()).isOne();
             assertThat(outcome.err()).contains("another build", "the parley-cli.jar that came with that broker");
@@ -214,7 +214,7 @@ class SocketTest {
             client.send(new Frame("out", client.receive().words().toString()));
             client.send(new Frame("exit", "0"));
         })) {
-            Outcome outcome = run("");
+            CommandResult outcome = run("");
 
             assertThat(outcome.err()).contains("which is Parley 9");
             assertThat(outcome.result()).contains("It was not given").doesNotContain("private");
@@ -225,8 +225,8 @@ class SocketTest {
         return SocketServer.start(new SocketFile(store), service).orElseThrow();
     }
 
-    private Outcome run(String script) {
-        return Outcome.of(script, "run", "--store", store, "--format", "json", "-");
+    private CommandResult run(String script) {
+        return CommandResult.of(script, "run", "--store", store, "--format", "json", "-");
     }
 
     private CompletableFuture<Integer> start(String script, OutputStream out, OutputStream err) {

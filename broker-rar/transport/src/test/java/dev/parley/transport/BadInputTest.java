@@ -19,13 +19,13 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** A plain socket plays a neighbour that does not keep to the protocol. */
-class BadInputTest extends Nodes {
+class BadInputTest extends NodeFixture {
 
     private static final byte[] GREETING = Greeting.ours(false).bytes();
     private static final byte[] LOGIN = join(GREETING, frame(0, Frame.Type.ADMIT, join(GREETING, GREETING)));
     private static final byte[] PACKET = frame(1, Frame.Type.PACKET, HELLO);
 
-    private final Node bank = node().listen(null);
+    private final LoopbackNode bank = node().listen(null);
 
     static Stream<Arguments> faults() {
         byte[] downgraded = join(new Greeting(1, 2, false).bytes(), GREETING);
@@ -80,7 +80,7 @@ class BadInputTest extends Nodes {
 
     @Test
     void clearTextAfterAPromiseToEncryptIsRefused() throws Exception {
-        bank.listen(Node.BANK);
+        bank.listen(LoopbackNode.BANK);
         byte[] promise = Greeting.ours(true).bytes();
 
         try (Socket socket = call(bank, promise, frame(0, Frame.Type.ADMIT, join(promise, promise)), PACKET)) {
@@ -91,7 +91,7 @@ class BadInputTest extends Nodes {
 
     @Test
     void hangingUpDuringTheHandshakeIsReportedInWords() throws Exception {
-        bank.listen(Node.BANK);
+        bank.listen(LoopbackNode.BANK);
 
         sayAndLeave(Greeting.ours(true).bytes());
 
@@ -108,7 +108,7 @@ class BadInputTest extends Nodes {
     @Test
     void aLoginHasADeadlineAndASilentNeighbourIsFoundOut() throws Exception {
         Duration second = Duration.ofSeconds(1);
-        Node strict = node(new NetworkLimits(second, second.dividedBy(10), second, Node.PATIENCE, 8, 8))
+        LoopbackNode strict = node(new NetworkLimits(second, second.dividedBy(10), second, LoopbackNode.PATIENCE, 8, 8))
                 .listen(null);
 
         try (Socket mute = call(strict);
@@ -123,7 +123,8 @@ class BadInputTest extends Nodes {
     @Test
     void socketsThatSayNothingGiveWayToANeighbour() throws Exception {
         Duration hour = Duration.ofHours(1);
-        Node small = node(new NetworkLimits(hour, hour, hour, hour, 2, 8)).listen(null);
+        LoopbackNode small =
+                node(new NetworkLimits(hour, hour, hour, hour, 2, 8)).listen(null);
 
         try (Socket oldest = call(small);
                 Socket newer = call(small)) {
@@ -140,9 +141,9 @@ class BadInputTest extends Nodes {
         }
     }
 
-    private static Socket call(Node node, byte[]... parts) throws IOException {
+    private static Socket call(LoopbackNode node, byte[]... parts) throws IOException {
         Socket socket = new Socket(node.address.host(), node.address.port());
-        socket.setSoTimeout((int) Node.PATIENCE.toMillis());
+        socket.setSoTimeout((int) LoopbackNode.PATIENCE.toMillis());
         socket.getOutputStream().write(join(parts));
         return socket;
     }

@@ -23,15 +23,15 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class LinkTest extends Nodes {
+class LinkTest extends NodeFixture {
 
     private static final Duration BEAT = Duration.ofMillis(50);
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void packetsOfEverySizeArriveInOrderBothWays(boolean encrypted) throws Exception {
-        Node bank = node().listen(encrypted ? Node.BANK : null);
-        Node shop = node().listen(encrypted ? Node.SHOP : null);
+        LoopbackNode bank = node().listen(encrypted ? LoopbackNode.BANK : null);
+        LoopbackNode shop = node().listen(encrypted ? LoopbackNode.SHOP : null);
         Link link = shop.linkTo(bank.address);
         Random random = new Random(1);
         List<byte[]> packets = new ArrayList<>(List.of(new byte[0], new byte[Link.LARGEST_PACKET]));
@@ -56,9 +56,10 @@ class LinkTest extends Nodes {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void aNeighbourThatStopsReadingHoldsTheSenderBackAndIsNotTakenForDead(boolean encrypted) throws Exception {
-        NetworkLimits bounds = new NetworkLimits(Node.PATIENCE, BEAT, BEAT.multipliedBy(20), Node.PATIENCE, 8, 8);
-        Node bank = node(bounds).listen(encrypted ? Node.BANK : null);
-        Node shop = node(bounds).listen(encrypted ? Node.SHOP : null);
+        NetworkLimits bounds =
+                new NetworkLimits(LoopbackNode.PATIENCE, BEAT, BEAT.multipliedBy(20), LoopbackNode.PATIENCE, 8, 8);
+        LoopbackNode bank = node(bounds).listen(encrypted ? LoopbackNode.BANK : null);
+        LoopbackNode shop = node(bounds).listen(encrypted ? LoopbackNode.SHOP : null);
         Link link = pausedLink(shop, bank);
 
         IntStream.range(0, 100).forEach(i -> link.send(new byte[Link.LARGEST_PACKET]));
@@ -67,12 +68,12 @@ class LinkTest extends Nodes {
                 .until(() -> link.isOpen() && link.backlog() > 1 << 20 && bank.received.size() < 2);
         int changes = shop.changes.get();
         bank.lastSender.pauseReading(false);
-        await().atMost(Node.PATIENCE).until(() -> bank.received.size() == 100 && shop.changes.get() > changes);
+        await().atMost(LoopbackNode.PATIENCE).until(() -> bank.received.size() == 100 && shop.changes.get() > changes);
     }
 
     @Test
     void aBacklogCannotGrowWithoutBound() throws Exception {
-        Node shop = node().listen(null);
+        LoopbackNode shop = node().listen(null);
         Link link = pausedLink(shop, node().listen(null));
         byte[] packet = new byte[Link.LARGEST_PACKET];
 
@@ -84,8 +85,9 @@ class LinkTest extends Nodes {
 
     @Test
     void anIdleConnectionClosesQuietlyAndOpensAgainOnDemand() throws Exception {
-        Node bank = node().listen(null);
-        Node shop = node(new NetworkLimits(Node.PATIENCE, BEAT, Node.PATIENCE, BEAT.multipliedBy(20), 8, 8))
+        LoopbackNode bank = node().listen(null);
+        LoopbackNode shop = node(new NetworkLimits(
+                        LoopbackNode.PATIENCE, BEAT, LoopbackNode.PATIENCE, BEAT.multipliedBy(20), 8, 8))
                 .listen(null);
         Link first = shop.linkTo(bank.address);
 
@@ -98,8 +100,8 @@ class LinkTest extends Nodes {
 
     @Test
     void bothEndsLearnWhyALinkWasAborted() {
-        Node bank = node().listen(null);
-        Node shop = node().listen(null);
+        LoopbackNode bank = node().listen(null);
+        LoopbackNode shop = node().listen(null);
 
         shop.linkTo(bank.address).abort("Bad packet.\nERROR forged");
 
@@ -109,8 +111,8 @@ class LinkTest extends Nodes {
 
     @Test
     void aBrokerIsReachedOnceItListensAndAgainAfterItWasStopped() {
-        Node bank = node();
-        Node shop = node().listen(null);
+        LoopbackNode bank = node();
+        LoopbackNode shop = node().listen(null);
         assertThat(shop.refusalBy(bank.address)).contains("Connection refused", "its endpoint is started");
 
         shop.linkTo(bank.listen(null).address);
@@ -137,7 +139,7 @@ class LinkTest extends Nodes {
 
     @Test
     void aPortThatIsTakenIsTriedAgain() throws IOException {
-        Node bank = node();
+        LoopbackNode bank = node();
         try (ServerSocket taken = new ServerSocket(bank.address.port(), 1, InetAddress.getLoopbackAddress())) {
             assertThat(bank.listen(null).network.listeningProblem().orElseThrow())
                     .contains("port " + taken.getLocalPort(), "Free the port");
@@ -154,12 +156,12 @@ class LinkTest extends Nodes {
                 .filter(thread -> !before.contains(thread))
                 .map(Thread::getName)
                 .filter(name -> !name.startsWith("awaitility"));
-        Node bank = node();
-        Node shop = node();
+        LoopbackNode bank = node();
+        LoopbackNode shop = node();
         shop.network.reach(bank.address);
         assertThat(added.get()).isEmpty();
 
-        shop.listen(Node.SHOP).linkTo(bank.listen(Node.BANK).address);
+        shop.listen(LoopbackNode.SHOP).linkTo(bank.listen(LoopbackNode.BANK).address);
         assertThat(added.get()).isNotEmpty().allMatch(name -> name.startsWith("parley-network"));
 
         shop.close();
@@ -171,8 +173,8 @@ class LinkTest extends Nodes {
     @Test
     void nothingIsLeftOnACallersThreadToKeepTheClassesLoaded() {
         InternalThreadLocalMap.remove();
-        Node shop = node().listen(Node.SHOP);
-        Link link = shop.linkTo(node().listen(Node.BANK).address);
+        LoopbackNode shop = node().listen(LoopbackNode.SHOP);
+        Link link = shop.linkTo(node().listen(LoopbackNode.BANK).address);
 
         link.send(HELLO);
         link.pauseReading(true);
@@ -182,7 +184,7 @@ class LinkTest extends Nodes {
         assertThat(InternalThreadLocalMap.getIfSet()).isNull();
     }
 
-    private static Link pausedLink(Node from, Node to) throws InterruptedException {
+    private static Link pausedLink(LoopbackNode from, LoopbackNode to) throws InterruptedException {
         Link link = from.linkTo(to.address);
         link.send(HELLO);
         to.next();

@@ -11,14 +11,16 @@ import dev.parley.engine.link.Link;
 import dev.parley.engine.link.Network;
 import org.junit.jupiter.api.Test;
 
-class LoginTest extends Nodes {
+class LoginTest extends NodeFixture {
 
-    private final Node shop = node();
-    private final Node bank = node();
+    private final LoopbackNode shop = node();
+    private final LoopbackNode bank = node();
 
     @Test
     void eachEndKnowsTheOtherByItsCertificate() throws Exception {
-        shop.listen(Node.SHOP).linkTo(bank.listen(Node.BANK).address).send(HELLO);
+        shop.listen(LoopbackNode.SHOP)
+                .linkTo(bank.listen(LoopbackNode.BANK).address)
+                .send(HELLO);
 
         assertThat(bank.next()).isEqualTo(HELLO);
         assertThat(bank.network.connections()).singleElement().satisfies(connection -> {
@@ -41,12 +43,12 @@ class LoginTest extends Nodes {
     void anUnknownCallerIsToldSoAndGetsInOnceItIsKnown() {
         bank.trusted.clear();
 
-        assertThat(shop.listen(Node.SHOP).refusalBy(bank.listen(Node.BANK).address))
+        assertThat(shop.listen(LoopbackNode.SHOP).refusalBy(bank.listen(LoopbackNode.BANK).address))
                 .isEqualTo(
                         "The connection to " + bank.address + " failed. The other broker says: It does not know you.");
         assertThat(bank.failures()).containsExactly("Install its certificate.");
 
-        bank.trusted.add(Node.SHOP.certificate());
+        bank.trusted.add(LoopbackNode.SHOP.certificate());
         assertThat(shop.linkTo(bank.address).isOpen()).isTrue();
     }
 
@@ -54,12 +56,12 @@ class LoginTest extends Nodes {
     void theCauseOfARefusalReachesBothEndsWhateverItsWords() {
         bank.trusted.clear();
 
-        shop.listen(Node.SHOP).refusalBy(bank.listen(Node.BANK).address);
+        shop.listen(LoopbackNode.SHOP).refusalBy(bank.listen(LoopbackNode.BANK).address);
 
         assertThat(shop.network.reach(bank.address))
                 .isInstanceOfSatisfying(Reachability.Down.class, down -> assertThat(down.failure().cause()).isEqualTo(PeerFailure.Cause.CERTIFICATE));
         assertThat(bank.network.refusals()).singleElement().satisfies(refusal -> {
-            assertThat(refusal.certificate()).isEqualTo(Node.SHOP.certificate());
+            assertThat(refusal.certificate()).isEqualTo(LoopbackNode.SHOP.certificate());
             assertThat(refusal.verdict().cause()).isEqualTo(PeerFailure.Cause.CERTIFICATE);
         });
         assertThat(shop.network.refusals()).isEmpty();
@@ -77,16 +79,16 @@ class LoginTest extends Nodes {
     void anUnknownListenerIsRefusedByTheCaller() {
         shop.trusted.clear();
 
-        assertThat(shop.listen(Node.SHOP).refusalBy(bank.listen(Node.BANK).address))
+        assertThat(shop.listen(LoopbackNode.SHOP).refusalBy(bank.listen(LoopbackNode.BANK).address))
                 .endsWith("Install its certificate.");
         bank.awaitFailure("It does not know you.");
     }
 
     @Test
     void aCertificateWithoutItsKeyProvesNothing() {
-        Network.Identity other = Node.identity("bank", "EC", "SHA256withECDSA");
-        bank.listen(new Network.Identity(Node.BANK.certificate(), other.key()));
-        shop.listen(Node.SHOP);
+        Network.Identity other = LoopbackNode.identity("bank", "EC", "SHA256withECDSA");
+        bank.listen(new Network.Identity(LoopbackNode.BANK.certificate(), other.key()));
+        shop.listen(LoopbackNode.SHOP);
 
         assertThat(shop.refusalBy(bank.address)).contains("TLS failed");
         bank.refusalBy(shop.address);
@@ -96,7 +98,7 @@ class LoginTest extends Nodes {
 
     @Test
     void clearTextNeedsTheConsentOfBothEnds() {
-        shop.listen(Node.SHOP);
+        shop.listen(LoopbackNode.SHOP);
         bank.listen(null);
 
         assertThat(shop.refusalBy(bank.address)).contains("This broker's endpoint encrypts");
@@ -112,10 +114,10 @@ class LoginTest extends Nodes {
 
     @Test
     void aNeighbourThatLosesItsRightIsCutOff() {
-        Link link = shop.listen(Node.SHOP).linkTo(bank.listen(Node.BANK).address);
+        Link link = shop.listen(LoopbackNode.SHOP).linkTo(bank.listen(LoopbackNode.BANK).address);
 
         bank.trusted.clear();
-        bank.listen(Node.BANK);
+        bank.listen(LoopbackNode.BANK);
 
         shop.awaitFailure("It does not know you.");
         await().until(() -> !link.isOpen());
@@ -123,16 +125,16 @@ class LoginTest extends Nodes {
 
     @Test
     void aDisabledEndpointSaysSoAndCallsNobody() {
-        bank.network.configure(new Network.Terms(bank.address.host(), bank.address.port(), Node.BANK, true));
+        bank.network.configure(new Network.Terms(bank.address.host(), bank.address.port(), LoopbackNode.BANK, true));
 
-        assertThat(shop.listen(Node.SHOP).refusalBy(bank.address)).endsWith("Its endpoint is disabled.");
+        assertThat(shop.listen(LoopbackNode.SHOP).refusalBy(bank.address)).endsWith("Its endpoint is disabled.");
         assertThat(bank.refusalBy(shop.address)).startsWith("This broker's endpoint is disabled.");
     }
 
     @Test
     void neighboursAreLimitedInBothDirections() {
         NetworkLimits usual = NetworkLimits.STANDARD;
-        Node small = node(new NetworkLimits(usual.login(), usual.pulse(), usual.silence(), usual.idle(), 8, 1))
+        LoopbackNode small = node(new NetworkLimits(usual.login(), usual.pulse(), usual.silence(), usual.idle(), 8, 1))
                 .listen(null);
         shop.listen(null).linkTo(small.address).send(HELLO);
         await().until(() -> !small.received.isEmpty());

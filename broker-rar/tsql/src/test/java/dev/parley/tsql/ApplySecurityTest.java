@@ -1,14 +1,13 @@
 package dev.parley.tsql;
 
-import dev.parley.tsql.session.ScriptBroker;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.parley.engine.catalog.Definitions;
 import dev.parley.engine.catalog.format.CatalogFormat;
-import dev.parley.tsql.definition.DefinitionContext;
 import dev.parley.tsql.deploy.DefinitionScript;
 import dev.parley.tsql.export.CatalogExport;
+import dev.parley.tsql.session.ScriptBroker;
 import dev.parley.tsql.syntax.ScriptVariables;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,9 +24,10 @@ class ApplySecurityTest extends TestSession {
 
     @Test
     void aScriptInAnyOrderAppliesOnceAndItsExportHasNoSecret() throws Exception {
-        Path key =
-                Files.write(files.resolve("own.key"), Samples.OWN.privateKey().getEncoded());
-        String script = """
+        Path key = Files.write(
+                files.resolve("own.key"), SampleKeys.OWN.privateKey().getEncoded());
+        String script =
+                """
                 GRANT CONNECT ON ENDPOINT::e TO peer DENY SEND ON SERVICE::s TO public REVOKE CONNECT FROM far
                 CREATE ENDPOINT e AS TCP (LISTENER_PORT = 7, LISTENER_IP = ('::1')) FOR SERVICE_BROKER (AUTHENTICATION = CERTIFICATE c)
                 CREATE REMOTE SERVICE BINDING b TO SERVICE 'it''s' WITH USER = far, ANONYMOUS = ON
@@ -37,7 +37,7 @@ class ApplySecurityTest extends TestSession {
                 CREATE SERVICE s AUTHORIZATION far ON QUEUE q CREATE QUEUE q
                 CREATE CERTIFICATE c AUTHORIZATION far FROM %s WITH PRIVATE KEY (FILE = '%s')
                 CREATE USER far FOR LOGIN peer CREATE LOGIN peer WITH PASSWORD = 'secret'
-                CREATE MASTER KEY CREATE MASTER KEY""".formatted(Samples.binary(Samples.OWN.certificate().getEncoded()), key);
+                CREATE MASTER KEY CREATE MASTER KEY""".formatted(SampleKeys.binary(SampleKeys.OWN.certificate().getEncoded()), key);
         Definitions applied = apply(script);
         String exported = new CatalogExport(applied, engine.clock().millis()).script();
         assertThat(exported)
@@ -54,7 +54,7 @@ class ApplySecurityTest extends TestSession {
                         "secret'",
                         "=secret",
                         Base64.getEncoder()
-                                .encodeToString(Samples.OWN.privateKey().getEncoded())
+                                .encodeToString(SampleKeys.OWN.privateKey().getEncoded())
                                 .substring(900, 920));
 
         ScriptVariables secrets = new ScriptVariables(
@@ -112,7 +112,7 @@ class ApplySecurityTest extends TestSession {
     @Test
     void aCertificateIsNeverReplacedAndALoginFromItOwnsIt() throws Exception {
         apply("CREATE LOGIN l FROM CERTIFICATE c CREATE CERTIFICATE c FROM "
-                + Samples.binary(Samples.OWN.certificate().getEncoded()));
+                + SampleKeys.binary(SampleKeys.OWN.certificate().getEncoded()));
 
         assertThat(engine.views().catalog().certificates())
                 .singleElement()
@@ -137,8 +137,10 @@ class ApplySecurityTest extends TestSession {
 
     private Definitions apply(String script) {
         return engine.catalogs()
-                .change(current ->
-                        Script.apply(List.of(Scripts.parse("s.sql", script)), current, ScriptBroker.of(engine).newDefinitionContext()))
+                .change(current -> Script.apply(
+                        List.of(Scripts.parse("s.sql", script)),
+                        current,
+                        ScriptBroker.of(engine).newDefinitionContext()))
                 .definitions();
     }
 }

@@ -1,12 +1,12 @@
 package dev.parley.tsql;
 
-import dev.parley.tsql.session.ScriptBroker;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.parley.BrokerException;
 import dev.parley.engine.security.Caller;
 import dev.parley.tsql.run.ScriptSession;
+import dev.parley.tsql.session.ScriptBroker;
 import dev.parley.tsql.syntax.ScriptError;
 import org.junit.jupiter.api.Test;
 
@@ -129,7 +129,12 @@ class ControlTest extends TestSession {
         ScriptSession.define(ScriptBroker.of(engine), Caller.OWNER, this, this, "statements", guarded + guarded);
 
         assertThatThrownBy(() -> ScriptSession.define(
-                        ScriptBroker.of(engine), Caller.OWNER, this, this, "statements", "DROP QUEUE q\nGO\nRECEIVE * FROM q"))
+                        ScriptBroker.of(engine),
+                        Caller.OWNER,
+                        this,
+                        this,
+                        "statements",
+                        "DROP QUEUE q\nGO\nRECEIVE * FROM q"))
                 .hasMessageStartingWith("statements:3:1: A conversation statement is not supported here");
         assertThat(run("SELECT COUNT(*) FROM q")).containsExactly("0");
     }

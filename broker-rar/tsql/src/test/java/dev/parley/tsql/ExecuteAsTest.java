@@ -1,10 +1,10 @@
 package dev.parley.tsql;
 
-import dev.parley.engine.catalog.name.ExecuteAs;
 import static dev.parley.BrokerException.PERMISSION_DENIED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.parley.engine.catalog.name.ExecuteAs;
 import dev.parley.engine.catalog.name.QualifiedName;
 import java.nio.file.Path;
 import java.util.regex.Matcher;

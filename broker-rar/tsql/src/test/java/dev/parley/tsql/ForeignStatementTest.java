@@ -1,10 +1,10 @@
 package dev.parley.tsql;
 
-import dev.parley.tsql.session.ScriptBroker;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.parley.tsql.run.ScriptSession;
+import dev.parley.tsql.session.ScriptBroker;
 import dev.parley.tsql.syntax.ScriptError;
 import java.util.List;
 import java.util.stream.Collectors;

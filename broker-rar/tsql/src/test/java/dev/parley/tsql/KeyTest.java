@@ -44,14 +44,14 @@ class KeyTest extends TestSession {
 
     @Test
     void whatWasSealedOutlastsEveryChangeOfTheMasterKey() throws Exception {
-        run("CREATE MASTER KEY CREATE CERTIFICATE c" + Samples.fromOwn());
+        run("CREATE MASTER KEY CREATE CERTIFICATE c" + SampleKeys.fromOwn());
         Certificate before = certificate("c");
         byte[] sealed = engine.vault().seal(TEXT);
         byte[] derived = engine.vault().derive(TEXT);
 
         run("ALTER MASTER KEY REGENERATE WITH ENCRYPTION BY PASSWORD = 'p'");
         assertThat(certificate("c").sealedKey()).isNotEqualTo(before.sealedKey());
-        assertThat(engine.vault().privateKey(before)).isEqualTo(Samples.OWN.privateKey());
+        assertThat(engine.vault().privateKey(before)).isEqualTo(SampleKeys.OWN.privateKey());
         run("DROP CERTIFICATE c DROP MASTER KEY CREATE MASTER KEY");
 
         assertThat(engine.vault().open(sealed)).isEqualTo(TEXT);
@@ -73,7 +73,7 @@ class KeyTest extends TestSession {
         Files.delete(keyFile);
         run("CLOSE MASTER KEY");
 
-        assertThat(fails(28054, "CREATE CERTIFICATE c" + Samples.fromOwn()))
+        assertThat(fails(28054, "CREATE CERTIFICATE c" + SampleKeys.fromOwn()))
                 .hasMessageContainingAll(keyFile.toString(), "OPEN MASTER KEY");
         fails(15313, "OPEN MASTER KEY DECRYPTION BY PASSWORD = 'q'");
         run(
@@ -88,19 +88,19 @@ class KeyTest extends TestSession {
         String endpoint =
                 "CREATE ENDPOINT e AS TCP (LISTENER_PORT = 1) FOR SERVICE_BROKER (AUTHENTICATION = CERTIFICATE c)";
         run("CREATE MASTER KEY CREATE CERTIFICATE c FROM "
-                + Samples.binary(Samples.OWN.certificate().getEncoded()));
+                + SampleKeys.binary(SampleKeys.OWN.certificate().getEncoded()));
         assertThatThrownBy(() -> engine.vault().privateKey(certificate("c")))
                 .hasFieldOrPropertyWithValue("errorNumber", 9733);
         fails(28055, endpoint);
 
         run("ALTER CERTIFICATE c WITH PRIVATE KEY ("
-                + Samples.binary(Samples.OWN.privateKey().getEncoded()) + ", ENCRYPTION BY PASSWORD = 'p')");
+                + SampleKeys.binary(SampleKeys.OWN.privateKey().getEncoded()) + ", ENCRYPTION BY PASSWORD = 'p')");
         assertThatThrownBy(() -> engine.vault().privateKey(certificate("c")))
                 .hasFieldOrPropertyWithValue("errorNumber", 9737);
         fails(28055, endpoint);
 
         run("ALTER CERTIFICATE c WITH PRIVATE KEY (DECRYPTION BY PASSWORD = 'p') " + endpoint);
-        assertThat(engine.vault().privateKey(certificate("c"))).isEqualTo(Samples.OWN.privateKey());
+        assertThat(engine.vault().privateKey(certificate("c"))).isEqualTo(SampleKeys.OWN.privateKey());
         assertThat(
                         run(
                                 "SELECT connection_auth, connection_auth_desc, encryption_algorithm_desc, c.name FROM sys.service_broker_endpoints e JOIN sys.certificates c ON c.certificate_id = e.certificate_id"))
@@ -111,7 +111,7 @@ class KeyTest extends TestSession {
 
     @Test
     void aBackupLoadsAgainAndOverwritesNothing() throws Exception {
-        run(inFiles("CREATE MASTER KEY CREATE CERTIFICATE c" + Samples.fromOwn() + """
+        run(inFiles("CREATE MASTER KEY CREATE CERTIFICATE c" + SampleKeys.fromOwn() + """
                 BACKUP CERTIFICATE c TO FILE = '~c.cer' WITH PRIVATE KEY (FILE = '~c.key', ENCRYPTION BY PASSWORD = 'p')
                 BACKUP CERTIFICATE c TO FILE = '~c.pfx' WITH FORMAT = 'PFX', PRIVATE KEY (ENCRYPTION BY PASSWORD = 'p')"""));
         fails(15240, inFiles("BACKUP CERTIFICATE c TO FILE = '~c.pfx'"));
@@ -124,15 +124,15 @@ class KeyTest extends TestSession {
                 List.of("'~c.cer' WITH PRIVATE KEY (FILE = '~c.key',", "'~c.pfx' WITH FORMAT = 'PFX', PRIVATE KEY (")) {
             run(inFiles("DROP CERTIFICATE c CREATE CERTIFICATE c FROM FILE = " + clauses
                     + " DECRYPTION BY PASSWORD = 'p')"));
-            assertThat(certificate("c").x509()).isEqualTo(Samples.OWN.certificate());
-            assertThat(engine.vault().privateKey(certificate("c"))).isEqualTo(Samples.OWN.privateKey());
+            assertThat(certificate("c").x509()).isEqualTo(SampleKeys.OWN.certificate());
+            assertThat(engine.vault().privateKey(certificate("c"))).isEqualTo(SampleKeys.OWN.privateKey());
         }
     }
 
     @Test
     void onlyWhoControlsTheDatabaseTouchesKeysAndFiles() throws Exception {
         run(
-                "CREATE MASTER KEY CREATE CERTIFICATE c" + Samples.fromOwn()
+                "CREATE MASTER KEY CREATE CERTIFICATE c" + SampleKeys.fromOwn()
                         + "CREATE USER u WITHOUT LOGIN GRANT ALTER TO u GRANT CONTROL ON CERTIFICATE::c TO u EXECUTE AS USER = 'u'");
 
         for (String statement : List.of(
@@ -160,18 +160,18 @@ class KeyTest extends TestSession {
         KeyPairGenerator generator = KeyPairGenerator.getInstance("RSA");
         generator.initialize(1024);
         KeyPair weak = generator.generateKeyPair();
-        run("CREATE MASTER KEY CREATE CERTIFICATE c" + Samples.fromOwn());
+        run("CREATE MASTER KEY CREATE CERTIFICATE c" + SampleKeys.fromOwn());
 
         assertThat(fails(
                         15208,
                         "CREATE CERTIFICATE d FROM "
-                                + Samples.binary(
-                                        Samples.issued(weak.getPublic()).getEncoded())))
+                                + SampleKeys.binary(
+                                        SampleKeys.issued(weak.getPublic()).getEncoded())))
                 .hasMessageContaining("2048");
         assertThat(fails(
                         15208,
                         "ALTER CERTIFICATE c WITH PRIVATE KEY ("
-                                + Samples.binary(weak.getPrivate().getEncoded()) + ")"))
+                                + SampleKeys.binary(weak.getPrivate().getEncoded()) + ")"))
                 .hasMessageContaining("does not belong");
         assertThat(fails(15208, inFiles("CREATE CERTIFICATE d FROM FILE = '~none'")))
                 .hasMessageContaining("none cannot be read");
@@ -179,10 +179,10 @@ class KeyTest extends TestSession {
 
     @Test
     void pemIsReadHoweverItWasSavedAndAChainGivesItsLeaf() throws Exception {
-        X509Certificate leaf = Samples.issued(Samples.OWN.certificate().getPublicKey());
+        X509Certificate leaf = SampleKeys.issued(SampleKeys.OWN.certificate().getPublicKey());
         StringWriter text = new StringWriter();
         try (JcaPEMWriter pem = new JcaPEMWriter(text)) {
-            for (Object block : List.of(Samples.OWN.certificate(), Samples.OWN.privateKey(), leaf)) {
+            for (Object block : List.of(SampleKeys.OWN.certificate(), SampleKeys.OWN.privateKey(), leaf)) {
                 pem.writeObject(block);
             }
         }
@@ -191,14 +191,14 @@ class KeyTest extends TestSession {
             for (Charset charset : List.of(UTF_8, StandardCharsets.UTF_16)) {
                 Credential read = Credential.read("It", saved.getBytes(charset), null);
                 assertThat(read.certificate()).isEqualTo(leaf);
-                assertThat(read.privateKey()).isEqualTo(Samples.OWN.privateKey());
+                assertThat(read.privateKey()).isEqualTo(SampleKeys.OWN.privateKey());
             }
         }
     }
 
     @Test
     void aFileThatIsCutShortIsRefusedByName() throws Exception {
-        byte[] der = Samples.OWN.certificate().getEncoded();
+        byte[] der = SampleKeys.OWN.certificate().getEncoded();
         assertThatThrownBy(() -> Credential.read("The file f", new byte[0], null))
                 .hasMessageStartingWith("The file f is empty");
         for (int length = 1; length < der.length; length += 13) {

@@ -1,6 +1,5 @@
 package dev.parley.tsql;
 
-import dev.parley.tsql.session.ScriptBroker;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,6 +7,7 @@ import dev.parley.engine.catalog.Definitions;
 import dev.parley.testing.FuzzTarget;
 import dev.parley.tsql.deploy.DefinitionScript;
 import dev.parley.tsql.run.ScriptSession;
+import dev.parley.tsql.session.ScriptBroker;
 import dev.parley.tsql.syntax.Batch;
 import dev.parley.tsql.syntax.BatchSplitter;
 import dev.parley.tsql.syntax.ScriptEnvironment;

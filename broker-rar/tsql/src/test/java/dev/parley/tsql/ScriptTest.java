@@ -1,6 +1,5 @@
 package dev.parley.tsql;
 
-import dev.parley.engine.catalog.name.ExecuteAs;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
@@ -9,6 +8,7 @@ import dev.parley.BrokerException;
 import dev.parley.Validation;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.Definitions;
+import dev.parley.engine.catalog.name.ExecuteAs;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.CatalogObject;
 import dev.parley.engine.catalog.object.Contract;

@@ -1,6 +1,5 @@
 package dev.parley.tsql;
 
-import dev.parley.tsql.session.ScriptBroker;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
@@ -11,6 +10,7 @@ import dev.parley.engine.vault.KeyFile;
 import dev.parley.sqlite.SqliteStore;
 import dev.parley.tsql.expression.Table;
 import dev.parley.tsql.run.ScriptSession;
+import dev.parley.tsql.session.ScriptBroker;
 import dev.parley.tsql.session.SessionOutput;
 import dev.parley.tsql.session.SessionWaiter;
 import dev.parley.tsql.syntax.BatchSplitter;

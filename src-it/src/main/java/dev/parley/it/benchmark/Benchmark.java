@@ -2,6 +2,24 @@ package dev.parley.it.benchmark;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.parley.it.benchmark.deployment.Journal;
+import dev.parley.it.benchmark.measurement.Ceilings;
+import dev.parley.it.benchmark.measurement.DeepBacklog;
+import dev.parley.it.benchmark.measurement.Endurance;
+import dev.parley.it.benchmark.measurement.FlatCost;
+import dev.parley.it.benchmark.measurement.IdleCost;
+import dev.parley.it.benchmark.measurement.Latency;
+import dev.parley.it.benchmark.measurement.WholeDialogs;
+import dev.parley.it.benchmark.rounds.Chart;
+import dev.parley.it.benchmark.rounds.Plan;
+import dev.parley.it.benchmark.rounds.Row;
+import dev.parley.it.benchmark.scenario.DatabaseScenario;
+import dev.parley.it.benchmark.scenario.FileLogScenario;
+import dev.parley.it.benchmark.scenario.JmsScenario;
+import dev.parley.it.benchmark.scenario.RemoteScenario;
+import dev.parley.it.benchmark.scenario.ReplyScenario;
+import dev.parley.it.benchmark.scenario.Scenario;
+import dev.parley.it.benchmark.scenario.StockScenario;
 import dev.parley.it.server.Build;
 import dev.parley.it.server.WildFly;
 import jakarta.json.JsonObject;

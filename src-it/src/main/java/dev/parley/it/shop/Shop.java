@@ -129,7 +129,7 @@ final class Shop {
         if (!server.management().deployments().containsKey("ledger.war")) {
             server.management()
                     .deploy(ShrinkWrap.create(WebArchive.class, "ledger.war")
-                            .addClasses(Ledger.class, LedgerServlet.class));
+                            .addClasses(OrderAudit.class, OrderAuditServlet.class));
         }
         return Http.body(server.http().post("/ledger" + path, body)).lines().toList();
     }

@@ -2,9 +2,9 @@ package dev.parley.it.adapter;
 
 import static dev.parley.it.adapter.Archives.SCRIPT;
 
-import dev.parley.it.adapter.boot.Doorman;
-import dev.parley.it.adapter.boot.Starter;
-import dev.parley.it.adapter.boot.Visitor;
+import dev.parley.it.adapter.boot.PrintingListener;
+import dev.parley.it.adapter.boot.StartupSender;
+import dev.parley.it.adapter.boot.StartupVisit;
 import dev.parley.it.greeting.Visits;
 import org.jboss.shrinkwrap.api.ShrinkWrap;
 import org.jboss.shrinkwrap.api.asset.StringAsset;
@@ -23,17 +23,17 @@ final class Applications {
         return ShrinkWrap.create(JavaArchive.class, name + ".jar");
     }
 
-    static JavaArchive starter(String name) {
-        return jar(name).addClass(Starter.class);
+    static JavaArchive startupSender(String name) {
+        return jar(name).addClass(StartupSender.class);
     }
 
     static EnterpriseArchive ear(String name) {
         return ShrinkWrap.create(EnterpriseArchive.class, name + ".ear").setManifest(Archives.manifest());
     }
 
-    static JavaArchive doorman(String name, String adapter) {
+    static JavaArchive printer(String name, String adapter) {
         return jar(name)
-                .addClasses(Visitor.class, Visits.class, Doorman.class)
+                .addClasses(StartupVisit.class, Visits.class, PrintingListener.class)
                 .addAsResource("greeting/parley.sql", SCRIPT)
                 .addAsManifestResource(descriptor(adapter, "2"), "jboss-ejb3.xml");
     }
@@ -43,7 +43,7 @@ final class Applications {
                 <jboss:ejb-jar xmlns:jboss="http://www.jboss.com/xml/ns/javaee" xmlns="http://java.sun.com/xml/ns/javaee"
                                xmlns:r="urn:resource-adapter-binding:2.0" version="3.1" impl-version="2.0">
                   <jboss:enterprise-beans><message-driven>
-                    <ejb-name>Doorman</ejb-name>
+                    <ejb-name>PrintingListener</ejb-name>
                     <activation-config><activation-config-property>
                       <activation-config-property-name>maxReaders</activation-config-property-name>
                       <activation-config-property-value>%s</activation-config-property-value>

@@ -1,16 +1,16 @@
 package dev.parley.it.adapter;
 
 import static dev.parley.it.adapter.Applications.descriptor;
-import static dev.parley.it.adapter.Applications.doorman;
+import static dev.parley.it.adapter.Applications.printer;
 import static dev.parley.it.adapter.Applications.script;
 import static dev.parley.it.adapter.Archives.SCRIPT;
 import static dev.parley.it.adapter.Archives.war;
-import static dev.parley.it.adapter.WorkSite.patiently;
+import static dev.parley.it.adapter.WorkServer.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.parley.it.adapter.boot.Doorman;
 import dev.parley.it.adapter.boot.OtherPools;
-import dev.parley.it.adapter.boot.Stray;
+import dev.parley.it.adapter.boot.PrintingListener;
+import dev.parley.it.adapter.boot.UnknownQueueListener;
 import dev.parley.it.server.Build;
 import dev.parley.it.server.Management;
 import dev.parley.it.server.WildFly;
@@ -35,12 +35,14 @@ class BootIT {
         server.stop();
         console = new Console(server);
         server.copyIn(war("pools").addClass(OtherPools.class).addAsResource(script("pools"), SCRIPT))
-                .copyIn(war("stray").addClass(Stray.class))
-                .copyIn(war("bad").addClass(Stray.class).addAsResource(new StringAsset("CREATE QUEUE;"), SCRIPT))
+                .copyIn(war("stray").addClass(UnknownQueueListener.class))
+                .copyIn(war("bad")
+                        .addClass(UnknownQueueListener.class)
+                        .addAsResource(new StringAsset("CREATE QUEUE;"), SCRIPT))
                 .copyIn(war("wrong")
-                        .addClass(Doorman.class)
+                        .addClass(PrintingListener.class)
                         .addAsWebInfResource(descriptor("parley.rar", "many"), "jboss-ejb3.xml"))
-                .copyIn(doorman("door", "parley.rar").setManifest(Archives.manifest()))
+                .copyIn(printer("door", "parley.rar").setManifest(Archives.manifest()))
                 .start();
     }
 
@@ -57,11 +59,12 @@ class BootIT {
     @Test
     void refusedListenersAreLoggedAndHoldUpNeitherTheBootNorTheRest() {
         patiently().untilAsserted(() -> {
-            assertThat(server.log()).contains("At the door: door");
+            assertThat(server.log()).contains("Visited by: door");
             assertThat(server.log().lines().filter(line -> line.contains(" ERROR ")))
-                    .allMatch(line -> line.contains("Parley cannot serve " + Stray.class.getPackageName()))
+                    .allMatch(
+                            line -> line.contains("Parley cannot serve " + UnknownQueueListener.class.getPackageName()))
                     .satisfiesExactlyInAnyOrder(
-                            line -> assertThat(line).contains("StrayQueue"),
+                            line -> assertThat(line).contains("MissingQueue"),
                             line -> assertThat(line).contains("bad.war/WEB-INF/classes/META-INF/parley.sql:1:13: "),
                             line -> assertThat(line).contains("'maxReaders' is 'many'"));
         });
@@ -71,13 +74,13 @@ class BootIT {
     void aRefusedListenerDegradesHealthUntilItIsUndeployed() throws Exception {
         patiently()
                 .untilAsserted(() -> assertThat(console.get("health"))
-                        .contains("DEGRADED", "StrayQueue", "parley.sql:1:13: ", "'maxReaders' is 'many'"));
+                        .contains("DEGRADED", "MissingQueue", "parley.sql:1:13: ", "'maxReaders' is 'many'"));
         assertThat(console.get("api/v1/views/findings")).contains("LISTENER_REFUSED", "deployment.stray.war");
 
         undeploy("stray.war");
         assertThat(console.get("health"))
                 .contains("DEGRADED", "parley.sql:1:13: ")
-                .doesNotContain("StrayQueue");
+                .doesNotContain("MissingQueue");
 
         undeploy("bad.war");
         undeploy("wrong.war");

@@ -1,22 +1,22 @@
 package dev.parley.it.adapter;
 
 import static dev.parley.it.adapter.Applications.descriptor;
-import static dev.parley.it.adapter.Applications.doorman;
 import static dev.parley.it.adapter.Applications.ear;
 import static dev.parley.it.adapter.Applications.jar;
+import static dev.parley.it.adapter.Applications.printer;
 import static dev.parley.it.adapter.Applications.script;
-import static dev.parley.it.adapter.Applications.starter;
+import static dev.parley.it.adapter.Applications.startupSender;
 import static dev.parley.it.adapter.Archives.SCRIPT;
 import static dev.parley.it.adapter.Archives.war;
-import static dev.parley.it.adapter.WorkSite.patiently;
+import static dev.parley.it.adapter.WorkServer.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.parley.BrokerSession;
-import dev.parley.it.adapter.boot.Doorman;
 import dev.parley.it.adapter.boot.OwnLibraries;
-import dev.parley.it.adapter.boot.Starter;
-import dev.parley.it.adapter.boot.Stray;
+import dev.parley.it.adapter.boot.PrintingListener;
+import dev.parley.it.adapter.boot.StartupSender;
+import dev.parley.it.adapter.boot.UnknownQueueListener;
 import dev.parley.it.server.Build;
 import dev.parley.it.server.Management;
 import dev.parley.it.server.WildFly;
@@ -66,22 +66,22 @@ class DeploymentIT {
 
     @Test
     void aBadScriptFailsTheDeploymentWithItsPositionAndDefinesNothing() {
-        StringAsset script = new StringAsset("CREATE QUEUE StrayQueue;\nCREATE SERVICE Stray ON QUEUE Nowhere;");
+        StringAsset script = new StringAsset("CREATE QUEUE MissingQueue;\nCREATE SERVICE Unknown ON QUEUE Nowhere;");
 
-        assertThatThrownBy(
-                        () -> management.deploy(war("bad").addClass(Stray.class).addAsResource(script, SCRIPT)))
+        assertThatThrownBy(() -> management.deploy(
+                        war("bad").addClass(UnknownQueueListener.class).addAsResource(script, SCRIPT)))
                 .hasMessageContainingAll("bad.war/WEB-INF/classes/META-INF/parley.sql:2:31: ", "Nowhere");
-        assertThatThrownBy(() ->
-                        management.deploy(war("unheard").addClass(Starter.class).addAsResource(script, SCRIPT)))
+        assertThatThrownBy(() -> management.deploy(
+                        war("unheard").addClass(StartupSender.class).addAsResource(script, SCRIPT)))
                 .hasMessageContaining("parley.sql:2:31: ");
-        assertThatThrownBy(() -> management.deploy(war("stray").addClass(Stray.class)))
-                .hasMessageContainingAll("Parley cannot serve " + Stray.class.getName(), "StrayQueue");
+        assertThatThrownBy(() -> management.deploy(war("stray").addClass(UnknownQueueListener.class)))
+                .hasMessageContainingAll("Parley cannot serve " + UnknownQueueListener.class.getName(), "MissingQueue");
     }
 
     @Test
     void aWrongActivationPropertyFailsTheDeploymentByName() {
         WebArchive application = war("wrong")
-                .addClass(Doorman.class)
+                .addClass(PrintingListener.class)
                 .addAsWebInfResource(descriptor("parley.rar", "many"), "jboss-ejb3.xml");
 
         assertThatThrownBy(() -> management.deploy(application)).hasMessageContaining("'maxReaders' is 'many'");
@@ -90,11 +90,11 @@ class DeploymentIT {
     @Test
     void definitionsAreAppliedBeforeAStartupBeanSends() {
         List<Archive<?>> applications = List.of(
-                war("classes").addClass(Starter.class).addAsResource(script("classes"), SCRIPT),
-                war("web").addClass(Starter.class).add(script("web"), SCRIPT),
-                starter("beans").add(script("beans"), SCRIPT).setManifest(Archives.manifest()),
-                ear("module").addAsModule(starter("a").add(script("module"), SCRIPT)),
-                ear("library").addAsModule(starter("a")).addAsLibrary(jar("b").add(script("library"), SCRIPT)));
+                war("classes").addClass(StartupSender.class).addAsResource(script("classes"), SCRIPT),
+                war("web").addClass(StartupSender.class).add(script("web"), SCRIPT),
+                startupSender("beans").add(script("beans"), SCRIPT).setManifest(Archives.manifest()),
+                ear("module").addAsModule(startupSender("a").add(script("module"), SCRIPT)),
+                ear("library").addAsModule(startupSender("a")).addAsLibrary(jar("b").add(script("library"), SCRIPT)));
 
         for (Archive<?> application : applications) {
             management.deploy(application);
@@ -122,9 +122,9 @@ class DeploymentIT {
             assertThat(server.directory().resolve("data/parley/parley.sock")).doesNotExist();
             management.deploy(ShrinkWrap.create(EnterpriseArchive.class, "whole.ear")
                     .addAsModule(Build.rar().toFile())
-                    .addAsModule(doorman("door", "#parley.rar")));
+                    .addAsModule(printer("door", "#parley.rar")));
 
-            patiently().until(() -> server.log().contains("At the door: whole"));
+            patiently().until(() -> server.log().contains("Visited by: whole"));
         } finally {
             removeApplications();
             management.deploy(Build.rar());
@@ -134,7 +134,7 @@ class DeploymentIT {
     @Test
     void anApplicationKeepsItsOwnVersionsOfOurLibraries() {
         management.deploy(war("own")
-                .addClasses(Starter.class, OwnLibraries.class)
+                .addClasses(StartupSender.class, OwnLibraries.class)
                 .addAsResource(script("own"), SCRIPT)
                 .addAsLibraries(
                         Archives.jarOf(org.antlr.v4.runtime.Parser.class),
@@ -150,6 +150,6 @@ class DeploymentIT {
                 CREATE SERVICE [release] ON QUEUE [release] ([DEFAULT]);
                 CREATE CONTRACT Terms ([DEFAULT] SENT BY %s);
                 """.formatted(queueStatus, sender);
-        return war("release").addClass(Starter.class).addAsResource(new StringAsset(script), SCRIPT);
+        return war("release").addClass(StartupSender.class).addAsResource(new StringAsset(script), SCRIPT);
     }
 }

@@ -1,12 +1,12 @@
 package dev.parley.it.adapter;
 
-import static dev.parley.it.adapter.WorkSite.patiently;
+import static dev.parley.it.adapter.WorkServer.patiently;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.parley.it.adapter.work.Choker;
+import dev.parley.it.adapter.work.FailingListener;
 import dev.parley.it.adapter.work.Worker;
 import dev.parley.it.server.Build;
 import dev.parley.it.server.Management;
@@ -35,7 +35,7 @@ class LoadIT {
     private static final int DIALOGS = 48;
     private static final int MESSAGES = 25;
 
-    private static WorkSite site;
+    private static WorkServer site;
     private static WildFly server;
     private static Management management;
 
@@ -43,7 +43,7 @@ class LoadIT {
     static void startServers() {
         server = new WildFly("load");
         management = server.management();
-        site = new WorkSite(server);
+        site = new WorkServer(server);
         site.start();
         deployApplication();
     }
@@ -94,7 +94,7 @@ class LoadIT {
 
     @Test
     void aPoisonMessageDisablesItsQueueAndTheLogSaysHowToResume() throws Exception {
-        site.deploy(Worker.class, Choker.class);
+        site.deploy(Worker.class, FailingListener.class);
         site.call("send/Poison/bad/1/1");
 
         patiently().until(() -> server.log().contains("PoisonQueue] is now disabled"));
@@ -103,7 +103,7 @@ class LoadIT {
                 .singleElement()
                 .asString()
                 .contains("ERROR", "message 0 ('DEFAULT') of dialog ", "5 times", "WITH STATUS = ON");
-        assertThat(server.log()).contains("The last failure: java.lang.IllegalArgumentException: Cannot digest this");
+        assertThat(server.log()).contains("The last failure: java.lang.IllegalArgumentException: Cannot handle this");
 
         deployApplication();
         assertThatThrownBy(() -> site.call("drain/PoisonQueue"), "the unchanged script leaves the queue off")

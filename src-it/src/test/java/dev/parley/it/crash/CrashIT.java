@@ -1,18 +1,18 @@
 package dev.parley.it.crash;
 
-import static dev.parley.it.crash.Site.patiently;
+import static dev.parley.it.crash.CrashServer.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.it.crash.app.Api;
+import dev.parley.it.crash.app.CrashInjector;
 import dev.parley.it.crash.app.CrashPoint;
 import dev.parley.it.crash.app.CrashPoint.Branch;
 import dev.parley.it.crash.app.DialogOrders;
 import dev.parley.it.crash.app.DialogReplies;
 import dev.parley.it.crash.app.JmsOrders;
 import dev.parley.it.crash.app.JmsReplies;
+import dev.parley.it.crash.app.ObservedResource;
 import dev.parley.it.crash.app.Stage;
-import dev.parley.it.crash.app.Traps;
-import dev.parley.it.crash.app.Tripwire;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,9 +37,9 @@ class CrashIT {
     private static final String RECOVERY_DELAY = "RecoveryEnvironmentBean.periodicRecoveryInitilizationOffset";
 
     private final ExecutorService threads = Executors.newCachedThreadPool();
-    private final Map<Case, String> dialogs = new ConcurrentHashMap<>();
-    private Site site;
-    private List<Case> cases;
+    private final Map<CrashCase, String> dialogs = new ConcurrentHashMap<>();
+    private CrashServer site;
+    private List<CrashCase> cases;
 
     @AfterEach
     void stopServers() {
@@ -61,14 +61,14 @@ class CrashIT {
         restartInDoubt(Mode.EMBEDDED);
 
         site.server.kill();
-        site.server.copyIn(Site.application()
+        site.server.copyIn(CrashServer.application()
                 .deleteClasses(DialogOrders.class, DialogReplies.class, JmsOrders.class, JmsReplies.class));
         // The server's own first pass comes before its deployments, so only those that Parley asks for can help.
         site.server.withoutProperty(RECOVERY_DELAY).property("RecoveryEnvironmentBean.periodicRecoveryPeriod", 3600);
         site.start();
         patiently().untilAsserted(site::assertNothingInDoubt);
 
-        site.server.management().deploy(Site.application());
+        site.server.management().deploy(CrashServer.application());
         finish();
     }
 
@@ -78,55 +78,55 @@ class CrashIT {
     void aServerWithStockSettingsRecoversWithinAMinuteOfItsBoot(Mode mode) {
         crash(mode);
 
-        Stream.of(Traps.SET, RECOVERY_DELAY, Site.RECOVERY_BACKOFF, Site.ORPHAN_INTERVAL)
+        Stream.of(CrashInjector.ENABLED, RECOVERY_DELAY, CrashServer.RECOVERY_BACKOFF, CrashServer.ORPHAN_INTERVAL)
                 .forEach(site.server::withoutProperty);
         site.start();
         patiently().atMost(Duration.ofMinutes(1)).untilAsserted(site::assertNothingInDoubt);
 
-        cases.stream().filter(Case::isListener).forEach(each -> send(each, 2, 3));
+        cases.stream().filter(CrashCase::isListener).forEach(each -> send(each, 2, 3));
         finish();
     }
 
     private void crash(Mode mode) {
-        cases = Case.of(mode);
-        site = new Site("crash", mode);
-        site.server.property(RECOVERY_DELAY, 3600).property(Traps.SET, true);
+        cases = CrashCase.of(mode);
+        site = new CrashServer("crash", mode);
+        site.server.property(RECOVERY_DELAY, 3600).property(CrashInjector.ENABLED, true);
         site.start();
         cases.forEach(each -> send(each, 0));
         site.awaitDeliveries();
-        for (Case each : cases) {
+        for (CrashCase each : cases) {
             if (each.api() == Api.DIALOG) {
                 String initiator = site.dialogOf(each.order(0));
                 dialogs.put(each, each.isListener() ? site.call("target?dialog=" + initiator) : initiator);
             }
         }
         // A listener's order is sent to its end. A session that is held never answers.
-        cases.stream().filter(Case::isListener).forEach(each -> send(each, Traps.VICTIM));
+        cases.stream().filter(CrashCase::isListener).forEach(each -> send(each, CrashInjector.HELD_ORDER));
         cases.stream()
                 .filter(each -> !each.isListener())
-                .forEach(each -> threads.execute(new FutureTask<>(() -> send(each, Traps.VICTIM), null)));
+                .forEach(each -> threads.execute(new FutureTask<>(() -> send(each, CrashInjector.HELD_ORDER), null)));
         patiently().untilAsserted(() -> {
             String log = site.server.log();
-            assertThat(cases).allMatch(each -> log.contains(Tripwire.HELD + each.stream()), "held");
+            assertThat(cases).allMatch(each -> log.contains(ObservedResource.HELD + each.stream()), "held");
         });
         site.server.kill();
     }
 
     /** With recovery held off, the groups of prepared branches are locked and all others flow. */
     private void restartInDoubt(Mode mode) {
-        site.server.withoutProperty(Traps.SET);
+        site.server.withoutProperty(CrashInjector.ENABLED);
         site.start();
-        cases.stream().filter(Case::isListener).forEach(each -> send(each, 2, 3));
+        cases.stream().filter(CrashCase::isListener).forEach(each -> send(each, 2, 3));
         int brokers = count(point -> point.broker() == Branch.PREPARED);
         int databases = count(point -> point.database() == Branch.PREPARED);
         patiently().untilAsserted(() -> {
-            assertRows(Case::rowsInDoubt);
+            assertRows(CrashCase::rowsInDoubt);
             assertThat(site.call("branches")).isEqualTo(String.valueOf(mode.isShared() ? 0 : brokers));
             assertThat(site.preparedInPostgres()).hasSize(databases + (mode == Mode.EMBEDDED ? 0 : brokers));
             assertThat(site.loggedTransactions()).hasSize(count(CrashPoint::isLogged));
         });
         assertLocked(each -> each.point().broker() == Branch.PREPARED);
-        assertRows(Case::rowsInDoubt);
+        assertRows(CrashCase::rowsInDoubt);
     }
 
     private void finish() {
@@ -134,21 +134,21 @@ class CrashIT {
         cases.stream().filter(each -> !each.isListener()).forEach(each -> send(each, 2, 3));
         site.awaitDeliveries();
         patiently().untilAsserted(site::assertNothingInDoubt);
-        assertRows(Case::rowsInTheEnd);
+        assertRows(CrashCase::rowsInTheEnd);
         assertLocked(each -> false);
     }
 
     /** The listener for replies can hold the dialog for longer than a send waits. */
-    private void send(Case of, int... numbers) {
+    private void send(CrashCase of, int... numbers) {
         for (int number : numbers) {
             patiently().until(() -> site.send(of.order(number)));
         }
     }
 
-    private void assertRows(BiFunction<Case, Stage, List<Integer>> expected) {
-        Ledger ledger = new Ledger(site.postgres);
+    private void assertRows(BiFunction<CrashCase, Stage, List<Integer>> expected) {
+        LedgerSnapshot ledger = new LedgerSnapshot(site.postgres);
         List<String> differences = new ArrayList<>();
-        for (Case each : cases) {
+        for (CrashCase each : cases) {
             for (Stage stage : Stage.values()) {
                 List<Integer> rows = ledger.numbers(each.stream(), stage);
                 if (!rows.equals(expected.apply(each, stage))) {
@@ -160,7 +160,7 @@ class CrashIT {
         assertThat(differences).isEmpty();
     }
 
-    private void assertLocked(Predicate<Case> expected) {
+    private void assertLocked(Predicate<CrashCase> expected) {
         inParallel(
                 dialogs::containsKey,
                 each -> assertThat(site.call("locked?dialog=" + dialogs.get(each)))
@@ -168,7 +168,7 @@ class CrashIT {
                         .isEqualTo(String.valueOf(expected.test(each))));
     }
 
-    private void inParallel(Predicate<Case> which, Consumer<Case> action) {
+    private void inParallel(Predicate<CrashCase> which, Consumer<CrashCase> action) {
         cases.stream()
                 .filter(which)
                 .map(each -> CompletableFuture.runAsync(() -> action.accept(each), threads))
@@ -177,6 +177,6 @@ class CrashIT {
     }
 
     private int count(Predicate<CrashPoint> which) {
-        return (int) cases.stream().map(Case::point).filter(which).count();
+        return (int) cases.stream().map(CrashCase::point).filter(which).count();
     }
 }

@@ -44,33 +44,34 @@ class KillIT {
         int modes = Mode.chosen().size();
         int kills = (KILLS + modes - 1) / modes;
         Random random = new Random(SEED + mode.name().hashCode());
-        try (Site site = new Site("kill", mode)) {
-            List<Customer> customers =
-                    STREAMS.stream().map(stream -> new Customer(site, stream)).toList();
+        try (CrashServer site = new CrashServer("kill", mode)) {
+            List<OrderSender> customers = STREAMS.stream()
+                    .map(stream -> new OrderSender(site, stream))
+                    .toList();
             site.server.property("RecoveryEnvironmentBean.periodicRecoveryPeriod", 1);
             shareClasses(site);
-            Wreckage wreckage = new Wreckage(site);
+            UnfinishedWork unfinished = new UnfinishedWork(site);
             for (int kill = 1; kill <= kills; kill++) {
                 killUnderLoad(site, customers, random);
-                wreckage.survey();
+                unfinished.count();
                 site.start();
                 if (kill % KILLS_BETWEEN_CHECKS == 0 || kill == kills) {
                     site.awaitRest();
-                    Ledger ledger = new Ledger(site.postgres);
+                    LedgerSnapshot ledger = new LedgerSnapshot(site.postgres);
                     customers.forEach(customer -> customer.check(ledger));
                     System.out.printf(
                             "%s, seed %d: %d kills, %d orders acknowledged; %s%n",
-                            mode, SEED, kill, acknowledged(customers), wreckage);
+                            mode, SEED, kill, acknowledged(customers), unfinished);
                 }
             }
-            wreckage.assertWorkWasInterrupted(mode);
+            unfinished.assertWorkWasInterrupted(mode);
         }
     }
 
     /** Has a first run write an archive of its classes, from which the others boot sooner. */
-    private static void shareClasses(Site site) {
+    private static void shareClasses(CrashServer site) {
         Path archive = site.server.directory().resolve("classes.jsa");
-        site.server.jvmOptions(Site.jvmOptions("-XX:+RecordDynamicDumpInfo", "-Xlog:cds*=off"));
+        site.server.jvmOptions(CrashServer.jvmOptions("-XX:+RecordDynamicDumpInfo", "-Xlog:cds*=off"));
         site.start();
         for (Api api : Api.values()) {
             site.send(new Order(api + "-first", 0));
@@ -78,17 +79,17 @@ class KillIT {
         site.awaitRest();
         site.server.jcmd("VM.cds", "dynamic_dump", archive.toString());
         site.server.kill();
-        site.server.jvmOptions(Site.jvmOptions("-XX:SharedArchiveFile=" + archive));
+        site.server.jvmOptions(CrashServer.jvmOptions("-XX:SharedArchiveFile=" + archive));
         site.start();
     }
 
-    private void killUnderLoad(Site site, List<Customer> customers, Random random) {
+    private void killUnderLoad(CrashServer site, List<OrderSender> customers, Random random) {
         int target = acknowledged(customers) + 10 + random.nextInt(30);
         long delay = random.nextInt(100_000_000);
         List<CompletableFuture<Void>> load = customers.stream()
                 .map(customer -> CompletableFuture.runAsync(customer::sendUntilKilled, threads))
                 .toList();
-        Site.patiently()
+        CrashServer.patiently()
                 .pollInterval(Duration.ofMillis(20))
                 .until(() -> acknowledged(customers) >= target || load.stream().anyMatch(Future::isDone));
         // So that the kill does not keep step with the acknowledgements.
@@ -100,7 +101,7 @@ class KillIT {
         assertThat(early).as("customers who got no answer before the kill").isEmpty();
     }
 
-    private static int acknowledged(List<Customer> customers) {
-        return customers.stream().mapToInt(Customer::acknowledged).sum();
+    private static int acknowledged(List<OrderSender> customers) {
+        return customers.stream().mapToInt(OrderSender::acknowledged).sum();
     }
 }

@@ -1,13 +1,13 @@
 package dev.parley.it.crash;
 
-import static dev.parley.it.crash.Site.patiently;
+import static dev.parley.it.crash.CrashServer.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.it.crash.app.Api;
-import dev.parley.it.crash.app.Desk;
+import dev.parley.it.crash.app.ControlServlet;
 import dev.parley.it.crash.app.Order;
 import dev.parley.it.crash.app.Stage;
-import dev.parley.it.postgres.Leftovers;
+import dev.parley.it.postgres.LeakCheck;
 import java.time.Duration;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -23,7 +23,7 @@ class RedeployIT {
     private static final String ADAPTER = "dev.parley.adapter.ParleyResourceAdapter";
     private static final String SQLITE = "org.sqlite.core.NativeDB";
 
-    private Site site;
+    private CrashServer site;
     private int orders;
 
     @AfterEach
@@ -34,30 +34,30 @@ class RedeployIT {
     @ParameterizedTest
     @MethodSource("dev.parley.it.crash.Mode#chosen")
     void redeploysLeakNoThreadClassLoaderOrFile(Mode mode) {
-        site = new Site("redeploy", mode);
-        site.server.jvmOptions(Site.jvmOptions("-XX:SoftRefLRUPolicyMSPerMB=0"));
+        site = new CrashServer("redeploy", mode);
+        site.server.jvmOptions(CrashServer.jvmOptions("-XX:SoftRefLRUPolicyMSPerMB=0"));
         site.server.property("crash.httpThreads", 1);
         site.start();
         work();
 
         redeploy("ledger.war");
-        awaitNoLeak(Desk.class.getName());
+        awaitNoLeak(ControlServlet.class.getName());
 
         redeploy("parley.rar");
-        awaitNoLeak(Desk.class.getName());
+        awaitNoLeak(ControlServlet.class.getName());
         awaitNoLeak(ADAPTER);
         if (mode == Mode.EMBEDDED) {
             awaitNoLeak(SQLITE);
         }
-        assertThat(Leftovers.threads(site.server)).isNotEmpty();
+        assertThat(LeakCheck.threads(site.server)).isNotEmpty();
 
         site.server.management().undeploy("ledger.war");
         site.server.management().undeploy("parley.rar");
         patiently()
-                .untilAsserted(() -> assertThat(Leftovers.threads(site.server)).isEmpty());
+                .untilAsserted(() -> assertThat(LeakCheck.threads(site.server)).isEmpty());
         assertThat(site.server.directory().resolve("tmp")).isDirectoryNotContaining("glob:**/parley-*");
         for (Api api : Api.values()) {
-            assertThat(new Ledger(site.postgres).numbers(api + "-all", Stage.ANSWERED))
+            assertThat(new LedgerSnapshot(site.postgres).numbers(api + "-all", Stage.ANSWERED))
                     .isEqualTo(IntStream.range(0, orders).boxed().toList());
         }
     }

@@ -4,10 +4,10 @@ import static dev.parley.it.postgres.Node.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.parley.it.crash.app.Tripwire;
+import dev.parley.it.crash.app.ObservedResource;
+import dev.parley.it.postgres.app.EchoListener;
 import dev.parley.it.postgres.app.Note;
-import dev.parley.it.postgres.app.Player;
-import dev.parley.it.postgres.app.SecondPlayer;
+import dev.parley.it.postgres.app.SecondEchoListener;
 import dev.parley.it.postgres.app.Task;
 import dev.parley.it.server.Build;
 import dev.parley.it.server.Datasource;
@@ -54,7 +54,7 @@ class ClusterIT {
         primary = new PostgresServer();
         spare = new PostgresServer();
         spare.kill();
-        primary.execute(Note.TABLE + ";" + Player.TABLES);
+        primary.execute(Note.TABLE + ";" + EchoListener.TABLES);
         url = "jdbc:postgresql://127.0.0.1:%d,127.0.0.1:%d/postgres".formatted(primary.port(), spare.port());
         onBoth(node -> node.server.fastRecovery().start());
     }
@@ -75,7 +75,7 @@ class ClusterIT {
             }
             node.clear();
         });
-        primary.execute("SET lock_timeout = '60s'; TRUNCATE stroke, whistle");
+        primary.execute("SET lock_timeout = '60s'; TRUNCATE handled, stop_signal");
     }
 
     @Test
@@ -94,31 +94,31 @@ class ClusterIT {
 
     @Test
     void ownConnectionsLoseNothingToAKilledServerAndARestartedDatabase() {
-        Rallies rallies = startRallies(Mode.OWN_CONNECTIONS);
+        EchoLoad load = startLoad(Mode.OWN_CONNECTIONS);
 
         right.server.kill();
-        rallies.awaitPlay(left);
+        load.awaitDeliveriesOn(left);
         primary.kill();
         primary.start();
-        rallies.awaitPlay(left);
+        load.awaitDeliveriesOn(left);
         // Only its own recovery can finish what it had prepared.
         right.server.start();
-        rallies.awaitPlay(left, right);
+        load.awaitDeliveriesOn(left, right);
 
-        rallies.finishAndCheck(1);
+        load.finishAndCheck(1);
     }
 
     @Test
     @Order(Integer.MAX_VALUE) // The killed server is not needed again.
     void aSharedDatasourceLosesNothingToARestartedDatabaseAndAKilledServer() {
-        Rallies rallies = startRallies(Mode.SHARED_DATASOURCE);
+        EchoLoad load = startLoad(Mode.SHARED_DATASOURCE);
 
         primary.restart();
-        rallies.awaitPlay(left, right);
+        load.awaitDeliveriesOn(left, right);
         right.server.kill();
-        rallies.awaitPlay(left);
+        load.awaitDeliveriesOn(left);
 
-        rallies.finishAndCheck(1);
+        load.finishAndCheck(1);
     }
 
     @ParameterizedTest
@@ -126,7 +126,7 @@ class ClusterIT {
     @Tag("stress")
     void aPromotedStandbyLosesNothing(Mode mode) {
         spare.follow(primary);
-        startRallies(mode);
+        startLoad(mode);
 
         PostgresServer failed = primary;
         failed.kill();
@@ -134,29 +134,29 @@ class ClusterIT {
         primary = spare;
         spare = failed;
 
-        Rallies rallies = new Rallies(books());
-        rallies.awaitPlay(left, right);
-        rallies.finishAndCheck(1);
+        EchoLoad load = new EchoLoad(committed());
+        load.awaitDeliveriesOn(left, right);
+        load.finishAndCheck(1);
     }
 
     @Test
     @Tag("stress")
     void aSecondVersionOfAContractIsRolledOutServerByServer() {
-        Rallies rallies = startRallies(Mode.SHARED_DATASOURCE);
-        WebArchive second = Node.application(SecondPlayer.class, "parley-2.sql");
+        EchoLoad load = startLoad(Mode.SHARED_DATASOURCE);
+        WebArchive second = Node.application(SecondEchoListener.class, "parley-2.sql");
 
         left.management.deploy(second);
-        left.call("serve", "Rally2");
+        left.call("serve", "Echo2");
         // An old server that starts again must not take the new contract away.
         right.deployApplication();
-        rallies.awaitMore("contract = 'Rally2'");
-        rallies.awaitMore("player = 'FirstPlayer'");
+        load.awaitMore("contract = 'Echo2'");
+        load.awaitMore("listener = 'FirstEchoListener'");
         right.management.deploy(second);
-        rallies.awaitMore("contract = 'Rally2' AND node = '" + right.name + "'");
-        rallies.awaitMore("contract = 'Rally1' AND player = 'SecondPlayer'");
+        load.awaitMore("contract = 'Echo2' AND node = '" + right.name + "'");
+        load.awaitMore("contract = 'Echo1' AND listener = 'SecondEchoListener'");
 
-        rallies.finishAndCheck(2);
-        assertThat(rallies.count("stroke WHERE contract = 'Rally2' AND player = 'FirstPlayer'"))
+        load.finishAndCheck(2);
+        assertThat(load.count("handled WHERE contract = 'Echo2' AND listener = 'FirstEchoListener'"))
                 .isZero();
     }
 
@@ -164,39 +164,41 @@ class ClusterIT {
     @Tag("stress")
     void theBranchesOfACrashedServerWaitForItsOwnRecovery() {
         deploy(Mode.OWN_CONNECTIONS);
-        String undecided = Books.newText(Task.HALT_UNDECIDED);
-        String decided = Books.newText(Task.HALT_DECIDED);
-        left.management.deliver(Node.APPLICATION, "Clerk", false);
+        String undecided = CommittedTasks.newText(Task.HALT_UNDECIDED);
+        String decided = CommittedTasks.newText(Task.HALT_DECIDED);
+        left.management.deliver(Node.APPLICATION, "TaskListener", false);
         right.call("arm", "");
         left.call("ask", undecided);
         left.call("ask", decided);
         patiently()
-                .untilAsserted(
-                        () -> assertThat(right.log()).contains(Tripwire.HELD + undecided, Tripwire.HELD + decided));
+                .untilAsserted(() -> assertThat(right.log())
+                        .contains(ObservedResource.HELD + undecided, ObservedResource.HELD + decided));
         right.server.kill();
-        List<String> inDoubt = books().prepared();
+        List<String> inDoubt = committed().prepared();
         assertThat(inDoubt).hasSize(4);
         List<String> transactionIds = primary.query("SELECT transaction FROM pg_prepared_xacts");
 
-        left.management.deliver(Node.APPLICATION, "Clerk", true);
+        left.management.deliver(Node.APPLICATION, "TaskListener", true);
         awaitRecoveryPasses(left, 3);
 
-        assertThat(books().prepared()).isEqualTo(inDoubt);
-        assertThat(books().notes(undecided)).isEmpty();
-        assertThat(books().notes(decided)).isEmpty();
+        assertThat(committed().prepared()).isEqualTo(inDoubt);
+        assertThat(committed().notes(undecided)).isEmpty();
+        assertThat(committed().notes(decided)).isEmpty();
 
         right.server.start();
 
         for (String text : List.of(undecided, decided)) {
-            books().awaitNote(text);
-            assertThat(books().attempts(text)).containsExactly("1");
-            assertThat(books().messages(text)).hasSize(1);
+            committed().awaitNote(text);
+            assertThat(committed().attempts(text)).containsExactly("1");
+            assertThat(committed().messages(text)).hasSize(1);
         }
         assertThat(transactionIds)
                 .as("committed, not repeated")
-                .containsAll(books().notes(decided))
-                .containsAll(books().messages(decided));
-        assertThat(transactionIds).as("rolled back and repeated").doesNotContainAnyElementsOf(books().notes(undecided));
+                .containsAll(committed().notes(decided))
+                .containsAll(committed().messages(decided));
+        assertThat(transactionIds)
+                .as("rolled back and repeated")
+                .doesNotContainAnyElementsOf(committed().notes(undecided));
     }
 
     /** Passes are five seconds apart, and a branch counts as an orphan after two. */
@@ -212,12 +214,12 @@ class ClusterIT {
         node.management.execute(logger, "remove", Map.of());
     }
 
-    private Rallies startRallies(Mode mode) {
+    private EchoLoad startLoad(Mode mode) {
         deploy(mode);
-        left.call("serve", "Rally1");
-        Rallies rallies = new Rallies(books());
-        rallies.awaitPlay(left, right);
-        return rallies;
+        left.call("serve", "Echo1");
+        EchoLoad load = new EchoLoad(committed());
+        load.awaitDeliveriesOn(left, right);
+        return load;
     }
 
     private void deploy(Mode mode) {
@@ -248,8 +250,8 @@ class ClusterIT {
         }
     }
 
-    private Books books() {
-        return new Books(primary, schema);
+    private CommittedTasks committed() {
+        return new CommittedTasks(primary, schema);
     }
 
     private static void onBoth(Consumer<Node> action) {

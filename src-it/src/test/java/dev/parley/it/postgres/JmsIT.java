@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.parley.it.adapter.Archives;
 import dev.parley.it.postgres.bank.Payments;
+import dev.parley.it.postgres.jms.BadSelectorListener;
 import dev.parley.it.postgres.jms.Scenarios;
-import dev.parley.it.postgres.jms.Unselective;
 import dev.parley.it.server.Build;
 import dev.parley.it.server.Datasource;
 import dev.parley.it.server.Http;
@@ -38,15 +38,15 @@ class JmsIT {
         node = new Node("jms");
         postgres = new PostgresServer("log_statement = 'all'");
         node.server.configuration("standalone.xml").start().management().makeParleyTheDefaultAdapter();
-        node.server.cli(Manual.block("guides/permissions.md", "/subsystem=elytron")
-                + Manual.block("guides/jms-wildfly.md", "/extension"));
+        node.server.cli(ManualCommands.block("guides/permissions.md", "/subsystem=elytron")
+                + ManualCommands.block("guides/jms-wildfly.md", "/extension"));
     }
 
-    private static void deployDesk() {
+    private static void deployScenarios() {
         node.management.deploy(Build.rar());
         node.management.deploy(Archives.war("desk")
                 .addAsWebInfResource(EmptyAsset.INSTANCE, "beans.xml")
-                .addPackages(false, path -> !path.get().contains("Unselective"), Scenarios.class.getPackage())
+                .addPackages(false, path -> !path.get().contains("BadSelectorListener"), Scenarios.class.getPackage())
                 .addAsResource(Scenarios.class.getPackage(), "parley.sql", Archives.SCRIPT));
     }
 
@@ -76,7 +76,7 @@ class JmsIT {
         void deploy() {
             node.clear();
             configure();
-            deployDesk();
+            deployScenarios();
         }
 
         @ParameterizedTest
@@ -111,7 +111,7 @@ class JmsIT {
         @Test
         void aBadSelectorFailsTheDeployment() {
             assertThatThrownBy(
-                            () -> node.management.deploy(Archives.war("wrong").addClass(Unselective.class)))
+                            () -> node.management.deploy(Archives.war("wrong").addClass(BadSelectorListener.class)))
                     .hasMessageContaining("messageSelector");
         }
     }
@@ -121,7 +121,7 @@ class JmsIT {
     void aBrokerThatRequiresAUserServesOnlyThoseWithOne() {
         node.clear();
         node.set(Map.of("requireUser", "true"));
-        deployDesk();
+        deployScenarios();
 
         assertThat(Http.body(node.server.http().get("/desk/signOn/application")))
                 .isEqualTo("[%1$s, clerk, %1$s, Login failed, shop, %1$s, clerk]", "The session has no user");
@@ -148,7 +148,7 @@ class JmsIT {
         assertThat(node.log()).doesNotContain("ERROR", "Exception", TwoBrokers.PASSWORD);
         assertThat(Path.of("src/test/java/dev/parley/it/postgres/bank/Payments.java"))
                 .content()
-                .containsIgnoringWhitespaces(Manual.block("guides/remote.md", "@ResourceAdapter"));
+                .containsIgnoringWhitespaces(ManualCommands.block("guides/remote.md", "@ResourceAdapter"));
     }
 
     @Nested

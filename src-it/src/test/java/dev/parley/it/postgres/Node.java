@@ -4,14 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.awaitility.Awaitility.await;
 
 import dev.parley.it.adapter.Archives;
+import dev.parley.it.crash.app.ObservedResource;
 import dev.parley.it.crash.app.Step;
-import dev.parley.it.crash.app.Tripwire;
-import dev.parley.it.postgres.app.Clerk;
-import dev.parley.it.postgres.app.Desk;
-import dev.parley.it.postgres.app.FirstPlayer;
+import dev.parley.it.postgres.app.ControlServlet;
+import dev.parley.it.postgres.app.EchoListener;
+import dev.parley.it.postgres.app.FirstEchoListener;
 import dev.parley.it.postgres.app.Note;
-import dev.parley.it.postgres.app.Player;
 import dev.parley.it.postgres.app.Task;
+import dev.parley.it.postgres.app.TaskListener;
 import dev.parley.it.postgres.app.Tasks;
 import dev.parley.it.server.Build;
 import dev.parley.it.server.Datasource;
@@ -49,12 +49,19 @@ final class Node implements AutoCloseable {
         return await().atMost(Duration.ofSeconds(90));
     }
 
-    static WebArchive application(Class<? extends Player> player, String script) {
+    static WebArchive application(Class<? extends EchoListener> listener, String script) {
         return Archives.war("desk", "org.jboss.jboss-transaction-spi")
-                .addClasses(Desk.class, Clerk.class, Tasks.class, Task.class, Note.class, Player.class, player)
-                .addClasses(Tripwire.class, Step.class)
-                .addAsResource(Desk.class.getPackage(), "persistence.xml", "META-INF/persistence.xml")
-                .addAsResource(Desk.class.getPackage(), script, Archives.SCRIPT);
+                .addClasses(
+                        ControlServlet.class,
+                        TaskListener.class,
+                        Tasks.class,
+                        Task.class,
+                        Note.class,
+                        EchoListener.class,
+                        listener)
+                .addClasses(ObservedResource.class, Step.class)
+                .addAsResource(ControlServlet.class.getPackage(), "persistence.xml", "META-INF/persistence.xml")
+                .addAsResource(ControlServlet.class.getPackage(), script, Archives.SCRIPT);
     }
 
     /** Takes away all that a test has set up, and starts {@link #log()} afresh. */
@@ -91,7 +98,7 @@ final class Node implements AutoCloseable {
     }
 
     void deployApplication() {
-        management.deploy(application(FirstPlayer.class, "parley.sql"));
+        management.deploy(application(FirstEchoListener.class, "parley.sql"));
     }
 
     /** Shuts down in good order, and boots while the database is down. */

@@ -34,16 +34,16 @@ class OwnConnectionsIT {
     private static PostgresServer postgres;
     private static Node node;
 
-    private final Books books = new Books(postgres, PostgresServer.newSchemaName());
+    private final CommittedTasks committed = new CommittedTasks(postgres, PostgresServer.newSchemaName());
 
     @BeforeAll
     static void startServers() {
         node = new Node("own-connections");
         postgres = new PostgresServer("log_statement = 'all'");
-        postgres.addUser(Manual.USER, Manual.PASSWORD);
+        postgres.addUser(ManualCommands.USER, ManualCommands.PASSWORD);
         postgres.execute(Note.TABLE);
         node.server
-                .environment(Map.of("PARLEY_STORE", postgres.url(), "PARLEY_USER", Manual.USER))
+                .environment(Map.of("PARLEY_STORE", postgres.url(), "PARLEY_USER", ManualCommands.USER))
                 .start();
     }
 
@@ -58,18 +58,18 @@ class OwnConnectionsIT {
     void clear() {
         node.clear();
         node.addDatasources(Datasource.XA, postgres.url());
-        node.set(Map.of("schema", books.schema()));
+        node.set(Map.of("schema", committed.schema()));
     }
 
     @AfterEach
     void noLogShowsThePassword() {
-        assertThat(node.server.log()).doesNotContain(Manual.PASSWORD);
-        assertThat(node.detailedLog()).doesNotContain(Manual.PASSWORD);
+        assertThat(node.server.log()).doesNotContain(ManualCommands.PASSWORD);
+        assertThat(node.detailedLog()).doesNotContain(ManualCommands.PASSWORD);
     }
 
     @Test
     void itRunsWithAPasswordFromAFileAndLeavesNothingBehind() throws IOException {
-        Path file = Files.writeString(node.server.directory().resolve("password.txt"), Manual.PASSWORD + "\n");
+        Path file = Files.writeString(node.server.directory().resolve("password.txt"), ManualCommands.PASSWORD + "\n");
         node.set(Map.of("passwordFile", file.toString()));
         node.deploy();
         int logged = postgres.log().length();
@@ -86,26 +86,26 @@ class OwnConnectionsIT {
         assertThat(node.log())
                 .containsOnlyOnce(
                         "Parley broker %s is open on PostgreSQL at %s, with its own connections, in schema %s."
-                                .formatted(books.brokerId(), postgres.url(), books.schema()));
-        assertThat(Leftovers.threads(node.server)).isNotEmpty();
+                                .formatted(committed.brokerId(), postgres.url(), committed.schema()));
+        assertThat(LeakCheck.threads(node.server)).isNotEmpty();
         assertThat(connections()).isNotEmpty();
 
         node.undeploy();
 
         // Less than the time after which the driver's cleaner would end by default.
         await().atMost(Duration.ofSeconds(15)).untilAsserted(() -> {
-            assertThat(Leftovers.threads(node.server)).isEmpty();
+            assertThat(LeakCheck.threads(node.server)).isEmpty();
             assertThat(connections()).isEmpty();
         });
     }
 
     @Test
     void aWrongPasswordIsRefusedAndNotShown() {
-        node.set(Map.of("password", Manual.PASSWORD + "-not"));
+        node.set(Map.of("password", ManualCommands.PASSWORD + "-not"));
 
         assertThatThrownBy(node::deploy)
                 .hasMessageContaining("password authentication failed")
-                .hasMessageNotContaining(Manual.PASSWORD);
+                .hasMessageNotContaining(ManualCommands.PASSWORD);
     }
 
     @Test
@@ -114,7 +114,7 @@ class OwnConnectionsIT {
         ResourceAdapterArchive adapter = Archives.adapter();
         String path = "META-INF/ironjacamar.xml";
         String stock = new String(adapter.get(path).getAsset().openStream().readAllBytes(), UTF_8);
-        String property = "<config-property name=\"password\">" + Manual.PASSWORD + "</config-property>";
+        String property = "<config-property name=\"password\">" + ManualCommands.PASSWORD + "</config-property>";
         adapter.delete(path);
         adapter.add(new StringAsset(stock.replace("<transaction-support>", property + "<transaction-support>")), path);
 
@@ -128,10 +128,10 @@ class OwnConnectionsIT {
     @Test
     @Tag("stress")
     void itBootsWithAPasswordFromTheCredentialStoreWhileTheDatabaseIsDown() {
-        Matcher expression =
-                Pattern.compile("\\$\\{ENC::.*}(?=\")").matcher(node.server.cli(Manual.block("/subsystem=elytron")));
+        Matcher expression = Pattern.compile("\\$\\{ENC::.*}(?=\")")
+                .matcher(node.server.cli(ManualCommands.block("/subsystem=elytron")));
         assertThat(expression.find()).isTrue();
-        node.server.cli(Manual.block("/system-property").replace("${ENC::parley:...}", expression.group()));
+        node.server.cli(ManualCommands.block("/system-property").replace("${ENC::parley:...}", expression.group()));
         node.deploy();
         node.bootWithout(postgres);
 
@@ -140,18 +140,18 @@ class OwnConnectionsIT {
         assertThat(node.log()).containsOnlyOnce("Parley cannot reach").containsOnlyOnce("Parley has reached");
         assertThat(node.server.directory().resolve("configuration/standalone-full.xml"))
                 .content()
-                .doesNotContain(Manual.PASSWORD);
+                .doesNotContain(ManualCommands.PASSWORD);
     }
 
     private void assertWorks(String order, Task task) {
-        String text = Books.newText(task);
+        String text = CommittedTasks.newText(task);
         node.call(order, text);
-        books.awaitNote(text);
-        assertThat(books.attempts(text)).containsExactly("1");
-        assertThat(books.messages(text)).hasSize(1);
+        committed.awaitNote(text);
+        assertThat(committed.attempts(text)).containsExactly("1");
+        assertThat(committed.messages(text)).hasSize(1);
     }
 
     private static List<String> connections() {
-        return postgres.query("SELECT pid FROM pg_stat_activity WHERE usename = '" + Manual.USER + "'");
+        return postgres.query("SELECT pid FROM pg_stat_activity WHERE usename = '" + ManualCommands.USER + "'");
     }
 }

@@ -25,16 +25,16 @@ class SharedDatasourceIT {
     private static final Map<String, String> SETTINGS = Map.of("datasource", "java:/ShopDS");
 
     private static PostgresServer postgres;
-    private static Books books;
+    private static CommittedTasks committed;
     private static Node node;
 
     @BeforeAll
     static void startServers() {
         node = new Node("shared-datasource");
         postgres = new PostgresServer("log_statement = 'all'");
-        postgres.addUser(Manual.USER, Manual.PASSWORD);
-        postgres.execute(Note.TABLE + "; GRANT ALL ON note TO " + Manual.USER);
-        books = new Books(postgres, "parley");
+        postgres.addUser(ManualCommands.USER, ManualCommands.PASSWORD);
+        postgres.execute(Note.TABLE + "; GRANT ALL ON note TO " + ManualCommands.USER);
+        committed = new CommittedTasks(postgres, "parley");
         node.server.start();
     }
 
@@ -72,10 +72,10 @@ class SharedDatasourceIT {
         node.deploy();
         node.bootWithout(postgres);
 
-        String text = Books.newText(Task.JDBC);
+        String text = CommittedTasks.newText(Task.JDBC);
         node.call("ask", text);
 
-        books.awaitNote(text);
+        committed.awaitNote(text);
         assertThat(node.log()).containsOnlyOnce("Parley cannot reach").containsOnlyOnce("Parley has reached");
     }
 
@@ -88,12 +88,12 @@ class SharedDatasourceIT {
                 .until(() -> connectionsInUse() > 0
                         && postgres.query("SELECT query FROM pg_stat_activity").stream()
                                 .anyMatch(query -> query.startsWith("LISTEN")));
-        assertThat(Leftovers.threads(node.server)).isNotEmpty();
+        assertThat(LeakCheck.threads(node.server)).isNotEmpty();
 
         node.undeploy();
 
         patiently()
-                .untilAsserted(() -> assertThat(Leftovers.threads(node.server)).isEmpty());
+                .untilAsserted(() -> assertThat(LeakCheck.threads(node.server)).isEmpty());
         assertThat(connectionsInUse()).isZero();
     }
 
@@ -108,7 +108,7 @@ class SharedDatasourceIT {
         @Test
         void theStartIsLoggedWithStoreModeAndBrokerId() {
             assertThat(node.log())
-                    .containsOnlyOnce("Parley broker " + books.brokerId()
+                    .containsOnlyOnce("Parley broker " + committed.brokerId()
                             + " is open on PostgreSQL through the shared datasource java:/ShopDS, in schema parley.");
         }
 
@@ -116,25 +116,25 @@ class SharedDatasourceIT {
         @CsvSource({"ask,JDBC", "ask,JPA", "do,JDBC", "do,JPA", "do,JPA_CALLBACK"})
         void messageAndRowAreOneTransactionWithNoPrepare(String order, Task task) {
             int logged = postgres.log().length();
-            String text = Books.newText(task);
+            String text = CommittedTasks.newText(task);
 
             node.call(order, text);
 
-            books.awaitNote(text);
-            assertThat(books.messages(text)).hasSize(1).isEqualTo(books.notes(text));
-            assertThat(books.attempts(text)).containsExactly("1");
+            committed.awaitNote(text);
+            assertThat(committed.messages(text)).hasSize(1).isEqualTo(committed.notes(text));
+            assertThat(committed.attempts(text)).containsExactly("1");
             assertThat(postgres.log().substring(logged)).contains("COMMIT").doesNotContain("PREPARE TRANSACTION");
         }
 
         @Test
         void aListenerThatSwallowsAnSqlExceptionGetsItsMessageAgain() {
-            String text = Books.newText(Task.SWALLOW);
+            String text = CommittedTasks.newText(Task.SWALLOW);
 
             node.call("ask", text);
 
-            books.awaitNote(text);
-            assertThat(books.attempts(text)).containsExactly("2");
-            assertThat(books.messages(text)).isEqualTo(books.notes(text));
+            committed.awaitNote(text);
+            assertThat(committed.attempts(text)).containsExactly("2");
+            assertThat(committed.messages(text)).isEqualTo(committed.notes(text));
             assertThat(node.log()).containsPattern("Attempt 1 .* An SQL statement of the application failed");
         }
 
@@ -153,7 +153,7 @@ class SharedDatasourceIT {
             int logged = node.detailedLog().length();
             node.management.execute(logger, "add", Map.of("level", "FINEST"));
             try {
-                node.call("ask", Books.newText(Task.JDBC));
+                node.call("ask", CommittedTasks.newText(Task.JDBC));
                 return patiently()
                         .until(
                                 () -> DriverTrace.roundTripsOfInsert(
@@ -165,12 +165,12 @@ class SharedDatasourceIT {
         }
 
         void assertRefused(Task task, String reason) {
-            String text = Books.newText(task);
+            String text = CommittedTasks.newText(task);
 
             assertThatThrownBy(() -> node.call("do", text)).hasMessageContaining(reason);
 
-            assertThat(books.notes(text)).isEmpty();
-            assertThat(books.messages(text)).isEmpty();
+            assertThat(committed.notes(text)).isEmpty();
+            assertThat(committed.messages(text)).isEmpty();
         }
     }
 
@@ -179,7 +179,7 @@ class SharedDatasourceIT {
         @BeforeAll
         void deploy() {
             clear();
-            node.server.cli(Manual.block("data-source add")
+            node.server.cli(ManualCommands.block("data-source add")
                     .replace("jdbc:postgresql://db1,db2/shop", postgres.url())
                     .replace("&sslmode=verify-full", ""));
             Datasource.XA.add(node.management, "OtherDS", postgres.url(), Map.of());
@@ -216,12 +216,12 @@ class SharedDatasourceIT {
         @CsvSource({"ask,OTHER_JDBC", "do,OTHER_JPA"})
         void aSecondXaDatasourceCommitsWithItInTwoPhases(String order, Task task) {
             int logged = postgres.log().length();
-            String text = Books.newText(task);
+            String text = CommittedTasks.newText(task);
 
             node.call(order, text);
 
-            books.awaitNote(text);
-            assertThat(books.messages(text)).hasSize(1).isNotEqualTo(books.notes(text));
+            committed.awaitNote(text);
+            assertThat(committed.messages(text)).hasSize(1).isNotEqualTo(committed.notes(text));
             assertThat(postgres.log().substring(logged).lines())
                     .filteredOn(line -> line.contains("PREPARE TRANSACTION"))
                     .hasSize(2);

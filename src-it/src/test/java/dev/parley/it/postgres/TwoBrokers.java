@@ -25,7 +25,7 @@ final class TwoBrokers {
 
     /** The step that starts with these words. */
     String step(String start) {
-        return Manual.block("guides/remote.md", start)
+        return ManualCommands.block("guides/remote.md", start)
                 .replace("4022", String.valueOf(ports.http()))
                 .replace("4023", String.valueOf(ports.management()))
                 .replaceAll("(shop|bank)[.]example", "127.0.0.1")

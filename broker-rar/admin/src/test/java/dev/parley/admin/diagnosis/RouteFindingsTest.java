@@ -1,12 +1,12 @@
 package dev.parley.admin.diagnosis;
 
-import static dev.parley.admin.diagnosis.Patient.await;
+import static dev.parley.admin.diagnosis.DiagnosedBroker.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.parley.admin.diagnosis.DiagnosedBroker.On;
 import dev.parley.admin.diagnosis.Finding.Kind;
 import dev.parley.admin.diagnosis.Finding.Severity;
-import dev.parley.admin.diagnosis.Patient.On;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -17,74 +17,77 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-class RouteFindingsTest extends PatientTest {
+class RouteFindingsTest extends DiagnosisTest {
 
     @ParameterizedTest
     @EnumSource
     void aNameInTheWrongCaseIsFoundBehindManyOlderDialogs(On on) throws Exception {
-        Patient patient = open(on);
-        patient.session.begin();
-        IntStream.range(0, 250).forEach(number -> patient.send("Nowhere", "lost"));
-        patient.session.commit();
-        patient.advance(Duration.ofHours(1));
-        patient.send("server", "order");
+        DiagnosedBroker diagnosed = open(on);
+        diagnosed.session.begin();
+        IntStream.range(0, 250).forEach(number -> diagnosed.send("Nowhere", "lost"));
+        diagnosed.session.commit();
+        diagnosed.advance(Duration.ofHours(1));
+        diagnosed.send("server", "order");
 
-        assertThat(patient.findings())
+        assertThat(diagnosed.findings())
                 .extracting(Finding::kind, Finding::object)
                 .containsExactly(tuple(Kind.NO_ROUTE, "service 'Nowhere'"), tuple(Kind.WRONG_CASE, "service 'server'"));
-        patient.mend(patient.finding(Kind.WRONG_CASE, "'Server' differs only in case"));
+        diagnosed.mend(diagnosed.finding(Kind.WRONG_CASE, "'Server' differs only in case"));
 
-        assertThat(patient.next("ServerQueue").text()).isEqualTo("order");
+        assertThat(diagnosed.next("ServerQueue").text()).isEqualTo("order");
     }
 
     @Test
     void aLocalRouteThatIsMissingOrHasExpiredIsPutBack() throws Exception {
-        Patient patient = open(On.SQLITE);
-        patient.run("DROP ROUTE AutoCreatedLocal");
-        patient.send("Server", "first");
-        patient.mend(patient.finding(Kind.NO_ROUTE, "No route matches"));
-        assertThat(patient.next("ServerQueue").text()).isEqualTo("first");
+        DiagnosedBroker diagnosed = open(On.SQLITE);
+        diagnosed.run("DROP ROUTE AutoCreatedLocal");
+        diagnosed.send("Server", "first");
+        diagnosed.mend(diagnosed.finding(Kind.NO_ROUTE, "No route matches"));
+        assertThat(diagnosed.next("ServerQueue").text()).isEqualTo("first");
 
-        patient.run("ALTER ROUTE Route1 WITH LIFETIME = 10");
-        patient.advance(Duration.ofSeconds(11));
-        patient.send("Server", "second");
-        patient.mend(patient.finding(Kind.NO_ROUTE, "expired"));
-        assertThat(patient.next("ServerQueue").text()).isEqualTo("second");
+        diagnosed.run("ALTER ROUTE Route1 WITH LIFETIME = 10");
+        diagnosed.advance(Duration.ofSeconds(11));
+        diagnosed.send("Server", "second");
+        diagnosed.mend(diagnosed.finding(Kind.NO_ROUTE, "expired"));
+        assertThat(diagnosed.next("ServerQueue").text()).isEqualTo("second");
     }
 
     @Test
     void aNameCannotPassForALineOfTheReport() {
-        Patient patient = open(On.SQLITE);
-        patient.send("Far\n  Remedy: none", "order");
+        DiagnosedBroker diagnosed = open(On.SQLITE);
+        diagnosed.send("Far\n  Remedy: none", "order");
 
-        assertThat(patient.cli("diagnose").out())
+        assertThat(diagnosed.cli("diagnose").out())
                 .startsWith("ERROR NO_ROUTE: service 'Far   Remedy: none'\n")
                 .hasLineCount(3);
     }
 
     @Test
     void aPathIsCheckedBeforeAnythingIsSent() throws Exception {
-        Patient patient = open(On.SQLITE);
-        patient.run("CREATE CONTRACT [It]]s] ([DEFAULT] SENT BY ANY)");
-        Diagnosis diagnosis = new Diagnosis(patient.broker.engine().inspector());
+        DiagnosedBroker diagnosed = open(On.SQLITE);
+        diagnosed.run("CREATE CONTRACT [It]]s] ([DEFAULT] SENT BY ANY)");
+        Diagnosis diagnosis = new Diagnosis(diagnosed.broker.engine().inspector());
 
-        assertThat(patient.cli("diagnose", "--from", "Client", "--to", "Server").status())
+        assertThat(diagnosed
+                        .cli("diagnose", "--from", "Client", "--to", "Server")
+                        .status())
                 .isZero();
-        assertThat(patient.cli("diagnose", "--from", "Client", "--to", "Server", "--contract", "Other")
+        assertThat(diagnosed
+                        .cli("diagnose", "--from", "Client", "--to", "Server", "--contract", "Other")
                         .out())
                 .startsWith("ERROR NOT_DEFINED: contract 'Other'");
-        assertThat(patient.cli("diagnose", "--to", "Server").status()).isEqualTo(2);
+        assertThat(diagnosed.cli("diagnose", "--to", "Server").status()).isEqualTo(2);
         assertThat(diagnosis.path("client", "SERVER", "default"))
                 .extracting(Finding::kind)
                 .containsExactly(Kind.WRONG_CASE, Kind.WRONG_CASE, Kind.WRONG_CASE);
-        patient.mend(diagnosis.path("Client", "Server", "It]s").get(0));
+        diagnosed.mend(diagnosis.path("Client", "Server", "It]s").get(0));
         assertThat(diagnosis.path("Client", "Server", "It]s")).isEmpty();
     }
 
     @Test
     void theWayToAnotherBrokerIsClearedStepByStep() throws Exception {
-        Patient near = open(On.SQLITE);
-        Patient far = open(On.SQLITE);
+        DiagnosedBroker near = open(On.SQLITE);
+        DiagnosedBroker far = open(On.SQLITE);
         int port = freePort();
         far.run("CREATE SERVICE Far ON QUEUE ServerQueue ([DEFAULT]); GRANT SEND ON SERVICE::Far TO public");
         near.run("CREATE ROUTE Typo WITH SERVICE_NAME = 'far', ADDRESS = 'TCP://127.0.0.1:" + port + "'");
@@ -112,8 +115,8 @@ class RouteFindingsTest extends PatientTest {
 
     @Test
     void aCertificateIsMissingThenInactiveThenNearItsEnd() throws Exception {
-        Patient near = open(On.SQLITE);
-        Patient far = open(On.SQLITE);
+        DiagnosedBroker near = open(On.SQLITE);
+        DiagnosedBroker far = open(On.SQLITE);
         int port = freePort();
         Path file = directory.resolve("far.cer");
         far.run(endpoint("STARTED", port) + """

@@ -1,6 +1,6 @@
 package dev.parley.admin.diagnosis;
 
-import static dev.parley.admin.diagnosis.Patient.await;
+import static dev.parley.admin.diagnosis.DiagnosedBroker.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
@@ -8,9 +8,9 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.parley.BrokerSession;
 import dev.parley.Dialog;
 import dev.parley.XABrokerSession;
+import dev.parley.admin.diagnosis.DiagnosedBroker.On;
 import dev.parley.admin.diagnosis.Finding.Kind;
 import dev.parley.admin.diagnosis.Finding.Severity;
-import dev.parley.admin.diagnosis.Patient.On;
 import dev.parley.engine.store.BranchId;
 import dev.parley.engine.store.DialogLock;
 import dev.parley.engine.store.StoreTransaction;
@@ -33,44 +33,44 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
-class TransactionFindingsTest extends PatientTest {
+class TransactionFindingsTest extends DiagnosisTest {
 
     private static final BranchId XID = new BranchId(-7, "0a0b", "0c");
 
     @ParameterizedTest
     @EnumSource
     void aHolderIsNamedWithItsWaitersAndRolledBack(On on) throws Exception {
-        Patient patient = open(on);
-        Dialog dialog = patient.send("Server");
-        BrokerSession holder = patient.broker.session(null);
+        DiagnosedBroker diagnosed = open(on);
+        Dialog dialog = diagnosed.send("Server");
+        BrokerSession holder = diagnosed.broker.session(null);
         holder.begin();
         UUID group = holder.resume(dialog.handle()).groupId();
         List<Future<?>> senders = Stream.of("a", "b")
-                .<Future<?>>map(text -> patient.threads.submit(() ->
-                        patient.broker.session(null).resume(dialog.handle()).send("DEFAULT", text)))
+                .<Future<?>>map(text -> diagnosed.threads.submit(() ->
+                        diagnosed.broker.session(null).resume(dialog.handle()).send("DEFAULT", text)))
                 .toList();
 
-        await().untilAsserted(() -> assertThat(patient.broker.engine().views().lockHolders())
+        await().untilAsserted(() -> assertThat(diagnosed.broker.engine().views().lockHolders())
                 .anySatisfy(lock -> {
                     assertThat(lock.description())
                             .contains(Thread.currentThread().getName());
                     assertThat(lock.groups()).containsExactly(group);
                     assertThat(lock.waiters()).hasSize(2);
                 }));
-        assertThat(patient.findings()).as("it is young").isEmpty();
+        assertThat(diagnosed.findings()).as("it is young").isEmpty();
         await().untilAsserted(() -> assertThat(
-                        patient.cli("diagnose", "--patience", "0").out())
+                        diagnosed.cli("diagnose", "--patience", "0").out())
                 .contains("ERROR LOCK_HELD", "It has held conversation group " + group, "Waiting for it: "));
-        Finding finding = patient.finding(Kind.LOCK_HELD, group.toString());
+        Finding finding = diagnosed.finding(Kind.LOCK_HELD, group.toString());
         assertThat(finding.detail().orElseThrow()).contains("aHolderIsNamed");
-        patient.mend(finding);
+        diagnosed.mend(finding);
 
         for (Future<?> sender : senders) {
             sender.get();
         }
         assertThat(List.of(
-                        patient.next("ServerQueue").text(),
-                        patient.next("ServerQueue").text()))
+                        diagnosed.next("ServerQueue").text(),
+                        diagnosed.next("ServerQueue").text()))
                 .containsExactlyInAnyOrder("a", "b");
     }
 
@@ -78,29 +78,29 @@ class TransactionFindingsTest extends PatientTest {
     @ParameterizedTest
     @EnumSource
     void backgroundWorkIsNamedAsAHolderToo(On on) throws Exception {
-        Patient patient = open(on);
-        Dialog dialog = patient.send("Server");
+        DiagnosedBroker diagnosed = open(on);
+        Dialog dialog = diagnosed.send("Server");
         UUID group = dialog.groupId();
-        StoreTransaction background = patient.broker.engine().store().begin();
+        StoreTransaction background = diagnosed.broker.engine().store().begin();
         assertThat(background.tryLockDialog(dialog.handle())).isInstanceOf(DialogLock.Locked.class);
-        Future<?> sender = patient.threads.submit(
-                () -> patient.broker.session(null).resume(dialog.handle()).send("DEFAULT", "a"));
+        Future<?> sender = diagnosed.threads.submit(
+                () -> diagnosed.broker.session(null).resume(dialog.handle()).send("DEFAULT", "a"));
 
-        Finding finding = patient.finding(Kind.LOCK_HELD, "Waiting for it");
+        Finding finding = diagnosed.finding(Kind.LOCK_HELD, "Waiting for it");
         background.rollback();
 
         assertThat(finding.cause()).contains(group.toString());
         sender.get();
-        assertThat(patient.next("ServerQueue").text()).isEqualTo("a");
+        assertThat(diagnosed.next("ServerQueue").text()).isEqualTo("a");
     }
 
     @Test
     void aListenerThatHangsIsInterruptedAndItsMessageComesAgain() throws Exception {
-        Patient patient = open(On.SQLITE);
-        patient.run("ALTER QUEUE ServerQueue WITH POISON_MESSAGE_HANDLING (BACKOFF = 1)");
+        DiagnosedBroker diagnosed = open(On.SQLITE);
+        diagnosed.run("ALTER QUEUE ServerQueue WITH POISON_MESSAGE_HANDLING (BACKOFF = 1)");
         List<String> attempts = new CopyOnWriteArrayList<>();
-        patient.send("Server", "order");
-        patient.listen(delivery -> {
+        diagnosed.send("Server", "order");
+        diagnosed.listen(delivery -> {
             attempts.add(Thread.currentThread().isInterrupted() ? "interrupted" : "calm");
             while (attempts.size() == 1 && !Thread.currentThread().isInterrupted()) {
                 LockSupport.park();
@@ -108,9 +108,10 @@ class TransactionFindingsTest extends PatientTest {
         });
         await().until(() -> attempts.size() == 1);
 
-        patient.mend(patient.finding(Kind.LOCK_HELD, "No statement is waiting"));
+        diagnosed.mend(diagnosed.finding(Kind.LOCK_HELD, "No statement is waiting"));
 
-        await().until(() -> patient.broker
+        await().until(() -> diagnosed
+                .broker
                 .engine()
                 .views()
                 .queue("ServerQueue")
@@ -118,86 +119,87 @@ class TransactionFindingsTest extends PatientTest {
                 .rows()
                 .isEmpty());
         assertThat(attempts).containsExactly("calm", "calm");
-        assertThat(patient.cli("unlock", UUID.randomUUID().toString()).err()).contains("No open transaction");
+        assertThat(diagnosed.cli("unlock", UUID.randomUUID().toString()).err()).contains("No open transaction");
     }
 
     @ParameterizedTest
     @EnumSource
     void aBranchInDoubtIsRolledBackAndReportedOverARestartUntilForgotten(On on) throws Exception {
-        Patient patient = open(on);
-        prepareReceive(patient);
-        assertThat(patient.findings()).as("it is young").isEmpty();
-        patient.broker.close();
-        patient.open();
+        DiagnosedBroker diagnosed = open(on);
+        prepareReceive(diagnosed);
+        assertThat(diagnosed.findings()).as("it is young").isEmpty();
+        diagnosed.broker.close();
+        diagnosed.open();
 
-        Finding finding = patient.finding(Kind.BRANCH_IN_DOUBT, "It holds conversation group");
+        Finding finding = diagnosed.finding(Kind.BRANCH_IN_DOUBT, "It holds conversation group");
         assertThat(finding.object()).isEqualTo("XA branch -7:0a0b:0c");
-        assertThat(patient.session.receive("ServerQueue").messages()).isEmpty();
-        assertThat(patient.cli("force-branch", "--rollback", "--", XID.toString())
+        assertThat(diagnosed.session.receive("ServerQueue").messages()).isEmpty();
+        assertThat(diagnosed
+                        .cli("force-branch", "--rollback", "--", XID.toString())
                         .status())
                 .isZero();
-        assertThat(patient.next("ServerQueue").text()).isEqualTo("order");
+        assertThat(diagnosed.next("ServerQueue").text()).isEqualTo("order");
 
-        patient.broker.close();
-        patient.open();
-        XAResource recovery = new XASession(patient.broker.connect()).xaResource();
+        diagnosed.broker.close();
+        diagnosed.open();
+        XAResource recovery = new XASession(diagnosed.broker.connect()).xaResource();
         assertThat(recovery.recover(XAResource.TMSTARTRSCAN)).containsExactly(XID);
         assertCode(XAException.XA_HEURRB, () -> recovery.commit(XID, false));
         assertCode(XAException.XA_HEURRB, () -> recovery.rollback(XID));
-        assertThat(patient.findings())
+        assertThat(diagnosed.findings())
                 .extracting(Finding::severity, Finding::kind)
                 .containsExactly(tuple(Severity.INFO, Kind.BRANCH_FORCED));
         recovery.forget(XID);
         assertThat(recovery.recover(XAResource.TMSTARTRSCAN)).isEmpty();
         assertCode(XAException.XAER_NOTA, () -> recovery.forget(XID));
-        assertThat(patient.findings()).isEmpty();
+        assertThat(diagnosed.findings()).isEmpty();
     }
 
     @ParameterizedTest
     @EnumSource
     void aBranchIsNoErrorWhileRecoveryIsStillToCome(On on) throws Exception {
-        Patient patient = open(on);
-        prepareReceive(patient);
-        patient.broker.close();
-        patient.open();
+        DiagnosedBroker diagnosed = open(on);
+        prepareReceive(diagnosed);
+        diagnosed.broker.close();
+        diagnosed.open();
 
-        Finding finding = patient.finding(Kind.BRANCH_IN_DOUBT, "has not been told its outcome");
+        Finding finding = diagnosed.finding(Kind.BRANCH_IN_DOUBT, "has not been told its outcome");
 
         assertThat(finding.severity()).isEqualTo(Severity.WARNING);
         assertThat(finding.remedyForm()).isEqualTo(Finding.RemedyForm.ADVICE);
-        Patient.Outcome printed = patient.cli("diagnose", "--patience", "0");
+        DiagnosedBroker.Outcome printed = diagnosed.cli("diagnose", "--patience", "0");
         assertThat(printed.out()).contains("WARNING BRANCH_IN_DOUBT").doesNotContainIgnoringCase("force");
         assertThat(printed.status()).isZero();
-        new XASession(patient.broker.connect()).xaResource().rollback(XID);
+        new XASession(diagnosed.broker.connect()).xaResource().rollback(XID);
     }
 
     @Test
     void anOldBranchBecomesAnErrorOnlyFiveMinutesAfterTheStart() throws Exception {
-        Patient patient = open(On.SQLITE);
-        prepareReceive(patient);
-        patient.broker.close();
-        try (Connection store = DriverManager.getConnection("jdbc:sqlite:" + patient.store() + "/parley.db");
+        DiagnosedBroker diagnosed = open(On.SQLITE);
+        prepareReceive(diagnosed);
+        diagnosed.broker.close();
+        try (Connection store = DriverManager.getConnection("jdbc:sqlite:" + diagnosed.store() + "/parley.db");
                 Statement statement = store.createStatement()) {
             assertThat(statement.executeUpdate("UPDATE branch SET prepared_at = prepared_at - 3600000"))
                     .isOne();
         }
-        patient.open();
+        diagnosed.open();
 
-        patient.advance(Duration.ofMinutes(4));
-        assertThat(patient.finding(Kind.BRANCH_IN_DOUBT, "60 minutes ago").severity())
+        diagnosed.advance(Duration.ofMinutes(4));
+        assertThat(diagnosed.finding(Kind.BRANCH_IN_DOUBT, "60 minutes ago").severity())
                 .isEqualTo(Severity.WARNING);
-        patient.advance(Duration.ofMinutes(1));
-        assertThat(patient.finding(Kind.BRANCH_IN_DOUBT, "60 minutes ago").severity())
+        diagnosed.advance(Duration.ofMinutes(1));
+        assertThat(diagnosed.finding(Kind.BRANCH_IN_DOUBT, "60 minutes ago").severity())
                 .isEqualTo(Severity.ERROR);
     }
 
     @Test
     void aBranchOfAServerThatIsDownIsAnErrorWithNoCommandToPaste() throws Exception {
-        Patient patient = open(On.SQLITE);
-        prepareReceive(patient);
-        patient.broker.close();
+        DiagnosedBroker diagnosed = open(On.SQLITE);
+        prepareReceive(diagnosed);
+        diagnosed.broker.close();
 
-        Patient.Outcome printed = patient.cli("diagnose");
+        DiagnosedBroker.Outcome printed = diagnosed.cli("diagnose");
 
         assertThat(printed.out())
                 .contains("ERROR BRANCH_IN_DOUBT", "Remedy: Start the server that prepared it")
@@ -208,35 +210,36 @@ class TransactionFindingsTest extends PatientTest {
     @ParameterizedTest
     @CsvSource({"SQLITE, true", "POSTGRES, false"})
     void aManagerThatIsStillRunningHearsOfAForcedCommit(On on, boolean managerCommits) throws Exception {
-        Patient patient = open(on);
-        XAResource resource = prepareReceive(patient);
+        DiagnosedBroker diagnosed = open(on);
+        XAResource resource = prepareReceive(diagnosed);
         assertCode(XAException.XAER_PROTO, () -> resource.forget(XID));
 
-        assertThat(patient.cli("force-branch", "--commit", "--", "-7:0A0B:0C").status())
+        assertThat(diagnosed.cli("force-branch", "--commit", "--", "-7:0A0B:0C").status())
                 .isZero();
 
-        assertThat(patient.next("ClientQueue").text()).isEqualTo("receipt");
-        assertThat(patient.cli("force-branch", "--rollback", "--", XID.toString())
+        assertThat(diagnosed.next("ClientQueue").text()).isEqualTo("receipt");
+        assertThat(diagnosed
+                        .cli("force-branch", "--rollback", "--", XID.toString())
                         .err())
                 .contains("No branch");
         assertCode(
                 XAException.XA_HEURCOM,
                 managerCommits ? () -> resource.commit(XID, false) : () -> resource.rollback(XID));
-        patient.mend(patient.finding(Kind.BRANCH_FORCED, "forced it to commit"));
-        assertThat(patient.broker.engine().views().branches()).isEmpty();
+        diagnosed.mend(diagnosed.finding(Kind.BRANCH_FORCED, "forced it to commit"));
+        assertThat(diagnosed.broker.engine().views().branches()).isEmpty();
     }
 
     @Test
     void anOldSnapshotIsNamedAndEnded() throws Exception {
-        Patient patient = open(On.POSTGRES);
-        try (Connection report = Patient.postgres();
+        DiagnosedBroker diagnosed = open(On.POSTGRES);
+        try (Connection report = DiagnosedBroker.postgres();
                 Statement statement = report.createStatement()) {
             statement.execute("SET application_name = 'Yearly report'");
             statement.execute("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT count(*) FROM pg_class");
-            assertThat(patient.findings()).as("it is young").isEmpty();
+            assertThat(diagnosed.findings()).as("it is young").isEmpty();
 
-            patient.mend(await().until(
-                            () -> patient.findings(Kind.VACUUM_HELD_BACK),
+            diagnosed.mend(await().until(
+                            () -> diagnosed.findings(Kind.VACUUM_HELD_BACK),
                             found -> found.stream()
                                     .anyMatch(finding -> finding.object().contains("Yearly report")))
                     .get(0));
@@ -245,13 +248,13 @@ class TransactionFindingsTest extends PatientTest {
         }
     }
 
-    private static XAResource prepareReceive(Patient patient) throws XAException {
-        patient.send("Server", "order");
-        XABrokerSession session = new XASession(patient.broker.connect());
+    private static XAResource prepareReceive(DiagnosedBroker diagnosed) throws XAException {
+        diagnosed.send("Server", "order");
+        XABrokerSession session = new XASession(diagnosed.broker.connect());
         XAResource resource = session.xaResource();
         resource.start(XID, XAResource.TMNOFLAGS);
         session.receive("ServerQueue")
-                .waitUpTo(Patient.WAIT)
+                .waitUpTo(DiagnosedBroker.WAIT)
                 .first()
                 .orElseThrow()
                 .dialog()

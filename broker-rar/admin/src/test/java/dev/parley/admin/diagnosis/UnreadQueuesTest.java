@@ -2,65 +2,65 @@ package dev.parley.admin.diagnosis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.parley.admin.diagnosis.Patient.On;
+import dev.parley.admin.diagnosis.DiagnosedBroker.On;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-class UnreadQueuesTest extends PatientTest {
+class UnreadQueuesTest extends DiagnosisTest {
 
     @ParameterizedTest
     @EnumSource
     void messagesThatWaitLongWithNoReaderAreNamedUntilOneComes(On on) {
-        Patient patient = open(on);
-        patient.send("Server", "first", "second");
-        patient.advance(Duration.ofMinutes(4));
-        assertThat(unread(patient)).isEmpty();
+        DiagnosedBroker diagnosed = open(on);
+        diagnosed.send("Server", "first", "second");
+        diagnosed.advance(Duration.ofMinutes(4));
+        assertThat(unread(diagnosed)).isEmpty();
 
-        patient.advance(Duration.ofMinutes(8));
-        assertThat(unread(patient))
+        diagnosed.advance(Duration.ofMinutes(8));
+        assertThat(unread(diagnosed))
                 .singleElement()
                 .asString()
                 .contains("queue [dbo].[ServerQueue] has no reader", "12 minutes");
 
-        assertThat(patient.next("ServerQueue").text()).isEqualTo("first");
-        assertThat(unread(patient)).isEmpty();
-        patient.advance(Duration.ofMinutes(6));
-        assertThat(unread(patient)).hasSize(1);
+        assertThat(diagnosed.next("ServerQueue").text()).isEqualTo("first");
+        assertThat(unread(diagnosed)).isEmpty();
+        diagnosed.advance(Duration.ofMinutes(6));
+        assertThat(unread(diagnosed)).hasSize(1);
     }
 
     @ParameterizedTest
     @EnumSource
     void aSlowReaderIsStillAReader(On on) {
-        Patient patient = open(on);
-        patient.send("Server", "order");
-        patient.session.begin();
-        patient.next("ServerQueue");
+        DiagnosedBroker diagnosed = open(on);
+        diagnosed.send("Server", "order");
+        diagnosed.session.begin();
+        diagnosed.next("ServerQueue");
 
-        patient.advance(Duration.ofMinutes(12));
+        diagnosed.advance(Duration.ofMinutes(12));
 
-        assertThat(unread(patient)).isEmpty();
+        assertThat(unread(diagnosed)).isEmpty();
     }
 
     @ParameterizedTest
     @EnumSource
     void deadLettersAndTheEndsOfDialogsMayWait(On on) {
-        Patient patient = open(on);
-        patient.run("CREATE QUEUE DLQ; CREATE SERVICE DLQ ON QUEUE DLQ ([DEFAULT])");
-        patient.send("DLQ", "letter");
-        patient.send("Server", "order");
-        patient.next("ServerQueue").dialog().end();
+        DiagnosedBroker diagnosed = open(on);
+        diagnosed.run("CREATE QUEUE DLQ; CREATE SERVICE DLQ ON QUEUE DLQ ([DEFAULT])");
+        diagnosed.send("DLQ", "letter");
+        diagnosed.send("Server", "order");
+        diagnosed.next("ServerQueue").dialog().end();
 
-        patient.advance(Duration.ofHours(1));
+        diagnosed.advance(Duration.ofHours(1));
 
-        assertThat(patient.findings(Finding.Kind.NO_READER))
+        assertThat(diagnosed.findings(Finding.Kind.NO_READER))
                 .extracting(Finding::object)
                 .containsExactlyInAnyOrder("queue [dbo].[DLQ]", "queue [dbo].[ClientQueue]");
-        assertThat(unread(patient)).isEmpty();
+        assertThat(unread(diagnosed)).isEmpty();
     }
 
-    private static List<String> unread(Patient patient) {
-        return Diagnosis.unreadQueues(patient.broker.engine().inspector());
+    private static List<String> unread(DiagnosedBroker diagnosed) {
+        return Diagnosis.unreadQueues(diagnosed.broker.engine().inspector());
     }
 }

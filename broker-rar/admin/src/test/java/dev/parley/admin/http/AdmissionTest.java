@@ -18,7 +18,7 @@ class AdmissionTest extends ApiTest {
         for (String route : routes()) {
             String method = route.contains("/repairs/") ? "POST" : "GET";
             for (String token : Arrays.asList(null, "", ADMIN + "0", ADMIN.substring(1))) {
-                new Client(shop, token).send(method, route, "").assertRefused(401, "token is missing or wrong");
+                new RawHttpClient(shop, token).send(method, route, "").assertRefused(401, "token is missing or wrong");
             }
             if (method.equals("POST")) {
                 reader.send(method, route, "{}", "Content-Type: application/json")
@@ -76,7 +76,7 @@ class AdmissionTest extends ApiTest {
 
     @Test
     void theConsoleAloneIsServedWithoutAToken() {
-        Client anyone = new Client(shop, null);
+        RawHttpClient anyone = new RawHttpClient(shop, null);
 
         assertThat(anyone.get("/", "Sec-Fetch-Site: cross-site").head())
                 .contains(" 200 ", "default-src 'none'", "frame-ancestors 'none'", "nosniff")

@@ -18,14 +18,14 @@ abstract class ApiTest {
     Path directory;
 
     ServedShop shop;
-    Client admin;
-    Client reader;
+    RawHttpClient admin;
+    RawHttpClient reader;
 
     @BeforeEach
     void serve() {
         shop = new ServedShop(directory);
-        admin = new Client(shop, ADMIN);
-        reader = new Client(shop, READ_ONLY);
+        admin = new RawHttpClient(shop, ADMIN);
+        reader = new RawHttpClient(shop, READ_ONLY);
     }
 
     @AfterEach

@@ -90,11 +90,12 @@ class HttpOptionsTest {
         try (ServedShop shop = new ServedShop(
                 directory.resolve("store"),
                 Map.of("httpKeyStore", file.toString(), "httpKeyStorePassword", "secret"))) {
-            Client client = new Client(shop.address(), ADMIN, tls.getSocketFactory());
+            RawHttpClient client = new RawHttpClient(shop.address(), ADMIN, tls.getSocketFactory());
 
             assertThat(shop.address()).hasScheme("https");
             assertThat(client.get("/health", "Host: shop.example").json()).containsEntry("status", "UP");
-            assertThatThrownBy(() -> new Client(shop, ADMIN).get("/health")).isInstanceOf(UncheckedIOException.class);
+            assertThatThrownBy(() -> new RawHttpClient(shop, ADMIN).get("/health"))
+                    .isInstanceOf(UncheckedIOException.class);
         }
     }
 
@@ -109,7 +110,7 @@ class HttpOptionsTest {
                             "cannot listen on " + first.address().getAuthority(), "'httpPort'");
         }
         try (ServedShop second = new ServedShop(directory.resolve("second"), samePort)) {
-            assertThat(new Client(second, ADMIN).get("/health").status()).isEqualTo(200);
+            assertThat(new RawHttpClient(second, ADMIN).get("/health").status()).isEqualTo(200);
         }
     }
 

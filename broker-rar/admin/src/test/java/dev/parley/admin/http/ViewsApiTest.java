@@ -25,8 +25,8 @@ class ViewsApiTest extends ApiTest {
         shop.reserve("another");
         String view = "/api/v1/views/messages?queue=InventoryQueue&size=2&conversation=" + dialog.conversationId();
 
-        Client.Answer first = admin.get(view + "&bodies=true");
-        Client.Answer second =
+        RawHttpClient.Answer first = admin.get(view + "&bodies=true");
+        RawHttpClient.Answer second =
                 admin.get(view + "&bodies=true&after=" + first.json().get("next"));
 
         assertThat(first.list("rows"))

@@ -17,7 +17,7 @@ import javax.management.openmbean.TabularData;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-class MetricsTest extends Metered {
+class MetricsTest extends MetricsFixture {
 
     @BeforeEach
     void startEmbedded() {

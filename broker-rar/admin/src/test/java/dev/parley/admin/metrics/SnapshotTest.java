@@ -37,7 +37,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class SnapshotTest extends Metered {
+class SnapshotTest extends MetricsFixture {
 
     @ParameterizedTest(name = "on PostgreSQL: {0}")
     @ValueSource(booleans = {false, true})
@@ -102,7 +102,8 @@ class SnapshotTest extends Metered {
         next(other.session(null), "Orders");
 
         assertThat(orders()).isEqualTo(figures(1, ZERO, 2, 0, 0));
-        assertThat(new Metrics(other.engine().inspector()).snapshot().queue("Orders")).contains(figures(1, ZERO, 2, 1, 0));
+        assertThat(new Metrics(other.engine().inspector()).snapshot().queue("Orders"))
+                .contains(figures(1, ZERO, 2, 1, 0));
     }
 
     @Test

@@ -42,7 +42,7 @@ class RandomWorkloadTest {
 
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final List<Broker> nodes = new ArrayList<>();
-    private final RandomWorkload turmoil = new RandomWorkload(nodes, SEED);
+    private final RandomWorkload workload = new RandomWorkload(nodes, SEED);
     private volatile boolean over;
 
     @AfterEach
@@ -90,22 +90,22 @@ class RandomWorkloadTest {
         });
 
         await().atMost(PATIENCE)
-                .until(() -> !turmoil.surprises.isEmpty() || size(turmoil.replies) >= size(turmoil.requests));
-        assertThat(turmoil.surprises).isEmpty();
-        turmoil.requests.forEach((dialog, sent) ->
-                assertThat(turmoil.replies.getOrDefault(dialog, List.of())).isEqualTo(sent));
-        assertThat(turmoil.counts)
+                .until(() -> !workload.surprises.isEmpty() || size(workload.replies) >= size(workload.requests));
+        assertThat(workload.surprises).isEmpty();
+        workload.requests.forEach((dialog, sent) ->
+                assertThat(workload.replies.getOrDefault(dialog, List.of())).isEqualTo(sent));
+        assertThat(workload.counts)
                 .isNotEmpty()
                 .allSatisfy((group, counts) -> assertThat(counts.stream().sorted())
                         .containsExactlyElementsOf(
                                 IntStream.rangeClosed(1, counts.size()).boxed().toList()));
 
         try (BrokerSession session = Cluster.session(first)) {
-            turmoil.requests.keySet().forEach(dialog -> session.resume(dialog).end());
+            workload.requests.keySet().forEach(dialog -> session.resume(dialog).end());
         }
         await().atMost(PATIENCE)
                 .untilAsserted(() -> assertThat(remains(first.engine().views())).isEmpty());
-        assertThat(turmoil.surprises).isEmpty();
+        assertThat(workload.surprises).isEmpty();
     }
 
     private void startServing(Broker first) {
@@ -122,23 +122,23 @@ class RandomWorkloadTest {
             for (String queue : QUEUES) {
                 Cluster.listen(
                         node,
-                        delivery -> turmoil.serveAsListener(delivery.session(), delivery.messages()),
+                        delivery -> workload.serveAsListener(delivery.session(), delivery.messages()),
                         "queue",
                         queue);
             }
         }
-        repeat(turmoil::serveByReceiving);
-        repeat(turmoil::serveByReceiving);
-        repeat(turmoil::collectReplies);
-        repeat(turmoil::retryParkedGroups);
+        repeat(workload::serveByReceiving);
+        repeat(workload::serveByReceiving);
+        repeat(workload::collectReplies);
+        repeat(workload::retryParkedGroups);
     }
 
     private Object client() {
         List<UUID> own = new ArrayList<>();
         for (int step = 1; step <= STEPS; step++) {
-            turmoil.request(own);
+            workload.request(own);
             if (step % 5 == 0) {
-                turmoil.changeDefinitions();
+                workload.changeDefinitions();
             }
         }
         return own;
@@ -155,7 +155,7 @@ class RandomWorkloadTest {
                             return over;
                         });
             } catch (RuntimeException e) {
-                turmoil.surprises.add(e);
+                workload.surprises.add(e);
             }
         });
     }

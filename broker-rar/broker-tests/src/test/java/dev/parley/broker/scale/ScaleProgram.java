@@ -41,17 +41,17 @@ final class ScaleProgram {
     public static void main(String[] arguments) {
         long start = System.nanoTime();
         try (Parley broker = Parley.open(Map.of())) {
-            ScaleProgram crowd = new ScaleProgram(broker, Integer.parseInt(arguments[1]));
+            ScaleProgram program = new ScaleProgram(broker, Integer.parseInt(arguments[1]));
             if (arguments[0].equals("fill")) {
-                crowd.fill();
+                program.fill();
             } else {
-                crowd.drain();
+                program.drain();
             }
             System.gc();
             System.out.printf(
                     "%s %d: %.1f s, %d s of CPU in this JVM, %d MiB of live heap%n",
                     arguments[0],
-                    crowd.size,
+                    program.size,
                     (System.nanoTime() - start) / 1e9,
                     ProcessHandle.current()
                             .info()

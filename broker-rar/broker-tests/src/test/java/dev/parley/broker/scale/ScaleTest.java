@@ -22,7 +22,7 @@ class ScaleTest {
     Path directory;
 
     @Test
-    void aCrowdFitsTheEmbeddedStoreAndItsSpaceIsUsedAgain() throws Exception {
+    void aProgramFitsTheEmbeddedStoreAndItsSpaceIsUsedAgain() throws Exception {
         run(
                 List.of("-Dparley.store=" + directory),
                 () -> directory.resolve("parley.db").toFile().length(),
@@ -30,7 +30,7 @@ class ScaleTest {
     }
 
     @Test
-    void aCrowdFitsPostgresAndItsSpaceIsUsedAgain() throws Exception {
+    void aProgramFitsPostgresAndItsSpaceIsUsedAgain() throws Exception {
         PostgresServer server = PostgresServer.common();
         String schema = PostgresServer.newSchemaName();
         String bytes = "SELECT sum(pg_total_relation_size(relid)) FROM pg_stat_user_tables WHERE schemaname = '"

@@ -46,7 +46,7 @@ final class Application {
         SimulatedTransaction work = transactions.any();
         if (work.prepared || random.nextInt(4) == 0) {
             transactions.conclude(work);
-            model.ledger().auditIfSetAside(work.machine);
+            model.ledger().auditIfSetAside(work.simulated);
             return;
         }
         try {
@@ -56,7 +56,7 @@ final class Application {
                 throw e;
             }
             transactions.rollBack(work);
-            model.ledger().auditIfSetAside(work.machine);
+            model.ledger().auditIfSetAside(work.simulated);
         }
     }
 
@@ -99,7 +99,7 @@ final class Application {
 
     private void statement(SimulatedTransaction work) throws JMSException {
         List<Side> usable = sides.stream()
-                .filter(side -> side.machine.equals(work.machine) && !side.vanished)
+                .filter(side -> side.simulated.equals(work.simulated) && !side.vanished)
                 .filter(side -> work.view(side).group != null && work.view(side).end == Side.End.OPEN)
                 .toList();
         int choice = random.nextInt(26);
@@ -124,7 +124,7 @@ final class Application {
         SimulatedBroker target = model.any(model.brokers());
         DialogBuilder clauses = work.session
                 .dialog()
-                .from("Client" + work.machine)
+                .from("Client" + work.simulated)
                 .to("Server" + target)
                 .encryption(false);
         boolean joins = related != null
@@ -140,7 +140,7 @@ final class Application {
             assertThat(dialog.groupId()).as("it joins %s", related).isEqualTo(work.view(related).group);
         }
         long expiresAt = lifetime == null ? Side.NEVER : clock.millis() + lifetime.toMillis();
-        Side client = new Side("c" + counter, dialog.conversationId(), work.machine, dialog.service(), expiresAt);
+        Side client = new Side("c" + counter, dialog.conversationId(), work.simulated, dialog.service(), expiresAt);
         Side server = new Side("s" + counter++, dialog.conversationId(), target, dialog.farService(), expiresAt);
         client.handle = dialog.handle();
         sides.add(client, server);

@@ -39,7 +39,7 @@ final class DialogEntry extends LedgerEntry {
     /** A JMS consumer has met it after its time to live. */
     void expired(Side receiver, ExpectedCounts counts) {
         copyAt(receiver).become(Fate.GONE);
-        counts.expect(this, receiver.machine, Removal.EXPIRED);
+        counts.expect(this, receiver.simulated, Removal.EXPIRED);
     }
 
     @Override
@@ -78,7 +78,7 @@ final class DialogEntry extends LedgerEntry {
     void reconcile(long now, ExpectedCounts counts) {
         arrivals.forEach((receiver, copy) -> {
             if (copy.hasJustGone()) {
-                counts.expect(this, Counter.of(receiver.machine, receiver.reasonsForIncoming()));
+                counts.expect(this, Counter.of(receiver.simulated, receiver.reasonsForIncoming()));
             }
         });
         // A broker that has forgotten the dialog cannot know what it had.
@@ -103,7 +103,7 @@ final class DialogEntry extends LedgerEntry {
                 // A side that has ended and still has messages to send discards its copy, and the sender may not hear
                 // of that.
                 .filter(receiver -> !calledUndelivered || receivers().size() > 1 || receiver.hasEndedBehindMessages())
-                .map(receiver -> Counter.of(receiver.machine, receiver.reasonsForLateArrivals()))
+                .map(receiver -> Counter.of(receiver.simulated, receiver.reasonsForLateArrivals()))
                 .toList();
     }
 
@@ -113,7 +113,7 @@ final class DialogEntry extends LedgerEntry {
     }
 
     private void explainLeaving(ExpectedCounts counts) {
-        Set<Counter> atSender = Counter.of(sender.machine, sender.reasonsForOutgoing());
+        Set<Counter> atSender = Counter.of(sender.simulated, sender.reasonsForOutgoing());
         if (hasArrived()) {
             if (mayBeCountedTwice()) {
                 counts.allow(atSender);
@@ -122,7 +122,8 @@ final class DialogEntry extends LedgerEntry {
         }
         Set<Counter> anywhere = new HashSet<>(atSender);
         receivers()
-                .forEach(receiver -> anywhere.addAll(Counter.of(receiver.machine, receiver.reasonsForLateArrivals())));
+                .forEach(
+                        receiver -> anywhere.addAll(Counter.of(receiver.simulated, receiver.reasonsForLateArrivals())));
 
         counts.expect(this, anywhere);
         if (!mayBeCountedTwice()) {
@@ -140,7 +141,7 @@ final class DialogEntry extends LedgerEntry {
     }
 
     private boolean isLocal() {
-        return sender.machine.equals(sender.far.machine);
+        return sender.simulated.equals(sender.far.simulated);
     }
 
     private List<Side> receivers() {

@@ -40,7 +40,7 @@ final class DialogReader {
 
     /** Returns whether there was a message. */
     boolean receiveAny(SimulatedTransaction work, String queue, int most) throws JMSException {
-        work.services.add((queue.equals("Replies") ? "Client" : "Server") + work.machine);
+        work.services.add((queue.equals("Replies") ? "Client" : "Server") + work.simulated);
         try {
             return receiveSomehow(work, queue, most);
         } catch (BrokerException e) {
@@ -84,7 +84,7 @@ final class DialogReader {
 
     /** The JMS layer shows only application messages that are in time. For the others it may end the dialog. */
     private boolean consume(SimulatedTransaction work, String queue) throws JMSException {
-        MessageSource source = work.machine.sources.open(
+        MessageSource source = work.simulated.sources.open(
                 new DestinationAddress(DestinationAddress.Kind.BROKER_QUEUE, queue, null, false), Selector.ALL, null);
         SimulatedTransaction.Consumed consumed = work.consume(source).orElse(null);
         if (consumed == null) {

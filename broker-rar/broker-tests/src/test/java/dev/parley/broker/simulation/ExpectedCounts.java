@@ -15,14 +15,16 @@ import java.util.stream.Collectors;
  */
 final class ExpectedCounts {
     /** One store's count for one reason. */
-    record Counter(SimulatedBroker machine, Removal reason) {
-        static Set<Counter> of(SimulatedBroker machine, Collection<Removal> reasons) {
-            return reasons.stream().map(reason -> new Counter(machine, reason)).collect(Collectors.toSet());
+    record Counter(SimulatedBroker simulated, Removal reason) {
+        static Set<Counter> of(SimulatedBroker simulated, Collection<Removal> reasons) {
+            return reasons.stream()
+                    .map(reason -> new Counter(simulated, reason))
+                    .collect(Collectors.toSet());
         }
 
         @Override
         public String toString() {
-            return reason + " on " + machine;
+            return reason + " on " + simulated;
         }
     }
 
@@ -49,8 +51,8 @@ final class ExpectedCounts {
         allow(oneOf);
     }
 
-    void expect(Object message, SimulatedBroker machine, Removal reason) {
-        expect(message, Set.of(new Counter(machine, reason)));
+    void expect(Object message, SimulatedBroker simulated, Removal reason) {
+        expect(message, Set.of(new Counter(simulated, reason)));
     }
 
     /** For a message that may just as well have been passed on. */
@@ -65,7 +67,7 @@ final class ExpectedCounts {
      */
     void check(Map<SimulatedBroker, Map<Removal, Long>> stored, List<Set<Counter>> open) {
         long[] counted = counters.stream()
-                .mapToLong(counter -> stored.get(counter.machine()).getOrDefault(counter.reason(), 0L))
+                .mapToLong(counter -> stored.get(counter.simulated()).getOrDefault(counter.reason(), 0L))
                 .toArray();
         Map<Integer, Integer> upper = new HashMap<>(possible);
         open.forEach(oneOf -> upper.merge(bits(oneOf), 1, Integer::sum));

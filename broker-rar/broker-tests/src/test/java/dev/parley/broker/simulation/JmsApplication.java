@@ -40,18 +40,18 @@ final class JmsApplication {
     }
 
     void statement(SimulatedTransaction work) throws JMSException {
-        JmsQueue queue = model.any(openOn(work.machine));
+        JmsQueue queue = model.any(openOn(work.simulated));
         if (model.random().nextInt(5) < 2) {
             consume(work, queue);
         } else if (queue.address.isTopic()) {
             send(
                     work,
                     TOPIC,
-                    on(work.machine)
+                    on(work.simulated)
                             .filter(other -> other.address.isTopic() && other.exists())
                             .toList());
         } else {
-            JmsQueue target = isForDeadLetters(queue) ? openOn(work.machine).get(0) : queue;
+            JmsQueue target = isForDeadLetters(queue) ? openOn(work.simulated).get(0) : queue;
             send(work, new ParleyQueue(target.address.name()), List.of(target));
         }
     }
@@ -68,8 +68,8 @@ final class JmsApplication {
         }
     }
 
-    void restarted(SimulatedBroker machine) throws JMSException {
-        for (JmsQueue queue : openOn(machine)) {
+    void restarted(SimulatedBroker simulated) throws JMSException {
+        for (JmsQueue queue : openOn(simulated)) {
             queue.restarted();
         }
     }
@@ -111,7 +111,7 @@ final class JmsApplication {
 
     private void receiveDeadLetter(SimulatedTransaction work, UUID handle) {
         model.trace().accept(work + " consumes a dead letter");
-        KeptMessages kept = model.ledger().keptOn(work.machine);
+        KeptMessages kept = model.ledger().keptOn(work.simulated);
         if (!kept.knows(handle)) {
             model.ledger().audit();
         }
@@ -157,7 +157,7 @@ final class JmsApplication {
     }
 
     private Stream<JmsQueue> on(SimulatedBroker broker) {
-        return queues.stream().filter(queue -> queue.machine.equals(broker));
+        return queues.stream().filter(queue -> queue.simulated.equals(broker));
     }
 
     private static boolean isForDeadLetters(JmsQueue queue) {

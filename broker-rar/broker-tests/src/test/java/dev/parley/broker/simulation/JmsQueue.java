@@ -11,7 +11,7 @@ import java.util.List;
 
 /** The model of a place where JMS messages wait: a queue, a temporary queue or a subscription. It has one consumer. */
 final class JmsQueue {
-    final SimulatedBroker machine;
+    final SimulatedBroker simulated;
     final DestinationAddress address;
 
     /** Its committed messages, in the order of their commits. */
@@ -33,16 +33,16 @@ final class JmsQueue {
     private MessageSource source;
 
     /** The subscription counts only for a topic. */
-    JmsQueue(SimulatedBroker machine, DestinationAddress address, Subscription subscription, boolean selective)
+    JmsQueue(SimulatedBroker simulated, DestinationAddress address, Subscription subscription, boolean selective)
             throws JMSException {
-        this.machine = machine;
+        this.simulated = simulated;
         this.address = address;
         this.subscription = subscription;
         this.selective = selective;
-        temporary = address.isTemporary() ? machine.holds.temporary(address.name()) : null;
+        temporary = address.isTemporary() ? simulated.holds.temporary(address.name()) : null;
         source = open();
         id = source.source().orElseThrow().service();
-        name = machine.engine.catalogs().current().nameOf(id);
+        name = simulated.engine.catalogs().current().nameOf(id);
     }
 
     MessageSource source() {
@@ -54,12 +54,12 @@ final class JmsQueue {
     }
 
     PoisonRule rule() {
-        return isMailbox() ? PoisonRule.OF_MAILBOXES : machine.poisonRule;
+        return isMailbox() ? PoisonRule.OF_MAILBOXES : simulated.poisonRule;
     }
 
     /** Whether sends still reach it. After a restart, one that has ended stays until the sweeper comes by. */
     boolean exists() {
-        return machine.engine.catalogs().current().exists(id);
+        return simulated.engine.catalogs().current().exists(id);
     }
 
     void restarted() throws JMSException {
@@ -76,16 +76,16 @@ final class JmsQueue {
         if (temporary != null) {
             temporary.close();
         } else if (subscription.durable()) {
-            Subscription.unsubscribe(machine.holds, null, subscription.name());
+            Subscription.unsubscribe(simulated.holds, null, subscription.name());
         }
     }
 
     private MessageSource open() throws JMSException {
-        return machine.sources.open(address, selective ? Selector.parse("even") : Selector.ALL, subscription);
+        return simulated.sources.open(address, selective ? Selector.parse("even") : Selector.ALL, subscription);
     }
 
     @Override
     public String toString() {
-        return name + " on " + machine;
+        return name + " on " + simulated;
     }
 }

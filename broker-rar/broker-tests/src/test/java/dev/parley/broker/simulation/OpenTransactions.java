@@ -15,27 +15,27 @@ final class OpenTransactions {
     private static final int MOST_OPEN = 4;
 
     private final List<SimulatedTransaction> open = new ArrayList<>();
-    private final List<SimulatedBroker> machines;
+    private final List<SimulatedBroker> simulatedBrokers;
     private final Random random;
     private final Consumer<String> trace;
     private int counter;
 
-    OpenTransactions(List<SimulatedBroker> machines, Random random, Consumer<String> trace) {
-        this.machines = machines;
+    OpenTransactions(List<SimulatedBroker> simulatedBrokers, Random random, Consumer<String> trace) {
+        this.simulatedBrokers = simulatedBrokers;
         this.random = random;
         this.trace = trace;
     }
 
     SimulatedTransaction any() throws XAException {
         if (open.isEmpty() || (open.size() < MOST_OPEN && random.nextInt(5) == 0)) {
-            open.add(single(machines.get(random.nextInt(machines.size()))));
+            open.add(single(simulatedBrokers.get(random.nextInt(simulatedBrokers.size()))));
         }
         return open.get(random.nextInt(open.size()));
     }
 
     /** One that the caller finishes within its step. */
-    SimulatedTransaction single(SimulatedBroker machine) throws XAException {
-        return new SimulatedTransaction(machine, counter++);
+    SimulatedTransaction single(SimulatedBroker simulated) throws XAException {
+        return new SimulatedTransaction(simulated, counter++);
     }
 
     void conclude(SimulatedTransaction work) throws XAException {
@@ -69,8 +69,8 @@ final class OpenTransactions {
     }
 
     /** The transactions that were not prepared have gone with the process. */
-    void restarted(SimulatedBroker machine) {
-        open.removeIf(work -> work.machine.equals(machine) && !work.prepared);
+    void restarted(SimulatedBroker simulated) {
+        open.removeIf(work -> work.simulated.equals(simulated) && !work.prepared);
     }
 
     void hold(SimulatedTransaction work, UUID group) {
@@ -81,6 +81,6 @@ final class OpenTransactions {
     }
 
     Stream<SimulatedTransaction> others(SimulatedTransaction work) {
-        return open.stream().filter(other -> !other.equals(work) && other.machine.equals(work.machine));
+        return open.stream().filter(other -> !other.equals(work) && other.simulated.equals(work.simulated));
     }
 }

@@ -47,25 +47,25 @@ final class Operator {
         this.forwarded = forwarded;
     }
 
-    void define(SimulatedBroker machine, boolean secured) {
-        execute(machine, ENDPOINT.formatted(port(machine.name), "DISABLED") + """
+    void define(SimulatedBroker simulated, boolean secured) {
+        execute(simulated, ENDPOINT.formatted(port(simulated.name), "DISABLED") + """
                 CREATE QUEUE Requests WITH {poison}; CREATE QUEUE Replies WITH {poison}; CREATE QUEUE Spare WITH {poison};
                 CREATE SERVICE Client{name} ON QUEUE Replies;
                 CREATE BROKER PRIORITY Eager FOR CONVERSATION SET (REMOTE_SERVICE_NAME = 'Server{far}', PRIORITY_LEVEL = 8);
                 CREATE ROUTE Out WITH ADDRESS = 'TCP://next:{next}';
                 """ + SERVER);
         if (secured) {
-            machine.execute("CREATE MASTER KEY");
-            machine.execute("CREATE CERTIFICATE Shared " + certificate(machine));
+            simulated.execute("CREATE MASTER KEY");
+            simulated.execute("CREATE CERTIFICATE Shared " + certificate(simulated));
             execute(
-                    machine,
+                    simulated,
                     "CREATE REMOTE SERVICE BINDING Far TO SERVICE 'Server{far}' WITH USER = dbo, ANONYMOUS = "
-                            + (machine.name.equals("A") ? "ON" : "OFF"));
+                            + (simulated.name.equals("A") ? "ON" : "OFF"));
         }
     }
 
-    void defineForwarder(SimulatedBroker machine) {
-        machine.execute(ENDPOINT.formatted(port(machine.name), "ENABLED")
+    void defineForwarder(SimulatedBroker simulated) {
+        simulated.execute(ENDPOINT.formatted(port(simulated.name), "ENABLED")
                 + Stream.of("ClientA", "ServerA", "ClientB", "ServerB")
                         .map(service -> "CREATE ROUTE %1$s WITH SERVICE_NAME = '%1$s', ADDRESS = 'TCP://next:%2$d';"
                                 .formatted(service, port(service.substring(6))))
@@ -73,40 +73,40 @@ final class Operator {
     }
 
     /** Returns the statement, after telling the model which dialogs it may fail or drop. */
-    String change(SimulatedBroker machine, Sides sides) {
+    String change(SimulatedBroker simulated, Sides sides) {
         int choice = random.nextInt(40);
         List<String> statements = choice == 0 ? UPHEAVALS : choice < 14 ? CHANGES : MENDS;
         String statement = statements.get(random.nextInt(statements.size()));
         if (choice == 0) {
-            sides.upset(machine);
+            sides.upset(simulated);
         }
         if (statement.startsWith("DROP SERVICE")) {
-            sides.dropped("Server" + machine);
+            sides.dropped("Server" + simulated);
         }
-        return execute(machine, statement);
+        return execute(simulated, statement);
     }
 
-    void mend(SimulatedBroker machine) {
-        execute(machine, String.join(";", MENDS));
+    void mend(SimulatedBroker simulated) {
+        execute(simulated, String.join(";", MENDS));
     }
 
-    private String execute(SimulatedBroker machine, String template) {
-        String far = machine.name.equals("A") ? "B" : "A";
-        String statements = template.replace("{name}", machine.name)
+    private String execute(SimulatedBroker simulated, String template) {
+        String far = simulated.name.equals("A") ? "B" : "A";
+        String statements = template.replace("{name}", simulated.name)
                 .replace("{far}", far)
-                .replace("{poison}", machine.poisonRule.clause())
+                .replace("{poison}", simulated.poisonRule.clause())
                 .replace("{next}", String.valueOf(port(forwarded ? "F" : far)));
-        machine.execute(statements);
+        simulated.execute(statements);
         return statements;
     }
 
-    private static int port(String machine) {
-        return 4000 + machine.charAt(0);
+    private static int port(String simulated) {
+        return 4000 + simulated.charAt(0);
     }
 
-    private static synchronized String certificate(SimulatedBroker machine) {
+    private static synchronized String certificate(SimulatedBroker simulated) {
         if (certificate == null) {
-            SimulatedBroker maker = machine.another("maker");
+            SimulatedBroker maker = simulated.another("maker");
             maker.execute(
                     "CREATE MASTER KEY; CREATE CERTIFICATE Made WITH SUBJECT = 'Simulation', START_DATE = '2000-01-01', EXPIRY_DATE = '2999-01-01'");
             certificate = Certificates.loading(maker.engine, "Made");

@@ -28,7 +28,7 @@ final class QueueEntry extends LedgerEntry {
         this.queue = queue;
         this.group = group;
         this.dueAt = dueAt;
-        generation = queue.machine.generation;
+        generation = queue.simulated.generation;
     }
 
     /** {@code at} is the next number of a message. */
@@ -70,10 +70,10 @@ final class QueueEntry extends LedgerEntry {
         if (queue.ended) {
             reasons.add(Removal.UNSUBSCRIBED);
         }
-        if (generation < queue.machine.generation) {
+        if (generation < queue.simulated.generation) {
             reasons.add(Removal.DROPPED);
         }
-        counts.expect(this, ExpectedCounts.Counter.of(queue.machine, reasons));
+        counts.expect(this, ExpectedCounts.Counter.of(queue.simulated, reasons));
     }
 
     @Override

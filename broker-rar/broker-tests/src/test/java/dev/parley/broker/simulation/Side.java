@@ -84,7 +84,7 @@ final class Side {
 
     final String name;
     final UUID conversation;
-    final SimulatedBroker machine;
+    final SimulatedBroker simulated;
     final String service;
     final long expiresAt;
     Side far;
@@ -109,10 +109,10 @@ final class Side {
     /** An application has ended it once more, WITH CLEANUP. */
     boolean cleanedUp;
 
-    Side(String name, UUID conversation, SimulatedBroker machine, String service, long expiresAt) {
+    Side(String name, UUID conversation, SimulatedBroker simulated, String service, long expiresAt) {
         this.name = name;
         this.conversation = conversation;
-        this.machine = machine;
+        this.simulated = simulated;
         this.service = service;
         this.expiresAt = expiresAt;
     }
@@ -162,7 +162,7 @@ final class Side {
     }
 
     Side successor() {
-        Side next = new Side(name + "'", conversation, machine, service, expiresAt);
+        Side next = new Side(name + "'", conversation, simulated, service, expiresAt);
         next.far = far;
         next.upset = true;
         far.suitors.add(next);
@@ -228,7 +228,7 @@ final class Side {
 
     String describe() {
         String by = committed.endedForIt ? " not by its application" : "";
-        return "%s on %s (%s%s)".formatted(name, machine, committed.end, by);
+        return "%s on %s (%s%s)".formatted(name, simulated, committed.end, by);
     }
 
     /** No lost wake-up, and nothing lost: for when all is repaired and every queue has been emptied. */

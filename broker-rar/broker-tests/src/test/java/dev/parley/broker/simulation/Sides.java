@@ -33,7 +33,7 @@ final class Sides {
 
     /** A change of definitions may fail any dialog that has a side on the broker. */
     void upset(SimulatedBroker broker) {
-        all.forEach(side -> side.upset |= side.machine.equals(broker) || side.far.machine.equals(broker));
+        all.forEach(side -> side.upset |= side.simulated.equals(broker) || side.far.simulated.equals(broker));
     }
 
     void dropped(String service) {
@@ -41,10 +41,12 @@ final class Sides {
     }
 
     /** After NEW_BROKER, a first message that is still on its way opens its dialog afresh. */
-    void forgot(SimulatedBroker machine) {
-        all.forEach(side -> side.vanished |= side.machine.equals(machine));
-        targets.replaceAll((conversation, target) ->
-                target.machine.equals(machine) && !target.far.machine.equals(machine) ? target.successor() : target);
+    void forgot(SimulatedBroker simulated) {
+        all.forEach(side -> side.vanished |= side.simulated.equals(simulated));
+        targets.replaceAll(
+                (conversation, target) -> target.simulated.equals(simulated) && !target.far.simulated.equals(simulated)
+                        ? target.successor()
+                        : target);
         targets.values().stream().filter(target -> !all.contains(target)).forEach(all::add);
     }
 }

@@ -37,7 +37,7 @@ final class SimulatedBroker {
     int generation;
 
     private final Path directory;
-    private final SimulatedNetwork wires;
+    private final SimulatedNetwork simulatedNetwork;
     private final InstantSource clock;
     private final Supplier<UUID> ids;
     private final UnaryOperator<Store> stores;
@@ -47,7 +47,7 @@ final class SimulatedBroker {
     SimulatedBroker(
             String name,
             Path parent,
-            SimulatedNetwork wires,
+            SimulatedNetwork simulatedNetwork,
             InstantSource clock,
             Supplier<UUID> ids,
             PoisonRule poisonRule,
@@ -55,7 +55,7 @@ final class SimulatedBroker {
         this.poisonRule = poisonRule;
         this.stores = stores;
         this.name = name;
-        this.wires = wires;
+        this.simulatedNetwork = simulatedNetwork;
         this.clock = clock;
         this.ids = ids;
         directory = parent.resolve(name);
@@ -63,7 +63,7 @@ final class SimulatedBroker {
     }
 
     SimulatedBroker another(String other) {
-        return new SimulatedBroker(other, directory, wires, clock, ids, poisonRule, stores);
+        return new SimulatedBroker(other, directory, simulatedNetwork, clock, ids, poisonRule, stores);
     }
 
     void execute(String statements) {
@@ -104,7 +104,7 @@ final class SimulatedBroker {
         sends = new SendRouter(engine.catalogs(), queues);
         sources = new MessageSources(
                 engine.catalogs(), engine.mailboxes(), engine.clock(), engine::browse, queues, holds);
-        exchange = engine.connect(wires.newPort());
+        exchange = engine.connect(simulatedNetwork.newPort());
         exchange.start(() -> {});
     }
 

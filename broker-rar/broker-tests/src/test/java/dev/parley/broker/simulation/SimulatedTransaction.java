@@ -48,7 +48,7 @@ final class SimulatedTransaction {
             () -> {},
             new DestinationFactory(ParleyQueue::new, ParleyTopic::new, null));
 
-    final SimulatedBroker machine;
+    final SimulatedBroker simulated;
     final XABrokerSession session;
 
     /** The groups that it certainly holds, and the services of all that it may hold. */
@@ -65,10 +65,10 @@ final class SimulatedTransaction {
     private Savepoint savepoint;
     private Map<Side, Side.State> saved;
 
-    SimulatedTransaction(SimulatedBroker machine, int number) throws XAException {
-        this.machine = machine;
+    SimulatedTransaction(SimulatedBroker simulated, int number) throws XAException {
+        this.simulated = simulated;
         id = new BranchId(1, HexFormat.of().toHexDigits(number), "01");
-        connection = machine.connection();
+        connection = simulated.connection();
         session = new XASession(connection);
         session.xaResource().start(id, XAResource.TMNOFLAGS);
     }
@@ -99,7 +99,7 @@ final class SimulatedTransaction {
         if (group != null) {
             message.setStringProperty(JmsHeaders.GROUP_ID, group);
         }
-        long now = machine.engine.clock().millis();
+        long now = simulated.engine.clock().millis();
         SendHeaders stamp = new SendHeaders(
                 destination,
                 "ID:" + number,
@@ -108,7 +108,7 @@ final class SimulatedTransaction {
                 now,
                 Math.max(now, dueAt),
                 expiresAt == Side.NEVER ? 0 : expiresAt);
-        PreparedSend send = machine.sends.prepare(DestinationAddress.of(destination), message, stamp, Set.of());
+        PreparedSend send = simulated.sends.prepare(DestinationAddress.of(destination), message, stamp, Set.of());
         connection.transaction().run(send::run);
     }
 
@@ -176,7 +176,7 @@ final class SimulatedTransaction {
 
     private XAResource resource(int endFlag) throws XAException {
         if (prepared) {
-            XAResource recovering = machine.session().xaResource();
+            XAResource recovering = simulated.session().xaResource();
             assertThat(recovering.recover(XAResource.TMSTARTRSCAN)).contains(id);
             return recovering;
         }
@@ -191,6 +191,6 @@ final class SimulatedTransaction {
 
     @Override
     public String toString() {
-        return machine + "/" + Integer.parseInt(id.global(), 16);
+        return simulated + "/" + Integer.parseInt(id.global(), 16);
     }
 }

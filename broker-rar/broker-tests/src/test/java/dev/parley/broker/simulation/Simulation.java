@@ -33,9 +33,9 @@ final class Simulation implements AutoCloseable {
 
     final List<String> trace = new ArrayList<>();
 
-    private final LoggedExceptions alarms = new LoggedExceptions();
+    private final LoggedExceptions loggedExceptions = new LoggedExceptions();
     private final Random random;
-    private final SimulatedNetwork wires = new SimulatedNetwork();
+    private final SimulatedNetwork simulatedNetwork = new SimulatedNetwork();
     private final List<SimulatedBroker> brokers;
     private final List<SimulatedBroker> all = new ArrayList<>();
     private final Set<String> retired = new HashSet<>();
@@ -64,12 +64,13 @@ final class Simulation implements AutoCloseable {
         boolean secured = random.nextInt(8) == 0;
         operator = new Operator(random, forwarded);
         brokers = Stream.of("A", "B")
-                .map(name -> new SimulatedBroker(name, directory, wires, clock, ids, PoisonRule.any(random), stores))
+                .map(name -> new SimulatedBroker(
+                        name, directory, simulatedNetwork, clock, ids, PoisonRule.any(random), stores))
                 .toList();
         all.addAll(brokers);
         brokers.forEach(broker -> operator.define(broker, secured));
         if (forwarded) {
-            all.add(new SimulatedBroker("F", directory, wires, clock, ids, PoisonRule.any(random), stores));
+            all.add(new SimulatedBroker("F", directory, simulatedNetwork, clock, ids, PoisonRule.any(random), stores));
             operator.defineForwarder(all.get(2));
         }
         brokers.forEach(broker -> trace.add(broker + " has " + broker.poisonRule));
@@ -83,7 +84,7 @@ final class Simulation implements AutoCloseable {
     void run() throws XAException, JMSException {
         for (int step = 0; step < STEPS; step++) {
             step();
-            alarms.assertNone();
+            loggedExceptions.assertNone();
             if (step % STEPS_PER_AUDIT == 0) {
                 ledger.audit();
             }
@@ -96,18 +97,18 @@ final class Simulation implements AutoCloseable {
         trace.add("All is ended.");
         brokers.forEach(this::endAll);
         assertNothingIsLeft();
-        alarms.assertNone();
+        loggedExceptions.assertNone();
     }
 
     @Override
     public void close() {
-        alarms.close();
+        loggedExceptions.close();
         all.forEach(SimulatedBroker::stop);
     }
 
     private void step() throws XAException, JMSException {
         int choice = random.nextInt(245);
-        SimulatedBroker machine = all.get(random.nextInt(all.size()));
+        SimulatedBroker simulated = all.get(random.nextInt(all.size()));
         SimulatedBroker broker = brokers.get(random.nextInt(brokers.size()));
         if (choice < 85 || choice >= 220) {
             application.step();
@@ -123,11 +124,11 @@ final class Simulation implements AutoCloseable {
                 sweep(broker);
             });
         } else if (choice < 120) {
-            trace.add(machine + " exchanges: " + machine.exchange());
+            trace.add(simulated + " exchanges: " + simulated.exchange());
         } else if (choice < 155) {
-            trace.add("A packet arrives: " + wires.deliverNext());
+            trace.add("A packet arrives: " + simulatedNetwork.deliverNext());
         } else if (choice < 167) {
-            trace.add("The network: " + wires.misbehave(random));
+            trace.add("The network: " + simulatedNetwork.misbehave(random));
         } else if (choice < 178) {
             sweep(broker);
         } else if (choice < 191) {
@@ -138,10 +139,10 @@ final class Simulation implements AutoCloseable {
         } else if (random.nextInt(12) == 0) {
             renew(broker);
         } else {
-            trace.add(machine + " restarts");
-            machine.restart();
-            model.transactions().restarted(machine);
-            jms.restarted(machine);
+            trace.add(simulated + " restarts");
+            simulated.restart();
+            model.transactions().restarted(simulated);
+            jms.restarted(simulated);
         }
     }
 
@@ -188,7 +189,7 @@ final class Simulation implements AutoCloseable {
         for (int turn = 0, idle = 0; idle < 2; turn++) {
             assertThat(turn).as("the exchange comes to rest").isLessThan(MOST_ROUNDS);
             boolean busy = all.stream().map(SimulatedBroker::exchange).reduce(false, Boolean::logicalOr);
-            while (wires.deliverNext()) {
+            while (simulatedNetwork.deliverNext()) {
                 busy = true;
             }
             idle = busy ? 0 : idle + 1;
@@ -232,16 +233,16 @@ final class Simulation implements AutoCloseable {
         }
         application.drain();
         ledger.assertNothingWaits();
-        for (SimulatedBroker machine : all) {
-            assertThat(machine.engine.views().endpoints().stream())
-                    .as("the endpoints of %s", machine)
+        for (SimulatedBroker simulated : all) {
+            assertThat(simulated.engine.views().endpoints().stream())
+                    .as("the endpoints of %s", simulated)
                     .isEmpty();
-            assertThat(machine.engine.store().views().groups(null, 1))
-                    .as("the groups of %s", machine)
+            assertThat(simulated.engine.store().views().groups(null, 1))
+                    .as("the groups of %s", simulated)
                     .isEmpty();
             for (Note.Kind kind : List.of(Note.Kind.LINK, Note.Kind.CLOSING, Note.Kind.PARKED)) {
-                assertThat(machine.engine.store().views().notes(kind, null, Budget.of(1)))
-                        .as("the %s notes of %s", kind, machine)
+                assertThat(simulated.engine.store().views().notes(kind, null, Budget.of(1)))
+                        .as("the %s notes of %s", kind, simulated)
                         .isEmpty();
             }
         }

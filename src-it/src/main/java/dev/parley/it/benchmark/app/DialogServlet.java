@@ -40,7 +40,7 @@ public class DialogServlet extends HttpServlet {
         int perGroup = Integer.parseInt(request.getParameter("n"));
         int dialogs = perGroup * Payload.GROUPS;
         Tally.beginRound(perGroup);
-        IntStream.range(0, Payload.GROUPS).forEach(group -> DialogParty.DUE.add(new Payload(group, 0)));
+        IntStream.range(0, Payload.GROUPS).forEach(group -> DialogRoundTrips.DUE.add(new Payload(group, 0)));
         AtomicInteger left = new AtomicInteger(dialogs);
         int senders = Integer.parseInt(Settings.get("senders"));
         ExecutorService threads = Executors.newFixedThreadPool(senders);
@@ -62,7 +62,7 @@ public class DialogServlet extends HttpServlet {
     private boolean begin(AtomicInteger left) throws InterruptedException {
         try (BrokerSession session = broker.createSession()) {
             while (left.getAndDecrement() > 0) {
-                Payload request = requireNonNull(DialogParty.DUE.poll(1, TimeUnit.MINUTES), "No reply has come");
+                Payload request = requireNonNull(DialogRoundTrips.DUE.poll(1, TimeUnit.MINUTES), "No reply has come");
                 session.begin();
                 session.dialog().from(replies).to(requests).begin().send("DEFAULT", request.toBytes());
                 session.commit();

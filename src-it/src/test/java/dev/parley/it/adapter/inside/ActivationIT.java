@@ -25,50 +25,51 @@ class ActivationIT extends InsideServer {
     void anIdleQueueHasNoReader() {
         broker.execute("ALTER QUEUE Managed WITH ACTIVATION (DROP)");
         await().atMost(PATIENCE).until(() -> readers() == 0);
-        Scripted.SIZES.clear();
+        ScriptedListener.SIZES.clear();
     }
 
     @Test
     void aPausedQueueKeepsItsMessagesAndThenDeliversTenOfOneGroupAtATime() {
-        Scripted.behaviour = (message, context) -> {};
+        ScriptedListener.behaviour = (message, context) -> {};
         broker.execute("ALTER QUEUE Managed WITH ACTIVATION (STATUS = OFF, PROCEDURE_NAME = NeverCalled)");
         try (BrokerSession session = broker.createSession()) {
             sendTogether(session, Collections.nCopies(12, "long"));
             sendTogether(session, Collections.nCopies(3, "short"));
         }
-        await().during(A_WHILE).atMost(PATIENCE).until(Scripted.SIZES::isEmpty);
+        await().during(A_WHILE).atMost(PATIENCE).until(ScriptedListener.SIZES::isEmpty);
 
         broker.execute("ALTER QUEUE Managed WITH ACTIVATION (STATUS = ON)");
 
-        await().atMost(PATIENCE).untilAsserted(() -> assertThat(Scripted.SIZES).containsExactlyInAnyOrder(10, 2, 3));
+        await().atMost(PATIENCE)
+                .untilAsserted(() -> assertThat(ScriptedListener.SIZES).containsExactlyInAnyOrder(10, 2, 3));
     }
 
     @Test
     void readersGrowWithTheGroupsUpToTheQueuesLimitAndTheBeans() {
         CountDownLatch gate = new CountDownLatch(1);
-        Scripted.behaviour = (message, context) ->
+        ScriptedListener.behaviour = (message, context) ->
                 assertThat(gate.await(PATIENCE.toSeconds(), SECONDS)).isTrue();
         broker.execute("ALTER QUEUE Managed WITH ACTIVATION (MAX_QUEUE_READERS = 2)");
         try (BrokerSession session = broker.createSession()) {
             for (int group = 0; group < 12; group++) {
                 send(session, "Managed", "Wait");
             }
-            await().during(A_WHILE).atMost(PATIENCE).until(() -> Scripted.SIZES.size() == 2 && readers() == 2);
+            await().during(A_WHILE).atMost(PATIENCE).until(() -> ScriptedListener.SIZES.size() == 2 && readers() == 2);
 
             broker.execute("ALTER QUEUE Managed WITH ACTIVATION (MAX_QUEUE_READERS = 20)");
 
-            await().during(A_WHILE).atMost(PATIENCE).until(() -> Scripted.SIZES.size() == 8 && readers() == 8);
+            await().during(A_WHILE).atMost(PATIENCE).until(() -> ScriptedListener.SIZES.size() == 8 && readers() == 8);
         } finally {
             gate.countDown();
         }
-        await().atMost(PATIENCE).until(() -> Scripted.SIZES.size() == 12);
+        await().atMost(PATIENCE).until(() -> ScriptedListener.SIZES.size() == 12);
     }
 
     @Test
     void aFailedBatchBlamesTheRightMessageAndHoldsUpItsGroupOnly() {
         CountDownLatch blamed = new CountDownLatch(1);
         CountDownLatch broken = new CountDownLatch(1);
-        Scripted.behaviour = (message, context) -> {
+        ScriptedListener.behaviour = (message, context) -> {
             if (message.text().equals("bad") && broken.getCount() > 0) {
                 if (message.attempt() > 1) {
                     blamed.countDown();
@@ -87,14 +88,14 @@ class ActivationIT extends InsideServer {
 
             assertThat(nextAnswer(session, dialog)).isEqualTo("bad after failures");
             assertThat(nextAnswer(session, dialog)).isEqualTo("after");
-            assertThat(Scripted.SIZES).startsWith(3, 1, 1);
+            assertThat(ScriptedListener.SIZES).startsWith(3, 1, 1);
         }
     }
 
     @Test
     void aSenderThatEndsStraightAfterSendingHarmsNoListener() {
         List<String> handled = new CopyOnWriteArrayList<>();
-        Scripted.behaviour = (message, context) -> {
+        ScriptedListener.behaviour = (message, context) -> {
             if (message.kind() != MessageKind.APPLICATION) {
                 message.dialog().end();
             } else if (message.dialog().canSend()) {

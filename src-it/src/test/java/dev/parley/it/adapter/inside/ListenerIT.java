@@ -28,7 +28,7 @@ class ListenerIT extends InsideServer {
     static class OutOfStock extends RuntimeException {}
 
     @EJB
-    Separately separately;
+    NewTransactionRunner newTransaction;
 
     @Test
     void anExceptionRollsBackAndIsKeptWithoutTheContainersWrappers() {
@@ -43,7 +43,7 @@ class ListenerIT extends InsideServer {
 
     @Test
     void theBeansOwnLogLinesCarryTheIdsOfItsMessage() {
-        Scripted.behaviour = (message, context) -> {
+        ScriptedListener.behaviour = (message, context) -> {
             Dialog dialog = message.dialog();
             String expected = dialog.handle() + " " + dialog.groupId() + " " + dialog.conversationId();
             reply(message, expected + "=" + logLine("%X{parley.handle} %X{parley.group} %X{parley.conversation}"));
@@ -94,7 +94,7 @@ class ListenerIT extends InsideServer {
     @Test
     void aDeliveryThatOutlastsItsTimeoutCanDoNoMoreAndComesAgain() {
         List<Object> refusals = new CopyOnWriteArrayList<>();
-        Scripted.behaviour = (message, context) -> {
+        ScriptedListener.behaviour = (message, context) -> {
             if (message.attempt() > 1) {
                 reply(message, "In time");
                 return;
@@ -108,15 +108,15 @@ class ListenerIT extends InsideServer {
             }
         };
 
-        assertThat(ask("Hasty")).isEqualTo("In time");
+        assertThat(ask("ShortTimeout")).isEqualTo("In time");
         await().atMost(PATIENCE).until(() -> refusals.size() == 2);
     }
 
     @Test
     void aNewTransactionThatWantsTheHeldGroupIsRefusedWithoutWaiting() {
-        Scripted.behaviour = (message, context) -> {
+        ScriptedListener.behaviour = (message, context) -> {
             try {
-                separately.run(() -> {
+                newTransaction.run(() -> {
                     try (BrokerSession session = broker.createSession()) {
                         session.resume(message.dialog().handle());
                     }
@@ -132,7 +132,8 @@ class ListenerIT extends InsideServer {
 
     @Test
     void onlyAContainerManagedListenerRunsInAJtaTransaction() {
-        Scripted.behaviour = (message, context) -> reply(message, "JTA " + (transactions.getTransaction() != null));
+        ScriptedListener.behaviour =
+                (message, context) -> reply(message, "JTA " + (transactions.getTransaction() != null));
 
         assertThat(Stream.of("Managed", "BeanManaged", "Unmanaged").map(this::ask))
                 .containsExactly("JTA true", "JTA false", "JTA false");
@@ -140,7 +141,7 @@ class ListenerIT extends InsideServer {
 
     @Test
     void aBeanManagedTransactionIsIndependentOfTheDelivery() {
-        Scripted.behaviour = (message, context) -> {
+        ScriptedListener.behaviour = (message, context) -> {
             try (BrokerSession session = broker.createSession()) {
                 context.getUserTransaction().begin();
                 send(session, "Inbox", "rolled back");
@@ -157,7 +158,7 @@ class ListenerIT extends InsideServer {
 
     /** The failed attempt replies as well, and would be the first answer if it were committed. */
     private static void failOnce(Runnable failure) {
-        Scripted.behaviour = (message, context) -> {
+        ScriptedListener.behaviour = (message, context) -> {
             reply(
                     message,
                     "Attempt " + message.attempt() + " after "

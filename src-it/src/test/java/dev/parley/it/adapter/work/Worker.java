@@ -20,7 +20,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jboss.ejb3.annotation.ResourceAdapter;
 
-/** Writes a row for each message. The text of a message names its run, and with that any mischief. */
+/** Writes a row for each message. The text of a message names its run, and with that any failure to cause. */
 @ResourceAdapter("parley.rar")
 @MessageDriven(activationConfig = @ActivationConfigProperty(propertyName = "queue", propertyValue = "WorkQueue"))
 public class Worker implements DialogListener {

@@ -6,13 +6,13 @@ import static dev.parley.it.crash.app.CrashPoint.Branch.PREPARED;
 import static dev.parley.it.crash.app.CrashPoint.Ending.COMMIT;
 import static dev.parley.it.crash.app.CrashPoint.Ending.ROLLBACK;
 import static dev.parley.it.crash.app.CrashPoint.Ending.VETO;
-import static dev.parley.it.crash.app.CrashPoint.Seat.DATABASE;
-import static dev.parley.it.crash.app.CrashPoint.Seat.FIRST;
-import static dev.parley.it.crash.app.CrashPoint.Seat.LAST;
-import static dev.parley.it.crash.app.CrashPoint.Seat.SYNCHRONIZATION;
-import static dev.parley.it.crash.app.CrashPoint.Turns.BROKER_FIRST;
-import static dev.parley.it.crash.app.CrashPoint.Turns.DATABASE_FIRST;
-import static dev.parley.it.crash.app.CrashPoint.Turns.ONE_PHASE;
+import static dev.parley.it.crash.app.CrashPoint.Observer.DATABASE;
+import static dev.parley.it.crash.app.CrashPoint.Observer.FIRST;
+import static dev.parley.it.crash.app.CrashPoint.Observer.LAST;
+import static dev.parley.it.crash.app.CrashPoint.Observer.SYNCHRONIZATION;
+import static dev.parley.it.crash.app.CrashPoint.ResourceOrder.BROKER_FIRST;
+import static dev.parley.it.crash.app.CrashPoint.ResourceOrder.DATABASE_FIRST;
+import static dev.parley.it.crash.app.CrashPoint.ResourceOrder.ONE_PHASE;
 import static dev.parley.it.crash.app.Step.AFTER_COMMIT;
 import static dev.parley.it.crash.app.Step.AFTER_COMPLETION;
 import static dev.parley.it.crash.app.Step.AFTER_END;
@@ -32,9 +32,10 @@ import java.util.stream.Stream;
 
 /**
  * Where a transaction is when the server dies, and what that leaves of the broker's branch and of the database's. The
- * broker's resource is never wrapped: the moments around its steps are seen from the seats on either side of it.
+ * broker's resource is never wrapped: the moments around its steps are seen by the observers on either side of it.
  */
-public record CrashPoint(Turns turns, Ending ending, Seat seat, Step step, Branch broker, Branch database) {
+public record CrashPoint(
+        ResourceOrder resourceOrder, Ending ending, Observer observer, Step step, Branch broker, Branch database) {
     public static final List<CrashPoint> ALL = List.of(
             new CrashPoint(ONE_PHASE, COMMIT, SYNCHRONIZATION, BEFORE_COMPLETION, LOST, LOST),
             new CrashPoint(ONE_PHASE, COMMIT, SYNCHRONIZATION, FLUSHED, LOST, LOST),
@@ -68,7 +69,7 @@ public record CrashPoint(Turns turns, Ending ending, Seat seat, Step step, Branc
             new CrashPoint(DATABASE_FIRST, VETO, LAST, AFTER_ROLLBACK, LOST, LOST),
             new CrashPoint(DATABASE_FIRST, ROLLBACK, DATABASE, AFTER_ROLLBACK, LOST, LOST));
 
-    public enum Turns {
+    public enum ResourceOrder {
         /** The transaction has one resource. It writes a row only where that is the shared datasource. */
         ONE_PHASE,
         BROKER_FIRST,
@@ -84,7 +85,7 @@ public record CrashPoint(Turns turns, Ending ending, Seat seat, Step step, Branc
     }
 
     /** Who holds the transaction. The first and the last are resources with no data. */
-    public enum Seat {
+    public enum Observer {
         SYNCHRONIZATION,
         FIRST,
         DATABASE,
@@ -108,6 +109,8 @@ public record CrashPoint(Turns turns, Ending ending, Seat seat, Step step, Branc
 
     /** The name of the stream in which one stage crashes at this point. */
     public String stream(Api api, Stage stage) {
-        return Stream.of(api, stage, turns, ending, seat, step).map(Enum::name).collect(joining("-"));
+        return Stream.of(api, stage, resourceOrder, ending, observer, step)
+                .map(Enum::name)
+                .collect(joining("-"));
     }
 }

@@ -17,7 +17,7 @@ public final class Rows {
 
     static void add(Stage stage, Order order) {
         boolean bare = stage == Stage.HANDLED && order.stream().endsWith(Order.BARE);
-        if (!bare && !Traps.spring(stage, order)) {
+        if (!bare && !CrashInjector.intercept(stage, order)) {
             insert(System.getProperty(DATASOURCE), stage, order);
         }
     }

@@ -1,7 +1,7 @@
 package dev.parley.it.postgres.app;
 
+import dev.parley.it.crash.app.ObservedResource;
 import dev.parley.it.crash.app.Step;
-import dev.parley.it.crash.app.Tripwire;
 import jakarta.annotation.Resource;
 import jakarta.ejb.Stateless;
 import jakarta.persistence.EntityManager;
@@ -66,8 +66,10 @@ public class Tasks {
                     .getTransaction()
                     .enlistResource(
                             task == Task.HALT_DECIDED
-                                    ? new Tripwire.First(null, SHOP, Tripwire.holdAt(Step.BEFORE_COMMIT, text))
-                                    : new Tripwire(null, SHOP, Tripwire.holdAt(Step.BEFORE_PREPARE, text)));
+                                    ? new ObservedResource.First(
+                                            null, SHOP, ObservedResource.holdAt(Step.BEFORE_COMMIT, text))
+                                    : new ObservedResource(
+                                            null, SHOP, ObservedResource.holdAt(Step.BEFORE_PREPARE, text)));
         } catch (RollbackException | SystemException e) {
             throw new IllegalStateException(e);
         }

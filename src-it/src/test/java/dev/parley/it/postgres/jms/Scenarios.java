@@ -74,7 +74,7 @@ public class Scenarios extends HttpServlet {
     private Object run(String scenario) throws Exception {
         return switch (scenario) {
             case "requestAndReply" -> ask(requests, "hello");
-            case "redelivery" -> ask(jms.createQueue("Stumbling"), "fail once");
+            case "redelivery" -> ask(jms.createQueue("FailOnce"), "fail once");
             case "rollback" -> rollback();
             case "dialog" -> dialog();
             case "topic" -> topic();

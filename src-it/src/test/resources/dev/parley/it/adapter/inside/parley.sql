@@ -8,5 +8,5 @@ CREATE QUEUE BeanManaged;
 CREATE SERVICE BeanManaged ON QUEUE BeanManaged ([DEFAULT]);
 CREATE QUEUE Unmanaged;
 CREATE SERVICE Unmanaged ON QUEUE Unmanaged ([DEFAULT]);
-CREATE QUEUE Hasty;
-CREATE SERVICE Hasty ON QUEUE Hasty ([DEFAULT]);
+CREATE QUEUE ShortTimeout;
+CREATE SERVICE ShortTimeout ON QUEUE ShortTimeout ([DEFAULT]);

@@ -1,0 +1,26 @@
+package dev.parley.adapter.wildfly;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import jakarta.ejb.EJBException;
+import jakarta.ejb.EJBTransactionRolledbackException;
+import org.junit.jupiter.api.Test;
+
+class ContainerFailuresTest {
+    private final RuntimeException own = new ArithmeticException("No total");
+
+    @Test
+    void wrappersThatOnlyRepeatTheCauseAreRemoved() {
+        EJBException inner = new EJBException(own);
+
+        assertThat(ContainerFailures.unwrap(new EJBTransactionRolledbackException(inner.getMessage(), inner)))
+                .isSameAs(own);
+    }
+
+    @Test
+    void anExceptionWithTheApplicationsOwnMessageIsKept() {
+        EJBException explained = new EJBException("Order 7 cannot be priced", own);
+
+        assertThat(ContainerFailures.unwrap(new EJBException(explained))).isSameAs(explained);
+    }
+}

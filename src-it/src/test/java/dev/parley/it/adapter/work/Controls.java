@@ -1,7 +1,0 @@
-package dev.parley.it.adapter.work;
-
-import jakarta.ws.rs.ApplicationPath;
-import jakarta.ws.rs.core.Application;
-
-@ApplicationPath("/")
-public class Controls extends Application {}

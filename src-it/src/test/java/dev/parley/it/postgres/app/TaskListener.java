@@ -1,0 +1,25 @@
+package dev.parley.it.postgres.app;
+
+import dev.parley.Delivery;
+import dev.parley.DialogListener;
+import dev.parley.ReceivedMessage;
+import jakarta.ejb.ActivationConfigProperty;
+import jakarta.ejb.EJB;
+import jakarta.ejb.MessageDriven;
+import org.jboss.ejb3.annotation.ResourceAdapter;
+
+/** Does the task that a message names, with its text as the reply. */
+@ResourceAdapter("parley.rar")
+@MessageDriven(activationConfig = @ActivationConfigProperty(propertyName = "queue", propertyValue = "TaskQueue"))
+public class TaskListener implements DialogListener {
+    @EJB
+    Tasks tasks;
+
+    @Override
+    public void onDelivery(Delivery delivery) {
+        for (ReceivedMessage message : delivery.messages()) {
+            String text = message.text();
+            tasks.run(text, message.attempt(), () -> message.dialog().send("DEFAULT", text));
+        }
+    }
+}
