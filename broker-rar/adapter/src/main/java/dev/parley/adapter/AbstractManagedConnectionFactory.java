@@ -3,7 +3,7 @@ package dev.parley.adapter;
 import dev.parley.BrokerException;
 import dev.parley.adapter.outbound.UnpooledConnectionManager;
 import dev.parley.runtime.broker.Broker;
-import dev.parley.runtime.xa.BrokerConnection;
+import dev.parley.runtime.session.BrokerConnection;
 import jakarta.resource.ResourceException;
 import jakarta.resource.spi.ConnectionRequestInfo;
 import jakarta.resource.spi.ManagedConnection;

@@ -2,7 +2,7 @@ package dev.parley.adapter;
 
 import dev.parley.adapter.outbound.ContainerLocalTransaction;
 import dev.parley.adapter.outbound.ProductMetaData;
-import dev.parley.runtime.xa.BrokerConnection;
+import dev.parley.runtime.session.BrokerConnection;
 import jakarta.resource.ResourceException;
 import jakarta.resource.spi.ConnectionEvent;
 import jakarta.resource.spi.ConnectionEventListener;

@@ -9,7 +9,7 @@ import dev.parley.adapter.wildfly.WildFlyHost;
 import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.broker.RetryingStart;
 import dev.parley.runtime.config.Settings;
-import dev.parley.runtime.xa.BrokerConnection;
+import dev.parley.runtime.session.BrokerConnection;
 import jakarta.resource.NotSupportedException;
 import jakarta.resource.ResourceException;
 import jakarta.resource.spi.ActivationSpec;
@@ -123,7 +123,7 @@ public final class ParleyResourceAdapter extends AdapterProperties implements Re
 
     /** Waits for a store that cannot be reached yet. */
     Broker broker() {
-        return running().share().broker().await(RetryingStart.PATIENCE);
+        return running().share().broker().await(RetryingStart.DEFAULT_WAIT);
     }
 
     /** @throws BrokerException if the adapter is not running */

@@ -19,6 +19,7 @@ import dev.parley.postgres.PostgresStore;
 import dev.parley.postgres.connection.OwnConnections;
 import dev.parley.postgres.script.Schema;
 import dev.parley.runtime.broker.Broker;
+import dev.parley.runtime.broker.BrokerEnvironment;
 import dev.parley.runtime.broker.Host;
 import dev.parley.runtime.session.GroupDelivery;
 import dev.parley.testing.PostgresServer;
@@ -110,7 +111,7 @@ final class TestCluster implements AutoCloseable {
                             Store.class.getClassLoader(),
                             new Class<?>[] {Store.class},
                             (proxy, method, arguments) -> call(method, arguments)),
-                    new Broker.Surroundings(
+                    new BrokerEnvironment(
                             Limits.DEFAULT,
                             KeyFile.inHomeDirectory(),
                             StandardCharsets.UTF_8,

@@ -160,7 +160,7 @@ public final class Parley implements BrokerConnectionFactory, AutoCloseable {
     private static Broker open(Settings settings, ExecutorService threads) {
         RetryingStart<Broker> opening = Brokers.serve(settings, () -> threads, InstantSource.system());
         try {
-            return opening.await(RetryingStart.PATIENCE);
+            return opening.await(RetryingStart.DEFAULT_WAIT);
         } catch (RuntimeException e) {
             opening.close();
             threads.shutdown();

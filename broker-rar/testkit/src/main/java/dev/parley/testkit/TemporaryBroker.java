@@ -14,6 +14,7 @@ import dev.parley.engine.transaction.Transaction;
 import dev.parley.engine.vault.KeyFile;
 import dev.parley.runtime.activation.ActivationOptions;
 import dev.parley.runtime.broker.Broker;
+import dev.parley.runtime.broker.BrokerEnvironment;
 import dev.parley.runtime.config.Settings;
 import dev.parley.runtime.session.GroupDelivery;
 import dev.parley.transport.NettyNetwork;
@@ -48,7 +49,7 @@ final class TemporaryBroker implements AutoCloseable {
         // The background task never runs: the sweeps that it would make are made on the test's thread.
         broker = Broker.open(
                 StoreProviders.embedded().open(directory),
-                new Broker.Surroundings(
+                new BrokerEnvironment(
                         Limits.DEFAULT,
                         new KeyFile(directory.resolve("parley.key")),
                         new Settings(new StoreLocation.Directory(directory), Limits.DEFAULT).scriptEncoding(),
@@ -119,9 +120,9 @@ final class TemporaryBroker implements AutoCloseable {
                 return true;
             }
             // A group that is parked or backing off has been taken out of the way, and there may be others.
-            boolean passedOver = transaction.holdsGroups();
+            boolean skipped = transaction.holdsGroups();
             transaction.commit();
-            if (!passedOver) {
+            if (!skipped) {
                 return false;
             }
         }

@@ -30,11 +30,11 @@ import org.junit.jupiter.api.extension.ExtensionContext;
  */
 public final class TestBroker implements BrokerConnectionFactory, BeforeEachCallback, AfterEachCallback {
 
-    private static final int MOST_DELIVERIES = 100_000;
-    private static final int MOST_LEAKS_SHOWN = 20;
+    private static final int MAX_DELIVERIES = 100_000;
+    private static final int MAX_LEAKS_SHOWN = 20;
 
     private final Consumer<BrokerConnectionFactory> definitions;
-    private @Nullable TemporaryBroker sandbox;
+    private @Nullable TemporaryBroker current;
 
     private TestBroker(Consumer<BrokerConnectionFactory> definitions) {
         this.definitions = definitions;
@@ -52,7 +52,7 @@ public final class TestBroker implements BrokerConnectionFactory, BeforeEachCall
 
     /** The broker's clock, for code under test that needs the same time. */
     public InstantSource clock() {
-        return () -> sandbox().clock().instant();
+        return () -> current().clock().instant();
     }
 
     /** Moves the clock on. Timers and lifetimes that fall due have fired when it returns, and back-offs are over. */
@@ -60,7 +60,7 @@ public final class TestBroker implements BrokerConnectionFactory, BeforeEachCall
         if (time.isNegative()) {
             throw new IllegalArgumentException("The clock cannot go back, and " + time + " is negative.");
         }
-        sandbox().advance(time);
+        current().advance(time);
     }
 
     /** Has {@link #deliverUntilIdle()} serve this listener from a queue. */
@@ -70,7 +70,7 @@ public final class TestBroker implements BrokerConnectionFactory, BeforeEachCall
 
     /** As {@link #listen(String, DialogListener)}, with the activation properties of a message-driven bean. */
     public void listen(Map<String, String> activationProperties, DialogListener listener) {
-        sandbox().listen(ActivationOptions.parse(activationProperties), listener);
+        current().listen(ActivationOptions.parse(activationProperties), listener);
     }
 
     /**
@@ -83,10 +83,10 @@ public final class TestBroker implements BrokerConnectionFactory, BeforeEachCall
      */
     public int deliverUntilIdle() {
         int deliveries = 0;
-        for (int more = sandbox().deliverRound(); more > 0; more = sandbox().deliverRound()) {
+        for (int more = current().deliverRound(); more > 0; more = current().deliverRound()) {
             deliveries += more;
-            if (deliveries > MOST_DELIVERIES) {
-                throw new AssertionError("The listeners are still busy after " + MOST_DELIVERIES
+            if (deliveries > MAX_DELIVERIES) {
+                throw new AssertionError("The listeners are still busy after " + MAX_DELIVERIES
                         + " deliveries. Do two of them answer each other for ever?");
             }
         }
@@ -95,7 +95,7 @@ public final class TestBroker implements BrokerConnectionFactory, BeforeEachCall
 
     /** Fails, and lists them, if there are dialogs that a side has not ended. Those of event notifications do not count. */
     public void assertNoLeakedDialogs() {
-        sandbox().broker().engine().sweeper().finish();
+        current().broker().engine().sweeper().finish();
         List<String> leaks = views().endpoints().stream()
                 .filter(endpoint -> !endpoint.contract().equals(BuiltIn.EVENT_CONTRACT))
                 .map(endpoint -> "'%s' has not ended dialog %s with '%s', in state %s"
@@ -103,7 +103,7 @@ public final class TestBroker implements BrokerConnectionFactory, BeforeEachCall
                 .toList();
         if (!leaks.isEmpty()) {
             throw new AssertionError(leaks.stream()
-                    .limit(MOST_LEAKS_SHOWN)
+                    .limit(MAX_LEAKS_SHOWN)
                     .collect(Collectors.joining(
                             "\n  ", "Each side must end every dialog, and " + leaks.size() + " did not:\n  ", "")));
         }
@@ -111,12 +111,12 @@ public final class TestBroker implements BrokerConnectionFactory, BeforeEachCall
 
     @Override
     public BrokerSession createSession() {
-        return sandbox().session();
+        return current().session();
     }
 
     @Override
     public BrokerSession createSession(String login, String password) {
-        return sandbox().session(new Credentials(login, password));
+        return current().session(new Credentials(login, password));
     }
 
     @Override
@@ -136,39 +136,39 @@ public final class TestBroker implements BrokerConnectionFactory, BeforeEachCall
 
     @Override
     public BrokerViews views() {
-        return sandbox().broker().engine().views();
+        return current().broker().engine().views();
     }
 
     @Override
     public BrokerRepairs repairs() {
-        return sandbox().broker().engine().repairs();
+        return current().broker().engine().repairs();
     }
 
     @Override
     public void beforeEach(ExtensionContext context) throws IOException {
-        sandbox = new TemporaryBroker();
+        current = new TemporaryBroker();
         definitions.accept(this);
     }
 
     @Override
     public void afterEach(ExtensionContext context) throws IOException {
-        TemporaryBroker used = sandbox;
-        sandbox = null;
+        TemporaryBroker used = current;
+        current = null;
         if (used != null) {
             used.close();
         }
     }
 
     private void define(Consumer<DefinitionScripts> change) {
-        change.accept(sandbox().broker().definitions());
-        sandbox().broker().engine().sweeper().finish();
+        change.accept(current().broker().definitions());
+        current().broker().engine().sweeper().finish();
     }
 
-    private TemporaryBroker sandbox() {
-        if (sandbox == null) {
+    private TemporaryBroker current() {
+        if (current == null) {
             throw new IllegalStateException(
                     "The broker runs only during a test. Put it in a field with @RegisterExtension.");
         }
-        return sandbox;
+        return current;
     }
 }

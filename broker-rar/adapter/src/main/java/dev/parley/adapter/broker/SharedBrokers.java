@@ -70,6 +70,6 @@ public final class SharedBrokers {
             BY_STORE.remove(share.store());
             shared.broker().close();
         }
-        DetachedWork.leave(share.workManager());
+        DetachedWork.forgetAdapter(share.workManager());
     }
 }

@@ -3,7 +3,7 @@ package dev.parley.adapter.inbound;
 import dev.parley.BrokerException;
 import dev.parley.adapter.wildfly.ResourceNames;
 import dev.parley.runtime.activation.ListenerEndpoint;
-import dev.parley.runtime.xa.BrokerConnection;
+import dev.parley.runtime.session.BrokerConnection;
 import jakarta.resource.spi.endpoint.MessageEndpointFactory;
 import jakarta.transaction.TransactionSynchronizationRegistry;
 import java.lang.reflect.Method;

@@ -2,7 +2,7 @@ package dev.parley.adapter.outbound;
 
 import dev.parley.BrokerException;
 import dev.parley.engine.poison.RollbackCause;
-import dev.parley.runtime.xa.BrokerConnection;
+import dev.parley.runtime.session.BrokerConnection;
 import jakarta.resource.spi.LocalTransaction;
 import jakarta.resource.spi.LocalTransactionException;
 

@@ -42,8 +42,8 @@ public record Enlistment(Supplier<Lease> pool, Object key, TransactionSynchroniz
     }
 
     private Transaction enlist() {
-        try (Lease lease = pool.get()) {
-            Transaction joined = lease.transaction();
+        try (Lease handle = pool.get()) {
+            Transaction joined = handle.transaction();
             if (joined != null) {
                 return joined;
             }

@@ -6,7 +6,7 @@ import dev.parley.adapter.Lease;
 import dev.parley.adapter.wildfly.WildFlyHost;
 import dev.parley.engine.security.Credentials;
 import dev.parley.runtime.broker.Broker;
-import dev.parley.runtime.xa.BrokerConnection;
+import dev.parley.runtime.session.BrokerConnection;
 import jakarta.resource.ResourceException;
 import jakarta.resource.spi.ConnectionManager;
 import jakarta.resource.spi.security.PasswordCredential;
@@ -33,7 +33,7 @@ public final class ServerPool implements Serializable {
     /** For one session. Each of its statements joins the thread's JTA transaction, if there is one, or throws. */
     public BrokerConnection connect(Broker broker) {
         Enlistment enlistment =
-                new Enlistment(this::lease, this, connections.adapter().transactions());
+                new Enlistment(this::allocate, this, connections.adapter().transactions());
         return broker.connect().joining(enlistment::join);
     }
 
@@ -46,8 +46,8 @@ public final class ServerPool implements Serializable {
             return null;
         }
         Subject subject;
-        try (Lease lease = WildFlyHost.outsideTransaction(this::lease)) {
-            subject = lease.subject();
+        try (Lease handle = WildFlyHost.outsideTransaction(this::allocate)) {
+            subject = handle.subject();
         }
         withoutSignOn = subject == null;
         return subject == null ? null : credentialsOf(subject);
@@ -66,7 +66,7 @@ public final class ServerPool implements Serializable {
                                 + " context the name and the password of one of Parley's logins."));
     }
 
-    private Lease lease() {
+    private Lease allocate() {
         try {
             return (Lease) manager.allocateConnection(connections, null);
         } catch (ResourceException e) {

@@ -34,21 +34,21 @@ public final class DetachedWork implements InvocationHandler {
     private static final MethodHandle THROUGH_SLOT = throughSlot();
 
     /** Making a shell takes longer than the rest of a reader's start, so they are used again. */
-    private static final Queue<Shell> SPARE = new ConcurrentLinkedQueue<>();
+    private static final Queue<Carrier> IDLE_CARRIERS = new ConcurrentLinkedQueue<>();
 
     /** What the server gets, and its way to a task. */
-    private record Shell(Work work, AtomicReference<@Nullable InvocationHandler> slot) {
-        static Shell make() {
+    private record Carrier(Work work, AtomicReference<@Nullable InvocationHandler> slot) {
+        static Carrier make() {
             AtomicReference<@Nullable InvocationHandler> slot = new AtomicReference<>();
             InvocationHandler handler =
                     MethodHandleProxies.asInterfaceInstance(InvocationHandler.class, THROUGH_SLOT.bindTo(slot));
-            return new Shell(
+            return new Carrier(
                     (Work) Proxy.newProxyInstance(Work.class.getClassLoader(), new Class<?>[] {Work.class}, handler),
                     slot);
         }
     }
 
-    private final Shell shell = requireNonNullElseGet(SPARE.poll(), Shell::make);
+    private final Carrier carrier = requireNonNullElseGet(IDLE_CARRIERS.poll(), Carrier::make);
     private final Runnable task;
 
     private DetachedWork(Runnable task) {
@@ -65,12 +65,12 @@ public final class DetachedWork implements InvocationHandler {
     }
 
     private void handTo(WorkManager workManager) throws WorkException {
-        shell.slot().set(this);
+        carrier.slot().set(this);
         try {
-            workManager.scheduleWork(shell.work());
+            workManager.scheduleWork(carrier.work());
         } catch (WorkException | RuntimeException e) {
             // A thread may still keep this shell from an earlier task.
-            shell.slot().compareAndSet(this, null);
+            carrier.slot().compareAndSet(this, null);
             throw e;
         }
     }
@@ -79,7 +79,7 @@ public final class DetachedWork implements InvocationHandler {
      * The task that a thread keeps also leads to its work manager, which in WildFly is the adapter's own and goes on
      * naming it after it has stopped.
      */
-    public static void leave(WorkManager workManager) {
+    public static void forgetAdapter(WorkManager workManager) {
         try {
             workManager
                     .getClass()
@@ -105,8 +105,8 @@ public final class DetachedWork implements InvocationHandler {
             task.run();
         } finally {
             swapContextLoader(servers);
-            shell.slot().set(null);
-            SPARE.add(shell);
+            carrier.slot().set(null);
+            IDLE_CARRIERS.add(carrier);
         }
     }
 

@@ -21,7 +21,7 @@ public final class EarlyRecovery implements BrokerPlugin {
     private static final Logger LOG = LoggerFactory.getLogger(EarlyRecovery.class);
 
     @Override
-    public Runnable attend(Engine engine, Executor threads, Settings settings) {
+    public Runnable start(Engine engine, Executor threads, Settings settings) {
         Path data = WildFlyHost.dataDirectory();
         if (data == null) {
             return () -> {};
@@ -39,7 +39,7 @@ public final class EarlyRecovery implements BrokerPlugin {
         return () -> {
             passes.stop();
             // A reload soon after the boot leaves the recovery to the next start.
-            mark(marker, needed && !passes.hasHadEnough());
+            mark(marker, needed && !passes.hasCompletedEnough());
         };
     }
 

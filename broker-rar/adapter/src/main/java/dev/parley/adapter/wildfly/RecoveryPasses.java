@@ -43,7 +43,7 @@ final class RecoveryPasses {
         task.stop();
     }
 
-    boolean hasHadEnough() {
+    boolean hasCompletedEnough() {
         return completed.get() >= PASSES_FOR_A_BRANCH;
     }
 

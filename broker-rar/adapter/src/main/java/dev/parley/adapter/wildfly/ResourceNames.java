@@ -3,7 +3,7 @@ package dev.parley.adapter.wildfly;
 import dev.parley.BrokerException;
 import dev.parley.adapter.ParleyConnectionFactory;
 import dev.parley.adapter.outbound.ProductMetaData;
-import dev.parley.runtime.xa.BrokerConnection;
+import dev.parley.runtime.session.BrokerConnection;
 import java.lang.reflect.Constructor;
 import javax.naming.InitialContext;
 import javax.naming.NamingException;

@@ -1,13 +1,13 @@
 package dev.parley.admin.plugin;
 
-import dev.parley.admin.command.ManagedBroker;
-import dev.parley.engine.inspect.BrokerInspector;
 import dev.parley.admin.command.HostedCommands;
+import dev.parley.admin.command.ManagedBroker;
 import dev.parley.admin.http.HttpApi;
 import dev.parley.admin.metrics.Metrics;
 import dev.parley.admin.socket.SocketFile;
 import dev.parley.admin.socket.SocketServer;
 import dev.parley.engine.Engine;
+import dev.parley.engine.inspect.BrokerInspector;
 import dev.parley.engine.provider.StoreLocation;
 import dev.parley.runtime.broker.BrokerPlugin;
 import dev.parley.runtime.config.Settings;
@@ -23,8 +23,8 @@ public final class AdminServices implements AutoCloseable {
     /** How the runtime finds this module. */
     public static final class Plugin implements BrokerPlugin {
         @Override
-        public Runnable attend(Engine engine, Executor threads, Settings settings) {
-            return start(new ManagedBroker(engine), threads, settings)::close;
+        public Runnable start(Engine engine, Executor threads, Settings settings) {
+            return AdminServices.start(new ManagedBroker(engine), threads, settings)::close;
         }
     }
 
@@ -49,7 +49,7 @@ public final class AdminServices implements AutoCloseable {
 
     private void startParts(ManagedBroker broker, Executor threads, Settings settings) {
         BrokerInspector inspector = broker.inspector();
-Metrics metrics = new Metrics(inspector);
+        Metrics metrics = new Metrics(inspector);
         parts.push(metrics.start(threads));
         HttpApi.start(inspector, broker.repairs(), metrics, settings).ifPresent(parts::push);
         if (settings.location() instanceof StoreLocation.Directory store) {

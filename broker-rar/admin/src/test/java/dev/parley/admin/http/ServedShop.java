@@ -81,7 +81,7 @@ final class ServedShop implements AutoCloseable {
                             Settings.resolve(settings, directory),
                             () -> threads,
                             () -> Instant.now().plusMillis(ahead.get()))
-                    .await(RetryingStart.PATIENCE);
+                    .await(RetryingStart.DEFAULT_WAIT);
         } catch (RuntimeException e) {
             release();
             throw e;

@@ -84,7 +84,7 @@ abstract class MetricsFixture {
     Broker open(StoreLocation where) {
         Broker made = Brokers.open(
                         new Settings(where, Limits.DEFAULT), () -> threads, () -> Instant.ofEpochMilli(now.get()))
-                .await(RetryingStart.PATIENCE);
+                .await(RetryingStart.DEFAULT_WAIT);
         opened.add(made);
         return made;
     }

@@ -112,7 +112,7 @@ class MigrateCommandTest {
         try (PostgresDump database = new PostgresDump(store);
                 RetryingStart<Broker> broker = Brokers.open(settings, () -> threads, InstantSource.system())) {
             Health health =
-                    new Metrics(broker.await(RetryingStart.PATIENCE).engine().inspector()).health();
+                    new Metrics(broker.await(RetryingStart.DEFAULT_WAIT).engine().inspector()).health();
             database.rollBackBranch();
 
             assertThat(health.status()).isEqualTo(Health.Status.DEGRADED);

@@ -1,6 +1,5 @@
 package dev.parley.engine.remote;
 
-import dev.parley.tsql.session.ScriptBroker;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.joining;
 
@@ -25,12 +24,13 @@ import dev.parley.runtime.broker.Host;
 import dev.parley.runtime.broker.RetryingStart;
 import dev.parley.runtime.config.Settings;
 import dev.parley.runtime.script.ScriptWaits;
+import dev.parley.runtime.session.BrokerConnection;
 import dev.parley.runtime.session.ConnectionSession;
-import dev.parley.runtime.xa.BrokerConnection;
 import dev.parley.testing.PostgresServer;
 import dev.parley.transport.NettyNetwork;
 import dev.parley.tsql.expression.Table;
 import dev.parley.tsql.run.ScriptSession;
+import dev.parley.tsql.session.ScriptBroker;
 import dev.parley.tsql.session.SessionOutput;
 import dev.parley.tsql.syntax.BatchSplitter;
 import dev.parley.tsql.syntax.Notice;
@@ -110,7 +110,7 @@ final class LoopbackBroker implements AutoCloseable {
         };
         Limits limits = new Limits(Limits.DEFAULT.lockTimeout(), maxBodySize, false, pace);
         broker = Brokers.open(new Settings(location, limits, new KeyFile(directory.resolve("key"))), host, clock)
-                .await(RetryingStart.PATIENCE);
+                .await(RetryingStart.DEFAULT_WAIT);
         BrokerConnection connection = broker.connect();
         session = new ConnectionSession(() -> connection);
     }
@@ -161,7 +161,8 @@ final class LoopbackBroker implements AutoCloseable {
                 print(notice.toString());
             }
         };
-        try (ScriptSession statements = ScriptSession.open(ScriptBroker.of(broker.engine()), new ScriptWaits(broker.engine()), output)) {
+        try (ScriptSession statements =
+                ScriptSession.open(ScriptBroker.of(broker.engine()), new ScriptWaits(broker.engine()), output)) {
             new BatchSplitter("query", new ScriptVariables(Map.of())).read(script.lines(), statements::run);
         }
         return lines;

@@ -8,7 +8,7 @@ import dev.parley.engine.security.Credentials;
 import dev.parley.engine.transaction.Transactions;
 import dev.parley.jms.destination.DestinationFactory;
 import dev.parley.runtime.broker.Broker;
-import dev.parley.runtime.xa.BrokerConnection;
+import dev.parley.runtime.session.BrokerConnection;
 import jakarta.jms.Queue;
 import jakarta.jms.Topic;
 import java.util.function.Function;

@@ -20,6 +20,7 @@ import dev.parley.XABrokerSession;
 import dev.parley.engine.store.BranchId;
 import dev.parley.engine.transaction.Transaction;
 import dev.parley.runtime.Parley;
+import dev.parley.runtime.session.BrokerConnection;
 import dev.parley.runtime.session.XASession;
 import dev.parley.testing.broker.BrokerTest;
 import java.lang.reflect.Proxy;

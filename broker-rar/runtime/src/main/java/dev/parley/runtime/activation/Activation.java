@@ -41,7 +41,7 @@ public final class Activation implements Signals.Listener, AutoCloseable {
     private final Activations activations;
     private final int maxReaders;
     private final ListenerEndpoint.Factory endpoints;
-    private final ListenerPool stations;
+    private final ListenerPool pool;
 
     /** Changes when its queue is dropped and created again. Read it before the catalog, which then knows its queue. */
     private volatile ReceiveSource source;
@@ -58,7 +58,7 @@ public final class Activation implements Signals.Listener, AutoCloseable {
 
     private int failuresInARow;
     private long pausedUntil = System.nanoTime();
-    private boolean troubled;
+    private boolean failureLogged;
     private volatile boolean stopping;
 
     Activation(Activations activations, int maxReaders, ReceiveSource source, ListenerEndpoint.Factory endpoints) {
@@ -66,7 +66,7 @@ public final class Activation implements Signals.Listener, AutoCloseable {
         this.maxReaders = maxReaders;
         this.source = source;
         this.endpoints = endpoints;
-        stations = new ListenerPool(activations::connect, endpoints);
+        pool = new ListenerPool(activations::connect, endpoints);
         listening = activations.engine().monitors().listening(source.queue());
     }
 
@@ -91,13 +91,13 @@ public final class Activation implements Signals.Listener, AutoCloseable {
         synchronized (this) {
             signals++;
         }
-        grow();
+        startReaderIfNeeded();
     }
 
     /** Lets running deliveries finish. Those that outlast the grace period are rolled back, at no cost to the message. */
     @Override
     public void close() {
-        stopIntake();
+        stopReading();
         if (!awaitReaders(GRACE)) {
             LOG.warn(
                     "The listener on queue {} is still busy {} s after it was told to stop. It is now interrupted, and"
@@ -111,10 +111,10 @@ public final class Activation implements Signals.Listener, AutoCloseable {
             listening.close();
         }
         activations.forget(this);
-        stations.close();
+        pool.close();
     }
 
-    QueueMonitors.Registration showReader(@Nullable Caller user) {
+    QueueMonitors.Registration registerReader(@Nullable Caller user) {
         return activations
                 .engine()
                 .monitors()
@@ -124,7 +124,7 @@ public final class Activation implements Signals.Listener, AutoCloseable {
                         requireNonNullElse(user, Caller.OWNER).name());
     }
 
-    void stopIntake() {
+    void stopReading() {
         stopping = true;
     }
 
@@ -150,12 +150,12 @@ public final class Activation implements Signals.Listener, AutoCloseable {
         synchronized (this) {
             searching.remove(reader);
         }
-        grow();
+        startReaderIfNeeded();
     }
 
     /** Returns whether to search again, because a signal came in meanwhile. If not, the reader has been retired. */
     synchronized boolean foundNothing(QueueReader reader, long signalsBefore) {
-        troubled = false;
+        failureLogged = false;
         if (signals != signalsBefore) {
             return true;
         }
@@ -165,7 +165,7 @@ public final class Activation implements Signals.Listener, AutoCloseable {
     }
 
     synchronized void delivered(boolean rolledBack) {
-        troubled = false;
+        failureLogged = false;
         failuresInARow = rolledBack ? failuresInARow + 1 : 0;
         if (failuresInARow >= FAILURES_BEFORE_PAUSE) {
             pause();
@@ -173,16 +173,16 @@ public final class Activation implements Signals.Listener, AutoCloseable {
     }
 
     /** A reader could not get as far as the listener. */
-    synchronized void hindered(Throwable cause) {
+    synchronized void failedBeforeDelivery(Throwable cause) {
         boolean expected =
                 cause instanceof ListenerEndpoint.UnavailableException || cause instanceof StoreUnreachableException;
-        if (!troubled && !stopping && !expected) {
+        if (!failureLogged && !stopping && !expected) {
             LOG.warn(
                     "The listener on queue {} cannot be served for now. Its messages wait. {}",
                     source.queueIn(catalog()).name(),
                     cause.getMessage(),
                     cause);
-            troubled = true;
+            failureLogged = true;
         }
         pause();
     }
@@ -202,7 +202,7 @@ public final class Activation implements Signals.Listener, AutoCloseable {
             readers.remove(reader);
             notifyAll();
         }
-        grow();
+        startReaderIfNeeded();
     }
 
     private void followQueue() {
@@ -234,7 +234,7 @@ public final class Activation implements Signals.Listener, AutoCloseable {
         }
     }
 
-    private void grow() {
+    private void startReaderIfNeeded() {
         ReceiveSource current = source;
         Catalog catalog = catalog();
         QueueReader reader;
@@ -248,7 +248,7 @@ public final class Activation implements Signals.Listener, AutoCloseable {
                     || !activations.takePlace(current.queue(), readerLimit(current, catalog))) {
                 return;
             }
-            reader = new QueueReader(this, current, stations);
+            reader = new QueueReader(this, current, pool);
             readers.add(reader);
             searching.add(reader);
         }
@@ -256,7 +256,7 @@ public final class Activation implements Signals.Listener, AutoCloseable {
             activations.threads().execute(reader);
         } catch (RuntimeException | OutOfMemoryError e) {
             // This may be the thread of a sender whose commit has succeeded, and which must not hear otherwise.
-            hindered(e);
+            failedBeforeDelivery(e);
             ended(reader);
         }
     }
@@ -286,8 +286,8 @@ public final class Activation implements Signals.Listener, AutoCloseable {
         return readers.stream().filter(reader -> !reader.isCurrent()).toList();
     }
 
-    private synchronized boolean awaitReaders(Duration patience) {
-        long deadline = System.nanoTime() + patience.toNanos();
+    private synchronized boolean awaitReaders(Duration timeout) {
+        long deadline = System.nanoTime() + timeout.toNanos();
         try {
             while (!otherReaders().isEmpty() && deadline - System.nanoTime() > 0) {
                 TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());

@@ -2,7 +2,7 @@ package dev.parley.runtime.activation;
 
 import dev.parley.engine.Engine;
 import dev.parley.engine.request.ReceiveSource;
-import dev.parley.runtime.xa.BrokerConnection;
+import dev.parley.runtime.session.BrokerConnection;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -43,7 +43,7 @@ public final class Activations implements AutoCloseable {
     @Override
     public void close() {
         // All stop taking work first, so that their last deliveries finish side by side.
-        running.forEach(Activation::stopIntake);
+        running.forEach(Activation::stopReading);
         running.forEach(Activation::close);
     }
 

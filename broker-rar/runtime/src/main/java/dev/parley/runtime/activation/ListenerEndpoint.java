@@ -1,7 +1,7 @@
 package dev.parley.runtime.activation;
 
 import dev.parley.Delivery;
-import dev.parley.runtime.xa.BrokerConnection;
+import dev.parley.runtime.session.BrokerConnection;
 
 /**
  * A listener as its container presents it, used by one reader at a time. For each delivery the reader calls {@link

@@ -1,6 +1,6 @@
 package dev.parley.runtime.activation;
 
-import dev.parley.runtime.xa.BrokerConnection;
+import dev.parley.runtime.session.BrokerConnection;
 import java.util.Deque;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.function.Supplier;
@@ -18,11 +18,11 @@ final class ListenerPool {
     private static final Logger LOG = LoggerFactory.getLogger(ListenerPool.class);
 
     /** An endpoint, and the connection that it enlists. */
-    record Station(BrokerConnection connection, ListenerEndpoint endpoint) {}
+    record Entry(BrokerConnection connection, ListenerEndpoint endpoint) {}
 
     private final Supplier<BrokerConnection> connections;
     private final ListenerEndpoint.Factory endpoints;
-    private final Deque<Station> spare = new ConcurrentLinkedDeque<>();
+    private final Deque<Entry> idle = new ConcurrentLinkedDeque<>();
     private volatile boolean closed;
 
     ListenerPool(Supplier<BrokerConnection> connections, ListenerEndpoint.Factory endpoints) {
@@ -31,20 +31,20 @@ final class ListenerPool {
     }
 
     /** Work at a station. */
-    interface Shift {
-        void at(Station station) throws Exception;
+    interface Use {
+        void accept(Entry entry) throws Exception;
     }
 
     /** A shift that throws may have stopped in the middle of a delivery, so its endpoint is not used again. */
-    void lend(Shift shift) throws Exception {
-        Station station = take();
+    void lend(Use use) throws Exception {
+        Entry entry = take();
         try {
-            shift.at(station);
+            use.accept(entry);
         } catch (Exception | Error e) {
-            release(station);
+            release(entry);
             throw e;
         }
-        spare.push(station);
+        idle.push(entry);
         if (closed) {
             close();
         }
@@ -53,25 +53,25 @@ final class ListenerPool {
     /** One that is still lent is released when it comes back. */
     void close() {
         closed = true;
-        for (Station station = spare.poll(); station != null; station = spare.poll()) {
-            release(station);
+        for (Entry entry = idle.poll(); entry != null; entry = idle.poll()) {
+            release(entry);
         }
     }
 
-    private Station take() throws Exception {
-        for (Station station = spare.poll(); station != null; station = spare.poll()) {
-            if (!station.endpoint().isOutdated()) {
-                return station;
+    private Entry take() throws Exception {
+        for (Entry entry = idle.poll(); entry != null; entry = idle.poll()) {
+            if (!entry.endpoint().isOutdated()) {
+                return entry;
             }
-            release(station);
+            release(entry);
         }
         BrokerConnection connection = connections.get();
-        return new Station(connection, endpoints.create(connection));
+        return new Entry(connection, endpoints.create(connection));
     }
 
-    private static void release(Station station) {
+    private static void release(Entry entry) {
         try {
-            station.endpoint().release();
+            entry.endpoint().release();
         } catch (RuntimeException e) {
             LOG.warn("The container could not release a listener's endpoint. No message is affected.", e);
         }

@@ -2,7 +2,7 @@ package dev.parley.runtime.activation;
 
 import dev.parley.DialogListener;
 import dev.parley.engine.error.ArgumentChecks;
-import dev.parley.runtime.xa.BrokerConnection;
+import dev.parley.runtime.session.BrokerConnection;
 
 /** A listener with no container. Each delivery runs in a local transaction. */
 public record PlainListener(DialogListener listener) implements ListenerEndpoint.Factory {

@@ -9,8 +9,8 @@ import dev.parley.engine.poison.RollbackCause;
 import dev.parley.engine.request.ReceiveSource;
 import dev.parley.engine.security.Caller;
 import dev.parley.engine.transaction.Transaction;
+import dev.parley.runtime.session.BrokerConnection;
 import dev.parley.runtime.session.GroupDelivery;
-import dev.parley.runtime.xa.BrokerConnection;
 import java.util.List;
 import java.util.Objects;
 import java.util.OptionalLong;
@@ -21,22 +21,22 @@ import org.jspecify.annotations.Nullable;
 final class QueueReader implements Runnable {
 
     /** After this many deliveries a new reader takes over, so that busy listeners take turns at a shared pool. */
-    private static final int TURN = 500;
+    private static final int DELIVERIES_PER_READER = 500;
 
     private static final RollbackCause STOPPED = RollbackCause.excused("The listener was stopped during the delivery.");
 
     private final Activation activation;
     private final ReceiveSource source;
-    private final ListenerPool stations;
+    private final ListenerPool pool;
     private final AtomicBoolean hasPlace = new AtomicBoolean(true);
     private volatile @Nullable Thread thread;
     private volatile @Nullable Transaction transaction;
     private boolean interrupted;
 
-    QueueReader(Activation activation, ReceiveSource source, ListenerPool stations) {
+    QueueReader(Activation activation, ReceiveSource source, ListenerPool pool) {
         this.activation = activation;
         this.source = source;
-        this.stations = stations;
+        this.pool = pool;
     }
 
     @Override
@@ -44,15 +44,15 @@ final class QueueReader implements Runnable {
         thread = Thread.currentThread();
         try {
             if (!activation.isStopping()) {
-                stations.lend(station -> {
-                    Caller user = userOf(station.connection());
-                    try (QueueMonitors.Registration shown = activation.showReader(user)) {
-                        read(station.connection(), station.endpoint(), user);
+                pool.lend(entry -> {
+                    Caller user = userOf(entry.connection());
+                    try (QueueMonitors.Registration shown = activation.registerReader(user)) {
+                        read(entry.connection(), entry.endpoint(), user);
                     }
                 });
             }
         } catch (Throwable e) {
-            activation.hindered(e);
+            activation.failedBeforeDelivery(e);
         } finally {
             leaveThread();
             activation.ended(this);
@@ -101,7 +101,9 @@ final class QueueReader implements Runnable {
     private void read(BrokerConnection connection, ListenerEndpoint endpoint, @Nullable Caller user) throws Exception {
         // An interrupt goes back to the pool with the thread, as it would fail the next messages for no fault of
         // theirs.
-        for (int turn = 0; turn < TURN && !Thread.currentThread().isInterrupted(); turn++) {
+        for (int count = 0;
+                count < DELIVERIES_PER_READER && !Thread.currentThread().isInterrupted();
+                count++) {
             OptionalLong signals = activation.startSearch(this);
             // If the queue has been given another user, a new reader takes over.
             if (signals.isEmpty()
@@ -137,7 +139,7 @@ final class QueueReader implements Runnable {
         failure = complete(connection, endpoint, failure);
         Throwable exception = failure == null ? null : failure.exception();
         if (exception != null && (received.isEmpty() || exception instanceof ListenerEndpoint.UnavailableException)) {
-            activation.hindered(exception);
+            activation.failedBeforeDelivery(exception);
         } else if (!received.isEmpty()) {
             activation.delivered(current.isRolledBack());
         }
@@ -150,7 +152,7 @@ final class QueueReader implements Runnable {
             delivery.handTo(endpoint::onDelivery);
             return null;
         } catch (Throwable e) {
-            return blame(e);
+            return causeOf(e);
         }
     }
 
@@ -161,14 +163,14 @@ final class QueueReader implements Runnable {
         try {
             endpoint.after(failure != null);
         } catch (Throwable e) {
-            failure = failure != null ? failure : blame(e);
+            failure = failure != null ? failure : causeOf(e);
         }
         try {
             if (!endpoint.isTransacted() && failure == null) {
                 connection.commit();
             }
         } catch (RuntimeException e) {
-            failure = blame(e);
+            failure = causeOf(e);
         } finally {
             connection.reset();
 
@@ -181,7 +183,7 @@ final class QueueReader implements Runnable {
         return failure;
     }
 
-    private static RollbackCause blame(Throwable exception) {
+    private static RollbackCause causeOf(Throwable exception) {
         return new RollbackCause(
                 exception.toString(), exception, !(exception instanceof ListenerEndpoint.UnavailableException));
     }

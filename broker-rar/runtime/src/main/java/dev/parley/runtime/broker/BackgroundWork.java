@@ -15,22 +15,22 @@ final class BackgroundWork implements Signals.Listener {
 
     private final Engine engine;
     private final Branches branches;
-    private final RemoteMessaging exchange;
-    private final BackgroundTask sweeping = new BackgroundTask("background work", this::sweep);
-    private final BackgroundTask exchanging = new BackgroundTask("exchange with other brokers", this::exchange);
+    private final RemoteMessaging remote;
+    private final BackgroundTask sweepTask = new BackgroundTask("background work", this::sweep);
+    private final BackgroundTask remoteTask = new BackgroundTask("exchange with other brokers", this::stepRemote);
 
-    BackgroundWork(Engine engine, Branches branches, RemoteMessaging exchange) {
+    BackgroundWork(Engine engine, Branches branches, RemoteMessaging remote) {
         this.engine = engine;
         this.branches = branches;
-        this.exchange = exchange;
+        this.remote = remote;
     }
 
-    void start(Executor threads, boolean exchanges) {
+    void start(Executor threads, boolean withRemote) {
         engine.signals().subscribe(this);
-        exchange.start(exchanging::wake);
-        threads.execute(sweeping);
-        if (exchanges) {
-            threads.execute(exchanging);
+        remote.start(remoteTask::wake);
+        threads.execute(sweepTask);
+        if (withRemote) {
+            threads.execute(remoteTask);
         }
     }
 
@@ -41,14 +41,14 @@ final class BackgroundWork implements Signals.Listener {
 
     @Override
     public void changed() {
-        sweeping.wake();
+        sweepTask.wake();
     }
 
     /** Waits for the steps in progress. */
     void stop() {
-        exchanging.stop();
-        exchange.close();
-        sweeping.stop();
+        remoteTask.stop();
+        remote.close();
+        sweepTask.stop();
         engine.mailboxes().releaseAll();
     }
 
@@ -63,8 +63,8 @@ final class BackgroundWork implements Signals.Listener {
         return more ? 0 : PAUSE_MILLIS;
     }
 
-    private long exchange() {
-        return switch (exchange.step()) {
+    private long stepRemote() {
+        return switch (remote.step()) {
             case NOW -> 0;
             case SOON -> LOCK_PAUSE_MILLIS;
             case WHEN_WOKEN ->

@@ -6,31 +6,26 @@ import dev.parley.BrokerException;
 import dev.parley.BrokerSession;
 import dev.parley.engine.Engine;
 import dev.parley.engine.admission.Admission;
-import dev.parley.engine.link.Network;
-import dev.parley.engine.node.Limits;
 import dev.parley.engine.provider.SharedDatasource;
 import dev.parley.engine.provider.StoreOpener;
 import dev.parley.engine.request.ReceiveSource;
 import dev.parley.engine.security.Credentials;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.transaction.Transaction;
-import dev.parley.engine.vault.KeyFile;
 import dev.parley.runtime.activation.Activation;
 import dev.parley.runtime.activation.ActivationOptions;
 import dev.parley.runtime.activation.Activations;
 import dev.parley.runtime.activation.ListenerEndpoint;
 import dev.parley.runtime.script.DefinitionScripts;
+import dev.parley.runtime.session.BrokerConnection;
 import dev.parley.runtime.session.ConnectionSession;
 import dev.parley.runtime.shared.ContainerServices;
 import dev.parley.runtime.shared.SharedTransactions;
 import dev.parley.runtime.xa.Branches;
-import dev.parley.runtime.xa.BrokerConnection;
-import java.nio.charset.Charset;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -48,43 +43,33 @@ public final class Broker implements AutoCloseable {
     private final Branches branches;
     private final Activations activations;
     private final DefinitionScripts definitions;
-    private final BackgroundWork housekeeper;
-    private final List<Runnable> attendants = new CopyOnWriteArrayList<>();
+    private final BackgroundWork background;
+    private final List<Runnable> pluginStops = new CopyOnWriteArrayList<>();
     private final MailboxUsers mailboxUsers = new MailboxUsers();
     private final AtomicBoolean closed = new AtomicBoolean();
 
-    /** What a broker runs with, whatever its store. */
-    public record Surroundings(
-            Limits limits,
-            KeyFile keyFile,
-            Charset scriptEncoding,
-            InstantSource clock,
-            Executor threads,
-            Supplier<Network> network,
-            boolean visiting) {}
-
-    private Broker(Engine engine, Surroundings surroundings, @Nullable Supplier<@Nullable Transaction> shared) {
+    private Broker(Engine engine, BrokerEnvironment environment, @Nullable Supplier<@Nullable Transaction> shared) {
         this.engine = engine;
         this.shared = shared;
-        branches = new Branches(engine, surroundings.clock());
-        activations = new Activations(engine, this::connect, surroundings.threads());
-        definitions = new DefinitionScripts(engine, surroundings.scriptEncoding());
-        housekeeper = new BackgroundWork(
-                engine, branches, engine.connect(surroundings.network().get()));
+        branches = new Branches(engine, environment.clock());
+        activations = new Activations(engine, this::connect, environment.threads());
+        definitions = new DefinitionScripts(engine, environment.scriptEncoding());
+        background = new BackgroundWork(
+                engine, branches, engine.connect(environment.network().get()));
     }
 
     /** Takes over an open store, and closes it even if this fails. */
-    public static Broker open(Store store, Surroundings surroundings) {
-        return open(store, surroundings, engine -> null);
+    public static Broker open(Store store, BrokerEnvironment environment) {
+        return open(store, environment, engine -> null);
     }
 
     /** As above, for a store whose work joins the application's JTA transactions. */
-    static Broker open(StoreOpener.Opened opened, ContainerServices container, Surroundings surroundings) {
+    static Broker open(StoreOpener.Opened opened, ContainerServices container, BrokerEnvironment environment) {
         SharedDatasource datasource = requireNonNull(opened.shared());
         return open(
                 opened.store(),
-                surroundings,
-                engine -> new SharedTransactions(engine.transactions(), datasource, container, surroundings.threads()));
+                environment,
+                engine -> new SharedTransactions(engine.transactions(), datasource, container, environment.threads()));
     }
 
     public UUID id() {
@@ -128,16 +113,16 @@ public final class Broker implements AutoCloseable {
         return activations.start(source, maxReaders, endpoints);
     }
 
-    void beforeClosing(Runnable stopAttendant) {
-        attendants.add(stopAttendant);
+    void beforeClosing(Runnable stopPlugin) {
+        pluginStops.add(stopPlugin);
     }
 
     @Override
     public void close() {
         if (closed.compareAndSet(false, true)) {
-            attendants.forEach(Runnable::run);
+            pluginStops.forEach(Runnable::run);
             activations.close();
-            housekeeper.stop();
+            background.stop();
             engine.close();
             LOG.info("Parley broker {} is closed.", id());
         }
@@ -145,24 +130,24 @@ public final class Broker implements AutoCloseable {
 
     private static Broker open(
             Store store,
-            Surroundings surroundings,
+            BrokerEnvironment environment,
             Function<Engine, @Nullable Supplier<@Nullable Transaction>> sharing) {
         try {
-            InstantSource clock = surroundings.clock();
+            InstantSource clock = environment.clock();
             Engine engine = new Engine(
                     store,
                     clock,
                     new TimeOrderedIds(clock),
-                    surroundings.limits(),
-                    surroundings.keyFile(),
+                    environment.limits(),
+                    environment.keyFile(),
                     statement -> ShellCommands.running(statement, store));
-            if (surroundings.visiting()) {
+            if (environment.visiting()) {
                 engine.mailboxes().neverReap();
             } else {
                 engine.uncleanStops().start(new HostProcesses());
             }
-            Broker broker = new Broker(engine, surroundings, sharing.apply(engine));
-            broker.housekeeper.start(surroundings.threads(), !(surroundings.visiting() && store.servesSeveralNodes()));
+            Broker broker = new Broker(engine, environment, sharing.apply(engine));
+            broker.background.start(environment.threads(), !(environment.visiting() && store.servesSeveralNodes()));
             LOG.info("Parley broker {} is open on {}.", store.brokerId(), store.description());
             Admission.obstacle(engine.catalogs().current()).ifPresent(LOG::warn);
             return broker;

@@ -28,13 +28,13 @@ public final class Brokers {
 
     /** As {@link #open}, for a broker that is here to stay: each {@link BrokerPlugin} runs beside it. */
     public static RetryingStart<Broker> serve(Settings settings, Host host, InstantSource clock) {
-        return open(settings, host, clock, broker -> attended(broker, host.threads(), settings));
+        return open(settings, host, clock, broker -> withPlugins(broker, host.threads(), settings));
     }
 
-    private static Broker attended(Broker broker, Executor threads, Settings settings) {
+    private static Broker withPlugins(Broker broker, Executor threads, Settings settings) {
         try {
-            for (BrokerPlugin attendant : ServiceLoader.load(BrokerPlugin.class, BrokerPlugin.class.getClassLoader())) {
-                broker.beforeClosing(attendant.attend(broker.engine(), threads, settings));
+            for (BrokerPlugin plugin : ServiceLoader.load(BrokerPlugin.class, BrokerPlugin.class.getClassLoader())) {
+                broker.beforeClosing(plugin.start(broker.engine(), threads, settings));
             }
             return broker;
         } catch (RuntimeException | Error e) {
@@ -46,7 +46,7 @@ public final class Brokers {
     private static RetryingStart<Broker> open(
             Settings settings, Host host, InstantSource clock, UnaryOperator<Broker> opened) {
         Executor threads = host.threads();
-        Broker.Surroundings surroundings = new Broker.Surroundings(
+        BrokerEnvironment environment = new BrokerEnvironment(
                 settings.limits(),
                 settings.keyFile(),
                 settings.scriptEncoding(),
@@ -57,7 +57,7 @@ public final class Brokers {
         if (settings.location() instanceof StoreLocation.Url url) {
             StoreOpener store = StoreProviders.database().opener(url, host.commitsInTwoPhases(), host.node(), threads);
             return new RetryingStart<>(
-                            () -> opened.apply(Broker.open(store.open().store(), surroundings)), Broker::close)
+                            () -> opened.apply(Broker.open(store.open().store(), environment)), Broker::close)
                     .ifItNeverStarts(store::abandon)
                     .start(threads);
         }
@@ -66,13 +66,13 @@ public final class Brokers {
             StoreOpener store = StoreProviders.database().opener(datasource, container, host.node(), threads);
             // The datasource may be deployed with an application that is itself waiting for this adapter.
             return new RetryingStart<>(
-                            () -> opened.apply(Broker.open(store.open(), container, surroundings)), Broker::close)
+                            () -> opened.apply(Broker.open(store.open(), container, environment)), Broker::close)
                     .ifItNeverStarts(store::abandon)
                     .startInBackground(threads);
         }
         Path directory = ((StoreLocation.Directory) settings.location()).path();
         return new RetryingStart<>(
-                        () -> opened.apply(Broker.open(StoreProviders.embedded().open(directory), surroundings)),
+                        () -> opened.apply(Broker.open(StoreProviders.embedded().open(directory), environment)),
                         Broker::close)
                 .start(threads);
     }

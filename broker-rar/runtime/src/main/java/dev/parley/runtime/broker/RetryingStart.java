@@ -21,7 +21,7 @@ import org.slf4j.LoggerFactory;
 public final class RetryingStart<T> implements AutoCloseable {
 
     /** How long a caller who needs it now waits for a database that is down. */
-    public static final Duration PATIENCE = Duration.ofSeconds(60);
+    public static final Duration DEFAULT_WAIT = Duration.ofSeconds(60);
 
     private static final Logger LOG = LoggerFactory.getLogger(RetryingStart.class);
 
@@ -29,7 +29,7 @@ public final class RetryingStart<T> implements AutoCloseable {
     private final Consumer<T> stop;
     private final CompletableFuture<T> started = new CompletableFuture<>();
     private final CountDownLatch closed = new CountDownLatch(1);
-    private volatile @Nullable StoreUnreachableException obstacle;
+    private volatile @Nullable StoreUnreachableException lastFailure;
 
     /** The attempt is repeated for as long as it throws {@link StoreUnreachableException}. */
     public RetryingStart(Supplier<T> attempt, Consumer<T> stop) {
@@ -48,9 +48,9 @@ public final class RetryingStart<T> implements AutoCloseable {
     }
 
     /** Throws {@link StoreUnreachableException} if it has still not started after the wait. */
-    public T await(Duration patience) {
+    public T await(Duration timeout) {
         try {
-            return started.get(patience.toNanos(), TimeUnit.NANOSECONDS);
+            return started.get(timeout.toNanos(), TimeUnit.NANOSECONDS);
         } catch (ExecutionException e) {
             Throwable cause = requireNonNull(e.getCause());
             int number =
@@ -98,7 +98,7 @@ public final class RetryingStart<T> implements AutoCloseable {
             }
             return true;
         } catch (StoreUnreachableException e) {
-            obstacle = e;
+            lastFailure = e;
             return false;
         }
     }
@@ -120,7 +120,7 @@ public final class RetryingStart<T> implements AutoCloseable {
     }
 
     private StoreUnreachableException notYet(Exception waiting) {
-        StoreUnreachableException known = obstacle;
+        StoreUnreachableException known = lastFailure;
         return known == null
                 ? new StoreUnreachableException("Parley is still connecting to its store. Try again shortly.", waiting)
                 : new StoreUnreachableException(String.valueOf(known.getMessage()), known);

@@ -39,10 +39,10 @@ public final class NamedValues {
         return lookUp.apply(name);
     }
 
-    public int number(String name, int fallback, int least, int most) {
+    public int number(String name, int fallback, int min, int max) {
         String text = text(name).orElse(String.valueOf(fallback)).strip();
-        if (!text.matches("[0-9]{1,10}") || Long.parseLong(text) < least || Long.parseLong(text) > most) {
-            throw wrong(name, "is '%s'. Give a whole number from %d to %d".formatted(text, least, most));
+        if (!text.matches("[0-9]{1,10}") || Long.parseLong(text) < min || Long.parseLong(text) > max) {
+            throw wrong(name, "is '%s'. Give a whole number from %d to %d".formatted(text, min, max));
         }
         return Integer.parseInt(text);
     }

@@ -23,28 +23,30 @@ public record SettingValues(NamedValues own, NamedValues all) {
 
     /** A setting's value, or the first line of the file that its twin names, such as {@code passwordFile}. */
     public Optional<String> secret(String name) {
-        String twin = name + "File";
-        NamedValues values = either(name, twin);
-        String file = values.text(twin).orElse(null);
+        String fileSetting = name + "File";
+        NamedValues values = either(name, fileSetting);
+        String file = values.text(fileSetting).orElse(null);
         if (file == null) {
             return values.text(name);
         }
         if (values.text(name).isPresent()) {
-            throw values.wrong(twin, "is set, and so is '" + name + "'. Remove one of them");
+            throw values.wrong(fileSetting, "is set, and so is '" + name + "'. Remove one of them");
         }
         try {
             String secret = TextFiles.decode(Files.readAllBytes(Path.of(file)), UTF_8)
                     .lines()
                     .findFirst()
                     .orElseThrow(() -> values.wrong(
-                            twin, "is " + file + ", which holds no text. Put the " + name + " on its first line"));
+                            fileSetting,
+                            "is " + file + ", which holds no text. Put the " + name + " on its first line"));
             if (TextFiles.indexOfUndecoded(secret) >= 0 || secret.contains("\0")) {
-                throw values.wrong(twin, "is " + file + ", whose first line is not text in UTF-8. Save it as UTF-8");
+                throw values.wrong(
+                        fileSetting, "is " + file + ", whose first line is not text in UTF-8. Save it as UTF-8");
             }
             return Optional.of(secret);
         } catch (IOException e) {
             throw values.wrong(
-                    twin, "is " + file + ", which cannot be read: " + e + ". Check its path and permissions");
+                    fileSetting, "is " + file + ", which cannot be read: " + e + ". Check its path and permissions");
         }
     }
 }

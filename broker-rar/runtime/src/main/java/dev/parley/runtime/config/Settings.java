@@ -74,7 +74,7 @@ public record Settings(StoreLocation location, Limits limits, KeyFile keyFile, S
                         "lockTimeout", (int) Limits.DEFAULT.lockTimeout().toMillis(), 0, Integer.MAX_VALUE)),
                 values.number("maxBodySize", Limits.DEFAULT.maxBodySize(), 0, LARGEST_BODY),
                 values.flag("requireUser", false),
-                pace(values));
+                transportSettings(values));
         return new Settings(
                 location(settings, defaultStore),
                 limits,
@@ -92,20 +92,20 @@ public record Settings(StoreLocation location, Limits limits, KeyFile keyFile, S
         return new SettingValues(own, own.orElse(Settings::fromOutside));
     }
 
-    private static TransportSettings pace(NamedValues values) {
-        TransportSettings usual = TransportSettings.DEFAULT;
+    private static TransportSettings transportSettings(NamedValues values) {
+        TransportSettings defaults = TransportSettings.DEFAULT;
         return new TransportSettings(
-                values.number("retryDelay", (int) usual.retryDelay(), 10, Integer.MAX_VALUE),
-                values.number("packetLifetime", (int) usual.packetLifetime(), 100, Integer.MAX_VALUE),
-                values.number("leaseTime", (int) usual.leaseTime(), 100, Integer.MAX_VALUE),
-                values.number("listenerPort", usual.listenerPort(), 0, 65_535));
+                values.number("retryDelay", (int) defaults.retryDelay(), 10, Integer.MAX_VALUE),
+                values.number("packetLifetime", (int) defaults.packetLifetime(), 100, Integer.MAX_VALUE),
+                values.number("leaseTime", (int) defaults.leaseTime(), 100, Integer.MAX_VALUE),
+                values.number("listenerPort", defaults.listenerPort(), 0, 65_535));
     }
 
     private static StoreLocation location(SettingValues settings, @Nullable Path defaultStore) {
         NamedValues values = settings.all();
-        NamedValues place = settings.either("store", "datasource");
-        String store = place.text("store").map(String::strip).orElse(null);
-        String datasource = place.text("datasource").map(String::strip).orElse(null);
+        NamedValues chosen = settings.either("store", "datasource");
+        String store = chosen.text("store").map(String::strip).orElse(null);
+        String datasource = chosen.text("datasource").map(String::strip).orElse(null);
         if (datasource != null) {
             if (store != null) {
                 throw values.wrong(

@@ -3,7 +3,7 @@ package dev.parley.runtime.script;
 import dev.parley.BrokerException;
 import dev.parley.engine.Engine;
 import dev.parley.engine.catalog.name.QualifiedName;
-import dev.parley.runtime.session.QueueWait;
+import dev.parley.runtime.session.QueueWaiter;
 import dev.parley.tsql.session.SessionWaiter;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
@@ -13,8 +13,8 @@ import java.util.function.BooleanSupplier;
 public record ScriptWaits(Engine engine) implements SessionWaiter {
 
     @Override
-    public boolean until(QualifiedName queue, Duration patience, BooleanSupplier attempt) {
-        return new QueueWait(engine, queue).until(patience, attempt::getAsBoolean, done -> done);
+    public boolean until(QualifiedName queue, Duration timeout, BooleanSupplier attempt) {
+        return new QueueWaiter(engine, queue).until(timeout, attempt::getAsBoolean, done -> done);
     }
 
     @Override

@@ -96,14 +96,14 @@ public abstract class AbstractSession implements BrokerSession {
     @Override
     public final Optional<UUID> nextGroup(String queue, Duration wait) {
         QualifiedName name = QualifiedName.parse(queue);
-        return new QueueWait(engine(), name)
+        return new QueueWaiter(engine(), name)
                 .until(
                         SessionArguments.waitTime(wait),
                         () -> run(statements -> statements.nextGroup(name)),
                         Optional::isPresent);
     }
 
-    final List<ReceivedMessage> present(List<Received> received) {
+    final List<ReceivedMessage> toMessages(List<Received> received) {
         List<ReceivedMessage> messages = new ArrayList<>(received.size());
         received.forEach(one -> messages.add(new SessionMessage(new SessionDialog(this, one.dialog()), one)));
         return Collections.unmodifiableList(messages);

@@ -6,7 +6,6 @@ import dev.parley.engine.poison.RollbackCause;
 import dev.parley.engine.security.Caller;
 import dev.parley.engine.transaction.Statements;
 import dev.parley.engine.transaction.Transaction;
-import dev.parley.runtime.xa.BrokerConnection;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;

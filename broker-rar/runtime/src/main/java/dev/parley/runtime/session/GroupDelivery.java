@@ -31,8 +31,8 @@ public final class GroupDelivery implements Delivery {
     private final List<Received> received;
     private final List<ReceivedMessage> messages;
     private final Set<Integer> shown = ConcurrentHashMap.newKeySet();
-    private final Set<Integer> passedOver = ConcurrentHashMap.newKeySet();
-    private volatile boolean over;
+    private final Set<Integer> skipped = ConcurrentHashMap.newKeySet();
+    private volatile boolean finished;
     private @Nullable Thread listening;
     private @Nullable UUID logged;
 
@@ -43,7 +43,7 @@ public final class GroupDelivery implements Delivery {
         this.transaction = transaction;
         this.received = received;
         session = new DeliverySession(user == null ? Caller.OWNER : user);
-        messages = session.present(received);
+        messages = session.toMessages(received);
     }
 
     /** For a listener of another API. */
@@ -61,9 +61,9 @@ public final class GroupDelivery implements Delivery {
         logged = received.get(0).dialog().handle();
         try (LogIds.Scope ids = LogIds.of(received.get(0)).open()) {
             engine.callers().during(user, () -> listener.onDelivery(this));
-            countPassedOver();
+            countSkipped();
         } finally {
-            over = true;
+            finished = true;
         }
     }
 
@@ -76,18 +76,18 @@ public final class GroupDelivery implements Delivery {
     public Iterable<ReceivedMessage> messages() {
         // A stream's iterator tests each message only when it is asked for the next.
         return () -> {
-            Iterator<Integer> places = IntStream.range(0, messages.size())
-                    .filter(place -> !passesOver(place))
+            Iterator<Integer> indexes = IntStream.range(0, messages.size())
+                    .filter(index -> !skips(index))
                     .iterator();
             return new Iterator<>() {
                 @Override
                 public boolean hasNext() {
-                    return places.hasNext();
+                    return indexes.hasNext();
                 }
 
                 @Override
                 public ReceivedMessage next() {
-                    return turnTo(places.next());
+                    return messageAt(indexes.next());
                 }
             };
         };
@@ -104,31 +104,31 @@ public final class GroupDelivery implements Delivery {
     }
 
     /** A group can have several dialogs, so the logging context follows the listener from message to message. */
-    private ReceivedMessage turnTo(int place) {
-        Received next = received.get(place);
+    private ReceivedMessage messageAt(int index) {
+        Received next = received.get(index);
         if (Thread.currentThread().equals(listening)
-                && !over
+                && !finished
                 && !next.dialog().handle().equals(logged)) {
             logged = next.dialog().handle();
             LogIds.of(next).show();
         }
-        return messages.get(place);
+        return messages.get(index);
     }
 
-    private boolean passesOver(int place) {
+    private boolean skips(int index) {
         boolean ended = session.run(
-                statements -> statements.hasEnded(messages.get(place).dialog().handle()));
-        (ended ? passedOver : shown).add(place);
+                statements -> statements.hasEnded(messages.get(index).dialog().handle()));
+        (ended ? skipped : shown).add(index);
         return ended;
     }
 
     /** The listener's END has destroyed the messages that it was never shown. */
-    private void countPassedOver() {
-        passedOver.stream()
-                .filter(place -> !shown.contains(place))
-                .forEach(place -> transaction.run(statements -> {
-                    statements.destroy(received.get(place), Removal.ENDED);
-                    return place;
+    private void countSkipped() {
+        skipped.stream()
+                .filter(index -> !shown.contains(index))
+                .forEach(index -> transaction.run(statements -> {
+                    statements.destroy(received.get(index), Removal.ENDED);
+                    return index;
                 }));
     }
 
@@ -158,17 +158,17 @@ public final class GroupDelivery implements Delivery {
 
         @Override
         public void begin() {
-            throw notItsOwn();
+            throw ownedByListener();
         }
 
         @Override
         public void commit() {
-            throw notItsOwn();
+            throw ownedByListener();
         }
 
         @Override
         public void rollback() {
-            throw notItsOwn();
+            throw ownedByListener();
         }
 
         @Override
@@ -177,7 +177,7 @@ public final class GroupDelivery implements Delivery {
         }
 
         private void requireRunning() {
-            if (over) {
+            if (finished) {
                 throw new BrokerException(
                         BrokerException.CLOSED,
                         "The delivery is over. To go on with one of its dialogs, store dialog.handle() and pass it to"
@@ -185,7 +185,7 @@ public final class GroupDelivery implements Delivery {
             }
         }
 
-        private static BrokerException notItsOwn() {
+        private static BrokerException ownedByListener() {
             return new BrokerException(
                     BrokerException.TRANSACTION_STATE,
                     "A delivery commits when its listener returns. To roll it back, throw an exception.");

@@ -9,21 +9,21 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** A RECEIVE that is being put together. */
-record ReceiveClauses(AbstractSession session, Selection selection, Duration patience) implements Receive {
+record ReceiveClauses(AbstractSession session, Selection selection, Duration timeout) implements Receive {
 
     @Override
     public Receive top(int count) {
-        return with(selection.dialog(), selection.group(), count, patience);
+        return with(selection.dialog(), selection.group(), count, timeout);
     }
 
     @Override
     public Receive onDialog(UUID handle) {
-        return with(SessionArguments.handle(handle), selection.group(), selection.top(), patience);
+        return with(SessionArguments.handle(handle), selection.group(), selection.top(), timeout);
     }
 
     @Override
     public Receive inGroup(UUID group) {
-        return with(selection.dialog(), SessionArguments.group(group), selection.top(), patience);
+        return with(selection.dialog(), SessionArguments.group(group), selection.top(), timeout);
     }
 
     @Override
@@ -33,9 +33,9 @@ record ReceiveClauses(AbstractSession session, Selection selection, Duration pat
 
     @Override
     public List<ReceivedMessage> messages() {
-        return session.present(new QueueWait(session.engine(), selection.queue())
+        return session.toMessages(new QueueWaiter(session.engine(), selection.queue())
                 .until(
-                        patience,
+                        timeout,
                         () -> session.run(statements -> statements.receive(selection)),
                         received -> !received.isEmpty() || selection.top() == 0));
     }

@@ -2,7 +2,6 @@ package dev.parley.runtime.session;
 
 import dev.parley.XABrokerSession;
 import dev.parley.engine.security.Credentials;
-import dev.parley.runtime.xa.BrokerConnection;
 import javax.transaction.xa.XAResource;
 import org.jspecify.annotations.Nullable;
 

@@ -23,14 +23,14 @@ record JtaTransaction(ContainerServices container, Transaction transaction) impl
     @Override
     public void requireActive() {
         if (status() != Status.STATUS_ACTIVE) {
-            throw over(null);
+            throw inactive(null);
         }
     }
 
     @Override
     public void requireNotRolledBack(Exception cause) {
         if (status() == Status.STATUS_ROLLING_BACK || status() == Status.STATUS_ROLLEDBACK) {
-            throw over(cause);
+            throw inactive(cause);
         }
     }
 
@@ -45,7 +45,7 @@ record JtaTransaction(ContainerServices container, Transaction transaction) impl
         }
     }
 
-    static BrokerException over(@Nullable Throwable cause) {
+    static BrokerException inactive(@Nullable Throwable cause) {
         return new BrokerException(
                 BrokerException.TRANSACTION_STATE,
                 "The thread's JTA transaction has timed out, is marked for rollback or has ended, so Parley cannot work in it. Start a new one.",

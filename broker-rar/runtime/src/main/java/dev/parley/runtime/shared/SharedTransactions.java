@@ -52,11 +52,11 @@ public final class SharedTransactions implements Supplier<@Nullable Transaction>
                 return join(container.manager().getTransaction());
             }
         } catch (IllegalStateException e) {
-            throw JtaTransaction.over(e);
+            throw JtaTransaction.inactive(e);
         } catch (SystemException e) {
             throw ContainerServices.failed(e);
         }
-        throw JtaTransaction.over(null);
+        throw JtaTransaction.inactive(null);
     }
 
     private Transaction join(jakarta.transaction.Transaction jta) {

@@ -15,12 +15,12 @@ import javax.transaction.xa.Xid;
 import org.jspecify.annotations.Nullable;
 
 /** The XAResource of one connection. It keeps only that connection's association; branches belong to the broker. */
-final class BrokerXAResource implements XAResource {
+public final class BrokerXAResource implements XAResource {
 
     private record Association(BranchId branch, Transaction transaction, Thread thread) {}
 
     /** Threads that are asking a foreign resource whether it wraps one of ours. */
-    private static final Set<Thread> ASKING = ConcurrentHashMap.newKeySet();
+    private static final Set<Thread> COMPARING_THREADS = ConcurrentHashMap.newKeySet();
 
     private final Branches branches;
     private final BooleanSupplier inLocalTransaction;
@@ -29,7 +29,7 @@ final class BrokerXAResource implements XAResource {
     private @Nullable Transaction failedElsewhere;
     private int timeoutSeconds;
 
-    BrokerXAResource(Branches branches, BooleanSupplier inLocalTransaction) {
+    public BrokerXAResource(Branches branches, BooleanSupplier inLocalTransaction) {
         this.branches = branches;
         this.inLocalTransaction = inLocalTransaction;
     }
@@ -38,11 +38,11 @@ final class BrokerXAResource implements XAResource {
      * The transaction that statements belong to. One that timed out stays so, since its thread does not know yet and
      * its next statements must fail, not commit on their own.
      */
-    synchronized @Nullable Transaction transaction() {
+    public synchronized @Nullable Transaction transaction() {
         return active != null ? active.transaction() : failedElsewhere;
     }
 
-    synchronized void forgetFailure() {
+    public synchronized void forgetFailure() {
         failedElsewhere = null;
     }
 
@@ -122,13 +122,13 @@ final class BrokerXAResource implements XAResource {
             // Not the broker's id: after a redeployment, the same broker knows nothing of the old one's open branches.
             return ours.branches == branches;
         }
-        if (other == null || !ASKING.add(Thread.currentThread())) {
+        if (other == null || !COMPARING_THREADS.add(Thread.currentThread())) {
             return false;
         }
         try {
             return other.isSameRM(this);
         } finally {
-            ASKING.remove(Thread.currentThread());
+            COMPARING_THREADS.remove(Thread.currentThread());
         }
     }
 

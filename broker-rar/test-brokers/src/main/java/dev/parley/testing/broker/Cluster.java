@@ -19,8 +19,8 @@ import dev.parley.runtime.broker.Brokers;
 import dev.parley.runtime.broker.Host;
 import dev.parley.runtime.broker.RetryingStart;
 import dev.parley.runtime.config.Settings;
+import dev.parley.runtime.session.BrokerConnection;
 import dev.parley.runtime.session.ConnectionSession;
-import dev.parley.runtime.xa.BrokerConnection;
 import dev.parley.testing.PostgresServer;
 import io.agroal.api.AgroalDataSource;
 import java.time.Duration;
@@ -93,7 +93,7 @@ public final class Cluster implements AutoCloseable {
     }
 
     public static Broker ready(RetryingStart<Broker> starting) {
-        Broker broker = starting.await(RetryingStart.PATIENCE);
+        Broker broker = starting.await(RetryingStart.DEFAULT_WAIT);
         broker.definitions().apply(BrokerTest.SERVICES);
         return broker;
     }

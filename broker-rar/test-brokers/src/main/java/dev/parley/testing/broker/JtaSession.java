@@ -3,8 +3,8 @@ package dev.parley.testing.broker;
 import static org.awaitility.Awaitility.await;
 
 import dev.parley.BrokerException;
+import dev.parley.runtime.session.BrokerConnection;
 import dev.parley.runtime.session.ConnectionSession;
-import dev.parley.runtime.xa.BrokerConnection;
 import jakarta.transaction.Transaction;
 import java.util.concurrent.atomic.AtomicReference;
 

@@ -12,8 +12,8 @@ import dev.parley.runtime.broker.Brokers;
 import dev.parley.runtime.broker.Host;
 import dev.parley.runtime.broker.RetryingStart;
 import dev.parley.runtime.config.Settings;
+import dev.parley.runtime.session.BrokerConnection;
 import dev.parley.runtime.session.ConnectionSession;
-import dev.parley.runtime.xa.BrokerConnection;
 import dev.parley.testing.PostgresServer;
 import io.agroal.api.AgroalDataSource;
 import java.nio.file.Path;
@@ -57,7 +57,7 @@ public final class TestStore implements AutoCloseable {
             case SHARED -> new StoreLocation.Datasource("java:/Test", schema.name());
         };
         Host host = KIND == Kind.SHARED ? Narayana.host(task -> track(task, threads), pool, null) : () -> threads;
-        return Brokers.open(new Settings(location, limits), host, clock).await(RetryingStart.PATIENCE);
+        return Brokers.open(new Settings(location, limits), host, clock).await(RetryingStart.DEFAULT_WAIT);
     }
 
     BrokerSession session(BrokerConnection connection) {

@@ -1,9 +1,11 @@
-package dev.parley.runtime.xa;
+package dev.parley.runtime.session;
 
 import dev.parley.BrokerException;
 import dev.parley.engine.Engine;
 import dev.parley.engine.poison.RollbackCause;
 import dev.parley.engine.transaction.Transaction;
+import dev.parley.runtime.xa.Branches;
+import dev.parley.runtime.xa.BrokerXAResource;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import javax.transaction.xa.XAResource;

@@ -14,7 +14,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** Repeats an attempt on a queue whenever it may have become worthwhile. It holds no lock of its own meanwhile. */
-public final class QueueWait implements Signals.Listener {
+public final class QueueWaiter implements Signals.Listener {
 
     /** Some things give no signal, such as a timeout, or a timer in a group that the waiter itself holds. */
     private static final long RECHECK_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
@@ -23,25 +23,25 @@ public final class QueueWait implements Signals.Listener {
     private final QualifiedName queue;
     private final Semaphore wakeUps = new Semaphore(0);
 
-    public QueueWait(Engine engine, QualifiedName queue) {
+    public QueueWaiter(Engine engine, QualifiedName queue) {
         this.engine = engine;
         this.queue = queue;
     }
 
     /** Returns the first result that will do, or the last one when the time is up. */
-    public <T> T until(Duration wait, Supplier<T> attempt, Predicate<T> willDo) {
+    public <T> T until(Duration wait, Supplier<T> attempt, Predicate<T> isEnough) {
         if (wait.isZero()) {
             return attempt.get();
         }
         long start = System.nanoTime();
-        long patience = TimeUnit.NANOSECONDS.convert(wait);
+        long timeout = TimeUnit.NANOSECONDS.convert(wait);
         engine.signals().subscribe(this);
         try {
             while (true) {
                 wakeUps.drainPermits();
                 T result = attempt.get();
-                long left = patience - (System.nanoTime() - start);
-                if (willDo.test(result) || left <= 0) {
+                long left = timeout - (System.nanoTime() - start);
+                if (isEnough.test(result) || left <= 0) {
                     return result;
                 }
                 pause(Math.min(left, RECHECK_NANOS));
