@@ -4,7 +4,6 @@ import dev.parley.BrokerException;
 import dev.parley.engine.provider.ContainerTransaction;
 import dev.parley.postgres.connection.ApplicationTransaction;
 import dev.parley.postgres.connection.Connections;
-import jakarta.resource.spi.work.Work;
 import java.sql.Connection;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
