@@ -2,8 +2,6 @@ package dev.parley.admin.command;
 
 import dev.parley.BrokerException;
 import dev.parley.admin.terminal.Terminal;
-import dev.parley.engine.provider.StoreLocation;
-import dev.parley.sqlite.SqliteStore;
 import java.nio.file.Path;
 import java.util.UUID;
 import picocli.CommandLine.Command;
@@ -30,10 +28,10 @@ final class BackupCommand implements Runnable {
 
     @Override
     public void run() {
-        if (store.location() instanceof StoreLocation.Directory directory && !SqliteStore.isIn(directory.path())) {
+        if (store.lacksStore()) {
             throw new BrokerException(
                     BrokerException.CONFIGURATION,
-                    directory.path() + " holds no store, so there is nothing to back up. Check --store.");
+                    store.location().identity() + " holds no store, so there is nothing to back up. Check --store.");
         }
         UUID id = store.with(broker -> {
             broker.backUp(file.toAbsolutePath());

@@ -1,7 +1,7 @@
 package dev.parley.admin.command;
 
 import dev.parley.BrokerException;
-import dev.parley.admin.backup.BrokerCopy;
+import dev.parley.engine.provider.BrokerCopy;
 import dev.parley.admin.terminal.Terminal;
 import dev.parley.engine.provider.StoreLocation;
 import java.nio.file.Path;

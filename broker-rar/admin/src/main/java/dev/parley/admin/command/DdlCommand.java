@@ -1,5 +1,7 @@
 package dev.parley.admin.command;
 
+import dev.parley.engine.provider.StoreLocation;
+import dev.parley.engine.provider.StoreProviders;
 import dev.parley.admin.terminal.Terminal;
 import dev.parley.runtime.Parley;
 import picocli.CommandLine.Command;
@@ -14,7 +16,7 @@ import picocli.CommandLine.Option;
 final class DdlCommand implements Runnable {
 
     @Option(names = "--schema", paramLabel = "NAME", description = "The schema to create. Default: parley.")
-    private String schema = "parley";
+    private String schema = StoreLocation.DEFAULT_SCHEMA;
 
     private final Terminal terminal;
 
@@ -24,6 +26,6 @@ final class DdlCommand implements Runnable {
 
     @Override
     public void run() {
-        terminal.println(Parley.postgresDdl(schema));
+        terminal.println(StoreProviders.database().ddl(schema));
     }
 }

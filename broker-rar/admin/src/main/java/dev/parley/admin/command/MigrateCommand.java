@@ -1,15 +1,11 @@
 package dev.parley.admin.command;
 
+import dev.parley.engine.provider.StoreProviders;
 import dev.parley.BrokerException;
 import dev.parley.admin.terminal.Terminal;
 import dev.parley.engine.provider.StoreLocation;
 import dev.parley.engine.upgrade.MigrationPlan;
 import dev.parley.engine.upgrade.StoreMigration;
-import dev.parley.postgres.PostgresMigration;
-import dev.parley.postgres.connection.OwnConnections;
-import dev.parley.postgres.script.Schema;
-import dev.parley.sqlite.SqliteMigration;
-import dev.parley.sqlite.SqliteStore;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -53,13 +49,14 @@ final class MigrateCommand implements Runnable, NeedsOwnProcess {
 
     @Override
     public void run() {
-        try (StoreMigration migration = migration(store.location())) {
+        StoreLocation location = store.location();
+        if (preview.sql && location instanceof StoreLocation.Url url) {
+            terminal.println(StoreProviders.database().migrationSql(url));
+            return;
+        }
+        try (StoreMigration migration = migration(location)) {
             if (preview.sql) {
-                if (!(migration instanceof PostgresMigration postgres)) {
-                    throw refusal("--sql is for PostgreSQL. The embedded store needs no DBA, so leave it out.");
-                }
-                terminal.println(postgres.sql());
-                return;
+                throw refusal("--sql is for PostgreSQL. The embedded store needs no DBA, so leave it out.");
             }
             MigrationPlan plan = migration.plan();
             if (plan.steps().isEmpty()) {
@@ -77,10 +74,10 @@ final class MigrateCommand implements Runnable, NeedsOwnProcess {
 
     private static StoreMigration migration(StoreLocation location) {
         if (location instanceof StoreLocation.Url url) {
-            return new PostgresMigration(new OwnConnections(url.login(), 1, false), new Schema(url.schema()));
+            return StoreProviders.database().migration(url);
         }
-        if (location instanceof StoreLocation.Directory directory && SqliteStore.isIn(directory.path())) {
-            return new SqliteMigration(directory.path());
+        if (location instanceof StoreLocation.Directory directory && StoreProviders.embedded().isIn(directory.path())) {
+            return StoreProviders.embedded().migration(directory.path());
         }
         throw refusal("There is no store in " + location.identity()
                 + ". Give the directory that has parley.db, or a jdbc:postgresql URL, as --store.");

@@ -1,5 +1,6 @@
 package dev.parley.admin.command;
 
+import dev.parley.engine.provider.StoreProviders;
 import dev.parley.engine.inspect.NodeInspector;
 import dev.parley.BrokerException;
 import dev.parley.admin.socket.FrameChannel;
@@ -12,7 +13,6 @@ import dev.parley.runtime.broker.Brokers;
 import dev.parley.runtime.broker.Host;
 import dev.parley.runtime.broker.RetryingStart;
 import dev.parley.runtime.config.Settings;
-import dev.parley.sqlite.SqliteStore;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -93,10 +93,10 @@ final class StoreOptions {
 
     /** As {@link #with}, but a mistyped directory is refused instead of being made into a new broker. */
     <T> T withExisting(Function<ManagedBroker, T> work) {
-        if (location() instanceof StoreLocation.Directory directory && !SqliteStore.isIn(directory.path())) {
+        if (lacksStore()) {
             throw new BrokerException(
                     BrokerException.CONFIGURATION,
-                    "There is no store in " + directory.path() + ". Give the directory that has parley.db.");
+                    "There is no store in " + location().identity() + ". Give the directory that has parley.db.");
         }
         return with(work);
     }
@@ -153,8 +153,9 @@ final class StoreOptions {
         }
     }
 
-    private boolean lacksStore() {
-        return location() instanceof StoreLocation.Directory directory && !SqliteStore.isIn(directory.path());
+    /** Whether the options name a directory that holds no store. */
+    boolean lacksStore() {
+        return location() instanceof StoreLocation.Directory directory && !StoreProviders.embedded().isIn(directory.path());
     }
 
     /** Reads the catalog. Empty if a directory has no store, which this does not create. */

@@ -1,5 +1,6 @@
 package dev.parley.admin.backup;
 
+import dev.parley.engine.provider.BrokerCopy;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
