@@ -23,11 +23,11 @@ final class Connector {
     private final AtomicBoolean busy = new AtomicBoolean();
 
     private volatile Reachability reach = new Reachability.Connecting();
-    private long restingSince = System.nanoTime();
+    private long idleSince = System.nanoTime();
     private int failures;
 
     /** Which of the host's IP addresses is tried. It moves on when one fails. */
-    private int turn;
+    private int addressIndex;
 
     Connector(NetworkInstance network, Address address) {
         this.network = network;
@@ -42,8 +42,8 @@ final class Connector {
     }
 
     /** Whether nobody has asked for a long time. If so, it makes no further attempt. */
-    boolean isForgotten() {
-        return System.nanoTime() - restingSince > network.limits().idle().toNanos() && busy.compareAndSet(false, true);
+    boolean retireIfUnused() {
+        return System.nanoTime() - idleSince > network.limits().idle().toNanos() && busy.compareAndSet(false, true);
     }
 
     void loggedIn(Link link) {
@@ -56,21 +56,21 @@ final class Connector {
     void closed(@Nullable PeerFailure failure) {
         if (failure == null) {
             reach = new Reachability.Connecting();
-            rest();
+            allowRetry();
             return;
         }
         if (!(reach instanceof Reachability.Up)) {
-            turn++;
+            addressIndex++;
         }
         reach = new Reachability.Down(failure.after("The connection to " + address + " failed."));
         network.threads().after(NetworkLimits.backOff(++failures), () -> {
-            rest();
+            allowRetry();
             network.listener().changed();
         });
     }
 
-    private void rest() {
-        restingSince = System.nanoTime();
+    private void allowRetry() {
+        idleSince = System.nanoTime();
         busy.set(false);
     }
 
@@ -83,7 +83,7 @@ final class Connector {
             return;
         }
         PeerConnection connection = new PeerConnection(network, channel, address, this);
-        int choice = turn;
+        int choice = addressIndex;
         network.threads().loop().register(channel).addListener(registered -> {
             if (registered.isSuccess()) {
                 connection.start();

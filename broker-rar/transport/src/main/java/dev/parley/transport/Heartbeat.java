@@ -9,7 +9,7 @@ import dev.parley.admin.ConnectionInfo;
  */
 final class Heartbeat {
 
-    enum Finding {
+    enum Status {
         ALIVE,
         SILENT,
         IDLE
@@ -28,15 +28,15 @@ final class Heartbeat {
         silentBeats = 0;
     }
 
-    Finding beat(ConnectionInfo connection) {
+    Status beat(ConnectionInfo connection) {
         long carried = connection.packetsSent() + connection.packetsReceived();
         boolean busy = carried != packets || connection.sendBacklog() > 0 || connection.isReceivingPaused();
         packets = carried;
         idleBeats = busy ? 0 : idleBeats + 1;
         silentBeats = connection.isReceivingPaused() ? 0 : silentBeats + 1;
         if (silentBeats > limits.silence().dividedBy(limits.pulse())) {
-            return Finding.SILENT;
+            return Status.SILENT;
         }
-        return idleBeats >= limits.idle().dividedBy(limits.pulse()) ? Finding.IDLE : Finding.ALIVE;
+        return idleBeats >= limits.idle().dividedBy(limits.pulse()) ? Status.IDLE : Status.ALIVE;
     }
 }

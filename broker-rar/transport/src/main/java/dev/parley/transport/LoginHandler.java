@@ -63,13 +63,13 @@ final class LoginHandler extends ByteToMessageDecoder {
         context.pipeline().addAfter(context.name(), null, new FrameDecoder(connection));
         Tls tls = network.tls();
         if (tls == null) {
-            connection.introduced(new Introduction(greetings, null, null));
+            connection.identified(new PeerIdentity(greetings, null, null));
         } else {
             SslHandler handler =
                     tls.handler(connection.isAccepted(), network.threads().handshakes());
             handler.handshakeFuture().addListener(handshake -> {
                 if (handshake.isSuccess()) {
-                    introduce(greetings, handler.engine().getSession());
+                    identify(greetings, handler.engine().getSession());
                 } else {
                     connection.drop(SocketErrors.explain(handshake.cause()));
                 }
@@ -79,10 +79,10 @@ final class LoginHandler extends ByteToMessageDecoder {
         context.pipeline().remove(this);
     }
 
-    private void introduce(byte[] greetings, SSLSession session) {
+    private void identify(byte[] greetings, SSLSession session) {
         try {
             X509Certificate certificate = (X509Certificate) session.getPeerCertificates()[0];
-            connection.introduced(new Introduction(greetings, certificate, session.getCipherSuite()));
+            connection.identified(new PeerIdentity(greetings, certificate, session.getCipherSuite()));
         } catch (SSLPeerUnverifiedException | RuntimeException e) {
             connection.drop(SocketErrors.explain(e));
         }
@@ -90,7 +90,7 @@ final class LoginHandler extends ByteToMessageDecoder {
 
     /** What is known of a neighbour before the gate is asked. Clear text has no certificate and no cipher. */
     @SuppressWarnings("ArrayRecordComponent")
-    record Introduction(
+    record PeerIdentity(
             byte[] greetings,
             @Nullable X509Certificate certificate,
             @Nullable String cipher) {}

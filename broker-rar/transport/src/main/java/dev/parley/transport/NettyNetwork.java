@@ -60,7 +60,7 @@ public final class NettyNetwork implements Network {
             current = new NetworkInstance(terms, requireNonNull(listener), requireNonNull(policy), clock, limits);
             network = current;
         }
-        current.review();
+        current.recheck();
     }
 
     @Override

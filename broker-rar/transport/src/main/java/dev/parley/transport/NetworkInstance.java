@@ -98,11 +98,11 @@ final class NetworkInstance implements AutoCloseable {
     }
 
     /** Opens the port if it is not open, and asks the gate about every neighbour again. */
-    void review() {
+    void recheck() {
         port.open();
         threads.onLoop(() -> {
-            registry.open().forEach(PeerConnection::review);
-            connectors.values().removeIf(Connector::isForgotten);
+            registry.open().forEach(PeerConnection::recheck);
+            connectors.values().removeIf(Connector::retireIfUnused);
         });
     }
 

@@ -26,7 +26,7 @@ import org.slf4j.LoggerFactory;
 public final class NetworkThreads {
 
     private static final Logger LOG = LoggerFactory.getLogger(NetworkThreads.class);
-    private static final int PATIENCE_SECONDS = 5;
+    private static final int STOP_SECONDS = 5;
 
     private final Queue<Thread> started = new ConcurrentLinkedQueue<>();
 
@@ -87,12 +87,12 @@ public final class NetworkThreads {
     @SuppressWarnings("FutureReturnValueIgnored") // The thread itself is waited for.
     public void stopAfter(Runnable lastTask) {
         // A loop that is shutting down closes its sockets before it runs its tasks.
-        loop.submit(lastTask).awaitUninterruptibly(PATIENCE_SECONDS, SECONDS);
-        loop.shutdownGracefully(0, PATIENCE_SECONDS, SECONDS);
+        loop.submit(lastTask).awaitUninterruptibly(STOP_SECONDS, SECONDS);
+        loop.shutdownGracefully(0, STOP_SECONDS, SECONDS);
         lookups.shutdownNow();
         handshakes.shutdownNow();
         workers.shutdownNow();
-        long deadline = System.nanoTime() + SECONDS.toNanos(PATIENCE_SECONDS);
+        long deadline = System.nanoTime() + SECONDS.toNanos(STOP_SECONDS);
         try {
             for (Thread thread : started) {
                 NANOSECONDS.timedJoin(thread, deadline - System.nanoTime());

@@ -33,13 +33,13 @@ final class PeerConnection implements Link, FrameDecoder.Owner {
     private final @Nullable Connector connector;
     private final ConnectionStats stats;
     private final FrameQueue frames;
-    private final Heartbeat pulse;
+    private final Heartbeat heartbeat;
     private volatile State state = State.CONNECTING;
     private volatile boolean paused;
-    private boolean hasSpoken;
+    private boolean hasSentBytes;
 
     /** Set once frames can flow. */
-    private LoginHandler.@Nullable Introduction introduction;
+    private LoginHandler.@Nullable PeerIdentity identity;
 
     /** Set if this broker has refused the neighbour. */
     private PeerPolicy.@Nullable Refused refusal;
@@ -55,7 +55,7 @@ final class PeerConnection implements Link, FrameDecoder.Owner {
         this.connector = connector;
         stats = new ConnectionStats(network.clock(), address, connector == null);
         frames = new FrameQueue(channel, network);
-        pulse = new Heartbeat(network.limits());
+        heartbeat = new Heartbeat(network.limits());
     }
 
     @Override
@@ -86,7 +86,7 @@ final class PeerConnection implements Link, FrameDecoder.Owner {
     @Override
     public void pauseReading(boolean pause) {
         paused = pause;
-        atOnce(() -> channel.config().setAutoRead(!paused || isClosed()));
+        onLoop(() -> channel.config().setAutoRead(!paused || isClosed()));
     }
 
     @Override
@@ -95,7 +95,7 @@ final class PeerConnection implements Link, FrameDecoder.Owner {
     }
 
     void abort(PeerFailure failure) {
-        atOnce(() -> leave(failure, failure));
+        onLoop(() -> closeTellingPeer(failure, failure));
     }
 
     @Override
@@ -144,29 +144,29 @@ final class PeerConnection implements Link, FrameDecoder.Owner {
 
     @Override
     public void heard() {
-        hasSpoken = true;
-        pulse.heard();
+        hasSentBytes = true;
+        heartbeat.heard();
     }
 
-    void introduced(LoginHandler.Introduction neighbour) {
-        introduction = neighbour;
-        review();
+    void identified(LoginHandler.PeerIdentity neighbour) {
+        identity = neighbour;
+        recheck();
         if (!isClosed()) {
             frames.writeNow(new Frame(Frame.Type.ADMIT, neighbour.greetings()));
         }
     }
 
     /** Closes the connection unless the gate admits the neighbour. */
-    void review() {
-        if (introduction == null || isClosed()) {
+    void recheck() {
+        if (identity == null || isClosed()) {
             return;
         }
-        PeerPolicy.Verdict verdict = network.admit(introduction.certificate());
+        PeerPolicy.Verdict verdict = network.admit(identity.certificate());
         if (verdict instanceof PeerPolicy.Admitted admitted) {
-            stats.admitted(admitted, introduction.cipher());
+            stats.admitted(admitted, identity.cipher());
         } else if (verdict instanceof PeerPolicy.Refused refused) {
             refusal = refused;
-leave(new PeerFailure(refused.cause(), refused.reason()), new PeerFailure(refused.cause(), refused.forNeighbour()));
+closeTellingPeer(new PeerFailure(refused.cause(), refused.reason()), new PeerFailure(refused.cause(), refused.forNeighbour()));
         }
     }
 
@@ -185,11 +185,11 @@ leave(new PeerFailure(refused.cause(), refused.reason()), new PeerFailure(refuse
 
     void disconnected() {
         // A socket that comes and goes without a word is a load balancer's health check.
-        drop(isAccepted() && !hasSpoken ? null : SocketErrors.HUNG_UP);
+        drop(isAccepted() && !hasSentBytes ? null : SocketErrors.HUNG_UP);
     }
 
     void shutDown() {
-        leave(null, PeerFailure.other("It is shutting down, or its endpoint was stopped or changed."));
+        closeTellingPeer(null, PeerFailure.other("It is shutting down, or its endpoint was stopped or changed."));
         drop(null);
     }
 
@@ -206,7 +206,7 @@ leave(new PeerFailure(refused.cause(), refused.reason()), new PeerFailure(refuse
 
     private void logIn(byte[] greetings) {
         int limit = network.limits().neighbours();
-        if (introduction == null || !Arrays.equals(greetings, introduction.greetings())) {
+        if (identity == null || !Arrays.equals(greetings, identity.greetings())) {
             abort("The greetings were altered on their way. Check what stands between the brokers.");
         } else if (isAccepted() && network.registry().accepted(true).size() >= limit) {
             abort("The listening broker has " + limit + " neighbours, which is its limit. Use a forwarder.");
@@ -223,11 +223,11 @@ leave(new PeerFailure(refused.cause(), refused.reason()), new PeerFailure(refuse
     }
 
     private void beat() {
-        switch (pulse.beat(describe())) {
+        switch (heartbeat.beat(describe())) {
             case SILENT ->
                 drop(PeerFailure.other("Nothing was heard for " + network.limits().silence().toSeconds()
                         + " seconds. Check the other broker and the network."));
-            case IDLE -> leave(null, PeerFailure.other(""));
+            case IDLE -> closeTellingPeer(null, PeerFailure.other(""));
             case ALIVE -> {
                 setTimer(network.limits().pulse(), this::beat);
                 if (channel.isWritable()) {
@@ -238,14 +238,14 @@ leave(new PeerFailure(refused.cause(), refused.reason()), new PeerFailure(refuse
     }
 
     /** Tells the neighbour why, if frames can flow, and gives it time to close the socket. */
-    private void leave(@Nullable PeerFailure failure, PeerFailure forNeighbour) {
+    private void closeTellingPeer(@Nullable PeerFailure failure, PeerFailure forNeighbour) {
         if (isClosed()) {
             return;
         }
         end(failure);
         setTimer(LINGER, () -> drop(null));
         channel.config().setAutoRead(true);
-        if (introduction != null) {
+        if (identity != null) {
             frames.writeNow(Frame.close(forNeighbour));
         } else {
             channel.shutdownOutput();
@@ -259,7 +259,7 @@ leave(new PeerFailure(refused.cause(), refused.reason()), new PeerFailure(refuse
         if (failure != null) {
             stats.failed(failure.reason());
 ConnectionInfo closed = stats.describe(State.CLOSED, false, 0);
-network.registry().failed(closed, address, failure.reason(), refusal == null || introduction == null ? null : new Network.Refusal(closed, introduction.certificate(), refusal));
+network.registry().failed(closed, address, failure.reason(), refusal == null || identity == null ? null : new Network.Refusal(closed, identity.certificate(), refusal));
         }
         if (connector != null) {
             connector.closed(failure);
@@ -269,7 +269,7 @@ network.registry().failed(closed, address, failure.reason(), refusal == null || 
         network.listener().changed();
     }
 
-    private void atOnce(Runnable task) {
+    private void onLoop(Runnable task) {
         if (channel.eventLoop().inEventLoop()) {
             task.run();
         } else {

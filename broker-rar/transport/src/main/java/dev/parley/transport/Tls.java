@@ -31,7 +31,7 @@ final class Tls {
             KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
             keys.init(store, password);
             context = SSLContext.getInstance("TLSv1.3");
-            context.init(keys.getKeyManagers(), new TrustManager[] {new LeftToTheGate()}, null);
+            context.init(keys.getKeyManagers(), new TrustManager[] {new AcceptAnyCertificate()}, null);
             // No session is resumed, so none is worth keeping.
             context.getServerSessionContext().setSessionCacheSize(1);
             context.getClientSessionContext().setSessionCacheSize(1);
@@ -59,7 +59,7 @@ final class Tls {
      * Lets the handshake finish with any certificate, because a TLS alert cannot say why one is refused. {@link LoginHandler}
      * then asks the gate, before any packet is read or written.
      */
-    private static final class LeftToTheGate extends X509ExtendedTrustManager {
+    private static final class AcceptAnyCertificate extends X509ExtendedTrustManager {
         @Override
         public void checkClientTrusted(X509Certificate[] chain, String type, SSLEngine engine) {}
 

@@ -23,9 +23,9 @@ public final class Script {
      *     so it should include the archive or folder
      */
     public static DefinitionScript parse(String fileName, String text, ScriptVariables variables) {
-        ScriptClassifier survey = new ScriptClassifier();
-        new BatchSplitter(fileName, variables).read(text, batch -> BatchParser.survey(batch, survey));
-        return survey.finish(fileName);
+        ScriptClassifier classifier = new ScriptClassifier();
+        new BatchSplitter(fileName, variables).read(text, batch -> BatchParser.classify(batch, classifier));
+        return classifier.finish(fileName);
     }
 
     /**

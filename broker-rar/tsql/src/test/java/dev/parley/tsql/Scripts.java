@@ -46,18 +46,18 @@ final class Scripts {
     }
 
     static Definitions apply(List<DefinitionScript> scripts, Definitions current) {
-        return Script.apply(scripts, current, means());
+        return Script.apply(scripts, current, context());
     }
 
-    private static DefinitionContext means() {
+    private static DefinitionContext context() {
         return new DefinitionContext(0, Vault.forRehearsal(new KeyFile(Path.of("target", "no.key"))));
     }
 
     /** Runs the CREATE and ALTER statements as written. */
     static Definitions execute(DefinitionScript script, Definitions current) {
         Draft draft = new Draft(current);
-        DefinitionContext means = means();
-        script.statements().forEach(statement -> statement.at().run(() -> statement.execute(draft, means)));
+        DefinitionContext context = context();
+        script.statements().forEach(statement -> statement.at().run(() -> statement.execute(draft, context)));
         return draft.finish(current.declared());
     }
 }

@@ -37,7 +37,7 @@ final class ApplyCommand implements Runnable, ReadsScripts {
     private StoreOptions store = new StoreOptions();
 
     @Mixin
-    private ScriptOptions reading = new ScriptOptions();
+    private ScriptOptions scriptOptions = new ScriptOptions();
 
     @Option(names = "--dry-run", description = "Show the plan, and change nothing.")
     private boolean dryRun;
@@ -62,7 +62,7 @@ final class ApplyCommand implements Runnable, ReadsScripts {
 
     @Override
     public void run() {
-        ScriptVariables values = reading.variables(terminal.environment());
+        ScriptVariables values = scriptOptions.variables(terminal.environment());
         List<DefinitionScript> scripts = sources.stream()
                 .flatMap(source -> source.equals(ScriptFiles.STANDARD_INPUT)
                         ? Stream.of(source)
@@ -113,8 +113,8 @@ return plan;
         return file.equals(ScriptFiles.STANDARD_INPUT)
                 ? Script.parse(
                         ScriptFiles.STANDARD_INPUT_NAME,
-                        reading.input(terminal.environment()).stream().collect(Collectors.joining("\n")),
+                        scriptOptions.input(terminal.environment()).stream().collect(Collectors.joining("\n")),
                         values)
-                : Script.parse(file, reading.text(terminal.environment(), file), values);
+                : Script.parse(file, scriptOptions.text(terminal.environment(), file), values);
     }
 }

@@ -21,7 +21,7 @@ final class ScriptRunner {
     private FormatOptions format = new FormatOptions();
 
     @Mixin
-    private ScriptOptions reading = new ScriptOptions();
+    private ScriptOptions scriptOptions = new ScriptOptions();
 
     @Option(names = "--continue", description = "After an error, roll back and go on with the next batch.")
     private boolean continues;
@@ -44,7 +44,7 @@ final class ScriptRunner {
     }
 
     private Function<ManagedBroker, Integer> of(List<String> files, Consumer<ScriptSession> setUp) {
-        ScriptVariables values = reading.variables(terminal.environment());
+        ScriptVariables values = scriptOptions.variables(terminal.environment());
         List<Consumer<Consumer<Batch>>> scripts =
                 files.stream().map(file -> script(file, values)).toList();
         return broker -> {
@@ -62,10 +62,10 @@ final class ScriptRunner {
     private Consumer<Consumer<Batch>> script(String file, ScriptVariables values) {
         if (file.equals(ScriptFiles.STANDARD_INPUT)) {
             return runner -> new BatchSplitter(ScriptFiles.STANDARD_INPUT_NAME, values)
-                    .read(reading.input(terminal.environment()).stream(), runner);
+                    .read(scriptOptions.input(terminal.environment()).stream(), runner);
         }
         List<Batch> batches = new ArrayList<>();
-        new BatchSplitter(file, values).read(reading.text(terminal.environment(), file), batches::add);
+        new BatchSplitter(file, values).read(scriptOptions.text(terminal.environment(), file), batches::add);
         return batches::forEach;
     }
 

@@ -34,7 +34,7 @@ final class ShellCommand implements Callable<Integer>, ReadsScripts {
     private FormatOptions format = new FormatOptions();
 
     @Mixin
-    private ScriptOptions reading = new ScriptOptions();
+    private ScriptOptions scriptOptions = new ScriptOptions();
 
     private final Terminal terminal;
     private Variables variables = new Variables();
@@ -62,17 +62,17 @@ final class ShellCommand implements Callable<Integer>, ReadsScripts {
         return store.with(broker -> {
             try (ScriptSession session =
                     broker.openSession( format.outputTo(terminal))) {
-                converse(
+                readAndRun(
                         session,
-                        new BatchSplitter(ScriptFiles.STANDARD_INPUT_NAME, reading.variables(terminal.environment())));
+                        new BatchSplitter(ScriptFiles.STANDARD_INPUT_NAME, scriptOptions.variables(terminal.environment())));
                 warnIfOpen(session, terminal);
             }
             return terminal.interactive() ? 0 : status;
         });
     }
 
-    private void converse(ScriptSession session, BatchSplitter typed) {
-        InputLines lines = reading.input(terminal.environment());
+    private void readAndRun(ScriptSession session, BatchSplitter typed) {
+        InputLines lines = scriptOptions.input(terminal.environment());
         prompt("End a statement with ; or GO. Leave with exit.\nparley> ");
         for (Optional<String> line = lines.next();
                 line.isPresent() && !EXIT.matcher(line.get()).matches();

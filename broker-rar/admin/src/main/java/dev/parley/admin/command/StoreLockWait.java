@@ -11,14 +11,14 @@ import java.util.function.Supplier;
 /** Lets commands take turns at an embedded store that no broker is serving. */
 final class StoreLockWait {
 
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
+    private static final Duration TIMEOUT = Duration.ofSeconds(30);
     private static final Duration PAUSE = Duration.ofMillis(50);
 
     private StoreLockWait() {}
 
     /** Repeats the opening for as long as another command has the store. */
     static <T> T until(Supplier<T> opening, Terminal terminal) {
-        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        long deadline = System.nanoTime() + TIMEOUT.toNanos();
         for (boolean first = true; ; first = false) {
             try {
                 return opening.get();
@@ -38,7 +38,7 @@ final class StoreLockWait {
                     terminal.err()
                             .printf(
                                     "Another process has the store %s. Waiting for it, up to %d seconds.%n",
-                                    e.directory(), PATIENCE.toSeconds());
+                                    e.directory(), TIMEOUT.toSeconds());
                 }
                 LockSupport.parkNanos(PAUSE.toNanos());
             }

@@ -32,7 +32,7 @@ import picocli.CommandLine.Spec;
 final class StoreOptions {
 
     /** A person would rather hear that the database is down than wait for it. */
-    private static final Duration PATIENCE = Duration.ofSeconds(5);
+    private static final Duration OPEN_TIMEOUT = Duration.ofSeconds(5);
 
     @Spec(Spec.Target.MIXEE)
     private @Nullable CommandSpec command;
@@ -88,7 +88,7 @@ final class StoreOptions {
         Optional<HostedCommands> running = Commands.of(command).host();
         return running.isPresent()
                 ? work.apply(running.get().broker())
-                : during(true, host -> Brokers.open(settings(), host, InstantSource.system()), work);
+                : openFor(true, host -> Brokers.open(settings(), host, InstantSource.system()), work);
     }
 
     /** As {@link #with}, but a mistyped directory is refused instead of being made into a new broker. */
@@ -108,18 +108,18 @@ final class StoreOptions {
 
     /** As {@link #with}, and operators can reach the broker meanwhile. */
     <T> T serve(Function<ManagedBroker, T> work) {
-        return during(false, host -> Brokers.serve(settings(), host, InstantSource.system()), work);
+        return openFor(false, host -> Brokers.serve(settings(), host, InstantSource.system()), work);
     }
 
     /** No transaction manager, so a database that allows no prepared transactions will do. */
-    private record Alone(Executor threads, boolean isVisiting) implements Host {
+    private record CommandHost(Executor threads, boolean isVisiting) implements Host {
         @Override
         public boolean commitsInTwoPhases() {
             return false;
         }
     }
 
-    private <T> T during(boolean visiting, Function<Host, RetryingStart<Broker>> opening, Function<ManagedBroker, T> work) {
+    private <T> T openFor(boolean visiting, Function<Host, RetryingStart<Broker>> opening, Function<ManagedBroker, T> work) {
         ExecutorService threads = Executors.newCachedThreadPool(task -> {
             Thread thread = new Thread(task, "parley");
             thread.setDaemon(true);
@@ -127,9 +127,9 @@ final class StoreOptions {
         });
         boolean absent = lacksStore();
         try (RetryingStart<Broker> starting = StoreLockWait.until(
-                () -> opening.apply(new Alone(threads, visiting)),
+                () -> opening.apply(new CommandHost(threads, visiting)),
                 Commands.of(command).terminal())) {
-            ManagedBroker broker = new ManagedBroker(starting.await(PATIENCE).engine());
+            ManagedBroker broker = new ManagedBroker(starting.await(OPEN_TIMEOUT).engine());
             warnIfNew(broker.inspector().node(), absent);
             return work.apply(broker);
         } finally {

@@ -22,10 +22,10 @@ import org.jspecify.annotations.Nullable;
 /** Queues that are switched on, and whose first messages still do not move. */
 final class BacklogChecks {
 
-    private static final int HEADS = 2 * HalfEndedDialogChecks.PILE;
+    private static final int HEADS = 2 * HalfEndedDialogChecks.LEAK_THRESHOLD;
 
     /** One or two rollbacks are everyday life. */
-    private static final int TELLING_FAILURES = 3;
+    private static final int REPORTED_FAILURES = 3;
 
     private final CheckContext context;
     private final Catalog catalog;
@@ -68,7 +68,7 @@ final class BacklogChecks {
         Queue queue = catalog.queueOf(service.id());
         List<QueueHead> heads = overdueHeads(service);
         Optional<Fault> failing = heads.stream()
-                .filter(head -> head.failures() >= TELLING_FAILURES)
+                .filter(head -> head.failures() >= REPORTED_FAILURES)
                 .findFirst()
                 .map(head -> failing(queue, head));
         List<QueueHead> unread = isRead(service)
@@ -95,15 +95,15 @@ private List<QueueHead> overdueHeads(Service service) { return context.broker().
 
     private Stream<Fault> unread(Service service, Queue queue, List<QueueHead> heads) {
         long closed = heads.stream().filter(QueueHead::endsDialog).count();
-        boolean pile =
-                closed >= HalfEndedDialogChecks.PILE && queue.activation().servesListeners();
-        Stream<Fault> noReader = noReader(queue, heads.stream().filter(head -> !pile || !head.endsDialog()));
-        return pile
+        boolean leaking =
+                closed >= HalfEndedDialogChecks.LEAK_THRESHOLD && queue.activation().servesListeners();
+        Stream<Fault> noReader = noReader(queue, heads.stream().filter(head -> !leaking || !head.endsDialog()));
+        return leaking
                 ? Stream.concat(
                         noReader,
                         Stream.of(
                                 new HalfEndedDialogChecks(context)
-                                        .pile(
+                                        .leak(
                                                 service,
                                                 closed,
                                                 "Nothing reads queue " + queue.name()
@@ -124,7 +124,7 @@ private List<QueueHead> overdueHeads(Service service) { return context.broker().
     private static Fault noReader(Queue queue, Duration age) {
         Queue.Activation activation = queue.activation();
         String object = "queue " + queue.name();
-        String cause = "Messages have waited for " + CheckContext.words(age) + ", and nothing is reading them.";
+        String cause = "Messages have waited for " + CheckContext.roughly(age) + ", and nothing is reading them.";
         if (activation.servesListeners()) {
             return Fault.warning(
                     Kind.NO_READER,
@@ -160,7 +160,7 @@ private List<QueueHead> overdueHeads(Service service) { return context.broker().
                                         head.failures()),
                         Remedy.advice("Mend the cause of the failure, or give the message up with END CONVERSATION '"
                                 + dialog + "' WITH ERROR."))
-                .showing(FailedMessage.of(context, queue, dialog, head.sequence())
+                .withDetail(FailedMessage.of(context, queue, dialog, head.sequence())
                         .map(FailedMessage::text));
     }
 }

@@ -13,25 +13,25 @@ import java.util.stream.Stream;
 /** Certificates that run out, and those that a dialog cannot use. */
 record CertificateChecks(CheckContext context) {
 
-    private static final Duration NOTICE = Duration.ofDays(30);
+    private static final Duration WARNING_PERIOD = Duration.ofDays(30);
 
     Stream<Fault> faults() {
         return context.catalog().certificates().all().stream()
-                .filter(certificate -> left(certificate).compareTo(NOTICE) < 0)
+                .filter(certificate -> timeLeft(certificate).compareTo(WARNING_PERIOD) < 0)
                 .filter(certificate -> servesEndpoint(certificate) || !isReplaced(certificate))
                 .map(this::expiring);
     }
 
     /** Why an encrypted dialog between two services cannot be begun. */
-    Optional<Fault> securing(Service from, String to) {
-        return context.holdups()
+    Optional<Fault> dialogSecurity(Service from, String to) {
+        return context.transmissionChecks()
                 .inSecuring(from, to)
                 .map(reason -> Fault.error(Kind.CERTIFICATE_UNUSABLE, "service '" + to + "'", reason, remedyFor(from, to)));
     }
 
     private Remedy remedyFor(Service from, String to) {
-        return context.holdups().inactiveFor(from, to).stream()
-                .filter(certificate -> !left(certificate).isNegative())
+        return context.transmissionChecks().inactiveFor(from, to).stream()
+                .filter(certificate -> !timeLeft(certificate).isNegative())
                 .findFirst()
                 .map(certificate -> Remedy.statement("ALTER CERTIFICATE " + certificate.name() + " WITH ACTIVE FOR BEGIN_DIALOG = ON"))
                 .orElse(Remedy.advice("Exchange certificates with that service's broker, and bind the service to the user who owns theirs."));
@@ -39,7 +39,7 @@ record CertificateChecks(CheckContext context) {
 
     /** No statement is offered: a new certificate breaks the dialogs until the other brokers have it too. */
     private Fault expiring(Certificate certificate) {
-        boolean expired = left(certificate).isNegative();
+        boolean expired = timeLeft(certificate).isNegative();
         Instant at = certificate.x509().getNotAfter().toInstant();
         return Fault.warning(
                         Kind.CERTIFICATE_EXPIRING,
@@ -47,14 +47,14 @@ record CertificateChecks(CheckContext context) {
                         expired
                                 ? "It expired at " + at + ", so no connection or new dialog can use it."
                                 : "It expires at %s, in %s. No connection or new dialog can use it after that."
-                                        .formatted(at, CheckContext.words(left(certificate))),
+                                        .formatted(at, CheckContext.roughly(timeLeft(certificate))),
                         Remedy.advice(
                                 certificate.hasPrivateKey()
                                         ? "Create a new one, install it on the other brokers, "
                                                 + (servesEndpoint(certificate) ? "name it in ALTER ENDPOINT, " : "")
                                                 + "and drop this one."
                                         : "Install the other broker's new certificate for the same user, and drop this one."))
-                .as(expired && servesEndpoint(certificate) ? Severity.ERROR : Severity.WARNING);
+                .withSeverity(expired && servesEndpoint(certificate) ? Severity.ERROR : Severity.WARNING);
     }
 
     private boolean servesEndpoint(Certificate certificate) {
@@ -72,10 +72,10 @@ record CertificateChecks(CheckContext context) {
                         && other.x509()
                                 .getSubjectX500Principal()
                                 .equals(old.x509().getSubjectX500Principal())
-                        && left(other).compareTo(NOTICE) >= 0);
+                        && timeLeft(other).compareTo(WARNING_PERIOD) >= 0);
     }
 
-    private Duration left(Certificate certificate) {
+    private Duration timeLeft(Certificate certificate) {
         return Duration.between(
                 Instant.ofEpochMilli(context.now()),
                 certificate.x509().getNotAfter().toInstant());

@@ -10,9 +10,9 @@ import java.time.Duration;
  * What the checks of one diagnosis share.
  *
  * @param patience what has lasted less long may be normal work
- * @param visiting whether this node is open only to ask, and so may lack the port and the keys of those that serve
+ * @param openedForCommand whether this node is open only to ask, and so may lack the port and the keys of those that serve
  */
-record CheckContext(BrokerInspector broker, Catalog catalog, long now, Duration patience, boolean visiting) {
+record CheckContext(BrokerInspector broker, Catalog catalog, long now, Duration patience, boolean openedForCommand) {
 
 
 
@@ -24,7 +24,7 @@ record CheckContext(BrokerInspector broker, Catalog catalog, long now, Duration 
 /** Whatever began at or before this time, in epoch milliseconds, is overdue. */
 long overdueSince() { return now - patience.toMillis(); }
 
-    TransmissionChecks holdups() {
+    TransmissionChecks transmissionChecks() {
         return broker.transmissions().checks();
     }
 
@@ -33,7 +33,7 @@ long overdueSince() { return now - patience.toMillis(); }
 
 
     /** A length of time, roughly. */
-    static String words(Duration time) {
+    static String roughly(Duration time) {
         if (time.toMinutes() < 2) {
             return Math.max(0, time.toSeconds()) + " s";
         }

@@ -22,7 +22,7 @@ public final class Diagnosis {
 
     private final BrokerInspector broker;
     private final Duration patience;
-    private final boolean visiting;
+    private final boolean openedForCommand;
 
     /** For a broker that is serving. */
     public Diagnosis(BrokerInspector broker) {
@@ -30,10 +30,10 @@ public final class Diagnosis {
     }
 
     /** A visiting broker has been opened only to ask, so its own port and key file say nothing of the servers'. */
-    public Diagnosis(BrokerInspector broker, Duration patience, boolean visiting) {
+    public Diagnosis(BrokerInspector broker, Duration patience, boolean openedForCommand) {
         this.broker = broker;
         this.patience = patience;
-        this.visiting = visiting;
+        this.openedForCommand = openedForCommand;
     }
 
     /**
@@ -94,7 +94,7 @@ public final class Diagnosis {
     private CheckContext context() {
         broker.node().requireOpen();
         return new CheckContext(
-                broker, broker.node().latestCatalog(), broker.node().now(), patience, visiting);
+                broker, broker.node().latestCatalog(), broker.node().now(), patience, openedForCommand);
     }
 
     /** Checks that come upon the same fault from two sides report it once. */

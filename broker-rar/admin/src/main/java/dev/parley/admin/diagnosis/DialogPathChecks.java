@@ -91,35 +91,35 @@ Router.Way way = destination.wayBy(context.router());
     /** With no binding, a dialog that is begun without encryption goes all the same. */
     private Optional<Fault> security(Service own) {
         return new CertificateChecks(context)
-                .securing(own, to)
-                .map(fault -> context.catalog().bindingFor(to).isPresent() ? fault : fault.as(Severity.WARNING));
+                .dialogSecurity(own, to)
+                .map(fault -> context.catalog().bindingFor(to).isPresent() ? fault : fault.withSeverity(Severity.WARNING));
     }
 
     /** Every address counts, as dialogs are spread over them. */
     private Optional<Fault> connecting(List<Address> addresses) {
-        TransmissionChecks holdups = context.holdups();
+        TransmissionChecks transmissionChecks = context.transmissionChecks();
         long deadline = System.nanoTime() + CONNECTING.toNanos();
-        Optional<String> keyless = holdups.atEndpoint();
-        if (keyless.isPresent()) {
+        Optional<String> endpointProblem = transmissionChecks.atEndpoint();
+        if (endpointProblem.isPresent()) {
             return Optional.of(Fault.warning(
                     Kind.CERTIFICATE_UNUSABLE,
                     "the endpoint",
-                    "The connection could not be tried from here. " + keyless.get(),
+                    "The connection could not be tried from here. " + endpointProblem.get(),
                     Remedy.advice("Give the server's key file with --key-file.")));
         }
-        addresses.forEach(holdups::probe);
+        addresses.forEach(transmissionChecks::probe);
         for (Address address : addresses) {
-            Reachability reach = holdups.probe(address);
+            Reachability reach = transmissionChecks.probe(address);
             while (reach instanceof Reachability.Connecting && deadline - System.nanoTime() > 0) {
                 LockSupport.parkNanos(POLL.toNanos());
-                reach = holdups.probe(address);
+                reach = transmissionChecks.probe(address);
             }
             if (!(reach instanceof Reachability.Up)) {
                 return Optional.of(PeerChecks.peerFault(
                         to,
                         reach instanceof Reachability.Down down
                                 ? down.failure()
-                                : PeerFailure.other(address + " has not answered within " + CheckContext.words(CONNECTING) + ".")));
+                                : PeerFailure.other(address + " has not answered within " + CheckContext.roughly(CONNECTING) + ".")));
             }
         }
         return Optional.empty();

@@ -53,17 +53,17 @@ record DisabledObjectChecks(CheckContext context) {
                 Remedy.statement(queue.enablingStatement()));
         Queue.Poisoning poisoning = queue.lastPoisoning();
         if (poisoning == null) {
-            return Optional.of(fault.adding("A statement switched it off."));
+            return Optional.of(fault.withSentence("A statement switched it off."));
         }
         String poison = "message %d of dialog %s".formatted(poisoning.sequence(), poisoning.dialog());
         Instant at = Instant.ofEpochMilli(poisoning.at());
         return FailedMessage.of(context, queue, poisoning.dialog(), poisoning.sequence())
-                .map(evidence -> fault.adding(
+                .map(evidence -> fault.withSentence(
                                 "It went off at %s, and %s has been rolled back %d times. Mend the cause or end that dialog first, or it goes off again."
                                         .formatted(at, poison, evidence.failures()))
-                        .showing(Optional.of(evidence.text())))
+                        .withDetail(Optional.of(evidence.text())))
                 .or(() -> Optional.of(
-                        fault.adding("The last poison message that switched it off, at %s, has gone.".formatted(at))));
+                        fault.withSentence("The last poison message that switched it off, at %s, has gone.".formatted(at))));
     }
 
     private Optional<Fault> full(Queue queue) {
@@ -85,7 +85,7 @@ record DisabledObjectChecks(CheckContext context) {
                 .limit(MOST_PARKED)
                 .map(this::parked)
                 .map(fault -> groups.size() > MOST_PARKED
-                        ? fault.adding("More groups are parked than the " + MOST_PARKED + " that are listed.")
+                        ? fault.withSentence("More groups are parked than the " + MOST_PARKED + " that are listed.")
                         : fault);
     }
 
@@ -109,6 +109,6 @@ record DisabledObjectChecks(CheckContext context) {
                                         group.service(),
                                         group.messageId()),
                         Remedy.command(context.broker().node(), "retry", group.id().toString()))
-                .showing(evidence.or(() -> Optional.of("The last failure: " + group.cause())));
+                .withDetail(evidence.or(() -> Optional.of("The last failure: " + group.cause())));
     }
 }

@@ -13,7 +13,7 @@ import java.util.UUID;
 record FailedMessage(int failures, String text) {
 
     /** Only a timer and two Errors can be ahead of a dialog's next message. */
-    private static final int HEAD = 4;
+    private static final int SEARCHED_MESSAGES = 4;
 
     private static final int LARGEST_READ = 64 << 10;
     private static final int LONGEST_QUOTE = 2_000;
@@ -22,7 +22,7 @@ record FailedMessage(int failures, String text) {
     static Optional<FailedMessage> of(CheckContext context, Queue queue, UUID dialog, long sequence) {
         DialogQuery<MessageInfo> messages =
                 context.broker().views().queue(queue.name().toString()).onDialog(dialog);
-        List<MessageInfo> head = messages.withoutBodies().page(HEAD).rows();
+        List<MessageInfo> head = messages.withoutBodies().page(SEARCHED_MESSAGES).rows();
         return find(head, sequence).map(message -> {
             String body = message.size() > LARGEST_READ
                     ? ""

@@ -6,41 +6,41 @@ import dev.parley.engine.store.Alert;
 import java.util.Optional;
 
 /** A finding. */
-record Fault(Severity severity, Kind kind, String object, String cause, Remedy mend, Optional<String> detail)
+record Fault(Severity severity, Kind kind, String object, String cause, Remedy proposal, Optional<String> detail)
         implements Finding {
 
     static Fault of(Alert alert) {
         return error(Kind.valueOf(alert.kind().name()), alert.object(), alert.cause(), Remedy.advice(alert.remedy()))
-                .as(alert.kind().holdsMessagesUp() ? Severity.ERROR : Severity.WARNING);
+                .withSeverity(alert.kind().holdsMessagesUp() ? Severity.ERROR : Severity.WARNING);
     }
 
-    static Fault error(Kind kind, String object, String cause, Remedy mend) {
-        return new Fault(Severity.ERROR, kind, object, cause, mend, Optional.empty());
+    static Fault error(Kind kind, String object, String cause, Remedy proposal) {
+        return new Fault(Severity.ERROR, kind, object, cause, proposal, Optional.empty());
     }
 
-    static Fault warning(Kind kind, String object, String cause, Remedy mend) {
-        return error(kind, object, cause, mend).as(Severity.WARNING);
+    static Fault warning(Kind kind, String object, String cause, Remedy proposal) {
+        return error(kind, object, cause, proposal).withSeverity(Severity.WARNING);
     }
 
-    Fault as(Severity changed) {
-        return new Fault(changed, kind, object, cause, mend, detail);
+    Fault withSeverity(Severity changed) {
+        return new Fault(changed, kind, object, cause, proposal, detail);
     }
 
-    Fault showing(Optional<String> evidence) {
-        return new Fault(severity, kind, object, cause, mend, evidence);
+    Fault withDetail(Optional<String> evidence) {
+        return new Fault(severity, kind, object, cause, proposal, evidence);
     }
 
-    Fault adding(String sentence) {
-        return new Fault(severity, kind, object, cause + " " + sentence, mend, detail);
+    Fault withSentence(String sentence) {
+        return new Fault(severity, kind, object, cause + " " + sentence, proposal, detail);
     }
 
     @Override
     public String remedy() {
-        return mend.text();
+        return proposal.text();
     }
 
     @Override
     public RemedyForm remedyForm() {
-        return mend.form();
+        return proposal.form();
     }
 }

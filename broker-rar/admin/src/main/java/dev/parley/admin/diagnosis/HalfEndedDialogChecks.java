@@ -8,17 +8,17 @@ import java.util.stream.Stream;
 record HalfEndedDialogChecks(CheckContext context) {
 
     /** So many of one service are a leak. */
-    static final int PILE = 100;
+    static final int LEAK_THRESHOLD = 100;
 
 
 
 Stream<Fault> faults() {
  return context.broker().dialogs().halfEnded(context.catalog(), context.overdueSince()).entrySet().stream()
-   .filter(count -> count.getValue() >= PILE && !count.getKey().isBuiltIn())
-   .map(count -> pile(count.getKey(), count.getValue(), "Have its reader end a dialog when it receives EndDialog or Error."));
+   .filter(count -> count.getValue() >= LEAK_THRESHOLD && !count.getKey().isBuiltIn())
+   .map(count -> leak(count.getKey(), count.getValue(), "Have its reader end a dialog when it receives EndDialog or Error."));
 }
 
-    Fault pile(Service service, long count, String why) {
+    Fault leak(Service service, long count, String why) {
         return Fault.warning(
                 Kind.HALF_ENDED_DIALOGS,
                 "service '" + service.name() + "'",

@@ -31,9 +31,9 @@ record PeerChecks(CheckContext context) {
     Optional<Fault> endpoint() {
         BrokerEndpoint listener = context.catalog().listener().orElse(null);
         if (listener != null && listener.state() == BrokerEndpoint.State.STARTED) {
-            return (context.visiting()
+            return (context.openedForCommand()
                             ? Optional.<String>empty()
-                            : context.holdups().atEndpoint())
+                            : context.transmissionChecks().atEndpoint())
                     .map(reason -> Fault.error(
                             Kind.CERTIFICATE_UNUSABLE,
                             "endpoint " + listener.name(),
@@ -41,7 +41,7 @@ record PeerChecks(CheckContext context) {
                             Remedy.advice(
                                     "Give this node the broker's key file, or the endpoint another certificate.")));
         }
-        return context.holdups()
+        return context.transmissionChecks()
                 .atEndpoint()
                 .map(reason -> listener == null
                         ? Fault.error(Kind.ENDPOINT_DOWN, "the endpoint", reason, Remedy.advice("Create the endpoint."))
@@ -68,9 +68,9 @@ record PeerChecks(CheckContext context) {
     }
 
     private Optional<Fault> port(BrokerEndpoint listener) {
-        return context.holdups()
+        return context.transmissionChecks()
                 .atPort()
-                .filter(problem -> !context.visiting())
+                .filter(problem -> !context.openedForCommand())
                 .map(problem -> Fault.error(
                         Kind.ENDPOINT_DOWN,
                         "endpoint " + listener.name(),
@@ -80,14 +80,14 @@ record PeerChecks(CheckContext context) {
 
     private Stream<Fault> refused(BrokerEndpoint listener) {
         Instant since = Instant.ofEpochMilli(context.now()).minus(RECENT);
-        return context.holdups().refusals().stream()
+        return context.transmissionChecks().refusals().stream()
                 .filter(refusal -> refusal.connection().lastActivityAt().isAfter(since))
                 .flatMap(refusal -> lackingConnect(listener, refusal).or(() -> untrusted(refusal)).stream());
     }
 
     private Optional<Fault> lackingConnect(BrokerEndpoint listener, Network.Refusal refusal) {
         return Optional.ofNullable(refusal.verdict().principal())
-                .filter(user -> context.holdups().stillApplies(refusal))
+                .filter(user -> context.transmissionChecks().stillApplies(refusal))
                 .map(user -> Fault.warning(
                         Kind.PERMISSION_MISSING,
                         "user '" + user + "'",

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Why no route leads to a service, and the statement that makes one where the catalog shows what was meant. */
 record RouteChecks(CheckContext context) {
 
-    private static final long REVIVED_SECONDS = Duration.ofDays(365).toSeconds();
+    private static final long RENEWAL_SECONDS = Duration.ofDays(365).toSeconds();
 
     Optional<Fault> fault(DialogTarget target) {
         return target.wayBy(context.router()) instanceof Router.Nowhere nowhere
@@ -33,12 +33,12 @@ record RouteChecks(CheckContext context) {
                         || route.instance() == null
                         || target.broker().equalsIgnoreCase(route.instance()))
                 .toList();
-        Optional<Remedy> revived = routes.stream()
+        Optional<Remedy> renewal = routes.stream()
                 .filter(route -> service.equals(route.service()) && route.expiresAt() <= context.now())
                 .findFirst()
-                .map(route -> Remedy.statement("ALTER ROUTE " + route.name() + " WITH LIFETIME = " + REVIVED_SECONDS));
+                .map(route -> Remedy.statement("ALTER ROUTE " + route.name() + " WITH LIFETIME = " + RENEWAL_SECONDS));
         boolean mayBeHere = target.broker() == null;
-        Optional<Remedy> exact = revived.or(() -> context.catalog()
+        Optional<Remedy> exact = renewal.or(() -> context.catalog()
                 .services()
                 .find(service)
                 .filter(local -> mayBeHere)
@@ -50,7 +50,7 @@ record RouteChecks(CheckContext context) {
                 .filter(route -> differInCase(service, route.service()) && !route.isLocal())
                 .findFirst()
                 .map(route -> creating(service, route.instance(), route.address()))
-                .or(() -> mayBeHere ? twinOfLocal(service) : Optional.empty())
+                .or(() -> mayBeHere ? aliasOfLocal(service) : Optional.empty())
                 .map(remedy -> Fault.error(
                         Kind.WRONG_CASE,
                         object,
@@ -67,7 +67,7 @@ record RouteChecks(CheckContext context) {
     }
 
     /** A second service on the same queue gets the messages to the reader that they were meant for. */
-    private Optional<Remedy> twinOfLocal(String service) {
+    private Optional<Remedy> aliasOfLocal(String service) {
         Catalog catalog = context.catalog();
         return catalog.services().all().stream()
                 .filter(meant -> differInCase(service, meant.name()))

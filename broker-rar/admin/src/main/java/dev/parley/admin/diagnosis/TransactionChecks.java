@@ -30,7 +30,7 @@ record TransactionChecks(CheckContext context, List<Locks.Row> holders) {
                     + " server is not running, start it.");
 
     /** In words, since only the transaction's other resources show which outcome keeps it atomic. */
-    private static final Remedy SETTLE = Remedy.advice(
+    private static final Remedy FORCE_BRANCH = Remedy.advice(
             "Start the server that prepared it, with the same applications, and look in its log if recovery fails. Only"
                     + " if its transaction log is lost, find out whether the transaction's other resources committed,"
                     + " and give the branch the same outcome with force-branch.");
@@ -73,11 +73,11 @@ record TransactionChecks(CheckContext context, List<Locks.Row> holders) {
         OpenWork.Party party = holder.party();
         Thread thread = party.thread();
         String cause = "It has held %s since %s, for %s. %s"
-                .formatted(groups(holder), holder.since(), CheckContext.words(holder.age()), waiters(holder));
+                .formatted(groups(holder), holder.since(), CheckContext.roughly(holder.age()), waiters(holder));
         if (thread == null && party.process() == 0) {
             return hasRecoveryTimeLeft(holder.age())
                     ? Fault.warning(Kind.BRANCH_IN_DOUBT, party.description(), cause, AWAIT_RECOVERY)
-                    : Fault.error(Kind.BRANCH_IN_DOUBT, party.description(), cause, finishing(party));
+                    : Fault.error(Kind.BRANCH_IN_DOUBT, party.description(), cause, preparedRemedy(party));
         }
         String first = holder.groups().isEmpty()
                 ? ""
@@ -86,12 +86,12 @@ record TransactionChecks(CheckContext context, List<Locks.Row> holders) {
                         Kind.LOCK_HELD,
                         "the transaction of " + party.description() + first,
                         cause + " If it is stuck, roll it back: what it has received is delivered again.",
-                        freeing(holder))
-                .as(holder.waiters().isEmpty() ? Severity.WARNING : Severity.ERROR)
-                .showing(Optional.ofNullable(thread).map(TransactionChecks::whereabouts));
+                        unlockRemedy(holder))
+                .withSeverity(holder.waiters().isEmpty() ? Severity.WARNING : Severity.ERROR)
+                .withDetail(Optional.ofNullable(thread).map(TransactionChecks::stackOf));
     }
 
-    private Remedy freeing(Locks.Row holder) {
+    private Remedy unlockRemedy(Locks.Row holder) {
         if (holder.party().process() != 0) {
             return Remedy.terminating(holder.party().process(), holder.age());
         }
@@ -104,7 +104,7 @@ record TransactionChecks(CheckContext context, List<Locks.Row> holders) {
 
     /** Of another node it is known only whether it runs. Its own diagnosis tells when its recovery is overdue. */
     private boolean isAwaitingRecovery(OpenWork.Prepared branch) {
-        boolean own = !context.visiting() && transactions().isOwn(branch);
+        boolean own = !context.openedForCommand() && transactions().isOwn(branch);
         return own
                 ? hasRecoveryTimeLeft(branch.age())
                 : !branch.orphaned() && (branch.node() != null || branch.age().compareTo(RECOVERY_TIME) < 0);
@@ -112,7 +112,7 @@ record TransactionChecks(CheckContext context, List<Locks.Row> holders) {
 
     private boolean hasRecoveryTimeLeft(Duration prepared) {
         boolean justStarted =
-                !context.visiting() && context.now() - context.broker().node().openedAt() < RECOVERY_TIME.toMillis();
+                !context.openedForCommand() && context.now() - context.broker().node().openedAt() < RECOVERY_TIME.toMillis();
         return justStarted || prepared.compareTo(RECOVERY_TIME) < 0;
     }
 
@@ -125,13 +125,13 @@ record TransactionChecks(CheckContext context, List<Locks.Row> holders) {
         String object = "XA branch " + branch.id();
         String cause = "It was prepared %s ago%s%s, and has not been told its outcome.%s"
                 .formatted(
-                        CheckContext.words(branch.age()),
+                        CheckContext.roughly(branch.age()),
                         branch.node() == null ? "" : " on node '" + branch.node() + "'",
                         branch.orphaned() ? " by a process that has stopped" : "",
                         locks);
         return awaitingRecovery
                 ? Fault.warning(Kind.BRANCH_IN_DOUBT, object, cause, AWAIT_RECOVERY)
-                : Fault.error(Kind.BRANCH_IN_DOUBT, object, cause, SETTLE);
+                : Fault.error(Kind.BRANCH_IN_DOUBT, object, cause, FORCE_BRANCH);
     }
 
     private Fault forced(BranchInfo branch) {
@@ -144,7 +144,7 @@ record TransactionChecks(CheckContext context, List<Locks.Row> holders) {
                                         branch.state() == BranchInfo.State.FORCED_COMMIT ? "commit" : "roll back",
                                         branch.since()),
                         Remedy.command(context.broker().node(), "forget-branch", "--", branch.id()))
-                .as(Severity.INFO);
+                .withSeverity(Severity.INFO);
     }
 
     private Fault vacuum(OpenWork.Snapshot snapshot) {
@@ -153,11 +153,11 @@ record TransactionChecks(CheckContext context, List<Locks.Row> holders) {
                 Kind.VACUUM_HELD_BACK,
                 party.description(),
                 "Its transaction has been open for %s. Until it ends, vacuum cannot remove consumed messages, and Parley gets steadily slower."
-                        .formatted(CheckContext.words(snapshot.age())),
-                party.process() != 0 ? Remedy.terminating(party.process(), snapshot.age()) : finishing(party));
+                        .formatted(CheckContext.roughly(snapshot.age())),
+                party.process() != 0 ? Remedy.terminating(party.process(), snapshot.age()) : preparedRemedy(party));
     }
 
-    private Remedy finishing(OpenWork.Party prepared) {
+    private Remedy preparedRemedy(OpenWork.Party prepared) {
         return prepared.branch() != null
                 ? Remedy.advice("Settle the branch, which is in doubt.")
                 : Remedy.advice(
@@ -183,7 +183,7 @@ record TransactionChecks(CheckContext context, List<Locks.Row> holders) {
                 + (all.size() > MOST_NAMED ? " and more" : "");
     }
 
-    private static String whereabouts(Thread thread) {
+    private static String stackOf(Thread thread) {
         return thread.isAlive()
                 ? Stream.of(thread.getStackTrace())
                         .map(frame -> "\n\tat " + frame)

@@ -14,7 +14,7 @@ record TransmissionQueueChecks(CheckContext context) {
         }
         return context.broker().transmissions().waitingDialogs(context.catalog()).stream()
                 .flatMap(dialog -> faultOf(dialog)
-                        .map(fault -> fault.adding("Messages wait in the transmission queue, such as those of dialog " + dialog.handle() + "."))
+                        .map(fault -> fault.withSentence("Messages wait in the transmission queue, such as those of dialog " + dialog.handle() + "."))
                         .stream());
     }
 
@@ -28,7 +28,7 @@ record TransmissionQueueChecks(CheckContext context) {
         return new PeerChecks(context)
                 .endpoint()
                 .or(() -> dialog.encryptingService()
-                        .flatMap(sender -> new CertificateChecks(context).securing(sender, dialog.target().service())))
+                        .flatMap(sender -> new CertificateChecks(context).dialogSecurity(sender, dialog.target().service())))
                 .or(() -> fromStatus(dialog));
     }
 
@@ -37,6 +37,6 @@ record TransmissionQueueChecks(CheckContext context) {
         return dialog.onlyUnacknowledged() && !overdue
                 ? Optional.empty()
                 : Optional.of(PeerChecks.peerFault(dialog.target().service(), dialog.status())
-                        .as(overdue ? Severity.ERROR : Severity.WARNING));
+                        .withSeverity(overdue ? Severity.ERROR : Severity.WARNING));
     }
 }

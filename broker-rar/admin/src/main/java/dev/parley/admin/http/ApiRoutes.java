@@ -27,18 +27,18 @@ final class ApiRoutes {
             Set.of(BrokerException.CLOSED, BrokerException.STORE_FAILED, BrokerException.OUTCOME_UNKNOWN);
     private static final Set<Integer> BUSY = Set.of(BrokerException.LOCK_TIMEOUT, BrokerException.DEADLOCK);
 
-    private interface Reading {
+    private interface GetHandler {
         Response answer(Request request, Role role);
     }
 
-    private final RequestAuthenticator admission;
+    private final RequestAuthenticator authenticator;
     private final BrokerViews views;
     private final RepairRoutes repairs;
-    private final Map<String, Reading> readings = new HashMap<>();
+    private final Map<String, GetHandler> getHandlers = new HashMap<>();
     private final Map<String, String> repairNames = new HashMap<>();
 
-    ApiRoutes(RequestAuthenticator admission, BrokerInspector broker, BrokerRepairs brokerRepairs, Metrics metrics) {
-        this.admission = admission;
+    ApiRoutes(RequestAuthenticator authenticator, BrokerInspector broker, BrokerRepairs brokerRepairs, Metrics metrics) {
+        this.authenticator = authenticator;
         views = broker.views();
         repairs = new RepairRoutes(brokerRepairs);
         repairs.names().forEach(name -> repairNames.put(API + "repairs/" + name, name));
@@ -46,19 +46,19 @@ final class ApiRoutes {
         addViews(DialogApiViews.of(views));
         addViews(WorkApiViews.of(views));
         addViews(HealthApiViews.of(broker, metrics));
-        readings.put(API + "broker", (request, role) -> broker(metrics.snapshot(), role));
-        readings.put(API + "group", this::group);
-        readings.put("/metrics", (request, role) -> HealthApiViews.prometheus(metrics));
-        readings.put("/health", (request, role) -> HealthApiViews.health(metrics));
+        getHandlers.put(API + "broker", (request, role) -> broker(metrics.snapshot(), role));
+        getHandlers.put(API + "group", this::group);
+        getHandlers.put("/metrics", (request, role) -> HealthApiViews.prometheus(metrics));
+        getHandlers.put("/health", (request, role) -> HealthApiViews.health(metrics));
     }
 
     /** @param progress takes the reports of a long repair, and throws to stop it */
     Response answer(Request request, Consumer<Object> progress) {
         try {
-            admission.requireOwnHost(request);
+            authenticator.requireOwnHost(request);
             Optional<Response> file =
                     request.method().equals("GET") ? ConsoleFiles.find(request.path()) : Optional.empty();
-            return file.orElseGet(() -> route(request, admission.roleOf(request), progress));
+            return file.orElseGet(() -> route(request, authenticator.roleOf(request), progress));
         } catch (HttpStatusException refusal) {
             return Response.error(refusal.status(), String.valueOf(refusal.getMessage()));
         } catch (BrokerException e) {
@@ -70,21 +70,21 @@ final class ApiRoutes {
     }
 
     private Response route(Request request, Role role, Consumer<Object> progress) {
-        Reading reading = readings.get(request.path());
-        if (reading != null) {
-            return request.method().equals("GET") ? reading.answer(request, role) : needs("GET");
+        GetHandler handler = getHandlers.get(request.path());
+        if (handler != null) {
+            return request.method().equals("GET") ? handler.answer(request, role) : needs("GET");
         }
         String repair = repairNames.get(request.path());
         if (repair != null) {
             return request.method().equals("POST") ? repairs.answer(repair, request, role, progress) : needs("POST");
         }
-        Set<String> known = new TreeSet<>(readings.keySet());
+        Set<String> known = new TreeSet<>(getHandlers.keySet());
         known.addAll(repairNames.keySet());
         throw new HttpStatusException(404, "There is no such route. Use one of " + known + ".");
     }
 
     private void addViews(Map<String, ApiView<?>> more) {
-        more.forEach((name, view) -> readings.put(API + "views/" + name, view::answer));
+        more.forEach((name, view) -> getHandlers.put(API + "views/" + name, view::answer));
     }
 
     private Response broker(MetricsSnapshot figures, Role role) {

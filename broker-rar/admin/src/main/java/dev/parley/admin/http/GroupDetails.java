@@ -33,10 +33,10 @@ final class GroupDetails {
     }
 
     static Map<String, Object> of(BrokerViews views, UUID group, Role role) {
-        return new GroupDetails(views, role).draw(group);
+        return new GroupDetails(views, role).read(group);
     }
 
-    private Map<String, Object> draw(UUID group) {
+    private Map<String, Object> read(UUID group) {
         Map<UUID, EndpointInfo> sides = new LinkedHashMap<>();
         for (EndpointInfo own : first(views.endpoints().inGroup(group), MOST_DIALOGS)) {
             sides.put(own.handle(), own);

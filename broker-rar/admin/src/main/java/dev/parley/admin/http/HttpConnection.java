@@ -34,27 +34,27 @@ final class HttpConnection extends SimpleChannelInboundHandler<FullHttpRequest> 
 
     private static final Logger LOG = LoggerFactory.getLogger(HttpConnection.class);
     private static final String LINES = "application/x-ndjson";
-    private static final Duration TO_ASK = Duration.ofSeconds(10);
-    private static final Duration TO_READ_THE_ANSWER = Duration.ofSeconds(60);
+    private static final Duration REQUEST_TIMEOUT = Duration.ofSeconds(10);
+    private static final Duration RESPONSE_TIMEOUT = Duration.ofSeconds(60);
 
     private final Channel channel;
     private final NetworkThreads threads;
     private final ApiRoutes routes;
-    private final Runnable whenOver;
+    private final Runnable onFinished;
     private @Nullable Future<?> deadline;
     private boolean asked;
     private boolean streaming;
     private int unfinished = 1;
 
-    /** @param whenOver run once the connection has closed and its work has ended, so that hanging up frees no place */
-    HttpConnection(Channel channel, NetworkThreads threads, ApiRoutes routes, Runnable whenOver) {
+    /** @param onFinished run once the connection has closed and its work has ended, so that hanging up frees no place */
+    HttpConnection(Channel channel, NetworkThreads threads, ApiRoutes routes, Runnable onFinished) {
         this.channel = channel;
         this.threads = threads;
         this.routes = routes;
-        this.whenOver = whenOver;
-        closeAfter(TO_ASK);
+        this.onFinished = onFinished;
+        closeAfter(REQUEST_TIMEOUT);
         channel.closeFuture().addListener(closed -> {
-            liftDeadline();
+            cancelDeadline();
             finishOne();
         });
     }
@@ -79,13 +79,13 @@ final class HttpConnection extends SimpleChannelInboundHandler<FullHttpRequest> 
             return;
         }
         asked = true;
-        liftDeadline();
+        cancelDeadline();
         unfinished++;
         threads.workers().execute(() -> {
             Response response = routes.answer(request, progress -> report(request, progress));
             // Netty is touched only on the loop, so that it leaves nothing on other threads.
             threads.onLoop(() -> {
-                closeAfter(TO_READ_THE_ANSWER);
+                closeAfter(RESPONSE_TIMEOUT);
                 send(response).addListener(ChannelFutureListener.CLOSE);
                 finishOne();
             });
@@ -160,7 +160,7 @@ final class HttpConnection extends SimpleChannelInboundHandler<FullHttpRequest> 
 
     private void finishOne() {
         if (--unfinished == 0) {
-            whenOver.run();
+            onFinished.run();
         }
     }
 
@@ -170,7 +170,7 @@ final class HttpConnection extends SimpleChannelInboundHandler<FullHttpRequest> 
         }
     }
 
-    private void liftDeadline() {
+    private void cancelDeadline() {
         if (deadline != null) {
             deadline.cancel(false);
         }

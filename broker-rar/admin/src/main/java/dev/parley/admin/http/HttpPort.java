@@ -79,7 +79,7 @@ final class HttpPort extends ChannelInitializer<SocketChannel> {
         }
         warned &= connections > MOST_CONNECTIONS / 2;
         connections++;
-        HttpConnection exchange = new HttpConnection(channel, threads, routes, () -> connections--);
+        HttpConnection connection = new HttpConnection(channel, threads, routes, () -> connections--);
         SSLContext tls = options.tls();
         if (tls != null) {
             SSLEngine engine = tls.createSSLEngine();
@@ -88,7 +88,7 @@ final class HttpPort extends ChannelInitializer<SocketChannel> {
             channel.pipeline().addLast(new SslHandler(engine));
         }
         channel.pipeline()
-                .addLast(new HttpServerCodec(LARGEST_PART, LARGEST_PART, LARGEST_PART), bounded(exchange), exchange);
+                .addLast(new HttpServerCodec(LARGEST_PART, LARGEST_PART, LARGEST_PART), bounded(connection), connection);
     }
 
     private String place(int port) {
@@ -96,11 +96,11 @@ final class HttpPort extends ChannelInitializer<SocketChannel> {
                 NetUtil.toAddressString(options.address().getAddress()), port);
     }
 
-    private static HttpObjectAggregator bounded(HttpConnection exchange) {
+    private static HttpObjectAggregator bounded(HttpConnection connection) {
         return new HttpObjectAggregator(LARGEST_PART) {
             @Override
             protected void handleOversizedMessage(ChannelHandlerContext context, HttpMessage oversized) {
-                exchange.refuse(413, "The request's body has more than " + LARGEST_PART + " bytes. Send less.");
+                connection.refuse(413, "The request's body has more than " + LARGEST_PART + " bytes. Send less.");
             }
         };
     }

@@ -42,13 +42,13 @@ final class RepairRoutes {
 
     RepairRoutes(BrokerRepairs repairs) {
         this.repairs = repairs;
-        plain("enable-queue", Set.of("queue"), given -> repairs.enableQueue(given.required("queue")));
-        plain("retry", Set.of("group"), given -> repairs.retry(given.requiredId("group")));
-        keeping(
+        add("enable-queue", Set.of("queue"), given -> repairs.enableQueue(given.required("queue")));
+        add("retry", Set.of("group"), given -> repairs.retry(given.requiredId("group")));
+        addSettingAside(
                 "skip",
                 Set.of("group", "message"),
                 given -> repairs.skip(given.requiredId("group"), given.requiredId("message")));
-        keeping(
+        addSettingAside(
                 "end-parked",
                 Set.of("group", "message", "code", "description"),
                 given -> repairs.endDialog(
@@ -56,17 +56,17 @@ final class RepairRoutes {
                         given.requiredId("message"),
                         code(given),
                         given.required("description")));
-        plain(
+        add(
                 "discard-skipped",
                 Set.of("id"),
                 given -> requireFound(repairs.discardSkipped(given.requiredId("id")), "skipped message"));
-        plain("unlock", Set.of("group"), given -> repairs.rollBackHolder(given.requiredId("group")));
-        plain(
+        add("unlock", Set.of("group"), given -> repairs.rollBackHolder(given.requiredId("group")));
+        add(
                 "force-branch",
                 Set.of("branch", "outcome"),
                 given -> repairs.forceBranch(
                         given.required("branch"), given.choice("outcome", Outcome.class) == Outcome.COMMIT));
-        plain(
+        add(
                 "forget-branch",
                 Set.of("branch"),
                 given -> requireFound(repairs.forgetBranch(given.required("branch")), "forced branch"));
@@ -103,7 +103,7 @@ final class RepairRoutes {
         }
     }
 
-    private void plain(String name, Set<String> arguments, Consumer<RequestArguments> act) {
+    private void add(String name, Set<String> arguments, Consumer<RequestArguments> act) {
         byName.put(name, new Repair(arguments, (given, progress) -> {
             act.accept(given);
             return Map.of();
@@ -111,7 +111,7 @@ final class RepairRoutes {
     }
 
     /** A repair that keeps a poison message, and returns its id. */
-    private void keeping(String name, Set<String> arguments, Function<RequestArguments, Object> act) {
+    private void addSettingAside(String name, Set<String> arguments, Function<RequestArguments, Object> act) {
         byName.put(name, new Repair(arguments, (given, progress) -> Map.of("skipped", act.apply(given))));
     }
 

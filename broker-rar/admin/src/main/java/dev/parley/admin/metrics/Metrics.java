@@ -27,7 +27,7 @@ public final class Metrics {
 
     /** Shows the figures through JMX, and samples them while messages move, until the result is closed. */
     public AutoCloseable start(Executor threads) {
-        BackgroundTask sampling = new BackgroundTask("sampling of metrics", this::sampleIfStirred);
+        BackgroundTask sampling = new BackgroundTask("sampling of metrics", this::sampleIfBusy);
         threads.execute(sampling);
         BrokerBean bean = BrokerBean.register(broker.node(), this);
         return () -> {
@@ -67,7 +67,7 @@ public final class Metrics {
     public Health health() {
         try {
             List<String> reasons =
-                    broker.node().isMigrationWaiting() ? troublesDuringMigration() : troubles(snapshot());
+                    broker.node().isMigrationWaiting() ? problemsDuringMigration() : problems(snapshot());
             return new Health(reasons.isEmpty() ? Health.Status.UP : Health.Status.DEGRADED, reasons);
         } catch (BrokerException e) {
             return new Health(Health.Status.DOWN, List.of(String.valueOf(e.getMessage())));
@@ -75,7 +75,7 @@ public final class Metrics {
     }
 
     /** Returns the milliseconds until the next call. */
-    long sampleIfStirred() {
+    long sampleIfBusy() {
         if (isSampleDue() && broker.metrics().wasBusy()) {
             snapshot();
         }
@@ -87,7 +87,7 @@ public final class Metrics {
     }
 
     /** A restart would only interrupt the recovery that the migration waits for, so this is not DOWN. */
-    private List<String> troublesDuringMigration() {
+    private List<String> problemsDuringMigration() {
         // There are no figures yet. This read shows whether the database answers.
         broker.views().branches();
         return alerts();
@@ -100,7 +100,7 @@ public final class Metrics {
                 .toList();
     }
 
-    private List<String> troubles(MetricsSnapshot snapshot) {
+    private List<String> problems(MetricsSnapshot snapshot) {
         List<String> reasons = new ArrayList<>();
         if (!broker.node().currentCatalog().options().enabled()) {
             reasons.add("The broker is disabled, so it delivers no messages.");

@@ -32,12 +32,12 @@ public final class RemoteCommand {
     /** Closes the connection, and returns the command's exit status. */
     public int to(FrameChannel broker) {
         try (broker) {
-            requireUnderstanding(greet(broker));
+            requireSameProtocol(greet(broker));
             List<String> command = new ArrayList<>(
                     List.of(Path.of("").toAbsolutePath().toString(), String.valueOf(terminal.interactive())));
             command.addAll(arguments);
             broker.send(new Frame(CommandProtocol.COMMAND, command));
-            return attend(broker);
+            return answerRequests(broker);
         } catch (IOException e) {
             throw new BrokerException(
                     BrokerException.CLOSED,
@@ -56,7 +56,7 @@ public final class RemoteCommand {
         return broker.receive();
     }
 
-    private void requireUnderstanding(Frame hello) throws IOException {
+    private void requireSameProtocol(Frame hello) throws IOException {
         if (hello.kind().equals(SocketServer.BUSY)) {
             throw new BrokerException(BrokerException.CONFIGURATION, hello.word(0));
         }
@@ -76,7 +76,7 @@ public final class RemoteCommand {
         }
     }
 
-    private int attend(FrameChannel broker) throws IOException {
+    private int answerRequests(FrameChannel broker) throws IOException {
         while (true) {
             Frame frame = broker.receive();
             switch (frame.kind()) {

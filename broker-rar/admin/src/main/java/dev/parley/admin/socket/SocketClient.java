@@ -8,16 +8,16 @@ import java.util.concurrent.SynchronousQueue;
 /** A client, as the one thread that serves it sees it. That thread is interrupted as soon as the client has gone. */
 public final class SocketClient {
 
-    private final FrameChannel wire;
+    private final FrameChannel connection;
     private final BlockingQueue<FrameChannel.Frame> arrivals = new SynchronousQueue<>();
 
-    SocketClient(FrameChannel wire) {
-        this.wire = wire;
+    SocketClient(FrameChannel connection) {
+        this.connection = connection;
     }
 
     public void send(FrameChannel.Frame frame) throws IOException {
         try {
-            wire.send(frame);
+            connection.send(frame);
         } catch (IOException e) {
             // The watcher may not have noticed yet.
             Thread.currentThread().interrupt();
@@ -37,7 +37,7 @@ public final class SocketClient {
     /** Reads ahead of the serving thread, since only a read shows that the client has gone. Ends by throwing. */
     void watch() throws IOException, InterruptedException {
         while (true) {
-            arrivals.put(wire.receive());
+            arrivals.put(connection.receive());
         }
     }
 }

@@ -64,8 +64,8 @@ public record SocketFile(Path store) {
 
     /** Whether a broker listens. */
     public boolean answers() {
-        try (FrameChannel wire = connect().orElse(null)) {
-            return wire != null;
+        try (FrameChannel connection = connect().orElse(null)) {
+            return connection != null;
         } catch (IOException notClosed) {
             return true;
         }
@@ -77,20 +77,20 @@ public record SocketFile(Path store) {
      */
     ServerSocketChannel listen() throws IOException {
         Path privateDirectory = privateDirectoryIn(store);
-        Path draft = privateDirectory.resolve("s");
+        Path staged = privateDirectory.resolve("s");
         try {
             ServerSocketChannel channel = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
             try {
-                at(draft, channel::bind);
-                Files.setPosixFilePermissions(draft, PosixFilePermissions.fromString("rw-------"));
-                Files.move(draft, path(), StandardCopyOption.ATOMIC_MOVE);
+                at(staged, channel::bind);
+                Files.setPosixFilePermissions(staged, PosixFilePermissions.fromString("rw-------"));
+                Files.move(staged, path(), StandardCopyOption.ATOMIC_MOVE);
                 return channel;
             } catch (IOException | RuntimeException e) {
                 channel.close();
                 throw e;
             }
         } finally {
-            Files.deleteIfExists(draft);
+            Files.deleteIfExists(staged);
             Files.delete(privateDirectory);
         }
     }

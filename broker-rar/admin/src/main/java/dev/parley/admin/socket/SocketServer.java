@@ -64,21 +64,21 @@ public final class SocketServer implements AutoCloseable {
         long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(SECONDS_TO_CLOSE);
         end(acceptor, deadline);
         clientThreads.forEach(Thread::interrupt);
-        clientThreads.forEach(visit -> end(visit, deadline));
+        clientThreads.forEach(serving -> end(serving, deadline));
         Files.deleteIfExists(file.path());
     }
 
     private void acceptAll() {
         while (channel.isOpen()) {
             try {
-                FrameChannel wire = new FrameChannel(channel.accept());
+                FrameChannel connection = new FrameChannel(channel.accept());
                 clientThreads.removeIf(old -> !old.isAlive());
                 if (clientThreads.size() < MOST_CLIENTS) {
-                    Thread visit = thread("parley-command", () -> visit(wire));
-                    clientThreads.add(visit);
-                    visit.start();
+                    Thread serving = thread("parley-command", () -> serve(connection));
+                    clientThreads.add(serving);
+                    serving.start();
                 } else {
-                    turnAway(wire);
+                    reject(connection);
                 }
             } catch (IOException e) {
                 if (channel.isOpen()) {
@@ -89,9 +89,9 @@ public final class SocketServer implements AutoCloseable {
         }
     }
 
-    private void turnAway(FrameChannel wire) {
-        try (wire) {
-            wire.send(new FrameChannel.Frame(
+    private void reject(FrameChannel connection) {
+        try (connection) {
+            connection.send(new FrameChannel.Frame(
                     BUSY,
                     "The broker is running its limit of " + MOST_CLIENTS
                             + " commands. Wait for one to end, or close a shell."));
@@ -100,11 +100,11 @@ public final class SocketServer implements AutoCloseable {
         }
     }
 
-    private void visit(FrameChannel wire) {
-        SocketClient client = new SocketClient(wire);
+    private void serve(FrameChannel connection) {
+        SocketClient client = new SocketClient(connection);
         Thread serving = Thread.currentThread();
         Thread watcher = thread("parley-command-watch", () -> watch(client, serving));
-        try (wire) {
+        try (connection) {
             watcher.start();
             service.serve(client);
         } catch (IOException e) {

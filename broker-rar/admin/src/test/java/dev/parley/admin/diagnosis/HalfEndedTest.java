@@ -25,10 +25,10 @@ class HalfEndedTest extends DiagnosisTest {
     @EnumSource
     void aLeakIsEndedButNotADialogWithAMessageLeft(On on) throws Exception {
         DiagnosedBroker diagnosed = open(on);
-        abandon(diagnosed, HalfEndedDialogChecks.PILE);
+        abandon(diagnosed, HalfEndedDialogChecks.LEAK_THRESHOLD);
         diagnosed.session.begin();
         int received = 0;
-        while (received < HalfEndedDialogChecks.PILE) {
+        while (received < HalfEndedDialogChecks.LEAK_THRESHOLD) {
             received += diagnosed.session.receive("ServerQueue").messages().isEmpty() ? 0 : 1;
         }
         diagnosed.session.commit();
@@ -49,7 +49,7 @@ class HalfEndedTest extends DiagnosisTest {
     void errorsThatNobodyReadsAreALeakToo() throws Exception {
         DiagnosedBroker diagnosed = open(On.SQLITE);
         diagnosed.session.begin();
-        IntStream.range(0, HalfEndedDialogChecks.PILE)
+        IntStream.range(0, HalfEndedDialogChecks.LEAK_THRESHOLD)
                 .forEach(number -> diagnosed
                         .session
                         .dialog()

@@ -124,15 +124,15 @@ class MetricsTest extends MetricsFixture {
     @Test
     void samplesAreTakenOnlyWhileMessagesMoveOrSomebodyLooks() {
         send("Server", "a");
-        metrics.sampleIfStirred();
+        metrics.sampleIfBusy();
         advance(60);
-        metrics.sampleIfStirred();
+        metrics.sampleIfBusy();
         send("Server", "b");
         advance(60);
-        metrics.sampleIfStirred();
+        metrics.sampleIfBusy();
         send("Server", "c");
         advance(1);
-        metrics.sampleIfStirred();
+        metrics.sampleIfBusy();
 
         assertThat(metrics.history())
                 .extracting(sample -> sample.queue("Orders").orElseThrow().depth())

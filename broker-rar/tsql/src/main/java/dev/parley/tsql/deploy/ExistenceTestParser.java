@@ -68,7 +68,7 @@ final class ExistenceTestParser {
     }
 
     private final Tokens tokens;
-    private final List<GuardCondition.Sought> sought = new ArrayList<>();
+    private final List<GuardCondition.ObjectName> sought = new ArrayList<>();
     private final Map<String, String> kindsByAlias = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
     /** Those of the query that is being read, for a column with no alias. Null outside a query. */
@@ -86,7 +86,7 @@ final class ExistenceTestParser {
         } catch (ScriptError otherTest) {
             return GuardCondition.unknown(at);
         }
-        List<GuardCondition.Sought> objects = question.sought.stream()
+        List<GuardCondition.ObjectName> objects = question.sought.stream()
                 .filter(object -> !object.kinds().equals("SCHEMA"))
                 .toList();
         // Beside an object, a schema only says where the object is.
@@ -172,7 +172,7 @@ final class ExistenceTestParser {
 
     private Operand call(String function) {
         if (function.matches("DB_(ID|NAME)") && tokens.take("( )")) {
-            sought.add(GuardCondition.Sought.any("DATABASE"));
+            sought.add(GuardCondition.ObjectName.any("DATABASE"));
             return Operand.CONSTANT;
         }
         Operand first = tokens.parenthesized(() -> tokens.list(this::operand)).get(0);
@@ -234,7 +234,7 @@ final class ExistenceTestParser {
         kindsInQuery = kinds.isEmpty() ? kindsInQuery : kinds;
         // There is one master key and one endpoint, so a test need not name them.
         if (kinds.equals("MASTER_KEY") || kinds.equals("ENDPOINT")) {
-            sought.add(GuardCondition.Sought.any(kinds));
+            sought.add(GuardCondition.ObjectName.any(kinds));
         }
     }
 
@@ -247,7 +247,7 @@ final class ExistenceTestParser {
             default -> "";
         };
         if (!kinds.isEmpty() && !name.matches("(?i)" + builtIn)) {
-            sought.add(new GuardCondition.Sought(
+            sought.add(new GuardCondition.ObjectName(
                     kinds, qualified ? QualifiedName.parse(name).toString() : QualifiedName.quote(name)));
         }
     }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param sought the objects that it asks for; none if it is no test of existence
  */
-public record GuardCondition(ScriptPosition at, List<Sought> sought) {
+public record GuardCondition(ScriptPosition at, List<ObjectName> sought) {
 
     /**
      * An object that a test asks for.
@@ -24,10 +24,10 @@ public record GuardCondition(ScriptPosition at, List<Sought> sought) {
      * @param kinds what it may be, with spaces between: a {@link Definition.Kind}, or the noun of another CREATE
      * @param name in brackets, with or without a schema; empty for the only object of its kind
      */
-    public record Sought(String kinds, String name) {
+    public record ObjectName(String kinds, String name) {
 
-        public static Sought any(String kinds) {
-            return new Sought(kinds, "");
+        public static ObjectName any(String kinds) {
+            return new ObjectName(kinds, "");
         }
     }
 
@@ -50,7 +50,7 @@ public record GuardCondition(ScriptPosition at, List<Sought> sought) {
                         && (object.name().isEmpty() || object.name().equalsIgnoreCase(name)));
     }
 
-    boolean asksOnlyFor(Predicate<Sought> own) {
+    boolean asksOnlyFor(Predicate<ObjectName> own) {
         return !sought.isEmpty() && sought.stream().allMatch(own);
     }
 

@@ -45,7 +45,7 @@ public final class GuardTracker {
     /** The spans that exits have opened, each under the span around its exit. */
     private final Map<Reach, Map<Span, Span>> exits = new EnumMap<>(Reach.class);
 
-    /** Notes an object of the script's own, under each name that a {@link GuardCondition.Sought} may have for it. */
+    /** Notes an object of the script's own, under each name that a {@link GuardCondition.ObjectName} may have for it. */
     public void define(String kind, String quotedName) {
         Stream.of(quotedName, quotedName.replaceFirst(".*]\\.\\[", "["), "")
                 .forEach(name -> defined.add(key(kind, name)));
@@ -111,7 +111,7 @@ public final class GuardTracker {
         }
     }
 
-    private boolean isDefined(GuardCondition.Sought object) {
+    private boolean isDefined(GuardCondition.ObjectName object) {
         return Stream.of(object.kinds().split(" ")).anyMatch(kind -> defined.contains(key(kind, object.name())));
     }
 

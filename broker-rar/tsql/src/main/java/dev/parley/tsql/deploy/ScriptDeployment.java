@@ -122,7 +122,7 @@ public final class ScriptDeployment {
     /** The options that a new text changes, measured against what was last said and not against the catalog. */
     private Set<String> changes(DefinitionScript script, ObjectStatements own, String id) {
         Optional<Map<String, String>> said = history.said(script, id);
-        Map<String, String> base = said.orElseGet(() -> baseOfNewcomer(own.first(), id));
+        Map<String, String> base = said.orElseGet(() -> baseForNewScript(own.first(), id));
         Map<String, String> options = own.options();
         Set<String> changed = new HashSet<>(options.keySet());
         changed.removeIf(option -> Objects.equals(options.get(option), base.get(option)));
@@ -139,7 +139,7 @@ public final class ScriptDeployment {
     }
 
     /** A script that names an object for the first time changes only what it says differently from other scripts. */
-    private Map<String, String> baseOfNewcomer(Definition statement, String id) {
+    private Map<String, String> baseForNewScript(Definition statement, String id) {
         Map<String, String> base = new HashMap<>();
         if (statement.creates()) {
             base.putAll(statement.presumed());

@@ -28,12 +28,12 @@ public final class Aggregate implements Expression {
         return scope.total(this);
     }
 
-    public Tally tally() {
-        return new Tally();
+    public RunningTotal newTotal() {
+        return new RunningTotal();
     }
 
     /** The running total of one group. */
-    public final class Tally {
+    public final class RunningTotal {
 
         private final Set<List<String>> seen = new HashSet<>();
         private Value total = Value.NULL;

@@ -17,9 +17,9 @@ public final class TableVariable {
     /**
      * A column.
      *
-     * @param preset gives the value where an INSERT gives none
+     * @param defaultValue gives the value where an INSERT gives none
      */
-    public record Field(String name, SqlType type, boolean nullable, boolean identity, Expression preset) {}
+    public record Field(String name, SqlType type, boolean nullable, boolean identity, Expression defaultValue) {}
 
     private final List<Field> fields;
     private final List<List<Integer>> keys = new ArrayList<>();
@@ -72,7 +72,7 @@ public final class TableVariable {
                 .map(given -> checked(IntStream.range(0, fields.size())
                         .mapToObj(index -> targets.contains(index)
                                 ? given.get(targets.indexOf(index))
-                                : fields.get(index).preset().in(scope))
+                                : fields.get(index).defaultValue().in(scope))
                         .toList()))
                 .toList();
         List<Set<List<String>>> fresh = keysOf(added, true);

@@ -84,7 +84,7 @@ final class CallParser {
 
     private Expression arguments(Token name) {
         if (Aggregate.NAMES.contains(name.key())) {
-            return parser.mentions().add(() -> aggregate(name.key()));
+            return parser.references().add(() -> aggregate(name.key()));
         }
         return switch (name.key()) {
             case "CAST", "CONVERT" -> conversion(name);

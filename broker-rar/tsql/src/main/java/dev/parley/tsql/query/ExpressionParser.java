@@ -22,7 +22,7 @@ public final class ExpressionParser {
     private final Tokens tokens;
     private final Variables variables;
     private final BiConsumer<ScriptPosition, List<String>> tables;
-    private final ColumnReferences mentions = new ColumnReferences();
+    private final ColumnReferences references = new ColumnReferences();
     private final Map<String, SqlQuery> namedQueries;
 
     /** Tells {@code tables} of each queue, view or table that a FROM clause names. */
@@ -79,8 +79,8 @@ public final class ExpressionParser {
         tables.accept(at, name);
     }
 
-    ColumnReferences mentions() {
-        return mentions;
+    ColumnReferences references() {
+        return references;
     }
 
     /** Those of the statement's WITH clause. */

@@ -18,15 +18,15 @@ import java.util.stream.Stream;
 /**
  * GROUP BY, HAVING and the aggregates of a query. It holds one row and the totals of each group.
  *
- * @param loose the columns that are selected outside an aggregate, and that GROUP BY does not name
+ * @param ungrouped the columns that are selected outside an aggregate, and that GROUP BY does not name
  */
-record Grouping(List<Expression> keys, Expression having, List<Aggregate> aggregates, List<Column> loose) {
+record Grouping(List<Expression> keys, Expression having, List<Aggregate> aggregates, List<Column> ungrouped) {
 
-    private record Group(Scope first, Map<Aggregate, Aggregate.Tally> tallies) {
+    private record Group(Scope first, Map<Aggregate, Aggregate.RunningTotal> running) {
 
         Scope totalled() {
             Map<Aggregate, Value> totals = new HashMap<>();
-            tallies.forEach((aggregate, tally) -> totals.put(aggregate, tally.result()));
+            running.forEach((aggregate, total) -> totals.put(aggregate, total.result()));
             return first.withTotals(totals);
         }
     }
@@ -35,7 +35,7 @@ record Grouping(List<Expression> keys, Expression having, List<Aggregate> aggreg
         if (keys.isEmpty() && aggregates.isEmpty()) {
             return rows.filter(row -> having.in(row).isTrue());
         }
-        loose.stream().filter(header::has).findFirst().ifPresent(column -> {
+        ungrouped.stream().filter(header::has).findFirst().ifPresent(column -> {
             throw column.at().error(SqlErrorNumber.COLUMN_NOT_GROUPED, "Column '" + column + "' must be in an aggregate or in GROUP BY.");
         });
         Map<List<String>, Group> groups = new LinkedHashMap<>();
@@ -44,15 +44,15 @@ record Grouping(List<Expression> keys, Expression having, List<Aggregate> aggreg
         }
         rows.forEachOrdered(row -> groups.computeIfAbsent(
                         Operators.key(keys.stream().map(key -> key.in(row)).toList()), key -> start(row))
-                .tallies()
+                .running()
                 .values()
-                .forEach(tally -> tally.add(row)));
+                .forEach(total -> total.add(row)));
         return groups.values().stream()
                 .map(Group::totalled)
                 .filter(group -> having.in(group).isTrue());
     }
 
     private Group start(Scope first) {
-        return new Group(first, aggregates.stream().collect(Collectors.toMap(Function.identity(), Aggregate::tally)));
+        return new Group(first, aggregates.stream().collect(Collectors.toMap(Function.identity(), Aggregate::newTotal)));
     }
 }

@@ -101,7 +101,7 @@ final class OperandParser {
             qualifier = name;
             name = tokens.name();
         }
-        return parser.mentions().add(new Column(at, qualifier, name));
+        return parser.references().add(new Column(at, qualifier, name));
     }
 
     private Expression choice() {

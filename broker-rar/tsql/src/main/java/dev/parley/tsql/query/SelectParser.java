@@ -102,7 +102,7 @@ public final class SelectParser {
 
     /** Refuses a column that has been named and that this row lacks. */
     public void check(Scope header) {
-        parser.mentions().columns().forEach(header::valueOf);
+        parser.references().columns().forEach(header::valueOf);
     }
 
     /** The query of EXISTS, whose * reads no message body. */
@@ -132,7 +132,7 @@ public final class SelectParser {
         boolean distinct = tokens.takeAny("DISTINCT", "ALL").equals(Optional.of("DISTINCT"));
         Expression top = top();
         Projection projection = projection(SqlErrorNumber.SELECT_ASSIGNS_AND_RETURNS);
-        List<Column> selected = List.copyOf(parser.mentions().outsideAggregates());
+        List<Column> selected = List.copyOf(parser.references().outsideAggregates());
         if (tokens.is("INTO")) {
             throw tokens.at()
                     .error(
@@ -147,7 +147,7 @@ public final class SelectParser {
                 distinct,
                 top,
                 projection,
-                new From(sources, where, parser.mentions().columns(), bodies),
+                new From(sources, where, parser.references().columns(), bodies),
                 grouping,
                 Ordering.NONE);
     }
@@ -157,14 +157,14 @@ public final class SelectParser {
     }
 
     private Grouping grouping(List<Column> selected) {
-        List<Column> named = parser.mentions().columns();
+        List<Column> named = parser.references().columns();
         int before = named.size();
         List<Expression> keys = tokens.take("GROUP BY") ? tokens.list(parser::value) : List.of();
-        List<Column> loose = new ArrayList<>(selected);
+        List<Column> ungrouped = new ArrayList<>(selected);
         named.subList(before, named.size())
-                .forEach(key -> loose.removeIf(column -> column.name().equalsIgnoreCase(key.name())));
+                .forEach(key -> ungrouped.removeIf(column -> column.name().equalsIgnoreCase(key.name())));
         Expression having = tokens.take("HAVING") ? parser.condition() : ALWAYS;
-        return new Grouping(keys, having, parser.mentions().aggregates(), loose);
+        return new Grouping(keys, having, parser.references().aggregates(), ungrouped);
     }
 
     private SqlQuery ordered(SqlQuery query) {
@@ -172,7 +172,7 @@ public final class SelectParser {
         Ordering ordering = new Ordering(tokens.list(() ->
                 new Ordering.Key(parser.value(), tokens.takeAny("ASC", "DESC").equals(Optional.of("DESC")))));
         // A bare name may be an alias of the select list.
-        ordering.keys().forEach(key -> parser.mentions().columns().remove(key.value()));
+        ordering.keys().forEach(key -> parser.references().columns().remove(key.value()));
         if (query instanceof Select select) {
             return select.orderedBy(ordering, namesBody(start));
         }

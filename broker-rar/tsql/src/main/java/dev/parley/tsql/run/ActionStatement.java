@@ -16,7 +16,7 @@ record ActionStatement(StatementOrigin origin, Effect effect) implements Stateme
     }
 
     @Override
-    public void survey(ScriptClassifier survey) {
-        survey.passOver(origin.at(), origin.words());
+    public void classify(ScriptClassifier classifier) {
+        classifier.passOver(origin.at(), origin.words());
     }
 }

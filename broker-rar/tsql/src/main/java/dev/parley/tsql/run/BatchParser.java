@@ -36,10 +36,10 @@ public final class BatchParser {
         receives = batch.tokens().stream().anyMatch(token -> token.isAny("RECEIVE"));
     }
 
-    public static void survey(Batch batch, ScriptClassifier survey) {
+    public static void classify(Batch batch, ScriptClassifier classifier) {
         TokenizedBatch lexed = TokenizedBatch.of(batch);
-        survey.read(lexed);
-        new BatchParser(lexed, new Variables()).until("").survey(survey);
+        classifier.read(lexed);
+        new BatchParser(lexed, new Variables()).until("").classify(classifier);
     }
 
     /** Whether text that a person is typing ends a statement with a semicolon, and leaves nothing open. */

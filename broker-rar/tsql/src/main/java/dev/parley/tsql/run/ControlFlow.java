@@ -28,8 +28,8 @@ final class ControlFlow {
         }
 
         @Override
-        public void survey(ScriptClassifier survey) {
-            statements.forEach(statement -> statement.survey(survey));
+        public void classify(ScriptClassifier classifier) {
+            statements.forEach(statement -> statement.classify(classifier));
         }
     }
 
@@ -54,14 +54,14 @@ final class ControlFlow {
         }
 
         @Override
-        public void survey(ScriptClassifier survey) {
+        public void classify(ScriptClassifier classifier) {
             GuardReader.Outcome outcome = GuardReader.read(at, source);
             if (outcome.isKnown()) {
-                (outcome.holds() ? then : otherwise).survey(survey);
+                (outcome.holds() ? then : otherwise).classify(classifier);
             } else {
-                survey.guards().under(outcome.guards(), () -> {
-                    then.survey(survey);
-                    otherwise.survey(survey);
+                classifier.guards().under(outcome.guards(), () -> {
+                    then.classify(classifier);
+                    otherwise.classify(classifier);
                 });
             }
         }
@@ -80,8 +80,8 @@ final class ControlFlow {
         }
 
         @Override
-        public void survey(ScriptClassifier survey) {
-            survey.guards().under(List.of(GuardCondition.unknown(at)), () -> body.survey(survey));
+        public void classify(ScriptClassifier classifier) {
+            classifier.guards().under(List.of(GuardCondition.unknown(at)), () -> body.classify(classifier));
         }
     }
 
@@ -99,9 +99,9 @@ final class ControlFlow {
         }
 
         @Override
-        public void survey(ScriptClassifier survey) {
-            body.survey(survey);
-            survey.passOver(handlerAt, "the CATCH block");
+        public void classify(ScriptClassifier classifier) {
+            body.classify(classifier);
+            classifier.passOver(handlerAt, "the CATCH block");
         }
     }
 
@@ -112,10 +112,10 @@ final class ControlFlow {
         }
 
         @Override
-        public void survey(ScriptClassifier survey) {
-            survey.passOver(origin.at(), origin.words());
+        public void classify(ScriptClassifier classifier) {
+            classifier.passOver(origin.at(), origin.words());
             if (flow == Flow.RETURN) {
-                survey.returns(origin.at());
+                classifier.returns(origin.at());
             }
         }
     }

@@ -19,7 +19,7 @@ final class DatabaseParser {
     private final int start;
 
     /** Lets the views call the database by the name that the script has for it. */
-    private record Naming(String database, Statement statement) implements Statement {
+    private record NamingStatement(String database, Statement statement) implements Statement {
         @Override
         public Flow run(ScriptSession session) {
             if (!database.matches("(?i)master|msdb|tempdb|model|current")) {
@@ -29,8 +29,8 @@ final class DatabaseParser {
         }
 
         @Override
-        public void survey(ScriptClassifier survey) {
-            statement.survey(survey);
+        public void classify(ScriptClassifier classifier) {
+            statement.classify(classifier);
         }
     }
 
@@ -44,14 +44,14 @@ final class DatabaseParser {
         }
 
         @Override
-        public void survey(ScriptClassifier survey) {
-            survey.use(database);
-            statement.survey(survey);
+        public void classify(ScriptClassifier classifier) {
+            classifier.use(database);
+            statement.classify(classifier);
         }
     }
 
     /** A switch that would put a restored copy to work, which a script that runs at every start must not do. */
-    private record Enabling(StatementOrigin origin, Statement statement) implements Statement {
+    private record EnablingStatement(StatementOrigin origin, Statement statement) implements Statement {
 
         @Override
         public Flow run(ScriptSession session) {
@@ -62,8 +62,8 @@ final class DatabaseParser {
         }
 
         @Override
-        public void survey(ScriptClassifier survey) {
-            statement.survey(survey);
+        public void classify(ScriptClassifier classifier) {
+            statement.classify(classifier);
         }
     }
 
@@ -80,7 +80,7 @@ final class DatabaseParser {
     }
 
     Statement named(String database, StatementOrigin origin) {
-        return new Naming(database, NoticeStatement.skipped(origin, "one broker stands for one database."));
+        return new NamingStatement(database, NoticeStatement.skipped(origin, "one broker stands for one database."));
     }
 
     Statement alter() {
@@ -100,24 +100,24 @@ final class DatabaseParser {
             tokens.expect(Token.Kind.NUMBER, "a number of seconds");
             tokens.take("SECONDS");
         }
-        return new Naming(database, new ControlFlow.Block(options));
+        return new NamingStatement(database, new ControlFlow.Block(options));
     }
 
     private Statement option(ScriptPosition at, @Nullable String database) {
         String option = tokens.expect(Token.Kind.WORD, "an option").key();
         StatementOrigin origin = new StatementOrigin(at, "ALTER DATABASE SET " + option);
         return switch (option) {
-            case DatabaseSwitch.ENABLED -> new Enabling(origin, set(origin, database, option, true));
+            case DatabaseSwitch.ENABLED -> new EnablingStatement(origin, set(origin, database, option, true));
             case "DISABLE_BROKER" -> set(origin, database, DatabaseSwitch.ENABLED, false);
             case DatabaseSwitch.HONOR_PRIORITY ->
                 set(origin, database, option, tokens.oneOf("ON", "OFF").equals("ON"));
             case "ERROR_BROKER_CONVERSATIONS" ->
-                new Enabling(
+                new EnablingStatement(
                         origin,
                         new ActionStatement(
                                 origin, session -> session.transactions().define(Draft::failAllDialogs)));
             case "NEW_BROKER" ->
-                new Enabling(origin, new ActionStatement(origin, session -> {
+                new EnablingStatement(origin, new ActionStatement(origin, session -> {
                     UUID instance = session.broker().ids().get();
                     session.transactions().define(draft -> draft.newBroker(instance));
                 }));
@@ -141,7 +141,7 @@ final class DatabaseParser {
         }
         return switch (option) {
             case "TRUSTWORTHY", "DB_CHAINING" ->
-                SecurityParser.honoured(origin, "there is no other database to trust or to keep out.");
+                SecurityParser.nothingToDo(origin, "there is no other database to trust or to keep out.");
             case "ENCRYPTION" ->
                 parsing.refuse(origin, origin.refusal("Parley does not encrypt its store. Encrypt the disk."), true);
             default -> NoticeStatement.skipped(origin, "the option has no effect on Parley.");

@@ -52,7 +52,7 @@ record DefinitionStatement(
     }
 
     @Override
-    public void survey(ScriptClassifier survey) {
-        changes.forEach(change -> survey.take(change, origin.words(), database));
+    public void classify(ScriptClassifier classifier) {
+        changes.forEach(change -> classifier.take(change, origin.words(), database));
     }
 }

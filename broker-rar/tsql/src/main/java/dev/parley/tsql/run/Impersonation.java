@@ -18,8 +18,8 @@ record Impersonation(StatementOrigin origin, ActionStatement.Effect effect) impl
             tokens.next();
             tokens.expect("AS USER =");
             RequiredValue user = RequiredValue.value(parsing, ErrorNumber.CANNOT_IMPERSONATE, "user");
-            boolean forGood = tokens.is("WITH NO REVERT") && tokens.take("WITH NO REVERT");
-            effect = session -> session.users().become(user.in(session).text(), session.catalog(), forGood);
+            boolean noRevert = tokens.is("WITH NO REVERT") && tokens.take("WITH NO REVERT");
+            effect = session -> session.users().become(user.in(session).text(), session.catalog(), noRevert);
         } else if (tokens.is("EXECUTE AS") || tokens.is("EXEC AS") || tokens.is("SETUSER")) {
             StatementOrigin origin = parsing.skipFrom(start);
             return parsing.refuse(origin, origin.refusal("write EXECUTE AS USER = 'name' instead."), true);
@@ -39,7 +39,7 @@ record Impersonation(StatementOrigin origin, ActionStatement.Effect effect) impl
 
     /** Passing over it would give the statements that follow more rights than the script means them to have. */
     @Override
-    public void survey(ScriptClassifier survey) {
+    public void classify(ScriptClassifier classifier) {
         throw origin.refusal("a script of definitions is applied as the owner. Remove the statement.");
     }
 }

@@ -22,10 +22,10 @@ record NoticeStatement(Notice notice, @Nullable Notice toPort) implements Statem
     }
 
     @Override
-    public void survey(ScriptClassifier survey) {
-        survey.note(notice);
+    public void classify(ScriptClassifier classifier) {
+        classifier.note(notice);
         if (toPort != null) {
-            survey.port(toPort);
+            classifier.port(toPort);
         }
     }
 }

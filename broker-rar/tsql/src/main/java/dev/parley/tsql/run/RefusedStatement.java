@@ -17,13 +17,13 @@ record RefusedStatement(StatementOrigin origin, ScriptError error, boolean secur
     }
 
     @Override
-    public void survey(ScriptClassifier survey) {
+    public void classify(ScriptClassifier classifier) {
         if (security) {
             throw error;
         }
-        survey.passOver(origin.at(), origin.words());
+        classifier.passOver(origin.at(), origin.words());
         if (origin.words().matches("(?i)EXEC(UTE)?\\b.*")) {
-            survey.port(new Notice(
+            classifier.port(new Notice(
                     origin.at(),
                     origin.words() + " was not run. If it defines broker objects, write them out as statements."));
         }

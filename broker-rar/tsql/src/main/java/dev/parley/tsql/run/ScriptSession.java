@@ -67,7 +67,7 @@ public final class ScriptSession implements SessionEnvironment, AutoCloseable {
     /** First does what has fallen due, such as the timers of a broker that was closed. */
     public static ScriptSession open(ScriptBroker broker, SessionWaiter waiting, SessionOutput output) {
         ScriptSession session = new ScriptSession(broker, Caller.OWNER, waiting, output, false);
-        session.transactions.settle();
+        session.transactions.finishDueWork();
         return session;
     }
 
@@ -160,7 +160,7 @@ public final class ScriptSession implements SessionEnvironment, AutoCloseable {
                         || catalog()
                                 .services()
                                 .find(message.endpoint().service())
-                                .filter(users.guard()::maySee)
+                                .filter(users.authorizer()::maySee)
                                 .isPresent())
                 .findFirst()
                 .flatMap(MessageInfo::transmissionStatus);
@@ -168,7 +168,7 @@ public final class ScriptSession implements SessionEnvironment, AutoCloseable {
 
     @Override
     public Optional<byte[]> groupState(UUID group) {
-        return transactions.converse(statements -> statements.groupState(group));
+        return transactions.call(statements -> statements.groupState(group));
     }
 
     /** Runs one statement, which leaves {@code @@ROWCOUNT} at 0 unless it calls {@link #count}. */
@@ -273,6 +273,6 @@ public final class ScriptSession implements SessionEnvironment, AutoCloseable {
     }
 
     private TableResolver tables(Optional<OwnChanges> own) {
-        return new TableResolver(broker.catalogs(), broker.views(), users.guard(), catalog(), database, own);
+        return new TableResolver(broker.catalogs(), broker.views(), users.authorizer(), catalog(), database, own);
     }
 }

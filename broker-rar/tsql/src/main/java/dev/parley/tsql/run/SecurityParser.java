@@ -39,16 +39,16 @@ final class SecurityParser {
     private final int start;
 
     /** Checked before it runs, since it may read or write a file or try a password without changing the catalog. */
-    private record Administered(StatementOrigin origin, Statement statement) implements Statement {
+    private record AdminOnlyStatement(StatementOrigin origin, Statement statement) implements Statement {
         @Override
         public Flow run(ScriptSession session) {
-            session.perform(origin.at(), () -> session.users().guard().administers("run " + origin.words()));
+            session.perform(origin.at(), () -> session.users().authorizer().administers("run " + origin.words()));
             return statement.run(session);
         }
 
         @Override
-        public void survey(ScriptClassifier survey) {
-            statement.survey(survey);
+        public void classify(ScriptClassifier classifier) {
+            statement.classify(classifier);
         }
     }
 
@@ -58,7 +58,7 @@ final class SecurityParser {
         start = tokens.place();
     }
 
-    static Statement honoured(StatementOrigin origin, String reason) {
+    static Statement nothingToDo(StatementOrigin origin, String reason) {
         return new NoticeStatement(origin.notice("Nothing to do for", reason), null);
     }
 
@@ -66,7 +66,7 @@ final class SecurityParser {
     Statement statement() {
         if (tokens.take("CLOSE MASTER KEY")) {
             StatementOrigin origin = StatementOrigin.of(tokens, start);
-            return new Administered(
+            return new AdminOnlyStatement(
                     origin,
                     new ActionStatement(
                             origin, session -> session.broker().vault().close()));
@@ -92,7 +92,7 @@ final class SecurityParser {
         }
         StatementOrigin origin = StatementOrigin.of(tokens, start);
         boolean onSecrets = tokens.since(start).get(1).isAny("MASTER", "CERTIFICATE", "USER", "LOGIN");
-        return onSecrets ? new Administered(origin, statement(origin, read)) : statement(origin, read);
+        return onSecrets ? new AdminOnlyStatement(origin, statement(origin, read)) : statement(origin, read);
     }
 
     private void skipRest() {
@@ -170,7 +170,7 @@ final class SecurityParser {
             return null;
         }
         return verb.isAny("DROP")
-                ? honoured(parsing.skipFrom(start), "Parley has no such object.")
+                ? nothingToDo(parsing.skipFrom(start), "Parley has no such object.")
                 : refuse(role ? NO_ROLES : NO_KEYS);
     }
 

@@ -16,10 +16,10 @@ record SimpleStatement(List<Token> tokens, Statement statement) implements State
     }
 
     @Override
-    public void survey(ScriptClassifier survey) {
-        statement.survey(survey);
+    public void classify(ScriptClassifier classifier) {
+        statement.classify(classifier);
         Token verb = tokens.get(0);
-        GuardTracker guards = survey.guards();
+        GuardTracker guards = classifier.guards();
         if (statement instanceof NoticeStatement && verb.isAny("CREATE")) {
             defineForeign(guards);
         } else if (verb.isAny("GOTO", "THROW")) {

@@ -15,5 +15,5 @@ interface Statement {
 
     Flow run(ScriptSession session);
 
-    void survey(ScriptClassifier survey);
+    void classify(ScriptClassifier classifier);
 }

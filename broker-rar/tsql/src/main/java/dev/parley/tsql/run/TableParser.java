@@ -41,7 +41,7 @@ final class TableParser {
         SqlType type = SqlType.parse(tokens, 1);
         boolean nullable = true;
         boolean identity = false;
-        Expression preset = new Expression.Constant(Value.NULL);
+        Expression defaultValue = new Expression.Constant(Value.NULL);
         while (!tokens.is(",") && !tokens.is(")")) {
             if (takeKey()) {
                 keys.add(List.of(name));
@@ -49,16 +49,16 @@ final class TableParser {
             }
             switch (tokens.oneOf("NULL", "NOT NULL", "IDENTITY", "DEFAULT", "COLLATE")) {
                 case "NOT NULL" -> nullable = false;
-                case "DEFAULT" -> preset = parsing.expressions().value();
+                case "DEFAULT" -> defaultValue = parsing.expressions().value();
                 case "COLLATE" -> type = type.collated(tokens.next());
                 case "IDENTITY" -> {
                     identity = true;
-                    preset = counter();
+                    defaultValue = counter();
                 }
                 default -> {}
             }
         }
-        fields.add(new TableVariable.Field(name, type, nullable, identity, preset));
+        fields.add(new TableVariable.Field(name, type, nullable, identity, defaultValue));
     }
 
     private Expression counter() {

@@ -89,7 +89,7 @@ public final class ScriptTransaction {
             } finally {
                 reset();
             }
-            settle();
+            finishDueWork();
         }
     }
 
@@ -126,7 +126,7 @@ public final class ScriptTransaction {
         if (transaction != null) {
             // An interruption is no fault of the messages.
             transaction.rollback(Thread.currentThread().isInterrupted() ? RollbackCause.excused(why.reason()) : why);
-            settle();
+            finishDueWork();
         }
     }
 
@@ -142,7 +142,7 @@ public final class ScriptTransaction {
         Consumer<Draft> change = DdlAuthorizer.limited(users.current(), wanted);
         if (open == null && !definitionsOnly) {
             broker.catalogs().edit(change);
-            settle();
+            finishDueWork();
             return;
         }
         requireCommittable();
@@ -158,11 +158,11 @@ public final class ScriptTransaction {
         }
     }
 
-    public <T> T converse(Function<Statements, T> work) {
+    public <T> T call(Function<Statements, T> work) {
         requireScript("A conversation statement");
         if (open == null) {
             T result = broker.transactions().runAlone(Statements.as(users.current(), work));
-            settle();
+            finishDueWork();
             return result;
         }
         requireCommittable();
@@ -172,7 +172,7 @@ public final class ScriptTransaction {
     }
 
     public void perform(Consumer<Statements> statement) {
-        converse(statements -> {
+        call(statements -> {
             statement.accept(statements);
             return this;
         });
@@ -180,7 +180,7 @@ public final class ScriptTransaction {
 
     /** For work that can fail after it has changed something. */
     public <T> T atomically(Function<Statements, T> work) {
-        return converse(
+        return call(
                 open == null
                         ? work
                         : statements -> {
@@ -203,15 +203,15 @@ public final class ScriptTransaction {
                     SqlErrorNumber.NOT_ALLOWED_IN_TRANSACTION,
                     "A repair commits on its own, so it cannot run inside a transaction. Commit or roll back first.");
         }
-        users.guard().administers("repair");
+        users.authorizer().administers("repair");
         act.accept(broker.repairs());
-        settle();
+        finishDueWork();
     }
 
     public void pause(Runnable wait) {
         requireScript("WAITFOR");
         wait.run();
-        settle();
+        finishDueWork();
     }
 
     private void requireScript(String what) {
@@ -223,7 +223,7 @@ public final class ScriptTransaction {
         }
     }
 
-    public void settle() {
+    public void finishDueWork() {
         broker.sweeper().finish();
     }
 

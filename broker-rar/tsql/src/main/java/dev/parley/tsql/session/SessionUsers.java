@@ -13,39 +13,39 @@ import java.util.Deque;
 /** Whom a session runs as, and whom it goes back to. */
 public final class SessionUsers {
 
-    private record Turn(Caller caller, boolean forGood) {}
+    private record Identity(Caller caller, boolean noRevert) {}
 
     private final Catalogs catalogs;
-    private final Deque<Turn> turns = new ArrayDeque<>();
+    private final Deque<Identity> identities = new ArrayDeque<>();
 
     public SessionUsers(Catalogs catalogs, Caller first) {
         this.catalogs = catalogs;
-        turns.push(new Turn(first, false));
+        identities.push(new Identity(first, false));
     }
 
     public Caller current() {
-        return turns.getFirst().caller();
+        return identities.getFirst().caller();
     }
 
-    public Authorizer guard() {
+    public Authorizer authorizer() {
         return Authorizer.of(catalogs, current());
     }
 
-    public void become(String name, Catalog catalog, boolean forGood) {
+    public void become(String name, Catalog catalog, boolean noRevert) {
         Caller user = Callers.named(catalog, name);
-        guard().impersonates(user);
+        authorizer().impersonates(user);
         Authorizer.of(catalogs, user).connects();
-        turns.push(new Turn(user, forGood));
+        identities.push(new Identity(user, noRevert));
     }
 
     /** With nobody to go back to it does nothing, as in SQL Server. */
     public void revert() {
-        if (turns.getFirst().forGood()) {
+        if (identities.getFirst().noRevert()) {
             throw new BrokerException(
                     SqlErrorNumber.CANNOT_REVERT, "The session runs as '" + current().name() + "' WITH NO REVERT, so it cannot go back.");
         }
-        if (turns.size() > 1) {
-            turns.pop();
+        if (identities.size() > 1) {
+            identities.pop();
         }
     }
 }

@@ -35,11 +35,11 @@ public final class TypeConversions {
      * @param style CONVERT's third argument, or 0
      */
     public static Value convert(Value from, SqlType to, int style) {
-        return ValueSizeLimit.converted(from, whateverItsSize(from, to, style));
+        return ValueSizeLimit.converted(from, convertWithoutLimit(from, to, style));
     }
 
     /** For a result that the script cannot keep, and so cannot grow further. */
-    static Value whateverItsSize(Value from, SqlType to, int style) {
+    static Value convertWithoutLimit(Value from, SqlType to, int style) {
         if (from.isNull()) {
             return new Value(to, null);
         }

@@ -182,7 +182,7 @@ public record Value(SqlType type, @Nullable Object data, BodyEncoding encoding, 
         int style = kind().isTemporal() ? 121 : 1;
         return kind().isText()
                 ? text()
-                : TypeConversions.whateverItsSize(this, Kind.NVARCHAR.type(), style)
+                : TypeConversions.convertWithoutLimit(this, Kind.NVARCHAR.type(), style)
                         .text();
     }
 }

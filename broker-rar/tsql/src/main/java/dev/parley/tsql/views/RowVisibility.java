@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** What a user sees of the views: all the definitions, and the dialogs and messages of the queues that it may read. */
-record RowVisibility(Authorizer guard, Catalog catalog) {
+record RowVisibility(Authorizer authorizer, Catalog catalog) {
     /** The column that gives the service of each row. */
     private static final Map<String, String> BY_SERVICE = Map.of(
             "sys.conversation_endpoints", "service_id",
@@ -21,9 +21,9 @@ record RowVisibility(Authorizer guard, Catalog catalog) {
     Table limit(String view, Table all) {
         String column = BY_SERVICE.get(view);
         if (column == null && (view.startsWith("sys.dm_") || view.startsWith("parley."))) {
-            guard.administers("read " + view);
+            authorizer.administers("read " + view);
         }
-        if (column == null || guard.isAdministrator()) {
+        if (column == null || authorizer.isAdministrator()) {
             return all;
         }
         int place = all.columns().indexOf(column);
@@ -32,7 +32,7 @@ record RowVisibility(Authorizer guard, Catalog catalog) {
                 needs -> all.reader()
                         .apply(needs)
                         .filter(row -> service(column, row.get(place))
-                                .filter(guard::maySee)
+                                .filter(authorizer::maySee)
                                 .isPresent()));
     }
 

@@ -20,7 +20,7 @@ public final class TableResolver {
 
     private final Catalogs catalogs;
 private final BrokerViews views;
-    private final Authorizer guard;
+    private final Authorizer authorizer;
     private final Catalog catalog;
     private final String database;
     private final Optional<OwnChanges> own;
@@ -30,10 +30,10 @@ private final BrokerViews views;
      *
      * @param own what the open transaction has done to dialogs
      */
-    public TableResolver(Catalogs catalogs, BrokerViews views, Authorizer guard, Catalog catalog, String database, Optional<OwnChanges> own) {
+    public TableResolver(Catalogs catalogs, BrokerViews views, Authorizer authorizer, Catalog catalog, String database, Optional<OwnChanges> own) {
         this.catalogs = catalogs;
 this.views = views;
-        this.guard = guard;
+        this.authorizer = authorizer;
         this.catalog = catalog;
         this.database = database;
         this.own = own;
@@ -49,7 +49,7 @@ this.views = views;
         DialogViews dialogs = new DialogViews(views, catalog, own);
         Optional<Queue> queue = catalog.queues().find(name);
         if (queue.isPresent()) {
-            guard.reads(queue.get());
+            authorizer.reads(queue.get());
             // A queue that the open transaction has created is not in the store yet.
             return catalogs.current().queues().has(queue.get().id())
                     ? dialogs.queue(name)
@@ -65,7 +65,7 @@ this.views = views;
                 .or(() -> Optional.ofNullable(new SecurityViews(catalog).find(view)))
                 .or(() -> Optional.ofNullable(
                         new DatabaseViews(catalog, database, catalogs.instance(catalog)).find(view)))
-                .map(all -> new RowVisibility(guard, catalog).limit(view, all))
+                .map(all -> new RowVisibility(authorizer, catalog).limit(view, all))
                 .orElseThrow(() -> new BrokerException(
                         ErrorNumber.NO_SUCH_QUEUE,
                         "There is no queue or view " + name + ". Check the name; Parley has no user tables."));
