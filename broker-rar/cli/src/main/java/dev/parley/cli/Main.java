@@ -12,7 +12,7 @@ public final class Main {
 
     @SuppressWarnings("SystemConsoleNull") // Java 17 has no other way to tell; at worst a pipe gets prompts.
     public static void main(String[] arguments) {
-        // System.out would hide a failure to write.
+        // Standard output is opened directly, because System.out hides a failure to write.
         Terminal terminal =
                 new Terminal(System.in, new FileOutputStream(FileDescriptor.out), System.err, System.console() != null);
         System.exit(Commands.execute(terminal, arguments));

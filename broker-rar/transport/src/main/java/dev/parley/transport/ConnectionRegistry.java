@@ -20,7 +20,7 @@ final class ConnectionRegistry {
     private static final int REMEMBERED = 32;
     private static final Duration REPEAT_WARNING = Duration.ofMinutes(1);
 
-    /** Failures that differ only in time, or in the port that a neighbour called from, count as one. */
+    /** The key of a failure. Those that differ only in time, or in the neighbour's source port, count as one. */
     private record Kind(String neighbour, String failure) {}
 
     private record Failure(ConnectionInfo connection, long warnedAt, Network.@Nullable Refusal refusal) {}
@@ -40,7 +40,7 @@ final class ConnectionRegistry {
         return List.copyOf(open);
     }
 
-    /** The accepted sockets that carry packets, or those that do not, oldest first. */
+    /** The accepted connections that have logged in, or those that have not, the oldest first. */
     synchronized List<PeerConnection> accepted(boolean loggedIn) {
         return open.stream()
                 .filter(connection -> connection.isAccepted() && connection.isOpen() == loggedIn)

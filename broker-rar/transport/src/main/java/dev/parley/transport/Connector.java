@@ -13,7 +13,10 @@ import java.net.UnknownHostException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/** The attempts to reach one address. {@link #reach} is for any thread, and the rest runs on the loop. */
+/**
+ * Connects to one address, and retries with back-off. Any thread may call {@link #reach}. The rest runs on the event
+ * loop.
+ */
 final class Connector {
 
     private final NetworkInstance network;
@@ -41,7 +44,7 @@ final class Connector {
         return reach;
     }
 
-    /** Whether nobody has asked for a long time. If so, it makes no further attempt. */
+    /** Returns true, and makes no further attempt, if nobody has asked for this address for a long time. */
     boolean retireIfUnused() {
         return System.nanoTime() - idleSince > network.limits().idle().toNanos() && busy.compareAndSet(false, true);
     }

@@ -8,7 +8,7 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.zip.CRC32C;
 
-/** The unit of everything that follows the greetings. */
+/** One frame of the link protocol. After the greetings, a connection carries nothing else. */
 @SuppressWarnings("ArrayRecordComponent") // The payload is handed on, not copied.
 record Frame(Type type, byte[] payload) {
 
@@ -54,7 +54,7 @@ record Frame(Type type, byte[] payload) {
         return HEADER + payload.length;
     }
 
-    /** The number counts the frames that went this way before. */
+    /** Writes the frame. {@code number} is how many frames were sent before it on this connection. */
     void write(ByteBuf out, long number) {
         int typeAndLength = type.code << 24 | payload.length;
         int checksum = checksum(payload);

@@ -5,7 +5,9 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.ByteToMessageDecoder;
 import java.util.List;
 
-/** Cuts bytes into frames. It judges a header before it waits for the payload, so it holds one frame at most. */
+/**
+ * Cuts bytes into frames. It checks a header before it waits for the payload, so it buffers at most one valid frame.
+ */
 final class FrameDecoder extends ByteToMessageDecoder {
 
     /** What the decoder needs of its connection. */

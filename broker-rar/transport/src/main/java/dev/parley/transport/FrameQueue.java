@@ -14,7 +14,7 @@ import java.util.concurrent.atomic.AtomicLong;
 @SuppressWarnings("FutureReturnValueIgnored") // A write that fails closes the channel.
 final class FrameQueue {
 
-    /** Far more than a sender that heeds the backlog will queue. */
+    /** A safety limit, far above what a sender queues if it watches {@link #backlog()}. */
     static final int LARGEST_BACKLOG = 32 << 20;
 
     private static final int LARGE_BACKLOG = 128 << 10;

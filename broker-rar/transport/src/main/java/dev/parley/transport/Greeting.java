@@ -23,7 +23,7 @@ record Greeting(int oldest, int newest, boolean encrypts) {
         return new Greeting(VERSION, VERSION, encrypts);
     }
 
-    /** Null until all of it has come. */
+    /** Returns null until the whole greeting has arrived. */
     static @Nullable Greeting read(ByteBuf in) {
         int known = Math.min(NAME.length, in.readableBytes());
         if (!ByteBufUtil.equals(in, in.readerIndex(), Unpooled.wrappedBuffer(NAME), 0, known)) {

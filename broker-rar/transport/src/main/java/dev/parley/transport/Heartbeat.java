@@ -3,9 +3,9 @@ package dev.parley.transport;
 import dev.parley.admin.ConnectionInfo;
 
 /**
- * Watches a connection that has logged in, on its loop. Each end sends pulses unasked, so one that has stopped reading
- * is still heard; and it does not judge the other's silence meanwhile. Time is counted in beats, so that a pause of
- * this process is not blamed on the neighbour.
+ * Detects a dead or idle connection, on its event loop. Each end sends heartbeats unasked, so an end that has paused
+ * reading is still heard. That end cannot hear the other, so it counts no silence meanwhile. Time is counted in beats,
+ * so that a pause of this process is not blamed on the neighbour.
  */
 final class Heartbeat {
 

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The listening socket. It closes with its loop. One thread at a time opens it. */
+/** The listening socket. It closes when its event loop stops. Only one thread at a time may open it. */
 final class ListeningPort {
 
     private static final Logger LOG = LoggerFactory.getLogger(ListeningPort.class);

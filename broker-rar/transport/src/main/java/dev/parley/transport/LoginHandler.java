@@ -88,7 +88,7 @@ final class LoginHandler extends ByteToMessageDecoder {
         }
     }
 
-    /** What is known of a neighbour before the gate is asked. Clear text has no certificate and no cipher. */
+    /** What is known of a neighbour before the policy is asked. Clear text has no certificate and no cipher. */
     @SuppressWarnings("ArrayRecordComponent")
     record PeerIdentity(
             byte[] greetings,

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The network over TCP. It runs one {@link NetworkInstance} for as long as the terms stay the same. Thread-safe. */
+/** The network over TCP. It replaces its {@link NetworkInstance} whenever the configuration changes. Thread-safe. */
 public final class NettyNetwork implements Network {
 
     private static final Reachability NO_ENDPOINT = new Reachability.Down(PeerFailure.other(
@@ -27,7 +27,7 @@ public final class NettyNetwork implements Network {
     private @Nullable PeerPolicy policy;
     private boolean closed;
 
-    /** Read without the lock, which is held while the network's threads are waited for. */
+    /** Volatile, so that readers need not take the lock, which is held while the network's threads stop. */
     private volatile @Nullable NetworkInstance network;
 
     public NettyNetwork(InstantSource clock) {

@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** The port, the connections and the threads that serve one set of terms. Thread-safe. */
+/** The port, the connections and the threads for one configuration of the endpoint. Thread-safe. */
 final class NetworkInstance implements AutoCloseable {
 
     private final Network.Terms terms;
@@ -97,7 +97,7 @@ final class NetworkInstance implements AutoCloseable {
                 .reach();
     }
 
-    /** Opens the port if it is not open, and asks the gate about every neighbour again. */
+    /** Opens the port if it is not open, and asks the policy again about every neighbour. */
     void recheck() {
         port.open();
         threads.onLoop(() -> {
@@ -112,7 +112,7 @@ final class NetworkInstance implements AutoCloseable {
     }
 
     private void accept(SocketChannel channel) {
-        // The oldest gives way, so that sockets which say nothing cannot keep a neighbour out.
+        // Drop the oldest pending login, so that silent connections cannot keep a real neighbour out.
         List<PeerConnection> pendingLogins = registry.accepted(false);
         if (pendingLogins.size() >= limits.pendingLogins()) {
             pendingLogins

@@ -22,7 +22,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A network's threads. One loop serves every socket; what could hold it up has threads that come and go. */
+/** A network's threads. One event loop serves every socket. Work that can block runs in pools that shrink when idle. */
 public final class NetworkThreads {
 
     private static final Logger LOG = LoggerFactory.getLogger(NetworkThreads.class);
@@ -30,7 +30,9 @@ public final class NetworkThreads {
 
     private final Queue<Thread> started = new ConcurrentLinkedQueue<>();
 
-    /** Not a group, whose end would start a thread that Netty shares and that outlives it. */
+    /**
+     * A single loop and not a group, because stopping a group starts a thread that Netty shares and that outlives it.
+     */
     private final EventLoop loop;
 
     private final ExecutorService lookups;
@@ -64,7 +66,10 @@ public final class NetworkThreads {
         return workers;
     }
 
-    /** On the caller's thread, Netty would leave a thread-local that keeps an undeployed adapter's classes. */
+    /**
+     * Runs an operation on the event loop, and waits for it. On the caller's thread, Netty would leave a thread-local
+     * that keeps an undeployed adapter's classes alive.
+     */
     @SuppressWarnings("FutureReturnValueIgnored") // Both futures are waited for.
     public ChannelFuture await(Callable<ChannelFuture> operation) {
         return loop.submit(operation).syncUninterruptibly().getNow().awaitUninterruptibly();
@@ -86,7 +91,7 @@ public final class NetworkThreads {
     /** Runs a last task on the loop, and waits for every thread to end. */
     @SuppressWarnings("FutureReturnValueIgnored") // The thread itself is waited for.
     public void stopAfter(Runnable lastTask) {
-        // A loop that is shutting down closes its sockets before it runs its tasks.
+        // Run the task first, because a loop that is shutting down closes its sockets before it runs its tasks.
         loop.submit(lastTask).awaitUninterruptibly(STOP_SECONDS, SECONDS);
         loop.shutdownGracefully(0, STOP_SECONDS, SECONDS);
         lookups.shutdownNow();
@@ -119,7 +124,7 @@ public final class NetworkThreads {
         return work -> {
             Thread thread = new FastThreadLocalThread(work, name);
             thread.setDaemon(true);
-            // Otherwise it would keep the class loader of whichever application caused it to start.
+            // Otherwise the thread would keep the class loader of whichever application caused it to start.
             thread.setContextClassLoader(NetworkThreads.class.getClassLoader());
             started.removeIf(old -> old.getState() == Thread.State.TERMINATED);
             started.add(thread);

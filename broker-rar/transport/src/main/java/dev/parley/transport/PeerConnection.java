@@ -18,13 +18,18 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One socket's life. The methods of {@link Link} and the queries are for any thread; the rest runs on the loop. */
+/**
+ * One connection with another broker, from its login to its close. Any thread may call the methods of {@link Link} and
+ * the queries. The rest runs on the event loop.
+ */
 @SuppressWarnings("FutureReturnValueIgnored") // Closing cannot fail in a way that matters.
 final class PeerConnection implements Link, FrameDecoder.Owner {
 
     private static final Logger LOG = LoggerFactory.getLogger(PeerConnection.class);
 
-    /** Closing a socket with unread bytes resets it, which could destroy the reason that was just written. */
+    /**
+     * How long a socket stays open after CLOSE. Closing it with unread bytes resets it, which could discard that frame.
+     */
     private static final Duration LINGER = Duration.ofSeconds(2);
 
     private final NetworkInstance network;
@@ -38,16 +43,18 @@ final class PeerConnection implements Link, FrameDecoder.Owner {
     private volatile boolean paused;
     private boolean hasSentBytes;
 
-    /** Set once frames can flow. */
+    /** Set once the greetings and the TLS handshake are done, so that frames can be sent. */
     private LoginHandler.@Nullable PeerIdentity identity;
 
     /** Set if this broker has refused the neighbour. */
     private PeerPolicy.@Nullable Refused refusal;
 
-    /** The login's deadline, then the next beat, and at last the end of lingering. */
+    /**
+     * The one pending timer: first the login's deadline, then the next heartbeat, and last the end of {@link #LINGER}.
+     */
     private @Nullable Future<?> timer;
 
-    /** The dial is null if the neighbour opened the connection. */
+    /** {@code connector} is null if the neighbour opened the connection. */
     PeerConnection(NetworkInstance network, SocketChannel channel, Address address, @Nullable Connector connector) {
         this.network = network;
         this.channel = channel;
@@ -156,7 +163,7 @@ final class PeerConnection implements Link, FrameDecoder.Owner {
         }
     }
 
-    /** Closes the connection unless the gate admits the neighbour. */
+    /** Closes the connection unless the policy admits the neighbour. */
     void recheck() {
         if (identity == null || isClosed()) {
             return;
@@ -184,7 +191,7 @@ closeTellingPeer(new PeerFailure(refused.cause(), refused.reason()), new PeerFai
     }
 
     void disconnected() {
-        // A socket that comes and goes without a word is a load balancer's health check.
+        // A client that connects and sends nothing is probably a load balancer's health check, and no failure.
         drop(isAccepted() && !hasSentBytes ? null : SocketErrors.HUNG_UP);
     }
 
@@ -193,11 +200,11 @@ closeTellingPeer(new PeerFailure(refused.cause(), refused.reason()), new PeerFai
         drop(null);
     }
 
-    /** Closes the socket without a word. The failure is null if nothing is wrong. */
+    /** Closes the socket at once, and sends no reason. The failure is null if nothing is wrong. */
     void drop(@Nullable PeerFailure failure) {
         end(failure);
         cancelTimer();
-        // Past the TLS handler, which would wait to write its own farewell.
+        // Bypass the TLS handler, which would wait until it has written its close_notify.
         ChannelHandlerContext first = channel.pipeline().firstContext();
         if (first != null) {
             first.close();
@@ -237,7 +244,7 @@ closeTellingPeer(new PeerFailure(refused.cause(), refused.reason()), new PeerFai
         }
     }
 
-    /** Tells the neighbour why, if frames can flow, and gives it time to close the socket. */
+    /** Sends CLOSE if frames can be sent yet, and gives the neighbour time to close the socket. */
     private void closeTellingPeer(@Nullable PeerFailure failure, PeerFailure forNeighbour) {
         if (isClosed()) {
             return;

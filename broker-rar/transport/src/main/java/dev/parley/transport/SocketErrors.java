@@ -8,14 +8,14 @@ import javax.net.ssl.SSLException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Puts into words what went wrong on a socket. */
+/** Turns a socket's exceptions into failures that an operator can act on. */
 final class SocketErrors {
 
     static final PeerFailure HUNG_UP = PeerFailure.other("The other end closed it without a reason. Check that broker's log.");
 
     private static final Logger LOG = LoggerFactory.getLogger(SocketErrors.class);
 
-    /** What the neighbour sent is not the protocol. The message is in whole sentences. */
+    /** The neighbour has broken the protocol. The message is in whole sentences. */
     static final class Violation extends DecoderException {
         Violation(String message) {
             super(message);

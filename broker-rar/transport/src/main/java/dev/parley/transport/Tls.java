@@ -16,7 +16,7 @@ import javax.net.ssl.SSLEngine;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.X509ExtendedTrustManager;
 
-/** TLS 1.3 in which each end proves that it holds its certificate's key. Whom to trust is left to the gate. */
+/** TLS 1.3 in which each end proves that it holds its certificate's key. The peer policy decides whom to trust. */
 final class Tls {
 
     private final SSLContext context;
@@ -56,8 +56,8 @@ final class Tls {
     }
 
     /**
-     * Lets the handshake finish with any certificate, because a TLS alert cannot say why one is refused. {@link LoginHandler}
-     * then asks the gate, before any packet is read or written.
+     * Lets the handshake finish with any certificate, because a TLS alert cannot say why one is refused.
+     * {@link PeerConnection} then asks the peer policy, before any packet is read or written.
      */
     private static final class AcceptAnyCertificate extends X509ExtendedTrustManager {
         @Override

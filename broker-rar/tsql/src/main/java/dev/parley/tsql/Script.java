@@ -17,10 +17,10 @@ public final class Script {
     private Script() {}
 
     /**
-     * Takes the definitions from a text, wherever an IF or a block has them.
+     * Picks the definitions out of a script, including those inside an IF or a block.
      *
-     * @param fileName names the script in errors, and tells {@link #apply} one application's script from another's,
-     *     so it should include the archive or folder
+     * @param fileName names the script in errors, and tells {@link #apply} one application's script from another's, so
+     *     it should include the archive or folder
      */
     public static DefinitionScript parse(String fileName, String text, ScriptVariables variables) {
         ScriptClassifier classifier = new ScriptClassifier();

@@ -18,8 +18,9 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParseResult;
 
 /**
- * The commands of parley-cli. One may run inside a server, so it talks only through its {@link Terminal}, reaches the
- * broker only through {@link StoreOptions}, and declares an argument that names a file as a {@code Path}.
+ * Parses a command line, and runs its command here or in the broker that has the store open. Because a command may run
+ * inside a server, it must talk only through its {@link Terminal}, reach the broker only through {@link StoreOptions},
+ * and declare each argument that names a file as a {@code Path}.
  */
 @Command(
         name = "parley-cli",
@@ -41,7 +42,7 @@ public final class Commands {
     private final Terminal terminal;
     private final @Nullable HostedCommands host;
 
-    /** With a host, the command has been handed over to the broker that has its store open. */
+    /** {@code host} is null in the command line's own process, and set when a running broker executes the command. */
     Commands(Terminal terminal, @Nullable HostedCommands host) {
         this.terminal = terminal;
         this.host = host;
@@ -51,7 +52,7 @@ public final class Commands {
         return new Commands(terminal, null).execute(List.of(arguments));
     }
 
-    /** The invocation that a command is part of. */
+    /** Finds the invocation that a subcommand or a mixin belongs to. */
     static Commands of(@Nullable CommandSpec part) {
         return (Commands) requireNonNull(part).root().userObject();
     }

@@ -28,10 +28,12 @@ import picocli.CommandLine.Option;
         })
 final class DiagnoseCommand implements Callable<Integer> {
 
-    /** What a terminal could take for a command. Bodies and exceptions come from applications and other brokers. */
+    /**
+     * Control characters, which a terminal could execute. Findings quote bodies and exceptions, which are not trusted.
+     */
     private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}&&[^\\n\\t]]");
 
-    /** The ends of a dialog to check. */
+    /** The options that name the two services of a dialog whose path is to be checked. */
     static final class Ends {
         @Option(
                 names = "--from",

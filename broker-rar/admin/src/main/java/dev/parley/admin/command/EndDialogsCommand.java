@@ -102,7 +102,10 @@ final class EndDialogsCommand extends RepairCommand {
                         : "\nPassed over " + done.locked() + " in locked groups: run it again for those.");
     }
 
-    /** On standard output, whose loss stops the run: that is how a broker hears of its operator's Ctrl-C. */
+    /**
+     * Reports on standard output on purpose. When a broker runs the command, a failed write is how it learns that the
+     * operator has pressed Ctrl-C.
+     */
     private void report(BulkEnd.Progress progress) {
         if (System.nanoTime() - reportedAt >= REPORT_NANOS) {
             reportedAt = System.nanoTime();

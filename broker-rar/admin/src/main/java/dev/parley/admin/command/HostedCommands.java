@@ -10,7 +10,7 @@ import dev.parley.runtime.config.Settings;
 import java.io.IOException;
 import java.util.List;
 
-/** Runs, on a broker that is open, the commands that clients hand over. */
+/** Runs the commands of a socket's clients inside the broker that has the store open. */
 public record HostedCommands(ManagedBroker broker, Settings settings) implements SocketServer.Service {
 
     @Override

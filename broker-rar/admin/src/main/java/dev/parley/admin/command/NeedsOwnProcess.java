@@ -1,4 +1,4 @@
 package dev.parley.admin.command;
 
-/** A command that needs its store for itself, and so is never handed to a broker that has it open. */
+/** Marks a command that needs exclusive use of its store, and so is never sent to a running broker. */
 interface NeedsOwnProcess {}

@@ -11,7 +11,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** One act of an operator, which then says what it has done. */
+/** A command that makes one repair, and then prints what it has done. */
 abstract class RepairCommand implements Runnable {
 
     @Mixin
@@ -49,7 +49,7 @@ abstract class RepairCommand implements Runnable {
         }));
     }
 
-    /** One that works on a conversation group. */
+    /** A repair of a conversation group. */
     abstract static class OnGroup extends RepairCommand {
         @Parameters(index = "0", paramLabel = "GROUP", description = "The conversation group's id.")
         UUID group = new UUID(0, 0);
@@ -59,7 +59,9 @@ abstract class RepairCommand implements Runnable {
         }
     }
 
-    /** One that names a parked group's poison message, so that it is not applied to the next. */
+    /**
+     * A repair of a parked group that also names the poison message, so that repeating it cannot hit the next message.
+     */
     abstract static class OnParkedMessage extends OnGroup {
         @Parameters(
                 index = "1",

@@ -10,7 +10,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
-/** Brings a backup back. */
+/** Restores a backup into an empty directory. */
 @Command(
         name = "restore",
         description = "Puts a backup into a directory that has no store. The broker there starts disabled.",

@@ -15,7 +15,7 @@ import picocli.CommandLine.TypeConversionException;
 /** The options that say how scripts are read: their encoding, and the values of their {@code $(variables)}. */
 final class ScriptOptions {
 
-    /** Picocli's own converter reports a wrong name as an exception of Java's. */
+    /** Replaces picocli's converter, which reports an unknown encoding as a Java exception. */
     static final class Encoding implements ITypeConverter<Charset> {
         @Override
         public Charset convert(String name) {

@@ -24,7 +24,10 @@ import picocli.CommandLine.Option;
         })
 final class ServeCommand implements Callable<Integer>, NeedsOwnProcess {
 
-    /** A store that hangs must not keep the process alive, and loses nothing if it is not closed. */
+    /**
+     * How long a shutdown waits for the store to close. Exiting sooner loses nothing, and a hung store must not block
+     * it.
+     */
     private static final int SECONDS_TO_CLOSE = 30;
 
     @Mixin
@@ -50,7 +53,7 @@ final class ServeCommand implements Callable<Integer>, NeedsOwnProcess {
 
     @Override
     public Integer call() {
-        // The log of a process that runs for months needs the time.
+        // A long-running process needs timestamps in its log.
         System.getProperties().putIfAbsent("org.slf4j.simpleLogger.showDateTime", "true");
         Function<ManagedBroker, Integer> init = scripts.atStart(files);
         Runtime.getRuntime().addShutdownHook(new Thread(this::stop, "parley-stop"));

@@ -8,7 +8,7 @@ import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 
-/** Lets commands take turns at an embedded store that no broker is serving. */
+/** Waits for another command to release an embedded store that no broker is serving. */
 final class StoreLockWait {
 
     private static final Duration TIMEOUT = Duration.ofSeconds(30);

@@ -31,7 +31,7 @@ import picocli.CommandLine.Spec;
 /** The options that say which broker a command works on. */
 final class StoreOptions {
 
-    /** A person would rather hear that the database is down than wait for it. */
+    /** Short, so that a database that is down is reported instead of waited for. */
     private static final Duration OPEN_TIMEOUT = Duration.ofSeconds(5);
 
     @Spec(Spec.Target.MIXEE)
@@ -106,12 +106,15 @@ final class StoreOptions {
         return Commands.of(command).host().isPresent();
     }
 
-    /** As {@link #with}, and operators can reach the broker meanwhile. */
+    /** Opens a broker with its HTTP API, metrics and socket, for as long as the work takes. */
     <T> T serve(Function<ManagedBroker, T> work) {
         return openFor(false, host -> Brokers.serve(settings(), host, InstantSource.system()), work);
     }
 
-    /** No transaction manager, so a database that allows no prepared transactions will do. */
+    /**
+     * Hosts a broker in the command line. It has no transaction manager, so the database need not allow prepared
+     * transactions.
+     */
     private record CommandHost(Executor threads, boolean isVisiting) implements Host {
         @Override
         public boolean commitsInTwoPhases() {
@@ -137,7 +140,7 @@ final class StoreOptions {
         }
     }
 
-    /** A mistyped directory, database or schema gives an empty broker, which must not pass for the one that was meant. */
+    /** Warns that the broker is new, because a mistyped directory, database or schema silently gives an empty one. */
     private void warnIfNew(NodeInspector node, boolean wasAbsent) {
         PrintWriter err = Commands.of(command).terminal().err();
         if (location() instanceof StoreLocation.Directory directory) {

@@ -19,12 +19,12 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Queues that are switched on, and whose first messages still do not move. */
+/** Finds enabled queues whose first messages do not move, because they keep failing or because nothing reads them. */
 final class BacklogChecks {
 
     private static final int HEADS = 2 * HalfEndedDialogChecks.LEAK_THRESHOLD;
 
-    /** One or two rollbacks are everyday life. */
+    /** A message is reported from this many rollbacks on, since one or two are normal. */
     private static final int REPORTED_FAILURES = 3;
 
     private final CheckContext context;
@@ -33,7 +33,7 @@ final class BacklogChecks {
     private final Map<Integer, Long> lastRead;
     private @Nullable Set<UUID> locked;
 
-    /** The holders are asked for only if a message is overdue. */
+    /** {@code holders} is costly, so it is called only if a message is overdue. */
     BacklogChecks(CheckContext context, Supplier<List<Locks.Row>> holders) {
         this.context = context;
         catalog = context.catalog();
@@ -46,8 +46,8 @@ final class BacklogChecks {
     }
 
     /**
-     * Those that have no reader and need one. Dead letters wait for an operator, and the ends of dialogs hold no work
-     * up. The messages of a queue that has a reader are not looked at.
+     * The queues whose messages wait with no reader. Dead letters and the ends of dialogs do not count, as they hold no
+     * work up. It reads no message of a queue that has a reader.
      */
     Stream<Fault> missingReaders() {
         return servicesWithMessages()
@@ -57,7 +57,7 @@ final class BacklogChecks {
                         overdueHeads(service).stream().filter(head -> !head.endsDialog() && !isLocked(head))));
     }
 
-    /** Mailboxes are left out, as a durable subscription is meant to wait. */
+    /** JMS subscriptions are left out, since a durable one is meant to keep messages for an absent consumer. */
     private Stream<Service> servicesWithMessages() {
         return context.broker().dialogs().servicesWithMessages(catalog).stream().filter(service -> catalog.options().enabled())
                 .filter(service ->

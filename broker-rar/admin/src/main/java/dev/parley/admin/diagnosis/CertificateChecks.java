@@ -10,7 +10,7 @@ import java.time.Instant;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Certificates that run out, and those that a dialog cannot use. */
+/** Finds certificates that have expired or soon will, and those that a dialog cannot use. */
 record CertificateChecks(CheckContext context) {
 
     private static final Duration WARNING_PERIOD = Duration.ofDays(30);
@@ -37,7 +37,7 @@ record CertificateChecks(CheckContext context) {
                 .orElse(Remedy.advice("Exchange certificates with that service's broker, and bind the service to the user who owns theirs."));
     }
 
-    /** No statement is offered: a new certificate breaks the dialogs until the other brokers have it too. */
+    /** The remedy is only advice, because a new certificate breaks dialogs until the other brokers have it too. */
     private Fault expiring(Certificate certificate) {
         boolean expired = timeLeft(certificate).isNegative();
         Instant at = certificate.x509().getNotAfter().toInstant();

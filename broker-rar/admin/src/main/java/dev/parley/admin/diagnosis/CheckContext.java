@@ -9,8 +9,9 @@ import java.time.Duration;
 /**
  * What the checks of one diagnosis share.
  *
- * @param patience what has lasted less long may be normal work
- * @param openedForCommand whether this node is open only to ask, and so may lack the port and the keys of those that serve
+ * @param patience how long something may last and still count as normal work
+ * @param openedForCommand whether this node was opened only for the diagnosis, and so may lack the servers' port and
+ *     keys
  */
 record CheckContext(BrokerInspector broker, Catalog catalog, long now, Duration patience, boolean openedForCommand) {
 

@@ -29,7 +29,10 @@ public final class Diagnosis {
         this(broker, PATIENCE, false);
     }
 
-    /** A visiting broker has been opened only to ask, so its own port and key file say nothing of the servers'. */
+    /**
+     * {@code openedForCommand} says that the broker was opened only to run this diagnosis. Its port and key file are
+     * then not the servers', so they are not checked.
+     */
     public Diagnosis(BrokerInspector broker, Duration patience, boolean openedForCommand) {
         this.broker = broker;
         this.patience = patience;
@@ -78,7 +81,7 @@ public final class Diagnosis {
                 .flatMap(faults -> faults);
     }
 
-    /** No message can be read meanwhile, so only the alerts and the branches are known. */
+    /** While a migration waits no message can be read, so only alerts and XA branches are checked. */
     private List<Finding> unlessMigrationWaits(Supplier<Stream<Fault>> checks) {
         broker.node().requireOpen();
         return inOrder(
@@ -97,7 +100,7 @@ public final class Diagnosis {
                 broker, broker.node().latestCatalog(), broker.node().now(), patience, openedForCommand);
     }
 
-    /** Checks that come upon the same fault from two sides report it once. */
+    /** Sorts the faults by severity. A fault that two checks have found is reported once. */
     private static List<Finding> inOrder(Stream<Fault> faults) {
         Map<List<Object>, Finding> distinct = new LinkedHashMap<>();
         faults.sorted(Comparator.comparing(Fault::severity).thenComparing(Fault::kind))

@@ -21,7 +21,7 @@ import java.util.UUID;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
-/** The way that a dialog would take, checked before it is begun. What lies beyond the next broker is not seen. */
+/** Checks the path that a dialog would take, before one is begun. It cannot see beyond the next broker. */
 record DialogPathChecks(CheckContext context, String from, String to, String contract) {
 
     private static final Duration CONNECTING = Duration.ofSeconds(5);
@@ -51,7 +51,7 @@ Router.Way way = destination.wayBy(context.router());
             agreed.filter(found -> !target.contracts().contains(found.id()))
                     .ifPresent(found -> faults.add(unaccepted()));
         } else {
-            // No dialog has the wrong name yet, so the name is what to mend.
+            // No dialog has used the misspelt name yet, so the remedy is to correct it and not to add a route.
             missing("service", to, catalog.services())
                     .filter(fault -> fault.kind() == Kind.WRONG_CASE)
                     .or(() -> new RouteChecks(context).fault(destination))
@@ -88,14 +88,14 @@ Router.Way way = destination.wayBy(context.router());
                         .formatted(QualifiedName.quote(to), QualifiedName.quote(contract))));
     }
 
-    /** With no binding, a dialog that is begun without encryption goes all the same. */
+    /** Without a binding this is only a warning, since a dialog that is begun without encryption still works. */
     private Optional<Fault> security(Service own) {
         return new CertificateChecks(context)
                 .dialogSecurity(own, to)
                 .map(fault -> context.catalog().bindingFor(to).isPresent() ? fault : fault.withSeverity(Severity.WARNING));
     }
 
-    /** Every address counts, as dialogs are spread over them. */
+    /** Connects to every address of the route, because dialogs are spread over all of them. */
     private Optional<Fault> connecting(List<Address> addresses) {
         TransmissionChecks transmissionChecks = context.transmissionChecks();
         long deadline = System.nanoTime() + CONNECTING.toNanos();

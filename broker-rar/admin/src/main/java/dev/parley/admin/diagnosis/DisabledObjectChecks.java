@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** What has been switched off, filled up or set aside: the broker, queues and groups. */
+/** Finds a disabled broker, queues that are disabled or full, and parked groups. */
 record DisabledObjectChecks(CheckContext context) {
 
     private static final int MOST_PARKED = 20;
@@ -26,7 +26,7 @@ record DisabledObjectChecks(CheckContext context) {
 
     Optional<Fault> broker() {
         if (context.catalog().options().restored()) {
-            // No statement is offered: the wrong choice has messages worked twice.
+            // The remedy is only advice, because the wrong statement would have messages processed twice.
             return Optional.of(Fault.error(
                     Kind.BROKER_DISABLED,
                     "the broker",

@@ -12,7 +12,7 @@ import java.util.UUID;
 /** A message that has failed, with the stack trace of its last failure. */
 record FailedMessage(int failures, String text) {
 
-    /** Only a timer and two Errors can be ahead of a dialog's next message. */
+    /** How many of a dialog's first messages are searched. Only a timer and two Errors can precede the failed one. */
     private static final int SEARCHED_MESSAGES = 4;
 
     private static final int LARGEST_READ = 64 << 10;

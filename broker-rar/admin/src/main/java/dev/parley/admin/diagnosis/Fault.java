@@ -5,7 +5,7 @@ import dev.parley.admin.diagnosis.Finding.Severity;
 import dev.parley.engine.store.Alert;
 import java.util.Optional;
 
-/** A finding. */
+/** A {@link Finding} as the checks build it, a part at a time. */
 record Fault(Severity severity, Kind kind, String object, String cause, Remedy proposal, Optional<String> detail)
         implements Finding {
 

@@ -15,7 +15,7 @@ public interface Finding {
         INFO
     }
 
-    /** What sort of fault it is. The names are stable, and later versions may add more. */
+    /** What sort of fault a finding is. The names are stable, and later versions may add more. */
     enum Kind {
         /** The whole broker is switched off. */
         BROKER_DISABLED,
@@ -73,7 +73,7 @@ public interface Finding {
         COMMAND,
         /** SQL, for the store's PostgreSQL database. */
         POSTGRESQL,
-        /** Words, because it takes something that this broker cannot know or reach. */
+        /** Advice in words, because the remedy needs something that this broker cannot know or reach. */
         ADVICE
     }
 

@@ -4,10 +4,10 @@ import dev.parley.admin.diagnosis.Finding.Kind;
 import dev.parley.engine.catalog.object.Service;
 import java.util.stream.Stream;
 
-/** Dialogs that are over, and that stay for ever because this side never ends them. */
+/** Finds dialogs that have failed or been ended by the far side, and that stay because this side never ends them. */
 record HalfEndedDialogChecks(CheckContext context) {
 
-    /** So many of one service are a leak. */
+    /** This many half-ended dialogs of one service are reported as a leak. */
     static final int LEAK_THRESHOLD = 100;
 
 

@@ -11,13 +11,15 @@ import java.time.Instant;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The endpoint, and the other brokers that it refuses or cannot reach. */
+/** Checks this broker's endpoint, and reports the other brokers that it has refused or cannot reach. */
 record PeerChecks(CheckContext context) {
 
-    /** A neighbour that has something to send tries again sooner than this. */
+    /** Older refusals are ignored. A neighbour that still has messages to send tries again within this time. */
     private static final Duration RECENT = Duration.ofMinutes(3);
 
-    /** An endpoint that is stopped is a fault only once something needs it. */
+    /**
+     * Checks only a started endpoint. A stopped one is reported when a message needs it, by the transmission checks.
+     */
     Stream<Fault> faults() {
         return context
                 .catalog()

@@ -16,7 +16,9 @@ record Remedy(RemedyForm form, String text) {
         return new Remedy(RemedyForm.COMMAND, ShellCommands.of(node.storeOptions(), command, arguments));
     }
 
-    /** A pooled connection may have moved on by the time that this is run, so the transaction's age is checked too. */
+    /**
+     * Ends a database session. It also tests the transaction's age, since a pooled connection may have begun another.
+     */
     static Remedy terminating(int process, Duration age) {
         return new Remedy(
                 RemedyForm.POSTGRESQL,

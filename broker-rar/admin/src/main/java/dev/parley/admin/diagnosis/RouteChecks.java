@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Why no route leads to a service, and the statement that makes one where the catalog shows what was meant. */
+/** Finds out why no route leads to a service. Where the catalog shows what was meant, the remedy is a statement. */
 record RouteChecks(CheckContext context) {
 
     private static final long RENEWAL_SECONDS = Duration.ofDays(365).toSeconds();
@@ -66,7 +66,9 @@ record RouteChecks(CheckContext context) {
                                         "Create the service here, or a route to the broker that has it. The messages then go on by themselves.")));
     }
 
-    /** A second service on the same queue gets the messages to the reader that they were meant for. */
+    /**
+     * Creates the misspelt name as a second service on the same queue, so that the messages reach the intended reader.
+     */
     private Optional<Remedy> aliasOfLocal(String service) {
         Catalog catalog = context.catalog();
         return catalog.services().all().stream()

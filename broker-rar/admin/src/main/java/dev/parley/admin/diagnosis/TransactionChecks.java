@@ -13,13 +13,13 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Transactions that stay open: they hold groups, are in doubt, or hold vacuum back. */
+/** Finds transactions that stay open too long: they hold groups, are in doubt, or hold vacuum back. */
 record TransactionChecks(CheckContext context, List<Locks.Row> holders) {
 
     private static final int MOST_OF_A_KIND = 20;
     private static final int MOST_NAMED = 5;
 
-    /** Vacuum suffers only slowly, so it gets this many times the patience. */
+    /** An old snapshot does harm only slowly, so it is reported after this many times the patience. */
     private static final int VACUUM_PATIENCE = 10;
 
     /** A stock WildFly needs three recovery passes, two minutes apart, unless it is asked to recover sooner. */
@@ -29,7 +29,7 @@ record TransactionChecks(CheckContext context, List<Locks.Row> holders) {
             "Wait for its transaction manager, whose recovery takes up to five minutes from the server's start. If that"
                     + " server is not running, start it.");
 
-    /** In words, since only the transaction's other resources show which outcome keeps it atomic. */
+    /** Only advice, since the right outcome depends on the transaction's other resources, which Parley cannot see. */
     private static final Remedy FORCE_BRANCH = Remedy.advice(
             "Start the server that prepared it, with the same applications, and look in its log if recovery fails. Only"
                     + " if its transaction log is lost, find out whether the transaction's other resources committed,"
@@ -50,7 +50,7 @@ record TransactionChecks(CheckContext context, List<Locks.Row> holders) {
                 .flatMap(faults -> faults.limit(MOST_OF_A_KIND));
     }
 
-    /** A migration waits for a branch however young it is. */
+    /** Reports every prepared branch, however young, because each of them blocks a migration. */
     Stream<Fault> allBranches() {
         return Stream.of(preparedFor(Duration.ZERO), forced())
                 .flatMap(faults -> faults.limit(MOST_OF_A_KIND));
@@ -102,7 +102,10 @@ record TransactionChecks(CheckContext context, List<Locks.Row> holders) {
                 .orElse(Remedy.advice("It is the broker's own work, which waits only for its store. Check the disk."));
     }
 
-    /** Of another node it is known only whether it runs. Its own diagnosis tells when its recovery is overdue. */
+    /**
+     * Whether recovery may still finish a branch. For another node's branch, only whether that node runs is known here.
+     * That node's own diagnosis says when its recovery is overdue.
+     */
     private boolean isAwaitingRecovery(OpenWork.Prepared branch) {
         boolean own = !context.openedForCommand() && transactions().isOwn(branch);
         return own

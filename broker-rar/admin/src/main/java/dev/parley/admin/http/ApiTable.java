@@ -11,7 +11,9 @@ import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The columns of a view. They are listed one by one, so that nothing reaches the API or a role by accident. Immutable. */
+/**
+ * The columns of a view. Each is listed explicitly, so that no field reaches the API or a role by accident. Immutable.
+ */
 record ApiTable<T>(List<Column<T>> columns) {
 
     record Column<T>(String name, Function<T, Object> value, boolean confidential) {}

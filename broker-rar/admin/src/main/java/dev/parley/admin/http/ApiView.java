@@ -41,7 +41,7 @@ record ApiView<T>(ApiTable<T> table, Set<String> arguments, BiFunction<RequestAr
             int size = arguments.values().number("size", USUAL_PAGE, 1, LARGEST_PAGE);
             Query.Page<T> page =
                     arguments.text("after").map(after -> rows.page(size, after)).orElseGet(() -> rows.page(size));
-            // A short page can still name a next one, which is mostly empty.
+            // A short page can still name a next one, which is usually empty. Check, so that the client need not ask.
             boolean isLast = page.rows().size() < size
                     && page.next()
                             .filter(next -> rows.page(1, next).rows().isEmpty())

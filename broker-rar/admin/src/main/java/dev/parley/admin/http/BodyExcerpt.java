@@ -15,7 +15,7 @@ final class BodyExcerpt {
 
     private BodyExcerpt() {}
 
-    /** Empty if the body is, or was left unread. */
+    /** Empty if the body is empty or was not read. */
     static Optional<Map<String, Object>> of(MessageContent message) {
         byte[] body = message.body();
         if (body.length == 0) {

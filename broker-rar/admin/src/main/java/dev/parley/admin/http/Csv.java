@@ -8,16 +8,19 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** RFC 4180, in which no text can become a spreadsheet's formula. */
+/** Writes CSV as RFC 4180 has it, and keeps a spreadsheet from taking any text for a formula. */
 final class Csv {
 
-    /** Where a cell could begin, also for a spreadsheet that splits at semicolons or tabs and so misreads the quotes. */
+    /**
+     * Matches the start of anything that looks like a formula. That includes text after a semicolon or a tab, since
+     * some spreadsheets split cells there and ignore the quotes.
+     */
     private static final Pattern BEFORE_FORMULA = Pattern.compile(
             "(?:^|(?<=[;\\t\\r\\n]))(?=[\\h\\p{C}\"&&[^\\t\\r\\n]]*+[-=+@\uFF0D\uFF1D\uFF0B\uFF20])|^(?=[\\t\\r\\n])");
 
     private Csv() {}
 
-    /** Starts with the mark by which Excel knows UTF-8. */
+    /** The result starts with a byte order mark, by which Excel recognises UTF-8. */
     static String of(List<String> columns, List<Map<String, @Nullable Object>> rows) {
         StringBuilder csv =
                 new StringBuilder("\uFEFF").append(String.join(",", columns)).append("\r\n");

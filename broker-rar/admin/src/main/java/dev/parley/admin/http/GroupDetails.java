@@ -61,7 +61,7 @@ final class GroupDetails {
                 "truncated", truncated);
     }
 
-    /** The sizes are read first, so that bodies too large for a glance stay in the store. */
+    /** Reads the sizes first, and then the bodies only if they fit the limit for one answer. */
     private void add(DialogQuery<MessageInfo> query, int most) {
         List<MessageInfo> found = first(query.withoutBodies(), most);
         long size = found.stream().mapToLong(MessageInfo::size).sum();

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One connection, which carries one request. Its state belongs to the loop's thread. */
+/** One connection, which carries one request. Only the event loop's thread uses its state. */
 @SuppressWarnings("FutureReturnValueIgnored") // A write that fails ends the connection, and nobody is left to tell.
 final class HttpConnection extends SimpleChannelInboundHandler<FullHttpRequest> {
 
@@ -46,7 +46,10 @@ final class HttpConnection extends SimpleChannelInboundHandler<FullHttpRequest> 
     private boolean streaming;
     private int unfinished = 1;
 
-    /** @param onFinished run once the connection has closed and its work has ended, so that hanging up frees no place */
+    /**
+     * @param onFinished runs once the connection has closed and its work has ended, so that a client cannot get around
+     *     the limit on connections by hanging up
+     */
     HttpConnection(Channel channel, NetworkThreads threads, ApiRoutes routes, Runnable onFinished) {
         this.channel = channel;
         this.threads = threads;
@@ -83,7 +86,7 @@ final class HttpConnection extends SimpleChannelInboundHandler<FullHttpRequest> 
         unfinished++;
         threads.workers().execute(() -> {
             Response response = routes.answer(request, progress -> report(request, progress));
-            // Netty is touched only on the loop, so that it leaves nothing on other threads.
+            // Netty is called only on the event loop, so that it leaves no thread-locals on other threads.
             threads.onLoop(() -> {
                 closeAfter(RESPONSE_TIMEOUT);
                 send(response).addListener(ChannelFutureListener.CLOSE);
@@ -92,7 +95,10 @@ final class HttpConnection extends SimpleChannelInboundHandler<FullHttpRequest> 
         });
     }
 
-    /** Leaves the closing to the client or the deadline: closing on one who is still sending would lose the answer. */
+    /**
+     * Sends an error and leaves the connection open, because closing it while the client still sends would lose the
+     * answer.
+     */
     void refuse(int status, String reason) {
         if (!asked) {
             asked = true;

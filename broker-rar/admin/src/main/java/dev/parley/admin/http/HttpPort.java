@@ -20,7 +20,7 @@ import javax.net.ssl.SSLEngine;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The listening socket, and the bounds on what comes through it. It closes with its loop. */
+/** The listening socket, and the limits on connections and requests. It closes when its event loop stops. */
 final class HttpPort extends ChannelInitializer<SocketChannel> {
 
     static final int MOST_CONNECTIONS = 128;
@@ -32,10 +32,10 @@ final class HttpPort extends ChannelInitializer<SocketChannel> {
     private final NetworkThreads threads;
     private final ApiRoutes routes;
 
-    /** Belongs to the loop's thread. */
+    /** Used only on the event loop's thread. */
     private int connections;
 
-    /** Whether the log has been told since the port was last half empty. For the loop too. */
+    /** Whether the limit has been logged since the connections last fell to half of it. Only for the event loop. */
     private boolean warned;
 
     HttpPort(HttpOptions options, NetworkThreads threads, ApiRoutes routes) {

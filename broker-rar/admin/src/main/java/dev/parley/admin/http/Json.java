@@ -19,7 +19,9 @@ import org.jspecify.annotations.Nullable;
 /** JSON to and from maps, lists and plain values. */
 final class Json {
 
-    /** The usual buffers are thread-local, and would keep an undeployed adapter's classes. */
+    /**
+     * Recycles no buffers. Jackson's usual ones are thread-local, and would keep an undeployed adapter's classes alive.
+     */
     private static final JsonFactory FACTORY = JsonFactory.builder()
             .recyclerPool(JsonRecyclerPools.nonRecyclingPool())
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)

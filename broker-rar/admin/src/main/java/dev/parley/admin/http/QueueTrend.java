@@ -16,14 +16,14 @@ import java.util.stream.IntStream;
 /** One queue's figures over time, ending with the present ones. */
 record QueueTrend(List<Sample> samples) {
 
-    /** A rate over less would jump about. */
+    /** A rate is taken over at least this long, because a shorter span makes it erratic. */
     private static final Duration SHORTEST_SPAN = Duration.ofSeconds(5);
 
     private static final int RECENT = 30;
 
     record Sample(Instant at, QueueFigures figures) {}
 
-    /** The last of some samples, seen against those before it. */
+    /** One sample, which is the last of the list, with the earlier ones that its rates are worked out from. */
     record Step(List<Sample> samples) {
         Sample now() {
             return samples.get(samples.size() - 1);

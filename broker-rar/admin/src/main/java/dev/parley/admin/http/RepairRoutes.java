@@ -17,7 +17,7 @@ import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** All that the API can change. Each attempt is logged, before it begins and when it has ended. Thread-safe. */
+/** The repairs, which are all that the API can change. Each attempt is logged before and after it runs. Thread-safe. */
 final class RepairRoutes {
 
     /** The manual gives operators this name for the audit log of repairs, so it does not follow the package. */
@@ -37,7 +37,9 @@ final class RepairRoutes {
     private final BrokerRepairs repairs;
     private final Map<String, Repair> byName = new HashMap<>();
 
-    /** A bulk end keeps a worker for long, and the others must stay free for the views. */
+    /**
+     * Allows one bulk end at a time. It occupies a worker for long, and the other workers must stay free for the views.
+     */
     private final Semaphore bulkEnds = new Semaphore(1);
 
     RepairRoutes(BrokerRepairs repairs) {
@@ -110,14 +112,14 @@ final class RepairRoutes {
         }));
     }
 
-    /** A repair that keeps a poison message, and returns its id. */
+    /** Adds a repair that sets a poison message aside, and answers with the id under which it is kept. */
     private void addSettingAside(String name, Set<String> arguments, Function<RequestArguments, Object> act) {
         byName.put(name, new Repair(arguments, (given, progress) -> Map.of("skipped", act.apply(given))));
     }
 
     private Map<String, Object> endDialogs(RequestArguments given, Consumer<Object> progress) {
         BulkEnd chosen = chosenBy(given);
-        // Safe when forgotten: it takes "dryRun": false to end anything.
+        // A dry run is the default, so that a forgotten argument ends no dialog.
         boolean dryRun = given.values().flag("dryRun", true);
         Consumer<BulkEnd.Progress> report = step -> progress.accept(counts(step, dryRun));
         if (!bulkEnds.tryAcquire()) {

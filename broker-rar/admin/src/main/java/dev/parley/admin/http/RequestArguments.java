@@ -9,7 +9,10 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.regex.Pattern;
 
-/** What a request gives. An unknown, blank or repeated argument is refused, as ignoring a filter would widen it. */
+/**
+ * The arguments of a request. An unknown, blank or repeated one is refused, since ignoring a filter would select more
+ * rows.
+ */
 final class RequestArguments {
 
     private static final Pattern ID = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");

@@ -5,14 +5,14 @@ import java.net.InetAddress;
 import java.util.Map;
 import java.util.Set;
 
-/** Decides who may ask. No cookie is ever read, so a browser adds no authority to a request by itself. */
+/** Authenticates requests by their bearer token. No cookie is read, so a browser never sends credentials by itself. */
 record RequestAuthenticator(HttpOptions options) {
 
     private static final String BEARER = "Bearer ";
 
     /**
-     * A foreign page can point its own name at this machine, and then counts as the same origin. With TLS the
-     * certificate stops that. Without it, only names that no one else controls are served.
+     * Guards against DNS rebinding, where another site points its own name at this machine to count as the same origin.
+     * With TLS the certificate prevents that. Without TLS, only loopback names are served.
      */
     void requireOwnHost(Request request) {
         String host = request.header("host").orElse("").replaceFirst(":[0-9]*$", "");
@@ -43,7 +43,7 @@ record RequestAuthenticator(HttpOptions options) {
                                 "The token is missing or wrong. Send the admin or read-only token as 'Authorization: Bearer'."));
     }
 
-    /** The browser's own verdict comes first, as it is right behind a proxy too. */
+    /** Prefers the browser's Sec-Fetch-Site header to Origin, because it is also right behind a proxy. */
     private boolean isCrossSite(Request request) {
         String own = (options.tls() == null ? "http://" : "https://")
                 + request.header("host").orElse("");

@@ -6,7 +6,7 @@ import java.util.Map;
 /** An answer, with the headers that every answer has. */
 record Response(int status, Map<String, String> headers, String body) {
 
-    /** Nothing but the console's own files may run or load, and no string can become markup. */
+    /** The content security policy: only the console's own files may load or run, and no string can become markup. */
     private static final String POLICY =
             "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types 'none'";
 

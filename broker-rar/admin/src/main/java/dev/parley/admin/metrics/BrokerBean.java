@@ -21,7 +21,7 @@ final class BrokerBean implements BrokerMXBean {
 
     private static final Logger LOG = LoggerFactory.getLogger(BrokerBean.class);
 
-    /** Clients ask for one attribute after another, and share a reading for this long. */
+    /** JMX clients ask for one attribute at a time, so a snapshot is reused for this long. */
     private static final long SHARED_MILLIS = 1000;
 
     private final NodeInspector node;
@@ -128,7 +128,7 @@ final class BrokerBean implements BrokerMXBean {
         return named;
     }
 
-    /** Several nodes of one broker may run in one JVM. */
+    /** Adds a node number to the name if it is taken, since several nodes of one broker may run in one JVM. */
     private ObjectName registerAs(String first) throws JMException {
         for (int number = 1; ; number++) {
             try {
@@ -142,7 +142,7 @@ final class BrokerBean implements BrokerMXBean {
         }
     }
 
-    // The cause is left out, as a remote client lacks its class.
+    // The exception gets no cause, because a remote JMX client lacks Parley's classes.
     @SuppressWarnings("UnusedException")
     private synchronized MetricsSnapshot recent() {
         try {

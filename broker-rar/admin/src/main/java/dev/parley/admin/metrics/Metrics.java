@@ -48,8 +48,8 @@ public final class Metrics {
     }
 
     /**
-     * Up to 360 samples, the oldest first, at least ten seconds apart. There are none of a time when nothing moved on
-     * this node and nobody looked, so a rate must go by {@link MetricsSnapshot#takenAt()}.
+     * Up to 360 samples, the oldest first, at least ten seconds apart. None is taken while this node is idle and nobody
+     * reads the metrics, so a rate must go by {@link MetricsSnapshot#takenAt()}.
      */
     public List<MetricsSnapshot> history() {
         if (isSampleDue()) {
@@ -86,7 +86,7 @@ public final class Metrics {
         return history.isDue(Instant.ofEpochMilli(broker.node().now()));
     }
 
-    /** A restart would only interrupt the recovery that the migration waits for, so this is not DOWN. */
+    /** A waiting migration is DEGRADED and not DOWN, since a restart would interrupt the recovery that it waits for. */
     private List<String> problemsDuringMigration() {
         // There are no figures yet. This read shows whether the database answers.
         broker.views().branches();

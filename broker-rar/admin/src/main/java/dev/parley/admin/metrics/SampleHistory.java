@@ -19,13 +19,15 @@ final class SampleHistory {
 
     private final Deque<MetricsSnapshot> samples = new ArrayDeque<>();
 
-    /** A clock that has been set back does not stop the sampling. */
+    /**
+     * Whether the interval has passed, in either direction, so that setting the clock back does not stop the sampling.
+     */
     synchronized boolean isDue(Instant now) {
         return samples.isEmpty()
                 || Duration.between(samples.getLast().takenAt(), now).abs().compareTo(INTERVAL) >= 0;
     }
 
-    /** Keeps it if a sample is due. */
+    /** Keeps the snapshot if a sample is due. */
     synchronized void offer(MetricsSnapshot snapshot) {
         if (isDue(snapshot.takenAt())) {
             samples.removeIf(sample -> sample.takenAt().isAfter(snapshot.takenAt()));

@@ -17,10 +17,12 @@ import java.util.concurrent.Executor;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** What runs beside a served broker for its operators, from when it has opened until just before it closes. */
+/**
+ * The metrics, the HTTP API and the command socket of one broker. They start after it opens, and stop before it closes.
+ */
 public final class AdminServices implements AutoCloseable {
 
-    /** How the runtime finds this module. */
+    /** The runtime finds this class with {@link java.util.ServiceLoader}. */
     public static final class Plugin implements BrokerPlugin {
         @Override
         public Runnable start(Engine engine, Executor threads, Settings settings) {
@@ -30,7 +32,7 @@ public final class AdminServices implements AutoCloseable {
 
     private static final Logger LOG = LoggerFactory.getLogger(AdminServices.class);
 
-    /** The last to start is the first. */
+    /** The started parts, newest first, so that they close in reverse order. */
     private final Deque<AutoCloseable> parts = new ArrayDeque<>();
 
     private AdminServices() {}

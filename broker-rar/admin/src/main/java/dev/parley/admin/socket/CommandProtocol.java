@@ -9,7 +9,7 @@ import dev.parley.admin.terminal.ParleyVersion;
  */
 public final class CommandProtocol {
 
-    /** Raised whenever a frame other than HELLO changes. */
+    /** The protocol's version. Increase it whenever a frame other than HELLO changes. */
     public static final String NUMBER = "2";
 
     /** The protocol's number and Parley's version. */
@@ -18,12 +18,12 @@ public final class CommandProtocol {
     /** The working directory, whether a person is typing, and the arguments. */
     static final String COMMAND = "command";
 
-    // These need no answer.
+    // Frames from the broker that need no answer.
     static final String OUT = "out";
     static final String ERR = "err";
     public static final String EXIT = "exit";
 
-    // Each of these gets an ANSWER, or a REFUSAL with an error's number and text.
+    // Requests from the broker. Each gets an ANSWER, or a REFUSAL with an error's number and text.
     static final String FLUSH = "flush";
     static final String READ = "read";
     static final String VARIABLE = "variable";

@@ -14,7 +14,7 @@ import java.util.List;
 /** One connection, which carries frames. One thread may receive while another sends. */
 public final class FrameChannel implements Closeable {
 
-    /** The layout of a frame is the same in every version, so that two versions can tell that they differ. */
+    /** A kind and some strings. The layout is the same in every version, so that two versions can detect a mismatch. */
     public record Frame(String kind, List<String> words) {
         public Frame(String kind, String... words) {
             this(kind, List.of(words));
@@ -30,14 +30,14 @@ public final class FrameChannel implements Closeable {
 
     private static final int CHUNK_CHARACTERS = 8192;
 
-    /** In bytes. It has room for the largest script. */
+    /** The largest frame, in bytes. It has room for the largest script. */
     private static final int LARGEST_FRAME = 17 << 20;
 
     private static final int MOST_WORDS = 100_000;
 
     private final ByteChannel channel;
 
-    /** What the frame that is being received may still take. */
+    /** The bytes that the frame being received may still use. */
     private long room;
 
     FrameChannel(ByteChannel channel) {
@@ -73,13 +73,13 @@ public final class FrameChannel implements Closeable {
         channel.close();
     }
 
-    /** As UTF-16 units, since a piece of output may end in half a character. */
+    /** Writes UTF-16 units, since a piece of output may end in the middle of a surrogate pair. */
     private static void write(String word, DataOutputStream out) throws IOException {
         out.writeInt(word.length());
         out.writeChars(word);
     }
 
-    /** In chunks, so that a wrong length takes no memory. */
+    /** Reads in chunks, so that a wrong length cannot allocate much memory. */
     private String readWord() throws IOException {
         StringBuilder word = new StringBuilder();
         for (int left = readCount(room / Character.BYTES); left > 0; left -= CHUNK_CHARACTERS) {
@@ -98,7 +98,7 @@ public final class FrameChannel implements Closeable {
         return count;
     }
 
-    /** Not through {@code Channels}, whose streams on Java 17 hold up a write for as long as a read waits. */
+    /** Avoids the streams of {@code Channels}, which on Java 17 block a write for as long as a read waits. */
     private ByteBuffer read(int length) throws IOException {
         room -= length;
         ByteBuffer buffer = ByteBuffer.allocate(length);

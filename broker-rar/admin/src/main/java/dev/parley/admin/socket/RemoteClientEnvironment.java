@@ -15,7 +15,10 @@ import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The streams, scripts and variables of a client, which {@link RemoteCommand} lends. For the thread of its command. */
+/**
+ * The broker's side of a client's streams, scripts and variables: each use is a request to the client's
+ * {@link RemoteCommand}. Only the command's thread may use it.
+ */
 public final class RemoteClientEnvironment implements ClientEnvironment {
 
     private static final int LARGEST_PIECE = 64 << 10;
@@ -75,7 +78,7 @@ public final class RemoteClientEnvironment implements ClientEnvironment {
         }
     }
 
-    /** A client that has gone is an error and not the end of its input, or half a batch would run. */
+    /** Standard input. A lost client is an error and not the end of input, because otherwise half a batch would run. */
     private final class Input extends Reader {
 
         private final Charset unmarked;

@@ -12,7 +12,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ParseResult;
 
-/** Has the broker that holds the store run a command, and lends it this process's streams, scripts and variables. */
+/**
+ * The client's side of a command that a running broker executes. It sends the arguments, prints the output, and answers
+ * the broker's requests for scripts, input and variables.
+ */
 public final class RemoteCommand {
 
     private final Terminal terminal;
@@ -51,7 +54,7 @@ public final class RemoteCommand {
         try {
             broker.send(CommandProtocol.hello());
         } catch (IOException closed) {
-            // A busy broker may have hung up already, and has left word of why.
+            // A busy broker may have closed the connection already, after sending the reason, which is read next.
         }
         return broker.receive();
     }

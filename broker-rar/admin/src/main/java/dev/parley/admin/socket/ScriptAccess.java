@@ -14,8 +14,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a broker may read of the command line's: the scripts that the command names, and the variables that those name.
- * The user may be root, and the broker is not.
+ * Limits what a broker can read through the command line to the scripts that the command names, and the variables that
+ * those use. The command line may run as root, and must not lend the broker those rights.
  */
 final class ScriptAccess {
 
@@ -26,7 +26,7 @@ final class ScriptAccess {
     private final Set<String> variables = new HashSet<>();
     private @Nullable Reader input;
 
-    /** The end of what standard input has given, where a variable may start that the next piece ends. */
+    /** The tail of standard input so far, kept because a variable's name may be split between two reads. */
     private String recentInput = "";
 
     ScriptAccess(ClientEnvironment environment, List<String> scripts) {

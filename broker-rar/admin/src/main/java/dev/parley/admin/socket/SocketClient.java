@@ -5,7 +5,9 @@ import java.io.InterruptedIOException;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.SynchronousQueue;
 
-/** A client, as the one thread that serves it sees it. That thread is interrupted as soon as the client has gone. */
+/**
+ * The connection to one client, for the thread that serves it. That thread is interrupted when the client disconnects.
+ */
 public final class SocketClient {
 
     private final FrameChannel connection;
@@ -19,7 +21,7 @@ public final class SocketClient {
         try {
             connection.send(frame);
         } catch (IOException e) {
-            // The watcher may not have noticed yet.
+            // Interrupt here too, since the thread that watches the connection may not have noticed the loss yet.
             Thread.currentThread().interrupt();
             throw e;
         }
@@ -34,7 +36,9 @@ public final class SocketClient {
         }
     }
 
-    /** Reads ahead of the serving thread, since only a read shows that the client has gone. Ends by throwing. */
+    /**
+     * Reads frames on a second thread, because only a read shows that the client has gone. It never returns normally.
+     */
     void watch() throws IOException, InterruptedException {
         while (true) {
             arrivals.put(connection.receive());

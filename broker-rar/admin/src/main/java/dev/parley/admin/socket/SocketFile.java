@@ -25,10 +25,10 @@ public record SocketFile(Path store) {
         T of(UnixDomainSocketAddress address) throws IOException;
     }
 
-    /** In bytes. Linux allows a little more than macOS. */
+    /** The longest path that a socket address can hold, in bytes. The limit is macOS's; Linux allows a little more. */
     private static final int LONGEST_ADDRESS = 100;
 
-    /** For the names of a temporary directory, a link and a socket. */
+    /** The bytes that a temporary directory, a link and the socket's name add to a path. */
     private static final int ROOM_FOR_LINK = 45;
 
     public Path path() {
@@ -72,8 +72,8 @@ public record SocketFile(Path store) {
     }
 
     /**
-     * Replaces a stale file, so the caller must hold the store. A socket is born with whatever permissions the umask
-     * leaves, so it is made in a private directory and moved out once it has its own.
+     * Creates the socket, replacing a stale file, so the caller must hold the store's lock. A new socket has the
+     * umask's permissions, so it is created in a private directory, restricted, and only then moved into place.
      */
     ServerSocketChannel listen() throws IOException {
         Path privateDirectory = privateDirectoryIn(store);
@@ -113,7 +113,7 @@ public record SocketFile(Path store) {
                 cause);
     }
 
-    /** Of the file, or of the directory that hides it. */
+    /** The owner of a file or, if this user cannot see the file, of the nearest directory above it. */
     private static String ownerOf(Path file) {
         try {
             return Files.getOwner(file).getName();

@@ -13,8 +13,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Serves the clients of a store's socket. The threads are its own: an operator must get in when the server's pool is
- * exhausted, and they are interrupted. Thread-safe.
+ * Serves the clients of a store's socket. It has its own threads, because an operator must get in when the server's
+ * pool is exhausted, and because it stops commands by interrupting them. Thread-safe.
  */
 public final class SocketServer implements AutoCloseable {
 
@@ -23,7 +23,7 @@ public final class SocketServer implements AutoCloseable {
         void serve(SocketClient client) throws IOException;
     }
 
-    /** The kind of the only frame that a client past the limit gets. Its word says why. */
+    /** The kind of the one frame that a client gets when there are too many. Its first word is the reason. */
     public static final String BUSY = "busy";
 
     private static final int MOST_CLIENTS = 64;
@@ -42,7 +42,10 @@ public final class SocketServer implements AutoCloseable {
         channel = file.listen();
     }
 
-    /** Empty where there can be no such socket, which is logged and is no reason to stop a broker. */
+    /**
+     * Starts listening. If the socket cannot be created, that is logged and the result is empty: the broker runs
+     * without it.
+     */
     public static Optional<SocketServer> start(SocketFile file, Service service) {
         try {
             SocketServer server = new SocketServer(file, service);

@@ -8,7 +8,7 @@ import java.io.Reader;
 import java.nio.charset.Charset;
 import java.util.List;
 
-/** The standard input, scripts and variables of whoever gave a command. */
+/** The standard input, script files and variables of the user who gave a command, who may be in another process. */
 public interface ClientEnvironment extends ScriptEnvironment {
 
     /** Opens standard input, once, as {@link TextFiles#reader} does. */
@@ -20,7 +20,7 @@ public interface ClientEnvironment extends ScriptEnvironment {
     /** As {@link ScriptFiles#under}. */
     List<String> scriptsUnder(String argument);
 
-    /** Those of this process. */
+    /** The environment of this process. */
     record Own(InputStream in) implements ClientEnvironment {
 
         @Override

@@ -38,7 +38,7 @@ public final class InputLines {
         }
     }
 
-    /** As {@link BufferedReader#readLine}, which would hold a line of any length. */
+    /** Reads a line of limited length, which {@link BufferedReader#readLine} cannot do. */
     private Optional<String> line(BufferedReader from) throws IOException {
         ScriptPosition at = new ScriptPosition(ScriptFiles.STANDARD_INPUT_NAME, ++number, 1);
         StringBuilder line = new StringBuilder();

@@ -13,7 +13,9 @@ import java.util.regex.Pattern;
 /** A result set as one line of JSON. */
 public final class JsonResultWriter extends ResultWriter {
 
-    /** What some readers take for the end of a line, and halves of a surrogate pair, which UTF-8 cannot hold. */
+    /**
+     * Characters to escape: those that some readers take for a line end, and lone surrogates, which UTF-8 cannot hold.
+     */
     private static final Pattern UNSAFE = Pattern.compile("[\\x{85}\\x{2028}\\x{2029}\\p{Cs}]");
 
     private final List<String> keys = new ArrayList<>();

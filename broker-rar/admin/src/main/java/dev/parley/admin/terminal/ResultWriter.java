@@ -8,7 +8,10 @@ import java.io.Writer;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Writes one result set a page at a time, so that a long one needs little memory and a short one that fails shows nothing. */
+/**
+ * Writes one result set a page at a time. A long result thus needs little memory, and one that fails within its first
+ * page prints nothing.
+ */
 public abstract class ResultWriter {
 
     private static final int PAGE_ROWS = 1_000;

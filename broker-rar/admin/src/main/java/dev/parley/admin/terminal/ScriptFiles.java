@@ -22,7 +22,7 @@ public final class ScriptFiles {
     public static final String STANDARD_INPUT = "-";
     public static final String STANDARD_INPUT_NAME = "stdin";
 
-    /** Where a database project puts what it builds, which repeats its sources. */
+    /** The folders into which a database project builds. They are skipped, since they repeat its sources. */
     private static final Set<String> BUILD_OUTPUT = Set.of("bin", "obj");
 
     private ScriptFiles() {}

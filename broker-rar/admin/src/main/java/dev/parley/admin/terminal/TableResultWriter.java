@@ -11,10 +11,10 @@ import java.util.stream.IntStream;
 /** A result set in columns, for a person to read. */
 public final class TableResultWriter extends ResultWriter {
 
-    /** A longer value is shown whole, and pushes the rest of its row aside. */
+    /** The widest that a column gets. A longer value is still shown whole, and shifts the rest of its row. */
     private static final int WIDEST = 80;
 
-    /** A message's text must not move the cursor or recolour the terminal. */
+    /** Control characters are escaped, so that a message's text cannot move the cursor or recolour the terminal. */
     private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\p{Cs}]");
 
     private final List<String> columns;

@@ -13,7 +13,7 @@ import java.io.PrintWriter;
 import java.io.Writer;
 
 /**
- * The standard streams, and the desk, of whoever gave a command. Output is UTF-8, whatever the locale.
+ * The standard streams and the environment of the user who gave a command. Output is UTF-8, whatever the locale.
  *
  * @param interactive whether a person is typing
  */

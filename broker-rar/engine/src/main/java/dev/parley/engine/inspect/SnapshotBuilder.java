@@ -20,7 +20,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Turns the store's tallies, which are by service, into a snapshot that agrees with the views. For one use. */
+/**
+ * Turns the store's counters, which are kept by service, into figures by queue that agree with the views. For one use.
+ */
 final class SnapshotBuilder {
 
     private static final class Sums {

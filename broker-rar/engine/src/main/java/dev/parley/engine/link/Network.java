@@ -17,7 +17,7 @@ public interface Network extends AutoCloseable {
         void changed();
     }
 
-    /** What a broker proves itself with. */
+    /** The certificate and key with which a broker authenticates itself. */
     record Identity(X509Certificate certificate, PrivateKey key) {
         @Override
         public String toString() {
@@ -26,7 +26,7 @@ public interface Network extends AutoCloseable {
     }
 
     /**
-     * How the broker takes part.
+     * The configuration of the broker's endpoint.
      *
      * @param ip null for every interface
      * @param identity null for clear text

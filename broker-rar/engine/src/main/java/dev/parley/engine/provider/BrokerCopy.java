@@ -8,7 +8,10 @@ import java.nio.file.Path;
 import java.util.UUID;
 import java.util.function.Consumer;
 
-/** Moves a stopped broker from the embedded store to a database, whole or not at all. The two never both run. */
+/**
+ * Moves a stopped broker from the embedded store to a database, whole or not at all. The source is marked as moved, so
+ * that the two copies can never both run.
+ */
 public final class BrokerCopy {
     private BrokerCopy() {}
 

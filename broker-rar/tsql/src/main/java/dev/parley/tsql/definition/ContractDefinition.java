@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** CREATE CONTRACT. It has no options, because a contract never changes. */
+/** CREATE CONTRACT. It has no options, because a contract cannot be altered. */
 record ContractDefinition(ScriptPosition at, String name, List<Line> lines) implements PlainDefinition {
 
     record Line(Reference<String> type, SentBy sentBy) {}

@@ -12,7 +12,7 @@ public record DatabaseSwitch(ScriptPosition at, String option, boolean on) imple
     public static final String ENABLED = "ENABLE_BROKER";
     public static final String HONOR_PRIORITY = "HONOR_BROKER_PRIORITY";
 
-    /** Why a script that is not an operator's own command does not enable a restored copy. */
+    /** The reason given when a deployment or a start-up script may not enable a restored copy. */
     public static final String LEFT_TO_OPERATOR = "this broker is a restored copy, whose original may still be running."
             + " Choose ENABLE_BROKER, ERROR_BROKER_CONVERSATIONS or NEW_BROKER with the command line's run.";
 

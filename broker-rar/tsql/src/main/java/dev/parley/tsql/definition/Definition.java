@@ -15,12 +15,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * A statement that says how one object should be.
  *
- * <p>What a later version of a script may change is given as options, so that one merge serves every kind of object.
- * Their names and values are stored in the catalog, and so must keep their spelling.
+ * <p>Whatever a later version of a script may change is given as named options, so that one merge serves every kind of
+ * object. The catalog stores their names and values, so their spelling must not change.
  */
 public interface Definition extends CatalogChange {
 
-    /** In an order in which each refers only to earlier ones. */
+    /** The kinds of object, in the order of deployment: each can refer only to earlier kinds. */
     enum Kind {
         MASTER_KEY,
         LOGIN,
@@ -44,7 +44,7 @@ public interface Definition extends CatalogChange {
     /**
      * The object that a statement is about.
      *
-     * @param name in a form that is equal when the names match
+     * @param name normalised, so that two spellings of one name are equal
      * @param written the name as the statement has it, for messages
      */
     record Subject(Kind kind, String name, String written) {
@@ -92,23 +92,28 @@ public interface Definition extends CatalogChange {
     /** The id of the object, if it exists. */
     Optional<Integer> id(Draft draft);
 
-    /** Set for what is said about an object that exists and has a history of its own: the name of this history. */
+    /**
+     * The key under which the deployment history records this statement, if that is not the object's id. Owners and
+     * permissions have keys of their own, apart from the object that they are on.
+     */
     default Optional<String> historyKey(Draft draft) {
         return Optional.empty();
     }
 
-    /** Whether it only takes something away from what does not exist. */
+    /**
+     * Whether a deployment can skip the statement, because it revokes something on an object or user that is missing.
+     */
     default boolean isNoOp(Draft draft) {
         return false;
     }
 
-    /** Refuses the statement if it could not be made true of the object, which exists. */
+    /** Throws if the existing object conflicts with the statement in a way that no ALTER can mend. */
     default void check(Draft draft) {}
 
     /** The options that the statement spells out. */
     Map<String, String> options();
 
-    /** What options go back to when a script no longer gives them. Any others stay. */
+    /** The values that options return to when a script stops giving them. An option with no default keeps its value. */
     default Map<String, String> defaults() {
         return Map.of();
     }
@@ -123,12 +128,17 @@ public interface Definition extends CatalogChange {
         return Map.of();
     }
 
-    /** Values that restate an existing object rather than ask for a change, unless some script gave another. */
+    /**
+     * Option values that a script's first CREATE of an existing object does not apply, since scripts write them out of
+     * habit. They are applied if another script has given a different value.
+     */
     default Map<String, String> presumed() {
         return Map.of();
     }
 
-    /** What the statement relies on that Parley cannot run. */
+    /**
+     * A notice of something that the statement relies on and that Parley cannot run, such as an activation procedure.
+     */
     default Optional<String> toPort() {
         return Optional.empty();
     }

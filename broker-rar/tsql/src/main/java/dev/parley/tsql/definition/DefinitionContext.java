@@ -21,7 +21,7 @@ public final class DefinitionContext {
 
 
 
-    /** In epoch milliseconds. */
+    /** When the run started, in epoch milliseconds. */
     public long now() {
         return now;
     }
@@ -30,7 +30,10 @@ public final class DefinitionContext {
         return vault.change(draft.keys());
     }
 
-    /** A statement runs again when its transaction commits, and must then give the same certificate. */
+    /**
+     * Loads or generates a statement's certificate once. The statement runs again at commit, and must give the same
+     * one.
+     */
     public Credential once(CatalogChange statement, Supplier<Credential> source) {
         return credentials.computeIfAbsent(statement, first -> source.get());
     }

@@ -31,7 +31,7 @@ public final class DefinitionParser {
         creates = verb.isAny("CREATE");
     }
 
-    /** The kinds of object that are the broker's. */
+    /** Takes the words that name a kind of broker object, such as MESSAGE TYPE, if they come next. */
     public static Optional<String> takeNoun(Tokens tokens) {
         return tokens.takeAny(
                 "MESSAGE TYPE",
@@ -43,7 +43,7 @@ public final class DefinitionParser {
                 "XML SCHEMA COLLECTION");
     }
 
-    /** The definition, and then what its AUTHORIZATION says. */
+    /** Returns the definition, followed by a change of owner if it has an AUTHORIZATION clause. */
     public List<CatalogChange> read(String noun) {
         Definition definition = definition(noun);
         return Stream.concat(Stream.of(definition), ownership.stream()).toList();

@@ -32,7 +32,9 @@ public class OptionList {
         tokens.expect(")");
     }
 
-    /** People leave the commas out, as some of Microsoft's pages do. */
+    /**
+     * Reads options for as long as they come. Commas are optional, since some of Microsoft's examples leave them out.
+     */
     public final void each(Consumer<String> option, String... names) {
         do {
             option.accept(tokens.oneOf(names));

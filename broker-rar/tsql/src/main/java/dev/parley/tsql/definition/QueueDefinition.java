@@ -65,7 +65,7 @@ public record QueueDefinition(
         return optionsOf(queue.in(draft.queues()));
     }
 
-    /** Scripts say STATUS = ON out of habit, and that must not resume a queue that was stopped for a reason. */
+    /** Scripts write STATUS = ON out of habit, and that must not resume a queue that was stopped on purpose. */
     @Override
     public Map<String, String> presumed() {
         return Map.of(STATUS, ON, ACTIVATION, ON);

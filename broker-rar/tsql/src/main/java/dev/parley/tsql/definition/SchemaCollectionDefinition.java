@@ -34,7 +34,7 @@ public record SchemaCollectionDefinition(ScriptPosition at, boolean creates, Qua
         SchemaSet.requireUsable(name, draft.schemaCollections().get(name).source());
     }
 
-    /** This CREATE, as if it had held the schemas of a later ALTER from the start. */
+    /** Merges the schemas of a later ALTER into this CREATE. */
     public SchemaCollectionDefinition with(SchemaCollectionDefinition addition) {
         return new SchemaCollectionDefinition(at, true, name, addition.after(source));
     }

@@ -11,7 +11,7 @@ import dev.parley.tsql.syntax.Tokens;
 import java.util.Locale;
 import java.util.Optional;
 
-/** The object that GRANT or AUTHORIZATION is about. A name with a schema is given as a statement takes it. */
+/** The object that a GRANT or an AUTHORIZATION is about. A name with a schema is kept in its quoted T-SQL form. */
 public record SecurableName(ScriptPosition at, Securable.Kind kind, String name) {
 
     public static SecurableName database(ScriptPosition at) {
@@ -42,7 +42,7 @@ public record SecurableName(ScriptPosition at, Securable.Kind kind, String name)
         return kind == Securable.Kind.DATABASE;
     }
 
-    /** Equal for two targets that name the same object. */
+    /** A key that is equal for two names of the same object. */
     public String key() {
         boolean exact = kind == Securable.Kind.MESSAGE_TYPE
                 || kind == Securable.Kind.CONTRACT

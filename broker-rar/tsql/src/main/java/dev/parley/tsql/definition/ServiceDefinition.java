@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * CREATE or ALTER SERVICE. Each contract is an option of its own with no default, so that a deployment never takes one
  * off.
  *
- * @param queue null if an ALTER leaves it
+ * @param queue null if an ALTER does not change the queue
  */
 public record ServiceDefinition(
         ScriptPosition at,

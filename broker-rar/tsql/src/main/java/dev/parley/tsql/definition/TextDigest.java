@@ -8,7 +8,7 @@ import java.util.HexFormat;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Short stand-ins for texts that need only be recognised. They are stored, so the method must never change. */
+/** Short hashes, by which a text is recognised later. The catalog stores them, so the algorithm must never change. */
 public final class TextDigest {
 
     private static final int BYTES = 12;

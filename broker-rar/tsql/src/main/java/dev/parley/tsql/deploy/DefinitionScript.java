@@ -12,8 +12,8 @@ import java.util.Map;
  * @param fileName tells one application's script from another's
  * @param fingerprint covers statements and comments, but not layout, line ends or encoding
  * @param databases the database that each statement was written for, by its position, where the script names one
- * @param passedOver what the script has besides
- * @param toPort what it relies on that Parley cannot run
+ * @param passedOver a notice for each statement that is not applied
+ * @param toPort a notice for each thing that Parley cannot run, and that a person must port
  */
 public record DefinitionScript(
         String fileName,

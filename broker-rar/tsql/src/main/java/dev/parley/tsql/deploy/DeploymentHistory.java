@@ -45,7 +45,10 @@ final class DeploymentHistory {
         return said(origin(script), id);
     }
 
-    /** What scripts of just the same objects said of one. A script that was renamed is among them. */
+    /**
+     * What was said of an object by each script that named exactly the same objects. This finds a script that was
+     * renamed.
+     */
     List<Map<String, String>> saidBySimilarScripts(DefinitionScript script, String id) {
         String objects = objects(script);
         return under(before, ORIGIN).entrySet().stream()
@@ -58,7 +61,9 @@ final class DeploymentHistory {
         return under(before, "latest." + id + ".");
     }
 
-    /** The databases in which scripts have put an object. Unlike the other answers, it follows this deployment. */
+    /**
+     * The databases in which scripts have put an object. Unlike the other queries, it includes the current deployment.
+     */
     Collection<String> databases(String id) {
         return under(after, databaseKey(id)).values();
     }
@@ -104,7 +109,7 @@ final class DeploymentHistory {
         return "said." + origin + "." + id;
     }
 
-    /** The same for shop-1.0.war and shop-1.1.war. */
+    /** Identifies a script across versions of its archive, so it is the same for shop-1.0.war and shop-1.1.war. */
     private static String origin(DefinitionScript script) {
         return TextDigest.of(ARCHIVE_VERSION.matcher(script.fileName()).replaceAll(""));
     }

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class ExistenceTestParser {
 
     /**
-     * Patterns of the views of definitions and of the look-ups, each with the kinds of object that it names. The views of
+     * The catalog views and look-up functions, as patterns, each with the kinds of object that it names. The views of
      * servers, sessions, dialogs and messages are left out, as they differ from machine to machine.
      */
     private static final Map<String, String> KINDS = Map.ofEntries(
@@ -71,14 +71,14 @@ final class ExistenceTestParser {
     private final List<GuardCondition.ObjectName> sought = new ArrayList<>();
     private final Map<String, String> kindsByAlias = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
-    /** Those of the query that is being read, for a column with no alias. Null outside a query. */
+    /** The kinds of object in the query that is being read, for a column with no alias. Null outside a query. */
     private @Nullable String kindsInQuery;
 
     private ExistenceTestParser(Tokens tokens) {
         this.tokens = tokens;
     }
 
-    /** For a condition that has no AND, OR or NOT outside its parentheses. */
+    /** Reads one test, which has no AND, OR or NOT outside its parentheses. */
     static GuardCondition guard(ScriptPosition at, Tokens test) {
         ExistenceTestParser question = new ExistenceTestParser(test);
         try {
@@ -89,13 +89,13 @@ final class ExistenceTestParser {
         List<GuardCondition.ObjectName> objects = question.sought.stream()
                 .filter(object -> !object.kinds().equals("SCHEMA"))
                 .toList();
-        // Beside an object, a schema only says where the object is.
+        // A schema that is named together with an object only locates it, so it counts only if it stands alone.
         return test.is(Token.Kind.END)
                 ? new GuardCondition(at, objects.isEmpty() ? question.sought : objects)
                 : GuardCondition.unknown(at);
     }
 
-    /** Also reads a lone operand, since a parenthesis may hold either. */
+    /** Reads a condition or a lone operand, since parentheses may hold either. */
     private Operand condition() {
         Operand last;
         do {
@@ -131,7 +131,10 @@ final class ExistenceTestParser {
         return Operand.CATALOG;
     }
 
-    /** SQL Server's tools join a schema's name to an object's with +, so the last column of a sum counts. */
+    /**
+     * Reads an operand. SQL Server's tools join a schema's name to an object's with +, so a sum counts as its last
+     * column.
+     */
     private Operand operand() {
         Operand operand = tokens.nested(this::term);
         while (tokens.take("+")) {
@@ -194,7 +197,8 @@ final class ExistenceTestParser {
 
     private Operand query(boolean inExists) {
         tokens.expect("SELECT");
-        // Any other number could come from a $(variable), and decide the test.
+        // Outside EXISTS, the only number allowed here is 1. Another could come from a $(variable), and decide the
+        // test.
         while (!tokens.take("FROM")) {
             Token token = tokens.next();
             require(token.kind() != Token.Kind.END && token.kind() != Token.Kind.VARIABLE);
@@ -238,7 +242,7 @@ final class ExistenceTestParser {
         }
     }
 
-    /** Leaves out the names that every database has. */
+    /** Notes an object that the test asks for, unless every database has it. */
     private void seek(String kinds, String name, boolean qualified) {
         String builtIn = switch (kinds) {
             case "MASTER_KEY" -> "##.*|%.*master.*";

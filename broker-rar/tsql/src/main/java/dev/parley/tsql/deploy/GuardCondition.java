@@ -11,8 +11,8 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One test of a condition that a deployment does not evaluate. The definitions that depend on it are taken only if it
- * asks whether something of the script's own exists, since a deployment works that out for itself.
+ * One test in an IF that a deployment cannot evaluate. Definitions under that IF are applied only if the test asks
+ * whether an object exists that the script itself defines, because a deployment checks that anyway.
  *
  * @param sought the objects that it asks for; none if it is no test of existence
  */
@@ -37,8 +37,8 @@ public record GuardCondition(ScriptPosition at, List<ObjectName> sought) {
     }
 
     /**
-     * Whether it only asks about the database that a switch or a master key is for. Such a test never lets DISABLE_BROKER
-     * through, which would stop every broker that the script is applied to.
+     * Whether the test only asks if the database exists that a database option or a master key is for. This is never
+     * true for DISABLE_BROKER, which would stop every broker that the script is applied to.
      */
     boolean asksForDatabaseOf(Definition definition, @Nullable String database) {
         boolean ofDatabase = definition instanceof DatabaseSwitch change

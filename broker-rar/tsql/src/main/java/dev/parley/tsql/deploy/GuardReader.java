@@ -19,14 +19,16 @@ public final class GuardReader {
     /** The words of a condition that is made of constants. */
     private static final Set<String> CONSTANT = Keywords.of("AND OR NOT IN LIKE BETWEEN IS NULL");
 
-    /** Deeper than the parser allows, so only a condition that has failed to parse comes this far. */
+    /**
+     * Limits the recursion. The parser's own limit is lower, so only a condition that failed to parse can reach this.
+     */
     private static final int MOST_DEPTH = 400;
 
     /**
      * What is known of a condition.
      *
      * @param holds its value, if there are no guards
-     * @param guards the tests that are left open
+     * @param guards the tests that could not be evaluated
      */
     public record Outcome(boolean holds, List<GuardCondition> guards) {
 
@@ -65,7 +67,7 @@ public final class GuardReader {
         if (isParenthesized(tokens)) {
             return outcome(tokens.subList(1, tokens.size() - 1), depth + 1);
         }
-        // A script is applied whole or not at all, so no statement before this one has failed.
+        // @@ERROR is always 0 here: a script is applied whole or not at all, so no earlier statement has failed.
         if (tokens.size() == 3 && tokens.get(0).text().equalsIgnoreCase("@@ERROR")) {
             Token zero = new Token(Token.Kind.NUMBER, "0", "", at);
             return outcome(List.of(zero, tokens.get(1), tokens.get(2)), depth + 1);

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 /** Follows which definitions of a script depend on which {@link GuardCondition}s. */
 public final class GuardTracker {
 
-    /** How much a statement can keep from running. */
+    /** How much of the script a statement such as RETURN or SET NOEXEC ON can skip. */
     public enum Reach {
         REST_OF_BATCH,
         UNTIL_NOEXEC_OFF,
@@ -42,7 +42,7 @@ public final class GuardTracker {
     private final List<Span> spans = new ArrayList<>();
     private final Deque<Span> enclosing = new ArrayDeque<>();
 
-    /** The spans that exits have opened, each under the span around its exit. */
+    /** For each reach, the spans of statements that an exit may skip, by the span that encloses the exit. */
     private final Map<Reach, Map<Span, Span>> exits = new EnumMap<>(Reach.class);
 
     /** Notes an object of the script's own, under each name that a {@link GuardCondition.ObjectName} may have for it. */
@@ -58,7 +58,7 @@ public final class GuardTracker {
         }
     }
 
-    /** Surveys statements that depend on guards. */
+    /** Classifies statements that run only if these conditions hold. */
     public void under(List<GuardCondition> guards, Runnable statements) {
         if (guards.isEmpty()) {
             statements.run();
@@ -69,7 +69,7 @@ public final class GuardTracker {
         enclosing.pop().to = definitions.size();
     }
 
-    /** Whether the present statement runs whatever the guards give. */
+    /** Whether the current statement runs whatever the outcome of the conditions. */
     public boolean isCertain() {
         return enclosing.isEmpty() && exits.isEmpty();
     }
@@ -83,7 +83,7 @@ public final class GuardTracker {
         enclosing.forEach(around -> open.computeIfAbsent(around, unused -> open(around.guards)));
     }
 
-    /** Ends what the exits of this reach have begun. */
+    /** Marks the point up to which the exits of this reach can skip. */
     public void end(Reach reach) {
         exits.getOrDefault(reach, Map.of()).values().forEach(span -> span.to = definitions.size());
         exits.remove(reach);
@@ -93,7 +93,9 @@ public final class GuardTracker {
         definitions.add(definition);
     }
 
-    /** Refuses the script if a definition that will be applied depends on a guard that matters. */
+    /**
+     * Refuses the script if a definition that will be applied depends on a condition that a deployment cannot ignore.
+     */
     void check(Predicate<Definition> applied, Map<ScriptPosition, String> databases) {
         for (Span span : spans) {
             List<Definition> guarded = definitions.subList(span.from, Math.min(span.to, definitions.size()));

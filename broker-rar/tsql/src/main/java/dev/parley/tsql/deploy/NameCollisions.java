@@ -15,20 +15,20 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Refuses objects of one name that scripts put in different databases, where making them one object would change what
- * they do. Two queues or two services never are one. Message types and the like are, if they are defined alike.
+ * Refuses scripts that put objects of one name in different databases, since a broker is one database and would merge
+ * them. Queues and services may never be merged. Message types and the like may be, if they are defined alike.
  */
 final class NameCollisions {
 
     private static final Set<Kind> NEVER_SHARED = EnumSet.of(Kind.QUEUE, Kind.SERVICE);
 
-    /** A contract and the others that are left out refuse a second, different definition by themselves. */
+    /** Contracts and the other kinds are not listed, because they already refuse a second definition that differs. */
     private static final Set<Kind> SHARED_IF_ALIKE =
             EnumSet.of(Kind.MESSAGE_TYPE, Kind.PRIORITY, Kind.ROUTE, Kind.BINDING);
 
     private NameCollisions() {}
 
-    /** A script that names no database fits any. */
+    /** Whether two databases differ. Null means that the script names none, which matches any database. */
     static boolean differ(@Nullable String one, @Nullable String other) {
         return one != null && other != null && !one.equalsIgnoreCase(other);
     }

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** All that the scripts of one deployment say of one object: its CREATEs, which must agree, and then its ALTERs. */
+/** The statements of one deployment about one object: its CREATEs, which must agree, and then its ALTERs. */
 final class ObjectStatements {
 
     private record Entry(DefinitionScript script, Definition statement) {}
@@ -33,7 +33,7 @@ final class ObjectStatements {
         }
     }
 
-    /** The part for each database that the scripts name, in the order of their first statements. */
+    /** These statements, grouped by the database that each was written for, in order of first appearance. */
     Map<String, ObjectStatements> byDatabase() {
         Map<String, String> spellings = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         Map<String, ObjectStatements> parts = new LinkedHashMap<>();
@@ -61,7 +61,7 @@ final class ObjectStatements {
         return entries.stream().map(Entry::script).distinct().toList();
     }
 
-    /** The part that one of {@link #scripts()} says. */
+    /** The statements that come from one of {@link #scripts()}. */
     ObjectStatements in(DefinitionScript script) {
         ObjectStatements part = new ObjectStatements();
         entries.stream().filter(entry -> entry.script().equals(script)).forEach(part.entries::add);
@@ -75,7 +75,7 @@ final class ObjectStatements {
         return options;
     }
 
-    /** The statement that has the last word on an option. */
+    /** The last statement that sets an option, or the first statement if none does. */
     Definition sourceOf(String option) {
         return statements().stream()
                 .filter(statement -> statement.options().containsKey(option))

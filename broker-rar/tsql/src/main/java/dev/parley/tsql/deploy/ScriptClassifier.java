@@ -62,12 +62,12 @@ public final class ScriptClassifier {
         return guards;
     }
 
-    /** USE. */
+    /** Notes a USE statement. */
     public void use(String name) {
         database = returned ? database : name;
     }
 
-    /** RETURN. */
+    /** Notes a RETURN statement. */
     public void returns(ScriptPosition at) {
         if (guards.isCertain()) {
             returned = true;
@@ -76,7 +76,10 @@ public final class ScriptClassifier {
         }
     }
 
-    /** With the database that the statement itself names, if it does. */
+    /**
+     * Notes a definition or a DROP. {@code named} is the database in the statement's own three-part name, if it has
+     * one.
+     */
     public void take(CatalogChange change, String statement, @Nullable String named) {
         if (returned) {
             note(new Notice(change.at(), "Passed over " + statement + ": it comes after a RETURN."));
@@ -149,14 +152,19 @@ public final class ScriptClassifier {
         return about(subject, statement).filter(Definition::creates).findFirst();
     }
 
-    /** What has been taken on an object, leaving out its namesakes in other databases than a statement's. */
+    /**
+     * The definitions of an object so far, without those that were written for another database than this statement.
+     */
     private Stream<Definition> about(Definition.Subject subject, ScriptPosition statement) {
         return taken.stream()
                 .filter(earlier -> earlier.subject().equals(subject)
                         && !NameCollisions.differ(databases.get(earlier.at()), databases.get(statement)));
     }
 
-    /** What a script says of an object on the way to dropping it, such as STATUS = OFF, is not meant for the next one. */
+    /**
+     * Discards what the script said of an object before dropping it. A STATUS = OFF, say, is not meant for its
+     * replacement.
+     */
     private void forget(Definition.Subject subject, ScriptPosition statement) {
         List<Definition> stale = about(subject, statement).toList();
         stale.forEach(earlier -> note(new Notice(

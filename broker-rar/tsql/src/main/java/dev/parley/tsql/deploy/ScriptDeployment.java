@@ -102,7 +102,9 @@ public final class ScriptDeployment {
         options.forEach(option -> history.recordLatest(id, option, source.valueOf(option)));
     }
 
-    /** Whoever rolls a release back expects its settings back, and should learn why they did not come. */
+    /**
+     * Warns of options that keep a later script's value. Someone who redeploys an old script expects its values back.
+     */
     private void warnOfSuperseded(ObjectStatements object, String id, Set<String> changed) {
         Map<String, String> latest = history.latest(id);
         object.options().forEach((option, value) -> {
@@ -119,7 +121,10 @@ public final class ScriptDeployment {
         });
     }
 
-    /** The options that a new text changes, measured against what was last said and not against the catalog. */
+    /**
+     * The options that a new version of a script changes. It is compared with the script's previous version and not
+     * with the catalog, so that an operator's own changes survive.
+     */
     private Set<String> changes(DefinitionScript script, ObjectStatements own, String id) {
         Optional<Map<String, String>> said = history.said(script, id);
         Map<String, String> base = said.orElseGet(() -> baseForNewScript(own.first(), id));
@@ -138,7 +143,9 @@ public final class ScriptDeployment {
         return changed;
     }
 
-    /** A script that names an object for the first time changes only what it says differently from other scripts. */
+    /**
+     * What to compare with when a script names an object for the first time: the values that other scripts last set.
+     */
     private Map<String, String> baseForNewScript(Definition statement, String id) {
         Map<String, String> base = new HashMap<>();
         if (statement.creates()) {

@@ -12,8 +12,9 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Remembers for which database a session created each queue and service, and refuses a statement that would take one for
- * its {@linkplain NameCollisions namesake} in another. The methods take the database that a statement names itself, if any.
+ * Remembers for which database a session created each queue and service, and refuses a statement that uses the same
+ * name in another database: see {@link NameCollisions}. {@code named} is the database in the statement's own three-part
+ * name, if it has one.
  */
 public final class SessionDatabases {
 
@@ -22,12 +23,12 @@ public final class SessionDatabases {
     private final Map<Definition.Subject, Creation> created = new HashMap<>();
     private @Nullable String used;
 
-    /** USE. */
+    /** Notes a USE statement. */
     public void use(String database) {
         used = database;
     }
 
-    /** For a statement that is about to run. */
+    /** Checks a statement that is about to run. */
     public void check(CatalogChange change, @Nullable String named) {
         String database = named == null ? used : named;
         Creation earlier = created.get(change.subject());
@@ -41,7 +42,10 @@ public final class SessionDatabases {
         }
     }
 
-    /** For a statement in an IF, which may skip a CREATE because it has found the namesake. */
+    /**
+     * Checks a statement inside an IF, which may skip a CREATE because it finds the other database's object of that
+     * name.
+     */
     public void checkGuarded(CatalogChange change, @Nullable String named, Supplier<Definitions> current) {
         if ((named != null || used != null)
                 && NameCollisions.createsUnshared(change)

@@ -30,7 +30,7 @@ public final class CatalogExport {
 
     private final Catalog catalog;
 
-    /** By the object's kind and name. */
+    /** The statement for each object, by the object's kind and name. */
     private final Map<String, String> statements = new LinkedHashMap<>();
 
     /** A route is given the lifetime that it has left at {@code now}, in epoch milliseconds. */
@@ -62,7 +62,7 @@ public final class CatalogExport {
         List<String> all = new ArrayList<>(statements.values());
         all.addAll(optionsSince(DatabaseOptions.DEFAULT));
         String script = all.stream().map(statement -> statement + "\n").collect(Collectors.joining());
-        // sqlcmd has no escape for what looks like a variable.
+        // sqlcmd has no escape for text that looks like a variable, so its dollar sign is written as a variable.
         return withVariables(
                 script.contains("$(") ? ":setvar dollar \"$\"\n" + script.replace("$(", "$(dollar)(") : script);
     }
@@ -193,7 +193,7 @@ public final class CatalogExport {
                 "");
     }
 
-    /** The first option is the clause's STATUS. */
+    /** Writes the options of one clause. The first of them is written under the name STATUS. */
     private static Stream<String> settings(Map<String, String> given, String... options) {
         return Stream.of(options)
                 .filter(given::containsKey)

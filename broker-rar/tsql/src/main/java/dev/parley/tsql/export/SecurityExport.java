@@ -20,10 +20,13 @@ import java.util.HexFormat;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** The routing and security part of an {@link CatalogExport}. A variable stands where a secret would. */
+/** The routing and security part of a {@link CatalogExport}. Each secret is written as a script variable. */
 final class SecurityExport {
 
-    /** Stands for the dollar sign of a variable. No name holds it. */
+    /**
+     * A placeholder for the dollar sign of those variables, so that it is not escaped with the others. No name holds
+     * it.
+     */
     static final char VARIABLE = '\0';
 
     private final Catalog catalog;
@@ -38,7 +41,9 @@ final class SecurityExport {
         access = catalog.access();
     }
 
-    /** What other objects refer to. */
+    /**
+     * Adds the master key, the principals and the certificates, which come first because other objects refer to them.
+     */
     void addIdentities() {
         catalog.masterKey()
                 .ifPresent(key -> put(
@@ -53,7 +58,10 @@ final class SecurityExport {
         own(Certificate.class).forEach(this::certificate);
     }
 
-    /** What refers to other objects. */
+    /**
+     * Adds the routes, the endpoint, bindings, owners and permissions, which come last because they refer to other
+     * objects.
+     */
     void addRest() {
         if (catalog.routes().find(Route.AUTO_CREATED_LOCAL.name()).isEmpty()) {
             put(

@@ -9,7 +9,10 @@ public interface Expression {
 
     Value in(Scope scope);
 
-    /** For a condition: what it requires this column to equal, if it says. */
+    /**
+     * If this is a condition that requires the column to equal something, returns that. It lets a table read fewer
+     * rows.
+     */
     default Optional<Expression> requiredOf(Predicate<Column> column) {
         return Optional.empty();
     }

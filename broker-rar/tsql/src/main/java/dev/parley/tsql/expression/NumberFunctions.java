@@ -99,7 +99,7 @@ final class NumberFunctions {
         }
     }
 
-    /** Counts the boundaries between the two, not the whole units. */
+    /** As in SQL Server, counts the boundaries of the unit between two times, and not the whole units. */
     private static long dateDiff(Functions.Arguments call) {
         ChronoField field = field(call.text(0));
         LocalDateTime start = call.get(1).dateTime();

@@ -52,12 +52,12 @@ public final class Scope {
         this.totals = totals;
     }
 
-    /** For a statement; with no environment, for an expression of constants. */
+    /** The outermost scope of a statement. The environment may be null if the expression holds only constants. */
     public static Scope of(@Nullable SessionEnvironment environment) {
         return new Scope(environment, null, List.of(), Map.of());
     }
 
-    /** Gives one more table's row. */
+    /** A scope that also holds a row of one more table. */
     public Scope with(String alias, List<String> columns, List<Value> row) {
         return with(new Binding(alias, columns, row));
     }
@@ -93,7 +93,7 @@ public final class Scope {
         return total;
     }
 
-    /** Whether a table of this very query has the column. */
+    /** Whether a table of this query, and not of an outer one, has the column. */
     public boolean has(Column column) {
         return bindings.stream().anyMatch(binding -> binding.indexOf(column) >= 0);
     }

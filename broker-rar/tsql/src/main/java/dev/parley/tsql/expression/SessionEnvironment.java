@@ -35,7 +35,7 @@ public interface SessionEnvironment {
     Optional<byte[]> groupState(UUID group);
 
     /**
-     * What earlier statements have left behind.
+     * The values of {@code @@ROWCOUNT}, {@code @@ERROR} and the like.
      *
      * @param transactionState as XACT_STATE() gives it
      * @param caught the error of the CATCH block that is running

@@ -103,12 +103,15 @@ final class SessionFunctions {
         try {
             name = QualifiedName.parse(call.text(0));
         } catch (BrokerException e) {
-            return Optional.empty(); // What is no name names no object.
+            return Optional.empty(); // Text that is no valid name gives NULL, not an error.
         }
         return call.session().catalog().queues().find(name).map(Queue::id);
     }
 
-    /** Guards ask whether an object is a table or a procedure, and every object is a queue. */
+    /**
+     * OBJECTPROPERTY. Scripts use it to ask whether an object is a table or a procedure, but every object here is a
+     * queue.
+     */
     private static Value objectProperty(Functions.Arguments call) {
         Value builtIn = lookUp(call, "objects", "object_id", call.get(0), "is_ms_shipped");
         if (builtIn.isNull() || call.text(1).equalsIgnoreCase("IsMSShipped")) {

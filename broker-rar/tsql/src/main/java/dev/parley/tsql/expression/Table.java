@@ -12,9 +12,9 @@ import java.util.stream.Stream;
 public record Table(List<String> columns, Function<Needs, Stream<List<Value>>> reader) {
 
     /**
-     * What a query can do without, which a table may leave unread.
+     * What a query needs of a table, so that the table can leave the rest unread.
      *
-     * @param required the one value of a column that the query has a use for, if it is known
+     * @param required gives the value that the query requires a column to have, if there is one
      */
     public record Needs(boolean bodies, Function<String, Optional<Value>> required) {
 

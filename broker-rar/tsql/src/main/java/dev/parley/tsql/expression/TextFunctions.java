@@ -130,7 +130,7 @@ public final class TextFunctions {
         return value.isNull() ? "" : value.text();
     }
 
-    /** Bytes count as one character each. */
+    /** The text of a value. A binary value gives one character for each byte. */
     private static String plain(Value value) {
         return (value.kind().isBinary() ? Value.of(value.bytes()).as(Kind.VARCHAR) : value).text();
     }
@@ -139,7 +139,9 @@ public final class TextFunctions {
         return strict(fewest, most, call -> like(widest(call), body.apply(call)));
     }
 
-    /** The result is nvarchar only if an argument is, which decides its bytes in a message. */
+    /**
+     * Text that is nvarchar if the model is Unicode, and otherwise varchar. The type decides its bytes in a message.
+     */
     private static Value like(Value model, @Nullable String text) {
         return Value.of(model.kind().isUnicode() ? Kind.NVARCHAR : Kind.VARCHAR, text);
     }

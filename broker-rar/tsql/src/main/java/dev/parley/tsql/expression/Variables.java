@@ -12,7 +12,7 @@ public final class Variables {
     private final Map<String, Object> declared = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final Map<String, Object> inherited = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
-    /** For a later batch that sees these variables, and may declare them afresh. */
+    /** Variables for a later batch of the shell, which sees these and may also declare them again. */
     public Variables carriedOver() {
         Variables next = new Variables();
         next.inherited.putAll(inherited);

@@ -24,13 +24,13 @@ public final class Credential {
     /**
      * Reads DER, PEM or PKCS#12, whichever it is.
      *
-     * @param source starts an error's sentence
+     * @param source names the file or value, as the first words of an error message
      */
     public static Credential read(String source, byte[] content, @Nullable String password) {
         return new CredentialReader(source, password).read(content);
     }
 
-    /** Of a chain, the one that has issued no other. */
+    /** The only certificate or, if there is a chain, its leaf. */
     public X509Certificate certificate() {
         return theOne(
                 certificates.stream()

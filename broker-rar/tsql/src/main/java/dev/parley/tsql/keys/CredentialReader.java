@@ -65,7 +65,7 @@ final class CredentialReader {
                     "is in SQL Server's PVK format. Back the certificate up WITH FORMAT = 'PFX', or convert the key with openssl rsa -inform PVK");
         }
         try {
-            // DER this long starts with a sequence and a length of several bytes, which no text does.
+            // DER of this size starts with a SEQUENCE tag and a multi-byte length, which no text does.
             if (content.length > 1 && content[0] == 0x30 && content[1] < 0) {
                 der(content);
             } else {

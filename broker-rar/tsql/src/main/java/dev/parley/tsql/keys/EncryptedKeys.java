@@ -32,7 +32,7 @@ public final class EncryptedKeys {
 
     private EncryptedKeys() {}
 
-    /** In PEM. */
+    /** Writes a key as encrypted PKCS#8, in PEM. */
     public static byte[] writePkcs8(PrivateKey key, String password) {
         try {
             Cipher cipher = Cipher.getInstance(CIPHER);

@@ -84,7 +84,7 @@ public record SelfSignedCertificate(
         }
     }
 
-    /** Whether this could have generated the certificate. */
+    /** Whether a certificate has this subject, and the dates that are given here. */
     public boolean describes(X509Certificate certificate) {
         return subjectOf(certificate).equals(subject)
                 && matches(start, certificate.getNotBefore().toInstant())

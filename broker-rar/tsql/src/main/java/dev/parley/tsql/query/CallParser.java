@@ -33,7 +33,7 @@ final class CallParser {
         tokens = parser.tokens();
     }
 
-    /** One that takes no parentheses, such as {@code @@ROWCOUNT}. */
+    /** Reads a function that takes no parentheses, such as {@code @@ROWCOUNT}. */
     Expression bare() {
         return Functions.call(tokens.next(), List::of);
     }
@@ -47,7 +47,7 @@ final class CallParser {
         return call;
     }
 
-    /** A method of the xml type. A function in a schema looks the same. */
+    /** Reads a method of the xml type. A call of a user function, as in dbo.f(), looks the same and is refused here. */
     Expression method(Expression xml) {
         Token name = tokens.next();
         if (!name.isAny("VALUE", "EXIST")) {
@@ -135,7 +135,7 @@ final class CallParser {
         }
     }
 
-    /** Only the conversion's own failure gives NULL. */
+    /** TRY_CAST and TRY_CONVERT. A failed conversion gives NULL, but an error in its argument is still thrown. */
     private static Expression orNull(Expression call) {
         Conversion conversion = (Conversion) call;
         return scope -> {

@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** What the expressions of one query have named so far, as they are parsed. */
+/** The columns and aggregates that the expressions of one query have named so far, as they are parsed. */
 record ColumnReferences(List<Column> columns, List<Column> outsideAggregates, List<Aggregate> aggregates) {
 
     ColumnReferences() {

@@ -49,7 +49,7 @@ public final class ExpressionParser {
         return chain(() -> chain(this::signed, "*", "/", "%"), "+", "-", "&", "|", "^");
     }
 
-    /** A constant, a variable or anything in parentheses, where an operator could be taken for the next statement's. */
+    /** Reads one operand and no operator after it. TOP needs this, since the * of a select list may follow. */
     public Expression operand() {
         return signed();
     }
@@ -83,7 +83,7 @@ public final class ExpressionParser {
         return references;
     }
 
-    /** Those of the statement's WITH clause. */
+    /** The queries that the statement's WITH clause names. */
     Map<String, SqlQuery> namedQueries() {
         return namedQueries;
     }
@@ -147,7 +147,7 @@ public final class ExpressionParser {
         };
     }
 
-    /** Flat, so that a string of a thousand pieces needs no deep stack. */
+    /** Reads operands joined by operators into a flat list, so that a thousand concatenations need no deep stack. */
     private Expression chain(Supplier<Expression> operand, String... operators) {
         Expression first = operand.get();
         List<Map.Entry<String, Expression>> rest = new ArrayList<>();
@@ -177,7 +177,9 @@ public final class ExpressionParser {
                 : scope -> Operators.apply("-", Value.of(sign.equals("~") ? -1 : 0), operand.in(scope));
     }
 
-    /** An operator could come after almost anything, so syntax errors do not list them. */
+    /**
+     * Takes a word without noting it as expected. An operator can follow almost anything, so syntax errors list none.
+     */
     private boolean takeQuietly(String word) {
         return tokens.is(word) && tokens.take(word);
     }

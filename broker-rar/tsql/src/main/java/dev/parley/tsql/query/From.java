@@ -37,7 +37,10 @@ record From(List<FromItem> sources, Expression where, List<Column> named, boolea
         return rows.filter(row -> where.in(row).isTrue());
     }
 
-    /** Only what is the same for every row narrows a table: a constant, a variable or an outer query's column. */
+    /**
+     * The value that WHERE requires of a column, if it is the same for every row: a constant, a variable or an outer
+     * column.
+     */
     private Optional<Value> required(FromItem source, String name, Scope header) {
         return where.requiredOf(column -> column.name().equalsIgnoreCase(name)
                         && (column.qualifier().isEmpty() || column.qualifier().equalsIgnoreCase(source.alias())))

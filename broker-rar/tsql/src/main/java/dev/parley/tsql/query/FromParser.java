@@ -19,7 +19,7 @@ final class FromParser {
         tokens = parser.tokens();
     }
 
-    /** No query takes a lock or has a plan, so hints mean nothing. */
+    /** Skips table and query hints. They have no effect, since no query takes a lock or has a plan. */
     static void skipHints(Tokens tokens, String word) {
         if (tokens.is(word + " (") || tokens.is("( NOLOCK )")) {
             int depth = 0;
@@ -52,7 +52,7 @@ final class FromParser {
         }
     }
 
-    /** What follows the name in a WITH clause. */
+    /** Reads what follows a name in a WITH clause. */
     SqlQuery definition() {
         List<String> names = columnNames();
         tokens.expect("AS");

@@ -35,7 +35,7 @@ final class JoinIndex {
         sought = usable;
     }
 
-    /** The places of the rows worth comparing with this one; empty if that may be any of them. */
+    /** The indexes of the rows that can match this one, or empty if every row has to be compared. */
     Optional<List<Integer>> candidates(Scope left) {
         if (sought == null) {
             return Optional.empty();

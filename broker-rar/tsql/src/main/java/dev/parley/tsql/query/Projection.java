@@ -17,7 +17,7 @@ public record Projection(List<Item> items) {
     /** One entry as written. */
     public sealed interface Item {}
 
-    /** Every column of the tables that answer to the qualifier. */
+    /** Every column of the table with this alias, or of all tables if the qualifier is empty. */
     record Star(String qualifier) implements Item {}
 
     /** A column of the result. Its name may be empty. */
@@ -32,7 +32,7 @@ public record Projection(List<Item> items) {
     /**
      * The list, applied to rows.
      *
-     * @param header has a row of each table
+     * @param header holds a row of NULLs for each table, which gives the column names
      */
     public Table of(Scope header, Supplier<Stream<Scope>> rows) {
         List<Output> outputs = outputs(header);

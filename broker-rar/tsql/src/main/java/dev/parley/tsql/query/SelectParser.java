@@ -105,13 +105,13 @@ public final class SelectParser {
         parser.references().columns().forEach(header::valueOf);
     }
 
-    /** The query of EXISTS, whose * reads no message body. */
+    /** Reads the query of EXISTS. Its values are not used, so its * reads no message body. */
     SqlQuery existence() {
         valuesAreUsed = false;
         return query();
     }
 
-    /** Reads a run of one set operator, which counts as one link however long it is. */
+    /** Reads queries joined by one set operator. However many there are, they count as one level of nesting. */
     private SqlQuery combined(SqlQuery first) {
         String operator = tokens.oneOf("UNION ALL", "UNION", "EXCEPT", "INTERSECT");
         List<SqlQuery> rest = new ArrayList<>();

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 /** UNION, UNION ALL, EXCEPT or INTERSECT. */
 record SetOperation(String operator, SqlQuery left, SqlQuery right) implements SqlQuery {
 
-    /** A balanced tree, so that a run of thousands needs no deep stack. */
+    /** Combines queries as a balanced tree, so that thousands of them need no deep stack. */
     static SqlQuery of(String operator, SqlQuery first, List<SqlQuery> rest) {
         if (rest.isEmpty()) {
             return first;

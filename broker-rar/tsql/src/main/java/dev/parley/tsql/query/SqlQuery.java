@@ -3,7 +3,7 @@ package dev.parley.tsql.query;
 import dev.parley.tsql.expression.Scope;
 import dev.parley.tsql.expression.Table;
 
-/** Something that gives a table. */
+/** A SELECT, a set operation, a VALUES list or a table's name: anything that can be opened as a table. */
 public interface SqlQuery {
 
     /**

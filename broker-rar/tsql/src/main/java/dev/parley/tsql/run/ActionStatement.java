@@ -2,7 +2,7 @@ package dev.parley.tsql.run;
 
 import dev.parley.tsql.deploy.ScriptClassifier;
 
-/** A statement that only a session runs. */
+/** A statement that takes effect when a script is run, and that a deployment passes over. */
 record ActionStatement(StatementOrigin origin, Effect effect) implements Statement {
 
     interface Effect {

@@ -56,7 +56,7 @@ public final class BatchParser {
         }
     }
 
-    /** As in SQL Server, a batch with a mistake in it does not start. */
+    /** Parses a batch that is about to run. As in SQL Server, a syntax error anywhere in it keeps it from starting. */
     Statement forRunning(Consumer<List<String>> tables) {
         parsing.tables = receives ? tables : null;
         Statement batch = until("");
@@ -161,7 +161,7 @@ public final class BatchParser {
         return new ControlFlow.If(at, condition, source, then, otherwise, guarded);
     }
 
-    /** People put a semicolon before SEND or THROW, and mean no empty statement by it. */
+    /** Reads the body of an IF or a WHILE. A leading semicolon, as in ;SEND or ;THROW, is not an empty statement. */
     private Statement branch() {
         tokens.take(";");
         return statement();
@@ -224,7 +224,10 @@ public final class BatchParser {
                 .or(() -> Optional.ofNullable(new CursorParser(parsing).statement()));
     }
 
-    /** What is legal but unsupported fails only if it is reached, unless later statements cannot be read without it. */
+    /**
+     * Notes an error that keeps the batch from starting. Valid but unsupported T-SQL fails only when it is reached,
+     * unless it is {@code needed} to parse later statements, as a DECLARE is.
+     */
     private void noteMistake(ScriptError error, boolean needed) {
         if (firstMistake == null && (needed || !error.isUnsupported())) {
             firstMistake = error;

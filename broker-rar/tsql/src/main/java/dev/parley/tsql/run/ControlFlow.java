@@ -37,7 +37,7 @@ final class ControlFlow {
      * IF, with an empty block for a missing ELSE.
      *
      * @param source the tokens of the condition
-     * @param guarded the definitions in its branches, unless a USE there leaves their database open
+     * @param guarded the definitions in its branches; empty if a branch has a USE, since their database is then unknown
      */
     record If(
             ScriptPosition at,

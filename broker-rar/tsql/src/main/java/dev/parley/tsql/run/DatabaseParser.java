@@ -50,7 +50,9 @@ final class DatabaseParser {
         }
     }
 
-    /** A switch that would put a restored copy to work, which a script that runs at every start must not do. */
+    /**
+     * An option that enables the broker. A start-up script skips it on a restored copy, where an operator must decide.
+     */
     private record EnablingStatement(StatementOrigin origin, Statement statement) implements Statement {
 
         @Override

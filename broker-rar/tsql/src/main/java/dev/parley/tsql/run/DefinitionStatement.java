@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A statement that changes the catalog, whole or not at all.
  *
- * @param database the first part of the name of its object, if that has three
+ * @param database the database in its object's three-part name, if it has one
  */
 record DefinitionStatement(
         StatementOrigin origin,
@@ -40,7 +40,7 @@ record DefinitionStatement(
         return Flow.NEXT;
     }
 
-    /** For an IF around this statement, before its condition is tested. */
+    /** Checks the statement's names for the IF around it, before the condition is evaluated. */
     void checkGuarded(ScriptSession session) {
         changes.forEach(change -> session.databases()
                 .checkGuarded(change, database, () -> session.catalog().definitions()));

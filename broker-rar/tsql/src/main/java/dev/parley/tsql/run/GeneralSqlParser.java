@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the statements that start as definitions do, and those that belong to a database and not to its broker. */
+/** Reads CREATE, ALTER and DROP, and the general T-SQL that a broker has no use for, which is skipped or refused. */
 final class GeneralSqlParser {
 
     private static final String NOT_THE_BROKERS = "it is not one of the broker's definitions.";
@@ -131,7 +131,7 @@ final class GeneralSqlParser {
         return tokens.is("EVENT NOTIFICATION") && tokens.peek(ahead + 1).isAny("SERVER", "DATABASE");
     }
 
-    /** As in SQL Server, a body is all the rest of its batch. */
+    /** Skips a procedure, trigger, function or view. As in SQL Server, its body is all the rest of the batch. */
     private Statement body() {
         String noun = tokens.next().key().replaceFirst("^PROC$", "PROCEDURE");
         String name = String.join(".", tokens.dottedName());

@@ -37,7 +37,7 @@ record Impersonation(StatementOrigin origin, ActionStatement.Effect effect) impl
         return new ActionStatement(origin, effect).run(session);
     }
 
-    /** Passing over it would give the statements that follow more rights than the script means them to have. */
+    /** A deployment refuses it. Skipping it would give the later statements more rights than the script intends. */
     @Override
     public void classify(ScriptClassifier classifier) {
         throw origin.refusal("a script of definitions is applied as the owner. Remove the statement.");

@@ -5,7 +5,7 @@ import dev.parley.tsql.syntax.Notice;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A statement that leaves Parley nothing to do but say so.
+ * A statement that has no effect on Parley, and only gives a notice.
  *
  * @param toPort what a person must do in its place, if anything
  */

@@ -35,7 +35,7 @@ final class ParsingState {
     @Nullable
     Integer refusedBeforeLoop;
 
-    /** Whether a body has taken the rest of the batch, so that only GO can end it. */
+    /** Whether a procedure's body or the like has taken the rest of the batch, so that only GO can end it. */
     boolean endsInBody;
 
     ParsingState(Tokens tokens, Variables variables) {
@@ -61,7 +61,7 @@ final class ParsingState {
         return statement;
     }
 
-    /** A query of a user table fails as surely as a write to one, so no RECEIVE may be committed before it either. */
+    /** Notes a query of an unknown table as a refused statement, so that no RECEIVE is committed before it fails. */
     private void checkTable(ScriptPosition at, List<String> name) {
         Consumer<List<String>> known = tables;
         if (known == null) {

@@ -8,12 +8,15 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The order of a batch's RECEIVEs, COMMITs and unsupported statements. One of those that follows a committed RECEIVE
- * would fail when the messages that it was meant to handle are gone.
+ * Refuses a batch in which an unsupported statement could follow a committed RECEIVE. It would fail only after the
+ * messages that it was meant to handle had been consumed.
  */
 final class ReceiveOrder {
 
-    /** A loop can turn its RECEIVE, COMMIT and unsupported statement into this order within so many rounds. */
+    /**
+     * A loop's body is replayed this often, which is enough for RECEIVE, COMMIT and an unsupported statement to occur
+     * in that order.
+     */
     private static final int ROUNDS = 3;
 
     private final List<Runnable> loopBody = new ArrayList<>();

@@ -41,7 +41,8 @@ record ReceiveStatement(
 
     @Override
     public void run(ScriptSession session, Duration patience) {
-        // With no transaction to roll back, the messages would be gone by the time that their consumer is refused.
+        // Outside a transaction RECEIVE commits at once. If a later statement will be refused, fail now and keep the
+        // messages.
         if (!session.transactions().isOpen() && (into != null || projection.assigns())) {
             laterRefusal.get().ifPresent(refused -> {
                 throw refused.error();

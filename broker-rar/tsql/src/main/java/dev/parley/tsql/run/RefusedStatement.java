@@ -7,7 +7,8 @@ import dev.parley.tsql.syntax.ScriptError;
 /**
  * A statement that fails when it is reached.
  *
- * @param security whether a deployment fails too, as it must not seem to have protected something
+ * @param security whether it is about security. A deployment then fails too, so that it never seems to have protected
+ *     something
  */
 record RefusedStatement(StatementOrigin origin, ScriptError error, boolean security) implements Statement {
 

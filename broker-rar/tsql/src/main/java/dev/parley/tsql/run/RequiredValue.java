@@ -6,7 +6,7 @@ import dev.parley.tsql.syntax.Token;
 import dev.parley.tsql.syntax.Tokens;
 import dev.parley.tsql.value.Value;
 
-/** A value that a statement cannot do without, and the error that a NULL earns. */
+/** An expression that must not be NULL, with the number of the error if it is. */
 record RequiredValue(Expression expression, int nullError, String noun) {
 
     static RequiredValue of(Object constant) {
@@ -17,7 +17,7 @@ record RequiredValue(Expression expression, int nullError, String noun) {
         return new RequiredValue(parsing.expressions().value(), nullError, noun);
     }
 
-    /** An object's name, as such or as a value. */
+    /** Reads an object's name, written as an identifier, a string or a variable. */
     static RequiredValue name(ParsingState parsing, int nullError, String noun) {
         Tokens tokens = parsing.tokens;
         return tokens.is(Token.Kind.VARIABLE) || tokens.is(Token.Kind.STRING)

@@ -64,7 +64,10 @@ public final class ScriptSession implements SessionEnvironment, AutoCloseable {
         transactions = new ScriptTransaction(broker, users, definitionsOnly);
     }
 
-    /** First does what has fallen due, such as the timers of a broker that was closed. */
+    /**
+     * Opens a session. It first does the background work that is due, such as timers that expired while the broker was
+     * closed.
+     */
     public static ScriptSession open(ScriptBroker broker, SessionWaiter waiting, SessionOutput output) {
         ScriptSession session = new ScriptSession(broker, Caller.OWNER, waiting, output, false);
         session.transactions.finishDueWork();
@@ -99,7 +102,7 @@ public final class ScriptSession implements SessionEnvironment, AutoCloseable {
         } catch (ScriptError e) {
             lastError = e.errorNumber();
             if (e.isUnsupported() || e.errorNumber() == SqlErrorNumber.SYNTAX) {
-                // The fault is the script's, so it counts against no message.
+                // The script is at fault, so the rollback does not count as a failure of the messages.
                 transactions.abandon(RollbackCause.excused(String.valueOf(e.getMessage())));
             } else if (abortOnError && !e.equals(raised)) {
                 rollBack(e);
@@ -108,7 +111,7 @@ public final class ScriptSession implements SessionEnvironment, AutoCloseable {
         }
     }
 
-    /** Marks the session of a script that runs at every start, which makes no choice for a restored copy. */
+    /** Marks this as the session of a start-up script, which must not enable a restored copy. */
     public void unattended() {
         unattended = true;
     }

@@ -38,7 +38,10 @@ final class SecurityParser {
     private final Tokens tokens;
     private final int start;
 
-    /** Checked before it runs, since it may read or write a file or try a password without changing the catalog. */
+    /**
+     * A statement for administrators only. The right is checked first, because the statement may use a file or try a
+     * password without changing the catalog, where other rights are checked.
+     */
     private record AdminOnlyStatement(StatementOrigin origin, Statement statement) implements Statement {
         @Override
         public Flow run(ScriptSession session) {
@@ -78,7 +81,7 @@ final class SecurityParser {
             if (!e.isUnsupported()) {
                 throw e;
             }
-            // Its words may be verbs, so its end is sought from where the reading stopped.
+            // The statement may contain words such as GRANT that also start one, so skip on from where parsing stopped.
             StatementOrigin origin = StatementOrigin.of(tokens, start);
             skipRest();
             return parsing.refuse(origin, e, true);

@@ -7,7 +7,9 @@ import dev.parley.tsql.deploy.ScriptClassifier;
 import dev.parley.tsql.syntax.Token;
 import java.util.List;
 
-/** A statement that holds no other, with the tokens that tell a deployment how it bears on the rest of the script. */
+/**
+ * A statement that holds no other. Its tokens tell a deployment whether it can skip later statements, as THROW does.
+ */
 record SimpleStatement(List<Token> tokens, Statement statement) implements Statement {
 
     @Override
@@ -35,7 +37,10 @@ record SimpleStatement(List<Token> tokens, Statement statement) implements State
         }
     }
 
-    /** A table, a schema or the like is the script's own, although a deployment does not create it. */
+    /**
+     * Notes that the script creates a table, a schema or the like, so that an IF may test for it. A deployment skips
+     * it.
+     */
     private void defineForeign(GuardTracker guards) {
         int noun = tokens.get(1).isAny("OR") ? 3 : tokens.get(1).isAny("EVENT") ? 2 : 1;
         int name = noun + 1;

@@ -2,7 +2,7 @@ package dev.parley.tsql.run;
 
 import dev.parley.tsql.deploy.ScriptClassifier;
 
-/** A statement, which can be run or surveyed for a deployment. */
+/** A statement, which a session can run, and a deployment can classify as a definition or as something to pass over. */
 interface Statement {
 
     /** Where a statement sends control. */

@@ -17,7 +17,7 @@ record StatementOrigin(ScriptPosition at, String words) {
 
     private static final int ENOUGH = 50;
 
-    /** Of the statement that has been read since a place. */
+    /** Describes the statement whose tokens have been read since {@code start}. */
     static StatementOrigin of(Tokens tokens, int start) {
         List<Token> read = tokens.since(start);
         StringBuilder words = new StringBuilder();

@@ -12,7 +12,7 @@ record KeyClause(
         @Nullable Password decryption,
         @Nullable Password encryption) {
 
-    /** From the word after PRIVATE KEY. */
+    /** Reads the clause, from the word after PRIVATE KEY. */
     static KeyClause read(Tokens tokens) {
         KeySource source = null;
         Password decryption = null;
@@ -24,7 +24,7 @@ record KeyClause(
                 } else if (tokens.take("ENCRYPTION BY PASSWORD")) {
                     encryption = Password.read(tokens, true);
                 } else if (tokens.take("ALGORITHM =")) {
-                    tokens.string(); // It is always AES-256.
+                    tokens.string(); // The algorithm is ignored: keys are always encrypted with AES-256.
                 } else {
                     source = KeySource.read(tokens);
                 }

@@ -37,7 +37,7 @@ final class KeySource {
         this.surroundings = surroundings;
     }
 
-    /** From the word FILE or BINARY. */
+    /** Reads the clause, from the word FILE or BINARY. */
     static KeySource read(Tokens tokens) {
         boolean isFile = tokens.oneOf("FILE =", "BINARY =").startsWith("FILE");
         return new KeySource(
@@ -54,7 +54,7 @@ final class KeySource {
         return isFile;
     }
 
-    /** Recognises the clause, without reading a file. */
+    /** A hash of the clause's text, by which a deployment sees a change without reading the file. */
     String digest() {
         return TextDigest.of(text);
     }
@@ -63,7 +63,7 @@ final class KeySource {
         return at.get(() -> Credential.read(toString(), content(), Password.textOf(password)));
     }
 
-    /** It never replaces a file, but one that holds just this already is no obstacle. */
+    /** Writes a new file, and never replaces one. A file that is not secret may exist already with the same content. */
     void write(byte[] content, boolean secret) {
         try {
             Path file = surroundings.path(text);

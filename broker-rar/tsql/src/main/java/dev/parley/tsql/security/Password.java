@@ -14,7 +14,7 @@ final class Password {
         this.text = text;
     }
 
-    /** From the equals sign. Only a password that opens something may be empty. */
+    /** Reads from the equals sign on. A password that {@code protects} something must not be empty. */
     static Password read(Tokens tokens, boolean protects) {
         tokens.expect("=");
         ScriptPosition at = tokens.at();

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 /** Reads GRANT, DENY, REVOKE and ALTER AUTHORIZATION, from the word after those. */
 public final class PermissionParser {
 
-    /** Permissions for what only a database has. */
+    /** The permissions on tables, procedures and the like, which Parley does not have. */
     private static final Pattern FOREIGN = Pattern.compile(
             "EXEC|EXECUTE|INSERT|UPDATE|DELETE|SHOWPLAN|AUTHENTICATE( SERVER)?|CREATE (TABLE|VIEW|PROCEDURE|FUNCTION|TYPE|SCHEMA)|SUBSCRIBE QUERY NOTIFICATIONS");
 
@@ -66,7 +66,10 @@ public final class PermissionParser {
                 .orElseGet(SecurityStatement.Foreign::new);
     }
 
-    /** SELECT beside INSERT or the like is about a table. */
+    /**
+     * Whether the permissions are only for objects that Parley lacks. SELECT together with INSERT or the like means a
+     * table.
+     */
     private boolean isForeign(List<String> names) {
         List<String> own =
                 names.stream().filter(FOREIGN.asMatchPredicate().negate()).toList();

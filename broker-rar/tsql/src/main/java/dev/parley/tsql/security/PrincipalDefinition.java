@@ -13,7 +13,9 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** CREATE or ALTER of a user or a login. The password is no option, since options are stored as they are. */
+/**
+ * CREATE or ALTER of a user or a login. The password is not among the options, since those are stored in clear text.
+ */
 record PrincipalDefinition(
         ScriptPosition at,
         boolean creates,
@@ -38,7 +40,9 @@ record PrincipalDefinition(
         return draft.principals().of(kind).find(name).map(Principal::id);
     }
 
-    /** An old script must not undo a change of password, but whoever changed it in the script should hear of it. */
+    /**
+     * Only warns if the password differs. An old script must not undo a change of password, but its author should know.
+     */
     @Override
     public void check(Draft draft) {
         Principal principal = draft.principals().of(kind).get(name);

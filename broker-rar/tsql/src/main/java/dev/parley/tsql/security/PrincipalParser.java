@@ -61,7 +61,10 @@ public final class PrincipalParser {
                 : newPassword(definition, kind, name, password);
     }
 
-    /** A peer is whoever owns its certificate, so FROM CERTIFICATE hands that over. */
+    /**
+     * Reads what follows the name in a CREATE. Another broker counts as the owner of its certificate, so FROM
+     * CERTIFICATE makes the new principal that owner.
+     */
     private Optional<CatalogChange> source(Principal.Kind kind, Name name) {
         boolean user = kind == Principal.Kind.USER;
         if (user && tokens.take("WITHOUT LOGIN")) {

@@ -14,10 +14,10 @@ public sealed interface SecurityStatement {
     /** Definitions, or a DROP. */
     record Changes(List<CatalogChange> changes) implements SecurityStatement {}
 
-    /** A change to a secret. It is an act and not a state, so a deployment passes over it. */
+    /** A change to a secret. Repeating it would have an effect each time, so a deployment passes over it. */
     record Edit(BiConsumer<Draft, DefinitionContext> effect) implements SecurityStatement {}
 
-    /** An act that leaves the catalog as it is. */
+    /** A statement that uses a key or a certificate and leaves the catalog as it is, such as BACKUP CERTIFICATE. */
     record Use(BiConsumer<Draft, DefinitionContext> effect) implements SecurityStatement {}
 
     /** A statement about something that Parley does not have. */

@@ -19,8 +19,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A session's transaction, if it has one. That holds either definitions, which are staged until COMMIT, or conversation
- * statements. Whatever a commit or a rollback sets off is finished before the call returns.
+ * A session's transaction, if it has one. It holds either definitions, which are staged until COMMIT, or conversation
+ * statements. The background work that a commit or a rollback causes is finished before the call returns.
  */
 public final class ScriptTransaction {
 
@@ -39,7 +39,7 @@ public final class ScriptTransaction {
     private boolean doomed;
 
     /**
-     * With nothing open.
+     * Starts with no transaction open.
      *
      * @param definitionsOnly whether everything is staged until {@link #publish}, and nothing else may be done
      */
@@ -124,13 +124,16 @@ public final class ScriptTransaction {
         Transaction transaction = open;
         reset();
         if (transaction != null) {
-            // An interruption is no fault of the messages.
+            // An interruption does not count as a failure of the messages.
             transaction.rollback(Thread.currentThread().isInterrupted() ? RollbackCause.excused(why.reason()) : why);
             finishDueWork();
         }
     }
 
-    /** After an error: the engine may have rolled the transaction back, and XACT_ABORT leaves it fit only for that. */
+    /**
+     * Called after an error. Forgets a transaction that the engine has rolled back. With {@code dooms}, as under
+     * XACT_ABORT, an open one can then only be rolled back.
+     */
     public void failed(boolean dooms) {
         if (open != null && open.isRolledBack()) {
             reset();
@@ -178,7 +181,7 @@ public final class ScriptTransaction {
         });
     }
 
-    /** For work that can fail after it has changed something. */
+    /** Runs work under a savepoint, so that a failure undoes whatever it has changed. */
     public <T> T atomically(Function<Statements, T> work) {
         return call(
                 open == null

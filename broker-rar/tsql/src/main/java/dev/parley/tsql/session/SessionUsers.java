@@ -10,7 +10,7 @@ import dev.parley.engine.security.Callers;
 import java.util.ArrayDeque;
 import java.util.Deque;
 
-/** Whom a session runs as, and whom it goes back to. */
+/** The user that a session runs as, and the earlier ones that REVERT goes back to. */
 public final class SessionUsers {
 
     private record Identity(Caller caller, boolean noRevert) {}
@@ -38,7 +38,7 @@ public final class SessionUsers {
         identities.push(new Identity(user, noRevert));
     }
 
-    /** With nobody to go back to it does nothing, as in SQL Server. */
+    /** REVERT. As in SQL Server, it does nothing if there has been no EXECUTE AS. */
     public void revert() {
         if (identities.getFirst().noRevert()) {
             throw new BrokerException(

@@ -4,7 +4,7 @@ import dev.parley.engine.catalog.name.QualifiedName;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
 
-/** How a session waits, which the engine leaves to its host. */
+/** Blocks a session for WAITFOR. The host provides it, since the engine never blocks a thread to wait for messages. */
 public interface SessionWaiter {
 
     /** Repeats an attempt on a queue until it succeeds or the time is up, and says which it was. */

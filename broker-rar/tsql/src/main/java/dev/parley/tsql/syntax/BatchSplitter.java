@@ -8,7 +8,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Gathers lines into batches as sqlcmd does, a line at a time, so that a pipe or a person need not have finished. */
+/**
+ * Gathers lines into batches as sqlcmd does. It takes a line at a time, so a batch can run before its input has ended.
+ */
 public final class BatchSplitter {
 
     private static final Pattern GO = Pattern.compile(
@@ -61,7 +63,7 @@ public final class BatchSplitter {
     /** Returns the batch that this line ends, if it ends one. */
     public Optional<Batch> add(String given) {
         String next = ++line == 1 && given.startsWith("\uFEFF") ? given.substring(1) : given;
-        requireRoom(-1); // The last line's end does not count, but a run of empty lines does.
+        requireRoom(-1); // The last line's end does not count towards the limit, but earlier ones do, so empty lines are limited too.
         if (isBetweenTokens()) {
             Matcher go = GO.matcher(next);
             if (go.matches()) {
@@ -156,7 +158,10 @@ public final class BatchSplitter {
         }
     }
 
-    /** A line comment is passed in one step, so only its first dash comes here. */
+    /**
+     * Refuses bytes that did not decode, except in a comment. {@link #step} skips a line comment whole, so only its
+     * first dash comes here.
+     */
     private void requireDecoded(String next, int at) {
         if (commentDepth == 0 && TextFiles.isUndecoded(next, at)) {
             throw ScriptText.undecoded(new ScriptPosition(file, line, at + 1));

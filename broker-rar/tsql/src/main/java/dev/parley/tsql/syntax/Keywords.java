@@ -12,7 +12,7 @@ public final class Keywords {
             ELSE END EXEC EXECUTE FETCH GOTO GRANT IF INSERT KILL MERGE OPEN PRINT RAISERROR RECONFIGURE RESTORE RETURN
             REVERT REVOKE ROLLBACK SAVE SELECT SET SETUSER SHUTDOWN TRUNCATE UPDATE USE WAITFOR WHILE""");
 
-    /** How the statements start whose first word may also be a name. */
+    /** The opening words of those statements whose first word is not reserved, and so may also be a name. */
     static final List<String> PHRASES = List.of(
             "SEND ON",
             "RECEIVE",

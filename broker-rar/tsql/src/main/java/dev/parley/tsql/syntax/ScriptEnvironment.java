@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /** What a script takes from the process of whoever runs it, which need not be the broker's. */
 public interface ScriptEnvironment {
 
-    /** Those of this process. */
+    /** The environment of this process. */
     ScriptEnvironment OWN = new ScriptEnvironment() {};
 
     /** A system property, or else an environment variable. */

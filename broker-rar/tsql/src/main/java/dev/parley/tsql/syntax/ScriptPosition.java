@@ -10,7 +10,7 @@ public record ScriptPosition(String file, int line, int column) {
         return new ScriptError(this, new BrokerException(errorNumber, text));
     }
 
-    /** Gives this position to a refusal that has no more exact one. */
+    /** Runs a step, and gives this position to an error from it that has none yet. */
     public <T> T get(Supplier<T> step) {
         try {
             return step.get();

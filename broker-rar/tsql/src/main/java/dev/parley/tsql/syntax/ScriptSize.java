@@ -1,6 +1,6 @@
 package dev.parley.tsql.syntax;
 
-/** How much of a script is held in memory at one time. */
+/** The limits on how much of a script is held in memory at one time. */
 public final class ScriptSize {
 
     /** In bytes for a file, and in characters for text. */

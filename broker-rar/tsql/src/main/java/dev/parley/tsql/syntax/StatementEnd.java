@@ -6,7 +6,7 @@ public final class StatementEnd {
     private final Tokens tokens;
     private final String verb;
 
-    /** The verb that the statement still needs for one of its own clauses. */
+    /** A verb that belongs to this statement and has yet to come, such as the SET of an UPDATE, as a pattern. */
     private String awaited;
 
     private int depth;
@@ -46,7 +46,9 @@ public final class StatementEnd {
         return tokens.isBetweenStatements() ? !continues() : isMisspeltDefinition();
     }
 
-    /** Something like CRATE QUEUE q must be reported, and not be lost in the statement before it. */
+    /**
+     * Detects a misspelling such as CRATE QUEUE q, which must be reported and not skipped with the statement before it.
+     */
     private boolean isMisspeltDefinition() {
         Token name = tokens.peek(2);
         return tokens.isName()

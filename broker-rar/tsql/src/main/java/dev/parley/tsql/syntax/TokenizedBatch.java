@@ -10,7 +10,8 @@ import org.antlr.v4.runtime.CharStreams;
  * A batch in tokens.
  *
  * @param tokens ends with one of kind END
- * @param words the tokens and the words of the comments, with NUL between them, which is all that the batch says apart from its layout and passwords
+ * @param words the tokens and the words of the comments, joined by NUL, with passwords left out. The script's
+ *     fingerprint is made from it
  */
 public record TokenizedBatch(List<Token> tokens, String words, ScriptEnvironment surroundings) {
 
@@ -46,7 +47,10 @@ public record TokenizedBatch(List<Token> tokens, String words, ScriptEnvironment
         return new TokenizedBatch(tokens, words.toString(), batch.surroundings());
     }
 
-    /** A stored digest of a password would let a reader of the store try guesses quickly. */
+    /**
+     * Whether the next string is a password. It stays out of the stored fingerprint, against which guesses could be
+     * tried.
+     */
     private static boolean awaitsPassword(List<Token> tokens) {
         return tokens.size() > 1 && tokens.get(tokens.size() - 2).announcesPassword();
     }

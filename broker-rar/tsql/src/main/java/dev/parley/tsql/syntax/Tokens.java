@@ -120,7 +120,7 @@ public final class Tokens {
         return is(Token.Kind.DELIMITED) || (is(Token.Kind.WORD) && !Keywords.isReserved(peek().key()));
     }
 
-    /** Whether a name comes that may be left out, and so must not be the start of the next statement. */
+    /** Whether an optional name comes next. A word that starts the next statement does not count. */
     public boolean isOptionalName() {
         return isName() && !isBetweenStatements();
     }
@@ -178,7 +178,7 @@ public final class Tokens {
         });
     }
 
-    /** Reads a part whose links do not add to those of the parts beside it. */
+    /** Reads a part whose nesting does not add to that of the parts beside it. */
     public <T> T apart(Supplier<T> part) {
         int outer = nesting;
         int beside = deepest;
@@ -191,7 +191,10 @@ public final class Tokens {
         }
     }
 
-    /** For a chain that is read in a loop, but of which each link is worked out on top of all that came before it. */
+    /**
+     * Counts one more level of nesting. It is for chains that are parsed in a loop but evaluated recursively, such as
+     * joins.
+     */
     public void link() {
         nesting = ++deepest;
         if (nesting > MAX_NESTING) {

@@ -43,7 +43,7 @@ public final class BodyValues {
         return new Envelope(BodyEncoding.textIn(charset), Map.of()).around(body);
     }
 
-    /** Refuses a value that is about to be stored, if it has lost characters on its way. */
+    /** Refuses a value that is about to be stored, if a conversion to varchar has lost some of its characters. */
     public static Value intact(Value value, String noun) {
         if (value.lossy()) {
             throw new BrokerException(
@@ -54,7 +54,7 @@ public final class BodyValues {
         return value;
     }
 
-    /** Of the bytes of a text or xml value. */
+    /** The charset of the bytes that a text or xml value is cast to. */
     static Charset charsetOf(Value text) {
         if (!text.kind().isUnicode()) {
             return text.type().codePage().charset();

@@ -14,8 +14,8 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 
 /**
- * How char and varchar hold text, which their collation decides. Parley has Windows-1252 and UTF-8. Of any other code
- * page it has the ASCII that all share, and refuses the rest.
+ * How char and varchar hold text, which their collation decides. Parley supports Windows-1252 and UTF-8. In any other
+ * code page it supports ASCII, and refuses other characters.
  *
  * @param name as an error gives it
  */
@@ -37,7 +37,7 @@ public record CodePage(Charset charset, String name) {
         return WESTERN.matcher(key).matches() ? DEFAULT : new CodePage(US_ASCII, collation);
     }
 
-    /** With a question mark for each character that the code page lacks. */
+    /** Encodes text, with a question mark for each character that the code page lacks. */
     byte[] encode(String text) {
         if (equals(DEFAULT)) {
             byte[] bytes = new byte[text.length()];
@@ -76,7 +76,10 @@ public record CodePage(Charset charset, String name) {
         }
     }
 
-    /** Whether no character of the text is lost. It makes no copy of a Western one, which may be very large. */
+    /**
+     * Whether the code page has every character of the text. For Windows-1252 it copies nothing, as the text may be
+     * large.
+     */
     boolean keeps(String text) {
         return equals(DEFAULT)
                 ? text.chars().allMatch(c -> c < 0x80 || WESTERN_CHARACTERS.indexOf(c) >= 0)

@@ -90,7 +90,7 @@ public final class Dates {
                 throw new BrokerException(
                         SqlErrorNumber.BAD_DATE_STYLE, "Style " + style + " is not one that Parley has for dates. Use 121 or 126.");
         };
-        // The bars set off the date from the time, for the types that have only one of them.
+        // The bars separate the date from the time, for the types that have only one of them.
         String shown = switch (type.kind()) {
             case DATE -> pattern.replaceFirst("\\|.*", "");
             case TIME -> pattern.replaceFirst(".*\\|", "");

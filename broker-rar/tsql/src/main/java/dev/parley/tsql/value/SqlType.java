@@ -126,12 +126,12 @@ public record SqlType(Kind kind, int size, int scale, boolean exact, CodePage co
         return new SqlType(Kind.DECIMAL, Math.min(precision, MAX_PRECISION), Math.min(scale, MAX_PRECISION), false);
     }
 
-    /** Of a collation, only its code page and whether it tells upper from lower case count. */
+    /** Applies a collation. Only its code page and its case sensitivity have an effect. */
     public SqlType collated(Token collation) {
         return new SqlType(kind, size, scale, collation.key().matches(".*_(BIN|CS).*"), CodePage.of(collation.text()));
     }
 
-    /** With no limit on its length. */
+    /** The same type, with no limit on its length. */
     public SqlType unsized() {
         return new SqlType(kind, MAX, scale, exact, codePage);
     }

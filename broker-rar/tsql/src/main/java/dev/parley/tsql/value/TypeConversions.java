@@ -18,7 +18,7 @@ import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** CAST and CONVERT, and what an assignment or an operator does by itself. */
+/** CAST and CONVERT, and the implicit conversions of assignments and operators. */
 public final class TypeConversions {
 
     private static final Pattern WHOLE = Pattern.compile("[+-]?\\d*");
@@ -38,7 +38,9 @@ public final class TypeConversions {
         return ValueSizeLimit.converted(from, convertWithoutLimit(from, to, style));
     }
 
-    /** For a result that the script cannot keep, and so cannot grow further. */
+    /**
+     * Converts with no limit on size. It is only for a result that is shown, which the script cannot keep and enlarge.
+     */
     static Value convertWithoutLimit(Value from, SqlType to, int style) {
         if (from.isNull()) {
             return new Value(to, null);
@@ -69,7 +71,7 @@ public final class TypeConversions {
         return digits.matches("[+-]?") ? BigDecimal.ZERO : new BigDecimal(digits);
     }
 
-    /** Reading a number takes time by the square of its length. */
+    /** Limits a number's length, because the time to parse it grows with the square of that. */
     static String requireFewDigits(String number) {
         if (number.length() > LONGEST_NUMBER) {
             throw new BrokerException(
@@ -99,7 +101,10 @@ public final class TypeConversions {
         return number;
     }
 
-    /** Bytes that are cut or padded have no charset. Nor have those of a varchar, which scripts use to edit any bytes. */
+    /**
+     * Converts to binary. Only whole Unicode text keeps its charset. Cut or padded bytes may no longer be text, and
+     * scripts use varchar to edit bytes of any kind.
+     */
     private static Value toBinary(Value from, SqlType to, int style) {
         byte[] whole = binary(from, style);
         byte[] fitted = Encodings.fit(whole, to, from.kind().isNumber());
@@ -119,7 +124,7 @@ public final class TypeConversions {
         return new Value(to, kept).afterLoss(to.isNarrow() && hasLost(text, kept));
     }
 
-    /** A code page gives a question mark in the place of the first character that it lacks. */
+    /** Whether a code page has replaced a character of the text with a question mark. */
     private static boolean hasLost(String text, String kept) {
         for (int at = 0; at < Math.min(text.length(), kept.length()); at++) {
             if (kept.charAt(at) == '?' && text.charAt(at) != '?') {

@@ -125,20 +125,23 @@ public record Value(SqlType type, @Nullable Object data, BodyEncoding encoding, 
                 .afterLoss(operands.stream().anyMatch(Value::lossy));
     }
 
-    /** Marks it as lossy if something that went into it was, unless no question mark has come through. */
+    /** Marks the value as lossy if an input was, unless it is text that has kept none of the question marks. */
     public Value afterLoss(boolean lost) {
         boolean shows = lost && (data instanceof String text ? text.contains("?") : data instanceof byte[]);
         return shows ? new Value(type, data, encoding, true) : this;
     }
 
-    /** The code page that it has as varchar. For a body that was sent as text, it is one that holds all of it. */
+    /**
+     * The code page that the value gets as varchar. For a body that was sent as text, it is one that has all its
+     * characters.
+     */
     CodePage codePage() {
         return encoding.text() && !CodePage.DEFAULT.charset().equals(encoding.charset())
                 ? CodePage.UNICODE
                 : type.codePage();
     }
 
-    /** Converts as CAST would. This and the like are for a value that is not NULL. */
+    /** The value as text, converted as CAST would. This and the accessors below need a value that is not NULL. */
     public String text() {
         return (String) requireNonNull(kind().isText() ? data : as(Kind.NVARCHAR).data);
     }

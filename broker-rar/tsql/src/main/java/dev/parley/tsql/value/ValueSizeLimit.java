@@ -4,7 +4,9 @@ import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.BrokerException;
 import dev.parley.tsql.value.SqlType.Kind;
 
-/** How large a script can make a value. A larger one, such as a message's body, can be read and passed on. */
+/**
+ * Limits the size of the values that a script builds. A larger value, such as a body, can still be read and passed on.
+ */
 public final class ValueSizeLimit {
 
     /** In bytes, as DATALENGTH counts them. */
@@ -12,7 +14,10 @@ public final class ValueSizeLimit {
 
     private ValueSizeLimit() {}
 
-    /** Call it before the value is made. The length is in characters, or bytes for a binary kind. */
+    /**
+     * Throws if a value would be too large, so call it before building one. The length is in characters, or bytes if
+     * binary.
+     */
     public static void require(Kind kind, long length) {
         if (size(kind, length) > LARGEST) {
             throw new BrokerException(
@@ -22,7 +27,9 @@ public final class ValueSizeLimit {
         }
     }
 
-    /** A conversion can double a value, which it may do only while that is within the limit. */
+    /**
+     * Refuses a conversion that enlarges a value which is over the limit already. One conversion can double a value.
+     */
     static Value converted(Value from, Value to) {
         if (sizeOf(to) > sizeOf(from)) {
             require(Kind.VARBINARY, sizeOf(from));

@@ -69,7 +69,10 @@ record DatabaseViews(Catalog catalog, String database, UUID instance) {
                 .fixed("is_published is_schema_published", false);
     }
 
-    /** An object in a schema names its owner only if that is not the schema's. */
+    /**
+     * As in SQL Server, an object in a schema shows an owner only if that differs from the schema's, which is always
+     * dbo.
+     */
     private static @Nullable Integer ownerUnlessDbo(Catalog catalog, CatalogObject object) {
         int owner = catalog.access().ownerOf(object);
         return owner == Principal.OWNER_ID ? null : owner;

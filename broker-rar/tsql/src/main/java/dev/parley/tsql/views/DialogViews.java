@@ -25,7 +25,7 @@ record DialogViews(BrokerViews views, Catalog catalog, Optional<OwnChanges> own)
 
     private static final Instant UNSET = Dates.ZERO.toInstant(ZoneOffset.UTC);
 
-    /** Where SQL Server shows 68 years from the dialog's start. */
+    /** Shown for a dialog with no lifetime. SQL Server shows 68 years from the dialog's start. */
     private static final Instant NO_LIFETIME = Instant.parse("9999-12-31T23:59:59Z");
 
     @Nullable

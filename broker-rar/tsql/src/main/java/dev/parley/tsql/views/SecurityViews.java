@@ -172,7 +172,7 @@ record SecurityViews(Catalog catalog) {
                 .column("principal_id", Principal::id)
                 .column("type", row -> row.id() == Principal.PUBLIC_ID ? "R" : "S")
                 .column("type_desc", row -> row.id() == Principal.PUBLIC_ID ? "DATABASE_ROLE" : "SQL_" + kind)
-                // A user has its login's, which is how scripts join the two.
+                // A user has the same sid as its login, which is how scripts join the two.
                 .column(
                         "sid",
                         row -> ByteBuffer.allocate(Integer.BYTES)
@@ -182,7 +182,10 @@ record SecurityViews(Catalog catalog) {
                 .reading(needs -> all(Principal.class).stream().filter(row -> row.kind() == kind));
     }
 
-    /** As in SQL Server, those on the endpoint are the server's. */
+    /**
+     * As in SQL Server, permissions on the endpoint are in sys.server_permissions, and the rest in
+     * sys.database_permissions.
+     */
     private Table permissions(boolean server) {
         return new ViewBuilder<Grant>()
                 .column("class", row -> ViewBuilder.tiny(classOf(row.on().kind())))
@@ -228,7 +231,7 @@ record SecurityViews(Catalog catalog) {
         return certificate.keyNeedsPassword() ? password : masterKey;
     }
 
-    /** SHA-1, as SQL Server and Windows show it. Nothing is trusted by it. */
+    /** SHA-1, as SQL Server and Windows show it. It is only for display, and no decision on trust uses it. */
     private static byte[] thumbprint(Certificate certificate) {
         try {
             return MessageDigest.getInstance("SHA-1").digest(certificate.der());

@@ -26,7 +26,7 @@ private final BrokerViews views;
     private final Optional<OwnChanges> own;
 
     /**
-     * For one statement.
+     * A resolver serves one statement.
      *
      * @param own what the open transaction has done to dialogs
      */
