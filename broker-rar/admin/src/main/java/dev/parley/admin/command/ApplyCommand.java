@@ -81,7 +81,7 @@ final class ApplyCommand implements Runnable, ReadsScripts {
                     current.orElse(Definitions.BUILT_IN),
                     new DefinitionContext(System.currentTimeMillis(), Vault.forRehearsal(store.keyFile())));
         } else {
-            plan = store.with(broker -> apply(broker, scripts));
+            store.with(broker -> apply(broker, scripts));
         }
         plan.forEach(terminal::println);
         String changes = plan.size() + (plan.size() == 1 ? " change" : " changes");
@@ -97,10 +97,10 @@ final class ApplyCommand implements Runnable, ReadsScripts {
         }
     }
 
-private List<String> apply(ManagedBroker broker, List<DefinitionScript> scripts) {
-broker.changeDefinitions((current, context) -> planned(scripts, current, context));
+private Definitions apply(ManagedBroker broker, List<DefinitionScript> scripts) {
+Definitions applied = broker.changeDefinitions((current, context) -> planned(scripts, current, context));
 broker.finishDueWork();
-return plan;
+return applied;
 }
 
     private Definitions planned(List<DefinitionScript> scripts, Definitions current, DefinitionContext context) {

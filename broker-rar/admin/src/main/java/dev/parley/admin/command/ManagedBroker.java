@@ -28,9 +28,9 @@ public final class ManagedBroker {
     }
 
     /** Stores what {@code edit} makes of the definitions. It is called again if another change gets in first. */
-    void changeDefinitions(BiFunction<Definitions, DefinitionContext, Definitions> edit) {
+    Definitions changeDefinitions(BiFunction<Definitions, DefinitionContext, Definitions> edit) {
         ScriptBroker broker = ScriptBroker.of(engine);
-        broker.catalogs().change(current -> edit.apply(current, broker.newDefinitionContext()));
+        return broker.catalogs().change(current -> edit.apply(current, broker.newDefinitionContext())).definitions();
     }
 
     /** Does the background work that is due, since no server may be running that would do it. */

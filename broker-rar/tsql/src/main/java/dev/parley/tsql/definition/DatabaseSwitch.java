@@ -22,7 +22,7 @@ public record DatabaseSwitch(ScriptPosition at, String option, boolean on) imple
 
     @Override
     public Subject subject() {
-        return new Subject(Kind.DATABASE, "the database");
+        return Subject.DATABASE;
     }
 
     @Override

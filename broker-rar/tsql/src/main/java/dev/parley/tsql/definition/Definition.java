@@ -49,6 +49,8 @@ public interface Definition extends CatalogChange {
      */
     record Subject(Kind kind, String name, String written) {
 
+        public static final Subject DATABASE = new Subject(Kind.DATABASE, "the database");
+
         public Subject(Kind kind, String name) {
             this(kind, name, name);
         }

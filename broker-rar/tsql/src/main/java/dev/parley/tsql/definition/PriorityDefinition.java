@@ -71,7 +71,7 @@ record PriorityDefinition(ScriptPosition at, boolean creates, Name name, Map<Str
                 draft,
                 Map.of(
                         option,
-                        requireNonNull(options.getOrDefault(option, defaults().get(option)))));
+                        valueOf(option)));
     }
 
     private void set(Draft draft, Map<String, String> changes) {

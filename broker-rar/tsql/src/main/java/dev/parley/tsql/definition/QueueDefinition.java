@@ -77,7 +77,7 @@ public record QueueDefinition(
                 draft,
                 Map.of(
                         option,
-                        requireNonNull(options.getOrDefault(option, defaults().get(option)))));
+                        valueOf(option)));
     }
 
     @Override

@@ -15,7 +15,7 @@ record AutoCreatedRouteDrop(ScriptPosition at) implements PlainDefinition {
 
     @Override
     public Subject subject() {
-        return new Subject(Kind.DATABASE, "the database");
+        return Subject.DATABASE;
     }
 
     @Override
