@@ -38,7 +38,7 @@ final class PeerConnection implements Link, FrameDecoder.Owner {
     private final @Nullable Connector connector;
     private final ConnectionStats stats;
     private final FrameQueue frames;
-    private final Heartbeat heartbeat;
+    private final LinkHeartbeat heartbeat;
     private volatile State state = State.CONNECTING;
     private volatile boolean paused;
     private boolean hasSentBytes;
@@ -62,7 +62,7 @@ final class PeerConnection implements Link, FrameDecoder.Owner {
         this.connector = connector;
         stats = new ConnectionStats(network.clock(), address, connector == null);
         frames = new FrameQueue(channel, network);
-        heartbeat = new Heartbeat(network.limits());
+        heartbeat = new LinkHeartbeat(network.limits());
     }
 
     @Override

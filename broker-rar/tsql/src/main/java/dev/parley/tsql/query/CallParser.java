@@ -12,7 +12,7 @@ import dev.parley.tsql.syntax.Token;
 import dev.parley.tsql.syntax.TokenizedBatch;
 import dev.parley.tsql.syntax.Tokens;
 import dev.parley.tsql.value.SqlType;
-import dev.parley.tsql.value.TypeConversions;
+import dev.parley.tsql.value.SqlConversions;
 import dev.parley.tsql.value.Value;
 import dev.parley.tsql.value.XmlPath;
 import java.util.ArrayList;
@@ -131,7 +131,7 @@ final class CallParser {
             Value number = style.in(scope);
             return number.isNull()
                     ? number.as(type)
-                    : TypeConversions.convert(given, type.castFrom(given), number.integer());
+                    : SqlConversions.convert(given, type.castFrom(given), number.integer());
         }
     }
 

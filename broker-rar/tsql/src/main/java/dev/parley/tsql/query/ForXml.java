@@ -6,7 +6,7 @@ import dev.parley.tsql.expression.Scope;
 import dev.parley.tsql.expression.Table;
 import dev.parley.tsql.syntax.Tokens;
 import dev.parley.tsql.value.SqlType;
-import dev.parley.tsql.value.TypeConversions;
+import dev.parley.tsql.value.SqlConversions;
 import dev.parley.tsql.value.Value;
 import dev.parley.tsql.value.ValueSizeLimit;
 import dev.parley.tsql.value.XmlText;
@@ -89,7 +89,7 @@ record ForXml(SqlQuery query, boolean attributes, String element, String root, b
             return Base64.getEncoder().encodeToString(value.bytes());
         }
         return value.kind().isTemporal()
-                ? TypeConversions.convert(value, SqlType.Kind.NVARCHAR.type(), 126)
+                ? SqlConversions.convert(value, SqlType.Kind.NVARCHAR.type(), 126)
                         .text()
                 : value.text();
     }

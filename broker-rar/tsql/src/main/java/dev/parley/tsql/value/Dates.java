@@ -43,10 +43,10 @@ public final class Dates {
             time = ZERO.plusDays(packed >> 32)
                     .plus(Duration.ofMillis(Math.round((int) packed * 1000.0 / TICKS_PER_SECOND)));
         } else {
-            throw TypeConversions.refused(from, to);
+            throw SqlConversions.refused(from, to);
         }
         if (time.getYear() < 1 || time.getYear() > 9999) {
-            throw TypeConversions.overflow("the year " + time.getYear(), to);
+            throw SqlConversions.overflow("the year " + time.getYear(), to);
         }
         long unit = BigInteger.TEN.pow(9 - to.scale()).longValue();
         LocalDateTime rounded =
@@ -102,7 +102,7 @@ public final class Dates {
     public static LocalDateTime parse(String text, int style) {
         Matcher parts = TEXT.matcher(text.strip());
         String refusal =
-                "The text " + TypeConversions.shown(text) + " is no date or time. Write it as 2030-12-31 23:59:59.";
+                "The text " + SqlConversions.shown(text) + " is no date or time. Write it as 2030-12-31 23:59:59.";
         if (!parts.matches()) {
             throw new BrokerException(SqlErrorNumber.BAD_DATE, refusal);
         }

@@ -34,7 +34,7 @@ final class Encodings {
             long number = kind.isWhole() ? value.whole() : Dates.packed(value.dateTime());
             return Arrays.copyOfRange(ByteBuffer.allocate(8).putLong(number).array(), 8 - kind.width(), 8);
         }
-        throw TypeConversions.refused(value, Kind.VARBINARY.type());
+        throw SqlConversions.refused(value, Kind.VARBINARY.type());
     }
 
     /** A number is cut or padded on the left, and anything else on the right. */

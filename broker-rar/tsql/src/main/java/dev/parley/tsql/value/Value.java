@@ -76,7 +76,7 @@ public record Value(SqlType type, @Nullable Object data, BodyEncoding encoding, 
         if (text.contains("e") || text.contains("E")) {
             return of(text).as(Kind.FLOAT);
         }
-        BigDecimal number = new BigDecimal(TypeConversions.requireFewDigits(text));
+        BigDecimal number = new BigDecimal(SqlConversions.requireFewDigits(text));
         return text.contains(".") || number.toBigInteger().bitLength() > 31
                 ? new Value(SqlType.decimal(SqlType.MAX_PRECISION, number.scale()), number)
                 : of(number.intValue());
@@ -99,7 +99,7 @@ public record Value(SqlType type, @Nullable Object data, BodyEncoding encoding, 
     }
 
     public Value as(SqlType target) {
-        return TypeConversions.convert(this, target, 0);
+        return SqlConversions.convert(this, target, 0);
     }
 
     public Value as(Kind target) {
@@ -161,7 +161,7 @@ public record Value(SqlType type, @Nullable Object data, BodyEncoding encoding, 
         if (data instanceof Double number) {
             return BigDecimal.valueOf(number);
         }
-        return kind().isText() ? TypeConversions.number(text(), Kind.DECIMAL) : BigDecimal.valueOf(whole());
+        return kind().isText() ? SqlConversions.number(text(), Kind.DECIMAL) : BigDecimal.valueOf(whole());
     }
 
     public byte[] bytes() {
@@ -185,7 +185,7 @@ public record Value(SqlType type, @Nullable Object data, BodyEncoding encoding, 
         int style = kind().isTemporal() ? 121 : 1;
         return kind().isText()
                 ? text()
-                : TypeConversions.convertWithoutLimit(this, Kind.NVARCHAR.type(), style)
+                : SqlConversions.convertWithoutLimit(this, Kind.NVARCHAR.type(), style)
                         .text();
     }
 }

@@ -7,7 +7,7 @@ import dev.parley.admin.ConnectionInfo;
  * reading is still heard. That end cannot hear the other, so it counts no silence meanwhile. Time is counted in beats,
  * so that a pause of this process is not blamed on the neighbour.
  */
-final class Heartbeat {
+final class LinkHeartbeat {
 
     enum Status {
         ALIVE,
@@ -20,7 +20,7 @@ final class Heartbeat {
     private long idleBeats;
     private long packets;
 
-    Heartbeat(NetworkLimits limits) {
+    LinkHeartbeat(NetworkLimits limits) {
         this.limits = limits;
     }
 

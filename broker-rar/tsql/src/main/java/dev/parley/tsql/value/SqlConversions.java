@@ -19,7 +19,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** CAST and CONVERT, and the implicit conversions of assignments and operators. */
-public final class TypeConversions {
+public final class SqlConversions {
 
     private static final Pattern WHOLE = Pattern.compile("[+-]?\\d*");
     private static final Pattern FRACTION = Pattern.compile("[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d{1,3})?");
@@ -27,7 +27,7 @@ public final class TypeConversions {
 
     private static final int LONGEST_NUMBER = 1000;
 
-    private TypeConversions() {}
+    private SqlConversions() {}
 
     /**
      * Converts a value.
