@@ -9,12 +9,12 @@ VARIABLE : '@' PART+ ;
 WORD : [\p{L}_#] PART* ;
 UNCLOSED : [nN]? '\'' | '[' | '"' ;
 
-// Joined files have marks in the middle, and DOS tools end a file with Ctrl-Z.
+// Concatenated files have byte order marks in the middle, and DOS tools end a file with Ctrl-Z. Both count as space.
 SPACE : [\p{White_Space}\u200B\uFEFF\u001A]+ -> skip ;
 LINE_COMMENT : '--' ~'\n'* -> channel(HIDDEN) ;
 COMMENT_START : '/*' -> channel(HIDDEN), pushMode(COMMENT) ;
 
-// Any other character too, so that all syntax errors are worded in one place.
+// Any other character is a symbol too, so that the lexer never fails and the parser words every syntax error.
 SYMBOL : [-+*/%&|^<>!] '=' | '<>' | '!<' | '!>' | '::' | . ;
 
 fragment PART : [\p{L}\p{M}\p{N}_#@$] ;

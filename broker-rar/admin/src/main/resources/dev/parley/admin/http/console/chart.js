@@ -15,7 +15,7 @@ function curve(samples, field, top, {x, y, width, height}) {
 
 const highest = (samples, fields) => Math.max(0, ...samples.flatMap(sample => fields.map(field => sample[field] ?? 0)));
 
-/** The next round number whose half is whole too. */
+/** Rounds up to a number for the top of the scale, whose half is a whole number too. */
 function roundUp(value) {
   const power = 10 ** Math.floor(Math.log10(Math.max(value, 1)));
   return power * [2, 4, 6, 8, 10].find(step => step * power >= value);

@@ -7,7 +7,7 @@ const STATUS = {
   RETAINED_RECEIVED: 'received', RETAINED_SENT: 'sent',
 };
 
-/** The services on the two ends of an endpoint's dialog. One that talks to itself gets a second lane. */
+/** The services on the two ends of an endpoint's dialog. A service that talks to itself gets a second lane. */
 function ends(endpoint, own) {
   const far = own.farService === own.service ? `${own.farService} (far side)` : own.farService;
   return endpoint.handle === own.handle ? [own.service, far] : [far, own.service];
@@ -34,7 +34,7 @@ export function arrowsOf({endpoints, messages}, group) {
   return [...endpoints.flatMap(side => gone(side, ends(side, own(side)), kept)), ...kept];
 }
 
-/** One arrow for all that a side has received and that is not among the messages. */
+/** One arrow that stands for all the messages that a side has received and that are no longer stored. */
 function gone(side, [to, from], kept) {
   const count = side.receiveSequence - kept.filter(({message, toInitiator}) => toInitiator === side.initiator
     && message.conversation === side.conversation && message.sequence >= 0 && message.sequence < side.receiveSequence).length;

@@ -16,7 +16,7 @@ export const dialogsPage = () => [
   viewCard('Endpoints', 'endpoints', {none: 'No dialog is open.', filters: {}, columns: COLUMNS}),
 ];
 
-/** Takes an id with whatever was copied around it, such as braces or a line of the log. */
+/** Looks an id up, ignoring whatever was copied with it, such as braces or the rest of a line of the log. */
 export function searchPage({id: text = ''}) {
   const id = text.match(ID)?.[0];
   const read = async () => (await Promise.all(

@@ -1,4 +1,4 @@
-// Every node is made here, and a string only ever becomes a text node.
+// Every DOM node is made here. A string always becomes a text node, so that no data can inject markup.
 
 function build(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {

@@ -34,7 +34,7 @@ export const clock = instant => new Date(instant).toLocaleTimeString('sv');
 
 export const time = instant => html('time', {datetime: instant, title: instant}, new Date(instant).toLocaleString('sv'));
 
-/** Ids begin with the time, so their ends tell them apart. */
+/** Shortens an id to its end, since ids begin with a timestamp and so look alike at the start. */
 export const idLink = id => link('search', {id}, `…${id.slice(-8)}`, {class: 'id', title: id});
 
 export const queueName = name => name.replace(/^\[dbo]\.\[(\w+)]$/, '$1');

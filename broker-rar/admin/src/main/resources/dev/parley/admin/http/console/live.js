@@ -46,7 +46,7 @@ export function live(read, draw, attributes = {}) {
       if (troubles.delete(element)) showTroubles();
     } catch (error) {
       if (mine !== turn || !element.isConnected) return;
-      // What was asked for is wrong or gone, which is this element's news and not the broker's trouble.
+      // A 400 or 404 is about this element's request, so it is shown here and not as a failure of the broker.
       const isOwn = error.status === 400 || error.status === 404;
       if (isOwn || !shown) fill(element, empty(error.message));
       if (isOwn) shown = null;

@@ -7,7 +7,7 @@ const quiet = text => html('p', {class: 'quiet'}, text);
 
 export const quoted = (title, text, attributes = {}) => text != null && [quiet(title), html('pre', attributes, text)];
 
-/** An exception's words wrap, and its frames do not. */
+/** Shows a stack trace. Its messages wrap, and its frames stay on one line each. */
 export const failure = text => quoted('Last failure',
   text?.split('\n').map(line => html('div', {class: line.startsWith('\t') && 'frame'}, line)), {class: 'trace'});
 
@@ -38,7 +38,7 @@ export const messageDetails = message => [
 export const showDetails = (title, details) =>
   modal(title, close => [details, html('div', {class: 'row'}, button('Close', close))]);
 
-/** Lists leave bodies unread, so the page is read again up to this message, and then the message alone. */
+/** Fetches a message with its body, which lists leave out: it pages up to the message, and then reads that alone. */
 async function withBody(row, page, queue) {
   const read = more => get(`views/${queue ? 'messages' : 'transmission'}`, {queue, handle: row.handle, ...more});
   const before = page.rows.filter(other => other.handle === row.handle).indexOf(row);
@@ -52,6 +52,6 @@ async function open(row, page, queue) {
   showDetails('Message', message ? messageDetails(message) : quiet('The list has changed. Try again if the message is still in it.'));
 }
 
-/** The column that opens a message of a queue, or without one of the transmission queue. */
+/** The column of buttons that open a message. With no `queue`, the message is in the transmission queue. */
 export const messageColumn = (page, queue) =>
   ({field: 'open', title: '', cell: row => html('div', {class: 'row'}, button('Open', () => open(row, page, queue).catch(report)))});

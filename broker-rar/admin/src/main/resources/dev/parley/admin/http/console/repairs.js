@@ -10,7 +10,7 @@ const choice = (label, name, options) => html('label', {}, label,
 const filled = form => Object.fromEntries([...new FormData(form)].filter(([, value]) => value !== ''));
 const actions = cell => ({field: 'actions', title: '', cell: row => html('div', {class: 'row'}, cell(row))});
 
-/** A button for admins, which says what will happen before it does. */
+/** A button for admins, which explains the repair and asks for confirmation first. */
 const repairButton = (label, name, fields, warning, inputs = () => []) => session.isAdmin && button(label, () => modal(label, close => {
   const problem = html('p', {class: 'bad', role: 'alert'});
   const confirm = html('button', {class: 'primary'}, label);
@@ -67,7 +67,7 @@ const progressOf = ({dryRun, ended, examined, discarded, spared, locked}) =>
   + (discarded ? `${dryRun ? 'Would discard' : 'Discarded'} ${counted(discarded, 'message')}. ` : '')
   + `${number(spared)} spared for their waiting messages, ${number(locked)} locked.`;
 
-/** Nothing can be ended until the same choice has been counted. Closing the dialog stops a run. */
+/** The form that ends dialogs in bulk. It requires a dry run of the same choice first, and closing it stops a run. */
 function endDialogs() {
   const stop = new AbortController();
   const status = html('p', {role: 'status'}, 'Count the dialogs first. That changes nothing.');
