@@ -1,8 +1,8 @@
 package dev.parley.transport;
 
-import dev.parley.engine.link.Network;
 import dev.parley.admin.ConnectionInfo;
 import dev.parley.engine.link.Address;
+import dev.parley.engine.link.Network;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -47,7 +47,8 @@ final class ConnectionRegistry {
                 .toList();
     }
 
-    synchronized void failed(ConnectionInfo connection, Address address, String failure, Network.@Nullable Refusal refusal) {
+    synchronized void failed(
+            ConnectionInfo connection, Address address, String failure, Network.@Nullable Refusal refusal) {
         Kind kind = new Kind(connection.isAccepted() ? address.host() : address.toString(), failure);
         Failure earlier = failures.remove(kind);
         long warnedAt = System.nanoTime();
@@ -71,7 +72,9 @@ final class ConnectionRegistry {
                 .toList();
     }
 
-synchronized List<Network.Refusal> refusals() {
-        return failures.values().stream().flatMap(failure -> Stream.ofNullable(failure.refusal())).toList();
+    synchronized List<Network.Refusal> refusals() {
+        return failures.values().stream()
+                .flatMap(failure -> Stream.ofNullable(failure.refusal()))
+                .toList();
     }
 }

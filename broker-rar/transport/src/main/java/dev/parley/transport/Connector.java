@@ -1,8 +1,8 @@
 package dev.parley.transport;
 
-import dev.parley.engine.link.PeerFailure;
 import dev.parley.engine.link.Address;
 import dev.parley.engine.link.Link;
+import dev.parley.engine.link.PeerFailure;
 import dev.parley.engine.link.Reachability;
 import io.netty.channel.ChannelException;
 import io.netty.channel.socket.SocketChannel;
@@ -82,7 +82,8 @@ final class Connector {
         try {
             channel = new NioSocketChannel();
         } catch (ChannelException e) {
-            closed(PeerFailure.other("No socket can be opened: " + SocketErrors.words(e) + ". Check this process's limit of open files."));
+            closed(PeerFailure.other("No socket can be opened: " + SocketErrors.words(e)
+                    + ". Check this process's limit of open files."));
             return;
         }
         PeerConnection connection = new PeerConnection(network, channel, address, this);

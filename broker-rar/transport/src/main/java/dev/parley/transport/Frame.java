@@ -1,8 +1,7 @@
 package dev.parley.transport;
 
-import dev.parley.engine.link.PeerFailure;
-
 import dev.parley.engine.link.Link;
+import dev.parley.engine.link.PeerFailure;
 import io.netty.buffer.ByteBuf;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -47,8 +46,6 @@ record Frame(Type type, byte[] payload) {
     static Frame close(PeerFailure failure) {
         return new Frame(Type.CLOSE, failure.encode(LARGEST_REASON));
     }
-
-
 
     int size() {
         return HEADER + payload.length;

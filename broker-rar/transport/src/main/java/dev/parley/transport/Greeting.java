@@ -1,8 +1,8 @@
 package dev.parley.transport;
 
-import dev.parley.engine.link.PeerFailure;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.parley.engine.link.PeerFailure;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
@@ -60,10 +60,12 @@ record Greeting(int oldest, int newest, boolean encrypts) {
                             .formatted(oldest, newest, other.oldest, other.newest)));
         }
         if (encrypts != other.encrypts) {
-            return Optional.of(new PeerFailure(PeerFailure.Cause.CERTIFICATE, (encrypts
-                            ? "This broker's endpoint encrypts, and the other's has ENCRYPTION = DISABLED."
-                            : "This broker's endpoint has ENCRYPTION = DISABLED, and the other's encrypts.")
-                    + " Give both a certificate, or disable encryption on both."));
+            return Optional.of(new PeerFailure(
+                    PeerFailure.Cause.CERTIFICATE,
+                    (encrypts
+                                    ? "This broker's endpoint encrypts, and the other's has ENCRYPTION = DISABLED."
+                                    : "This broker's endpoint has ENCRYPTION = DISABLED, and the other's encrypts.")
+                            + " Give both a certificate, or disable encryption on both."));
         }
         return Optional.empty();
     }

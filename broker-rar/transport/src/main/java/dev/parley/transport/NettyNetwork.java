@@ -1,11 +1,11 @@
 package dev.parley.transport;
 
-import dev.parley.engine.link.PeerFailure;
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.admin.ConnectionInfo;
 import dev.parley.engine.link.Address;
 import dev.parley.engine.link.Network;
+import dev.parley.engine.link.PeerFailure;
 import dev.parley.engine.link.PeerPolicy;
 import dev.parley.engine.link.Reachability;
 import java.time.InstantSource;
@@ -18,8 +18,8 @@ public final class NettyNetwork implements Network {
 
     private static final Reachability NO_ENDPOINT = new Reachability.Down(PeerFailure.other(
             "This broker has no started endpoint. Create one with STATE = STARTED, or start it with ALTER ENDPOINT."));
-    private static final Reachability DISABLED =
-            new Reachability.Down(PeerFailure.other("This broker's endpoint is disabled. Start it with ALTER ENDPOINT."));
+    private static final Reachability DISABLED = new Reachability.Down(
+            PeerFailure.other("This broker's endpoint is disabled. Start it with ALTER ENDPOINT."));
 
     private final InstantSource clock;
     private final NetworkLimits limits;

@@ -1,8 +1,8 @@
 package dev.parley.transport;
 
-import dev.parley.engine.link.PeerFailure;
 import dev.parley.engine.link.Address;
 import dev.parley.engine.link.Network;
+import dev.parley.engine.link.PeerFailure;
 import dev.parley.engine.link.PeerPolicy;
 import dev.parley.engine.link.Reachability;
 import io.netty.channel.socket.SocketChannel;
@@ -81,7 +81,8 @@ final class NetworkInstance implements AutoCloseable {
 
     PeerPolicy.Verdict admit(@Nullable X509Certificate neighbour) {
         return terms.refusing()
-                ? new PeerPolicy.Refused(PeerFailure.Cause.OTHER, 
+                ? new PeerPolicy.Refused(
+                        PeerFailure.Cause.OTHER,
                         "This broker's endpoint is disabled. Start it with ALTER ENDPOINT.",
                         "Its endpoint is disabled.")
                 : policy.admit(neighbour);
@@ -117,7 +118,8 @@ final class NetworkInstance implements AutoCloseable {
         if (pendingLogins.size() >= limits.pendingLogins()) {
             pendingLogins
                     .get(0)
-                    .drop(PeerFailure.other("It had not logged in when " + limits.pendingLogins() + " others were waiting to."));
+                    .drop(PeerFailure.other(
+                            "It had not logged in when " + limits.pendingLogins() + " others were waiting to."));
         }
         InetSocketAddress from = channel.remoteAddress();
         new PeerConnection(this, channel, new Address(from.getHostString(), from.getPort()), null).start();

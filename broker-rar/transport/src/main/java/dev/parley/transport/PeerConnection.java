@@ -1,11 +1,11 @@
 package dev.parley.transport;
 
-import dev.parley.engine.link.Network;
-import dev.parley.engine.link.PeerFailure;
 import dev.parley.admin.ConnectionInfo;
 import dev.parley.admin.ConnectionInfo.State;
 import dev.parley.engine.link.Address;
 import dev.parley.engine.link.Link;
+import dev.parley.engine.link.Network;
+import dev.parley.engine.link.PeerFailure;
 import dev.parley.engine.link.PeerPolicy;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.WriteBufferWaterMark;
@@ -131,8 +131,10 @@ final class PeerConnection implements Link, FrameDecoder.Owner {
         Duration limit = network.limits().login();
         setTimer(
                 limit,
-                () -> drop(PeerFailure.other((state == State.CONNECTING ? "There was no answer" : "The login did not finish") + " within "
-                        + limit.toSeconds() + " seconds. Check the address, and that no firewall is in the way.")));
+                () -> drop(PeerFailure.other(
+                        (state == State.CONNECTING ? "There was no answer" : "The login did not finish") + " within "
+                                + limit.toSeconds()
+                                + " seconds. Check the address, and that no firewall is in the way.")));
     }
 
     void connect(InetSocketAddress target) {
@@ -173,7 +175,9 @@ final class PeerConnection implements Link, FrameDecoder.Owner {
             stats.admitted(admitted, identity.cipher());
         } else if (verdict instanceof PeerPolicy.Refused refused) {
             refusal = refused;
-closeTellingPeer(new PeerFailure(refused.cause(), refused.reason()), new PeerFailure(refused.cause(), refused.forNeighbour()));
+            closeTellingPeer(
+                    new PeerFailure(refused.cause(), refused.reason()),
+                    new PeerFailure(refused.cause(), refused.forNeighbour()));
         }
     }
 
@@ -185,7 +189,10 @@ closeTellingPeer(new PeerFailure(refused.cause(), refused.reason()), new PeerFai
             }
             case ADMIT -> logIn(frame.payload());
             case CLOSE ->
-                drop(frame.payload().length == 0 && isOpen() ? null : PeerFailure.decode(frame.payload()).after("The other broker says:"));
+                drop(
+                        frame.payload().length == 0 && isOpen()
+                                ? null
+                                : PeerFailure.decode(frame.payload()).after("The other broker says:"));
             case PULSE -> {}
         }
     }
@@ -232,8 +239,9 @@ closeTellingPeer(new PeerFailure(refused.cause(), refused.reason()), new PeerFai
     private void beat() {
         switch (heartbeat.beat(describe())) {
             case SILENT ->
-                drop(PeerFailure.other("Nothing was heard for " + network.limits().silence().toSeconds()
-                        + " seconds. Check the other broker and the network."));
+                drop(PeerFailure.other(
+                        "Nothing was heard for " + network.limits().silence().toSeconds()
+                                + " seconds. Check the other broker and the network."));
             case IDLE -> closeTellingPeer(null, PeerFailure.other(""));
             case ALIVE -> {
                 setTimer(network.limits().pulse(), this::beat);
@@ -265,8 +273,15 @@ closeTellingPeer(new PeerFailure(refused.cause(), refused.reason()), new PeerFai
         }
         if (failure != null) {
             stats.failed(failure.reason());
-ConnectionInfo closed = stats.describe(State.CLOSED, false, 0);
-network.registry().failed(closed, address, failure.reason(), refusal == null || identity == null ? null : new Network.Refusal(closed, identity.certificate(), refusal));
+            ConnectionInfo closed = stats.describe(State.CLOSED, false, 0);
+            network.registry()
+                    .failed(
+                            closed,
+                            address,
+                            failure.reason(),
+                            refusal == null || identity == null
+                                    ? null
+                                    : new Network.Refusal(closed, identity.certificate(), refusal));
         }
         if (connector != null) {
             connector.closed(failure);

@@ -11,7 +11,8 @@ import org.slf4j.LoggerFactory;
 /** Turns a socket's exceptions into failures that an operator can act on. */
 final class SocketErrors {
 
-    static final PeerFailure HUNG_UP = PeerFailure.other("The other end closed it without a reason. Check that broker's log.");
+    static final PeerFailure HUNG_UP =
+            PeerFailure.other("The other end closed it without a reason. Check that broker's log.");
 
     private static final Logger LOG = LoggerFactory.getLogger(SocketErrors.class);
 
@@ -33,12 +34,15 @@ final class SocketErrors {
             return HUNG_UP;
         }
         if (cause instanceof SSLException) {
-            return new PeerFailure(PeerFailure.Cause.CERTIFICATE, "TLS failed: " + words(cause)
-                    + ". Check that each endpoint's certificate goes with its key, and that nothing alters the traffic.");
+            return new PeerFailure(
+                    PeerFailure.Cause.CERTIFICATE,
+                    "TLS failed: " + words(cause)
+                            + ". Check that each endpoint's certificate goes with its key, and that nothing alters the traffic.");
         }
         if (cause instanceof IOException) {
-            return PeerFailure.other("The network says: " + words(cause)
-                    + ". Check that the other broker runs, that its endpoint is started, and that no firewall is in the way.");
+            return PeerFailure.other(
+                    "The network says: " + words(cause)
+                            + ". Check that the other broker runs, that its endpoint is started, and that no firewall is in the way.");
         }
         LOG.error("A connection is closed because of an unexpected error.", fault);
         return PeerFailure.other("There was an unexpected error, which the log shows: " + words(cause) + ".");

@@ -97,11 +97,11 @@ final class ApplyCommand implements Runnable, ReadsScripts {
         }
     }
 
-private Definitions apply(ManagedBroker broker, List<DefinitionScript> scripts) {
-Definitions applied = broker.changeDefinitions((current, context) -> planned(scripts, current, context));
-broker.finishDueWork();
-return applied;
-}
+    private Definitions apply(ManagedBroker broker, List<DefinitionScript> scripts) {
+        Definitions applied = broker.changeDefinitions((current, context) -> planned(scripts, current, context));
+        broker.finishDueWork();
+        return applied;
+    }
 
     private Definitions planned(List<DefinitionScript> scripts, Definitions current, DefinitionContext context) {
         Definitions wanted = Script.apply(scripts, current, context);

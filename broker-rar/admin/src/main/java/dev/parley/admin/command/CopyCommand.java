@@ -1,8 +1,8 @@
 package dev.parley.admin.command;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.provider.BrokerCopy;
 import dev.parley.admin.terminal.Terminal;
+import dev.parley.engine.provider.BrokerCopy;
 import dev.parley.engine.provider.StoreLocation;
 import java.nio.file.Path;
 import java.util.UUID;

@@ -1,9 +1,8 @@
 package dev.parley.admin.command;
 
+import dev.parley.admin.terminal.Terminal;
 import dev.parley.engine.provider.StoreLocation;
 import dev.parley.engine.provider.StoreProviders;
-import dev.parley.admin.terminal.Terminal;
-import dev.parley.runtime.Parley;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 

@@ -1,10 +1,10 @@
 package dev.parley.admin.command;
 
-import dev.parley.engine.inspect.BrokerInspector;
 import dev.parley.admin.diagnosis.Diagnosis;
 import dev.parley.admin.diagnosis.Finding;
 import dev.parley.admin.terminal.JsonResultWriter;
 import dev.parley.admin.terminal.Terminal;
+import dev.parley.engine.inspect.BrokerInspector;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -92,9 +92,10 @@ final class DiagnoseCommand implements Callable<Integer> {
 
     private List<Finding> examine(ManagedBroker broker) {
         BrokerInspector inspector = broker.inspector();
-if (inspector.node().latestCatalog().version() == 0) {
+        if (inspector.node().latestCatalog().version() == 0) {
             terminal.err()
-                    .println("Nothing is defined in " + inspector.node().storeDescription() + ". Is it the right store?");
+                    .println("Nothing is defined in " + inspector.node().storeDescription()
+                            + ". Is it the right store?");
         }
         Diagnosis diagnosis = new Diagnosis(inspector, patience, !store.isHosted());
         return ends == null ? diagnosis.findings() : diagnosis.path(ends.from, ends.to, ends.contract);

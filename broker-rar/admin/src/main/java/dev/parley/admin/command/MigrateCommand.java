@@ -1,9 +1,9 @@
 package dev.parley.admin.command;
 
-import dev.parley.engine.provider.StoreProviders;
 import dev.parley.BrokerException;
 import dev.parley.admin.terminal.Terminal;
 import dev.parley.engine.provider.StoreLocation;
+import dev.parley.engine.provider.StoreProviders;
 import dev.parley.engine.upgrade.MigrationPlan;
 import dev.parley.engine.upgrade.StoreMigration;
 import picocli.CommandLine.ArgGroup;
@@ -76,7 +76,8 @@ final class MigrateCommand implements Runnable, NeedsOwnProcess {
         if (location instanceof StoreLocation.Url url) {
             return StoreProviders.database().migration(url);
         }
-        if (location instanceof StoreLocation.Directory directory && StoreProviders.embedded().isIn(directory.path())) {
+        if (location instanceof StoreLocation.Directory directory
+                && StoreProviders.embedded().isIn(directory.path())) {
             return StoreProviders.embedded().migration(directory.path());
         }
         throw refusal("There is no store in " + location.identity()

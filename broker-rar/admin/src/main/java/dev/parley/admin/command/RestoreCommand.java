@@ -1,10 +1,10 @@
 package dev.parley.admin.command;
 
-import dev.parley.engine.provider.StoreProviders;
 import dev.parley.BrokerException;
 import dev.parley.admin.terminal.Terminal;
 import dev.parley.engine.admission.Admission;
 import dev.parley.engine.provider.StoreLocation;
+import dev.parley.engine.provider.StoreProviders;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -35,8 +35,8 @@ final class RestoreCommand implements Runnable, NeedsOwnProcess {
                     BrokerException.CONFIGURATION,
                     "A backup is restored into a directory. Give one as --store; copy then moves it to PostgreSQL.");
         }
-        terminal.println(
-                "Broker " + StoreProviders.embedded().restore(file, directory.path()) + " is restored in " + directory.path() + ".");
+        terminal.println("Broker " + StoreProviders.embedded().restore(file, directory.path()) + " is restored in "
+                + directory.path() + ".");
         terminal.println(Admission.RESTORED);
     }
 }

@@ -48,8 +48,7 @@ final class ScriptRunner {
         List<Consumer<Consumer<Batch>>> scripts =
                 files.stream().map(file -> script(file, values)).toList();
         return broker -> {
-            try (ScriptSession session =
-                    broker.openSession( format.outputTo(terminal))) {
+            try (ScriptSession session = broker.openSession(format.outputTo(terminal))) {
                 setUp.accept(session);
                 scripts.forEach(script -> script.accept(batch -> run(session, batch)));
                 ShellCommand.warnIfOpen(session, terminal);

@@ -82,7 +82,9 @@ final class ServeCommand implements Callable<Integer>, NeedsOwnProcess {
     private void initialise(ManagedBroker broker, Function<ManagedBroker, Integer> init) {
         try {
             Integer unused = init.apply(broker);
-            terminal.err().println("Parley is serving broker " + broker.inspector().node().brokerId() + ".");
+            terminal.err()
+                    .println("Parley is serving broker "
+                            + broker.inspector().node().brokerId() + ".");
         } catch (RuntimeException | Error e) {
             stopping.completeExceptionally(e);
         }

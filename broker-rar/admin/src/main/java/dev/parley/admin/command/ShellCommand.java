@@ -60,11 +60,11 @@ final class ShellCommand implements Callable<Integer>, ReadsScripts {
     @Override
     public Integer call() {
         return store.with(broker -> {
-            try (ScriptSession session =
-                    broker.openSession( format.outputTo(terminal))) {
+            try (ScriptSession session = broker.openSession(format.outputTo(terminal))) {
                 readAndRun(
                         session,
-                        new BatchSplitter(ScriptFiles.STANDARD_INPUT_NAME, scriptOptions.variables(terminal.environment())));
+                        new BatchSplitter(
+                                ScriptFiles.STANDARD_INPUT_NAME, scriptOptions.variables(terminal.environment())));
                 warnIfOpen(session, terminal);
             }
             return terminal.interactive() ? 0 : status;

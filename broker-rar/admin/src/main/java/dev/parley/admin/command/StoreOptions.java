@@ -1,12 +1,12 @@
 package dev.parley.admin.command;
 
-import dev.parley.engine.provider.StoreProviders;
-import dev.parley.engine.inspect.NodeInspector;
 import dev.parley.BrokerException;
 import dev.parley.admin.socket.FrameChannel;
 import dev.parley.admin.socket.SocketFile;
 import dev.parley.engine.catalog.Definitions;
+import dev.parley.engine.inspect.NodeInspector;
 import dev.parley.engine.provider.StoreLocation;
+import dev.parley.engine.provider.StoreProviders;
 import dev.parley.engine.vault.KeyFile;
 import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.broker.Brokers;
@@ -122,7 +122,8 @@ final class StoreOptions {
         }
     }
 
-    private <T> T openFor(boolean visiting, Function<Host, RetryingStart<Broker>> opening, Function<ManagedBroker, T> work) {
+    private <T> T openFor(
+            boolean visiting, Function<Host, RetryingStart<Broker>> opening, Function<ManagedBroker, T> work) {
         ExecutorService threads = Executors.newCachedThreadPool(task -> {
             Thread thread = new Thread(task, "parley");
             thread.setDaemon(true);
@@ -132,7 +133,8 @@ final class StoreOptions {
         try (RetryingStart<Broker> starting = StoreLockWait.until(
                 () -> opening.apply(new CommandHost(threads, visiting)),
                 Commands.of(command).terminal())) {
-            ManagedBroker broker = new ManagedBroker(starting.await(OPEN_TIMEOUT).engine());
+            ManagedBroker broker =
+                    new ManagedBroker(starting.await(OPEN_TIMEOUT).engine());
             warnIfNew(broker.inspector().node(), absent);
             return work.apply(broker);
         } finally {
@@ -158,14 +160,16 @@ final class StoreOptions {
 
     /** Whether the options name a directory that holds no store. */
     boolean lacksStore() {
-        return location() instanceof StoreLocation.Directory directory && !StoreProviders.embedded().isIn(directory.path());
+        return location() instanceof StoreLocation.Directory directory
+                && !StoreProviders.embedded().isIn(directory.path());
     }
 
     /** Reads the catalog. Empty if a directory has no store, which this does not create. */
     Optional<Definitions> definitions() {
         return lacksStore()
                 ? Optional.empty()
-                : Optional.of(with(broker -> broker.inspector().node().latestCatalog().definitions()));
+                : Optional.of(
+                        with(broker -> broker.inspector().node().latestCatalog().definitions()));
     }
 
     StoreLocation location() {

@@ -1,11 +1,11 @@
 package dev.parley.admin.diagnosis;
 
-import dev.parley.engine.inspect.QueueHead;
 import dev.parley.admin.diagnosis.Finding.Kind;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.object.PoisonHandling;
 import dev.parley.engine.catalog.object.Queue;
 import dev.parley.engine.catalog.object.Service;
+import dev.parley.engine.inspect.QueueHead;
 import dev.parley.engine.view.Locks;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -59,7 +59,8 @@ final class BacklogChecks {
 
     /** JMS subscriptions are left out, since a durable one is meant to keep messages for an absent consumer. */
     private Stream<Service> servicesWithMessages() {
-        return context.broker().dialogs().servicesWithMessages(catalog).stream().filter(service -> catalog.options().enabled())
+        return context.broker().dialogs().servicesWithMessages(catalog).stream()
+                .filter(service -> catalog.options().enabled())
                 .filter(service ->
                         !service.isBuiltIn() && catalog.queueOf(service.id()).enabled());
     }
@@ -77,7 +78,9 @@ final class BacklogChecks {
         return Stream.concat(failing.stream(), unread(service, queue, unread));
     }
 
-private List<QueueHead> overdueHeads(Service service) { return context.broker().dialogs().heads(service, HEADS, context.overdueSince()); }
+    private List<QueueHead> overdueHeads(Service service) {
+        return context.broker().dialogs().heads(service, HEADS, context.overdueSince());
+    }
 
     private boolean isRead(Service service) {
         Long at = lastRead.get(catalog.queueOf(service.id()).id());
@@ -95,8 +98,8 @@ private List<QueueHead> overdueHeads(Service service) { return context.broker().
 
     private Stream<Fault> unread(Service service, Queue queue, List<QueueHead> heads) {
         long closed = heads.stream().filter(QueueHead::endsDialog).count();
-        boolean leaking =
-                closed >= HalfEndedDialogChecks.LEAK_THRESHOLD && queue.activation().servesListeners();
+        boolean leaking = closed >= HalfEndedDialogChecks.LEAK_THRESHOLD
+                && queue.activation().servesListeners();
         Stream<Fault> noReader = noReader(queue, heads.stream().filter(head -> !leaking || !head.endsDialog()));
         return leaking
                 ? Stream.concat(
@@ -110,8 +113,6 @@ private List<QueueHead> overdueHeads(Service service) { return context.broker().
                                                         + ", where their last messages wait. If its application is only stopped, start that instead: the remedy discards them.")))
                 : noReader;
     }
-
-
 
     private Stream<Fault> noReader(Queue queue, Stream<QueueHead> heads) {
         return heads
@@ -153,11 +154,7 @@ private List<QueueHead> overdueHeads(Service service) { return context.broker().
                         Kind.MESSAGE_FAILING,
                         "dialog " + dialog,
                         "On queue %s, its message %d ('%s') has been rolled back %d times, and the rest of its group waits behind it."
-                                .formatted(
-                                        queue.name(),
-                                        head.sequence(),
-                                        head.type(),
-                                        head.failures()),
+                                .formatted(queue.name(), head.sequence(), head.type(), head.failures()),
                         Remedy.advice("Mend the cause of the failure, or give the message up with END CONVERSATION '"
                                 + dialog + "' WITH ERROR."))
                 .withDetail(FailedMessage.of(context, queue, dialog, head.sequence())

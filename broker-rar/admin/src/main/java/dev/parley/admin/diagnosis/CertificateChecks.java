@@ -26,15 +26,19 @@ record CertificateChecks(CheckContext context) {
     Optional<Fault> dialogSecurity(Service from, String to) {
         return context.transmissionChecks()
                 .inSecuring(from, to)
-                .map(reason -> Fault.error(Kind.CERTIFICATE_UNUSABLE, "service '" + to + "'", reason, remedyFor(from, to)));
+                .map(reason ->
+                        Fault.error(Kind.CERTIFICATE_UNUSABLE, "service '" + to + "'", reason, remedyFor(from, to)));
     }
 
     private Remedy remedyFor(Service from, String to) {
         return context.transmissionChecks().inactiveFor(from, to).stream()
                 .filter(certificate -> !timeLeft(certificate).isNegative())
                 .findFirst()
-                .map(certificate -> Remedy.statement("ALTER CERTIFICATE " + certificate.name() + " WITH ACTIVE FOR BEGIN_DIALOG = ON"))
-                .orElse(Remedy.advice("Exchange certificates with that service's broker, and bind the service to the user who owns theirs."));
+                .map(certificate -> Remedy.statement(
+                        "ALTER CERTIFICATE " + certificate.name() + " WITH ACTIVE FOR BEGIN_DIALOG = ON"))
+                .orElse(
+                        Remedy.advice(
+                                "Exchange certificates with that service's broker, and bind the service to the user who owns theirs."));
     }
 
     /** The remedy is only advice, because a new certificate breaks dialogs until the other brokers have it too. */

@@ -1,8 +1,8 @@
 package dev.parley.admin.diagnosis;
 
-import dev.parley.engine.inspect.BrokerInspector;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.Router;
+import dev.parley.engine.inspect.BrokerInspector;
 import dev.parley.engine.remote.TransmissionChecks;
 import java.time.Duration;
 
@@ -15,23 +15,18 @@ import java.time.Duration;
  */
 record CheckContext(BrokerInspector broker, Catalog catalog, long now, Duration patience, boolean openedForCommand) {
 
-
-
-
     boolean isOverdue(Duration age) {
         return age.compareTo(patience) >= 0;
     }
 
-/** Whatever began at or before this time, in epoch milliseconds, is overdue. */
-long overdueSince() { return now - patience.toMillis(); }
+    /** Whatever began at or before this time, in epoch milliseconds, is overdue. */
+    long overdueSince() {
+        return now - patience.toMillis();
+    }
 
     TransmissionChecks transmissionChecks() {
         return broker.transmissions().checks();
     }
-
-
-
-
 
     /** A length of time, roughly. */
     static String roughly(Duration time) {

@@ -1,7 +1,7 @@
 package dev.parley.admin.diagnosis;
 
-import dev.parley.engine.inspect.BrokerInspector;
 import dev.parley.engine.error.ArgumentChecks;
+import dev.parley.engine.inspect.BrokerInspector;
 import dev.parley.engine.view.Locks;
 import java.time.Duration;
 import java.util.Comparator;

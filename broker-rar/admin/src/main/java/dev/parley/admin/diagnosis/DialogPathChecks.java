@@ -1,7 +1,5 @@
 package dev.parley.admin.diagnosis;
 
-import dev.parley.engine.link.PeerFailure;
-import dev.parley.engine.inspect.DialogTarget;
 import dev.parley.admin.diagnosis.Finding.Kind;
 import dev.parley.admin.diagnosis.Finding.Severity;
 import dev.parley.engine.catalog.Catalog;
@@ -10,7 +8,9 @@ import dev.parley.engine.catalog.Router;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.Contract;
 import dev.parley.engine.catalog.object.Service;
+import dev.parley.engine.inspect.DialogTarget;
 import dev.parley.engine.link.Address;
+import dev.parley.engine.link.PeerFailure;
 import dev.parley.engine.link.Reachability;
 import dev.parley.engine.remote.TransmissionChecks;
 import java.time.Duration;
@@ -38,7 +38,7 @@ record DialogPathChecks(CheckContext context, String from, String to, String con
         own.flatMap(this::queueOf).ifPresent(faults::add);
 
         DialogTarget destination = new DialogTarget(to, null, UUID.randomUUID());
-Router.Way way = destination.wayBy(context.router());
+        Router.Way way = destination.wayBy(context.router());
         if (way instanceof Router.Via via) {
             own.flatMap(this::security).ifPresent(faults::add);
             new PeerChecks(context)
@@ -92,7 +92,8 @@ Router.Way way = destination.wayBy(context.router());
     private Optional<Fault> security(Service own) {
         return new CertificateChecks(context)
                 .dialogSecurity(own, to)
-                .map(fault -> context.catalog().bindingFor(to).isPresent() ? fault : fault.withSeverity(Severity.WARNING));
+                .map(fault ->
+                        context.catalog().bindingFor(to).isPresent() ? fault : fault.withSeverity(Severity.WARNING));
     }
 
     /** Connects to every address of the route, because dialogs are spread over all of them. */
@@ -119,7 +120,8 @@ Router.Way way = destination.wayBy(context.router());
                         to,
                         reach instanceof Reachability.Down down
                                 ? down.failure()
-                                : PeerFailure.other(address + " has not answered within " + CheckContext.roughly(CONNECTING) + ".")));
+                                : PeerFailure.other(address + " has not answered within "
+                                        + CheckContext.roughly(CONNECTING) + ".")));
             }
         }
         return Optional.empty();

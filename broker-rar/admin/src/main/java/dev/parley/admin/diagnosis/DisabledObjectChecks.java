@@ -62,8 +62,8 @@ record DisabledObjectChecks(CheckContext context) {
                                 "It went off at %s, and %s has been rolled back %d times. Mend the cause or end that dialog first, or it goes off again."
                                         .formatted(at, poison, evidence.failures()))
                         .withDetail(Optional.of(evidence.text())))
-                .or(() -> Optional.of(
-                        fault.withSentence("The last poison message that switched it off, at %s, has gone.".formatted(at))));
+                .or(() -> Optional.of(fault.withSentence(
+                        "The last poison message that switched it off, at %s, has gone.".formatted(at))));
     }
 
     private Optional<Fault> full(Queue queue) {
@@ -108,7 +108,8 @@ record DisabledObjectChecks(CheckContext context) {
                                         group.dialog(),
                                         group.service(),
                                         group.messageId()),
-                        Remedy.command(context.broker().node(), "retry", group.id().toString()))
+                        Remedy.command(
+                                context.broker().node(), "retry", group.id().toString()))
                 .withDetail(evidence.or(() -> Optional.of("The last failure: " + group.cause())));
     }
 }

@@ -22,7 +22,8 @@ record FailedMessage(int failures, String text) {
     static Optional<FailedMessage> of(CheckContext context, Queue queue, UUID dialog, long sequence) {
         DialogQuery<MessageInfo> messages =
                 context.broker().views().queue(queue.name().toString()).onDialog(dialog);
-        List<MessageInfo> head = messages.withoutBodies().page(SEARCHED_MESSAGES).rows();
+        List<MessageInfo> head =
+                messages.withoutBodies().page(SEARCHED_MESSAGES).rows();
         return find(head, sequence).map(message -> {
             String body = message.size() > LARGEST_READ
                     ? ""

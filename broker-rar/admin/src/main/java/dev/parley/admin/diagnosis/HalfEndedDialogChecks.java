@@ -10,13 +10,15 @@ record HalfEndedDialogChecks(CheckContext context) {
     /** This many half-ended dialogs of one service are reported as a leak. */
     static final int LEAK_THRESHOLD = 100;
 
-
-
-Stream<Fault> faults() {
- return context.broker().dialogs().halfEnded(context.catalog(), context.overdueSince()).entrySet().stream()
-   .filter(count -> count.getValue() >= LEAK_THRESHOLD && !count.getKey().isBuiltIn())
-   .map(count -> leak(count.getKey(), count.getValue(), "Have its reader end a dialog when it receives EndDialog or Error."));
-}
+    Stream<Fault> faults() {
+        return context.broker().dialogs().halfEnded(context.catalog(), context.overdueSince()).entrySet().stream()
+                .filter(count ->
+                        count.getValue() >= LEAK_THRESHOLD && !count.getKey().isBuiltIn())
+                .map(count -> leak(
+                        count.getKey(),
+                        count.getValue(),
+                        "Have its reader end a dialog when it receives EndDialog or Error."));
+    }
 
     Fault leak(Service service, long count, String why) {
         return Fault.warning(
@@ -33,6 +35,4 @@ Stream<Fault> faults() {
                         "--older-than",
                         context.patience().toSeconds() + "s"));
     }
-
-
 }

@@ -1,11 +1,11 @@
 package dev.parley.admin.diagnosis;
 
-import dev.parley.engine.link.PeerFailure;
-import dev.parley.engine.link.Network;
 import dev.parley.admin.ConnectionInfo;
 import dev.parley.admin.diagnosis.Finding.Kind;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.BrokerEndpoint;
+import dev.parley.engine.link.Network;
+import dev.parley.engine.link.PeerFailure;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -95,14 +95,15 @@ record PeerChecks(CheckContext context) {
                         "user '" + user + "'",
                         "The broker at %s counts as this user, and is refused for want of CONNECT. Grant it only if that broker is to be trusted."
                                 .formatted(hostOf(refusal.connection())),
-                        Remedy.statement("GRANT CONNECT ON ENDPOINT::%s TO %s".formatted(listener.name(), QualifiedName.quote(user)))));
+                        Remedy.statement("GRANT CONNECT ON ENDPOINT::%s TO %s"
+                                .formatted(listener.name(), QualifiedName.quote(user)))));
     }
-
-
 
     private Optional<Fault> untrusted(Network.Refusal refusal) {
         ConnectionInfo refused = refusal.connection();
-        if (refusal.verdict().cause() != PeerFailure.Cause.CERTIFICATE || !refused.isAccepted() || isAdmittedSince(refused)) {
+        if (refusal.verdict().cause() != PeerFailure.Cause.CERTIFICATE
+                || !refused.isAccepted()
+                || isAdmittedSince(refused)) {
             return Optional.empty();
         }
         return Optional.of(Fault.warning(

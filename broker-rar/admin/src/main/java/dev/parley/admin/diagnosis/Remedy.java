@@ -1,7 +1,7 @@
 package dev.parley.admin.diagnosis;
 
-import dev.parley.engine.inspect.NodeInspector;
 import dev.parley.admin.diagnosis.Finding.RemedyForm;
+import dev.parley.engine.inspect.NodeInspector;
 import dev.parley.runtime.broker.ShellCommands;
 import java.time.Duration;
 

@@ -1,12 +1,12 @@
 package dev.parley.admin.diagnosis;
 
-import dev.parley.engine.inspect.DialogTarget;
 import dev.parley.admin.diagnosis.Finding.Kind;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.Router;
 import dev.parley.engine.catalog.name.Name;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.Route;
+import dev.parley.engine.inspect.DialogTarget;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

@@ -1,9 +1,9 @@
 package dev.parley.admin.diagnosis;
 
-import dev.parley.engine.inspect.TransactionInspector;
 import dev.parley.admin.BranchInfo;
 import dev.parley.admin.diagnosis.Finding.Kind;
 import dev.parley.admin.diagnosis.Finding.Severity;
+import dev.parley.engine.inspect.TransactionInspector;
 import dev.parley.engine.store.OpenWork;
 import dev.parley.engine.view.Locks;
 import java.time.Duration;
@@ -36,7 +36,7 @@ record TransactionChecks(CheckContext context, List<Locks.Row> holders) {
                     + " and give the branch the same outcome with force-branch.");
 
     Stream<Fault> faults() {
-        
+
         return Stream.of(
                         holders.stream()
                                 .filter(holder -> holder.party().branch() == null && context.isOverdue(holder.age()))
@@ -52,8 +52,7 @@ record TransactionChecks(CheckContext context, List<Locks.Row> holders) {
 
     /** Reports every prepared branch, however young, because each of them blocks a migration. */
     Stream<Fault> allBranches() {
-        return Stream.of(preparedFor(Duration.ZERO), forced())
-                .flatMap(faults -> faults.limit(MOST_OF_A_KIND));
+        return Stream.of(preparedFor(Duration.ZERO), forced()).flatMap(faults -> faults.limit(MOST_OF_A_KIND));
     }
 
     private Stream<Fault> preparedFor(Duration patience) {
@@ -114,8 +113,8 @@ record TransactionChecks(CheckContext context, List<Locks.Row> holders) {
     }
 
     private boolean hasRecoveryTimeLeft(Duration prepared) {
-        boolean justStarted =
-                !context.openedForCommand() && context.now() - context.broker().node().openedAt() < RECOVERY_TIME.toMillis();
+        boolean justStarted = !context.openedForCommand()
+                && context.now() - context.broker().node().openedAt() < RECOVERY_TIME.toMillis();
         return justStarted || prepared.compareTo(RECOVERY_TIME) < 0;
     }
 
@@ -194,5 +193,7 @@ record TransactionChecks(CheckContext context, List<Locks.Row> holders) {
                 : "The thread that last worked in it has ended.";
     }
 
-private TransactionInspector transactions() { return context.broker().transactions(); }
+    private TransactionInspector transactions() {
+        return context.broker().transactions();
+    }
 }

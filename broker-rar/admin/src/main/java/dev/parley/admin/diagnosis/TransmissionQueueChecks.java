@@ -1,9 +1,9 @@
 package dev.parley.admin.diagnosis;
 
+import dev.parley.admin.diagnosis.Finding.Severity;
 import dev.parley.engine.inspect.WaitingDialog;
 import java.util.Optional;
 import java.util.stream.Stream;
-import dev.parley.admin.diagnosis.Finding.Severity;
 
 /** Finds out why messages wait in the transmission queue. Other checks report a disabled broker or queue. */
 record TransmissionQueueChecks(CheckContext context) {
@@ -14,7 +14,9 @@ record TransmissionQueueChecks(CheckContext context) {
         }
         return context.broker().transmissions().waitingDialogs(context.catalog()).stream()
                 .flatMap(dialog -> faultOf(dialog)
-                        .map(fault -> fault.withSentence("Messages wait in the transmission queue, such as those of dialog " + dialog.handle() + "."))
+                        .map(fault ->
+                                fault.withSentence("Messages wait in the transmission queue, such as those of dialog "
+                                        + dialog.handle() + "."))
                         .stream());
     }
 
@@ -28,7 +30,8 @@ record TransmissionQueueChecks(CheckContext context) {
         return new PeerChecks(context)
                 .endpoint()
                 .or(() -> dialog.encryptingService()
-                        .flatMap(sender -> new CertificateChecks(context).dialogSecurity(sender, dialog.target().service())))
+                        .flatMap(sender -> new CertificateChecks(context)
+                                .dialogSecurity(sender, dialog.target().service())))
                 .or(() -> fromStatus(dialog));
     }
 

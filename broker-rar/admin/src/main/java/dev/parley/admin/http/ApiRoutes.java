@@ -1,11 +1,11 @@
 package dev.parley.admin.http;
 
-import dev.parley.admin.BrokerRepairs;
-import dev.parley.engine.inspect.BrokerInspector;
 import dev.parley.BrokerException;
+import dev.parley.admin.BrokerRepairs;
 import dev.parley.admin.BrokerViews;
 import dev.parley.admin.CatalogInfo;
 import dev.parley.admin.metrics.Metrics;
+import dev.parley.engine.inspect.BrokerInspector;
 import dev.parley.engine.inspect.MetricsSnapshot;
 import dev.parley.engine.store.StoreUnreachableException;
 import java.util.HashMap;
@@ -37,7 +37,8 @@ final class ApiRoutes {
     private final Map<String, GetHandler> getHandlers = new HashMap<>();
     private final Map<String, String> repairNames = new HashMap<>();
 
-    ApiRoutes(RequestAuthenticator authenticator, BrokerInspector broker, BrokerRepairs brokerRepairs, Metrics metrics) {
+    ApiRoutes(
+            RequestAuthenticator authenticator, BrokerInspector broker, BrokerRepairs brokerRepairs, Metrics metrics) {
         this.authenticator = authenticator;
         views = broker.views();
         repairs = new RepairRoutes(brokerRepairs);

@@ -1,10 +1,10 @@
 package dev.parley.admin.http;
 
-import dev.parley.engine.inspect.BrokerInspector;
 import dev.parley.admin.diagnosis.Diagnosis;
 import dev.parley.admin.diagnosis.Finding;
 import dev.parley.admin.metrics.Health;
 import dev.parley.admin.metrics.Metrics;
+import dev.parley.engine.inspect.BrokerInspector;
 import dev.parley.engine.inspect.MetricsSnapshot.QueueFigures;
 import java.util.Map;
 import java.util.Set;

@@ -1,8 +1,8 @@
 package dev.parley.admin.http;
 
-import dev.parley.engine.inspect.BrokerInspector;
 import dev.parley.admin.BrokerRepairs;
 import dev.parley.admin.metrics.Metrics;
+import dev.parley.engine.inspect.BrokerInspector;
 import dev.parley.runtime.config.Settings;
 import dev.parley.transport.NetworkThreads;
 import java.util.Optional;
@@ -23,7 +23,8 @@ public final class HttpApi implements AutoCloseable {
      *
      * @throws dev.parley.BrokerException if they are wrong or unsafe, or the port is taken
      */
-    public static Optional<HttpApi> start(BrokerInspector broker, BrokerRepairs repairs, Metrics metrics, Settings settings) {
+    public static Optional<HttpApi> start(
+            BrokerInspector broker, BrokerRepairs repairs, Metrics metrics, Settings settings) {
         return HttpOptions.of(settings.values()).map(options -> {
             ApiRoutes routes = new ApiRoutes(new RequestAuthenticator(options), broker, repairs, metrics);
             HttpApi api = new HttpApi();

@@ -88,7 +88,8 @@ final class HttpPort extends ChannelInitializer<SocketChannel> {
             channel.pipeline().addLast(new SslHandler(engine));
         }
         channel.pipeline()
-                .addLast(new HttpServerCodec(LARGEST_PART, LARGEST_PART, LARGEST_PART), bounded(connection), connection);
+                .addLast(
+                        new HttpServerCodec(LARGEST_PART, LARGEST_PART, LARGEST_PART), bounded(connection), connection);
     }
 
     private String place(int port) {

@@ -1,9 +1,9 @@
 package dev.parley.admin.http;
 
 import dev.parley.admin.metrics.Metrics;
+import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.inspect.MetricsSnapshot;
 import dev.parley.engine.inspect.MetricsSnapshot.QueueFigures;
-import dev.parley.engine.catalog.name.QualifiedName;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -1,10 +1,10 @@
 package dev.parley.admin.metrics;
 
-import dev.parley.engine.inspect.NodeInspector;
-import dev.parley.engine.inspect.MetricsSnapshot;
 import static dev.parley.admin.metrics.PrometheusText.seconds;
 
 import dev.parley.BrokerException;
+import dev.parley.engine.inspect.MetricsSnapshot;
+import dev.parley.engine.inspect.NodeInspector;
 import java.lang.management.ManagementFactory;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -146,8 +146,7 @@ final class BrokerBean implements BrokerMXBean {
     @SuppressWarnings("UnusedException")
     private synchronized MetricsSnapshot recent() {
         try {
-            if (latest == null
-                    || Math.abs(node.now() - latest.takenAt().toEpochMilli()) >= SHARED_MILLIS) {
+            if (latest == null || Math.abs(node.now() - latest.takenAt().toEpochMilli()) >= SHARED_MILLIS) {
                 latest = metrics.snapshot();
             }
             return latest;

@@ -1,9 +1,9 @@
 package dev.parley.admin.metrics;
 
-import dev.parley.engine.inspect.BrokerInspector;
-import dev.parley.engine.inspect.MetricsSnapshot;
 import dev.parley.BrokerException;
 import dev.parley.admin.diagnosis.Diagnosis;
+import dev.parley.engine.inspect.BrokerInspector;
+import dev.parley.engine.inspect.MetricsSnapshot;
 import dev.parley.engine.store.Alert;
 import dev.parley.runtime.broker.BackgroundTask;
 import java.time.Instant;

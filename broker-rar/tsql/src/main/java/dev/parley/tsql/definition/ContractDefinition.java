@@ -1,12 +1,12 @@
 package dev.parley.tsql.definition;
 
-import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.engine.catalog.edit.Draft;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.Contract;
 import dev.parley.engine.catalog.object.SentBy;
 import dev.parley.tsql.definition.Definition.Subject;
 import dev.parley.tsql.syntax.ScriptPosition;
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -19,8 +19,6 @@ public final class DefinitionContext {
         this.vault = vault;
     }
 
-
-
     /** When the run started, in epoch milliseconds. */
     public long now() {
         return now;

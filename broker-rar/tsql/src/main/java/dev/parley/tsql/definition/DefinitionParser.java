@@ -1,6 +1,5 @@
 package dev.parley.tsql.definition;
 
-import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.Validation;
 import dev.parley.engine.catalog.name.Name;
 import dev.parley.engine.catalog.name.QualifiedName;
@@ -8,6 +7,7 @@ import dev.parley.engine.catalog.object.EventNotification;
 import dev.parley.engine.catalog.object.Securable;
 import dev.parley.engine.catalog.object.SentBy;
 import dev.parley.tsql.syntax.ScriptPosition;
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.tsql.syntax.Token;
 import dev.parley.tsql.syntax.Tokens;
 import java.util.ArrayList;
@@ -133,7 +133,9 @@ public final class DefinitionParser {
                     () -> (tokens.oneOf("ADD CONTRACT", "DROP CONTRACT").startsWith("ADD") ? added : withdrawn)
                             .add(Reference.plain(tokens))));
         } else if (queue == null) {
-            throw at.error(SqlErrorNumber.ALTER_SERVICE_EMPTY, "This ALTER SERVICE changes nothing. Give ON QUEUE, or contracts to ADD or DROP.");
+            throw at.error(
+                    SqlErrorNumber.ALTER_SERVICE_EMPTY,
+                    "This ALTER SERVICE changes nothing. Give ON QUEUE, or contracts to ADD or DROP.");
         }
         return new ServiceDefinition(at, false, name, queue, added, withdrawn);
     }

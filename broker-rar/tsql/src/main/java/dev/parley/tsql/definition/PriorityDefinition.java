@@ -1,7 +1,5 @@
 package dev.parley.tsql.definition;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.parley.engine.catalog.edit.Draft;
 import dev.parley.engine.catalog.name.Name;
 import dev.parley.engine.catalog.object.Priority;
@@ -67,11 +65,7 @@ record PriorityDefinition(ScriptPosition at, boolean creates, Name name, Map<Str
 
     @Override
     public void alter(Draft draft, String option) {
-        set(
-                draft,
-                Map.of(
-                        option,
-                        valueOf(option)));
+        set(draft, Map.of(option, valueOf(option)));
     }
 
     private void set(Draft draft, Map<String, String> changes) {

@@ -1,7 +1,7 @@
 package dev.parley.tsql.definition;
 
-import dev.parley.engine.catalog.name.ExecuteAs;
 import dev.parley.engine.catalog.name.DefinitionLimits;
+import dev.parley.engine.catalog.name.ExecuteAs;
 import dev.parley.engine.catalog.object.PoisonHandling;
 import dev.parley.engine.catalog.object.Priority;
 import dev.parley.tsql.syntax.Tokens;
@@ -101,7 +101,7 @@ final class QueueAndPriorityOptions extends OptionList {
                 }));
     }
 
-private ExecuteAs executeAs() {
+    private ExecuteAs executeAs() {
         return tokens.takeAny("SELF", "OWNER")
                 .<ExecuteAs>map(ExecuteAs.Keyword::valueOf)
                 .orElseGet(() -> new ExecuteAs.User(tokens.at().get(() -> DefinitionLimits.name(tokens.string()))));

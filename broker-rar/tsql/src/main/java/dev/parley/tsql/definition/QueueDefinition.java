@@ -1,9 +1,9 @@
 package dev.parley.tsql.definition;
 
-import dev.parley.engine.catalog.name.ExecuteAs;
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.engine.catalog.edit.Draft;
+import dev.parley.engine.catalog.name.ExecuteAs;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.PoisonHandling;
 import dev.parley.engine.catalog.object.Queue;
@@ -73,11 +73,7 @@ public record QueueDefinition(
 
     @Override
     public void alter(Draft draft, String option) {
-        set(
-                draft,
-                Map.of(
-                        option,
-                        valueOf(option)));
+        set(draft, Map.of(option, valueOf(option)));
     }
 
     @Override
@@ -132,7 +128,10 @@ public record QueueDefinition(
                 ACTIVATION, onOff(activation.enabled()),
                 MAX_READERS, Objects.toString(activation.maxReaders(), ""),
                 PROCEDURE, Objects.toString(activation.procedure(), ""),
-                EXECUTE_AS, activation.executeAs() == null ? "" : activation.executeAs().sql());
+                EXECUTE_AS,
+                        activation.executeAs() == null
+                                ? ""
+                                : activation.executeAs().sql());
     }
 
     private static @Nullable Integer number(@Nullable String value) {
@@ -143,7 +142,7 @@ public record QueueDefinition(
         return on ? ON : "OFF";
     }
 
-private static @Nullable ExecuteAs executeAs(@Nullable String value) {
+    private static @Nullable ExecuteAs executeAs(@Nullable String value) {
         return value == null ? null : ExecuteAs.parse(value);
     }
 }

@@ -1,12 +1,12 @@
 package dev.parley.tsql.definition;
 
-import dev.parley.engine.error.ErrorNumber;
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.engine.catalog.edit.Draft;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.Contract;
 import dev.parley.engine.catalog.object.Service;
+import dev.parley.engine.error.ErrorNumber;
 import dev.parley.tsql.definition.Definition.Subject;
 import dev.parley.tsql.syntax.ScriptPosition;
 import java.util.ArrayList;

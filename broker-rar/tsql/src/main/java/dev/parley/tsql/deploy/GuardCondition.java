@@ -1,11 +1,11 @@
 package dev.parley.tsql.deploy;
 
-import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.tsql.definition.DatabaseSwitch;
 import dev.parley.tsql.definition.Definition;
 import dev.parley.tsql.syntax.ScriptError;
 import dev.parley.tsql.syntax.ScriptPosition;
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;

@@ -1,12 +1,12 @@
 package dev.parley.tsql.deploy;
 
-import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.tsql.definition.CatalogChange;
 import dev.parley.tsql.definition.Definition;
 import dev.parley.tsql.definition.Definition.Kind;
 import dev.parley.tsql.syntax.ScriptError;
 import dev.parley.tsql.syntax.ScriptPosition;
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;

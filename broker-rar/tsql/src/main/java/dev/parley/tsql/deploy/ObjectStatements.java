@@ -1,7 +1,7 @@
 package dev.parley.tsql.deploy;
 
-import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.tsql.definition.Definition;
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

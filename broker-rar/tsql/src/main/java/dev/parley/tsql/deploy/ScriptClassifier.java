@@ -1,6 +1,5 @@
 package dev.parley.tsql.deploy;
 
-import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.tsql.definition.CatalogChange;
 import dev.parley.tsql.definition.Definition;
 import dev.parley.tsql.definition.Drop;
@@ -10,6 +9,7 @@ import dev.parley.tsql.definition.TextDigest;
 import dev.parley.tsql.syntax.Notice;
 import dev.parley.tsql.syntax.ScriptPosition;
 import dev.parley.tsql.syntax.ScriptSize;
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.tsql.syntax.TokenizedBatch;
 import java.util.ArrayList;
 import java.util.Comparator;

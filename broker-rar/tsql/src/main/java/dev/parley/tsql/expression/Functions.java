@@ -63,7 +63,8 @@ public final class Functions {
                         .error(SqlErrorNumber.NOT_SUPPORTED, "The function " + name.text() + " is not supported."));
         List<Expression> arguments = parser.get();
         if (arguments.size() < function.fewest() || arguments.size() > function.most()) {
-            throw name.at().error(SqlErrorNumber.ARGUMENT_COUNT, key + " does not take " + arguments.size() + " arguments.");
+            throw name.at()
+                    .error(SqlErrorNumber.ARGUMENT_COUNT, key + " does not take " + arguments.size() + " arguments.");
         }
         return scope -> {
             List<Value> values =

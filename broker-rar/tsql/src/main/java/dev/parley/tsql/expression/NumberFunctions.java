@@ -1,9 +1,9 @@
 package dev.parley.tsql.expression;
 
-import dev.parley.tsql.syntax.SqlErrorNumber;
 import static dev.parley.tsql.expression.Functions.strict;
 
 import dev.parley.BrokerException;
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.tsql.value.SqlType;
 import dev.parley.tsql.value.SqlType.Kind;
 import dev.parley.tsql.value.Value;
@@ -75,7 +75,8 @@ final class NumberFunctions {
         double result = Math.pow(
                 call.get(0).decimal().doubleValue(), call.get(1).decimal().doubleValue());
         if (!Double.isFinite(result)) {
-            throw new BrokerException(SqlErrorNumber.ARITHMETIC_OVERFLOW, "Arithmetic overflow: the power is out of range.");
+            throw new BrokerException(
+                    SqlErrorNumber.ARITHMETIC_OVERFLOW, "Arithmetic overflow: the power is out of range.");
         }
         return like(call, BigDecimal.valueOf(result));
     }
@@ -123,7 +124,8 @@ final class NumberFunctions {
             case "MICROSECOND", "MCS" -> ChronoField.MICRO_OF_SECOND;
             default ->
                 throw new BrokerException(
-                        SqlErrorNumber.BAD_DATE_PART, "The date part '" + part + "' is not supported. Use year, month, day or a smaller one.");
+                        SqlErrorNumber.BAD_DATE_PART,
+                        "The date part '" + part + "' is not supported. Use year, month, day or a smaller one.");
         };
     }
 }

@@ -1,9 +1,9 @@
 package dev.parley.tsql.expression;
 
-import dev.parley.tsql.syntax.SqlErrorNumber;
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.BrokerException;
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.tsql.value.Value;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -88,7 +88,8 @@ public final class Scope {
         Value total = totals.get(aggregate);
         if (total == null) {
             throw new BrokerException(
-                    SqlErrorNumber.MISPLACED_AGGREGATE, "An aggregate belongs in a select list, HAVING or ORDER BY. Use a subquery here.");
+                    SqlErrorNumber.MISPLACED_AGGREGATE,
+                    "An aggregate belongs in a select list, HAVING or ORDER BY. Use a subquery here.");
         }
         return total;
     }

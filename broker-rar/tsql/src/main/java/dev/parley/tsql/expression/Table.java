@@ -1,7 +1,7 @@
 package dev.parley.tsql.expression;
 
-import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.BrokerException;
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.tsql.value.Value;
 import java.util.List;
 import java.util.Optional;
@@ -28,7 +28,8 @@ public record Table(List<String> columns, Function<Needs, Stream<List<Value>>> r
     public Table renamed(List<String> names) {
         if (!names.isEmpty() && names.size() != columns.size()) {
             throw new BrokerException(
-                    SqlErrorNumber.COLUMN_NAME_COUNT, "There are " + columns.size() + " columns and " + names.size() + " names for them.");
+                    SqlErrorNumber.COLUMN_NAME_COUNT,
+                    "There are " + columns.size() + " columns and " + names.size() + " names for them.");
         }
         return names.isEmpty() ? this : new Table(names, reader);
     }

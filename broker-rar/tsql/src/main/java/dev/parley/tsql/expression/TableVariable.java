@@ -1,7 +1,7 @@
 package dev.parley.tsql.expression;
 
-import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.BrokerException;
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.tsql.value.Operators;
 import dev.parley.tsql.value.SqlType;
 import dev.parley.tsql.value.Value;
@@ -47,7 +47,8 @@ public final class TableVariable {
         return IntStream.range(0, fields.size())
                 .filter(index -> fields.get(index).name().equalsIgnoreCase(column))
                 .findFirst()
-                .orElseThrow(() -> new BrokerException(SqlErrorNumber.NO_SUCH_COLUMN, "The table variable has no column '" + column + "'."));
+                .orElseThrow(() -> new BrokerException(
+                        SqlErrorNumber.NO_SUCH_COLUMN, "The table variable has no column '" + column + "'."));
     }
 
     /**
@@ -97,7 +98,8 @@ public final class TableVariable {
                 List<Value> values = keys.get(key).stream().map(row::get).toList();
                 if (!seen.add(Operators.key(values))
                         || (besidePresent && taken.get(key).contains(Operators.key(values)))) {
-                    throw new BrokerException(SqlErrorNumber.DUPLICATE_KEY, "The table variable has the key " + values + " already.");
+                    throw new BrokerException(
+                            SqlErrorNumber.DUPLICATE_KEY, "The table variable has the key " + values + " already.");
                 }
             }
             all.add(seen);
@@ -113,14 +115,16 @@ public final class TableVariable {
 
     private static Value checked(Field field, Value given) {
         if (given.isNull() && !field.nullable()) {
-            throw new BrokerException(SqlErrorNumber.NULL_NOT_ALLOWED, "Column '" + field.name() + "' does not allow NULL.");
+            throw new BrokerException(
+                    SqlErrorNumber.NULL_NOT_ALLOWED, "Column '" + field.name() + "' does not allow NULL.");
         }
         Value stored = given.as(field.type());
         boolean sized = field.type().size() != SqlType.MAX
                 && (stored.kind().isText() || stored.kind().isBinary());
         if (sized && !given.isNull() && isCut(given.as(field.type().unsized()), stored)) {
             throw new BrokerException(
-                    SqlErrorNumber.STRING_TRUNCATED, "The value for column '" + field.name() + "' would be truncated. Make the column longer.");
+                    SqlErrorNumber.STRING_TRUNCATED,
+                    "The value for column '" + field.name() + "' would be truncated. Make the column longer.");
         }
         return stored;
     }

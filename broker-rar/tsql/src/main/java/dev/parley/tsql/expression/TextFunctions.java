@@ -1,11 +1,11 @@
 package dev.parley.tsql.expression;
 
-import dev.parley.tsql.syntax.SqlErrorNumber;
 import static dev.parley.tsql.expression.Functions.lenient;
 import static dev.parley.tsql.expression.Functions.strict;
 
 import dev.parley.BrokerException;
 import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.tsql.value.Like;
 import dev.parley.tsql.value.Operators;
 import dev.parley.tsql.value.SqlType.Kind;
@@ -155,7 +155,9 @@ public final class TextFunctions {
 
     private static int length(Functions.Arguments call, int index) {
         if (call.integer(index) < 0) {
-            throw new BrokerException(SqlErrorNumber.NEGATIVE_LENGTH, "The length " + call.integer(index) + " is negative. Give 0 or more.");
+            throw new BrokerException(
+                    SqlErrorNumber.NEGATIVE_LENGTH,
+                    "The length " + call.integer(index) + " is negative. Give 0 or more.");
         }
         return call.integer(index);
     }

@@ -22,7 +22,10 @@ public final class Variables {
 
     public void declare(Token name, Object variable) {
         if (declared.putIfAbsent(name.text(), variable) != null) {
-            throw name.at().error(SqlErrorNumber.VARIABLE_DECLARED_TWICE, "The variable " + name.text() + " is declared twice in this batch.");
+            throw name.at()
+                    .error(
+                            SqlErrorNumber.VARIABLE_DECLARED_TWICE,
+                            "The variable " + name.text() + " is declared twice in this batch.");
         }
     }
 

@@ -1,7 +1,7 @@
 package dev.parley.tsql.keys;
 
-import dev.parley.engine.error.ErrorNumber;
 import dev.parley.BrokerException;
+import dev.parley.engine.error.ErrorNumber;
 import java.security.PrivateKey;
 import java.security.cert.X509Certificate;
 import java.util.List;
@@ -9,7 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The certificates and private keys that one file or value holds. */
 public final class Credential {
-
 
     private final String source;
     private final List<X509Certificate> certificates;

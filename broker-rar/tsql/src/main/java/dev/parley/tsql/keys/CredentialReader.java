@@ -1,13 +1,13 @@
 package dev.parley.tsql.keys;
 
-import dev.parley.tsql.syntax.SqlErrorNumber;
-import dev.parley.engine.error.ErrorNumber;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.parley.BrokerException;
 import dev.parley.engine.catalog.object.Certificate;
+import dev.parley.engine.error.ErrorNumber;
 import dev.parley.engine.text.TextFiles;
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import java.io.IOException;
 import java.io.StringReader;
 import java.security.GeneralSecurityException;

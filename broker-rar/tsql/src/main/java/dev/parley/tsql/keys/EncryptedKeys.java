@@ -1,9 +1,9 @@
 package dev.parley.tsql.keys;
 
-import dev.parley.tsql.syntax.SqlErrorNumber;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.parley.BrokerException;
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -1,10 +1,10 @@
 package dev.parley.tsql.keys;
 
-import dev.parley.tsql.syntax.SqlErrorNumber;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.parley.BrokerException;
 import dev.parley.engine.catalog.object.Certificate;
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.security.GeneralSecurityException;

@@ -1,6 +1,5 @@
 package dev.parley.tsql.query;
 
-import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.BrokerException;
 import dev.parley.tsql.expression.Aggregate;
 import dev.parley.tsql.expression.Expression;
@@ -8,11 +7,12 @@ import dev.parley.tsql.expression.Functions;
 import dev.parley.tsql.expression.Scope;
 import dev.parley.tsql.syntax.Batch;
 import dev.parley.tsql.syntax.ScriptPosition;
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.tsql.syntax.Token;
 import dev.parley.tsql.syntax.TokenizedBatch;
 import dev.parley.tsql.syntax.Tokens;
-import dev.parley.tsql.value.SqlType;
 import dev.parley.tsql.value.SqlConversions;
+import dev.parley.tsql.value.SqlType;
 import dev.parley.tsql.value.Value;
 import dev.parley.tsql.value.XmlPath;
 import java.util.ArrayList;

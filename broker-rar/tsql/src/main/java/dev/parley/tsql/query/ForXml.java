@@ -1,12 +1,12 @@
 package dev.parley.tsql.query;
 
-import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.BrokerException;
 import dev.parley.tsql.expression.Scope;
 import dev.parley.tsql.expression.Table;
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.tsql.syntax.Tokens;
-import dev.parley.tsql.value.SqlType;
 import dev.parley.tsql.value.SqlConversions;
+import dev.parley.tsql.value.SqlType;
 import dev.parley.tsql.value.Value;
 import dev.parley.tsql.value.ValueSizeLimit;
 import dev.parley.tsql.value.XmlText;

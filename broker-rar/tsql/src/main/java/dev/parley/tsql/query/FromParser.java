@@ -1,8 +1,8 @@
 package dev.parley.tsql.query;
 
-import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.tsql.expression.TableVariable;
 import dev.parley.tsql.syntax.ScriptPosition;
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.tsql.syntax.Token;
 import dev.parley.tsql.syntax.Tokens;
 import java.util.ArrayList;

@@ -1,10 +1,10 @@
 package dev.parley.tsql.query;
 
-import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.tsql.expression.Aggregate;
 import dev.parley.tsql.expression.Column;
 import dev.parley.tsql.expression.Expression;
 import dev.parley.tsql.expression.Scope;
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.tsql.value.Operators;
 import dev.parley.tsql.value.Value;
 import java.util.HashMap;
@@ -36,7 +36,10 @@ record Grouping(List<Expression> keys, Expression having, List<Aggregate> aggreg
             return rows.filter(row -> having.in(row).isTrue());
         }
         ungrouped.stream().filter(header::has).findFirst().ifPresent(column -> {
-            throw column.at().error(SqlErrorNumber.COLUMN_NOT_GROUPED, "Column '" + column + "' must be in an aggregate or in GROUP BY.");
+            throw column.at()
+                    .error(
+                            SqlErrorNumber.COLUMN_NOT_GROUPED,
+                            "Column '" + column + "' must be in an aggregate or in GROUP BY.");
         });
         Map<List<String>, Group> groups = new LinkedHashMap<>();
         if (keys.isEmpty()) {
@@ -53,6 +56,7 @@ record Grouping(List<Expression> keys, Expression having, List<Aggregate> aggreg
     }
 
     private Group start(Scope first) {
-        return new Group(first, aggregates.stream().collect(Collectors.toMap(Function.identity(), Aggregate::newTotal)));
+        return new Group(
+                first, aggregates.stream().collect(Collectors.toMap(Function.identity(), Aggregate::newTotal)));
     }
 }

@@ -1,12 +1,12 @@
 package dev.parley.tsql.query;
 
-import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.BrokerException;
 import dev.parley.tsql.expression.Column;
 import dev.parley.tsql.expression.Comparison;
 import dev.parley.tsql.expression.Expression;
 import dev.parley.tsql.expression.Table;
 import dev.parley.tsql.syntax.ScriptPosition;
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.tsql.syntax.Token;
 import dev.parley.tsql.syntax.Tokens;
 import dev.parley.tsql.value.Value;
@@ -30,7 +30,8 @@ final class OperandParser {
 
     static Stream<Value> column(Table table) {
         if (table.columns().size() != 1) {
-            throw new BrokerException(SqlErrorNumber.SUBQUERY_COLUMN_COUNT, "This subquery must have exactly one column.");
+            throw new BrokerException(
+                    SqlErrorNumber.SUBQUERY_COLUMN_COUNT, "This subquery must have exactly one column.");
         }
         return table.rows().map(row -> row.get(0));
     }
@@ -74,7 +75,9 @@ final class OperandParser {
         return scope -> {
             List<Value> found = column(query.open(scope)).limit(2).toList();
             if (found.size() > 1) {
-                throw new BrokerException(SqlErrorNumber.SUBQUERY_ROW_COUNT, "The subquery gives more than one row, where one value is needed.");
+                throw new BrokerException(
+                        SqlErrorNumber.SUBQUERY_ROW_COUNT,
+                        "The subquery gives more than one row, where one value is needed.");
             }
             return found.isEmpty() ? Value.NULL : found.get(0);
         };

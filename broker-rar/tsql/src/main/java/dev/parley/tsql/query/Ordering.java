@@ -1,10 +1,10 @@
 package dev.parley.tsql.query;
 
-import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.BrokerException;
 import dev.parley.tsql.expression.Column;
 import dev.parley.tsql.expression.Expression;
 import dev.parley.tsql.expression.Scope;
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.tsql.value.Operators;
 import dev.parley.tsql.value.Value;
 import java.util.List;
@@ -48,7 +48,9 @@ record Ordering(List<Key> keys) {
                 && constant.value().kind().isWhole()) {
             int position = constant.value().integer();
             if (position < 1 || position > outputs.size()) {
-                throw new BrokerException(SqlErrorNumber.BAD_ORDER_BY_POSITION, "ORDER BY " + position + " names no column of the select list.");
+                throw new BrokerException(
+                        SqlErrorNumber.BAD_ORDER_BY_POSITION,
+                        "ORDER BY " + position + " names no column of the select list.");
             }
             return outputs.get(position - 1).value();
         }

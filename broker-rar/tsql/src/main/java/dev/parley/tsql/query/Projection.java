@@ -1,11 +1,11 @@
 package dev.parley.tsql.query;
 
-import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.BrokerException;
 import dev.parley.tsql.expression.Expression;
 import dev.parley.tsql.expression.Scope;
 import dev.parley.tsql.expression.Table;
 import dev.parley.tsql.expression.Variable;
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -72,7 +72,8 @@ public record Projection(List<Item> items) {
             }
         }
         if (outputs.isEmpty()) {
-            throw new BrokerException(SqlErrorNumber.STAR_WITHOUT_TABLE, "The * stands for no table. Check the FROM clause.");
+            throw new BrokerException(
+                    SqlErrorNumber.STAR_WITHOUT_TABLE, "The * stands for no table. Check the FROM clause.");
         }
         return outputs;
     }

@@ -1,6 +1,5 @@
 package dev.parley.tsql.query;
 
-import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.BrokerException;
 import dev.parley.tsql.expression.Column;
 import dev.parley.tsql.expression.Expression;
@@ -8,6 +7,7 @@ import dev.parley.tsql.expression.Scope;
 import dev.parley.tsql.expression.Table;
 import dev.parley.tsql.expression.Variable;
 import dev.parley.tsql.syntax.ScriptPosition;
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.tsql.syntax.Token;
 import dev.parley.tsql.syntax.Tokens;
 import dev.parley.tsql.value.Value;
@@ -59,7 +59,10 @@ public final class SelectParser {
     public SqlQuery values() {
         List<List<Expression>> rows = tokens.list(() -> tokens.parenthesized(() -> tokens.list(parser::value)));
         if (rows.stream().anyMatch(row -> row.size() != rows.get(0).size())) {
-            throw tokens.at().error(SqlErrorNumber.VALUES_COLUMN_COUNT, "Each row of VALUES must have the same number of columns.");
+            throw tokens.at()
+                    .error(
+                            SqlErrorNumber.VALUES_COLUMN_COUNT,
+                            "Each row of VALUES must have the same number of columns.");
         }
         return scope -> new Table(
                 Collections.nCopies(rows.get(0).size(), ""),

@@ -1,9 +1,9 @@
 package dev.parley.tsql.query;
 
-import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.BrokerException;
 import dev.parley.tsql.expression.Scope;
 import dev.parley.tsql.expression.Table;
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.tsql.value.Operators;
 import dev.parley.tsql.value.Value;
 import java.util.List;
@@ -34,7 +34,9 @@ record SetOperation(String operator, SqlQuery left, SqlQuery right) implements S
         Table first = left.open(outer);
         Table second = right.open(outer);
         if (first.columns().size() != second.columns().size()) {
-            throw new BrokerException(SqlErrorNumber.SET_OPERATION_COLUMN_COUNT, "The queries of a " + operator + " must have the same number of columns.");
+            throw new BrokerException(
+                    SqlErrorNumber.SET_OPERATION_COLUMN_COUNT,
+                    "The queries of a " + operator + " must have the same number of columns.");
         }
         return new Table(first.columns(), needs -> rows(first, second));
     }

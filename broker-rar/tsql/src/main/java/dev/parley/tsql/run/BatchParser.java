@@ -1,12 +1,12 @@
 package dev.parley.tsql.run;
 
-import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.tsql.deploy.ScriptClassifier;
 import dev.parley.tsql.expression.Expression;
 import dev.parley.tsql.expression.Variables;
 import dev.parley.tsql.syntax.Batch;
 import dev.parley.tsql.syntax.ScriptError;
 import dev.parley.tsql.syntax.ScriptPosition;
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.tsql.syntax.Token;
 import dev.parley.tsql.syntax.TokenizedBatch;
 import dev.parley.tsql.syntax.Tokens;

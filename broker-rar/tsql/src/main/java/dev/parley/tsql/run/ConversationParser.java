@@ -1,13 +1,13 @@
 package dev.parley.tsql.run;
 
-import dev.parley.tsql.syntax.SqlErrorNumber;
-import dev.parley.engine.error.ErrorNumber;
 import dev.parley.BrokerException;
 import dev.parley.DialogError;
 import dev.parley.engine.catalog.object.MessageType;
+import dev.parley.engine.error.ErrorNumber;
 import dev.parley.engine.model.Content;
 import dev.parley.engine.request.Ending;
 import dev.parley.tsql.expression.Expression;
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.tsql.syntax.Tokens;
 import dev.parley.tsql.value.BodyValues;
 import dev.parley.tsql.value.SqlType;
@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the statements on dialogs and groups. */
 final class ConversationParser {
-
 
     private final ParsingState parsing;
     private final Tokens tokens;

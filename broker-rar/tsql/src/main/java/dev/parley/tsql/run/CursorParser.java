@@ -1,11 +1,11 @@
 package dev.parley.tsql.run;
 
-import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.BrokerException;
 import dev.parley.tsql.expression.Table;
 import dev.parley.tsql.expression.Variable;
 import dev.parley.tsql.query.SqlQuery;
 import dev.parley.tsql.session.Cursor;
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.tsql.syntax.Tokens;
 import dev.parley.tsql.value.Value;
 import java.util.List;

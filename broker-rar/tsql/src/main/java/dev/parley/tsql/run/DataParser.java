@@ -1,6 +1,5 @@
 package dev.parley.tsql.run;
 
-import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.tsql.expression.Column;
 import dev.parley.tsql.expression.Expression;
 import dev.parley.tsql.expression.Scope;
@@ -9,6 +8,7 @@ import dev.parley.tsql.expression.TableVariable;
 import dev.parley.tsql.expression.Variable;
 import dev.parley.tsql.query.SelectParser;
 import dev.parley.tsql.query.SqlQuery;
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.tsql.syntax.Token;
 import dev.parley.tsql.syntax.Tokens;
 import dev.parley.tsql.value.SqlType;

@@ -1,10 +1,10 @@
 package dev.parley.tsql.run;
 
-import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.engine.catalog.edit.Draft;
 import dev.parley.tsql.definition.DatabaseSwitch;
 import dev.parley.tsql.deploy.ScriptClassifier;
 import dev.parley.tsql.syntax.ScriptPosition;
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.tsql.syntax.Token;
 import dev.parley.tsql.syntax.Tokens;
 import java.util.List;
@@ -139,7 +139,8 @@ final class DatabaseParser {
             depth += token.isAny("(") ? 1 : token.isAny(")") ? -1 : 0;
         }
         if (option.contains("BROKER")) {
-            throw origin.at().error(SqlErrorNumber.SYNTAX, "The broker has no switch " + option + ". Check its spelling.");
+            throw origin.at()
+                    .error(SqlErrorNumber.SYNTAX, "The broker has no switch " + option + ". Check its spelling.");
         }
         return switch (option) {
             case "TRUSTWORTHY", "DB_CHAINING" ->

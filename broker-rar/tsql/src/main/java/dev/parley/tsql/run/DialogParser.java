@@ -1,12 +1,12 @@
 package dev.parley.tsql.run;
 
-import dev.parley.tsql.syntax.SqlErrorNumber;
-import dev.parley.engine.error.ErrorNumber;
 import dev.parley.BrokerException;
 import dev.parley.engine.catalog.object.Contract;
+import dev.parley.engine.error.ErrorNumber;
 import dev.parley.engine.request.NewDialog;
 import dev.parley.tsql.expression.Variable;
 import dev.parley.tsql.syntax.ScriptPosition;
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.tsql.syntax.Tokens;
 import dev.parley.tsql.value.Value;
 import java.time.Duration;

@@ -1,15 +1,15 @@
 package dev.parley.tsql.run;
 
-import dev.parley.tsql.syntax.SqlErrorNumber;
-import dev.parley.engine.error.ErrorNumber;
 import dev.parley.BrokerException;
 import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.error.ErrorNumber;
 import dev.parley.tsql.expression.Expression;
 import dev.parley.tsql.expression.TableVariable;
 import dev.parley.tsql.expression.Variable;
 import dev.parley.tsql.query.Projection;
 import dev.parley.tsql.query.SelectParser;
 import dev.parley.tsql.syntax.ScriptPosition;
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.tsql.syntax.Tokens;
 import dev.parley.tsql.value.Value;
 import java.time.Duration;
@@ -85,7 +85,9 @@ final class ReceiveParser {
         ScriptPosition at = tokens.at();
         TableVariable into = tokens.take("INTO") ? parsing.variables.table(tokens) : null;
         if (into != null && projection.assigns()) {
-            throw at.error(SqlErrorNumber.RECEIVE_ASSIGNS_WITH_INTO, "This RECEIVE both sets variables and has INTO. Do one or the other.");
+            throw at.error(
+                    SqlErrorNumber.RECEIVE_ASSIGNS_WITH_INTO,
+                    "This RECEIVE both sets variables and has INTO. Do one or the other.");
         }
         ReceiveStatement.Filter filter = tokens.take("WHERE") ? filter() : null;
         // In a loop, what is written before the RECEIVE runs after it too.
@@ -113,7 +115,6 @@ final class ReceiveParser {
         boolean dialog = column.endsWith("handle");
         return new ReceiveStatement.Filter(
                 dialog,
-                RequiredValue.value(
-                        parsing, dialog ? ErrorNumber.HANDLE_NULL : ErrorNumber.GROUP_NULL, column));
+                RequiredValue.value(parsing, dialog ? ErrorNumber.HANDLE_NULL : ErrorNumber.GROUP_NULL, column));
     }
 }

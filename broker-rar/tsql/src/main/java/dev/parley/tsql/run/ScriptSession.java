@@ -1,7 +1,5 @@
 package dev.parley.tsql.run;
 
-import dev.parley.tsql.session.ScriptBroker;
-import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.BrokerException;
 import dev.parley.admin.MessageInfo;
 import dev.parley.engine.catalog.Catalog;
@@ -15,6 +13,7 @@ import dev.parley.tsql.expression.SessionEnvironment;
 import dev.parley.tsql.expression.Table;
 import dev.parley.tsql.expression.Variables;
 import dev.parley.tsql.session.Cursor;
+import dev.parley.tsql.session.ScriptBroker;
 import dev.parley.tsql.session.ScriptTransaction;
 import dev.parley.tsql.session.SessionOutput;
 import dev.parley.tsql.session.SessionUsers;
@@ -24,6 +23,7 @@ import dev.parley.tsql.syntax.BatchSplitter;
 import dev.parley.tsql.syntax.ScriptError;
 import dev.parley.tsql.syntax.ScriptPosition;
 import dev.parley.tsql.syntax.ScriptVariables;
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.tsql.syntax.TokenizedBatch;
 import dev.parley.tsql.views.TableResolver;
 import java.time.Instant;
@@ -213,7 +213,9 @@ public final class ScriptSession implements SessionEnvironment, AutoCloseable {
     void rethrow() {
         throw caught != null
                 ? caught
-                : new BrokerException(SqlErrorNumber.RETHROW_OUTSIDE_CATCH, "A THROW with no error of its own belongs in a CATCH block.");
+                : new BrokerException(
+                        SqlErrorNumber.RETHROW_OUTSIDE_CATCH,
+                        "A THROW with no error of its own belongs in a CATCH block.");
     }
 
     /** Marks RAISERROR's error, which XACT_ABORT does not act on. */

@@ -1,12 +1,12 @@
 package dev.parley.tsql.run;
 
-import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.BrokerException;
 import dev.parley.engine.poison.RollbackCause;
 import dev.parley.tsql.expression.Expression;
 import dev.parley.tsql.expression.MessagePlaceholders;
 import dev.parley.tsql.syntax.ScriptError;
 import dev.parley.tsql.syntax.ScriptPosition;
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.tsql.syntax.Token;
 import dev.parley.tsql.syntax.Tokens;
 import dev.parley.tsql.value.Value;
@@ -94,7 +94,9 @@ final class SessionParser {
         return session -> {
             int given = number.in(session).integer();
             if (given < FIRST_USER_ERROR) {
-                throw new BrokerException(SqlErrorNumber.BAD_THROW_NUMBER, "THROW takes an error number of 50000 or more, not " + given + ".");
+                throw new BrokerException(
+                        SqlErrorNumber.BAD_THROW_NUMBER,
+                        "THROW takes an error number of 50000 or more, not " + given + ".");
             }
             Value text = message.in(session.scope());
             throw new ScriptError(

@@ -1,6 +1,5 @@
 package dev.parley.tsql.security;
 
-import dev.parley.tsql.syntax.SqlErrorNumber;
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.engine.catalog.edit.Draft;
@@ -12,6 +11,7 @@ import dev.parley.tsql.definition.DefinitionContext;
 import dev.parley.tsql.keys.Credential;
 import dev.parley.tsql.keys.SelfSignedCertificate;
 import dev.parley.tsql.syntax.ScriptPosition;
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import java.security.cert.X509Certificate;
 import java.time.Instant;
 import java.util.Map;

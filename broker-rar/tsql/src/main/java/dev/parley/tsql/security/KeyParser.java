@@ -1,11 +1,10 @@
 package dev.parley.tsql.security;
 
-import dev.parley.tsql.syntax.SqlErrorNumber;
-import dev.parley.engine.error.ErrorNumber;
 import dev.parley.BrokerException;
 import dev.parley.engine.catalog.name.Name;
 import dev.parley.engine.catalog.object.Certificate;
 import dev.parley.engine.catalog.object.Securable;
+import dev.parley.engine.error.ErrorNumber;
 import dev.parley.engine.vault.KeyChanges;
 import dev.parley.tsql.definition.CatalogChange;
 import dev.parley.tsql.definition.Definition;
@@ -15,6 +14,7 @@ import dev.parley.tsql.definition.OwnerDefinition;
 import dev.parley.tsql.definition.TextDigest;
 import dev.parley.tsql.keys.EncryptedKeys;
 import dev.parley.tsql.keys.SelfSignedCertificate;
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.tsql.syntax.Token;
 import dev.parley.tsql.syntax.Tokens;
 import dev.parley.tsql.value.Dates;
@@ -60,8 +60,8 @@ public final class KeyParser {
                         draft -> draft.keys()
                                 .dropMasterKey(draft.keys()
                                         .masterKey()
-                                        .orElseThrow(
-                                                () -> new BrokerException(ErrorNumber.NOT_FOUND, "There is no master key to drop.")))));
+                                        .orElseThrow(() -> new BrokerException(
+                                                ErrorNumber.NOT_FOUND, "There is no master key to drop.")))));
         };
     }
 

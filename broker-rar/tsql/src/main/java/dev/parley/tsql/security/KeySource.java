@@ -1,12 +1,12 @@
 package dev.parley.tsql.security;
 
-import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.engine.error.ErrorNumber;
 import dev.parley.engine.vault.PrivateFiles;
 import dev.parley.tsql.definition.TextDigest;
 import dev.parley.tsql.keys.Credential;
 import dev.parley.tsql.syntax.ScriptEnvironment;
 import dev.parley.tsql.syntax.ScriptPosition;
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.tsql.syntax.Token;
 import dev.parley.tsql.syntax.Tokens;
 import java.io.IOException;
@@ -73,10 +73,13 @@ final class KeySource {
                 Files.write(file, content, StandardOpenOption.CREATE_NEW);
             }
         } catch (FileAlreadyExistsException e) {
-            throw at.error(SqlErrorNumber.CANNOT_WRITE_FILE, "The file " + text + " exists, and is not overwritten. Remove it, or name another.");
+            throw at.error(
+                    SqlErrorNumber.CANNOT_WRITE_FILE,
+                    "The file " + text + " exists, and is not overwritten. Remove it, or name another.");
         } catch (IOException | InvalidPathException e) {
             throw at.error(
-                    SqlErrorNumber.CANNOT_WRITE_FILE, "The file " + text + " cannot be written: " + e + ". Check its directory and permissions.");
+                    SqlErrorNumber.CANNOT_WRITE_FILE,
+                    "The file " + text + " cannot be written: " + e + ". Check its directory and permissions.");
         }
     }
 
@@ -87,7 +90,9 @@ final class KeySource {
         try (InputStream file = Files.newInputStream(surroundings.path(text))) {
             return file.readNBytes(MOST_BYTES);
         } catch (IOException | InvalidPathException e) {
-            throw at.error(ErrorNumber.BAD_CERTIFICATE, "The file " + text + " cannot be read: " + e + ". Check its path and permissions.");
+            throw at.error(
+                    ErrorNumber.BAD_CERTIFICATE,
+                    "The file " + text + " cannot be read: " + e + ". Check its path and permissions.");
         }
     }
 

@@ -1,7 +1,7 @@
 package dev.parley.tsql.security;
 
-import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.tsql.syntax.ScriptPosition;
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.tsql.syntax.Tokens;
 import org.jspecify.annotations.Nullable;
 

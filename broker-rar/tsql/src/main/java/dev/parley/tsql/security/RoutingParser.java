@@ -1,16 +1,16 @@
 package dev.parley.tsql.security;
 
-import dev.parley.tsql.syntax.SqlErrorNumber;
-import dev.parley.engine.error.ErrorNumber;
 import dev.parley.BrokerException;
 import dev.parley.engine.catalog.name.DefinitionLimits;
 import dev.parley.engine.catalog.name.Name;
 import dev.parley.engine.catalog.object.Securable;
+import dev.parley.engine.error.ErrorNumber;
 import dev.parley.tsql.definition.CatalogChange;
 import dev.parley.tsql.definition.Definition;
 import dev.parley.tsql.definition.OptionList;
 import dev.parley.tsql.definition.OwnerDefinition;
 import dev.parley.tsql.syntax.ScriptPosition;
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.tsql.syntax.Token;
 import dev.parley.tsql.syntax.Tokens;
 import java.util.Optional;

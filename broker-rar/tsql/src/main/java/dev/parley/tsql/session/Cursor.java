@@ -1,10 +1,10 @@
 package dev.parley.tsql.session;
 
-import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.BrokerException;
 import dev.parley.tsql.expression.Scope;
 import dev.parley.tsql.expression.Table;
 import dev.parley.tsql.query.SqlQuery;
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.tsql.value.Value;
 import java.util.Iterator;
 import java.util.List;

@@ -1,16 +1,16 @@
 package dev.parley.tsql.session;
 
-import dev.parley.engine.Engine;
 import dev.parley.admin.BrokerRepairs;
-import java.time.InstantSource;
-import dev.parley.engine.node.Catalogs;
-import java.util.function.Supplier;
-import java.util.UUID;
-import dev.parley.tsql.definition.DefinitionContext;
 import dev.parley.admin.BrokerViews;
+import dev.parley.engine.Engine;
+import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.sweep.Sweeper;
-import dev.parley.engine.vault.Vault;
 import dev.parley.engine.transaction.Transactions;
+import dev.parley.engine.vault.Vault;
+import dev.parley.tsql.definition.DefinitionContext;
+import java.time.InstantSource;
+import java.util.UUID;
+import java.util.function.Supplier;
 
 /** The parts of a broker that scripts work with. Thread-safe. */
 public record ScriptBroker(
@@ -24,7 +24,15 @@ public record ScriptBroker(
         Supplier<UUID> ids) {
 
     public static ScriptBroker of(Engine engine) {
-        return new ScriptBroker(engine.catalogs(), engine.transactions(), engine.views(), engine.repairs(), engine.vault(), engine.sweeper(), engine.clock(), engine.ids());
+        return new ScriptBroker(
+                engine.catalogs(),
+                engine.transactions(),
+                engine.views(),
+                engine.repairs(),
+                engine.vault(),
+                engine.sweeper(),
+                engine.clock(),
+                engine.ids());
     }
 
     /** A context for one run of some definitions, which starts now. */

@@ -1,6 +1,5 @@
 package dev.parley.tsql.session;
 
-import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.BrokerException;
 import dev.parley.admin.BrokerRepairs;
 import dev.parley.engine.catalog.Catalog;
@@ -11,6 +10,7 @@ import dev.parley.engine.transaction.Savepoints;
 import dev.parley.engine.transaction.Statements;
 import dev.parley.engine.transaction.Transaction;
 import dev.parley.engine.view.OwnChanges;
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -115,7 +115,8 @@ public final class ScriptTransaction {
             abandon(why);
         } else {
             throw new BrokerException(
-                    SqlErrorNumber.NO_SUCH_SAVEPOINT, "There is no savepoint '" + point + "', and that is not the outermost transaction's name.");
+                    SqlErrorNumber.NO_SUCH_SAVEPOINT,
+                    "There is no savepoint '" + point + "', and that is not the outermost transaction's name.");
         }
     }
 
@@ -257,7 +258,9 @@ public final class ScriptTransaction {
 
     private void requireCommittable() {
         if (doomed) {
-            throw new BrokerException(SqlErrorNumber.TRANSACTION_DOOMED, "An error under XACT_ABORT has doomed the transaction. Roll it back.");
+            throw new BrokerException(
+                    SqlErrorNumber.TRANSACTION_DOOMED,
+                    "An error under XACT_ABORT has doomed the transaction. Roll it back.");
         }
     }
 

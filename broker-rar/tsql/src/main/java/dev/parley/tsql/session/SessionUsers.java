@@ -1,12 +1,12 @@
 package dev.parley.tsql.session;
 
-import dev.parley.engine.node.Catalogs;
-import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.BrokerException;
 import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.security.Authorizer;
 import dev.parley.engine.security.Caller;
 import dev.parley.engine.security.Callers;
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import java.util.ArrayDeque;
 import java.util.Deque;
 
@@ -42,7 +42,8 @@ public final class SessionUsers {
     public void revert() {
         if (identities.getFirst().noRevert()) {
             throw new BrokerException(
-                    SqlErrorNumber.CANNOT_REVERT, "The session runs as '" + current().name() + "' WITH NO REVERT, so it cannot go back.");
+                    SqlErrorNumber.CANNOT_REVERT,
+                    "The session runs as '" + current().name() + "' WITH NO REVERT, so it cannot go back.");
         }
         if (identities.size() > 1) {
             identities.pop();

@@ -63,7 +63,9 @@ public final class BatchSplitter {
     /** Returns the batch that this line ends, if it ends one. */
     public Optional<Batch> add(String given) {
         String next = ++line == 1 && given.startsWith("\uFEFF") ? given.substring(1) : given;
-        requireRoom(-1); // The last line's end does not count towards the limit, but earlier ones do, so empty lines are limited too.
+        requireRoom(
+                -1); // The last line's end does not count towards the limit, but earlier ones do, so empty lines are
+        // limited too.
         if (isBetweenTokens()) {
             Matcher go = GO.matcher(next);
             if (go.matches()) {

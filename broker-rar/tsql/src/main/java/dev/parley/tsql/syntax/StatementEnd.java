@@ -38,7 +38,8 @@ public final class StatementEnd {
             }
         } while (!tokens.is(Token.Kind.END) && (depth > 0 || !isOver()));
         if (depth > 0) {
-            throw start.error(SqlErrorNumber.SYNTAX, "This statement has a parenthesis or a CASE that is never closed.");
+            throw start.error(
+                    SqlErrorNumber.SYNTAX, "This statement has a parenthesis or a CASE that is never closed.");
         }
     }
 

@@ -15,7 +15,6 @@ import org.antlr.v4.runtime.CharStreams;
  */
 public record TokenizedBatch(List<Token> tokens, String words, ScriptEnvironment surroundings) {
 
-
     public static TokenizedBatch of(Batch batch) {
         TsqlLexer lexer = new TsqlLexer(CharStreams.fromString(batch.text()));
         lexer.setLine(batch.firstLine());
@@ -38,7 +37,8 @@ public record TokenizedBatch(List<Token> tokens, String words, ScriptEnvironment
         }
         if (comment != null && lexer._mode != TsqlLexer.DEFAULT_MODE) {
             throw comment.error(
-                    SqlErrorNumber.UNCLOSED_COMMENT, "This comment is never closed. Comments nest: each /* needs its own */.");
+                    SqlErrorNumber.UNCLOSED_COMMENT,
+                    "This comment is never closed. Comments nest: each /* needs its own */.");
         }
         tokens.add(token(
                 Token.Kind.END,

@@ -198,7 +198,9 @@ public final class Tokens {
     public void link() {
         nesting = ++deepest;
         if (nesting > MAX_NESTING) {
-            throw at().error(SqlErrorNumber.NESTED_TOO_DEEP, "This is nested or chained more than " + MAX_NESTING + " deep. Break it up.");
+            throw at().error(
+                            SqlErrorNumber.NESTED_TOO_DEEP,
+                            "This is nested or chained more than " + MAX_NESTING + " deep. Break it up.");
         }
     }
 

@@ -1,7 +1,7 @@
 package dev.parley.tsql.value;
 
-import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.BrokerException;
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.tsql.value.SqlType.Kind;
 import java.math.BigInteger;
 import java.time.DateTimeException;
@@ -88,7 +88,8 @@ public final class Dates {
             case 112 -> "yyyyMMdd";
             default ->
                 throw new BrokerException(
-                        SqlErrorNumber.BAD_DATE_STYLE, "Style " + style + " is not one that Parley has for dates. Use 121 or 126.");
+                        SqlErrorNumber.BAD_DATE_STYLE,
+                        "Style " + style + " is not one that Parley has for dates. Use 121 or 126.");
         };
         // The bars separate the date from the time, for the types that have only one of them.
         String shown = switch (type.kind()) {

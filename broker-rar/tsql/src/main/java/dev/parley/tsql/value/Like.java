@@ -1,7 +1,7 @@
 package dev.parley.tsql.value;
 
-import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.BrokerException;
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.parley.tsql.value;
 
-import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.BrokerException;
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.tsql.value.SqlType.Kind;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -74,7 +74,9 @@ public final class Operators {
         if (kind == Kind.UNIQUEIDENTIFIER) {
             return Arrays.compareUnsigned(sortKey(left.as(kind)), sortKey(right.as(kind)));
         }
-        throw new BrokerException(SqlErrorNumber.XML_NOT_COMPARABLE, "Values of type xml cannot be compared or sorted. Cast them to nvarchar(max).");
+        throw new BrokerException(
+                SqlErrorNumber.XML_NOT_COMPARABLE,
+                "Values of type xml cannot be compared or sorted. Cast them to nvarchar(max).");
     }
 
     /** Equal for rows that GROUP BY or DISTINCT takes as the same. */

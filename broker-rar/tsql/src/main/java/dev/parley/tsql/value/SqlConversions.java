@@ -1,11 +1,11 @@
 package dev.parley.tsql.value;
 
-import dev.parley.tsql.syntax.SqlErrorNumber;
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.BrokerException;
 import dev.parley.engine.xml.BodyEncoding;
 import dev.parley.engine.xml.BodyText;
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.tsql.value.SqlType.Kind;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -83,11 +83,15 @@ public final class SqlConversions {
     }
 
     static BrokerException refused(Value from, SqlType to) {
-        return new BrokerException(SqlErrorNumber.CONVERSION_NOT_ALLOWED, "A value of type " + from.type() + " cannot be converted to " + to + ".");
+        return new BrokerException(
+                SqlErrorNumber.CONVERSION_NOT_ALLOWED,
+                "A value of type " + from.type() + " cannot be converted to " + to + ".");
     }
 
     static BrokerException overflow(Object value, SqlType to) {
-        return new BrokerException(SqlErrorNumber.ARITHMETIC_OVERFLOW, "Arithmetic overflow: " + value + " does not fit the type " + to + ".");
+        return new BrokerException(
+                SqlErrorNumber.ARITHMETIC_OVERFLOW,
+                "Arithmetic overflow: " + value + " does not fit the type " + to + ".");
     }
 
     static String shown(String text) {
@@ -141,7 +145,8 @@ public final class SqlConversions {
         String digits = from.text();
         if (digits.length() % 2 != 0 || !digits.matches(style == 1 ? "0[xX]\\p{XDigit}*" : "\\p{XDigit}*")) {
             throw new BrokerException(
-                    SqlErrorNumber.CONVERSION_FAILED, "The text " + shown(digits) + " is not hexadecimal in style " + style + ".");
+                    SqlErrorNumber.CONVERSION_FAILED,
+                    "The text " + shown(digits) + " is not hexadecimal in style " + style + ".");
         }
         return HexFormat.of().parseHex(digits.substring(style == 1 ? 2 : 0));
     }
@@ -206,7 +211,8 @@ public final class SqlConversions {
         }
         Matcher guid = GUID.matcher(from.text());
         if (!guid.lookingAt()) {
-            throw new BrokerException(SqlErrorNumber.BAD_GUID, "The text " + shown(from.text()) + " is no uniqueidentifier.");
+            throw new BrokerException(
+                    SqlErrorNumber.BAD_GUID, "The text " + shown(from.text()) + " is no uniqueidentifier.");
         }
         return UUID.fromString(guid.group(1));
     }

@@ -1,7 +1,7 @@
 package dev.parley.tsql.value;
 
-import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.tsql.syntax.ScriptPosition;
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.tsql.syntax.Token;
 import dev.parley.tsql.syntax.Tokens;
 import java.util.List;
@@ -105,7 +105,8 @@ public record SqlType(Kind kind, int size, int scale, boolean exact, CodePage co
         List<String> parts = tokens.dottedName();
         String name = parts.get(parts.size() - 1).toUpperCase(Locale.ROOT);
         if (name.equals("XML") && tokens.is("(")) {
-            throw at.error(SqlErrorNumber.NOT_SUPPORTED, "Typed XML is not supported. Leave the schema collection out.");
+            throw at.error(
+                    SqlErrorNumber.NOT_SUPPORTED, "Typed XML is not supported. Leave the schema collection out.");
         }
         List<Integer> sizes = tokens.is("(") ? tokens.parenthesized(() -> tokens.list(() -> size(tokens))) : List.of();
         return switch (name) {

@@ -1,10 +1,10 @@
 package dev.parley.tsql.value;
 
-import dev.parley.tsql.syntax.SqlErrorNumber;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.parley.BrokerException;
 import dev.parley.engine.xml.Parsers;
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Iterator;

@@ -1,9 +1,9 @@
 package dev.parley.tsql.value;
 
-import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.BrokerException;
 import dev.parley.engine.xml.BodyText;
 import dev.parley.engine.xml.Parsers;
+import dev.parley.tsql.syntax.SqlErrorNumber;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.charset.Charset;
@@ -17,7 +17,6 @@ import org.xml.sax.ext.DefaultHandler2;
 
 /** The text of an xml value as SQL Server gives it back: no declaration, and no white space between elements. */
 public final class XmlText extends DefaultHandler2 {
-
 
     private final StringBuilder out = new StringBuilder();
     private final StringBuilder text = new StringBuilder();

@@ -1,9 +1,9 @@
 package dev.parley.tsql.views;
 
-import dev.parley.engine.catalog.name.ExecuteAs;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.name.ExecuteAs;
 import dev.parley.engine.catalog.object.CatalogObject;
 import dev.parley.engine.catalog.object.Contract;
 import dev.parley.engine.catalog.object.EventNotification;

@@ -1,12 +1,12 @@
 package dev.parley.tsql.views;
 
-import dev.parley.engine.node.Catalogs;
-import dev.parley.admin.BrokerViews;
-import dev.parley.engine.error.ErrorNumber;
 import dev.parley.BrokerException;
+import dev.parley.admin.BrokerViews;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.Queue;
+import dev.parley.engine.error.ErrorNumber;
+import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.security.Authorizer;
 import dev.parley.engine.view.OwnChanges;
 import dev.parley.tsql.expression.Table;
@@ -17,9 +17,8 @@ import java.util.Optional;
 /** Finds the queue or view that a FROM clause names. */
 public final class TableResolver {
 
-
     private final Catalogs catalogs;
-private final BrokerViews views;
+    private final BrokerViews views;
     private final Authorizer authorizer;
     private final Catalog catalog;
     private final String database;
@@ -30,9 +29,15 @@ private final BrokerViews views;
      *
      * @param own what the open transaction has done to dialogs
      */
-    public TableResolver(Catalogs catalogs, BrokerViews views, Authorizer authorizer, Catalog catalog, String database, Optional<OwnChanges> own) {
+    public TableResolver(
+            Catalogs catalogs,
+            BrokerViews views,
+            Authorizer authorizer,
+            Catalog catalog,
+            String database,
+            Optional<OwnChanges> own) {
         this.catalogs = catalogs;
-this.views = views;
+        this.views = views;
         this.authorizer = authorizer;
         this.catalog = catalog;
         this.database = database;
@@ -51,9 +56,7 @@ this.views = views;
         if (queue.isPresent()) {
             authorizer.reads(queue.get());
             // A queue that the open transaction has created is not in the store yet.
-            return catalogs.current().queues().has(queue.get().id())
-                    ? dialogs.queue(name)
-                    : QueueRows.none(catalog);
+            return catalogs.current().queues().has(queue.get().id()) ? dialogs.queue(name) : QueueRows.none(catalog);
         }
         String view = (name.schema() + "." + name.name())
                 .toLowerCase(Locale.ROOT)
