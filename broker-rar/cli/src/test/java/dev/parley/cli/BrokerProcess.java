@@ -109,7 +109,9 @@ final class BrokerProcess implements AutoCloseable {
         }
     }
 
-    /** Below the ports that the system hands to outgoing sockets, which could take it while the broker is dead. */
+    /**
+     * Picks a port below the range for outgoing connections, which could otherwise take it while the broker is down.
+     */
     private static int freePort() {
         while (true) {
             int port = NEXT_PORT.getAndIncrement();

@@ -16,8 +16,8 @@ import org.awaitility.core.ThrowingRunnable;
 /** The processes and proxies of one test, and the T-SQL that joins them. */
 final class BrokerProcesses implements AutoCloseable {
 
-    /** So that a test sees retries, a change of lease and the end of tombstones within seconds. */
-    static final List<String> HASTY = List.of("retryDelay=100", "packetLifetime=2000", "leaseTime=1500");
+    /** Short timings, so that a test sees retries, a change of lease and the end of tombstones within seconds. */
+    static final List<String> SHORT_TIMINGS = List.of("retryDelay=100", "packetLifetime=2000", "leaseTime=1500");
 
     private final Path directory;
     private final Random seeds;
@@ -48,7 +48,7 @@ final class BrokerProcesses implements AutoCloseable {
     BrokerProcess onPostgres(String name, String schema) {
         return start(
                 name,
-                HASTY,
+                SHORT_TIMINGS,
                 "store=" + PostgresServer.common().url(),
                 "user=" + PostgresServer.USER,
                 "schema=" + schema,

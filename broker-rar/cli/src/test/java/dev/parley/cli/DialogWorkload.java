@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
-/** Dialogs between two parties, and what must hold of them whatever happens in between. */
+/** Runs dialogs between two services, and checks what must hold of them despite kills and network faults. */
 final class DialogWorkload {
 
     private static final String ERROR = "WITH ERROR = 7 DESCRIPTION = 'No'";
@@ -100,7 +100,7 @@ final class DialogWorkload {
         side.end(dialog, "");
     }
 
-    /** A message out of turn fails at once, and is not retried as an assertion would be. */
+    /** A message out of order must fail the test at once. Awaitility would retry a failed assertion. */
     private void receiveUntil(BooleanSupplier condition) {
         BrokerProcesses.patiently().until(() -> {
             initiator.receive();

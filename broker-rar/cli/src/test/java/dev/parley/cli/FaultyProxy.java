@@ -18,8 +18,8 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * Stands in front of a broker's nodes on loopback, and treats the traffic badly. The seed fixes where in each
- * connection the faults fall.
+ * A loopback proxy in front of a broker's nodes, which injects faults into the traffic. The seed fixes where in each
+ * connection they fall.
  */
 final class FaultyProxy implements AutoCloseable {
 
@@ -28,7 +28,7 @@ final class FaultyProxy implements AutoCloseable {
         DELAY,
         REPEAT,
         CORRUPT,
-        /** All that the caller has said on this connection is said again on another. */
+        /** All that the caller has sent on this connection is sent again on a new one. */
         REPLAY
     }
 
@@ -46,7 +46,7 @@ final class FaultyProxy implements AutoCloseable {
     private final List<Integer> ports;
     private final int bytesBetweenFaults;
 
-    /** With no bytes between faults, there are no faults. */
+    /** If {@code bytesBetweenFaults} is zero, the proxy causes no faults. */
     FaultyProxy(List<Integer> ports, long seed, int bytesBetweenFaults) throws IOException {
         this.ports = ports;
         this.bytesBetweenFaults = bytesBetweenFaults;

@@ -1,6 +1,6 @@
 package dev.parley.cli;
 
-import static dev.parley.cli.BrokerProcesses.HASTY;
+import static dev.parley.cli.BrokerProcesses.SHORT_TIMINGS;
 import static dev.parley.cli.BrokerProcesses.eventually;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -106,7 +106,7 @@ class RemoteDialogsIT {
     }
 
     private void directly(long seed, int rounds) throws IOException {
-        startParties(seed, HASTY);
+        startParties(seed, SHORT_TIMINGS);
         brokers.listenWithTls(shop.node, bank.node);
         brokers.route(shop.node, bank, BYTES_BETWEEN_FAULTS, bank.node);
         brokers.route(bank.node, shop, BYTES_BETWEEN_FAULTS, shop.node);
@@ -117,8 +117,8 @@ class RemoteDialogsIT {
     }
 
     private void throughAForwarder(long seed, int rounds) throws IOException {
-        startParties(seed, HASTY);
-        BrokerProcess forwarder = brokers.embedded("forwarder", HASTY);
+        startParties(seed, SHORT_TIMINGS);
+        BrokerProcess forwarder = brokers.embedded("forwarder", SHORT_TIMINGS);
         brokers.listenInClearText(shop.node, "");
         brokers.listenInClearText(bank.node, "");
         brokers.listenInClearText(forwarder, ", MESSAGE_FORWARDING = ENABLED");
@@ -147,7 +147,7 @@ class RemoteDialogsIT {
 
     private void withTwoNodes(long seed, int rounds) throws IOException {
         brokers = new BrokerProcesses(directory, seed);
-        BrokerProcess shopsNode = brokers.embedded("shop", HASTY);
+        BrokerProcess shopsNode = brokers.embedded("shop", SHORT_TIMINGS);
         String schema = PostgresServer.newSchemaName();
         List<BrokerProcess> nodes = List.of(brokers.onPostgres("bank1", schema), brokers.onPostgres("bank2", schema));
         shop = new ScriptedService("Shop", shopsNode);

@@ -10,7 +10,7 @@ import java.util.Optional;
 /** A service with a queue of its own, worked through one of its broker's nodes. */
 final class ScriptedService {
 
-    /** What every body is full of. */
+    /** The text that fills every body, so that a test can look for it in captured traffic. */
     static final String SECRET = "account-4711;";
 
     final String service;

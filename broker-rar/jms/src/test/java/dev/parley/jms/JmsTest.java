@@ -57,7 +57,7 @@ abstract class JmsTest {
 
     Broker broker;
     AbstractXAConnectionFactory factory;
-    /** Acknowledges by itself. */
+    /** A context with {@code AUTO_ACKNOWLEDGE}. */
     JMSContext context;
 
     @BeforeEach

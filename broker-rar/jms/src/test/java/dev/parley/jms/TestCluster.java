@@ -139,7 +139,7 @@ final class TestCluster implements AutoCloseable {
             return client;
         }
 
-        /** Serves a topic as the adapter does for a bean, and returns what the bean hears. */
+        /** Subscribes to a topic as the adapter does for a message-driven bean, and returns what that bean receives. */
         List<String> bean(Topic topic) throws JMSException {
             List<String> heard = new CopyOnWriteArrayList<>();
             ListenerSource source = keep(new ListenerSource(

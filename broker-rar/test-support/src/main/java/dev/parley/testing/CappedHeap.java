@@ -12,7 +12,9 @@ import org.junit.jupiter.api.extension.BeforeAllCallback;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
-/** For tests that prove nothing in a large heap. The build gives them a JVM with {@code -Xmx256m}. */
+/**
+ * Marks tests of memory limits, which any code would pass in a large heap. The build runs them with {@code -Xmx256m}.
+ */
 @Inherited
 @Target(ElementType.TYPE)
 @Retention(RetentionPolicy.RUNTIME)
@@ -20,7 +22,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 @ExtendWith(CappedHeap.Check.class)
 public @interface CappedHeap {
 
-    /** Fails the tests if the cap has been lost. */
+    /** Fails the tests if the JVM's heap is not capped. */
     final class Check implements BeforeAllCallback {
         @Override
         public void beforeAll(ExtensionContext context) {

@@ -7,7 +7,7 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.util.List;
 
-/** A child JVM that can be stopped dead with its sockets open, as a paused machine is. */
+/** A child JVM that can be suspended with its sockets still open, like a process on a paused machine. */
 public final class FreezableJvm implements AutoCloseable {
 
     private static final String REPORT = "report: ";
@@ -22,12 +22,12 @@ public final class FreezableJvm implements AutoCloseable {
         output = process.inputReader(UTF_8);
     }
 
-    /** For the child. */
+    /** Called in the child JVM, to tell the parent something. */
     public static void report(Object what) {
         System.out.println(REPORT + what);
     }
 
-    /** For the child: returns once it has been thawed, or its parent has gone. */
+    /** Called in the child JVM. Returns once the child has been resumed, or its parent has exited. */
     public static void awaitThaw() {
         try {
             int unused = System.in.read();

@@ -19,8 +19,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * A parser under Jazzer. Every build replays its seeds and the inputs that once crashed it, which lie in {@code
- * src/test/fuzz/CLASS}. The stress profile fuzzes it, in a JVM of its own, as Jazzer instruments and ends the one it is in.
+ * The base of the fuzz tests, each of which feeds inputs to one parser. Every build replays the seeds, and the inputs
+ * in {@code src/test/fuzz/CLASS} that once crashed the parser. The stress profile also runs Jazzer. That needs a JVM of
+ * its own, because Jazzer instruments the JVM that it runs in, and exits it.
  */
 public abstract class FuzzTarget {
 
@@ -28,7 +29,7 @@ public abstract class FuzzTarget {
     private static final long FEWEST_EXECUTIONS = 1000;
     private static final Pattern EXECUTIONS = Pattern.compile("stat::number_of_executed_units: (\\d+)");
 
-    /** The one that Jazzer is driving. */
+    /** The target that Jazzer feeds. It is set only in Jazzer's JVM. */
     private static FuzzTarget driven;
 
     /** A directory for the target's own files. */
@@ -38,7 +39,7 @@ public abstract class FuzzTarget {
     /** Inputs that the parser accepts. */
     protected abstract List<byte[]> seeds() throws Exception;
 
-    /** Returns false for the parser's own refusal. Any exception is a fault. */
+    /** Parses the input, and returns false if the parser refuses it in its usual way. Any exception is a fault. */
     protected abstract boolean accepts(byte[] input) throws Exception;
 
     /** How many bytes one input may allocate. */
@@ -46,7 +47,7 @@ public abstract class FuzzTarget {
         return (1 << 20) + 2000L * length;
     }
 
-    /** Whether Jazzer's hooks are in the code, which allocate too. */
+    /** Whether Jazzer has instrumented the code. Its hooks allocate memory too. */
     protected final boolean isInstrumented() {
         return driven != null;
     }
@@ -56,7 +57,7 @@ public abstract class FuzzTarget {
         constructor.setAccessible(true);
         driven = (FuzzTarget) constructor.newInstance();
         driven.scratch = Path.of(System.getProperty("java.io.tmpdir"));
-        // Classes are instrumented as they load, which should not use up the time.
+        // Jazzer instruments classes as they load. Load them now, so that this does not use up the fuzzing time.
         for (byte[] seed : driven.seeds()) {
             driven.accepts(seed);
         }
@@ -133,7 +134,7 @@ public abstract class FuzzTarget {
 
     private void check(byte[] input) throws Exception {
         long allowed = allowance(input.length);
-        // The first time may have loaded classes.
+        // The first run may have allocated memory to load classes, so only a second run can fail the test.
         if (allocatedFor(input) > allowed) {
             assertThat(allocatedFor(input))
                     .as("bytes allocated for %d of input", input.length)

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 /** The machine's PgBouncer in transaction mode, in front of a server, on a free loopback port. */
 public final class PgBouncer implements AutoCloseable {
 
-    // Taking the sessions in turn makes each transaction of a client meet another one.
+    // PgBouncer uses its server sessions in turn, so each transaction of a client gets a different session.
     private static final String CONFIGURATION = """
             [databases]
             * = host=127.0.0.1 port=%d

@@ -37,7 +37,7 @@ final class PostgresPrograms implements AutoCloseable {
         }
     }
 
-    /** What a command starts with so that it does not run as root. */
+    /** The words to put before a command so that it does not run as root. */
     static List<String> unprivileged() {
         return ROOT ? List.of("setpriv", "--reuid=" + NOBODY, "--regid=" + NOBODY, "--clear-groups") : List.of();
     }
@@ -122,7 +122,7 @@ final class PostgresPrograms implements AutoCloseable {
                 .sorted(Comparator.reverseOrder());
         Stream<Path> path = Stream.of(System.getenv().getOrDefault("PATH", "").split(File.pathSeparator))
                 .map(Path::of);
-        // A client-only installation has initdb at times, but never the server.
+        // Look for the server itself, because a client-only installation may have initdb too.
         return Stream.concat(debian, path)
                 .filter(bin -> Stream.of("initdb", "pg_ctl", "postgres")
                         .map(bin::resolve)

@@ -1,8 +1,8 @@
 package dev.parley.transport;
 
-import dev.parley.engine.link.PeerFailure;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.parley.engine.link.PeerFailure;
 import dev.parley.testing.FuzzTarget;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;

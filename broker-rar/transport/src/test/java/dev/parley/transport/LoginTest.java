@@ -1,7 +1,5 @@
 package dev.parley.transport;
 
-import dev.parley.engine.link.Reachability;
-import dev.parley.engine.link.PeerFailure;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -9,6 +7,8 @@ import static org.awaitility.Awaitility.await;
 import dev.parley.admin.ConnectionInfo;
 import dev.parley.engine.link.Link;
 import dev.parley.engine.link.Network;
+import dev.parley.engine.link.PeerFailure;
+import dev.parley.engine.link.Reachability;
 import org.junit.jupiter.api.Test;
 
 class LoginTest extends NodeFixture {
@@ -59,7 +59,9 @@ class LoginTest extends NodeFixture {
         shop.listen(LoopbackNode.SHOP).refusalBy(bank.listen(LoopbackNode.BANK).address);
 
         assertThat(shop.network.reach(bank.address))
-                .isInstanceOfSatisfying(Reachability.Down.class, down -> assertThat(down.failure().cause()).isEqualTo(PeerFailure.Cause.CERTIFICATE));
+                .isInstanceOfSatisfying(
+                        Reachability.Down.class,
+                        down -> assertThat(down.failure().cause()).isEqualTo(PeerFailure.Cause.CERTIFICATE));
         assertThat(bank.network.refusals()).singleElement().satisfies(refusal -> {
             assertThat(refusal.certificate()).isEqualTo(LoopbackNode.SHOP.certificate());
             assertThat(refusal.verdict().cause()).isEqualTo(PeerFailure.Cause.CERTIFICATE);

@@ -1,6 +1,5 @@
 package dev.parley.transport;
 
-import dev.parley.engine.link.PeerFailure;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -8,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import dev.parley.engine.link.Address;
 import dev.parley.engine.link.Link;
 import dev.parley.engine.link.Network;
+import dev.parley.engine.link.PeerFailure;
 import dev.parley.engine.link.PeerPolicy;
 import dev.parley.engine.link.Reachability;
 import java.io.IOException;
@@ -122,7 +122,7 @@ final class LoopbackNode implements Network.Listener, PeerPolicy, AutoCloseable 
         }
     }
 
-    /** Long expired, because dates too are for the gate to judge. */
+    /** The certificate has long expired. The transport must leave even its dates to the engine's policy. */
     static Network.Identity identity(String name, String algorithm, String signature) {
         try {
             KeyPair keys = KeyPairGenerator.getInstance(algorithm).generateKeyPair();

@@ -121,7 +121,7 @@ final class Shop {
                 place("BOOK", 1);
             }
         } catch (UncheckedIOException cutOff) {
-            // The order was not accepted. It may have been stored all the same, and the ledger checks it if so.
+            // The order was not accepted. It may have been stored all the same, and the audit checks it if so.
         }
     }
 

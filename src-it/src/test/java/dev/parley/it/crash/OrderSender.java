@@ -56,7 +56,10 @@ final class OrderSender {
                 .isSorted();
     }
 
-    /** A JMS send locks nothing, so later ones can pass a send that was in doubt when its sender gave up. */
+    /**
+     * Whether this order must arrive in sequence. A JMS send takes no lock, so later sends can overtake one that was in
+     * doubt when its sender gave up.
+     */
     private boolean hasItsPlace(int number) {
         return new Order(stream, number).api() == Api.DIALOG || acknowledged.contains(number);
     }

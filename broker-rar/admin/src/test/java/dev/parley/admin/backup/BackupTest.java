@@ -1,6 +1,5 @@
 package dev.parley.admin.backup;
 
-import dev.parley.engine.provider.BrokerCopy;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -16,6 +15,7 @@ import dev.parley.admin.BrokerViews;
 import dev.parley.admin.ParkedGroup;
 import dev.parley.admin.metrics.Metrics;
 import dev.parley.engine.Engine;
+import dev.parley.engine.provider.BrokerCopy;
 import dev.parley.engine.provider.DatabaseLogin;
 import dev.parley.engine.provider.StoreLocation;
 import dev.parley.engine.store.BranchId;

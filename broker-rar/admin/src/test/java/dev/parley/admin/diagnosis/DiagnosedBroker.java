@@ -37,7 +37,7 @@ import java.util.stream.Stream;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
 
-/** A serving broker, and an operator who has only the command line. */
+/** A running broker that tests diagnose and repair through the command line, as an operator would. */
 final class DiagnosedBroker implements AutoCloseable {
 
     enum On {
@@ -116,12 +116,12 @@ final class DiagnosedBroker implements AutoCloseable {
         broker.activate(ActivationOptions.parse(Map.of("queue", "ServerQueue")), connection -> listener::onDelivery);
     }
 
-    /** With the default patience. */
+    /** The findings that {@code diagnose} reports by default, which leaves out what has only just begun to wait. */
     List<Finding> findings() {
         return new Diagnosis(broker.engine().inspector()).findings();
     }
 
-    /** With no patience, so that normal work shows too. */
+    /** The findings of one kind with {@code --patience 0}, which reports even what has only just begun to wait. */
     List<Finding> findings(Kind kind) {
         return new Diagnosis(broker.engine().inspector(), Duration.ZERO, false)
                 .findings().stream().filter(finding -> finding.kind() == kind).toList();
@@ -137,7 +137,7 @@ final class DiagnosedBroker implements AutoCloseable {
     }
 
     /** Applies the remedy just as it is printed. */
-    void mend(Finding finding) throws Exception {
+    void applyRemedy(Finding finding) throws Exception {
         switch (finding.remedyForm()) {
             case STATEMENT -> assertSuccess(execute(finding.remedy(), onStore("run", "-")));
             case COMMAND -> assertSuccess(execute("", shellWords(finding.remedy())));

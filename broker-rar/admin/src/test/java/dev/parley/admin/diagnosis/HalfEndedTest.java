@@ -39,7 +39,7 @@ class HalfEndedTest extends DiagnosisTest {
         assertThat(diagnosed.cli("end-dialogs", "--state", "di", "--dry-run").out())
                 .startsWith("Would end 100 of 101 dialogs.\nSpared 1 ");
         assertThat(states(diagnosed)).hasSize(101);
-        diagnosed.mend(finding);
+        diagnosed.applyRemedy(finding);
 
         assertThat(states(diagnosed)).containsExactly(DialogState.DISCONNECTED_INBOUND);
         assertThat(diagnosed.next("ServerQueue").text()).isEqualTo("unread");
@@ -61,7 +61,7 @@ class HalfEndedTest extends DiagnosisTest {
 
         Finding finding = diagnosed.finding(Kind.HALF_ENDED_DIALOGS, "Nothing reads queue [dbo].[ClientQueue]");
         assertThat(diagnosed.findings(Kind.NO_READER)).isEmpty();
-        diagnosed.mend(finding);
+        diagnosed.applyRemedy(finding);
 
         assertThat(states(diagnosed)).isEmpty();
     }

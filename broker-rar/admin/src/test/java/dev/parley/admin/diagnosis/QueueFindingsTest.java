@@ -71,7 +71,7 @@ class QueueFindingsTest extends DiagnosisTest {
         diagnosed.run("IF (SELECT sum(max_messages) FROM sys.service_queues) = 2 CREATE QUEUE Seen");
         diagnosed.run("DROP QUEUE Seen");
 
-        diagnosed.mend(diagnosed.finding(Kind.QUEUE_FULL, "MAX_MESSAGES = 2"));
+        diagnosed.applyRemedy(diagnosed.finding(Kind.QUEUE_FULL, "MAX_MESSAGES = 2"));
 
         assertThat(diagnosed.findings(Kind.QUEUE_FULL)).isEmpty();
     }
@@ -97,7 +97,7 @@ class QueueFindingsTest extends DiagnosisTest {
                 .hasLineCount(1);
 
         broken.set(false);
-        diagnosed.mend(finding);
+        diagnosed.applyRemedy(finding);
         await().until(() -> served.size() == 2);
         assertThat(diagnosed.findings()).isEmpty();
     }
@@ -111,7 +111,7 @@ class QueueFindingsTest extends DiagnosisTest {
         assertThat(finding.detail().orElseThrow()).contains("poison", "Out of stock");
 
         broken.set(false);
-        diagnosed.mend(finding);
+        diagnosed.applyRemedy(finding);
         await().until(() -> served.size() == 2);
         assertThat(diagnosed.findings()).isEmpty();
     }
@@ -181,10 +181,10 @@ class QueueFindingsTest extends DiagnosisTest {
         diagnosed.listen(this::serve);
         diagnosed.send("Server", "order");
 
-        diagnosed.mend(diagnosed.finding(Kind.BROKER_DISABLED, "disabled"));
+        diagnosed.applyRemedy(diagnosed.finding(Kind.BROKER_DISABLED, "disabled"));
         diagnosed.finding(Kind.QUEUE_DISABLED, "A statement switched it off");
         assertThat(diagnosed.cli("enable-queue", "serverqueue").status()).isZero();
-        diagnosed.mend(diagnosed.finding(Kind.NO_READER, "ACTIVATION"));
+        diagnosed.applyRemedy(diagnosed.finding(Kind.NO_READER, "ACTIVATION"));
 
         await().until(() -> served.equals(List.of("order")));
         assertThat(diagnosed.cli("enable-queue", "Nothing").err()).contains("There is no queue [dbo].[Nothing]");

@@ -32,7 +32,7 @@ class RouteFindingsTest extends DiagnosisTest {
         assertThat(diagnosed.findings())
                 .extracting(Finding::kind, Finding::object)
                 .containsExactly(tuple(Kind.NO_ROUTE, "service 'Nowhere'"), tuple(Kind.WRONG_CASE, "service 'server'"));
-        diagnosed.mend(diagnosed.finding(Kind.WRONG_CASE, "'Server' differs only in case"));
+        diagnosed.applyRemedy(diagnosed.finding(Kind.WRONG_CASE, "'Server' differs only in case"));
 
         assertThat(diagnosed.next("ServerQueue").text()).isEqualTo("order");
     }
@@ -42,13 +42,13 @@ class RouteFindingsTest extends DiagnosisTest {
         DiagnosedBroker diagnosed = open(On.SQLITE);
         diagnosed.run("DROP ROUTE AutoCreatedLocal");
         diagnosed.send("Server", "first");
-        diagnosed.mend(diagnosed.finding(Kind.NO_ROUTE, "No route matches"));
+        diagnosed.applyRemedy(diagnosed.finding(Kind.NO_ROUTE, "No route matches"));
         assertThat(diagnosed.next("ServerQueue").text()).isEqualTo("first");
 
         diagnosed.run("ALTER ROUTE Route1 WITH LIFETIME = 10");
         diagnosed.advance(Duration.ofSeconds(11));
         diagnosed.send("Server", "second");
-        diagnosed.mend(diagnosed.finding(Kind.NO_ROUTE, "expired"));
+        diagnosed.applyRemedy(diagnosed.finding(Kind.NO_ROUTE, "expired"));
         assertThat(diagnosed.next("ServerQueue").text()).isEqualTo("second");
     }
 
@@ -80,7 +80,7 @@ class RouteFindingsTest extends DiagnosisTest {
         assertThat(diagnosis.path("client", "SERVER", "default"))
                 .extracting(Finding::kind)
                 .containsExactly(Kind.WRONG_CASE, Kind.WRONG_CASE, Kind.WRONG_CASE);
-        diagnosed.mend(diagnosis.path("Client", "Server", "It]s").get(0));
+        diagnosed.applyRemedy(diagnosis.path("Client", "Server", "It]s").get(0));
         assertThat(diagnosis.path("Client", "Server", "It]s")).isEmpty();
     }
 
@@ -94,8 +94,8 @@ class RouteFindingsTest extends DiagnosisTest {
         near.run(endpoint("STOPPED", freePort()) + "; GRANT CONNECT ON ENDPOINT::Door TO public");
         near.send("Far", "order");
 
-        near.mend(near.finding(Kind.WRONG_CASE, "route [Typo]"));
-        near.mend(near.finding(Kind.ENDPOINT_DOWN, "STOPPED"));
+        near.applyRemedy(near.finding(Kind.WRONG_CASE, "route [Typo]"));
+        near.applyRemedy(near.finding(Kind.ENDPOINT_DOWN, "STOPPED"));
         near.finding(Kind.PEER_UNAVAILABLE, "127.0.0.1:" + port);
         assertThat(new Diagnosis(near.broker.engine().inspector()).path("Client", "Far", "DEFAULT"))
                 .extracting(Finding::severity, Finding::kind)
@@ -107,7 +107,7 @@ class RouteFindingsTest extends DiagnosisTest {
             far.finding(Kind.ENDPOINT_DOWN, String.valueOf(port));
         }
         near.finding(Kind.PERMISSION_MISSING, "CONNECT");
-        far.mend(far.finding(Kind.PERMISSION_MISSING, "127.0.0.1"));
+        far.applyRemedy(far.finding(Kind.PERMISSION_MISSING, "127.0.0.1"));
 
         assertThat(far.next("ServerQueue").text()).isEqualTo("order");
         await().until(() -> near.findings().isEmpty() && far.findings().isEmpty());
@@ -133,7 +133,7 @@ class RouteFindingsTest extends DiagnosisTest {
         near.finding(Kind.CERTIFICATE_UNUSABLE, "no usable certificate");
         near.run("CREATE CERTIFICATE Theirs AUTHORIZATION Them FROM FILE = '" + file
                 + "' ACTIVE FOR BEGIN_DIALOG = OFF");
-        near.mend(near.finding(Kind.CERTIFICATE_UNUSABLE, "is inactive"));
+        near.applyRemedy(near.finding(Kind.CERTIFICATE_UNUSABLE, "is inactive"));
         assertThat(far.next("ServerQueue").text()).isEqualTo("secret");
         await().until(() -> near.findings().isEmpty()
                 && near.broker.engine().views().transmissionQueue().stream()

@@ -63,7 +63,7 @@ class TransactionFindingsTest extends DiagnosisTest {
                 .contains("ERROR LOCK_HELD", "It has held conversation group " + group, "Waiting for it: "));
         Finding finding = diagnosed.finding(Kind.LOCK_HELD, group.toString());
         assertThat(finding.detail().orElseThrow()).contains("aHolderIsNamed");
-        diagnosed.mend(finding);
+        diagnosed.applyRemedy(finding);
 
         for (Future<?> sender : senders) {
             sender.get();
@@ -108,7 +108,7 @@ class TransactionFindingsTest extends DiagnosisTest {
         });
         await().until(() -> attempts.size() == 1);
 
-        diagnosed.mend(diagnosed.finding(Kind.LOCK_HELD, "No statement is waiting"));
+        diagnosed.applyRemedy(diagnosed.finding(Kind.LOCK_HELD, "No statement is waiting"));
 
         await().until(() -> diagnosed
                 .broker
@@ -225,7 +225,7 @@ class TransactionFindingsTest extends DiagnosisTest {
         assertCode(
                 XAException.XA_HEURCOM,
                 managerCommits ? () -> resource.commit(XID, false) : () -> resource.rollback(XID));
-        diagnosed.mend(diagnosed.finding(Kind.BRANCH_FORCED, "forced it to commit"));
+        diagnosed.applyRemedy(diagnosed.finding(Kind.BRANCH_FORCED, "forced it to commit"));
         assertThat(diagnosed.broker.engine().views().branches()).isEmpty();
     }
 
@@ -238,7 +238,7 @@ class TransactionFindingsTest extends DiagnosisTest {
             statement.execute("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT count(*) FROM pg_class");
             assertThat(diagnosed.findings()).as("it is young").isEmpty();
 
-            diagnosed.mend(await().until(
+            diagnosed.applyRemedy(await().until(
                             () -> diagnosed.findings(Kind.VACUUM_HELD_BACK),
                             found -> found.stream()
                                     .anyMatch(finding -> finding.object().contains("Yearly report")))

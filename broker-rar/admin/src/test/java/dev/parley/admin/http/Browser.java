@@ -23,7 +23,9 @@ import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
 import org.openqa.selenium.remote.RemoteWebDriver;
 
-/** Headless Chromium, through the {@code chromedriver} on the PATH. It can reach no name, and downloads no driver. */
+/**
+ * Headless Chromium, through the {@code chromedriver} on the PATH. It resolves no host name, and downloads no driver.
+ */
 final class Browser implements AutoCloseable {
 
     private static final Path SCREENSHOTS = Path.of("target/screenshots");
@@ -102,7 +104,7 @@ final class Browser implements AutoCloseable {
     }
 
     /** With {@code -Dscreenshots}, leaves a picture in {@code target/screenshots}. */
-    void photograph(String name) throws IOException {
+    void screenshot(String name) throws IOException {
         if (System.getProperty("screenshots") != null) {
             Files.write(
                     Files.createDirectories(SCREENSHOTS).resolve(name + ".png"),

@@ -74,7 +74,7 @@ class ConsoleTest extends ApiTest {
                     "Last failure",
                     "The card was declined");
         }
-        browser.photograph("group");
+        browser.screenshot("group");
         assertThat(browser.evaluate(
                         "[...document.querySelectorAll('.tip')].map(tip => Math.round(tip.getBBox().x / 245))"))
                 .as("the lanes that the arrows end in")
@@ -84,7 +84,7 @@ class ConsoleTest extends ApiTest {
 
         browser.click("Findings");
         browser.shows("Parked groups", "//shop/Payments");
-        browser.photograph("findings");
+        browser.screenshot("findings");
         browser.click("Retry");
         browser.shows("full set of attempts");
         browser.click("Retry");
@@ -104,11 +104,11 @@ class ConsoleTest extends ApiTest {
         shop.execute("ALTER QUEUE InventoryQueue WITH STATUS = OFF");
         signIn(ADMIN);
         browser.shows("1 finding", "Messages waiting 42", "InventoryQueue", "Disabled 42");
-        browser.photograph("queues");
+        browser.screenshot("queues");
 
         browser.clickOn("a[href*=InventoryQueue]");
         browser.shows("Depth Now 42", "Oldest message", "Per second", "//shop/Reserve 24 Ready");
-        browser.photograph("queue");
+        browser.screenshot("queue");
         browser.click("Next");
         browser.shows("//shop/Reserve 41 Ready");
         browser.click("Open");
@@ -136,7 +136,7 @@ class ConsoleTest extends ApiTest {
         browser.click("End dialogs…");
         browser.enter("[name=hours]", "0");
         browser.shows("Would end 1 dialog");
-        browser.photograph("end-dialogs");
+        browser.screenshot("end-dialogs");
         browser.click("End them");
 
         browser.shows("No dialog is open.", "Ended 1 dialog");
@@ -193,7 +193,7 @@ class ConsoleTest extends ApiTest {
         signIn(ADMIN);
         browser.click("Transmission");
         browser.shows("//shop/Orders " + MARKUP, "no connection to another broker");
-        browser.photograph("transmission");
+        browser.screenshot("transmission");
         browser.enter("#search input", lost.handle().toString());
         browser.shows("in transmission", "Body secret " + MARKUP);
         assertThat(browser.evaluate("document.querySelectorAll('main img').length"))

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import javax.net.SocketFactory;
 
-/** Speaks HTTP over a plain socket, as the JDK's client would not send a wrong request. */
+/** Speaks HTTP over a plain socket, because the JDK's client refuses to send a malformed request. */
 record RawHttpClient(URI server, String token, SocketFactory sockets) {
 
     record Answer(int status, String head, String body) {
@@ -49,7 +49,7 @@ record RawHttpClient(URI server, String token, SocketFactory sockets) {
         return get("/api/v1/views/" + view).list("rows");
     }
 
-    /** Takes single quotes for double ones. */
+    /** Posts a repair. Single quotes in the JSON stand for double quotes. */
     Answer repair(String name, String json, String... headers) {
         List<String> all = new ArrayList<>(List.of(headers));
         all.add("Content-Type: application/json");

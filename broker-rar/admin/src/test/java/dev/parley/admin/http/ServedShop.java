@@ -135,7 +135,7 @@ final class ServedShop implements AutoCloseable {
         return dialog;
     }
 
-    /** Sends a charge that fails with an exception which quotes it, and returns the group that is parked for it. */
+    /** Sends a charge whose listener throws an exception that quotes the body. Returns the group that this parks. */
     UUID park(UUID ordersGroup, String body) {
         Dialog dialog = begin("//shop/Payments", ordersGroup);
         dialog.send(OutgoingMessage.of("//shop/Charge", body).withHeader("request", body));

@@ -123,7 +123,7 @@ abstract class MetricsFixture {
                 .atMost(PATIENCE);
     }
 
-    /** The views read every row, and the tallies none. */
+    /** Checks the metrics, which come from the store's counters, against the views, which read every row. */
     static void assertStates(Broker of, Map<DialogState, Long> expected) {
         await().untilAsserted(() -> {
             Map<DialogState, Long> tallied = new EnumMap<>(

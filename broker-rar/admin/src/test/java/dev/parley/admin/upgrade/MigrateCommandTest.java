@@ -111,8 +111,9 @@ class MigrateCommandTest {
         ExecutorService threads = Executors.newCachedThreadPool();
         try (PostgresDump database = new PostgresDump(store);
                 RetryingStart<Broker> broker = Brokers.open(settings, () -> threads, InstantSource.system())) {
-            Health health =
-                    new Metrics(broker.await(RetryingStart.DEFAULT_WAIT).engine().inspector()).health();
+            Health health = new Metrics(
+                            broker.await(RetryingStart.DEFAULT_WAIT).engine().inspector())
+                    .health();
             database.rollBackBranch();
 
             assertThat(health.status()).isEqualTo(Health.Status.DEGRADED);

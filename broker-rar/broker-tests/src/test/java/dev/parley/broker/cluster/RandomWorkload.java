@@ -34,7 +34,7 @@ import javax.transaction.xa.XAResource;
 /** Clients, servers and an operator that each take random steps on any node. */
 final class RandomWorkload {
 
-    /** By the client's handle: the requests that were committed, and the replies that were. */
+    /** The committed requests of each dialog, by the client's handle. {@link #replies} has the committed replies. */
     final Map<UUID, List<String>> requests = new ConcurrentHashMap<>();
 
     final Map<UUID, List<String>> replies = new ConcurrentHashMap<>();
@@ -119,7 +119,7 @@ final class RandomWorkload {
         }
     }
 
-    /** For one thread, so that replies are recorded in the order of their commits. */
+    /** Only one thread may call this, so that replies are recorded in the order of their commits. */
     void collectReplies() {
         List<ReceivedMessage> taken = new ArrayList<>();
         if (transact(session -> taken.addAll(take(session, "ClientQueue")))) {
@@ -177,7 +177,7 @@ final class RandomWorkload {
                 .messages();
     }
 
-    /** Returns whether the work was committed, which it is in one phase or in two. */
+    /** Runs the work in a transaction, and returns whether that was committed. A commit has one phase or two. */
     private boolean transact(Consumer<BrokerSession> work) {
         try (XABrokerSession session = new XASession(any(nodes).connect())) {
             XAResource resource = session.xaResource();

@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * A directory whose files can be made to fail while a program has them open. {@link Strace} fails the calls on files
- * under a second name, and renaming the directory is the switch.
+ * A directory whose open files can be made to fail. {@link Strace} fails every call on a file under a second path, so
+ * renaming the directory to that path starts the failures, and renaming it back ends them.
  */
 public record FailingDisk(Path directory) {
 

@@ -62,7 +62,10 @@ final class ScaleProgram {
         }
     }
 
-    /** Idle dialogs have both their sides. Half of the messages wait on one dialog, and half on many. */
+    /**
+     * Stores idle dialogs, each with both of its sides. Then stores waiting messages: half on one dialog, and half
+     * spread over many.
+     */
     private void fill() {
         broker.applyDefinitions(BrokerTest.SERVICES);
         for (int done = 0; done < size; done += BATCH) {

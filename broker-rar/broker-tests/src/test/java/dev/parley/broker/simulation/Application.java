@@ -99,7 +99,7 @@ final class Application {
 
     private void statement(SimulatedTransaction work) throws JMSException {
         List<Side> usable = sides.stream()
-                .filter(side -> side.simulated.equals(work.simulated) && !side.vanished)
+                .filter(side -> side.simulated.equals(work.simulated) && !side.removedByNewBroker)
                 .filter(side -> work.view(side).group != null && work.view(side).end == Side.End.OPEN)
                 .toList();
         int choice = random.nextInt(26);
@@ -128,7 +128,7 @@ final class Application {
                 .to("Server" + target)
                 .encryption(false);
         boolean joins = related != null
-                && !related.upset
+                && !related.maybeFailed
                 && related.service.startsWith("Client")
                 && resume(work, related).isPresent();
         if (joins) {
@@ -152,7 +152,10 @@ final class Application {
         }
     }
 
-    /** One owner per group, and senders never wait for receivers: only a transaction of the same service is in the way. */
+    /**
+     * A resume may be refused only for a transaction of the same service. That checks two guarantees: a group has one
+     * owner, and senders never wait for receivers.
+     */
     private Optional<Dialog> resume(SimulatedTransaction work, Side side) {
         work.services.add(side.service);
         Dialog dialog;
@@ -161,7 +164,7 @@ final class Application {
         } catch (BrokerException e) {
             trace.accept(work + " cannot have " + side + ": " + e.errorNumber());
             boolean explained = e.errorNumber() == BrokerException.NO_SUCH_DIALOG
-                    ? side.upset
+                    ? side.maybeFailed
                     : transactions.others(work).anyMatch(other -> other.services.contains(side.service));
             assertThat(explained).as("there is a reason for: %s", e).isTrue();
             if (e.errorNumber() == BrokerException.LOCK_TIMEOUT) {
@@ -190,8 +193,9 @@ final class Application {
             trace.accept(work + " is refused: " + e.errorNumber());
             boolean explained = switch (e.errorNumber()) {
                 case BrokerException.CANNOT_SEND, 8458 -> side.mayBeClosed(clock.millis());
-                case 8427, 8438 -> side.upset;
-                // A disabled queue that retains; a timer after the lifetime.
+                case 8427, 8438 -> side.maybeFailed;
+                // 9618 is a send from a disabled queue that has RETENTION on. 8410 is a timer after the dialog's
+                // lifetime.
                 case 9618, 8410 -> true;
                 default -> throw e;
             };
@@ -236,8 +240,8 @@ final class Application {
     }
 
     private void move(SimulatedTransaction work, Side side, Dialog dialog, Side to) {
-        if (!to.upset
-                && !side.upset
+        if (!to.maybeFailed
+                && !side.maybeFailed
                 && to.service.equals(side.service)
                 && resume(work, to).isPresent()) {
             trace.accept(work + " moves " + side + " to " + to);

@@ -14,8 +14,9 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * A message on a dialog. Within one broker it is in one place at a time. Between two, the sender keeps a copy until it
- * hears of the receiver's, and a target that NEW_BROKER has made afresh may get one more.
+ * The ledger's record of a message on a dialog. Within one broker the message is in one place at a time. Between two
+ * brokers, the sender keeps its copy until the receiver acknowledges it. After NEW_BROKER at the target, a resend may
+ * open a second target side, which gets a copy too.
  */
 final class DialogEntry extends LedgerEntry {
     private final Side sender;
@@ -36,7 +37,7 @@ final class DialogEntry extends LedgerEntry {
         copyAt(receiver).become(Fate.RECEIVED);
     }
 
-    /** A JMS consumer has met it after its time to live. */
+    /** Records that a JMS consumer found the message past its time to live. */
     void expired(Side receiver, ExpectedCounts counts) {
         copyAt(receiver).become(Fate.GONE);
         counts.expect(this, receiver.simulated, Removal.EXPIRED);
@@ -81,7 +82,8 @@ final class DialogEntry extends LedgerEntry {
                 counts.expect(this, Counter.of(receiver.simulated, receiver.reasonsForIncoming()));
             }
         });
-        // A broker that has forgotten the dialog cannot know what it had.
+        // With several receivers the check does not apply: after NEW_BROKER, the far broker cannot say what had
+        // arrived.
         Discrepancy.unless(
                 !(calledUndelivered && hasArrived() && receivers().size() == 1),
                 this,
@@ -131,9 +133,12 @@ final class DialogEntry extends LedgerEntry {
         }
     }
 
-    /** A sender destroys only what the far broker has said it lacks, unless either broker has forgotten the dialog. */
+    /**
+     * Whether both brokers may count the message as destroyed. Normally a sender destroys only what the far broker says
+     * it never got, but a broker that has forgotten the dialog can neither ask nor answer.
+     */
     private boolean mayBeCountedTwice() {
-        return !isLocal() && (sender.isForgotten() || receivers().size() > 1 || receiver().vanished);
+        return !isLocal() && (sender.isForgotten() || receivers().size() > 1 || receiver().removedByNewBroker);
     }
 
     private boolean hasArrived() {
@@ -145,7 +150,7 @@ final class DialogEntry extends LedgerEntry {
     }
 
     private List<Side> receivers() {
-        return sender.suitors.isEmpty() ? List.of(sender.far) : sender.suitors;
+        return sender.possibleTargets.isEmpty() ? List.of(sender.far) : sender.possibleTargets;
     }
 
     private Side receiver() {

@@ -82,7 +82,10 @@ final class DialogReader {
         return !messages.isEmpty();
     }
 
-    /** The JMS layer shows only application messages that are in time. For the others it may end the dialog. */
+    /**
+     * The JMS layer hands the application only unexpired application messages. For any other message it may end the
+     * dialog.
+     */
     private boolean consume(SimulatedTransaction work, String queue) throws JMSException {
         MessageSource source = work.simulated.sources.open(
                 new DestinationAddress(DestinationAddress.Kind.BROKER_QUEUE, queue, null, false), Selector.ALL, null);

@@ -10,8 +10,9 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * What the stores' counts of removals must be. A message may have had several reasons to go, so the ledger names the
- * counters that may have counted it, and there must be a way to share the messages out among those.
+ * The removal counts that the stores must show. A message may have had several reasons to be removed, so the ledger
+ * lists each counter that may have counted it. The counts are right if every message can be assigned to one of its
+ * counters.
  */
 final class ExpectedCounts {
     /** One store's count for one reason. */
@@ -44,7 +45,10 @@ final class ExpectedCounts {
         }
     }
 
-    /** The message has left the store, which it may only if it has a reason. */
+    /**
+     * Records that the message has left the store, so one of these counters must count it. With no counter, it was
+     * lost.
+     */
     void expect(Object message, Set<Counter> oneOf) {
         Discrepancy.unless(!oneOf.isEmpty(), message, "is lost: it has left the store, and nothing allows that");
         certain.merge(bits(oneOf), 1, Integer::sum);
@@ -55,7 +59,9 @@ final class ExpectedCounts {
         expect(message, Set.of(new Counter(simulated, reason)));
     }
 
-    /** For a message that may just as well have been passed on. */
+    /**
+     * Records a message that one of these counters may count, but need not, because it may have been delivered instead.
+     */
     void allow(Set<Counter> oneOf) {
         possible.merge(bits(oneOf), 1, Integer::sum);
     }
@@ -74,7 +80,7 @@ final class ExpectedCounts {
         for (int i = 0; i < counted.length; i++) {
             check(1 << i, counted, upper);
         }
-        // Counters that share no message with another are settled by now.
+        // A counter that shares no message with another needs no more than its own check, which is done.
         int shared =
                 upper.keySet().stream().filter(set -> Integer.bitCount(set) > 1).reduce(0, (some, more) -> some | more);
         for (int set = shared; set > 0; set = (set - 1) & shared) {

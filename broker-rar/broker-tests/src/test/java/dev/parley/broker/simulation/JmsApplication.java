@@ -98,7 +98,7 @@ final class JmsApplication {
             queue.entries.stream()
                     .takeWhile(earlier -> !earlier.equals(entry))
                     .filter(earlier -> entry.group.equals(earlier.group) && earlier.dueAt == 0)
-                    // Transactions that overlap have no order.
+                    // Messages from overlapping transactions may arrive in either order.
                     .filter(earlier -> earlier.precedes(entry))
                     .forEach(earlier -> Discrepancy.unless(
                             !earlier.isWaiting() || work.has(earlier) || earlier.expiresAt <= now,

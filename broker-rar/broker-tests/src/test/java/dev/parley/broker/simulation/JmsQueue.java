@@ -32,7 +32,7 @@ final class JmsQueue {
     private final SubscriptionRegistry.Registration temporary;
     private MessageSource source;
 
-    /** The subscription counts only for a topic. */
+    /** {@code subscription} is used only if the address is a topic. */
     JmsQueue(SimulatedBroker simulated, DestinationAddress address, Subscription subscription, boolean selective)
             throws JMSException {
         this.simulated = simulated;
@@ -57,7 +57,7 @@ final class JmsQueue {
         return isMailbox() ? PoisonRule.OF_MAILBOXES : simulated.poisonRule;
     }
 
-    /** Whether sends still reach it. After a restart, one that has ended stays until the sweeper comes by. */
+    /** Whether sends still reach it. After a restart, one that has ended exists until the sweeper removes it. */
     boolean exists() {
         return simulated.engine.catalogs().current().exists(id);
     }
@@ -69,7 +69,7 @@ final class JmsQueue {
         }
     }
 
-    /** For a mailbox. */
+    /** Ends a subscription or a temporary queue. */
     void end() throws JMSException {
         ended = true;
         source.close();

@@ -18,7 +18,7 @@ import java.util.function.Predicate;
 
 /** One broker's skipped messages and dead letters. Each must stay until it is received, discarded or dropped. */
 final class KeptMessages {
-    /** What it says is null for the notice that the JMS layer sends to the dead letters when a dialog fails. */
+    /** {@code says} is null for the notice that the JMS layer puts among the dead letters when a dialog fails. */
     private record Kept(SetAside says, MessageCopy copy, int generation) {}
 
     private final SimulatedBroker broker;
@@ -77,7 +77,9 @@ final class KeptMessages {
         counts.expect(id, broker, Removal.OPERATOR);
     }
 
-    /** A consumer has a dead letter, and had those that {@code taken} accepts before. */
+    /**
+     * Checks that a consumer got this dead letter in order. {@code taken} accepts those that it has received before.
+     */
     void checkTurn(UUID handle, Predicate<UUID> taken) {
         SetAside letter = all.get(handle).says();
         all.entrySet().stream()

@@ -56,7 +56,7 @@ final class Ledger {
         brokers.forEach(broker -> kept.put(broker, new KeptMessages(broker, counts)));
     }
 
-    /** Numbers grow with time. */
+    /** Numbers the messages in the order of their sends. */
     int nextNumber() {
         return numbers++;
     }
@@ -100,7 +100,7 @@ final class Ledger {
         toldToOperator += messages;
     }
 
-    /** The model learns of a poison action from the audit, so that has to follow at once. */
+    /** Audits at once if a message was set aside, because only an audit tells the model of a poison action. */
     void auditIfSetAside(SimulatedBroker broker) {
         if (!counted.containsKey(broker)
                 || !Objects.equals(

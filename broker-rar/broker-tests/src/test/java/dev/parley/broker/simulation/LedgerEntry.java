@@ -15,7 +15,7 @@ abstract sealed class LedgerEntry permits DialogEntry, QueueEntry {
     /** When its time to live ends. */
     final long expiresAt;
 
-    /** How often a reader has had it, whatever came of that. */
+    /** How often the message was delivered, whether or not the delivery committed. */
     int deliveries;
 
     LedgerEntry(int number, String text, long expiresAt) {
@@ -24,7 +24,7 @@ abstract sealed class LedgerEntry permits DialogEntry, QueueEntry {
         this.expiresAt = expiresAt;
     }
 
-    /** The copy that a stored row is, or null if the row is another receiver's. */
+    /** The copy that this stored row stands for, or null if the row belongs to another receiver. */
     abstract MessageCopy copyIn(StoreViews.Placed row);
 
     /** Checks that it may be set aside like this, and records it. */
@@ -33,7 +33,7 @@ abstract sealed class LedgerEntry permits DialogEntry, QueueEntry {
     /** Ends an audit: a copy that was not found must have had a reason to go. */
     abstract void reconcile(long now, ExpectedCounts counts);
 
-    /** For each copy that may have come and gone unseen, or may yet: where that would be counted. */
+    /** A copy may arrive and be destroyed between two audits. Returns the counters that could count each such copy. */
     abstract List<Set<ExpectedCounts.Counter>> unseenCopies();
 
     abstract boolean isWaiting();

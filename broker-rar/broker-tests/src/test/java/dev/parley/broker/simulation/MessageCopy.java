@@ -24,7 +24,7 @@ final class MessageCopy {
         return fate == some;
     }
 
-    /** The audit that is under way has met it in the store. */
+    /** Records that the current audit has found this copy in the store. */
     void found() {
         Discrepancy.unless(!found, name, "is stored twice");
         become(Fate.WAITING);

@@ -6,7 +6,7 @@ import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Defines the brokers, changes them at random, and mends them. */
+/** Creates the brokers' definitions, changes them at random, and restores them. */
 final class Operator {
     private static final List<String> MENDS = List.of(
             "ALTER QUEUE Requests WITH STATUS = ON",
@@ -78,7 +78,7 @@ final class Operator {
         List<String> statements = choice == 0 ? UPHEAVALS : choice < 14 ? CHANGES : MENDS;
         String statement = statements.get(random.nextInt(statements.size()));
         if (choice == 0) {
-            sides.upset(simulated);
+            sides.markMaybeFailed(simulated);
         }
         if (statement.startsWith("DROP SERVICE")) {
             sides.dropped("Server" + simulated);

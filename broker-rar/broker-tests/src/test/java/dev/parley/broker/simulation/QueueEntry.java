@@ -31,7 +31,7 @@ final class QueueEntry extends LedgerEntry {
         generation = queue.simulated.generation;
     }
 
-    /** {@code at} is the next number of a message. */
+    /** {@code at} is the number that the next message will get, which orders this commit among the sends. */
     void committed(SimulatedTransaction sender, int at) {
         transaction = sender;
         committedAt = at;

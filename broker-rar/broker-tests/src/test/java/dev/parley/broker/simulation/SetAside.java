@@ -80,7 +80,10 @@ record SetAside(
         return reason == SetAsideReason.UNDELIVERED;
     }
 
-    /** Whether the two must keep their order. What a sender sets aside cannot wait for what its receiver may yet read. */
+    /**
+     * Whether the two must stay in order. One that its sender set aside has no order with one that its receiver did,
+     * because the sender cannot wait for the receiver.
+     */
     boolean isInLineWith(SetAside other) {
         return dialog.equals(other.dialog)
                 && deadLetter == other.deadLetter

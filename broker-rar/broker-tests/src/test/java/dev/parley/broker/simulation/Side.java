@@ -36,7 +36,7 @@ final class Side {
         long timerAt = NEVER;
         UUID group;
 
-        /** The code that it was ended with, and the one that it has received. */
+        /** The error code that this side was ended with. {@link #seenCode} is the one that it has received. */
         int ownCode;
 
         int seenCode;
@@ -44,7 +44,7 @@ final class Side {
         /** Whether the broker, the JMS layer or an operator has ended it. */
         boolean endedForIt;
 
-        /** What its end allows its messages to be destroyed as; null if they are to be kept. */
+        /** The reason under which this side's end may destroy its messages, or null if they must be kept. */
         Removal discardsAs;
 
         /** The application's own END. */
@@ -89,8 +89,8 @@ final class Side {
     final long expiresAt;
     Side far;
 
-    /** Each target that an initiator's first message may have opened. It must hear from only one of them. */
-    final List<Side> suitors = new ArrayList<>();
+    /** The target sides that this initiator's first message may have opened. It must receive from only one of them. */
+    final List<Side> possibleTargets = new ArrayList<>();
 
     /** Null until an application has seen it. */
     UUID handle;
@@ -98,10 +98,10 @@ final class Side {
     State committed = new State();
 
     /** A change of definitions may have failed or removed the dialog. */
-    boolean upset;
+    boolean maybeFailed;
 
-    /** Its broker has forgotten it. What it has sent may still arrive. */
-    boolean vanished;
+    /** NEW_BROKER has removed this side. What it has sent may still arrive. */
+    boolean removedByNewBroker;
 
     /** Its service has been dropped. */
     boolean dropped;
@@ -120,14 +120,16 @@ final class Side {
     /** Once and in order: the message must be the next that the far side has committed, or have a cause. */
     void receive(State own, Arrival message, long now) {
         if (committed.received == 0 && own.received == 0 && !own.sawEndDialog) {
-            far = suitors.stream()
-                    .filter(suitor -> suitor.beginsWith(message))
+            far = possibleTargets.stream()
+                    .filter(target -> target.beginsWith(message))
                     .findFirst()
                     .orElse(far);
         }
         State sender = far.committed;
         assertThat(own.end).as("%s receives only until it ends", this).isEqualTo(End.OPEN);
-        assertThat(vanished).as("%s receives nothing after NEW_BROKER", this).isFalse();
+        assertThat(removedByNewBroker)
+                .as("%s receives nothing after NEW_BROKER", this)
+                .isFalse();
         switch (message.kind()) {
             case APPLICATION -> {
                 assertThat(own.received)
@@ -164,14 +166,14 @@ final class Side {
     Side successor() {
         Side next = new Side(name + "'", conversation, simulated, service, expiresAt);
         next.far = far;
-        next.upset = true;
-        far.suitors.add(next);
+        next.maybeFailed = true;
+        far.possibleTargets.add(next);
         return next;
     }
 
     /** Whether a statement may find that the dialog has been closed from elsewhere. */
     boolean mayBeClosed(long now) {
-        return upset || far.committed.end != End.OPEN || expiresAt <= now;
+        return maybeFailed || far.committed.end != End.OPEN || expiresAt <= now;
     }
 
     static boolean isEnded(DialogState state) {
@@ -186,7 +188,10 @@ final class Side {
         return reasons(!keeps);
     }
 
-    /** The same for one that had not reached its queue at its end. No operator was told of such a one. */
+    /**
+     * As {@link #reasonsForIncoming}, for a message that arrived after this side ended. An operator's count did not
+     * include that message, so it cannot be destroyed as the operator's.
+     */
     Set<Removal> reasonsForLateArrivals() {
         Set<Removal> reasons = reasonsForIncoming();
         reasons.remove(Removal.OPERATOR);
@@ -208,7 +213,7 @@ final class Side {
 
     /** Whether what it has not read may be set aside. */
     boolean mayKeepUnread(long now) {
-        boolean mayHaveFailed = upset
+        boolean mayHaveFailed = maybeFailed
                 || expiresAt <= now
                 || far.committed.end == End.CLEANUP
                 || isBrokersOwn(far.committed.ownCode)
@@ -218,7 +223,7 @@ final class Side {
 
     /** Whether its broker has forgotten it, without asking the far broker what has arrived. */
     boolean isForgotten() {
-        return vanished || cleanedUp || committed.end == End.CLEANUP;
+        return removedByNewBroker || cleanedUp || committed.end == End.CLEANUP;
     }
 
     /** Whether what it has sent may be set aside. */
@@ -231,11 +236,14 @@ final class Side {
         return "%s on %s (%s%s)".formatted(name, simulated, committed.end, by);
     }
 
-    /** No lost wake-up, and nothing lost: for when all is repaired and every queue has been emptied. */
+    /**
+     * Checks that this side has received all that it should. Call it once every fault is repaired and every queue is
+     * empty.
+     */
     void assertComplete(long now) {
         State sender = far.committed;
         boolean rolledBack = handle != null && committed.group == null;
-        if (committed.end != End.OPEN || upset || rolledBack) {
+        if (committed.end != End.OPEN || maybeFailed || rolledBack) {
             return;
         }
         assertThat(committed.timerAt).as("the timer of %s has fired", this).isGreaterThan(now);
@@ -264,7 +272,7 @@ final class Side {
         if (cleanedUp) {
             reasons.add(Removal.ENDED);
         }
-        if (dropped || vanished) {
+        if (dropped || removedByNewBroker) {
             reasons.add(Removal.DROPPED);
         }
         return reasons;
@@ -292,9 +300,9 @@ final class Side {
             case Application.ERROR_CODE, POISONED, MESSAGE_EXPIRED ->
                 far.committed.end == End.ERROR && far.committed.ownCode == code;
             case -8489 -> expiresAt <= now;
-            case -8462 -> far.committed.end == End.CLEANUP || upset;
-            case -8468, -8469, -8470, -9719, -9720 -> upset;
-            case -8495 -> far.suitors.size() > 1;
+            case -8462 -> far.committed.end == End.CLEANUP || maybeFailed;
+            case -8468, -8469, -8470, -9719, -9720 -> maybeFailed;
+            case -8495 -> far.possibleTargets.size() > 1;
             default -> false;
         };
     }

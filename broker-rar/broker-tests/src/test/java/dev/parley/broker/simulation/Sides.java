@@ -17,7 +17,7 @@ final class Sides {
     void add(Side initiator, Side target) {
         initiator.far = target;
         target.far = initiator;
-        initiator.suitors.add(target);
+        initiator.possibleTargets.add(target);
         all.addAll(List.of(initiator, target));
         initiators.put(initiator.conversation, initiator);
         targets.put(initiator.conversation, target);
@@ -32,8 +32,8 @@ final class Sides {
     }
 
     /** A change of definitions may fail any dialog that has a side on the broker. */
-    void upset(SimulatedBroker broker) {
-        all.forEach(side -> side.upset |= side.simulated.equals(broker) || side.far.simulated.equals(broker));
+    void markMaybeFailed(SimulatedBroker broker) {
+        all.forEach(side -> side.maybeFailed |= side.simulated.equals(broker) || side.far.simulated.equals(broker));
     }
 
     void dropped(String service) {
@@ -42,7 +42,7 @@ final class Sides {
 
     /** After NEW_BROKER, a first message that is still on its way opens its dialog afresh. */
     void forgot(SimulatedBroker simulated) {
-        all.forEach(side -> side.vanished |= side.simulated.equals(simulated));
+        all.forEach(side -> side.removedByNewBroker |= side.simulated.equals(simulated));
         targets.replaceAll(
                 (conversation, target) -> target.simulated.equals(simulated) && !target.far.simulated.equals(simulated)
                         ? target.successor()

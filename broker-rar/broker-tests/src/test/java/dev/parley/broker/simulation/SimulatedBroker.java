@@ -33,7 +33,7 @@ final class SimulatedBroker {
     MessageSources sources;
     SubscriptionRegistry holds;
 
-    /** How often it has become a new broker. */
+    /** How often NEW_BROKER has been run on it. */
     int generation;
 
     private final Path directory;
@@ -83,7 +83,7 @@ final class SimulatedBroker {
         return exchange.step() == RemoteMessaging.Next.NOW;
     }
 
-    /** Between two steps a stop is as good as a crash: it writes nothing. */
+    /** Stands for a crash too, because a stop between two steps writes nothing. */
     void restart() {
         stop();
         start();

@@ -1,12 +1,12 @@
 package dev.parley.broker.simulation;
 
-import dev.parley.engine.link.PeerFailure;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.admin.ConnectionInfo;
 import dev.parley.engine.link.Address;
 import dev.parley.engine.link.Link;
 import dev.parley.engine.link.Network;
+import dev.parley.engine.link.PeerFailure;
 import dev.parley.engine.link.PeerPolicy;
 import dev.parley.engine.link.Reachability;
 import java.nio.ByteBuffer;
@@ -38,7 +38,7 @@ final class SimulatedNetwork {
         return true;
     }
 
-    /** Does one thing that networks do, and says what. */
+    /** Causes one random fault, such as a cut link or a repeated packet, and returns a description of it. */
     String misbehave(Random random) {
         int fault = random.nextInt(4);
         if (fault == 0 && !ends.isEmpty()) {
@@ -60,7 +60,7 @@ final class SimulatedNetwork {
         return "lost";
     }
 
-    // Even if its link has closed or its broker has restarted since, as if a forwarder had held it.
+    // Delivers the packet even if its link has closed or its broker has restarted, as a forwarder that held it would.
     private void deliver(Packet packet) {
         Port port = listening.get(packet.to().port.number);
         if (port != null) {

@@ -112,7 +112,10 @@ final class SimulatedTransaction {
         connection.transaction().run(send::run);
     }
 
-    /** One turn of a JMS consumer, so that the model also sees what the JMS layer keeps from the application. */
+    /**
+     * Runs one receive of a JMS consumer. The model then also sees the messages that the JMS layer hides from the
+     * application.
+     */
     Optional<Consumed> consume(MessageSource source) {
         try {
             return connection
@@ -158,7 +161,7 @@ final class SimulatedTransaction {
         return prepared;
     }
 
-    /** A yes vote is final: after prepare this must not throw, whatever has happened since. */
+    /** After a successful prepare this must not throw, whatever has happened since. */
     void commit() throws XAException {
         resource(XAResource.TMSUCCESS).commit(id, !prepared);
         applyToModel();

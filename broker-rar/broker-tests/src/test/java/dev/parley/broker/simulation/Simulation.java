@@ -51,7 +51,7 @@ final class Simulation implements AutoCloseable {
 
     /** {@code stores} may wrap each store, to plant a fault in it. */
     Simulation(long seed, Path directory, UnaryOperator<Store> stores) throws JMSException {
-        // Neighbouring seeds would begin alike.
+        // The seed is scrambled, because Random starts with similar values for consecutive seeds.
         random = new Random(new SplittableRandom(seed).nextLong());
         InstantSource clock = () -> Instant.ofEpochMilli(now);
         Random bits = new Random(seed);
@@ -156,7 +156,7 @@ final class Simulation implements AutoCloseable {
         trace.add(broker + " becomes a new broker");
         broker.engine.sweeper().finish();
         ledger.audit();
-        model.sides().upset(broker);
+        model.sides().markMaybeFailed(broker);
         retired.add(broker.engine
                 .catalogs()
                 .instance(broker.engine.catalogs().current())
@@ -212,7 +212,7 @@ final class Simulation implements AutoCloseable {
         return model.sides().of(endpoint.conversationId(), endpoint.isInitiator());
     }
 
-    /** NEW_BROKER tells nobody, so it is for an operator to remove the dialogs with the old one. */
+    /** NEW_BROKER sends no Error to other brokers, so their operators must clean up the dialogs that it has cut off. */
     private void cleanUpOrphans(SimulatedBroker broker) {
         broker.engine.views().endpoints().stream()
                 .filter(endpoint ->

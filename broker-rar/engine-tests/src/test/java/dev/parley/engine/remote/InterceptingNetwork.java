@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
-/** A real network, whose incoming packets go through a test's hands. */
+/** A real network that lets a test drop, change or repeat each incoming packet. */
 record InterceptingNetwork(Network real, BiConsumer<byte[], Consumer<byte[]>> tap) implements Network {
     @Override
     public void attach(Network.Listener listener, PeerPolicy gate) {

@@ -53,7 +53,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** A real broker on a loopback port, with a tap on the packets that come to it. */
+/** A real broker on a loopback port. A test can intercept the packets that it receives. */
 final class LoopbackBroker implements AutoCloseable {
     static final TransportSettings PACE =
             new TransportSettings(100, TransportSettings.DEFAULT.packetLifetime(), 1000, 0);
@@ -63,7 +63,7 @@ final class LoopbackBroker implements AutoCloseable {
     final Path directory;
     final List<byte[]> heard = new CopyOnWriteArrayList<>();
 
-    /** Gives the packets that the broker gets in place of one that has come. */
+    /** Maps each incoming packet to the packets that the broker gets in its place. */
     volatile Function<byte[], List<byte[]>> tap = List::of;
 
     Broker broker;
@@ -134,8 +134,8 @@ final class LoopbackBroker implements AutoCloseable {
         };
     }
 
-    /** From now on it does nothing again, and gives up on nothing, for as long as a test lasts. */
-    void bePatient() {
+    /** Restarts the broker with a retry interval that is longer than any test. */
+    void stopRetrying() {
         pace = new TransportSettings(600_000, PACE.packetLifetime(), PACE.leaseTime(), 0);
         restart();
     }
@@ -197,7 +197,7 @@ final class LoopbackBroker implements AutoCloseable {
         skew = by;
     }
 
-    /** As if it came on the link that was used last. */
+    /** Hands the broker a packet, as if it had arrived on the link that was used last. */
     void inject(byte[] packet) {
         injection.accept(packet);
     }

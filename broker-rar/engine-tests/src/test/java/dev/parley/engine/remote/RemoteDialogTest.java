@@ -114,7 +114,7 @@ class RemoteDialogTest extends RemoteTest {
         near.run("""
                 ALTER DATABASE CURRENT SET HONOR_BROKER_PRIORITY ON;
                 CREATE SERVICE Urgent ON QUEUE Inbox;
-                CREATE BROKER PRIORITY Haste FOR CONVERSATION SET (LOCAL_SERVICE_NAME = Urgent, PRIORITY_LEVEL = 9)""").bePatient();
+                CREATE BROKER PRIORITY Haste FOR CONVERSATION SET (LOCAL_SERVICE_NAME = Urgent, PRIORITY_LEVEL = 9)""").stopRetrying();
         List<Dialog> dialogs =
                 List.of(client(), client(), client(), talk().from("Urgent").begin());
         dialogs.forEach(this::server);

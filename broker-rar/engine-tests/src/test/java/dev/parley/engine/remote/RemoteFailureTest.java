@@ -252,7 +252,7 @@ class RemoteFailureTest extends RemoteTest {
     void largeMessagesThatDoNotFitIntoMemoryTogetherTakeTurns() {
         byte[] large = new byte[33 << 20];
         new Random(2).nextBytes(large);
-        far.bePatient();
+        far.stopRetrying();
         Dialog first = client();
         Dialog second = client();
         UUID stalled = first.conversationId();

@@ -10,7 +10,7 @@ import dev.parley.testing.broker.BrokerTest;
 import java.util.List;
 import java.util.Map;
 
-/** For the tests of what becomes of messages that are not received. */
+/** The base of the tests of what becomes of messages that are never received. */
 abstract class RemovalTest extends BrokerTest {
 
     void failOnce() {

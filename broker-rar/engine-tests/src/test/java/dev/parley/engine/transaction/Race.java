@@ -11,7 +11,7 @@ import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.function.Executable;
 
-/** Starts pieces of work together, each on its own thread and with its own small handicap. */
+/** Starts tasks together, each on its own thread and after its own short random delay. */
 final class Race {
     private static final int MOST_HANDICAP_NANOS = 4_000_000;
 
@@ -27,11 +27,11 @@ final class Race {
         CyclicBarrier start = new CyclicBarrier(runners.length);
         List<Callable<Executable>> started = new ArrayList<>();
         for (Executable runner : runners) {
-            // Spread over orders of magnitude, as the stores' steps take from microseconds to milliseconds.
-            int handicap = random.nextInt(MOST_HANDICAP_NANOS) >> random.nextInt(8);
+            // The delays span several orders of magnitude, as the stores' steps take from microseconds to milliseconds.
+            int startDelay = random.nextInt(MOST_HANDICAP_NANOS) >> random.nextInt(8);
             started.add(() -> {
                 start.await();
-                LockSupport.parkNanos(handicap);
+                LockSupport.parkNanos(startDelay);
                 Assertions.assertDoesNotThrow(runner);
                 return runner;
             });

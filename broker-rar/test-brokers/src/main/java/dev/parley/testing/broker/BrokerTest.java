@@ -53,7 +53,10 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.slf4j.LoggerFactory;
 
-/** A real broker with the services of {@code services.sql}, on a clock that moves only when told to. */
+/**
+ * The base of the tests that run on every store. Each test gets a real broker with the services of
+ * {@code services.sql}, on a clock that moves only by {@link #advance}.
+ */
 @Timeout(90)
 @Tag("every-store")
 public abstract class BrokerTest {
@@ -214,7 +217,7 @@ public abstract class BrokerTest {
         return describe(session.receive(queue).messages());
     }
 
-    /** One RECEIVE that waits: for a group that the sweeper may be holding just now. */
+    /** Runs one RECEIVE that waits. Use it where the sweeper may hold the group's lock for a moment. */
     public List<String> receiveSoon(String queue) {
         return describe(session.receive(queue).waitUpTo(PATIENCE).messages());
     }

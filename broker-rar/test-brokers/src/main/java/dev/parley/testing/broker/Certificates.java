@@ -10,7 +10,7 @@ import java.util.HexFormat;
 public final class Certificates {
     private Certificates() {}
 
-    /** The clauses of CREATE CERTIFICATE that load one that this broker has, with its private key. */
+    /** Returns the clauses with which CREATE CERTIFICATE loads a copy of this broker's certificate and private key. */
     public static String loading(Engine engine, String name) {
         Certificate made =
                 engine.catalogs().current().certificates().find(new Name(name)).orElseThrow();

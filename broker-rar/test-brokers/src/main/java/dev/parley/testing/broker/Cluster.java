@@ -149,7 +149,10 @@ public final class Cluster implements AutoCloseable {
         return starting;
     }
 
-    /** Has the node take the others for crashed, so that it stores each attempt at what is waiting before it makes it. */
+    /**
+     * Makes the node believe that the other nodes have crashed. It then records each attempt at a waiting message in
+     * the store, before it makes that attempt.
+     */
     public void suspectCrash(Broker node) {
         node.engine().uncleanStops().start(new UncleanStops.Processes() {
             @Override

@@ -21,7 +21,7 @@ final class JtaSession extends ConnectionSession {
         this(connection, new AtomicReference<>());
     }
 
-    // Tests interleave several transactions on one thread.
+    // Tests interleave several transactions on one thread, so each call first resumes this session's transaction.
     private JtaSession(BrokerConnection connection, AtomicReference<Transaction> own) {
         super(() -> {
             enter(own.get());
@@ -58,7 +58,7 @@ final class JtaSession extends ConnectionSession {
     public void rollback() {
         enter(own.getAndSet(null));
         perform(Narayana.MANAGER::rollback);
-        // The failure is counted on another thread, and the tests go on as soon as this returns.
+        // The broker counts the failure on another thread. Wait for that, as the test may check the count next.
         await().until(() -> TestStore.background.get() == 0);
     }
 

@@ -85,7 +85,7 @@ public final class Narayana {
         };
     }
 
-    /** A listener as a container would present it on the shared datasource. */
+    /** Wraps each delivery in a JTA transaction, as a container does for a bean on the shared datasource. */
     public static ListenerEndpoint transacted(DialogListener listener) {
         return new ListenerEndpoint() {
             @Override
@@ -128,7 +128,7 @@ public final class Narayana {
                 .setProcessImplementationClassName("com.arjuna.ats.internal.arjuna.utils.UuidProcessId");
         arjPropertyManager.getCoordinatorEnvironmentBean().setTransactionStatusManagerEnable(false);
         jtaPropertyManager.getJTAEnvironmentBean().setXaRecoveryNodes(List.of("test"));
-        // As WildFly has it.
+        // WildFly marks one-phase resources with this interface, and so does Agroal.
         jtaPropertyManager
                 .getJTAEnvironmentBean()
                 .setLastResourceOptimisationInterfaceClassName("org.jboss.tm.LastResource");

@@ -23,7 +23,10 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** The store that the behaviour tests run on. The build runs them once for each kind. */
+/**
+ * The store for the tests with the tag {@code every-store}. The build runs them once for each kind, which the system
+ * property {@code test.store} names.
+ */
 public final class TestStore implements AutoCloseable {
 
     public enum Kind {
@@ -34,7 +37,7 @@ public final class TestStore implements AutoCloseable {
 
     public static final Kind KIND = Kind.valueOf(System.getProperty("test.store", "SQLITE"));
 
-    /** The tasks that brokers have started from a rollback, and that have yet to end. */
+    /** How many of the tasks that count a failure after a rollback are still running. */
     static final AtomicInteger background = new AtomicInteger();
 
     private final Path directory;
@@ -78,7 +81,9 @@ public final class TestStore implements AutoCloseable {
         }
     }
 
-    /** Once the broker has closed: a container would now end the transactions that are still open. */
+    /**
+     * Rolls back the JTA transactions that are still open, as a container would. Call it after the broker has closed.
+     */
     void endTransactions() {
         if (KIND == Kind.SHARED) {
             sessions.forEach(BrokerSession::close);

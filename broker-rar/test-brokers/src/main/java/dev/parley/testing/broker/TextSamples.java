@@ -1,10 +1,10 @@
 package dev.parley.testing.broker;
 
-import dev.parley.tsql.session.ScriptBroker;
 import dev.parley.engine.Engine;
 import dev.parley.runtime.script.ScriptWaits;
 import dev.parley.tsql.expression.Table;
 import dev.parley.tsql.run.ScriptSession;
+import dev.parley.tsql.session.ScriptBroker;
 import dev.parley.tsql.session.SessionOutput;
 import dev.parley.tsql.syntax.BatchSplitter;
 import dev.parley.tsql.syntax.Notice;
@@ -14,7 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** Short words in many scripts, and the ways in which T-SQL can send them. */
+/** Short words in many writing systems, and the ways in which T-SQL can send them. */
 public final class TextSamples {
 
     public static final List<String> WORDS = List.of(

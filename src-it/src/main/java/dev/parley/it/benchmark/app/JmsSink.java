@@ -4,7 +4,7 @@ import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageListener;
 
-/** Only counts. */
+/** A JMS listener that counts its messages and sends no reply. */
 public class JmsSink implements MessageListener {
     @Override
     public void onMessage(Message message) {

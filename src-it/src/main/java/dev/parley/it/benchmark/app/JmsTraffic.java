@@ -14,7 +14,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Message groups, which are what keeps order in JMS. */
+/** Sends JMS requests with a {@code JMSXGroupID}, which keeps each group in order. */
 @Dependent
 public class JmsTraffic implements Traffic {
     private static final int MOST_REPLIES = 2000;

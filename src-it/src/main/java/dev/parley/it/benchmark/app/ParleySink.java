@@ -5,7 +5,7 @@ import dev.parley.DialogListener;
 import dev.parley.MessageKind;
 import dev.parley.ReceivedMessage;
 
-/** Only counts. */
+/** A dialog listener that counts its messages and sends no reply. */
 public class ParleySink implements DialogListener {
     @Override
     public void onDelivery(Delivery delivery) {

@@ -25,7 +25,7 @@ public class ParleyTraffic implements Traffic {
     public Feed feed() {
         BrokerSession session = broker.createSession();
         session.begin();
-        // Between brokers, TLS alone protects them, as it does a bridge's messages.
+        // No dialog encryption: TLS alone protects the messages between brokers, as it does on an Artemis bridge.
         List<Dialog> dialogs = Stream.generate(
                         session.dialog().from(replies).to(requests).encryption(false)::begin)
                 .limit(Payload.GROUPS)

@@ -60,7 +60,10 @@ public class RoundServlet extends HttpServlet {
         }
     }
 
-    /** Prints the microseconds from the start of each commit to the listener. A commit may return only after that. */
+    /**
+     * Prints the microseconds from the start of each commit until the listener runs. The listener may run before the
+     * commit returns, so the commit's end is no use as a start.
+     */
     private void trickle(int perGroup, PrintWriter out) throws InterruptedException {
         try (Traffic.Feed feed = traffic.feed()) {
             for (int sent = 0; sent < perGroup * Payload.GROUPS; sent++) {

@@ -52,7 +52,7 @@ public final class Tally {
         }
     }
 
-    /** Waits until so many have come in all. For one thread. */
+    /** Waits until {@code total} messages have arrived. Only one thread may wait at a time. */
     synchronized void await(int total) throws InterruptedException {
         awaited = total;
         long end = System.nanoTime() + PATIENCE.toNanos();

@@ -63,8 +63,8 @@ final class BareLog implements Ceilings.Loop, AutoCloseable {
             waiting.add(body);
             own = ++appended;
         }
-        // Fair, or the thread that has just synced comes back with its next message before the others have heard of
-        // theirs.
+        // The lock is fair. Otherwise the thread that has just synced would write again before the other threads wake
+        // up.
         syncing.lock();
         try {
             if (synced < own) {

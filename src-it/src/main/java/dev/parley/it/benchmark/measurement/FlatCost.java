@@ -24,7 +24,7 @@ import org.jboss.shrinkwrap.api.spec.WebArchive;
 public final class FlatCost {
     private static final String NAME = "flat-cost";
 
-    /** A sample takes microseconds, so the compiler is done with it much sooner than with a whole delivery. */
+    /** A sample takes only microseconds, so the JIT compiler warms up much sooner than for a whole delivery. */
     private static final double LONGEST_WARM_UP_SECONDS = 15;
 
     private FlatCost() {}

@@ -38,7 +38,7 @@ public record Plan(List<String> scenarios, int rounds, double roundSeconds, doub
         } while (System.nanoTime() - end < 0);
     }
 
-    /** For work that the compiler is done with sooner than with two whole brokers. */
+    /** Shortens the warm-up, for work that the JIT compiler finishes sooner than two whole brokers. */
     public Plan warmingUpAtMost(double seconds) {
         return new Plan(scenarios, rounds, roundSeconds, Math.min(seconds, warmUpSeconds));
     }

@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 
 /** A scenario at one number of readers: Parley against the best of the Artemis journals. */
 public record Row(String scenario, int readers, Contender parley, List<Contender> artemis) {
-    /** The journals warm up one body of code between them, so Parley has a turn beside each. */
+    /** The order of the warm-up. Artemis's journals share their code, so Parley gets one turn for each of them. */
     public Stream<Contender> rehearsals() {
         return artemis.stream().flatMap(journal -> Stream.of(parley, journal));
     }

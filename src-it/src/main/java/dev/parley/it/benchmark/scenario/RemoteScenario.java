@@ -97,7 +97,8 @@ public final class RemoteScenario implements Scenario {
     private Contender oneWay(Deployment source, Deployment target) {
         targets.add(target);
         return new Contender(source.label(), perGroup -> {
-            // A message that came a second time has had the other contenders' turns to show up.
+            // Check the previous round only now, so that a duplicate has had time to arrive during the other
+            // contenders' turns.
             target.call("complete", 0);
             target.call("expect", perGroup);
             source.load(perGroup);

@@ -56,7 +56,7 @@ public record CrashPoint(
             new CrashPoint(BROKER_FIRST, VETO, DATABASE, BEFORE_ROLLBACK, LOST, PREPARED),
             new CrashPoint(BROKER_FIRST, VETO, DATABASE, AFTER_ROLLBACK, LOST, LOST),
             new CrashPoint(BROKER_FIRST, ROLLBACK, DATABASE, BEFORE_ROLLBACK, LOST, LOST),
-            // The database does.
+            // The database takes each step first.
             new CrashPoint(DATABASE_FIRST, COMMIT, DATABASE, BEFORE_END, LOST, LOST),
             new CrashPoint(DATABASE_FIRST, COMMIT, DATABASE, BEFORE_PREPARE, LOST, LOST),
             new CrashPoint(DATABASE_FIRST, COMMIT, DATABASE, AFTER_PREPARE, LOST, PREPARED),
@@ -84,7 +84,7 @@ public record CrashPoint(
         ROLLBACK
     }
 
-    /** Who holds the transaction. The first and the last are resources with no data. */
+    /** The participant that stops the transaction at its step. FIRST and LAST are XA resources with no data. */
     public enum Observer {
         SYNCHRONIZATION,
         FIRST,

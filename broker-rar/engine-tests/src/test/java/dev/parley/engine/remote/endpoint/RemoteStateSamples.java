@@ -2,7 +2,7 @@ package dev.parley.engine.remote.endpoint;
 
 import dev.parley.engine.model.Content;
 
-/** Lends the transport's note to tests in other packages. */
+/** Gives tests in other packages access to the stored form of {@link RemoteState}. */
 public final class RemoteStateSamples {
 
     private RemoteStateSamples() {}
