@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a listener or a consumer takes.
  *
- * @param queue the queue's id
+ * @param queue the queue's id; for one service, that of the queue that it was on at first, so use {@link #queueIn}
  * @param service the id of the one service or mailbox whose messages it takes; null for all those on the queue
  * @param contracts the names of the contracts that it serves; all if empty
  * @param filter if given, messages come one at a time and in exact order, as JMS has them
@@ -78,6 +78,15 @@ public record ReceiveSource(
                 .collect(Collectors.toSet());
     }
 
+    /** Whether its readers count towards this queue's limit now. A service's readers follow it to another queue. */
+    public boolean isOn(int queueId, Catalog catalog) {
+        return service == null ? queue == queueId : catalog.servicesOn(queueId).contains(service);
+    }
+
+    /**
+     * The MAX_QUEUE_READERS of the queue that it reads now; null for no limit. All listeners on that queue share it, of any
+     * kind. A node counts its own readers against it, and a store with several nodes counts them all.
+     */
     public Claim.@Nullable ReaderLimit readerLimit(Catalog catalog) {
         Queue current = queueIn(catalog);
         Integer readers = current.activation().maxReaders();

@@ -50,6 +50,7 @@ public final class Activation implements Signals.Listener, AutoCloseable {
     private final Set<QueueReader> readers = new HashSet<>();
     private final Set<QueueReader> searching = new HashSet<>();
     private QueueMonitors.Registration listening;
+    private int listeningQueue;
     private boolean queueDropped;
     private long signals;
 
@@ -67,7 +68,8 @@ public final class Activation implements Signals.Listener, AutoCloseable {
         this.source = source;
         this.endpoints = endpoints;
         pool = new ListenerPool(activations::connect, endpoints);
-        listening = activations.engine().monitors().listening(source.queue());
+        listeningQueue = source.queue();
+        listening = activations.engine().monitors().listening(listeningQueue);
     }
 
     @Override
@@ -137,7 +139,7 @@ public final class Activation implements Signals.Listener, AutoCloseable {
         Catalog catalog = catalog();
         synchronized (this) {
             ReceiveSource own = reader.source();
-            if (!mayRead(own, catalog) || !activations.hasRoom(own.queue(), readerLimit(own, catalog), 0)) {
+            if (!mayRead(own, catalog) || activations.places().isOverLimit(reader, catalog)) {
                 retire(reader);
                 return OptionalLong.empty();
             }
@@ -190,9 +192,7 @@ public final class Activation implements Signals.Listener, AutoCloseable {
     /** Does nothing the second time. */
     synchronized void retire(QueueReader reader) {
         searching.remove(reader);
-        if (reader.vacate()) {
-            activations.freePlace(reader.source().queue());
-        }
+        activations.places().free(reader);
     }
 
     /** The reader's thread has let go of everything. */
@@ -207,13 +207,16 @@ public final class Activation implements Signals.Listener, AutoCloseable {
 
     private void followQueue() {
         ReceiveSource old = source;
+        Catalog catalog = catalog();
         if (old.service() != null) {
             synchronized (this) {
                 source = activations.engine().mailboxes().follow(source);
+                if (old.existsIn(catalog)) {
+                    listenOn(old.queueIn(catalog).id());
+                }
             }
             return;
         }
-        Catalog catalog = catalog();
         if (old.existsIn(catalog)) {
             return;
         }
@@ -225,12 +228,20 @@ public final class Activation implements Signals.Listener, AutoCloseable {
             }
             if (successor != null) {
                 source = new ReceiveSource(successor.id(), null, old.contracts(), old.maxMessages(), old.filter());
-                listening.close();
-                listening = activations.engine().monitors().listening(successor.id());
+                listenOn(successor.id());
             } else if (!queueDropped) {
                 LOG.warn("Queue {} has been dropped. Its listener gets nothing until it is created again.", name);
             }
             queueDropped = successor == null;
+        }
+    }
+
+    /** Tells the queue monitors which queue this listener serves now. */
+    private synchronized void listenOn(int queue) {
+        if (queue != listeningQueue && !stopping) {
+            listening.close();
+            listening = activations.engine().monitors().listening(queue);
+            listeningQueue = queue;
         }
     }
 
@@ -244,11 +255,13 @@ public final class Activation implements Signals.Listener, AutoCloseable {
                     || readers.size() >= maxReaders
                     || !mayRead(current, catalog)
                     // A container would log each branch that the store refuses. The sweeper signals again afterwards.
-                    || activations.engine().alerts().isMigrationWaiting()
-                    || !activations.takePlace(current.queue(), readerLimit(current, catalog))) {
+                    || activations.engine().alerts().isMigrationWaiting()) {
                 return;
             }
             reader = new QueueReader(this, current, pool);
+            if (!activations.places().take(reader, catalog)) {
+                return;
+            }
             readers.add(reader);
             searching.add(reader);
         }
@@ -263,10 +276,6 @@ public final class Activation implements Signals.Listener, AutoCloseable {
 
     private boolean mayRead(ReceiveSource from, Catalog catalog) {
         return !stopping && System.nanoTime() - pausedUntil >= 0 && from.isOpen(catalog);
-    }
-
-    private static @Nullable Integer readerLimit(ReceiveSource source, Catalog catalog) {
-        return source.queueIn(catalog).activation().maxReaders();
     }
 
     private void pause() {

@@ -3,22 +3,19 @@ package dev.parley.runtime.activation;
 import dev.parley.engine.Engine;
 import dev.parley.engine.request.ReceiveSource;
 import dev.parley.runtime.session.BrokerConnection;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
-/** A broker's listeners, and the count of their readers on each queue. Thread-safe. */
+/** A broker's listeners, and what they share. Thread-safe. */
 public final class Activations implements AutoCloseable {
 
     private final Engine engine;
     private final Supplier<BrokerConnection> connections;
     private final Executor threads;
     private final Set<Activation> running = ConcurrentHashMap.newKeySet();
-    private final Map<Integer, Integer> readersByQueue = new HashMap<>();
+    private final ReaderPlaces places = new ReaderPlaces();
 
     public Activations(Engine engine, Supplier<BrokerConnection> connections, Executor threads) {
         this.engine = engine;
@@ -64,20 +61,7 @@ public final class Activations implements AutoCloseable {
         running.remove(activation);
     }
 
-    /** Takes one of the queue's MAX_QUEUE_READERS places, if one is free. */
-    synchronized boolean takePlace(int queue, @Nullable Integer limit) {
-        if (!hasRoom(queue, limit, 1)) {
-            return false;
-        }
-        readersByQueue.merge(queue, 1, Integer::sum);
-        return true;
-    }
-
-    synchronized boolean hasRoom(int queue, @Nullable Integer limit, int extraReaders) {
-        return limit == null || readersByQueue.getOrDefault(queue, 0) + extraReaders <= limit;
-    }
-
-    synchronized void freePlace(int queue) {
-        readersByQueue.merge(queue, -1, Integer::sum);
+    ReaderPlaces places() {
+        return places;
     }
 }

@@ -14,7 +14,6 @@ import dev.parley.runtime.session.GroupDelivery;
 import java.util.List;
 import java.util.Objects;
 import java.util.OptionalLong;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** Takes group after group to a listener, one transaction each, until there is none left. */
@@ -28,7 +27,7 @@ final class QueueReader implements Runnable {
     private final Activation activation;
     private final ReceiveSource source;
     private final ListenerPool pool;
-    private final AtomicBoolean hasPlace = new AtomicBoolean(true);
+
     private volatile @Nullable Thread thread;
     private volatile @Nullable Transaction transaction;
     private boolean interrupted;
@@ -65,11 +64,6 @@ final class QueueReader implements Runnable {
 
     boolean isCurrent() {
         return thread == Thread.currentThread();
-    }
-
-    /** Gives up the reader's place on its queue. Returns false if it had already. */
-    boolean vacate() {
-        return hasPlace.getAndSet(false);
     }
 
     void abort() {
