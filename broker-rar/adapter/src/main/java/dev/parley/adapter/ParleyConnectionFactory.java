@@ -61,12 +61,12 @@ public final class ParleyConnectionFactory implements BrokerConnectionFactory, R
 
     @Override
     public BrokerViews views() {
-        return administered("read the views").engine().views();
+        return administered("read the views").views();
     }
 
     @Override
     public BrokerRepairs repairs() {
-        return administered("repair").engine().repairs();
+        return administered("repair").repairs();
     }
 
     @Override
@@ -87,14 +87,14 @@ public final class ParleyConnectionFactory implements BrokerConnectionFactory, R
     private BrokerSession open(@Nullable Credentials given) {
         Broker broker = connections.brokerForCaller();
         Credentials container = pool.signOn();
-        Supplier<Caller> caller = broker.engine().callers().signOn(container != null ? container : given);
+        Supplier<Caller> caller = broker.signOn(container != null ? container : given);
         BrokerConnection connection = pool.connect(broker);
         return new ConnectionSession(() -> connection, caller);
     }
 
     private Broker administered(String act) {
         Broker broker = broker();
-        Authorizer.of(broker.engine().catalogs(), caller(broker)).administers(act);
+        broker.requireAdministrator(caller(broker), act);
         return broker;
     }
 
@@ -102,8 +102,7 @@ public final class ParleyConnectionFactory implements BrokerConnectionFactory, R
         Credentials container = pool.signOn();
         // The application's script may be what creates the login.
         return (container == null ? broker : connections.brokerForCaller())
-                .engine()
-                .callers()
+                
                 .signOn(container)
                 .get();
     }

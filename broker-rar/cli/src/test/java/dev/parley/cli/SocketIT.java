@@ -1,5 +1,6 @@
 package dev.parley.cli;
 
+import dev.parley.runtime.broker.BrokerParts;
 import static dev.parley.cli.SocketTest.RECEIVE;
 import static dev.parley.cli.SocketTest.RECEIVED;
 import static dev.parley.cli.SocketTest.SEND;
@@ -143,7 +144,7 @@ class SocketIT {
         var engine = broker.internalBroker().engine();
         QualifiedName queue = new QualifiedName("dbo", name);
         String quoted = queue.toString();
-        try (var session = ScriptSession.open(ScriptBroker.of(engine), new ScriptWaits(engine), new LoggedOutput())) {
+        try (var session = ScriptSession.open(ScriptBroker.of(engine), BrokerParts.scriptWaits(engine), new LoggedOutput())) {
             session.run(
                     new Batch("test", 1, "CREATE QUEUE " + quoted + " WITH STATUS = OFF", 1, ScriptEnvironment.OWN));
         }

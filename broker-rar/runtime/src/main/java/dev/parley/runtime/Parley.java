@@ -133,12 +133,12 @@ public final class Parley implements BrokerConnectionFactory, AutoCloseable {
 
     @Override
     public BrokerViews views() {
-        return broker.engine().views();
+        return broker.views();
     }
 
     @Override
     public BrokerRepairs repairs() {
-        return broker.engine().repairs();
+        return broker.repairs();
     }
 
     /**

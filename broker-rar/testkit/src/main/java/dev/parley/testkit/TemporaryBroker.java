@@ -1,5 +1,8 @@
 package dev.parley.testkit;
 
+import dev.parley.engine.sweep.Sweeper;
+import dev.parley.runtime.session.SessionContext;
+import dev.parley.engine.node.Catalogs;
 import dev.parley.BrokerSession;
 import dev.parley.DialogListener;
 import dev.parley.engine.message.Received;
@@ -38,6 +41,9 @@ final class TemporaryBroker implements AutoCloseable {
 
     private final Path directory;
     private final Broker broker;
+private final SessionContext sessions;
+private final Catalogs catalogs;
+private final Sweeper sweeper;
     private final AtomicLong now = new AtomicLong(System.currentTimeMillis());
     private final List<Served> listeners = new ArrayList<>();
 
@@ -57,6 +63,9 @@ final class TemporaryBroker implements AutoCloseable {
                         task -> {},
                         () -> new NettyNetwork(clock()),
                         false));
+sessions = broker.connect().context();
+catalogs = broker.engine().catalogs();
+sweeper = broker.engine().sweeper();
     }
 
     Broker broker() {
@@ -67,9 +76,12 @@ final class TemporaryBroker implements AutoCloseable {
         return () -> Instant.ofEpochMilli(now.get());
     }
 
-    void advance(Duration time) {
+    /** Fires the timers and does the other background work that is due. */
+void finishDueWork() { sweeper.finish(); }
+
+void advance(Duration time) {
         now.addAndGet(time.toMillis());
-        broker.engine().sweeper().finish();
+        finishDueWork();
     }
 
     BrokerSession session() {
@@ -81,17 +93,17 @@ final class TemporaryBroker implements AutoCloseable {
         GroupDelivery delivery = deliveries.get(Thread.currentThread());
         return delivery != null
                 ? delivery.sessionAs(
-                        broker.engine().callers().signOn(credentials).get())
+                        broker.signOn(credentials).get())
                 : broker.session(credentials);
     }
 
     void listen(ActivationOptions options, DialogListener listener) {
-        listeners.add(new Served(options.source(broker.engine().catalogs()), listener));
+        listeners.add(new Served(options.source(catalogs), listener));
     }
 
     /** Gives each listener one delivery, if there is one for it. Returns how many there were. */
     int deliverRound() {
-        broker.engine().sweeper().finish();
+        finishDueWork();
         int count = 0;
         for (Served served : List.copyOf(listeners)) {
             count += deliver(served) ? 1 : 0;
@@ -112,11 +124,11 @@ final class TemporaryBroker implements AutoCloseable {
 
     private boolean deliver(Served served) {
         while (true) {
-            Caller user = broker.engine().callers().ofListener(served.source());
-            Transaction transaction = broker.engine().transactions().begin();
+            Caller user = sessions.callers().ofListener(served.source());
+            Transaction transaction = sessions.transactions().begin();
             List<Received> received = transaction.deliver(served.source());
             if (!received.isEmpty()) {
-                call(served.listener(), transaction, new GroupDelivery(broker.engine(), transaction, received, user));
+                call(served.listener(), transaction, new GroupDelivery(sessions, transaction, received, user));
                 return true;
             }
             // A group that is parked or backing off has been taken out of the way, and there may be others.

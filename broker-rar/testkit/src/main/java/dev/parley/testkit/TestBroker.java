@@ -95,7 +95,7 @@ public final class TestBroker implements BrokerConnectionFactory, BeforeEachCall
 
     /** Fails, and lists them, if there are dialogs that a side has not ended. Those of event notifications do not count. */
     public void assertNoLeakedDialogs() {
-        current().broker().engine().sweeper().finish();
+        current().finishDueWork();
         List<String> leaks = views().endpoints().stream()
                 .filter(endpoint -> !endpoint.contract().equals(BuiltIn.EVENT_CONTRACT))
                 .map(endpoint -> "'%s' has not ended dialog %s with '%s', in state %s"
@@ -136,12 +136,12 @@ public final class TestBroker implements BrokerConnectionFactory, BeforeEachCall
 
     @Override
     public BrokerViews views() {
-        return current().broker().engine().views();
+        return current().broker().views();
     }
 
     @Override
     public BrokerRepairs repairs() {
-        return current().broker().engine().repairs();
+        return current().broker().repairs();
     }
 
     @Override
@@ -161,7 +161,7 @@ public final class TestBroker implements BrokerConnectionFactory, BeforeEachCall
 
     private void define(Consumer<DefinitionScripts> change) {
         change.accept(current().broker().definitions());
-        current().broker().engine().sweeper().finish();
+        current().finishDueWork();
     }
 
     private TemporaryBroker current() {

@@ -80,7 +80,7 @@ public final class ListenerStart {
         // A class can be a bean in several deployments, and several beans in one.
         String object = "listener %s in %s, with %s"
                 .formatted(bean.getName(), bean.getClassLoader().getName(), properties);
-        Alerts alerts = broker.engine().alerts();
+        Alerts alerts = broker.alerts();
         alerts.raise(new Alert(
                 Alert.Kind.LISTENER_REFUSED,
                 object,

@@ -1,5 +1,6 @@
 package dev.parley.adapter.wildfly;
 
+import dev.parley.runtime.broker.Broker;
 import dev.parley.engine.Engine;
 import dev.parley.runtime.broker.BrokerPlugin;
 import dev.parley.runtime.config.Settings;
@@ -21,17 +22,16 @@ public final class EarlyRecovery implements BrokerPlugin {
     private static final Logger LOG = LoggerFactory.getLogger(EarlyRecovery.class);
 
     @Override
-    public Runnable start(Engine engine, Executor threads, Settings settings) {
+    public Runnable start(Broker broker, Executor threads, Settings settings) {
         Path data = WildFlyHost.dataDirectory();
         if (data == null) {
             return () -> {};
         }
-        Path marker = data.resolve("parley-" + engine.brokerId() + ".running");
+        Path marker = data.resolve("parley-" + broker.id() + ".running");
         RecoveryPasses passes = new RecoveryPasses();
-        // The first release left no marker, and on a shared datasource the branch is not the broker's own.
+        // The marker alone is not enough, since the first release wrote none.
         boolean needed = Files.exists(marker)
-                || engine.alerts().isMigrationWaiting()
-                || !engine.recovery().preparedBranches().isEmpty();
+                || broker.needsRecovery();
         if (needed) {
             passes.start(threads);
         }

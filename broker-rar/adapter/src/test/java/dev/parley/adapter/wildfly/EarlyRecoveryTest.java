@@ -32,18 +32,18 @@ class EarlyRecoveryTest {
         List<Runnable> requests = new ArrayList<>();
         System.setProperty(DATA_DIRECTORY, data.toString());
         try (RetryingStart<Broker> broker = Brokers.open(settings, () -> threads, InstantSource.system())) {
-            Engine engine = broker.await(RetryingStart.DEFAULT_WAIT).engine();
+            Broker opened = broker.await(RetryingStart.DEFAULT_WAIT);
             EarlyRecovery recovery = new EarlyRecovery();
 
-            recovery.start(engine, requests::add, settings).run();
+            recovery.start(opened, requests::add, settings).run();
             // Never stopped, as in a crash.
-            Runnable unused = recovery.start(engine, requests::add, settings);
+            Runnable unused = recovery.start(opened, requests::add, settings);
             assertThat(requests).as("after a clean stop").isEmpty();
 
-            recovery.start(engine, requests::add, settings).run();
+            recovery.start(opened, requests::add, settings).run();
             assertThat(requests).as("after the crash").hasSize(1);
 
-            recovery.start(engine, requests::add, settings).run();
+            recovery.start(opened, requests::add, settings).run();
             assertThat(requests).as("after a stop before any pass").hasSize(2);
         } finally {
             System.clearProperty(DATA_DIRECTORY);

@@ -1,5 +1,6 @@
 package dev.parley.admin.command;
 
+import dev.parley.runtime.broker.BrokerParts;
 import dev.parley.admin.BrokerRepairs;
 import dev.parley.engine.Engine;
 import dev.parley.engine.catalog.Definitions;
@@ -29,7 +30,7 @@ public final class ManagedBroker {
     }
 
     ScriptSession openSession(SessionOutput output) {
-        return ScriptSession.open(ScriptBroker.of(engine), new ScriptWaits(engine), output);
+        return ScriptSession.open(ScriptBroker.of(engine), BrokerParts.scriptWaits(engine), output);
     }
 
     /** Stores what {@code edit} makes of the definitions. It is called again if another change gets in first. */

@@ -1,5 +1,6 @@
 package dev.parley.admin.plugin;
 
+import dev.parley.runtime.broker.Broker;
 import dev.parley.admin.command.HostedCommands;
 import dev.parley.admin.command.ManagedBroker;
 import dev.parley.admin.http.HttpApi;
@@ -25,8 +26,8 @@ public final class AdminServices implements AutoCloseable {
     /** The runtime finds this class with {@link java.util.ServiceLoader}. */
     public static final class Plugin implements BrokerPlugin {
         @Override
-        public Runnable start(Engine engine, Executor threads, Settings settings) {
-            return AdminServices.start(new ManagedBroker(engine), threads, settings)::close;
+        public Runnable start(Broker broker, Executor threads, Settings settings) {
+            return AdminServices.start(new ManagedBroker(broker.engine()), threads, settings)::close;
         }
     }
 

@@ -121,8 +121,8 @@ class ClusterTest {
     @ValueSource(booleans = {false, true})
     void maxQueueReadersCountsTheReadersOfAllNodes(boolean filtered) {
         one.definitions().execute("ALTER QUEUE ServerQueue WITH ACTIVATION (MAX_QUEUE_READERS = 3)");
-        await().until(() -> two.connect().engine().catalogs().current().version()
-                == one.connect().engine().catalogs().current().version());
+        await().until(() -> two.engine().catalogs().current().version()
+                == one.engine().catalogs().current().version());
         IntStream.range(0, 60).forEach(i -> client(one, "work"));
         AtomicInteger inside = new AtomicInteger();
         AtomicInteger most = new AtomicInteger();

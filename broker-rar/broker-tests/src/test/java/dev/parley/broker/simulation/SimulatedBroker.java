@@ -1,5 +1,7 @@
 package dev.parley.broker.simulation;
 
+import dev.parley.runtime.broker.BrokerParts;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.parley.XABrokerSession;
 import dev.parley.engine.Engine;
 import dev.parley.engine.node.Limits;
@@ -67,7 +69,7 @@ final class SimulatedBroker {
     }
 
     void execute(String statements) {
-        new DefinitionScripts(engine).execute(statements);
+        BrokerParts.definitions(engine, UTF_8).execute(statements);
     }
 
     XABrokerSession session() {
@@ -75,7 +77,7 @@ final class SimulatedBroker {
     }
 
     BrokerConnection connection() {
-        return new BrokerConnection(engine, branches, null);
+        return new BrokerConnection(BrokerParts.sessionContext(engine), branches, null);
     }
 
     /** Returns whether there is more to do at once. */
@@ -98,7 +100,7 @@ final class SimulatedBroker {
         Limits limits = new Limits(Duration.ZERO, Limits.DEFAULT.maxBodySize());
         engine = new Engine(
                 stores.apply(SqliteStore.open(directory)), clock, ids, limits, new KeyFile(directory.resolve("key")));
-        branches = new Branches(engine, clock);
+        branches = BrokerParts.branches(engine);
         QueueResolver queues = new QueueResolver(engine.catalogs(), () -> Caller.OWNER, true);
         holds = new SubscriptionRegistry(engine.catalogs(), engine.mailboxes(), new MailboxUsers(), () -> Caller.OWNER);
         sends = new SendRouter(engine.catalogs(), queues);

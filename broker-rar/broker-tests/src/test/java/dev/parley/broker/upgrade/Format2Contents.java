@@ -1,5 +1,6 @@
 package dev.parley.broker.upgrade;
 
+import dev.parley.runtime.broker.BrokerParts;
 import dev.parley.tsql.session.ScriptBroker;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -63,7 +64,7 @@ record Format2Contents(NetworkedBroker shop) {
 
     private void script(String text) {
         Engine engine = shop.broker.engine();
-        try (ScriptSession session = ScriptSession.open(ScriptBroker.of(engine), new ScriptWaits(engine), new LoggedOutput())) {
+        try (ScriptSession session = ScriptSession.open(ScriptBroker.of(engine), BrokerParts.scriptWaits(engine), new LoggedOutput())) {
             new BatchSplitter("fixture", new ScriptVariables(Map.of())).read(text, session::run);
         }
     }

@@ -1,5 +1,6 @@
 package dev.parley.engine.remote;
 
+import dev.parley.runtime.broker.BrokerParts;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.joining;
 
@@ -162,7 +163,7 @@ final class LoopbackBroker implements AutoCloseable {
             }
         };
         try (ScriptSession statements =
-                ScriptSession.open(ScriptBroker.of(broker.engine()), new ScriptWaits(broker.engine()), output)) {
+                ScriptSession.open(ScriptBroker.of(broker.engine()), BrokerParts.scriptWaits(broker.engine()), output)) {
             new BatchSplitter("query", new ScriptVariables(Map.of())).read(script.lines(), statements::run);
         }
         return lines;

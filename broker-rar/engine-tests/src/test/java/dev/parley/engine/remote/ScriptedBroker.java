@@ -1,5 +1,6 @@
 package dev.parley.engine.remote;
 
+import dev.parley.runtime.broker.BrokerParts;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.parley.BrokerSession;
@@ -76,13 +77,13 @@ final class ScriptedBroker implements AutoCloseable {
                 Base64.getEncoder().encode("a key that is only for this test".getBytes(UTF_8)));
         InstantSource clock = InstantSource.fixed(NOW);
         engine = new Engine(SqliteStore.open(directory), clock, this::nextId, Limits.DEFAULT, new KeyFile(key));
-        session = new XASession(new BrokerConnection(engine, new Branches(engine, clock), null));
+        session = new XASession(new BrokerConnection(BrokerParts.sessionContext(engine), BrokerParts.branches(engine), null));
         exchange = engine.connect(wire);
         exchange.start(() -> {});
     }
 
     void connect() {
-        new DefinitionScripts(engine)
+        BrokerParts.definitions(engine, UTF_8)
                 .execute("ALTER ROUTE Away WITH ADDRESS = 'TCP://127.0.0.1:1'; ALTER ENDPOINT Door STATE = STARTED");
     }
 

@@ -1,5 +1,6 @@
 package dev.parley.runtime.activation;
 
+import dev.parley.runtime.broker.BrokerParts;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -211,7 +212,7 @@ class ListenerTest extends BrokerTest {
             threads.execute(reader);
         };
         execute("ALTER QUEUE ServerQueue WITH ACTIVATION (STATUS = OFF)");
-        try (Activations activations = new Activations(broker.connect().engine(), broker::connect, flaky)) {
+        try (Activations activations = BrokerParts.activations(broker.engine(), broker::connect, flaky)) {
             activations.start(ActivationOptions.parse(Map.of("queue", "ServerQueue")), connection -> this::record);
             broken.set(true);
 

@@ -69,7 +69,7 @@ public final class Activation implements Signals.Listener, AutoCloseable {
         this.endpoints = endpoints;
         pool = new ListenerPool(activations::connect, endpoints);
         listeningQueue = source.queue();
-        listening = activations.engine().monitors().listening(listeningQueue);
+        listening = activations.monitors().listening(listeningQueue);
     }
 
     @Override
@@ -118,7 +118,6 @@ public final class Activation implements Signals.Listener, AutoCloseable {
 
     QueueMonitors.Registration registerReader(@Nullable Caller user) {
         return activations
-                .engine()
                 .monitors()
                 .running(
                         source.queueIn(catalog()),
@@ -210,7 +209,7 @@ public final class Activation implements Signals.Listener, AutoCloseable {
         Catalog catalog = catalog();
         if (old.service() != null) {
             synchronized (this) {
-                source = activations.engine().mailboxes().follow(source);
+                source = activations.follow(source);
                 if (old.existsIn(catalog)) {
                     listenOn(old.queueIn(catalog).id());
                 }
@@ -240,7 +239,7 @@ public final class Activation implements Signals.Listener, AutoCloseable {
     private synchronized void listenOn(int queue) {
         if (queue != listeningQueue && !stopping) {
             listening.close();
-            listening = activations.engine().monitors().listening(queue);
+            listening = activations.monitors().listening(queue);
             listeningQueue = queue;
         }
     }
@@ -254,8 +253,7 @@ public final class Activation implements Signals.Listener, AutoCloseable {
                     || !searching.isEmpty()
                     || readers.size() >= maxReaders
                     || !mayRead(current, catalog)
-                    // A container would log each branch that the store refuses. The sweeper signals again afterwards.
-                    || activations.engine().alerts().isMigrationWaiting()) {
+                    || activations.isPaused()) {
                 return;
             }
             reader = new QueueReader(this, current, pool);
@@ -283,7 +281,7 @@ public final class Activation implements Signals.Listener, AutoCloseable {
     }
 
     private Catalog catalog() {
-        return activations.engine().catalogs().current();
+        return activations.catalog();
     }
 
     private synchronized boolean isReaderThread() {

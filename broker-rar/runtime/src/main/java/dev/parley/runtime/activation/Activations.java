@@ -1,5 +1,12 @@
 package dev.parley.runtime.activation;
 
+import dev.parley.engine.node.Signals;
+import dev.parley.engine.subscription.Mailboxes;
+import dev.parley.engine.monitor.QueueMonitors;
+import dev.parley.engine.node.Catalogs;
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.node.Lifecycle;
+import java.util.function.BooleanSupplier;
 import dev.parley.engine.Engine;
 import dev.parley.engine.request.ReceiveSource;
 import dev.parley.runtime.session.BrokerConnection;
@@ -11,28 +18,38 @@ import java.util.function.Supplier;
 /** A broker's listeners, and what they share. Thread-safe. */
 public final class Activations implements AutoCloseable {
 
-    private final Engine engine;
-    private final Supplier<BrokerConnection> connections;
-    private final Executor threads;
+    private final Lifecycle lifecycle;
+private final Catalogs catalogs;
+private final Signals signals;
+private final QueueMonitors monitors;
+private final Mailboxes mailboxes;
+private final BooleanSupplier paused;
+private final Supplier<BrokerConnection> connections;
+private final Executor threads;
     private final Set<Activation> running = ConcurrentHashMap.newKeySet();
     private final ReaderPlaces places = new ReaderPlaces();
 
-    public Activations(Engine engine, Supplier<BrokerConnection> connections, Executor threads) {
-        this.engine = engine;
-        this.connections = connections;
-        this.threads = threads;
-    }
+/** No reader starts while {@code paused} is true. */
+public Activations(Lifecycle lifecycle, Catalogs catalogs, Signals signals, QueueMonitors monitors, Mailboxes mailboxes, BooleanSupplier paused, Supplier<BrokerConnection> connections, Executor threads) {this.lifecycle = lifecycle;
+this.catalogs = catalogs;
+this.signals = signals;
+this.monitors = monitors;
+this.mailboxes = mailboxes;
+this.paused = paused;
+this.connections = connections;
+this.threads = threads;
+}
 
     public Activation start(ActivationOptions options, ListenerEndpoint.Factory endpoints) {
-        engine.lifecycle().requireOpen();
-        return start(options.source(engine.catalogs()), options.maxReaders(), endpoints);
+        lifecycle.requireOpen();
+        return start(options.source(catalogs), options.maxReaders(), endpoints);
     }
 
     public Activation start(ReceiveSource source, int maxReaders, ListenerEndpoint.Factory endpoints) {
-        engine.lifecycle().requireOpen();
+        lifecycle.requireOpen();
         Activation activation = new Activation(this, maxReaders, source, endpoints);
         running.add(activation);
-        engine.signals().subscribe(activation);
+        signals.subscribe(activation);
         activation.changed();
         return activation;
     }
@@ -44,9 +61,14 @@ public final class Activations implements AutoCloseable {
         running.forEach(Activation::close);
     }
 
-    Engine engine() {
-        return engine;
-    }
+Catalog catalog() { return catalogs.current(); }
+
+QueueMonitors monitors() { return monitors; }
+
+/** The same source, unless it reads a mailbox that this node has had to create again. */
+ReceiveSource follow(ReceiveSource source) { return mailboxes.follow(source); }
+
+boolean isPaused() { return paused.getAsBoolean(); }
 
     BrokerConnection connect() {
         return connections.get();
@@ -57,7 +79,7 @@ public final class Activations implements AutoCloseable {
     }
 
     void forget(Activation activation) {
-        engine.signals().unsubscribe(activation);
+        signals.unsubscribe(activation);
         running.remove(activation);
     }
 

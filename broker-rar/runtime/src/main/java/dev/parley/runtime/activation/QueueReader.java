@@ -89,7 +89,7 @@ final class QueueReader implements Runnable {
     }
 
     private @Nullable Caller userOf(BrokerConnection connection) {
-        return connection.engine().callers().ofListener(source);
+        return connection.context().callers().ofListener(source);
     }
 
     private void read(BrokerConnection connection, ListenerEndpoint endpoint, @Nullable Caller user) throws Exception {
@@ -129,7 +129,7 @@ final class QueueReader implements Runnable {
         boolean found = current.holdsGroups();
         RollbackCause failure = received.isEmpty()
                 ? null
-                : call(endpoint, new GroupDelivery(connection.engine(), current, received, user));
+                : call(endpoint, new GroupDelivery(connection.context(), current, received, user));
         failure = complete(connection, endpoint, failure);
         Throwable exception = failure == null ? null : failure.exception();
         if (exception != null && (received.isEmpty() || exception instanceof ListenerEndpoint.UnavailableException)) {

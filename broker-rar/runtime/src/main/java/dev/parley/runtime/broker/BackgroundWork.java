@@ -1,5 +1,8 @@
 package dev.parley.runtime.broker;
 
+import dev.parley.engine.node.TransportSettings;
+import dev.parley.engine.sweep.Sweeper;
+import dev.parley.engine.subscription.Mailboxes;
 import dev.parley.engine.Engine;
 import dev.parley.engine.node.Signals;
 import dev.parley.engine.remote.RemoteMessaging;
@@ -13,20 +16,25 @@ final class BackgroundWork implements Signals.Listener {
 
     private static final long LOCK_PAUSE_MILLIS = 5;
 
-    private final Engine engine;
-    private final Branches branches;
-    private final RemoteMessaging remote;
+    private final Signals signals;
+private final Sweeper sweeper;
+private final Mailboxes mailboxes;
+private final Branches branches;
+private final RemoteMessaging remote;
+private final TransportSettings transport;
     private final BackgroundTask sweepTask = new BackgroundTask("background work", this::sweep);
     private final BackgroundTask remoteTask = new BackgroundTask("exchange with other brokers", this::stepRemote);
 
-    BackgroundWork(Engine engine, Branches branches, RemoteMessaging remote) {
-        this.engine = engine;
-        this.branches = branches;
-        this.remote = remote;
-    }
+BackgroundWork(Signals signals, Sweeper sweeper, Mailboxes mailboxes, Branches branches, RemoteMessaging remote, TransportSettings transport) {this.signals = signals;
+this.sweeper = sweeper;
+this.mailboxes = mailboxes;
+this.branches = branches;
+this.remote = remote;
+this.transport = transport;
+}
 
     void start(Executor threads, boolean withRemote) {
-        engine.signals().subscribe(this);
+        signals.subscribe(this);
         remote.start(remoteTask::wake);
         threads.execute(sweepTask);
         if (withRemote) {
@@ -49,7 +57,7 @@ final class BackgroundWork implements Signals.Listener {
         remoteTask.stop();
         remote.close();
         sweepTask.stop();
-        engine.mailboxes().releaseAll();
+        mailboxes.releaseAll();
     }
 
     private long sweep() {
@@ -58,7 +66,7 @@ final class BackgroundWork implements Signals.Listener {
         try {
             branches.finishDelayed();
         } finally {
-            more = engine.sweeper().sweep();
+            more = sweeper.sweep();
         }
         return more ? 0 : PAUSE_MILLIS;
     }
@@ -68,7 +76,7 @@ final class BackgroundWork implements Signals.Listener {
             case NOW -> 0;
             case SOON -> LOCK_PAUSE_MILLIS;
             case WHEN_WOKEN ->
-                Math.min(PAUSE_MILLIS, Math.max(1, engine.limits().transport().retryDelay() / 4));
+                Math.min(PAUSE_MILLIS, Math.max(1, transport.retryDelay() / 4));
         };
     }
 }

@@ -1,5 +1,11 @@
 package dev.parley.runtime.broker;
 
+import dev.parley.admin.BrokerViews;
+import dev.parley.engine.node.Alerts;
+import dev.parley.runtime.session.SessionContext;
+import dev.parley.engine.security.Caller;
+import dev.parley.admin.BrokerRepairs;
+import dev.parley.engine.security.Authorizer;
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.BrokerException;
@@ -40,7 +46,8 @@ public final class Broker implements AutoCloseable {
 
     private final Engine engine;
     private final @Nullable Supplier<@Nullable Transaction> shared;
-    private final Branches branches;
+    private final SessionContext sessions;
+private final Branches branches;
     private final Activations activations;
     private final DefinitionScripts definitions;
     private final BackgroundWork background;
@@ -51,11 +58,11 @@ public final class Broker implements AutoCloseable {
     private Broker(Engine engine, BrokerEnvironment environment, @Nullable Supplier<@Nullable Transaction> shared) {
         this.engine = engine;
         this.shared = shared;
-        branches = new Branches(engine, environment.clock());
-        activations = new Activations(engine, this::connect, environment.threads());
-        definitions = new DefinitionScripts(engine, environment.scriptEncoding());
-        background = new BackgroundWork(
-                engine, branches, engine.connect(environment.network().get()));
+        sessions = BrokerParts.sessionContext(engine);
+branches = BrokerParts.branches(engine);
+activations = BrokerParts.activations(engine, this::connect, environment.threads());
+definitions = BrokerParts.definitions(engine, environment.scriptEncoding());
+background = BrokerParts.backgroundWork(engine, branches, environment.network().get());
     }
 
     /** Takes over an open store, and closes it even if this fails. */
@@ -79,18 +86,35 @@ public final class Broker implements AutoCloseable {
     /** A connection holds no resource of its own, and need not be closed. */
     public BrokerConnection connect() {
         engine.lifecycle().requireOpen();
-        return new BrokerConnection(engine, branches, shared);
+        return new BrokerConnection(sessions, branches, shared);
     }
 
     /** A session on a connection of its own. */
     public BrokerSession session(@Nullable Credentials credentials) {
         BrokerConnection connection = connect();
-        return new ConnectionSession(() -> connection, engine.callers().signOn(credentials));
+        return new ConnectionSession(() -> connection, signOn(credentials));
     }
 
-    public Engine engine() {
-        return engine;
-    }
+    /** Checks the credentials, and returns what gives the user for each statement. */
+public Supplier<Caller> signOn(@Nullable Credentials credentials) { return engine.callers().signOn(credentials); }
+
+/** Throws unless the caller is an administrator. {@code action} says in the error what was refused. */
+public void requireAdministrator(Caller caller, String action) { Authorizer.of(engine.catalogs(), caller).administers(action); }
+
+public BrokerViews views() { return engine.views(); }
+
+public BrokerRepairs repairs() { return engine.repairs(); }
+
+public Alerts alerts() { return engine.alerts(); }
+
+/**
+ * Whether a transaction manager may have branches to finish. A waiting migration counts too: on a shared datasource the
+ * branches that hold it up are not listed as the broker's own.
+ */
+public boolean needsRecovery() { return engine.alerts().isMigrationWaiting() || !engine.recovery().preparedBranches().isEmpty(); }
+
+/** For the one class in each other module that puts that module's parts together. */
+public Engine engine() { return engine; }
 
     public MailboxUsers mailboxUsers() {
         return mailboxUsers;

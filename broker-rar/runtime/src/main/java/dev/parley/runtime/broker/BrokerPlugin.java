@@ -12,5 +12,5 @@ public interface BrokerPlugin {
      *
      * @return what stops it, which is run before the broker closes
      */
-    Runnable start(Engine engine, Executor threads, Settings settings);
+    Runnable start(Broker broker, Executor threads, Settings settings);
 }

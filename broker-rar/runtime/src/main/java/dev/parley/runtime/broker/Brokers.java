@@ -34,7 +34,7 @@ public final class Brokers {
     private static Broker withPlugins(Broker broker, Executor threads, Settings settings) {
         try {
             for (BrokerPlugin plugin : ServiceLoader.load(BrokerPlugin.class, BrokerPlugin.class.getClassLoader())) {
-                broker.beforeClosing(plugin.start(broker.engine(), threads, settings));
+                broker.beforeClosing(plugin.start(broker, threads, settings));
             }
             return broker;
         } catch (RuntimeException | Error e) {

@@ -1,5 +1,6 @@
 package dev.parley.runtime.script;
 
+import dev.parley.engine.node.Lifecycle;
 import dev.parley.tsql.session.ScriptBroker;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -34,20 +35,21 @@ public final class DefinitionScripts {
     private static final Logger LOG = LoggerFactory.getLogger(DefinitionScripts.class);
     private static final String RESOURCE = "META-INF/parley.sql";
 
-    private final Engine engine;
-    private final Charset encoding;
+    private final Lifecycle lifecycle;
+private final ScriptBroker broker;
+private final ScriptWaits waits;
+private final Charset encoding;
     private final Set<ClassLoader> applied =
             Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
-    public DefinitionScripts(Engine engine) {
-        this(engine, UTF_8);
-    }
 
-    /** With the encoding of the files that have no byte order mark. */
-    public DefinitionScripts(Engine engine, Charset encoding) {
-        this.engine = engine;
-        this.encoding = encoding;
-    }
+
+/** {@code encoding} is that of the files that have no byte order mark. */
+public DefinitionScripts(Lifecycle lifecycle, ScriptBroker broker, ScriptWaits waits, Charset encoding) {this.lifecycle = lifecycle;
+this.broker = broker;
+this.waits = waits;
+this.encoding = encoding;
+}
 
     /** Applies an application's scripts, if it has any, unless that has been done. Cheap after the first time. */
     public void applyOnce(ClassLoader application) {
@@ -86,11 +88,11 @@ public final class DefinitionScripts {
 
     public void execute(String statements, Caller caller) {
         change(() -> ScriptSession.define(
-                ScriptBroker.of(engine), caller, new ScriptWaits(engine), new LoggedOutput(), "statements", statements));
+                broker, caller, waits, new LoggedOutput(), "statements", statements));
     }
 
     private void apply(List<DefinitionScript> scripts) {
-        change(() -> engine.catalogs().change(current -> Script.apply(scripts, current, ScriptBroker.of(engine).newDefinitionContext())));
+        change(() -> broker.catalogs().change(current -> Script.apply(scripts, current, broker.newDefinitionContext())));
         for (DefinitionScript script : scripts) {
             script.passedOver().forEach(notice -> LOG.info("{}", notice));
             script.toPort().forEach(notice -> LOG.warn("{}", notice));
@@ -98,10 +100,10 @@ public final class DefinitionScripts {
     }
 
     private void change(Runnable edit) {
-        engine.lifecycle().requireOpen();
-        long before = engine.catalogs().current().version();
+        lifecycle.requireOpen();
+        long before = broker.catalogs().current().version();
         edit.run();
-        long after = engine.catalogs().current().version();
+        long after = broker.catalogs().current().version();
         if (after != before) {
             LOG.info("Parley's definitions are now at version {}.", after);
         }

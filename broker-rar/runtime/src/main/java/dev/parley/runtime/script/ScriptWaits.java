@@ -10,11 +10,11 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 
 /** Lets a script's WAITFOR block its own thread. */
-public record ScriptWaits(Engine engine) implements SessionWaiter {
+public record ScriptWaits(QueueWaiter waiter) implements SessionWaiter {
 
     @Override
     public boolean until(QualifiedName queue, Duration timeout, BooleanSupplier attempt) {
-        return new QueueWaiter(engine, queue).until(timeout, attempt::getAsBoolean, done -> done);
+        return waiter.until(queue, timeout, attempt::getAsBoolean, done -> done);
     }
 
     @Override

@@ -32,8 +32,8 @@ import java.util.function.Function;
 /** What every kind of session does alike. Each kind says which transaction its statements belong to. */
 public abstract class AbstractSession implements BrokerSession {
 
-    /** The engine. Throws if the session is over. */
-    abstract Engine engine();
+    /** Throws if the session is closed. */
+    abstract QueueWaiter waiter();
 
     /** Runs statements in the session's transaction. Throws if the session is over. */
     abstract <T> T run(Function<Statements, T> work);
@@ -96,8 +96,7 @@ public abstract class AbstractSession implements BrokerSession {
     @Override
     public final Optional<UUID> nextGroup(String queue, Duration wait) {
         QualifiedName name = QualifiedName.parse(queue);
-        return new QueueWaiter(engine(), name)
-                .until(
+        return waiter().until(name,
                         SessionArguments.waitTime(wait),
                         () -> run(statements -> statements.nextGroup(name)),
                         Optional::isPresent);

@@ -1,7 +1,6 @@
 package dev.parley.runtime.session;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.Engine;
 import dev.parley.engine.poison.RollbackCause;
 import dev.parley.engine.transaction.Transaction;
 import dev.parley.runtime.xa.Branches;
@@ -14,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** A line to the broker that is in an XA branch, in a local transaction, or in neither. Thread-safe. */
 public final class BrokerConnection {
 
-    private final Engine engine;
+    private final SessionContext context;
     private final BrokerXAResource resource;
     private final Branches branches;
     private final Supplier<@Nullable Transaction> global;
@@ -22,13 +21,13 @@ public final class BrokerConnection {
     private final AtomicReference<@Nullable Transaction> local = new AtomicReference<>();
 
     /** On a shared datasource, {@code shared} gives the broker's part in the thread's JTA transaction. */
-    public BrokerConnection(Engine engine, Branches branches, @Nullable Supplier<@Nullable Transaction> shared) {
-        this(engine, branches, shared, shared != null);
+    public BrokerConnection(SessionContext context, Branches branches, @Nullable Supplier<@Nullable Transaction> shared) {
+        this(context, branches, shared, shared != null);
     }
 
     private BrokerConnection(
-            Engine engine, Branches branches, @Nullable Supplier<@Nullable Transaction> jta, boolean sharesDatasource) {
-        this.engine = engine;
+            SessionContext context, Branches branches, @Nullable Supplier<@Nullable Transaction> jta, boolean sharesDatasource) {
+        this.context = context;
         this.branches = branches;
         this.sharesDatasource = sharesDatasource;
         resource = new BrokerXAResource(branches, () -> local.get() != null);
@@ -40,11 +39,11 @@ public final class BrokerConnection {
      * transaction before each statement. One on a shared datasource has its own way to join, and is returned as it is.
      */
     public BrokerConnection joining(Supplier<@Nullable Transaction> jta) {
-        return sharesDatasource ? this : new BrokerConnection(engine, branches, jta, false);
+        return sharesDatasource ? this : new BrokerConnection(context, branches, jta, false);
     }
 
-    public Engine engine() {
-        return engine;
+    public SessionContext context() {
+        return context;
     }
 
     /** Whether it joins the thread's JTA transaction by itself, and so must not be enlisted. */
@@ -76,7 +75,7 @@ public final class BrokerConnection {
                     BrokerException.TRANSACTION_STATE,
                     "The session is already in a transaction, and transactions do not nest. Leave out begin().");
         }
-        local.set(engine.transactions().begin());
+        local.set(context.transactions().begin());
     }
 
     public void commit() {

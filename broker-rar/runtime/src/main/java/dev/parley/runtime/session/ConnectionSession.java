@@ -25,7 +25,7 @@ public class ConnectionSession extends AbstractSession {
 
     /** A session that has not signed on. */
     public ConnectionSession(Supplier<BrokerConnection> connection) {
-        this(connection, () -> connection.get().engine().callers().current());
+        this(connection, () -> connection.get().context().callers().current());
     }
 
     /** The suppliers are asked before each statement, so a container can enlist or swap the connection then. */
@@ -35,9 +35,7 @@ public class ConnectionSession extends AbstractSession {
     }
 
     @Override
-    final Engine engine() {
-        return connection().engine();
-    }
+    final QueueWaiter waiter() { return connection().context().waiter(); }
 
     @Override
     final <T> T run(Function<Statements, T> work) {
@@ -46,7 +44,7 @@ public class ConnectionSession extends AbstractSession {
         if (open != null) {
             return open.run(Statements.as(caller.get(), work));
         }
-        return current.engine().transactions().runAlone(Statements.as(caller.get(), work));
+        return current.context().transactions().runAlone(Statements.as(caller.get(), work));
     }
 
     @Override

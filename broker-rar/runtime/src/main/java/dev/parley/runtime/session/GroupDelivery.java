@@ -5,7 +5,6 @@ import dev.parley.BrokerSession;
 import dev.parley.Delivery;
 import dev.parley.DialogListener;
 import dev.parley.ReceivedMessage;
-import dev.parley.engine.Engine;
 import dev.parley.engine.message.LogIds;
 import dev.parley.engine.message.Received;
 import dev.parley.engine.model.Removal;
@@ -24,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** One delivery, and the session that is bound to its transaction until the listener returns. */
 public final class GroupDelivery implements Delivery {
 
-    private final Engine engine;
+    private final SessionContext context;
     private final Transaction transaction;
     private final @Nullable Caller user;
     private final AbstractSession session;
@@ -37,9 +36,9 @@ public final class GroupDelivery implements Delivery {
     private @Nullable UUID logged;
 
     /** There is at least one message, and all are of one group. The user is null if the queue names none. */
-    public GroupDelivery(Engine engine, Transaction transaction, List<Received> received, @Nullable Caller user) {
+    public GroupDelivery(SessionContext context, Transaction transaction, List<Received> received, @Nullable Caller user) {
         this.user = user;
-        this.engine = engine;
+        this.context = context;
         this.transaction = transaction;
         this.received = received;
         session = new DeliverySession(user == null ? Caller.OWNER : user);
@@ -60,7 +59,7 @@ public final class GroupDelivery implements Delivery {
         listening = Thread.currentThread();
         logged = received.get(0).dialog().handle();
         try (LogIds.Scope ids = LogIds.of(received.get(0)).open()) {
-            engine.callers().during(user, () -> listener.onDelivery(this));
+            context.callers().during(user, () -> listener.onDelivery(this));
             countSkipped();
         } finally {
             finished = true;
@@ -140,10 +139,7 @@ public final class GroupDelivery implements Delivery {
         }
 
         @Override
-        Engine engine() {
-            requireRunning();
-            return engine;
-        }
+        QueueWaiter waiter() { requireRunning(); return context.waiter(); }
 
         @Override
         <T> T run(Function<Statements, T> work) {

@@ -1,82 +1,88 @@
 package dev.parley.runtime.session;
 
+import dev.parley.engine.node.Signals;
 import dev.parley.BrokerException;
-import dev.parley.engine.Engine;
+import java.util.concurrent.Semaphore;
+import java.time.Duration;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import dev.parley.engine.monitor.QueueMonitors;
+import java.util.concurrent.TimeUnit;
+import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.Queue;
-import dev.parley.engine.monitor.QueueMonitors;
-import dev.parley.engine.node.Signals;
-import java.time.Duration;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
-import java.util.function.Predicate;
-import java.util.function.Supplier;
 
-/** Repeats an attempt on a queue whenever it may have become worthwhile. It holds no lock of its own meanwhile. */
-public final class QueueWaiter implements Signals.Listener {
+/** Waits for a queue's messages, by repeating an attempt whenever one may have arrived. It holds no lock. Thread-safe. */
+public final class QueueWaiter {
 
-    /** Some things give no signal, such as a timeout, or a timer in a group that the waiter itself holds. */
+    /** The longest pause. Some events send no signal, such as a timeout, or a timer in a group that the waiter holds. */
     private static final long RECHECK_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
 
-    private final Engine engine;
-    private final QualifiedName queue;
-    private final Semaphore wakeUps = new Semaphore(0);
+    private final Catalogs catalogs;
+    private final Signals signals;
+    private final QueueMonitors monitors;
 
-    public QueueWaiter(Engine engine, QualifiedName queue) {
-        this.engine = engine;
-        this.queue = queue;
+    public QueueWaiter(Catalogs catalogs, Signals signals, QueueMonitors monitors) {
+        this.catalogs = catalogs;
+        this.signals = signals;
+        this.monitors = monitors;
     }
 
-    /** Returns the first result that will do, or the last one when the time is up. */
-    public <T> T until(Duration wait, Supplier<T> attempt, Predicate<T> isEnough) {
+    /** Returns the first result that is enough, or the last one when the time is up. */
+    public <T> T until(QualifiedName queue, Duration wait, Supplier<T> attempt, Predicate<T> isEnough) {
         if (wait.isZero()) {
             return attempt.get();
         }
         long start = System.nanoTime();
         long timeout = TimeUnit.NANOSECONDS.convert(wait);
-        engine.signals().subscribe(this);
+        Wait waiting = new Wait(queue);
+        signals.subscribe(waiting);
         try {
             while (true) {
-                wakeUps.drainPermits();
+                waiting.wakeUps.drainPermits();
                 T result = attempt.get();
                 long left = timeout - (System.nanoTime() - start);
                 if (isEnough.test(result) || left <= 0) {
                     return result;
                 }
-                pause(Math.min(left, RECHECK_NANOS));
+                waiting.pause(Math.min(left, RECHECK_NANOS));
             }
         } finally {
-            engine.signals().unsubscribe(this);
+            signals.unsubscribe(waiting);
         }
     }
 
-    @Override
-    public void arrived(int service) {
-        Catalog catalog = engine.catalogs().current();
-        if (catalog.queues()
-                .find(queue)
-                .filter(found -> catalog.servicesOn(found.id()).contains(service))
-                .isPresent()) {
+    /** One thread's wait on one queue. */
+    private final class Wait implements Signals.Listener {
+        private final QualifiedName queue;
+        private final Semaphore wakeUps = new Semaphore(0);
+
+        Wait(QualifiedName queue) {
+            this.queue = queue;
+        }
+
+        @Override
+        public void arrived(int service) {
+            Catalog catalog = catalogs.current();
+            if (catalog.queues().find(queue).filter(found -> catalog.servicesOn(found.id()).contains(service)).isPresent()) {
+                wakeUps.release();
+            }
+        }
+
+        @Override
+        public void changed() {
             wakeUps.release();
         }
-    }
 
-    @Override
-    public void changed() {
-        wakeUps.release();
-    }
-
-    private void pause(long nanos) {
-        int id = engine.catalogs().current().queues().find(queue).map(Queue::id).orElse(0);
-        try (QueueMonitors.Registration waiting = engine.monitors().waiting(id)) {
-            wakeUps.tryAcquire(nanos, TimeUnit.NANOSECONDS);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new BrokerException(
-                    BrokerException.CLOSED,
-                    "The wait on queue " + queue + " was interrupted. Nothing was received.",
-                    e);
+        void pause(long nanos) {
+            int id = catalogs.current().queues().find(queue).map(Queue::id).orElse(0);
+            try (QueueMonitors.Registration waiting = monitors.waiting(id)) {
+                wakeUps.tryAcquire(nanos, TimeUnit.NANOSECONDS);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw new BrokerException(BrokerException.CLOSED, "The wait on queue " + queue + " was interrupted. Nothing was received.", e);
+            }
         }
     }
 }

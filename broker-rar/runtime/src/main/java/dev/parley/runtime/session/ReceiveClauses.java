@@ -33,8 +33,7 @@ record ReceiveClauses(AbstractSession session, Selection selection, Duration tim
 
     @Override
     public List<ReceivedMessage> messages() {
-        return session.toMessages(new QueueWaiter(session.engine(), selection.queue())
-                .until(
+        return session.toMessages(session.waiter().until(selection.queue(),
                         timeout,
                         () -> session.run(statements -> statements.receive(selection)),
                         received -> !received.isEmpty() || selection.top() == 0));

@@ -15,7 +15,7 @@ public final class XASession extends ConnectionSession implements XABrokerSessio
     }
 
     public XASession(BrokerConnection connection, @Nullable Credentials credentials) {
-        super(() -> connection, connection.engine().callers().signOn(credentials));
+        super(() -> connection, connection.context().callers().signOn(credentials));
         resource = connection.xaResource();
     }
 

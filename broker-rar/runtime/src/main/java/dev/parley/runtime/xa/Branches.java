@@ -1,5 +1,7 @@
 package dev.parley.runtime.xa;
 
+import dev.parley.engine.xa.Recovery;
+import dev.parley.engine.transaction.Transactions;
 import dev.parley.BrokerException;
 import dev.parley.engine.Engine;
 import dev.parley.engine.poison.RollbackCause;
@@ -61,20 +63,23 @@ public final class Branches {
 
     private static final RollbackCause TIMED_OUT = RollbackCause.of("The transaction timed out.");
 
-    private final Engine engine;
-    private final HeuristicOutcomes heuristics;
-    private final InstantSource clock;
+    private final UUID brokerId;
+private final Transactions transactions;
+private final Recovery recovery;
+private final HeuristicOutcomes heuristics;
+private final InstantSource clock;
     private final DelayedOutcomes delayed = new DelayedOutcomes();
 
     // Guarded by this, which is never held during I/O.
     private final Map<BranchId, Branch> branches = new HashMap<>();
     private final Map<Global, Work> open = new HashMap<>();
 
-    public Branches(Engine engine, InstantSource clock) {
-        this.engine = engine;
-        this.clock = clock;
-        heuristics = engine.heuristics();
-    }
+public Branches(UUID brokerId, Transactions transactions, Recovery recovery, HeuristicOutcomes heuristics, InstantSource clock) {this.brokerId = brokerId;
+this.transactions = transactions;
+this.recovery = recovery;
+this.heuristics = heuristics;
+this.clock = clock;
+}
 
     /** Rolls back the unprepared branches that have outlived the timeout that their resource was given. */
     public void timeOut() {
@@ -94,7 +99,7 @@ public final class Branches {
     }
 
     UUID brokerId() {
-        return engine.brokerId();
+        return brokerId;
     }
 
     synchronized Transaction start(BranchId id, int timeoutSeconds) throws XAException {
@@ -105,7 +110,7 @@ public final class Branches {
         long deadline = timeoutSeconds == 0 ? Long.MAX_VALUE : clock.millis() + timeoutSeconds * 1000L;
         try {
             Work work = open.computeIfAbsent(
-                    global, unused -> new Work(global, engine.transactions().begin(), deadline));
+                    global, unused -> new Work(global, transactions.begin(), deadline));
             work.branches++;
             branches.put(id, new Branch(work));
         } catch (BrokerException e) {
@@ -185,14 +190,14 @@ public final class Branches {
         finish(
                 id,
                 true,
-                () -> branch == null ? engine.recovery().finish(id, true) : branch.work.transaction.commitPrepared());
+                () -> branch == null ? recovery.finish(id, true) : branch.work.transaction.commitPrepared());
     }
 
     void rollback(BranchId id) throws XAException {
         Branch branch = find(id);
         finish(id, false, () -> {
             if (branch == null) {
-                return engine.recovery().finish(id, false);
+                return recovery.finish(id, false);
             }
             branch.work.transaction.rollback(ROLLED_BACK);
             return !branch.work.transaction.wasFinishedElsewhere();
@@ -202,7 +207,7 @@ public final class Branches {
     /** XA's forget. */
     void forgetForced(BranchId id) throws XAException {
         try {
-            if (knows(id) || engine.recovery().preparedBranches().contains(id) || !heuristics.forget(id.toString())) {
+            if (knows(id) || recovery.preparedBranches().contains(id) || !heuristics.forget(id.toString())) {
                 throw knows(id) || prepared().contains(id)
                         ? XAErrors.outOfOrder(id, "has no heuristic outcome to forget")
                         : XAErrors.unknown(id);
@@ -215,7 +220,7 @@ public final class Branches {
     /** With those that were forced, and are not yet forgotten. */
     List<BranchId> prepared() throws XAException {
         try {
-            return Stream.of(engine.recovery().preparedBranches(), delayed.unreported(), heuristics.unforgotten())
+            return Stream.of(recovery.preparedBranches(), delayed.unreported(), heuristics.unforgotten())
                     .flatMap(Collection::stream)
                     .distinct()
                     .toList();

@@ -1,5 +1,7 @@
 package dev.parley.testing.broker;
 
+import dev.parley.runtime.broker.BrokerParts;
+import dev.parley.tsql.session.ScriptBroker;
 import dev.parley.engine.Engine;
 import dev.parley.runtime.script.ScriptWaits;
 import dev.parley.tsql.expression.Table;
@@ -77,7 +79,7 @@ public final class TextSamples {
                 print(notice.toString());
             }
         };
-        try (ScriptSession session = ScriptSession.open(ScriptBroker.of(engine), new ScriptWaits(engine), output)) {
+        try (ScriptSession session = ScriptSession.open(ScriptBroker.of(engine), BrokerParts.scriptWaits(engine), output)) {
             new BatchSplitter("script", new ScriptVariables(Map.of())).read(script.lines(), session::run);
         }
         return values;
