@@ -104,7 +104,7 @@ public abstract class AbstractManagedConnectionFactory implements ManagedConnect
         return broker;
     }
 
-    public final ParleyResourceAdapter adapter() {
+    final ParleyResourceAdapter adapter() {
         ParleyResourceAdapter associated = adapter;
         if (associated == null) {
             throw new BrokerException(

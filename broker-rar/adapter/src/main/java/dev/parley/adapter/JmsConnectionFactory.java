@@ -46,7 +46,7 @@ public final class JmsConnectionFactory extends AbstractConnectionFactory implem
         Broker broker = connections.brokerForCaller();
         return new ConnectionConfig(
                 new JmsBroker(broker, ParleyQueue::new, ParleyTopic::new),
-                () -> ConnectionSupplier.to(pool.connect(broker)),
+                () -> ConnectionSupplier.to(pool.connect(broker, connections.adapter().transactions())),
                 options(),
                 true);
     }

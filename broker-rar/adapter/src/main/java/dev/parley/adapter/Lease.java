@@ -1,5 +1,6 @@
 package dev.parley.adapter;
 
+import dev.parley.adapter.outbound.ConnectionHandle;
 import dev.parley.adapter.outbound.Enlistment;
 import dev.parley.engine.transaction.Transaction;
 import java.util.concurrent.atomic.AtomicReference;
@@ -7,10 +8,10 @@ import javax.security.auth.Subject;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The handle that the server's pool gives out. While it is open, its connection serves nobody else. Applications never
- * see it, and it is open only for a moment: see {@link Enlistment}.
+ * The connection handle that {@code ra.xml} names. Applications never see one, and it is open only for a moment: see
+ * {@link Enlistment}.
  */
-public final class Lease implements AutoCloseable {
+public final class Lease implements ConnectionHandle {
 
     private final AtomicReference<@Nullable ParleyManagedConnection> owner = new AtomicReference<>();
 
@@ -20,12 +21,11 @@ public final class Lease implements AutoCloseable {
         this.subject = subject;
     }
 
-    /** Whom the server signed on when it gave this out. */
+    @Override
     public @Nullable Subject subject() {
         return subject;
     }
 
-    /** Leaves a JTA transaction open. */
     @Override
     public void close() {
         ParleyManagedConnection former = owner.getAndSet(null);
@@ -34,7 +34,7 @@ public final class Lease implements AutoCloseable {
         }
     }
 
-    /** The transaction that the server has put the connection in; null for none, or if it has taken the connection back. */
+    @Override
     public @Nullable Transaction transaction() {
         ParleyManagedConnection current = owner.get();
         return current == null ? null : current.connection().transaction();

@@ -1,5 +1,8 @@
 package dev.parley.adapter;
 
+import dev.parley.BrokerException;
+import javax.naming.NamingException;
+import javax.naming.InitialContext;
 import dev.parley.BrokerConnectionFactory;
 import dev.parley.BrokerSession;
 import dev.parley.adapter.outbound.ServerPool;
@@ -79,16 +82,23 @@ public final class ParleyConnectionFactory implements BrokerConnectionFactory, R
         this.reference = reference;
     }
 
-    public Broker broker() {
-        return connections.adapter().broker();
-    }
+/** Whether the factory that is bound to {@link ServerPool#DEFAULT_NAME} is running on this broker. */
+@SuppressWarnings("BanJNDI") // A fixed name, local to the server.
+static boolean isDefaultFor(Broker broker) {
+try {
+Object bound = InitialContext.doLookup(ServerPool.DEFAULT_NAME);
+return bound instanceof ParleyConnectionFactory factory && factory.broker().id().equals(broker.id());
+} catch (NamingException | BrokerException noPool) { return false; }
+}
+
+private Broker broker() { return connections.adapter().broker(); }
 
     /** The container's sign-on comes first, as the connector specification has it. */
     private BrokerSession open(@Nullable Credentials given) {
         Broker broker = connections.brokerForCaller();
         Credentials container = pool.signOn();
         Supplier<Caller> caller = broker.signOn(container != null ? container : given);
-        BrokerConnection connection = pool.connect(broker);
+        BrokerConnection connection = pool.connect(broker, connections.adapter().transactions());
         return new ConnectionSession(() -> connection, caller);
     }
 

@@ -1,5 +1,6 @@
 package dev.parley.adapter;
 
+import dev.parley.adapter.wildfly.ServerCheck;
 import dev.parley.BrokerException;
 import dev.parley.adapter.broker.SharedBrokers;
 import dev.parley.adapter.inbound.AbstractActivationSpec;
@@ -53,7 +54,7 @@ public final class ParleyResourceAdapter extends AdapterProperties implements Re
             TransactionSynchronizationRegistry transactions = server.getTransactionSynchronizationRegistry();
             running = new Running(
                     SharedBrokers.share(
-                            resolved, server.getWorkManager(), threads -> new WildFlyHost(threads, transactions)),
+                            resolved, server.getWorkManager(), threads -> { ServerCheck.run(resolved.location(), server.getWorkManager()); return new WildFlyHost(threads, transactions); }),
                     transactions,
                     System.nanoTime() + BOOT.toNanos());
         } catch (RuntimeException e) {
@@ -83,7 +84,7 @@ public final class ParleyResourceAdapter extends AdapterProperties implements Re
             if (!activations.containsKey(deployed)) {
                 activations.put(
                         deployed,
-                        new ListenerStart(endpoints, properties, now.transactions())
+                        new ListenerStart(endpoints, properties, now.transactions(), ParleyConnectionFactory::isDefaultFor)
                                 .start(
                                         now.share().broker(),
                                         now.bootEnds(),
@@ -127,7 +128,7 @@ public final class ParleyResourceAdapter extends AdapterProperties implements Re
     }
 
     /** @throws BrokerException if the adapter is not running */
-    public TransactionSynchronizationRegistry transactions() {
+    TransactionSynchronizationRegistry transactions() {
         return running().transactions();
     }
 

@@ -51,6 +51,12 @@ class BootIT {
         server.close();
     }
 
+@Test
+void theServersInternalsAreCheckedOnceForAllActivationsAndAllMatch() {
+assertThat(server.log().lines().filter(line -> line.contains("internals of WildFly")))
+.singleElement().asString().contains(" INFO ", "This server has all the internals");
+}
+
     @Test
     void furtherActivationsShareTheBrokerWithLocalTransactionsOrNone() {
         assertThat(server.log()).contains("Arrived: [local-committed, none]");

@@ -1,5 +1,9 @@
 package dev.parley.adapter.inbound;
 
+import dev.parley.adapter.outbound.ServerPool;
+import dev.parley.adapter.outbound.ProductMetaData;
+import java.util.function.BooleanSupplier;
+import javax.transaction.xa.XAResource;
 import dev.parley.BrokerException;
 import dev.parley.adapter.wildfly.ResourceNames;
 import dev.parley.runtime.activation.ListenerEndpoint;
@@ -44,11 +48,12 @@ final class BeanEndpoints {
         timeout = DeliveryTimeout.of(timeoutSeconds);
     }
 
-    ListenerEndpoint.Factory calling(BeanEndpoint.Call call) {
+    /** {@code hasDefaultPool} tells whether the archive's own connection factory runs on the listener's broker. */
+ListenerEndpoint.Factory calling(BeanEndpoint.Call call, BooleanSupplier hasDefaultPool) {
         return new ListenerEndpoint.Factory() {
             @Override
             public ListenerEndpoint create(BrokerConnection connection) {
-                return endpoint(connection, call);
+                return endpoint(connection, call, hasDefaultPool);
             }
 
             @Override
@@ -58,28 +63,30 @@ final class BeanEndpoints {
         };
     }
 
-    private ListenerEndpoint endpoint(BrokerConnection connection, BeanEndpoint.Call call) {
+    private ListenerEndpoint endpoint(BrokerConnection connection, BeanEndpoint.Call call, BooleanSupplier hasDefaultPool) {
         try {
-            return transacted ? transacted(connection, call) : new BeanEndpoint(container.createEndpoint(null), call);
+            return transacted ? transacted(connection, call, hasDefaultPool) : new BeanEndpoint(container.createEndpoint(null), call);
         } catch (jakarta.resource.spi.UnavailableException e) {
             throw new ListenerEndpoint.UnavailableException(e);
         }
     }
 
-    private ListenerEndpoint transacted(BrokerConnection connection, BeanEndpoint.Call call)
+    private ListenerEndpoint transacted(BrokerConnection connection, BeanEndpoint.Call call, BooleanSupplier hasDefaultPool)
             throws jakarta.resource.spi.UnavailableException {
         if (connection.sharesDatasource()) {
             return new TransactedEndpoint(
                     container.createEndpoint(null), call, method, transactions, timeout, () -> false);
         }
-        // The pool may be deployed after the bean, or again on another store.
-        boolean named = ResourceNames.sharesStoreWithPool(connection);
+        // The resource takes the pool's name only if both are on one store. A pool on another store would deny knowing
+        // a prepared branch, and recovery would take it for committed. The pool may be deployed later, or redeployed.
+        boolean named = hasDefaultPool.getAsBoolean();
+XAResource resource = named ? ResourceNames.named(connection.xaResource(), ServerPool.DEFAULT_NAME, ProductMetaData.NAME, ProductMetaData.VERSION) : connection.xaResource();
         return new TransactedEndpoint(
-                container.createEndpoint(ResourceNames.resourceOf(connection, named)),
+                container.createEndpoint(resource),
                 call,
                 method,
                 transactions,
                 timeout,
-                () -> ResourceNames.sharesStoreWithPool(connection) != named);
+                () -> hasDefaultPool.getAsBoolean() != named);
     }
 }

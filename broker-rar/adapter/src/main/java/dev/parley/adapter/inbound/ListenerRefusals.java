@@ -1,5 +1,6 @@
 package dev.parley.adapter.inbound;
 
+import dev.parley.adapter.wildfly.ServerResume;
 import dev.parley.BrokerException;
 import jakarta.resource.NotSupportedException;
 import jakarta.resource.ResourceException;
@@ -34,10 +35,5 @@ public final class ListenerRefusals {
         return "Parley cannot serve " + bean.getName() + ". " + refusal.getMessage();
     }
 
-    /** Nothing but the caller tells the two cases apart. */
-    static boolean canFailDeployment() {
-        return StackWalker.getInstance()
-                .walk(frames ->
-                        frames.noneMatch(frame -> frame.getClassName().startsWith("org.jboss.as.server.suspend.")));
-    }
+static boolean canFailDeployment() { return !ServerResume.isOnThisThread(); }
 }

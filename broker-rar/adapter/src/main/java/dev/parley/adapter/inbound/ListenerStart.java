@@ -1,5 +1,6 @@
 package dev.parley.adapter.inbound;
 
+import java.util.function.Predicate;
 import dev.parley.BrokerException;
 import dev.parley.engine.node.Alerts;
 import dev.parley.engine.store.Alert;
@@ -16,16 +17,20 @@ import java.util.function.Function;
 public final class ListenerStart {
     private final Class<?> bean;
     private final AbstractActivationSpec properties;
-    private final Function<Broker, Runnable> starter;
+    private final Predicate<Broker> hasDefaultPool;
+private final Function<Broker, Runnable> starter;
     private final Thread deployer = Thread.currentThread();
     private final boolean canFailDeployment = ListenerRefusals.canFailDeployment();
 
-    /** To be made and started on the deployment's thread. */
+    /**
+     * Make and start it on the deployment's thread.
+     *
+     * @param hasDefaultPool whether the archive's own connection factory runs on a broker
+     */
     public ListenerStart(
             MessageEndpointFactory endpoints,
             AbstractActivationSpec properties,
-            TransactionSynchronizationRegistry transactions) {
-        this.properties = properties;
+            TransactionSynchronizationRegistry transactions, Predicate<Broker> hasDefaultPool) { this.properties = properties; this.hasDefaultPool = hasDefaultPool;
         bean = endpoints.getEndpointClass();
         starter = starterFor(endpoints, transactions);
     }
@@ -51,7 +56,7 @@ public final class ListenerStart {
             BeanEndpoints listeners = new BeanEndpoints(endpoints, transactions, properties);
             return broker -> {
                 broker.definitions().applyOnce(bean.getClassLoader());
-                return checked.start(broker, listeners::calling);
+                return checked.start(broker, call -> listeners.calling(call, () -> hasDefaultPool.test(broker)));
             };
         } catch (BrokerException e) {
             if (canFailDeployment) {

@@ -1,7 +1,6 @@
 package dev.parley.adapter.outbound;
 
 import dev.parley.BrokerException;
-import dev.parley.adapter.Lease;
 import dev.parley.engine.transaction.Transaction;
 import jakarta.transaction.Status;
 import jakarta.transaction.TransactionSynchronizationRegistry;
@@ -18,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param pool gives an open handle
  * @param key tells this pool's part in a JTA transaction from those of other pools
  */
-public record Enlistment(Supplier<Lease> pool, Object key, TransactionSynchronizationRegistry transactions) {
+public record Enlistment(Supplier<ConnectionHandle> pool, Object key, TransactionSynchronizationRegistry transactions) {
 
     /**
      * The broker's part in the thread's JTA transaction; null only if the thread has none.
@@ -42,7 +41,7 @@ public record Enlistment(Supplier<Lease> pool, Object key, TransactionSynchroniz
     }
 
     private Transaction enlist() {
-        try (Lease handle = pool.get()) {
+        try (ConnectionHandle handle = pool.get()) {
             Transaction joined = handle.transaction();
             if (joined != null) {
                 return joined;

@@ -6,14 +6,18 @@ import java.util.Objects;
 /** What the server shows of Parley, for instance in its transaction log. */
 public final class ProductMetaData implements ManagedConnectionMetaData {
 
+public static final String NAME = "Parley";
+public static final String VERSION = Objects.toString(ProductMetaData.class.getPackage().getImplementationVersion(), "unknown");
+
+
     @Override
     public String getEISProductName() {
-        return "Parley";
+        return NAME;
     }
 
     @Override
     public String getEISProductVersion() {
-        return Objects.toString(getClass().getPackage().getImplementationVersion(), "unknown");
+        return VERSION;
     }
 
     /** No limit. */

@@ -1,8 +1,8 @@
 package dev.parley.adapter.outbound;
 
+import jakarta.transaction.TransactionSynchronizationRegistry;
+import jakarta.resource.spi.ManagedConnectionFactory;
 import dev.parley.BrokerException;
-import dev.parley.adapter.AbstractManagedConnectionFactory;
-import dev.parley.adapter.Lease;
 import dev.parley.adapter.wildfly.WildFlyHost;
 import dev.parley.engine.security.Credentials;
 import dev.parley.runtime.broker.Broker;
@@ -17,23 +17,26 @@ import org.jspecify.annotations.Nullable;
 
 /** The server's pool behind one connection factory. Thread-safe. */
 public final class ServerPool implements Serializable {
-    private static final long serialVersionUID = 1L;
+    /** The JNDI name of the pool for dialogs that the archive defines. */
+public static final String DEFAULT_NAME = "java:/parley/ConnectionFactory";
 
-    private final AbstractManagedConnectionFactory connections;
+private static final long serialVersionUID = 1L;
+
+    private final ManagedConnectionFactory connections;
     private final ConnectionManager manager;
 
     /** Whether the server is known to sign nobody on here, which is fixed when it makes the pool. */
     private transient volatile boolean withoutSignOn;
 
-    public ServerPool(AbstractManagedConnectionFactory connections, ConnectionManager manager) {
+    public ServerPool(ManagedConnectionFactory connections, ConnectionManager manager) {
         this.connections = connections;
         this.manager = manager;
     }
 
     /** For one session. Each of its statements joins the thread's JTA transaction, if there is one, or throws. */
-    public BrokerConnection connect(Broker broker) {
+    public BrokerConnection connect(Broker broker, TransactionSynchronizationRegistry transactions) {
         Enlistment enlistment =
-                new Enlistment(this::allocate, this, connections.adapter().transactions());
+                new Enlistment(this::allocate, this, transactions);
         return broker.connect().joining(enlistment::join);
     }
 
@@ -46,7 +49,7 @@ public final class ServerPool implements Serializable {
             return null;
         }
         Subject subject;
-        try (Lease handle = WildFlyHost.outsideTransaction(this::allocate)) {
+        try (ConnectionHandle handle = WildFlyHost.outsideTransaction(this::allocate)) {
             subject = handle.subject();
         }
         withoutSignOn = subject == null;
@@ -66,9 +69,9 @@ public final class ServerPool implements Serializable {
                                 + " context the name and the password of one of Parley's logins."));
     }
 
-    private Lease allocate() {
+    private ConnectionHandle allocate() {
         try {
-            return (Lease) manager.allocateConnection(connections, null);
+            return (ConnectionHandle) manager.allocateConnection(connections, null);
         } catch (ResourceException e) {
             throw new BrokerException(
                     BrokerException.TRANSACTION_STATE,

@@ -5,7 +5,9 @@ import java.util.Set;
 /** Reads what an EJB container throws. Its classes are matched by name, as an adapter cannot rely on seeing them. */
 public final class ContainerFailures {
 
-    private static final Set<String> WRAPPERS =
+    private static final String EJB_MODULE = "org.jboss.as.ejb3";
+
+private static final Set<String> WRAPPERS =
             Set.of("jakarta.ejb.EJBException", "jakarta.ejb.EJBTransactionRolledbackException");
 
     private static final Set<String> UNAVAILABLE = Set.of(
@@ -30,7 +32,12 @@ public final class ContainerFailures {
         return UNAVAILABLE.contains(failure.getClass().getName());
     }
 
-    // An EJBException with a message of the application's own is the listener's exception.
+    /** A server that was built without EJB has no message-driven beans, and so needs none of these classes. */
+static void probe() throws ReflectiveOperationException {
+if (ServerModules.has(EJB_MODULE)) { for (String name : UNAVAILABLE) { ServerModules.load(EJB_MODULE, name); } }
+}
+
+// An EJBException with a message of the application's own is the listener's exception.
     private static boolean addsNothing(Throwable wrapper, Throwable cause) {
         String message = wrapper.getMessage();
         return WRAPPERS.contains(wrapper.getClass().getName())

@@ -81,16 +81,15 @@ public final class DetachedWork implements InvocationHandler {
      */
     public static void forgetAdapter(WorkManager workManager) {
         try {
-            workManager
-                    .getClass()
-                    .getMethod("setResourceAdapter", ResourceAdapter.class)
-                    .invoke(workManager, (Object) null);
+            adapterSetter(workManager).invoke(workManager, (Object) null);
         } catch (ReflectiveOperationException otherServer) {
             LOG.debug("{} cannot be told to forget the adapter.", workManager, otherServer);
         }
     }
 
-    /** A release is ignored: tasks end when the broker closes, and another adapter may need it after this one stops. */
+    static Method adapterSetter(WorkManager workManager) throws NoSuchMethodException { return workManager.getClass().getMethod("setResourceAdapter", ResourceAdapter.class); }
+
+/** A release is ignored: tasks end when the broker closes, and another adapter may need it after this one stops. */
     @Override
     public @Nullable Object invoke(Object work, Method method, Object[] arguments) throws ReflectiveOperationException {
         if (method.getName().equals("run")) {

@@ -1,5 +1,6 @@
 package dev.parley.adapter.wildfly;
 
+import java.lang.reflect.Method;
 import dev.parley.BrokerException;
 import dev.parley.runtime.broker.BackgroundTask;
 import java.lang.reflect.Proxy;
@@ -47,7 +48,9 @@ final class RecoveryPasses {
         return completed.get() >= PASSES_FOR_A_BRANCH;
     }
 
-    private long step() {
+    static void probe() throws ReflectiveOperationException { configuredDelaySeconds(); managerMethod(); scanMethod(); }
+
+private long step() {
         try {
             if (!started) {
                 started = true;
@@ -56,7 +59,7 @@ final class RecoveryPasses {
             if (completed.get() == requested) {
                 continueSeries();
             }
-        } catch (ReflectiveOperationException | BrokerException e) {
+        } catch (ReflectiveOperationException e) {
             LOG.warn("Parley cannot ask this server to recover, so that waits for the server's own schedule.", e);
             stop();
         }
@@ -88,21 +91,22 @@ final class RecoveryPasses {
 
     /** The pass runs on a thread of Narayana's. Ours must not wait in it: that cannot be interrupted on shutdown. */
     private void requestPass() throws ReflectiveOperationException {
-        Class<?> manager = narayana("recovery.RecoveryManager");
-        Class<?> callback = narayana("recovery.RecoveryScan");
+        Method scan = scanMethod();
+Class<?> callback = scan.getParameterTypes()[0];
         Object counter = Proxy.newProxyInstance(
                 callback.getClassLoader(),
                 new Class<?>[] {callback},
                 (proxy, method, arguments) -> method.getDeclaringClass() == Object.class
                         ? method.invoke(completed, arguments)
                         : completed.incrementAndGet());
-        manager.getMethod("scan", callback).invoke(manager.getMethod("manager").invoke(null), counter);
+        scan.invoke(managerMethod().invoke(null), counter);
+}
+
+private static Method managerMethod() throws ReflectiveOperationException { return narayana("recovery.RecoveryManager").getMethod("manager"); }
+
+private static Method scanMethod() throws ReflectiveOperationException {
+return narayana("recovery.RecoveryManager").getMethod("scan", narayana("recovery.RecoveryScan"));
     }
 
-    private static Class<?> narayana(String name) throws ClassNotFoundException {
-        return Class.forName(
-                "com.arjuna.ats.arjuna." + name,
-                true,
-                WildFlyHost.transactionManager("Early recovery").getClass().getClassLoader());
-    }
+private static Class<?> narayana(String name) throws ReflectiveOperationException { return ServerModules.narayana("arjuna." + name); }
 }

@@ -72,22 +72,17 @@ public record WildFlyHost(Executor threads, TransactionSynchronizationRegistry t
     @Override
     @SuppressWarnings("BanJNDI") // The name is the administrator's, and must be local to the server.
     public ContainerServices container() {
-        return new ContainerServices(
-                transactionManager("The setting 'datasource'"), transactions, InitialContext::doLookup);
+        try { return new ContainerServices(transactionManager("The setting 'datasource'"), transactions, InitialContext::doLookup, new NarayanaResources()); } catch (ReflectiveOperationException e) { throw NarayanaResources.hidden(e); }
     }
 
-    /** Narayana is asked first, as the server's configuration need not take the id from the usual property. */
-    private String nodeId() {
-        try {
-            Class<?> control = Class.forName(
-                    "com.arjuna.ats.arjuna.coordinator.TxControl",
-                    true,
-                    transactions.getClass().getClassLoader());
-            return String.valueOf(control.getMethod("getXANodeName").invoke(null));
-        } catch (ReflectiveOperationException otherTransactionManager) {
-            return System.getProperty("jboss.tx.node.id", "1");
-        }
-    }
+static String narayanaNodeId() throws ReflectiveOperationException {
+return String.valueOf(ServerModules.narayana("arjuna.coordinator.TxControl").getMethod("getXANodeName").invoke(null));
+}
+
+/** Narayana is asked first, since the server's configuration need not take the id from the usual property. */
+private static String nodeId() {
+try { return narayanaNodeId(); } catch (ReflectiveOperationException otherTransactionManager) { return System.getProperty("jboss.tx.node.id", "1"); }
+}
 
     /** It lies beside the transaction log, so that whoever has the one has the other. */
     private static String installation(Path file) {

@@ -33,7 +33,7 @@ public final class SharedTransactions implements Supplier<@Nullable Transaction>
         this.container = container;
         this.threads = threads;
         registry = container.registry();
-        atomicCommit = new AtomicCommit(datasource.name(), datasource::requireOwnNodeId);
+        atomicCommit = new AtomicCommit(datasource.name(), container.resources(), datasource::requireOwnNodeId);
     }
 
     /** The broker's part in the thread's JTA transaction; null if the thread has none. */

@@ -1,5 +1,8 @@
 package dev.parley.testing.broker;
 
+import java.util.Collection;
+import dev.parley.runtime.shared.EnlistedResources;
+import org.jboss.tm.LastResource;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
 import com.arjuna.ats.arjuna.common.ObjectStoreEnvironmentBean;
@@ -80,7 +83,13 @@ public final class Narayana {
 
             @Override
             public ContainerServices container() {
-                return new ContainerServices(MANAGER, REGISTRY, name -> datasource);
+                return new ContainerServices(MANAGER, REGISTRY, name -> datasource, new EnlistedResources() {
+@Override
+public Collection<?> of(jakarta.transaction.Transaction transaction) { return ((com.arjuna.ats.jta.transaction.Transaction) transaction).getResources().keySet(); }
+
+@Override
+public boolean isOnePhase(Object resource) { return resource instanceof LastResource; }
+});
             }
         };
     }

@@ -1,0 +1,14 @@
+package dev.parley.runtime.shared;
+
+import java.util.Collection;
+import jakarta.transaction.Transaction;
+
+/** Shows which resources a JTA transaction has enlisted. JTA has no call for that, so the server's host provides it. */
+public interface EnlistedResources {
+
+    /** @throws BrokerException if the transaction manager does not show them */
+    Collection<?> of(Transaction transaction);
+
+    /** Whether the resource only poses as an XA resource, and cannot prepare. */
+    boolean isOnePhase(Object resource);
+}
