@@ -17,7 +17,7 @@ import java.util.Set;
 import javax.security.auth.Subject;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the connections of one pool. A user belongs to a session and not to these, so any one serves any request. */
+/** Makes the connections of one pool. Any connection can serve any request, since the user belongs to the session. */
 public abstract class AbstractManagedConnectionFactory implements ManagedConnectionFactory, ResourceAdapterAssociation {
 
     private static final long serialVersionUID = 1L;
@@ -35,13 +35,13 @@ public abstract class AbstractManagedConnectionFactory implements ManagedConnect
     @Override
     public ManagedConnection createManagedConnection(@Nullable Subject subject, @Nullable ConnectionRequestInfo request)
             throws ResourceException {
-        // First, so that no class is loaded for an adapter that is not running.
+        // This comes first: if the adapter is not running, it throws before any class has to be loaded.
         BrokerConnection connection = adapter().connect();
         return new ParleyManagedConnection(connection);
     }
 
     @Override
-    @SuppressWarnings("rawtypes") // As the interface declares it.
+    @SuppressWarnings("rawtypes") // The connector interface declares the raw type.
     public @Nullable ManagedConnection matchManagedConnections(
             Set candidates, @Nullable Subject subject, @Nullable ConnectionRequestInfo request) {
         for (Object candidate : candidates) {

@@ -196,7 +196,7 @@ public final class JmsActivationSpec extends AbstractActivationSpec {
                     options,
                     bean.getClassLoader());
         } catch (JMSException e) {
-            // An outage must stay recognisable, so that the activation is tried again.
+            // The broker's own exception is rethrown, since an activation that met an outage is retried by that type.
             throw e.getCause() instanceof BrokerException cause
                     ? cause
                     : new BrokerException(BrokerException.CONFIGURATION, String.valueOf(e.getMessage()), e);

@@ -16,7 +16,10 @@ import java.io.Serializable;
 import javax.naming.Reference;
 import org.jspecify.annotations.Nullable;
 
-/** What JMS applications look up. Each session joins its thread's JTA transaction. Thread-safe. */
+/**
+ * The JMS connection factory that applications get from JNDI. Each session joins its thread's JTA transaction.
+ * Thread-safe.
+ */
 public final class JmsConnectionFactory extends AbstractConnectionFactory implements Referenceable, Serializable {
 
     private static final long serialVersionUID = 1L;

@@ -8,12 +8,15 @@ import org.jspecify.annotations.Nullable;
 /** The connection definition for JMS. Its properties are the JMS options. */
 public class JmsManagedConnectionFactory extends AbstractManagedConnectionFactory {
 
-    /** The same, for a definition that asks for a QueueConnectionFactory. A server tells definitions apart by class. */
+    /**
+     * The definition for a QueueConnectionFactory. It needs a class of its own, since a server tells definitions apart
+     * by class.
+     */
     public static final class ForQueues extends JmsManagedConnectionFactory {
         private static final long serialVersionUID = 1L;
     }
 
-    /** The same, for a TopicConnectionFactory. */
+    /** The definition for a TopicConnectionFactory. */
     public static final class ForTopics extends JmsManagedConnectionFactory {
         private static final long serialVersionUID = 1L;
     }

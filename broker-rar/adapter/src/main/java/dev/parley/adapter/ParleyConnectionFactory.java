@@ -22,7 +22,7 @@ import java.util.function.Supplier;
 import javax.naming.Reference;
 import org.jspecify.annotations.Nullable;
 
-/** What applications look up. Thread-safe. */
+/** The connection factory for dialogs, which applications get from JNDI. Thread-safe. */
 public final class ParleyConnectionFactory implements BrokerConnectionFactory, Referenceable, Serializable {
 
     private static final long serialVersionUID = 1L;
@@ -93,7 +93,7 @@ return bound instanceof ParleyConnectionFactory factory && factory.broker().id()
 
 private Broker broker() { return connections.adapter().broker(); }
 
-    /** The container's sign-on comes first, as the connector specification has it. */
+    /** The container's credentials take precedence over the caller's, as the connector specification requires. */
     private BrokerSession open(@Nullable Credentials given) {
         Broker broker = connections.brokerForCaller();
         Credentials container = pool.signOn();
@@ -110,7 +110,7 @@ private Broker broker() { return connections.adapter().broker(); }
 
     private Caller caller(Broker broker) {
         Credentials container = pool.signOn();
-        // The application's script may be what creates the login.
+        // With credentials, the application's script is applied first, since it may create the login.
         return (container == null ? broker : connections.brokerForCaller())
                 
                 .signOn(container)

@@ -19,7 +19,7 @@ import javax.security.auth.Subject;
 import javax.transaction.xa.XAResource;
 import org.jspecify.annotations.Nullable;
 
-/** A pooled connection. The broker is in this JVM, so there is no link that could die. Thread-safe. */
+/** A connection in the server's pool. The broker is in this JVM, so a connection never breaks. Thread-safe. */
 final class ParleyManagedConnection implements ManagedConnection {
 
     private final BrokerConnection connection;

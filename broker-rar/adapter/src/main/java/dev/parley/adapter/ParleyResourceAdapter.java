@@ -39,7 +39,7 @@ public final class ParleyResourceAdapter extends AdapterProperties implements Re
     private static final String NOT_RUNNING =
             "Parley's resource adapter is not running. Deploy it, and look the connection factory up again.";
 
-    /** Each holds what stops its listener. */
+    /** The active listeners. Each one's value is the action that stops it. */
     private final Map<Deployed, RetryingStart<Runnable>> activations = new ConcurrentHashMap<>();
 
     private volatile @Nullable Running running;
@@ -122,7 +122,7 @@ public final class ParleyResourceAdapter extends AdapterProperties implements Re
         return settings.hashCode();
     }
 
-    /** Waits for a store that cannot be reached yet. */
+    /** The broker. If its store cannot be reached yet, this waits for it. */
     Broker broker() {
         return running().share().broker().await(RetryingStart.DEFAULT_WAIT);
     }
@@ -133,8 +133,10 @@ public final class ParleyResourceAdapter extends AdapterProperties implements Re
     }
 
     /**
-     * May be called by the server's one recovery thread, so it does not wait. WildFly goes on asking an adapter whose
-     * start has failed, when its classes can no longer be loaded, and an Error would end that thread for good.
+     * Connects without waiting for the store, since the caller may be the server's only recovery thread.
+     *
+     * <p>If the adapter is not running, this must load no class. WildFly goes on calling an adapter whose start has
+     * failed and whose class loader is closed, and an Error would end the recovery thread.
      */
     BrokerConnection connect() throws ResourceException {
         Running now = running;

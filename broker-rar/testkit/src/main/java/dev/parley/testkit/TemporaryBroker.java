@@ -47,7 +47,10 @@ private final Sweeper sweeper;
     private final AtomicLong now = new AtomicLong(System.currentTimeMillis());
     private final List<Served> listeners = new ArrayList<>();
 
-    /** The delivery in progress on each thread, which stands in for the JTA transaction. */
+    /**
+     * The delivery in progress on each thread. A session that the listener opens joins it, as it would a JTA
+     * transaction.
+     */
     private final Map<Thread, GroupDelivery> deliveries = new ConcurrentHashMap<>();
 
     TemporaryBroker() throws IOException {

@@ -11,13 +11,14 @@ import java.util.Objects;
 /** The settings of one activation, as they were when it started, for comparison with another's on the same store. */
 public record EffectiveSettings(Map<String, Object> values) {
 
-    /** Where Parley has parsed a setting, the result counts, so that a default equals the same value spelt out. */
+    /** Parsed values are compared where there are any, so that a default equals the same value when it is given. */
     public static EffectiveSettings of(Settings settings) {
         Map<String, Object> values = new HashMap<>();
         for (String name : Settings.NAMES) {
             settings.values().all().text(name).ifPresent(text -> values.put(name, text));
         }
-        // These say which store it is. Only a URL's options can differ between two names for one store.
+        // Both activations are on one store, so the settings that name it are left out. Only a URL's options can
+        // differ.
         values.keySet().removeAll(List.of("store", "datasource", "schema"));
         if (settings.location() instanceof StoreLocation.Url url) {
             values.put("store", url.login().url());
@@ -37,7 +38,7 @@ public record EffectiveSettings(Map<String, Object> values) {
         return new EffectiveSettings(values);
     }
 
-    /** Only the names, since values can be secret. */
+    /** The names of the settings that differ. The values are left out, since they can be secret. */
     public List<String> differingFrom(EffectiveSettings other) {
         return Settings.NAMES.stream()
                 .filter(name -> !Objects.equals(values.get(name), other.values.get(name)))

@@ -18,14 +18,14 @@ import java.util.concurrent.Executor;
 import java.util.function.Function;
 
 /**
- * One broker per store. A server makes an adapter for each activation of the archive, and a store admits only one
- * broker. Thread-safe.
+ * Gives all the adapters on one store the same broker. A server makes an adapter for each activation of the archive,
+ * and a store can be opened only once. Thread-safe.
  */
 public final class SharedBrokers {
 
     private record Shared(RetryingStart<Broker> broker, EffectiveSettings settings, WorkManagerExecutor threads) {}
 
-    /** One adapter's part in a broker. The last one to be closed closes the broker. */
+    /** One adapter's use of a broker. The broker closes when its last share does. */
     public record Share(RetryingStart<Broker> broker, Executor threads, String store, WorkManager workManager)
             implements AutoCloseable {
         @Override

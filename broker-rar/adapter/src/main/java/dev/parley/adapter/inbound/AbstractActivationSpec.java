@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** A message-driven bean's activation properties. They are kept as text, so that an error can quote a bad one. */
 public abstract class AbstractActivationSpec implements ActivationSpec {
 
-    /** Starts deliveries to a bean, and gives what stops them. */
+    /** Starts the deliveries to a bean, and returns the action that stops them. */
     public interface Starter {
         Runnable start(Broker broker, Function<BeanEndpoint.Call, ListenerEndpoint.Factory> endpoints);
     }
@@ -51,7 +51,7 @@ public abstract class AbstractActivationSpec implements ActivationSpec {
             check();
             timeout();
         } catch (BrokerException e) {
-            // Otherwise the activation that follows reports it, with the bean's name.
+            // If this cannot fail the deployment, the activation that follows reports the error, with the bean's name.
             if (ListenerRefusals.canFailDeployment()) {
                 throw new InvalidPropertyException(e.getMessage(), e);
             }
@@ -73,7 +73,7 @@ public abstract class AbstractActivationSpec implements ActivationSpec {
         return "Parley activation " + properties;
     }
 
-    /** Refuses what is wrong and can be seen with no broker and no JNDI. */
+    /** Checks the properties as far as that is possible without a broker and without JNDI. */
     protected abstract void check();
 
     /** The method of the bean's listener interface. */

@@ -5,7 +5,7 @@ import dev.parley.adapter.wildfly.ContainerFailures;
 import dev.parley.runtime.activation.ListenerEndpoint;
 import jakarta.resource.spi.endpoint.MessageEndpoint;
 
-/** A message-driven bean that is called with no transaction of the container's around it. */
+/** A message-driven bean for whose deliveries the container starts no transaction. */
 public class BeanEndpoint implements ListenerEndpoint {
 
     /** Hands a delivery to a bean, through its kind of listener interface. */

@@ -5,7 +5,7 @@ import jakarta.transaction.SystemException;
 import jakarta.transaction.TransactionManager;
 import org.jspecify.annotations.Nullable;
 
-/** The timeout of a delivery's transaction, which the container takes from the thread that starts it. */
+/** Sets the timeout of a delivery's transaction. The container takes it from the thread that starts the transaction. */
 final class DeliveryTimeout {
 
     private final @Nullable TransactionManager transactions;

@@ -8,10 +8,10 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Refuses a listener without harm to the server.
+ * Reports a listener that Parley cannot serve, without stopping the server.
  *
- * <p>WildFly boots suspended, and activates listeners as it resumes. Their deployments have succeeded by then, and an
- * exception would abort the boot, for every application.
+ * <p>WildFly boots suspended, and activates listeners when it resumes. Their deployments have succeeded by then, and an
+ * exception would abort the boot for every application.
  */
 public final class ListenerRefusals {
 

@@ -36,13 +36,14 @@ private final Function<Broker, Runnable> starter;
     }
 
     /**
-     * The result holds what stops the listener, or clears its alert.
+     * Starts the listener, now or when the broker has opened. The result's value stops the listener, or clears its
+     * alert.
      *
      * @param bootEnds until when, by {@link System#nanoTime()}, a deployment may wait for the broker
      * @throws BrokerException if the refusal can fail the deployment, or the broker has failed to open
      */
     public RetryingStart<Runnable> start(RetryingStart<Broker> broker, long bootEnds, Executor threads) {
-        // Where a refusal could only be logged, waiting would hold up the server's boot for nothing.
+        // The wait lets a refusal fail the deployment. If it cannot, waiting would only hold up the server's boot.
         long waitUntil = canFailDeployment ? bootEnds : System.nanoTime();
         return new RetryingStart<>(
                         () -> startOn(broker.await(Duration.ofNanos(waitUntil - System.nanoTime()))), Runnable::run)
@@ -62,7 +63,7 @@ private final Function<Broker, Runnable> starter;
             if (canFailDeployment) {
                 throw e;
             }
-            // Logged now, as the broker that is to show the alert may not open for a long time.
+            // The error is logged now, since its alert needs the broker, which may not open for a long time.
             ListenerRefusals.log(bean, e);
             return broker -> alert(broker, e);
         }
@@ -82,7 +83,7 @@ private final Function<Broker, Runnable> starter;
     }
 
     private Runnable alert(Broker broker, BrokerException refusal) {
-        // A class can be a bean in several deployments, and several beans in one.
+        // The class alone does not identify a bean: several beans can have it, in one deployment or in several.
         String object = "listener %s in %s, with %s"
                 .formatted(bean.getName(), bean.getClassLoader().getName(), properties);
         Alerts alerts = broker.alerts();

@@ -46,7 +46,7 @@ final class TransactedEndpoint extends BeanEndpoint {
         try {
             bean.beforeDelivery(method);
         } catch (ResourceException | RuntimeException e) {
-            // If it was the enlisting that failed, the transaction is still on this pooled thread.
+            // If enlisting the resource failed, the container has left its transaction on this pooled thread.
             if (transactions.getTransactionStatus() != Status.STATUS_NO_TRANSACTION) {
                 after(true);
             }
@@ -59,7 +59,7 @@ final class TransactedEndpoint extends BeanEndpoint {
     @Override
     public void after(boolean failed) throws ResourceException {
         try {
-            // The container would commit after an application exception.
+            // The container does not roll back for an application exception, and the failed delivery must not commit.
             if (failed && transactions.getTransactionStatus() == Status.STATUS_ACTIVE) {
                 transactions.setRollbackOnly();
             }

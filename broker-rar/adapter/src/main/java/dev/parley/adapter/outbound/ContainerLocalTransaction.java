@@ -6,7 +6,7 @@ import dev.parley.runtime.session.BrokerConnection;
 import jakarta.resource.spi.LocalTransaction;
 import jakarta.resource.spi.LocalTransactionException;
 
-/** How a pool with local transaction support drives a connection from a JTA transaction. */
+/** Lets a pool with LocalTransaction support begin and end the broker's transaction along with a JTA transaction. */
 public record ContainerLocalTransaction(BrokerConnection connection) implements LocalTransaction {
 
     @Override

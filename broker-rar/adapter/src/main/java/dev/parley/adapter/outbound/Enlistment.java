@@ -10,9 +10,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Joins the thread's JTA transaction through one of the server's pools. Thread-safe.
  *
- * <p>A server enlists a connection as it hands it out. The handle is closed again at once, and sessions work in the
- * broker's transaction that the enlistment began. No handle may stay open: WildFly destroys a connection whose handle
- * outlives a transaction, and then hands it out again without enlisting it.
+ * <p>A server enlists a connection when it hands out a handle for it. This class closes the handle at once, and
+ * sessions work in the broker's transaction that the enlistment began. A handle must not stay open: WildFly destroys a
+ * connection whose handle outlives a transaction, and then hands it out again without enlisting it.
  *
  * @param pool gives an open handle
  * @param key tells this pool's part in a JTA transaction from those of other pools

@@ -25,7 +25,7 @@ private static final long serialVersionUID = 1L;
     private final ManagedConnectionFactory connections;
     private final ConnectionManager manager;
 
-    /** Whether the server is known to sign nobody on here, which is fixed when it makes the pool. */
+    /** Set once the server has given no credentials for this pool. That cannot change while the pool exists. */
     private transient volatile boolean withoutSignOn;
 
     public ServerPool(ManagedConnectionFactory connections, ConnectionManager manager) {
@@ -33,7 +33,10 @@ private static final long serialVersionUID = 1L;
         this.manager = manager;
     }
 
-    /** For one session. Each of its statements joins the thread's JTA transaction, if there is one, or throws. */
+    /**
+     * A connection for one session. Each statement joins the thread's JTA transaction if there is one, and throws if it
+     * cannot.
+     */
     public BrokerConnection connect(Broker broker, TransactionSynchronizationRegistry transactions) {
         Enlistment enlistment =
                 new Enlistment(this::allocate, this, transactions);
@@ -41,8 +44,10 @@ private static final long serialVersionUID = 1L;
     }
 
     /**
-     * Whom the server signs this thread on as; null for nobody. It tells only when it hands out a connection, which must
-     * not be enlisted: on a shared datasource that would cost the single commit.
+     * The credentials that the server has for this thread; null for none.
+     *
+     * <p>The server shows them only when it hands out a connection. That happens outside the transaction here, since on
+     * a shared datasource a second enlisted resource would prevent the one-phase commit.
      */
     public @Nullable Credentials signOn() {
         if (withoutSignOn) {

@@ -6,7 +6,7 @@ import jakarta.resource.spi.ConnectionRequestInfo;
 import jakarta.resource.spi.ManagedConnectionFactory;
 import org.jspecify.annotations.Nullable;
 
-/** Stands in for a server's pool where there is none. It enlists nothing. */
+/** The connection manager for use without a server's pool. It enlists nothing. */
 public final class UnpooledConnectionManager implements ConnectionManager {
 
     private static final long serialVersionUID = 1L;

@@ -2,7 +2,10 @@ package dev.parley.adapter.wildfly;
 
 import java.util.Set;
 
-/** Reads what an EJB container throws. Its classes are matched by name, as an adapter cannot rely on seeing them. */
+/**
+ * Interprets what an EJB container throws. Exceptions are matched by class name, since an adapter may not see their
+ * classes.
+ */
 public final class ContainerFailures {
 
     private static final String EJB_MODULE = "org.jboss.as.ejb3";
@@ -37,7 +40,7 @@ static void probe() throws ReflectiveOperationException {
 if (ServerModules.has(EJB_MODULE)) { for (String name : UNAVAILABLE) { ServerModules.load(EJB_MODULE, name); } }
 }
 
-// An EJBException with a message of the application's own is the listener's exception.
+// An EJBException with a message that the application wrote is no wrapper: the listener threw it.
     private static boolean addsNothing(Throwable wrapper, Throwable cause) {
         String message = wrapper.getMessage();
         return WRAPPERS.contains(wrapper.getClass().getName())

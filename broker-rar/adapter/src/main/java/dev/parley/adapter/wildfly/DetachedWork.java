@@ -23,20 +23,20 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Work that refers to neither the adapter nor an application once it has run.
+ * Runs a task on the server's work manager, and leaves no reference to the adapter or an application behind.
  *
- * <p>Each of WildFly's pooled threads keeps its first task for life, with the context class loader of the thread that
- * scheduled it. Work of a class of ours would so keep an undeployed adapter and application for each thread. Hence the
- * server gets only objects of the JDK's classes, which reach our task through a slot that the run empties.
+ * <p>Each of WildFly's pooled threads keeps its first Work object for life, with the context class loader of the thread
+ * that scheduled it. A Work of one of Parley's classes would thus keep an undeployed adapter in memory. So the server
+ * gets only objects of JDK classes. They reach the task through a slot, which is emptied after the run.
  */
 public final class DetachedWork implements InvocationHandler {
     private static final Logger LOG = LoggerFactory.getLogger(DetachedWork.class);
     private static final MethodHandle THROUGH_SLOT = throughSlot();
 
-    /** Making a shell takes longer than the rest of a reader's start, so they are used again. */
+    /** Carriers are used again, since making one takes longer than the rest of a reader's start. */
     private static final Queue<Carrier> IDLE_CARRIERS = new ConcurrentLinkedQueue<>();
 
-    /** What the server gets, and its way to a task. */
+    /** The Work object that the server gets, and the slot through which it reaches its current task. */
     private record Carrier(Work work, AtomicReference<@Nullable InvocationHandler> slot) {
         static Carrier make() {
             AtomicReference<@Nullable InvocationHandler> slot = new AtomicReference<>();
@@ -69,15 +69,15 @@ public final class DetachedWork implements InvocationHandler {
         try {
             workManager.scheduleWork(carrier.work());
         } catch (WorkException | RuntimeException e) {
-            // A thread may still keep this shell from an earlier task.
+            // A server thread may still refer to this carrier from an earlier task, so the slot is emptied.
             carrier.slot().compareAndSet(this, null);
             throw e;
         }
     }
 
     /**
-     * The task that a thread keeps also leads to its work manager, which in WildFly is the adapter's own and goes on
-     * naming it after it has stopped.
+     * Clears the work manager's reference to an adapter that has stopped. WildFly leaves it set, and its pooled threads
+     * still refer to the work manager.
      */
     public static void forgetAdapter(WorkManager workManager) {
         try {
@@ -89,7 +89,10 @@ public final class DetachedWork implements InvocationHandler {
 
     static Method adapterSetter(WorkManager workManager) throws NoSuchMethodException { return workManager.getClass().getMethod("setResourceAdapter", ResourceAdapter.class); }
 
-/** A release is ignored: tasks end when the broker closes, and another adapter may need it after this one stops. */
+/**
+ * Handles a call on the Work. {@code release} is ignored: tasks end when the broker closes, which another adapter may
+ * still be using.
+ */
     @Override
     public @Nullable Object invoke(Object work, Method method, Object[] arguments) throws ReflectiveOperationException {
         if (method.getName().equals("run")) {

@@ -12,11 +12,11 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Has WildFly recover at once after a crash. Left alone, it needs over four minutes to roll a branch back: its first
- * pass comes before the deployments, its second only notices the branch, and passes are two minutes apart.
+ * Has WildFly recover at once after a crash. By itself it needs over four minutes to roll a branch back: its first pass
+ * comes before the deployments, its second only notices the branch, and passes are two minutes apart.
  *
- * <p>A file marks a running broker, because a crash can leave the application's database with a prepared branch and
- * the broker with none.
+ * <p>A marker file exists while the broker runs, so the next start knows of a crash. The broker's own branches do not
+ * show that, because a crash can leave a prepared branch in the application's database alone.
  */
 public final class EarlyRecovery implements BrokerPlugin {
     private static final Logger LOG = LoggerFactory.getLogger(EarlyRecovery.class);
@@ -38,7 +38,7 @@ public final class EarlyRecovery implements BrokerPlugin {
         mark(marker, true);
         return () -> {
             passes.stop();
-            // A reload soon after the boot leaves the recovery to the next start.
+            // If the broker stops before recovery has finished, the marker stays, and the next start asks again.
             mark(marker, needed && !passes.hasCompletedEnough());
         };
     }

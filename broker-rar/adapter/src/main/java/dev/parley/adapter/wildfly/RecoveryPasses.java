@@ -11,21 +11,24 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Asks Narayana, WildFly's transaction manager, for a series of its ordinary recovery passes. Every outcome is still
- * Narayana's, as is the time for which it leaves a branch alone. For one use.
+ * Asks Narayana, WildFly's transaction manager, for a series of its ordinary recovery passes. Narayana still decides
+ * each outcome, and how long it waits before it touches a branch. An instance runs once.
  */
 final class RecoveryPasses {
     private static final Logger LOG = LoggerFactory.getLogger(RecoveryPasses.class);
 
-    /** A pass takes ten seconds, but datasources may deploy late, and H2 rolls back one in each. */
+    /**
+     * How long the series lasts. One pass is not enough: datasources may deploy late, and H2 rolls back only one branch
+     * in each pass.
+     */
     private static final Duration SPAN = Duration.ofMinutes(2);
 
     private static final int PASSES_FOR_A_BRANCH = 3;
 
-    /** Between passes, so that a deployment that waits for recovery to be idle gets its turn. */
+    /** The pause between passes, in which a deployment that waits for recovery to be idle can go on. */
     private static final long PAUSE_MILLIS = 500;
 
-    /** The adapter's pools register for recovery just after its start. */
+    /** The first pass waits for the adapter's pools, which register for recovery just after its start. */
     private static final long FIRST_PAUSE_MILLIS = 2_000;
 
     private final BackgroundTask task = new BackgroundTask("requests for recovery", this::step);
@@ -33,7 +36,7 @@ final class RecoveryPasses {
     private boolean started;
     private int requested;
 
-    /** Counted from the end of the first pass, which waits for as long as the server is suspended. */
+    /** When the series ends. It is set after the first pass, which blocks for as long as the server is suspended. */
     private long endNanos;
 
     void start(Executor threads) {
@@ -79,7 +82,7 @@ private long step() {
         requestPass();
     }
 
-    /** An administrator who holds recovery back after a boot is obeyed. */
+    /** The delay that the administrator has set for the first recovery pass. Parley asks for none before it. */
     private static int configuredDelaySeconds() throws ReflectiveOperationException {
         Object settings = narayana("common.recoveryPropertyManager")
                 .getMethod("getRecoveryEnvironmentBean")
@@ -89,7 +92,10 @@ private long step() {
                 .invoke(settings);
     }
 
-    /** The pass runs on a thread of Narayana's. Ours must not wait in it: that cannot be interrupted on shutdown. */
+    /**
+     * Starts a pass on Narayana's own thread, and counts it when it ends. A blocking call could not be interrupted at
+     * shutdown.
+     */
     private void requestPass() throws ReflectiveOperationException {
         Method scan = scanMethod();
 Class<?> callback = scan.getParameterTypes()[0];

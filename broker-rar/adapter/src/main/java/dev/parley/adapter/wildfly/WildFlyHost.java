@@ -20,7 +20,7 @@ import javax.naming.InitialContext;
 import javax.naming.NamingException;
 import org.jspecify.annotations.Nullable;
 
-/** What the application server gives a broker. */
+/** Gives a broker the server's threads, transaction manager and identity. */
 public record WildFlyHost(Executor threads, TransactionSynchronizationRegistry transactions) implements Host {
 
     /** Null in a server other than WildFly. */
@@ -41,7 +41,10 @@ public record WildFlyHost(Executor threads, TransactionSynchronizationRegistry t
         }
     }
 
-    /** Does the work with the thread's transaction suspended, in a server that offers a way. */
+    /**
+     * Does the work with the thread's transaction suspended. A server without {@code java:/TransactionManager} suspends
+     * nothing.
+     */
     public static <T> T outsideTransaction(Supplier<T> work) {
         TransactionManager manager;
         try {
@@ -84,7 +87,10 @@ private static String nodeId() {
 try { return narayanaNodeId(); } catch (ReflectiveOperationException otherTransactionManager) { return System.getProperty("jboss.tx.node.id", "1"); }
 }
 
-    /** It lies beside the transaction log, so that whoever has the one has the other. */
+    /**
+     * A random id for this installation. It is kept beside the transaction log, so that a copy of the log has the same
+     * id.
+     */
     private static String installation(Path file) {
         try {
             if (!Files.exists(file) || Files.size(file) == 0) {

@@ -23,15 +23,17 @@ import org.slf4j.LoggerFactory;
 /**
  * Decides how many readers serve one listener. Thread-safe.
  *
- * <p>A signal starts a reader unless one is already searching; a reader that finds a group starts the next; a reader
- * that finds none ends. So readers match the groups that wait, and an idle queue has none. The sweeper repeats the
- * signal for as long as messages wait, so a reader that could not be started is only late.
+ * <p>A signal starts a reader, unless one is already searching. A reader that finds a group starts the next reader, and
+ * one that finds none ends. So there are as many readers as groups with work, up to the limits, and an idle queue has
+ * none. The sweeper repeats the signal while messages wait, so a reader that fails to start is started later.
  */
 public final class Activation implements Signals.Listener, AutoCloseable {
 
     private static final Logger LOG = LoggerFactory.getLogger(Activation.class);
 
-    /** When this many deliveries fail in a row, something other than the messages is wrong, and haste is no help. */
+    /**
+     * After this many failed deliveries in a row the readers pause, since the cause is probably not in the messages.
+     */
     private static final int FAILURES_BEFORE_PAUSE = 32;
 
     private static final Duration PAUSE = Duration.ofMillis(500);
@@ -43,7 +45,10 @@ public final class Activation implements Signals.Listener, AutoCloseable {
     private final ListenerEndpoint.Factory endpoints;
     private final ListenerPool pool;
 
-    /** Changes when its queue is dropped and created again. Read it before the catalog, which then knows its queue. */
+    /**
+     * Replaced when its queue is dropped and created again. Read this field before the catalog, so that the catalog is
+     * new enough to have its queue.
+     */
     private volatile ReceiveSource source;
 
     // Guarded by this.
@@ -81,7 +86,7 @@ public final class Activation implements Signals.Listener, AutoCloseable {
 
     @Override
     public void released(int service) {
-        // A reader that frees a group is about to search anyway.
+        // If one of this listener's readers freed the group, it searches next anyway and needs no signal.
         if (source.servicesIn(catalog()).contains(service) && !isReaderThread()) {
             changed();
         }
@@ -96,7 +101,10 @@ public final class Activation implements Signals.Listener, AutoCloseable {
         startReaderIfNeeded();
     }
 
-    /** Lets running deliveries finish. Those that outlast the grace period are rolled back, at no cost to the message. */
+    /**
+     * Stops the readers, and waits for running deliveries. One that outlasts the grace period is rolled back, with no
+     * failure counted.
+     */
     @Override
     public void close() {
         stopReading();
@@ -133,7 +141,7 @@ public final class Activation implements Signals.Listener, AutoCloseable {
         return stopping;
     }
 
-    /** A reader asks before each search. Returns the count of signals so far, or empty if it has been retired. */
+    /** Called before each search. Returns the number of signals so far, or empty if the reader must end. */
     OptionalLong startSearch(QueueReader reader) {
         Catalog catalog = catalog();
         synchronized (this) {
@@ -154,7 +162,10 @@ public final class Activation implements Signals.Listener, AutoCloseable {
         startReaderIfNeeded();
     }
 
-    /** Returns whether to search again, because a signal came in meanwhile. If not, the reader has been retired. */
+    /**
+     * Returns true if the reader must search again, because a signal came during its search. Otherwise the reader must
+     * end.
+     */
     synchronized boolean foundNothing(QueueReader reader, long signalsBefore) {
         failureLogged = false;
         if (signals != signalsBefore) {
@@ -173,7 +184,7 @@ public final class Activation implements Signals.Listener, AutoCloseable {
         }
     }
 
-    /** A reader could not get as far as the listener. */
+    /** Pauses the readers after a failure that is not the listener's. Only the first of a series is logged. */
     synchronized void failedBeforeDelivery(Throwable cause) {
         boolean expected =
                 cause instanceof ListenerEndpoint.UnavailableException || cause instanceof StoreUnreachableException;
@@ -188,13 +199,13 @@ public final class Activation implements Signals.Listener, AutoCloseable {
         pause();
     }
 
-    /** Does nothing the second time. */
+    /** Frees the place of a reader that will search no more. Calling it twice does no harm. */
     synchronized void retire(QueueReader reader) {
         searching.remove(reader);
         activations.places().free(reader);
     }
 
-    /** The reader's thread has let go of everything. */
+    /** Called last by a reader's thread, after its transaction has ended and its endpoint is back in the pool. */
     void ended(QueueReader reader) {
         synchronized (this) {
             retire(reader);
@@ -266,7 +277,8 @@ public final class Activation implements Signals.Listener, AutoCloseable {
         try {
             activations.threads().execute(reader);
         } catch (RuntimeException | OutOfMemoryError e) {
-            // This may be the thread of a sender whose commit has succeeded, and which must not hear otherwise.
+            // This thread may be a sender's that has just committed. An exception would make it think that its commit
+            // had failed.
             failedBeforeDelivery(e);
             ended(reader);
         }

@@ -9,7 +9,7 @@ import dev.parley.runtime.session.BrokerConnection;
  */
 public interface ListenerEndpoint {
 
-    /** Makes an endpoint when a reader finds none to spare. */
+    /** Makes an endpoint when a reader needs one and none is idle. */
     interface Factory {
 
         /** A transacted endpoint enlists this connection's resource. */
@@ -43,7 +43,7 @@ public interface ListenerEndpoint {
     /** Finishes what {@link #before} started. A transaction must roll back if the delivery has failed. */
     default void after(boolean failed) throws Exception {}
 
-    /** Whether one made now would differ, so that no further reader may have this one. */
+    /** Whether a new endpoint would differ from this one. If so, this one is released and not used again. */
     default boolean isOutdated() {
         return false;
     }

@@ -8,10 +8,10 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One listener's endpoints, which pass from reader to reader. Thread-safe.
+ * Keeps one listener's idle endpoints for its next readers. Thread-safe.
  *
- * <p>WildFly runs the bean's constructor for each endpoint, and a queue that is often empty has a new reader for every
- * message. There are never more endpoints than there have been readers at once.
+ * <p>WildFly runs the bean's constructor for each new endpoint, and a queue that is often empty starts a reader for
+ * each message. So endpoints are used again. There are never more of them than there have been readers at one time.
  */
 final class ListenerPool {
 
@@ -30,12 +30,15 @@ final class ListenerPool {
         this.endpoints = endpoints;
     }
 
-    /** Work at a station. */
+    /** What a reader does with an endpoint. */
     interface Use {
         void accept(Entry entry) throws Exception;
     }
 
-    /** A shift that throws may have stopped in the middle of a delivery, so its endpoint is not used again. */
+    /**
+     * Lends an endpoint. If its user throws, it may be in the middle of a delivery, so it is released and not used
+     * again.
+     */
     void lend(Use use) throws Exception {
         Entry entry = take();
         try {
@@ -50,7 +53,7 @@ final class ListenerPool {
         }
     }
 
-    /** One that is still lent is released when it comes back. */
+    /** Releases the idle endpoints. One that is in use is released when it comes back. */
     void close() {
         closed = true;
         for (Entry entry = idle.poll(); entry != null; entry = idle.poll()) {

@@ -16,10 +16,13 @@ import java.util.Objects;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/** Takes group after group to a listener, one transaction each, until there is none left. */
+/** Delivers one conversation group after another to a listener, each in its own transaction, until none is left. */
 final class QueueReader implements Runnable {
 
-    /** After this many deliveries a new reader takes over, so that busy listeners take turns at a shared pool. */
+    /**
+     * After this many deliveries a new reader takes over, so that a busy listener does not keep a thread of a shared
+     * pool.
+     */
     private static final int DELIVERIES_PER_READER = 500;
 
     private static final RollbackCause STOPPED = RollbackCause.excused("The listener was stopped during the delivery.");
@@ -80,7 +83,7 @@ final class QueueReader implements Runnable {
         }
     }
 
-    // The thread goes back to a pool, and must not take our interrupt with it.
+    // The thread goes back to a pool, so the interrupt that abort() set is cleared.
     private synchronized void leaveThread() {
         thread = null;
         if (interrupted) {
@@ -93,13 +96,13 @@ final class QueueReader implements Runnable {
     }
 
     private void read(BrokerConnection connection, ListenerEndpoint endpoint, @Nullable Caller user) throws Exception {
-        // An interrupt goes back to the pool with the thread, as it would fail the next messages for no fault of
-        // theirs.
+        // An interrupted reader ends, since the interrupt would fail the next deliveries and be counted against their
+        // messages.
         for (int count = 0;
                 count < DELIVERIES_PER_READER && !Thread.currentThread().isInterrupted();
                 count++) {
             OptionalLong signals = activation.startSearch(this);
-            // If the queue has been given another user, a new reader takes over.
+            // The reader also ends if the queue's EXECUTE AS user has changed. A new reader then takes over.
             if (signals.isEmpty()
                     || !Objects.equals(user, userOf(connection))
                     || !(deliverNext(connection, endpoint, user)
@@ -109,7 +112,7 @@ final class QueueReader implements Runnable {
         }
     }
 
-    /** Returns whether there was a group. Throws if the trouble lies outside the listener. */
+    /** Runs one delivery, and returns whether there was a group. Throws only for a failure outside the listener. */
     private boolean deliverNext(BrokerConnection connection, ListenerEndpoint endpoint, @Nullable Caller user)
             throws Exception {
         endpoint.before();

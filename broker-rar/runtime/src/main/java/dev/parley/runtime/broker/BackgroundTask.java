@@ -35,7 +35,8 @@ public final class BackgroundTask implements Runnable {
     @Override
     public void run() {
         running.lock();
-        // So that the holder of a lock can be told from an application's thread of the same pool.
+        // Diagnosis names the thread that holds a lock, and this one must not look like an application's of the same
+        // pool.
         String threadName = Thread.currentThread().getName();
         try {
             Thread.currentThread().setName(threadName + " (Parley's " + name + ")");

@@ -9,7 +9,7 @@ import dev.parley.engine.remote.RemoteMessaging;
 import dev.parley.runtime.xa.Branches;
 import java.util.concurrent.Executor;
 
-/** The broker's background work: one task sweeps and times out branches, and one deals with other brokers. */
+/** The broker's two background tasks. One sweeps and times out XA branches, and the other talks to other brokers. */
 final class BackgroundWork implements Signals.Listener {
     /** Bounds how late a timer fires, and how long a missed signal goes unnoticed. */
     private static final long PAUSE_MILLIS = 200;
@@ -44,7 +44,7 @@ this.transport = transport;
 
     @Override
     public void arrived(int service) {
-        // Readers see to messages.
+        // A new message needs no sweep: the listeners' readers get the same signal.
     }
 
     @Override

@@ -70,7 +70,7 @@ background = BrokerParts.backgroundWork(engine, branches, environment.network().
         return open(store, environment, engine -> null);
     }
 
-    /** As above, for a store whose work joins the application's JTA transactions. */
+    /** As {@link #open(Store, BrokerEnvironment)}, for a store on the application's datasource. */
     static Broker open(StoreOpener.Opened opened, ContainerServices container, BrokerEnvironment environment) {
         SharedDatasource datasource = requireNonNull(opened.shared());
         return open(

@@ -4,7 +4,7 @@ import dev.parley.engine.Engine;
 import dev.parley.runtime.config.Settings;
 import java.util.concurrent.Executor;
 
-/** A service on the class path that runs beside each broker that is served: see {@link Brokers#serve}. */
+/** A service that runs beside a broker. {@link Brokers#serve} finds it with {@link java.util.ServiceLoader}. */
 public interface BrokerPlugin {
 
     /**

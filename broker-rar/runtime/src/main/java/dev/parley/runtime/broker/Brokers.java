@@ -26,7 +26,7 @@ public final class Brokers {
         return open(settings, host, clock, UnaryOperator.identity());
     }
 
-    /** As {@link #open}, for a broker that is here to stay: each {@link BrokerPlugin} runs beside it. */
+    /** As {@link #open}, and starts each {@link BrokerPlugin}. It is for a broker that runs longer than one command. */
     public static RetryingStart<Broker> serve(Settings settings, Host host, InstantSource clock) {
         return open(settings, host, clock, broker -> withPlugins(broker, host.threads(), settings));
     }

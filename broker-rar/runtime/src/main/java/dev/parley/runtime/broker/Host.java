@@ -25,12 +25,15 @@ public interface Host {
         return true;
     }
 
-    /** Whether the broker is open only for a command. It then leaves other brokers to the nodes that serve its store. */
+    /**
+     * Whether the broker is open only for one command. On a store with several nodes it then does not talk to other
+     * brokers, which the running nodes do.
+     */
     default boolean isVisiting() {
         return false;
     }
 
-    /** Who this node's transaction manager is; null if that is not known. Asked only for PostgreSQL. */
+    /** The identity of this node's transaction manager; null if it is not known. Asked only for a database store. */
     default @Nullable NodeIdentity node() {
         return null;
     }

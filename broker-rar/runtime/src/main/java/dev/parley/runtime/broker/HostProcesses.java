@@ -5,7 +5,9 @@ import java.lang.management.ManagementFactory;
 import java.time.Instant;
 import java.util.Optional;
 
-/** Names a process by its id, its host and its start, as an id alone is used again. */
+/**
+ * Identifies a process by its id, its start time and its host. The id alone is not enough, since the system reuses it.
+ */
 final class HostProcesses implements UncleanStops.Processes {
 
     /** The JVM names itself {@code id@host}. */

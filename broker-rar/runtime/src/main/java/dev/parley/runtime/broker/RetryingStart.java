@@ -17,10 +17,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Something that has started, or that will as soon as the store can be reached. Thread-safe. */
+/** Starts something that needs the store, and keeps trying while the store cannot be reached. Thread-safe. */
 public final class RetryingStart<T> implements AutoCloseable {
 
-    /** How long a caller who needs it now waits for a database that is down. */
+    /** How long a caller waits by default for a database that is down. */
     public static final Duration DEFAULT_WAIT = Duration.ofSeconds(60);
 
     private static final Logger LOG = LoggerFactory.getLogger(RetryingStart.class);
@@ -75,7 +75,7 @@ public final class RetryingStart<T> implements AutoCloseable {
         }
     }
 
-    /** The action runs if it is refused, or closed before it has started. */
+    /** Registers a clean-up for the case that the start fails for good, or that this is closed first. */
     RetryingStart<T> ifItNeverStarts(Runnable action) {
         CompletableFuture<T> unused = started.whenComplete((result, failure) -> {
             if (failure != null) {

@@ -20,7 +20,8 @@ public final class ShellCommands {
 
     /** The command that runs a statement on this store. */
     public static String running(String statement, Store store) {
-        // A name may look like a script variable. A variable's value is not searched for more.
+        // A name in the statement may look like a script variable, $(x). So each "$(" gets its dollar from a variable,
+        // whose value the script runner does not expand again.
         String script = statement.replace("$(", "$(dollar)(");
         return "printf %s " + quote(script) + " | "
                 + (script.equals(statement) ? of(store.commandLineOptions(), "run", "-") : of(store.commandLineOptions(), "run", "--var", "dollar=$", "-"));

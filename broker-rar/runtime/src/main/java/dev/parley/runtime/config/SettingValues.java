@@ -16,12 +16,15 @@ import java.util.Optional;
  */
 public record SettingValues(NamedValues own, NamedValues all) {
 
-    /** Of two settings that exclude each other, one that is given outranks the other from outside. */
+    /**
+     * The values to use for two settings that exclude each other. If either was given, the system properties and the
+     * environment are ignored for both.
+     */
     public NamedValues either(String one, String other) {
         return own.text(one).isPresent() || own.text(other).isPresent() ? own : all;
     }
 
-    /** A setting's value, or the first line of the file that its twin names, such as {@code passwordFile}. */
+    /** A secret setting's value, or the first line of the file that the setting {@code <name>File} names. */
     public Optional<String> secret(String name) {
         String fileSetting = name + "File";
         NamedValues values = either(name, fileSetting);

@@ -113,7 +113,7 @@ public record Settings(StoreLocation location, Limits limits, KeyFile keyFile, S
             }
             return new StoreLocation.Datasource(datasource, schema(values));
         }
-        // Whatever looks like a URL is not a directory, however it is misspelt.
+        // A value that looks like a URL is taken for one, so that a misspelt URL gives an error and no new directory.
         if (store != null && store.matches("(?is)(jdbc:|[a-z]{2,}://).*")) {
             DatabaseLogin login = new DatabaseLogin(
                     store,

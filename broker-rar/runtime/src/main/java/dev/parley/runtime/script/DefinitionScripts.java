@@ -110,7 +110,7 @@ this.encoding = encoding;
     }
 
     private List<DefinitionScript> find(ClassLoader application) {
-        // By address, as a loader can list one file twice.
+        // The scripts are keyed by URL, since a class loader can list one file twice.
         Map<String, DefinitionScript> scripts = new LinkedHashMap<>();
         try {
             for (URL url : Collections.list(application.getResources(RESOURCE))) {

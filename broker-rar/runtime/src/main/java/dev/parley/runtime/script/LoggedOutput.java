@@ -8,7 +8,7 @@ import dev.parley.tsql.syntax.SqlErrorNumber;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The output of statements that an application runs, which has only the log to go to. */
+/** Writes the output of an application's statements to the log, since there is no terminal. */
 public final class LoggedOutput implements SessionOutput {
 
     private static final Logger LOG = LoggerFactory.getLogger(LoggedOutput.class);

@@ -29,7 +29,7 @@ import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
-/** What every kind of session does alike. Each kind says which transaction its statements belong to. */
+/** The base of all sessions. A subclass says in which transaction its statements run. */
 public abstract class AbstractSession implements BrokerSession {
 
     /** Throws if the session is closed. */

@@ -10,7 +10,7 @@ import java.util.function.Supplier;
 import javax.transaction.xa.XAResource;
 import org.jspecify.annotations.Nullable;
 
-/** A line to the broker that is in an XA branch, in a local transaction, or in neither. Thread-safe. */
+/** A connection to the broker. It is in an XA branch, in a local transaction, or in neither. Thread-safe. */
 public final class BrokerConnection {
 
     private final SessionContext context;

@@ -10,7 +10,10 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A session whose statements follow its connection: into an XA branch, a local transaction, or a commit each. */
+/**
+ * A session on a connection. Its statements run in the connection's XA branch or local transaction, or else commit one
+ * by one.
+ */
 public class ConnectionSession extends AbstractSession {
 
     private final Supplier<BrokerConnection> connection;
@@ -20,7 +23,10 @@ public class ConnectionSession extends AbstractSession {
     /** The connection on which the application, and not a container, has a local transaction open. */
     private volatile @Nullable BrokerConnection began;
 
-    /** The usual catch block calls rollback(), and a refusal there would hide why the commit failed. */
+    /**
+     * Lets one rollback() pass after a failed commit. A catch block usually calls it, and its error would hide the
+     * commit's.
+     */
     private boolean commitFailed;
 
     /** A session that has not signed on. */

@@ -45,7 +45,7 @@ public final class GroupDelivery implements Delivery {
         messages = session.toMessages(received);
     }
 
-    /** For a listener of another API. */
+    /** The messages as the engine gave them, for the JMS provider. */
     public List<Received> received() {
         return received;
     }
@@ -73,7 +73,8 @@ public final class GroupDelivery implements Delivery {
 
     @Override
     public Iterable<ReceivedMessage> messages() {
-        // A stream's iterator tests each message only when it is asked for the next.
+        // The filter runs lazily, so a message is skipped if the listener has ended its dialog by the time it is
+        // reached.
         return () -> {
             Iterator<Integer> indexes = IntStream.range(0, messages.size())
                     .filter(index -> !skips(index))
@@ -121,7 +122,7 @@ public final class GroupDelivery implements Delivery {
         return ended;
     }
 
-    /** The listener's END has destroyed the messages that it was never shown. */
+    /** Counts the skipped messages as removed: the listener's END destroyed them before it saw them. */
     private void countSkipped() {
         skipped.stream()
                 .filter(index -> !shown.contains(index))
@@ -169,7 +170,8 @@ public final class GroupDelivery implements Delivery {
 
         @Override
         public void close() {
-            // The delivery's dialogs must outlive a try-with-resources block around its session.
+            // Does nothing, so that the delivery's dialogs stay usable after a try-with-resources block around its
+            // session.
         }
 
         private void requireRunning() {

@@ -8,7 +8,7 @@ import java.time.Duration;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Refuses missing arguments with Service Broker's numbers. Callers need not use a nullness checker. */
+/** Refuses null arguments with Service Broker's error numbers, since an application may have no nullness checker. */
 final class SessionArguments {
 
     private SessionArguments() {}

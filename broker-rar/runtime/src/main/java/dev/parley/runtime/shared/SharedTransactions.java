@@ -92,7 +92,8 @@ public final class SharedTransactions implements Supplier<@Nullable Transaction>
         @Override
         public void beforeCompletion() {
             joined.flush();
-            // Registered now, it runs after JPA's flush, which may bring in another datasource.
+            // A synchronization that is registered this late runs after JPA's flush, which may enlist another
+            // datasource.
             registry.registerInterposedSynchronization(atomicCommit.checking(jta));
         }
 

@@ -141,7 +141,7 @@ this.clock = clock;
         if (branch == null) {
             return;
         }
-        // While the association lasts the branch cannot be prepared, so the rollback comes first.
+        // The rollback comes before the association ends, since until then no other thread can prepare the branch.
         if (failed) {
             branch.work.transaction.rollback(ROLLED_BACK);
         }
@@ -204,7 +204,7 @@ this.clock = clock;
         });
     }
 
-    /** XA's forget. */
+    /** Implements XAResource.forget, for a branch whose outcome an operator has forced. */
     void forgetForced(BranchId id) throws XAException {
         try {
             if (knows(id) || recovery.preparedBranches().contains(id) || !heuristics.forget(id.toString())) {
@@ -217,7 +217,10 @@ this.clock = clock;
         }
     }
 
-    /** With those that were forced, and are not yet forgotten. */
+    /**
+     * The branches for XAResource.recover: the prepared ones, and finished ones that the transaction manager has yet to
+     * hear of.
+     */
     List<BranchId> prepared() throws XAException {
         try {
             return Stream.of(recovery.preparedBranches(), delayed.unreported(), heuristics.unforgotten())
@@ -262,7 +265,8 @@ this.clock = clock;
         }
     }
 
-    // The rollback of a timeout may still be on its way, and must not find a branch that has voted yes.
+    // The sweeper may have marked the branch as timed out but not yet rolled it back. It is rolled back here, so that
+    // it cannot be prepared.
     private Work startCompletingInTime(BranchId id) throws XAException {
         Work work = startCompleting(id);
         if (work.timedOut) {

@@ -19,7 +19,10 @@ public final class BrokerXAResource implements XAResource {
 
     private record Association(BranchId branch, Transaction transaction, Thread thread) {}
 
-    /** Threads that are asking a foreign resource whether it wraps one of ours. */
+    /**
+     * The threads that are inside {@link #isSameRM} of another provider's resource. It ends a recursion between the
+     * two.
+     */
     private static final Set<Thread> COMPARING_THREADS = ConcurrentHashMap.newKeySet();
 
     private final Branches branches;
@@ -35,8 +38,8 @@ public final class BrokerXAResource implements XAResource {
     }
 
     /**
-     * The transaction that statements belong to. One that timed out stays so, since its thread does not know yet and
-     * its next statements must fail, not commit on their own.
+     * The transaction in which statements run. One that has timed out stays current: its thread does not know yet, and
+     * its next statements must fail and not commit on their own.
      */
     public synchronized @Nullable Transaction transaction() {
         return active != null ? active.transaction() : failedElsewhere;
@@ -115,11 +118,15 @@ public final class BrokerXAResource implements XAResource {
         branches.forgetForced(idOf(xid));
     }
 
-    /** A server wraps pooled resources, so a foreign one is asked in turn: its wrapper then shows us what is inside. */
+    /**
+     * A server wraps pooled resources. So an unknown resource is asked the same question, and a wrapper passes it on to
+     * Parley's resource inside.
+     */
     @Override
     public boolean isSameRM(@Nullable XAResource other) throws XAException {
         if (other instanceof BrokerXAResource ours) {
-            // Not the broker's id: after a redeployment, the same broker knows nothing of the old one's open branches.
+            // The broker's id is not compared: after a redeployment the broker has the same id, but not the old open
+            // branches.
             return ours.branches == branches;
         }
         if (other == null || !COMPARING_THREADS.add(Thread.currentThread())) {

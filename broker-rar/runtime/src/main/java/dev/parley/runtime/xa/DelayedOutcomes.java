@@ -16,7 +16,10 @@ final class DelayedOutcomes {
     private final Map<BranchId, Runnable> waiting = new ConcurrentHashMap<>();
     private final Set<BranchId> unreported = ConcurrentHashMap.newKeySet();
 
-    /** Only a commit is in the manager's log, so only a commit will be asked about. */
+    /**
+     * Records an outcome to retry. Only a commit is listed for recovery, since the transaction manager logs no
+     * rollback.
+     */
     void add(BranchId id, boolean commit, Runnable outcome) {
         if (commit) {
             unreported.add(id);
