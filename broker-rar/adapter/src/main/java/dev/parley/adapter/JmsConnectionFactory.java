@@ -49,7 +49,8 @@ public final class JmsConnectionFactory extends AbstractConnectionFactory implem
         Broker broker = connections.brokerForCaller();
         return new ConnectionConfig(
                 new JmsBroker(broker, ParleyQueue::new, ParleyTopic::new),
-                () -> ConnectionSupplier.to(pool.connect(broker, connections.adapter().transactions())),
+                () -> ConnectionSupplier.to(
+                        pool.connect(broker, connections.adapter().transactions())),
                 options(),
                 true);
     }

@@ -1,14 +1,11 @@
 package dev.parley.adapter;
 
-import dev.parley.BrokerException;
-import javax.naming.NamingException;
-import javax.naming.InitialContext;
 import dev.parley.BrokerConnectionFactory;
+import dev.parley.BrokerException;
 import dev.parley.BrokerSession;
 import dev.parley.adapter.outbound.ServerPool;
 import dev.parley.admin.BrokerRepairs;
 import dev.parley.admin.BrokerViews;
-import dev.parley.engine.security.Authorizer;
 import dev.parley.engine.security.Caller;
 import dev.parley.engine.security.Credentials;
 import dev.parley.runtime.broker.Broker;
@@ -19,6 +16,8 @@ import jakarta.resource.spi.ConnectionManager;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.function.Supplier;
+import javax.naming.InitialContext;
+import javax.naming.NamingException;
 import javax.naming.Reference;
 import org.jspecify.annotations.Nullable;
 
@@ -82,16 +81,21 @@ public final class ParleyConnectionFactory implements BrokerConnectionFactory, R
         this.reference = reference;
     }
 
-/** Whether the factory that is bound to {@link ServerPool#DEFAULT_NAME} is running on this broker. */
-@SuppressWarnings("BanJNDI") // A fixed name, local to the server.
-static boolean isDefaultFor(Broker broker) {
-try {
-Object bound = InitialContext.doLookup(ServerPool.DEFAULT_NAME);
-return bound instanceof ParleyConnectionFactory factory && factory.broker().id().equals(broker.id());
-} catch (NamingException | BrokerException noPool) { return false; }
-}
+    /** Whether the factory that is bound to {@link ServerPool#DEFAULT_NAME} is running on this broker. */
+    @SuppressWarnings("BanJNDI") // A fixed name, local to the server.
+    static boolean isDefaultFor(Broker broker) {
+        try {
+            Object bound = InitialContext.doLookup(ServerPool.DEFAULT_NAME);
+            return bound instanceof ParleyConnectionFactory factory
+                    && factory.broker().id().equals(broker.id());
+        } catch (NamingException | BrokerException noPool) {
+            return false;
+        }
+    }
 
-private Broker broker() { return connections.adapter().broker(); }
+    private Broker broker() {
+        return connections.adapter().broker();
+    }
 
     /** The container's credentials take precedence over the caller's, as the connector specification requires. */
     private BrokerSession open(@Nullable Credentials given) {
@@ -112,7 +116,6 @@ private Broker broker() { return connections.adapter().broker(); }
         Credentials container = pool.signOn();
         // With credentials, the application's script is applied first, since it may create the login.
         return (container == null ? broker : connections.brokerForCaller())
-                
                 .signOn(container)
                 .get();
     }

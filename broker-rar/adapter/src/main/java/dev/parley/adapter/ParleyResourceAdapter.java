@@ -1,11 +1,11 @@
 package dev.parley.adapter;
 
-import dev.parley.adapter.wildfly.ServerCheck;
 import dev.parley.BrokerException;
 import dev.parley.adapter.broker.SharedBrokers;
 import dev.parley.adapter.inbound.AbstractActivationSpec;
 import dev.parley.adapter.inbound.ListenerRefusals;
 import dev.parley.adapter.inbound.ListenerStart;
+import dev.parley.adapter.wildfly.ServerCheck;
 import dev.parley.adapter.wildfly.WildFlyHost;
 import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.broker.RetryingStart;
@@ -53,8 +53,10 @@ public final class ParleyResourceAdapter extends AdapterProperties implements Re
             Settings resolved = Settings.resolve(settings, defaultStore());
             TransactionSynchronizationRegistry transactions = server.getTransactionSynchronizationRegistry();
             running = new Running(
-                    SharedBrokers.share(
-                            resolved, server.getWorkManager(), threads -> { ServerCheck.run(resolved.location(), server.getWorkManager()); return new WildFlyHost(threads, transactions); }),
+                    SharedBrokers.share(resolved, server.getWorkManager(), threads -> {
+                        ServerCheck.run(resolved.location(), server.getWorkManager());
+                        return new WildFlyHost(threads, transactions);
+                    }),
                     transactions,
                     System.nanoTime() + BOOT.toNanos());
         } catch (RuntimeException e) {
@@ -84,7 +86,11 @@ public final class ParleyResourceAdapter extends AdapterProperties implements Re
             if (!activations.containsKey(deployed)) {
                 activations.put(
                         deployed,
-                        new ListenerStart(endpoints, properties, now.transactions(), ParleyConnectionFactory::isDefaultFor)
+                        new ListenerStart(
+                                        endpoints,
+                                        properties,
+                                        now.transactions(),
+                                        ParleyConnectionFactory::isDefaultFor)
                                 .start(
                                         now.share().broker(),
                                         now.bootEnds(),

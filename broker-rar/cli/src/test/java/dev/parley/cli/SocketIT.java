@@ -1,6 +1,5 @@
 package dev.parley.cli;
 
-import dev.parley.runtime.broker.BrokerParts;
 import static dev.parley.cli.SocketTest.RECEIVE;
 import static dev.parley.cli.SocketTest.RECEIVED;
 import static dev.parley.cli.SocketTest.SEND;
@@ -10,9 +9,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.parley.BrokerSession;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.runtime.Parley;
+import dev.parley.runtime.broker.BrokerParts;
 import dev.parley.runtime.broker.ShellCommands;
 import dev.parley.runtime.script.LoggedOutput;
-import dev.parley.runtime.script.ScriptWaits;
 import dev.parley.testing.PostgresServer;
 import dev.parley.tsql.run.ScriptSession;
 import dev.parley.tsql.session.ScriptBroker;
@@ -144,7 +143,8 @@ class SocketIT {
         var engine = broker.internalBroker().engine();
         QualifiedName queue = new QualifiedName("dbo", name);
         String quoted = queue.toString();
-        try (var session = ScriptSession.open(ScriptBroker.of(engine), BrokerParts.scriptWaits(engine), new LoggedOutput())) {
+        try (var session =
+                ScriptSession.open(ScriptBroker.of(engine), BrokerParts.scriptWaits(engine), new LoggedOutput())) {
             session.run(
                     new Batch("test", 1, "CREATE QUEUE " + quoted + " WITH STATUS = OFF", 1, ScriptEnvironment.OWN));
         }

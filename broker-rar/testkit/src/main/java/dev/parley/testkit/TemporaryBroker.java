@@ -1,11 +1,9 @@
 package dev.parley.testkit;
 
-import dev.parley.engine.sweep.Sweeper;
-import dev.parley.runtime.session.SessionContext;
-import dev.parley.engine.node.Catalogs;
 import dev.parley.BrokerSession;
 import dev.parley.DialogListener;
 import dev.parley.engine.message.Received;
+import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.node.Limits;
 import dev.parley.engine.poison.RollbackCause;
 import dev.parley.engine.provider.StoreLocation;
@@ -13,6 +11,7 @@ import dev.parley.engine.provider.StoreProviders;
 import dev.parley.engine.request.ReceiveSource;
 import dev.parley.engine.security.Caller;
 import dev.parley.engine.security.Credentials;
+import dev.parley.engine.sweep.Sweeper;
 import dev.parley.engine.transaction.Transaction;
 import dev.parley.engine.vault.KeyFile;
 import dev.parley.runtime.activation.ActivationOptions;
@@ -20,6 +19,7 @@ import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.broker.BrokerEnvironment;
 import dev.parley.runtime.config.Settings;
 import dev.parley.runtime.session.GroupDelivery;
+import dev.parley.runtime.session.SessionContext;
 import dev.parley.transport.NettyNetwork;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -41,9 +41,9 @@ final class TemporaryBroker implements AutoCloseable {
 
     private final Path directory;
     private final Broker broker;
-private final SessionContext sessions;
-private final Catalogs catalogs;
-private final Sweeper sweeper;
+    private final SessionContext sessions;
+    private final Catalogs catalogs;
+    private final Sweeper sweeper;
     private final AtomicLong now = new AtomicLong(System.currentTimeMillis());
     private final List<Served> listeners = new ArrayList<>();
 
@@ -66,9 +66,9 @@ private final Sweeper sweeper;
                         task -> {},
                         () -> new NettyNetwork(clock()),
                         false));
-sessions = broker.connect().context();
-catalogs = broker.engine().catalogs();
-sweeper = broker.engine().sweeper();
+        sessions = broker.connect().context();
+        catalogs = broker.engine().catalogs();
+        sweeper = broker.engine().sweeper();
     }
 
     Broker broker() {
@@ -80,9 +80,11 @@ sweeper = broker.engine().sweeper();
     }
 
     /** Fires the timers and does the other background work that is due. */
-void finishDueWork() { sweeper.finish(); }
+    void finishDueWork() {
+        sweeper.finish();
+    }
 
-void advance(Duration time) {
+    void advance(Duration time) {
         now.addAndGet(time.toMillis());
         finishDueWork();
     }
@@ -94,10 +96,7 @@ void advance(Duration time) {
 
     BrokerSession session(Credentials credentials) {
         GroupDelivery delivery = deliveries.get(Thread.currentThread());
-        return delivery != null
-                ? delivery.sessionAs(
-                        broker.signOn(credentials).get())
-                : broker.session(credentials);
+        return delivery != null ? delivery.sessionAs(broker.signOn(credentials).get()) : broker.session(credentials);
     }
 
     void listen(ActivationOptions options, DialogListener listener) {

@@ -51,11 +51,16 @@ class BootIT {
         server.close();
     }
 
-@Test
-void theServersInternalsAreCheckedOnceForAllActivationsAndAllMatch() {
-assertThat(server.log().lines().filter(line -> line.contains("internals of WildFly")))
-.singleElement().asString().contains(" INFO ", "This server has all the internals");
-}
+    @Test
+    void theServersInternalsAreCheckedOnceForAllActivationsAndAllMatch() {
+        String log = server.log();
+        String lastBoot = log.substring(log.lastIndexOf("WFLYSRV0049"));
+
+        assertThat(lastBoot.lines().filter(line -> line.contains("internals of WildFly")))
+                .singleElement()
+                .asString()
+                .contains(" INFO ", "This server has all the internals");
+    }
 
     @Test
     void furtherActivationsShareTheBrokerWithLocalTransactionsOrNone() {

@@ -1,16 +1,16 @@
 package dev.parley.adapter.inbound;
 
-import dev.parley.adapter.outbound.ServerPool;
-import dev.parley.adapter.outbound.ProductMetaData;
-import java.util.function.BooleanSupplier;
-import javax.transaction.xa.XAResource;
 import dev.parley.BrokerException;
+import dev.parley.adapter.outbound.ProductMetaData;
+import dev.parley.adapter.outbound.ServerPool;
 import dev.parley.adapter.wildfly.ResourceNames;
 import dev.parley.runtime.activation.ListenerEndpoint;
 import dev.parley.runtime.session.BrokerConnection;
 import jakarta.resource.spi.endpoint.MessageEndpointFactory;
 import jakarta.transaction.TransactionSynchronizationRegistry;
 import java.lang.reflect.Method;
+import java.util.function.BooleanSupplier;
+import javax.transaction.xa.XAResource;
 
 /** Makes the endpoints of one message-driven bean. Thread-safe. */
 final class BeanEndpoints {
@@ -49,7 +49,7 @@ final class BeanEndpoints {
     }
 
     /** {@code hasDefaultPool} tells whether the archive's own connection factory runs on the listener's broker. */
-ListenerEndpoint.Factory calling(BeanEndpoint.Call call, BooleanSupplier hasDefaultPool) {
+    ListenerEndpoint.Factory calling(BeanEndpoint.Call call, BooleanSupplier hasDefaultPool) {
         return new ListenerEndpoint.Factory() {
             @Override
             public ListenerEndpoint create(BrokerConnection connection) {
@@ -63,15 +63,19 @@ ListenerEndpoint.Factory calling(BeanEndpoint.Call call, BooleanSupplier hasDefa
         };
     }
 
-    private ListenerEndpoint endpoint(BrokerConnection connection, BeanEndpoint.Call call, BooleanSupplier hasDefaultPool) {
+    private ListenerEndpoint endpoint(
+            BrokerConnection connection, BeanEndpoint.Call call, BooleanSupplier hasDefaultPool) {
         try {
-            return transacted ? transacted(connection, call, hasDefaultPool) : new BeanEndpoint(container.createEndpoint(null), call);
+            return transacted
+                    ? transacted(connection, call, hasDefaultPool)
+                    : new BeanEndpoint(container.createEndpoint(null), call);
         } catch (jakarta.resource.spi.UnavailableException e) {
             throw new ListenerEndpoint.UnavailableException(e);
         }
     }
 
-    private ListenerEndpoint transacted(BrokerConnection connection, BeanEndpoint.Call call, BooleanSupplier hasDefaultPool)
+    private ListenerEndpoint transacted(
+            BrokerConnection connection, BeanEndpoint.Call call, BooleanSupplier hasDefaultPool)
             throws jakarta.resource.spi.UnavailableException {
         if (connection.sharesDatasource()) {
             return new TransactedEndpoint(
@@ -80,7 +84,10 @@ ListenerEndpoint.Factory calling(BeanEndpoint.Call call, BooleanSupplier hasDefa
         // The resource takes the pool's name only if both are on one store. A pool on another store would deny knowing
         // a prepared branch, and recovery would take it for committed. The pool may be deployed later, or redeployed.
         boolean named = hasDefaultPool.getAsBoolean();
-XAResource resource = named ? ResourceNames.named(connection.xaResource(), ServerPool.DEFAULT_NAME, ProductMetaData.NAME, ProductMetaData.VERSION) : connection.xaResource();
+        XAResource resource = named
+                ? ResourceNames.named(
+                        connection.xaResource(), ServerPool.DEFAULT_NAME, ProductMetaData.NAME, ProductMetaData.VERSION)
+                : connection.xaResource();
         return new TransactedEndpoint(
                 container.createEndpoint(resource),
                 call,

@@ -1,7 +1,7 @@
 package dev.parley.adapter.inbound;
 
-import dev.parley.adapter.wildfly.ServerResume;
 import dev.parley.BrokerException;
+import dev.parley.adapter.wildfly.ServerResume;
 import jakarta.resource.NotSupportedException;
 import jakarta.resource.ResourceException;
 import org.slf4j.Logger;
@@ -35,5 +35,7 @@ public final class ListenerRefusals {
         return "Parley cannot serve " + bean.getName() + ". " + refusal.getMessage();
     }
 
-static boolean canFailDeployment() { return !ServerResume.isOnThisThread(); }
+    static boolean canFailDeployment() {
+        return !ServerResume.isOnThisThread();
+    }
 }

@@ -1,6 +1,5 @@
 package dev.parley.adapter.inbound;
 
-import java.util.function.Predicate;
 import dev.parley.BrokerException;
 import dev.parley.engine.node.Alerts;
 import dev.parley.engine.store.Alert;
@@ -12,13 +11,14 @@ import jakarta.transaction.TransactionSynchronizationRegistry;
 import java.time.Duration;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** Starts one bean's listener once the broker is open. A refusal that cannot fail the deployment raises an alert. */
 public final class ListenerStart {
     private final Class<?> bean;
     private final AbstractActivationSpec properties;
     private final Predicate<Broker> hasDefaultPool;
-private final Function<Broker, Runnable> starter;
+    private final Function<Broker, Runnable> starter;
     private final Thread deployer = Thread.currentThread();
     private final boolean canFailDeployment = ListenerRefusals.canFailDeployment();
 
@@ -30,7 +30,10 @@ private final Function<Broker, Runnable> starter;
     public ListenerStart(
             MessageEndpointFactory endpoints,
             AbstractActivationSpec properties,
-            TransactionSynchronizationRegistry transactions, Predicate<Broker> hasDefaultPool) { this.properties = properties; this.hasDefaultPool = hasDefaultPool;
+            TransactionSynchronizationRegistry transactions,
+            Predicate<Broker> hasDefaultPool) {
+        this.properties = properties;
+        this.hasDefaultPool = hasDefaultPool;
         bean = endpoints.getEndpointClass();
         starter = starterFor(endpoints, transactions);
     }

@@ -6,9 +6,9 @@ import java.util.Objects;
 /** What the server shows of Parley, for instance in its transaction log. */
 public final class ProductMetaData implements ManagedConnectionMetaData {
 
-public static final String NAME = "Parley";
-public static final String VERSION = Objects.toString(ProductMetaData.class.getPackage().getImplementationVersion(), "unknown");
-
+    public static final String NAME = "Parley";
+    public static final String VERSION =
+            Objects.toString(ProductMetaData.class.getPackage().getImplementationVersion(), "unknown");
 
     @Override
     public String getEISProductName() {

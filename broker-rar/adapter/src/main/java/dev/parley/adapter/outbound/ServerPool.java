@@ -1,7 +1,5 @@
 package dev.parley.adapter.outbound;
 
-import jakarta.transaction.TransactionSynchronizationRegistry;
-import jakarta.resource.spi.ManagedConnectionFactory;
 import dev.parley.BrokerException;
 import dev.parley.adapter.wildfly.WildFlyHost;
 import dev.parley.engine.security.Credentials;
@@ -9,7 +7,9 @@ import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.session.BrokerConnection;
 import jakarta.resource.ResourceException;
 import jakarta.resource.spi.ConnectionManager;
+import jakarta.resource.spi.ManagedConnectionFactory;
 import jakarta.resource.spi.security.PasswordCredential;
+import jakarta.transaction.TransactionSynchronizationRegistry;
 import java.io.Serializable;
 import java.util.Objects;
 import javax.security.auth.Subject;
@@ -18,9 +18,9 @@ import org.jspecify.annotations.Nullable;
 /** The server's pool behind one connection factory. Thread-safe. */
 public final class ServerPool implements Serializable {
     /** The JNDI name of the pool for dialogs that the archive defines. */
-public static final String DEFAULT_NAME = "java:/parley/ConnectionFactory";
+    public static final String DEFAULT_NAME = "java:/parley/ConnectionFactory";
 
-private static final long serialVersionUID = 1L;
+    private static final long serialVersionUID = 1L;
 
     private final ManagedConnectionFactory connections;
     private final ConnectionManager manager;
@@ -38,8 +38,7 @@ private static final long serialVersionUID = 1L;
      * cannot.
      */
     public BrokerConnection connect(Broker broker, TransactionSynchronizationRegistry transactions) {
-        Enlistment enlistment =
-                new Enlistment(this::allocate, this, transactions);
+        Enlistment enlistment = new Enlistment(this::allocate, this, transactions);
         return broker.connect().joining(enlistment::join);
     }
 

@@ -10,7 +10,7 @@ public final class ContainerFailures {
 
     private static final String EJB_MODULE = "org.jboss.as.ejb3";
 
-private static final Set<String> WRAPPERS =
+    private static final Set<String> WRAPPERS =
             Set.of("jakarta.ejb.EJBException", "jakarta.ejb.EJBTransactionRolledbackException");
 
     private static final Set<String> UNAVAILABLE = Set.of(
@@ -36,11 +36,15 @@ private static final Set<String> WRAPPERS =
     }
 
     /** A server that was built without EJB has no message-driven beans, and so needs none of these classes. */
-static void probe() throws ReflectiveOperationException {
-if (ServerModules.has(EJB_MODULE)) { for (String name : UNAVAILABLE) { ServerModules.load(EJB_MODULE, name); } }
-}
+    static void probe() throws ReflectiveOperationException {
+        if (ServerModules.has(EJB_MODULE)) {
+            for (String name : UNAVAILABLE) {
+                ServerModules.load(EJB_MODULE, name);
+            }
+        }
+    }
 
-// An EJBException with a message that the application wrote is no wrapper: the listener threw it.
+    // An EJBException with a message that the application wrote is no wrapper: the listener threw it.
     private static boolean addsNothing(Throwable wrapper, Throwable cause) {
         String message = wrapper.getMessage();
         return WRAPPERS.contains(wrapper.getClass().getName())

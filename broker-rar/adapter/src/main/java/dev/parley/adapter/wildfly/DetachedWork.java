@@ -87,12 +87,14 @@ public final class DetachedWork implements InvocationHandler {
         }
     }
 
-    static Method adapterSetter(WorkManager workManager) throws NoSuchMethodException { return workManager.getClass().getMethod("setResourceAdapter", ResourceAdapter.class); }
+    static Method adapterSetter(WorkManager workManager) throws NoSuchMethodException {
+        return workManager.getClass().getMethod("setResourceAdapter", ResourceAdapter.class);
+    }
 
-/**
- * Handles a call on the Work. {@code release} is ignored: tasks end when the broker closes, which another adapter may
- * still be using.
- */
+    /**
+     * Handles a call on the Work. {@code release} is ignored: tasks end when the broker closes, which another adapter may
+     * still be using.
+     */
     @Override
     public @Nullable Object invoke(Object work, Method method, Object[] arguments) throws ReflectiveOperationException {
         if (method.getName().equals("run")) {

@@ -1,7 +1,6 @@
 package dev.parley.adapter.wildfly;
 
 import dev.parley.runtime.broker.Broker;
-import dev.parley.engine.Engine;
 import dev.parley.runtime.broker.BrokerPlugin;
 import dev.parley.runtime.config.Settings;
 import java.io.IOException;
@@ -30,8 +29,7 @@ public final class EarlyRecovery implements BrokerPlugin {
         Path marker = data.resolve("parley-" + broker.id() + ".running");
         RecoveryPasses passes = new RecoveryPasses();
         // The marker alone is not enough, since the first release wrote none.
-        boolean needed = Files.exists(marker)
-                || broker.needsRecovery();
+        boolean needed = Files.exists(marker) || broker.needsRecovery();
         if (needed) {
             passes.start(threads);
         }

@@ -1,14 +1,14 @@
 package dev.parley.adapter.wildfly;
 
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
 import dev.parley.BrokerException;
-import java.util.Set;
-import java.util.Collection;
 import dev.parley.runtime.shared.EnlistedResources;
 import jakarta.transaction.Transaction;
 import java.lang.reflect.Method;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Asks Narayana which resources a transaction has enlisted. Thread-safe. */
 final class NarayanaResources implements EnlistedResources {
@@ -25,7 +25,8 @@ final class NarayanaResources implements EnlistedResources {
 
     NarayanaResources() throws ReflectiveOperationException {
         // WildFly wraps Narayana's transaction in one of its own.
-        unwrap = ServerModules.load("org.wildfly.transaction.client", "org.wildfly.transaction.client.AbstractTransaction")
+        unwrap = ServerModules.load(
+                        "org.wildfly.transaction.client", "org.wildfly.transaction.client.AbstractTransaction")
                 .getMethod("getProviderInterface", Class.class);
         resources = ServerModules.narayana("jta.transaction.Transaction").getMethod("getResources");
         if (!isMarked(Class.forName(PLAIN_DATASOURCE))) {
@@ -37,7 +38,7 @@ final class NarayanaResources implements EnlistedResources {
     public Collection<?> of(Transaction transaction) {
         try {
             Object narayana = unwrap.invoke(transaction, Transaction.class);
-if (narayana != null && resources.invoke(narayana) instanceof Map<?, ?> enlisted) {
+            if (narayana != null && resources.invoke(narayana) instanceof Map<?, ?> enlisted) {
                 return enlisted.keySet();
             }
             throw hidden(null);

@@ -1,8 +1,7 @@
 package dev.parley.adapter.wildfly;
 
-import java.lang.reflect.Method;
-import dev.parley.BrokerException;
 import dev.parley.runtime.broker.BackgroundTask;
+import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.concurrent.Executor;
@@ -51,9 +50,13 @@ final class RecoveryPasses {
         return completed.get() >= PASSES_FOR_A_BRANCH;
     }
 
-    static void probe() throws ReflectiveOperationException { configuredDelaySeconds(); managerMethod(); scanMethod(); }
+    static void probe() throws ReflectiveOperationException {
+        configuredDelaySeconds();
+        managerMethod();
+        scanMethod();
+    }
 
-private long step() {
+    private long step() {
         try {
             if (!started) {
                 started = true;
@@ -98,7 +101,7 @@ private long step() {
      */
     private void requestPass() throws ReflectiveOperationException {
         Method scan = scanMethod();
-Class<?> callback = scan.getParameterTypes()[0];
+        Class<?> callback = scan.getParameterTypes()[0];
         Object counter = Proxy.newProxyInstance(
                 callback.getClassLoader(),
                 new Class<?>[] {callback},
@@ -106,13 +109,17 @@ Class<?> callback = scan.getParameterTypes()[0];
                         ? method.invoke(completed, arguments)
                         : completed.incrementAndGet());
         scan.invoke(managerMethod().invoke(null), counter);
-}
-
-private static Method managerMethod() throws ReflectiveOperationException { return narayana("recovery.RecoveryManager").getMethod("manager"); }
-
-private static Method scanMethod() throws ReflectiveOperationException {
-return narayana("recovery.RecoveryManager").getMethod("scan", narayana("recovery.RecoveryScan"));
     }
 
-private static Class<?> narayana(String name) throws ReflectiveOperationException { return ServerModules.narayana("arjuna." + name); }
+    private static Method managerMethod() throws ReflectiveOperationException {
+        return narayana("recovery.RecoveryManager").getMethod("manager");
+    }
+
+    private static Method scanMethod() throws ReflectiveOperationException {
+        return narayana("recovery.RecoveryManager").getMethod("scan", narayana("recovery.RecoveryScan"));
+    }
+
+    private static Class<?> narayana(String name) throws ReflectiveOperationException {
+        return ServerModules.narayana("arjuna." + name);
+    }
 }

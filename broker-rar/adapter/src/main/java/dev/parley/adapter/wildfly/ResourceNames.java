@@ -1,7 +1,7 @@
 package dev.parley.adapter.wildfly;
 
-import javax.transaction.xa.XAResource;
 import java.lang.reflect.Constructor;
+import javax.transaction.xa.XAResource;
 
 /**
  * Gives a listener's XA resource the JNDI name of a pool, as the server does for that pool's own resources.
@@ -33,7 +33,9 @@ public final class ResourceNames {
     }
 
     static Constructor<? extends XAResource> wrapper() throws ClassNotFoundException, NoSuchMethodException {
-        return Class.forName(WRAPPER).asSubclass(XAResource.class)
-                .getConstructor(XAResource.class, boolean.class, Boolean.class, String.class, String.class, String.class);
+        return Class.forName(WRAPPER)
+                .asSubclass(XAResource.class)
+                .getConstructor(
+                        XAResource.class, boolean.class, Boolean.class, String.class, String.class, String.class);
     }
 }

@@ -1,15 +1,16 @@
 package dev.parley.adapter.wildfly;
 
-import jakarta.resource.spi.work.WorkManager;
+import dev.parley.BrokerException;
 import dev.parley.engine.provider.StoreLocation;
+import jakarta.resource.spi.work.WorkManager;
+import java.lang.reflect.InvocationTargetException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import dev.parley.BrokerException;
-import java.util.ArrayList;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.lang.reflect.InvocationTargetException;
+
 /**
  * Checks that the server has the internals that this package relies on. Each check looks up the same classes and methods
  * as the code that needs them. It runs once for each broker, before the store is opened.
@@ -81,7 +82,9 @@ public final class ServerCheck {
         } else {
             LOG.warn(
                     "This server lacks internals of WildFly that Parley relies on. Parley starts, with these limits:{}",
-                    mismatches.stream().map(line -> System.lineSeparator() + "- " + line).collect(Collectors.joining()));
+                    mismatches.stream()
+                            .map(line -> System.lineSeparator() + "- " + line)
+                            .collect(Collectors.joining()));
         }
     }
 

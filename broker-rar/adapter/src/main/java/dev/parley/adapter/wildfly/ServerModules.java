@@ -1,6 +1,7 @@
 package dev.parley.adapter.wildfly;
 
 import jakarta.resource.spi.ResourceAdapter;
+
 /** Finds WildFly's own classes, most of which a deployment cannot see, through JBoss Modules. */
 final class ServerModules {
 

@@ -9,7 +9,8 @@ public final class ServerResume {
 
     /** The server makes the same call in both cases, so only the thread's stack tells them apart. */
     public static boolean isOnThisThread() {
-        return StackWalker.getInstance().walk(frames -> frames.anyMatch(frame -> frame.getClassName().startsWith(PACKAGE)));
+        return StackWalker.getInstance()
+                .walk(frames -> frames.anyMatch(frame -> frame.getClassName().startsWith(PACKAGE)));
     }
 
     static void probe() throws ReflectiveOperationException {

@@ -75,17 +75,31 @@ public record WildFlyHost(Executor threads, TransactionSynchronizationRegistry t
     @Override
     @SuppressWarnings("BanJNDI") // The name is the administrator's, and must be local to the server.
     public ContainerServices container() {
-        try { return new ContainerServices(transactionManager("The setting 'datasource'"), transactions, InitialContext::doLookup, new NarayanaResources()); } catch (ReflectiveOperationException e) { throw NarayanaResources.hidden(e); }
+        try {
+            return new ContainerServices(
+                    transactionManager("The setting 'datasource'"),
+                    transactions,
+                    InitialContext::doLookup,
+                    new NarayanaResources());
+        } catch (ReflectiveOperationException e) {
+            throw NarayanaResources.hidden(e);
+        }
     }
 
-static String narayanaNodeId() throws ReflectiveOperationException {
-return String.valueOf(ServerModules.narayana("arjuna.coordinator.TxControl").getMethod("getXANodeName").invoke(null));
-}
+    static String narayanaNodeId() throws ReflectiveOperationException {
+        return String.valueOf(ServerModules.narayana("arjuna.coordinator.TxControl")
+                .getMethod("getXANodeName")
+                .invoke(null));
+    }
 
-/** Narayana is asked first, since the server's configuration need not take the id from the usual property. */
-private static String nodeId() {
-try { return narayanaNodeId(); } catch (ReflectiveOperationException otherTransactionManager) { return System.getProperty("jboss.tx.node.id", "1"); }
-}
+    /** Narayana is asked first, since the server's configuration need not take the id from the usual property. */
+    private static String nodeId() {
+        try {
+            return narayanaNodeId();
+        } catch (ReflectiveOperationException otherTransactionManager) {
+            return System.getProperty("jboss.tx.node.id", "1");
+        }
+    }
 
     /**
      * A random id for this installation. It is kept beside the transaction log, so that a copy of the log has the same

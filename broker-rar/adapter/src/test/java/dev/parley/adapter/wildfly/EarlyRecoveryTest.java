@@ -2,7 +2,6 @@ package dev.parley.adapter.wildfly;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.parley.engine.Engine;
 import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.broker.Brokers;
 import dev.parley.runtime.broker.RetryingStart;

@@ -1,24 +1,25 @@
 package dev.parley.adapter.wildfly;
 
-import dev.parley.admin.CatalogInfo;
-import jakarta.resource.spi.work.WorkManager;
-import jakarta.resource.spi.ResourceAdapterInternalException;
-import dev.parley.engine.provider.StoreLocation;
-import dev.parley.adapter.ParleyResourceAdapter;
-import dev.parley.runtime.config.Settings;
-import dev.parley.BrokerConnectionFactory;
-import java.nio.file.Path;
-import jakarta.resource.ResourceException;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.util.Map;
-import jakarta.resource.spi.ResourceAdapter;
-import dev.parley.adapter.ParleyManagedConnectionFactory;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.parley.BrokerConnectionFactory;
+import dev.parley.adapter.ParleyManagedConnectionFactory;
+import dev.parley.adapter.ParleyResourceAdapter;
+import dev.parley.admin.CatalogInfo;
+import dev.parley.engine.provider.StoreLocation;
+import dev.parley.runtime.config.Settings;
+import jakarta.resource.ResourceException;
 import jakarta.resource.spi.BootstrapContext;
+import jakarta.resource.spi.ResourceAdapter;
+import jakarta.resource.spi.ResourceAdapterInternalException;
 import jakarta.resource.spi.work.Work;
+import jakarta.resource.spi.work.WorkManager;
 import java.lang.reflect.Proxy;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The test's JVM stands for a server that has none of WildFly's internals. BootIT checks WildFly itself. */
 class ServerCheckTest {
@@ -43,17 +44,21 @@ class ServerCheckTest {
 
     @Test
     void whatMatchesIsNotReported() {
-        assertThat(ServerCheck.mismatches(new StoreLocation.Directory(directory), workManager(ForgetfulWorkManager.class)))
+        assertThat(ServerCheck.mismatches(
+                        new StoreLocation.Directory(directory), workManager(ForgetfulWorkManager.class)))
                 .hasSize(3)
                 .noneMatch(line -> line.contains("stay in memory"));
     }
 
     @Test
     void theNodeIdMattersOnADatabase() {
-        StoreLocation database = Settings.resolve(Map.of("store", "jdbc:postgresql://localhost/shop"), null).location();
+        StoreLocation database = Settings.resolve(Map.of("store", "jdbc:postgresql://localhost/shop"), null)
+                .location();
 
         assertThat(ServerCheck.mismatches(database, workManager(WorkManager.class)))
-                .last().asString().contains("same transaction node id", "an id of its own");
+                .last()
+                .asString()
+                .contains("same transaction node id", "an id of its own");
     }
 
     @Test
@@ -67,7 +72,9 @@ class ServerCheckTest {
         try {
             BrokerConnectionFactory factory = (BrokerConnectionFactory) connections.createConnectionFactory();
             factory.execute("CREATE QUEUE Orders; CREATE SERVICE Shop ON QUEUE Orders");
-assertThat(factory.views().catalog().services()).extracting(CatalogInfo.ServiceInfo::name).contains("Shop");
+            assertThat(factory.views().catalog().services())
+                    .extracting(CatalogInfo.ServiceInfo::name)
+                    .contains("Shop");
         } finally {
             adapter.stop();
         }
@@ -80,7 +87,10 @@ assertThat(factory.views().catalog().services()).extracting(CatalogInfo.ServiceI
 
         assertThatThrownBy(() -> adapter.start(server()))
                 .isInstanceOf(ResourceAdapterInternalException.class)
-                .hasMessageContainingAll("Parley cannot start.", "a crash could commit a message without", "Set 'store' to the database's JDBC URL");
+                .hasMessageContainingAll(
+                        "Parley cannot start.",
+                        "a crash could commit a message without",
+                        "Set 'store' to the database's JDBC URL");
     }
 
     private static BootstrapContext server() {
@@ -92,11 +102,12 @@ assertThat(factory.views().catalog().services()).extracting(CatalogInfo.ServiceI
     }
 
     private static WorkManager workManager(Class<? extends WorkManager> type) {
-        return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
-            if (method.getName().equals("scheduleWork")) {
-                new Thread((Work) arguments[0]).start();
-            }
-            return null;
-        }));
+        return type.cast(Proxy.newProxyInstance(
+                type.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
+                    if (method.getName().equals("scheduleWork")) {
+                        new Thread((Work) arguments[0]).start();
+                    }
+                    return null;
+                }));
     }
 }

@@ -1,11 +1,10 @@
 package dev.parley.admin.command;
 
-import dev.parley.runtime.broker.BrokerParts;
 import dev.parley.admin.BrokerRepairs;
 import dev.parley.engine.Engine;
 import dev.parley.engine.catalog.Definitions;
 import dev.parley.engine.inspect.BrokerInspector;
-import dev.parley.runtime.script.ScriptWaits;
+import dev.parley.runtime.broker.BrokerParts;
 import dev.parley.tsql.definition.DefinitionContext;
 import dev.parley.tsql.run.ScriptSession;
 import dev.parley.tsql.session.ScriptBroker;

@@ -1,15 +1,14 @@
 package dev.parley.admin.plugin;
 
-import dev.parley.runtime.broker.Broker;
 import dev.parley.admin.command.HostedCommands;
 import dev.parley.admin.command.ManagedBroker;
 import dev.parley.admin.http.HttpApi;
 import dev.parley.admin.metrics.Metrics;
 import dev.parley.admin.socket.SocketFile;
 import dev.parley.admin.socket.SocketServer;
-import dev.parley.engine.Engine;
 import dev.parley.engine.inspect.BrokerInspector;
 import dev.parley.engine.provider.StoreLocation;
+import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.broker.BrokerPlugin;
 import dev.parley.runtime.config.Settings;
 import java.util.ArrayDeque;

@@ -1,7 +1,7 @@
 package dev.parley.broker.simulation;
 
-import dev.parley.runtime.broker.BrokerParts;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.parley.XABrokerSession;
 import dev.parley.engine.Engine;
 import dev.parley.engine.node.Limits;
@@ -13,8 +13,8 @@ import dev.parley.jms.routing.MessageSources;
 import dev.parley.jms.routing.QueueResolver;
 import dev.parley.jms.routing.SendRouter;
 import dev.parley.jms.routing.SubscriptionRegistry;
+import dev.parley.runtime.broker.BrokerParts;
 import dev.parley.runtime.broker.MailboxUsers;
-import dev.parley.runtime.script.DefinitionScripts;
 import dev.parley.runtime.session.BrokerConnection;
 import dev.parley.runtime.session.XASession;
 import dev.parley.runtime.xa.Branches;

@@ -1,7 +1,5 @@
 package dev.parley.broker.upgrade;
 
-import dev.parley.runtime.broker.BrokerParts;
-import dev.parley.tsql.session.ScriptBroker;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -9,10 +7,11 @@ import dev.parley.Dialog;
 import dev.parley.admin.SkippedMessage;
 import dev.parley.broker.disk.Shop;
 import dev.parley.engine.Engine;
+import dev.parley.runtime.broker.BrokerParts;
 import dev.parley.runtime.script.LoggedOutput;
-import dev.parley.runtime.script.ScriptWaits;
 import dev.parley.testing.fixture.NetworkedBroker;
 import dev.parley.tsql.run.ScriptSession;
+import dev.parley.tsql.session.ScriptBroker;
 import dev.parley.tsql.syntax.BatchSplitter;
 import dev.parley.tsql.syntax.ScriptVariables;
 import java.util.List;
@@ -64,7 +63,8 @@ record Format2Contents(NetworkedBroker shop) {
 
     private void script(String text) {
         Engine engine = shop.broker.engine();
-        try (ScriptSession session = ScriptSession.open(ScriptBroker.of(engine), BrokerParts.scriptWaits(engine), new LoggedOutput())) {
+        try (ScriptSession session =
+                ScriptSession.open(ScriptBroker.of(engine), BrokerParts.scriptWaits(engine), new LoggedOutput())) {
             new BatchSplitter("fixture", new ScriptVariables(Map.of())).read(text, session::run);
         }
     }

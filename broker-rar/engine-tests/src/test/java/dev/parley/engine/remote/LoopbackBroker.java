@@ -1,6 +1,5 @@
 package dev.parley.engine.remote;
 
-import dev.parley.runtime.broker.BrokerParts;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.joining;
 
@@ -20,11 +19,11 @@ import dev.parley.engine.provider.StoreLocation;
 import dev.parley.engine.store.SweepTask;
 import dev.parley.engine.vault.KeyFile;
 import dev.parley.runtime.broker.Broker;
+import dev.parley.runtime.broker.BrokerParts;
 import dev.parley.runtime.broker.Brokers;
 import dev.parley.runtime.broker.Host;
 import dev.parley.runtime.broker.RetryingStart;
 import dev.parley.runtime.config.Settings;
-import dev.parley.runtime.script.ScriptWaits;
 import dev.parley.runtime.session.BrokerConnection;
 import dev.parley.runtime.session.ConnectionSession;
 import dev.parley.testing.PostgresServer;
@@ -162,8 +161,8 @@ final class LoopbackBroker implements AutoCloseable {
                 print(notice.toString());
             }
         };
-        try (ScriptSession statements =
-                ScriptSession.open(ScriptBroker.of(broker.engine()), BrokerParts.scriptWaits(broker.engine()), output)) {
+        try (ScriptSession statements = ScriptSession.open(
+                ScriptBroker.of(broker.engine()), BrokerParts.scriptWaits(broker.engine()), output)) {
             new BatchSplitter("query", new ScriptVariables(Map.of())).read(script.lines(), statements::run);
         }
         return lines;

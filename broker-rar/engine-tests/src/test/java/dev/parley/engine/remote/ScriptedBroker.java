@@ -1,6 +1,5 @@
 package dev.parley.engine.remote;
 
-import dev.parley.runtime.broker.BrokerParts;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.parley.BrokerSession;
@@ -16,10 +15,9 @@ import dev.parley.engine.link.PeerPolicy;
 import dev.parley.engine.link.Reachability;
 import dev.parley.engine.node.Limits;
 import dev.parley.engine.vault.KeyFile;
-import dev.parley.runtime.script.DefinitionScripts;
+import dev.parley.runtime.broker.BrokerParts;
 import dev.parley.runtime.session.BrokerConnection;
 import dev.parley.runtime.session.XASession;
-import dev.parley.runtime.xa.Branches;
 import dev.parley.sqlite.SqliteStore;
 import java.io.IOException;
 import java.io.InputStream;
@@ -77,7 +75,8 @@ final class ScriptedBroker implements AutoCloseable {
                 Base64.getEncoder().encode("a key that is only for this test".getBytes(UTF_8)));
         InstantSource clock = InstantSource.fixed(NOW);
         engine = new Engine(SqliteStore.open(directory), clock, this::nextId, Limits.DEFAULT, new KeyFile(key));
-        session = new XASession(new BrokerConnection(BrokerParts.sessionContext(engine), BrokerParts.branches(engine), null));
+        session = new XASession(
+                new BrokerConnection(BrokerParts.sessionContext(engine), BrokerParts.branches(engine), null));
         exchange = engine.connect(wire);
         exchange.start(() -> {});
     }

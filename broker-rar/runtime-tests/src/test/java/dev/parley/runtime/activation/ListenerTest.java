@@ -1,6 +1,5 @@
 package dev.parley.runtime.activation;
 
-import dev.parley.runtime.broker.BrokerParts;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -18,6 +17,7 @@ import dev.parley.engine.model.Content;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.model.MessageBox;
 import dev.parley.engine.store.Changes;
+import dev.parley.runtime.broker.BrokerParts;
 import dev.parley.testing.broker.BrokerTest;
 import dev.parley.testing.store.StoreSamples;
 import java.time.Duration;

@@ -1,11 +1,10 @@
 package dev.parley.runtime.broker;
 
-import dev.parley.engine.node.TransportSettings;
-import dev.parley.engine.sweep.Sweeper;
-import dev.parley.engine.subscription.Mailboxes;
-import dev.parley.engine.Engine;
 import dev.parley.engine.node.Signals;
+import dev.parley.engine.node.TransportSettings;
 import dev.parley.engine.remote.RemoteMessaging;
+import dev.parley.engine.subscription.Mailboxes;
+import dev.parley.engine.sweep.Sweeper;
 import dev.parley.runtime.xa.Branches;
 import java.util.concurrent.Executor;
 
@@ -17,21 +16,28 @@ final class BackgroundWork implements Signals.Listener {
     private static final long LOCK_PAUSE_MILLIS = 5;
 
     private final Signals signals;
-private final Sweeper sweeper;
-private final Mailboxes mailboxes;
-private final Branches branches;
-private final RemoteMessaging remote;
-private final TransportSettings transport;
+    private final Sweeper sweeper;
+    private final Mailboxes mailboxes;
+    private final Branches branches;
+    private final RemoteMessaging remote;
+    private final TransportSettings transport;
     private final BackgroundTask sweepTask = new BackgroundTask("background work", this::sweep);
     private final BackgroundTask remoteTask = new BackgroundTask("exchange with other brokers", this::stepRemote);
 
-BackgroundWork(Signals signals, Sweeper sweeper, Mailboxes mailboxes, Branches branches, RemoteMessaging remote, TransportSettings transport) {this.signals = signals;
-this.sweeper = sweeper;
-this.mailboxes = mailboxes;
-this.branches = branches;
-this.remote = remote;
-this.transport = transport;
-}
+    BackgroundWork(
+            Signals signals,
+            Sweeper sweeper,
+            Mailboxes mailboxes,
+            Branches branches,
+            RemoteMessaging remote,
+            TransportSettings transport) {
+        this.signals = signals;
+        this.sweeper = sweeper;
+        this.mailboxes = mailboxes;
+        this.branches = branches;
+        this.remote = remote;
+        this.transport = transport;
+    }
 
     void start(Executor threads, boolean withRemote) {
         signals.subscribe(this);
@@ -75,8 +81,7 @@ this.transport = transport;
         return switch (remote.step()) {
             case NOW -> 0;
             case SOON -> LOCK_PAUSE_MILLIS;
-            case WHEN_WOKEN ->
-                Math.min(PAUSE_MILLIS, Math.max(1, transport.retryDelay() / 4));
+            case WHEN_WOKEN -> Math.min(PAUSE_MILLIS, Math.max(1, transport.retryDelay() / 4));
         };
     }
 }

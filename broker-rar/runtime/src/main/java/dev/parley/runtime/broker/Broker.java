@@ -1,20 +1,19 @@
 package dev.parley.runtime.broker;
 
-import dev.parley.admin.BrokerViews;
-import dev.parley.engine.node.Alerts;
-import dev.parley.runtime.session.SessionContext;
-import dev.parley.engine.security.Caller;
-import dev.parley.admin.BrokerRepairs;
-import dev.parley.engine.security.Authorizer;
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.BrokerException;
 import dev.parley.BrokerSession;
+import dev.parley.admin.BrokerRepairs;
+import dev.parley.admin.BrokerViews;
 import dev.parley.engine.Engine;
 import dev.parley.engine.admission.Admission;
+import dev.parley.engine.node.Alerts;
 import dev.parley.engine.provider.SharedDatasource;
 import dev.parley.engine.provider.StoreOpener;
 import dev.parley.engine.request.ReceiveSource;
+import dev.parley.engine.security.Authorizer;
+import dev.parley.engine.security.Caller;
 import dev.parley.engine.security.Credentials;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.transaction.Transaction;
@@ -25,6 +24,7 @@ import dev.parley.runtime.activation.ListenerEndpoint;
 import dev.parley.runtime.script.DefinitionScripts;
 import dev.parley.runtime.session.BrokerConnection;
 import dev.parley.runtime.session.ConnectionSession;
+import dev.parley.runtime.session.SessionContext;
 import dev.parley.runtime.shared.ContainerServices;
 import dev.parley.runtime.shared.SharedTransactions;
 import dev.parley.runtime.xa.Branches;
@@ -47,7 +47,7 @@ public final class Broker implements AutoCloseable {
     private final Engine engine;
     private final @Nullable Supplier<@Nullable Transaction> shared;
     private final SessionContext sessions;
-private final Branches branches;
+    private final Branches branches;
     private final Activations activations;
     private final DefinitionScripts definitions;
     private final BackgroundWork background;
@@ -59,10 +59,11 @@ private final Branches branches;
         this.engine = engine;
         this.shared = shared;
         sessions = BrokerParts.sessionContext(engine);
-branches = BrokerParts.branches(engine);
-activations = BrokerParts.activations(engine, this::connect, environment.threads());
-definitions = BrokerParts.definitions(engine, environment.scriptEncoding());
-background = BrokerParts.backgroundWork(engine, branches, environment.network().get());
+        branches = BrokerParts.branches(engine);
+        activations = BrokerParts.activations(engine, this::connect, environment.threads());
+        definitions = BrokerParts.definitions(engine, environment.scriptEncoding());
+        background = BrokerParts.backgroundWork(
+                engine, branches, environment.network().get());
     }
 
     /** Takes over an open store, and closes it even if this fails. */
@@ -96,25 +97,40 @@ background = BrokerParts.backgroundWork(engine, branches, environment.network().
     }
 
     /** Checks the credentials, and returns what gives the user for each statement. */
-public Supplier<Caller> signOn(@Nullable Credentials credentials) { return engine.callers().signOn(credentials); }
+    public Supplier<Caller> signOn(@Nullable Credentials credentials) {
+        return engine.callers().signOn(credentials);
+    }
 
-/** Throws unless the caller is an administrator. {@code action} says in the error what was refused. */
-public void requireAdministrator(Caller caller, String action) { Authorizer.of(engine.catalogs(), caller).administers(action); }
+    /** Throws unless the caller is an administrator. {@code action} says in the error what was refused. */
+    public void requireAdministrator(Caller caller, String action) {
+        Authorizer.of(engine.catalogs(), caller).administers(action);
+    }
 
-public BrokerViews views() { return engine.views(); }
+    public BrokerViews views() {
+        return engine.views();
+    }
 
-public BrokerRepairs repairs() { return engine.repairs(); }
+    public BrokerRepairs repairs() {
+        return engine.repairs();
+    }
 
-public Alerts alerts() { return engine.alerts(); }
+    public Alerts alerts() {
+        return engine.alerts();
+    }
 
-/**
- * Whether a transaction manager may have branches to finish. A waiting migration counts too: on a shared datasource the
- * branches that hold it up are not listed as the broker's own.
- */
-public boolean needsRecovery() { return engine.alerts().isMigrationWaiting() || !engine.recovery().preparedBranches().isEmpty(); }
+    /**
+     * Whether a transaction manager may have branches to finish. A waiting migration counts too: on a shared datasource the
+     * branches that hold it up are not listed as the broker's own.
+     */
+    public boolean needsRecovery() {
+        return engine.alerts().isMigrationWaiting()
+                || !engine.recovery().preparedBranches().isEmpty();
+    }
 
-/** For the one class in each other module that puts that module's parts together. */
-public Engine engine() { return engine; }
+    /** For the one class in each other module that puts that module's parts together. */
+    public Engine engine() {
+        return engine;
+    }
 
     public MailboxUsers mailboxUsers() {
         return mailboxUsers;

@@ -1,18 +1,19 @@
 package dev.parley.runtime.broker;
 
-import dev.parley.engine.link.Network;
-import dev.parley.runtime.session.BrokerConnection;
-import dev.parley.runtime.session.SessionContext;
-import java.util.concurrent.Executor;
-import dev.parley.runtime.script.ScriptWaits;
-import dev.parley.runtime.xa.Branches;
 import dev.parley.engine.Engine;
-import dev.parley.tsql.session.ScriptBroker;
-import java.util.function.Supplier;
-import dev.parley.runtime.session.QueueWaiter;
-import dev.parley.runtime.script.DefinitionScripts;
-import java.nio.charset.Charset;
+import dev.parley.engine.link.Network;
 import dev.parley.runtime.activation.Activations;
+import dev.parley.runtime.script.DefinitionScripts;
+import dev.parley.runtime.script.ScriptWaits;
+import dev.parley.runtime.session.BrokerConnection;
+import dev.parley.runtime.session.QueueWaiter;
+import dev.parley.runtime.session.SessionContext;
+import dev.parley.runtime.xa.Branches;
+import dev.parley.tsql.session.ScriptBroker;
+import java.nio.charset.Charset;
+import java.util.concurrent.Executor;
+import java.util.function.Supplier;
+
 /** Makes the runtime's parts from an engine, giving each only what it needs. */
 public final class BrokerParts {
 
@@ -23,7 +24,8 @@ public final class BrokerParts {
     }
 
     public static Branches branches(Engine engine) {
-        return new Branches(engine.brokerId(), engine.transactions(), engine.recovery(), engine.heuristics(), engine.clock());
+        return new Branches(
+                engine.brokerId(), engine.transactions(), engine.recovery(), engine.heuristics(), engine.clock());
     }
 
     public static ScriptWaits scriptWaits(Engine engine) {
@@ -36,11 +38,25 @@ public final class BrokerParts {
 
     public static Activations activations(Engine engine, Supplier<BrokerConnection> connections, Executor threads) {
         // While a migration waits, the store refuses every delivery, and a container would log each refusal.
-        return new Activations(engine.lifecycle(), engine.catalogs(), engine.signals(), engine.monitors(), engine.mailboxes(), engine.alerts()::isMigrationWaiting, connections, threads);
+        return new Activations(
+                engine.lifecycle(),
+                engine.catalogs(),
+                engine.signals(),
+                engine.monitors(),
+                engine.mailboxes(),
+                engine.alerts()::isMigrationWaiting,
+                connections,
+                threads);
     }
 
     static BackgroundWork backgroundWork(Engine engine, Branches branches, Network network) {
-        return new BackgroundWork(engine.signals(), engine.sweeper(), engine.mailboxes(), branches, engine.connect(network), engine.limits().transport());
+        return new BackgroundWork(
+                engine.signals(),
+                engine.sweeper(),
+                engine.mailboxes(),
+                branches,
+                engine.connect(network),
+                engine.limits().transport());
     }
 
     private static QueueWaiter waiter(Engine engine) {

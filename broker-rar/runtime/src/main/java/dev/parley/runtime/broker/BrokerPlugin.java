@@ -1,6 +1,5 @@
 package dev.parley.runtime.broker;
 
-import dev.parley.engine.Engine;
 import dev.parley.runtime.config.Settings;
 import java.util.concurrent.Executor;
 

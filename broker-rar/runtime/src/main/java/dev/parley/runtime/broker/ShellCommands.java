@@ -24,7 +24,9 @@ public final class ShellCommands {
         // whose value the script runner does not expand again.
         String script = statement.replace("$(", "$(dollar)(");
         return "printf %s " + quote(script) + " | "
-                + (script.equals(statement) ? of(store.commandLineOptions(), "run", "-") : of(store.commandLineOptions(), "run", "--var", "dollar=$", "-"));
+                + (script.equals(statement)
+                        ? of(store.commandLineOptions(), "run", "-")
+                        : of(store.commandLineOptions(), "run", "--var", "dollar=$", "-"));
     }
 
     private static String quote(String word) {

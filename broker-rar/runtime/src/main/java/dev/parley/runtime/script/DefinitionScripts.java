@@ -1,16 +1,12 @@
 package dev.parley.runtime.script;
 
-import dev.parley.engine.node.Lifecycle;
-import dev.parley.tsql.session.ScriptBroker;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.parley.BrokerException;
-import dev.parley.engine.Engine;
+import dev.parley.engine.node.Lifecycle;
 import dev.parley.engine.security.Caller;
 import dev.parley.tsql.Script;
-import dev.parley.tsql.definition.DefinitionContext;
 import dev.parley.tsql.deploy.DefinitionScript;
 import dev.parley.tsql.run.ScriptSession;
+import dev.parley.tsql.session.ScriptBroker;
 import dev.parley.tsql.syntax.ScriptText;
 import dev.parley.tsql.syntax.ScriptVariables;
 import java.io.IOException;
@@ -36,20 +32,19 @@ public final class DefinitionScripts {
     private static final String RESOURCE = "META-INF/parley.sql";
 
     private final Lifecycle lifecycle;
-private final ScriptBroker broker;
-private final ScriptWaits waits;
-private final Charset encoding;
+    private final ScriptBroker broker;
+    private final ScriptWaits waits;
+    private final Charset encoding;
     private final Set<ClassLoader> applied =
             Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
-
-
-/** {@code encoding} is that of the files that have no byte order mark. */
-public DefinitionScripts(Lifecycle lifecycle, ScriptBroker broker, ScriptWaits waits, Charset encoding) {this.lifecycle = lifecycle;
-this.broker = broker;
-this.waits = waits;
-this.encoding = encoding;
-}
+    /** {@code encoding} is that of the files that have no byte order mark. */
+    public DefinitionScripts(Lifecycle lifecycle, ScriptBroker broker, ScriptWaits waits, Charset encoding) {
+        this.lifecycle = lifecycle;
+        this.broker = broker;
+        this.waits = waits;
+        this.encoding = encoding;
+    }
 
     /** Applies an application's scripts, if it has any, unless that has been done. Cheap after the first time. */
     public void applyOnce(ClassLoader application) {
@@ -87,12 +82,12 @@ this.encoding = encoding;
     }
 
     public void execute(String statements, Caller caller) {
-        change(() -> ScriptSession.define(
-                broker, caller, waits, new LoggedOutput(), "statements", statements));
+        change(() -> ScriptSession.define(broker, caller, waits, new LoggedOutput(), "statements", statements));
     }
 
     private void apply(List<DefinitionScript> scripts) {
-        change(() -> broker.catalogs().change(current -> Script.apply(scripts, current, broker.newDefinitionContext())));
+        change(() ->
+                broker.catalogs().change(current -> Script.apply(scripts, current, broker.newDefinitionContext())));
         for (DefinitionScript script : scripts) {
             script.passedOver().forEach(notice -> LOG.info("{}", notice));
             script.toPort().forEach(notice -> LOG.warn("{}", notice));

@@ -1,7 +1,6 @@
 package dev.parley.runtime.script;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.Engine;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.runtime.session.QueueWaiter;
 import dev.parley.tsql.session.SessionWaiter;

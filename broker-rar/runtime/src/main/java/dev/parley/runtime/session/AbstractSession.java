@@ -9,7 +9,6 @@ import dev.parley.OutgoingMessage;
 import dev.parley.Receive;
 import dev.parley.ReceivedMessage;
 import dev.parley.Savepoint;
-import dev.parley.engine.Engine;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.Contract;
 import dev.parley.engine.error.ArgumentChecks;
@@ -96,7 +95,8 @@ public abstract class AbstractSession implements BrokerSession {
     @Override
     public final Optional<UUID> nextGroup(String queue, Duration wait) {
         QualifiedName name = QualifiedName.parse(queue);
-        return waiter().until(name,
+        return waiter().until(
+                        name,
                         SessionArguments.waitTime(wait),
                         () -> run(statements -> statements.nextGroup(name)),
                         Optional::isPresent);

@@ -21,12 +21,16 @@ public final class BrokerConnection {
     private final AtomicReference<@Nullable Transaction> local = new AtomicReference<>();
 
     /** On a shared datasource, {@code shared} gives the broker's part in the thread's JTA transaction. */
-    public BrokerConnection(SessionContext context, Branches branches, @Nullable Supplier<@Nullable Transaction> shared) {
+    public BrokerConnection(
+            SessionContext context, Branches branches, @Nullable Supplier<@Nullable Transaction> shared) {
         this(context, branches, shared, shared != null);
     }
 
     private BrokerConnection(
-            SessionContext context, Branches branches, @Nullable Supplier<@Nullable Transaction> jta, boolean sharesDatasource) {
+            SessionContext context,
+            Branches branches,
+            @Nullable Supplier<@Nullable Transaction> jta,
+            boolean sharesDatasource) {
         this.context = context;
         this.branches = branches;
         this.sharesDatasource = sharesDatasource;

@@ -1,7 +1,6 @@
 package dev.parley.runtime.session;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.Engine;
 import dev.parley.engine.poison.RollbackCause;
 import dev.parley.engine.security.Caller;
 import dev.parley.engine.transaction.Statements;
@@ -41,7 +40,9 @@ public class ConnectionSession extends AbstractSession {
     }
 
     @Override
-    final QueueWaiter waiter() { return connection().context().waiter(); }
+    final QueueWaiter waiter() {
+        return connection().context().waiter();
+    }
 
     @Override
     final <T> T run(Function<Statements, T> work) {

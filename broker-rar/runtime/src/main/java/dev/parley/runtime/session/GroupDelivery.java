@@ -36,7 +36,8 @@ public final class GroupDelivery implements Delivery {
     private @Nullable UUID logged;
 
     /** There is at least one message, and all are of one group. The user is null if the queue names none. */
-    public GroupDelivery(SessionContext context, Transaction transaction, List<Received> received, @Nullable Caller user) {
+    public GroupDelivery(
+            SessionContext context, Transaction transaction, List<Received> received, @Nullable Caller user) {
         this.user = user;
         this.context = context;
         this.transaction = transaction;
@@ -140,7 +141,10 @@ public final class GroupDelivery implements Delivery {
         }
 
         @Override
-        QueueWaiter waiter() { requireRunning(); return context.waiter(); }
+        QueueWaiter waiter() {
+            requireRunning();
+            return context.waiter();
+        }
 
         @Override
         <T> T run(Function<Statements, T> work) {

@@ -1,17 +1,17 @@
 package dev.parley.runtime.session;
 
-import dev.parley.engine.node.Signals;
 import dev.parley.BrokerException;
-import java.util.concurrent.Semaphore;
-import java.time.Duration;
-import java.util.function.Predicate;
-import java.util.function.Supplier;
-import dev.parley.engine.monitor.QueueMonitors;
-import java.util.concurrent.TimeUnit;
-import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.Queue;
+import dev.parley.engine.monitor.QueueMonitors;
+import dev.parley.engine.node.Catalogs;
+import dev.parley.engine.node.Signals;
+import java.time.Duration;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /** Waits for a queue's messages, by repeating an attempt whenever one may have arrived. It holds no lock. Thread-safe. */
 public final class QueueWaiter {
@@ -65,7 +65,10 @@ public final class QueueWaiter {
         @Override
         public void arrived(int service) {
             Catalog catalog = catalogs.current();
-            if (catalog.queues().find(queue).filter(found -> catalog.servicesOn(found.id()).contains(service)).isPresent()) {
+            if (catalog.queues()
+                    .find(queue)
+                    .filter(found -> catalog.servicesOn(found.id()).contains(service))
+                    .isPresent()) {
                 wakeUps.release();
             }
         }
@@ -81,7 +84,10 @@ public final class QueueWaiter {
                 wakeUps.tryAcquire(nanos, TimeUnit.NANOSECONDS);
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
-                throw new BrokerException(BrokerException.CLOSED, "The wait on queue " + queue + " was interrupted. Nothing was received.", e);
+                throw new BrokerException(
+                        BrokerException.CLOSED,
+                        "The wait on queue " + queue + " was interrupted. Nothing was received.",
+                        e);
             }
         }
     }

@@ -33,7 +33,9 @@ record ReceiveClauses(AbstractSession session, Selection selection, Duration tim
 
     @Override
     public List<ReceivedMessage> messages() {
-        return session.toMessages(session.waiter().until(selection.queue(),
+        return session.toMessages(session.waiter()
+                .until(
+                        selection.queue(),
                         timeout,
                         () -> session.run(statements -> statements.receive(selection)),
                         received -> !received.isEmpty() || selection.top() == 0));

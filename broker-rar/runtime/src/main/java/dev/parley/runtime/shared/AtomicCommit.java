@@ -3,17 +3,7 @@ package dev.parley.runtime.shared;
 import dev.parley.BrokerException;
 import jakarta.transaction.Synchronization;
 import jakarta.transaction.Transaction;
-import java.lang.reflect.Method;
 import java.util.Collection;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Refuses a transaction in which the shared datasource and another resource would not commit together. Thread-safe.
@@ -23,14 +13,12 @@ import org.slf4j.LoggerFactory;
  */
 final class AtomicCommit {
 
-    
-
     private final String datasource;
     private final EnlistedResources enlisted;
-private final Runnable beforeTwoPhases;
-    
+    private final Runnable beforeTwoPhases;
 
-    AtomicCommit(String datasource, EnlistedResources enlisted, Runnable beforeTwoPhases) { this.enlisted = enlisted;
+    AtomicCommit(String datasource, EnlistedResources enlisted, Runnable beforeTwoPhases) {
+        this.enlisted = enlisted;
         this.datasource = datasource;
         this.beforeTwoPhases = beforeTwoPhases;
     }
@@ -63,10 +51,4 @@ private final Runnable beforeTwoPhases;
         }
         beforeTwoPhases.run();
     }
-
-
-
-
-
-
 }

@@ -12,7 +12,11 @@ import javax.naming.NamingException;
 import org.jspecify.annotations.Nullable;
 
 /** What the shared datasource needs of an application server. */
-public record ContainerServices(TransactionManager manager, TransactionSynchronizationRegistry registry, Names names, EnlistedResources resources)
+public record ContainerServices(
+        TransactionManager manager,
+        TransactionSynchronizationRegistry registry,
+        Names names,
+        EnlistedResources resources)
         implements ApplicationServer {
 
     /** The server's global JNDI names. */

@@ -1,7 +1,7 @@
 package dev.parley.runtime.shared;
 
-import java.util.Collection;
 import jakarta.transaction.Transaction;
+import java.util.Collection;
 
 /** Shows which resources a JTA transaction has enlisted. JTA has no call for that, so the server's host provides it. */
 public interface EnlistedResources {

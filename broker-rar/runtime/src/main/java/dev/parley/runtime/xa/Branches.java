@@ -1,13 +1,12 @@
 package dev.parley.runtime.xa;
 
-import dev.parley.engine.xa.Recovery;
-import dev.parley.engine.transaction.Transactions;
 import dev.parley.BrokerException;
-import dev.parley.engine.Engine;
 import dev.parley.engine.poison.RollbackCause;
 import dev.parley.engine.store.BranchId;
 import dev.parley.engine.transaction.Transaction;
+import dev.parley.engine.transaction.Transactions;
 import dev.parley.engine.xa.HeuristicOutcomes;
+import dev.parley.engine.xa.Recovery;
 import java.time.InstantSource;
 import java.util.Collection;
 import java.util.HashMap;
@@ -64,22 +63,28 @@ public final class Branches {
     private static final RollbackCause TIMED_OUT = RollbackCause.of("The transaction timed out.");
 
     private final UUID brokerId;
-private final Transactions transactions;
-private final Recovery recovery;
-private final HeuristicOutcomes heuristics;
-private final InstantSource clock;
+    private final Transactions transactions;
+    private final Recovery recovery;
+    private final HeuristicOutcomes heuristics;
+    private final InstantSource clock;
     private final DelayedOutcomes delayed = new DelayedOutcomes();
 
     // Guarded by this, which is never held during I/O.
     private final Map<BranchId, Branch> branches = new HashMap<>();
     private final Map<Global, Work> open = new HashMap<>();
 
-public Branches(UUID brokerId, Transactions transactions, Recovery recovery, HeuristicOutcomes heuristics, InstantSource clock) {this.brokerId = brokerId;
-this.transactions = transactions;
-this.recovery = recovery;
-this.heuristics = heuristics;
-this.clock = clock;
-}
+    public Branches(
+            UUID brokerId,
+            Transactions transactions,
+            Recovery recovery,
+            HeuristicOutcomes heuristics,
+            InstantSource clock) {
+        this.brokerId = brokerId;
+        this.transactions = transactions;
+        this.recovery = recovery;
+        this.heuristics = heuristics;
+        this.clock = clock;
+    }
 
     /** Rolls back the unprepared branches that have outlived the timeout that their resource was given. */
     public void timeOut() {
@@ -109,8 +114,7 @@ this.clock = clock;
         Global global = new Global(id.formatId(), id.global());
         long deadline = timeoutSeconds == 0 ? Long.MAX_VALUE : clock.millis() + timeoutSeconds * 1000L;
         try {
-            Work work = open.computeIfAbsent(
-                    global, unused -> new Work(global, transactions.begin(), deadline));
+            Work work = open.computeIfAbsent(global, unused -> new Work(global, transactions.begin(), deadline));
             work.branches++;
             branches.put(id, new Branch(work));
         } catch (BrokerException e) {
@@ -187,10 +191,7 @@ this.clock = clock;
                 && !delayed.unreported().contains(id)) {
             throw XAErrors.outOfOrder(id, "has not been prepared");
         }
-        finish(
-                id,
-                true,
-                () -> branch == null ? recovery.finish(id, true) : branch.work.transaction.commitPrepared());
+        finish(id, true, () -> branch == null ? recovery.finish(id, true) : branch.work.transaction.commitPrepared());
     }
 
     void rollback(BranchId id) throws XAException {

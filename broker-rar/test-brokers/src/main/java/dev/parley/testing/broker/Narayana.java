@@ -1,8 +1,5 @@
 package dev.parley.testing.broker;
 
-import java.util.Collection;
-import dev.parley.runtime.shared.EnlistedResources;
-import org.jboss.tm.LastResource;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
 import com.arjuna.ats.arjuna.common.ObjectStoreEnvironmentBean;
@@ -17,6 +14,7 @@ import dev.parley.engine.provider.NodeIdentity;
 import dev.parley.runtime.activation.ListenerEndpoint;
 import dev.parley.runtime.broker.Host;
 import dev.parley.runtime.shared.ContainerServices;
+import dev.parley.runtime.shared.EnlistedResources;
 import dev.parley.testing.PostgresServer;
 import io.agroal.api.AgroalDataSource;
 import io.agroal.api.configuration.supplier.AgroalDataSourceConfigurationSupplier;
@@ -29,10 +27,12 @@ import jakarta.transaction.TransactionSynchronizationRegistry;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.Executor;
 import javax.sql.DataSource;
+import org.jboss.tm.LastResource;
 import org.postgresql.Driver;
 import org.postgresql.xa.PGXADataSource;
 
@@ -84,12 +84,18 @@ public final class Narayana {
             @Override
             public ContainerServices container() {
                 return new ContainerServices(MANAGER, REGISTRY, name -> datasource, new EnlistedResources() {
-@Override
-public Collection<?> of(jakarta.transaction.Transaction transaction) { return ((com.arjuna.ats.jta.transaction.Transaction) transaction).getResources().keySet(); }
+                    @Override
+                    public Collection<?> of(jakarta.transaction.Transaction transaction) {
+                        return ((com.arjuna.ats.jta.transaction.Transaction) transaction)
+                                .getResources()
+                                .keySet();
+                    }
 
-@Override
-public boolean isOnePhase(Object resource) { return resource instanceof LastResource; }
-});
+                    @Override
+                    public boolean isOnePhase(Object resource) {
+                        return resource instanceof LastResource;
+                    }
+                });
             }
         };
     }

@@ -1,9 +1,7 @@
 package dev.parley.testing.broker;
 
-import dev.parley.runtime.broker.BrokerParts;
-import dev.parley.tsql.session.ScriptBroker;
 import dev.parley.engine.Engine;
-import dev.parley.runtime.script.ScriptWaits;
+import dev.parley.runtime.broker.BrokerParts;
 import dev.parley.tsql.expression.Table;
 import dev.parley.tsql.run.ScriptSession;
 import dev.parley.tsql.session.ScriptBroker;
@@ -79,7 +77,8 @@ public final class TextSamples {
                 print(notice.toString());
             }
         };
-        try (ScriptSession session = ScriptSession.open(ScriptBroker.of(engine), BrokerParts.scriptWaits(engine), output)) {
+        try (ScriptSession session =
+                ScriptSession.open(ScriptBroker.of(engine), BrokerParts.scriptWaits(engine), output)) {
             new BatchSplitter("script", new ScriptVariables(Map.of())).read(script.lines(), session::run);
         }
         return values;
