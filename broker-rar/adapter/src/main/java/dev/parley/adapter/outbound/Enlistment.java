@@ -2,6 +2,7 @@ package dev.parley.adapter.outbound;
 
 import dev.parley.BrokerException;
 import dev.parley.engine.transaction.Transaction;
+import dev.parley.runtime.shared.ContainerServices;
 import jakarta.transaction.Status;
 import jakarta.transaction.TransactionSynchronizationRegistry;
 import java.util.function.Supplier;
@@ -58,10 +59,7 @@ public record Enlistment(Supplier<ConnectionHandle> pool, Object key, Transactio
 
     private void requireActive() {
         if (transactions.getTransactionStatus() != Status.STATUS_ACTIVE) {
-            throw new BrokerException(
-                    BrokerException.TRANSACTION_STATE,
-                    "The thread's JTA transaction has timed out, is marked for rollback or has ended, so Parley"
-                            + " cannot work in it. Start a new one.");
+            throw ContainerServices.inactive(null);
         }
     }
 }

@@ -53,6 +53,14 @@ public record ContainerServices(
         }
     }
 
+    /** The error for work in a JTA transaction that can no longer commit. */
+    public static BrokerException inactive(@Nullable Throwable cause) {
+        return new BrokerException(
+                BrokerException.TRANSACTION_STATE,
+                "The thread's JTA transaction has timed out, is marked for rollback or has ended, so Parley cannot work in it. Start a new one.",
+                cause);
+    }
+
     public static BrokerException failed(Exception cause) {
         return new BrokerException(
                 BrokerException.TRANSACTION_STATE, "The transaction manager has failed: " + cause, cause);

@@ -1,6 +1,5 @@
 package dev.parley.runtime.shared;
 
-import dev.parley.BrokerException;
 import dev.parley.engine.provider.ApplicationServer;
 import dev.parley.engine.provider.ContainerTransaction;
 import jakarta.transaction.Status;
@@ -23,14 +22,14 @@ record JtaTransaction(ContainerServices container, Transaction transaction) impl
     @Override
     public void requireActive() {
         if (status() != Status.STATUS_ACTIVE) {
-            throw inactive(null);
+            throw ContainerServices.inactive(null);
         }
     }
 
     @Override
     public void requireNotRolledBack(Exception cause) {
         if (status() == Status.STATUS_ROLLING_BACK || status() == Status.STATUS_ROLLEDBACK) {
-            throw inactive(cause);
+            throw ContainerServices.inactive(cause);
         }
     }
 
@@ -43,13 +42,6 @@ record JtaTransaction(ContainerServices container, Transaction transaction) impl
         } catch (SystemException | IllegalStateException e) {
             LOG.debug("The transaction has ended meanwhile, or its flush will refuse the commit.", e);
         }
-    }
-
-    static BrokerException inactive(@Nullable Throwable cause) {
-        return new BrokerException(
-                BrokerException.TRANSACTION_STATE,
-                "The thread's JTA transaction has timed out, is marked for rollback or has ended, so Parley cannot work in it. Start a new one.",
-                cause);
     }
 
     private int status() {

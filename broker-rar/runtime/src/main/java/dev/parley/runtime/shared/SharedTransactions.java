@@ -52,11 +52,11 @@ public final class SharedTransactions implements Supplier<@Nullable Transaction>
                 return join(container.manager().getTransaction());
             }
         } catch (IllegalStateException e) {
-            throw JtaTransaction.inactive(e);
+            throw ContainerServices.inactive(e);
         } catch (SystemException e) {
             throw ContainerServices.failed(e);
         }
-        throw JtaTransaction.inactive(null);
+        throw ContainerServices.inactive(null);
     }
 
     private Transaction join(jakarta.transaction.Transaction jta) {
