@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /** Opens one store on a database that may be down at first. */
 public interface StoreOpener {
 
-    /** @param shared null unless the store works on the application's datasource */
+    /** An open store. {@code shared} is null unless it works on the application's datasource. */
     record Opened(Store store, @Nullable SharedDatasource shared) {}
 
     /** Can be called again for as long as it throws {@link StoreUnreachableException}. */
