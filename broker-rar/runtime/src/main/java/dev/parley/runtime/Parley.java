@@ -146,6 +146,7 @@ public final class Parley implements BrokerConnectionFactory, AutoCloseable {
      *
      * @hidden
      */
+    @SuppressWarnings("InvalidBlockTag") // Javadoc allows @hidden on a method, which Error Prone does not know.
     public Broker internalBroker() {
         return broker;
     }
