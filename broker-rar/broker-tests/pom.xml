@@ -12,7 +12,7 @@
   <artifactId>parley-broker-tests</artifactId>
 
   <name>Parley broker tests</name>
-  <description>Not published: the tests of the whole broker, such as the simulation, clusters, failing disks and upgrades</description>
+  <description>Not published: the tests of the whole broker, such as the simulation, clusters, failing disks, upgrades and the architecture</description>
 
   <properties>
     <maven.deploy.skip>true</maven.deploy.skip>
@@ -35,6 +35,46 @@
       <artifactId>archunit</artifactId>
       <version>1.4.2</version>
       <scope>test</scope>
+    </dependency>
+    <!-- These are here only to be built first. ArchitectureTest reads the classes of every module from its folder. -->
+    <dependency>
+      <groupId>dev.parley</groupId>
+      <artifactId>parley-rar</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.parley</groupId>
+      <artifactId>parley-cli</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.parley</groupId>
+      <artifactId>parley-testkit</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
   </dependencies>
 </project>
