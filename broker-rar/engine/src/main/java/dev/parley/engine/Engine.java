@@ -1,14 +1,14 @@
 package dev.parley.engine;
 
-import dev.parley.engine.inspect.DialogInspector;
-import dev.parley.engine.inspect.BrokerInspector;
-import dev.parley.engine.inspect.MetricsReader;
-import dev.parley.engine.inspect.TransmissionInspector;
-import dev.parley.engine.inspect.NodeInspector;
-import dev.parley.engine.inspect.TransactionInspector;
 import dev.parley.admin.BrokerRepairs;
 import dev.parley.admin.BrokerViews;
 import dev.parley.engine.catalog.edit.Draft;
+import dev.parley.engine.inspect.BrokerInspector;
+import dev.parley.engine.inspect.DialogInspector;
+import dev.parley.engine.inspect.MetricsReader;
+import dev.parley.engine.inspect.NodeInspector;
+import dev.parley.engine.inspect.TransactionInspector;
+import dev.parley.engine.inspect.TransmissionInspector;
 import dev.parley.engine.link.Network;
 import dev.parley.engine.message.BodyValidation;
 import dev.parley.engine.monitor.QueueMonitors;
@@ -16,6 +16,7 @@ import dev.parley.engine.monitor.QueueReadership;
 import dev.parley.engine.node.Activity;
 import dev.parley.engine.node.Alerts;
 import dev.parley.engine.node.Catalogs;
+import dev.parley.engine.node.Leases;
 import dev.parley.engine.node.Lifecycle;
 import dev.parley.engine.node.Limits;
 import dev.parley.engine.node.MonotonicClock;
@@ -82,7 +83,7 @@ public final class Engine implements AutoCloseable {
     private final Alerts alerts;
     private final Catalogs catalogs;
     private final Vault vault;
-    private final NodeLeases leases;
+    private final Leases leases;
     private final Callers callers;
     private final QueueMonitors monitors;
     private final QueueReadership readership;
@@ -119,7 +120,8 @@ public final class Engine implements AutoCloseable {
         alerts = new Alerts(store);
         catalogs = new Catalogs(store, signals);
         vault = new Vault(catalogs::current, keyFile);
-        leases = new NodeLeases(store, clock, ids.get());
+        leases = new Leases(store, clock, ids.get());
+        NodeLeases nodes = new NodeLeases(leases);
         callers = new Callers(catalogs, limits.requireUser());
         monitors = new QueueMonitors(clock);
         readership = new QueueReadership(store, reads, catalogs, clock, monitors, leases.node());
@@ -139,9 +141,9 @@ public final class Engine implements AutoCloseable {
                 suspects,
                 deliveryCounts,
                 new PoisonActions(catalogs, clock, own, delays, asCommand));
-        uncleanStops = new UncleanStops(reads, own, monotonic, suspects, poison, leases);
+        uncleanStops = new UncleanStops(reads, own, monotonic, suspects, poison, nodes);
 
-        mailboxes = new Mailboxes(reads, catalogs, clock, ids, own, leases, signals, alerts);
+        mailboxes = new Mailboxes(reads, catalogs, clock, ids, own, nodes, signals, alerts);
         transactions = new Transactions(
                 store,
                 lifecycle,
@@ -177,7 +179,7 @@ public final class Engine implements AutoCloseable {
                 transport,
                 vault,
                 new InboundChecks(limits, validation),
-                new TransmitterLease(store, clock, limits.transport(), leases.node()),
+                new TransmitterLease(leases, limits.transport()),
                 network);
         remote = made;
         return made;

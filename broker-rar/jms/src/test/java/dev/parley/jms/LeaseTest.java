@@ -12,7 +12,6 @@ import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.read.ListAppender;
 import dev.parley.engine.catalog.object.CatalogObject;
-import dev.parley.engine.catalog.object.LapsedMailbox;
 import dev.parley.engine.store.Alert;
 import dev.parley.jms.TestCluster.Node;
 import dev.parley.testing.PostgresServer;
@@ -97,7 +96,7 @@ class LeaseTest {
         holder.connected(false);
         Node command = cluster.node(Duration.ofMinutes(2), true);
         cluster.pass(OVER_A_TERM);
-        assertThat(command.catalog().subscriptionsTo("news")).hasSize(1);
+        assertThat(command.catalog().mailboxes().subscriptionsTo("news")).hasSize(1);
     }
 
     @Test
@@ -110,13 +109,13 @@ class LeaseTest {
         Node restarted = cluster.node();
         restarted.client("till");
         cluster.pass(Duration.ofSeconds(30));
-        assertThat(restarted.catalog().subscriptionsTo("news")).hasSize(1);
+        assertThat(restarted.catalog().mailboxes().subscriptionsTo("news")).hasSize(1);
         cluster.pass(Duration.ofSeconds(50));
-        assertThat(restarted.catalog().subscriptionsTo("news")).isEmpty();
+        assertThat(restarted.catalog().mailboxes().subscriptionsTo("news")).isEmpty();
 
-        assertThat(restarted.catalog().definitions().all(LapsedMailbox.class)).isNotEmpty();
+        assertThat(restarted.catalog().mailboxes().allLapsed()).isNotEmpty();
         cluster.jump(Duration.ofDays(2));
-        assertThat(restarted.catalog().definitions().all(LapsedMailbox.class)).isEmpty();
+        assertThat(restarted.catalog().mailboxes().allLapsed()).isEmpty();
     }
 
     @Test
@@ -183,7 +182,7 @@ class LeaseTest {
         Node holder = cluster.node();
         Node other = cluster.node();
         JMSConsumer feed = holder.context().createSharedDurableConsumer(NEWS, "feed");
-        String name = other.catalog().subscriptionsTo("news").get(0).name();
+        String name = other.catalog().mailboxes().subscriptionsTo("news").get(0).name();
 
         other.engine()
                 .mailboxes()
@@ -210,9 +209,9 @@ class LeaseTest {
         closed.close();
         holder.connected(true);
         cluster.pass(Duration.ofSeconds(10));
-        assertThat(other.catalog().subscriptionsTo("news")).hasSize(1);
+        assertThat(other.catalog().mailboxes().subscriptionsTo("news")).hasSize(1);
         holder.stop();
-        assertThat(other.catalog().subscriptionsTo("news")).isEmpty();
+        assertThat(other.catalog().mailboxes().subscriptionsTo("news")).isEmpty();
         await().until(() ->
                 other.engine().views().endpoints().stream().findAny().isEmpty());
         assertThat(drain(other.context().createConsumer(DEAD_LETTERS))).isEmpty();

@@ -8,7 +8,6 @@ import static org.awaitility.Awaitility.await;
 import dev.parley.BrokerException;
 import dev.parley.BrokerSession;
 import dev.parley.admin.EndpointInfo;
-import dev.parley.engine.catalog.format.CatalogFormat;
 import dev.parley.engine.security.Caller;
 import dev.parley.engine.security.Callers;
 import dev.parley.engine.security.Credentials;
@@ -255,8 +254,12 @@ class TopicPermissionTest extends JmsTest {
     private void forgetCreators() {
         broker.engine()
                 .catalogs()
-                .change(stored -> CatalogFormat.read(
-                        CatalogFormat.write(stored).replaceAll("mailbox\\.\\d+\\.creator=.*\n", "")));
+                .editMailboxes(draft -> broker.engine()
+                        .catalogs()
+                        .current()
+                        .mailboxes()
+                        .all()
+                        .forEach(mailbox -> draft.set(mailbox.name(), mailbox.withCreator(null))));
     }
 
     private void execute(String statements) {

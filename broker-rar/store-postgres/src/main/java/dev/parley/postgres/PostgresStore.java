@@ -13,7 +13,9 @@ import dev.parley.engine.store.StoreTime;
 import dev.parley.engine.store.StoreTransaction;
 import dev.parley.engine.store.StoreViews;
 import dev.parley.engine.store.StoredCatalog;
+import dev.parley.engine.store.StoredMailboxes;
 import dev.parley.engine.store.SweepTask;
+import dev.parley.engine.table.RowChange;
 import dev.parley.postgres.cluster.AnnouncementListener;
 import dev.parley.postgres.cluster.Announcer;
 import dev.parley.postgres.cluster.Membership;
@@ -79,12 +81,12 @@ public final class PostgresStore implements Store {
         database.safety().inspect(sql);
         firstTransaction =
                 sql.first(row -> row.getLong(1), "SELECT txid_current()").orElseThrow();
-        CatalogCopy catalog = new CatalogCopy();
-        catalog.refresh(sql);
+        CatalogCopy catalog = new CatalogCopy(migration::isDone);
         Sequences.raiseNodeNumbers(sql);
         membership = new Membership(database, sql, node, prepares());
         try {
             migration.start(sql);
+            catalog.refresh(sql);
         } catch (SQLException | RuntimeException e) {
             membership.leave();
             throw e;
@@ -168,6 +170,23 @@ public final class PostgresStore implements Store {
     }
 
     @Override
+    public StoredMailboxes mailboxes() {
+        return shared.catalog().mailboxes();
+    }
+
+    @Override
+    public boolean changeMailboxes(StoredMailboxes from, List<RowChange> changes) {
+        migration.requireDone();
+        return database.task(sql -> {
+            try {
+                return shared.catalog().change(sql, from, changes);
+            } catch (SQLException e) {
+                throw database.faults().translateCommit(e);
+            }
+        });
+    }
+
+    @Override
     public List<BranchId> preparedBranches() {
         return prepares() ? shared.branches().list() : List.of();
     }
@@ -200,7 +219,7 @@ public final class PostgresStore implements Store {
         SweepTask.Item from = after != null ? after : new SweepTask.Item(Long.MIN_VALUE, new UUID(0, 0));
         return database.task(sql -> sql.list(
                 row -> new SweepTask.Item(row.getLong("key"), Rows.uuid(row, "dialog")),
-                "SELECT * FROM parley.chores(?, ?, ?, ?, ?)",
+                "SELECT * FROM parley.tasks(?, ?, ?, ?, ?)",
                 task.name(),
                 upTo,
                 from.key(),
@@ -217,8 +236,8 @@ public final class PostgresStore implements Store {
 
     @Override
     public StoreViews views() {
-        StoreViews views = new PostgresViews(database);
-        return migration.isDone() ? views : new ViewsDuringMigration(views, migration);
+        migration.requireDone();
+        return new PostgresViews(database);
     }
 
     @Override

@@ -5,12 +5,10 @@ import static dev.parley.postgres.connection.Sql.Column.longs;
 import static dev.parley.postgres.connection.Sql.Column.uuids;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.model.Content;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Delivered;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.model.MessageBox;
-import dev.parley.engine.model.Note;
 import dev.parley.engine.model.Rank;
 import dev.parley.engine.model.Span;
 import dev.parley.engine.model.StoredDialog;
@@ -26,6 +24,8 @@ import dev.parley.engine.store.GroupLock;
 import dev.parley.engine.store.StoreFailures;
 import dev.parley.engine.store.StoreTransaction;
 import dev.parley.engine.store.StoreViews;
+import dev.parley.engine.table.Row;
+import dev.parley.engine.table.Table;
 import dev.parley.postgres.cluster.SilentNodes;
 import dev.parley.postgres.connection.Faults;
 import dev.parley.postgres.connection.Sql;
@@ -35,6 +35,7 @@ import dev.parley.postgres.statement.Calls;
 import dev.parley.postgres.statement.CatalogCopy;
 import dev.parley.postgres.statement.DeliveryStatements;
 import dev.parley.postgres.statement.Rows;
+import dev.parley.postgres.statement.TableQueries;
 import dev.parley.postgres.statement.Tallies;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -55,7 +56,7 @@ final class PostgresTransaction implements StoreTransaction {
 
     private static final String DEADLOCK = "40P01";
     private static final String CLAIM = locking(
-            "(dialog).*, (letter).*, others_wait, marked",
+            "(dialog).*, (stored).*, others_wait, marked",
             "parley.claim(?, ?, ?, ?, ?, ?, ?, ?::integer, ?::integer, ?)");
     private static final String TRY_LOCK_DIALOG = locking("(dialog).*, busy_group", "parley.try_lock_dialog(?)");
     private static final String LOCK_GROUP = locking("locked.*", "parley.lock_group(?, ?) locked");
@@ -186,7 +187,7 @@ final class PostgresTransaction implements StoreTransaction {
         long from = after.arrival() < 0 ? -1 : Rows.encode(after);
         return search(sql -> sql.list(
                 row -> new StoreViews.Placed(Rows.dialog(row), MessageBox.QUEUE, Rows.message(row), 0),
-                "SELECT (dialog).*, (letter).* FROM parley.waiting(?, ?, ?)",
+                "SELECT (dialog).*, (stored).* FROM parley.waiting(?, ?, ?)",
                 ints(services, id -> id),
                 from,
                 limit));
@@ -223,8 +224,8 @@ final class PostgresTransaction implements StoreTransaction {
     }
 
     @Override
-    public Optional<Content> note(Note.Kind kind, UUID id) {
-        return use(sql -> Bodies.note(sql, kind, id));
+    public <T extends Row> Optional<T> row(Table<T> table, UUID id) {
+        return use(sql -> TableQueries.row(sql, table, id));
     }
 
     @Override

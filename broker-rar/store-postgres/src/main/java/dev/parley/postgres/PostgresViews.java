@@ -5,15 +5,17 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.model.MessageBox;
-import dev.parley.engine.model.Note;
 import dev.parley.engine.model.StoredDialog;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.StoreStatistics;
 import dev.parley.engine.store.StoreViews;
+import dev.parley.engine.table.Row;
+import dev.parley.engine.table.Table;
 import dev.parley.postgres.connection.Database;
 import dev.parley.postgres.connection.Sql;
 import dev.parley.postgres.statement.Bodies;
 import dev.parley.postgres.statement.Rows;
+import dev.parley.postgres.statement.TableQueries;
 import dev.parley.postgres.statement.Tallies;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -42,7 +44,7 @@ record PostgresViews(Database database) implements StoreViews {
     /** As {@link #PLACES}, for endpoints that an index of their own finds. */
     private static final String PLACES_OF_DIALOGS = """
             SELECT d.handle, m.box, m.sequence
-            FROM (SELECT handle FROM parley.endpoint d WHERE true %s AND handle >= ? ORDER BY handle OFFSET 0) d, LATERAL (
+            FROM (SELECT handle FROM parley.%s d WHERE true %s AND handle >= ? ORDER BY handle OFFSET 0) d, LATERAL (
                 SELECT m.box, m.sequence FROM unnest(?) b, LATERAL (
                     SELECT box, sequence FROM parley.message
                     WHERE handle = d.handle AND box = b AND (d.handle, b) >= (?, ?)
@@ -54,7 +56,14 @@ record PostgresViews(Database database) implements StoreViews {
             SELECT d.* FROM parley.handles_of(?, ?, ?) found, LATERAL (SELECT * FROM parley.dialog WHERE handle = found LIMIT 1) d
             ORDER BY d.handle""";
 
-    private static final String WITHIN_BUDGET = """
+    private static final String GROUPS = """
+        (SELECT DISTINCT ON (group_id) group_id, service FROM parley.endpoint WHERE group_id %1$s ? ORDER BY group_id LIMIT %2$s)
+        UNION
+        (SELECT DISTINCT ON (group_id) group_id, owner FROM parley.message
+            WHERE group_id %1$s ? AND origin IS NOT NULL AND group_id <> handle ORDER BY group_id LIMIT %2$s)
+        ORDER BY group_id LIMIT %2$s""";
+
+private static final String WITHIN_BUDGET = """
             SELECT * FROM (
                 SELECT *, row_number() OVER so_far AS place, sum(size + octet_length(envelope)) OVER so_far AS bytes
                 FROM (%s) found WINDOW so_far AS (ORDER BY %s ROWS UNBOUNDED PRECEDING)) counted
@@ -72,13 +81,19 @@ record PostgresViews(Database database) implements StoreViews {
                     sql.list(Rows::dialog, DIALOGS_OF_SERVICES, ints(filter.services(), id -> id), after, limit));
         }
         List<Object> parameters = new ArrayList<>(List.of(after));
-        String query = "SELECT * FROM parley.dialog d WHERE d.handle > ? " + conditions(filter, parameters)
-                + " ORDER BY d.handle LIMIT " + limit;
+        String query = withDialogs("SELECT handle FROM parley.endpoint d WHERE d.handle > ? " + conditions(filter, parameters), limit);
         return database.task(sql -> sql.list(Rows::dialog, query, parameters.toArray()));
     }
 
     @Override
-    public List<Placed> messages(Filter filter, Set<MessageBox> boxes, Place after, Budget budget, boolean bodies) {
+public List<StoredDialog> plainMessages(Filter filter, UUID after, int limit) { if (filter.farService() != null) { return List.of(); }
+if (filter.isWide()) { return database.task(sql -> sql.list(Rows::dialog, withDialogs("SELECT handle FROM parley.plain_handles(?, ?, ?) handle", limit), ints(filter.services(), id -> id), after, limit)); }
+List<Object> parameters = new ArrayList<>(List.of(after));
+String query = withDialogs("SELECT handle FROM parley." + sidesFor(filter) + " d WHERE state IS NULL AND handle > ? " + conditions(filter, parameters), limit);
+return database.task(sql -> sql.list(Rows::dialog, query, parameters.toArray())); }
+
+@Override
+public List<Placed> messages(Filter filter, Set<MessageBox> boxes, Place after, Budget budget, boolean bodies) {
         List<Object> parameters = new ArrayList<>(List.of(bodies));
         String places = places(filter, boxes, after, budget.count(), parameters);
         String query =
@@ -95,32 +110,13 @@ record PostgresViews(Database database) implements StoreViews {
                 .map(message -> new Placed(dialog, box, message, size));
     }
 
-    @Override
-    public List<Group> groups(@Nullable UUID after, int limit) {
-        String query = "SELECT DISTINCT ON (group_id) group_id, service FROM parley.endpoint WHERE group_id "
-                + (after == null ? ">=" : ">") + " ? ORDER BY group_id LIMIT ?";
-        return database.task(sql -> sql.list(
-                row -> new Group(Rows.uuid(row, "group_id"), row.getInt("service")),
-                query,
-                requireNonNullElse(after, FIRST),
-                limit));
-    }
+@Override
+public List<Group> groups(@Nullable UUID after, int limit) { String query = GROUPS.formatted(after == null ? ">=" : ">", limit); UUID from = requireNonNullElse(after, FIRST);
+return database.task(sql -> sql.list(row -> new Group(Rows.uuid(row, "group_id"), row.getInt("service")), query, from, from)); }
 
     @Override
-    public List<Note> notes(Note.Kind kind, @Nullable UUID after, Budget budget) {
-        String page =
-                "SELECT " + Bodies.NOTE_COLUMNS + ", octet_length(body) AS size FROM parley.note WHERE kind = ? AND id "
-                        + (after == null ? ">=" : ">") + " ? ORDER BY id LIMIT ?";
-        return database.task(sql -> sql.present(
-                row -> {
-                    UUID id = Rows.uuid(row, "id");
-                    return Bodies.note(sql, row, kind).map(value -> new Note(kind, id, value));
-                },
-                WITHIN_BUDGET.formatted(page, "id"),
-                kind.name(),
-                requireNonNullElse(after, FIRST),
-                budget.count(),
-                budget.bytes()));
+    public <T extends Row> List<T> rows(Table<T> table, @Nullable UUID after, Budget budget) {
+        return database.task(sql -> TableQueries.page(sql, table, after, budget));
     }
 
     private static String places(Filter filter, Set<MessageBox> boxes, Place after, int most, List<Object> parameters) {
@@ -131,7 +127,9 @@ record PostgresViews(Database database) implements StoreViews {
             parameters.addAll(List.of(ints(filter.services(), id -> id), codes, handle, box, after.sequence(), most));
             return PLACES;
         }
-        String query = PLACES_OF_DIALOGS.formatted(conditions(filter, parameters));
+        String query = PLACES_OF_DIALOGS.formatted(
+                filter.farService() != null ? "endpoint" : sidesFor(filter),
+                conditions(filter, parameters));
         parameters.addAll(List.of(handle, codes, handle, box, handle, box, after.sequence(), most, most));
         return query;
     }
@@ -146,11 +144,17 @@ record PostgresViews(Database database) implements StoreViews {
             and.accept("d.handle = ANY (?)", Sql.Column.uuids(filter.handles(), handle -> handle));
         }
         Optional.ofNullable(filter.farService())
-                .ifPresent(name -> and.accept("d.service = " + Catalog.ELSEWHERE + " AND d.far_service = ?", name));
+                .ifPresent(name ->
+                        and.accept("d.service = " + Catalog.REMOTE_SERVICE_ID + " AND d.far_service = ?", name));
         Optional.ofNullable(filter.group()).ifPresent(group -> and.accept("d.group_id = ?", group));
         if (!filter.services().isEmpty()) {
             and.accept("d.service + 0 = ANY (?)", ints(filter.services(), id -> id));
         }
         return conditions.toString();
     }
+
+private static String withDialogs(String handles, int limit) { return "SELECT found.* FROM (" + handles + " ORDER BY handle LIMIT " + limit + ") page, LATERAL (SELECT * FROM parley.dialog WHERE handle = page.handle LIMIT 1) found ORDER BY page.handle"; }
+
+/** The view whose indexes suit a filter that has handles or a group. */
+private static String sidesFor(Filter filter) { return filter.handles().isEmpty() ? "member" : "side"; }
 }

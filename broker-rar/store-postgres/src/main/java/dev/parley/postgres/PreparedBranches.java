@@ -33,9 +33,9 @@ final class PreparedBranches {
     // A copy of the schema in the same database has the same broker id. Its branches show by the tables that they lock.
     private static final String OF_THIS_SCHEMA = """
              WHERE database = current_database() AND starts_with(gid, ?) AND coalesce((
-                SELECT bool_or(c.oid IN ('parley.endpoint'::regclass, 'parley.note'::regclass))
+                SELECT bool_or(c.relnamespace = (SELECT relnamespace FROM pg_class WHERE oid = 'parley.broker'::regclass))
                 FROM pg_locks own JOIN pg_locks held USING (virtualtransaction) JOIN pg_class c ON c.oid = held.relation
-                WHERE own.transactionid = p.transaction AND own.granted AND c.relname IN ('endpoint', 'note')), true)
+                WHERE own.transactionid = p.transaction AND own.granted AND c.relname IN ('endpoint', 'message', 'note')), true)
             """;
 
     private static final String OF_ALL_NODES = """

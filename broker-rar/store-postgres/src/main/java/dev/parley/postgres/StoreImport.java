@@ -8,12 +8,16 @@ import static dev.parley.postgres.connection.Sql.Column.uuids;
 import dev.parley.BrokerException;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.model.MessageBox;
-import dev.parley.engine.model.Note;
+import dev.parley.engine.model.PlainMessage;
 import dev.parley.engine.model.StoredDialog;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.Changes;
 import dev.parley.engine.store.StoreViews;
 import dev.parley.engine.store.StoredCatalog;
+import dev.parley.engine.table.Row;
+import dev.parley.engine.table.RowChange;
+import dev.parley.engine.table.Table;
+import dev.parley.engine.table.Tables;
 import dev.parley.postgres.connection.Sql;
 import dev.parley.postgres.statement.Calls;
 import dev.parley.postgres.statement.Rows;
@@ -50,7 +54,7 @@ final class StoreImport {
         sql.run("LOCK TABLE parley.broker, parley.node, parley.endpoint, parley.tally_entry IN EXCLUSIVE MODE");
         return sql.first(row -> Optional.ofNullable(row.getString(1)), """
                 SELECT CASE
-                    WHEN catalog_version > 0 OR EXISTS (SELECT FROM parley.endpoint) THEN 'it already holds a broker. Give another schema'
+                    WHEN catalog_version + mailbox_version > 0 OR EXISTS (SELECT FROM parley.endpoint) THEN 'it already holds a broker. Give another schema'
                     WHEN (SELECT count(*) FROM parley.node WHERE seen_at > now() - interval '10 s') > 1 THEN 'a server is using it. Stop that first'
                 END FROM parley.broker""").orElseThrow();
     }
@@ -59,14 +63,16 @@ final class StoreImport {
         // The table looks empty to the planner until this commits.
         sql.run("SET LOCAL enable_seqscan = off; SET LOCAL enable_hashjoin = off; SET LOCAL enable_mergejoin = off");
         sql.run(
-                "UPDATE parley.broker SET id = ?, catalog_version = ?, catalog = ?",
+                "UPDATE parley.broker SET id = ?, catalog_version = ?, catalog = ?, mailbox_version = mailbox_version + 1",
                 broker,
                 catalog.version(),
                 catalog.text());
         progress.accept("Dialog endpoints copied: " + endpoints());
         progress.accept("Messages copied: " + messages());
-        for (Note.Kind kind : EnumSet.complementOf(EnumSet.of(Note.Kind.LEASE))) {
-            notes(kind);
+        for (Table<?> table : Tables.ALL) {
+            if (table != Tables.LEASE) {
+                rows(table);
+            }
         }
         // Vacuum never shortens that table, and each reading of the metrics goes through all of it.
         sql.run("SELECT parley.fold_tallies(); TRUNCATE parley.tally_entry");
@@ -94,7 +100,14 @@ final class StoreImport {
             Changes changes = new Changes();
             for (StoreViews.Placed placed : page) {
                 requireReadable(placed);
-                changes.put().add(new Changes.Put(placed.box(), placed.place().handle(), placed.message()));
+                PlainMessage plain = placed.dialog().plain();
+                if (plain == null) {
+                    changes.put()
+                            .add(new Changes.Put(placed.box(), placed.place().handle(), placed.message()));
+                } else {
+                    changes.posted().add(new Changes.Post(plain, placed.message()));
+                }
+
                 latest = Math.max(latest, placed.message().arrival());
             }
             write(changes);
@@ -134,16 +147,16 @@ final class StoreImport {
                 ints(page, placed -> placed.message().deliveries().count()));
     }
 
-    private void notes(Note.Kind kind) throws SQLException {
-        List<Note> page = source.notes(kind, null, Budget.of(PAGE));
+    private void rows(Table<?> table) throws SQLException {
+        List<? extends Row> page = source.rows(table, null, Budget.of(PAGE));
         while (!page.isEmpty()) {
             Changes changes = new Changes();
-            changes.notes().addAll(page);
-            if (kind == Note.Kind.PARKED) {
-                page.forEach(note -> changes.hidden().add(note.id()));
+            page.forEach(row -> changes.rows().add(RowChange.put(row)));
+            if (table == Tables.PARKED_GROUP) {
+                page.forEach(row -> changes.hidden().add(row.id()));
             }
             write(changes);
-            page = source.notes(kind, page.get(page.size() - 1).id(), Budget.of(PAGE));
+            page = source.rows(table, page.get(page.size() - 1).id(), Budget.of(PAGE));
         }
     }
 

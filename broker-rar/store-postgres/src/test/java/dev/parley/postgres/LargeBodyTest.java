@@ -13,14 +13,17 @@ import dev.parley.engine.model.Content;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.model.MessageBox;
-import dev.parley.engine.model.Note;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreViews;
+import dev.parley.engine.table.RowChange;
+import dev.parley.engine.table.SetAsideRow;
+import dev.parley.engine.table.Tables;
 import dev.parley.postgres.script.Schema;
 import dev.parley.postgres.script.Scripts;
 import dev.parley.testing.PostgresServer;
 import dev.parley.testing.store.StoreFixture;
+import dev.parley.testing.store.StoreSamples;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -73,18 +76,16 @@ class LargeBodyTest extends StoreFixture {
                         .map(StoreViews.Placed::message)
                         .toList());
 
-        commit(changes(changes ->
-                changes.notes().add(new Note(Note.Kind.SKIPPED, skipped, new Content(body, new byte[1])))));
+        commit(changes(
+                changes -> changes.rows().add(RowChange.put(StoreSamples.setAside(skipped, body, new byte[1])))));
         assertSame(
                 body,
-                peek(transaction -> transaction.note(Note.Kind.SKIPPED, skipped))
-                        .orElseThrow());
+                contentOf(peek(transaction -> transaction.row(Tables.SET_ASIDE, skipped))
+                        .orElseThrow()));
         assertSame(
                 body,
-                store.views()
-                        .notes(Note.Kind.SKIPPED, null, Budget.of(9))
-                        .get(0)
-                        .value());
+                contentOf(
+                        store.views().rows(Tables.SET_ASIDE, null, Budget.of(9)).get(0)));
     }
 
     /** It uses up the budget, so the message behind it is left. */
@@ -97,5 +98,9 @@ class LargeBodyTest extends StoreFixture {
         assertThat(Arrays.mismatch(body, read.body()))
                 .as("the first byte that differs")
                 .isEqualTo(-1);
+    }
+
+    private static Content contentOf(SetAsideRow row) {
+        return new Content(row.body(), row.envelope());
     }
 }

@@ -4,8 +4,9 @@ import dev.parley.engine.store.Store;
 import dev.parley.postgres.script.Schema;
 import dev.parley.testing.PostgresServer;
 import dev.parley.testing.store.LockContract;
-import dev.parley.testing.store.NoteContract;
+import dev.parley.testing.store.PlainMessageContract;
 import dev.parley.testing.store.PrepareContract;
+import dev.parley.testing.store.RowContract;
 import dev.parley.testing.store.StatisticsContract;
 import dev.parley.testing.store.StoreContract;
 import dev.parley.testing.store.ViewContract;
@@ -56,7 +57,7 @@ class PostgresContractTest {
     }
 
     @Nested
-    class OwnNotes extends NoteContract {
+    class OwnRows extends RowContract {
         @Override
         protected Store open() {
             return Stores.own(schema, threads);
@@ -64,7 +65,23 @@ class PostgresContractTest {
     }
 
     @Nested
-    class SharedNotes extends NoteContract {
+    class OwnPlainMessages extends PlainMessageContract {
+        @Override
+        protected Store open() {
+            return Stores.own(schema, threads);
+        }
+    }
+
+    @Nested
+    class SharedRows extends RowContract {
+        @Override
+        protected Store open() {
+            return Stores.shared(schema, threads);
+        }
+    }
+
+    @Nested
+    class SharedPlainMessages extends PlainMessageContract {
         @Override
         protected Store open() {
             return Stores.shared(schema, threads);

@@ -6,13 +6,19 @@ import dev.parley.BrokerException;
 import dev.parley.engine.model.Delivered;
 import dev.parley.engine.store.Alert;
 import dev.parley.engine.store.BranchId;
+import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.FailureCount;
 import dev.parley.engine.store.OpenWork;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreTransaction;
 import dev.parley.engine.store.StoreViews;
 import dev.parley.engine.store.StoredCatalog;
+import dev.parley.engine.store.StoredMailboxes;
 import dev.parley.engine.store.SweepTask;
+import dev.parley.engine.table.Row;
+import dev.parley.engine.table.RowChange;
+import dev.parley.engine.table.Table;
+import dev.parley.engine.table.Tables;
 import dev.parley.sqlite.connection.Faults;
 import dev.parley.sqlite.connection.Sql;
 import dev.parley.sqlite.file.DirectoryLock;
@@ -22,11 +28,16 @@ import dev.parley.sqlite.schema.Migrator;
 import dev.parley.sqlite.schema.Schema;
 import dev.parley.sqlite.statement.DeliveryStatements;
 import dev.parley.sqlite.statement.Queries;
+import dev.parley.sqlite.statement.TableStatements;
+import dev.parley.sqlite.statement.TaskQueries;
+import dev.parley.sqlite.statement.Write;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -45,6 +56,7 @@ public final class SqliteStore implements Store {
     private final UUID brokerId;
     private final List<Alert> alerts;
     private volatile StoredCatalog catalog;
+    private volatile StoredMailboxes mailboxes;
 
     private SqliteStore(Path file, DirectoryLock directoryLock, Sql sql, Consumer<String> progress)
             throws IOException, SQLException {
@@ -58,6 +70,7 @@ public final class SqliteStore implements Store {
                         row -> new StoredCatalog(row.getLong(1), row.getString(2)),
                         "SELECT catalog_version, catalog FROM broker")
                 .orElseThrow();
+        mailboxes = readMailboxes(sql);
         parts = Parts.over(file, sql);
         parts.largeBodies().recover(sql, parts.branches().recover(sql));
     }
@@ -156,6 +169,23 @@ public final class SqliteStore implements Store {
     }
 
     @Override
+    public StoredMailboxes mailboxes() {
+        return mailboxes;
+    }
+
+    @Override
+    public synchronized boolean changeMailboxes(StoredMailboxes from, List<RowChange> changes) {
+        if (from.version() != mailboxes.version()) {
+            return false;
+        }
+        parts.writer()
+                .write(sql -> Write.runAll(
+                        sql, changes.stream().map(TableStatements::writeOf).toList()));
+        mailboxes = from.after(changes);
+        return true;
+    }
+
+    @Override
     public List<BranchId> preparedBranches() {
         return parts.branches().list();
     }
@@ -177,7 +207,7 @@ public final class SqliteStore implements Store {
 
     @Override
     public List<SweepTask.Item> tasks(SweepTask task, long upTo, SweepTask.@Nullable Item after, int limit) {
-        return parts.readers().read(sql -> Queries.tasks(sql, task, upTo, after, limit));
+        return parts.readers().read(sql -> TaskQueries.page(sql, task, upTo, after, limit));
     }
 
     @Override
@@ -223,5 +253,14 @@ public final class SqliteStore implements Store {
         parts.readers().close();
         parts.writer().close();
         directoryLock.close();
+    }
+
+    private static StoredMailboxes readMailboxes(Sql sql) throws SQLException {
+        Map<UUID, Row> rows = new HashMap<>();
+        for (Table<?> table : Tables.OF_MAILBOXES) {
+            TableStatements.page(sql, table, null, new Budget(Integer.MAX_VALUE, Long.MAX_VALUE))
+                    .forEach(row -> rows.put(row.id(), row));
+        }
+        return new StoredMailboxes(0, rows);
     }
 }

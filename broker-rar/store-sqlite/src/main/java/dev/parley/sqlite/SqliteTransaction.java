@@ -3,11 +3,9 @@ package dev.parley.sqlite;
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.model.Content;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.model.MessageBox;
-import dev.parley.engine.model.Note;
 import dev.parley.engine.model.Rank;
 import dev.parley.engine.model.Span;
 import dev.parley.engine.model.StoredDialog;
@@ -21,8 +19,11 @@ import dev.parley.engine.store.GroupLock;
 import dev.parley.engine.store.Offer;
 import dev.parley.engine.store.StoreTransaction;
 import dev.parley.engine.store.StoreViews;
+import dev.parley.engine.table.Row;
+import dev.parley.engine.table.Table;
 import dev.parley.sqlite.statement.GroupSearch;
 import dev.parley.sqlite.statement.Queries;
+import dev.parley.sqlite.statement.TableStatements;
 import dev.parley.sqlite.statement.Tallies;
 import dev.parley.sqlite.statement.Write;
 import dev.parley.sqlite.statement.WritePlan;
@@ -162,8 +163,8 @@ final class SqliteTransaction implements StoreTransaction {
     }
 
     @Override
-    public Optional<Content> note(Note.Kind kind, UUID id) {
-        return parts.readers().read(sql -> Queries.note(sql, kind, id));
+    public <T extends Row> Optional<T> row(Table<T> table, UUID id) {
+        return parts.readers().read(sql -> TableStatements.row(sql, table, id));
     }
 
     @Override

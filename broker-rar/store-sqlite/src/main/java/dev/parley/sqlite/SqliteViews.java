@@ -1,23 +1,24 @@
 package dev.parley.sqlite;
 
-import dev.parley.engine.model.Content;
-import dev.parley.engine.model.Message;
+import java.util.EnumSet;
 import dev.parley.engine.model.MessageBox;
-import dev.parley.engine.model.Note;
-import dev.parley.engine.model.Span;
 import dev.parley.engine.model.StoredDialog;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.StoreStatistics;
 import dev.parley.engine.store.StoreViews;
+import dev.parley.engine.table.Row;
+import dev.parley.engine.table.Table;
 import dev.parley.sqlite.connection.Sql;
 import dev.parley.sqlite.connection.ViewConnections;
 import dev.parley.sqlite.statement.DialogSearch;
-import dev.parley.sqlite.statement.Queries;
+import dev.parley.sqlite.statement.MessagePage;
+import dev.parley.sqlite.statement.PlainQueries;
+import dev.parley.sqlite.statement.TableStatements;
 import dev.parley.sqlite.statement.Tallies;
 import java.sql.ResultSet;
-import java.sql.SQLException;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.Deque;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
@@ -25,6 +26,14 @@ import org.jspecify.annotations.Nullable;
 
 /** The views of the embedded store. */
 record SqliteViews(ViewConnections readers) implements StoreViews {
+
+/** A group that has both dialogs and plain messages comes twice in a row. */
+private static final String GROUPS = """
+        SELECT group_id, service FROM endpoint WHERE group_id > ?1 GROUP BY group_id
+        UNION ALL SELECT group_id, service FROM message INDEXED BY plain_in_group
+            WHERE group_id > ?1 AND group_id != handle GROUP BY group_id
+        ORDER BY 1""";
+
 
     @Override
     public StoreStatistics statistics() {
@@ -37,25 +46,31 @@ record SqliteViews(ViewConnections readers) implements StoreViews {
     }
 
     @Override
-    public List<Placed> messages(Filter filter, Set<MessageBox> boxes, Place after, Budget budget, boolean bodies) {
-        List<MessageBox> inOrder =
-                boxes.stream().sorted(Comparator.comparingInt(MessageBox::code)).toList();
+public List<StoredDialog> plainMessages(Filter filter, UUID after, int limit) { return readers.read(sql -> PlainQueries.page(sql, filter, EnumSet.allOf(MessageBox.class), after, limit + 1)).stream().filter(plain -> !plain.endpoint().handle().equals(after)).limit(limit).toList(); }
+
+@Override
+public List<Placed> messages(Filter filter, Set<MessageBox> boxes, Place after, Budget budget, boolean bodies) {
         return readers.read(sql -> {
-            MessagePage page = new MessagePage(budget, bodies);
-            new DialogSearch(sql, filter).withMessages(boxes, after.handle(), budget.count(), dialog -> {
-                boolean resumed = dialog.endpoint().handle().equals(after.handle());
-                for (MessageBox box : inOrder) {
-                    if (!resumed || box.code() >= after.box().code()) {
-                        page.add(
-                                sql,
-                                dialog,
-                                box,
-                                resumed && box == after.box() ? after.sequence() + 1 : Long.MIN_VALUE);
+            // While this is open, the reads inside it share its snapshot.
+            try (ResultSet snapshot = sql.query("SELECT 1 FROM broker")) {
+                MessagePage page = new MessagePage(sql, boxes, after, budget, bodies);
+                // One more than a page, as the first may be the one at which the last page ended.
+                Deque<StoredDialog> plain =
+                        new ArrayDeque<>(PlainQueries.page(sql, filter, boxes, after.handle(), budget.count() + 1));
+                new DialogSearch(sql, filter).withMessages(boxes, after.handle(), budget.count(), dialog -> {
+                    String handle = dialog.endpoint().handle().toString();
+                    while (!plain.isEmpty()
+                            && plain.getFirst().endpoint().handle().toString().compareTo(handle) < 0) {
+                        page.add(plain.removeFirst());
                     }
+                    page.add(dialog);
+                    return page.hasRoom();
+                });
+                for (StoredDialog rest : plain) {
+                    page.add(rest);
                 }
-                return !page.full && page.found.size() < budget.count();
-            });
-            return page.found;
+                return page.found();
+            }
         });
     }
 
@@ -63,11 +78,11 @@ record SqliteViews(ViewConnections readers) implements StoreViews {
     public List<Group> groups(@Nullable UUID after, int limit) {
         return readers.read(sql -> {
             try (ResultSet rows = sql.query(
-                    "SELECT group_id, service FROM endpoint WHERE group_id > ? GROUP BY group_id ORDER BY group_id",
+                    GROUPS,
                     key(after))) {
                 List<Group> groups = new ArrayList<>();
                 while (groups.size() < limit && rows.next()) {
-                    groups.add(new Group(Sql.uuid(rows, 1), rows.getInt(2)));
+                    Group group = new Group(Sql.uuid(rows, 1), rows.getInt(2)); if (groups.isEmpty() || !groups.get(groups.size() - 1).equals(group)) { groups.add(group); }
                 }
                 return groups;
             }
@@ -75,56 +90,11 @@ record SqliteViews(ViewConnections readers) implements StoreViews {
     }
 
     @Override
-    public List<Note> notes(Note.Kind kind, @Nullable UUID after, Budget budget) {
-        String query =
-                "SELECT id, length(body) + length(envelope), body, envelope FROM note WHERE kind = ? AND id > ? ORDER BY id";
-        return readers.read(sql -> {
-            try (ResultSet rows = sql.query(query, kind.name(), key(after))) {
-                List<Note> notes = new ArrayList<>();
-                for (long bytes = 0;
-                        rows.next() && budget.admits(notes.size(), bytes, rows.getLong(2));
-                        bytes += rows.getLong(2)) {
-                    notes.add(new Note(kind, Sql.uuid(rows, 1), new Content(rows.getBytes(3), rows.getBytes(4))));
-                }
-                return notes;
-            }
-        });
+    public <T extends Row> List<T> rows(Table<T> table, @Nullable UUID after, Budget budget) {
+        return readers.read(sql -> TableStatements.page(sql, table, after, budget));
     }
 
     private static byte[] key(@Nullable UUID after) {
         return after == null ? new byte[0] : Sql.bytes(after);
-    }
-
-    private static final class MessagePage {
-
-        final List<Placed> found = new ArrayList<>();
-        final Budget budget;
-        final boolean bodies;
-        long bytes;
-        boolean full;
-
-        MessagePage(Budget budget, boolean bodies) {
-            this.budget = budget;
-            this.bodies = bodies;
-        }
-
-        void add(Sql sql, StoredDialog dialog, MessageBox box, long first) throws SQLException {
-            try (ResultSet rows =
-                    Queries.select(sql, new Span(box, dialog.endpoint().handle(), first, Long.MAX_VALUE))) {
-                while (!full && rows.next()) {
-                    long cost = bodies ? Queries.size(rows) : 0;
-                    full = !budget.admits(found.size(), bytes, cost);
-                    if (!full) {
-                        Message message = Queries.readMessage(sql, rows, bodies);
-                        found.add(new Placed(
-                                dialog,
-                                box,
-                                message,
-                                Queries.size(rows) - message.content().envelope().length));
-                        bytes += cost;
-                    }
-                }
-            }
-        }
     }
 }

@@ -21,7 +21,7 @@ class BranchFuzzTest extends FuzzTarget {
         List<Write> writes = List.of(
                 Write.Step.PUT_MESSAGE.with(
                         id, 0, 7L, "APPLICATION", "Order", "NONE", 9L, 2, null, new byte[0], new byte[] {1, 2}),
-                Write.Step.DROP_NOTE.with(id, "PARKED"));
+                Write.Step.DELETE_ROW.with("parked_group", id));
         return List.of(new BranchWork(Set.of(id), writes).encode());
     }
 

@@ -7,8 +7,9 @@ import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreTransaction;
 import dev.parley.testing.store.CostContract;
 import dev.parley.testing.store.LockContract;
-import dev.parley.testing.store.NoteContract;
+import dev.parley.testing.store.PlainMessageContract;
 import dev.parley.testing.store.PrepareContract;
+import dev.parley.testing.store.RowContract;
 import dev.parley.testing.store.StatisticsContract;
 import dev.parley.testing.store.StoreContract;
 import dev.parley.testing.store.StoreSamples;
@@ -51,7 +52,15 @@ class SqliteContractTest {
     }
 
     @Nested
-    class Notes extends NoteContract {
+    class Rows extends RowContract {
+        @Override
+        protected Store open() {
+            return SqliteStore.open(directory);
+        }
+    }
+
+    @Nested
+    class PlainMessages extends PlainMessageContract {
         @Override
         protected Store open() {
             return SqliteStore.open(directory);

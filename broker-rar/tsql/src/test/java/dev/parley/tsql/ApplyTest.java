@@ -33,7 +33,7 @@ class ApplyTest {
             CREATE QUEUE Orders WITH STATUS = ON, ACTIVATION (STATUS = ON, MAX_QUEUE_READERS = 4);
             """;
     private static final String EIGHT_READERS = SHOP.replace("= 4", "= 8");
-    private static final String ELSEWHERE = "CREATE QUEUE Audit;";
+    private static final String REMOTE_SERVICE_ID = "CREATE QUEUE Audit;";
     private static final String SCHEMA = """
             CREATE XML SCHEMA COLLECTION Shapes AS
             '<schema xmlns="http://www.w3.org/2001/XMLSchema"><element name="Order"/></schema>'
@@ -82,7 +82,7 @@ class ApplyTest {
         Queue operated = orders();
 
         deploy(SHOP);
-        deploy(nextName, SHOP + ELSEWHERE);
+        deploy(nextName, SHOP + REMOTE_SERVICE_ID);
 
         assertThat(orders()).isEqualTo(operated);
         assertThat(definitions.queues()).filteredOn(queue -> !queue.isBuiltIn()).hasSize(2);
@@ -104,11 +104,11 @@ class ApplyTest {
         deploy(script);
         assertThat(orders().enabled()).isTrue();
 
-        deploy(script + ELSEWHERE);
+        deploy(script + REMOTE_SERVICE_ID);
         assertThat(orders().enabled()).isTrue();
 
         execute("ALTER QUEUE Orders WITH STATUS = OFF");
-        deploy(script + ELSEWHERE + "-- again");
+        deploy(script + REMOTE_SERVICE_ID + "-- again");
         assertThat(orders().enabled()).isFalse();
     }
 
@@ -136,7 +136,7 @@ class ApplyTest {
     void aRemovedOptionGoesBackToItsDefault() {
         deploy("shop-1.0.war/parley.sql", SHOP);
 
-        deploy("shop-1.1-SNAPSHOT.war/parley.sql", SHOP.replace(", MAX_QUEUE_READERS = 4", "") + ELSEWHERE);
+        deploy("shop-1.1-SNAPSHOT.war/parley.sql", SHOP.replace(", MAX_QUEUE_READERS = 4", "") + REMOTE_SERVICE_ID);
 
         assertThat(readers()).isNull();
     }
@@ -167,7 +167,7 @@ class ApplyTest {
         deploy(EIGHT_READERS
                         .replace("WELL_FORMED_XML", "NONE")
                         .replace("Orders ([//shop/Ordering])", "Audit ([//shop/Ordering], [DEFAULT])")
-                + ELSEWHERE);
+                + REMOTE_SERVICE_ID);
         Definitions upgraded = definitions;
 
         deploy(SHOP);
@@ -211,7 +211,7 @@ class ApplyTest {
 
     @Test
     void nothingIsDroppedAndNoContractLeavesAService() {
-        deploy(SHOP + ELSEWHERE);
+        deploy(SHOP + REMOTE_SERVICE_ID);
 
         deploy("CREATE SERVICE [//shop/Orders] ON QUEUE Orders ([DEFAULT])");
 
@@ -237,7 +237,7 @@ class ApplyTest {
         deploy(SHOP);
         deploy("web.war/parley.sql", "CREATE QUEUE Orders WITH ACTIVATION (MAX_QUEUE_READERS = 8)");
 
-        deploy(SHOP + ELSEWHERE);
+        deploy(SHOP + REMOTE_SERVICE_ID);
 
         assertThat(readers()).isEqualTo(8);
     }

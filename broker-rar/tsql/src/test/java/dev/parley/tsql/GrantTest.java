@@ -4,10 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.engine.catalog.Access;
 import dev.parley.engine.catalog.object.BrokerEndpoint;
-import dev.parley.engine.catalog.object.Mailbox;
 import dev.parley.engine.catalog.object.Permission;
+import dev.parley.engine.mailbox.Mailbox;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -68,8 +67,13 @@ class GrantTest extends TestSession {
     @Test
     void aSubscriptionShowsItsCreator() {
         int clerk = access().user("clerk").orElseThrow();
-        Mailbox feed =
-                new Mailbox(engine.mailboxes().newId(), "durable::feed", "news", Map.of(), true, Set.of(), clerk);
+        Mailbox feed = new Mailbox(
+                engine.mailboxes().newId(),
+                "durable::feed",
+                new Mailbox.Subscription("news", "", "", false),
+                true,
+                Set.of(),
+                clerk);
         engine.mailboxes().change(feed.name(), none -> feed);
         assertThat(run("SELECT name, topic_name, is_durable, principal_id FROM parley.subscriptions"))
                 .containsExactly("durable::feed|news|1|" + clerk);

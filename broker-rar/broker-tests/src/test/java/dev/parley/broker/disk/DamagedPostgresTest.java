@@ -57,12 +57,12 @@ class DamagedPostgresTest {
 
     @Test
     void aTableThatIsInTheWayIsNamed() {
-        server.execute("CREATE SCHEMA parley; CREATE TABLE parley.note (id int)".replace("parley", schema));
+        server.execute("CREATE SCHEMA parley; CREATE TABLE parley.node (id int)".replace("parley", schema));
         List<String> before = objects();
 
         assertThatThrownBy(() -> open().close())
                 .hasFieldOrPropertyWithValue("errorNumber", BrokerException.CONFIGURATION)
-                .hasMessageContainingAll("table note is taken", "parley.schema");
+                .hasMessageContainingAll("table node is taken", "parley.schema");
 
         assertThat(objects()).isEqualTo(before);
     }

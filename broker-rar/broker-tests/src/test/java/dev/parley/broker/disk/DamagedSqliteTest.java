@@ -66,7 +66,7 @@ class DamagedSqliteTest {
                         file -> truncate(file, Files.size(file) / PAGE / 2 * PAGE)),
                 damage("cut within its last page", "middle of a page", file -> truncate(file, Files.size(file) - 100)),
                 damage("a garbage page", "is damaged", file -> overwrite(file, rootOf(file, "message_key"), PAGE)),
-                damage("a table dropped", "lacks the table note", "DROP TABLE note"),
+                damage("a table dropped", "lacks the table set_aside", "DROP TABLE set_aside"),
                 damage("an index dropped", "lacks the index message_key", "DROP INDEX message_key"),
                 damage("a trigger dropped", "lacks the trigger message_added", "DROP TRIGGER message_added"),
                 damage("no broker", "broker table has 0 rows", "DELETE FROM broker"),
@@ -153,10 +153,10 @@ class DamagedSqliteTest {
             broker = running.brokerId();
             running.backUp(backup);
         }
-        execute(file, "DROP TABLE note");
+        execute(file, "DROP TABLE set_aside");
         assertRefusedUntouched(store, "is damaged");
         assertThatThrownBy(() -> Backups.restore(file, scratch.resolve("new")))
-                .hasMessageContaining("lacks the table note");
+                .hasMessageContaining("lacks the table set_aside");
         Files.delete(file);
 
         Backups.restore(backup, store);

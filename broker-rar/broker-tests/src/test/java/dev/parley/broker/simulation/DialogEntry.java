@@ -46,7 +46,7 @@ final class DialogEntry extends LedgerEntry {
     @Override
     MessageCopy copyIn(StoreViews.Placed row) {
         boolean outgoing = row.box() == MessageBox.TRANSMISSION
-                || row.dialog().endpoint().terms().service() == Catalog.ELSEWHERE;
+                || row.dialog().endpoint().terms().service() == Catalog.REMOTE_SERVICE_ID;
 
         return outgoing ? sent : copyAt(receiver());
     }

@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.parley.MessageKind;
 import dev.parley.engine.model.Handles;
-import dev.parley.engine.model.Note;
 import dev.parley.engine.model.Removal;
 import dev.parley.engine.store.Changes;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreTransaction;
+import dev.parley.engine.table.Tables;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Path;
@@ -28,17 +28,14 @@ class LedgerTest {
     void catchesAJmsMessageThatIsNeverStored() {
         assertCaught(
                 "is lost",
-                changes -> changes.put()
-                        .removeIf(put -> Handles.isPlain(put.handle())
-                                && put.message().kind() == MessageKind.APPLICATION
-                                && changes.counted().isEmpty()));
+                changes -> changes.posted().removeIf(post -> post.message().kind() == MessageKind.APPLICATION && changes.counted().isEmpty()));
     }
 
     @Test
     void catchesAMessageThatIsCountedAsSetAsideAndNotKept() {
         assertCaught(
                 "is lost|has counted|is not among",
-                changes -> changes.notes().removeIf(note -> note.kind() == Note.Kind.SKIPPED));
+                changes -> changes.rows().removeIf(change -> change.table() == Tables.SET_ASIDE));
     }
 
     @Test

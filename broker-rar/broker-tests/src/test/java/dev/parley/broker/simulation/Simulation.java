@@ -5,10 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.parley.XABrokerSession;
 import dev.parley.admin.EndpointInfo;
 import dev.parley.engine.model.Handles;
-import dev.parley.engine.model.Note;
 import dev.parley.engine.request.Ending;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.Store;
+import dev.parley.engine.table.Table;
+import dev.parley.engine.table.Tables;
 import jakarta.jms.JMSException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -240,9 +241,10 @@ final class Simulation implements AutoCloseable {
             assertThat(simulated.engine.store().views().groups(null, 1))
                     .as("the groups of %s", simulated)
                     .isEmpty();
-            for (Note.Kind kind : List.of(Note.Kind.LINK, Note.Kind.CLOSING, Note.Kind.PARKED)) {
-                assertThat(simulated.engine.store().views().notes(kind, null, Budget.of(1)))
-                        .as("the %s notes of %s", kind, simulated)
+            for (Table<?> table : List.of(
+                    Tables.REMOTE_ENDPOINT, Tables.CLOSE_MARKER, Tables.CLOSING_ENDPOINT, Tables.PARKED_GROUP)) {
+                assertThat(simulated.engine.store().views().rows(table, null, Budget.of(1)))
+                        .as("the rows of %s in %s", table, simulated)
                         .isEmpty();
             }
         }

@@ -11,7 +11,7 @@ import dev.parley.admin.EndpointInfo;
 import dev.parley.admin.ParkedGroup;
 import dev.parley.engine.Engine;
 import dev.parley.engine.catalog.name.Name;
-import dev.parley.engine.catalog.object.Mailbox;
+import dev.parley.engine.mailbox.Mailbox;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.request.PlainSend;
 import dev.parley.engine.store.BranchId;
@@ -96,8 +96,13 @@ public record FixtureContents(NetworkedBroker shop, NetworkedBroker bank) {
                 .find("Plain")
                 .orElseThrow()
                 .id();
-        Mailbox mailbox =
-                new Mailbox(engine.mailboxes().newId(), "news", "News", Map.of("selector", "a = 1"), true, Set.of());
+        Mailbox mailbox = new Mailbox(
+                engine.mailboxes().newId(),
+                "news",
+                new Mailbox.Subscription("News", "a = 1", "", false),
+                true,
+                Set.of(),
+                null);
         engine.mailboxes().change("news", none -> mailbox);
         long tomorrow = NetworkedBroker.MADE.plus(Duration.ofDays(1)).toEpochMilli();
         Map.of(

@@ -18,7 +18,7 @@ import dev.parley.admin.EndpointInfo;
 import dev.parley.admin.MessageInfo;
 import dev.parley.admin.SkippedMessage;
 import dev.parley.engine.Engine;
-import dev.parley.engine.catalog.object.Mailbox;
+import dev.parley.engine.mailbox.Mailbox;
 import dev.parley.engine.model.Handles;
 import dev.parley.engine.provider.StoreLocation;
 import dev.parley.engine.security.Credentials;
@@ -30,7 +30,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
@@ -271,7 +270,9 @@ class StoredFormatTest {
     private void oneShotsAndTimersComeInTheirTime(Charset sentIn) {
         Engine engine = shop.broker.engine();
         Mailbox news = engine.catalogs().current().mailboxes().find("news").orElseThrow();
-        assertThat(news).isEqualTo(new Mailbox(news.id(), "news", "News", Map.of("selector", "a = 1"), true, Set.of()));
+        assertThat(news)
+                .isEqualTo(new Mailbox(
+                        news.id(), "news", new Mailbox.Subscription("News", "a = 1", "", false), true, Set.of(), null));
         assertThat(engine.browse(Set.of(news.id())))
                 .toIterable()
                 .extracting(offer -> new String(offer.message().content().body(), sentIn))

@@ -3,9 +3,8 @@ package dev.parley.engine.remote;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.parley.engine.model.Fields;
-import dev.parley.engine.model.Note;
 import dev.parley.engine.store.StoreTransaction;
+import dev.parley.engine.table.Tables;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -40,7 +39,7 @@ class TransmissionLeaseTest {
     private static Optional<Instant> leaseEnd(LoopbackBroker site) {
         StoreTransaction store = site.broker.engine().store().begin();
         try {
-            return store.note(Note.Kind.LEASE, LEASE).map(note -> Instant.ofEpochMilli(new Fields(note).number()));
+            return store.row(Tables.LEASE, LEASE).map(lease -> Instant.ofEpochMilli(lease.expiresAt()));
         } finally {
             store.rollback();
         }

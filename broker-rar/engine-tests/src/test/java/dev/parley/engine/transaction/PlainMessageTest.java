@@ -9,8 +9,8 @@ import dev.parley.Dialog;
 import dev.parley.OutgoingMessage;
 import dev.parley.ReceivedMessage;
 import dev.parley.admin.EndpointInfo;
-import dev.parley.engine.catalog.object.Mailbox;
 import dev.parley.engine.catalog.object.PoisonHandling;
+import dev.parley.engine.mailbox.Mailbox;
 import dev.parley.engine.message.Envelope;
 import dev.parley.engine.message.Received;
 import dev.parley.engine.model.ConversationEndpoint;
@@ -23,7 +23,6 @@ import dev.parley.engine.subscription.Mailboxes;
 import dev.parley.testing.broker.BrokerTest;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -35,6 +34,8 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class PlainMessageTest extends BrokerTest {
+
+    private static final Mailbox.Subscription NEWS = new Mailbox.Subscription("news", "a = 1", "", false);
 
     /** One instance, as a consumer has one filter. */
     private static final Predicate<String> ALL = Objects::nonNull;
@@ -187,9 +188,9 @@ class PlainMessageTest extends BrokerTest {
 
         await().until(() ->
                 views().endpoints().stream().map(EndpointInfo::service).toList().equals(List.of("durable")));
-        assertThat(broker.engine().catalogs().current().subscriptionsTo("news"))
-                .extracting(Mailbox::name, Mailbox::holders, Mailbox::terms)
-                .containsExactly(tuple("durable", Set.of(), Map.of("selector", "a = 1")));
+        assertThat(broker.engine().catalogs().current().mailboxes().subscriptionsTo("news"))
+                .extracting(Mailbox::name, Mailbox::holders, Mailbox::purpose)
+                .containsExactly(tuple("durable", Set.of(), NEWS));
         assertThat(take(broker.engine().transactions().begin(), durable, ALL)).contains("a");
     }
 
@@ -198,13 +199,7 @@ class PlainMessageTest extends BrokerTest {
         return mailboxes
                 .change(
                         name,
-                        none -> new Mailbox(
-                                mailboxes.newId(),
-                                name,
-                                "news",
-                                Map.of("selector", "a = 1"),
-                                durable,
-                                Set.of(mailboxes.node())))
+                        none -> new Mailbox(mailboxes.newId(), name, NEWS, durable, Set.of(mailboxes.node()), null))
                 .orElseThrow()
                 .id();
     }

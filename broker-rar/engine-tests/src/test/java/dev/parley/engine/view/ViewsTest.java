@@ -162,8 +162,7 @@ class ViewsTest extends BrokerTest {
     @Test
     void monitorsShowRunningReadersAndWaitingStatements() {
         CompletableFuture<Void> release = new CompletableFuture<>();
-        listen(Map.of("maxReaders", "1"), delivery -> release.join());
-        client("a");
+        CompletableFuture<Void> delivered = new CompletableFuture<>(); listen(Map.of("maxReaders", "1"), delivery -> { delivered.complete(null); release.join(); }); client("a"); await().until(delivered::isDone);
         await().until(() -> views().activatedTasks().size() == 1
                 && views().queueMonitors().get(0).state() == QueueMonitor.State.RECEIVES_OCCURRING);
         assertThat(views().activatedTasks().get(0).queue()).isEqualTo("[dbo].[ServerQueue]");

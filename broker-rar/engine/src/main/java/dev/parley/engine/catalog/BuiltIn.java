@@ -10,10 +10,12 @@ import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.CatalogObject;
 import dev.parley.engine.catalog.object.Contract;
 import dev.parley.engine.catalog.object.MessageType;
+import dev.parley.engine.catalog.object.PoisonHandling;
 import dev.parley.engine.catalog.object.Principal;
 import dev.parley.engine.catalog.object.Queue;
 import dev.parley.engine.catalog.object.Route;
 import dev.parley.engine.catalog.object.Service;
+import dev.parley.engine.model.PlainMessage;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -26,7 +28,12 @@ public final class BuiltIn {
     private static final String NOTICE = SYSTEM + "BrokerConfigurationNotice";
     private static final String DIAGNOSTIC = SYSTEM + "ServiceDiagnostic";
 
-    public static final int DEFAULT_CONTRACT = 6;
+    public static final int DEFAULT_CONTRACT = PlainMessage.CONTRACT;
+
+    /** The queue that all mailboxes behave as if they were on. No statement can name it. */
+    public static final Queue MAILBOX_QUEUE =
+            Queue.withDefaults(4, new QualifiedName("sys", "mailboxes")).with(PoisonHandling.DEAD_LETTERING);
+
     public static final String EVENT_NOTIFICATION = NOTIFICATIONS + "EventNotification";
     public static final String EVENT_CONTRACT = NOTIFICATIONS + "PostEventNotification";
     public static final String EVENT_SERVICE = NOTIFICATIONS + "EventNotificationService";

@@ -1,7 +1,5 @@
 package dev.parley.engine.catalog;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.parley.BrokerException;
 import dev.parley.engine.catalog.name.Name;
 import dev.parley.engine.catalog.name.QualifiedName;
@@ -12,8 +10,6 @@ import dev.parley.engine.catalog.object.Contract;
 import dev.parley.engine.catalog.object.DatabaseOptions;
 import dev.parley.engine.catalog.object.DisruptiveChange;
 import dev.parley.engine.catalog.object.EventNotification;
-import dev.parley.engine.catalog.object.LapsedMailbox;
-import dev.parley.engine.catalog.object.Mailbox;
 import dev.parley.engine.catalog.object.MasterKey;
 import dev.parley.engine.catalog.object.MessageType;
 import dev.parley.engine.catalog.object.Priority;
@@ -24,6 +20,9 @@ import dev.parley.engine.catalog.object.SchemaCollection;
 import dev.parley.engine.catalog.object.Service;
 import dev.parley.engine.catalog.object.Topic;
 import dev.parley.engine.error.ErrorNumber;
+import dev.parley.engine.mailbox.Mailbox;
+import dev.parley.engine.mailbox.MailboxIndex;
+import dev.parley.engine.table.LapsedMailboxRow;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -35,11 +34,11 @@ import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
-/** One version of the broker's definitions, built-in ones included. Immutable. */
+/** One version of the broker's definitions, built-in ones included, and of the mailboxes beside them. Immutable. */
 public final class Catalog {
 
-    /** The service of the endpoints that stand in for those on other brokers. It has no definition. A stored format. */
-    public static final int ELSEWHERE = CatalogObject.FIRST_USER_ID - 1;
+    /** The service that every remote endpoint belongs to. It has no definition. A stored format. */
+    public static final int REMOTE_SERVICE_ID = CatalogObject.FIRST_USER_ID - 1;
 
     private final long version;
     private final Definitions definitions;
@@ -50,9 +49,7 @@ public final class Catalog {
     private final Index<String, Service> services;
     private final Index<Name, Priority> priorities;
     private final Index<EventNotification.Key, EventNotification> notifications;
-    private final Index<String, Mailbox> mailboxes;
-    private final Map<String, List<Mailbox>> subscriptions;
-    private final Index<Integer, LapsedMailbox> lapsedMailboxes;
+    private final MailboxIndex mailboxes;
     private final Index<String, Topic> topics;
     private final Index<Name, Route> routes;
     private final Index<Name, Certificate> certificates;
@@ -71,11 +68,7 @@ public final class Catalog {
         messageTypes = index(definitions, MessageType.class, MessageType::name);
         contracts = index(definitions, Contract.class, Contract::name);
         queues = index(definitions, Queue.class, Queue::name);
-        mailboxes = index(definitions, Mailbox.class, Mailbox::name);
-        subscriptions = mailboxes.all().stream()
-                .filter(mailbox -> mailbox.topic() != null)
-                .collect(Collectors.groupingBy(mailbox -> requireNonNull(mailbox.topic())));
-        lapsedMailboxes = index(definitions, LapsedMailbox.class, LapsedMailbox::id);
+        mailboxes = MailboxIndex.EMPTY;
         topics = index(definitions, Topic.class, Topic::name);
         services = index(definitions, Service.class, Service::name);
         priorities = index(definitions, Priority.class, Priority::name);
@@ -92,6 +85,34 @@ public final class Catalog {
                         Service::queue, Collectors.mapping(Service::id, Collectors.toUnmodifiableSet())));
     }
 
+    private Catalog(Catalog defined, MailboxIndex mailboxes) {
+        version = defined.version;
+        definitions = defined.definitions;
+        schemaCollections = defined.schemaCollections;
+        messageTypes = defined.messageTypes;
+        contracts = defined.contracts;
+        queues = defined.queues;
+        services = defined.services;
+        priorities = defined.priorities;
+        notifications = defined.notifications;
+        this.mailboxes = mailboxes;
+        topics = defined.topics;
+        routes = defined.routes;
+        certificates = defined.certificates;
+        bindings = defined.bindings;
+        listener = defined.listener;
+        masterKey = defined.masterKey;
+        access = defined.access;
+        disruptiveChanges = defined.disruptiveChanges;
+        servicesByQueue = defined.servicesByQueue;
+    }
+
+    /** The same definitions, beside these mailboxes. */
+    public Catalog with(MailboxIndex changed) {
+        return new Catalog(this, changed);
+    }
+
+    /** The version of the definitions. Mailboxes come and go without changing it. */
     public long version() {
         return version;
     }
@@ -176,8 +197,8 @@ public final class Catalog {
 
     /** The queue of a service or a mailbox, by its id. */
     public Queue queueOf(int service) {
-        return service >= Mailbox.FIRST_ID || service == ELSEWHERE
-                ? Mailbox.QUEUE
+        return service >= Mailbox.FIRST_ID || service == REMOTE_SERVICE_ID
+                ? BuiltIn.MAILBOX_QUEUE
                 : queues.get(services.get(service).queue());
     }
 
@@ -186,8 +207,9 @@ public final class Catalog {
         return service < Mailbox.FIRST_ID
                 ? queueOf(service)
                 : Queue.withDefaults(
-                                service, new QualifiedName(Mailbox.QUEUE.name().schema(), nameOf(service)))
-                        .with(Mailbox.QUEUE.poisonHandling());
+                                service,
+                                new QualifiedName(BuiltIn.MAILBOX_QUEUE.name().schema(), nameOf(service)))
+                        .with(BuiltIn.MAILBOX_QUEUE.poisonHandling());
     }
 
     /** The name of a service or a mailbox, by its id. */
@@ -197,7 +219,7 @@ public final class Catalog {
         }
         return mailboxes.has(service)
                 ? mailboxes.get(service).name()
-                : lapsedMailbox(service).map(LapsedMailbox::name).orElse("a mailbox that has gone");
+                : mailboxes.lapsed(service).map(LapsedMailboxRow::name).orElse("a mailbox that has gone");
     }
 
     /** Whether a service or a mailbox is still there. */
@@ -211,22 +233,13 @@ public final class Catalog {
                 || (services.has(service) && services.get(service).contracts().contains(BuiltIn.DEFAULT_CONTRACT));
     }
 
-    public Index<String, Mailbox> mailboxes() {
+    public MailboxIndex mailboxes() {
         return mailboxes;
-    }
-
-    /** Present if this mailbox went because a lease lapsed. Any other that has gone was closed or unsubscribed. */
-    public Optional<LapsedMailbox> lapsedMailbox(int id) {
-        return lapsedMailboxes.find(id);
     }
 
     /** Every name is a topic, whether or not a statement has named it. */
     public Topic topic(String name) {
         return topics.find(name).orElseGet(() -> new Topic(Topic.UNDEFINED, name));
-    }
-
-    public List<Mailbox> subscriptionsTo(String topic) {
-        return subscriptions.getOrDefault(topic, List.of());
     }
 
     /** The names of the message types that a contract lets one side send, in order. */

@@ -48,7 +48,7 @@ public record Router(Catalog catalog, UUID ownInstance, long now) {
         }
         List<Address> addresses = addresses(routes, service);
         if (!addresses.isEmpty()) {
-            Collections.rotate(addresses, -candidate(conversation, addresses.size()));
+            Collections.rotate(addresses, -pick(conversation, addresses.size()));
             return new Via(addresses, wanted);
         }
         // A dialog that names this broker is refused here if the service is missing.
@@ -71,7 +71,7 @@ public record Router(Catalog catalog, UUID ownInstance, long now) {
                     .distinct()
                     .sorted()
                     .toList();
-            found = withInstance(named, instances.get(candidate(conversation, instances.size())));
+            found = withInstance(named, instances.get(pick(conversation, instances.size())));
         }
         return found.isEmpty() ? live(null) : found;
     }
@@ -101,7 +101,7 @@ public record Router(Catalog catalog, UUID ownInstance, long now) {
     }
 
     // The count is mixed in, so that the choice of an instance does not decide the choice of its address.
-    private static int candidate(UUID conversation, int count) {
+    private static int pick(UUID conversation, int count) {
         return Math.floorMod(conversation.getLeastSignificantBits() >>> count, count);
     }
 

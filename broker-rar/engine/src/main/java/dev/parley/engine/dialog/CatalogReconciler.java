@@ -5,8 +5,8 @@ import dev.parley.engine.admission.FarErrors;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.object.DisruptiveChange;
 import dev.parley.engine.catalog.object.EventNotification;
-import dev.parley.engine.catalog.object.Mailbox;
 import dev.parley.engine.error.ErrorNumber;
+import dev.parley.engine.mailbox.Mailbox;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Removal;
 import dev.parley.engine.request.Ending;
@@ -47,7 +47,7 @@ public final class CatalogReconciler {
     /** Both sides of a local dialog see the same catalog, so each fails by itself. */
     public static void apply(Catalog catalog, HeldDialog dialog, long now) {
         if (dialog.reviewedFor() >= catalog.lastDisruptiveChange()
-                || dialog.terms().service() == Catalog.ELSEWHERE) {
+                || dialog.terms().service() == Catalog.REMOTE_SERVICE_ID) {
             return;
         }
         List<DisruptiveChange> news = catalog.disruptiveChangesAfter(dialog.reviewedFor());

@@ -12,11 +12,8 @@ import dev.parley.engine.error.ErrorNumber;
 import dev.parley.engine.message.SystemMessages;
 import dev.parley.engine.model.Content;
 import dev.parley.engine.model.ConversationEndpoint;
-import dev.parley.engine.model.Handles;
 import dev.parley.engine.model.Message;
-import dev.parley.engine.model.MessageBox;
 import dev.parley.engine.model.Removal;
-import dev.parley.engine.model.Span;
 import dev.parley.engine.model.StoredDialog;
 import dev.parley.engine.remote.endpoint.RemoteEndpoint;
 import dev.parley.engine.removal.Removals;
@@ -32,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>What the far side had done is read once, when the dialog is first held, and so stays the same throughout.
  */
-public final class HeldDialog {
+public sealed class HeldDialog permits HeldPlainMessage {
 
     private final ConversationEndpoint.Terms terms;
     private final @Nullable StoredDialog stored;
@@ -51,7 +48,7 @@ public final class HeldDialog {
     private @Nullable Message receivedError;
     private boolean staysClosed;
 
-    private HeldDialog(ConversationEndpoint endpoint, @Nullable StoredDialog stored) {
+    HeldDialog(ConversationEndpoint endpoint, @Nullable StoredDialog stored) {
         this.stored = stored;
         terms = endpoint.terms();
         inbox = new Inbox(terms.handle(), endpoint.counters().nextReceive());
@@ -68,6 +65,10 @@ public final class HeldDialog {
     }
 
     public static HeldDialog loaded(StoredDialog stored) {
+        if (stored.plain() != null) {
+            return new HeldPlainMessage(stored);
+        }
+
         HeldDialog dialog = new HeldDialog(stored.endpoint(), stored);
         if (dialog.ownState == DialogState.ERROR && stored.closing() == MessageKind.ERROR) {
             // Both sides failed at once, and an endpoint gets one Error only.
@@ -77,7 +78,13 @@ public final class HeldDialog {
     }
 
     public HeldDialog copy() {
-        HeldDialog copy = new HeldDialog(ConversationEndpoint.initial(terms, group, reviewedFor), stored);
+        return copyInto(new HeldDialog(ConversationEndpoint.initial(terms, group, reviewedFor), stored));
+    }
+
+    final <T extends HeldDialog> T copyInto(T other) {
+        HeldDialog copy = other;
+        copy.group = group;
+        copy.reviewedFor = reviewedFor;
         copy.inbox = inbox.copy();
         copy.outbox = outbox.copy();
         copy.ownState = ownState;
@@ -89,7 +96,7 @@ public final class HeldDialog {
         copy.removal = removal;
         copy.setAsideCause = setAsideCause;
         copy.receivedError = receivedError;
-        return copy;
+        return other;
     }
 
     public long timerAt() {
@@ -137,10 +144,10 @@ public final class HeldDialog {
 
     /** Whether an earlier transaction ended it, and it is stored only to account for its messages. */
     public boolean isClosed() {
-        return wasStoredAs(DialogState.CLOSED) && terms.service() != Catalog.ELSEWHERE;
+        return wasStoredAs(DialogState.CLOSED) && terms.service() != Catalog.REMOTE_SERVICE_ID;
     }
 
-    /** Goes on from the note of a side that {@linkplain #isClosed is closed}. */
+    /** Goes on from the stored closing of a side that {@linkplain #isClosed is closed}. */
     public void resume(Closing closing) {
         setAsideCause = closing.cause();
         removal = setAsideCause == null ? Removal.DROPPED : Removal.ENDED;
@@ -172,14 +179,14 @@ public final class HeldDialog {
         return stateApartFromEnding() == DialogState.ERROR;
     }
 
-    /** Whether a {@link Closing} note can be stored for it. */
-    public boolean mayHaveNote() {
+    /** Whether a {@link Closing} can be stored for it. */
+    public boolean mayHaveClosingRow() {
         return wasStoredAs(DialogState.ERROR) || isClosed();
     }
 
     /** False if it is known without a look at the store that no application message waits. */
     public boolean mayHaveUnread() {
-        return stored != null && (isOneShot() ? inbox.next() == 0 : ownState != DialogState.DISCONNECTED_INBOUND);
+        return stored != null && ownState != DialogState.DISCONNECTED_INBOUND;
     }
 
     /** Whether what was sent may still go out: the far side has not ended the dialog, and it has not failed. */
@@ -204,12 +211,7 @@ public final class HeldDialog {
 
     /** Does what the clock has made due. Any holder does, so a timer fires even while its group is locked. */
     public void catchUp(long now) {
-        if (isOneShot()) {
-            if (terms.expiresAt() <= now && !isEnded()) {
-                terminate(new Ending.WithCleanup(), Removal.EXPIRED);
-            }
-            return;
-        }
+
         if (timerAt <= now) {
             timerAt = NEVER;
             inbox.post(SystemMessages.timer(now));
@@ -218,21 +220,6 @@ public final class HeldDialog {
         if (terms.expiresAt() <= now && isFlowing()) {
             fail(FarErrors.EXPIRED, now);
         }
-    }
-
-    public boolean isOneShot() {
-        return Handles.isPlain(terms.handle());
-    }
-
-    /** For a one-shot that was sent with a delay: whether its time has come. */
-    public boolean isDue(long now) {
-        return isOneShot() && timerAt <= now;
-    }
-
-    /** Puts a delayed one-shot into its queue. */
-    public void release(Message message) {
-        timerAt = NEVER;
-        inbox.post(message);
     }
 
     /** Why this transaction has failed the dialog, if it has. */
@@ -265,7 +252,7 @@ public final class HeldDialog {
     }
 
     public void setTimer(long at) {
-        if (isEnded() || isOneShot() || (state() == DialogState.ERROR && !sendPromised)) {
+        if (isEnded() || (state() == DialogState.ERROR && !sendPromised)) {
             throw BrokerErrors.wrongState(ErrorNumber.CANNOT_SET_TIMER, "set a timer on", terms, state());
         }
         if (at > terms.expiresAt()) {
@@ -280,10 +267,7 @@ public final class HeldDialog {
     }
 
     public void end(Ending how, Removal reason) {
-        if (isOneShot()) {
-            terminate(new Ending.WithCleanup(), reason);
-            return;
-        }
+
         if (ending instanceof Ending.WithCleanup || (isEnded() && !(how instanceof Ending.WithCleanup))) {
             throw BrokerErrors.wrongState(ErrorNumber.CANNOT_END, "end", terms, state());
         }
@@ -300,7 +284,7 @@ public final class HeldDialog {
 
     /** Ends this side on the broker's own account. What it has sent goes on, and what it has not read is set aside. */
     public void endKeepingMessages(Ending how, SetAsideCause cause) {
-        terminate(isOneShot() ? new Ending.WithCleanup() : how, Removal.ENDED);
+        terminate(how, Removal.ENDED);
         setAsideCause = cause;
     }
 
@@ -316,9 +300,7 @@ public final class HeldDialog {
 
     public void consume(Message message) {
         inbox.consume(message);
-        if (isOneShot()) {
-            terminate(new Ending.WithCleanup(), Removal.ENDED);
-        }
+
         if (message.kind() == MessageKind.ERROR) {
             receivedError = message;
             ownState = DialogState.ERROR;
@@ -332,7 +314,7 @@ public final class HeldDialog {
         blockedAt = catalogVersion;
     }
 
-    /** Whether nothing is left to keep, once the courier has been. */
+    /** Whether nothing is left to keep, once the commit has delivered what it can. */
     public boolean isFinished() {
         return isEnded() && !staysClosed && (outbox.isEmpty() || !isFlowing() || ending instanceof Ending.WithCleanup);
     }
@@ -348,9 +330,7 @@ public final class HeldDialog {
         writeEndpoint(changes);
         if (!isEnded()) {
             inbox.writeTo(changes, removals, retain);
-            if (isOneShot() && inbox.hasNotices()) {
-                removals.passedOn(Span.all(MessageBox.DELAYED, terms.handle()));
-            }
+
             if (retain) {
                 outbox.retainIn(changes);
             }
@@ -392,7 +372,7 @@ public final class HeldDialog {
         if (staysClosed && (outbox.isEmpty() || !isFlowing())) {
             return 0;
         }
-        return Math.min(timerAt, isFlowing() || isOneShot() ? terms.expiresAt() : NEVER);
+        return Math.min(timerAt, isFlowing() ? terms.expiresAt() : NEVER);
     }
 
     private boolean wasStoredAs(DialogState state) {

@@ -1,6 +1,7 @@
 package dev.parley.engine.inspect;
 
 import dev.parley.admin.BrokerViews;
+
 /** Everything that diagnosis and metrics may read of a broker, by subject. Thread-safe. */
 public record BrokerInspector(
         NodeInspector node,

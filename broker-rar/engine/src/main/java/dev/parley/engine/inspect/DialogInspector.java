@@ -1,108 +1,111 @@
 package dev.parley.engine.inspect;
 
-import dev.parley.engine.model.Rank;
-import dev.parley.engine.store.StoreViews;
-import dev.parley.engine.model.Message;
-import java.util.Map;
-import java.util.Set;
-import java.util.UUID;
-import java.util.List;
 import dev.parley.DialogState;
-import java.util.TreeMap;
-import dev.parley.engine.model.Handles;
-import java.time.InstantSource;
+import dev.parley.engine.admission.Quotas;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.object.Queue;
 import dev.parley.engine.catalog.object.Service;
-import dev.parley.engine.admission.Quotas;
+import dev.parley.engine.model.Handles;
+import dev.parley.engine.model.Message;
+import dev.parley.engine.model.Rank;
+import dev.parley.engine.model.StoredDialog;
 import dev.parley.engine.monitor.QueueReadership;
 import dev.parley.engine.node.StoreReads;
+import dev.parley.engine.store.StoreViews;
+import java.time.InstantSource;
 import java.util.Comparator;
-import dev.parley.engine.model.StoredDialog;
-import java.util.stream.Collectors;
 import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.stream.Collectors;
+
 /** What waits in queues, and which dialogs have been left open. Each read is bounded. Thread-safe. */
 public final class DialogInspector {
-private static final int PAGE = 250;
+    private static final int PAGE = 250;
 
-private final StoreReads reads;
-private final QueueReadership readership;
-private final InstantSource clock;
+    private final StoreReads reads;
+    private final QueueReadership readership;
+    private final InstantSource clock;
 
-public DialogInspector(StoreReads reads, QueueReadership readership, InstantSource clock) {
-this.reads = reads;
-this.readership = readership;
-this.clock = clock;
-}
+    public DialogInspector(StoreReads reads, QueueReadership readership, InstantSource clock) {
+        this.reads = reads;
+        this.readership = readership;
+        this.clock = clock;
+    }
 
+    /** The services that have a message in their queue, in order of id. JMS subscriptions and temporary queues are left out. */
+    public List<Service> servicesWithMessages(Catalog catalog) {
+        return reads.store().servicesWithMessages().stream()
+                .filter(service -> catalog.services().has(service))
+                .sorted()
+                .map(catalog.services()::get)
+                .toList();
+    }
 
-/** The services that have a message in their queue, in order of id. JMS subscriptions and temporary queues are left out. */
-public List<Service> servicesWithMessages(Catalog catalog) {
-    return reads.store().servicesWithMessages().stream()
-            .filter(service -> catalog.services().has(service))
-            .sorted()
-            .map(catalog.services()::get)
-            .toList();
-}
+    /**
+     * Looks at the first {@code limit} messages that wait for a service, and gives the first of each dialog among those
+     * that were queued by a time. Parked groups are left out.
+     */
+    public List<QueueHead> heads(Service service, int limit, long queuedBy) {
+        Map<UUID, QueueHead> heads = new LinkedHashMap<>();
+        reads.read(store -> store.waiting(Set.of(service.id()), Rank.FIRST, limit)).stream()
+                .filter(placed -> !placed.dialog().parked() && placed.message().enqueuedAt() <= queuedBy)
+                .map(DialogInspector::head)
+                .forEach(head -> heads.putIfAbsent(head.dialog(), head));
+        return List.copyOf(heads.values());
+    }
 
-/**
- * Looks at the first {@code limit} messages that wait for a service, and gives the first of each dialog among those
- * that were queued by a time. Parked groups are left out.
- */
-public List<QueueHead> heads(Service service, int limit, long queuedBy) {
-    Map<UUID, QueueHead> heads = new LinkedHashMap<>();
-    reads.read(store -> store.waiting(Set.of(service.id()), Rank.FIRST, limit)).stream()
-            .filter(placed -> !placed.dialog().parked() && placed.message().enqueuedAt() <= queuedBy)
-            .map(DialogInspector::head)
-            .forEach(head -> heads.putIfAbsent(head.dialog(), head));
-    return List.copyOf(heads.values());
-}
+    /** When any node last had a reader on each queue, in epoch milliseconds by the queue's id. */
+    public Map<Integer, Long> lastRead() {
+        return readership.lastRead();
+    }
 
-/** When any node last had a reader on each queue, in epoch milliseconds by the queue's id. */
-public Map<Integer, Long> lastRead() { return readership.lastRead(); }
+    /** Whether a queue holds its MAX_MESSAGES. */
+    public boolean isFull(Catalog catalog, Queue queue) {
+        return queue.maxMessages() != null
+                && !reads.read(store -> new Quotas(store).hasRoom(catalog, queue, 1, () -> 0));
+    }
 
-/** Whether a queue holds its MAX_MESSAGES. */
-public boolean isFull(Catalog catalog, Queue queue) {
-    return queue.maxMessages() != null && !reads.read(store -> new Quotas(store).hasRoom(catalog, queue, 1, () -> 0));
-}
+    /**
+     * Counts, for each service, the dialogs that have failed or been ended by the far side, and that only wait for this side
+     * to end them. It counts a sample of the dialogs that were begun by a time, so each number is a lower bound.
+     */
+    public Map<Service, Long> halfEnded(Catalog catalog, long begunBy) {
+        StoreViews views = reads.views();
+        return HandleSample.of(
+                        clock.millis(),
+                        PAGE,
+                        after -> views.dialogs(StoreViews.Filter.ALL, after, PAGE),
+                        dialog -> dialog.endpoint().handle())
+                .stream()
+                .filter(DialogInspector::isHalfEnded)
+                .map(dialog -> dialog.endpoint().terms())
+                .filter(terms -> Handles.begunAt(terms.conversation()) <= begunBy
+                        && catalog.services().has(terms.service()))
+                .collect(Collectors.groupingBy(
+                        terms -> catalog.services().get(terms.service()),
+                        () -> new TreeMap<>(Comparator.comparingInt(Service::id)),
+                        Collectors.counting()));
+    }
 
-/**
- * Counts, for each service, the dialogs that have failed or been ended by the far side, and that only wait for this side
- * to end them. It counts a sample of the dialogs that were begun by a time, so each number is a lower bound.
- */
-public Map<Service, Long> halfEnded(Catalog catalog, long begunBy) {
-    StoreViews views = reads.views();
-    return HandleSample.of(
-                    clock.millis(),
-                    PAGE,
-                    after -> views.dialogs(StoreViews.Filter.ALL, after, PAGE),
-                    dialog -> dialog.endpoint().handle())
-            .stream()
-            .filter(DialogInspector::isHalfEnded)
-            .map(dialog -> dialog.endpoint().terms())
-            .filter(terms -> Handles.begunAt(terms.conversation()) <= begunBy && catalog.services().has(terms.service()))
-            .collect(Collectors.groupingBy(
-                    terms -> catalog.services().get(terms.service()),
-                    () -> new TreeMap<>(Comparator.comparingInt(Service::id)),
-                    Collectors.counting()));
-}
+    /** A dialog whose EndDialog or Error is still in the queue does not count, since its reader has yet to see that. */
+    private static boolean isHalfEnded(StoredDialog dialog) {
+        DialogState state = dialog.endpoint().state();
+        return (state == DialogState.DISCONNECTED_INBOUND || state == DialogState.ERROR) && dialog.closing() == null;
+    }
 
-/** A dialog whose EndDialog or Error is still in the queue does not count, since its reader has yet to see that. */
-private static boolean isHalfEnded(StoredDialog dialog) {
-    DialogState state = dialog.endpoint().state();
-    return (state == DialogState.DISCONNECTED_INBOUND || state == DialogState.ERROR) && dialog.closing() == null;
-}
-
-private static QueueHead head(StoreViews.Placed placed) {
-    Message message = placed.message();
-    return new QueueHead(
-            placed.dialog().endpoint().handle(),
-            placed.dialog().endpoint().group(),
-            message.sequence(),
-            message.kind(),
-            message.label().type(),
-            message.failures().count(),
-            message.enqueuedAt());
-}
-
+    private static QueueHead head(StoreViews.Placed placed) {
+        Message message = placed.message();
+        return new QueueHead(
+                placed.dialog().endpoint().handle(),
+                placed.dialog().endpoint().group(),
+                message.sequence(),
+                message.kind(),
+                message.label().type(),
+                message.failures().count(),
+                message.enqueuedAt());
+    }
 }

@@ -1,9 +1,10 @@
 package dev.parley.engine.inspect;
 
-import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.catalog.Router;
+import dev.parley.engine.model.ConversationEndpoint;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
+
 /**
  * What the routes are asked for a dialog.
  *

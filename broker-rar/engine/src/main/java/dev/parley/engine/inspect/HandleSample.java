@@ -1,13 +1,14 @@
 package dev.parley.engine.inspect;
 
-import dev.parley.engine.store.StoreViews;
 import dev.parley.engine.model.Handles;
-import java.util.Map;
+import dev.parley.engine.store.StoreViews;
 import java.time.Duration;
 import java.util.LinkedHashMap;
-import java.util.function.Function;
-import java.util.UUID;
 import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Function;
+
 /**
  * Takes a bounded sample of rows that are ordered by dialog handle, or all of them if they are few.
  *

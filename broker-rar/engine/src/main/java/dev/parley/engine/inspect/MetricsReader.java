@@ -1,37 +1,40 @@
 package dev.parley.engine.inspect;
 
-import dev.parley.engine.store.StoreStatistics;
-import dev.parley.engine.node.StoreReads;
 import dev.parley.engine.node.Activity;
+import dev.parley.engine.node.Catalogs;
+import dev.parley.engine.node.StoreReads;
+import dev.parley.engine.store.StoreStatistics;
 import java.time.Duration;
 import java.time.InstantSource;
-import dev.parley.engine.node.Catalogs;
+
 /** Reads the broker's figures, at a cost that does not grow with the backlog. Thread-safe. */
 public final class MetricsReader {
 
-private final StoreReads reads;
-private final Catalogs catalogs;
-private final Activity activity;
-private final InstantSource clock;
+    private final StoreReads reads;
+    private final Catalogs catalogs;
+    private final Activity activity;
+    private final InstantSource clock;
 
-public MetricsReader(StoreReads reads, Catalogs catalogs, Activity activity, InstantSource clock) {
-this.reads = reads;
-this.catalogs = catalogs;
-this.activity = activity;
-this.clock = clock;
-}
+    public MetricsReader(StoreReads reads, Catalogs catalogs, Activity activity, InstantSource clock) {
+        this.reads = reads;
+        this.catalogs = catalogs;
+        this.activity = activity;
+        this.clock = clock;
+    }
 
+    /** The figures as they are now. A branch counts as in doubt once it has been prepared for {@code inDoubtAfter}. */
+    public MetricsSnapshot snapshot(Duration inDoubtAfter) {
+        StoreStatistics statistics = reads.views().statistics();
+        // The catalog is read after the counters, so that it has every service that they name.
+        SnapshotBuilder builder = new SnapshotBuilder(statistics, catalogs.latest());
+        long inDoubt = reads.openWork().prepared().stream()
+                .filter(branch -> branch.isInDoubt(inDoubtAfter))
+                .count();
+        return builder.build(activity, clock.millis(), (int) inDoubt);
+    }
 
-/** The figures as they are now. A branch counts as in doubt once it has been prepared for {@code inDoubtAfter}. */
-public MetricsSnapshot snapshot(Duration inDoubtAfter) {
-    StoreStatistics statistics = reads.views().statistics();
-    // The catalog is read after the counters, so that it has every service that they name.
-    SnapshotBuilder builder = new SnapshotBuilder(statistics, catalogs.latest());
-    long inDoubt = reads.openWork().prepared().stream().filter(branch -> branch.isInDoubt(inDoubtAfter)).count();
-    return builder.build(activity, clock.millis(), (int) inDoubt);
-}
-
-/** Whether messages have arrived or been received on this node since the last call. */
-public boolean wasBusy() { return activity.wasBusy(); }
-
+    /** Whether messages have arrived or been received on this node since the last call. */
+    public boolean wasBusy() {
+        return activity.wasBusy();
+    }
 }

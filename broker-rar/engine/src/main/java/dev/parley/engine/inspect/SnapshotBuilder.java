@@ -2,10 +2,11 @@ package dev.parley.engine.inspect;
 
 import dev.parley.DialogState;
 import dev.parley.MessageKind;
+import dev.parley.engine.catalog.BuiltIn;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.object.CatalogObject;
-import dev.parley.engine.catalog.object.Mailbox;
 import dev.parley.engine.catalog.object.Queue;
+import dev.parley.engine.mailbox.Mailbox;
 import dev.parley.engine.model.MessageBox;
 import dev.parley.engine.model.Removal;
 import dev.parley.engine.node.Activity;
@@ -37,14 +38,14 @@ final class SnapshotBuilder {
     }
 
     private final Catalog catalog;
-private final Map<Removal, Long> removals;
+    private final Map<Removal, Long> removals;
     private final Map<Integer, Sums> queues = new HashMap<>();
     private final Sums transmission = new Sums();
     private final Map<DialogState, Long> endpoints = new EnumMap<>(DialogState.class);
 
     SnapshotBuilder(StoreStatistics statistics, Catalog catalog) {
-this.catalog = catalog;
-removals = removals(statistics);
+        this.catalog = catalog;
+        removals = removals(statistics);
         for (DialogState state : DialogState.values()) {
             endpoints.put(state, 0L);
         }
@@ -58,7 +59,7 @@ removals = removals(statistics);
         endpoints.replaceAll((state, count) -> Math.max(0, count));
     }
 
-MetricsSnapshot build(Activity activity, long now, int branchesInDoubt) {
+    MetricsSnapshot build(Activity activity, long now, int branchesInDoubt) {
         return new MetricsSnapshot(
                 Instant.ofEpochMilli(now),
                 queueFigures(activity, now),
@@ -77,27 +78,20 @@ MetricsSnapshot build(Activity activity, long now, int branchesInDoubt) {
         return Collections.unmodifiableMap(counts);
     }
 
-
-
     private void add(StoreStatistics.Endpoints tally) {
-        // A stand-in shows only once the side that it serves has gone.
-        if (tally.service() != Catalog.ELSEWHERE || tally.state() == DialogState.CLOSED) {
-            count(tally.state(), tally.count());
-        }
+        // A remote endpoint shows only once the side that it serves has gone, and then with the state of that side.
+        if (tally.service() != Catalog.REMOTE_SERVICE_ID || tally.state() == DialogState.CLOSED) { count(tally.state(), tally.count()); } else if (tally.state() == DialogState.DISCONNECTED_INBOUND) { count(DialogState.DISCONNECTED_OUTBOUND, tally.count()); }
     }
 
     private void add(StoreStatistics.Messages tally) {
         Sums sums = sumsOf(tally.service(), tally.box());
-        if (tally.service() == Catalog.ELSEWHERE && tally.kind() == MessageKind.TIMER) {
-            // Not a message, but the farewell of a side that has ended and waits for the other broker.
-            count(DialogState.DISCONNECTED_OUTBOUND, tally.count());
-        } else if (tally.box() == MessageBox.DELAYED) {
+        if (tally.box() == MessageBox.DELAYED) {
             sums.delayed += tally.count();
         } else if (tally.box() == MessageBox.QUEUE || tally.box() == MessageBox.TRANSMISSION) {
             sums.depth += tally.count();
             sums.arrivals += tally.added();
         }
-        if (tally.box() == MessageBox.QUEUE && tally.service() != Catalog.ELSEWHERE) {
+        if (tally.box() == MessageBox.QUEUE && tally.service() != Catalog.REMOTE_SERVICE_ID) {
             addClosing(tally);
         }
     }
@@ -115,7 +109,7 @@ MetricsSnapshot build(Activity activity, long now, int branchesInDoubt) {
     }
 
     private Sums sumsOf(int service, MessageBox box) {
-        if (service == Catalog.ELSEWHERE || box == MessageBox.TRANSMISSION) {
+        if (service == Catalog.REMOTE_SERVICE_ID || box == MessageBox.TRANSMISSION) {
             return transmission;
         }
         // What a dropped service still has is in no queue, and is on its way out.
@@ -126,7 +120,7 @@ MetricsSnapshot build(Activity activity, long now, int branchesInDoubt) {
 
     private List<MetricsSnapshot.QueueFigures> queueFigures(Activity activity, long now) {
         List<Queue> shown = new ArrayList<>(catalog.queues().all());
-        shown.add(Mailbox.QUEUE);
+        shown.add(BuiltIn.MAILBOX_QUEUE);
         return shown.stream()
                 .filter(queue -> queue.id() >= CatalogObject.FIRST_USER_ID || queues.containsKey(queue.id()))
                 .map(queue -> {

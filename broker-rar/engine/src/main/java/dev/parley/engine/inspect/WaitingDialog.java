@@ -1,10 +1,11 @@
 package dev.parley.engine.inspect;
 
-import dev.parley.engine.link.PeerFailure;
 import dev.parley.engine.catalog.object.Service;
-import java.util.UUID;
+import dev.parley.engine.link.PeerFailure;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.UUID;
+
 /** A dialog whose messages wait in the transmission queue. */
 public sealed interface WaitingDialog {
 

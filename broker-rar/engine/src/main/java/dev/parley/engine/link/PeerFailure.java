@@ -1,8 +1,10 @@
 package dev.parley.engine.link;
 
-import java.util.stream.Stream;
-import java.util.Arrays;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Arrays;
+import java.util.stream.Stream;
+
 /**
  * Why packets cannot go to another broker, or are not taken there.
  *

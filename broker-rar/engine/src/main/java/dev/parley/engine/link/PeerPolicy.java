@@ -21,7 +21,11 @@ public interface PeerPolicy {
      * @param forNeighbour what the neighbour is told, which names nothing in this broker's catalog
      * @param principal the user that lacks CONNECT, if that is the cause
      */
-    record Refused(PeerFailure.Cause cause, String reason, String forNeighbour, @Nullable String principal) implements Verdict {
+    record Refused(
+            PeerFailure.Cause cause,
+            String reason,
+            String forNeighbour,
+            @Nullable String principal) implements Verdict {
         public Refused(PeerFailure.Cause cause, String reason, String forNeighbour) {
             this(cause, reason, forNeighbour, null);
         }

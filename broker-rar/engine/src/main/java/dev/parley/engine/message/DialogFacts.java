@@ -9,7 +9,7 @@ import java.util.UUID;
 public record DialogFacts(
         UUID handle, UUID conversation, boolean initiator, String service, String farService, String contract) {
 
-    public boolean isOneShot() {
+    public boolean isPlain() {
         return Handles.isPlain(handle);
     }
 

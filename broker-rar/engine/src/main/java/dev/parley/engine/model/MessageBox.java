@@ -12,7 +12,7 @@ public enum MessageBox {
     RECEIVED(2),
     /** Its queue's copies of those that it has sent. */
     SENT(3),
-    /** A one-shot whose time has not come. */
+    /** A one-send whose time has not come. */
     DELAYED(4);
 
     private final int code;

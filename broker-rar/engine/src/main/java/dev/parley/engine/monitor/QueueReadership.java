@@ -1,27 +1,26 @@
 package dev.parley.engine.monitor;
 
 import dev.parley.engine.catalog.Catalog;
-import dev.parley.engine.model.Content;
-import dev.parley.engine.model.Fields;
-import dev.parley.engine.model.Note;
 import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.node.StoreReads;
 import dev.parley.engine.store.Changes;
 import dev.parley.engine.store.Store;
+import dev.parley.engine.table.QueueReaderRow;
+import dev.parley.engine.table.RowChange;
+import dev.parley.engine.table.Tables;
 import java.time.InstantSource;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
 
-/** When each queue last had a reader, on any node. Where there are several, each keeps a note of its own readers. */
+/** When each queue last had a reader, on any node. Where there are several, each stores when it last read them. */
 public final class QueueReadership {
 
     private static final long RENEW_MILLIS = 10_000;
 
-    /** Another node's note may be behind by a renewal and a slow sweep. */
+    /** Another node's row may be behind by a renewal and a slow sweep. */
     private static final long LAG_MILLIS = 2 * RENEW_MILLIS;
 
     private static final long KEPT_MILLIS = 86_400_000;
@@ -48,8 +47,7 @@ public final class QueueReadership {
     public Map<Integer, Long> lastRead() {
         Map<Integer, Long> times = new HashMap<>(monitors.lastRead(catalogs.current()));
         if (store.servesSeveralNodes()) {
-            others().forEach(other ->
-                    other.getValue().forEach((queue, at) -> times.merge(queue, at + LAG_MILLIS, Math::max)));
+            others().forEach(other -> times.merge(other.queue(), other.readAt() + LAG_MILLIS, Math::max));
         }
         return times;
     }
@@ -67,36 +65,23 @@ public final class QueueReadership {
         }
         List<UUID> gone = published.isEmpty() ? longGone() : List.of();
         Changes changes = new Changes();
-        gone.forEach(other -> changes.notes().add(new Note(Note.Kind.READERS, other, null)));
-        changes.notes().add(new Note(Note.Kind.READERS, node, encode(times)));
+        gone.forEach(row -> changes.rows().add(RowChange.delete(Tables.QUEUE_READER, row)));
+        times.forEach((queue, at) -> {
+            if (!at.equals(published.get(queue))) {
+                changes.rows().add(RowChange.put(QueueReaderRow.of(node, queue, at)));
+            }
+        });
         store.begin().commit(changes);
         published = times;
     }
 
     private List<UUID> longGone() {
-        return others().filter(
-                        other -> other.getValue().values().stream().allMatch(at -> at < clock.millis() - KEPT_MILLIS))
-                .map(Map.Entry::getKey)
+        return others().filter(other -> other.readAt() < clock.millis() - KEPT_MILLIS)
+                .map(QueueReaderRow::id)
                 .toList();
     }
 
-    private Stream<Map.Entry<UUID, Map<Integer, Long>>> others() {
-        return reads.notes(Note.Kind.READERS, (other, note) -> Map.entry(other, decode(note)))
-                .filter(other -> !other.getKey().equals(node));
-    }
-
-    private static Content encode(Map<Integer, Long> times) {
-        List<Object> values = new ArrayList<>(List.of(times.size()));
-        times.forEach((queue, at) -> values.addAll(List.of(queue, at)));
-        return Fields.encode(new byte[0], values.toArray());
-    }
-
-    private static Map<Integer, Long> decode(Content note) {
-        Fields fields = new Fields(note);
-        Map<Integer, Long> times = new HashMap<>();
-        for (int left = fields.next(Integer.class); left > 0; left--) {
-            times.put(fields.next(Integer.class), fields.number());
-        }
-        return times;
+    private Stream<QueueReaderRow> others() {
+        return reads.rows(Tables.QUEUE_READER).filter(row -> !row.node().equals(node));
     }
 }

@@ -7,8 +7,13 @@ import dev.parley.engine.catalog.Definitions;
 import dev.parley.engine.catalog.Router;
 import dev.parley.engine.catalog.edit.Draft;
 import dev.parley.engine.catalog.format.CatalogFormat;
+import dev.parley.engine.mailbox.MailboxDraft;
+import dev.parley.engine.mailbox.MailboxIndex;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoredCatalog;
+import dev.parley.engine.store.StoredMailboxes;
+import dev.parley.engine.table.RowChange;
+import java.util.List;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
@@ -16,20 +21,22 @@ import java.util.function.UnaryOperator;
 /** The current catalog, and the one way to change it. Thread-safe. */
 public final class Catalogs {
 
+    /** A catalog, and the stored mailboxes that it shows. */
+    private record Loaded(Catalog catalog, StoredMailboxes mailboxes) {}
+
     private final Store store;
     private final Signals signals;
-    private volatile Catalog cached;
+    private volatile Loaded cached;
 
     public Catalogs(Store store, Signals signals) {
         this.store = store;
         this.signals = signals;
-        cached = parse(store.catalog());
+        cached = withMailboxes(parse(store.catalog()));
     }
 
     /** The newest catalog that the store has seen. Costs no I/O. */
     public Catalog current() {
-        Catalog known = cached;
-        return store.catalog().version() == known.version() ? known : reload();
+        return loaded().catalog();
     }
 
     /** The catalog as it is stored now. */
@@ -60,6 +67,20 @@ public final class Catalogs {
         });
     }
 
+    /** Stores what {@code edit} makes of the mailboxes. It is called again if another change gets in first. */
+    public Catalog editMailboxes(Consumer<MailboxDraft> edit) {
+        store.refreshCatalog();
+        while (true) {
+            Loaded before = loaded();
+            MailboxDraft draft = new MailboxDraft(before.catalog().mailboxes());
+            edit.accept(draft);
+            List<RowChange> changes = draft.changes();
+            if (changes.isEmpty() || store.changeMailboxes(before.mailboxes(), changes)) {
+                return current();
+            }
+        }
+    }
+
     /** The broker instance that dialogs name. Unlike the store's id, it changes with NEW_BROKER. */
     public UUID instance(Catalog catalog) {
         return requireNonNullElse(catalog.options().instance(), store.brokerId());
@@ -69,18 +90,33 @@ public final class Catalogs {
         return new Router(catalog, instance(catalog), now);
     }
 
-    private Catalog reload() {
-        Catalog loaded;
+    private Loaded loaded() {
+        Loaded known = cached;
+        return isCurrent(known) ? known : reload();
+    }
+
+    private boolean isCurrent(Loaded known) {
+        return store.catalog().version() == known.catalog().version()
+                && store.mailboxes().version() == known.mailboxes().version();
+    }
+
+    private Loaded reload() {
+        Loaded loaded;
         synchronized (this) {
-            StoredCatalog stored = store.catalog();
-            if (stored.version() == cached.version()) {
+            if (isCurrent(cached)) {
                 return cached;
             }
-            loaded = parse(stored);
+            StoredCatalog stored = store.catalog();
+            loaded = withMailboxes(stored.version() == cached.catalog().version() ? cached.catalog() : parse(stored));
             cached = loaded;
         }
         signals.changed();
         return loaded;
+    }
+
+    private Loaded withMailboxes(Catalog defined) {
+        StoredMailboxes stored = store.mailboxes();
+        return new Loaded(defined.with(new MailboxIndex(stored.rows().values())), stored);
     }
 
     private static Catalog parse(StoredCatalog stored) {

@@ -1,22 +1,14 @@
 package dev.parley.engine.node;
 
-import dev.parley.engine.model.Content;
-import dev.parley.engine.model.Fields;
-import dev.parley.engine.model.Note;
-import dev.parley.engine.store.Budget;
-import dev.parley.engine.store.Changes;
-import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreTime;
-import dev.parley.engine.store.StoreTransaction;
 import java.time.InstantSource;
-import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The leases by which the nodes of a shared store show that they are alive. Thread-safe.
  *
- * <p>They are written and judged by the store's clock, as the nodes' clocks may differ. Nobody can renew during an
+ * <p>Nobody can renew during an
  * outage, so an expired lease counts only once the store has been reachable for a full term.
  */
 public final class NodeLeases {
@@ -31,7 +23,7 @@ public final class NodeLeases {
 
     private static final int REMOVED_AT_ONCE = 256;
 
-    private final Store store;
+    private final Leases leases;
     private final InstantSource clock;
     private final UUID node;
 
@@ -43,10 +35,10 @@ public final class NodeLeases {
     private long lastReading;
     private long lastOutage;
 
-    public NodeLeases(Store store, InstantSource clock, UUID node) {
-        this.store = store;
-        this.clock = clock;
-        this.node = node;
+    public NodeLeases(Leases leases) {
+        this.leases = leases;
+        clock = leases.clock();
+        node = leases.node();
     }
 
     /** This node. It is new at each start. */
@@ -56,7 +48,7 @@ public final class NodeLeases {
 
     /** Reads the store's clock, which also shows whether contact has been unbroken. */
     public synchronized long now() {
-        StoreTime time = store.time().orElseGet(() -> new StoreTime(clock.millis(), 0));
+        StoreTime time = leases.time();
         if (firstReading == null) {
             firstReading = time.now();
         } else if (Math.abs(time.now() - lastReading) > LONGEST_GAP_MILLIS) {
@@ -83,8 +75,7 @@ public final class NodeLeases {
     /** Whether another node's lease has expired, with no outage known in the last term. */
     public synchronized boolean hasLapsed(UUID holder) {
         long now = now();
-        return now - lastOutage >= TERM_MILLIS
-                && read(holder).map(lease -> new Fields(lease).number() <= now).orElse(true);
+        return now - lastOutage >= TERM_MILLIS && leases.holderOf(holder, now).isEmpty();
     }
 
     public synchronized void renewIfDue() {
@@ -95,30 +86,13 @@ public final class NodeLeases {
 
     public synchronized void renew() {
         long started = clock.millis();
-        write(node, Fields.encode(new byte[0], now() + TERM_MILLIS));
+        leases.hold(node, now() + TERM_MILLIS);
         renewedAt = started;
     }
 
     public synchronized void removeLapsed() {
-        store.views().notes(Note.Kind.LEASE, null, Budget.of(REMOVED_AT_ONCE)).stream()
-                .filter(lease -> lease.value() != null && new Fields(lease.value()).number() <= lastReading)
-                .map(Note::id)
+        leases.expired(lastReading, REMOVED_AT_ONCE).stream()
                 .filter(holder -> !holder.equals(node) && hasLapsed(holder))
-                .forEach(holder -> write(holder, null));
-    }
-
-    private Optional<Content> read(UUID holder) {
-        StoreTransaction transaction = store.begin();
-        try {
-            return transaction.note(Note.Kind.LEASE, holder);
-        } finally {
-            transaction.rollback();
-        }
-    }
-
-    private void write(UUID holder, @Nullable Content until) {
-        Changes changes = new Changes();
-        changes.notes().add(new Note(Note.Kind.LEASE, holder, until));
-        store.begin().commit(changes);
+                .forEach(leases::remove);
     }
 }

@@ -1,17 +1,13 @@
 package dev.parley.engine.node;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.parley.engine.model.Content;
-import dev.parley.engine.model.Note;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.OpenWork;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreTransaction;
 import dev.parley.engine.store.StoreViews;
+import dev.parley.engine.table.Row;
+import dev.parley.engine.table.Table;
 import java.util.List;
-import java.util.UUID;
-import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -39,14 +35,13 @@ public record StoreReads(Store store, Lifecycle lifecycle) {
         }
     }
 
-    /** All the notes of a kind, read a page at a time. */
-    public <T> Stream<T> notes(Note.Kind kind, BiFunction<UUID, Content, T> decode) {
+    /** A whole table, read a page at a time. */
+    public <T extends Row> Stream<T> rows(Table<T> table) {
         Budget page = Budget.of(1_000);
         return Stream.iterate(
-                        views().notes(kind, null, page),
-                        notes -> !notes.isEmpty(),
-                        notes -> views().notes(kind, notes.get(notes.size() - 1).id(), page))
-                .flatMap(List::stream)
-                .map(note -> decode.apply(note.id(), requireNonNull(note.value())));
+                        views().rows(table, null, page),
+                        rows -> !rows.isEmpty(),
+                        rows -> views().rows(table, rows.get(rows.size() - 1).id(), page))
+                .flatMap(List::stream);
     }
 }

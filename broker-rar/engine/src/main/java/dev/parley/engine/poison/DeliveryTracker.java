@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.parley.engine.store.FailureCounter;
 import dev.parley.engine.store.StoreTransaction;
 import dev.parley.engine.work.Candidate;
-import dev.parley.engine.work.NoteBuffer;
+import dev.parley.engine.work.RowBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,8 +56,8 @@ public final class DeliveryTracker {
     }
 
     /** Takes a message from its dialog. Returns how often it may have been delivered, this time included. */
-    public int consume(Candidate candidate, NoteBuffer notes, boolean paced) {
-        redelivery.consuming(candidate, consumed, notes, paced);
+    public int consume(Candidate candidate, RowBuffer rows, boolean paced) {
+        redelivery.consuming(candidate, consumed, rows, paced);
         candidate.dialog().consume(candidate.message());
         int deliveries = counts.earlier(candidate) + 1;
         consumed.add(candidate.dialog(), candidate.message(), deliveries);

@@ -8,16 +8,16 @@ import dev.parley.engine.dialog.HeldDialog;
 import dev.parley.engine.error.ArgumentChecks;
 import dev.parley.engine.error.ErrorNumber;
 import dev.parley.engine.message.DialogFacts;
-import dev.parley.engine.model.Content;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.model.MessageBox;
-import dev.parley.engine.model.Note;
 import dev.parley.engine.model.Span;
 import dev.parley.engine.removal.SetAsideCause;
 import dev.parley.engine.removal.SetAsideMessage;
 import dev.parley.engine.request.Ending;
 import dev.parley.engine.store.Budget;
+import dev.parley.engine.table.ParkedGroupRow;
+import dev.parley.engine.table.Tables;
 import dev.parley.engine.work.Candidate;
 import dev.parley.engine.work.GroupReader;
 import dev.parley.engine.work.UnitOfWork;
@@ -73,7 +73,15 @@ public final class Quarantine {
         // The action may have been changed while it waited for the lock.
         if (Set.of(PoisonHandling.Action.PARK, PoisonHandling.Action.DISABLE_QUEUE)
                 .contains(queue.poisonHandling().action())) {
-            unit.notes().park(dialog.group(), Parking.of(poison, unit).encode());
+            unit.rows()
+                    .park(new ParkedGroupRow(
+                            dialog.group(),
+                            unit.catalog().nameOf(dialog.terms().service()),
+                            dialog.terms().handle(),
+                            message.sequence(),
+                            message.label().type(),
+                            unit.now(),
+                            String.valueOf(message.failures().lastCause())));
             LOG.error(
                     "On queue {}, {} was rolled back {} times, so its group is now parked. Nothing is lost, and other groups go on."
                             + " Mend the cause, then retry the group, skip the message or end the dialog. The last failure: {}",
@@ -82,7 +90,7 @@ public final class Quarantine {
                     message.failures().count(),
                     message.failures().lastCause());
         } else {
-            boolean deadPayload = queue.poisonHandling().action() == PoisonHandling.Action.DEAD_LETTER;
+            boolean deadLetter = queue.poisonHandling().action() == PoisonHandling.Action.DEAD_LETTER;
             end(
                     poison,
                     new Ending.WithError(new DialogError(
@@ -92,13 +100,13 @@ public final class Quarantine {
                                             message.sequence(),
                                             message.label().type(),
                                             message.failures().count()))),
-                    deadPayload);
+                    deadLetter);
             LOG.error(
                     "On queue {}, {} was rolled back {} times, so its dialog, if it has one, is now ended. It and the unread messages behind it are kept {}. The last failure: {}",
                     queue.name(),
                     subject,
                     message.failures().count(),
-                    deadPayload
+                    deadLetter
                             ? "in " + PoisonHandling.DEAD_LETTERS + ", or else as skipped messages"
                             : "as skipped messages",
                     message.failures().lastCause());
@@ -106,23 +114,23 @@ public final class Quarantine {
         unit.groupOf(dialog).head(null);
     }
 
-    private UUID end(Candidate poison, Ending ending, boolean deadPayload) {
-        UUID id = keep(poison, deadPayload);
+    private UUID end(Candidate poison, Ending ending, boolean deadLetter) {
+        UUID id = keep(poison, deadLetter);
         String cause = "Message %d of its dialog failed: %s"
                 .formatted(
                         poison.message().sequence(), poison.message().failures().rootCause());
-        poison.dialog().endKeepingMessages(ending, new SetAsideCause(SetAsideReason.UNREAD, cause, deadPayload));
+        poison.dialog().endKeepingMessages(ending, new SetAsideCause(SetAsideReason.UNREAD, cause, deadLetter));
         return id;
     }
 
     private Parking release(UUID group) {
         unit.group(ArgumentChecks.given(group, "conversation group id"));
-        Content reason = unit.notes()
-                .get(Note.Kind.PARKED, group)
+        ParkedGroupRow parked = unit.rows()
+                .get(Tables.PARKED_GROUP, group)
                 .orElseThrow(() -> ArgumentChecks.invalid(
                         "Conversation group " + group + " is not parked. List those that are with parkedGroups()."));
-        unit.notes().unpark(group);
-        return Parking.decode(group, reason);
+        unit.rows().unpark(group);
+        return new Parking(parked);
     }
 
     private Candidate find(Parking parking, UUID message) {
@@ -147,15 +155,15 @@ public final class Quarantine {
         return message.failures().count() > 0;
     }
 
-    private UUID keep(Candidate poison, boolean deadPayload) {
+    private UUID keep(Candidate poison, boolean deadLetter) {
         ConversationEndpoint.Terms terms = poison.dialog().terms();
         Message message = poison.message();
         SetAsideCause cause =
-                new SetAsideCause(SetAsideReason.POISON, message.failures().rootCause(), deadPayload);
+                new SetAsideCause(SetAsideReason.POISON, message.failures().rootCause(), deadLetter);
         SetAsideMessage kept = new SetAsideMessage(
                 unit.newId(), DialogFacts.of(terms, unit.catalog()), message, unit.now(), cause.reason(), cause.text());
         poison.dialog().consume(message);
-        unit.removals().add(removals -> removals.setAside(kept, terms.priority(), deadPayload));
+        unit.removals().add(removals -> removals.setAside(kept, terms.priority(), deadLetter));
         return kept.id();
     }
 }

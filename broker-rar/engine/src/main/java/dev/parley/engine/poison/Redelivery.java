@@ -3,11 +3,11 @@ package dev.parley.engine.poison;
 import dev.parley.MessageKind;
 import dev.parley.engine.catalog.object.PoisonHandling;
 import dev.parley.engine.catalog.object.Queue;
-import dev.parley.engine.model.Note;
 import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.node.MonotonicClock;
+import dev.parley.engine.table.Tables;
 import dev.parley.engine.work.Candidate;
-import dev.parley.engine.work.NoteBuffer;
+import dev.parley.engine.work.RowBuffer;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -89,9 +89,9 @@ public final class Redelivery {
      * How much of a claimed batch a listener gets now. A message that has failed before goes alone, in its time. So does an
      * Error, as a listener that ends the dialog for it would never be shown the rest.
      */
-    public List<Candidate> admit(List<Candidate> candidates, ConsumedMessages asker, NoteBuffer notes) {
+    public List<Candidate> admit(List<Candidate> candidates, ConsumedMessages asker, RowBuffer rows) {
         if (candidates.isEmpty()
-                || awaitsCrashCount(candidates.get(0), notes)
+                || awaitsCrashCount(candidates.get(0), rows)
                 || mustWait(candidates.get(0), asker, true)) {
             return List.of();
         }
@@ -130,7 +130,7 @@ public final class Redelivery {
     }
 
     /** Notes that a message is being consumed. */
-    public void consuming(Candidate candidate, ConsumedMessages consumed, NoteBuffer notes, boolean paced) {
+    public void consuming(Candidate candidate, ConsumedMessages consumed, RowBuffer rows, boolean paced) {
         Queue queue = queueOf(candidate);
         boolean application = candidate.message().kind() == MessageKind.APPLICATION;
         consumed.queues()
@@ -152,7 +152,7 @@ public final class Redelivery {
         if (isCrashSuspect(candidate) && crashSuspects.begin(candidate)) {
             UUID handle = candidate.dialog().terms().handle();
             consumed.storedAttempts().add(handle);
-            notes.set(Note.Kind.ATTEMPT, handle, null);
+            rows.delete(Tables.DELIVERY_ATTEMPT, handle);
         }
     }
 
@@ -179,9 +179,9 @@ public final class Redelivery {
     }
 
     /** Whether a locked group must wait for the sweeper to count an attempt that another node did not survive. */
-    public boolean awaitsCrashCount(Candidate first, NoteBuffer notes) {
+    public boolean awaitsCrashCount(Candidate first, RowBuffer rows) {
         boolean hadElsewhere = deliveryCounts.hasOthersMark(first) && !deliveryCounts.isBeingCountedElsewhere(first);
-        boolean waits = crashSuspects.attempts().findsUncounted(first, notes, hadElsewhere);
+        boolean waits = crashSuspects.attempts().findsUncounted(first, rows, hadElsewhere);
         if (waits) {
             delays.holdUntilNextSweep(sourceOf(first));
         }

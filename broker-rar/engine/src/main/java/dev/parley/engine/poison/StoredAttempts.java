@@ -2,16 +2,14 @@ package dev.parley.engine.poison;
 
 import dev.parley.BrokerException;
 import dev.parley.engine.dialog.HeldDialog;
-import dev.parley.engine.model.Content;
-import dev.parley.engine.model.Fields;
-import dev.parley.engine.model.MessageBox;
-import dev.parley.engine.model.Note;
 import dev.parley.engine.model.Span;
 import dev.parley.engine.node.StoreReads;
 import dev.parley.engine.store.Budget;
+import dev.parley.engine.table.DeliveryAttemptRow;
+import dev.parley.engine.table.Tables;
 import dev.parley.engine.work.Candidate;
-import dev.parley.engine.work.NoteBuffer;
 import dev.parley.engine.work.OwnTransactions;
+import dev.parley.engine.work.RowBuffer;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -24,9 +22,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The notes of attempts that are stored before they are made: see {@link CrashSuspects}. Thread-safe.
+ * The rows of attempts that are stored before they are made: see {@link CrashSuspects}. Thread-safe.
  *
- * <p>A node removes the note of each attempt that it survives. So any other whose group is free was cut short by a crash,
+ * <p>A node removes the row of each attempt that it survives. So any other whose group is free was cut short by a crash,
  * and counts as a failure.
  */
 public final class StoredAttempts {
@@ -38,28 +36,6 @@ public final class StoredAttempts {
 
     private static final Logger LOG = LoggerFactory.getLogger(StoredAttempts.class);
 
-    /**
-     * The note of a dialog's suspect message.
-     *
-     * @param repeated whether an earlier attempt was found unfinished
-     * @param unfinished whether the attempt has begun, and has not been counted
-     */
-    private record Attempt(UUID handle, long sequence, boolean repeated, boolean unfinished) {
-
-        static Attempt decode(UUID handle, Content note) {
-            Fields fields = new Fields(note);
-            return new Attempt(handle, fields.number(), fields.flag(), fields.flag());
-        }
-
-        Note note() {
-            return new Note(Note.Kind.ATTEMPT, handle, Fields.encode(new byte[0], sequence, repeated, unfinished));
-        }
-
-        Span span() {
-            return new Span(MessageBox.QUEUE, handle, sequence, sequence);
-        }
-    }
-
     private final StoreReads reads;
     private final OwnTransactions transactions;
 
@@ -69,7 +45,7 @@ public final class StoredAttempts {
     /** The dialogs whose stored attempt is this node's own. */
     private final Set<UUID> own = ConcurrentHashMap.newKeySet();
 
-    /** Those of them whose attempt was rolled back, and whose note is yet to be removed. */
+    /** Those of them whose attempt was rolled back, and whose row is yet to be removed. */
     private final Set<UUID> survived = ConcurrentHashMap.newKeySet();
 
     /** The dialogs on which a reader has found an unfinished attempt of a node that is gone. */
@@ -87,14 +63,13 @@ public final class StoredAttempts {
      * Reads what other nodes have stored of a locked message's attempts, before a new attempt replaces that. Returns
      * whether one is unfinished, which {@link #sweep} then counts.
      */
-    boolean findsUncounted(Candidate candidate, NoteBuffer notes, boolean hadElsewhere) {
+    boolean findsUncounted(Candidate candidate, RowBuffer rows, boolean hadElsewhere) {
         UUID handle = candidate.dialog().terms().handle();
         if ((!hadElsewhere && candidate.message().failures().count() == 0) || own.contains(handle)) {
             return false;
         }
-        Optional<Attempt> attempt = notes.get(Note.Kind.ATTEMPT, handle)
-                .map(note -> Attempt.decode(handle, note))
-                .filter(found -> found.sequence() == candidate.message().sequence());
+        Optional<DeliveryAttemptRow> attempt = rows.get(Tables.DELIVERY_ATTEMPT, handle)
+                .filter(found -> found.sequenceNumber() == candidate.message().sequence());
         if (attempt.isPresent() && !attempt.get().unfinished()) {
             repeated.add(handle);
         } else if (attempt.isPresent() && hadElsewhere) {
@@ -110,21 +85,21 @@ public final class StoredAttempts {
 
     /** Stores that an attempt begins, in a transaction of its own. Returns false if the store would not take that. */
     boolean begin(Candidate candidate) {
-        Attempt attempt = new Attempt(
+        DeliveryAttemptRow attempt = new DeliveryAttemptRow(
                 candidate.dialog().terms().handle(), candidate.message().sequence(), isRepeated(candidate), true);
-        survived.remove(attempt.handle());
-        own.add(attempt.handle());
+        survived.remove(attempt.id());
+        own.add(attempt.id());
         try {
-            write(attempt.note());
+            transactions.run(unit -> unit.rows().put(attempt));
             return true;
         } catch (BrokerException e) {
-            survived.add(attempt.handle());
-            LOG.debug("An attempt on dialog {} is made without being stored first.", attempt.handle(), e);
+            survived.add(attempt.id());
+            LOG.debug("An attempt on dialog {} is made without being stored first.", attempt.id(), e);
             return false;
         }
     }
 
-    /** The transaction is over, and the process has survived it. A commit removes the notes of its attempts by itself. */
+    /** The transaction is over, and the process has survived it. A commit removes the rows of its attempts by itself. */
     void finished(ConsumedMessages consumed, boolean committed) {
         if (committed) {
             consumed.storedAttempts().forEach(own::remove);
@@ -134,7 +109,7 @@ public final class StoredAttempts {
         consumed.storedAttempts().forEach(repeated::remove);
     }
 
-    /** Removes the notes that the store could not take before, and counts the attempts that readers have found. */
+    /** Removes the rows that the store could not take before, and counts the attempts that readers have found. */
     void sweep(CrashCounter counter) {
         removeSurvived(survived());
         try {
@@ -152,19 +127,19 @@ public final class StoredAttempts {
         return Set.copyOf(survived);
     }
 
-    /** Removes the notes of these dialogs' attempts. The sweeper tries again for those that the store does not take. */
+    /** Removes the rows of these dialogs' attempts. The sweeper tries again for those that the store does not take. */
     void removeSurvived(Collection<UUID> dialogs) {
         try {
             for (UUID handle : dialogs) {
                 if (survived.contains(handle)) {
-                    write(new Note(Note.Kind.ATTEMPT, handle, null));
+                    transactions.run(unit -> unit.rows().delete(Tables.DELIVERY_ATTEMPT, handle));
                     if (survived.remove(handle)) {
                         own.remove(handle);
                     }
                 }
             }
         } catch (BrokerException e) {
-            LOG.debug("The note of an attempt that was rolled back is removed later.", e);
+            LOG.debug("The row of an attempt that was rolled back is removed later.", e);
         }
     }
 
@@ -179,7 +154,7 @@ public final class StoredAttempts {
         Set<UUID> seenBefore = seenUnfinished;
         seenUnfinished = new HashSet<>();
         List<UUID> handles =
-                reads.notes(Note.Kind.ATTEMPT, (handle, note) -> handle).toList();
+                reads.rows(Tables.DELIVERY_ATTEMPT).map(DeliveryAttemptRow::id).toList();
         boolean allFree = handles.stream()
                 .map(handle -> countIfUnfinished(handle, atStart || seenBefore.contains(handle), counter))
                 .reduce(true, Boolean::logicalAnd);
@@ -196,16 +171,15 @@ public final class StoredAttempts {
             if (own.contains(handle)) {
                 return true;
             }
-            Optional<Attempt> attempt = unit.notes()
-                    .get(Note.Kind.ATTEMPT, handle)
-                    .map(note -> Attempt.decode(handle, note))
+            Optional<DeliveryAttemptRow> attempt = unit.rows()
+                    .get(Tables.DELIVERY_ATTEMPT, handle)
                     .filter(found -> dialog.isPresent()
                             && !unit.store()
                                     .messages(found.span(), Budget.of(1))
                                     .isEmpty());
             if (attempt.isEmpty()) {
                 repeated.remove(handle);
-                unit.notes().set(Note.Kind.ATTEMPT, handle, null);
+                unit.rows().delete(Tables.DELIVERY_ATTEMPT, handle);
                 return true;
             }
             if (attempt.get().unfinished() && !mayCount) {
@@ -214,7 +188,7 @@ public final class StoredAttempts {
             }
             repeated.add(handle);
             if (attempt.get().unfinished()) {
-                unit.notes().set(new Attempt(handle, attempt.get().sequence(), true, false).note());
+                unit.rows().put(new DeliveryAttemptRow(handle, attempt.get().sequenceNumber(), true, false));
                 ConsumedMessages.Source source = ConsumedMessages.Source.of(dialog.orElseThrow());
                 afterCommit.add(() -> counter.count(
                         attempt.get().span(), source, attempt.get().repeated()));
@@ -223,9 +197,5 @@ public final class StoredAttempts {
         });
         afterCommit.forEach(Runnable::run);
         return free;
-    }
-
-    private void write(Note note) {
-        transactions.run(unit -> unit.notes().set(note));
     }
 }

@@ -1,13 +1,14 @@
 package dev.parley.engine.poison;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.model.Content;
-import dev.parley.engine.model.Fields;
-import dev.parley.engine.model.Note;
 import dev.parley.engine.node.MonotonicClock;
 import dev.parley.engine.node.NodeLeases;
 import dev.parley.engine.node.StoreReads;
 import dev.parley.engine.store.Changes;
+import dev.parley.engine.table.RowChange;
+import dev.parley.engine.table.RunningNodeRow;
+import dev.parley.engine.table.Tables;
+import dev.parley.engine.table.UncleanStopRow;
 import dev.parley.engine.work.OwnTransactions;
 import java.util.List;
 import java.util.Optional;
@@ -19,8 +20,8 @@ import org.slf4j.LoggerFactory;
 /**
  * Finds out that a node has stopped with deliveries that may have been under way. Thread-safe.
  *
- * <p>A node keeps a note while it runs, and removes it when it stops cleanly. On a store for one node, any other such
- * note is from a crash. Elsewhere it is if its process has gone or, for another host's, if its lease has lapsed.
+ * <p>A node keeps a row while it runs, and removes it when it stops cleanly. On a store for one node, any other such
+ * row is from a crash. Elsewhere it is if its process has gone or, for another host's, if its lease has lapsed.
  */
 public final class UncleanStops {
 
@@ -37,18 +38,6 @@ public final class UncleanStops {
     private static final Logger LOG = LoggerFactory.getLogger(UncleanStops.class);
 
     private static final UUID LATEST = new UUID(0, 1);
-
-    /** A node's note. */
-    private record Run(UUID node, String process) {
-
-        static Run decode(UUID node, Content note) {
-            return new Run(node, new Fields(note).text());
-        }
-
-        Note note() {
-            return new Note(Note.Kind.RUNNING, node, Fields.encode(new byte[0], process));
-        }
-    }
 
     private final StoreReads reads;
     private final OwnTransactions transactions;
@@ -93,24 +82,24 @@ public final class UncleanStops {
         if (reads.store().servesSeveralNodes()) {
             leases.renewIfDue();
         }
-        Run own = new Run(leases.node(), host.self());
-        List<Run> runs = reads.notes(Note.Kind.RUNNING, Run::decode).toList();
-        List<Run> gone = runs.stream()
-                .filter(run -> !run.node().equals(own.node()) && hasGone(run, host))
+        RunningNodeRow own = new RunningNodeRow(leases.node(), host.self());
+        List<RunningNodeRow> runs = reads.rows(Tables.RUNNING_NODE).toList();
+        List<RunningNodeRow> gone = runs.stream()
+                .filter(run -> !run.id().equals(own.id()) && hasGone(run, host))
                 .toList();
         Optional<Long> latest = transactions.call(unit -> {
-            // Another node removes the note if this one was silent for too long.
+            // Another node removes the row if this one was silent for too long.
             if (!runs.contains(own)) {
-                unit.notes().set(own.note());
+                unit.rows().put(own);
             }
             // Nodes that notice the same stop must not wait for each other's rows.
             if (!gone.isEmpty() && unit.tryLock(LATEST)) {
-                gone.forEach(run -> unit.notes().set(Note.Kind.RUNNING, run.node(), null));
-                unit.notes().set(Note.Kind.UNCLEAN_STOP, LATEST, Fields.encode(new byte[0], unit.now()));
+                gone.forEach(run -> unit.rows().delete(Tables.RUNNING_NODE, run.id()));
+                unit.rows().put(new UncleanStopRow(LATEST, unit.now()));
                 LOG.warn(
                         "A node of this broker did not stop cleanly. The messages that it may have had are flagged as redelivered.");
             }
-            return unit.notes().get(Note.Kind.UNCLEAN_STOP, LATEST).map(note -> new Fields(note).number());
+            return unit.rows().get(Tables.UNCLEAN_STOP, LATEST).map(UncleanStopRow::noticedAt);
         });
         latest.ifPresent(suspects::suspectBefore);
         boolean complete = poison.countUnfinishedAttempts(nextCheck == Long.MIN_VALUE);
@@ -126,10 +115,10 @@ public final class UncleanStops {
         }
         processes = null;
         Changes changes = new Changes();
-        changes.notes().add(new Note(Note.Kind.RUNNING, leases.node(), null));
+        changes.rows().add(RowChange.delete(Tables.RUNNING_NODE, leases.node()));
         suspects.attempts()
                 .survived()
-                .forEach(dialog -> changes.notes().add(new Note(Note.Kind.ATTEMPT, dialog, null)));
+                .forEach(dialog -> changes.rows().add(RowChange.delete(Tables.DELIVERY_ATTEMPT, dialog)));
         try {
             reads.store().begin().commit(changes);
         } catch (BrokerException e) {
@@ -137,8 +126,8 @@ public final class UncleanStops {
         }
     }
 
-    private boolean hasGone(Run run, Processes host) {
+    private boolean hasGone(RunningNodeRow run, Processes host) {
         return !reads.store().servesSeveralNodes()
-                || !host.isRunning(run.process()).orElseGet(() -> !leases.hasLapsed(run.node()));
+                || !host.isRunning(run.process()).orElseGet(() -> !leases.hasLapsed(run.id()));
     }
 }

@@ -2,8 +2,15 @@ package dev.parley.engine.provider;
 
 import dev.parley.engine.store.Store;
 import dev.parley.BrokerException;
-import dev.parley.engine.model.Note;
 import dev.parley.engine.store.Budget;
+import dev.parley.engine.provider.StoreLocation;
+import dev.parley.engine.store.Budget;
+import dev.parley.engine.table.Tables;
+import dev.parley.postgres.PostgresStore;
+import dev.parley.postgres.connection.Connections;
+import dev.parley.postgres.connection.OwnConnections;
+import dev.parley.postgres.script.Schema;
+import dev.parley.sqlite.SqliteStore;
 import java.nio.file.Path;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -28,7 +35,7 @@ public final class BrokerCopy {
                         "The store %s has %d prepared transactions, which only it can finish. Start its server until recovery has finished them, or see parley-cli diagnose."
                                 .formatted(from, inDoubt));
             }
-            if (!source.views().notes(Note.Kind.FORCED, null, Budget.of(1)).isEmpty()) {
+            if (!source.views().rows(Tables.FORCED_BRANCH, null, Budget.of(1)).isEmpty()) {
                 throw refusal(
                         "The store %s has a forced branch that its transaction manager has yet to hear of. Start its server until recovery has run, or see parley-cli diagnose."
                                 .formatted(from));

@@ -9,6 +9,7 @@ import dev.parley.engine.catalog.Router;
 import dev.parley.engine.catalog.object.BrokerEndpoint;
 import dev.parley.engine.link.Link;
 import dev.parley.engine.link.Network;
+import dev.parley.engine.link.PeerFailure;
 import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.node.Signals;
 import dev.parley.engine.node.TransportSettings;
@@ -123,7 +124,7 @@ public final class RemoteMessaging implements AutoCloseable {
         return network.connections();
     }
 
-    public TransmissionChecks holdups() {
+    public TransmissionChecks checks() {
         return new TransmissionChecks(endpoint, security, peers, network);
     }
 
@@ -158,7 +159,8 @@ public final class RemoteMessaging implements AutoCloseable {
         }
         Optional<String> problem = catalog.listener()
                 .filter(listener -> listener.state() == BrokerEndpoint.State.STARTED)
-                .flatMap(started -> endpoint.obstacle());
+                .flatMap(started -> endpoint.obstacle())
+                .map(PeerFailure::reason);
         if (!problem.equals(reported)) {
             problem.ifPresent(LOG::warn);
             reported = problem;
@@ -213,14 +215,14 @@ public final class RemoteMessaging implements AutoCloseable {
                     ? new Router.Here()
                     : router.to(label.toService(), label.toBroker(), label.conversation());
             if (disabled.isPresent() || way instanceof Router.Nowhere) {
-                relay.drop(arrival, disabled.orElseGet(() -> ((Router.Nowhere) way).reason()));
+                relay.drop(arrival, PeerFailure.other(disabled.orElseGet(() -> ((Router.Nowhere) way).reason())));
             } else if (way instanceof Router.Via via) {
                 relay.forward(arrival, via);
             } else {
                 own.add(arrival);
             }
         } catch (BlockedException e) {
-            relay.drop(arrival, e.reason());
+            relay.drop(arrival, e.failure());
         }
     }
 
@@ -244,7 +246,7 @@ public final class RemoteMessaging implements AutoCloseable {
 
         @Override
         public void arrived(int service) {
-            if (service == Catalog.ELSEWHERE) {
+            if (service == Catalog.REMOTE_SERVICE_ID) {
                 inUse = true;
                 changed();
             }

@@ -1,64 +1,55 @@
 package dev.parley.engine.remote;
 
-import java.util.List;
-import dev.parley.engine.catalog.object.Certificate;
 import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.object.Certificate;
 import dev.parley.engine.catalog.object.RemoteServiceBinding;
 import dev.parley.engine.catalog.object.Service;
 import dev.parley.engine.link.Address;
 import dev.parley.engine.link.Network;
+import dev.parley.engine.link.PeerFailure;
 import dev.parley.engine.link.PeerPolicy;
 import dev.parley.engine.link.Reachability;
 import dev.parley.engine.model.StoredDialog;
 import dev.parley.engine.remote.endpoint.RemoteDialog;
 import dev.parley.engine.remote.endpoint.RemoteEndpoint;
 import dev.parley.engine.remote.endpoint.RemoteState;
-import dev.parley.engine.remote.relay.Relay;
 import dev.parley.engine.remote.security.BlockedException;
 import dev.parley.engine.remote.security.DialogCertificates;
 import dev.parley.engine.remote.security.DialogSecurity;
 import dev.parley.engine.remote.security.EndpointConfiguration;
 import dev.parley.engine.store.StoreTransaction;
-import java.security.cert.X509Certificate;
+import dev.parley.engine.table.WaitReason;
+import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** What keeps messages from other brokers, for a diagnosis. It takes no lock. Thread-safe. */
 public record TransmissionChecks(
         EndpointConfiguration endpoint, DialogSecurity security, PeerPolicy peers, Network network) {
-
-    /** The key of {@link Chore#TRANSMISSION} from which the dialogs that are being retried start. */
-    public static final long RETRIED = RemoteEndpoint.RETRY_KEYS;
-
-    /** Those that wait for a change of circumstances have a key for each priority, from this to before the next. */
-    public static final long FIRST_BLOCKED = RemoteEndpoint.FIRST_BLOCKED;
-
-    public static final long BLOCKED = RemoteEndpoint.BLOCKED;
 
     /**
      * Why a remote dialog's messages wait.
      *
      * @param silent whether all that is known is that no acknowledgement has come
      */
-    public record Holdup(RemoteDialog far, String status, boolean silent) {}
+    public record Wait(RemoteDialog far, PeerFailure status, boolean silent) {}
 
     /** Empty if nothing is wrong, or nothing is left to send. */
-    public static Optional<Holdup> of(StoreTransaction store, StoredDialog remote) {
+    public static Optional<Wait> of(StoreTransaction store, StoredDialog remote) {
         return RemoteEndpoint.read(store, remote)
                 .filter(RemoteEndpoint::isSending)
                 .flatMap(found -> {
                     RemoteState state = found.state();
                     boolean silent = state.obstacle == null && state.notice == null && state.unanswered == null;
                     return state.status()
-                            .filter(status -> !Relay.passes(status))
-                            .flatMap(status ->
-                                    RemoteDialog.of(store, remote).map(far -> new Holdup(far, status, silent)));
+                            .filter(status -> state.waitReason != WaitReason.LINK_NOT_READY)
+                            .flatMap(
+                                    status -> RemoteDialog.of(store, remote).map(far -> new Wait(far, status, silent)));
                 });
     }
 
     /** Why the endpoint can send nothing. Telling may take its private key. */
     public Optional<String> atEndpoint() {
-        return endpoint.obstacle();
+        return endpoint.obstacle().map(PeerFailure::reason);
     }
 
     /** Why the endpoint's port is not open. */
@@ -96,7 +87,8 @@ public record TransmissionChecks(
         Catalog catalog = security.certificates().catalog();
         return catalog.bindingFor(to).stream()
                 .map(binding -> hasTargetCertificate(binding) ? catalog.access().ownerOf(from) : binding.user())
-                .flatMap(owner -> catalog.certificates().all().stream().filter(certificate -> certificate.owner() == owner && !certificate.active()))
+                .flatMap(owner -> catalog.certificates().all().stream()
+                        .filter(certificate -> certificate.owner() == owner && !certificate.active()))
                 .toList();
     }
 
@@ -107,7 +99,7 @@ public record TransmissionChecks(
         return network.reach(address);
     }
 
-private boolean hasTargetCertificate(RemoteServiceBinding binding) {
+    private boolean hasTargetCertificate(RemoteServiceBinding binding) {
         try {
             security.certificates().targetCertificate(binding);
             return true;

@@ -1,14 +1,7 @@
 package dev.parley.engine.remote;
 
-import dev.parley.engine.model.Content;
-import dev.parley.engine.model.Fields;
-import dev.parley.engine.model.Note;
+import dev.parley.engine.node.Leases;
 import dev.parley.engine.node.TransportSettings;
-import dev.parley.engine.store.Changes;
-import dev.parley.engine.store.Store;
-import dev.parley.engine.store.StoreTime;
-import dev.parley.engine.store.StoreTransaction;
-import java.time.InstantSource;
 import java.util.UUID;
 
 /**
@@ -18,57 +11,42 @@ import java.util.UUID;
 public final class TransmitterLease {
     private static final UUID ID = new UUID(0, 1);
 
-    private final Store store;
-    private final InstantSource clock;
+    private final Leases leases;
     private final TransportSettings settings;
-    private final UUID node;
     private boolean held;
     private long checkedAt;
 
-    public TransmitterLease(Store store, InstantSource clock, TransportSettings settings, UUID node) {
-        this.store = store;
-        this.clock = clock;
+    public TransmitterLease(Leases leases, TransportSettings settings) {
+        this.leases = leases;
         this.settings = settings;
-        this.node = node;
     }
 
     boolean isHeld() {
-        long now = clock.millis();
+        long now = leases.clock().millis();
         long term = settings.leaseTime();
-        if (store.servesSeveralNodes() && Math.abs(now - checkedAt) >= term / 4) {
-            held = write(term);
+        if (leases.store().servesSeveralNodes() && Math.abs(now - checkedAt) >= term / 4) {
+            long storeTime = leases.time().now();
+            held = isFree(storeTime);
+            if (held) {
+                leases.hold(ID, storeTime + term);
+            }
+
             checkedAt = now;
         }
-        return held || !store.servesSeveralNodes();
+        return held || !leases.store().servesSeveralNodes();
     }
 
     /** Lets another node take over at once. */
     void release() {
         if (held) {
             held = false;
-            write(0);
+            if (isFree(leases.time().now())) {
+                leases.remove(ID);
+            }
         }
     }
 
-    /** Holds it for this long, or with 0 gives it up. Nodes' clocks may differ, so the time is the store's. */
-    private boolean write(long term) {
-        long now = store.time().map(StoreTime::now).orElseGet(clock::millis);
-        Content lease = term == 0 ? null : Fields.encode(new byte[0], now + term, node);
-        StoreTransaction transaction = store.begin();
-        try {
-            boolean taken = transaction
-                    .note(Note.Kind.LEASE, ID)
-                    .map(Fields::new)
-                    .filter(fields -> fields.number() > now && !fields.id().equals(node))
-                    .isPresent();
-            if (!taken) {
-                Changes changes = new Changes();
-                changes.notes().add(new Note(Note.Kind.LEASE, ID, lease));
-                transaction.commit(changes);
-            }
-            return !taken;
-        } finally {
-            transaction.rollback();
-        }
+    private boolean isFree(long storeTime) {
+        return leases.holderOf(ID, storeTime).map(leases.node()::equals).orElse(true);
     }
 }

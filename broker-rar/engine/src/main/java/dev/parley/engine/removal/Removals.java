@@ -8,7 +8,7 @@ import dev.parley.engine.message.DialogFacts;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.model.MessageBox;
-import dev.parley.engine.model.Note;
+import dev.parley.engine.model.PlainMessage;
 import dev.parley.engine.model.Removal;
 import dev.parley.engine.model.Span;
 import dev.parley.engine.node.Catalogs;
@@ -16,6 +16,8 @@ import dev.parley.engine.request.PlainSend;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.Changes;
 import dev.parley.engine.store.StoreTransaction;
+import dev.parley.engine.table.RowChange;
+import dev.parley.engine.table.Tables;
 import java.time.InstantSource;
 import java.util.HashSet;
 import java.util.List;
@@ -24,6 +26,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The one way by which messages leave the store, for one commit. Each method names what becomes of them, and the store
@@ -101,7 +104,7 @@ public final class Removals {
     }
 
     public void discardSkipped(UUID id) {
-        changes.notes().add(new Note(Note.Kind.SKIPPED, id, null));
+        changes.rows().add(RowChange.delete(Tables.SET_ASIDE, id));
         changes.counted().add(Removal.OPERATOR);
     }
 
@@ -109,6 +112,29 @@ public final class Removals {
     public void removeEndpoint(ConversationEndpoint stored) {
         changes.removed().add(stored.handle());
         changes.vacated().add(stored.group());
+    }
+
+    /** Removes a plain message. A null reason means that it was received, or has been set aside. */
+    public void remove(PlainMessage plain, @Nullable Removal reason) {
+        changes.plainRemoved().add(new Changes.RemovePlain(plain.handle(), reason));
+        changes.vacated().add(plain.group());
+    }
+
+    /** Puts a delayed plain message into its queue, behind those that are there. */
+    public void release(PlainMessage due, Message message) {
+        changes.plainRemoved().add(new Changes.RemovePlain(due.handle(), null));
+        changes.posted().add(new Changes.Post(due, message));
+    }
+
+    /** Sets a plain message aside, unless this commit holds enough bytes already. It then stays for a later one. */
+    public void setAside(PlainMessage plain, DialogFacts meantFor, SetAsideCause cause) {
+        if (bytesLeft > 0) {
+            Message message = store.messages(Span.all(plain.box(), plain.handle()), Budget.of(1))
+                    .get(0);
+            bytesLeft -= message.content().size();
+            setAside(message, meantFor, plain.priority(), cause);
+            remove(plain, null);
+        }
     }
 
     /**
@@ -144,25 +170,25 @@ public final class Removals {
         setAside(
                 new SetAsideMessage(ids.get(), meantFor, message, clock.millis(), cause.reason(), cause.text()),
                 priority,
-                cause.deadPayload());
+                cause.deadLetter());
     }
 
-    public void setAside(SetAsideMessage kept, int priority, boolean deadPayload) {
+    public void setAside(SetAsideMessage kept, int priority, boolean deadLetter) {
         Catalog catalog = catalogs.current();
-        Optional<Service> deadBuilder = catalog.services()
+        Optional<Service> deadLetters = catalog.services()
                 .find(PoisonHandling.DEAD_LETTERS)
-                .filter(service -> deadPayload
+                .filter(service -> deadLetter
                         && !service.name().equals(kept.service())
                         && catalog.acceptsPlainMessages(service.id()));
-        if (deadBuilder.isPresent()) {
+        if (deadLetters.isPresent()) {
             // One group for a dialog's letters keeps their order for any number of readers.
-            String group = kept.facts().isOneShot() ? null : kept.dialog().toString();
-            PlainSend shot = new PlainSend(
-                    deadBuilder.get().id(), kept.service(), group, priority, 0, ConversationEndpoint.NEVER);
-            shot.writeTo(changes, DeadLetter.of(kept), catalog.lastDisruptiveChange(), ids.get());
-            reached.add(shot.service());
+            String group = kept.facts().isPlain() ? null : kept.dialog().toString();
+            PlainSend send = new PlainSend(
+                    deadLetters.get().id(), kept.service(), group, priority, 0, ConversationEndpoint.NEVER);
+            changes.posted().add(send.toPost(DeadLetter.of(kept), catalog.lastDisruptiveChange(), ids.get()));
+            reached.add(send.service());
         } else {
-            changes.notes().add(new Note(Note.Kind.SKIPPED, kept.id(), kept.encode()));
+            changes.rows().add(RowChange.put(kept.toRow()));
         }
         changes.counted().add(Removal.SET_ASIDE);
     }

@@ -9,9 +9,9 @@ import dev.parley.engine.catalog.object.PoisonHandling;
  * Why messages are set aside, and where.
  *
  * @param text the root cause, in one short passage
- * @param deadPayload whether they go to the dead letters' service, if there is one, and not among the skipped messages
+ * @param deadLetter whether they go to the dead letters' service, if there is one, and not among the skipped messages
  */
-public record SetAsideCause(SetAsideReason reason, String text, boolean deadPayload) {
+public record SetAsideCause(SetAsideReason reason, String text, boolean deadLetter) {
 
     private static final int LONGEST_TEXT = 1_000;
 
@@ -23,9 +23,9 @@ public record SetAsideCause(SetAsideReason reason, String text, boolean deadPayl
 
     /** The queue of this broker's service, which may have been dropped, decides where they go. */
     public static SetAsideCause of(SetAsideReason reason, String text, Catalog catalog, int service) {
-        boolean deadPayload = catalog.exists(service)
+        boolean deadLetter = catalog.exists(service)
                 && catalog.queueOf(service).poisonHandling().action() == PoisonHandling.Action.DEAD_LETTER;
-        return new SetAsideCause(reason, text, deadPayload);
+        return new SetAsideCause(reason, text, deadLetter);
     }
 
     /** The text for a dialog that has failed. */
@@ -34,6 +34,6 @@ public record SetAsideCause(SetAsideReason reason, String text, boolean deadPayl
     }
 
     public SetAsideCause as(SetAsideReason other) {
-        return new SetAsideCause(other, text, deadPayload);
+        return new SetAsideCause(other, text, deadLetter);
     }
 }

@@ -1,16 +1,13 @@
 package dev.parley.engine.removal;
 
-import dev.parley.MessageKind;
-import dev.parley.Validation;
 import dev.parley.admin.SetAsideReason;
 import dev.parley.admin.SkippedMessage;
 import dev.parley.engine.message.DialogFacts;
 import dev.parley.engine.message.StoredContent;
 import dev.parley.engine.model.Content;
-import dev.parley.engine.model.Fields;
 import dev.parley.engine.model.Message;
+import dev.parley.engine.table.SetAsideRow;
 import java.time.Instant;
-import java.util.Optional;
 import java.util.UUID;
 
 /** A message that has been taken out of its dialog. It refers to nothing, so it outlasts every DROP. */
@@ -18,34 +15,32 @@ public record SetAsideMessage(
         UUID id, DialogFacts facts, Message message, long at, SetAsideReason reason, String rootCause)
         implements SkippedMessage, StoredContent {
 
-    public static SetAsideMessage decode(UUID id, Content note) {
-        Fields fields = new Fields(note);
-        DialogFacts facts = new DialogFacts(
-                fields.id(), fields.id(), fields.next(Boolean.class), fields.text(), fields.text(), fields.text());
-        Message message = new Message(
-                fields.number(),
-                new Message.Label(fields.constant(MessageKind.class), fields.text(), fields.constant(Validation.class)),
-                new Content(note.body(), fields.next(byte[].class)),
-                fields.number(),
-                0,
-                new Message.Failures((int) fields.number(), fields.number(), fields.text()),
-                Message.Deliveries.NONE);
-        long at = fields.number();
-        // Format 1 kept only poison messages.
-        return fields.hasMore()
-                ? new SetAsideMessage(id, facts, message, at, fields.constant(SetAsideReason.class), fields.text())
-                : new SetAsideMessage(
-                        id,
-                        facts,
-                        message,
-                        at,
-                        SetAsideReason.POISON,
-                        message.failures().rootCause());
+    public static SetAsideMessage of(SetAsideRow row) {
+        return new SetAsideMessage(
+                row.id(),
+                new DialogFacts(
+                        row.dialog(),
+                        row.conversation(),
+                        row.initiator(),
+                        row.service(),
+                        row.farService(),
+                        row.contract()),
+                new Message(
+                        row.sequenceNumber(),
+                        new Message.Label(row.kind(), row.type(), row.validation()),
+                        new Content(row.body(), row.envelope()),
+                        row.enqueuedAt(),
+                        0,
+                        new Message.Failures(row.failures(), row.failedAt(), row.failure()),
+                        Message.Deliveries.NONE),
+                row.setAsideAt(),
+                row.reason(),
+                row.rootCause());
     }
 
-    public Content encode() {
-        return Fields.encode(
-                message.content().body(),
+    SetAsideRow toRow() {
+        return new SetAsideRow(
+                id,
                 facts.handle(),
                 facts.conversation(),
                 facts.initiator(),
@@ -56,19 +51,15 @@ public record SetAsideMessage(
                 message.kind(),
                 type(),
                 validation(),
-                message.content().envelope(),
                 message.enqueuedAt(),
                 failures(),
                 message.failures().lastAt(),
-                lastFailure().orElse(""),
                 at,
                 reason,
-                rootCause);
-    }
-
-    @Override
-    public Optional<String> lastFailure() {
-        return Optional.ofNullable(message.failures().lastCause()).filter(cause -> !cause.isEmpty());
+                rootCause,
+                message.failures().lastCause(),
+                message.content().envelope(),
+                message.content().body());
     }
 
     @Override

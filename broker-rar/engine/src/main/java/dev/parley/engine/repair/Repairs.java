@@ -5,11 +5,11 @@ import dev.parley.admin.BrokerRepairs;
 import dev.parley.admin.BulkEnd;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.error.ArgumentChecks;
-import dev.parley.engine.model.Note;
 import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.node.Lifecycle;
 import dev.parley.engine.poison.Quarantine;
 import dev.parley.engine.request.Ending;
+import dev.parley.engine.table.Tables;
 import dev.parley.engine.work.GroupHolders;
 import dev.parley.engine.work.OwnTransactions;
 import dev.parley.engine.work.UnitOfWork;
@@ -114,7 +114,7 @@ public record Repairs(
     private static boolean discardSkipped(UnitOfWork unit, UUID id) {
         // The lock keeps two operators from both counting it.
         unit.group(id);
-        return unit.notes().get(Note.Kind.SKIPPED, id).isPresent()
+        return unit.rows().get(Tables.SET_ASIDE, id).isPresent()
                 && unit.removals().add(removals -> removals.discardSkipped(id));
     }
 }

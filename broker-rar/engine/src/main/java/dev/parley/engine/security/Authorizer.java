@@ -1,11 +1,11 @@
 package dev.parley.engine.security;
 
 import dev.parley.BrokerException;
+import dev.parley.engine.catalog.BuiltIn;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.CatalogObject;
 import dev.parley.engine.catalog.object.Contract;
-import dev.parley.engine.catalog.object.Mailbox;
 import dev.parley.engine.catalog.object.Permission;
 import dev.parley.engine.catalog.object.Queue;
 import dev.parley.engine.catalog.object.Securable;
@@ -13,6 +13,7 @@ import dev.parley.engine.catalog.object.Service;
 import dev.parley.engine.catalog.object.Topic;
 import dev.parley.engine.dialog.HeldDialog;
 import dev.parley.engine.dialog.HeldGroup;
+import dev.parley.engine.mailbox.Mailbox;
 import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.remote.endpoint.RemoteDialog;
 import dev.parley.engine.request.Ending;
@@ -79,7 +80,7 @@ public final class Authorizer {
     /** For a browser. */
     public void reads(ReceiveSource source) {
         Queue queue = source.queueIn(current());
-        if (queue.id() == Mailbox.QUEUE.id()) {
+        if (queue.id() == BuiltIn.MAILBOX_QUEUE.id()) {
             receives(source);
         } else {
             reads(queue);
@@ -266,7 +267,7 @@ public final class Authorizer {
     }
 
     private void receives(Queue queue) {
-        if (queue.id() == Mailbox.QUEUE.id()) {
+        if (queue.id() == BuiltIn.MAILBOX_QUEUE.id()) {
             connects();
         } else {
             require(Permission.RECEIVE, queue);

@@ -2,10 +2,10 @@ package dev.parley.engine.security;
 
 import dev.parley.BrokerException;
 import dev.parley.engine.catalog.Access;
+import dev.parley.engine.catalog.BuiltIn;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.name.ExecuteAs;
 import dev.parley.engine.catalog.name.QualifiedName;
-import dev.parley.engine.catalog.object.Mailbox;
 import dev.parley.engine.catalog.object.Principal;
 import dev.parley.engine.catalog.object.Queue;
 import dev.parley.engine.error.ErrorNumber;
@@ -59,7 +59,7 @@ public final class Callers {
         Caller user = executing(catalog, queue);
         if (user != null) {
             Authorizer.of(catalogs, user).receives(source);
-        } else if (requireUser && queue.id() != Mailbox.QUEUE.id()) {
+        } else if (requireUser && queue.id() != BuiltIn.MAILBOX_QUEUE.id()) {
             throw new BrokerException(
                     BrokerException.LOGIN_FAILED,
                     "Queue %1$s names no user, and the setting 'requireUser' is on. Run ALTER QUEUE %1$s WITH ACTIVATION (EXECUTE AS 'user')."

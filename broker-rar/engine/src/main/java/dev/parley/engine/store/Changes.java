@@ -3,29 +3,33 @@ package dev.parley.engine.store;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.model.MessageBox;
-import dev.parley.engine.model.Note;
+import dev.parley.engine.model.PlainMessage;
 import dev.parley.engine.model.Removal;
-import dev.parley.engine.model.SharedGroups;
 import dev.parley.engine.model.Span;
+import dev.parley.engine.table.RowChange;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that one transaction changes. A store applies the lists atomically, in the order declared.
  *
- * @param added new endpoints; a target's group is not locked, and is new or one of the {@link SharedGroups}
+ * @param added new endpoints; a target's group is new, and not locked
  * @param updated endpoints with a new state, counters or schedule
  * @param moved endpoints that change to their new group, with their messages, which claims can then find
  * @param destroyed messages that go, of which the store counts the application messages
  * @param counted one entry for each further message that is to be counted
  * @param removed endpoints that go, with the messages of all their boxes
- * @param vacated groups that endpoints have left; one that is now empty goes, with its notes
  * @param retained messages that go from the queue to {@link MessageBox#RECEIVED}
  * @param taken messages that go; those that are not there are ignored
  * @param put new messages
- * @param notes notes to write or remove; one for a group that does not exist is not written
+ * @param plainUpdated plain messages with a new group or review; claims can find one that has moved
+ * @param plainRemoved plain messages that go, each of which must be there
+ * @param posted new plain messages, whose groups are not locked
+ * @param vacated groups that a dialog or a plain message has left; one that is now empty goes, with its rows
+ * @param rows rows to write or delete; one for a group that does not exist is not written
  * @param hidden groups whose present messages no claim is to find, though a later arrival may show them again
  * @param shown groups whose messages claims are to find again, each with its count of failures at zero
  */
@@ -36,11 +40,14 @@ public record Changes(
         List<Destroy> destroyed,
         List<Removal> counted,
         List<UUID> removed,
-        List<UUID> vacated,
         List<Span> retained,
         List<Span> taken,
         List<Put> put,
-        List<Note> notes,
+        List<PlainMessage> plainUpdated,
+        List<RemovePlain> plainRemoved,
+        List<Post> posted,
+        List<UUID> vacated,
+        List<RowChange> rows,
         List<UUID> hidden,
         List<UUID> shown) {
 
@@ -54,9 +61,17 @@ public record Changes(
     /** Messages that go for good, and why. */
     public record Destroy(Span span, Removal reason) {}
 
+    /** A new plain message, with its content. */
+    public record Post(PlainMessage plain, Message message) {}
+
+    /** A plain message that goes. It is counted if it has a reason, and otherwise was received or has been put elsewhere. */
+    public record RemovePlain(UUID handle, @Nullable Removal reason) {}
+
     /** No changes yet, with lists to add them to. */
     public Changes() {
-        this(list(), list(), list(), list(), list(), list(), list(), list(), list(), list(), list(), list(), list());
+        this(
+                list(), list(), list(), list(), list(), list(), list(), list(), list(), list(), list(), list(), list(),
+                list(), list(), list());
     }
 
     public boolean isEmpty() {
@@ -66,8 +81,22 @@ public record Changes(
     /** The entries of all lists. */
     public int size() {
         return Stream.of(
-                        added, updated, moved, destroyed, counted, removed, vacated, retained, taken, put, notes,
-                        hidden, shown)
+                        added,
+                        updated,
+                        moved,
+                        destroyed,
+                        counted,
+                        removed,
+                        retained,
+                        taken,
+                        put,
+                        plainUpdated,
+                        plainRemoved,
+                        posted,
+                        vacated,
+                        rows,
+                        hidden,
+                        shown)
                 .mapToInt(List::size)
                 .sum();
     }

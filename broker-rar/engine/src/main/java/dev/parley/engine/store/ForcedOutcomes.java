@@ -1,16 +1,18 @@
 package dev.parley.engine.store;
 
-import dev.parley.engine.model.Content;
-import dev.parley.engine.model.Note;
+import dev.parley.engine.table.ForcedBranchRow;
+import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Writes the {@link Note.Kind#FORCED} notes. Each change commits at once. Thread-safe. */
+/** Keeps the outcomes that operators have forced on XA branches. Each change commits at once. Thread-safe. */
 public interface ForcedOutcomes {
 
-    /** Keeps other operators away from this note during the work, which may change it. */
+    List<ForcedBranchRow> all();
+
+    /** Keeps other operators away from this row during the work, which may change it. */
     void exclusively(UUID id, Runnable work);
 
-    /** Null deletes the note. Returns whether it existed. */
-    boolean set(UUID id, @Nullable Content value);
+    /** Null deletes the row. Returns whether it existed. */
+    boolean set(UUID id, @Nullable ForcedBranchRow row);
 }

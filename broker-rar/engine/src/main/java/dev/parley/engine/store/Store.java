@@ -3,6 +3,7 @@ package dev.parley.engine.store;
 import dev.parley.BrokerException;
 import dev.parley.engine.model.Delivered;
 import dev.parley.engine.model.Message;
+import dev.parley.engine.table.RowChange;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -34,7 +35,13 @@ public interface Store extends FailureCounter, AutoCloseable {
     /** The newest catalog that this node has seen, without any I/O. Every lock and claim brings it up to date. */
     StoredCatalog catalog();
 
-    /** Brings {@link #catalog()} up to date. */
+    /** As {@link #catalog()}, for the subscriptions, temporary destinations and client ids. */
+    StoredMailboxes mailboxes();
+
+    /** Changes that version of the mailboxes, unless somebody else has. Either way, {@link #mailboxes()} is current. */
+    boolean changeMailboxes(StoredMailboxes from, List<RowChange> changes);
+
+    /** Brings {@link #catalog()} and {@link #mailboxes()} up to date. */
     void refreshCatalog();
 
     /** Stores the next version of the catalog, unless somebody else has. Either way, {@link #catalog()} is current. */
@@ -62,7 +69,7 @@ public interface Store extends FailureCounter, AutoCloseable {
         return true;
     }
 
-    /** A page of the dialogs whose key for this chore is at most {@code upTo}, in order of key and handle. */
+    /** A page of the dialogs whose key for this task is at most {@code upTo}, in order of key and handle. */
     List<SweepTask.Item> tasks(SweepTask task, long upTo, SweepTask.@Nullable Item after, int limit);
 
     /** The services that have a message in their queue, in a locked group or not. */

@@ -2,7 +2,7 @@ package dev.parley.engine.store;
 
 import dev.parley.DialogState;
 import dev.parley.MessageKind;
-import dev.parley.engine.catalog.object.Mailbox;
+import dev.parley.engine.mailbox.Mailbox;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.model.MessageBox;
 import dev.parley.engine.model.Removal;
@@ -15,7 +15,6 @@ import java.util.Map;
  * How much a store holds, from tallies that every commit keeps. Mailboxes come and go, so they are all counted as the
  * service {@code Mailbox.FIRST_ID}.
  *
- * @param endpoints leaves out those of one-shots, whose far handle is {@link StoreViews#FIRST}
  * @param removals how many messages have been set aside or destroyed since the store was made; none has no entry
  * @param heads among them is the oldest message of each service in {@link MessageBox#QUEUE} and {@link MessageBox#TRANSMISSION}
  */

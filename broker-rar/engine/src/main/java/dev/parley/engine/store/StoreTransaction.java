@@ -1,13 +1,13 @@
 package dev.parley.engine.store;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.model.Content;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.model.MessageBox;
-import dev.parley.engine.model.Note;
 import dev.parley.engine.model.Rank;
 import dev.parley.engine.model.Span;
 import dev.parley.engine.model.StoredDialog;
+import dev.parley.engine.table.Row;
+import dev.parley.engine.table.Table;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -87,7 +87,7 @@ public interface StoreTransaction {
      */
     long backlog(Set<Integer> services);
 
-    Optional<Content> note(Note.Kind kind, UUID id);
+    <T extends Row> Optional<T> row(Table<T> table, UUID id);
 
     /**
      * Marks messages of held groups as delivered, in a way that outlasts a rollback or a crash and costs no sync. A store

@@ -2,9 +2,10 @@ package dev.parley.engine.store;
 
 import dev.parley.engine.model.Message;
 import dev.parley.engine.model.MessageBox;
-import dev.parley.engine.model.Note;
 import dev.parley.engine.model.Rank;
 import dev.parley.engine.model.StoredDialog;
+import dev.parley.engine.table.Row;
+import dev.parley.engine.table.Table;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
@@ -16,7 +17,7 @@ public interface StoreViews {
     /**
      * Which endpoints count. Null, or an empty set, means any.
      *
-     * @param farService only for the stand-ins, {@code Catalog.ELSEWHERE}, whose far service is this broker's
+     * @param farService only for remote endpoints, whose far service is one of this broker's
      */
     record Filter(
             Set<UUID> handles,
@@ -55,19 +56,24 @@ public interface StoreViews {
     /** A conversation group. */
     record Group(UUID id, int service) {}
 
-    /** An id before all those of endpoints and notes. */
+    /** An id before all those of endpoints and rows. */
     UUID FIRST = new UUID(0, 0);
 
     /** Its cost does not grow with the number of messages or dialogs. */
     StoreStatistics statistics();
 
+    /** Plain messages are no dialogs, and are left out. */
     List<StoredDialog> dialogs(Filter filter, UUID after, int limit);
 
-    /** Without {@code bodies}, each is empty and costs nothing of the budget. */
+    /** As {@link #dialogs}, for the plain messages. */
+List<StoredDialog> plainMessages(Filter filter, UUID after, int limit);
+
+/** Without {@code bodies}, each is empty and costs nothing of the budget. */
     List<Placed> messages(Filter filter, Set<MessageBox> boxes, Place after, Budget budget, boolean bodies);
 
-    /** An application may choose any id for a group, so the first page is after null. */
+    /** Leaves out a group that has only the plain message whose handle is its id. An application may choose any id for one, so the first page is after null. */
     List<Group> groups(@Nullable UUID after, int limit);
 
-    List<Note> notes(Note.Kind kind, @Nullable UUID after, Budget budget);
+    /** Only the columns of bytes count towards the budget. */
+    <T extends Row> List<T> rows(Table<T> table, @Nullable UUID after, Budget budget);
 }

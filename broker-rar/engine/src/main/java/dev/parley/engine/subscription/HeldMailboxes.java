@@ -1,14 +1,14 @@
 package dev.parley.engine.subscription;
 
 import dev.parley.engine.catalog.Catalog;
-import dev.parley.engine.catalog.edit.Draft;
-import dev.parley.engine.catalog.object.LapsedMailbox;
-import dev.parley.engine.catalog.object.Mailbox;
+import dev.parley.engine.mailbox.Mailbox;
+import dev.parley.engine.mailbox.MailboxDraft;
 import dev.parley.engine.node.Alerts;
 import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.node.NodeLeases;
 import dev.parley.engine.node.Signals;
 import dev.parley.engine.store.Alert;
+import dev.parley.engine.table.LapsedMailboxRow;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -89,7 +89,7 @@ final class HeldMailboxes {
             return;
         }
         leases.renew();
-        Catalog restored = catalogs.edit(draft -> lost.forEach(own -> restore(draft, own)));
+        Catalog restored = catalogs.editMailboxes(draft -> lost.forEach(own -> restore(draft, own)));
         for (Mailbox own : lost) {
             restored.mailboxes()
                     .find(own.name())
@@ -121,12 +121,11 @@ final class HeldMailboxes {
     }
 
     /** It gets a new id, so that setting the old messages aside cannot touch new ones. */
-    private void restore(Draft draft, Mailbox own) {
-        Mailbox stored = draft.mailboxes()
-                .find(own.name())
+    private void restore(MailboxDraft draft, Mailbox own) {
+        Mailbox stored = draft.find(own.name())
                 .orElseGet(() -> own.withId(newId.getAsInt()).withHolders(Set.of()));
         if (isAlike(own, stored)) {
-            draft.setMailbox(own.name(), stored.withHolder(node, true));
+            draft.set(own.name(), stored.withHolder(node, true));
         }
     }
 
@@ -141,8 +140,9 @@ final class HeldMailboxes {
                 "This node's lease lapsed, and the {} is now made again. It got nothing that was sent until {}, since {}",
                 describe(own),
                 Instant.ofEpochMilli(leases.lastReading()),
-                catalog.lapsedMailbox(own.id())
-                        .map(LapsedMailbox::at)
+                catalog.mailboxes()
+                        .lapsed(own.id())
+                        .map(LapsedMailboxRow::lapsedAt)
                         .map(at -> Instant.ofEpochMilli(at) + ". The messages that waited then are set aside.")
                         .orElse("another node closed or unsubscribed it."));
     }
@@ -150,9 +150,7 @@ final class HeldMailboxes {
     /** A subscription that a user claims keeps its id, and one that is replaced gets another. */
     private static boolean isAlike(Mailbox one, Mailbox other) {
         return one.id() == other.id()
-                || (Objects.equals(one.topic(), other.topic())
-                        && one.terms().equals(other.terms())
-                        && Objects.equals(one.creator(), other.creator()));
+                || (one.purpose().equals(other.purpose()) && Objects.equals(one.creator(), other.creator()));
     }
 
     private static String describe(Mailbox mailbox) {

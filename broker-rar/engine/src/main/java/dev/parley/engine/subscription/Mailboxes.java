@@ -3,9 +3,8 @@ package dev.parley.engine.subscription;
 import dev.parley.BrokerException;
 import dev.parley.admin.SetAsideReason;
 import dev.parley.engine.catalog.Catalog;
-import dev.parley.engine.catalog.edit.Draft;
-import dev.parley.engine.catalog.object.LapsedMailbox;
-import dev.parley.engine.catalog.object.Mailbox;
+import dev.parley.engine.mailbox.Mailbox;
+import dev.parley.engine.mailbox.MailboxDraft;
 import dev.parley.engine.model.MessageBox;
 import dev.parley.engine.model.Rank;
 import dev.parley.engine.model.Removal;
@@ -18,6 +17,7 @@ import dev.parley.engine.removal.SetAsideCause;
 import dev.parley.engine.request.Ending;
 import dev.parley.engine.request.ReceiveSource;
 import dev.parley.engine.store.StoreViews;
+import dev.parley.engine.table.LapsedMailboxRow;
 import dev.parley.engine.work.OwnTransactions;
 import dev.parley.engine.work.UnitOfWork;
 import java.time.Instant;
@@ -110,12 +110,12 @@ public final class Mailboxes {
         if (held.contains(name)) {
             held.restore(catalogs.latest());
         }
-        Optional<Mailbox> result = catalogs.edit(draft -> {
+        Optional<Mailbox> result = catalogs.editMailboxes(draft -> {
                     Mailbox changed = change.apply(dropGoneHolders(draft, name, this::hasGone));
                     if (changed != null && changed.holders().contains(node) && areShared()) {
                         leases.renewIfDue();
                     }
-                    draft.setMailbox(name, changed != null && isWanted(changed) ? changed : null);
+                    draft.set(name, changed != null && isWanted(changed) ? changed : null);
                 })
                 .mailboxes()
                 .find(name);
@@ -127,7 +127,7 @@ public final class Mailboxes {
     public synchronized void release(String name) {
         held.remove(name);
         reads.lifecycle().requireOpen();
-        catalogs.edit(draft -> dropGoneHolders(draft, name, this::hasGone));
+        catalogs.editMailboxes(draft -> dropGoneHolders(draft, name, this::hasGone));
     }
 
     /** For a node that is stopping, so that its mailboxes end as if they were closed, and not by a lapsed lease. */
@@ -138,7 +138,7 @@ public final class Mailboxes {
             return;
         }
         try {
-            catalogs.edit(draft -> names.forEach(name -> dropGoneHolders(draft, name, other -> false)));
+            catalogs.editMailboxes(draft -> names.forEach(name -> dropGoneHolders(draft, name, other -> false)));
         } catch (BrokerException e) {
             LOG.debug("This node's mailboxes stay until its lease has lapsed.", e);
         }
@@ -172,12 +172,13 @@ public final class Mailboxes {
 
     private void empty(int gone) {
         Optional<String> lapse = catalogs.current()
-                .lapsedMailbox(gone)
+                .mailboxes()
+                .lapsed(gone)
                 .map(lapsed -> "The lease of the node that held '%s'%s lapsed at %s."
                         .formatted(
                                 lapsed.name(),
                                 lapsed.topic() == null ? "" : " on topic '" + lapsed.topic() + "'",
-                                Instant.ofEpochMilli(lapsed.at())));
+                                Instant.ofEpochMilli(lapsed.lapsedAt())));
         int removed = transactions.call(unit -> purge(unit, gone, lapse));
         LOG.debug("{} messages of a mailbox that has gone are removed.", removed);
     }
@@ -203,7 +204,7 @@ public final class Mailboxes {
                 .map(Mailbox::name)
                 .toList();
         if (!names.isEmpty()) {
-            Catalog after = catalogs.edit(draft -> {
+            Catalog after = catalogs.editMailboxes(draft -> {
                 // A holder may have come back since.
                 verdicts.clear();
                 names.forEach(name -> dropGoneHolders(draft, name, gone));
@@ -217,20 +218,20 @@ public final class Mailboxes {
     }
 
     /** Returns what is left of the mailbox. */
-    private @Nullable Mailbox dropGoneHolders(Draft draft, String name, Predicate<UUID> gone) {
-        Mailbox stored = draft.mailboxes().find(name).orElse(null);
+    private @Nullable Mailbox dropGoneHolders(MailboxDraft draft, String name, Predicate<UUID> gone) {
+        Mailbox stored = draft.find(name).orElse(null);
         if (stored == null) {
             return null;
         }
         Mailbox live = withLiveHolders(stored, gone);
         if (isWanted(live)) {
-            draft.setMailbox(name, live);
+            draft.set(name, live);
             return live;
         }
         if (areShared() && !stored.holders().equals(Set.of(node))) {
             draft.lapse(stored, leases.lastReading());
         } else {
-            draft.setMailbox(name, null);
+            draft.set(name, null);
         }
         return null;
     }
@@ -247,22 +248,23 @@ public final class Mailboxes {
 
     /** A record must outlast every message of its mailbox, including delayed ones and those of a late commit. */
     private void forgetOldLapses(long now, Set<Integer> servicesWithMessages) {
-        List<LapsedMailbox> old = catalogs.current().definitions().all(LapsedMailbox.class).stream()
-                .filter(lapsed -> now - lapsed.at() > LAPSE_KEPT_MILLIS && !servicesWithMessages.contains(lapsed.id()))
+        List<LapsedMailboxRow> old = catalogs.current().mailboxes().allLapsed().stream()
+                .filter(lapsed ->
+                        now - lapsed.lapsedAt() > LAPSE_KEPT_MILLIS && !servicesWithMessages.contains(lapsed.service()))
                 .toList();
         if (!old.isEmpty()
                 && reads.store().views().statistics().messages().stream()
                         .noneMatch(tally -> tally.service() == Mailbox.FIRST_ID
                                 && tally.box() == MessageBox.DELAYED
                                 && tally.count() > 0)) {
-            catalogs.edit(draft -> old.forEach(draft::forget));
+            catalogs.editMailboxes(draft -> old.forEach(draft::forget));
         }
     }
 
     private static void logLapses(Catalog catalog, long since) {
-        List<String> names = catalog.definitions().all(LapsedMailbox.class).stream()
-                .filter(lapsed -> lapsed.at() >= since)
-                .map(LapsedMailbox::name)
+        List<String> names = catalog.mailboxes().allLapsed().stream()
+                .filter(lapsed -> lapsed.lapsedAt() >= since)
+                .map(LapsedMailboxRow::name)
                 .toList();
         if (!names.isEmpty()) {
             LOG.warn("Another node's lease has lapsed, so these are removed and their messages set aside: {}", names);

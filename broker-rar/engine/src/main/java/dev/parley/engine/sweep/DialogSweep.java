@@ -24,7 +24,8 @@ import org.jspecify.annotations.Nullable;
 /** Goes through the dialogs that have a {@link SweepTask} due, a page to a transaction. For one thread at a time. */
 public final class DialogSweep {
 
-    private static final List<SweepTask> ORDER = List.of(SweepTask.REVIEW, SweepTask.DEADLINE, SweepTask.TRANSMISSION);
+    private static final List<SweepTask> ORDER =
+            List.of(SweepTask.REVIEW, SweepTask.DEADLINE, SweepTask.TRANSMISSION, SweepTask.CLOSE_MARKER);
 
     private static final int DIALOGS_PER_TRANSACTION = 32;
 
@@ -84,6 +85,8 @@ public final class DialogSweep {
             case REVIEW -> catalog.lastDisruptiveChange() - 1L;
             case DEADLINE -> clock.millis();
             case TRANSMISSION -> catalog.version() - 1;
+            case CLOSE_MARKER -> 0;
+            case RETRY, BLOCKED -> throw new IllegalArgumentException("Bug: " + task + " is the transmitter's task");
         };
     }
 
@@ -127,6 +130,12 @@ public final class DialogSweep {
     }
 
     private boolean tend(SweepTask task, List<SweepTask.Item> page) {
+        if (task == SweepTask.CLOSE_MARKER) {
+            return !page.isEmpty()
+                    && transport.settle(
+                            page.stream().map(SweepTask.Item::handle).toList());
+        }
+
         boolean progressed = false;
         Iterator<SweepTask.Item> items = page.iterator();
         List<UUID> remotes = new ArrayList<>();

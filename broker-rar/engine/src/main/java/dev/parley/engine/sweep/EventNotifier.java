@@ -8,14 +8,14 @@ import dev.parley.engine.catalog.object.DisruptiveChange;
 import dev.parley.engine.catalog.object.EventNotification;
 import dev.parley.engine.catalog.object.EventNotification.Event;
 import dev.parley.engine.catalog.object.Queue;
-import dev.parley.engine.model.Content;
-import dev.parley.engine.model.Fields;
-import dev.parley.engine.model.Note;
 import dev.parley.engine.monitor.QueueMonitors;
 import dev.parley.engine.request.Ending;
 import dev.parley.engine.request.NewDialog;
+import dev.parley.engine.table.NotificationStateRow;
+import dev.parley.engine.table.Tables;
 import dev.parley.engine.transaction.Statements;
 import dev.parley.engine.transaction.Transactions;
+import dev.parley.engine.work.RowBuffer;
 import dev.parley.engine.xml.EventBody;
 import java.time.InstantSource;
 import java.util.Collections;
@@ -31,20 +31,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * Sends event notifications, for the sweeper. For one thread at a time.
  *
- * <p>Each notification has a conversation group, whose state says which dialog it uses and what it last sent. So an
+ * <p>Each notification has a conversation group, with a row that says which dialog it uses and what it last sent. So an
  * event follows from stored state, and goes once however many nodes sweep.
  */
 public final class EventNotifier {
-
-    /** The state of a notification's group. */
-    private record Sent(@Nullable UUID dialog, long poisoning, long activatedAt) {
-        static final Sent NOTHING = new Sent(null, 0, 0);
-
-        static Sent decode(Content note) {
-            Fields fields = new Fields(note);
-            return new Sent(fields.id(), fields.number(), fields.number());
-        }
-    }
 
     private final Transactions transactions;
     private final QueueMonitors monitors;
@@ -96,7 +86,7 @@ public final class EventNotifier {
                 notification,
                 body,
                 sent -> sent.poisoning() < poisoning.stamp()
-                        ? new Sent(sent.dialog(), poisoning.stamp(), sent.activatedAt())
+                        ? new NotificationStateRow(sent.id(), sent.dialog(), poisoning.stamp(), sent.activatedAt())
                         : null)) {
             reported.put(notification.id(), poisoning.stamp());
         }
@@ -110,32 +100,27 @@ public final class EventNotifier {
                 return null;
             }
             activated.put(notification.id(), now);
-            return new Sent(sent.dialog(), sent.poisoning(), now);
+            return new NotificationStateRow(sent.id(), sent.dialog(), sent.poisoning(), now);
         });
     }
 
     /** Sends unless {@code next} gives null. Returns false if the notification's group is locked. */
-    private boolean send(EventNotification notification, byte[] body, Function<Sent, @Nullable Sent> next) {
+    private boolean send(
+            EventNotification notification,
+            byte[] body,
+            Function<NotificationStateRow, @Nullable NotificationStateRow> next) {
         return transactions.runAlone(statements -> {
             if (!statements.unit().tryLock(notification.group())) {
                 return false;
             }
-            Sent sent = next.apply(statements
-                    .unit()
-                    .notes()
-                    .get(Note.Kind.GROUP_STATE, notification.group())
-                    .map(Sent::decode)
-                    .orElse(Sent.NOTHING));
+            UUID group = notification.group();
+            RowBuffer rows = statements.unit().rows();
+            NotificationStateRow sent = next.apply(
+                    rows.get(Tables.NOTIFICATION_STATE, group).orElse(new NotificationStateRow(group, null, 0, 0)));
             if (sent != null) {
                 UUID dialog = dialog(statements, notification, sent.dialog());
                 statements.send(dialog, OutgoingMessage.of(BuiltIn.EVENT_NOTIFICATION, body));
-                statements
-                        .unit()
-                        .notes()
-                        .set(
-                                Note.Kind.GROUP_STATE,
-                                notification.group(),
-                                Fields.encode(new byte[0], dialog, sent.poisoning(), sent.activatedAt()));
+                rows.put(new NotificationStateRow(group, dialog, sent.poisoning(), sent.activatedAt()));
             }
             return true;
         });

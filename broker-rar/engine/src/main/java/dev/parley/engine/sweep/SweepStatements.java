@@ -4,16 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.dialog.HeldDialog;
+import dev.parley.engine.dialog.HeldPlainMessage;
 import dev.parley.engine.dialog.TransmissionStatus;
-import dev.parley.engine.model.Message;
-import dev.parley.engine.model.MessageBox;
 import dev.parley.engine.model.Removal;
-import dev.parley.engine.model.Span;
 import dev.parley.engine.model.StoredDialog;
 import dev.parley.engine.request.Ending;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.work.UnitOfWork;
-import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.UUID;
@@ -26,7 +23,7 @@ public record SweepStatements(UnitOfWork unit) {
      * Holds a dialog, so that the commit does what is due on it.
      *
      * @param passedOver the groups that were locked earlier in this pass over the deadlines, whose later delayed
-     *     messages must not overtake; null in another chore, which does not come to them in order
+     *     messages must not overtake; null in another task, which does not come to them in order
      * @return the bytes fetched from the transmission queue; empty if the dialog is gone or its group is locked
      */
     OptionalLong tend(UUID handle, Budget transmissions, @Nullable Set<UUID> passedOver) {
@@ -46,12 +43,11 @@ public record SweepStatements(UnitOfWork unit) {
         if (dialog.isClosed() && (dialog.outbox().isEmpty() || !dialog.isFlowing())) {
             return tendClosed(dialog);
         }
-        if (dialog.isDue(unit.now()) && passedOver != null && !passedOver.contains(dialog.group())) {
-            List<Message> delayed = unit.store().messages(Span.all(MessageBox.DELAYED, handle), Budget.of(1));
-            delayed.forEach(dialog::release);
-            return OptionalLong.of(delayed.stream()
-                    .mapToLong(message -> message.content().size())
-                    .sum());
+        if (dialog instanceof HeldPlainMessage plain
+                && plain.isDue(unit.now())
+                && passedOver != null
+                && !passedOver.contains(dialog.group())) {
+            return OptionalLong.of(plain.release(unit.store()));
         }
         if (!dialog.isFlowing()
                 || dialog.ending() instanceof Ending.WithCleanup
@@ -62,7 +58,7 @@ public record SweepStatements(UnitOfWork unit) {
         StoredDialog.Peer peer = requireNonNull(dialog.stored()).peer();
         boolean blocked = TransmissionStatus.find(unit.router(catalog), dialog.terms(), peer)
                 .isPresent();
-        // One message is enough for the courier to find that the way is still blocked.
+        // One message is enough for the commit to find that the way is still blocked.
         return OptionalLong.of(dialog.outbox().fetch(unit.store(), blocked ? Budget.of(1) : transmissions));
     }
 

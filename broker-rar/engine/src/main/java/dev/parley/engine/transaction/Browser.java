@@ -3,7 +3,6 @@ package dev.parley.engine.transaction;
 import dev.parley.engine.message.DialogFacts;
 import dev.parley.engine.message.Received;
 import dev.parley.engine.model.ConversationEndpoint;
-import dev.parley.engine.model.Handles;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.model.MessageBox;
 import dev.parley.engine.model.Rank;
@@ -66,7 +65,7 @@ public final class Browser implements Iterator<Received> {
         List<StoreViews.Placed> offers = reads.read(store -> store.waiting(services, listedUpTo, PAGE));
         for (StoreViews.Placed offer : offers) {
             ConversationEndpoint endpoint = offer.dialog().endpoint();
-            if (Handles.isPlain(endpoint.handle())
+            if (offer.dialog().plain() != null
                     ? endpoint.terms().expiresAt() > clock.millis()
                     : dialogsSeen.add(endpoint.handle())) {
                 endpoints.add(endpoint);
@@ -83,7 +82,7 @@ public final class Browser implements Iterator<Received> {
             messages.add(new Received(facts, endpoint.group(), message));
             nextSequence = message.sequence() + 1;
         }
-        if (messages.isEmpty() || facts.isOneShot()) {
+        if (messages.isEmpty() || facts.isPlain()) {
             endpoints.removeFirst();
             nextSequence = Long.MIN_VALUE;
         }

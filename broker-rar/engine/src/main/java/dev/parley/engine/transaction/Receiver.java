@@ -132,7 +132,7 @@ final class Receiver {
         if (claimed == null) {
             return List.of();
         }
-        List<Candidate> candidates = redelivery.admit(reader(contracts, budget).read(claimed), consumed, unit.notes());
+        List<Candidate> candidates = redelivery.admit(reader(contracts, budget).read(claimed), consumed, unit.rows());
         Catalog latest = unit.catalog();
         boolean stillHere = latest.servicesOn(source.queue())
                 .contains(claimed.dialog().endpoint().terms().service());
@@ -338,7 +338,7 @@ final class Receiver {
         List<Received> received = new ArrayList<>(candidates.size());
         for (Candidate candidate : candidates) {
             HeldDialog dialog = candidate.dialog();
-            int deliveries = tracker.consume(candidate, unit.notes(), paced);
+            int deliveries = tracker.consume(candidate, unit.rows(), paced);
             unit.groupOf(dialog).head(null);
             received.add(new Received(
                     DialogFacts.of(dialog.terms(), catalog), dialog.group(), candidate.message(), deliveries));

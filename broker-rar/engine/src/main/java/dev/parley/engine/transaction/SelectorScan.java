@@ -116,7 +116,7 @@ final class SelectorScan {
         } else if (waiting == null) {
             locked.add(offer.group());
         } else if (seen.add(waiting.dialog().endpoint().handle())) {
-            Optional<Candidate> candidate = tryToCandidate(waiting);
+            Optional<Candidate> candidate = tryToTake(waiting);
             // A dialog may have more.
             candidate.ifPresent(any -> seen.remove(waiting.dialog().endpoint().handle()));
             return candidate;
@@ -124,7 +124,7 @@ final class SelectorScan {
         return Optional.empty();
     }
 
-    private Optional<Candidate> tryToCandidate(StoreViews.Placed offer) {
+    private Optional<Candidate> tryToTake(StoreViews.Placed offer) {
         ConversationEndpoint endpoint = offer.dialog().endpoint();
         if (unit.held(endpoint.handle()).isEmpty()) {
             // Decided before locking, as a session may keep its locks for long.
@@ -162,7 +162,7 @@ final class SelectorScan {
     }
 
     private Optional<Candidate> accept(List<Candidate> candidates) {
-        if (!candidates.isEmpty() && redelivery.awaitsCrashCount(candidates.get(0), unit.notes())) {
+        if (!candidates.isEmpty() && redelivery.awaitsCrashCount(candidates.get(0), unit.rows())) {
             return Optional.empty();
         }
         return redelivery.join(candidates, consumed, true).stream()

@@ -74,25 +74,25 @@ public final class Sender {
      *
      * @param withinQuota false for the broker's own
      */
-    void post(PlainSend shot, OutgoingMessage message, boolean withinQuota) {
+    void post(PlainSend send, OutgoingMessage message, boolean withinQuota) {
         unit.checkCatalog();
-        Catalog catalog = unit.catalog(known -> known.acceptsPlainMessages(shot.service()));
-        if (!catalog.acceptsPlainMessages(shot.service())) {
+        Catalog catalog = unit.catalog(known -> known.acceptsPlainMessages(send.service()));
+        if (!catalog.acceptsPlainMessages(send.service())) {
             throw new BrokerException(
                     ErrorNumber.CONTRACT_NOT_ACCEPTED,
-                    catalog.exists(shot.service())
+                    catalog.exists(send.service())
                             ? "Service '%s' does not accept contract DEFAULT, which a message with no dialog uses. Add it to the service, or send on a dialog."
-                                    .formatted(catalog.nameOf(shot.service()))
+                                    .formatted(catalog.nameOf(send.service()))
                             : "The message's destination has been dropped.");
         }
         Content content = Envelope.contentOf(message);
         requireWithinLimits(MessageType.DEFAULT, content);
         if (withinQuota) {
-            takeRoom(catalog, Map.of(catalog.queueOf(shot.service()), 1L));
+            takeRoom(catalog, Map.of(catalog.queueOf(send.service()), 1L));
         }
         unit.posts()
                 .add(
-                        shot,
+                        send,
                         SystemMessages.label(MessageKind.APPLICATION, MessageType.DEFAULT),
                         content,
                         unit.now(),

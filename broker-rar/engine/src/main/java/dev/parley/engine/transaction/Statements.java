@@ -23,7 +23,6 @@ import dev.parley.engine.message.Received;
 import dev.parley.engine.model.Content;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Handles;
-import dev.parley.engine.model.Note;
 import dev.parley.engine.model.Removal;
 import dev.parley.engine.remote.endpoint.RemoteDialog;
 import dev.parley.engine.removal.SetAsideCause;
@@ -35,6 +34,8 @@ import dev.parley.engine.request.ReceiveSource;
 import dev.parley.engine.request.Selection;
 import dev.parley.engine.security.Authorizer;
 import dev.parley.engine.security.Caller;
+import dev.parley.engine.table.GroupStateRow;
+import dev.parley.engine.table.Tables;
 import dev.parley.engine.view.OwnChanges;
 import dev.parley.engine.work.UnitOfWork;
 import java.time.Duration;
@@ -139,7 +140,7 @@ public final class Statements {
 
     /** Whether this transaction has ended the dialog. Takes no lock. */
     public boolean hasEnded(UUID handle) {
-        // Receiving a one-shot ends it, but that is no reason to skip it.
+        // Receiving a one-send ends it, but that is no reason to skip it.
         return !Handles.isPlain(handle)
                 && unit.held(handle).map(HeldDialog::isEnded).orElse(false);
     }
@@ -165,14 +166,14 @@ public final class Statements {
     }
 
     /** Sends a message with no dialog. */
-    public void post(PlainSend shot, OutgoingMessage message) {
-        authorizer.sendsTo(shot.service());
-        sender.post(shot, message, true);
+    public void post(PlainSend send, OutgoingMessage message) {
+        authorizer.sendsTo(send.service());
+        sender.post(send, message, true);
     }
 
     /** As {@link #post}, for a letter of the broker's own, which needs no permission and passes a quota. */
-    public void postNotice(PlainSend shot, OutgoingMessage message) {
-        sender.post(shot, message, false);
+    public void postNotice(PlainSend send, OutgoingMessage message) {
+        sender.post(send, message, false);
     }
 
     /** Receives the next message that an intake's filter selects, if there is one. Never waits. */
@@ -270,9 +271,7 @@ public final class Statements {
 
     public Optional<byte[]> groupState(UUID group) {
         authorizer.uses(unit.group(group));
-        return unit.notes()
-                .get(Note.Kind.GROUP_STATE, group)
-                .map(value -> value.body().clone());
+        return unit.rows().get(Tables.GROUP_STATE, group).map(row -> row.state().clone());
     }
 
     /** Null removes the state. */
@@ -284,7 +283,11 @@ public final class Statements {
                             .formatted(group, value.length, MAX_GROUP_STATE));
         }
         authorizer.uses(unit.group(group));
-        unit.notes().set(Note.Kind.GROUP_STATE, group, value == null ? null : new Content(value.clone(), new byte[0]));
+        if (value == null) {
+            unit.rows().delete(Tables.GROUP_STATE, group);
+        } else {
+            unit.rows().put(new GroupStateRow(group, value.clone()));
+        }
     }
 
     public Savepoints savepoints() {

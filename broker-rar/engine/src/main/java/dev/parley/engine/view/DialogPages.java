@@ -1,6 +1,6 @@
 package dev.parley.engine.view;
 
-import dev.parley.MessageKind;
+import java.util.ArrayList;
 import dev.parley.admin.EndpointInfo;
 import dev.parley.admin.MessageInfo;
 import dev.parley.admin.Query;
@@ -70,17 +70,11 @@ record DialogPages(StoreReads reads, Catalogs catalogs, InstantSource clock) {
         });
     }
 
-    /** With the stand-ins that may be all that is left of such dialogs. Those have groups of their own. */
-    private List<StoredDialog> dialogs(StoreViews.Filter filter, UUID after, int size) {
-        List<StoredDialog> own = reads.views().dialogs(filter, after, size);
-        if (filter.handles().isEmpty() && filter.services().isEmpty()) {
-            return own;
-        }
-        Map<String, StoredDialog> inOrder = new TreeMap<>();
-        Stream.concat(own.stream(), reads.views().dialogs(remotes(filter, filter.group()), after, size).stream())
-                .forEach(dialog -> inOrder.put(dialog.endpoint().handle().toString(), dialog));
-        return inOrder.values().stream().limit(size).toList();
-    }
+/** With the plain messages, and the remote endpoints that may be all that is left of such dialogs. */
+private List<StoredDialog> dialogs(StoreViews.Filter filter, UUID after, int size) { StoreViews views = reads.views();
+List<StoredDialog> found = new ArrayList<>(views.dialogs(filter, after, size)); found.addAll(views.plainMessages(filter, after, size));
+if (!filter.handles().isEmpty() || !filter.services().isEmpty()) { found.addAll(views.dialogs(remotes(filter, filter.group()), after, size)); }
+return Paged.firstById(found, dialog -> dialog.endpoint().handle(), size); }
 
     private static Optional<EndpointInfo> endpoint(StoreTransaction store, StoredDialog dialog, Catalog catalog) {
         if (RemoteEndpoint.is(dialog)) {
@@ -117,7 +111,6 @@ record DialogPages(StoreReads reads, Catalogs catalogs, InstantSource clock) {
                 placed -> senders.computeIfAbsent(
                                 placed.dialog().endpoint().handle(),
                                 handle -> sender(store, placed.dialog(), filter, catalog))
-                        .filter(sender -> placed.message().kind() != MessageKind.TIMER)
                         .map(sender -> sender.apply(placed))));
     }
 
@@ -156,7 +149,7 @@ record DialogPages(StoreReads reads, Catalogs catalogs, InstantSource clock) {
         return new StoreViews.Filter(
                 filter.handles().stream().map(Handles::opposite).collect(Collectors.toSet()),
                 group,
-                Set.of(Catalog.ELSEWHERE),
+                Set.of(Catalog.REMOTE_SERVICE_ID),
                 services.size() == 1
                         ? catalogs.current().nameOf(services.iterator().next())
                         : null);

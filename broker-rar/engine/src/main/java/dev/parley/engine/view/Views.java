@@ -1,7 +1,8 @@
 package dev.parley.engine.view;
 
-import static java.util.Objects.requireNonNull;
-
+import java.util.ArrayList;
+import dev.parley.engine.model.StoredDialog;
+import static java.util.Objects.requireNonNullElse;
 import dev.parley.admin.ActivatedTask;
 import dev.parley.admin.BranchInfo;
 import dev.parley.admin.BrokerViews;
@@ -19,8 +20,6 @@ import dev.parley.admin.QueueMonitor;
 import dev.parley.admin.SkippedMessage;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.name.QualifiedName;
-import dev.parley.engine.model.Content;
-import dev.parley.engine.model.Note;
 import dev.parley.engine.monitor.QueueMonitors;
 import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.node.StoreReads;
@@ -29,13 +28,16 @@ import dev.parley.engine.remote.RemoteMessaging;
 import dev.parley.engine.removal.SetAsideMessage;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.StoreViews;
+import dev.parley.engine.table.Row;
+import dev.parley.engine.table.Table;
+import dev.parley.engine.table.Tables;
 import dev.parley.engine.xa.HeuristicOutcomes;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** The catalog views. Thread-safe. */
@@ -50,6 +52,9 @@ public record Views(
         implements BrokerViews {
 
     private record Group(UUID id, String service) implements GroupInfo {}
+
+/** An id that a page of groups has passed. That of a remote endpoint, or of a message in another group, is not shown. */
+private record GroupId(UUID id, int service, boolean shown) {}
 
     @Override
     public DialogQuery<MessageInfo> queue(String name) {
@@ -69,29 +74,22 @@ public record Views(
         return new DialogRows<>(this, (filter, bodies) -> pages().endpoints(filter));
     }
 
-    @Override
-    public Query<GroupInfo> groups() {
-        return new Paged<>((after, size) -> {
-            List<StoreViews.Group> found = reads.views().groups(after == null ? null : UUID.fromString(after), size);
-            Catalog catalog = catalogNow();
-            return Paged.some(
-                    found,
-                    size,
-                    StoreViews.Group::id,
-                    group -> group.service() == Catalog.ELSEWHERE
-                            ? Optional.<GroupInfo>empty()
-                            : Optional.of(new Group(group.id(), catalog.nameOf(group.service()))));
-        });
-    }
+@Override
+public Query<GroupInfo> groups() { return new Paged<>((after, size) -> { UUID from = after == null ? null : UUID.fromString(after);
+List<GroupId> found = new ArrayList<>();
+reads.views().groups(from, size).forEach(group -> found.add(new GroupId(group.id(), group.service(), group.service() != Catalog.REMOTE_SERVICE_ID)));
+reads.views().plainMessages(StoreViews.Filter.ALL, requireNonNullElse(from, StoreViews.FIRST), size).stream().map(StoredDialog::endpoint).forEach(plain -> found.add(new GroupId(plain.handle(), plain.terms().service(), plain.group().equals(plain.handle()))));
+Catalog catalog = catalogNow();
+return Paged.some(Paged.firstById(found, GroupId::id, size), size, GroupId::id, group -> group.shown() ? Optional.of(new Group(group.id(), catalog.nameOf(group.service()))) : Optional.<GroupInfo>empty()); }); }
 
     @Override
     public Query<ParkedGroup> parkedGroups() {
-        return notes(Note.Kind.PARKED, Parking::decode);
+        return rows(Tables.PARKED_GROUP, Parking::new);
     }
 
     @Override
     public Query<SkippedMessage> skippedMessages() {
-        return notes(Note.Kind.SKIPPED, SetAsideMessage::decode);
+        return rows(Tables.SET_ASIDE, SetAsideMessage::of);
     }
 
     @Override
@@ -136,12 +134,12 @@ public record Views(
         return catalogs.latest();
     }
 
-    private <T> Query<T> notes(Note.Kind kind, BiFunction<UUID, Content, T> decode) {
+    private <R extends Row, T> Query<T> rows(Table<R> table, Function<R, T> show) {
         return new Paged<>((after, size) -> Paged.page(
-                reads.views().notes(kind, after == null ? null : UUID.fromString(after), Budget.of(size)),
+                reads.views().rows(table, after == null ? null : UUID.fromString(after), Budget.of(size)),
                 1,
-                Note::id,
-                note -> decode.apply(note.id(), requireNonNull(note.value()))));
+                Row::id,
+                show));
     }
 
     private DialogPages pages() {

@@ -11,6 +11,7 @@ import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.Router;
 import dev.parley.engine.dialog.CatalogReconciler;
 import dev.parley.engine.dialog.HeldDialog;
+import dev.parley.engine.dialog.HeldPlainMessage;
 import dev.parley.engine.dialog.Outbox;
 import dev.parley.engine.dialog.TransmissionStatus;
 import dev.parley.engine.message.BodyValidation;
@@ -21,12 +22,13 @@ import dev.parley.engine.model.Message;
 import dev.parley.engine.model.MessageBox;
 import dev.parley.engine.model.Removal;
 import dev.parley.engine.model.StoredDialog;
-import dev.parley.engine.remote.endpoint.CloseMarker;
 import dev.parley.engine.remote.endpoint.RemoteEndpoint;
 import dev.parley.engine.removal.Removals;
 import dev.parley.engine.removal.SetAsideCause;
 import dev.parley.engine.request.Ending;
 import dev.parley.engine.store.Changes;
+import dev.parley.engine.table.CloseMarkerRow;
+import dev.parley.engine.table.RowChange;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -87,8 +89,14 @@ public final class CommitPlanner {
                 RemoteEndpoint.cleanUp(unit.store(), stored, dialog.removal(), catalog, removals, changes);
                 continue;
             }
-            dialogs.add(dialog);
             CatalogReconciler.apply(catalog, dialog, now);
+            if (dialog instanceof HeldPlainMessage plain) {
+                if (plain.writeTo(changes, removals, catalog)) {
+                    reached.add(plain.terms().service());
+                }
+                continue;
+            }
+            dialogs.add(dialog);
             deliverOutbox(dialog);
             deliverEnding(dialog);
         }
@@ -96,7 +104,7 @@ public final class CommitPlanner {
         for (HeldDialog dialog : dialogs) {
             UUID handle = dialog.terms().handle();
             closer.settle(dialog, addressed.contains(handle) || newPeers.containsKey(handle));
-            tellRemote(dialog);
+            tellTransport(dialog);
             if (dialog.inbox().hasNotices()) {
                 reached.add(dialog.terms().service());
             }
@@ -105,7 +113,7 @@ public final class CommitPlanner {
         }
         reached.addAll(unit.posts().writeTo(changes, unit::newId));
         reached.addAll(removals.reached());
-        unit.notes().writeTo(changes);
+        unit.rows().writeTo(changes);
         changes.shown()
                 .forEach(group -> Optional.ofNullable(
                                 requireNonNull(unit.groups().get(group)).service())
@@ -178,7 +186,7 @@ public final class CommitPlanner {
         }
         if (peer == null && router.to(terms) instanceof Router.Via) {
             RemoteEndpoint.addFor(terms, catalog, dialog.reviewedFor(), changes);
-            peer = added(terms, Catalog.ELSEWHERE);
+            peer = added(terms, Catalog.REMOTE_SERVICE_ID);
         }
         if (RemoteEndpoint.is(peer) || ((peer != null || isAccepted(dialog)) && isValid(dialog, message, peer))) {
             enqueue(terms, peer != null ? peer : createTarget(dialog), message);
@@ -199,7 +207,7 @@ public final class CommitPlanner {
     }
 
     /** Tells the transport what no message does: that the dialog has failed here, and that its endpoint goes. */
-    private void tellRemote(HeldDialog dialog) {
+    private void tellTransport(HeldDialog dialog) {
         StoredDialog.Peer peer = peerOf(dialog);
         if (peer == null || !RemoteEndpoint.is(peer)) {
             return;
@@ -210,8 +218,11 @@ public final class CommitPlanner {
         if (dialog.isFinished()) {
             boolean cleanup = dialog.ending() instanceof Ending.WithCleanup;
             Removal removal = discardsUnacknowledged(dialog) ? dialog.removal() : null;
-            changes.put().add(CloseMarker.to(dialog.terms().farHandle(), cleanup, removal, now));
-            reached.add(peer.service());
+            changes.rows()
+                    .add(RowChange.put(new CloseMarkerRow(
+                            dialog.terms().farHandle(),
+                            cleanup ? CloseMarkerRow.Kind.CLEANUP : CloseMarkerRow.Kind.END,
+                            removal)));
         }
     }
 

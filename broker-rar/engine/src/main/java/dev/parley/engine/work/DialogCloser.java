@@ -7,11 +7,9 @@ import dev.parley.engine.dialog.Closing;
 import dev.parley.engine.dialog.HeldDialog;
 import dev.parley.engine.message.DialogFacts;
 import dev.parley.engine.message.SystemMessages;
-import dev.parley.engine.model.Content;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.model.MessageBox;
-import dev.parley.engine.model.Note;
 import dev.parley.engine.model.Removal;
 import dev.parley.engine.model.Span;
 import dev.parley.engine.model.StoredDialog;
@@ -20,6 +18,8 @@ import dev.parley.engine.removal.Removals;
 import dev.parley.engine.removal.SetAsideCause;
 import dev.parley.engine.request.Ending;
 import dev.parley.engine.store.Budget;
+import dev.parley.engine.table.ClosingEndpointRow;
+import dev.parley.engine.table.Tables;
 import dev.parley.engine.xml.ErrorBody;
 import java.util.Optional;
 import java.util.UUID;
@@ -55,17 +55,17 @@ public final class DialogCloser {
         if (!dialog.isEnded()) {
             // The Error leaves the store now, and a later END must still know of it.
             notByApplication(Stream.ofNullable(dialog.receivedError()), dialog)
-                    .ifPresent(cause -> note(dialog, new Closing(cause, true)));
+                    .ifPresent(cause -> store(dialog, new Closing(cause, true)));
             return;
         }
         Closing unfinished = dispose(dialog, reached);
         if (unfinished != null) {
             dialog.stayClosed();
-            note(dialog, unfinished);
+            store(dialog, unfinished);
             return;
         }
-        if (dialog.mayHaveNote()) {
-            note(dialog, null);
+        if (dialog.mayHaveClosingRow()) {
+            unit.rows().delete(Tables.CLOSING_ENDPOINT, dialog.terms().handle());
         }
     }
 
@@ -137,9 +137,6 @@ public final class DialogCloser {
     private void destroyUnread(HeldDialog dialog) {
         if ((!wasEndedBefore(dialog) || dialog.isFinished()) && dialog.mayHaveUnread()) {
             removals.destroy(dialog.inbox().unread(), dialog.removal());
-            if (dialog.isOneShot()) {
-                removals.destroy(Span.all(MessageBox.DELAYED, dialog.terms().handle()), dialog.removal());
-            }
         }
     }
 
@@ -209,9 +206,9 @@ public final class DialogCloser {
         return Optional.ofNullable(dialog.failure())
                 .map(error -> causeOf(error, dialog))
                 .or(() -> notByApplication(Stream.ofNullable(dialog.receivedError()), dialog))
-                .or(() -> unit.notes()
-                        .get(Note.Kind.CLOSING, handle)
-                        .map(note -> Closing.decode(note).cause()))
+                .or(() -> unit.rows()
+                        .get(Tables.CLOSING_ENDPOINT, handle)
+                        .map(row -> Closing.of(row).cause()))
                 .or(() -> notByApplication(unit.store().messages(errors, Budget.of(2)).stream(), dialog));
     }
 
@@ -233,11 +230,10 @@ public final class DialogCloser {
         return SetAsideCause.of(reason, text, unit.catalog(), dialog.terms().service());
     }
 
-    private void note(HeldDialog dialog, @Nullable Closing closing) {
-        UUID handle = dialog.terms().handle();
-        Content value = closing == null ? null : closing.encode();
-        if (value == null || !unit.notes().get(Note.Kind.CLOSING, handle).equals(Optional.of(value))) {
-            unit.notes().set(Note.Kind.CLOSING, handle, value);
+    private void store(HeldDialog dialog, Closing closing) {
+        ClosingEndpointRow row = closing.toRow(dialog.terms().handle());
+        if (!unit.rows().get(Tables.CLOSING_ENDPOINT, row.id()).equals(Optional.of(row))) {
+            unit.rows().put(row);
         }
     }
 }

@@ -36,8 +36,8 @@ public final class GroupReader {
     /** Starts with what the claim has already read, so that most deliveries need nothing more from the store. */
     public List<Candidate> read(Claimed claimed) {
         HeldDialog first = unit.adopt(claimed.dialog());
-        if (unit.notes().isParked(first)) {
-            unit.notes().hide(first.group());
+        if (unit.rows().isParked(first)) {
+            unit.rows().hide(first.group());
             return candidates;
         }
         take(first, claimed.messages());
@@ -55,7 +55,7 @@ public final class GroupReader {
 
     public List<Candidate> read(HeldDialog dialog) {
         dialog.catchUp(unit.now());
-        if (unit.notes().isParked(dialog)) {
+        if (unit.rows().isParked(dialog)) {
             return candidates;
         }
         boolean hasStored = dialog.stored() != null && !dialog.isEnded();

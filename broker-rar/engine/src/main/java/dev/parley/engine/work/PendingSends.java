@@ -15,7 +15,7 @@ import java.util.function.Supplier;
 /** The one-shots that a transaction has sent. Sending takes no lock. */
 public final class PendingSends {
 
-    private record Post(PlainSend shot, Message message, int reviewedFor) {}
+    private record Post(PlainSend send, Message message, int reviewedFor) {}
 
     private final List<Post> posts = new ArrayList<>();
 
@@ -25,16 +25,16 @@ public final class PendingSends {
         return copy;
     }
 
-    public void add(PlainSend shot, Message.Label label, Content content, long now, Catalog catalog) {
-        posts.add(new Post(shot, new Message(0, label, content, now), catalog.lastDisruptiveChange()));
+    public void add(PlainSend send, Message.Label label, Content content, long now, Catalog catalog) {
+        posts.add(new Post(send, new Message(0, label, content, now), catalog.lastDisruptiveChange()));
     }
 
     /** Returns the services that they reach. */
     Set<Integer> writeTo(Changes changes, Supplier<UUID> ids) {
         Set<Integer> reached = new HashSet<>();
         for (Post post : posts) {
-            post.shot().writeTo(changes, post.message(), post.reviewedFor(), ids.get());
-            reached.add(post.shot().service());
+            changes.posted().add(post.send().toPost(post.message(), post.reviewedFor(), ids.get()));
+            reached.add(post.send().service());
         }
         return reached;
     }

@@ -14,7 +14,6 @@ import dev.parley.engine.dialog.HeldDialog;
 import dev.parley.engine.dialog.HeldGroup;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Handles;
-import dev.parley.engine.model.Note;
 import dev.parley.engine.model.StoredDialog;
 import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.remote.endpoint.RemoteEndpoint;
@@ -23,6 +22,7 @@ import dev.parley.engine.store.Changes;
 import dev.parley.engine.store.DialogLock;
 import dev.parley.engine.store.GroupLock;
 import dev.parley.engine.store.StoreTransaction;
+import dev.parley.engine.table.Tables;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -44,7 +44,7 @@ public final class UnitOfWork {
     /** The buffer at a savepoint. */
     public record Snapshot(
             List<HeldDialog> dialogs,
-            NoteBuffer notes,
+            RowBuffer rows,
             PendingSends posts,
             Quotas quotas,
             List<Consumer<Removals>> removals) {}
@@ -60,7 +60,7 @@ public final class UnitOfWork {
     private final List<UUID> remotesMet = new ArrayList<>(0);
     private final List<Consumer<Removals>> removals = new ArrayList<>(0);
     private boolean catalogChecked;
-    private NoteBuffer notes;
+    private RowBuffer rows;
     private PendingSends posts = new PendingSends();
     private Quotas quotas;
 
@@ -77,7 +77,7 @@ public final class UnitOfWork {
         this.catalogs = catalogs;
         this.clock = clock;
         this.ids = ids;
-        notes = new NoteBuffer(store);
+        rows = new RowBuffer(store);
         quotas = new Quotas(store);
     }
 
@@ -118,14 +118,14 @@ public final class UnitOfWork {
         return dialogs.values();
     }
 
-    public NoteBuffer notes() {
-        return notes;
+    public RowBuffer rows() {
+        return rows;
     }
 
     public Snapshot snapshot() {
         return new Snapshot(
                 dialogs.values().stream().map(HeldDialog::copy).toList(),
-                notes.copy(),
+                rows.copy(),
                 posts.copy(),
                 quotas.copy(),
                 List.copyOf(removals));
@@ -149,7 +149,7 @@ public final class UnitOfWork {
         groups.replaceAll((id, group) -> group.untouched());
         dialogs.clear();
         snapshot.dialogs().forEach(dialog -> add(dialog.copy()));
-        notes = snapshot.notes().copy();
+        rows = snapshot.rows().copy();
         posts = snapshot.posts().copy();
         quotas = snapshot.quotas().copy();
         removals.clear();
@@ -279,8 +279,8 @@ public final class UnitOfWork {
         if (dialog == null) {
             dialog = HeldDialog.loaded(stored);
             if (dialog.isClosed()) {
-                dialog.resume(Closing.decode(
-                        notes.get(Note.Kind.CLOSING, endpoint.handle()).orElseThrow()));
+                dialog.resume(Closing.of(
+                        rows.get(Tables.CLOSING_ENDPOINT, endpoint.handle()).orElseThrow()));
             }
             CatalogReconciler.apply(catalogs.current(), dialog, clock.millis());
             dialog.catchUp(clock.millis());
@@ -310,7 +310,7 @@ public final class UnitOfWork {
     public void written() {
         groups.replaceAll((id, group) -> new HeldGroup(id, group.service()));
         dialogs.clear();
-        notes = new NoteBuffer(store);
+        rows = new RowBuffer(store);
         quotas = new Quotas(store);
         posts = new PendingSends();
         removals.clear();

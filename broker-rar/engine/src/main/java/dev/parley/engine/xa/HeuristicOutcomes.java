@@ -5,13 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.parley.BrokerException;
 import dev.parley.admin.BranchInfo;
 import dev.parley.engine.error.ArgumentChecks;
-import dev.parley.engine.model.Content;
-import dev.parley.engine.model.Fields;
-import dev.parley.engine.model.Note;
 import dev.parley.engine.node.StoreReads;
 import dev.parley.engine.store.BranchId;
 import dev.parley.engine.store.ForcedOutcomes;
 import dev.parley.engine.store.OpenWork;
+import dev.parley.engine.table.ForcedBranchRow;
+import dev.parley.engine.table.Tables;
 import dev.parley.engine.work.OwnTransactions;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -34,17 +33,16 @@ import org.jspecify.annotations.Nullable;
 public record HeuristicOutcomes(
         StoreReads reads, InstantSource clock, OwnTransactions transactions, Recovery recovery) {
 
-    private record Row(BranchId branch, int owner, Optional<String> node, State state, Instant since)
+    private record Branch(BranchId branch, int owner, Optional<String> node, State state, Instant since)
             implements BranchInfo {
 
-        static Row decode(Content note) {
-            Fields fields = new Fields(note);
-            return new Row(
-                    new BranchId(fields.next(Integer.class), fields.text(), fields.text()),
-                    fields.next(Integer.class),
-                    Optional.ofNullable(fields.optionalText()),
-                    fields.flag() ? State.FORCED_COMMIT : State.FORCED_ROLLBACK,
-                    Instant.ofEpochMilli(fields.number()));
+        static Branch of(ForcedBranchRow row) {
+            return new Branch(
+                    new BranchId(row.formatId(), row.globalId(), row.qualifier()),
+                    row.owner(),
+                    Optional.ofNullable(row.node()),
+                    row.committed() ? State.FORCED_COMMIT : State.FORCED_ROLLBACK,
+                    Instant.ofEpochMilli(row.forcedAt()));
         }
 
         @Override
@@ -53,7 +51,12 @@ public record HeuristicOutcomes(
         }
     }
 
-    private record InTransactions(OwnTransactions transactions) implements ForcedOutcomes {
+    private record InTransactions(StoreReads reads, OwnTransactions transactions) implements ForcedOutcomes {
+
+        @Override
+        public List<ForcedBranchRow> all() {
+            return reads.rows(Tables.FORCED_BRANCH).toList();
+        }
 
         @Override
         public void exclusively(UUID id, Runnable work) {
@@ -64,11 +67,13 @@ public record HeuristicOutcomes(
         }
 
         @Override
-        public boolean set(UUID id, @Nullable Content value) {
+        public boolean set(UUID id, @Nullable ForcedBranchRow row) {
             return transactions.call(unit -> {
-                boolean existed = unit.notes().get(Note.Kind.FORCED, id).isPresent();
-                if (existed || value != null) {
-                    unit.notes().set(Note.Kind.FORCED, id, value);
+                boolean existed = unit.rows().get(Tables.FORCED_BRANCH, id).isPresent();
+                if (row != null) {
+                    unit.rows().put(row);
+                } else if (existed) {
+                    unit.rows().delete(Tables.FORCED_BRANCH, id);
                 }
                 return existed;
             });
@@ -78,7 +83,7 @@ public record HeuristicOutcomes(
     /** The forced branches that this node's transaction manager has yet to forget. */
     public List<BranchId> unforgotten() {
         int own = reads.openWork().owner();
-        return records().filter(row -> row.owner() == own).map(Row::branch).toList();
+        return records().filter(row -> row.owner() == own).map(Branch::branch).toList();
     }
 
     /**
@@ -99,17 +104,17 @@ public record HeuristicOutcomes(
 
     public List<BranchInfo> branches() {
         Instant now = Instant.ofEpochMilli(clock.millis());
-        Stream<Row> prepared = reads.openWork().prepared().stream()
-                .map(branch -> new Row(
+        Stream<Branch> prepared = reads.openWork().prepared().stream()
+                .map(branch -> new Branch(
                         branch.id(),
                         branch.owner(),
                         Optional.ofNullable(branch.node()),
                         BranchInfo.State.PREPARED,
                         now.minus(branch.age())));
-        Map<BranchId, Row> rows = new HashMap<>();
+        Map<BranchId, Branch> rows = new HashMap<>();
         Stream.concat(prepared, records()).forEach(row -> rows.putIfAbsent(row.branch(), row));
         return rows.values().stream()
-                .sorted(Comparator.comparing(Row::since))
+                .sorted(Comparator.comparing(Branch::since))
                 .<BranchInfo>map(row -> row)
                 .toList();
     }
@@ -122,7 +127,7 @@ public record HeuristicOutcomes(
                     .filter(prepared -> prepared.id().toString().equalsIgnoreCase(id))
                     .findFirst()
                     .orElseThrow(() -> notPrepared(id));
-            outcomes.set(key(id), encode(branch, commit));
+            outcomes.set(key(id), rowFor(branch, commit));
             if (!openWork.finish(branch, commit)) {
                 outcomes.set(key(id), null);
                 throw notPrepared(id);
@@ -131,10 +136,10 @@ public record HeuristicOutcomes(
         recovery.wakeAllReaders();
     }
 
-    private Content encode(OpenWork.Prepared branch, boolean commit) {
+    private ForcedBranchRow rowFor(OpenWork.Prepared branch, boolean commit) {
         BranchId id = branch.id();
-        return Fields.encode(
-                new byte[0],
+        return new ForcedBranchRow(
+                key(id.toString()),
                 id.formatId(),
                 id.global(),
                 id.qualifier(),
@@ -144,13 +149,13 @@ public record HeuristicOutcomes(
                 clock.millis());
     }
 
-    private Stream<Row> records() {
-        return reads.notes(Note.Kind.FORCED, (id, note) -> Row.decode(note));
+    private Stream<Branch> records() {
+        return outcomes().all().stream().map(Branch::of);
     }
 
     private ForcedOutcomes outcomes() {
         reads.lifecycle().requireOpen();
-        return reads.store().forcedOutcomesDuringMigration().orElseGet(() -> new InTransactions(transactions));
+        return reads.store().forcedOutcomesDuringMigration().orElseGet(() -> new InTransactions(reads, transactions));
     }
 
     private static UUID key(String branch) {

@@ -39,7 +39,9 @@ public final class DestinationNameCheck {
                 refuse(
                         address.name(),
                         catalogs,
-                        catalog -> !catalog.subscriptionsTo(address.name()).isEmpty(),
+                        catalog -> !catalog.mailboxes()
+                                .subscriptionsTo(address.name())
+                                .isEmpty(),
                         "A topic takes no options.");
             default -> {}
         }

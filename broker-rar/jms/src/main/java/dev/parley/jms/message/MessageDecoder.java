@@ -41,7 +41,7 @@ public final class MessageDecoder {
         if (!stored.label().type().equals(MessageType.DEFAULT.name())) {
             fields.put(JmsHeaders.TYPE, stored.label().type());
         }
-        if (!dialog.isOneShot()) {
+        if (!dialog.isPlain()) {
             fields.put(JmsHeaders.DESTINATION, "queue:" + dialog.service());
             fields.putIfAbsent(JmsHeaders.GROUP_ID, received.group().toString());
             fields.put(JmsHeaders.HANDLE, dialog.handle().toString());

@@ -54,7 +54,7 @@ final class ConsumerFilter implements MessageFilter {
     }
 
     private static long dialogTime(Received offer, String header) {
-        return offer.dialog().isOneShot()
+        return offer.dialog().isPlain()
                 ? 0
                 : JmsHeaders.number(Envelope.of(offer.message().content()).headers(), header);
     }

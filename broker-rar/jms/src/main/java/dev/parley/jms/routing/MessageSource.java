@@ -108,7 +108,7 @@ public final class MessageSource implements AutoCloseable {
         // Only the target gets a JMSReplyTo. Frameworks answer every message that has one, so with one on both sides
         // they would answer each other for ever.
         if (message.getJMSReplyTo() == null
-                && !dialog.isOneShot()
+                && !dialog.isPlain()
                 && !dialog.initiator()
                 && received.message().kind() == MessageKind.APPLICATION
                 && !DialogSend.sendable(catalogs.current(), dialog, false).isEmpty()

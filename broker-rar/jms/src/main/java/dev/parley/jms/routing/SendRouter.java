@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.parley.BrokerException;
 import dev.parley.OutgoingMessage;
-import dev.parley.engine.catalog.object.Mailbox;
 import dev.parley.engine.error.ErrorNumber;
+import dev.parley.engine.mailbox.Mailbox;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.request.PlainSend;
@@ -100,10 +100,10 @@ public final class SendRouter {
         Map<String, Object> fields = new HashMap<>(message.headers());
         fields.put(JmsHeaders.DELIVERY_COUNT, 1);
         List<Integer> ids = new ArrayList<>();
-        for (Mailbox subscription : catalogs.latest().subscriptionsTo(topic)) {
-            Map<String, String> terms = subscription.terms();
-            if (!publisher.contains(terms.getOrDefault(Subscription.EXCLUDED, ""))
-                    && selector(terms.getOrDefault(Subscription.SELECTOR, "")).selects(fields)) {
+        for (Mailbox subscription : catalogs.latest().mailboxes().subscriptionsTo(topic)) {
+            if (subscription.purpose() instanceof Mailbox.Subscription terms
+                    && !publisher.contains(terms.excluded())
+                    && selector(terms.selector()).selects(fields)) {
                 ids.add(subscription.id());
             }
         }

@@ -3,19 +3,18 @@ package dev.parley.jms.routing;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.parley.engine.catalog.Catalog;
-import dev.parley.engine.catalog.object.Mailbox;
+import dev.parley.engine.mailbox.Mailbox;
 import dev.parley.engine.security.Authorizer;
 import dev.parley.jms.selector.Selector;
 import jakarta.jms.IllegalStateException;
 import jakarta.jms.InvalidDestinationException;
 import jakarta.jms.JMSException;
 import java.util.List;
-import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A subscription to a topic, as a consumer asks for it. It is kept as a mailbox, whose name and terms are a stored format.
+ * A subscription to a topic, as a consumer asks for it. It is kept as a mailbox, whose name is a stored format.
  *
  * @param name null for one that is neither durable nor shared
  * @param excluded the publisher whose messages it does not get; null for none
@@ -26,9 +25,6 @@ public record Subscription(
         boolean durable,
         boolean shared,
         @Nullable String excluded) {
-    static final String SELECTOR = "selector";
-    static final String EXCLUDED = "excluded";
-    private static final String SHARED = "shared";
 
     public static void unsubscribe(SubscriptionRegistry registry, @Nullable String clientId, @Nullable String name)
             throws JMSException {
@@ -61,32 +57,28 @@ public record Subscription(
     SubscriptionRegistry.Registration join(SubscriptionRegistry registry, String topic, Selector selector)
             throws JMSException {
         String mailbox = mailboxName();
-        Map<String, String> terms = Map.of(
-                SELECTOR,
-                requireNonNullElse(selector.text(), ""),
-                EXCLUDED,
-                requireNonNullElse(excluded, ""),
-                SHARED,
-                String.valueOf(shared));
+        Mailbox.Subscription wanted = new Mailbox.Subscription(
+                topic, requireNonNullElse(selector.text(), ""), requireNonNullElse(excluded, ""), shared);
         Authorizer authorizer = registry.authorizer();
         return registry.register(mailbox, !durable, (existing, inUse) -> {
             if (existing != null) {
                 authorizer.owns(existing);
             }
             if (existing != null
-                    && !String.valueOf(shared).equals(existing.terms().get(SHARED))) {
+                    && existing.purpose() instanceof Mailbox.Subscription stored
+                    && stored.shared() != shared) {
                 throw new JMSException("The %s exists, and is %s. Use it as such, or unsubscribe first."
                         .formatted(this, shared ? "not shared" : "shared"));
             }
-            boolean same = existing != null && topic.equals(existing.topic()) && terms.equals(existing.terms());
+            boolean same = existing != null && wanted.equals(existing.purpose());
             if (inUse && !(shared && same)) {
                 throw new JMSException("The %s has a consumer%s. Close that first, or choose another name."
                         .formatted(this, shared ? " with another topic or selector" : ", and is not shared"));
             }
             if (existing == null) {
-                return registry.newMailbox(mailbox, topic, terms, durable);
+                return registry.newMailbox(mailbox, wanted, durable);
             }
-            Mailbox joined = same ? existing : registry.newMailbox(mailbox, topic, terms, durable);
+            Mailbox joined = same ? existing : registry.newMailbox(mailbox, wanted, durable);
             return joined.withCreator(
                     authorizer.claims(existing)
                             ? Integer.valueOf(authorizer.caller().id())

@@ -3,7 +3,7 @@ package dev.parley.jms.routing;
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.catalog.object.Mailbox;
+import dev.parley.engine.mailbox.Mailbox;
 import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.security.Authorizer;
 import dev.parley.engine.security.Caller;
@@ -15,7 +15,6 @@ import jakarta.jms.JMSException;
 import jakarta.jms.JMSRuntimeException;
 import jakarta.jms.JMSSecurityException;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -29,7 +28,7 @@ import org.slf4j.LoggerFactory;
  * Records who uses each mailbox, which is what holds a subscription, a temporary destination or a client id.
  * Thread-safe.
  *
- * <p>The catalog lists the nodes that use a mailbox, and {@link MailboxUsers} counts the users on this node. So only a
+ * <p>The store lists the nodes that use a mailbox, and {@link MailboxUsers} counts the users on this node. So only a
  * node's first and last user write to the store. A broker with one node lists itself only on a mailbox that is not
  * durable, because such a mailbox is deleted when no node is listed.
  */
@@ -84,7 +83,7 @@ public final class SubscriptionRegistry {
     /** Creates a temporary destination, which exists until the result is closed. */
     public Registration temporary(String name) throws JMSException {
         authorizer().connects();
-        return register(name, true, (existing, inUse) -> newMailbox(name, null, Map.of(), false));
+        return register(name, true, (existing, inUse) -> newMailbox(name, new Mailbox.TemporaryDestination(), false));
     }
 
     public Registration clientId(String id) throws JMSException {
@@ -95,16 +94,15 @@ public final class SubscriptionRegistry {
                 throw new InvalidClientIDException(
                         "Another connection has the client id '" + id + "'. Close it, or choose another id.");
             }
-            return newMailbox(name, null, Map.of(), false);
+            return newMailbox(name, new Mailbox.ClientId(), false);
         });
     }
 
-    Mailbox newMailbox(String name, @Nullable String topic, Map<String, String> terms, boolean durable) {
+    Mailbox newMailbox(String name, Mailbox.Purpose purpose, boolean durable) {
         return new Mailbox(
                 mailboxes.newId(),
                 name,
-                topic,
-                terms,
+                purpose,
                 durable,
                 Set.of(),
                 caller.get().id());
@@ -115,8 +113,7 @@ public final class SubscriptionRegistry {
     }
 
     /**
-     * Changes or creates a mailbox, and adds a user to it. With {@code listed}, the catalog names this node even if the
-     * store has no other.
+     * Changes or creates a mailbox, and adds a user to it. With {@code listed}, the store names this node even if it has no other.
      */
     Registration register(String name, boolean listed, Change update) throws JMSException {
         synchronized (users) {
@@ -158,7 +155,7 @@ public final class SubscriptionRegistry {
     }
 
     private @Nullable Mailbox apply(Change update, String name, @Nullable Mailbox existing) {
-        // The catalog does not always list this node, so its own use is read from the local count.
+        // The store does not always list this node, so its own use is read from the local count.
         boolean elsewhere =
                 existing != null && !withThisNode(existing, false).holders().isEmpty();
         try {

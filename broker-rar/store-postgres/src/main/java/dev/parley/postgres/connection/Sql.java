@@ -1,7 +1,9 @@
 package dev.parley.postgres.connection;
 
 import dev.parley.engine.provider.DatabaseLogin;
+import dev.parley.engine.table.Table;
 import dev.parley.postgres.script.Schema;
+import dev.parley.postgres.script.TableFunctions;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
@@ -37,6 +39,19 @@ public final class Sql {
         private Column(String type, Object[] values) {
             this.type = type;
             this.values = values;
+        }
+
+        /** For a column of a {@link Table}. Any of the values may be null. */
+        public static Column of(Table.Column column, List<@Nullable Object> values) {
+            Object[] typed = switch (column.type()) {
+                case ID -> new UUID[0];
+                case TEXT -> new String[0];
+                case INTEGER -> new Integer[0];
+                case LONG -> new Long[0];
+                case FLAG -> new Boolean[0];
+                case BYTES -> new byte[0][];
+            };
+            return new Column(TableFunctions.typeOf(column), values.toArray(typed));
         }
 
         public static <T> Column uuids(Collection<T> rows, Function<T, UUID> value) {

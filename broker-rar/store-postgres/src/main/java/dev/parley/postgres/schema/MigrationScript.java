@@ -4,6 +4,7 @@ import dev.parley.postgres.script.Migration;
 import dev.parley.postgres.script.Routines;
 import dev.parley.postgres.script.Schema;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The SQL that brings a schema's tables and routines up to date. A node and a DBA run the same text.
@@ -16,7 +17,8 @@ public record MigrationScript(Schema schema, int from, boolean lacksRoutines) {
     static final String MUST_WAIT = "55P03";
 
     // The node table is left out, as nodes that wait for the migration go on writing to it.
-    private static final String TABLES = SchemaCheck.TABLES.stream()
+    private static final String TABLES = Stream.concat(SchemaCheck.TABLES.stream(), SchemaCheck.tablesOf(1))
+            .distinct()
             .filter(part -> part.kind().equals("table") && !part.name().equals("node"))
             .map(table -> "to_regclass('parley." + table.name() + "')")
             .collect(Collectors.joining(", ", "ARRAY[", "]"));

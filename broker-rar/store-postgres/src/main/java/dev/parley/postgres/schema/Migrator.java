@@ -1,6 +1,6 @@
 package dev.parley.postgres.schema;
 
-import dev.parley.engine.upgrade.Conversion;
+import dev.parley.engine.upgrade.Format1;
 import dev.parley.engine.upgrade.MigrationPlan;
 import dev.parley.postgres.connection.Faults;
 import dev.parley.postgres.connection.Sql;
@@ -57,7 +57,7 @@ public record Migrator(Sql sql, Schema schema, String store, boolean byNode) {
                 steps.add("Install the functions of this release.");
             }
             if (convertedTo < Schema.FORMAT) {
-                steps.add(Conversion.STEP);
+                steps.add(Format1.STEP);
             }
             return steps;
         }
@@ -131,8 +131,9 @@ public record Migrator(Sql sql, Schema schema, String store, boolean byNode) {
         progress.accept(plan(state, List.of()).begun());
         sql.checkSettings();
         if (state.convertedTo() < Schema.FORMAT) {
-            new RowConversion(sql, new Conversion(state.convertedTo())).run(progress);
+            // First, so that whoever forces a branch meanwhile waits for this row.
             sql.run("UPDATE parley.broker SET converted_to = format");
+            new RowConversion(sql).run(progress);
         }
         return true;
     }

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 final class SchemaCheck {
 
     /** With their indexes and sequences. */
-    static final List<Part> TABLES = Scripts.createdBy(Scripts.read("tables.sql"));
+    static final List<Part> TABLES = Scripts.createdBy(Scripts.read("tables.sql", "tables-2.sql"));
 
     private static final String PRESENT = """
             SELECT DISTINCT name, logged FROM (
@@ -40,7 +40,7 @@ final class SchemaCheck {
     boolean showsBroker() {
         return hasBrokerTable()
                 || hasRoutines()
-                || TABLES.stream().filter(this::has).count() > TABLES.size() / 4;
+                || tablesOf(1).filter(this::has).count() > tablesOf(1).count() / 4;
     }
 
     boolean hasBrokerTable() {
@@ -54,12 +54,7 @@ final class SchemaCheck {
 
     /** What a store of this format should have and has not, such as "table message". */
     Optional<String> firstMissing(int format) {
-        List<Part> later = Migration.after(format).stream()
-                .flatMap(migration -> Scripts.createdBy(migration.script()).stream())
-                .toList();
-        return Stream.concat(
-                        TABLES.stream().filter(part -> !later.contains(part)),
-                        hasRoutines() ? routines() : Stream.empty())
+        return Stream.concat(tablesOf(format), hasRoutines() ? routines() : Stream.empty())
                 .filter(part -> !has(part))
                 .findFirst()
                 .map(Part::toString);
@@ -75,6 +70,17 @@ final class SchemaCheck {
     /** What keeps a broker from being created. */
     Optional<String> firstInTheWay() {
         return TABLES.stream().filter(this::has).findFirst().map(Part::toString);
+    }
+
+    /** The tables, indexes and sequences of a format. */
+    static Stream<Part> tablesOf(int format) {
+        List<Migration> later = Migration.after(format);
+        List<Part> added = later.stream()
+                .flatMap(migration -> Scripts.createdBy(migration.script()).stream())
+                .toList();
+        return Stream.concat(
+                TABLES.stream().filter(part -> !added.contains(part)),
+                later.stream().flatMap(migration -> migration.removes().stream()));
     }
 
     private Stream<Part> routines() {

@@ -24,6 +24,7 @@ public final class Routines {
 
     static final String SCRIPT =
             Scripts.read("views.sql", "counting.sql", "reading.sql", "paging.sql", "locking.sql", "writing.sql")
+                    + Scripts.fill(TableFunctions.writers())
                     + "\nCREATE FUNCTION parley.%s() RETURNS integer LANGUAGE sql AS 'SELECT %d';\n"
                             .formatted(MARKER, Schema.FORMAT);
 

@@ -41,7 +41,7 @@ public record Schema(String name) {
 
     /** Creates all that is in a new broker's schema. */
     public String objects() {
-        return sql(Scripts.read("tables.sql") + "\n" + recordingHome(null) + ";\n\n" + Routines.SCRIPT);
+        return sql(Scripts.read("tables.sql", "tables-2.sql") + "\n" + recordingHome(null) + ";\n\n" + Routines.SCRIPT);
     }
 
     /** The statement that records where the tables are. Under a savepoint, only the row itself knows its writer's id. */

@@ -4,7 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.engine.catalog.Catalog;
-import dev.parley.engine.catalog.object.Mailbox;
+import dev.parley.engine.mailbox.Mailbox;
+import dev.parley.engine.model.PlainMessage;
 import dev.parley.engine.store.StoreStatistics;
 import java.io.IOException;
 import java.io.InputStream;
@@ -47,12 +48,12 @@ public final class Scripts {
             "IF current_setting('transaction_isolation') <> 'read committed' OR current_setting('synchronous_commit') IN ('off', 'local')"
                     + " THEN PERFORM parley.enforce_settings(); END IF;";
 
-    // For a loop over "letter". The variable "bytes" starts as null, so that the first message always fits.
+    // For a loop over "stored". The variable "bytes" starts as null, so that the first message always fits.
     // A large body is left for Bodies to fetch.
     private static final String KEEP_TO_BUDGET =
-            "EXIT WHEN bytes + octet_length(letter.body) + octet_length(letter.envelope) > most_bytes;"
-                    + " bytes := coalesce(bytes, 0) + octet_length(letter.body) + octet_length(letter.envelope);"
-                    + " IF octet_length(letter.body) > " + SLICE + " THEN letter.body := NULL; END IF;";
+            "EXIT WHEN bytes + octet_length(stored.body) + octet_length(stored.envelope) > most_bytes;"
+                    + " bytes := coalesce(bytes, 0) + octet_length(stored.body) + octet_length(stored.envelope);"
+                    + " IF octet_length(stored.body) > " + SLICE + " THEN stored.body := NULL; END IF;";
 
     private Scripts() {}
 
@@ -64,9 +65,13 @@ public final class Scripts {
     }
 
     public static String read(String... files) {
-        return Stream.of(files)
-                .map(Scripts::resource)
-                .collect(Collectors.joining("\n"))
+        return fill(Stream.of(files).map(Scripts::resource).collect(Collectors.joining("\n")));
+    }
+
+    static String fill(String script) {
+        return script.replace("{tables-2.sql}", resource("tables-2.sql"))
+                .replace("{plain contract}", String.valueOf(PlainMessage.CONTRACT))
+                .replace("{drop rows of empty groups}", TableFunctions.droppingRowsOfEmptyGroups())
                 .replace("{format}", String.valueOf(Schema.FORMAT))
                 .replace("{autovacuum}", AUTOVACUUM)
                 .replace("{function}", FUNCTION)
@@ -77,7 +82,7 @@ public final class Scripts {
                 .replace(
                         "{shared groups}",
                         "BETWEEN '4a4d5347-0000-0000-0000-000000000000' AND '4a4d5347-ffff-ffff-ffff-ffffffffffff'")
-                .replace("{elsewhere}", String.valueOf(Catalog.ELSEWHERE))
+                .replace("{remote service}", String.valueOf(Catalog.REMOTE_SERVICE_ID))
                 .replace("{first mailbox}", String.valueOf(Mailbox.FIRST_ID))
                 .replace("{label}", "CASE sequence WHEN -1 THEN '" + StoreStatistics.FAR_ERROR + "' ELSE kind END")
                 .replace("{max bigint}", String.valueOf(Long.MAX_VALUE));

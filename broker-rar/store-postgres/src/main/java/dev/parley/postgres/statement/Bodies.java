@@ -3,7 +3,6 @@ package dev.parley.postgres.statement;
 import dev.parley.engine.model.Content;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.model.MessageBox;
-import dev.parley.engine.model.Note;
 import dev.parley.postgres.connection.Sql;
 import dev.parley.postgres.script.Scripts;
 import java.nio.ByteBuffer;
@@ -17,9 +16,6 @@ import java.util.UUID;
  * gives null for a large body, which is then fetched in slices. The result is empty if its row has gone meanwhile.
  */
 public final class Bodies {
-
-    /** The columns of a note that {@link #note} reads. */
-    public static final String NOTE_COLUMNS = "id, envelope, " + orNull("body") + " AS body";
 
     private record Slice(ByteBuffer bytes, int wholeSize) {}
 
@@ -40,29 +36,21 @@ public final class Bodies {
         return content(sql, row, place, handle, box.code(), row.getLong("sequence"));
     }
 
-    public static Optional<Content> note(Sql sql, Note.Kind kind, UUID id) throws SQLException {
-        String query = "SELECT " + NOTE_COLUMNS + " FROM parley.note WHERE id = ? AND kind = ?";
-        return sql.present(row -> note(sql, row, kind), query, id, kind.name()).stream()
-                .findFirst();
-    }
-
-    public static Optional<Content> note(Sql sql, ResultSet row, Note.Kind kind) throws SQLException {
-        return content(sql, row, "parley.note WHERE id = ? AND kind = ?", Rows.uuid(row, "id"), kind.name());
-    }
-
-    private static Optional<Content> content(Sql sql, ResultSet row, String place, Object... key) throws SQLException {
+    /** {@code place} is the table and the condition that finds the row by this key. */
+    public static Optional<Content> content(Sql sql, ResultSet row, String place, Object... key) throws SQLException {
         byte[] envelope = row.getBytes("envelope");
         byte[] given = row.getBytes("body");
-        return (given != null ? Optional.of(given) : fetch(sql, place, key)).map(body -> new Content(body, envelope));
+        return (given != null ? Optional.of(given) : fetch(sql, "body", place, key))
+                .map(body -> new Content(body, envelope));
     }
 
     /** A large body is never rewritten, so the slices agree though each has its own snapshot. */
-    private static Optional<byte[]> fetch(Sql sql, String place, Object... key) throws SQLException {
+    static Optional<byte[]> fetch(Sql sql, String column, String place, Object... key) throws SQLException {
         byte[] body = new byte[0];
         int at = 0;
         do {
-            String query = "SELECT substring(body FROM " + (at + 1) + " FOR " + Scripts.SLICE
-                    + "), octet_length(body) FROM " + place;
+            String query = "SELECT substring(%1$s FROM %2$s FOR %3$s), octet_length(%1$s) FROM %4$s"
+                    .formatted(column, at + 1, Scripts.SLICE, place);
             Slice slice = sql.first(row -> new Slice(ByteBuffer.wrap(row.getBytes(1)), row.getInt(2)), query, key)
                     .orElse(null);
             if (slice == null) {

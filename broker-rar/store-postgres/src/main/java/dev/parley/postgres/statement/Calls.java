@@ -7,28 +7,34 @@ import static dev.parley.postgres.connection.Sql.Column.longs;
 import static dev.parley.postgres.connection.Sql.Column.texts;
 import static dev.parley.postgres.connection.Sql.Column.uuids;
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
-import dev.parley.engine.model.Content;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.model.MessageBox;
-import dev.parley.engine.model.Note;
+import dev.parley.engine.model.PlainMessage;
 import dev.parley.engine.model.Removal;
 import dev.parley.engine.model.Span;
 import dev.parley.engine.store.Changes;
+import dev.parley.engine.table.Row;
+import dev.parley.engine.table.RowChange;
+import dev.parley.engine.table.Table;
 import dev.parley.postgres.connection.Sql;
+import dev.parley.postgres.script.TableFunctions;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Writes a transaction's changes as calls of Parley's functions: in one round trip, unless they are very many. */
 public final class Calls {
@@ -53,10 +59,10 @@ public final class Calls {
 
     /** {@code placeholders} are group ids that were given a row just to be locked. {@link #send} must follow. */
     public Calls forAll(Changes changes, Collection<UUID> placeholders) throws SQLException {
-        Optional<List<Object>> hop =
+        Optional<List<Object>> single =
                 placeholders.isEmpty() ? SingleMessageCommit.of(changes, this::asRead) : Optional.empty();
-        if (hop.isPresent()) {
-            call("hop", hop.get());
+        if (single.isPresent()) {
+            call("commit_single_message", single.get());
             return this;
         }
         each(changes.added(), row -> 0, this::add);
@@ -70,15 +76,55 @@ public final class Calls {
         each(changes.destroyed(), row -> 0, this::destroy);
         each(changes.counted(), row -> 0, rows -> call("count_removals", List.of(texts(rows, Removal::name))));
         each(changes.removed(), row -> 0, rows -> remove(rows, changes.destroyed()));
-        eachGroup(
-                "drop_empty_groups",
-                Stream.concat(changes.vacated().stream(), placeholders.stream()).toList());
+
         each(changes.retained(), row -> 0, rows -> call("retain_messages", spans(rows)));
         each(changes.taken(), row -> 0, rows -> call("take_messages", spans(rows)));
         each(changes.put(), put -> put.message().content().size(), this::put);
-        each(changes.notes(), note -> valueOf(note).size(), this::notes);
+        each(
+                changes.plainUpdated(),
+                row -> 0,
+                rows -> call(
+                        "update_plain",
+                        List.of(
+                                uuids(rows, PlainMessage::handle),
+                                uuids(rows, PlainMessage::group),
+                                longs(rows, PlainMessage::reviewedFor))));
+        each(
+                changes.plainRemoved(),
+                row -> 0,
+                rows -> call(
+                        "remove_plain",
+                        List.of(
+                                uuids(rows, Changes.RemovePlain::handle),
+                                texts(
+                                        rows,
+                                        row -> row.reason() == null
+                                                ? null
+                                                : row.reason().name()))));
+        each(changes.posted(), post -> post.message().content().size(), this::post);
+        eachGroup(
+                "drop_empty_groups",
+                Stream.concat(changes.vacated().stream(), placeholders.stream()).toList());
+        forRows(changes.rows());
         eachGroup("hide_groups", changes.hidden());
         eachGroup("show_groups", changes.shown());
+        return this;
+    }
+
+    /** Tables are written in a fixed order, so that two commits cannot deadlock between them. {@link #send} must follow. */
+    public Calls forRows(List<RowChange> changes) throws SQLException {
+        Map<Table<?>, List<List<@Nullable Object>>> byTable = new TreeMap<>(Comparator.comparing(Table::name));
+        for (RowChange change : changes) {
+            Row row = change.row();
+            byTable.computeIfAbsent(change.table(), table -> new ArrayList<>())
+                    .add(
+                            row == null
+                                    ? Collections.singletonList(change.id())
+                                    : change.table().valuesOf(row));
+        }
+        for (Map.Entry<Table<?>, List<List<@Nullable Object>>> table : byTable.entrySet()) {
+            each(table.getValue(), Calls::bytesIn, rows -> write(table.getKey(), rows));
+        }
         return this;
     }
 
@@ -113,20 +159,45 @@ public final class Calls {
         each(groups, row -> 0, rows -> call(function, List.of(uuids(rows, id -> id))));
     }
 
-    private void notes(List<Note> rows) {
+    private void post(List<Changes.Post> rows) {
+        List<PlainMessage> plain = rows.stream().map(Changes.Post::plain).toList();
+        List<Message> messages = rows.stream().map(Changes.Post::message).toList();
         call(
-                "write_notes",
+                "post_messages",
                 List.of(
-                        uuids(rows, Note::id),
-                        texts(rows, note -> note.kind().name()),
-                        booleans(rows, note -> note.kind().ofGroup()),
-                        booleans(rows, note -> note.value() != null),
-                        bytes(rows, note -> valueOf(note).envelope()),
-                        bytes(rows, note -> valueOf(note).body())));
+                        uuids(plain, PlainMessage::handle),
+                        ints(plain, one -> one.box().code()),
+                        uuids(plain, PlainMessage::group),
+                        ints(plain, PlainMessage::service),
+                        texts(plain, PlainMessage::origin),
+                        ints(plain, PlainMessage::priority),
+                        longs(plain, PlainMessage::deliverAt),
+                        longs(plain, PlainMessage::expiresAt),
+                        longs(plain, PlainMessage::reviewedFor),
+                        texts(messages, message -> message.label().type()),
+                        texts(messages, message -> message.label().validation().name()),
+                        texts(messages, message -> message.kind().name()),
+                        longs(messages, Message::enqueuedAt),
+                        bytes(messages, message -> message.content().envelope()),
+                        bytes(messages, message -> message.content().body())));
     }
 
-    private static Content valueOf(Note note) {
-        return requireNonNullElse(note.value(), Content.EMPTY);
+    private void write(Table<?> table, List<List<@Nullable Object>> rows) {
+        // A row that is deleted has only its id.
+        List<Sql.Column> columns = new ArrayList<>(List.of(booleans(rows, values -> values.size() > 1)));
+        for (Table.Column column : table.columns()) {
+            int place = columns.size() - 1;
+            List<@Nullable Object> values = new ArrayList<>();
+            rows.forEach(row -> values.add(place < row.size() ? row.get(place) : null));
+            columns.add(Sql.Column.of(column, values));
+        }
+        call(TableFunctions.writerOf(table), columns);
+    }
+
+    private static long bytesIn(List<@Nullable Object> values) {
+        return values.stream()
+                .mapToLong(value -> value instanceof byte[] bytes ? bytes.length : 0)
+                .sum();
     }
 
     private void destroy(List<Changes.Destroy> rows) {

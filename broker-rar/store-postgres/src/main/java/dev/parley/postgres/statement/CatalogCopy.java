@@ -3,33 +3,90 @@ package dev.parley.postgres.statement;
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.engine.store.StoredCatalog;
+import dev.parley.engine.store.StoredMailboxes;
+import dev.parley.engine.table.Row;
+import dev.parley.engine.table.RowChange;
+import dev.parley.engine.table.Table;
+import dev.parley.engine.table.Tables;
 import dev.parley.postgres.connection.Sql;
 import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
 
-/** This node's copy of the catalog row. Thread-safe. */
+/** This node's copy of the catalog and of the mailboxes. Thread-safe. */
 public final class CatalogCopy {
 
     private final AtomicReference<StoredCatalog> latest = new AtomicReference<>(new StoredCatalog(0, ""));
+    private final AtomicReference<StoredMailboxes> mailboxes = new AtomicReference<>(StoredMailboxes.NONE);
+    private final BooleanSupplier migrated;
+
+    /** The mailboxes have no tables until the store is {@code migrated}. */
+    public CatalogCopy(BooleanSupplier migrated) {
+        this.migrated = migrated;
+    }
+
+    public StoredMailboxes mailboxes() {
+        return requireNonNull(mailboxes.get());
+    }
 
     public StoredCatalog get() {
         return requireNonNull(latest.get());
     }
 
-    /** A version that came back with a lock. Only a new one costs a round trip. */
+    /** The sum of both versions, which came back with a lock. Only a new one costs a round trip. */
     public void saw(Sql sql, long version) throws SQLException {
-        if (version > get().version()) {
+        if (version > get().version() + mailboxes().version()) {
             refresh(sql);
         }
     }
 
     public StoredCatalog refresh(Sql sql) throws SQLException {
-        sql.first(
-                        row -> new StoredCatalog(row.getLong(1), row.getString(2)),
-                        "SELECT catalog_version, catalog FROM parley.broker WHERE catalog_version > ?",
+        long mailboxVersion = sql.first(
+                        row -> {
+                            String text = row.getString(2);
+                            if (text != null) {
+                                advance(new StoredCatalog(row.getLong(1), text));
+                            }
+                            return row.getLong(3);
+                        },
+                        "SELECT catalog_version, CASE WHEN catalog_version > ? THEN catalog END, %s FROM parley.broker"
+                                .formatted(migrated.getAsBoolean() ? "mailbox_version" : "0"),
                         get().version())
-                .ifPresent(this::advance);
+                .orElse(0L);
+        if (mailboxVersion > mailboxes().version()) {
+            // The rows may be newer than the version. No change can then build on them, as each names the version that
+            // it replaces.
+            Map<UUID, Row> rows = new HashMap<>();
+            for (Table<?> table : Tables.OF_MAILBOXES) {
+                TableQueries.all(sql, table).forEach(row -> rows.put(row.id(), row));
+            }
+            advance(new StoredMailboxes(mailboxVersion, rows));
+        }
         return get();
+    }
+
+    public boolean change(Sql sql, StoredMailboxes from, List<RowChange> changes) throws SQLException {
+        boolean changed = sql.atomically(own -> {
+            boolean first = sql.first(
+                            row -> true,
+                            "UPDATE parley.broker SET mailbox_version = mailbox_version + 1 WHERE mailbox_version = ? RETURNING one",
+                            from.version())
+                    .isPresent();
+            if (first) {
+                new Calls(sql, Map.of()).forRows(changes).send();
+            }
+            return first;
+        });
+        if (changed) {
+            advance(from.after(changes));
+        } else {
+            refresh(sql);
+        }
+        return changed;
     }
 
     public boolean replace(Sql sql, StoredCatalog next) throws SQLException {
@@ -46,5 +103,9 @@ public final class CatalogCopy {
 
     private void advance(StoredCatalog read) {
         latest.accumulateAndGet(read, (old, candidate) -> candidate.version() > old.version() ? candidate : old);
+    }
+
+    private void advance(StoredMailboxes read) {
+        mailboxes.accumulateAndGet(read, (old, candidate) -> candidate.version() > old.version() ? candidate : old);
     }
 }

@@ -6,6 +6,7 @@ import dev.parley.Validation;
 import dev.parley.engine.model.Content;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Message;
+import dev.parley.engine.model.PlainMessage;
 import dev.parley.engine.model.Rank;
 import dev.parley.engine.model.StoredDialog;
 import java.sql.ResultSet;
@@ -31,6 +32,20 @@ public final class Rows {
     }
 
     public static StoredDialog dialog(ResultSet row) throws SQLException {
+        if (row.getString("state") == null) {
+            return new StoredDialog(
+                    new PlainMessage(
+                            uuid(row, "handle"),
+                            uuid(row, "group_id"),
+                            row.getInt("service"),
+                            row.getString("far_service"),
+                            row.getInt("priority"),
+                            row.getLong("timer_at"),
+                            row.getLong("expires_at"),
+                            row.getLong("reviewed_for")),
+                    row.getBoolean("parked"));
+        }
+
         ConversationEndpoint.Terms terms = new ConversationEndpoint.Terms(
                 uuid(row, "handle"),
                 uuid(row, "far_handle"),

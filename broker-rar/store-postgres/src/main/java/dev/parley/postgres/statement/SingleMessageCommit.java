@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
 
-/** Recognises the commits that the function {@code hop} can write, at half the cost of the general calls. */
+/** Recognises the commits that the function {@code commit_single_message} can write, at half the cost of the general calls. */
 public final class SingleMessageCommit {
     private SingleMessageCommit() {}
 

@@ -60,8 +60,8 @@ BEGIN
             wrapped := false;
             LOOP
                 SELECT m.group_id, m.handle, m.handle <> ALL (tried) AND EXISTS (
-                        SELECT FROM parley.endpoint e
-                        WHERE e.handle = m.handle AND e.group_id IS NOT DISTINCT FROM m.group_id AND e.state <> 'DISCONNECTED_OUTBOUND' OFFSET 0)
+                        SELECT FROM parley.side e
+                        WHERE e.handle = m.handle AND e.group_id IS NOT DISTINCT FROM m.group_id AND e.state IS DISTINCT FROM 'DISCONNECTED_OUTBOUND' OFFSET 0)
                     INTO at_group, at_handle, usable
                     FROM parley.message m
                     WHERE m.service = at_service AND m.priority = level AND (m.group_id, m.handle) > (at_group, at_handle)
@@ -120,8 +120,8 @@ BEGIN
                     AND (contracts = '{}' OR contract = ANY (contracts))
                 ORDER BY rank LIMIT 16)) m
         ORDER BY m.rank LIMIT 16) best,
-        LATERAL (SELECT handle, group_id FROM parley.endpoint
-            WHERE handle = best.handle AND state <> 'DISCONNECTED_OUTBOUND'
+        LATERAL (SELECT handle, group_id FROM parley.side
+            WHERE handle = best.handle AND state IS DISTINCT FROM 'DISCONNECTED_OUTBOUND'
                 AND group_id <> ALL (skipped) AND handle <> ALL (tried) LIMIT 1) e,
         LATERAL (SELECT WHERE parley.try_lock(e.group_id) OFFSET 0) locked
     LIMIT 1;
@@ -172,7 +172,7 @@ END $$;
 CREATE FUNCTION parley.claim(
     services integer[], floors bigint[], contracts integer[], skipped uuid[], before bigint,
     most integer, most_bytes bigint, reader_queue integer, reader_limit integer, delivers boolean)
-RETURNS TABLE (dialog parley.dialog, letter parley.letter, others_wait boolean, marked boolean) {function} AS $$
+RETURNS TABLE (dialog parley.dialog, stored parley.stored_message, others_wait boolean, marked boolean) {function} AS $$
 DECLARE
     tried uuid[] := '{}';
     found_handle uuid;
@@ -192,13 +192,14 @@ BEGIN
                 -- Starting a plan costs more than running it, so the usual case has a light one.
                 SELECT e.handle, e.group_id INTO found_handle, found_group
                 FROM (
-                    (SELECT handle, contract FROM parley.message
+                    (SELECT handle, contract, origin, group_id FROM parley.message
                         WHERE service = services[1] AND rank < least(before, floors[1] >> 56 << 56) ORDER BY rank)
                     UNION ALL
-                    (SELECT handle, contract FROM parley.message
+                    (SELECT handle, contract, origin, group_id FROM parley.message
                         WHERE service = services[1] AND rank >= floors[1] AND rank < before ORDER BY rank)
                     LIMIT 16) best,
-                    LATERAL (SELECT handle, group_id FROM parley.endpoint WHERE handle = best.handle LIMIT 1) e
+                    LATERAL (SELECT best.handle, CASE WHEN best.origin IS NOT NULL THEN best.group_id
+                        ELSE (SELECT group_id FROM parley.endpoint WHERE handle = best.handle) END AS group_id OFFSET 0) e
                 WHERE CASE WHEN e.group_id <> ALL (skipped) AND (contracts = '{}' OR best.contract = ANY (contracts))
                     THEN parley.try_lock(e.group_id) END
                 LIMIT 1;
@@ -217,17 +218,17 @@ BEGIN
                     ORDER BY rank LIMIT 1), found_handle);
             END IF;
             SELECT * INTO dialog FROM parley.dialog WHERE handle = found_handle;
-            IF dialog.group_id = found_group AND dialog.state <> 'DISCONNECTED_OUTBOUND' THEN
+            IF dialog.group_id = found_group AND dialog.state IS DISTINCT FROM 'DISCONNECTED_OUTBOUND' THEN
                 -- A claim of one message needs no other dialog, so "maybe" will do.
                 others_wait := most = 1;
                 IF most > 1 THEN
-                    others_wait := EXISTS (SELECT FROM parley.endpoint WHERE group_id = found_group AND handle <> found_handle);
+                    others_wait := EXISTS (SELECT FROM parley.member WHERE group_id = found_group AND handle <> found_handle);
                 END IF;
-                FOR letter IN SELECT * FROM parley.letters(found_handle, 0, -3, dialog.next_receive, {max bigint}) LIMIT most LOOP
+                FOR stored IN SELECT * FROM parley.span_messages(found_handle, 0, -3, dialog.next_receive, {max bigint}) LIMIT most LOOP
                     {keep to budget}
                     IF marked IS NULL THEN
-                        marked := delivers AND letter.failures = 0 AND letter.mark = 0;
-                        to_mark := letter.sequence;
+                        marked := delivers AND stored.failures = 0 AND stored.mark = 0;
+                        to_mark := stored.sequence;
                     END IF;
                     RETURN NEXT;
                     dialog := NULL;
@@ -253,13 +254,13 @@ DECLARE
 BEGIN
     {check settings}
     LOOP
-        SELECT group_id INTO found_group FROM parley.endpoint WHERE handle = wanted;
+        SELECT group_id INTO found_group FROM parley.side WHERE handle = wanted;
         EXIT WHEN NOT FOUND;
         BEGIN
             IF parley.try_lock(found_group) THEN
                 RETURN QUERY SELECT d, NULL::uuid FROM parley.dialog d WHERE d.handle = wanted AND d.group_id IS NOT DISTINCT FROM found_group;
             ELSE
-                RETURN QUERY SELECT NULL::parley.dialog, group_id FROM parley.endpoint WHERE handle = wanted AND group_id IS NOT DISTINCT FROM found_group;
+                RETURN QUERY SELECT NULL::parley.dialog, group_id FROM parley.side WHERE handle = wanted AND group_id IS NOT DISTINCT FROM found_group;
             END IF;
             EXIT WHEN FOUND;
             RAISE SQLSTATE 'PY001';
@@ -288,7 +289,8 @@ BEGIN
         INSERT INTO parley.conversation_group VALUES (wanted) ON CONFLICT DO NOTHING;
         EXIT WHEN FOUND;
     END LOOP;
-    RETURN QUERY SELECT (SELECT service FROM parley.endpoint WHERE group_id = wanted LIMIT 1), b.catalog_version, pg_backend_pid()
+    RETURN QUERY SELECT (SELECT service FROM parley.member WHERE group_id = wanted LIMIT 1),
+        b.catalog_version + b.mailbox_version, pg_backend_pid()
         FROM parley.broker b WHERE b.one;
 EXCEPTION WHEN lock_not_available THEN
     RETURN;

@@ -39,3 +39,35 @@ ALTER TABLE parley.broker ADD COLUMN converted_to integer NOT NULL DEFAULT 1;
 ALTER TABLE parley.broker ALTER COLUMN converted_to DROP DEFAULT;
 ALTER TABLE parley.home ADD COLUMN database_id oid;
 ALTER TABLE parley.message ADD COLUMN deliveries integer NOT NULL DEFAULT 0;
+ALTER TABLE parley.broker ADD COLUMN mailbox_version bigint NOT NULL DEFAULT 0;
+
+-- Format 1 gave a plain message an endpoint with no far handle.
+ALTER TABLE parley.message ADD COLUMN origin text, ADD COLUMN deliver_at bigint, ADD COLUMN expires_at bigint,
+    ADD COLUMN due_at bigint, ADD COLUMN reviewed_for bigint;
+ANALYZE parley.endpoint, parley.message;
+WITH plain AS (DELETE FROM parley.endpoint WHERE far_handle = {min uuid} RETURNING *)
+UPDATE parley.message m SET origin = e.far_service, group_id = e.group_id, deliver_at = e.timer_at,
+    expires_at = e.expires_at, due_at = e.due_at, reviewed_for = e.reviewed_for
+FROM plain e WHERE m.handle = e.handle;
+
+DROP INDEX parley.stand_in;
+
+{tables-2.sql}
+
+-- The next start moves the notes into the new tables, so whoever may use the notes may use those.
+DO $migration$
+DECLARE
+    statement text;
+BEGIN
+    FOR statement IN
+        SELECT format('GRANT %s ON %s TO %s', string_agg(privilege_type, ', '),
+            'parley.group_state, parley.notification_state, parley.parked_group, parley.set_aside,'
+            ' parley.closing_endpoint, parley.remote_endpoint, parley.close_marker, parley.delivery_attempt,'
+            ' parley.running_node, parley.unclean_stop, parley.forced_branch, parley.queue_reader,'
+            ' parley.broker_lease, parley.mailbox, parley.mailbox_holder, parley.lapsed_mailbox',
+            CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END)
+        FROM pg_class, aclexplode(relacl) WHERE oid = 'parley.note'::regclass AND grantee <> relowner GROUP BY grantee
+    LOOP
+        EXECUTE statement;
+    END LOOP;
+END $migration$;

@@ -18,6 +18,25 @@ BEGIN
     ORDER BY run.handle LIMIT most;
 END $$;
 
+-- The next plain messages of each run of their index, which has one for each service and each review. The caller merges them.
+CREATE FUNCTION parley.plain_handles(services integer[], after uuid, most integer) RETURNS SETOF uuid STABLE {function} AS $$
+DECLARE
+    review bigint := 0;
+    of_service integer := -1;
+BEGIN
+    LOOP
+        SELECT reviewed_for, owner INTO review, of_service FROM parley.message
+        WHERE reviewed_for >= 0 AND (reviewed_for, owner) > (review, of_service) ORDER BY reviewed_for, owner LIMIT 1;
+        EXIT WHEN NOT FOUND;
+        CONTINUE WHEN services <> '{}' AND of_service <> ALL (services);
+        RETURN QUERY SELECT handle FROM (
+            SELECT reviewed_for, owner, handle FROM parley.message
+            WHERE reviewed_for >= 0 AND (reviewed_for, owner, handle) > (review, of_service, after)
+            ORDER BY reviewed_for, owner, handle LIMIT most) run
+        WHERE reviewed_for = review AND owner = of_service;
+    END LOOP;
+END $$;
+
 -- Walks all the messages for a while, which is best if many match.
 CREATE FUNCTION parley.handles_near(services integer[], boxes integer[], after uuid, most integer)
 RETURNS uuid[] STABLE {function} AS $$
@@ -60,7 +79,7 @@ BEGIN
         FOREACH member IN ARRAY handles LOOP
             -- A race can leave a message whose endpoint has gone.
             CONTINUE WHEN NOT EXISTS (
-                SELECT FROM parley.endpoint WHERE handle = member AND (services = '{}' OR service + 0 = ANY (services)));
+                SELECT FROM parley.side WHERE handle = member AND (services = '{}' OR service + 0 = ANY (services)));
             FOREACH in_box IN ARRAY boxes LOOP
                 CONTINUE WHEN member = at_handle AND in_box < at_box;
                 RETURN QUERY SELECT handle, box, sequence FROM parley.message

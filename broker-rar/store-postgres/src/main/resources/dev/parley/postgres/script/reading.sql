@@ -6,8 +6,8 @@ $$;
 
 -- The messages of a span, in order. Ordinary numbers below `unread` are passed over, as only dead index entries lie there.
 -- Inlined into its callers, which read only as many as they need.
-CREATE FUNCTION parley.letters(of_handle uuid, in_box integer, first bigint, unread bigint, last bigint)
-RETURNS SETOF parley.letter LANGUAGE sql STABLE AS $$
+CREATE FUNCTION parley.span_messages(of_handle uuid, in_box integer, first bigint, unread bigint, last bigint)
+RETURNS SETOF parley.stored_message LANGUAGE sql STABLE AS $$
     (SELECT sequence, kind, type, validation, enqueued_at, rank, failures, failed_at, failure, deliveries,
             parley.delivery_mark(xmin, xmax), envelope, body
         FROM parley.message WHERE handle = of_handle AND box = in_box AND sequence BETWEEN first AND least(last, -1)
@@ -20,14 +20,14 @@ RETURNS SETOF parley.letter LANGUAGE sql STABLE AS $$
 $$;
 
 CREATE FUNCTION parley.messages(of_handle uuid, in_box integer, first bigint, last bigint, most integer, most_bytes bigint)
-RETURNS SETOF parley.letter {function} AS $$
+RETURNS SETOF parley.stored_message {function} AS $$
 DECLARE
-    letter parley.letter;
+    stored parley.stored_message;
     bytes bigint;
 BEGIN
-    FOR letter IN SELECT * FROM parley.letters(of_handle, in_box, first, 0, last) LIMIT most LOOP
+    FOR stored IN SELECT * FROM parley.span_messages(of_handle, in_box, first, 0, last) LIMIT most LOOP
         {keep to budget}
-        RETURN NEXT letter;
+        RETURN NEXT stored;
     END LOOP;
 END $$;
 
@@ -63,20 +63,20 @@ BEGIN
                 FROM step WHERE step.handle IS NOT NULL)
             SELECT handle FROM step OFFSET 1 LIMIT most + 64) waiting,
         LATERAL (SELECT * FROM parley.dialog WHERE handle = waiting.handle LIMIT 1) d,
-        LATERAL (SELECT rank FROM parley.letters(d.handle, 0, -3, d.next_receive, {max bigint}) LIMIT 1) head
+        LATERAL (SELECT rank FROM parley.span_messages(d.handle, 0, -3, d.next_receive, {max bigint}) LIMIT 1) head
     WHERE d.group_id = of_group
     ORDER BY head.rank LIMIT most;
 END $$;
 
 CREATE FUNCTION parley.waiting(services integer[], after bigint, most integer)
-RETURNS TABLE (dialog parley.dialog, letter parley.letter) {function} AS $$
+RETURNS TABLE (dialog parley.dialog, stored parley.stored_message) {function} AS $$
 BEGIN
     RETURN QUERY
     SELECT found.d, found.l FROM unnest(services) s, LATERAL (
         SELECT d, m.rank, ROW(m.sequence, m.kind, m.type, m.validation, m.enqueued_at, m.rank, m.failures, m.failed_at,
-            NULL, m.deliveries, 0, m.envelope, '')::parley.letter AS l
+            NULL, m.deliveries, 0, m.envelope, '')::parley.stored_message AS l
         FROM parley.message m, LATERAL (
-            SELECT e AS d FROM parley.dialog e WHERE e.handle = m.handle AND e.state <> 'DISCONNECTED_OUTBOUND' LIMIT 1) one
+            SELECT e AS d FROM parley.dialog e WHERE e.handle = m.handle AND e.state IS DISTINCT FROM 'DISCONNECTED_OUTBOUND' LIMIT 1) one
         WHERE m.service = s AND m.rank > after
         ORDER BY m.rank LIMIT most) found
     ORDER BY found.rank LIMIT most;
@@ -114,22 +114,42 @@ BEGIN
     END LOOP;
 END $$;
 
-CREATE FUNCTION parley.chores(chore text, up_to bigint, after_key bigint, after_handle uuid, most integer)
+CREATE FUNCTION parley.tasks(task text, up_to bigint, after_key bigint, after_handle uuid, most integer)
 RETURNS TABLE (key bigint, dialog uuid) {function} AS $$
 BEGIN
-    IF chore = 'REVIEW' THEN
-        RETURN QUERY SELECT reviewed_for << 32 | service, handle FROM parley.endpoint
-            WHERE reviewed_for BETWEEN 0 AND up_to
+    CASE task
+    WHEN 'REVIEW' THEN
+        RETURN QUERY SELECT reviewed_for << 32 | service, handle FROM (
+            (SELECT reviewed_for, service, handle FROM parley.endpoint WHERE reviewed_for BETWEEN 0 AND up_to
                 AND (reviewed_for, service, handle) > (after_key >> 32, (after_key & 2147483647)::integer, after_handle)
-            ORDER BY reviewed_for, service, handle LIMIT most;
-    ELSIF chore = 'DEADLINE' THEN
-        RETURN QUERY SELECT due_at, handle FROM parley.endpoint
+            ORDER BY 1, 2, 3 LIMIT most)
+            UNION ALL
+            (SELECT reviewed_for, owner, handle FROM parley.message WHERE reviewed_for BETWEEN 0 AND up_to
+                AND (reviewed_for, owner, handle) > (after_key >> 32, (after_key & 2147483647)::integer, after_handle)
+            ORDER BY 1, 2, 3 LIMIT most)) due
+        ORDER BY reviewed_for, service, handle LIMIT most;
+    WHEN 'DEADLINE' THEN
+        RETURN QUERY
+            (SELECT due_at, handle FROM parley.endpoint
             WHERE due_at < 9223372036854775807 AND due_at <= up_to AND (due_at, handle) > (after_key, after_handle)
-            ORDER BY due_at, handle LIMIT most;
-    ELSE
+            ORDER BY 1, 2 LIMIT most)
+            UNION ALL
+            (SELECT due_at, handle FROM parley.message
+            WHERE due_at < 9223372036854775807 AND due_at <= up_to AND (due_at, handle) > (after_key, after_handle)
+            ORDER BY 1, 2 LIMIT most)
+        ORDER BY 1, 2 LIMIT most;
+    WHEN 'TRANSMISSION' THEN
         RETURN QUERY SELECT blocked_at, handle FROM parley.endpoint
-            WHERE blocked_at < 9223372036854775807 AND blocked_at <= up_to
-                AND (blocked_at, handle) > (after_key, after_handle)
-            ORDER BY blocked_at, handle LIMIT most;
-    END IF;
+        WHERE blocked_at < 9223372036854775807 AND blocked_at <= up_to AND (blocked_at, handle) > (after_key, after_handle)
+        ORDER BY 1, 2 LIMIT most;
+    WHEN 'CLOSE_MARKER' THEN
+        RETURN QUERY SELECT 0::bigint, id FROM parley.close_marker WHERE id > after_handle ORDER BY id LIMIT most;
+    WHEN 'RETRY' THEN
+        RETURN QUERY SELECT retry_at, id FROM parley.remote_endpoint
+        WHERE retry_at <= up_to AND (retry_at, id) > (after_key, after_handle) ORDER BY 1, 2 LIMIT most;
+    WHEN 'BLOCKED' THEN
+        RETURN QUERY SELECT blocked_rank::bigint, id FROM parley.remote_endpoint
+        WHERE blocked_rank <= up_to AND (blocked_rank, id) > (greatest(after_key, -1)::integer, after_handle)
+        ORDER BY blocked_rank, id LIMIT most;
+    END CASE;
 END $$;

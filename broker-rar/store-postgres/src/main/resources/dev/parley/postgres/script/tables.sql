@@ -1,4 +1,4 @@
--- The tables of a new store. A change here needs a migration for the stores that exist.
+-- The tables of a new store, apart from those in tables-2.sql. A change here needs a migration for the stores that exist.
 -- There are no foreign keys: they would make a sender wait for a receiver. Times are milliseconds since the epoch, and
 -- 9223372036854775807 stands for never.
 
@@ -9,7 +9,8 @@ CREATE TABLE parley.broker (
     format integer NOT NULL,
     catalog_version bigint NOT NULL,
     catalog text NOT NULL,
-    converted_to integer NOT NULL
+    converted_to integer NOT NULL,
+    mailbox_version bigint NOT NULL DEFAULT 0
 );
 
 INSERT INTO parley.broker VALUES (true, gen_random_uuid(), {format}, 0, '', {format});
@@ -63,24 +64,12 @@ CREATE INDEX endpoint_blocked ON parley.endpoint (blocked_at, handle) WHERE bloc
 -- It also finds the dialogs of a service, which spares each commit an index. Its condition always holds, and keeps out
 -- the queries that do not repeat it: to the planner, reading all of it for one handle is free in a table once found empty.
 CREATE INDEX endpoint_reviewed ON parley.endpoint (reviewed_for, service, handle) WHERE reviewed_for >= 0;
-CREATE INDEX stand_in ON parley.endpoint (far_service, handle) WHERE service = {elsewhere};
-
--- What the engine keeps beside the dialogs. A note of a group has that group's id, and goes when the group does.
-CREATE TABLE parley.note (
-    id uuid NOT NULL,
-    kind text NOT NULL,
-    of_group boolean NOT NULL,
-    envelope bytea NOT NULL,
-    body bytea NOT NULL,
-    PRIMARY KEY (id, kind)
-) WITH (fillfactor = 70, {autovacuum});
-
-CREATE INDEX note_kind ON parley.note (kind, id) WHERE kind <> 'GROUP_STATE';
 
 CREATE SEQUENCE parley.arrival;
 
 -- Box 0 is the endpoint's queue. Box 1 is its transmission queue, and boxes 2 and 3 hold what RETENTION keeps.
--- Box 4 holds a one-shot until its delivery time.
+-- Box 4 holds a plain message until its delivery time.
+-- A plain message has no endpoint. It has the sequence number 0, and the columns from origin on, which are otherwise null.
 -- Service is null unless claims are to find the message: in those boxes, and in a parked group. Owner is always
 -- the endpoint's service.
 -- Order rests on (handle, sequence). The other columns only help to find work, and a race with MOVE or END can leave
@@ -105,6 +94,11 @@ CREATE TABLE parley.message (
     envelope bytea NOT NULL,
     body bytea NOT NULL,
     deliveries integer NOT NULL DEFAULT 0,
+    origin text,
+    deliver_at bigint,
+    expires_at bigint,
+    due_at bigint,
+    reviewed_for bigint,
     PRIMARY KEY (handle, box, sequence)
 ) WITH ({autovacuum}, toast.autovacuum_vacuum_scale_factor = 0.01, toast.vacuum_truncate = false);
 
@@ -118,7 +112,7 @@ CREATE INDEX message_aside ON parley.message (box, owner, enqueued_at, handle) W
 CREATE INDEX message_closing ON parley.message (handle, sequence) WHERE box = 0 AND sequence >= -1 AND kind <> 'APPLICATION';
 
 -- How many messages have entered and left each box, by service and kind. With box -1, how many endpoints have entered
--- and left each state; those of one-shots are not counted. All mailboxes count as one service.
+-- and left each state. All mailboxes count as one service.
 CREATE TABLE parley.tally (
     service integer NOT NULL,
     box integer NOT NULL,

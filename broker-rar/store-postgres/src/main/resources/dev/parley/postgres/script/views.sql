@@ -1,4 +1,22 @@
--- An endpoint with what surrounds it, in one snapshot. Subqueries, as a join would pass the wide row through more steps.
+-- What a handle stands for: an endpoint, or a plain message in the columns of one. A plain message has a null state.
+CREATE VIEW parley.side AS
+SELECT * FROM parley.endpoint
+UNION ALL
+SELECT handle, NULL, NULL, group_id, expires_at, NULL, NULL, 0::bigint, deliver_at, NULL, NULL, reviewed_for, owner, NULL, priority,
+    NULL, NULL, NULL, origin, NULL
+FROM parley.message WHERE box IN (0, 4) AND sequence = 0 AND origin IS NOT NULL;
+
+-- The endpoints and plain messages of each group, to be searched by group. A plain message that is alone in its group has
+-- the group's id as its handle, and so needs no index.
+CREATE VIEW parley.member AS
+SELECT handle, group_id, service, state FROM parley.endpoint
+UNION ALL
+SELECT handle, handle, owner, NULL FROM parley.message
+WHERE box IN (0, 4) AND sequence = 0 AND origin IS NOT NULL AND group_id = handle
+UNION ALL
+SELECT handle, group_id, owner, NULL FROM parley.message WHERE origin IS NOT NULL AND group_id <> handle;
+
+-- A side with what surrounds it, in one snapshot. Subqueries, as a join would pass the wide row through more steps.
 -- Peer is the far endpoint's service, with every bit flipped if that side has ended.
 CREATE VIEW parley.dialog AS
 SELECT e.*,
@@ -7,13 +25,13 @@ SELECT e.*,
     (SELECT m.kind FROM parley.message m
         WHERE m.handle = e.handle AND m.box = 0 AND m.sequence >= -1 AND m.kind <> 'APPLICATION'
         ORDER BY m.sequence LIMIT 1) AS closing,
-    EXISTS (SELECT FROM parley.note n WHERE n.id = e.group_id AND n.kind = 'PARKED' OFFSET 0) AS parked,
-    (SELECT b.catalog_version FROM parley.broker b WHERE b.one) AS catalog_version,
+    EXISTS (SELECT FROM parley.parked_group g WHERE g.id = e.group_id OFFSET 0) AS parked,
+    (SELECT b.catalog_version + b.mailbox_version FROM parley.broker b WHERE b.one) AS catalog_version,
     pg_backend_pid() AS backend
-FROM parley.endpoint e;
+FROM parley.side e;
 
 -- A message as it is read.
-CREATE TYPE parley.letter AS (
+CREATE TYPE parley.stored_message AS (
     sequence bigint, kind text, type text, validation text, enqueued_at bigint, rank bigint,
     failures integer, failed_at bigint, failure text, deliveries integer, mark bigint, envelope bytea, body bytea
 );

@@ -10,9 +10,8 @@ END $$;
 CREATE FUNCTION parley.drop_empty_groups(ids uuid[]) RETURNS void {function} AS $$
 BEGIN
     DELETE FROM parley.conversation_group g
-        WHERE g.id = ANY (ids) AND NOT EXISTS (SELECT FROM parley.endpoint WHERE group_id = g.id OFFSET 0);
-    DELETE FROM parley.note n
-        WHERE n.id = ANY (ids) AND n.of_group AND NOT EXISTS (SELECT FROM parley.endpoint WHERE group_id = n.id OFFSET 0);
+        WHERE g.id = ANY (ids) AND NOT EXISTS (SELECT FROM parley.member WHERE group_id = g.id OFFSET 0);
+    {drop rows of empty groups}
 END $$;
 
 CREATE FUNCTION parley.add_endpoints(
@@ -31,8 +30,8 @@ BEGIN
         SELECT * FROM unnest(
             handles, far_handles, conversations, groups, expiries, services, contracts, priorities, initiators, far_services,
             far_brokers, encryptions, states, sends, deliveries, receives, timers, dues, blocks, reviews)
-        RETURNING service, state, far_handle)
-    INSERT INTO parley.tally_entry SELECT service, -1, state, true FROM made WHERE far_handle <> {min uuid};
+        RETURNING service, state)
+    INSERT INTO parley.tally_entry SELECT service, -1, state, true FROM made;
 END $$;
 
 -- The counters that were read must still stand. They always do while the group's lock holds, but on a shared
@@ -55,9 +54,9 @@ BEGIN
         IF NOT FOUND THEN
             PERFORM parley.refuse_lost_lock(handles[i]);
         ELSIF was <> states[i] THEN
-            WITH changed AS (UPDATE parley.endpoint SET state = states[i] WHERE handle = handles[i] RETURNING service, far_handle)
-            INSERT INTO parley.tally_entry SELECT service, -1, side.state, side.added
-            FROM changed, (VALUES (was, false), (states[i], true)) side(state, added) WHERE far_handle <> {min uuid};
+            WITH changed AS (UPDATE parley.endpoint SET state = states[i] WHERE handle = handles[i] RETURNING service)
+            INSERT INTO parley.tally_entry SELECT service, -1, change.state, change.added
+            FROM changed, (VALUES (was, false), (states[i], true)) change(state, added);
         END IF;
     END LOOP;
 END $$;
@@ -90,10 +89,10 @@ BEGIN
     {check settings}
     FOR i IN 1 .. cardinality(handles) LOOP
         DELETE FROM parley.endpoint WHERE handle = handles[i] AND next_send = read_sends[i] AND next_receive = read_receives[i]
-            RETURNING service, state, far_handle INTO ended;
+            RETURNING service, state INTO ended;
         IF NOT FOUND THEN
             PERFORM parley.refuse_lost_lock(handles[i]);
-        ELSIF ended.far_handle <> {min uuid} THEN
+        ELSE
             INSERT INTO parley.tally_entry VALUES (ended.service, -1, ended.state, false);
         END IF;
     END LOOP;
@@ -143,22 +142,57 @@ BEGIN
             UPDATE parley.message SET box = 2, service = NULL
                 WHERE handle = handles[i] AND box = boxes[i] AND sequence BETWEEN firsts[i] AND lasts[i]
             RETURNING owner, {label} AS label)
-        INSERT INTO parley.tally_entry SELECT owner, side.box, label, side.added
-        FROM kept, (VALUES (boxes[i], false), (2, true)) side(box, added);
+        INSERT INTO parley.tally_entry SELECT owner, change.box, label, change.added
+        FROM kept, (VALUES (boxes[i], false), (2, true)) change(box, added);
     END LOOP;
 END $$;
 
-CREATE FUNCTION parley.write_notes(
-    ids uuid[], kinds text[], of_groups boolean[], kept boolean[], envelopes bytea[], bodies bytea[])
+CREATE FUNCTION parley.post_messages(
+    handles uuid[], boxes integer[], groups uuid[], services integer[], origins text[], priorities integer[],
+    deliver_times bigint[], expiries bigint[], reviews bigint[], types text[], validations text[], kinds text[],
+    times bigint[], envelopes bytea[], bodies bytea[])
 RETURNS void {function} AS $$
 BEGIN
     {check settings}
-    FOR i IN 1 .. cardinality(ids) LOOP
-        IF NOT kept[i] THEN
-            DELETE FROM parley.note WHERE id = ids[i] AND kind = kinds[i];
-        ELSIF NOT of_groups[i] OR EXISTS (SELECT FROM parley.endpoint WHERE group_id = ids[i]) THEN
-            INSERT INTO parley.note VALUES (ids[i], kinds[i], of_groups[i], envelopes[i], bodies[i])
-                ON CONFLICT (id, kind) DO UPDATE SET envelope = excluded.envelope, body = excluded.body;
+    PERFORM parley.add_groups(groups);
+    WITH made AS (
+        INSERT INTO parley.message (
+            handle, box, group_id, owner, origin, priority, deliver_at, expires_at, reviewed_for, type, validation, kind,
+            enqueued_at, envelope, body, sequence, contract, service, due_at, rank)
+        SELECT p.*, 0, {plain contract}, CASE WHEN p.box = 0 THEN p.owner END, least(p.deliver_at, p.expires_at),
+            (10 - p.priority)::bigint << 56 | nextval('parley.arrival')
+        FROM unnest(handles, boxes, groups, services, origins, priorities, deliver_times, expiries, reviews, types,
+            validations, kinds, times, envelopes, bodies) p(handle, box, group_id, owner, origin, priority, deliver_at, expires_at)
+        RETURNING owner, box, kind)
+    INSERT INTO parley.tally_entry SELECT *, true FROM made;
+END $$;
+
+-- Writing a row clears its mark, so the delivery that a mark stands for is counted here.
+CREATE FUNCTION parley.update_plain(handles uuid[], groups uuid[], reviews bigint[]) RETURNS void {function} AS $$
+BEGIN
+    {check settings}
+    PERFORM parley.add_groups(groups);
+    FOR i IN 1 .. cardinality(handles) LOOP
+        UPDATE parley.message SET group_id = groups[i], reviewed_for = reviews[i],
+            service = CASE WHEN group_id <> groups[i] AND box = 0 THEN owner ELSE service END,
+            deliveries = deliveries + (parley.delivery_mark(xmin, xmax) <> 0)::integer
+        WHERE handle = handles[i];
+        IF NOT FOUND THEN
+            PERFORM parley.refuse_lost_lock(handles[i]);
+        END IF;
+    END LOOP;
+END $$;
+
+-- A message that has a reason is counted as destroyed.
+CREATE FUNCTION parley.remove_plain(handles uuid[], reasons text[]) RETURNS void {function} AS $$
+BEGIN
+    {check settings}
+    FOR i IN 1 .. cardinality(handles) LOOP
+        WITH gone AS (DELETE FROM parley.message WHERE handle = handles[i] RETURNING owner, box, kind)
+        INSERT INTO parley.tally_entry
+        SELECT *, false FROM gone UNION ALL SELECT 0, -2, reasons[i], true FROM gone WHERE reasons[i] IS NOT NULL;
+        IF NOT FOUND THEN
+            PERFORM parley.refuse_lost_lock(handles[i]);
         END IF;
     END LOOP;
 END $$;
@@ -167,25 +201,25 @@ END $$;
 -- an Error. The backlog before that is not read again for each arrival.
 CREATE FUNCTION parley.hide_groups(ids uuid[]) RETURNS void {function} AS $$
 DECLARE
-    member uuid;
+    one uuid;
     last_hidden bigint;
 BEGIN
-    FOR member IN SELECT handle FROM parley.endpoint WHERE group_id = ANY (ids) LOOP
+    FOR one IN SELECT handle FROM parley.member WHERE group_id = ANY (ids) LOOP
         SELECT sequence INTO last_hidden FROM parley.message
-            WHERE handle = member AND box = 0 AND sequence >= 0 AND service IS NULL ORDER BY sequence DESC LIMIT 1;
+            WHERE handle = one AND box = 0 AND sequence >= 0 AND service IS NULL ORDER BY sequence DESC LIMIT 1;
         UPDATE parley.message SET service = NULL
-            WHERE handle = member AND box = 0 AND sequence > coalesce(last_hidden, -1);
-        UPDATE parley.message SET service = NULL WHERE handle = member AND box = 0 AND sequence < 0 AND service + 0 > 0;
+            WHERE handle = one AND box = 0 AND sequence > coalesce(last_hidden, -1);
+        UPDATE parley.message SET service = NULL WHERE handle = one AND box = 0 AND sequence < 0 AND service + 0 > 0;
     END LOOP;
 END $$;
 
 CREATE FUNCTION parley.show_groups(ids uuid[]) RETURNS void {function} AS $$
 DECLARE
-    member record;
+    one record;
 BEGIN
-    FOR member IN SELECT handle, group_id, service FROM parley.endpoint WHERE group_id = ANY (ids) LOOP
-        UPDATE parley.message SET service = member.service, group_id = member.group_id, failures = 0
-            WHERE handle = member.handle AND box = 0;
+    FOR one IN SELECT handle, group_id, service FROM parley.member WHERE group_id = ANY (ids) LOOP
+        UPDATE parley.message SET service = one.service, group_id = one.group_id, failures = 0
+            WHERE handle = one.handle AND box = 0;
     END LOOP;
 END $$;
 
@@ -215,7 +249,7 @@ END $$;
 
 -- The commonest commit in one call, with no arrays: one endpoint's counters move, and at most its next message leaves its
 -- queue and one enters another. It does what update_endpoints, take_messages and put_messages would.
-CREATE FUNCTION parley.hop(
+CREATE FUNCTION parley.commit_single_message(
     own uuid, read_send bigint, read_receive bigint, send bigint, delivery bigint, receive bigint,
     target uuid = NULL, new_sequence bigint = NULL, new_kind text = NULL, new_type text = NULL, new_validation text = NULL,
     at_time bigint = NULL, new_envelope bytea = NULL, new_body bytea = NULL)
@@ -311,7 +345,7 @@ BEGIN
             WHERE service IS NOT NULL AND (service, priority, group_id, handle) > (at_service, at_priority, at_group, at_handle)
             ORDER BY service, priority, group_id, handle LIMIT 1;
         EXIT WHEN NOT FOUND;
-        SELECT group_id INTO home FROM parley.endpoint WHERE handle = at_handle AND state <> 'DISCONNECTED_OUTBOUND';
+        SELECT group_id INTO home FROM parley.side WHERE handle = at_handle AND state IS DISTINCT FROM 'DISCONNECTED_OUTBOUND';
         CONTINUE WHEN home = at_group;
         strays := ARRAY(SELECT sequence FROM parley.message
             WHERE handle = at_handle AND box = 0 AND group_id IS DISTINCT FROM home FOR UPDATE SKIP LOCKED);

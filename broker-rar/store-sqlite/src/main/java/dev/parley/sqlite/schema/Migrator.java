@@ -1,27 +1,21 @@
 package dev.parley.sqlite.schema;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.upgrade.Conversion;
 import dev.parley.engine.upgrade.MigrationPlan;
 import dev.parley.sqlite.connection.Faults;
 import dev.parley.sqlite.connection.Sql;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /** Brings a store to the current format, in one transaction. The caller holds the directory's lock. */
 public record Migrator(Sql sql, String store) {
 
     public MigrationPlan plan() throws SQLException {
         int from = Schema.format(sql);
-        List<String> steps = from == Schema.FORMAT
-                ? List.of()
-                : Stream.concat(
-                                Migration.after(from).stream()
-                                        .map(migration -> MigrationPlan.step(migration.to(), migration.description())),
-                                Stream.of(Conversion.STEP))
-                        .toList();
+        List<String> steps = Migration.after(from).stream()
+                .flatMap(migration -> migration.steps().stream())
+                .toList();
         return new MigrationPlan(store, from, Schema.FORMAT, steps, List.of());
     }
 
@@ -35,9 +29,9 @@ public record Migrator(Sql sql, String store) {
         try {
             sql.execute("BEGIN IMMEDIATE");
             for (Migration migration : Migration.after(plan.from())) {
-                migration.change().apply(sql);
+                migration.change().apply(sql, progress);
             }
-            new RowConversion(sql, new Conversion(plan.from())).run(progress);
+
             sql.execute("PRAGMA user_version = " + Schema.FORMAT);
             sql.execute("COMMIT");
         } catch (SQLException e) {

@@ -1,9 +1,15 @@
 package dev.parley.sqlite.schema;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import dev.parley.BrokerException;
 import dev.parley.sqlite.connection.Faults;
 import dev.parley.sqlite.connection.Sql;
 import dev.parley.sqlite.statement.Tallies;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
@@ -11,6 +17,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Creates a new store, and checks that an existing file is one that this version can read. */
@@ -22,49 +29,6 @@ public final class Schema {
 
     /** "PRLY" in the file's header. */
     private static final int APPLICATION_ID = 0x50524C59;
-
-    // Work is found through endpoints. One's `oldest` is the id at the head of its queue, or null if that is empty or
-    // hidden, so the two indexes that find work have one entry per waiting dialog, whatever its backlog.
-    // Once that head has been hidden or overtaken, `earliest` is the lowest id in the queue, until the queue is empty.
-    // Service 65535 is that of the stand-ins. A change here needs a Migration for the stores that exist.
-    private static final String TABLES = """
-            CREATE TABLE broker (
-                id BLOB NOT NULL, catalog_version INTEGER NOT NULL, catalog TEXT NOT NULL,
-                restored INTEGER NOT NULL, moved_to TEXT) STRICT;
-            CREATE TABLE endpoint (
-                handle BLOB PRIMARY KEY, far_handle BLOB NOT NULL, conversation BLOB NOT NULL,
-                initiator INTEGER NOT NULL, service INTEGER NOT NULL, far_service TEXT NOT NULL,
-                contract INTEGER NOT NULL, priority INTEGER NOT NULL, expires_at INTEGER,
-                group_id BLOB NOT NULL, state TEXT NOT NULL,
-                next_send INTEGER NOT NULL, next_delivery INTEGER NOT NULL, next_receive INTEGER NOT NULL,
-                timer_at INTEGER, due_at INTEGER, blocked_at INTEGER, reviewed_for INTEGER NOT NULL, far_broker TEXT,
-                encryption INTEGER NOT NULL, oldest INTEGER, earliest INTEGER) STRICT, WITHOUT ROWID;
-            CREATE INDEX endpoint_group ON endpoint (group_id);
-            CREATE INDEX waiting_by_age ON endpoint (service, priority DESC, oldest, group_id) WHERE oldest IS NOT NULL;
-            CREATE INDEX waiting_by_group ON endpoint (service, priority DESC, group_id, oldest) WHERE oldest IS NOT NULL;
-            CREATE INDEX waiting_aside ON endpoint (service, earliest) WHERE earliest IS NOT NULL;
-            CREATE INDEX endpoint_due ON endpoint (due_at) WHERE due_at IS NOT NULL;
-            CREATE INDEX endpoint_blocked ON endpoint (blocked_at) WHERE blocked_at IS NOT NULL;
-            CREATE INDEX endpoint_reviewed ON endpoint (reviewed_for, service);
-            CREATE INDEX stand_in ON endpoint (far_service) WHERE service = 65535;
-            CREATE TABLE note (
-                id BLOB NOT NULL, kind TEXT NOT NULL, of_group INTEGER NOT NULL, envelope BLOB NOT NULL, body BLOB NOT NULL,
-                UNIQUE (id, kind)) STRICT;
-            CREATE INDEX note_kind ON note (kind, id);
-            CREATE TABLE message (
-                id INTEGER PRIMARY KEY AUTOINCREMENT, handle BLOB NOT NULL, box INTEGER NOT NULL, sequence INTEGER NOT NULL,
-                service INTEGER NOT NULL,
-                kind TEXT NOT NULL, type TEXT NOT NULL, validation TEXT NOT NULL, enqueued_at INTEGER NOT NULL,
-                failures INTEGER NOT NULL DEFAULT 0, failed_at INTEGER NOT NULL DEFAULT 0, size INTEGER NOT NULL,
-                large_body INTEGER, failure TEXT, envelope BLOB NOT NULL, body BLOB, deliveries INTEGER NOT NULL DEFAULT 0) STRICT;
-            CREATE UNIQUE INDEX message_key ON message (handle, box, sequence);
-            CREATE INDEX message_aside ON message (box, service, id, handle) WHERE box != 0;
-            CREATE INDEX message_large_body ON message (large_body) WHERE large_body IS NOT NULL;
-            CREATE TABLE chunk (body INTEGER NOT NULL, part INTEGER NOT NULL, bytes BLOB NOT NULL, UNIQUE (body, part)) STRICT;
-            CREATE TABLE branch (
-                id INTEGER PRIMARY KEY, format_id INTEGER NOT NULL, global TEXT NOT NULL, qualifier TEXT NOT NULL,
-                prepared_at INTEGER NOT NULL, work BLOB NOT NULL) STRICT
-            """;
 
     private static final Pattern CREATED = Pattern.compile("CREATE (?:UNIQUE )?(\\w+) (\\w+)");
 
@@ -131,14 +95,16 @@ public final class Schema {
         }
     }
 
-    /** What a database of Parley's has lost. Every format so far has the same names. */
+    /** What a database of Parley's has lost.  */
     public static Optional<String> loss(Sql sql) throws SQLException {
         List<String> present = sql.list(row -> row.getString(1), "SELECT type || ' ' || name FROM sqlite_schema");
-        Optional<String> missing = definitions()
-                .flatMap(statement -> CREATED.matcher(statement).results())
-                .map(created -> created.group(1).toLowerCase(Locale.ROOT) + " " + created.group(2))
-                .filter(object -> !present.contains(object))
-                .findFirst();
+        Stream<String> expected = format(sql) == 1
+                ? Stream.concat(
+                        namesIn(Stream.concat(statementsOf("tables-1.sql").stream(), Tallies.triggers())),
+                        Format2Migration.REPLACED.stream())
+                : namesIn(definitions());
+        Optional<String> missing =
+                expected.filter(object -> !present.contains(object)).findFirst();
         if (missing.isPresent()) {
             return Optional.of("it lacks the " + missing.get());
         }
@@ -148,7 +114,30 @@ public final class Schema {
                 : Optional.of("its broker table has " + brokers + " rows instead of one");
     }
 
+    /** The statements of an SQL file beside this class, without its comments. */
+    static List<String> statementsOf(String file) {
+        try (InputStream in = requireNonNull(Schema.class.getResourceAsStream(file), file)) {
+            String text = new String(in.readAllBytes(), UTF_8)
+                    .lines()
+                    .filter(line -> !line.isBlank() && !line.startsWith("--"))
+                    .collect(Collectors.joining("\n"));
+            return List.of((text + "\n").split(";\n"));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     private static Stream<String> definitions() {
-        return Stream.concat(Stream.of(TABLES.split(";\n", -1)), Tallies.definitions());
+        return Stream.of(
+                        statementsOf("tables-1.sql").stream(),
+                        statementsOf("tables-2.sql").stream(),
+                        Tallies.triggers())
+                .flatMap(some -> some);
+    }
+
+    private static Stream<String> namesIn(Stream<String> statements) {
+        return statements
+                .flatMap(statement -> CREATED.matcher(statement).results())
+                .map(created -> created.group(1).toLowerCase(Locale.ROOT) + " " + created.group(2));
     }
 }

@@ -21,6 +21,11 @@ import org.jspecify.annotations.Nullable;
 /** What is stored of a prepared branch: the groups that it holds, and the writes that its commit will run. */
 public record BranchWork(Set<UUID> groups, List<Write> writes) {
 
+    /** Gives the writes for a stored step, which may be of an older format. */
+    public interface StepReader {
+        List<Write> read(String step, List<@Nullable Object> parameters) throws SQLException;
+    }
+
     public byte[] encode() {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (DataOutputStream out = new DataOutputStream(bytes)) {
@@ -42,6 +47,10 @@ public record BranchWork(Set<UUID> groups, List<Write> writes) {
     }
 
     public static BranchWork decode(BranchId id, byte[] bytes) throws SQLException {
+        return decode(id, bytes, (step, parameters) -> List.of(new Write(Write.Step.valueOf(step), parameters)));
+    }
+
+    public static BranchWork decode(BranchId id, byte[] bytes, StepReader reader) throws SQLException {
         try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes))) {
             Set<UUID> groups = new HashSet<>();
             for (int left = in.readInt(); left > 0; left--) {
@@ -49,12 +58,12 @@ public record BranchWork(Set<UUID> groups, List<Write> writes) {
             }
             List<Write> writes = new ArrayList<>();
             while (in.available() > 0) {
-                Write.Step step = Write.Step.valueOf(in.readUTF());
+                String step = in.readUTF();
                 List<@Nullable Object> parameters = new ArrayList<>();
                 for (int left = in.readByte(); left > 0; left--) {
                     parameters.add(TaggedValues.read(in));
                 }
-                writes.add(new Write(step, parameters));
+                writes.addAll(reader.read(step, parameters));
             }
             return new BranchWork(groups, writes);
         } catch (IOException | IllegalArgumentException e) {

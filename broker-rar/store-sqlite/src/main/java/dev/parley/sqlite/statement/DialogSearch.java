@@ -120,16 +120,17 @@ public record DialogSearch(Sql sql, Filter filter) {
     private ResultSet select(String condition, UUID handle, Object other) throws SQLException {
         boolean byHandle = !filter.handles().isEmpty();
         boolean byFarService = filter.farService() != null && !byHandle && filter.group() == null;
-        String query = Queries.DIALOG.formatted(byFarService ? "INDEXED BY stand_in" : "") + "WHERE " + condition
-                + (byHandle ? " AND e.handle IN (SELECT unhex(value) FROM json_each(?2))" : "")
-                + (filter.group() == null ? "" : byHandle ? " AND +e.group_id = ?3" : " AND e.group_id = ?3")
-                + (filter.services().isEmpty() ? "" : " AND +e." + IN_SERVICES)
-                + (filter.farService() == null
-                        ? ""
-                        : byFarService
-                                ? " AND e.far_service = ?5 AND e.service = " + Catalog.ELSEWHERE
-                                : " AND +e.far_service = ?5")
-                + " AND ?6 IS NOT NULL ORDER BY e.handle";
+        String query =
+                Queries.DIALOG.formatted(byFarService ? "INDEXED BY remote_by_service" : "") + "WHERE " + condition
+                        + (byHandle ? " AND e.handle IN (SELECT unhex(value) FROM json_each(?2))" : "")
+                        + (filter.group() == null ? "" : byHandle ? " AND +e.group_id = ?3" : " AND e.group_id = ?3")
+                        + (filter.services().isEmpty() ? "" : " AND +e." + IN_SERVICES)
+                        + (filter.farService() == null
+                                ? ""
+                                : byFarService
+                                        ? " AND e.far_service = ?5 AND e.service = " + Catalog.REMOTE_SERVICE_ID
+                                        : " AND +e.far_service = ?5")
+                        + " AND ?6 IS NOT NULL ORDER BY e.handle";
         String handles = filter.handles().stream()
                 .map(id -> '"' + HexFormat.of().formatHex(Sql.bytes(id)) + '"')
                 .collect(Collectors.joining(",", "[", "]"));

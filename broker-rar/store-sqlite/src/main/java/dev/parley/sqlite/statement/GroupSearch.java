@@ -1,5 +1,6 @@
 package dev.parley.sqlite.statement;
 
+import dev.parley.engine.model.PlainMessage;
 import dev.parley.engine.model.Rank;
 import dev.parley.engine.store.Claim;
 import dev.parley.sqlite.connection.Sql;
@@ -21,12 +22,18 @@ public final class GroupSearch {
     /** How many further dialogs of groups already passed over are read, before the search steps by group instead. */
     private static final int PATIENCE = 64;
 
-    private static final String COLUMNS = "SELECT group_id, priority, oldest FROM endpoint INDEXED BY ";
-    private static final String WAITING =
-            " WHERE service = ?1 AND oldest IS NOT NULL AND (?2 IS NULL OR instr(?2, ',' || contract || ','))";
-    private static final String BY_AGE = COLUMNS + "waiting_by_age" + WAITING + " ORDER BY priority DESC, oldest";
-    private static final String BY_GROUP =
-            COLUMNS + "waiting_by_group" + WAITING + " AND priority = ?3 AND group_id > ?4 ORDER BY group_id, oldest";
+    private static final String DIALOGS =
+            "SELECT group_id, priority, oldest FROM endpoint INDEXED BY %s WHERE service = ?1 AND oldest IS NOT NULL AND "
+                    + Queries.allows("?2", "contract");
+    private static final String PLAIN =
+            "SELECT group_id, priority, id FROM message INDEXED BY %s WHERE service = ?1 AND offered AND "
+                    + Queries.allows("?2", PlainMessage.CONTRACT);
+    private static final String ALONE = PLAIN.formatted("plain_alone") + " AND group_id = handle";
+    private static final String AFTER_GROUP = " AND priority = ?3 AND group_id > ?4";
+    private static final String BY_AGE = DIALOGS.formatted("waiting_by_age") + " UNION ALL " + ALONE + " UNION ALL "
+            + PLAIN.formatted("plain_grouped_by_age") + " AND group_id != handle ORDER BY 2 DESC, 3";
+    private static final String BY_GROUP = DIALOGS.formatted("waiting_by_group") + AFTER_GROUP + " UNION ALL "
+            + PLAIN.formatted("plain_grouped_by_group") + " AND group_id != handle" + AFTER_GROUP + " ORDER BY 1, 3";
 
     private final Sql sql;
     private final Claim claim;
@@ -72,6 +79,15 @@ public final class GroupSearch {
     /** A locked group costs one probe here, however many dialogs it has. Priority holds, but age does not. */
     private @Nullable Candidate byGroup(int service, int fromPriority) throws SQLException {
         for (int priority = fromPriority; priority > 0; priority--) {
+            try (ResultSet alone = sql.query(ALONE + " AND priority = ?3 ORDER BY id", service, contracts, priority)) {
+                while (alone.next()) {
+                    Candidate candidate = read(service, alone);
+                    if (isFree(candidate)) {
+                        return candidate;
+                    }
+                }
+            }
+
             Optional<Candidate> next =
                     sql.first(row -> read(service, row), BY_GROUP, service, contracts, priority, new byte[0]);
             while (next.isPresent()) {

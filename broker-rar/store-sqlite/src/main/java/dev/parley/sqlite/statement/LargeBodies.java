@@ -1,5 +1,8 @@
 package dev.parley.sqlite.statement;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.parley.engine.model.Content;
 import dev.parley.sqlite.connection.Faults;
 import dev.parley.sqlite.connection.GroupCommit;
 import dev.parley.sqlite.connection.Sql;
@@ -10,6 +13,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Bodies too large to write in one go. They are staged in chunks before their commit, each chunk taking its turn with
@@ -56,7 +60,18 @@ public final class LargeBodies {
         }
     }
 
-    public static byte[] read(Sql sql, long id, int length) throws SQLException {
+    /** A message's content from its columns. The size is that of body and envelope together. */
+    public static Content content(
+            Sql sql, long size, @Nullable Object largeBody, byte[] envelope, byte @Nullable [] small)
+            throws SQLException {
+        return new Content(
+                largeBody instanceof Number id
+                        ? read(sql, id.longValue(), Math.toIntExact(size - envelope.length))
+                        : requireNonNull(small),
+                envelope);
+    }
+
+    static byte[] read(Sql sql, long id, int length) throws SQLException {
         ByteBuffer body = ByteBuffer.allocate(length);
         try (ResultSet rows = sql.query("SELECT bytes FROM chunk WHERE body = ? ORDER BY part", id)) {
             while (rows.next()) {

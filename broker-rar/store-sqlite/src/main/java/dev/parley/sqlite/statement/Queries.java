@@ -5,16 +5,16 @@ import dev.parley.MessageKind;
 import dev.parley.Validation;
 import dev.parley.engine.model.Content;
 import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.model.Handles;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.model.MessageBox;
-import dev.parley.engine.model.Note;
+import dev.parley.engine.model.PlainMessage;
 import dev.parley.engine.model.Rank;
 import dev.parley.engine.model.Span;
 import dev.parley.engine.model.StoredDialog;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.Offer;
 import dev.parley.engine.store.StoreViews;
-import dev.parley.engine.store.SweepTask;
 import dev.parley.sqlite.connection.Sql;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -42,15 +42,29 @@ public final class Queries {
                         = 'END_DIALOG' THEN 'END_DIALOG' END,
                 e.reviewed_for, e.far_broker, parked.id IS NOT NULL, e.oldest, e.encryption
             FROM endpoint e %s LEFT JOIN endpoint peer ON peer.handle = e.far_handle
-                LEFT JOIN note parked ON parked.id = e.group_id AND parked.kind = 'PARKED'
+                LEFT JOIN parked_group parked ON parked.id = e.group_id
             """;
 
     private static final String BY_HANDLE = DIALOG.formatted("") + "WHERE e.handle = ?";
 
-    private static final String WAITING = DIALOG.formatted("INDEXED BY waiting_by_group") + """
-            WHERE e.service = ?1 AND e.priority IN (10, 9, 8, 7, 6, 5, 4, 3, 2, 1) AND e.group_id = ?2
-                AND e.oldest IS NOT NULL AND (?3 IS NULL OR instr(?3, ',' || e.contract || ','))
-            ORDER BY e.priority DESC, e.group_id, e.oldest""";
+    /** The service of the group ?1, if that has a dialog or a plain message. */
+    static final String SERVICE_OF_GROUP =
+            "SELECT service FROM endpoint WHERE group_id = ?1 UNION ALL SELECT service FROM message INDEXED BY message_key WHERE "
+                    + PlainQueries.ALONE_IN_GROUP
+                    + " UNION ALL SELECT service FROM message INDEXED BY plain_in_group WHERE group_id = ?1 AND group_id != handle";
+
+    private static final String ANY_PRIORITY = "e.priority IN (10, 9, 8, 7, 6, 5, 4, 3, 2, 1)";
+
+    // SQLite merges the parts of an ordered UNION ALL as they are read, so each part must come from an index in that
+    // order.
+    private static final String WAITING = DIALOG.formatted("INDEXED BY waiting_by_group") + "WHERE e.service = ?2 AND "
+            + ANY_PRIORITY + " AND e.group_id = ?1 AND e.oldest IS NOT NULL AND " + allows("?3", "e.contract")
+            + " UNION ALL " + PlainQueries.PLAIN.formatted("INDEXED BY plain_grouped_by_group")
+            + "WHERE e.service = ?2 AND " + ANY_PRIORITY
+            + " AND e.group_id = ?1 AND offered AND group_id != handle AND " + allows("?3", PlainMessage.CONTRACT)
+            + " UNION ALL " + PlainQueries.PLAIN.formatted("INDEXED BY message_key") + "WHERE "
+            + PlainQueries.ALONE_IN_GROUP + " AND offered AND service = ?2 AND " + allows("?3", PlainMessage.CONTRACT)
+            + " ORDER BY 8 DESC, 24";
 
     private static final String MESSAGES = """
             SELECT sequence, kind, type, validation, enqueued_at, id, failures, failed_at, failure, size, large_body,
@@ -61,11 +75,8 @@ public final class Queries {
             MESSAGES + "WHERE handle = ? AND box = ? AND sequence BETWEEN ? AND ? ORDER BY sequence";
     private static final String BY_ID = MESSAGES + "WHERE id = ?";
 
-    private static final String BY_AGE =
-            DIALOG.formatted("INDEXED BY waiting_by_age") + "WHERE e.service = ?1 AND e.oldest IS NOT NULL AND ";
-    private static final String SAME_PRIORITY = BY_AGE + "e.priority = ?2 AND e.oldest > ?3 ORDER BY e.oldest";
-    private static final String LOWER_PRIORITIES =
-            BY_AGE + "e.priority < ?2 AND ?3 IS NOT NULL ORDER BY e.priority DESC, e.oldest";
+    private static final String SAME_PRIORITY = byAge("e.priority = ?2 AND %s > ?3") + "24";
+    private static final String LOWER_PRIORITIES = byAge("e.priority < ?2 AND ?3 IS NOT NULL") + "8 DESC, 24";
 
     private static final String BY_GROUP =
             DIALOG.formatted("INDEXED BY waiting_by_group") + "WHERE e.service = ?1 AND e.oldest IS NOT NULL AND ";
@@ -76,21 +87,28 @@ public final class Queries {
     private Queries() {}
 
     public static Optional<StoredDialog> dialog(Sql sql, UUID handle) throws SQLException {
-        return sql.first(Queries::readDialog, BY_HANDLE, handle);
+        return Handles.isPlain(handle)
+                ? PlainQueries.byHandle(sql, handle)
+                : sql.first(Queries::readDialog, BY_HANDLE, handle);
     }
 
     public static Optional<UUID> groupOf(Sql sql, UUID handle) throws SQLException {
-        return sql.first(row -> Sql.uuid(row, 1), "SELECT group_id FROM endpoint WHERE handle = ?", handle);
+        return sql.first(
+                row -> Sql.uuid(row, 1),
+                Handles.isPlain(handle)
+                        ? "SELECT group_id FROM message WHERE handle = ?"
+                        : "SELECT group_id FROM endpoint WHERE handle = ?",
+                handle);
     }
 
     public static Optional<Integer> serviceOf(Sql sql, UUID group) throws SQLException {
-        return sql.first(row -> row.getInt(1), "SELECT service FROM endpoint WHERE group_id = ?", group);
+        return sql.first(row -> row.getInt(1), SERVICE_OF_GROUP, group);
     }
 
     // No LIMIT in the SQL: SQLite compiles a statement again whenever a bound limit is bound anew.
     public static List<StoredDialog> waiting(Sql sql, int service, UUID group, Set<Integer> contracts, int limit)
             throws SQLException {
-        try (ResultSet rows = sql.query(WAITING, service, group, idFilter(contracts))) {
+        try (ResultSet rows = sql.query(WAITING, group, service, idFilter(contracts))) {
             List<StoredDialog> dialogs = new ArrayList<>();
             while (dialogs.size() < limit && rows.next()) {
                 dialogs.add(readDialog(rows));
@@ -140,6 +158,21 @@ public final class Queries {
         return heads;
     }
 
+    /** An SQL condition: whether the parameter, an {@link #idFilter}, allows this contract. */
+    static String allows(String parameter, Object contract) {
+        return "(%1$s IS NULL OR instr(%1$s, ',' || %2$s || ','))".formatted(parameter, contract);
+    }
+
+    /** What waits for the service ?1, up to its ORDER BY. The range calls the id of the next message %s. */
+    private static String byAge(String range) {
+        String plain = "WHERE e.service = ?1 AND offered AND " + range.formatted("e.id");
+        return DIALOG.formatted("INDEXED BY waiting_by_age") + "WHERE e.service = ?1 AND e.oldest IS NOT NULL AND "
+                + range.formatted("e.oldest") + " UNION ALL " + PlainQueries.PLAIN.formatted("INDEXED BY plain_alone")
+                + plain + " AND group_id = handle UNION ALL "
+                + PlainQueries.PLAIN.formatted("INDEXED BY plain_grouped_by_age") + plain
+                + " AND group_id != handle ORDER BY ";
+    }
+
     private static Optional<Offer> offer(Sql sql, ResultSet dialogRow, Predicate<UUID> busy) throws SQLException {
         UUID group = Sql.uuid(dialogRow, 10);
         long oldest = dialogRow.getLong(24);
@@ -161,46 +194,14 @@ public final class Queries {
         return message.getLong(10);
     }
 
-    public static Optional<Content> note(Sql sql, Note.Kind kind, UUID id) throws SQLException {
-        return sql.first(
-                row -> new Content(row.getBytes(1), row.getBytes(2)),
-                "SELECT body, envelope FROM note WHERE id = ? AND kind = ?",
-                id,
-                kind.name());
-    }
-
-    public static List<SweepTask.Item> tasks(
-            Sql sql, SweepTask task, long upTo, SweepTask.@Nullable Item after, int limit) throws SQLException {
-        if (task == SweepTask.REVIEW) {
-            return reviews(
-                    sql, upTo, after == null ? new SweepTask.Item(Long.MIN_VALUE, StoreViews.FIRST) : after, limit);
-        }
-        String key = task == SweepTask.DEADLINE ? "due_at" : "blocked_at";
-        return sql.list(
-                row -> new SweepTask.Item(row.getLong(1), Sql.uuid(row, 2)),
-                "SELECT %1$s, handle FROM endpoint WHERE %1$s <= ? AND (%1$s, handle) > (?, ?) ORDER BY %1$s, handle LIMIT %2$d"
-                        .formatted(key, limit),
-                upTo,
-                after == null ? Long.MIN_VALUE : after.key(),
-                after == null ? new byte[0] : after.handle());
-    }
-
-    private static List<SweepTask.Item> reviews(Sql sql, long upTo, SweepTask.Item after, int limit)
-            throws SQLException {
-        return sql.list(
-                row -> new SweepTask.Item(row.getLong(1), Sql.uuid(row, 2)),
-                "SELECT reviewed_for << 32 | service, handle FROM endpoint WHERE reviewed_for <= ?"
-                        + " AND (reviewed_for, service, handle) > (?, ?, ?) ORDER BY reviewed_for, service, handle LIMIT "
-                        + limit,
-                upTo,
-                after.key() >> 32,
-                (int) after.key(),
-                after.handle());
-    }
-
     /** Steps from one service with messages to the next, so the cost is in those services alone. */
     public static Set<Integer> servicesWithMessages(Sql sql) throws SQLException {
-        String next = "SELECT service FROM endpoint WHERE service > ? AND oldest IS NOT NULL ORDER BY service";
+        String next = """
+        SELECT service FROM endpoint INDEXED BY waiting_by_age WHERE service > ?1 AND oldest IS NOT NULL
+        UNION ALL SELECT service FROM message INDEXED BY plain_alone WHERE service > ?1 AND offered AND group_id = handle
+        UNION ALL SELECT service FROM message INDEXED BY plain_grouped_by_age
+            WHERE service > ?1 AND offered AND group_id != handle
+        ORDER BY 1""";
         Set<Integer> services = new HashSet<>();
         Optional<Integer> service = sql.first(row -> row.getInt(1), next, Integer.MIN_VALUE);
         while (service.isPresent()) {
@@ -216,6 +217,11 @@ public final class Queries {
     }
 
     static StoredDialog readDialog(ResultSet row) throws SQLException {
+        String state = row.getString(11);
+        if (state == null) {
+            return new StoredDialog(PlainQueries.read(row), row.getBoolean(23));
+        }
+
         ConversationEndpoint.Terms terms = new ConversationEndpoint.Terms(
                 Sql.uuid(row, 1),
                 Sql.uuid(row, 2),
@@ -231,7 +237,7 @@ public final class Queries {
         ConversationEndpoint endpoint = new ConversationEndpoint(
                 terms,
                 Sql.uuid(row, 10),
-                DialogState.valueOf(row.getString(11)),
+                DialogState.valueOf(state),
                 new ConversationEndpoint.Counters(row.getLong(12), row.getLong(13), row.getLong(14)),
                 new ConversationEndpoint.Schedule(time(row, 15), time(row, 16), time(row, 17), row.getLong(21)));
         Long peerService = nullable(row, 18);
@@ -263,7 +269,7 @@ public final class Queries {
                 new Message.Deliveries(row.getInt(14), 0));
     }
 
-    private static long time(ResultSet row, int column) throws SQLException {
+    static long time(ResultSet row, int column) throws SQLException {
         Long time = nullable(row, column);
         return time == null ? ConversationEndpoint.NEVER : time;
     }

@@ -1,6 +1,6 @@
 package dev.parley.sqlite.statement;
 
-import dev.parley.engine.catalog.object.Mailbox;
+import dev.parley.engine.mailbox.Mailbox;
 import dev.parley.engine.store.StoreStatistics;
 import dev.parley.sqlite.connection.Sql;
 import java.sql.ResultSet;
@@ -12,51 +12,50 @@ import java.util.stream.Stream;
 /** The counts of messages and endpoints. Triggers keep them, so they are part of each commit, and fit on a page or two. */
 public final class Tallies {
 
-    private static final String TABLE = """
-            CREATE TABLE tally (
-                service INTEGER NOT NULL, box INTEGER NOT NULL, label TEXT NOT NULL,
-                added INTEGER NOT NULL, removed INTEGER NOT NULL, PRIMARY KEY (service, box, label)) STRICT, WITHOUT ROWID""";
+    /** Rows that stand for a message in a queue, and the index that has them by service. */
+    private record Heads(String table, String index, String condition, String messageId, boolean byPriority) {
 
-    // Steps from service to service, and probes each index once for each place where an oldest message can lie.
-    private static final String HEADS = """
-            WITH RECURSIVE visible(service) AS (
-                SELECT min(service) FROM endpoint INDEXED BY waiting_by_age WHERE oldest IS NOT NULL
-                UNION ALL
-                SELECT (SELECT min(service) FROM endpoint INDEXED BY waiting_by_age
-                    WHERE service > visible.service AND oldest IS NOT NULL)
-                FROM visible WHERE service IS NOT NULL),
-            aside(service) AS (
-                SELECT min(service) FROM endpoint INDEXED BY waiting_aside WHERE earliest IS NOT NULL
-                UNION ALL
-                SELECT (SELECT min(service) FROM endpoint INDEXED BY waiting_aside
-                    WHERE service > aside.service AND earliest IS NOT NULL)
-                FROM aside WHERE service IS NOT NULL)
-            SELECT service, box, enqueued_at FROM message WHERE id IN (
-                SELECT (SELECT min(oldest) FROM endpoint INDEXED BY waiting_by_age
-                    WHERE service = visible.service AND priority = level.value AND oldest IS NOT NULL)
-                FROM visible, json_each('[1, 2, 3, 4, 5, 6, 7, 8, 9, 10]') level
-                UNION ALL
-                SELECT (SELECT min(earliest) FROM endpoint INDEXED BY waiting_aside
-                    WHERE service = aside.service AND earliest IS NOT NULL)
-                FROM aside
-                UNION ALL
-                SELECT (SELECT min(id) FROM message INDEXED BY message_aside
-                    WHERE box = 1 AND box != 0 AND service = tally.service)
-                FROM tally WHERE box = 1 AND added > removed)""";
+        /** Steps from service to service, and probes the index once for each place where an oldest message can lie. */
+        String query() {
+            String rows = "FROM %s INDEXED BY %s WHERE %s".formatted(table, index, condition);
+            return """
+        WITH RECURSIVE present(id) AS (
+            SELECT min(service) %1$s
+            UNION ALL
+            SELECT (SELECT min(service) %1$s AND service > present.id) FROM present WHERE id IS NOT NULL)
+        SELECT service, box, enqueued_at FROM message WHERE id IN (
+            SELECT (SELECT min(%2$s) %1$s AND service = present.id %3$s) FROM present, json_each('%4$s') level)""".formatted(
+                            rows,
+                            table + "." + messageId,
+                            byPriority ? "AND priority = level.value" : "",
+                            byPriority ? "[1, 2, 3, 4, 5, 6, 7, 8, 9, 10]" : "[0]");
+        }
+    }
+
+    private static final List<String> HEADS = List.of(
+            new Heads("endpoint", "waiting_by_age", "oldest IS NOT NULL", "oldest", true).query(),
+            new Heads("endpoint", "waiting_aside", "earliest IS NOT NULL", "earliest", false).query(),
+            new Heads("message", "plain_alone", "offered AND group_id = handle", "id", true).query(),
+            new Heads("message", "plain_grouped_by_age", "offered AND group_id != handle", "id", true).query(),
+            new Heads("message", "plain_parked", "NOT offered AND box = 0", "id", false).query(),
+            """
+SELECT service, box, enqueued_at FROM message WHERE id IN (
+    SELECT (SELECT min(id) FROM message INDEXED BY message_aside WHERE box = 1 AND box != 0 AND service = tally.service)
+    FROM tally WHERE box = 1 AND added > removed)""");
 
     private static final String BACKLOG = """
             SELECT coalesce(sum(added - removed), 0) FROM tally
             WHERE service IN (SELECT value FROM json_each(?)) AND box IN (0, 4) AND label = 'APPLICATION'""";
 
     /** A table whose rows are counted. The expressions are of one row, which they call %1$s. */
-    private record Counted(String table, String changing, String box, String label, String condition) {
+    private record Counted(String table, String changing, String box, String label) {
 
         List<String> triggers() {
-            String moved = "new.%1$s != old.%1$s AND ".formatted(changing);
+            String moved = "new.%1$s != old.%1$s".formatted(changing);
             return List.of(
-                    trigger("added", "INSERT", condition.formatted("new"), add()),
-                    trigger("removed", "DELETE", condition.formatted("old"), remove()),
-                    trigger("changed", "UPDATE OF " + changing, moved + condition.formatted("old"), remove() + add()));
+                    trigger("added", "INSERT", "true", add()),
+                    trigger("removed", "DELETE", "true", remove()),
+                    trigger("changed", "UPDATE OF " + changing, moved, remove() + add()));
         }
 
         private String trigger(String name, String event, String when, String body) {
@@ -84,19 +83,13 @@ public final class Tallies {
                     "message",
                     "box",
                     "%1$s.box",
-                    "iif(%1$s.sequence = -1, '" + StoreStatistics.FAR_ERROR + "', %1$s.kind)",
-                    "true"),
-            new Counted(
-                    "endpoint",
-                    "state",
-                    String.valueOf(StoreStatistics.ENDPOINTS),
-                    "%1$s.state",
-                    "%1$s.far_handle != zeroblob(16)"));
+                    "iif(%1$s.sequence = -1, '" + StoreStatistics.FAR_ERROR + "', %1$s.kind)"),
+            new Counted("endpoint", "state", String.valueOf(StoreStatistics.ENDPOINTS), "%1$s.state"));
 
     private Tallies() {}
 
-    public static Stream<String> definitions() {
-        return Stream.concat(Stream.of(TABLE), COUNTED.stream().flatMap(counted -> counted.triggers().stream()));
+    public static Stream<String> triggers() {
+        return COUNTED.stream().flatMap(counted -> counted.triggers().stream());
     }
 
     public static long backlog(Sql sql, Set<Integer> services) throws SQLException {
@@ -111,9 +104,11 @@ public final class Tallies {
                         rows.getInt(1), rows.getInt(2), rows.getString(3), rows.getLong(4), rows.getLong(5));
             }
         }
-        try (ResultSet rows = sql.query(HEADS)) {
-            while (rows.next()) {
-                statistics.addHead(rows.getInt(1), rows.getInt(2), rows.getLong(3));
+        for (String heads : HEADS) {
+            try (ResultSet rows = sql.query(heads)) {
+                while (rows.next()) {
+                    statistics.addHead(rows.getInt(1), rows.getInt(2), rows.getLong(3));
+                }
             }
         }
         return statistics;

@@ -25,6 +25,11 @@ public record Write(Step step, List<@Nullable Object> parameters) {
     private static final String COUNT = "INSERT INTO tally SELECT 0, " + StoreStatistics.REMOVALS
             + ", %s ON CONFLICT DO UPDATE SET added = added + excluded.added";
 
+    /** Returns the number of rows that it has changed. */
+    private interface Action {
+        int run(Sql sql, List<@Nullable Object> parameters) throws SQLException;
+    }
+
     /** Steps run on the one writer, so each sees exactly what has been committed before it. */
     public enum Step {
         ADD_ENDPOINT(
@@ -38,26 +43,31 @@ public record Write(Step step, List<@Nullable Object> parameters) {
                 true, "UPDATE endpoint SET next_send = ?, next_delivery = ?, next_receive = ? WHERE handle = ?"),
         // A step of its own, so that an ordinary update leaves this column's index alone.
         REVIEW_ENDPOINT(false, "UPDATE endpoint SET reviewed_for = ?1 WHERE handle = ?2 AND reviewed_for != ?1"),
-        DROP_NOTES_IF_EMPTY(
-                false,
-                "DELETE FROM note WHERE id = ?1 AND of_group AND NOT EXISTS (SELECT 1 FROM endpoint WHERE group_id = ?1)"),
+        DROP_ROWS_IF_EMPTY(TableStatements::dropIfEmpty),
         MOVE_ENDPOINT(true, "UPDATE endpoint SET group_id = ? WHERE handle = ?"),
         REMOVE_ENDPOINT(true, "DELETE FROM endpoint WHERE handle = ?"),
         REMOVE_CHUNKS(false, "DELETE FROM chunk WHERE body IN (SELECT large_body FROM message WHERE handle = ?)"),
         REMOVE_MESSAGES(false, "DELETE FROM message WHERE handle = ?"),
         RETAIN_MESSAGES(false, "UPDATE message SET box = 2 WHERE " + SPAN),
-        PUT_NOTE(false, """
-                INSERT OR REPLACE INTO note SELECT ?1, ?2, ?3, ?4, ?5
-                WHERE NOT ?3 OR EXISTS (SELECT 1 FROM endpoint WHERE group_id = ?1)"""),
-        DROP_NOTE(false, "DELETE FROM note WHERE id = ? AND kind = ?"),
+        PUT_ROW(TableStatements::put),
+        DELETE_ROW(TableStatements::delete),
+        MOVE_PLAIN(
+                true,
+                "UPDATE message SET group_id = ?1, offered = CASE WHEN group_id = ?1 THEN offered ELSE box = 0 END WHERE handle = ?2"),
+        REVIEW_PLAIN(true, "UPDATE message SET reviewed_for = ? WHERE handle = ?"),
+        REMOVE_PLAIN(true, "DELETE FROM message WHERE handle = ?"),
         HIDE_GROUP(
                 false,
                 "UPDATE endpoint SET oldest = NULL, earliest = " + EARLIEST
-                        + " WHERE group_id = ? AND oldest IS NOT NULL"),
-        SHOW_GROUP(false, """
+                        + " WHERE group_id = ?1 AND oldest IS NOT NULL",
+                "UPDATE message SET offered = 0 WHERE id IN (" + PlainQueries.IN_GROUP + " AND offered = 1)"),
+        SHOW_GROUP(
+                false,
+                """
                 UPDATE endpoint
                 SET oldest = (SELECT id FROM message WHERE handle = endpoint.handle AND box = 0 ORDER BY sequence LIMIT 1)
-                WHERE group_id = ?"""),
+                WHERE group_id = ?1""",
+                "UPDATE message SET offered = box = 0, failures = 0 WHERE id IN (" + PlainQueries.IN_GROUP + ")"),
         FORGIVE_GROUP(false, """
                 UPDATE message SET failures = 0
                 WHERE handle IN (SELECT handle FROM endpoint WHERE group_id = ?) AND box = 0 AND failures > 0"""),
@@ -78,6 +88,11 @@ public record Write(Step step, List<@Nullable Object> parameters) {
                     handle, box, sequence, kind, type, validation, enqueued_at, size, large_body, envelope, body, service)
                 SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, service FROM endpoint
                 WHERE handle = ?1 AND (?2 != 0 OR state != 'DISCONNECTED_OUTBOUND')"""),
+        POST_MESSAGE(true, """
+        INSERT INTO message (
+            handle, box, sequence, kind, type, validation, enqueued_at, size, large_body, envelope, body,
+            service, origin, group_id, priority, deliver_at, expires_at, due_at, reviewed_for, offered)
+        VALUES (?1, ?2, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?2 = 0)"""),
         NOTE_ARRIVAL(false, """
                 UPDATE endpoint SET oldest = (SELECT id FROM message WHERE handle = ?1 AND box = 0 ORDER BY sequence LIMIT 1)
                 WHERE handle = ?1 AND oldest IS NULL"""),
@@ -86,11 +101,25 @@ public record Write(Step step, List<@Nullable Object> parameters) {
                 "DELETE FROM chunk WHERE body = ?1 AND NOT EXISTS (SELECT 1 FROM message WHERE large_body = ?1)");
 
         private final boolean oneRow;
-        private final String statement;
 
-        Step(boolean oneRow, String statement) {
+        @SuppressWarnings("ImmutableEnumChecker") // It holds no state.
+        private final Action action;
+
+        Step(Action action) {
+            oneRow = false;
+            this.action = action;
+        }
+
+        /** Each of the statements gets all the parameters. */
+        Step(boolean oneRow, String... statements) {
             this.oneRow = oneRow;
-            this.statement = statement;
+            action = (sql, parameters) -> {
+                int rows = 0;
+                for (String statement : statements) {
+                    rows += sql.update(statement, parameters.toArray());
+                }
+                return rows;
+            };
         }
 
         public Write with(@Nullable Object... parameters) {
@@ -100,7 +129,7 @@ public record Write(Step step, List<@Nullable Object> parameters) {
 
     public static int runAll(Sql sql, List<Write> writes) throws SQLException {
         for (Write write : writes) {
-            int rows = sql.update(write.step.statement, write.parameters.toArray());
+            int rows = write.step.action.run(sql, write.parameters);
             if (write.step.oneRow && rows != 1) {
                 throw new SQLException("Bug: " + write.step + " changed " + rows + " rows instead of one");
             }
@@ -108,7 +137,7 @@ public record Write(Step step, List<@Nullable Object> parameters) {
                     && rows == 0
                     && MessageKind.APPLICATION.name().equals(write.parameters.get(3))) {
                 // Its endpoint was ended while this transaction ran.
-                sql.update(Step.COUNT_REMOVAL.statement, Removal.ENDED.name());
+                runAll(sql, List.of(Step.COUNT_REMOVAL.with(Removal.ENDED.name())));
             }
         }
         return writes.size();

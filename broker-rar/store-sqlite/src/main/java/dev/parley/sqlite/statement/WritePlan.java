@@ -1,19 +1,22 @@
 package dev.parley.sqlite.statement;
 
-import dev.parley.engine.model.Content;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.model.MessageBox;
-import dev.parley.engine.model.Note;
+import dev.parley.engine.model.PlainMessage;
 import dev.parley.engine.model.Span;
 import dev.parley.engine.store.Changes;
 import dev.parley.sqlite.statement.Write.Step;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,12 +44,36 @@ public final class WritePlan {
         changes.destroyed().forEach(this::destroy);
         changes.counted().forEach(reason -> writes.add(Step.COUNT_REMOVAL.with(reason.name())));
         changes.removed().forEach(this::removeEndpoint);
-        changes.vacated().forEach(group -> writes.add(Step.DROP_NOTES_IF_EMPTY.with(group)));
         changeMessages(changes);
-        changes.notes().forEach(this::note);
+        changes.plainUpdated().forEach(this::updatePlain);
+        changes.plainRemoved().forEach(this::removePlain);
+        changes.posted()
+                .forEach(post -> write(
+                        post.plain().handle(),
+                        post.plain().box(),
+                        post.message(),
+                        values -> post(post.plain(), values)));
+        changes.vacated().forEach(group -> writes.add(Step.DROP_ROWS_IF_EMPTY.with(group)));
+        changes.rows().forEach(change -> writes.add(TableStatements.writeOf(change)));
         changes.hidden().forEach(group -> writes.add(Step.HIDE_GROUP.with(group)));
         changes.shown()
                 .forEach(group -> writes.addAll(List.of(Step.SHOW_GROUP.with(group), Step.FORGIVE_GROUP.with(group))));
+    }
+
+    /** The write of a plain message, given the columns that every message has. */
+    public static Write post(PlainMessage plain, List<@Nullable Object> messageColumns) {
+        List<@Nullable Object> values = new ArrayList<>(messageColumns);
+        Collections.addAll(
+                values,
+                plain.service(),
+                plain.origin(),
+                plain.group(),
+                plain.priority(),
+                orNull(plain.deliverAt()),
+                orNull(plain.expiresAt()),
+                orNull(plain.dueAt()),
+                plain.reviewedFor());
+        return new Write(Step.POST_MESSAGE, values);
     }
 
     private void changeMessages(Changes changes) {
@@ -82,13 +109,15 @@ public final class WritePlan {
                 .forEach(step -> writes.add(step.with(handle)));
     }
 
-    private void note(Note note) {
-        Content value = note.value();
-        writes.add(
-                value == null
-                        ? Step.DROP_NOTE.with(note.id(), note.kind().name())
-                        : Step.PUT_NOTE.with(
-                                note.id(), note.kind().name(), note.kind().ofGroup(), value.envelope(), value.body()));
+    private void updatePlain(PlainMessage plain) {
+        writes.add(Step.MOVE_PLAIN.with(plain.group(), plain.handle()));
+        writes.add(Step.REVIEW_PLAIN.with(plain.reviewedFor(), plain.handle()));
+    }
+
+    private void removePlain(Changes.RemovePlain removal) {
+        writes.add(Step.REMOVE_CHUNKS.with(removal.handle()));
+        writes.add(Step.REMOVE_PLAIN.with(removal.handle()));
+        Optional.ofNullable(removal.reason()).ifPresent(reason -> writes.add(Step.COUNT_REMOVAL.with(reason.name())));
     }
 
     private void addEndpoint(ConversationEndpoint endpoint) {
@@ -159,12 +188,19 @@ public final class WritePlan {
     }
 
     private void put(Changes.Put put) {
-        Message message = put.message();
+        write(put.handle(), put.box(), put.message(), values -> new Write(Step.PUT_MESSAGE, values));
+        if (put.box() == MessageBox.QUEUE && put.message().sequence() < 0) {
+            writes.add(Step.NOTE_OVERTAKING.with(put.handle()));
+        }
+    }
+
+    /** {@code insert} makes the write from the columns that every message has. */
+    private void write(UUID handle, MessageBox box, Message message, Function<List<@Nullable Object>, Write> insert) {
         byte[] body = message.content().body();
         Long large = LargeBodies.isLarge(body) ? largeBodies.newId() : null;
-        writes.add(Step.PUT_MESSAGE.with(
-                put.handle(),
-                put.box().code(),
+        writes.add(insert.apply(Arrays.asList(
+                handle,
+                box.code(),
                 message.sequence(),
                 message.kind().name(),
                 message.label().type(),
@@ -173,10 +209,7 @@ public final class WritePlan {
                 message.content().size(),
                 large,
                 message.content().envelope(),
-                large == null ? body : null));
-        if (put.box() == MessageBox.QUEUE && message.sequence() < 0) {
-            writes.add(Step.NOTE_OVERTAKING.with(put.handle()));
-        }
+                large == null ? body : null)));
         if (large != null) {
             writes.add(Step.DROP_BODY_IF_UNUSED.with(large));
             largeBodies.stage(large, body);

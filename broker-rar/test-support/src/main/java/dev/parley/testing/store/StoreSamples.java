@@ -3,6 +3,7 @@ package dev.parley.testing.store;
 import dev.parley.DialogState;
 import dev.parley.MessageKind;
 import dev.parley.Validation;
+import dev.parley.admin.SetAsideReason;
 import dev.parley.engine.model.Content;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Message;
@@ -12,6 +13,7 @@ import dev.parley.engine.store.BranchId;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.Changes;
 import dev.parley.engine.store.Claim;
+import dev.parley.engine.table.SetAsideRow;
 import java.util.Random;
 import java.util.Set;
 import java.util.UUID;
@@ -115,5 +117,29 @@ public final class StoreSamples {
         byte[] bytes = new byte[length];
         new Random(length).nextBytes(bytes);
         return bytes;
+    }
+
+    public static SetAsideRow setAside(UUID id, byte[] body, byte[] envelope) {
+        return new SetAsideRow(
+                id,
+                id,
+                id,
+                false,
+                "Server",
+                "Client",
+                "Talk",
+                3,
+                MessageKind.APPLICATION,
+                "Order",
+                Validation.NONE,
+                9,
+                5,
+                10,
+                11,
+                SetAsideReason.POISON,
+                "why",
+                null,
+                envelope,
+                body);
     }
 }

@@ -10,11 +10,9 @@ import static dev.parley.testing.store.StoreSamples.put;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.MessageKind;
-import dev.parley.engine.model.Content;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.model.MessageBox;
-import dev.parley.engine.model.Note;
 import dev.parley.engine.model.StoredDialog;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.Changes;
@@ -25,6 +23,9 @@ import dev.parley.engine.store.StoreViews.Group;
 import dev.parley.engine.store.StoreViews.Place;
 import dev.parley.engine.store.StoreViews.Placed;
 import dev.parley.engine.store.SweepTask;
+import dev.parley.engine.table.RowChange;
+import dev.parley.engine.table.SetAsideRow;
+import dev.parley.engine.table.Tables;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -208,18 +209,18 @@ public abstract class ViewContract extends StoreFixture {
 
     @Test
     void pagesThroughTheNotesOfOneKindWithinTheBudget() {
-        List<Note> notes = IDS.stream()
-                .map(id -> new Note(Note.Kind.SKIPPED, id, new Content(noise(90), noise(10))))
+        List<SetAsideRow> rows = IDS.stream()
+                .map(id -> StoreSamples.setAside(id, noise(90), noise(10)))
                 .toList();
-        commit(changes(changes -> changes.notes().addAll(notes)));
+        commit(changes(changes -> rows.forEach(row -> changes.rows().add(RowChange.put(row)))));
 
-        List<Note> found = allPages(
-                last -> store.views().notes(Note.Kind.SKIPPED, last == null ? null : last.id(), new Budget(9, 1)));
+        List<SetAsideRow> found = allPages(
+                last -> store.views().rows(Tables.SET_ASIDE, last == null ? null : last.id(), new Budget(9, 1)));
 
-        assertThat(found).isEqualTo(notes);
-        assertThat(store.views().notes(Note.Kind.SKIPPED, null, new Budget(9, 200)))
+        assertThat(found).usingRecursiveComparison().isEqualTo(rows);
+        assertThat(store.views().rows(Tables.SET_ASIDE, null, new Budget(9, 200)))
                 .hasSize(2);
-        assertThat(store.views().notes(Note.Kind.PARKED, null, Budget.of(9))).isEmpty();
+        assertThat(store.views().rows(Tables.PARKED_GROUP, null, Budget.of(9))).isEmpty();
     }
 
     private void assertShows(Filter filter, ConversationEndpoint... endpoints) {

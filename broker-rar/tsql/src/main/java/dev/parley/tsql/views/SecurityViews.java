@@ -8,13 +8,13 @@ import dev.parley.engine.catalog.object.BrokerEndpoint;
 import dev.parley.engine.catalog.object.CatalogObject;
 import dev.parley.engine.catalog.object.Certificate;
 import dev.parley.engine.catalog.object.Grant;
-import dev.parley.engine.catalog.object.Mailbox;
 import dev.parley.engine.catalog.object.MasterKey;
 import dev.parley.engine.catalog.object.Principal;
 import dev.parley.engine.catalog.object.RemoteServiceBinding;
 import dev.parley.engine.catalog.object.Route;
 import dev.parley.engine.catalog.object.Securable;
 import dev.parley.engine.catalog.object.Topic;
+import dev.parley.engine.mailbox.Mailbox;
 import dev.parley.tsql.expression.Table;
 import dev.parley.tsql.keys.SelfSignedCertificate;
 import dev.parley.tsql.value.Value;
@@ -72,7 +72,7 @@ record SecurityViews(Catalog catalog) {
                         .column("topic_name", row -> Value.exact(row.topic()))
                         .column("is_durable", Mailbox::durable)
                         .column("principal_id", Mailbox::creator)
-                        .reading(needs -> all(Mailbox.class).stream().filter(row -> row.topic() != null));
+                        .reading(needs -> catalog.mailboxes().all().stream().filter(row -> row.topic() != null));
             default -> null;
         };
     }

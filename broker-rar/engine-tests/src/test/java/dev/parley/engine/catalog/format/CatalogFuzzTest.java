@@ -21,7 +21,6 @@ class CatalogFuzzTest extends FuzzTarget {
             "schemaCollection.65540: schema=dbo name=X source=<a/>",
             "priority.65541: name=P level=3 contract=6 remoteService=far",
             "notification.65542: name=N queue=1 events=QUEUE_ACTIVATION service=S fanIn=false",
-            "mailbox.1073741825: name=M topic=news durable=true holders=0-0-0-0-2 terms=a term.a=b",
             "upheaval.65543: kind=NEW_BROKER service=0 contract=0",
             "route.65544: name=R service=far expiresAt=9 address=TCP://127.0.0.1:1",
             "listener.65545: name=E state=STOPPED port=1 encryption=DISABLED forwarding=false forwardMegabytes=1",

@@ -3,6 +3,7 @@ package dev.parley.engine.remote.wire;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.DialogError;
+import dev.parley.engine.link.PeerFailure;
 import dev.parley.testing.FuzzTarget;
 import java.util.List;
 import java.util.UUID;
@@ -27,7 +28,8 @@ class SegmentFuzzTest extends FuzzTarget {
         return List.of(
                 pack(List.of(Segment.of(label, 5, messages, null, credentials))),
                 pack(List.of(
-                        Segment.of(label, 5, gone, null, Segment.NO_CREDENTIALS), Segment.notice(label, 6, "Later"))));
+                        Segment.of(label, 5, gone, null, Segment.NO_CREDENTIALS),
+                        Segment.notice(label, 6, PeerFailure.other("Later")))));
     }
 
     @Override
@@ -47,7 +49,7 @@ class SegmentFuzzTest extends FuzzTarget {
         assertThat(pack(Segment.unpack(again))).isEqualTo(again);
         assertThat(Segment.unpack(again).stream().map(Segment::label))
                 .isEqualTo(segments.stream().map(Segment::label).toList());
-        segments.forEach(segment -> assertThat(segment.noticeText()).doesNotContain("\n"));
+        segments.forEach(segment -> assertThat(segment.notice().reason()).doesNotContain("\n"));
         for (Payload payload : letters) {
             Payload copy = Payload.decode(
                     payload.encode(), Extension.decode(payload.extension().appendTo(Segment.NO_CREDENTIALS)));

@@ -11,8 +11,6 @@ import dev.parley.engine.catalog.object.Contract;
 import dev.parley.engine.catalog.object.DatabaseOptions;
 import dev.parley.engine.catalog.object.DisruptiveChange;
 import dev.parley.engine.catalog.object.EventNotification;
-import dev.parley.engine.catalog.object.LapsedMailbox;
-import dev.parley.engine.catalog.object.Mailbox;
 import dev.parley.engine.catalog.object.MasterKey;
 import dev.parley.engine.catalog.object.MessageType;
 import dev.parley.engine.catalog.object.Priority;
@@ -46,8 +44,7 @@ public final class Draft {
     private final DraftIndex<String, Service> services;
     private final DraftIndex<Name, Priority> priorities;
     private final DraftIndex<EventNotification.Key, EventNotification> notifications;
-    private final DraftIndex<String, Mailbox> mailboxes;
-    private final DraftIndex<Integer, LapsedMailbox> lapsedMailboxes;
+
     private final DraftIndex<String, Topic> topics;
     private final Routing routing;
     private final Keys keys;
@@ -70,8 +67,7 @@ public final class Draft {
         priorities = new DraftIndex<>("broker priority", from.all(Priority.class), Priority::name);
         notifications =
                 new DraftIndex<>("event notification", from.all(EventNotification.class), EventNotification::key);
-        mailboxes = new DraftIndex<>("mailbox", from.all(Mailbox.class), Mailbox::name);
-        lapsedMailboxes = new DraftIndex<>("lapsed mailbox", from.all(LapsedMailbox.class), LapsedMailbox::id);
+
         topics = new DraftIndex<>("topic", from.all(Topic.class), Topic::name);
         disruptiveChanges = new ArrayList<>(from.all(DisruptiveChange.class));
         dropped = new ArrayList<>(from.dropped());
@@ -110,28 +106,6 @@ public final class Draft {
 
     public DraftIndex<EventNotification.Key, EventNotification> notifications() {
         return notifications;
-    }
-
-    public DraftIndex<String, Mailbox> mailboxes() {
-        return mailboxes;
-    }
-
-    /** Null removes it. */
-    public void setMailbox(String name, @Nullable Mailbox mailbox) {
-        mailboxes.find(name).ifPresent(mailboxes::remove);
-        if (mailbox != null) {
-            mailboxes.add(mailbox);
-        }
-    }
-
-    /** Removes a mailbox whose holders' leases have lapsed, and records that. */
-    public void lapse(Mailbox mailbox, long at) {
-        mailboxes.remove(mailbox);
-        lapsedMailboxes.add(new LapsedMailbox(mailbox.id(), mailbox.name(), mailbox.topic(), at));
-    }
-
-    public void forget(LapsedMailbox lapsed) {
-        lapsedMailboxes.remove(lapsed);
     }
 
     /** The topic that a statement names. It is defined by being named. */
@@ -326,16 +300,7 @@ public final class Draft {
 
     Stream<CatalogObject> objects() {
         Stream<CatalogObject> shelved = Stream.of(
-                        schemaCollections,
-                        messageTypes,
-                        contracts,
-                        queues,
-                        services,
-                        priorities,
-                        notifications,
-                        mailboxes,
-                        lapsedMailboxes,
-                        topics)
+                        schemaCollections, messageTypes, contracts, queues, services, priorities, notifications, topics)
                 .flatMap(shelf -> shelf.all().stream());
         return Stream.of(disruptiveChanges.stream(), shelved, routing.objects(), keys.objects(), principals.objects())
                 .flatMap(some -> some);

@@ -57,7 +57,7 @@ public final class CatalogFormat {
         }
     }
 
-    private static BrokerException damaged(Exception cause) {
+    public static BrokerException damaged(Exception cause) {
         return new BrokerException(
                 BrokerException.STORE_FAILED,
                 "The stored catalog is damaged (" + cause.getMessage() + "). Restore the store from a backup.",

@@ -7,8 +7,6 @@ import dev.parley.engine.catalog.object.CatalogObject;
 import dev.parley.engine.catalog.object.Contract;
 import dev.parley.engine.catalog.object.DisruptiveChange;
 import dev.parley.engine.catalog.object.EventNotification;
-import dev.parley.engine.catalog.object.LapsedMailbox;
-import dev.parley.engine.catalog.object.Mailbox;
 import dev.parley.engine.catalog.object.MessageType;
 import dev.parley.engine.catalog.object.Priority;
 import dev.parley.engine.catalog.object.Queue;
@@ -20,7 +18,6 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.UUID;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.regex.Matcher;
@@ -41,8 +38,6 @@ record StoredKind<T extends CatalogObject>(
             new StoredKind<>("service", Service.class, StoredKind::store, StoredKind::service),
             new StoredKind<>("priority", Priority.class, StoredKind::store, StoredKind::priority),
             new StoredKind<>("notification", EventNotification.class, StoredKind::store, StoredKind::notification),
-            new StoredKind<>("mailbox", Mailbox.class, StoredKind::store, StoredKind::mailbox),
-            new StoredKind<>("lapsedMailbox", LapsedMailbox.class, StoredKind::store, StoredKind::lapsedMailbox),
             new StoredKind<>("upheaval", DisruptiveChange.class, StoredKind::store, StoredKind::disruptiveChange));
 
     static Stream<StoredKind<?>> all() {
@@ -165,36 +160,5 @@ record StoredKind<T extends CatalogObject>(
     private static DisruptiveChange disruptiveChange(int id, Attributes from) {
         return new DisruptiveChange(
                 id, from.keyword("kind", DisruptiveChange.Kind.class), from.number("service"), from.number("contract"));
-    }
-
-    private static void store(Mailbox mailbox, Attributes to) {
-        to.put("name", mailbox.name())
-                .put("topic", mailbox.topic())
-                .put("durable", mailbox.durable())
-                .put("creator", mailbox.creator())
-                .putItems("holders", mailbox.holders().stream().sorted())
-                .putItems("terms", mailbox.terms().keySet().stream().sorted());
-        mailbox.terms().forEach((term, value) -> to.put("term." + term, value));
-    }
-
-    private static Mailbox mailbox(int id, Attributes from) {
-        Map<String, String> terms =
-                from.items("terms").collect(Collectors.toMap(term -> term, term -> from.text("term." + term)));
-        return new Mailbox(
-                id,
-                from.text("name"),
-                from.optional("topic"),
-                terms,
-                from.flag("durable"),
-                from.items("holders").map(UUID::fromString).collect(Collectors.toSet()),
-                from.optionalNumber("creator"));
-    }
-
-    private static void store(LapsedMailbox lapsed, Attributes to) {
-        to.put("name", lapsed.name()).put("topic", lapsed.topic()).put("at", lapsed.at());
-    }
-
-    private static LapsedMailbox lapsedMailbox(int id, Attributes from) {
-        return new LapsedMailbox(id, from.text("name"), from.optional("topic"), Long.parseLong(from.text("at")));
     }
 }

@@ -1,6 +1,7 @@
 package dev.parley.engine.remote.endpoint;
 
 import dev.parley.DialogState;
+import dev.parley.engine.link.PeerFailure;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Handles;
 import dev.parley.engine.model.StoredDialog;
@@ -52,7 +53,11 @@ public record RemoteDialog(
                     new ConversationEndpoint.Counters(acknowledged, acknowledged, remote.stored()),
                     stored.endpoint().schedule());
             return new RemoteDialog(
-                    remains, far.farService(), state.contract, Optional.ofNullable(state.farBroker), state.status());
+                    remains,
+                    far.farService(),
+                    state.contract,
+                    Optional.ofNullable(state.farBroker),
+                    state.status().map(PeerFailure::reason));
         });
     }
 }

@@ -6,11 +6,9 @@ import dev.parley.engine.admission.FarErrors;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.object.DisruptiveChange;
 import dev.parley.engine.message.SystemMessages;
-import dev.parley.engine.model.Content;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.model.MessageBox;
-import dev.parley.engine.model.Note;
 import dev.parley.engine.model.Removal;
 import dev.parley.engine.model.Span;
 import dev.parley.engine.model.StoredDialog;
@@ -22,6 +20,11 @@ import dev.parley.engine.removal.Removals;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.Changes;
 import dev.parley.engine.store.StoreTransaction;
+import dev.parley.engine.table.CloseMarkerRow;
+import dev.parley.engine.table.RemoteEndpointRow;
+import dev.parley.engine.table.RowChange;
+import dev.parley.engine.table.Tables;
+import dev.parley.engine.table.WaitReason;
 import dev.parley.engine.xml.ErrorBody;
 import java.util.List;
 import java.util.Optional;
@@ -31,55 +34,51 @@ import org.jspecify.annotations.Nullable;
 /**
  * The far side of a remote dialog, as this broker's store knows it, with one transaction's changes.
  *
- * <p>It is an endpoint of the service {@link Catalog#ELSEWHERE}, alone in a group that only the transport locks. The
- * application's endpoint delivers into its queue, which is thus the transmission queue, and leaves a {@link CloseMarker}
- * there when it goes. The stand-in outlives it until both brokers are done.
+ * <p>It is an endpoint of the service {@link Catalog#REMOTE_SERVICE_ID}, alone in a group that only the transport locks, and a
+ * {@link RemoteEndpointRow}. The application's side delivers into its queue, which is thus the transmission queue, and
+ * leaves a {@link CloseMarkerRow} when it goes. The remote endpoint stays until both brokers are done.
  */
 public final class RemoteEndpoint {
-    /** Keys of {@link Chore#TRANSMISSION} from here up are the transmitter's: this plus the time of the next retry. */
-    public static final long RETRY_KEYS = 1L << 62;
-
-    /** One that waits for a change of circumstances has this key less its priority, so that the urgent go on first. */
-    public static final long BLOCKED = ConversationEndpoint.NEVER - 1;
-
-    public static final long FIRST_BLOCKED = BLOCKED - 10;
 
     private final StoreTransaction store;
     private final ConversationEndpoint before;
-    private final @Nullable Content noteBefore;
+    private final @Nullable RemoteEndpointRow rowBefore;
     private final RemoteState state;
     private StoredDialog.@Nullable Peer own;
     private long stored;
     private long acknowledged;
-    private long retryKey;
+
     private long reviewedFor;
     private long buriedUntil;
+    private final boolean wasScheduled;
     private boolean hide;
+    private boolean tookCloseMarker;
     private @Nullable UnacknowledgedMessages unacknowledged;
     private boolean settingAside;
     private boolean emptied;
     private boolean removed;
 
     private RemoteEndpoint(
-            StoreTransaction store, ConversationEndpoint endpoint, RemoteState state, @Nullable Content note) {
+            StoreTransaction store, ConversationEndpoint endpoint, RemoteState state, @Nullable RemoteEndpointRow row) {
         this.store = store;
         this.state = state;
         before = endpoint;
-        noteBefore = note;
+        rowBefore = row;
+        wasScheduled = isScheduled();
         stored = endpoint.counters().nextSend();
         acknowledged = endpoint.counters().nextReceive();
-        retryKey = endpoint.schedule().blockedAt();
+
         reviewedFor = endpoint.schedule().reviewedFor();
         buriedUntil =
                 endpoint.state() == DialogState.CLOSED ? endpoint.schedule().dueAt() : ConversationEndpoint.NEVER;
     }
 
     public static boolean is(StoredDialog dialog) {
-        return dialog.endpoint().terms().service() == Catalog.ELSEWHERE;
+        return dialog.endpoint().terms().service() == Catalog.REMOTE_SERVICE_ID;
     }
 
     public static boolean is(StoredDialog.@Nullable Peer peer) {
-        return peer != null && peer.service() == Catalog.ELSEWHERE;
+        return peer != null && peer.service() == Catalog.REMOTE_SERVICE_ID;
     }
 
     /** Adds the stand-in for the target of a dialog whose first message is leaving. */
@@ -96,7 +95,7 @@ public final class RemoteEndpoint {
         state.farBroker = initiator.farBroker();
         ConversationEndpoint endpoint = endpointFor(initiator, catalog.nameOf(initiator.service()), reviewedFor);
         changes.added().add(endpoint);
-        changes.notes().add(new Note(Note.Kind.LINK, endpoint.group(), state.encode()));
+        changes.rows().add(RowChange.put(state.toRow(endpoint.terms())));
     }
 
     /** WITH CLEANUP of a side that has gone already, in a transaction that has its stand-in's lock. */
@@ -116,9 +115,13 @@ public final class RemoteEndpoint {
 
     /** Empty if it has gone, which it can unless it is locked. */
     public static Optional<RemoteEndpoint> read(StoreTransaction store, StoredDialog dialog) {
-        return store.note(Note.Kind.LINK, dialog.endpoint().group()).map(note -> {
-            RemoteEndpoint remote = new RemoteEndpoint(store, dialog.endpoint(), RemoteState.decode(note), note);
+        return store.row(Tables.REMOTE_ENDPOINT, dialog.endpoint().handle()).map(row -> {
+            RemoteEndpoint remote = new RemoteEndpoint(store, dialog.endpoint(), RemoteState.of(row), row);
             remote.own = dialog.peer();
+            if (remote.own == null && row.ownClose() == null) {
+                store.row(Tables.CLOSE_MARKER, row.id()).ifPresent(remote::take);
+            }
+
             return remote;
         });
     }
@@ -189,7 +192,7 @@ public final class RemoteEndpoint {
         acknowledged = position.sequence();
         state.acknowledgedDigest = digest;
         state.fragments = position.offset() == 0 ? Position.START : position;
-        // A refusal is not in the queue, so only its key has it sent.
+        // A refusal is not in the queue, so only a retry sends it.
         if (state.refusal == null) {
             resume();
         }
@@ -198,7 +201,8 @@ public final class RemoteEndpoint {
     /** Ends the retries, so that the transmitter finds it by its messages again. */
     public void resume() {
         state.clearStatus();
-        retryKey = ConversationEndpoint.NEVER;
+        state.retryAt = null;
+        state.waitReason = null;
     }
 
     /** Whether anything may still have to go to the far side. */
@@ -219,7 +223,8 @@ public final class RemoteEndpoint {
     /** The initiator will not send its first message again, so only the copies on their way have to age out. */
     public void bury(long now, TransportSettings settings) {
         buriedUntil = now + settings.tombstoneTime();
-        retryKey = ConversationEndpoint.NEVER;
+        state.retryAt = null;
+        state.waitReason = null;
         state.clearStatus();
     }
 
@@ -227,25 +232,27 @@ public final class RemoteEndpoint {
         return terms().expiresAt() <= now;
     }
 
-    /** Whether the transmitter finds it by its key, and not by its messages. */
+    /** Whether it is blocked or waits for a retry. Its messages are then hidden from the transmitter. */
     public boolean isScheduled() {
-        return retryKey != ConversationEndpoint.NEVER;
+        return state.retryAt != null || state.waitReason != null;
     }
 
-    public long retryKey() {
-        return retryKey;
-    }
-
-    public void schedule(long key) {
-        retryKey = key;
+    public void retryAt(long time) {
+        state.retryAt = time;
+        state.waitReason = null;
         hide = true;
     }
 
-    public void block(String reason) {
-        if (retryKey != BLOCKED - terms().priority()) {
-            schedule(BLOCKED - terms().priority());
-        }
-        state.obstacle = reason;
+    /** Hides the messages that have come since it was scheduled. */
+    public void hideAgain() {
+        hide = isScheduled();
+    }
+
+    public void block(WaitReason reason, String obstacle) {
+        hide |= state.waitReason == null;
+        state.retryAt = null;
+        state.waitReason = reason;
+        state.obstacle = obstacle;
     }
 
     /** The Error that overtakes all that is unsent, if there is one. */
@@ -255,8 +262,9 @@ public final class RemoteEndpoint {
                         .map(error -> ErrorBody.read(error.content().body())));
     }
 
-    Optional<Message> closeMarker() {
-        return at(Message.TIMER);
+    /** Whether the application's side has gone WITH CLEANUP. */
+    boolean wasCleanedUp() {
+        return state.ownClose == CloseMarkerRow.Kind.CLEANUP;
     }
 
     public List<Message> unsent(long from, Budget budget) {
@@ -290,12 +298,12 @@ public final class RemoteEndpoint {
             removed = true;
         } else if (abandoned && !hasExpired(now)) {
             buriedUntil = Math.min(terms().expiresAt(), ConversationEndpoint.NEVER - 1);
-            schedule(RETRY_KEYS + now + settings.retryDelay());
+            retryAt(now + settings.retryDelay());
         } else if (state.settled) {
             bury(now, settings);
         } else if (!isScheduled()) {
             // Until the initiator confirms, it may send its first message again at any time.
-            schedule(RETRY_KEYS + now + settings.retryDelay());
+            retryAt(now + settings.retryDelay());
         }
     }
 
@@ -309,8 +317,12 @@ public final class RemoteEndpoint {
         if (acknowledged > from) {
             removals.passedOn(new Span(MessageBox.QUEUE, handle(), from, acknowledged - 1));
         }
-        if (removed && noteBefore != null) {
+        if (tookCloseMarker) {
+            changes.rows().add(RowChange.delete(Tables.CLOSE_MARKER, handle()));
+        }
+        if (removed && rowBefore != null) {
             removals.removeEndpoint(before);
+            changes.rows().add(RowChange.delete(Tables.REMOTE_ENDPOINT, handle()));
         }
         if (removed || isUnborn()) {
             return;
@@ -319,18 +331,18 @@ public final class RemoteEndpoint {
         ConversationEndpoint after = new ConversationEndpoint(
                 terms(),
                 before.group(),
-                isOver() ? DialogState.CLOSED : DialogState.CONVERSING,
+                storedState(),
                 new ConversationEndpoint.Counters(stored, stored, acknowledged),
                 new ConversationEndpoint.Schedule(
-                        ConversationEndpoint.NEVER, settingAside ? 0 : dueAt, retryKey, reviewedFor));
-        if (noteBefore == null) {
+                        ConversationEndpoint.NEVER, settingAside ? 0 : dueAt, ConversationEndpoint.NEVER, reviewedFor));
+        if (rowBefore == null) {
             changes.added().add(after);
         } else if (!after.equals(before)) {
             changes.updated().add(after);
         }
-        Content note = state.encode();
-        if (!note.equals(noteBefore)) {
-            changes.notes().add(new Note(Note.Kind.LINK, before.group(), note));
+        RemoteEndpointRow row = state.toRow(terms());
+        if (!row.equals(rowBefore)) {
+            changes.rows().add(RowChange.put(row));
         }
         if (emptied) {
             removals.dropNotices(handle());
@@ -340,14 +352,20 @@ public final class RemoteEndpoint {
 
     /** A dialog that is being opened, and of which nothing is worth keeping yet. */
     public boolean isUnborn() {
-        return noteBefore == null && stored == 0 && state.refusal == null && !state.farClosed;
+        return rowBefore == null && stored == 0 && state.refusal == null && !state.farClosed;
     }
 
+/** Seen from the remote endpoint, it is the application's side that is far, and that has disconnected. */
+private DialogState storedState() { if (isOver()) { return DialogState.CLOSED; }
+return state.ownClose != null && isSending() ? DialogState.DISCONNECTED_INBOUND : DialogState.CONVERSING; }
+
+
     private void writeVisibility(Changes changes) {
-        // Hiding can overtake an arrival, so only one that has a key is ever hidden.
+        // Hiding may also hide a message that is committed just now. That is safe only if a retry will find the
+        // message.
         if (isScheduled() && hide) {
             changes.hidden().add(before.group());
-        } else if (!isScheduled() && before.schedule().blockedAt() != ConversationEndpoint.NEVER) {
+        } else if (!isScheduled() && wasScheduled) {
             changes.shown().add(before.group());
         }
     }
@@ -377,9 +395,7 @@ public final class RemoteEndpoint {
     }
 
     private boolean isAbandoned() {
-        return own == null
-                && !state.settled
-                && closeMarker().filter(CloseMarker::isCleanup).isPresent();
+        return own == null && !state.settled && wasCleanedUp();
     }
 
     private Optional<Message> at(long sequence) {
@@ -393,7 +409,7 @@ public final class RemoteEndpoint {
                 own.handle(),
                 own.conversation(),
                 !own.initiator(),
-                Catalog.ELSEWHERE,
+                Catalog.REMOTE_SERVICE_ID,
                 service,
                 null,
                 own.contract(),
@@ -407,5 +423,11 @@ public final class RemoteEndpoint {
                 ConversationEndpoint.Counters.ZERO,
                 new ConversationEndpoint.Schedule(
                         ConversationEndpoint.NEVER, terms.expiresAt(), ConversationEndpoint.NEVER, reviewedFor));
+    }
+
+    private void take(CloseMarkerRow marker) {
+        state.ownClose = marker.kind();
+        state.ownCloseRemoval = marker.removal();
+        tookCloseMarker = true;
     }
 }

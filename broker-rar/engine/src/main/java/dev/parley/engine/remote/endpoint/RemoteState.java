@@ -1,17 +1,21 @@
 package dev.parley.engine.remote.endpoint;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.parley.DialogError;
-import dev.parley.engine.model.Content;
-import dev.parley.engine.model.Fields;
+import dev.parley.engine.link.PeerFailure;
+import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.model.Rank;
 import dev.parley.engine.model.Removal;
 import dev.parley.engine.remote.wire.Digest;
 import dev.parley.engine.remote.wire.Position;
-import java.util.Objects;
+import dev.parley.engine.table.CloseMarkerRow;
+import dev.parley.engine.table.RemoteEndpointRow;
+import dev.parley.engine.table.WaitReason;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a stand-in's endpoint has no column for. It is the note of its group. */
+/** What the transport knows of a remote endpoint, as one transaction changes it. It is stored as a {@link RemoteEndpointRow}. */
 public final class RemoteState {
     /** The id of the service on this broker; 0 if a dialog was refused for want of one. */
     public final int ownService;
@@ -60,6 +64,19 @@ public final class RemoteState {
     @Nullable
     Removal forgottenAs;
 
+    /** How the application's side has gone; null while it is there, or if it never was. */
+    CloseMarkerRow.@Nullable Kind ownClose;
+
+    /** Why that lets the unacknowledged messages be destroyed; null if they are to be set aside. */
+    @Nullable
+    Removal ownCloseRemoval;
+
+    /** When it is next retried; null while it is blocked, or gets its acknowledgements in time. */
+    public @Nullable Long retryAt;
+
+    /** Null unless it is blocked, in which case it is retried only when something has changed. */
+    public @Nullable WaitReason waitReason;
+
     /** The retries since the last acknowledgement. */
     public int attempts;
 
@@ -67,7 +84,7 @@ public final class RemoteState {
     public @Nullable String obstacle;
 
     /** What the far broker or a forwarder has said about the last attempt. */
-    public @Nullable String notice;
+    public @Nullable PeerFailure notice;
 
     /** Why acknowledgements cannot be sent. */
     public @Nullable String unanswered;
@@ -80,51 +97,42 @@ public final class RemoteState {
         this.key = key;
     }
 
-    static RemoteState decode(Content note) {
-        Fields fields = new Fields(note);
+    static RemoteState of(RemoteEndpointRow row) {
         RemoteState state =
-                new RemoteState(fields.next(Integer.class), fields.text(), fields.text(), fields.flag(), note.body());
-        state.farBroker = fields.optionalText();
-        state.opened = fields.flag();
-        state.farClosed = fields.flag();
-        state.settled = fields.flag();
-        state.refusal = readError(fields);
-        state.fragments = new Position(fields.number(), fields.next(Integer.class));
-        state.attempts = fields.next(Integer.class);
-        state.obstacle = fields.optionalText();
-        state.notice = fields.optionalText();
-        state.unanswered = fields.optionalText();
-        // A note may end here. The digests then start with the first message that is unacknowledged.
-        if (fields.hasMore()) {
-            state.acknowledgedDigest = new Digest(fields.number());
-            boolean given = fields.flag();
-            Digest stored = new Digest(fields.number());
-            state.storedDigest = given ? stored : null;
-            state.farError = readError(fields);
-            state.receiptIsFinal = fields.flag();
-        }
-        if (fields.hasMore()) {
-            state.closeAcknowledged = fields.flag();
-            state.forgottenAs = Optional.ofNullable(fields.optionalText())
-                    .map(Removal::valueOf)
-                    .orElse(null);
-        }
+                new RemoteState(row.ownService(), row.farService(), row.contract(), row.sealed(), row.sealedKey());
+        state.farBroker = row.farBroker();
+        state.opened = row.opened();
+        state.farClosed = row.farClosed();
+        state.settled = row.settled();
+        state.refusal = error(row.refusalCode(), row.refusal());
+        state.fragments = new Position(row.fragmentSequence(), row.fragmentOffset());
+        state.acknowledgedDigest = new Digest(row.acknowledgedDigest());
+        state.storedDigest = row.storedDigest() == null ? null : new Digest(row.storedDigest());
+        state.farError = error(row.farErrorCode(), row.farError());
+        state.receiptIsFinal = row.receiptIsFinal();
+        state.closeAcknowledged = row.closeAcknowledged();
+        state.forgottenAs = row.forgottenAs();
+        state.ownClose = row.ownClose();
+        state.ownCloseRemoval = row.ownCloseRemoval();
+        state.retryAt = row.retryAt();
+        state.waitReason = row.waitReason();
+        state.attempts = row.attempts();
+        state.obstacle = row.obstacle();
+        state.notice = row.notice() == null
+                ? null
+                : requireNonNullElse(row.noticeReason(), WaitReason.OTHER).with(row.notice());
+        state.unanswered = row.unanswered();
         return state;
     }
 
-    private static @Nullable DialogError readError(Fields fields) {
-        int code = fields.next(Integer.class);
-        String description = fields.optionalText();
-        return description == null ? null : new DialogError(code, description);
-    }
-
-    Content encode() {
-        return Fields.encode(
-                key,
+    RemoteEndpointRow toRow(ConversationEndpoint.Terms terms) {
+        return new RemoteEndpointRow(
+                terms.handle(),
                 ownService,
                 farService,
                 contract,
                 sealed,
+                key,
                 farBroker,
                 opened,
                 farClosed,
@@ -133,18 +141,23 @@ public final class RemoteState {
                 refusal == null ? null : refusal.description(),
                 fragments.sequence(),
                 fragments.offset(),
-                attempts,
-                obstacle,
-                notice,
-                unanswered,
                 acknowledgedDigest.value(),
-                storedDigest != null,
-                storedDigest == null ? 0L : storedDigest.value(),
+                storedDigest == null ? null : storedDigest.value(),
                 farError == null ? 0 : farError.code(),
                 farError == null ? null : farError.description(),
                 receiptIsFinal,
                 closeAcknowledged,
-                forgottenAs == null ? null : forgottenAs.name());
+                forgottenAs,
+                ownClose,
+                ownCloseRemoval,
+                retryAt,
+                waitReason == null ? null : Rank.FIRST.priority() - terms.priority(),
+                waitReason,
+                attempts,
+                obstacle,
+                notice == null ? null : WaitReason.of(notice),
+                notice == null ? null : notice.reason(),
+                unanswered);
     }
 
     void forget(Removal reason) {
@@ -152,19 +165,25 @@ public final class RemoteState {
         settled = true;
     }
 
-    public Optional<String> status() {
+    public Optional<PeerFailure> status() {
         String silence = attempts == 0
                 ? null
                 : "The far broker has not acknowledged after %d retries. Check that it runs, and that it and each forwarder have a route back."
                         .formatted(attempts);
-        return Stream.of(obstacle, notice, unanswered, silence)
-                .filter(Objects::nonNull)
-                .findFirst();
+        return Optional.ofNullable(obstacle)
+                .map(requireNonNullElse(waitReason, WaitReason.OTHER)::with)
+                .or(() -> Optional.ofNullable(notice))
+                .or(() -> Optional.ofNullable(unanswered != null ? unanswered : silence)
+                        .map(PeerFailure::other));
     }
 
     public void clearStatus() {
         attempts = 0;
         obstacle = null;
         notice = null;
+    }
+
+    private static @Nullable DialogError error(int code, @Nullable String description) {
+        return description == null ? null : new DialogError(code, description);
     }
 }

@@ -130,7 +130,7 @@ public final class TransportTransaction implements AutoCloseable {
 
     /** Wakes the transmitter after the commit, on whichever node it runs. */
     public void wakeTransmitter() {
-        reached.add(Catalog.ELSEWHERE);
+        reached.add(Catalog.REMOTE_SERVICE_ID);
     }
 
     public void settle(RemoteEndpoint remote) {

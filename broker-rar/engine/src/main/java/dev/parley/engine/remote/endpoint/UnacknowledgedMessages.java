@@ -56,9 +56,8 @@ final class UnacknowledgedMessages {
         if (state.forgottenAs != null) {
             return Optional.of(state.forgottenAs);
         }
-        return remote.closeMarker()
-                .filter(closeMarker -> CloseMarker.isCleanup(closeMarker) || (state.closeAcknowledged && isInStep()))
-                .flatMap(CloseMarker::removal);
+        return Optional.ofNullable(state.ownCloseRemoval)
+                .filter(reason -> remote.wasCleanedUp() || (state.closeAcknowledged && isInStep()));
     }
 
     private void destroy(Removal reason) {
@@ -97,7 +96,7 @@ final class UnacknowledgedMessages {
 
     private String cause() {
         RemoteState state = remote.state();
-        boolean cleanedUp = remote.closeMarker().filter(CloseMarker::isCleanup).isPresent();
+        boolean cleanedUp = remote.wasCleanedUp();
         String why = Optional.ofNullable(state.refusal)
                 .or(() -> Optional.ofNullable(state.farError))
                 .or(remote::error)

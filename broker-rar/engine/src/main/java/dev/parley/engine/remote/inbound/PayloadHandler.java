@@ -106,7 +106,7 @@ final class PayloadHandler {
                 Segment.oneLine(error.description()));
         tellApplication(error.equals(FarErrors.OUT_OF_STEP) ? error : Admission.forReceiver(error), false);
         state.refusal = error;
-        remote.schedule(RemoteEndpoint.RETRY_KEYS + now + transaction.settings().retryDelay());
+        remote.retryAt(now + transaction.settings().retryDelay());
     }
 
     // A target keeps nothing for the first fragments of a dialog, so a receipt for those alone does not open it.

@@ -8,6 +8,7 @@ import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.object.Contract;
 import dev.parley.engine.catalog.object.Principal;
 import dev.parley.engine.catalog.object.Service;
+import dev.parley.engine.link.PeerFailure;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Handles;
 import dev.parley.engine.remote.endpoint.Batches;
@@ -90,9 +91,10 @@ public final class SegmentReceiver {
         try {
             take(transaction, arrival);
         } catch (BlockedException e) {
-            afterCommit.add(() -> relay.drop(arrival, e.reason()));
+            afterCommit.add(() -> relay.drop(arrival, e.failure()));
         } catch (WireReader.MalformedException e) {
-            afterCommit.add(() -> relay.drop(arrival, "A letter is malformed: " + e.getMessage() + "."));
+            afterCommit.add(
+                    () -> relay.drop(arrival, PeerFailure.other("A payload is malformed: " + e.getMessage() + ".")));
         }
     }
 
@@ -103,7 +105,7 @@ public final class SegmentReceiver {
             defer(arrival);
         } else if (segment.form() == Segment.Form.NOTICE) {
             if (entry instanceof TransportTransaction.Held held && held.remote().isSending()) {
-                held.remote().state().notice = segment.noticeText();
+                held.remote().state().notice = segment.notice();
             }
         } else if (entry instanceof TransportTransaction.Held held
                 && !held.remote().isUnborn()) {
@@ -213,7 +215,7 @@ public final class SegmentReceiver {
             answer(arrival, answer, cipher);
         });
         // After the receipt, which would clear the sender's status.
-        handler.heldUp().ifPresent(reason -> afterCommit.add(() -> relay.drop(arrival, reason)));
+        handler.heldUp().ifPresent(reason -> afterCommit.add(() -> relay.drop(arrival, PeerFailure.other(reason))));
     }
 
     private void answer(Arrival arrival, Payload payload, @Nullable DialogCipher cipher) {

@@ -16,15 +16,17 @@ import dev.parley.engine.remote.wire.Segment;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreViews;
 import dev.parley.engine.store.SweepTask;
+import dev.parley.engine.table.WaitReason;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Looks after the dialogs that cannot just go on sending. Each is given a status and a key, and its messages are hidden
+ * Looks after the dialogs that cannot just go on sending. Each is given a status and a time or a reason to wait for, and its messages are hidden
  * from the {@link Transmitter} until an acknowledgement comes. One that is blocked costs nothing while nothing changes.
  */
 public final class Retries {
@@ -48,8 +50,12 @@ public final class Retries {
     private final Store store;
     private final InstantSource clock;
     private final TransportSettings settings;
+
+    // Where each of the three searches goes on; null while it is not under way.
     private SweepTask.@Nullable Item due;
-    private SweepTask.@Nullable Item rescan;
+    private SweepTask.@Nullable Item notYetDue;
+    private SweepTask.@Nullable Item blocked;
+
     private boolean changed;
     private long catalogVersion = -1;
     private long polledAt;
@@ -65,8 +71,8 @@ public final class Retries {
     }
 
     public static boolean areScheduled(Store store) {
-        return !store.tasks(SweepTask.TRANSMISSION, RemoteEndpoint.BLOCKED, from(RemoteEndpoint.RETRY_KEYS), 1)
-                .isEmpty();
+        return Stream.of(SweepTask.RETRY, SweepTask.BLOCKED)
+                .anyMatch(task -> !store.tasks(task, Long.MAX_VALUE, null, 1).isEmpty());
     }
 
     /** Returns whether there is more to do at once. */
@@ -75,30 +81,29 @@ public final class Retries {
         List<Call> calls = new ArrayList<>(troubled);
         if (due != null || Math.abs(now - polledAt) >= settings.retryDelay() / 8) {
             polledAt = now;
-            due = page(
-                    RemoteEndpoint.RETRY_KEYS + now,
-                    requireNonNullElse(due, from(RemoteEndpoint.RETRY_KEYS)),
-                    Cause.DUE,
-                    calls);
+            due = page(SweepTask.RETRY, now, requireNonNullElse(due, from(Long.MIN_VALUE)), Cause.DUE, calls);
         }
         startRescan(now);
-        if (rescan != null) {
-            rescan = page(RemoteEndpoint.BLOCKED, rescan, Cause.CHANGE, calls);
+        if (notYetDue != null) {
+            notYetDue = page(SweepTask.RETRY, Long.MAX_VALUE, notYetDue, Cause.CHANGE, calls);
+        }
+        if (notYetDue == null && blocked != null) {
+            blocked = page(SweepTask.BLOCKED, Long.MAX_VALUE, blocked, Cause.CHANGE, calls);
             rescannedAt = now;
         }
         Batches.each(calls, Call::remote, transactions.capacity(), this::commit);
-        return due != null || rescan != null;
+        return due != null || blocked != null;
     }
 
     // Time alone can clear the way too, as when a certificate becomes valid.
     private void startRescan(long now) {
         long version = transactions.catalogs().current().version();
         changed |= relay.haveAwaitedLinksChanged();
-        if (rescan == null
+        if (blocked == null
                 && (changed || version != catalogVersion || Math.abs(now - rescannedAt) >= settings.longestDelay())) {
-            rescan = from(RemoteEndpoint.FIRST_BLOCKED);
+            blocked = from(Long.MIN_VALUE);
             if (version != catalogVersion) {
-                rescan = from(RemoteEndpoint.RETRY_KEYS + now + settings.retryDelay());
+                notYetDue = from(now + settings.retryDelay());
             }
             catalogVersion = version;
             changed = false;
@@ -106,8 +111,9 @@ public final class Retries {
         }
     }
 
-    private SweepTask.@Nullable Item page(long upTo, SweepTask.Item after, Cause cause, List<Call> calls) {
-        List<SweepTask.Item> page = store.tasks(SweepTask.TRANSMISSION, upTo, after, PAGE);
+    private SweepTask.@Nullable Item page(
+            SweepTask task, long upTo, SweepTask.Item after, Cause cause, List<Call> calls) {
+        List<SweepTask.Item> page = store.tasks(task, upTo, after, PAGE);
         page.forEach(item -> calls.add(new Call(item.handle(), cause, null)));
         return page.size() < PAGE ? null : page.get(PAGE - 1);
     }
@@ -135,6 +141,7 @@ public final class Retries {
             transaction.wakeTransmitter();
         } else if (!remote.isSending() && remote.own() != null) {
             remote.block(
+                    WaitReason.OTHER,
                     "The far side has ended, or the dialog has failed, so what is unacknowledged is set aside when this side ends.");
         } else if (wantsRetry(remote, call.cause())) {
             RemoteState state = remote.state();
@@ -142,16 +149,17 @@ public final class Retries {
             try {
                 retry(remote);
             } catch (BlockedException e) {
-                remote.block(e.reason());
+                remote.block(e.waitReason(), e.reason());
             }
         }
-        if (call.cause() == Cause.SEEN && remote.isScheduled()) {
-            remote.schedule(remote.retryKey());
+        if (call.cause() == Cause.SEEN) {
+            remote.hideAgain();
         }
     }
 
     private boolean wantsRetry(RemoteEndpoint remote, Cause cause) {
-        long dueIn = remote.retryKey() - RemoteEndpoint.RETRY_KEYS - clock.millis();
+        Long retryAt = remote.state().retryAt;
+        long dueIn = retryAt == null ? Long.MAX_VALUE : retryAt - clock.millis();
         return switch (cause) {
             case SEEN, UNACKNOWLEDGED -> !remote.isScheduled();
             case DUE -> dueIn <= 0;
@@ -165,7 +173,7 @@ public final class Retries {
         Relay.Course course = relay.courseOf(remote);
         Link link = course.link();
         if (link == null) {
-            throw new BlockedException(relay.await(course));
+            throw relay.await(course);
         }
         SegmentBuilder builder =
                 new SegmentBuilder(security, relay.router(), remote, course.toBroker(), Segment.NO_CREDENTIALS);
@@ -180,7 +188,7 @@ public final class Retries {
         }
         relay.send(link, segment.get());
         remote.state().obstacle = null;
-        remote.schedule(RemoteEndpoint.RETRY_KEYS + now + settings.delayAfter(remote.state().attempts));
+        remote.retryAt(now + settings.delayAfter(remote.state().attempts));
     }
 
     private static SweepTask.Item from(long key) {

@@ -61,7 +61,7 @@ final class TransmitScheduler {
     }
 
     private @Nullable Place page(StoreTransaction store, Place from, Predicate<StoredDialog> visit) {
-        List<StoredDialog> page = store.waitingAfter(Catalog.ELSEWHERE, from.priority(), from.after(), PAGE);
+        List<StoredDialog> page = store.waitingAfter(Catalog.REMOTE_SERVICE_ID, from.priority(), from.after(), PAGE);
         Place reached = from;
         for (StoredDialog dialog : page) {
             if (!visit.test(dialog) && passedOver == null) {

@@ -6,6 +6,7 @@ import dev.parley.engine.catalog.object.BrokerEndpoint;
 import dev.parley.engine.link.Address;
 import dev.parley.engine.link.Link;
 import dev.parley.engine.link.Network;
+import dev.parley.engine.link.PeerFailure;
 import dev.parley.engine.link.Reachability;
 import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.remote.endpoint.RemoteEndpoint;
@@ -15,6 +16,7 @@ import dev.parley.engine.remote.security.EndpointConfiguration;
 import dev.parley.engine.remote.wire.RoutingHeader;
 import dev.parley.engine.remote.wire.Segment;
 import dev.parley.engine.remote.wire.WireWriter;
+import dev.parley.engine.table.WaitReason;
 import java.time.InstantSource;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -23,7 +25,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -45,6 +46,11 @@ public final class Relay {
             @Nullable Address address,
             @Nullable String toBroker) {}
 
+    /** What a dialog that waits for a link is told. */
+    private record LinkState(WaitReason waitReason, String text) {
+        static final LinkState CLEAR = new LinkState(WaitReason.LINK_NOT_READY, "The way is clear again.");
+    }
+
     private final Catalogs catalogs;
     private final InstantSource clock;
     private final EndpointConfiguration endpoint;
@@ -55,7 +61,7 @@ public final class Relay {
 
     private final ForwardBuffer buffer = new ForwardBuffer();
     private final Map<Link, WireWriter> packets = new LinkedHashMap<>();
-    private final Map<Address, Optional<String>> awaited = new LinkedHashMap<>();
+    private final Map<Address, LinkState> awaited = new LinkedHashMap<>();
     private final Set<String> warned = new HashSet<>();
 
     public Relay(Catalogs catalogs, InstantSource clock, EndpointConfiguration endpoint, Network network, Link loop) {
@@ -87,7 +93,7 @@ public final class Relay {
             via.addresses().stream()
                     .limit(via.instance() == null ? 1 : Long.MAX_VALUE)
                     .forEach(this::await);
-            throw new BlockedException(down.reason());
+            throw new BlockedException(WaitReason.of(down.failure()), down.reason());
         }
         return new Course(
                 reach instanceof Reachability.Up up && up.link().backlog() < Link.FULL_BACKLOG ? up.link() : null,
@@ -95,20 +101,17 @@ public final class Relay {
                 via.instance());
     }
 
-    /** Notes that a dialog is blocked until its course has a link, and says so in words. */
-    public String await(Course course) {
+    /** Notes that a dialog is blocked until its course has a link, and returns why. */
+    public BlockedException await(Course course) {
         Address address = course.address();
-        return (address == null ? Optional.<String>empty() : await(address)).orElse("The way is clear again.");
-    }
-
-    /** Whether what {@link #await} has said is part of normal work, and passes by itself. */
-    public static boolean passes(String obstacle) {
-        return Stream.of("is clear again.", "is full just now.", "is being made.")
-                .anyMatch(obstacle::endsWith);
+        LinkState state = address == null ? LinkState.CLEAR : await(address);
+        return new BlockedException(state.waitReason(), state.text());
     }
 
     public boolean haveAwaitedLinksChanged() {
-        return awaited.entrySet().stream().anyMatch(entry -> !entry.getValue().equals(obstacleAt(entry.getKey())));
+        return awaited.entrySet().stream()
+                .anyMatch(entry -> entry.getValue().equals(LinkState.CLEAR)
+                        || !entry.getValue().equals(stateOf(entry.getKey())));
     }
 
     public void forgetAwaitedLinks() {
@@ -175,12 +178,15 @@ public final class Relay {
                     "The memory for forwarding is used up. If this lasts, raise MESSAGE_FORWARD_SIZE on its endpoint.");
         }
         if (network.reach(address) instanceof Reachability.Down down) {
-            tell(arrival, "Forwarder %s holds the message back. %s".formatted(router().ownInstance(), down.reason()));
+            tell(
+                    arrival,
+                    down.failure().after("Forwarder %s holds the message back.".formatted(router().ownInstance())));
         }
     }
 
     /** Says why a parcel is dropped: to its sender, and once to the log. */
-    public void drop(Arrival arrival, String reason) {
+    public void drop(Arrival arrival, PeerFailure failure) {
+        String reason = failure.reason();
         RoutingHeader label = arrival.segment().label();
         if (warned.size() == REMEMBERED_WARNINGS) {
             warned.clear();
@@ -193,7 +199,7 @@ public final class Relay {
                     arrival.from().neighbour(),
                     Segment.oneLine(reason));
         }
-        tell(arrival, "Broker %s has dropped the message. %s".formatted(router().ownInstance(), reason));
+        tell(arrival, failure.after("Broker %s has dropped the message.".formatted(router().ownInstance())));
     }
 
     /** Sends all that can go. */
@@ -203,11 +209,12 @@ public final class Relay {
         packets.clear();
     }
 
-    private void tell(Arrival arrival, String text) {
+    private void tell(Arrival arrival, PeerFailure failure) {
         if (arrival.segment().form() != Segment.Form.NOTICE) {
             sendBack(
                     arrival,
-                    Segment.notice(arrival.segment().label().reversed(router().ownInstance()), clock.millis(), text));
+                    Segment.notice(
+                            arrival.segment().label().reversed(router().ownInstance()), clock.millis(), failure));
         }
     }
 
@@ -224,8 +231,8 @@ public final class Relay {
         if (!(way instanceof Router.Via via)) {
             return null;
         }
-        endpoint.obstacle().ifPresent(reason -> {
-            throw new BlockedException(reason);
+        endpoint.obstacle().ifPresent(failure -> {
+            throw new BlockedException(WaitReason.of(failure), failure.reason());
         });
         return via;
     }
@@ -260,23 +267,21 @@ public final class Relay {
         return false;
     }
 
-    private Optional<String> await(Address address) {
-        Optional<String> obstacle = obstacleAt(address);
-        // One that has cleared just now is recorded as something that it never is, and so counts as a change.
-        awaited.putIfAbsent(address, obstacle.or(() -> Optional.of("")));
-        return obstacle;
+    private LinkState await(Address address) {
+        LinkState state = stateOf(address);
+        awaited.putIfAbsent(address, state);
+        return state;
     }
 
-    private Optional<String> obstacleAt(Address address) {
+    private LinkState stateOf(Address address) {
         Reachability reach = network.reach(address);
         if (reach instanceof Reachability.Up up) {
             return up.link().backlog() < Link.FULL_BACKLOG
-                    ? Optional.empty()
-                    : Optional.of("The link to " + address + " is full just now.");
+                    ? LinkState.CLEAR
+                    : new LinkState(WaitReason.LINK_NOT_READY, "The link to " + address + " is full just now.");
         }
-        return Optional.of(
-                reach instanceof Reachability.Down down
-                        ? down.reason()
-                        : "A connection to " + address + " is being made.");
+        return reach instanceof Reachability.Down down
+                ? new LinkState(WaitReason.of(down.failure()), down.reason())
+                : new LinkState(WaitReason.LINK_NOT_READY, "A connection to " + address + " is being made.");
     }
 }

@@ -3,12 +3,29 @@ package dev.parley.engine.remote.security;
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.BrokerException;
+import dev.parley.engine.link.PeerFailure;
+import dev.parley.engine.table.WaitReason;
 import java.util.function.Supplier;
 
 /** A parcel cannot be sent or taken just now. The message says why, and how to mend it. */
 public final class BlockedException extends RuntimeException {
+    private final WaitReason waitReason;
+
     public BlockedException(String reason) {
+        this(WaitReason.OTHER, reason);
+    }
+
+    public BlockedException(WaitReason waitReason, String reason) {
         super(reason, null, false, false);
+        this.waitReason = waitReason;
+    }
+
+    public PeerFailure failure() {
+        return waitReason.with(reason());
+    }
+
+    public WaitReason waitReason() {
+        return waitReason;
     }
 
     /** For what the vault refuses. */
@@ -16,7 +33,7 @@ public final class BlockedException extends RuntimeException {
         try {
             return secret.get();
         } catch (BrokerException e) {
-            throw new BlockedException(requireNonNull(e.getMessage()));
+            throw new BlockedException(WaitReason.CERTIFICATE, requireNonNull(e.getMessage()));
         }
     }
 

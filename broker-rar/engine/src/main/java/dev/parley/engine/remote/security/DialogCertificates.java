@@ -11,6 +11,7 @@ import dev.parley.engine.remote.wire.DialogCipher;
 import dev.parley.engine.remote.wire.DialogCredentials;
 import dev.parley.engine.remote.wire.RoutingHeader;
 import dev.parley.engine.remote.wire.Segment;
+import dev.parley.engine.table.WaitReason;
 import dev.parley.engine.vault.Vault;
 import java.security.cert.X509Certificate;
 import java.time.Instant;
@@ -113,6 +114,7 @@ public record DialogCertificates(Catalog catalog, Vault vault, long now) {
         }
         String user = catalog.access().nameOf(owner);
         throw new BlockedException(
+                WaitReason.CERTIFICATE,
                 "User '%s', %s, has no usable certificate (9731). %sUse CREATE CERTIFICATE ... AUTHORIZATION %s %s."
                         .formatted(
                                 user,
@@ -142,12 +144,14 @@ public record DialogCertificates(Catalog catalog, Vault vault, long now) {
                 .filter(certificate -> Arrays.equals(DialogCredentials.fingerprint(certificate.x509()), fingerprint))
                 .findFirst()
                 .orElseThrow(() -> new BlockedException(
+                        WaitReason.CERTIFICATE,
                         "The certificate %s is not installed at the target (SHA-256 %s). Add it there with CREATE CERTIFICATE."
                                 .formatted(
                                         role,
                                         HexFormat.of().formatHex(fingerprint, 0, Math.min(fingerprint.length, 32)))));
         lapse(found.x509(), now).ifPresent(lapse -> {
-            throw new BlockedException("The certificate " + role + " " + lapse + ". Replace it on both brokers.");
+            throw new BlockedException(
+                    WaitReason.CERTIFICATE, "The certificate " + role + " " + lapse + ". Replace it on both brokers.");
         });
         return found;
     }
@@ -155,6 +159,7 @@ public record DialogCertificates(Catalog catalog, Vault vault, long now) {
     private void requireControl(Certificate own, Service service) {
         if (!catalog.access().allows(own.owner(), Permission.CONTROL, service)) {
             throw new BlockedException(
+                    WaitReason.PERMISSION,
                     "The owner of the certificate that the dialog is encrypted to lacks CONTROL on service '%s' (28056). At the target, use GRANT CONTROL ON SERVICE::%s TO that user."
                             .formatted(service.name(), QualifiedName.quote(service.name())));
         }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.parley.engine.catalog.object.BrokerEndpoint;
 import dev.parley.engine.catalog.object.Certificate;
 import dev.parley.engine.link.Network;
+import dev.parley.engine.link.PeerFailure;
 import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.node.TransportSettings;
 import dev.parley.engine.vault.Vault;
@@ -35,21 +36,22 @@ public record EndpointConfiguration(Catalogs catalogs, Vault vault, TransportSet
     }
 
     /** Why nothing can be sent to any neighbour. */
-    public Optional<String> obstacle() {
+    public Optional<PeerFailure> obstacle() {
         BrokerEndpoint listener = catalogs.current().listener().orElse(null);
         if (listener == null) {
             return Optional.of(
-                    "The route leads to another broker, and this one has no endpoint (9666). Use CREATE ENDPOINT ... STATE = STARTED AS TCP (LISTENER_PORT = 4022) FOR SERVICE_BROKER (AUTHENTICATION = CERTIFICATE ...).");
+                    PeerFailure.other(
+                            "The route leads to another broker, and this one has no endpoint (9666). Use CREATE ENDPOINT ... STATE = STARTED AS TCP (LISTENER_PORT = 4022) FOR SERVICE_BROKER (AUTHENTICATION = CERTIFICATE ...)."));
         }
         if (listener.state() != BrokerEndpoint.State.STARTED) {
-            return Optional.of("Endpoint %s is %s. Use ALTER ENDPOINT %s STATE = STARTED."
-                    .formatted(listener.name(), listener.state(), listener.name()));
+            return Optional.of(PeerFailure.other("Endpoint %s is %s. Use ALTER ENDPOINT %s STATE = STARTED."
+                    .formatted(listener.name(), listener.state(), listener.name())));
         }
         try {
             identity(listener);
             return Optional.empty();
         } catch (BlockedException e) {
-            return Optional.of("Endpoint %s cannot use its certificate. %s".formatted(listener.name(), e.reason()));
+            return Optional.of(e.failure().after("Endpoint %s cannot use its certificate.".formatted(listener.name())));
         }
     }
 

@@ -1,12 +1,12 @@
 package dev.parley.engine.remote.security;
 
-import dev.parley.engine.link.PeerFailure;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.BrokerEndpoint;
 import dev.parley.engine.catalog.object.Certificate;
 import dev.parley.engine.catalog.object.Permission;
 import dev.parley.engine.catalog.object.Principal;
+import dev.parley.engine.link.PeerFailure;
 import dev.parley.engine.link.PeerPolicy;
 import dev.parley.engine.node.Catalogs;
 import java.security.cert.X509Certificate;
@@ -31,14 +31,16 @@ public record PeerAuthenticator(Catalogs catalogs, InstantSource clock) implemen
                 .findFirst()
                 .orElse(null);
         if (installed == null) {
-            return new Refused(PeerFailure.Cause.CERTIFICATE, 
+            return new Refused(
+                    PeerFailure.Cause.CERTIFICATE,
                     "The neighbour's certificate '%s' is not installed here. If it is to be trusted, use CREATE CERTIFICATE ... AUTHORIZATION ... FROM FILE, and GRANT CONNECT ON ENDPOINT::%s to its owner."
                             .formatted(subject, listener.name()),
                     "The certificate '%s' is not installed there. Copy it with BACKUP CERTIFICATE and CREATE CERTIFICATE, and grant its owner CONNECT."
                             .formatted(subject));
         }
         return DialogCertificates.lapse(neighbour, clock.millis())
-                .<Verdict>map(lapse -> new Refused(PeerFailure.Cause.CERTIFICATE, 
+                .<Verdict>map(lapse -> new Refused(
+                        PeerFailure.Cause.CERTIFICATE,
                         "The neighbour's certificate %s %s. Replace it on both brokers."
                                 .formatted(installed.name(), lapse),
                         "The certificate '%s' %s. Replace it on both brokers.".formatted(subject, lapse)))
@@ -50,9 +52,11 @@ public record PeerAuthenticator(Catalogs catalogs, InstantSource clock) implemen
         String name = catalog.access().nameOf(principal);
         return catalog.access().allows(principal, Permission.CONNECT, listener)
                 ? new Admitted(name, certificate)
-                : new Refused(PeerFailure.Cause.PERMISSION, 
+                : new Refused(
+                        PeerFailure.Cause.PERMISSION,
                         "The neighbour counts as '%s', who lacks CONNECT permission. Use GRANT CONNECT ON ENDPOINT::%s TO %s."
                                 .formatted(name, listener.name(), QualifiedName.quote(name)),
-                        "This broker lacks CONNECT permission there. Use GRANT CONNECT ON ENDPOINT on that broker.", name);
+                        "This broker lacks CONNECT permission there. Use GRANT CONNECT ON ENDPOINT on that broker.",
+                        name);
     }
 }

@@ -1,7 +1,6 @@
 package dev.parley.engine.remote.wire;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.parley.engine.link.PeerFailure;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -51,9 +50,15 @@ public record Segment(
                 : clear.with(FIRST_HOPS, cipher.close(label.fromInitiator(), clear.header(), clear.payload()));
     }
 
-    public static Segment notice(RoutingHeader label, long now, String text) {
-        String cut = text.substring(0, Math.min(text.length(), LONGEST_NOTICE));
-        return new Segment(FIRST_HOPS, Form.NOTICE, label, now, Position.START, NO_CREDENTIALS, cut.getBytes(UTF_8));
+    public static Segment notice(RoutingHeader label, long now, PeerFailure failure) {
+        return new Segment(
+                FIRST_HOPS,
+                Form.NOTICE,
+                label,
+                now,
+                Position.START,
+                NO_CREDENTIALS,
+                cut(failure).encode(LARGEST));
     }
 
     public static List<Segment> unpack(byte[] packet) {
@@ -97,10 +102,9 @@ public record Segment(
         return text.replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}]", " ");
     }
 
-    /** Fit for a log line or a view. */
-    public String noticeText() {
-        String text = oneLine(new String(payload, UTF_8));
-        return text.substring(0, Math.min(text.length(), LONGEST_NOTICE));
+    /** What a notice says, fit for a log line or a view. */
+    public PeerFailure notice() {
+        return cut(PeerFailure.decode(payload));
     }
 
     public Segment forwarded() {
@@ -129,5 +133,10 @@ public record Segment(
         label.write(out);
         first.write(out.int64(sentAt));
         return out.bytes(credentials).toBytes();
+    }
+
+    private static PeerFailure cut(PeerFailure failure) {
+        String text = failure.reason();
+        return new PeerFailure(failure.cause(), text.substring(0, Math.min(text.length(), LONGEST_NOTICE)));
     }
 }

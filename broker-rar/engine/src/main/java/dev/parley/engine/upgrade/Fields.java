@@ -1,6 +1,7 @@
-package dev.parley.engine.model;
+package dev.parley.engine.upgrade;
 
 import dev.parley.BrokerException;
+import dev.parley.engine.model.TaggedValues;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
@@ -13,13 +14,13 @@ import java.util.UUID;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A list of values as the envelope of a note. Their order is a stored format, to which a later one may add. */
-public final class Fields {
+/** The values of a note of format 1, which are known only by their order. */
+final class Fields {
 
     private final List<@Nullable Object> values = new ArrayList<>();
 
-    public Fields(Content note) {
-        try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(note.envelope()))) {
+    Fields(byte[] envelope) {
+        try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(envelope))) {
             while (in.available() > 0) {
                 values.add(TaggedValues.read(in));
             }
@@ -29,7 +30,7 @@ public final class Fields {
     }
 
     /** A UUID or an enum is kept as text. */
-    public static Content encode(byte[] body, @Nullable Object... values) {
+    static byte[] encode(@Nullable Object... values) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (DataOutputStream out = new DataOutputStream(bytes)) {
             for (Object value : values) {
@@ -38,10 +39,10 @@ public final class Fields {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return new Content(body, bytes.toByteArray());
+        return bytes.toByteArray();
     }
 
-    public <T> T next(Class<T> type) {
+    <T> T next(Class<T> type) {
         Object value = take();
         if (!type.isInstance(value)) {
             throw damaged("a value is no " + type.getSimpleName(), null);
@@ -49,32 +50,28 @@ public final class Fields {
         return type.cast(value);
     }
 
-    public String text() {
+    String text() {
         return next(String.class);
     }
 
-    public UUID id() {
+    UUID id() {
         return parsed(UUID::fromString);
     }
 
-    public <E extends Enum<E>> E constant(Class<E> type) {
+    <E extends Enum<E>> E constant(Class<E> type) {
         return parsed(name -> Enum.valueOf(type, name));
     }
 
-    public @Nullable String optionalText() {
+    @Nullable
+    String optionalText() {
         return values.isEmpty() || values.get(0) != null ? text() : (String) take();
     }
 
-    /** False at the end of a note, which an older format may have made shorter. */
-    public boolean hasMore() {
-        return !values.isEmpty();
-    }
-
-    public boolean flag() {
+    boolean flag() {
         return next(Boolean.class);
     }
 
-    public long number() {
+    long number() {
         return next(Number.class).longValue();
     }
 
@@ -93,7 +90,7 @@ public final class Fields {
         return values.remove(0);
     }
 
-    private static BrokerException damaged(String how, @Nullable Exception cause) {
+    static BrokerException damaged(String how, @Nullable Exception cause) {
         return new BrokerException(
                 BrokerException.STORE_FAILED,
                 "A stored note is damaged (" + how + "). Restore the store from a backup.",

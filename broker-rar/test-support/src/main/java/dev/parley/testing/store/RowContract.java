@@ -12,65 +12,108 @@ import static dev.parley.testing.store.StoreSamples.with;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.MessageKind;
+import dev.parley.engine.mailbox.Mailbox;
+import dev.parley.engine.mailbox.MailboxIndex;
+import dev.parley.engine.mailbox.MailboxRows;
 import dev.parley.engine.model.Content;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Delivered;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.model.MessageBox;
-import dev.parley.engine.model.Note;
 import dev.parley.engine.model.Span;
 import dev.parley.engine.store.Changes;
 import dev.parley.engine.store.Claimed;
+import dev.parley.engine.store.StoredMailboxes;
+import dev.parley.engine.table.Row;
+import dev.parley.engine.table.RowChange;
+import dev.parley.engine.table.Table;
+import dev.parley.engine.table.Tables;
+import java.lang.reflect.RecordComponent;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
-/** What every store must do with notes, and with the messages that claims are not to find. */
-public abstract class NoteContract extends StoreFixture {
+/** What every store must do with the rows of its tables, and with the messages that claims are not to find. */
+public abstract class RowContract extends StoreFixture {
 
     private static final Content VALUE = new Content(noise(300_000), noise(9));
 
     @Test
-    void keepsEachKindOfNoteApartOverARestartUntilItIsReplacedOrRemoved() {
+    void keepsEachTablesRowOverARestartUntilItIsReplacedOrRemoved() {
         ConversationEndpoint endpoint = stored(endpoint(), 0);
         UUID group = endpoint.group();
-        write(endpoint, Note.Kind.GROUP_STATE, VALUE);
-        write(endpoint, Note.Kind.PARKED, VALUE);
-        write(endpoint, Note.Kind.PARKED, Content.EMPTY);
-
-        restart();
-
-        assertThat(note(Note.Kind.GROUP_STATE, group)).contains(VALUE);
-        assertThat(note(Note.Kind.PARKED, group)).contains(Content.EMPTY);
+        for (boolean sparse : List.of(false, true)) {
+            List<Row> rows = Tables.ALL.stream()
+                    .map(table -> sample(table, group, sparse))
+                    .toList();
+            change(endpoint, changes -> rows.forEach(row -> changes.rows().add(RowChange.put(row))));
+            restart();
+            assertThat(rows)
+                    .allSatisfy(row -> assertThat(
+                                    (Row) row(Tables.of(row), group).orElseThrow())
+                            .usingRecursiveComparison()
+                            .isEqualTo(row));
+        }
         assertThat(read(endpoint).parked()).isTrue();
-        write(endpoint, Note.Kind.PARKED, null);
-        assertThat(note(Note.Kind.PARKED, group)).isEmpty();
+
+        change(endpoint, changes -> changes.rows().add(RowChange.delete(Tables.PARKED_GROUP, group)));
+
+        assertThat(Tables.ALL).filteredOn(table -> row(table, group).isEmpty()).containsExactly(Tables.PARKED_GROUP);
         assertThat(read(endpoint).parked()).isFalse();
-        assertThat(note(Note.Kind.GROUP_STATE, group)).contains(VALUE);
     }
 
     @Test
-    void aGroupsNotesGoWithItsLastEndpointAndOthersStay() {
+    void aGroupsRowsGoWithItsLastEndpointAndOthersStay() {
         ConversationEndpoint first = stored(endpoint(), 0);
         UUID group = first.group();
         ConversationEndpoint last = stored(endpoint(group, SERVICE, 5, CONTRACT), 0);
-        write(first, Note.Kind.GROUP_STATE, VALUE);
-        write(first, Note.Kind.SKIPPED, VALUE);
+        write(first, Tables.GROUP_STATE);
+        write(first, Tables.NOTIFICATION_STATE);
+        write(first, Tables.SET_ASIDE);
 
         change(first, changes -> remove(changes, first));
-        assertThat(note(Note.Kind.GROUP_STATE, group)).contains(VALUE);
+        assertThat(row(Tables.GROUP_STATE, group)).isPresent();
+
         change(last, changes -> {
             remove(changes, last);
-            changes.notes().add(new Note(Note.Kind.PARKED, group, VALUE));
+            changes.rows().add(RowChange.put(sample(Tables.PARKED_GROUP, group, false)));
         });
-
-        assertThat(note(Note.Kind.GROUP_STATE, group)).isEmpty();
-        assertThat(note(Note.Kind.PARKED, group))
+        assertThat(row(Tables.GROUP_STATE, group)).isEmpty();
+        assertThat(row(Tables.NOTIFICATION_STATE, group)).isEmpty();
+        assertThat(row(Tables.PARKED_GROUP, group))
                 .as("written as the group went")
                 .isEmpty();
-        assertThat(note(Note.Kind.SKIPPED, group)).contains(VALUE);
+        assertThat(row(Tables.SET_ASIDE, group)).isPresent();
+    }
+
+    @Test
+    void mailboxesChangeOneVersionAtATimeAndComeBackExactly() {
+        Mailbox mailbox = new Mailbox(
+                Mailbox.FIRST_ID + 1,
+                "durable:%0041\0\uD800:😀",
+                new Mailbox.Subscription("news\0", "a LIKE '%$1\\'", "", true),
+                true,
+                Set.of(UUID.randomUUID()),
+                7);
+        List<RowChange> adding =
+                MailboxRows.of(mailbox).stream().map(RowChange::put).toList();
+        StoredMailboxes before = store.mailboxes();
+        long definitions = store.catalog().version();
+
+        assertThat(store.changeMailboxes(before, adding)).isTrue();
+        assertThat(store.changeMailboxes(
+                        before,
+                        List.of(RowChange.delete(Tables.MAILBOX, adding.get(0).id()))))
+                .isFalse();
+        restart();
+
+        assertThat(new MailboxIndex(store.mailboxes().rows().values()).all()).containsExactly(mailbox);
+        assertThat(store.catalog().version()).isEqualTo(definitions);
     }
 
     @Test
@@ -117,7 +160,7 @@ public abstract class NoteContract extends StoreFixture {
     void theEndOfADialogShowsInAParkedGroup() {
         ConversationEndpoint endpoint = stored(endpoint(), 1);
         commit(changes(changes -> changes.put().add(put(endpoint, message(1, MessageKind.END_DIALOG, new byte[0])))));
-        write(endpoint, Note.Kind.PARKED, VALUE);
+        write(endpoint, Tables.PARKED_GROUP);
 
         change(endpoint, changes -> changes.hidden().add(endpoint.group()));
 
@@ -152,8 +195,29 @@ public abstract class NoteContract extends StoreFixture {
         holding(held).commit(changes(edit));
     }
 
-    private void write(ConversationEndpoint held, Note.Kind kind, Content value) {
-        change(held, changes -> changes.notes().add(new Note(kind, held.group(), value)));
+    private void write(ConversationEndpoint held, Table<?> table) {
+        change(held, changes -> changes.rows().add(RowChange.put(sample(table, held.group(), false))));
+    }
+
+    /** Each column has a value of its own. A sparse row has null wherever its record allows that. */
+    private static Row sample(Table<?> table, UUID id, boolean sparse) {
+        List<Object> values = new ArrayList<>(List.of(id));
+        for (int place = 1; place < table.columns().size(); place++) {
+            RecordComponent component = table.rowType().getRecordComponents()[place];
+            Object value = switch (table.columns().get(place).type()) {
+                case ID -> new UUID(place, -1);
+                case TEXT ->
+                    component.getType().isEnum()
+                            ? component.getType().getEnumConstants()[1].toString()
+                            : "é€ " + place;
+                case INTEGER -> sparse ? 0 : -place;
+                case LONG -> sparse ? 0L : Long.MIN_VALUE + place;
+                case FLAG -> sparse == (place % 2 == 0);
+                case BYTES -> sparse ? new byte[0] : noise(300_000 + place);
+            };
+            values.add(sparse && component.getAnnotatedType().isAnnotationPresent(Nullable.class) ? null : value);
+        }
+        return table.rowOf(values);
     }
 
     private static void remove(Changes changes, ConversationEndpoint endpoint) {
@@ -161,8 +225,8 @@ public abstract class NoteContract extends StoreFixture {
         changes.vacated().add(endpoint.group());
     }
 
-    private Optional<Content> note(Note.Kind kind, UUID id) {
-        return peek(transaction -> transaction.note(kind, id));
+    private <T extends Row> Optional<T> row(Table<T> table, UUID id) {
+        return peek(transaction -> transaction.row(table, id));
     }
 
     private Claimed claim() {

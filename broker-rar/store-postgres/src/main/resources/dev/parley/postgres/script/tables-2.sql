@@ -1,0 +1,173 @@
+-- What format 2 adds. A new store and the migration run these same statements.
+
+CREATE INDEX remote_by_service ON parley.endpoint (far_service, handle) WHERE service = {remote service};
+
+-- No query that looks for one handle repeats these conditions, so the planner cannot take the indexes for that.
+CREATE INDEX plain_reviewed ON parley.message (reviewed_for, owner, handle) WHERE reviewed_for >= 0;
+CREATE INDEX plain_in_group ON parley.message (group_id, handle) WHERE origin IS NOT NULL AND group_id <> handle;
+CREATE INDEX plain_due ON parley.message (due_at, handle) WHERE due_at < 9223372036854775807;
+
+-- The records in the Java package engine.table explain these tables.
+CREATE TABLE parley.group_state (
+    id uuid PRIMARY KEY,
+    state bytea NOT NULL
+) WITH (fillfactor = 70, {autovacuum});
+
+CREATE TABLE parley.notification_state (
+    id uuid PRIMARY KEY,
+    dialog uuid,
+    poisoning bigint NOT NULL,
+    activated_at bigint NOT NULL
+);
+
+CREATE TABLE parley.parked_group (
+    id uuid PRIMARY KEY,
+    service text NOT NULL,
+    dialog uuid NOT NULL,
+    sequence_number bigint NOT NULL,
+    type text NOT NULL,
+    parked_at bigint NOT NULL,
+    cause text NOT NULL
+);
+
+CREATE TABLE parley.set_aside (
+    id uuid PRIMARY KEY,
+    dialog uuid NOT NULL,
+    conversation uuid NOT NULL,
+    initiator boolean NOT NULL,
+    service text NOT NULL,
+    far_service text NOT NULL,
+    contract text NOT NULL,
+    sequence_number bigint NOT NULL,
+    kind text NOT NULL,
+    type text NOT NULL,
+    validation text NOT NULL,
+    enqueued_at bigint NOT NULL,
+    failures integer NOT NULL,
+    failed_at bigint NOT NULL,
+    set_aside_at bigint NOT NULL,
+    reason text NOT NULL,
+    root_cause text NOT NULL,
+    failure text,
+    envelope bytea NOT NULL,
+    body bytea NOT NULL
+);
+
+CREATE TABLE parley.closing_endpoint (
+    id uuid PRIMARY KEY,
+    reason text,
+    cause text NOT NULL,
+    dead_letter boolean NOT NULL,
+    failed boolean NOT NULL
+);
+
+CREATE TABLE parley.remote_endpoint (
+    id uuid PRIMARY KEY,
+    own_service integer NOT NULL,
+    far_service text NOT NULL,
+    contract text NOT NULL,
+    sealed boolean NOT NULL,
+    sealed_key bytea NOT NULL,
+    far_broker text,
+    opened boolean NOT NULL,
+    far_closed boolean NOT NULL,
+    settled boolean NOT NULL,
+    refusal_code integer NOT NULL,
+    refusal text,
+    fragment_sequence bigint NOT NULL,
+    fragment_offset integer NOT NULL,
+    acknowledged_digest bigint NOT NULL,
+    stored_digest bigint,
+    far_error_code integer NOT NULL,
+    far_error text,
+    receipt_is_final boolean NOT NULL,
+    close_acknowledged boolean NOT NULL,
+    forgotten_as text,
+    own_close text,
+    own_close_removal text,
+    retry_at bigint,
+    blocked_rank integer,
+    wait_reason text,
+    attempts integer NOT NULL,
+    obstacle text,
+    notice_reason text,
+    notice text,
+    unanswered text
+) WITH (fillfactor = 70, {autovacuum});
+
+CREATE TABLE parley.close_marker (
+    id uuid PRIMARY KEY,
+    kind text NOT NULL,
+    removal text
+) WITH ({autovacuum});
+
+CREATE TABLE parley.delivery_attempt (
+    id uuid PRIMARY KEY,
+    sequence_number bigint NOT NULL,
+    repeated boolean NOT NULL,
+    unfinished boolean NOT NULL
+);
+
+CREATE TABLE parley.running_node (
+    id uuid PRIMARY KEY,
+    process text NOT NULL
+);
+
+CREATE TABLE parley.unclean_stop (
+    id uuid PRIMARY KEY,
+    noticed_at bigint NOT NULL
+);
+
+CREATE TABLE parley.forced_branch (
+    id uuid PRIMARY KEY,
+    format_id integer NOT NULL,
+    global_id text NOT NULL,
+    qualifier text NOT NULL,
+    owner integer NOT NULL,
+    node text,
+    committed boolean NOT NULL,
+    forced_at bigint NOT NULL
+);
+
+CREATE TABLE parley.queue_reader (
+    id uuid PRIMARY KEY,
+    node uuid NOT NULL,
+    queue integer NOT NULL,
+    read_at bigint NOT NULL
+);
+
+CREATE TABLE parley.broker_lease (
+    id uuid PRIMARY KEY,
+    holder uuid NOT NULL,
+    expires_at bigint NOT NULL
+);
+
+CREATE TABLE parley.mailbox (
+    id uuid PRIMARY KEY,
+    service integer NOT NULL,
+    kind text NOT NULL,
+    name text NOT NULL,
+    durable boolean NOT NULL,
+    creator integer,
+    topic text,
+    selector text,
+    excluded text,
+    shared boolean NOT NULL
+) WITH ({autovacuum});
+
+CREATE TABLE parley.mailbox_holder (
+    id uuid PRIMARY KEY,
+    service integer NOT NULL,
+    node uuid NOT NULL
+) WITH ({autovacuum});
+
+CREATE TABLE parley.lapsed_mailbox (
+    id uuid PRIMARY KEY,
+    service integer NOT NULL,
+    name text NOT NULL,
+    topic text,
+    lapsed_at bigint NOT NULL
+);
+
+CREATE INDEX remote_retry ON parley.remote_endpoint (retry_at, id) WHERE retry_at IS NOT NULL;
+CREATE INDEX remote_blocked ON parley.remote_endpoint (blocked_rank, id) WHERE blocked_rank IS NOT NULL;

@@ -1,0 +1,133 @@
+package dev.parley.sqlite.statement;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.model.PlainMessage;
+import dev.parley.engine.model.StoredDialog;
+import dev.parley.engine.store.StoreViews;
+import dev.parley.sqlite.connection.Sql;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Collections;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.function.Predicate;
+
+/** The reads of plain messages, which have no endpoint. */
+public final class PlainQueries {
+
+    /** The columns of {@link Queries#DIALOG}. A null state says that it is a plain message. */
+    static final String PLAIN = """
+        SELECT e.handle, NULL, NULL, NULL, e.service, e.origin, NULL, e.priority, e.expires_at, e.group_id, NULL, NULL, NULL,
+            NULL, e.deliver_at, NULL, NULL, NULL, NULL, NULL, e.reviewed_for, NULL,
+            EXISTS (SELECT 1 FROM parked_group WHERE id = e.group_id), e.id, NULL
+        FROM message e %s
+        """;
+
+    /** The one that is alone in the group ?1, which then has its handle as its id. */
+    static final String ALONE_IN_GROUP = "handle = ?1 AND box IN (0, 4) AND sequence = 0 AND group_id = handle";
+
+    /** The ids of those in the group ?1. A further condition applies to those that share it. */
+    static final String IN_GROUP = "SELECT id FROM message INDEXED BY message_key WHERE " + ALONE_IN_GROUP
+            + " UNION ALL SELECT id FROM message INDEXED BY plain_in_group WHERE group_id = ?1 AND group_id != handle";
+
+    private static final String BY_HANDLE = PLAIN.formatted("INDEXED BY message_key")
+            + "WHERE e.handle = ? AND e.box IN (0, 4) AND e.sequence = 0 AND e.origin IS NOT NULL";
+
+    private static final String RUNS = "SELECT reviewed_for, service FROM message INDEXED BY plain_reviewed WHERE ";
+
+    private static final String OF_RUN = PLAIN.formatted("INDEXED BY plain_reviewed")
+            + "WHERE e.reviewed_for = ? AND e.service = ? AND e.handle >= ? ORDER BY e.handle";
+
+    /** The entries of the index plain_reviewed that have one review and one service. They are in order of handle. */
+    private record Run(long review, int service) {}
+
+    private PlainQueries() {}
+
+    static Optional<StoredDialog> byHandle(Sql sql, UUID handle) throws SQLException {
+        return sql.first(Queries::readDialog, BY_HANDLE, handle);
+    }
+
+    /** The first that pass a view's filter and lie in these boxes, in order of handle, from this one on. */
+    public static List<StoredDialog> page(
+            Sql sql, StoreViews.Filter filter, Set<MessageBox> boxes, UUID from, int limit) throws SQLException {
+        if (filter.farService() != null || Collections.disjoint(boxes, Set.of(MessageBox.QUEUE, MessageBox.DELAYED))) {
+            return List.of();
+        }
+        Predicate<StoredDialog> wanted = found -> {
+            PlainMessage plain = requireNonNull(found.plain());
+            return boxes.contains(plain.box())
+                    && (filter.group() == null || filter.group().equals(plain.group()))
+                    && (filter.services().isEmpty() || filter.services().contains(plain.service()));
+        };
+        NavigableMap<String, StoredDialog> found = new TreeMap<>();
+        if (!filter.handles().isEmpty()) {
+            for (UUID handle : filter.handles()) {
+                byHandle(sql, handle).filter(wanted).ifPresent(plain -> found.put(handle.toString(), plain));
+            }
+        } else if (filter.group() != null) {
+            add(
+                    sql.query(
+                            PLAIN.formatted("") + "WHERE e.id IN (" + IN_GROUP
+                                    + ") AND +e.handle >= ?2 ORDER BY +e.handle",
+                            filter.group(),
+                            from),
+                    wanted,
+                    limit,
+                    found);
+        } else {
+            for (Optional<Run> run = runAfter(sql, new Run(-1, 0)); run.isPresent(); run = runAfter(sql, run.get())) {
+                if (filter.services().isEmpty()
+                        || filter.services().contains(run.get().service())) {
+                    add(sql.query(OF_RUN, run.get().review(), run.get().service(), from), wanted, limit, found);
+                }
+            }
+        }
+        return found.tailMap(from.toString()).values().stream().limit(limit).toList();
+    }
+
+    static PlainMessage read(ResultSet row) throws SQLException {
+        return new PlainMessage(
+                Sql.uuid(row, 1),
+                Sql.uuid(row, 10),
+                row.getInt(5),
+                row.getString(6),
+                row.getInt(8),
+                Queries.time(row, 15),
+                Queries.time(row, 9),
+                row.getLong(21));
+    }
+
+    /** Seeks past the rest of a run, as a comparison of pairs would read all of it. */
+    private static Optional<Run> runAfter(Sql sql, Run run) throws SQLException {
+        Sql.Row<Run> reader = row -> new Run(row.getLong(1), row.getInt(2));
+        Optional<Run> next = sql.first(
+                reader, RUNS + "reviewed_for = ? AND service > ? ORDER BY service", run.review(), run.service());
+        return next.isPresent()
+                ? next
+                : sql.first(reader, RUNS + "reviewed_for > ? ORDER BY reviewed_for, service", run.review());
+    }
+
+    /** Closes the rows. */
+    private static void add(
+            ResultSet rows, Predicate<StoredDialog> wanted, int limit, NavigableMap<String, StoredDialog> found)
+            throws SQLException {
+        try (rows) {
+            for (int added = 0; added < limit && rows.next(); ) {
+                StoredDialog plain = Queries.readDialog(rows);
+                if (wanted.test(plain)) {
+                    found.put(plain.endpoint().handle().toString(), plain);
+                    added++;
+                }
+            }
+        }
+        while (found.size() > limit) {
+            found.pollLastEntry();
+        }
+    }
+}
