@@ -12,7 +12,7 @@ import dev.parley.engine.catalog.edit.Draft;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.CatalogObject;
 import dev.parley.engine.catalog.object.MessageType;
-import dev.parley.engine.message.BodyValidation.Rejection;
+import dev.parley.engine.xml.Rejection;
 import dev.parley.engine.xml.SchemaSet;
 import java.io.IOException;
 import java.nio.charset.Charset;

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.BrokerException;
 import dev.parley.engine.catalog.name.QualifiedName;
-import dev.parley.engine.message.BodyValidation;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -254,7 +253,7 @@ class OccurrenceTest {
         String body = "<" + root + " xmlns='urn:t' xmlns:i='http://www.w3.org/2001/XMLSchema-instance'>" + content
                 + "</" + root + ">";
         return check.check(body.getBytes(UTF_8), UTF_8)
-                .map(BodyValidation.Rejection::complaint)
+                .map(Rejection::complaint)
                 .orElse("");
     }
 }

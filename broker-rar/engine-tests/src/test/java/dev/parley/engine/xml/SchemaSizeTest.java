@@ -180,7 +180,7 @@ class SchemaSizeTest {
 
     private static String complaint(FragmentCheck check, String body) {
         return check.check(body.getBytes(UTF_8), UTF_8)
-                .map(BodyValidation.Rejection::complaint)
+                .map(Rejection::complaint)
                 .orElse("");
     }
 }

@@ -8,6 +8,7 @@ import dev.parley.engine.catalog.object.MessageType;
 import dev.parley.engine.catalog.object.SchemaCollection;
 import dev.parley.engine.error.ErrorNumber;
 import dev.parley.engine.xml.FragmentCheck;
+import dev.parley.engine.xml.Rejection;
 import dev.parley.engine.xml.SchemaSet;
 import java.nio.charset.Charset;
 import java.util.Map;
@@ -23,24 +24,6 @@ public final class BodyValidation {
 
     private final Checks wellFormed = new Checks("", null);
     private final Map<Integer, Checks> byCollection = new ConcurrentHashMap<>();
-
-    /**
-     * Why a body is refused.
-     *
-     * @param errorNumber SQL Server's, positive
-     * @param complaint one or more sentences, which do not name the message type
-     */
-    public record Rejection(int errorNumber, String complaint) {
-
-        private static final int MAX_COMPLAINT = 1000;
-
-        /** A parser quotes the value that it objects to, however long that is. */
-        public Rejection {
-            if (complaint.length() > MAX_COMPLAINT) {
-                complaint = complaint.substring(0, MAX_COMPLAINT) + "...";
-            }
-        }
-    }
 
     /**
      * Checks one body, which is left as it is.

@@ -1,7 +1,6 @@
 package dev.parley.engine.xml;
 
 import dev.parley.engine.error.ErrorNumber;
-import dev.parley.engine.message.BodyValidation.Rejection;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.Optional;

@@ -31,7 +31,7 @@ import org.junit.jupiter.api.Named;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-class HopTest {
+class SingleMessageCommitTest {
 
     private static final ConversationEndpoint OWN = endpoint();
     private static final ConversationEndpoint FAR = farSideOf(OWN, SERVICE + 1, DialogState.CONVERSING);
