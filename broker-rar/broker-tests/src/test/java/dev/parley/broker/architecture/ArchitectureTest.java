@@ -9,6 +9,7 @@ import static com.tngtech.archunit.core.domain.JavaClass.Predicates.type;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -17,6 +18,8 @@ import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaMethodCall;
+import com.tngtech.archunit.library.dependencies.SliceAssignment;
+import com.tngtech.archunit.library.dependencies.SliceIdentifier;
 import dev.parley.broker.architecture.MainCode.Source;
 import dev.parley.engine.Engine;
 import dev.parley.engine.removal.Removals;
@@ -49,6 +52,26 @@ class ArchitectureTest {
 
     private static final String ADMIN = "dev.parley.admin.*..";
     private static final String WILDFLY = "dev.parley.adapter.wildfly";
+
+    /** The engine's packages, from the bottom up. Each may use only those before it, and the engine's root uses all. */
+    private static final List<String> ENGINE_LAYERS = Stream.of(
+                    // Values, and the ports to the network and the stores.
+                    "error text model link catalog.name catalog.object store",
+                    // The definitions, and the bodies that they validate.
+                    "xml catalog catalog.edit catalog.format message vault",
+                    // Opening a store, and what all transactions of a node share.
+                    "upgrade provider node monitor",
+                    // The rules of one dialog.
+                    "admission request removal remote.wire remote.endpoint dialog",
+                    // A transaction's buffered changes, and the features that use them.
+                    "work security xa poison subscription",
+                    // Dialogs with other brokers.
+                    "remote.security remote.relay remote.inbound remote.outbound remote",
+                    // What applications, operators and background threads call.
+                    "view inspect transaction sweep repair")
+            .flatMap(line -> Stream.of(line.split(" ")))
+            .map(name -> "dev.parley.engine." + name)
+            .toList();
 
     private static final int MOST_CLASSES = 25;
 
@@ -110,6 +133,11 @@ class ArchitectureTest {
     }
 
     @Test
+    void packagesFormNoCycle() {
+        slices().assignedFrom(new Packages()).should().beFreeOfCycles().check(CLASSES);
+    }
+
+    @Test
     void aPackageHasAtMost25Classes() {
         Map<String, Long> sizes = SOURCES.stream()
                 .filter(source -> !source.isPackageInfo())
@@ -147,6 +175,25 @@ class ArchitectureTest {
                 .onlyDependOnClassesThat(
                         resideInAnyPackage(API).or(resideInAnyPackage("java..", "javax..", "org.jspecify..")))
                 .check(CLASSES);
+    }
+
+    @Test
+    void anEnginePackageUsesOnlyTheLayersBelowIt() {
+        assertThat(packageNames())
+                .filteredOn(name -> name.startsWith("dev.parley.engine."))
+                .as("the engine's packages, each of which needs a place in ENGINE_LAYERS")
+                .containsExactlyInAnyOrderElementsOf(ENGINE_LAYERS);
+
+        for (int layer = 0; layer < ENGINE_LAYERS.size(); layer++) {
+            List<String> above = ENGINE_LAYERS.subList(layer + 1, ENGINE_LAYERS.size());
+            noClasses()
+                    .that()
+                    .resideInAPackage(ENGINE_LAYERS.get(layer))
+                    .should()
+                    .dependOnClassesThat(
+                            describe("are in a higher layer", type -> above.contains(type.getPackageName())))
+                    .check(CLASSES);
+        }
     }
 
     @Test
@@ -287,5 +334,23 @@ class ArchitectureTest {
     /** The top-level class of this simple name, with the classes inside it. */
     private static DescribedPredicate<JavaClass> named(String name) {
         return describe(name, type -> type.getName().matches(".*\\." + name + "(\\$.*)?"));
+    }
+
+    /** Each package on its own, but for the API's two, which name each other in released signatures. */
+    private static final class Packages implements SliceAssignment {
+
+        @Override
+        public SliceIdentifier getIdentifierOf(JavaClass type) {
+            String name = type.getPackageName();
+            if (!name.startsWith("dev.parley")) {
+                return SliceIdentifier.ignore();
+            }
+            return SliceIdentifier.of(List.of(API).contains(name) ? "the API" : name);
+        }
+
+        @Override
+        public String getDescription() {
+            return "packages";
+        }
     }
 }

@@ -23,6 +23,9 @@ import org.junit.jupiter.api.Test;
 /** Holds the manual's table of errors and the error numbers in the source to each other. */
 class ErrorTableTest {
 
+    /** The first number that belongs to applications. It is the default of {@code RAISERROR} and of an operator's Error. */
+    private static final int APPLICATION_ERROR = 50_000;
+
     private static final List<Source> SOURCES = MainCode.sources();
 
     /** By names such as {@code ErrorNumber.TOO_LARGE}. */
@@ -50,6 +53,14 @@ class ErrorTableTest {
     }
 
     @Test
+    void everyConstantIsInTheTable() {
+        assertThat(CONSTANTS.entrySet())
+                .filteredOn(constant -> !rows.contains(constant.getValue()) && !rows.contains(-constant.getValue()))
+                .as("constants that errors.md lacks")
+                .isEmpty();
+    }
+
+    @Test
     void everyConstantThatIsSentNegatedHasANegativeRow() {
         List<Integer> negated = inSources("-(ErrorNumber\\.\\w+)")
                 .map(name -> -CONSTANTS.get(name))
@@ -61,6 +72,20 @@ class ErrorTableTest {
     @Test
     void everyNumberInAStatusIsInTheTable() {
         assertThat(numbersInStatuses()).isNotEmpty().isSubsetOf(rows);
+    }
+
+    @Test
+    void everyRowHasANumberThatTheCodeUses() {
+        Set<Integer> constants = inSources("\\b((?:BrokerException|ErrorNumber|SqlErrorNumber)\\.[A-Z][A-Z_]+)\\b")
+                .map(CONSTANTS::get)
+                .collect(toSet());
+        Set<Integer> statuses = numbersInStatuses();
+
+        assertThat(rows)
+                .filteredOn(row ->
+                        !constants.contains(Math.abs(row)) && !statuses.contains(row) && row != APPLICATION_ERROR)
+                .as("rows of errors.md that no error has")
+                .isEmpty();
     }
 
     /** A transmission status is only text, and gives its number in brackets. */

@@ -10,6 +10,7 @@ public final class ErrorNumber {
     public static final int NAME_TOO_LONG = 103;
     public static final int NO_SUCH_QUEUE = 208;
     public static final int NAME_EMPTY = 1038;
+    public static final int INVALID_SCHEMA = 2378;
     public static final int ALREADY_EXISTS = 2714;
     public static final int STILL_REFERENCED = 3716;
     public static final int PERMISSION_NOT_APPLICABLE = 4606;

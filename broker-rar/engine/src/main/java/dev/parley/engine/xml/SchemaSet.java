@@ -5,6 +5,7 @@ import static javax.xml.XMLConstants.W3C_XML_SCHEMA_NS_URI;
 
 import dev.parley.BrokerException;
 import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.error.ErrorNumber;
 import java.io.IOException;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
@@ -31,7 +32,6 @@ import org.xml.sax.SAXException;
  */
 public final class SchemaSet {
 
-    private static final int INVALID_SCHEMA = 2378;
     private static final String PART = "parley:part/";
     private static final String FULL_CHECK = "http://apache.org/xml/features/validation/schema-full-checking";
     private static final String XML_ATTRIBUTES = """
@@ -200,6 +200,7 @@ public final class SchemaSet {
     }
 
     private static BrokerException invalid(QualifiedName name, String fault, Exception cause) {
-        return new BrokerException(INVALID_SCHEMA, "The text of XML schema collection " + name + " " + fault, cause);
+        return new BrokerException(
+                ErrorNumber.INVALID_SCHEMA, "The text of XML schema collection " + name + " " + fault, cause);
     }
 }
