@@ -63,7 +63,7 @@ record PostgresViews(Database database) implements StoreViews {
             WHERE group_id %1$s ? AND origin IS NOT NULL AND group_id <> handle ORDER BY group_id LIMIT %2$s)
         ORDER BY group_id LIMIT %2$s""";
 
-private static final String WITHIN_BUDGET = """
+    private static final String WITHIN_BUDGET = """
             SELECT * FROM (
                 SELECT *, row_number() OVER so_far AS place, sum(size + octet_length(envelope)) OVER so_far AS bytes
                 FROM (%s) found WINDOW so_far AS (ORDER BY %s ROWS UNBOUNDED PRECEDING)) counted
@@ -81,19 +81,34 @@ private static final String WITHIN_BUDGET = """
                     sql.list(Rows::dialog, DIALOGS_OF_SERVICES, ints(filter.services(), id -> id), after, limit));
         }
         List<Object> parameters = new ArrayList<>(List.of(after));
-        String query = withDialogs("SELECT handle FROM parley.endpoint d WHERE d.handle > ? " + conditions(filter, parameters), limit);
+        String query = withDialogs(
+                "SELECT handle FROM parley.endpoint d WHERE d.handle > ? " + conditions(filter, parameters), limit);
         return database.task(sql -> sql.list(Rows::dialog, query, parameters.toArray()));
     }
 
     @Override
-public List<StoredDialog> plainMessages(Filter filter, UUID after, int limit) { if (filter.farService() != null) { return List.of(); }
-if (filter.isWide()) { return database.task(sql -> sql.list(Rows::dialog, withDialogs("SELECT handle FROM parley.plain_handles(?, ?, ?) handle", limit), ints(filter.services(), id -> id), after, limit)); }
-List<Object> parameters = new ArrayList<>(List.of(after));
-String query = withDialogs("SELECT handle FROM parley." + sidesFor(filter) + " d WHERE state IS NULL AND handle > ? " + conditions(filter, parameters), limit);
-return database.task(sql -> sql.list(Rows::dialog, query, parameters.toArray())); }
+    public List<StoredDialog> plainMessages(Filter filter, UUID after, int limit) {
+        if (filter.farService() != null) {
+            return List.of();
+        }
+        if (filter.isWide()) {
+            return database.task(sql -> sql.list(
+                    Rows::dialog,
+                    withDialogs("SELECT handle FROM parley.plain_handles(?, ?, ?) handle", limit),
+                    ints(filter.services(), id -> id),
+                    after,
+                    limit));
+        }
+        List<Object> parameters = new ArrayList<>(List.of(after));
+        String query = withDialogs(
+                "SELECT handle FROM parley." + sidesFor(filter) + " d WHERE state IS NULL AND handle > ? "
+                        + conditions(filter, parameters),
+                limit);
+        return database.task(sql -> sql.list(Rows::dialog, query, parameters.toArray()));
+    }
 
-@Override
-public List<Placed> messages(Filter filter, Set<MessageBox> boxes, Place after, Budget budget, boolean bodies) {
+    @Override
+    public List<Placed> messages(Filter filter, Set<MessageBox> boxes, Place after, Budget budget, boolean bodies) {
         List<Object> parameters = new ArrayList<>(List.of(bodies));
         String places = places(filter, boxes, after, budget.count(), parameters);
         String query =
@@ -110,9 +125,13 @@ public List<Placed> messages(Filter filter, Set<MessageBox> boxes, Place after, 
                 .map(message -> new Placed(dialog, box, message, size));
     }
 
-@Override
-public List<Group> groups(@Nullable UUID after, int limit) { String query = GROUPS.formatted(after == null ? ">=" : ">", limit); UUID from = requireNonNullElse(after, FIRST);
-return database.task(sql -> sql.list(row -> new Group(Rows.uuid(row, "group_id"), row.getInt("service")), query, from, from)); }
+    @Override
+    public List<Group> groups(@Nullable UUID after, int limit) {
+        String query = GROUPS.formatted(after == null ? ">=" : ">", limit);
+        UUID from = requireNonNullElse(after, FIRST);
+        return database.task(sql ->
+                sql.list(row -> new Group(Rows.uuid(row, "group_id"), row.getInt("service")), query, from, from));
+    }
 
     @Override
     public <T extends Row> List<T> rows(Table<T> table, @Nullable UUID after, Budget budget) {
@@ -128,8 +147,7 @@ return database.task(sql -> sql.list(row -> new Group(Rows.uuid(row, "group_id")
             return PLACES;
         }
         String query = PLACES_OF_DIALOGS.formatted(
-                filter.farService() != null ? "endpoint" : sidesFor(filter),
-                conditions(filter, parameters));
+                filter.farService() != null ? "endpoint" : sidesFor(filter), conditions(filter, parameters));
         parameters.addAll(List.of(handle, codes, handle, box, handle, box, after.sequence(), most, most));
         return query;
     }
@@ -153,8 +171,13 @@ return database.task(sql -> sql.list(row -> new Group(Rows.uuid(row, "group_id")
         return conditions.toString();
     }
 
-private static String withDialogs(String handles, int limit) { return "SELECT found.* FROM (" + handles + " ORDER BY handle LIMIT " + limit + ") page, LATERAL (SELECT * FROM parley.dialog WHERE handle = page.handle LIMIT 1) found ORDER BY page.handle"; }
+    private static String withDialogs(String handles, int limit) {
+        return "SELECT found.* FROM (" + handles + " ORDER BY handle LIMIT " + limit
+                + ") page, LATERAL (SELECT * FROM parley.dialog WHERE handle = page.handle LIMIT 1) found ORDER BY page.handle";
+    }
 
-/** The view whose indexes suit a filter that has handles or a group. */
-private static String sidesFor(Filter filter) { return filter.handles().isEmpty() ? "member" : "side"; }
+    /** The view whose indexes suit a filter that has handles or a group. */
+    private static String sidesFor(Filter filter) {
+        return filter.handles().isEmpty() ? "member" : "side";
+    }
 }

@@ -113,7 +113,16 @@ class InstallationTest {
         assertThat(server.query(
                         "SELECT relname FROM pg_class WHERE relnamespace = '%s'::regnamespace AND 'autovacuum_vacuum_threshold=5000' = ANY (reloptions)"
                                 .formatted(schema.name())))
-                .containsExactlyInAnyOrder("message", "endpoint", "conversation_group", "tally_entry", "group_state", "remote_endpoint", "close_marker", "mailbox", "mailbox_holder");
+                .containsExactlyInAnyOrder(
+                        "message",
+                        "endpoint",
+                        "conversation_group",
+                        "tally_entry",
+                        "group_state",
+                        "remote_endpoint",
+                        "close_marker",
+                        "mailbox",
+                        "mailbox_holder");
     }
 
     static void assertRefused(ThrowingCallable opening, String... words) {

@@ -1,6 +1,5 @@
 package dev.parley.sqlite;
 
-import java.util.EnumSet;
 import dev.parley.engine.model.MessageBox;
 import dev.parley.engine.model.StoredDialog;
 import dev.parley.engine.store.Budget;
@@ -19,6 +18,7 @@ import java.sql.ResultSet;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
@@ -27,13 +27,12 @@ import org.jspecify.annotations.Nullable;
 /** The views of the embedded store. */
 record SqliteViews(ViewConnections readers) implements StoreViews {
 
-/** A group that has both dialogs and plain messages comes twice in a row. */
-private static final String GROUPS = """
+    /** A group that has both dialogs and plain messages comes twice in a row. */
+    private static final String GROUPS = """
         SELECT group_id, service FROM endpoint WHERE group_id > ?1 GROUP BY group_id
         UNION ALL SELECT group_id, service FROM message INDEXED BY plain_in_group
             WHERE group_id > ?1 AND group_id != handle GROUP BY group_id
         ORDER BY 1""";
-
 
     @Override
     public StoreStatistics statistics() {
@@ -46,10 +45,17 @@ private static final String GROUPS = """
     }
 
     @Override
-public List<StoredDialog> plainMessages(Filter filter, UUID after, int limit) { return readers.read(sql -> PlainQueries.page(sql, filter, EnumSet.allOf(MessageBox.class), after, limit + 1)).stream().filter(plain -> !plain.endpoint().handle().equals(after)).limit(limit).toList(); }
+    public List<StoredDialog> plainMessages(Filter filter, UUID after, int limit) {
+        return readers
+                .read(sql -> PlainQueries.page(sql, filter, EnumSet.allOf(MessageBox.class), after, limit + 1))
+                .stream()
+                .filter(plain -> !plain.endpoint().handle().equals(after))
+                .limit(limit)
+                .toList();
+    }
 
-@Override
-public List<Placed> messages(Filter filter, Set<MessageBox> boxes, Place after, Budget budget, boolean bodies) {
+    @Override
+    public List<Placed> messages(Filter filter, Set<MessageBox> boxes, Place after, Budget budget, boolean bodies) {
         return readers.read(sql -> {
             // While this is open, the reads inside it share its snapshot.
             try (ResultSet snapshot = sql.query("SELECT 1 FROM broker")) {
@@ -77,12 +83,13 @@ public List<Placed> messages(Filter filter, Set<MessageBox> boxes, Place after, 
     @Override
     public List<Group> groups(@Nullable UUID after, int limit) {
         return readers.read(sql -> {
-            try (ResultSet rows = sql.query(
-                    GROUPS,
-                    key(after))) {
+            try (ResultSet rows = sql.query(GROUPS, key(after))) {
                 List<Group> groups = new ArrayList<>();
                 while (groups.size() < limit && rows.next()) {
-                    Group group = new Group(Sql.uuid(rows, 1), rows.getInt(2)); if (groups.isEmpty() || !groups.get(groups.size() - 1).equals(group)) { groups.add(group); }
+                    Group group = new Group(Sql.uuid(rows, 1), rows.getInt(2));
+                    if (groups.isEmpty() || !groups.get(groups.size() - 1).equals(group)) {
+                        groups.add(group);
+                    }
                 }
                 return groups;
             }

@@ -63,7 +63,8 @@ class MigrateCommandTest {
         Path file = Path.of(store.identity(), "parley.db");
         byte[] before = Files.readAllBytes(file);
 
-        assertThat(succeed(dryRun, store)).contains("has format 1", "Format 2: Give plain messages", "Convert the envelopes");
+        assertThat(succeed(dryRun, store))
+                .contains("has format 1", "Format 2: Give plain messages", "Convert the envelopes");
         assertThat(file).hasBinaryContent(before);
 
         assertThat(succeed(migrate, store)).contains("Migrating", "is up to date");

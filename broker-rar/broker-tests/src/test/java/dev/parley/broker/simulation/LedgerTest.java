@@ -3,7 +3,6 @@ package dev.parley.broker.simulation;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.parley.MessageKind;
-import dev.parley.engine.model.Handles;
 import dev.parley.engine.model.Removal;
 import dev.parley.engine.store.Changes;
 import dev.parley.engine.store.Store;
@@ -28,7 +27,9 @@ class LedgerTest {
     void catchesAJmsMessageThatIsNeverStored() {
         assertCaught(
                 "is lost",
-                changes -> changes.posted().removeIf(post -> post.message().kind() == MessageKind.APPLICATION && changes.counted().isEmpty()));
+                changes -> changes.posted()
+                        .removeIf(post -> post.message().kind() == MessageKind.APPLICATION
+                                && changes.counted().isEmpty()));
     }
 
     @Test

@@ -162,7 +162,13 @@ class ViewsTest extends BrokerTest {
     @Test
     void monitorsShowRunningReadersAndWaitingStatements() {
         CompletableFuture<Void> release = new CompletableFuture<>();
-        CompletableFuture<Void> delivered = new CompletableFuture<>(); listen(Map.of("maxReaders", "1"), delivery -> { delivered.complete(null); release.join(); }); client("a"); await().until(delivered::isDone);
+        CompletableFuture<Void> delivered = new CompletableFuture<>();
+        listen(Map.of("maxReaders", "1"), delivery -> {
+            delivered.complete(null);
+            release.join();
+        });
+        client("a");
+        await().until(delivered::isDone);
         await().until(() -> views().activatedTasks().size() == 1
                 && views().queueMonitors().get(0).state() == QueueMonitor.State.RECEIVES_OCCURRING);
         assertThat(views().activatedTasks().get(0).queue()).isEqualTo("[dbo].[ServerQueue]");

@@ -80,7 +80,11 @@ final class SnapshotBuilder {
 
     private void add(StoreStatistics.Endpoints tally) {
         // A remote endpoint shows only once the side that it serves has gone, and then with the state of that side.
-        if (tally.service() != Catalog.REMOTE_SERVICE_ID || tally.state() == DialogState.CLOSED) { count(tally.state(), tally.count()); } else if (tally.state() == DialogState.DISCONNECTED_INBOUND) { count(DialogState.DISCONNECTED_OUTBOUND, tally.count()); }
+        if (tally.service() != Catalog.REMOTE_SERVICE_ID || tally.state() == DialogState.CLOSED) {
+            count(tally.state(), tally.count());
+        } else if (tally.state() == DialogState.DISCONNECTED_INBOUND) {
+            count(DialogState.DISCONNECTED_OUTBOUND, tally.count());
+        }
     }
 
     private void add(StoreStatistics.Messages tally) {

@@ -1,16 +1,9 @@
 package dev.parley.engine.provider;
 
-import dev.parley.engine.store.Store;
 import dev.parley.BrokerException;
 import dev.parley.engine.store.Budget;
-import dev.parley.engine.provider.StoreLocation;
-import dev.parley.engine.store.Budget;
+import dev.parley.engine.store.Store;
 import dev.parley.engine.table.Tables;
-import dev.parley.postgres.PostgresStore;
-import dev.parley.postgres.connection.Connections;
-import dev.parley.postgres.connection.OwnConnections;
-import dev.parley.postgres.script.Schema;
-import dev.parley.sqlite.SqliteStore;
 import java.nio.file.Path;
 import java.util.UUID;
 import java.util.function.Consumer;

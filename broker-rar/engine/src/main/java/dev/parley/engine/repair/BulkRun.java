@@ -138,7 +138,9 @@ public final class BulkRun {
     private boolean matches(EndpointInfo endpoint) {
         Duration age = Duration.ofMillis(Math.max(0, startedAt - Handles.begunAt(endpoint.conversationId())));
         return order.states().contains(endpoint.state())
-                && age.compareTo(order.age()) >= 0 && !Handles.isPlain(endpoint.handle()) && catalogs.current()
+                && age.compareTo(order.age()) >= 0
+                && !Handles.isPlain(endpoint.handle())
+                && catalogs.current()
                         .services()
                         .find(endpoint.service())
                         .filter(Service::isBuiltIn)

@@ -66,9 +66,9 @@ public interface StoreViews {
     List<StoredDialog> dialogs(Filter filter, UUID after, int limit);
 
     /** As {@link #dialogs}, for the plain messages. */
-List<StoredDialog> plainMessages(Filter filter, UUID after, int limit);
+    List<StoredDialog> plainMessages(Filter filter, UUID after, int limit);
 
-/** Without {@code bodies}, each is empty and costs nothing of the budget. */
+    /** Without {@code bodies}, each is empty and costs nothing of the budget. */
     List<Placed> messages(Filter filter, Set<MessageBox> boxes, Place after, Budget budget, boolean bodies);
 
     /** Leaves out a group that has only the plain message whose handle is its id. An application may choose any id for one, so the first page is after null. */

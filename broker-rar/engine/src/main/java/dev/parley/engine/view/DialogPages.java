@@ -1,6 +1,5 @@
 package dev.parley.engine.view;
 
-import java.util.ArrayList;
 import dev.parley.admin.EndpointInfo;
 import dev.parley.admin.MessageInfo;
 import dev.parley.admin.Query;
@@ -18,17 +17,16 @@ import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.StoreTransaction;
 import dev.parley.engine.store.StoreViews;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The pages of the views of dialogs. A stand-in shows as the side that it serves, and its queue as in transmission. */
@@ -70,11 +68,16 @@ record DialogPages(StoreReads reads, Catalogs catalogs, InstantSource clock) {
         });
     }
 
-/** With the plain messages, and the remote endpoints that may be all that is left of such dialogs. */
-private List<StoredDialog> dialogs(StoreViews.Filter filter, UUID after, int size) { StoreViews views = reads.views();
-List<StoredDialog> found = new ArrayList<>(views.dialogs(filter, after, size)); found.addAll(views.plainMessages(filter, after, size));
-if (!filter.handles().isEmpty() || !filter.services().isEmpty()) { found.addAll(views.dialogs(remotes(filter, filter.group()), after, size)); }
-return Paged.firstById(found, dialog -> dialog.endpoint().handle(), size); }
+    /** With the plain messages, and the remote endpoints that may be all that is left of such dialogs. */
+    private List<StoredDialog> dialogs(StoreViews.Filter filter, UUID after, int size) {
+        StoreViews views = reads.views();
+        List<StoredDialog> found = new ArrayList<>(views.dialogs(filter, after, size));
+        found.addAll(views.plainMessages(filter, after, size));
+        if (!filter.handles().isEmpty() || !filter.services().isEmpty()) {
+            found.addAll(views.dialogs(remotes(filter, filter.group()), after, size));
+        }
+        return Paged.firstById(found, dialog -> dialog.endpoint().handle(), size);
+    }
 
     private static Optional<EndpointInfo> endpoint(StoreTransaction store, StoredDialog dialog, Catalog catalog) {
         if (RemoteEndpoint.is(dialog)) {

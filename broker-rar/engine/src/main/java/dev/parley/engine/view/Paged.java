@@ -1,13 +1,13 @@
 package dev.parley.engine.view;
 
-import java.util.TreeMap;
-import java.util.UUID;
-import java.util.Map;
 import dev.parley.BrokerException;
 import dev.parley.admin.Query;
 import dev.parley.engine.error.ArgumentChecks;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -39,12 +39,15 @@ record Paged<T>(Source<T> source) implements Query<T> {
     }
 
     /** Merges pages that each start after the same id. Of rows with one id, the first is kept. */
-static <S> List<S> firstById(List<S> rows, Function<S, UUID> id, int size) {
-// As text, ids are in the order of their bytes, as the stores have them.
-Map<String, S> inOrder = new TreeMap<>(); rows.forEach(row -> inOrder.putIfAbsent(id.apply(row).toString(), row)); return inOrder.values().stream().limit(size).toList(); }
+    static <S> List<S> firstById(List<S> rows, Function<S, UUID> id, int size) {
+        // As text, ids are in the order of their bytes, as the stores have them.
+        Map<String, S> inOrder = new TreeMap<>();
+        rows.forEach(row -> inOrder.putIfAbsent(id.apply(row).toString(), row));
+        return inOrder.values().stream().limit(size).toList();
+    }
 
-@Override
-public Page<T> page(int size) {
+    @Override
+    public Page<T> page(int size) {
         return read(null, checked(size));
     }
 

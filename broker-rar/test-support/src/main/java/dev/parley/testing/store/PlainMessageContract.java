@@ -179,16 +179,31 @@ public abstract class PlainMessageContract extends StoreFixture {
     }
 
     @Test
-void theyAndTheGroupsThatTheyShareAreListed() { PlainMessage alone = post(null, 5); PlainMessage grouped = post(SHARED, 5); stored(endpoint(SHARED, SERVICE, 5, CONTRACT), 1); UUID other = post(SharedGroups.of(SERVICE, "other"), 5).group(); StoreViews views = store.views();
+    void theyAndTheGroupsThatTheyShareAreListed() {
+        PlainMessage alone = post(null, 5);
+        PlainMessage grouped = post(SHARED, 5);
+        stored(endpoint(SHARED, SERVICE, 5, CONTRACT), 1);
+        UUID other = post(SharedGroups.of(SERVICE, "other"), 5).group();
+        StoreViews views = store.views();
 
-StoredDialog first = views.plainMessages(StoreViews.Filter.ALL, StoreViews.FIRST, 1).get(0);
-assertThat(views.plainMessages(StoreViews.Filter.ALL, first.endpoint().handle(), 9)).hasSize(2).doesNotContain(first);
-assertThat(views.plainMessages(new StoreViews.Filter(null, SHARED, Set.of()), StoreViews.FIRST, 9)).extracting(StoredDialog::plain).containsExactly(grouped);
-assertThat(views.plainMessages(new StoreViews.Filter(alone.handle(), null, Set.of(SERVICE)), StoreViews.FIRST, 9)).extracting(StoredDialog::plain).containsExactly(alone);
-assertThat(views.plainMessages(new StoreViews.Filter(null, null, Set.of(SERVICE + 1)), StoreViews.FIRST, 9)).isEmpty();
-assertThat(views.groups(null, 9)).extracting(StoreViews.Group::id).containsExactlyInAnyOrder(SHARED, other); }
+        StoredDialog first =
+                views.plainMessages(StoreViews.Filter.ALL, StoreViews.FIRST, 1).get(0);
+        assertThat(views.plainMessages(StoreViews.Filter.ALL, first.endpoint().handle(), 9))
+                .hasSize(2)
+                .doesNotContain(first);
+        assertThat(views.plainMessages(new StoreViews.Filter(null, SHARED, Set.of()), StoreViews.FIRST, 9))
+                .extracting(StoredDialog::plain)
+                .containsExactly(grouped);
+        assertThat(views.plainMessages(
+                        new StoreViews.Filter(alone.handle(), null, Set.of(SERVICE)), StoreViews.FIRST, 9))
+                .extracting(StoredDialog::plain)
+                .containsExactly(alone);
+        assertThat(views.plainMessages(new StoreViews.Filter(null, null, Set.of(SERVICE + 1)), StoreViews.FIRST, 9))
+                .isEmpty();
+        assertThat(views.groups(null, 9)).extracting(StoreViews.Group::id).containsExactlyInAnyOrder(SHARED, other);
+    }
 
-private List<UUID> paged(StoreViews.Filter filter) {
+    private List<UUID> paged(StoreViews.Filter filter) {
         Function<StoreViews.Place, List<StoreViews.Placed>> after =
                 place -> store.views().messages(filter, EnumSet.allOf(MessageBox.class), place, Budget.of(3), true);
         return Stream.iterate(

@@ -355,10 +355,13 @@ public final class RemoteEndpoint {
         return rowBefore == null && stored == 0 && state.refusal == null && !state.farClosed;
     }
 
-/** Seen from the remote endpoint, it is the application's side that is far, and that has disconnected. */
-private DialogState storedState() { if (isOver()) { return DialogState.CLOSED; }
-return state.ownClose != null && isSending() ? DialogState.DISCONNECTED_INBOUND : DialogState.CONVERSING; }
-
+    /** Seen from the remote endpoint, it is the application's side that is far, and that has disconnected. */
+    private DialogState storedState() {
+        if (isOver()) {
+            return DialogState.CLOSED;
+        }
+        return state.ownClose != null && isSending() ? DialogState.DISCONNECTED_INBOUND : DialogState.CONVERSING;
+    }
 
     private void writeVisibility(Changes changes) {
         // Hiding may also hide a message that is committed just now. That is safe only if a retry will find the
