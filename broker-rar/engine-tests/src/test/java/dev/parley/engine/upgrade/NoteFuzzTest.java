@@ -73,7 +73,7 @@ class NoteFuzzTest extends FuzzTarget {
                 Row row = Format1.rowOf(kind, ID, stored, ConversationEndpoint.NEVER)
                         .orElseThrow();
                 Table<?> table = Tables.of(row);
-                List<Object> values = table.valuesOf(row);
+                List<?> values = table.valuesOf(row);
                 assertThat(table.valuesOf(table.rowOf(values))).isEqualTo(values);
             }
         } catch (BrokerException refusal) {

@@ -87,8 +87,8 @@ public final class Table<T extends Row> {
         return columns.stream().map(Column::name).collect(Collectors.joining(", "));
     }
 
-    /** A value for each column. NUL becomes U+FFFD in a text, as PostgreSQL cannot store it. */
-    public List<@Nullable Object> valuesOf(Row row) {
+    /** A value for each column, or null. NUL becomes U+FFFD in a text, as PostgreSQL cannot store it. */
+    public List<?> valuesOf(Row row) {
         List<@Nullable Object> values = new ArrayList<>();
         for (RecordComponent component : components) {
             Object value = read(component, row);
@@ -101,7 +101,7 @@ public final class Table<T extends Row> {
     }
 
     /** The reverse of {@link #valuesOf}. */
-    public T rowOf(List<@Nullable Object> values) {
+    public T rowOf(List<?> values) {
         @Nullable Object[] arguments = new Object[values.size()];
         try {
             for (int i = 0; i < arguments.length; i++) {

@@ -41,7 +41,11 @@ public final class MigrationWait {
         return obstacles.isEmpty();
     }
 
-    /** @throws StoreUnreachableException while the migration waits */
+    /**
+     * Refuses work that needs the current format.
+     *
+     * @throws StoreUnreachableException while the migration waits
+     */
     public void requireDone() {
         List<MigrationObstacle> now = obstacles;
         if (!now.isEmpty()) {

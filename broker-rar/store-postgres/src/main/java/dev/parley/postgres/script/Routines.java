@@ -63,7 +63,11 @@ public final class Routines {
         return schema.sql(SCRIPT + "\n" + script("grant-routines.sql", schema));
     }
 
-    /** @param byNode whether a node runs it, whose own row is then no sign of a node that calls other routines */
+    /**
+     * The statement that drops the routines of other releases.
+     *
+     * @param byNode whether a node runs it, whose own row is then no sign of a node that calls other routines
+     */
     public static String removalOfOthers(Schema schema, boolean byNode) {
         return schema.qualify(script("drop-routines.sql", schema).replace("{own nodes}", byNode ? "1" : "0"));
     }

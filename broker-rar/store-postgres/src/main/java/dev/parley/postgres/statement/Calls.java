@@ -113,7 +113,7 @@ public final class Calls {
 
     /** Tables are written in a fixed order, so that two commits cannot deadlock between them. {@link #send} must follow. */
     public Calls forRows(List<RowChange> changes) throws SQLException {
-        Map<Table<?>, List<List<@Nullable Object>>> byTable = new TreeMap<>(Comparator.comparing(Table::name));
+        Map<Table<?>, List<List<?>>> byTable = new TreeMap<>(Comparator.comparing(Table::name));
         for (RowChange change : changes) {
             Row row = change.row();
             byTable.computeIfAbsent(change.table(), table -> new ArrayList<>())
@@ -122,7 +122,7 @@ public final class Calls {
                                     ? Collections.singletonList(change.id())
                                     : change.table().valuesOf(row));
         }
-        for (Map.Entry<Table<?>, List<List<@Nullable Object>>> table : byTable.entrySet()) {
+        for (Map.Entry<Table<?>, List<List<?>>> table : byTable.entrySet()) {
             each(table.getValue(), Calls::bytesIn, rows -> write(table.getKey(), rows));
         }
         return this;
@@ -182,7 +182,7 @@ public final class Calls {
                         bytes(messages, message -> message.content().body())));
     }
 
-    private void write(Table<?> table, List<List<@Nullable Object>> rows) {
+    private void write(Table<?> table, List<List<?>> rows) {
         // A row that is deleted has only its id.
         List<Sql.Column> columns = new ArrayList<>(List.of(booleans(rows, values -> values.size() > 1)));
         for (Table.Column column : table.columns()) {
@@ -194,7 +194,7 @@ public final class Calls {
         call(TableFunctions.writerOf(table), columns);
     }
 
-    private static long bytesIn(List<@Nullable Object> values) {
+    private static long bytesIn(List<?> values) {
         return values.stream()
                 .mapToLong(value -> value instanceof byte[] bytes ? bytes.length : 0)
                 .sum();

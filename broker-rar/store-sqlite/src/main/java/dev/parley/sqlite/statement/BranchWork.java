@@ -47,7 +47,7 @@ public record BranchWork(Set<UUID> groups, List<Write> writes) {
     }
 
     public static BranchWork decode(BranchId id, byte[] bytes) throws SQLException {
-        return decode(id, bytes, (step, parameters) -> List.of(new Write(Write.Step.valueOf(step), parameters)));
+        return decode(id, bytes, BranchWork::currentStep);
     }
 
     public static BranchWork decode(BranchId id, byte[] bytes, StepReader reader) throws SQLException {
@@ -69,5 +69,9 @@ public record BranchWork(Set<UUID> groups, List<Write> writes) {
         } catch (IOException | IllegalArgumentException e) {
             throw Faults.damage("the record of prepared branch " + id + " is damaged", e);
         }
+    }
+
+    private static List<Write> currentStep(String step, List<@Nullable Object> parameters) {
+        return List.of(new Write(Write.Step.valueOf(step), parameters));
     }
 }

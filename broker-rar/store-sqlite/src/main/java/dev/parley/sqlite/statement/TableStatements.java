@@ -62,8 +62,9 @@ public final class TableStatements {
         if (row == null) {
             return Write.Step.DELETE_ROW.with(change.table().name(), change.id());
         }
-        List<@Nullable Object> parameters = change.table().valuesOf(row);
-        parameters.add(0, change.table().name());
+        List<@Nullable Object> parameters = new ArrayList<>();
+        parameters.add(change.table().name());
+        parameters.addAll(change.table().valuesOf(row));
         return new Write(Write.Step.PUT_ROW, parameters);
     }
 
@@ -74,7 +75,8 @@ public final class TableStatements {
     public static <T extends Row> List<T> page(Sql sql, Table<T> table, @Nullable UUID after, Budget budget)
             throws SQLException {
         int size = table.columns().size() + 1;
-        try (ResultSet rows = sql.query(of(table.name()).page(), after == null ? new byte[0] : after)) {
+        byte[] from = after == null ? new byte[0] : Sql.bytes(after);
+        try (ResultSet rows = sql.query(of(table.name()).page(), (Object) from)) {
             List<T> page = new ArrayList<>();
             for (long bytes = 0;
                     rows.next() && budget.admits(page.size(), bytes, rows.getLong(size));

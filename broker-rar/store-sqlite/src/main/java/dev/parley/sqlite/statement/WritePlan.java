@@ -8,7 +8,6 @@ import dev.parley.engine.model.Span;
 import dev.parley.engine.store.Changes;
 import dev.parley.sqlite.statement.Write.Step;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -16,7 +15,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -48,11 +46,7 @@ public final class WritePlan {
         changes.plainUpdated().forEach(this::updatePlain);
         changes.plainRemoved().forEach(this::removePlain);
         changes.posted()
-                .forEach(post -> write(
-                        post.plain().handle(),
-                        post.plain().box(),
-                        post.message(),
-                        values -> post(post.plain(), values)));
+                .forEach(post -> write(post.plain().handle(), post.plain().box(), post.message(), post.plain()));
         changes.vacated().forEach(group -> writes.add(Step.DROP_ROWS_IF_EMPTY.with(group)));
         changes.rows().forEach(change -> writes.add(TableStatements.writeOf(change)));
         changes.hidden().forEach(group -> writes.add(Step.HIDE_GROUP.with(group)));
@@ -188,17 +182,16 @@ public final class WritePlan {
     }
 
     private void put(Changes.Put put) {
-        write(put.handle(), put.box(), put.message(), values -> new Write(Step.PUT_MESSAGE, values));
+        write(put.handle(), put.box(), put.message(), null);
         if (put.box() == MessageBox.QUEUE && put.message().sequence() < 0) {
             writes.add(Step.NOTE_OVERTAKING.with(put.handle()));
         }
     }
 
-    /** {@code insert} makes the write from the columns that every message has. */
-    private void write(UUID handle, MessageBox box, Message message, Function<List<@Nullable Object>, Write> insert) {
+    private void write(UUID handle, MessageBox box, Message message, @Nullable PlainMessage plain) {
         byte[] body = message.content().body();
         Long large = LargeBodies.isLarge(body) ? largeBodies.newId() : null;
-        writes.add(insert.apply(Arrays.asList(
+        Write put = Step.PUT_MESSAGE.with(
                 handle,
                 box.code(),
                 message.sequence(),
@@ -209,7 +202,8 @@ public final class WritePlan {
                 message.content().size(),
                 large,
                 message.content().envelope(),
-                large == null ? body : null)));
+                large == null ? body : null);
+        writes.add(plain == null ? put : post(plain, put.parameters()));
         if (large != null) {
             writes.add(Step.DROP_BODY_IF_UNUSED.with(large));
             largeBodies.stage(large, body);
