@@ -9,6 +9,7 @@ import dev.parley.XABrokerSession;
 import dev.parley.runtime.session.XASession;
 import dev.parley.testing.broker.ManualExamples;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
 import java.util.regex.Pattern;
@@ -70,8 +71,10 @@ class RepairsApiTest extends ApiTest {
         admin.repair("discard-skipped", "{'id': '" + kept + "'}").success();
 
         assertThat(admin.rows("skipped-messages")).extracting("body.text").containsExactly("two");
+        // The sweeper may have the group's lock just now, as it looks at the far side of the dialog that was ended.
         assertThat(shop.session
                         .receive("OrderQueue")
+                        .waitUpTo(Duration.ofSeconds(30))
                         .first()
                         .orElseThrow()
                         .error()

@@ -318,6 +318,9 @@ class ArchitectureTest {
                 // The stores use reflection too, but on their JDBC drivers.
                 .that()
                 .resideOutsideOfPackages(WILDFLY, "dev.parley.sqlite.connection", "dev.parley.postgres.connection")
+                // It reads the components of the engine's own records.
+                .and()
+                .doNotHaveFullyQualifiedName("dev.parley.engine.table.Table")
                 .should()
                 .callMethodWhere(describe("it uses a member by reflection", ArchitectureTest::isReflective))
                 .check(CLASSES);

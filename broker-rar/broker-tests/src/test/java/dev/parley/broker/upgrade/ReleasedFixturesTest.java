@@ -22,14 +22,14 @@ class ReleasedFixturesTest {
             fff36a83e7d118c6947db7f7a139c4de382d1be2c78c7dc61f2cc7369915ae22  postgres-1-utf16/shop.sql.gz
             7aa058063b4e05ecfe39bd93ee6ec7fdb6c35d2808e571c571ae8050154c46b8  postgres-1/bank.db.gz
             82d9f0e7797c00b6049282e88f1617ae107f906780e56b56e2eb95bb805ed00e  postgres-1/shop.sql.gz
-            03bbfc97bce5e9955aa06da9f25e99ace35438563537489ebe306de7c688e10c  postgres-2/bank.db.gz
-            7a72ac88e0a0e93e507568ff1776a0a696288c962cdf85665120b460cfb958f4  postgres-2/shop.sql.gz
+            614b1d491f1107f1332dc914f9717dc5fd49acfebda05969ede8ed8a28c07abd  postgres-2/bank.db.gz
+            0fbab652c0e46f14f04bd8361299d3776ac914350288de59f2e983bc0b3531c0  postgres-2/shop.sql.gz
             1614e09d4aee17f44a59b2e50bb42af6b1fb4c9f20b10e62854b471d7111d3e2  sqlite-1-utf16/bank.db.gz
             4c3650421fdf118b390576208da21b7b2c7e089baeb163c53c593018dbd4dc8a  sqlite-1-utf16/shop.db.gz
             8b89b09086b156c033f1ee4924db8c8758f9dd11cc2a0a0db6487ddd33b4e343  sqlite-1/bank.db.gz
             5b0b4458d9b2a2737f67430bc157a4cbc549eaebce95973f76001f76d3840178  sqlite-1/shop.db.gz
-            b09f0cbe04398d965c04fe2aba802ca2662fcc932628d5faef93d2d1d99613ea  sqlite-2/bank.db.gz
-            b8ebe141047c87025dc338fa5b60b6fa54e24453309d60acbcabeb1d9255ed7d  sqlite-2/shop.db.gz
+            c742b94200972c51425af3709350542bf8327072c71906f9eca31957c6a920df  sqlite-2/bank.db.gz
+            d4395b797084542e28909e544ee0e1d31e43772dc191f4b7d172b9005516bce1  sqlite-2/shop.db.gz
             """;
 
     @Test

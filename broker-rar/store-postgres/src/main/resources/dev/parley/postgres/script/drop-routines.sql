@@ -17,7 +17,9 @@ BEGIN
                     SELECT 1, 'FUNCTION ' || oid::regprocedure FROM pg_proc
                         WHERE pronamespace = place AND right(proname, {suffix length}) = suffix
                     UNION ALL
-                    SELECT 2, CASE relkind WHEN 'v' THEN 'VIEW ' ELSE 'TYPE ' END || oid::regclass FROM pg_class
+                    -- A view that reads another must go before it.
+                    SELECT CASE WHEN starts_with(relname, 'dialog_') THEN 2 ELSE 3 END,
+                        CASE relkind WHEN 'v' THEN 'VIEW ' ELSE 'TYPE ' END || oid::regclass FROM pg_class
                         WHERE relnamespace = place AND relkind IN ('v', 'c') AND right(relname, {suffix length}) = suffix) o(turn, name)
                 ORDER BY turn
             LOOP
