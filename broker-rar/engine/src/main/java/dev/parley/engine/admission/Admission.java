@@ -28,7 +28,7 @@ public final class Admission {
 
     private Admission() {}
 
-    /** Why no message can go anywhere just now. */
+    /** Why the broker delivers no message at present. Empty if it delivers. */
     public static Optional<String> obstacle(Catalog catalog) {
         if (catalog.options().restored()) {
             return Optional.of(RESTORED);
@@ -39,7 +39,7 @@ public final class Admission {
                         "The broker is disabled. The messages go on after ALTER DATABASE CURRENT SET ENABLE_BROKER.");
     }
 
-    /** Why a service cannot take messages just now. */
+    /** Why a service cannot take messages at present. Empty if it can. */
     public static Optional<String> obstacle(Catalog catalog, int service) {
         Queue queue = catalog.queueOf(service);
         return queue.enabled()
@@ -48,7 +48,9 @@ public final class Admission {
                         .formatted(queue.name(), catalog.nameOf(service), queue.enablingStatement()));
     }
 
-    /** Why a service will not be a dialog's target. The sender is a principal. */
+    /**
+     * The error with which a service refuses to be a dialog's target, if it does. {@code sender} is a principal's id.
+     */
     public static Optional<DialogError> refusal(
             Catalog catalog, String service, String contract, int sender, boolean remote) {
         Service target = catalog.services().find(service).orElse(null);
@@ -86,7 +88,7 @@ public final class Admission {
                                 .formatted(service, contract));
     }
 
-    /** Why a message's body is refused. The terms are its sender's. */
+    /** The error for a body that fails validation, if it does. {@code sender} is the side that sent the message. */
     public static Optional<DialogError> rejection(
             BodyValidation validation, Catalog catalog, ConversationEndpoint.Terms sender, Message message) {
         MessageType type = catalog.messageTypes().find(message.label().type()).orElse(null);
@@ -111,12 +113,12 @@ public final class Admission {
                                         message.sequence())));
     }
 
-    /** What the receiving side is told of a message that was refused on its behalf. */
+    /** The error that the receiving side gets when the broker has refused a message that was sent to it. */
     public static DialogError forReceiver(DialogError refusal) {
         return new DialogError(-ErrorNumber.VALIDATION_FAILED, refusal.description());
     }
 
-    /** The endpoint that a dialog's first message makes, in a new group. */
+    /** Makes the target's endpoint, in a new group, when a dialog's first message arrives. */
     public static ConversationEndpoint target(
             Catalog catalog, ConversationEndpoint.Terms initiator, String from, UUID group, long reviewedFor) {
         int service =

@@ -3,7 +3,7 @@ package dev.parley.engine.admission;
 import dev.parley.DialogError;
 import dev.parley.engine.error.ErrorNumber;
 
-/** The Errors that one broker causes on another. */
+/** The errors that a side gets because of what has happened on the far side, or on its broker. */
 public final class FarErrors {
     public static final DialogError GONE =
             new DialogError(-ErrorNumber.FAR_SIDE_GONE, "The far side of the dialog no longer exists.");

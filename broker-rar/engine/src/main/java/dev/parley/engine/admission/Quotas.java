@@ -15,7 +15,7 @@ public final class Quotas {
 
     private final StoreTransaction store;
 
-    /** Both are by the queue's id. */
+    /** The keys of this map and the next are queue ids. */
     private final Map<Integer, Long> committed = new HashMap<>();
 
     private final Map<Integer, Long> added = new HashMap<>();
@@ -24,7 +24,9 @@ public final class Quotas {
         this.store = store;
     }
 
-    /** Names the quota and the remedy. It has no changing count, so that a repeated warning is known for one. */
+    /**
+     * The error text for a full queue. It contains no current count, so that the log can recognise a repeated warning.
+     */
     public static String whyFull(Queue queue) {
         return "Queue %s is full: it has MAX_MESSAGES = %d. There is room again once messages are received from it, or after %s."
                 .formatted(queue.name(), queue.maxMessages(), lifting(queue));
@@ -42,7 +44,8 @@ public final class Quotas {
     }
 
     /**
-     * Whether this many more messages fit. The store is asked the first time, and again before each no.
+     * Whether this many more messages fit. The backlog is read from the store on the first call, and before each
+     * refusal.
      *
      * @param received how many of the queue's messages this transaction removes
      */
@@ -60,7 +63,8 @@ public final class Quotas {
         if (backlog <= left) {
             return true;
         }
-        // A transaction that makes a queue no longer must go on, or a queue that feeds itself would never drain.
+        // A transaction that adds no more than it receives is allowed, or a full queue that feeds itself would never
+        // drain.
         long removed = received.getAsLong();
         return backlog - removed <= left || quota - left <= removed;
     }

@@ -42,7 +42,7 @@ public final class Access {
         grants = definitions.all(Grant.class).stream().collect(Collectors.groupingBy(Grant::on));
     }
 
-    /** An owner may do everything. For others a DENY outweighs every GRANT, whether to them or to public. */
+    /** The object's owner may do everything. For others, a DENY to them or to public overrides every GRANT. */
     public boolean allows(int principal, Permission permission, CatalogObject object) {
         return allows(principal, permission, Securable.of(object));
     }
@@ -69,7 +69,7 @@ public final class Access {
                 : relevant.stream().noneMatch(Grant::denied);
     }
 
-    /** CONNECT on the database. */
+    /** Whether the principal has CONNECT on the database. */
     public boolean mayConnect(int principal) {
         return allows(principal, Permission.CONNECT, Securable.DATABASE);
     }
@@ -83,7 +83,7 @@ public final class Access {
         return one == other || partners.getOrDefault(one, one) == other;
     }
 
-    /** False once it has been dropped, as no id is used twice. */
+    /** False once the principal has been dropped, as no id is used twice. */
     public boolean exists(int principal) {
         return principals.containsKey(principal);
     }
@@ -93,7 +93,7 @@ public final class Access {
         return found == null ? "a user that has been dropped" : found.name().text();
     }
 
-    /** The user of this name, or of the login of this name. The role public is none. */
+    /** The id of the user with this name, or of the user of the login with this name. The role public is not a user. */
     public OptionalInt user(String name) {
         Principal user = users.get(new Name(name));
         if (user != null) {
@@ -104,7 +104,7 @@ public final class Access {
         return partner == null ? OptionalInt.empty() : OptionalInt.of(partner);
     }
 
-    /** For a login, or a user with a password of its own. Slow by design, except when a right password is repeated. */
+    /** Checks the password of a login, or of a user that has its own. Only a repeat of the right password is fast. */
     public boolean passwordMatches(String login, String password) {
         Principal found = logins.getOrDefault(new Name(login), users.get(new Name(login)));
         return Passwords.matches(password, found == null || found.disabled() ? null : found.passwordHash());
@@ -124,7 +124,9 @@ public final class Access {
         return grants.getOrDefault(object, List.of()).stream();
     }
 
-    /** CONNECT on the database says nothing about the endpoint. */
+    /**
+     * Whether a permission on the database implies one on its objects. CONNECT does not extend to the broker endpoint.
+     */
     private static boolean reachesObjects(Permission onDatabase, Permission wanted) {
         return onDatabase == Permission.CONTROL || (onDatabase == wanted && wanted != Permission.CONNECT);
     }

@@ -30,7 +30,7 @@ public final class BuiltIn {
 
     public static final int DEFAULT_CONTRACT = PlainMessage.CONTRACT;
 
-    /** The queue that all mailboxes behave as if they were on. No statement can name it. */
+    /** The queue whose options apply to all mailboxes. No statement can name it. */
     public static final Queue MAILBOX_QUEUE =
             Queue.withDefaults(4, new QualifiedName("sys", "mailboxes")).with(PoisonHandling.DEAD_LETTERING);
 

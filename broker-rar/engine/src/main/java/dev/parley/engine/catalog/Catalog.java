@@ -37,7 +37,9 @@ import java.util.stream.Collectors;
 /** One version of the broker's definitions, built-in ones included, and of the mailboxes beside them. Immutable. */
 public final class Catalog {
 
-    /** The service that every remote endpoint belongs to. It has no definition. A stored format. */
+    /**
+     * The service id of every remote endpoint. No service is defined with it. The value is part of the stored format.
+     */
     public static final int REMOTE_SERVICE_ID = CatalogObject.FIRST_USER_ID - 1;
 
     private final long version;
@@ -60,7 +62,7 @@ public final class Catalog {
     private final List<DisruptiveChange> disruptiveChanges;
     private final Map<Integer, Set<Integer>> servicesByQueue;
 
-    /** Version 0 is a store in which nothing has been defined yet. */
+    /** Version 0 is the catalog of a store in which nothing has been defined yet. */
     public Catalog(long version, Definitions definitions) {
         this.version = version;
         this.definitions = definitions;
@@ -107,7 +109,7 @@ public final class Catalog {
         servicesByQueue = defined.servicesByQueue;
     }
 
-    /** The same definitions, beside these mailboxes. */
+    /** A catalog with the same definitions and these mailboxes. */
     public Catalog with(MailboxIndex changed) {
         return new Catalog(this, changed);
     }
@@ -165,7 +167,7 @@ public final class Catalog {
         return certificates;
     }
 
-    /** By the names of their services. */
+    /** The remote service bindings, by the names of their services. */
     public Index<String, RemoteServiceBinding> bindings() {
         return bindings;
     }
@@ -202,7 +204,10 @@ public final class Catalog {
                 : queues.get(services.get(service).queue());
     }
 
-    /** As {@link #queueOf}, but each mailbox has a queue with its own id and name, as its readers fail apart from others'. */
+    /**
+     * As {@link #queueOf}, but gives each mailbox a queue with its own id and name, so that failures in one mailbox do
+     * not affect the readers of another.
+     */
     public Queue ownQueueOf(int service) {
         return service < Mailbox.FIRST_ID
                 ? queueOf(service)
@@ -237,7 +242,7 @@ public final class Catalog {
         return mailboxes;
     }
 
-    /** Every name is a topic, whether or not a statement has named it. */
+    /** The topic with this name. A topic needs no definition, so this never fails. */
     public Topic topic(String name) {
         return topics.find(name).orElseGet(() -> new Topic(Topic.UNDEFINED, name));
     }
@@ -250,7 +255,7 @@ public final class Catalog {
                 .collect(Collectors.<String, Set<String>>toCollection(TreeSet::new)));
     }
 
-    /** The level that a new endpoint gets. */
+    /** The priority level that a new conversation endpoint gets. */
     public int priorityOf(int contract, int service, String farService) {
         return priorities.all().stream()
                 .filter(priority -> priority.criteria().match(contract, service, farService))
@@ -259,7 +264,7 @@ public final class Catalog {
                 .orElse(Priority.DEFAULT_LEVEL);
     }
 
-    /** Those that send for this event. Of several WITH FAN_IN to one service, only the first does. */
+    /** The notifications that send this event. Of several WITH FAN_IN to one service, only the first is returned. */
     public List<EventNotification> notificationsOf(int queue, EventNotification.Event event) {
         Set<String> fannedIn = new HashSet<>();
         return notifications.all().stream()

@@ -16,8 +16,8 @@ import java.util.Map;
  *
  * @param nextId the id of the next object to be created
  * @param dropped the contracts, queues and services that are gone, but that stored dialogs may still refer to
- * @param declared what applied scripts last said, by object and option, so that an unchanged script undoes no later
- *     change
+ * @param declared the value that applied scripts last gave each option of each object, so that running an unchanged
+ *     script again does not undo a later ALTER
  */
 public record Definitions(
         int nextId,
@@ -26,7 +26,7 @@ public record Definitions(
         DatabaseOptions options,
         Map<String, String> declared) {
 
-    /** A new broker. */
+    /** The definitions of a new broker. */
     public static final Definitions BUILT_IN =
             new Definitions(CatalogObject.FIRST_USER_ID, BuiltIn.OBJECTS, List.of(), DatabaseOptions.DEFAULT, Map.of());
 
@@ -65,7 +65,7 @@ public record Definitions(
         return objects.stream().filter(kind::isInstance).map(kind::cast).toList();
     }
 
-    // Built-in objects of different kinds share ids.
+    // Sorts by id and then by class, as built-in objects of different kinds share ids.
     private static List<CatalogObject> inOrder(List<CatalogObject> objects) {
         return objects.stream()
                 .sorted(Comparator.comparingInt(CatalogObject::id)

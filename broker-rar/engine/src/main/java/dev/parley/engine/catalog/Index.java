@@ -28,7 +28,7 @@ public final class Index<N, T extends CatalogObject> {
         gone.forEach(object -> dropped.put(object.id(), object));
     }
 
-    /** An object that stored state refers to, and that must therefore exist or have been dropped. */
+    /** Finds an object that stored state refers to. It may have been dropped, but an unknown id is a bug. */
     public T get(int id) {
         return requireNonNull(
                 byId.getOrDefault(id, dropped.get(id)), () -> "Bug: the catalog has no object with id " + id);
@@ -47,7 +47,7 @@ public final class Index<N, T extends CatalogObject> {
         return Collections.unmodifiableCollection(byId.values());
     }
 
-    /** For a name that was not found: a sentence, led by a space, about one that differs only in case; or nothing. */
+    /** A hint for a name that was not found, with a leading space. Empty unless another name differs only in case. */
     public String caseHint(N name) {
         return byName.keySet().stream()
                 .filter(known -> known.toString().equalsIgnoreCase(name.toString()))

@@ -20,22 +20,27 @@ public final class Passwords {
     private static final int MOST_REMEMBERED = 1000;
     private static final SecureRandom RANDOM = new SecureRandom();
 
-    /** Compared with when there is no hash, so that an unknown name takes as long to refuse as a wrong password. */
+    /** Stands for a missing hash, so that an unknown name takes as long to refuse as a wrong password. */
     private static final String NOBODY = newRecipe() + "$";
 
-    /** By hash, a quick digest of the password that matched it. Every session signs on, and PBKDF2 is slow by design. */
+    /**
+     * For each hash, a fast digest of the password that matched it. This saves running PBKDF2 for every new session.
+     */
     private static final Map<String, byte[]> MATCHED = new ConcurrentHashMap<>();
 
     private Passwords() {}
 
-    /** The work factor and a fresh salt, as text to store. */
+    /** The iteration count and a new salt, as text to store. */
     public static String newRecipe() {
         byte[] salt = new byte[16];
         RANDOM.nextBytes(salt);
         return ITERATIONS + ":" + Base64.getEncoder().encodeToString(salt);
     }
 
-    /** 32 bytes. {@code stored} is a recipe, perhaps followed by a dollar sign and more. */
+    /**
+     * Derives a 32-byte key. {@code stored} is the result of {@link #newRecipe}, and anything from a dollar sign on is
+     * ignored.
+     */
     public static byte[] stretch(String password, String stored) {
         String[] recipe = stored.split("[:$]", -1);
         PBEKeySpec spec = new PBEKeySpec(

@@ -15,7 +15,9 @@ import java.util.UUID;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Chooses among the routes, in Service Broker's order. The same table serves messages from here and from outside. */
+/**
+ * Chooses a route by Service Broker's rules. The same routes apply to this broker's messages and to those that arrive.
+ */
 public record Router(Catalog catalog, UUID ownInstance, long now) {
     /** Where a message goes. */
     public sealed interface Way {}
@@ -24,14 +26,14 @@ public record Router(Catalog catalog, UUID ownInstance, long now) {
     public record Here() implements Way {}
 
     /**
-     * To a neighbour.
+     * To another broker.
      *
-     * @param addresses the dialog's own choice first, and then the others that its routes offer
+     * @param addresses those of the matching routes, starting with the one that is chosen for this dialog
      * @param instance the broker that the dialog or its route names
      */
     public record Via(List<Address> addresses, @Nullable String instance) implements Way {}
 
-    /** It waits. */
+    /** No route matches, so the message waits. */
     public record Nowhere(String reason) implements Way {}
 
     public Way to(ConversationEndpoint.Terms initiator) {
@@ -51,7 +53,8 @@ public record Router(Catalog catalog, UUID ownInstance, long now) {
             Collections.rotate(addresses, -pick(conversation, addresses.size()));
             return new Via(addresses, wanted);
         }
-        // A dialog that names this broker is refused here if the service is missing.
+        // A dialog that names this broker stays here even if the service is missing, so that it fails and does not
+        // wait.
         return instance != null && isOwn(instance) ? new Here() : new Nowhere(reason(service, wanted, routes, local));
     }
 
@@ -100,7 +103,8 @@ public record Router(Catalog catalog, UUID ownInstance, long now) {
         return addresses;
     }
 
-    // The count is mixed in, so that the choice of an instance does not decide the choice of its address.
+    // Chooses an index from the conversation id. The count is mixed in, so that the choice of an instance does not
+    // decide the choice of its address.
     private static int pick(UUID conversation, int count) {
         return Math.floorMod(conversation.getLeastSignificantBits() >>> count, count);
     }

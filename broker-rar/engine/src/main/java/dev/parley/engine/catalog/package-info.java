@@ -1,4 +1,4 @@
-/** One immutable version of the definitions, and the questions that it answers. */
+/** One immutable version of the definitions, with look-ups, permission checks and routing. */
 @NullMarked
 package dev.parley.engine.catalog;
 

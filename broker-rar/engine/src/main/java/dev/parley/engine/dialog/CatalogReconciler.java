@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 
-/** What changes of definitions do to a dialog that was open before them. */
+/** Applies the {@link DisruptiveChange}s to a dialog that was open before them. */
 public final class CatalogReconciler {
 
     private static final DialogError OWN_SERVICE_ALTERED = new DialogError(
@@ -33,7 +33,10 @@ public final class CatalogReconciler {
 
     private CatalogReconciler() {}
 
-    /** What a far side on another broker is told of a failure here. It sees to its lifetime by itself. */
+    /**
+     * The error to send to a far side on another broker after this failure. Empty if it needs none, as when the
+     * lifetime has expired, which it detects itself.
+     */
     public static Optional<DialogError> forFarSide(DialogError failure) {
         if (failure.equals(OWN_SERVICE_ALTERED)) {
             return Optional.of(FAR_SERVICE_ALTERED);
@@ -44,7 +47,10 @@ public final class CatalogReconciler {
         return Optional.of(failure).filter(CONTRACT_DROPPED::equals);
     }
 
-    /** Both sides of a local dialog see the same catalog, so each fails by itself. */
+    /**
+     * Applies the changes that are new to this side. Both sides of a local dialog see the same catalog, so neither
+     * needs to tell the other of a failure.
+     */
     public static void apply(Catalog catalog, HeldDialog dialog, long now) {
         if (dialog.reviewedFor() >= catalog.lastDisruptiveChange()
                 || dialog.terms().service() == Catalog.REMOTE_SERVICE_ID) {
@@ -57,7 +63,7 @@ public final class CatalogReconciler {
             dialog.outbox().discard(Removal.DROPPED);
             dialog.terminate(new Ending.WithCleanup(), Removal.DROPPED);
         } else if (dialog.isClosed() && (dialog.outbox().isEmpty() || !dialog.isFlowing())) {
-            // Its messages are still to be set aside, and the far side has room for no second Error.
+            // The side stays only to have its messages set aside, and its far side cannot take a second Error.
             return;
         } else if (dialog.terms().service() < Mailbox.FIRST_ID
                 && !catalog.exists(dialog.terms().service())) {
@@ -88,7 +94,8 @@ public final class CatalogReconciler {
         return Optional.empty();
     }
 
-    // A dialog that has yet to reach its target is refused there, as any new one is.
+    // Whether the service is the dialog's target. False until the first message has arrived, as the target then refuses
+    // the dialog like any new one.
     private static boolean targets(Catalog catalog, HeldDialog dialog, int service) {
         ConversationEndpoint.Terms terms = dialog.terms();
         return terms.initiator()

@@ -7,9 +7,10 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How later commits go on with a side whose messages are set aside once it is ended, or with a dropped side that more can still reach.
+ * Tells later commits what to do with the messages of an ended side. It is stored for a side whose messages are to be
+ * set aside, and for a dropped side that can still get messages.
  *
- * @param cause null for a dropped side
+ * @param cause why the messages are set aside; null for a dropped side, whose messages are destroyed
  * @param failed whether the dialog has failed, so that nothing more goes out on it
  */
 public record Closing(@Nullable SetAsideCause cause, boolean failed) {

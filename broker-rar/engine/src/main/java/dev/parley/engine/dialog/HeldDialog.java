@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * An endpoint whose group a transaction holds, with that transaction's changes to it: the state machine of a dialog.
  *
- * <p>What the far side had done is read once, when the dialog is first held, and so stays the same throughout.
+ * <p>The far side's state is read once, when the dialog is locked, so it does not change during the transaction.
  */
 public sealed class HeldDialog permits HeldPlainMessage {
 
@@ -137,17 +137,17 @@ public sealed class HeldDialog permits HeldPlainMessage {
         return ending;
     }
 
-    /** Whether the application has ended this side, now or earlier. */
+    /** Whether this side has been ended, in this transaction or an earlier one. */
     public boolean isEnded() {
         return ending != null || wasStoredAs(DialogState.DISCONNECTED_OUTBOUND) || isClosed();
     }
 
-    /** Whether an earlier transaction ended it, and it is stored only to account for its messages. */
+    /** Whether an earlier transaction ended this side, which is still stored only to account for its messages. */
     public boolean isClosed() {
         return wasStoredAs(DialogState.CLOSED) && terms.service() != Catalog.REMOTE_SERVICE_ID;
     }
 
-    /** Goes on from the stored closing of a side that {@linkplain #isClosed is closed}. */
+    /** Restores the stored {@link Closing} of a side that {@linkplain #isClosed is closed}. */
     public void resume(Closing closing) {
         setAsideCause = closing.cause();
         removal = setAsideCause == null ? Removal.DROPPED : Removal.ENDED;
@@ -160,12 +160,12 @@ public sealed class HeldDialog permits HeldPlainMessage {
         staysClosed = true;
     }
 
-    /** Why its messages are destroyed, if it is ended and they are not set aside. */
+    /** The reason under which this side's messages are counted, if its end destroys them. */
     public Removal removal() {
         return removal;
     }
 
-    /** Null unless it was ended with its messages to be set aside. */
+    /** Null unless this side was ended with its messages to be set aside. */
     public @Nullable SetAsideCause setAsideCause() {
         return setAsideCause;
     }
@@ -179,12 +179,12 @@ public sealed class HeldDialog permits HeldPlainMessage {
         return stateApartFromEnding() == DialogState.ERROR;
     }
 
-    /** Whether a {@link Closing} can be stored for it. */
+    /** False if it is certain that no {@link Closing} is stored for this side. */
     public boolean mayHaveClosingRow() {
         return wasStoredAs(DialogState.ERROR) || isClosed();
     }
 
-    /** False if it is known without a look at the store that no application message waits. */
+    /** False if it is certain, without reading the store, that no application message waits for this side. */
     public boolean mayHaveUnread() {
         return stored != null && ownState != DialogState.DISCONNECTED_INBOUND;
     }
@@ -203,20 +203,27 @@ public sealed class HeldDialog permits HeldPlainMessage {
         return lingers ? DialogState.DISCONNECTED_OUTBOUND : DialogState.CLOSED;
     }
 
-    /** A yes holds for the transaction, even if that goes on to receive the far side's EndDialog or Error. */
+    /**
+     * Whether a SEND is allowed. Once true, it stays so for the transaction, even if that later receives the far side's
+     * EndDialog or Error.
+     */
     public boolean promiseSend() {
         sendPromised = canSend();
         return sendPromised;
     }
 
-    /** Does what the clock has made due. Any holder does, so a timer fires even while its group is locked. */
+    /**
+     * Fires the timer and expires the lifetime, if they are due. Every lock holder calls it, so both work while the
+     * sweeper cannot get the lock.
+     */
     public void catchUp(long now) {
 
         if (timerAt <= now) {
             timerAt = NEVER;
             inbox.post(SystemMessages.timer(now));
         }
-        // Once the far side has ended in time, an Error would only overtake, and so cost, the messages it sent.
+        // The lifetime no longer applies once the far side has ended. The Error would overtake that side's messages,
+        // and they would never be read.
         if (terms.expiresAt() <= now && isFlowing()) {
             fail(FarErrors.EXPIRED, now);
         }
@@ -288,7 +295,10 @@ public sealed class HeldDialog permits HeldPlainMessage {
         setAsideCause = cause;
     }
 
-    /** Of the stored messages given and this transaction's own notices, those that RECEIVE may return, in order. */
+    /**
+     * Merges the given stored messages with this transaction's own Timer and Error, and returns those that RECEIVE may
+     * return, in order.
+     */
     public List<Message> deliverable(List<Message> messages) {
         if (isEnded()) {
             return List.of();
@@ -309,12 +319,12 @@ public sealed class HeldDialog permits HeldPlainMessage {
         }
     }
 
-    /** Notes that the outbox cannot move on until the catalog changes from this version. */
+    /** Records that the outbox is blocked until the catalog changes from this version. */
     public void blockedBy(long catalogVersion) {
         blockedAt = catalogVersion;
     }
 
-    /** Whether nothing is left to keep, once the commit has delivered what it can. */
+    /** Whether the endpoint can be deleted, once the commit has delivered what it can. */
     public boolean isFinished() {
         return isEnded() && !staysClosed && (outbox.isEmpty() || !isFlowing() || ending instanceof Ending.WithCleanup);
     }
@@ -367,7 +377,10 @@ public sealed class HeldDialog permits HeldPlainMessage {
         return isEnded() ? DialogState.DISCONNECTED_OUTBOUND : ownState;
     }
 
-    /** A closed side is due at every sweep, unless it waits to send. */
+    /**
+     * When the sweeper must next look at this side. A closed side is due at every sweep, unless it has messages to
+     * send.
+     */
     private long dueAt() {
         if (staysClosed && (outbox.isEmpty() || !isFlowing())) {
             return 0;

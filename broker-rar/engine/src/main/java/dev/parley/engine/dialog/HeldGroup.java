@@ -27,7 +27,7 @@ public final class HeldGroup {
         return id;
     }
 
-    /** The service that owns the group; null until a dialog is in it. */
+    /** The service that owns the group; null while the group has no dialog. */
     public @Nullable Integer service() {
         return service;
     }
@@ -46,7 +46,7 @@ public final class HeldGroup {
         return service == null || service == candidate;
     }
 
-    /** Those of its dialogs that the transaction has read or made. */
+    /** The group's dialogs that the transaction has read or begun. */
     public Collection<HeldDialog> dialogs() {
         return dialogs.values();
     }
@@ -62,7 +62,7 @@ public final class HeldGroup {
         head = null;
     }
 
-    /** The rank of its next message when last seen: {@link Rank#LAST} for none, null if it has to be looked up. */
+    /** The cached rank of the group's next message: {@link Rank#LAST} if it had none, null if it must be read again. */
     public @Nullable Rank head() {
         return head;
     }

@@ -75,19 +75,19 @@ public final class HeldPlainMessage extends HeldDialog {
         throw BrokerErrors.wrongState(ErrorNumber.CANNOT_SET_TIMER, "set a timer on", terms(), state());
     }
 
-    /** Whether it was sent with a delay, which is over. */
+    /** Whether the message was sent with a delay that has now passed. */
     public boolean isDue(long now) {
         return !isEnded() && plain.deliverAt() <= now;
     }
 
-    /** Has the commit put it into its queue. Returns its size. */
+    /** Makes the commit move this delayed message into its queue. Returns the message's size. */
     public long release(StoreTransaction store) {
         released = store.messages(Span.all(MessageBox.DELAYED, plain.handle()), Budget.of(1))
                 .get(0);
         return released.content().size();
     }
 
-    /** Returns whether its queue gets it with these changes. */
+    /** Adds what has happened to the message to the changes. Returns whether they put it into its queue. */
     public boolean writeTo(Changes changes, Removals removals, Catalog catalog) {
         SetAsideCause cause = setAsideCause();
         if (inbox().hasConsumed(0)) {

@@ -25,10 +25,10 @@ public final class Inbox {
     private long next;
     private int applicationMessages;
 
-    /** Timer and Error messages that this transaction has made for its own side, by sequence number. */
+    /** The notices (Timer and Error messages) that this transaction has made for its own side, by sequence number. */
     private final Map<Long, Message> notices = new TreeMap<>();
 
-    /** Negative sequence numbers whose stored messages have been received or superseded. */
+    /** The sequence numbers of the stored notices that have been received or replaced. All are negative. */
     private final Set<Long> struck = new TreeSet<>();
 
     Inbox(UUID handle, long nextReceive) {
@@ -54,7 +54,7 @@ public final class Inbox {
         return next;
     }
 
-    /** How many of those that a quota counts have been consumed. */
+    /** How many application messages have been consumed. Only these count towards a quota. */
     public int applicationMessages() {
         return applicationMessages;
     }
@@ -82,7 +82,9 @@ public final class Inbox {
         }
     }
 
-    /** Reads the stored messages, without paying for those that this transaction has already consumed. */
+    /**
+     * Reads the stored messages. The numbered ones that this transaction has consumed are skipped, and use no budget.
+     */
     public List<Message> read(StoreTransaction store, Budget budget) {
         if (next == storedNext && struck.isEmpty()) {
             return store.messages(Span.all(MessageBox.QUEUE, handle), budget);
@@ -93,7 +95,9 @@ public final class Inbox {
         return stored;
     }
 
-    /** Timer, then Error, then the unbroken run from the next expected number. */
+    /**
+     * The messages that RECEIVE may return: a Timer, then an Error, then the others from the next number up to a gap.
+     */
     List<Message> deliverable(List<Message> stored) {
         List<Message> ready = new ArrayList<>(notices.values());
         long expected = next;
@@ -109,7 +113,7 @@ public final class Inbox {
         return ready;
     }
 
-    /** Where the stored messages lie that have not been consumed, but for a Timer or an Error. */
+    /** The span of the stored messages that have not been consumed, without a Timer or an Error. */
     public Span unread() {
         return new Span(MessageBox.QUEUE, handle, next, Long.MAX_VALUE);
     }

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** What one endpoint has sent and the far side has not got yet, as one transaction sees it. */
 public final class Outbox {
 
-    /** The messages that were dropped: the stored ones from a number on, and those that were never stored. */
+    /** The discarded messages: the stored ones from a sequence number on, and those that were never stored. */
     private record Discard(Removal reason, long from, List<Message> unstored) {}
 
     private static final Budget PASSED_AT_ONCE = new Budget(256, 4 << 20);
@@ -79,13 +79,15 @@ public final class Outbox {
         nextSend++;
     }
 
-    /** Brings the start of the stored backlog to hand, and returns its size. Only if nothing else is at hand. */
+    /**
+     * Loads the first messages of the transmission queue, and returns their size. Call only while no message is loaded.
+     */
     public long fetch(StoreTransaction store, Budget budget) {
         atHand.addAll(store.messages(Span.all(MessageBox.TRANSMISSION, handle), budget));
         return atHand.stream().mapToLong(message -> message.content().size()).sum();
     }
 
-    /** The message whose turn it is, if it is at hand: nothing overtakes the stored backlog. */
+    /** The next message to deliver; null unless it is loaded. A new message never overtakes the stored ones. */
     public @Nullable Message due() {
         Message first = atHand.peek();
         return first != null && first.sequence() == nextDelivery ? first : null;
@@ -96,7 +98,10 @@ public final class Outbox {
         nextDelivery++;
     }
 
-    /** Drops all that is undelivered, and gives its numbers back. Only an Error or an EndDialog can be added afterwards. */
+    /**
+     * Discards all undelivered messages, and frees their numbers. Only an Error or an EndDialog may be added
+     * afterwards.
+     */
     public void discard(Removal reason) {
         if (discard == null) {
             discard = new Discard(
@@ -108,7 +113,7 @@ public final class Outbox {
         nextSend = nextDelivery;
     }
 
-    /** Sets aside what is undelivered, as far as one commit goes. */
+    /** Sets the undelivered messages aside, as many as one commit may hold. */
     public void setAside(Removals removals, DialogFacts meantFor, int priority, SetAsideCause cause) {
         atHand.removeIf(message -> !isUnstored(message));
         if (discard == null && nextDelivery < stored.nextSend()) {
@@ -124,7 +129,7 @@ public final class Outbox {
         }
     }
 
-    /** Moves the application messages that are undelivered into a stand-in's queue, as far as one commit goes. */
+    /** Moves the undelivered application messages into a remote endpoint's queue, as many as one commit may hold. */
     public void passTo(UUID remote, StoreTransaction store, Removals removals) {
         List<Message> waiting = new ArrayList<>();
         if (discard == null && nextDelivery < stored.nextSend()) {

@@ -13,7 +13,7 @@ public final class TransmissionStatus {
 
     private TransmissionStatus() {}
 
-    /** For a user who asks about a dialog that has not left this broker. Empty if none wait. */
+    /** The transmission status of a dialog that has no remote endpoint. Empty if none of its messages wait. */
     public static Optional<String> status(Router router, HeldDialog dialog) {
         StoredDialog stored = dialog.stored();
         if (stored == null || !dialog.outbox().hasStoredBacklog()) {
@@ -28,7 +28,10 @@ public final class TransmissionStatus {
                 .or(() -> Optional.of("The way is clear. The messages go on as soon as the dialog's group is free."));
     }
 
-    /** What is in the way, if anything. Once a dialog has a stand-in, that is where its messages wait. */
+    /**
+     * What blocks delivery, if anything. Nothing does once the dialog has a remote endpoint, as its messages then wait
+     * in that endpoint's queue.
+     */
     public static Optional<String> find(
             Router router, ConversationEndpoint.Terms terms, StoredDialog.@Nullable Peer peer) {
         return RemoteEndpoint.is(peer)

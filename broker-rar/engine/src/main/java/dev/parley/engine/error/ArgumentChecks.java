@@ -3,7 +3,7 @@ package dev.parley.engine.error;
 import dev.parley.BrokerException;
 import org.jspecify.annotations.Nullable;
 
-/** Refuses the arguments that no statement can use. */
+/** Checks the arguments that applications pass to statements. */
 public final class ArgumentChecks {
 
     private ArgumentChecks() {}

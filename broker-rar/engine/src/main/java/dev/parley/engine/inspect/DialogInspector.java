@@ -46,8 +46,8 @@ public final class DialogInspector {
     }
 
     /**
-     * Looks at the first {@code limit} messages that wait for a service, and gives the first of each dialog among those
-     * that were queued by a time. Parked groups are left out.
+     * The first message of each dialog, among the first {@code limit} that wait for a service. Parked groups, and
+     * messages that were queued after {@code queuedBy}, are left out.
      */
     public List<QueueHead> heads(Service service, int limit, long queuedBy) {
         Map<UUID, QueueHead> heads = new LinkedHashMap<>();
@@ -91,7 +91,7 @@ public final class DialogInspector {
                         Collectors.counting()));
     }
 
-    /** A dialog whose EndDialog or Error is still in the queue does not count, since its reader has yet to see that. */
+    /** False while the EndDialog or Error is still in the queue, as the application has not seen it yet. */
     private static boolean isHalfEnded(StoredDialog dialog) {
         DialogState state = dialog.endpoint().state();
         return (state == DialogState.DISCONNECTED_INBOUND || state == DialogState.ERROR) && dialog.closing() == null;

@@ -6,7 +6,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the routes are asked for a dialog.
+ * What is needed to choose a route for a dialog.
  *
  * @param broker the broker instance that the dialog names, if any
  * @param conversation chooses among routes that are equally good

@@ -25,7 +25,7 @@ public final class MetricsReader {
     /** The figures as they are now. A branch counts as in doubt once it has been prepared for {@code inDoubtAfter}. */
     public MetricsSnapshot snapshot(Duration inDoubtAfter) {
         StoreStatistics statistics = reads.views().statistics();
-        // The catalog is read after the counters, so that it has every service that they name.
+        // The catalog is read after the counters, so that it contains every service that they name.
         SnapshotBuilder builder = new SnapshotBuilder(statistics, catalogs.latest());
         long inDoubt = reads.openWork().prepared().stream()
                 .filter(branch -> branch.isInDoubt(inDoubtAfter))

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * A broker's figures at one moment. They are of the whole broker unless they say otherwise.
+ * A broker's figures at one moment. They cover all nodes unless they say otherwise.
  *
  * @param queues in order of name
  * @param transmission the messages that could not be delivered yet, or that another broker has yet to acknowledge
@@ -59,7 +59,7 @@ public record MetricsSnapshot(
         }
     }
 
-    /** By its name as a statement would give it. */
+    /** Finds a queue by its name, written as in a statement. */
     public Optional<QueueFigures> queue(String name) {
         String wanted = QualifiedName.parse(name).toString();
         return queues.stream()

@@ -12,7 +12,7 @@ import java.util.UUID;
 public record QueueHead(
         UUID dialog, UUID group, long sequence, MessageKind kind, String type, int failures, long enqueuedAt) {
 
-    /** Whether it only reports that its dialog is over. */
+    /** Whether the message is an EndDialog or an Error. */
     public boolean endsDialog() {
         return kind == MessageKind.END_DIALOG || kind == MessageKind.ERROR;
     }

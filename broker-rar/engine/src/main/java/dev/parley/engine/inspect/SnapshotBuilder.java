@@ -55,7 +55,7 @@ final class SnapshotBuilder {
             Sums sums = sumsOf(head.service(), head.box());
             sums.oldest = Math.min(sums.oldest, head.enqueuedAt());
         }
-        // A dialog that has failed on both sides at once is taken from CONVERSING twice.
+        // A dialog that has failed on both sides at once is subtracted from CONVERSING twice, which can go below zero.
         endpoints.replaceAll((state, count) -> Math.max(0, count));
     }
 
@@ -79,7 +79,7 @@ final class SnapshotBuilder {
     }
 
     private void add(StoreStatistics.Endpoints tally) {
-        // A remote endpoint shows only once the side that it serves has gone, and then with the state of that side.
+        // A remote endpoint is counted only after the local side has been deleted, and then with that side's state.
         if (tally.service() != Catalog.REMOTE_SERVICE_ID || tally.state() == DialogState.CLOSED) {
             count(tally.state(), tally.count());
         } else if (tally.state() == DialogState.DISCONNECTED_INBOUND) {
@@ -100,7 +100,10 @@ final class SnapshotBuilder {
         }
     }
 
-    /** An endpoint's stored state leaves out what is still in its queue. */
+    /**
+     * Corrects the counts by state, as an endpoint's stored state ignores an EndDialog or Error that is still in its
+     * queue.
+     */
     private void addClosing(StoreStatistics.Messages tally) {
         if (tally.farError() || tally.kind() == MessageKind.END_DIALOG) {
             count(DialogState.CONVERSING, -tally.count());
@@ -116,7 +119,7 @@ final class SnapshotBuilder {
         if (service == Catalog.REMOTE_SERVICE_ID || box == MessageBox.TRANSMISSION) {
             return transmission;
         }
-        // What a dropped service still has is in no queue, and is on its way out.
+        // The messages of a dropped service belong to no queue, and the sweeper is about to remove them.
         return service >= Mailbox.FIRST_ID || catalog.exists(service)
                 ? queues.computeIfAbsent(catalog.queueOf(service).id(), unused -> new Sums())
                 : new Sums();

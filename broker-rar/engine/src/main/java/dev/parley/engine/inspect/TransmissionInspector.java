@@ -52,12 +52,12 @@ public final class TransmissionInspector {
             handles.forEach(handle -> store.peek(handle).ifPresent(dialog -> add(store, catalog, dialog, found)));
             return found;
         });
-        // Described after the transaction has ended, because that takes another read and a pool may have one
-        // connection.
+        // The dialogs are described after the transaction, because that takes another connection and a pool may have
+        // only one.
         return distinct.values().stream().map(Supplier::get).toList();
     }
 
-    /** Samples each task under which the sweeper and the transmitter schedule waiting dialogs. */
+    /** Samples the handles of waiting dialogs, from each task under which the sweeper or the transmitter lists them. */
     private Set<UUID> scheduled(Catalog catalog) {
         Set<UUID> handles = new LinkedHashSet<>();
         // A local dialog's key is the version of the catalog with which it was last tried.

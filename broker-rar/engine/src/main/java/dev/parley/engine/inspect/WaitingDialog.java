@@ -23,7 +23,7 @@ public sealed interface WaitingDialog {
      * @param status its transmission status
      * @param onlyUnacknowledged whether no failure is known, only that no acknowledgement has come
      * @param encryptingService the sender, if it began the dialog with encryption and still exists
-     * @param oldestQueuedAt of its first waiting message, in epoch milliseconds
+     * @param oldestQueuedAt when its first waiting message was queued, in epoch milliseconds
      */
     record Remote(
             UUID handle,

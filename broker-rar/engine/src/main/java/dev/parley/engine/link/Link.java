@@ -1,11 +1,14 @@
 package dev.parley.engine.link;
 
-/** One connection to a neighbour that has logged in. It carries packets both ways, in order. Thread-safe. */
+/**
+ * One connection to a neighbour (a directly connected broker) that has logged in. It carries packets both ways, in
+ * order. Thread-safe.
+ */
 public interface Link {
     /** The most bytes in one packet. */
     int LARGEST_PACKET = 256 << 10;
 
-    /** The backlog at which senders hold back. */
+    /** Senders wait while the backlog has this many bytes or more. */
     long FULL_BACKLOG = 1 << 20;
 
     /** Queues a packet, and never waits. It is lost if the link closes first. */

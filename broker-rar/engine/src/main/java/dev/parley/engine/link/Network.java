@@ -45,19 +45,19 @@ public interface Network extends AutoCloseable {
     void attach(Listener listener, PeerPolicy policy);
 
     /**
-     * Listens on these terms, or with null closes the port and every connection. It is called again whenever the
-     * catalog changes, and about once a second: it then retries a port that was taken, and closes the connections that
-     * the policy no longer admits.
+     * Listens with this configuration. Null closes the port and every connection. It is called whenever the catalog
+     * changes, and about once a second. Each call retries a port that was in use, and closes the connections that the
+     * policy no longer admits.
      */
     void configure(@Nullable Terms terms);
 
-    /** Why the port is not open although the terms ask for it. Connections can still be made from here. */
+    /** Why the port is not open although it is configured. Outgoing connections can still be made. */
     Optional<String> listeningProblem();
 
     /** Never waits. Starts a connection unless there is one, or the last attempt failed too recently. */
     Reachability reach(Address address);
 
-    /** Those that are open or being made, and the last few that were refused or failed. */
+    /** The connections that are open or being made, and the last few that were refused or failed. */
     List<ConnectionInfo> connections();
 
     /** Those of {@link #connections()} that this broker refused. */

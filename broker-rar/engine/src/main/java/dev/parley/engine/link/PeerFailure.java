@@ -8,14 +8,14 @@ import java.util.stream.Stream;
 /**
  * Why packets cannot go to another broker, or are not taken there.
  *
- * @param cause what programs go by
+ * @param cause the kind of failure, for code that must not depend on the wording
  * @param reason for people, in whole sentences with the remedy
  */
 public record PeerFailure(Cause cause, String reason) {
 
-    /** What kind of thing an operator has to mend. The codes are sent to other brokers, so they must not change. */
+    /** What an operator has to fix. The codes are sent to other brokers, so they must not change. */
     public enum Cause {
-        /** Anything else, and whatever a broker reports that sends no code. */
+        /** Any other cause, and every failure that a broker reports without a code. */
         OTHER(0),
         /** A user lacks a permission, here or on the other broker. */
         PERMISSION(1),

@@ -5,17 +5,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides which neighbours may connect, in either direction. Thread-safe, and never waits. */
 public interface PeerPolicy {
-    /** The answer can change with the catalog and with time. Null stands for a clear-text neighbour. */
+    /** The answer can change with the catalog and with time. {@code neighbour} is null for a clear-text connection. */
     Verdict admit(@Nullable X509Certificate neighbour);
 
     /** Whether a neighbour is admitted. */
     sealed interface Verdict {}
 
-    /** The neighbour counts as this principal. A clear-text one has no certificate id. */
+    /** The neighbour acts as this principal. The certificate's id is null for a clear-text connection. */
     record Admitted(String principal, @Nullable Integer certificate) implements Verdict {}
 
     /**
-     * The neighbour gets nothing.
+     * The connection is refused.
      *
      * @param reason for this broker's log, with the remedy
      * @param forNeighbour what the neighbour is told, which names nothing in this broker's catalog

@@ -6,8 +6,8 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Something that a JMS client makes at run time, and that nodes hold while they use it. Plain messages are sent to it as
- * to a service.
+ * A subscription, temporary destination or client id. A JMS client makes it at run time, and each node that uses it
+ * holds it. Plain messages are sent to it as they are to a service.
  *
  * @param id takes the place of a service's id
  * @param name unique among mailboxes
@@ -23,7 +23,7 @@ public record Mailbox(
         Set<UUID> holders,
         @Nullable Integer creator) {
 
-    /** Their ids are drawn at random from here up, as they come and go too often to be counted. */
+    /** Mailbox ids are drawn at random from this value up, as mailboxes are made too often to share a counter. */
     public static final int FIRST_ID = 1 << 30;
 
     /** What a mailbox stands for. */
@@ -37,7 +37,7 @@ public record Mailbox(
      */
     public record Subscription(String topic, String selector, String excluded, boolean shared) implements Purpose {}
 
-    /** A temporary queue, or the sign that a temporary topic exists. */
+    /** A temporary queue, or the record that a temporary topic exists. */
     public record TemporaryDestination() implements Purpose {}
 
     /** Keeps other connections from taking a client id. It gets no messages. */
@@ -47,7 +47,7 @@ public record Mailbox(
         holders = Set.copyOf(holders);
     }
 
-    /** Null unless it is a subscription. */
+    /** The topic; null unless this is a subscription. */
     public @Nullable String topic() {
         return purpose instanceof Subscription subscription ? subscription.topic() : null;
     }
@@ -60,7 +60,7 @@ public record Mailbox(
         return new Mailbox(id, name, purpose, durable, changed, creator);
     }
 
-    /** With or without this node among its holders. */
+    /** A copy with the node added to the holders, or removed from them. */
     public Mailbox withHolder(UUID node, boolean holding) {
         Set<UUID> changed = new HashSet<>(holders);
         if (holding) {

@@ -26,7 +26,7 @@ public final class MailboxDraft {
         return changed.getOrDefault(name, before.find(name));
     }
 
-    /** Null removes it. */
+    /** A null mailbox removes the one with this name. */
     public void set(String name, @Nullable Mailbox mailbox) {
         changed.put(name, Optional.ofNullable(mailbox));
     }
@@ -41,7 +41,7 @@ public final class MailboxDraft {
         lapses.add(RowChange.delete(Tables.LAPSED_MAILBOX, lapsed.id()));
     }
 
-    /** Only the rows that differ. A deletion comes before the write that replaces it. */
+    /** The changes to the rows that differ. A row's deletion comes before the write that replaces it. */
     public List<RowChange> changes() {
         List<RowChange> changes = new ArrayList<>(lapses);
         changed.forEach((name, after) -> {

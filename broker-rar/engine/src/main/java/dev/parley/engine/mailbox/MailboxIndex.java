@@ -57,7 +57,7 @@ public final class MailboxIndex {
         return byId.containsKey(id);
     }
 
-    /** For one that is known to exist. */
+    /** The mailbox must exist. */
     public Mailbox get(int id) {
         return requireNonNull(byId.get(id), () -> "Bug: there is no mailbox " + id);
     }
@@ -75,7 +75,9 @@ public final class MailboxIndex {
         return Collections.unmodifiableList(byTopic.getOrDefault(topic, List.of()));
     }
 
-    /** Present if this mailbox went because a lease lapsed. Any other that has gone was closed or unsubscribed. */
+    /**
+     * Present if the mailbox was removed because a lease expired. Any other missing mailbox was closed or unsubscribed.
+     */
     public Optional<LapsedMailboxRow> lapsed(int id) {
         return Optional.ofNullable(lapsed.get(id));
     }

@@ -64,7 +64,9 @@ public final class BodyValidation {
 
         private static final int MAX_IDLE = 16;
 
-        /** A parser keeps every name it has seen and its largest buffer, so it retires after this many bytes. */
+        /**
+         * A parser keeps every name that it has seen and its largest buffer, so it is discarded after this many bytes.
+         */
         private static final int LIFETIME_BYTES = 1 << 20;
 
         private final BlockingQueue<FragmentCheck> idle = new ArrayBlockingQueue<>(MAX_IDLE);

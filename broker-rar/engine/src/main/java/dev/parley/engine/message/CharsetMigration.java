@@ -14,8 +14,9 @@ import java.nio.charset.Charset;
 import java.util.Optional;
 
 /**
- * Records a charset for a body from the first release, which recorded none but UTF-8 and guessed the rest on each read.
- * This repeats that guess once: when a store or a backup is upgraded, and when such a broker sends over a link.
+ * Records a charset for a body from the first release, which recorded only UTF-8 and guessed any other on each read.
+ * This class makes the same guess once: when a store or a backup is upgraded, and when a broker of that release sends a
+ * message.
  */
 public final class CharsetMigration {
 

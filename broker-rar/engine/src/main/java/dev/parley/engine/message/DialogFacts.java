@@ -5,7 +5,7 @@ import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Handles;
 import java.util.UUID;
 
-/** What never changes about one side of a dialog, by name. */
+/** The facts of one side of a dialog that never change, with names in place of ids. */
 public record DialogFacts(
         UUID handle, UUID conversation, boolean initiator, String service, String farService, String contract) {
 

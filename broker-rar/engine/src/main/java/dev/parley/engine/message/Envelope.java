@@ -57,7 +57,7 @@ public record Envelope(BodyEncoding encoding, Map<String, Object> headers) {
                 .around(message.body());
     }
 
-    /** A stored message's body as text: in its recorded charset, or else as {@link BodyText} reads bytes. */
+    /** A stored message's body as text: in its recorded charset, or by the rules of {@link BodyText} if it has none. */
     public static String textOf(Message message) {
         byte[] body = message.content().body();
         Charset recorded = encodingOf(message.content()).charset();
@@ -67,7 +67,7 @@ public record Envelope(BodyEncoding encoding, Map<String, Object> headers) {
                 : BodyText.decode(body, recorded);
     }
 
-    /** Leaves the headers unread. A charset that only a later release knows counts as none. */
+    /** Reads the encoding without parsing the headers. A charset that only a later release knows counts as none. */
     public static BodyEncoding encodingOf(Content content) {
         int flags = flagsOf(content);
         if ((flags & UTF_8_TEXT_FLAG) != 0) {
@@ -79,12 +79,12 @@ public record Envelope(BodyEncoding encoding, Map<String, Object> headers) {
                 : BodyEncoding.BYTES;
     }
 
-    /** For a message that one of the engine's views gave. */
+    /** The encoding of a message that came from one of the engine's views. */
     public static BodyEncoding encodingOf(MessageContent viewed) {
         return encodingOf(((StoredContent) viewed).message().content());
     }
 
-    /** False for what the first release sent as bytes. */
+    /** Whether the envelope records an encoding. It does not for a body that the first release sent as bytes. */
     static boolean statesEncoding(Content content) {
         return (flagsOf(content) & (UTF_8_TEXT_FLAG | CHARSET_BITS)) != 0;
     }

@@ -11,7 +11,7 @@ public record LogIds(UUID handle, UUID group, UUID conversation) {
 
     private static final List<String> KEYS = List.of("parley.handle", "parley.group", "parley.conversation");
 
-    /** Puts back what the thread had before. */
+    /** Closing it restores the thread's previous logging context. */
     public interface Scope extends AutoCloseable {
         @Override
         void close();
@@ -22,14 +22,14 @@ public record LogIds(UUID handle, UUID group, UUID conversation) {
                 received.dialog().handle(), received.group(), received.dialog().conversation());
     }
 
-    /** Shows them until the result is closed, on the same thread. */
+    /** Puts the ids into this thread's logging context. The same thread must close the result. */
     public Scope open() {
         List<@Nullable String> before = Arrays.asList(MDC.get(KEYS.get(0)), MDC.get(KEYS.get(1)), MDC.get(KEYS.get(2)));
         show();
         return () -> set(before);
     }
 
-    /** Takes the place of those that an open scope shows. */
+    /** Replaces the ids in a scope that is already open. */
     public void show() {
         set(List.of(handle.toString(), group.toString(), conversation.toString()));
     }

@@ -10,7 +10,7 @@ import java.util.UUID;
  */
 public record Received(DialogFacts dialog, UUID group, Message message, int deliveries) {
 
-    /** For a message that is only looked at. */
+    /** For a message that is read without being consumed. */
     public Received(DialogFacts dialog, UUID group, Message message) {
         this(dialog, group, message, message.storedDeliveries() + 1);
     }

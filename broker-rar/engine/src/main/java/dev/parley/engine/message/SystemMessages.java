@@ -39,7 +39,10 @@ public final class SystemMessages {
         return new Message(sequence, label(MessageKind.ERROR, MessageType.ERROR), content, now);
     }
 
-    /** An operator chooses the code of an Error, so that does not tell it from an application's. */
+    /**
+     * Whether an operator caused the Error. A header says so, because an operator can choose the same codes as an
+     * application.
+     */
     public static boolean isByOperator(Message error) {
         return Envelope.of(error.content()).headers().containsKey(BY_OPERATOR);
     }

@@ -5,8 +5,8 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One side of a dialog. After it is added, only the holder of its group writes it, so {@code state} leaves out an
- * EndDialog or Error from the far side that is still in the queue. Times are milliseconds since the epoch.
+ * One side of a dialog. Once it is stored, only the holder of its group's lock writes it. So {@code state} does not
+ * reflect an EndDialog or Error from the far side that is still in the queue. Times are milliseconds since the epoch.
  */
 public record ConversationEndpoint(Terms terms, UUID group, DialogState state, Counters counters, Schedule schedule) {
 
@@ -34,7 +34,10 @@ public record ConversationEndpoint(Terms terms, UUID group, DialogState state, C
             long expiresAt,
             boolean encryption) {}
 
-    /** Sequence numbers. Those from {@code nextDelivery} up to {@code nextSend} are in the transmission queue. */
+    /**
+     * Sequence numbers. The messages from {@code nextDelivery} to before {@code nextSend} are in the transmission
+     * queue.
+     */
     public record Counters(long nextSend, long nextDelivery, long nextReceive) {
 
         public static final Counters ZERO = new Counters(0, 0, 0);
@@ -60,7 +63,10 @@ public record ConversationEndpoint(Terms terms, UUID group, DialogState state, C
         return terms.handle();
     }
 
-    /** Whether an update from {@code before} to this has nothing to write but counters. */
+    /**
+     * Whether the state and the schedule are the same as in {@code before}, so that an update need write only the
+     * counters.
+     */
     public boolean onlyAdvances(ConversationEndpoint before) {
         return state == before.state && schedule.equals(before.schedule);
     }

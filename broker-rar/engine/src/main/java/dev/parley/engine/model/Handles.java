@@ -3,14 +3,19 @@ package dev.parley.engine.model;
 import java.util.Set;
 import java.util.UUID;
 
-/** A dialog's handles follow from its conversation id, so a packet finds its endpoint by key. A stored format. */
+/**
+ * Derives a dialog's handles from its conversation id, so that an arriving segment finds its endpoint by key. The
+ * derivation is part of the stored format.
+ */
 public final class Handles {
-    // They leave the time, version and variant of an id alone, and make the rest look unrelated.
+    // These XOR masks keep the time, version and variant of an id, and make its other bits look unrelated.
     private static final long INITIATOR = 0x1E3779B97F4A7C15L;
     private static final long REMOTE_TARGET = 0x2545F4914F6CDD1DL;
     private static final long FAR_SIDE = 0x14057B7EF767814FL;
 
-    /** The low four bytes of their handles, so that a handle says what it was after it has gone. A stored format. */
+    /**
+     * The low four bytes of every plain message's handle, which identify it as such even after the message is deleted.
+     */
     private static final int PLAIN = 0x53484F54;
 
     private Handles() {}
@@ -20,12 +25,15 @@ public final class Handles {
         return flip(conversation, initiator ? INITIATOR : REMOTE_TARGET);
     }
 
-    /** The other endpoint in this store: the local far side or the stand-in. It works both ways. */
+    /**
+     * The handle of the dialog's other endpoint in this store: the local far side or the remote endpoint. Applying it
+     * twice gives the original.
+     */
     public static UUID opposite(UUID handle) {
         return flip(handle, FAR_SIDE);
     }
 
-    /** All the handles that a dialog can have in one store, its stand-in's included. */
+    /** All the handles that a dialog can have in one store, its remote endpoint's included. */
     public static Set<UUID> allOf(UUID conversation) {
         UUID initiator = of(conversation, true);
         UUID target = of(conversation, false);
@@ -37,12 +45,15 @@ public final class Handles {
         return id.getMostSignificantBits() >>> 16;
     }
 
-    /** An id before those of the dialogs begun from this time on. */
+    /** An id that sorts before those of all dialogs begun from this time on. */
     public static UUID firstAt(long millis) {
         return new UUID(millis << 16, 0);
     }
 
-    /** Whether a conversation id from the network keeps clear of the ids that mean something else here. */
+    /**
+     * Whether a conversation id from the network cannot be mistaken for a plain message's handle or a shared group's
+     * id.
+     */
     public static boolean areSafeFor(UUID conversation) {
         return conversation.version() == 7 && !SharedGroups.includes(conversation);
     }

@@ -20,7 +20,8 @@ public record Message(
         Failures failures,
         Deliveries deliveries) {
 
-    // Negative numbers sort first, which is how these overtake. Each has one writer, so arrivals never collide.
+    // A Timer and the two Errors have negative sequence numbers, so they overtake other messages. Each number has one
+    // writer, so two transactions never insert the same key.
     public static final long TIMER = -3;
     public static final long OWN_ERROR = -2;
     public static final long FAR_ERROR = -1;
@@ -48,7 +49,8 @@ public record Message(
      * What the store knows of a message's earlier deliveries, whether or not they were counted as failures.
      *
      * @param count how many have been stored
-     * @param mark names a transaction that has had the message since the count was stored, or is 0: see {@code StoreTransaction.markDelivered}. Only a read under the group's lock has it
+     * @param mark identifies a transaction that has received the message since the count was stored, or is 0: see
+     *     {@code StoreTransaction.markDelivered}. It is set only if the message was read under its group's lock
      */
     public record Deliveries(int count, long mark) {
 
@@ -68,7 +70,10 @@ public record Message(
         return label.kind();
     }
 
-    /** Each failure was a delivery, also where a crash has kept its count from being stored. */
+    /**
+     * The stored count of deliveries. It is at least the count of failures, as a crash can keep a delivery from being
+     * stored.
+     */
     public int storedDeliveries() {
         return Math.max(deliveries.count(), failures.count());
     }

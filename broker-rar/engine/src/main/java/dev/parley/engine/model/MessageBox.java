@@ -2,17 +2,17 @@ package dev.parley.engine.model;
 
 import java.util.stream.Stream;
 
-/** The places in which an endpoint's messages lie. */
+/** The places in which an endpoint's messages are stored. */
 public enum MessageBox {
-    /** Those that have arrived for it. */
+    /** Messages that have arrived for the endpoint. */
     QUEUE(0),
-    /** Those that it has sent and that could not be delivered yet. */
+    /** Messages that it has sent and that could not be delivered yet. */
     TRANSMISSION(1),
-    /** Those that it has received, and that its queue retains. */
+    /** Messages that it has received, kept by RETENTION. */
     RECEIVED(2),
-    /** Its queue's copies of those that it has sent. */
+    /** Copies of the messages that it has sent, kept by RETENTION. */
     SENT(3),
-    /** A one-send whose time has not come. */
+    /** A plain message whose delivery time has not come. */
     DELAYED(4);
 
     private final int code;

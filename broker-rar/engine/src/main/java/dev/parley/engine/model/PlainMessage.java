@@ -11,8 +11,9 @@ import java.util.UUID;
  * @param service the id of a service or a mailbox
  * @param origin shown as its far service
  * @param priority from 1 to 10, the highest first
- * @param deliverAt it is hidden until the sweeper finds this time passed; {@link ConversationEndpoint#NEVER} once it is in its queue
- * @param expiresAt it is destroyed then; {@link ConversationEndpoint#NEVER} for never
+ * @param deliverAt the sweeper moves it into its queue after this time; {@link ConversationEndpoint#NEVER} once it is
+ *     in its queue
+ * @param expiresAt when it is destroyed; {@link ConversationEndpoint#NEVER} for never
  * @param reviewedFor the last change of definitions that has been applied to it
  */
 public record PlainMessage(
@@ -32,12 +33,14 @@ public record PlainMessage(
         return deliverAt == ConversationEndpoint.NEVER ? MessageBox.QUEUE : MessageBox.DELAYED;
     }
 
-    /** When it next needs the sweeper. */
+    /** When the sweeper must next look at the message. */
     public long dueAt() {
         return Math.min(deliverAt, expiresAt);
     }
 
-    /** How the dialog API shows it: as the target of a dialog whose initiator has sent one message and gone. */
+    /**
+     * The message as the dialog API shows it: the target of a dialog whose initiator has sent one message and ended.
+     */
     ConversationEndpoint asEndpoint() {
         return new ConversationEndpoint(
                 new ConversationEndpoint.Terms(

@@ -1,6 +1,6 @@
 package dev.parley.engine.model;
 
-/** A place in the order of service: the highest priority first, then the earliest arrival. */
+/** A position in the order in which messages are received: the highest priority first, then the earliest arrival. */
 public record Rank(int priority, long arrival) implements Comparable<Rank> {
 
     /** Ahead of every message. */

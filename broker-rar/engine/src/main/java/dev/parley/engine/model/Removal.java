@@ -2,7 +2,7 @@ package dev.parley.engine.model;
 
 /** Why a committed message has left its dialog or queue without being received. The names are a stored format. */
 public enum Removal {
-    /** It is kept, as a skipped message or a dead letter. Each of the others destroys it. */
+    /** The message is kept, as a skipped message or a dead letter. Every other reason destroys it. */
     SET_ASIDE,
     /** An application ended one side of its dialog. */
     ENDED,

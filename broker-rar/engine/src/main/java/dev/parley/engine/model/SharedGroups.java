@@ -5,8 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.UUID;
 
 /**
- * Conversation groups that senders put one-shots into by name. Any number of senders add to one at once, holding no
- * lock, so a store must be able to lock its id without a row for it, and must keep its exact order of arrival.
+ * The conversation groups that senders of plain messages choose by name, as with JMSXGroupID. Many senders add to such
+ * a group at once, with no lock. So a store must be able to lock its id without a row for it, and must keep its
+ * messages in exact order of arrival.
  */
 public final class SharedGroups {
 

@@ -4,12 +4,12 @@ import dev.parley.MessageKind;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An endpoint and what surrounds it, all read in one snapshot.
+ * An endpoint with the state of its far side, its queue and its group, all read in one snapshot.
  *
  * @param peer the far endpoint, if there is one
  * @param closing ERROR if the queue holds a message at {@link Message#FAR_ERROR}, else END_DIALOG if it holds one
  * @param parked whether its group is parked
- * @param plain null unless it is a plain message, for which the endpoint is only how the dialog API shows it
+ * @param plain null for a dialog. For a plain message the endpoint is not stored, but derived from this
  */
 public record StoredDialog(
         ConversationEndpoint endpoint,

@@ -22,13 +22,16 @@ import java.util.concurrent.atomic.AtomicLong;
 /** What this node has seen of each queue's readers. Thread-safe. */
 public final class QueueMonitors {
 
-    /** How long receivers get before they are judged too few. */
+    /** If no RECEIVE has found the queue empty for this long, another reader is asked for. */
     private static final long GROWTH_MILLIS = 5_000;
 
-    /** An event that no RECEIVE has followed is repeated, so that a subscriber that died cannot stall the queue. */
+    /**
+     * QUEUE_ACTIVATION is repeated if no RECEIVE follows within this time, so that a dead subscriber cannot stall the
+     * queue.
+     */
     public static final long REPEAT_MILLIS = 60_000;
 
-    /** Ends what a call has begun. */
+    /** Closing it removes the listener, waiting statement or task that was registered. */
     public interface Registration extends AutoCloseable {
         @Override
         void close();
@@ -63,17 +66,17 @@ public final class QueueMonitors {
         this.clock = clock;
     }
 
-    /** A listener serves the queue. */
+    /** Registers a listener on the queue. */
     public Registration listening(int queue) {
         return count(watch(queue).listeners);
     }
 
-    /** A statement waits for the queue's messages. */
+    /** Registers a statement that waits for the queue's messages. */
     public Registration waiting(int queue) {
         return count(watch(queue).waiting);
     }
 
-    /** A reader runs for a listener. */
+    /** Registers a running reader of a listener. */
     public Registration running(Queue queue, String listener, String user) {
         Task task = new Task(lastTask.incrementAndGet(), queue.name().toString(), listener, user, clock.instant());
         tasks.put(task.id(), task);
@@ -81,7 +84,10 @@ public final class QueueMonitors {
         return () -> tasks.remove(task.id());
     }
 
-    /** A RECEIVE has run. Only one with no filter that finds nothing shows that there are readers enough. */
+    /**
+     * Records a RECEIVE. {@code idle} means that it had no filter and found nothing, which shows that there are enough
+     * readers.
+     */
     public void received(int queue, boolean idle) {
         Watch watch = watch(queue);
         watch.state = QueueMonitor.State.RECEIVES_OCCURRING;
@@ -108,14 +114,14 @@ public final class QueueMonitors {
                 };
     }
 
-    /** Called before the event is sent, as a RECEIVE may follow it at once. */
+    /** Records a QUEUE_ACTIVATION event. Call before sending it, as a RECEIVE may follow at once. */
     public void notified(int queue) {
         Watch watch = watch(queue);
         watch.lastActivatedAt = clock.millis();
         watch.state = QueueMonitor.State.NOTIFIED;
     }
 
-    /** When each queue was last read. One that a listener or a statement is waiting for is being read now. */
+    /** When each queue was last read. The time is now for a queue on which a listener or a statement is waiting. */
     Map<Integer, Long> lastRead(Catalog catalog) {
         Map<Integer, Long> times = new HashMap<>();
         for (Queue queue : catalog.queues().all()) {

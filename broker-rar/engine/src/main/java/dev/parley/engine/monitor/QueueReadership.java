@@ -15,7 +15,9 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
 
-/** When each queue last had a reader, on any node. Where there are several, each stores when it last read them. */
+/**
+ * Knows when each queue last had a reader, on any node. In a cluster, each node stores when it last read each queue.
+ */
 public final class QueueReadership {
 
     private static final long RENEW_MILLIS = 10_000;
@@ -43,7 +45,7 @@ public final class QueueReadership {
         this.node = node;
     }
 
-    /** By the queues' ids, in epoch milliseconds. For another node's readers it errs on the late side. */
+    /** The times in epoch milliseconds, by queue id. A time from another node may be too late, but not too early. */
     public Map<Integer, Long> lastRead() {
         Map<Integer, Long> times = new HashMap<>(monitors.lastRead(catalogs.current()));
         if (store.servesSeveralNodes()) {
@@ -52,7 +54,7 @@ public final class QueueReadership {
         return times;
     }
 
-    /** For the sweeper. A node that reads nothing writes nothing. */
+    /** Stores this node's times. Called by the sweeper. A node that reads no queue writes nothing. */
     public void publish(Catalog catalog) {
         if (!store.servesSeveralNodes()) {
             return;

@@ -8,7 +8,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Supplier;
 
-/** What this node's transactions have done since it started, which leaves no trace in the store. Thread-safe. */
+/** Counts in memory what this node's transactions have done since it started. Thread-safe. */
 public final class Activity {
 
     /**
@@ -47,7 +47,7 @@ public final class Activity {
     }
 
     public void markBusy() {
-        // Read first, so that busy threads do not fight over the cache line.
+        // Reading first keeps busy threads from contending for the cache line.
         if (!busy.get()) {
             busy.set(true);
         }

@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
-/** The alerts that stand on this node, one for each kind and object. Thread-safe. */
+/** The active alerts of this node, at most one for each kind and object. Thread-safe. */
 public final class Alerts {
 
     private record Key(Alert.Kind kind, String object) {}
@@ -24,17 +24,17 @@ public final class Alerts {
         return raised.put(new Key(alert.kind(), alert.object()), alert) == null;
     }
 
-    /** Returns whether it stood. */
+    /** Returns whether the alert was active. */
     public boolean clear(Alert.Kind kind, String object) {
         return raised.remove(new Key(kind, object)) != null;
     }
 
-    /** The store can do nothing but XA recovery meanwhile. */
+    /** While a migration waits, the store can do nothing but XA recovery. */
     public boolean isMigrationWaiting() {
         return store.alerts().stream().anyMatch(alert -> alert.kind() == Alert.Kind.MIGRATION_WAITING);
     }
 
-    /** Those that were raised, and the store's own. */
+    /** The alerts that were raised here, and the store's own. */
     public List<Alert> all() {
         return Stream.concat(raised.values().stream(), store.alerts().stream()).toList();
     }

@@ -45,7 +45,7 @@ public final class Catalogs {
         return current();
     }
 
-    /** Stores what {@code edit} makes of the definitions. It is called again if another change gets in first. */
+    /** Stores the definitions that {@code edit} returns. It is called again if another change is stored first. */
     public Catalog change(UnaryOperator<Definitions> edit) {
         store.refreshCatalog();
         while (true) {
@@ -67,7 +67,10 @@ public final class Catalogs {
         });
     }
 
-    /** Stores what {@code edit} makes of the mailboxes. It is called again if another change gets in first. */
+    /**
+     * Stores the changes that {@code edit} makes to the mailboxes. It is called again if another change is stored
+     * first.
+     */
     public Catalog editMailboxes(Consumer<MailboxDraft> edit) {
         store.refreshCatalog();
         while (true) {

@@ -16,8 +16,8 @@ import java.util.UUID;
 /**
  * The leases in the store, as one node reads and writes them. Thread-safe.
  *
- * <p>Their times are by the store's clock, as the nodes' clocks may differ. No lock guards them, so two nodes can take a
- * free lease at once, and the later write wins.
+ * <p>Their times are by the store's clock, as the nodes' clocks may differ. No lock protects them, so two nodes can
+ * take a free lease at once, and the later write wins.
  *
  * @param node this node's id, which is new at each start
  */

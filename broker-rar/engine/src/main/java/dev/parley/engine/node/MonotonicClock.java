@@ -2,7 +2,7 @@ package dev.parley.engine.node;
 
 import java.time.InstantSource;
 
-/** The broker's clock without its steps back, for measuring pauses. Thread-safe. */
+/** The broker's clock, corrected so that it never goes back, for measuring pauses. Thread-safe. */
 public final class MonotonicClock {
 
     private final InstantSource wall;
@@ -34,7 +34,10 @@ public final class MonotonicClock {
         return now + stepped;
     }
 
-    /** How long ago a stored reading of the wall clock was. One that may be from before a step back counts as such. */
+    /**
+     * The milliseconds since a stored reading of the wall clock. If the reading may date from before the last step
+     * back, that step is added.
+     */
     public synchronized long since(long storedTime) {
         millis();
         return lastRead - storedTime + (storedTime <= steppedFrom ? lastStep : 0);

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class NodeLeases {
 
-    /** How often a lease is renewed, and the others are looked at. */
+    /** How often a node renews its lease and checks the others. */
     public static final long RENEW_MILLIS = 10_000;
 
     private static final long TERM_MILLIS = 60_000;
@@ -27,10 +27,10 @@ public final class NodeLeases {
     private final InstantSource clock;
     private final UUID node;
 
-    /** By this node's clock, which only paces the renewals. */
+    /** By this node's clock, which is used only to time the renewals. */
     private long renewedAt;
 
-    // By the store's clock.
+    // This field and the next two are by the store's clock.
     private @Nullable Long firstReading;
     private long lastReading;
     private long lastOutage;
@@ -41,12 +41,12 @@ public final class NodeLeases {
         node = leases.node();
     }
 
-    /** This node. It is new at each start. */
+    /** This node's id, which is new at each start. */
     public UUID node() {
         return node;
     }
 
-    /** Reads the store's clock, which also shows whether contact has been unbroken. */
+    /** Reads the store's clock, and records an outage if the reading shows one. */
     public synchronized long now() {
         StoreTime time = leases.time();
         if (firstReading == null) {
@@ -55,7 +55,7 @@ public final class NodeLeases {
             firstReading = time.now();
             lastOutage = time.now();
         }
-        // A start in the future was timed before the clock stepped back.
+        // A server start time in the future dates from before the clock stepped back, and is ignored.
         if (time.upSince() <= time.now()) {
             lastOutage = Math.max(lastOutage, time.upSince());
         }

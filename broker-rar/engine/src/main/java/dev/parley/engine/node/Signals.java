@@ -6,9 +6,9 @@ import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /**
- * Tells those who wait that it is worth looking again. Thread-safe.
+ * Wakes the readers and other threads that wait for messages or for a change. Thread-safe.
  *
- * <p>Signals only make things prompt: the sweeper repeats them from stored state.
+ * <p>A lost signal only causes a delay: the sweeper repeats them from stored state.
  */
 public final class Signals {
 

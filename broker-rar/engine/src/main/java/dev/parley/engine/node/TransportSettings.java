@@ -21,7 +21,7 @@ public record TransportSettings(long retryDelay, long packetLifetime, long lease
         return delayAfter(MOST_DOUBLINGS);
     }
 
-    /** A packet can be a lifetime old, by a clock that is a lifetime ahead. */
+    /** How long a tombstone is kept: a packet can be one lifetime old, by a clock that is one lifetime ahead. */
     public long tombstoneTime() {
         return 2 * packetLifetime;
     }

@@ -21,7 +21,7 @@ import java.util.UUID;
 /** Which messages one transaction has consumed, so that a rollback can be counted against them. Keeps no bodies. */
 public final class ConsumedMessages {
 
-    /** Where a dialog's messages are back after a rollback. */
+    /** The group and service in which a dialog's messages are after a rollback, which also undoes a MOVE. */
     public record Source(UUID group, int service) {
 
         static Source of(HeldDialog dialog) {
@@ -35,13 +35,13 @@ public final class ConsumedMessages {
     /**
      * What has been received from one queue.
      *
-     * @param since by the monotonic clock
-     * @param alone whether it is a message that is to be tried alone
+     * @param since when the first message was received, by the monotonic clock
+     * @param alone whether that message must be tried alone
      * @param application whether an application message is among it
      */
     record FromQueue(long since, boolean alone, boolean application) {}
 
-    /** Each with its count of deliveries, this one included. */
+    /** The consumed messages. Each count of deliveries includes this one. */
     private final List<Delivered> spans = new ArrayList<>();
 
     private final Map<UUID, Source> sources = new LinkedHashMap<>();
@@ -60,7 +60,7 @@ public final class ConsumedMessages {
         return copy;
     }
 
-    /** The sources stay, as their groups are still held. */
+    /** Goes back to a savepoint's copy. The sources are kept, as their groups are still locked. */
     public void restore(ConsumedMessages earlier) {
         spans.clear();
         spans.addAll(earlier.spans);
@@ -69,7 +69,7 @@ public final class ConsumedMessages {
         queues.putAll(earlier.queues);
     }
 
-    /** What has been consumed since that copy was made. */
+    /** The messages that have been consumed since {@code earlier} was copied. */
     public List<Delivered> since(ConsumedMessages earlier) {
         int shared = earlier.spans.size();
         List<Delivered> later = new ArrayList<>(spans.subList(shared, spans.size()));
@@ -105,7 +105,7 @@ public final class ConsumedMessages {
         count++;
     }
 
-    /** By the queues' ids. */
+    /** What has been received from each queue, by queue id. */
     Map<Integer, FromQueue> queues() {
         return queues;
     }
@@ -115,7 +115,10 @@ public final class ConsumedMessages {
         return storedAttempts;
     }
 
-    /** Notes that a listener or a JMS consumer receives, whose attempts have pauses between them by default. */
+    /**
+     * Records that the receiver is a listener or a JMS consumer. These are <em>paced</em>: they pause between attempts
+     * by default.
+     */
     void markPaced() {
         paced = true;
     }
@@ -124,7 +127,7 @@ public final class ConsumedMessages {
         return paced;
     }
 
-    /** Notes that a message was received before its pause was over, which is at this monotonic time. */
+    /** Records that a message was received before its retry pause was over. The pause ends at this monotonic time. */
     void markEarly(long until) {
         pausedUntil = Math.max(pausedUntil, until);
     }
@@ -137,17 +140,17 @@ public final class ConsumedMessages {
         return pausedUntil;
     }
 
-    /** Notes that a statement has returned, so that the application may have seen what was consumed. */
+    /** Records that a statement has returned, so that the application may have seen what was consumed. */
     public void markShown() {
         shown |= count > 0;
     }
 
-    /** Notes that what has been consumed so far is a listener's delivery. */
+    /** Records that what has been consumed so far is a listener's delivery. */
     public void markDelivery() {
         batch = count > 1;
     }
 
-    /** Whether the delivery could have been smaller. What the listener received by itself does not count. */
+    /** Whether the listener's delivery had several messages. What the listener itself received later does not count. */
     boolean isBatch() {
         return batch;
     }

@@ -10,19 +10,21 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds a message that kills the process. Thread-safe.
+ * Finds a message that crashes the process. Thread-safe.
  *
- * <p>After an unclean stop, each attempt at a queue's first messages is stored before it is made. So is one at a message
- * that another node has left marked. An attempt that is found unfinished counts as a failure, and its message is from
- * then on tried while no other such message is. Only an attempt of that second sort can lead to the poison action, so a
- * message that merely ran beside the killer is not given up.
+ * <p>After an unclean stop, each attempt at a queue's first messages is stored before it is made. So is an attempt at a
+ * message that another node has left marked as delivered. An attempt that is later found unfinished counts as a
+ * failure, and its message is then <em>repeated</em>: it is tried while no other repeated message is. Only a crash in
+ * such an attempt can lead to the poison action, so a message that merely ran at the same time is not given up.
  */
 public final class CrashSuspects {
 
-    /** A killer further back comes to the front, as those before it commit. */
+    /**
+     * How many attempts are stored for each queue. A crashing message further back moves up as those before it commit.
+     */
     private static final int FIRST_MESSAGES = 100;
 
-    /** A consumer that keeps a message for longer than this does not hold up the others. */
+    /** After this long, the next repeated message is tried even if a consumer still has the last one. */
     private static final long LONGEST_TURN_MILLIS = 60_000;
 
     private final Catalogs catalogs;
@@ -52,9 +54,9 @@ public final class CrashSuspects {
     }
 
     /**
-     * Whether an attempt at it is stored first, and a listener gets it alone.
+     * Whether the message may have caused a crash. If so, its attempt is stored first, and a listener gets it alone.
      *
-     * @param hadElsewhere whether another node has had it and never counted that
+     * @param hadElsewhere whether another node received it and never counted that delivery
      */
     boolean isSuspect(Candidate candidate, boolean hadElsewhere) {
         return isRepeated(candidate)
@@ -66,12 +68,15 @@ public final class CrashSuspects {
         return attempts;
     }
 
-    /** Whether an earlier attempt at it was found unfinished. */
+    /** Whether an earlier attempt at the message was found unfinished. */
     boolean isRepeated(Candidate candidate) {
         return attempts.isRepeated(candidate);
     }
 
-    /** Whether the transaction with these receipts may try a message that {@linkplain #isRepeated is repeated}. */
+    /**
+     * Whether the asking transaction may try a {@linkplain #isRepeated repeated} message. One transaction may at a
+     * time.
+     */
     synchronized boolean takeTurn(ConsumedMessages asker) {
         if (turn != asker && (turn == null || clock.millis() >= turnUntil)) {
             turn = asker;
@@ -80,10 +85,11 @@ public final class CrashSuspects {
         return turn == asker;
     }
 
-    /** Stores that an attempt begins. Returns false if the store would not take that. */
+    /** Stores that an attempt begins. Returns false if the store has failed. */
     boolean begin(Candidate candidate) {
         boolean stored = attempts.begin(candidate);
-        // After a refusal the pool may be full of transactions that all wait here, and the next ones must not.
+        // A failure uses up the queue's allowance. The pool may be full of transactions that all wait here for a second
+        // connection, and the next ones must not join them.
         storedByQueue.merge(queueOf(candidate), stored ? 1 : FIRST_MESSAGES, Integer::sum);
         return stored;
     }

@@ -25,7 +25,7 @@ import org.slf4j.LoggerFactory;
 /**
  * Knows how often each message has been delivered, so that its count rises on whichever node gets it next. Thread-safe.
  *
- * <p>A failure stores the count with itself. The count of any other rollback waits here for the sweeper, so that it
+ * <p>Recording a failure also stores the count. The count of any other rollback waits here for the sweeper, so that it
  * costs the application no write and survives an outage of the store. Until either is stored, other nodes see the
  * message's mark, which stands for one more delivery.
  */
@@ -33,16 +33,19 @@ public final class DeliveryCounts {
 
     private static final Logger LOG = LoggerFactory.getLogger(DeliveryCounts.class);
 
-    /** How long another node is given to count its rollback. A node that has died never does. */
+    /** How long to wait for another node to count its rollback. A node that has died never does. */
     private static final long GRACE_MILLIS = 2_000;
 
-    /** A reader may have read a message just before its count was stored, and must still find the count here. */
+    /**
+     * How long an entry stays after it is stored. A reader may have read the message just before, and still needs the
+     * count.
+     */
     private static final long KEPT_MILLIS = 10_000;
 
     private static final int MOST_MARKS = 10_000;
     private static final int STORED_AT_ONCE = 1_000;
 
-    /** A count of this node's. */
+    /** A count of deliveries that this node has made. */
     private static final class Entry {
         final Delivered delivered;
         volatile @Nullable Long storedAt;
@@ -61,7 +64,10 @@ public final class DeliveryCounts {
                     && delivered.messages().last() <= span.last();
         }
 
-        /** A Timer with a lower count may be the next one, as a dialog's Timers all have one key. */
+        /**
+         * Whether this count supersedes the one that was read. A dialog's Timers share one key, so a Timer with a lower
+         * count may be a new one.
+         */
         boolean isNewerThan(Message read) {
             return storedAt == null
                     || (delivered.count() > read.storedDeliveries() && read.sequence() != Message.TIMER);
@@ -77,13 +83,13 @@ public final class DeliveryCounts {
     private final MonotonicClock clock;
     private final CrashSuspects crashSuspects;
 
-    /** By dialog. A list is replaced, never changed. */
+    /** The entries by dialog handle. A list is replaced, never changed. */
     private final Map<UUID, List<Entry>> entries = new ConcurrentHashMap<>();
 
-    /** Rolled back, and not yet known to be a failure or none. */
+    /** The messages of rollbacks that have not been judged yet. */
     private final Map<ConsumedMessages, List<Delivered>> unsettled = new ConcurrentHashMap<>();
 
-    /** When the latest marks of other nodes were first seen. */
+    /** When this node first saw each recent mark of another node. */
     private final Map<Long, Long> marksSeen = new LinkedHashMap<>();
 
     public DeliveryCounts(Store store, MonotonicClock clock, CrashSuspects crashSuspects) {
@@ -92,7 +98,7 @@ public final class DeliveryCounts {
         this.crashSuspects = crashSuspects;
     }
 
-    /** The message's earlier deliveries, known or possible. */
+    /** How often the message was, or may have been, delivered before. */
     public int earlier(Candidate candidate) {
         Message message = candidate.message();
         int stored = message.storedDeliveries();
@@ -104,13 +110,13 @@ public final class DeliveryCounts {
                 : known;
     }
 
-    /** Whether another node has had the message, and has not counted that. */
+    /** Whether another node has received the message, and has not counted that delivery. */
     boolean hasOthersMark(Candidate candidate) {
         return candidate.message().deliveries().isMarked()
                 && ownEntry(candidate).isEmpty();
     }
 
-    /** Whether another node has just had the message, and may be about to store its failure. */
+    /** Whether another node has just received the message, and may be about to store its failure. */
     boolean isBeingCountedElsewhere(Candidate candidate) {
         long mark = candidate.message().deliveries().mark();
         return hasOthersMark(candidate) && !store.isOldMark(mark) && sinceFirstSeen(mark) < GRACE_MILLIS;
@@ -138,7 +144,7 @@ public final class DeliveryCounts {
         }
     }
 
-    /** @param charged whether a failure has stored the counts */
+    /** Call when a rollback has been judged. {@code stored} says whether recording a failure has stored the counts. */
     void settled(ConsumedMessages consumed, boolean charged) {
         if (!charged) {
             putBack(consumed.delivered());
@@ -146,7 +152,7 @@ public final class DeliveryCounts {
         unsettled.remove(consumed);
     }
 
-    /** These messages are back in their queues, and the store does not have their counts. */
+    /** Keeps the counts of messages that are back in their queues, until the sweeper stores them. */
     public void putBack(List<Delivered> messages) {
         for (Delivered delivered : messages) {
             entries.merge(delivered.messages().handle(), List.of(new Entry(delivered)), (old, added) -> {
@@ -160,7 +166,9 @@ public final class DeliveryCounts {
         }
     }
 
-    /** These messages have left their queues. A later Timer has the same key as an earlier one. */
+    /**
+     * Forgets the counts of messages that have left their queues, as a later Timer has the same key as an earlier one.
+     */
     void forget(List<Delivered> messages) {
         if (!entries.isEmpty()) {
             messages.stream()
@@ -169,18 +177,19 @@ public final class DeliveryCounts {
         }
     }
 
-    /** For a broker that is closing. Returns whether the store has every count. */
+    /** Stores all counts as the broker closes. Returns whether that succeeded. */
     public boolean storeAll() {
         unsettled.values().forEach(this::putBack);
         unsettled.clear();
         return store();
     }
 
-    /** For the sweeper. Returns false if the store has refused. */
+    /** Stores the waiting counts. Called by the sweeper. Returns false if the store has failed. */
     public boolean store() {
         long now = clock.millis();
         entries.keySet().forEach(handle -> remove(handle, entry -> entry.wasStoredBefore(now - KEPT_MILLIS)));
-        // Storing a count clears the mark, which must stand until the dialog's latest rollback is counted too.
+        // Storing a count clears the mark. So a dialog with an unjudged rollback is skipped, as only the mark shows
+        // that delivery.
         Set<UUID> later = unsettled.values().stream()
                 .flatMap(List::stream)
                 .map(delivered -> delivered.messages().handle())
@@ -205,7 +214,9 @@ public final class DeliveryCounts {
         }
     }
 
-    /** This node's count of the message, if that is newer than what was read. It then accounts for any mark. */
+    /**
+     * This node's count for the message, if it is newer than the one that was read. It includes any marked delivery.
+     */
     private Optional<Entry> ownEntry(Candidate candidate) {
         List<Entry> ofDialog = entries.get(candidate.dialog().terms().handle());
         return ofDialog == null

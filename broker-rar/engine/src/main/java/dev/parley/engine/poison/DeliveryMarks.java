@@ -31,13 +31,18 @@ public final class DeliveryMarks {
     private final StoreTransaction store;
     private final DeliveryCounts counts;
 
-    /** What claims have marked and has not been consumed. */
+    /** The messages that claims have marked, and that have not been consumed. */
     private final List<Delivered> inAdvance = new ArrayList<>();
 
-    /** What is back in its queue, although this transaction's locks on it keep its count from being stored. */
+    /**
+     * Messages that are back in their queues, but whose counts cannot be stored while this transaction has them locked.
+     */
     private final List<Delivered> returned = new ArrayList<>();
 
-    /** The dialogs whose messages an END or a MOVE has written. After a rollback, that looks like a mark. */
+    /**
+     * The dialogs whose messages an END or a MOVE has written. After a rollback, such a write looks like a mark, which
+     * must be cleared.
+     */
     private final Set<UUID> rewritten = new HashSet<>();
 
     public DeliveryMarks(StoreTransaction store, DeliveryCounts counts) {
@@ -77,7 +82,7 @@ public final class DeliveryMarks {
         }
     }
 
-    /** These are back in their queues while this transaction still has them locked. */
+    /** For messages that are back in their queues while this transaction still has them locked. */
     public void putBack(List<Delivered> messages) {
         returned.addAll(messages);
         counts.putBack(messages);
@@ -103,7 +108,9 @@ public final class DeliveryMarks {
                 .toList());
     }
 
-    /** The transaction is over, so the store can now take the counts that it had to pass over. */
+    /**
+     * Call when the transaction is over. The store can then take the counts that it had to skip because of the locks.
+     */
     public void finished() {
         counts.putBack(returned);
     }

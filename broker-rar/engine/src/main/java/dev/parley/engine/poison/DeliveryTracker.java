@@ -9,8 +9,8 @@ import dev.parley.engine.work.RowBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Follows the messages that one transaction receives to its outcome, and works out the cause of a rollback. The
- * transaction's lock guards it, apart from {@link #metFullPool}.
+ * Follows the messages that one transaction receives to its outcome, and works out the cause of a rollback. Callers
+ * hold the transaction's monitor, except for {@link #metFullPool}.
  */
 public final class DeliveryTracker {
 
@@ -23,7 +23,7 @@ public final class DeliveryTracker {
     private final ConsumedMessages consumed = new ConsumedMessages();
     private final DeliveryMarks marks;
 
-    /** Set if the store keeps the locks after the rollback, until this has counted the failure. */
+    /** Set if the store keeps the locks after the rollback. Counting the failure through it frees them. */
     private @Nullable FailureCounter underLocks;
 
     private volatile boolean metFullPool;
@@ -64,7 +64,7 @@ public final class DeliveryTracker {
         return deliveries;
     }
 
-    /** From now on the application may have seen what was consumed. */
+    /** Call when a statement returns, as the application may then have seen what was consumed. */
     public void statementReturned() {
         consumed.markShown();
         if (joined) {
@@ -72,31 +72,39 @@ public final class DeliveryTracker {
         }
     }
 
-    /** The transaction's thread has waited in vain for a connection. For any thread. */
+    /** Records that the transaction's thread timed out waiting for a connection. Any thread may call it. */
     public void metFullPool() {
         metFullPool = true;
     }
 
-    /** The broker is closing while this thread is in the transaction. */
+    /** Call if the broker closes while the transaction is active on this thread. */
     public void abandonedOn(@Nullable Thread thread) {
         if (consumed.count() > 0) {
             suspects.noteIfExiting(thread, consumed);
         }
     }
 
-    /** The broker is closing while the transaction is prepared. Recovery may roll it back, and would not count its deliveries. */
+    /**
+     * Call if the broker closes while the transaction is prepared. Keeps its deliveries, which a rollback by recovery
+     * would not count.
+     */
     public void abandonedPrepared() {
         counts.putBack(consumed.delivered());
     }
 
-    /** Call before a rollback frees the locks, so that nobody takes the messages before it has been judged. */
+    /**
+     * Call before a rollback frees the locks, so that nobody takes the messages before the rollback has been judged.
+     */
     public void rollingBack() {
         counts.rolledBack(consumed);
         marks.rollingBack();
         redelivery.holdBack(consumed);
     }
 
-    /** Rolls back in the store. The locks stay until the count only if that follows at once, on the transaction's own thread. */
+    /**
+     * Rolls back in the store. The locks are kept until the failure is counted, but only if that follows at once, on
+     * the transaction's own thread.
+     */
     public void rollBackStore(RollbackCause cause, boolean onOwnThread) {
         if (!joined && onOwnThread && cause.counts() && consumed.count() > 0) {
             underLocks = store.rollbackUntilCounted().orElse(null);
@@ -113,7 +121,7 @@ public final class DeliveryTracker {
         poison.finished(consumed, committed);
     }
 
-    /** Judges the rollback of a transaction that no listener had. */
+    /** Judges the rollback of a transaction that was not a listener's delivery. */
     public void judge(RollbackCause cause) {
         judge(cause, false);
     }

@@ -55,7 +55,7 @@ public final class OutageDetector {
         }
     }
 
-    /** The end of an outage, with the groups that were pausing then. */
+    /** When an outage ended, and the groups that were in a retry pause then. */
     private record Recovery(long at, Deque<UUID> paused) {}
 
     private final MonotonicClock clock;
@@ -70,9 +70,9 @@ public final class OutageDetector {
     }
 
     /**
-     * An application message of the queue has been received and committed. Returns the groups whose pauses end with that.
-     * After an outage each success ends a few, so a recovery gathers speed, while a run of bad messages is not all tried
-     * again for one good one.
+     * Records that an application message of the queue was received and committed. Returns the groups whose pauses end
+     * now. After an outage each success ends a few pauses. So recovery speeds up, but one good message does not cause a
+     * retry of many bad ones.
      *
      * @param pausing the queue's groups that are pausing now
      */
@@ -101,7 +101,7 @@ public final class OutageDetector {
         return lastSuccess.containsKey(queue);
     }
 
-    /** Takes note of a group that has failed, here or before this node started. */
+    /** Records a group that has failed, now or before this node started. */
     synchronized void note(Queue queue, UUID group) {
         Streak streak = streaks.computeIfAbsent(queue.id(), unused -> new Streak(queue));
         streak.failingUntil.remove(group);
@@ -111,13 +111,17 @@ public final class OutageDetector {
         }
     }
 
-    /** Returns whether the poison action is to be held back. {@code attempt} is the one that has just failed. */
+    /**
+     * Records a failure, and returns whether the poison action is to be held back. {@code attempt} is the number of the
+     * attempt that failed.
+     */
     synchronized boolean failed(Queue queue, UUID group, int attempt) {
         note(queue, group);
         long now = clock.millis();
         Streak streak = requireNonNull(streaks.get(queue.id()));
         streak.failures++;
-        // Bad messages that were sent together also fail together, with no success between them.
+        // Bad messages that were sent together also fail together. So a success during the last pause rules out an
+        // outage.
         long pauseBefore = queue.poisonHandling().pauseAfter(attempt - 1, true);
         boolean othersSucceed = now - lastSuccess.getOrDefault(queue.id(), Long.MIN_VALUE / 2) < pauseBefore;
         boolean isRepeated = attempt > 1 || queue.poisonHandling().actsAfter(attempt);
@@ -128,8 +132,8 @@ public final class OutageDetector {
     }
 
     /**
-     * The shortest pause during a hold. A retry goes before an untried message, so many failing groups would otherwise
-     * keep the readers from ever reaching a good one.
+     * The shortest pause while the poison action is held back. It grows with the failures: a retry goes before an
+     * untried message, so many failing groups would keep the readers from ever reaching a good one.
      */
     synchronized long leastPause(int queue) {
         Streak streak = streaks.get(queue);
@@ -137,13 +141,19 @@ public final class OutageDetector {
         return Math.min(QUIET_MILLIS, further * MILLIS_PER_FURTHER_FAILURE);
     }
 
-    /** Whether the queue has failed for so long that a message past its attempts is poison at its next failure. */
+    /**
+     * Whether the outage has lasted so long that a message which has used up its attempts is poison at its next
+     * failure.
+     */
     synchronized boolean hasGivenUp(int queue) {
         Streak streak = streaks.get(queue);
         return streak != null && streak.givenUp;
     }
 
-    /** For the sweeper. The messages may have been received on another node, or by hand. */
+    /**
+     * Forgets the groups that have stopped failing, as their messages may have been received on another node or by
+     * hand. Called by the sweeper.
+     */
     synchronized void forgetQuiet(Catalog catalog) {
         long now = clock.millis();
         Stream.of(lastSuccess.keySet(), recoveries.keySet())

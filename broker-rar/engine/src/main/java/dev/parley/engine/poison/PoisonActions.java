@@ -31,7 +31,7 @@ public final class PoisonActions {
     /** Turns a statement into what an operator types to run it. */
     private final UnaryOperator<String> asCommand;
 
-    /** The actions that wait for their group's lock, or for the store. Their groups are held back meanwhile. */
+    /** The actions that wait for their group's lock, or for the store. Their groups are kept from readers meanwhile. */
     private final Map<FailureCount, ConsumedMessages.Source> waiting = new ConcurrentHashMap<>();
 
     public PoisonActions(
@@ -56,7 +56,7 @@ public final class PoisonActions {
         }
     }
 
-    /** For the sweeper. */
+    /** Tries the waiting actions again. Called by the sweeper. */
     void retry() {
         Map.copyOf(waiting).forEach((failure, source) -> {
             if (waiting.remove(failure) != null) {
@@ -86,7 +86,8 @@ public final class PoisonActions {
         }
         catalogs.edit(draft ->
                 draft.poison(queue.id(), clock.millis(), failure.handle(), failure.sequence(), failure.failures()));
-        // The command ends its line, since a logger may append the exception to the last one.
+        // Nothing follows the command on its line, so it can be copied. A logger may append the exception to the last
+        // line.
         LOG.error(
                 "Queue {} is now disabled, because {} was rolled back {} times. Nothing is lost. Mend the cause or end"
                         + " the dialog, then resume the queue with: {}\nThe last failure: {}",

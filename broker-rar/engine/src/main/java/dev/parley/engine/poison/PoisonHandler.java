@@ -68,7 +68,7 @@ public final class PoisonHandler {
         redelivery = new Redelivery(catalogs, clock, delays, crashSuspects, retryPauses, deliveryCounts);
     }
 
-    /** For a new transaction. {@code joined} if the application's container ends it. */
+    /** Makes the tracker of a new transaction. {@code joined} is true if the application's container commits it. */
     public DeliveryTracker track(StoreTransaction transaction, boolean joined) {
         return new DeliveryTracker(this, deliveryCounts, crashSuspects, transaction, joined);
     }
@@ -85,7 +85,7 @@ public final class PoisonHandler {
         delays.releaseDue();
     }
 
-    /** The transaction is over. */
+    /** Call when a transaction is over. */
     public void finished(ConsumedMessages consumed, boolean committed) {
         crashSuspects.finished(consumed, committed);
         if (!committed) {
@@ -100,10 +100,11 @@ public final class PoisonHandler {
     }
 
     /**
-     * Call after the rollback that {@link Redelivery#holdBack} announced.
+     * Judges a rollback and acts on the verdict. Call after the rollback, for which {@link Redelivery#holdBack} was
+     * called.
      *
      * @param listener whether a listener had the messages, whose failed batches are split
-     * @param metFullPool whether its thread has waited in vain for a connection meanwhile
+     * @param metFullPool whether its thread timed out waiting for a connection
      */
     public void settle(
             ConsumedMessages consumed,
@@ -140,12 +141,15 @@ public final class PoisonHandler {
         }
     }
 
-    /** Returns false if an attempt is left for the next look. */
+    /** Counts the attempts that a crash has cut short. Returns false if one is left for the next check. */
     boolean countUnfinishedAttempts(boolean atStart) {
         return crashSuspects.attempts().countUnfinished(atStart, this::countCrash);
     }
 
-    /** Exceeding one of the database's time limits is the messages' fault, and an outage of the database is not. */
+    /**
+     * Corrects the cause by what the store knows. Exceeding a database time limit counts against the messages, and an
+     * outage does not.
+     */
     private static RollbackCause withStoreEvidence(
             RollbackCause cause, ConsumedMessages consumed, StoreTransaction rolledBack) {
         if (consumed.count() == 0) {
@@ -157,9 +161,11 @@ public final class PoisonHandler {
                 .orElseGet(() -> cause.counts() && rolledBack.wasInterrupted() ? cause.asExcused() : cause);
     }
 
-    /** Counts an attempt that its process did not survive. Only one that was made alone can be a message's last. */
+    /**
+     * Counts an attempt that its process did not survive. Only one that was made alone can lead to the poison action.
+     */
     private void countCrash(Span message, ConsumedMessages.Source source, boolean alone) {
-        // How often it had been delivered is not known. A store with marks adds one for the mark that the attempt has
+        // The number of earlier deliveries is unknown. A store with marks adds one for the mark that the attempt has
         // left.
         List<Delivered> atLeastOnce = List.of(new Delivered(message, 1));
         for (FailureCount failure : reads.store().recordFailure(atLeastOnce, wallClock.millis(), DIED.text())) {
@@ -172,7 +178,9 @@ public final class PoisonHandler {
         }
     }
 
-    /** The message is not at fault, and must not be given up because something further on is slow. */
+    /**
+     * Pauses the groups without counting a failure. A message must not be given up because a queue or the pool is full.
+     */
     private void awaitRoom(ConsumedMessages consumed, RollbackCause cause, Map<UUID, Long> pauses) {
         for (ConsumedMessages.Source source : consumed.sources()) {
             pauses.put(source.group(), RetryPauses.SHORT_MILLIS);
@@ -184,7 +192,7 @@ public final class PoisonHandler {
         }
     }
 
-    /** Returns whether every message was counted. */
+    /** Records a failure for each message, and adds its group's pause. Returns whether every message was counted. */
     private boolean countFailure(
             ConsumedMessages consumed,
             RollbackCause cause,
@@ -204,7 +212,8 @@ public final class PoisonHandler {
             pauses.merge(source.group(), Math.max(0, judge(failure, source, consumed, cause) - waived), Math::max);
         }
         if (listener && failures.isEmpty()) {
-            // Received elsewhere meanwhile, or a Timer or Error that the sweeper has yet to store.
+            // The messages were received elsewhere meanwhile, or are a Timer or Error that the sweeper has yet to
+            // store.
             consumed.sources().forEach(source -> pauses.put(source.group(), RetryPauses.SHORT_MILLIS));
         }
         return failures.size() == consumed.count();
@@ -220,7 +229,7 @@ public final class PoisonHandler {
         if (consumed.isPaced() && handling.actsAfter(attempts) && !outages.hasSucceeded(queue.id())) {
             noteStoredFailures(queue, source);
         }
-        // The groups of one batch fail together for one bad message, which says nothing of an outage.
+        // One bad message fails all the groups of a batch, so a batch's first failures are no sign of an outage.
         boolean held = consumed.isPaced() && (alone || attempts > 2) && outages.failed(queue, source.group(), attempts);
         boolean last = handling.actsAfter(attempts)
                 || (consumed.isPaced() && attempts > handling.maxAttempts() && outages.hasGivenUp(queue.id()));
@@ -252,7 +261,10 @@ public final class PoisonHandler {
                 cause.reason());
     }
 
-    /** A restart in the middle of an outage must not make the first group that fails look like the only one. */
+    /**
+     * Tells the outage detector of stored failures. After a restart during an outage, the first group to fail would
+     * otherwise seem to be the only one.
+     */
     private void noteStoredFailures(Queue queue, ConsumedMessages.Source source) {
         reads.read(store -> store.waiting(servicesBeside(source), Rank.FIRST, FIRST_WAITING)).stream()
                 .filter(head ->
@@ -268,7 +280,7 @@ public final class PoisonHandler {
                 .orElse(List.of());
     }
 
-    /** The services on the same queue. A mailbox has only itself. */
+    /** The services on the source's queue. For a mailbox, that is only itself. */
     private Set<Integer> servicesBeside(ConsumedMessages.Source source) {
         Set<Integer> services = catalogs.current().servicesOn(queueOf(source).id());
         return services.isEmpty() ? Set.of(source.service()) : services;

@@ -27,7 +27,7 @@ import java.util.UUID;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** PARK, END_DIALOG and DEAD_LETTER: takes a poison message out of the readers' way, and an operator's ways on. */
+/** Carries out PARK, END_DIALOG and DEAD_LETTER, and an operator's retry, skip or end of a parked group. */
 public final class Quarantine {
 
     private static final Logger LOG = LoggerFactory.getLogger(Quarantine.class);
@@ -39,7 +39,7 @@ public final class Quarantine {
         this.unit = unit;
     }
 
-    /** Does nothing unless the message is still its dialog's next. Returns false if its group is locked. */
+    /** Takes the poison action, if the message is still its dialog's next. Returns false if its group is locked. */
     boolean isolate(UUID handle, long sequence) {
         if (unit.tryDialog(handle) != null) {
             return false;
@@ -70,7 +70,7 @@ public final class Quarantine {
         Message message = poison.message();
         String subject = PoisonHandler.describe(
                 dialog.terms().handle(), message.sequence(), message.label().type(), dialog.group());
-        // The action may have been changed while it waited for the lock.
+        // DISABLE_QUEUE parks too: the queue may have been altered to it while this action waited for the lock.
         if (Set.of(PoisonHandling.Action.PARK, PoisonHandling.Action.DISABLE_QUEUE)
                 .contains(queue.poisonHandling().action())) {
             unit.rows()
@@ -150,7 +150,9 @@ public final class Quarantine {
         return new Candidate(dialog, found.get(0));
     }
 
-    /** The number alone does not name the poison message, as a new Timer takes that of the last. */
+    /**
+     * The sequence number alone does not identify the poison message, as a new Timer has the same number as the last.
+     */
     private static boolean hasFailed(Message message) {
         return message.failures().count() > 0;
     }

@@ -25,7 +25,10 @@ public final class Redelivery {
 
     private static final int MOST_SUSPECTS = 10_000;
 
-    /** A transaction that still asks for more after this long will not end without, and so gets more. */
+    /**
+     * After this long, a transaction with a message that is tried alone may receive others too, as it may be waiting
+     * for them before it commits.
+     */
     private static final long LONGEST_ALONE_MILLIS = 60_000;
 
     private final Catalogs catalogs;
@@ -35,10 +38,16 @@ public final class Redelivery {
     private final RetryPauses pauses;
     private final DeliveryCounts deliveryCounts;
 
-    /** For groups whose last batch failed: how many more messages go one at a time. Losing an entry costs a retry. */
+    /**
+     * For each group whose last batch failed, how many more messages are delivered singly. Losing an entry costs one
+     * retry.
+     */
     private final ConcurrentMap<UUID, Integer> suspects = new ConcurrentHashMap<>();
 
-    /** Groups received from in transactions whose locks the application's container frees, before it tells us why. */
+    /**
+     * The groups that joined transactions have received from. The container frees their locks before it reports the
+     * outcome, so they are kept from other readers until then.
+     */
     private final ConcurrentMap<UUID, ConsumedMessages> awaitingOutcome = new ConcurrentHashMap<>();
 
     Redelivery(
@@ -65,9 +74,10 @@ public final class Redelivery {
         return groups;
     }
 
-    /** Whether the group is kept from the transaction that has these receipts. */
+    /** Whether the group is kept from the asking transaction. */
     public boolean holdsBack(UUID group, ConsumedMessages asker) {
-        // In this order, as a rollback holds the group back before it stops awaiting its outcome.
+        // The order of the checks matters: a rollback adds the group to the delays before it removes it from
+        // awaitingOutcome.
         return awaitingOutcome.getOrDefault(group, asker) != asker
                 || delays.groups().contains(group);
     }
@@ -80,14 +90,16 @@ public final class Redelivery {
         consumed.sources().forEach(source -> awaitingOutcome.remove(source.group(), consumed));
     }
 
-    /** Call before a rollback frees the locks, so that nobody takes the messages before they have been charged. */
+    /**
+     * Call before a rollback frees the locks, so that nobody takes the messages before the failure has been counted.
+     */
     public void holdBack(ConsumedMessages consumed) {
         consumed.sources().forEach(delays::holdUntilCounted);
     }
 
     /**
-     * How much of a claimed batch a listener gets now. A message that has failed before goes alone, in its time. So does an
-     * Error, as a listener that ends the dialog for it would never be shown the rest.
+     * The part of a claimed batch that a listener gets now. A message that has failed goes alone, after its pause. An
+     * Error goes alone too, as a listener that ends the dialog for it would never see the rest.
      */
     public List<Candidate> admit(List<Candidate> candidates, ConsumedMessages asker, RowBuffer rows) {
         if (candidates.isEmpty()
@@ -106,7 +118,10 @@ public final class Redelivery {
                         || isCrashSuspect(candidate));
     }
 
-    /** What a RECEIVE or a JMS consumer may add to its transaction, as a message's last attempts are made alone. */
+    /**
+     * The candidates that a RECEIVE or a JMS consumer may add to its transaction. A message's last attempts are made
+     * alone.
+     */
     public List<Candidate> join(List<Candidate> candidates, ConsumedMessages asker, boolean paced) {
         if (candidates.isEmpty()) {
             return candidates;
@@ -123,13 +138,15 @@ public final class Redelivery {
                         .toList();
     }
 
-    /** Whether the transaction has a message of this queue that no other may join. */
+    /** Whether the transaction has a message of this queue that must be tried alone. */
     public boolean isAlone(Queue queue, ConsumedMessages asker) {
         ConsumedMessages.FromQueue earlier = asker.queues().get(queue.id());
         return earlier != null && earlier.alone() && !hasWaitedLong(earlier);
     }
 
-    /** Notes that a message is being consumed. */
+    /**
+     * Records that a message is being consumed, and stores the attempt first if the message may have caused a crash.
+     */
     public void consuming(Candidate candidate, ConsumedMessages consumed, RowBuffer rows, boolean paced) {
         Queue queue = queueOf(candidate);
         boolean application = candidate.message().kind() == MessageKind.APPLICATION;
@@ -156,7 +173,9 @@ public final class Redelivery {
         }
     }
 
-    /** Whether a group's turn has not come yet, in which case it is held back. The group need not be locked. */
+    /**
+     * Whether the group of this first message must wait. If so, it is kept from readers. The group need not be locked.
+     */
     public boolean mustWait(Candidate first, ConsumedMessages asker, boolean paced) {
         ConsumedMessages.Source source = sourceOf(first);
         if (holdsBack(source.group(), asker)) {
@@ -168,7 +187,7 @@ public final class Redelivery {
             delays.holdUntil(source, clock.millis() + left);
             return true;
         }
-        // Without pauses, a failure that another node has yet to store changes nothing about this attempt's time.
+        // Waiting for another node to store its failure matters only if that failure can start a pause.
         boolean hasPauses = paced || queue.poisonHandling().backoff() != null;
         boolean waits = (hasPauses && deliveryCounts.isBeingCountedElsewhere(first))
                 || (paced && crashSuspects.isRepeated(first) && !crashSuspects.takeTurn(asker));
@@ -197,14 +216,17 @@ public final class Redelivery {
                 candidate.dialog().group(), candidate.dialog().terms().service());
     }
 
-    /** The picks before the first that is to go alone; or that one, if it is the very first. */
+    /** The candidates before the first that must go alone. If that is the very first, the result has only it. */
     private static List<Candidate> upTo(List<Candidate> candidates, Predicate<Candidate> alone) {
         return alone.test(candidates.get(0))
                 ? candidates.subList(0, 1)
                 : candidates.stream().takeWhile(alone.negate()).toList();
     }
 
-    /** A RECEIVE keeps SQL Server's rule on a queue that gives no message up. */
+    /**
+     * Whether the message must be tried alone. A RECEIVE is exempt, as in SQL Server, unless the queue's action is
+     * PARK, END_DIALOG or DEAD_LETTER.
+     */
     private boolean isTriedAlone(Queue queue, Candidate candidate, boolean paced) {
         PoisonHandling handling = queue.poisonHandling();
         return (paced && crashSuspects.isRepeated(candidate))
@@ -216,7 +238,7 @@ public final class Redelivery {
         return clock.millis() - earlier.since() >= LONGEST_ALONE_MILLIS;
     }
 
-    /** A listener's batch has failed, and it is not known for which message. */
+    /** Has the messages of a listener's failed batch delivered singly, to find the one at fault. */
     void split(ConsumedMessages consumed, RollbackCause cause) {
         if (suspects.size() >= MOST_SUSPECTS) {
             suspects.clear();

@@ -25,7 +25,7 @@ public final class RedeliveryDelays {
         this.clock = clock;
     }
 
-    /** A live view. */
+    /** A live view of the groups that are held. */
     Set<UUID> groups() {
         return Collections.unmodifiableSet(holds.keySet());
     }
@@ -42,7 +42,7 @@ public final class RedeliveryDelays {
         adjust(source, 0, until);
     }
 
-    /** The next sweep releases the group, unless it is held for longer. */
+    /** Holds the group until the next sweep, unless it is held already. */
     void holdUntilNextSweep(ConsumedMessages.Source source) {
         holds.putIfAbsent(source.group(), new Hold(source.service(), 0, 0));
     }

@@ -9,12 +9,12 @@ import dev.parley.engine.work.Candidate;
 /**
  * Works out how long a group waits after a failed attempt. Thread-safe.
  *
- * <p>The queue's rule gives the pause that every node keeps. An outage lengthens or ends it only on the node that sees
- * the outage.
+ * <p>The queue's options give the pause, which is the same on every node. An outage lengthens or ends it only on the
+ * node that sees the outage.
  */
 final class RetryPauses {
 
-    /** After a rollback that is not counted, and after a last attempt. */
+    /** The pause after a rollback for lack of room, and after a last attempt. */
     static final long SHORT_MILLIS = 1_000;
 
     /** A failure further in the future than this was timed by a wrong clock, and must not hold its group until then. */
@@ -29,7 +29,7 @@ final class RetryPauses {
     }
 
     /**
-     * The same while the queue's poison action is held back for an outage.
+     * The pause while the queue's poison action is held back for an outage.
      *
      * @param last whether the action would otherwise be due
      */
@@ -45,14 +45,17 @@ final class RetryPauses {
                 attempts >= handling.maxAttempts() ? handling.longestPause() : pause, outages.leastPause(queue.id()));
     }
 
-    /** A batch that has failed twice goes one at a time from now on, and its good messages need not wait for that. */
+    /**
+     * The part of a pause that is skipped. After its second failure a batch is received one message at a time, and its
+     * good messages need not wait.
+     */
     long waivedForBatch(Queue queue, ConsumedMessages batch) {
         PoisonHandling handling = queue.poisonHandling();
         boolean isWaived = batch.count() > 1 && batch.mostFailures() == 1 && handling.backoff() == null;
         return isWaived ? handling.pauseAfter(2, batch.isPaced()) : 0;
     }
 
-    /** What is left of a message's pause. That follows from what is stored, so it holds across nodes and restarts. */
+    /** The rest of a message's pause. It is computed from the stored failure, so it holds across nodes and restarts. */
     long left(Queue queue, Candidate candidate, boolean paced) {
         Message.Failures failures = candidate.message().failures();
         if (failures.count() == 0) {
@@ -67,7 +70,10 @@ final class RetryPauses {
         return since > -CLOCK_SKEW_MILLIS ? Math.max(0, pause - Math.max(0, since)) : 0;
     }
 
-    /** The end of an outage cuts a default pause short. Should that early attempt fail, it is not counted. */
+    /**
+     * Whether the end of an outage has cut the message's default pause short. If that early attempt fails, it is not
+     * counted.
+     */
     boolean isCutShort(Queue queue, Candidate candidate) {
         return queue.poisonHandling().backoff() == null
                 && outages.hasRecoveredWithin(

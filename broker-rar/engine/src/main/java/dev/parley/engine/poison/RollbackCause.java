@@ -17,7 +17,7 @@ public record RollbackCause(String reason, @Nullable Throwable exception, boolea
 
     private static final int MAX_TEXT = 16_000;
 
-    /** Causes can form a ring. */
+    /** A chain of causes can be circular. */
     private static final int MOST_CAUSES = 32;
 
     public static RollbackCause of(String reason) {
@@ -43,7 +43,7 @@ public record RollbackCause(String reason, @Nullable Throwable exception, boolea
                 cause instanceof BrokerException refusal && refusal.errorNumber() == BrokerException.QUEUE_FULL);
     }
 
-    /** Whether a wait in vain for one of the store's connections is among the causes. */
+    /** Whether a timeout while waiting for one of the store's connections is among the causes. */
     boolean metFullPool() {
         return causes().anyMatch(StoreBusyException.class::isInstance);
     }
@@ -53,7 +53,7 @@ public record RollbackCause(String reason, @Nullable Throwable exception, boolea
         return new RollbackCause(reason, exception, false);
     }
 
-    /** Which cause is stored when the transaction recorded this one, and a listener's reader reports another. */
+    /** Chooses between this cause, which the transaction recorded, and the one that a listener's reader reports. */
     RollbackCause or(@Nullable RollbackCause reported) {
         // A commit that Parley refused has a better reason than the container's report that the commit failed.
         return reported == null || !counts || (exception != null && reported.counts) ? this : reported;
@@ -63,7 +63,7 @@ public record RollbackCause(String reason, @Nullable Throwable exception, boolea
         return Stream.iterate(exception, Objects::nonNull, Throwable::getCause).limit(MOST_CAUSES);
     }
 
-    /** What is stored with the message. The middle of a long trace goes, as the root cause comes last. */
+    /** The text that is stored with the message. A long trace loses its middle, as the root cause comes last. */
     String text() {
         StringWriter trace = new StringWriter();
         if (exception == null) {

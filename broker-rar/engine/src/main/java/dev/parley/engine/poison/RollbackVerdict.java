@@ -2,22 +2,22 @@ package dev.parley.engine.poison;
 
 /** What a rollback means for the messages that its transaction had received. */
 enum RollbackVerdict {
-    /** They are not at fault, as after a shutdown, a deadlock or an outage of the store. */
+    /** The messages are not at fault, as after a shutdown, a deadlock or an outage of the store. */
     NOT_COUNTED,
-    /** A queue or the connection pool was full. Their groups pause, and no attempt is counted. */
+    /** A queue or the connection pool was full. The groups pause, and no attempt is counted. */
     NO_ROOM,
-    /** A listener's batch failed, and it is not known for which message. They now go one at a time. */
+    /** A listener's batch failed, and it is not known for which message. The messages are now delivered singly. */
     SPLIT_BATCH,
-    /** They were tried before their pause was over. Their groups wait out the rest of it. */
+    /** The messages were tried before their pause was over. Their groups wait for the rest of it. */
     TOO_EARLY,
-    /** Each has failed one attempt. */
+    /** Each message has failed one attempt. */
     FAILURE;
 
     /**
      * Judges a rollback.
      *
      * @param listener whether a listener had the messages
-     * @param metFullPool whether the transaction's thread has waited in vain for a connection
+     * @param metFullPool whether the transaction's thread timed out waiting for a connection
      */
     static RollbackVerdict of(RollbackCause cause, ConsumedMessages consumed, boolean listener, boolean metFullPool) {
         if (!cause.counts() || consumed.count() == 0) {

@@ -24,8 +24,8 @@ import org.slf4j.LoggerFactory;
 /**
  * The rows of attempts that are stored before they are made: see {@link CrashSuspects}. Thread-safe.
  *
- * <p>A node removes the row of each attempt that it survives. So any other whose group is free was cut short by a crash,
- * and counts as a failure.
+ * <p>A node removes the row of each attempt that it survives. So an attempt whose row remains while its group is
+ * unlocked was cut short by a crash, and counts as a failure.
  */
 public final class StoredAttempts {
 
@@ -45,13 +45,13 @@ public final class StoredAttempts {
     /** The dialogs whose stored attempt is this node's own. */
     private final Set<UUID> own = ConcurrentHashMap.newKeySet();
 
-    /** Those of them whose attempt was rolled back, and whose row is yet to be removed. */
+    /** The dialogs in {@link #own} whose attempt was rolled back, and whose row is yet to be removed. */
     private final Set<UUID> survived = ConcurrentHashMap.newKeySet();
 
     /** The dialogs on which a reader has found an unfinished attempt of a node that is gone. */
     private final Set<UUID> abandoned = ConcurrentHashMap.newKeySet();
 
-    /** The dialogs that had another node's unfinished attempt at the last look. */
+    /** The dialogs that had another node's unfinished attempt at the last check. */
     private Set<UUID> seenUnfinished = new HashSet<>();
 
     public StoredAttempts(StoreReads reads, OwnTransactions transactions) {
@@ -83,7 +83,7 @@ public final class StoredAttempts {
         return repeated.contains(candidate.dialog().terms().handle());
     }
 
-    /** Stores that an attempt begins, in a transaction of its own. Returns false if the store would not take that. */
+    /** Stores that an attempt begins, in a transaction of its own. Returns false if the store has failed. */
     boolean begin(Candidate candidate) {
         DeliveryAttemptRow attempt = new DeliveryAttemptRow(
                 candidate.dialog().terms().handle(), candidate.message().sequence(), isRepeated(candidate), true);
@@ -99,7 +99,7 @@ public final class StoredAttempts {
         }
     }
 
-    /** The transaction is over, and the process has survived it. A commit removes the rows of its attempts by itself. */
+    /** Call when a transaction is over. A commit has already removed the rows of its attempts. */
     void finished(ConsumedMessages consumed, boolean committed) {
         if (committed) {
             consumed.storedAttempts().forEach(own::remove);
@@ -109,7 +109,7 @@ public final class StoredAttempts {
         consumed.storedAttempts().forEach(repeated::remove);
     }
 
-    /** Removes the rows that the store could not take before, and counts the attempts that readers have found. */
+    /** Retries the removals that failed, and counts the unfinished attempts that readers have found. */
     void sweep(CrashCounter counter) {
         removeSurvived(survived());
         try {
@@ -127,7 +127,7 @@ public final class StoredAttempts {
         return Set.copyOf(survived);
     }
 
-    /** Removes the rows of these dialogs' attempts. The sweeper tries again for those that the store does not take. */
+    /** Removes the rows of these dialogs' attempts. The sweeper retries those that fail. */
     void removeSurvived(Collection<UUID> dialogs) {
         try {
             for (UUID handle : dialogs) {
@@ -144,11 +144,11 @@ public final class StoredAttempts {
     }
 
     /**
-     * Counts the attempts whose process has gone, as their groups are free. Returns false if one is left for the next
-     * look. For one thread at a time.
+     * Counts the unfinished attempts whose groups are unlocked, which shows that their process has gone. Returns false
+     * if one is left for the next check. For one thread at a time.
      *
-     * @param atStart whether this node is starting. Later on an attempt must be seen twice, as its node may be alive and
-     *     about to remove it
+     * @param atStart whether this node is starting. Later on an attempt must be seen twice, as its node may be alive
+     *     and about to remove it
      */
     boolean countUnfinished(boolean atStart, CrashCounter counter) {
         Set<UUID> seenBefore = seenUnfinished;

@@ -21,7 +21,8 @@ import org.slf4j.LoggerFactory;
  * Finds out that a node has stopped with deliveries that may have been under way. Thread-safe.
  *
  * <p>A node keeps a row while it runs, and removes it when it stops cleanly. On a store for one node, any other such
- * row is from a crash. Elsewhere it is if its process has gone or, for another host's, if its lease has lapsed.
+ * row is from a crash. In a cluster, a row is from a crash if its process has gone or, on another host, if its lease
+ * has expired.
  */
 public final class UncleanStops {
 
@@ -64,7 +65,9 @@ public final class UncleanStops {
         this.leases = leases;
     }
 
-    /** For a node that may deliver messages, before it does. If the store cannot be written yet, the sweeper goes on. */
+    /**
+     * Call before this node delivers messages. If the store cannot be written yet, the sweeper makes the check later.
+     */
     public synchronized void start(Processes host) {
         processes = host;
         try {
@@ -108,7 +111,7 @@ public final class UncleanStops {
                 : clock.millis() + NodeLeases.RENEW_MILLIS;
     }
 
-    /** The engine takes no more transactions by now, and has stored the counts of its deliveries. */
+    /** Records a clean stop. Call after the last transaction, once the counts of deliveries are stored. */
     public synchronized void stop() {
         if (processes == null || suspects.hasExitedDuringDelivery()) {
             return;

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 public record DatabaseLogin(
         String url, @Nullable String user, @Nullable String password) {
 
-    /** The driver's options that say how to connect, and cannot be secret. */
+    /** The driver's options that are needed to connect and hold no secret. */
     private static final Pattern HARMLESS =
             Pattern.compile("(?<=[?&])(ssl|sslmode|sslrootcert|sslcert|sslkey|targetServerType)=[^&;]+");
 

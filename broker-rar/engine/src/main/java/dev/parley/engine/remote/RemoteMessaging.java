@@ -41,7 +41,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A broker's dealings with other brokers. It starts no thread: one thread at a time calls {@link #step}, when woken and
+ * Exchanges messages with other brokers. It starts no thread: one thread at a time calls {@link #step}, when woken and
  * otherwise several times a second. The views are thread-safe.
  */
 public final class RemoteMessaging implements AutoCloseable {
@@ -51,7 +51,7 @@ public final class RemoteMessaging implements AutoCloseable {
     /** When the next step is wanted. */
     public enum Next {
         NOW,
-        /** A lock is in the way, and will be for a few milliseconds. */
+        /** A dialog is locked, probably for a few milliseconds. */
         SOON,
         WHEN_WOKEN
     }
@@ -107,7 +107,7 @@ public final class RemoteMessaging implements AutoCloseable {
 
     public Next step() {
         configure();
-        // A broker that has no remote dialog and no endpoint asks nothing of its store.
+        // A broker with no remote dialog and no broker endpoint need not query its store.
         if (!inUse) {
             return Next.WHEN_WOKEN;
         }
@@ -135,7 +135,7 @@ public final class RemoteMessaging implements AutoCloseable {
                 .toList();
     }
 
-    /** After the last step. */
+    /** Call after the last step. */
     @Override
     public void close() {
         network.close();
@@ -226,7 +226,8 @@ public final class RemoteMessaging implements AutoCloseable {
         }
     }
 
-    // This is what lets a tombstone go. A notice is exempt, or a broker with the wrong time would never hear of it.
+    // Refuses an old segment, so that a tombstone need not be kept for ever. A neighbour's notice is exempt, or a
+    // broker with a wrong clock would never be told.
     private void requireFresh(Segment segment) {
         long lifetime = settings.packetLifetime();
         boolean exempt = segment.form() == Segment.Form.NOTICE && segment.isDirect();

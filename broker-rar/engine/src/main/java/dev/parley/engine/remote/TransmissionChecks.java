@@ -22,7 +22,7 @@ import dev.parley.engine.table.WaitReason;
 import java.util.List;
 import java.util.Optional;
 
-/** What keeps messages from other brokers, for a diagnosis. It takes no lock. Thread-safe. */
+/** Finds out, for a diagnosis, why messages cannot go to other brokers. It takes no lock. Thread-safe. */
 public record TransmissionChecks(
         EndpointConfiguration endpoint, DialogSecurity security, PeerPolicy peers, Network network) {
 
@@ -47,7 +47,7 @@ public record TransmissionChecks(
                 });
     }
 
-    /** Why the endpoint can send nothing. Telling may take its private key. */
+    /** Why the broker endpoint can send nothing. The check may decrypt its private key. */
     public Optional<String> atEndpoint() {
         return endpoint.obstacle().map(PeerFailure::reason);
     }
@@ -94,7 +94,7 @@ public record TransmissionChecks(
 
     /** Starts a connection unless there is one. Never waits. */
     public Reachability probe(Address address) {
-        // A broker that has only just opened may not have told its network the terms yet.
+        // A broker that has only just opened may not have configured its network yet.
         network.configure(endpoint.terms());
         return network.reach(address);
     }

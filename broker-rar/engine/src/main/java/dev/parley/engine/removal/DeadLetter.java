@@ -7,7 +7,7 @@ import dev.parley.engine.model.Message;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
-/** Makes the message that the dead letters' service gets: the original, with headers that say where it is from and why. */
+/** Makes a dead letter: the original message, with headers that say where it is from and why it was set aside. */
 final class DeadLetter {
 
     /** JMS shows headers with this prefix as properties, and does not send them on. */

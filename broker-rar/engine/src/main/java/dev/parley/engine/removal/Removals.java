@@ -71,12 +71,14 @@ public final class Removals {
         (retain ? changes.retained() : changes.taken()).add(span);
     }
 
-    /** The messages are now in their next place: a queue here, or another broker that has acknowledged them. */
+    /**
+     * Removes messages that are now in their next place: a local queue, or another broker that has acknowledged them.
+     */
     public void passedOn(Span span) {
         changes.taken().add(span);
     }
 
-    /** For a message that is in hand, and goes into a stand-in's queue. Its stored copy must leave by {@link #passedOn}. */
+    /** Puts a loaded message into a remote endpoint's queue. Its stored copy must be removed with {@link #passedOn}. */
     public void passOn(Message message, UUID remote) {
         changes.put().add(new Changes.Put(MessageBox.QUEUE, remote, message));
     }
@@ -96,7 +98,10 @@ public final class Removals {
         changes.destroyed().add(new Changes.Destroy(span, reason));
     }
 
-    /** For a message that is in hand, and that this commit does not store or passes on to nowhere. */
+    /**
+     * Counts a loaded message as destroyed. It deletes nothing: the message is not stored, or another method removes
+     * it.
+     */
     public void destroy(Message message, Removal reason) {
         if (message.kind() == MessageKind.APPLICATION) {
             changes.counted().add(reason);
@@ -108,7 +113,9 @@ public final class Removals {
         changes.counted().add(Removal.OPERATOR);
     }
 
-    /** Each of its application messages must have left by one of the other methods, in this commit or before. */
+    /**
+     * Deletes an endpoint. Another method must have removed each of its application messages, in this commit or before.
+     */
     public void removeEndpoint(ConversationEndpoint stored) {
         changes.removed().add(stored.handle());
         changes.vacated().add(stored.group());
@@ -165,7 +172,7 @@ public final class Removals {
         return new Batch(next, false);
     }
 
-    /** For a message that is in hand. Its stored copy, if it has one, must leave by another method. */
+    /** Sets a loaded message aside. Its stored copy, if it has one, must be removed by another method. */
     public void setAside(Message message, DialogFacts meantFor, int priority, SetAsideCause cause) {
         setAside(
                 new SetAsideMessage(ids.get(), meantFor, message, clock.millis(), cause.reason(), cause.text()),
@@ -181,7 +188,7 @@ public final class Removals {
                         && !service.name().equals(kept.service())
                         && catalog.acceptsPlainMessages(service.id()));
         if (deadLetters.isPresent()) {
-            // One group for a dialog's letters keeps their order for any number of readers.
+            // A dialog's dead letters share one group, which keeps their order for any number of readers.
             String group = kept.facts().isPlain() ? null : kept.dialog().toString();
             PlainSend send = new PlainSend(
                     deadLetters.get().id(), kept.service(), group, priority, 0, ConversationEndpoint.NEVER);

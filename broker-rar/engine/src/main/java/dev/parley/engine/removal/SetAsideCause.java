@@ -21,7 +21,10 @@ public record SetAsideCause(SetAsideReason reason, String text, boolean deadLett
         }
     }
 
-    /** The queue of this broker's service, which may have been dropped, decides where they go. */
+    /**
+     * The messages become dead letters if that is the poison action of the service's queue, and the service still
+     * exists.
+     */
     public static SetAsideCause of(SetAsideReason reason, String text, Catalog catalog, int service) {
         boolean deadLetter = catalog.exists(service)
                 && catalog.queueOf(service).poisonHandling().action() == PoisonHandling.Action.DEAD_LETTER;

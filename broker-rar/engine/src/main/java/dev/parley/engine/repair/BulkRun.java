@@ -44,7 +44,7 @@ public final class BulkRun {
     private static final int PAGE = 1_000;
     private static final long READ_LATELY_MILLIS = 30_000;
 
-    /** Few enough that readers hardly wait, and that PostgreSQL keeps their subtransactions in memory. */
+    /** Few enough that readers hardly wait, and that PostgreSQL keeps the locks' subtransactions in memory. */
     private static final int DIALOGS_PER_TRANSACTION = 50;
 
     private record Tally(long examined, long ended, long discarded, long spared, long locked)
@@ -134,7 +134,7 @@ public final class BulkRun {
                 .collect(Collectors.toSet());
     }
 
-    /** The broker's own dialogs, which carry events, are its own to end. */
+    /** Plain messages never match. Nor do the dialogs of built-in services, which the broker ends itself. */
     private boolean matches(EndpointInfo endpoint) {
         Duration age = Duration.ofMillis(Math.max(0, startedAt - Handles.begunAt(endpoint.conversationId())));
         return order.states().contains(endpoint.state())
@@ -152,10 +152,11 @@ public final class BulkRun {
         if (endpoint.state() == DialogState.CLOSED
                 && statements.unit().store().peek(handle).isPresent()
                 && !isRemote(statements, handle)) {
-            // It goes once its messages are set aside and the far side has ended. Another broker may never say so.
+            // The side is deleted by itself once its messages are set aside and the far side has ended. A remote dialog
+            // is not skipped, as the other broker may never answer.
             return Tally.NONE;
         }
-        // With the far side held too, no send can commit between the look at its messages and the end.
+        // The far side is locked too, so that no send can commit between the check of the messages and the end.
         if (!dry
                 && (statements.unit().tryDialog(handle) != null
                         || statements.unit().tryDialog(Handles.opposite(handle)) != null)) {
@@ -184,7 +185,9 @@ public final class BulkRun {
                 .isPresent();
     }
 
-    /** To statements, a side that is stored as closed is no dialog, though it may still wait to send. */
+    /**
+     * Finds a side that is stored as closed. Statements do not see such a side, but it may still have messages to send.
+     */
     private static Optional<HeldDialog> closed(Statements statements, UUID handle) {
         return statements.unit().held(handle).filter(HeldDialog::isClosed);
     }
@@ -198,12 +201,15 @@ public final class BulkRun {
                 || statements.stateOf(handle) != DialogState.CONVERSING) {
             statements.end(handle, order.ending(), Removal.OPERATOR);
         } else {
-            // The far side may send more before it hears of the end.
+            // The far side may send more before it learns of the end, and those messages must be kept.
             statements.endKeepingMessages(handle, order.ending(), DialogCloser.BY_OPERATOR);
         }
     }
 
-    /** What discarding destroys. With an Error, those for another broker go only if they turn out not to have arrived. */
+    /**
+     * The messages that discarding destroys. With an Error, those for another broker are destroyed only if they did not
+     * arrive.
+     */
     private Stream<StoreViews.Placed> destroyed(Statements statements, EndpointInfo endpoint) {
         UUID handle = endpoint.handle();
         Stream<StoreViews.Placed> unsent =
@@ -215,7 +221,10 @@ public final class BulkRun {
         return Stream.concat(messages(handle, MessageBox.QUEUE), Stream.concat(unsent, cancelled));
     }
 
-    /** An Error or an EndDialog is owed to a reader, who may act on it. With no reader, it is what has leaked. */
+    /**
+     * Whether the side has messages still to be received. An Error or an EndDialog counts only if the queue has a
+     * reader, who may act on it.
+     */
     private static boolean hasUnreceived(Statements statements, EndpointInfo endpoint, boolean isRead) {
         UUID handle = endpoint.handle();
         Optional<MessageKind> next =
@@ -223,13 +232,13 @@ public final class BulkRun {
         if (next.isPresent()) {
             return isRead || next.get() == MessageKind.APPLICATION;
         }
-        // What a disabled queue holds up is still with its sender.
+        // Messages for a disabled queue are still in their sender's transmission queue.
         return endpoint.state() == DialogState.CONVERSING
                 && first(statements, Span.all(MessageBox.TRANSMISSION, Handles.opposite(handle)))
                         .isPresent();
     }
 
-    /** What the side has sent, and the ending would keep from being read. */
+    /** The messages that the side has sent, and that this ending would keep from being read. */
     private Stream<StoreViews.Placed> undeliverable(Statements statements, EndpointInfo endpoint) {
         if (goesOn(endpoint)) {
             return Stream.empty();
@@ -242,12 +251,15 @@ public final class BulkRun {
                         : Stream.empty());
     }
 
-    /** A plain END lets what was sent go on while the dialog does. */
+    /** Whether sent messages are still delivered, as they are after a plain END of a conversing dialog. */
     private boolean goesOn(EndpointInfo endpoint) {
         return order.ending() instanceof Ending.Plain && endpoint.state() == DialogState.CONVERSING;
     }
 
-    /** An Error overtakes what the far side has not read, and its application ends the dialog for it. */
+    /**
+     * Whether the ending sends an Error. That overtakes the far side's unread messages, which are lost to it when it
+     * ends the dialog.
+     */
     private boolean overtakes(EndpointInfo endpoint) {
         return order.ending() instanceof Ending.WithError && endpoint.state() == DialogState.CONVERSING;
     }

@@ -20,7 +20,7 @@ import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** An operator's acts, each in a transaction of its own. Thread-safe. */
+/** An operator's repairs, each in a transaction of its own. Thread-safe. */
 public record Repairs(
         OwnTransactions transactions,
         Lifecycle lifecycle,
@@ -112,7 +112,7 @@ public record Repairs(
     }
 
     private static boolean discardSkipped(UnitOfWork unit, UUID id) {
-        // The lock keeps two operators from both counting it.
+        // The lock keeps two operators from both counting the message as discarded.
         unit.group(id);
         return unit.rows().get(Tables.SET_ASIDE, id).isPresent()
                 && unit.removals().add(removals -> removals.discardSkipped(id));

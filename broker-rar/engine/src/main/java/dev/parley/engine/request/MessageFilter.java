@@ -8,6 +8,6 @@ public interface MessageFilter {
     /** The message's body may be missing. Of a dialog, only the next message is offered. */
     boolean selects(Received offer);
 
-    /** False if it takes nearly everything, so that a search may skip ahead without asking. */
+    /** False if the filter takes nearly every message, so that a search may lock a group without asking it first. */
     boolean isSelective();
 }

@@ -17,15 +17,15 @@ import org.jspecify.annotations.Nullable;
  * @param group messages that give the same name go to one conversation group; with null, each has its own
  * @param priority from 1 to 10
  * @param dueAt it is hidden until then; 0 for no delay
- * @param expiresAt it is dropped then; {@link Endpoint#NEVER} for never
+ * @param expiresAt when it is destroyed; {@link ConversationEndpoint#NEVER} for never
  */
 public record PlainSend(
         int service, String origin, @Nullable String group, int priority, long dueAt, long expiresAt) {
 
-    /** Gives the message its handle, which is made of this new id. */
+    /** Makes the change that stores the message. Its handle is derived from the new {@code id}. */
     public Changes.Post toPost(Message message, int reviewedFor, UUID id) {
         UUID handle = Handles.plain(id);
-        // A delayed one waits for the sweeper even if it is due by now, so that it cannot overtake an earlier one.
+        // A delayed message waits for the sweeper even if it is due by now, so that it cannot overtake an earlier one.
         long deliverAt = dueAt > 0 ? dueAt : ConversationEndpoint.NEVER;
         return new Changes.Post(
                 new PlainMessage(

@@ -12,9 +12,9 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a listener or a consumer takes.
+ * Where a listener or a JMS consumer receives from.
  *
- * @param queue the queue's id; for one service, that of the queue that it was on at first, so use {@link #queueIn}
+ * @param queue the queue's id; a single service may have moved to another since, so use {@link #queueIn}
  * @param service the id of the one service or mailbox whose messages it takes; null for all those on the queue
  * @param contracts the names of the contracts that it serves; all if empty
  * @param filter if given, messages come one at a time and in exact order, as JMS has them
@@ -38,7 +38,7 @@ public record ReceiveSource(
         return new ReceiveSource(catalog.queue(queue).id(), null, contracts, maxMessages, null);
     }
 
-    /** The messages of one service or mailbox, wherever it is moved. */
+    /** The messages of one service or mailbox, even after it moves to another queue. */
     public static ReceiveSource ofService(Catalog catalog, int service, MessageFilter filter) {
         return new ReceiveSource(catalog.queueOf(service).id(), service, Set.of(), 1, filter);
     }
@@ -47,7 +47,7 @@ public record ReceiveSource(
         return new ReceiveSource(queue.id(), null, Set.of(), 1, filter);
     }
 
-    /** The queue that it reads under this catalog, which may have been dropped. */
+    /** The queue that is read under this catalog. It may have been dropped. */
     public Queue queueIn(Catalog catalog) {
         return service == null ? catalog.queues().get(queue) : catalog.queueOf(service);
     }
@@ -56,7 +56,7 @@ public record ReceiveSource(
         return service == null ? catalog.servicesOn(queue) : Set.of(service);
     }
 
-    /** False once what it reads has been dropped. */
+    /** False once the queue, service or mailbox has been dropped. */
     public boolean existsIn(Catalog catalog) {
         return service == null ? catalog.queues().has(queue) : catalog.exists(service);
     }
@@ -78,14 +78,16 @@ public record ReceiveSource(
                 .collect(Collectors.toSet());
     }
 
-    /** Whether its readers count towards this queue's limit now. A service's readers follow it to another queue. */
+    /**
+     * Whether this source's readers count towards the queue's limit. A service's readers follow it to another queue.
+     */
     public boolean isOn(int queueId, Catalog catalog) {
         return service == null ? queue == queueId : catalog.servicesOn(queueId).contains(service);
     }
 
     /**
-     * The MAX_QUEUE_READERS of the queue that it reads now; null for no limit. All listeners on that queue share it, of any
-     * kind. A node counts its own readers against it, and a store with several nodes counts them all.
+     * The MAX_QUEUE_READERS of the source's current queue; null for no limit. All listeners on that queue share it.
+     * Each node counts its own readers against it, and a store with several nodes counts those of all nodes.
      */
     public Claim.@Nullable ReaderLimit readerLimit(Catalog catalog) {
         Queue current = queueIn(catalog);

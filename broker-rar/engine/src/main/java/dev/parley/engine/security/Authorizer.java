@@ -24,7 +24,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Refuses what one user may not do. For the owner every check returns before it looks at the catalog.
+ * Refuses what one user may not do. For dbo, every check returns before it looks at the catalog.
  *
  * <p>A mailbox belongs to its creator, and to those who control the whole broker.
  */
@@ -32,7 +32,10 @@ public final class Authorizer {
     private final Caller caller;
     private final Function<Predicate<Catalog>, Catalog> catalogs;
 
-    /** The catalog is read again unless it satisfies the predicate, as another node may have granted just now. */
+    /**
+     * {@code catalogs} gives the cached catalog if that satisfies the predicate. Otherwise it reads the store, as
+     * another node may have just granted the permission.
+     */
     public Authorizer(Caller caller, Function<Predicate<Catalog>, Catalog> catalogs) {
         this.caller = caller;
         this.catalogs = catalogs;
@@ -59,7 +62,7 @@ public final class Authorizer {
         }
     }
 
-    /** For what is left to those who control the whole broker. {@code act} completes "may not". */
+    /** Requires CONTROL on the database. {@code act} completes "may not" in the error. */
     public void administers(String act) {
         requireOnDatabase(Permission.CONTROL, act);
     }
@@ -77,7 +80,7 @@ public final class Authorizer {
         }
     }
 
-    /** For a browser. */
+    /** Requires the permission to browse the source. */
     public void reads(ReceiveSource source) {
         Queue queue = source.queueIn(current());
         if (queue.id() == BuiltIn.MAILBOX_QUEUE.id()) {
@@ -87,7 +90,7 @@ public final class Authorizer {
         }
     }
 
-    /** For a look at a queue's messages that takes none. */
+    /** Requires RECEIVE or SELECT, either of which allows a look at a queue's messages. */
     public void reads(Queue queue) {
         if (allows(current(), Permission.RECEIVE, queue)) {
             connects();
@@ -103,7 +106,7 @@ public final class Authorizer {
         return allows(catalog, Permission.RECEIVE, queue) || allows(catalog, Permission.SELECT, queue);
     }
 
-    /** For a message with no dialog, or a timer's. */
+    /** Requires the permission to send a plain message to the service, or to set a timer for it. */
     public void sendsTo(int service) {
         if (service >= Mailbox.FIRST_ID) {
             connects();
@@ -120,13 +123,16 @@ public final class Authorizer {
         requireOnTopic(Permission.SUBSCRIBE, topic);
     }
 
-    /** Whether a mailbox is not another user's. */
+    /** Whether the mailbox has no owner or is the caller's. An administrator may own any. */
     public boolean mayOwn(Mailbox mailbox) {
         Integer creator = ownerOf(mailbox);
         return creator == null || current().access().same(caller.id(), creator) || isAdministrator();
     }
 
-    /** For reading, replacing or removing a mailbox. A subscription with no owner is for its topic's subscribers. */
+    /**
+     * Requires the right to read, replace or remove a mailbox. Anybody who may subscribe to the topic has it for a
+     * subscription with no owner.
+     */
     public void owns(Mailbox mailbox) {
         connects();
         Integer creator = ownerOf(mailbox);
@@ -145,7 +151,10 @@ public final class Authorizer {
         }
     }
 
-    /** Whether a mailbox becomes the caller's by being used. An administrator can use any, and would only lock others out. */
+    /**
+     * Whether the caller becomes the owner of a mailbox by using it. An administrator does not, as that would only lock
+     * others out.
+     */
     public boolean claims(Mailbox mailbox) {
         return ownerOf(mailbox) == null && !isAdministrator();
     }
@@ -193,7 +202,7 @@ public final class Authorizer {
     }
 
     public void ends(HeldDialog dialog, Ending how) {
-        // It would throw away what the far side has still to get.
+        // A cleanup of an ended side destroys messages that the far side has still to get.
         if (how instanceof Ending.WithCleanup && dialog.isEnded()) {
             cleansUp(dialog.terms().handle());
         }
@@ -215,7 +224,10 @@ public final class Authorizer {
         }
     }
 
-    /** A durable subscription outlasts its creator, and then has no owner. Other mailboxes stay private until they end. */
+    /**
+     * The owner's id, or null. A durable subscription has no owner once its creator is dropped. Other mailboxes stay
+     * private until they end.
+     */
     private @Nullable Integer ownerOf(Mailbox mailbox) {
         Integer creator = mailbox.creator();
         return creator != null && mailbox.durable() && !current().access().exists(creator) ? null : creator;
@@ -245,7 +257,10 @@ public final class Authorizer {
         actsFor(service, () -> administers("use a message of a subscription or temporary destination that has gone"));
     }
 
-    /** A mailbox that has gone has no creator any more, so the caller says what is needed then. */
+    /**
+     * Requires the right to receive for a service or a mailbox. A removed mailbox has no owner to check, so
+     * {@code ifMailboxHasGone} decides.
+     */
     private void actsFor(int service, Runnable ifMailboxHasGone) {
         if (caller.isOwner()) {
             return;

@@ -19,7 +19,7 @@ public final class Callers {
     private final Catalogs catalogs;
     private final boolean requireUser;
 
-    @SuppressWarnings("ThreadLocalUsage") // A user of one broker is nobody to another.
+    @SuppressWarnings("ThreadLocalUsage") // The field is not static, as each broker has its own users.
     private final ThreadLocal<@Nullable Caller> delivering = new ThreadLocal<>();
 
     public Callers(Catalogs catalogs, boolean requireUser) {
@@ -28,8 +28,8 @@ public final class Callers {
     }
 
     /**
-     * Admits a session, and gives what it asks before each statement. One with no credentials follows its thread, so
-     * that a session which is kept does not take a delivery's user with it.
+     * Authenticates a session, and returns the supplier of its user for each statement. A session with no credentials
+     * takes the user from its current thread, so it does not keep a delivery's user after the delivery.
      */
     public Supplier<Caller> signOn(@Nullable Credentials credentials) {
         Caller caller = credentials == null ? current() : verify(credentials);
@@ -74,7 +74,7 @@ public final class Callers {
         try {
             listener.run();
         } finally {
-            // Not removed, which would cost each delivery a new entry. An empty one keeps no class alive.
+            // Removing the entry would cost each delivery a new one. A null value keeps no class loaded.
             delivering.set(null);
         }
     }

@@ -31,8 +31,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds a change of definitions to a user's permissions. It judges what the change did and not its wording, and leaves
- * to administrators whatever it has no rule for.
+ * Checks a change of definitions against a user's permissions. It compares the catalogs before and after, and ignores
+ * the statement. A change that it has no rule for needs an administrator.
  */
 public final class DdlAuthorizer {
     private static final Set<Class<?>> ORDINARY = Set.of(
@@ -54,7 +54,7 @@ public final class DdlAuthorizer {
         authorizer = new Authorizer(caller, unused -> before);
     }
 
-    /** The same change, which throws if the user may not make it. The draft must then be thrown away. */
+    /** Wraps a change so that it throws if the user may not make it. The draft must then be discarded. */
     public static Consumer<Draft> limited(Caller caller, Consumer<Draft> change) {
         if (caller.isOwner()) {
             return change;
@@ -108,7 +108,7 @@ public final class DdlAuthorizer {
         }
     }
 
-    /** Something that has no permissions of its own has come, changed or gone. */
+    /** Checks the creation, change or removal of an object that has no permissions of its own. */
     private void accessory(CatalogObject object) {
         if (object instanceof Grant grant && !grant.on().equals(Securable.DATABASE)) {
             authorizer.require(Permission.CONTROL, find(after, grant.on()).orElseThrow());

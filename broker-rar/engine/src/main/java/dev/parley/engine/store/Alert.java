@@ -22,7 +22,7 @@ public record Alert(Kind kind, String object, String cause, String remedy) {
             this.holdsMessagesUp = holdsMessagesUp;
         }
 
-        /** Whether the broker's health is DEGRADED meanwhile. */
+        /** Whether the broker's health is DEGRADED while the alert is active. */
         public boolean holdsMessagesUp() {
             return holdsMessagesUp;
         }

@@ -20,12 +20,12 @@ import org.jspecify.annotations.Nullable;
  * @param updated endpoints with a new state, counters or schedule
  * @param moved endpoints that change to their new group, with their messages, which claims can then find
  * @param destroyed messages that go, of which the store counts the application messages
- * @param counted one entry for each further message that is to be counted
+ * @param counted one entry for each message that is set aside or destroyed, beyond those that the store counts itself
  * @param removed endpoints that go, with the messages of all their boxes
  * @param retained messages that go from the queue to {@link MessageBox#RECEIVED}
  * @param taken messages that go; those that are not there are ignored
  * @param put new messages
- * @param plainUpdated plain messages with a new group or review; claims can find one that has moved
+ * @param plainUpdated plain messages with a new group or {@code reviewedFor}; claims can find one that has moved
  * @param plainRemoved plain messages that go, each of which must be there
  * @param posted new plain messages, whose groups are not locked
  * @param vacated groups that a dialog or a plain message has left; one that is now empty goes, with its rows
@@ -52,19 +52,21 @@ public record Changes(
         List<UUID> shown) {
 
     /**
-     * A new message for an endpoint, whose group the transaction need not hold. It must never be seen in the queue of an
-     * endpoint that has gone; nor, unless the two transactions overlap, of one that has ended. The store counts an
-     * application message that it drops for this reason as {@link Removal#ENDED}.
+     * A new message for an endpoint, whose group the transaction need not hold. It must never become visible for an
+     * endpoint that is deleted. It may for one that has ended, but only if the two transactions overlap. The store
+     * counts an application message that it drops for these reasons as {@link Removal#ENDED}.
      */
     public record Put(MessageBox box, UUID handle, Message message) {}
 
-    /** Messages that go for good, and why. */
+    /** Messages to destroy, and the reason under which they are counted. */
     public record Destroy(Span span, Removal reason) {}
 
     /** A new plain message, with its content. */
     public record Post(PlainMessage plain, Message message) {}
 
-    /** A plain message that goes. It is counted if it has a reason, and otherwise was received or has been put elsewhere. */
+    /**
+     * A plain message to delete. It is counted as destroyed if there is a reason. Otherwise it was received or moved.
+     */
     public record RemovePlain(UUID handle, @Nullable Removal reason) {}
 
     /** No changes yet, with lists to add them to. */

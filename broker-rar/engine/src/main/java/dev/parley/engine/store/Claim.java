@@ -6,7 +6,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A request for the next group.
+ * A request to lock the next group that has messages.
  *
  * @param services whose messages count
  * @param contracts whose dialogs count; all if empty

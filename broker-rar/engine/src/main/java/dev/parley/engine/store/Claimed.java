@@ -5,10 +5,11 @@ import dev.parley.engine.model.StoredDialog;
 import java.util.List;
 
 /**
- * The best dialog of a group that has just been locked, with the first messages of its queue.
+ * The result of a claim: the best-ranked dialog of the group that it locked, with that dialog's first messages.
  *
  * @param othersWait false only if no other dialog of the group has messages for the claim
- * @param firstMarked whether the claim has marked the first message as delivered, which that message does not show
+ * @param firstMarked whether the claim has marked the first message as delivered, which the returned message does not
+ *     show
  */
 public record Claimed(StoredDialog dialog, List<Message> messages, boolean othersWait, boolean firstMarked) {
 

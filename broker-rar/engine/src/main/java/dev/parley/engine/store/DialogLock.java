@@ -3,7 +3,7 @@ package dev.parley.engine.store;
 import dev.parley.engine.model.StoredDialog;
 import java.util.UUID;
 
-/** What came of trying to lock a dialog's group. */
+/** The result of trying to lock a dialog's group. */
 public sealed interface DialogLock {
 
     /** The group is locked. */

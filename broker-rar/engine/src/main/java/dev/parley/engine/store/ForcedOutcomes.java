@@ -10,9 +10,9 @@ public interface ForcedOutcomes {
 
     List<ForcedBranchRow> all();
 
-    /** Keeps other operators away from this row during the work, which may change it. */
+    /** Runs work that may change a row, while no other operator can change it. */
     void exclusively(UUID id, Runnable work);
 
-    /** Null deletes the row. Returns whether it existed. */
+    /** Writes a row, or deletes it if {@code row} is null. Returns whether it existed. */
     boolean set(UUID id, @Nullable ForcedBranchRow row);
 }

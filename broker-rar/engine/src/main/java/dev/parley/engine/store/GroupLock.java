@@ -3,7 +3,7 @@ package dev.parley.engine.store;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What came of asking for a group's lock.
+ * The result of asking for a group's lock.
  *
  * @param service the group's service, if the lock was acquired and the group exists
  */

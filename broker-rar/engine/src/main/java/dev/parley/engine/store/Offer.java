@@ -5,9 +5,9 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A waiting message, of which a search may need only the place in line.
+ * The group and rank of a waiting message, which are all that a search needs to skip it.
  *
- * @param waiting null if the search has said that the group is busy
+ * @param waiting the message; may be null if the search has said that the group is busy
  */
 public record Offer(UUID group, Rank rank, StoreViews.@Nullable Placed waiting) {
 

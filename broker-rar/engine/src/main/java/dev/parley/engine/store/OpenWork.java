@@ -15,7 +15,7 @@ public interface OpenWork {
     /**
      * Who runs a transaction.
      *
-     * @param process of the database; 0 if there is none
+     * @param process the database's process id; 0 if there is none
      * @param thread null unless it is known and in this JVM
      * @param branch set once it is one of the broker's prepared branches
      */
@@ -45,7 +45,7 @@ public interface OpenWork {
      */
     record Prepared(BranchId id, int owner, @Nullable String node, Duration age, boolean orphaned) {
 
-        /** A transaction manager that is well decides within the patience. */
+        /** Whether the branch is orphaned, or older than the time in which a healthy transaction manager decides. */
         public boolean isInDoubt(Duration patience) {
             return orphaned || age.compareTo(patience) >= 0;
         }
@@ -58,7 +58,7 @@ public interface OpenWork {
 
     List<Prepared> prepared();
 
-    /** Tells this node's branches from those of other nodes, across restarts. */
+    /** The number that distinguishes this node's branches from those of other nodes. It survives restarts. */
     default int owner() {
         return 0;
     }

@@ -38,7 +38,10 @@ public interface Store extends FailureCounter, AutoCloseable {
     /** As {@link #catalog()}, for the subscriptions, temporary destinations and client ids. */
     StoredMailboxes mailboxes();
 
-    /** Changes that version of the mailboxes, unless somebody else has. Either way, {@link #mailboxes()} is current. */
+    /**
+     * Applies the changes, unless {@code from} is no longer the stored version. Either way, {@link #mailboxes()} is
+     * then current.
+     */
     boolean changeMailboxes(StoredMailboxes from, List<RowChange> changes);
 
     /** Brings {@link #catalog()} and {@link #mailboxes()} up to date. */
@@ -58,9 +61,9 @@ public interface Store extends FailureCounter, AutoCloseable {
     boolean finishPrepared(BranchId branch, boolean commit);
 
     /**
-     * Raises the stored counts of deliveries to these, and clears the messages' marks. Where a count above 0 is stored
-     * already, a mark is that of a later delivery and adds one. Waits for no group lock, and may pass over a message that a
-     * transaction has now.
+     * Raises the stored counts of deliveries to these, and clears the messages' marks. If a count above 0 is stored
+     * already, a mark is from a later delivery and adds one. Waits for no group lock, and may skip a message that a
+     * transaction has locked.
      */
     void countDeliveries(List<Delivered> messages);
 
@@ -104,16 +107,16 @@ public interface Store extends FailureCounter, AutoCloseable {
         return false;
     }
 
-    /** Whether this is a restored copy that no broker has taken note of yet. */
+    /** Whether the store is a restored copy, and the catalog does not record that yet. */
     boolean isRestored();
 
-    /** The catalog now says that it was restored. */
+    /** Call once the catalog records the restore. {@link #isRestored} is then false. */
     void restoreNoted();
 
     /** Writes a snapshot to a new file, while transactions go on. */
     void backUp(Path file);
 
-    /** Does a little of the store's own housework. The sweeper calls it often, on one thread at a time. */
+    /** Does a little of the store's own maintenance. The sweeper calls it often, on one thread at a time. */
     default void tidy() {}
 
     /** Tells other nodes that these services have new messages. Neither blocks nor fails. */

@@ -12,26 +12,31 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * How much a store holds, from tallies that every commit keeps. Mailboxes come and go, so they are all counted as the
- * service {@code Mailbox.FIRST_ID}.
+ * How much a store holds, from tallies (stored counters) that every commit updates. Mailboxes come and go, so they are
+ * all counted as the service {@code Mailbox.FIRST_ID}.
  *
- * @param removals how many messages have been set aside or destroyed since the store was made; none has no entry
- * @param heads among them is the oldest message of each service in {@link MessageBox#QUEUE} and {@link MessageBox#TRANSMISSION}
+ * @param removals how many messages have been set aside or destroyed since the store was made; a reason with no message
+ *     has no entry
+ * @param heads candidates that include the oldest message of each service in {@link MessageBox#QUEUE} and
+ *     {@link MessageBox#TRANSMISSION}
  */
 public record StoreStatistics(
         List<Messages> messages, List<Endpoints> endpoints, Map<Removal, Long> removals, List<Head> heads) {
 
-    /** In a stored tally, the code in place of a box's for endpoints. */
+    /** The value in a tally's box column if it counts endpoints. */
     public static final int ENDPOINTS = -1;
 
-    /** In a stored tally, the code in place of a box's for a {@link Removal}, whose name is the label. Its service is 0. */
+    /**
+     * The value in a tally's box column if it counts a {@link Removal}. The label is the reason's name, and the service
+     * is 0.
+     */
     public static final int REMOVALS = -2;
 
     /** In a stored tally, the label of the Errors at {@link Message#FAR_ERROR}. */
     public static final String FAR_ERROR = "FAR_ERROR";
 
     /**
-     * How many have entered and left a box since the store was made.
+     * How many messages have entered and left a box since the store was made.
      *
      * @param farError whether they lie at {@link Message#FAR_ERROR}
      */
@@ -42,18 +47,21 @@ public record StoreStatistics(
         }
     }
 
-    /** How many are stored with this state. */
+    /** How many endpoints of a service are stored with this state. */
     public record Endpoints(int service, DialogState state, long count) {}
 
     /** A message that may be the oldest of its service and box. */
     public record Head(int service, MessageBox box, long enqueuedAt) {}
 
-    /** Nothing yet, with lists to add to. */
+    /** Empty statistics, to which a store adds. */
     public StoreStatistics() {
         this(new ArrayList<>(), new ArrayList<>(), new EnumMap<>(Removal.class), new ArrayList<>());
     }
 
-    /** Adds a stored tally, whose label is otherwise the name of a message's kind or of an endpoint's state. */
+    /**
+     * Adds a stored tally. Its label is the name of a removal reason, an endpoint state or a message kind, or
+     * {@link #FAR_ERROR}.
+     */
     public void addTally(int service, int box, String label, long added, long removed) {
         if (box == REMOVALS) {
             removals.put(Removal.valueOf(label), added);

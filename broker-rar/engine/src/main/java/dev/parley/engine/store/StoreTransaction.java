@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * The group locks of one transaction, and its reads. For one thread at a time, except {@link #cancel()}.
  *
  * <p>Locks are exclusive and re-entrant, and last until the outcome is known. Each read sees all that was committed
- * before it, and none of this transaction's changes, which come in one piece at the end.
+ * before it, and none of this transaction's changes, which are passed all together at the end.
  */
 public interface StoreTransaction {
 
@@ -73,7 +73,10 @@ public interface StoreTransaction {
     /** Reads a dialog with no lock. */
     Optional<StoredDialog> peek(UUID handle);
 
-    /** No message that is put from now on gets this arrival number or a lower one, unless numbers follow commits. */
+    /**
+     * Every message that is put from now on gets a higher arrival number. A store that numbers messages in commit order
+     * need not override this.
+     */
     default long latestArrival() {
         return Long.MAX_VALUE;
     }
@@ -112,8 +115,8 @@ public interface StoreTransaction {
     void rollback();
 
     /**
-     * As {@link #rollback}, but a store may keep the locks until the result has counted the failure, or until {@link
-     * #rollback} is called after all. Then no other node takes the messages with their old count.
+     * As {@link #rollback}, but a store may keep the locks until the returned counter has recorded the failure, or
+     * until {@link #rollback} is called. No other node can then take the messages with their old count.
      */
     default Optional<FailureCounter> rollbackUntilCounted() {
         rollback();
@@ -140,7 +143,9 @@ public interface StoreTransaction {
         return Optional.empty();
     }
 
-    /** Takes one of the places of a queue with MAX_QUEUE_READERS, as a claim with that limit would. Never waits. */
+    /**
+     * Takes one of the reader slots of a queue with MAX_QUEUE_READERS, as a claim with that limit would. Never waits.
+     */
     default boolean takeReaderPlace(Claim.ReaderLimit limit) {
         return true;
     }

@@ -30,13 +30,13 @@ public interface StoreViews {
             this(handle == null ? Set.of() : Set.of(handle), group, services, null);
         }
 
-        /** Whether it goes by services alone, if by anything. */
+        /** Whether the filter restricts nothing but the services. */
         public boolean isWide() {
             return handles.isEmpty() && group == null && farService == null;
         }
     }
 
-    /** Where a message lies. */
+    /** The key of a stored message. */
     record Place(UUID handle, MessageBox box, long sequence) {
         /** Before every message. */
         public static final Place START = new Place(FIRST, MessageBox.QUEUE, Long.MIN_VALUE);
@@ -59,7 +59,7 @@ public interface StoreViews {
     /** An id before all those of endpoints and rows. */
     UUID FIRST = new UUID(0, 0);
 
-    /** Its cost does not grow with the number of messages or dialogs. */
+    /** The cost does not grow with the number of messages or dialogs. */
     StoreStatistics statistics();
 
     /** Plain messages are no dialogs, and are left out. */
@@ -68,10 +68,13 @@ public interface StoreViews {
     /** As {@link #dialogs}, for the plain messages. */
     List<StoredDialog> plainMessages(Filter filter, UUID after, int limit);
 
-    /** Without {@code bodies}, each is empty and costs nothing of the budget. */
+    /** Without {@code bodies}, each body is empty and uses none of the budget's bytes. */
     List<Placed> messages(Filter filter, Set<MessageBox> boxes, Place after, Budget budget, boolean bodies);
 
-    /** Leaves out a group that has only the plain message whose handle is its id. An application may choose any id for one, so the first page is after null. */
+    /**
+     * Leaves out a group that holds only the plain message whose handle is the group's id. An application may choose
+     * any group id, even {@link #FIRST}, so {@code after} is null for the first page.
+     */
     List<Group> groups(@Nullable UUID after, int limit);
 
     /** Only the columns of bytes count towards the budget. */

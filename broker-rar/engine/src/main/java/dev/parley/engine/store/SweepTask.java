@@ -2,15 +2,15 @@ package dev.parley.engine.store;
 
 import java.util.UUID;
 
-/** Work that stored state asks for. The store finds the dialogs that have it, in order of a key. */
+/** A kind of background work. The store lists the dialogs that need it, in order of a key. */
 public enum SweepTask {
     /** A timer, a lifetime, or a plain message's delay or time to live runs out. The key is the time. */
     DEADLINE,
     /** Messages wait in the transmission queue. The key is the version of the catalog that held them up. */
     TRANSMISSION,
     /**
-     * Definitions have changed. The key is the last such change that the dialog has been reviewed for. An item's key has that
-     * in its upper half and the service in its lower, so that one index also finds a service's dialogs.
+     * Definitions have changed. The key is the id of the last change that was applied to the dialog. An item's key has
+     * that id in its upper half and the service in its lower, so that the same index finds a service's dialogs.
      */
     REVIEW,
     /** A remote endpoint has a close marker. The key is 0. */

@@ -38,7 +38,7 @@ final class HeldMailboxes {
     private final UUID node;
     private final Map<String, Mailbox> byName = new HashMap<>();
 
-    /** From each id that a mailbox in use has had, to the one that it has now. */
+    /** Maps each earlier id of a mailbox in use to its current id. */
     private final Map<Integer, Integer> currentIds = new ConcurrentHashMap<>();
 
     HeldMailboxes(Catalogs catalogs, Signals signals, Alerts alerts, NodeLeases leases, IntSupplier newId) {
@@ -79,7 +79,7 @@ final class HeldMailboxes {
         }
     }
 
-    /** Makes again, or joins again, those that this catalog no longer lists under this node. */
+    /** Recreates or rejoins the mailboxes that this catalog no longer lists as held by this node. */
     void restore(Catalog catalog) {
         List<Mailbox> lost = byName.values().stream()
                 .filter(own ->
@@ -102,7 +102,10 @@ final class HeldMailboxes {
         }
     }
 
-    /** One that was replaced meanwhile is left alone, as replacing it again would destroy its messages. */
+    /**
+     * Whether a mailbox is lost and can be restored. One that was replaced meanwhile is left alone, as replacing it
+     * again would destroy its messages.
+     */
     private boolean isRestorable(Mailbox own, @Nullable Mailbox stored) {
         if (stored == null || isAlike(own, stored)) {
             return stored == null
@@ -120,7 +123,7 @@ final class HeldMailboxes {
         return false;
     }
 
-    /** It gets a new id, so that setting the old messages aside cannot touch new ones. */
+    /** A recreated mailbox gets a new id, so that setting the old messages aside cannot touch new ones. */
     private void restore(MailboxDraft draft, Mailbox own) {
         Mailbox stored = draft.find(own.name())
                 .orElseGet(() -> own.withId(newId.getAsInt()).withHolders(Set.of()));
@@ -147,7 +150,10 @@ final class HeldMailboxes {
                         .orElse("another node closed or unsubscribed it."));
     }
 
-    /** A subscription that a user claims keeps its id, and one that is replaced gets another. */
+    /**
+     * Whether both have the same id, or the same purpose and creator. A subscription keeps its id when a user becomes
+     * its owner, and gets a new one when it is replaced.
+     */
     private static boolean isAlike(Mailbox one, Mailbox other) {
         return one.id() == other.id()
                 || (one.purpose().equals(other.purpose()) && Objects.equals(one.creator(), other.creator()));

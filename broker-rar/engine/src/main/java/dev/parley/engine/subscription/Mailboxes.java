@@ -37,11 +37,12 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Makes and removes mailboxes, and clears up after those whose holders have gone. Thread-safe.
+ * Creates and removes mailboxes, and cleans up those whose holders have gone. Thread-safe.
  *
- * <p>A node that holds one keeps a lease in the store. On a store for one node, every other holder is from an earlier run.
- * A node removes others' mailboxes unasked only after a full term of its own contact with the store. A client that
- * asks for the very name need not wait for that, so a node that restarts long after a crash gets its client id back.
+ * <p>A node that holds a mailbox keeps a lease in the store. On a store for one node, every other holder is from an
+ * earlier run. The sweeper removes another node's mailboxes only after this node has been in contact with the store for
+ * a full lease term. A client that asks for a mailbox by name need not wait for that, so a node that restarts long
+ * after a crash gets its client id back.
  */
 public final class Mailboxes {
 
@@ -79,7 +80,7 @@ public final class Mailboxes {
         held = new HeldMailboxes(catalogs, signals, alerts, leases, this::newId);
     }
 
-    /** This node, as a holder. It is new at each start. */
+    /** This node's id as a holder. It is new at each start. */
     public UUID node() {
         return node;
     }
@@ -95,7 +96,7 @@ public final class Mailboxes {
         return catalogs.current().mailboxes().has(id) ? newId() : id;
     }
 
-    /** For a command, which leaves what others have left behind to the nodes that serve the store. */
+    /** Stops this process from removing abandoned mailboxes. The command line leaves that to the running nodes. */
     public void neverReap() {
         reaps = false;
     }
@@ -123,14 +124,14 @@ public final class Mailboxes {
         return result;
     }
 
-    /** This node no longer uses the mailbox. If that cannot be stored now, the sweeper stores it later. */
+    /** Gives up this node's hold on the mailbox. If that cannot be stored now, the sweeper stores it later. */
     public synchronized void release(String name) {
         held.remove(name);
         reads.lifecycle().requireOpen();
         catalogs.editMailboxes(draft -> dropGoneHolders(draft, name, this::hasGone));
     }
 
-    /** For a node that is stopping, so that its mailboxes end as if they were closed, and not by a lapsed lease. */
+    /** Releases all mailboxes as the node stops, so that they end as closed and not by an expired lease. */
     public synchronized void releaseAll() {
         List<String> names = held.names();
         names.forEach(held::remove);
@@ -144,7 +145,7 @@ public final class Mailboxes {
         }
     }
 
-    /** The same intake, unless it reads a mailbox that this node has had to make again. Never waits. */
+    /** The same source, with the mailbox's new id if this node has had to recreate it. Never waits. */
     public ReceiveSource follow(ReceiveSource source) {
         Integer service = source.service();
         if (service == null || held.currentId(service) == service) {
@@ -154,7 +155,7 @@ public final class Mailboxes {
                 source.queue(), held.currentId(service), source.contracts(), source.maxMessages(), source.filter());
     }
 
-    /** For the sweeper. The services are those that had messages before this call. */
+    /** Called by the sweeper, with the services that had messages before this call. */
     public void sweep(Set<Integer> servicesWithMessages) {
         keepOwn();
         if (!reaps) {
@@ -217,7 +218,7 @@ public final class Mailboxes {
         forgetOldLapses(now, servicesWithMessages);
     }
 
-    /** Returns what is left of the mailbox. */
+    /** Removes the holders that have gone. Returns the mailbox, or null if it no longer exists. */
     private @Nullable Mailbox dropGoneHolders(MailboxDraft draft, String name, Predicate<UUID> gone) {
         Mailbox stored = draft.find(name).orElse(null);
         if (stored == null) {
@@ -246,7 +247,10 @@ public final class Mailboxes {
         return !areShared() || leases.hasLapsed(other);
     }
 
-    /** A record must outlast every message of its mailbox, including delayed ones and those of a late commit. */
+    /**
+     * Deletes old records of lapsed mailboxes. A record must outlast every message of its mailbox, including delayed
+     * ones and those of a late commit.
+     */
     private void forgetOldLapses(long now, Set<Integer> servicesWithMessages) {
         List<LapsedMailboxRow> old = catalogs.current().mailboxes().allLapsed().stream()
                 .filter(lapsed ->

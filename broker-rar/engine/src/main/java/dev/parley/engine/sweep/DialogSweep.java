@@ -111,7 +111,10 @@ public final class DialogSweep {
         return true;
     }
 
-    /** A dialog that cannot be tended holds up no other. Its failure is thrown when the sweep has done the rest. */
+    /**
+     * Processes a page, and retries its dialogs singly if that fails, so that one dialog holds up no other. The failure
+     * is thrown at the end of the sweep.
+     */
     private boolean tendEach(SweepTask task, List<SweepTask.Item> page) {
         try {
             return tend(task, page);

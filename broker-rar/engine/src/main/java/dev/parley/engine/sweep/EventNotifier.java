@@ -40,7 +40,10 @@ public final class EventNotifier {
     private final QueueMonitors monitors;
     private final InstantSource clock;
 
-    /** By notification: what this node knows to be stored, and when it last sent QUEUE_ACTIVATION itself. */
+    /**
+     * By notification id: the last poisoning that is known to be reported, and when this node last sent
+     * QUEUE_ACTIVATION.
+     */
     private final Map<Integer, Integer> reported = new HashMap<>();
 
     private final Map<Integer, Long> activated = new HashMap<>();
@@ -71,7 +74,7 @@ public final class EventNotifier {
         }
     }
 
-    /** NEW_BROKER has removed the record of what was sent. */
+    /** A poisoning from before NEW_BROKER is not reported, as that statement removed the record of what was sent. */
     private static boolean isBeforeNewBroker(Catalog catalog, Queue.Poisoning poisoning) {
         return catalog.disruptiveChangesAfter(poisoning.stamp()).stream()
                 .anyMatch(disruptiveChange -> disruptiveChange.kind() == DisruptiveChange.Kind.NEW_BROKER);
@@ -126,7 +129,7 @@ public final class EventNotifier {
         });
     }
 
-    /** A subscriber that has ended the dialog gets a new one. */
+    /** The dialog to send on. A new one is begun if the subscriber has ended the last. */
     private static UUID dialog(Statements statements, EventNotification notification, @Nullable UUID last) {
         if (last != null && statements.canSend(last)) {
             return last;

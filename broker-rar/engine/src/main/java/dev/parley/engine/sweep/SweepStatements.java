@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public record SweepStatements(UnitOfWork unit) {
 
     /**
-     * Holds a dialog, so that the commit does what is due on it.
+     * Locks a dialog, so that the commit does the work that is due on it.
      *
      * @param passedOver the groups that were locked earlier in this pass over the deadlines, whose later delayed
      *     messages must not overtake; null in another task, which does not come to them in order
@@ -37,7 +37,8 @@ public record SweepStatements(UnitOfWork unit) {
         }
         if (dialog.removal() == Removal.DROPPED
                 && requireNonNull(dialog.stored()).peer() != null) {
-            // It can go only while no transaction is sending to it.
+            // A dropped side can be deleted only while the far side is locked too, as no transaction is then sending to
+            // it.
             unit.tryDialog(dialog.terms().farHandle());
         }
         if (dialog.isClosed() && (dialog.outbox().isEmpty() || !dialog.isFlowing())) {
@@ -62,7 +63,10 @@ public record SweepStatements(UnitOfWork unit) {
         return OptionalLong.of(dialog.outbox().fetch(unit.store(), blocked ? Budget.of(1) : transmissions));
     }
 
-    /** Holding the far side too shows whether that can still send. Waiting for it is no progress. */
+    /**
+     * Also locks the far side, which shows whether that can still send. Empty if there are no messages, as only waiting
+     * for the far side is no progress.
+     */
     private OptionalLong tendClosed(HeldDialog dialog) {
         if (requireNonNull(dialog.stored()).peer() != null && !dialog.isRemote()) {
             unit.tryDialog(dialog.terms().farHandle());

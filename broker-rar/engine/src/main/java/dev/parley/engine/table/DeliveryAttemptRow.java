@@ -5,7 +5,7 @@ import dev.parley.engine.model.Span;
 import java.util.UUID;
 
 /**
- * An attempt at a message that may have killed a process. The id is the handle of its dialog.
+ * An attempt at a message that may have crashed a process. The id is the handle of its dialog.
  *
  * @param repeated whether an earlier attempt was found unfinished
  * @param unfinished whether the attempt has begun, and has not been counted

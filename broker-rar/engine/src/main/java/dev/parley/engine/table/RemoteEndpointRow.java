@@ -8,10 +8,10 @@ import org.jspecify.annotations.Nullable;
  * What the transport knows of the far side of a remote dialog. The id is the handle of the remote endpoint. The class
  * {@code RemoteState} explains each component.
  *
- * @param retryAt when it is next sent without being asked for; null if it is blocked, or needs no retry
- * @param blockedRank 10 less its priority while it is blocked, so that the urgent go on first; otherwise null
+ * @param retryAt the time of the next retry; null if it is blocked, or needs no retry
+ * @param blockedRank 10 less its priority while it is blocked, so that high priorities resume first; otherwise null
  */
-@SuppressWarnings("ArrayRecordComponent") // The key is the same array for as long as the row is in memory.
+@SuppressWarnings("ArrayRecordComponent") // Comparing the key by identity is enough, as it stays the same array while the row is in memory.
 public record RemoteEndpointRow(
         UUID id,
         int ownService,

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A message that was taken out of its dialog, whole. It names its service and contract, so that it outlasts a DROP.
  *
- * @param dialog the side that was to receive it, whose facts follow
+ * @param dialog the side that was to receive it, which the next five components describe
  * @param failure the cause of its last failed attempt, with the stack trace
  * @param rootCause why it was set aside, in one short passage
  */

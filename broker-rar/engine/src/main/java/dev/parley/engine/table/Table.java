@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Table<T extends Row> {
 
-    /** What a column holds. An enum constant is stored as text. */
+    /** The type of a column. An enum constant is stored as text. */
     public enum Type {
         ID,
         TEXT,

@@ -51,7 +51,10 @@ public final class Tables {
     /** The tables whose id is a conversation group's. Only the group's holder writes such a row, and it goes with the group. */
     public static final List<Table<?>> OF_GROUPS = List.of(GROUP_STATE, NOTIFICATION_STATE, PARKED_GROUP);
 
-    /** The tables that each node keeps in memory. Read in this order, a mailbox that has lapsed is never seen as simply gone. */
+    /**
+     * The tables that each node keeps in memory. They must be read in this order, so that a lapsed mailbox is never
+     * mistaken for a closed one.
+     */
     public static final List<Table<?>> OF_MAILBOXES = List.of(MAILBOX, MAILBOX_HOLDER, LAPSED_MAILBOX);
 
     private static final Map<Class<?>, Table<?>> BY_TYPE =

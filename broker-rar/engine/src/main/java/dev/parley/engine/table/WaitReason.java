@@ -4,7 +4,7 @@ import dev.parley.engine.link.PeerFailure;
 
 /** Why the transport cannot get a dialog's messages to the far broker. The names are a stored format. */
 public enum WaitReason {
-    /** A connection is being made, or is full. That is part of normal work, and passes by itself. */
+    /** A connection is being made, or is full. This is normal, and ends by itself. */
     LINK_NOT_READY,
     /** A user lacks a permission, here or there. */
     PERMISSION,

@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
 /** Decodes the files that people write: scripts, secrets and keys. */
 public final class TextFiles {
 
-    /** Stands for bytes that do not decode. It is half a surrogate pair, so unlike U+FFFD no sound file has it. */
+    /** Replaces bytes that do not decode. It is half a surrogate pair, so unlike U+FFFD no valid file contains it. */
     private static final char UNDECODED = '\uDC00';
 
     /** The mark of UTF-32LE starts with that of UTF-16LE, so it comes first. */

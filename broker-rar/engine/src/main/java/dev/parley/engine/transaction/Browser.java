@@ -21,7 +21,10 @@ import java.util.NoSuchElementException;
 import java.util.Set;
 import java.util.UUID;
 
-/** The messages that wait for some services, in the order of service, read with no lock as they are asked for. A dialog's messages come together, and expired ones are left out. For one thread. */
+/**
+ * The messages that wait for some services, in the order in which they would be received, read with no lock as they are
+ * asked for. A dialog's messages come together, and expired ones are left out. For one thread.
+ */
 public final class Browser implements Iterator<Received> {
 
     private static final int PAGE = 64;

@@ -43,10 +43,13 @@ import org.jspecify.annotations.Nullable;
 /** Chooses the group that one transaction receives from, and remembers what it has consumed. */
 final class Receiver {
 
-    /** A scan that can go on while the transaction has taken exactly this many messages. */
+    /** A scan that can be continued if the transaction has consumed exactly {@code taken} messages. */
     private record Pass(ReceiveSource source, SelectorScan scan, int taken) {}
 
-    /** Until it has taken this many, a transaction searches from the start, and sees a new high priority at once. */
+    /**
+     * Until it has consumed this many messages, a transaction searches from the start, and so sees a new high priority
+     * at once.
+     */
     private static final int LONG_RUN = 64;
 
     private static final int MOST_NEIGHBOURS = 32;
@@ -109,7 +112,9 @@ final class Receiver {
                 .map(candidate -> candidate.dialog().group());
     }
 
-    /** A listener's next delivery. Empty with a group locked if that group's turn has not come after all. */
+    /**
+     * A listener's next delivery. It can be empty although a group was locked, if that group turns out to be waiting.
+     */
     List<Received> deliver(ReceiveSource source) {
         Catalog catalog = unit.catalog();
         Set<Integer> contracts = source.contractsIn(catalog);
@@ -164,7 +169,7 @@ final class Receiver {
         return delivery;
     }
 
-    /** A claim takes a reader's place by itself, and a scan makes none. */
+    /** Takes a MAX_QUEUE_READERS slot for a scan. A claim takes its own. */
     private boolean takeReaderPlace(Claim.@Nullable ReaderLimit limit) {
         return limit == null || unit.store().takeReaderPlace(limit);
     }
@@ -195,7 +200,8 @@ final class Receiver {
     private Optional<Candidate> scan(ReceiveSource source) {
         Catalog catalog = unit.catalog();
         Set<Integer> services = source.servicesIn(catalog);
-        // The store still lists what this transaction has taken, and each search would pass it all again.
+        // A long run continues its scan. The store still lists what this transaction has consumed, and a new scan would
+        // read it all again.
         boolean goesOn = pass != null
                 && pass.source().equals(source)
                 && pass.taken() == consumed.count()
@@ -258,7 +264,7 @@ final class Receiver {
         }
     }
 
-    /** Groups that this transaction holds compete with the free ones on equal terms. */
+    /** Reads the best-ranked group, whether this transaction already holds it or it is free. */
     private List<Candidate> fromBestGroup(Queue queue, Budget budget, Function<Claim, @Nullable Claimed> claims) {
         Set<Integer> services = unit.catalog().servicesOn(queue.id());
         while (!redelivery.isAlone(queue, consumed)) {
@@ -281,7 +287,10 @@ final class Receiver {
         return redelivery.join(candidates, consumed, false);
     }
 
-    /** With {@code recheck}, groups that were last seen empty are read again, as messages still arrive for them. */
+    /**
+     * The best-ranked group that this transaction holds. With {@code recheck}, each is read again, as messages can
+     * arrive for a locked group.
+     */
     private @Nullable HeldGroup bestHeld(Set<Integer> services, boolean recheck) {
         HeldGroup best = null;
         Rank bestRank = Rank.LAST;
@@ -315,7 +324,10 @@ final class Receiver {
         return skipped;
     }
 
-    /** A database takes much longer to try a lock than to hear that another transaction of this node has it. */
+    /**
+     * Adds groups that this node's other transactions hold. Telling the database to skip a group is much cheaper than
+     * letting it try the lock.
+     */
     private Set<UUID> skippedWithNeighbours() {
         if (!sharedStore) {
             return skipped();

@@ -7,10 +7,10 @@ import dev.parley.engine.work.UnitOfWork;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The points that one transaction can go back to: copies of its buffer. Its locks stay. */
+/** The savepoints of one transaction. Each is a copy of its buffer, and rolling back to one frees no lock. */
 public final class Savepoints {
 
-    /** One such point. */
+    /** One savepoint. */
     public static final class Mark {
         private final UnitOfWork.Snapshot unit;
         private final ConsumedMessages consumed;
@@ -51,7 +51,7 @@ public final class Savepoints {
         consumed.restore(mark.consumed);
     }
 
-    /** Gives up a point, and the memory that its copy takes. */
+    /** Releases a savepoint, and the memory of its copy. */
     public void release(Mark mark) {
         marks.remove(mark);
     }

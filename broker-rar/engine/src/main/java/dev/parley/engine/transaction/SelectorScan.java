@@ -26,17 +26,21 @@ import java.util.function.Supplier;
 
 /**
  * Finds one transaction's next message in exact order of priority and arrival, passing over those that a filter
- * refuses. A refused message holds up its dialog, but not the other one-shots of its group.
+ * refuses. A refused message holds up its dialog, but not the other plain messages of its group.
  *
  * <p>One pass can serve many searches. Where arrivals are numbered before they commit, a later page may show a sender's
- * second message although an earlier page missed its first. So a pass of several pages ignores what arrives meanwhile.
+ * second message although an earlier page missed its first. So a pass that needs several pages starts again, and
+ * ignores what arrives from then on.
  */
 final class SelectorScan {
 
     private static final int FIRST_PAGE = 8;
     private static final int LARGEST_PAGE = 512;
 
-    /** After this many messages of locked groups, a claim takes over, whose cost does not depend on their number. */
+    /**
+     * After skipping this many messages of locked groups, the scan uses a claim, whose cost does not depend on their
+     * number.
+     */
     private static final int PATIENCE = 64;
 
     private final UnitOfWork unit;
@@ -63,7 +67,7 @@ final class SelectorScan {
         this.filter = filter;
     }
 
-    /** Whether this pass has read enough to be worth going on with. */
+    /** Whether this pass has needed more than one page, and so is worth continuing. */
     boolean isPaged() {
         return paged;
     }
@@ -91,7 +95,10 @@ final class SelectorScan {
         return dialog.isFinished() ? Optional.empty() : accept(reader().read(dialog));
     }
 
-    /** With nothing to refuse, the first free group will do, so the page need only reach past this node's locks. */
+    /**
+     * The size of the first page. If the filter takes nearly everything, the page need only reach past the groups that
+     * this node has locked.
+     */
     private int firstPage() {
         return filter.isSelective() || paged
                 ? FIRST_PAGE
@@ -117,7 +124,7 @@ final class SelectorScan {
             locked.add(offer.group());
         } else if (seen.add(waiting.dialog().endpoint().handle())) {
             Optional<Candidate> candidate = tryToTake(waiting);
-            // A dialog may have more.
+            // The dialog may have more messages, so it must be considered again.
             candidate.ifPresent(any -> seen.remove(waiting.dialog().endpoint().handle()));
             return candidate;
         }
@@ -127,7 +134,7 @@ final class SelectorScan {
     private Optional<Candidate> tryToTake(StoreViews.Placed offer) {
         ConversationEndpoint endpoint = offer.dialog().endpoint();
         if (unit.held(endpoint.handle()).isEmpty()) {
-            // Decided before locking, as a session may keep its locks for long.
+            // The filter is asked before locking, as a session may keep its locks for a long time.
             Candidate unlocked = new Candidate(HeldDialog.loaded(offer.dialog()), offer.message());
             boolean busy = unit.isHeldByAnother(endpoint.group())
                     || offer.dialog().parked()

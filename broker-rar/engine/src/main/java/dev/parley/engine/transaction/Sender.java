@@ -47,7 +47,7 @@ public final class Sender {
         this.unit = unit;
     }
 
-    /** On all the dialogs or on none. */
+    /** Sends on all the dialogs or on none. */
     void send(List<UUID> handles, String typeName, Content content) {
         if (handles.isEmpty() || (handles.size() > 1 && new HashSet<>(handles).size() < handles.size())) {
             throw ArgumentChecks.invalid("A SEND needs at least one dialog, and can name each only once.");
@@ -70,9 +70,9 @@ public final class Sender {
     }
 
     /**
-     * Its type is DEFAULT, so a service must accept the DEFAULT contract.
+     * Sends a plain message. Its type is DEFAULT, so a service must accept the DEFAULT contract.
      *
-     * @param withinQuota false for the broker's own
+     * @param withinQuota false for the broker's own messages, which ignore MAX_MESSAGES
      */
     void post(PlainSend send, OutgoingMessage message, boolean withinQuota) {
         unit.checkCatalog();
@@ -132,7 +132,7 @@ public final class Sender {
         wanted.forEach(unit.quotas()::add);
     }
 
-    /** The queue here that a dialog's messages go to, if it has a quota. Event notifications pass it. */
+    /** The local queue that a dialog's messages go to, if it has a quota. Event notifications ignore quotas. */
     private Optional<Queue> quotaFor(Catalog catalog, HeldDialog dialog) {
         ConversationEndpoint.Terms terms = dialog.terms();
         StoredDialog stored = dialog.stored();

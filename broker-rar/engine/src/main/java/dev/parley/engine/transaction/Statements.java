@@ -71,7 +71,7 @@ public final class Statements {
         authorizer = new Authorizer(Caller.OWNER, unit::catalog);
     }
 
-    /** The same work, held to a user's permissions. All other work runs as the owner. */
+    /** Wraps work so that it runs with a user's permissions. All other work runs as dbo. */
     public static <T> Function<Statements, T> as(Caller caller, Function<Statements, T> work) {
         return caller.isOwner() ? work : statements -> statements.runAs(caller, work);
     }
@@ -85,7 +85,7 @@ public final class Statements {
         String to = DefinitionLimits.farService(dialog.to());
         String toBroker = dialog.toBroker() == null ? null : DefinitionLimits.brokerInstance(dialog.toBroker());
         unit.checkCatalog();
-        // Taken first: a DROP that the look-ups miss must come after it.
+        // Read before the look-ups, so that a DROP which they miss is a later change, and is applied to the dialog.
         int reviewedFor = unit.catalog().lastDisruptiveChange();
         Service service = unit.lookUp(Catalog::services, from, ErrorNumber.NO_SUCH_SERVICE, "service");
         Contract contract =
@@ -140,7 +140,7 @@ public final class Statements {
 
     /** Whether this transaction has ended the dialog. Takes no lock. */
     public boolean hasEnded(UUID handle) {
-        // Receiving a one-send ends it, but that is no reason to skip it.
+        // Receiving a plain message ends it, but callers must still deliver it.
         return !Handles.isPlain(handle)
                 && unit.held(handle).map(HeldDialog::isEnded).orElse(false);
     }
@@ -171,12 +171,12 @@ public final class Statements {
         sender.post(send, message, true);
     }
 
-    /** As {@link #post}, for a letter of the broker's own, which needs no permission and passes a quota. */
+    /** As {@link #post}, for the broker's own message, which needs no permission and ignores a quota. */
     public void postNotice(PlainSend send, OutgoingMessage message) {
         sender.post(send, message, false);
     }
 
-    /** Receives the next message that an intake's filter selects, if there is one. Never waits. */
+    /** Receives the next message that the source's filter selects, if there is one. Never waits. */
     public Optional<Received> take(ReceiveSource source) {
         authorizer.receives(source);
         return receiver.take(source);
@@ -187,7 +187,7 @@ public final class Statements {
         return receiver.take(handle, filter, authorizer);
     }
 
-    /** Whether this transaction has the dialog in hand. Takes no lock. */
+    /** Whether this transaction has locked and loaded the dialog. Takes no lock. */
     public boolean holds(UUID handle) {
         return unit.held(handle).isPresent();
     }
@@ -239,7 +239,7 @@ public final class Statements {
         unit.groupOf(dialog).head(null);
     }
 
-    /** Counts a message as destroyed that this transaction has taken and does not show to the application. */
+    /** Counts a message as destroyed, if this transaction has received it and does not pass it to the application. */
     public void destroy(Received taken, Removal reason) {
         unit.removals().add(removals -> removals.destroy(taken.message(), reason));
     }
@@ -252,7 +252,7 @@ public final class Statements {
                 && unit.find(handle).isEmpty()
                 && farSide(handle).isPresent()) {
             authorizer.cleansUp(handle);
-            // A side that is stored as closed is no dialog either.
+            // The side may be stored as closed, which find() leaves out. Otherwise only its remote endpoint is left.
             unit.held(handle).or(() -> unit.remainsOf(handle)).ifPresent(remains -> remains.terminate(ending, reason));
             return;
         }

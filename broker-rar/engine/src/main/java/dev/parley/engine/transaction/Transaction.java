@@ -109,7 +109,7 @@ public final class Transaction implements GroupHolders.Holder {
         return run(unused -> receiver.deliver(source));
     }
 
-    /** Ends a delivery. If it was rolled back, its group is free again only now that the listener has returned. */
+    /** Ends a delivery. After a rollback its group is released only here, when the listener has returned. */
     public synchronized void delivered(@Nullable RollbackCause failure) {
         if (Thread.currentThread().equals(interrupted)) {
             boolean unused = Thread.interrupted();
@@ -170,7 +170,7 @@ public final class Transaction implements GroupHolders.Holder {
     }
 
     /**
-     * For a joined transaction that is about to commit: writes its changes, as every later statement then does at once.
+     * Writes the changes of a joined transaction that is about to commit. Each later statement writes its own at once.
      *
      * @throws BrokerException after which it must roll back
      */
@@ -182,7 +182,7 @@ public final class Transaction implements GroupHolders.Holder {
             unit.written();
             statements.savepoints().clear();
         } catch (RuntimeException | Error e) {
-            // The store refuses like this when the application's own SQL has spoilt the transaction.
+            // The store throws this when the application's own SQL has aborted the database transaction.
             if (e instanceof BrokerException refusal && refusal.errorNumber() == BrokerException.TRANSACTION_STATE) {
                 cause = RollbackCause.of(e);
             } else {
@@ -200,9 +200,10 @@ public final class Transaction implements GroupHolders.Holder {
     }
 
     /**
-     * The container has rolled a joined transaction back.
+     * Call when the container has rolled a joined transaction back.
      *
-     * @param later counts the failure, which needs a connection, once the transaction's own is back in its pool
+     * @param later runs the counting of the failure. That needs a connection, so it must wait until the transaction's
+     *     own is back in the pool
      */
     public void rolledBack(RollbackCause why, Executor later) {
         store.cancel();
@@ -211,7 +212,10 @@ public final class Transaction implements GroupHolders.Holder {
         }
     }
 
-    /** Rolls back, prepared or not. Does nothing if the transaction is over. Only a prepared one can fail to. */
+    /**
+     * Rolls back, prepared or not. Does nothing if the transaction is over. It can fail only for a prepared
+     * transaction.
+     */
     public void rollback(RollbackCause why) {
         store.cancel();
         synchronized (this) {
@@ -238,7 +242,7 @@ public final class Transaction implements GroupHolders.Holder {
         return phase == Phase.PREPARED && unit.now() - preparedAt > USUAL_DOUBT_MILLIS;
     }
 
-    /** A listener keeps its group until it returns, so it is interrupted. */
+    /** A listener keeps its group until it returns, so its thread is interrupted too. */
     @Override
     public boolean evict(String reason) {
         store.cancel();
@@ -256,7 +260,7 @@ public final class Transaction implements GroupHolders.Holder {
         }
     }
 
-    /** Rolls back unless prepared, and blames no message: for a broker or listener that is stopping. */
+    /** Rolls back unless prepared, and counts no failure. For a broker or listener that is stopping. */
     public void abandon(BrokerException reason) {
         store.cancel();
         synchronized (this) {

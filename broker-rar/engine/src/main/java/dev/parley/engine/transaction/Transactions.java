@@ -103,7 +103,10 @@ public final class Transactions {
         return store.finishPrepared(branch, commit);
     }
 
-    /** The application may catch the exception, and then roll back another of this thread's transactions without it. */
+    /**
+     * Tells all of this thread's transactions that the pool was full. The application may catch the exception, and then
+     * roll back another of them without it.
+     */
     void poolWasFull() {
         open.stream()
                 .filter(transaction -> Thread.currentThread().equals(transaction.thread()))

@@ -14,7 +14,7 @@ import java.util.UUID;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The values of a note of format 1, which are known only by their order. */
+/** Reads the values of a note. Format 1 kept all its records as notes, whose values have an order but no names. */
 final class Fields {
 
     private final List<@Nullable Object> values = new ArrayList<>();

@@ -32,10 +32,10 @@ public final class Format1 {
     public static final String STEP =
             "Convert the envelopes of the stored messages, and move notes and subscriptions into their tables. Bodies do not change.";
 
-    /** A remote endpoint's {@code blocked_at} was this plus the time of its next retry. */
+    /** In format 1, a remote endpoint's {@code blocked_at} was this plus the time of its next retry. */
     public static final long RETRY_KEYS = 1L << 62;
 
-    /** From here up, {@code blocked_at} meant that it was blocked. */
+    /** In format 1, a {@code blocked_at} from here up meant that the remote endpoint was blocked. */
     private static final long BLOCKED_KEYS = ConversationEndpoint.NEVER - 11;
 
     /** The kinds of note that said which nodes were running. The nodes of format 1 have stopped, so they are not kept. */
@@ -43,7 +43,7 @@ public final class Format1 {
 
     private Format1() {}
 
-    /** The envelope that a message has now. */
+    /** The envelope that a message of format 1 has in the current format. */
     public static byte[] envelopeOf(Content stored) {
         return CharsetMigration.stamp(stored).envelope();
     }
@@ -107,7 +107,10 @@ public final class Format1 {
                 row.forcedAt());
     }
 
-    /** The marker for a Timer in a remote endpoint's queue, whose type said how the application's side had gone. */
+    /**
+     * The close marker for a Timer in a remote endpoint's queue. Format 1 used the Timer's type to say how the local
+     * side had ended.
+     */
     public static CloseMarkerRow closeMarker(UUID handle, String type) {
         return new CloseMarkerRow(
                 handle, type.equals("CLEANUP") ? CloseMarkerRow.Kind.CLEANUP : CloseMarkerRow.Kind.END, null);

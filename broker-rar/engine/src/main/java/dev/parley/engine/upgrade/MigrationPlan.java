@@ -21,12 +21,12 @@ public record MigrationPlan(String store, int from, int to, List<String> steps, 
         return "Migrating %s. %s".formatted(store, String.join(" ", steps));
     }
 
-    /** The last. */
+    /** The last line of a migration's progress. */
     public String finished() {
         return "%s is up to date, in format %d.".formatted(store, to);
     }
 
-    /** Obstacles as one object of "waits for". */
+    /** Joins the obstacles into one phrase that follows "waits for". */
     public static String inWords(List<String> obstacles) {
         String named = String.join(", and for ", obstacles.subList(0, Math.min(MOST_NAMED, obstacles.size())));
         return obstacles.size() > MOST_NAMED ? named + ", and for " + (obstacles.size() - MOST_NAMED) + " more" : named;

@@ -3,10 +3,10 @@ package dev.parley.engine.upgrade;
 import java.util.Locale;
 import java.util.function.Consumer;
 
-/** Reports each tenth of a migration's way through a large store. For one thread. */
+/** Reports a migration's progress through a large store, at every tenth. For one thread. */
 public final class Progress {
 
-    /** Fewer messages than this are done in a moment. */
+    /** A store with fewer messages is migrated so quickly that nothing is reported. */
     private static final long LARGE = 5_000;
 
     private final long total;

@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The changes to a draft that need keys in the clear. For one thread. */
+/** The changes to a draft that need unencrypted keys. For one thread. */
 public final class KeyChanges {
 
     private final Vault vault;
@@ -26,7 +26,10 @@ public final class KeyChanges {
         this.keys = keys;
     }
 
-    /** There must be none. It takes over the secret of a dropped one, so that open dialogs go on. */
+    /**
+     * The draft must have no master key. The new key takes over the secret of a dropped one, so that open dialogs go
+     * on.
+     */
     public void createMasterKey(@Nullable String password) {
         byte[] outer = vault.outerKey();
         byte[] secret = keys.droppedKey()

@@ -48,7 +48,7 @@ public record KeyFile(@Nullable Path given) {
                 .orElse(null));
     }
 
-    /** Refuses if the file has no place. */
+    /** Throws if no file was named and there is no home directory. */
     public Path path() {
         if (given == null) {
             throw new BrokerException(

@@ -62,7 +62,10 @@ public final class PrivateFiles {
         return path.getFileSystem().supportedFileAttributeViews().contains("posix");
     }
 
-    /** Of two processes that link at once exactly one wins, which a move does not promise. */
+    /**
+     * Gives the draft its final name. If two processes link at once exactly one succeeds, which a move does not
+     * promise.
+     */
     private static void publish(Path draft, Path file) throws IOException {
         try {
             Files.createLink(file, draft);

@@ -40,7 +40,7 @@ final class Sealing {
         }
     }
 
-    /** Empty if the key is another, or the bytes were altered. */
+    /** Empty if the key is wrong, or the bytes were altered. */
     static Optional<byte[]> open(byte[] key, byte[] sealed) {
         if (sealed.length < NONCE_BYTES + TAG_BYTES) {
             return Optional.empty();

@@ -60,7 +60,10 @@ public final class Vault {
         this.keyFile = keyFile;
     }
 
-    /** For changes that will not be stored. It creates no key file. */
+    /**
+     * A vault for a dry run, whose changes are not stored. It uses a random key if the key file is missing, and creates
+     * no file.
+     */
     public static Vault forRehearsal(KeyFile keyFile) {
         return new Vault(
                 () -> new Catalog(0, Definitions.BUILT_IN), keyFile, Optional.of(Sealing.random(Sealing.KEY_BYTES)));

@@ -29,15 +29,21 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The pages of the views of dialogs. A stand-in shows as the side that it serves, and its queue as in transmission. */
+/**
+ * The pages of the views of dialogs. A remote endpoint is shown as its local side, and its queue as part of the
+ * transmission queue.
+ */
 record DialogPages(StoreReads reads, Catalogs catalogs, InstantSource clock) {
     private static final Set<MessageBox> IN_QUEUE =
             Set.of(MessageBox.QUEUE, MessageBox.RECEIVED, MessageBox.SENT, MessageBox.DELAYED);
 
-    /** Leads the keys of the second half of the transmission queue, which the stand-ins hold. */
+    /**
+     * The transmission queue is listed in two parts. This starts the page keys of the second, which is the remote
+     * endpoints' queues.
+     */
     private static final String REMOTE = "remote:";
 
-    /** The stand-ins of a group with so many dialogs are searched for, and not named one by one. */
+    /** For a group with this many dialogs, the remote endpoints are found by a search and not by their handles. */
     private static final int LARGE_GROUP = 1000;
 
     Query<MessageInfo> queued(StoreViews.Filter filter, boolean bodies) {
@@ -68,7 +74,10 @@ record DialogPages(StoreReads reads, Catalogs catalogs, InstantSource clock) {
         });
     }
 
-    /** With the plain messages, and the remote endpoints that may be all that is left of such dialogs. */
+    /**
+     * A page of dialogs, merged with the plain messages and with the remote endpoints, which can outlast their local
+     * sides.
+     */
     private List<StoredDialog> dialogs(StoreViews.Filter filter, UUID after, int size) {
         StoreViews views = reads.views();
         List<StoredDialog> found = new ArrayList<>(views.dialogs(filter, after, size));
@@ -130,7 +139,7 @@ record DialogPages(StoreReads reads, Catalogs catalogs, InstantSource clock) {
         });
     }
 
-    /** The stand-ins that hold what these dialogs have sent, and perhaps others. */
+    /** A filter for the remote endpoints that hold what these dialogs have sent. It may match others too. */
     private StoreViews.Filter carriers(StoreViews.Filter filter) {
         UUID group = filter.group();
         if (group == null || !filter.handles().isEmpty()) {
@@ -141,7 +150,8 @@ record DialogPages(StoreReads reads, Catalogs catalogs, InstantSource clock) {
         if (members.size() == LARGE_GROUP) {
             return remotes(filter, null);
         }
-        // What is left of an ended dialog is in the group of its stand-in, whose id is that one's handle.
+        // Once a local side is deleted, the views give it the group of its remote endpoint, whose id is that endpoint's
+        // handle.
         Set<UUID> handles = new HashSet<>(Set.of(Handles.opposite(group)));
         members.forEach(member -> handles.add(member.endpoint().handle()));
         return remotes(new StoreViews.Filter(handles, null, filter.services(), null), null);

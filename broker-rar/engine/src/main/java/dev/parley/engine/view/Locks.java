@@ -57,7 +57,7 @@ public final class Locks {
                 .toList();
     }
 
-    /** Whether the holder is one that an operator can roll back. The transport's own transactions are not. */
+    /** Whether an operator can roll back the group's holder. That is not so for the transport's own transactions. */
     public boolean canRollBack(UUID group) {
         return holders.all().containsKey(group);
     }

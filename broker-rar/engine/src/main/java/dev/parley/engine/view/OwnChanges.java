@@ -22,7 +22,10 @@ public final class OwnChanges {
         held.forEach(dialog -> dialogs.put(dialog.terms().handle(), dialog.copy()));
     }
 
-    /** The committed endpoints that the transaction has not touched, and then all that it has, whatever the filter. */
+    /**
+     * The committed endpoints that the transaction has not touched, and then all that it has touched, even those
+     * outside the query's filter.
+     */
     public Stream<EndpointInfo> endpoints(Stream<EndpointInfo> committed) {
         return Stream.concat(
                 committed.filter(endpoint -> !dialogs.containsKey(endpoint.handle())),

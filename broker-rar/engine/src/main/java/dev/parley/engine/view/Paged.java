@@ -12,7 +12,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A query that goes on from the key of the last row. */
+/** A query that is paged by the key of the last row. */
 record Paged<T>(Source<T> source) implements Query<T> {
 
     private static final int LARGEST_PAGE = 10_000;
@@ -30,7 +30,7 @@ record Paged<T>(Source<T> source) implements Query<T> {
         return some(found, full, key, one -> Optional.of(row.apply(one)));
     }
 
-    /** As {@link #page(List, int, Function, Function)}, of those that make a row. */
+    /** As {@link #page(List, int, Function, Function)}, but leaves out the items for which {@code row} is empty. */
     static <S, T> Page<T> some(List<S> found, int full, Function<S, Object> key, Function<S, Optional<T>> row) {
         Optional<String> next = found.size() < full
                 ? Optional.empty()

@@ -54,7 +54,10 @@ public record Views(
 
     private record Group(UUID id, String service) implements GroupInfo {}
 
-    /** An id that a page of groups has passed. That of a remote endpoint, or of a message in another group, is not shown. */
+    /**
+     * An id that a page of groups has read. It is not shown for a remote endpoint, or for a plain message in another
+     * group.
+     */
     private record GroupId(UUID id, int service, boolean shown) {}
 
     @Override
@@ -150,7 +153,7 @@ public record Views(
         return heuristics.branches();
     }
 
-    /** Read after the rows, it has everything that they refer to. */
+    /** The latest catalog. Read it after the rows, so that it has everything that they refer to. */
     Catalog catalogNow() {
         reads.lifecycle().requireOpen();
         return catalogs.latest();

@@ -43,7 +43,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Takes one transaction's outboxes to the far endpoints as it commits: the rules of arrival.
+ * Turns a transaction's buffer into the changes of its commit, and delivers its outboxes to the far endpoints.
  *
  * <p>Nothing here can refuse the commit. A message that cannot go yet stays in the transmission queue, and one that the
  * far side refuses fails its dialog.
@@ -60,7 +60,10 @@ public final class CommitPlanner {
     private final Removals removals;
     private final Set<Integer> reached = new HashSet<>();
 
-    /** The far endpoints that get an Error. There is room for one, and a DROP can follow an END WITH ERROR. */
+    /**
+     * The far endpoints that get an Error in this commit. Each can store only one, and a DROP can follow an END WITH
+     * ERROR.
+     */
     private final Set<UUID> toldOfError = new HashSet<>();
 
     /** The endpoints whose queues get an application message. */
@@ -85,7 +88,7 @@ public final class CommitPlanner {
         for (HeldDialog dialog : unit.dialogs()) {
             StoredDialog stored = dialog.stored();
             if (stored != null && RemoteEndpoint.is(stored)) {
-                // Only WITH CLEANUP of a side that has gone already holds a stand-in as a dialog.
+                // A remote endpoint is held as a dialog only for WITH CLEANUP of a local side that is already deleted.
                 RemoteEndpoint.cleanUp(unit.store(), stored, dialog.removal(), catalog, removals, changes);
                 continue;
             }
@@ -132,7 +135,7 @@ public final class CommitPlanner {
             if (dialog.setAsideCause() == null) {
                 outbox.discard(dialog.removal());
             }
-            // Neither Error nor EndDialog is ever a dialog's first message: there is nobody to tell.
+            // An Error or EndDialog is never a dialog's first message, as there would be no far side to tell.
             if (hasFarSide(dialog)) {
                 boolean byOperator = !Ending.isBrokersOwn(failed.error())
                         && (dialog.setAsideCause() != null || dialog.removal() == Removal.OPERATOR);
@@ -206,7 +209,7 @@ public final class CommitPlanner {
                 SetAsideCause.of(SetAsideReason.UNDELIVERED, why, catalog, terms.service()));
     }
 
-    /** Tells the transport what no message does: that the dialog has failed here, and that its endpoint goes. */
+    /** Tells the transport that a remote dialog has failed here, and that its local side is being deleted. */
     private void tellTransport(HeldDialog dialog) {
         StoredDialog.Peer peer = peerOf(dialog);
         if (peer == null || !RemoteEndpoint.is(peer)) {
@@ -226,7 +229,10 @@ public final class CommitPlanner {
         }
     }
 
-    /** An END WITH ERROR that comes after the far side's close or a failure cancels nothing. */
+    /**
+     * Whether the end destroys the messages that the far broker has not acknowledged. An END WITH ERROR after the far
+     * side's close or a failure does not.
+     */
     private static boolean discardsUnacknowledged(HeldDialog dialog) {
         boolean cancels = dialog.ending() instanceof Ending.WithError && dialog.isFlowing();
         return dialog.setAsideCause() == null

@@ -29,13 +29,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * Decides, as a transaction commits, what becomes of the unread and unsent messages of the sides that are ended.
  *
- * <p>An application's END destroys them, unless the broker had failed the dialog. Then, and when the broker or the JMS
- * layer ends a side, they are set aside. That side stays in the store as CLOSED until the last batch has gone and the
- * far side can send no more, so that a send which overlaps the ending is kept too. What waits in the transmission
- * queue when the far side ends is set aside as well, unless its own side cancels it.
+ * <p>An application's END destroys them. They are set aside instead if the broker had failed the dialog, or if the
+ * broker or the JMS layer ends the side. The side then stays in the store as CLOSED until the last batch is set aside
+ * and the far side can send no more, so that a send which overlaps the end is kept too. Messages that are in the
+ * transmission queue when the far side ends are also set aside, unless their own side cancels them.
  *
- * <p>A DROP or an operator destroys what waits, and the side stays CLOSED too if more can reach it. What comes then is
- * destroyed after a DROP, and set aside after an operator, who was not told of it.
+ * <p>A DROP or an operator destroys the waiting messages, and the side stays CLOSED if more can reach it. Later
+ * arrivals are destroyed after a DROP. After an operator's end they are set aside, as the operator was not told of
+ * them.
  */
 public final class DialogCloser {
 
@@ -53,7 +54,7 @@ public final class DialogCloser {
     /** {@code reached} says whether this same commit gives the side an application message or a far side. */
     void settle(HeldDialog dialog, boolean reached) {
         if (!dialog.isEnded()) {
-            // The Error leaves the store now, and a later END must still know of it.
+            // This commit removes the received Error, so its cause is stored for a later END.
             notByApplication(Stream.ofNullable(dialog.receivedError()), dialog)
                     .ifPresent(cause -> store(dialog, new Closing(cause, true)));
             return;
@@ -69,7 +70,7 @@ public final class DialogCloser {
         }
     }
 
-    /** Returns how a later commit is to go on, or null if none need. */
+    /** Destroys or sets aside the side's messages. Returns what later commits must still do, or null if nothing. */
     private @Nullable Closing dispose(HeldDialog dialog, boolean reached) {
         SetAsideCause cause = dialog.setAsideCause() != null
                 ? dialog.setAsideCause()
@@ -99,7 +100,10 @@ public final class DialogCloser {
         return null;
     }
 
-    /** Whether a message could meet the side as ended or gone, and so be counted as ended by an application. */
+    /**
+     * Whether a message can still be sent to the side. If the side were deleted, the store would count that message as
+     * ended by an application.
+     */
     private boolean mayGetMore(HeldDialog dialog, boolean reached) {
         StoredDialog stored = dialog.stored();
         return stored != null
@@ -107,7 +111,10 @@ public final class DialogCloser {
                 && (reached || !dialog.isFinished() || (stored.peer() != null && !unit.holdsFarSideOf(dialog)));
     }
 
-    /** The transport discards what comes for a side that has gone, while its EndDialog waits. */
+    /**
+     * Whether a remote dialog gets a plain END. If the side were deleted, the transport would discard arrivals while
+     * the EndDialog waits.
+     */
     private static boolean endsInOrderRemotely(HeldDialog dialog) {
         return dialog.isRemote() && dialog.isFlowing() && dialog.ending() instanceof Ending.Plain;
     }
@@ -118,7 +125,10 @@ public final class DialogCloser {
         return stored != null && stored.endpoint().state() == DialogState.DISCONNECTED_OUTBOUND;
     }
 
-    /** A plain END cancels nothing that was committed, and it may not be an application that has ended the far side. */
+    /**
+     * Whether committed messages can no longer be delivered, and must be set aside. A plain END does not cancel them,
+     * and the far side may have been ended by the broker.
+     */
     private static boolean strandsBacklog(HeldDialog dialog) {
         boolean plain = dialog.ending() == null || dialog.ending() instanceof Ending.Plain;
         return plain
@@ -140,9 +150,9 @@ public final class DialogCloser {
         }
     }
 
-    /** Returns whether nothing is left, and nothing more can come. */
+    /** Sets aside a batch of the side's messages. Returns whether none is left, and no more can come. */
     private boolean setAside(HeldDialog dialog, SetAsideCause cause, boolean reached) {
-        // Asked before the queue is read, which then holds all that the far side has sent.
+        // This is checked before the queue is read, so that the read sees all that the far side has sent.
         boolean done = !reached && !farSideCanSend(dialog);
         if (dialog.mayHaveUnread()) {
             Removals.Batch batch = removals.setAside(
@@ -159,7 +169,8 @@ public final class DialogCloser {
     private void setAsideUnsent(HeldDialog dialog, SetAsideCause cause) {
         ConversationEndpoint.Terms terms = dialog.terms();
         if (dialog.isRemote()) {
-            // Earlier messages may wait there for an acknowledgement, and the transport sets all aside in order.
+            // Earlier messages may be unacknowledged in the remote endpoint's queue, so the transport sets all aside,
+            // in order.
             dialog.outbox().passTo(terms.farHandle(), unit.store(), removals);
         } else {
             dialog.outbox()
@@ -186,7 +197,8 @@ public final class DialogCloser {
                     .isPresent();
         }
         UUID far = dialog.terms().farHandle();
-        // Without its lock, a transaction that has not seen this side's end may be about to commit a send.
+        // Unless the far side is locked here, a transaction that has not seen this side's end may be about to commit a
+        // send.
         return unit.held(far)
                 .map(held ->
                         held.isFlowing() && !(held.isEnded() && held.outbox().isEmpty()))
@@ -196,7 +208,10 @@ public final class DialogCloser {
                         .isPresent());
     }
 
-    /** Empty unless the broker or an operator has failed the dialog, and nobody has asked for its messages to go. */
+    /**
+     * Why the side's messages must be set aside. Empty unless the broker or an operator has failed the dialog, and
+     * nobody has asked to destroy them.
+     */
     private Optional<SetAsideCause> failureOf(HeldDialog dialog) {
         if (!dialog.hasFailed() || dialog.removal() != Removal.ENDED || dialog.ending() instanceof Ending.WithCleanup) {
             return Optional.empty();

@@ -12,7 +12,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.Supplier;
 
-/** The one-shots that a transaction has sent. Sending takes no lock. */
+/** The plain messages that a transaction has sent. Sending takes no lock. */
 public final class PendingSends {
 
     private record Post(PlainSend send, Message message, int reviewedFor) {}

@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 
-/** The rows that one transaction has read or written, and the groups that it has parked or given back. */
+/** The rows that one transaction has read or written, and the groups that it has parked or unparked. */
 public final class RowBuffer {
 
     private record Key(Table<?> table, UUID id) {}
@@ -71,7 +71,10 @@ public final class RowBuffer {
         hide(parked.id());
     }
 
-    /** A sender does not know that a group is parked, so the first claim that finds its message hides the group again. */
+    /**
+     * Hides a group's messages from claims. A sender does not know that a group is parked, so the first claim that
+     * finds its new message hides the group again.
+     */
     void hide(UUID group) {
         hidden.add(group);
     }

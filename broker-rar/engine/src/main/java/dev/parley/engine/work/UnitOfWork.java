@@ -131,7 +131,7 @@ public final class UnitOfWork {
                 List.copyOf(removals));
     }
 
-    /** What the commit does with single messages that statements have taken in hand, in order. */
+    /** The removals of single messages that statements have asked for, in order. The commit runs them. */
     public List<Consumer<Removals>> removals() {
         return removals;
     }
@@ -144,7 +144,7 @@ public final class UnitOfWork {
         return posts;
     }
 
-    /** Dialogs that were read since are forgotten, and their groups stay locked. */
+    /** Goes back to a savepoint. Dialogs that were read since are forgotten, and their groups stay locked. */
     public void restore(Snapshot snapshot) {
         groups.replaceAll((id, group) -> group.untouched());
         dialogs.clear();
@@ -163,7 +163,10 @@ public final class UnitOfWork {
                 .require(name, errorNumber, noun);
     }
 
-    /** Before making an endpoint: a change that this node has missed would count as a later one. A lock checks too. */
+    /**
+     * Refreshes the catalog before an endpoint is made, or a change that this node has missed would be applied to the
+     * new dialog. Taking a lock has the same effect.
+     */
     public void checkCatalog() {
         if (groups.isEmpty() && !catalogChecked) {
             store.refreshCatalog();
@@ -197,7 +200,10 @@ public final class UnitOfWork {
         return held(handle).filter(dialog -> !dialog.isClosed());
     }
 
-    /** Holds the dialog if it exists and is free. Returns the group that is in the way, if one is. */
+    /**
+     * Locks and loads the dialog, if it exists and is free. Returns its group's id if another transaction holds that,
+     * and otherwise null.
+     */
     public @Nullable UUID tryDialog(UUID handle) {
         if (dialogs.containsKey(handle)) {
             return null;
@@ -213,12 +219,15 @@ public final class UnitOfWork {
         return lock instanceof DialogLock.Busy busy ? busy.group() : null;
     }
 
-    /** The handles that were asked for and are the transport's. To a statement they are no dialogs. */
+    /**
+     * The remote endpoints that {@link #tryDialog} has locked. They are not loaded, as statements must not see them as
+     * dialogs.
+     */
     public List<UUID> remotesMet() {
         return remotesMet;
     }
 
-    /** Locks the stand-in that an ended remote dialog has left. Empty if it has gone meanwhile. */
+    /** Locks the remote endpoint of a dialog whose local side is deleted. Empty if that has been deleted too. */
     public Optional<HeldDialog> remainsOf(UUID handle) {
         UUID remote = Handles.opposite(handle);
 
@@ -232,7 +241,7 @@ public final class UnitOfWork {
         return Optional.ofNullable(dialogs.get(handle));
     }
 
-    /** Whether this transaction has the lock of a dialog's far side, or of its stand-in. */
+    /** Whether this transaction has the lock of a dialog's far side, or of its remote endpoint. */
     boolean holdsFarSideOf(HeldDialog dialog) {
         UUID far = dialog.terms().farHandle();
         return dialogs.containsKey(far) || remotesMet.contains(far);

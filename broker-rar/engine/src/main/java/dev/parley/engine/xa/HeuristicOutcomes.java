@@ -27,8 +27,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The outcomes that operators force on prepared branches, each kept until it is forgotten. Thread-safe.
  *
- * <p>PostgreSQL cannot finish a branch and write in one step. So the record is written first, and counts only once the
- * branch is no longer prepared: no crash leaves a forced outcome unreported.
+ * <p>PostgreSQL cannot finish a prepared branch and write a row in one transaction. So the record is written first, and
+ * counts only once the branch is no longer prepared: no crash leaves a forced outcome unreported.
  */
 public record HeuristicOutcomes(
         StoreReads reads, InstantSource clock, OwnTransactions transactions, Recovery recovery) {

@@ -9,7 +9,7 @@ import dev.parley.engine.store.Store;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** Finishes the prepared branches that no transaction of this process stands for. Thread-safe. */
+/** Finishes prepared branches that have no transaction in this process. Thread-safe. */
 public record Recovery(Store store, Lifecycle lifecycle, Catalogs catalogs, Signals signals) {
 
     public List<BranchId> preparedBranches() {
@@ -25,7 +25,9 @@ public record Recovery(Store store, Lifecycle lifecycle, Catalogs catalogs, Sign
         return found;
     }
 
-    /** This node does not know which messages and groups the branch had. */
+    /**
+     * Wakes the readers of every service, as this node does not know which messages and groups a finished branch had.
+     */
     void wakeAllReaders() {
         signals.announce(
                 catalogs.current().services().all().stream().map(Service::id).collect(Collectors.toSet()));

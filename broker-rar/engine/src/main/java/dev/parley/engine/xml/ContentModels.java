@@ -10,10 +10,13 @@ import org.jspecify.annotations.Nullable;
 import org.w3c.dom.Element;
 import org.w3c.dom.TypeInfo;
 
-/** The content models of a collection's complex types, with their counts. Thread-safe: it keeps no DOM node. */
+/**
+ * The content models of a collection's complex types, with their minOccurs and maxOccurs. Thread-safe: it keeps no DOM
+ * node.
+ */
 final class ContentModels {
 
-    /** The JDK calls an anonymous type by this and the names of the declarations around it. */
+    /** The JDK names an anonymous type with this prefix and the names of the enclosing declarations. */
     private static final String ANONYMOUS = "#AnonType_";
 
     /** One complex type. It does not change once the collection is read. */
@@ -22,7 +25,7 @@ final class ContentModels {
         private String anonymousName = "";
         private @Nullable Particle counted;
 
-        /** Its content, if there is anything to count in it. */
+        /** The type's content; null if it has no occurrence count to check. */
         @Nullable
         Particle counted() {
             return counted;
@@ -32,7 +35,7 @@ final class ContentModels {
     private final Map<QName, Model> namedTypes = new HashMap<>();
     private final Map<QName, Model> globalElements = new HashMap<>();
 
-    /** Of a collection that compiles. */
+    /** The collection must be one that compiles. */
     ContentModels(Element collection) {
         Reader reader = new Reader(new Declarations(collection), new HashMap<>());
         for (Element type : Xsd.all(collection, "complexType")) {
@@ -100,7 +103,7 @@ final class ContentModels {
                     .toList();
         }
 
-        /** An {@code all} passes for a sequence: it can have no count in or around it, so it is never matched. */
+        /** An {@code all} is treated as a sequence. It can have no count in or around it, so it is never matched. */
         private Particle.Term term(Element part, Model owner) {
             if (Xsd.isLeaf(part)) {
                 register(part, owner.localElements);

@@ -13,7 +13,10 @@ import java.util.stream.Stream;
 import javax.xml.namespace.QName;
 import org.w3c.dom.Element;
 
-/** Follows the references in a collection that compiles, so that they resolve and have no cycle. For one thread. */
+/**
+ * Resolves the references in a collection. The collection must compile, so each resolves and none is circular. For one
+ * thread.
+ */
 final class Declarations {
 
     private final Map<String, Element> globals = new HashMap<>();

@@ -115,7 +115,7 @@ public final class FragmentCheck extends DefaultHandler {
         }
     }
 
-    /** Parsing goes on after a violation, since malformed XML is the graver complaint. */
+    /** Parsing goes on after a schema violation, as malformed XML is reported in preference to it. */
     @Override
     public void error(SAXParseException found) {
         if (violation == null) {

@@ -8,9 +8,9 @@ import org.w3c.dom.Element;
 import org.xml.sax.SAXException;
 
 /**
- * Rewrites the minOccurs and maxOccurs of a collection for the JDK's validator, which cannot be trusted to count. It
- * keeps one counter for a particle in the schema itself, so nested elements, repeated groups and threads share it.
- * The JDK is left to see what is optional and what repeats, and {@link OccurrenceCheck} counts.
+ * Rewrites the minOccurs and maxOccurs of a collection, because the JDK's validator counts wrongly. It keeps one
+ * counter for each particle in the schema itself, which nested elements, repeated groups and threads share. After the
+ * rewrite the JDK checks only what is optional and what repeats, and {@link OccurrenceCheck} counts.
  */
 final class OccurrenceBounds {
 
@@ -28,7 +28,9 @@ final class OccurrenceBounds {
         }
     }
 
-    /** The JDK takes a large maxOccurs only from the sole part of a sequence, so each such element gets its own. */
+    /**
+     * The JDK accepts a large maxOccurs only on the sole part of a sequence, so each such element is wrapped in one.
+     */
     static void exemptElements(Element schema) {
         for (Element leaf : Xsd.all(schema, "element", "any")) {
             if (isLarge(leaf)
@@ -92,7 +94,7 @@ final class OccurrenceBounds {
         }
     }
 
-    /** Halving finds the few counts that must stay without compiling once for each. */
+    /** Relaxes the fixed counts by bisection, which finds the few that must stay without compiling once for each. */
     private static void relaxWherePossible(List<Element> fixed, BooleanSupplier unambiguous) {
         List<String> counts = fixed.stream()
                 .map(particle -> particle.getAttribute("maxOccurs"))
@@ -134,7 +136,10 @@ final class OccurrenceBounds {
         }
     }
 
-    /** The JDK unrolls the counts that stay, and finds that this is too much only when a body has the type. */
+    /**
+     * Refuses a type that is too large. The JDK unrolls the remaining counts, and would fail only when a body uses the
+     * type.
+     */
     static void checkSize(Element collection) throws SAXException {
         Declarations declarations = new Declarations(collection);
         for (Element type : Xsd.all(collection, "complexType")) {

@@ -14,7 +14,10 @@ import org.jspecify.annotations.Nullable;
 import org.xml.sax.Attributes;
 import org.xml.sax.helpers.DefaultHandler;
 
-/** Enforces the counts that {@link OccurrenceBounds} hides from the JDK's validator, behind it. For one thread at a time. */
+/**
+ * Checks the counts that {@link OccurrenceBounds} has removed, on the events from the JDK's validator. For one thread
+ * at a time.
+ */
 final class OccurrenceCheck extends DefaultHandler {
 
     private record Open(@Nullable Model model, @Nullable Particle counted, List<QName> children) {}
@@ -55,7 +58,7 @@ final class OccurrenceCheck extends DefaultHandler {
         Open element = open.pop();
         Particle content = element.counted();
         List<QName> children = element.children();
-        // The JDK judges an element without children rightly, and knows whether it may be nil.
+        // The JDK validates an element without children correctly, and knows whether it may be nil.
         if (content == null || children.isEmpty()) {
             return;
         }

@@ -28,7 +28,7 @@ public final class Parsers {
     /** A schema takes up to five levels to declare one of a body's, and a few more at its ends. */
     private static final int MAX_SCHEMA_DEPTH = 5 * MAX_DEPTH + 10;
 
-    // Without a DTD the entity limits guard nothing, yet newer JDKs count every &amp; against them.
+    // Without a DTD the entity limits protect nothing, yet newer JDKs count every &amp; against them.
     private static final Map<String, String> LIMITS = Map.of(
             "jdk.xml.maxElementDepth", String.valueOf(MAX_SCHEMA_DEPTH),
             "jdk.xml.elementAttributeLimit", "10000",

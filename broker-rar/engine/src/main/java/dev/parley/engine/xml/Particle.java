@@ -41,12 +41,15 @@ record Particle(Term term, long min, long max) {
             return Arrays.binarySearch(ends(content, new int[] {0}), children.size()) >= 0;
         }
 
-        /** The position of the first child that no reading of the model had room for. */
+        /** The position of the first child that no way of matching the model could accept. */
         int furthest() {
             return furthest;
         }
 
-        /** There may be several ends, because nested counts can divide the same children in several ways. */
+        /**
+         * The positions at which a match can end. There may be several, as nested counts can divide the same children
+         * in several ways.
+         */
         private int[] ends(Particle particle, int[] starts) {
             int[] current = starts;
             long count = 0;

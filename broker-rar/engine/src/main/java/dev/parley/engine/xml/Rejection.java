@@ -10,7 +10,7 @@ public record Rejection(int errorNumber, String complaint) {
 
     private static final int MAX_COMPLAINT = 1000;
 
-    /** A parser quotes the value that it objects to, however long that is. */
+    /** A parser's message quotes the offending value, however long, so it is cut. */
     public Rejection {
         if (complaint.length() > MAX_COMPLAINT) {
             complaint = complaint.substring(0, MAX_COMPLAINT) + "...";

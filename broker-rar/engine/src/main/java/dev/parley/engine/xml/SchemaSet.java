@@ -74,7 +74,7 @@ public final class SchemaSet {
     /**
      * Compiles the text of a collection.
      *
-     * @throws BrokerException if it is not one or more sound schemas
+     * @throws BrokerException if it is not one or more valid schemas
      */
     public static Compiled compile(QualifiedName name, String source) {
         try {
@@ -85,7 +85,8 @@ public final class SchemaSet {
     }
 
     /**
-     * For a new text that compiles. The JDK finds that a type is too large only when a body has it.
+     * Checks a new text that compiles for types that are too large. The JDK would find those only when a body uses
+     * them.
      *
      * @throws BrokerException if no body with one of its types could be validated
      */

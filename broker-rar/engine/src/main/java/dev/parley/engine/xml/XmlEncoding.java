@@ -61,7 +61,10 @@ public record XmlEncoding(Charset charset, int markLength) {
         return new XmlEncoding(charset, marked ? mark.length : 0);
     }
 
-    /** Declarations often outlive a conversion to UTF-8, so one counts only if it fits how it was itself written. */
+    /**
+     * The declared charset, if the declaration itself could be written in it. Declarations often survive a conversion
+     * to UTF-8.
+     */
     private static Charset declared(String head) {
         Matcher declaration = DECLARATION.matcher(head);
         Matcher name = ENCODING.matcher(declaration.lookingAt() ? declaration.group() : "");

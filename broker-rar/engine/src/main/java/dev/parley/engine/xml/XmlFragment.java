@@ -37,7 +37,7 @@ final class XmlFragment {
         charset = encoding.charset();
     }
 
-    /** A parser that is given characters pays no heed to the encoding in the declaration. */
+    /** A parser that is given characters ignores the encoding in the declaration. */
     InputSource source() {
         int content = start + declaration.getBytes(charset).length;
         List<InputStream> parts = List.of(
@@ -57,7 +57,7 @@ final class XmlFragment {
             String words = String.valueOf(failure.getMessage());
             return position(located) + (words.contains(ROOT) ? "An end tag has no start tag." : words);
         }
-        // Inside a root the parser has no words of its own for this.
+        // Inside the added root, the parser's own message for a DOCTYPE does not name the cause.
         if (failure instanceof SAXException && head.contains("<!DOCTYPE")) {
             return Parsers.HAS_DOCTYPE;
         }

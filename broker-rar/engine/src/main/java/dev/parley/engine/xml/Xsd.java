@@ -45,7 +45,7 @@ final class Xsd {
         }
     }
 
-    /** The children that are particles. One that may never occur is none. */
+    /** The children that are particles, without those whose maxOccurs is 0. */
     static List<Element> particles(Element parent) {
         return children(parent, "element", "any", "sequence", "choice", "all", "group").stream()
                 .filter(particle -> max(particle) > 0)
@@ -64,7 +64,7 @@ final class Xsd {
         return occurs(particle.getAttribute("maxOccurs").strip());
     }
 
-    /** What is no number is left for the JDK to refuse. */
+    /** Text that is not a number counts as 1, and is left for the JDK to refuse. */
     private static long occurs(String text) {
         return text.equals("unbounded") ? UNBOUNDED : text.matches("[-+]?0*[0-9]{1,10}") ? Long.parseLong(text) : 1;
     }

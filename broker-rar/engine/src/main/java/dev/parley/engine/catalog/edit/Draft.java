@@ -55,7 +55,7 @@ public final class Draft {
     private DatabaseOptions options;
     private int nextId;
 
-    /** One line of a contract. */
+    /** One message type in a contract's definition, with the side that may send it. */
     public record Usage(MessageType type, SentBy sentBy) {}
 
     public Draft(Definitions from) {
@@ -108,7 +108,7 @@ public final class Draft {
         return notifications;
     }
 
-    /** The topic that a statement names. It is defined by being named. */
+    /** Finds the topic that a statement names, and defines it if this is its first mention. */
     public Topic topic(String name) {
         if (name.startsWith(Topic.TEMPORARY_PREFIX)) {
             throw new BrokerException(
@@ -151,7 +151,7 @@ public final class Draft {
         schemaCollections.replace(new SchemaCollection(collection.id(), collection.name(), source));
     }
 
-    /** The collection is given exactly when the validation is VALID_XML. */
+    /** {@code schemas} is null unless the validation is VALID_XML. */
     public void createMessageType(String name, Validation validation, @Nullable SchemaCollection schemas) {
         messageTypes.add(new MessageType(nextId++, DefinitionLimits.name(name), validation, idOf(schemas)));
     }
@@ -164,7 +164,7 @@ public final class Draft {
         contracts.add(new Contract(nextId++, DefinitionLimits.name(name), termsOf(name, usages)));
     }
 
-    /** What a contract with these lines would hold. */
+    /** Checks the message types of a contract's definition, and returns who may send each, by the type's id. */
     public static Map<Integer, SentBy> termsOf(String contract, List<Usage> usages) {
         Map<Integer, SentBy> terms = new HashMap<>();
         for (Usage usage : usages) {
@@ -213,7 +213,9 @@ public final class Draft {
         services.add(new Service(nextId++, DefinitionLimits.name(name), queue.id(), idsOf(name, accepted)));
     }
 
-    /** Its messages go with it to another queue. Dialogs on a contract that it no longer accepts fail. */
+    /**
+     * If the queue changes, the service's messages move with it. Dialogs on a contract that it no longer accepts fail.
+     */
     public void alterService(Service changed) {
         Service before = services.get(changed.name());
         services.replace(changed);
@@ -252,7 +254,10 @@ public final class Draft {
                 enabled, options.honorPriority(), options.instance(), options.restored() && !enabled);
     }
 
-    /** Disables a restored copy, whose original may still be running or may have moved on. */
+    /**
+     * Disables the broker because its store is a restored copy. The original may still run, or may have sent more
+     * since.
+     */
     public void restored() {
         options = new DatabaseOptions(false, options.honorPriority(), options.instance(), true);
     }
@@ -261,7 +266,7 @@ public final class Draft {
         options = new DatabaseOptions(options.enabled(), honor, options.instance(), options.restored());
     }
 
-    /** NEW_BROKER: every dialog goes, and no far side is told. */
+    /** NEW_BROKER: removes every dialog without telling its far side. */
     public void newBroker(UUID instance) {
         options = new DatabaseOptions(true, options.honorPriority(), instance, false);
         upset(DisruptiveChange.Kind.NEW_BROKER, 0, 0);
@@ -273,7 +278,7 @@ public final class Draft {
         upset(DisruptiveChange.Kind.ERROR_BROKER_CONVERSATIONS, 0, 0);
     }
 
-    /** What a service with this list of contracts would hold. */
+    /** Checks a service's list of contracts, and returns their ids. */
     public static Set<Integer> idsOf(String service, List<Contract> accepted) {
         Set<Integer> ids = new HashSet<>();
         for (Contract contract : accepted) {
@@ -287,7 +292,7 @@ public final class Draft {
         return ids;
     }
 
-    /** The result, with the given {@link Definitions#declared()}. */
+    /** The changed definitions, with the given {@link Definitions#declared()}. */
     public Definitions finish(Map<String, String> declared) {
         List<CatalogObject> objects = objects().toList();
         return new Definitions(
@@ -310,13 +315,16 @@ public final class Draft {
         return nextId++;
     }
 
-    /** The id for a new object, once its name has passed. */
+    /** Checks a new object's name, and returns the id for the object. */
     int newId(Name name) {
         DefinitionLimits.name(name.text());
         return newId();
     }
 
-    /** Keeps a dropped object for the dialogs that still refer to it, and has those reviewed. */
+    /**
+     * Keeps a dropped object for the dialogs that still refer to it, and records the DROP so that it is applied to
+     * them.
+     */
     void retire(CatalogObject object) {
         dropped.add(object);
         if (!(object instanceof Queue)) {

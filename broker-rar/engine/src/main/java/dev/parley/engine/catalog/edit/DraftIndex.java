@@ -31,7 +31,7 @@ public final class DraftIndex<N, T extends CatalogObject> {
     }
 
     /**
-     * An object that a statement names.
+     * Finds an object that a statement names.
      *
      * @throws BrokerException if there is none
      */
@@ -45,7 +45,7 @@ public final class DraftIndex<N, T extends CatalogObject> {
         });
     }
 
-    /** An object that another refers to. */
+    /** Finds an object that another one refers to. */
     public T byId(int wanted) {
         return index().get(wanted);
     }

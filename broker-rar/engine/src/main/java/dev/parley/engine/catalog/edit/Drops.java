@@ -14,7 +14,7 @@ import dev.parley.engine.error.ErrorNumber;
 import java.util.Objects;
 import java.util.function.Predicate;
 
-/** The DROP statements of a {@link Draft}. An object that another still names is refused. */
+/** The DROP statements of a {@link Draft}. An object cannot be dropped while another refers to it. */
 public final class Drops {
 
     private final Draft draft;
@@ -40,7 +40,7 @@ public final class Drops {
         draft.messageTypes().remove(type);
     }
 
-    /** Its open dialogs fail. */
+    /** The contract's open dialogs fail. */
     public void contract(Contract contract) {
         draft.contracts().requireOwn(contract);
         String subject = draft.contracts().describe(contract);
@@ -53,7 +53,7 @@ public final class Drops {
         draft.retire(contract);
     }
 
-    /** Its event notifications go with it. */
+    /** The queue's event notifications are dropped with it. */
     public void queue(Queue queue) {
         draft.queues().requireOwn(queue);
         refuseIfUsed(draft.queues().describe(queue), draft.services(), service -> service.queue() == queue.id());
@@ -64,7 +64,7 @@ public final class Drops {
         draft.retire(queue);
     }
 
-    /** Its dialogs and their messages go, and each far side gets an Error. */
+    /** The service's dialogs and their messages are removed, and each far side gets an Error. */
     public void service(Service service) {
         refuseIfUsed(
                 draft.services().describe(service),
@@ -78,7 +78,7 @@ public final class Drops {
         draft.priorities().remove(priority);
     }
 
-    /** Its dialog is ended. */
+    /** The notification's dialog is ended. */
     public void notification(EventNotification notification) {
         draft.notifications().remove(notification);
         draft.upset(DisruptiveChange.Kind.DROP, 0, 0);

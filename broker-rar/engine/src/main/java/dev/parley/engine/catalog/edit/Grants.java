@@ -21,7 +21,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The permissions and the owners of a {@link Draft}. Those of an object go when it is dropped. */
+/** The permissions and the owners in a {@link Draft}. Dropping an object removes its permissions and its ownership. */
 public final class Grants {
 
     private final Draft draft;
@@ -90,7 +90,7 @@ public final class Grants {
         }
     }
 
-    /** For a principal that is being dropped. */
+    /** Removes the permissions of a principal that is being dropped. Refuses if it owns an object. */
     void forget(Principal principal) {
         draft.objects()
                 .filter(object -> ownerOf(object) == principal.id())
@@ -104,7 +104,7 @@ public final class Grants {
         grants.removeIf(grant -> grant.principal() == principal.id());
     }
 
-    /** Those that are about the database or one of these objects. */
+    /** The grants and ownerships that concern the database or one of these objects. */
     Stream<CatalogObject> about(List<CatalogObject> objects) {
         Set<Securable> present = objects.stream().map(Securable::of).collect(Collectors.toCollection(HashSet::new));
         present.add(Securable.DATABASE);

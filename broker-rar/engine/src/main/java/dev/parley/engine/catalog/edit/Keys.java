@@ -44,7 +44,7 @@ public final class Keys {
         return Optional.ofNullable(masterKey);
     }
 
-    /** Kept until there is a new one, which takes over its secret. */
+    /** The dropped master key. It is kept until a new one takes over its secret. */
     public Optional<MasterKey> droppedKey() {
         return Optional.ofNullable(droppedKey);
     }
@@ -68,7 +68,7 @@ public final class Keys {
         masterKey = null;
     }
 
-    /** It is active and has no private key, until {@link #alterCertificate} says otherwise. */
+    /** The new certificate is active and has no private key. {@link #alterCertificate} changes both. */
     public Certificate createCertificate(Name name, int owner, X509Certificate x509) {
         Certificate certificate = new Certificate(draft.newId(name), name, owner, x509, true, null, false);
         if (!(x509.getPublicKey() instanceof RSAPublicKey key)
@@ -85,7 +85,7 @@ public final class Keys {
                     "The " + certificate + " has " + certificate.der().length + " bytes. Give one under 32 KB.");
         }
         for (Certificate other : certificates.all()) {
-            // A peer is known by its certificate, which must therefore have one owner.
+            // Another broker is identified by its certificate, so a certificate must have only one owner.
             if (!other.name().equals(name) && other.x509().equals(x509)) {
                 throw new BrokerException(
                         ErrorNumber.CERTIFICATE_EXISTS,

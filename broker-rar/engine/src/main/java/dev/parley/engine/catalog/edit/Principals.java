@@ -33,7 +33,10 @@ public final class Principals {
         return kind == Principal.Kind.USER ? users : logins;
     }
 
-    /** The user or else the login that a statement names. Unless someone has that name, sa is dbo. */
+    /**
+     * Finds the user that a statement names, or else the login. The name sa means dbo, unless a principal has that
+     * name.
+     */
     public Principal named(Name name) {
         return users.find(name)
                 .or(() -> logins.find(name))
@@ -44,7 +47,7 @@ public final class Principals {
         return users.find(name).or(() -> logins.find(name)).isPresent() || name.equals(SYSTEM_ADMINISTRATOR);
     }
 
-    /** A new user may connect to the database. */
+    /** A new user is granted CONNECT on the database. */
     public Principal create(Principal.Kind kind, Name name, @Nullable Integer login, @Nullable String passwordHash) {
         Principal principal = new Principal(draft.newId(name), kind, name, login, passwordHash, false);
         of(kind).add(principal);
@@ -60,7 +63,7 @@ public final class Principals {
         requireOneIdentity(changed);
     }
 
-    /** Its permissions go with it. A login's user stays, with no login. */
+    /** The principal's permissions are removed too. The user of a dropped login stays, with no login. */
     public void drop(Principal principal) {
         of(principal.kind()).requireOwn(principal);
         Drops.refuseIfUsed(

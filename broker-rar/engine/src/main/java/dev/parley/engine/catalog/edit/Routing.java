@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The routes, the listener and the remote service bindings of a {@link Draft}. */
+/** The routes, the broker endpoint and the remote service bindings of a {@link Draft}. */
 public final class Routing {
 
     private static final int MAX_ADDRESS = 256;
@@ -58,7 +58,7 @@ public final class Routing {
         routes.remove(route);
     }
 
-    /** The id that {@code wanted} has is ignored. */
+    /** The id of {@code wanted} is ignored. */
     public void createListener(BrokerEndpoint wanted) {
         for (BrokerEndpoint other : listeners.all()) {
             if (!other.name().equals(wanted.name())) {

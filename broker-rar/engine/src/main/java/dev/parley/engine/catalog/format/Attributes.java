@@ -25,7 +25,9 @@ record Attributes(Properties stored, String prefix) {
         return put(name, items.map(String::valueOf).collect(Collectors.joining(",")));
     }
 
-    /** Leaves a value out if it is the default, so that a catalog names only what it uses. */
+    /**
+     * Omits a value that equals the default, so that the stored catalog has keys only for the features that it uses.
+     */
     Attributes putUnless(Object fallback, String name, Object value) {
         return value.equals(fallback) ? this : put(name, value);
     }

@@ -9,8 +9,8 @@ import java.util.Properties;
 /**
  * The stored form of a catalog: sorted properties in printable ASCII, keyed {@code kind.id.attribute}.
  *
- * <p>The format is released. A later version may add keys, which this one passes over; it raises {@code format} when
- * that would be wrong. Built-in objects are not stored.
+ * <p>The format is released. A later version may add keys, which this one ignores. If they must not be ignored, it
+ * raises {@code format}. Built-in objects are not stored.
  */
 public final class CatalogFormat {
 
@@ -36,12 +36,15 @@ public final class CatalogFormat {
         } catch (IOException | IllegalArgumentException | IllegalStateException e) {
             throw damaged(e);
         } catch (BrokerException e) {
-            // An object that refuses its own attributes speaks as if to the author of a statement.
+            // An object's constructor words its errors for the author of a statement. Here they mean damage.
             throw e.errorNumber() == BrokerException.CONFIGURATION ? e : damaged(e);
         }
     }
 
-    /** Later releases add keywords, so an unknown one that is well formed is no sign of damage. */
+    /**
+     * Parses an enum constant. Later releases add keywords, so a well-formed unknown one asks for an upgrade and is not
+     * reported as damage.
+     */
     static <E extends Enum<E>> E keyword(Class<E> type, String word) {
         try {
             return Enum.valueOf(type, word);

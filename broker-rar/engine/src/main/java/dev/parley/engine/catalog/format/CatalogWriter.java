@@ -40,7 +40,10 @@ final class CatalogWriter {
         StoredKind.all().forEach(kind -> kind.write(own, stored, prefix));
     }
 
-    /** Only the stream form of {@code store} escapes everything outside printable ASCII. Its comment is a date. */
+    /**
+     * Only the stream form of {@code Properties.store} escapes all but printable ASCII. It adds a date as a comment,
+     * which is removed.
+     */
     private String text() {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try {

@@ -12,7 +12,7 @@ public final class DefinitionLimits {
 
     private DefinitionLimits() {}
 
-    /** An object's name, or one part of a qualified name. */
+    /** Checks an object's name, or one part of a qualified name. */
     public static String name(String name) {
         if (name.isBlank()) {
             throw new BrokerException(ErrorNumber.NAME_EMPTY, "A name cannot be empty.");
@@ -32,7 +32,7 @@ public final class DefinitionLimits {
         return name;
     }
 
-    /** The name of a service that need not be this broker's. */
+    /** Checks the name of a service that may be on another broker. */
     public static String farService(String name) {
         if (name.isEmpty() || name.length() > MAX_FAR_SERVICE || name.indexOf(0) >= 0) {
             throw new BrokerException(
@@ -43,7 +43,7 @@ public final class DefinitionLimits {
         return name;
     }
 
-    /** A broker instance, as a dialog names it. */
+    /** Checks the broker instance that a dialog names. */
     public static String brokerInstance(String instance) {
         if (instance.length() > MAX_NAME || instance.indexOf(0) >= 0) {
             throw new BrokerException(
@@ -53,7 +53,7 @@ public final class DefinitionLimits {
         return instance;
     }
 
-    /** A value for MAX_QUEUE_READERS, as it was written. */
+    /** Parses and checks the value of MAX_QUEUE_READERS. */
     public static int maxReaders(String number) {
         if (!number.matches("0*\\d{1,5}") || Integer.parseInt(number) > MAX_READERS) {
             throw new BrokerException(

@@ -4,10 +4,10 @@ import dev.parley.engine.catalog.name.Name;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What T-SQL calls the Service Broker endpoint. A broker has at most one.
+ * The Service Broker endpoint of CREATE ENDPOINT, through which brokers connect. A broker has at most one.
  *
  * @param ip null for all of the machine's addresses
- * @param certificate the id of the one that it presents; null only if encryption is disabled
+ * @param certificate the id of the certificate that it presents; null only if encryption is disabled
  */
 public record BrokerEndpoint(
         int id,

@@ -1,6 +1,6 @@
 package dev.parley.engine.catalog.object;
 
-/** Something that a catalog holds. Ids grow with time and are never reused, so they also say what came first. */
+/** Something that a catalog holds. Ids increase and are never reused, so they also give the order of creation. */
 public interface CatalogObject {
 
     /** Objects below this id are built in. */

@@ -1,8 +1,8 @@
 package dev.parley.engine.catalog.object;
 
 /**
- * A change of definitions that affects open dialogs. Each endpoint records the last one that it has been reviewed for,
- * so DDL itself writes only the catalog.
+ * A change of definitions that affects open dialogs. DDL writes only the catalog. Each conversation endpoint records
+ * the last change that was applied to it, and is <em>reviewed</em> for the later ones when it is next locked.
  *
  * @param service with {@code contract}, for {@link Kind#CONTRACT_WITHDRAWN}; otherwise 0
  */
@@ -10,7 +10,7 @@ public record DisruptiveChange(int id, Kind kind, int service, int contract) imp
 
     /** The names are a stored format. */
     public enum Kind {
-        /** Something was dropped. What is missing from the catalog says the rest. */
+        /** An object was dropped. A dialog is affected if something that it uses is missing from the catalog. */
         DROP,
         /** A service has stopped accepting a contract. */
         CONTRACT_WITHDRAWN,

@@ -9,7 +9,7 @@ import java.util.UUID;
 public record EventNotification(int id, Name name, int queue, Set<Event> events, String service, boolean fanIn)
         implements CatalogObject {
 
-    /** The high half of the id of each notification's conversation group. No generated UUID has it. */
+    /** The high 64 bits of the id of every notification's conversation group. No generated UUID has them. */
     private static final long GROUPS = 0x5041524C_45590000L;
 
     /** What can happen to a queue. */
@@ -39,7 +39,7 @@ public record EventNotification(int id, Name name, int queue, Set<Event> events,
         return new UUID(GROUPS, id);
     }
 
-    /** The id of the notification that a group was made for, if it was. */
+    /** The id of the notification that owns a group. Empty for any other group. */
     public static OptionalInt idOf(UUID group) {
         return group.getMostSignificantBits() == GROUPS
                 ? OptionalInt.of((int) group.getLeastSignificantBits())

@@ -7,7 +7,8 @@ import java.util.List;
  *
  * @param underKeyFile the key, encrypted under the key file's
  * @param underPasswords the key, encrypted under each of its passwords
- * @param secret what dialogs' keys depend on, encrypted under the key. It outlasts every change of the key
+ * @param secret the secret from which dialog keys are derived, encrypted under the master key. It stays the same when
+ *     the master key changes
  */
 public record MasterKey(int id, String underKeyFile, List<String> underPasswords, String secret)
         implements CatalogObject {

@@ -15,7 +15,7 @@ public enum Permission {
     PUBLISH,
     SUBSCRIBE;
 
-    /** As a statement spells it. */
+    /** The name as T-SQL writes it. */
     public String sql() {
         return name().replace('_', ' ');
     }

@@ -6,9 +6,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * A queue's POISON_MESSAGE_HANDLING clause. Times are in milliseconds.
  *
- * @param backoff the pause after a first failure, which then doubles; if null, listeners and JMS consumers have
- *     default pauses, and a RECEIVE has none
- * @param maxBackoff the longest pause; if null, 30 seconds, the first pause, or the longest of the default ones
+ * @param backoff the pause after a first failure, which then doubles; if null, listeners and JMS consumers have default
+ *     pauses, and a RECEIVE has none
+ * @param maxBackoff the longest pause; if null, the greater of 30 seconds and {@code backoff}, or without that the
+ *     longest default pause
  */
 public record PoisonHandling(
         boolean enabled,
@@ -19,14 +20,14 @@ public record PoisonHandling(
 
     public static final PoisonHandling DEFAULT = new PoisonHandling(true, Action.DISABLE_QUEUE, 5, null, null);
 
-    /** For a queue that no script defines. It must keep going, as nobody could enable it again. */
+    /** The rule for queues that no script defines. They must never be disabled, as nobody could enable them again. */
     public static final PoisonHandling DEAD_LETTERING = new PoisonHandling(true, Action.DEAD_LETTER, 10, null, null);
 
     /** The service that {@link Action#DEAD_LETTER} sends to. */
     public static final String DEAD_LETTERS = "DLQ";
 
-    // After an immediate second attempt, the default pauses add up to two minutes: 5, 25 and 95 seconds where
-    // attempts are few, and 1, 2, 4, 8, 16 and three times 30 where they are many.
+    // The second attempt follows at once, and the later pauses add up to about two minutes. They are 5, 25 and 95
+    // seconds with few attempts, and 1, 2, 4, 8, 16 and three times 30 seconds with many.
     private static final int[] FEW_ATTEMPTS_PAUSES = {0, 5_000, 25_000, 95_000};
     private static final int[] MANY_ATTEMPTS_PAUSES = {0, 1_000, 2_000, 4_000, 8_000, 16_000, 30_000};
     private static final int MANY_ATTEMPTS = 10;
@@ -55,12 +56,17 @@ public record PoisonHandling(
         return new PoisonHandling(status, action, maxAttempts, backoff, maxBackoff);
     }
 
-    /** Whether the action is due. It is at each multiple, so that a message that goes on gets a full set of attempts. */
+    /**
+     * Whether the action is due. It is due at each multiple of MAX_ATTEMPTS, so a message that is retried after the
+     * action gets a full set of attempts.
+     */
     public boolean actsAfter(int failures) {
         return enabled && failures > 0 && failures % maxAttempts == 0;
     }
 
-    /** Whether a message is tried with no other of its queue, so that its failure is its own. */
+    /**
+     * Whether a message must be received without others of its queue, so that a further failure is known to be its own.
+     */
     public boolean isTriedAlone(int failures) {
         return failures >= (enabled ? Math.min(2, maxAttempts - 1) : 2);
     }
@@ -68,7 +74,7 @@ public record PoisonHandling(
     /**
      * How long a message's group waits after this many failures.
      *
-     * @param paced whether a listener or a JMS consumer asks
+     * @param paced whether the receiver is a listener or a JMS consumer, to which the default pauses apply
      */
     public long pauseAfter(int failures, boolean paced) {
         int streak = enabled ? failures % maxAttempts : failures;

@@ -20,7 +20,10 @@ public record Priority(int id, Name name, Criteria criteria, int level) implemen
                     && (remoteService == null || remoteService.equals(farService));
         }
 
-        /** A contract outweighs both services, and the local service the remote one. */
+        /**
+         * The rank among matching priorities. A contract counts more than both services, and the local service more
+         * than the remote one.
+         */
         public int weight() {
             return (contract == null ? 0 : 4) + (localService == null ? 0 : 2) + (remoteService == null ? 0 : 1);
         }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * A queue and its options.
  *
  * @param maxMessages the quota, MAX_MESSAGES; null for none
- * @param lastPoisoning the last time that a poison message disabled it, which may be long over
+ * @param lastPoisoning the last time that a poison message disabled it, even if it has been enabled since
  */
 public record Queue(
         int id,
@@ -42,7 +42,7 @@ public record Queue(
             return enabled && (maxReaders == null || maxReaders > 0);
         }
 
-        /** Whether SQL Server would call it switched on. */
+        /** Whether SQL Server would consider activation to be on. */
         public boolean runsProcedure() {
             return enabled && procedure != null;
         }
@@ -51,7 +51,7 @@ public record Queue(
     /**
      * The message that disabled a queue.
      *
-     * @param stamp taken from the ids, so it is above those of the notifications that existed then
+     * @param stamp drawn from the catalog's ids, so it is above the id of every notification that existed then
      * @param failures how often the message had failed by then
      */
     public record Poisoning(int stamp, long at, UUID dialog, long sequence, int failures) {}
@@ -69,7 +69,10 @@ public record Queue(
         return new Queue(id, name, true, false, PoisonHandling.DEFAULT, Activation.UNSPECIFIED, null, null);
     }
 
-    /** How many of a message's failures count towards the poison action. The one that disabled the queue starts afresh. */
+    /**
+     * How many of a message's failures count towards the poison action. For the message that last disabled the queue,
+     * only the failures since then count.
+     */
     public int attemptsOf(UUID dialog, long sequence, int failures) {
         Poisoning last = lastPoisoning;
         return last != null
@@ -100,7 +103,7 @@ public record Queue(
         return new Queue(id, name, false, retention, poisonHandling, activation, maxMessages, poisoning);
     }
 
-    /** The statement that enables it. */
+    /** The statement that enables the queue. */
     public String enablingStatement() {
         return "ALTER QUEUE " + name + " WITH STATUS = ON";
     }

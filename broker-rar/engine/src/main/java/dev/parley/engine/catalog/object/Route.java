@@ -55,7 +55,7 @@ public record Route(
         return addressAtStartOf(address).orElseThrow();
     }
 
-    /** What TRANSPORT makes of a name such as {@code TCP://host:4022/Orders}. */
+    /** The address that a TRANSPORT route takes from a service name such as {@code TCP://host:4022/Orders}. */
     public static Optional<Address> addressAtStartOf(String serviceName) {
         Matcher parts = TCP.matcher(serviceName);
         if (!parts.matches()) {

@@ -39,12 +39,12 @@ public record Securable(Kind kind, int id) {
             this.type = type;
         }
 
-        /** As a statement spells it. */
+        /** The name as T-SQL writes it. */
         public String sql() {
             return name().replace('_', ' ');
         }
 
-        /** What can be granted on it. */
+        /** The permissions that can be granted on this kind of object. */
         public Set<Permission> permissions() {
             Set<Permission> all = EnumSet.of(
                     Permission.CONTROL, Permission.ALTER, Permission.TAKE_OWNERSHIP, Permission.VIEW_DEFINITION);

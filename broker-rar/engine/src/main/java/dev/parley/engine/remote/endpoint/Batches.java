@@ -12,13 +12,16 @@ import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Cuts the transport's work into transactions. */
+/** Divides the transport's work into transactions. */
 public final class Batches {
     private static final Logger LOG = LoggerFactory.getLogger(Batches.class);
 
     private Batches() {}
 
-    /** In order, with at most so many dialogs to a batch. A dialog whose work fails holds up no other. */
+    /**
+     * Commits the work in order, with at most {@code dialogs} dialogs in a batch. A dialog whose work fails holds up no
+     * other.
+     */
     public static <T> void each(List<T> work, Function<T, UUID> dialog, int dialogs, Consumer<List<T>> commit) {
         Map<UUID, List<T>> byDialog = new LinkedHashMap<>();
         work.forEach(item -> byDialog.computeIfAbsent(dialog.apply(item), unused -> new ArrayList<>())

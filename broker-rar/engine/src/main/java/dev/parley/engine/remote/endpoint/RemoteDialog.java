@@ -10,9 +10,9 @@ import java.util.Optional;
 import java.util.UUID;
 
 /**
- * What a stand-in knows of a remote dialog, for the views. It is read with no lock.
+ * A remote dialog as the views show it, taken from its remote endpoint with no lock.
  *
- * @param remains this side's endpoint as it would be, for when the application has ended it
+ * @param ownSide the local endpoint, rebuilt so that it can be shown after the application has ended it
  * @param service the name of this side's service
  * @param broker the broker instance that the dialog names, or is pinned to
  * @param status why messages or acknowledgements wait
@@ -24,7 +24,7 @@ public record RemoteDialog(
         Optional<String> broker,
         Optional<String> status) {
 
-    /** By the handle of this side. Empty for a local dialog. */
+    /** Finds the dialog by the handle of its local side. Empty if the far side is local too. */
     public static Optional<RemoteDialog> of(StoreTransaction store, UUID handle) {
         return store.peek(Handles.opposite(handle)).filter(RemoteEndpoint::is).flatMap(remote -> of(store, remote));
     }

@@ -32,11 +32,12 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The far side of a remote dialog, as this broker's store knows it, with one transaction's changes.
+ * Represents the far side of a remote dialog in this broker's store, with one transaction's changes.
  *
- * <p>It is an endpoint of the service {@link Catalog#REMOTE_SERVICE_ID}, alone in a group that only the transport locks, and a
- * {@link RemoteEndpointRow}. The application's side delivers into its queue, which is thus the transmission queue, and
- * leaves a {@link CloseMarkerRow} when it goes. The remote endpoint stays until both brokers are done.
+ * <p>It is stored as an endpoint of the service {@link Catalog#REMOTE_SERVICE_ID} and a {@link RemoteEndpointRow}. It
+ * is alone in its group, which the transport locks. The local side delivers into its queue, which therefore holds the
+ * messages in transmission, and leaves a {@link CloseMarkerRow} when it is deleted. The remote endpoint stays until
+ * both brokers have finished with the dialog.
  */
 public final class RemoteEndpoint {
 
@@ -81,7 +82,7 @@ public final class RemoteEndpoint {
         return peer != null && peer.service() == Catalog.REMOTE_SERVICE_ID;
     }
 
-    /** Adds the stand-in for the target of a dialog whose first message is leaving. */
+    /** Adds the remote endpoint for the target of a dialog whose first message is leaving. */
     public static void addFor(
             ConversationEndpoint.Terms initiator, Catalog catalog, long reviewedFor, Changes changes) {
         boolean sealed = initiator.encryption()
@@ -98,7 +99,9 @@ public final class RemoteEndpoint {
         changes.rows().add(RowChange.put(state.toRow(endpoint.terms())));
     }
 
-    /** WITH CLEANUP of a side that has gone already, in a transaction that has its stand-in's lock. */
+    /**
+     * Does WITH CLEANUP for a local side that is already deleted. The transaction must have locked the remote endpoint.
+     */
     public static void cleanUp(
             StoreTransaction store,
             StoredDialog locked,
@@ -113,7 +116,7 @@ public final class RemoteEndpoint {
         remote.writeTo(changes, removals);
     }
 
-    /** Empty if it has gone, which it can unless it is locked. */
+    /** Empty if the remote endpoint has been deleted meanwhile, which can happen unless it is locked. */
     public static Optional<RemoteEndpoint> read(StoreTransaction store, StoredDialog dialog) {
         return store.row(Tables.REMOTE_ENDPOINT, dialog.endpoint().handle()).map(row -> {
             RemoteEndpoint remote = new RemoteEndpoint(store, dialog.endpoint(), RemoteState.of(row), row);
@@ -126,7 +129,10 @@ public final class RemoteEndpoint {
         });
     }
 
-    /** For the initiator of a dialog that is being opened. It is written only if something is stored for it. */
+    /**
+     * Makes the remote endpoint for an initiator whose dialog is arriving. It is not written while it
+     * {@linkplain #isProvisional is provisional}.
+     */
     public static RemoteEndpoint arriving(
             StoreTransaction store,
             ConversationEndpoint.Terms target,
@@ -140,7 +146,7 @@ public final class RemoteEndpoint {
         return before.handle();
     }
 
-    /** Its own terms, in which the far service and the far handle are this broker's. */
+    /** The remote endpoint's terms. Their far service and far handle are those of the local side. */
     public ConversationEndpoint.Terms terms() {
         return before.terms();
     }
@@ -149,7 +155,7 @@ public final class RemoteEndpoint {
         return state;
     }
 
-    /** The application's endpoint; null before the first message and after END. */
+    /** The local side; null before the first message arrives, and after END. */
     public StoredDialog.@Nullable Peer own() {
         return own;
     }
@@ -162,18 +168,18 @@ public final class RemoteEndpoint {
         return !terms().initiator();
     }
 
-    /** How many of the far side's messages have been taken. */
+    /** How many of the far side's messages this broker has accepted. */
     public long stored() {
         return stored;
     }
 
-    /** The digest is the one that the far broker gave with the message. */
+    /** Counts an accepted message, and keeps the digest that the far broker sent with it. */
     public void storedOneMore(@Nullable Digest digest) {
         stored++;
         state.storedDigest = digest;
     }
 
-    /** For a letter whose pieces have these digests, or that carries the {@link #error}. */
+    /** The extension for a payload whose fragments have these digests, or that carries the {@link #error}. */
     public Extension extension(List<Digest> digests, boolean carriesError) {
         boolean takesNoMore =
                 state.refusal != null ? !state.refusal.equals(FarErrors.OUT_OF_STEP) : own == null && !isUnborn();
@@ -187,18 +193,18 @@ public final class RemoteEndpoint {
         return state.fragments.sequence() == acknowledged ? state.fragments : new Position(acknowledged, 0);
     }
 
-    /** The far broker has come further, or has lost the start of a large message. */
+    /** Records the far broker's position. It moves back only if that broker has lost the start of a large message. */
     public void acknowledge(Position position, Digest digest) {
         acknowledged = position.sequence();
         state.acknowledgedDigest = digest;
         state.fragments = position.offset() == 0 ? Position.START : position;
-        // A refusal is not in the queue, so only a retry sends it.
+        // A refusal is not in the queue, so the retries must go on to send it.
         if (state.refusal == null) {
             resume();
         }
     }
 
-    /** Ends the retries, so that the transmitter finds it by its messages again. */
+    /** Ends the retries. The dialog's messages become visible to the transmitter again. */
     public void resume() {
         state.clearStatus();
         state.retryAt = null;
@@ -210,17 +216,23 @@ public final class RemoteEndpoint {
         return !state.settled && !state.farClosed;
     }
 
-    /** Whether this broker has done with the dialog, but for a tombstone. */
+    /** Whether this broker has finished with the dialog, and keeps at most a tombstone. */
     public boolean isOver() {
         return removed || buriedUntil != ConversationEndpoint.NEVER;
     }
 
-    /** Whether it is a tombstone that must stay, as the initiator may not know that its first message has arrived. */
+    /**
+     * Whether this is a tombstone that cannot expire yet, as the initiator may not know that its first message has
+     * arrived.
+     */
     public boolean awaitsConfirmation() {
         return !removed && isOver() && isScheduled();
     }
 
-    /** The initiator will not send its first message again, so only the copies on their way have to age out. */
+    /**
+     * Sets the tombstone to expire. Call once the initiator will not resend its first message: only the copies that are
+     * already on their way can then arrive.
+     */
     public void bury(long now, TransportSettings settings) {
         buriedUntil = now + settings.tombstoneTime();
         state.retryAt = null;
@@ -232,7 +244,7 @@ public final class RemoteEndpoint {
         return terms().expiresAt() <= now;
     }
 
-    /** Whether it is blocked or waits for a retry. Its messages are then hidden from the transmitter. */
+    /** Whether the dialog is blocked or waits for a retry. Its messages are then hidden from the transmitter. */
     public boolean isScheduled() {
         return state.retryAt != null || state.waitReason != null;
     }
@@ -243,7 +255,7 @@ public final class RemoteEndpoint {
         hide = true;
     }
 
-    /** Hides the messages that have come since it was scheduled. */
+    /** Hides the messages that were queued after the dialog was scheduled. */
     public void hideAgain() {
         hide = isScheduled();
     }
@@ -255,14 +267,14 @@ public final class RemoteEndpoint {
         state.obstacle = obstacle;
     }
 
-    /** The Error that overtakes all that is unsent, if there is one. */
+    /** The Error to send, which overtakes all unsent messages. Empty if there is none. */
     public Optional<DialogError> error() {
         return Optional.ofNullable(state.refusal)
                 .or(() -> at(Message.FAR_ERROR)
                         .map(error -> ErrorBody.read(error.content().body())));
     }
 
-    /** Whether the application's side has gone WITH CLEANUP. */
+    /** Whether the local side was ended WITH CLEANUP. */
     boolean wasCleanedUp() {
         return state.ownClose == CloseMarkerRow.Kind.CLEANUP;
     }
@@ -276,11 +288,14 @@ public final class RemoteEndpoint {
         return !isSending() || hasExpired(now) || reviewedFor < catalog.lastDisruptiveChange() || isAbandoned();
     }
 
-    /** Does what follows from the time, from changes of definitions, and from both sides having closed. */
+    /**
+     * Applies the lifetime and any changes of definitions. Once both sides have closed, disposes of the unacknowledged
+     * messages, and deletes the remote endpoint or makes it a tombstone.
+     */
     void settle(Catalog catalog, long now, TransportSettings settings, Removals removals) {
         review(catalog);
         if (state.forgottenAs != null) {
-            // While the endpoint is there, a transaction that holds it may yet add a message.
+            // While the local side exists, a transaction that holds it may still add a message.
             removed = own == null && empty(catalog, removals);
             return;
         }
@@ -307,7 +322,10 @@ public final class RemoteEndpoint {
         }
     }
 
-    /** Whether both sides have closed, and it stays only as its messages take several transactions to set aside. */
+    /**
+     * Whether both sides have closed, and the remote endpoint stays only because setting its messages aside takes
+     * several transactions.
+     */
     public boolean isSettingAside() {
         return settingAside;
     }
@@ -350,12 +368,15 @@ public final class RemoteEndpoint {
         writeVisibility(changes);
     }
 
-    /** A dialog that is being opened, and of which nothing is worth keeping yet. */
+    /** Whether the dialog is arriving and nothing needs storing yet: no whole message, refusal or close. */
     public boolean isUnborn() {
         return rowBefore == null && stored == 0 && state.refusal == null && !state.farClosed;
     }
 
-    /** Seen from the remote endpoint, it is the application's side that is far, and that has disconnected. */
+    /**
+     * The state is from the remote endpoint's point of view, so DISCONNECTED_INBOUND means that the local side has
+     * ended.
+     */
     private DialogState storedState() {
         if (isOver()) {
             return DialogState.CLOSED;

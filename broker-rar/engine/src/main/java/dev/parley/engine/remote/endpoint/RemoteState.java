@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What the transport knows of a remote endpoint, as one transaction changes it. It is stored as a {@link RemoteEndpointRow}. */
 public final class RemoteState {
-    /** The id of the service on this broker; 0 if a dialog was refused for want of one. */
+    /** The id of the local service; 0 if the dialog was refused because there is none. */
     public final int ownService;
 
     public final String farService;
@@ -27,7 +27,7 @@ public final class RemoteState {
     /** At a target, the dialog's key under the master key. An initiator derives its own. */
     public final byte[] key;
 
-    /** Once the dialog is {@link #opened}, it is pinned to this one. */
+    /** The far broker's instance. It cannot change once the dialog is {@link #opened}. */
     public @Nullable String farBroker;
 
     /** The far broker is known to have the dialog on disk. */
@@ -36,19 +36,19 @@ public final class RemoteState {
     /** The far side's EndDialog or Error is stored here, or the far side has gone. */
     public boolean farClosed;
 
-    /** Nothing more need be sent or confirmed: this side's close is acknowledged, or nobody is left to hear it. */
+    /** Nothing more has to be sent or confirmed: the local close is acknowledged, or the far side no longer exists. */
     public boolean settled;
 
-    /** An Error that arrivals have caused, which the far side is to get. */
+    /** The Error to send to the far side, because something that it sent was refused. */
     public @Nullable DialogError refusal;
 
     /** How much of the first unacknowledged message the far broker holds in memory. */
     Position fragments = Position.START;
 
-    /** Of this side's messages that the far broker has acknowledged. */
+    /** The digest of the local messages that the far broker has acknowledged. */
     public Digest acknowledgedDigest = Digest.START;
 
-    /** What the far broker gave with the last message that was taken; null if it gave none. */
+    /** The digest that came with the last message that was accepted; null if none came. */
     public @Nullable Digest storedDigest;
 
     /** The Error that the far broker has sent, or its reason for answering that the dialog is gone. */
@@ -60,21 +60,24 @@ public final class RemoteState {
     /** The far broker has acknowledged this side's close, and with it all the messages that it will ever take. */
     public boolean closeAcknowledged;
 
-    /** If set, the stand-in goes once its endpoint has, with no tombstone, and its messages are destroyed for this reason. */
+    /**
+     * If set, the remote endpoint is deleted once the local side is, with no tombstone. Its messages are destroyed for
+     * this reason.
+     */
     @Nullable
     Removal forgottenAs;
 
-    /** How the application's side has gone; null while it is there, or if it never was. */
+    /** How the local side was ended; null while it exists, or if it never did. */
     CloseMarkerRow.@Nullable Kind ownClose;
 
-    /** Why that lets the unacknowledged messages be destroyed; null if they are to be set aside. */
+    /** The reason under which that end destroys the unacknowledged messages; null if they are to be set aside. */
     @Nullable
     Removal ownCloseRemoval;
 
-    /** When it is next retried; null while it is blocked, or gets its acknowledgements in time. */
+    /** The time of the next retry; null while the dialog is blocked, or gets its acknowledgements in time. */
     public @Nullable Long retryAt;
 
-    /** Null unless it is blocked, in which case it is retried only when something has changed. */
+    /** Null unless the dialog is blocked. It is then retried only when something has changed. */
     public @Nullable WaitReason waitReason;
 
     /** The retries since the last acknowledgement. */

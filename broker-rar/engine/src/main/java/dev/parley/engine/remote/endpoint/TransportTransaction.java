@@ -23,14 +23,14 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.Supplier;
 
-/** One transaction of the transport: the stand-ins that it has locked. It never waits for a lock. */
+/** One transaction of the transport, with the remote endpoints that it has locked. It never waits for a lock. */
 public final class TransportTransaction implements AutoCloseable {
-    /** What came of asking for a stand-in. */
+    /** The result of trying to lock a remote endpoint. */
     public sealed interface Entry {}
 
     public record Held(RemoteEndpoint remote) implements Entry {}
 
-    /** The others. */
+    /** Why no remote endpoint was locked. */
     public enum Absent implements Entry {
         BUSY,
         MISSING,
@@ -95,12 +95,16 @@ public final class TransportTransaction implements AutoCloseable {
         return quotas;
     }
 
-    /** The answer stands for the transaction, so a dialog's parcels keep their order. */
+    /**
+     * Tries the lock once for each transaction and repeats that result, so that a dialog's segments keep their order.
+     */
     public Entry lock(UUID handle) {
         return entries.computeIfAbsent(handle, this::read);
     }
 
-    /** Takes the group id of a missing stand-in, unless another node is making it just now. */
+    /**
+     * Locks the group id for a remote endpoint that does not exist yet. Returns false if another node is creating it.
+     */
     public boolean reserve(UUID handle) {
         GroupLock lock = store.lockGroup(handle, Duration.ZERO);
         if (lock.acquired() && lock.service() == null) {
@@ -119,7 +123,10 @@ public final class TransportTransaction implements AutoCloseable {
         remote.ownCreated(endpoint.terms().service());
     }
 
-    /** Queues a message for the application. One that has ended its side needs no Error or EndDialog, and is given no other. */
+    /**
+     * Queues a message for the local side, unless that has ended. Only an Error or an EndDialog is passed here for an
+     * ended side, which needs neither.
+     */
     public void deliver(RemoteEndpoint from, Message message) {
         StoredDialog.Peer own = from.own();
         if (own != null && !own.ended()) {

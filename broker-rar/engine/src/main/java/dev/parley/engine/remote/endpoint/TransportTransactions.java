@@ -22,12 +22,15 @@ public record TransportTransactions(
         return new TransportTransaction(store.begin(), catalogs, clock, ids, settings, signals);
     }
 
-    /** How many dialogs one of them should lock. On PostgreSQL each lock needs a subtransaction, and many of those are slow. */
+    /**
+     * How many dialogs one transaction should lock. On PostgreSQL each lock needs a subtransaction, and many of those
+     * are slow.
+     */
     public int capacity() {
         return store.servesSeveralNodes() ? 32 : 256;
     }
 
-    /** For the sweeper: does what is due on those of these remote endpoints that are free. Returns whether there were any. */
+    /** Does the work that is due on these remote endpoints, except the locked ones. Returns whether any was free. */
     public boolean settle(Collection<UUID> handles) {
         try (TransportTransaction transaction = begin()) {
             long held = handles.stream()

@@ -20,9 +20,10 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Disposes of the messages in a stand-in's queue that the far broker will never acknowledge, for one transaction. They are
- * set aside, unless whoever ended this side has asked for them to go and the far broker is known not to have them.
- * WITH CLEANUP and NEW_BROKER destroy them in any case, as they are the way to be rid of a broker that never answers.
+ * Disposes of the messages in a remote endpoint's queue that the far broker will never acknowledge, for one
+ * transaction. They are set aside, unless whoever ended this side has asked for them to go and the far broker is known
+ * not to have them. WITH CLEANUP and NEW_BROKER destroy them in any case, as they are the way to be rid of a broker
+ * that never answers.
  */
 final class UnacknowledgedMessages {
     private static final Logger LOG = LoggerFactory.getLogger(UnacknowledgedMessages.class);
@@ -41,7 +42,7 @@ final class UnacknowledgedMessages {
         return done;
     }
 
-    /** Does one batch. Only for a stand-in whose endpoint has gone, so that no message can be added. */
+    /** Disposes of one batch. Call only after the local side is deleted, so that no message can be added. */
     void dispose(Catalog catalog) {
         List<Message> first = done ? List.of() : remote.unsent(rest().first(), Budget.of(1));
         if (first.isEmpty()) {
@@ -109,7 +110,10 @@ final class UnacknowledgedMessages {
                 + why;
     }
 
-    /** If not, another copy of either store may have passed a message on, whatever this far broker says. */
+    /**
+     * Whether the brokers agree on what was sent. If not, another copy of either store may have delivered a message,
+     * whatever the far broker says.
+     */
     private boolean isInStep() {
         return !FarErrors.OUT_OF_STEP.equals(remote.state().refusal);
     }

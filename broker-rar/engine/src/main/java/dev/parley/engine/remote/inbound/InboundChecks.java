@@ -20,7 +20,7 @@ import java.util.Optional;
 /** The checks of SEND, made again for a message from another broker, whose definitions may differ. */
 public record InboundChecks(Limits limits, BodyValidation validation) {
 
-    /** What can be told from any piece of a message. The terms are the sender's. */
+    /** The checks that need only one fragment of the message. */
     Optional<DialogError> before(Catalog catalog, ConversationEndpoint.Terms sender, Fragment fragment) {
         String name = fragment.type();
         int bodySize = fragment.size() - fragment.envelopeSize();
@@ -58,7 +58,7 @@ public record InboundChecks(Limits limits, BodyValidation validation) {
                         .formatted(contract.name(), sender.initiator() ? "initiator" : "target", name));
     }
 
-    /** What can be told once the message is whole. */
+    /** The checks that need the whole message. */
     Optional<DialogError> after(Catalog catalog, ConversationEndpoint.Terms sender, Content arrived, Message message) {
         return ofEnvelope(arrived).or(() -> Admission.rejection(validation, catalog, sender, message));
     }

@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Applies one letter, whose seal has been checked, to its dialog. */
+/** Applies one decrypted payload to its dialog. */
 final class PayloadHandler {
     private static final Logger LOG = LoggerFactory.getLogger(PayloadHandler.class);
 
@@ -64,7 +64,7 @@ final class PayloadHandler {
         now = transaction.now();
     }
 
-    /** Returns the answer, which may go once the ledger is committed. */
+    /** Returns the answer, which may be sent only after the transaction has committed. */
     Optional<Payload> take(RoutingHeader label, Payload payload) {
         boolean wasOver = remote.isOver();
         if (!wasOver) {
@@ -87,7 +87,7 @@ final class PayloadHandler {
                 : Optional.empty();
     }
 
-    /** Why the rest of the letter was not taken, though what came before it is acknowledged. */
+    /** Why the rest of the payload was not accepted. The messages before that point are still acknowledged. */
     Optional<String> heldUp() {
         return Optional.ofNullable(full).map(Quotas::whyFull);
     }
@@ -109,7 +109,8 @@ final class PayloadHandler {
         remote.retryAt(now + transaction.settings().retryDelay());
     }
 
-    // A target keeps nothing for the first fragments of a dialog, so a receipt for those alone does not open it.
+    // Pins the dialog to the broker that answered. A target stores nothing for the first fragments of a dialog, so a
+    // receipt for those alone does not count.
     private void pin(RoutingHeader label, Payload payload) {
         if (!state.opened
                 && (payload.receipt().stored().sequence() > 0
@@ -135,7 +136,10 @@ final class PayloadHandler {
         }
     }
 
-    /** It does not if the far broker has its messages, or its close, from another copy of this store. */
+    /**
+     * Whether the receipt matches what this store has sent. It does not if the far broker got its messages, or its
+     * close, from another copy of this store.
+     */
     private boolean agrees(SentHistory sent, Payload payload) {
         Digest stored = payload.extension().stored();
         boolean agreesOnClose = payload.receipt().closed()
@@ -147,7 +151,7 @@ final class PayloadHandler {
     private void acknowledge(Payload payload, SentHistory sent) {
         Position known = remote.acknowledged();
         Position told = payload.receipt().stored();
-        // Only an answer comes from the node that has the fragments.
+        // The offset counts only in an answer, as only that comes from the node which has the fragments in memory.
         boolean fragmentsMoved = payload.purpose() == Payload.Purpose.RECEIPT && !told.equals(known);
         if (told.sequence() > known.sequence() || fragmentsMoved) {
             remote.acknowledge(told, sent.digest());
@@ -178,7 +182,7 @@ final class PayloadHandler {
         }
     }
 
-    /** The digests are the sender's, without and with the piece's message. */
+    /** {@code before} and {@code after} are the sender's digests without and with the fragment's message. */
     private void read(Fragment fragment, @Nullable Digest before, @Nullable Digest after) {
         if (fragment.at().sequence() != remote.stored() || state.farClosed) {
             return;
@@ -201,13 +205,17 @@ final class PayloadHandler {
         }
     }
 
-    /** A message that is not stored is not acknowledged, so its sender sets it aside when it hears of the close. */
+    /**
+     * Handles a fragment that the local side cannot take. A message that is left unacknowledged is set aside by its
+     * sender, when that learns of the close.
+     */
     private void decline(Fragment fragment, @Nullable Digest digest) {
         String type = fragment.type();
         if (type == null && state.refusal == null) {
             taken(fragment, digest);
         } else if (type != null && endDialogWaits()) {
-            // Two sides that have both ended would otherwise each wait for the other to take its messages.
+            // Acknowledged and destroyed. Two sides that have both ended would otherwise each wait for the other to
+            // take its messages.
             Message.Label label = new Message.Label(MessageKind.APPLICATION, type, Validation.NONE);
             transaction
                     .removals()
@@ -271,13 +279,14 @@ final class PayloadHandler {
         state.farClosed = fragment.type() == null;
     }
 
-    /** Whether there is, or can be, an endpoint to store arrivals for. */
+    /** Whether a local side exists, or can be created, to take arriving messages. */
     private boolean isWanted() {
         StoredDialog.Peer own = remote.own();
         return state.refusal == null && !state.settled && (own != null ? !own.ended() : remote.isUnborn());
     }
 
-    // After a refusal, a failure here or the lifetime, the application has its Error, and gets only one.
+    // Queues an Error for the local side. It gets only one, and already has it after a refusal, a local failure or the
+    // end of the lifetime.
     private void tellApplication(DialogError error, boolean byOperator) {
         if (state.refusal == null && !remote.hasExpired(now)) {
             transaction.deliver(remote, SystemMessages.error(Message.FAR_ERROR, error, byOperator, now));
@@ -294,8 +303,8 @@ final class PayloadHandler {
             DialogError why = remote.hasExpired(now) ? FarErrors.EXPIRED : FarErrors.GONE;
             return new Payload(Payload.Purpose.GONE, receipt, null, List.of(), why, extension);
         }
-        // A refusal rides on the answer, so the sender hears it even if no route leads back. Messages get it even
-        // after it has been acknowledged, as that may have been by another copy of their sender.
+        // The answer carries a refusal, so the sender gets it even if no route leads back. Messages are answered with
+        // it even after it was acknowledged, as another copy of the sender's store may have done that.
         DialogError refusal =
                 remote.isSending() || payload.purpose() == Payload.Purpose.MESSAGES ? state.refusal : null;
         return new Payload(

@@ -19,7 +19,10 @@ import org.jspecify.annotations.Nullable;
 /** The large messages that are arriving in fragments, within a bound on memory. Lost fragments are sent again. */
 public final class Reassembly {
 
-    /** The key is part of it: before a dialog is stored, anybody can use its id, and their fragments must not mix. */
+    /**
+     * Identifies a partial message. Anybody can use a dialog's id before the dialog is stored, so the dialog key keeps
+     * the fragments of different senders apart.
+     */
     private record Owner(UUID remote, ByteBuffer key) {}
 
     private static final class Partial {
@@ -62,7 +65,10 @@ public final class Reassembly {
         this.settings = settings;
     }
 
-    /** Adds a piece of the message that is next, and returns its content once that is whole. The digest is the one that includes that message. */
+    /**
+     * Adds a fragment of the next message, and returns the content once it is complete. The digest includes that
+     * message.
+     */
     Optional<Content> add(
             RemoteEndpoint remote,
             @Nullable DialogCipher cipher,
@@ -100,7 +106,7 @@ public final class Reassembly {
                 remote.stored(), partial != null && partial.sequence == remote.stored() ? partial.filled : 0);
     }
 
-    /** Forgets those whose senders have given up. */
+    /** Drops the partial messages whose senders have stopped sending. */
     void expire(long now) {
         dropIdleSince(now - 2 * settings.longestDelay());
     }

@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Takes the parcels that are for this broker, many to a commit, and answers them once that is on disk. */
+/** Handles the segments that are for this broker, many in one commit, and answers them after that commit. */
 public final class SegmentReceiver {
     private static final Logger LOG = LoggerFactory.getLogger(SegmentReceiver.class);
     private static final int MOST_DEFERRALS = 100;
@@ -44,7 +44,7 @@ public final class SegmentReceiver {
     private final InboundChecks checks;
     private final Relay relay;
 
-    /** Is given each dialog that has had a segment. */
+    /** Is called, after the commit, for each dialog that got a payload. */
     private final Consumer<RemoteEndpoint> heard;
 
     private final Reassembly reassembly;
@@ -141,7 +141,7 @@ public final class SegmentReceiver {
         Segment segment = arrival.segment();
         boolean sealed = segment.form() == Segment.Form.SEALED;
         if (sealed && segment.label().fromInitiator() && !segment.hasCredentials()) {
-            // A late answer, or messages whose retry will bring the key to answer them with.
+            // This is a late answer, or messages that cannot be answered without the key. Their retry will bring it.
             return;
         }
         DialogCertificates.Caller caller = segment.label().fromInitiator()
@@ -214,7 +214,7 @@ public final class SegmentReceiver {
                     .orElse(null);
             answer(arrival, answer, cipher);
         });
-        // After the receipt, which would clear the sender's status.
+        // The notice goes after the receipt, which would otherwise clear the sender's transmission status.
         handler.heldUp().ifPresent(reason -> afterCommit.add(() -> relay.drop(arrival, PeerFailure.other(reason))));
     }
 

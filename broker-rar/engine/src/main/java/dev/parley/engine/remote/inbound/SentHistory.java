@@ -11,13 +11,15 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What this store has sent on a dialog up to some message, for checking a receipt against.
+ * A summary of the first messages that this store has sent on a dialog, against which a receipt is checked.
  *
  * @param endsDialog whether the last of those messages is an EndDialog that was unacknowledged
  */
 record SentHistory(Digest digest, boolean endsDialog) {
 
-    /** Of the first {@code count} messages, which include all acknowledged ones. Empty if fewer have been sent. */
+    /**
+     * Summarises the first {@code count} messages, which include all acknowledged ones. Empty if fewer have been sent.
+     */
     static Optional<SentHistory> upTo(long count, RemoteEndpoint remote, @Nullable DialogCipher cipher) {
         SentHistory history = new SentHistory(remote.state().acknowledgedDigest, false);
         long next = remote.acknowledged().sequence();

@@ -26,8 +26,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Looks after the dialogs that cannot just go on sending. Each is given a status and a time or a reason to wait for, and its messages are hidden
- * from the {@link Transmitter} until an acknowledgement comes. One that is blocked costs nothing while nothing changes.
+ * Handles the dialogs that are blocked or get no acknowledgement. Each is given a transmission status, and a retry time
+ * or a reason to wait. Its messages are hidden from the {@link Transmitter} until an acknowledgement comes. A blocked
+ * dialog costs nothing while nothing changes.
  */
 public final class Retries {
     private static final int PAGE = 256;
@@ -51,7 +52,7 @@ public final class Retries {
     private final InstantSource clock;
     private final TransportSettings settings;
 
-    // Where each of the three searches goes on; null while it is not under way.
+    // The cursors of the three searches; each is null while its search is not running.
     private SweepTask.@Nullable Item due;
     private SweepTask.@Nullable Item notYetDue;
     private SweepTask.@Nullable Item blocked;
@@ -95,7 +96,8 @@ public final class Retries {
         return due != null || blocked != null;
     }
 
-    // Time alone can clear the way too, as when a certificate becomes valid.
+    // Starts to recheck the blocked dialogs after a change. It also does so at intervals, as time alone can unblock
+    // one: a certificate may become valid.
     private void startRescan(long now) {
         long version = transactions.catalogs().current().version();
         changed |= relay.haveAwaitedLinksChanged();
@@ -167,7 +169,7 @@ public final class Retries {
         };
     }
 
-    /** Sends one parcel. The rest follow once that is acknowledged. */
+    /** Sends one segment. The rest follow once that is acknowledged. */
     private void retry(RemoteEndpoint remote) {
         long now = clock.millis();
         Relay.Course course = relay.courseOf(remote);

@@ -18,7 +18,7 @@ import dev.parley.engine.remote.wire.Segment;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the parcels of one dialog. What is missing for its security is thrown as a {@link BlockedException}. */
+/** Makes the segments of one dialog. What is missing for its security is thrown as a {@link BlockedException}. */
 public final class SegmentBuilder {
     private final RemoteEndpoint remote;
     private final RoutingHeader label;
@@ -26,7 +26,10 @@ public final class SegmentBuilder {
     private final byte[] credentials;
     private final long now;
 
-    /** {@code earlier} are the credentials that this dialog's last parcels had, which are dear to make. */
+    /**
+     * {@code earlier} are the credentials of the dialog's previous segments. They are reused, as they are expensive to
+     * make.
+     */
     SegmentBuilder(
             DialogSecurity security, Router router, RemoteEndpoint remote, @Nullable String toBroker, byte[] earlier) {
         this.remote = remote;
@@ -42,7 +45,8 @@ public final class SegmentBuilder {
                 router.ownInstance());
         DialogCertificates certificates = security.certificates();
         if (state.sealed && !state.opened) {
-            // The likelier cause comes first: many brokers have neither a binding nor a master key.
+            // The binding is checked before the key. Many brokers lack both, and the missing binding is the more useful
+            // error.
             certificates.binding(state.farService);
         }
         cipher = security.cipherOf(remote);
@@ -74,7 +78,8 @@ public final class SegmentBuilder {
         return segment(Payload.Purpose.ERROR, List.of(), List.of(), error);
     }
 
-    // A retry has them too, so that a target that has lost the dialog can say so under its key.
+    // The credentials for the target. A retry carries them too, so that a target that has lost the dialog can encrypt
+    // its answer.
     private byte[] introduction(DialogCertificates certificates, DialogCipher key) {
         try {
             return certificates.introduce(label, remote.state().ownService, key).encode();

@@ -24,7 +24,7 @@ final class SendWindow {
 
     private static final Budget ONE_PARCEL = new Budget(1024, Fragment.LARGEST / 2);
 
-    /** Messages that trickle in wait this long at most for the last acknowledgement, and so go in batches. */
+    /** While a segment is unacknowledged, new messages wait for up to this long, so that they go in batches. */
     private static final long GATHER_MILLIS = 10;
 
     private record Sent(Position end, int weight) {}
@@ -42,7 +42,7 @@ final class SendWindow {
     private boolean errorSent;
     private byte[] credentials = Segment.NO_CREDENTIALS;
 
-    /** Of the messages before the one at {@link #next}. */
+    /** The digest of the messages before the one at {@link #next}. */
     private Digest digest;
 
     /** The message that is going in fragments. */
@@ -89,7 +89,7 @@ final class SendWindow {
         return weight < WINDOW && !errorSent;
     }
 
-    /** Returns whether the far broker has moved since the last call. */
+    /** Updates the window from the acknowledged position. Returns whether that has changed since the last call. */
     boolean hear(RemoteEndpoint remote, long now) {
         Position position = remote.acknowledged();
         if (position.equals(acknowledged)) {
@@ -110,12 +110,12 @@ final class SendWindow {
         return true;
     }
 
-    /** The next parcel, which then counts as sent; empty if there is nothing more just now. */
+    /** The next segment, which then counts as sent; empty if there is nothing more just now. */
     Optional<Segment> nextSegment(RemoteEndpoint remote, SegmentBuilder builder, LongSupplier clock) {
         credentials = builder.credentials();
         List<Digest> digests = new ArrayList<>(List.of(digest));
         List<Fragment> fragments = nextFragments(remote, builder, digests);
-        // Reading a large message can take longer than the far broker is given to answer.
+        // The time is taken after the read, as reading a large message can take longer than the retry delay.
         long now = clock.getAsLong();
         if (fragments.isEmpty()) {
             drainedAt = now;
@@ -135,12 +135,12 @@ final class SendWindow {
         heardAt = now;
     }
 
-    /** Adds the digest after each piece's message to {@code digests}. */
+    /** Adds the digest after each fragment's message to {@code digests}. */
     private List<Fragment> nextFragments(RemoteEndpoint remote, SegmentBuilder builder, List<Digest> digests) {
         List<Fragment> fragments = new ArrayList<>();
         int room = Fragment.LARGEST;
         for (Message message : large != null ? List.of(large.message()) : remote.unsent(next.sequence(), ONE_PARCEL)) {
-            // A gap means that an acknowledgement has come to another node since the stand-in was read.
+            // A gap means that an acknowledgement has come to another node since the remote endpoint was read.
             if (message.sequence() != next.sequence()) {
                 break;
             }

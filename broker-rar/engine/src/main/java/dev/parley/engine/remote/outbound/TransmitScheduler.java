@@ -9,11 +9,14 @@ import java.util.UUID;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Goes round the stand-ins that have messages, a page at a time, so that each gets its turn. */
+/** Visits the remote endpoints that have messages, a page at a time, so that each gets its turn. */
 final class TransmitScheduler {
     private static final int PAGE = 256;
 
-    /** With HONOR_BROKER_PRIORITY, one round in so many starts where the last ran out of room, and not at the top. */
+    /**
+     * With HONOR_BROKER_PRIORITY, one round in this many starts at the first dialog that found no room, so that low
+     * priorities do not starve.
+     */
     private static final int MERCY = 8;
 
     private record Place(int priority, UUID after) {
@@ -35,7 +38,7 @@ final class TransmitScheduler {
         return wanted || cursor != null;
     }
 
-    /** Goes on by one page. {@code visit} returns false for one that it had no room for. */
+    /** Visits the next page. {@code visit} returns false for a dialog that it had no room for. */
     void turn(StoreTransaction store, boolean honorPriority, Predicate<StoredDialog> visit) {
         if (cursor != null && honorPriority && ++pages % 2 == 0) {
             page(store, Place.TOP, visit);

@@ -28,13 +28,13 @@ import java.util.Set;
 import java.util.UUID;
 
 /**
- * Sends what waits in the stand-ins' queues. A dialog that is getting acknowledgements is read with no lock and costs no
- * write. One that is not goes to the {@link Retries}.
+ * Sends the messages in the remote endpoints' queues. A dialog that is getting acknowledgements is read with no lock
+ * and costs no write. Any other is handed to the {@link Retries}.
  */
 public final class Transmitter {
     private static final int MOST_FLIGHTS = 16_384;
 
-    /** So that a large message takes turns with the small ones. */
+    /** Limits one dialog's turn, so that a large message does not hold up small ones. */
     private static final int PARCELS_PER_TURN = 4;
 
     private final TransportTransactions transactions;
@@ -60,7 +60,7 @@ public final class Transmitter {
         scheduler.want();
     }
 
-    /** The dialog has had a letter, which may have been the last acknowledgement. */
+    /** Call when a dialog has received a payload, which may have acknowledged all that was sent. */
     public void heard(RemoteEndpoint remote) {
         SendWindow window = windows.get(remote.handle());
         if (window != null) {
@@ -71,7 +71,10 @@ public final class Transmitter {
         }
     }
 
-    /** Returns whether there is more to do at once. What had come by {@code listenedAt} has been heard. */
+    /**
+     * Returns whether there is more to do at once. All packets that arrived before {@code listenedAt} have been
+     * handled.
+     */
     public boolean step(long listenedAt) {
         troubled.clear();
         if (scheduler.hasMore()) {
@@ -104,7 +107,7 @@ public final class Transmitter {
         } catch (StoreUnreachableException e) {
             throw e;
         } catch (RuntimeException e) {
-            // The retries meet it again under the lock, and record it. The other dialogs must go on.
+            // The retries meet the same failure under the lock, and record it. The other dialogs must go on.
         }
         forget(handle);
         troubled.add(new Retries.Call(handle, Retries.Cause.SEEN, null));
@@ -152,7 +155,10 @@ public final class Transmitter {
         scheduler.want();
     }
 
-    /** Large messages are held in memory while they go, so beyond a bound they take turns. */
+    /**
+     * Whether the next message may be read. Large messages stay in memory while they are sent, so their total size is
+     * bounded.
+     */
     private boolean fitsMemory(RemoteEndpoint remote, SendWindow window) {
         if (sendingLarge.isEmpty() || window.nextRead().isEmpty()) {
             return true;
@@ -195,7 +201,8 @@ public final class Transmitter {
         sendingLarge.remove(handle);
     }
 
-    // The time that this broker has since spent on its store is not the far broker's silence.
+    // Hands the dialogs with overdue acknowledgements to the retries. Time since {@code listenedAt} does not count, as
+    // this broker spent it on its store.
     private void findOverdue(long listenedAt) {
         long now = clock.millis();
         long patience = transactions.settings().retryDelay();

@@ -11,9 +11,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiPredicate;
 
-/** The parcels that wait in memory for a link: forwarded ones, and answers that go by route. Thread-safe. */
+/** The segments that wait in memory for a link: forwarded ones, and answers that go by route. Thread-safe. */
 public final class ForwardBuffer {
-    /** A parcel, and since when it waits for which neighbour. */
+    /** A segment, and since when it waits for which neighbour. */
     public record Held(Address address, Segment segment, long since, boolean forwarded) {}
 
     private final Map<Address, Deque<Held>> queues = new LinkedHashMap<>();
@@ -23,7 +23,10 @@ public final class ForwardBuffer {
         return queues.containsKey(address);
     }
 
-    /** Returns false if there is no room. A neighbour that is down cannot keep the room from the others. */
+    /**
+     * Adds a segment, and returns false if there is no room for it. The longest queue is cut first, so a neighbour that
+     * is down cannot use up the buffer.
+     */
     synchronized boolean hold(Held held, long limit) {
         Deque<Held> own = queues.computeIfAbsent(held.address(), unused -> new ArrayDeque<>());
         own.add(held);
@@ -37,7 +40,10 @@ public final class ForwardBuffer {
         return own.size() == count;
     }
 
-    /** Offers each neighbour's parcels in order, and drops those from before {@code staleAt}: they have been sent again. */
+    /**
+     * Offers each neighbour's segments to {@code send}, in order. Drops those from before {@code staleAt}, which their
+     * senders have resent by now.
+     */
     synchronized void release(long staleAt, BiPredicate<Address, Segment> send) {
         for (Deque<Held> queue : queues.values()) {
             while (!queue.isEmpty()

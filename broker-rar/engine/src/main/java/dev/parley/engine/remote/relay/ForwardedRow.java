@@ -9,7 +9,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.UUID;
 
-/** A parcel that waits at this forwarder, as the views show it. */
+/** A segment that waits at this forwarder, as the views show it. */
 public record ForwardedRow(
         UUID conversationId,
         boolean isFromInitiator,

@@ -8,7 +8,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** The packets that have come and wait for their turn. Neighbours are not read from while it is full. Thread-safe. */
+/**
+ * The packets that have arrived and wait to be handled. Reading from neighbours pauses while it is full. Thread-safe.
+ */
 public final class InboundQueue {
     private static final long FULL = 8 << 20;
     private static final long MOST_AT_ONCE = 2 << 20;
@@ -50,7 +52,7 @@ public final class InboundQueue {
         return packets.isEmpty();
     }
 
-    /** A link that ends in this tray. Its senders are bounded by their windows. */
+    /** A link from this broker to this queue. It needs no limit, as the send windows bound what is sent on it. */
     public Link loop() {
         return new Link() {
             @Override

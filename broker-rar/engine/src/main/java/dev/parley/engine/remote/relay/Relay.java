@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Gets parcels onto links, many to a packet: this broker's own, its answers, and those that it forwards. */
+/** Packs segments into packets and puts those on links: this broker's messages, its answers, and what it forwards. */
 public final class Relay {
     private static final Logger LOG = LoggerFactory.getLogger(Relay.class);
     private static final int FULL_PACKET = 64 << 10;
@@ -37,16 +37,16 @@ public final class Relay {
     private static final int REMEMBERED_WARNINGS = 256;
 
     /**
-     * How a dialog's parcels go.
+     * Where a dialog's segments go next.
      *
-     * @param link null while the one to {@code address} is being made, or has no room
+     * @param link null while the link to {@code address} is being made, or has no room
      */
     public record Course(
             @Nullable Link link,
             @Nullable Address address,
             @Nullable String toBroker) {}
 
-    /** What a dialog that waits for a link is told. */
+    /** The transmission status of a dialog that waits for a link. */
     private record LinkState(WaitReason waitReason, String text) {
         static final LinkState CLEAR = new LinkState(WaitReason.LINK_NOT_READY, "The way is clear again.");
     }
@@ -56,7 +56,7 @@ public final class Relay {
     private final EndpointConfiguration endpoint;
     private final Network network;
 
-    /** Leads back into this broker. */
+    /** The link for dialogs whose route leads back to this broker. */
     private final Link loop;
 
     private final ForwardBuffer buffer = new ForwardBuffer();
@@ -80,7 +80,7 @@ public final class Relay {
         return catalogs.router(catalogs.current(), clock.millis());
     }
 
-    /** Throws a {@link BlockedException} if there is none. */
+    /** Throws a {@link BlockedException} if the dialog has no usable route. */
     public Course courseOf(RemoteEndpoint remote) {
         RemoteState state = remote.state();
         Router.Via via = via(state.farService, state.farBroker, remote.terms().conversation());
@@ -101,7 +101,9 @@ public final class Relay {
                 via.instance());
     }
 
-    /** Notes that a dialog is blocked until its course has a link, and returns why. */
+    /**
+     * Watches the destination's link for a change, and returns the reason for which the dialog is blocked until then.
+     */
     public BlockedException await(Course course) {
         Address address = course.address();
         LinkState state = address == null ? LinkState.CLEAR : await(address);
@@ -127,10 +129,13 @@ public final class Relay {
         }
     }
 
-    /** An answer to a neighbour goes back on its link, so that it reaches the node that sent. Others go by route. */
+    /**
+     * Sends an answer. To a neighbour it goes on the same link, so that it reaches the node that sent. Otherwise it
+     * follows the routes.
+     */
     public void sendBack(Arrival arrival, Segment answer) {
         if (arrival.segment().isDirect()) {
-            // A neighbour that sends and never reads gets no more answers than this.
+            // This bounds the memory for a neighbour that sends and never reads.
             if (arrival.from().backlog() < 4 * Link.FULL_BACKLOG) {
                 send(arrival.from(), answer);
             }
@@ -159,7 +164,7 @@ public final class Relay {
         }
     }
 
-    /** Passes on a parcel that is for another broker. Throws a {@link BlockedException} if it must be dropped. */
+    /** Passes on a segment that is for another broker. Throws a {@link BlockedException} if it must be dropped. */
     public void forward(Arrival arrival, Router.Via via) {
         Segment segment = arrival.segment();
         if (!catalogs.current().listener().map(BrokerEndpoint::forwarding).orElse(false)) {
@@ -184,7 +189,7 @@ public final class Relay {
         }
     }
 
-    /** Says why a parcel is dropped: to its sender, and once to the log. */
+    /** Reports a dropped segment to its sender, and logs each reason once. */
     public void drop(Arrival arrival, PeerFailure failure) {
         String reason = failure.reason();
         RoutingHeader label = arrival.segment().label();
@@ -218,7 +223,10 @@ public final class Relay {
         }
     }
 
-    /** Null for this broker itself, which a route can come to name after a dialog has set out. */
+    /**
+     * The route to another broker. Null if it leads to this one, which can happen when routes change after a dialog has
+     * begun.
+     */
     private Router.@Nullable Via via(String service, @Nullable String instance, UUID conversation) {
         Router router = router();
         Admission.obstacle(router.catalog()).ifPresent(reason -> {
@@ -237,7 +245,8 @@ public final class Relay {
         return via;
     }
 
-    // Unless a broker is named, the addresses may be different brokers, and two of them must not get a first message.
+    // Chooses an address. It fails over only if a broker instance is named. Otherwise the addresses may be different
+    // brokers, and only one may get the first message.
     private Address choose(Router.Via via, int attempts) {
         List<Address> addresses = via.addresses();
         for (int i = 0; via.instance() != null && i < addresses.size(); i++) {

@@ -7,7 +7,7 @@ import dev.parley.engine.link.PeerFailure;
 import dev.parley.engine.table.WaitReason;
 import java.util.function.Supplier;
 
-/** A parcel cannot be sent or taken just now. The message says why, and how to mend it. */
+/** A segment cannot be sent or taken just now. The message says why, and how to fix it. */
 public final class BlockedException extends RuntimeException {
     private final WaitReason waitReason;
 
@@ -28,7 +28,7 @@ public final class BlockedException extends RuntimeException {
         return waitReason;
     }
 
-    /** For what the vault refuses. */
+    /** Runs an operation of the vault, and turns its failure into a {@link BlockedException}. */
     public static <T> T unlessRefused(Supplier<T> secret) {
         try {
             return secret.get();

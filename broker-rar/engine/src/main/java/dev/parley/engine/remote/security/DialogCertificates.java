@@ -30,7 +30,7 @@ public record DialogCertificates(Catalog catalog, Vault vault, long now) {
             "A message failed its integrity check, so it was altered on the way or is not this dialog's."
                     + " It is sent again. If this lasts, check the forwarders.";
 
-    /** Who has opened a dialog, and with which key; null without dialog security. */
+    /** The principal that has opened a dialog, and the dialog's cipher, which is null without dialog security. */
     public record Caller(int principal, @Nullable DialogCipher cipher) {
         static final Caller UNSECURED = new Caller(Principal.PUBLIC_ID, null);
     }
@@ -45,7 +45,10 @@ public record DialogCertificates(Catalog catalog, Vault vault, long now) {
         return now > until.toEpochMilli() ? Optional.of("expired at " + until) : Optional.empty();
     }
 
-    /** At the initiator. The certificates are chosen afresh each time, so they can be replaced. */
+    /**
+     * Makes the initiator's credentials. The certificates are chosen each time, so they can be replaced during a
+     * dialog.
+     */
     public DialogCredentials introduce(RoutingHeader label, int ownService, DialogCipher cipher) {
         RemoteServiceBinding binding = binding(label.toService());
         DialogCredentials credentials =
@@ -65,7 +68,7 @@ public record DialogCertificates(Catalog catalog, Vault vault, long now) {
                                 .formatted(service, service.replace("'", "''"))));
     }
 
-    /** At the target. Whether a certificate is active does not count here. */
+    /** Checks the credentials at the target. ACTIVE FOR BEGIN_DIALOG does not apply here. */
     public Caller identify(Segment segment) {
         if (segment.form() == Segment.Form.CLEAR) {
             return Caller.UNSECURED;

@@ -12,7 +12,7 @@ import dev.parley.engine.vault.Vault;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the catalog's endpoint into the network's terms. */
+/** Turns the catalog's broker endpoint into the network's configuration. */
 public record EndpointConfiguration(Catalogs catalogs, Vault vault, TransportSettings settings) {
 
     /** Null if the port is to be closed. */

@@ -14,7 +14,7 @@ import javax.crypto.Mac;
 import javax.crypto.spec.GCMParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
 
-/** A dialog's key, and AES-256-GCM under it. Each direction has a key of its own, and each parcel a random nonce. */
+/** A dialog's key, and AES-256-GCM under it. Each direction has a key of its own, and each segment a random nonce. */
 public final class DialogCipher {
     static final int KEY_BYTES = 32;
 
@@ -28,7 +28,7 @@ public final class DialogCipher {
         this.key = key;
     }
 
-    /** An initiator works its key out again whenever it needs it, even to say that the dialog is gone. */
+    /** The initiator derives its key and never stores it, so it can still answer after it has deleted the dialog. */
     public static DialogCipher ofInitiator(Vault vault, UUID conversation) {
         return new DialogCipher(vault.derive(("parley dialog " + conversation).getBytes(UTF_8)));
     }

@@ -13,13 +13,14 @@ import javax.crypto.spec.OAEPParameterSpec;
 import javax.crypto.spec.PSource;
 
 /**
- * Gives a target the dialog's key, and under full security says who sends. Certificates are named by their SHA-256.
+ * Gives a target the dialog's key and, under full security, identifies the sender. Certificates are named by their
+ * SHA-256.
  *
  * @param sender empty under anonymous security, as is the signature
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
 public record DialogCredentials(byte[] target, byte[] wrappedKey, byte[] sender, byte[] signature) {
-    /** Stands in front of an {@link Extension} when a parcel has no credentials. */
+    /** Is written before an {@link Extension} when a segment has no credentials. */
     static final DialogCredentials BLANK = new DialogCredentials(new byte[0], new byte[0], new byte[0], new byte[0]);
 
     private static final OAEPParameterSpec OAEP =

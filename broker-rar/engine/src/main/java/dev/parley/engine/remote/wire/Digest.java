@@ -14,7 +14,7 @@ public record Digest(long value) {
     public static final Digest START = new Digest(0);
 
     /**
-     * The digest after one more message. The time of its commit tells equal bodies apart. The dialog's key keeps a
+     * The digest after one more message. The message's time distinguishes equal bodies. The dialog's key keeps a
      * forwarder from checking a guess at the body. The envelope is left out, as an upgrade of the store may rewrite it.
      */
     public Digest after(Message message, @Nullable DialogCipher cipher) {

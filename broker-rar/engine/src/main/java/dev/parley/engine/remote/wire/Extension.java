@@ -5,19 +5,19 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The optional part of a letter. It travels behind the parcel's credentials, as that is the one place which the seal
- * covers, every forwarder passes on, and a broker that does not know it skips.
+ * The optional part of a payload. It follows the segment's credentials, as that is the only place which is
+ * authenticated, passed on by every forwarder, and skipped by a broker that does not know it.
  *
  * @param stored the digest that came with the last message that the receipt acknowledges
  * @param receiptIsFinal the application gets no message beyond those that the receipt acknowledges
- * @param digests the digest before the first piece's message, and then the one after each piece's
- * @param errorByOperator the letter's Error is an operator's, so what it overtakes is to be kept
+ * @param digests the digest before the first fragment's message, and then the one after each fragment's
+ * @param errorByOperator an operator caused the payload's Error, so the messages that it overtakes are to be kept
  */
 public record Extension(
         @Nullable Digest stored, boolean receiptIsFinal, List<Digest> digests, boolean errorByOperator) {
     static final Extension NONE = new Extension(null, false, List.of(), false);
 
-    /** From the credentials field of a parcel. What follows the extension is left for later versions. */
+    /** Reads a segment's credentials field. Bytes after the extension are ignored, as later versions may add some. */
     static Extension decode(byte[] field) {
         WireReader in = new WireReader(field);
         if (in.hasMore()) {
@@ -36,7 +36,7 @@ public record Extension(
         return new Extension(stored, receiptIsFinal, digests, errorByOperator);
     }
 
-    /** The credentials field of a parcel that has these credentials, which may be none. */
+    /** The credentials field of a segment that has these credentials, which may be none. */
     byte[] appendTo(byte[] credentials) {
         if (equals(NONE)) {
             return credentials;
@@ -52,7 +52,7 @@ public record Extension(
         return out.toBytes();
     }
 
-    /** The sender's digest before the message of the piece with this index; null if it gives none. */
+    /** The sender's digest before the message of the fragment with this index; null if it gives none. */
     public @Nullable Digest before(int fragment) {
         return fragment < digests.size() ? digests.get(fragment) : null;
     }

@@ -12,13 +12,13 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared, and too large to copy.
 public record Fragment(Position at, @Nullable String type, int envelopeSize, int size, byte[] bytes) {
-    /** The most content in one parcel. */
+    /** The most content in one segment. */
     public static final int LARGEST = 64 << 10;
 
-    /** The memory for the large messages that are on their way in one direction. The first is let in whatever its size. */
+    /** The memory for the large messages in transit in one direction. A single message is allowed whatever its size. */
     public static final long MOST_HELD_BYTES = 64 << 20;
 
-    /** As much of a message from this offset as fits into a parcel. */
+    /** As much of a message from this offset as fits into a segment. */
     public static Fragment of(Message message, int offset) {
         byte[] envelope = message.content().envelope();
         int size = Math.toIntExact(message.content().size());
@@ -43,7 +43,7 @@ public record Fragment(Position at, @Nullable String type, int envelopeSize, int
                 fragment.envelopeSize <= fragment.size
                         && (long) fragment.at.offset() + fragment.bytes.length <= fragment.size,
                 "a piece does not fit its message");
-        // Reassembly bounds bytes, so each message that it holds must have many.
+        // Reassembly limits bytes and not messages, so tiny fragments could make it hold too many messages.
         WireReader.require(
                 fragment.bytes.length == Math.min(LARGEST, fragment.size - fragment.at.offset()),
                 "a fragment is of the wrong length");
@@ -59,13 +59,13 @@ public record Fragment(Position at, @Nullable String type, int envelopeSize, int
         return bytes.length == size;
     }
 
-    /** Where the next piece starts. */
+    /** Where the next fragment starts. */
     public Position end() {
         int reached = at.offset() + bytes.length;
         return reached == size ? new Position(at.sequence() + 1, 0) : new Position(at.sequence(), reached);
     }
 
-    /** The most that it takes in a letter. */
+    /** An upper bound on the fragment's bytes in a payload. */
     public int weight() {
         return bytes.length + 32 + (type == null ? 0 : 3 * type.length());
     }

@@ -6,7 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The part of a parcel that only the two brokers at the ends read.
+ * The part of a segment that only the two brokers at the ends read.
  *
  * @param opening given by an initiator until it knows that the target has the dialog
  * @param error for {@link Purpose#ERROR} and {@link Purpose#GONE}
@@ -21,22 +21,23 @@ public record Payload(
     private static final int LONGEST_DESCRIPTION = 8000;
 
     public enum Purpose implements WireReader.Coded {
-        /** Messages, or with none a request for a sign of life. It is answered. */
+        /** Carries messages or, with none, only asks for an answer. It is answered. */
         MESSAGES,
         /** The dialog has failed. It is answered. */
         ERROR,
-        /** An answer. */
+        /** An answer that only acknowledges. */
         RECEIPT,
-        /** An answer, and the last: the sender keeps nothing of the dialog, or only a tombstone. */
+        /** The final answer: the sender keeps nothing of the dialog, or only a tombstone. */
         GONE
     }
 
     /**
-     * How far the sender has come, in both directions.
+     * The progress of the payload's sender, in both directions.
      *
-     * @param stored it has the messages before this one on disk, and so many bytes of this one in memory
+     * @param stored it has the other side's messages before this sequence number on disk, and {@code offset} bytes of
+     *     the next in memory
      * @param closed it has the other side's EndDialog or Error on disk
-     * @param acknowledged it has dropped its own messages before this one
+     * @param acknowledged it has deleted its own messages before this sequence number
      */
     public record Receipt(Position stored, boolean closed, long acknowledged) {
         static final Receipt NOTHING = new Receipt(Position.START, false, 0);
@@ -69,7 +70,7 @@ public record Payload(
         return new Payload(purpose, receipt, opening, fragments, error, extension);
     }
 
-    /** All but the extension. */
+    /** Encodes everything but the extension, which travels with the credentials. */
     byte[] encode() {
         WireWriter out = new WireWriter(
                         128 + fragments.stream().mapToInt(Fragment::weight).sum())

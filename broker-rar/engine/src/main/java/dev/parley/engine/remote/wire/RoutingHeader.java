@@ -5,7 +5,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Says whose a parcel is and where it goes. Forwarders read it, and a seal covers it.
+ * The sender and the destination of a segment. Forwarders read it, and dialog security authenticates it.
  *
  * @param toBroker null while any broker with that service will do
  */
@@ -37,7 +37,7 @@ public record RoutingHeader(
                 conversation, !fromInitiator, fromService, fromBroker.toString(), toService, ownInstance);
     }
 
-    /** The sender's stand-in at the broker that the parcel is for. */
+    /** The handle of the remote endpoint that represents the sender on the receiving broker. */
     public UUID remote() {
         return Handles.opposite(Handles.of(conversation, !fromInitiator));
     }

@@ -7,11 +7,11 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one side of a dialog tells the other in one go. A packet is a run of parcels.
+ * The unit that one side of a dialog sends to the other. A packet is a sequence of segments.
  *
- * @param hops how many more forwarders it may pass; the one thing that they change
- * @param first where its first piece lies in the dialog's messages
- * @param credentials those that the target may need to open it, and then the letter's {@link Extension}
+ * @param hops how many more forwarders it may pass; the only field that they change
+ * @param first where its first fragment lies in the dialog's messages
+ * @param credentials those that the target may need to open it, and then the payload's {@link Extension}
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared, and too large to copy.
 public record Segment(
@@ -19,7 +19,7 @@ public record Segment(
     public static final int FIRST_HOPS = 32;
     public static final byte[] NO_CREDENTIALS = {};
 
-    /** Leaves room in a packet, and is well above what a sender makes. */
+    /** The largest segment that is accepted. It is well below a packet's limit, and well above what a sender makes. */
     static final int LARGEST = 128 << 10;
 
     private static final int LONGEST_NOTICE = 2000;
@@ -28,13 +28,16 @@ public record Segment(
     public enum Form implements WireReader.Coded {
         /** A {@link Payload}. */
         CLEAR,
-        /** A letter under the dialog's {@link DialogCipher}. */
+        /** A {@link Payload} that is encrypted with the dialog's {@link DialogCipher}. */
         SEALED,
-        /** Why a parcel was dropped. Anybody on the way can make one up, so it changes nothing but a status. */
+        /**
+         * Says why a segment was dropped. Any broker on the way can forge one, so it changes only the transmission
+         * status.
+         */
         NOTICE
     }
 
-    /** Sealed unless the seal is null. */
+    /** Encrypts the payload unless {@code cipher} is null. */
     public static Segment of(
             RoutingHeader label, long now, Payload payload, @Nullable DialogCipher cipher, byte[] credentials) {
         Segment clear = new Segment(
@@ -84,7 +87,7 @@ public record Segment(
         out.octet(hops).raw(header()).bytes(payload);
     }
 
-    /** Empty if the seal does not fit: the parcel was altered, or is somebody else's. */
+    /** Empty if authentication fails: the segment was altered, or was encrypted under another key. */
     public Optional<Payload> open(@Nullable DialogCipher cipher) {
         if ((cipher != null) != (form == Form.SEALED)) {
             return Optional.empty();
@@ -97,7 +100,7 @@ public record Segment(
         return credentials.length > 0 && DialogCredentials.decode(credentials).target().length > 0;
     }
 
-    /** Keeps what another broker has written from passing for a log line of its own. */
+    /** Replaces control characters, so that text from another broker cannot forge a line in the log. */
     public static String oneLine(String text) {
         return text.replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}]", " ");
     }
@@ -111,12 +114,12 @@ public record Segment(
         return with(hops - 1, payload);
     }
 
-    /** Whether the neighbour that it came from is its sender. */
+    /** Whether the segment came straight from its sender, through no forwarder. */
     public boolean isDirect() {
         return hops == FIRST_HOPS;
     }
 
-    /** About the bytes that it takes. */
+    /** An estimate of the segment's encoded size. */
     public int size() {
         return payload.length
                 + credentials.length

@@ -8,7 +8,7 @@ import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads what {@link WireWriter} writes, from bytes that nobody vouches for. It allocates no more than it is given. */
+/** Reads what {@link WireWriter} writes, from untrusted bytes. It never allocates more than the input's size. */
 public final class WireReader {
     /** The bytes break the protocol. */
     public static final class MalformedException extends RuntimeException {
@@ -80,7 +80,7 @@ public final class WireReader {
         return value;
     }
 
-    /** As long as a far service's may be, and storable. */
+    /** Reads a name, which must be no longer than a far service's and contain no NUL. */
     String name() {
         String value = text(DefinitionLimits.MAX_FAR_SERVICE);
         require(value.indexOf(0) < 0, "a name has a NUL character");

@@ -49,7 +49,7 @@ public final class WireWriter {
         return value == null ? flag(false) : flag(true).text(value);
     }
 
-    /** With no length in front. */
+    /** Writes the bytes with no length in front. */
     WireWriter raw(byte[] value) {
         room(value.length).put(value);
         return this;
