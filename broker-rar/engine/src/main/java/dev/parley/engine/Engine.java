@@ -168,7 +168,7 @@ public final class Engine implements AutoCloseable {
 
         if (store.isRestored()) {
             catalogs.edit(Draft::restored);
-            store.restoreNoted();
+            store.clearRestored();
         }
         store.watch(signals::arrived);
     }
@@ -302,7 +302,7 @@ public final class Engine implements AutoCloseable {
                 catalogs,
                 holders,
                 heuristics(),
-                order -> new BulkRun(order, transactions, reads, views(), catalogs, clock, readership));
+                request -> new BulkRun(request, transactions, reads, views(), catalogs, clock, readership));
     }
 
     /** Rolls back the transactions that are not prepared, with no failure counted, and closes the store. */

@@ -59,7 +59,7 @@ final class Maintenance {
             nextReport = now + REPORT_NANOS;
             report(openWork.oldestSnapshot()
                     .filter(oldest -> oldest.age().compareTo(TOO_OLD) > 0)
-                    .map(oldest -> oldest.party().description())
+                    .map(oldest -> oldest.runner().description())
                     .orElse(""));
         }
     }

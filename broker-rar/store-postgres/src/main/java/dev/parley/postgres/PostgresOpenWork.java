@@ -59,7 +59,7 @@ record PostgresOpenWork(Database database, PreparedBranches branches) implements
     public List<Holder> holders() {
         return database.task(sql -> sql.list(
                 row -> new Holder(
-                        party(row),
+                        runner(row),
                         Duration.ofMillis(row.getLong("age")),
                         elements(row, "groups", UUID.class).toList(),
                         elements(row, "waiters", Integer.class)
@@ -86,23 +86,23 @@ record PostgresOpenWork(Database database, PreparedBranches branches) implements
     @Override
     public Optional<Snapshot> oldestSnapshot() {
         return database.task(sql ->
-                sql.first(row -> new Snapshot(party(row), Duration.ofMillis(row.getLong("age"))), OLDEST));
+                sql.first(row -> new Snapshot(runner(row), Duration.ofMillis(row.getLong("age"))), OLDEST));
     }
 
-    private Party party(ResultSet row) throws SQLException {
+    private Runner runner(ResultSet row) throws SQLException {
         String name = row.getString("gid");
         if (name != null) {
             return branches.named(name)
-                    .map(Party::of)
-                    .orElseGet(() -> new Party("prepared transaction '" + name + "'", 0, null, null));
+                    .map(Runner::of)
+                    .orElseGet(() -> new Runner("prepared transaction '" + name + "'", 0, null, null));
         }
         List<String> marks = new ArrayList<>(Arrays.asList(row.getString("application_name"), row.getString("client")));
         marks.removeIf(mark -> mark == null || mark.isEmpty());
         return process(row.getInt("pid"), marks.isEmpty() ? "" : " (" + String.join(", ", marks) + ")");
     }
 
-    private static Party process(int process, String marks) {
-        return new Party("PostgreSQL process " + process + marks, process, null, null);
+    private static Runner process(int process, String marks) {
+        return new Runner("PostgreSQL process " + process + marks, process, null, null);
     }
 
     private static <T> Stream<T> elements(ResultSet row, String column, Class<T> type) throws SQLException {

@@ -281,7 +281,7 @@ public final class PostgresStore implements Store {
     }
 
     @Override
-    public void restoreNoted() {
+    public void clearRestored() {
         database.task(RestoreDetector::settle);
     }
 

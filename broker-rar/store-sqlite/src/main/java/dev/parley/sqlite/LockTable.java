@@ -41,8 +41,8 @@ final class LockTable {
             held.add(group);
         }
 
-        private OpenWork.Party party() {
-            return branch != null ? OpenWork.Party.of(branch) : OpenWork.Party.of(requireNonNull(thread));
+        private OpenWork.Runner runner() {
+            return branch != null ? OpenWork.Runner.of(branch) : OpenWork.Runner.of(requireNonNull(thread));
         }
     }
 
@@ -128,12 +128,12 @@ final class LockTable {
                 .map(lock -> lock.holder)
                 .distinct()
                 .map(owner -> new OpenWork.Holder(
-                        owner.party(),
+                        owner.runner(),
                         Duration.ofMillis(now - owner.since),
                         owner.held.stream().limit(OpenWork.MOST_GROUPS).toList(),
                         owner.held.stream()
                                 .flatMap(group -> requireNonNull(locks.get(group)).waiters.stream())
-                                .map(Owner::party)
+                                .map(Owner::runner)
                                 .toList()))
                 .toList();
     }

@@ -233,7 +233,7 @@ public final class SqliteStore implements Store {
     }
 
     @Override
-    public void restoreNoted() {
+    public void clearRestored() {
         parts.writer().write(sql -> sql.update("UPDATE broker SET restored = 0"));
     }
 

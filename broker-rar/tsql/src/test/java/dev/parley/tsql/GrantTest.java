@@ -100,7 +100,7 @@ class GrantTest extends TestSession {
                 CREATE USER far FOR LOGIN peer
                 CREATE ENDPOINT e AS TCP (LISTENER_PORT = 1) FOR SERVICE_BROKER (ENCRYPTION = DISABLED)""");
         int far = access().user("PEER").orElseThrow();
-        BrokerEndpoint listener = engine.catalogs().current().listener().orElseThrow();
+        BrokerEndpoint listener = engine.catalogs().current().brokerEndpoint().orElseThrow();
         assertThat(access().nameOf(far)).isEqualTo("far");
         assertThat(access().allows(far, Permission.CONNECT, listener)).isFalse();
 

@@ -63,7 +63,7 @@ record CertificateChecks(CheckContext context) {
 
     private boolean servesEndpoint(Certificate certificate) {
         return context.catalog()
-                .listener()
+                .brokerEndpoint()
                 .filter(listener -> listener.state() == BrokerEndpoint.State.STARTED
                         && listener.encryption() != BrokerEndpoint.Encryption.DISABLED)
                 .map(BrokerEndpoint::certificate)

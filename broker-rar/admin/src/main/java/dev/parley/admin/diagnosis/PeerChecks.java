@@ -23,7 +23,7 @@ record PeerChecks(CheckContext context) {
     Stream<Fault> faults() {
         return context
                 .catalog()
-                .listener()
+                .brokerEndpoint()
                 .filter(listener -> listener.state() == BrokerEndpoint.State.STARTED)
                 .stream()
                 .flatMap(listener -> Stream.concat(endpoint().or(() -> port(listener)).stream(), refused(listener)));
@@ -31,7 +31,7 @@ record PeerChecks(CheckContext context) {
 
     /** Why nothing can be sent to any other broker. */
     Optional<Fault> endpoint() {
-        BrokerEndpoint listener = context.catalog().listener().orElse(null);
+        BrokerEndpoint listener = context.catalog().brokerEndpoint().orElse(null);
         if (listener != null && listener.state() == BrokerEndpoint.State.STARTED) {
             return (context.openedForCommand()
                             ? Optional.<String>empty()

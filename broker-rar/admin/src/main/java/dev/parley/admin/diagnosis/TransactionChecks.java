@@ -39,7 +39,7 @@ record TransactionChecks(CheckContext context, List<Locks.Row> holders) {
 
         return Stream.of(
                         holders.stream()
-                                .filter(holder -> holder.party().branch() == null && context.isOverdue(holder.age()))
+                                .filter(holder -> holder.runner().branch() == null && context.isOverdue(holder.age()))
                                 .map(this::held),
                         preparedFor(context.patience()),
                         forced(),
@@ -69,21 +69,21 @@ record TransactionChecks(CheckContext context, List<Locks.Row> holders) {
     }
 
     private Fault held(Locks.Row holder) {
-        OpenWork.Party party = holder.party();
-        Thread thread = party.thread();
+        OpenWork.Runner runner = holder.runner();
+        Thread thread = runner.thread();
         String cause = "It has held %s since %s, for %s. %s"
                 .formatted(groups(holder), holder.since(), CheckContext.roughly(holder.age()), waiters(holder));
-        if (thread == null && party.process() == 0) {
+        if (thread == null && runner.process() == 0) {
             return hasRecoveryTimeLeft(holder.age())
-                    ? Fault.warning(Kind.BRANCH_IN_DOUBT, party.description(), cause, AWAIT_RECOVERY)
-                    : Fault.error(Kind.BRANCH_IN_DOUBT, party.description(), cause, preparedRemedy(party));
+                    ? Fault.warning(Kind.BRANCH_IN_DOUBT, runner.description(), cause, AWAIT_RECOVERY)
+                    : Fault.error(Kind.BRANCH_IN_DOUBT, runner.description(), cause, preparedRemedy(runner));
         }
         String first = holder.groups().isEmpty()
                 ? ""
                 : ", with group " + holder.groups().get(0);
         return Fault.warning(
                         Kind.LOCK_HELD,
-                        "the transaction of " + party.description() + first,
+                        "the transaction of " + runner.description() + first,
                         cause + " If it is stuck, roll it back: what it has received is delivered again.",
                         unlockRemedy(holder))
                 .withSeverity(holder.waiters().isEmpty() ? Severity.WARNING : Severity.ERROR)
@@ -91,8 +91,8 @@ record TransactionChecks(CheckContext context, List<Locks.Row> holders) {
     }
 
     private Remedy unlockRemedy(Locks.Row holder) {
-        if (holder.party().process() != 0) {
-            return Remedy.terminating(holder.party().process(), holder.age());
+        if (holder.runner().process() != 0) {
+            return Remedy.terminating(holder.runner().process(), holder.age());
         }
         return holder.groups().stream()
                 .filter(group -> transactions().canRollBack(group))
@@ -120,7 +120,7 @@ record TransactionChecks(CheckContext context, List<Locks.Row> holders) {
 
     private Fault inDoubt(OpenWork.Prepared branch, boolean awaitingRecovery) {
         String locks = holders.stream()
-                .filter(holder -> branch.id().equals(holder.party().branch()))
+                .filter(holder -> branch.id().equals(holder.runner().branch()))
                 .findFirst()
                 .map(holder -> " It holds " + groups(holder) + ". " + waiters(holder))
                 .orElse("");
@@ -150,16 +150,16 @@ record TransactionChecks(CheckContext context, List<Locks.Row> holders) {
     }
 
     private Fault vacuum(OpenWork.Snapshot snapshot) {
-        OpenWork.Party party = snapshot.party();
+        OpenWork.Runner runner = snapshot.runner();
         return Fault.warning(
                 Kind.VACUUM_HELD_BACK,
-                party.description(),
+                runner.description(),
                 "Its transaction has been open for %s. Until it ends, vacuum cannot remove consumed messages, and Parley gets steadily slower."
                         .formatted(CheckContext.roughly(snapshot.age())),
-                party.process() != 0 ? Remedy.terminating(party.process(), snapshot.age()) : preparedRemedy(party));
+                runner.process() != 0 ? Remedy.terminating(runner.process(), snapshot.age()) : preparedRemedy(runner));
     }
 
-    private Remedy preparedRemedy(OpenWork.Party prepared) {
+    private Remedy preparedRemedy(OpenWork.Runner prepared) {
         return prepared.branch() != null
                 ? Remedy.advice("Settle the branch, which is in doubt.")
                 : Remedy.advice(

@@ -27,14 +27,14 @@ class NoteFuzzTest extends FuzzTarget {
         return List.of(
                 seed(
                         0,
-                        Fields.encode(
+                        NoteFields.encode(
                                 "z", true, "b", (byte) 1, "s", (short) 2, "i", 3, "j", 4L, "f", 0.5f, "d", 0.25, "t",
                                 "é"),
                         1),
-                seed(1, Fields.encode("Server", ID, 3L, "Order", 99L, "It failed")),
+                seed(1, NoteFields.encode("Server", ID, 3L, "Order", 99L, "It failed")),
                 seed(
                         2,
-                        Fields.encode(
+                        NoteFields.encode(
                                 ID,
                                 ID,
                                 true,
@@ -53,7 +53,7 @@ class NoteFuzzTest extends FuzzTarget {
                                 11L)),
                 seed(
                         3,
-                        Fields.encode(
+                        NoteFields.encode(
                                 65537, "Server", "Talk", true, null, true, false, false, 0, null, 0L, 0, 0, null, null,
                                 null)));
     }

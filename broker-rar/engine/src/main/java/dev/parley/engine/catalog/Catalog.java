@@ -56,7 +56,7 @@ public final class Catalog {
     private final Index<Name, Route> routes;
     private final Index<Name, Certificate> certificates;
     private final Index<String, RemoteServiceBinding> bindings;
-    private final Optional<BrokerEndpoint> listener;
+    private final Optional<BrokerEndpoint> brokerEndpoint;
     private final Optional<MasterKey> masterKey;
     private final Access access;
     private final List<DisruptiveChange> disruptiveChanges;
@@ -78,7 +78,7 @@ public final class Catalog {
         routes = index(definitions, Route.class, Route::name);
         certificates = index(definitions, Certificate.class, Certificate::name);
         bindings = index(definitions, RemoteServiceBinding.class, RemoteServiceBinding::service);
-        listener = definitions.all(BrokerEndpoint.class).stream().findFirst();
+        brokerEndpoint = definitions.all(BrokerEndpoint.class).stream().findFirst();
         masterKey = definitions.all(MasterKey.class).stream().findFirst();
         access = new Access(definitions);
         disruptiveChanges = definitions.all(DisruptiveChange.class);
@@ -102,7 +102,7 @@ public final class Catalog {
         routes = defined.routes;
         certificates = defined.certificates;
         bindings = defined.bindings;
-        listener = defined.listener;
+        brokerEndpoint = defined.brokerEndpoint;
         masterKey = defined.masterKey;
         access = defined.access;
         disruptiveChanges = defined.disruptiveChanges;
@@ -176,8 +176,8 @@ public final class Catalog {
         return bindings.find(service);
     }
 
-    public Optional<BrokerEndpoint> listener() {
-        return listener;
+    public Optional<BrokerEndpoint> brokerEndpoint() {
+        return brokerEndpoint;
     }
 
     public Optional<MasterKey> masterKey() {

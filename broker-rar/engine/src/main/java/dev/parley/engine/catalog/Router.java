@@ -50,7 +50,7 @@ public record Router(Catalog catalog, UUID ownInstance, long now) {
         }
         List<Address> addresses = addresses(routes, service);
         if (!addresses.isEmpty()) {
-            Collections.rotate(addresses, -pick(conversation, addresses.size()));
+            Collections.rotate(addresses, -choose(conversation, addresses.size()));
             return new Via(addresses, wanted);
         }
         // A dialog that names this broker stays here even if the service is missing, so that it fails and does not
@@ -74,7 +74,7 @@ public record Router(Catalog catalog, UUID ownInstance, long now) {
                     .distinct()
                     .sorted()
                     .toList();
-            found = withInstance(named, instances.get(pick(conversation, instances.size())));
+            found = withInstance(named, instances.get(choose(conversation, instances.size())));
         }
         return found.isEmpty() ? live(null) : found;
     }
@@ -105,7 +105,7 @@ public record Router(Catalog catalog, UUID ownInstance, long now) {
 
     // Chooses an index from the conversation id. The count is mixed in, so that the choice of an instance does not
     // decide the choice of its address.
-    private static int pick(UUID conversation, int count) {
+    private static int choose(UUID conversation, int count) {
         return Math.floorMod(conversation.getLeastSignificantBits() >>> count, count);
     }
 

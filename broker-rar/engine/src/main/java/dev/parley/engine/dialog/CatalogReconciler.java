@@ -56,10 +56,11 @@ public final class CatalogReconciler {
                 || dialog.terms().service() == Catalog.REMOTE_SERVICE_ID) {
             return;
         }
-        List<DisruptiveChange> news = catalog.disruptiveChangesAfter(dialog.reviewedFor());
+        List<DisruptiveChange> unapplied = catalog.disruptiveChangesAfter(dialog.reviewedFor());
         dialog.reviewed(catalog.lastDisruptiveChange());
         OptionalInt notification = EventNotification.idOf(dialog.group());
-        if (news.stream().anyMatch(disruptiveChange -> disruptiveChange.kind() == DisruptiveChange.Kind.NEW_BROKER)) {
+        if (unapplied.stream()
+                .anyMatch(disruptiveChange -> disruptiveChange.kind() == DisruptiveChange.Kind.NEW_BROKER)) {
             dialog.outbox().discard(Removal.DROPPED);
             dialog.terminate(new Ending.WithCleanup(), Removal.DROPPED);
         } else if (dialog.isClosed() && (dialog.outbox().isEmpty() || !dialog.isFlowing())) {
@@ -73,15 +74,15 @@ public final class CatalogReconciler {
                 && !dialog.isEnded()) {
             dialog.terminate(new Ending.Plain(), Removal.DROPPED);
         } else if (dialog.isFlowing()) {
-            failure(catalog, dialog, news).ifPresent(error -> dialog.fail(error, now));
+            failure(catalog, dialog, unapplied).ifPresent(error -> dialog.fail(error, now));
         }
     }
 
-    private static Optional<DialogError> failure(Catalog catalog, HeldDialog dialog, List<DisruptiveChange> news) {
+    private static Optional<DialogError> failure(Catalog catalog, HeldDialog dialog, List<DisruptiveChange> unapplied) {
         if (!catalog.contracts().has(dialog.terms().contract())) {
             return Optional.of(CONTRACT_DROPPED);
         }
-        for (DisruptiveChange disruptiveChange : news) {
+        for (DisruptiveChange disruptiveChange : unapplied) {
             if (disruptiveChange.kind() == DisruptiveChange.Kind.ERROR_BROKER_CONVERSATIONS) {
                 return Optional.of(ALL_FAILED);
             }

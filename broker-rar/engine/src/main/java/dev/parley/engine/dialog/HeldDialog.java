@@ -72,7 +72,7 @@ public sealed class HeldDialog permits HeldPlainMessage {
         HeldDialog dialog = new HeldDialog(stored.endpoint(), stored);
         if (dialog.ownState == DialogState.ERROR && stored.closing() == MessageKind.ERROR) {
             // Both sides failed at once, and an endpoint gets one Error only.
-            dialog.inbox.strike(Message.FAR_ERROR);
+            dialog.inbox.removeNotice(Message.FAR_ERROR);
         }
         return dialog;
     }
@@ -199,8 +199,8 @@ public sealed class HeldDialog permits HeldPlainMessage {
         if (!isEnded()) {
             return stateApartFromEnding();
         }
-        boolean lingers = isFlowing() && outbox.hasStoredBacklog() && !(ending instanceof Ending.WithCleanup);
-        return lingers ? DialogState.DISCONNECTED_OUTBOUND : DialogState.CLOSED;
+        boolean stillSending = isFlowing() && outbox.hasStoredBacklog() && !(ending instanceof Ending.WithCleanup);
+        return stillSending ? DialogState.DISCONNECTED_OUTBOUND : DialogState.CLOSED;
     }
 
     /**
@@ -265,7 +265,7 @@ public sealed class HeldDialog permits HeldPlainMessage {
         if (at > terms.expiresAt()) {
             throw BrokerErrors.timerAfterLifetime(terms, at);
         }
-        inbox.strike(Message.TIMER);
+        inbox.removeNotice(Message.TIMER);
         timerAt = at;
     }
 

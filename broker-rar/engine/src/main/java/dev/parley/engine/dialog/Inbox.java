@@ -29,7 +29,7 @@ public final class Inbox {
     private final Map<Long, Message> notices = new TreeMap<>();
 
     /** The sequence numbers of the stored notices that have been received or replaced. All are negative. */
-    private final Set<Long> struck = new TreeSet<>();
+    private final Set<Long> removedNotices = new TreeSet<>();
 
     Inbox(UUID handle, long nextReceive) {
         this.handle = handle;
@@ -42,12 +42,12 @@ public final class Inbox {
         copy.next = next;
         copy.applicationMessages = applicationMessages;
         copy.notices.putAll(notices);
-        copy.struck.addAll(struck);
+        copy.removedNotices.addAll(removedNotices);
         return copy;
     }
 
     public boolean hasConsumed(long sequence) {
-        return sequence < 0 ? struck.contains(sequence) : sequence < next;
+        return sequence < 0 ? removedNotices.contains(sequence) : sequence < next;
     }
 
     public long next() {
@@ -68,14 +68,14 @@ public final class Inbox {
     }
 
     /** Removes the Timer or Error with this number, whether it is stored or was posted in this transaction. */
-    void strike(long sequence) {
+    void removeNotice(long sequence) {
         notices.remove(sequence);
-        struck.add(sequence);
+        removedNotices.add(sequence);
     }
 
     void consume(Message message) {
         if (message.sequence() < 0) {
-            strike(message.sequence());
+            removeNotice(message.sequence());
         } else {
             next = message.sequence() + 1;
             applicationMessages += message.kind() == MessageKind.APPLICATION ? 1 : 0;
@@ -86,7 +86,7 @@ public final class Inbox {
      * Reads the stored messages. The numbered ones that this transaction has consumed are skipped, and use no budget.
      */
     public List<Message> read(StoreTransaction store, Budget budget) {
-        if (next == storedNext && struck.isEmpty()) {
+        if (next == storedNext && removedNotices.isEmpty()) {
             return store.messages(Span.all(MessageBox.QUEUE, handle), budget);
         }
         List<Message> stored = new ArrayList<>(
@@ -105,7 +105,7 @@ public final class Inbox {
             if (message.sequence() == expected) {
                 ready.add(message);
                 expected++;
-            } else if (message.sequence() < 0 && !struck.contains(message.sequence())) {
+            } else if (message.sequence() < 0 && !removedNotices.contains(message.sequence())) {
                 ready.add(message);
             }
         }
@@ -131,7 +131,8 @@ public final class Inbox {
 
     /** A Timer or Error is never retained, as its number can come again. */
     void writeTo(Changes changes, Removals removals, boolean retain) {
-        struck.forEach(sequence -> removals.received(new Span(MessageBox.QUEUE, handle, sequence, sequence), false));
+        removedNotices.forEach(
+                sequence -> removals.received(new Span(MessageBox.QUEUE, handle, sequence, sequence), false));
         removeReceived(removals, retain);
         notices.values().forEach(notice -> changes.put().add(new Changes.Put(MessageBox.QUEUE, handle, notice)));
     }

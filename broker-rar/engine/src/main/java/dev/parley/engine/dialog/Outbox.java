@@ -31,7 +31,7 @@ public final class Outbox {
     private final ConversationEndpoint.Counters stored;
 
     /** In order: messages fetched from the transmission queue, then those sent in this transaction. */
-    private final Deque<Message> atHand = new ArrayDeque<>();
+    private final Deque<Message> loaded = new ArrayDeque<>();
 
     private final List<Message> sent = new ArrayList<>();
     private long nextSend;
@@ -47,7 +47,7 @@ public final class Outbox {
 
     Outbox copy() {
         Outbox copy = new Outbox(handle, stored);
-        copy.atHand.addAll(atHand);
+        copy.loaded.addAll(loaded);
         copy.sent.addAll(sent);
         copy.nextSend = nextSend;
         copy.nextDelivery = nextDelivery;
@@ -74,7 +74,7 @@ public final class Outbox {
 
     /** Adds a message that carries the number {@link #nextSend()}. */
     public void add(Message message) {
-        atHand.add(message);
+        loaded.add(message);
         sent.add(message);
         nextSend++;
     }
@@ -83,18 +83,18 @@ public final class Outbox {
      * Loads the first messages of the transmission queue, and returns their size. Call only while no message is loaded.
      */
     public long fetch(StoreTransaction store, Budget budget) {
-        atHand.addAll(store.messages(Span.all(MessageBox.TRANSMISSION, handle), budget));
-        return atHand.stream().mapToLong(message -> message.content().size()).sum();
+        loaded.addAll(store.messages(Span.all(MessageBox.TRANSMISSION, handle), budget));
+        return loaded.stream().mapToLong(message -> message.content().size()).sum();
     }
 
     /** The next message to deliver; null unless it is loaded. A new message never overtakes the stored ones. */
     public @Nullable Message due() {
-        Message first = atHand.peek();
+        Message first = loaded.peek();
         return first != null && first.sequence() == nextDelivery ? first : null;
     }
 
     public void advance() {
-        atHand.remove();
+        loaded.remove();
         nextDelivery++;
     }
 
@@ -107,15 +107,15 @@ public final class Outbox {
             discard = new Discard(
                     reason,
                     nextDelivery,
-                    atHand.stream().filter(this::isUnstored).toList());
+                    loaded.stream().filter(this::isUnstored).toList());
         }
-        atHand.clear();
+        loaded.clear();
         nextSend = nextDelivery;
     }
 
     /** Sets the undelivered messages aside, as many as one commit may hold. */
     public void setAside(Removals removals, DialogFacts meantFor, int priority, SetAsideCause cause) {
-        atHand.removeIf(message -> !isUnstored(message));
+        loaded.removeIf(message -> !isUnstored(message));
         if (discard == null && nextDelivery < stored.nextSend()) {
             Span backlog = new Span(MessageBox.TRANSMISSION, handle, nextDelivery, stored.nextSend() - 1);
             Removals.Batch batch = removals.setAside(backlog, meantFor, priority, cause);
@@ -136,9 +136,9 @@ public final class Outbox {
             waiting.addAll(store.messages(
                     new Span(MessageBox.TRANSMISSION, handle, nextDelivery, Long.MAX_VALUE), PASSED_AT_ONCE));
         }
-        atHand.stream().filter(this::isUnstored).forEach(waiting::add);
-        atHand.clear();
-        atHand.addAll(waiting);
+        loaded.stream().filter(this::isUnstored).forEach(waiting::add);
+        loaded.clear();
+        loaded.addAll(waiting);
         for (Message message = due(); message != null; message = due()) {
             if (message.kind() == MessageKind.APPLICATION) {
                 removals.passOn(message, remote);
@@ -160,7 +160,7 @@ public final class Outbox {
                         new Span(MessageBox.TRANSMISSION, handle, passedBefore, stored.nextSend() - 1), reason);
             }
         }
-        atHand.stream()
+        loaded.stream()
                 .filter(this::isUnstored)
                 .forEach(message -> changes.put().add(new Changes.Put(MessageBox.TRANSMISSION, handle, message)));
     }

@@ -78,7 +78,7 @@ public final class TransmissionInspector {
             TransmissionChecks.of(store, dialog)
                     .ifPresent(wait -> found.putIfAbsent(
                             List.of(
-                                    wait.far().remains().terms().farService(),
+                                    wait.far().ownSide().terms().farService(),
                                     wait.status().reason()),
                             () -> describe(catalog, terms.handle(), wait)));
         } else if (dialog.peer() == null) {
@@ -89,7 +89,7 @@ public final class TransmissionInspector {
     }
 
     private WaitingDialog describe(Catalog catalog, UUID remoteEndpoint, TransmissionChecks.Wait wait) {
-        ConversationEndpoint.Terms own = wait.far().remains().terms();
+        ConversationEndpoint.Terms own = wait.far().ownSide().terms();
         boolean encrypts =
                 own.initiator() && own.encryption() && catalog.services().has(own.service());
         return new WaitingDialog.Remote(

@@ -105,7 +105,7 @@ public final class CrashSuspects {
     }
 
     /** A delivery that calls {@link System#exit} has crashed the process, even if a shutdown hook closes the broker. */
-    void noteIfExiting(@Nullable Thread delivering, ConsumedMessages consumed) {
+    void detectExit(@Nullable Thread delivering, ConsumedMessages consumed) {
         boolean exiting = delivering != null
                 && Stream.of(delivering.getStackTrace())
                         .anyMatch(frame -> frame.getClassName().equals(Runtime.class.getName())

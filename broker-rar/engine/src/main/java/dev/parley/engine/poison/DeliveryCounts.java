@@ -145,8 +145,8 @@ public final class DeliveryCounts {
     }
 
     /** Call when a rollback has been judged. {@code stored} says whether recording a failure has stored the counts. */
-    void settled(ConsumedMessages consumed, boolean charged) {
-        if (!charged) {
+    void settled(ConsumedMessages consumed, boolean stored) {
+        if (!stored) {
             putBack(consumed.delivered());
         }
         unsettled.remove(consumed);

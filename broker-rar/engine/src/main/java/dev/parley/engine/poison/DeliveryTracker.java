@@ -80,7 +80,7 @@ public final class DeliveryTracker {
     /** Call if the broker closes while the transaction is active on this thread. */
     public void abandonedOn(@Nullable Thread thread) {
         if (consumed.count() > 0) {
-            suspects.noteIfExiting(thread, consumed);
+            suspects.detectExit(thread, consumed);
         }
     }
 

@@ -102,7 +102,7 @@ public final class OutageDetector {
     }
 
     /** Records a group that has failed, now or before this node started. */
-    synchronized void note(Queue queue, UUID group) {
+    synchronized void recordFailing(Queue queue, UUID group) {
         Streak streak = streaks.computeIfAbsent(queue.id(), unused -> new Streak(queue));
         streak.failingUntil.remove(group);
         streak.failingUntil.put(group, clock.millis() + queue.poisonHandling().longestPause() + QUIET_MILLIS);
@@ -116,7 +116,7 @@ public final class OutageDetector {
      * attempt that failed.
      */
     synchronized boolean failed(Queue queue, UUID group, int attempt) {
-        note(queue, group);
+        recordFailing(queue, group);
         long now = clock.millis();
         Streak streak = requireNonNull(streaks.get(queue.id()));
         streak.failures++;

@@ -227,7 +227,7 @@ public final class PoisonHandler {
         int attempts = attempts(queue, failure);
         boolean alone = consumed.count() == 1;
         if (consumed.isPaced() && handling.actsAfter(attempts) && !outages.hasSucceeded(queue.id())) {
-            noteStoredFailures(queue, source);
+            reportStoredFailures(queue, source);
         }
         // One bad message fails all the groups of a batch, so a batch's first failures are no sign of an outage.
         boolean held = consumed.isPaced() && (alone || attempts > 2) && outages.failed(queue, source.group(), attempts);
@@ -265,23 +265,24 @@ public final class PoisonHandler {
      * Tells the outage detector of stored failures. After a restart during an outage, the first group to fail would
      * otherwise seem to be the only one.
      */
-    private void noteStoredFailures(Queue queue, ConsumedMessages.Source source) {
-        reads.read(store -> store.waiting(servicesBeside(source), Rank.FIRST, FIRST_WAITING)).stream()
+    private void reportStoredFailures(Queue queue, ConsumedMessages.Source source) {
+        reads.read(store -> store.waiting(servicesOnQueueOf(source), Rank.FIRST, FIRST_WAITING)).stream()
                 .filter(head ->
                         head.message().failures().count() > 0 && !head.dialog().parked())
-                .forEach(head -> outages.note(queue, head.dialog().endpoint().group()));
+                .forEach(head ->
+                        outages.recordFailing(queue, head.dialog().endpoint().group()));
     }
 
     private List<UUID> pausingOn(int queue, ConsumedMessages consumed) {
         return consumed.sources().stream()
                 .filter(source -> queueOf(source).id() == queue)
                 .findFirst()
-                .map(source -> delays.groupsOf(servicesBeside(source)))
+                .map(source -> delays.groupsOf(servicesOnQueueOf(source)))
                 .orElse(List.of());
     }
 
     /** The services on the source's queue. For a mailbox, that is only itself. */
-    private Set<Integer> servicesBeside(ConsumedMessages.Source source) {
+    private Set<Integer> servicesOnQueueOf(ConsumedMessages.Source source) {
         Set<Integer> services = catalogs.current().servicesOn(queueOf(source).id());
         return services.isEmpty() ? Set.of(source.service()) : services;
     }

@@ -86,18 +86,18 @@ public final class UncleanStops {
             leases.renewIfDue();
         }
         RunningNodeRow own = new RunningNodeRow(leases.node(), host.self());
-        List<RunningNodeRow> runs = reads.rows(Tables.RUNNING_NODE).toList();
-        List<RunningNodeRow> gone = runs.stream()
-                .filter(run -> !run.id().equals(own.id()) && hasGone(run, host))
+        List<RunningNodeRow> nodes = reads.rows(Tables.RUNNING_NODE).toList();
+        List<RunningNodeRow> gone = nodes.stream()
+                .filter(node -> !node.id().equals(own.id()) && hasGone(node, host))
                 .toList();
         Optional<Long> latest = transactions.call(unit -> {
             // Another node removes the row if this one was silent for too long.
-            if (!runs.contains(own)) {
+            if (!nodes.contains(own)) {
                 unit.rows().put(own);
             }
             // Nodes that notice the same stop must not wait for each other's rows.
             if (!gone.isEmpty() && unit.tryLock(LATEST)) {
-                gone.forEach(run -> unit.rows().delete(Tables.RUNNING_NODE, run.id()));
+                gone.forEach(node -> unit.rows().delete(Tables.RUNNING_NODE, node.id()));
                 unit.rows().put(new UncleanStopRow(LATEST, unit.now()));
                 LOG.warn(
                         "A node of this broker did not stop cleanly. The messages that it may have had are flagged as redelivered.");
@@ -129,8 +129,8 @@ public final class UncleanStops {
         }
     }
 
-    private boolean hasGone(RunningNodeRow run, Processes host) {
+    private boolean hasGone(RunningNodeRow node, Processes host) {
         return !reads.store().servesSeveralNodes()
-                || !host.isRunning(run.process()).orElseGet(() -> !leases.hasLapsed(run.id()));
+                || !host.isRunning(node.process()).orElseGet(() -> !leases.hasLapsed(node.id()));
     }
 }

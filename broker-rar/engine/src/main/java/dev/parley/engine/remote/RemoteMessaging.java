@@ -157,8 +157,8 @@ public final class RemoteMessaging implements AutoCloseable {
         if (terms != null || (changed && !inUse && Retries.areScheduled(transactions.store()))) {
             inUse = true;
         }
-        Optional<String> problem = catalog.listener()
-                .filter(listener -> listener.state() == BrokerEndpoint.State.STARTED)
+        Optional<String> problem = catalog.brokerEndpoint()
+                .filter(configured -> configured.state() == BrokerEndpoint.State.STARTED)
                 .flatMap(started -> endpoint.obstacle())
                 .map(PeerFailure::reason);
         if (!problem.equals(reported)) {
@@ -206,14 +206,14 @@ public final class RemoteMessaging implements AutoCloseable {
     }
 
     private void sort(Arrival arrival, List<Arrival> own) {
-        RoutingHeader label = arrival.segment().label();
+        RoutingHeader routing = arrival.segment().routing();
         Router router = relay.router();
         try {
             requireFresh(arrival.segment());
             Optional<String> disabled = Admission.obstacle(router.catalog());
-            Router.Way way = label.toBroker() != null && router.isOwn(label.toBroker())
+            Router.Way way = routing.toBroker() != null && router.isOwn(routing.toBroker())
                     ? new Router.Here()
-                    : router.to(label.toService(), label.toBroker(), label.conversation());
+                    : router.to(routing.toService(), routing.toBroker(), routing.conversation());
             if (disabled.isPresent() || way instanceof Router.Nowhere) {
                 relay.drop(arrival, PeerFailure.other(disabled.orElseGet(() -> ((Router.Nowhere) way).reason())));
             } else if (way instanceof Router.Via via) {

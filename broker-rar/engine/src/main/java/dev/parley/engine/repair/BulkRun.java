@@ -63,7 +63,7 @@ public final class BulkRun {
         }
     }
 
-    private final BulkEnding order;
+    private final BulkEnding request;
     private final Transactions transactions;
     private final StoreReads reads;
     private final BrokerViews views;
@@ -76,14 +76,14 @@ public final class BulkRun {
     private Tally tally = Tally.NONE;
 
     public BulkRun(
-            BulkEnding order,
+            BulkEnding request,
             Transactions transactions,
             StoreReads reads,
             BrokerViews views,
             Catalogs catalogs,
             InstantSource clock,
             QueueReadership readership) {
-        this.order = order;
+        this.request = request;
         this.transactions = transactions;
         this.reads = reads;
         this.views = views;
@@ -95,7 +95,7 @@ public final class BulkRun {
 
     BulkEnd.Progress run(boolean dryRun, Consumer<BulkEnd.Progress> progress) {
         dry = dryRun;
-        String service = order.service();
+        String service = request.service();
         Query<EndpointInfo> endpoints =
                 service == null ? views.endpoints() : views.endpoints().ofService(service);
         try {
@@ -137,8 +137,8 @@ public final class BulkRun {
     /** Plain messages never match. Nor do the dialogs of built-in services, which the broker ends itself. */
     private boolean matches(EndpointInfo endpoint) {
         Duration age = Duration.ofMillis(Math.max(0, startedAt - Handles.begunAt(endpoint.conversationId())));
-        return order.states().contains(endpoint.state())
-                && age.compareTo(order.age()) >= 0
+        return request.states().contains(endpoint.state())
+                && age.compareTo(request.age()) >= 0
                 && !Handles.isPlain(endpoint.handle())
                 && catalogs.current()
                         .services()
@@ -165,12 +165,12 @@ public final class BulkRun {
         if (!dry && !stillMatches(statements, handle)) {
             return Tally.NONE;
         }
-        if (!order.discards()
+        if (!request.discards()
                 && (hasUnreceived(statements, endpoint, isRead)
                         || undeliverable(statements, endpoint).findAny().isPresent())) {
             return Tally.SPARED;
         }
-        long discarded = order.discards() ? destroyed(statements, endpoint).count() : 0;
+        long discarded = request.discards() ? destroyed(statements, endpoint).count() : 0;
         if (!dry) {
             apply(statements, handle);
         }
@@ -181,7 +181,7 @@ public final class BulkRun {
         return closed(statements, handle)
                 .map(HeldDialog::state)
                 .or(() -> statements.exists(handle) ? Optional.of(statements.stateOf(handle)) : Optional.empty())
-                .filter(order.states()::contains)
+                .filter(request.states()::contains)
                 .isPresent();
     }
 
@@ -195,14 +195,14 @@ public final class BulkRun {
     private void apply(Statements statements, UUID handle) {
         Optional<HeldDialog> closed = closed(statements, handle);
         if (closed.isPresent()) {
-            closed.get().terminate(order.ending(), Removal.OPERATOR);
-        } else if (order.discards()
-                || order.ending() instanceof Ending.WithCleanup
+            closed.get().terminate(request.ending(), Removal.OPERATOR);
+        } else if (request.discards()
+                || request.ending() instanceof Ending.WithCleanup
                 || statements.stateOf(handle) != DialogState.CONVERSING) {
-            statements.end(handle, order.ending(), Removal.OPERATOR);
+            statements.end(handle, request.ending(), Removal.OPERATOR);
         } else {
             // The far side may send more before it learns of the end, and those messages must be kept.
-            statements.endKeepingMessages(handle, order.ending(), DialogCloser.BY_OPERATOR);
+            statements.endKeepingMessages(handle, request.ending(), DialogCloser.BY_OPERATOR);
         }
     }
 
@@ -215,7 +215,7 @@ public final class BulkRun {
         Stream<StoreViews.Placed> unsent =
                 goesOn(endpoint) ? Stream.empty() : messages(handle, MessageBox.TRANSMISSION);
         Stream<StoreViews.Placed> cancelled =
-                (overtakes(endpoint) || order.ending() instanceof Ending.WithCleanup) && isRemote(statements, handle)
+                (overtakes(endpoint) || request.ending() instanceof Ending.WithCleanup) && isRemote(statements, handle)
                         ? messages(Handles.opposite(handle), MessageBox.QUEUE)
                         : Stream.empty();
         return Stream.concat(messages(handle, MessageBox.QUEUE), Stream.concat(unsent, cancelled));
@@ -253,7 +253,7 @@ public final class BulkRun {
 
     /** Whether sent messages are still delivered, as they are after a plain END of a conversing dialog. */
     private boolean goesOn(EndpointInfo endpoint) {
-        return order.ending() instanceof Ending.Plain && endpoint.state() == DialogState.CONVERSING;
+        return request.ending() instanceof Ending.Plain && endpoint.state() == DialogState.CONVERSING;
     }
 
     /**
@@ -261,7 +261,7 @@ public final class BulkRun {
      * ends the dialog.
      */
     private boolean overtakes(EndpointInfo endpoint) {
-        return order.ending() instanceof Ending.WithError && endpoint.state() == DialogState.CONVERSING;
+        return request.ending() instanceof Ending.WithError && endpoint.state() == DialogState.CONVERSING;
     }
 
     private static boolean isRemote(Statements statements, UUID handle) {
@@ -297,12 +297,12 @@ public final class BulkRun {
         LOG.warn(
                 "An operator has ended {} dialogs of {} in the states {}, begun at least {} ago{}{}.",
                 tally.ended(),
-                order.service() == null ? "any service" : "service '" + order.service() + "'",
-                order.states(),
-                order.age(),
-                order.ending() instanceof Ending.WithError failure
+                request.service() == null ? "any service" : "service '" + request.service() + "'",
+                request.states(),
+                request.age(),
+                request.ending() instanceof Ending.WithError failure
                         ? ", with error " + failure.error().code()
-                        : order.ending() instanceof Ending.WithCleanup ? ", with cleanup" : "",
-                order.discards() ? ", discarding " + tally.discarded() + " messages" : "");
+                        : request.ending() instanceof Ending.WithCleanup ? ", with cleanup" : "",
+                request.discards() ? ", discarding " + tally.discarded() + " messages" : "");
     }
 }

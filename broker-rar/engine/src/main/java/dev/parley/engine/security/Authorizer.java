@@ -183,7 +183,7 @@ public final class Authorizer {
     }
 
     public RemoteDialog uses(RemoteDialog far) {
-        int service = far.remains().terms().service();
+        int service = far.ownSide().terms().service();
         if (current().exists(service)) {
             actsFor(service);
         } else {

@@ -81,7 +81,7 @@ public final class DdlAuthorizer {
 
     private void changed(@Nullable CatalogObject old, CatalogObject object) {
         if (!ORDINARY.contains(object.getClass())) {
-            accessory(object);
+            checkDependent(object);
             return;
         }
         if (old == null) {
@@ -104,12 +104,12 @@ public final class DdlAuthorizer {
         if (ORDINARY.contains(object.getClass())) {
             authorizer.require(Permission.ALTER, object);
         } else if (!wentWithItsObject(object)) {
-            accessory(object);
+            checkDependent(object);
         }
     }
 
     /** Checks the creation, change or removal of an object that has no permissions of its own. */
-    private void accessory(CatalogObject object) {
+    private void checkDependent(CatalogObject object) {
         if (object instanceof Grant grant && !grant.on().equals(Securable.DATABASE)) {
             authorizer.require(Permission.CONTROL, find(after, grant.on()).orElseThrow());
         } else if (object instanceof EventNotification notification) {

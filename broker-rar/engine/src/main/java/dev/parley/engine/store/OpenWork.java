@@ -19,23 +19,23 @@ public interface OpenWork {
      * @param thread null unless it is known and in this JVM
      * @param branch set once it is one of the broker's prepared branches
      */
-    record Party(
+    record Runner(
             String description,
             int process,
             @Nullable Thread thread,
             @Nullable BranchId branch) {
 
-        public static Party of(Thread thread) {
-            return new Party("thread '" + thread.getName() + "'", 0, thread, null);
+        public static Runner of(Thread thread) {
+            return new Runner("thread '" + thread.getName() + "'", 0, thread, null);
         }
 
-        public static Party of(BranchId branch) {
-            return new Party("prepared branch " + branch, 0, null, branch);
+        public static Runner of(BranchId branch) {
+            return new Runner("prepared branch " + branch, 0, null, branch);
         }
     }
 
     /** A transaction that holds groups, with as many of them as the store can tell. */
-    record Holder(Party party, Duration age, List<UUID> groups, List<Party> waiters) {}
+    record Holder(Runner runner, Duration age, List<UUID> groups, List<Runner> waiters) {}
 
     /**
      * A prepared branch.
@@ -46,13 +46,13 @@ public interface OpenWork {
     record Prepared(BranchId id, int owner, @Nullable String node, Duration age, boolean orphaned) {
 
         /** Whether the branch is orphaned, or older than the time in which a healthy transaction manager decides. */
-        public boolean isInDoubt(Duration patience) {
-            return orphaned || age.compareTo(patience) >= 0;
+        public boolean isInDoubt(Duration limit) {
+            return orphaned || age.compareTo(limit) >= 0;
         }
     }
 
     /** A transaction whose snapshot keeps the store from reclaiming space. */
-    record Snapshot(Party party, Duration age) {}
+    record Snapshot(Runner runner, Duration age) {}
 
     List<Holder> holders();
 

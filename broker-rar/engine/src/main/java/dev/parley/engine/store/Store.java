@@ -111,7 +111,7 @@ public interface Store extends FailureCounter, AutoCloseable {
     boolean isRestored();
 
     /** Call once the catalog records the restore. {@link #isRestored} is then false. */
-    void restoreNoted();
+    void clearRestored();
 
     /** Writes a snapshot to a new file, while transactions go on. */
     void backUp(Path file);

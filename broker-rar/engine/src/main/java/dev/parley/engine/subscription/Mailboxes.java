@@ -58,7 +58,7 @@ public final class Mailboxes {
     private final UUID node;
     private final NodeLeases leases;
     private final HeldMailboxes held;
-    private volatile boolean reaps = true;
+    private volatile boolean removesAbandoned = true;
     private long checkedAt;
 
     public Mailboxes(
@@ -97,8 +97,8 @@ public final class Mailboxes {
     }
 
     /** Stops this process from removing abandoned mailboxes. The command line leaves that to the running nodes. */
-    public void neverReap() {
-        reaps = false;
+    public void keepAbandoned() {
+        removesAbandoned = false;
     }
 
     /**
@@ -158,10 +158,10 @@ public final class Mailboxes {
     /** Called by the sweeper, with the services that had messages before this call. */
     public void sweep(Set<Integer> servicesWithMessages) {
         keepOwn();
-        if (!reaps) {
+        if (!removesAbandoned) {
             return;
         }
-        reapIfDue(servicesWithMessages);
+        removeAbandonedIfDue(servicesWithMessages);
         for (int service : servicesWithMessages) {
             if (service >= Mailbox.FIRST_ID
                     && !catalogs.current().exists(service)
@@ -191,7 +191,7 @@ public final class Mailboxes {
         }
     }
 
-    private synchronized void reapIfDue(Set<Integer> servicesWithMessages) {
+    private synchronized void removeAbandonedIfDue(Set<Integer> servicesWithMessages) {
         if (Math.abs(clock.millis() - checkedAt) < NodeLeases.RENEW_MILLIS) {
             return;
         }

@@ -103,7 +103,7 @@ public final class DialogSweep {
             if (page.size() == DIALOGS_PER_TRANSACTION) {
                 resumeAfter.put(task, page.get(page.size() - 1));
             }
-            progressed |= tendEach(task, page);
+            progressed |= processOrSplit(task, page);
             if (!resumeAfter.containsKey(task)) {
                 return progressed;
             }
@@ -115,14 +115,16 @@ public final class DialogSweep {
      * Processes a page, and retries its dialogs singly if that fails, so that one dialog holds up no other. The failure
      * is thrown at the end of the sweep.
      */
-    private boolean tendEach(SweepTask task, List<SweepTask.Item> page) {
+    private boolean processOrSplit(SweepTask task, List<SweepTask.Item> page) {
         try {
-            return tend(task, page);
+            return process(task, page);
         } catch (StoreUnreachableException e) {
             throw e;
         } catch (RuntimeException e) {
             if (page.size() > 1) {
-                return page.stream().map(item -> tendEach(task, List.of(item))).reduce(false, Boolean::logicalOr);
+                return page.stream()
+                        .map(item -> processOrSplit(task, List.of(item)))
+                        .reduce(false, Boolean::logicalOr);
             }
             failure = new BrokerException(
                     BrokerException.STORE_FAILED,
@@ -132,7 +134,7 @@ public final class DialogSweep {
         }
     }
 
-    private boolean tend(SweepTask task, List<SweepTask.Item> page) {
+    private boolean process(SweepTask task, List<SweepTask.Item> page) {
         if (task == SweepTask.CLOSE_MARKER) {
             return !page.isEmpty()
                     && transport.settle(
@@ -144,20 +146,20 @@ public final class DialogSweep {
         List<UUID> remotes = new ArrayList<>();
         while (items.hasNext()) {
             progressed |= transactions.call(unit -> {
-                boolean tended = tendSome(unit, task, items);
+                boolean processed = processSome(unit, task, items);
                 remotes.addAll(unit.remotesMet());
-                return tended;
+                return processed;
             });
         }
         return (!remotes.isEmpty() && transport.settle(remotes)) || progressed;
     }
 
-    private boolean tendSome(UnitOfWork unit, SweepTask task, Iterator<SweepTask.Item> items) {
+    private boolean processSome(UnitOfWork unit, SweepTask task, Iterator<SweepTask.Item> items) {
         boolean progressed = false;
         long bytes = 0;
         while (items.hasNext() && bytes < TRANSMISSIONS.bytes()) {
             OptionalLong fetched = new SweepStatements(unit)
-                    .tend(items.next().handle(), TRANSMISSIONS, task == SweepTask.DEADLINE ? passedOver : null);
+                    .process(items.next().handle(), TRANSMISSIONS, task == SweepTask.DEADLINE ? passedOver : null);
             progressed |= fetched.isPresent();
             bytes += fetched.orElse(0);
         }

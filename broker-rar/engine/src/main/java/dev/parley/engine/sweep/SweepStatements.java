@@ -26,7 +26,7 @@ public record SweepStatements(UnitOfWork unit) {
      *     messages must not overtake; null in another task, which does not come to them in order
      * @return the bytes fetched from the transmission queue; empty if the dialog is gone or its group is locked
      */
-    OptionalLong tend(UUID handle, Budget transmissions, @Nullable Set<UUID> passedOver) {
+    OptionalLong process(UUID handle, Budget transmissions, @Nullable Set<UUID> passedOver) {
         UUID busy = unit.tryDialog(handle);
         if (busy != null && passedOver != null) {
             passedOver.add(busy);
@@ -42,7 +42,7 @@ public record SweepStatements(UnitOfWork unit) {
             unit.tryDialog(dialog.terms().farHandle());
         }
         if (dialog.isClosed() && (dialog.outbox().isEmpty() || !dialog.isFlowing())) {
-            return tendClosed(dialog);
+            return processClosed(dialog);
         }
         if (dialog instanceof HeldPlainMessage plain
                 && plain.isDue(unit.now())
@@ -67,7 +67,7 @@ public record SweepStatements(UnitOfWork unit) {
      * Also locks the far side, which shows whether that can still send. Empty if there are no messages, as only waiting
      * for the far side is no progress.
      */
-    private OptionalLong tendClosed(HeldDialog dialog) {
+    private OptionalLong processClosed(HeldDialog dialog) {
         if (requireNonNull(dialog.stored()).peer() != null && !dialog.isRemote()) {
             unit.tryDialog(dialog.terms().farHandle());
         }

@@ -11,7 +11,9 @@ import org.jspecify.annotations.Nullable;
  * @param retryAt the time of the next retry; null if it is blocked, or needs no retry
  * @param blockedRank 10 less its priority while it is blocked, so that high priorities resume first; otherwise null
  */
-@SuppressWarnings("ArrayRecordComponent") // Comparing the key by identity is enough, as it stays the same array while the row is in memory.
+@SuppressWarnings(
+        "ArrayRecordComponent") // Comparing the key by identity is enough, as it stays the same array while the row is
+// in memory.
 public record RemoteEndpointRow(
         UUID id,
         int ownService,

@@ -52,7 +52,7 @@ final class Receiver {
      */
     private static final int LONG_RUN = 64;
 
-    private static final int MOST_NEIGHBOURS = 32;
+    private static final int MOST_HELD_HERE = 32;
 
     private final UnitOfWork unit;
     private final QueueMonitors monitors;
@@ -128,7 +128,7 @@ final class Receiver {
         Claim claim = new Claim(
                 catalog.servicesOn(source.queue()),
                 contracts,
-                skippedWithNeighbours(),
+                skippedOrHeldHere(),
                 Rank.LAST,
                 budget,
                 source.readerLimit(catalog));
@@ -328,13 +328,13 @@ final class Receiver {
      * Adds groups that this node's other transactions hold. Telling the database to skip a group is much cheaper than
      * letting it try the lock.
      */
-    private Set<UUID> skippedWithNeighbours() {
+    private Set<UUID> skippedOrHeldHere() {
         if (!sharedStore) {
             return skipped();
         }
         Set<UUID> skipped = new HashSet<>(skipped());
         unit.holders().all().entrySet().stream()
-                .limit(MOST_NEIGHBOURS)
+                .limit(MOST_HELD_HERE)
                 .filter(held -> !held.getValue().mayHaveBeenForced())
                 .forEach(held -> skipped.add(held.getKey()));
         return skipped;

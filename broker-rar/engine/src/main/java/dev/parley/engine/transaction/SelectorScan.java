@@ -41,7 +41,7 @@ final class SelectorScan {
      * After skipping this many messages of locked groups, the scan uses a claim, whose cost does not depend on their
      * number.
      */
-    private static final int PATIENCE = 64;
+    private static final int MOST_PASSED_OVER = 64;
 
     private final UnitOfWork unit;
     private final Redelivery redelivery;
@@ -53,7 +53,7 @@ final class SelectorScan {
     private final Set<UUID> seen = new HashSet<>();
     private final Set<UUID> locked = new HashSet<>();
     private Rank after = Rank.FIRST;
-    private long horizon = Long.MAX_VALUE;
+    private long latestArrival = Long.MAX_VALUE;
     private boolean paged;
     private int passed;
 
@@ -82,9 +82,9 @@ final class SelectorScan {
             }
             if (!paged) {
                 paged = true;
-                horizon = unit.store().latestArrival();
+                latestArrival = unit.store().latestArrival();
                 after = Rank.FIRST;
-            } else if (passed >= PATIENCE && !filter.isSelective()) {
+            } else if (passed >= MOST_PASSED_OVER && !filter.isSelective()) {
                 return claim(services);
             }
         }
@@ -102,12 +102,12 @@ final class SelectorScan {
     private int firstPage() {
         return filter.isSelective() || paged
                 ? FIRST_PAGE
-                : Math.min(unit.holders().all().size() + 1, PATIENCE);
+                : Math.min(unit.holders().all().size() + 1, MOST_PASSED_OVER);
     }
 
     private Optional<Candidate> firstOf(List<Offer> offers) {
         for (Offer offer : offers) {
-            Optional<Candidate> candidate = offer.rank().arrival() > horizon ? Optional.empty() : consider(offer);
+            Optional<Candidate> candidate = offer.rank().arrival() > latestArrival ? Optional.empty() : consider(offer);
             if (candidate.isPresent()) {
                 return candidate;
             }

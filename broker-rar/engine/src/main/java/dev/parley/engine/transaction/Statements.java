@@ -130,7 +130,7 @@ public final class Statements {
     public DialogState stateOf(UUID handle) {
         return find(handle)
                 .map(HeldDialog::state)
-                .or(() -> farSide(handle).map(far -> far.remains().state()))
+                .or(() -> farSide(handle).map(far -> far.ownSide().state()))
                 .orElse(DialogState.CLOSED);
     }
 
@@ -253,7 +253,9 @@ public final class Statements {
                 && farSide(handle).isPresent()) {
             authorizer.cleansUp(handle);
             // The side may be stored as closed, which find() leaves out. Otherwise only its remote endpoint is left.
-            unit.held(handle).or(() -> unit.remainsOf(handle)).ifPresent(remains -> remains.terminate(ending, reason));
+            unit.held(handle)
+                    .or(() -> unit.lockRemoteEndpointOf(handle))
+                    .ifPresent(ownSide -> ownSide.terminate(ending, reason));
             return;
         }
         HeldDialog dialog = dialog(handle);

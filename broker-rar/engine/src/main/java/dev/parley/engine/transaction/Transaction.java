@@ -47,7 +47,7 @@ public final class Transaction implements GroupHolders.Holder {
     }
 
     private static final long USUAL_DOUBT_MILLIS = 1_000;
-    private static final Set<Integer> DOOMING =
+    private static final Set<Integer> ROLLBACK_ERRORS =
             Set.of(BrokerException.DEADLOCK, BrokerException.LOCK_TIMEOUT, BrokerException.STORE_FAILED);
 
     private final Transactions owner;
@@ -95,8 +95,8 @@ public final class Transaction implements GroupHolders.Holder {
             }
             return result;
         } catch (BrokerException e) {
-            noteFullPool(e);
-            if (DOOMING.contains(e.errorNumber())) {
+            reportIfPoolFull(e);
+            if (ROLLBACK_ERRORS.contains(e.errorNumber())) {
                 undo(RollbackCause.excused(e));
             }
             throw e;
@@ -288,13 +288,13 @@ public final class Transaction implements GroupHolders.Holder {
                 phase = Phase.PREPARED;
             }
         } catch (RuntimeException | Error e) {
-            noteFullPool(e);
+            reportIfPoolFull(e);
             undo(RollbackCause.excused(e));
             throw e;
         }
     }
 
-    private void noteFullPool(Throwable failure) {
+    private void reportIfPoolFull(Throwable failure) {
         if (failure instanceof StoreBusyException) {
             owner.poolWasFull();
         }

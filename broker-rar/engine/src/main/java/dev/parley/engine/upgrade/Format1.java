@@ -61,7 +61,7 @@ public final class Format1 {
                     case "LINK" -> Tables.REMOTE_ENDPOINT;
                     case "SKIPPED" -> Tables.SET_ASIDE;
                     case "FORCED" -> Tables.FORCED_BRANCH;
-                    default -> throw Fields.damaged("it has the unknown kind " + kind, null);
+                    default -> throw NoteFields.damaged("it has the unknown kind " + kind, null);
                 });
     }
 
@@ -83,7 +83,7 @@ public final class Format1 {
     }
 
     public static ForcedBranchRow forcedBranch(UUID id, byte[] note) {
-        Fields fields = new Fields(note);
+        NoteFields fields = new NoteFields(note);
         return new ForcedBranchRow(
                 id,
                 fields.next(Integer.class),
@@ -97,7 +97,7 @@ public final class Format1 {
 
     /** The reverse of {@link #forcedBranch}, for a branch that is forced while the migration waits for it. */
     public static byte[] noteOf(ForcedBranchRow row) {
-        return Fields.encode(
+        return NoteFields.encode(
                 row.formatId(),
                 row.globalId(),
                 row.qualifier(),
@@ -117,7 +117,7 @@ public final class Format1 {
     }
 
     private static Row rowOf(Table<?> table, UUID id, Content note, long blockedAt) {
-        Fields fields = new Fields(note.envelope());
+        NoteFields fields = new NoteFields(note.envelope());
         if (table == Tables.GROUP_STATE) {
             return new GroupStateRow(id, note.body());
         }
@@ -135,7 +135,7 @@ public final class Format1 {
     }
 
     /** The digests start with the first message that is unacknowledged, as format 1 had none. */
-    private static RemoteEndpointRow remoteEndpoint(UUID id, Fields fields, byte[] key, long blockedAt) {
+    private static RemoteEndpointRow remoteEndpoint(UUID id, NoteFields fields, byte[] key, long blockedAt) {
         boolean blocked = blockedAt >= BLOCKED_KEYS && blockedAt != ConversationEndpoint.NEVER;
         return new RemoteEndpointRow(
                 id,
@@ -172,7 +172,7 @@ public final class Format1 {
     }
 
     /** Format 1 set only poison messages aside. */
-    private static SetAsideRow setAside(UUID id, Fields fields, byte[] body) {
+    private static SetAsideRow setAside(UUID id, NoteFields fields, byte[] body) {
         DialogFacts facts =
                 new DialogFacts(fields.id(), fields.id(), fields.flag(), fields.text(), fields.text(), fields.text());
         long sequence = fields.number();

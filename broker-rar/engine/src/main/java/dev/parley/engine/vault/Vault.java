@@ -30,7 +30,7 @@ public final class Vault {
 
     private final Supplier<Catalog> catalog;
     private final KeyFile keyFile;
-    private final Optional<byte[]> remote;
+    private final Optional<byte[]> rehearsalKey;
     private volatile @Nullable Opened opened;
 
     /** One version of the master key, and what it has opened so far. */
@@ -54,8 +54,8 @@ public final class Vault {
         this(catalog, keyFile, Optional.empty());
     }
 
-    private Vault(Supplier<Catalog> catalog, KeyFile keyFile, Optional<byte[]> remote) {
-        this.remote = remote;
+    private Vault(Supplier<Catalog> catalog, KeyFile keyFile, Optional<byte[]> rehearsalKey) {
+        this.rehearsalKey = rehearsalKey;
         this.catalog = catalog;
         this.keyFile = keyFile;
     }
@@ -111,7 +111,7 @@ public final class Vault {
 
     /** The key file's key. The file is created if there is none. */
     byte[] outerKey() {
-        return keyFile.read().or(() -> remote).orElseGet(keyFile::create);
+        return keyFile.read().or(() -> rehearsalKey).orElseGet(keyFile::create);
     }
 
     byte[] keyOf(MasterKey stored) {
@@ -168,7 +168,7 @@ public final class Vault {
         Opened known = opened;
         // The secret is encrypted anew exactly when the key changes.
         if (known == null || !known.stored.secret().equals(stored.secret())) {
-            byte[] outer = keyFile.read().or(() -> remote).orElseThrow(() -> locked("does not exist"));
+            byte[] outer = keyFile.read().or(() -> rehearsalKey).orElseThrow(() -> locked("does not exist"));
             known = new Opened(
                     stored,
                     Sealing.openText(outer, stored.underKeyFile()).orElseThrow(() -> locked("holds another key")));

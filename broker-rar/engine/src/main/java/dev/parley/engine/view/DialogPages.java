@@ -113,7 +113,7 @@ record DialogPages(StoreReads reads, Catalogs catalogs, InstantSource clock) {
 
     private Query.Page<MessageInfo> remote(StoreViews.Filter filter, @Nullable String after, int size, boolean bodies) {
         List<StoreViews.Placed> found = reads.views()
-                .messages(carriers(filter), Set.of(MessageBox.QUEUE), place(after), Budget.of(size), bodies);
+                .messages(remoteEndpointsOf(filter), Set.of(MessageBox.QUEUE), place(after), Budget.of(size), bodies);
         Catalog catalog = catalogs.latest();
         Map<UUID, Optional<Function<StoreViews.Placed, MessageInfo>>> senders = new HashMap<>();
         return reads.read(store -> Paged.some(
@@ -129,7 +129,7 @@ record DialogPages(StoreReads reads, Catalogs catalogs, InstantSource clock) {
     private static Optional<Function<StoreViews.Placed, MessageInfo>> sender(
             StoreTransaction store, StoredDialog remote, StoreViews.Filter filter, Catalog catalog) {
         return RemoteDialog.of(store, remote).flatMap(far -> {
-            EndpointInfo sender = store.peek(far.remains().handle())
+            EndpointInfo sender = store.peek(far.ownSide().handle())
                     .map(own -> EndpointRow.of(HeldDialog.loaded(own), catalog, far.broker()))
                     .orElseGet(() -> EndpointRow.of(far));
             return passes(sender, filter, catalog)
@@ -140,7 +140,7 @@ record DialogPages(StoreReads reads, Catalogs catalogs, InstantSource clock) {
     }
 
     /** A filter for the remote endpoints that hold what these dialogs have sent. It may match others too. */
-    private StoreViews.Filter carriers(StoreViews.Filter filter) {
+    private StoreViews.Filter remoteEndpointsOf(StoreViews.Filter filter) {
         UUID group = filter.group();
         if (group == null || !filter.handles().isEmpty()) {
             return remotes(filter, null);

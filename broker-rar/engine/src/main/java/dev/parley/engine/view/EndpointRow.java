@@ -41,13 +41,13 @@ record EndpointRow(
 
     /** What is left of a remote dialog that the application has ended. */
     static EndpointInfo of(RemoteDialog far) {
-        HeldDialog remains = HeldDialog.loaded(new StoredDialog(far.remains(), null, null, false));
+        HeldDialog ownSide = HeldDialog.loaded(new StoredDialog(far.ownSide(), null, null, false));
         return of(
-                remains,
+                ownSide,
                 far.service(),
                 far.contract(),
                 far.broker(),
-                far.remains().state());
+                far.ownSide().state());
     }
 
     private static EndpointInfo of(

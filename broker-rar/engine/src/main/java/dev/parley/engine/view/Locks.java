@@ -19,12 +19,12 @@ import java.util.stream.Stream;
 public final class Locks {
 
     /** A holder, with what only a diagnosis needs. */
-    public record Row(OpenWork.Party party, Duration age, Instant since, List<UUID> groups, List<String> waiters)
+    public record Row(OpenWork.Runner runner, Duration age, Instant since, List<UUID> groups, List<String> waiters)
             implements LockHolder {
 
         @Override
         public String description() {
-            return party.description();
+            return runner.description();
         }
     }
 
@@ -46,7 +46,7 @@ public final class Locks {
         Instant now = Instant.ofEpochMilli(clock.millis());
         return reads.openWork().holders().stream()
                 .map(holder -> new Row(
-                        named(holder.party(), own),
+                        named(holder.runner(), own),
                         holder.age(),
                         now.minus(holder.age()),
                         groupsOf(holder, own),
@@ -75,19 +75,19 @@ public final class Locks {
         return own;
     }
 
-    private static OpenWork.Party named(OpenWork.Party party, Map<Integer, Own> own) {
-        Own known = own.get(party.process());
+    private static OpenWork.Runner named(OpenWork.Runner runner, Map<Integer, Own> own) {
+        Own known = own.get(runner.process());
         return known == null
-                ? party
-                : new OpenWork.Party(
-                        OpenWork.Party.of(known.thread()).description() + " in " + party.description(),
-                        party.process(),
+                ? runner
+                : new OpenWork.Runner(
+                        OpenWork.Runner.of(known.thread()).description() + " in " + runner.description(),
+                        runner.process(),
                         known.thread(),
                         null);
     }
 
     private static List<UUID> groupsOf(OpenWork.Holder holder, Map<Integer, Own> own) {
-        Own known = own.get(holder.party().process());
+        Own known = own.get(holder.runner().process());
         return Stream.concat(holder.groups().stream(), known == null ? Stream.empty() : known.groups().stream())
                 .distinct()
                 .limit(OpenWork.MOST_GROUPS)

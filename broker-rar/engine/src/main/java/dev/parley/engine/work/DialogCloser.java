@@ -84,7 +84,7 @@ public final class DialogCloser {
             }
             return null;
         }
-        if (strandsBacklog(dialog)) {
+        if (hasUndeliverableBacklog(dialog)) {
             destroyUnread(dialog);
             SetAsideCause closed = causeOf(SetAsideReason.UNDELIVERED, "The far side has ended the dialog.", dialog);
             setAsideUnsent(dialog, closed);
@@ -129,7 +129,7 @@ public final class DialogCloser {
      * Whether committed messages can no longer be delivered, and must be set aside. A plain END does not cancel them,
      * and the far side may have been ended by the broker.
      */
-    private static boolean strandsBacklog(HeldDialog dialog) {
+    private static boolean hasUndeliverableBacklog(HeldDialog dialog) {
         boolean plain = dialog.ending() == null || dialog.ending() instanceof Ending.Plain;
         return plain
                 && dialog.removal() == Removal.ENDED
@@ -193,7 +193,7 @@ public final class DialogCloser {
         }
         if (dialog.isRemote()) {
             return RemoteDialog.of(unit.store(), dialog.terms().handle())
-                    .filter(far -> far.remains().state() != DialogState.CLOSED)
+                    .filter(far -> far.ownSide().state() != DialogState.CLOSED)
                     .isPresent();
         }
         UUID far = dialog.terms().farHandle();

@@ -228,7 +228,7 @@ public final class UnitOfWork {
     }
 
     /** Locks the remote endpoint of a dialog whose local side is deleted. Empty if that has been deleted too. */
-    public Optional<HeldDialog> remainsOf(UUID handle) {
+    public Optional<HeldDialog> lockRemoteEndpointOf(UUID handle) {
         UUID remote = Handles.opposite(handle);
 
         group(remote);

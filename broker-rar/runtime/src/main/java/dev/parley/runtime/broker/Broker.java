@@ -182,7 +182,7 @@ public final class Broker implements AutoCloseable {
                     environment.keyFile(),
                     statement -> ShellCommands.running(statement, store));
             if (environment.visiting()) {
-                engine.mailboxes().neverReap();
+                engine.mailboxes().keepAbandoned();
             } else {
                 engine.uncleanStops().start(new HostProcesses());
             }

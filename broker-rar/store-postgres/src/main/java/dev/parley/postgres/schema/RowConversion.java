@@ -18,7 +18,7 @@ import dev.parley.engine.table.Row;
 import dev.parley.engine.table.RowChange;
 import dev.parley.engine.upgrade.Format1;
 import dev.parley.engine.upgrade.Format1Mailboxes;
-import dev.parley.engine.upgrade.Progress;
+import dev.parley.engine.upgrade.MigrationProgress;
 import dev.parley.postgres.connection.Sql;
 import dev.parley.postgres.statement.Bodies;
 import dev.parley.postgres.statement.Calls;
@@ -71,7 +71,7 @@ record RowConversion(Sql sql) {
     private record Changed(Stored row, Content converted) {}
 
     void run(Consumer<String> report) throws SQLException {
-        Progress progress = new Progress(
+        MigrationProgress progress = new MigrationProgress(
                 sql.first(row -> row.getLong(1), "SELECT count(*) FROM parley.message")
                         .orElseThrow(),
                 report);

@@ -9,7 +9,7 @@ import dev.parley.engine.table.Row;
 import dev.parley.engine.table.RowChange;
 import dev.parley.engine.upgrade.Format1;
 import dev.parley.engine.upgrade.Format1Mailboxes;
-import dev.parley.engine.upgrade.Progress;
+import dev.parley.engine.upgrade.MigrationProgress;
 import dev.parley.sqlite.connection.Sql;
 import dev.parley.sqlite.statement.LargeBodies;
 import dev.parley.sqlite.statement.TableStatements;
@@ -60,7 +60,7 @@ record Format2Migration(Sql sql) {
         for (String trigger : Tallies.triggers().toList()) {
             sql.execute(trigger);
         }
-        convertEnvelopes(new Progress(sql.number("SELECT count(*) FROM message"), progress));
+        convertEnvelopes(new MigrationProgress(sql.number("SELECT count(*) FROM message"), progress));
         new Format1Branches(sql).convert();
         moveNotes();
         moveCloseMarkers();
@@ -97,7 +97,7 @@ record Format2Migration(Sql sql) {
         sql.execute("DELETE FROM endpoint WHERE far_handle = zeroblob(16)");
     }
 
-    private void convertEnvelopes(Progress progress) throws SQLException {
+    private void convertEnvelopes(MigrationProgress progress) throws SQLException {
         for (Optional<Stored> next = messageAfter(0);
                 next.isPresent();
                 next = messageAfter(next.get().id())) {

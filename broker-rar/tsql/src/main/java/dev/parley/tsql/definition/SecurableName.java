@@ -73,7 +73,7 @@ public record SecurableName(ScriptPosition at, Securable.Kind kind, String name)
             case XML_SCHEMA_COLLECTION -> draft.schemaCollections().get(QualifiedName.parse(name));
             case ROUTE -> draft.routing().routes().get(new Name(name));
             case REMOTE_SERVICE_BINDING -> draft.routing().bindings().get(new Name(name));
-            case ENDPOINT -> draft.routing().listeners().get(new Name(name));
+            case ENDPOINT -> draft.routing().endpoints().get(new Name(name));
             case CERTIFICATE -> draft.keys().certificates().get(new Name(name));
             case USER -> draft.principals().named(new Name(name));
             case TOPIC -> draft.topic(name);

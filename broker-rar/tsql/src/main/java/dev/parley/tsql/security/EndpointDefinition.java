@@ -33,7 +33,7 @@ record EndpointDefinition(ScriptPosition at, boolean creates, Name name, Map<Str
 
     @Override
     public Optional<Integer> id(Draft draft) {
-        return draft.routing().listeners().find(name).map(BrokerEndpoint::id);
+        return draft.routing().endpoints().find(name).map(BrokerEndpoint::id);
     }
 
     @Override
@@ -55,7 +55,7 @@ record EndpointDefinition(ScriptPosition at, boolean creates, Name name, Map<Str
 
     @Override
     public Map<String, String> actual(Draft draft) {
-        BrokerEndpoint listener = draft.routing().listeners().get(name);
+        BrokerEndpoint listener = draft.routing().endpoints().get(name);
         Integer certificate = listener.certificate();
         return Map.of(
                 STATE,
@@ -76,15 +76,15 @@ record EndpointDefinition(ScriptPosition at, boolean creates, Name name, Map<Str
 
     @Override
     public void create(Draft draft, DefinitionContext context, Map<String, String> values) {
-        draft.routing().createListener(listener(draft, 0, name, values));
+        draft.routing().createEndpoint(listener(draft, 0, name, values));
     }
 
     @Override
     public void set(Draft draft, DefinitionContext context, Map<String, String> changes) {
-        BrokerEndpoint before = draft.routing().listeners().get(name);
+        BrokerEndpoint before = draft.routing().endpoints().get(name);
         Map<String, String> values = merged(actual(draft), changes);
         values.putIfAbsent(PORT, String.valueOf(before.port()));
-        draft.routing().alterListener(listener(draft, before.id(), before.name(), values));
+        draft.routing().alterEndpoint(listener(draft, before.id(), before.name(), values));
     }
 
     private static BrokerEndpoint listener(Draft draft, int id, Name name, Map<String, String> values) {

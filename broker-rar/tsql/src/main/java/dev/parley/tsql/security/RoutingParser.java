@@ -95,8 +95,8 @@ public final class RoutingParser {
                     tokens,
                     at,
                     Definition.Kind.ENDPOINT,
-                    draft -> draft.routing().listeners(),
-                    (draft, listener) -> draft.routing().dropListener(listener));
+                    draft -> draft.routing().endpoints(),
+                    (draft, listener) -> draft.routing().dropEndpoint(listener));
         }
         Name name = new Name(tokens.name());
         Optional<CatalogChange> owner = OwnerDefinition.clause(tokens, Securable.Kind.ENDPOINT, name.text());

@@ -47,8 +47,8 @@ class SegmentFuzzTest extends FuzzTarget {
         }
         byte[] again = pack(segments);
         assertThat(pack(Segment.unpack(again))).isEqualTo(again);
-        assertThat(Segment.unpack(again).stream().map(Segment::label))
-                .isEqualTo(segments.stream().map(Segment::label).toList());
+        assertThat(Segment.unpack(again).stream().map(Segment::routing))
+                .isEqualTo(segments.stream().map(Segment::routing).toList());
         segments.forEach(segment -> assertThat(segment.notice().reason()).doesNotContain("\n"));
         for (Payload payload : letters) {
             Payload copy = Payload.decode(

@@ -222,7 +222,8 @@ public final class Draft {
         before.contracts().stream()
                 .sorted()
                 .filter(contract -> !changed.contracts().contains(contract))
-                .forEach(contract -> upset(DisruptiveChange.Kind.CONTRACT_WITHDRAWN, changed.id(), contract));
+                .forEach(contract ->
+                        recordDisruptiveChange(DisruptiveChange.Kind.CONTRACT_WITHDRAWN, changed.id(), contract));
     }
 
     public void createPriority(Name name, Priority.Criteria criteria, int level) {
@@ -269,13 +270,13 @@ public final class Draft {
     /** NEW_BROKER: removes every dialog without telling its far side. */
     public void newBroker(UUID instance) {
         options = new DatabaseOptions(true, options.honorPriority(), instance, false);
-        upset(DisruptiveChange.Kind.NEW_BROKER, 0, 0);
+        recordDisruptiveChange(DisruptiveChange.Kind.NEW_BROKER, 0, 0);
     }
 
     /** ERROR_BROKER_CONVERSATIONS. */
     public void failAllDialogs() {
         enableBroker(true);
-        upset(DisruptiveChange.Kind.ERROR_BROKER_CONVERSATIONS, 0, 0);
+        recordDisruptiveChange(DisruptiveChange.Kind.ERROR_BROKER_CONVERSATIONS, 0, 0);
     }
 
     /** Checks a service's list of contracts, and returns their ids. */
@@ -304,10 +305,10 @@ public final class Draft {
     }
 
     Stream<CatalogObject> objects() {
-        Stream<CatalogObject> shelved = Stream.of(
+        Stream<CatalogObject> indexed = Stream.of(
                         schemaCollections, messageTypes, contracts, queues, services, priorities, notifications, topics)
-                .flatMap(shelf -> shelf.all().stream());
-        return Stream.of(disruptiveChanges.stream(), shelved, routing.objects(), keys.objects(), principals.objects())
+                .flatMap(index -> index.all().stream());
+        return Stream.of(disruptiveChanges.stream(), indexed, routing.objects(), keys.objects(), principals.objects())
                 .flatMap(some -> some);
     }
 
@@ -328,11 +329,11 @@ public final class Draft {
     void retire(CatalogObject object) {
         dropped.add(object);
         if (!(object instanceof Queue)) {
-            upset(DisruptiveChange.Kind.DROP, 0, 0);
+            recordDisruptiveChange(DisruptiveChange.Kind.DROP, 0, 0);
         }
     }
 
-    void upset(DisruptiveChange.Kind kind, int service, int contract) {
+    void recordDisruptiveChange(DisruptiveChange.Kind kind, int service, int contract) {
         disruptiveChanges.add(new DisruptiveChange(nextId++, kind, service, contract));
     }
 

@@ -81,7 +81,7 @@ public final class Drops {
     /** The notification's dialog is ended. */
     public void notification(EventNotification notification) {
         draft.notifications().remove(notification);
-        draft.upset(DisruptiveChange.Kind.DROP, 0, 0);
+        draft.recordDisruptiveChange(DisruptiveChange.Kind.DROP, 0, 0);
     }
 
     static <T extends CatalogObject> void refuseIfUsed(String subject, DraftIndex<?, T> users, Predicate<T> uses) {

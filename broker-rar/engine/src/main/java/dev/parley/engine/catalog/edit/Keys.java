@@ -98,15 +98,15 @@ public final class Keys {
     }
 
     public void alterCertificate(Certificate changed) {
-        listenerWith(changed).ifPresent(listener -> Routing.requireFit(listener, changed));
+        endpointWith(changed).ifPresent(endpoint -> Routing.requireFit(endpoint, changed));
         certificates.replace(changed);
     }
 
     public void dropCertificate(Certificate certificate) {
         Drops.refuseIfUsed(
                 certificate.toString(),
-                draft.routing().listeners(),
-                listener -> Objects.equals(listener.certificate(), certificate.id()));
+                draft.routing().endpoints(),
+                endpoint -> Objects.equals(endpoint.certificate(), certificate.id()));
         certificates.remove(certificate);
     }
 
@@ -114,9 +114,9 @@ public final class Keys {
         return Stream.concat(certificates.all().stream(), masterKey().stream());
     }
 
-    private Optional<BrokerEndpoint> listenerWith(Certificate certificate) {
-        return draft.routing().listeners().all().stream()
-                .filter(listener -> Objects.equals(listener.certificate(), certificate.id()))
+    private Optional<BrokerEndpoint> endpointWith(Certificate certificate) {
+        return draft.routing().endpoints().all().stream()
+                .filter(endpoint -> Objects.equals(endpoint.certificate(), certificate.id()))
                 .findFirst();
     }
 }

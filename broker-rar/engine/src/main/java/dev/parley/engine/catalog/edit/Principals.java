@@ -25,8 +25,8 @@ public final class Principals {
 
     Principals(Draft draft, Definitions from) {
         this.draft = draft;
-        users = shelf(from, Principal.Kind.USER);
-        logins = shelf(from, Principal.Kind.LOGIN);
+        users = indexOf(from, Principal.Kind.USER);
+        logins = indexOf(from, Principal.Kind.LOGIN);
     }
 
     public DraftIndex<Name, Principal> of(Principal.Kind kind) {
@@ -106,7 +106,7 @@ public final class Principals {
         }
     }
 
-    private static DraftIndex<Name, Principal> shelf(Definitions from, Principal.Kind kind) {
+    private static DraftIndex<Name, Principal> indexOf(Definitions from, Principal.Kind kind) {
         return new DraftIndex<>(
                 kind.name().toLowerCase(Locale.ROOT),
                 from.all(Principal.class).stream()

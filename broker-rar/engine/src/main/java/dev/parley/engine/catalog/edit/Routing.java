@@ -22,13 +22,13 @@ public final class Routing {
 
     private final Draft draft;
     private final DraftIndex<Name, Route> routes;
-    private final DraftIndex<Name, BrokerEndpoint> listeners;
+    private final DraftIndex<Name, BrokerEndpoint> endpoints;
     private final DraftIndex<Name, RemoteServiceBinding> bindings;
 
     Routing(Draft draft, Definitions from) {
         this.draft = draft;
         routes = new DraftIndex<>("route", from.all(Route.class), Route::name);
-        listeners = new DraftIndex<>("endpoint", from.all(BrokerEndpoint.class), BrokerEndpoint::name);
+        endpoints = new DraftIndex<>("endpoint", from.all(BrokerEndpoint.class), BrokerEndpoint::name);
         bindings = new DraftIndex<>(
                 "remote service binding", from.all(RemoteServiceBinding.class), RemoteServiceBinding::name);
     }
@@ -37,8 +37,8 @@ public final class Routing {
         return routes;
     }
 
-    public DraftIndex<Name, BrokerEndpoint> listeners() {
-        return listeners;
+    public DraftIndex<Name, BrokerEndpoint> endpoints() {
+        return endpoints;
     }
 
     public DraftIndex<Name, RemoteServiceBinding> bindings() {
@@ -59,8 +59,8 @@ public final class Routing {
     }
 
     /** The id of {@code wanted} is ignored. */
-    public void createListener(BrokerEndpoint wanted) {
-        for (BrokerEndpoint other : listeners.all()) {
+    public void createEndpoint(BrokerEndpoint wanted) {
+        for (BrokerEndpoint other : endpoints.all()) {
             if (!other.name().equals(wanted.name())) {
                 throw new BrokerException(
                         ErrorNumber.ENDPOINT_EXISTS,
@@ -69,7 +69,7 @@ public final class Routing {
                                 + other.name() + ". Alter or drop that.");
             }
         }
-        listeners.add(checked(new BrokerEndpoint(
+        endpoints.add(checked(new BrokerEndpoint(
                 draft.newId(wanted.name()),
                 wanted.name(),
                 wanted.state(),
@@ -81,12 +81,12 @@ public final class Routing {
                 wanted.forwardMegabytes())));
     }
 
-    public void alterListener(BrokerEndpoint changed) {
-        listeners.replace(checked(changed));
+    public void alterEndpoint(BrokerEndpoint changed) {
+        endpoints.replace(checked(changed));
     }
 
-    public void dropListener(BrokerEndpoint listener) {
-        listeners.remove(listener);
+    public void dropEndpoint(BrokerEndpoint endpoint) {
+        endpoints.remove(endpoint);
     }
 
     public void createBinding(Name name, String service, int user, boolean anonymous) {
@@ -103,7 +103,7 @@ public final class Routing {
     }
 
     Stream<CatalogObject> objects() {
-        return Stream.of(routes.all(), listeners.all(), bindings.all()).flatMap(List::stream);
+        return Stream.of(routes.all(), endpoints.all(), bindings.all()).flatMap(List::stream);
     }
 
     private static Route checked(Route route) {
@@ -140,32 +140,32 @@ public final class Routing {
         }
     }
 
-    private BrokerEndpoint checked(BrokerEndpoint listener) {
-        String subject = "Endpoint " + listener.name();
-        if (!BrokerEndpoint.isPort(listener.port())) {
+    private BrokerEndpoint checked(BrokerEndpoint endpoint) {
+        String subject = "Endpoint " + endpoint.name();
+        if (!BrokerEndpoint.isPort(endpoint.port())) {
             throw new BrokerException(
                     BrokerException.INVALID_ARGUMENT,
-                    subject + " has LISTENER_PORT " + listener.port() + ". Give 1 to 65535.");
+                    subject + " has LISTENER_PORT " + endpoint.port() + ". Give 1 to 65535.");
         }
-        Integer id = listener.certificate();
-        if (id == null && listener.encryption() != BrokerEndpoint.Encryption.DISABLED) {
+        Integer id = endpoint.certificate();
+        if (id == null && endpoint.encryption() != BrokerEndpoint.Encryption.DISABLED) {
             throw new BrokerException(
                     ErrorNumber.ENDPOINT_NEEDS_CERTIFICATE,
                     subject
                             + " has no certificate, and Parley has no Windows authentication. Add AUTHENTICATION = CERTIFICATE name, or ENCRYPTION = DISABLED for clear text with no authentication.");
         }
         if (id != null) {
-            requireFit(listener, draft.keys().certificates().byId(id));
+            requireFit(endpoint, draft.keys().certificates().byId(id));
         }
-        return listener;
+        return endpoint;
     }
 
-    static void requireFit(BrokerEndpoint listener, Certificate certificate) {
-        if (listener.encryption() != BrokerEndpoint.Encryption.DISABLED
+    static void requireFit(BrokerEndpoint endpoint, Certificate certificate) {
+        if (endpoint.encryption() != BrokerEndpoint.Encryption.DISABLED
                 && (!certificate.hasPrivateKey() || certificate.keyNeedsPassword())) {
             throw new BrokerException(
                     ErrorNumber.ENDPOINT_NEEDS_CERTIFICATE,
-                    "Endpoint " + listener.name() + " needs the private key of " + certificate
+                    "Endpoint " + endpoint.name() + " needs the private key of " + certificate
                             + ", encrypted by the master key and not by a password. Give the endpoint a certificate that has one.");
         }
     }

@@ -20,7 +20,7 @@ final class StoredSecurity {
 
     static final List<StoredKind<?>> KINDS = List.of(
             new StoredKind<>("route", Route.class, StoredSecurity::store, StoredSecurity::route),
-            new StoredKind<>("listener", BrokerEndpoint.class, StoredSecurity::store, StoredSecurity::listener),
+            new StoredKind<>("listener", BrokerEndpoint.class, StoredSecurity::store, StoredSecurity::endpoint),
             new StoredKind<>("binding", RemoteServiceBinding.class, StoredSecurity::store, StoredSecurity::binding),
             new StoredKind<>("certificate", Certificate.class, StoredSecurity::store, StoredSecurity::certificate),
             new StoredKind<>("masterKey", MasterKey.class, StoredSecurity::store, StoredSecurity::masterKey),
@@ -49,18 +49,18 @@ final class StoredSecurity {
                 from.text("address"));
     }
 
-    private static void store(BrokerEndpoint listener, Attributes to) {
-        to.put("name", listener.name().text())
-                .put("state", listener.state())
-                .put("port", listener.port())
-                .put("ip", listener.ip())
-                .put("certificate", listener.certificate())
-                .put("encryption", listener.encryption())
-                .put("forwarding", listener.forwarding())
-                .put("forwardMegabytes", listener.forwardMegabytes());
+    private static void store(BrokerEndpoint endpoint, Attributes to) {
+        to.put("name", endpoint.name().text())
+                .put("state", endpoint.state())
+                .put("port", endpoint.port())
+                .put("ip", endpoint.ip())
+                .put("certificate", endpoint.certificate())
+                .put("encryption", endpoint.encryption())
+                .put("forwarding", endpoint.forwarding())
+                .put("forwardMegabytes", endpoint.forwardMegabytes());
     }
 
-    private static BrokerEndpoint listener(int id, Attributes from) {
+    private static BrokerEndpoint endpoint(int id, Attributes from) {
         return new BrokerEndpoint(
                 id,
                 name(from),

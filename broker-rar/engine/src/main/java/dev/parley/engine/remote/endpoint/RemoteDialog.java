@@ -18,7 +18,7 @@ import java.util.UUID;
  * @param status why messages or acknowledgements wait
  */
 public record RemoteDialog(
-        ConversationEndpoint remains,
+        ConversationEndpoint ownSide,
         String service,
         String contract,
         Optional<String> broker,
@@ -46,14 +46,14 @@ public record RemoteDialog(
                     far.expiresAt(),
                     state.sealed);
             long acknowledged = remote.acknowledged().sequence();
-            ConversationEndpoint remains = new ConversationEndpoint(
+            ConversationEndpoint ownSide = new ConversationEndpoint(
                     own,
                     far.handle(),
                     remote.isSending() ? DialogState.DISCONNECTED_OUTBOUND : DialogState.CLOSED,
                     new ConversationEndpoint.Counters(acknowledged, acknowledged, remote.stored()),
                     stored.endpoint().schedule());
             return new RemoteDialog(
-                    remains,
+                    ownSide,
                     far.farService(),
                     state.contract,
                     Optional.ofNullable(state.farBroker),

@@ -50,13 +50,13 @@ public final class RemoteEndpoint {
     private long acknowledged;
 
     private long reviewedFor;
-    private long buriedUntil;
+    private long tombstoneUntil;
     private final boolean wasScheduled;
     private boolean hide;
     private boolean tookCloseMarker;
     private @Nullable UnacknowledgedMessages unacknowledged;
     private boolean settingAside;
-    private boolean emptied;
+    private boolean disposed;
     private boolean removed;
 
     private RemoteEndpoint(
@@ -70,7 +70,7 @@ public final class RemoteEndpoint {
         acknowledged = endpoint.counters().nextReceive();
 
         reviewedFor = endpoint.schedule().reviewedFor();
-        buriedUntil =
+        tombstoneUntil =
                 endpoint.state() == DialogState.CLOSED ? endpoint.schedule().dueAt() : ConversationEndpoint.NEVER;
     }
 
@@ -112,7 +112,7 @@ public final class RemoteEndpoint {
         RemoteEndpoint remote = read(store, locked).orElseThrow();
         remote.state.forget(reason);
         remote.review(catalog);
-        remote.removed = remote.own == null && remote.empty(catalog, removals);
+        remote.removed = remote.own == null && remote.disposeUnacknowledged(catalog, removals);
         remote.writeTo(changes, removals);
     }
 
@@ -182,7 +182,7 @@ public final class RemoteEndpoint {
     /** The extension for a payload whose fragments have these digests, or that carries the {@link #error}. */
     public Extension extension(List<Digest> digests, boolean carriesError) {
         boolean takesNoMore =
-                state.refusal != null ? !state.refusal.equals(FarErrors.OUT_OF_STEP) : own == null && !isUnborn();
+                state.refusal != null ? !state.refusal.equals(FarErrors.OUT_OF_STEP) : own == null && !isProvisional();
         boolean byOperator = carriesError
                 && state.refusal == null
                 && at(Message.FAR_ERROR).filter(SystemMessages::isByOperator).isPresent();
@@ -218,7 +218,7 @@ public final class RemoteEndpoint {
 
     /** Whether this broker has finished with the dialog, and keeps at most a tombstone. */
     public boolean isOver() {
-        return removed || buriedUntil != ConversationEndpoint.NEVER;
+        return removed || tombstoneUntil != ConversationEndpoint.NEVER;
     }
 
     /**
@@ -233,8 +233,8 @@ public final class RemoteEndpoint {
      * Sets the tombstone to expire. Call once the initiator will not resend its first message: only the copies that are
      * already on their way can then arrive.
      */
-    public void bury(long now, TransportSettings settings) {
-        buriedUntil = now + settings.tombstoneTime();
+    public void scheduleTombstoneExpiry(long now, TransportSettings settings) {
+        tombstoneUntil = now + settings.tombstoneTime();
         state.retryAt = null;
         state.waitReason = null;
         state.clearStatus();
@@ -296,26 +296,26 @@ public final class RemoteEndpoint {
         review(catalog);
         if (state.forgottenAs != null) {
             // While the local side exists, a transaction that holds it may still add a message.
-            removed = own == null && empty(catalog, removals);
+            removed = own == null && disposeUnacknowledged(catalog, removals);
             return;
         }
-        removed |= buriedUntil <= now;
-        if (isOver() || isUnborn()) {
+        removed |= tombstoneUntil <= now;
+        if (isOver() || isProvisional()) {
             return;
         }
         boolean abandoned = isAbandoned();
         state.settled |= hasExpired(now) || abandoned;
-        if (own != null || isSending() || !empty(catalog, removals)) {
+        if (own != null || isSending() || !disposeUnacknowledged(catalog, removals)) {
             return;
         }
-        emptied = true;
+        disposed = true;
         if (isAtInitiator()) {
             removed = true;
         } else if (abandoned && !hasExpired(now)) {
-            buriedUntil = Math.min(terms().expiresAt(), ConversationEndpoint.NEVER - 1);
+            tombstoneUntil = Math.min(terms().expiresAt(), ConversationEndpoint.NEVER - 1);
             retryAt(now + settings.retryDelay());
         } else if (state.settled) {
-            bury(now, settings);
+            scheduleTombstoneExpiry(now, settings);
         } else if (!isScheduled()) {
             // Until the initiator confirms, it may send its first message again at any time.
             retryAt(now + settings.retryDelay());
@@ -342,10 +342,10 @@ public final class RemoteEndpoint {
             removals.removeEndpoint(before);
             changes.rows().add(RowChange.delete(Tables.REMOTE_ENDPOINT, handle()));
         }
-        if (removed || isUnborn()) {
+        if (removed || isProvisional()) {
             return;
         }
-        long dueAt = state.settled ? buriedUntil : terms().expiresAt();
+        long dueAt = state.settled ? tombstoneUntil : terms().expiresAt();
         ConversationEndpoint after = new ConversationEndpoint(
                 terms(),
                 before.group(),
@@ -362,14 +362,14 @@ public final class RemoteEndpoint {
         if (!row.equals(rowBefore)) {
             changes.rows().add(RowChange.put(row));
         }
-        if (emptied) {
+        if (disposed) {
             removals.dropNotices(handle());
         }
         writeVisibility(changes);
     }
 
     /** Whether the dialog is arriving and nothing needs storing yet: no whole message, refusal or close. */
-    public boolean isUnborn() {
+    public boolean isProvisional() {
         return rowBefore == null && stored == 0 && state.refusal == null && !state.farClosed;
     }
 
@@ -395,7 +395,7 @@ public final class RemoteEndpoint {
     }
 
     /** Disposes of a batch of the unacknowledged messages, and returns whether all have gone. */
-    private boolean empty(Catalog catalog, Removals removals) {
+    private boolean disposeUnacknowledged(Catalog catalog, Removals removals) {
         if (unacknowledged == null) {
             unacknowledged = new UnacknowledgedMessages(this, removals);
         }

@@ -65,11 +65,11 @@ final class PayloadHandler {
     }
 
     /** Returns the answer, which may be sent only after the transaction has committed. */
-    Optional<Payload> take(RoutingHeader label, Payload payload) {
+    Optional<Payload> take(RoutingHeader routing, Payload payload) {
         boolean wasOver = remote.isOver();
         if (!wasOver) {
-            pin(label, payload);
-            note(payload);
+            pin(routing, payload);
+            applyReceipt(payload);
             try {
                 if (!state.farClosed) {
                     read(payload);
@@ -79,7 +79,7 @@ final class PayloadHandler {
                 transaction.settle(remote);
             }
         } else if (remote.awaitsConfirmation() && payload.opening() == null) {
-            remote.bury(now, transaction.settings());
+            remote.scheduleTombstoneExpiry(now, transaction.settings());
         }
         boolean finished = remote.isOver() && !wasOver && remote.isAtInitiator();
         return payload.wantsAnswer() || (finished && payload.purpose() == Payload.Purpose.RECEIPT)
@@ -111,17 +111,17 @@ final class PayloadHandler {
 
     // Pins the dialog to the broker that answered. A target stores nothing for the first fragments of a dialog, so a
     // receipt for those alone does not count.
-    private void pin(RoutingHeader label, Payload payload) {
+    private void pin(RoutingHeader routing, Payload payload) {
         if (!state.opened
                 && (payload.receipt().stored().sequence() > 0
                         || payload.receipt().closed()
                         || payload.error() != null)) {
             state.opened = true;
-            state.farBroker = label.fromBroker().toString();
+            state.farBroker = routing.fromBroker().toString();
         }
     }
 
-    private void note(Payload payload) {
+    private void applyReceipt(Payload payload) {
         Payload.Receipt receipt = payload.receipt();
         if (receipt.acknowledged() > remote.stored()) {
             refuse(FarErrors.OUT_OF_STEP);
@@ -282,7 +282,7 @@ final class PayloadHandler {
     /** Whether a local side exists, or can be created, to take arriving messages. */
     private boolean isWanted() {
         StoredDialog.Peer own = remote.own();
-        return state.refusal == null && !state.settled && (own != null ? !own.ended() : remote.isUnborn());
+        return state.refusal == null && !state.settled && (own != null ? !own.ended() : remote.isProvisional());
     }
 
     // Queues an Error for the local side. It gets only one, and already has it after a refusal, a local failure or the

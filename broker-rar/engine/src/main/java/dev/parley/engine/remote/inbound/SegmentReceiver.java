@@ -74,7 +74,7 @@ public final class SegmentReceiver {
         List<Arrival> all = deferred;
         all.addAll(fresh);
         deferred = new ArrayList<>();
-        Batches.each(all, arrival -> arrival.segment().label().remote(), transactions.capacity(), this::commit);
+        Batches.each(all, arrival -> arrival.segment().routing().remote(), transactions.capacity(), this::commit);
     }
 
     private void commit(List<Arrival> batch) {
@@ -100,7 +100,7 @@ public final class SegmentReceiver {
 
     private void take(TransportTransaction transaction, Arrival arrival) {
         Segment segment = arrival.segment();
-        TransportTransaction.Entry entry = transaction.lock(segment.label().remote());
+        TransportTransaction.Entry entry = transaction.lock(segment.routing().remote());
         if (entry == TransportTransaction.Absent.BUSY) {
             defer(arrival);
         } else if (segment.form() == Segment.Form.NOTICE) {
@@ -108,7 +108,7 @@ public final class SegmentReceiver {
                 held.remote().state().notice = segment.notice();
             }
         } else if (entry instanceof TransportTransaction.Held held
-                && !held.remote().isUnborn()) {
+                && !held.remote().isProvisional()) {
             known(transaction, arrival, held.remote());
         } else if (entry != TransportTransaction.Absent.TAKEN) {
             unknown(transaction, arrival);
@@ -125,7 +125,7 @@ public final class SegmentReceiver {
         }
         DialogCipher cipher = security.cipherOf(remote);
         Payload payload = open(segment, cipher);
-        if (!state.opened || segment.label().fromBroker().toString().equals(state.farBroker)) {
+        if (!state.opened || segment.routing().fromBroker().toString().equals(state.farBroker)) {
             receive(
                     new PayloadHandler(checks, transaction, reassembly, remote, cipher),
                     arrival,
@@ -140,25 +140,25 @@ public final class SegmentReceiver {
     private void unknown(TransportTransaction transaction, Arrival arrival) {
         Segment segment = arrival.segment();
         boolean sealed = segment.form() == Segment.Form.SEALED;
-        if (sealed && segment.label().fromInitiator() && !segment.hasCredentials()) {
+        if (sealed && segment.routing().fromInitiator() && !segment.hasCredentials()) {
             // This is a late answer, or messages that cannot be answered without the key. Their retry will bring it.
             return;
         }
-        DialogCertificates.Caller caller = segment.label().fromInitiator()
+        DialogCertificates.Caller caller = segment.routing().fromInitiator()
                 ? security.certificates().identify(segment)
                 : new DialogCertificates.Caller(
                         Principal.PUBLIC_ID,
-                        sealed ? security.initiatorsCipher(segment.label().conversation()) : null);
+                        sealed ? security.initiatorsCipher(segment.routing().conversation()) : null);
         Payload payload = open(segment, caller.cipher());
         Payload.Opening opening = payload.opening();
         if (!payload.wantsAnswer()) {
             return;
         }
-        if (opening == null || !segment.label().fromInitiator()) {
+        if (opening == null || !segment.routing().fromInitiator()) {
             answer(arrival, Payload.gone(FarErrors.GONE), caller.cipher());
         } else if (opening.expiresAt() <= transactions.clock().millis()) {
             answer(arrival, Payload.gone(FarErrors.EXPIRED), caller.cipher());
-        } else if (transaction.reserve(segment.label().remote())) {
+        } else if (transaction.reserve(segment.routing().remote())) {
             begin(transaction, arrival, payload, caller);
         } else {
             defer(arrival);
@@ -168,35 +168,35 @@ public final class SegmentReceiver {
     private void begin(
             TransportTransaction transaction, Arrival arrival, Payload payload, DialogCertificates.Caller caller) {
         Catalog catalog = transaction.catalog();
-        RoutingHeader label = arrival.segment().label();
+        RoutingHeader routing = arrival.segment().routing();
         Payload.Opening opening = requireNonNull(payload.opening());
         DialogCipher cipher = caller.cipher();
         int service =
-                catalog.services().find(label.toService()).map(Service::id).orElse(0);
+                catalog.services().find(routing.toService()).map(Service::id).orElse(0);
         int contract =
                 catalog.contracts().find(opening.contract()).map(Contract::id).orElse(0);
         byte[] key = security.storedKey(cipher);
-        RemoteState state = new RemoteState(service, label.fromService(), opening.contract(), cipher != null, key);
+        RemoteState state = new RemoteState(service, routing.fromService(), opening.contract(), cipher != null, key);
         state.opened = true;
-        state.farBroker = label.fromBroker().toString();
-        UUID handle = Handles.of(label.conversation(), false);
+        state.farBroker = routing.fromBroker().toString();
+        UUID handle = Handles.of(routing.conversation(), false);
         ConversationEndpoint.Terms target = new ConversationEndpoint.Terms(
                 handle,
-                label.remote(),
-                label.conversation(),
+                routing.remote(),
+                routing.conversation(),
                 false,
                 service,
-                label.fromService(),
+                routing.fromService(),
                 null,
                 contract,
-                catalog.priorityOf(contract, service, label.fromService()),
+                catalog.priorityOf(contract, service, routing.fromService()),
                 opening.expiresAt(),
                 cipher != null);
         RemoteEndpoint remote = RemoteEndpoint.arriving(
-                transaction.store(), target, label.toService(), catalog.lastDisruptiveChange(), state);
+                transaction.store(), target, routing.toService(), catalog.lastDisruptiveChange(), state);
         transaction.add(remote);
         PayloadHandler handler = new PayloadHandler(checks, transaction, reassembly, remote, cipher);
-        Admission.refusal(catalog, label.toService(), opening.contract(), caller.principal(), true)
+        Admission.refusal(catalog, routing.toService(), opening.contract(), caller.principal(), true)
                 .ifPresent(handler::refuse);
         receive(handler, arrival, remote, payload, cipher);
     }
@@ -208,7 +208,7 @@ public final class SegmentReceiver {
             Payload payload,
             @Nullable DialogCipher cipher) {
         afterCommit.add(() -> heard.accept(remote));
-        handler.take(arrival.segment().label(), payload).ifPresent(answer -> {
+        handler.take(arrival.segment().routing(), payload).ifPresent(answer -> {
             remote.state().unanswered = relay.obstacleBack(arrival)
                     .map(reason -> "Acknowledgements cannot be sent. " + reason)
                     .orElse(null);
@@ -219,7 +219,7 @@ public final class SegmentReceiver {
     }
 
     private void answer(Arrival arrival, Payload payload, @Nullable DialogCipher cipher) {
-        RoutingHeader back = arrival.segment().label().reversed(relay.router().ownInstance());
+        RoutingHeader back = arrival.segment().routing().reversed(relay.router().ownInstance());
         afterCommit.add(() -> relay.sendBack(
                 arrival, Segment.of(back, transactions.clock().millis(), payload, cipher, Segment.NO_CREDENTIALS)));
     }
@@ -231,7 +231,7 @@ public final class SegmentReceiver {
         } else {
             LOG.debug(
                     "Conversation {} stays locked, so its sender must retry.",
-                    arrival.segment().label().conversation());
+                    arrival.segment().routing().conversation());
         }
     }
 

@@ -43,7 +43,7 @@ public final class Retries {
         CHANGE
     }
 
-    record Call(UUID remote, Cause cause, @Nullable SendWindow window) {}
+    record Request(UUID remote, Cause cause, @Nullable SendWindow window) {}
 
     private final TransportTransactions transactions;
     private final DialogSecurity security;
@@ -77,22 +77,22 @@ public final class Retries {
     }
 
     /** Returns whether there is more to do at once. */
-    boolean step(List<Call> troubled) {
+    boolean step(List<Request> stalled) {
         long now = clock.millis();
-        List<Call> calls = new ArrayList<>(troubled);
+        List<Request> requests = new ArrayList<>(stalled);
         if (due != null || Math.abs(now - polledAt) >= settings.retryDelay() / 8) {
             polledAt = now;
-            due = page(SweepTask.RETRY, now, requireNonNullElse(due, from(Long.MIN_VALUE)), Cause.DUE, calls);
+            due = page(SweepTask.RETRY, now, requireNonNullElse(due, from(Long.MIN_VALUE)), Cause.DUE, requests);
         }
         startRescan(now);
         if (notYetDue != null) {
-            notYetDue = page(SweepTask.RETRY, Long.MAX_VALUE, notYetDue, Cause.CHANGE, calls);
+            notYetDue = page(SweepTask.RETRY, Long.MAX_VALUE, notYetDue, Cause.CHANGE, requests);
         }
         if (notYetDue == null && blocked != null) {
-            blocked = page(SweepTask.BLOCKED, Long.MAX_VALUE, blocked, Cause.CHANGE, calls);
+            blocked = page(SweepTask.BLOCKED, Long.MAX_VALUE, blocked, Cause.CHANGE, requests);
             rescannedAt = now;
         }
-        Batches.each(calls, Call::remote, transactions.capacity(), this::commit);
+        Batches.each(requests, Request::remote, transactions.capacity(), this::commit);
         return due != null || blocked != null;
     }
 
@@ -114,47 +114,47 @@ public final class Retries {
     }
 
     private SweepTask.@Nullable Item page(
-            SweepTask task, long upTo, SweepTask.Item after, Cause cause, List<Call> calls) {
+            SweepTask task, long upTo, SweepTask.Item after, Cause cause, List<Request> requests) {
         List<SweepTask.Item> page = store.tasks(task, upTo, after, PAGE);
-        page.forEach(item -> calls.add(new Call(item.handle(), cause, null)));
+        page.forEach(item -> requests.add(new Request(item.handle(), cause, null)));
         return page.size() < PAGE ? null : page.get(PAGE - 1);
     }
 
-    private void commit(List<Call> calls) {
+    private void commit(List<Request> requests) {
         try (TransportTransaction transaction = transactions.begin()) {
-            for (Call call : calls) {
-                TransportTransaction.Entry entry = transaction.lock(call.remote());
+            for (Request request : requests) {
+                TransportTransaction.Entry entry = transaction.lock(request.remote());
                 if (entry instanceof TransportTransaction.Held held
                         && !held.remote().isSettingAside()
                         && (!held.remote().isOver() || held.remote().awaitsConfirmation())) {
-                    tend(transaction, held.remote(), call);
+                    process(transaction, held.remote(), request);
                 }
-                changed |= entry == TransportTransaction.Absent.BUSY && call.cause() == Cause.CHANGE;
+                changed |= entry == TransportTransaction.Absent.BUSY && request.cause() == Cause.CHANGE;
             }
             transaction.commit();
         }
         relay.flush();
     }
 
-    private void tend(TransportTransaction transaction, RemoteEndpoint remote, Call call) {
-        SendWindow window = call.window();
-        if (window != null && window.hear(remote, clock.millis())) {
+    private void process(TransportTransaction transaction, RemoteEndpoint remote, Request request) {
+        SendWindow window = request.window();
+        if (window != null && window.advance(remote, clock.millis())) {
             // The acknowledgement has come to another node.
             transaction.wakeTransmitter();
         } else if (!remote.isSending() && remote.own() != null) {
             remote.block(
                     WaitReason.OTHER,
                     "The far side has ended, or the dialog has failed, so what is unacknowledged is set aside when this side ends.");
-        } else if (wantsRetry(remote, call.cause())) {
+        } else if (wantsRetry(remote, request.cause())) {
             RemoteState state = remote.state();
-            state.attempts = call.cause() == Cause.SEEN || call.cause() == Cause.CHANGE ? 0 : state.attempts + 1;
+            state.attempts = request.cause() == Cause.SEEN || request.cause() == Cause.CHANGE ? 0 : state.attempts + 1;
             try {
                 retry(remote);
             } catch (BlockedException e) {
                 remote.block(e.waitReason(), e.reason());
             }
         }
-        if (call.cause() == Cause.SEEN) {
+        if (request.cause() == Cause.SEEN) {
             remote.hideAgain();
         }
     }
@@ -172,13 +172,13 @@ public final class Retries {
     /** Sends one segment. The rest follow once that is acknowledged. */
     private void retry(RemoteEndpoint remote) {
         long now = clock.millis();
-        Relay.Course course = relay.courseOf(remote);
-        Link link = course.link();
+        Relay.Destination destination = relay.destinationOf(remote);
+        Link link = destination.link();
         if (link == null) {
-            throw relay.await(course);
+            throw relay.await(destination);
         }
         SegmentBuilder builder =
-                new SegmentBuilder(security, relay.router(), remote, course.toBroker(), Segment.NO_CREDENTIALS);
+                new SegmentBuilder(security, relay.router(), remote, destination.toBroker(), Segment.NO_CREDENTIALS);
         Optional<Segment> segment = remote.isSending()
                 ? remote.error()
                         .map(builder::carrying)

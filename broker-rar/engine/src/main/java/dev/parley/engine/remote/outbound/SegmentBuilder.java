@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Makes the segments of one dialog. What is missing for its security is thrown as a {@link BlockedException}. */
 public final class SegmentBuilder {
     private final RemoteEndpoint remote;
-    private final RoutingHeader label;
+    private final RoutingHeader routing;
     private final @Nullable DialogCipher cipher;
     private final byte[] credentials;
     private final long now;
@@ -36,7 +36,7 @@ public final class SegmentBuilder {
         now = router.now();
         RemoteState state = remote.state();
 
-        label = new RoutingHeader(
+        routing = new RoutingHeader(
                 remote.terms().conversation(),
                 remote.isAtInitiator(),
                 state.farService,
@@ -82,7 +82,9 @@ public final class SegmentBuilder {
     // its answer.
     private byte[] introduction(DialogCertificates certificates, DialogCipher key) {
         try {
-            return certificates.introduce(label, remote.state().ownService, key).encode();
+            return certificates
+                    .introduce(routing, remote.state().ownService, key)
+                    .encode();
         } catch (BlockedException e) {
             if (remote.state().opened) {
                 return Segment.NO_CREDENTIALS;
@@ -103,6 +105,6 @@ public final class SegmentBuilder {
                 : new Payload.Opening(state.contract, remote.terms().expiresAt());
         Payload payload =
                 new Payload(purpose, receipt, opening, fragments, error, remote.extension(digests, error != null));
-        return Segment.of(label, now, payload, cipher, credentials);
+        return Segment.of(routing, now, payload, cipher, credentials);
     }
 }

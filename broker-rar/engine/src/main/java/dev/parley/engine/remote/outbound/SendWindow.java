@@ -22,12 +22,12 @@ final class SendWindow {
     /** The most bytes that a dialog has unacknowledged. */
     private static final int WINDOW = 512 << 10;
 
-    private static final Budget ONE_PARCEL = new Budget(1024, Fragment.LARGEST / 2);
+    private static final Budget ONE_SEGMENT = new Budget(1024, Fragment.LARGEST / 2);
 
     /** While a segment is unacknowledged, new messages wait for up to this long, so that they go in batches. */
     private static final long GATHER_MILLIS = 10;
 
-    private record Sent(Position end, int weight) {}
+    private record Sent(Position end, int bytes) {}
 
     /** A message, and the digest that includes it. */
     private record Outgoing(Message message, Digest digest) {}
@@ -36,7 +36,7 @@ final class SendWindow {
     private final Deque<Sent> unacknowledged = new ArrayDeque<>();
     private Position acknowledged;
     private Position next;
-    private int weight;
+    private int bytes;
     private long heardAt;
     private long drainedAt = Long.MIN_VALUE;
     private boolean errorSent;
@@ -77,7 +77,7 @@ final class SendWindow {
         return large == null ? OptionalLong.of(next.sequence()) : OptionalLong.empty();
     }
 
-    boolean hasLanded() {
+    boolean isFullyAcknowledged() {
         return unacknowledged.isEmpty() && !errorSent && large == null;
     }
 
@@ -86,21 +86,21 @@ final class SendWindow {
     }
 
     boolean hasRoom() {
-        return weight < WINDOW && !errorSent;
+        return bytes < WINDOW && !errorSent;
     }
 
     /** Updates the window from the acknowledged position. Returns whether that has changed since the last call. */
-    boolean hear(RemoteEndpoint remote, long now) {
+    boolean advance(RemoteEndpoint remote, long now) {
         Position position = remote.acknowledged();
         if (position.equals(acknowledged)) {
             return false;
         }
-        boolean astray = position.isBefore(acknowledged) || next.isBefore(position);
+        boolean outsideWindow = position.isBefore(acknowledged) || next.isBefore(position);
         while (!unacknowledged.isEmpty()
-                && (astray || !position.isBefore(unacknowledged.element().end()))) {
-            weight -= unacknowledged.remove().weight();
+                && (outsideWindow || !position.isBefore(unacknowledged.element().end()))) {
+            bytes -= unacknowledged.remove().bytes();
         }
-        if (astray) {
+        if (outsideWindow) {
             next = position;
             digest = remote.state().acknowledgedDigest;
             large = large != null && large.message().sequence() == next.sequence() ? large : null;
@@ -126,7 +126,7 @@ final class SendWindow {
         }
         Segment segment = builder.carrying(fragments, digests);
         unacknowledged.add(new Sent(next, segment.size()));
-        weight += segment.size();
+        bytes += segment.size();
         return Optional.of(segment);
     }
 
@@ -139,14 +139,14 @@ final class SendWindow {
     private List<Fragment> nextFragments(RemoteEndpoint remote, SegmentBuilder builder, List<Digest> digests) {
         List<Fragment> fragments = new ArrayList<>();
         int room = Fragment.LARGEST;
-        for (Message message : large != null ? List.of(large.message()) : remote.unsent(next.sequence(), ONE_PARCEL)) {
+        for (Message message : large != null ? List.of(large.message()) : remote.unsent(next.sequence(), ONE_SEGMENT)) {
             // A gap means that an acknowledgement has come to another node since the remote endpoint was read.
             if (message.sequence() != next.sequence()) {
                 break;
             }
             Fragment fragment =
                     Fragment.of(message, next.offset() < message.content().size() ? next.offset() : 0);
-            room -= fragment.weight();
+            room -= fragment.encodedSize();
             if (room < 0 && !fragments.isEmpty()) {
                 break;
             }

@@ -17,7 +17,7 @@ final class TransmitScheduler {
      * With HONOR_BROKER_PRIORITY, one round in this many starts at the first dialog that found no room, so that low
      * priorities do not starve.
      */
-    private static final int MERCY = 8;
+    private static final int FAIR_ROUND_INTERVAL = 8;
 
     private record Place(int priority, UUID after) {
         static final Place TOP = new Place(10, StoreViews.FIRST);
@@ -55,7 +55,7 @@ final class TransmitScheduler {
     private Place start(boolean honorPriority) {
         wanted = false;
         Place from = Place.TOP;
-        if (passedOver != null && (!honorPriority || ++rounds % MERCY == 0)) {
+        if (passedOver != null && (!honorPriority || ++rounds % FAIR_ROUND_INTERVAL == 0)) {
             from = passedOver;
             passedOver = null;
         }

@@ -32,10 +32,10 @@ import java.util.UUID;
  * and costs no write. Any other is handed to the {@link Retries}.
  */
 public final class Transmitter {
-    private static final int MOST_FLIGHTS = 16_384;
+    private static final int MOST_WINDOWS = 16_384;
 
     /** Limits one dialog's turn, so that a large message does not hold up small ones. */
-    private static final int PARCELS_PER_TURN = 4;
+    private static final int SEGMENTS_PER_TURN = 4;
 
     private final TransportTransactions transactions;
     private final DialogSecurity security;
@@ -45,7 +45,7 @@ public final class Transmitter {
     private final TransmitScheduler scheduler = new TransmitScheduler();
     private final Map<UUID, SendWindow> windows = new LinkedHashMap<>();
     private final Set<UUID> sendingLarge = new HashSet<>();
-    private final List<Retries.Call> troubled = new ArrayList<>();
+    private final List<Retries.Request> stalled = new ArrayList<>();
     private long checkedAt;
 
     public Transmitter(TransportTransactions transactions, DialogSecurity security, Relay relay) {
@@ -64,8 +64,8 @@ public final class Transmitter {
     public void heard(RemoteEndpoint remote) {
         SendWindow window = windows.get(remote.handle());
         if (window != null) {
-            window.hear(remote, clock.millis());
-            if (window.hasLanded() || !remote.isSending()) {
+            window.advance(remote, clock.millis());
+            if (window.isFullyAcknowledged() || !remote.isSending()) {
                 forget(remote.handle());
             }
         }
@@ -76,7 +76,7 @@ public final class Transmitter {
      * handled.
      */
     public boolean step(long listenedAt) {
-        troubled.clear();
+        stalled.clear();
         if (scheduler.hasMore()) {
             try (TransportTransaction reads = transactions.begin()) {
                 boolean honor = transactions.catalogs().current().options().honorPriority();
@@ -85,7 +85,7 @@ public final class Transmitter {
             relay.flush();
         }
         findOverdue(listenedAt);
-        return retries.step(troubled) || scheduler.hasMore();
+        return retries.step(stalled) || scheduler.hasMore();
     }
 
     /** Returns false if there was no room for the dialog. */
@@ -110,29 +110,29 @@ public final class Transmitter {
             // The retries meet the same failure under the lock, and record it. The other dialogs must go on.
         }
         forget(handle);
-        troubled.add(new Retries.Call(handle, Retries.Cause.SEEN, null));
+        stalled.add(new Retries.Request(handle, Retries.Cause.SEEN, null));
         return true;
     }
 
     private boolean send(RemoteEndpoint remote) {
         long now = clock.millis();
-        Relay.Course course = relay.courseOf(remote);
-        Link link = course.link();
+        Relay.Destination destination = relay.destinationOf(remote);
+        Link link = destination.link();
         SendWindow window = windows.get(remote.handle());
-        if (link == null || (window == null && windows.size() >= MOST_FLIGHTS)) {
+        if (link == null || (window == null && windows.size() >= MOST_WINDOWS)) {
             return false;
         }
         if (window == null || window.link() != link) {
             window = new SendWindow(link, remote, now);
         }
-        window.hear(remote, now);
+        window.advance(remote, now);
         if (window.hasRoom()) {
             fill(
                     window,
                     remote,
-                    new SegmentBuilder(security, relay.router(), remote, course.toBroker(), window.credentials()));
+                    new SegmentBuilder(security, relay.router(), remote, destination.toBroker(), window.credentials()));
         }
-        forgetIfLanded(remote.handle(), window);
+        keepUnlessAcknowledged(remote.handle(), window);
         return true;
     }
 
@@ -143,7 +143,7 @@ public final class Transmitter {
             window.errorSent(clock.millis());
             return;
         }
-        for (int sent = 0; sent < PARCELS_PER_TURN; sent++) {
+        for (int sent = 0; sent < SEGMENTS_PER_TURN; sent++) {
             Optional<Segment> segment = window.hasRoom() && fitsMemory(remote, window)
                     ? window.nextSegment(remote, builder, clock::millis)
                     : Optional.empty();
@@ -183,8 +183,8 @@ public final class Transmitter {
                                 next.size() <= Fragment.LARGEST || held + next.size() <= Fragment.MOST_HELD_BYTES);
     }
 
-    private void forgetIfLanded(UUID handle, SendWindow window) {
-        if (window.hasLanded()) {
+    private void keepUnlessAcknowledged(UUID handle, SendWindow window) {
+        if (window.isFullyAcknowledged()) {
             forget(handle);
             return;
         }
@@ -205,19 +205,19 @@ public final class Transmitter {
     // this broker spent it on its store.
     private void findOverdue(long listenedAt) {
         long now = clock.millis();
-        long patience = transactions.settings().retryDelay();
-        if (Math.abs(now - checkedAt) < patience / 8) {
+        long timeout = transactions.settings().retryDelay();
+        if (Math.abs(now - checkedAt) < timeout / 8) {
             return;
         }
         checkedAt = now;
         List<UUID> overdue = windows.keySet().stream()
                 .filter(handle -> {
                     long heardAt = requireNonNull(windows.get(handle)).heardAt();
-                    return listenedAt - heardAt >= patience || heardAt - now >= patience;
+                    return listenedAt - heardAt >= timeout || heardAt - now >= timeout;
                 })
                 .toList();
         for (UUID handle : overdue) {
-            troubled.add(new Retries.Call(handle, Retries.Cause.UNACKNOWLEDGED, windows.get(handle)));
+            stalled.add(new Retries.Request(handle, Retries.Cause.UNACKNOWLEDGED, windows.get(handle)));
             forget(handle);
         }
     }

@@ -27,14 +27,14 @@ public record ForwardedRow(
 
     public static ForwardedMessage of(ForwardBuffer.Held held, long now, TransportSettings settings) {
         Segment segment = held.segment();
-        RoutingHeader label = segment.label();
+        RoutingHeader routing = segment.routing();
         return new ForwardedRow(
-                label.conversation(),
-                label.fromInitiator(),
-                label.toService(),
-                Optional.ofNullable(label.toBroker()),
-                label.fromService(),
-                label.fromBroker(),
+                routing.conversation(),
+                routing.fromInitiator(),
+                routing.toService(),
+                Optional.ofNullable(routing.toBroker()),
+                routing.fromService(),
+                routing.fromBroker(),
                 held.address().toString(),
                 segment.first().sequence(),
                 segment.first().offset() / Fragment.LARGEST,

@@ -41,7 +41,7 @@ public final class Relay {
      *
      * @param link null while the link to {@code address} is being made, or has no room
      */
-    public record Course(
+    public record Destination(
             @Nullable Link link,
             @Nullable Address address,
             @Nullable String toBroker) {}
@@ -81,11 +81,11 @@ public final class Relay {
     }
 
     /** Throws a {@link BlockedException} if the dialog has no usable route. */
-    public Course courseOf(RemoteEndpoint remote) {
+    public Destination destinationOf(RemoteEndpoint remote) {
         RemoteState state = remote.state();
         Router.Via via = via(state.farService, state.farBroker, remote.terms().conversation());
         if (via == null) {
-            return new Course(loop, null, state.farBroker);
+            return new Destination(loop, null, state.farBroker);
         }
         Address address = choose(via, state.attempts);
         Reachability reach = network.reach(address);
@@ -95,7 +95,7 @@ public final class Relay {
                     .forEach(this::await);
             throw new BlockedException(WaitReason.of(down.failure()), down.reason());
         }
-        return new Course(
+        return new Destination(
                 reach instanceof Reachability.Up up && up.link().backlog() < Link.FULL_BACKLOG ? up.link() : null,
                 address,
                 via.instance());
@@ -104,8 +104,8 @@ public final class Relay {
     /**
      * Watches the destination's link for a change, and returns the reason for which the dialog is blocked until then.
      */
-    public BlockedException await(Course course) {
-        Address address = course.address();
+    public BlockedException await(Destination destination) {
+        Address address = destination.address();
         LinkState state = address == null ? LinkState.CLEAR : await(address);
         return new BlockedException(state.waitReason(), state.text());
     }
@@ -140,22 +140,22 @@ public final class Relay {
                 send(arrival.from(), answer);
             }
         } else if (obstacleBack(arrival).isEmpty()) {
-            RoutingHeader label = answer.label();
-            Router.Via via = via(label.toService(), label.toBroker(), label.conversation());
+            RoutingHeader routing = answer.routing();
+            Router.Via via = via(routing.toService(), routing.toBroker(), routing.conversation());
             if (via == null) {
                 send(loop, answer);
             } else {
-                hand(choose(via, 0), answer, false);
+                sendOrBuffer(choose(via, 0), answer, false);
             }
         }
     }
 
     public Optional<String> obstacleBack(Arrival arrival) {
-        RoutingHeader label = arrival.segment().label();
+        RoutingHeader routing = arrival.segment().routing();
         try {
             Router.Via via = arrival.segment().isDirect()
                     ? null
-                    : via(label.fromService(), label.fromBroker().toString(), label.conversation());
+                    : via(routing.fromService(), routing.fromBroker().toString(), routing.conversation());
             return via != null && network.reach(choose(via, 0)) instanceof Reachability.Down down
                     ? Optional.of(down.reason())
                     : Optional.empty();
@@ -167,7 +167,7 @@ public final class Relay {
     /** Passes on a segment that is for another broker. Throws a {@link BlockedException} if it must be dropped. */
     public void forward(Arrival arrival, Router.Via via) {
         Segment segment = arrival.segment();
-        if (!catalogs.current().listener().map(BrokerEndpoint::forwarding).orElse(false)) {
+        if (!catalogs.current().brokerEndpoint().map(BrokerEndpoint::forwarding).orElse(false)) {
             throw new BlockedException(
                     "Its routes lead on to %s, and it does not forward. There, use ALTER ENDPOINT ... FOR SERVICE_BROKER (MESSAGE_FORWARDING = ENABLED), or correct the routes."
                             .formatted(via.addresses().get(0)));
@@ -177,8 +177,9 @@ public final class Relay {
                     "The message has passed %d forwarders, so the routes form a circle. Correct them."
                             .formatted(Segment.FIRST_HOPS));
         }
-        Address address = choose(new Router.Via(via.addresses(), segment.label().toBroker()), 0);
-        if (!hand(address, segment.forwarded(), true)) {
+        Address address =
+                choose(new Router.Via(via.addresses(), segment.routing().toBroker()), 0);
+        if (!sendOrBuffer(address, segment.forwarded(), true)) {
             throw new BlockedException(
                     "The memory for forwarding is used up. If this lasts, raise MESSAGE_FORWARD_SIZE on its endpoint.");
         }
@@ -192,15 +193,15 @@ public final class Relay {
     /** Reports a dropped segment to its sender, and logs each reason once. */
     public void drop(Arrival arrival, PeerFailure failure) {
         String reason = failure.reason();
-        RoutingHeader label = arrival.segment().label();
+        RoutingHeader routing = arrival.segment().routing();
         if (warned.size() == REMEMBERED_WARNINGS) {
             warned.clear();
         }
         if (warned.add(reason)) {
             LOG.warn(
                     "A message from '{}' to '{}' that came from {} is dropped, and its sender will retry. {}",
-                    Segment.oneLine(label.fromService()),
-                    Segment.oneLine(label.toService()),
+                    Segment.oneLine(routing.fromService()),
+                    Segment.oneLine(routing.toService()),
                     arrival.from().neighbour(),
                     Segment.oneLine(reason));
         }
@@ -219,7 +220,7 @@ public final class Relay {
             sendBack(
                     arrival,
                     Segment.notice(
-                            arrival.segment().label().reversed(router().ownInstance()), clock.millis(), failure));
+                            arrival.segment().routing().reversed(router().ownInstance()), clock.millis(), failure));
         }
     }
 
@@ -258,9 +259,9 @@ public final class Relay {
         return addresses.get(0);
     }
 
-    private boolean hand(Address address, Segment segment, boolean forwarded) {
+    private boolean sendOrBuffer(Address address, Segment segment, boolean forwarded) {
         long limit = (long) catalogs.current()
-                        .listener()
+                        .brokerEndpoint()
                         .map(BrokerEndpoint::forwardMegabytes)
                         .orElse(0)
                 << 20;

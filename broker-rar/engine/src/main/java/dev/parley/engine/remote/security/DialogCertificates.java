@@ -49,15 +49,15 @@ public record DialogCertificates(Catalog catalog, Vault vault, long now) {
      * Makes the initiator's credentials. The certificates are chosen each time, so they can be replaced during a
      * dialog.
      */
-    public DialogCredentials introduce(RoutingHeader label, int ownService, DialogCipher cipher) {
-        RemoteServiceBinding binding = binding(label.toService());
+    public DialogCredentials introduce(RoutingHeader routing, int ownService, DialogCipher cipher) {
+        RemoteServiceBinding binding = binding(routing.toService());
         DialogCredentials credentials =
                 DialogCredentials.anonymous(cipher, targetCertificate(binding).x509());
         if (binding.anonymous()) {
             return credentials;
         }
         Certificate own = senderCertificate(catalog.services().get(ownService));
-        return credentials.signed(label, own.x509(), BlockedException.unlessRefused(() -> vault.privateKey(own)));
+        return credentials.signed(routing, own.x509(), BlockedException.unlessRefused(() -> vault.privateKey(own)));
     }
 
     public RemoteServiceBinding binding(String service) {
@@ -73,15 +73,15 @@ public record DialogCertificates(Catalog catalog, Vault vault, long now) {
         if (segment.form() == Segment.Form.CLEAR) {
             return Caller.UNSECURED;
         }
-        RoutingHeader label = segment.label();
+        RoutingHeader routing = segment.routing();
         DialogCredentials credentials = DialogCredentials.decode(segment.credentials());
         Certificate own =
                 installed(credentials.target(), "that the dialog is encrypted to", Certificate::hasPrivateKey);
-        catalog.services().find(label.toService()).ifPresent(service -> requireControl(own, service));
+        catalog.services().find(routing.toService()).ifPresent(service -> requireControl(own, service));
         int principal = Principal.PUBLIC_ID;
         if (credentials.sender().length > 0) {
             Certificate sender = installed(credentials.sender(), "that the sender signs with", any -> true);
-            if (!credentials.isSignedBy(label, sender.x509())) {
+            if (!credentials.isSignedBy(routing, sender.x509())) {
                 throw new BlockedException(ALTERED);
             }
             principal = sender.owner();

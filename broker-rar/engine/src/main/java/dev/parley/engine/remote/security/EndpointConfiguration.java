@@ -17,19 +17,19 @@ public record EndpointConfiguration(Catalogs catalogs, Vault vault, TransportSet
 
     /** Null if the port is to be closed. */
     public Network.@Nullable Terms terms() {
-        BrokerEndpoint listener = catalogs.current().listener().orElse(null);
-        if (listener == null
-                || listener.state() == BrokerEndpoint.State.STOPPED
+        BrokerEndpoint brokerEndpoint = catalogs.current().brokerEndpoint().orElse(null);
+        if (brokerEndpoint == null
+                || brokerEndpoint.state() == BrokerEndpoint.State.STOPPED
                 || catalogs.current().options().restored()) {
             return null;
         }
         int port = settings.listenerPort();
         try {
             return new Network.Terms(
-                    listener.ip(),
-                    port == 0 ? listener.port() : port,
-                    identity(listener),
-                    listener.state() == BrokerEndpoint.State.DISABLED);
+                    brokerEndpoint.ip(),
+                    port == 0 ? brokerEndpoint.port() : port,
+                    identity(brokerEndpoint),
+                    brokerEndpoint.state() == BrokerEndpoint.State.DISABLED);
         } catch (BlockedException e) {
             return null;
         }
@@ -37,29 +37,30 @@ public record EndpointConfiguration(Catalogs catalogs, Vault vault, TransportSet
 
     /** Why nothing can be sent to any neighbour. */
     public Optional<PeerFailure> obstacle() {
-        BrokerEndpoint listener = catalogs.current().listener().orElse(null);
-        if (listener == null) {
+        BrokerEndpoint brokerEndpoint = catalogs.current().brokerEndpoint().orElse(null);
+        if (brokerEndpoint == null) {
             return Optional.of(
                     PeerFailure.other(
                             "The route leads to another broker, and this one has no endpoint (9666). Use CREATE ENDPOINT ... STATE = STARTED AS TCP (LISTENER_PORT = 4022) FOR SERVICE_BROKER (AUTHENTICATION = CERTIFICATE ...)."));
         }
-        if (listener.state() != BrokerEndpoint.State.STARTED) {
+        if (brokerEndpoint.state() != BrokerEndpoint.State.STARTED) {
             return Optional.of(PeerFailure.other("Endpoint %s is %s. Use ALTER ENDPOINT %s STATE = STARTED."
-                    .formatted(listener.name(), listener.state(), listener.name())));
+                    .formatted(brokerEndpoint.name(), brokerEndpoint.state(), brokerEndpoint.name())));
         }
         try {
-            identity(listener);
+            identity(brokerEndpoint);
             return Optional.empty();
         } catch (BlockedException e) {
-            return Optional.of(e.failure().after("Endpoint %s cannot use its certificate.".formatted(listener.name())));
+            return Optional.of(
+                    e.failure().after("Endpoint %s cannot use its certificate.".formatted(brokerEndpoint.name())));
         }
     }
 
-    private Network.@Nullable Identity identity(BrokerEndpoint listener) {
-        if (listener.encryption() == BrokerEndpoint.Encryption.DISABLED) {
+    private Network.@Nullable Identity identity(BrokerEndpoint brokerEndpoint) {
+        if (brokerEndpoint.encryption() == BrokerEndpoint.Encryption.DISABLED) {
             return null;
         }
-        Certificate certificate = catalogs.current().certificates().get(requireNonNull(listener.certificate()));
+        Certificate certificate = catalogs.current().certificates().get(requireNonNull(brokerEndpoint.certificate()));
         return new Network.Identity(
                 certificate.x509(), BlockedException.unlessRefused(() -> vault.privateKey(certificate)));
     }

@@ -18,12 +18,12 @@ public record PeerAuthenticator(Catalogs catalogs, InstantSource clock) implemen
     @Override
     public Verdict admit(@Nullable X509Certificate neighbour) {
         Catalog catalog = catalogs.current();
-        BrokerEndpoint listener = catalog.listener().orElse(null);
-        if (listener == null) {
+        BrokerEndpoint brokerEndpoint = catalog.brokerEndpoint().orElse(null);
+        if (brokerEndpoint == null) {
             return new Refused(PeerFailure.Cause.OTHER, "This broker has no endpoint.", "It has no endpoint.");
         }
         if (neighbour == null) {
-            return connecting(catalog, listener, Principal.PUBLIC_ID, null);
+            return connecting(catalog, brokerEndpoint, Principal.PUBLIC_ID, null);
         }
         String subject = neighbour.getSubjectX500Principal().getName();
         Certificate installed = catalog.certificates().all().stream()
@@ -34,7 +34,7 @@ public record PeerAuthenticator(Catalogs catalogs, InstantSource clock) implemen
             return new Refused(
                     PeerFailure.Cause.CERTIFICATE,
                     "The neighbour's certificate '%s' is not installed here. If it is to be trusted, use CREATE CERTIFICATE ... AUTHORIZATION ... FROM FILE, and GRANT CONNECT ON ENDPOINT::%s to its owner."
-                            .formatted(subject, listener.name()),
+                            .formatted(subject, brokerEndpoint.name()),
                     "The certificate '%s' is not installed there. Copy it with BACKUP CERTIFICATE and CREATE CERTIFICATE, and grant its owner CONNECT."
                             .formatted(subject));
         }
@@ -44,18 +44,18 @@ public record PeerAuthenticator(Catalogs catalogs, InstantSource clock) implemen
                         "The neighbour's certificate %s %s. Replace it on both brokers."
                                 .formatted(installed.name(), lapse),
                         "The certificate '%s' %s. Replace it on both brokers.".formatted(subject, lapse)))
-                .orElseGet(() -> connecting(catalog, listener, installed.owner(), installed.id()));
+                .orElseGet(() -> connecting(catalog, brokerEndpoint, installed.owner(), installed.id()));
     }
 
     private static Verdict connecting(
-            Catalog catalog, BrokerEndpoint listener, int principal, @Nullable Integer certificate) {
+            Catalog catalog, BrokerEndpoint brokerEndpoint, int principal, @Nullable Integer certificate) {
         String name = catalog.access().nameOf(principal);
-        return catalog.access().allows(principal, Permission.CONNECT, listener)
+        return catalog.access().allows(principal, Permission.CONNECT, brokerEndpoint)
                 ? new Admitted(name, certificate)
                 : new Refused(
                         PeerFailure.Cause.PERMISSION,
                         "The neighbour counts as '%s', who lacks CONNECT permission. Use GRANT CONNECT ON ENDPOINT::%s TO %s."
-                                .formatted(name, listener.name(), QualifiedName.quote(name)),
+                                .formatted(name, brokerEndpoint.name(), QualifiedName.quote(name)),
                         "This broker lacks CONNECT permission there. Use GRANT CONNECT ON ENDPOINT on that broker.",
                         name);
     }

@@ -37,7 +37,7 @@ public final class DialogCipher {
         return key;
     }
 
-    byte[] close(boolean fromInitiator, byte[] header, byte[] payload) {
+    byte[] encrypt(boolean fromInitiator, byte[] header, byte[] payload) {
         byte[] nonce = new byte[NONCE_BYTES];
         RANDOM.nextBytes(nonce);
         byte[] sealed = Arrays.copyOf(nonce, NONCE_BYTES + payload.length + TAG_BYTES);
@@ -50,7 +50,7 @@ public final class DialogCipher {
         }
     }
 
-    Optional<byte[]> open(boolean fromInitiator, byte[] header, byte[] sealed) {
+    Optional<byte[]> decrypt(boolean fromInitiator, byte[] header, byte[] sealed) {
         if (sealed.length < NONCE_BYTES + TAG_BYTES) {
             return Optional.empty();
         }

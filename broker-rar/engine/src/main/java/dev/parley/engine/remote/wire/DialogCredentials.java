@@ -63,23 +63,23 @@ public record DialogCredentials(byte[] target, byte[] wrappedKey, byte[] sender,
                 .toBytes();
     }
 
-    public DialogCredentials signed(RoutingHeader label, X509Certificate certificate, PrivateKey key) {
+    public DialogCredentials signed(RoutingHeader routing, X509Certificate certificate, PrivateKey key) {
         DialogCredentials named = new DialogCredentials(target, wrappedKey, fingerprint(certificate), signature);
         try {
             Signature signer = pss();
             signer.initSign(key);
-            signer.update(named.statement(label));
+            signer.update(named.statement(routing));
             return new DialogCredentials(target, wrappedKey, named.sender, signer.sign());
         } catch (GeneralSecurityException e) {
             throw DialogCipher.unsupported(e);
         }
     }
 
-    public boolean isSignedBy(RoutingHeader label, X509Certificate certificate) {
+    public boolean isSignedBy(RoutingHeader routing, X509Certificate certificate) {
         try {
             Signature verifier = pss();
             verifier.initVerify(certificate.getPublicKey());
-            verifier.update(statement(label));
+            verifier.update(statement(routing));
             return verifier.verify(signature);
         } catch (GeneralSecurityException e) {
             return false;
@@ -99,13 +99,13 @@ public record DialogCredentials(byte[] target, byte[] wrappedKey, byte[] sender,
         }
     }
 
-    private byte[] statement(RoutingHeader label) {
+    private byte[] statement(RoutingHeader routing) {
         return new WireWriter(1024)
                 .text("parley dialog credentials 1")
-                .id(label.conversation())
-                .text(label.toService())
-                .text(label.fromService())
-                .id(label.fromBroker())
+                .id(routing.conversation())
+                .text(routing.toService())
+                .text(routing.fromService())
+                .id(routing.fromBroker())
                 .bytes(target)
                 .bytes(wrappedKey)
                 .bytes(sender)

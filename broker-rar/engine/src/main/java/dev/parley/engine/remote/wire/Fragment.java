@@ -42,7 +42,7 @@ public record Fragment(Position at, @Nullable String type, int envelopeSize, int
         WireReader.require(
                 fragment.envelopeSize <= fragment.size
                         && (long) fragment.at.offset() + fragment.bytes.length <= fragment.size,
-                "a piece does not fit its message");
+                "a fragment does not fit its message");
         // Reassembly limits bytes and not messages, so tiny fragments could make it hold too many messages.
         WireReader.require(
                 fragment.bytes.length == Math.min(LARGEST, fragment.size - fragment.at.offset()),
@@ -66,7 +66,7 @@ public record Fragment(Position at, @Nullable String type, int envelopeSize, int
     }
 
     /** An upper bound on the fragment's bytes in a payload. */
-    public int weight() {
+    public int encodedSize() {
         return bytes.length + 32 + (type == null ? 0 : 3 * type.length());
     }
 }

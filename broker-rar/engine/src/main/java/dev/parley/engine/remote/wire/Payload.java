@@ -63,17 +63,17 @@ public record Payload(
         while (purpose == Purpose.MESSAGES && in.hasMore()) {
             fragments.add(Fragment.read(in));
         }
-        WireReader.require(!in.hasMore(), "a letter goes on after its end");
+        WireReader.require(!in.hasMore(), "a payload goes on after its end");
         WireReader.require(
                 extension.digests().isEmpty() || extension.digests().size() == fragments.size() + 1,
-                "its digests do not match its pieces");
+                "its digests do not match its fragments");
         return new Payload(purpose, receipt, opening, fragments, error, extension);
     }
 
     /** Encodes everything but the extension, which travels with the credentials. */
     byte[] encode() {
         WireWriter out = new WireWriter(
-                        128 + fragments.stream().mapToInt(Fragment::weight).sum())
+                        128 + fragments.stream().mapToInt(Fragment::encodedSize).sum())
                 .octet(purpose.code());
         receipt.stored().write(out);
         out.flag(receipt.closed()).int64(receipt.acknowledged()).flag(opening != null);

@@ -18,9 +18,9 @@ public record RoutingHeader(
         UUID fromBroker) {
 
     static RoutingHeader read(WireReader in) {
-        RoutingHeader label = new RoutingHeader(in.id(), in.flag(), in.name(), in.optionalName(), in.name(), in.id());
-        WireReader.require(Handles.areSafeFor(label.conversation()), "a conversation id is of the wrong kind");
-        return label;
+        RoutingHeader routing = new RoutingHeader(in.id(), in.flag(), in.name(), in.optionalName(), in.name(), in.id());
+        WireReader.require(Handles.areSafeFor(routing.conversation()), "a conversation id is of the wrong kind");
+        return routing;
     }
 
     void write(WireWriter out) {

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared, and too large to copy.
 public record Segment(
-        int hops, Form form, RoutingHeader label, long sentAt, Position first, byte[] credentials, byte[] payload) {
+        int hops, Form form, RoutingHeader routing, long sentAt, Position first, byte[] credentials, byte[] payload) {
     public static final int FIRST_HOPS = 32;
     public static final byte[] NO_CREDENTIALS = {};
 
@@ -39,25 +39,25 @@ public record Segment(
 
     /** Encrypts the payload unless {@code cipher} is null. */
     public static Segment of(
-            RoutingHeader label, long now, Payload payload, @Nullable DialogCipher cipher, byte[] credentials) {
+            RoutingHeader routing, long now, Payload payload, @Nullable DialogCipher cipher, byte[] credentials) {
         Segment clear = new Segment(
                 FIRST_HOPS,
                 cipher == null ? Form.CLEAR : Form.SEALED,
-                label,
+                routing,
                 now,
                 payload.start(),
                 payload.extension().appendTo(credentials),
                 payload.encode());
         return cipher == null
                 ? clear
-                : clear.with(FIRST_HOPS, cipher.close(label.fromInitiator(), clear.header(), clear.payload()));
+                : clear.with(FIRST_HOPS, cipher.encrypt(routing.fromInitiator(), clear.header(), clear.payload()));
     }
 
-    public static Segment notice(RoutingHeader label, long now, PeerFailure failure) {
+    public static Segment notice(RoutingHeader routing, long now, PeerFailure failure) {
         return new Segment(
                 FIRST_HOPS,
                 Form.NOTICE,
-                label,
+                routing,
                 now,
                 Position.START,
                 NO_CREDENTIALS,
@@ -76,8 +76,8 @@ public record Segment(
                     Position.read(in),
                     in.bytes(),
                     in.bytes());
-            WireReader.require(segment.hops() <= FIRST_HOPS, "a parcel has too many hops");
-            WireReader.require(segment.size() <= LARGEST, "a parcel is too large");
+            WireReader.require(segment.hops() <= FIRST_HOPS, "a segment has too many hops");
+            WireReader.require(segment.size() <= LARGEST, "a segment is too large");
             segments.add(segment);
         }
         return segments;
@@ -92,7 +92,7 @@ public record Segment(
         if ((cipher != null) != (form == Form.SEALED)) {
             return Optional.empty();
         }
-        return (cipher == null ? Optional.of(payload) : cipher.open(label.fromInitiator(), header(), payload))
+        return (cipher == null ? Optional.of(payload) : cipher.decrypt(routing.fromInitiator(), header(), payload))
                 .map(bytes -> Payload.decode(bytes, Extension.decode(credentials)));
     }
 
@@ -123,17 +123,17 @@ public record Segment(
     public int size() {
         return payload.length
                 + credentials.length
-                + 2 * (label.toService().length() + label.fromService().length())
+                + 2 * (routing.toService().length() + routing.fromService().length())
                 + 256;
     }
 
     private Segment with(int hopsLeft, byte[] newPayload) {
-        return new Segment(hopsLeft, form, label, sentAt, first, credentials, newPayload);
+        return new Segment(hopsLeft, form, routing, sentAt, first, credentials, newPayload);
     }
 
     private byte[] header() {
         WireWriter out = new WireWriter(256 + credentials.length).octet(form.code());
-        label.write(out);
+        routing.write(out);
         first.write(out.int64(sentAt));
         return out.bytes(credentials).toBytes();
     }

@@ -4,7 +4,7 @@ import java.util.Locale;
 import java.util.function.Consumer;
 
 /** Reports a migration's progress through a large store, at every tenth. For one thread. */
-public final class Progress {
+public final class MigrationProgress {
 
     /** A store with fewer messages is migrated so quickly that nothing is reported. */
     private static final long LARGE = 5_000;
@@ -13,7 +13,7 @@ public final class Progress {
     private final Consumer<String> report;
     private long done;
 
-    public Progress(long total, Consumer<String> report) {
+    public MigrationProgress(long total, Consumer<String> report) {
         this.total = total;
         this.report = report;
     }

@@ -15,11 +15,11 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the values of a note. Format 1 kept all its records as notes, whose values have an order but no names. */
-final class Fields {
+final class NoteFields {
 
     private final List<@Nullable Object> values = new ArrayList<>();
 
-    Fields(byte[] envelope) {
+    NoteFields(byte[] envelope) {
         try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(envelope))) {
             while (in.available() > 0) {
                 values.add(TaggedValues.read(in));
