@@ -12,13 +12,14 @@ import java.util.concurrent.TimeUnit;
  * For each service, roughly how far its queue has been consumed, so that a claim can start past the dead index entries
  * that vacuum has yet to remove. Thread-safe.
  *
- * <p>It is no watermark: a late commit or a rollback lands below it. So it lapses, and one claim starts from the front.
+ * <p>A hint is not a watermark: a late commit or a rollback can leave a message below it. So each hint expires
+ * regularly, and one claim then starts from the front.
  */
 final class ClaimHints {
 
     private static final long LIFETIME_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
-    /** Room for the transactions that are still open. */
+    /** How many arrival numbers a hint stays behind, for the transactions that are still open. */
     private static final int SLACK = 256;
 
     private record Floor(long rank, long since) {}

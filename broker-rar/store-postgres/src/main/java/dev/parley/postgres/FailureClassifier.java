@@ -25,7 +25,7 @@ final class FailureClassifier {
     private final TransactionTimes times = new TransactionTimes();
     private @Nullable BrokerException exceeded;
 
-    /** Whether a limit has stopped one of Parley's statements for no fault of the application's. */
+    /** Whether a time limit has stopped one of Parley's statements through no fault of the application's. */
     private boolean excused;
 
     FailureClassifier(Faults faults) {
@@ -36,7 +36,10 @@ final class FailureClassifier {
         return times;
     }
 
-    /** A statement that {@code writes} stores the application's changes, whose amount decides how long it takes. */
+    /**
+     * Translates a failure. {@code writes} is true for the statement that stores the application's changes: its
+     * duration depends on their amount, so its timeout counts against the messages.
+     */
     BrokerException statementFailed(SQLException failure, boolean writes) {
         if (!noteExceeded(failure, writes)) {
             excused |= TimeLimit.reportedBy(failure).isPresent();
@@ -52,12 +55,17 @@ final class FailureClassifier {
         LOG.debug("The connection is gone, and its transaction with it.", failure);
     }
 
-    /** After the rollback: the limit that one of Parley's statements has met, if that counts. */
+    /**
+     * The time limit that one of Parley's statements exceeded, if that counts against the messages. Call after the
+     * rollback.
+     */
     Optional<BrokerException> timeLimit() {
         return Optional.ofNullable(exceeded);
     }
 
-    /** As {@link #timeLimit}, where the application's own SQL or the container's rollback may have met it instead. */
+    /**
+     * As {@link #timeLimit}, but the application's own SQL or the container's rollback may have met the limit instead.
+     */
     Optional<BrokerException> timeLimitOnSharedConnection(
             @Nullable Throwable failure, BooleanSupplier connectionWasLost) {
         if (exceeded != null || excused || !nodeWasWell()) {
@@ -80,7 +88,7 @@ final class FailureClassifier {
         return exceeded != null;
     }
 
-    /** An outage or a freeze of the node makes any transaction slow. */
+    /** An outage or a frozen node makes any transaction slow, so a time limit counts only if there was neither. */
     private boolean nodeWasWell() {
         return faults.contact().hasLasted(times.age());
     }

@@ -13,7 +13,10 @@ import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Uses plain SQL, as this release's functions may not be installed yet. Until the rows have been converted, the outcomes are notes of format 1. */
+/**
+ * Stores forced outcomes while a migration waits. It uses plain SQL, as this release's functions may not be installed
+ * yet. Until the rows have been converted, the outcomes are notes of format 1.
+ */
 record ForcedOutcomesDuringMigration(Database database) implements ForcedOutcomes {
 
     /** Locks no table, so the migration can run as soon as the branch has ended. */
@@ -60,7 +63,10 @@ record ForcedOutcomesDuringMigration(Database database) implements ForcedOutcome
         }));
     }
 
-    /** The answer holds for the transaction, as the conversion starts by writing this row. Format 1 lacks the column. */
+    /**
+     * Whether the outcomes are still notes. The row lock keeps that true, as the conversion starts by writing this row.
+     * Format 1 lacks the column, so it is read through JSON.
+     */
     private static boolean areNotes(Sql sql) throws SQLException {
         return sql.first(
                         row -> row.getBoolean(1),

@@ -13,7 +13,7 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The store's own housework: it mends what races leave, and reports what holds vacuum back. For one thread. */
+/** The store's background work: it repairs what races leave, and reports what holds vacuum back. For one thread. */
 final class Maintenance {
 
     private static final Logger LOG = LoggerFactory.getLogger(Maintenance.class);

@@ -24,7 +24,7 @@ public final class PostgresMigration implements StoreMigration {
     private final Database database;
     private final String store;
 
-    /** Takes over the connections. */
+    /** Closing the migration closes the connections. */
     public PostgresMigration(Connections connections, Schema schema) {
         store = PostgresStore.description(connections, schema);
         database = new Database(connections, schema, new Faults(store));

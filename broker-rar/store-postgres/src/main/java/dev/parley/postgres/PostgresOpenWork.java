@@ -12,12 +12,14 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
 
-/** What PostgreSQL tells of the open transactions. Of another user's, it hides the age without pg_read_all_stats. */
+/**
+ * The open transactions, from PostgreSQL's own views. Without pg_read_all_stats, the age of another user's is hidden.
+ */
 record PostgresOpenWork(Database database, PreparedBranches branches) implements OpenWork {
 
-    // Row locks are not in pg_locks. A holder shows by its lock on the table and by having a transaction id, and a row
-    // shows only while somebody waits for it. The first waiter waits for the holder, and the others for the first.
-    // An advisory lock with two keys is a node's mark or a reader's place, and no group.
+    // Row locks are not in pg_locks. A holder is recognised by its lock on the table and by having a transaction id,
+    // and its rows appear only while somebody waits for them. The first waiter waits for the holder, and the others for
+    // the first. An advisory lock with two keys is a node's mark or a reader slot, and not a group's lock.
     private static final String HOLDERS = """
             WITH l AS MATERIALIZED (
                 SELECT *, virtualtransaction AS tx,

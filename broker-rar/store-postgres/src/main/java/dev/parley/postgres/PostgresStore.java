@@ -52,7 +52,7 @@ import org.jspecify.annotations.Nullable;
 /** A broker's state in a PostgreSQL schema, which any number of nodes can share. */
 public final class PostgresStore implements Store {
 
-    /** A row travels, and is dumped, as hexadecimal text of under 1 GiB. */
+    /** PostgreSQL sends and dumps a row as hexadecimal text, which must stay under 1 GiB. */
     static final int LARGEST_BODY = 500 << 20;
 
     private final Database database;
@@ -136,7 +136,10 @@ public final class PostgresStore implements Store {
         return new PostgresTransaction(shared, new OwnSqlTransaction(database));
     }
 
-    /** Works in the application's transaction. Its {@code commit} only writes, and can be repeated. */
+    /**
+     * Works in the application's transaction. The result's {@code commit} writes without committing, and can be called
+     * again.
+     */
     public StoreTransaction join(ApplicationTransaction application) {
         migration.requireDone();
         return new PostgresTransaction(shared, new JoinedSqlTransaction(database, application));
@@ -294,9 +297,9 @@ public final class PostgresStore implements Store {
     }
 
     /**
-     * Becomes the broker that a stopped store holds, in one transaction. This store must then be closed.
+     * Copies a stopped store into this one, in one transaction. This store must then be closed.
      *
-     * @param beforeCommit the last thing that can prevent it
+     * @param beforeCommit runs last; if it throws, nothing is copied
      */
     public void adopt(Store source, Consumer<String> progress, Runnable beforeCommit) {
         migration.requireDone();

@@ -183,7 +183,7 @@ final class PostgresTransaction implements StoreTransaction {
 
     @Override
     public List<StoreViews.Placed> waiting(Set<Integer> services, Rank after, int limit) {
-        // A rank before the first is below every stored one.
+        // Rank.FIRST has a negative arrival, which cannot be encoded. -1 is below every stored rank.
         long from = after.arrival() < 0 ? -1 : Rows.encode(after);
         return search(sql -> sql.list(
                 row -> new StoreViews.Placed(Rows.dialog(row), MessageBox.QUEUE, Rows.message(row), 0),
@@ -262,7 +262,7 @@ final class PostgresTransaction implements StoreTransaction {
     public void prepare(BranchId branch, Changes changes) {
         write(changes, branch);
         prepared = true;
-        // The connection is in no transaction now, so this only gives it back.
+        // After PREPARE the connection is in no transaction, so this only returns it to the pool.
         rollback();
     }
 
@@ -275,7 +275,7 @@ final class PostgresTransaction implements StoreTransaction {
         }
     }
 
-    /** Nothing has been written, so the count can be all that this transaction commits. */
+    /** Nothing has been written yet, so the transaction can keep its locks and commit only the failure. */
     @Override
     public Optional<FailureCounter> rollbackUntilCounted() {
         if (line.isOwn() && !prepared && placeholders.isEmpty() && isSound()) {
@@ -285,7 +285,7 @@ final class PostgresTransaction implements StoreTransaction {
         return Optional.empty();
     }
 
-    /** A session that the server has ended says why only to the first statement that follows. */
+    /** Checks the session with an empty statement. If the server has ended it, only the next statement is told why. */
     private boolean isSound() {
         try {
             return line.use(sql -> sql.first(row -> true, "SELECT")).isPresent();
@@ -379,7 +379,7 @@ final class PostgresTransaction implements StoreTransaction {
         backend = row.getInt("backend");
     }
 
-    /** The statement's first parameter is the node's mark. */
+    /** A query that calls a locking function. Its first parameter is the node's {@linkplain SilentNodes#MARK mark}. */
     private static String locking(String columns, String function) {
         return "SELECT " + columns + ", " + TransactionTimes.LIMITS + " FROM " + SilentNodes.MARK + ", " + function;
     }

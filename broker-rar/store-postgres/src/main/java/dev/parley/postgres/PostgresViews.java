@@ -41,7 +41,7 @@ record PostgresViews(Database database) implements StoreViews {
 
     private static final String PLACES = "SELECT * FROM parley.places(?, ?, ?, ?, ?, ?)";
 
-    /** As {@link #PLACES}, for endpoints that an index of their own finds. */
+    /** As {@link #PLACES}, for a filter whose endpoints can be found by an index. */
     private static final String PLACES_OF_DIALOGS = """
             SELECT d.handle, m.box, m.sequence
             FROM (SELECT handle FROM parley.%s d WHERE true %s AND handle >= ? ORDER BY handle OFFSET 0) d, LATERAL (

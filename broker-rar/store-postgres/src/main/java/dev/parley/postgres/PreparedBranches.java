@@ -30,7 +30,8 @@ final class PreparedBranches {
     private static final String NO_SUCH_BRANCH = "42704";
     private static final int ATTEMPTS = 3;
 
-    // A copy of the schema in the same database has the same broker id. Its branches show by the tables that they lock.
+    // A copy of the schema in the same database has the same broker id. The tables that a branch locks show which
+    // schema it belongs to.
     private static final String OF_THIS_SCHEMA = """
              WHERE database = current_database() AND starts_with(gid, ?) AND coalesce((
                 SELECT bool_or(c.relnamespace = (SELECT relnamespace FROM pg_class WHERE oid = 'parley.broker'::regclass))
@@ -49,7 +50,7 @@ final class PreparedBranches {
     private final String brokerPrefix;
     private final String prefix;
 
-    /** Branches that were reported as rolled back, though their PREPARE may have got through. */
+    /** Branches that were reported as rolled back, although their PREPARE may have succeeded. */
     private final Set<BranchId> unanswered = ConcurrentHashMap.newKeySet();
 
     PreparedBranches(Database database, UUID broker, Membership membership) {
@@ -60,7 +61,7 @@ final class PreparedBranches {
         prefix = brokerPrefix + owner() + ".";
     }
 
-    /** The check of this node's name goes in the same round trip as the branch's last calls. */
+    /** Checks that this node still owns its transaction node id, in the same round trip as the branch's last calls. */
     void prepare(Sql sql, Calls unsent, BranchId branch) throws SQLException {
         membership.vouch(unsent);
         unsent.send();
@@ -74,7 +75,10 @@ final class PreparedBranches {
         }
     }
 
-    /** Frees their groups sooner than the transaction manager's recovery would. */
+    /**
+     * Rolls back the branches whose PREPARE got no answer. This frees their groups sooner than the transaction
+     * manager's recovery would.
+     */
     void rollBackUnanswered() {
         for (BranchId branch : List.copyOf(unanswered)) {
             finish(branch, false);
@@ -91,7 +95,7 @@ final class PreparedBranches {
         return membership.branchNumber();
     }
 
-    /** Those of every node. A node that has stopped beating has left its own as orphans. */
+    /** The branches of every node. A branch is orphaned if its node's heartbeat has stopped. */
     List<OpenWork.Prepared> listAll() {
         return database.task(sql -> sql.list(
                 row -> new OpenWork.Prepared(
@@ -113,7 +117,7 @@ final class PreparedBranches {
         return finish(owner(), branch, commit);
     }
 
-    /** Tries again at once after a lost connection: a transaction manager would come back only minutes later. */
+    /** Retries at once after a lost connection, as a transaction manager would retry only minutes later. */
     boolean finish(int owner, BranchId branch, boolean commit) {
         String statement = (commit ? "COMMIT" : "ROLLBACK") + " PREPARED '" + name(owner, branch) + "'";
         AtomicInteger sent = new AtomicInteger();
@@ -127,7 +131,7 @@ final class PreparedBranches {
                 });
             } catch (SQLException e) {
                 if (NO_SUCH_BRANCH.equals(e.getSQLState())) {
-                    // An earlier attempt got through, and only its answer was lost.
+                    // If the statement was sent before, that attempt succeeded and only its answer was lost.
                     return sent.get() > 1;
                 }
                 if (!Faults.isOutage(e) || attempt == ATTEMPTS) {

@@ -49,7 +49,7 @@ final class StoreImport {
         this.progress = progress;
     }
 
-    /** Why the schema cannot take another broker. It stays locked, so the answer holds. */
+    /** Why the schema cannot take another broker, if it cannot. The tables stay locked, so the answer cannot change. */
     Optional<String> obstacle() throws SQLException {
         sql.run("LOCK TABLE parley.broker, parley.node, parley.endpoint, parley.tally_entry IN EXCLUSIVE MODE");
         return sql.first(row -> Optional.ofNullable(row.getString(1)), """
@@ -60,7 +60,7 @@ final class StoreImport {
     }
 
     void copy(UUID broker, StoredCatalog catalog) throws SQLException {
-        // The table looks empty to the planner until this commits.
+        // The tables look empty to the planner until this commits, so it is kept on the indexes.
         sql.run("SET LOCAL enable_seqscan = off; SET LOCAL enable_hashjoin = off; SET LOCAL enable_mergejoin = off");
         sql.run(
                 "UPDATE parley.broker SET id = ?, catalog_version = ?, catalog = ?, mailbox_version = mailbox_version + 1",
@@ -74,7 +74,7 @@ final class StoreImport {
                 rows(table);
             }
         }
-        // Vacuum never shortens that table, and each reading of the metrics goes through all of it.
+        // Vacuum never shortens tally_entry, and each reading of the metrics scans all of it.
         sql.run("SELECT parley.fold_tallies(); TRUNCATE parley.tally_entry");
     }
 

@@ -8,14 +8,14 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How long a transaction has taken, beside its session's limits. For one thread at a time.
+ * Compares a transaction's duration with its session's time limits. For one thread at a time.
  *
- * <p>PostgreSQL says which limit has ended a session, but a reset of the socket or a container's rollback can swallow
- * that. The times then tell.
+ * <p>PostgreSQL says which limit has ended a session, but a reset of the socket or a container's rollback can lose that
+ * message. The limit is then inferred from the times.
  */
 final class TransactionTimes {
 
-    /** For the select list of a statement whose row goes to {@link #noteLimits}. The second is new in PostgreSQL 17. */
+    /** Columns for a statement whose row goes to {@link #recordLimits}. The second setting is new in PostgreSQL 17. */
     static final String LIMITS = "current_setting('idle_in_transaction_session_timeout') AS idle_limit,"
             + " current_setting('transaction_timeout', true) AS transaction_limit";
 
@@ -25,7 +25,7 @@ final class TransactionTimes {
     private @Nullable String idleLimit;
     private @Nullable String transactionLimit;
 
-    /** A statement that was sent at this time has succeeded. */
+    /** Records that a statement which was sent at this time has succeeded. */
     void noteStatement(long sentAt) {
         if (!begun) {
             begun = true;

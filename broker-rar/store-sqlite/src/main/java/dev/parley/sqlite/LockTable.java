@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class LockTable {
 
-    /** One transaction. Its fields are guarded by the table. */
+    /** One transaction. Its fields are used only under the table's monitor. */
     static final class Owner {
         private final Set<UUID> held = new HashSet<>();
         private @Nullable Lock awaited;

@@ -7,7 +7,7 @@ import dev.parley.sqlite.connection.ViewConnections;
 import dev.parley.sqlite.statement.LargeBodies;
 import java.nio.file.Path;
 
-/** The pieces of an open store that its transactions share. */
+/** The parts of an open store that its transactions share. */
 record Parts(
         ReadConnections readers,
         ViewConnections viewReaders,

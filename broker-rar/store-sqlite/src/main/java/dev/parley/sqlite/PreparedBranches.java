@@ -36,7 +36,7 @@ final class PreparedBranches implements OpenWork {
         this.locks = locks;
     }
 
-    /** Takes back the locks of the stored branches. Returns the large bodies that they have staged. */
+    /** Locks the groups of the stored branches again. Returns the ids of the large bodies that they have staged. */
     Set<Long> recover(Sql sql) throws SQLException {
         Set<Long> staged = new HashSet<>();
         try (ResultSet rows =
@@ -79,7 +79,7 @@ final class PreparedBranches implements OpenWork {
         if (branch == null) {
             return false;
         }
-        // Deleting the row decides who finishes the branch, so nothing is applied twice.
+        // Only the caller that deletes the row finishes the branch, so nothing is applied twice.
         boolean first = writer.writeOrFail(sql -> {
             if (sql.update("DELETE FROM branch WHERE id = ?", branch.row()) == 0) {
                 return false;

@@ -6,7 +6,7 @@ import dev.parley.engine.upgrade.StoreMigration;
 import java.nio.file.Path;
 import java.util.UUID;
 
-/** Gives the other modules their way to the SQLite store. */
+/** The provider through which the other modules open, migrate and restore an SQLite store. */
 public final class SqliteProvider implements EmbeddedStoreProvider {
 
     @Override

@@ -101,7 +101,10 @@ public final class SqliteStore implements Store {
         }
     }
 
-    /** False only if it is certain that there is none: opening the store explains a directory that cannot be read. */
+    /**
+     * False only if it is certain that there is no store. For an unreadable directory it is true, so that opening
+     * reports the cause.
+     */
     public static boolean isIn(Path directory) {
         return new StoreFiles(directory).wereUsed();
     }
@@ -242,14 +245,14 @@ public final class SqliteStore implements Store {
         Backups.make(directory.resolve(Schema.FILE), file);
     }
 
-    /** From now on the store refuses to open, and says where its broker is. */
+    /** Marks the store as moved. It then refuses to open, and says where its broker is. */
     public void movedTo(String place) {
         parts.writer().write(sql -> sql.update("UPDATE broker SET moved_to = ?", place));
     }
 
     @Override
     public void close() {
-        // The writer goes last, as the last connection to close folds the log into the file.
+        // The writer closes last, as the last connection checkpoints the log into the file.
         parts.readers().close();
         parts.writer().close();
         directoryLock.close();

@@ -14,13 +14,19 @@ import java.sql.SQLException;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Tells a directory that never had a store from one whose store is damaged. The caller holds the directory's lock. */
+/**
+ * Distinguishes a directory that never had a store from one whose store is damaged. The caller holds the directory's
+ * lock.
+ */
 final class StoreFiles {
 
-    /** Outlives the database, to show that there was one. */
+    /** An empty file that shows that there was a database, even after that is lost. */
     private static final String WITNESS = "parley.used";
 
-    /** A larger store would take too long to open, so its pages are checked only as they are read. */
+    /**
+     * The largest store that is checked whole at start. A larger one would take too long, so its pages are checked only
+     * as they are read.
+     */
     private static final long CHECKED_WHOLE = 64 << 20;
 
     private static final int SMALLEST_PAGE = 512;
@@ -40,7 +46,9 @@ final class StoreFiles {
         return !Stream.of(file, log, directory.resolve(WITNESS)).allMatch(Files::notExists);
     }
 
-    /** Returns the database, new or checked. One that is refused is left as it was, with its log. */
+    /**
+     * Creates or checks the database, and returns its path. A database that is refused is left unchanged, with its log.
+     */
     Path ready() throws IOException, SQLException {
         if (wereUsed()) {
             check();
@@ -52,7 +60,7 @@ final class StoreFiles {
             Disk.sync(log);
         }
         if (Files.notExists(directory.resolve(WITNESS))) {
-            // The database's name must be on disk before the witness's is.
+            // The database's name must be on disk before the marker's is.
             PrivateFiles.syncNames(directory);
             Files.createFile(directory.resolve(WITNESS), FilePermissions.forFile(directory));
             PrivateFiles.syncNames(directory);
@@ -64,7 +72,7 @@ final class StoreFiles {
         return log.toFile().length() > 0;
     }
 
-    // Under another name, so that no crash leaves a database that is empty or half made.
+    // Creates the database under another name first, so that no crash leaves one that is empty or half made.
     private void create() throws IOException, SQLException {
         Path draft = directory.resolve(Schema.FILE + ".new");
         Files.deleteIfExists(draft);
@@ -76,7 +84,7 @@ final class StoreFiles {
     }
 
     private void check() throws IOException, SQLException {
-        // SQLite would take either for a new database, and delete the log.
+        // SQLite would take a missing or tiny file for a new database, and delete the log.
         if (Files.notExists(file)) {
             throw damaged("it is missing, though this directory has held a store");
         }
@@ -84,8 +92,8 @@ final class StoreFiles {
         if (size < SMALLEST_PAGE) {
             throw damaged(size == 0 ? "it is empty" : "it is shorter than one page");
         }
-        // A connection that can write would fold the log into the file as it closes. It is needed only to roll
-        // back the journal of a crash during the switch to a log.
+        // The check is read-only, as a connection that can write would checkpoint the log as it closes. Writing is
+        // needed only to roll back a journal, which a crash during the switch to WAL mode leaves.
         try (Sql sql = Files.exists(Path.of(file + "-journal")) ? new Sql(file) : Sql.reading(file)) {
             Schema.check(sql, file);
             if (!hasLog() && size % sql.number("PRAGMA page_size") != 0) {

@@ -84,7 +84,7 @@ class DamagedPostgresTest {
         }
     }
 
-    /** What follows the name of each function. */
+    /** The suffix of each function's installed name. */
     private String suffix() {
         return Pattern.compile("put_messages(\\w+)")
                 .matcher(Parley.postgresDdl(schema))

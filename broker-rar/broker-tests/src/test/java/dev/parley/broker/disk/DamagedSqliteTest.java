@@ -131,7 +131,7 @@ class DamagedSqliteTest {
 
     @Test
     void damageThatIsMetLaterFailsWhatNeedsThePageAndSaysWhy() throws Exception {
-        // One that a start does not write: a page in the log would hide the damage.
+        // This page is not written at start. A copy of it in the log would hide the damage.
         long page = rootOf(file, "message_key");
         try (NetworkedBroker party = new NetworkedBroker(new StoreLocation.Directory(store), scratch, Duration.ZERO)) {
             overwrite(file, page, PAGE);
@@ -197,7 +197,7 @@ class DamagedSqliteTest {
         }
     }
 
-    /** The files that only coordinate connections, and an empty log, hold no data. */
+    /** The digests of the files that hold data. The lock and shared-memory files, and an empty log, hold none. */
     private static Map<String, String> data(Path directory) throws Exception {
         Map<String, String> digests = new TreeMap<>();
         for (String name : List.of("parley.db", "parley.db-wal")) {
@@ -237,7 +237,7 @@ class DamagedSqliteTest {
         }
     }
 
-    /** Where the first page of a table or an index lies. */
+    /** The offset in the file of the first page of a table or an index. */
     private static long rootOf(Path file, String name) throws SQLException {
         try (Connection connection = DriverManager.getConnection("jdbc:sqlite:" + file);
                 Statement sql = connection.createStatement();

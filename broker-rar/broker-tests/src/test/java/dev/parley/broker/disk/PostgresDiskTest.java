@@ -59,7 +59,7 @@ class PostgresDiskTest {
 
     @BeforeAll
     static void startServer() throws IOException {
-        // Nothing but a commit flushes the log, so that a commit that does not is found out.
+        // With these settings only a commit flushes the log, so the tests detect one that does not.
         server = new PostgresServer(
                 "wal_writer_delay = 10s",
                 "wal_writer_flush_after = 1GB",
@@ -178,7 +178,7 @@ class PostgresDiskTest {
             Shop shop = Shop.defined(site.party);
             Shop.send(site.party.session, "Worker", "probe");
 
-            // Should background work meet the fault first, nothing is committed, and there is nothing to judge.
+            // If background work meets the fault first, the test's own commit never happens, so it is repeated.
             Throwable report;
             int round = 0;
             do {
@@ -225,7 +225,7 @@ class PostgresDiskTest {
             recoverWith(Fault.NO_SPACE);
 
             await().ignoreExceptions().until(() -> shop.waitingIn("ClientQueue").equals(List.of("paid")));
-            // It waits for PostgreSQL for a while, and then tells the transaction manager to come back.
+            // The broker waits for PostgreSQL for a while, and then tells the transaction manager to retry.
             if (commit.get() != null) {
                 assertThat(commit.get()).hasFieldOrPropertyWithValue("errorCode", XAException.XA_RETRY);
                 resource.commit(branch("pay"), false);
@@ -236,7 +236,7 @@ class PostgresDiskTest {
         }
     }
 
-    /** What a call throws while the log cannot be synced. Returns once the broker has PostgreSQL back. */
+    /** What a call throws while the log cannot be synced. Returns once the broker has reconnected. */
     private static Throwable failing(PostgresBroker site, ThrowingCallable call) throws IOException {
         disk.fail();
         Throwable report = catchThrowable(call);

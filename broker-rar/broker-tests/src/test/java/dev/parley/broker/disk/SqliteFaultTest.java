@@ -65,7 +65,8 @@ class SqliteFaultTest {
             recovery.commit(branch("in doubt"), false);
             List<String> survivors = new ArrayList<>(shop.waitingIn("ServerQueue"));
             if (fault == Fault.SYNC_ERROR) {
-                // It is whole in the log unless something has written over it, which is why its outcome was unknown.
+                // This commit is complete in the log unless a later write replaced it, which is why its outcome was
+                // unknown.
                 survivors.remove("last words");
             }
             assertThat(survivors).containsExactlyInAnyOrder("hello", "from afar", "afterwards", "in doubt");
@@ -74,7 +75,10 @@ class SqliteFaultTest {
         }
     }
 
-    /** Lives through one fault, and is killed in a second. A failed assertion gives it another exit status than 0. */
+    /**
+     * The broker's process. It survives one fault, and halts during a second. A failed assertion makes its exit status
+     * 1.
+     */
     static final class Victim {
 
         private final FailingDisk disk;

@@ -27,7 +27,10 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Durable before done, as the system calls of a real broker show it. The program prints a line after each return. */
+/**
+ * Checks, from the system calls of a real broker, that each operation syncs before it returns. The traced program
+ * prints a line after each return.
+ */
 @Timeout(120)
 @EnabledOnOs(OS.LINUX)
 class SqliteSyncTest {

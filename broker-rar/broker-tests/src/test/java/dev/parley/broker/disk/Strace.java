@@ -14,7 +14,7 @@ import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 /** Runs programs under {@code strace}, which shows their system calls and can make them fail. It needs no privilege. */
 public final class Strace {
 
-    /** A system call, with the places in the trace at which it began and returned. */
+    /** A system call, with the lines of the trace at which it began and returned. */
     record Call(String text, int began, int returned) {
 
         boolean writes(Path file) {

@@ -17,7 +17,7 @@ import dev.parley.tsql.syntax.ScriptVariables;
 import java.util.List;
 import java.util.Map;
 
-/** What a store can hold since format 2. It has services of its own, which the checks of older contents pass over. */
+/** What a store can hold since format 2. It uses services of its own, which the checks of older contents ignore. */
 record Format2Contents(NetworkedBroker shop) {
 
     static boolean owns(String service) {

@@ -57,7 +57,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** How a store of the first release is migrated. Its bodies are UTF-16, so each reads only once it is converted. */
+/**
+ * How a store of the first release is migrated. The fixture's bodies are UTF-16, so they read correctly only if they
+ * were converted.
+ */
 @Timeout(120)
 class MigrationTest {
 

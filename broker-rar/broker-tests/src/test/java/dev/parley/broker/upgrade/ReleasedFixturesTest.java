@@ -11,7 +11,9 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** A fixture stands for what users have stored. One that no longer opens calls for a migration, never for a new fixture. */
+/**
+ * A fixture stands for what users have stored. If one no longer opens, write a migration: never replace the fixture.
+ */
 class ReleasedFixturesTest {
 
     private static final Path FORMATS = Path.of("../test-brokers/src/main/resources/formats");

@@ -27,7 +27,9 @@ public final class AnnouncementListener implements Runnable {
     private static final int WAIT_MILLIS = 100;
     private static final long RETRY_SECONDS = 2;
 
-    /** The connection is given back this often, so that its pool can check it and a silent failure heals. */
+    /**
+     * The connection is returned this often, so that its pool can check it and replace one that has failed silently.
+     */
     private static final long LEASE_NANOS = TimeUnit.SECONDS.toNanos(30);
 
     private final Database database;
@@ -98,7 +100,7 @@ public final class AnnouncementListener implements Runnable {
         try {
             hold(sql, () -> driver.notifications(WAIT_MILLIS));
         } finally {
-            // Also how the pool learns that the connection has died.
+            // If the connection has died, this statement's failure also tells the pool.
             sql.execute("UNLISTEN " + channel.name());
         }
     }

@@ -14,7 +14,7 @@ import org.slf4j.LoggerFactory;
  * Tells the other nodes which services have new messages. Thread-safe.
  *
  * <p>It notifies after the commit, on a connection of its own: NOTIFY in a working transaction forbids PREPARE and
- * makes commits take turns. Under load, one notification stands for all commits of ten milliseconds.
+ * serialises commits. Under load, one notification stands for all commits of ten milliseconds.
  */
 public final class Announcer {
 
@@ -47,7 +47,7 @@ public final class Announcer {
         try {
             threads.execute(this::drain);
         } catch (RuntimeException | OutOfMemoryError e) {
-            // This is the thread of a sender whose commit has succeeded, and which must not hear otherwise.
+            // This runs on the thread of a sender whose commit has succeeded, so it must not throw.
             giveUp(e);
         }
     }

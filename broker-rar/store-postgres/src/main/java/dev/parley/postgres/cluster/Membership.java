@@ -20,10 +20,10 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * This node's row among the broker's nodes, which it keeps fresh while it runs. Thread-safe.
+ * This node's row in the table of nodes, with its heartbeat. Thread-safe.
  *
  * <p>A transaction manager rolls back the prepared branches that carry its node id and are not in its log, in the
- * application's databases too. So two servers must never run under one id, and one may take an id over only when its
+ * application's databases too. So two servers must never run under one id. A server may take an id over only when its
  * last owner is gone and has left nothing prepared.
  */
 public final class Membership {
@@ -42,7 +42,10 @@ public final class Membership {
     private volatile boolean alone;
     private volatile long lastBeat = System.nanoTime();
 
-    /** Without a node, nothing is checked. One that does not prepare may share its name until it needs two phases. */
+    /**
+     * With a null {@code node}, no id is checked. A node that does not prepare may share its id until it needs two
+     * phases.
+     */
     public Membership(Database database, Sql sql, @Nullable NodeIdentity node, boolean prepares) throws SQLException {
         this.database = database;
         incarnation = database.heartbeat().incarnation();
@@ -58,7 +61,7 @@ public final class Membership {
         }
     }
 
-    /** What names this node in its branches. Nodes without a name share 0. */
+    /** The number that identifies this node in the names of its branches. Nodes without a name share 0. */
     public int branchNumber() {
         return node == null ? 0 : number;
     }
@@ -69,7 +72,7 @@ public final class Membership {
         }
     }
 
-    /** Whether the last beat found no other node. One that has joined since then polls for its messages meanwhile. */
+    /** Whether the last heartbeat found no other node. A node that has joined since finds its messages by polling. */
     public boolean isAlone() {
         return alone;
     }
@@ -115,7 +118,10 @@ public final class Membership {
                         .isPresent();
     }
 
-    /** A recent beat may be the last of a server that has just crashed. Only one that goes on beating is alive. */
+    /**
+     * Waits for the heartbeat of this id to go stale, and returns the last one. A recent heartbeat may be from a server
+     * that has just crashed, so only a further one shows that it is alive.
+     */
     private static Optional<String> awaitSilence(Sql sql, NodeIdentity node) throws SQLException {
         Optional<String> first = lastBeat(sql, node);
         String recent =
@@ -158,7 +164,10 @@ public final class Membership {
         return insert(sql, wanted, "name");
     }
 
-    /** A number may be taken, if the sequence has cycled, or has restarted and this user may not raise it. */
+    /**
+     * Retries if the number is taken. That happens if the sequence has cycled, or has restarted and this user may not
+     * raise it.
+     */
     private int insert(Sql sql, @Nullable NodeIdentity joining, String nameColumn) throws SQLException {
         Optional<Integer> drawn;
         do {

@@ -20,7 +20,7 @@ public final class SilentNodes {
 
     /**
      * A table function that marks a transaction as the work of a node, given its {@link Heartbeat#mark()}. The lock is
-     * shared and ends with the transaction, so it blocks nobody and holds behind a pooler.
+     * shared and ends with the transaction, so it blocks nobody and works behind a pooler.
      */
     public static final String MARK = "pg_advisory_xact_lock_shared('parley.node'::regclass::oid::integer, ?) mark";
 
@@ -28,8 +28,9 @@ public final class SilentNodes {
     private static final String NOT_PERMITTED = "42501";
     private static final int CHECKS_PER_SILENCE = 6;
 
-    // The lock on a table tells the mark from an application's advisory lock with the same first key. A session that
-    // has been used lately has a live client, whatever keeps its heartbeat back.
+    // Finds the sessions of silent nodes. A lock on one of Parley's tables distinguishes the mark from an application's
+    // advisory lock with the same first key. A session that was used recently has a live client, even if its heartbeat
+    // is late.
     private static final String ABANDONED = """
             WITH l AS MATERIALIZED (
                 SELECT * FROM pg_locks WHERE database = (SELECT oid FROM pg_database WHERE datname = current_database())),
@@ -54,7 +55,7 @@ public final class SilentNodes {
 
     public void freeIfDue() {
         long now = System.nanoTime();
-        // While this node could not reach the database, the others may not have been able to either.
+        // If this node could not reach the database, the others may have been unable to write their heartbeats too.
         if (now - nextCheck >= 0 && database.faults().contact().hasLasted(silence)) {
             nextCheck = now + silence.toNanos() / CHECKS_PER_SILENCE;
             database.task(sql -> {

@@ -13,7 +13,10 @@ public interface ApplicationTransaction {
         T on(Connection connection) throws SQLException;
     }
 
-    /** Lends the connection. Throws a {@link BrokerException} if the transaction is no longer active. */
+    /**
+     * Runs work on the transaction's connection. Throws a {@link BrokerException} if the transaction is no longer
+     * active.
+     */
     <T extends @Nullable Object> T use(Work<T> work) throws SQLException;
 
     /** Makes sure that the transaction does not commit. Does nothing once it has ended. */

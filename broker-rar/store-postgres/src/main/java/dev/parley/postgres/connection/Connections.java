@@ -38,7 +38,7 @@ public interface Connections extends AutoCloseable {
     @Override
     default void close() {}
 
-    /** A pool that cannot give a connection often says no more than that. This finds the driver's reason, if any. */
+    /** Finds the driver's reason for a failure to get a connection. A pool's own exception often gives none. */
     static SQLException unavailable(SQLException failure) {
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             if (cause instanceof SQLException known && known.getSQLState() != null) {

@@ -5,7 +5,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
-/** The way to one broker's schema, for tasks that commit on their own. Thread-safe. */
+/** Access to one broker's schema, for tasks that commit on their own. Thread-safe. */
 public record Database(
         Connections connections,
         Schema schema,

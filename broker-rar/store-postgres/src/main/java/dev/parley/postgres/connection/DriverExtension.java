@@ -17,7 +17,10 @@ import org.jspecify.annotations.Nullable;
 /** The driver's {@code PGConnection}, by reflection, as the driver may be the application's copy or our relocated one. */
 public record DriverExtension(Object target, Map<String, Method> methods) {
 
-    /** By the driver's array class. Only JDK objects are kept on it, so that it does not hold on to the adapter. */
+    /**
+     * The methods, cached by the driver's array class. The values hold no class of the adapter's, so that it can be
+     * undeployed.
+     */
     private static final ClassValue<Map<String, Method>> METHODS = new ClassValue<>() {
         @Override
         protected Map<String, Method> computeValue(Class<?> array) {
@@ -49,7 +52,7 @@ public record DriverExtension(Object target, Map<String, Method> methods) {
         }
     }
 
-    /** The process id that came with the login. A pooler makes one up. */
+    /** The process id that the server announced at login. A pooler announces an invented one. */
     int announcedProcess() throws SQLException {
         return (Integer) requireNonNull(call("getBackendPID"));
     }

@@ -23,7 +23,8 @@ final class DriverSource implements DataSource {
         try {
             if (Driver.class.getName().startsWith("dev.parley.") && Driver.isRegistered()) {
                 Driver.deregister();
-                // Its cleaner would run on for 30 s after the last connection. This name is relocated too.
+                // The driver's cleaner thread would run for 30 s after the last connection. The property's name is
+                // relocated too.
                 System.setProperty("pgjdbc.config.cleanup.thread.ttl", "1000");
             }
         } catch (SQLException e) {
@@ -38,7 +39,7 @@ final class DriverSource implements DataSource {
         this.login = login;
         Optional.ofNullable(login.user()).ifPresent(user -> properties.setProperty("user", user));
         Optional.ofNullable(login.password()).ifPresent(password -> properties.setProperty("password", password));
-        // Defaults, which options in the URL override. With several hosts there, they follow a failover.
+        // These are defaults, which options in the URL override. With several hosts in the URL, they follow a failover.
         properties.setProperty("ApplicationName", "Parley");
         properties.setProperty("targetServerType", "primary");
         properties.setProperty("hostRecheckSeconds", "1");
@@ -61,7 +62,10 @@ final class DriverSource implements DataSource {
         }
     }
 
-    /** Behind a pooler a setting of the session would reach other clients, so each transaction makes it instead. */
+    /**
+     * Behind a pooler a session's setting would reach other clients, so there each transaction sets its own isolation
+     * level.
+     */
     private static void setUp(Connection connection) throws SQLException {
         PGConnection driver = connection.unwrap(PGConnection.class);
         // A savepoint around each statement would cost a MultiXact for each delivery, and make a failure look like two.

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Puts PostgreSQL's failures into the broker's words, and logs an outage once. Thread-safe. */
+/** Translates PostgreSQL's failures into the broker's exceptions, and logs each outage once. Thread-safe. */
 public final class Faults {
 
     static final String BAD_URL = "PY004";
@@ -36,7 +36,7 @@ public final class Faults {
     /** A refused login, an unknown database, a missing privilege. */
     private static final List<String> REFUSALS = List.of("28", "3D000", NO_PRIVILEGE, "08004", BAD_URL);
 
-    /** PgBouncer gives all its errors the state of a protocol violation, so only the words tell. */
+    /** PgBouncer gives all its errors the state of a protocol violation, so only the text distinguishes them. */
     private static final List<String> POOLER_REFUSALS =
             List.of("authentication failed", "no such database", "no such user");
 
@@ -62,9 +62,10 @@ public final class Faults {
         this.store = store;
     }
 
-    /** Whether the connection is lost or cannot be had. */
+    /** Whether the connection is lost or cannot be made. */
     public static boolean isOutage(SQLException failure) {
-        // A server that cannot write its log names the disk's error and dies. The driver chains the lost connection.
+        // A server that cannot write its log reports the disk's error and stops. The driver chains the lost connection
+        // to it.
         SQLException next = failure.getNextException();
         return !isRefusal(failure)
                 && ((has(failure, OUTAGES) && !isProtocolError(failure)) || (next != null && isOutage(next)));
@@ -76,7 +77,10 @@ public final class Faults {
                         && POOLER_REFUSALS.stream().anyMatch(reason(failure)::contains));
     }
 
-    /** The server lives on after one. A pooler uses the same state, at FATAL, when it drops a client. */
+    /**
+     * A protocol error at level ERROR is no outage, as the session survives. A pooler uses the same state, at FATAL,
+     * when it drops a client.
+     */
     private static boolean isProtocolError(SQLException failure) {
         return has(failure, List.of(PROTOCOL_VIOLATION))
                 && String.valueOf(failure.getMessage()).startsWith("ERROR: ");
@@ -98,7 +102,7 @@ public final class Faults {
         return contact;
     }
 
-    /** Only an error from a server that has lived on proves a rollback. */
+    /** Only an error from a server that is still connected proves a rollback. Otherwise the outcome is unknown. */
     public BrokerException translateCommit(SQLException failure) {
         return failure.getSQLState() == null || isOutage(failure) ? outcomeUnknown(failure) : translate(failure);
     }
@@ -136,7 +140,7 @@ public final class Faults {
         return new BrokerException(BrokerException.STORE_FAILED, "In " + store + ", " + limit.explanation(), cause);
     }
 
-    /** At start, a refusal will not mend itself and is not worth waiting for. */
+    /** At start, a refused login or privilege is a configuration error, as waiting would not fix it. */
     public BrokerException translateAtStart(SQLException failure) {
         return isRefusal(failure)
                 ? new BrokerException(
@@ -158,7 +162,10 @@ public final class Faults {
                 failure);
     }
 
-    /** For a failure that is not passed on. The application's pool suffers from the outage even if ours hides it. */
+    /**
+     * Records an outage for a failure that is not thrown. The application's pool is affected even if ours recovers at
+     * once.
+     */
     public void notice(SQLException failure) {
         if (isOutage(failure) && TimeLimit.reportedBy(failure).isEmpty()) {
             unreachable(failure);
@@ -227,7 +234,7 @@ public final class Faults {
         return state != null && states.stream().anyMatch(state::startsWith);
     }
 
-    // The lines after the first only say where in Parley's functions it happened.
+    // The first line of the message. The others only say where in Parley's functions it happened.
     static String reason(SQLException failure) {
         return String.valueOf(failure.getMessage())
                 .lines()

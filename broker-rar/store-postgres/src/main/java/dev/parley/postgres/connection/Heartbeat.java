@@ -8,12 +8,13 @@ import java.util.concurrent.TimeUnit;
 /** Shows the other nodes that this run of this node is alive. Thread-safe. */
 public final class Heartbeat {
 
-    /** A beat need not be durable, and must not wait for a standby. */
+    /** A heartbeat need not be durable, and must not wait for a standby. */
     public static final String WITHOUT_SYNC = "SELECT set_config('synchronous_commit', 'off', true); ";
 
     private static final long OVERDUE_NANOS = TimeUnit.SECONDS.toNanos(3);
 
-    // A row is removed after a day of silence, which its node may live through.
+    // Inserts the row again if it is missing. Other nodes delete it after a day of silence, which this node may
+    // survive.
     private static final String BEAT = WITHOUT_SYNC + """
             WITH own AS (UPDATE parley.node SET seen_at = now() WHERE incarnation = ? RETURNING 1)
             INSERT INTO parley.node (incarnation, format, seen_at) SELECT ?, ?, now() WHERE NOT EXISTS (SELECT FROM own)""";
@@ -25,7 +26,7 @@ public final class Heartbeat {
         return incarnation;
     }
 
-    /** What tells this node's transactions from others': the first 32 bits of its incarnation. */
+    /** The key that distinguishes this node's transactions from others': the first 32 bits of its incarnation. */
     public int mark() {
         return (int) (incarnation.getMostSignificantBits() >>> Integer.SIZE);
     }
@@ -35,7 +36,7 @@ public final class Heartbeat {
         latest = System.nanoTime();
     }
 
-    /** The sweeper beats every second, unless it is busy or waits for a connection. */
+    /** The sweeper writes a heartbeat every second, unless it is busy or waits for a connection. */
     public boolean isOverdue() {
         return System.nanoTime() - latest > OVERDUE_NANOS;
     }

@@ -26,7 +26,10 @@ public record JoinedSqlTransaction(Database database, ApplicationTransaction app
         application.doom();
     }
 
-    /** The container reports no failure of a rollback, but a pooled connection that was sound is still there. */
+    /**
+     * The container does not report a failed rollback. But a healthy pooled connection stays open, so a missing backend
+     * means that it was lost.
+     */
     @Override
     public boolean wasLost(int backend) {
         return backend != 0

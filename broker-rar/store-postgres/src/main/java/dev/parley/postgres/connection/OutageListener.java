@@ -3,7 +3,9 @@ package dev.parley.postgres.connection;
 import com.zaxxer.hikari.SQLExceptionOverride;
 import java.sql.SQLException;
 
-/** An outage spoils every connection. Dropping them together also spares the log a stack trace for each. */
+/**
+ * Evicts all pooled connections at an outage, which breaks them all. This also saves a stack trace in the log for each.
+ */
 record OutageListener(Runnable evictAll) implements SQLExceptionOverride {
 
     @java.lang.Override

@@ -13,7 +13,10 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Parley's own pools. There are two, so that finishing a branch never waits behind those who wait for its locks. */
+/**
+ * Parley's own pools, one for transactions and one for short tasks. So finishing a branch never waits for a connection
+ * behind the transactions that wait for its locks.
+ */
 public final class OwnConnections implements Connections {
 
     private static final int TASK_CONNECTIONS = 5;
@@ -27,7 +30,7 @@ public final class OwnConnections implements Connections {
     private volatile @Nullable HikariDataSource tasks;
     private boolean closed;
 
-    /** Connects when it is first asked to. */
+    /** No connection is made until one is needed. */
     public OwnConnections(DatabaseLogin login, int maxConnections) {
         this(login, maxConnections, true);
     }

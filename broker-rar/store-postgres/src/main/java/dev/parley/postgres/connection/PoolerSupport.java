@@ -15,7 +15,7 @@ import org.slf4j.LoggerFactory;
  * Finds out which connections lead to a pooler, and makes those independent of session state. Thread-safe.
  *
  * <p>A pooler may run each transaction in another session. The driver names its statements alike on every connection,
- * so there the name of one client's COMMIT can stand for another's ROLLBACK.
+ * so behind a pooler the name of one client's COMMIT can mean another's ROLLBACK.
  */
 final class PoolerSupport {
 
@@ -23,9 +23,9 @@ final class PoolerSupport {
     private static final int MOST_REMEMBERED = 20_000;
 
     /**
-     * What lies behind a connection.
+     * The properties of a connection.
      *
-     * @param pooled whether it is a pooler, in whatever mode
+     * @param pooled whether it leads to a pooler, in whatever mode
      * @param readsCommitted whether transactions start at READ COMMITTED
      */
     record Traits(boolean pooled, boolean readsCommitted) {
@@ -65,7 +65,7 @@ final class PoolerSupport {
         return sql;
     }
 
-    /** The driver never names a plain statement. */
+    /** Uses a plain Statement, which the driver never names, as the connection may lead to a pooler. */
     static Traits probe(Connection connection, int announcedProcess) throws SQLException {
         try (Statement statement = connection.createStatement();
                 ResultSet row = statement.executeQuery(
@@ -77,7 +77,7 @@ final class PoolerSupport {
     }
 
     private void dropNamedStatements(Sql sql, DriverExtension driver) throws SQLException {
-        // The driver goes on using the names that it has given, COMMIT's among them, until it sees this succeed.
+        // The driver keeps using the names that it has given, including COMMIT's, until it sees this statement succeed.
         sql.execute("DEALLOCATE ALL");
         driver.stopNamingStatements();
         if (warned.compareAndSet(false, true)) {

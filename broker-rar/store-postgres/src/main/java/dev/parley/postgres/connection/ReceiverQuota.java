@@ -8,7 +8,8 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Keeps the last connections of a pool from transactions that start by looking for messages. Thread-safe.
+ * Reserves the last connections of a pool, so that transactions which start by looking for messages cannot take them.
+ * Thread-safe.
  *
  * <p>A listener may need a second connection before it gives up its first. If listeners could take them all, each would
  * wait for the others.
@@ -26,10 +27,10 @@ final class ReceiverQuota {
         free = new Semaphore(poolSize - reserve, true);
     }
 
-    /** Returns what to run once the connection is back; empty if the wait ran out. */
+    /** Returns what to run once the connection is back in the pool; empty if the wait timed out. */
     Optional<Runnable> admit(Duration wait) throws InterruptedException {
         Thread thread = Thread.currentThread();
-        // A thread's second transaction is what the reserve is for.
+        // A thread's second transaction may use the reserve.
         if (admitted.contains(thread)) {
             return Optional.of(() -> {});
         }

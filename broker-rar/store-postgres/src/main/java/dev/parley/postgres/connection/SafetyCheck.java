@@ -14,7 +14,7 @@ import org.postgresql.PGProperty;
 import org.postgresql.jdbc.SslMode;
 import org.postgresql.ssl.NonValidatingFactory;
 
-/** What the server's settings and the link to it mean for the messages, as last inspected. Thread-safe. */
+/** Checks whether the server's settings or the link to it endanger messages, and keeps the last result. Thread-safe. */
 public final class SafetyCheck {
 
     private static final Pattern LOOPBACK = Pattern.compile("(?i)|localhost|127(\\.[0-9]{1,3}){3}|\\[(::|(0:){7})1]");
@@ -23,7 +23,7 @@ public final class SafetyCheck {
             SELECT current_setting('fsync') = 'off',
                 current_setting('synchronous_commit') = 'local' AND current_setting('synchronous_standby_names') <> ''""";
 
-    // Only a transaction that has written something waits.
+    // A dummy write, as only a transaction that has written something waits for the standby.
     private static final String SYNCHRONOUS_WRITE = "SELECT set_config('synchronous_commit', 'on', true);"
             + " INSERT INTO parley.conversation_group VALUES (?); DELETE FROM parley.conversation_group WHERE id = ?";
 
@@ -54,8 +54,8 @@ public final class SafetyCheck {
     }
 
     /**
-     * Call after COMMIT PREPARED, which runs in no transaction that could override {@code synchronous_commit = local}.
-     * A standby that has a later commit has that one too.
+     * Call after COMMIT PREPARED, which runs outside a transaction and so cannot override {@code synchronous_commit =
+     * local}. It makes a later commit wait for the standby, which then has the earlier one too.
      */
     public void awaitStandby(Sql sql) throws SQLException {
         if (skipsStandby) {
@@ -82,7 +82,7 @@ public final class SafetyCheck {
                                 + " signed the server's."));
     }
 
-    // A socket factory stands for a Unix socket or a cloud's tunnel, and Kerberos identifies the server by itself.
+    // A socket factory means a Unix socket or a cloud's tunnel, and Kerberos identifies the server by itself.
     private static boolean verifiesServer(Properties options) throws SQLException {
         String tlsFactory = String.valueOf(PGProperty.SSL_FACTORY.getOrDefault(options));
         return PGProperty.SOCKET_FACTORY.isPresent(options)

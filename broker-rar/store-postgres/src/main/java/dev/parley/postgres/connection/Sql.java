@@ -116,7 +116,10 @@ public final class Sql {
         return connection;
     }
 
-    /** For statements that take no parameters and are not worth preparing. They go as they are. */
+    /**
+     * For statements that take no parameters and are not worth preparing. Their schema and routine names are not
+     * rewritten.
+     */
     public void execute(String statements) throws SQLException {
         try (Statement once = connection.createStatement()) {
             once.setEscapeProcessing(false);
@@ -146,7 +149,7 @@ public final class Sql {
         });
     }
 
-    /** As {@link #list}, without the rows of which the reader makes nothing. */
+    /** As {@link #list}, but leaves out the rows for which the reader returns empty. */
     public <T> List<T> present(Row<Optional<T>> reader, String statement, @Nullable Object... parameters)
             throws SQLException {
         return list(reader, statement, parameters).stream()

@@ -21,6 +21,6 @@ public interface SqlTransaction {
     /** Does nothing once the transaction has ended. If it throws, the connection is gone, and the transaction with it. */
     void rollback() throws SQLException;
 
-    /** After a rollback: whether the connection, served by this backend process if known, had been lost. */
+    /** Whether the connection had been lost. Call after a rollback. {@code backend} is its process, or 0 if unknown. */
     boolean wasLost(int backend);
 }

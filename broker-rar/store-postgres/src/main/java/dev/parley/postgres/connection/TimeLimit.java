@@ -47,7 +47,8 @@ public enum TimeLimit {
                 + " that setting for the user that Parley connects as.";
     }
 
-    // Two states are shared with a cancel request and with NOWAIT, and PgBouncer has one state for all its errors.
+    // The text decides where the state cannot: a cancel request and NOWAIT share two of the states, and PgBouncer has
+    // one for all its errors.
     private static @Nullable TimeLimit of(SQLException failure) {
         String message = Faults.reason(failure);
         return switch (String.valueOf(failure.getSQLState())) {

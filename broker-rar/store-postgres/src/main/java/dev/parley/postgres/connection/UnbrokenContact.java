@@ -2,10 +2,13 @@ package dev.parley.postgres.connection;
 
 import java.time.Duration;
 
-/** For how long this node has kept reaching the database. An outage breaks that, and so does a freeze. Thread-safe. */
+/**
+ * Tracks how long this node has been in continuous contact with the database. An outage or a freeze restarts the time.
+ * Thread-safe.
+ */
 public final class UnbrokenContact {
 
-    /** A running node does a task several times a second. */
+    /** A running node uses the database several times a second, so a longer gap means that it was frozen. */
     private static final long LONGEST_GAP_NANOS = Duration.ofSeconds(15).toNanos();
 
     private long since = System.nanoTime();

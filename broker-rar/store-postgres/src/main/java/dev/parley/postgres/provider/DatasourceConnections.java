@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 final class DatasourceConnections implements Connections {
 
     /**
-     * A server starts adapters and datasources in any order, so for this long a missing datasource is waited for in
-     * silence.
+     * A server starts adapters and datasources in any order, so a missing datasource is waited for this long, with no
+     * error.
      */
     private static final Duration BOOT = Duration.ofSeconds(10);
 

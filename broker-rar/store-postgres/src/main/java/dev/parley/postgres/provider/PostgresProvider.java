@@ -20,7 +20,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Gives the other modules their way to the PostgreSQL store. */
+/** The provider through which the other modules open, migrate and copy a PostgreSQL store. */
 public final class PostgresProvider implements DatabaseStoreProvider {
 
     @Override

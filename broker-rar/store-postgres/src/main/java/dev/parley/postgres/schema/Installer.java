@@ -15,7 +15,7 @@ import org.slf4j.LoggerFactory;
 /** Checks that a database can keep the guarantees, and creates the broker's objects if they are not there. */
 public final class Installer {
 
-    /** Nodes that start together take turns, and those that come later find the work done. */
+    /** Serialises the nodes that start together. The later ones then find the work done. */
     static final String TAKE_TURN = "SELECT pg_advisory_xact_lock(hashtextextended('parley.install', 0))";
 
     private static final Logger LOG = LoggerFactory.getLogger(Installer.class);
@@ -97,13 +97,13 @@ public final class Installer {
         sql.execute(schema.objects());
     }
 
-    // The format comes first, as a newer one may do without some of these objects.
+    // The format is checked first, as a newer one may not have all of these objects.
     private UUID verify() throws SQLException {
         SchemaCheck inventory = new SchemaCheck(sql, schema);
         Optional<Broker> broker = inventory.hasBrokerTable()
                 ? sql.first(this::broker, "SELECT id, format FROM parley.broker")
                 : Optional.empty();
-        // Without that row the format is unknown, and only what every format has can be missed.
+        // Without the broker row the format is unknown, so format 1 is assumed.
         Optional<String> missing =
                 inventory.firstMissing(broker.map(Broker::format).orElse(1));
         if (missing.isPresent()) {

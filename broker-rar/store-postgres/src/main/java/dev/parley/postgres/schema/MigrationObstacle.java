@@ -7,7 +7,7 @@ import java.util.stream.Collectors;
 /**
  * Something that a migration waits for.
  *
- * @param description as the object of "waits for"
+ * @param description a phrase that follows "waits for"
  */
 public record MigrationObstacle(Kind kind, String description) {
 

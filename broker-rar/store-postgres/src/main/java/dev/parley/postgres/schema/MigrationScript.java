@@ -13,7 +13,7 @@ import java.util.stream.Stream;
  */
 public record MigrationScript(Schema schema, int from, boolean lacksRoutines) {
 
-    /** What the script raises while it has to wait, as a lock that times out does. */
+    /** The state that the script raises if it has to wait. A lock timeout has the same one. */
     static final String MUST_WAIT = "55P03";
 
     // The node table is left out, as nodes that wait for the migration go on writing to it.
@@ -27,7 +27,10 @@ public record MigrationScript(Schema schema, int from, boolean lacksRoutines) {
     private static final String LOCKS = "pg_locks held WHERE held.granted AND held.relation = ANY (" + TABLES + ")"
             + " AND held.database = (SELECT oid FROM pg_database WHERE datname = current_database())";
 
-    /** What a change of the tables waits for. A prepared transaction keeps its locks, and may add rows of the old format. */
+    /**
+     * Finds what a change of the tables must wait for: older nodes, and prepared transactions, which keep their locks
+     * and may add rows of the old format.
+     */
     static final String OBSTACLES = """
             SELECT format('node %%s of an older release to stop', coalesce(quote_literal(coalesce(name, shared_name)), number::text)) AS obstacle,
                 seen_at::text AS heartbeat
@@ -38,7 +41,7 @@ public record MigrationScript(Schema schema, int from, boolean lacksRoutines) {
             WHERE own.virtualtransaction IN (SELECT virtualtransaction FROM %s)
             ORDER BY 1""".formatted(Schema.FORMAT, LOCKS);
 
-    /** Who may have made one of the script's locks time out. */
+    /** Finds the transactions that may have made one of the script's locks time out. */
     static final String LOCK_HOLDERS =
             "SELECT DISTINCT format('the transaction of PostgreSQL process %s to end', pid) FROM " + LOCKS
                     + " AND pid <> pg_backend_pid() ORDER BY 1";
@@ -80,7 +83,7 @@ public record MigrationScript(Schema schema, int from, boolean lacksRoutines) {
         return !changesTables() && !lacksRoutines;
     }
 
-    /** For the caller's transaction. See {@link Routines#removalOfOthers} for {@code byNode}. */
+    /** The script, to be run in the caller's transaction. See {@link Routines#removalOfOthers} for {@code byNode}. */
     String statements(boolean byNode) {
         String guard = changesTables() ? GUARD.formatted(from, OBSTACLES, MUST_WAIT, TABLES) : "";
         String migrations = Migration.after(from).stream()

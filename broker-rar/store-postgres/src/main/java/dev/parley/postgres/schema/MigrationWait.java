@@ -12,8 +12,8 @@ import org.slf4j.LoggerFactory;
 /**
  * Migrates the store as a node opens it, or keeps trying. Thread-safe.
  *
- * <p>A prepared transaction holds a migration up, and only an open broker can tell its transaction manager of it. So the
- * store opens meanwhile, for recovery alone: to all other work it is as if the database were down.
+ * <p>A prepared transaction holds a migration up, and only an open broker can report it to the transaction manager's
+ * recovery. So the store opens meanwhile, for recovery alone: to all other work it is as if the database were down.
  */
 public final class MigrationWait {
 
@@ -28,10 +28,11 @@ public final class MigrationWait {
         this.store = store;
     }
 
-    /** The first attempt of an opening. Repeated openings log the same wait once. */
+    /** The first attempt, as the store opens. If the opening is repeated, the same wait is not logged again. */
     public void start(Sql sql) throws SQLException {
         migrator(sql).awaitCrashedNodes();
-        // The engine disables a restored copy as it starts, which takes a store that works.
+        // A restored copy cannot open while the migration waits: the engine must disable it at start, which needs a
+        // working store.
         if (!attempt(sql) && RestoreDetector.isElsewhere(sql)) {
             requireDone();
         }

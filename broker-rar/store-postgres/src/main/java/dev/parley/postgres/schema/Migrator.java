@@ -32,7 +32,7 @@ public record Migrator(Sql sql, Schema schema, String store, boolean byNode) {
             FROM pg_class WHERE oid = 'parley.broker'::regclass
                 AND NOT (pg_has_role(relowner, 'USAGE') AND has_schema_privilege(relnamespace, 'CREATE'))""";
 
-    /** @param heartbeat the latest, if it is a node */
+    /** An older node or a prepared transaction. {@code heartbeat} is a node's latest, and null for a transaction. */
     private record NodeOrBranch(
             String description, @Nullable String heartbeat) {
         MigrationObstacle obstacle() {
@@ -42,7 +42,9 @@ public record Migrator(Sql sql, Schema schema, String store, boolean byNode) {
         }
     }
 
-    /** @param convertedTo the format of the rows */
+    /**
+     * What is left to migrate. {@code convertedTo} is the format of the rows, which can be behind that of the tables.
+     */
     private record State(MigrationScript script, int convertedTo) {
 
         boolean isCurrent() {
@@ -131,7 +133,7 @@ public record Migrator(Sql sql, Schema schema, String store, boolean byNode) {
         progress.accept(plan(state, List.of()).begun());
         sql.checkSettings();
         if (state.convertedTo() < Schema.FORMAT) {
-            // First, so that whoever forces a branch meanwhile waits for this row.
+            // This row is written first, so that an operator who forces a branch meanwhile waits for its lock.
             sql.run("UPDATE parley.broker SET converted_to = format");
             new RowConversion(sql).run(progress);
         }
@@ -145,7 +147,7 @@ public record Migrator(Sql sql, Schema schema, String store, boolean byNode) {
 
     private State state() throws SQLException {
         int format = number("SELECT format FROM parley.broker");
-        // A node that waits may be overtaken by a still newer release.
+        // A still newer release may have migrated the store while this node waited.
         Installer.requireReadable(format, store);
         return new State(
                 new MigrationScript(schema, format, !new SchemaCheck(sql, schema).hasRoutines()),

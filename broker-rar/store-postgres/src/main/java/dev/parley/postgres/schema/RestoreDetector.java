@@ -7,18 +7,18 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells a copy from the database that it was made of. A standby has the same files, and so counts as the same.
+ * Detects that the tables are a copy, and not the original. A standby has the same files, and counts as the original.
  *
- * <p>A restore makes the tables anew, which nearly always gives them other object ids. For when it does not, the row
- * records the transaction that wrote it. Repacking changes that too, and pg_upgrade changes the cluster's id, so only
- * both together mean a restore. A database that is made from a template keeps all three, and has another id in the same
- * cluster.
+ * <p>The table {@code parley.home} records where the tables were. A restore creates them anew, which nearly always
+ * changes their object ids. In case it does not, the row also records the transaction that wrote it and the cluster's
+ * id. Repacking changes the first and pg_upgrade the second, so only both together mean a restore. A database that is
+ * made from a template keeps all three, but has another database id in the same cluster.
  *
  * <p>This works in every format, and outside a transaction.
  */
 public final class RestoreDetector {
 
-    /** No privilege, or no such feature. */
+    /** The states for a missing privilege and for an unsupported feature. */
     private static final Set<String> WITHHELD = Set.of("42501", "0A000");
 
     // Format 1 has no database_id.
@@ -41,14 +41,14 @@ public final class RestoreDetector {
         return true;
     }
 
-    /** Takes note of a repacking or a pg_upgrade, so that a later copy is still told apart. */
+    /** Records a repacking or a pg_upgrade, so that a later copy is still detected. */
     static void refresh(Sql sql) throws SQLException {
         if (sql.first(row -> true, EXACT, cluster(sql)).isEmpty() && !isElsewhere(sql)) {
             settle(sql);
         }
     }
 
-    /** Null where a hosted service keeps it back. */
+    /** The cluster's id; null if a hosted service does not reveal it. */
     private static @Nullable Long cluster(Sql sql) throws SQLException {
         try {
             return sql.first(row -> row.getLong(1), "SELECT system_identifier FROM pg_control_system()")

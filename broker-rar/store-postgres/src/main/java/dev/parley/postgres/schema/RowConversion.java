@@ -56,7 +56,7 @@ record RowConversion(Sql sql) {
             FROM (SELECT * FROM parley.note WHERE (id, kind) > (?, ?) ORDER BY id, kind LIMIT 500) next) page
         WHERE bytes_before < 4 << 20 ORDER BY id, kind""".formatted(Bodies.orNull("body"));
 
-    /** A user who may not alter the schema leaves the table empty. */
+    /** If the user may not drop the table, it is only emptied. */
     private static final String DROP_NOTES = """
         DO $$ BEGIN
             DROP TABLE parley.note;

@@ -13,10 +13,10 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The tables, functions and other objects that a broker has in its schema, held against those that are there. */
+/** Compares the tables, functions and other objects that a broker needs with those in its schema. */
 final class SchemaCheck {
 
-    /** With their indexes and sequences. */
+    /** The tables, with their indexes and sequences. */
     static final List<Part> TABLES = Scripts.createdBy(Scripts.read("tables.sql", "tables-2.sql"));
 
     private static final String PRESENT = """
@@ -36,7 +36,10 @@ final class SchemaCheck {
                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
-    /** Whether there is or was a broker. A few matches show nothing, as others use names such as "note" too. */
+    /**
+     * Whether the schema holds or held a broker. A few matching names prove nothing, as other programs use names such
+     * as "note" too.
+     */
     boolean showsBroker() {
         return hasBrokerTable()
                 || hasRoutines()
@@ -52,7 +55,7 @@ final class SchemaCheck {
         return routines().anyMatch(this::has);
     }
 
-    /** What a store of this format should have and has not, such as "table message". */
+    /** The first object that a store of this format needs and lacks, such as "table message". */
     Optional<String> firstMissing(int format) {
         return Stream.concat(tablesOf(format), hasRoutines() ? routines() : Stream.empty())
                 .filter(part -> !has(part))
@@ -67,7 +70,7 @@ final class SchemaCheck {
                 .map(Part::toString);
     }
 
-    /** What keeps a broker from being created. */
+    /** The first existing object that has a name which a new broker needs. */
     Optional<String> firstInTheWay() {
         return TABLES.stream().filter(this::has).findFirst().map(Part::toString);
     }

@@ -7,7 +7,8 @@ import java.sql.SQLException;
 /** Raises the sequences above what is stored. Logical replication copies the rows, and leaves sequences at their start. */
 public final class Sequences {
 
-    // Each message that has entered a queue has drawn a number, so the tallies show a restart without a scan.
+    // Each message that has entered a queue took an arrival number. So the tallies reveal a restarted sequence without
+    // a scan.
     private static final String ARRIVALS_EVER = """
             (SELECT coalesce(sum(added), 0)::bigint FROM parley.tally WHERE box = 0)
                 + (SELECT count(*) FROM parley.tally_entry WHERE box = 0 AND added)""";
@@ -22,7 +23,8 @@ public final class Sequences {
     private static final String RAISE_ARRIVALS =
             "SELECT setval('parley.arrival', highest) FROM CAST(? AS bigint) highest WHERE highest > " + LAST_ARRIVAL;
 
-    // It cycles, so being below a stored number shows a restart only while it is unused.
+    // This sequence cycles, so a value below a stored number proves nothing. It is raised only if it has never been
+    // used.
     private static final String RAISE_NODE_NUMBERS = """
             SELECT setval(numbers, (SELECT max(number) FROM parley.node))
             FROM CAST(pg_get_serial_sequence('parley.node', 'number') AS regclass) numbers
@@ -37,7 +39,9 @@ public final class Sequences {
         sql.run(RAISE_NODE_NUMBERS);
     }
 
-    /** Reads all the messages only in a copy, or if the sequence is known to be behind. */
+    /**
+     * Raises the arrival sequence. That scans all messages, so it is done only in a copy, or if the tallies show a lag.
+     */
     static void raiseArrivals(Sql sql, String store) throws SQLException {
         String behind = "SELECT WHERE " + ARRIVALS_EVER + " > " + LAST_ARRIVAL;
         if (!RestoreDetector.isElsewhere(sql) && sql.first(row -> true, behind).isEmpty()) {

@@ -5,11 +5,11 @@ import java.util.List;
 /**
  * The change of the tables from one format to the next. Its SQL is in {@code migration-<to>.sql}.
  *
- * @param removes what the format before it has, and a new store has not
+ * @param removes the objects of the previous format that a new store does not have
  */
 public record Migration(int to, String description, List<Scripts.Part> removes) {
 
-    /** In order, from format 1 on. One that has been released never changes. */
+    /** In order, from format 1 on. A migration never changes once it is released. */
     static final List<Migration> ALL = List.of(new Migration(
             2,
             "Shut out the nodes of format 1, give plain messages, subscriptions, remote endpoints and leases columns of their own, and count deliveries.",
@@ -19,7 +19,7 @@ public record Migration(int to, String description, List<Scripts.Part> removes) 
         return ALL.stream().filter(migration -> migration.to > format).toList();
     }
 
-    /** Routines are not renamed in it, so it can speak of those that had plain names. */
+    /** The names of routines get no suffix in this script, so it can refer to those of format 1. */
     public String script() {
         return Scripts.read("migration-" + to + ".sql");
     }

@@ -19,7 +19,7 @@ import java.util.stream.Collectors;
  */
 public final class Routines {
 
-    /** The function that shows which sets of routines a schema has. */
+    /** Each set of routines has a function with this name, which shows that the set is installed. */
     static final String MARKER = "parley_routines";
 
     static final String SCRIPT =
@@ -66,7 +66,8 @@ public final class Routines {
     /**
      * The statement that drops the routines of other releases.
      *
-     * @param byNode whether a node runs it, whose own row is then no sign of a node that calls other routines
+     * @param byNode whether a node runs it. That node's own row then does not count as a node that may call the other
+     *     routines
      */
     public static String removalOfOthers(Schema schema, boolean byNode) {
         return schema.qualify(script("drop-routines.sql", schema).replace("{own nodes}", byNode ? "1" : "0"));

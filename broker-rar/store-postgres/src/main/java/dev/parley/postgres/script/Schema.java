@@ -28,12 +28,15 @@ public record Schema(String name) {
         return qualify(Routines.withInstalledNames(statement, this));
     }
 
-    /** Puts a statement into this schema. */
+    /** Replaces the schema name {@code parley} in a statement with this one. */
     public String qualify(String statement) {
         return equals(DEFAULT) ? statement : statement.replace("parley.", '"' + name + "\".");
     }
 
-    /** Not IF NOT EXISTS, which needs the right to create schemas even when there is nothing to do. */
+    /**
+     * The statement that creates the schema. IF NOT EXISTS would need the right to create schemas even when there is
+     * nothing to do.
+     */
     public String creation() {
         return "DO $$ BEGIN IF to_regnamespace('\"%1$s\"') IS NULL THEN CREATE SCHEMA \"%1$s\"; END IF; END $$"
                 .formatted(name);
@@ -44,7 +47,10 @@ public record Schema(String name) {
         return sql(Scripts.read("tables.sql", "tables-2.sql") + "\n" + recordingHome(null) + ";\n\n" + Routines.SCRIPT);
     }
 
-    /** The statement that records where the tables are. Under a savepoint, only the row itself knows its writer's id. */
+    /**
+     * The statement that records where the tables are, for {@code RestoreDetector}. It copies the writer's id from
+     * xmin, as under a savepoint no function returns that id.
+     */
     public static String recordingHome(@Nullable Long cluster) {
         return """
                 DO $$ BEGIN

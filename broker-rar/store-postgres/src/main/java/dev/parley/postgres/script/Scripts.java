@@ -34,13 +34,14 @@ public final class Scripts {
     private static final Pattern CREATED =
             Pattern.compile("(?m)^CREATE (?:UNIQUE )?(TABLE|VIEW|SEQUENCE|TYPE|INDEX|FUNCTION) (?:parley\\.)?(\\w+)");
 
-    // Queue tables turn over constantly, so they are vacuumed by the number of dead rows and not by their share.
-    // Truncation would take an exclusive lock.
+    // Queue tables change constantly, so vacuum starts mainly by the number of dead rows and not by their share.
+    // Truncation is off, as it would take an exclusive lock.
     private static final String AUTOVACUUM =
             "autovacuum_vacuum_scale_factor = 0.01, autovacuum_vacuum_threshold = 5000,"
                     + " autovacuum_vacuum_cost_delay = 0, vacuum_index_cleanup = on, vacuum_truncate = false";
 
-    // Plans are made once, often on empty tables, and must hold when those are full.
+    // The options of each function. Plans are made once, often on empty tables, and must still be good when those are
+    // full.
     private static final String FUNCTION = "LANGUAGE plpgsql SET plan_cache_mode = force_generic_plan"
             + " SET enable_seqscan = off SET enable_bitmapscan = off SET enable_sort = off SET jit = off";
 

@@ -7,10 +7,16 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Writes the SQL that changes the rows of each {@link Table}. It is in functions, as only those keep their plans on the indexes. */
+/**
+ * Generates the functions that write the rows of each {@link Table}. They are functions because only those can force
+ * their plans onto the indexes.
+ */
 public final class TableFunctions {
 
-    /** Its first parameter says which rows are kept. The others have the columns, of which a row that goes needs only the id. */
+    /**
+     * The first array says for each row whether it is written or deleted. The others are the columns, and a deleted row
+     * needs only its id.
+     */
     private static final String WRITER = """
 
         CREATE FUNCTION parley.%1$s(bool[], %3$s) RETURNS void {function} AS $$
@@ -48,7 +54,10 @@ public final class TableFunctions {
         return Tables.ALL.stream().map(TableFunctions::writer).collect(Collectors.joining());
     }
 
-    /** For a function with the array {@code ids}. Most groups have no rows, and looking is cheaper than deleting. */
+    /**
+     * SQL that deletes the rows of the empty groups in the array {@code ids}. It checks first, as most groups have no
+     * rows and a check is cheaper than a DELETE.
+     */
     static String droppingRowsOfEmptyGroups() {
         return Tables.OF_GROUPS.stream()
                         .map(table -> "EXISTS (SELECT FROM parley.%s WHERE id = ANY (ids))".formatted(table))

@@ -21,7 +21,7 @@ public final class Bodies {
 
     private Bodies() {}
 
-    /** An SQL expression for a body as a query may give it. */
+    /** An SQL expression that gives the body, or null if that is too large for one row. */
     public static String orNull(String body) {
         return "CASE WHEN octet_length(" + body + ") <= " + Scripts.SLICE + " THEN " + body + " END";
     }

@@ -42,7 +42,10 @@ public final class Calls {
     private static final int ROWS_PER_CALL = 1000;
     private static final long BYTES_PER_CALL = 8 << 20;
 
-    /** For an endpoint whose queue the engine has emptied, and which no sender can reach. */
+    /**
+     * Matches no message. It is passed for an endpoint whose queue the engine has emptied, and which no sender can
+     * reach.
+     */
     private static final Changes.Destroy NOTHING = new Changes.Destroy(
             new Span(MessageBox.QUEUE, new UUID(0, 0), Long.MAX_VALUE, Long.MAX_VALUE), Removal.ENDED);
 
@@ -57,7 +60,10 @@ public final class Calls {
         this.asRead = asRead;
     }
 
-    /** {@code placeholders} are group ids that were given a row just to be locked. {@link #send} must follow. */
+    /**
+     * Adds the calls for the changes. {@code placeholders} are group ids that were given a row only to be locked.
+     * {@link #send} must follow.
+     */
     public Calls forAll(Changes changes, Collection<UUID> placeholders) throws SQLException {
         Optional<List<Object>> single =
                 placeholders.isEmpty() ? SingleMessageCommit.of(changes, this::asRead) : Optional.empty();
@@ -269,7 +275,7 @@ public final class Calls {
                 longs(rows, row -> row.schedule().reviewedFor()));
     }
 
-    /** Cuts the rows into calls of bounded size. A full one is sent at once. */
+    /** Divides the rows into calls of bounded size. A full call is sent at once. */
     private <T> void each(List<T> rows, ToLongFunction<T> size, Consumer<List<T>> call) throws SQLException {
         int from = 0;
         long bytes = 0;
@@ -293,7 +299,7 @@ public final class Calls {
         parameters.addAll(columns);
     }
 
-    /** Makes the calls that have not gone yet. */
+    /** Sends the calls that have not been sent yet. */
     public void send() throws SQLException {
         if (!statements.isEmpty()) {
             sql.run(String.join("; ", statements), parameters.toArray());

@@ -37,7 +37,10 @@ public final class CatalogCopy {
         return requireNonNull(latest.get());
     }
 
-    /** The sum of both versions, which came back with a lock. Only a new one costs a round trip. */
+    /**
+     * Refreshes the copy if a lock has returned a newer version. {@code version} is the sum of the catalog's and the
+     * mailboxes' versions.
+     */
     public void saw(Sql sql, long version) throws SQLException {
         if (version > get().version() + mailboxes().version()) {
             refresh(sql);
@@ -58,8 +61,8 @@ public final class CatalogCopy {
                         get().version())
                 .orElse(0L);
         if (mailboxVersion > mailboxes().version()) {
-            // The rows may be newer than the version. No change can then build on them, as each names the version that
-            // it replaces.
+            // The rows may be newer than the version. That is safe: a change names the version that it replaces, and
+            // would fail.
             Map<UUID, Row> rows = new HashMap<>();
             for (Table<?> table : Tables.OF_MAILBOXES) {
                 TableQueries.all(sql, table).forEach(row -> rows.put(row.id(), row));

@@ -16,7 +16,7 @@ import java.util.function.Function;
 public final class SingleMessageCommit {
     private SingleMessageCommit() {}
 
-    /** The function's arguments; empty if there is more to the changes than it does. */
+    /** The function's arguments; empty if the changes need the general calls. */
     public static Optional<List<Object>> of(Changes changes, Function<UUID, ConversationEndpoint> asRead) {
         List<Changes.Put> put = changes.put();
         if (changes.updated().size() != 1

@@ -7,14 +7,17 @@ import java.sql.SQLException;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
-/** The counts of messages and endpoints. Commits append entries, which any node folds into the totals now and then. */
+/**
+ * The tallies: stored counts of messages and endpoints. Commits append entries, which any node folds into the totals at
+ * intervals.
+ */
 public final class Tallies {
 
     private static final long FOLD_NANOS = TimeUnit.SECONDS.toNanos(5);
 
     /**
-     * Folding slows down while vacuum is held back, and is then spaced out to take one part in this many. A much smaller
-     * share would not keep up with busy senders, and each pause would be longer than the last.
+     * Folding takes at most one part in this many of the time, as it slows down while vacuum is held back. A much
+     * smaller share would not keep up with busy senders, and each fold would take longer than the last.
      */
     private static final int SHARE = 3;
 

@@ -18,8 +18,8 @@ CREATE FUNCTION parley.tallies() RETURNS SETOF parley.tally LANGUAGE sql STABLE 
     GROUP BY 1, 2, 3
 $$;
 
--- The first message of each service at each priority, and the oldest of each service's that are parked or in
--- transmission. Steps from one to the next, so a backlog costs nothing.
+-- The first message of each service at each priority, and each service's oldest among those that are parked or in
+-- transmission. It seeks from one to the next in the index, so its cost does not grow with the backlog.
 CREATE FUNCTION parley.heads(OUT of_service integer, OUT in_box integer, OUT since bigint)
 RETURNS SETOF record STABLE {function} AS $$
 DECLARE

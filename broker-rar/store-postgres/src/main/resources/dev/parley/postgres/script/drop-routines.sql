@@ -1,5 +1,5 @@
 -- Drops the routines of other releases. Before a change of format they must go, which shuts their nodes out. Otherwise
--- they stay if a node that may call them has been seen lately.
+-- they are kept while a node that may call them has been seen in the last day.
 DO $$
 DECLARE
     place oid := (SELECT relnamespace FROM pg_class WHERE oid = 'parley.broker'::regclass);

@@ -1,4 +1,4 @@
--- Gives the new routines to the roles that may write messages.
+-- Grants the new routines to the roles that may write messages.
 DO $$
 DECLARE
     writer regrole;

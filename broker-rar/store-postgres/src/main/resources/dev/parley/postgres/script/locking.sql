@@ -33,8 +33,8 @@ BEGIN
     RETURN FOUND;
 END $$;
 
--- For when the best messages all belong to locked groups: steps from group to group, so that a locked one costs a
--- single probe. It starts at a random place and wraps, so priority holds here but age does not.
+-- Locks any free group, for when the best messages all belong to locked ones. It seeks from group to group, so a locked
+-- one costs a single probe. It starts at a random group and wraps around, so it respects priority but not age.
 CREATE FUNCTION parley.lock_any_group(
     services integer[], contracts integer[], skipped uuid[], tried uuid[], above_priority integer,
     OUT found_handle uuid, OUT found_group uuid) LANGUAGE plpgsql AS $$
@@ -85,8 +85,8 @@ BEGIN
     END LOOP;
 END $$;
 
--- Group ids grow with time, so a start drawn from all possible ids would nearly always wrap to the same group. This
--- draws one between the first and the last group that wait.
+-- Draws a random group id between the first and the last group that have messages. Group ids grow with time, so a start
+-- drawn from all possible ids would nearly always wrap around to the same group.
 CREATE FUNCTION parley.random_group(of_service integer, level integer) RETURNS uuid LANGUAGE plpgsql AS $$
 DECLARE
     low bigint;
@@ -101,8 +101,8 @@ BEGIN
     RETURN rpad(lpad(to_hex(low + floor(random() * (high - low))::bigint), 15, '0'), 32, '0')::uuid;
 END $$;
 
--- Each service's floor is a rank below which messages of that priority have probably been consumed: it saves walking
--- their dead index entries, and lock_any_group ignores it.
+-- Locks the free group with the best message. "floors" has each service's claim hint: a rank below which the messages
+-- of that priority have probably been consumed. That saves reading their dead index entries. lock_any_group ignores it.
 CREATE FUNCTION parley.lock_best_group(
     services integer[], floors bigint[], contracts integer[], skipped uuid[], tried uuid[], before bigint,
     OUT found_handle uuid, OUT found_group uuid) LANGUAGE plpgsql AS $$
@@ -131,9 +131,9 @@ BEGIN
     END IF;
 END $$;
 
--- Takes one of the places of a queue with MAX_QUEUE_READERS, each of which is an advisory lock. A prepared transaction
--- keeps its locks, so for each that is in doubt there is a spare place. Readers in spare places share lock 0. While any
--- does, a free place proves nothing, and the readers are counted.
+-- Takes one of the reader slots ("places") of a queue with MAX_QUEUE_READERS. Each is an advisory lock. A prepared
+-- transaction keeps its locks, so each one that is in doubt adds a spare slot. Readers in spare slots share lock 0.
+-- While any does, a free slot proves nothing, and the readers are counted.
 CREATE FUNCTION parley.take_place(queue integer, readers integer) RETURNS boolean {function} AS $$
 DECLARE
     of_queue integer := hashtext('parley.reader ' || queue);
@@ -167,8 +167,8 @@ BEGIN
             AND virtualtransaction NOT IN (SELECT virtualtransaction FROM l WHERE granted AND transactionid = ANY (in_doubt)));
 END $$;
 
--- Locks the best free group and reads its best dialog, which only the first row has.
--- lock_best_group repeats a light search that failed: messages may have come since, and lock_any_group ignores age.
+-- Locks the best free group, and returns the first messages of its best dialog. Only the first row has the dialog. If
+-- the quick search fails, lock_best_group repeats it: messages may have come since, and lock_any_group ignores age.
 CREATE FUNCTION parley.claim(
     services integer[], floors bigint[], contracts integer[], skipped uuid[], before bigint,
     most integer, most_bytes bigint, reader_queue integer, reader_limit integer, delivers boolean)
@@ -189,7 +189,7 @@ BEGIN
     LOOP
         BEGIN
             IF cardinality(services) = 1 AND tried = '{}' THEN
-                -- Starting a plan costs more than running it, so the usual case has a light one.
+                -- Starting a plan costs more than running it, so the usual case has a simple one.
                 SELECT e.handle, e.group_id INTO found_handle, found_group
                 FROM (
                     (SELECT handle, contract, origin, group_id FROM parley.message
@@ -205,7 +205,7 @@ BEGIN
                 LIMIT 1;
             END IF;
             IF found_handle IS NULL THEN
-                -- An empty queue is spared the heavy plans.
+                -- An empty queue skips the expensive plans.
                 PERFORM FROM parley.message WHERE service = ANY (services) ORDER BY service DESC, rank DESC LIMIT 1;
                 EXIT WHEN NOT FOUND;
                 SELECT * INTO found_handle, found_group FROM parley.lock_best_group(services, floors, contracts, skipped, tried, before);
@@ -219,7 +219,7 @@ BEGIN
             END IF;
             SELECT * INTO dialog FROM parley.dialog WHERE handle = found_handle;
             IF dialog.group_id = found_group AND dialog.state IS DISTINCT FROM 'DISCONNECTED_OUTBOUND' THEN
-                -- A claim of one message needs no other dialog, so "maybe" will do.
+                -- A claim of one message reads no other dialog, so it reports true without checking.
                 others_wait := most = 1;
                 IF most > 1 THEN
                     others_wait := EXISTS (SELECT FROM parley.member WHERE group_id = found_group AND handle <> found_handle);
@@ -241,13 +241,14 @@ BEGIN
             found_handle := NULL;
         END;
     END LOOP;
-    -- As mark_delivered, and outside the block: a subtransaction's lock would make the later DELETE need a MultiXact.
+    -- Marks as mark_delivered does. It is outside the block, as a subtransaction's lock would make the later DELETE
+    -- need a MultiXact.
     IF marked THEN
         PERFORM FROM parley.message WHERE handle = found_handle AND box = 0 AND sequence = to_mark FOR KEY SHARE;
     END IF;
 END $$;
 
--- No row if there is no such dialog; otherwise the dialog, or the group that is in the way.
+-- Returns the dialog if its group could be locked, and otherwise that group's id. No row if there is no such dialog.
 CREATE FUNCTION parley.try_lock_dialog(wanted uuid) RETURNS TABLE (dialog parley.dialog, busy_group uuid) {function} AS $$
 DECLARE
     found_group uuid;

@@ -1,4 +1,5 @@
--- The functions of format 1 had plain names. Each becomes a refusal, which shuts out a node that still calls them.
+-- The functions of format 1 had no suffix. Each is replaced by one that raises an error, which shuts out the older
+-- nodes.
 DO $migration$
 DECLARE
     signature text;
@@ -54,7 +55,7 @@ DROP INDEX parley.stand_in;
 
 {tables-2.sql}
 
--- The next start moves the notes into the new tables, so whoever may use the notes may use those.
+-- The next start moves the notes into the new tables, so those get the same grants as the table of notes.
 DO $migration$
 DECLARE
     statement text;

@@ -1,7 +1,8 @@
--- The pages of the views, in order of handle. They make do with the indexes that commits keep anyway, and do not read
--- the rows that fail to match. Being STABLE, each works in one snapshot. An empty array of services means any.
+-- The pages of the views, in order of handle. They use only the indexes that commits need anyway, and avoid reading
+-- rows that do not match. Each is STABLE, and so works in one snapshot. An empty array of services means any.
 
--- The index has a run for each service and each change of definitions that is under review, so one or two.
+-- The next endpoints of these services. Their index is ordered by (reviewed_for, service, handle), so it is read once
+-- for each service and each value of reviewed_for. There are usually one or two such values.
 CREATE FUNCTION parley.handles_of(services integer[], after uuid, most integer) RETURNS SETOF uuid STABLE {function} AS $$
 BEGIN
     RETURN QUERY
@@ -18,7 +19,8 @@ BEGIN
     ORDER BY run.handle LIMIT most;
 END $$;
 
--- The next plain messages of each run of their index, which has one for each service and each review. The caller merges them.
+-- The next plain messages for each service and each value of reviewed_for, by which their index is ordered. The caller
+-- merges them.
 CREATE FUNCTION parley.plain_handles(services integer[], after uuid, most integer) RETURNS SETOF uuid STABLE {function} AS $$
 DECLARE
     review bigint := 0;
@@ -37,7 +39,7 @@ BEGIN
     END LOOP;
 END $$;
 
--- Walks all the messages for a while, which is best if many match.
+-- Scans a limited number of all messages, which is best if many match.
 CREATE FUNCTION parley.handles_near(services integer[], boxes integer[], after uuid, most integer)
 RETURNS uuid[] STABLE {function} AS $$
 BEGIN
@@ -77,7 +79,7 @@ DECLARE
 BEGIN
     LOOP
         FOREACH member IN ARRAY handles LOOP
-            -- A race can leave a message whose endpoint has gone.
+            -- A race can leave a message whose endpoint is deleted.
             CONTINUE WHEN NOT EXISTS (
                 SELECT FROM parley.side WHERE handle = member AND (services = '{}' OR service + 0 = ANY (services)));
             FOREACH in_box IN ARRAY boxes LOOP

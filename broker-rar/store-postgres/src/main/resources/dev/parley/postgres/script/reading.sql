@@ -1,11 +1,12 @@
--- The transaction that has had a message since its row was last written, as a 64-bit id, or 0: see mark_delivered.
--- A transaction that locks a row and then updates it leaves its id in both columns of the new row.
+-- The 64-bit id of the transaction that has received a message since its row was last written, or 0: see
+-- mark_delivered. A transaction that locks a row and then updates it leaves its id in both xmin and xmax of the new
+-- row, which is no mark.
 CREATE FUNCTION parley.delivery_mark(writer xid, locker xid) RETURNS bigint LANGUAGE sql STABLE AS $$
     SELECT CASE WHEN locker = '0' OR locker = writer THEN 0 ELSE greatest(1, txid_current() - age(locker)) END
 $$;
 
--- The messages of a span, in order. Ordinary numbers below `unread` are passed over, as only dead index entries lie there.
--- Inlined into its callers, which read only as many as they need.
+-- The messages of a span, in order. Sequence numbers from 0 to below `unread` are skipped, as they have only dead index
+-- entries. It is inlined into its callers, which read only as many rows as they need.
 CREATE FUNCTION parley.span_messages(of_handle uuid, in_box integer, first bigint, unread bigint, last bigint)
 RETURNS SETOF parley.stored_message LANGUAGE sql STABLE AS $$
     (SELECT sequence, kind, type, validation, enqueued_at, rank, failures, failed_at, failure, deliveries,
@@ -31,7 +32,8 @@ BEGIN
     END LOOP;
 END $$;
 
--- Steps from dialog to dialog, so a backlog costs nothing. Beyond 64 dialogs of a priority, age no longer decides.
+-- Seeks from dialog to dialog, so its cost does not grow with their messages. Beyond 64 dialogs of one priority, the
+-- order by age is approximate.
 CREATE FUNCTION parley.waiting_dialogs(of_service integer, of_group uuid, contracts integer[], most integer)
 RETURNS SETOF parley.dialog {function} AS $$
 BEGIN
@@ -82,7 +84,7 @@ BEGIN
     ORDER BY found.rank LIMIT most;
 END $$;
 
--- Steps from group to group, so a backlog costs nothing.
+-- Seeks from group to group, so its cost does not grow with their messages.
 CREATE FUNCTION parley.waiting_after(of_service integer, level integer, at_group uuid, most integer)
 RETURNS SETOF parley.dialog {function} AS $$
 DECLARE
@@ -101,7 +103,7 @@ BEGIN
     END LOOP;
 END $$;
 
--- Backwards, because consumed messages leave their dead index entries at the front.
+-- Reads the index backwards, because consumed messages leave their dead entries at the front.
 CREATE FUNCTION parley.services_with_messages() RETURNS SETOF integer {function} AS $$
 DECLARE
     found_service integer := 2147483647;

@@ -2,7 +2,7 @@
 
 CREATE INDEX remote_by_service ON parley.endpoint (far_service, handle) WHERE service = {remote service};
 
--- No query that looks for one handle repeats these conditions, so the planner cannot take the indexes for that.
+-- A query for one handle never repeats these conditions, so the planner cannot choose these indexes for it.
 CREATE INDEX plain_reviewed ON parley.message (reviewed_for, owner, handle) WHERE reviewed_for >= 0;
 CREATE INDEX plain_in_group ON parley.message (group_id, handle) WHERE origin IS NOT NULL AND group_id <> handle;
 CREATE INDEX plain_due ON parley.message (due_at, handle) WHERE due_at < 9223372036854775807;

@@ -2,7 +2,8 @@
 -- There are no foreign keys: they would make a sender wait for a receiver. Times are milliseconds since the epoch, and
 -- 9223372036854775807 stands for never.
 
--- Format is that of the tables. The rows lag behind, in converted_to, between a DBA's migration and the next start.
+-- "format" is that of the tables, and "converted_to" that of the rows. They differ between a DBA's migration and the
+-- next start.
 CREATE TABLE parley.broker (
     one boolean PRIMARY KEY CHECK (one),
     id uuid NOT NULL,
@@ -15,8 +16,8 @@ CREATE TABLE parley.broker (
 
 INSERT INTO parley.broker VALUES (true, gen_random_uuid(), {format}, 0, '', {format});
 
--- The nodes that use the broker. One that prepares transactions has the name that its transaction manager goes by.
--- On a shared datasource several may go by one name, for as long as they commit in one phase.
+-- The nodes that use the broker. For a node that prepares transactions, "name" is its transaction manager's node id. On
+-- a shared datasource that id is in "shared_name", and several nodes may have it while they commit in one phase.
 CREATE TABLE parley.node (
     number integer GENERATED ALWAYS AS IDENTITY (MAXVALUE 999999 CYCLE) PRIMARY KEY,
     name text UNIQUE,
@@ -27,8 +28,8 @@ CREATE TABLE parley.node (
     seen_at timestamptz
 ) WITH (fillfactor = 20);
 
--- A group's lock is the lock on its row, which is never updated. A group that senders share has no row, as they
--- would wait for each other to insert it: its lock is an advisory one.
+-- A group's lock is the lock on its row, which is never updated. A group that senders share has an advisory lock and no
+-- row, as they would wait for each other to insert it.
 CREATE TABLE parley.conversation_group (
     id uuid PRIMARY KEY
 ) WITH ({autovacuum});
@@ -61,19 +62,19 @@ CREATE INDEX endpoint_group ON parley.endpoint (group_id);
 CREATE INDEX endpoint_due ON parley.endpoint (due_at, handle) WHERE due_at < 9223372036854775807;
 CREATE INDEX endpoint_blocked ON parley.endpoint (blocked_at, handle) WHERE blocked_at < 9223372036854775807;
 
--- It also finds the dialogs of a service, which spares each commit an index. Its condition always holds, and keeps out
--- the queries that do not repeat it: to the planner, reading all of it for one handle is free in a table once found empty.
+-- This index also finds the dialogs of a service, which saves each commit another. Its condition is always true, and
+-- only hides it from queries that do not repeat that. If the table was empty at planning, the planner could otherwise
+-- scan the whole index to find one handle.
 CREATE INDEX endpoint_reviewed ON parley.endpoint (reviewed_for, service, handle) WHERE reviewed_for >= 0;
 
 CREATE SEQUENCE parley.arrival;
 
--- Box 0 is the endpoint's queue. Box 1 is its transmission queue, and boxes 2 and 3 hold what RETENTION keeps.
--- Box 4 holds a plain message until its delivery time.
--- A plain message has no endpoint. It has the sequence number 0, and the columns from origin on, which are otherwise null.
--- Service is null unless claims are to find the message: in those boxes, and in a parked group. Owner is always
--- the endpoint's service.
--- Order rests on (handle, sequence). The other columns only help to find work, and a race with MOVE or END can leave
--- group_id stale or the endpoint gone. A rank is 10 - priority in the top byte and the arrival number below it.
+-- Box 0 is the endpoint's queue, box 1 its transmission queue, and boxes 2 and 3 hold what RETENTION keeps. Box 4 holds
+-- a plain message until its delivery time. A plain message has no endpoint. It has the sequence number 0, and uses the
+-- columns from "origin" on, which are otherwise null. "owner" is the endpoint's service. "service" is the same, but
+-- null if claims must not find the message: outside box 0, and in a hidden group. Order rests on (handle, sequence).
+-- The other columns only help to find work, and a race with MOVE or END can leave group_id stale or the endpoint
+-- deleted. A rank has 10 - priority in the top byte and the arrival number below it.
 CREATE TABLE parley.message (
     handle uuid NOT NULL,
     group_id uuid NOT NULL,
@@ -102,7 +103,7 @@ CREATE TABLE parley.message (
     PRIMARY KEY (handle, box, sequence)
 ) WITH ({autovacuum}, toast.autovacuum_vacuum_scale_factor = 0.01, toast.vacuum_truncate = false);
 
--- A large body goes into chunks as it is: compressing it would cost more than the rest of its commit.
+-- Bodies are not compressed: for a large one, that would cost more than the rest of its commit.
 ALTER TABLE parley.message ALTER COLUMN body SET STORAGE EXTERNAL;
 
 CREATE INDEX message_by_rank ON parley.message (service, rank) WHERE service IS NOT NULL;
@@ -112,7 +113,7 @@ CREATE INDEX message_aside ON parley.message (box, owner, enqueued_at, handle) W
 CREATE INDEX message_closing ON parley.message (handle, sequence) WHERE box = 0 AND sequence >= -1 AND kind <> 'APPLICATION';
 
 -- How many messages have entered and left each box, by service and kind. With box -1, how many endpoints have entered
--- and left each state. All mailboxes count as one service.
+-- and left each state. With box -2, how many messages were set aside or destroyed. All mailboxes count as one service.
 CREATE TABLE parley.tally (
     service integer NOT NULL,
     box integer NOT NULL,
@@ -131,11 +132,11 @@ CREATE TABLE parley.tally_entry (
     added boolean NOT NULL
 ) WITH ({autovacuum});
 
--- It has no key, without which a publication FOR ALL TABLES would forbid deleting from it.
+-- The table has no key, so without this a publication FOR ALL TABLES would forbid deleting from it.
 ALTER TABLE parley.tally_entry REPLICA IDENTITY FULL;
 
--- Where these tables were when the broker last knew. Its one row fits neither a restored dump nor a copy
--- of the database.
+-- Where these tables were when the broker last checked. In a restored dump or a copied database, the row no longer
+-- matches.
 CREATE TABLE parley.home (
     one boolean PRIMARY KEY CHECK (one),
     table_id oid NOT NULL,

@@ -1,4 +1,5 @@
--- What a handle stands for: an endpoint, or a plain message in the columns of one. A plain message has a null state.
+-- Everything that has a handle: the endpoints, and the plain messages in the same columns. A plain message has a null
+-- state.
 CREATE VIEW parley.side AS
 SELECT * FROM parley.endpoint
 UNION ALL
@@ -16,8 +17,9 @@ WHERE box IN (0, 4) AND sequence = 0 AND origin IS NOT NULL AND group_id = handl
 UNION ALL
 SELECT handle, group_id, owner, NULL FROM parley.message WHERE origin IS NOT NULL AND group_id <> handle;
 
--- A side with what surrounds it, in one snapshot. Subqueries, as a join would pass the wide row through more steps.
--- Peer is the far endpoint's service, with every bit flipped if that side has ended.
+-- A side with the state of its far side, its queue and its group, in one snapshot. It uses subqueries, as a join would
+-- pass the wide row through more steps. "peer" is the far endpoint's service, with every bit flipped if that side has
+-- ended.
 CREATE VIEW parley.dialog AS
 SELECT e.*,
     (SELECT CASE p.state WHEN 'DISCONNECTED_OUTBOUND' THEN ~ p.service ELSE p.service END

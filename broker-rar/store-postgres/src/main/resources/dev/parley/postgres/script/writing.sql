@@ -1,5 +1,5 @@
--- A commit calls these with one array per column. None of them waits for another group's holder.
--- Whatever adds or removes a message or an endpoint, or changes its box or state, says so in parley.tally_entry.
+-- A commit calls these with one array per column. None of them waits for another group's holder. Whatever adds or
+-- removes a message or an endpoint, or changes its box or state, records that in parley.tally_entry.
 
 CREATE FUNCTION parley.add_groups(ids uuid[]) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
@@ -34,7 +34,7 @@ BEGIN
     INSERT INTO parley.tally_entry SELECT service, -1, state, true FROM made;
 END $$;
 
--- The counters that were read must still stand. They always do while the group's lock holds, but on a shared
+-- The update requires the counters to be as they were read. They always are while the group is locked, but on a shared
 -- connection an application can free that lock by rolling back to a savepoint.
 CREATE FUNCTION parley.update_endpoints(
     handles uuid[], read_sends bigint[], read_receives bigint[],
@@ -197,8 +197,8 @@ BEGIN
     END LOOP;
 END $$;
 
--- A dialog's messages arrive in order, so those that are not hidden yet lie behind the last that is, or are a Timer or
--- an Error. The backlog before that is not read again for each arrival.
+-- A dialog's messages arrive in order, so each visible one follows the last hidden one, or is a Timer or an Error. So
+-- only those are updated, and the hidden backlog is not read again for each arrival.
 CREATE FUNCTION parley.hide_groups(ids uuid[]) RETURNS void {function} AS $$
 DECLARE
     one uuid;
@@ -242,7 +242,7 @@ BEGIN
     INSERT INTO parley.tally_entry
     SELECT *, true FROM made
     UNION ALL
-    -- Those whose endpoint was ended while this transaction ran.
+    -- Counts the messages whose endpoint was ended while this transaction ran.
     SELECT 0, -2, 'ENDED', true FROM generate_series(
         1, cardinality(array_positions(kinds, 'APPLICATION')) - (SELECT count(*) FROM made WHERE label = 'APPLICATION'));
 END $$;
@@ -286,8 +286,9 @@ BEGIN
         WHERE service IS NOT NULL;
 END $$;
 
--- A row lock leaves its transaction's id in xmax, whatever becomes of that transaction, and costs no sync. So a message
--- that is still there and has one was given to a consumer before, perhaps on a node that has died.
+-- Marks messages as delivered. A row lock leaves its transaction's id in xmax, whatever becomes of that transaction,
+-- and costs no sync. So a message that is still there with such an id was delivered before, perhaps on a node that has
+-- died.
 CREATE FUNCTION parley.mark_delivered(handles uuid[], firsts bigint[], lasts bigint[]) RETURNS void {function} AS $$
 BEGIN
     FOR i IN 1 .. cardinality(handles) LOOP
@@ -296,10 +297,10 @@ BEGIN
     END LOOP;
 END $$;
 
--- Stores a count of deliveries for each span of messages, and a failure if it has a cause. Writing a row clears its
--- mark. If the count has been stored already, the mark is that of a later delivery, which must not be lost with it.
--- A message that a transaction has now is passed over, as that transaction deletes or counts it. Only a failure cannot
--- be left to it, and is passed over once the message is being deleted.
+-- Stores a count of deliveries for each span of messages, and a failure if there is a cause. Writing a row clears its
+-- mark. If the count was stored already, the mark is from a later delivery, which is added so that it is not lost. A
+-- message that a transaction has marked and still holds is skipped, as that transaction deletes or counts it. A failure
+-- cannot be left to that transaction, so it is skipped only if the message is being deleted.
 CREATE FUNCTION parley.count_deliveries(
     handles uuid[], firsts bigint[], lasts bigint[], counts integer[], at_time bigint = NULL, cause text = NULL)
 RETURNS TABLE (dialog uuid, number bigint, type_name text, total integer) {function} AS $$
@@ -330,8 +331,8 @@ BEGIN
     END LOOP;
 END $$;
 
--- Finishes what races leave, for the next 500 dialogs that have messages: it drops messages whose endpoint has ended,
--- and re-homes those whose endpoint has moved. It returns where to go on, or nulls at the end.
+-- Repairs what races leave, for the next 500 dialogs that have messages. It deletes the messages of an endpoint that
+-- has ended, and corrects the group of those whose endpoint has moved. It returns where to go on, or nulls at the end.
 CREATE FUNCTION parley.tidy(
     INOUT at_service integer, INOUT at_priority integer, INOUT at_group uuid, INOUT at_handle uuid, OUT mended integer)
 {function} AS $$
@@ -362,8 +363,8 @@ BEGIN
     END LOOP;
 END $$;
 
--- Run just before PREPARE TRANSACTION. The shared lock lasts until the outcome, and keeps the node's name from being
--- given to another server meanwhile.
+-- Checks, just before PREPARE TRANSACTION, that the node still owns its name. The shared lock lasts until the outcome,
+-- and keeps the name from being given to another server meanwhile.
 CREATE FUNCTION parley.vouch(node_name text, node_incarnation uuid) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     PERFORM pg_advisory_xact_lock_shared(hashtextextended('parley.node ' || node_name, 0));

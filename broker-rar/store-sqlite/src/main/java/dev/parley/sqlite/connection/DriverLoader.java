@@ -58,7 +58,7 @@ final class DriverLoader extends ClassLoader {
         return defineClass(name, code, 0, code.length, DriverLoader.class.getProtectionDomain());
     }
 
-    /** The driver itself would fail only when it connects, and would not say why. */
+    /** Loads the native library now, as the driver would fail only when it connects, and would not say why. */
     private static void requireNativeLibrary(ClassLoader driver) throws ReflectiveOperationException {
         try {
             driver.loadClass(NATIVES).getMethod("initialize").invoke(null);
@@ -92,7 +92,10 @@ final class DriverLoader extends ClassLoader {
         }
     }
 
-    /** The driver's own way keeps a copy of the library until a clean exit: one more per redeployment and crash. */
+    /**
+     * Loads the library from a file that is deleted at once. The driver would keep its copy until a clean exit, so each
+     * redeployment and crash would leave one.
+     */
     private void loadNativeLibrary(Path temporary) throws ReflectiveOperationException, IOException {
         Class<?> names = loadClass("org.sqlite.util.LibraryLoaderUtil");
         String folder = (String) names.getMethod("getNativeLibResourcePath").invoke(null);

@@ -5,7 +5,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
-/** Puts SQLite's failures into the broker's words. */
+/** Translates SQLite's failures into the broker's exceptions. */
 public final class Faults {
 
     private static final int SQLITE_CORRUPT = 11;
@@ -20,7 +20,7 @@ public final class Faults {
         return has(failure, SQLITE_FULL);
     }
 
-    /** For a record that SQLite has read without complaint. */
+    /** For damage that Parley finds in a record which SQLite has read without an error. */
     public static SQLException damage(String what, @Nullable Exception cause) {
         return new SQLException(what, null, SQLITE_CORRUPT, cause);
     }

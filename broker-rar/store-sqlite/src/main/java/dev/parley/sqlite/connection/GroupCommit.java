@@ -16,8 +16,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The one writer. Thread-safe, with no thread of its own: whoever finds it idle commits the work of all who are
- * waiting, in one SQLite transaction and so with one sync.
+ * The one writer. Thread-safe, with no thread of its own: the thread that finds it idle becomes the leader, and commits
+ * the work of all waiting threads in one SQLite transaction, with one sync.
  */
 public final class GroupCommit implements AutoCloseable {
 
@@ -34,7 +34,7 @@ public final class GroupCommit implements AutoCloseable {
         @Nullable
         Exception failure;
 
-        /** A COMMIT with this work in it failed in a way that may have left it in the log. */
+        /** Whether a COMMIT that included this work failed in a way that may have left it in the log. */
         boolean inDoubt;
 
         volatile boolean leads;
@@ -83,7 +83,10 @@ public final class GroupCommit implements AutoCloseable {
         return requireNonNull(job.result);
     }
 
-    /** As {@link #write}, for work that is harmless or cleaned up if it turns out to have happened after all. */
+    /**
+     * As {@link #write}, but never reports an unknown outcome. For work that is harmless, or is cleaned up, if it did
+     * commit after all.
+     */
     public <T> T writeOrFail(Sql.Work<T> work) {
         try {
             return write(work);
@@ -97,7 +100,7 @@ public final class GroupCommit implements AutoCloseable {
         writeOrFail(unused -> emptyLog.getAndSet(true));
     }
 
-    /** Waits for the work that has been accepted. */
+    /** Waits for the queued work, and closes the connection. */
     @Override
     public synchronized void close() {
         closed = true;
@@ -160,7 +163,7 @@ public final class GroupCommit implements AutoCloseable {
         }
     }
 
-    /** A listener's commit fails with nobody else to tell. */
+    /** Logs a failure, at most once a minute. A listener's failed commit has no caller who would report it. */
     private void report(List<Job<?>> batch) {
         Exception failure = batch.stream()
                 .map(job -> job.failure)

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** One connection and its prepared statements, for one thread at a time. Transactions are begun and ended in SQL. */
 public final class Sql implements AutoCloseable {
 
-    /** The bytes that the write-ahead log is cut back to whenever it starts afresh. */
+    /** The size to which the write-ahead log is truncated whenever it restarts. */
     public static final long LOG_LIMIT = 64 << 20;
 
     /** Work on a connection. */
@@ -111,7 +111,7 @@ public final class Sql implements AutoCloseable {
                 .map(result -> result.substring(result.lastIndexOf('\n') + 1));
     }
 
-    /** Folds the write-ahead log into the file and empties it, unless a read that uses it outlasts a short wait. */
+    /** Checkpoints the write-ahead log and empties it, unless a read that uses it outlasts a short wait. */
     public void emptyLog() throws SQLException {
         waitForLocks(CHECKPOINT_BUSY_MILLIS);
         try {
@@ -133,7 +133,7 @@ public final class Sql implements AutoCloseable {
         return new UUID(bytes.getLong(), bytes.getLong());
     }
 
-    /** A statement keeps its last parameters, so one that has written a large body must let go of it. */
+    /** Clears a statement's parameters, which would otherwise keep a large body in memory. */
     public void release(String statement) throws SQLException {
         PreparedStatement prepared = statements.get(statement);
         if (prepared != null) {
@@ -162,7 +162,7 @@ public final class Sql implements AutoCloseable {
         return prepared;
     }
 
-    // The driver finalises a statement after most errors.
+    // Removes a failed statement from the cache, as the driver finalises a statement after most errors.
     private SQLException forget(String statement, SQLException failure) {
         PreparedStatement broken = statements.remove(statement);
         try {

@@ -11,8 +11,8 @@ import org.slf4j.LoggerFactory;
 /**
  * Runs the reads of views, which can be long. Thread-safe.
  *
- * <p>SQLite starts its write-ahead log afresh only at a moment when nobody reads from it, so views that follow each other
- * closely would let it grow until the disk is full. Once it is over its limit, they leave a gap for emptying it.
+ * <p>SQLite starts its write-ahead log afresh only at a moment when nobody reads from it, so views that follow each
+ * other closely would let it grow until the disk is full. Once it is over its limit, views wait while it is emptied.
  */
 public final class ViewConnections {
 

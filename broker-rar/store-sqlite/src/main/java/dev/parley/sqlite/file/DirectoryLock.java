@@ -23,8 +23,8 @@ public final class DirectoryLock implements AutoCloseable {
     }
 
     public static DirectoryLock acquire(Path directory) throws IOException {
-        // Checked first, and through the one map that all class loaders share: on POSIX, merely closing a second
-        // channel to the file would drop the lock that the first one holds.
+        // The JVM is checked first, through the system properties, which all class loaders share. On POSIX, merely
+        // closing a second channel to the file would drop the lock that the first one holds.
         String marker = "dev.parley.sqlite.open:" + directory;
         if (System.getProperties().putIfAbsent(marker, "true") != null) {
             throw new StoreInUseException(directory, "another broker in this JVM, such as a second copy of parley.rar");

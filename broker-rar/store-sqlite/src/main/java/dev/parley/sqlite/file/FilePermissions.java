@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Keeps a store from the machine's other users. SQLite gives the files that it adds the database's permissions. */
+/** Keeps a store private from the machine's other users. SQLite gives its other files the database's permissions. */
 public final class FilePermissions {
 
     private static final Logger LOG = LoggerFactory.getLogger(FilePermissions.class);
@@ -53,7 +53,7 @@ public final class FilePermissions {
         }
     }
 
-    /** Present if others can still use the database, as when this user does not own it or it is a link. */
+    /** An alert if others can still use the database, as when this user does not own it or it is a link. */
     public static Optional<Alert> exposure(Path database) throws IOException {
         if (!Disk.isPosix(database)
                 || isPrivate(database)

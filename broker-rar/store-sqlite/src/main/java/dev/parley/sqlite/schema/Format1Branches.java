@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 /** Rewrites the prepared branches of format 1, so that their commits write the rows of format 2. */
 final class Format1Branches {
 
-    // Places among the parameters of format 1's ADD_ENDPOINT.
+    // Indexes into the parameters of format 1's ADD_ENDPOINT.
     private static final int SERVICE = 4;
     private static final int FAR_SERVICE = 5;
     private static final int PRIORITY = 7;
@@ -38,7 +38,7 @@ final class Format1Branches {
     private static final int TIMER_AT = 14;
     private static final int REVIEWED_FOR = 17;
 
-    // Places among those of PUT_MESSAGE.
+    // Indexes into the parameters of format 1's PUT_MESSAGE.
 
     private static final int KIND = 3;
     private static final int TYPE = 4;
@@ -107,12 +107,17 @@ final class Format1Branches {
         return List.of();
     }
 
-    /** A transaction that only held a plain message changed no more than its review, which the sweeper does again. */
+    /**
+     * Drops the update of a plain message's endpoint. It could change only reviewed_for, which the sweeper does again.
+     */
     private static List<Write> updateEndpoint(Step step, List<@Nullable Object> values) {
         return Handles.isPlain(id(values, values.size() - 1)) ? List.of() : List.of(new Write(step, values));
     }
 
-    /** A plain message goes by the REMOVE_MESSAGES that follows. A remote endpoint's note went with its group. */
+    /**
+     * The REMOVE_MESSAGES that follows deletes a plain message. Format 1 deleted a remote endpoint's note with its
+     * group, so its rows need steps of their own.
+     */
     private static List<Write> removeEndpoint(UUID handle) {
         return Handles.isPlain(handle)
                 ? List.of()
@@ -124,7 +129,7 @@ final class Format1Branches {
 
     private Write putMessage(List<@Nullable Object> values) throws SQLException {
         UUID handle = id(values, 0);
-        // A true Timer has the type's full name.
+        // Format 1 stored a close marker as a Timer. A real Timer has the full name of its type.
         if (text(values, KIND).equals("TIMER") && !text(values, TYPE).equals(MessageType.TIMER.name())) {
             return TableStatements.writeOf(RowChange.put(Format1.closeMarker(handle, text(values, TYPE))));
         }

@@ -25,7 +25,7 @@ import java.util.function.Consumer;
 /** Brings the tables and rows of format 1 to format 2. */
 record Format2Migration(Sql sql) {
 
-    /** What format 1 has beside tables-1.sql and the triggers. */
+    /** The objects of format 1 that are not in tables-1.sql, apart from the triggers. */
     static final List<String> REPLACED = List.of(
             "table message",
             "table note",
@@ -87,7 +87,7 @@ record Format2Migration(Sql sql) {
         for (String statement : Schema.statementsOf("tables-2.sql")) {
             sql.execute(statement);
         }
-        // No id so far has been above the number of messages that were ever added.
+        // Starts the new ids above all earlier ones, none of which exceeds the number of messages that were ever added.
         sql.execute("INSERT INTO sqlite_sequence SELECT 'message', coalesce(sum(added), 0) FROM tally WHERE box >= 0");
         // In batches, so that the new table takes the pages that the old one frees.
         while (sql.update(MOVE_MESSAGES, MOVED_AT_ONCE) > 0) {
@@ -150,7 +150,7 @@ record Format2Migration(Sql sql) {
                 Message.TIMER);
         for (CloseMarkerRow marker : markers) {
             put(marker);
-            // The head of its queue has gone, unless that queue is hidden.
+            // The marker may have been the head of the queue, so the head is found again, unless the queue is hidden.
             if (sql.first(row -> true, "SELECT 1 FROM endpoint WHERE handle = ? AND oldest IS NOT NULL", marker.id())
                     .isPresent()) {
                 Write.runAll(sql, List.of(Write.Step.FIND_OLDEST.with(marker.id())));

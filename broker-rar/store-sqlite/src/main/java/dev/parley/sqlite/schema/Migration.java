@@ -14,7 +14,7 @@ record Migration(int to, List<String> steps, Migration.Change change) {
         void apply(Sql sql, Consumer<String> progress) throws SQLException;
     }
 
-    /** In order, from format 1 on. One that has been released never changes. */
+    /** In order, from format 1 on. A migration never changes once it is released. */
     static final List<Migration> ALL = List.of(new Migration(
             2,
             List.of(

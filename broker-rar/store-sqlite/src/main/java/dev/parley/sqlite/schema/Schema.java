@@ -45,7 +45,7 @@ public final class Schema {
         sql.execute("PRAGMA journal_size_limit = " + Sql.LOG_LIMIT);
     }
 
-    /** Fills a draft, which the caller syncs. */
+    /** Creates the tables in a draft file, which the caller syncs. */
     public static void create(Sql sql) throws SQLException {
         sql.execute("PRAGMA journal_mode = MEMORY");
         sql.execute("PRAGMA synchronous = OFF");
@@ -95,7 +95,7 @@ public final class Schema {
         }
     }
 
-    /** What a database of Parley's has lost.  */
+    /** What is missing from a database of Parley's, if anything. */
     public static Optional<String> loss(Sql sql) throws SQLException {
         List<String> present = sql.list(row -> row.getString(1), "SELECT type || ' ' || name FROM sqlite_schema");
         Stream<String> expected = format(sql) == 1

@@ -17,7 +17,7 @@ import java.util.stream.Collectors;
 
 /**
  * Finds the dialogs of a view's page, in order of handle and in one snapshot, without reading those that do not match.
- * It makes do with the indexes that commits keep anyway.
+ * It uses only the indexes that commits need anyway.
  */
 public record DialogSearch(Sql sql, Filter filter) {
 
@@ -26,7 +26,7 @@ public record DialogSearch(Sql sql, Filter filter) {
         boolean visit(StoredDialog dialog) throws SQLException;
     }
 
-    /** How many dialogs are tried for each row of a page, before matches count as rare. */
+    /** How many dialogs are scanned for each row of a page, before the search turns to {@link #RARE}. */
     private static final int TRIES_PER_ROW = 20;
 
     private static final String IN_SERVICES = "service IN (SELECT value FROM json_each(?4))";
@@ -41,7 +41,10 @@ public record DialogSearch(Sql sql, Filter filter) {
     private static final String OF_SERVICE = Queries.DIALOG.formatted("INDEXED BY endpoint_reviewed")
             + "WHERE e.reviewed_for = ? AND e.service = ? AND e.handle > ? ORDER BY e.handle";
 
-    /** Reads only indexes, and only the entries that match. A dialog can be in both of the first two. */
+    /**
+     * The condition for when few dialogs match. It reads only the index entries that match. The limit is doubled, as a
+     * dialog can be in both of the first two indexes.
+     */
     private static final String RARE = """
             e.handle IN (SELECT handle FROM (
                 SELECT handle FROM endpoint INDEXED BY waiting_by_age WHERE %1$s AND oldest IS NOT NULL AND %3$s
@@ -62,10 +65,10 @@ public record DialogSearch(Sql sql, Filter filter) {
     }
 
     /**
-     * Visits those that have messages in these boxes, as far as it takes to find this many messages.
+     * Visits the dialogs that have messages in these boxes, until this many messages are found.
      *
-     * <p>It walks all the dialogs for a while, which is best if many match, and then turns to the indexes of those with
-     * messages, which is best if few do.
+     * <p>It first scans a limited number of all dialogs, which is best if many match. It then turns to the indexes of
+     * those with messages, which is best if few do.
      */
     public void withMessages(Set<MessageBox> boxes, UUID from, int messages, Visitor visitor) throws SQLException {
         String codes = boxes.stream()
@@ -96,7 +99,10 @@ public record DialogSearch(Sql sql, Filter filter) {
         }
     }
 
-    /** The index has a run for each service and each change of definitions that is under review, so one or two. */
+    /**
+     * The index is ordered by (reviewed_for, service), so it is read once for each service and each value of
+     * reviewed_for. There are usually one or two such values.
+     */
     private void addByService(UUID after, int limit, Map<String, StoredDialog> found) throws SQLException {
         try (ResultSet reviews = sql.query(REVIEWS)) {
             while (reviews.next()) {

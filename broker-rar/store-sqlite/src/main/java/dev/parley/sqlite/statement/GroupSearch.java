@@ -19,7 +19,7 @@ public final class GroupSearch {
     /** A group and the rank of its best dialog. */
     public record Candidate(int service, UUID group, Rank rank) {}
 
-    /** How many further dialogs of groups already passed over are read, before the search steps by group instead. */
+    /** How many further dialogs of groups already passed over are read, before the search seeks by group instead. */
     private static final int PATIENCE = 64;
 
     private static final String DIALOGS =
@@ -76,7 +76,10 @@ public final class GroupSearch {
         return byGroup(service, candidate.rank().priority());
     }
 
-    /** A locked group costs one probe here, however many dialogs it has. Priority holds, but age does not. */
+    /**
+     * Seeks from group to group, so a locked one costs one probe, however many dialogs it has. It respects priority but
+     * not age.
+     */
     private @Nullable Candidate byGroup(int service, int fromPriority) throws SQLException {
         for (int priority = fromPriority; priority > 0; priority--) {
             try (ResultSet alone = sql.query(ALONE + " AND priority = ?3 ORDER BY id", service, contracts, priority)) {

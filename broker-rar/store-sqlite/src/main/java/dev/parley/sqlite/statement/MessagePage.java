@@ -43,7 +43,7 @@ public final class MessagePage {
         return !full && found.size() < budget.count();
     }
 
-    /** Adds as many of its messages as there is room for. */
+    /** Adds as many of the dialog's messages as there is room for. */
     public void add(StoredDialog dialog) throws SQLException {
         boolean resumed = dialog.endpoint().handle().equals(after.handle());
         for (MessageBox box : boxes) {

@@ -29,10 +29,13 @@ public final class PlainQueries {
         FROM message e %s
         """;
 
-    /** The one that is alone in the group ?1, which then has its handle as its id. */
+    /** Matches the plain message that is alone in the group ?1, whose id is then its handle. */
     static final String ALONE_IN_GROUP = "handle = ?1 AND box IN (0, 4) AND sequence = 0 AND group_id = handle";
 
-    /** The ids of those in the group ?1. A further condition applies to those that share it. */
+    /**
+     * The ids of the plain messages in the group ?1. A condition that is appended applies only to those that share the
+     * group.
+     */
     static final String IN_GROUP = "SELECT id FROM message INDEXED BY message_key WHERE " + ALONE_IN_GROUP
             + " UNION ALL SELECT id FROM message INDEXED BY plain_in_group WHERE group_id = ?1 AND group_id != handle";
 
@@ -44,7 +47,9 @@ public final class PlainQueries {
     private static final String OF_RUN = PLAIN.formatted("INDEXED BY plain_reviewed")
             + "WHERE e.reviewed_for = ? AND e.service = ? AND e.handle >= ? ORDER BY e.handle";
 
-    /** The entries of the index plain_reviewed that have one review and one service. They are in order of handle. */
+    /**
+     * The entries of the index plain_reviewed that have the same reviewed_for and service. They are in order of handle.
+     */
     private record Run(long review, int service) {}
 
     private PlainQueries() {}
@@ -53,7 +58,10 @@ public final class PlainQueries {
         return sql.first(Queries::readDialog, BY_HANDLE, handle);
     }
 
-    /** The first that pass a view's filter and lie in these boxes, in order of handle, from this one on. */
+    /**
+     * The first plain messages that pass a view's filter and are in these boxes, in order of handle from {@code from}
+     * on.
+     */
     public static List<StoredDialog> page(
             Sql sql, StoreViews.Filter filter, Set<MessageBox> boxes, UUID from, int limit) throws SQLException {
         if (filter.farService() != null || Collections.disjoint(boxes, Set.of(MessageBox.QUEUE, MessageBox.DELAYED))) {
@@ -103,7 +111,7 @@ public final class PlainQueries {
                 row.getLong(21));
     }
 
-    /** Seeks past the rest of a run, as a comparison of pairs would read all of it. */
+    /** Finds the next run with two seeks, as a comparison of pairs would read all of the current one. */
     private static Optional<Run> runAfter(Sql sql, Run run) throws SQLException {
         Sql.Row<Run> reader = row -> new Run(row.getLong(1), row.getInt(2));
         Optional<Run> next = sql.first(

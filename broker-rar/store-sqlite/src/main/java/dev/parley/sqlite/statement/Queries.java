@@ -31,7 +31,8 @@ import org.jspecify.annotations.Nullable;
 /** The reads of dialogs and messages. */
 public final class Queries {
 
-    // One statement, and so one snapshot: the far side's END removes its endpoint and adds its last message at once.
+    // One statement, and so one snapshot. That matters because the far side's END removes its endpoint and adds its
+    // last message together.
     static final String DIALOG = """
             SELECT e.handle, e.far_handle, e.conversation, e.initiator, e.service, e.far_service, e.contract, e.priority,
                 e.expires_at, e.group_id, e.state, e.next_send, e.next_delivery, e.next_receive,
@@ -105,7 +106,7 @@ public final class Queries {
         return sql.first(row -> row.getInt(1), SERVICE_OF_GROUP, group);
     }
 
-    // No LIMIT in the SQL: SQLite compiles a statement again whenever a bound limit is bound anew.
+    // The SQL has no LIMIT, as SQLite compiles a statement again whenever a parameter for that is bound.
     public static List<StoredDialog> waiting(Sql sql, int service, UUID group, Set<Integer> contracts, int limit)
             throws SQLException {
         try (ResultSet rows = sql.query(WAITING, group, service, idFilter(contracts))) {
@@ -163,7 +164,10 @@ public final class Queries {
         return "(%1$s IS NULL OR instr(%1$s, ',' || %2$s || ','))".formatted(parameter, contract);
     }
 
-    /** What waits for the service ?1, up to its ORDER BY. The range calls the id of the next message %s. */
+    /**
+     * The query for the dialogs and plain messages that wait for the service ?1, up to its ORDER BY. In {@code range},
+     * %s stands for the id of the next message.
+     */
     private static String byAge(String range) {
         String plain = "WHERE e.service = ?1 AND offered AND " + range.formatted("e.id");
         return DIALOG.formatted("INDEXED BY waiting_by_age") + "WHERE e.service = ?1 AND e.oldest IS NOT NULL AND "
@@ -194,7 +198,7 @@ public final class Queries {
         return message.getLong(10);
     }
 
-    /** Steps from one service with messages to the next, so the cost is in those services alone. */
+    /** Seeks from one service with messages to the next, so its cost depends only on the number of those services. */
     public static Set<Integer> servicesWithMessages(Sql sql) throws SQLException {
         String next = """
         SELECT service FROM endpoint INDEXED BY waiting_by_age WHERE service > ?1 AND oldest IS NOT NULL

@@ -56,7 +56,7 @@ public final class TableStatements {
 
     private TableStatements() {}
 
-    /** Its first parameter is the table's name. */
+    /** The write's first parameter is the table's name. */
     public static Write writeOf(RowChange change) {
         Row row = change.row();
         if (row == null) {

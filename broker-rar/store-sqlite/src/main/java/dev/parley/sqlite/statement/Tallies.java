@@ -9,13 +9,18 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The counts of messages and endpoints. Triggers keep them, so they are part of each commit, and fit on a page or two. */
+/**
+ * The tallies: stored counts of messages and endpoints. Triggers update them, so they are part of each commit. They fit
+ * on a page or two.
+ */
 public final class Tallies {
 
-    /** Rows that stand for a message in a queue, and the index that has them by service. */
+    /** A kind of row that points to a queued message, and the index that orders those rows by service. */
     private record Heads(String table, String index, String condition, String messageId, boolean byPriority) {
 
-        /** Steps from service to service, and probes the index once for each place where an oldest message can lie. */
+        /**
+         * Seeks from service to service, and probes the index once for each priority that can hold the oldest message.
+         */
         String query() {
             String rows = "FROM %s INDEXED BY %s WHERE %s".formatted(table, index, condition);
             return """
@@ -47,7 +52,10 @@ SELECT service, box, enqueued_at FROM message WHERE id IN (
             SELECT coalesce(sum(added - removed), 0) FROM tally
             WHERE service IN (SELECT value FROM json_each(?)) AND box IN (0, 4) AND label = 'APPLICATION'""";
 
-    /** A table whose rows are counted. The expressions are of one row, which they call %1$s. */
+    /**
+     * A table whose rows are counted. {@code box} and {@code label} are SQL expressions, in which %1$s stands for the
+     * row.
+     */
     private record Counted(String table, String changing, String box, String label) {
 
         List<String> triggers() {

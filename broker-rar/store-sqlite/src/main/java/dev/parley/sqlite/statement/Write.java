@@ -17,7 +17,10 @@ public record Write(Step step, List<@Nullable Object> parameters) {
 
     private static final String SPAN = "handle = ?1 AND box = ?2 AND sequence BETWEEN ?3 AND ?4";
 
-    /** Only a Timer or an Error can have arrived before the first ordinary message. */
+    /**
+     * The lowest id in an endpoint's queue. Only a Timer or an Error can have arrived before its first numbered
+     * message.
+     */
     private static final String EARLIEST = """
             (SELECT min(id) FROM message WHERE handle = endpoint.handle AND box = 0 AND sequence <= coalesce(
                 (SELECT min(sequence) FROM message WHERE handle = endpoint.handle AND box = 0 AND sequence >= 0), 0))""";
@@ -38,7 +41,7 @@ public record Write(Step step, List<@Nullable Object> parameters) {
         UPDATE_ENDPOINT(true, """
                 UPDATE endpoint SET state = ?, next_send = ?, next_delivery = ?, next_receive = ?,
                     timer_at = ?, due_at = ?, blocked_at = ? WHERE handle = ?"""),
-        // SQLite rewrites the index entries of every column that is set, changed or not.
+        // Sets only the counters, as SQLite rewrites the index entries of every column that is set, changed or not.
         ADVANCE_ENDPOINT(
                 true, "UPDATE endpoint SET next_send = ?, next_delivery = ?, next_receive = ? WHERE handle = ?"),
         // A step of its own, so that an ordinary update leaves this column's index alone.
@@ -102,7 +105,7 @@ public record Write(Step step, List<@Nullable Object> parameters) {
 
         private final boolean oneRow;
 
-        @SuppressWarnings("ImmutableEnumChecker") // It holds no state.
+        @SuppressWarnings("ImmutableEnumChecker") // The action holds no state.
         private final Action action;
 
         Step(Action action) {
@@ -136,7 +139,7 @@ public record Write(Step step, List<@Nullable Object> parameters) {
             if (write.step == Step.PUT_MESSAGE
                     && rows == 0
                     && MessageKind.APPLICATION.name().equals(write.parameters.get(3))) {
-                // Its endpoint was ended while this transaction ran.
+                // The message's endpoint was ended while this transaction ran.
                 runAll(sql, List.of(Step.COUNT_REMOVAL.with(Removal.ENDED.name())));
             }
         }

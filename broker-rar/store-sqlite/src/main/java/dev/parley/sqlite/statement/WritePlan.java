@@ -54,7 +54,7 @@ public final class WritePlan {
                 .forEach(group -> writes.addAll(List.of(Step.SHOW_GROUP.with(group), Step.FORGIVE_GROUP.with(group))));
     }
 
-    /** The write of a plain message, given the columns that every message has. */
+    /** The write of a plain message, given the values of the columns that every message has. */
     public static Write post(PlainMessage plain, List<@Nullable Object> messageColumns) {
         List<@Nullable Object> values = new ArrayList<>(messageColumns);
         Collections.addAll(
@@ -210,7 +210,7 @@ public final class WritePlan {
         }
     }
 
-    // Null keeps the row out of the partial indexes.
+    // NEVER is stored as null, which keeps the row out of the partial indexes.
     private static @Nullable Long orNull(long time) {
         return time == ConversationEndpoint.NEVER ? null : time;
     }

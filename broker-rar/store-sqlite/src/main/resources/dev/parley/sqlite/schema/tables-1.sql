@@ -1,5 +1,5 @@
--- What a new store has that is unchanged since format 1. A change to these files needs a migration for the stores that
--- exist. A statement ends with a semicolon at the end of a line. Null stands for a time that never comes.
+-- The tables that are unchanged since format 1. A change to these files needs a migration for the stores that exist. A
+-- statement ends with a semicolon at the end of a line. Null stands for a time that never comes.
 
 CREATE TABLE broker (
     id BLOB NOT NULL, catalog_version INTEGER NOT NULL, catalog TEXT NOT NULL,

@@ -3,8 +3,8 @@
 -- Service 65535 is that of the remote endpoints.
 CREATE INDEX remote_by_service ON endpoint (far_service) WHERE service = 65535;
 
--- The columns from `origin` to `offered` are null unless it is a plain message, which has no endpoint. Such a message is
--- `offered` while claims are to find it. The bodies come last, as SQLite reads a row from its start.
+-- The columns from `origin` to `offered` are null unless it is a plain message, which has no endpoint. Such a message
+-- is `offered` while claims are to find it. The body comes last, as SQLite reads a row from its start.
 CREATE TABLE message (
     id INTEGER PRIMARY KEY AUTOINCREMENT, handle BLOB NOT NULL, box INTEGER NOT NULL, sequence INTEGER NOT NULL,
     service INTEGER NOT NULL, kind TEXT NOT NULL, type TEXT NOT NULL, validation TEXT NOT NULL,

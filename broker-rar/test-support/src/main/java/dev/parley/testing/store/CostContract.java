@@ -16,11 +16,17 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Flat cost, counted in pages read so that no clock decides. */
+/**
+ * Checks that a claim's cost does not grow with the backlog. It counts pages read, so the result does not depend on
+ * timing.
+ */
 public abstract class CostContract extends StoreFixture {
     private static final int MANY = 10_000;
 
-    /** The trees get deeper, and a search reads some dialogs of a locked group before it steps over the rest. */
+    /**
+     * The extra pages that are allowed: the B-trees get deeper, and a search reads some dialogs of a locked group
+     * before it skips the rest.
+     */
     private static final int ALLOWANCE = 100;
 
     /** The pages that a claim of {@link StoreSamples#anyGroup()} reads while another transaction holds this dialog. */

@@ -243,7 +243,7 @@ public abstract class ViewContract extends StoreFixture {
                 .toList();
     }
 
-    /** The function is given the last row so far, or null. */
+    /** Reads all pages. {@code after} is given the last row so far, or null at first. */
     private static <T> List<T> allPages(Function<T, List<T>> after) {
         List<T> rows = new ArrayList<>();
         for (List<T> page = after.apply(null); !page.isEmpty(); page = after.apply(rows.get(rows.size() - 1))) {
