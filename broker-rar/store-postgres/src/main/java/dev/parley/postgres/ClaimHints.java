@@ -22,24 +22,24 @@ final class ClaimHints {
     /** How many arrival numbers a hint stays behind, for the transactions that are still open. */
     private static final int SLACK = 256;
 
-    private record Floor(long rank, long since) {}
+    private record Hint(long rank, long since) {}
 
-    private final ConcurrentMap<Integer, Floor> hints = new ConcurrentHashMap<>();
+    private final ConcurrentMap<Integer, Hint> hints = new ConcurrentHashMap<>();
 
     long of(int service) {
-        Floor floor = hints.get(service);
-        if (floor == null) {
+        Hint hint = hints.get(service);
+        if (hint == null) {
             return 0;
         }
         long now = System.nanoTime();
-        boolean lapsed =
-                now - floor.since() > LIFETIME_NANOS && hints.replace(service, floor, new Floor(floor.rank(), now));
-        return lapsed ? 0 : floor.rank();
+        boolean expired =
+                now - hint.since() > LIFETIME_NANOS && hints.replace(service, hint, new Hint(hint.rank(), now));
+        return expired ? 0 : hint.rank();
     }
 
     void claimed(ConversationEndpoint.Terms dialog, Message first) {
         long rank = Rows.encode(new Rank(dialog.priority(), Math.max(0, first.arrival() - SLACK)));
         hints.compute(
-                dialog.service(), (service, old) -> new Floor(rank, old == null ? System.nanoTime() : old.since()));
+                dialog.service(), (service, old) -> new Hint(rank, old == null ? System.nanoTime() : old.since()));
     }
 }

@@ -41,7 +41,7 @@ final class FailureClassifier {
      * duration depends on their amount, so its timeout counts against the messages.
      */
     BrokerException statementFailed(SQLException failure, boolean writes) {
-        if (!noteExceeded(failure, writes)) {
+        if (!detectExceeded(failure, writes)) {
             excused |= TimeLimit.reportedBy(failure).isPresent();
             return faults.translate(failure);
         }
@@ -49,7 +49,7 @@ final class FailureClassifier {
     }
 
     void rollbackFailed(SQLException failure) {
-        if (!excused && !noteExceeded(failure, false)) {
+        if (!excused && !detectExceeded(failure, false)) {
             faults.notice(failure);
         }
         LOG.debug("The connection is gone, and its transaction with it.", failure);
@@ -68,7 +68,7 @@ final class FailureClassifier {
      */
     Optional<BrokerException> timeLimitOnSharedConnection(
             @Nullable Throwable failure, BooleanSupplier connectionWasLost) {
-        if (exceeded != null || excused || !nodeWasWell()) {
+        if (exceeded != null || excused || !hadUnbrokenContact()) {
             return timeLimit();
         }
         return TimeLimit.reportedBy(failure)
@@ -77,8 +77,8 @@ final class FailureClassifier {
                 .map(limit -> faults.exceeded(limit, failure));
     }
 
-    private boolean noteExceeded(SQLException failure, boolean writes) {
-        if (exceeded == null && nodeWasWell()) {
+    private boolean detectExceeded(SQLException failure, boolean writes) {
+        if (exceeded == null && hadUnbrokenContact()) {
             exceeded = TimeLimit.reportedBy(failure)
                     .or(() -> times.limitReached().filter(limit -> Faults.isOutage(failure)))
                     .filter(limit -> limit.boundsTransaction() || (writes && limit.boundsStatement()))
@@ -89,7 +89,7 @@ final class FailureClassifier {
     }
 
     /** An outage or a frozen node makes any transaction slow, so a time limit counts only if there was neither. */
-    private boolean nodeWasWell() {
+    private boolean hadUnbrokenContact() {
         return faults.contact().hasLasted(times.age());
     }
 }

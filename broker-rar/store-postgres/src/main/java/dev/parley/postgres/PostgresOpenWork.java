@@ -98,13 +98,14 @@ record PostgresOpenWork(Database database, PreparedBranches branches) implements
                     .map(Runner::of)
                     .orElseGet(() -> new Runner("prepared transaction '" + name + "'", 0, null, null));
         }
-        List<String> marks = new ArrayList<>(Arrays.asList(row.getString("application_name"), row.getString("client")));
-        marks.removeIf(mark -> mark == null || mark.isEmpty());
-        return process(row.getInt("pid"), marks.isEmpty() ? "" : " (" + String.join(", ", marks) + ")");
+        List<String> details =
+                new ArrayList<>(Arrays.asList(row.getString("application_name"), row.getString("client")));
+        details.removeIf(detail -> detail == null || detail.isEmpty());
+        return process(row.getInt("pid"), details.isEmpty() ? "" : " (" + String.join(", ", details) + ")");
     }
 
-    private static Runner process(int process, String marks) {
-        return new Runner("PostgreSQL process " + process + marks, process, null, null);
+    private static Runner process(int process, String details) {
+        return new Runner("PostgreSQL process " + process + details, process, null, null);
     }
 
     private static <T> Stream<T> elements(ResultSet row, String column, Class<T> type) throws SQLException {

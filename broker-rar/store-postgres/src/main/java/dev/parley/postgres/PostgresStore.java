@@ -66,7 +66,7 @@ public final class PostgresStore implements Store {
     private final NotificationChannel channel;
     private final Executor threads;
     private final Announcer announcer;
-    private volatile @Nullable AnnouncementListener watcher;
+    private volatile @Nullable AnnouncementListener announcementListener;
 
     private PostgresStore(
             Database database, MigrationWait migration, Sql sql, @Nullable NodeIdentity node, Executor threads)
@@ -147,7 +147,7 @@ public final class PostgresStore implements Store {
 
     /** Refuses a two-phase commit on the shared datasource while another server has this one's transaction node id. */
     public void requireOwnNodeId() {
-        membership.requireNoNamesake();
+        membership.requireUniqueId();
     }
 
     @Override
@@ -280,12 +280,12 @@ public final class PostgresStore implements Store {
 
     @Override
     public boolean isRestored() {
-        return database.task(RestoreDetector::isElsewhere);
+        return database.task(RestoreDetector::isCopy);
     }
 
     @Override
     public void clearRestored() {
-        database.task(RestoreDetector::settle);
+        database.task(RestoreDetector::recordLocation);
     }
 
     @Override
@@ -301,18 +301,18 @@ public final class PostgresStore implements Store {
      *
      * @param beforeCommit runs last; if it throws, nothing is copied
      */
-    public void adopt(Store source, Consumer<String> progress, Runnable beforeCommit) {
+    public void importFrom(Store source, Consumer<String> progress, Runnable beforeCommit) {
         migration.requireDone();
         database.task(task -> task.atomically(sql -> {
             sql.checkSettings();
-            StoreImport copier = new StoreImport(sql, source.views(), progress);
-            Optional<String> obstacle = copier.obstacle();
+            StoreImport storeImport = new StoreImport(sql, source.views(), progress);
+            Optional<String> obstacle = storeImport.obstacle();
             if (obstacle.isPresent()) {
                 throw new BrokerException(
                         BrokerException.CONFIGURATION,
                         "Nothing was copied to %s: %s.".formatted(description(), obstacle.get()));
             }
-            copier.copy(source.brokerId(), source.catalog());
+            storeImport.copy(source.brokerId(), source.catalog());
             if (source.isRestored()) {
                 sql.run("DELETE FROM parley.home");
             }
@@ -339,13 +339,13 @@ public final class PostgresStore implements Store {
     @Override
     public void watch(IntConsumer arrivals) {
         AnnouncementListener started = new AnnouncementListener(database, channel, arrivals);
-        watcher = started;
+        announcementListener = started;
         threads.execute(started);
     }
 
     @Override
     public void close() {
-        AnnouncementListener started = watcher;
+        AnnouncementListener started = announcementListener;
         if (started != null) {
             started.stop();
         }

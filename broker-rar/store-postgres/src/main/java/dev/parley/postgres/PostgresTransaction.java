@@ -63,10 +63,10 @@ final class PostgresTransaction implements StoreTransaction {
     private static final String TAKE_PLACE = locking("taken", "parley.take_place(?, ?) taken");
 
     private final Shared shared;
-    private final SqlTransaction line;
+    private final SqlTransaction sqlTransaction;
     private final Map<UUID, ConversationEndpoint> asRead = new HashMap<>();
     private final Set<UUID> placeholders = new HashSet<>();
-    private final FailureClassifier cause;
+    private final FailureClassifier failures;
     private final int mark;
     private long catalogVersion;
     private volatile int backend;
@@ -76,11 +76,11 @@ final class PostgresTransaction implements StoreTransaction {
     /** What all transactions of a store use. */
     record Shared(Faults faults, CatalogCopy catalog, ClaimHints hints, PreparedBranches branches) {}
 
-    PostgresTransaction(Shared shared, SqlTransaction line) {
+    PostgresTransaction(Shared shared, SqlTransaction sqlTransaction) {
         this.shared = shared;
-        this.line = line;
-        cause = new FailureClassifier(shared.faults());
-        mark = line.database().heartbeat().mark();
+        this.sqlTransaction = sqlTransaction;
+        failures = new FailureClassifier(shared.faults());
+        mark = sqlTransaction.database().heartbeat().mark();
     }
 
     @Override
@@ -101,7 +101,7 @@ final class PostgresTransaction implements StoreTransaction {
         search(sql -> sql.list(
                 row -> {
                     if (found.isEmpty()) {
-                        cause.times().noteLimits(row);
+                        failures.times().recordLimits(row);
                         found.add(new Claimed(
                                 dialog(row), messages, row.getBoolean("others_wait"), row.getBoolean("marked")));
                     }
@@ -138,7 +138,7 @@ final class PostgresTransaction implements StoreTransaction {
     @Override
     public DialogLock tryLockDialog(UUID handle) {
         Sql.Row<DialogLock> reader = row -> {
-            cause.times().noteLimits(row);
+            failures.times().recordLimits(row);
             return row.getObject("busy_group") != null
                     ? new DialogLock.Busy(Rows.uuid(row, "busy_group"))
                     : new DialogLock.Locked(dialog(row));
@@ -245,13 +245,13 @@ final class PostgresTransaction implements StoreTransaction {
 
     @Override
     public void commit(Changes changes) {
-        if (changes.isEmpty() && line.isOwn()) {
+        if (changes.isEmpty() && sqlTransaction.isOwn()) {
             // A rollback frees the locks just as well, drops the placeholders, and needs no sync.
             rollback();
         } else if (!changes.isEmpty() || !placeholders.isEmpty()) {
             write(changes, null);
             try {
-                line.commit();
+                sqlTransaction.commit();
             } catch (SQLException e) {
                 throw shared.faults().translateCommit(e);
             }
@@ -269,47 +269,47 @@ final class PostgresTransaction implements StoreTransaction {
     @Override
     public void rollback() {
         try {
-            line.rollback();
+            sqlTransaction.rollback();
         } catch (SQLException e) {
-            cause.rollbackFailed(e);
+            failures.rollbackFailed(e);
         }
     }
 
     /** Nothing has been written yet, so the transaction can keep its locks and commit only the failure. */
     @Override
     public Optional<FailureCounter> rollbackUntilCounted() {
-        if (line.isOwn() && !prepared && placeholders.isEmpty() && isSound()) {
-            return Optional.of(this::chargeAndCommit);
+        if (sqlTransaction.isOwn() && !prepared && placeholders.isEmpty() && isSessionAlive()) {
+            return Optional.of(this::recordFailureAndCommit);
         }
         rollback();
         return Optional.empty();
     }
 
     /** Checks the session with an empty statement. If the server has ended it, only the next statement is told why. */
-    private boolean isSound() {
+    private boolean isSessionAlive() {
         try {
-            return line.use(sql -> sql.first(row -> true, "SELECT")).isPresent();
+            return sqlTransaction.use(sql -> sql.first(row -> true, "SELECT")).isPresent();
         } catch (SQLException e) {
-            cause.rollbackFailed(e);
+            failures.rollbackFailed(e);
             return false;
         }
     }
 
-    private List<FailureCount> chargeAndCommit(List<Delivered> messages, long failedAt, String why) {
-        List<FailureCount> charges = use(true, DeliveryStatements.recordFailure(messages, failedAt, why));
+    private List<FailureCount> recordFailureAndCommit(List<Delivered> messages, long failedAt, String why) {
+        List<FailureCount> counts = use(true, DeliveryStatements.recordFailure(messages, failedAt, why));
         try {
-            line.commit();
+            sqlTransaction.commit();
         } catch (SQLException e) {
             throw shared.faults().translateCommit(e);
         }
-        return charges;
+        return counts;
     }
 
     @Override
     public Optional<BrokerException> timeLimitExceeded(@Nullable Throwable failure) {
-        return line.isOwn()
-                ? cause.timeLimit()
-                : cause.timeLimitOnSharedConnection(failure, () -> line.wasLost(backend));
+        return sqlTransaction.isOwn()
+                ? failures.timeLimit()
+                : failures.timeLimitOnSharedConnection(failure, () -> sqlTransaction.wasLost(backend));
     }
 
     @Override
@@ -319,7 +319,7 @@ final class PostgresTransaction implements StoreTransaction {
 
     @Override
     public boolean wasInterrupted() {
-        return shared.faults().wasDownLately() || (!prepared && line.wasLost(backend));
+        return shared.faults().wasDownLately() || (!prepared && sqlTransaction.wasLost(backend));
     }
 
     @Override
@@ -353,8 +353,8 @@ final class PostgresTransaction implements StoreTransaction {
 
     private Optional<GroupLock> awaitLock(Sql sql, UUID group, long millis) throws SQLException {
         Sql.Row<GroupLock> reader = row -> {
-            noteSession(row);
-            cause.times().noteLimits(row);
+            recordSession(row);
+            failures.times().recordLimits(row);
             return new GroupLock(true, row.getObject("owner", Integer.class));
         };
         try {
@@ -368,13 +368,13 @@ final class PostgresTransaction implements StoreTransaction {
     }
 
     private StoredDialog dialog(ResultSet row) throws SQLException {
-        noteSession(row);
+        recordSession(row);
         StoredDialog dialog = Rows.dialog(row);
         asRead.putIfAbsent(dialog.endpoint().handle(), dialog.endpoint());
         return dialog;
     }
 
-    private void noteSession(ResultSet row) throws SQLException {
+    private void recordSession(ResultSet row) throws SQLException {
         catalogVersion = row.getLong("catalog_version");
         backend = row.getInt("backend");
     }
@@ -386,7 +386,7 @@ final class PostgresTransaction implements StoreTransaction {
 
     private <T> T search(Sql.Work<T> work) {
         try {
-            line.beforeSearch();
+            sqlTransaction.beforeSearch();
         } catch (SQLException e) {
             throw shared.faults().translate(e);
         }
@@ -399,15 +399,15 @@ final class PostgresTransaction implements StoreTransaction {
 
     private <T> T use(boolean writes, Sql.Work<T> work) {
         try {
-            return line.use(sql -> {
+            return sqlTransaction.use(sql -> {
                 long sentAt = System.nanoTime();
                 T result = work.on(sql);
                 shared.catalog().saw(sql, catalogVersion);
-                cause.times().noteStatement(sentAt);
+                failures.times().recordStatement(sentAt);
                 return result;
             });
         } catch (SQLException e) {
-            throw cause.statementFailed(e, writes);
+            throw failures.statementFailed(e, writes);
         }
     }
 }

@@ -63,7 +63,7 @@ final class PreparedBranches {
 
     /** Checks that this node still owns its transaction node id, in the same round trip as the branch's last calls. */
     void prepare(Sql sql, Calls unsent, BranchId branch) throws SQLException {
-        membership.vouch(unsent);
+        membership.addIdentityCheck(unsent);
         unsent.send();
         try {
             sql.execute("PREPARE TRANSACTION '" + name(owner(), branch) + "'");

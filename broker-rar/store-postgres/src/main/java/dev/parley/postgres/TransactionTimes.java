@@ -26,7 +26,7 @@ final class TransactionTimes {
     private @Nullable String transactionLimit;
 
     /** Records that a statement which was sent at this time has succeeded. */
-    void noteStatement(long sentAt) {
+    void recordStatement(long sentAt) {
         if (!begun) {
             begun = true;
             firstStatement = sentAt;
@@ -34,7 +34,7 @@ final class TransactionTimes {
         lastStatement = sentAt;
     }
 
-    void noteLimits(ResultSet row) throws SQLException {
+    void recordLimits(ResultSet row) throws SQLException {
         idleLimit = row.getString("idle_limit");
         transactionLimit = row.getString("transaction_limit");
     }

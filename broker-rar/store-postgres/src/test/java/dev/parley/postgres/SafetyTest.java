@@ -151,7 +151,7 @@ class SafetyTest {
             }
 
             @Override
-            public void doom() {
+            public void setRollbackOnly() {
                 throw new AssertionError("The transaction was to commit.");
             }
         };

@@ -73,7 +73,7 @@ final class Stores {
         }
 
         @Override
-        public void doom() {
+        public void setRollbackOnly() {
             doomed = true;
         }
 

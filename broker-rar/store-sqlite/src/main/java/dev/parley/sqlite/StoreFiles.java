@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 final class StoreFiles {
 
     /** An empty file that shows that there was a database, even after that is lost. */
-    private static final String WITNESS = "parley.used";
+    private static final String USED_MARKER = "parley.used";
 
     /**
      * The largest store that is checked whole at start. A larger one would take too long, so its pages are checked only
@@ -43,7 +43,7 @@ final class StoreFiles {
 
     /** False only if it is certain that there never was a store. */
     boolean wereUsed() {
-        return !Stream.of(file, log, directory.resolve(WITNESS)).allMatch(Files::notExists);
+        return !Stream.of(file, log, directory.resolve(USED_MARKER)).allMatch(Files::notExists);
     }
 
     /**
@@ -59,10 +59,10 @@ final class StoreFiles {
             // A process that died between a write and its sync has left a commit that can be read but is not on disk.
             Disk.sync(log);
         }
-        if (Files.notExists(directory.resolve(WITNESS))) {
+        if (Files.notExists(directory.resolve(USED_MARKER))) {
             // The database's name must be on disk before the marker's is.
             PrivateFiles.syncNames(directory);
-            Files.createFile(directory.resolve(WITNESS), FilePermissions.forFile(directory));
+            Files.createFile(directory.resolve(USED_MARKER), FilePermissions.forFile(directory));
             PrivateFiles.syncNames(directory);
         }
         return file;

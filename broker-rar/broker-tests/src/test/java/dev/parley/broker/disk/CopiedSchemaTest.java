@@ -141,17 +141,17 @@ class CopiedSchemaTest {
 
             sql.execute("ALTER TABLE parley.message SET LOGGED");
         }
-        try (NetworkedBroker party = open(store)) {
-            assertThat(receive(party, "ServerQueue")).isEqualTo("order");
+        try (NetworkedBroker node = open(store)) {
+            assertThat(receive(node, "ServerQueue")).isEqualTo("order");
         }
     }
 
     private StoreLocation holding(String text) throws IOException {
         server.execute("CREATE DATABASE " + database);
         StoreLocation location = at(server, database, "parley");
-        try (NetworkedBroker party = open(location)) {
-            Shop.defined(party);
-            Shop.send(party.session, "Server", text);
+        try (NetworkedBroker node = open(location)) {
+            Shop.defined(node);
+            Shop.send(node.session, "Server", text);
         }
         return location;
     }
@@ -180,8 +180,8 @@ class CopiedSchemaTest {
     }
 
     /** As JMS sends a message with a JMSXGroupID. */
-    private static void postInGroup(NetworkedBroker party, String text) {
-        int service = party.broker
+    private static void postInGroup(NetworkedBroker node, String text) {
+        int service = node.broker
                 .engine()
                 .catalogs()
                 .latest()
@@ -189,7 +189,7 @@ class CopiedSchemaTest {
                 .find("Worker")
                 .orElseThrow()
                 .id();
-        party.broker.engine().transactions().runAlone(statements -> {
+        node.broker.engine().transactions().runAlone(statements -> {
             statements.post(
                     new PlainSend(service, "", "g", 5, 0, ConversationEndpoint.NEVER),
                     OutgoingMessage.of("DEFAULT", text));
@@ -197,8 +197,8 @@ class CopiedSchemaTest {
         });
     }
 
-    private static String receive(NetworkedBroker party, String queue) {
-        return party.session
+    private static String receive(NetworkedBroker node, String queue) {
+        return node.session
                 .receive(queue)
                 .waitUpTo(NetworkedBroker.PATIENCE)
                 .first()
@@ -206,8 +206,8 @@ class CopiedSchemaTest {
                 .text();
     }
 
-    private static boolean isEnabled(NetworkedBroker party) {
-        return party.views().catalog().isBrokerEnabled();
+    private static boolean isEnabled(NetworkedBroker node) {
+        return node.views().catalog().isBrokerEnabled();
     }
 
     private NetworkedBroker open(StoreLocation location) throws IOException {

@@ -48,7 +48,7 @@ class DamagedPostgresTest {
         server.execute("""
                 CREATE SCHEMA parley;
                 CREATE TABLE parley.messages (id int);
-                CREATE FUNCTION parley.recordFailure(cents int) RETURNS int LANGUAGE sql AS 'SELECT 1'""".replace("parley", schema));
+                CREATE FUNCTION parley.charge(cents int) RETURNS int LANGUAGE sql AS 'SELECT 1'""".replace("parley", schema));
         open().close();
         server.execute("DROP FUNCTION " + schema + ".messages" + suffix());
 

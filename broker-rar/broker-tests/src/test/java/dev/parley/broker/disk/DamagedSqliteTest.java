@@ -133,12 +133,12 @@ class DamagedSqliteTest {
     void damageThatIsMetLaterFailsWhatNeedsThePageAndSaysWhy() throws Exception {
         // This page is not written at start. A copy of it in the log would hide the damage.
         long page = rootOf(file, "message_key");
-        try (NetworkedBroker party = new NetworkedBroker(new StoreLocation.Directory(store), scratch, Duration.ZERO)) {
+        try (NetworkedBroker node = new NetworkedBroker(new StoreLocation.Directory(store), scratch, Duration.ZERO)) {
             overwrite(file, page, PAGE);
             // A commit makes every connection drop the pages that it has cached.
-            party.run("CREATE QUEUE Later");
+            node.run("CREATE QUEUE Later");
 
-            assertThatThrownBy(() -> party.session.receive("ServerQueue").first())
+            assertThatThrownBy(() -> node.session.receive("ServerQueue").first())
                     .hasFieldOrPropertyWithValue("errorNumber", BrokerException.STORE_FAILED)
                     .hasMessageContainingAll(file + " is damaged", "parley-cli restore");
         }

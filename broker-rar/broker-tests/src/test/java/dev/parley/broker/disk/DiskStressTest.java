@@ -43,25 +43,25 @@ import org.junit.jupiter.params.provider.ValueSource;
 class DiskStressTest {
 
     private static final int SENDERS = 4;
-    private static final int SPELLS = 200;
-    private static final String LEDGER = "committed";
+    private static final int OUTAGES = 200;
+    private static final String COMMITTED_FILE = "committed";
 
     @ParameterizedTest
     @ValueSource(strings = {"signal=KILL", "error=EIO"})
     void aFirstStartThatFailsAtAnySyncLeavesAStoreThatOpens(String fault, @TempDir Path directory) throws Exception {
         int step = 0;
-        boolean struck = true;
-        while (struck && step <= 30) {
+        boolean injected = true;
+        while (injected && step <= 30) {
             Path scratch = Files.createDirectory(directory.resolve("step" + ++step));
             String injection = "inject=fsync:%s:when=%d".formatted(fault, step);
             Strace.Ending ending =
                     Strace.java(scratch, List.of("-e", "trace=fsync", "-e", injection), FirstStart.class);
-            struck = ending.status() != 0
+            injected = ending.status() != 0
                     || Files.readString(scratch.resolve("trace")).contains("INJECTED");
 
-            try (NetworkedBroker party = new NetworkedBroker(
+            try (NetworkedBroker node = new NetworkedBroker(
                     new StoreLocation.Directory(scratch.resolve("store")), scratch, Duration.ZERO)) {
-                Shop shop = Shop.defined(party);
+                Shop shop = Shop.defined(node);
                 shop.aboutToSend("works").commit();
                 assertThat(shop.waitingIn("ServerQueue")).containsExactly("works");
             }
@@ -89,16 +89,16 @@ class DiskStressTest {
                 .filter(call -> call.text().contains("INJECTED"))
                 .count();
         assertThat(faults).isPositive();
-        List<String> committed = Files.readAllLines(scratch.resolve(LEDGER));
-        try (NetworkedBroker party =
+        List<String> committed = Files.readAllLines(scratch.resolve(COMMITTED_FILE));
+        try (NetworkedBroker node =
                 new NetworkedBroker(new StoreLocation.Directory(disk.directory()), scratch, Duration.ZERO)) {
-            Map<UUID, List<String>> replies = party.views().queue("ClientQueue").stream()
+            Map<UUID, List<String>> replies = node.views().queue("ClientQueue").stream()
                     .collect(Collectors.groupingBy(
                             reply -> reply.endpoint().handle(),
                             Collectors.mapping(MessageInfo::text, Collectors.toList())));
             assertThat(replies.values().stream().map(texts -> String.join(" ", texts)))
                     .containsExactlyInAnyOrderElementsOf(committed);
-            assertThat(party.views().branches()).isEmpty();
+            assertThat(node.views().branches()).isEmpty();
             System.out.printf(
                     "%s on %s: %d failed calls, %d messages%n",
                     fault,
@@ -118,12 +118,12 @@ class DiskStressTest {
     /** Senders commit in two phases, so that each knows what it has sent, and a listener echoes it all. */
     static final class Load {
 
-        private final NetworkedBroker party;
+        private final NetworkedBroker node;
         private final AtomicInteger attempts = new AtomicInteger();
         private volatile boolean over;
 
         private Load(Path scratch) throws IOException {
-            party = new NetworkedBroker(new StoreLocation.Directory(scratch.resolve("store")), scratch, Duration.ZERO);
+            node = new NetworkedBroker(new StoreLocation.Directory(scratch.resolve("store")), scratch, Duration.ZERO);
         }
 
         public static void main(String[] arguments) {
@@ -131,23 +131,23 @@ class DiskStressTest {
         }
 
         private void run(Path scratch) throws Exception {
-            Shop shop = Shop.defined(party);
+            Shop shop = Shop.defined(node);
             shop.listen(delivery ->
                     delivery.messages().forEach(job -> job.dialog().send("DEFAULT", job.text())));
             ExecutorService threads = Executors.newCachedThreadPool();
             List<Future<String>> senders = new ArrayList<>();
             for (int i = 0; i < SENDERS; i++) {
                 String name = "sender" + i;
-                UUID dialog = Shop.send(party.session, "Worker", name).handle();
+                UUID dialog = Shop.send(node.session, "Worker", name).handle();
                 senders.add(threads.submit(() -> send(name, dialog)));
             }
             FailingDisk disk = new FailingDisk(scratch.resolve("store"));
             Random lengths = new Random(8);
-            for (int spell = 0; spell < SPELLS; spell++) {
+            for (int outage = 0; outage < OUTAGES; outage++) {
                 awaitAttempts(lengths.nextInt(100));
                 disk.fail();
                 awaitAttempts(lengths.nextInt(30));
-                disk.mend();
+                disk.repair();
             }
             over = true;
             List<String> committed = new ArrayList<>();
@@ -155,15 +155,15 @@ class DiskStressTest {
                 committed.add(sender.get());
             }
             await().until(() -> shop.waitingIn("WorkQueue").isEmpty());
-            Files.write(scratch.resolve(LEDGER), committed);
+            Files.write(scratch.resolve(COMMITTED_FILE), committed);
         }
 
         private String send(String name, UUID dialog) throws XAException {
             StringBuilder committed = new StringBuilder(name);
             while (!over) {
                 String text = name + "-" + attempts.incrementAndGet();
-                XAResource resource = party.broker.connect().xaResource();
-                Throwable refusal = catchThrowable(() -> party.work(
+                XAResource resource = node.broker.connect().xaResource();
+                Throwable refusal = catchThrowable(() -> node.work(
                                 branch(text), session -> session.resume(dialog).send("DEFAULT", text))
                         .prepare(branch(text)));
                 if (refusal == null) {

@@ -45,7 +45,7 @@ public record FailingDisk(Path directory) {
         Files.createSymbolicLink(directory, failing());
     }
 
-    public void mend() throws IOException {
+    public void repair() throws IOException {
         if (Files.isSymbolicLink(directory)) {
             Files.delete(directory);
             Files.move(failing(), directory);

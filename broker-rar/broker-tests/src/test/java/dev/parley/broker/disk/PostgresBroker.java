@@ -24,7 +24,7 @@ final class PostgresBroker implements AutoCloseable {
         SHARED
     }
 
-    final NetworkedBroker party;
+    final NetworkedBroker node;
 
     /** The application's own connections, which in the shared mode are the broker's too. */
     final AgroalDataSource pool;
@@ -34,7 +34,7 @@ final class PostgresBroker implements AutoCloseable {
     PostgresBroker(PostgresServer server, Schema schema, Mode mode, Path scratch) throws IOException {
         this.mode = mode;
         pool = Narayana.pool(server.url(), Narayana.Enlisting.PLAIN);
-        party = mode == Mode.OWN
+        node = mode == Mode.OWN
                 ? new NetworkedBroker(
                         new StoreLocation.Url(
                                 new DatabaseLogin(server.url(), PostgresServer.USER, null), schema.name(), 8),
@@ -50,10 +50,10 @@ final class PostgresBroker implements AutoCloseable {
     /** Sends a text to Server, and returns the commit of that transaction. */
     Executable aboutToSend(String text) throws Exception {
         if (mode == Mode.OWN) {
-            return new Shop(party).aboutToSend(text)::commit;
+            return new Shop(node).aboutToSend(text)::commit;
         }
         Narayana.MANAGER.begin();
-        Shop.send(party.broker.session(null), "Server", text);
+        Shop.send(node.broker.session(null), "Server", text);
         return Narayana.MANAGER::commit;
     }
 
@@ -70,7 +70,7 @@ final class PostgresBroker implements AutoCloseable {
     @Override
     public void close() throws SystemException {
         Narayana.MANAGER.suspend();
-        party.close();
+        node.close();
         pool.close();
     }
 }

@@ -76,8 +76,8 @@ class PostgresDiskTest {
     }
 
     @AfterEach
-    void mend() throws IOException {
-        disk.mend();
+    void repair() throws IOException {
+        disk.repair();
         if (isDown()) {
             server.start();
         }
@@ -86,14 +86,14 @@ class PostgresDiskTest {
     @ParameterizedTest
     @EnumSource
     void theFlushedLogCoversWhatHasReturned(Mode mode) throws Throwable {
-        try (PostgresBroker site = site(mode);
+        try (PostgresBroker broker = broker(mode);
                 NetworkedBroker bank = new NetworkedBroker(
                         new StoreLocation.Directory(scratch.resolve("bank")), scratch, Duration.ZERO)) {
             server.execute("SELECT pg_create_logical_replication_slot('%s', 'test_decoding', false, true)"
                     .formatted(schema.name()));
-            Shop shop = Shop.defined(site.party);
+            Shop shop = Shop.defined(broker.node);
             assertThat(flushed()).contains("WorkQueue");
-            site.aboutToSend("one phase").execute();
+            broker.aboutToSend("one phase").execute();
             assertThat(flushed()).contains(hex("one phase"));
             if (mode == Mode.OWN) {
                 XAResource resource = shop.sending("two phases");
@@ -112,18 +112,18 @@ class PostgresDiskTest {
 
     @Test
     void aSessionThatWouldNotFlushIsRefusedHoweverLateItSaysSo() throws Throwable {
-        try (PostgresBroker site = site(Mode.SHARED)) {
-            Shop shop = Shop.defined(site.party);
-            Executable commit = site.aboutToSend("hasty");
-            site.execute("SET LOCAL synchronous_commit = off");
+        try (PostgresBroker broker = broker(Mode.SHARED)) {
+            Shop shop = Shop.defined(broker.node);
+            Executable commit = broker.aboutToSend("hasty");
+            broker.execute("SET LOCAL synchronous_commit = off");
             assertThatThrownBy(commit::execute).hasStackTraceContaining("synchronous_commit is off");
 
             server.execute("ALTER ROLE postgres SET synchronous_commit = off");
-            site.pool.flush(AgroalDataSource.FlushMode.ALL);
+            broker.pool.flush(AgroalDataSource.FlushMode.ALL);
             await().until(() -> catchThrowable(
                             () -> shop.aboutToSend(UUID.randomUUID().toString()).commit())
                     != null);
-            assertThatThrownBy(() -> site.party.run("CREATE QUEUE Hasty"))
+            assertThatThrownBy(() -> broker.node.run("CREATE QUEUE Hasty"))
                     .hasMessageContaining("synchronous_commit is off");
             assertThat(shop.waitingIn("ServerQueue")).doesNotContain("hasty");
         } finally {
@@ -133,19 +133,19 @@ class PostgresDiskTest {
 
     @ParameterizedTest
     @EnumSource
-    void aFullDiskFailsTransactionsCleanlyAndBlamesNoMessage(Mode mode) throws Throwable {
+    void aFullDiskFailsTransactionsCleanlyAndCountsNoFailure(Mode mode) throws Throwable {
         // More than fits on the pages that the tables have.
         String bulky = "bulky ".repeat(5_000);
         server.execute(schema.ddl() + "CREATE TABLE %s.orders (id int)".formatted(schema.name()));
         restartWith(Fault.NO_SPACE, server.query("""
                 SELECT pg_relation_filepath(unnest(ARRAY[reltoastrelid, '%1$s.orders'::regclass::oid]))
                 FROM pg_class WHERE oid = '%1$s.message'::regclass""".formatted(schema.name())));
-        try (PostgresBroker site = site(mode)) {
-            Shop shop = Shop.defined(site.party);
-            Shop.send(site.party.session, "Worker", "job");
+        try (PostgresBroker broker = broker(mode)) {
+            Shop shop = Shop.defined(broker.node);
+            Shop.send(broker.node.session, "Worker", "job");
             disk.fail();
 
-            assertThatThrownBy(site.aboutToSend(bulky)::execute)
+            assertThatThrownBy(broker.aboutToSend(bulky)::execute)
                     .hasStackTraceContaining("No space left on device")
                     .hasStackTraceContaining("free space");
             if (mode == Mode.OWN) {
@@ -156,15 +156,15 @@ class PostgresDiskTest {
             shop.listen(delivery -> delivery.messages().forEach(job -> {
                 attempts.add(job.attempt());
                 if (mode == Mode.SHARED && attempts.size() % 2 == 0) {
-                    site.execute("INSERT INTO %s.orders VALUES (1)".formatted(schema.name()));
+                    broker.execute("INSERT INTO %s.orders VALUES (1)".formatted(schema.name()));
                 }
                 job.dialog().send("DEFAULT", bulky);
             }));
             await().until(() -> attempts.size() > 5 || attempts.contains(2));
 
-            disk.mend();
+            disk.repair();
             await().until(() -> shop.waitingIn("WorkQueue").isEmpty());
-            site.aboutToSend("afterwards").execute();
+            broker.aboutToSend("afterwards").execute();
             assertThat(attempts).containsOnly(1);
             assertThat(shop.waitingIn("ClientQueue")).containsExactly(bulky);
             assertThat(shop.waitingIn("ServerQueue")).containsExactly("afterwards");
@@ -174,9 +174,9 @@ class PostgresDiskTest {
     @Test
     void aCommitThatPostgresDiesOfIsNeverCalledARollback() throws Throwable {
         restartWith(Fault.SYNC_ERROR, logFiles());
-        try (PostgresBroker site = site(Mode.OWN)) {
-            Shop shop = Shop.defined(site.party);
-            Shop.send(site.party.session, "Worker", "probe");
+        try (PostgresBroker broker = broker(Mode.OWN)) {
+            Shop shop = Shop.defined(broker.node);
+            Shop.send(broker.node.session, "Worker", "probe");
 
             // If background work meets the fault first, the test's own commit never happens, so it is repeated.
             Throwable report;
@@ -184,13 +184,13 @@ class PostgresDiskTest {
             do {
                 String text = "last words " + round++;
                 XAResource resource = shop.sending(text);
-                report = failing(site, () -> resource.commit(branch(text), true));
+                report = failing(broker, () -> resource.commit(branch(text), true));
             } while (shop.waitingIn("ServerQueue").isEmpty());
             assertThat(report).hasFieldOrPropertyWithValue("errorCode", XAException.XAER_RMFAIL);
 
             do {
-                report = failing(site, () -> site.party.run("CREATE QUEUE Late"));
-            } while (site.party
+                report = failing(broker, () -> broker.node.run("CREATE QUEUE Late"));
+            } while (broker.node
                     .broker
                     .engine()
                     .catalogs()
@@ -201,7 +201,7 @@ class PostgresDiskTest {
             assertThat(report).hasFieldOrPropertyWithValue("errorNumber", BrokerException.OUTCOME_UNKNOWN);
 
             XAResource voter = shop.sending("no vote");
-            assertThat(failing(site, () -> voter.prepare(branch("no vote"))))
+            assertThat(failing(broker, () -> voter.prepare(branch("no vote"))))
                     .hasFieldOrPropertyWithValue("errorCode", XAException.XA_RBROLLBACK);
             await().until(() ->
                     server.query("SELECT gid FROM pg_prepared_xacts").isEmpty());
@@ -212,10 +212,10 @@ class PostgresDiskTest {
     @Test
     void aFullLogOnlyDelaysAPreparedBranch() throws Throwable {
         restartWith(Fault.NO_SPACE, logFiles());
-        try (PostgresBroker site = site(Mode.OWN)) {
-            Shop shop = Shop.defined(site.party);
-            Shop.send(site.party.session, "Server", "pay");
-            EndpointInfo payee = site.party.target(site.party.initiator("pay"));
+        try (PostgresBroker broker = broker(Mode.OWN)) {
+            Shop shop = Shop.defined(broker.node);
+            Shop.send(broker.node.session, "Server", "pay");
+            EndpointInfo payee = broker.node.target(broker.node.initiator("pay"));
             XAResource resource = shop.paying(payee);
             resource.prepare(branch("pay"));
 
@@ -237,15 +237,15 @@ class PostgresDiskTest {
     }
 
     /** What a call throws while the log cannot be synced. Returns once the broker has reconnected. */
-    private static Throwable failing(PostgresBroker site, ThrowingCallable call) throws IOException {
+    private static Throwable failing(PostgresBroker broker, ThrowingCallable call) throws IOException {
         disk.fail();
         Throwable report = catchThrowable(call);
         recoverWith(Fault.SYNC_ERROR);
-        await().ignoreExceptions().until(() -> !site.party.isLocked(site.party.initiator("probe")));
+        await().ignoreExceptions().until(() -> !broker.node.isLocked(broker.node.initiator("probe")));
         return report;
     }
 
-    private PostgresBroker site(Mode mode) throws IOException {
+    private PostgresBroker broker(Mode mode) throws IOException {
         return new PostgresBroker(server, schema, mode, scratch);
     }
 
@@ -275,7 +275,7 @@ class PostgresDiskTest {
     /** PostgreSQL stops when it cannot write its log. */
     private static void recoverWith(Fault fault) throws IOException {
         await().until(PostgresDiskTest::isDown);
-        disk.mend();
+        disk.repair();
         startWith(fault, logFiles());
     }
 

@@ -19,15 +19,15 @@ import javax.transaction.xa.XAResource;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 /** The small application that the disk tests run. Client sends to Server, and so does a bank on another broker. */
-public record Shop(NetworkedBroker party) {
+public record Shop(NetworkedBroker node) {
 
-    public static Shop defined(NetworkedBroker party) {
-        party.run("""
+    public static Shop defined(NetworkedBroker node) {
+        node.run("""
                 CREATE QUEUE ClientQueue; CREATE SERVICE Client ON QUEUE ClientQueue;
                 CREATE QUEUE ServerQueue; CREATE SERVICE Server ON QUEUE ServerQueue ([DEFAULT]);
                 CREATE QUEUE WorkQueue; CREATE SERVICE Worker ON QUEUE WorkQueue ([DEFAULT]);
                 GRANT SEND ON SERVICE::Server TO public""");
-        return new Shop(party);
+        return new Shop(node);
     }
 
     static BranchId branch(String name) {
@@ -49,15 +49,15 @@ public record Shop(NetworkedBroker party) {
     /** Returns a dialog of the bank's with this shop's Server, once its first message, "hello", is acknowledged. */
     Dialog calledBy(NetworkedBroker bank) {
         bank.run("CREATE QUEUE BankQueue; CREATE SERVICE Bank ON QUEUE BankQueue");
-        for (NetworkedBroker side : List.of(party, bank)) {
+        for (NetworkedBroker side : List.of(node, bank)) {
             side.run("""
                     CREATE ROUTE Away WITH ADDRESS = 'LOCAL', SERVICE_NAME = '%s';
                     CREATE ENDPOINT Door AS TCP (LISTENER_PORT = 4022, LISTENER_IP = (127.0.0.1))
                         FOR SERVICE_BROKER (ENCRYPTION = DISABLED);
                     GRANT CONNECT ON ENDPOINT::Door TO public""".formatted(side == bank ? "Server" : "Bank"));
         }
-        party.connectTo(bank);
-        bank.connectTo(party);
+        node.connectTo(bank);
+        bank.connectTo(node);
         Dialog dialog = bank.session
                 .dialog()
                 .from("Bank")
@@ -76,12 +76,12 @@ public record Shop(NetworkedBroker party) {
 
     /** A branch that sends a text to Server, and is ready to be prepared or committed. */
     XAResource sending(String text) throws XAException {
-        return party.work(branch(text), session -> send(session, "Server", text));
+        return node.work(branch(text), session -> send(session, "Server", text));
     }
 
     /** The branch "pay", which receives a message of the payee's and answers "paid". */
     XAResource paying(EndpointInfo payee) throws XAException {
-        return party.work(
+        return node.work(
                 branch("pay"),
                 session -> session.receive("ServerQueue")
                         .onDialog(payee.handle())
@@ -97,19 +97,19 @@ public record Shop(NetworkedBroker party) {
 
     /** Sends a text to Server in a local transaction, and leaves that to be committed. */
     BrokerSession aboutToSend(String text) {
-        BrokerSession session = party.broker.session(null);
+        BrokerSession session = node.broker.session(null);
         session.begin();
         send(session, "Server", text);
         return session;
     }
 
     void listen(DialogListener listener) {
-        party.broker.activate(
+        node.broker.activate(
                 ActivationOptions.parse(Map.of("queue", "WorkQueue")),
                 connection -> connection.sharesDatasource() ? Narayana.transacted(listener) : listener::onDelivery);
     }
 
     public List<String> waitingIn(String queue) {
-        return party.views().queue(queue).stream().map(MessageInfo::text).toList();
+        return node.views().queue(queue).stream().map(MessageInfo::text).toList();
     }
 }

@@ -52,15 +52,15 @@ class SqliteFaultTest {
         FailingDisk disk = new FailingDisk(scratch.resolve("store"));
 
         Strace.Ending ending = Strace.java(
-                scratch, disk.straceOptions(fault, "parley.db", "parley.db-wal"), Victim.class, fault.name());
+                scratch, disk.straceOptions(fault, "parley.db", "parley.db-wal"), FailingBroker.class, fault.name());
 
         assertThat(ending.status()).as(ending.output()).isZero();
         assertThat(ending.output()).containsPattern("WARN .* free space and health. Transactions fail");
-        disk.mend();
-        try (NetworkedBroker party =
+        disk.repair();
+        try (NetworkedBroker node =
                 new NetworkedBroker(new StoreLocation.Directory(disk.directory()), scratch, Duration.ZERO)) {
-            Shop shop = new Shop(party);
-            XAResource recovery = party.broker.connect().xaResource();
+            Shop shop = new Shop(node);
+            XAResource recovery = node.broker.connect().xaResource();
             assertThat(recovery.recover(XAResource.TMSTARTRSCAN)).containsExactly(branch("in doubt"));
             recovery.commit(branch("in doubt"), false);
             List<String> survivors = new ArrayList<>(shop.waitingIn("ServerQueue"));
@@ -79,33 +79,33 @@ class SqliteFaultTest {
      * The broker's process. It survives one fault, and halts during a second. A failed assertion makes its exit status
      * 1.
      */
-    static final class Victim {
+    static final class FailingBroker {
 
         private final FailingDisk disk;
-        private final NetworkedBroker party;
+        private final NetworkedBroker node;
         private final NetworkedBroker bank;
         private final Shop shop;
         private final Dialog fromBank;
         private final boolean certain;
         private final List<Integer> attempts = new CopyOnWriteArrayList<>();
 
-        private Victim(Path scratch, Fault fault) throws IOException {
+        private FailingBroker(Path scratch, Fault fault) throws IOException {
             disk = new FailingDisk(scratch.resolve("store"));
-            party = new NetworkedBroker(new StoreLocation.Directory(disk.directory()), scratch, Duration.ZERO);
+            node = new NetworkedBroker(new StoreLocation.Directory(disk.directory()), scratch, Duration.ZERO);
             bank = new NetworkedBroker(new StoreLocation.Directory(scratch.resolve("bank")), scratch, Duration.ZERO);
-            shop = Shop.defined(party);
+            shop = Shop.defined(node);
             fromBank = shop.calledBy(bank);
             certain = fault == Fault.NO_SPACE;
         }
 
         public static void main(String[] arguments) {
-            Strace.haltAfter(() -> new Victim(Path.of(arguments[0]), Fault.valueOf(arguments[1])).live());
+            Strace.haltAfter(() -> new FailingBroker(Path.of(arguments[0]), Fault.valueOf(arguments[1])).live());
         }
 
         private void live() throws Exception {
-            Shop.send(party.session, "Worker", "job");
-            Shop.send(party.session, "Server", "pay");
-            EndpointInfo payee = party.target(party.initiator("pay"));
+            Shop.send(node.session, "Worker", "job");
+            Shop.send(node.session, "Server", "pay");
+            EndpointInfo payee = node.target(node.initiator("pay"));
             XAResource resource = shop.paying(payee);
             resource.prepare(branch("pay"));
             shop.sending("withdrawn").prepare(branch("withdrawn"));
@@ -114,17 +114,17 @@ class SqliteFaultTest {
             assertFails(XAException.XA_RETRY, () -> resource.commit(branch("pay"), false));
             assertFails(XAException.XAER_RMFAIL, () -> resource.rollback(branch("withdrawn")));
             unpreparedWorkFails();
-            aListenerIsNotBlamed();
+            aListenerCountsNoFailure();
             nothingIsAcknowledged();
-            assertThat(party.isLocked(payee)).isTrue();
+            assertThat(node.isLocked(payee)).isTrue();
             assertThat(resource.recover(XAResource.TMSTARTRSCAN))
                     .containsExactlyInAnyOrder(branch("pay"), branch("withdrawn"));
             assertThat(shop.waitingIn("ServerQueue")).containsExactlyInAnyOrder("hello", "pay");
 
-            disk.mend();
+            disk.repair();
             await().untilAsserted(() ->
                     assertThat(shop.waitingIn("ClientQueue")).containsExactlyInAnyOrder("paid", "job done"));
-            await().until(() -> party.views().branches().isEmpty() && !party.isLocked(payee));
+            await().until(() -> node.views().branches().isEmpty() && !node.isLocked(payee));
             resource.commit(branch("pay"), false);
             Shop.awaitAcknowledgement(bank);
             shop.aboutToSend("afterwards").commit();
@@ -138,21 +138,21 @@ class SqliteFaultTest {
 
         private void unpreparedWorkFails() throws XAException {
             assertCommitFails(shop.aboutToSend("local")::commit);
-            assertCommitFails(() -> party.run("CREATE QUEUE Late"));
+            assertCommitFails(() -> node.run("CREATE QUEUE Late"));
             assertThatThrownBy(shop.aboutToSend(LARGE)::commit)
                     .hasFieldOrPropertyWithValue("errorNumber", BrokerException.STORE_FAILED);
             XAResource alone = shop.sending("one phase");
             assertFails(
                     certain ? XAException.XA_RBROLLBACK : XAException.XAER_RMFAIL,
                     () -> alone.commit(branch("one phase"), true));
-            EndpointInfo payer = party.initiator("pay");
-            XAResource voter = party.work(
+            EndpointInfo payer = node.initiator("pay");
+            XAResource voter = node.work(
                     branch("no vote"), session -> session.resume(payer.handle()).send("DEFAULT", "no vote"));
             assertFails(XAException.XA_RBROLLBACK, () -> voter.prepare(branch("no vote")));
-            assertThat(party.isLocked(payer)).isFalse();
+            assertThat(node.isLocked(payer)).isFalse();
         }
 
-        private void aListenerIsNotBlamed() {
+        private void aListenerCountsNoFailure() {
             shop.listen(delivery -> delivery.messages().forEach(job -> {
                 attempts.add(job.attempt());
                 job.dialog().send("DEFAULT", "job done");
@@ -170,7 +170,7 @@ class SqliteFaultTest {
         }
 
         private long packetsHeard() {
-            return party.views().connections().stream()
+            return node.views().connections().stream()
                     .mapToLong(ConnectionInfo::packetsReceived)
                     .sum();
         }

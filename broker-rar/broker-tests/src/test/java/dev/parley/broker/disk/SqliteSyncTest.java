@@ -36,7 +36,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class SqliteSyncTest {
 
     private static final String STORE = "new/folders/store";
-    private static final List<String> CROWD =
+    private static final List<String> CONCURRENT =
             IntStream.range(100, 164).mapToObj(i -> "crowd-" + i).toList();
 
     private static Path scratch;
@@ -48,12 +48,12 @@ class SqliteSyncTest {
         SqliteStore crashed = SqliteStore.open(directory.resolve("crashed"));
         say("reopened");
         crashed.close();
-        try (NetworkedBroker party = new NetworkedBroker(
+        try (NetworkedBroker node = new NetworkedBroker(
                         new StoreLocation.Directory(directory.resolve(STORE)), directory, Duration.ZERO);
                 NetworkedBroker bank = new NetworkedBroker(
                         new StoreLocation.Directory(directory.resolve("bank")), directory, Duration.ZERO)) {
             say("created");
-            Shop shop = Shop.defined(party);
+            Shop shop = Shop.defined(node);
             say("WorkQueue");
             shop.aboutToSend("local-commit").commit();
             say("local-commit");
@@ -67,7 +67,7 @@ class SqliteSyncTest {
             shop.calledBy(bank).send("DEFAULT", "from-afar");
             Shop.awaitAcknowledgement(bank);
             say("from-afar");
-            crowd(shop);
+            sendConcurrently(shop);
         }
     }
 
@@ -100,9 +100,9 @@ class SqliteSyncTest {
 
     @Test
     void transactionsThatShareASyncAllWaitForIt() {
-        assertThat(CROWD)
+        assertThat(CONCURRENT)
                 .allSatisfy(text -> assertThat(syncOf(text, 0).returned()).isLessThan(said(text)));
-        assertThat(CROWD.stream().map(text -> syncOf(text, 0)).distinct()).hasSizeLessThan(CROWD.size());
+        assertThat(CONCURRENT.stream().map(text -> syncOf(text, 0)).distinct()).hasSizeLessThan(CONCURRENT.size());
     }
 
     @Test
@@ -126,11 +126,11 @@ class SqliteSyncTest {
         assertThat(sync(scratch.resolve("crashed/parley.db-wal"), 0).returned()).isLessThan(said("reopened"));
     }
 
-    private static void crowd(Shop shop) throws Exception {
+    private static void sendConcurrently(Shop shop) throws Exception {
         ExecutorService threads = Executors.newFixedThreadPool(8);
-        List<Callable<String>> senders = CROWD.stream()
+        List<Callable<String>> senders = CONCURRENT.stream()
                 .<Callable<String>>map(text -> () -> {
-                    if (CROWD.indexOf(text) % 2 == 0) {
+                    if (CONCURRENT.indexOf(text) % 2 == 0) {
                         shop.sending(text).prepare(branch(text));
                     } else {
                         shop.sending(text).commit(branch(text), true);

@@ -42,7 +42,7 @@ public record FixtureContents(NetworkedBroker shop, NetworkedBroker bank) {
         localDialogs();
         poison();
         new Format2Contents(shop).fill();
-        oneShots();
+        plainMessages();
         remoteDialogs();
         shop.broker.engine().sweeper().finish();
         branches();
@@ -88,7 +88,7 @@ public record FixtureContents(NetworkedBroker shop, NetworkedBroker bank) {
         }
     }
 
-    private void oneShots() {
+    private void plainMessages() {
         Engine engine = shop.broker.engine();
         int plain = engine.catalogs()
                 .current()
@@ -110,23 +110,23 @@ public record FixtureContents(NetworkedBroker shop, NetworkedBroker bank) {
                         "urgent", new PlainSend(plain, "", null, 9, 0, ConversationEndpoint.NEVER),
                         "delayed", new PlainSend(plain, "", null, 5, tomorrow, ConversationEndpoint.NEVER),
                         "published", new PlainSend(mailbox.id(), "", null, 5, 0, ConversationEndpoint.NEVER))
-                .forEach((text, shot) -> engine.transactions().runAlone(statements -> {
-                    statements.post(shot, OutgoingMessage.of("DEFAULT", text));
-                    return shot;
+                .forEach((text, send) -> engine.transactions().runAlone(statements -> {
+                    statements.post(send, OutgoingMessage.of("DEFAULT", text));
+                    return send;
                 }));
     }
 
     private void remoteDialogs() throws Exception {
         bank.run("CREATE QUEUE BankQueue; CREATE SERVICE Bank ON QUEUE BankQueue ([DEFAULT])");
-        for (NetworkedBroker party : List.of(shop, bank)) {
-            party.run("""
+        for (NetworkedBroker node : List.of(shop, bank)) {
+            node.run("""
                     CREATE MASTER KEY ENCRYPTION BY PASSWORD = 'only for this test';
                     CREATE CERTIFICATE Own WITH SUBJECT = 'Fixture', START_DATE = '2020-01-01', EXPIRY_DATE = '2099-01-01';
                     CREATE USER Partner WITHOUT LOGIN;
                     CREATE ROUTE Away WITH ADDRESS = 'LOCAL', SERVICE_NAME = '%s';
                     CREATE ENDPOINT Door AS TCP (LISTENER_PORT = 4022, LISTENER_IP = (127.0.0.1))
                         FOR SERVICE_BROKER (AUTHENTICATION = CERTIFICATE Own);
-                    GRANT CONNECT ON ENDPOINT::Door TO Partner""".formatted(party == shop ? "Bank" : "Client"));
+                    GRANT CONNECT ON ENDPOINT::Door TO Partner""".formatted(node == shop ? "Bank" : "Client"));
         }
         trust(shop, bank);
         trust(bank, shop);
@@ -158,15 +158,15 @@ public record FixtureContents(NetworkedBroker shop, NetworkedBroker bank) {
         await().until(() -> bank.views().transmissionQueue().stream().count() == 0
                 && shop.views().transmissionQueue().stream().count() == 1);
 
-        for (NetworkedBroker party : List.of(shop, bank)) {
-            party.run("ALTER ENDPOINT Door STATE = STOPPED");
-            await().until(() -> party.views().connections().isEmpty());
+        for (NetworkedBroker node : List.of(shop, bank)) {
+            node.run("ALTER ENDPOINT Door STATE = STOPPED");
+            await().until(() -> node.views().connections().isEmpty());
         }
         outbound.send("DEFAULT", "out 2");
         inbound.send("DEFAULT", "in 2");
     }
 
-    private static void trust(NetworkedBroker party, NetworkedBroker other) throws Exception {
+    private static void trust(NetworkedBroker node, NetworkedBroker other) throws Exception {
         byte[] certificate = other.broker
                 .engine()
                 .catalogs()
@@ -176,7 +176,7 @@ public record FixtureContents(NetworkedBroker shop, NetworkedBroker bank) {
                 .orElseThrow()
                 .x509()
                 .getEncoded();
-        party.run("CREATE CERTIFICATE Far AUTHORIZATION Partner FROM BINARY = 0x"
+        node.run("CREATE CERTIFICATE Far AUTHORIZATION Partner FROM BINARY = 0x"
                 + HexFormat.of().formatHex(certificate));
     }
 

@@ -161,7 +161,7 @@ class MigrationTest {
                 store.identity());
 
         assertThat(ending.output()).contains("too full to migrate", "nothing was changed");
-        disk.mend();
+        disk.repair();
         assertThat(StoredFormat.SQLITE.formatOf(store)).isEqualTo(1);
         try (NetworkedBroker shop = open(store)) {
             assertThat(new Shop(shop).waitingIn("AuditQueue")).contains("kept");
@@ -259,18 +259,18 @@ class MigrationTest {
     @Test
     void aRunningNodeOfTheFirstReleaseIsWaitedForAndThenShutOut() throws Exception {
         StoreLocation store = postgresWithNoBranch();
-        ScheduledExecutorService heart = Executors.newSingleThreadScheduledExecutor();
+        ScheduledExecutorService heartbeats = Executors.newSingleThreadScheduledExecutor();
         try (PostgresDump old = new PostgresDump(store)) {
             old.execute("INSERT INTO parley.node (name, incarnation, format, seen_at)"
                     + " VALUES ('elder', gen_random_uuid(), 1, now())");
-            var unused = heart.scheduleAtFixedRate(() -> beat(old, "now()"), 0, 200, TimeUnit.MILLISECONDS);
+            var unused = heartbeats.scheduleAtFixedRate(() -> beat(old, "now()"), 0, 200, TimeUnit.MILLISECONDS);
             try (NetworkedBroker shop = open(store)) {
                 assertThat(waitingFor(shop)).contains("node 'elder' of an older release");
                 assertThat(remedy(shop)).contains("Stop the servers").doesNotContain("transaction manager");
                 old.execute(OLD_WRITE);
 
-                heart.shutdown();
-                assertThat(heart.awaitTermination(30, TimeUnit.SECONDS)).isTrue();
+                heartbeats.shutdown();
+                assertThat(heartbeats.awaitTermination(30, TimeUnit.SECONDS)).isTrue();
                 // As if it had been frozen since.
                 beat(old, "now() - interval '1 minute'");
 
@@ -279,7 +279,7 @@ class MigrationTest {
                         .hasMessageContainingAll("A newer Parley has migrated it", "Upgrade this server");
             }
         } finally {
-            heart.shutdownNow();
+            heartbeats.shutdownNow();
         }
     }
 
@@ -522,21 +522,21 @@ class MigrationTest {
                 : new SqliteMigration(Path.of(store.identity()));
     }
 
-    private static String waitingFor(NetworkedBroker party) {
-        return waits(party).map(Alert::cause).collect(Collectors.joining());
+    private static String waitingFor(NetworkedBroker node) {
+        return waits(node).map(Alert::cause).collect(Collectors.joining());
     }
 
-    private static String remedy(NetworkedBroker party) {
-        return waits(party).map(Alert::remedy).collect(Collectors.joining());
+    private static String remedy(NetworkedBroker node) {
+        return waits(node).map(Alert::remedy).collect(Collectors.joining());
     }
 
-    private static Stream<Alert> waits(NetworkedBroker party) {
-        return party.broker.engine().alerts().all().stream()
+    private static Stream<Alert> waits(NetworkedBroker node) {
+        return node.broker.engine().alerts().all().stream()
                 .filter(alert -> alert.kind() == Alert.Kind.MIGRATION_WAITING);
     }
 
-    private static void awaitMigration(NetworkedBroker party) {
-        await().until(() -> waitingFor(party).isEmpty());
+    private static void awaitMigration(NetworkedBroker node) {
+        await().until(() -> waitingFor(node).isEmpty());
     }
 
     private NetworkedBroker open(StoreLocation store) throws IOException {

@@ -32,13 +32,13 @@ class QueuingOrderTest {
         StoreLocation store = format.empty(scratch);
         List<Long> orders = new ArrayList<>();
         for (int start = 0; start < 2; start++) {
-            try (NetworkedBroker party = new NetworkedBroker(store, scratch, Duration.ZERO)) {
+            try (NetworkedBroker node = new NetworkedBroker(store, scratch, Duration.ZERO)) {
                 if (start == 0) {
-                    Shop.defined(party);
+                    Shop.defined(node);
                 }
                 for (int i = 0; i < 2; i++) {
-                    orders.add(orderOfNew(party, "order " + orders.size()));
-                    assertThat(party.session.receive("ServerQueue").messages()).hasSize(1);
+                    orders.add(orderOfNew(node, "order " + orders.size()));
+                    assertThat(node.session.receive("ServerQueue").messages()).hasSize(1);
                 }
             }
         }
@@ -56,14 +56,14 @@ class QueuingOrderTest {
             assertThat(PostgresDump.column(released, "DELETE FROM message WHERE id > 3 RETURNING id"))
                     .isNotEmpty();
         }
-        try (NetworkedBroker party = new NetworkedBroker(store, scratch, Duration.ZERO)) {
-            assertThat(orderOfNew(party, "later")).isGreaterThan(highest);
+        try (NetworkedBroker node = new NetworkedBroker(store, scratch, Duration.ZERO)) {
+            assertThat(orderOfNew(node, "later")).isGreaterThan(highest);
         }
     }
 
-    private static long orderOfNew(NetworkedBroker party, String text) {
-        Shop.send(party.session, "Server", text);
-        return party.views().queue("ServerQueue").stream()
+    private static long orderOfNew(NetworkedBroker node, String text) {
+        Shop.send(node.session, "Server", text);
+        return node.views().queue("ServerQueue").stream()
                 .filter(message -> message.text().equals(text))
                 .mapToLong(MessageInfo::queuingOrder)
                 .findFirst()

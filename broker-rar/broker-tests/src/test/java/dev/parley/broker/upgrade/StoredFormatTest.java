@@ -85,7 +85,7 @@ class StoredFormatTest {
                 }
                 localDialogsGoOn();
                 remoteDialogsGoOn();
-                oneShotsAndTimersComeInTheirTime(fixture.endsWith("utf16") ? UTF_16LE : UTF_8);
+                plainMessagesAndTimersComeInTheirTime(fixture.endsWith("utf16") ? UTF_16LE : UTF_8);
             });
             assertThat(store.formatOf(used)).isEqualTo(current);
             assertThat(store.layoutOf(used))
@@ -267,7 +267,7 @@ class StoredFormatTest {
         assertThat(bank.next("BankQueue", bank.initiator("inbound")).kind()).isEqualTo(MessageKind.END_DIALOG);
     }
 
-    private void oneShotsAndTimersComeInTheirTime(Charset sentIn) {
+    private void plainMessagesAndTimersComeInTheirTime(Charset sentIn) {
         Engine engine = shop.broker.engine();
         Mailbox news = engine.catalogs().current().mailboxes().find("news").orElseThrow();
         assertThat(news)

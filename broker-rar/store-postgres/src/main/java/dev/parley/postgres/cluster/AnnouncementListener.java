@@ -30,7 +30,7 @@ public final class AnnouncementListener implements Runnable {
     /**
      * The connection is returned this often, so that its pool can check it and replace one that has failed silently.
      */
-    private static final long LEASE_NANOS = TimeUnit.SECONDS.toNanos(30);
+    private static final long CONNECTION_NANOS = TimeUnit.SECONDS.toNanos(30);
 
     private final Database database;
     private final NotificationChannel channel;
@@ -50,7 +50,7 @@ public final class AnnouncementListener implements Runnable {
         running.lock();
         try {
             while (isWanted()) {
-                if (!lease() && stopped.await(RETRY_SECONDS, TimeUnit.SECONDS)) {
+                if (!listenOnOneConnection() && stopped.await(RETRY_SECONDS, TimeUnit.SECONDS)) {
                     return;
                 }
             }
@@ -72,7 +72,7 @@ public final class AnnouncementListener implements Runnable {
         }
     }
 
-    private boolean lease() {
+    private boolean listenOnOneConnection() {
         try {
             return database.tryTask(sql -> {
                 // Behind a pooler, LISTEN would stay in a session that other clients get.
@@ -106,7 +106,7 @@ public final class AnnouncementListener implements Runnable {
     }
 
     private void hold(Sql sql, Connections.Call<List<String>> notifications) throws SQLException {
-        long end = System.nanoTime() + LEASE_NANOS;
+        long end = System.nanoTime() + CONNECTION_NANOS;
         try {
             while (isWanted() && end - System.nanoTime() > 0) {
                 notifications

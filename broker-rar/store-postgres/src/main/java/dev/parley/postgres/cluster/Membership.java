@@ -35,10 +35,10 @@ public final class Membership {
 
     private final Database database;
     private final @Nullable NodeIdentity node;
-    private final @Nullable NodeIdentity sharer;
+    private final @Nullable NodeIdentity sharedIdentity;
     private final UUID incarnation;
     private final int number;
-    private volatile boolean hasNamesake;
+    private volatile boolean hasDuplicateId;
     private volatile boolean alone;
     private volatile long lastBeat = System.nanoTime();
 
@@ -50,14 +50,14 @@ public final class Membership {
         this.database = database;
         incarnation = database.heartbeat().incarnation();
         this.node = prepares ? node : null;
-        sharer = prepares ? null : node;
+        sharedIdentity = prepares ? null : node;
         sql.run("DELETE FROM parley.node WHERE name IS NULL AND seen_at < now() - interval '1 day'");
         if (node != null && prepares) {
             Optional<String> lastBeatSeen = awaitSilence(sql, node);
             number = sql.atomically(own -> takeName(own, node, lastBeatSeen));
         } else {
             number = insert(sql, node, "shared_name");
-            lookForNamesake(sql);
+            checkForDuplicateId(sql);
         }
     }
 
@@ -66,7 +66,7 @@ public final class Membership {
         return node == null ? 0 : number;
     }
 
-    public void vouch(Calls calls) {
+    public void addIdentityCheck(Calls calls) {
         if (node != null) {
             calls.call("vouch", List.of(node.name(), incarnation));
         }
@@ -77,9 +77,9 @@ public final class Membership {
         return alone;
     }
 
-    public void requireNoNamesake() {
-        if (hasNamesake) {
-            throw duplicate(requireNonNull(sharer), "is running, and this transaction needs two-phase commit");
+    public void requireUniqueId() {
+        if (hasDuplicateId) {
+            throw duplicate(requireNonNull(sharedIdentity), "is running, and this transaction needs two-phase commit");
         }
     }
 
@@ -88,7 +88,7 @@ public final class Membership {
             lastBeat = System.nanoTime();
             database.task(sql -> {
                 database.heartbeat().beat(sql);
-                lookForNamesake(sql);
+                checkForDuplicateId(sql);
                 alone = sql.first(
                                 row -> true, "SELECT FROM parley.node WHERE incarnation <> ? AND " + LIVE, incarnation)
                         .isEmpty();
@@ -111,10 +111,10 @@ public final class Membership {
         }
     }
 
-    private void lookForNamesake(Sql sql) throws SQLException {
+    private void checkForDuplicateId(Sql sql) throws SQLException {
         String query = "SELECT FROM parley.node WHERE ? IN (name, shared_name) AND installation <> ? AND " + LIVE;
-        hasNamesake = sharer != null
-                && sql.first(row -> true, query, sharer.name(), sharer.installation())
+        hasDuplicateId = sharedIdentity != null
+                && sql.first(row -> true, query, sharedIdentity.name(), sharedIdentity.installation())
                         .isPresent();
     }
 

@@ -20,5 +20,5 @@ public interface ApplicationTransaction {
     <T extends @Nullable Object> T use(Work<T> work) throws SQLException;
 
     /** Makes sure that the transaction does not commit. Does nothing once it has ended. */
-    void doom();
+    void setRollbackOnly();
 }

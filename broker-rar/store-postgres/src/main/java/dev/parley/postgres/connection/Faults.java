@@ -49,13 +49,13 @@ public final class Faults {
     private static final Pattern DETAIL = Pattern.compile("(?s)\\n  Detail: (.*?)(\\n  |$)");
 
     private static final int MOST_CAUSES = 50;
-    private static final long AFTERMATH_NANOS = TimeUnit.SECONDS.toNanos(5);
+    private static final long RECENT_OUTAGE_NANOS = TimeUnit.SECONDS.toNanos(5);
     private static final long LIMIT_WARNING_NANOS = TimeUnit.MINUTES.toNanos(1);
 
     private final String store;
     private final UnbrokenContact contact = new UnbrokenContact();
     private final AtomicBoolean down = new AtomicBoolean();
-    private volatile long backSince = System.nanoTime() - AFTERMATH_NANOS;
+    private volatile long backSince = System.nanoTime() - RECENT_OUTAGE_NANOS;
     private volatile long nextLimitWarning = System.nanoTime();
 
     public Faults(String store) {
@@ -178,7 +178,7 @@ public final class Faults {
 
     /** The application's pool may hand out dead connections for a while after the database is back. */
     public boolean wasDownLately() {
-        return down.get() || System.nanoTime() - backSince < AFTERMATH_NANOS;
+        return down.get() || System.nanoTime() - backSince < RECENT_OUTAGE_NANOS;
     }
 
     public void reached() {

@@ -23,7 +23,7 @@ public record JoinedSqlTransaction(Database database, ApplicationTransaction app
 
     @Override
     public void rollback() {
-        application.doom();
+        application.setRollbackOnly();
     }
 
     /**

@@ -37,7 +37,7 @@ record DatasourceTransaction(DatasourceConnections connections, ContainerTransac
     }
 
     @Override
-    public void doom() {
+    public void setRollbackOnly() {
         transaction.setRollbackOnly();
     }
 

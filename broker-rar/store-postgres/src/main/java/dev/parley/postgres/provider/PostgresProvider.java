@@ -66,7 +66,8 @@ public final class PostgresProvider implements DatabaseStoreProvider {
                 PostgresStore store = PostgresStore.opener(
                                 connections, new Schema(target.schema()), null, Runnable::run)
                         .get()) {
-            store.adopt(source.store(), progress, () -> source.markMovedTo().accept(store.description()));
+            store.importFrom(
+                    source.store(), progress, () -> source.markMovedTo().accept(store.description()));
         }
     }
 

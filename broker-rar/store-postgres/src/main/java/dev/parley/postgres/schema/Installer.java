@@ -16,7 +16,7 @@ import org.slf4j.LoggerFactory;
 public final class Installer {
 
     /** Serialises the nodes that start together. The later ones then find the work done. */
-    static final String TAKE_TURN = "SELECT pg_advisory_xact_lock(hashtextextended('parley.install', 0))";
+    static final String LOCK_INSTALLATION = "SELECT pg_advisory_xact_lock(hashtextextended('parley.install', 0))";
 
     private static final Logger LOG = LoggerFactory.getLogger(Installer.class);
     private static final int OLDEST_VERSION = 13;
@@ -37,10 +37,10 @@ public final class Installer {
     public UUID install(boolean prepares) throws SQLException {
         check(prepares);
         return sql.atomically(own -> {
-            sql.run(TAKE_TURN);
-            SchemaCheck inventory = new SchemaCheck(sql, schema);
-            if (!inventory.showsBroker()) {
-                create(inventory);
+            sql.run(LOCK_INSTALLATION);
+            SchemaCheck objects = new SchemaCheck(sql, schema);
+            if (!objects.showsBroker()) {
+                create(objects);
                 sql.checkSettings();
             }
             return verify();
@@ -86,8 +86,8 @@ public final class Installer {
         }
     }
 
-    private void create(SchemaCheck inventory) throws SQLException {
-        Optional<String> obstacle = inventory.firstInTheWay();
+    private void create(SchemaCheck objects) throws SQLException {
+        Optional<String> obstacle = objects.firstInTheWay();
         if (obstacle.isPresent()) {
             throw refusal(
                     "the schema holds no broker, but the name of Parley's " + obstacle.get()
@@ -99,17 +99,17 @@ public final class Installer {
 
     // The format is checked first, as a newer one may not have all of these objects.
     private UUID verify() throws SQLException {
-        SchemaCheck inventory = new SchemaCheck(sql, schema);
-        Optional<Broker> broker = inventory.hasBrokerTable()
+        SchemaCheck objects = new SchemaCheck(sql, schema);
+        Optional<Broker> broker = objects.hasBrokerTable()
                 ? sql.first(this::broker, "SELECT id, format FROM parley.broker")
                 : Optional.empty();
         // Without the broker row the format is unknown, so format 1 is assumed.
         Optional<String> missing =
-                inventory.firstMissing(broker.map(Broker::format).orElse(1));
+                objects.firstMissing(broker.map(Broker::format).orElse(1));
         if (missing.isPresent()) {
             throw damaged("it lacks the " + missing.get());
         }
-        Optional<String> unlogged = inventory.firstUnlogged();
+        Optional<String> unlogged = objects.firstUnlogged();
         if (unlogged.isPresent()) {
             throw refusal(
                     "its %s is unlogged, so a crash would empty it and no standby has it. Make it logged again, with ALTER ... SET LOGGED"

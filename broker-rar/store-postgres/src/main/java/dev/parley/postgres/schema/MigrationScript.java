@@ -47,7 +47,7 @@ public record MigrationScript(Schema schema, int from, boolean lacksRoutines) {
                     + " AND pid <> pg_backend_pid() ORDER BY 1";
 
     // The new objects get the owner of the old, whoever runs the script.
-    private static final String START = Installer.TAKE_TURN + ";\n" + """
+    private static final String START = Installer.LOCK_INSTALLATION + ";\n" + """
             SET LOCAL lock_timeout = '3 s';
             SET LOCAL client_min_messages = warning;
             SELECT set_config('role', pg_get_userbyid(relowner), true) FROM pg_class
@@ -55,7 +55,7 @@ public record MigrationScript(Schema schema, int from, boolean lacksRoutines) {
 
             """;
 
-    private static final String GUARD = """
+    private static final String PRECONDITIONS = """
             DO $$
             DECLARE
                 waits text;
@@ -85,13 +85,13 @@ public record MigrationScript(Schema schema, int from, boolean lacksRoutines) {
 
     /** The script, to be run in the caller's transaction. See {@link Routines#removalOfOthers} for {@code byNode}. */
     String statements(boolean byNode) {
-        String guard = changesTables() ? GUARD.formatted(from, OBSTACLES, MUST_WAIT, TABLES) : "";
+        String preconditions = changesTables() ? PRECONDITIONS.formatted(from, OBSTACLES, MUST_WAIT, TABLES) : "";
         String migrations = Migration.after(from).stream()
                 .map(migration -> migration.script() + "UPDATE parley.broker SET format = " + migration.to() + ";\n\n")
                 .collect(Collectors.joining());
         return String.join(
                 "\n",
-                schema.qualify(START + guard),
+                schema.qualify(START + preconditions),
                 Routines.removalOfOthers(schema, byNode),
                 schema.qualify(migrations),
                 Routines.installation(schema));

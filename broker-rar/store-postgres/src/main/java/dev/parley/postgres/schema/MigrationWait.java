@@ -33,7 +33,7 @@ public final class MigrationWait {
         migrator(sql).awaitCrashedNodes();
         // A restored copy cannot open while the migration waits: the engine must disable it at start, which needs a
         // working store.
-        if (!attempt(sql) && RestoreDetector.isElsewhere(sql)) {
+        if (!attempt(sql) && RestoreDetector.isCopy(sql)) {
             requireDone();
         }
     }

@@ -122,7 +122,7 @@ public record Migrator(Sql sql, Schema schema, String store, boolean byNode) {
 
     /** Returns false if another node has done it meanwhile. */
     private boolean migrate(Consumer<String> progress) throws SQLException {
-        sql.run("SET LOCAL statement_timeout = 0; " + Installer.TAKE_TURN);
+        sql.run("SET LOCAL statement_timeout = 0; " + Installer.LOCK_INSTALLATION);
         State state = state();
         if (state.isCurrent()) {
             return false;

@@ -32,19 +32,19 @@ public final class RestoreDetector {
 
     private RestoreDetector() {}
 
-    public static boolean isElsewhere(Sql sql) throws SQLException {
+    public static boolean isCopy(Sql sql) throws SQLException {
         return sql.first(row -> true, SAME_PLACE, cluster(sql)).isEmpty();
     }
 
-    public static boolean settle(Sql sql) throws SQLException {
-        sql.run(Schema.recordingHome(cluster(sql)));
+    public static boolean recordLocation(Sql sql) throws SQLException {
+        sql.run(Schema.recordingLocation(cluster(sql)));
         return true;
     }
 
     /** Records a repacking or a pg_upgrade, so that a later copy is still detected. */
     static void refresh(Sql sql) throws SQLException {
-        if (sql.first(row -> true, EXACT, cluster(sql)).isEmpty() && !isElsewhere(sql)) {
-            settle(sql);
+        if (sql.first(row -> true, EXACT, cluster(sql)).isEmpty() && !isCopy(sql)) {
+            recordLocation(sql);
         }
     }
 

@@ -44,7 +44,7 @@ public final class Sequences {
      */
     static void raiseArrivals(Sql sql, String store) throws SQLException {
         String behind = "SELECT WHERE " + ARRIVALS_EVER + " > " + LAST_ARRIVAL;
-        if (!RestoreDetector.isElsewhere(sql) && sql.first(row -> true, behind).isEmpty()) {
+        if (!RestoreDetector.isCopy(sql) && sql.first(row -> true, behind).isEmpty()) {
             return;
         }
         Lag lag = sql.first(row -> new Lag(row.getLong(1), row.getBoolean(2), row.getString(3), row.getString(4)), LAG)

@@ -44,14 +44,15 @@ public record Schema(String name) {
 
     /** Creates all that is in a new broker's schema. */
     public String objects() {
-        return sql(Scripts.read("tables.sql", "tables-2.sql") + "\n" + recordingHome(null) + ";\n\n" + Routines.SCRIPT);
+        return sql(Scripts.read("tables.sql", "tables-2.sql") + "\n" + recordingLocation(null) + ";\n\n"
+                + Routines.SCRIPT);
     }
 
     /**
      * The statement that records where the tables are, for {@code RestoreDetector}. It copies the writer's id from
      * xmin, as under a savepoint no function returns that id.
      */
-    public static String recordingHome(@Nullable Long cluster) {
+    public static String recordingLocation(@Nullable Long cluster) {
         return """
                 DO $$ BEGIN
                     INSERT INTO parley.home VALUES (true, 'parley.home'::regclass, '', %s, %s)

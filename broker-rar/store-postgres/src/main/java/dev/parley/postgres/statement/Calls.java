@@ -155,8 +155,8 @@ public final class Calls {
     }
 
     private void update(List<ConversationEndpoint> rows) {
-        List<Sql.Column> columns = new ArrayList<>(
-                guarded(rows.stream().map(ConversationEndpoint::handle).toList()));
+        List<Sql.Column> columns = new ArrayList<>(withCountersAsRead(
+                rows.stream().map(ConversationEndpoint::handle).toList()));
         columns.addAll(progress(rows));
         call("update_endpoints", columns);
     }
@@ -222,7 +222,7 @@ public final class Calls {
         List<Changes.Destroy> rows = handles.stream()
                 .map(handle -> unread.getOrDefault(handle, NOTHING))
                 .toList();
-        List<Sql.Column> columns = new ArrayList<>(guarded(handles));
+        List<Sql.Column> columns = new ArrayList<>(withCountersAsRead(handles));
         columns.add(longs(rows, row -> row.span().first()));
         columns.add(texts(rows, row -> row.reason().name()));
         call("remove_endpoints", columns);
@@ -252,7 +252,7 @@ public final class Calls {
                         bytes(messages, message -> message.content().body())));
     }
 
-    private List<Sql.Column> guarded(List<UUID> handles) {
+    private List<Sql.Column> withCountersAsRead(List<UUID> handles) {
         return List.of(
                 uuids(handles, handle -> handle),
                 longs(handles, handle -> asRead(handle).counters().nextSend()),

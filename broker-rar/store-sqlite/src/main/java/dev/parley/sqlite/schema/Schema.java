@@ -86,7 +86,7 @@ public final class Schema {
             }
             refusal = sql.first(row -> row.getString(1), "SELECT moved_to FROM broker WHERE moved_to IS NOT NULL")
                     .map(
-                            home -> "its broker has been moved to " + home
+                            destination -> "its broker has been moved to " + destination
                                     + ". Set parley.store to that. To go back to how it was then, give this file to parley-cli restore");
         }
         if (refusal.isPresent()) {

@@ -11,7 +11,7 @@ import java.util.List;
 /** The statements that count a message's deliveries and failed attempts. */
 public final class DeliveryStatements {
 
-    private static final String CHARGE = """
+    private static final String RECORD_FAILURE = """
             UPDATE message SET failures = failures + 1, failed_at = ?, failure = ?, deliveries = max(deliveries, ?)
             WHERE handle = ? AND box = 0 AND sequence BETWEEN ? AND ? RETURNING sequence, type, failures""";
 
@@ -23,12 +23,12 @@ public final class DeliveryStatements {
 
     public static List<FailureCount> recordFailure(Sql sql, List<Delivered> messages, long failedAt, String cause)
             throws SQLException {
-        List<FailureCount> charges = new ArrayList<>();
+        List<FailureCount> counts = new ArrayList<>();
         for (Delivered delivered : messages) {
             Span span = delivered.messages();
-            charges.addAll(sql.list(
+            counts.addAll(sql.list(
                     row -> new FailureCount(span.handle(), row.getLong(1), row.getString(2), row.getInt(3)),
-                    CHARGE,
+                    RECORD_FAILURE,
                     failedAt,
                     cause,
                     delivered.count(),
@@ -36,7 +36,7 @@ public final class DeliveryStatements {
                     span.first(),
                     span.last()));
         }
-        return charges;
+        return counts;
     }
 
     /** Returns how many messages have changed. */

@@ -20,7 +20,7 @@ public final class GroupSearch {
     public record Candidate(int service, UUID group, Rank rank) {}
 
     /** How many further dialogs of groups already passed over are read, before the search seeks by group instead. */
-    private static final int PATIENCE = 64;
+    private static final int MOST_REPEATS = 64;
 
     private static final String DIALOGS =
             "SELECT group_id, priority, oldest FROM endpoint INDEXED BY %s WHERE service = ?1 AND oldest IS NOT NULL AND "
@@ -71,7 +71,7 @@ public final class GroupSearch {
                 if (isFree(candidate)) {
                     return candidate;
                 }
-            } while (passed.add(candidate.group()) || ++repeats < PATIENCE);
+            } while (passed.add(candidate.group()) || ++repeats < MOST_REPEATS);
         }
         return byGroup(service, candidate.rank().priority());
     }

@@ -71,25 +71,25 @@ public final class WritePlan {
     }
 
     private void changeMessages(Changes changes) {
-        Set<UUID> drawn = new LinkedHashSet<>();
+        Set<UUID> takenFrom = new LinkedHashSet<>();
         for (Span span : changes.retained()) {
             writes.add(Step.RETAIN_MESSAGES.with(span.handle(), span.box().code(), span.first(), span.last()));
-            drawn.add(span.handle());
+            takenFrom.add(span.handle());
         }
         for (Span span : changes.taken()) {
             take(span);
             if (span.box() == MessageBox.QUEUE) {
-                drawn.add(span.handle());
+                takenFrom.add(span.handle());
             }
         }
         Set<UUID> reached = new LinkedHashSet<>();
         for (Changes.Put put : changes.put()) {
             put(put);
-            if (put.box() == MessageBox.QUEUE && !drawn.contains(put.handle())) {
+            if (put.box() == MessageBox.QUEUE && !takenFrom.contains(put.handle())) {
                 reached.add(put.handle());
             }
         }
-        drawn.forEach(handle -> writes.add(Step.FIND_OLDEST.with(handle)));
+        takenFrom.forEach(handle -> writes.add(Step.FIND_OLDEST.with(handle)));
         reached.forEach(handle -> writes.add(Step.NOTE_ARRIVAL.with(handle)));
     }
 

@@ -317,10 +317,10 @@ public abstract class StoreContract extends StoreFixture {
         store.recordFailure(
                 List.of(new Delivered(new Span(MessageBox.QUEUE, endpoint.handle(), 1, 1), 1)), 10, "first");
 
-        List<FailureCount> charges = store.recordFailure(
+        List<FailureCount> counts = store.recordFailure(
                 List.of(new Delivered(new Span(MessageBox.QUEUE, endpoint.handle(), 1, 9), 1)), 20, "second");
 
-        assertThat(charges)
+        assertThat(counts)
                 .containsExactlyInAnyOrder(
                         new FailureCount(endpoint.handle(), 1, "//t/ü", 2),
                         new FailureCount(endpoint.handle(), 2, "//t/ü", 1));

@@ -208,7 +208,7 @@ public abstract class ViewContract extends StoreFixture {
     }
 
     @Test
-    void pagesThroughTheNotesOfOneKindWithinTheBudget() {
+    void pagesThroughTheRowsOfOneTableWithinTheBudget() {
         List<SetAsideRow> rows = IDS.stream()
                 .map(id -> StoreSamples.setAside(id, noise(90), noise(10)))
                 .toList();
