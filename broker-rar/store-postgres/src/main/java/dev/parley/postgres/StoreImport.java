@@ -9,9 +9,11 @@ import dev.parley.BrokerException;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.model.MessageBox;
 import dev.parley.engine.model.PlainMessage;
+import dev.parley.engine.model.Removal;
 import dev.parley.engine.model.StoredDialog;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.Changes;
+import dev.parley.engine.store.StoreStatistics;
 import dev.parley.engine.store.StoreViews;
 import dev.parley.engine.store.StoredCatalog;
 import dev.parley.engine.table.Row;
@@ -76,6 +78,13 @@ final class StoreImport {
         }
         // Vacuum never shortens tally_entry, and each reading of the metrics scans all of it.
         sql.run("SELECT parley.fold_tallies(); TRUNCATE parley.tally_entry");
+        for (Map.Entry<Removal, Long> removed : source.statistics().removals().entrySet()) {
+            sql.run(
+                    "INSERT INTO parley.tally VALUES (0, ?, ?, ?, 0) ON CONFLICT (service, box, label) DO UPDATE SET added = tally.added + excluded.added",
+                    StoreStatistics.REMOVALS,
+                    removed.getKey().name(),
+                    removed.getValue());
+        }
     }
 
     private long endpoints() throws SQLException {
