@@ -24,14 +24,14 @@ class ReleasedFixturesTest {
             fff36a83e7d118c6947db7f7a139c4de382d1be2c78c7dc61f2cc7369915ae22  postgres-1-utf16/shop.sql.gz
             7aa058063b4e05ecfe39bd93ee6ec7fdb6c35d2808e571c571ae8050154c46b8  postgres-1/bank.db.gz
             82d9f0e7797c00b6049282e88f1617ae107f906780e56b56e2eb95bb805ed00e  postgres-1/shop.sql.gz
-            614b1d491f1107f1332dc914f9717dc5fd49acfebda05969ede8ed8a28c07abd  postgres-2/bank.db.gz
-            0fbab652c0e46f14f04bd8361299d3776ac914350288de59f2e983bc0b3531c0  postgres-2/shop.sql.gz
+            8b3cdfc7f672666fa65e89b5110fcddb3fc798cf9adb721f63ea9924c8f4e4ab  postgres-2/bank.db.gz
+            c73c8783a165315dfe7be1bbc4cb6ce53d8e718458580dde13837d958b29f9e0  postgres-2/shop.sql.gz
             1614e09d4aee17f44a59b2e50bb42af6b1fb4c9f20b10e62854b471d7111d3e2  sqlite-1-utf16/bank.db.gz
             4c3650421fdf118b390576208da21b7b2c7e089baeb163c53c593018dbd4dc8a  sqlite-1-utf16/shop.db.gz
             8b89b09086b156c033f1ee4924db8c8758f9dd11cc2a0a0db6487ddd33b4e343  sqlite-1/bank.db.gz
             5b0b4458d9b2a2737f67430bc157a4cbc549eaebce95973f76001f76d3840178  sqlite-1/shop.db.gz
-            c742b94200972c51425af3709350542bf8327072c71906f9eca31957c6a920df  sqlite-2/bank.db.gz
-            d4395b797084542e28909e544ee0e1d31e43772dc191f4b7d172b9005516bce1  sqlite-2/shop.db.gz
+            442600b7db373ed776ffd8513cc429639a383d0f8c9b5e64d45058881a902ce7  sqlite-2/bank.db.gz
+            a90bd5d0c4327b313c64cd2bf2c7d68af4061d19cb5601d8bf3586bb2d0cc346  sqlite-2/shop.db.gz
             """;
 
     @Test

@@ -40,7 +40,7 @@ public record PeerFailure(Cause cause, String reason) {
                 .findFirst()
                 .orElse(Cause.OTHER);
         String reason = new String(bytes, 0, bytes.length - (cause == Cause.OTHER ? 0 : 1), UTF_8);
-        return new PeerFailure(cause, reason.replaceAll("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]", " "));
+        return new PeerFailure(cause, PeerText.oneLine(reason));
     }
 
     /**

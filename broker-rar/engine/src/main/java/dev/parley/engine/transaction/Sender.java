@@ -10,7 +10,6 @@ import dev.parley.engine.catalog.Router;
 import dev.parley.engine.catalog.object.Contract;
 import dev.parley.engine.catalog.object.MessageType;
 import dev.parley.engine.catalog.object.Queue;
-import dev.parley.engine.catalog.object.SentBy;
 import dev.parley.engine.catalog.object.Service;
 import dev.parley.engine.dialog.BrokerErrors;
 import dev.parley.engine.dialog.HeldDialog;
@@ -101,8 +100,7 @@ public final class Sender {
 
     private static void requireAllowed(Catalog catalog, ConversationEndpoint.Terms terms, MessageType type) {
         Contract contract = catalog.contracts().get(terms.contract());
-        SentBy sentBy = contract.messageTypes().get(type.id());
-        if (sentBy == null || !sentBy.allows(terms.initiator())) {
+        if (!contract.allows(type, terms.initiator())) {
             throw BrokerErrors.notInContract(catalog, contract, type, terms.initiator());
         }
         Queue own = catalog.queueOf(terms.service());

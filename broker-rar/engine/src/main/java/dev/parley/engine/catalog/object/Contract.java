@@ -10,4 +10,9 @@ public record Contract(int id, String name, Map<Integer, SentBy> messageTypes) i
     public Contract {
         messageTypes = Map.copyOf(messageTypes);
     }
+
+    public boolean allows(MessageType type, boolean initiator) {
+        SentBy sentBy = messageTypes.get(type.id());
+        return sentBy != null && sentBy.allows(initiator);
+    }
 }

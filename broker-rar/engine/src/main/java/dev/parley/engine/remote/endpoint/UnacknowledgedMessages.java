@@ -4,13 +4,13 @@ import dev.parley.MessageKind;
 import dev.parley.admin.SetAsideReason;
 import dev.parley.engine.admission.FarErrors;
 import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.link.PeerText;
 import dev.parley.engine.message.DialogFacts;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.model.MessageBox;
 import dev.parley.engine.model.Removal;
 import dev.parley.engine.model.Span;
-import dev.parley.engine.remote.wire.Segment;
 import dev.parley.engine.removal.Removals;
 import dev.parley.engine.removal.SetAsideCause;
 import dev.parley.engine.store.Budget;
@@ -89,9 +89,9 @@ final class UnacknowledgedMessages {
             LOG.warn(
                     "Dialog {} to '{}' has closed, and its messages from number {} on are set aside. {}",
                     far.farHandle(),
-                    Segment.oneLine(state.farService),
+                    PeerText.oneLine(state.farService),
                     first.sequence(),
-                    Segment.oneLine(cause));
+                    PeerText.oneLine(cause));
         }
     }
 

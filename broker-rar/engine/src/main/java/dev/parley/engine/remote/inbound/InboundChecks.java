@@ -6,7 +6,6 @@ import dev.parley.engine.admission.Admission;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.object.Contract;
 import dev.parley.engine.catalog.object.MessageType;
-import dev.parley.engine.catalog.object.SentBy;
 import dev.parley.engine.error.ErrorNumber;
 import dev.parley.engine.message.BodyValidation;
 import dev.parley.engine.message.Envelope;
@@ -47,13 +46,12 @@ public record InboundChecks(Limits limits, BodyValidation validation) {
                             .formatted(name, catalog.messageTypes().caseHint(name)));
         }
         Contract contract = catalog.contracts().get(sender.contract());
-        SentBy sentBy = contract.messageTypes().get(type.id());
-        if (sentBy != null && sentBy.allows(sender.initiator())) {
+        if (contract.allows(type, sender.initiator())) {
             return Optional.empty();
         }
         int wrongSide = sender.initiator() ? -ErrorNumber.ARRIVED_FROM_INITIATOR : -ErrorNumber.ARRIVED_FROM_TARGET;
         return refusal(
-                sentBy == null ? -ErrorNumber.ARRIVED_OUTSIDE_CONTRACT : wrongSide,
+                contract.messageTypes().containsKey(type.id()) ? wrongSide : -ErrorNumber.ARRIVED_OUTSIDE_CONTRACT,
                 "On the receiving broker, contract '%s' does not let the %s send '%s'. Define it alike on both brokers."
                         .formatted(contract.name(), sender.initiator() ? "initiator" : "target", name));
     }

@@ -8,6 +8,7 @@ import dev.parley.engine.admission.FarErrors;
 import dev.parley.engine.admission.Quotas;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.object.Queue;
+import dev.parley.engine.link.PeerText;
 import dev.parley.engine.message.CharsetMigration;
 import dev.parley.engine.message.SystemMessages;
 import dev.parley.engine.model.Content;
@@ -25,7 +26,6 @@ import dev.parley.engine.remote.wire.Fragment;
 import dev.parley.engine.remote.wire.Payload;
 import dev.parley.engine.remote.wire.Position;
 import dev.parley.engine.remote.wire.RoutingHeader;
-import dev.parley.engine.remote.wire.Segment;
 import dev.parley.engine.store.Budget;
 import java.util.List;
 import java.util.Optional;
@@ -99,11 +99,11 @@ final class PayloadHandler {
         }
         LOG.warn(
                 "The dialog from '{}' to '{}' (conversation {}) fails with error {}: {}",
-                Segment.oneLine(state.farService),
-                Segment.oneLine(remote.terms().farService()),
+                PeerText.oneLine(state.farService),
+                PeerText.oneLine(remote.terms().farService()),
                 remote.terms().conversation(),
                 error.code(),
-                Segment.oneLine(error.description()));
+                PeerText.oneLine(error.description()));
         tellApplication(error.equals(FarErrors.OUT_OF_STEP) ? error : Admission.forReceiver(error), false);
         state.refusal = error;
         remote.retryAt(now + transaction.settings().retryDelay());
@@ -174,7 +174,7 @@ final class PayloadHandler {
                         remote.terms().farHandle(),
                         state.farService,
                         payload.error().code(),
-                        Segment.oneLine(payload.error().description()));
+                        PeerText.oneLine(payload.error().description()));
             }
             tellApplication(payload.error(), payload.extension().errorByOperator());
             state.farClosed = true;

@@ -7,6 +7,7 @@ import dev.parley.engine.link.Address;
 import dev.parley.engine.link.Link;
 import dev.parley.engine.link.Network;
 import dev.parley.engine.link.PeerFailure;
+import dev.parley.engine.link.PeerText;
 import dev.parley.engine.link.Reachability;
 import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.remote.endpoint.RemoteEndpoint;
@@ -200,10 +201,10 @@ public final class Relay {
         if (warned.add(reason)) {
             LOG.warn(
                     "A message from '{}' to '{}' that came from {} is dropped, and its sender will retry. {}",
-                    Segment.oneLine(routing.fromService()),
-                    Segment.oneLine(routing.toService()),
+                    PeerText.oneLine(routing.fromService()),
+                    PeerText.oneLine(routing.toService()),
                     arrival.from().neighbour(),
-                    Segment.oneLine(reason));
+                    PeerText.oneLine(reason));
         }
         tell(arrival, failure.after("Broker %s has dropped the message.".formatted(router().ownInstance())));
     }

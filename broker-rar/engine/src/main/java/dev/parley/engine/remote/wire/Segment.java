@@ -100,11 +100,6 @@ public record Segment(
         return credentials.length > 0 && DialogCredentials.decode(credentials).target().length > 0;
     }
 
-    /** Replaces control characters, so that text from another broker cannot forge a line in the log. */
-    public static String oneLine(String text) {
-        return text.replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}]", " ");
-    }
-
     /** What a notice says, fit for a log line or a view. */
     public PeerFailure notice() {
         return cut(PeerFailure.decode(payload));
