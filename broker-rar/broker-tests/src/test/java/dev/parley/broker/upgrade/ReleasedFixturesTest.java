@@ -20,12 +20,16 @@ class ReleasedFixturesTest {
 
     /** As sha256sum prints them. The lines of a released format never change. */
     private static final String DIGESTS = """
+            85e60a94d31e0680f44caf9e936fe65c8dbb611eb754329fbae9d4fbd29b83b9  postgres-1-edges/bank.db.gz
+            3095fda498a0d2b8b66d6b667051cde67a0e85c9fa727258b4027e19dab9a7cb  postgres-1-edges/shop.sql.gz
             07e0d5ba03ddb094f7da5b0fc5773b8038f0e8d06338b13cadb3c19a6b3abff7  postgres-1-utf16/bank.db.gz
             fff36a83e7d118c6947db7f7a139c4de382d1be2c78c7dc61f2cc7369915ae22  postgres-1-utf16/shop.sql.gz
             7aa058063b4e05ecfe39bd93ee6ec7fdb6c35d2808e571c571ae8050154c46b8  postgres-1/bank.db.gz
             82d9f0e7797c00b6049282e88f1617ae107f906780e56b56e2eb95bb805ed00e  postgres-1/shop.sql.gz
             8b3cdfc7f672666fa65e89b5110fcddb3fc798cf9adb721f63ea9924c8f4e4ab  postgres-2/bank.db.gz
             c73c8783a165315dfe7be1bbc4cb6ce53d8e718458580dde13837d958b29f9e0  postgres-2/shop.sql.gz
+            883f7728588358db4c6e67b83821c84740bc8e5fd92e3405635f4cf294d24356  sqlite-1-edges/bank.db.gz
+            460f6b256f217bf17d9191b72a60b69c2cee35418590bb83dc8c184e85279057  sqlite-1-edges/shop.db.gz
             1614e09d4aee17f44a59b2e50bb42af6b1fb4c9f20b10e62854b471d7111d3e2  sqlite-1-utf16/bank.db.gz
             4c3650421fdf118b390576208da21b7b2c7e089baeb163c53c593018dbd4dc8a  sqlite-1-utf16/shop.db.gz
             8b89b09086b156c033f1ee4924db8c8758f9dd11cc2a0a0db6487ddd33b4e343  sqlite-1/bank.db.gz
