@@ -30,6 +30,7 @@ import dev.parley.postgres.cluster.SilentNodes;
 import dev.parley.postgres.connection.Faults;
 import dev.parley.postgres.connection.Sql;
 import dev.parley.postgres.connection.SqlTransaction;
+import dev.parley.postgres.schema.Sequences;
 import dev.parley.postgres.statement.Bodies;
 import dev.parley.postgres.statement.Calls;
 import dev.parley.postgres.statement.CatalogCopy;
@@ -206,8 +207,7 @@ final class PostgresTransaction implements StoreTransaction {
 
     @Override
     public long latestArrival() {
-        return use(sql -> sql.first(row -> row.getLong(1), "SELECT last_value FROM parley.arrival"))
-                .orElseThrow();
+        return use(Sequences::lastArrival);
     }
 
     @Override

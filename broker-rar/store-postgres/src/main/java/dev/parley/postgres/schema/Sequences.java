@@ -4,7 +4,7 @@ import dev.parley.BrokerException;
 import dev.parley.postgres.connection.Sql;
 import java.sql.SQLException;
 
-/** Raises the sequences above what is stored. Logical replication copies the rows, and leaves sequences at their start. */
+/** Reads the sequences, and raises them above what is stored. Logical replication copies the rows, and leaves sequences at their start. */
 public final class Sequences {
 
     // Each message that has entered a queue took an arrival number. So the tallies reveal a restarted sequence without
@@ -34,6 +34,11 @@ public final class Sequences {
     private record Lag(long highest, boolean mayRaise, String user, String sequence) {}
 
     private Sequences() {}
+
+    /** The function needs only USAGE on the sequence, whereas selecting from it needs SELECT. */
+    public static long lastArrival(Sql sql) throws SQLException {
+        return sql.first(row -> row.getLong(1), "SELECT " + LAST_ARRIVAL).orElseThrow();
+    }
 
     public static void raiseNodeNumbers(Sql sql) throws SQLException {
         sql.run(RAISE_NODE_NUMBERS);
