@@ -71,6 +71,12 @@ class MigrationTest {
     /** How a node of the first release begins each write. */
     private static final String OLD_WRITE = "SELECT parley.remove_endpoints('{}', '{}', '{}')";
 
+    /** How the first release starts a receive. It reports an unknown column as damage, and advises a restore. */
+    private static final List<String> OLD_RECEIVES = List.of(
+            "SELECT (dialog).*, (letter).*, others_wait FROM parley.claim('{}', '{}', '{}', '{}', 0, 0, 0, 0, 0)",
+            "SELECT (dialog).*, busy_group FROM parley.try_lock_dialog(gen_random_uuid())",
+            "SELECT (dialog).*, (letter).* FROM parley.waiting('{}', 0, 0)");
+
     @TempDir
     Path scratch;
 
@@ -277,6 +283,10 @@ class MigrationTest {
                 awaitMigration(shop);
                 assertThatThrownBy(() -> old.execute(OLD_WRITE))
                         .hasMessageContainingAll("A newer Parley has migrated it", "Upgrade this server");
+                for (String receive : OLD_RECEIVES) {
+                    assertThatThrownBy(() -> old.execute(receive))
+                            .hasMessageContainingAll("A newer Parley has migrated it", "Upgrade this server");
+                }
             }
         } finally {
             heartbeats.shutdownNow();

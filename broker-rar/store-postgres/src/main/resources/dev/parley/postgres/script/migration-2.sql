@@ -25,7 +25,13 @@ BEGIN
         'waiting_dialogs(int,uuid,int[],int)', 'write_notes(uuid[],text[],bool[],bool[],bytea[],bytea[])']
     LOOP
         EXECUTE 'DROP FUNCTION IF EXISTS parley.' || signature;
-        EXECUTE 'CREATE FUNCTION parley.' || signature || $refusal$ RETURNS void LANGUAGE plpgsql AS $$
+        -- A receive names these columns. Without them it would not reach the refusal, and its node would advise a restore.
+        -- Any row type will do, as no row is returned.
+        EXECUTE 'CREATE FUNCTION parley.' || signature || ' RETURNS '
+            || CASE WHEN split_part(signature, '(', 1) IN ('claim', 'try_lock_dialog', 'waiting')
+                THEN 'TABLE (dialog parley.broker, letter parley.broker, others_wait bool, busy_group uuid)'
+                ELSE 'void' END
+            || $refusal$ LANGUAGE plpgsql AS $$
             BEGIN
                 RAISE SQLSTATE 'PY002' USING MESSAGE =
                     'A newer Parley has migrated it from format 1. Nothing is lost. Upgrade this server.';
