@@ -15,6 +15,7 @@ import dev.parley.admin.BrokerViews;
 import dev.parley.admin.ParkedGroup;
 import dev.parley.admin.metrics.Metrics;
 import dev.parley.engine.Engine;
+import dev.parley.engine.model.Removal;
 import dev.parley.engine.provider.BrokerCopy;
 import dev.parley.engine.provider.DatabaseLogin;
 import dev.parley.engine.provider.StoreLocation;
@@ -253,6 +254,29 @@ class BackupTest {
             assertThat(session.receive("Inbox").waitUpTo(PATIENCE).messages())
                     .extracting(ReceivedMessage::text)
                     .containsExactly("last");
+        }
+    }
+
+    @Test
+    void aMoveKeepsTheCountsOfWhatWasDestroyed() {
+        String schema = PostgresServer.newSchemaName();
+        try (Parley parley = open("live")) {
+            parley.execute(SERVICES);
+            BrokerSession session = parley.createSession();
+            send(session, "Server", "read", "unread");
+            session.receive("Inbox").first().orElseThrow().dialog().end();
+        }
+
+        BrokerCopy.move(directory.resolve("live"), postgres(schema), line -> {});
+
+        try (Parley parley = openPostgres(schema)) {
+            assertThat(parley.internalBroker()
+                            .engine()
+                            .store()
+                            .views()
+                            .statistics()
+                            .removals())
+                    .containsExactly(Map.entry(Removal.ENDED, 1L));
         }
     }
 
