@@ -9,6 +9,7 @@ import dev.parley.Dialog;
 import dev.parley.OutgoingMessage;
 import dev.parley.ReceivedMessage;
 import dev.parley.admin.EndpointInfo;
+import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.PoisonHandling;
 import dev.parley.engine.mailbox.Mailbox;
 import dev.parley.engine.message.Envelope;
@@ -26,6 +27,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -202,6 +204,24 @@ class PlainMessageTest extends BrokerTest {
                         none -> new Mailbox(mailboxes.newId(), name, NEWS, durable, Set.of(mailboxes.node()), null))
                 .orElseThrow()
                 .id();
+    }
+
+    @Test
+    @Tag("xa-resource")
+    void oneThatWasOnlyLockedByARolledBackBranchIsNotRedelivered() {
+        post(shot(plain, null), "locked");
+        Transaction holder = broker.engine().transactions().begin();
+        Optional<UUID> locked = holder.run(statements -> statements.nextGroup(QualifiedName.parse("PlainQueue")));
+        assertThat(locked).isPresent();
+        // After a DROP, the commit reviews each message that the transaction holds, and writes that to its row.
+        execute("CREATE SERVICE Dropped ON QUEUE PlainQueue; DROP SERVICE Dropped");
+        holder.prepare(new BranchId(1, "01", "02"));
+        holder.rollback(RollbackCause.excused("Another branch failed."));
+        advance(Duration.ofSeconds(1));
+
+        ReceivedMessage received = session.receive("PlainQueue").first().orElseThrow();
+
+        assertThat(received.isRedelivered()).isFalse();
     }
 
     private int idOf(String service) {

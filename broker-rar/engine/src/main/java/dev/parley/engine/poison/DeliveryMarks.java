@@ -40,8 +40,8 @@ public final class DeliveryMarks {
     private final List<Delivered> returned = new ArrayList<>();
 
     /**
-     * The dialogs whose messages an END or a MOVE has written. After a rollback, such a write looks like a mark, which
-     * must be cleared.
+     * The dialogs whose messages an END, a MOVE or a plain message's review has written. After a rollback, such a
+     * write looks like a mark, which must be cleared.
      */
     private final Set<UUID> rewritten = new HashSet<>();
 
@@ -92,9 +92,7 @@ public final class DeliveryMarks {
     public void writing(Collection<HeldDialog> dialogs) {
         withdrawUnused();
         for (HeldDialog dialog : dialogs) {
-            StoredDialog stored = dialog.stored();
-            if (stored != null
-                    && (dialog.isEnded() || !stored.endpoint().group().equals(dialog.group()))) {
+            if (rewritesMessages(dialog)) {
                 rewritten.add(dialog.terms().handle());
             }
         }
@@ -118,5 +116,13 @@ public final class DeliveryMarks {
     private void withdrawUnused() {
         putBack(inAdvance);
         inAdvance.clear();
+    }
+
+    private static boolean rewritesMessages(HeldDialog dialog) {
+        StoredDialog stored = dialog.stored();
+        return stored != null
+                && (dialog.isEnded()
+                        || !stored.endpoint().group().equals(dialog.group())
+                        || (stored.plain() != null && stored.plain().reviewedFor() != dialog.reviewedFor()));
     }
 }
