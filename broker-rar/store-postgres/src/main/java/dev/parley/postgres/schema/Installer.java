@@ -100,12 +100,12 @@ public final class Installer {
     // The format is checked first, as a newer one may not have all of these objects.
     private UUID verify() throws SQLException {
         SchemaCheck objects = new SchemaCheck(sql, schema);
-        Optional<Broker> broker = objects.hasBrokerTable()
-                ? sql.first(this::broker, "SELECT id, format FROM parley.broker")
-                : Optional.empty();
-        // Without the broker row the format is unknown, so format 1 is assumed.
-        Optional<String> missing =
-                objects.firstMissing(broker.map(Broker::format).orElse(1));
+        if (!objects.hasBrokerTable()) {
+            throw damaged("it lacks the table broker");
+        }
+        Broker broker = sql.first(this::broker, "SELECT id, format FROM parley.broker")
+                .orElseThrow(() -> damaged("its broker table is empty"));
+        Optional<String> missing = objects.firstMissing(broker.format());
         if (missing.isPresent()) {
             throw damaged("it lacks the " + missing.get());
         }
@@ -115,7 +115,7 @@ public final class Installer {
                     "its %s is unlogged, so a crash would empty it and no standby has it. Make it logged again, with ALTER ... SET LOGGED"
                             .formatted(unlogged.get()));
         }
-        return broker.orElseThrow(() -> damaged("its broker table is empty")).id();
+        return broker.id();
     }
 
     private BrokerException damaged(String how) {
