@@ -70,10 +70,10 @@ class DeploymentIT {
 
         assertThatThrownBy(() -> management.deploy(
                         war("bad").addClass(UnknownQueueListener.class).addAsResource(script, SCRIPT)))
-                .hasMessageContainingAll("bad.war/WEB-INF/classes/META-INF/parley.sql:2:31: ", "Nowhere");
+                .hasMessageContainingAll("bad.war/WEB-INF/classes/META-INF/parley.sql:2:33: ", "Nowhere");
         assertThatThrownBy(() -> management.deploy(
                         war("unheard").addClass(StartupSender.class).addAsResource(script, SCRIPT)))
-                .hasMessageContaining("parley.sql:2:31: ");
+                .hasMessageContaining("parley.sql:2:33: ");
         assertThatThrownBy(() -> management.deploy(war("stray").addClass(UnknownQueueListener.class)))
                 .hasMessageContainingAll("Parley cannot serve " + UnknownQueueListener.class.getName(), "MissingQueue");
     }
