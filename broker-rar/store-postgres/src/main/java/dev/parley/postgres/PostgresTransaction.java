@@ -70,6 +70,7 @@ final class PostgresTransaction implements StoreTransaction {
     private final FailureClassifier failures;
     private final int mark;
     private long catalogVersion;
+    private long mailboxVersion;
     private volatile int backend;
     private boolean prepared;
     private volatile boolean cancelled;
@@ -202,7 +203,7 @@ final class PostgresTransaction implements StoreTransaction {
 
     @Override
     public Optional<StoredDialog> peek(UUID handle) {
-        return use(sql -> sql.first(Rows::dialog, "SELECT * FROM parley.dialog WHERE handle = ?", handle));
+        return use(sql -> sql.first(Rows::dialog, "SELECT * FROM parley.peek(?)", handle));
     }
 
     @Override
@@ -376,6 +377,7 @@ final class PostgresTransaction implements StoreTransaction {
 
     private void recordSession(ResultSet row) throws SQLException {
         catalogVersion = row.getLong("catalog_version");
+        mailboxVersion = row.getLong("mailbox_version");
         backend = row.getInt("backend");
     }
 
@@ -402,7 +404,7 @@ final class PostgresTransaction implements StoreTransaction {
             return sqlTransaction.use(sql -> {
                 long sentAt = System.nanoTime();
                 T result = work.on(sql);
-                shared.catalog().saw(sql, catalogVersion);
+                shared.catalog().saw(sql, catalogVersion, mailboxVersion);
                 failures.times().recordStatement(sentAt);
                 return result;
             });

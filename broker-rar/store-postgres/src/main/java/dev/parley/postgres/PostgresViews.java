@@ -58,9 +58,8 @@ record PostgresViews(Database database) implements StoreViews {
 
     private static final String GROUPS = """
         (SELECT DISTINCT ON (group_id) group_id, service FROM parley.endpoint WHERE group_id %1$s ? ORDER BY group_id LIMIT %2$s)
-        UNION
-        (SELECT DISTINCT ON (group_id) group_id, owner FROM parley.message
-            WHERE group_id %1$s ? AND origin IS NOT NULL AND group_id <> handle ORDER BY group_id LIMIT %2$s)
+        UNION SELECT * FROM parley.plain_groups(?::uuid, %2$s)
+        UNION SELECT * FROM parley.plain_messages('{}', ?, %2$s, true)
         ORDER BY group_id LIMIT %2$s""";
 
     private static final String WITHIN_BUDGET = """
@@ -77,13 +76,13 @@ record PostgresViews(Database database) implements StoreViews {
     @Override
     public List<StoredDialog> dialogs(Filter filter, UUID after, int limit) {
         if (filter.isWide() && !filter.services().isEmpty()) {
-            return database.task(sql ->
+            return onIndexes(sql ->
                     sql.list(Rows::dialog, DIALOGS_OF_SERVICES, ints(filter.services(), id -> id), after, limit));
         }
         List<Object> parameters = new ArrayList<>(List.of(after));
         String query = withDialogs(
                 "SELECT handle FROM parley.endpoint d WHERE d.handle > ? " + conditions(filter, parameters), limit);
-        return database.task(sql -> sql.list(Rows::dialog, query, parameters.toArray()));
+        return onIndexes(sql -> sql.list(Rows::dialog, query, parameters.toArray()));
     }
 
     @Override
@@ -92,9 +91,9 @@ record PostgresViews(Database database) implements StoreViews {
             return List.of();
         }
         if (filter.isWide()) {
-            return database.task(sql -> sql.list(
+            return onIndexes(sql -> sql.list(
                     Rows::dialog,
-                    withDialogs("SELECT handle FROM parley.plain_handles(?, ?, ?) handle", limit),
+                    withDialogs("SELECT handle FROM parley.plain_messages(?, ?, ?, false)", limit),
                     ints(filter.services(), id -> id),
                     after,
                     limit));
@@ -104,7 +103,7 @@ record PostgresViews(Database database) implements StoreViews {
                 "SELECT handle FROM parley." + sidesFor(filter) + " d WHERE state IS NULL AND handle > ? "
                         + conditions(filter, parameters),
                 limit);
-        return database.task(sql -> sql.list(Rows::dialog, query, parameters.toArray()));
+        return onIndexes(sql -> sql.list(Rows::dialog, query, parameters.toArray()));
     }
 
     @Override
@@ -114,7 +113,15 @@ record PostgresViews(Database database) implements StoreViews {
         String query =
                 WITHIN_BUDGET.formatted(MESSAGES.formatted(Bodies.orNull("m.body"), places), "handle, box, sequence");
         parameters.add(bodies ? budget.bytes() : Long.MAX_VALUE);
-        return database.task(sql -> sql.present(row -> placed(sql, row), query, parameters.toArray()));
+        return onIndexes(sql -> sql.present(row -> placed(sql, row), query, parameters.toArray()));
+    }
+
+    /** A plan that was cached while the tables were empty would otherwise read all of a table for each row. */
+    private <T> T onIndexes(Sql.Work<T> work) {
+        return database.task(task -> task.atomically(sql -> {
+            sql.execute("SET LOCAL enable_seqscan = off; SET LOCAL enable_bitmapscan = off; SET LOCAL jit = off");
+            return work.on(sql);
+        }));
     }
 
     private static Optional<Placed> placed(Sql sql, ResultSet row) throws SQLException {
@@ -129,13 +136,13 @@ record PostgresViews(Database database) implements StoreViews {
     public List<Group> groups(@Nullable UUID after, int limit) {
         String query = GROUPS.formatted(after == null ? ">=" : ">", limit);
         UUID from = requireNonNullElse(after, FIRST);
-        return database.task(sql ->
-                sql.list(row -> new Group(Rows.uuid(row, "group_id"), row.getInt("service")), query, from, from));
+        return onIndexes(sql -> sql.list(
+                row -> new Group(Rows.uuid(row, "group_id"), row.getInt("service")), query, from, after, from));
     }
 
     @Override
     public <T extends Row> List<T> rows(Table<T> table, @Nullable UUID after, Budget budget) {
-        return database.task(sql -> TableQueries.page(sql, table, after, budget));
+        return onIndexes(sql -> TableQueries.page(sql, table, after, budget));
     }
 
     private static String places(Filter filter, Set<MessageBox> boxes, Place after, int most, List<Object> parameters) {

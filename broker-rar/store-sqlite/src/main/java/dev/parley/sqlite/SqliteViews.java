@@ -7,16 +7,15 @@ import dev.parley.engine.store.StoreStatistics;
 import dev.parley.engine.store.StoreViews;
 import dev.parley.engine.table.Row;
 import dev.parley.engine.table.Table;
-import dev.parley.sqlite.connection.Sql;
 import dev.parley.sqlite.connection.ViewConnections;
 import dev.parley.sqlite.statement.DialogSearch;
+import dev.parley.sqlite.statement.GroupQueries;
 import dev.parley.sqlite.statement.MessagePage;
 import dev.parley.sqlite.statement.PlainQueries;
 import dev.parley.sqlite.statement.TableStatements;
 import dev.parley.sqlite.statement.Tallies;
 import java.sql.ResultSet;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.EnumSet;
 import java.util.List;
@@ -26,13 +25,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The views of the embedded store. */
 record SqliteViews(ViewConnections readers) implements StoreViews {
-
-    /** A group that has both dialogs and plain messages comes twice in a row. */
-    private static final String GROUPS = """
-        SELECT group_id, service FROM endpoint WHERE group_id > ?1 GROUP BY group_id
-        UNION ALL SELECT group_id, service FROM message INDEXED BY plain_in_group
-            WHERE group_id > ?1 AND group_id != handle GROUP BY group_id
-        ORDER BY 1""";
 
     @Override
     public StoreStatistics statistics() {
@@ -82,26 +74,11 @@ record SqliteViews(ViewConnections readers) implements StoreViews {
 
     @Override
     public List<Group> groups(@Nullable UUID after, int limit) {
-        return readers.read(sql -> {
-            try (ResultSet rows = sql.query(GROUPS, key(after))) {
-                List<Group> groups = new ArrayList<>();
-                while (groups.size() < limit && rows.next()) {
-                    Group group = new Group(Sql.uuid(rows, 1), rows.getInt(2));
-                    if (groups.isEmpty() || !groups.get(groups.size() - 1).equals(group)) {
-                        groups.add(group);
-                    }
-                }
-                return groups;
-            }
-        });
+        return readers.read(sql -> GroupQueries.page(sql, after, limit));
     }
 
     @Override
     public <T extends Row> List<T> rows(Table<T> table, @Nullable UUID after, Budget budget) {
         return readers.read(sql -> TableStatements.page(sql, table, after, budget));
-    }
-
-    private static byte[] key(@Nullable UUID after) {
-        return after == null ? new byte[0] : Sql.bytes(after);
     }
 }

@@ -71,10 +71,7 @@ public interface StoreViews {
     /** Without {@code bodies}, each body is empty and uses none of the budget's bytes. */
     List<Placed> messages(Filter filter, Set<MessageBox> boxes, Place after, Budget budget, boolean bodies);
 
-    /**
-     * Leaves out a group that holds only the plain message whose handle is the group's id. An application may choose
-     * any group id, even {@link #FIRST}, so {@code after} is null for the first page.
-     */
+    /** An application may choose any id for a group, so the first page is after null. */
     List<Group> groups(@Nullable UUID after, int limit);
 
     /** Only the columns of bytes count towards the budget. */

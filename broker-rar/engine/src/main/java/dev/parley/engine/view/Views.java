@@ -1,7 +1,5 @@
 package dev.parley.engine.view;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.parley.admin.ActivatedTask;
 import dev.parley.admin.BranchInfo;
 import dev.parley.admin.BrokerViews;
@@ -19,7 +17,6 @@ import dev.parley.admin.QueueMonitor;
 import dev.parley.admin.SkippedMessage;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.name.QualifiedName;
-import dev.parley.engine.model.StoredDialog;
 import dev.parley.engine.monitor.QueueMonitors;
 import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.node.StoreReads;
@@ -33,7 +30,6 @@ import dev.parley.engine.table.Table;
 import dev.parley.engine.table.Tables;
 import dev.parley.engine.xa.HeuristicOutcomes;
 import java.time.InstantSource;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -53,12 +49,6 @@ public record Views(
         implements BrokerViews {
 
     private record Group(UUID id, String service) implements GroupInfo {}
-
-    /**
-     * An id that a page of groups has read. It is not shown for a remote endpoint, or for a plain message in another
-     * group.
-     */
-    private record GroupId(UUID id, int service, boolean shown) {}
 
     @Override
     public DialogQuery<MessageInfo> queue(String name) {
@@ -81,29 +71,15 @@ public record Views(
     @Override
     public Query<GroupInfo> groups() {
         return new Paged<>((after, size) -> {
-            UUID from = after == null ? null : UUID.fromString(after);
-            List<GroupId> found = new ArrayList<>();
-            reads.views()
-                    .groups(from, size)
-                    .forEach(group -> found.add(
-                            new GroupId(group.id(), group.service(), group.service() != Catalog.REMOTE_SERVICE_ID)));
-            reads
-                    .views()
-                    .plainMessages(StoreViews.Filter.ALL, requireNonNullElse(from, StoreViews.FIRST), size)
-                    .stream()
-                    .map(StoredDialog::endpoint)
-                    .forEach(plain -> found.add(new GroupId(
-                            plain.handle(),
-                            plain.terms().service(),
-                            plain.group().equals(plain.handle()))));
+            List<StoreViews.Group> found = reads.views().groups(after == null ? null : UUID.fromString(after), size);
             Catalog catalog = catalogNow();
             return Paged.some(
-                    Paged.firstById(found, GroupId::id, size),
+                    found,
                     size,
-                    GroupId::id,
-                    group -> group.shown()
-                            ? Optional.of(new Group(group.id(), catalog.nameOf(group.service())))
-                            : Optional.<GroupInfo>empty());
+                    StoreViews.Group::id,
+                    group -> group.service() == Catalog.REMOTE_SERVICE_ID
+                            ? Optional.<GroupInfo>empty()
+                            : Optional.of(new Group(group.id(), catalog.nameOf(group.service()))));
         });
     }
 

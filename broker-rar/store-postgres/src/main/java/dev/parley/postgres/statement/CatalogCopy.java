@@ -37,12 +37,9 @@ public final class CatalogCopy {
         return requireNonNull(latest.get());
     }
 
-    /**
-     * Refreshes the copy if a lock has returned a newer version. {@code version} is the sum of the catalog's and the
-     * mailboxes' versions.
-     */
-    public void saw(Sql sql, long version) throws SQLException {
-        if (version > get().version() + mailboxes().version()) {
+    /** Takes the versions that came back with a lock. Only a new one costs a round trip. */
+    public void saw(Sql sql, long catalogVersion, long mailboxVersion) throws SQLException {
+        if (catalogVersion > get().version() || mailboxVersion > mailboxes().version()) {
             refresh(sql);
         }
     }

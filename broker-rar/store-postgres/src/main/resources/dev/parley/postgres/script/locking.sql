@@ -275,7 +275,8 @@ END $$;
 -- No row comes back if the wait runs out. One call waits only a little longer than a deadlock takes to be noticed, so
 -- that the caller can give up between calls, and never so long that statement_timeout would cancel it.
 CREATE FUNCTION parley.lock_group(wanted uuid, wait_millis bigint)
-RETURNS TABLE (owner integer, catalog_version bigint, backend integer) {function} SET lock_timeout = 0 AS $$
+RETURNS TABLE (owner integer, catalog_version bigint, mailbox_version bigint, backend integer)
+{function} SET lock_timeout = 0 AS $$
 BEGIN
     {check settings}
     PERFORM set_config('lock_timeout', greatest(1, least(wait_millis,
@@ -291,7 +292,7 @@ BEGIN
         EXIT WHEN FOUND;
     END LOOP;
     RETURN QUERY SELECT (SELECT service FROM parley.member WHERE group_id = wanted LIMIT 1),
-        b.catalog_version + b.mailbox_version, pg_backend_pid()
+        b.catalog_version, b.mailbox_version, pg_backend_pid()
         FROM parley.broker b WHERE b.one;
 EXCEPTION WHEN lock_not_available THEN
     RETURN;

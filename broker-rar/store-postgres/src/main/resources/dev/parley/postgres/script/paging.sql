@@ -21,21 +21,39 @@ END $$;
 
 -- The next plain messages for each service and each value of reviewed_for, by which their index is ordered. The caller
 -- merges them.
-CREATE FUNCTION parley.plain_handles(services integer[], after uuid, most integer) RETURNS SETOF uuid STABLE {function} AS $$
+CREATE FUNCTION parley.plain_messages(services integer[], after uuid, most integer, only_alone boolean)
+RETURNS TABLE (handle uuid, of_service integer) STABLE {function} AS $$
 DECLARE
     review bigint := 0;
-    of_service integer := -1;
 BEGIN
+    of_service := -1;
     LOOP
-        SELECT reviewed_for, owner INTO review, of_service FROM parley.message
-        WHERE reviewed_for >= 0 AND (reviewed_for, owner) > (review, of_service) ORDER BY reviewed_for, owner LIMIT 1;
+        SELECT m.reviewed_for, m.owner INTO review, of_service FROM parley.message m
+        WHERE m.reviewed_for >= 0 AND (m.reviewed_for, m.owner) > (review, of_service)
+        ORDER BY m.reviewed_for, m.owner LIMIT 1;
         EXIT WHEN NOT FOUND;
         CONTINUE WHEN services <> '{}' AND of_service <> ALL (services);
-        RETURN QUERY SELECT handle FROM (
-            SELECT reviewed_for, owner, handle FROM parley.message
-            WHERE reviewed_for >= 0 AND (reviewed_for, owner, handle) > (review, of_service, after)
-            ORDER BY reviewed_for, owner, handle LIMIT most) run
-        WHERE reviewed_for = review AND owner = of_service;
+        RETURN QUERY SELECT run.handle, run.owner FROM (
+            SELECT m.reviewed_for, m.owner, m.handle FROM parley.message m
+            WHERE m.reviewed_for >= 0 AND (m.reviewed_for, m.owner, m.handle) > (review, of_service, after)
+                AND (NOT only_alone OR m.group_id = m.handle OR (m.reviewed_for, m.owner) <> (review, of_service))
+            ORDER BY m.reviewed_for, m.owner, m.handle LIMIT most) run
+        WHERE run.reviewed_for = review AND run.owner = of_service;
+    END LOOP;
+END $$;
+
+-- The next groups that plain messages share or were moved to. It steps from group to group, so their sizes cost nothing.
+CREATE FUNCTION parley.plain_groups(after uuid, most integer) RETURNS TABLE (id uuid, of_service integer) STABLE {function} AS $$
+BEGIN
+    SELECT group_id, owner INTO id, of_service FROM parley.message
+    WHERE origin IS NOT NULL AND group_id <> handle AND group_id >= coalesce(after, {min uuid}) ORDER BY group_id LIMIT 1;
+    WHILE FOUND AND most > 0 LOOP
+        IF id IS DISTINCT FROM after THEN
+            RETURN NEXT;
+            most := most - 1;
+        END IF;
+        SELECT group_id, owner INTO id, of_service FROM parley.message
+        WHERE origin IS NOT NULL AND group_id <> handle AND group_id > id ORDER BY group_id LIMIT 1;
     END LOOP;
 END $$;
 

@@ -20,6 +20,11 @@ RETURNS SETOF parley.stored_message LANGUAGE sql STABLE AS $$
         ORDER BY sequence)
 $$;
 
+CREATE FUNCTION parley.peek(wanted uuid) RETURNS SETOF parley.dialog {function} AS $$
+BEGIN
+    RETURN QUERY SELECT * FROM parley.dialog WHERE handle = wanted LIMIT 1;
+END $$;
+
 CREATE FUNCTION parley.messages(of_handle uuid, in_box integer, first bigint, last bigint, most integer, most_bytes bigint)
 RETURNS SETOF parley.stored_message {function} AS $$
 DECLARE

@@ -28,7 +28,8 @@ SELECT e.*,
         WHERE m.handle = e.handle AND m.box = 0 AND m.sequence >= -1 AND m.kind <> 'APPLICATION'
         ORDER BY m.sequence LIMIT 1) AS closing,
     EXISTS (SELECT FROM parley.parked_group g WHERE g.id = e.group_id OFFSET 0) AS parked,
-    (SELECT b.catalog_version + b.mailbox_version FROM parley.broker b WHERE b.one) AS catalog_version,
+    (SELECT b.catalog_version FROM parley.broker b WHERE b.one) AS catalog_version,
+    (SELECT b.mailbox_version FROM parley.broker b WHERE b.one) AS mailbox_version,
     pg_backend_pid() AS backend
 FROM parley.side e;
 

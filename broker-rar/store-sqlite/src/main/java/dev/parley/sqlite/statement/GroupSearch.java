@@ -6,11 +6,13 @@ import dev.parley.engine.store.Claim;
 import dev.parley.sqlite.connection.Sql;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the free group that a claim should try. It takes no lock, so the answer may be out of date at once. */
@@ -76,37 +78,47 @@ public final class GroupSearch {
         return byGroup(service, candidate.rank().priority());
     }
 
-    /**
-     * Seeks from group to group, so a locked one costs one probe, however many dialogs it has. It respects priority but
-     * not age.
-     */
+    /** A locked group costs one probe here, however many dialogs it has. Priority holds, but age only in part. */
     private @Nullable Candidate byGroup(int service, int fromPriority) throws SQLException {
         for (int priority = fromPriority; priority > 0; priority--) {
-            try (ResultSet alone = sql.query(ALONE + " AND priority = ?3 ORDER BY id", service, contracts, priority)) {
-                while (alone.next()) {
-                    Candidate candidate = read(service, alone);
-                    if (isFree(candidate)) {
-                        return candidate;
-                    }
-                }
-            }
-
-            Optional<Candidate> next =
-                    sql.first(row -> read(service, row), BY_GROUP, service, contracts, priority, new byte[0]);
-            while (next.isPresent()) {
-                if (isFree(next.get())) {
-                    return next.get();
-                }
-                next = sql.first(
-                        row -> read(service, row),
-                        BY_GROUP,
-                        service,
-                        contracts,
-                        priority,
-                        next.get().group());
+            // The older of the two goes first, so that a stream of one kind cannot starve the other.
+            Optional<Candidate> best = Stream.of(firstAlone(service, priority), firstGroup(service, priority))
+                    .flatMap(Optional::stream)
+                    .min(Comparator.comparing(Candidate::rank));
+            if (best.isPresent()) {
+                return best.get();
             }
         }
         return null;
+    }
+
+    /** The oldest free plain message that is alone in its group. */
+    private Optional<Candidate> firstAlone(int service, int priority) throws SQLException {
+        try (ResultSet rows = sql.query(ALONE + " AND priority = ?3 ORDER BY id", service, contracts, priority)) {
+            while (rows.next()) {
+                Candidate candidate = read(service, rows);
+                if (isFree(candidate)) {
+                    return Optional.of(candidate);
+                }
+            }
+            return Optional.empty();
+        }
+    }
+
+    /** The first free group by id, of the others. */
+    private Optional<Candidate> firstGroup(int service, int priority) throws SQLException {
+        Optional<Candidate> next =
+                sql.first(row -> read(service, row), BY_GROUP, service, contracts, priority, new byte[0]);
+        while (next.isPresent() && !isFree(next.get())) {
+            next = sql.first(
+                    row -> read(service, row),
+                    BY_GROUP,
+                    service,
+                    contracts,
+                    priority,
+                    next.get().group());
+        }
+        return next;
     }
 
     private boolean isFree(Candidate candidate) {

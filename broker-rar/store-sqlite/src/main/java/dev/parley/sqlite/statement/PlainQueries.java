@@ -9,6 +9,7 @@ import dev.parley.engine.store.StoreViews;
 import dev.parley.sqlite.connection.Sql;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.NavigableMap;
@@ -42,6 +43,9 @@ public final class PlainQueries {
     private static final String BY_HANDLE = PLAIN.formatted("INDEXED BY message_key")
             + "WHERE e.handle = ? AND e.box IN (0, 4) AND e.sequence = 0 AND e.origin IS NOT NULL";
 
+    private static final String OF_GROUP = PLAIN.formatted("INDEXED BY plain_in_group")
+            + "WHERE e.group_id = ? AND e.group_id != e.handle AND e.offered = ? AND e.handle >= ? ORDER BY e.handle";
+
     private static final String RUNS = "SELECT reviewed_for, service FROM message INDEXED BY plain_reviewed WHERE ";
 
     private static final String OF_RUN = PLAIN.formatted("INDEXED BY plain_reviewed")
@@ -50,7 +54,7 @@ public final class PlainQueries {
     /**
      * The entries of the index plain_reviewed that have the same reviewed_for and service. They are in order of handle.
      */
-    private record Run(long review, int service) {}
+    record Run(long review, int service) {}
 
     private PlainQueries() {}
 
@@ -74,25 +78,20 @@ public final class PlainQueries {
                     && (filter.services().isEmpty() || filter.services().contains(plain.service()));
         };
         NavigableMap<String, StoredDialog> found = new TreeMap<>();
+        UUID group = filter.group();
         if (!filter.handles().isEmpty()) {
             for (UUID handle : filter.handles()) {
                 byHandle(sql, handle).filter(wanted).ifPresent(plain -> found.put(handle.toString(), plain));
             }
-        } else if (filter.group() != null) {
-            add(
-                    sql.query(
-                            PLAIN.formatted("") + "WHERE e.id IN (" + IN_GROUP
-                                    + ") AND +e.handle >= ?2 ORDER BY +e.handle",
-                            filter.group(),
-                            from),
-                    wanted,
-                    limit,
-                    found);
+        } else if (group != null) {
+            byHandle(sql, group).filter(wanted).ifPresent(plain -> found.put(group.toString(), plain));
+            for (int offered = 0; offered <= 1; offered++) {
+                add(sql.query(OF_GROUP, group, offered, from), wanted, limit, found);
+            }
         } else {
-            for (Optional<Run> run = runAfter(sql, new Run(-1, 0)); run.isPresent(); run = runAfter(sql, run.get())) {
-                if (filter.services().isEmpty()
-                        || filter.services().contains(run.get().service())) {
-                    add(sql.query(OF_RUN, run.get().review(), run.get().service(), from), wanted, limit, found);
+            for (Run run : runs(sql)) {
+                if (filter.services().isEmpty() || filter.services().contains(run.service())) {
+                    add(sql.query(OF_RUN, run.review(), run.service(), from), wanted, limit, found);
                 }
             }
         }
@@ -109,6 +108,14 @@ public final class PlainQueries {
                 Queries.time(row, 15),
                 Queries.time(row, 9),
                 row.getLong(21));
+    }
+
+    static List<Run> runs(Sql sql) throws SQLException {
+        List<Run> runs = new ArrayList<>();
+        for (Optional<Run> run = runAfter(sql, new Run(-1, 0)); run.isPresent(); run = runAfter(sql, run.get())) {
+            runs.add(run.get());
+        }
+        return runs;
     }
 
     /** Finds the next run with two seeks, as a comparison of pairs would read all of the current one. */

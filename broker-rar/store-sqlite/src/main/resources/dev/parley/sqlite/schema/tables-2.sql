@@ -23,7 +23,7 @@ CREATE INDEX plain_reviewed ON message (reviewed_for, service, handle) WHERE rev
 CREATE INDEX plain_alone ON message (service, priority DESC, id, group_id) WHERE offered AND group_id = handle;
 CREATE INDEX plain_grouped_by_age ON message (service, priority DESC, id, group_id) WHERE offered AND group_id != handle;
 CREATE INDEX plain_grouped_by_group ON message (service, priority DESC, group_id, id) WHERE offered AND group_id != handle;
-CREATE INDEX plain_in_group ON message (group_id, offered) WHERE group_id != handle;
+CREATE INDEX plain_in_group ON message (group_id, offered, handle) WHERE group_id != handle;
 CREATE INDEX plain_parked ON message (service, id) WHERE NOT offered AND box = 0;
 CREATE INDEX plain_due ON message (due_at, handle) WHERE due_at IS NOT NULL;
 

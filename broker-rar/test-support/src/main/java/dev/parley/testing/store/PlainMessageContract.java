@@ -90,6 +90,31 @@ public abstract class PlainMessageContract extends StoreFixture {
     }
 
     @Test
+    void behindALongLockedGroupAStreamOfLoneMessagesStarvesNoDialog() {
+        commit(changes(changes -> IntStream.range(0, 100)
+                .forEach(any -> changes.posted().add(new Changes.Post(plain(SHARED, 5, NEVER, NEVER), content())))));
+        ConversationEndpoint dialog = stored(endpoint(), 1);
+        begin().lockGroup(SHARED, Duration.ZERO);
+
+        // PostgreSQL starts this search at a random group.
+        assertThat(Stream.generate(() -> {
+                            PlainMessage younger = post(null, 5);
+                            UUID found = peek(transaction -> transaction.claim(anyGroup()))
+                                    .dialog()
+                                    .endpoint()
+                                    .handle();
+                            change(
+                                    younger,
+                                    changes -> changes.plainRemoved()
+                                            .add(new Changes.RemovePlain(younger.handle(), null)));
+                            return found;
+                        })
+                        .limit(200)
+                        .anyMatch(dialog.handle()::equals))
+                .isTrue();
+    }
+
+    @Test
     void theirGroupKeepsItsRowsUntilItsLastDialogAndPlainMessageHaveGone() {
         for (UUID group : Arrays.asList(null, SHARED)) {
             PlainMessage plain = post(group, 5);
@@ -179,7 +204,7 @@ public abstract class PlainMessageContract extends StoreFixture {
     }
 
     @Test
-    void theyAndTheGroupsThatTheyShareAreListed() {
+    void theyAndTheirGroupsAreListed() {
         PlainMessage alone = post(null, 5);
         PlainMessage grouped = post(SHARED, 5);
         stored(endpoint(SHARED, SERVICE, 5, CONTRACT), 1);
@@ -200,7 +225,12 @@ public abstract class PlainMessageContract extends StoreFixture {
                 .containsExactly(alone);
         assertThat(views.plainMessages(new StoreViews.Filter(null, null, Set.of(SERVICE + 1)), StoreViews.FIRST, 9))
                 .isEmpty();
-        assertThat(views.groups(null, 9)).extracting(StoreViews.Group::id).containsExactlyInAnyOrder(SHARED, other);
+        assertThat(Stream.iterate(
+                        views.groups(null, 1),
+                        page -> !page.isEmpty(),
+                        page -> views.groups(page.get(0).id(), 1)))
+                .extracting(page -> page.get(0).id())
+                .containsExactlyInAnyOrder(SHARED, other, alone.group());
     }
 
     private List<UUID> paged(StoreViews.Filter filter) {
