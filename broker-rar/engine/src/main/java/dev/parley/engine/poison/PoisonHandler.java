@@ -209,7 +209,8 @@ public final class PoisonHandler {
                 counter.recordFailure(consumed.delivered(), wallClock.millis() - waived, cause.text());
         for (FailureCount failure : failures) {
             ConsumedMessages.Source source = consumed.sourceOf(failure.handle());
-            pauses.merge(source.group(), Math.max(0, judge(failure, source, consumed, cause) - waived), Math::max);
+            long pause = takeActionIfDue(failure, source, consumed, cause);
+            pauses.merge(source.group(), Math.max(0, pause - waived), Math::max);
         }
         if (listener && failures.isEmpty()) {
             // The messages were received elsewhere meanwhile, or are a Timer or Error that the sweeper has yet to
@@ -219,8 +220,8 @@ public final class PoisonHandler {
         return failures.size() == consumed.count();
     }
 
-    /** Takes the poison action if that is due. Returns how long the group waits. */
-    private long judge(
+    /** Returns how long the group waits, which is 0 once the poison action has been taken. */
+    private long takeActionIfDue(
             FailureCount failure, ConsumedMessages.Source source, ConsumedMessages consumed, RollbackCause cause) {
         Queue queue = queueOf(source);
         PoisonHandling handling = queue.poisonHandling();

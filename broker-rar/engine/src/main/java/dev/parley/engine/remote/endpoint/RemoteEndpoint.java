@@ -330,6 +330,7 @@ public final class RemoteEndpoint {
         return settingAside;
     }
 
+    /** Stores what this transaction has learned. Messages that the far broker has acknowledged are deleted here. */
     void writeTo(Changes changes, Removals removals) {
         long from = before.counters().nextReceive();
         if (acknowledged > from) {
