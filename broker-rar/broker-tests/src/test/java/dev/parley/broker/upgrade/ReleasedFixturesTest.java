@@ -26,16 +26,16 @@ class ReleasedFixturesTest {
             fff36a83e7d118c6947db7f7a139c4de382d1be2c78c7dc61f2cc7369915ae22  postgres-1-utf16/shop.sql.gz
             7aa058063b4e05ecfe39bd93ee6ec7fdb6c35d2808e571c571ae8050154c46b8  postgres-1/bank.db.gz
             82d9f0e7797c00b6049282e88f1617ae107f906780e56b56e2eb95bb805ed00e  postgres-1/shop.sql.gz
-            4bfdf8d65fe16e47eb5dd720ff2a87a97bd8dae96adedc87efbb707863e56066  postgres-2/bank.db.gz
-            95a5b3aa649154ca18f043541bb72c2cd5c4ef7b57c25a00bf24c9c8ba78cc70  postgres-2/shop.sql.gz
+            5796cd81c9d080fa7b489aac065f2c4d6655af0edb31ec283a9191a980955ebe  postgres-2/bank.db.gz
+            1dcd4d214468bcfac6a13b39537b5778e355210ea9da7ca94ab49de0bd5c838e  postgres-2/shop.sql.gz
             883f7728588358db4c6e67b83821c84740bc8e5fd92e3405635f4cf294d24356  sqlite-1-edges/bank.db.gz
             460f6b256f217bf17d9191b72a60b69c2cee35418590bb83dc8c184e85279057  sqlite-1-edges/shop.db.gz
             1614e09d4aee17f44a59b2e50bb42af6b1fb4c9f20b10e62854b471d7111d3e2  sqlite-1-utf16/bank.db.gz
             4c3650421fdf118b390576208da21b7b2c7e089baeb163c53c593018dbd4dc8a  sqlite-1-utf16/shop.db.gz
             8b89b09086b156c033f1ee4924db8c8758f9dd11cc2a0a0db6487ddd33b4e343  sqlite-1/bank.db.gz
             5b0b4458d9b2a2737f67430bc157a4cbc549eaebce95973f76001f76d3840178  sqlite-1/shop.db.gz
-            7f778c72622bdac90ae783ccb8b285d6ddca0ec6023583e001a280fb5fce3d5b  sqlite-2/bank.db.gz
-            d38c656aa79beb71bb049242e984490f531197403bfb9f03e85435930b92b4c6  sqlite-2/shop.db.gz
+            e0492bce24d9a972f65784d530ccb603bf7e66c7b54e12f6abebc59e88ab3dcc  sqlite-2/bank.db.gz
+            bf67dd3cf5a4eb8cf1e291828b8b9545808cd642de90aa728e3f312247e12b20  sqlite-2/shop.db.gz
             """;
 
     @Test

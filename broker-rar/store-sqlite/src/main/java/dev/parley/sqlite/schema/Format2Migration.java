@@ -46,6 +46,11 @@ record Format2Migration(Sql sql) {
         FROM old_message m LEFT JOIN endpoint e ON e.handle = m.handle AND e.far_handle = zeroblob(16)
         ORDER BY m.id LIMIT ?""";
 
+    /** No id that format 1 has given out exceeds the number of messages that were ever added. */
+    private static final String HIGHEST_ID = """
+            SELECT max((SELECT coalesce(sum(added), 0) FROM tally WHERE box >= 0),
+                (SELECT coalesce(max(id), 0) FROM old_message))""";
+
     private record Stored(long id, Content content) {}
 
     private record Note(String kind, UUID id, Content content) {}
@@ -87,8 +92,7 @@ record Format2Migration(Sql sql) {
         for (String statement : Schema.statementsOf("tables-2.sql")) {
             sql.execute(statement);
         }
-        // Starts the new ids above all earlier ones, none of which exceeds the number of messages that were ever added.
-        sql.execute("INSERT INTO sqlite_sequence SELECT 'message', coalesce(sum(added), 0) FROM tally WHERE box >= 0");
+        Tallies.reserveIds(sql, sql.first(row -> row.getLong(1), HIGHEST_ID).orElseThrow());
         // In batches, so that the new table takes the pages that the old one frees.
         while (sql.update(MOVE_MESSAGES, MOVED_AT_ONCE) > 0) {
             sql.update("DELETE FROM old_message WHERE id <= (SELECT max(id) FROM message)");

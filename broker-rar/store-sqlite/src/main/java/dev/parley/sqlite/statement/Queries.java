@@ -56,16 +56,24 @@ public final class Queries {
 
     private static final String ANY_PRIORITY = "e.priority IN (10, 9, 8, 7, 6, 5, 4, 3, 2, 1)";
 
+    private static final String DIALOGS_WAITING = DIALOG.formatted("INDEXED BY waiting_by_group")
+            + "WHERE e.service = ?2 AND " + ANY_PRIORITY + " AND e.group_id = ?1 AND e.oldest IS NOT NULL AND "
+            + allows("?3", "e.contract");
+
     // SQLite merges the parts of an ordered UNION ALL as they are read, so each part must come from an index in that
     // order.
-    private static final String WAITING = DIALOG.formatted("INDEXED BY waiting_by_group") + "WHERE e.service = ?2 AND "
-            + ANY_PRIORITY + " AND e.group_id = ?1 AND e.oldest IS NOT NULL AND " + allows("?3", "e.contract")
+    private static final String WAITING = DIALOGS_WAITING
             + " UNION ALL " + PlainQueries.PLAIN.formatted("INDEXED BY plain_grouped_by_group")
             + "WHERE e.service = ?2 AND " + ANY_PRIORITY
             + " AND e.group_id = ?1 AND offered AND group_id != handle AND " + allows("?3", PlainMessage.CONTRACT)
             + " UNION ALL " + PlainQueries.PLAIN.formatted("INDEXED BY message_key") + "WHERE "
             + PlainQueries.ALONE_IN_GROUP + " AND offered AND service = ?2 AND " + allows("?3", PlainMessage.CONTRACT)
             + " ORDER BY 8 DESC, 24";
+
+    private static final String ONLY_DIALOGS_WAITING = DIALOGS_WAITING + " ORDER BY 8 DESC, 24";
+
+    private static final String SHARES_GROUP =
+            "SELECT 1 FROM message INDEXED BY plain_in_group WHERE group_id = ? AND group_id != handle";
 
     private static final String MESSAGES = """
             SELECT sequence, kind, type, validation, enqueued_at, id, failures, failed_at, failure, size, large_body,
@@ -109,7 +117,11 @@ public final class Queries {
     // The SQL has no LIMIT, as SQLite compiles a statement again whenever a parameter for that is bound.
     public static List<StoredDialog> waiting(Sql sql, int service, UUID group, Set<Integer> contracts, int limit)
             throws SQLException {
-        try (ResultSet rows = sql.query(WAITING, group, service, idFilter(contracts))) {
+        // Most groups have no plain message, and the query that merges those in costs twice as much.
+        boolean hasPlain = Handles.isPlain(group)
+                || sql.first(row -> true, SHARES_GROUP, group).isPresent();
+        try (ResultSet rows =
+                sql.query(hasPlain ? WAITING : ONLY_DIALOGS_WAITING, group, service, idFilter(contracts))) {
             List<StoredDialog> dialogs = new ArrayList<>();
             while (dialogs.size() < limit && rows.next()) {
                 dialogs.add(readDialog(rows));

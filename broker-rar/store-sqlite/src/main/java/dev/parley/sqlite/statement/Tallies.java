@@ -53,15 +53,28 @@ SELECT service, box, enqueued_at FROM message WHERE id IN (
             WHERE service IN (SELECT value FROM json_each(?)) AND box IN (0, 4) AND label = 'APPLICATION'""";
 
     /**
-     * A table whose rows are counted. {@code box} and {@code label} are SQL expressions, in which %1$s stands for the
-     * row.
+     * The box of the tally that counts the message ids given out, so that none is used twice. AUTOINCREMENT would do
+     * the same, but would write one more page in each commit.
      */
-    private record Counted(String table, String changing, String box, String label) {
+    private static final int IDS = -3;
+
+    /** The id for a new message, as an SQL expression. */
+    static final String NEXT_ID =
+            "coalesce((SELECT added FROM tally WHERE service = 0 AND box = " + IDS + " AND label = ''), 0) + 1";
+
+    private static final String COUNT_IDS = "INSERT INTO tally VALUES (0, " + IDS
+            + ", '', %s, 0) ON CONFLICT DO UPDATE SET added = max(added, excluded.added);";
+
+    /**
+     * A table whose rows are counted. {@code box} and {@code label} are SQL expressions, in which %1$s stands for the
+     * row. {@code onInsert} is more SQL to run for each new row.
+     */
+    private record Counted(String table, String changing, String box, String label, String onInsert) {
 
         List<String> triggers() {
             String moved = "new.%1$s != old.%1$s".formatted(changing);
             return List.of(
-                    trigger("added", "INSERT", "true", add()),
+                    trigger("added", "INSERT", "true", add() + onInsert),
                     trigger("removed", "DELETE", "true", remove()),
                     trigger("changed", "UPDATE OF " + changing, moved, remove() + add()));
         }
@@ -91,13 +104,19 @@ SELECT service, box, enqueued_at FROM message WHERE id IN (
                     "message",
                     "box",
                     "%1$s.box",
-                    "iif(%1$s.sequence = -1, '" + StoreStatistics.FAR_ERROR + "', %1$s.kind)"),
-            new Counted("endpoint", "state", String.valueOf(StoreStatistics.ENDPOINTS), "%1$s.state"));
+                    "iif(%1$s.sequence = -1, '" + StoreStatistics.FAR_ERROR + "', %1$s.kind)",
+                    COUNT_IDS.formatted("new.id")),
+            new Counted("endpoint", "state", String.valueOf(StoreStatistics.ENDPOINTS), "%1$s.state", ""));
 
     private Tallies() {}
 
     public static Stream<String> triggers() {
         return COUNTED.stream().flatMap(counted -> counted.triggers().stream());
+    }
+
+    /** Has new messages get ids above this one. */
+    public static void reserveIds(Sql sql, long highest) throws SQLException {
+        sql.update(COUNT_IDS.formatted("?"), highest);
     }
 
     public static long backlog(Sql sql, Set<Integer> services) throws SQLException {
@@ -106,7 +125,7 @@ SELECT service, box, enqueued_at FROM message WHERE id IN (
 
     public static StoreStatistics read(Sql sql) throws SQLException {
         StoreStatistics statistics = new StoreStatistics();
-        try (ResultSet rows = sql.query("SELECT service, box, label, added, removed FROM tally")) {
+        try (ResultSet rows = sql.query("SELECT service, box, label, added, removed FROM tally WHERE box != " + IDS)) {
             while (rows.next()) {
                 statistics.addTally(
                         rows.getInt(1), rows.getInt(2), rows.getString(3), rows.getLong(4), rows.getLong(5));

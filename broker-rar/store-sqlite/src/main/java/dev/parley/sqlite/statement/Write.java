@@ -88,14 +88,14 @@ public record Write(Step step, List<@Nullable Object> parameters) {
         NOTE_OVERTAKING(false, "UPDATE endpoint SET earliest = " + EARLIEST + " WHERE handle = ?"),
         PUT_MESSAGE(false, """
                 INSERT INTO message (
-                    handle, box, sequence, kind, type, validation, enqueued_at, size, large_body, envelope, body, service)
-                SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, service FROM endpoint
-                WHERE handle = ?1 AND (?2 != 0 OR state != 'DISCONNECTED_OUTBOUND')"""),
+                    id, handle, box, sequence, kind, type, validation, enqueued_at, size, large_body, envelope, body, service)
+                SELECT %s, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, service FROM endpoint
+                WHERE handle = ?1 AND (?2 != 0 OR state != 'DISCONNECTED_OUTBOUND')""".formatted(Tallies.NEXT_ID)),
         POST_MESSAGE(true, """
         INSERT INTO message (
-            handle, box, sequence, kind, type, validation, enqueued_at, size, large_body, envelope, body,
+            id, handle, box, sequence, kind, type, validation, enqueued_at, size, large_body, envelope, body,
             service, origin, group_id, priority, deliver_at, expires_at, due_at, reviewed_for, offered)
-        VALUES (?1, ?2, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?2 = 0)"""),
+        VALUES (%s, ?1, ?2, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?2 = 0)""".formatted(Tallies.NEXT_ID)),
         NOTE_ARRIVAL(false, """
                 UPDATE endpoint SET oldest = (SELECT id FROM message WHERE handle = ?1 AND box = 0 ORDER BY sequence LIMIT 1)
                 WHERE handle = ?1 AND oldest IS NULL"""),

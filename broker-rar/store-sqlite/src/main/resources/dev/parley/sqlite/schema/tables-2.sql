@@ -6,7 +6,7 @@ CREATE INDEX remote_by_service ON endpoint (far_service) WHERE service = 65535;
 -- The columns from `origin` to `offered` are null unless it is a plain message, which has no endpoint. Such a message
 -- is `offered` while claims are to find it. The body comes last, as SQLite reads a row from its start.
 CREATE TABLE message (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, handle BLOB NOT NULL, box INTEGER NOT NULL, sequence INTEGER NOT NULL,
+    id INTEGER PRIMARY KEY, handle BLOB NOT NULL, box INTEGER NOT NULL, sequence INTEGER NOT NULL,
     service INTEGER NOT NULL, kind TEXT NOT NULL, type TEXT NOT NULL, validation TEXT NOT NULL,
     enqueued_at INTEGER NOT NULL, failures INTEGER NOT NULL DEFAULT 0, failed_at INTEGER NOT NULL DEFAULT 0,
     deliveries INTEGER NOT NULL DEFAULT 0,
