@@ -274,6 +274,34 @@ class ClusterRedeliveryTest {
     }
 
     @Test
+    void aFailureWaitsForACountThatAnotherNodeIsStoring() throws Exception {
+        client(one, "bad");
+        Attempt attempt = Attempt.awaitOn(one);
+        attempt.rollBackAfterPrepare();
+
+        try (Connection other = PostgresServer.common().connect();
+                Statement counting = other.createStatement()) {
+            other.setAutoCommit(false);
+            counting.execute(cluster.schema.sql("""
+                    SELECT * FROM parley.count_deliveries(
+                        ARRAY(SELECT handle FROM parley.message), '{0}', '{0}', '{1}')"""));
+            Future<?> failing =
+                    cluster.threads.submit(() -> attempt.transaction().delivered(FAILED));
+            await().atMost(BrokerTest.PATIENCE)
+                    .until(() -> failing.isDone()
+                            || !PostgresServer.common()
+                                    .query("SELECT pid FROM pg_locks WHERE locktype = 'advisory' AND NOT granted")
+                                    .isEmpty());
+            other.commit();
+            failing.get();
+        }
+
+        assertThat(one.engine().views().queue("ServerQueue").stream())
+                .extracting(MessageInfo::failures)
+                .containsExactly(1);
+    }
+
+    @Test
     void theCountRisesOverNodesThatDieOneAfterAnother() {
         client(one, "killer");
 

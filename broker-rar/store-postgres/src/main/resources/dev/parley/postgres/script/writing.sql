@@ -307,8 +307,12 @@ RETURNS TABLE (dialog uuid, number bigint, type_name text, total integer) {funct
 DECLARE
     marked bigint[];
     free bigint[];
+    counting bigint := hashtextextended('parley.counting', 0);
 BEGIN
     {check settings}
+    IF cause IS NULL THEN
+        PERFORM pg_advisory_xact_lock_shared(counting);
+    END IF;
     FOR i IN 1 .. cardinality(handles) LOOP
         marked := ARRAY(SELECT sequence FROM parley.message
             WHERE handle = handles[i] AND box = 0 AND sequence BETWEEN firsts[i] AND lasts[i]
@@ -319,8 +323,18 @@ BEGIN
                     AND (deliveries < counts[i] OR parley.delivery_mark(xmin, xmax) <> 0)
                 FOR UPDATE SKIP LOCKED);
         ELSE
-            free := ARRAY(SELECT sequence FROM parley.message
-                WHERE handle = handles[i] AND box = 0 AND sequence BETWEEN firsts[i] AND lasts[i] FOR NO KEY UPDATE SKIP LOCKED);
+            FOR pass IN 1 .. 3 LOOP
+                free := ARRAY(SELECT sequence FROM parley.message
+                    WHERE handle = handles[i] AND box = 0 AND sequence BETWEEN firsts[i] AND lasts[i] FOR NO KEY UPDATE SKIP LOCKED);
+                EXIT WHEN cardinality(free) > lasts[i]::numeric - firsts[i];
+                -- A count with no failure locks its rows too, so this waits for those that are being stored.
+                BEGIN
+                    PERFORM pg_advisory_xact_lock(counting);
+                    RAISE SQLSTATE 'PY001';
+                EXCEPTION WHEN SQLSTATE 'PY001' THEN
+                    NULL; -- Leaving the block frees the lock, so nobody waits for this transaction.
+                END;
+            END LOOP;
         END IF;
         RETURN QUERY UPDATE parley.message
             SET deliveries = greatest(counts[i], deliveries + (sequence = ANY (marked))::integer),
