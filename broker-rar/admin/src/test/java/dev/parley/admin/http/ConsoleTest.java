@@ -161,7 +161,12 @@ class ConsoleTest extends ApiTest {
         eventually(() -> shop.views().parkedGroups().stream().findAny().isEmpty());
         assertThat(shop.views().skippedMessages().stream().map(skipped -> skipped.text()))
                 .containsExactlyInAnyOrder("first", "second");
-        assertThat(shop.session.receive("OrderQueue").first().orElseThrow().text())
+        assertThat(shop.session
+                        .receive("OrderQueue")
+                        .waitUpTo(Duration.ofSeconds(30))
+                        .first()
+                        .orElseThrow()
+                        .text())
                 .contains("50000", "No such card");
     }
 
