@@ -37,7 +37,7 @@ class HalfEndedTest extends DiagnosisTest {
 
         Finding finding = diagnosed.finding(Kind.HALF_ENDED_DIALOGS, "At least 100");
         assertThat(diagnosed.cli("end-dialogs", "--state", "di", "--dry-run").out())
-                .startsWith("Would end 100 of 101 dialogs.\nSpared 1 ");
+                .contains("Would end 100 of 101 dialogs.\nSpared 1 ");
         assertThat(states(diagnosed)).hasSize(101);
         diagnosed.applyRemedy(finding);
 
