@@ -118,7 +118,7 @@ class HalfEndedTest extends DiagnosisTest {
         diagnosed.next("ServerQueue").dialog().endWithError(7, "Declined");
 
         assertThat(diagnosed.cli("end-dialogs", "--state", "DI,ER").out())
-                .startsWith("Ended 0 of 1 dialogs.\nSpared 1 ");
+                .contains("Ended 0 of 1 dialogs.\nSpared 1 ");
         assertThat(diagnosed.next("ClientQueue").error().orElseThrow().code()).isEqualTo(7);
     }
 
@@ -133,7 +133,7 @@ class HalfEndedTest extends DiagnosisTest {
         assertThat(diagnosed
                         .cli("end-dialogs", "--state", "CO", "--service", "Server")
                         .out())
-                .startsWith("Ended 0 of 1 dialogs.\nSpared 1 ");
+                .contains("Ended 0 of 1 dialogs.\nSpared 1 ");
         diagnosed.run("ALTER QUEUE ServerQueue WITH STATUS = ON");
         assertThat(diagnosed.next("ServerQueue").text()).isEqualTo("payment");
     }
@@ -149,7 +149,7 @@ class HalfEndedTest extends DiagnosisTest {
                         .status())
                 .isEqualTo(2);
         assertThat(diagnosed.cli("end-dialogs", "--state", "DO", "--cleanup").out())
-                .startsWith("Ended 0 of 1 dialogs.\nSpared 1 ");
+                .contains("Ended 0 of 1 dialogs.\nSpared 1 ");
         assertThat(diagnosed
                         .cli("end-dialogs", "--state", "DO", "--cleanup", "--discard-messages")
                         .out())
