@@ -117,8 +117,7 @@ class HalfEndedTest extends DiagnosisTest {
         diagnosed.send("Server", "payment");
         diagnosed.next("ServerQueue").dialog().endWithError(7, "Declined");
 
-        assertThat(diagnosed.cli("end-dialogs", "--state", "DI,ER").out())
-                .contains("Ended 0 of 1 dialogs.\nSpared 1 ");
+        assertThat(diagnosed.cli("end-dialogs", "--state", "DI,ER").out()).contains("Ended 0 of 1 dialogs.\nSpared 1 ");
         assertThat(diagnosed.next("ClientQueue").error().orElseThrow().code()).isEqualTo(7);
     }
 
