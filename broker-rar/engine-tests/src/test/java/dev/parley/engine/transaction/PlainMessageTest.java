@@ -27,7 +27,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -209,19 +208,36 @@ class PlainMessageTest extends BrokerTest {
     @Test
     @Tag("xa-resource")
     void oneThatWasOnlyLockedByARolledBackBranchIsNotRedelivered() {
-        post(shot(plain, null), "locked");
-        Transaction holder = broker.engine().transactions().begin();
-        Optional<UUID> locked = holder.run(statements -> statements.nextGroup(QualifiedName.parse("PlainQueue")));
-        assertThat(locked).isPresent();
-        // After a DROP, the commit reviews each message that the transaction holds, and writes that to its row.
-        execute("CREATE SERVICE Dropped ON QUEUE PlainQueue; DROP SERVICE Dropped");
-        holder.prepare(new BranchId(1, "01", "02"));
-        holder.rollback(RollbackCause.excused("Another branch failed."));
+        postAndRollBackAReview();
         advance(Duration.ofSeconds(1));
 
-        ReceivedMessage received = session.receive("PlainQueue").first().orElseThrow();
+        assertThat(next("PlainQueue").isRedelivered()).isFalse();
+    }
 
-        assertThat(received.isRedelivered()).isFalse();
+    @Test
+    @Tag("xa-resource")
+    void norIsItIfAnotherReviewCommitsBeforeTheSweep() {
+        postAndRollBackAReview();
+        lockedAfterADrop().commit();
+
+        assertThat(next("PlainQueue").isRedelivered()).isFalse();
+    }
+
+    private void postAndRollBackAReview() {
+        post(shot(plain, null), "locked");
+        Transaction holder = lockedAfterADrop();
+        holder.prepare(new BranchId(1, "01", "02"));
+        holder.rollback(RollbackCause.excused("Another branch failed."));
+    }
+
+    /** After a DROP, the commit reviews each message that the transaction holds, and writes that to its row. */
+    private Transaction lockedAfterADrop() {
+        Transaction holder = broker.engine().transactions().begin();
+        await().until(
+                        () -> holder.run(statements -> statements.nextGroup(QualifiedName.parse("PlainQueue"))),
+                        Optional::isPresent);
+        execute("CREATE SERVICE Dropped ON QUEUE PlainQueue; DROP SERVICE Dropped");
+        return holder;
     }
 
     private int idOf(String service) {

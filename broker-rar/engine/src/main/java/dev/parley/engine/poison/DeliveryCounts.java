@@ -8,6 +8,7 @@ import dev.parley.engine.node.MonotonicClock;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.work.Candidate;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -48,10 +49,15 @@ public final class DeliveryCounts {
     /** A count of deliveries that this node has made. */
     private static final class Entry {
         final Delivered delivered;
+
+        /** The store would skip the messages, as a transaction still has them locked. */
+        final boolean locked;
+
         volatile @Nullable Long storedAt;
 
-        Entry(Delivered delivered) {
+        Entry(Delivered delivered, boolean locked) {
             this.delivered = delivered;
+            this.locked = locked;
         }
 
         boolean covers(long sequence) {
@@ -154,8 +160,17 @@ public final class DeliveryCounts {
 
     /** Keeps the counts of messages that are back in their queues, until the sweeper stores them. */
     public void putBack(List<Delivered> messages) {
+        add(messages, false);
+    }
+
+    /** As {@link #putBack}, but the counts are not stored until that has been called for the same messages. */
+    void putBackLocked(List<Delivered> messages) {
+        add(messages, true);
+    }
+
+    private void add(List<Delivered> messages, boolean locked) {
         for (Delivered delivered : messages) {
-            entries.merge(delivered.messages().handle(), List.of(new Entry(delivered)), (old, added) -> {
+            entries.merge(delivered.messages().handle(), List.of(new Entry(delivered, locked)), (old, added) -> {
                 List<Entry> all = new ArrayList<>(added);
                 old.stream()
                         .filter(entry ->
@@ -188,16 +203,21 @@ public final class DeliveryCounts {
     public boolean store() {
         long now = clock.millis();
         entries.keySet().forEach(handle -> remove(handle, entry -> entry.wasStoredBefore(now - KEPT_MILLIS)));
+        return store(entries.keySet());
+    }
+
+    /** Stores the waiting counts of these dialogs. Returns false if the store has failed. */
+    boolean store(Collection<UUID> dialogs) {
         // Storing a count clears the mark. So a dialog with an unjudged rollback is skipped, as only the mark shows
         // that delivery.
         Set<UUID> later = unsettled.values().stream()
                 .flatMap(List::stream)
                 .map(delivered -> delivered.messages().handle())
                 .collect(Collectors.toSet());
-        List<Entry> waiting = entries.values().stream()
-                .flatMap(List::stream)
-                .filter(entry -> entry.storedAt == null
-                        && !later.contains(entry.delivered.messages().handle()))
+        List<Entry> waiting = dialogs.stream()
+                .filter(handle -> !later.contains(handle))
+                .flatMap(handle -> entries.getOrDefault(handle, List.of()).stream())
+                .filter(entry -> entry.storedAt == null && !entry.locked)
                 .toList();
         try {
             for (int from = 0; from < waiting.size(); from += STORED_AT_ONCE) {

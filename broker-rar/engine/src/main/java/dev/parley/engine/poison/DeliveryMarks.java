@@ -90,20 +90,30 @@ public final class DeliveryMarks {
 
     /** Call before the changes to these dialogs go to the store. */
     public void writing(Collection<HeldDialog> dialogs) {
-        withdrawUnused();
+        List<UUID> staying = new ArrayList<>();
         for (HeldDialog dialog : dialogs) {
             if (rewritesMessages(dialog)) {
                 rewritten.add(dialog.terms().handle());
+                if (!dialog.isEnded()) {
+                    staying.add(dialog.terms().handle());
+                }
             }
         }
+        if (!staying.isEmpty()) {
+            // Writing a plain message counts its mark as a delivery, also one that this node knows to be none.
+            counts.store(staying);
+        }
+        putBack(inAdvance);
+        inAdvance.clear();
     }
 
     /** Call before a rollback frees the locks. */
     public void rollingBack() {
-        withdrawUnused();
-        putBack(rewritten.stream()
-                .map(dialog -> new Delivered(Span.all(MessageBox.QUEUE, dialog), NO_DELIVERY))
-                .toList());
+        List<Delivered> undelivered = new ArrayList<>(inAdvance);
+        inAdvance.clear();
+        rewritten.forEach(dialog -> undelivered.add(new Delivered(Span.all(MessageBox.QUEUE, dialog), NO_DELIVERY)));
+        returned.addAll(undelivered);
+        counts.putBackLocked(undelivered);
     }
 
     /**
@@ -111,11 +121,6 @@ public final class DeliveryMarks {
      */
     public void finished() {
         counts.putBack(returned);
-    }
-
-    private void withdrawUnused() {
-        putBack(inAdvance);
-        inAdvance.clear();
     }
 
     private static boolean rewritesMessages(HeldDialog dialog) {
