@@ -6,11 +6,13 @@ import dev.parley.BrokerSession;
 import dev.parley.Dialog;
 import dev.parley.jms.ParleyJmsConnectionFactory;
 import dev.parley.runtime.Parley;
+import dev.parley.testing.PostgresServer;
 import jakarta.jms.JMSConsumer;
 import jakarta.jms.JMSContext;
 import jakarta.jms.Queue;
 import java.io.File;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
@@ -24,6 +26,7 @@ class LogVolumeTest {
     private static final int MESSAGES = 100;
 
     private static final byte[] BODY = new byte[1024];
+    private static final String DEFINITIONS = "CREATE QUEUE Orders; CREATE SERVICE Orders ON QUEUE Orders ([DEFAULT])";
 
     @TempDir
     Path scratch;
@@ -35,13 +38,29 @@ class LogVolumeTest {
                 .isLessThanOrEqualTo(logOf("dialog", dialog -> "dialog:" + dialog.handle()));
     }
 
+    /** PostgreSQL's log also grows with time, so this counts the one record that only a plain message could add. */
+    @Test
+    void receivingAPlainMessageFromPostgresLogsNoMultiXact() {
+        try (PostgresServer server = new PostgresServer();
+                Parley parley = Parley.open(Map.of("store", server.url(), "user", PostgresServer.USER));
+                JMSContext jms = new ParleyJmsConnectionFactory(parley).createContext()) {
+            parley.execute(DEFINITIONS);
+            Queue orders = jms.createQueue("Orders");
+            jms.createProducer().send(orders, BODY);
+
+            assertThat(jms.createConsumer(orders).receiveBodyNoWait(byte[].class))
+                    .isEqualTo(BODY);
+            assertThat(server.query("SELECT mxid_age('1')")).containsExactly("0");
+        }
+    }
+
     /** Half of the messages meet an empty queue, and half wait in a backlog. */
     private long logOf(String name, Function<Dialog, String> destination) {
         Path store = scratch.resolve(name);
         try (Parley parley = Parley.open(store);
                 BrokerSession session = parley.createSession();
                 JMSContext jms = new ParleyJmsConnectionFactory(parley).createContext()) {
-            parley.execute("CREATE QUEUE Orders; CREATE SERVICE Orders ON QUEUE Orders ([DEFAULT])");
+            parley.execute(DEFINITIONS);
             Queue to = jms.createQueue(destination.apply(
                     session.dialog().from("Orders").to("Orders").begin()));
             JMSConsumer consumer = jms.createConsumer(jms.createQueue("Orders"));

@@ -252,13 +252,17 @@ END $$;
 CREATE FUNCTION parley.try_lock_dialog(wanted uuid) RETURNS TABLE (dialog parley.dialog, busy_group uuid) {function} AS $$
 DECLARE
     found_group uuid;
+    locked boolean;
 BEGIN
     {check settings}
     LOOP
         SELECT group_id INTO found_group FROM parley.side WHERE handle = wanted;
         EXIT WHEN NOT FOUND;
+        -- A plain message's own group goes when the message does, so that lock never needs freeing. Taking it outside
+        -- the block saves the later DELETE a MultiXact.
+        locked := CASE WHEN found_group = wanted THEN parley.try_lock(wanted) END;
         BEGIN
-            IF parley.try_lock(found_group) THEN
+            IF coalesce(locked, parley.try_lock(found_group)) THEN
                 RETURN QUERY SELECT d, NULL::uuid FROM parley.dialog d WHERE d.handle = wanted AND d.group_id IS NOT DISTINCT FROM found_group;
             ELSE
                 RETURN QUERY SELECT NULL::parley.dialog, group_id FROM parley.side WHERE handle = wanted AND group_id IS NOT DISTINCT FROM found_group;

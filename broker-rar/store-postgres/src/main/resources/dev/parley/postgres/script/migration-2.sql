@@ -49,12 +49,12 @@ ALTER TABLE parley.message ADD COLUMN deliveries integer NOT NULL DEFAULT 0;
 ALTER TABLE parley.broker ADD COLUMN mailbox_version bigint NOT NULL DEFAULT 0;
 
 -- Format 1 gave a plain message an endpoint with no far handle.
-ALTER TABLE parley.message ADD COLUMN origin text, ADD COLUMN deliver_at bigint, ADD COLUMN expires_at bigint,
-    ADD COLUMN due_at bigint, ADD COLUMN reviewed_for bigint;
+ALTER TABLE parley.message ADD COLUMN reviewed_for integer, ADD COLUMN origin text, ADD COLUMN deliver_at bigint,
+    ADD COLUMN expires_at bigint, ADD COLUMN due_at bigint;
 ANALYZE parley.endpoint, parley.message;
 WITH plain AS (DELETE FROM parley.endpoint WHERE far_handle = {min uuid} RETURNING *)
-UPDATE parley.message m SET origin = e.far_service, group_id = e.group_id, deliver_at = e.timer_at,
-    expires_at = e.expires_at, due_at = e.due_at, reviewed_for = e.reviewed_for
+UPDATE parley.message m SET origin = e.far_service, group_id = e.group_id, deliver_at = nullif(e.timer_at, {max bigint}),
+    expires_at = nullif(e.expires_at, {max bigint}), due_at = nullif(e.due_at, {max bigint}), reviewed_for = e.reviewed_for
 FROM plain e WHERE m.handle = e.handle;
 
 DROP INDEX parley.stand_in;

@@ -71,8 +71,9 @@ CREATE SEQUENCE parley.arrival;
 
 -- Box 0 is the endpoint's queue, box 1 its transmission queue, and boxes 2 and 3 hold what RETENTION keeps. Box 4 holds
 -- a plain message until its delivery time. A plain message has no endpoint. It has the sequence number 0, and uses the
--- columns from "origin" on, which are otherwise null. "owner" is the endpoint's service. "service" is the same, but
--- null if claims must not find the message: outside box 0, and in a hidden group. Order rests on (handle, sequence).
+-- columns from "reviewed_for" on, which are otherwise null. Its times are null for never, which takes no space.
+-- "owner" is the endpoint's service. "service" is the same, but null if claims must not find the message: outside
+-- box 0, and in a hidden group. Order rests on (handle, sequence).
 -- The other columns only help to find work, and a race with MOVE or END can leave group_id stale or the endpoint
 -- deleted. A rank has 10 - priority in the top byte and the arrival number below it.
 CREATE TABLE parley.message (
@@ -95,11 +96,11 @@ CREATE TABLE parley.message (
     envelope bytea NOT NULL,
     body bytea NOT NULL,
     deliveries integer NOT NULL DEFAULT 0,
+    reviewed_for integer,
     origin text,
     deliver_at bigint,
     expires_at bigint,
     due_at bigint,
-    reviewed_for bigint,
     PRIMARY KEY (handle, box, sequence)
 ) WITH ({autovacuum}, toast.autovacuum_vacuum_scale_factor = 0.01, toast.vacuum_truncate = false);
 

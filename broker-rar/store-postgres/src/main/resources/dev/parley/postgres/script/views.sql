@@ -3,8 +3,8 @@
 CREATE VIEW parley.side AS
 SELECT * FROM parley.endpoint
 UNION ALL
-SELECT handle, NULL, NULL, group_id, expires_at, NULL, NULL, 0::bigint, deliver_at, NULL, NULL, reviewed_for, owner, NULL, priority,
-    NULL, NULL, NULL, origin, NULL
+SELECT handle, NULL, NULL, group_id, coalesce(expires_at, {max bigint}), NULL, NULL, 0::bigint,
+    coalesce(deliver_at, {max bigint}), NULL, NULL, reviewed_for::bigint, owner, NULL, priority, NULL, NULL, NULL, origin, NULL
 FROM parley.message WHERE box IN (0, 4) AND sequence = 0 AND origin IS NOT NULL;
 
 -- The endpoints and plain messages of each group, to be searched by group. A plain message that is alone in its group has

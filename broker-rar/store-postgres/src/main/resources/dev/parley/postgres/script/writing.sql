@@ -159,10 +159,12 @@ BEGIN
         INSERT INTO parley.message (
             handle, box, group_id, owner, origin, priority, deliver_at, expires_at, reviewed_for, type, validation, kind,
             enqueued_at, envelope, body, sequence, contract, service, due_at, rank)
-        SELECT p.*, 0, {plain contract}, CASE WHEN p.box = 0 THEN p.owner END, least(p.deliver_at, p.expires_at),
-            (10 - p.priority)::bigint << 56 | nextval('parley.arrival')
+        SELECT handle, box, group_id, owner, origin, priority, nullif(deliver_at, {max bigint}), nullif(expires_at, {max bigint}),
+            reviewed_for, type, validation, kind, enqueued_at, envelope, body, 0, {plain contract}, CASE WHEN box = 0 THEN owner END,
+            nullif(least(deliver_at, expires_at), {max bigint}), (10 - priority)::bigint << 56 | nextval('parley.arrival')
         FROM unnest(handles, boxes, groups, services, origins, priorities, deliver_times, expiries, reviews, types,
-            validations, kinds, times, envelopes, bodies) p(handle, box, group_id, owner, origin, priority, deliver_at, expires_at)
+            validations, kinds, times, envelopes, bodies) p(handle, box, group_id, owner, origin, priority, deliver_at,
+            expires_at, reviewed_for, type, validation, kind, enqueued_at, envelope, body)
         RETURNING owner, box, kind)
     INSERT INTO parley.tally_entry SELECT *, true FROM made;
 END $$;
