@@ -36,8 +36,10 @@ class HalfEndedTest extends DiagnosisTest {
         assertThat(diagnosed.findings()).as("they are young").isEmpty();
 
         Finding finding = diagnosed.finding(Kind.HALF_ENDED_DIALOGS, "At least 100");
-        assertThat(diagnosed.cli("end-dialogs", "--state", "di", "--dry-run").out())
-                .contains("Would end 100 of 101 dialogs.\nSpared 1 ");
+        assertThat(summaryOf(diagnosed
+                        .cli("end-dialogs", "--state", "di", "--dry-run")
+                        .out()))
+                .startsWith("Would end 100 of 101 dialogs.\nSpared 1 ");
         assertThat(states(diagnosed)).hasSize(101);
         diagnosed.applyRemedy(finding);
 
@@ -117,7 +119,8 @@ class HalfEndedTest extends DiagnosisTest {
         diagnosed.send("Server", "payment");
         diagnosed.next("ServerQueue").dialog().endWithError(7, "Declined");
 
-        assertThat(diagnosed.cli("end-dialogs", "--state", "DI,ER").out()).contains("Ended 0 of 1 dialogs.\nSpared 1 ");
+        assertThat(summaryOf(diagnosed.cli("end-dialogs", "--state", "DI,ER").out()))
+                .startsWith("Ended 0 of 1 dialogs.\nSpared 1 ");
         assertThat(diagnosed.next("ClientQueue").error().orElseThrow().code()).isEqualTo(7);
     }
 
@@ -129,10 +132,10 @@ class HalfEndedTest extends DiagnosisTest {
         diagnosed.run("ALTER QUEUE ServerQueue WITH STATUS = OFF");
         dialog.send("DEFAULT", "payment");
 
-        assertThat(diagnosed
+        assertThat(summaryOf(diagnosed
                         .cli("end-dialogs", "--state", "CO", "--service", "Server")
-                        .out())
-                .contains("Ended 0 of 1 dialogs.\nSpared 1 ");
+                        .out()))
+                .startsWith("Ended 0 of 1 dialogs.\nSpared 1 ");
         diagnosed.run("ALTER QUEUE ServerQueue WITH STATUS = ON");
         assertThat(diagnosed.next("ServerQueue").text()).isEqualTo("payment");
     }
@@ -147,11 +150,13 @@ class HalfEndedTest extends DiagnosisTest {
                         .cli("end-dialogs", "--state", "DO", "--older-than", "soon")
                         .status())
                 .isEqualTo(2);
-        assertThat(diagnosed.cli("end-dialogs", "--state", "DO", "--cleanup").out())
-                .contains("Ended 0 of 1 dialogs.\nSpared 1 ");
-        assertThat(diagnosed
+        assertThat(summaryOf(diagnosed
+                        .cli("end-dialogs", "--state", "DO", "--cleanup")
+                        .out()))
+                .startsWith("Ended 0 of 1 dialogs.\nSpared 1 ");
+        assertThat(summaryOf(diagnosed
                         .cli("end-dialogs", "--state", "DO", "--cleanup", "--discard-messages")
-                        .out())
+                        .out()))
                 .isEqualTo("Ended 1 of 1 dialogs.\nDiscarded 1 messages.\n");
         assertThat(diagnosed.findings()).isEmpty();
     }
@@ -167,5 +172,10 @@ class HalfEndedTest extends DiagnosisTest {
         return diagnosed.broker.engine().views().endpoints().stream()
                 .map(EndpointInfo::state)
                 .toList();
+    }
+
+    /** A slow run prints lines of progress first. */
+    private static String summaryOf(String output) {
+        return output.replaceAll("(?m)^.* so far\\.\\n", "");
     }
 }
