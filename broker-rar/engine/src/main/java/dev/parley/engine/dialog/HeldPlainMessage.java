@@ -99,7 +99,7 @@ public final class HeldPlainMessage extends HeldDialog {
         } else if (released != null) {
             removals.release(asChanged(ConversationEndpoint.NEVER), released);
             return true;
-        } else if (!asChanged(plain.deliverAt()).equals(plain)) {
+        } else if (!group().equals(plain.group()) || reviewedFor() != plain.reviewedFor()) {
             changes.plainUpdated().add(asChanged(plain.deliverAt()));
             changes.vacated().add(plain.group());
         }

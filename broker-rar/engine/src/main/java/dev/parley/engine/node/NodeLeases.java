@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The leases by which the nodes of a shared store show that they are alive. Thread-safe.
  *
- * <p>Nobody can renew during an
- * outage, so an expired lease counts only once the store has been reachable for a full term.
+ * <p>Nobody can renew during an outage, so an expired lease counts only once the store has been reachable for a full
+ * term.
  */
 public final class NodeLeases {
 

@@ -13,13 +13,14 @@ import javax.crypto.spec.GCMParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
 
 /** AES-256-GCM with a random nonce, and HMAC-SHA-256. */
-final class Sealing {
+public final class Sealing {
 
-    static final int KEY_BYTES = 32;
+    public static final int KEY_BYTES = 32;
 
     private static final int NONCE_BYTES = 12;
     private static final int TAG_BYTES = 16;
     private static final SecureRandom RANDOM = new SecureRandom();
+    private static final byte[] NO_HEADER = {};
 
     private Sealing() {}
 
@@ -29,25 +30,33 @@ final class Sealing {
         return bytes;
     }
 
-    /** The nonce, the ciphertext and the tag. */
     static byte[] seal(byte[] key, byte[] plain) {
+        return seal(key, NO_HEADER, plain);
+    }
+
+    /** The nonce, the ciphertext and the tag. The tag also covers the header. */
+    public static byte[] seal(byte[] key, byte[] header, byte[] plain) {
         byte[] sealed = Arrays.copyOf(random(NONCE_BYTES), NONCE_BYTES + plain.length + TAG_BYTES);
         try {
-            cipher(Cipher.ENCRYPT_MODE, key, sealed).doFinal(plain, 0, plain.length, sealed, NONCE_BYTES);
+            cipher(Cipher.ENCRYPT_MODE, key, header, sealed).doFinal(plain, 0, plain.length, sealed, NONCE_BYTES);
             return sealed;
         } catch (GeneralSecurityException e) {
             throw unsupported(e);
         }
     }
 
-    /** Empty if the key is wrong, or the bytes were altered. */
     static Optional<byte[]> open(byte[] key, byte[] sealed) {
+        return open(key, NO_HEADER, sealed);
+    }
+
+    /** Empty if the key is wrong, or the bytes were altered. */
+    public static Optional<byte[]> open(byte[] key, byte[] header, byte[] sealed) {
         if (sealed.length < NONCE_BYTES + TAG_BYTES) {
             return Optional.empty();
         }
         try {
-            return Optional.of(
-                    cipher(Cipher.DECRYPT_MODE, key, sealed).doFinal(sealed, NONCE_BYTES, sealed.length - NONCE_BYTES));
+            return Optional.of(cipher(Cipher.DECRYPT_MODE, key, header, sealed)
+                    .doFinal(sealed, NONCE_BYTES, sealed.length - NONCE_BYTES));
         } catch (AEADBadTagException e) {
             return Optional.empty();
         } catch (GeneralSecurityException e) {
@@ -72,7 +81,7 @@ final class Sealing {
         return openText(Passwords.stretch(password, sealed), sealed.substring(sealed.indexOf('$') + 1));
     }
 
-    static byte[] hmac(byte[] key, byte[] data) {
+    public static byte[] hmac(byte[] key, byte[] data) {
         try {
             Mac mac = Mac.getInstance("HmacSHA256");
             mac.init(new SecretKeySpec(key, "HmacSHA256"));
@@ -82,10 +91,12 @@ final class Sealing {
         }
     }
 
-    private static Cipher cipher(int mode, byte[] key, byte[] nonceFirst) throws GeneralSecurityException {
+    private static Cipher cipher(int mode, byte[] key, byte[] header, byte[] nonceFirst)
+            throws GeneralSecurityException {
         Cipher cipher = Cipher.getInstance("AES/GCM/NoPadding");
         cipher.init(
                 mode, new SecretKeySpec(key, "AES"), new GCMParameterSpec(TAG_BYTES * 8, nonceFirst, 0, NONCE_BYTES));
+        cipher.updateAAD(header);
         return cipher;
     }
 

@@ -1,5 +1,6 @@
 package dev.parley.engine.remote.wire;
 
+import dev.parley.engine.vault.Sealing;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.security.PrivateKey;
@@ -34,7 +35,7 @@ public record DialogCredentials(byte[] target, byte[] wrappedKey, byte[] sender,
             rsa.init(Cipher.ENCRYPT_MODE, target.getPublicKey(), OAEP);
             return new DialogCredentials(fingerprint(target), rsa.doFinal(cipher.key()), new byte[0], new byte[0]);
         } catch (GeneralSecurityException e) {
-            throw DialogCipher.unsupported(e);
+            throw unsupported(e);
         }
     }
 
@@ -50,7 +51,7 @@ public record DialogCredentials(byte[] target, byte[] wrappedKey, byte[] sender,
         try {
             return MessageDigest.getInstance("SHA-256").digest(certificate.getEncoded());
         } catch (GeneralSecurityException e) {
-            throw DialogCipher.unsupported(e);
+            throw unsupported(e);
         }
     }
 
@@ -71,7 +72,7 @@ public record DialogCredentials(byte[] target, byte[] wrappedKey, byte[] sender,
             signer.update(named.statement(routing));
             return new DialogCredentials(target, wrappedKey, named.sender, signer.sign());
         } catch (GeneralSecurityException e) {
-            throw DialogCipher.unsupported(e);
+            throw unsupported(e);
         }
     }
 
@@ -92,7 +93,7 @@ public record DialogCredentials(byte[] target, byte[] wrappedKey, byte[] sender,
             Cipher rsa = rsa();
             rsa.init(Cipher.DECRYPT_MODE, key, OAEP);
             return Optional.of(rsa.doFinal(wrappedKey))
-                    .filter(found -> found.length == DialogCipher.KEY_BYTES)
+                    .filter(found -> found.length == Sealing.KEY_BYTES)
                     .map(DialogCipher::new);
         } catch (GeneralSecurityException e) {
             return Optional.empty();
@@ -120,5 +121,9 @@ public record DialogCredentials(byte[] target, byte[] wrappedKey, byte[] sender,
         Signature signature = Signature.getInstance("RSASSA-PSS");
         signature.setParameter(PSS);
         return signature;
+    }
+
+    private static IllegalStateException unsupported(GeneralSecurityException cause) {
+        return new IllegalStateException("This Java runtime lacks an algorithm that dialog security needs.", cause);
     }
 }
