@@ -26,8 +26,8 @@ class ReleasedFixturesTest {
             fff36a83e7d118c6947db7f7a139c4de382d1be2c78c7dc61f2cc7369915ae22  postgres-1-utf16/shop.sql.gz
             7aa058063b4e05ecfe39bd93ee6ec7fdb6c35d2808e571c571ae8050154c46b8  postgres-1/bank.db.gz
             82d9f0e7797c00b6049282e88f1617ae107f906780e56b56e2eb95bb805ed00e  postgres-1/shop.sql.gz
-            975c654bc21b5925d6ec9f83df26bce56817c3844be4e911ab65562b536a81ec  postgres-2/bank.db.gz
-            f3afadfe22e49238e1a3ac744515a8d5a4b5418ea25bb9580b198a5498562576  postgres-2/shop.sql.gz
+            00339e1191da3ee2288cc023c8d2c3aa1511592b3aa9e30ce0c2b8b2732b7ec9  postgres-2/bank.db.gz
+            63d513efb2f77ef8b4925feb183f0e9e7245661427a0db304443d032ed8aa52e  postgres-2/shop.sql.gz
             883f7728588358db4c6e67b83821c84740bc8e5fd92e3405635f4cf294d24356  sqlite-1-edges/bank.db.gz
             460f6b256f217bf17d9191b72a60b69c2cee35418590bb83dc8c184e85279057  sqlite-1-edges/shop.db.gz
             1614e09d4aee17f44a59b2e50bb42af6b1fb4c9f20b10e62854b471d7111d3e2  sqlite-1-utf16/bank.db.gz

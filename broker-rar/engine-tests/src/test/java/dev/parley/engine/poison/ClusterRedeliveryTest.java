@@ -9,11 +9,16 @@ import static org.awaitility.Awaitility.await;
 
 import dev.parley.BrokerSession;
 import dev.parley.DialogListener;
+import dev.parley.OutgoingMessage;
 import dev.parley.Savepoint;
 import dev.parley.admin.MessageInfo;
+import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.message.Received;
+import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.request.Ending;
+import dev.parley.engine.request.PlainSend;
 import dev.parley.engine.request.ReceiveSource;
+import dev.parley.engine.request.Selection;
 import dev.parley.engine.transaction.Transaction;
 import dev.parley.runtime.activation.ActivationOptions;
 import dev.parley.runtime.broker.Broker;
@@ -29,6 +34,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -188,6 +194,82 @@ class ClusterRedeliveryTest {
 
         assertThat(counts).containsExactly(1, 2, 3, 4, 5, 6);
         assertThat(next(two, "ServerQueue").attempt()).isEqualTo(2);
+    }
+
+    @Test
+    void deliveriesAddUpOverNodesWhoseSweepersHaveNotStoredThem() {
+        client(one, "put back");
+
+        for (Broker node : List.of(one, two, one, two)) {
+            BrokerSession session = Cluster.session(node);
+            session.begin();
+            Savepoint start = session.savepoint();
+            assertThat(session.receive("ServerQueue")
+                            .waitUpTo(BrokerTest.PATIENCE)
+                            .messages())
+                    .hasSize(1);
+            start.rollback();
+            session.commit();
+        }
+
+        assertThat(Attempt.awaitOn(one).deliveries()).isEqualTo(5);
+    }
+
+    @Test
+    void aPlainMessageThatARolledBackBranchHeldDuringADropIsNotRedelivered() {
+        postPlainMessage();
+        Transaction holder = one.engine().transactions().begin();
+        Optional<UUID> locked = holder.run(statements -> statements.nextGroup(QualifiedName.parse("ServerQueue")));
+        assertThat(locked).isPresent();
+        one.definitions().execute("CREATE SERVICE Dropped ON QUEUE ServerQueue; DROP SERVICE Dropped");
+
+        holder.prepare(StoreSamples.branch(3));
+        holder.rollback(FAILED);
+        two.engine().sweeper().finish();
+
+        assertThat(next(two, "ServerQueue").isRedelivered()).isFalse();
+    }
+
+    @Test
+    void aWriteThatWaitsWhileAPlainMessagesMarkIsClearedCountsNoDelivery() throws Exception {
+        postPlainMessage();
+        String handles = "ARRAY(SELECT handle FROM parley.message)";
+        PostgresServer server = PostgresServer.common();
+        server.execute(cluster.schema.sql("SELECT parley.mark_delivered(%s, '{0}', '{0}')".formatted(handles)));
+
+        try (Connection other = server.connect();
+                Statement clearing = other.createStatement()) {
+            other.setAutoCommit(false);
+            clearing.execute(
+                    cluster.schema.sql("SELECT parley.count_deliveries(%s, '{0}', '{0}', '{0}')".formatted(handles)));
+            Future<?> review = cluster.threads.submit(() -> server.execute(
+                    cluster.schema.sql("SELECT parley.update_plain(%1$s, %1$s, '{0}')".formatted(handles))));
+            await().until(() -> !server.query(
+                            "SELECT pid FROM pg_locks WHERE locktype = 'transactionid' AND NOT granted")
+                    .isEmpty());
+            other.commit();
+            review.get();
+        }
+
+        assertThat(next(two, "ServerQueue").isRedelivered()).isFalse();
+    }
+
+    @Test
+    void aNodeThatRolledAPlainMessageBackAfterItsPrepareKeepsTheMarkOfTheNextDelivery() {
+        postPlainMessage();
+        Selection first = new Selection(QualifiedName.parse("ServerQueue"), null, null, 1, true);
+        List<Integer> counts = new ArrayList<>();
+
+        for (Broker node : List.of(one, two, one, two, one)) {
+            Transaction transaction = node.engine().transactions().begin();
+            List<Received> received = await().until(
+                            () -> transaction.run(statements -> statements.receive(first)), found -> !found.isEmpty());
+            counts.add(received.get(0).deliveries());
+            transaction.prepare(StoreSamples.branch(4));
+            transaction.rollback(RollbackCause.excused("Another branch failed."));
+        }
+
+        assertThat(counts).containsExactly(1, 2, 3, 4, 5);
     }
 
     @Test
@@ -437,6 +519,25 @@ class ClusterRedeliveryTest {
 
             assertThat(next(node, "ServerQueue").text()).isEqualTo("hello");
         }
+    }
+
+    private void postPlainMessage() {
+        one.definitions().execute("ALTER SERVICE Server (ADD CONTRACT [DEFAULT])");
+        int service = one.engine()
+                .catalogs()
+                .current()
+                .services()
+                .find("Server")
+                .orElseThrow()
+                .id();
+        Transaction sender = one.engine().transactions().begin();
+        sender.run(statements -> {
+            statements.post(
+                    new PlainSend(service, "", null, 5, 0, ConversationEndpoint.NEVER),
+                    OutgoingMessage.of("DEFAULT", "held"));
+            return service;
+        });
+        sender.commit();
     }
 
     /** What the database sees of a node's death. */

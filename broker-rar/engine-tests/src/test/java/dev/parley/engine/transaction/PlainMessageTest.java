@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -208,7 +209,14 @@ class PlainMessageTest extends BrokerTest {
     @Test
     @Tag("xa-resource")
     void oneThatWasOnlyLockedByARolledBackBranchIsNotRedelivered() {
-        postAndRollBackAReview();
+        post(shot(plain, null), "locked");
+        Transaction holder = broker.engine().transactions().begin();
+        assertThat(holder.run(statements -> statements.nextGroup(QualifiedName.parse("PlainQueue")))
+                        .isPresent())
+                .isTrue();
+        // After a DROP, every waiting message is reviewed.
+        execute("CREATE SERVICE Dropped ON QUEUE PlainQueue; DROP SERVICE Dropped");
+        rollBackAfterPrepare(holder);
         advance(Duration.ofSeconds(1));
 
         assertThat(next("PlainQueue").isRedelivered()).isFalse();
@@ -216,28 +224,31 @@ class PlainMessageTest extends BrokerTest {
 
     @Test
     @Tag("xa-resource")
-    void norIsItIfAnotherReviewCommitsBeforeTheSweep() {
-        postAndRollBackAReview();
-        lockedAfterADrop().commit();
+    void oneWhoseMoveWasRolledBackIsNotRedeliveredAfterAnotherMove() {
+        post(shot(plain, null), "moved");
+        rollBackAfterPrepare(moving());
+        moving().commit();
 
         assertThat(next("PlainQueue").isRedelivered()).isFalse();
     }
 
-    private void postAndRollBackAReview() {
-        post(shot(plain, null), "locked");
-        Transaction holder = lockedAfterADrop();
-        holder.prepare(new BranchId(1, "01", "02"));
-        holder.rollback(RollbackCause.excused("Another branch failed."));
+    private Transaction moving() {
+        Transaction transaction = broker.engine().transactions().begin();
+        UUID handle = views().queue("PlainQueue").stream()
+                .findFirst()
+                .orElseThrow()
+                .endpoint()
+                .handle();
+        transaction.run(statements -> {
+            statements.move(handle, UUID.randomUUID());
+            return handle;
+        });
+        return transaction;
     }
 
-    /** After a DROP, the commit reviews each message that the transaction holds, and writes that to its row. */
-    private Transaction lockedAfterADrop() {
-        Transaction holder = broker.engine().transactions().begin();
-        await().until(
-                        () -> holder.run(statements -> statements.nextGroup(QualifiedName.parse("PlainQueue"))),
-                        Optional::isPresent);
-        execute("CREATE SERVICE Dropped ON QUEUE PlainQueue; DROP SERVICE Dropped");
-        return holder;
+    private static void rollBackAfterPrepare(Transaction transaction) {
+        transaction.prepare(new BranchId(1, "01", "02"));
+        transaction.rollback(RollbackCause.excused("Another branch failed."));
     }
 
     private int idOf(String service) {

@@ -35,6 +35,8 @@ public final class HeldPlainMessage extends HeldDialog {
     /** The content of a delayed message that this transaction puts into its queue. */
     private @Nullable Message released;
 
+    private boolean storesReview;
+
     HeldPlainMessage(StoredDialog stored) {
         super(stored.endpoint(), stored);
         plain = requireNonNull(stored.plain());
@@ -44,6 +46,7 @@ public final class HeldPlainMessage extends HeldDialog {
     public HeldDialog copy() {
         HeldPlainMessage copy = copyInto(new HeldPlainMessage(requireNonNull(stored())));
         copy.released = released;
+        copy.storesReview = storesReview;
         return copy;
     }
 
@@ -87,6 +90,19 @@ public final class HeldPlainMessage extends HeldDialog {
         return released.content().size();
     }
 
+    /**
+     * Makes the commit store a review that has changed nothing. Only the sweeper does that: an application may still roll
+     * back, and other nodes would then take its write for the mark of a delivery.
+     */
+    public void storeReview() {
+        storesReview = true;
+    }
+
+    /** Whether the commit writes to the message's row, if the message stays. */
+    public boolean isRewritten() {
+        return !group().equals(plain.group()) || (storesReview && reviewedFor() != plain.reviewedFor());
+    }
+
     /** Adds what has happened to the message to the changes. Returns whether they put it into its queue. */
     public boolean writeTo(Changes changes, Removals removals, Catalog catalog) {
         SetAsideCause cause = setAsideCause();
@@ -99,7 +115,7 @@ public final class HeldPlainMessage extends HeldDialog {
         } else if (released != null) {
             removals.release(asChanged(ConversationEndpoint.NEVER), released);
             return true;
-        } else if (!group().equals(plain.group()) || reviewedFor() != plain.reviewedFor()) {
+        } else if (isRewritten()) {
             changes.plainUpdated().add(asChanged(plain.deliverAt()));
             changes.vacated().add(plain.group());
         }

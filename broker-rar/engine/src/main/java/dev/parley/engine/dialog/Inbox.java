@@ -16,6 +16,8 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.UUID;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** What one transaction has done to the messages that wait for one endpoint. */
 public final class Inbox {
@@ -116,6 +118,14 @@ public final class Inbox {
     /** The span of the stored messages that have not been consumed, without a Timer or an Error. */
     public Span unread() {
         return new Span(MessageBox.QUEUE, handle, next, Long.MAX_VALUE);
+    }
+
+    /** As {@link #unread}, with the places of the Timer and Errors that have not been consumed. */
+    public List<Span> unconsumed() {
+        Stream<Span> places = LongStream.rangeClosed(Message.TIMER, Message.FAR_ERROR)
+                .filter(sequence -> !hasConsumed(sequence))
+                .mapToObj(sequence -> new Span(MessageBox.QUEUE, handle, sequence, sequence));
+        return Stream.concat(places, Stream.of(unread())).toList();
     }
 
     /** Passes over messages that have been set aside. */

@@ -71,12 +71,15 @@ public final class DeliveryCounts {
         }
 
         /**
-         * Whether this count supersedes the one that was read. A dialog's Timers share one key, so a Timer with a lower
-         * count may be a new one.
+         * Whether this count supersedes the one that was read, and its mark. Once any node has stored the count, a mark is from
+         * a later delivery. A dialog's Timers share one key, so a Timer with a lower count may be a new one.
          */
         boolean isNewerThan(Message read) {
-            return storedAt == null
-                    || (delivered.count() > read.storedDeliveries() && read.sequence() != Message.TIMER);
+            if (delivered.count() == DeliveryMarks.NO_DELIVERY) {
+                return storedAt == null;
+            }
+            return delivered.count() > read.storedDeliveries()
+                    && (storedAt == null || read.sequence() != Message.TIMER);
         }
 
         boolean wasStoredBefore(long time) {

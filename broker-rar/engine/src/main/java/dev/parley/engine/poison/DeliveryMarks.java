@@ -1,6 +1,7 @@
 package dev.parley.engine.poison;
 
 import dev.parley.engine.dialog.HeldDialog;
+import dev.parley.engine.dialog.HeldPlainMessage;
 import dev.parley.engine.model.Delivered;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.model.MessageBox;
@@ -12,9 +13,7 @@ import dev.parley.engine.store.StoreTransaction;
 import dev.parley.engine.work.Candidate;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class DeliveryMarks {
 
     /** Storing this count only clears a mark. */
-    private static final int NO_DELIVERY = 0;
+    static final int NO_DELIVERY = 0;
 
     private final StoreTransaction store;
     private final DeliveryCounts counts;
@@ -43,7 +42,7 @@ public final class DeliveryMarks {
      * The dialogs whose messages an END, a MOVE or a plain message's review has written. After a rollback, such a
      * write looks like a mark, which must be cleared.
      */
-    private final Set<UUID> rewritten = new HashSet<>();
+    private final List<HeldDialog> rewritten = new ArrayList<>();
 
     public DeliveryMarks(StoreTransaction store, DeliveryCounts counts) {
         this.store = store;
@@ -93,7 +92,7 @@ public final class DeliveryMarks {
         List<UUID> staying = new ArrayList<>();
         for (HeldDialog dialog : dialogs) {
             if (rewritesMessages(dialog)) {
-                rewritten.add(dialog.terms().handle());
+                rewritten.add(dialog);
                 if (!dialog.isEnded()) {
                     staying.add(dialog.terms().handle());
                 }
@@ -111,7 +110,9 @@ public final class DeliveryMarks {
     public void rollingBack() {
         List<Delivered> undelivered = new ArrayList<>(inAdvance);
         inAdvance.clear();
-        rewritten.forEach(dialog -> undelivered.add(new Delivered(Span.all(MessageBox.QUEUE, dialog), NO_DELIVERY)));
+        rewritten.stream()
+                .flatMap(dialog -> dialog.inbox().unconsumed().stream())
+                .forEach(span -> undelivered.add(new Delivered(span, NO_DELIVERY)));
         returned.addAll(undelivered);
         counts.putBackLocked(undelivered);
     }
@@ -128,6 +129,6 @@ public final class DeliveryMarks {
         return stored != null
                 && (dialog.isEnded()
                         || !stored.endpoint().group().equals(dialog.group())
-                        || (stored.plain() != null && stored.plain().reviewedFor() != dialog.reviewedFor()));
+                        || (dialog instanceof HeldPlainMessage plain && plain.isRewritten()));
     }
 }

@@ -197,10 +197,11 @@ public final class Redelivery {
         return waits;
     }
 
-    /** Whether a locked group must wait for the sweeper to count an attempt that another node did not survive. */
+    /** Whether a locked group must wait until another node's attempt is counted, by that node or as its crash. */
     public boolean awaitsCrashCount(Candidate first, RowBuffer rows) {
-        boolean hadElsewhere = deliveryCounts.hasOthersMark(first) && !deliveryCounts.isBeingCountedElsewhere(first);
-        boolean waits = crashSuspects.attempts().findsUncounted(first, rows, hadElsewhere);
+        // The wait for the other node is not left to mustWait: it could run out between the two, and skip the search.
+        boolean waits = deliveryCounts.isBeingCountedElsewhere(first)
+                || crashSuspects.attempts().findsUncounted(first, rows, deliveryCounts.hasOthersMark(first));
         if (waits) {
             delays.holdUntilNextSweep(sourceOf(first));
         }

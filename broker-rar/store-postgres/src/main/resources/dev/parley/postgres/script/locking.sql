@@ -258,8 +258,8 @@ BEGIN
     LOOP
         SELECT group_id INTO found_group FROM parley.side WHERE handle = wanted;
         EXIT WHEN NOT FOUND;
-        -- A plain message's own group goes when the message does, so that lock never needs freeing. Taking it outside
-        -- the block saves the later DELETE a MultiXact.
+        -- A plain message's own group is locked outside the block, which saves the later DELETE a MultiXact. If the
+        -- message has just left, so has the group, unless a MOVE has put others in it. They then wait for this transaction.
         locked := CASE WHEN found_group = wanted THEN parley.try_lock(wanted) END;
         BEGIN
             IF coalesce(locked, parley.try_lock(found_group)) THEN

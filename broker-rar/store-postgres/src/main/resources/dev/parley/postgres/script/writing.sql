@@ -169,15 +169,19 @@ BEGIN
     INSERT INTO parley.tally_entry SELECT *, true FROM made;
 END $$;
 
--- Writing a row clears its mark, so the delivery that a mark stands for is counted here.
+-- Writing a row clears its mark, so the delivery that a mark stands for is counted here, unless count_deliveries writes
+-- the row first. The mark is read before the UPDATE, which would see its own lock as one after a wait.
 CREATE FUNCTION parley.update_plain(handles uuid[], groups uuid[], reviews bigint[]) RETURNS void {function} AS $$
+DECLARE
+    marked_version xid;
 BEGIN
     {check settings}
     PERFORM parley.add_groups(groups);
     FOR i IN 1 .. cardinality(handles) LOOP
+        SELECT xmin INTO marked_version FROM parley.message WHERE handle = handles[i] AND parley.delivery_mark(xmin, xmax) <> 0;
         UPDATE parley.message SET group_id = groups[i], reviewed_for = reviews[i],
             service = CASE WHEN group_id <> groups[i] AND box = 0 THEN owner ELSE service END,
-            deliveries = deliveries + (parley.delivery_mark(xmin, xmax) <> 0)::integer
+            deliveries = deliveries + (xmin IS NOT DISTINCT FROM marked_version)::integer
         WHERE handle = handles[i];
         IF NOT FOUND THEN
             PERFORM parley.refuse_lost_lock(handles[i]);
