@@ -124,6 +124,11 @@ public sealed class HeldDialog permits HeldPlainMessage {
         return group;
     }
 
+    /** Whether this transaction has moved a stored dialog to another group. */
+    public boolean isMoved() {
+        return stored != null && !group.equals(stored.endpoint().group());
+    }
+
     public Inbox inbox() {
         return inbox;
     }
@@ -363,7 +368,7 @@ public sealed class HeldDialog permits HeldPlainMessage {
             changes.added().add(endpoint);
         } else if (!endpoint.equals(stored.endpoint())) {
             changes.updated().add(endpoint);
-            if (!group.equals(stored.endpoint().group())) {
+            if (isMoved()) {
                 changes.moved().add(endpoint);
                 changes.vacated().add(stored.endpoint().group());
             }

@@ -100,7 +100,7 @@ public final class HeldPlainMessage extends HeldDialog {
 
     /** Whether the commit writes to the message's row, if the message stays. */
     public boolean isRewritten() {
-        return !group().equals(plain.group()) || (storesReview && reviewedFor() != plain.reviewedFor());
+        return isMoved() || (storesReview && reviewedFor() != plain.reviewedFor());
     }
 
     /** Adds what has happened to the message to the changes. Returns whether they put it into its queue. */

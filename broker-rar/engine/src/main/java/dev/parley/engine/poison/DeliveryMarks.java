@@ -6,7 +6,6 @@ import dev.parley.engine.model.Delivered;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.model.MessageBox;
 import dev.parley.engine.model.Span;
-import dev.parley.engine.model.StoredDialog;
 import dev.parley.engine.store.Claim;
 import dev.parley.engine.store.Claimed;
 import dev.parley.engine.store.StoreTransaction;
@@ -89,18 +88,18 @@ public final class DeliveryMarks {
 
     /** Call before the changes to these dialogs go to the store. */
     public void writing(Collection<HeldDialog> dialogs) {
-        List<UUID> staying = new ArrayList<>();
+        List<UUID> updated = new ArrayList<>();
         for (HeldDialog dialog : dialogs) {
-            if (rewritesMessages(dialog)) {
+            if (dialog instanceof HeldPlainMessage plain && plain.isRewritten() && !plain.isEnded()) {
+                rewritten.add(plain);
+                updated.add(plain.terms().handle());
+            } else if (dialog.isMoved() || (dialog.stored() != null && dialog.isEnded())) {
                 rewritten.add(dialog);
-                if (!dialog.isEnded()) {
-                    staying.add(dialog.terms().handle());
-                }
             }
         }
-        if (!staying.isEmpty()) {
-            // Writing a plain message counts its mark as a delivery, also one that this node knows to be none.
-            counts.store(staying);
+        if (!updated.isEmpty()) {
+            // Updating a plain message counts its mark as a delivery, also one that this node knows to be none.
+            counts.store(updated);
         }
         putBack(inAdvance);
         inAdvance.clear();
@@ -122,13 +121,5 @@ public final class DeliveryMarks {
      */
     public void finished() {
         counts.putBack(returned);
-    }
-
-    private static boolean rewritesMessages(HeldDialog dialog) {
-        StoredDialog stored = dialog.stored();
-        return stored != null
-                && (dialog.isEnded()
-                        || !stored.endpoint().group().equals(dialog.group())
-                        || (dialog instanceof HeldPlainMessage plain && plain.isRewritten()));
     }
 }
