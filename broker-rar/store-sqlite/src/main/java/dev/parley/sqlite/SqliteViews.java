@@ -8,8 +8,8 @@ import dev.parley.engine.store.StoreViews;
 import dev.parley.engine.table.Row;
 import dev.parley.engine.table.Table;
 import dev.parley.sqlite.connection.ViewConnections;
+import dev.parley.sqlite.statement.ConversationGroupPage;
 import dev.parley.sqlite.statement.DialogSearch;
-import dev.parley.sqlite.statement.GroupQueries;
 import dev.parley.sqlite.statement.MessagePage;
 import dev.parley.sqlite.statement.PlainQueries;
 import dev.parley.sqlite.statement.TableStatements;
@@ -74,7 +74,7 @@ record SqliteViews(ViewConnections readers) implements StoreViews {
 
     @Override
     public List<Group> groups(@Nullable UUID after, int limit) {
-        return readers.read(sql -> GroupQueries.page(sql, after, limit));
+        return readers.read(sql -> ConversationGroupPage.read(sql, after, limit));
     }
 
     @Override

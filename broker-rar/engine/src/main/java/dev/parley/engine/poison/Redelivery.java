@@ -103,7 +103,7 @@ public final class Redelivery {
      */
     public List<Candidate> admit(List<Candidate> candidates, ConsumedMessages asker, RowBuffer rows) {
         if (candidates.isEmpty()
-                || awaitsCrashCount(candidates.get(0), rows)
+                || awaitsOthersAttempt(candidates.get(0), rows)
                 || mustWait(candidates.get(0), asker, true)) {
             return List.of();
         }
@@ -198,7 +198,7 @@ public final class Redelivery {
     }
 
     /** Whether a locked group must wait until another node's attempt is counted, by that node or as its crash. */
-    public boolean awaitsCrashCount(Candidate first, RowBuffer rows) {
+    public boolean awaitsOthersAttempt(Candidate first, RowBuffer rows) {
         // The wait for the other node is not left to mustWait: it could run out between the two, and skip the search.
         boolean waits = deliveryCounts.isBeingCountedElsewhere(first)
                 || crashSuspects.attempts().findsUncounted(first, rows, deliveryCounts.hasOthersMark(first));

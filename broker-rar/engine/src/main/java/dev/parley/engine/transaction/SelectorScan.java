@@ -169,7 +169,7 @@ final class SelectorScan {
     }
 
     private Optional<Candidate> accept(List<Candidate> candidates) {
-        if (!candidates.isEmpty() && redelivery.awaitsCrashCount(candidates.get(0), unit.rows())) {
+        if (!candidates.isEmpty() && redelivery.awaitsOthersAttempt(candidates.get(0), unit.rows())) {
             return Optional.empty();
         }
         return redelivery.join(candidates, consumed, true).stream()

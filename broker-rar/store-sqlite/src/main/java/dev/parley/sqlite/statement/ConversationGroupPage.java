@@ -11,8 +11,8 @@ import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Lists the conversation groups, which have no table of their own. */
-public final class GroupQueries {
+/** Reads a page of the view of conversation groups, which have no table of their own. */
+public final class ConversationGroupPage {
 
     /** Each finds the next group, so a group's size costs nothing. */
     private static final List<String> NEXT = List.of(
@@ -22,20 +22,20 @@ public final class GroupQueries {
     private static final String ALONE =
             "SELECT handle, service FROM message INDEXED BY plain_reviewed WHERE reviewed_for = ? AND service = ? AND handle > ? AND group_id = handle ORDER BY handle LIMIT ";
 
-    private GroupQueries() {}
+    private ConversationGroupPage() {}
 
-    public static List<StoreViews.Group> page(Sql sql, @Nullable UUID after, int limit) throws SQLException {
+    public static List<StoreViews.Group> read(Sql sql, @Nullable UUID after, int limit) throws SQLException {
         byte[] start = after == null ? new byte[0] : Sql.bytes(after);
         List<StoreViews.Group> found = new ArrayList<>();
         for (String query : NEXT) {
-            Optional<StoreViews.Group> next = sql.first(GroupQueries::read, query, (Object) start);
+            Optional<StoreViews.Group> next = sql.first(ConversationGroupPage::group, query, (Object) start);
             for (int left = limit; left > 0 && next.isPresent(); left--) {
                 found.add(next.get());
-                next = sql.first(GroupQueries::read, query, next.get().id());
+                next = sql.first(ConversationGroupPage::group, query, next.get().id());
             }
         }
         for (PlainQueries.Run run : PlainQueries.runs(sql)) {
-            found.addAll(sql.list(GroupQueries::read, ALONE + limit, run.review(), run.service(), start));
+            found.addAll(sql.list(ConversationGroupPage::group, ALONE + limit, run.review(), run.service(), start));
         }
         // As text, ids are in the order of their bytes.
         return found.stream()
@@ -45,7 +45,7 @@ public final class GroupQueries {
                 .toList();
     }
 
-    private static StoreViews.Group read(ResultSet row) throws SQLException {
+    private static StoreViews.Group group(ResultSet row) throws SQLException {
         return new StoreViews.Group(Sql.uuid(row, 1), row.getInt(2));
     }
 }
