@@ -9,6 +9,7 @@ import dev.parley.engine.model.MessageBox;
 import dev.parley.engine.model.Rank;
 import dev.parley.engine.model.Span;
 import dev.parley.engine.model.StoredDialog;
+import dev.parley.engine.model.Volume;
 import dev.parley.engine.store.BranchId;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.Changes;
@@ -168,8 +169,13 @@ final class SqliteTransaction implements StoreTransaction {
     }
 
     @Override
-    public long backlog(Set<Integer> services) {
+    public Volume backlog(Set<Integer> services) {
         return parts.readers().read(sql -> Tallies.backlog(sql, services));
+    }
+
+    @Override
+    public Volume transmissionBacklog() {
+        return parts.readers().read(Tallies::transmissionBacklog);
     }
 
     @Override

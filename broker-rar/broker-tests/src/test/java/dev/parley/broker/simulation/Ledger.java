@@ -9,6 +9,7 @@ import dev.parley.engine.model.MessageBox;
 import dev.parley.engine.model.Removal;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.StoreViews;
+import dev.parley.testing.store.TallyAudit;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -114,6 +115,7 @@ final class Ledger {
         long now = clock.millis();
         for (SimulatedBroker broker : brokers) {
             read(broker);
+            TallyAudit.assertExact(broker.engine.store().views());
             counted.put(broker, removals(broker));
         }
         all().forEach(entry -> entry.reconcile(now, counts));

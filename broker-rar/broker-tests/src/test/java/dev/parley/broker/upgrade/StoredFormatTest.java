@@ -25,6 +25,7 @@ import dev.parley.engine.security.Credentials;
 import dev.parley.engine.store.BranchId;
 import dev.parley.testing.fixture.NetworkedBroker;
 import dev.parley.testing.fixture.StoredFormat;
+import dev.parley.testing.store.TallyAudit;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -80,6 +81,7 @@ class StoredFormatTest {
                 }
                 recover(true);
                 theBranchHasTakenEffect();
+                TallyAudit.assertExact(shop.broker.engine().store().views());
                 if (StoredFormat.formatOf(fixture) >= 2) {
                     new Format2Contents(shop).check();
                 }

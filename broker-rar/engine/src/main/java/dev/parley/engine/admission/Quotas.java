@@ -58,7 +58,7 @@ public final class Quotas {
         if (committed.getOrDefault(queue.id(), Long.MAX_VALUE) <= left) {
             return true;
         }
-        long backlog = store.backlog(catalog.servicesOn(queue.id()));
+        long backlog = store.backlog(catalog.servicesOn(queue.id())).messages();
         committed.put(queue.id(), backlog);
         if (backlog <= left) {
             return true;

@@ -39,8 +39,10 @@ public record StoreStatistics(
      * How many messages have entered and left a box since the store was made.
      *
      * @param farError whether they lie at {@link Message#FAR_ERROR}
+     * @param bytes the size of those that are there now, bodies and envelopes together
      */
-    public record Messages(int service, MessageBox box, MessageKind kind, boolean farError, long added, long removed) {
+    public record Messages(
+            int service, MessageBox box, MessageKind kind, boolean farError, long added, long removed, long bytes) {
 
         public long count() {
             return added - removed;
@@ -62,7 +64,7 @@ public record StoreStatistics(
      * Adds a stored tally. Its label is the name of a removal reason, an endpoint state or a message kind, or
      * {@link #FAR_ERROR}.
      */
-    public void addTally(int service, int box, String label, long added, long removed) {
+    public void addTally(int service, int box, String label, long added, long removed, long bytes) {
         if (box == REMOVALS) {
             removals.put(Removal.valueOf(label), added);
         } else if (box == ENDPOINTS) {
@@ -70,7 +72,7 @@ public record StoreStatistics(
         } else {
             boolean farError = label.equals(FAR_ERROR);
             MessageKind kind = farError ? MessageKind.ERROR : MessageKind.valueOf(label);
-            messages.add(new Messages(service, MessageBox.of(box), kind, farError, added, removed));
+            messages.add(new Messages(service, MessageBox.of(box), kind, farError, added, removed, bytes));
         }
     }
 

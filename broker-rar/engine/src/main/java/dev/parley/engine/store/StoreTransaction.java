@@ -6,6 +6,7 @@ import dev.parley.engine.model.MessageBox;
 import dev.parley.engine.model.Rank;
 import dev.parley.engine.model.Span;
 import dev.parley.engine.model.StoredDialog;
+import dev.parley.engine.model.Volume;
 import dev.parley.engine.table.Row;
 import dev.parley.engine.table.Table;
 import java.time.Duration;
@@ -85,10 +86,16 @@ public interface StoreTransaction {
     List<Message> messages(Span span, Budget budget);
 
     /**
-     * How many application messages these services have in {@link MessageBox#QUEUE} and {@link MessageBox#DELAYED}, by the tallies.
-     * Takes no lock, and its cost does not grow with that number.
+     * The application messages that these services have in {@link MessageBox#QUEUE} and {@link MessageBox#DELAYED}, by
+     * the tallies. Takes no lock, and its cost does not grow with their number.
      */
-    long backlog(Set<Integer> services);
+    Volume backlog(Set<Integer> services);
+
+    /**
+     * As {@link #backlog}, for the transmission queue: {@link MessageBox#TRANSMISSION} of all services, and the queues
+     * of the remote endpoints.
+     */
+    Volume transmissionBacklog();
 
     <T extends Row> Optional<T> row(Table<T> table, UUID id);
 

@@ -84,6 +84,7 @@ record RowConversion(Sql sql) {
             progress.add(page.size());
             page = after(page.get(page.size() - 1));
         }
+        sql.run("SELECT parley.count_bytes()");
         moveNotes();
         moveCloseMarkers();
         moveMailboxes();

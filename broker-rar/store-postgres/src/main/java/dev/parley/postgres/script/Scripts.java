@@ -86,6 +86,7 @@ public final class Scripts {
                 .replace("{remote service}", String.valueOf(Catalog.REMOTE_SERVICE_ID))
                 .replace("{first mailbox}", String.valueOf(Mailbox.FIRST_ID))
                 .replace("{label}", "CASE sequence WHEN -1 THEN '" + StoreStatistics.FAR_ERROR + "' ELSE kind END")
+                .replace("{size}", "octet_length(envelope) + octet_length(body)")
                 .replace("{max bigint}", String.valueOf(Long.MAX_VALUE));
     }
 

@@ -1,15 +1,18 @@
 package dev.parley.postgres.statement;
 
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.model.Volume;
 import dev.parley.engine.store.StoreStatistics;
 import dev.parley.postgres.connection.Database;
 import dev.parley.postgres.connection.Sql;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
 /**
- * The tallies: stored counts of messages and endpoints. Commits append entries, which any node folds into the totals at
- * intervals.
+ * The tallies: stored counts of messages, their bytes, and endpoints. Commits append entries, which any node folds into
+ * the totals at intervals.
  */
 public final class Tallies {
 
@@ -22,13 +25,19 @@ public final class Tallies {
     private static final int SHARE = 3;
 
     // One statement, so that it sees each entry either before or after its folding.
-    private static final String BACKLOG = """
-            SELECT coalesce(sum(change), 0) FROM (
-                SELECT service, box, label, added - removed FROM parley.tally
+    private static final String SUM = """
+            SELECT sum(messages), sum(bytes) FROM (
+                SELECT service, box, label, added - removed, bytes FROM parley.tally
                 UNION ALL
-                SELECT service, box, label, CASE WHEN added THEN 1 ELSE -1 END FROM parley.tally_entry
-            ) part(service, box, label, change)
-            WHERE service = ANY (?) AND box IN (0, 4) AND label = 'APPLICATION'""";
+                SELECT service, box, label, CASE WHEN added THEN 1 ELSE -1 END, CASE WHEN added THEN bytes ELSE -bytes END
+                FROM parley.tally_entry
+            ) part(service, box, label, messages, bytes)
+            WHERE label = 'APPLICATION' AND\s""";
+
+    private static final String BACKLOG = SUM + "service = ANY (?) AND box IN (0, 4)";
+
+    private static final String TRANSMISSION_BACKLOG =
+            SUM + "(box = 1 OR box = 0 AND service = " + Catalog.REMOTE_SERVICE_ID + ")";
 
     private final Database database;
     private long nextFold = System.nanoTime();
@@ -41,7 +50,13 @@ public final class Tallies {
         StoreStatistics statistics = new StoreStatistics();
         sql.list(
                 row -> {
-                    statistics.addTally(row.getInt(1), row.getInt(2), row.getString(3), row.getLong(4), row.getLong(5));
+                    statistics.addTally(
+                            row.getInt(1),
+                            row.getInt(2),
+                            row.getString(3),
+                            row.getLong(4),
+                            row.getLong(5),
+                            row.getLong(6));
                     return statistics;
                 },
                 "SELECT * FROM parley.tallies()");
@@ -54,9 +69,17 @@ public final class Tallies {
         return statistics;
     }
 
-    public static long backlog(Sql sql, Set<Integer> services) throws SQLException {
-        return sql.first(row -> row.getLong(1), BACKLOG, Sql.Column.ints(services, id -> id))
+    public static Volume backlog(Sql sql, Set<Integer> services) throws SQLException {
+        return sql.first(Tallies::volume, BACKLOG, Sql.Column.ints(services, id -> id))
                 .orElseThrow();
+    }
+
+    public static Volume transmissionBacklog(Sql sql) throws SQLException {
+        return sql.first(Tallies::volume, TRANSMISSION_BACKLOG).orElseThrow();
+    }
+
+    private static Volume volume(ResultSet row) throws SQLException {
+        return new Volume(row.getLong(1), row.getLong(2));
     }
 
     /** For one thread. */

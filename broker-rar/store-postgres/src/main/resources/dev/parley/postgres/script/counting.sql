@@ -3,18 +3,34 @@ BEGIN
     IF pg_try_advisory_xact_lock(hashtextextended('parley.tally', 0)) THEN
         WITH entry AS (DELETE FROM parley.tally_entry RETURNING *)
         INSERT INTO parley.tally AS t
-        SELECT least(service, {first mailbox}), box, label, count(*) FILTER (WHERE added), count(*) FILTER (WHERE NOT added)
+        SELECT least(service, {first mailbox}), box, label, count(*) FILTER (WHERE added), count(*) FILTER (WHERE NOT added),
+            sum(CASE WHEN added THEN bytes ELSE -bytes END)
         FROM entry GROUP BY 1, 2, 3
-        ON CONFLICT (service, box, label) DO UPDATE SET added = t.added + excluded.added, removed = t.removed + excluded.removed;
+        ON CONFLICT (service, box, label) DO UPDATE
+            SET added = t.added + excluded.added, removed = t.removed + excluded.removed, bytes = t.bytes + excluded.bytes;
     END IF;
 END $$;
 
+-- Sets the bytes of the tallies, which format 1 did not count. It reads the row of every message, but no large body.
+CREATE FUNCTION parley.count_bytes() RETURNS void LANGUAGE sql SET jit = off AS $$
+    INSERT INTO parley.tally AS t
+    SELECT service, box, label, 0, 0, sum(bytes) FROM (
+        SELECT least(owner, {first mailbox}), box, {label}, {size} FROM parley.message
+        UNION ALL
+        SELECT least(service, {first mailbox}), box, label, CASE WHEN added THEN -bytes ELSE bytes END FROM parley.tally_entry
+    ) part(service, box, label, bytes)
+    GROUP BY 1, 2, 3
+    ON CONFLICT (service, box, label) DO UPDATE SET bytes = excluded.bytes
+$$;
+
 -- One statement, and so one snapshot: it sees each entry either before or after its folding.
 CREATE FUNCTION parley.tallies() RETURNS SETOF parley.tally LANGUAGE sql STABLE SET jit = off AS $$
-    SELECT service, box, label, sum(added)::bigint, sum(removed)::bigint FROM (
+    SELECT service, box, label, sum(added)::bigint, sum(removed)::bigint, sum(bytes)::bigint FROM (
         SELECT * FROM parley.tally
         UNION ALL
-        SELECT least(service, {first mailbox}), box, label, added::integer, (NOT added)::integer FROM parley.tally_entry) parts
+        SELECT least(service, {first mailbox}), box, label, added::integer, (NOT added)::integer,
+            CASE WHEN added THEN bytes ELSE -bytes END
+        FROM parley.tally_entry) parts
     GROUP BY 1, 2, 3
 $$;
 

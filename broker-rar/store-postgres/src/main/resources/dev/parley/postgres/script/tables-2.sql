@@ -1,5 +1,10 @@
 -- What format 2 adds. A new store and the migration run these same statements.
 
+-- In a tally, the size of the messages that are in the box now. In an entry, that of the message that enters or leaves.
+ALTER TABLE parley.tally ADD COLUMN bytes bigint NOT NULL DEFAULT 0;
+ALTER TABLE parley.tally_entry ADD COLUMN bytes integer NOT NULL DEFAULT 0;
+CREATE INDEX tally_transmission ON parley.tally (service) WHERE box = 1;
+
 CREATE INDEX remote_by_service ON parley.endpoint (far_service, handle) WHERE service = {remote service};
 
 -- A query for one handle never repeats these conditions, so the planner cannot choose these indexes for it.

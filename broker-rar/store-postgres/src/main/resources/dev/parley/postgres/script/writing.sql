@@ -1,5 +1,6 @@
 -- A commit calls these with one array per column. None of them waits for another group's holder. Whatever adds or
--- removes a message or an endpoint, or changes its box or state, records that in parley.tally_entry.
+-- removes a message or an endpoint, or changes its box or state, records that in parley.tally_entry. The entry of a
+-- message has its size, which PostgreSQL knows without reading the body.
 
 CREATE FUNCTION parley.add_groups(ids uuid[]) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
@@ -98,11 +99,11 @@ BEGIN
     END LOOP;
     WITH gone AS (
         DELETE FROM parley.message WHERE handle = ANY (handles)
-        RETURNING owner, box, {label} AS label, sequence, array_position(handles, handle) AS place)
+        RETURNING owner, box, {label} AS label, {size} AS bytes, sequence, array_position(handles, handle) AS place)
     INSERT INTO parley.tally_entry
-    SELECT owner, box, label, false FROM gone
+    SELECT owner, box, label, false, bytes FROM gone
     UNION ALL
-    SELECT 0, -2, reasons[place], true FROM gone WHERE box = 0 AND label = 'APPLICATION' AND sequence >= unread[place];
+    SELECT 0, -2, reasons[place], true, 0 FROM gone WHERE box = 0 AND label = 'APPLICATION' AND sequence >= unread[place];
 END $$;
 
 CREATE FUNCTION parley.take_messages(handles uuid[], boxes integer[], firsts bigint[], lasts bigint[])
@@ -111,8 +112,8 @@ BEGIN
     FOR i IN 1 .. cardinality(handles) LOOP
         WITH gone AS (
             DELETE FROM parley.message WHERE handle = handles[i] AND box = boxes[i] AND sequence BETWEEN firsts[i] AND lasts[i]
-            RETURNING owner, box, {label})
-        INSERT INTO parley.tally_entry SELECT *, false FROM gone;
+            RETURNING owner, box, {label}, false, {size})
+        INSERT INTO parley.tally_entry SELECT * FROM gone;
     END LOOP;
 END $$;
 
@@ -128,9 +129,9 @@ BEGIN
     FOR i IN 1 .. cardinality(handles) LOOP
         WITH gone AS (
             DELETE FROM parley.message WHERE handle = handles[i] AND box = boxes[i] AND sequence BETWEEN firsts[i] AND lasts[i]
-            RETURNING owner, box, {label} AS label)
+            RETURNING owner, box, {label} AS label, false, {size})
         INSERT INTO parley.tally_entry
-        SELECT *, false FROM gone UNION ALL SELECT 0, -2, reasons[i], true FROM gone WHERE label = 'APPLICATION';
+        SELECT * FROM gone UNION ALL SELECT 0, -2, reasons[i], true, 0 FROM gone WHERE label = 'APPLICATION';
     END LOOP;
 END $$;
 
@@ -141,8 +142,8 @@ BEGIN
         WITH kept AS (
             UPDATE parley.message SET box = 2, service = NULL
                 WHERE handle = handles[i] AND box = boxes[i] AND sequence BETWEEN firsts[i] AND lasts[i]
-            RETURNING owner, {label} AS label)
-        INSERT INTO parley.tally_entry SELECT owner, change.box, label, change.added
+            RETURNING owner, {label} AS label, {size} AS bytes)
+        INSERT INTO parley.tally_entry SELECT owner, change.box, label, change.added, bytes
         FROM kept, (VALUES (boxes[i], false), (2, true)) change(box, added);
     END LOOP;
 END $$;
@@ -165,8 +166,8 @@ BEGIN
         FROM unnest(handles, boxes, groups, services, origins, priorities, deliver_times, expiries, reviews, types,
             validations, kinds, times, envelopes, bodies) p(handle, box, group_id, owner, origin, priority, deliver_at,
             expires_at, reviewed_for, type, validation, kind, enqueued_at, envelope, body)
-        RETURNING owner, box, kind)
-    INSERT INTO parley.tally_entry SELECT *, true FROM made;
+        RETURNING owner, box, kind, true, {size})
+    INSERT INTO parley.tally_entry SELECT * FROM made;
 END $$;
 
 -- Writing a row clears its mark, so the delivery that a mark stands for is counted here, unless count_deliveries writes
@@ -194,9 +195,9 @@ CREATE FUNCTION parley.remove_plain(handles uuid[], reasons text[]) RETURNS void
 BEGIN
     {check settings}
     FOR i IN 1 .. cardinality(handles) LOOP
-        WITH gone AS (DELETE FROM parley.message WHERE handle = handles[i] RETURNING owner, box, kind)
+        WITH gone AS (DELETE FROM parley.message WHERE handle = handles[i] RETURNING owner, box, kind, false, {size})
         INSERT INTO parley.tally_entry
-        SELECT *, false FROM gone UNION ALL SELECT 0, -2, reasons[i], true FROM gone WHERE reasons[i] IS NOT NULL;
+        SELECT * FROM gone UNION ALL SELECT 0, -2, reasons[i], true, 0 FROM gone WHERE reasons[i] IS NOT NULL;
         IF NOT FOUND THEN
             PERFORM parley.refuse_lost_lock(handles[i]);
         END IF;
@@ -244,12 +245,12 @@ BEGIN
         FROM unnest(handles, boxes, sequences, kinds, types, validations, times, envelopes, bodies) p(handle, box),
             LATERAL (SELECT * FROM parley.endpoint
                 WHERE handle = p.handle AND (p.box <> 0 OR state <> 'DISCONNECTED_OUTBOUND') LIMIT 1) e
-        RETURNING owner, box, {label} AS label)
+        RETURNING owner, box, {label} AS label, true, {size})
     INSERT INTO parley.tally_entry
-    SELECT *, true FROM made
+    SELECT * FROM made
     UNION ALL
     -- Counts the messages whose endpoint was ended while this transaction ran.
-    SELECT 0, -2, 'ENDED', true FROM generate_series(
+    SELECT 0, -2, 'ENDED', true, 0 FROM generate_series(
         1, cardinality(array_positions(kinds, 'APPLICATION')) - (SELECT count(*) FROM made WHERE label = 'APPLICATION'));
 END $$;
 
@@ -263,8 +264,10 @@ RETURNS void {function} AS $$
 DECLARE
     loser integer;
     lost text;
+    lost_bytes integer;
     gainer integer;
     gained text;
+    gained_bytes integer;
 BEGIN
     {check settings}
     UPDATE parley.endpoint SET next_send = send, next_delivery = delivery, next_receive = receive
@@ -274,7 +277,7 @@ BEGIN
     END IF;
     IF receive > read_receive THEN
         DELETE FROM parley.message WHERE handle = own AND box = 0 AND sequence = read_receive
-            RETURNING owner, {label} INTO loser, lost;
+            RETURNING owner, {label}, {size} INTO loser, lost, lost_bytes;
     END IF;
     IF target IS NOT NULL THEN
         INSERT INTO parley.message (
@@ -283,12 +286,13 @@ BEGIN
         SELECT target, 0, new_sequence, new_kind, new_type, new_validation, at_time, new_envelope, new_body, group_id,
             service, service, priority, contract, (10 - priority)::bigint << 56 | nextval('parley.arrival')
         FROM parley.endpoint WHERE handle = target AND state <> 'DISCONNECTED_OUTBOUND'
-        RETURNING owner, {label} INTO gainer, gained;
+        RETURNING owner, {label}, {size} INTO gainer, gained, gained_bytes;
         IF NOT FOUND AND new_kind = 'APPLICATION' THEN
             PERFORM parley.count_removals(ARRAY['ENDED']);
         END IF;
     END IF;
-    INSERT INTO parley.tally_entry SELECT * FROM (VALUES (loser, 0, lost, false), (gainer, 0, gained, true)) entry(service)
+    INSERT INTO parley.tally_entry
+    SELECT * FROM (VALUES (loser, 0, lost, false, lost_bytes), (gainer, 0, gained, true, gained_bytes)) entry(service)
         WHERE service IS NOT NULL;
 END $$;
 
@@ -373,9 +377,9 @@ BEGIN
         IF home IS NULL THEN
             WITH gone AS (
                 DELETE FROM parley.message WHERE handle = at_handle AND box = 0 AND sequence = ANY (strays)
-                RETURNING owner, box, {label} AS label)
+                RETURNING owner, box, {label} AS label, false, {size})
             INSERT INTO parley.tally_entry
-            SELECT *, false FROM gone UNION ALL SELECT 0, -2, 'ENDED', true FROM gone WHERE label = 'APPLICATION';
+            SELECT * FROM gone UNION ALL SELECT 0, -2, 'ENDED', true, 0 FROM gone WHERE label = 'APPLICATION';
         ELSE
             UPDATE parley.message SET group_id = home WHERE handle = at_handle AND box = 0 AND sequence = ANY (strays);
         END IF;

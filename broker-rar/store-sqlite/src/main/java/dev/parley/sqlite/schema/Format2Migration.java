@@ -70,6 +70,7 @@ record Format2Migration(Sql sql) {
         moveNotes();
         moveCloseMarkers();
         moveMailboxes();
+        Tallies.countBytes(sql);
         sql.update("UPDATE endpoint SET blocked_at = NULL WHERE blocked_at >= ?", Format1.RETRY_KEYS);
     }
 

@@ -1,6 +1,8 @@
 package dev.parley.sqlite.statement;
 
+import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.mailbox.Mailbox;
+import dev.parley.engine.model.Volume;
 import dev.parley.engine.store.StoreStatistics;
 import dev.parley.sqlite.connection.Sql;
 import java.sql.ResultSet;
@@ -10,8 +12,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * The tallies: stored counts of messages and endpoints. Triggers update them, so they are part of each commit. They fit
- * on a page or two.
+ * The tallies: stored counts of messages, their bytes, and endpoints. Triggers update them, so they are part of each
+ * commit. They fit on a page or two.
  */
 public final class Tallies {
 
@@ -49,8 +51,15 @@ SELECT service, box, enqueued_at FROM message WHERE id IN (
     FROM tally WHERE box = 1 AND added > removed)""");
 
     private static final String BACKLOG = """
-            SELECT coalesce(sum(added - removed), 0) FROM tally
+            SELECT sum(added - removed), sum(bytes) FROM tally
             WHERE service IN (SELECT value FROM json_each(?)) AND box IN (0, 4) AND label = 'APPLICATION'""";
+
+    private static final String TRANSMISSION_BACKLOG = """
+            SELECT sum(added - removed), sum(bytes) FROM (
+                SELECT * FROM tally INDEXED BY tally_transmission WHERE box = 1
+                UNION ALL
+                SELECT * FROM tally WHERE service = %d AND box = 0)
+            WHERE label = 'APPLICATION'""".formatted(Catalog.REMOTE_SERVICE_ID);
 
     /**
      * The box of the tally that counts the message ids given out, so that none is used twice. AUTOINCREMENT would do
@@ -63,13 +72,13 @@ SELECT service, box, enqueued_at FROM message WHERE id IN (
             "coalesce((SELECT added FROM tally WHERE service = 0 AND box = " + IDS + " AND label = ''), 0) + 1";
 
     private static final String COUNT_IDS = "INSERT INTO tally VALUES (0, " + IDS
-            + ", '', %s, 0) ON CONFLICT DO UPDATE SET added = max(added, excluded.added);";
+            + ", '', %s, 0, 0) ON CONFLICT DO UPDATE SET added = max(added, excluded.added);";
 
     /**
-     * A table whose rows are counted. {@code box} and {@code label} are SQL expressions, in which %1$s stands for the
-     * row. {@code onInsert} is more SQL to run for each new row.
+     * A table whose rows are counted. {@code box}, {@code label} and {@code bytes} are SQL expressions, in which %1$s
+     * stands for the row. {@code onInsert} is more SQL to run for each new row.
      */
-    private record Counted(String table, String changing, String box, String label, String onInsert) {
+    private record Counted(String table, String changing, String box, String label, String bytes, String onInsert) {
 
         List<String> triggers() {
             String moved = "new.%1$s != old.%1$s".formatted(changing);
@@ -85,13 +94,13 @@ SELECT service, box, enqueued_at FROM message WHERE id IN (
         }
 
         private String add() {
-            return "INSERT INTO tally VALUES (%s, 1, 0) ON CONFLICT DO UPDATE SET added = added + 1;"
-                    .formatted(key("new"));
+            return "INSERT INTO tally VALUES (%s, 1, 0, %s) ON CONFLICT DO UPDATE SET added = added + 1, bytes = bytes + excluded.bytes;"
+                    .formatted(key("new"), bytes.formatted("new"));
         }
 
         private String remove() {
-            return "INSERT INTO tally VALUES (%s, 0, 1) ON CONFLICT DO UPDATE SET removed = removed + 1;"
-                    .formatted(key("old"));
+            return "INSERT INTO tally VALUES (%s, 0, 1, -%s) ON CONFLICT DO UPDATE SET removed = removed + 1, bytes = bytes + excluded.bytes;"
+                    .formatted(key("old"), bytes.formatted("old"));
         }
 
         private String key(String row) {
@@ -99,14 +108,17 @@ SELECT service, box, enqueued_at FROM message WHERE id IN (
         }
     }
 
+    private static final Counted MESSAGES = new Counted(
+            "message",
+            "box",
+            "%1$s.box",
+            "iif(%1$s.sequence = -1, '" + StoreStatistics.FAR_ERROR + "', %1$s.kind)",
+            "%1$s.size",
+            COUNT_IDS.formatted("new.id"));
+
     private static final List<Counted> COUNTED = List.of(
-            new Counted(
-                    "message",
-                    "box",
-                    "%1$s.box",
-                    "iif(%1$s.sequence = -1, '" + StoreStatistics.FAR_ERROR + "', %1$s.kind)",
-                    COUNT_IDS.formatted("new.id")),
-            new Counted("endpoint", "state", String.valueOf(StoreStatistics.ENDPOINTS), "%1$s.state", ""));
+            MESSAGES,
+            new Counted("endpoint", "state", String.valueOf(StoreStatistics.ENDPOINTS), "%1$s.state", "0", ""));
 
     private Tallies() {}
 
@@ -119,16 +131,38 @@ SELECT service, box, enqueued_at FROM message WHERE id IN (
         sql.update(COUNT_IDS.formatted("?"), highest);
     }
 
-    public static long backlog(Sql sql, Set<Integer> services) throws SQLException {
-        return sql.first(row -> row.getLong(1), BACKLOG, services.toString()).orElseThrow();
+    /** Sets the tallies' bytes from the stored messages. It reads them all. */
+    public static void countBytes(Sql sql) throws SQLException {
+        sql.update("UPDATE tally SET bytes = 0");
+        sql.update("INSERT INTO tally SELECT %s, 0, 0, sum(size) FROM message WHERE true GROUP BY 1, 2, 3"
+                        .formatted(MESSAGES.key("message"))
+                + " ON CONFLICT DO UPDATE SET bytes = excluded.bytes");
+    }
+
+    public static Volume backlog(Sql sql, Set<Integer> services) throws SQLException {
+        return sql.first(Tallies::volume, BACKLOG, services.toString()).orElseThrow();
+    }
+
+    public static Volume transmissionBacklog(Sql sql) throws SQLException {
+        return sql.first(Tallies::volume, TRANSMISSION_BACKLOG).orElseThrow();
+    }
+
+    private static Volume volume(ResultSet row) throws SQLException {
+        return new Volume(row.getLong(1), row.getLong(2));
     }
 
     public static StoreStatistics read(Sql sql) throws SQLException {
         StoreStatistics statistics = new StoreStatistics();
-        try (ResultSet rows = sql.query("SELECT service, box, label, added, removed FROM tally WHERE box != " + IDS)) {
+        try (ResultSet rows =
+                sql.query("SELECT service, box, label, added, removed, bytes FROM tally WHERE box != " + IDS)) {
             while (rows.next()) {
                 statistics.addTally(
-                        rows.getInt(1), rows.getInt(2), rows.getString(3), rows.getLong(4), rows.getLong(5));
+                        rows.getInt(1),
+                        rows.getInt(2),
+                        rows.getString(3),
+                        rows.getLong(4),
+                        rows.getLong(5),
+                        rows.getLong(6));
             }
         }
         for (String heads : HEADS) {

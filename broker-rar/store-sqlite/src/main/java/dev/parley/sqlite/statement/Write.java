@@ -25,8 +25,8 @@ public record Write(Step step, List<@Nullable Object> parameters) {
             (SELECT min(id) FROM message WHERE handle = endpoint.handle AND box = 0 AND sequence <= coalesce(
                 (SELECT min(sequence) FROM message WHERE handle = endpoint.handle AND box = 0 AND sequence >= 0), 0))""";
 
-    private static final String COUNT = "INSERT INTO tally SELECT 0, " + StoreStatistics.REMOVALS
-            + ", %s ON CONFLICT DO UPDATE SET added = added + excluded.added";
+    private static final String COUNT = "INSERT INTO tally (service, box, label, added, removed) SELECT 0, "
+            + StoreStatistics.REMOVALS + ", %s ON CONFLICT DO UPDATE SET added = added + excluded.added";
 
     /** Returns the number of rows that it has changed. */
     private interface Action {

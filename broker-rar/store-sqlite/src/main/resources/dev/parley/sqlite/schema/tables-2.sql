@@ -1,5 +1,9 @@
 -- What format 2 adds or rebuilds. A new store and the migration run these same statements.
 
+-- The size of the messages that are in the box now.
+ALTER TABLE tally ADD COLUMN bytes INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX tally_transmission ON tally (service) WHERE box = 1;
+
 -- Service 65535 is that of the remote endpoints.
 CREATE INDEX remote_by_service ON endpoint (far_service) WHERE service = 65535;
 

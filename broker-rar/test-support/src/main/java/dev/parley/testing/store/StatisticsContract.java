@@ -11,13 +11,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.DialogState;
 import dev.parley.MessageKind;
+import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.mailbox.Mailbox;
+import dev.parley.engine.model.Content;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.model.MessageBox;
 import dev.parley.engine.model.Span;
+import dev.parley.engine.model.Volume;
 import dev.parley.engine.store.Changes;
 import dev.parley.engine.store.StoreStatistics;
+import dev.parley.engine.store.StoreTransaction;
+import java.util.Set;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 
@@ -44,9 +49,10 @@ public abstract class StatisticsContract extends StoreFixture {
 
         assertThat(statistics.messages())
                 .containsExactlyInAnyOrder(
-                        new StoreStatistics.Messages(SERVICE, MessageBox.QUEUE, MessageKind.APPLICATION, false, 7, 5),
                         new StoreStatistics.Messages(
-                                SERVICE, MessageBox.RECEIVED, MessageKind.APPLICATION, false, 1, 0));
+                                SERVICE, MessageBox.QUEUE, MessageKind.APPLICATION, false, 7, 5, 2),
+                        new StoreStatistics.Messages(
+                                SERVICE, MessageBox.RECEIVED, MessageKind.APPLICATION, false, 1, 0, 1));
         assertThat(statistics.endpoints())
                 .containsExactlyInAnyOrder(
                         new StoreStatistics.Endpoints(SERVICE, DialogState.CONVERSING, 0),
@@ -67,6 +73,7 @@ public abstract class StatisticsContract extends StoreFixture {
         store.finishPrepared(branch(2), false);
 
         assertThat(depth()).isEqualTo(12);
+        TallyAudit.assertExact(store.views());
     }
 
     @Test
@@ -109,8 +116,42 @@ public abstract class StatisticsContract extends StoreFixture {
 
         assertThat(statistics.messages())
                 .containsExactly(new StoreStatistics.Messages(
-                        Mailbox.FIRST_ID, MessageBox.QUEUE, MessageKind.APPLICATION, false, 3, 0));
+                        Mailbox.FIRST_ID, MessageBox.QUEUE, MessageKind.APPLICATION, false, 3, 0, 3));
         assertThat(statistics.heads()).containsOnly(new StoreStatistics.Head(Mailbox.FIRST_ID, MessageBox.QUEUE, 1234));
+    }
+
+    @Test
+    void sumsTheBacklogOfServicesAndOfTheTransmissionQueueBeforeAndAfterTidying() {
+        ConversationEndpoint local = stored(endpoint(), 2);
+        ConversationEndpoint other = stored(endpoint(UUID.randomUUID(), SERVICE + 1, 5, CONTRACT), 1);
+        stored(endpoint(UUID.randomUUID(), Catalog.REMOTE_SERVICE_ID, 5, CONTRACT), 3);
+        Message.Label label = message(0, MessageKind.APPLICATION, new byte[0]).label();
+        Message large = new Message(2, label, new Content(StoreSamples.noise(600_000), new byte[30]), 1);
+        commit(changes(changes -> {
+            changes.put().add(StoreSamples.put(local, large));
+            changes.put().add(StoreSamples.put(local, message(3, MessageKind.END_DIALOG, new byte[5])));
+            changes.put().add(new Changes.Put(MessageBox.TRANSMISSION, other.handle(), large));
+            changes.put().add(new Changes.Put(MessageBox.SENT, other.handle(), large));
+        }));
+        assertBacklogs(new Volume(3, 600_032), new Volume(4, 600_033));
+        store.tidy();
+
+        commit(changes(changes -> {
+            changes.retained().add(new Span(MessageBox.QUEUE, local.handle(), 2, 2));
+            changes.taken().add(Span.all(MessageBox.TRANSMISSION, other.handle()));
+        }));
+        assertBacklogs(new Volume(2, 2), new Volume(3, 3));
+        restart();
+        store.tidy();
+        assertBacklogs(new Volume(2, 2), new Volume(3, 3));
+    }
+
+    private void assertBacklogs(Volume ofService, Volume inTransmission) {
+        StoreTransaction reader = begin();
+        assertThat(reader.backlog(Set.of(SERVICE))).isEqualTo(ofService);
+        assertThat(reader.transmissionBacklog()).isEqualTo(inTransmission);
+        reader.rollback();
+        TallyAudit.assertExact(store.views());
     }
 
     private void put(ConversationEndpoint to, MessageBox box, long sequence, long time) {
