@@ -15,6 +15,7 @@ import dev.parley.engine.monitor.QueueMonitors;
 import dev.parley.engine.monitor.QueueReadership;
 import dev.parley.engine.node.Activity;
 import dev.parley.engine.node.Alerts;
+import dev.parley.engine.node.BodyBudget;
 import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.node.Leases;
 import dev.parley.engine.node.Lifecycle;
@@ -144,6 +145,7 @@ public final class Engine implements AutoCloseable {
         uncleanStops = new UncleanStops(reads, own, monotonic, suspects, poison, nodes);
 
         mailboxes = new Mailboxes(reads, catalogs, clock, ids, own, nodes, signals, alerts);
+        BodyBudget bodies = new BodyBudget(BodyBudget.limitForHeap(), monotonic, signals::released);
         transactions = new Transactions(
                 store,
                 lifecycle,
@@ -153,8 +155,9 @@ public final class Engine implements AutoCloseable {
                 validation,
                 signals,
                 activity,
+                bodies,
                 this.limits.maxBodySize());
-        transport = new TransportTransactions(store, catalogs, clock, ids, limits.transport(), signals);
+        transport = new TransportTransactions(store, catalogs, clock, ids, limits.transport(), signals, bodies);
         sweeper = new Sweeper(
                 store,
                 catalogs,

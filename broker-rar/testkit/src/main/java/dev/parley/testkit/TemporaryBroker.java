@@ -1,5 +1,6 @@
 package dev.parley.testkit;
 
+import dev.parley.BrokerException;
 import dev.parley.BrokerSession;
 import dev.parley.DialogListener;
 import dev.parley.engine.message.Received;
@@ -136,6 +137,7 @@ final class TemporaryBroker implements AutoCloseable {
             // A group that is parked or backing off has been taken out of the way, and there may be others.
             boolean skipped = transaction.holdsGroups();
             transaction.commit();
+            awaitMemory();
             if (!skipped) {
                 return false;
             }
@@ -153,6 +155,16 @@ final class TemporaryBroker implements AutoCloseable {
             throw e;
         } finally {
             deliveries.remove(Thread.currentThread());
+        }
+    }
+
+    private void awaitMemory() {
+        try {
+            sessions.transactions().bodies().awaitTurnIfRefused();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new BrokerException(
+                    BrokerException.CLOSED, "The wait for memory for a large body was interrupted.", e);
         }
     }
 }

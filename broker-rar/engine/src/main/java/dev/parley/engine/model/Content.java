@@ -1,5 +1,7 @@
 package dev.parley.engine.model;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -8,16 +10,31 @@ public final class Content {
 
     public static final Content EMPTY = new Content(new byte[0], new byte[0]);
 
-    private final byte[] body;
+    private final byte @Nullable [] body;
+    private final int bodySize;
     private final byte[] envelope;
 
     public Content(byte[] body, byte[] envelope) {
+        this(body, body.length, envelope);
+    }
+
+    private Content(byte @Nullable [] body, int bodySize, byte[] envelope) {
         this.body = body;
+        this.bodySize = bodySize;
         this.envelope = envelope;
     }
 
+    /** A content whose body a read has left in the store. */
+    public static Content unloaded(int bodySize, byte[] envelope) {
+        return new Content(null, bodySize, envelope);
+    }
+
+    public boolean isLoaded() {
+        return body != null;
+    }
+
     public byte[] body() {
-        return body;
+        return requireNonNull(body, "Bug: a body was used before it was loaded");
     }
 
     public byte[] envelope() {
@@ -25,12 +42,13 @@ public final class Content {
     }
 
     public long size() {
-        return (long) body.length + envelope.length;
+        return (long) bodySize + envelope.length;
     }
 
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof Content that
+                && bodySize == that.bodySize
                 && Arrays.equals(body, that.body)
                 && Arrays.equals(envelope, that.envelope);
     }
@@ -42,6 +60,6 @@ public final class Content {
 
     @Override
     public String toString() {
-        return body.length + " bytes";
+        return bodySize + " bytes";
     }
 }

@@ -66,6 +66,10 @@ public record Message(
         this(sequence, label, content, enqueuedAt, 0, Failures.NONE, Deliveries.NONE);
     }
 
+    public Message with(Content other) {
+        return new Message(sequence, label, other, enqueuedAt, arrival, failures, deliveries);
+    }
+
     public MessageKind kind() {
         return label.kind();
     }

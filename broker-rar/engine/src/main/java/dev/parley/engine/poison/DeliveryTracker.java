@@ -2,6 +2,7 @@ package dev.parley.engine.poison;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.parley.engine.error.OutOfMemory;
 import dev.parley.engine.store.FailureCounter;
 import dev.parley.engine.store.StoreTransaction;
 import dev.parley.engine.work.Candidate;
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Follows the messages that one transaction receives to its outcome, and works out the cause of a rollback. Callers
- * hold the transaction's monitor, except for {@link #metFullPool}.
+ * hold the transaction's monitor, except for {@link #metFullPool} and {@link #metFullHeap}.
  */
 public final class DeliveryTracker {
 
@@ -27,6 +28,7 @@ public final class DeliveryTracker {
     private @Nullable FailureCounter underLocks;
 
     private volatile boolean metFullPool;
+    private volatile boolean metFullHeap;
 
     DeliveryTracker(
             PoisonHandler poison,
@@ -75,6 +77,11 @@ public final class DeliveryTracker {
     /** Records that the transaction's thread timed out waiting for a connection. Any thread may call it. */
     public void metFullPool() {
         metFullPool = true;
+    }
+
+    /** Records that the transaction's thread ran out of memory. Any thread may call it. */
+    public void metFullHeap() {
+        metFullHeap = true;
     }
 
     /** Call if the broker closes while the transaction is active on this thread. */
@@ -135,12 +142,23 @@ public final class DeliveryTracker {
     public void judgeDelivery(RollbackCause recorded, @Nullable RollbackCause reported) {
         // On a shared datasource, the listener's own SQL may be the first to find that the store's disk is full.
         boolean diskFault = joined && reported != null && store.isDiskFault(reported.exception());
+        if (OutOfMemory.isBehind(recorded.exception())
+                || (reported != null && OutOfMemory.isBehind(reported.exception()))) {
+            metFullHeap();
+        }
         judge(recorded.or(diskFault ? requireNonNull(reported).asExcused() : reported), true);
     }
 
     private void judge(RollbackCause cause, boolean listener) {
         FailureCounter counter = underLocks;
         underLocks = null;
-        poison.settle(consumed, cause, listener, metFullPool, store, counter);
+        poison.settle(consumed, cause, listener, shortage(cause), store, counter);
+    }
+
+    private Shortage shortage(RollbackCause cause) {
+        if (metFullHeap || OutOfMemory.isBehind(cause.exception())) {
+            return Shortage.HEAP;
+        }
+        return metFullPool ? Shortage.CONNECTIONS : Shortage.NONE;
     }
 }

@@ -5,10 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 import dev.parley.BrokerException;
 import dev.parley.engine.catalog.object.PoisonHandling;
 import dev.parley.engine.catalog.object.Queue;
+import dev.parley.engine.error.OutOfMemory;
 import dev.parley.engine.model.Delivered;
 import dev.parley.engine.model.Rank;
 import dev.parley.engine.model.Span;
 import dev.parley.engine.node.Catalogs;
+import dev.parley.engine.node.MemoryPauses;
 import dev.parley.engine.node.MonotonicClock;
 import dev.parley.engine.node.StoreReads;
 import dev.parley.engine.store.FailureCount;
@@ -45,6 +47,7 @@ public final class PoisonHandler {
     private final RetryPauses retryPauses;
     private final DeliveryCounts deliveryCounts;
     private final PoisonActions actions;
+    private final MemoryPauses memoryPauses = new MemoryPauses();
 
     public PoisonHandler(
             StoreReads reads,
@@ -91,6 +94,9 @@ public final class PoisonHandler {
         if (!committed) {
             return;
         }
+        if (!memoryPauses.isEmpty()) {
+            consumed.sources().forEach(source -> memoryPauses.succeeded(source.group()));
+        }
         deliveryCounts.forget(consumed.delivered());
         consumed.queues().forEach((queue, received) -> {
             if (received.application()) {
@@ -104,13 +110,12 @@ public final class PoisonHandler {
      * called.
      *
      * @param listener whether a listener had the messages, whose failed batches are split
-     * @param metFullPool whether its thread timed out waiting for a connection
      */
-    public void settle(
+    void settle(
             ConsumedMessages consumed,
             RollbackCause why,
             boolean listener,
-            boolean metFullPool,
+            Shortage shortage,
             StoreTransaction rolledBack,
             @Nullable FailureCounter underLocks) {
         Map<UUID, Long> pauses = new HashMap<>();
@@ -119,8 +124,9 @@ public final class PoisonHandler {
         try {
             crashSuspects.attempts().removeSurvived(consumed.storedAttempts());
             RollbackCause cause = withStoreEvidence(why, consumed, rolledBack);
-            switch (RollbackVerdict.of(cause, consumed, listener, metFullPool)) {
+            switch (RollbackVerdict.of(cause, consumed, listener, shortage)) {
                 case NOT_COUNTED -> {}
+                case NO_MEMORY -> awaitMemory(consumed, cause, pauses);
                 case NO_ROOM -> awaitRoom(consumed, cause, pauses);
                 case SPLIT_BATCH -> redelivery.split(consumed, cause);
                 case TOO_EARLY ->
@@ -188,6 +194,23 @@ public final class PoisonHandler {
                     "Group {} waits {} ms, and no attempt is counted: {}",
                     source.group(),
                     RetryPauses.SHORT_MILLIS,
+                    cause.reason());
+        }
+    }
+
+    /** Pauses the groups without counting a failure. A listener then gets their messages singly, which needs less. */
+    private void awaitMemory(ConsumedMessages consumed, RollbackCause cause, Map<UUID, Long> pauses) {
+        for (ConsumedMessages.Source source : consumed.sources()) {
+            long pause = memoryPauses.next(source.group());
+            pauses.put(source.group(), pause);
+            redelivery.deliverSingly(source.group(), Math.max(1, consumed.count()));
+            LOG.warn(
+                    "The JVM ran out of memory while messages of group {} on queue {} were being received. They stay"
+                            + " in the queue, no attempt is counted, and the group waits {} ms. {} The rollback's reason: {}",
+                    source.group(),
+                    queueOf(source).name(),
+                    pause,
+                    OutOfMemory.remedy(),
                     cause.reason());
         }
     }

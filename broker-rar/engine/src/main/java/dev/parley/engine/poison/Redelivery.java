@@ -241,17 +241,21 @@ public final class Redelivery {
 
     /** Has the messages of a listener's failed batch delivered singly, to find the one at fault. */
     void split(ConsumedMessages consumed, RollbackCause cause) {
-        if (suspects.size() >= MOST_SUSPECTS) {
-            suspects.clear();
-        }
         for (ConsumedMessages.Source source : consumed.sources()) {
-            suspects.put(source.group(), consumed.count());
+            deliverSingly(source.group(), consumed.count());
             LOG.info(
                     "A delivery of {} messages of group {} failed, so they now go one at a time: {}",
                     consumed.count(),
                     source.group(),
                     cause.reason());
         }
+    }
+
+    void deliverSingly(UUID group, int messages) {
+        if (suspects.size() >= MOST_SUSPECTS) {
+            suspects.clear();
+        }
+        suspects.put(group, messages);
     }
 
     private Queue queueOf(Candidate candidate) {

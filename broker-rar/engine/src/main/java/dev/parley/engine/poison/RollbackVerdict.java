@@ -4,6 +4,9 @@ package dev.parley.engine.poison;
 enum RollbackVerdict {
     /** The messages are not at fault, as after a shutdown, a deadlock or an outage of the store. */
     NOT_COUNTED,
+    /** The heap was full. The groups pause for longer each time, and no attempt is counted. */
+    NO_MEMORY,
+
     /** A queue or the connection pool was full. The groups pause, and no attempt is counted. */
     NO_ROOM,
     /** A listener's batch failed, and it is not known for which message. The messages are now delivered singly. */
@@ -17,13 +20,15 @@ enum RollbackVerdict {
      * Judges a rollback.
      *
      * @param listener whether a listener had the messages
-     * @param metFullPool whether the transaction's thread timed out waiting for a connection
      */
-    static RollbackVerdict of(RollbackCause cause, ConsumedMessages consumed, boolean listener, boolean metFullPool) {
+    static RollbackVerdict of(RollbackCause cause, ConsumedMessages consumed, boolean listener, Shortage shortage) {
+        if (shortage == Shortage.HEAP) {
+            return NO_MEMORY;
+        }
         if (!cause.counts() || consumed.count() == 0) {
             return NOT_COUNTED;
         }
-        if (metFullPool || cause.metFullPool()) {
+        if (shortage == Shortage.CONNECTIONS || cause.metFullPool()) {
             return NO_ROOM;
         }
         if (listener && consumed.isBatch()) {

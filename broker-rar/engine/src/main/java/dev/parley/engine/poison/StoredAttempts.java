@@ -175,7 +175,7 @@ public final class StoredAttempts {
                     .get(Tables.DELIVERY_ATTEMPT, handle)
                     .filter(found -> dialog.isPresent()
                             && !unit.store()
-                                    .messages(found.span(), Budget.of(1))
+                                    .messages(found.span(), Budget.ofSmallBodies(1))
                                     .isEmpty());
             if (attempt.isEmpty()) {
                 repeated.remove(handle);

@@ -10,6 +10,7 @@ import dev.parley.engine.catalog.object.BrokerEndpoint;
 import dev.parley.engine.link.Link;
 import dev.parley.engine.link.Network;
 import dev.parley.engine.link.PeerFailure;
+import dev.parley.engine.node.BodyBudget;
 import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.node.Signals;
 import dev.parley.engine.node.TransportSettings;
@@ -172,6 +173,7 @@ public final class RemoteMessaging implements AutoCloseable {
     private boolean transmit(long listenedAt) {
         if (!lease.isHeld()) {
             transmitter = null;
+            transactions.bodies().inTransit(BodyBudget.Direction.OUTBOUND, 0);
             return false;
         }
         if (transmitter == null) {

@@ -72,7 +72,9 @@ public record SweepStatements(UnitOfWork unit) {
             unit.tryDialog(dialog.terms().farHandle());
         }
         boolean hasMessages = !dialog.outbox().isEmpty()
-                || !unit.store().messages(dialog.inbox().unread(), Budget.of(1)).isEmpty();
+                || !unit.store()
+                        .messages(dialog.inbox().unread(), Budget.ofSmallBodies(1))
+                        .isEmpty();
         return hasMessages ? OptionalLong.of(0) : OptionalLong.empty();
     }
 }

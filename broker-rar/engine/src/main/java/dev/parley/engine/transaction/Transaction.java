@@ -13,6 +13,7 @@ import dev.parley.engine.store.BranchId;
 import dev.parley.engine.store.Changes;
 import dev.parley.engine.store.StoreBusyException;
 import dev.parley.engine.store.StoreTransaction;
+import dev.parley.engine.work.BodyLoader;
 import dev.parley.engine.work.CommitPlanner;
 import dev.parley.engine.work.GroupHolders;
 import dev.parley.engine.work.UnitOfWork;
@@ -36,6 +37,7 @@ public final class Transaction implements GroupHolders.Holder {
             UnitOfWork unit,
             DeliveryTracker tracker,
             Receiver receiver,
+            BodyLoader bodies,
             Statements statements,
             Supplier<CommitPlanner> planners) {}
 
@@ -55,6 +57,7 @@ public final class Transaction implements GroupHolders.Holder {
 
     private final UnitOfWork unit;
     private final Receiver receiver;
+    private final BodyLoader bodies;
     private final Statements statements;
     private final DeliveryTracker tracker;
     private final Supplier<CommitPlanner> planners;
@@ -79,11 +82,12 @@ public final class Transaction implements GroupHolders.Holder {
         unit = parts.unit();
         tracker = parts.tracker();
         receiver = parts.receiver();
+        bodies = parts.bodies();
         statements = parts.statements();
         planners = parts.planners();
     }
 
-    /** Runs statements. A deadlock, a lock timeout or a failure of the store rolls the transaction back. */
+    /** Runs statements. A deadlock, a lock timeout, a failure of the store or a full heap rolls the transaction back. */
     public synchronized <T> T run(Function<Statements, T> work) {
         requireActive();
         thread = Thread.currentThread();
@@ -100,7 +104,17 @@ public final class Transaction implements GroupHolders.Holder {
                 undo(RollbackCause.excused(e));
             }
             throw e;
+        } catch (OutOfMemoryError e) {
+            // The statement may be half done. A commit could then remove a message that the application never got.
+            owner.heapWasFull();
+            undo(RollbackCause.excused(e));
+            throw e;
         }
+    }
+
+    /** Call first if the transaction commits as soon as its statements have returned. */
+    synchronized void commitsAtOnce() {
+        bodies.commitsAtOnce();
     }
 
     /** Receives a listener's next delivery. The reader must call {@link #delivered} when it is over. */
@@ -232,6 +246,10 @@ public final class Transaction implements GroupHolders.Holder {
         tracker.metFullPool();
     }
 
+    void metFullHeap() {
+        tracker.metFullHeap();
+    }
+
     @Override
     public int process() {
         return store.process();
@@ -343,6 +361,7 @@ public final class Transaction implements GroupHolders.Holder {
             }
         }
         unit.clear();
+        bodies.finished(outcome == Phase.COMMITTED);
         tracker.finished(outcome == Phase.COMMITTED);
         if (tracker.consumed().count() > 0) {
             owner.count(tracker.consumed(), outcome == Phase.COMMITTED, unit.catalog());

@@ -5,6 +5,7 @@ import dev.parley.engine.message.BodyValidation;
 import dev.parley.engine.model.Span;
 import dev.parley.engine.monitor.QueueMonitors;
 import dev.parley.engine.node.Activity;
+import dev.parley.engine.node.BodyBudget;
 import dev.parley.engine.node.Lifecycle;
 import dev.parley.engine.node.Signals;
 import dev.parley.engine.poison.ConsumedMessages;
@@ -14,6 +15,7 @@ import dev.parley.engine.poison.RollbackCause;
 import dev.parley.engine.store.BranchId;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreTransaction;
+import dev.parley.engine.work.BodyLoader;
 import dev.parley.engine.work.CommitPlanner;
 import dev.parley.engine.work.GroupHolders;
 import dev.parley.engine.work.UnitOfWork;
@@ -22,6 +24,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Begins this node's transactions, and knows which are open. Thread-safe. */
 public final class Transactions {
@@ -34,6 +37,7 @@ public final class Transactions {
     private final BodyValidation validation;
     private final Signals signals;
     private final Activity activity;
+    private final BodyBudget bodies;
     private final int maxBodySize;
     private final Set<Transaction> open = ConcurrentHashMap.newKeySet();
 
@@ -47,6 +51,7 @@ public final class Transactions {
             BodyValidation validation,
             Signals signals,
             Activity activity,
+            BodyBudget bodies,
             int maxBodySize) {
         this.store = store;
         this.lifecycle = lifecycle;
@@ -56,6 +61,7 @@ public final class Transactions {
         this.validation = validation;
         this.signals = signals;
         this.activity = activity;
+        this.bodies = bodies;
         this.maxBodySize = maxBodySize;
     }
 
@@ -72,6 +78,7 @@ public final class Transactions {
     public <T> T runAlone(Function<Statements, T> work) {
         Transaction transaction = begin();
         try {
+            transaction.commitsAtOnce();
             T result = transaction.run(work);
             transaction.commit();
             return result;
@@ -79,6 +86,18 @@ public final class Transactions {
             transaction.rollback(RollbackCause.excused(e.toString()));
             throw e;
         }
+    }
+
+    public BodyBudget bodies() {
+        return bodies;
+    }
+
+    /**
+     * Tells all of this thread's transactions that it has run out of memory, so that their rollbacks are not counted
+     * even if the application catches the error.
+     */
+    public void heapWasFull() {
+        ofThisThread().forEach(Transaction::metFullHeap);
     }
 
     /** For a broker that has been closed. Rolls back those that are not prepared, and counts no failure. */
@@ -90,13 +109,15 @@ public final class Transactions {
     Transaction.Parts partsFor(Transaction transaction, StoreTransaction locks, boolean joined) {
         UnitOfWork unit = units.apply(locks, transaction);
         DeliveryTracker tracker = poison.track(locks, joined);
+        BodyLoader loader = new BodyLoader(locks, bodies);
         Receiver receiver = new Receiver(unit, tracker, monitors, store.servesSeveralNodes());
         Statements statements = new Statements(
                 unit,
                 new Sender(unit, maxBodySize, store.largestBody()),
                 receiver,
                 new Savepoints(unit, tracker.consumed(), tracker.marks()));
-        return new Transaction.Parts(unit, tracker, receiver, statements, () -> new CommitPlanner(unit, validation));
+        return new Transaction.Parts(
+                unit, tracker, receiver, loader, statements, () -> new CommitPlanner(unit, validation));
     }
 
     boolean finishPrepared(BranchId branch, boolean commit) {
@@ -108,9 +129,11 @@ public final class Transactions {
      * roll back another of them without it.
      */
     void poolWasFull() {
-        open.stream()
-                .filter(transaction -> Thread.currentThread().equals(transaction.thread()))
-                .forEach(Transaction::metFullPool);
+        ofThisThread().forEach(Transaction::metFullPool);
+    }
+
+    private Stream<Transaction> ofThisThread() {
+        return open.stream().filter(transaction -> Thread.currentThread().equals(transaction.thread()));
     }
 
     /** Adds what a finished transaction had received to this node's counters. */

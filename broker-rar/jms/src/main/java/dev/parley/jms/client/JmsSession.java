@@ -51,7 +51,8 @@ public class JmsSession extends SessionConsumers {
         receiveContext = new ReceiveContext(
                 new AllowedClasses(connection.config().options().allowedClasses(), null),
                 this::acknowledge,
-                connection.broker().destinations().ownedBy(connection.temporaries()));
+                connection.broker().destinations().ownedBy(connection.temporaries()),
+                connection.broker().transactions()::heapWasFull);
         dispatcher = new ListenerDispatcher(connection, transaction, consumers);
     }
 
@@ -173,7 +174,8 @@ public class JmsSession extends SessionConsumers {
         require(MessagingDomain.QUEUES);
         DestinationAddress address = DestinationAddress.of(queue);
         Selector parsed = Selector.parse(selector);
-        ReceiveContext browsing = new ReceiveContext(receiveContext.classes(), () -> {}, receiveContext.destinations());
+        ReceiveContext browsing =
+                new ReceiveContext(receiveContext.classes(), () -> {}, receiveContext.destinations(), () -> {});
         return new JmsBrowser(
                 this,
                 queue,

@@ -1,6 +1,8 @@
 package dev.parley.jms.client;
 
+import dev.parley.engine.error.OutOfMemory;
 import dev.parley.engine.message.LogIds;
+import dev.parley.engine.node.BodyBudget;
 import dev.parley.engine.node.Signals;
 import dev.parley.engine.poison.RollbackCause;
 import dev.parley.jms.message.JmsMessage;
@@ -87,7 +89,7 @@ final class ListenerDispatcher {
         for (JmsConsumer consumer : consumers) {
             delivering.lock();
             try {
-                delivered |= consumer.deliver(this::call);
+                delivered |= deliver(consumer);
             } catch (JMSException e) {
                 failure = e;
             } catch (RuntimeException | Error e) {
@@ -104,18 +106,34 @@ final class ListenerDispatcher {
         return delivered;
     }
 
-    private void call(MessageListener listener, Message message) throws JMSException {
-        try (LogIds.Scope ids = ((JmsMessage) message).showInLog()) {
-            callAndAcknowledge(listener, message);
+    private boolean deliver(JmsConsumer consumer) throws JMSException {
+        boolean hadEarlierWork = transaction.held() != null;
+        try {
+            return consumer.deliver((listener, message) -> call(listener, message, hadEarlierWork));
+        } catch (JMSException | RuntimeException | Error e) {
+            if (OutOfMemory.isBehind(e)) {
+                transaction.ranOutOfMemory(e, hadEarlierWork);
+            }
+            throw e;
         }
     }
 
-    private void callAndAcknowledge(MessageListener listener, Message message) throws JMSException {
+    private void call(MessageListener listener, Message message, boolean hadEarlierWork) throws JMSException {
+        try (LogIds.Scope ids = ((JmsMessage) message).showInLog();
+                BodyBudget.Use bodies = transaction.keepBodiesForListener()) {
+            callAndAcknowledge(listener, message, hadEarlierWork);
+        }
+    }
+
+    private void callAndAcknowledge(MessageListener listener, Message message, boolean hadEarlierWork)
+            throws JMSException {
         try {
             ListenerScope.call(listener, message, transaction.held());
         } catch (RuntimeException | Error e) {
             LOG.warn("The listener failed on {}.", message, e);
-            if (transaction.acknowledgesItself()) {
+            if (OutOfMemory.isBehind(e)) {
+                transaction.ranOutOfMemory(e, hadEarlierWork);
+            } else if (transaction.acknowledgesItself()) {
                 transaction.rollback(RollbackCause.of(e));
             }
         }

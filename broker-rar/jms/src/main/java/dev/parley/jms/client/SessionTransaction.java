@@ -1,6 +1,7 @@
 package dev.parley.jms.client;
 
 import dev.parley.BrokerException;
+import dev.parley.engine.node.BodyBudget;
 import dev.parley.engine.poison.RollbackCause;
 import dev.parley.engine.security.Caller;
 import dev.parley.engine.transaction.Statements;
@@ -34,6 +35,12 @@ final class SessionTransaction {
     /** Null unless something is uncommitted or unacknowledged, so that an idle session keeps no database connection. */
     private @Nullable Transaction held;
 
+    /** Whether the next commit must fail, as work that the application had done for it was rolled back. */
+    private boolean mustRollBack;
+
+    /** For the large bodies that the session received last. */
+    private volatile BodyBudget.@Nullable Share share;
+
     SessionTransaction(Transactions transactions, Supplier<Caller> caller, ConnectionSupplier connection, int mode) {
         this.caller = caller;
         this.transactions = transactions;
@@ -57,10 +64,33 @@ final class SessionTransaction {
     Optional<Message> receive(Function<Statements, Optional<Message>> attempt, boolean forListener) {
         Function<Statements, Optional<Message>> take = Statements.as(caller.get(), attempt);
         Transaction global = global();
+        Optional<Message> message;
         if (global != null) {
-            return global.run(take);
+            message = global.run(take);
+        } else {
+            message = acknowledgesItself() && !forListener
+                    ? transactions.runAlone(take)
+                    : hold(take, Optional::isPresent);
         }
-        return acknowledgesItself() && !forListener ? transactions.runAlone(take) : hold(take, Optional::isPresent);
+        share = transactions.bodies().lastShare();
+        return message;
+    }
+
+    BodyBudget.Use keepBodiesForListener() {
+        return transactions.bodies().keepForListener();
+    }
+
+    /**
+     * Rolls back a listener's transaction for which the heap has run out, whatever the session's mode. Its next commit
+     * would otherwise consume a message that the listener could not handle.
+     *
+     * @param hadEarlierWork whether the transaction was open before this delivery
+     */
+    synchronized void ranOutOfMemory(Throwable failure, boolean hadEarlierWork) {
+        transactions.heapWasFull();
+        boolean earlierLost = mustRollBack || (hadEarlierWork && held != null && mode == Session.SESSION_TRANSACTED);
+        rollback(RollbackCause.of(failure));
+        mustRollBack = earlierLost;
     }
 
     Optional<UUID> send(PreparedSend send, DestinationAddress address) {
@@ -85,6 +115,11 @@ final class SessionTransaction {
     }
 
     synchronized void commit() throws JMSException {
+        if (mustRollBack) {
+            String reason = "The JVM ran out of memory during this transaction, so all of it was rolled back.";
+            rollback(RollbackCause.excused(reason));
+            throw new TransactionRolledBackException(reason + " Its messages are delivered again.");
+        }
         Transaction ending = held;
         held = null;
         try {
@@ -100,6 +135,7 @@ final class SessionTransaction {
     }
 
     synchronized void rollback(RollbackCause why) {
+        mustRollBack = false;
         Transaction ending = held;
         held = null;
         if (ending != null) {
@@ -108,6 +144,10 @@ final class SessionTransaction {
     }
 
     void close() {
+        BodyBudget.Share last = share;
+        if (last != null) {
+            last.giveBack();
+        }
         rollback(RollbackCause.of("The JMS session was closed before it committed or acknowledged."));
     }
 

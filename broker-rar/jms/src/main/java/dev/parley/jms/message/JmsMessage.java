@@ -19,11 +19,17 @@ import org.jspecify.annotations.Nullable;
 
 /** A message with properties and no body, and the base of those with one. For one thread at a time. */
 public class JmsMessage extends HeaderFields {
+    interface BodyCopy<T> {
+        @Nullable
+        T make() throws JMSException;
+    }
+
     private final Map<String, @Nullable Object> properties = new LinkedHashMap<>();
     private boolean propertiesReadOnly;
     private boolean bodyReadOnly;
     private JmsErrors.@Nullable Action acknowledgement;
     private @Nullable LogIds ids;
+    private Runnable heapWasFull = () -> {};
 
     @Override
     public final void clearProperties() {
@@ -165,7 +171,7 @@ public class JmsMessage extends HeaderFields {
     @Override
     public final <T> @Nullable T getBody(Class<T> type) throws JMSException {
         rewind();
-        Object body = body();
+        Object body = copy(this::body);
         if (body != null && !type.isInstance(body)) {
             throw new MessageFormatException(
                     "The message's body is a " + body.getClass().getTypeName() + ", not a " + type.getTypeName() + ".");
@@ -177,7 +183,7 @@ public class JmsMessage extends HeaderFields {
     @SuppressWarnings("rawtypes") // The JMS interface declares the raw type.
     public final boolean isBodyAssignableTo(Class type) throws JMSException {
         try {
-            Object body = body();
+            Object body = copy(this::body);
             return body == null || type.isInstance(body);
         } catch (MessageFormatException e) {
             return false;
@@ -215,11 +221,22 @@ public class JmsMessage extends HeaderFields {
         return requireNonNull(ids).open();
     }
 
-    final void deliver(JmsErrors.Action acknowledgement, LogIds ids) {
+    final void deliver(ReceiveContext from, LogIds ids) {
         this.ids = ids;
-        this.acknowledgement = acknowledgement;
+        acknowledgement = from.acknowledgement();
+        heapWasFull = from.heapWasFull();
         propertiesReadOnly = true;
         bodyReadOnly = true;
+    }
+
+    /** Runs a read that copies the body. The application may catch its OutOfMemoryError, and then roll back. */
+    final <T> @Nullable T copy(BodyCopy<T> read) throws JMSException {
+        try {
+            return read.make();
+        } catch (OutOfMemoryError e) {
+            heapWasFull.run();
+            throw e;
+        }
     }
 
     final void makeReadOnly() {

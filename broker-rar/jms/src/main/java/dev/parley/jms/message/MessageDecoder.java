@@ -83,7 +83,7 @@ public final class MessageDecoder {
             message.setProviderProperty(JmsHeaders.OWN + "ErrorCode", error.code());
             message.setProviderProperty(JmsHeaders.OWN + "ErrorDescription", error.description());
         }
-        message.deliver(receiveContext.acknowledgement(), LogIds.of(received));
+        message.deliver(receiveContext, LogIds.of(received));
         return message;
     }
 

@@ -32,7 +32,10 @@ public final class ListenerSource implements AutoCloseable {
         source =
                 JmsErrors.checked(() -> sources.open(listener.address(), listener.selector(), listener.subscription()));
         receiveContext = new ReceiveContext(
-                new AllowedClasses(options.allowedClasses(), loader), () -> {}, broker.destinations());
+                new AllowedClasses(options.allowedClasses(), loader),
+                () -> {},
+                broker.destinations(),
+                broker.transactions()::heapWasFull);
     }
 
     public ReceiveSource source() {

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.Queue;
+import dev.parley.engine.error.OutOfMemory;
 import dev.parley.engine.monitor.QueueMonitors;
+import dev.parley.engine.node.BodyBudget;
 import dev.parley.engine.node.Signals;
 import dev.parley.engine.request.ReceiveSource;
 import dev.parley.engine.security.Caller;
@@ -133,6 +135,10 @@ public final class Activation implements Signals.Listener, AutoCloseable {
                         requireNonNullElse(user, Caller.OWNER).name());
     }
 
+    BodyBudget bodies() {
+        return activations.bodies();
+    }
+
     void stopReading() {
         stopping = true;
     }
@@ -192,7 +198,9 @@ public final class Activation implements Signals.Listener, AutoCloseable {
             LOG.warn(
                     "The listener on queue {} cannot be served for now. Its messages wait. {}",
                     source.queueIn(catalog()).name(),
-                    cause.getMessage(),
+                    OutOfMemory.isBehind(cause)
+                            ? "The JVM ran out of memory. " + OutOfMemory.remedy()
+                            : cause.getMessage(),
                     cause);
             failureLogged = true;
         }

@@ -2,6 +2,7 @@ package dev.parley.runtime.activation;
 
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.monitor.QueueMonitors;
+import dev.parley.engine.node.BodyBudget;
 import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.node.Lifecycle;
 import dev.parley.engine.node.Signals;
@@ -22,6 +23,7 @@ public final class Activations implements AutoCloseable {
     private final Signals signals;
     private final QueueMonitors monitors;
     private final Mailboxes mailboxes;
+    private final BodyBudget bodies;
     private final BooleanSupplier paused;
     private final Supplier<BrokerConnection> connections;
     private final Executor threads;
@@ -35,6 +37,7 @@ public final class Activations implements AutoCloseable {
             Signals signals,
             QueueMonitors monitors,
             Mailboxes mailboxes,
+            BodyBudget bodies,
             BooleanSupplier paused,
             Supplier<BrokerConnection> connections,
             Executor threads) {
@@ -43,6 +46,7 @@ public final class Activations implements AutoCloseable {
         this.signals = signals;
         this.monitors = monitors;
         this.mailboxes = mailboxes;
+        this.bodies = bodies;
         this.paused = paused;
         this.connections = connections;
         this.threads = threads;
@@ -80,6 +84,10 @@ public final class Activations implements AutoCloseable {
     /** The same source, unless it reads a mailbox that this node has had to create again. */
     ReceiveSource follow(ReceiveSource source) {
         return mailboxes.follow(source);
+    }
+
+    BodyBudget bodies() {
+        return bodies;
     }
 
     boolean isPaused() {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.parley.BrokerException;
 import dev.parley.engine.message.Received;
 import dev.parley.engine.monitor.QueueMonitors;
+import dev.parley.engine.node.BodyBudget;
 import dev.parley.engine.poison.RollbackCause;
 import dev.parley.engine.request.ReceiveSource;
 import dev.parley.engine.security.Caller;
@@ -14,6 +15,7 @@ import dev.parley.runtime.session.GroupDelivery;
 import java.util.List;
 import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Delivers one conversation group after another to a listener, each in its own transaction, until none is left. */
@@ -56,6 +58,7 @@ final class QueueReader implements Runnable {
         } catch (Throwable e) {
             activation.failedBeforeDelivery(e);
         } finally {
+            activation.bodies().leaveLine();
             leaveThread();
             activation.ended(this);
         }
@@ -98,9 +101,8 @@ final class QueueReader implements Runnable {
     private void read(BrokerConnection connection, ListenerEndpoint endpoint, @Nullable Caller user) throws Exception {
         // An interrupted reader ends, since the interrupt would fail the next deliveries and be counted against their
         // messages.
-        for (int count = 0;
-                count < DELIVERIES_PER_READER && !Thread.currentThread().isInterrupted();
-                count++) {
+        int count = 0;
+        while (count < DELIVERIES_PER_READER && !Thread.currentThread().isInterrupted()) {
             OptionalLong signals = activation.startSearch(this);
             // The reader also ends if the queue's EXECUTE AS user has changed. A new reader then takes over.
             if (signals.isEmpty()
@@ -108,6 +110,10 @@ final class QueueReader implements Runnable {
                     || !(deliverNext(connection, endpoint, user)
                             || activation.foundNothing(this, signals.getAsLong()))) {
                 return;
+            }
+            // The reader waits for memory here, where it has no transaction, lock or connection.
+            if (!activation.bodies().awaitTurnIfRefused()) {
+                count++;
             }
         }
     }
@@ -130,10 +136,13 @@ final class QueueReader implements Runnable {
             throw e;
         }
         boolean found = current.holdsGroups();
-        RollbackCause failure = received.isEmpty()
-                ? null
-                : call(endpoint, new GroupDelivery(connection.context(), current, received, user));
-        failure = complete(connection, endpoint, failure);
+        RollbackCause failure;
+        try (BodyBudget.Use bodies = activation.bodies().keepForListener()) {
+            failure = received.isEmpty()
+                    ? null
+                    : call(endpoint, () -> new GroupDelivery(connection.context(), current, received, user));
+            failure = complete(connection, endpoint, failure);
+        }
         Throwable exception = failure == null ? null : failure.exception();
         if (exception != null && (received.isEmpty() || exception instanceof ListenerEndpoint.UnavailableException)) {
             activation.failedBeforeDelivery(exception);
@@ -143,10 +152,10 @@ final class QueueReader implements Runnable {
         return found;
     }
 
-    private @Nullable RollbackCause call(ListenerEndpoint endpoint, GroupDelivery delivery) {
+    private @Nullable RollbackCause call(ListenerEndpoint endpoint, Supplier<GroupDelivery> delivery) {
         try {
             activation.found(this);
-            delivery.handTo(endpoint::onDelivery);
+            delivery.get().handTo(endpoint::onDelivery);
             return null;
         } catch (Throwable e) {
             return causeOf(e);

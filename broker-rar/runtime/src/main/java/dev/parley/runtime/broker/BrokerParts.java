@@ -44,6 +44,7 @@ public final class BrokerParts {
                 engine.signals(),
                 engine.monitors(),
                 engine.mailboxes(),
+                engine.transactions().bodies(),
                 engine.alerts()::isMigrationWaiting,
                 connections,
                 threads);
@@ -60,6 +61,10 @@ public final class BrokerParts {
     }
 
     private static QueueWaiter waiter(Engine engine) {
-        return new QueueWaiter(engine.catalogs(), engine.signals(), engine.monitors());
+        return new QueueWaiter(
+                engine.catalogs(),
+                engine.signals(),
+                engine.monitors(),
+                engine.transactions().bodies());
     }
 }

@@ -14,10 +14,12 @@ import dev.parley.engine.catalog.object.Contract;
 import dev.parley.engine.error.ArgumentChecks;
 import dev.parley.engine.error.ErrorNumber;
 import dev.parley.engine.message.Received;
+import dev.parley.engine.node.BodyBudget;
 import dev.parley.engine.request.NewDialog;
 import dev.parley.engine.request.Selection;
 import dev.parley.engine.transaction.Savepoints;
 import dev.parley.engine.transaction.Statements;
+import dev.parley.engine.transaction.Transactions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -27,12 +29,16 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The base of all sessions. A subclass says in which transaction its statements run. */
 public abstract class AbstractSession implements BrokerSession {
 
+    /** For the large bodies that the session received last. */
+    private volatile BodyBudget.@Nullable Share share;
+
     /** Throws if the session is closed. */
-    abstract QueueWaiter waiter();
+    abstract SessionContext context();
 
     /** Runs statements in the session's transaction. Throws if the session is over. */
     abstract <T> T run(Function<Statements, T> work);
@@ -95,16 +101,28 @@ public abstract class AbstractSession implements BrokerSession {
     @Override
     public final Optional<UUID> nextGroup(String queue, Duration wait) {
         QualifiedName name = QualifiedName.parse(queue);
-        return waiter().until(
+        return context()
+                .waiter()
+                .until(
                         name,
                         SessionArguments.waitTime(wait),
                         () -> run(statements -> statements.nextGroup(name)),
                         Optional::isPresent);
     }
 
-    final List<ReceivedMessage> toMessages(List<Received> received) {
+    final void giveBackBodies() {
+        BodyBudget.Share last = share;
+        if (last != null) {
+            last.giveBack();
+        }
+    }
+
+    /** Call on the thread that has just received the messages. */
+    final List<ReceivedMessage> toMessages(List<Received> received, Transactions transactions) {
+        share = transactions.bodies().lastShare();
         List<ReceivedMessage> messages = new ArrayList<>(received.size());
-        received.forEach(one -> messages.add(new SessionMessage(new SessionDialog(this, one.dialog()), one)));
+        received.forEach(
+                one -> messages.add(new SessionMessage(new SessionDialog(this, one.dialog()), one, transactions)));
         return Collections.unmodifiableList(messages);
     }
 }

@@ -40,8 +40,8 @@ public class ConnectionSession extends AbstractSession {
     }
 
     @Override
-    final QueueWaiter waiter() {
-        return connection().context().waiter();
+    final SessionContext context() {
+        return connection().context();
     }
 
     @Override
@@ -99,6 +99,7 @@ public class ConnectionSession extends AbstractSession {
     public void close() {
         BrokerConnection open = began;
         closed = true;
+        giveBackBodies();
         began = null;
         if (open != null) {
             open.reset();

@@ -43,7 +43,7 @@ public final class GroupDelivery implements Delivery {
         this.transaction = transaction;
         this.received = received;
         session = new DeliverySession(user == null ? Caller.OWNER : user);
-        messages = session.toMessages(received);
+        messages = session.toMessages(received, context.transactions());
     }
 
     /** The messages as the engine gave them, for the JMS provider. */
@@ -141,9 +141,9 @@ public final class GroupDelivery implements Delivery {
         }
 
         @Override
-        QueueWaiter waiter() {
+        SessionContext context() {
             requireRunning();
-            return context.waiter();
+            return context;
         }
 
         @Override

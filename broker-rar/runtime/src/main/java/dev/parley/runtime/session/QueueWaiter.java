@@ -5,6 +5,7 @@ import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.Queue;
 import dev.parley.engine.monitor.QueueMonitors;
+import dev.parley.engine.node.BodyBudget;
 import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.node.Signals;
 import java.time.Duration;
@@ -22,17 +23,19 @@ public final class QueueWaiter {
     private final Catalogs catalogs;
     private final Signals signals;
     private final QueueMonitors monitors;
+    private final BodyBudget bodies;
 
-    public QueueWaiter(Catalogs catalogs, Signals signals, QueueMonitors monitors) {
+    public QueueWaiter(Catalogs catalogs, Signals signals, QueueMonitors monitors, BodyBudget bodies) {
         this.catalogs = catalogs;
         this.signals = signals;
         this.monitors = monitors;
+        this.bodies = bodies;
     }
 
     /** Returns the first result that is enough, or the last one when the time is up. */
     public <T> T until(QualifiedName queue, Duration wait, Supplier<T> attempt, Predicate<T> isEnough) {
         if (wait.isZero()) {
-            return attempt.get();
+            return inTurn(queue, attempt, isEnough);
         }
         long start = System.nanoTime();
         long timeout = TimeUnit.NANOSECONDS.convert(wait);
@@ -51,6 +54,27 @@ public final class QueueWaiter {
         } finally {
             signals.unsubscribe(waiting);
         }
+    }
+
+    /** With no time given, an empty result says that no message is there. So a wait for memory is not cut short. */
+    private <T> T inTurn(QualifiedName queue, Supplier<T> attempt, Predicate<T> isEnough) {
+        try {
+            T result = attempt.get();
+            while (!isEnough.test(result) && bodies.awaitTurnIfRefused()) {
+                result = attempt.get();
+            }
+            return result;
+        } catch (InterruptedException e) {
+            throw interrupted(queue, e);
+        }
+    }
+
+    private static BrokerException interrupted(QualifiedName queue, InterruptedException cause) {
+        Thread.currentThread().interrupt();
+        return new BrokerException(
+                BrokerException.CLOSED,
+                "The wait on queue " + queue + " was interrupted. Nothing was received.",
+                cause);
     }
 
     /** One thread's wait on one queue. */
@@ -83,11 +107,7 @@ public final class QueueWaiter {
             try (QueueMonitors.Registration waiting = monitors.waiting(id)) {
                 wakeUps.tryAcquire(nanos, TimeUnit.NANOSECONDS);
             } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-                throw new BrokerException(
-                        BrokerException.CLOSED,
-                        "The wait on queue " + queue + " was interrupted. Nothing was received.",
-                        e);
+                throw interrupted(queue, e);
             }
         }
     }

@@ -2,6 +2,7 @@ package dev.parley.runtime.session;
 
 import dev.parley.Receive;
 import dev.parley.ReceivedMessage;
+import dev.parley.engine.message.Received;
 import dev.parley.engine.request.Selection;
 import java.time.Duration;
 import java.util.List;
@@ -33,12 +34,14 @@ record ReceiveClauses(AbstractSession session, Selection selection, Duration tim
 
     @Override
     public List<ReceivedMessage> messages() {
-        return session.toMessages(session.waiter()
+        SessionContext context = session.context();
+        List<Received> taken = context.waiter()
                 .until(
                         selection.queue(),
                         timeout,
                         () -> session.run(statements -> statements.receive(selection)),
-                        received -> !received.isEmpty() || selection.top() == 0));
+                        received -> !received.isEmpty() || selection.top() == 0);
+        return session.toMessages(taken, context.transactions());
     }
 
     private Receive with(@Nullable UUID dialog, @Nullable UUID group, int top, Duration wait) {

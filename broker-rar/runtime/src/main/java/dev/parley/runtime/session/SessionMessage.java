@@ -8,6 +8,7 @@ import dev.parley.Validation;
 import dev.parley.engine.message.Envelope;
 import dev.parley.engine.message.Received;
 import dev.parley.engine.model.Message;
+import dev.parley.engine.transaction.Transactions;
 import dev.parley.engine.xml.BodyText;
 import dev.parley.engine.xml.ErrorBody;
 import java.nio.charset.Charset;
@@ -15,6 +16,7 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Supplier;
 
 /** A received message as the application sees it. */
 final class SessionMessage implements ReceivedMessage {
@@ -23,8 +25,10 @@ final class SessionMessage implements ReceivedMessage {
     private final UUID group;
     private final Message message;
     private final boolean redelivered;
+    private final Transactions transactions;
 
-    SessionMessage(Dialog dialog, Received received) {
+    SessionMessage(Dialog dialog, Received received, Transactions transactions) {
+        this.transactions = transactions;
         this.dialog = dialog;
         group = received.group();
         message = received.message();
@@ -83,17 +87,17 @@ final class SessionMessage implements ReceivedMessage {
 
     @Override
     public byte[] body() {
-        return message.content().body().clone();
+        return copy(message.content().body()::clone);
     }
 
     @Override
     public String text() {
-        return Envelope.textOf(message);
+        return copy(() -> Envelope.textOf(message));
     }
 
     @Override
     public String text(Charset charset) {
-        return BodyText.decode(message.content().body(), charset);
+        return copy(() -> BodyText.decode(message.content().body(), charset));
     }
 
     @Override
@@ -112,5 +116,14 @@ final class SessionMessage implements ReceivedMessage {
     @Override
     public String toString() {
         return "message " + sequenceNumber() + " ('" + type() + "') on " + dialog;
+    }
+
+    private <T> T copy(Supplier<T> ofBody) {
+        try {
+            return ofBody.get();
+        } catch (OutOfMemoryError e) {
+            transactions.heapWasFull();
+            throw e;
+        }
     }
 }

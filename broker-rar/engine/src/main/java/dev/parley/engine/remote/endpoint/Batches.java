@@ -38,7 +38,7 @@ public final class Batches {
                     batch.stream().flatMap(entry -> entry.getValue().stream()).toList());
         } catch (StoreUnreachableException e) {
             throw e;
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | OutOfMemoryError e) {
             if (batch.size() > 1) {
                 batch.forEach(entry -> attempt(List.of(entry), commit));
             } else {

@@ -1,5 +1,6 @@
 package dev.parley.engine.remote.endpoint;
 
+import dev.parley.engine.node.BodyBudget;
 import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.node.Signals;
 import dev.parley.engine.node.TransportSettings;
@@ -16,7 +17,8 @@ public record TransportTransactions(
         InstantSource clock,
         Supplier<UUID> ids,
         TransportSettings settings,
-        Signals signals) {
+        Signals signals,
+        BodyBudget bodies) {
 
     public TransportTransaction begin() {
         return new TransportTransaction(store.begin(), catalogs, clock, ids, settings, signals);

@@ -44,7 +44,7 @@ final class UnacknowledgedMessages {
 
     /** Disposes of one batch. Call only after the local side is deleted, so that no message can be added. */
     void dispose(Catalog catalog) {
-        List<Message> first = done ? List.of() : remote.unsent(rest().first(), Budget.of(1));
+        List<Message> first = done ? List.of() : remote.unsent(rest().first(), Budget.ofSmallBodies(1));
         if (first.isEmpty()) {
             done = true;
             return;

@@ -230,7 +230,7 @@ final class PayloadHandler {
             endDialogWaits = remote.own() == null
                     && remote.isSending()
                     && remote.error().isEmpty()
-                    && remote.unsent(remote.acknowledged().sequence(), Budget.of(1)).stream()
+                    && remote.unsent(remote.acknowledged().sequence(), Budget.ofSmallBodies(1)).stream()
                             .anyMatch(next -> next.kind() == MessageKind.APPLICATION);
         }
         return endDialogWaits;

@@ -1,6 +1,8 @@
 package dev.parley.engine.remote.inbound;
 
+import dev.parley.engine.error.OutOfMemory;
 import dev.parley.engine.model.Content;
+import dev.parley.engine.node.BodyBudget;
 import dev.parley.engine.node.TransportSettings;
 import dev.parley.engine.remote.endpoint.RemoteEndpoint;
 import dev.parley.engine.remote.security.BlockedException;
@@ -60,8 +62,10 @@ public final class Reassembly {
 
     private final Map<Owner, Partial> partials = new HashMap<>();
     private final TransportSettings settings;
+    private final BodyBudget budget;
 
-    Reassembly(TransportSettings settings) {
+    Reassembly(TransportSettings settings, BodyBudget budget) {
+        this.budget = budget;
         this.settings = settings;
     }
 
@@ -85,7 +89,7 @@ public final class Reassembly {
             if (!fragment.isWhole()) {
                 makeRoom(fragment.size(), now);
             }
-            partial = new Partial(fragment, digest);
+            partial = allocate(fragment, digest);
             partials.put(owner, partial);
         }
         if (partial == null || !partial.goesOnWith(fragment)) {
@@ -111,6 +115,22 @@ public final class Reassembly {
         dropIdleSince(now - 2 * settings.longestDelay());
     }
 
+    /** Tells the budget how many bytes the partial messages have, and returns that. */
+    long report() {
+        long held = partials.values().stream().mapToLong(Partial::size).sum();
+        budget.inTransit(BodyBudget.Direction.INBOUND, held);
+        return held;
+    }
+
+    private static Partial allocate(Fragment first, @Nullable Digest digest) {
+        try {
+            return new Partial(first, digest);
+        } catch (OutOfMemoryError e) {
+            throw new BlockedException("Its JVM ran out of memory for a message of %d bytes, which is sent again. %s"
+                    .formatted(first.size(), OutOfMemory.remedy()));
+        }
+    }
+
     private void makeRoom(int size, long now) {
         if (!hasRoomFor(size)) {
             dropIdleSince(now - settings.delayAfter(2));
@@ -121,8 +141,7 @@ public final class Reassembly {
     }
 
     private boolean hasRoomFor(int size) {
-        return partials.isEmpty()
-                || partials.values().stream().mapToLong(Partial::size).sum() + size <= Fragment.MOST_HELD_BYTES;
+        return partials.isEmpty() || (report() + size <= Fragment.MOST_HELD_BYTES && budget.hasRoomInTransit(size));
     }
 
     private void dropIdleSince(long time) {

@@ -62,7 +62,7 @@ public final class SegmentReceiver {
         this.checks = checks;
         this.relay = relay;
         this.heard = heard;
-        reassembly = new Reassembly(transactions.settings());
+        reassembly = new Reassembly(transactions.settings(), transactions.bodies());
     }
 
     public boolean hasDeferred() {
@@ -74,7 +74,11 @@ public final class SegmentReceiver {
         List<Arrival> all = deferred;
         all.addAll(fresh);
         deferred = new ArrayList<>();
-        Batches.each(all, arrival -> arrival.segment().routing().remote(), transactions.capacity(), this::commit);
+        try {
+            Batches.each(all, arrival -> arrival.segment().routing().remote(), transactions.capacity(), this::commit);
+        } finally {
+            reassembly.report();
+        }
     }
 
     private void commit(List<Arrival> batch) {

@@ -3,9 +3,14 @@ package dev.parley.engine.remote.outbound;
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.DialogError;
+import dev.parley.engine.error.OutOfMemory;
 import dev.parley.engine.link.Link;
+import dev.parley.engine.model.Handles;
 import dev.parley.engine.model.MessageBox;
 import dev.parley.engine.model.StoredDialog;
+import dev.parley.engine.node.BodyBudget;
+import dev.parley.engine.node.MemoryPauses;
+import dev.parley.engine.node.MonotonicClock;
 import dev.parley.engine.remote.endpoint.RemoteEndpoint;
 import dev.parley.engine.remote.endpoint.TransportTransaction;
 import dev.parley.engine.remote.endpoint.TransportTransactions;
@@ -19,6 +24,7 @@ import dev.parley.engine.store.StoreUnreachableException;
 import dev.parley.engine.store.StoreViews;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,12 +32,15 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Sends the messages in the remote endpoints' queues. A dialog that is getting acknowledgements is read with no lock
  * and costs no write. Any other is handed to the {@link Retries}.
  */
 public final class Transmitter {
+    private static final Logger LOG = LoggerFactory.getLogger(Transmitter.class);
     private static final int MOST_WINDOWS = 16_384;
 
     /** Limits one dialog's turn, so that a large message does not hold up small ones. */
@@ -46,6 +55,12 @@ public final class Transmitter {
     private final Map<UUID, SendWindow> windows = new LinkedHashMap<>();
     private final Set<UUID> sendingLarge = new HashSet<>();
     private final List<Retries.Request> stalled = new ArrayList<>();
+    private final MemoryPauses memoryPauses = new MemoryPauses();
+
+    /** The dialogs for whose next message the heap has run out. */
+    private final Map<UUID, Long> pausedUntil = new HashMap<>();
+
+    private final MonotonicClock pauseClock;
     private long checkedAt;
 
     public Transmitter(TransportTransactions transactions, DialogSecurity security, Relay relay) {
@@ -53,6 +68,7 @@ public final class Transmitter {
         this.security = security;
         this.relay = relay;
         clock = transactions.clock();
+        pauseClock = new MonotonicClock(clock);
         retries = new Retries(transactions, security, relay);
     }
 
@@ -64,7 +80,9 @@ public final class Transmitter {
     public void heard(RemoteEndpoint remote) {
         SendWindow window = windows.get(remote.handle());
         if (window != null) {
-            window.advance(remote, clock.millis());
+            if (window.advance(remote, clock.millis())) {
+                memoryPauses.succeeded(remote.handle());
+            }
             if (window.isFullyAcknowledged() || !remote.isSending()) {
                 forget(remote.handle());
             }
@@ -77,6 +95,9 @@ public final class Transmitter {
      */
     public boolean step(long listenedAt) {
         stalled.clear();
+        if (pausedUntil.values().removeIf(until -> until <= pauseClock.millis())) {
+            scheduler.want();
+        }
         if (scheduler.hasMore()) {
             try (TransportTransaction reads = transactions.begin()) {
                 boolean honor = transactions.catalogs().current().options().honorPriority();
@@ -85,6 +106,7 @@ public final class Transmitter {
             relay.flush();
         }
         findOverdue(listenedAt);
+        reportHeld();
         return retries.step(stalled) || scheduler.hasMore();
     }
 
@@ -92,7 +114,7 @@ public final class Transmitter {
     private boolean visit(StoreTransaction store, StoredDialog dialog) {
         UUID handle = dialog.endpoint().handle();
         SendWindow window = windows.get(handle);
-        if (window != null && window.isGathering(clock.millis())) {
+        if (pausedUntil.containsKey(handle) || (window != null && window.isGathering(clock.millis()))) {
             return true;
         }
         try {
@@ -106,12 +128,28 @@ public final class Transmitter {
             }
         } catch (StoreUnreachableException e) {
             throw e;
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | OutOfMemoryError e) {
+            if (OutOfMemory.isBehind(e)) {
+                awaitMemory(handle);
+                return true;
+            }
             // The retries meet the same failure under the lock, and record it. The other dialogs must go on.
         }
         forget(handle);
         stalled.add(new Retries.Request(handle, Retries.Cause.SEEN, null));
         return true;
+    }
+
+    private void awaitMemory(UUID handle) {
+        forget(handle);
+        long pause = memoryPauses.next(handle);
+        pausedUntil.put(handle, pauseClock.millis() + pause);
+        LOG.warn(
+                "The JVM ran out of memory while a message of dialog {} was being transmitted. It stays in the"
+                        + " transmission queue, and the dialog waits {} ms. {}",
+                Handles.opposite(handle),
+                pause,
+                OutOfMemory.remedy());
     }
 
     private boolean send(RemoteEndpoint remote) {
@@ -163,9 +201,7 @@ public final class Transmitter {
         if (sendingLarge.isEmpty() || window.nextRead().isEmpty()) {
             return true;
         }
-        long held = sendingLarge.stream()
-                .mapToLong(handle -> requireNonNull(windows.get(handle)).heldBytes())
-                .sum();
+        long held = reportHeld();
         StoreViews.Place before = new StoreViews.Place(
                 remote.handle(), MessageBox.QUEUE, window.nextRead().getAsLong() - 1);
         return held == 0
@@ -179,8 +215,18 @@ public final class Transmitter {
                                 Budget.of(1),
                                 false)
                         .stream()
-                        .allMatch(next ->
-                                next.size() <= Fragment.LARGEST || held + next.size() <= Fragment.MOST_HELD_BYTES);
+                        .allMatch(next -> next.size() <= Fragment.LARGEST
+                                || (held + next.size() <= Fragment.MOST_HELD_BYTES
+                                        && transactions.bodies().hasRoomInTransit(next.size())));
+    }
+
+    /** Tells the budget how many bytes the messages that are going in fragments have, and returns that. */
+    private long reportHeld() {
+        long held = sendingLarge.stream()
+                .mapToLong(handle -> requireNonNull(windows.get(handle)).heldBytes())
+                .sum();
+        transactions.bodies().inTransit(BodyBudget.Direction.OUTBOUND, held);
+        return held;
     }
 
     private void keepUnlessAcknowledged(UUID handle, SendWindow window) {
