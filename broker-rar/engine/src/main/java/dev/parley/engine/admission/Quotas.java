@@ -3,6 +3,7 @@ package dev.parley.engine.admission;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.object.Queue;
 import dev.parley.engine.store.StoreTransaction;
+import dev.parley.engine.undo.UndoLog;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.LongSupplier;
@@ -14,14 +15,21 @@ import java.util.function.LongSupplier;
 public final class Quotas {
 
     private final StoreTransaction store;
+    private final UndoLog undo;
 
     /** The keys of this map and the next are queue ids. */
     private final Map<Integer, Long> committed = new HashMap<>();
 
     private final Map<Integer, Long> added = new HashMap<>();
 
+    /** For work that has no savepoints. */
     public Quotas(StoreTransaction store) {
+        this(store, new UndoLog());
+    }
+
+    public Quotas(StoreTransaction store, UndoLog undo) {
         this.store = store;
+        this.undo = undo;
     }
 
     /**
@@ -35,12 +43,6 @@ public final class Quotas {
     /** The statement that removes a queue's quota. */
     public static String lifting(Queue queue) {
         return "ALTER QUEUE " + queue.name() + " WITH MAX_MESSAGES = UNLIMITED";
-    }
-
-    public Quotas copy() {
-        Quotas copy = new Quotas(store);
-        copy.added.putAll(added);
-        return copy;
     }
 
     /**
@@ -71,7 +73,7 @@ public final class Quotas {
 
     public void add(Queue queue, long messages) {
         if (queue.maxMessages() != null) {
-            added.merge(queue.id(), messages, Long::sum);
+            undo.put(added, queue.id(), added.getOrDefault(queue.id(), 0L) + messages);
         }
     }
 }

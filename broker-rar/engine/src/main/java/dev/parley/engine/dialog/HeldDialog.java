@@ -22,6 +22,7 @@ import dev.parley.engine.request.Ending;
 import dev.parley.engine.store.Changes;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,6 +48,7 @@ public sealed class HeldDialog permits HeldPlainMessage {
     private @Nullable SetAsideCause setAsideCause;
     private @Nullable Message receivedError;
     private boolean staysClosed;
+    private Consumer<HeldDialog> beforeChange = dialog -> {};
 
     HeldDialog(ConversationEndpoint endpoint, @Nullable StoredDialog stored) {
         this.stored = stored;
@@ -77,16 +79,30 @@ public sealed class HeldDialog permits HeldPlainMessage {
         return dialog;
     }
 
-    public HeldDialog copy() {
-        return copyInto(new HeldDialog(ConversationEndpoint.initial(terms, group, reviewedFor), stored));
+    /** Has the observer called before each change that a statement makes. */
+    public void observe(Consumer<HeldDialog> observer) {
+        beforeChange = observer;
     }
 
-    final <T extends HeldDialog> T copyInto(T other) {
-        HeldDialog copy = other;
+    /** The dialog's present state, without the messages that it has sent. Its cost is constant. */
+    public HeldDialog snapshot() {
+        HeldDialog snapshot = stored == null ? begun(terms, group, reviewedFor) : loaded(stored);
+        copyStateTo(snapshot);
+        snapshot.outbox = outbox.counters();
+        return snapshot;
+    }
+
+    /** Goes back to an earlier {@link #snapshot}. */
+    public void restore(HeldDialog snapshot) {
+        snapshot.copyStateTo(this);
+        outbox.truncate(snapshot.outbox.nextSend());
+    }
+
+    private void copyStateTo(HeldDialog copy) {
         copy.group = group;
         copy.reviewedFor = reviewedFor;
         copy.inbox = inbox.copy();
-        copy.outbox = outbox.copy();
+
         copy.ownState = ownState;
         copy.timerAt = timerAt;
         copy.blockedAt = blockedAt;
@@ -96,7 +112,6 @@ public sealed class HeldDialog permits HeldPlainMessage {
         copy.removal = removal;
         copy.setAsideCause = setAsideCause;
         copy.receivedError = receivedError;
-        return other;
     }
 
     public long timerAt() {
@@ -213,6 +228,8 @@ public sealed class HeldDialog permits HeldPlainMessage {
      * EndDialog or Error.
      */
     public boolean promiseSend() {
+        beforeChange.accept(this);
+
         sendPromised = canSend();
         return sendPromised;
     }
@@ -224,6 +241,8 @@ public sealed class HeldDialog permits HeldPlainMessage {
     public void catchUp(long now) {
 
         if (timerAt <= now) {
+            beforeChange.accept(this);
+
             timerAt = NEVER;
             inbox.post(SystemMessages.timer(now));
         }
@@ -232,6 +251,14 @@ public sealed class HeldDialog permits HeldPlainMessage {
         if (terms.expiresAt() <= now && isFlowing()) {
             fail(FarErrors.EXPIRED, now);
         }
+    }
+
+    /** From when this side has a Timer or an Error that the store does not have: 0 if it has one now. */
+    public long noticeDueAt() {
+        if (isEnded()) {
+            return NEVER;
+        }
+        return inbox.hasNotices() ? 0 : Math.min(timerAt, isFlowing() ? terms.expiresAt() : NEVER);
     }
 
     /** Why this transaction has failed the dialog, if it has. */
@@ -245,6 +272,8 @@ public sealed class HeldDialog permits HeldPlainMessage {
     }
 
     public void fail(DialogError error, long now) {
+        beforeChange.accept(this);
+
         failure = error;
         ownState = DialogState.ERROR;
         inbox.post(SystemMessages.error(Message.OWN_ERROR, error, now));
@@ -257,6 +286,8 @@ public sealed class HeldDialog permits HeldPlainMessage {
     }
 
     public void send(Message.Label label, Content content, long now) {
+        beforeChange.accept(this);
+
         outbox.add(new Message(outbox.nextSend(), label, content, now));
         if (ownState == DialogState.STARTED_OUTBOUND) {
             ownState = DialogState.CONVERSING;
@@ -270,11 +301,14 @@ public sealed class HeldDialog permits HeldPlainMessage {
         if (at > terms.expiresAt()) {
             throw BrokerErrors.timerAfterLifetime(terms, at);
         }
+        beforeChange.accept(this);
         inbox.removeNotice(Message.TIMER);
         timerAt = at;
     }
 
     public void moveTo(UUID destination) {
+        beforeChange.accept(this);
+
         group = destination;
     }
 
@@ -288,6 +322,8 @@ public sealed class HeldDialog permits HeldPlainMessage {
 
     /** Ends this side whatever its state, and destroys its messages. */
     public void terminate(Ending how, Removal reason) {
+        beforeChange.accept(this);
+
         ending = how;
         timerAt = NEVER;
         removal = reason;
@@ -314,6 +350,8 @@ public sealed class HeldDialog permits HeldPlainMessage {
     }
 
     public void consume(Message message) {
+        beforeChange.accept(this);
+
         inbox.consume(message);
 
         if (message.kind() == MessageKind.ERROR) {

@@ -1,8 +1,10 @@
 package dev.parley.engine.dialog;
 
 import dev.parley.engine.model.Rank;
+import dev.parley.engine.undo.UndoLog;
 import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -10,14 +12,25 @@ import org.jspecify.annotations.Nullable;
 /** A conversation group that a transaction has locked. */
 public final class HeldGroup {
 
+    /**
+     * The group's dialogs that may have messages, in the order in which they are read.
+     *
+     * @param next the index of the first that has not been found empty
+     */
+    public record ReadingOrder(List<HeldDialog> dialogs, int next) {}
+
     private final UUID id;
+    private final UndoLog undo;
     private final Map<UUID, HeldDialog> dialogs = new LinkedHashMap<>();
     private final @Nullable Integer storedService;
     private @Nullable Integer service;
     private @Nullable Rank head;
+    private int dialogsSeen;
+    private ReadingOrder readingOrder = new ReadingOrder(List.of(), 0);
 
     /** A null service means that the group does not exist yet. */
-    public HeldGroup(UUID id, @Nullable Integer service) {
+    public HeldGroup(UUID id, @Nullable Integer service, UndoLog undo) {
+        this.undo = undo;
         this.id = id;
         this.service = service;
         storedService = service;
@@ -37,11 +50,6 @@ public final class HeldGroup {
         return storedService != null;
     }
 
-    /** The group as it was when it was locked. */
-    public HeldGroup untouched() {
-        return new HeldGroup(id, storedService);
-    }
-
     public boolean admits(int candidate) {
         return service == null || service == candidate;
     }
@@ -52,14 +60,37 @@ public final class HeldGroup {
     }
 
     public void add(HeldDialog dialog) {
-        dialogs.put(dialog.terms().handle(), dialog);
+        Integer before = service;
+        undo.put(dialogs, dialog.terms().handle(), dialog);
+        undo.onRollback(() -> {
+            service = before;
+            dialogsSeen--;
+            head = null;
+        });
         service = dialog.terms().service();
+        dialogsSeen++;
         head = null;
     }
 
     public void remove(HeldDialog dialog) {
         dialogs.remove(dialog.terms().handle());
+        undo.onRollback(() -> dialogs.put(dialog.terms().handle(), dialog));
         head = null;
+    }
+
+    /** How many dialogs the transaction has had in this group, with those that it has moved away. */
+    public int dialogsSeen() {
+        return dialogsSeen;
+    }
+
+    public ReadingOrder readingOrder() {
+        return readingOrder;
+    }
+
+    public void readingOrder(ReadingOrder order) {
+        ReadingOrder before = readingOrder;
+        undo.onRollback(() -> readingOrder = before);
+        readingOrder = order;
     }
 
     /** The cached rank of the group's next message: {@link Rank#LAST} if it had none, null if it must be read again. */

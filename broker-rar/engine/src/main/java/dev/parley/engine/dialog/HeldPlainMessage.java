@@ -43,18 +43,15 @@ public final class HeldPlainMessage extends HeldDialog {
     }
 
     @Override
-    public HeldDialog copy() {
-        HeldPlainMessage copy = copyInto(new HeldPlainMessage(requireNonNull(stored())));
-        copy.released = released;
-        copy.storesReview = storesReview;
-        return copy;
-    }
-
-    @Override
     public void catchUp(long now) {
         if (plain.expiresAt() <= now && !isEnded()) {
             terminate(QUIETLY, Removal.EXPIRED);
         }
+    }
+
+    @Override
+    public long noticeDueAt() {
+        return ConversationEndpoint.NEVER;
     }
 
     @Override

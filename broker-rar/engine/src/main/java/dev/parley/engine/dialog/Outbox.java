@@ -45,14 +45,20 @@ public final class Outbox {
         nextDelivery = stored.nextDelivery();
     }
 
-    Outbox copy() {
+    /** A copy of the counters, with no messages. */
+    Outbox counters() {
         Outbox copy = new Outbox(handle, stored);
-        copy.loaded.addAll(loaded);
-        copy.sent.addAll(sent);
         copy.nextSend = nextSend;
         copy.nextDelivery = nextDelivery;
-        copy.discard = discard;
         return copy;
+    }
+
+    /** Takes back the messages that have been added from this number on. */
+    void truncate(long sequence) {
+        for (; nextSend > sequence; nextSend--) {
+            loaded.removeLast();
+            sent.remove(sent.size() - 1);
+        }
     }
 
     public long nextSend() {

@@ -8,6 +8,7 @@ import dev.parley.engine.model.Message;
 import dev.parley.engine.model.MessageBox;
 import dev.parley.engine.model.Span;
 import dev.parley.engine.model.StoredDialog;
+import dev.parley.engine.undo.UndoLog;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -47,6 +48,8 @@ public final class ConsumedMessages {
     private final Map<UUID, Source> sources = new LinkedHashMap<>();
     private final Map<Integer, FromQueue> queues = new HashMap<>();
     private final Set<UUID> storedAttempts = new HashSet<>();
+    private final List<Source> newSources = new ArrayList<>();
+    private final UndoLog undo;
     private int count;
     private long pausedUntil = Long.MIN_VALUE;
     private boolean paced;
@@ -54,55 +57,41 @@ public final class ConsumedMessages {
     private boolean batch;
     private int mostFailures;
 
-    public ConsumedMessages copy() {
-        ConsumedMessages copy = new ConsumedMessages();
-        copy.restore(this);
-        return copy;
+    ConsumedMessages(UndoLog undo) {
+        this.undo = undo;
     }
 
-    /** Goes back to a savepoint's copy. The sources are kept, as their groups are still locked. */
-    public void restore(ConsumedMessages earlier) {
-        spans.clear();
-        spans.addAll(earlier.spans);
-        count = earlier.count;
-        queues.clear();
-        queues.putAll(earlier.queues);
-    }
-
-    /** The messages that have been consumed since {@code earlier} was copied. */
-    public List<Delivered> since(ConsumedMessages earlier) {
-        int shared = earlier.spans.size();
-        List<Delivered> later = new ArrayList<>(spans.subList(shared, spans.size()));
-        if (shared > 0 && !spans.get(shared - 1).equals(earlier.spans.get(shared - 1))) {
-            Delivered grown = spans.get(shared - 1);
-            long first = earlier.spans.get(shared - 1).messages().last() + 1;
-            later.add(new Delivered(
-                    new Span(
-                            MessageBox.QUEUE,
-                            grown.messages().handle(),
-                            first,
-                            grown.messages().last()),
-                    grown.count()));
-        }
-        return later;
-    }
-
-    /** {@code deliveries} includes this one. */
-    public void add(HeldDialog dialog, Message message, int deliveries) {
+    /** A rollback to a savepoint takes the message back, but keeps its source, as the group is still locked. */
+    void add(HeldDialog dialog, Message message, int deliveries) {
         long sequence = message.sequence();
         mostFailures = Math.max(mostFailures, message.failures().count());
         UUID handle = dialog.terms().handle();
-        sources.putIfAbsent(handle, Source.of(dialog));
+        if (sources.putIfAbsent(handle, Source.of(dialog)) == null) {
+            newSources.add(Source.of(dialog));
+        }
         Span span = new Span(MessageBox.QUEUE, handle, sequence, sequence);
         Delivered previous = spans.isEmpty() ? null : spans.get(spans.size() - 1);
         if (previous != null
                 && previous.count() == deliveries
                 && previous.messages().isFollowedBy(span)) {
             spans.set(spans.size() - 1, new Delivered(previous.messages().through(span), deliveries));
+            undo.onRollback(() -> spans.set(spans.size() - 1, previous));
         } else {
-            spans.add(new Delivered(span, deliveries));
+            undo.append(spans, new Delivered(span, deliveries));
         }
         count++;
+        undo.onRollback(() -> count--);
+    }
+
+    void receivedFrom(int queue, FromQueue received) {
+        undo.put(queues, queue, received);
+    }
+
+    /** The sources that have been added since the last call. */
+    List<Source> takeNewSources() {
+        List<Source> taken = List.copyOf(newSources);
+        newSources.clear();
+        return taken;
     }
 
     /** What has been received from each queue, by queue id. */

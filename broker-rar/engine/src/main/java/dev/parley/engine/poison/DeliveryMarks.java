@@ -10,8 +10,10 @@ import dev.parley.engine.store.Claim;
 import dev.parley.engine.store.Claimed;
 import dev.parley.engine.store.StoreTransaction;
 import dev.parley.engine.work.Candidate;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Deque;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +44,8 @@ public final class DeliveryMarks {
      * write looks like a mark, which must be cleared.
      */
     private final List<HeldDialog> rewritten = new ArrayList<>();
+
+    private final Deque<Delivered> takenBack = new ArrayDeque<>(0);
 
     public DeliveryMarks(StoreTransaction store, DeliveryCounts counts) {
         this.store = store;
@@ -80,8 +84,27 @@ public final class DeliveryMarks {
         }
     }
 
+    /** For a message that a rollback to a savepoint has put back. Such a rollback goes from the last to the first. */
+    void takenBack(Delivered message) {
+        Delivered later = takenBack.peekFirst();
+        if (later != null
+                && later.count() == message.count()
+                && message.messages().isFollowedBy(later.messages())) {
+            takenBack.removeFirst();
+            takenBack.addFirst(new Delivered(message.messages().through(later.messages()), message.count()));
+        } else {
+            takenBack.addFirst(message);
+        }
+    }
+
+    /** Call after a rollback to a savepoint. */
+    public void rolledBackToSavepoint() {
+        putBack(List.copyOf(takenBack));
+        takenBack.clear();
+    }
+
     /** For messages that are back in their queues while this transaction still has them locked. */
-    public void putBack(List<Delivered> messages) {
+    private void putBack(List<Delivered> messages) {
         returned.addAll(messages);
         counts.putBack(messages);
     }

@@ -3,8 +3,11 @@ package dev.parley.engine.poison;
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.engine.error.OutOfMemory;
+import dev.parley.engine.model.Delivered;
+import dev.parley.engine.model.Span;
 import dev.parley.engine.store.FailureCounter;
 import dev.parley.engine.store.StoreTransaction;
+import dev.parley.engine.undo.UndoLog;
 import dev.parley.engine.work.Candidate;
 import dev.parley.engine.work.RowBuffer;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +24,8 @@ public final class DeliveryTracker {
     private final CrashSuspects suspects;
     private final StoreTransaction store;
     private final boolean joined;
-    private final ConsumedMessages consumed = new ConsumedMessages();
+    private final UndoLog undo;
+    private final ConsumedMessages consumed;
     private final DeliveryMarks marks;
 
     /** Set if the store keeps the locks after the rollback. Counting the failure through it frees them. */
@@ -35,7 +39,10 @@ public final class DeliveryTracker {
             DeliveryCounts counts,
             CrashSuspects suspects,
             StoreTransaction store,
+            UndoLog undo,
             boolean joined) {
+        this.undo = undo;
+        consumed = new ConsumedMessages(undo);
         this.poison = poison;
         this.counts = counts;
         this.suspects = suspects;
@@ -63,6 +70,8 @@ public final class DeliveryTracker {
         candidate.dialog().consume(candidate.message());
         int deliveries = counts.earlier(candidate) + 1;
         consumed.add(candidate.dialog(), candidate.message(), deliveries);
+        Span span = candidate.span();
+        undo.onRollback(() -> marks.takenBack(new Delivered(span, deliveries)));
         return deliveries;
     }
 

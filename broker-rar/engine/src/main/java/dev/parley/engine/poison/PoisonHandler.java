@@ -17,6 +17,7 @@ import dev.parley.engine.store.FailureCount;
 import dev.parley.engine.store.FailureCounter;
 import dev.parley.engine.store.StoreTransaction;
 import dev.parley.engine.store.StoreUnreachableException;
+import dev.parley.engine.work.UnitOfWork;
 import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.List;
@@ -72,8 +73,8 @@ public final class PoisonHandler {
     }
 
     /** Makes the tracker of a new transaction. {@code joined} is true if the application's container commits it. */
-    public DeliveryTracker track(StoreTransaction transaction, boolean joined) {
-        return new DeliveryTracker(this, deliveryCounts, crashSuspects, transaction, joined);
+    public DeliveryTracker track(UnitOfWork unit, boolean joined) {
+        return new DeliveryTracker(this, deliveryCounts, crashSuspects, unit.store(), unit.undo(), joined);
     }
 
     public Redelivery redelivery() {

@@ -165,7 +165,7 @@ public final class Quarantine {
         SetAsideMessage kept = new SetAsideMessage(
                 unit.newId(), DialogFacts.of(terms, unit.catalog()), message, unit.now(), cause.reason(), cause.text());
         poison.dialog().consume(message);
-        unit.removals().add(removals -> removals.setAside(kept, terms.priority(), deadLetter));
+        unit.removeAtCommit(removals -> removals.setAside(kept, terms.priority(), deadLetter));
         return kept.id();
     }
 }

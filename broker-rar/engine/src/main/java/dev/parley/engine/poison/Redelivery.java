@@ -83,7 +83,7 @@ public final class Redelivery {
     }
 
     public void awaitOutcome(ConsumedMessages consumed) {
-        consumed.sources().forEach(source -> awaitingOutcome.put(source.group(), consumed));
+        consumed.takeNewSources().forEach(source -> awaitingOutcome.put(source.group(), consumed));
     }
 
     public void outcomeKnown(ConsumedMessages consumed) {
@@ -150,14 +150,14 @@ public final class Redelivery {
     public void consuming(Candidate candidate, ConsumedMessages consumed, RowBuffer rows, boolean paced) {
         Queue queue = queueOf(candidate);
         boolean application = candidate.message().kind() == MessageKind.APPLICATION;
-        consumed.queues()
-                .compute(
-                        queue.id(),
-                        (id, first) -> first == null
-                                ? new ConsumedMessages.FromQueue(
-                                        clock.millis(), isTriedAlone(queue, candidate, paced), application)
-                                : new ConsumedMessages.FromQueue(
-                                        first.since(), first.alone(), first.application() || application));
+        ConsumedMessages.FromQueue first = consumed.queues().get(queue.id());
+        consumed.receivedFrom(
+                queue.id(),
+                first == null
+                        ? new ConsumedMessages.FromQueue(
+                                clock.millis(), isTriedAlone(queue, candidate, paced), application)
+                        : new ConsumedMessages.FromQueue(
+                                first.since(), first.alone(), first.application() || application));
         if (!paced) {
             return;
         }

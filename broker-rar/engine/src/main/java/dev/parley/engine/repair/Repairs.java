@@ -114,7 +114,10 @@ public record Repairs(
     private static boolean discardSkipped(UnitOfWork unit, UUID id) {
         // The lock keeps two operators from both counting the message as discarded.
         unit.group(id);
-        return unit.rows().get(Tables.SET_ASIDE, id).isPresent()
-                && unit.removals().add(removals -> removals.discardSkipped(id));
+        boolean exists = unit.rows().get(Tables.SET_ASIDE, id).isPresent();
+        if (exists) {
+            unit.removeAtCommit(removals -> removals.discardSkipped(id));
+        }
+        return exists;
     }
 }

@@ -1,39 +1,35 @@
 package dev.parley.engine.transaction;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.poison.ConsumedMessages;
 import dev.parley.engine.poison.DeliveryMarks;
-import dev.parley.engine.work.UnitOfWork;
+import dev.parley.engine.undo.UndoLog;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The savepoints of one transaction. Each is a copy of its buffer, and rolling back to one frees no lock. */
+/** The savepoints of one transaction. Each is a position in its undo log, and rolling back to one frees no lock. */
 public final class Savepoints {
 
     /** One savepoint. */
     public static final class Mark {
-        private final UnitOfWork.Snapshot unit;
-        private final ConsumedMessages consumed;
 
-        private Mark(UnitOfWork.Snapshot unit, ConsumedMessages consumed) {
-            this.unit = unit;
-            this.consumed = consumed;
+        private final int position;
+
+        private Mark(int position) {
+            this.position = position;
         }
     }
 
-    private final UnitOfWork unit;
-    private final ConsumedMessages consumed;
+    private final UndoLog undo;
     private final DeliveryMarks deliveryMarks;
     private final List<Mark> marks = new ArrayList<>();
 
-    Savepoints(UnitOfWork unit, ConsumedMessages consumed, DeliveryMarks deliveryMarks) {
-        this.unit = unit;
-        this.consumed = consumed;
+    Savepoints(UndoLog undo, DeliveryMarks deliveryMarks) {
+        this.undo = undo;
         this.deliveryMarks = deliveryMarks;
     }
 
     public Mark mark() {
-        Mark mark = new Mark(unit.snapshot(), consumed.copy());
+        Mark mark = new Mark(undo.mark());
         marks.add(mark);
         return mark;
     }
@@ -46,17 +42,23 @@ public final class Savepoints {
                     "The savepoint is gone: its transaction has ended or is committing, or was rolled back to an earlier one.");
         }
         marks.subList(place + 1, marks.size()).clear();
-        unit.restore(mark.unit);
-        deliveryMarks.putBack(consumed.since(mark.consumed));
-        consumed.restore(mark.consumed);
+        undo.rollBackTo(mark.position);
+        deliveryMarks.rolledBackToSavepoint();
     }
 
-    /** Releases a savepoint, and the memory of its copy. */
+    /** Releases a savepoint. With the last one, the undo log goes. */
     public void release(Mark mark) {
-        marks.remove(mark);
+        int place = marks.lastIndexOf(mark);
+        if (place >= 0) {
+            marks.remove(place);
+        }
+        if (marks.isEmpty()) {
+            clear();
+        }
     }
 
     void clear() {
         marks.clear();
+        undo.clear();
     }
 }

@@ -241,7 +241,7 @@ public final class Statements {
 
     /** Counts a message as destroyed, if this transaction has received it and does not pass it to the application. */
     public void destroy(Received taken, Removal reason) {
-        unit.removals().add(removals -> removals.destroy(taken.message(), reason));
+        unit.removeAtCommit(removals -> removals.destroy(taken.message(), reason));
     }
 
     public void end(UUID handle, Ending ending, Removal reason) {

@@ -194,7 +194,7 @@ public final class Transaction implements GroupHolders.Holder {
         try {
             store.commit(collect());
             unit.written();
-            statements.savepoints().clear();
+
         } catch (RuntimeException | Error e) {
             // The store throws this when the application's own SQL has aborted the database transaction.
             if (e instanceof BrokerException refusal && refusal.errorNumber() == BrokerException.TRANSACTION_STATE) {
@@ -319,6 +319,7 @@ public final class Transaction implements GroupHolders.Holder {
     }
 
     private Changes collect() {
+        statements.savepoints().clear();
         CommitPlanner planner = planners.get();
         Changes changes = planner.collect();
         reached.addAll(planner.reached());

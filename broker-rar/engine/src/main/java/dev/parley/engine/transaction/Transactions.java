@@ -108,14 +108,14 @@ public final class Transactions {
     /** Puts together what one transaction works with. */
     Transaction.Parts partsFor(Transaction transaction, StoreTransaction locks, boolean joined) {
         UnitOfWork unit = units.apply(locks, transaction);
-        DeliveryTracker tracker = poison.track(locks, joined);
+        DeliveryTracker tracker = poison.track(unit, joined);
         BodyLoader loader = new BodyLoader(locks, bodies);
         Receiver receiver = new Receiver(unit, tracker, monitors, store.servesSeveralNodes());
         Statements statements = new Statements(
                 unit,
                 new Sender(unit, maxBodySize, store.largestBody()),
                 receiver,
-                new Savepoints(unit, tracker.consumed(), tracker.marks()));
+                new Savepoints(unit.undo(), tracker.marks()));
         return new Transaction.Parts(
                 unit, tracker, receiver, loader, statements, () -> new CommitPlanner(unit, validation));
     }

@@ -19,7 +19,7 @@ public final class OwnChanges {
 
     public OwnChanges(Collection<HeldDialog> held, Catalog catalog) {
         this.catalog = catalog;
-        held.forEach(dialog -> dialogs.put(dialog.terms().handle(), dialog.copy()));
+        held.forEach(dialog -> dialogs.put(dialog.terms().handle(), dialog.snapshot()));
     }
 
     /**

@@ -5,11 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.parley.engine.dialog.HeldDialog;
 import dev.parley.engine.dialog.HeldGroup;
 import dev.parley.engine.model.Message;
-import dev.parley.engine.model.StoredDialog;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.Claimed;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -17,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Lists what a RECEIVE would return from a held group: the stored messages, seen through the transaction's buffer. */
 public final class GroupReader {
+
+    /** Until a transaction has met this many dialogs of a group, each read lists them again, and so sees every arrival. */
+    private static final int MANY_DIALOGS = 16;
 
     private final UnitOfWork unit;
     private final Set<Integer> contracts;
@@ -65,28 +69,71 @@ public final class GroupReader {
     }
 
     private void readOthers(HeldGroup group, @Nullable HeldDialog done) {
-        for (HeldDialog dialog : dialogsWithMessages(group)) {
+        if (group.dialogsSeen() >= MANY_DIALOGS) {
+            readLargeGroup(group, done);
+            return;
+        }
+        // The store still lists the dialogs that this transaction has emptied, ended or moved away.
+        for (HeldDialog dialog : inReadingOrder(group, listed(group, budget.count() + group.dialogsSeen()))) {
             if (!full && dialog != done) {
                 read(dialog);
             }
         }
     }
 
-    /** The group's dialogs that may have messages: the highest priority first, then the one that has waited longest. */
-    private List<HeldDialog> dialogsWithMessages(HeldGroup group) {
-        Set<HeldDialog> dialogs = new LinkedHashSet<>();
-        if (group.isStored()) {
-            // The store still lists the dialogs that this transaction has emptied, ended or moved away.
-            int limit = budget.count() + unit.dialogs().size();
-            unit.store()
-                    .waitingDialogs(requireNonNull(group.service()), group.id(), contracts, limit)
-                    .forEach(stored -> dialogs.add(unit.adopt(stored)));
+    /**
+     * Goes on where the last read of the group stopped. The store is asked again only at the end of the list, and for twice
+     * as many dialogs, so that a message's cost does not depend on how many came before it.
+     */
+    private void readLargeGroup(HeldGroup group, @Nullable HeldDialog done) {
+        Set<HeldDialog> alreadyRead = new HashSet<>(Collections.singleton(done));
+        readOn(group, alreadyRead);
+        if (full) {
+            return;
         }
+        Set<HeldDialog> earlier = group.readingOrder().dialogs().isEmpty() ? Set.of() : Set.copyOf(group.dialogs());
+        int limit = budget.count() + 2 * group.dialogsSeen();
+        List<HeldDialog> listed = listed(group, limit);
+        List<HeldDialog> order = new ArrayList<>(inReadingOrder(group, listed));
+        if (listed.size() == limit) {
+            // The earlier dialogs have mostly been emptied, and there are more to list, so they wait for the last
+            // round.
+            order.removeIf(earlier::contains);
+        }
+        group.readingOrder(new HeldGroup.ReadingOrder(order, 0));
+        readOn(group, alreadyRead);
+    }
+
+    private void readOn(HeldGroup group, Set<HeldDialog> alreadyRead) {
+        List<HeldDialog> order = group.readingOrder().dialogs();
+        int next = group.readingOrder().next();
+        for (int i = next; i < order.size() && !full; i++) {
+            HeldDialog dialog = order.get(i);
+            if (dialog.group().equals(group.id()) && alreadyRead.add(dialog)) {
+                read(dialog);
+            }
+            if (candidates.isEmpty()) {
+                next = i + 1;
+            }
+        }
+        group.readingOrder(new HeldGroup.ReadingOrder(order, next));
+    }
+
+    /** The group's dialogs for which the store has messages, the best rank first. */
+    private List<HeldDialog> listed(HeldGroup group, int limit) {
+        return group.isStored()
+                ? unit.store().waitingDialogs(requireNonNull(group.service()), group.id(), contracts, limit).stream()
+                        .map(unit::adopt)
+                        .toList()
+                : List.of();
+    }
+
+    /** Adds the dialogs whose messages only this transaction knows of. The highest priority goes first, then the oldest. */
+    private List<HeldDialog> inReadingOrder(HeldGroup group, List<HeldDialog> listed) {
+        Set<HeldDialog> dialogs = new LinkedHashSet<>(listed);
         for (HeldDialog dialog : group.dialogs()) {
             dialog.catchUp(unit.now());
-            StoredDialog stored = dialog.stored();
-            boolean movedIn = stored != null && !stored.endpoint().group().equals(group.id());
-            if (movedIn || dialog.inbox().hasNotices()) {
+            if (dialog.isMoved() || dialog.inbox().hasNotices()) {
                 dialogs.add(dialog);
             }
         }

@@ -5,6 +5,7 @@ import dev.parley.engine.model.Content;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.request.PlainSend;
 import dev.parley.engine.store.Changes;
+import dev.parley.engine.undo.UndoLog;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -18,15 +19,14 @@ public final class PendingSends {
     private record Post(PlainSend send, Message message, int reviewedFor) {}
 
     private final List<Post> posts = new ArrayList<>();
+    private final UndoLog undo;
 
-    PendingSends copy() {
-        PendingSends copy = new PendingSends();
-        copy.posts.addAll(posts);
-        return copy;
+    PendingSends(UndoLog undo) {
+        this.undo = undo;
     }
 
     public void add(PlainSend send, Message.Label label, Content content, long now, Catalog catalog) {
-        posts.add(new Post(send, new Message(0, label, content, now), catalog.lastDisruptiveChange()));
+        undo.append(posts, new Post(send, new Message(0, label, content, now), catalog.lastDisruptiveChange()));
     }
 
     /** Returns the services that they reach. */

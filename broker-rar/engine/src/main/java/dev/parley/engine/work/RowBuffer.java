@@ -9,6 +9,7 @@ import dev.parley.engine.table.Row;
 import dev.parley.engine.table.RowChange;
 import dev.parley.engine.table.Table;
 import dev.parley.engine.table.Tables;
+import dev.parley.engine.undo.UndoLog;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -23,19 +24,14 @@ public final class RowBuffer {
     private record Key(Table<?> table, UUID id) {}
 
     private final StoreTransaction store;
+    private final UndoLog undo;
     private final Map<Key, Optional<? extends Row>> read = new HashMap<>();
     private final Map<Key, RowChange> written = new LinkedHashMap<>();
     private final Set<UUID> hidden = new LinkedHashSet<>();
 
-    RowBuffer(StoreTransaction store) {
+    RowBuffer(StoreTransaction store, UndoLog undo) {
         this.store = store;
-    }
-
-    RowBuffer copy() {
-        RowBuffer copy = new RowBuffer(store);
-        copy.written.putAll(written);
-        copy.hidden.addAll(hidden);
-        return copy;
+        this.undo = undo;
     }
 
     public <T extends Row> Optional<T> get(Table<T> table, UUID id) {
@@ -76,12 +72,12 @@ public final class RowBuffer {
      * finds its new message hides the group again.
      */
     void hide(UUID group) {
-        hidden.add(group);
+        undo.add(hidden, group);
     }
 
     public void unpark(UUID group) {
         delete(Tables.PARKED_GROUP, group);
-        hidden.remove(group);
+        undo.remove(hidden, group);
     }
 
     void writeTo(Changes changes) {
@@ -93,6 +89,6 @@ public final class RowBuffer {
     }
 
     private void write(RowChange change) {
-        written.put(new Key(change.table(), change.id()), change);
+        undo.put(written, new Key(change.table(), change.id()), change);
     }
 }

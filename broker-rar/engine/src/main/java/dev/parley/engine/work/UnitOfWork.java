@@ -23,6 +23,7 @@ import dev.parley.engine.store.DialogLock;
 import dev.parley.engine.store.GroupLock;
 import dev.parley.engine.store.StoreTransaction;
 import dev.parley.engine.table.Tables;
+import dev.parley.engine.undo.UndoLog;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -31,6 +32,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -40,14 +42,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The groups that one transaction has locked and the dialogs that it has touched: its buffer of changes. */
 public final class UnitOfWork {
-
-    /** The buffer at a savepoint. */
-    public record Snapshot(
-            List<HeldDialog> dialogs,
-            RowBuffer rows,
-            PendingSends posts,
-            Quotas quotas,
-            List<Consumer<Removals>> removals) {}
 
     private final StoreTransaction store;
     private final GroupHolders.Holder owner;
@@ -59,9 +53,12 @@ public final class UnitOfWork {
     private final Map<UUID, HeldDialog> dialogs = new LinkedHashMap<>();
     private final List<UUID> remotesMet = new ArrayList<>(0);
     private final List<Consumer<Removals>> removals = new ArrayList<>(0);
+    private final UndoLog undo = new UndoLog();
+    private final Consumer<HeldDialog> beforeChange = this::beforeChange;
+    private DueNotices notices = new DueNotices(dialogs);
     private boolean catalogChecked;
     private RowBuffer rows;
-    private PendingSends posts = new PendingSends();
+    private PendingSends posts = new PendingSends(undo);
     private Quotas quotas;
 
     public UnitOfWork(
@@ -77,8 +74,8 @@ public final class UnitOfWork {
         this.catalogs = catalogs;
         this.clock = clock;
         this.ids = ids;
-        rows = new RowBuffer(store);
-        quotas = new Quotas(store);
+        rows = new RowBuffer(store, undo);
+        quotas = new Quotas(store, undo);
     }
 
     public long now() {
@@ -122,18 +119,23 @@ public final class UnitOfWork {
         return rows;
     }
 
-    public Snapshot snapshot() {
-        return new Snapshot(
-                dialogs.values().stream().map(HeldDialog::copy).toList(),
-                rows.copy(),
-                posts.copy(),
-                quotas.copy(),
-                List.copyOf(removals));
+    /** Every change to the buffer is recorded here. Undoing a read forgets the dialog, and its group stays locked. */
+    public UndoLog undo() {
+        return undo;
     }
 
-    /** The removals of single messages that statements have asked for, in order. The commit runs them. */
-    public List<Consumer<Removals>> removals() {
+    /** Has the commit run the removal of a single message. */
+    public void removeAtCommit(Consumer<Removals> removal) {
+        undo.append(removals, removal);
+    }
+
+    List<Consumer<Removals>> removals() {
         return removals;
+    }
+
+    /** A held dialog of these services that has a Timer or an Error of its own to read, and passes the test. */
+    public Optional<HeldDialog> withNotice(Set<Integer> services, Predicate<HeldDialog> test) {
+        return notices.first(services, now(), test);
     }
 
     public Quotas quotas() {
@@ -142,18 +144,6 @@ public final class UnitOfWork {
 
     public PendingSends posts() {
         return posts;
-    }
-
-    /** Goes back to a savepoint. Dialogs that were read since are forgotten, and their groups stay locked. */
-    public void restore(Snapshot snapshot) {
-        groups.replaceAll((id, group) -> group.untouched());
-        dialogs.clear();
-        snapshot.dialogs().forEach(dialog -> add(dialog.copy()));
-        rows = snapshot.rows().copy();
-        posts = snapshot.posts().copy();
-        quotas = snapshot.quotas().copy();
-        removals.clear();
-        removals.addAll(snapshot.removals());
     }
 
     /** An object that a statement names. */
@@ -300,7 +290,9 @@ public final class UnitOfWork {
     }
 
     public void add(HeldDialog dialog) {
-        dialogs.put(dialog.terms().handle(), dialog);
+        undo.put(dialogs, dialog.terms().handle(), dialog);
+        dialog.observe(beforeChange);
+        notices.changed(dialog);
         groupOf(dialog).add(dialog);
     }
 
@@ -317,11 +309,12 @@ public final class UnitOfWork {
 
     /** Drops the buffer once it has been written, and keeps the locks. Dialogs are read again when next needed. */
     public void written() {
-        groups.replaceAll((id, group) -> new HeldGroup(id, group.service()));
+        groups.replaceAll((id, group) -> new HeldGroup(id, group.service(), undo));
         dialogs.clear();
-        rows = new RowBuffer(store);
-        quotas = new Quotas(store);
-        posts = new PendingSends();
+        rows = new RowBuffer(store, undo);
+        quotas = new Quotas(store, undo);
+        posts = new PendingSends(undo);
+        notices = new DueNotices(dialogs);
         removals.clear();
     }
 
@@ -332,8 +325,20 @@ public final class UnitOfWork {
         dialogs.clear();
     }
 
+    private void beforeChange(HeldDialog dialog) {
+        notices.changed(dialog);
+        if (undo.isRecording()) {
+            HeldDialog snapshot = dialog.snapshot();
+            undo.onRollback(() -> {
+                dialog.restore(snapshot);
+                notices.changed(dialog);
+                groupOf(dialog).head(null);
+            });
+        }
+    }
+
     private HeldGroup hold(UUID id, @Nullable Integer service) {
         holders.add(id, owner);
-        return groups.computeIfAbsent(id, unused -> new HeldGroup(id, service));
+        return groups.computeIfAbsent(id, unused -> new HeldGroup(id, service, undo));
     }
 }
