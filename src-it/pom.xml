@@ -17,6 +17,7 @@
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
     <scenario/>
+    <jobs/>
     <rounds>5</rounds>
     <roundSeconds>2.5</roundSeconds>
     <warmUpSeconds>120</warmUpSeconds>
@@ -45,6 +46,40 @@
       <artifactId>parley-rar</artifactId>
       <version>${project.version}</version>
       <type>rar</type>
+    </dependency>
+    <!-- The jobs of the benchmark's scenario growth compile against these, and run in a JVM of their own. -->
+    <dependency>
+      <groupId>dev.parley</groupId>
+      <artifactId>parley-runtime</artifactId>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.parley</groupId>
+      <artifactId>parley-jms</artifactId>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.parley</groupId>
+      <artifactId>parley-admin</artifactId>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <!-- These three are here only to be built first. Tests use their files, on class paths of their own. -->
     <dependency>
@@ -238,6 +273,12 @@
           <!-- These tests spend much of their time waiting for servers, timeouts and recovery. -->
           <forkCount>2</forkCount>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
+          <!-- The tests see Parley only as applications do. -->
+          <classpathDependencyExcludes>
+            <exclude>dev.parley:parley-runtime</exclude>
+            <exclude>dev.parley:parley-jms</exclude>
+            <exclude>dev.parley:parley-admin</exclude>
+          </classpathDependencyExcludes>
           <systemPropertyVariables>
             <wildfly.home>${wildfly.home}</wildfly.home>
             <project.version>${project.version}</project.version>
@@ -309,6 +350,7 @@
                   <arguments>
                     <argument>-Dwildfly.home=${wildfly.home}</argument>
                     <argument>-Dscenario=${scenario}</argument>
+                    <argument>-Djobs=${jobs}</argument>
                     <argument>-Drounds=${rounds}</argument>
                     <argument>-DroundSeconds=${roundSeconds}</argument>
                     <argument>-DwarmUpSeconds=${warmUpSeconds}</argument>

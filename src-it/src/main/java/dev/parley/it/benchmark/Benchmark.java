@@ -7,6 +7,7 @@ import dev.parley.it.benchmark.measurement.Ceilings;
 import dev.parley.it.benchmark.measurement.DeepBacklog;
 import dev.parley.it.benchmark.measurement.Endurance;
 import dev.parley.it.benchmark.measurement.FlatCost;
+import dev.parley.it.benchmark.measurement.Growth;
 import dev.parley.it.benchmark.measurement.IdleCost;
 import dev.parley.it.benchmark.measurement.Latency;
 import dev.parley.it.benchmark.measurement.WholeDialogs;
@@ -37,7 +38,7 @@ import java.util.stream.Collectors;
 /** Runs the scenarios, prints their figures, and writes them to {@code target}. */
 public final class Benchmark {
     /** These run only when they are named. */
-    private static final Set<String> LONG = Set.of("reply-file-log", "xa-file-log", "backlog", "endurance");
+    private static final Set<String> LONG = Set.of("reply-file-log", "xa-file-log", "backlog", "growth", "endurance");
 
     private final Plan plan;
     private final List<Row> table = new ArrayList<>();
@@ -114,6 +115,7 @@ public final class Benchmark {
         all.put("dialogs", benchmark -> WholeDialogs.measure(benchmark.plan));
         all.put("backlog", benchmark -> DeepBacklog.measure(benchmark.plan));
         all.put("flat-cost", benchmark -> FlatCost.measure(benchmark.plan));
+        all.put("growth", benchmark -> Growth.measure(benchmark.plan, System.getProperty("jobs", "")));
         all.put("endurance", benchmark -> Endurance.measure(benchmark.plan));
         return all;
     }

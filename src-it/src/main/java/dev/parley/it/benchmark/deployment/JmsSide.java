@@ -3,6 +3,7 @@ package dev.parley.it.benchmark.deployment;
 import dev.parley.it.benchmark.app.JmsTraffic;
 import dev.parley.it.server.Management;
 import dev.parley.it.server.WildFly;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -42,8 +43,21 @@ public final class JmsSide {
                 open -> management.execute(queue, open ? "resume" : "pause", Map.of()));
     }
 
+    /** An archive with no listener, whose servlet uses the two queues. */
+    public static Deployment artemisServlet(WildFly server, Class<?> servlet, Journal journal) {
+        return artemis(server, new Application(servlet, Map.of()), journal, journal.broker(), 0, 0);
+    }
+
     public static Deployment parley(WildFly server, Application application, int readers) {
-        String name = "parley" + readers;
+        return parley(server, application, "parley" + readers, readers, 1);
+    }
+
+    /** As {@link #artemisServlet}. */
+    public static Deployment parleyServlet(WildFly server, Class<?> servlet) {
+        return parley(server, new Application(servlet, Map.of()), "parley", 0, 0);
+    }
+
+    private static Deployment parley(WildFly server, Application application, String name, int readers, int beans) {
         String requests = "java:global/jms/" + name + "_requests";
         String replies = "java:global/jms/" + name + "_replies";
         String factory = "java:/parley/JmsConnectionFactory";
@@ -63,7 +77,7 @@ public final class JmsSide {
                         .archive(
                                 name,
                                 "parley.rar",
-                                List.of(activation(requests, readers)),
+                                Collections.nCopies(beans, activation(requests, readers)),
                                 settings(requests, replies, factory, factory))
                         .addClass(JmsTraffic.class)
                         .setWebXML(new StringAsset("<web-app xmlns='https://jakarta.ee/xml/ns/jakartaee' version='6.0'>"
