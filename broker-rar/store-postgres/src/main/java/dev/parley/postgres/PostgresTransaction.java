@@ -58,8 +58,8 @@ final class PostgresTransaction implements StoreTransaction {
 
     private static final String DEADLOCK = "40P01";
     private static final String CLAIM = locking(
-            "(dialog).*, (stored).*, others_wait, marked",
-            "parley.claim(?, ?, ?, ?, ?, ?, ?, ?::integer, ?::integer, ?)");
+            "(dialog).*, (stored).*, body_size, others_wait, marked",
+            "parley.claim(?, ?,  ?, ?, ?, ?, ?, ?, ?::integer, ?::integer, ?)");
     private static final String TRY_LOCK_DIALOG = locking("(dialog).*, busy_group", "parley.try_lock_dialog(?)");
     private static final String LOCK_GROUP = locking("locked.*", "parley.lock_group(?, ?) locked");
     private static final String TAKE_PLACE = locking("taken", "parley.take_place(?, ?) taken");
@@ -101,6 +101,7 @@ final class PostgresTransaction implements StoreTransaction {
         Claim.ReaderLimit limit = claim.readerLimit();
         List<Message> messages = new ArrayList<>();
         List<Claimed> found = new ArrayList<>(1);
+        Bodies.WithinBudget bodies = new Bodies.WithinBudget(claim.budget());
         search(sql -> sql.list(
                 row -> {
                     if (found.isEmpty()) {
@@ -110,7 +111,7 @@ final class PostgresTransaction implements StoreTransaction {
                     }
                     UUID handle = found.get(0).dialog().endpoint().handle();
                     return messages.add(
-                            Bodies.message(sql, row, handle, MessageBox.QUEUE).orElseThrow());
+                            bodies.next(sql, row, handle, MessageBox.QUEUE).orElseThrow());
                 },
                 CLAIM,
                 mark,
@@ -121,6 +122,7 @@ final class PostgresTransaction implements StoreTransaction {
                 Rows.encode(claim.before()),
                 claim.budget().count(),
                 claim.budget().bytes(),
+                claim.budget().loadedBytes(),
                 limit == null ? null : limit.queue(),
                 limit == null ? null : limit.readers(),
                 delivers));
@@ -214,15 +216,17 @@ final class PostgresTransaction implements StoreTransaction {
 
     @Override
     public List<Message> messages(Span span, Budget budget) {
+        Bodies.WithinBudget bodies = new Bodies.WithinBudget(budget);
         return use(sql -> sql.present(
-                row -> Bodies.message(sql, row, span.handle(), span.box()),
-                "SELECT * FROM parley.messages(?, ?, ?, ?, ?, ?)",
+                row -> bodies.next(sql, row, span.handle(), span.box()),
+                "SELECT (stored).*, body_size FROM parley.messages(?, ?, ?, ?, ?, ?, ?)",
                 span.handle(),
                 span.box().code(),
                 span.first(),
                 span.last(),
                 budget.count(),
-                budget.bytes()));
+                budget.bytes(),
+                budget.loadedBytes()));
     }
 
     @Override
@@ -350,7 +354,7 @@ final class PostgresTransaction implements StoreTransaction {
                 }
                 return calls;
             });
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | OutOfMemoryError e) {
             rollback();
             throw e;
         }

@@ -41,7 +41,7 @@ class ClaimCostTest extends CostContract {
     }
 
     private long pagesToClaim(int messages, ConversationEndpoint held) throws SQLException {
-        String claim = schema.sql("parley.claim('{%d}', '{0}', '{}', '{}', %d, %d, 1000000, NULL, NULL, true)"
+        String claim = schema.sql("parley.claim('{%d}', '{0}', '{}', '{}', %d, %d, 1000000, 1000000, NULL, NULL, true)"
                 .formatted(StoreSamples.SERVICE, Rows.encode(Rank.LAST), messages));
         StoreTransaction holder = holding(held);
         try (Connection connection = PostgresServer.common().connect();

@@ -43,7 +43,7 @@ class LargeBodyTest extends StoreFixture {
 
     @Test
     void aBodyOfMoreThanOneSliceComesBackWholeFromEveryRead() {
-        assertEveryReadGives(noise(Scripts.SLICE + 1));
+        assertEveryReadGives(noise(32 * Scripts.SLICE + 1));
     }
 
     /** The first release stored such bodies. Needs a heap of 5 GiB. */

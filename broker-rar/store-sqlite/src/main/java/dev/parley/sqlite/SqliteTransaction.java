@@ -187,7 +187,7 @@ final class SqliteTransaction implements StoreTransaction {
     public void commit(Changes changes) {
         try {
             if (!changes.isEmpty()) {
-                store(changes, writes -> parts.writer().write(sql -> Write.runAll(sql, writes)));
+                store(changes, false, writes -> parts.writer().write(sql -> Write.runAll(sql, writes)));
             }
         } finally {
             rollback();
@@ -197,7 +197,7 @@ final class SqliteTransaction implements StoreTransaction {
     @Override
     public void prepare(BranchId branch, Changes changes) {
         try {
-            store(changes, writes -> parts.branches().prepare(branch, owner, writes));
+            store(changes, true, writes -> parts.branches().prepare(branch, owner, writes));
             prepared = true;
         } finally {
             rollback();
@@ -221,12 +221,12 @@ final class SqliteTransaction implements StoreTransaction {
         return locked;
     }
 
-    private void store(Changes changes, Consumer<List<Write>> finish) {
-        WritePlan plan = new WritePlan(parts.largeBodies(), asRead);
+    private void store(Changes changes, boolean prepares, Consumer<List<Write>> finish) {
+        WritePlan plan = new WritePlan(parts.largeBodies(), asRead, prepares);
         try {
             plan.add(changes);
             finish.accept(plan.writes());
-        } catch (BrokerException e) {
+        } catch (BrokerException | OutOfMemoryError e) {
             dropStaged(Write.cleanUp(plan.writes()));
             throw e;
         }

@@ -2,7 +2,6 @@ package dev.parley.engine.transaction;
 
 import dev.parley.BrokerException;
 import dev.parley.MessageKind;
-import dev.parley.OutgoingMessage;
 import dev.parley.engine.admission.Quotas;
 import dev.parley.engine.catalog.BuiltIn;
 import dev.parley.engine.catalog.Catalog;
@@ -15,7 +14,6 @@ import dev.parley.engine.dialog.BrokerErrors;
 import dev.parley.engine.dialog.HeldDialog;
 import dev.parley.engine.error.ArgumentChecks;
 import dev.parley.engine.error.ErrorNumber;
-import dev.parley.engine.message.Envelope;
 import dev.parley.engine.message.SystemMessages;
 import dev.parley.engine.model.Content;
 import dev.parley.engine.model.ConversationEndpoint;
@@ -73,7 +71,7 @@ public final class Sender {
      *
      * @param withinQuota false for the broker's own messages, which ignore MAX_MESSAGES
      */
-    void post(PlainSend send, OutgoingMessage message, boolean withinQuota) {
+    void post(PlainSend send, Content content, boolean withinQuota) {
         unit.checkCatalog();
         Catalog catalog = unit.catalog(known -> known.acceptsPlainMessages(send.service()));
         if (!catalog.acceptsPlainMessages(send.service())) {
@@ -84,7 +82,7 @@ public final class Sender {
                                     .formatted(catalog.nameOf(send.service()))
                             : "The message's destination has been dropped.");
         }
-        Content content = Envelope.contentOf(message);
+
         requireWithinLimits(MessageType.DEFAULT, content);
         if (withinQuota) {
             takeRoom(catalog, Map.of(catalog.queueOf(send.service()), 1L));

@@ -23,6 +23,7 @@ import dev.parley.engine.message.Received;
 import dev.parley.engine.model.Content;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Handles;
+import dev.parley.engine.model.Message;
 import dev.parley.engine.model.Removal;
 import dev.parley.engine.remote.endpoint.RemoteDialog;
 import dev.parley.engine.removal.SetAsideCause;
@@ -167,13 +168,18 @@ public final class Statements {
 
     /** Sends a message with no dialog. */
     public void post(PlainSend send, OutgoingMessage message) {
+        post(send, Envelope.contentOf(message));
+    }
+
+    /** As {@link #post(PlainSend, OutgoingMessage)}, for a content that several messages share. */
+    public void post(PlainSend send, Content content) {
         authorizer.sendsTo(send.service());
-        sender.post(send, message, true);
+        sender.post(send, content, true);
     }
 
     /** As {@link #post}, for the broker's own message, which needs no permission and ignores a quota. */
     public void postNotice(PlainSend send, OutgoingMessage message) {
-        sender.post(send, message, false);
+        sender.post(send, Envelope.contentOf(message), false);
     }
 
     /** Receives the next message that the source's filter selects, if there is one. Never waits. */
@@ -241,7 +247,8 @@ public final class Statements {
 
     /** Counts a message as destroyed, if this transaction has received it and does not pass it to the application. */
     public void destroy(Received taken, Removal reason) {
-        unit.removeAtCommit(removals -> removals.destroy(taken.message(), reason));
+        Message withoutBody = taken.message().with(Content.EMPTY);
+        unit.removeAtCommit(removals -> removals.destroy(withoutBody, reason));
     }
 
     public void end(UUID handle, Ending ending, Removal reason) {

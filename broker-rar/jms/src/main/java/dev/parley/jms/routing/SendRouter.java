@@ -6,6 +6,8 @@ import dev.parley.BrokerException;
 import dev.parley.OutgoingMessage;
 import dev.parley.engine.error.ErrorNumber;
 import dev.parley.engine.mailbox.Mailbox;
+import dev.parley.engine.message.Envelope;
+import dev.parley.engine.model.Content;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.request.PlainSend;
@@ -70,10 +72,11 @@ public final class SendRouter {
         }
         List<Integer> targets =
                 address.isTopic() ? subscribers(address.name(), outgoing, publisher) : List.of(queues.idOf(address));
+        Content content = Envelope.contentOf(outgoing);
         return statements -> {
             for (int target : targets) {
                 try {
-                    statements.post(plainSend(target, headers, outgoing), outgoing);
+                    statements.post(plainSend(target, headers, outgoing), content);
                 } catch (BrokerException e) {
                     // The subscription was deleted after it was looked up, which must not fail the publisher.
                     if (!address.isTopic() || e.errorNumber() != ErrorNumber.CONTRACT_NOT_ACCEPTED) {

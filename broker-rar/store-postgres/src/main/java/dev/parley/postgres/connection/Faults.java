@@ -1,6 +1,7 @@
 package dev.parley.postgres.connection;
 
 import dev.parley.BrokerException;
+import dev.parley.engine.error.OutOfMemory;
 import dev.parley.engine.store.StoreBusyException;
 import dev.parley.engine.store.StoreUnreachableException;
 import dev.parley.postgres.script.Routines;
@@ -104,10 +105,15 @@ public final class Faults {
 
     /** Only an error from a server that is still connected proves a rollback. Otherwise the outcome is unknown. */
     public BrokerException translateCommit(SQLException failure) {
-        return failure.getSQLState() == null || isOutage(failure) ? outcomeUnknown(failure) : translate(failure);
+        return failure.getSQLState() == null || isOutage(failure) || OutOfMemory.isBehind(failure)
+                ? outcomeUnknown(failure)
+                : translate(failure);
     }
 
     public BrokerException translate(SQLException failure) {
+        if (OutOfMemory.isBehind(failure)) {
+            return OutOfMemory.inStore(store, failure);
+        }
         Optional<TimeLimit> limit = TimeLimit.reportedBy(failure);
         if (limit.isPresent()) {
             return warnOf(exceeded(limit.get(), failure));

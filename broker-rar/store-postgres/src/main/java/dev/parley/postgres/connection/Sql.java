@@ -31,6 +31,10 @@ public final class Sql {
         T read(ResultSet row) throws SQLException;
     }
 
+    private interface Execution<T> {
+        T of(PreparedStatement prepared) throws SQLException;
+    }
+
     /** A parameter that is an array of this PostgreSQL type. */
     public static final class Column {
         private final String type;
@@ -131,7 +135,7 @@ public final class Sql {
     public void run(String statements, @Nullable Object... parameters) throws SQLException {
         readingCommitted(sql -> {
             try (PreparedStatement prepared = connection.prepareStatement(schema.sql(statements))) {
-                return bind(prepared, parameters).execute();
+                return exchange(bind(prepared, parameters), PreparedStatement::execute);
             }
         });
     }
@@ -139,7 +143,7 @@ public final class Sql {
     public <T> List<T> list(Row<T> reader, String statement, @Nullable Object... parameters) throws SQLException {
         return readingCommitted(sql -> {
             try (PreparedStatement prepared = connection.prepareStatement(schema.sql(statement));
-                    ResultSet rows = bind(prepared, parameters).executeQuery()) {
+                    ResultSet rows = exchange(bind(prepared, parameters), PreparedStatement::executeQuery)) {
                 List<T> results = new ArrayList<>();
                 while (rows.next()) {
                     results.add(reader.read(rows));
@@ -180,6 +184,23 @@ public final class Sql {
                 connection.setAutoCommit(true);
             } catch (SQLException lost) {
                 e.addSuppressed(lost);
+            }
+            throw e;
+        }
+    }
+
+    /**
+     * Closes the connection if the heap runs out in the middle of an exchange with the server. The driver would
+     * otherwise take the rest of the answer for that of the next statement.
+     */
+    private <T> T exchange(PreparedStatement prepared, Execution<T> execution) throws SQLException {
+        try {
+            return execution.of(prepared);
+        } catch (OutOfMemoryError e) {
+            try {
+                connection.abort(Runnable::run);
+            } catch (SQLException notClosed) {
+                e.addSuppressed(notClosed);
             }
             throw e;
         }

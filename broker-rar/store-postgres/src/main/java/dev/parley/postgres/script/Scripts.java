@@ -29,7 +29,7 @@ public final class Scripts {
     }
 
     /** The most bytes that travel in one row. A larger body is fetched in slices. */
-    public static final int SLICE = 32 << 20;
+    public static final int SLICE = 1 << 20;
 
     private static final Pattern CREATED =
             Pattern.compile("(?m)^CREATE (?:UNIQUE )?(TABLE|VIEW|SEQUENCE|TYPE|INDEX|FUNCTION) (?:parley\\.)?(\\w+)");
@@ -50,11 +50,11 @@ public final class Scripts {
                     + " THEN PERFORM parley.enforce_settings(); END IF;";
 
     // For a loop over "stored". The variable "bytes" starts as null, so that the first message always fits.
-    // A large body is left for Bodies to fetch.
-    private static final String KEEP_TO_BUDGET =
-            "EXIT WHEN bytes + octet_length(stored.body) + octet_length(stored.envelope) > most_bytes;"
-                    + " bytes := coalesce(bytes, 0) + octet_length(stored.body) + octet_length(stored.envelope);"
-                    + " IF octet_length(stored.body) > " + SLICE + " THEN stored.body := NULL; END IF;";
+    // A large body is left for Bodies to fetch, and one beyond "loaded_bytes" stays in the store.
+    private static final String KEEP_TO_BUDGET = "body_size := octet_length(stored.body);"
+            + " EXIT WHEN bytes + body_size + octet_length(stored.envelope) > most_bytes;"
+            + " bytes := coalesce(bytes, 0) + body_size + octet_length(stored.envelope);"
+            + " IF bytes > loaded_bytes OR body_size > " + SLICE + " THEN stored.body := NULL; END IF;";
 
     private Scripts() {}
 

@@ -3,6 +3,7 @@ package dev.parley.postgres.statement;
 import dev.parley.engine.model.Content;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.store.Budget;
 import dev.parley.postgres.connection.Sql;
 import dev.parley.postgres.script.Scripts;
 import java.nio.ByteBuffer;
@@ -12,10 +13,31 @@ import java.util.Optional;
 import java.util.UUID;
 
 /**
- * Reads rows that have a body. PostgreSQL cannot send a row of 1 GiB, and a body doubles as hexadecimal text. So a query
+ * Reads rows that have a body. The driver holds a whole row, in which a body doubles as hexadecimal text. So a query
  * gives null for a large body, which is then fetched in slices. The result is empty if its row has gone meanwhile.
  */
 public final class Bodies {
+
+    /** Reads the messages of one query in order, and leaves in the store the bodies that its budget does not load. */
+    public static final class WithinBudget {
+        private final Budget budget;
+        private long bytes;
+
+        public WithinBudget(Budget budget) {
+            this.budget = budget;
+        }
+
+        public Optional<Message> next(Sql sql, ResultSet row, UUID handle, MessageBox box) throws SQLException {
+            byte[] envelope = row.getBytes("envelope");
+            Content unloaded = Content.unloaded(row.getInt("body_size"), envelope);
+            boolean loads = budget.loads(bytes, unloaded.size());
+            bytes += unloaded.size();
+            return loads ? message(sql, row, handle, box) : Optional.of(Rows.message(row, unloaded));
+        }
+    }
+
+    /** Slices grow with the body, as PostgreSQL unpacks a compressed value from its start for each. */
+    private static final int MOST_SLICES = 64;
 
     private record Slice(ByteBuffer bytes, int wholeSize) {}
 
@@ -49,8 +71,9 @@ public final class Bodies {
         byte[] body = new byte[0];
         int at = 0;
         do {
+            int length = Math.max(Scripts.SLICE, body.length / MOST_SLICES);
             String query = "SELECT substring(%1$s FROM %2$s FOR %3$s), octet_length(%1$s) FROM %4$s"
-                    .formatted(column, at + 1, Scripts.SLICE, place);
+                    .formatted(column, at + 1, length, place);
             Slice slice = sql.first(row -> new Slice(ByteBuffer.wrap(row.getBytes(1)), row.getInt(2)), query, key)
                     .orElse(null);
             if (slice == null) {
@@ -58,7 +81,7 @@ public final class Bodies {
             }
             body = at == 0 ? new byte[slice.wholeSize()] : body;
             slice.bytes().get(body, at, slice.bytes().remaining());
-            at += Scripts.SLICE;
+            at += length;
         } while (at < body.length);
         return Optional.of(body);
     }

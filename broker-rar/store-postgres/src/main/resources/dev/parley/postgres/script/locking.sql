@@ -171,8 +171,9 @@ END $$;
 -- the quick search fails, lock_best_group repeats it: messages may have come since, and lock_any_group ignores age.
 CREATE FUNCTION parley.claim(
     services integer[], floors bigint[], contracts integer[], skipped uuid[], before bigint,
-    most integer, most_bytes bigint, reader_queue integer, reader_limit integer, delivers boolean)
-RETURNS TABLE (dialog parley.dialog, stored parley.stored_message, others_wait boolean, marked boolean) {function} AS $$
+    most integer, most_bytes bigint, loaded_bytes bigint, reader_queue integer, reader_limit integer, delivers boolean)
+RETURNS TABLE (dialog parley.dialog, stored parley.stored_message, body_size integer, others_wait boolean, marked boolean)
+{function} AS $$
 DECLARE
     tried uuid[] := '{}';
     found_handle uuid;
@@ -227,7 +228,8 @@ BEGIN
                 FOR stored IN SELECT * FROM parley.span_messages(found_handle, 0, -3, dialog.next_receive, {max bigint}) LIMIT most LOOP
                     {keep to budget}
                     IF marked IS NULL THEN
-                        marked := delivers AND stored.failures = 0 AND stored.mark = 0;
+                        -- A message whose body stays behind may have to wait for memory, and is then not delivered.
+                        marked := delivers AND bytes <= loaded_bytes AND stored.failures = 0 AND stored.mark = 0;
                         to_mark := stored.sequence;
                     END IF;
                     RETURN NEXT;

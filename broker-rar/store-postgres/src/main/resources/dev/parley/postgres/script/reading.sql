@@ -25,15 +25,15 @@ BEGIN
     RETURN QUERY SELECT * FROM parley.dialog WHERE handle = wanted LIMIT 1;
 END $$;
 
-CREATE FUNCTION parley.messages(of_handle uuid, in_box integer, first bigint, last bigint, most integer, most_bytes bigint)
-RETURNS SETOF parley.stored_message {function} AS $$
+CREATE FUNCTION parley.messages(
+    of_handle uuid, in_box integer, first bigint, last bigint, most integer, most_bytes bigint, loaded_bytes bigint)
+RETURNS TABLE (stored parley.stored_message, body_size integer) {function} AS $$
 DECLARE
-    stored parley.stored_message;
     bytes bigint;
 BEGIN
     FOR stored IN SELECT * FROM parley.span_messages(of_handle, in_box, first, 0, last) LIMIT most LOOP
         {keep to budget}
-        RETURN NEXT stored;
+        RETURN NEXT;
     END LOOP;
 END $$;
 

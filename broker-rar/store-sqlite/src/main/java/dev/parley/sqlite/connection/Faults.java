@@ -1,6 +1,7 @@
 package dev.parley.sqlite.connection;
 
 import dev.parley.BrokerException;
+import dev.parley.engine.error.OutOfMemory;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +12,7 @@ public final class Faults {
     private static final int SQLITE_CORRUPT = 11;
     private static final int SQLITE_FULL = 13;
     private static final int SQLITE_NOTADB = 26;
+    private static final String DRIVER_OUT_OF_MEMORY = "Out of memory";
     private static final String RESTORE =
             "Keep its directory as it is, and restore a backup into another with parley-cli restore.";
 
@@ -44,6 +46,14 @@ public final class Faults {
     }
 
     static BrokerException failed(Path file, Exception cause) {
+        if (OutOfMemory.isBehind(cause)) {
+            return OutOfMemory.inStore("the store " + file, cause);
+        }
+        // The driver swallows the JVM's error when it cannot allocate a column's value.
+        if (has(cause, 0) && DRIVER_OUT_OF_MEMORY.equals(cause.getMessage())) {
+            return OutOfMemory.inStore(
+                    "the store " + file, new OutOfMemoryError(DRIVER_OUT_OF_MEMORY).initCause(cause));
+        }
         return new BrokerException(
                 BrokerException.STORE_FAILED,
                 isDamage(cause)

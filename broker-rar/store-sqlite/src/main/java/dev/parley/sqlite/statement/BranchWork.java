@@ -5,11 +5,12 @@ import dev.parley.engine.store.BranchId;
 import dev.parley.sqlite.connection.Faults;
 import dev.parley.sqlite.connection.Sql;
 import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -26,8 +27,25 @@ public record BranchWork(Set<UUID> groups, List<Write> writes) {
         List<Write> read(String step, List<@Nullable Object> parameters) throws SQLException;
     }
 
+    /** Measures the record first. A buffer that grows would need up to three times its size. */
     public byte[] encode() {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        ByteBuffer bytes = ByteBuffer.allocate(writeTo(OutputStream.nullOutputStream()));
+        writeTo(new OutputStream() {
+            @Override
+            public void write(int one) {
+                bytes.put((byte) one);
+            }
+
+            @Override
+            public void write(byte[] several, int offset, int length) {
+                bytes.put(several, offset, length);
+            }
+        });
+        return bytes.array();
+    }
+
+    /** Returns the number of bytes. */
+    private int writeTo(OutputStream bytes) {
         try (DataOutputStream out = new DataOutputStream(bytes)) {
             out.writeInt(groups.size());
             for (UUID group : groups) {
@@ -40,10 +58,10 @@ public record BranchWork(Set<UUID> groups, List<Write> writes) {
                     TaggedValues.write(out, parameter instanceof UUID id ? Sql.bytes(id) : parameter);
                 }
             }
+            return out.size();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return bytes.toByteArray();
     }
 
     public static BranchWork decode(BranchId id, byte[] bytes) throws SQLException {

@@ -9,7 +9,6 @@ import dev.parley.sqlite.connection.Sql;
 import java.nio.ByteBuffer;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
@@ -21,17 +20,16 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LargeBodies {
 
-    private static final int CHUNK_SIZE = 256 << 10;
+    static final int CHUNK_SIZE = 256 << 10;
+
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    record Chunk(long body, int part, byte[] bytes) {}
 
     private final GroupCommit writer;
     private final AtomicLong lastId = new AtomicLong();
 
     public LargeBodies(GroupCommit writer) {
         this.writer = writer;
-    }
-
-    static boolean isLarge(byte[] body) {
-        return body.length > CHUNK_SIZE;
     }
 
     /** Drops what a crash left staged, except the bodies that prepared branches still need. */
@@ -52,12 +50,14 @@ public final class LargeBodies {
         return lastId.incrementAndGet();
     }
 
-    void stage(long id, byte[] body) {
-        for (int offset = 0; offset < body.length; offset += Math.min(CHUNK_SIZE, body.length - offset)) {
-            int part = offset / CHUNK_SIZE;
-            byte[] chunk = Arrays.copyOfRange(body, offset, offset + Math.min(CHUNK_SIZE, body.length - offset));
-            writer.writeOrFail(sql -> sql.update("INSERT INTO chunk VALUES (?, ?, ?)", id, part, chunk));
-        }
+    /** Stores these chunks in one turn of the writer. */
+    void stage(List<Chunk> chunks) {
+        writer.writeOrFail(sql -> {
+            for (Chunk chunk : chunks) {
+                sql.update("INSERT INTO chunk VALUES (?, ?, ?)", chunk.body(), chunk.part(), chunk.bytes());
+            }
+            return chunks.size();
+        });
     }
 
     /** A message's content from its columns. The size is that of body and envelope together. */

@@ -150,8 +150,14 @@ public final class Queries {
             while (messages.size() < budget.count()
                     && rows.next()
                     && budget.admits(messages.size(), bytes, size(rows))) {
-                bytes += size(rows);
-                messages.add(readMessage(sql, rows, true));
+                long size = size(rows);
+                Message message = readMessage(sql, rows, budget.loads(bytes, size));
+                byte[] envelope = message.content().envelope();
+                messages.add(
+                        budget.loads(bytes, size)
+                                ? message
+                                : message.with(Content.unloaded(Math.toIntExact(size - envelope.length), envelope)));
+                bytes += size;
             }
             return messages;
         }

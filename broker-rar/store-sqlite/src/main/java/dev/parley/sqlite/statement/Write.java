@@ -49,7 +49,7 @@ public record Write(Step step, List<@Nullable Object> parameters) {
         DROP_ROWS_IF_EMPTY(TableStatements::dropIfEmpty),
         MOVE_ENDPOINT(true, "UPDATE endpoint SET group_id = ? WHERE handle = ?"),
         REMOVE_ENDPOINT(true, "DELETE FROM endpoint WHERE handle = ?"),
-        REMOVE_CHUNKS(false, "DELETE FROM chunk WHERE body IN (SELECT large_body FROM message WHERE handle = ?)"),
+        REMOVE_CHUNKS(false, dropChunksOf("handle = ?1")),
         REMOVE_MESSAGES(false, "DELETE FROM message WHERE handle = ?"),
         RETAIN_MESSAGES(false, "UPDATE message SET box = 2 WHERE " + SPAN),
         PUT_ROW(TableStatements::put),
@@ -79,7 +79,7 @@ public record Write(Step step, List<@Nullable Object> parameters) {
                 COUNT.formatted("?5, count(*), 0 FROM message WHERE " + SPAN
                         + " AND kind = 'APPLICATION' HAVING count(*) > 0")),
         COUNT_REMOVAL(false, COUNT.formatted("?1, 1, 0 WHERE true")),
-        TAKE_CHUNKS(false, "DELETE FROM chunk WHERE body IN (SELECT large_body FROM message WHERE " + SPAN + ")"),
+        TAKE_CHUNKS(false, dropChunksOf(SPAN)),
         TAKE_MESSAGES(false, "DELETE FROM message WHERE " + SPAN),
         FIND_OLDEST(false, """
                 UPDATE endpoint SET oldest = (SELECT id FROM message WHERE handle = ?1 AND box = 0 ORDER BY sequence LIMIT 1),
@@ -151,5 +151,13 @@ public record Write(Step step, List<@Nullable Object> parameters) {
         return writes.stream()
                 .filter(write -> write.step == Step.DROP_BODY_IF_UNUSED)
                 .toList();
+    }
+
+    /** Deletes the staged bodies of the messages that meet the condition, except those that another message shares. */
+    private static String dropChunksOf(String condition) {
+        return """
+        DELETE FROM chunk WHERE body IN (
+            SELECT large_body FROM message going WHERE %1$s AND large_body IS NOT NULL
+                AND NOT EXISTS (SELECT 1 FROM message WHERE large_body = going.large_body AND NOT (%1$s)))""".formatted(condition);
     }
 }

@@ -21,18 +21,21 @@ import org.jspecify.annotations.Nullable;
 /** Turns a transaction's changes into statements, staging its large bodies on the way. */
 public final class WritePlan {
 
-    private final LargeBodies largeBodies;
+    private final StagedBodies bodies;
     private final Map<UUID, ConversationEndpoint> asRead;
     private final List<Write> writes = new ArrayList<>();
 
     /** {@code asRead} has some of the endpoints as they were read under their locks. */
-    public WritePlan(LargeBodies largeBodies, Map<UUID, ConversationEndpoint> asRead) {
-        this.largeBodies = largeBodies;
+    public WritePlan(LargeBodies largeBodies, Map<UUID, ConversationEndpoint> asRead, boolean prepares) {
+        bodies = new StagedBodies(largeBodies, prepares);
         this.asRead = asRead;
     }
 
+    /** The checks of the staged bodies come last, when all messages that share one have been written. */
     public List<Write> writes() {
-        return writes;
+        List<Write> all = new ArrayList<>(writes);
+        bodies.ids().forEach(id -> all.add(Step.DROP_BODY_IF_UNUSED.with(id)));
+        return all;
     }
 
     public void add(Changes changes) {
@@ -52,6 +55,7 @@ public final class WritePlan {
         changes.hidden().forEach(group -> writes.add(Step.HIDE_GROUP.with(group)));
         changes.shown()
                 .forEach(group -> writes.addAll(List.of(Step.SHOW_GROUP.with(group), Step.FORGIVE_GROUP.with(group))));
+        bodies.flush();
     }
 
     /** The write of a plain message, given the values of the columns that every message has. */
@@ -190,7 +194,7 @@ public final class WritePlan {
 
     private void write(UUID handle, MessageBox box, Message message, @Nullable PlainMessage plain) {
         byte[] body = message.content().body();
-        Long large = LargeBodies.isLarge(body) ? largeBodies.newId() : null;
+        Long large = bodies.idOf(body);
         Write put = Step.PUT_MESSAGE.with(
                 handle,
                 box.code(),
@@ -204,10 +208,6 @@ public final class WritePlan {
                 message.content().envelope(),
                 large == null ? body : null);
         writes.add(plain == null ? put : post(plain, put.parameters()));
-        if (large != null) {
-            writes.add(Step.DROP_BODY_IF_UNUSED.with(large));
-            largeBodies.stage(large, body);
-        }
     }
 
     // NEVER is stored as null, which keeps the row out of the partial indexes.
