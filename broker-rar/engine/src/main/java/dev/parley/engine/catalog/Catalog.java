@@ -24,7 +24,6 @@ import dev.parley.engine.mailbox.Mailbox;
 import dev.parley.engine.mailbox.MailboxIndex;
 import dev.parley.engine.table.LapsedMailboxRow;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +31,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One version of the broker's definitions, built-in ones included, and of the mailboxes beside them. Immutable. */
 public final class Catalog {
@@ -61,6 +63,9 @@ public final class Catalog {
     private final Access access;
     private final List<DisruptiveChange> disruptiveChanges;
     private final Map<Integer, Set<Integer>> servicesByQueue;
+    private final Map<Priority.Criteria, Integer> levels;
+    private final Map<Optional<String>, List<Route>> routesByService;
+    private final Map<Integer, List<EventNotification>> notificationsByQueue;
 
     /** Version 0 is the catalog of a store in which nothing has been defined yet. */
     public Catalog(long version, Definitions definitions) {
@@ -68,11 +73,17 @@ public final class Catalog {
         this.definitions = definitions;
         schemaCollections = index(definitions, SchemaCollection.class, SchemaCollection::name);
         messageTypes = index(definitions, MessageType.class, MessageType::name);
-        contracts = index(definitions, Contract.class, Contract::name);
-        queues = index(definitions, Queue.class, Queue::name);
+        contracts = index(
+                definitions, Contract.class, Contract::name, id -> new Contract(id, pruned("contract"), Map.of()));
+        queues = index(
+                definitions,
+                Queue.class,
+                Queue::name,
+                id -> Queue.withDefaults(id, new QualifiedName(QualifiedName.DEFAULT_SCHEMA, pruned("queue"))));
         mailboxes = MailboxIndex.EMPTY;
         topics = index(definitions, Topic.class, Topic::name);
-        services = index(definitions, Service.class, Service::name);
+        services = index(
+                definitions, Service.class, Service::name, id -> new Service(id, pruned("service"), id, Set.of()));
         priorities = index(definitions, Priority.class, Priority::name);
         notifications = index(definitions, EventNotification.class, EventNotification::key);
         routes = index(definitions, Route.class, Route::name);
@@ -85,6 +96,11 @@ public final class Catalog {
         servicesByQueue = definitions.services().stream()
                 .collect(Collectors.groupingBy(
                         Service::queue, Collectors.mapping(Service::id, Collectors.toUnmodifiableSet())));
+        levels = priorities.all().stream()
+                .collect(Collectors.toMap(Priority::criteria, Priority::level, (first, second) -> first));
+        routesByService =
+                routes.all().stream().collect(Collectors.groupingBy(route -> Optional.ofNullable(route.service())));
+        notificationsByQueue = notifications.all().stream().collect(Collectors.groupingBy(EventNotification::queue));
     }
 
     private Catalog(Catalog defined, MailboxIndex mailboxes) {
@@ -107,6 +123,9 @@ public final class Catalog {
         access = defined.access;
         disruptiveChanges = defined.disruptiveChanges;
         servicesByQueue = defined.servicesByQueue;
+        levels = defined.levels;
+        routesByService = defined.routesByService;
+        notificationsByQueue = defined.notificationsByQueue;
     }
 
     /** A catalog with the same definitions and these mailboxes. */
@@ -257,19 +276,27 @@ public final class Catalog {
 
     /** The priority level that a new conversation endpoint gets. */
     public int priorityOf(int contract, int service, String farService) {
-        return priorities.all().stream()
-                .filter(priority -> priority.criteria().match(contract, service, farService))
-                .max(Comparator.comparingInt(priority -> priority.criteria().weight()))
-                .map(Priority::level)
-                .orElse(Priority.DEFAULT_LEVEL);
+        if (!levels.isEmpty()) {
+            for (Priority.Criteria criteria : Priority.Criteria.matching(contract, service, farService)) {
+                Integer level = levels.get(criteria);
+                if (level != null) {
+                    return level;
+                }
+            }
+        }
+        return Priority.DEFAULT_LEVEL;
+    }
+
+    /** The routes that name this service, or with null those that name none. */
+    Stream<Route> routesFor(@Nullable String service) {
+        return routesByService.getOrDefault(Optional.ofNullable(service), List.of()).stream();
     }
 
     /** The notifications that send this event. Of several WITH FAN_IN to one service, only the first is returned. */
     public List<EventNotification> notificationsOf(int queue, EventNotification.Event event) {
         Set<String> fannedIn = new HashSet<>();
-        return notifications.all().stream()
-                .filter(notification ->
-                        notification.queue() == queue && notification.events().contains(event))
+        return notificationsByQueue.getOrDefault(queue, List.of()).stream()
+                .filter(notification -> notification.events().contains(event))
                 .filter(notification -> !notification.fanIn() || fannedIn.add(notification.service()))
                 .toList();
     }
@@ -290,5 +317,24 @@ public final class Catalog {
     private static <N, T extends CatalogObject> Index<N, T> index(
             Definitions definitions, Class<T> kind, Function<T, N> name) {
         return new Index<>(definitions.all(kind), Definitions.ofKind(definitions.dropped(), kind), name);
+    }
+
+    /**
+     * A transaction on another node can store a dialog after the objects that it names have been dropped and pruned.
+     * No id is used twice, so the id shows that, and a stand-in is all that is needed to apply the DROP.
+     */
+    private static <N, T extends CatalogObject> Index<N, T> index(
+            Definitions definitions, Class<T> kind, Function<T, N> name, IntFunction<T> standIn) {
+        return new Index<>(
+                definitions.all(kind),
+                Definitions.ofKind(definitions.dropped(), kind),
+                name,
+                id -> id >= CatalogObject.FIRST_USER_ID && id < definitions.nextId()
+                        ? Optional.of(standIn.apply(id))
+                        : Optional.empty());
+    }
+
+    private static String pruned(String kind) {
+        return "a " + kind + " that has been dropped";
     }
 }

@@ -7,7 +7,9 @@ import dev.parley.engine.catalog.object.MessageType;
 import dev.parley.engine.catalog.object.Queue;
 import dev.parley.engine.catalog.object.SchemaCollection;
 import dev.parley.engine.catalog.object.Service;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -33,7 +35,8 @@ public record Definitions(
     public Definitions {
         objects = inOrder(objects);
         dropped = inOrder(dropped);
-        declared = Map.copyOf(declared);
+        // The keys differ only in their digits, and so would collide in the table of Map.copyOf.
+        declared = Collections.unmodifiableMap(new HashMap<>(declared));
     }
 
     /** The objects of one kind, in the order of their ids. */

@@ -1,7 +1,5 @@
 package dev.parley.engine.catalog;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.parley.BrokerException;
 import dev.parley.engine.catalog.object.CatalogObject;
 import java.util.Collection;
@@ -12,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 
 /** The objects of one kind in a catalog, by id and by name. Immutable. */
 public final class Index<N, T extends CatalogObject> {
@@ -19,8 +18,15 @@ public final class Index<N, T extends CatalogObject> {
     private final Map<Integer, T> byId = new LinkedHashMap<>();
     private final Map<Integer, T> dropped = new HashMap<>();
     private final Map<N, T> byName = new LinkedHashMap<>();
+    private final IntFunction<Optional<T>> pruned;
 
     public Index(List<T> objects, List<T> gone, Function<T, N> name) {
+        this(objects, gone, name, id -> Optional.empty());
+    }
+
+    /** {@code pruned} gives what stands for an object that has been dropped and is no longer kept. */
+    Index(List<T> objects, List<T> gone, Function<T, N> name, IntFunction<Optional<T>> pruned) {
+        this.pruned = pruned;
         for (T object : objects) {
             byId.put(object.id(), object);
             byName.put(name.apply(object), object);
@@ -30,8 +36,11 @@ public final class Index<N, T extends CatalogObject> {
 
     /** Finds an object that stored state refers to. It may have been dropped, but an unknown id is a bug. */
     public T get(int id) {
-        return requireNonNull(
-                byId.getOrDefault(id, dropped.get(id)), () -> "Bug: the catalog has no object with id " + id);
+        T object = byId.getOrDefault(id, dropped.get(id));
+        return object != null
+                ? object
+                : pruned.apply(id)
+                        .orElseThrow(() -> new IllegalStateException("Bug: the catalog has no object with id " + id));
     }
 
     /** False once the object has been dropped. */

@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -80,8 +79,8 @@ public record Router(Catalog catalog, UUID ownInstance, long now) {
     }
 
     private List<Route> live(@Nullable String service) {
-        return catalog.routes().all().stream()
-                .filter(route -> Objects.equals(route.service(), service) && route.expiresAt() > now)
+        return catalog.routesFor(service)
+                .filter(route -> route.expiresAt() > now)
                 .toList();
     }
 

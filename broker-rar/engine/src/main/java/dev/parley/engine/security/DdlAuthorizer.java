@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.edit.Draft;
+import dev.parley.engine.catalog.edit.DraftDifference;
 import dev.parley.engine.catalog.name.ExecuteAs;
 import dev.parley.engine.catalog.object.CatalogObject;
 import dev.parley.engine.catalog.object.Contract;
@@ -22,7 +23,6 @@ import dev.parley.engine.catalog.object.Securable;
 import dev.parley.engine.catalog.object.Service;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -48,25 +48,26 @@ public final class DdlAuthorizer {
     private final Catalog after;
     private final Authorizer authorizer;
 
-    private DdlAuthorizer(Caller caller, Catalog before, Catalog after) {
-        this.before = before;
-        this.after = after;
+    private DdlAuthorizer(Caller caller, DraftDifference difference) {
+        before = difference.before();
+        after = difference.after();
         authorizer = new Authorizer(caller, unused -> before);
     }
 
-    /** Wraps a change so that it throws if the user may not make it. The draft must then be discarded. */
+    /** Wraps a change so that it throws if the user may not make it. The draft must then be discarded or rolled back. */
     public static Consumer<Draft> limited(Caller caller, Consumer<Draft> change) {
         if (caller.isOwner()) {
             return change;
         }
         return draft -> {
-            Catalog before = catalogOf(draft);
+            Draft.Mark start = draft.mark();
             change.accept(draft);
-            List.copyOf(draft.queues().all()).stream()
-                    .filter(queue ->
-                            queue.activation().executeAs() == ExecuteAs.Keyword.SELF && isNewUser(before, queue))
+            DraftDifference asWritten = draft.differenceFrom(start);
+            asWritten.after().queues().all().stream()
+                    .filter(queue -> queue.activation().executeAs() == ExecuteAs.Keyword.SELF
+                            && isNewUser(asWritten.before(), queue))
                     .forEach(queue -> draft.alterQueue(executingAs(caller, queue)));
-            new DdlAuthorizer(caller, before, catalogOf(draft)).check();
+            new DdlAuthorizer(caller, draft.differenceFrom(start)).check();
         };
     }
 
@@ -179,9 +180,5 @@ public final class DdlAuthorizer {
         return catalog.definitions().objects().stream()
                 .filter(object -> Securable.of(object).equals(securable))
                 .findFirst();
-    }
-
-    private static Catalog catalogOf(Draft draft) {
-        return new Catalog(0, draft.finish(Map.of()));
     }
 }

@@ -1,43 +1,56 @@
 package dev.parley.tsql.deploy;
 
+import static dev.parley.engine.catalog.edit.DeclaredEntries.APPLIED;
+import static dev.parley.engine.catalog.edit.DeclaredEntries.DATABASE;
+import static dev.parley.engine.catalog.edit.DeclaredEntries.LATEST;
+import static dev.parley.engine.catalog.edit.DeclaredEntries.ORIGIN;
+import static dev.parley.engine.catalog.edit.DeclaredEntries.SAID;
+
 import dev.parley.engine.catalog.Definitions;
+import dev.parley.engine.catalog.edit.DeclaredEntries;
 import dev.parley.tsql.definition.Definition;
 import dev.parley.tsql.definition.TextDigest;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 
 /**
- * What applied scripts have said, kept in {@link Definitions#declared()}. Questions are answered from the state before
- * this deployment. The keys are a stored format:
- *
- * <ul>
- *   <li>{@code applied.FINGERPRINT}: a text that was applied
- *   <li>{@code origin.ORIGIN}: a digest of the objects that the last version of a script named
- *   <li>{@code said.ORIGIN.ID} and {@code said.ORIGIN.ID.OPTION}: what that version said of an object
- *   <li>{@code latest.ID.OPTION}: the value that any script last set
- *   <li>{@code database.ID.ORIGIN}: the database in which the last version of a script put a queue or a service
- * </ul>
+ * What applied scripts have said, kept in {@link Definitions#declared()} under the keys of {@link DeclaredEntries}.
+ * Questions are answered from the state before this deployment.
  */
 final class DeploymentHistory {
 
-    private static final String ORIGIN = "origin.";
+    /** What is worked out once for each script, and the ids that this deployment has found for its objects. */
+    private record Known(String origin, String objects, List<String> similarOrigins, Set<String> ids) {}
+
     private static final Pattern ARCHIVE_VERSION = Pattern.compile("[-_]v?\\d[^/\\\\]*?(?=\\.[ejrw]ar\\b)");
 
     private final SortedMap<String, String> before;
     private final SortedMap<String, String> after;
+    private final Map<String, List<String>> originsByObjects = new HashMap<>();
+    private final Map<DefinitionScript, Known> scripts = new IdentityHashMap<>();
+    private final Set<String> rewritten = new HashSet<>();
 
     DeploymentHistory(Map<String, String> declared) {
         before = new TreeMap<>(declared);
-        after = new TreeMap<>(declared);
+        after = new TreeMap<>(before);
+        under(before, ORIGIN)
+                .forEach((origin, objects) -> originsByObjects
+                        .computeIfAbsent(objects, unused -> new ArrayList<>())
+                        .add(origin));
     }
 
     boolean wasApplied(DefinitionScript script) {
-        return before.containsKey("applied." + script.fingerprint());
+        return before.containsKey(APPLIED + script.fingerprint());
     }
 
     /** What the last version of this script said of an object; empty if it did not name it. */
@@ -50,15 +63,13 @@ final class DeploymentHistory {
      * renamed.
      */
     List<Map<String, String>> saidBySimilarScripts(DefinitionScript script, String id) {
-        String objects = objects(script);
-        return under(before, ORIGIN).entrySet().stream()
-                .filter(origin -> origin.getValue().equals(objects))
-                .flatMap(origin -> said(origin.getKey(), id).stream())
+        return known(script).similarOrigins().stream()
+                .flatMap(origin -> said(origin, id).stream())
                 .toList();
     }
 
     Map<String, String> latest(String id) {
-        return under(before, "latest." + id + ".");
+        return under(before, LATEST + id + ".");
     }
 
     /**
@@ -76,20 +87,30 @@ final class DeploymentHistory {
         after.put(databaseKey(id) + origin(script), database);
     }
 
+    void recordNamed(DefinitionScript script, String id) {
+        known(script).ids().add(id);
+    }
+
+    /** Call last. A text that was applied before is recorded again only if it has made an object that was missing. */
     void recordApplied(DefinitionScript script) {
-        after.put("applied." + script.fingerprint(), "");
-        after.put(ORIGIN + origin(script), objects(script));
+        if (!wasApplied(script) || rewritten.contains(script.fingerprint())) {
+            after.put(ORIGIN + origin(script), known(script).objects());
+            after.put(
+                    APPLIED + script.fingerprint(),
+                    DeclaredEntries.ranges(known(script).ids()));
+        }
     }
 
     void recordSaid(DefinitionScript script, String id, Map<String, String> options) {
         String key = saidKey(origin(script), id);
         range(after, key + ".").clear();
         after.put(key, "");
+        rewritten.add(script.fingerprint());
         options.forEach((option, value) -> after.put(key + "." + option, value));
     }
 
     void recordLatest(String id, String option, String value) {
-        after.put("latest." + id + "." + option, value);
+        after.put(LATEST + id + "." + option, value);
     }
 
     Map<String, String> declared() {
@@ -102,16 +123,25 @@ final class DeploymentHistory {
     }
 
     private static String databaseKey(String id) {
-        return "database." + id + ".";
+        return DATABASE + id + ".";
     }
 
     private static String saidKey(String origin, String id) {
-        return "said." + origin + "." + id;
+        return SAID + origin + "." + id;
     }
 
-    /** Identifies a script across versions of its archive, so it is the same for shop-1.0.war and shop-1.1.war. */
-    private static String origin(DefinitionScript script) {
-        return TextDigest.of(ARCHIVE_VERSION.matcher(script.fileName()).replaceAll(""));
+    private String origin(DefinitionScript script) {
+        return known(script).origin();
+    }
+
+    private Known known(DefinitionScript script) {
+        return scripts.computeIfAbsent(script, unused -> {
+            // The origin identifies a script across versions of its archive, such as shop-1.0.war and shop-1.1.war.
+            String origin =
+                    TextDigest.of(ARCHIVE_VERSION.matcher(script.fileName()).replaceAll(""));
+            String objects = objects(script);
+            return new Known(origin, objects, originsByObjects.getOrDefault(objects, List.of()), new HashSet<>());
+        });
     }
 
     private static String objects(DefinitionScript script) {

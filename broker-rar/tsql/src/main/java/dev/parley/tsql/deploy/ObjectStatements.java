@@ -3,11 +3,13 @@ package dev.parley.tsql.deploy;
 import dev.parley.tsql.definition.Definition;
 import dev.parley.tsql.syntax.SqlErrorNumber;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** The statements of one deployment about one object: its CREATEs, which must agree, and then its ALTERs. */
@@ -16,20 +18,34 @@ final class ObjectStatements {
     private record Entry(DefinitionScript script, Definition statement) {}
 
     private final List<Entry> entries = new ArrayList<>();
+    private int creates;
+
+    // Scripts are compared by identity, as a script's equals reads all its statements.
+    private final Map<DefinitionScript, List<Entry>> byScript = new IdentityHashMap<>();
+    private final Map<String, Definition> sources = new HashMap<>();
 
     void add(DefinitionScript script, Definition statement) {
-        entries.add(new Entry(script, statement));
-        entries.sort(Comparator.comparing(entry -> !entry.statement().creates()));
+        Entry entry = new Entry(script, statement);
+        entries.add(statement.creates() ? creates++ : entries.size(), entry);
+        byScript.computeIfAbsent(script, unused -> new ArrayList<>()).add(entry);
+        sources.clear();
     }
 
     /** Refuses CREATEs that give an option different values. */
     void checkAgreement() {
-        List<Definition> creates =
-                statements().stream().filter(Definition::creates).toList();
-        for (int later = 1; later < creates.size(); later++) {
-            for (Definition earlier : creates.subList(0, later)) {
-                checkAgreement(earlier, creates.get(later));
-            }
+        Map<String, Definition> firstGiven = new HashMap<>();
+        for (Definition later : statements().subList(0, creates > 1 ? creates : 0)) {
+            new TreeMap<>(later.options()).forEach((option, value) -> {
+                Definition earlier = firstGiven.putIfAbsent(option, later);
+                if (earlier != null && !earlier.valueOf(option).equals(value)) {
+                    throw later.at()
+                            .error(
+                                    SqlErrorNumber.CONFLICT,
+                                    later.subject().written() + " is also created at " + earlier.at()
+                                            + ", and the two differ in " + option
+                                            + ". Make them agree, or remove one.");
+                }
+            });
         }
     }
 
@@ -42,8 +58,7 @@ final class ObjectStatements {
             if (database != null) {
                 parts.computeIfAbsent(
                                 spellings.computeIfAbsent(database, first -> first), unused -> new ObjectStatements())
-                        .entries
-                        .add(entry);
+                        .add(entry.script(), entry.statement());
             }
         }
         return parts;
@@ -58,13 +73,14 @@ final class ObjectStatements {
     }
 
     List<DefinitionScript> scripts() {
-        return entries.stream().map(Entry::script).distinct().toList();
+        Set<DefinitionScript> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+        return entries.stream().map(Entry::script).filter(seen::add).toList();
     }
 
     /** The statements that come from one of {@link #scripts()}. */
     ObjectStatements in(DefinitionScript script) {
         ObjectStatements part = new ObjectStatements();
-        entries.stream().filter(entry -> entry.script().equals(script)).forEach(part.entries::add);
+        byScript.getOrDefault(script, List.of()).forEach(entry -> part.add(script, entry.statement()));
         return part;
     }
 
@@ -77,22 +93,10 @@ final class ObjectStatements {
 
     /** The last statement that sets an option, or the first statement if none does. */
     Definition sourceOf(String option) {
-        return statements().stream()
-                .filter(statement -> statement.options().containsKey(option))
-                .reduce((earlier, later) -> later)
-                .orElseGet(this::first);
-    }
-
-    private static void checkAgreement(Definition earlier, Definition later) {
-        Map<String, String> given = earlier.options();
-        new TreeMap<>(later.options()).forEach((option, value) -> {
-            if (!given.getOrDefault(option, value).equals(value)) {
-                throw later.at()
-                        .error(
-                                SqlErrorNumber.CONFLICT,
-                                later.subject().written() + " is also created at " + earlier.at()
-                                        + ", and the two differ in " + option + ". Make them agree, or remove one.");
-            }
-        });
+        if (sources.isEmpty()) {
+            statements()
+                    .forEach(statement -> statement.options().keySet().forEach(given -> sources.put(given, statement)));
+        }
+        return sources.getOrDefault(option, first());
     }
 }

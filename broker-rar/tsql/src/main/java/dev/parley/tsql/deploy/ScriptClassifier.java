@@ -1,5 +1,7 @@
 package dev.parley.tsql.deploy;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.parley.tsql.definition.CatalogChange;
 import dev.parley.tsql.definition.Definition;
 import dev.parley.tsql.definition.Drop;
@@ -19,13 +21,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Sorts the statements of a script into the definitions that a deployment takes and all that it passes over. */
 public final class ScriptClassifier {
 
-    private final List<Definition> taken = new ArrayList<>();
+    /** The definitions that count, by their number in the script. */
+    private final SortedMap<Integer, Definition> taken = new TreeMap<>();
+
+    private final Map<Definition.Subject, List<Integer>> numbers = new HashMap<>();
     private final Set<Definition> forgotten = new HashSet<>();
     private final Set<Definition.Subject> dropped = new HashSet<>();
     private final Map<ScriptPosition, String> databases = new HashMap<>();
@@ -34,6 +41,7 @@ public final class ScriptClassifier {
     private final List<Notice> toPort = new ArrayList<>();
     private final StringBuilder words = new StringBuilder();
     private int tokens;
+    private int definitions;
     private @Nullable ScriptPosition firstRouteDropped;
     private @Nullable String database;
     private boolean returned;
@@ -89,13 +97,13 @@ public final class ScriptClassifier {
         if (change instanceof Drop drop) {
             drop(drop, statement);
         } else if (change instanceof SchemaCollectionDefinition addition && !addition.creates()) {
-            Definition create = created(addition.subject(), addition.at())
+            int create = created(addition.subject(), addition.at())
                     .orElseThrow(
                             () -> addition.at()
                                     .error(
                                             SqlErrorNumber.NOT_SUPPORTED,
                                             "This ALTER can be applied only after its CREATE in the same file. Put the schema in the CREATE."));
-            taken.set(taken.indexOf(create), ((SchemaCollectionDefinition) create).with(addition));
+            taken.put(create, ((SchemaCollectionDefinition) numbered(create)).with(addition));
             guards.add(addition);
         } else if (change instanceof ServiceDefinition service
                 && !service.withdrawn().isEmpty()) {
@@ -110,27 +118,30 @@ public final class ScriptClassifier {
     }
 
     public DefinitionScript finish(String fileName) {
-        NameCollisions.checkUnnamed(taken, databases);
-        taken.forEach(definition -> guards.define(definition.subject()));
+        List<Definition> all = new ArrayList<>(taken.values());
+        NameCollisions.checkUnnamed(all, databases);
+        all.forEach(definition -> guards.define(definition.subject()));
         guards.check(definition -> !forgotten.contains(definition), databases);
         if (firstRouteDropped != null
-                && taken.stream()
+                && all.stream()
                         .noneMatch(route -> route.creates() && route.subject().equals(AutoCreatedRouteDrop.SUBJECT))) {
-            taken.add(new AutoCreatedRouteDrop(firstRouteDropped));
+            all.add(new AutoCreatedRouteDrop(firstRouteDropped));
         }
-        taken.forEach(definition -> definition.toPort().ifPresent(text -> port(new Notice(definition.at(), text))));
+        all.forEach(definition -> definition.toPort().ifPresent(text -> port(new Notice(definition.at(), text))));
         passedOver.sort(Comparator.comparingInt(notice -> notice.at().line()));
         return new DefinitionScript(
                 fileName,
                 TextDigest.of(words.toString()),
-                List.copyOf(taken),
+                List.copyOf(all),
                 Map.copyOf(databases),
                 List.copyOf(passedOver),
                 List.copyOf(toPort));
     }
 
     private void add(Definition definition) {
-        taken.add(definition);
+        numbers.computeIfAbsent(definition.subject(), unused -> new ArrayList<>())
+                .add(definitions);
+        taken.put(definitions++, definition);
         guards.add(definition);
     }
 
@@ -148,17 +159,23 @@ public final class ScriptClassifier {
         }
     }
 
-    private Optional<Definition> created(Definition.Subject subject, ScriptPosition statement) {
-        return about(subject, statement).filter(Definition::creates).findFirst();
+    private Definition numbered(int number) {
+        return requireNonNull(taken.get(number));
+    }
+
+    private Optional<Integer> created(Definition.Subject subject, ScriptPosition statement) {
+        return about(subject, statement)
+                .filter(number -> numbered(number).creates())
+                .findFirst();
     }
 
     /**
-     * The definitions of an object so far, without those that were written for another database than this statement.
+     * The numbers of an object's definitions so far, without those that were written for another database than this statement.
      */
-    private Stream<Definition> about(Definition.Subject subject, ScriptPosition statement) {
-        return taken.stream()
-                .filter(earlier -> earlier.subject().equals(subject)
-                        && !NameCollisions.differ(databases.get(earlier.at()), databases.get(statement)));
+    private Stream<Integer> about(Definition.Subject subject, ScriptPosition statement) {
+        return numbers.getOrDefault(subject, List.of()).stream()
+                .filter(number -> taken.containsKey(number)
+                        && !NameCollisions.differ(databases.get(numbered(number).at()), databases.get(statement)));
     }
 
     /**
@@ -166,10 +183,12 @@ public final class ScriptClassifier {
      * replacement.
      */
     private void forget(Definition.Subject subject, ScriptPosition statement) {
-        List<Definition> stale = about(subject, statement).toList();
+        List<Definition> stale = about(subject, statement).toList().stream()
+                .map(number -> requireNonNull(taken.remove(number)))
+                .toList();
         stale.forEach(earlier -> note(new Notice(
                 earlier.at(), "Passed over this statement: the script goes on to drop " + subject.written() + ".")));
-        taken.removeAll(stale);
+
         forgotten.addAll(stale);
     }
 }

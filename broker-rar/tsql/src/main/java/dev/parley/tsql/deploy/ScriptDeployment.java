@@ -5,9 +5,11 @@ import dev.parley.engine.catalog.edit.Draft;
 import dev.parley.tsql.definition.DatabaseSwitch;
 import dev.parley.tsql.definition.Definition;
 import dev.parley.tsql.definition.DefinitionContext;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -50,7 +52,7 @@ public final class ScriptDeployment {
         objects.entrySet().stream()
                 .sorted(Comparator.comparing(object -> object.getKey().kind()))
                 .forEachOrdered(object -> load(object.getValue()));
-        scripts.stream().filter(script -> !history.wasApplied(script)).forEach(history::recordApplied);
+        scripts.forEach(history::recordApplied);
         return draft.finish(history.declared());
     }
 
@@ -73,20 +75,17 @@ public final class ScriptDeployment {
         List<DefinitionScript> fresh = object.scripts().stream()
                 .filter(script -> missing || !history.wasApplied(script))
                 .toList();
+        object.scripts().forEach(script -> history.recordNamed(script, id));
         NameCollisions.check(object, fresh, id, history);
         for (DefinitionScript script : fresh) {
             ObjectStatements own = object.in(script);
             changed.addAll(changes(script, own, id));
             history.recordSaid(script, id, own.options());
         }
-        for (Definition source : object.statements()) {
-            alter(
-                    source,
-                    id,
-                    changed.stream()
-                            .filter(option -> object.sourceOf(option).equals(source))
-                            .toList());
-        }
+        Map<Definition, List<String>> bySource = new IdentityHashMap<>();
+        changed.forEach(option -> bySource.computeIfAbsent(object.sourceOf(option), unused -> new ArrayList<>())
+                .add(option));
+        object.statements().forEach(source -> alter(source, id, bySource.getOrDefault(source, List.of())));
         warnOfSuperseded(object, id, changed);
     }
 

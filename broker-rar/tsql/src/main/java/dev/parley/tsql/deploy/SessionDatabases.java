@@ -1,14 +1,12 @@
 package dev.parley.tsql.deploy;
 
-import dev.parley.engine.catalog.Definitions;
-import dev.parley.engine.catalog.edit.Draft;
 import dev.parley.tsql.definition.CatalogChange;
 import dev.parley.tsql.definition.Definition;
 import dev.parley.tsql.definition.Drop;
 import dev.parley.tsql.syntax.ScriptPosition;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.function.Supplier;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,10 +44,10 @@ public final class SessionDatabases {
      * Checks a statement inside an IF, which may skip a CREATE because it finds the other database's object of that
      * name.
      */
-    public void checkGuarded(CatalogChange change, @Nullable String named, Supplier<Definitions> current) {
+    public void checkGuarded(CatalogChange change, @Nullable String named, Predicate<Definition> exists) {
         if ((named != null || used != null)
                 && NameCollisions.createsUnshared(change)
-                && ((Definition) change).id(new Draft(current.get())).isPresent()) {
+                && exists.test((Definition) change)) {
             check(change, named);
         }
     }

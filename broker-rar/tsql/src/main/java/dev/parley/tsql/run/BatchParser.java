@@ -84,7 +84,10 @@ public final class BatchParser {
     private Statement until(String closer) {
         List<Statement> statements = new ArrayList<>();
         while (!tokens.is(Token.Kind.END) && (!tokens.is("END") || tokens.is("END CONVERSATION") || closer.isEmpty())) {
-            statements.add(statement());
+            Statement statement = statement();
+            if (!statement.equals(NOTHING)) {
+                statements.add(statement);
+            }
         }
         if (!closer.isEmpty()) {
             tokens.moveTo(tokens.place());

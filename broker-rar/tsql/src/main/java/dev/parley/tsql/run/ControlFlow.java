@@ -18,13 +18,33 @@ final class ControlFlow {
     record Block(List<Statement> statements) implements Statement {
         @Override
         public Flow run(ScriptSession session) {
-            for (Statement statement : statements) {
-                Flow flow = statement.run(session);
-                if (flow != Flow.NEXT) {
-                    return flow;
+            int next = 0;
+            while (next < statements.size()) {
+                List<Statement> creations =
+                        session.transactions().storesEachDefinition() ? creationsFrom(next) : List.of();
+                if (creations.size() > 1) {
+                    // Each write stores the whole catalog, and nothing in the script can look between these.
+                    session.transactions()
+                            .storeTogether(
+                                    creations.get(0).creationAt().orElseThrow(),
+                                    () -> creations.forEach(creation -> creation.run(session)));
+                    next += creations.size();
+                } else {
+                    Flow flow = statements.get(next++).run(session);
+                    if (flow != Flow.NEXT) {
+                        return flow;
+                    }
                 }
             }
             return Flow.NEXT;
+        }
+
+        private List<Statement> creationsFrom(int first) {
+            int end = first;
+            while (end < statements.size() && statements.get(end).creationAt().isPresent()) {
+                end++;
+            }
+            return statements.subList(first, end);
         }
 
         @Override

@@ -6,7 +6,9 @@ import dev.parley.tsql.definition.Definition;
 import dev.parley.tsql.definition.DefinitionContext;
 import dev.parley.tsql.deploy.ScriptClassifier;
 import dev.parley.tsql.syntax.Notice;
+import dev.parley.tsql.syntax.ScriptPosition;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,10 +42,23 @@ record DefinitionStatement(
         return Flow.NEXT;
     }
 
+    @Override
+    public Optional<ScriptPosition> creationAt() {
+        return Optional.of(origin.at())
+                .filter(at -> changes.stream()
+                        .allMatch(change -> change instanceof Definition definition
+                                && definition.creates()
+                                && definition.subject().kind() != Definition.Kind.DATABASE));
+    }
+
     /** Checks the statement's names for the IF around it, before the condition is evaluated. */
     void checkGuarded(ScriptSession session) {
         changes.forEach(change -> session.databases()
-                .checkGuarded(change, database, () -> session.catalog().definitions()));
+                .checkGuarded(
+                        change,
+                        database,
+                        definition -> session.transactions()
+                                .test(draft -> definition.id(draft).isPresent())));
     }
 
     boolean isAboutQueue(QualifiedName name) {

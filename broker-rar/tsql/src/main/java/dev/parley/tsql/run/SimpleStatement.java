@@ -4,8 +4,10 @@ import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.tsql.deploy.GuardTracker;
 import dev.parley.tsql.deploy.GuardTracker.Reach;
 import dev.parley.tsql.deploy.ScriptClassifier;
+import dev.parley.tsql.syntax.ScriptPosition;
 import dev.parley.tsql.syntax.Token;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * A statement that holds no other. Its tokens tell a deployment whether it can skip later statements, as THROW does.
@@ -15,6 +17,11 @@ record SimpleStatement(List<Token> tokens, Statement statement) implements State
     @Override
     public Flow run(ScriptSession session) {
         return statement.run(session);
+    }
+
+    @Override
+    public Optional<ScriptPosition> creationAt() {
+        return statement.creationAt();
     }
 
     @Override

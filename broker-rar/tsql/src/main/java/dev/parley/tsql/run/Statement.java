@@ -1,6 +1,8 @@
 package dev.parley.tsql.run;
 
 import dev.parley.tsql.deploy.ScriptClassifier;
+import dev.parley.tsql.syntax.ScriptPosition;
+import java.util.Optional;
 
 /** A statement, which a session can run, and a deployment can classify as a definition or as something to pass over. */
 interface Statement {
@@ -16,4 +18,9 @@ interface Statement {
     Flow run(ScriptSession session);
 
     void classify(ScriptClassifier classifier);
+
+    /** Where the statement is, if it does nothing but create objects or permissions. */
+    default Optional<ScriptPosition> creationAt() {
+        return Optional.empty();
+    }
 }

@@ -10,12 +10,14 @@ import dev.parley.engine.transaction.Savepoints;
 import dev.parley.engine.transaction.Statements;
 import dev.parley.engine.transaction.Transaction;
 import dev.parley.engine.view.OwnChanges;
+import dev.parley.tsql.syntax.ScriptPosition;
 import dev.parley.tsql.syntax.SqlErrorNumber;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,14 +31,15 @@ public final class ScriptTransaction {
     private final ScriptBroker broker;
     private final SessionUsers users;
     private final boolean definitionsOnly;
-    private final List<Consumer<Draft>> staged = new ArrayList<>();
+    private final StagedDefinitions staged;
     private final List<Savepoint> savepoints = new ArrayList<>();
-    private @Nullable Catalog stagedCatalog;
+
     private @Nullable Transaction open;
     private String name = "";
     private int depth;
     private boolean conversing;
     private boolean doomed;
+    private boolean together;
 
     /**
      * Starts with no transaction open.
@@ -47,6 +50,7 @@ public final class ScriptTransaction {
         this.users = users;
         this.broker = broker;
         this.definitionsOnly = definitionsOnly;
+        staged = new StagedDefinitions(broker.catalogs());
     }
 
     public int depth() {
@@ -63,7 +67,37 @@ public final class ScriptTransaction {
     }
 
     public Catalog catalog() {
-        return stagedCatalog != null ? stagedCatalog : broker.catalogs().latest();
+        return staged.catalog();
+    }
+
+    /** Answers a question about the definitions as this session sees them. It must not change the draft. */
+    public boolean test(Predicate<Draft> question) {
+        return staged.test(question);
+    }
+
+    /** Whether each definition is stored as soon as it has run. */
+    public boolean storesEachDefinition() {
+        return open == null && !definitionsOnly && !together;
+    }
+
+    /**
+     * Runs definitions outside a transaction, and stores them in one write. If one fails, those before it are stored.
+     *
+     * @param at is blamed if the write fails
+     */
+    public void storeTogether(ScriptPosition at, Runnable definitions) {
+        together = true;
+        try {
+            definitions.run();
+        } finally {
+            together = false;
+            try {
+                at.run(staged::publishUpToRefusal);
+            } finally {
+                staged.keepFirst(0);
+            }
+            at.run(this::finishDueWork);
+        }
     }
 
     public Optional<OwnChanges> ownChanges() {
@@ -144,22 +178,19 @@ public final class ScriptTransaction {
 
     public void define(Consumer<Draft> wanted) {
         Consumer<Draft> change = DdlAuthorizer.limited(users.current(), wanted);
-        if (open == null && !definitionsOnly) {
+        if (storesEachDefinition()) {
             broker.catalogs().edit(change);
             finishDueWork();
             return;
         }
         requireCommittable();
         requireUnmixed(conversing);
-        stage(change);
         staged.add(change);
     }
 
     /** Stores the staged definitions, on top of whatever others have changed meanwhile. */
     public void publish() {
-        if (!staged.isEmpty()) {
-            broker.catalogs().edit(draft -> staged.forEach(change -> change.accept(draft)));
-        }
+        staged.publish();
     }
 
     public <T> T call(Function<Statements, T> work) {
@@ -170,7 +201,7 @@ public final class ScriptTransaction {
             return result;
         }
         requireCommittable();
-        requireUnmixed(!staged.isEmpty());
+        requireUnmixed(staged.size() > 0);
         conversing = true;
         return open.run(Statements.as(users.current(), work));
     }
@@ -231,22 +262,12 @@ public final class ScriptTransaction {
         broker.sweeper().finish();
     }
 
-    private void stage(Consumer<Draft> change) {
-        Catalog before = catalog();
-        Draft draft = new Draft(before.definitions());
-        change.accept(draft);
-        stagedCatalog =
-                new Catalog(before.version(), draft.finish(before.definitions().declared()));
-    }
-
     private void rollBackTo(Transaction transaction, Savepoint point) {
         transaction.run(statements -> {
             statements.savepoints().rollBackTo(point.mark());
             return point;
         });
-        staged.subList(point.staged(), staged.size()).clear();
-        stagedCatalog = null;
-        staged.forEach(this::stage);
+        staged.keepFirst(point.staged());
     }
 
     private Transaction require(int errorNumber, String statement) {
@@ -274,8 +295,7 @@ public final class ScriptTransaction {
 
     private void reset() {
         open = null;
-        stagedCatalog = null;
-        staged.clear();
+        staged.keepFirst(0);
         savepoints.clear();
         depth = 0;
         conversing = false;

@@ -1,7 +1,6 @@
 package dev.parley.tsql.views;
 
 import dev.parley.engine.catalog.Catalog;
-import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.CatalogObject;
 import dev.parley.engine.catalog.object.Principal;
 import dev.parley.engine.catalog.object.Queue;
@@ -10,10 +9,7 @@ import dev.parley.tsql.expression.SessionEnvironment;
 import dev.parley.tsql.expression.Table;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.UUID;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The views of the database around the broker, as far as a script's IF EXISTS needs them. */
@@ -39,12 +35,7 @@ record DatabaseViews(Catalog catalog, String database, UUID instance) {
                         .column("id", Queue::id)
                         .fixed("xtype type", "SQ")
                         .over(catalog.queues().all());
-            case "sys.schemas" ->
-                new ViewBuilder<String>()
-                        .column("name", row -> row)
-                        .column("schema_id", row -> schemaId(catalog, row))
-                        .fixed("principal_id", CatalogViews.OWNER)
-                        .over(schemas(catalog));
+            case "sys.schemas" -> schemas();
             case "sys.xml_schema_collections" -> schemaCollections();
             default ->
                 Optional.ofNullable(columnsOfAbsent(name))
@@ -56,11 +47,12 @@ record DatabaseViews(Catalog catalog, String database, UUID instance) {
 
     /** Queues are the only schema objects. */
     static ViewBuilder<Queue> objects(Catalog catalog) {
+        Schemas schemas = new Schemas(catalog);
         return new ViewBuilder<Queue>()
                 .column("name", row -> row.name().name())
                 .column("object_id", Queue::id)
                 .column("principal_id", row -> ownerUnlessDbo(catalog, row))
-                .column("schema_id", row -> schemaId(catalog, row.name().schema()))
+                .column("schema_id", row -> schemas.idOf(row.name().schema()))
                 .fixed("parent_object_id", 0)
                 .fixed("type", "SQ")
                 .fixed("type_desc", "SERVICE_QUEUE")
@@ -112,32 +104,22 @@ record DatabaseViews(Catalog catalog, String database, UUID instance) {
     }
 
     private Table schemaCollections() {
+        Schemas schemas = new Schemas(catalog);
         return new ViewBuilder<SchemaCollection>()
                 .column("xml_collection_id", SchemaCollection::id)
-                .column("schema_id", row -> schemaId(catalog, row.name().schema()))
+                .column("schema_id", row -> schemas.idOf(row.name().schema()))
                 .column("principal_id", row -> ownerUnlessDbo(catalog, row))
                 .column("name", row -> row.name().name())
                 .fixed("create_date modify_date", null)
                 .over(catalog.schemaCollections().all());
     }
 
-    /** SQL Server's own four, and then those that an object is in. */
-    private static List<String> schemas(Catalog catalog) {
-        Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-        Stream<QualifiedName> names = Stream.concat(
-                catalog.queues().all().stream().map(Queue::name),
-                catalog.schemaCollections().all().stream().map(SchemaCollection::name));
-        return Stream.concat(
-                        Stream.of(QualifiedName.DEFAULT_SCHEMA, "guest", "INFORMATION_SCHEMA", "sys"),
-                        names.map(QualifiedName::schema))
-                .filter(seen::add)
-                .toList();
-    }
-
-    private static long schemaId(Catalog catalog, String schema) {
-        return 1
-                + schemas(catalog).stream()
-                        .takeWhile(other -> !other.equalsIgnoreCase(schema))
-                        .count();
+    private Table schemas() {
+        Schemas schemas = new Schemas(catalog);
+        return new ViewBuilder<String>()
+                .column("name", row -> row)
+                .column("schema_id", schemas::idOf)
+                .fixed("principal_id", CatalogViews.OWNER)
+                .reading(needs -> schemas.names());
     }
 }

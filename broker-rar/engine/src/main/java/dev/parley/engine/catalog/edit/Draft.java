@@ -11,11 +11,11 @@ import dev.parley.engine.catalog.object.Contract;
 import dev.parley.engine.catalog.object.DatabaseOptions;
 import dev.parley.engine.catalog.object.DisruptiveChange;
 import dev.parley.engine.catalog.object.EventNotification;
-import dev.parley.engine.catalog.object.MasterKey;
 import dev.parley.engine.catalog.object.MessageType;
 import dev.parley.engine.catalog.object.Priority;
 import dev.parley.engine.catalog.object.Queue;
 import dev.parley.engine.catalog.object.SchemaCollection;
+import dev.parley.engine.catalog.object.Securable;
 import dev.parley.engine.catalog.object.SentBy;
 import dev.parley.engine.catalog.object.Service;
 import dev.parley.engine.catalog.object.Topic;
@@ -36,6 +36,8 @@ import org.jspecify.annotations.Nullable;
  * {@link BrokerException}.
  */
 public final class Draft {
+    private final DraftLog log = new DraftLog();
+    private final List<DraftIndex<?, ?>> indexes = new ArrayList<>();
 
     private final DraftIndex<QualifiedName, SchemaCollection> schemaCollections;
     private final DraftIndex<String, MessageType> messageTypes;
@@ -50,28 +52,42 @@ public final class Draft {
     private final Keys keys;
     private final Principals principals;
     private final Grants grants;
-    private final List<DisruptiveChange> disruptiveChanges;
-    private final List<CatalogObject> dropped;
+    private final Drops drops;
+    private final Lookup<Priority.Criteria, Priority> prioritiesByCriteria;
+    private final Lookup<Integer, EventNotification> notificationsByQueue;
+
+    /** A dialog that has missed a change has also missed each repeat of it, so only the last is kept. */
+    private final DraftIndex<List<?>, DisruptiveChange> disruptiveChanges;
+
     private DatabaseOptions options;
     private int nextId;
 
     /** One message type in a contract's definition, with the side that may send it. */
     public record Usage(MessageType type, SentBy sentBy) {}
 
-    public Draft(Definitions from) {
-        schemaCollections = new DraftIndex<>("XML schema collection", from.schemaCollections(), SchemaCollection::name);
-        messageTypes = new DraftIndex<>("message type", from.messageTypes(), MessageType::name);
-        contracts = new DraftIndex<>("contract", from.contracts(), Contract::name);
-        queues = new DraftIndex<>("queue", from.queues(), Queue::name);
-        services = new DraftIndex<>("service", from.services(), Service::name);
-        priorities = new DraftIndex<>("broker priority", from.all(Priority.class), Priority::name);
-        notifications =
-                new DraftIndex<>("event notification", from.all(EventNotification.class), EventNotification::key);
+    /** A state of the draft, to go back to or to compare with. */
+    public record Mark(int steps, int nextId, DatabaseOptions options) {}
 
-        topics = new DraftIndex<>("topic", from.all(Topic.class), Topic::name);
-        disruptiveChanges = new ArrayList<>(from.all(DisruptiveChange.class));
-        dropped = new ArrayList<>(from.dropped());
-        dropped.removeIf(MasterKey.class::isInstance);
+    public Draft(Definitions from) {
+        schemaCollections =
+                new DraftIndex<>(this, "XML schema collection", from.schemaCollections(), SchemaCollection::name);
+        messageTypes = new DraftIndex<>(this, "message type", from.messageTypes(), MessageType::name);
+        contracts = new DraftIndex<>(this, "contract", from.contracts(), Contract::name);
+        queues = new DraftIndex<>(this, "queue", from.queues(), Queue::name);
+        services = new DraftIndex<>(this, "service", from.services(), Service::name);
+        priorities = new DraftIndex<>(this, "broker priority", from.all(Priority.class), Priority::name);
+        notifications =
+                new DraftIndex<>(this, "event notification", from.all(EventNotification.class), EventNotification::key);
+
+        topics = new DraftIndex<>(this, "topic", from.all(Topic.class), Topic::name);
+        disruptiveChanges = new DraftIndex<>(
+                this,
+                "change",
+                from.all(DisruptiveChange.class),
+                change -> List.of(change.kind(), change.service(), change.contract()));
+        prioritiesByCriteria = priorities.lookup(priority -> Stream.of(priority.criteria()));
+        notificationsByQueue = notifications.lookup(notification -> Stream.of(notification.queue()));
+        drops = new Drops(this, from);
         routing = new Routing(this, from);
         keys = new Keys(this, from);
         principals = new Principals(this, from);
@@ -138,7 +154,22 @@ public final class Draft {
     }
 
     public Drops drop() {
-        return new Drops(this);
+        return drops;
+    }
+
+    public Mark mark() {
+        return new Mark(log.size(), nextId, options);
+    }
+
+    /** Undoes the changes since a mark, such as the part of a refused change that was made. */
+    public void rollBackTo(Mark mark) {
+        log.undoTo(mark.steps());
+        nextId = mark.nextId();
+        options = mark.options();
+    }
+
+    public DraftDifference differenceFrom(Mark mark) {
+        return DraftDifference.of(this, mark, mark());
     }
 
     public void createSchemaCollection(QualifiedName name, String source) {
@@ -192,7 +223,7 @@ public final class Draft {
 
     public void alterQueue(Queue changed) {
         if (changed.activation().runsProcedure()
-                && notifications.all().stream().anyMatch(notification -> activates(notification, changed))) {
+                && notificationsOn(changed).anyMatch(notification -> activates(notification, changed))) {
             throw new BrokerException(
                     ErrorNumber.ACTIVATION_BESIDE_NOTIFICATION,
                     "Queue " + changed.name()
@@ -203,9 +234,9 @@ public final class Draft {
 
     /** Disables a queue because of a message. Does nothing if the queue has gone or is disabled already. */
     public void poison(int queue, long at, UUID dialog, long sequence, int failures) {
-        queues.all().stream()
-                .filter(found -> found.id() == queue && found.enabled() && !found.isBuiltIn())
-                .forEach(found -> queues.replace(
+        queues.findById(queue)
+                .filter(found -> found.enabled() && !found.isBuiltIn())
+                .ifPresent(found -> queues.replace(
                         found.disabledBy(new Queue.Poisoning(nextId++, at, dialog, sequence, failures))));
     }
 
@@ -293,23 +324,46 @@ public final class Draft {
         return ids;
     }
 
-    /** The changed definitions, with the given {@link Definitions#declared()}. */
+    /**
+     * The changed definitions.
+     *
+     * @param declared the {@link Definitions#declared()}, of which the entries about objects that are gone are left out
+     */
     public Definitions finish(Map<String, String> declared) {
-        List<CatalogObject> objects = objects().toList();
+        List<CatalogObject> objects = new ArrayList<>(keys.masterKey().stream().toList());
+        indexes.forEach(index -> objects.addAll(index.all()));
+        DeclaredEntries entries = new DeclaredEntries(declared, objects);
+        // A topic has no DROP. It is defined only to carry permissions, and what scripts have said of those.
+        objects.removeIf(object -> object instanceof Topic
+                && grants.on(Securable.of(object)).findAny().isEmpty()
+                && !entries.mentions(object));
         return new Definitions(
                 nextId,
-                Stream.concat(objects.stream(), grants.about(objects)).toList(),
-                Stream.concat(dropped.stream(), keys.droppedKey().stream()).toList(),
+                objects,
+                Stream.concat(drops.retained(), keys.droppedKey().stream()).toList(),
                 options,
-                declared);
+                entries.kept());
     }
 
-    Stream<CatalogObject> objects() {
-        Stream<CatalogObject> indexed = Stream.of(
-                        schemaCollections, messageTypes, contracts, queues, services, priorities, notifications, topics)
-                .flatMap(index -> index.all().stream());
-        return Stream.of(disruptiveChanges.stream(), indexed, routing.objects(), keys.objects(), principals.objects())
-                .flatMap(some -> some);
+    DraftLog log() {
+        return log;
+    }
+
+    void register(DraftIndex<?, ?> index) {
+        indexes.add(index);
+    }
+
+    /** There can be several, as built-in objects of different kinds share ids. */
+    Stream<CatalogObject> withId(int id) {
+        return indexes.stream().flatMap(index -> index.findById(id).stream());
+    }
+
+    Stream<EventNotification> notificationsOn(Queue queue) {
+        return notificationsByQueue.all(queue.id());
+    }
+
+    DraftIndex<List<?>, DisruptiveChange> disruptiveChanges() {
+        return disruptiveChanges;
     }
 
     int newId() {
@@ -322,19 +376,8 @@ public final class Draft {
         return newId();
     }
 
-    /**
-     * Keeps a dropped object for the dialogs that still refer to it, and records the DROP so that it is applied to
-     * them.
-     */
-    void retire(CatalogObject object) {
-        dropped.add(object);
-        if (!(object instanceof Queue)) {
-            recordDisruptiveChange(DisruptiveChange.Kind.DROP, 0, 0);
-        }
-    }
-
     void recordDisruptiveChange(DisruptiveChange.Kind kind, int service, int contract) {
-        disruptiveChanges.add(new DisruptiveChange(nextId++, kind, service, contract));
+        disruptiveChanges.put(new DisruptiveChange(nextId++, kind, service, contract));
     }
 
     private Priority checked(Priority priority) {
@@ -343,8 +386,8 @@ public final class Draft {
                     BrokerException.INVALID_ARGUMENT,
                     "PRIORITY_LEVEL of " + priority.name() + " is " + priority.level() + ". Give 1 to 10.");
         }
-        for (Priority other : priorities.all()) {
-            if (other.id() != priority.id() && other.criteria().equals(priority.criteria())) {
+        for (Priority other : prioritiesByCriteria.all(priority.criteria()).toList()) {
+            if (other.id() != priority.id()) {
                 throw new BrokerException(
                         BrokerException.INVALID_ARGUMENT,
                         "Broker priority " + priority.name() + " is for the same dialogs as " + other.name()

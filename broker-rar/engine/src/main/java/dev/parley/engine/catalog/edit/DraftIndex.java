@@ -5,25 +5,34 @@ import dev.parley.engine.catalog.Index;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.CatalogObject;
 import dev.parley.engine.error.ErrorNumber;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The objects of one kind in a {@link Draft}, in the order of their ids. */
 public final class DraftIndex<N, T extends CatalogObject> {
 
+    private final Draft draft;
     private final String kind;
-
     private final Function<T, N> name;
-    private final Map<N, T> byName = new LinkedHashMap<>();
+    private final Map<N, T> byName = new HashMap<>();
+    private final SortedMap<Integer, T> byId = new TreeMap<>();
+    private final List<Lookup<?, T>> lookups = new ArrayList<>();
 
-    DraftIndex(String kind, List<T> objects, Function<T, N> name) {
+    /** Of several objects with one name, the last is kept. */
+    DraftIndex(Draft draft, String kind, List<T> objects, Function<T, N> name) {
+        this.draft = draft;
         this.kind = kind;
-
         this.name = name;
-        objects.forEach(object -> byName.put(name.apply(object), object));
+        objects.forEach(object -> swap(byName.get(name.apply(object)), object));
+        draft.register(this);
     }
 
     public Optional<T> find(N wanted) {
@@ -37,7 +46,7 @@ public final class DraftIndex<N, T extends CatalogObject> {
      */
     public T get(N wanted) {
         return find(wanted).orElseThrow(() -> {
-            String hint = index().caseHint(wanted);
+            String hint = new Index<>(all(), List.of(), name).caseHint(wanted);
             return new BrokerException(
                     ErrorNumber.NOT_FOUND,
                     "There is no " + named(wanted) + "."
@@ -47,28 +56,54 @@ public final class DraftIndex<N, T extends CatalogObject> {
 
     /** Finds an object that another one refers to. */
     public T byId(int wanted) {
-        return index().get(wanted);
+        return findById(wanted)
+                .orElseThrow(() -> new IllegalStateException("Bug: there is no " + kind + " with id " + wanted));
+    }
+
+    Optional<T> findById(int wanted) {
+        return Optional.ofNullable(byId.get(wanted));
+    }
+
+    /** A lookup that follows every change of this index. */
+    <K> Lookup<K, T> lookup(Function<T, Stream<K>> keys) {
+        Lookup<K, T> lookup = new Lookup<>(this, keys);
+        byId.values().forEach(lookup::add);
+        lookups.add(lookup);
+        return lookup;
     }
 
     void add(T object) {
-        if (byName.putIfAbsent(name.apply(object), object) != null) {
+        if (byName.containsKey(name.apply(object))) {
             throw new BrokerException(
                     ErrorNumber.ALREADY_EXISTS,
                     "There is already " + (kind.startsWith("XML") || kind.startsWith("e") ? "an " : "a ")
                             + describe(object) + ". Choose another name, or leave the statement out.");
         }
+        change(null, object);
     }
 
     void replace(T object) {
-        if (!object.equals(get(name.apply(object)))) {
+        T before = get(name.apply(object));
+        if (!object.equals(before)) {
             requireOwn(object);
         }
-        byName.replace(name.apply(object), object);
+        change(before, object);
     }
 
+    /** Adds the object in place of any that has its name. */
+    void put(T object) {
+        change(byName.get(name.apply(object)), object);
+    }
+
+    /** The object's permissions and its ownership go with it. */
     void remove(T object) {
         requireOwn(object);
-        byName.remove(name.apply(object));
+        removeAlone(object);
+        draft.grants().removeAllOn(object);
+    }
+
+    void removeAlone(T object) {
+        change(get(name.apply(object)), null);
     }
 
     void requireOwn(T object) {
@@ -84,11 +119,25 @@ public final class DraftIndex<N, T extends CatalogObject> {
     }
 
     public List<T> all() {
-        return List.copyOf(byName.values());
+        return List.copyOf(byId.values());
     }
 
-    private Index<N, T> index() {
-        return new Index<>(all(), List.of(), name);
+    private void change(@Nullable T before, @Nullable T after) {
+        swap(before, after);
+        draft.log().add(before, after, () -> swap(after, before));
+    }
+
+    private void swap(@Nullable T out, @Nullable T in) {
+        if (out != null) {
+            byName.remove(name.apply(out));
+            byId.remove(out.id());
+            lookups.forEach(lookup -> lookup.remove(out));
+        }
+        if (in != null) {
+            byName.put(name.apply(in), in);
+            byId.put(in.id(), in);
+            lookups.forEach(lookup -> lookup.add(in));
+        }
     }
 
     private String named(N object) {

@@ -10,12 +10,7 @@ import dev.parley.engine.catalog.object.Permission;
 import dev.parley.engine.catalog.object.Principal;
 import dev.parley.engine.catalog.object.Securable;
 import dev.parley.engine.error.ErrorNumber;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -24,22 +19,32 @@ import java.util.stream.Stream;
 /** The permissions and the owners in a {@link Draft}. Dropping an object removes its permissions and its ownership. */
 public final class Grants {
 
+    private record Key(int principal, Permission permission, Securable on) {}
+
     private final Draft draft;
-    private final List<Grant> grants;
-    private final Map<Securable, Ownership> owners = new HashMap<>();
+    private final DraftIndex<Key, Grant> grants;
+    private final Lookup<Securable, Grant> grantsByObject;
+    private final Lookup<Integer, Grant> grantsByPrincipal;
+    private final DraftIndex<Securable, Ownership> owners;
+    private final Lookup<Integer, Ownership> ownershipsByOwner;
+    private final Lookup<Integer, Certificate> certificatesByOwner;
 
     Grants(Draft draft, Definitions from) {
         this.draft = draft;
-        grants = new ArrayList<>(from.all(Grant.class));
-        from.all(Ownership.class).forEach(ownership -> owners.put(ownership.of(), ownership));
+        grants = new DraftIndex<>(
+                draft,
+                "permission",
+                from.all(Grant.class),
+                grant -> new Key(grant.principal(), grant.permission(), grant.on()));
+        grantsByObject = grants.lookup(grant -> Stream.of(grant.on()));
+        grantsByPrincipal = grants.lookup(grant -> Stream.of(grant.principal()));
+        owners = new DraftIndex<>(draft, "ownership", from.all(Ownership.class), Ownership::of);
+        ownershipsByOwner = owners.lookup(ownership -> Stream.of(ownership.owner()));
+        certificatesByOwner = draft.keys().certificates().lookup(certificate -> Stream.of(certificate.owner()));
     }
 
     public Optional<Grant> find(Principal principal, Permission permission, Securable on) {
-        return grants.stream()
-                .filter(grant -> grant.principal() == principal.id()
-                        && grant.permission() == permission
-                        && grant.on().equals(on))
-                .findFirst();
+        return grants.find(new Key(principal.id(), permission, on));
     }
 
     public void grant(Principal principal, Permission permission, Securable on) {
@@ -57,15 +62,15 @@ public final class Grants {
     /** Removes a GRANT or a DENY. */
     public void revoke(Principal principal, Permission permission, Securable on) {
         requireApplicable(permission, on);
-        find(principal, permission, on).ifPresent(grants::remove);
+        find(principal, permission, on).ifPresent(grants::removeAlone);
     }
 
     public int ownerOf(CatalogObject object) {
-        Ownership ownership = owners.get(Securable.of(object));
+
         if (object instanceof Certificate certificate) {
             return certificate.owner();
         }
-        return ownership == null ? Principal.OWNER_ID : ownership.owner();
+        return owners.find(Securable.of(object)).map(Ownership::owner).orElse(Principal.OWNER_ID);
     }
 
     public void setOwner(CatalogObject object, Principal owner) {
@@ -84,16 +89,20 @@ public final class Grants {
         if (object instanceof Certificate certificate) {
             draft.keys().alterCertificate(certificate.withOwner(owner.id()));
         } else if (owner.id() == Principal.OWNER_ID) {
-            owners.remove(securable);
+            owners.removeAlone(owners.get(securable));
         } else {
-            owners.put(securable, new Ownership(draft.newId(), securable, owner.id()));
+            owners.put(new Ownership(draft.newId(), securable, owner.id()));
         }
     }
 
     /** Removes the permissions of a principal that is being dropped. Refuses if it owns an object. */
     void forget(Principal principal) {
-        draft.objects()
-                .filter(object -> ownerOf(object) == principal.id())
+        Stream.concat(
+                        ownershipsByOwner
+                                .all(principal.id())
+                                .flatMap(
+                                        ownership -> draft.withId(ownership.of().id())),
+                        certificatesByOwner.all(principal.id()))
                 .findFirst()
                 .ifPresent(owned -> {
                     throw new BrokerException(
@@ -101,16 +110,20 @@ public final class Grants {
                             "The " + principal + " cannot be dropped, because it owns " + Securable.sql(owned)
                                     + ". Drop that, or give it away with ALTER AUTHORIZATION.");
                 });
-        grants.removeIf(grant -> grant.principal() == principal.id());
+        grantsByPrincipal.all(principal.id()).toList().forEach(grants::removeAlone);
     }
 
-    /** The grants and ownerships that concern the database or one of these objects. */
-    Stream<CatalogObject> about(List<CatalogObject> objects) {
-        Set<Securable> present = objects.stream().map(Securable::of).collect(Collectors.toCollection(HashSet::new));
-        present.add(Securable.DATABASE);
-        return Stream.concat(
-                grants.stream().filter(grant -> present.contains(grant.on())),
-                owners.values().stream().filter(ownership -> present.contains(ownership.of())));
+    /** The permissions on an object, and its ownership. */
+    Stream<CatalogObject> on(Securable object) {
+        return Stream.concat(grantsByObject.all(object), owners.find(object).stream());
+    }
+
+    void removeAllOn(CatalogObject dropped) {
+        Securable object = Securable.of(dropped);
+        if (!object.equals(Securable.DATABASE)) {
+            grantsByObject.all(object).toList().forEach(grants::removeAlone);
+            owners.find(object).ifPresent(owners::removeAlone);
+        }
     }
 
     private void set(Principal principal, Permission permission, Securable on, boolean denied) {

@@ -4,14 +4,12 @@ import dev.parley.BrokerException;
 import dev.parley.engine.catalog.Definitions;
 import dev.parley.engine.catalog.name.Name;
 import dev.parley.engine.catalog.object.BrokerEndpoint;
-import dev.parley.engine.catalog.object.CatalogObject;
 import dev.parley.engine.catalog.object.Certificate;
 import dev.parley.engine.catalog.object.MasterKey;
 import dev.parley.engine.error.ErrorNumber;
 import java.security.cert.X509Certificate;
 import java.security.interfaces.RSAPublicKey;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -24,12 +22,17 @@ public final class Keys {
 
     private final Draft draft;
     private final DraftIndex<Name, Certificate> certificates;
+    private final Lookup<X509Certificate, Certificate> certificatesByContent;
+    private final Lookup<Integer, BrokerEndpoint> endpointsByCertificate;
     private @Nullable MasterKey masterKey;
     private @Nullable MasterKey droppedKey;
 
     Keys(Draft draft, Definitions from) {
         this.draft = draft;
-        certificates = new DraftIndex<>("certificate", from.all(Certificate.class), Certificate::name);
+        certificates = new DraftIndex<>(draft, "certificate", from.all(Certificate.class), Certificate::name);
+        certificatesByContent = certificates.lookup(certificate -> Stream.of(certificate.x509()));
+        endpointsByCertificate =
+                draft.routing().endpoints().lookup(endpoint -> Stream.ofNullable(endpoint.certificate()));
         masterKey = from.all(MasterKey.class).stream().findFirst().orElse(null);
         droppedKey = Definitions.ofKind(from.dropped(), MasterKey.class).stream()
                 .findFirst()
@@ -50,9 +53,9 @@ public final class Keys {
     }
 
     public void setMasterKey(String underKeyFile, List<String> underPasswords, String secret) {
-        masterKey =
-                new MasterKey(masterKey == null ? draft.newId() : masterKey.id(), underKeyFile, underPasswords, secret);
-        droppedKey = null;
+        change(
+                new MasterKey(masterKey == null ? draft.newId() : masterKey.id(), underKeyFile, underPasswords, secret),
+                null);
     }
 
     public void dropMasterKey(MasterKey key) {
@@ -64,8 +67,7 @@ public final class Keys {
                                 + ". Drop that first.");
             }
         }
-        droppedKey = new MasterKey(key.id(), key.underKeyFile(), List.of(), key.secret());
-        masterKey = null;
+        change(null, new MasterKey(key.id(), key.underKeyFile(), List.of(), key.secret()));
     }
 
     /** The new certificate is active and has no private key. {@link #alterCertificate} changes both. */
@@ -84,9 +86,9 @@ public final class Keys {
                     ErrorNumber.BAD_CERTIFICATE,
                     "The " + certificate + " has " + certificate.der().length + " bytes. Give one under 32 KB.");
         }
-        for (Certificate other : certificates.all()) {
+        for (Certificate other : certificatesByContent.all(x509).toList()) {
             // Another broker is identified by its certificate, so a certificate must have only one owner.
-            if (!other.name().equals(name) && other.x509().equals(x509)) {
+            if (!other.name().equals(name)) {
                 throw new BrokerException(
                         ErrorNumber.CERTIFICATE_EXISTS,
                         "The " + certificate + " is already here as " + other.name()
@@ -98,25 +100,23 @@ public final class Keys {
     }
 
     public void alterCertificate(Certificate changed) {
-        endpointWith(changed).ifPresent(endpoint -> Routing.requireFit(endpoint, changed));
+        endpointsByCertificate.all(changed.id()).forEach(endpoint -> Routing.requireFit(endpoint, changed));
         certificates.replace(changed);
     }
 
     public void dropCertificate(Certificate certificate) {
-        Drops.refuseIfUsed(
-                certificate.toString(),
-                draft.routing().endpoints(),
-                endpoint -> Objects.equals(endpoint.certificate(), certificate.id()));
+        Drops.refuseIfUsed(certificate.toString(), endpointsByCertificate, certificate.id());
         certificates.remove(certificate);
     }
 
-    Stream<CatalogObject> objects() {
-        return Stream.concat(certificates.all().stream(), masterKey().stream());
-    }
-
-    private Optional<BrokerEndpoint> endpointWith(Certificate certificate) {
-        return draft.routing().endpoints().all().stream()
-                .filter(endpoint -> Objects.equals(endpoint.certificate(), certificate.id()))
-                .findFirst();
+    private void change(@Nullable MasterKey current, @Nullable MasterKey dropped) {
+        MasterKey before = masterKey;
+        MasterKey droppedBefore = droppedKey;
+        masterKey = current;
+        droppedKey = dropped;
+        draft.log().add(before, current, () -> {
+            masterKey = before;
+            droppedKey = droppedBefore;
+        });
     }
 }

@@ -7,6 +7,8 @@ import dev.parley.engine.catalog.name.Name;
 import dev.parley.engine.catalog.object.CatalogObject;
 import dev.parley.engine.catalog.object.Permission;
 import dev.parley.engine.catalog.object.Principal;
+import dev.parley.engine.catalog.object.Queue;
+import dev.parley.engine.catalog.object.RemoteServiceBinding;
 import dev.parley.engine.catalog.object.Securable;
 import dev.parley.engine.error.ErrorNumber;
 import java.util.Locale;
@@ -22,11 +24,20 @@ public final class Principals {
     private final Draft draft;
     private final DraftIndex<Name, Principal> users;
     private final DraftIndex<Name, Principal> logins;
+    private final Lookup<Integer, Principal> usersByLogin;
+    private final Lookup<Integer, RemoteServiceBinding> bindingsByUser;
+    private final Lookup<Name, Queue> queuesByUser;
 
     Principals(Draft draft, Definitions from) {
         this.draft = draft;
-        users = indexOf(from, Principal.Kind.USER);
-        logins = indexOf(from, Principal.Kind.LOGIN);
+        users = indexOf(draft, from, Principal.Kind.USER);
+        logins = indexOf(draft, from, Principal.Kind.LOGIN);
+        usersByLogin = users.lookup(user -> Stream.ofNullable(user.login()));
+        bindingsByUser = draft.routing().bindings().lookup(binding -> Stream.of(binding.user()));
+        queuesByUser = draft.queues()
+                .lookup(queue -> queue.activation().executeAs() instanceof ExecuteAs.User user
+                        ? Stream.of(new Name(user.name()))
+                        : Stream.empty());
     }
 
     public DraftIndex<Name, Principal> of(Principal.Kind kind) {
@@ -66,18 +77,12 @@ public final class Principals {
     /** The principal's permissions are removed too. The user of a dropped login stays, with no login. */
     public void drop(Principal principal) {
         of(principal.kind()).requireOwn(principal);
-        Drops.refuseIfUsed(
-                principal.toString(), draft.routing().bindings(), binding -> binding.user() == principal.id());
-        Drops.refuseIfUsed(
-                principal.toString(),
-                draft.queues(),
-                queue -> principal.kind() == Principal.Kind.USER
-                        && queue.activation().executeAs() instanceof ExecuteAs.User user
-                        && user.name().equalsIgnoreCase(principal.name().text()));
+        Drops.refuseIfUsed(principal.toString(), bindingsByUser, principal.id());
+        if (principal.kind() == Principal.Kind.USER) {
+            Drops.refuseIfUsed(principal.toString(), queuesByUser, principal.name());
+        }
         draft.grants().forget(principal);
-        users.all().stream()
-                .filter(user -> Objects.equals(user.login(), principal.id()))
-                .forEach(user -> users.replace(user.withLogin(null)));
+        usersByLogin.all(principal.id()).toList().forEach(user -> users.replace(user.withLogin(null)));
         of(principal.kind()).remove(principal);
     }
 
@@ -94,10 +99,9 @@ public final class Principals {
                     "The name " + principal.name()
                             + " would stand for a login and for a user that is not that login's. Create the login first and the user FOR LOGIN, or choose another name.");
         }
-        for (Principal other : users.all()) {
-            if (other.id() != principal.id()
-                    && other.login() != null
-                    && other.login().equals(principal.login())) {
+        for (Principal other :
+                Stream.ofNullable(principal.login()).flatMap(usersByLogin::all).toList()) {
+            if (other.id() != principal.id()) {
                 throw new BrokerException(
                         ErrorNumber.LOGIN_HAS_USER,
                         "The login of " + principal + " has " + other
@@ -106,8 +110,9 @@ public final class Principals {
         }
     }
 
-    private static DraftIndex<Name, Principal> indexOf(Definitions from, Principal.Kind kind) {
+    private static DraftIndex<Name, Principal> indexOf(Draft draft, Definitions from, Principal.Kind kind) {
         return new DraftIndex<>(
+                draft,
                 kind.name().toLowerCase(Locale.ROOT),
                 from.all(Principal.class).stream()
                         .filter(principal -> principal.kind() == kind)

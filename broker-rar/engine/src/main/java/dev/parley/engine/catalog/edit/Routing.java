@@ -5,13 +5,11 @@ import dev.parley.engine.catalog.Definitions;
 import dev.parley.engine.catalog.name.DefinitionLimits;
 import dev.parley.engine.catalog.name.Name;
 import dev.parley.engine.catalog.object.BrokerEndpoint;
-import dev.parley.engine.catalog.object.CatalogObject;
 import dev.parley.engine.catalog.object.Certificate;
 import dev.parley.engine.catalog.object.Principal;
 import dev.parley.engine.catalog.object.RemoteServiceBinding;
 import dev.parley.engine.catalog.object.Route;
 import dev.parley.engine.error.ErrorNumber;
-import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,13 +22,15 @@ public final class Routing {
     private final DraftIndex<Name, Route> routes;
     private final DraftIndex<Name, BrokerEndpoint> endpoints;
     private final DraftIndex<Name, RemoteServiceBinding> bindings;
+    private final Lookup<String, RemoteServiceBinding> bindingsByService;
 
     Routing(Draft draft, Definitions from) {
         this.draft = draft;
-        routes = new DraftIndex<>("route", from.all(Route.class), Route::name);
-        endpoints = new DraftIndex<>("endpoint", from.all(BrokerEndpoint.class), BrokerEndpoint::name);
+        routes = new DraftIndex<>(draft, "route", from.all(Route.class), Route::name);
+        endpoints = new DraftIndex<>(draft, "endpoint", from.all(BrokerEndpoint.class), BrokerEndpoint::name);
         bindings = new DraftIndex<>(
-                "remote service binding", from.all(RemoteServiceBinding.class), RemoteServiceBinding::name);
+                draft, "remote service binding", from.all(RemoteServiceBinding.class), RemoteServiceBinding::name);
+        bindingsByService = bindings.lookup(binding -> Stream.of(binding.service()));
     }
 
     public DraftIndex<Name, Route> routes() {
@@ -100,10 +100,6 @@ public final class Routing {
 
     public void dropBinding(RemoteServiceBinding binding) {
         bindings.remove(binding);
-    }
-
-    Stream<CatalogObject> objects() {
-        return Stream.of(routes.all(), endpoints.all(), bindings.all()).flatMap(List::stream);
     }
 
     private static Route checked(Route route) {
@@ -177,8 +173,9 @@ public final class Routing {
                     "Remote service binding " + binding.name()
                             + " names the role public, which cannot own a certificate. Name the user that owns the far service's certificate.");
         }
-        for (RemoteServiceBinding other : bindings.all()) {
-            if (!other.name().equals(binding.name()) && other.service().equals(binding.service())) {
+        for (RemoteServiceBinding other :
+                bindingsByService.all(binding.service()).toList()) {
+            if (!other.name().equals(binding.name())) {
                 throw new BrokerException(
                         ErrorNumber.BINDING_EXISTS,
                         "Service '" + binding.service() + "' has the remote service binding " + other.name()

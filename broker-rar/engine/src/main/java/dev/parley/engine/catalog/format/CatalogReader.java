@@ -6,8 +6,14 @@ import dev.parley.engine.catalog.Definitions;
 import dev.parley.engine.catalog.object.CatalogObject;
 import dev.parley.engine.catalog.object.DatabaseOptions;
 import dev.parley.engine.catalog.object.Route;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
 import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -16,10 +22,19 @@ final class CatalogReader {
 
     private static final String DECLARED = "declared.";
 
+    private static final Pattern OBJECT_KEY = Pattern.compile("((?:dropped\\.)?[^.]+)\\.(\\d+)\\.");
+
     private final Properties stored;
+    private final Map<String, Set<String>> ids = new HashMap<>();
 
     CatalogReader(Properties stored) {
         this.stored = stored;
+        for (String key : stored.stringPropertyNames()) {
+            Matcher object = OBJECT_KEY.matcher(key);
+            if (object.lookingAt()) {
+                ids.computeIfAbsent(object.group(1), unused -> new HashSet<>()).add(object.group(2));
+            }
+        }
     }
 
     Definitions read() {
@@ -51,6 +66,6 @@ final class CatalogReader {
     }
 
     private Stream<CatalogObject> objects(String prefix) {
-        return StoredKind.all().flatMap(kind -> kind.read(stored, prefix));
+        return StoredKind.all().flatMap(kind -> kind.read(stored, prefix, ids));
     }
 }

@@ -20,8 +20,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -49,12 +47,10 @@ record StoredKind<T extends CatalogObject>(
                 .forEach(object -> writer.accept(object, attributes(stored, prefix, object.id())));
     }
 
-    Stream<CatalogObject> read(Properties stored, String prefix) {
-        Pattern keys = Pattern.compile(Pattern.quote(prefix + key) + "\\.(\\d+)\\..*");
-        return stored.stringPropertyNames().stream()
-                .map(keys::matcher)
-                .filter(Matcher::matches)
-                .map(found -> Integer.valueOf(found.group(1)))
+    /** {@code ids} has the ids of the stored objects, by the part of their keys that comes before the id. */
+    Stream<CatalogObject> read(Properties stored, String prefix, Map<String, Set<String>> ids) {
+        return ids.getOrDefault(prefix + key, Set.of()).stream()
+                .map(Integer::valueOf)
                 .distinct()
                 .map(id -> reader.apply(id, attributes(stored, prefix, id)));
     }

@@ -1,6 +1,7 @@
 package dev.parley.engine.catalog.object;
 
 import dev.parley.engine.catalog.name.Name;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A broker priority. A null criterion is ANY. */
@@ -14,18 +15,20 @@ public record Priority(int id, Name name, Criteria criteria, int level) implemen
             @Nullable Integer localService,
             @Nullable String remoteService) {
 
-        public boolean match(int ofContract, int ofService, String farService) {
-            return (contract == null || contract == ofContract)
-                    && (localService == null || localService == ofService)
-                    && (remoteService == null || remoteService.equals(farService));
-        }
-
         /**
-         * The rank among matching priorities. A contract counts more than both services, and the local service more
-         * than the remote one.
+         * All criteria that match an endpoint, from the highest rank down. A contract counts more than both services,
+         * and the local service more than the remote one.
          */
-        public int weight() {
-            return (contract == null ? 0 : 4) + (localService == null ? 0 : 2) + (remoteService == null ? 0 : 1);
+        public static List<Criteria> matching(int contract, int service, String farService) {
+            return List.of(
+                    new Criteria(contract, service, farService),
+                    new Criteria(contract, service, null),
+                    new Criteria(contract, null, farService),
+                    new Criteria(contract, null, null),
+                    new Criteria(null, service, farService),
+                    new Criteria(null, service, null),
+                    new Criteria(null, null, farService),
+                    new Criteria(null, null, null));
         }
     }
 }
