@@ -99,17 +99,23 @@ public final class Engine implements AutoCloseable {
     private volatile @Nullable RemoteMessaging remote;
 
     public Engine(Store store, InstantSource clock, Supplier<UUID> ids, Limits limits, KeyFile keyFile) {
-        this(store, clock, ids, limits, keyFile, UnaryOperator.identity());
+        this(store, clock, ids, limits, keyFile, UnaryOperator.identity(), clock);
     }
 
-    /** {@code asCommand} turns a statement into what an operator types to run it, for the log. */
+    /**
+     * Puts the parts together.
+     *
+     * @param asCommand turns a statement into what an operator types to run it, for the log
+     * @param waitClock times the waits of threads for memory, which must end even if a test stops {@code clock}
+     */
     public Engine(
             Store store,
             InstantSource clock,
             Supplier<UUID> ids,
             Limits limits,
             KeyFile keyFile,
-            UnaryOperator<String> asCommand) {
+            UnaryOperator<String> asCommand,
+            InstantSource waitClock) {
         this.store = store;
         this.clock = clock;
         this.ids = ids;
@@ -145,7 +151,7 @@ public final class Engine implements AutoCloseable {
         uncleanStops = new UncleanStops(reads, own, monotonic, suspects, poison, nodes);
 
         mailboxes = new Mailboxes(reads, catalogs, clock, ids, own, nodes, signals, alerts);
-        BodyBudget bodies = new BodyBudget(BodyBudget.limitForHeap(), monotonic, signals::released);
+        BodyBudget bodies = new BodyBudget(BodyBudget.limitForHeap(), new MonotonicClock(waitClock), signals::released);
         transactions = new Transactions(
                 store,
                 lifecycle,

@@ -66,9 +66,7 @@ public final class ConsumedMessages {
         long sequence = message.sequence();
         mostFailures = Math.max(mostFailures, message.failures().count());
         UUID handle = dialog.terms().handle();
-        if (sources.putIfAbsent(handle, Source.of(dialog)) == null) {
-            newSources.add(Source.of(dialog));
-        }
+        addSource(dialog);
         Span span = new Span(MessageBox.QUEUE, handle, sequence, sequence);
         Delivered previous = spans.isEmpty() ? null : spans.get(spans.size() - 1);
         if (previous != null
@@ -81,6 +79,12 @@ public final class ConsumedMessages {
         }
         count++;
         undo.onRollback(() -> count--);
+    }
+
+    void addSource(HeldDialog dialog) {
+        if (sources.putIfAbsent(dialog.terms().handle(), Source.of(dialog)) == null) {
+            newSources.add(Source.of(dialog));
+        }
     }
 
     void receivedFrom(int queue, FromQueue received) {

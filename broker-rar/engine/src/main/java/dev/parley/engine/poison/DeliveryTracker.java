@@ -93,6 +93,12 @@ public final class DeliveryTracker {
         metFullHeap = true;
     }
 
+    /** Records that the heap ran out for this message's body, so that its group pauses after the rollback. */
+    public void failedToLoad(Candidate candidate) {
+        metFullHeap();
+        consumed.addSource(candidate.dialog());
+    }
+
     /** Call if the broker closes while the transaction is active on this thread. */
     public void abandonedOn(@Nullable Thread thread) {
         if (consumed.count() > 0) {

@@ -12,6 +12,7 @@ import dev.parley.engine.dialog.HeldDialog;
 import dev.parley.engine.dialog.HeldGroup;
 import dev.parley.engine.error.ArgumentChecks;
 import dev.parley.engine.error.ErrorNumber;
+import dev.parley.engine.error.OutOfMemory;
 import dev.parley.engine.message.DialogFacts;
 import dev.parley.engine.message.Received;
 import dev.parley.engine.model.Rank;
@@ -27,6 +28,7 @@ import dev.parley.engine.security.Authorizer;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.Claim;
 import dev.parley.engine.store.Claimed;
+import dev.parley.engine.work.BodyLoader;
 import dev.parley.engine.work.Candidate;
 import dev.parley.engine.work.GroupReader;
 import dev.parley.engine.work.UnitOfWork;
@@ -58,15 +60,17 @@ final class Receiver {
     private final QueueMonitors monitors;
     private final boolean sharedStore;
     private final DeliveryTracker tracker;
+    private final BodyLoader bodies;
     private final Redelivery redelivery;
     private final DeliveryMarks marks;
     private final ConsumedMessages consumed;
     private boolean polledInVain;
     private @Nullable Pass pass;
 
-    Receiver(UnitOfWork unit, DeliveryTracker tracker, QueueMonitors monitors, boolean sharedStore) {
+    Receiver(UnitOfWork unit, DeliveryTracker tracker, BodyLoader bodies, QueueMonitors monitors, boolean sharedStore) {
         this.unit = unit;
         this.tracker = tracker;
+        this.bodies = bodies;
         this.monitors = monitors;
         this.sharedStore = sharedStore;
         redelivery = tracker.redelivery();
@@ -88,7 +92,7 @@ final class Receiver {
                     "A RECEIVE cannot take the top " + selection.top() + " messages. Give 0 or more.");
         }
         Queue queue = enabledQueue(selection.queue());
-        Budget budget = Budget.of(selection.top());
+        Budget budget = Budget.ofSmallBodies(selection.top());
         List<Candidate> candidates;
         if (selection.dialog() != null) {
             candidates = join(fromDialog(queue, selection.dialog(), selection.polling(), budget));
@@ -105,7 +109,7 @@ final class Receiver {
     }
 
     Optional<UUID> nextGroup(QualifiedName name) {
-        List<Candidate> candidates = fromBestGroup(enabledQueue(name), Budget.of(1), unit.store()::claim);
+        List<Candidate> candidates = fromBestGroup(enabledQueue(name), Budget.ofSmallBodies(1), unit.store()::claim);
         monitors.received(enabledQueue(name).id(), candidates.isEmpty());
         return candidates.stream()
                 .findFirst()
@@ -124,7 +128,7 @@ final class Receiver {
         if (source.filter() != null) {
             return takeReaderPlace(source.readerLimit(catalog)) ? deliverSelected(source) : List.of();
         }
-        Budget budget = Budget.of(source.maxMessages());
+        Budget budget = Budget.ofSmallBodies(source.maxMessages());
         Claim claim = new Claim(
                 catalog.servicesOn(source.queue()),
                 contracts,
@@ -301,7 +305,7 @@ final class Receiver {
             }
             Rank rank = group.head();
             if (rank == null || recheck) {
-                List<Candidate> next = reader(Set.of(), Budget.of(1)).read(group);
+                List<Candidate> next = reader(Set.of(), Budget.ofSmallBodies(1)).read(group);
                 rank = next.isEmpty() ? Rank.LAST : next.get(0).rank();
                 group.head(rank);
             }
@@ -344,7 +348,8 @@ final class Receiver {
         return new GroupReader(unit, contracts, budget);
     }
 
-    private List<Received> consume(List<Candidate> candidates, boolean paced) {
+    private List<Received> consume(List<Candidate> chosen, boolean paced) {
+        List<Candidate> candidates = withBodies(chosen);
         Catalog catalog = unit.catalog();
         marks.markDelivered(candidates);
         List<Received> received = new ArrayList<>(candidates.size());
@@ -356,5 +361,20 @@ final class Receiver {
                     DialogFacts.of(dialog.terms(), catalog), dialog.group(), candidate.message(), deliveries));
         }
         return received;
+    }
+
+    /** The candidates for whose bodies there is memory now. */
+    private List<Candidate> withBodies(List<Candidate> chosen) {
+        try {
+            List<Candidate> loaded = bodies.load(chosen);
+            // A reader that waits for memory must not wake the others that do.
+            polledInVain |= loaded.isEmpty() && !chosen.isEmpty();
+            return loaded;
+        } catch (RuntimeException | OutOfMemoryError e) {
+            if (OutOfMemory.isBehind(e)) {
+                tracker.failedToLoad(chosen.get(0));
+            }
+            throw e;
+        }
     }
 }

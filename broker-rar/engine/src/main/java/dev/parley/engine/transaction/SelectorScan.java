@@ -160,7 +160,8 @@ final class SelectorScan {
 
     private Optional<Candidate> claim(Set<Integer> services) {
         while (true) {
-            Claimed claimed = unit.store().claim(new Claim(services, Set.of(), skipped.get(), Rank.LAST, Budget.of(1)));
+            Claimed claimed = unit.store()
+                    .claim(new Claim(services, Set.of(), skipped.get(), Rank.LAST, Budget.ofSmallBodies(1)));
             Optional<Candidate> candidate = claimed == null ? Optional.empty() : accept(reader().read(claimed));
             if (claimed == null || candidate.isPresent()) {
                 return candidate;
@@ -184,6 +185,6 @@ final class SelectorScan {
     }
 
     private GroupReader reader() {
-        return new GroupReader(unit, Set.of(), Budget.of(1));
+        return new GroupReader(unit, Set.of(), Budget.ofSmallBodies(1));
     }
 }

@@ -94,6 +94,7 @@ public final class Transaction implements GroupHolders.Holder {
         try {
             T result = work.apply(statements);
             tracker.statementReturned();
+            bodies.statementReturned();
             if (flushed) {
                 flush();
             }

@@ -110,7 +110,7 @@ public final class Transactions {
         UnitOfWork unit = units.apply(locks, transaction);
         DeliveryTracker tracker = poison.track(unit, joined);
         BodyLoader loader = new BodyLoader(locks, bodies);
-        Receiver receiver = new Receiver(unit, tracker, monitors, store.servesSeveralNodes());
+        Receiver receiver = new Receiver(unit, tracker, loader, monitors, store.servesSeveralNodes());
         Statements statements = new Statements(
                 unit,
                 new Sender(unit, maxBodySize, store.largestBody()),

@@ -17,6 +17,9 @@ public final class BodyLoader {
     private BodyBudget.@Nullable Share share;
     private boolean commitsAtOnce;
 
+    /** Whether the transaction has run an earlier statement, and so stays open with its locks while it waits. */
+    private boolean hasOtherWork;
+
     public BodyLoader(StoreTransaction store, BodyBudget budget) {
         this.store = store;
         this.budget = budget;
@@ -25,10 +28,8 @@ public final class BodyLoader {
     /**
      * The candidates that may be received now, with their bodies. Without room for all, these are the first ones whose
      * bodies have been read already. If there are none, the thread has a place in the budget's line.
-     *
-     * @param forListener whether this is a listener's delivery, whose transaction ends if it is empty
      */
-    public List<Candidate> load(List<Candidate> candidates, boolean forListener) {
+    public List<Candidate> load(List<Candidate> candidates) {
         budget.startReceive();
         int loaded = 0;
         while (loaded < candidates.size() && isLoaded(candidates.get(loaded))) {
@@ -42,8 +43,7 @@ public final class BodyLoader {
                 .sum();
         BodyBudget.Share taken = loaded > 0
                 ? budget.tryTake(bytes)
-                : budget.takeOrQueue(
-                        bytes, candidates.get(0).dialog().terms().service(), !forListener && !commitsAtOnce);
+                : budget.takeOrQueue(bytes, candidates.get(0).dialog().terms().service(), hasOtherWork);
         if (taken == null) {
             return candidates.subList(0, loaded);
         }
@@ -58,6 +58,10 @@ public final class BodyLoader {
     /** Records that the transaction commits before the application sees what it has received. */
     public void commitsAtOnce() {
         commitsAtOnce = true;
+    }
+
+    public void statementReturned() {
+        hasOtherWork = true;
     }
 
     /** Call when the transaction is over. */

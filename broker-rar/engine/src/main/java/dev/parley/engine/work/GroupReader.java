@@ -63,7 +63,7 @@ public final class GroupReader {
             return candidates;
         }
         boolean hasStored = dialog.stored() != null && !dialog.isEnded();
-        Budget left = new Budget(budget.count() - candidates.size(), budget.bytes() - bytes);
+        Budget left = budget.after(candidates.size(), bytes);
         take(dialog, hasStored ? dialog.inbox().read(unit.store(), left) : List.of());
         return candidates;
     }

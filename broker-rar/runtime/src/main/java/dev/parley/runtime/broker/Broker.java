@@ -180,7 +180,8 @@ public final class Broker implements AutoCloseable {
                     new TimeOrderedIds(clock),
                     environment.limits(),
                     environment.keyFile(),
-                    statement -> ShellCommands.running(statement, store));
+                    statement -> ShellCommands.running(statement, store),
+                    InstantSource.system());
             if (environment.visiting()) {
                 engine.mailboxes().keepAbandoned();
             } else {
