@@ -1,6 +1,7 @@
 package dev.parley.sqlite;
 
 import dev.parley.sqlite.connection.GroupCommit;
+import dev.parley.sqlite.connection.LogLimit;
 import dev.parley.sqlite.connection.ReadConnections;
 import dev.parley.sqlite.connection.Sql;
 import dev.parley.sqlite.connection.ViewConnections;
@@ -12,6 +13,7 @@ record Parts(
         ReadConnections readers,
         ViewConnections viewReaders,
         GroupCommit writer,
+        LogLimit log,
         LockTable locks,
         LargeBodies largeBodies,
         PreparedBranches branches) {
@@ -19,11 +21,13 @@ record Parts(
     static Parts over(Path file, Sql writing) {
         GroupCommit writer = new GroupCommit(file, writing);
         LockTable locks = new LockTable();
-        ReadConnections readers = new ReadConnections(file);
+        LogLimit log = new LogLimit(writer);
+        ReadConnections readers = new ReadConnections(file, log);
         return new Parts(
                 readers,
-                new ViewConnections(file, readers, writer),
+                new ViewConnections(readers, log),
                 writer,
+                log,
                 locks,
                 new LargeBodies(writer),
                 new PreparedBranches(writer, locks));

@@ -20,11 +20,13 @@ import dev.parley.engine.table.RowChange;
 import dev.parley.engine.table.Table;
 import dev.parley.engine.table.Tables;
 import dev.parley.sqlite.connection.Faults;
+import dev.parley.sqlite.connection.FreeSpace;
 import dev.parley.sqlite.connection.Sql;
 import dev.parley.sqlite.file.DirectoryLock;
 import dev.parley.sqlite.file.Disk;
 import dev.parley.sqlite.file.FilePermissions;
 import dev.parley.sqlite.schema.Migrator;
+import dev.parley.sqlite.schema.Rebuild;
 import dev.parley.sqlite.schema.Schema;
 import dev.parley.sqlite.statement.DeliveryStatements;
 import dev.parley.sqlite.statement.Queries;
@@ -41,6 +43,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -53,18 +56,20 @@ public final class SqliteStore implements Store {
     private final Path directory;
     private final DirectoryLock directoryLock;
     private final Parts parts;
+    private final FreeSpace freeSpace;
     private final UUID brokerId;
     private final List<Alert> alerts;
     private volatile StoredCatalog catalog;
     private volatile StoredMailboxes mailboxes;
 
-    private SqliteStore(Path file, DirectoryLock directoryLock, Sql sql, Consumer<String> progress)
+    private SqliteStore(Path file, DirectoryLock directoryLock, Sql sql, Consumer<String> progress, LongSupplier nanos)
             throws IOException, SQLException {
         directory = requireNonNull(file.getParent());
         this.directoryLock = directoryLock;
         alerts = FilePermissions.exposure(file).stream().toList();
         Schema.configure(sql);
         new Migrator(sql, description(directory)).run(progress);
+        Rebuild.ifNeeded(sql, description(directory), progress);
         brokerId = sql.first(row -> Sql.uuid(row, 1), "SELECT id FROM broker").orElseThrow();
         catalog = sql.first(
                         row -> new StoredCatalog(row.getLong(1), row.getString(2)),
@@ -72,6 +77,7 @@ public final class SqliteStore implements Store {
                 .orElseThrow();
         mailboxes = readMailboxes(sql);
         parts = Parts.over(file, sql);
+        freeSpace = new FreeSpace(parts.readers(), parts.writer(), parts.log(), nanos);
         parts.largeBodies().recover(sql, parts.branches().recover(sql));
     }
 
@@ -81,11 +87,15 @@ public final class SqliteStore implements Store {
     }
 
     static SqliteStore open(Path directory, Consumer<String> progress) {
+        return open(directory, progress, System::nanoTime);
+    }
+
+    static SqliteStore open(Path directory, Consumer<String> progress, LongSupplier nanos) {
         try {
             Path real = Disk.privateDirectory(directory);
             DirectoryLock lock = DirectoryLock.acquire(real);
             try {
-                return open(new StoreFiles(real).ready(), lock, progress);
+                return open(new StoreFiles(real).ready(), lock, progress, nanos);
             } catch (IOException | SQLException | RuntimeException | Error e) {
                 lock.close();
                 throw e;
@@ -109,11 +119,11 @@ public final class SqliteStore implements Store {
         return new StoreFiles(directory).wereUsed();
     }
 
-    private static SqliteStore open(Path file, DirectoryLock lock, Consumer<String> progress)
+    private static SqliteStore open(Path file, DirectoryLock lock, Consumer<String> progress, LongSupplier nanos)
             throws IOException, SQLException {
         Sql sql = new Sql(file);
         try {
-            return new SqliteStore(file, lock, sql, progress);
+            return new SqliteStore(file, lock, sql, progress, nanos);
         } catch (IOException | SQLException | RuntimeException e) {
             sql.close();
             throw e;
@@ -242,7 +252,13 @@ public final class SqliteStore implements Store {
 
     @Override
     public void backUp(Path file) {
-        Backups.make(directory.resolve(Schema.FILE), file);
+        parts.log().backUp(() -> Backups.make(directory.resolve(Schema.FILE), file));
+    }
+
+    @Override
+    public void tidy() {
+        freeSpace.giveBackSome();
+        parts.log().enforce();
     }
 
     /** Marks the store as moved. It then refuses to open, and says where its broker is. */

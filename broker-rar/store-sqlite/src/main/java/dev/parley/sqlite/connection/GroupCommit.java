@@ -3,6 +3,7 @@ package dev.parley.sqlite.connection;
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.BrokerException;
+import java.io.File;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -50,6 +51,7 @@ public final class GroupCommit implements AutoCloseable {
     }
 
     private final Path file;
+    private final File log;
     private final Sql sql;
     private List<Job<?>> waiting = new ArrayList<>();
     private boolean busy;
@@ -59,10 +61,14 @@ public final class GroupCommit implements AutoCloseable {
     private long nextReport = System.nanoTime();
 
     private final AtomicBoolean emptyLog = new AtomicBoolean();
+    private volatile boolean logEmptied;
+    private volatile long logSize;
 
     public GroupCommit(Path file, Sql sql) {
         this.file = file;
         this.sql = sql;
+        log = new File(file + "-wal");
+        logSize = log.length();
     }
 
     /**
@@ -95,9 +101,16 @@ public final class GroupCommit implements AutoCloseable {
         }
     }
 
-    /** Tries to empty the write-ahead log, between two commits. */
-    void emptyLog() {
+    /** Tries to empty the write-ahead log, between two commits. Returns whether it did. For one thread at a time. */
+    boolean emptyLog() {
+        logEmptied = false;
         writeOrFail(unused -> emptyLog.getAndSet(true));
+        return logEmptied;
+    }
+
+    /** The size of the write-ahead log's file after the last commit, in bytes. */
+    long logSize() {
+        return logSize;
     }
 
     /** Waits for the queued work, and closes the connection. */
@@ -152,6 +165,7 @@ public final class GroupCommit implements AutoCloseable {
             }
             report(batch);
             emptyLogIfAsked();
+            logSize = log.length();
         } finally {
             handOver();
             for (Job<?> job : batch) {
@@ -181,7 +195,7 @@ public final class GroupCommit implements AutoCloseable {
     private void emptyLogIfAsked() {
         try {
             if (emptyLog.getAndSet(false)) {
-                sql.emptyLog();
+                logEmptied = sql.emptyLog();
             }
         } catch (SQLException e) {
             LOG.debug("The log of {} stays as it is for now.", file, e);

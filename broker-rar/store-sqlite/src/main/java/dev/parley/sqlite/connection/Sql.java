@@ -18,9 +18,6 @@ import org.jspecify.annotations.Nullable;
 /** One connection and its prepared statements, for one thread at a time. Transactions are begun and ended in SQL. */
 public final class Sql implements AutoCloseable {
 
-    /** The size to which the write-ahead log is truncated whenever it restarts. */
-    public static final long LOG_LIMIT = 64 << 20;
-
     /** Work on a connection. */
     public interface Work<T extends @Nullable Object> {
         T on(Sql sql) throws SQLException;
@@ -32,7 +29,6 @@ public final class Sql implements AutoCloseable {
     }
 
     private static final int BUSY_MILLIS = 10_000;
-    private static final int CHECKPOINT_BUSY_MILLIS = 100;
 
     private final Connection connection;
     private final Map<String, PreparedStatement> statements = new HashMap<>();
@@ -64,6 +60,13 @@ public final class Sql implements AutoCloseable {
     public void execute(String statement) throws SQLException {
         try (Statement once = connection.createStatement()) {
             once.execute(statement);
+        }
+    }
+
+    /** As {@link #execute}, for a statement that does part of its work for each row that it returns. */
+    void executeToEnd(String statement) throws SQLException {
+        try (Statement once = connection.createStatement()) {
+            once.executeUpdate(statement);
         }
     }
 
@@ -111,11 +114,11 @@ public final class Sql implements AutoCloseable {
                 .map(result -> result.substring(result.lastIndexOf('\n') + 1));
     }
 
-    /** Checkpoints the write-ahead log and empties it, unless a read that uses it outlasts a short wait. */
-    public void emptyLog() throws SQLException {
-        waitForLocks(CHECKPOINT_BUSY_MILLIS);
+    /** Checkpoints the write-ahead log and empties it, unless a read is using it. Returns whether it did. */
+    public boolean emptyLog() throws SQLException {
+        waitForLocks(0);
         try {
-            execute("PRAGMA wal_checkpoint(TRUNCATE)");
+            return number("PRAGMA wal_checkpoint(TRUNCATE)") == 0;
         } finally {
             waitForLocks(BUSY_MILLIS);
         }

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.parley.BrokerException;
 import dev.parley.sqlite.connection.Faults;
+import dev.parley.sqlite.connection.FreeSpace;
+import dev.parley.sqlite.connection.LogLimit;
 import dev.parley.sqlite.connection.Sql;
 import dev.parley.sqlite.statement.Tallies;
 import java.io.IOException;
@@ -42,11 +44,12 @@ public final class Schema {
         sql.execute("PRAGMA fullfsync = ON");
         sql.execute("PRAGMA cache_size = -16384");
         sql.execute("PRAGMA wal_autocheckpoint = 4000");
-        sql.execute("PRAGMA journal_size_limit = " + Sql.LOG_LIMIT);
+        sql.execute("PRAGMA journal_size_limit = " + LogLimit.BYTES);
     }
 
     /** Creates the tables in a draft file, which the caller syncs. */
     public static void create(Sql sql) throws SQLException {
+        FreeSpace.enable(sql);
         sql.execute("PRAGMA journal_mode = MEMORY");
         sql.execute("PRAGMA synchronous = OFF");
         sql.execute("BEGIN IMMEDIATE");
