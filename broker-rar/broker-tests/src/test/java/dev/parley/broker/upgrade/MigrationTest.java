@@ -189,6 +189,12 @@ class MigrationTest {
             shop.broker.connect().xaResource().commit(FixtureContents.PREPARED, false);
             assertThat(new Shop(shop).waitingIn("AuditQueue")).contains("kept", "12 paid");
         }
+        try (Connection restored = connect(new StoreLocation.Directory(scratch.resolve("restored")));
+                Statement sql = restored.createStatement()) {
+            assertThat(sql.executeQuery("PRAGMA auto_vacuum").getInt(1))
+                    .as("INCREMENTAL, with which the file can shrink")
+                    .isEqualTo(2);
+        }
     }
 
     @Test
