@@ -42,6 +42,7 @@ import dev.parley.engine.security.Callers;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreTransaction;
 import dev.parley.engine.subscription.Mailboxes;
+import dev.parley.engine.sweep.CatalogPruner;
 import dev.parley.engine.sweep.DialogSweep;
 import dev.parley.engine.sweep.EventNotifier;
 import dev.parley.engine.sweep.Sweeper;
@@ -57,6 +58,7 @@ import dev.parley.engine.work.UnitOfWork;
 import dev.parley.engine.xa.HeuristicOutcomes;
 import dev.parley.engine.xa.Recovery;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -164,16 +166,28 @@ public final class Engine implements AutoCloseable {
                 bodies,
                 this.limits.maxBodySize());
         transport = new TransportTransactions(store, catalogs, clock, ids, limits.transport(), signals, bodies);
+        EventNotifier notifier = new EventNotifier(transactions, monitors, clock);
         sweeper = new Sweeper(
                 store,
                 catalogs,
                 signals,
                 poison,
                 new DialogSweep(store, clock, own, transport),
-                new EventNotifier(transactions, monitors, clock),
+                notifier,
                 mailboxes,
                 readership,
-                uncleanStops);
+                uncleanStops,
+                new CatalogPruner(
+                        store,
+                        catalogs,
+                        holders,
+                        List.of(
+                                activity::forgetDropped,
+                                monitors::forgetDropped,
+                                notifier::forgetDropped,
+                                suspects::forgetDropped,
+                                validation::forgetDropped,
+                                vault::forgetDropped)));
 
         if (store.isRestored()) {
             catalogs.edit(Draft::restored);

@@ -19,6 +19,8 @@ final class ClaimHints {
 
     private static final long LIFETIME_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
+    private static final long UNUSED_NANOS = TimeUnit.MINUTES.toNanos(1);
+
     /** How many arrival numbers a hint stays behind, for the transactions that are still open. */
     private static final int SLACK = 256;
 
@@ -41,5 +43,11 @@ final class ClaimHints {
         long rank = Rows.encode(new Rank(dialog.priority(), Math.max(0, first.arrival() - SLACK)));
         hints.compute(
                 dialog.service(), (service, old) -> new Hint(rank, old == null ? System.nanoTime() : old.since()));
+    }
+
+    /** Forgets the hints that no claim has asked for lately, such as those of dropped services. */
+    void forgetUnused() {
+        long now = System.nanoTime();
+        hints.values().removeIf(hint -> now - hint.since() > UNUSED_NANOS);
     }
 }

@@ -36,6 +36,7 @@ import dev.parley.postgres.script.Schema;
 import dev.parley.postgres.statement.CatalogCopy;
 import dev.parley.postgres.statement.DeliveryStatements;
 import dev.parley.postgres.statement.Rows;
+import dev.parley.postgres.statement.Tallies;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
@@ -238,6 +239,11 @@ public final class PostgresStore implements Store {
     }
 
     @Override
+    public void deleteTallies(Set<Integer> services) {
+        database.task(sql -> Tallies.delete(sql, services));
+    }
+
+    @Override
     public StoreViews views() {
         migration.requireDone();
         return new PostgresViews(database);
@@ -325,6 +331,7 @@ public final class PostgresStore implements Store {
     public void tidy() {
         membership.beat();
         shared.branches().rollBackUnanswered();
+        shared.hints().forgetUnused();
         migration.retry();
         maintenance.run();
     }

@@ -31,6 +31,7 @@ import dev.parley.sqlite.schema.Schema;
 import dev.parley.sqlite.statement.DeliveryStatements;
 import dev.parley.sqlite.statement.Queries;
 import dev.parley.sqlite.statement.TableStatements;
+import dev.parley.sqlite.statement.Tallies;
 import dev.parley.sqlite.statement.TaskQueries;
 import dev.parley.sqlite.statement.Write;
 import java.io.IOException;
@@ -226,6 +227,11 @@ public final class SqliteStore implements Store {
     @Override
     public Set<Integer> servicesWithMessages() {
         return parts.readers().read(Queries::servicesWithMessages);
+    }
+
+    @Override
+    public void deleteTallies(Set<Integer> services) {
+        parts.writer().write(sql -> Tallies.delete(sql, services));
     }
 
     @Override

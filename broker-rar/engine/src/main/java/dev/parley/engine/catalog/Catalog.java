@@ -246,6 +246,11 @@ public final class Catalog {
                 : mailboxes.lapsed(service).map(LapsedMailboxRow::name).orElse("a mailbox that has gone");
     }
 
+    /** Whether an object of this kind has been dropped. False for an id that is newer than this catalog. */
+    public boolean hasDropped(Index<?, ?> kind, int id) {
+        return wasGiven(definitions, id) && !kind.has(id);
+    }
+
     /** Whether a service or a mailbox is still there. */
     public boolean exists(int service) {
         return services.has(service) || mailboxes.has(service);
@@ -329,12 +334,14 @@ public final class Catalog {
                 definitions.all(kind),
                 Definitions.ofKind(definitions.dropped(), kind),
                 name,
-                id -> id >= CatalogObject.FIRST_USER_ID && id < definitions.nextId()
-                        ? Optional.of(standIn.apply(id))
-                        : Optional.empty());
+                id -> wasGiven(definitions, id) ? Optional.of(standIn.apply(id)) : Optional.empty());
     }
 
     private static String pruned(String kind) {
         return "a " + kind + " that has been dropped";
+    }
+
+    private static boolean wasGiven(Definitions definitions, int id) {
+        return id >= CatalogObject.FIRST_USER_ID && id < definitions.nextId();
     }
 }

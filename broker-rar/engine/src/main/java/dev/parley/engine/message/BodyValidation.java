@@ -50,6 +50,10 @@ public final class BodyValidation {
         };
     }
 
+    public void forgetDropped(Catalog catalog) {
+        byCollection.keySet().removeIf(id -> catalog.hasDropped(catalog.schemaCollections(), id));
+    }
+
     private Checks checksOf(SchemaCollection collection) {
         Checks checks = byCollection.get(collection.id());
         if (checks == null || !checks.source.equals(collection.source())) {

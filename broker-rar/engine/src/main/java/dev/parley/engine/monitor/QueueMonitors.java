@@ -136,6 +136,10 @@ public final class QueueMonitors {
         return times;
     }
 
+    public void forgetDropped(Catalog catalog) {
+        watches.keySet().removeIf(queue -> catalog.hasDropped(catalog.queues(), queue));
+    }
+
     public List<ActivatedTask> tasks() {
         return tasks.values().stream()
                 .sorted(Comparator.comparingLong(Task::id))

@@ -60,14 +60,21 @@ public final class QueueReadership {
             return;
         }
         Map<Integer, Long> times = monitors.lastRead(catalog);
-        if (times.entrySet().stream()
-                .allMatch(
-                        read -> Math.abs(read.getValue() - published.getOrDefault(read.getKey(), 0L)) < RENEW_MILLIS)) {
+        List<Integer> dropped = published.keySet().stream()
+                .filter(queue -> !catalog.queues().has(queue))
+                .toList();
+        if (dropped.isEmpty()
+                && times.entrySet().stream()
+                        .allMatch(read ->
+                                Math.abs(read.getValue() - published.getOrDefault(read.getKey(), 0L)) < RENEW_MILLIS)) {
             return;
         }
         List<UUID> gone = published.isEmpty() ? longGone() : List.of();
         Changes changes = new Changes();
         gone.forEach(row -> changes.rows().add(RowChange.delete(Tables.QUEUE_READER, row)));
+        dropped.forEach(queue -> changes.rows()
+                .add(RowChange.delete(
+                        Tables.QUEUE_READER, QueueReaderRow.of(node, queue, 0).id())));
         times.forEach((queue, at) -> {
             if (!at.equals(published.get(queue))) {
                 changes.rows().add(RowChange.put(QueueReaderRow.of(node, queue, at)));

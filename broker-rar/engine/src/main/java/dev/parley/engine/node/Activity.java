@@ -1,5 +1,6 @@
 package dev.parley.engine.node;
 
+import dev.parley.engine.catalog.Catalog;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -35,6 +36,11 @@ public final class Activity {
     /** The transactions that have received from a queue and then rolled back. */
     public long rollbacks(int queue) {
         return sum(rollbacks, queue);
+    }
+
+    public void forgetDropped(Catalog catalog) {
+        receipts.keySet().removeIf(queue -> catalog.hasDropped(catalog.queues(), queue));
+        rollbacks.keySet().removeIf(queue -> catalog.hasDropped(catalog.queues(), queue));
     }
 
     public LockWaits lockWaits() {

@@ -1,5 +1,6 @@
 package dev.parley.engine.poison;
 
+import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.node.MonotonicClock;
@@ -119,6 +120,10 @@ public final class CrashSuspects {
 
     boolean hasExitedDuringDelivery() {
         return exited;
+    }
+
+    public void forgetDropped(Catalog catalog) {
+        storedByQueue.keySet().removeIf(queue -> catalog.hasDropped(catalog.queues(), queue));
     }
 
     private int queueOf(Candidate candidate) {

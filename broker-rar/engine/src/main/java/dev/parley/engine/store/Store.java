@@ -78,6 +78,9 @@ public interface Store extends FailureCounter, AutoCloseable {
     /** The services that have a message in their queue, in a locked group or not. */
     Set<Integer> servicesWithMessages();
 
+    /** Deletes the tallies of dropped services, unless they count something that is still stored. */
+    void deleteTallies(Set<Integer> services);
+
     StoreViews views();
 
     OpenWork openWork();

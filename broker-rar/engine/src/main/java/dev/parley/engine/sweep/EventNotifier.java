@@ -54,6 +54,11 @@ public final class EventNotifier {
         this.clock = clock;
     }
 
+    public void forgetDropped(Catalog catalog) {
+        reported.keySet().removeIf(id -> catalog.hasDropped(catalog.notifications(), id));
+        activated.keySet().removeIf(id -> catalog.hasDropped(catalog.notifications(), id));
+    }
+
     void run(Catalog catalog, Set<Integer> servicesWithMessages) {
         for (Queue queue : catalog.queues().all()) {
             Queue.Poisoning poisoning = queue.lastPoisoning();

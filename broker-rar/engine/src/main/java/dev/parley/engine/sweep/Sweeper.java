@@ -27,6 +27,7 @@ public final class Sweeper {
     private final Mailboxes mailboxes;
     private final QueueReadership readership;
     private final UncleanStops uncleanStops;
+    private final CatalogPruner pruner;
 
     public Sweeper(
             Store store,
@@ -37,7 +38,9 @@ public final class Sweeper {
             EventNotifier notifier,
             Mailboxes mailboxes,
             QueueReadership readership,
-            UncleanStops uncleanStops) {
+            UncleanStops uncleanStops,
+            CatalogPruner pruner) {
+        this.pruner = pruner;
         this.store = store;
         this.catalogs = catalogs;
         this.signals = signals;
@@ -58,6 +61,7 @@ public final class Sweeper {
         signal(catalog);
         readership.publish(catalog);
         uncleanStops.checkIfDue();
+        pruner.run(catalog);
         dialogs.throwFailure();
         return more;
     }
@@ -68,6 +72,7 @@ public final class Sweeper {
         Catalog catalog = catalogs.latest();
         dialogs.all(catalog);
         signal(catalog);
+        pruner.runIfChanged(catalog);
         dialogs.throwFailure();
     }
 

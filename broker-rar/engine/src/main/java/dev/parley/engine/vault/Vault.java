@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -102,6 +103,18 @@ public final class Vault {
     /** The statements that change the keys of a draft. */
     public KeyChanges change(Keys keys) {
         return new KeyChanges(this, keys);
+    }
+
+    public void forgetDropped(Catalog catalog) {
+        Opened master = opened;
+        if (master != null) {
+            master.privateKeys
+                    .keySet()
+                    .retainAll(catalog.certificates().all().stream()
+                            .filter(Certificate::hasPrivateKey)
+                            .map(Vault::sealedKey)
+                            .collect(Collectors.toSet()));
+        }
     }
 
     /** CLOSE MASTER KEY: forgets a key that a password has opened. */

@@ -53,6 +53,9 @@ public final class Activation implements Signals.Listener, AutoCloseable {
      */
     private volatile ReceiveSource source;
 
+    /** The catalog forgets the name of a dropped queue, and the listener waits for the next queue of that name. */
+    private final QualifiedName firstQueue;
+
     // Guarded by this.
     private final Set<QueueReader> readers = new HashSet<>();
     private final Set<QueueReader> searching = new HashSet<>();
@@ -75,6 +78,7 @@ public final class Activation implements Signals.Listener, AutoCloseable {
         this.source = source;
         this.endpoints = endpoints;
         pool = new ListenerPool(activations::connect, endpoints);
+        firstQueue = source.queueIn(catalog()).name();
         listeningQueue = source.queue();
         listening = activations.monitors().listening(listeningQueue);
     }
@@ -238,8 +242,7 @@ public final class Activation implements Signals.Listener, AutoCloseable {
         if (old.existsIn(catalog)) {
             return;
         }
-        QualifiedName name = old.queueIn(catalog).name();
-        Queue successor = catalog.queues().find(name).orElse(null);
+        Queue successor = catalog.queues().find(firstQueue).orElse(null);
         synchronized (this) {
             if (stopping || !old.equals(source)) {
                 return;
@@ -248,7 +251,7 @@ public final class Activation implements Signals.Listener, AutoCloseable {
                 source = new ReceiveSource(successor.id(), null, old.contracts(), old.maxMessages(), old.filter());
                 listenOn(successor.id());
             } else if (!queueDropped) {
-                LOG.warn("Queue {} has been dropped. Its listener gets nothing until it is created again.", name);
+                LOG.warn("Queue {} has been dropped. Its listener gets nothing until it is created again.", firstQueue);
             }
             queueDropped = successor == null;
         }

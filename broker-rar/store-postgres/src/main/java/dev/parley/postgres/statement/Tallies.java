@@ -82,6 +82,11 @@ public final class Tallies {
         return new Volume(row.getLong(1), row.getLong(2));
     }
 
+    public static boolean delete(Sql sql, Set<Integer> services) throws SQLException {
+        return sql.first(row -> true, "SELECT parley.delete_tallies(?)", Sql.Column.ints(services, id -> id))
+                .isPresent();
+    }
+
     /** For one thread. */
     public void foldIfDue() {
         long start = System.nanoTime();

@@ -11,6 +11,14 @@ BEGIN
     END IF;
 END $$;
 
+-- It waits for the lock of fold_tallies, so that no entry of these services is left to be folded later.
+CREATE FUNCTION parley.delete_tallies(services integer[]) RETURNS void LANGUAGE plpgsql SET jit = off AS $$
+BEGIN
+    PERFORM pg_advisory_xact_lock(hashtextextended('parley.tally', 0));
+    PERFORM parley.fold_tallies();
+    DELETE FROM parley.tally WHERE service = ANY (services) AND added = removed;
+END $$;
+
 -- Sets the bytes of the tallies, which format 1 did not count. It reads the row of every message, but no large body.
 CREATE FUNCTION parley.count_bytes() RETURNS void LANGUAGE sql SET jit = off AS $$
     INSERT INTO parley.tally AS t

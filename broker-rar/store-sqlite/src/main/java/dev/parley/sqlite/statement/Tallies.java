@@ -151,6 +151,12 @@ SELECT service, box, enqueued_at FROM message WHERE id IN (
         return new Volume(row.getLong(1), row.getLong(2));
     }
 
+    public static int delete(Sql sql, Set<Integer> services) throws SQLException {
+        return sql.update(
+                "DELETE FROM tally WHERE service IN (SELECT value FROM json_each(?)) AND added = removed",
+                services.toString());
+    }
+
     public static StoreStatistics read(Sql sql) throws SQLException {
         StoreStatistics statistics = new StoreStatistics();
         try (ResultSet rows =
