@@ -49,7 +49,7 @@ public class BrokerException extends RuntimeException {
     /** A setting is wrong, or the store cannot be opened with it. */
     public static final int CONFIGURATION = 40005;
 
-    /** The target's queue holds its MAX_MESSAGES. Nothing was sent, and the transaction can go on. */
+    /** The target's queue, or the transmission queue, is full. Nothing was sent, and the transaction can go on. */
     public static final int QUEUE_FULL = 40006;
 
     private static final long serialVersionUID = 1L;

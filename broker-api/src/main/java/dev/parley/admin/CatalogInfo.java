@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.UUID;
 
@@ -60,6 +61,9 @@ public interface CatalogInfo {
 
         /** Its MAX_MESSAGES, if it has that quota. */
         OptionalInt maxMessages();
+
+        /** Its MAX_BYTES, if it has that quota. */
+        OptionalLong maxBytes();
 
         /** Its PROCEDURE_NAME, which is only recorded. */
         Optional<String> procedure();

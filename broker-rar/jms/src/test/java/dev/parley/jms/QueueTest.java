@@ -88,6 +88,26 @@ class QueueTest extends JmsTest {
     }
 
     @Test
+    void aQuotaInBytesCountsPropertiesAndDelayedMessagesUntilTheyAreReceived() {
+        broker.definitions()
+                .execute("CREATE QUEUE Small WITH MAX_BYTES = 3000; CREATE SERVICE small ON QUEUE Small ([DEFAULT])");
+        ParleyQueue small = new ParleyQueue("small");
+        context.createProducer()
+                .setDeliveryDelay(3_600_000)
+                .setProperty("padding", "x".repeat(2000))
+                .send(small, "later");
+
+        assertRefused(ResourceAllocationRuntimeException.class, () -> send(small, "x".repeat(1000)))
+                .hasMessageContaining("MAX_BYTES = 3000");
+        advance(Duration.ofHours(1));
+        broker.engine().sweeper().finish();
+        assertRefused(ResourceAllocationRuntimeException.class, () -> send(small, "x".repeat(1000)));
+
+        assertThat(drain(small)).containsExactly("later");
+        send(small, "x".repeat(2500));
+    }
+
+    @Test
     void messagesWithTheSameDelayKeepTheirOrder() {
         List<String> texts = sendDelayedGroup();
         advance(Duration.ofHours(1));

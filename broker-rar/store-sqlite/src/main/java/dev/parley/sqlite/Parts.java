@@ -1,5 +1,7 @@
 package dev.parley.sqlite;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.parley.sqlite.connection.GroupCommit;
 import dev.parley.sqlite.connection.LogLimit;
 import dev.parley.sqlite.connection.ReadConnections;
@@ -10,6 +12,7 @@ import java.nio.file.Path;
 
 /** The parts of an open store that its transactions share. */
 record Parts(
+        Path directory,
         ReadConnections readers,
         ViewConnections viewReaders,
         GroupCommit writer,
@@ -24,6 +27,7 @@ record Parts(
         LogLimit log = new LogLimit(writer);
         ReadConnections readers = new ReadConnections(file, log);
         return new Parts(
+                requireNonNull(file.getParent()),
                 readers,
                 new ViewConnections(readers, log),
                 writer,

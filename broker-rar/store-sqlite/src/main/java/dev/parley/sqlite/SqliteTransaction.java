@@ -16,6 +16,7 @@ import dev.parley.engine.store.Changes;
 import dev.parley.engine.store.Claim;
 import dev.parley.engine.store.Claimed;
 import dev.parley.engine.store.DialogLock;
+import dev.parley.engine.store.DiskSpace;
 import dev.parley.engine.store.GroupLock;
 import dev.parley.engine.store.Offer;
 import dev.parley.engine.store.StoreTransaction;
@@ -28,6 +29,7 @@ import dev.parley.sqlite.statement.TableStatements;
 import dev.parley.sqlite.statement.Tallies;
 import dev.parley.sqlite.statement.Write;
 import dev.parley.sqlite.statement.WritePlan;
+import java.io.File;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -176,6 +178,14 @@ final class SqliteTransaction implements StoreTransaction {
     @Override
     public Volume transmissionBacklog() {
         return parts.readers().read(Tallies::transmissionBacklog);
+    }
+
+    @Override
+    public Optional<DiskSpace> diskSpace() {
+        // Unlike a FileStore, a File does not read the table of mounts. It gives 0 if the system does not answer.
+        File directory = parts.directory().toFile();
+        long total = directory.getTotalSpace();
+        return total == 0 ? Optional.empty() : Optional.of(new DiskSpace(directory.getUsableSpace(), total));
     }
 
     @Override

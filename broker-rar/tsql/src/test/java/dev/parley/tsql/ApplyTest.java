@@ -15,6 +15,7 @@ import dev.parley.engine.catalog.format.CatalogFormat;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.MessageType;
 import dev.parley.engine.catalog.object.Queue;
+import dev.parley.engine.catalog.object.Quota;
 import dev.parley.engine.catalog.object.Service;
 import dev.parley.tsql.deploy.DefinitionScript;
 import dev.parley.tsql.deploy.ScriptDeployment;
@@ -91,11 +92,23 @@ class ApplyTest {
     @Test
     void aQuotaComesAndGoesWithItsScript() {
         deploy(SHOP);
-        deploy(SHOP.replace("WITH STATUS", "WITH MAX_MESSAGES = 500, STATUS"));
-        assertThat(orders().maxMessages()).isEqualTo(500);
+        deploy(SHOP.replace("WITH STATUS", "WITH MAX_MESSAGES = 500, MAX_BYTES = 2 kb, STATUS"));
+        assertThat(orders().quota()).isEqualTo(new Quota(500, 2048L));
 
         deploy(SHOP + "-- no quota any more");
-        assertThat(orders().maxMessages()).isNull();
+        assertThat(orders().quota()).isEqualTo(Quota.NONE);
+    }
+
+    @Test
+    void theTransmissionQueuesQuotaChangesOnlyInTheOptionsThatAScriptChanges() {
+        String script =
+                "IF DB_ID('Shop') IS NOT NULL ALTER DATABASE Shop SET TRANSMISSION_QUEUE (MAX_BYTES = 3 GB, MAX_MESSAGES = 9), ENABLE_BROKER";
+        deploy(script);
+        assertThat(definitions.options().transmissionQuota()).isEqualTo(new Quota(9, 3L << 30));
+
+        execute("ALTER DATABASE CURRENT SET TRANSMISSION_QUEUE (MAX_BYTES = 1TB)");
+        deploy(script.replace("= 9", "= UNLIMITED"));
+        assertThat(definitions.options().transmissionQuota()).isEqualTo(new Quota(null, 1L << 40));
     }
 
     @Test

@@ -15,6 +15,7 @@ import dev.parley.engine.catalog.object.Contract;
 import dev.parley.engine.catalog.object.MessageType;
 import dev.parley.engine.catalog.object.PoisonHandling;
 import dev.parley.engine.catalog.object.Queue;
+import dev.parley.engine.catalog.object.Quota;
 import dev.parley.engine.catalog.object.SentBy;
 import dev.parley.engine.catalog.object.Service;
 import dev.parley.tsql.syntax.ScriptVariables;
@@ -63,7 +64,7 @@ class ScriptTest {
                         false,
                         PoisonHandling.DEFAULT.withEnabled(false),
                         new Queue.Activation(false, 0, "[dbo].[Work]", new ExecuteAs.User("o'neil")),
-                        null,
+                        Quota.NONE,
                         null));
     }
 
@@ -215,7 +216,7 @@ class ScriptTest {
                 arguments(
                         "CREATE QUEUE q WITH STATUS = ON,;",
                         102,
-                        "1:33: Expected STATUS, RETENTION, MAX_MESSAGES, POISON_MESSAGE_HANDLING or ACTIVATION,"),
+                        "1:33: Expected STATUS, RETENTION, MAX_MESSAGES, MAX_BYTES, POISON_MESSAGE_HANDLING or ACTIVATION,"),
                 arguments("CREATE QUEUE q WITH STATUS = ON, STATUS = OFF", 102, "1:34: STATUS is given twice."),
                 arguments("CREATE CONTRACT c (a SENT BY ANY b", 102, "1:34: Expected ',' or ')', but found 'b'."),
                 arguments(

@@ -71,6 +71,10 @@ public final class Diagnosis {
         List<Locks.Row> holders = broker.transactions().lockHolders();
         return Stream.of(
                         new DisabledObjectChecks(context).faults(),
+                        new SpaceChecks(
+                                        broker.metrics().snapshot(patience),
+                                        broker.node().storeDescription())
+                                .faults(),
                         new BacklogChecks(context, () -> holders).faults(),
                         new HalfEndedDialogChecks(context).faults(),
                         new TransactionChecks(context, holders).faults(),

@@ -3,7 +3,6 @@ package dev.parley.admin.diagnosis;
 import dev.parley.admin.ParkedGroup;
 import dev.parley.admin.diagnosis.Finding.Kind;
 import dev.parley.engine.admission.Admission;
-import dev.parley.engine.admission.Quotas;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.object.Queue;
 import java.time.Instant;
@@ -11,7 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Finds a disabled broker, queues that are disabled or full, and parked groups. */
+/** Finds a disabled broker, disabled queues, and parked groups. */
 record DisabledObjectChecks(CheckContext context) {
 
     private static final int MOST_PARKED = 20;
@@ -44,7 +43,7 @@ record DisabledObjectChecks(CheckContext context) {
 
     Optional<Fault> queue(Queue queue) {
         if (queue.enabled()) {
-            return full(queue);
+            return Optional.empty();
         }
         Fault fault = Fault.error(
                 Kind.QUEUE_DISABLED,
@@ -64,18 +63,6 @@ record DisabledObjectChecks(CheckContext context) {
                         .withDetail(Optional.of(evidence.text())))
                 .or(() -> Optional.of(fault.withSentence(
                         "The last poison message that switched it off, at %s, has gone.".formatted(at))));
-    }
-
-    private Optional<Fault> full(Queue queue) {
-        if (!context.broker().dialogs().isFull(context.catalog(), queue)) {
-            return Optional.empty();
-        }
-        return Optional.of(Fault.warning(
-                Kind.QUEUE_FULL,
-                "queue " + queue.name(),
-                "It holds its MAX_MESSAGES = %d, so a SEND to it is refused, and other brokers keep what they have for it. That passes once its readers catch up. The remedy removes the quota."
-                        .formatted(queue.maxMessages()),
-                Remedy.statement(Quotas.lifting(queue))));
     }
 
     private Stream<Fault> parked() {

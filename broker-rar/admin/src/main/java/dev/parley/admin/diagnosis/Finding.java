@@ -21,8 +21,12 @@ public interface Finding {
         BROKER_DISABLED,
         /** A statement or a poison message has switched a queue off. */
         QUEUE_DISABLED,
-        /** A queue holds its MAX_MESSAGES. */
+        /** A queue, or the transmission queue, has reached its quota. */
         QUEUE_FULL,
+        /** A queue, or the transmission queue, holds four fifths of its quota. */
+        QUEUE_NEARLY_FULL,
+        /** The store's disk is nearly full, or it cannot be seen and a large transmission queue has no bound. */
+        DISK_FILLING,
         /** A poison message has had its group set aside. */
         GROUP_PARKED,
         /** A message is rolled back again and again. */

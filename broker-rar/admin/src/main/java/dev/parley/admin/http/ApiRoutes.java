@@ -7,14 +7,17 @@ import dev.parley.admin.CatalogInfo;
 import dev.parley.admin.metrics.Metrics;
 import dev.parley.engine.inspect.BrokerInspector;
 import dev.parley.engine.inspect.MetricsSnapshot;
+import dev.parley.engine.store.DiskSpace;
 import dev.parley.engine.store.StoreUnreachableException;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -90,19 +93,18 @@ final class ApiRoutes {
 
     private Response broker(MetricsSnapshot figures, Role role) {
         CatalogInfo catalog = views.catalog();
-        return Response.json(
-                200,
-                Map.of(
-                        "instance",
-                        catalog.brokerInstance(),
-                        "enabled",
-                        catalog.isBrokerEnabled(),
-                        "role",
-                        role,
-                        "endpoints",
-                        figures.endpoints(),
-                        "transmissionDepth",
-                        figures.transmission().depth()));
+        Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+        fields.put("instance", catalog.brokerInstance());
+        fields.put("enabled", catalog.isBrokerEnabled());
+        fields.put("role", role);
+        fields.put("endpoints", figures.endpoints());
+        fields.put("transmissionDepth", figures.transmission().depth());
+        fields.put("transmissionBytes", figures.transmission().use().held().bytes());
+        fields.put(
+                "transmissionQuotaUsed",
+                ApiTable.plain(figures.transmission().use().share()));
+        fields.put("diskFreeBytes", figures.disk().map(DiskSpace::free).orElse(null));
+        return Response.json(200, fields);
     }
 
     private Response group(Request request, Role role) {

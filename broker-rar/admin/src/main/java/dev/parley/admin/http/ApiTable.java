@@ -6,7 +6,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.OptionalInt;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -58,12 +60,19 @@ record ApiTable<T>(List<Column<T>> columns) {
         return new ApiTable<>(all);
     }
 
-    private static @Nullable Object plain(Object value) {
+    /** A value as JSON and CSV hold it. */
+    static @Nullable Object plain(Object value) {
         if (value instanceof Optional<?> optional) {
             return optional.isPresent() ? plain(optional.get()) : null;
         }
         if (value instanceof OptionalInt number) {
             return number.isPresent() ? number.getAsInt() : null;
+        }
+        if (value instanceof OptionalLong number) {
+            return number.isPresent() ? number.getAsLong() : null;
+        }
+        if (value instanceof OptionalDouble number) {
+            return number.isPresent() ? number.getAsDouble() : null;
         }
         if (value instanceof Set<?> names) {
             return names.stream().map(String::valueOf).sorted().toList();

@@ -22,7 +22,8 @@ final class CatalogApiViews {
             .and("poisonHandling", QueueInfo::isPoisonHandlingEnabled)
             .and("activation", QueueInfo::isActivationEnabled)
             .and("maxReaders", QueueInfo::maxReaders)
-            .and("maxMessages", QueueInfo::maxMessages);
+            .and("maxMessages", QueueInfo::maxMessages)
+            .and("maxBytes", QueueInfo::maxBytes);
 
     private static final ApiTable<ServiceInfo> SERVICES = ApiTable.of("name", ServiceInfo::name)
             .and("queue", ServiceInfo::queue)

@@ -27,6 +27,8 @@ final class HealthApiViews {
             .and("depth", step -> step.now().figures().depth())
             .and("oldestAgeMillis", step -> step.now().figures().oldestAge())
             .and("delayed", step -> step.now().figures().delayed())
+            .and("bytes", step -> step.now().figures().use().held().bytes())
+            .and("quotaUsed", step -> step.now().figures().use().share())
             .and("arrivalsPerSecond", step -> step.rate(QueueFigures::arrivals))
             .and("departuresPerSecond", step -> step.rate(QueueFigures::departures))
             .and("rollbacksPerSecond", step -> step.rate(QueueFigures::rollbacks));

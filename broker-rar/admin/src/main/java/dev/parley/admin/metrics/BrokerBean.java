@@ -77,7 +77,8 @@ final class BrokerBean implements BrokerMXBean {
                             queue.arrivals(),
                             queue.departures(),
                             queue.receipts(),
-                            queue.rollbacks()));
+                            queue.rollbacks(),
+                            queue.use().held().bytes()));
         }
         return queues;
     }
@@ -95,6 +96,11 @@ final class BrokerBean implements BrokerMXBean {
     @Override
     public long getTransmissionDepth() {
         return recent().transmission().depth();
+    }
+
+    @Override
+    public long getTransmissionBytes() {
+        return recent().transmission().use().held().bytes();
     }
 
     @Override

@@ -16,7 +16,8 @@ public interface BrokerMXBean {
             long arrivals,
             long departures,
             long receipts,
-            long rollbacks) {}
+            long rollbacks,
+            long bytes) {}
 
     String getHealth();
 
@@ -29,6 +30,8 @@ public interface BrokerMXBean {
     Map<String, Long> getRemovals();
 
     long getTransmissionDepth();
+
+    long getTransmissionBytes();
 
     double getTransmissionOldestAgeSeconds();
 

@@ -1,5 +1,6 @@
 package dev.parley.admin.metrics;
 
+import dev.parley.engine.admission.QuotaUse;
 import dev.parley.engine.inspect.MetricsSnapshot;
 import dev.parley.engine.model.Removal;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
@@ -43,6 +44,7 @@ final class PrometheusText {
         gauge("queue_messages", "Messages that wait in the queue", labels, queue.depth());
         gauge("queue_oldest_age_seconds", "Age of the oldest that waits", labels, seconds(queue.oldestAge()));
         gauge("queue_delayed_messages", "Messages whose delivery time has not come", labels, queue.delayed());
+        addUse("queue", labels, queue.use());
         counter("queue_arrivals", "Messages that have entered the queue", labels, queue.arrivals());
         counter("queue_departures", "Messages that have left the queue, for any reason", labels, queue.departures());
         counter("node_receipts", "Messages that this node has received and committed", labels, queue.receipts());
@@ -57,6 +59,10 @@ final class PrometheusText {
                 "Age of the oldest in transmission",
                 Labels.EMPTY,
                 seconds(backlog.oldestAge()));
+        addUse("transmission", Labels.EMPTY, backlog.use());
+        snapshot.disk()
+                .ifPresent(
+                        disk -> gauge("disk_free_bytes", "Free space on the store's disk", Labels.EMPTY, disk.free()));
         gauge("branches_in_doubt", "Prepared branches that are overdue", Labels.EMPTY, snapshot.branchesInDoubt());
         snapshot.removals().forEach((reason, count) -> {
             if (reason == Removal.SET_ASIDE) {
@@ -72,6 +78,17 @@ final class PrometheusText {
         snapshot.endpoints()
                 .forEach((state, count) ->
                         gauge("endpoints", "Sides of dialogs, by state", Labels.of("state", state.name()), count));
+    }
+
+    private void addUse(String holder, Labels labels, QuotaUse use) {
+        gauge(
+                holder + "_bytes",
+                "Size of the application messages that wait",
+                labels,
+                use.held().bytes());
+        use.share()
+                .ifPresent(
+                        share -> gauge(holder + "_quota_used_ratio", "Share of the quota that is used", labels, share));
     }
 
     private void addNode(MetricsSnapshot snapshot) {

@@ -49,6 +49,8 @@ class MetricsTest extends MetricsFixture {
 
     @Test
     void theManualNamesEveryMetricAndNoOther() throws Exception {
+        execute(
+                "ALTER QUEUE Orders WITH MAX_BYTES = 1 MB; ALTER DATABASE CURRENT SET TRANSMISSION_QUEUE (MAX_MESSAGES = 5)");
         String page = Files.readString(Path.of("../../docs/operations/monitoring.md"));
         Pattern name = Pattern.compile("parley_[a-z_]+");
 
@@ -57,6 +59,21 @@ class MetricsTest extends MetricsFixture {
                         .results()
                         .map(MatchResult::group)
                         .toList());
+    }
+
+    @Test
+    void bytesAndTheNearestLimitOfEachQuotaAreShown() {
+        execute(
+                "ALTER QUEUE Orders WITH MAX_BYTES = 1000, MAX_MESSAGES = 10; ALTER DATABASE CURRENT SET TRANSMISSION_QUEUE (MAX_MESSAGES = 4)");
+        send("Server").send("DEFAULT", new byte[499]);
+        send("Nowhere").send("DEFAULT", new byte[69]);
+
+        assertThat(metrics.prometheus().lines())
+                .contains(
+                        "parley_queue_bytes{queue=\"[dbo].[Orders]\"} 500.0",
+                        "parley_queue_quota_used_ratio{queue=\"[dbo].[Orders]\"} 0.5",
+                        "parley_transmission_bytes 70.0",
+                        "parley_transmission_quota_used_ratio 0.25");
     }
 
     @Test

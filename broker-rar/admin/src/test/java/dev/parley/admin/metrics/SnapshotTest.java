@@ -14,11 +14,16 @@ import static org.awaitility.Awaitility.await;
 import dev.parley.BrokerSession;
 import dev.parley.Dialog;
 import dev.parley.DialogState;
+import dev.parley.OutgoingMessage;
 import dev.parley.admin.DialogQuery;
 import dev.parley.admin.EndpointInfo;
 import dev.parley.admin.MessageInfo;
+import dev.parley.engine.admission.QuotaUse;
+import dev.parley.engine.catalog.object.Quota;
 import dev.parley.engine.inspect.MetricsSnapshot.Backlog;
 import dev.parley.engine.inspect.MetricsSnapshot.QueueFigures;
+import dev.parley.engine.message.Envelope;
+import dev.parley.engine.model.Volume;
 import dev.parley.engine.provider.StoreLocation;
 import dev.parley.engine.store.BranchId;
 import dev.parley.runtime.broker.Broker;
@@ -81,15 +86,15 @@ class SnapshotTest extends MetricsFixture {
                 STARTED_OUTBOUND, 1L, CONVERSING, 2L, DISCONNECTED_INBOUND, 1L, DISCONNECTED_OUTBOUND, 1L, ERROR, 2L);
 
         assertStates(broker, states);
-        assertThat(metrics.snapshot().transmission()).isEqualTo(new Backlog(3, ofSeconds(10)));
+        assertThat(metrics.snapshot().transmission()).isEqualTo(new Backlog(3, ofSeconds(10), unlimited(2, 8)));
 
         while (orders().depth() > 0) {
             next(session, "Orders");
             assertStates(broker, states);
         }
         execute("CREATE SERVICE Nowhere ON QUEUE Orders ([DEFAULT])");
-        await().untilAsserted(
-                        () -> assertThat(metrics.snapshot().transmission()).isEqualTo(new Backlog(0, ZERO)));
+        await().untilAsserted(() ->
+                assertThat(metrics.snapshot().transmission()).isEqualTo(new Backlog(0, ZERO, unlimited(0, 0))));
         assertThat(orders().depth()).isEqualTo(3);
     }
 
@@ -128,7 +133,7 @@ class SnapshotTest extends MetricsFixture {
         assertStates(broker, Map.of(CONVERSING, 1L));
 
         dialog.end();
-        assertThat(metrics.snapshot().transmission()).isEqualTo(new Backlog(3, ofSeconds(20)));
+        assertThat(metrics.snapshot().transmission()).isEqualTo(new Backlog(3, ofSeconds(20), unlimited(2, 2)));
         assertStates(broker, Map.of(DISCONNECTED_OUTBOUND, 1L));
         for (var query : List.of(
                 views().endpoints().ofService("Client"), views().endpoints().ofConversation(dialog.conversationId()))) {
@@ -141,7 +146,7 @@ class SnapshotTest extends MetricsFixture {
                                 + listenAndRoute(farPort, "Client", nearPort));
         await().untilAsserted(() -> {
             advance(5);
-            assertThat(metrics.snapshot().transmission()).isEqualTo(new Backlog(0, ZERO));
+            assertThat(metrics.snapshot().transmission()).isEqualTo(new Backlog(0, ZERO, unlimited(0, 0)));
         });
         assertThat(new Metrics(far.engine().inspector())
                         .snapshot()
@@ -198,7 +203,13 @@ class SnapshotTest extends MetricsFixture {
     }
 
     private static QueueFigures figures(long depth, Duration age, long arrivals, long receipts, long rollbacks) {
-        return new QueueFigures("[dbo].[Orders]", true, depth, age, 0, arrivals, receipts, rollbacks);
+        return new QueueFigures(
+                "[dbo].[Orders]", true, depth, age, 0, arrivals, receipts, rollbacks, unlimited(depth, depth));
+    }
+
+    private static QuotaUse unlimited(long messages, long characters) {
+        long envelope = Envelope.contentOf(OutgoingMessage.of("DEFAULT", "")).size();
+        return new QuotaUse(Quota.NONE, new Volume(messages, characters + messages * envelope));
     }
 
     private static String listenAndRoute(int own, String service, int other) {

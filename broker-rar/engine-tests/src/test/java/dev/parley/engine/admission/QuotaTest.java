@@ -20,6 +20,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class QuotaTest extends BrokerTest {
 
@@ -151,10 +153,69 @@ class QuotaTest extends BrokerTest {
     }
 
     @Test
+    void aQuotaInBytesTakesWhatFitsToTheByte() {
+        execute("ALTER QUEUE ServerQueue WITH MAX_MESSAGES = UNLIMITED, MAX_BYTES = 1 KB");
+        restart();
+        Dialog client = client();
+        assertRefused(BrokerException.QUEUE_FULL, () -> client.send("Request", taking(1025)))
+                .hasMessageContainingAll("MAX_BYTES = 1024", "even when empty it has no room for 1025");
+        client.send("Request", taking(1000));
+        assertRefused(BrokerException.QUEUE_FULL, () -> client.send("Request", taking(25)))
+                .hasMessageContainingAll("[dbo].[ServerQueue] is full", "MAX_BYTES = UNLIMITED");
+        assertRefused(
+                BrokerException.QUEUE_FULL,
+                () -> client.send(OutgoingMessage.of("Request", taking(24)).withHeader("counts", 1)));
+        client.send("Request", taking(24));
+
+        execute("ALTER QUEUE ServerQueue WITH RETENTION = ON");
+        assertThat(next("ServerQueue").body()).hasSize(1000);
+        client.send("Request", taking(1000));
+        assertRefused(BrokerException.QUEUE_FULL, () -> client.send("Request", taking(1)));
+    }
+
+    @Test
+    void aTransactionMayPutBackAsManyBytesAsItTakes() {
+        client().send("Request", taking(100));
+        execute("ALTER SERVICE Client ON QUEUE ServerQueue; ALTER QUEUE ServerQueue WITH MAX_BYTES = 10");
+        BrokerSession worker = inTransaction();
+        Dialog server = worker.receive("ServerQueue")
+                .waitUpTo(PATIENCE)
+                .first()
+                .orElseThrow()
+                .dialog();
+
+        server.send("Reply", taking(60));
+        assertRefused(BrokerException.QUEUE_FULL, () -> server.send("Reply", taking(41)));
+        server.send("Reply", taking(40));
+        worker.commit();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"0", "-1 KB", "1.5 GB", "9000000 TB"})
+    void aSizeThatIsNoPositiveBigintIsRefused(String size) {
+        assertRefused(
+                        BrokerException.INVALID_ARGUMENT,
+                        () -> execute("ALTER QUEUE ServerQueue WITH MAX_BYTES = " + size))
+                .hasMessageContainingAll("MAX_BYTES is", "Give");
+    }
+
+    @Test
     void theManualsExampleRuns() throws IOException {
         execute(Files.readString(Path.of("../../docs/guides/quotas.md")).replaceAll("(?s).*```sql(.*?)```.*", "$1"));
 
         assertThat(views().queue("Uploads").stream()).isEmpty();
+        assertThat(broker.engine()
+                        .catalogs()
+                        .current()
+                        .options()
+                        .transmissionQuota()
+                        .isUnlimited())
+                .isFalse();
+    }
+
+    /** The broker adds one byte, which records that the body is no text. */
+    private static byte[] taking(int bytes) {
+        return new byte[bytes - 1];
     }
 
     private static void assertFull(ThrowingCallable send) {

@@ -1,10 +1,12 @@
 package dev.parley.engine.remote;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.read.ListAppender;
+import dev.parley.BrokerException;
 import dev.parley.Dialog;
 import dev.parley.DialogBuilder;
 import dev.parley.DialogState;
@@ -80,6 +82,28 @@ class RemoteFailureTest extends RemoteTest {
         client.end();
 
         assertThat(far.take(6)).containsExactly("a", "b", "c", "d", "e", "END_DIALOG");
+    }
+
+    @Test
+    void aQuotaInBytesAtTheFarSideHoldsALargeMessageBackAndThenFillsTheTransmissionQueue() {
+        far.run("ALTER QUEUE Inbox WITH MAX_BYTES = 150 KB");
+        near.run("ALTER DATABASE CURRENT SET TRANSMISSION_QUEUE (MAX_BYTES = 150 KB)");
+        String large = "x".repeat(100_000);
+        Dialog client = client(large + 1);
+        await().until(() -> near.inTransmission().isEmpty());
+        send(client, large + 2);
+        awaitStatus(client, "[dbo].[Inbox] is full", "MAX_BYTES = 153600");
+
+        assertThatThrownBy(() -> send(client, large + 3))
+                .hasFieldOrPropertyWithValue("errorNumber", BrokerException.QUEUE_FULL)
+                .hasMessageContaining("The transmission queue is full");
+        assertThatThrownBy(() -> client(large + 3)).hasMessageContaining("The transmission queue is full");
+        assertThat(far.waiting()).hasSize(1);
+
+        assertThat(far.take(2)).containsExactly(large + 1, large + 2);
+        await().until(() -> near.inTransmission().isEmpty());
+        send(client, large + 3);
+        assertThat(far.take(1)).containsExactly(large + 3);
     }
 
     @Test

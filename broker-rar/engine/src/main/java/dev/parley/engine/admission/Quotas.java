@@ -1,26 +1,46 @@
 package dev.parley.engine.admission;
 
+import dev.parley.MessageKind;
 import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.object.DatabaseOptions;
 import dev.parley.engine.catalog.object.Queue;
+import dev.parley.engine.catalog.object.Quota;
+import dev.parley.engine.model.Message;
+import dev.parley.engine.model.Volume;
+import dev.parley.engine.store.DiskSpace;
 import dev.parley.engine.store.StoreTransaction;
 import dev.parley.engine.undo.UndoLog;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.function.LongSupplier;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The room that one transaction has in queues with MAX_MESSAGES: the quota, less what is committed and what it has added
- * itself. It locks and writes nothing, so transactions that are open together do not see each other's messages.
+ * The room that one transaction has in queues and in the transmission queue: the quota, less what is committed and what it
+ * has added itself. It locks and writes nothing, so transactions that are open together do not see each other's messages.
+ * What is committed is read from the store at the first check, and again before each refusal.
+ *
+ * <p>The reason for a refusal contains no current count, so that the log can recognise a repeated warning.
  */
 public final class Quotas {
+
+    private static final String WHEN_DELIVERED =
+            "There is room again once its messages are delivered (diagnose says why they wait), or ";
+
+    /** What is committed in the transmission queue, and the disk at that moment. */
+    private record Transmission(Volume waiting, Optional<DiskSpace> disk) {}
 
     private final StoreTransaction store;
     private final UndoLog undo;
 
     /** The keys of this map and the next are queue ids. */
-    private final Map<Integer, Long> committed = new HashMap<>();
+    private final Map<Integer, Volume> committed = new HashMap<>();
 
-    private final Map<Integer, Long> added = new HashMap<>();
+    /** What this transaction has sent, less what it has received. */
+    private final Map<Integer, Volume> added = new HashMap<>();
+
+    private @Nullable Transmission transmission;
+    private Volume addedToTransmission = Volume.NONE;
 
     /** For work that has no savepoints. */
     public Quotas(StoreTransaction store) {
@@ -32,48 +52,95 @@ public final class Quotas {
         this.undo = undo;
     }
 
-    /**
-     * The error text for a full queue. It contains no current count, so that the log can recognise a repeated warning.
-     */
-    public static String whyFull(Queue queue) {
-        return "Queue %s is full: it has MAX_MESSAGES = %d. There is room again once messages are received from it, or after %s."
-                .formatted(queue.name(), queue.maxMessages(), lifting(queue));
-    }
-
-    /** The statement that removes a queue's quota. */
-    public static String lifting(Queue queue) {
-        return "ALTER QUEUE " + queue.name() + " WITH MAX_MESSAGES = UNLIMITED";
-    }
-
-    /**
-     * Whether this many more messages fit. The backlog is read from the store on the first call, and before each
-     * refusal.
-     *
-     * @param received how many of the queue's messages this transaction removes
-     */
-    public boolean hasRoom(Catalog catalog, Queue queue, long more, LongSupplier received) {
-        Integer quota = queue.maxMessages();
-        if (quota == null) {
-            return true;
+    /** Why this much more does not fit into a queue. Empty if it does. */
+    public Optional<String> refusal(Catalog catalog, Queue queue, Volume more) {
+        Quota quota = queue.quota();
+        if (quota.isUnlimited()) {
+            return Optional.empty();
         }
-        long left = quota - added.getOrDefault(queue.id(), 0L) - more;
-        if (committed.getOrDefault(queue.id(), Long.MAX_VALUE) <= left) {
-            return true;
+        Volume own = added.getOrDefault(queue.id(), Volume.NONE).plus(more);
+        Volume known = committed.get(queue.id());
+        if (known != null && exceeded(quota, known, own).isEmpty()) {
+            return Optional.empty();
         }
-        long backlog = store.backlog(catalog.servicesOn(queue.id())).messages();
+        Volume backlog = store.backlog(catalog.servicesOn(queue.id()));
         committed.put(queue.id(), backlog);
-        if (backlog <= left) {
-            return true;
-        }
-        // A transaction that adds no more than it receives is allowed, or a full queue that feeds itself would never
-        // drain.
-        long removed = received.getAsLong();
-        return backlog - removed <= left || quota - left <= removed;
+        return exceeded(quota, backlog, own)
+                .map(limit -> whyFull(
+                        "Queue " + queue.name(),
+                        limit,
+                        more,
+                        "There is room again once messages are received from it, or ",
+                        Queue.altering(queue.name().toString(), lifted(limit))));
     }
 
-    public void add(Queue queue, long messages) {
-        if (queue.maxMessages() != null) {
-            undo.put(added, queue.id(), added.getOrDefault(queue.id(), 0L) + messages);
+    /** Why this much more does not fit into the transmission queue. Empty if it does. */
+    public Optional<String> transmissionRefusal(Catalog catalog, Volume more) {
+        Quota quota = catalog.options().transmissionQuota();
+        if (transmission != null && refusal(transmission, quota, more).isEmpty()) {
+            return Optional.empty();
         }
+        Optional<DiskSpace> disk = store.diskSpace();
+        if (quota.isUnlimited() && disk.isEmpty()) {
+            return Optional.empty();
+        }
+        transmission = new Transmission(store.transmissionBacklog(), disk);
+        return refusal(transmission, quota, more);
+    }
+
+    public void add(Queue queue, Volume more) {
+        if (!queue.quota().isUnlimited()) {
+            undo.put(
+                    added,
+                    queue.id(),
+                    added.getOrDefault(queue.id(), Volume.NONE).plus(more));
+        }
+    }
+
+    /** A transaction may always send as much as it has received, or a full queue that feeds itself would never drain. */
+    public void received(Queue queue, Message message) {
+        if (message.kind() == MessageKind.APPLICATION) {
+            add(queue, Volume.NONE.minus(Volume.of(message.content())));
+        }
+    }
+
+    public void addToTransmission(Volume more) {
+        Volume before = addedToTransmission;
+        addedToTransmission = before.plus(more);
+        undo.onRollback(() -> addedToTransmission = before);
+    }
+
+    private Optional<String> refusal(Transmission stored, Quota quota, Volume more) {
+        Volume own = addedToTransmission.plus(more);
+        return exceeded(quota, stored.waiting(), own)
+                .map(limit -> whyFull(
+                        "The transmission queue",
+                        limit,
+                        more,
+                        WHEN_DELIVERED,
+                        DatabaseOptions.alteringTransmissionQueue(lifted(limit))))
+                .or(() -> stored.disk()
+                        .filter(disk -> !DiskReserve.allowsTransmission(disk, stored.waiting(), own))
+                        .map(disk ->
+                                "The transmission queue is full: it may take nine tenths of the space that the store's disk has for it. "
+                                        + WHEN_DELIVERED + "once the disk has more free space."));
+    }
+
+    private static Optional<Quota.Limit> exceeded(Quota quota, Volume present, Volume more) {
+        return quota.limits().stream()
+                .filter(limit -> limit.isExceededBy(present, more))
+                .findFirst();
+    }
+
+    private static String whyFull(
+            String queue, Quota.Limit limit, Volume more, String whenThereIsRoom, String lifting) {
+        return limit.isExceededBy(Volume.NONE, more)
+                ? "%s has %s, so even when empty it has no room for %d. Raise that, or use %s."
+                        .formatted(queue, limit, limit.of(more), lifting)
+                : "%s is full: it has %s. %safter %s.".formatted(queue, limit, whenThereIsRoom, lifting);
+    }
+
+    private static String lifted(Quota.Limit limit) {
+        return limit.option() + " = UNLIMITED";
     }
 }

@@ -1,6 +1,5 @@
 package dev.parley.engine.dialog;
 
-import dev.parley.MessageKind;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.model.MessageBox;
 import dev.parley.engine.model.Span;
@@ -25,7 +24,6 @@ public final class Inbox {
     private final UUID handle;
     private final long storedNext;
     private long next;
-    private int applicationMessages;
 
     /** The notices (Timer and Error messages) that this transaction has made for its own side, by sequence number. */
     private final Map<Long, Message> notices = new TreeMap<>();
@@ -42,7 +40,7 @@ public final class Inbox {
     Inbox copy() {
         Inbox copy = new Inbox(handle, storedNext);
         copy.next = next;
-        copy.applicationMessages = applicationMessages;
+
         copy.notices.putAll(notices);
         copy.removedNotices.addAll(removedNotices);
         return copy;
@@ -54,11 +52,6 @@ public final class Inbox {
 
     public long next() {
         return next;
-    }
-
-    /** How many application messages have been consumed. Only these count towards a quota. */
-    public int applicationMessages() {
-        return applicationMessages;
     }
 
     public boolean hasNotices() {
@@ -80,7 +73,6 @@ public final class Inbox {
             removeNotice(message.sequence());
         } else {
             next = message.sequence() + 1;
-            applicationMessages += message.kind() == MessageKind.APPLICATION ? 1 : 0;
         }
     }
 

@@ -42,6 +42,18 @@ public final class TransmissionStatus {
                                 : beforeFirstMessage(router, terms));
     }
 
+    /** Whether a message that is sent now would stay in the transmission queue, as it is blocked or for another broker. */
+    public static boolean wouldWait(Router router, ConversationEndpoint.Terms terms, StoredDialog.@Nullable Peer peer) {
+        if (peer == null) {
+            return router.to(terms) instanceof Router.Via
+                    || find(router, terms, null).isPresent();
+        }
+        return !peer.ended()
+                && (RemoteEndpoint.is(peer)
+                        || (router.catalog().exists(peer.service())
+                                && find(router, terms, peer).isPresent()));
+    }
+
     private static Optional<String> beforeFirstMessage(Router router, ConversationEndpoint.Terms terms) {
         Router.Way way = router.to(terms);
         if (way instanceof Router.Nowhere nowhere) {

@@ -1,9 +1,7 @@
 package dev.parley.engine.inspect;
 
 import dev.parley.DialogState;
-import dev.parley.engine.admission.Quotas;
 import dev.parley.engine.catalog.Catalog;
-import dev.parley.engine.catalog.object.Queue;
 import dev.parley.engine.catalog.object.Service;
 import dev.parley.engine.model.Handles;
 import dev.parley.engine.model.Message;
@@ -61,12 +59,6 @@ public final class DialogInspector {
     /** When any node last had a reader on each queue, in epoch milliseconds by the queue's id. */
     public Map<Integer, Long> lastRead() {
         return readership.lastRead();
-    }
-
-    /** Whether a queue holds its MAX_MESSAGES. */
-    public boolean isFull(Catalog catalog, Queue queue) {
-        return queue.maxMessages() != null
-                && !reads.read(store -> new Quotas(store).hasRoom(catalog, queue, 1, () -> 0));
     }
 
     /**

@@ -4,6 +4,7 @@ import dev.parley.engine.node.Activity;
 import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.node.StoreReads;
 import dev.parley.engine.store.StoreStatistics;
+import dev.parley.engine.store.StoreTransaction;
 import java.time.Duration;
 import java.time.InstantSource;
 
@@ -30,7 +31,7 @@ public final class MetricsReader {
         long inDoubt = reads.openWork().prepared().stream()
                 .filter(branch -> branch.isInDoubt(inDoubtAfter))
                 .count();
-        return builder.build(activity, clock.millis(), (int) inDoubt);
+        return builder.build(activity, clock.millis(), (int) inDoubt, reads.read(StoreTransaction::diskSpace));
     }
 
     /** Whether messages have arrived or been received on this node since the last call. */

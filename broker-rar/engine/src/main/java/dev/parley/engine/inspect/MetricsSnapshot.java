@@ -1,9 +1,11 @@
 package dev.parley.engine.inspect;
 
 import dev.parley.DialogState;
+import dev.parley.engine.admission.QuotaUse;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.model.Removal;
 import dev.parley.engine.node.Activity;
+import dev.parley.engine.store.DiskSpace;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -19,6 +21,7 @@ import java.util.Optional;
  * @param removals how many messages have ever been set aside, or destroyed for each reason; every one has an entry
  * @param lockWaits on this node, since it started
  * @param branchesInDoubt the prepared branches whose process has gone, or whose outcome is overdue
+ * @param disk empty if the store cannot see its disk
  */
 public record MetricsSnapshot(
         Instant takenAt,
@@ -27,10 +30,11 @@ public record MetricsSnapshot(
         Map<DialogState, Long> endpoints,
         Map<Removal, Long> removals,
         Activity.LockWaits lockWaits,
-        int branchesInDoubt) {
+        int branchesInDoubt,
+        Optional<DiskSpace> disk) {
 
     /** Messages that wait. If there are none, the age is zero. */
-    public record Backlog(long depth, Duration oldestAge) {}
+    public record Backlog(long depth, Duration oldestAge, QuotaUse use) {}
 
     /**
      * One queue. Temporary queues and subscriptions to topics are together in {@code sys.mailboxes}.
@@ -51,7 +55,8 @@ public record MetricsSnapshot(
             long delayed,
             long arrivals,
             long receipts,
-            long rollbacks) {
+            long rollbacks,
+            QuotaUse use) {
 
         /** The messages that have ever left it: received on any node, set aside or destroyed. */
         public long departures() {

@@ -2,6 +2,7 @@ package dev.parley.engine.inspect;
 
 import dev.parley.DialogState;
 import dev.parley.MessageKind;
+import dev.parley.engine.admission.QuotaUse;
 import dev.parley.engine.catalog.BuiltIn;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.object.CatalogObject;
@@ -9,7 +10,9 @@ import dev.parley.engine.catalog.object.Queue;
 import dev.parley.engine.mailbox.Mailbox;
 import dev.parley.engine.model.MessageBox;
 import dev.parley.engine.model.Removal;
+import dev.parley.engine.model.Volume;
 import dev.parley.engine.node.Activity;
+import dev.parley.engine.store.DiskSpace;
 import dev.parley.engine.store.StoreStatistics;
 import java.time.Duration;
 import java.time.Instant;
@@ -20,16 +23,22 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 
 /**
  * Turns the store's counters, which are kept by service, into figures by queue that agree with the views. For one use.
  */
 final class SnapshotBuilder {
 
+    private static final Set<MessageBox> WAITING =
+            Set.of(MessageBox.QUEUE, MessageBox.DELAYED, MessageBox.TRANSMISSION);
+
     private static final class Sums {
         long depth;
         long delayed;
         long arrivals;
+        Volume held = Volume.NONE;
         long oldest = Long.MAX_VALUE;
 
         Duration ageAt(long now) {
@@ -59,15 +68,19 @@ final class SnapshotBuilder {
         endpoints.replaceAll((state, count) -> Math.max(0, count));
     }
 
-    MetricsSnapshot build(Activity activity, long now, int branchesInDoubt) {
+    MetricsSnapshot build(Activity activity, long now, int branchesInDoubt, Optional<DiskSpace> disk) {
         return new MetricsSnapshot(
                 Instant.ofEpochMilli(now),
                 queueFigures(activity, now),
-                new MetricsSnapshot.Backlog(transmission.depth, transmission.ageAt(now)),
+                new MetricsSnapshot.Backlog(
+                        transmission.depth,
+                        transmission.ageAt(now),
+                        new QuotaUse(catalog.options().transmissionQuota(), transmission.held)),
                 Collections.unmodifiableMap(endpoints),
                 removals,
                 activity.lockWaits(),
-                branchesInDoubt);
+                branchesInDoubt,
+                disk);
     }
 
     private static Map<Removal, Long> removals(StoreStatistics statistics) {
@@ -94,6 +107,9 @@ final class SnapshotBuilder {
         } else if (tally.box() == MessageBox.QUEUE || tally.box() == MessageBox.TRANSMISSION) {
             sums.depth += tally.count();
             sums.arrivals += tally.added();
+        }
+        if (tally.kind() == MessageKind.APPLICATION && WAITING.contains(tally.box())) {
+            sums.held = sums.held.plus(new Volume(tally.count(), tally.bytes()));
         }
         if (tally.box() == MessageBox.QUEUE && tally.service() != Catalog.REMOTE_SERVICE_ID) {
             addClosing(tally);
@@ -140,7 +156,8 @@ final class SnapshotBuilder {
                             sums.delayed,
                             sums.arrivals,
                             activity.receipts(queue.id()),
-                            activity.rollbacks(queue.id()));
+                            activity.rollbacks(queue.id()),
+                            new QuotaUse(queue.quota(), sums.held));
                 })
                 .sorted(Comparator.comparing(MetricsSnapshot.QueueFigures::name, String.CASE_INSENSITIVE_ORDER))
                 .toList();

@@ -74,7 +74,11 @@ public final class DdlAuthorizer {
     private void check() {
         authorizer.connects();
         if (!before.options().equals(after.options())) {
-            authorizer.requireOnDatabase(Permission.ALTER, "switch the broker");
+            authorizer.requireOnDatabase(
+                    Permission.ALTER,
+                    before.options().transmissionQuota().equals(after.options().transmissionQuota())
+                            ? "switch the broker"
+                            : "set the quota of the transmission queue");
         }
         only(after, before).forEach(object -> changed(versionIn(before, object).orElse(null), object));
         only(before, after).filter(object -> versionIn(after, object).isEmpty()).forEach(this::dropped);

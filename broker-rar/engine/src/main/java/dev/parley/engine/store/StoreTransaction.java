@@ -97,6 +97,11 @@ public interface StoreTransaction {
      */
     Volume transmissionBacklog();
 
+    /** Empty if the store cannot see its disk. Cheap enough to ask in each transaction. */
+    default Optional<DiskSpace> diskSpace() {
+        return Optional.empty();
+    }
+
     <T extends Row> Optional<T> row(Table<T> table, UUID id);
 
     /**

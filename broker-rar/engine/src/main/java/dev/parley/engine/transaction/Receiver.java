@@ -357,6 +357,7 @@ final class Receiver {
             HeldDialog dialog = candidate.dialog();
             int deliveries = tracker.consume(candidate, unit.rows(), paced);
             unit.groupOf(dialog).head(null);
+            unit.quotas().received(catalog.queueOf(dialog.terms().service()), candidate.message());
             received.add(new Received(
                     DialogFacts.of(dialog.terms(), catalog), dialog.group(), candidate.message(), deliveries));
         }

@@ -2,14 +2,10 @@ package dev.parley.engine.transaction;
 
 import dev.parley.BrokerException;
 import dev.parley.MessageKind;
-import dev.parley.engine.admission.Quotas;
-import dev.parley.engine.catalog.BuiltIn;
 import dev.parley.engine.catalog.Catalog;
-import dev.parley.engine.catalog.Router;
 import dev.parley.engine.catalog.object.Contract;
 import dev.parley.engine.catalog.object.MessageType;
 import dev.parley.engine.catalog.object.Queue;
-import dev.parley.engine.catalog.object.Service;
 import dev.parley.engine.dialog.BrokerErrors;
 import dev.parley.engine.dialog.HeldDialog;
 import dev.parley.engine.error.ArgumentChecks;
@@ -17,15 +13,11 @@ import dev.parley.engine.error.ErrorNumber;
 import dev.parley.engine.message.SystemMessages;
 import dev.parley.engine.model.Content;
 import dev.parley.engine.model.ConversationEndpoint;
-import dev.parley.engine.model.StoredDialog;
 import dev.parley.engine.node.Limits;
 import dev.parley.engine.request.PlainSend;
 import dev.parley.engine.work.UnitOfWork;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.UUID;
 
 /** The checks of SEND. */
@@ -61,7 +53,7 @@ public final class Sender {
         Catalog catalog = unit.catalog();
         dialogs.forEach(dialog -> requireAllowed(catalog, dialog.terms(), type));
         requireWithinLimits(type, content);
-        takeRoom(catalog, dialogs);
+        new QuotaCheck(unit, catalog).takeRoom(dialogs, content);
         dialogs.forEach(
                 dialog -> dialog.send(SystemMessages.label(MessageKind.APPLICATION, type), content, unit.now()));
     }
@@ -69,7 +61,7 @@ public final class Sender {
     /**
      * Sends a plain message. Its type is DEFAULT, so a service must accept the DEFAULT contract.
      *
-     * @param withinQuota false for the broker's own messages, which ignore MAX_MESSAGES
+     * @param withinQuota false for the broker's own messages, which ignore quotas
      */
     void post(PlainSend send, Content content, boolean withinQuota) {
         unit.checkCatalog();
@@ -85,7 +77,7 @@ public final class Sender {
 
         requireWithinLimits(MessageType.DEFAULT, content);
         if (withinQuota) {
-            takeRoom(catalog, Map.of(catalog.queueOf(send.service()), 1L));
+            new QuotaCheck(unit, catalog).takeRoom(catalog.queueOf(send.service()), content);
         }
         unit.posts()
                 .add(
@@ -108,46 +100,6 @@ public final class Sender {
                     "Queue %s retains what its services send, and is disabled. Resume it with %s."
                             .formatted(own.name(), own.enablingStatement()));
         }
-    }
-
-    private void takeRoom(Catalog catalog, List<HeldDialog> dialogs) {
-        Map<Queue, Long> wanted = new LinkedHashMap<>();
-        dialogs.forEach(dialog -> quotaFor(catalog, dialog).ifPresent(queue -> wanted.merge(queue, 1L, Long::sum)));
-        takeRoom(catalog, wanted);
-    }
-
-    private void takeRoom(Catalog catalog, Map<Queue, Long> wanted) {
-        wanted.forEach((queue, messages) -> {
-            if (!unit.quotas().hasRoom(catalog, queue, messages, () -> receivedFrom(catalog, queue))) {
-                throw new BrokerException(
-                        BrokerException.QUEUE_FULL,
-                        Quotas.whyFull(queue)
-                                + " This message was not sent, and the transaction's earlier ones count.");
-            }
-        });
-        wanted.forEach(unit.quotas()::add);
-    }
-
-    /** The local queue that a dialog's messages go to, if it has a quota. Event notifications ignore quotas. */
-    private Optional<Queue> quotaFor(Catalog catalog, HeldDialog dialog) {
-        ConversationEndpoint.Terms terms = dialog.terms();
-        StoredDialog stored = dialog.stored();
-        StoredDialog.Peer peer = stored == null ? null : stored.peer();
-        Optional<Integer> target = peer != null
-                ? Optional.of(peer.service()).filter(catalog::exists)
-                : catalog.services().find(terms.farService()).map(Service::id);
-        return target.map(catalog::queueOf)
-                .filter(queue -> queue.maxMessages() != null)
-                .filter(queue -> !catalog.nameOf(terms.service()).equals(BuiltIn.EVENT_SERVICE))
-                .filter(queue -> peer != null || unit.router(catalog).to(terms) instanceof Router.Here);
-    }
-
-    private long receivedFrom(Catalog catalog, Queue queue) {
-        return unit.dialogs().stream()
-                .filter(dialog ->
-                        catalog.servicesOn(queue.id()).contains(dialog.terms().service()))
-                .mapToLong(dialog -> dialog.inbox().applicationMessages())
-                .sum();
     }
 
     private void requireWithinLimits(MessageType type, Content content) {

@@ -11,6 +11,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
@@ -33,6 +34,7 @@ record CatalogRows(Catalog catalog, UUID brokerInstance) implements CatalogInfo 
             boolean isActivationEnabled,
             OptionalInt maxReaders,
             OptionalInt maxMessages,
+            OptionalLong maxBytes,
             Optional<String> procedure)
             implements QueueInfo {}
 
@@ -92,7 +94,8 @@ record CatalogRows(Catalog catalog, UUID brokerInstance) implements CatalogInfo 
         return rows(catalog.queues(), queue -> {
             Queue.Activation activation = queue.activation();
             Integer readers = activation.maxReaders();
-            Integer quota = queue.maxMessages();
+            Integer messages = queue.quota().maxMessages();
+            Long bytes = queue.quota().maxBytes();
             return new QueueRow(
                     queue.name().toString(),
                     queue.enabled(),
@@ -100,7 +103,8 @@ record CatalogRows(Catalog catalog, UUID brokerInstance) implements CatalogInfo 
                     queue.poisonHandling().enabled(),
                     activation.enabled(),
                     readers == null ? OptionalInt.empty() : OptionalInt.of(readers),
-                    quota == null ? OptionalInt.empty() : OptionalInt.of(quota),
+                    messages == null ? OptionalInt.empty() : OptionalInt.of(messages),
+                    bytes == null ? OptionalLong.empty() : OptionalLong.of(bytes),
                     Optional.ofNullable(activation.procedure()));
         });
     }

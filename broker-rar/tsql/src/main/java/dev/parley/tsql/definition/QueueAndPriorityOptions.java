@@ -21,7 +21,8 @@ final class QueueAndPriorityOptions extends OptionList {
                 this::queueOption,
                 QueueDefinition.STATUS,
                 QueueDefinition.RETENTION,
-                QueueDefinition.MAX_MESSAGES,
+                QuotaOptions.MAX_MESSAGES,
+                QuotaOptions.MAX_BYTES,
                 QueueDefinition.POISON,
                 "ACTIVATION");
         return values();
@@ -47,8 +48,8 @@ final class QueueAndPriorityOptions extends OptionList {
                     QueueDefinition.MAX_ATTEMPTS,
                     QueueDefinition.BACKOFF,
                     QueueDefinition.MAX_BACKOFF);
-        } else if (name.equals(QueueDefinition.MAX_MESSAGES)) {
-            put(name, () -> assigned(() -> tokens.take("UNLIMITED") ? "" : whole(name)));
+        } else if (name.equals(QuotaOptions.MAX_MESSAGES) || name.equals(QuotaOptions.MAX_BYTES)) {
+            QuotaOptions.read(this, name);
         } else if (!name.equals("ACTIVATION")) {
             put(name, this::onOff);
         } else if (tokens.take("( DROP )")) {

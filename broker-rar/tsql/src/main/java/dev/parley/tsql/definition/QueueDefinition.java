@@ -28,7 +28,7 @@ public record QueueDefinition(
 
     public static final String STATUS = "STATUS";
     public static final String RETENTION = "RETENTION";
-    public static final String MAX_MESSAGES = "MAX_MESSAGES";
+
     public static final String POISON = "POISON_MESSAGE_HANDLING";
     public static final String ACTION = "ACTION";
     public static final String MAX_ATTEMPTS = "MAX_ATTEMPTS";
@@ -105,7 +105,7 @@ public record QueueDefinition(
                         number(values.get(MAX_READERS)),
                         values.get(PROCEDURE),
                         executeAs(values.get(EXECUTE_AS))),
-                number(values.get(MAX_MESSAGES)),
+                QuotaOptions.changed(before.quota(), changes),
                 before.lastPoisoning()));
     }
 
@@ -113,7 +113,7 @@ public record QueueDefinition(
         Map<String, String> values = new HashMap<>(optionsOf(queue.activation()));
         values.put(STATUS, onOff(queue.enabled()));
         values.put(RETENTION, onOff(queue.retention()));
-        values.put(MAX_MESSAGES, Objects.toString(queue.maxMessages(), ""));
+        values.putAll(QuotaOptions.of(queue.quota()));
         PoisonHandling poison = queue.poisonHandling();
         values.put(POISON, onOff(poison.enabled()));
         values.put(ACTION, poison.action().name());

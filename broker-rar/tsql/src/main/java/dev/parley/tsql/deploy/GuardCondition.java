@@ -3,6 +3,7 @@ package dev.parley.tsql.deploy;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.tsql.definition.DatabaseSwitch;
 import dev.parley.tsql.definition.Definition;
+import dev.parley.tsql.definition.TransmissionQuotaDefinition;
 import dev.parley.tsql.syntax.ScriptError;
 import dev.parley.tsql.syntax.ScriptPosition;
 import dev.parley.tsql.syntax.SqlErrorNumber;
@@ -43,7 +44,8 @@ public record GuardCondition(ScriptPosition at, List<ObjectName> sought) {
     boolean asksForDatabaseOf(Definition definition, @Nullable String database) {
         boolean ofDatabase = definition instanceof DatabaseSwitch change
                 ? change.on() || !change.option().equals(DatabaseSwitch.ENABLED)
-                : definition.subject().kind() == Definition.Kind.MASTER_KEY;
+                : definition instanceof TransmissionQuotaDefinition
+                        || definition.subject().kind() == Definition.Kind.MASTER_KEY;
         String name = database == null ? "" : QualifiedName.quote(database);
         return ofDatabase
                 && asksOnlyFor(object -> object.kinds().equals("DATABASE")

@@ -15,6 +15,7 @@ import dev.parley.engine.catalog.object.SchemaCollection;
 import dev.parley.engine.catalog.object.Service;
 import dev.parley.tsql.definition.DatabaseSwitch;
 import dev.parley.tsql.definition.QueueDefinition;
+import dev.parley.tsql.definition.QuotaOptions;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -105,6 +106,13 @@ public final class CatalogExport {
         if (now.honorPriority() != before.honorPriority()) {
             changed.add(DatabaseSwitch.HONOR_PRIORITY + (now.honorPriority() ? " ON" : " OFF"));
         }
+        if (!now.transmissionQuota().equals(before.transmissionQuota())) {
+            Stream<String> limits = new TreeMap<>(QuotaOptions.of(now.transmissionQuota()))
+                    .entrySet().stream()
+                            .map(limit -> limit.getKey() + " = "
+                                    + (limit.getValue().isEmpty() ? "UNLIMITED" : limit.getValue()));
+            changed.add(list(DatabaseOptions.TRANSMISSION_QUEUE + " (", limits, ")"));
+        }
         if (now.enabled() != before.enabled()) {
             changed.add(now.enabled() ? DatabaseSwitch.ENABLED : "DISABLE_BROKER");
         }
@@ -188,7 +196,11 @@ public final class CatalogExport {
                 " WITH ",
                 Stream.concat(
                         settings(
-                                given, QueueDefinition.STATUS, QueueDefinition.RETENTION, QueueDefinition.MAX_MESSAGES),
+                                given,
+                                QueueDefinition.STATUS,
+                                QueueDefinition.RETENTION,
+                                QuotaOptions.MAX_MESSAGES,
+                                QuotaOptions.MAX_BYTES),
                         clauses),
                 "");
     }

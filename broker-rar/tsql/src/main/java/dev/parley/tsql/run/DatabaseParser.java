@@ -1,7 +1,10 @@
 package dev.parley.tsql.run;
 
 import dev.parley.engine.catalog.edit.Draft;
+import dev.parley.engine.catalog.object.DatabaseOptions;
 import dev.parley.tsql.definition.DatabaseSwitch;
+import dev.parley.tsql.definition.QuotaOptions;
+import dev.parley.tsql.definition.TransmissionQuotaDefinition;
 import dev.parley.tsql.deploy.ScriptClassifier;
 import dev.parley.tsql.syntax.ScriptPosition;
 import dev.parley.tsql.syntax.SqlErrorNumber;
@@ -113,6 +116,9 @@ final class DatabaseParser {
             case "DISABLE_BROKER" -> set(origin, database, DatabaseSwitch.ENABLED, false);
             case DatabaseSwitch.HONOR_PRIORITY ->
                 set(origin, database, option, tokens.oneOf("ON", "OFF").equals("ON"));
+            case DatabaseOptions.TRANSMISSION_QUEUE ->
+                new DefinitionStatement(
+                        origin, List.of(new TransmissionQuotaDefinition(at, QuotaOptions.clause(tokens))), database);
             case "ERROR_BROKER_CONVERSATIONS" ->
                 new EnablingStatement(
                         origin,
@@ -138,7 +144,7 @@ final class DatabaseParser {
             Token token = tokens.next();
             depth += token.isAny("(") ? 1 : token.isAny(")") ? -1 : 0;
         }
-        if (option.contains("BROKER")) {
+        if (option.contains("BROKER") || option.contains("TRANSMISSION")) {
             throw origin.at()
                     .error(SqlErrorNumber.SYNTAX, "The broker has no switch " + option + ". Check its spelling.");
         }

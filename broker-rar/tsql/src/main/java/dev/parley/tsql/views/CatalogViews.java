@@ -122,7 +122,8 @@ record CatalogViews(Catalog catalog) {
                 .column(
                         "is_poison_message_handling_enabled",
                         row -> row.poisonHandling().enabled())
-                .column("max_messages", Queue::maxMessages)
+                .column("max_messages", row -> row.quota().maxMessages())
+                .column("max_bytes", row -> row.quota().maxBytes())
                 .over(catalog.queues().all());
     }
 

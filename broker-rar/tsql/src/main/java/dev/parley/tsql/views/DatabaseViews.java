@@ -100,6 +100,12 @@ record DatabaseViews(Catalog catalog, String database, UUID instance) {
                 .fixed("service_broker_guid", instance)
                 .fixed("is_broker_enabled", catalog.options().enabled())
                 .fixed("is_honor_broker_priority_on", catalog.options().honorPriority())
+                .column(
+                        "transmission_max_messages",
+                        row -> catalog.options().transmissionQuota().maxMessages())
+                .column(
+                        "transmission_max_bytes",
+                        row -> catalog.options().transmissionQuota().maxBytes())
                 .over(List.of(database));
     }
 

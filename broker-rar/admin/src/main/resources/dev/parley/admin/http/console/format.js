@@ -6,6 +6,7 @@ const TONES = {
   warn: ['WARNING', 'IN_TRANSMISSION', 'NOTIFIED', 'DISCONNECTED_INBOUND', 'DISCONNECTED_OUTBOUND'],
   bad: ['ERROR', 'PARKED', 'DISABLED'],
 };
+const SIZES = ['B', 'KB', 'MB', 'GB', 'TB'];
 const UNITS = [['d', 86_400_000], ['h', 3_600_000], ['min', 60_000], ['s', 1000]];
 
 /** 'farService' and 'FAR_SERVICE' both give 'Far service'. */
@@ -24,10 +25,17 @@ export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ?
 
 export const compact = value => value.toLocaleString('en', {notation: 'compact', maximumFractionDigits: 1});
 
+export function size(bytes) {
+  const power = Math.min(SIZES.length - 1, Math.floor(Math.log2(Math.max(1, bytes)) / 10));
+  return `${number(bytes / 1024 ** power)} ${SIZES[power]}`;
+}
+
+export const percent = share => `${Math.floor(100 * share)}%`;
+
 export const timeUnit = millis => UNITS.find(([, length]) => millis >= 2 * length) ?? UNITS.at(-1);
 
-export function duration(millis, [unit, size] = timeUnit(millis)) {
-  return `${number(Math.round(millis / size))} ${unit}`;
+export function duration(millis, [unit, length] = timeUnit(millis)) {
+  return `${number(Math.round(millis / length))} ${unit}`;
 }
 
 export const clock = instant => new Date(instant).toLocaleTimeString('sv');

@@ -2,7 +2,7 @@ import {get, rows} from './api.js';
 import {chart, sparkline} from './chart.js';
 import {card, empty, heading, html} from './dom.js';
 import {findingsSummary} from './findings.js';
-import {badge, compact, duration, number, queueName, timeUnit} from './format.js';
+import {badge, compact, duration, number, percent, queueName, size, timeUnit} from './format.js';
 import {live} from './live.js';
 import {messageColumn} from './message.js';
 import {enableButton} from './repairs.js';
@@ -11,9 +11,11 @@ import {csvButton, table, viewCard} from './table.js';
 const sum = values => values.reduce((total, value) => total + value, 0);
 const tile = (name, value) => html('div', {class: 'card tile'}, name, html('strong', {}, value));
 const status = queue => badge(queue.enabled ? 'ENABLED' : 'DISABLED');
+const ofQuota = share => share == null ? '' : ` (${percent(share)} of quota)`;
 
 const COLUMNS = [
   'queue', {field: 'enabled', title: 'Status', cell: status}, 'depth',
+  {field: 'bytes', title: 'Size', cell: queue => size(queue.bytes) + ofQuota(queue.quotaUsed)},
   {field: 'recentDepths', title: 'Recent depth', cell: queue => sparkline(queue.recentDepths)},
   {field: 'oldestAgeMillis', title: 'Oldest', cell: queue => queue.depth ? duration(queue.oldestAgeMillis) : '–'},
   {field: 'arrivalsPerSecond', title: 'In / s'}, {field: 'departuresPerSecond', title: 'Out / s'},
@@ -33,7 +35,7 @@ export const queuesPage = () => [
       tile('Oldest', duration(Math.max(0, ...queues.map(queue => queue.oldestAgeMillis)))),
       tile('Out per second', number(sum(queues.map(queue => queue.departuresPerSecond)))),
       tile('Dialog endpoints', number(sum(Object.values(broker.endpoints)))),
-      tile('In transmission', number(broker.transmissionDepth))),
+      tile('In transmission', number(broker.transmissionDepth) + ofQuota(broker.transmissionQuotaUsed))),
     card('All queues', queues.length ? table(queues, COLUMNS) : empty('No queue is defined.'), csvButton('load')),
   ], {class: 'stack'}),
 ];

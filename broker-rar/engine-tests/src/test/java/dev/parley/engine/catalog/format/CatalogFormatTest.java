@@ -19,6 +19,7 @@ import dev.parley.engine.catalog.object.MessageType;
 import dev.parley.engine.catalog.object.PoisonHandling;
 import dev.parley.engine.catalog.object.Priority;
 import dev.parley.engine.catalog.object.Queue;
+import dev.parley.engine.catalog.object.Quota;
 import dev.parley.engine.catalog.object.SchemaCollection;
 import dev.parley.engine.catalog.object.SentBy;
 import dev.parley.engine.catalog.object.Service;
@@ -126,7 +127,7 @@ class CatalogFormatTest {
                         false,
                         PoisonHandling.DEFAULT,
                         new Queue.Activation(false, 3, name, new ExecuteAs.User(value)),
-                        null,
+                        Quota.NONE,
                         null),
                 new Service(65540, name, 65539, Set.of(6, 65538)));
         return new Definitions(

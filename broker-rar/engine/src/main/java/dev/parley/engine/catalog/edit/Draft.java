@@ -14,6 +14,7 @@ import dev.parley.engine.catalog.object.EventNotification;
 import dev.parley.engine.catalog.object.MessageType;
 import dev.parley.engine.catalog.object.Priority;
 import dev.parley.engine.catalog.object.Queue;
+import dev.parley.engine.catalog.object.Quota;
 import dev.parley.engine.catalog.object.SchemaCollection;
 import dev.parley.engine.catalog.object.Securable;
 import dev.parley.engine.catalog.object.SentBy;
@@ -283,7 +284,11 @@ public final class Draft {
     /** ENABLE_BROKER or DISABLE_BROKER. */
     public void enableBroker(boolean enabled) {
         options = new DatabaseOptions(
-                enabled, options.honorPriority(), options.instance(), options.restored() && !enabled);
+                enabled,
+                options.honorPriority(),
+                options.instance(),
+                options.restored() && !enabled,
+                options.transmissionQuota());
     }
 
     /**
@@ -291,16 +296,27 @@ public final class Draft {
      * since.
      */
     public void restored() {
-        options = new DatabaseOptions(false, options.honorPriority(), options.instance(), true);
+        options = new DatabaseOptions(
+                false, options.honorPriority(), options.instance(), true, options.transmissionQuota());
     }
 
     public void honorPriority(boolean honor) {
-        options = new DatabaseOptions(options.enabled(), honor, options.instance(), options.restored());
+        options = new DatabaseOptions(
+                options.enabled(), honor, options.instance(), options.restored(), options.transmissionQuota());
+    }
+
+    public Quota transmissionQuota() {
+        return options.transmissionQuota();
+    }
+
+    public void limitTransmissionQueue(Quota quota) {
+        options = new DatabaseOptions(
+                options.enabled(), options.honorPriority(), options.instance(), options.restored(), quota);
     }
 
     /** NEW_BROKER: removes every dialog without telling its far side. */
     public void newBroker(UUID instance) {
-        options = new DatabaseOptions(true, options.honorPriority(), instance, false);
+        options = new DatabaseOptions(true, options.honorPriority(), instance, false, options.transmissionQuota());
         recordDisruptiveChange(DisruptiveChange.Kind.NEW_BROKER, 0, 0);
     }
 

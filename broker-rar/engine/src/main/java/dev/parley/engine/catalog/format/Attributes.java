@@ -1,6 +1,7 @@
 package dev.parley.engine.catalog.format;
 
 import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.catalog.object.Quota;
 import java.util.Arrays;
 import java.util.Properties;
 import java.util.stream.Collectors;
@@ -19,6 +20,10 @@ record Attributes(Properties stored, String prefix) {
 
     Attributes putName(QualifiedName name) {
         return put("schema", name.schema()).put("name", name.name());
+    }
+
+    Attributes putQuota(String part, Quota quota) {
+        return put(part + "maxMessages", quota.maxMessages()).put(part + "maxBytes", quota.maxBytes());
     }
 
     Attributes putItems(String name, Stream<?> items) {
@@ -72,6 +77,12 @@ record Attributes(Properties stored, String prefix) {
 
     QualifiedName qualifiedName() {
         return new QualifiedName(text("schema"), text("name"));
+    }
+
+    Quota quota(String part) {
+        return new Quota(
+                optionalNumber(part + "maxMessages"),
+                has(part + "maxBytes") ? Long.valueOf(text(part + "maxBytes")) : null);
     }
 
     Stream<String> items(String name) {

@@ -54,7 +54,8 @@ final class CatalogReader {
                         !top.has("broker.enabled") || top.flag("broker.enabled"),
                         top.has("broker.honorPriority") && top.flag("broker.honorPriority"),
                         top.has("broker.instance") ? UUID.fromString(top.text("broker.instance")) : null,
-                        top.has("broker.restored") && top.flag("broker.restored")),
+                        top.has("broker.restored") && top.flag("broker.restored"),
+                        top.quota("broker.transmission.")),
                 stored.stringPropertyNames().stream()
                         .filter(key -> key.startsWith(DECLARED))
                         .collect(Collectors.toMap(key -> key.substring(DECLARED.length()), top::text)));

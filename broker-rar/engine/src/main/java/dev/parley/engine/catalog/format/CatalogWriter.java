@@ -26,6 +26,7 @@ final class CatalogWriter {
                 .putUnless(false, "broker.honorPriority", options.honorPriority())
                 .putUnless(true, "broker.firstRoute", definitions.objects().contains(Route.AUTO_CREATED_LOCAL))
                 .putUnless(false, "broker.restored", options.restored())
+                .putQuota("broker.transmission.", options.transmissionQuota())
                 .put("broker.instance", options.instance());
         add("", definitions.objects());
         add("dropped.", definitions.dropped());

@@ -19,7 +19,7 @@ final class StoredQueue {
         to.putName(queue.name())
                 .put("enabled", queue.enabled())
                 .put("retention", queue.retention())
-                .put("maxMessages", queue.maxMessages())
+                .putQuota("", queue.quota())
                 .put("poisonHandling", poison.enabled())
                 .putUnless(PoisonHandling.DEFAULT.action(), "poisonHandling.action", poison.action())
                 .putUnless(PoisonHandling.DEFAULT.maxAttempts(), "poisonHandling.maxAttempts", poison.maxAttempts())
@@ -52,7 +52,7 @@ final class StoredQueue {
                 from.flag("retention"),
                 poisonHandling(from),
                 activation,
-                from.optionalNumber("maxMessages"),
+                from.quota(""),
                 poisoning(from));
     }
 

@@ -11,7 +11,15 @@ import org.jspecify.annotations.Nullable;
  *     brokers
  */
 public record DatabaseOptions(
-        boolean enabled, boolean honorPriority, @Nullable UUID instance, boolean restored) {
+        boolean enabled, boolean honorPriority, @Nullable UUID instance, boolean restored, Quota transmissionQuota) {
 
-    public static final DatabaseOptions DEFAULT = new DatabaseOptions(true, false, null, false);
+    public static final DatabaseOptions DEFAULT = new DatabaseOptions(true, false, null, false, Quota.NONE);
+
+    /** The option of ALTER DATABASE that sets the transmission queue's quota. */
+    public static final String TRANSMISSION_QUEUE = "TRANSMISSION_QUEUE";
+
+    /** The statement that gives the transmission queue these options. */
+    public static String alteringTransmissionQueue(String options) {
+        return "ALTER DATABASE CURRENT SET " + TRANSMISSION_QUEUE + " (" + options + ")";
+    }
 }

@@ -1,6 +1,5 @@
 package dev.parley.engine.catalog.object;
 
-import dev.parley.BrokerException;
 import dev.parley.engine.catalog.name.ExecuteAs;
 import dev.parley.engine.catalog.name.QualifiedName;
 import java.util.UUID;
@@ -9,7 +8,6 @@ import org.jspecify.annotations.Nullable;
 /**
  * A queue and its options.
  *
- * @param maxMessages the quota, MAX_MESSAGES; null for none
  * @param lastPoisoning the last time that a poison message disabled it, even if it has been enabled since
  */
 public record Queue(
@@ -19,7 +17,7 @@ public record Queue(
         boolean retention,
         PoisonHandling poisonHandling,
         Activation activation,
-        @Nullable Integer maxMessages,
+        Quota quota,
         @Nullable Poisoning lastPoisoning)
         implements CatalogObject {
 
@@ -56,17 +54,9 @@ public record Queue(
      */
     public record Poisoning(int stamp, long at, UUID dialog, long sequence, int failures) {}
 
-    public Queue {
-        if (maxMessages != null && maxMessages < 1) {
-            throw new BrokerException(
-                    BrokerException.INVALID_ARGUMENT,
-                    "MAX_MESSAGES is " + maxMessages + ". Give 1 or more, or UNLIMITED.");
-        }
-    }
-
     /** A queue created with no options. */
     public static Queue withDefaults(int id, QualifiedName name) {
-        return new Queue(id, name, true, false, PoisonHandling.DEFAULT, Activation.UNSPECIFIED, null, null);
+        return new Queue(id, name, true, false, PoisonHandling.DEFAULT, Activation.UNSPECIFIED, Quota.NONE, null);
     }
 
     /**
@@ -84,27 +74,32 @@ public record Queue(
     }
 
     public Queue withEnabled(boolean status) {
-        return new Queue(id, name, status, retention, poisonHandling, activation, maxMessages, lastPoisoning);
+        return new Queue(id, name, status, retention, poisonHandling, activation, quota, lastPoisoning);
     }
 
     public Queue withRetention(boolean status) {
-        return new Queue(id, name, enabled, status, poisonHandling, activation, maxMessages, lastPoisoning);
+        return new Queue(id, name, enabled, status, poisonHandling, activation, quota, lastPoisoning);
     }
 
     public Queue with(PoisonHandling changed) {
-        return new Queue(id, name, enabled, retention, changed, activation, maxMessages, lastPoisoning);
+        return new Queue(id, name, enabled, retention, changed, activation, quota, lastPoisoning);
     }
 
     public Queue with(Activation changed) {
-        return new Queue(id, name, enabled, retention, poisonHandling, changed, maxMessages, lastPoisoning);
+        return new Queue(id, name, enabled, retention, poisonHandling, changed, quota, lastPoisoning);
     }
 
     public Queue disabledBy(Poisoning poisoning) {
-        return new Queue(id, name, false, retention, poisonHandling, activation, maxMessages, poisoning);
+        return new Queue(id, name, false, retention, poisonHandling, activation, quota, poisoning);
     }
 
     /** The statement that enables the queue. */
     public String enablingStatement() {
-        return "ALTER QUEUE " + name + " WITH STATUS = ON";
+        return altering(name.toString(), "STATUS = ON");
+    }
+
+    /** The statement that gives these options to the queue with this full name. */
+    public static String altering(String name, String options) {
+        return "ALTER QUEUE " + name + " WITH " + options;
     }
 }

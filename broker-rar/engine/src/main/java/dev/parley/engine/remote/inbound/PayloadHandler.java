@@ -5,7 +5,6 @@ import dev.parley.MessageKind;
 import dev.parley.Validation;
 import dev.parley.engine.admission.Admission;
 import dev.parley.engine.admission.FarErrors;
-import dev.parley.engine.admission.Quotas;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.object.Queue;
 import dev.parley.engine.link.PeerText;
@@ -15,6 +14,7 @@ import dev.parley.engine.model.Content;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.model.Removal;
 import dev.parley.engine.model.StoredDialog;
+import dev.parley.engine.model.Volume;
 import dev.parley.engine.remote.endpoint.RemoteEndpoint;
 import dev.parley.engine.remote.endpoint.RemoteState;
 import dev.parley.engine.remote.endpoint.TransportTransaction;
@@ -45,7 +45,7 @@ final class PayloadHandler {
     private final @Nullable DialogCipher cipher;
     private final Catalog catalog;
     private final long now;
-    private @Nullable Queue full;
+    private @Nullable String whyFull;
     private @Nullable Boolean endDialogWaits;
 
     PayloadHandler(
@@ -89,7 +89,7 @@ final class PayloadHandler {
 
     /** Why the rest of the payload was not accepted. The messages before that point are still acknowledged. */
     Optional<String> heldUp() {
-        return Optional.ofNullable(full).map(Quotas::whyFull);
+        return Optional.ofNullable(whyFull);
     }
 
     /** Fails the dialog for something that the far side has sent. */
@@ -200,7 +200,7 @@ final class PayloadHandler {
         });
         Optional<DialogError> refusal = checks.before(catalog, remote.terms(), fragment);
         refusal.ifPresent(this::refuse);
-        if (refusal.isEmpty() && (fragment.type() == null || hasRoom())) {
+        if (refusal.isEmpty() && (fragment.type() == null || hasRoomFor(fragment))) {
             reassembly.add(remote, cipher, fragment, after, now).ifPresent(content -> store(fragment, content, after));
         }
     }
@@ -236,12 +236,13 @@ final class PayloadHandler {
         return endDialogWaits;
     }
 
-    private boolean hasRoom() {
+    private boolean hasRoomFor(Fragment fragment) {
         Queue queue = catalog.queueOf(state.ownService);
-        if (!transaction.quotas().hasRoom(catalog, queue, 1, () -> 0)) {
-            full = queue;
-        }
-        return full == null;
+        transaction
+                .quotas()
+                .refusal(catalog, queue, new Volume(1, fragment.size()))
+                .ifPresent(why -> whyFull = why);
+        return whyFull == null;
     }
 
     private void store(Fragment fragment, Content content, @Nullable Digest digest) {
@@ -269,7 +270,9 @@ final class PayloadHandler {
                                 catalog.lastDisruptiveChange()));
             }
             transaction.deliver(remote, message);
-            transaction.quotas().add(catalog.queueOf(state.ownService), fragment.type() == null ? 0 : 1);
+            if (message.kind() == MessageKind.APPLICATION) {
+                transaction.quotas().add(catalog.queueOf(state.ownService), Volume.of(message.content()));
+            }
             taken(fragment, digest);
         }
     }

@@ -1,0 +1,8 @@
+package dev.parley.engine.store;
+
+/**
+ * The file system that holds a store, in bytes.
+ *
+ * @param free what this process may still write
+ */
+public record DiskSpace(long free, long total) {}
