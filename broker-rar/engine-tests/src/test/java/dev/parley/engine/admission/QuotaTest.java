@@ -168,7 +168,7 @@ class QuotaTest extends BrokerTest {
         client.send("Request", taking(24));
 
         execute("ALTER QUEUE ServerQueue WITH RETENTION = ON");
-        assertThat(next("ServerQueue").body()).hasSize(1000);
+        assertThat(next("ServerQueue").body()).isEqualTo(taking(1000));
         client.send("Request", taking(1000));
         assertRefused(BrokerException.QUEUE_FULL, () -> client.send("Request", taking(1)));
     }
