@@ -14,6 +14,7 @@ import dev.parley.testing.store.StatisticsContract;
 import dev.parley.testing.store.StoreContract;
 import dev.parley.testing.store.StoreSamples;
 import dev.parley.testing.store.ViewContract;
+import dev.parley.testing.store.ViewCostContract;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -104,12 +105,35 @@ class SqliteContractTest {
             holder.rollback();
             return pages;
         }
+    }
 
-        private static long reads() throws IOException {
-            return Files.readAllLines(Path.of("/proc/thread-self/io")).stream()
-                    .filter(line -> line.startsWith("syscr: "))
-                    .mapToLong(line -> Long.parseLong(line.substring("syscr: ".length())))
-                    .sum();
+    @Nested
+    @EnabledOnOs(OS.LINUX)
+    class ViewCost extends ViewCostContract {
+        @Override
+        protected Store open() {
+            return SqliteStore.open(directory);
         }
+
+        @Override
+        protected long costOfPage(int service, int size) throws IOException {
+            page(service, size);
+            restart();
+            long before = reads();
+            page(service, size);
+            return reads() - before;
+        }
+
+        @Override
+        protected long allowance() {
+            return 25;
+        }
+    }
+
+    private static long reads() throws IOException {
+        return Files.readAllLines(Path.of("/proc/thread-self/io")).stream()
+                .filter(line -> line.startsWith("syscr: "))
+                .mapToLong(line -> Long.parseLong(line.substring("syscr: ".length())))
+                .sum();
     }
 }

@@ -28,6 +28,10 @@ DECLARE
 BEGIN
     of_service := -1;
     LOOP
+        -- Steps over the runs of the services that are not wanted.
+        IF services <> '{}' THEN
+            of_service := coalesce((SELECT min(s) - 1 FROM unnest(services) s WHERE s > of_service), 2147483647);
+        END IF;
         SELECT m.reviewed_for, m.owner INTO review, of_service FROM parley.message m
         WHERE m.reviewed_for >= 0 AND (m.reviewed_for, m.owner) > (review, of_service)
         ORDER BY m.reviewed_for, m.owner LIMIT 1;
@@ -57,14 +61,44 @@ BEGIN
     END LOOP;
 END $$;
 
--- Scans a limited number of all messages, which is best if many match.
+-- Scans a limited number of the services' endpoints, or without services of all messages, which is best if many match.
 CREATE FUNCTION parley.handles_near(services integer[], boxes integer[], after uuid, most integer)
 RETURNS uuid[] STABLE {function} AS $$
+DECLARE
+    tries CONSTANT integer := 20 * most;
+    own uuid[];
 BEGIN
-    RETURN ARRAY(SELECT DISTINCT handle FROM (
-        SELECT handle FROM (SELECT handle, box, owner FROM parley.message WHERE handle > after ORDER BY handle LIMIT 20 * most) near
-        WHERE box = ANY (boxes) AND (services = '{}' OR owner = ANY (services)) LIMIT most) matches
-    ORDER BY handle);
+    IF services = '{}' THEN
+        RETURN ARRAY(SELECT DISTINCT handle FROM (
+            SELECT handle FROM (SELECT handle, box FROM parley.message WHERE handle > after ORDER BY handle LIMIT tries) near
+            WHERE box = ANY (boxes) LIMIT most) matches
+        ORDER BY handle);
+    END IF;
+    own := ARRAY(SELECT parley.handles_of(services, after, tries));
+    RETURN ARRAY(SELECT handle FROM (
+        (SELECT near.handle FROM unnest(own) WITH ORDINALITY near(handle, place), LATERAL (
+            SELECT FROM parley.message m WHERE m.handle = near.handle AND m.box = ANY (boxes) LIMIT 1) any_message
+        ORDER BY place LIMIT most)
+        UNION ALL
+        SELECT handle FROM parley.plain_messages(services, after, most, false) WHERE boxes && '{0,4}') matches
+    -- Past the last endpoint that was tried, a plain message could overtake one that matches.
+    WHERE own[tries] IS NULL OR handle <= own[tries] ORDER BY handle LIMIT most);
+END $$;
+
+-- The handles of the messages that match, in no order. A null limit means all.
+CREATE FUNCTION parley.matching_handles(services integer[], boxes integer[], most integer)
+RETURNS SETOF uuid STABLE {function} AS $$
+BEGIN
+    RETURN QUERY SELECT handle
+    FROM (SELECT s AS low, s AS high FROM unnest(services) s UNION ALL SELECT 0, 2147483647 WHERE services = '{}') wanted,
+        LATERAL (
+            (SELECT handle FROM parley.message WHERE 0 = ANY (boxes) AND service BETWEEN low AND high
+                ORDER BY service, priority, group_id OFFSET 0)
+            UNION ALL
+            SELECT handle FROM unnest(boxes) b, LATERAL (
+                SELECT handle FROM parley.message WHERE service IS NULL AND box = b AND owner BETWEEN low AND high
+                ORDER BY owner, enqueued_at OFFSET 0) aside) found
+    LIMIT most;
 END $$;
 
 -- Reads the index entries of all the messages that match, which is best if few do.
@@ -72,15 +106,7 @@ CREATE FUNCTION parley.handles_anywhere(services integer[], boxes integer[], aft
 RETURNS uuid[] STABLE {function} AS $$
 BEGIN
     RETURN ARRAY(SELECT DISTINCT handle FROM (
-        SELECT handle
-        FROM (SELECT s AS low, s AS high FROM unnest(services) s UNION ALL SELECT 0, 2147483647 WHERE services = '{}') wanted,
-            LATERAL (
-                (SELECT handle FROM parley.message WHERE 0 = ANY (boxes) AND service BETWEEN low AND high
-                    ORDER BY service, priority, group_id OFFSET 0)
-                UNION ALL
-                SELECT handle FROM unnest(boxes) b, LATERAL (
-                    SELECT handle FROM parley.message WHERE service IS NULL AND box = b AND owner BETWEEN low AND high
-                    ORDER BY owner, enqueued_at OFFSET 0) aside) found
+        SELECT handle FROM parley.matching_handles(services, boxes, NULL) handle
         WHERE handle > after ORDER BY handle LIMIT most) matches
     ORDER BY handle);
 END $$;
@@ -91,7 +117,8 @@ CREATE FUNCTION parley.places(
 RETURNS TABLE (of_handle uuid, in_box integer, number bigint) STABLE {function} AS $$
 DECLARE
     handles uuid[] := ARRAY[at_handle];
-    walked boolean := false;
+    -- A scan is tried once, and only if more messages match than the page takes.
+    scan boolean := (SELECT count(*) FROM parley.matching_handles(services, boxes, most + 1)) > most;
     member uuid;
     got integer;
 BEGIN
@@ -113,8 +140,8 @@ BEGIN
                 END IF;
             END LOOP;
         END LOOP;
-        handles := CASE WHEN NOT walked THEN parley.handles_near(services, boxes, member, most) ELSE '{}' END;
-        walked := true;
+        handles := CASE WHEN scan THEN parley.handles_near(services, boxes, member, most) ELSE '{}' END;
+        scan := false;
         IF handles = '{}' THEN
             handles := parley.handles_anywhere(services, boxes, member, most);
             EXIT WHEN handles = '{}';

@@ -10,6 +10,7 @@ import java.sql.SQLException;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
@@ -41,18 +42,26 @@ public record DialogSearch(Sql sql, Filter filter) {
     private static final String OF_SERVICE = Queries.DIALOG.formatted("INDEXED BY endpoint_reviewed")
             + "WHERE e.reviewed_for = ? AND e.service = ? AND e.handle > ? ORDER BY e.handle";
 
+    /** The index entries that match, in no order. A dialog can be among them several times. */
+    private static final String MATCHES = """
+            SELECT handle FROM endpoint INDEXED BY waiting_by_age WHERE %1$s AND oldest IS NOT NULL AND %3$s
+            UNION ALL
+            SELECT handle FROM endpoint INDEXED BY waiting_aside WHERE %1$s AND earliest IS NOT NULL AND %3$s
+            UNION ALL
+            SELECT handle FROM message INDEXED BY message_aside WHERE box IN (%2$s) AND box != 0 AND %3$s""";
+
     /**
-     * The condition for when few dialogs match. It reads only the index entries that match. The limit is doubled, as a
-     * dialog can be in both of the first two indexes.
+     * The condition for when few dialogs match. It reads only {@link #MATCHES}. The limit is doubled, as a dialog can be
+     * in both of the first two indexes.
      */
-    private static final String RARE = """
-            e.handle IN (SELECT handle FROM (
-                SELECT handle FROM endpoint INDEXED BY waiting_by_age WHERE %1$s AND oldest IS NOT NULL AND %3$s
-                UNION ALL
-                SELECT handle FROM endpoint INDEXED BY waiting_aside WHERE %1$s AND earliest IS NOT NULL AND %3$s
-                UNION ALL
-                SELECT handle FROM message INDEXED BY message_aside WHERE box IN (%2$s) AND box != 0 AND %3$s)
-            WHERE +handle > ?1 ORDER BY +handle LIMIT 2 * ?6)""";
+    private static final String RARE =
+            "e.handle IN (SELECT handle FROM (%s) WHERE +handle >= ?1 ORDER BY +handle LIMIT 2 * ?6)";
+
+    private static final String NEXT = "SELECT handle FROM endpoint WHERE handle >= ?1 ORDER BY handle";
+
+    private static final String NEXT_OF_SERVICES =
+            "SELECT handle FROM endpoint INDEXED BY endpoint_reviewed WHERE reviewed_for IN (" + REVIEWS + ") AND "
+                    + IN_SERVICES + " AND handle >= ?1 ORDER BY handle";
 
     public List<StoredDialog> after(UUID after, int limit) throws SQLException {
         Map<String, StoredDialog> found = new TreeMap<>();
@@ -67,8 +76,8 @@ public record DialogSearch(Sql sql, Filter filter) {
     /**
      * Visits the dialogs that have messages in these boxes, until this many messages are found.
      *
-     * <p>It first scans a limited number of all dialogs, which is best if many match. It then turns to the indexes of
-     * those with messages, which is best if few do.
+     * <p>If few match, it reads them from the indexes of the dialogs with messages. Otherwise it first scans a limited
+     * number of the services' dialogs, which usually fills the page. The caller holds the snapshot.
      */
     public void withMessages(Set<MessageBox> boxes, UUID from, int messages, Visitor visitor) throws SQLException {
         String codes = boxes.stream()
@@ -76,26 +85,29 @@ public record DialogSearch(Sql sql, Filter filter) {
                 .sorted()
                 .map(String::valueOf)
                 .collect(Collectors.joining(", "));
-        String near =
-                "e.handle >= ?1 AND EXISTS (SELECT 1 FROM message WHERE handle = e.handle AND box IN (" + codes + "))";
+        String hasMessages = "EXISTS (SELECT 1 FROM message WHERE handle = e.handle AND box IN (" + codes + "))";
         if (!filter.isWide()) {
-            visit(select(near, from, 0), visitor);
+            visit(select("e.handle >= ?1 AND " + hasMessages, from, 0), visitor);
             return;
         }
-        // While this is open, the reads inside it share its snapshot.
-        try (ResultSet edge = sql.query(
-                "SELECT handle FROM endpoint WHERE handle >= ? ORDER BY handle LIMIT 1 OFFSET ?",
-                from,
-                TRIES_PER_ROW * messages)) {
-            if (!edge.next()) {
-                visit(select(near, from, 0), visitor);
-            } else if (visit(select(near + " AND e.handle <= ?6", from, Sql.uuid(edge, 1)), visitor)) {
-                String rare = RARE.formatted(
-                        boxes.contains(MessageBox.QUEUE),
-                        codes,
-                        filter.services().isEmpty() ? "true" : IN_SERVICES);
-                visit(select(rare, Sql.uuid(edge, 1), messages), visitor);
-            }
+        boolean anyService = filter.services().isEmpty();
+        String matches = MATCHES.formatted(boxes.contains(MessageBox.QUEUE), codes, anyService ? "true" : IN_SERVICES);
+        Optional<UUID> rest = Optional.of(from);
+        if (handleAt(matches, from, messages).isPresent()) {
+            String next = anyService ? NEXT : NEXT_OF_SERVICES;
+            int tries = TRIES_PER_ROW * messages;
+            boolean wantsMore =
+                    visit(select("e.handle IN (" + next + " LIMIT ?6) AND " + hasMessages, from, tries), visitor);
+            rest = wantsMore ? handleAt(next, from, tries) : Optional.empty();
+        }
+        if (rest.isPresent()) {
+            visit(select(RARE.formatted(matches), rest.get(), messages), visitor);
+        }
+    }
+
+    private Optional<UUID> handleAt(String handles, UUID from, int offset) throws SQLException {
+        try (ResultSet row = query(handles + " LIMIT 1 OFFSET ?6", from, offset)) {
+            return row.next() ? Optional.of(Sql.uuid(row, 1)) : Optional.empty();
         }
     }
 
@@ -137,6 +149,10 @@ public record DialogSearch(Sql sql, Filter filter) {
                                         ? " AND e.far_service = ?5 AND e.service = " + Catalog.REMOTE_SERVICE_ID
                                         : " AND +e.far_service = ?5")
                         + " AND ?6 IS NOT NULL ORDER BY e.handle";
+        return query(query, handle, other);
+    }
+
+    private ResultSet query(String query, UUID handle, Object other) throws SQLException {
         String handles = filter.handles().stream()
                 .map(id -> '"' + HexFormat.of().formatHex(Sql.bytes(id)) + '"')
                 .collect(Collectors.joining(",", "[", "]"));

@@ -89,10 +89,8 @@ public final class PlainQueries {
                 add(sql.query(OF_GROUP, group, offered, from), wanted, limit, found);
             }
         } else {
-            for (Run run : runs(sql)) {
-                if (filter.services().isEmpty() || filter.services().contains(run.service())) {
-                    add(sql.query(OF_RUN, run.review(), run.service(), from), wanted, limit, found);
-                }
+            for (Run run : filter.services().isEmpty() ? runs(sql) : runsOf(sql, filter.services())) {
+                add(sql.query(OF_RUN, run.review(), run.service(), from), wanted, limit, found);
             }
         }
         return found.tailMap(from.toString()).values().stream().limit(limit).toList();
@@ -118,14 +116,36 @@ public final class PlainQueries {
         return runs;
     }
 
+    /** The runs that these services may have, without a look at those of others. */
+    private static List<Run> runsOf(Sql sql, Set<Integer> services) throws SQLException {
+        List<Run> runs = new ArrayList<>();
+        for (Optional<Run> run = firstAfterReview(sql, -1);
+                run.isPresent();
+                run = firstAfterReview(sql, run.get().review())) {
+            for (int service : services) {
+                runs.add(new Run(run.get().review(), service));
+            }
+        }
+        return runs;
+    }
+
     /** Finds the next run with two seeks, as a comparison of pairs would read all of the current one. */
     private static Optional<Run> runAfter(Sql sql, Run run) throws SQLException {
-        Sql.Row<Run> reader = row -> new Run(row.getLong(1), row.getInt(2));
+
         Optional<Run> next = sql.first(
-                reader, RUNS + "reviewed_for = ? AND service > ? ORDER BY service", run.review(), run.service());
-        return next.isPresent()
-                ? next
-                : sql.first(reader, RUNS + "reviewed_for > ? ORDER BY reviewed_for, service", run.review());
+                PlainQueries::run,
+                RUNS + "reviewed_for = ? AND service > ? ORDER BY service",
+                run.review(),
+                run.service());
+        return next.isPresent() ? next : firstAfterReview(sql, run.review());
+    }
+
+    private static Optional<Run> firstAfterReview(Sql sql, long review) throws SQLException {
+        return sql.first(PlainQueries::run, RUNS + "reviewed_for > ? ORDER BY reviewed_for, service", review);
+    }
+
+    private static Run run(ResultSet row) throws SQLException {
+        return new Run(row.getLong(1), row.getInt(2));
     }
 
     /** Closes the rows. */
