@@ -1,7 +1,6 @@
 package dev.parley.engine;
 
 import dev.parley.admin.BrokerRepairs;
-import dev.parley.admin.BrokerViews;
 import dev.parley.engine.catalog.edit.Draft;
 import dev.parley.engine.inspect.BrokerInspector;
 import dev.parley.engine.inspect.DialogInspector;
@@ -304,7 +303,7 @@ public final class Engine implements AutoCloseable {
         return new Browser(reads, catalogs, clock, services);
     }
 
-    public BrokerViews views() {
+    public Views views() {
         return new Views(reads, catalogs, clock, monitors, locks(), heuristics(), this::remote);
     }
 

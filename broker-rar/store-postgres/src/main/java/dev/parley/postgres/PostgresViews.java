@@ -145,6 +145,11 @@ record PostgresViews(Database database) implements StoreViews {
         return onIndexes(sql -> TableQueries.page(sql, table, after, budget));
     }
 
+    @Override
+    public <T extends Row> List<Bodiless<T>> rowsWithoutBodies(Table<T> table, @Nullable UUID after, int limit) {
+        return onIndexes(sql -> TableQueries.pageWithoutBodies(sql, table, after, limit));
+    }
+
     private static String places(Filter filter, Set<MessageBox> boxes, Place after, int most, List<Object> parameters) {
         Sql.Column codes = ints(boxes.stream().map(MessageBox::code).sorted().toList(), code -> code);
         UUID handle = after.handle();

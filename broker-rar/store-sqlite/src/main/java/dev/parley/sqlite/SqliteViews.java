@@ -81,4 +81,9 @@ record SqliteViews(ViewConnections readers) implements StoreViews {
     public <T extends Row> List<T> rows(Table<T> table, @Nullable UUID after, Budget budget) {
         return readers.read(sql -> TableStatements.page(sql, table, after, budget));
     }
+
+    @Override
+    public <T extends Row> List<Bodiless<T>> rowsWithoutBodies(Table<T> table, @Nullable UUID after, int limit) {
+        return readers.read(sql -> TableStatements.pageWithoutBodies(sql, table, after, limit));
+    }
 }

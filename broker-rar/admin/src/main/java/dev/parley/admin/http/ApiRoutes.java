@@ -2,13 +2,13 @@ package dev.parley.admin.http;
 
 import dev.parley.BrokerException;
 import dev.parley.admin.BrokerRepairs;
-import dev.parley.admin.BrokerViews;
 import dev.parley.admin.CatalogInfo;
 import dev.parley.admin.metrics.Metrics;
 import dev.parley.engine.inspect.BrokerInspector;
 import dev.parley.engine.inspect.MetricsSnapshot;
 import dev.parley.engine.store.DiskSpace;
 import dev.parley.engine.store.StoreUnreachableException;
+import dev.parley.engine.view.Views;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -35,7 +35,7 @@ final class ApiRoutes {
     }
 
     private final RequestAuthenticator authenticator;
-    private final BrokerViews views;
+    private final Views views;
     private final RepairRoutes repairs;
     private final Map<String, GetHandler> getHandlers = new HashMap<>();
     private final Map<String, String> repairNames = new HashMap<>();

@@ -36,6 +36,15 @@ record ApiView<T>(ApiTable<T> table, Set<String> arguments, BiFunction<RequestAr
 
     static <T> ApiView<T> paged(
             ApiTable<T> table, Set<String> filters, BiFunction<RequestArguments, Role, Query<T>> query) {
+        return paged(table, filters, query, query);
+    }
+
+    /** {@code light} has the same rows as {@code query}, without their bodies. */
+    static <T> ApiView<T> paged(
+            ApiTable<T> table,
+            Set<String> filters,
+            BiFunction<RequestArguments, Role, Query<T>> query,
+            BiFunction<RequestArguments, Role, Query<T>> light) {
         return new ApiView<>(table, plus(filters, "size", "after"), (arguments, role) -> {
             Query<T> rows = query.apply(arguments, role);
             int size = arguments.values().number("size", USUAL_PAGE, 1, LARGEST_PAGE);
@@ -44,7 +53,10 @@ record ApiView<T>(ApiTable<T> table, Set<String> arguments, BiFunction<RequestAr
             // A short page can still name a next one, which is usually empty. Check, so that the client need not ask.
             boolean isLast = page.rows().size() < size
                     && page.next()
-                            .filter(next -> rows.page(1, next).rows().isEmpty())
+                            .filter(next -> light.apply(arguments, role)
+                                    .page(1, next)
+                                    .rows()
+                                    .isEmpty())
                             .isPresent();
             return isLast ? new Whole<>(page.rows()) : page;
         });

@@ -1,12 +1,12 @@
 package dev.parley.admin.http;
 
-import dev.parley.admin.BrokerViews;
 import dev.parley.admin.DialogQuery;
 import dev.parley.admin.EndpointInfo;
 import dev.parley.admin.MessageContent;
 import dev.parley.admin.MessageInfo;
 import dev.parley.admin.ParkedGroup;
 import dev.parley.admin.SkippedMessage;
+import dev.parley.engine.view.Views;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
@@ -61,21 +61,30 @@ final class DialogApiViews {
 
     private DialogApiViews() {}
 
-    static Map<String, ApiView<?>> of(BrokerViews views) {
+    static Map<String, ApiView<?>> of(Views views) {
         return Map.of(
                 "endpoints", ApiView.paged(ENDPOINTS, FILTERS, (given, role) -> narrowed(views.endpoints(), given)),
                 "messages", messages(ApiView.plus(FILTERS, "queue"), given -> views.queue(given.required("queue"))),
                 "transmission", messages(FILTERS, given -> views.transmissionQueue()),
                 "parked-groups", ApiView.paged(PARKED, Set.of(), (given, role) -> views.parkedGroups()),
-                "skipped-messages", ApiView.paged(SKIPPED, Set.of(), (given, role) -> views.skippedMessages()));
+                "skipped-messages",
+                        ApiView.paged(
+                                SKIPPED,
+                                Set.of(),
+                                (given, role) -> views.skippedMessages(role == Role.ADMIN),
+                                (given, role) -> views.skippedMessages(false)));
     }
 
     private static ApiView<MessageInfo> messages(
             Set<String> filters, Function<RequestArguments, DialogQuery<MessageInfo>> source) {
-        return ApiView.paged(MESSAGES, ApiView.plus(filters, "bodies"), (given, role) -> {
-            DialogQuery<MessageInfo> query = narrowed(source.apply(given), given);
-            return given.values().flag("bodies", false) && role == Role.ADMIN ? query : query.withoutBodies();
-        });
+        return ApiView.paged(
+                MESSAGES,
+                ApiView.plus(filters, "bodies"),
+                (given, role) -> {
+                    DialogQuery<MessageInfo> query = narrowed(source.apply(given), given);
+                    return given.values().flag("bodies", false) && role == Role.ADMIN ? query : query.withoutBodies();
+                },
+                (given, role) -> narrowed(source.apply(given), given).withoutBodies());
     }
 
     private static <T> DialogQuery<T> narrowed(DialogQuery<T> all, RequestArguments given) {

@@ -1,11 +1,11 @@
 package dev.parley.engine.inspect;
 
-import dev.parley.admin.BrokerViews;
+import dev.parley.engine.view.Views;
 
 /** Everything that diagnosis and metrics may read of a broker, by subject. Thread-safe. */
 public record BrokerInspector(
         NodeInspector node,
-        BrokerViews views,
+        Views views,
         DialogInspector dialogs,
         TransactionInspector transactions,
         TransmissionInspector transmissions,

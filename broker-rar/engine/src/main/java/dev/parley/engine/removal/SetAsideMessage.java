@@ -16,6 +16,10 @@ public record SetAsideMessage(
         implements SkippedMessage, StoredContent {
 
     public static SetAsideMessage of(SetAsideRow row) {
+        return of(row, new Content(row.body(), row.envelope()));
+    }
+
+    public static SetAsideMessage of(SetAsideRow row, Content content) {
         return new SetAsideMessage(
                 row.id(),
                 new DialogFacts(
@@ -28,7 +32,7 @@ public record SetAsideMessage(
                 new Message(
                         row.sequenceNumber(),
                         new Message.Label(row.kind(), row.type(), row.validation()),
-                        new Content(row.body(), row.envelope()),
+                        content,
                         row.enqueuedAt(),
                         0,
                         new Message.Failures(row.failures(), row.failedAt(), row.failure()),

@@ -53,6 +53,9 @@ public interface StoreViews {
         }
     }
 
+    /** A row whose column {@code body} was not read, and is empty. */
+    record Bodiless<T extends Row>(T row, int bodySize) {}
+
     /** A conversation group. */
     record Group(UUID id, int service) {}
 
@@ -76,4 +79,7 @@ public interface StoreViews {
 
     /** Only the columns of bytes count towards the budget. */
     <T extends Row> List<T> rows(Table<T> table, @Nullable UUID after, Budget budget);
+
+    /** For a table that has a column {@code body}. */
+    <T extends Row> List<Bodiless<T>> rowsWithoutBodies(Table<T> table, @Nullable UUID after, int limit);
 }

@@ -134,7 +134,12 @@ record DialogPages(StoreReads reads, Catalogs catalogs, InstantSource clock) {
                     .orElseGet(() -> EndpointRow.of(far));
             return passes(sender, filter, catalog)
                     ? Optional.of(placed -> new MessageRow(
-                            sender, MessageInfo.Status.IN_TRANSMISSION, placed.message(), placed.size(), far.status()))
+                            sender,
+                            MessageInfo.Status.IN_TRANSMISSION,
+                            placed.place(),
+                            placed.message(),
+                            placed.size(),
+                            far.status()))
                     : Optional.empty();
         });
     }

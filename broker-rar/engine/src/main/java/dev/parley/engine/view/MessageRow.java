@@ -12,7 +12,13 @@ import dev.parley.engine.store.StoreViews;
 import java.util.Optional;
 
 /** A stored message, as the views show it. */
-record MessageRow(EndpointInfo endpoint, Status status, Message message, long size, Optional<String> transmissionStatus)
+record MessageRow(
+        EndpointInfo endpoint,
+        Status status,
+        StoreViews.Place place,
+        Message message,
+        long size,
+        Optional<String> transmissionStatus)
         implements MessageInfo, StoredContent {
 
     static MessageInfo of(StoreViews.Placed placed, Router router) {
@@ -27,7 +33,12 @@ record MessageRow(EndpointInfo endpoint, Status status, Message message, long si
         Optional<String> waiting =
                 placed.box() == MessageBox.TRANSMISSION ? TransmissionStatus.status(router, dialog) : Optional.empty();
         return new MessageRow(
-                EndpointRow.of(dialog, router.catalog()), status, placed.message(), placed.size(), waiting);
+                EndpointRow.of(dialog, router.catalog()),
+                status,
+                placed.place(),
+                placed.message(),
+                placed.size(),
+                waiting);
     }
 
     @Override

@@ -10,6 +10,7 @@ import dev.parley.admin.EndpointInfo;
 import dev.parley.admin.ForwardedMessage;
 import dev.parley.admin.GroupInfo;
 import dev.parley.admin.LockHolder;
+import dev.parley.admin.MessageContent;
 import dev.parley.admin.MessageInfo;
 import dev.parley.admin.ParkedGroup;
 import dev.parley.admin.Query;
@@ -17,6 +18,9 @@ import dev.parley.admin.QueueMonitor;
 import dev.parley.admin.SkippedMessage;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.message.StoredContent;
+import dev.parley.engine.model.Content;
+import dev.parley.engine.model.Span;
 import dev.parley.engine.monitor.QueueMonitors;
 import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.node.StoreReads;
@@ -26,6 +30,7 @@ import dev.parley.engine.removal.SetAsideMessage;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.StoreViews;
 import dev.parley.engine.table.Row;
+import dev.parley.engine.table.SetAsideRow;
 import dev.parley.engine.table.Table;
 import dev.parley.engine.table.Tables;
 import dev.parley.engine.xa.HeuristicOutcomes;
@@ -93,6 +98,37 @@ public record Views(
         return rows(Tables.SET_ASIDE, SetAsideMessage::of);
     }
 
+    /** Without {@code bodies}, only {@link #bodyOf} can read a message's body. */
+    public Query<SkippedMessage> skippedMessages(boolean bodies) {
+        return bodies
+                ? skippedMessages()
+                : new Paged<>((after, size) -> Paged.page(
+                        reads.views()
+                                .rowsWithoutBodies(
+                                        Tables.SET_ASIDE, after == null ? null : UUID.fromString(after), size),
+                        size,
+                        found -> found.row().id(),
+                        found -> SetAsideMessage.of(
+                                found.row(),
+                                Content.unloaded(found.bodySize(), found.row().envelope()))));
+    }
+
+    /** For a message that one of these views has given. */
+    public ListedBody bodyOf(MessageContent listed) {
+        Content content = ((StoredContent) listed).message().content();
+        byte[] read = content.isLoaded() ? content.body() : new byte[0];
+        if (listed instanceof MessageRow row) {
+            StoreViews.Place place = row.place();
+            long arrival = row.queuingOrder();
+            return new ListedBody(row.size(), read, () -> bodyAt(place, arrival));
+        }
+        UUID id = ((SkippedMessage) listed).id();
+        return new ListedBody(
+                content.size() - content.envelope().length,
+                read,
+                () -> reads.read(store -> store.row(Tables.SET_ASIDE, id)).map(SetAsideRow::body));
+    }
+
     @Override
     public CatalogInfo catalog() {
         Catalog catalog = catalogNow();
@@ -141,6 +177,14 @@ public record Views(
                 1,
                 Row::id,
                 show));
+    }
+
+    private Optional<byte[]> bodyAt(StoreViews.Place place, long arrival) {
+        Span span = new Span(place.box(), place.handle(), place.sequence(), place.sequence());
+        return reads.read(store -> store.messages(span, Budget.of(1))).stream()
+                .filter(message -> message.arrival() == arrival)
+                .map(message -> message.content().body())
+                .findFirst();
     }
 
     private DialogPages pages() {

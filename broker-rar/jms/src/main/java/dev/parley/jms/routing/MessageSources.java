@@ -80,9 +80,9 @@ public final class MessageSources {
         queues.authorizer().reads(source);
         return () -> {
             queues.authorizer().reads(source);
-            Iterable<Received> waiting = () -> browsers.apply(source.servicesIn(catalogs.current()));
+            Iterable<Received> waiting =
+                    () -> browsers.apply(source.servicesIn(catalogs.current())).showing(filter::shows);
             return StreamSupport.stream(waiting.spliterator(), false)
-                    .filter(filter::shows)
                     .<Message>map(received -> MessageDecoder.of(received, receiveContext))
                     .iterator();
         };

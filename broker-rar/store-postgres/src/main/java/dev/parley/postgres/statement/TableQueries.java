@@ -63,6 +63,22 @@ public final class TableQueries {
                 budget.bytes());
     }
 
+    public static <T extends Row> List<StoreViews.Bodiless<T>> pageWithoutBodies(
+            Sql sql, Table<T> table, @Nullable UUID after, int limit) throws SQLException {
+        String columns = table.columns().stream()
+                .map(column -> column.name().equals("body") ? "''::bytea" : column.name())
+                .collect(Collectors.joining(", "));
+        return sql.present(
+                row -> {
+                    int size = row.getInt("size");
+                    return read(sql, table, row).map(found -> new StoreViews.Bodiless<>(found, size));
+                },
+                "SELECT %s, octet_length(body) AS size FROM parley.%s WHERE id %s ? ORDER BY id LIMIT ?"
+                        .formatted(columns, table, after == null ? ">=" : ">"),
+                requireNonNullElse(after, StoreViews.FIRST),
+                limit);
+    }
+
     private static String select(Table<?> table) {
         return "SELECT " + COLUMNS.get(table) + " FROM parley." + table;
     }

@@ -3,6 +3,7 @@ package dev.parley.sqlite.statement;
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.engine.store.Budget;
+import dev.parley.engine.store.StoreViews;
 import dev.parley.engine.table.Row;
 import dev.parley.engine.table.RowChange;
 import dev.parley.engine.table.Table;
@@ -85,6 +86,19 @@ public final class TableStatements {
             }
             return page;
         }
+    }
+
+    public static <T extends Row> List<StoreViews.Bodiless<T>> pageWithoutBodies(
+            Sql sql, Table<T> table, @Nullable UUID after, int limit) throws SQLException {
+        String columns = table.columns().stream()
+                .map(column -> column.name().equals("body") ? "x''" : column.name())
+                .collect(Collectors.joining(", "));
+        return sql.list(
+                row -> new StoreViews.Bodiless<>(
+                        read(table, row), row.getInt(table.columns().size() + 1)),
+                "SELECT %s, length(body) FROM %s WHERE id > ? ORDER BY id LIMIT ?".formatted(columns, table),
+                after == null ? new byte[0] : Sql.bytes(after),
+                limit);
     }
 
     static int put(Sql sql, List<@Nullable Object> parameters) throws SQLException {

@@ -34,7 +34,7 @@ public final class TextFunctions {
                         1,
                         call -> Operators.withoutTrailingSpaces(plain(call.get(0)))
                                 .length());
-            case "DATALENGTH" -> strict(1, 1, call -> call.get(0).bytes().length);
+            case "DATALENGTH" -> strict(1, 1, call -> call.get(0).size());
             case "UPPER" -> edit(1, 1, call -> call.text(0).toUpperCase(Locale.ROOT));
             case "LOWER" -> edit(1, 1, call -> call.text(0).toLowerCase(Locale.ROOT));
             case "LTRIM" -> edit(1, 1, call -> call.text(0).replaceFirst("^ +", ""));

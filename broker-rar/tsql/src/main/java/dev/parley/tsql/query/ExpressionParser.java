@@ -3,6 +3,7 @@ package dev.parley.tsql.query;
 import dev.parley.tsql.expression.Comparison;
 import dev.parley.tsql.expression.Expression;
 import dev.parley.tsql.expression.LogicalExpression;
+import dev.parley.tsql.expression.Table;
 import dev.parley.tsql.expression.TextFunctions;
 import dev.parley.tsql.expression.Variables;
 import dev.parley.tsql.syntax.ScriptPosition;
@@ -101,8 +102,9 @@ public final class ExpressionParser {
             return LogicalExpression.not(tokens.nested(this::negation));
         }
         if (takeQuietly("EXISTS")) {
-            SqlQuery query = tokens.parenthesized(() -> select().existence());
-            return scope -> Value.of(query.open(scope).rows().findAny().isPresent());
+            SqlQuery query = tokens.parenthesized(() -> select().query());
+            return scope ->
+                    Value.of(query.open(scope).rows(Table.Bodies.FEW).findAny().isPresent());
         }
         Expression left = value();
         if (tokens.peek().isAny("=", "<>", "!=", "<", ">", "<=", ">=", "!<", "!>")) {

@@ -14,9 +14,9 @@ import java.util.stream.Stream;
  * The FROM and WHERE clauses of a query.
  *
  * @param named every column that the query names, so that a wrong one is refused even if there are no rows
- * @param bodies whether the query may look at a message body
+ * @param readsBodies whether a clause from FROM to HAVING looks at a message body
  */
-record From(List<FromItem> sources, Expression where, List<Column> named, boolean bodies) {
+record From(List<FromItem> sources, Expression where, List<Column> named, boolean readsBodies) {
 
     Scope header(Scope outer) {
         Scope header = outer.inner();
@@ -27,14 +27,20 @@ record From(List<FromItem> sources, Expression where, List<Column> named, boolea
         return header;
     }
 
-    Stream<Scope> rows(Scope outer, Scope header) {
+    boolean givesEveryRow() {
+        return sources.size() == 1 && where.equals(SelectParser.ALWAYS);
+    }
+
+    Stream<Scope> rows(Scope outer, Scope header, boolean withBodies) {
+        Table.Bodies bodies = withBodies ? Table.Bodies.ALL : Table.Bodies.FEW;
         Scope before = outer.inner();
         Stream<Scope> rows = Stream.of(before);
         for (FromItem source : sources) {
             rows = source.join(rows, before, new Table.Needs(bodies, column -> required(source, column, header)));
             before = source.header(before);
         }
-        return rows.filter(row -> where.in(row).isTrue());
+        return (withBodies ? rows.filter(BodyUse.loader(header)) : rows)
+                .filter(row -> where.in(row).isTrue());
     }
 
     /**

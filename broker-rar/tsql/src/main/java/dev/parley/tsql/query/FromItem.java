@@ -43,7 +43,8 @@ record FromItem(String alias, SqlQuery query, Join join, Expression on) {
         JoinIndex index = new JoinIndex(new Scope.Binding(alias, table.columns(), List.of()), held, on, before);
         Set<Integer> matched = new HashSet<>();
         Stream<Scope> joined = left.flatMap(row -> {
-            List<List<Value>> right = join.isLateral() ? query.open(row).rows().toList() : held;
+            List<List<Value>> right =
+                    join.isLateral() ? query.open(row).rows(needs.bodies()).toList() : held;
             List<Integer> candidates = index.candidates(row)
                     .orElseGet(() -> IntStream.range(0, right.size()).boxed().toList());
             return pairs(row, table.columns(), right, candidates, matched);

@@ -32,7 +32,7 @@ record Grouping(List<Expression> keys, Expression having, List<Aggregate> aggreg
     }
 
     Stream<Scope> of(Stream<Scope> rows, Scope header) {
-        if (keys.isEmpty() && aggregates.isEmpty()) {
+        if (!groups()) {
             return rows.filter(row -> having.in(row).isTrue());
         }
         ungrouped.stream().filter(header::has).findFirst().ifPresent(column -> {
@@ -53,6 +53,10 @@ record Grouping(List<Expression> keys, Expression having, List<Aggregate> aggreg
         return groups.values().stream()
                 .map(Group::totalled)
                 .filter(group -> having.in(group).isTrue());
+    }
+
+    boolean groups() {
+        return !keys.isEmpty() || !aggregates.isEmpty();
     }
 
     private Group start(Scope first) {

@@ -6,8 +6,12 @@ import dev.parley.tsql.expression.Expression;
 import dev.parley.tsql.expression.Scope;
 import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.tsql.value.Operators;
+import dev.parley.tsql.value.StoredBodies;
 import dev.parley.tsql.value.Value;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** An ORDER BY clause, which may be empty. */
@@ -15,20 +19,41 @@ record Ordering(List<Key> keys) {
 
     static final Ordering NONE = new Ordering(List.of());
 
-    record Key(Expression value, boolean descending) {}
+    record Key(Expression value, boolean descending, BodyUse body) {}
 
     private record Ranked(List<Value> keys, Scope row) {}
 
-    Stream<Scope> of(Stream<Scope> rows, List<Projection.Output> outputs) {
+    boolean readsBodies(List<Projection.Output> outputs) {
+        return keys.stream().anyMatch(key -> resolved(key, outputs).body() != BodyUse.NONE);
+    }
+
+    /** Sorts the rows, and holds little more than the first {@code kept}. Reading past those is an error. */
+    Stream<Scope> of(Stream<Scope> rows, List<Projection.Output> outputs, long kept) {
         if (keys.isEmpty()) {
             return rows;
         }
-        List<Expression> values =
-                keys.stream().map(key -> resolved(key.value(), outputs)).toList();
-        return rows.map(row ->
-                        new Ranked(values.stream().map(value -> value.in(row)).toList(), row))
-                .sorted(this::compare)
-                .map(Ranked::row);
+        List<Projection.Output> values =
+                keys.stream().map(key -> resolved(key, outputs)).toList();
+        List<Ranked> first = new ArrayList<>();
+        AtomicBoolean hasMore = new AtomicBoolean();
+        rows.forEachOrdered(row -> {
+            first.add(new Ranked(Projection.values(values, row), row));
+            if (first.size() / 2 > kept) {
+                first.sort(this::compare);
+                first.subList((int) kept, first.size()).clear();
+                hasMore.set(true);
+            }
+        });
+        first.sort(this::compare);
+        if (!hasMore.get()) {
+            return first.stream().map(Ranked::row);
+        }
+        return LongStream.rangeClosed(0, kept).mapToObj(place -> {
+            if (place == kept) {
+                throw StoredBodies.gone();
+            }
+            return first.get((int) place).row();
+        });
     }
 
     private int compare(Ranked left, Ranked right) {
@@ -43,7 +68,8 @@ record Ordering(List<Key> keys) {
     }
 
     /** A number or a bare name stands for a column of the result. */
-    private static Expression resolved(Expression key, List<Projection.Output> outputs) {
+    private static Projection.Output resolved(Key written, List<Projection.Output> outputs) {
+        Expression key = written.value();
         if (key instanceof Expression.Constant constant
                 && constant.value().kind().isWhole()) {
             int position = constant.value().integer();
@@ -52,14 +78,13 @@ record Ordering(List<Key> keys) {
                         SqlErrorNumber.BAD_ORDER_BY_POSITION,
                         "ORDER BY " + position + " names no column of the select list.");
             }
-            return outputs.get(position - 1).value();
+            return outputs.get(position - 1);
         }
         return outputs.stream()
                 .filter(output -> key instanceof Column column
                         && column.qualifier().isEmpty()
                         && column.name().equalsIgnoreCase(output.name()))
-                .map(Projection.Output::value)
                 .findFirst()
-                .orElse(key);
+                .orElseGet(() -> new Projection.Output("", key, written.body()));
     }
 }

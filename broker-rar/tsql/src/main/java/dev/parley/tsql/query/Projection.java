@@ -6,6 +6,7 @@ import dev.parley.tsql.expression.Scope;
 import dev.parley.tsql.expression.Table;
 import dev.parley.tsql.expression.Variable;
 import dev.parley.tsql.syntax.SqlErrorNumber;
+import dev.parley.tsql.value.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -21,9 +22,9 @@ public record Projection(List<Item> items) {
     record Star(String qualifier) implements Item {}
 
     /** A column of the result. Its name may be empty. */
-    record Output(String name, Expression value) implements Item {}
+    record Output(String name, Expression value, BodyUse body) implements Item {}
 
-    record Assignment(Variable variable, Expression value) implements Item {}
+    record Assignment(Variable variable, Expression value, BodyUse body) implements Item {}
 
     public boolean assigns() {
         return items.stream().anyMatch(Assignment.class::isInstance);
@@ -36,16 +37,15 @@ public record Projection(List<Item> items) {
      */
     public Table of(Scope header, Supplier<Stream<Scope>> rows) {
         List<Output> outputs = outputs(header);
-        return new Table(
-                outputs.stream().map(Output::name).toList(),
-                needs -> rows.get()
-                        .map(row -> outputs.stream()
-                                .map(output -> output.value().in(row))
-                                .toList()));
+        return new Table(names(outputs), needs -> rows.get().map(row -> values(outputs, row)));
     }
 
-    boolean hasStar() {
-        return items.stream().anyMatch(Star.class::isInstance);
+    static List<String> names(List<Output> outputs) {
+        return outputs.stream().map(Output::name).toList();
+    }
+
+    static List<Value> values(List<Output> outputs, Scope row) {
+        return outputs.stream().map(output -> output.value().in(row)).toList();
     }
 
     List<Output> outputs(Scope header) {
@@ -55,7 +55,11 @@ public record Projection(List<Item> items) {
                 outputs.add(output);
             } else if (item instanceof Assignment assignment) {
                 outputs.add(new Output(
-                        "", row -> assignment.variable().set(assignment.value().in(row))));
+                        "",
+                        row -> assignment
+                                .variable()
+                                .set(assignment.value().in(row).detached()),
+                        assignment.body()));
             } else {
                 outputs.addAll(expanded((Star) item, header.bindings()));
             }
@@ -68,7 +72,10 @@ public record Projection(List<Item> items) {
         for (int table = 0; table < tables.size(); table++) {
             List<String> columns = tables.get(table).columns();
             for (int column = 0; column < columns.size() && tables.get(table).answersTo(star.qualifier()); column++) {
-                outputs.add(new Output(columns.get(column), cell(table, column)));
+                outputs.add(new Output(
+                        columns.get(column),
+                        cell(table, column),
+                        Table.isBody(columns.get(column)) ? BodyUse.PASSED : BodyUse.NONE));
             }
         }
         if (outputs.isEmpty()) {
@@ -78,7 +85,7 @@ public record Projection(List<Item> items) {
         return outputs;
     }
 
-    private static Expression cell(int table, int column) {
+    static Expression cell(int table, int column) {
         return row -> row.bindings().get(table).row().get(column);
     }
 }

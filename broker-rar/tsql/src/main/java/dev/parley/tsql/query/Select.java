@@ -14,20 +14,42 @@ import java.util.stream.Stream;
 record Select(boolean distinct, Expression top, Projection projection, From from, Grouping grouping, Ordering ordering)
         implements SqlQuery {
 
+    /** Under TOP, a sort keeps this many more rows, to stand in for messages that go before their bodies are read. */
+    private static final int SPARE_ROWS = 10_000;
+
     @Override
     public Table open(Scope outer) {
         Scope header = from.header(outer);
-        Table all = projection.of(
-                header, () -> ordering.of(grouping.of(from.rows(outer, header), header), projection.outputs(header)));
-        return new Table(
-                all.columns(),
-                needs -> (distinct ? distinct(all.rows()) : all.rows())
-                        .limit(top.in(outer).whole()));
+        List<Projection.Output> outputs = projection.outputs(header);
+        return new Table(Projection.names(outputs), needs -> rows(outer, header, outputs, needs.bodies()));
     }
 
-    Select orderedBy(Ordering other, boolean byBody) {
-        From read = new From(from.sources(), from.where(), from.named(), from.bodies() || byBody);
-        return new Select(distinct, top, projection, read, grouping, other);
+    Select orderedBy(Ordering other) {
+        return new Select(distinct, top, projection, from, grouping, other);
+    }
+
+    /** Bodies are read with their rows if each is needed, and otherwise only for the rows that are returned. */
+    private Stream<List<Value>> rows(Scope outer, Scope header, List<Projection.Output> outputs, Table.Bodies wanted) {
+        long most = top.in(outer).whole();
+        boolean returned = outputs.stream()
+                .map(Projection.Output::body)
+                .anyMatch(use ->
+                        use == BodyUse.READ || (use == BodyUse.PASSED && (distinct || wanted != Table.Bodies.FEW)));
+        boolean sortedBy = ordering.readsBodies(outputs);
+        boolean examined = from.readsBodies() || sortedBy || (returned && grouping.groups());
+        boolean allReturned = from.givesEveryRow() && (distinct || most == Long.MAX_VALUE);
+        boolean loadsLast = returned && !grouping.groups();
+
+        Stream<Scope> found = grouping.of(from.rows(outer, header, examined || (returned && allReturned)), header);
+        long spare = loadsLast && !sortedBy ? SPARE_ROWS : 0;
+        long kept = distinct || most > Integer.MAX_VALUE ? Long.MAX_VALUE : most + spare;
+        Stream<Scope> ordered = ordering.of(found, outputs, kept);
+        Stream<List<Value>> rows = (loadsLast ? ordered.filter(BodyUse.loader(header)) : ordered)
+                .map(row -> Projection.values(outputs, row));
+        rows = (distinct ? distinct(rows) : rows).limit(most);
+        return wanted == Table.Bodies.KEPT
+                ? rows.map(row -> row.stream().map(Value::detached).toList())
+                : rows;
     }
 
     static Stream<List<Value>> distinct(Stream<List<Value>> rows) {

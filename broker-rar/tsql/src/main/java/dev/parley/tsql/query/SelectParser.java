@@ -25,7 +25,7 @@ public final class SelectParser {
 
     private final ExpressionParser parser;
     private final Tokens tokens;
-    private boolean valuesAreUsed = true;
+
     private boolean assigns;
 
     SelectParser(ExpressionParser parser) {
@@ -108,12 +108,6 @@ public final class SelectParser {
         parser.references().columns().forEach(header::valueOf);
     }
 
-    /** Reads the query of EXISTS. Its values are not used, so its * reads no message body. */
-    SqlQuery existence() {
-        valuesAreUsed = false;
-        return query();
-    }
-
     /** Reads queries joined by one set operator. However many there are, they count as one level of nesting. */
     private SqlQuery combined(SqlQuery first) {
         String operator = tokens.oneOf("UNION ALL", "UNION", "EXCEPT", "INTERSECT");
@@ -130,7 +124,6 @@ public final class SelectParser {
             SqlQuery inner = tokens.parenthesized(() -> parser.select().query());
             return scope -> inner.open(scope).renamed(List.of());
         }
-        int start = tokens.place();
         tokens.expect("SELECT");
         boolean distinct = tokens.takeAny("DISTINCT", "ALL").equals(Optional.of("DISTINCT"));
         Expression top = top();
@@ -142,10 +135,11 @@ public final class SelectParser {
                             SqlErrorNumber.NOT_SUPPORTED,
                             "SELECT INTO is not supported: Parley has no user tables. Use a table variable.");
         }
+        int start = tokens.place();
         List<FromItem> sources = tokens.take("FROM") ? new FromParser(parser).sources() : List.of();
         Expression where = tokens.take("WHERE") ? parser.condition() : ALWAYS;
         Grouping grouping = grouping(selected);
-        boolean bodies = (valuesAreUsed && projection.hasStar()) || namesBody(start);
+        boolean bodies = BodyUse.reads(tokens.since(start));
         return new Select(
                 distinct,
                 top,
@@ -155,8 +149,8 @@ public final class SelectParser {
                 Ordering.NONE);
     }
 
-    private boolean namesBody(int start) {
-        return tokens.since(start).stream().anyMatch(token -> token.content().equalsIgnoreCase("message_body"));
+    private BodyUse bodyUseSince(int start) {
+        return BodyUse.reads(tokens.since(start)) ? BodyUse.READ : BodyUse.NONE;
     }
 
     private Grouping grouping(List<Column> selected) {
@@ -171,15 +165,17 @@ public final class SelectParser {
     }
 
     private SqlQuery ordered(SqlQuery query) {
-        int start = tokens.place();
-        Ordering ordering = new Ordering(tokens.list(() ->
-                new Ordering.Key(parser.value(), tokens.takeAny("ASC", "DESC").equals(Optional.of("DESC")))));
+        Ordering ordering = new Ordering(tokens.list(() -> {
+            int start = tokens.place();
+            return new Ordering.Key(
+                    parser.value(), tokens.takeAny("ASC", "DESC").equals(Optional.of("DESC")), bodyUseSince(start));
+        }));
         // A bare name may be an alias of the select list.
         ordering.keys().forEach(key -> parser.references().columns().remove(key.value()));
         if (query instanceof Select select) {
-            return select.orderedBy(ordering, namesBody(start));
+            return select.orderedBy(ordering);
         }
-        From from = new From(List.of(new FromItem("", query, FromItem.Join.INNER, ALWAYS)), ALWAYS, List.of(), true);
+        From from = new From(List.of(new FromItem("", query, FromItem.Join.INNER, ALWAYS)), ALWAYS, List.of(), false);
         Grouping none = new Grouping(List.of(), ALWAYS, List.of(), List.of());
         return new Select(false, NO_LIMIT, new Projection(List.of(new Projection.Star(""))), from, none, ordering);
     }
@@ -197,18 +193,27 @@ public final class SelectParser {
         }
         if (tokens.is(Token.Kind.VARIABLE) && tokens.peek(1).key().matches("[-+*/%&|^]?=")) {
             Variable variable = parser.variables().scalar(tokens);
-            return new Projection.Assignment(variable, parser.assignedTo(variable));
+            int start = tokens.place();
+            return new Projection.Assignment(variable, parser.assignedTo(variable), bodyUseSince(start));
         }
         if ((tokens.isName() || tokens.is(Token.Kind.STRING)) && tokens.peek(1).isAny("=")) {
             String alias = alias();
             tokens.next();
-            return new Projection.Output(alias, parser.value());
+            int start = tokens.place();
+            return output(alias, parser.value(), bodyUseSince(start));
         }
+        int start = tokens.place();
         Expression value = parser.value();
+        BodyUse body = bodyUseSince(start);
         if (tokens.take("AS") || tokens.isOptionalName() || tokens.is(Token.Kind.STRING)) {
-            return new Projection.Output(alias(), value);
+            return output(alias(), value, body);
         }
-        return new Projection.Output(value instanceof Column column ? column.name() : "", value);
+        return output(value instanceof Column column ? column.name() : "", value, body);
+    }
+
+    private static Projection.Output output(String name, Expression value, BodyUse body) {
+        boolean passed = Table.isBody(name) && value instanceof Column column && Table.isBody(column.name());
+        return new Projection.Output(name, value, passed ? BodyUse.PASSED : body);
     }
 
     private String alias() {

@@ -38,16 +38,18 @@ record SetOperation(String operator, SqlQuery left, SqlQuery right) implements S
                     SqlErrorNumber.SET_OPERATION_COLUMN_COUNT,
                     "The queries of a " + operator + " must have the same number of columns.");
         }
-        return new Table(first.columns(), needs -> rows(first, second));
+        return new Table(first.columns(), needs -> rows(first, second.renamed(first.columns()), needs.bodies()));
     }
 
-    private Stream<List<Value>> rows(Table first, Table second) {
+    private Stream<List<Value>> rows(Table first, Table second, Table.Bodies wanted) {
+        // All but UNION ALL compare whole rows.
+        Table.Bodies bodies = wanted == Table.Bodies.FEW && !operator.equals("UNION ALL") ? Table.Bodies.ALL : wanted;
         if (operator.startsWith("UNION")) {
-            Stream<List<Value>> both = Stream.concat(first.rows(), second.rows());
+            Stream<List<Value>> both = Stream.concat(first.rows(bodies), second.rows(bodies));
             return operator.equals("UNION") ? Select.distinct(both) : both;
         }
-        Set<List<String>> others = second.rows().map(Operators::key).collect(Collectors.toSet());
-        return Select.distinct(first.rows())
+        Set<List<String>> others = second.rows(bodies).map(Operators::key).collect(Collectors.toSet());
+        return Select.distinct(first.rows(bodies))
                 .filter(row -> others.contains(Operators.key(row)) == operator.equals("INTERSECT"));
     }
 }

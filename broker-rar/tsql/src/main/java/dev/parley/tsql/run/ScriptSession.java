@@ -3,6 +3,7 @@ package dev.parley.tsql.run;
 import dev.parley.BrokerException;
 import dev.parley.admin.MessageInfo;
 import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.error.OutOfMemory;
 import dev.parley.engine.poison.RollbackCause;
 import dev.parley.engine.security.Caller;
 import dev.parley.engine.view.OwnChanges;
@@ -182,8 +183,12 @@ public final class ScriptSession implements SessionEnvironment, AutoCloseable {
         }
         nextRowCount = 0;
         try {
-            at.run(statement);
+            withinHeap(at, statement);
         } catch (ScriptError e) {
+            if (transactions.isOpen() && OutOfMemory.isBehind(e)) {
+                // Before a CATCH block can roll back, which would count as a failure of the messages.
+                transactions.abandon(RollbackCause.excused(e));
+            }
             rowCount = 0;
             transactions.failed(false);
             throw e;
@@ -275,6 +280,20 @@ public final class ScriptSession implements SessionEnvironment, AutoCloseable {
 
     Map<String, Cursor> cursors() {
         return cursors;
+    }
+
+    private static void withinHeap(ScriptPosition at, Runnable statement) {
+        at.run(() -> {
+            try {
+                statement.run();
+            } catch (OutOfMemoryError e) {
+                throw new BrokerException(
+                        SqlErrorNumber.OUT_OF_MEMORY,
+                        "The JVM ran out of memory for this statement. The store is intact. Have it hold fewer rows or bodies, as with TOP or WHERE. "
+                                + OutOfMemory.remedy(),
+                        e);
+            }
+        });
     }
 
     private TableResolver tables(Optional<OwnChanges> own) {

@@ -1,12 +1,12 @@
 package dev.parley.tsql.session;
 
 import dev.parley.admin.BrokerRepairs;
-import dev.parley.admin.BrokerViews;
 import dev.parley.engine.Engine;
 import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.sweep.Sweeper;
 import dev.parley.engine.transaction.Transactions;
 import dev.parley.engine.vault.Vault;
+import dev.parley.engine.view.Views;
 import dev.parley.tsql.definition.DefinitionContext;
 import java.time.InstantSource;
 import java.util.UUID;
@@ -16,7 +16,7 @@ import java.util.function.Supplier;
 public record ScriptBroker(
         Catalogs catalogs,
         Transactions transactions,
-        BrokerViews views,
+        Views views,
         BrokerRepairs repairs,
         Vault vault,
         Sweeper sweeper,

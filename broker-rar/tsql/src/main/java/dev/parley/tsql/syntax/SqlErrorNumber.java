@@ -37,7 +37,9 @@ public final class SqlErrorNumber {
     public static final int CONVERSION_NOT_ALLOWED = 529;
     public static final int NEGATIVE_LENGTH = 537;
     public static final int NOT_ALLOWED_IN_TRANSACTION = 574;
+    public static final int ROWS_MOVED = 601;
     public static final int SAVE_WITHOUT_TRANSACTION = 628;
+    public static final int OUT_OF_MEMORY = 701;
     public static final int NUMBER_TOO_LONG = 1007;
     public static final int BAD_TOP = 1014;
     public static final int NO_SUCH_TABLE_VARIABLE = 1087;

@@ -6,9 +6,12 @@ import dev.parley.tsql.value.SqlType.Kind;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 
@@ -18,6 +21,8 @@ public final class Operators {
     /** The order of ORDER BY, in which NULL comes first. */
     public static final Comparator<Value> ORDER = (left, right) ->
             left.isNull() || right.isNull() ? Boolean.compare(right.isNull(), left.isNull()) : compare(left, right);
+
+    private static final int LONGEST_KEY = 256;
 
     private Operators() {}
 
@@ -81,11 +86,32 @@ public final class Operators {
 
     /** Equal for rows that GROUP BY or DISTINCT takes as the same. */
     public static List<String> key(List<Value> row) {
-        return row.stream()
-                .map(value -> value.isNull()
-                        ? ""
-                        : "=" + folded(value.toString(), value.type().exact()))
-                .toList();
+        return row.stream().map(Operators::key).toList();
+    }
+
+    /** A large value is stood for by its digest, so that a set of keys holds no message body. */
+    private static String key(Value value) {
+        if (value.isNull()) {
+            return "";
+        }
+        if (value.kind().isBinary() && value.size() > LONGEST_KEY) {
+            return "b" + digest(value.bytes());
+        }
+        String text = folded(value.toString(), value.type().exact());
+        if (text.length() <= LONGEST_KEY) {
+            return "=" + text;
+        }
+        ByteBuffer characters = ByteBuffer.allocate(2 * text.length());
+        characters.asCharBuffer().put(text);
+        return "t" + digest(characters.array());
+    }
+
+    private static String digest(byte[] bytes) {
+        try {
+            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(bytes));
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("Every JDK has SHA-256", e);
+        }
     }
 
     /** SQL Server compares the last group of a GUID first. */

@@ -82,6 +82,27 @@ public record Value(SqlType type, @Nullable Object data, BodyEncoding encoding, 
                 : of(number.intValue());
     }
 
+    /** The Java value. A stored message's body is read here, unless it is in memory. */
+    @Override
+    public @Nullable Object data() {
+        return data instanceof StoredBodies.Body body ? body.bytes() : data;
+    }
+
+    /** Brings a stored message's body into memory. Returns false if the message has gone. */
+    public boolean load() {
+        return !(data instanceof StoredBodies.Body body) || body.load().isPresent();
+    }
+
+    /** The same value, which no longer depends on a stored message. */
+    public Value detached() {
+        return data instanceof StoredBodies.Body ? new Value(type, data(), encoding, lossy) : this;
+    }
+
+    /** As DATALENGTH gives it. It reads no stored body. */
+    public int size() {
+        return data instanceof StoredBodies.Body body ? body.size() : bytes().length;
+    }
+
     public Kind kind() {
         return type.kind();
     }
@@ -165,7 +186,7 @@ public record Value(SqlType type, @Nullable Object data, BodyEncoding encoding, 
     }
 
     public byte[] bytes() {
-        return (byte[]) requireNonNull(as(Kind.VARBINARY).data);
+        return (byte[]) requireNonNull(as(Kind.VARBINARY).data());
     }
 
     public UUID uuid() {

@@ -1,7 +1,6 @@
 package dev.parley.tsql.views;
 
 import dev.parley.MessageKind;
-import dev.parley.admin.BrokerViews;
 import dev.parley.admin.DialogQuery;
 import dev.parley.admin.EndpointInfo;
 import dev.parley.admin.MessageInfo;
@@ -9,6 +8,7 @@ import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.Service;
 import dev.parley.engine.view.OwnChanges;
+import dev.parley.engine.view.Views;
 import dev.parley.tsql.expression.Table;
 import dev.parley.tsql.value.Dates;
 import dev.parley.tsql.value.Value;
@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The views of dialogs and their messages, with the open transaction's work laid over what is committed. */
-record DialogViews(BrokerViews views, Catalog catalog, Optional<OwnChanges> own) {
+record DialogViews(Views views, Catalog catalog, Optional<OwnChanges> own) {
 
     private static final Instant UNSET = Dates.ZERO.toInstant(ZoneOffset.UTC);
 
@@ -39,7 +39,7 @@ record DialogViews(BrokerViews views, Catalog catalog, Optional<OwnChanges> own)
     }
 
     Table queue(QualifiedName name) {
-        return QueueRows.stored(needs -> unconsumed(views.queue(name.toString()), needs), catalog);
+        return QueueRows.stored(needs -> Listed.of(unconsumed(views.queue(name.toString()), needs), views), catalog);
     }
 
     private Table endpoints() {
@@ -88,23 +88,31 @@ record DialogViews(BrokerViews views, Catalog catalog, Optional<OwnChanges> own)
     }
 
     private Table transmissionQueue() {
-        return new ViewBuilder<MessageInfo>()
-                .column("conversation_handle", row -> row.endpoint().handle())
-                .column("to_service_name", row -> Value.exact(row.endpoint().farService()))
-                .column("to_broker_instance", row -> row.endpoint().farBrokerInstance())
-                .column("from_service_name", row -> Value.exact(row.endpoint().service()))
+        return new ViewBuilder<Listed<MessageInfo>>()
+                .column("conversation_handle", row -> row.message().endpoint().handle())
+                .column(
+                        "to_service_name",
+                        row -> Value.exact(row.message().endpoint().farService()))
+                .column("to_broker_instance", row -> row.message().endpoint().farBrokerInstance())
+                .column(
+                        "from_service_name",
+                        row -> Value.exact(row.message().endpoint().service()))
                 .column(
                         "service_contract_name",
-                        row -> Value.exact(row.endpoint().contract()))
-                .column("enqueue_time", MessageInfo::enqueuedAt)
-                .column("message_sequence_number", MessageInfo::sequenceNumber)
-                .column("message_type_name", row -> Value.exact(row.type()))
-                .column("is_conversation_error", row -> row.kind() == MessageKind.ERROR)
-                .column("is_end_of_dialog", row -> row.kind() == MessageKind.END_DIALOG)
-                .column("message_body", ViewBuilder::body)
-                .column("transmission_status", row -> row.transmissionStatus().orElse(""))
-                .column("priority", row -> ViewBuilder.tiny(row.endpoint().priority()))
-                .reading(needs -> narrowed(views.transmissionQueue(), needs).stream());
+                        row -> Value.exact(row.message().endpoint().contract()))
+                .column("enqueue_time", row -> row.message().enqueuedAt())
+                .column("message_sequence_number", row -> row.message().sequenceNumber())
+                .column("message_type_name", row -> Value.exact(row.message().type()))
+                .column("is_conversation_error", row -> row.message().kind() == MessageKind.ERROR)
+                .column("is_end_of_dialog", row -> row.message().kind() == MessageKind.END_DIALOG)
+                .column("message_body", Listed::body)
+                .column(
+                        "transmission_status",
+                        row -> row.message().transmissionStatus().orElse(""))
+                .column(
+                        "priority",
+                        row -> ViewBuilder.tiny(row.message().endpoint().priority()))
+                .readingAtOnce(needs -> Listed.of(narrowed(views.transmissionQueue(), needs).stream(), views));
     }
 
     private Stream<MessageInfo> unconsumed(DialogQuery<MessageInfo> messages, Table.Needs needs) {
@@ -113,7 +121,7 @@ record DialogViews(BrokerViews views, Catalog catalog, Optional<OwnChanges> own)
     }
 
     private static <T> DialogQuery<T> narrowed(DialogQuery<T> all, Table.Needs needs) {
-        DialogQuery<T> query = needs.bodies() ? all : all.withoutBodies();
+        DialogQuery<T> query = needs.readsBodies() ? all : all.withoutBodies();
         return needs.required()
                 .apply("conversation_handle")
                 .map(handle -> query.onDialog(handle.uuid()))

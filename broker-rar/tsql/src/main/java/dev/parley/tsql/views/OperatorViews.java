@@ -1,13 +1,13 @@
 package dev.parley.tsql.views;
 
 import dev.parley.admin.ActivatedTask;
-import dev.parley.admin.BrokerViews;
 import dev.parley.admin.ParkedGroup;
 import dev.parley.admin.QueueMonitor;
 import dev.parley.admin.SkippedMessage;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.Queue;
+import dev.parley.engine.view.Views;
 import dev.parley.tsql.expression.SessionEnvironment;
 import dev.parley.tsql.expression.Table;
 import dev.parley.tsql.value.Value;
@@ -15,7 +15,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The views of readers, and of what poison handling has set aside. */
-record OperatorViews(BrokerViews views, Catalog catalog) {
+record OperatorViews(Views views, Catalog catalog) {
 
     @Nullable
     Table find(String name) {
@@ -67,22 +67,24 @@ record OperatorViews(BrokerViews views, Catalog catalog) {
     }
 
     private Table skippedMessages() {
-        return new ViewBuilder<SkippedMessage>()
-                .column("skipped_message_id", SkippedMessage::id)
-                .column("conversation_handle", SkippedMessage::dialog)
-                .column("conversation_id", SkippedMessage::conversationId)
-                .column("service_name", row -> Value.exact(row.service()))
-                .column("far_service", row -> Value.exact(row.farService()))
-                .column("service_contract_name", row -> Value.exact(row.contract()))
-                .column("message_sequence_number", SkippedMessage::sequenceNumber)
-                .column("message_type_name", row -> Value.exact(row.type()))
-                .column("message_body", ViewBuilder::body)
-                .column("skipped_time", SkippedMessage::skippedAt)
-                .column("cause", SkippedMessage::lastFailure)
-                .column("reason", SkippedMessage::reason)
-                .column("attempts", SkippedMessage::failures)
-                .column("root_cause", SkippedMessage::rootCause)
-                .reading(needs -> views.skippedMessages().stream());
+        return new ViewBuilder<Listed<SkippedMessage>>()
+                .column("skipped_message_id", row -> row.message().id())
+                .column("conversation_handle", row -> row.message().dialog())
+                .column("conversation_id", row -> row.message().conversationId())
+                .column("service_name", row -> Value.exact(row.message().service()))
+                .column("far_service", row -> Value.exact(row.message().farService()))
+                .column(
+                        "service_contract_name",
+                        row -> Value.exact(row.message().contract()))
+                .column("message_sequence_number", row -> row.message().sequenceNumber())
+                .column("message_type_name", row -> Value.exact(row.message().type()))
+                .column("message_body", Listed::body)
+                .column("skipped_time", row -> row.message().skippedAt())
+                .column("cause", row -> row.message().lastFailure())
+                .column("reason", row -> row.message().reason())
+                .column("attempts", row -> row.message().failures())
+                .column("root_cause", row -> row.message().rootCause())
+                .readingAtOnce(needs -> Listed.of(views.skippedMessages(needs.readsBodies()).stream(), views));
     }
 
     private Optional<Queue> queue(String name) {

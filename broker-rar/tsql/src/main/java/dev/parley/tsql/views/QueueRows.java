@@ -15,7 +15,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** The columns of a queue, which SELECT and RECEIVE share. */
@@ -24,13 +23,7 @@ public final class QueueRows {
     private record Side(int priority, UUID group, UUID handle, String service, String contract) {}
 
     private record Row(
-            int status,
-            long order,
-            Side side,
-            long sequence,
-            Message.Label label,
-            Supplier<Value> body,
-            Instant enqueuedAt) {}
+            int status, long order, Side side, long sequence, Message.Label label, Value body, Instant enqueuedAt) {}
 
     private QueueRows() {}
 
@@ -51,7 +44,7 @@ public final class QueueRows {
                         .toList());
     }
 
-    static Table stored(Function<Table.Needs, Stream<MessageInfo>> messages, Catalog catalog) {
+    static Table stored(Function<Table.Needs, Stream<Listed<MessageInfo>>> messages, Catalog catalog) {
         return view(catalog).reading(needs -> messages.apply(needs).map(QueueRows::row));
     }
 
@@ -77,7 +70,7 @@ public final class QueueRows {
                         row -> ViewBuilder.idOf(
                                 catalog.messageTypes(), row.label().type()))
                 .column("validation", row -> ViewBuilder.code(row.label().validation()))
-                .column("message_body", row -> row.body().get())
+                .column("message_body", Row::body)
                 .column("message_enqueue_time", Row::enqueuedAt);
     }
 
@@ -91,11 +84,12 @@ public final class QueueRows {
                 side,
                 message.sequence(),
                 message.label(),
-                () -> BodyValues.valueOf(message.content().body(), Envelope.encodingOf(message.content())),
+                BodyValues.valueOf(message.content().body(), Envelope.encodingOf(message.content())),
                 Instant.ofEpochMilli(message.enqueuedAt()));
     }
 
-    private static Row row(MessageInfo message) {
+    private static Row row(Listed<MessageInfo> listed) {
+        MessageInfo message = listed.message();
         EndpointInfo dialog = message.endpoint();
         int status = switch (message.status()) {
             case RETAINED_RECEIVED -> 0;
@@ -111,7 +105,7 @@ public final class QueueRows {
                 side,
                 message.sequenceNumber(),
                 label,
-                () -> ViewBuilder.body(message),
+                listed.body(),
                 message.enqueuedAt());
     }
 }

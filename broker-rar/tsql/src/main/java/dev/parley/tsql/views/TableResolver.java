@@ -1,7 +1,6 @@
 package dev.parley.tsql.views;
 
 import dev.parley.BrokerException;
-import dev.parley.admin.BrokerViews;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.Queue;
@@ -9,6 +8,7 @@ import dev.parley.engine.error.ErrorNumber;
 import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.security.Authorizer;
 import dev.parley.engine.view.OwnChanges;
+import dev.parley.engine.view.Views;
 import dev.parley.tsql.expression.Table;
 import java.util.List;
 import java.util.Locale;
@@ -18,7 +18,7 @@ import java.util.Optional;
 public final class TableResolver {
 
     private final Catalogs catalogs;
-    private final BrokerViews views;
+    private final Views views;
     private final Authorizer authorizer;
     private final Catalog catalog;
     private final String database;
@@ -31,7 +31,7 @@ public final class TableResolver {
      */
     public TableResolver(
             Catalogs catalogs,
-            BrokerViews views,
+            Views views,
             Authorizer authorizer,
             Catalog catalog,
             String database,

@@ -1,12 +1,9 @@
 package dev.parley.tsql.views;
 
 import dev.parley.Validation;
-import dev.parley.admin.MessageContent;
 import dev.parley.engine.catalog.Index;
 import dev.parley.engine.catalog.object.CatalogObject;
-import dev.parley.engine.message.Envelope;
 import dev.parley.tsql.expression.Table;
-import dev.parley.tsql.value.BodyValues;
 import dev.parley.tsql.value.SqlType;
 import dev.parley.tsql.value.Value;
 import java.util.AbstractList;
@@ -50,12 +47,15 @@ final class ViewBuilder<T> {
         return new Table(List.copyOf(names), needs -> objects.apply(needs).map(this::row));
     }
 
-    static Value tiny(int number) {
-        return Value.of(SqlType.Kind.TINYINT, (long) number);
+    /**
+     * As {@link #reading}, but each row is worked out at once, so that it does not hold its object.
+     */
+    Table readingAtOnce(Function<Table.Needs, Stream<? extends T>> objects) {
+        return new Table(List.copyOf(names), needs -> objects.apply(needs).map(object -> List.copyOf(row(object))));
     }
 
-    static Value body(MessageContent message) {
-        return BodyValues.valueOf(message.body(), Envelope.encodingOf(message));
+    static Value tiny(int number) {
+        return Value.of(SqlType.Kind.TINYINT, (long) number);
     }
 
     static String code(Validation validation) {
