@@ -26,6 +26,7 @@ import dev.parley.runtime.Parley;
 import dev.parley.sqlite.Backups;
 import dev.parley.testing.PostgresServer;
 import dev.parley.testing.store.StoreSamples;
+import dev.parley.testing.store.TallyAudit;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -235,6 +236,7 @@ class BackupTest {
                 .hasMessageContaining(schema);
         try (Parley parley = openPostgres(schema)) {
             assertThat(contents(parley)).isEqualTo(before);
+            TallyAudit.assertExact(parley.internalBroker().engine().store().views());
             BrokerSession session = parley.createSession();
             session.resume(early).send("DEFAULT", "after");
             send(session, "Server", "last");

@@ -140,6 +140,7 @@ public abstract class PlainMessageContract extends StoreFixture {
             assertThat(stateOf(plain.group())).isEmpty();
         }
         assertThat(store.views().statistics().removals()).containsEntry(Removal.EXPIRED, 2L);
+        TallyAudit.assertExact(store.views());
         assertThat(store.servicesWithMessages()).isEmpty();
     }
 
@@ -154,6 +155,7 @@ public abstract class PlainMessageContract extends StoreFixture {
         assertThat(store.views().statistics().heads())
                 .extracting(StoreStatistics.Head::service)
                 .contains(SERVICE);
+        TallyAudit.assertExact(store.views());
 
         PlainMessage moved =
                 new PlainMessage(grouped.handle(), UUID.randomUUID(), SERVICE, "origin", 5, NEVER, NEVER, 70_000);
