@@ -1,5 +1,8 @@
 package dev.parley.postgres;
 
+import dev.parley.engine.mailbox.Mailbox;
+import dev.parley.engine.mailbox.MailboxIndex;
+import dev.parley.engine.mailbox.PacedScan;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.model.Rank;
@@ -28,6 +31,8 @@ final class ClaimHints {
 
     private final ConcurrentMap<Integer, Hint> hints = new ConcurrentHashMap<>();
 
+    private final PacedScan scan = new PacedScan();
+
     long of(int service) {
         Hint hint = hints.get(service);
         if (hint == null) {
@@ -45,9 +50,12 @@ final class ClaimHints {
                 dialog.service(), (service, old) -> new Hint(rank, old == null ? System.nanoTime() : old.since()));
     }
 
-    /** Forgets the hints that no claim has asked for lately, such as those of dropped services. */
-    void forgetUnused() {
+    /** Forgets the hints that no claim has asked for lately, such as those of dropped services, and those of mailboxes that have gone. */
+    void forgetUnused(MailboxIndex mailboxes) {
         long now = System.nanoTime();
-        hints.values().removeIf(hint -> now - hint.since() > UNUSED_NANOS);
+        scan.removeIf(
+                hints.entrySet(),
+                hint -> now - hint.getValue().since() > UNUSED_NANOS
+                        || (hint.getKey() >= Mailbox.FIRST_ID && !mailboxes.has(hint.getKey())));
     }
 }

@@ -331,7 +331,7 @@ public final class PostgresStore implements Store {
     public void tidy() {
         membership.beat();
         shared.branches().rollBackUnanswered();
-        shared.hints().forgetUnused();
+        shared.hints().forgetUnused(mailboxes().index());
         migration.retry();
         maintenance.run();
     }

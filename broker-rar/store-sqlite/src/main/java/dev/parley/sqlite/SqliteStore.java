@@ -3,6 +3,7 @@ package dev.parley.sqlite;
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.BrokerException;
+import dev.parley.engine.mailbox.MailboxIndex;
 import dev.parley.engine.model.Delivered;
 import dev.parley.engine.store.Alert;
 import dev.parley.engine.store.BranchId;
@@ -38,9 +39,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -281,11 +281,10 @@ public final class SqliteStore implements Store {
     }
 
     private static StoredMailboxes readMailboxes(Sql sql) throws SQLException {
-        Map<UUID, Row> rows = new HashMap<>();
+        List<Row> rows = new ArrayList<>();
         for (Table<?> table : Tables.OF_MAILBOXES) {
-            TableStatements.page(sql, table, null, new Budget(Integer.MAX_VALUE, Long.MAX_VALUE))
-                    .forEach(row -> rows.put(row.id(), row));
+            rows.addAll(TableStatements.page(sql, table, null, new Budget(Integer.MAX_VALUE, Long.MAX_VALUE)));
         }
-        return new StoredMailboxes(0, rows);
+        return new StoredMailboxes(0, MailboxIndex.of(rows));
     }
 }

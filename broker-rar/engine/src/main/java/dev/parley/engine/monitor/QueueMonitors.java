@@ -7,6 +7,8 @@ import dev.parley.engine.catalog.object.EventNotification;
 import dev.parley.engine.catalog.object.Queue;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -18,6 +20,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.IntPredicate;
+import java.util.stream.Stream;
 
 /** What this node has seen of each queue's readers. Thread-safe. */
 public final class QueueMonitors {
@@ -59,6 +63,11 @@ public final class QueueMonitors {
 
     private final InstantSource clock;
     private final Map<Integer, Watch> watches = new ConcurrentHashMap<>();
+
+    // A sweep looks only at the queues in these two sets, so that idle ones cost it nothing.
+    private final Set<Integer> notInactive = ConcurrentHashMap.newKeySet();
+    private final Set<Integer> recentlyRead = ConcurrentHashMap.newKeySet();
+
     private final Map<Long, Task> tasks = new ConcurrentHashMap<>();
     private final AtomicLong lastTask = new AtomicLong();
 
@@ -68,12 +77,12 @@ public final class QueueMonitors {
 
     /** Registers a listener on the queue. */
     public Registration listening(int queue) {
-        return count(watch(queue).listeners);
+        return count(queue, watch(queue).listeners);
     }
 
     /** Registers a statement that waits for the queue's messages. */
     public Registration waiting(int queue) {
-        return count(watch(queue).waiting);
+        return count(queue, watch(queue).waiting);
     }
 
     /** Registers a running reader of a listener. */
@@ -95,15 +104,23 @@ public final class QueueMonitors {
         if (idle) {
             watch.lastEmptyAt = watch.lastReadAt;
         }
+        mark(notInactive, queue);
+        mark(recentlyRead, queue);
     }
 
-    /** Whether the queue could use one more reader. */
-    public boolean needsReader(int queue, boolean hasMessages) {
-        Watch watch = watch(queue);
-        if (!hasMessages) {
-            watch.state = QueueMonitor.State.INACTIVE;
-            return false;
+    /** Makes the monitors of the queues with no work inactive. Called by the sweeper. */
+    public void deactivateUnless(IntPredicate hasWork) {
+        for (int queue : notInactive) {
+            if (!hasWork.test(queue)) {
+                notInactive.remove(queue);
+                Optional.ofNullable(watches.get(queue)).ifPresent(watch -> watch.state = QueueMonitor.State.INACTIVE);
+            }
         }
+    }
+
+    /** Whether a queue that has work could use one more reader. */
+    public boolean needsReader(int queue) {
+        Watch watch = watch(queue);
         long now = clock.millis();
         return watch.waiting.get() == 0
                 && switch (watch.state) {
@@ -119,12 +136,33 @@ public final class QueueMonitors {
         Watch watch = watch(queue);
         watch.lastActivatedAt = clock.millis();
         watch.state = QueueMonitor.State.NOTIFIED;
+        mark(notInactive, queue);
     }
 
     /** When each queue was last read. The time is now for a queue on which a listener or a statement is waiting. */
     Map<Integer, Long> lastRead(Catalog catalog) {
+        return lastRead(catalog.queues().all());
+    }
+
+    /** As {@link #lastRead(Catalog)}, for the queues whose time may have changed since the last call. */
+    Map<Integer, Long> takeRecentReads(Catalog catalog) {
+        List<Queue> queues = new ArrayList<>();
+        for (int queue : List.copyOf(recentlyRead)) {
+            recentlyRead.remove(queue);
+            Watch watch = watches.get(queue);
+            if (watch != null && watch.waiting.get() + watch.listeners.get() > 0) {
+                recentlyRead.add(queue);
+            }
+            if (catalog.queues().has(queue)) {
+                queues.add(catalog.queues().get(queue));
+            }
+        }
+        return lastRead(queues);
+    }
+
+    private Map<Integer, Long> lastRead(Collection<Queue> queues) {
         Map<Integer, Long> times = new HashMap<>();
-        for (Queue queue : catalog.queues().all()) {
+        for (Queue queue : queues) {
             Watch watch = watch(queue.id());
             if (watch.waiting.get() > 0
                     || (watch.listeners.get() > 0 && queue.activation().servesListeners())) {
@@ -137,7 +175,8 @@ public final class QueueMonitors {
     }
 
     public void forgetDropped(Catalog catalog) {
-        watches.keySet().removeIf(queue -> catalog.hasDropped(catalog.queues(), queue));
+        Stream.of(watches.keySet(), recentlyRead)
+                .forEach(queues -> queues.removeIf(queue -> catalog.hasDropped(catalog.queues(), queue)));
     }
 
     public List<ActivatedTask> tasks() {
@@ -177,8 +216,16 @@ public final class QueueMonitors {
         return watches.computeIfAbsent(queue, unused -> new Watch());
     }
 
-    private static Registration count(AtomicInteger counter) {
+    private static void mark(Set<Integer> queues, int queue) {
+        // Reading first keeps busy threads from contending for the entry's lock.
+        if (!queues.contains(queue)) {
+            queues.add(queue);
+        }
+    }
+
+    private Registration count(int queue, AtomicInteger counter) {
         counter.incrementAndGet();
+        mark(recentlyRead, queue);
         AtomicBoolean open = new AtomicBoolean(true);
         return () -> counter.addAndGet(open.getAndSet(false) ? -1 : 0);
     }

@@ -33,7 +33,12 @@ public final class QueueReadership {
     private final InstantSource clock;
     private final QueueMonitors monitors;
     private final UUID node;
-    private Map<Integer, Long> published = Map.of();
+    private final Map<Integer, Long> published = new HashMap<>();
+
+    /** Empty between two sweeps, unless the store has failed. */
+    private Map<Integer, Long> unpublished = new HashMap<>();
+
+    private long checkedVersion;
 
     public QueueReadership(
             Store store, StoreReads reads, Catalogs catalogs, InstantSource clock, QueueMonitors monitors, UUID node) {
@@ -59,29 +64,35 @@ public final class QueueReadership {
         if (!store.servesSeveralNodes()) {
             return;
         }
-        Map<Integer, Long> times = monitors.lastRead(catalog);
-        List<Integer> dropped = published.keySet().stream()
-                .filter(queue -> !catalog.queues().has(queue))
-                .toList();
-        if (dropped.isEmpty()
-                && times.entrySet().stream()
-                        .allMatch(read ->
-                                Math.abs(read.getValue() - published.getOrDefault(read.getKey(), 0L)) < RENEW_MILLIS)) {
-            return;
+        unpublished.putAll(monitors.takeRecentReads(catalog));
+        List<Integer> dropped = catalog.version() == checkedVersion
+                ? List.of()
+                : published.keySet().stream()
+                        .filter(queue -> !catalog.queues().has(queue))
+                        .toList();
+        unpublished.keySet().removeIf(queue -> !catalog.queues().has(queue));
+        if (!dropped.isEmpty() || unpublished.entrySet().stream().anyMatch(this::isDue)) {
+            write(dropped);
         }
+        unpublished = new HashMap<>();
+        checkedVersion = catalog.version();
+    }
+
+    private boolean isDue(Map.Entry<Integer, Long> read) {
+        return Math.abs(read.getValue() - published.getOrDefault(read.getKey(), 0L)) >= RENEW_MILLIS;
+    }
+
+    private void write(List<Integer> dropped) {
         List<UUID> gone = published.isEmpty() ? longGone() : List.of();
         Changes changes = new Changes();
         gone.forEach(row -> changes.rows().add(RowChange.delete(Tables.QUEUE_READER, row)));
         dropped.forEach(queue -> changes.rows()
                 .add(RowChange.delete(
                         Tables.QUEUE_READER, QueueReaderRow.of(node, queue, 0).id())));
-        times.forEach((queue, at) -> {
-            if (!at.equals(published.get(queue))) {
-                changes.rows().add(RowChange.put(QueueReaderRow.of(node, queue, at)));
-            }
-        });
+        unpublished.forEach((queue, at) -> changes.rows().add(RowChange.put(QueueReaderRow.of(node, queue, at))));
         store.begin().commit(changes);
-        published = times;
+        published.putAll(unpublished);
+        dropped.forEach(published::remove);
     }
 
     private List<UUID> longGone() {

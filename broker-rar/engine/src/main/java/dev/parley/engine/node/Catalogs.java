@@ -8,7 +8,6 @@ import dev.parley.engine.catalog.Router;
 import dev.parley.engine.catalog.edit.Draft;
 import dev.parley.engine.catalog.format.CatalogFormat;
 import dev.parley.engine.mailbox.MailboxDraft;
-import dev.parley.engine.mailbox.MailboxIndex;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoredCatalog;
 import dev.parley.engine.store.StoredMailboxes;
@@ -105,21 +104,26 @@ public final class Catalogs {
 
     private Loaded reload() {
         Loaded loaded;
+        boolean redefined;
         synchronized (this) {
             if (isCurrent(cached)) {
                 return cached;
             }
             StoredCatalog stored = store.catalog();
-            loaded = withMailboxes(stored.version() == cached.catalog().version() ? cached.catalog() : parse(stored));
+            redefined = stored.version() != cached.catalog().version();
+            loaded = withMailboxes(redefined ? parse(stored) : cached.catalog());
             cached = loaded;
         }
-        signals.changed();
+        // A mailbox concerns only those who use it, and they are woken by its messages.
+        if (redefined) {
+            signals.changed();
+        }
         return loaded;
     }
 
     private Loaded withMailboxes(Catalog defined) {
         StoredMailboxes stored = store.mailboxes();
-        return new Loaded(defined.with(new MailboxIndex(stored.rows().values())), stored);
+        return new Loaded(defined.with(stored.index()), stored);
     }
 
     private static Catalog parse(StoredCatalog stored) {

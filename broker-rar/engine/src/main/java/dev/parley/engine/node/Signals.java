@@ -1,9 +1,14 @@
 package dev.parley.engine.node;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.parley.engine.store.Store;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Wakes the readers and other threads that wait for messages or for a change. Thread-safe.
@@ -15,6 +20,14 @@ public final class Signals {
     /** Called on the thread that caused the event, so it must not block. */
     public interface Listener {
 
+        /**
+         * The services whose signals it wants; null for all. It is asked when it subscribes, and after each {@link
+         * #changed}.
+         */
+        default @Nullable Set<Integer> services() {
+            return null;
+        }
+
         /** The service may have new messages. */
         void arrived(int service);
 
@@ -23,13 +36,18 @@ public final class Signals {
             arrived(service);
         }
 
-        /** The catalog has changed. */
+        /** The definitions have changed, or a mailbox of this node has a new id. */
         void changed();
     }
 
+    private static final int ANY_SERVICE = Integer.MIN_VALUE;
+
     private final Store store;
     private final Activity activity;
-    private final List<Listener> listeners = new CopyOnWriteArrayList<>();
+    private final Map<Listener, Set<Integer>> subscribed = new ConcurrentHashMap<>();
+
+    /** Its lists are immutable, and are replaced under the lock of the listener's entry in {@code subscribed}. */
+    private final Map<Integer, List<Listener>> byService = new ConcurrentHashMap<>();
 
     public Signals(Store store, Activity activity) {
         this.store = store;
@@ -46,22 +64,83 @@ public final class Signals {
     }
 
     public void subscribe(Listener listener) {
-        listeners.add(listener);
+        subscribed.putIfAbsent(listener, Set.of());
+        index(listener);
     }
 
     public void unsubscribe(Listener listener) {
-        listeners.remove(listener);
+        subscribed.computeIfPresent(listener, (same, services) -> {
+            move(listener, services, Set.of());
+            return null;
+        });
     }
 
     public void arrived(int service) {
-        listeners.forEach(listener -> listener.arrived(service));
+        listenersOf(service).forEach(listener -> listener.arrived(service));
+        listenersOf(ANY_SERVICE).forEach(listener -> listener.arrived(service));
     }
 
     public void released(int service) {
-        listeners.forEach(listener -> listener.released(service));
+        listenersOf(service).forEach(listener -> listener.released(service));
+        listenersOf(ANY_SERVICE).forEach(listener -> listener.released(service));
     }
 
     public void changed() {
-        listeners.forEach(Listener::changed);
+        subscribed.keySet().forEach(this::changed);
+    }
+
+    /** As {@link #changed()}, for one listener. */
+    public void changed(Listener listener) {
+        // It may have missed an arrival for a service that is new to it, so it is told again after each move.
+        do {
+            listener.changed();
+        } while (index(listener));
+    }
+
+    private List<Listener> listenersOf(int service) {
+        return byService.getOrDefault(service, List.of());
+    }
+
+    /**
+     * Lists a listener under the services that it wants now, and returns whether those were others. It is asked under no
+     * lock, so it is asked again until the stored answer is its latest.
+     */
+    private boolean index(Listener listener) {
+        boolean moved = false;
+        while (true) {
+            Set<Integer> listed = subscribed.get(listener);
+            Set<Integer> wanted = requireNonNullElse(listener.services(), Set.of(ANY_SERVICE));
+            if (listed == null || listed.equals(wanted)) {
+                return moved;
+            }
+            subscribed.computeIfPresent(listener, (same, services) -> {
+                move(listener, services, wanted);
+                return wanted;
+            });
+            moved = true;
+        }
+    }
+
+    private void move(Listener listener, Set<Integer> from, Set<Integer> to) {
+        for (int service : to) {
+            if (!from.contains(service)) {
+                byService.merge(
+                        service,
+                        List.of(listener),
+                        (old, added) ->
+                                Stream.concat(old.stream(), added.stream()).toList());
+            }
+        }
+        for (int service : from) {
+            if (!to.contains(service)) {
+                byService.computeIfPresent(
+                        service,
+                        (same, old) -> old.size() == 1
+                                ? null
+                                : old.stream()
+                                        .filter(other -> other != listener)
+                                        .toList());
+            }
+        }
     }
 }

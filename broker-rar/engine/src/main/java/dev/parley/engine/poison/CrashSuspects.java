@@ -1,6 +1,8 @@
 package dev.parley.engine.poison;
 
 import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.mailbox.Mailbox;
+import dev.parley.engine.mailbox.PacedScan;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.node.MonotonicClock;
@@ -32,6 +34,7 @@ public final class CrashSuspects {
     private final MonotonicClock clock;
     private final StoredAttempts attempts;
     private final Map<Integer, Integer> storedByQueue = new ConcurrentHashMap<>();
+    private final PacedScan scan = new PacedScan();
     private volatile long stoppedAt = Long.MIN_VALUE;
     private volatile @Nullable ConsumedMessages turn;
     private long turnUntil;
@@ -89,6 +92,9 @@ public final class CrashSuspects {
     /** Stores that an attempt begins. Returns false if the store has failed. */
     boolean begin(Candidate candidate) {
         boolean stored = attempts.begin(candidate);
+        if (!storedByQueue.containsKey(queueOf(candidate))) {
+            forgetGoneMailboxes();
+        }
         // A failure uses up the queue's allowance. The pool may be full of transactions that all wait here for a second
         // connection, and the next ones must not join them.
         storedByQueue.merge(queueOf(candidate), stored ? 1 : FIRST_MESSAGES, Integer::sum);
@@ -124,6 +130,11 @@ public final class CrashSuspects {
 
     public void forgetDropped(Catalog catalog) {
         storedByQueue.keySet().removeIf(queue -> catalog.hasDropped(catalog.queues(), queue));
+    }
+
+    private synchronized void forgetGoneMailboxes() {
+        Catalog catalog = catalogs.current();
+        scan.removeIf(storedByQueue.keySet(), queue -> queue >= Mailbox.FIRST_ID && !catalog.exists(queue));
     }
 
     private int queueOf(Candidate candidate) {

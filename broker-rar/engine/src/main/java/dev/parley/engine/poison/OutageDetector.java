@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.object.Queue;
+import dev.parley.engine.mailbox.PacedScan;
 import dev.parley.engine.node.Alerts;
 import dev.parley.engine.node.MonotonicClock;
 import dev.parley.engine.store.Alert;
@@ -15,6 +16,7 @@ import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
@@ -63,6 +65,9 @@ public final class OutageDetector {
     private final Map<Integer, Streak> streaks = new ConcurrentHashMap<>();
     private final Map<Integer, Long> lastSuccess = new ConcurrentHashMap<>();
     private final Map<Integer, Recovery> recoveries = new ConcurrentHashMap<>();
+
+    private final PacedScan successScan = new PacedScan();
+    private final PacedScan recoveryScan = new PacedScan();
 
     public OutageDetector(MonotonicClock clock, Alerts alerts) {
         this.clock = clock;
@@ -156,8 +161,9 @@ public final class OutageDetector {
      */
     synchronized void forgetQuiet(Catalog catalog) {
         long now = clock.millis();
-        Stream.of(lastSuccess.keySet(), recoveries.keySet())
-                .forEach(ids -> ids.removeIf(id -> !catalog.queues().has(id) && !catalog.exists(id)));
+        Predicate<Integer> gone = id -> !catalog.queues().has(id) && !catalog.exists(id);
+        successScan.removeIf(lastSuccess.keySet(), gone);
+        recoveryScan.removeIf(recoveries.keySet(), gone);
         streaks.forEach((queue, streak) -> {
             streak.failingUntil.values().removeIf(until -> until <= now);
             if (streak.failingUntil.isEmpty()) {

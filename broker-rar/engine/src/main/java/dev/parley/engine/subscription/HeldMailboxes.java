@@ -10,13 +10,17 @@ import dev.parley.engine.node.Signals;
 import dev.parley.engine.store.Alert;
 import dev.parley.engine.table.LapsedMailboxRow;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -41,6 +45,14 @@ final class HeldMailboxes {
     /** Maps each earlier id of a mailbox in use to its current id. */
     private final Map<Integer, Integer> currentIds = new ConcurrentHashMap<>();
 
+    private final Map<String, List<Integer>> earlierIds = new HashMap<>();
+
+    /**
+     * Whether a write has failed since all mailboxes were last compared with the store. Unless one has, the store lists
+     * this node only for mailboxes that it uses, so that equal counts mean equal sets.
+     */
+    private boolean inDoubt;
+
     HeldMailboxes(Catalogs catalogs, Signals signals, Alerts alerts, NodeLeases leases, IntSupplier newId) {
         this.catalogs = catalogs;
         this.signals = signals;
@@ -54,6 +66,34 @@ final class HeldMailboxes {
         return List.copyOf(byName.keySet());
     }
 
+    boolean isEmpty() {
+        return byName.isEmpty();
+    }
+
+    /** Whether the store is known to list this node for exactly the mailboxes that it uses. */
+    boolean agreeWith(Catalog catalog) {
+        return !inDoubt && catalog.mailboxes().countHeldBy(node) == byName.size();
+    }
+
+    /** Stores an edit of the mailboxes that may add or remove this node as a holder. */
+    Catalog store(Consumer<MailboxDraft> edit) {
+        AtomicBoolean sent = new AtomicBoolean();
+        try {
+            return catalogs.editMailboxes(edit.andThen(draft -> sent.set(true)));
+        } catch (RuntimeException | Error e) {
+            inDoubt |= sent.get();
+            throw e;
+        }
+    }
+
+    /** As {@link #store}, for a mailbox that has been removed here. After any failure the store may still list this node. */
+    void storeRelease(Consumer<MailboxDraft> edit) {
+        boolean before = inDoubt;
+        inDoubt = true;
+        catalogs.editMailboxes(edit);
+        inDoubt = before;
+    }
+
     boolean contains(String name) {
         return byName.containsKey(name);
     }
@@ -63,33 +103,46 @@ final class HeldMailboxes {
     }
 
     void put(Mailbox mailbox) {
-        Mailbox before = byName.put(mailbox.name(), mailbox);
-        if (before != null && before.id() != mailbox.id()) {
-            currentIds.replaceAll((first, current) -> current == before.id() ? mailbox.id() : current);
-            currentIds.put(before.id(), mailbox.id());
+        if (replace(mailbox)) {
             signals.changed();
         }
+    }
+
+    /** Returns whether the mailbox has a new id, which its consumers must follow. */
+    private boolean replace(Mailbox mailbox) {
+        Mailbox before = byName.put(mailbox.name(), mailbox);
+        if (before != null && before.id() != mailbox.id()) {
+            List<Integer> earlier = earlierIds.computeIfAbsent(mailbox.name(), name -> new ArrayList<>());
+            earlier.add(before.id());
+            earlier.forEach(id -> currentIds.put(id, mailbox.id()));
+            return true;
+        }
+        return false;
     }
 
     void remove(String name) {
         Mailbox removed = byName.remove(name);
         if (removed != null) {
-            currentIds.values().removeIf(current -> current == removed.id());
+            Optional.ofNullable(earlierIds.remove(name)).ifPresent(ids -> ids.forEach(currentIds::remove));
             alerts.clear(Alert.Kind.LISTENER_REFUSED, describe(removed));
         }
     }
 
     /** Recreates or rejoins the mailboxes that this catalog no longer lists as held by this node. */
     void restore(Catalog catalog) {
+        if (agreeWith(catalog)) {
+            return;
+        }
         List<Mailbox> lost = byName.values().stream()
                 .filter(own ->
                         isRestorable(own, catalog.mailboxes().find(own.name()).orElse(null)))
                 .toList();
         if (lost.isEmpty()) {
+            inDoubt &= !catalog.mailboxes().heldBy(node).stream().allMatch(listed -> contains(listed.name()));
             return;
         }
         leases.renew();
-        Catalog restored = catalogs.editMailboxes(draft -> lost.forEach(own -> restore(draft, own)));
+        Catalog restored = store(draft -> lost.forEach(own -> restore(draft, own)));
         for (Mailbox own : lost) {
             restored.mailboxes()
                     .find(own.name())
@@ -97,9 +150,10 @@ final class HeldMailboxes {
                     .ifPresent(stored -> {
                         alerts.clear(Alert.Kind.LISTENER_REFUSED, describe(own));
                         logGap(own, stored, restored);
-                        put(stored);
+                        replace(stored);
                     });
         }
+        signals.changed();
     }
 
     /**

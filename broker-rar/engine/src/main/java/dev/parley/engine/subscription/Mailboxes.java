@@ -111,7 +111,7 @@ public final class Mailboxes {
         if (held.contains(name)) {
             held.restore(catalogs.latest());
         }
-        Optional<Mailbox> result = catalogs.editMailboxes(draft -> {
+        Optional<Mailbox> result = held.store(draft -> {
                     Mailbox changed = change.apply(dropGoneHolders(draft, name, this::hasGone));
                     if (changed != null && changed.holders().contains(node) && areShared()) {
                         leases.renewIfDue();
@@ -128,7 +128,7 @@ public final class Mailboxes {
     public synchronized void release(String name) {
         held.remove(name);
         reads.lifecycle().requireOpen();
-        catalogs.editMailboxes(draft -> dropGoneHolders(draft, name, this::hasGone));
+        held.storeRelease(draft -> dropGoneHolders(draft, name, this::hasGone));
     }
 
     /** Releases all mailboxes as the node stops, so that they end as closed and not by an expired lease. */
@@ -185,7 +185,7 @@ public final class Mailboxes {
     }
 
     private synchronized void keepOwn() {
-        if (areShared() && !held.names().isEmpty()) {
+        if (areShared() && !held.isEmpty()) {
             leases.renewIfDue();
             held.restore(catalogs.current());
         }
@@ -200,9 +200,13 @@ public final class Mailboxes {
         boolean watched = areShared() && leases.hasWatchedFullTerm();
         Map<UUID, Boolean> verdicts = new HashMap<>();
         Predicate<UUID> gone = other -> (watched || !areShared()) && verdicts.computeIfAbsent(other, this::hasGone);
-        List<String> names = catalogs.current().mailboxes().all().stream()
+        Catalog catalog = catalogs.current();
+        List<String> names = catalog.mailboxes().holders().stream()
+                .filter(holder -> holder.equals(node) ? !held.agreeWith(catalog) : gone.test(holder))
+                .flatMap(holder -> catalog.mailboxes().heldBy(holder).stream())
                 .filter(mailbox -> !withLiveHolders(mailbox, gone).equals(mailbox))
                 .map(Mailbox::name)
+                .distinct()
                 .toList();
         if (!names.isEmpty()) {
             Catalog after = catalogs.editMailboxes(draft -> {

@@ -18,7 +18,6 @@ import dev.parley.engine.transaction.Transactions;
 import dev.parley.engine.work.RowBuffer;
 import dev.parley.engine.xml.EventBody;
 import java.time.InstantSource;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +25,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,16 +60,18 @@ public final class EventNotifier {
     }
 
     void run(Catalog catalog, Set<Integer> servicesWithMessages) {
-        for (Queue queue : catalog.queues().all()) {
+        IntPredicate hasWork = queue -> catalog.options().enabled()
+                && catalog.queues().has(queue)
+                && catalog.queues().get(queue).enabled()
+                && catalog.servicesOn(queue).stream().anyMatch(servicesWithMessages::contains);
+        monitors.deactivateUnless(hasWork);
+        for (Queue queue : queuesWithNotifications(catalog)) {
             Queue.Poisoning poisoning = queue.lastPoisoning();
             if (poisoning != null && !isBeforeNewBroker(catalog, poisoning)) {
                 catalog.notificationsOf(queue.id(), Event.BROKER_QUEUE_DISABLED)
                         .forEach(notification -> reportPoisoning(notification, queue, poisoning));
             }
-            boolean hasWork = catalog.options().enabled()
-                    && queue.enabled()
-                    && !Collections.disjoint(catalog.servicesOn(queue.id()), servicesWithMessages);
-            boolean needsReader = monitors.needsReader(queue.id(), hasWork);
+            boolean needsReader = hasWork.test(queue.id()) && monitors.needsReader(queue.id());
             List<EventNotification> subscribers =
                     needsReader ? catalog.notificationsOf(queue.id(), Event.QUEUE_ACTIVATION) : List.of();
             if (!subscribers.isEmpty()) {
@@ -77,6 +79,16 @@ public final class EventNotifier {
                 subscribers.forEach(notification -> askForReader(notification, queue));
             }
         }
+    }
+
+    private static List<Queue> queuesWithNotifications(Catalog catalog) {
+        return catalog.notifications().all().stream()
+                .map(EventNotification::queue)
+                .distinct()
+                .sorted()
+                .filter(catalog.queues()::has)
+                .map(catalog.queues()::get)
+                .toList();
     }
 
     /** A poisoning from before NEW_BROKER is not reported, as that statement removed the record of what was sent. */

@@ -55,8 +55,7 @@ public class JmsConnection extends AbstractConnection {
         registry = routing.subscriptions();
         sends = routing.sends();
         sources = routing.sources();
-        temporaries =
-                new TemporaryDestinations(registry, name -> sessions.stream().anyMatch(session -> session.reads(name)));
+        temporaries = new TemporaryDestinations(registry);
         String configured = config.options().clientId();
         clientId = configured;
         // A server's factory gives the same client id to every connection of its pool, so none of them reserves it.

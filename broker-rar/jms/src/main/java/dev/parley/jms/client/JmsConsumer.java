@@ -43,7 +43,7 @@ public final class JmsConsumer implements QueueReceiver, TopicSubscriber {
     private final Selector selector;
     private final boolean noLocal;
     private final MessageSource source;
-    private final ArrivalSignal signal;
+    private final ArrivalSignal signal = new ArrivalSignal();
     /** Held while a message is being taken, or is with the listener. */
     private final ReentrantLock busy = new ReentrantLock();
 
@@ -60,7 +60,6 @@ public final class JmsConsumer implements QueueReceiver, TopicSubscriber {
         this.selector = selector;
         this.noLocal = noLocal;
         this.source = source;
-        signal = new ArrivalSignal(source::concerns);
     }
 
     /** Converts a JMS timeout, in which zero means no limit, to the time to wait. */
@@ -102,7 +101,7 @@ public final class JmsConsumer implements QueueReceiver, TopicSubscriber {
         requireOpen();
         session.connection().config().requireUnrestricted("setMessageListener");
         this.listener = listener;
-        session.dispatcher().refresh();
+        session.dispatcher().refresh(this);
     }
 
     @Override
@@ -155,16 +154,12 @@ public final class JmsConsumer implements QueueReceiver, TopicSubscriber {
         }
     }
 
-    boolean reads(String name) {
-        return source.address().name().equals(name);
+    MessageSource source() {
+        return source;
     }
 
     boolean listens() {
         return listener != null && !closing;
-    }
-
-    boolean concerns(int service) {
-        return source.concerns(service);
     }
 
     void wake() {
@@ -195,7 +190,8 @@ public final class JmsConsumer implements QueueReceiver, TopicSubscriber {
         long start = System.nanoTime();
         LongSupplier nanosLeft = () -> TimeUnit.MILLISECONDS.toNanos(Math.max(millis, 0)) - (System.nanoTime() - start);
         Signals signals = session.connection().broker().signals();
-        signals.subscribe(signal);
+        Signals.Listener arrivals = signal.listenerFor(source);
+        signals.subscribe(arrivals);
         try {
             while (true) {
                 Optional<Message> message = attempt(check, false, () -> nanosLeft.getAsLong() > 0);
@@ -210,7 +206,7 @@ public final class JmsConsumer implements QueueReceiver, TopicSubscriber {
             throw JmsErrors.causedBy(
                     e, new JMSException("The wait on '" + destination + "' was interrupted. Nothing was received."));
         } finally {
-            signals.unsubscribe(signal);
+            signals.unsubscribe(arrivals);
         }
     }
 

@@ -22,8 +22,8 @@ import jakarta.jms.TemporaryTopic;
 import jakarta.jms.Topic;
 import jakarta.jms.TopicPublisher;
 import jakarta.jms.TransactionInProgressException;
-import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +34,7 @@ public class JmsSession extends SessionConsumers {
     private final int mode;
     private final SessionTransaction transaction;
     private final ReceiveContext receiveContext;
-    private final List<JmsConsumer> consumers = new CopyOnWriteArrayList<>();
+    private final Set<JmsConsumer> consumers = ConcurrentHashMap.newKeySet();
     private final ListenerDispatcher dispatcher;
     private final CompletionNotifier completions = new CompletionNotifier();
     /** Deliveries have stopped, but a listener that is still running can use the session. */
@@ -53,7 +53,7 @@ public class JmsSession extends SessionConsumers {
                 this::acknowledge,
                 connection.broker().destinations().ownedBy(connection.temporaries()),
                 connection.broker().transactions()::heapWasFull);
-        dispatcher = new ListenerDispatcher(connection, transaction, consumers);
+        dispatcher = new ListenerDispatcher(connection, transaction);
     }
 
     @Override
@@ -207,6 +207,7 @@ public class JmsSession extends SessionConsumers {
         }
         MessageSource source = JmsErrors.checked(() -> connection.sources().open(address, parsed, subscription));
         JmsConsumer consumer = new JmsConsumer(this, destination, parsed, subscription.excluded() != null, source);
+        connection.temporaries().consumerOpened(address);
         consumers.add(consumer);
         if (closed.get()) {
             // Another thread has closed the session meanwhile, and may not have seen this consumer.
@@ -240,13 +241,11 @@ public class JmsSession extends SessionConsumers {
         return closing;
     }
 
-    final boolean reads(String name) {
-        return consumers.stream().anyMatch(consumer -> consumer.reads(name));
-    }
-
     final void forget(JmsConsumer consumer) {
-        consumers.remove(consumer);
-        dispatcher.refresh();
+        if (consumers.remove(consumer)) {
+            connection.temporaries().consumerClosed(consumer.source().address());
+        }
+        dispatcher.refresh(consumer);
     }
 
     final void wake() {

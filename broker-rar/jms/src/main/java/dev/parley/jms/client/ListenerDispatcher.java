@@ -9,7 +9,10 @@ import dev.parley.jms.message.JmsMessage;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageListener;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -20,22 +23,34 @@ final class ListenerDispatcher {
 
     private final JmsConnection connection;
     private final SessionTransaction transaction;
-    private final List<JmsConsumer> consumers;
-    private final ArrivalSignal signal;
+    private final ArrivalSignal signal = new ArrivalSignal();
+
+    /** The consumers that have a listener, each with what wakes the thread for it. Guarded by this. */
+    private final Map<JmsConsumer, Signals.Listener> listening = new LinkedHashMap<>();
+
     private final ReentrantLock delivering = new ReentrantLock();
     private boolean running;
     private boolean failing;
 
-    ListenerDispatcher(JmsConnection connection, SessionTransaction transaction, List<JmsConsumer> consumers) {
+    ListenerDispatcher(JmsConnection connection, SessionTransaction transaction) {
         this.connection = connection;
         this.transaction = transaction;
-        this.consumers = consumers;
-        signal = new ArrivalSignal(service -> consumers.stream().anyMatch(consumer -> consumer.concerns(service)));
     }
 
-    /** Starts or wakes the thread. Call it when a listener has been set or removed, or the connection has started. */
+    /** Call it when a consumer's listener has been set or removed, or the consumer has closed. */
+    synchronized void refresh(JmsConsumer consumer) {
+        Signals signals = connection.broker().signals();
+        if (!consumer.listens()) {
+            Optional.ofNullable(listening.remove(consumer)).ifPresent(signals::unsubscribe);
+        } else {
+            signals.subscribe(listening.computeIfAbsent(consumer, added -> signal.listenerFor(added.source())));
+        }
+        refresh();
+    }
+
+    /** Starts or wakes the thread. Call it when the connection has started. */
     synchronized void refresh() {
-        if (!running && hasListeners()) {
+        if (!running && !listening.isEmpty()) {
             running = true;
             Thread thread = new Thread(this::run, "parley-jms-listener");
             thread.setDaemon(true);
@@ -52,26 +67,20 @@ final class ListenerDispatcher {
         JmsConsumer.awaitUnlocked(delivering);
     }
 
-    private boolean hasListeners() {
-        return consumers.stream().anyMatch(JmsConsumer::listens);
+    private synchronized List<JmsConsumer> consumers() {
+        return List.copyOf(listening.keySet());
     }
 
     private synchronized boolean keepRunning() {
-        running = hasListeners() && connection.isBrokerOpen();
+        running = !listening.isEmpty() && connection.isBrokerOpen();
         return running;
     }
 
     private void run() {
-        Signals signals = connection.broker().signals();
-        signals.subscribe(signal);
-        try {
-            while (keepRunning()) {
-                if (!deliverToEach()) {
-                    pause();
-                }
+        while (keepRunning()) {
+            if (!deliverToEach()) {
+                pause();
             }
-        } finally {
-            signals.unsubscribe(signal);
         }
     }
 
@@ -86,7 +95,7 @@ final class ListenerDispatcher {
     private boolean deliverToEach() {
         boolean delivered = false;
         JMSException failure = null;
-        for (JmsConsumer consumer : consumers) {
+        for (JmsConsumer consumer : consumers()) {
             delivering.lock();
             try {
                 delivered |= deliver(consumer);

@@ -1,5 +1,6 @@
 package dev.parley.jms.client;
 
+import dev.parley.jms.destination.DestinationAddress;
 import dev.parley.jms.destination.Temporary;
 import dev.parley.jms.routing.SubscriptionRegistry;
 import dev.parley.jms.support.JmsErrors;
@@ -8,18 +9,16 @@ import jakarta.jms.InvalidDestinationException;
 import jakarta.jms.JMSException;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Predicate;
 
 /** The temporary queues and topics that one connection owns. Thread-safe. */
 final class TemporaryDestinations implements Temporary.Owner {
     private final SubscriptionRegistry registry;
-    private final Predicate<String> hasConsumer;
+    private final Map<String, Integer> consumers = new ConcurrentHashMap<>();
     private final Map<String, SubscriptionRegistry.Registration> own = new ConcurrentHashMap<>();
 
-    TemporaryDestinations(SubscriptionRegistry registry, Predicate<String> hasConsumer) {
+    TemporaryDestinations(SubscriptionRegistry registry) {
 
         this.registry = registry;
-        this.hasConsumer = hasConsumer;
     }
 
     <T extends Temporary> T add(T destination) throws JMSException {
@@ -36,10 +35,22 @@ final class TemporaryDestinations implements Temporary.Owner {
         }
     }
 
+    void consumerOpened(DestinationAddress address) {
+        if (address.isTemporary()) {
+            consumers.merge(address.name(), 1, Integer::sum);
+        }
+    }
+
+    void consumerClosed(DestinationAddress address) {
+        if (address.isTemporary()) {
+            consumers.computeIfPresent(address.name(), (name, count) -> count > 1 ? count - 1 : null);
+        }
+    }
+
     /** Deleting it a second time does nothing. */
     @Override
     public void delete(String name) throws JMSException {
-        if (hasConsumer.test(name)) {
+        if (consumers.containsKey(name)) {
             throw new IllegalStateException("'" + name + "' has a consumer. Close that first.");
         }
         SubscriptionRegistry.Registration registration = own.remove(name);

@@ -28,6 +28,7 @@ import dev.parley.jms.message.MessageDecoder;
 import dev.parley.jms.message.ReceiveContext;
 import jakarta.jms.Message;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -72,10 +73,9 @@ public final class MessageSource implements AutoCloseable {
         return Optional.ofNullable(source).map(mailboxes::follow);
     }
 
-    /** Whether a message that arrives for this service may be for this consumer. */
-    public boolean concerns(int service) {
-        return source == null
-                || mailboxes.follow(source).servicesIn(catalogs.current()).contains(service);
+    /** The services whose new messages may be for this consumer; null for all. */
+    public @Nullable Set<Integer> services() {
+        return source == null ? null : mailboxes.follow(source).servicesIn(catalogs.current());
     }
 
     /** Receives the next message for the application, without waiting for one. */

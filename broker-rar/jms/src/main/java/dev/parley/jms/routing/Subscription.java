@@ -49,9 +49,7 @@ public record Subscription(
     }
 
     static List<Mailbox> durableOf(Catalog catalog, String clientId) {
-        return catalog.mailboxes().all().stream()
-                .filter(mailbox -> mailbox.name().startsWith(prefix(true, clientId)))
-                .toList();
+        return catalog.mailboxes().withNamePrefix(prefix(true, clientId));
     }
 
     SubscriptionRegistry.Registration join(SubscriptionRegistry registry, String topic, Selector selector)

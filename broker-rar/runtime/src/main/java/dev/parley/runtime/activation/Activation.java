@@ -84,23 +84,30 @@ public final class Activation implements Signals.Listener, AutoCloseable {
     }
 
     @Override
+    public Set<Integer> services() {
+        return source.servicesIn(catalog());
+    }
+
+    @Override
     public void arrived(int service) {
-        if (source.servicesIn(catalog()).contains(service)) {
-            changed();
-        }
+        wake();
     }
 
     @Override
     public void released(int service) {
         // If one of this listener's readers freed the group, it searches next anyway and needs no signal.
-        if (source.servicesIn(catalog()).contains(service) && !isReaderThread()) {
-            changed();
+        if (!isReaderThread()) {
+            wake();
         }
     }
 
     @Override
     public void changed() {
         followQueue();
+        wake();
+    }
+
+    private void wake() {
         synchronized (this) {
             signals++;
         }

@@ -62,7 +62,7 @@ public final class Activations implements AutoCloseable {
         Activation activation = new Activation(this, maxReaders, source, endpoints);
         running.add(activation);
         signals.subscribe(activation);
-        activation.changed();
+        signals.changed(activation);
         return activation;
     }
 

@@ -9,6 +9,7 @@ import dev.parley.engine.node.BodyBudget;
 import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.node.Signals;
 import java.time.Duration;
+import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
@@ -87,14 +88,17 @@ public final class QueueWaiter {
         }
 
         @Override
-        public void arrived(int service) {
+        public Set<Integer> services() {
             Catalog catalog = catalogs.current();
-            if (catalog.queues()
+            return catalog.queues()
                     .find(queue)
-                    .filter(found -> catalog.servicesOn(found.id()).contains(service))
-                    .isPresent()) {
-                wakeUps.release();
-            }
+                    .map(found -> catalog.servicesOn(found.id()))
+                    .orElse(Set.of());
+        }
+
+        @Override
+        public void arrived(int service) {
+            wakeUps.release();
         }
 
         @Override

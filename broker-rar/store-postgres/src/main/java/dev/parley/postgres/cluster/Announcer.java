@@ -21,13 +21,13 @@ public final class Announcer {
     private static final Logger LOG = LoggerFactory.getLogger(Announcer.class);
     private static final long SPACING_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
-    /** Keeps the payload under PostgreSQL's 8000 bytes. The nodes' polling finds the rest. */
+    /** Keeps the payload under PostgreSQL's 8000 bytes. */
     private static final int MOST_SERVICES = 500;
 
     private final Database database;
     private final NotificationChannel channel;
     private final Executor threads;
-    private final Set<Integer> pending = new HashSet<>();
+    private Set<Integer> pending = new HashSet<>();
     private boolean running;
 
     public Announcer(Database database, NotificationChannel channel, Executor threads) {
@@ -55,8 +55,11 @@ public final class Announcer {
     private void drain() {
         try {
             for (List<Integer> services = take(); !services.isEmpty(); services = take()) {
-                String payload = channel.payload(services);
-                database.task(sql -> sql.list(row -> true, "SELECT pg_notify(?, ?)", channel.name(), payload));
+                for (int from = 0; from < services.size(); from += MOST_SERVICES) {
+                    String payload =
+                            channel.payload(services.subList(from, Math.min(services.size(), from + MOST_SERVICES)));
+                    database.task(sql -> sql.list(row -> true, "SELECT pg_notify(?, ?)", channel.name(), payload));
+                }
                 LockSupport.parkNanos(SPACING_NANOS);
             }
         } catch (RuntimeException e) {
@@ -65,8 +68,8 @@ public final class Announcer {
     }
 
     private synchronized List<Integer> take() {
-        List<Integer> services = pending.stream().limit(MOST_SERVICES).toList();
-        pending.clear();
+        List<Integer> services = List.copyOf(pending);
+        pending = new HashSet<>();
         running = !services.isEmpty();
         return services;
     }

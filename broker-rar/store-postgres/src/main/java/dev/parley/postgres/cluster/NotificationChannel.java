@@ -24,7 +24,7 @@ public record NotificationChannel(String name, String sender) {
                 ? List.of()
                 : Stream.of(payload.split(" ", -1))
                         .skip(1)
-                        .filter(word -> word.matches("[0-9]{1,9}"))
+                        .filter(word -> word.matches("[0-9]{1,10}") && Long.parseLong(word) <= Integer.MAX_VALUE)
                         .map(Integer::valueOf)
                         .toList();
     }

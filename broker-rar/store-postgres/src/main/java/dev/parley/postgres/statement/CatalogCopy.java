@@ -2,6 +2,7 @@ package dev.parley.postgres.statement;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.parley.engine.mailbox.MailboxIndex;
 import dev.parley.engine.store.StoredCatalog;
 import dev.parley.engine.store.StoredMailboxes;
 import dev.parley.engine.table.Row;
@@ -64,7 +65,7 @@ public final class CatalogCopy {
             for (Table<?> table : Tables.OF_MAILBOXES) {
                 TableQueries.all(sql, table).forEach(row -> rows.put(row.id(), row));
             }
-            advance(new StoredMailboxes(mailboxVersion, rows));
+            advance(new StoredMailboxes(mailboxVersion, MailboxIndex.of(rows.values())));
         }
         return get();
     }

@@ -13,7 +13,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.MessageKind;
 import dev.parley.engine.mailbox.Mailbox;
-import dev.parley.engine.mailbox.MailboxIndex;
 import dev.parley.engine.mailbox.MailboxRows;
 import dev.parley.engine.model.Content;
 import dev.parley.engine.model.ConversationEndpoint;
@@ -112,7 +111,7 @@ public abstract class RowContract extends StoreFixture {
                 .isFalse();
         restart();
 
-        assertThat(new MailboxIndex(store.mailboxes().rows().values()).all()).containsExactly(mailbox);
+        assertThat(store.mailboxes().index().all()).containsExactly(mailbox);
         assertThat(store.catalog().version()).isEqualTo(definitions);
     }
 
