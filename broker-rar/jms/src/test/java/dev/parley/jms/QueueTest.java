@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.entry;
 import static org.awaitility.Awaitility.await;
 
 import dev.parley.admin.EndpointInfo;
+import dev.parley.testing.Allocation;
 import jakarta.jms.Destination;
 import jakarta.jms.IllegalStateException;
 import jakarta.jms.InvalidDestinationRuntimeException;
@@ -381,5 +382,17 @@ class QueueTest extends JmsTest {
         JMSContext strict = keep(factory(Map.of("autoCreate", "false"), false).createContext());
         assertRefused(InvalidDestinationRuntimeException.class, () -> strict.createConsumer(ORDERS))
                 .hasMessageContaining("autoCreate");
+    }
+
+    @Test
+    void aBrowserReadsNoLargeBodyThatItsSelectorRejects() throws JMSException {
+        int size = 512 << 10;
+        IntStream.range(0, 16)
+                .forEach(n -> context.createProducer().setProperty("n", n).send(ORDERS, new byte[size]));
+        context.createProducer().setProperty("n", 16).send(ORDERS, "wanted");
+        Enumeration<?> shown = context.createBrowser(ORDERS, "n = 16").getEnumeration();
+
+        assertThat(Allocation.of(shown::hasMoreElements)).isLessThan(8L * size);
+        assertThat(text((Message) shown.nextElement())).isEqualTo("wanted");
     }
 }

@@ -2,6 +2,8 @@ package dev.parley.tsql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.request.Selection;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -123,5 +125,34 @@ class SelectTest extends TestSession {
 
     private List<String> select(String query) {
         return run(TABLES + query);
+    }
+
+    @Test
+    void aMessageThatIsReceivedBeforeItsBodyIsReadGivesWayToTheNext() {
+        run("CREATE QUEUE Busy; CREATE SERVICE Busy ON QUEUE Busy ([DEFAULT])");
+        run("""
+    DECLARE @h UNIQUEIDENTIFIER;
+    BEGIN DIALOG @h FROM SERVICE Busy TO SERVICE 'Busy';
+    SEND ON CONVERSATION @h ('a'); SEND ON CONVERSATION @h ('b'); SEND ON CONVERSATION @h ('c')""");
+        afterSorting = () -> engine.transactions()
+                .runAlone(statements ->
+                        statements.receive(new Selection(QualifiedName.parse("Busy"), null, null, 1, true)));
+
+        assertThat(run("SELECT TOP (1) CAST(message_body AS VARCHAR(MAX)) FROM Busy ORDER BY queuing_order"))
+                .containsExactly("b");
+    }
+
+    @Test
+    void aBodyInAVariableOutlastsItsMessage() {
+        run("CREATE QUEUE Busy; CREATE SERVICE Busy ON QUEUE Busy ([DEFAULT])");
+
+        assertThat(run("""
+    DECLARE @h UNIQUEIDENTIFIER, @b VARBINARY(MAX); DECLARE @t TABLE (b VARBINARY(MAX));
+    BEGIN DIALOG @h FROM SERVICE Busy TO SERVICE 'Busy';
+    SEND ON CONVERSATION @h (0x01); SEND ON CONVERSATION @h (0x02);
+    SELECT TOP (1) @b = message_body FROM Busy ORDER BY queuing_order DESC;
+    INSERT @t SELECT TOP (1) message_body FROM Busy ORDER BY queuing_order;
+    RECEIVE @h = conversation_handle FROM Busy;
+    SELECT b, @b FROM @t""")).containsExactly("0x01|0x02");
     }
 }

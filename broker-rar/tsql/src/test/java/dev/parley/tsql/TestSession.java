@@ -51,6 +51,9 @@ abstract class TestSession implements SessionOutput, SessionWaiter {
     Engine engine;
     ScriptSession session;
 
+    /** Runs when a query has found and sorted its rows, and has not yet given any. */
+    Runnable afterSorting = () -> {};
+
     @TempDir
     Path files;
 
@@ -110,9 +113,9 @@ abstract class TestSession implements SessionOutput, SessionWaiter {
     public void result(Table rows) {
         columns.clear();
         columns.addAll(rows.columns());
-        rows.rows()
-                .forEachOrdered(
-                        row -> lines.add(row.stream().map(Value::toString).collect(Collectors.joining("|"))));
+        Stream<List<Value>> found = rows.rows();
+        afterSorting.run();
+        found.forEachOrdered(row -> lines.add(row.stream().map(Value::toString).collect(Collectors.joining("|"))));
     }
 
     @Override

@@ -38,4 +38,19 @@ class BodyTextApiTest extends ApiTest {
 
         assertThat(admin.get(MESSAGES).list("rows")).extracting("body.text").containsExactly("x".repeat(16_383));
     }
+
+    @Test
+    void theStartOfALargeTextIsShownWhereverItsBytesAreCut() {
+        List<String> texts = Stream.of("", "x", "xx", "xxx")
+                .map(start -> start + "€😀".repeat(30_000))
+                .toList();
+        shop.reserve(texts.toArray(String[]::new));
+
+        assertThat(admin.get(MESSAGES).list("rows"))
+                .extracting("body.text", String.class)
+                .zipSatisfy(texts, (shown, sent) -> {
+                    assertThat(shown).hasSizeBetween(16_383, 16_384);
+                    assertThat(sent).startsWith(shown);
+                });
+    }
 }

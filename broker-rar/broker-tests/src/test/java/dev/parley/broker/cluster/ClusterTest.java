@@ -12,6 +12,7 @@ import dev.parley.BrokerSession;
 import dev.parley.Dialog;
 import dev.parley.DialogListener;
 import dev.parley.MessageKind;
+import dev.parley.admin.EndpointInfo;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.Queue;
 import dev.parley.engine.message.Received;
@@ -182,5 +183,29 @@ class ClusterTest {
         assertThat(old).containsExactly("first version");
         BrokerTest.assertRefused(8425, () -> listen(one, delivery -> {}, "contracts", "talk"))
                 .hasMessageContaining("'Talk'");
+    }
+
+    @Test
+    void aDropIsAppliedToWhatAnotherNodeCommitsAfterTheDroppedObjectsWerePruned() {
+        one.definitions()
+                .execute(
+                        "CREATE QUEUE Brief; CREATE SERVICE Brief ON QUEUE Brief; CREATE CONTRACT Brief (Request SENT BY ANY)");
+        BrokerSession late = Cluster.session(one);
+        late.begin();
+        BrokerTest.send(late.dialog().from("Brief").to("Server").on("Talk").begin(), "from a dropped service");
+        BrokerTest.send(late.dialog().from("Client").to("Server").on("Brief").begin(), "on a dropped contract");
+
+        two.definitions().execute("DROP SERVICE Brief; DROP QUEUE Brief; DROP CONTRACT Brief");
+        await().until(() ->
+                one.engine().catalogs().latest().definitions().dropped().isEmpty());
+        late.commit();
+
+        assertThat(BrokerTest.describe(List.of(Cluster.next(two, "ClientQueue"))))
+                .containsExactly("ERROR -8487");
+        await().untilAsserted(() -> assertThat(two.views().endpoints().stream())
+                .extracting(EndpointInfo::service)
+                .containsOnly("Client", "Server"));
+        assertThat(BrokerTest.describe(List.of(Cluster.next(two, "ServerQueue"), Cluster.next(two, "ServerQueue"))))
+                .containsExactlyInAnyOrder("from a dropped service", "ERROR -8470");
     }
 }

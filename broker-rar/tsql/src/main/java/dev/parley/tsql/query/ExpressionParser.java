@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 
@@ -142,10 +143,14 @@ public final class ExpressionParser {
         SqlQuery query = select().query();
         return scope -> {
             Expression sought = new Expression.Constant(left.in(scope));
-            List<Expression> tests = OperandParser.column(query.open(scope))
-                    .<Expression>map(value -> new Comparison("=", sought, new Expression.Constant(value)))
-                    .toList();
-            return new LogicalExpression(false, tests).in(scope);
+            // The values are not collected, as they may be message bodies.
+            AtomicBoolean unknown = new AtomicBoolean();
+            boolean found = OperandParser.column(query.open(scope)).anyMatch(value -> {
+                Value equal = new Comparison("=", sought, new Expression.Constant(value)).in(scope);
+                unknown.compareAndSet(false, equal.isNull());
+                return equal.isTrue();
+            });
+            return found || !unknown.get() ? Value.of(found) : Value.NULL;
         };
     }
 

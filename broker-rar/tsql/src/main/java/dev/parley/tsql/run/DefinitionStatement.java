@@ -44,11 +44,7 @@ record DefinitionStatement(
 
     @Override
     public Optional<ScriptPosition> creationAt() {
-        return Optional.of(origin.at())
-                .filter(at -> changes.stream()
-                        .allMatch(change -> change instanceof Definition definition
-                                && definition.creates()
-                                && definition.subject().kind() != Definition.Kind.DATABASE));
+        return Optional.of(origin.at()).filter(at -> changes.stream().allMatch(DefinitionStatement::isCreation));
     }
 
     /** Checks the statement's names for the IF around it, before the condition is evaluated. */
@@ -69,5 +65,13 @@ record DefinitionStatement(
     @Override
     public void classify(ScriptClassifier classifier) {
         changes.forEach(change -> classifier.take(change, origin.words(), database));
+    }
+
+    private static boolean isCreation(CatalogChange change) {
+        return switch (change.subject().kind()) {
+            case DATABASE -> false;
+            case OWNER, PERMISSION -> true;
+            default -> change instanceof Definition definition && definition.creates();
+        };
     }
 }

@@ -19,7 +19,7 @@ interface Statement {
 
     void classify(ScriptClassifier classifier);
 
-    /** Where the statement is, if it does nothing but create objects or permissions. */
+    /** Where the statement is, if it only creates objects, or sets their owners and permissions. */
     default Optional<ScriptPosition> creationAt() {
         return Optional.empty();
     }
