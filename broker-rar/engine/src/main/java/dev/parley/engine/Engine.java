@@ -37,6 +37,7 @@ import dev.parley.engine.remote.endpoint.TransportTransactions;
 import dev.parley.engine.remote.inbound.InboundChecks;
 import dev.parley.engine.repair.BulkRun;
 import dev.parley.engine.repair.Repairs;
+import dev.parley.engine.search.SearchPositions;
 import dev.parley.engine.security.Callers;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreTransaction;
@@ -153,6 +154,7 @@ public final class Engine implements AutoCloseable {
 
         mailboxes = new Mailboxes(reads, catalogs, clock, ids, own, nodes, signals, alerts);
         BodyBudget bodies = new BodyBudget(BodyBudget.limitForHeap(), new MonotonicClock(waitClock), signals::released);
+        SearchPositions positions = new SearchPositions(clock);
         transactions = new Transactions(
                 store,
                 lifecycle,
@@ -163,6 +165,7 @@ public final class Engine implements AutoCloseable {
                 signals,
                 activity,
                 bodies,
+                positions,
                 this.limits.maxBodySize());
         transport = new TransportTransactions(store, catalogs, clock, ids, limits.transport(), signals, bodies);
         EventNotifier notifier = new EventNotifier(transactions, monitors, clock);

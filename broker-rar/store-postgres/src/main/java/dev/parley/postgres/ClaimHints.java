@@ -6,7 +6,6 @@ import dev.parley.engine.mailbox.PacedScan;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.model.Rank;
-import dev.parley.postgres.statement.Rows;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.TimeUnit;
@@ -45,7 +44,7 @@ final class ClaimHints {
     }
 
     void claimed(ConversationEndpoint.Terms dialog, Message first) {
-        long rank = Rows.encode(new Rank(dialog.priority(), Math.max(0, first.arrival() - SLACK)));
+        long rank = new Rank(dialog.priority(), Math.max(0, first.arrival() - SLACK)).key();
         hints.compute(
                 dialog.service(), (service, old) -> new Hint(rank, old == null ? System.nanoTime() : old.since()));
     }

@@ -93,7 +93,11 @@ public final class PostgresStore implements Store {
             throw e;
         }
         shared = new PostgresTransaction.Shared(
-                database.faults(), catalog, new ClaimHints(), new PreparedBranches(database, brokerId, membership));
+                database.faults(),
+                catalog,
+                new ClaimHints(),
+                new SettledArrivals(database.faults().contact()),
+                new PreparedBranches(database, brokerId, membership));
         maintenance = new Maintenance(database, openWork());
         channel = NotificationChannel.of(brokerId);
         announcer = new Announcer(database, channel, threads);

@@ -5,11 +5,13 @@ import static dev.parley.postgres.connection.Sql.Column.longs;
 import static dev.parley.postgres.connection.Sql.Column.uuids;
 
 import dev.parley.BrokerException;
+import dev.parley.engine.listing.Listing;
+import dev.parley.engine.listing.ListingChanges;
+import dev.parley.engine.listing.RankRange;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Delivered;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.model.MessageBox;
-import dev.parley.engine.model.Rank;
 import dev.parley.engine.model.Span;
 import dev.parley.engine.model.StoredDialog;
 import dev.parley.engine.model.Volume;
@@ -22,20 +24,20 @@ import dev.parley.engine.store.DialogLock;
 import dev.parley.engine.store.FailureCount;
 import dev.parley.engine.store.FailureCounter;
 import dev.parley.engine.store.GroupLock;
+import dev.parley.engine.store.Offer;
 import dev.parley.engine.store.StoreFailures;
 import dev.parley.engine.store.StoreTransaction;
-import dev.parley.engine.store.StoreViews;
 import dev.parley.engine.table.Row;
 import dev.parley.engine.table.Table;
 import dev.parley.postgres.cluster.SilentNodes;
 import dev.parley.postgres.connection.Faults;
 import dev.parley.postgres.connection.Sql;
 import dev.parley.postgres.connection.SqlTransaction;
-import dev.parley.postgres.schema.Sequences;
 import dev.parley.postgres.statement.Bodies;
 import dev.parley.postgres.statement.Calls;
 import dev.parley.postgres.statement.CatalogCopy;
 import dev.parley.postgres.statement.DeliveryStatements;
+import dev.parley.postgres.statement.OfferQueries;
 import dev.parley.postgres.statement.Rows;
 import dev.parley.postgres.statement.TableQueries;
 import dev.parley.postgres.statement.Tallies;
@@ -51,6 +53,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One transaction's row locks and reads. Each method is one round trip. */
@@ -59,7 +62,7 @@ final class PostgresTransaction implements StoreTransaction {
     private static final String DEADLOCK = "40P01";
     private static final String CLAIM = locking(
             "(dialog).*, (stored).*, body_size, others_wait, marked",
-            "parley.claim(?, ?,  ?, ?, ?, ?, ?, ?, ?::integer, ?::integer, ?)");
+            "parley.claim(?, ?,  ?, ?, ?, ?, ?, ?, ?::integer, ?::integer, ?, ?)");
     private static final String TRY_LOCK_DIALOG = locking("(dialog).*, busy_group", "parley.try_lock_dialog(?)");
     private static final String LOCK_GROUP = locking("locked.*", "parley.lock_group(?, ?) locked");
     private static final String TAKE_PLACE = locking("taken", "parley.take_place(?, ?) taken");
@@ -77,7 +80,12 @@ final class PostgresTransaction implements StoreTransaction {
     private volatile boolean cancelled;
 
     /** What all transactions of a store use. */
-    record Shared(Faults faults, CatalogCopy catalog, ClaimHints hints, PreparedBranches branches) {}
+    record Shared(
+            Faults faults,
+            CatalogCopy catalog,
+            ClaimHints hints,
+            SettledArrivals arrivals,
+            PreparedBranches branches) {}
 
     PostgresTransaction(Shared shared, SqlTransaction sqlTransaction) {
         this.shared = shared;
@@ -119,13 +127,14 @@ final class PostgresTransaction implements StoreTransaction {
                 longs(services, shared.hints()::of),
                 ints(claim.contracts(), id -> id),
                 uuids(claim.skip(), id -> id),
-                Rows.encode(claim.before()),
+                claim.before().key(),
                 claim.budget().count(),
                 claim.budget().bytes(),
                 claim.budget().loadedBytes(),
                 limit == null ? null : limit.queue(),
                 limit == null ? null : limit.readers(),
-                delivers));
+                delivers,
+                claim.frontOnly()));
         if (found.isEmpty()) {
             return null;
         }
@@ -187,15 +196,13 @@ final class PostgresTransaction implements StoreTransaction {
     }
 
     @Override
-    public List<StoreViews.Placed> waiting(Set<Integer> services, Rank after, int limit) {
-        // Rank.FIRST has a negative arrival, which cannot be encoded. -1 is below every stored rank.
-        long from = after.arrival() < 0 ? -1 : Rows.encode(after);
-        return search(sql -> sql.list(
-                row -> new StoreViews.Placed(Rows.dialog(row), MessageBox.QUEUE, Rows.message(row), 0),
-                "SELECT (dialog).*, (stored).* FROM parley.waiting(?, ?, ?)",
-                ints(services, id -> id),
-                from,
-                limit));
+    public List<Offer> offers(Listing listing, List<RankRange> ranges, int limit, Predicate<UUID> busy) {
+        return search(OfferQueries.list(listing, ranges, limit));
+    }
+
+    @Override
+    public ListingChanges listingChanges(Set<Integer> services, long sinceVersion) {
+        return search(sql -> shared.arrivals().changesSince(sql, sinceVersion));
     }
 
     @Override
@@ -207,11 +214,6 @@ final class PostgresTransaction implements StoreTransaction {
     @Override
     public Optional<StoredDialog> peek(UUID handle) {
         return use(sql -> sql.first(Rows::dialog, "SELECT * FROM parley.peek(?)", handle));
-    }
-
-    @Override
-    public long latestArrival() {
-        return use(Sequences::lastArrival);
     }
 
     @Override

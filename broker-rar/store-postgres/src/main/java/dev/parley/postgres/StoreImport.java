@@ -22,7 +22,6 @@ import dev.parley.engine.table.Table;
 import dev.parley.engine.table.Tables;
 import dev.parley.postgres.connection.Sql;
 import dev.parley.postgres.statement.Calls;
-import dev.parley.postgres.statement.Rows;
 import java.sql.SQLException;
 import java.util.EnumSet;
 import java.util.List;
@@ -149,7 +148,7 @@ final class StoreImport {
                 uuids(page, placed -> placed.place().handle()),
                 ints(page, placed -> placed.box().code()),
                 longs(page, placed -> placed.message().sequence()),
-                longs(page, placed -> Rows.encode(placed.rank())),
+                longs(page, placed -> placed.rank().key()),
                 ints(failures, Message.Failures::count),
                 longs(failures, Message.Failures::lastAt),
                 texts(failures, Message.Failures::lastCause),

@@ -7,7 +7,6 @@ import dev.parley.engine.model.Rank;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreTransaction;
 import dev.parley.postgres.script.Schema;
-import dev.parley.postgres.statement.Rows;
 import dev.parley.testing.PostgresServer;
 import dev.parley.testing.store.CostContract;
 import dev.parley.testing.store.StoreSamples;
@@ -41,8 +40,9 @@ class ClaimCostTest extends CostContract {
     }
 
     private long pagesToClaim(int messages, ConversationEndpoint held) throws SQLException {
-        String claim = schema.sql("parley.claim('{%d}', '{0}', '{}', '{}', %d, %d, 1000000, 1000000, NULL, NULL, true)"
-                .formatted(StoreSamples.SERVICE, Rows.encode(Rank.LAST), messages));
+        String claim =
+                schema.sql("parley.claim('{%d}', '{0}', '{}', '{}', %d, %d, 1000000, 1000000, NULL, NULL, true, false)"
+                        .formatted(StoreSamples.SERVICE, Rank.LAST.key(), messages));
         StoreTransaction holder = holding(held);
         try (Connection connection = PostgresServer.common().connect();
                 Statement sql = connection.createStatement()) {

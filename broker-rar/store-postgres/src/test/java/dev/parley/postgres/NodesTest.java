@@ -129,8 +129,8 @@ class NodesTest extends StoreFixture {
     @Test
     void aLimitOnReadersHoldsAcrossNodes() {
         Stream.generate(() -> stored(endpoint(), 1)).limit(3).forEach(endpoint -> {});
-        Claim limited =
-                new Claim(Set.of(SERVICE), Set.of(), Set.of(), Rank.LAST, Budget.of(1), new Claim.ReaderLimit(7, 2));
+        Claim limited = new Claim(Set.of(SERVICE), Set.of(), Set.of(), Rank.LAST, Budget.of(1))
+                .within(new Claim.ReaderLimit(7, 2));
         StoreTransaction first = begin();
 
         try (Store other = node("b", "second")) {

@@ -26,7 +26,8 @@ import org.junit.jupiter.api.Test;
 class ReaderPlacesTest extends StoreFixture {
 
     private static final Claim.ReaderLimit ONE = new Claim.ReaderLimit(7, 1);
-    private static final Claim LIMITED = new Claim(Set.of(SERVICE), Set.of(), Set.of(), Rank.LAST, Budget.of(1), ONE);
+    private static final Claim LIMITED =
+            new Claim(Set.of(SERVICE), Set.of(), Set.of(), Rank.LAST, Budget.of(1)).within(ONE);
 
     private final Schema schema = new Schema(PostgresServer.newSchemaName());
 

@@ -7,11 +7,13 @@ import dev.parley.engine.store.OpenWork;
 import dev.parley.engine.store.StoreFailures;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
@@ -28,6 +30,7 @@ final class LockTable {
     /** One transaction. Its fields are used only under the table's monitor. */
     static final class Owner {
         private final Set<UUID> held = new HashSet<>();
+        private final List<UUID> dialogs = new ArrayList<>();
         private @Nullable Lock awaited;
         private boolean cancelled;
         private @Nullable Thread thread;
@@ -56,6 +59,19 @@ final class LockTable {
     }
 
     private final Map<UUID, Lock> locks = new HashMap<>();
+
+    /** The service of each dialog that a holder has read under its lock. */
+    private final Map<UUID, Integer> services = new HashMap<>();
+
+    synchronized void read(Owner owner, UUID handle, int service) {
+        if (services.put(handle, service) == null) {
+            owner.dialogs.add(handle);
+        }
+    }
+
+    synchronized Optional<Integer> serviceOfLocked(UUID handle) {
+        return Optional.ofNullable(services.get(handle));
+    }
 
     synchronized boolean isLocked(UUID group) {
         return locks.containsKey(group);
@@ -108,6 +124,8 @@ final class LockTable {
     synchronized void unlockAll(Owner owner) {
         owner.held.forEach(this::handOver);
         owner.held.clear();
+        owner.dialogs.forEach(services::remove);
+        owner.dialogs.clear();
     }
 
     synchronized void cancel(Owner owner) {

@@ -18,12 +18,14 @@ record Parts(
         GroupCommit writer,
         LogLimit log,
         LockTable locks,
+        HeadJournal heads,
         LargeBodies largeBodies,
         PreparedBranches branches) {
 
     static Parts over(Path file, Sql writing) {
         GroupCommit writer = new GroupCommit(file, writing);
         LockTable locks = new LockTable();
+        HeadJournal heads = new HeadJournal(locks);
         LogLimit log = new LogLimit(writer);
         ReadConnections readers = new ReadConnections(file, log);
         return new Parts(
@@ -33,7 +35,8 @@ record Parts(
                 writer,
                 log,
                 locks,
+                heads,
                 new LargeBodies(writer),
-                new PreparedBranches(writer, locks));
+                new PreparedBranches(writer, locks, heads));
     }
 }

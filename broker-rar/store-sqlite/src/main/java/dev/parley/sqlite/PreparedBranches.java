@@ -28,10 +28,12 @@ final class PreparedBranches implements OpenWork {
 
     private final GroupCommit writer;
     private final LockTable locks;
+    private final HeadJournal heads;
     private final ConcurrentMap<BranchId, Branch> branches = new ConcurrentHashMap<>();
     private final AtomicLong lastRow = new AtomicLong();
 
-    PreparedBranches(GroupCommit writer, LockTable locks) {
+    PreparedBranches(GroupCommit writer, LockTable locks, HeadJournal heads) {
+        this.heads = heads;
         this.writer = writer;
         this.locks = locks;
     }
@@ -87,6 +89,9 @@ final class PreparedBranches implements OpenWork {
             Write.runAll(sql, commit ? branch.writes() : Write.cleanUp(branch.writes()));
             return true;
         });
+        if (commit) {
+            heads.committed(branch.writes());
+        }
         branches.remove(id, branch);
         locks.unlockAll(branch.owner());
         return first;

@@ -1,9 +1,11 @@
 package dev.parley.sqlite;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.parley.BrokerException;
+import dev.parley.engine.listing.Listing;
+import dev.parley.engine.listing.ListingChanges;
+import dev.parley.engine.listing.RankRange;
 import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.model.Handles;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.model.MessageBox;
 import dev.parley.engine.model.Rank;
@@ -20,10 +22,10 @@ import dev.parley.engine.store.DiskSpace;
 import dev.parley.engine.store.GroupLock;
 import dev.parley.engine.store.Offer;
 import dev.parley.engine.store.StoreTransaction;
-import dev.parley.engine.store.StoreViews;
 import dev.parley.engine.table.Row;
 import dev.parley.engine.table.Table;
 import dev.parley.sqlite.statement.GroupSearch;
+import dev.parley.sqlite.statement.OfferQueries;
 import dev.parley.sqlite.statement.Queries;
 import dev.parley.sqlite.statement.TableStatements;
 import dev.parley.sqlite.statement.Tallies;
@@ -32,7 +34,6 @@ import dev.parley.sqlite.statement.WritePlan;
 import java.io.File;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -126,28 +127,37 @@ final class SqliteTransaction implements StoreTransaction {
 
     @Override
     public List<StoredDialog> waitingDialogs(int service, UUID group, Set<Integer> contracts, int limit) {
-        return parts.readers().read(sql -> Queries.waiting(sql, service, group, contracts, limit));
-    }
-
-    @Override
-    public List<StoreViews.Placed> waiting(Set<Integer> services, Rank after, int limit) {
-        return offers(services, after, limit, group -> false).stream()
-                .map(offer -> requireNonNull(offer.waiting()))
+        return parts.readers().read(sql -> Queries.waiting(sql, service, group, contracts, limit)).stream()
+                .map(this::remember)
                 .toList();
     }
 
     @Override
-    public List<Offer> offers(Set<Integer> services, Rank after, int limit, Predicate<UUID> busy) {
+    public List<Offer> offers(Listing listing, List<RankRange> ranges, int limit, Predicate<UUID> busy) {
+        return parts.readers().read(sql -> new OfferQueries(sql, listing, limit).list(ranges, busy));
+    }
+
+    @Override
+    public ListingChanges listingChanges(Set<Integer> services, long sinceVersion) {
+        HeadJournal.Changes changed = parts.heads().since(services, sinceVersion);
         return parts.readers().read(sql -> {
-            List<Offer> heads = new ArrayList<>();
-            for (int service : services) {
-                heads.addAll(Queries.heads(sql, service, after, limit, busy));
+            List<Rank> ranks = new ArrayList<>();
+            for (UUID handle : changed.handles().orElse(Set.of())) {
+                OfferQueries.rankOf(sql, handle).ifPresent(ranks::add);
             }
-            return heads.stream()
-                    .sorted(Comparator.comparing(Offer::rank))
-                    .limit(limit)
-                    .toList();
+            // Ids are given in the order of the commits.
+            return new ListingChanges(
+                    changed.version(), Tallies.lastId(sql), changed.handles().isEmpty(), ranks);
         });
+    }
+
+    /** Keeps no marks. But the transaction's other consumers may take the dialog's next message, so it is listed again. */
+    @Override
+    public void markDelivered(List<Span> messages) {
+        messages.stream()
+                .map(Span::handle)
+                .filter(handle -> !Handles.isPlain(handle))
+                .forEach(parts.heads()::record);
     }
 
     @Override
@@ -197,7 +207,10 @@ final class SqliteTransaction implements StoreTransaction {
     public void commit(Changes changes) {
         try {
             if (!changes.isEmpty()) {
-                store(changes, false, writes -> parts.writer().write(sql -> Write.runAll(sql, writes)));
+                store(changes, false, writes -> {
+                    parts.writer().write(sql -> Write.runAll(sql, writes));
+                    parts.heads().committed(writes);
+                });
             }
         } finally {
             rollback();
@@ -228,6 +241,7 @@ final class SqliteTransaction implements StoreTransaction {
 
     private StoredDialog remember(StoredDialog locked) {
         asRead.put(locked.endpoint().handle(), locked.endpoint());
+        locks.read(owner, locked.endpoint().handle(), locked.endpoint().terms().service());
         return locked;
     }
 

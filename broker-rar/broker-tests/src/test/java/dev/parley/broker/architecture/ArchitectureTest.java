@@ -56,7 +56,7 @@ class ArchitectureTest {
     /** The engine's packages, from the bottom up. Each may use only those before it, and the engine's root uses all. */
     private static final List<String> ENGINE_LAYERS = Stream.of(
                     // Values, and the ports to the network and the stores.
-                    "error text undo model link table mailbox catalog.name catalog.object store",
+                    "error text undo model listing link table mailbox catalog.name catalog.object store",
                     // The definitions, and the bodies that they validate.
                     "xml catalog catalog.edit catalog.format message vault",
                     // Opening a store, and what all transactions of a node share.
@@ -64,7 +64,7 @@ class ArchitectureTest {
                     // The rules of one dialog.
                     "admission request removal remote.wire remote.endpoint dialog",
                     // A transaction's buffered changes, and the features that use them.
-                    "work security xa poison subscription",
+                    "work security xa poison search subscription",
                     // Dialogs with other brokers.
                     "remote.security remote.relay remote.inbound remote.outbound remote",
                     // What applications, operators and background threads call.

@@ -15,7 +15,6 @@ import dev.parley.MessageKind;
 import dev.parley.admin.EndpointInfo;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.Queue;
-import dev.parley.engine.message.Received;
 import dev.parley.engine.request.MessageFilter;
 import dev.parley.engine.request.ReceiveSource;
 import dev.parley.runtime.broker.Broker;
@@ -39,17 +38,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(90)
 class ClusterTest {
-    private record Everything() implements MessageFilter {
-        @Override
-        public boolean selects(Received offer) {
-            return true;
-        }
-
-        @Override
-        public boolean isSelective() {
-            return false;
-        }
-    }
 
     private final Cluster cluster = new Cluster();
     private final Broker one = cluster.node(PostgresServer.common().url());
@@ -139,7 +127,7 @@ class ClusterTest {
             Queue queue = node.engine().catalogs().current().queue(QualifiedName.parse("ServerQueue"));
             listen(
                     node,
-                    new ReceiveSource(queue.id(), null, Set.of(), 1, filtered ? new Everything() : null),
+                    new ReceiveSource(queue.id(), null, Set.of(), 1, filtered ? MessageFilter.ALL : null),
                     2,
                     listener);
         }

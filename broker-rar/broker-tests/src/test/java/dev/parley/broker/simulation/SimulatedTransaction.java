@@ -6,6 +6,7 @@ import dev.parley.BrokerException;
 import dev.parley.Savepoint;
 import dev.parley.XABrokerSession;
 import dev.parley.engine.message.Received;
+import dev.parley.engine.model.Handles;
 import dev.parley.engine.store.BranchId;
 import dev.parley.jms.ParleyQueue;
 import dev.parley.jms.ParleyTopic;
@@ -103,7 +104,7 @@ final class SimulatedTransaction {
         long now = simulated.engine.clock().millis();
         SendHeaders stamp = new SendHeaders(
                 destination,
-                "ID:" + number,
+                Handles.plain(simulated.engine.ids().get()),
                 DeliveryMode.PERSISTENT,
                 Message.DEFAULT_PRIORITY,
                 now,

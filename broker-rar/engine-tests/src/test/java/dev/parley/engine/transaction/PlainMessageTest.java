@@ -306,6 +306,11 @@ class PlainMessageTest extends BrokerTest {
         }
 
         @Override
+        public UUID id() {
+            return UUID.randomUUID();
+        }
+
+        @Override
         public boolean isSelective() {
             return !texts.test("");
         }

@@ -74,6 +74,11 @@ public final class Redelivery {
         return groups;
     }
 
+    /** About the size of {@link #heldBack}, at no cost. */
+    public int heldBackCount() {
+        return awaitingOutcome.size() + delays.groups().size();
+    }
+
     /** Whether the group is kept from the asking transaction. */
     public boolean holdsBack(UUID group, ConsumedMessages asker) {
         // The order of the checks matters: a rollback adds the group to the delays before it removes it from

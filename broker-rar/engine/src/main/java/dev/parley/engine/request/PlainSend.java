@@ -18,19 +18,30 @@ import org.jspecify.annotations.Nullable;
  * @param priority from 1 to 10
  * @param dueAt it is hidden until then; 0 for no delay
  * @param expiresAt when it is destroyed; {@link ConversationEndpoint#NEVER} for never
+ * @param handle a new one from {@link Handles#plain}, if the sender has named it in the message
  */
 public record PlainSend(
-        int service, String origin, @Nullable String group, int priority, long dueAt, long expiresAt) {
+        int service,
+        String origin,
+        @Nullable String group,
+        int priority,
+        long dueAt,
+        long expiresAt,
+        @Nullable UUID handle) {
 
-    /** Makes the change that stores the message. Its handle is derived from the new {@code id}. */
+    public PlainSend(int service, String origin, @Nullable String group, int priority, long dueAt, long expiresAt) {
+        this(service, origin, group, priority, dueAt, expiresAt, null);
+    }
+
+    /** Makes the change that stores the message. Unless it has a handle, that is derived from the new {@code id}. */
     public Changes.Post toPost(Message message, int reviewedFor, UUID id) {
-        UUID handle = Handles.plain(id);
+        UUID own = handle == null ? Handles.plain(id) : handle;
         // A delayed message waits for the sweeper even if it is due by now, so that it cannot overtake an earlier one.
         long deliverAt = dueAt > 0 ? dueAt : ConversationEndpoint.NEVER;
         return new Changes.Post(
                 new PlainMessage(
-                        handle,
-                        group == null ? handle : SharedGroups.of(service, group),
+                        own,
+                        group == null ? own : SharedGroups.of(service, group),
                         service,
                         origin,
                         priority,

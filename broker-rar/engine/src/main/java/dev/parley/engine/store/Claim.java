@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param skip groups to pass over as if they were locked; it includes those that the transaction holds
  * @param before only dialogs of a better rank count
  * @param readerLimit for a listener on a queue with MAX_QUEUE_READERS
+ * @param frontOnly whether the store may give up after the first few messages of each service
  */
 public record Claim(
         Set<Integer> services,
@@ -20,12 +21,21 @@ public record Claim(
         Set<UUID> skip,
         Rank before,
         Budget budget,
-        @Nullable ReaderLimit readerLimit) {
+        @Nullable ReaderLimit readerLimit,
+        boolean frontOnly) {
 
     /** How many transactions may hold such a claim on the queue at once. A store that serves one node ignores it. */
     public record ReaderLimit(int queue, int readers) {}
 
     public Claim(Set<Integer> services, Set<Integer> contracts, Set<UUID> skip, Rank before, Budget budget) {
-        this(services, contracts, skip, before, budget, null);
+        this(services, contracts, skip, before, budget, null, false);
+    }
+
+    public Claim within(@Nullable ReaderLimit limit) {
+        return new Claim(services, contracts, skip, before, budget, limit, frontOnly);
+    }
+
+    public Claim atFrontOnly() {
+        return new Claim(services, contracts, skip, before, budget, readerLimit, true);
     }
 }

@@ -1,6 +1,11 @@
 package dev.parley.engine.store;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.parley.BrokerException;
+import dev.parley.engine.listing.Listing;
+import dev.parley.engine.listing.ListingChanges;
+import dev.parley.engine.listing.RankRange;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.model.MessageBox;
 import dev.parley.engine.model.Rank;
@@ -55,15 +60,26 @@ public interface StoreTransaction {
     List<StoredDialog> waitingDialogs(int service, UUID group, Set<Integer> contracts, int limit);
 
     /**
-     * The next messages that claims could find, in order of rank and without their bodies. Takes no lock. Of a dialog's
-     * messages, those behind the first may be left out.
+     * The first messages that claims could find in these ranges, in order of rank and without their bodies. Takes no lock.
+     * Of a dialog's messages, those behind the first may be left out.
+     *
+     * @param ranges in order, and not overlapping
+     * @param busy the groups whose messages a store may save itself reading
      */
-    List<StoreViews.Placed> waiting(Set<Integer> services, Rank after, int limit);
+    List<Offer> offers(Listing listing, List<RankRange> ranges, int limit, Predicate<UUID> busy);
 
-    /** As {@link #waiting}, but a store may save itself reading the messages of busy groups. */
-    default List<Offer> offers(Set<Integer> services, Rank after, int limit, Predicate<UUID> busy) {
-        return waiting(services, after, limit).stream().map(Offer::of).toList();
+    /** As {@link #offers}, for all messages of these services behind a rank. */
+    default List<StoreViews.Placed> waiting(Set<Integer> services, Rank after, int limit) {
+        return offers(Listing.of(services), List.of(RankRange.after(after)), limit, group -> false).stream()
+                .map(offer -> requireNonNull(offer.waiting()))
+                .toList();
     }
+
+    /**
+     * What {@link #offers} may show now among ranks that it has listed before. A version that the store does not know
+     * means that messages may be anywhere.
+     */
+    ListingChanges listingChanges(Set<Integer> services, long sinceVersion);
 
     /**
      * The next dialogs of a service that claims could find, by priority, the highest first, and then by group. For a
@@ -73,14 +89,6 @@ public interface StoreTransaction {
 
     /** Reads a dialog with no lock. */
     Optional<StoredDialog> peek(UUID handle);
-
-    /**
-     * Every message that is put from now on gets a higher arrival number. A store that numbers messages in commit order
-     * need not override this.
-     */
-    default long latestArrival() {
-        return Long.MAX_VALUE;
-    }
 
     /** The first messages of a span that fit the budget, by sequence number. Only their bodies are read. */
     List<Message> messages(Span span, Budget budget);

@@ -193,6 +193,11 @@ public final class Statements {
         return receiver.take(handle, filter, authorizer);
     }
 
+    /** After a {@link #take} that found nothing: whether a message can become available with no signal. */
+    public boolean needsPolling() {
+        return receiver.needsPolling();
+    }
+
     /** Whether this transaction has locked and loaded the dialog. Takes no lock. */
     public boolean holds(UUID handle) {
         return unit.held(handle).isPresent();

@@ -12,6 +12,9 @@ import dev.parley.engine.poison.ConsumedMessages;
 import dev.parley.engine.poison.DeliveryTracker;
 import dev.parley.engine.poison.PoisonHandler;
 import dev.parley.engine.poison.RollbackCause;
+import dev.parley.engine.search.MessageFinder;
+import dev.parley.engine.search.SearchPositions;
+import dev.parley.engine.search.Searcher;
 import dev.parley.engine.store.BranchId;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreTransaction;
@@ -38,6 +41,7 @@ public final class Transactions {
     private final Signals signals;
     private final Activity activity;
     private final BodyBudget bodies;
+    private final SearchPositions positions;
     private final int maxBodySize;
     private final Set<Transaction> open = ConcurrentHashMap.newKeySet();
 
@@ -52,7 +56,9 @@ public final class Transactions {
             Signals signals,
             Activity activity,
             BodyBudget bodies,
+            SearchPositions positions,
             int maxBodySize) {
+        this.positions = positions;
         this.store = store;
         this.lifecycle = lifecycle;
         this.units = units;
@@ -110,7 +116,8 @@ public final class Transactions {
         UnitOfWork unit = units.apply(locks, transaction);
         DeliveryTracker tracker = poison.track(unit, joined);
         BodyLoader loader = new BodyLoader(locks, bodies);
-        Receiver receiver = new Receiver(unit, tracker, loader, monitors, store.servesSeveralNodes());
+        MessageFinder finder = new MessageFinder(positions, new Searcher(unit, tracker), store.servesSeveralNodes());
+        Receiver receiver = new Receiver(unit, tracker, loader, monitors, finder);
         Statements statements = new Statements(
                 unit,
                 new Sender(unit, maxBodySize, store.largestBody()),

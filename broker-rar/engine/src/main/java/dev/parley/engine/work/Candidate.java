@@ -1,6 +1,9 @@
 package dev.parley.engine.work;
 
+import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.dialog.HeldDialog;
+import dev.parley.engine.message.DialogFacts;
+import dev.parley.engine.message.Received;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.model.MessageBox;
 import dev.parley.engine.model.Rank;
@@ -15,5 +18,10 @@ public record Candidate(HeldDialog dialog, Message message) {
 
     public Span span() {
         return new Span(MessageBox.QUEUE, dialog.terms().handle(), message.sequence(), message.sequence());
+    }
+
+    /** The message as a filter sees it. */
+    public Received asReceived(Catalog catalog) {
+        return new Received(DialogFacts.of(dialog.terms(), catalog), dialog.group(), message);
     }
 }

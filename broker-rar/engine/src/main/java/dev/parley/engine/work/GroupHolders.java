@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
@@ -35,6 +36,8 @@ public final class GroupHolders {
     private final Activity activity;
     private final Map<UUID, Holder> holders = new ConcurrentHashMap<>();
 
+    private final Map<Integer, Integer> countsByService = new ConcurrentHashMap<>();
+
     public GroupHolders(Duration lockTimeout, Activity activity) {
         this.lockTimeout = lockTimeout;
         this.activity = activity;
@@ -47,6 +50,19 @@ public final class GroupHolders {
     /** A live view, by group. */
     public Map<UUID, Holder> all() {
         return Collections.unmodifiableMap(holders);
+    }
+
+    /** How many stored groups of these services are held. */
+    public int countIn(Set<Integer> services) {
+        int count = 0;
+        for (int service : services) {
+            count += countsByService.getOrDefault(service, 0);
+        }
+        return count;
+    }
+
+    void count(int service, int more) {
+        countsByService.merge(service, more, (old, added) -> old + added == 0 ? null : old + added);
     }
 
     void add(UUID group, Holder holder) {

@@ -52,6 +52,14 @@ public final class GroupReader {
         return candidates;
     }
 
+    /** Reads a dialog, and then the rest of its group. Nothing if the dialog itself has no message. */
+    public List<Candidate> readStartingWith(HeldDialog dialog) {
+        if (!read(dialog).isEmpty() && !full) {
+            readOthers(unit.groupOf(dialog), dialog);
+        }
+        return candidates;
+    }
+
     public List<Candidate> read(HeldGroup group) {
         readOthers(group, null);
         return candidates;

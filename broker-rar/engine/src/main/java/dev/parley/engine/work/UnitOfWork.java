@@ -28,6 +28,7 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -53,6 +54,7 @@ public final class UnitOfWork {
     private final Map<UUID, HeldDialog> dialogs = new LinkedHashMap<>();
     private final List<UUID> remotesMet = new ArrayList<>(0);
     private final List<Consumer<Removals>> removals = new ArrayList<>(0);
+    private final Map<Integer, Integer> groupsByService = new HashMap<>();
     private final UndoLog undo = new UndoLog();
     private final Consumer<HeldDialog> beforeChange = this::beforeChange;
     private DueNotices notices = new DueNotices(dialogs);
@@ -97,6 +99,10 @@ public final class UnitOfWork {
 
     Removals newRemovals(Changes changes) {
         return new Removals(store, changes, catalogs, clock, ids);
+    }
+
+    public GroupHolders.Holder owner() {
+        return owner;
     }
 
     public GroupHolders holders() {
@@ -321,8 +327,11 @@ public final class UnitOfWork {
     /** Drops the buffer, once the store has freed the locks. */
     public void clear() {
         groups.keySet().forEach(group -> holders.remove(group, owner));
+        groupsByService.forEach((service, count) -> holders.count(service, -count));
+        groupsByService.clear();
         groups.clear();
-        dialogs.clear();
+        undo.clear();
+        written();
     }
 
     private void beforeChange(HeldDialog dialog) {
@@ -339,6 +348,10 @@ public final class UnitOfWork {
 
     private HeldGroup hold(UUID id, @Nullable Integer service) {
         holders.add(id, owner);
+        if (service != null && !groups.containsKey(id)) {
+            groupsByService.merge(service, 1, Integer::sum);
+            holders.count(service, 1);
+        }
         return groups.computeIfAbsent(id, unused -> new HeldGroup(id, service, undo));
     }
 }

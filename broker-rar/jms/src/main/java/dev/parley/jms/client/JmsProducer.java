@@ -159,7 +159,7 @@ public final class JmsProducer extends ProducerOptions implements QueueSender, T
         long now = connection.broker().currentTimeMillis();
         SendHeaders headers = new SendHeaders(
                 to,
-                connection.broker().newMessageId(),
+                connection.broker().newMessageHandle(),
                 checkedMode(mode),
                 checkedPriority(priority),
                 now,

@@ -1,5 +1,6 @@
 package dev.parley.jms.message;
 
+import dev.parley.engine.message.HeaderKeys;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -7,9 +8,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The names under which JMS fields are kept among a message's typed headers. A stored format. */
 public final class JmsHeaders {
-    public static final String MESSAGE_ID = "JMSMessageID";
+    public static final String MESSAGE_ID = HeaderKeys.MESSAGE_ID;
     public static final String TIMESTAMP = "JMSTimestamp";
-    public static final String CORRELATION_ID = "JMSCorrelationID";
+    public static final String CORRELATION_ID = HeaderKeys.CORRELATION_ID;
     public static final String REPLY_TO = "JMSReplyTo";
     public static final String DESTINATION = "JMSDestination";
     public static final String DELIVERY_MODE = "JMSDeliveryMode";
@@ -26,6 +27,7 @@ public final class JmsHeaders {
     public static final String OWN = "JMS_SSB_";
 
     public static final String HANDLE = OWN + "Handle";
+    public static final String GROUP = OWN + "Group";
     public static final String END = OWN + "End";
     public static final String ERROR = OWN + "Error";
     static final String BODY = OWN + "Body";

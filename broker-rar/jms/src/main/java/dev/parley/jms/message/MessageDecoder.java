@@ -9,6 +9,7 @@ import dev.parley.Validation;
 import dev.parley.engine.catalog.object.MessageType;
 import dev.parley.engine.message.DialogFacts;
 import dev.parley.engine.message.Envelope;
+import dev.parley.engine.message.HeaderKeys;
 import dev.parley.engine.message.LogIds;
 import dev.parley.engine.message.Received;
 import dev.parley.engine.xml.ErrorBody;
@@ -32,7 +33,7 @@ public final class MessageDecoder {
         Map<String, Object> fields =
                 new LinkedHashMap<>(Envelope.of(stored.content()).headers());
         fields.keySet().removeIf(name -> name.startsWith(JmsHeaders.OWN) && !name.startsWith(DEAD_LETTER));
-        fields.computeIfAbsent(JmsHeaders.MESSAGE_ID, unused -> "ID:" + dialog.handle() + ":" + stored.sequence());
+        fields.computeIfAbsent(JmsHeaders.MESSAGE_ID, unused -> HeaderKeys.idOf(dialog.handle(), stored.sequence()));
         fields.putIfAbsent(JmsHeaders.TIMESTAMP, stored.enqueuedAt());
         fields.putIfAbsent(JmsHeaders.DELIVERY_TIME, stored.enqueuedAt());
         fields.putIfAbsent(JmsHeaders.DELIVERY_MODE, JmsHeaders.PERSISTENT);
@@ -45,7 +46,7 @@ public final class MessageDecoder {
             fields.put(JmsHeaders.DESTINATION, "queue:" + dialog.service());
             fields.putIfAbsent(JmsHeaders.GROUP_ID, received.group().toString());
             fields.put(JmsHeaders.HANDLE, dialog.handle().toString());
-            fields.put(JmsHeaders.OWN + "Group", received.group().toString());
+            fields.put(JmsHeaders.GROUP, received.group().toString());
             fields.put(JmsHeaders.OWN + "Sequence", stored.sequence());
             fields.put(JmsHeaders.OWN + "Contract", dialog.contract());
             fields.put(JmsHeaders.OWN + "Kind", stored.kind().name());

@@ -1,17 +1,19 @@
 package dev.parley.jms.message;
 
 import dev.parley.OutgoingMessage;
+import dev.parley.engine.message.HeaderKeys;
 import dev.parley.jms.destination.Destinations;
 import jakarta.jms.DeliveryMode;
 import jakarta.jms.Destination;
 import jakarta.jms.InvalidDestinationException;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
+import java.util.UUID;
 
 /** The header fields that a send sets. Times are milliseconds since the epoch, and an expiration of zero is never. */
 public record SendHeaders(
         Destination destination,
-        String id,
+        UUID handle,
         int deliveryMode,
         int priority,
         long sentAt,
@@ -24,7 +26,7 @@ public record SendHeaders(
             // Some providers' messages accept only their own destinations. The stored destination comes from this
             // record.
         }
-        message.setJMSMessageID(id);
+        message.setJMSMessageID(HeaderKeys.idOf(handle));
         message.setJMSDeliveryMode(deliveryMode);
         message.setJMSPriority(priority);
         message.setJMSTimestamp(sentAt);
@@ -34,7 +36,7 @@ public record SendHeaders(
 
     public OutgoingMessage addTo(OutgoingMessage message) throws JMSException {
         return message.withHeader(JmsHeaders.DESTINATION, Destinations.encode(destination))
-                .withHeader(JmsHeaders.MESSAGE_ID, id)
+                .withHeader(JmsHeaders.MESSAGE_ID, HeaderKeys.idOf(handle))
                 .withHeader(
                         JmsHeaders.DELIVERY_MODE,
                         deliveryMode == DeliveryMode.PERSISTENT ? JmsHeaders.PERSISTENT : JmsHeaders.NON_PERSISTENT)

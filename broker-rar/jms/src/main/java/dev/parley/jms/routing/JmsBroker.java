@@ -1,6 +1,7 @@
 package dev.parley.jms.routing;
 
 import dev.parley.engine.Engine;
+import dev.parley.engine.model.Handles;
 import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.node.Signals;
 import dev.parley.engine.security.Caller;
@@ -11,6 +12,7 @@ import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.session.BrokerConnection;
 import jakarta.jms.Queue;
 import jakarta.jms.Topic;
+import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -72,7 +74,8 @@ public final class JmsBroker {
         return engine.clock().millis();
     }
 
-    public String newMessageId() {
-        return "ID:" + engine.ids().get();
+    /** A handle for a new message, from which its JMSMessageID is made. */
+    public UUID newMessageHandle() {
+        return Handles.plain(engine.ids().get());
     }
 }

@@ -76,7 +76,7 @@ public final class SendRouter {
         return statements -> {
             for (int target : targets) {
                 try {
-                    statements.post(plainSend(target, headers, outgoing), content);
+                    statements.post(plainSend(target, headers, outgoing, address.isTopic()), content);
                 } catch (BrokerException e) {
                     // The subscription was deleted after it was looked up, which must not fail the publisher.
                     if (!address.isTopic() || e.errorNumber() != ErrorNumber.CONTRACT_NOT_ACCEPTED) {
@@ -88,14 +88,16 @@ public final class SendRouter {
         };
     }
 
-    private static PlainSend plainSend(int target, SendHeaders headers, OutgoingMessage message) {
+    /** A topic's copies share one id, so each gets a handle of its own. */
+    private static PlainSend plainSend(int target, SendHeaders headers, OutgoingMessage message, boolean isCopy) {
         return new PlainSend(
                 target,
                 "",
                 Objects.toString(message.headers().get(JmsHeaders.GROUP_ID), null),
                 headers.priority() + 1,
                 headers.deliveryTime() > headers.sentAt() ? headers.deliveryTime() : 0,
-                headers.expiration() == 0 ? ConversationEndpoint.NEVER : headers.expiration());
+                headers.expiration() == 0 ? ConversationEndpoint.NEVER : headers.expiration(),
+                isCopy ? null : headers.handle());
     }
 
     private List<Integer> subscribers(String topic, OutgoingMessage message, Set<String> publisher)

@@ -2,28 +2,44 @@ package dev.parley.jms.selector;
 
 import jakarta.jms.InvalidSelectorException;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A parsed message selector. Immutable. */
 public final class Selector {
-    public static final Selector ALL = new Selector(null, fields -> true);
+    public static final Selector ALL = new Selector(null, fields -> true, Optional.empty(), Set.of());
+    public static final Selector NONE = new Selector("FALSE", fields -> false, Optional.empty(), Set.of());
 
     private final @Nullable String text;
     private final SelectorExpression condition;
+    private final Optional<WantedIds> ids;
+    private final Set<String> identifiers;
 
-    private Selector(@Nullable String text, SelectorExpression condition) {
+    Selector(@Nullable String text, SelectorExpression condition, Optional<WantedIds> ids, Set<String> identifiers) {
+        this.ids = ids;
+        this.identifiers = identifiers;
         this.text = text;
         this.condition = condition;
     }
 
     /** Null or blank selects everything. */
     public static Selector parse(@Nullable String text) throws InvalidSelectorException {
-        return text == null || text.isBlank() ? ALL : new Selector(text, new SelectorParser(text).selector());
+        return text == null || text.isBlank() ? ALL : new SelectorParser(text).selector();
     }
 
     /** Null if it selects everything. */
     public @Nullable String text() {
         return text;
+    }
+
+    /** Empty unless it selects only messages with certain ids. */
+    public Optional<WantedIds> wantedIds() {
+        return ids;
+    }
+
+    public boolean names(String field) {
+        return identifiers.contains(field);
     }
 
     /** The fields are a message's headers and properties, by name. */

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 
@@ -26,13 +27,25 @@ final class SelectorParser {
         IDENTIFIER
     }
 
-    private record Term(Type type, int at, SelectorExpression value) {}
+    /** {@code text} is the name of an identifier, or the value of a string. */
+    private record Term(Type type, int at, SelectorExpression value, String text, Optional<WantedIds> ids) {
+
+        Term(Type type, int at, SelectorExpression value) {
+            this(type, at, value, "", Optional.empty());
+        }
+
+        static Term condition(Term first, SelectorExpression value, Optional<WantedIds> ids) {
+            return new Term(Type.CONDITION, first.at(), value, "", ids);
+        }
+    }
 
     private interface Rule {
         Term read() throws InvalidSelectorException;
     }
 
+    private final String text;
     private final SelectorTokens tokens;
+    private final Set<String> identifiers = new HashSet<>();
     private int nesting;
     private int patternLength;
 
@@ -41,15 +54,16 @@ final class SelectorParser {
             throw new InvalidSelectorException("The selector has %d characters, and the limit is %d. Shorten it."
                     .formatted(text.length(), MAX_LENGTH));
         }
+        this.text = text;
         tokens = new SelectorTokens(text);
     }
 
-    SelectorExpression selector() throws InvalidSelectorException {
+    Selector selector() throws InvalidSelectorException {
         Term whole = or();
         if (tokens.peek().kind() != Kind.END) {
             throw tokens.expected("an operator or the end");
         }
-        return as(Type.CONDITION, whole);
+        return new Selector(text, as(Type.CONDITION, whole), whole.ids(), identifiers);
     }
 
     private Term or() throws InvalidSelectorException {
@@ -66,10 +80,15 @@ final class SelectorParser {
             return first;
         }
         List<SelectorExpression> parts = new ArrayList<>(List.of(as(Type.CONDITION, first)));
+        List<Optional<WantedIds>> ids = new ArrayList<>(List.of(first.ids()));
         while (tokens.skip(keyword)) {
-            parts.add(as(Type.CONDITION, operand.read()));
+            Term part = operand.read();
+            parts.add(as(Type.CONDITION, part));
+            ids.add(part.ids());
         }
-        return new Term(Type.CONDITION, first.at(), SelectorOperators.junction(keyword.equals("OR"), parts));
+        boolean any = keyword.equals("OR");
+        return Term.condition(
+                first, SelectorOperators.junction(any, parts), any ? WantedIds.ofAny(ids) : WantedIds.ofAll(ids));
     }
 
     private Term not() throws InvalidSelectorException {
@@ -82,22 +101,39 @@ final class SelectorParser {
     private Term predicate() throws InvalidSelectorException {
         Term left = sum();
         if (tokens.isAt("=", "<>", "<", "<=", ">", ">=")) {
-            return new Term(Type.CONDITION, left.at(), comparison(left));
+            return comparison(left);
         }
-        return tokens.isAt("IS", "NOT", "BETWEEN", "IN", "LIKE")
-                ? new Term(Type.CONDITION, left.at(), test(left))
-                : left;
+        if (tokens.skip("IN")) {
+            Set<String> members = list();
+            return Term.condition(
+                    left,
+                    SelectorOperators.text(as(Type.IDENTIFIER, left), members::contains),
+                    WantedIds.of(left.text(), members));
+        }
+        return tokens.isAt("IS", "NOT", "BETWEEN", "LIKE") ? new Term(Type.CONDITION, left.at(), test(left)) : left;
     }
 
-    private SelectorExpression comparison(Term left) throws InvalidSelectorException {
+    private Term comparison(Term left) throws InvalidSelectorException {
         boolean equality = tokens.isAt("=", "<>");
         String sign = tokens.take().text();
         Term right = sum();
         if (!equality) {
-            return SelectorOperators.compare(sign, as(Type.NUMBER, left), as(Type.NUMBER, right));
+            return new Term(
+                    Type.CONDITION,
+                    left.at(),
+                    SelectorOperators.compare(sign, as(Type.NUMBER, left), as(Type.NUMBER, right)));
         }
-        return SelectorOperators.compare(
-                sign, left.value(), left.type() == Type.IDENTIFIER ? right.value() : as(left.type(), right));
+        return Term.condition(
+                left,
+                SelectorOperators.compare(
+                        sign, left.value(), left.type() == Type.IDENTIFIER ? right.value() : as(left.type(), right)),
+                sign.equals("=") ? idsIfEqual(left, right).or(() -> idsIfEqual(right, left)) : Optional.empty());
+    }
+
+    private static Optional<WantedIds> idsIfEqual(Term field, Term value) {
+        return field.type() == Type.IDENTIFIER && value.type() == Type.STRING
+                ? WantedIds.of(field.text(), Set.of(value.text()))
+                : Optional.empty();
     }
 
     private SelectorExpression test(Term left) throws InvalidSelectorException {
@@ -206,8 +242,16 @@ final class SelectorParser {
         tokens.take();
         return switch (token.kind()) {
             case NUMBER -> number("+", token);
-            case STRING -> new Term(Type.STRING, token.at(), fields -> token.text());
-            default -> new Term(Type.IDENTIFIER, token.at(), fields -> fields.get(token.text()));
+            case STRING -> new Term(Type.STRING, token.at(), fields -> token.text(), token.text(), Optional.empty());
+            default -> {
+                identifiers.add(token.text());
+                yield new Term(
+                        Type.IDENTIFIER,
+                        token.at(),
+                        fields -> fields.get(token.text()),
+                        token.text(),
+                        Optional.empty());
+            }
         };
     }
 

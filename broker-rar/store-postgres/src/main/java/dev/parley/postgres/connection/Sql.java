@@ -66,7 +66,7 @@ public final class Sql {
             return new Column("int4", rows.stream().map(value).toArray(Integer[]::new));
         }
 
-        public static <T> Column longs(Collection<T> rows, Function<T, Long> value) {
+        public static <T> Column longs(Collection<T> rows, Function<T, @Nullable Long> value) {
             return new Column("int8", rows.stream().map(value).toArray(Long[]::new));
         }
 

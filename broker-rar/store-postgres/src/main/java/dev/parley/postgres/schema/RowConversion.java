@@ -7,6 +7,7 @@ import static dev.parley.postgres.connection.Sql.Column.uuids;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.message.HeaderKeys;
 import dev.parley.engine.model.Content;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Message;
@@ -45,7 +46,8 @@ record RowConversion(Sql sql) {
             WHERE bytes_before < 4 << 20 ORDER BY handle, box, sequence""".formatted(Bodies.orNull("body"));
 
     private static final String UPDATE = """
-            UPDATE parley.message m SET envelope = c.envelope FROM unnest(?, ?, ?, ?) c(handle, box, sequence, envelope)
+            UPDATE parley.message m SET envelope = c.envelope, correlation_key = c.correlation_key, id_key = c.id_key
+            FROM unnest(?, ?, ?, ?, ?, ?) c(handle, box, sequence, envelope, correlation_key, id_key)
             WHERE (m.handle, m.box, m.sequence) = (c.handle, c.box, c.sequence)""";
 
     /** At most 500 notes, and about 4 MiB of their bodies. */
@@ -68,7 +70,7 @@ record RowConversion(Sql sql) {
 
     private record Stored(UUID handle, int box, long sequence, Content stored) {}
 
-    private record Changed(Stored row, Content converted) {}
+    private record Changed(Stored row, Content converted, HeaderKeys keys) {}
 
     void run(Consumer<String> report) throws SQLException {
         MigrationProgress progress = new MigrationProgress(
@@ -106,9 +108,13 @@ record RowConversion(Sql sql) {
 
     private void convert(List<Stored> page) throws SQLException {
         List<Changed> changed = page.stream()
-                .map(row -> new Changed(row, new Content(row.stored().body(), Format1.envelopeOf(row.stored()))))
-                .filter(each -> !Arrays.equals(
-                        each.converted().envelope(), each.row().stored().envelope()))
+                .map(row -> new Changed(
+                        row,
+                        new Content(row.stored().body(), Format1.envelopeOf(row.stored())),
+                        HeaderKeys.of(MessageBox.of(row.box()), row.handle(), row.sequence(), row.stored())))
+                .filter(each -> !each.keys().equals(HeaderKeys.NONE)
+                        || !Arrays.equals(
+                                each.converted().envelope(), each.row().stored().envelope()))
                 .toList();
         if (!changed.isEmpty()) {
             sql.run(
@@ -116,7 +122,9 @@ record RowConversion(Sql sql) {
                     uuids(changed, each -> each.row().handle()),
                     ints(changed, each -> each.row().box()),
                     longs(changed, each -> each.row().sequence()),
-                    bytes(changed, each -> each.converted().envelope()));
+                    bytes(changed, each -> each.converted().envelope()),
+                    longs(changed, each -> each.keys().correlation()),
+                    longs(changed, each -> each.keys().id()));
         }
     }
 

@@ -12,6 +12,7 @@ public final class Sequences {
     private static final String ARRIVALS_EVER = """
             (SELECT coalesce(sum(added), 0)::bigint FROM parley.tally WHERE box = 0)
                 + (SELECT count(*) FROM parley.tally_entry WHERE box = 0 AND added)""";
+    /** The function needs only USAGE on the sequence, whereas selecting from it needs SELECT. */
     private static final String LAST_ARRIVAL = "coalesce(pg_sequence_last_value('parley.arrival'), 0)";
 
     private static final String LAG = """
@@ -34,11 +35,6 @@ public final class Sequences {
     private record Lag(long highest, boolean mayRaise, String user, String sequence) {}
 
     private Sequences() {}
-
-    /** The function needs only USAGE on the sequence, whereas selecting from it needs SELECT. */
-    public static long lastArrival(Sql sql) throws SQLException {
-        return sql.first(row -> row.getLong(1), "SELECT " + LAST_ARRIVAL).orElseThrow();
-    }
 
     public static void raiseNodeNumbers(Sql sql) throws SQLException {
         sql.run(RAISE_NODE_NUMBERS);

@@ -22,11 +22,17 @@ public final class Routines {
     /** Each set of routines has a function with this name, which shows that the set is installed. */
     static final String MARKER = "parley_routines";
 
-    static final String SCRIPT =
-            Scripts.read("views.sql", "counting.sql", "reading.sql", "paging.sql", "locking.sql", "writing.sql")
-                    + Scripts.fill(TableFunctions.writers())
-                    + "\nCREATE FUNCTION parley.%s() RETURNS integer LANGUAGE sql AS 'SELECT %d';\n"
-                            .formatted(MARKER, Schema.FORMAT);
+    static final String SCRIPT = Scripts.read(
+                    "views.sql",
+                    "counting.sql",
+                    "reading.sql",
+                    "listing.sql",
+                    "paging.sql",
+                    "locking.sql",
+                    "writing.sql")
+            + Scripts.fill(TableFunctions.writers())
+            + "\nCREATE FUNCTION parley.%s() RETURNS integer LANGUAGE sql AS 'SELECT %d';\n"
+                    .formatted(MARKER, Schema.FORMAT);
 
     public static final List<Scripts.Part> PARTS = Scripts.createdBy(SCRIPT);
 

@@ -56,6 +56,13 @@ public final class Scripts {
             + " bytes := coalesce(bytes, 0) + body_size + octet_length(stored.envelope);"
             + " IF bytes > loaded_bytes OR body_size > " + SLICE + " THEN stored.body := NULL; END IF;";
 
+    // A query up to its WHERE: each message "m" without its body, and its dialog, unless that has ended.
+    private static final String OFFER =
+            "d, m.rank, ROW(m.sequence, m.kind, m.type, m.validation, m.enqueued_at, m.rank,"
+                    + " m.failures, m.failed_at, NULL, m.deliveries, 0, m.envelope, '')::parley.stored_message AS l"
+                    + " FROM parley.message m, LATERAL (SELECT e AS d FROM parley.dialog e"
+                    + " WHERE e.handle = m.handle AND e.state IS DISTINCT FROM 'DISCONNECTED_OUTBOUND' LIMIT 1) one";
+
     private Scripts() {}
 
     public static List<Part> createdBy(String script) {
@@ -78,6 +85,7 @@ public final class Scripts {
                 .replace("{function}", FUNCTION)
                 .replace("{check settings}", CHECK_SETTINGS)
                 .replace("{keep to budget}", KEEP_TO_BUDGET)
+                .replace("{offer}", OFFER)
                 .replace("{min uuid}", "'00000000-0000-0000-0000-000000000000'::uuid")
                 .replace("{max uuid}", "'ffffffff-ffff-ffff-ffff-ffffffffffff'::uuid")
                 .replace(

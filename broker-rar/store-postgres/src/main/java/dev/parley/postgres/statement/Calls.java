@@ -8,6 +8,7 @@ import static dev.parley.postgres.connection.Sql.Column.texts;
 import static dev.parley.postgres.connection.Sql.Column.uuids;
 import static java.util.Objects.requireNonNull;
 
+import dev.parley.engine.message.HeaderKeys;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.model.MessageBox;
@@ -168,6 +169,13 @@ public final class Calls {
     private void post(List<Changes.Post> rows) {
         List<PlainMessage> plain = rows.stream().map(Changes.Post::plain).toList();
         List<Message> messages = rows.stream().map(Changes.Post::message).toList();
+        List<HeaderKeys> keys = rows.stream()
+                .map(post -> HeaderKeys.of(
+                        post.plain().box(),
+                        post.plain().handle(),
+                        0,
+                        post.message().content()))
+                .toList();
         call(
                 "post_messages",
                 List.of(
@@ -185,7 +193,9 @@ public final class Calls {
                         texts(messages, message -> message.kind().name()),
                         longs(messages, Message::enqueuedAt),
                         bytes(messages, message -> message.content().envelope()),
-                        bytes(messages, message -> message.content().body())));
+                        bytes(messages, message -> message.content().body()),
+                        longs(keys, HeaderKeys::correlation),
+                        longs(keys, HeaderKeys::id)));
     }
 
     private void write(Table<?> table, List<List<?>> rows) {
@@ -238,6 +248,7 @@ public final class Calls {
 
     private void put(List<Changes.Put> rows) {
         List<Message> messages = rows.stream().map(Changes.Put::message).toList();
+        List<HeaderKeys> keys = rows.stream().map(Calls::keysOf).toList();
         call(
                 "put_messages",
                 List.of(
@@ -249,7 +260,14 @@ public final class Calls {
                         texts(messages, message -> message.label().validation().name()),
                         longs(messages, Message::enqueuedAt),
                         bytes(messages, message -> message.content().envelope()),
-                        bytes(messages, message -> message.content().body())));
+                        bytes(messages, message -> message.content().body()),
+                        longs(keys, HeaderKeys::correlation),
+                        longs(keys, HeaderKeys::id)));
+    }
+
+    static HeaderKeys keysOf(Changes.Put put) {
+        return HeaderKeys.of(
+                put.box(), put.handle(), put.message().sequence(), put.message().content());
     }
 
     private List<Sql.Column> withCountersAsRead(List<UUID> handles) {

@@ -16,16 +16,7 @@ import java.util.UUID;
 /** Reads the rows that Parley's functions return. */
 public final class Rows {
 
-    private static final int PRIORITY_SHIFT = 56;
-    private static final long ARRIVAL_MASK = (1L << PRIORITY_SHIFT) - 1;
-    private static final int TOP_PRIORITY = 10;
-
     private Rows() {}
-
-    /** A rank as the message table holds it: smaller is better. */
-    public static long encode(Rank rank) {
-        return ((long) (TOP_PRIORITY - rank.priority()) << PRIORITY_SHIFT) | Math.min(rank.arrival(), ARRIVAL_MASK);
-    }
 
     public static UUID uuid(ResultSet row, String column) throws SQLException {
         return row.getObject(column, UUID.class);
@@ -92,7 +83,7 @@ public final class Rows {
                         Validation.valueOf(row.getString("validation"))),
                 content,
                 row.getLong("enqueued_at"),
-                row.getLong("rank") & ARRIVAL_MASK,
+                Rank.ofKey(row.getLong("rank")).arrival(),
                 new Message.Failures(row.getInt("failures"), row.getLong("failed_at"), row.getString("failure")),
                 new Message.Deliveries(row.getInt("deliveries"), row.getLong("mark")));
     }

@@ -1,5 +1,6 @@
 package dev.parley.postgres.statement;
 
+import dev.parley.engine.message.HeaderKeys;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.model.MessageBox;
@@ -62,6 +63,11 @@ public final class SingleMessageCommit {
                     message.enqueuedAt(),
                     message.content().envelope(),
                     message.content().body());
+            HeaderKeys keys = Calls.keysOf(put);
+            if (!keys.equals(HeaderKeys.NONE)) {
+                arguments.add(keys.correlation());
+                arguments.add(keys.id());
+            }
         }
         return arguments;
     }

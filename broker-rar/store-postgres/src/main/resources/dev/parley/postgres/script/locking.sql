@@ -104,28 +104,29 @@ END $$;
 -- Locks the free group with the best message. "floors" has each service's claim hint: a rank below which the messages
 -- of that priority have probably been consumed. That saves reading their dead index entries. lock_any_group ignores it.
 CREATE FUNCTION parley.lock_best_group(
-    services integer[], floors bigint[], contracts integer[], skipped uuid[], tried uuid[], before bigint,
+    services integer[], floors bigint[], contracts integer[], skipped uuid[], tried uuid[], before bigint, front_only boolean,
     OUT found_handle uuid, OUT found_group uuid) LANGUAGE plpgsql AS $$
 BEGIN
     SELECT e.handle, e.group_id INTO found_handle, found_group
     FROM (
         SELECT m.handle FROM unnest(services, floors) s(service, floor), LATERAL (
-            (SELECT handle, rank FROM parley.message
+            (SELECT handle, rank, contract FROM parley.message
                 WHERE service = s.service AND rank < least(before, s.floor >> 56 << 56)
-                    AND (contracts = '{}' OR contract = ANY (contracts))
+                    AND (front_only OR contracts = '{}' OR contract = ANY (contracts))
                 ORDER BY rank LIMIT 16)
             UNION ALL
-            (SELECT handle, rank FROM parley.message
+            (SELECT handle, rank, contract FROM parley.message
                 WHERE service = s.service AND rank >= s.floor AND rank < before
-                    AND (contracts = '{}' OR contract = ANY (contracts))
+                    AND (front_only OR contracts = '{}' OR contract = ANY (contracts))
                 ORDER BY rank LIMIT 16)) m
+        WHERE contracts = '{}' OR m.contract = ANY (contracts)
         ORDER BY m.rank LIMIT 16) best,
         LATERAL (SELECT handle, group_id FROM parley.side
             WHERE handle = best.handle AND state IS DISTINCT FROM 'DISCONNECTED_OUTBOUND'
                 AND group_id <> ALL (skipped) AND handle <> ALL (tried) LIMIT 1) e,
         LATERAL (SELECT WHERE parley.try_lock(e.group_id) OFFSET 0) locked
     LIMIT 1;
-    IF NOT FOUND THEN
+    IF NOT FOUND AND NOT front_only THEN
         SELECT * INTO found_handle, found_group
             FROM parley.lock_any_group(services, contracts, skipped, tried, 10 - (before >> 56)::integer);
     END IF;
@@ -171,7 +172,8 @@ END $$;
 -- the quick search fails, lock_best_group repeats it: messages may have come since, and lock_any_group ignores age.
 CREATE FUNCTION parley.claim(
     services integer[], floors bigint[], contracts integer[], skipped uuid[], before bigint,
-    most integer, most_bytes bigint, loaded_bytes bigint, reader_queue integer, reader_limit integer, delivers boolean)
+    most integer, most_bytes bigint, loaded_bytes bigint, reader_queue integer, reader_limit integer, delivers boolean,
+    front_only boolean)
 RETURNS TABLE (dialog parley.dialog, stored parley.stored_message, body_size integer, others_wait boolean, marked boolean)
 {function} AS $$
 DECLARE
@@ -209,7 +211,8 @@ BEGIN
                 -- An empty queue skips the expensive plans.
                 PERFORM FROM parley.message WHERE service = ANY (services) ORDER BY service DESC, rank DESC LIMIT 1;
                 EXIT WHEN NOT FOUND;
-                SELECT * INTO found_handle, found_group FROM parley.lock_best_group(services, floors, contracts, skipped, tried, before);
+                SELECT * INTO found_handle, found_group
+                    FROM parley.lock_best_group(services, floors, contracts, skipped, tried, before, front_only);
                 EXIT WHEN found_handle IS NULL;
             END IF;
             IF found_group {shared groups} THEN

@@ -75,20 +75,6 @@ BEGIN
     ORDER BY head.rank LIMIT most;
 END $$;
 
-CREATE FUNCTION parley.waiting(services integer[], after bigint, most integer)
-RETURNS TABLE (dialog parley.dialog, stored parley.stored_message) {function} AS $$
-BEGIN
-    RETURN QUERY
-    SELECT found.d, found.l FROM unnest(services) s, LATERAL (
-        SELECT d, m.rank, ROW(m.sequence, m.kind, m.type, m.validation, m.enqueued_at, m.rank, m.failures, m.failed_at,
-            NULL, m.deliveries, 0, m.envelope, '')::parley.stored_message AS l
-        FROM parley.message m, LATERAL (
-            SELECT e AS d FROM parley.dialog e WHERE e.handle = m.handle AND e.state IS DISTINCT FROM 'DISCONNECTED_OUTBOUND' LIMIT 1) one
-        WHERE m.service = s AND m.rank > after
-        ORDER BY m.rank LIMIT most) found
-    ORDER BY found.rank LIMIT most;
-END $$;
-
 -- Seeks from group to group, so its cost does not grow with their messages.
 CREATE FUNCTION parley.waiting_after(of_service integer, level integer, at_group uuid, most integer)
 RETURNS SETOF parley.dialog {function} AS $$

@@ -12,6 +12,15 @@ CREATE INDEX plain_reviewed ON parley.message (reviewed_for, owner, handle) WHER
 CREATE INDEX plain_in_group ON parley.message (group_id, handle) WHERE origin IS NOT NULL AND group_id <> handle;
 CREATE INDEX plain_due ON parley.message (due_at, handle) WHERE due_at < 9223372036854775807;
 
+-- HeaderKeys explains these keys. The indexes have "owner" and not "service", so that a query by key can be written
+-- in a way that no other index serves.
+ALTER TABLE parley.message ADD COLUMN correlation_key bigint, ADD COLUMN id_key bigint;
+CREATE INDEX message_by_correlation ON parley.message (correlation_key, owner, rank) WHERE correlation_key IS NOT NULL AND box = 0;
+CREATE INDEX message_by_id ON parley.message (id_key, owner, rank) WHERE id_key IS NOT NULL AND box = 0;
+
+-- How often groups have been unparked. Their messages come back at ranks that searches have already read.
+ALTER TABLE parley.broker ADD COLUMN unparks bigint NOT NULL DEFAULT 0;
+
 -- The records in the Java package engine.table explain these tables.
 CREATE TABLE parley.group_state (
     id uuid PRIMARY KEY,

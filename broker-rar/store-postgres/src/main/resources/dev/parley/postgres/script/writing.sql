@@ -69,6 +69,7 @@ BEGIN
         handle);
 END $$;
 
+-- A hidden message that is moved comes back as a new arrival, as searches have read past its rank.
 CREATE FUNCTION parley.move_endpoints(handles uuid[], groups uuid[]) RETURNS void {function} AS $$
 DECLARE
     its_service integer;
@@ -76,7 +77,9 @@ BEGIN
     PERFORM parley.add_groups(groups);
     FOR i IN 1 .. cardinality(handles) LOOP
         UPDATE parley.endpoint SET group_id = groups[i] WHERE handle = handles[i] RETURNING service INTO its_service;
-        UPDATE parley.message SET group_id = groups[i], service = its_service WHERE handle = handles[i] AND box = 0;
+        UPDATE parley.message SET group_id = groups[i], service = its_service,
+            rank = CASE WHEN service IS NULL THEN rank >> 56 << 56 | nextval('parley.arrival') ELSE rank END
+        WHERE handle = handles[i] AND box = 0;
     END LOOP;
 END $$;
 
@@ -151,7 +154,8 @@ END $$;
 CREATE FUNCTION parley.post_messages(
     handles uuid[], boxes integer[], groups uuid[], services integer[], origins text[], priorities integer[],
     deliver_times bigint[], expiries bigint[], reviews bigint[], types text[], validations text[], kinds text[],
-    times bigint[], envelopes bytea[], bodies bytea[])
+    times bigint[],
+    envelopes bytea[], bodies bytea[], correlation_keys bigint[], id_keys bigint[])
 RETURNS void {function} AS $$
 BEGIN
     {check settings}
@@ -159,13 +163,15 @@ BEGIN
     WITH made AS (
         INSERT INTO parley.message (
             handle, box, group_id, owner, origin, priority, deliver_at, expires_at, reviewed_for, type, validation, kind,
-            enqueued_at, envelope, body, sequence, contract, service, due_at, rank)
+            enqueued_at, envelope, body, correlation_key, id_key, sequence, contract, service, due_at, rank)
         SELECT handle, box, group_id, owner, origin, priority, nullif(deliver_at, {max bigint}), nullif(expires_at, {max bigint}),
-            reviewed_for, type, validation, kind, enqueued_at, envelope, body, 0, {plain contract}, CASE WHEN box = 0 THEN owner END,
+            reviewed_for, type, validation, kind, enqueued_at, envelope, body, correlation_key, id_key, 0, {plain contract},
+            CASE WHEN box = 0 THEN owner END,
             nullif(least(deliver_at, expires_at), {max bigint}), (10 - priority)::bigint << 56 | nextval('parley.arrival')
         FROM unnest(handles, boxes, groups, services, origins, priorities, deliver_times, expiries, reviews, types,
-            validations, kinds, times, envelopes, bodies) p(handle, box, group_id, owner, origin, priority, deliver_at,
-            expires_at, reviewed_for, type, validation, kind, enqueued_at, envelope, body)
+            validations, kinds, times, envelopes, bodies, correlation_keys, id_keys) p(handle, box, group_id, owner, origin,
+            priority, deliver_at, expires_at, reviewed_for, type, validation, kind, enqueued_at, envelope, body,
+            correlation_key, id_key)
         RETURNING owner, box, kind, true, {size})
     INSERT INTO parley.tally_entry SELECT * FROM made;
 END $$;
@@ -182,6 +188,7 @@ BEGIN
         SELECT xmin INTO marked_version FROM parley.message WHERE handle = handles[i] AND parley.delivery_mark(xmin, xmax) <> 0;
         UPDATE parley.message SET group_id = groups[i], reviewed_for = reviews[i],
             service = CASE WHEN group_id <> groups[i] AND box = 0 THEN owner ELSE service END,
+            rank = CASE WHEN group_id <> groups[i] AND service IS NULL THEN rank >> 56 << 56 | nextval('parley.arrival') ELSE rank END,
             deliveries = deliveries + (xmin IS NOT DISTINCT FROM marked_version)::integer
         WHERE handle = handles[i];
         IF NOT FOUND THEN
@@ -228,21 +235,23 @@ BEGIN
         UPDATE parley.message SET service = one.service, group_id = one.group_id, failures = 0
             WHERE handle = one.handle AND box = 0;
     END LOOP;
+    UPDATE parley.broker b SET unparks = unparks + 1 WHERE b.one;
 END $$;
 
 -- Reads the endpoints without a lock, and inserts only fresh keys.
 CREATE FUNCTION parley.put_messages(
     handles uuid[], boxes integer[], sequences bigint[], kinds text[], types text[], validations text[], times bigint[],
-    envelopes bytea[], bodies bytea[])
+    envelopes bytea[], bodies bytea[], correlation_keys bigint[], id_keys bigint[])
 RETURNS void {function} AS $$
 BEGIN
     WITH made AS (
         INSERT INTO parley.message (
-            handle, box, sequence, kind, type, validation, enqueued_at, envelope, body, group_id, service, owner, priority,
-            contract, rank)
+            handle, box, sequence, kind, type, validation, enqueued_at, envelope, body, correlation_key, id_key, group_id,
+            service, owner, priority, contract, rank)
         SELECT p.*, e.group_id, CASE WHEN p.box = 0 THEN e.service END, e.service, e.priority, e.contract,
             (10 - e.priority)::bigint << 56 | nextval('parley.arrival')
-        FROM unnest(handles, boxes, sequences, kinds, types, validations, times, envelopes, bodies) p(handle, box),
+        FROM unnest(handles, boxes, sequences, kinds, types, validations, times, envelopes, bodies, correlation_keys, id_keys)
+                p(handle, box),
             LATERAL (SELECT * FROM parley.endpoint
                 WHERE handle = p.handle AND (p.box <> 0 OR state <> 'DISCONNECTED_OUTBOUND') LIMIT 1) e
         RETURNING owner, box, {label} AS label, true, {size})
@@ -259,7 +268,8 @@ END $$;
 CREATE FUNCTION parley.commit_single_message(
     own uuid, read_send bigint, read_receive bigint, send bigint, delivery bigint, receive bigint,
     target uuid = NULL, new_sequence bigint = NULL, new_kind text = NULL, new_type text = NULL, new_validation text = NULL,
-    at_time bigint = NULL, new_envelope bytea = NULL, new_body bytea = NULL)
+    at_time bigint = NULL, new_envelope bytea = NULL, new_body bytea = NULL,
+    new_correlation_key bigint = NULL, new_id_key bigint = NULL)
 RETURNS void {function} AS $$
 DECLARE
     loser integer;
@@ -281,10 +291,10 @@ BEGIN
     END IF;
     IF target IS NOT NULL THEN
         INSERT INTO parley.message (
-            handle, box, sequence, kind, type, validation, enqueued_at, envelope, body, group_id, service, owner, priority,
-            contract, rank)
-        SELECT target, 0, new_sequence, new_kind, new_type, new_validation, at_time, new_envelope, new_body, group_id,
-            service, service, priority, contract, (10 - priority)::bigint << 56 | nextval('parley.arrival')
+            handle, box, sequence, kind, type, validation, enqueued_at, envelope, body, correlation_key, id_key, group_id,
+            service, owner, priority, contract, rank)
+        SELECT target, 0, new_sequence, new_kind, new_type, new_validation, at_time, new_envelope, new_body,
+            new_correlation_key, new_id_key, group_id, service, service, priority, contract, (10 - priority)::bigint << 56 | nextval('parley.arrival')
         FROM parley.endpoint WHERE handle = target AND state <> 'DISCONNECTED_OUTBOUND'
         RETURNING owner, {label}, {size} INTO gainer, gained, gained_bytes;
         IF NOT FOUND AND new_kind = 'APPLICATION' THEN

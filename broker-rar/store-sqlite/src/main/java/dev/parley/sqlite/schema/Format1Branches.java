@@ -3,9 +3,11 @@ package dev.parley.sqlite.schema;
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.engine.catalog.object.MessageType;
+import dev.parley.engine.message.HeaderKeys;
 import dev.parley.engine.model.Content;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Handles;
+import dev.parley.engine.model.MessageBox;
 import dev.parley.engine.model.PlainMessage;
 import dev.parley.engine.store.BranchId;
 import dev.parley.engine.table.RowChange;
@@ -20,6 +22,7 @@ import dev.parley.sqlite.statement.Write.Step;
 import dev.parley.sqlite.statement.WritePlan;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,6 +43,8 @@ final class Format1Branches {
 
     // Indexes into the parameters of format 1's PUT_MESSAGE.
 
+    private static final int BOX = 1;
+    private static final int SEQUENCE = 2;
     private static final int KIND = 3;
     private static final int TYPE = 4;
     private static final int SIZE = 7;
@@ -138,6 +143,9 @@ final class Format1Branches {
         byte[] envelope = Format1.envelopeOf(stored);
         values.set(ENVELOPE, envelope);
         values.set(SIZE, new Content(stored.body(), envelope).size());
+        HeaderKeys keys =
+                HeaderKeys.of(MessageBox.of((int) number(values, BOX)), handle, number(values, SEQUENCE), stored);
+        Collections.addAll(values, keys.correlation(), keys.id());
         PlainMessage plain = posted.remove(handle);
         return plain == null ? new Write(Step.PUT_MESSAGE, values) : WritePlan.post(plain, values);
     }

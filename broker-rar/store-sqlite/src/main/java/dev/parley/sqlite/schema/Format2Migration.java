@@ -1,9 +1,11 @@
 package dev.parley.sqlite.schema;
 
 import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.message.HeaderKeys;
 import dev.parley.engine.model.Content;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Message;
+import dev.parley.engine.model.MessageBox;
 import dev.parley.engine.table.CloseMarkerRow;
 import dev.parley.engine.table.Row;
 import dev.parley.engine.table.RowChange;
@@ -41,8 +43,10 @@ record Format2Migration(Sql sql) {
     private static final String MOVE_MESSAGES = """
         INSERT INTO message
         SELECT m.id, m.handle, m.box, m.sequence, m.service, m.kind, m.type, m.validation, m.enqueued_at, m.failures,
-            m.failed_at, 0, e.far_service, e.group_id, e.priority, e.timer_at, e.expires_at, e.due_at, e.reviewed_for,
-            CASE WHEN e.handle IS NOT NULL THEN e.oldest IS NOT NULL END, m.size, m.large_body, m.failure, m.envelope, m.body
+            m.failed_at, 0, e.far_service, e.group_id, (SELECT priority FROM endpoint WHERE handle = m.handle),
+                e.timer_at, e.expires_at, e.due_at, e.reviewed_for,
+            CASE WHEN e.handle IS NOT NULL THEN e.oldest IS NOT NULL END, NULL, NULL,
+                m.size, m.large_body, m.failure, m.envelope, m.body
         FROM old_message m LEFT JOIN endpoint e ON e.handle = m.handle AND e.far_handle = zeroblob(16)
         ORDER BY m.id LIMIT ?""";
 
@@ -51,7 +55,7 @@ record Format2Migration(Sql sql) {
             SELECT max((SELECT coalesce(sum(added), 0) FROM tally WHERE box >= 0),
                 (SELECT coalesce(max(id), 0) FROM old_message))""";
 
-    private record Stored(long id, Content content) {}
+    private record Stored(long id, Content content, HeaderKeys keys) {}
 
     private record Note(String kind, UUID id, Content content) {}
 
@@ -107,11 +111,14 @@ record Format2Migration(Sql sql) {
                 next.isPresent();
                 next = messageAfter(next.get().id())) {
             byte[] envelope = Format1.envelopeOf(next.get().content());
-            if (!Arrays.equals(envelope, next.get().content().envelope())) {
+            HeaderKeys keys = next.get().keys();
+            if (!Arrays.equals(envelope, next.get().content().envelope()) || !keys.equals(HeaderKeys.NONE)) {
                 sql.update(
-                        "UPDATE message SET envelope = ?1, size = size - length(envelope) + length(?1) WHERE id = ?2",
+                        "UPDATE message SET envelope = ?1, size = size - length(envelope) + length(?1), correlation_key = ?3, id_key = ?4 WHERE id = ?2",
                         envelope,
-                        next.get().id());
+                        next.get().id(),
+                        keys.correlation(),
+                        keys.id());
             }
             progress.add(1);
         }
@@ -119,10 +126,15 @@ record Format2Migration(Sql sql) {
 
     private Optional<Stored> messageAfter(long id) throws SQLException {
         return sql.first(
-                row -> new Stored(
-                        row.getLong(1),
-                        LargeBodies.content(sql, row.getLong(2), row.getObject(3), row.getBytes(4), row.getBytes(5))),
-                "SELECT id, size, large_body, envelope, body FROM message WHERE id > ? ORDER BY id LIMIT 1",
+                row -> {
+                    Content content = LargeBodies.content(
+                            sql, row.getLong(2), row.getObject(3), row.getBytes(4), row.getBytes(5));
+                    return new Stored(
+                            row.getLong(1),
+                            content,
+                            HeaderKeys.of(MessageBox.of(row.getInt(6)), Sql.uuid(row, 7), row.getLong(8), content));
+                },
+                "SELECT id, size, large_body, envelope, body, box, handle, sequence FROM message WHERE id > ? ORDER BY id LIMIT 1",
                 id);
     }
 

@@ -24,12 +24,14 @@ public final class GroupSearch {
     /** How many further dialogs of groups already passed over are read, before the search seeks by group instead. */
     private static final int MOST_REPEATS = 64;
 
+    private static final int FRONT = 16;
+
     private static final String DIALOGS =
-            "SELECT group_id, priority, oldest FROM endpoint INDEXED BY %s WHERE service = ?1 AND oldest IS NOT NULL AND "
+            "SELECT group_id, priority, oldest, contract FROM endpoint INDEXED BY %s WHERE service = ?1 AND oldest IS NOT NULL AND "
                     + Queries.allows("?2", "contract");
-    private static final String PLAIN =
-            "SELECT group_id, priority, id FROM message INDEXED BY %s WHERE service = ?1 AND offered AND "
-                    + Queries.allows("?2", PlainMessage.CONTRACT);
+    private static final String PLAIN = "SELECT group_id, priority, id, " + PlainMessage.CONTRACT
+            + " FROM message INDEXED BY %s WHERE service = ?1 AND offered AND "
+            + Queries.allows("?2", PlainMessage.CONTRACT);
     private static final String ALONE = PLAIN.formatted("plain_alone") + " AND group_id = handle";
     private static final String AFTER_GROUP = " AND priority = ?3 AND group_id > ?4";
     private static final String BY_AGE = DIALOGS.formatted("waiting_by_age") + " UNION ALL " + ALONE + " UNION ALL "
@@ -52,12 +54,25 @@ public final class GroupSearch {
     public @Nullable Candidate best() throws SQLException {
         Candidate best = null;
         for (int service : claim.services()) {
-            Candidate candidate = byAge(service);
+            Candidate candidate = claim.frontOnly() ? atFront(service) : byAge(service);
             if (candidate != null && candidate.rank().isBefore(best == null ? claim.before() : best.rank())) {
                 best = candidate;
             }
         }
         return best;
+    }
+
+    /** The best free group among the first dialogs of any contract. */
+    private @Nullable Candidate atFront(int service) throws SQLException {
+        try (ResultSet rows = sql.query(BY_AGE, service, null)) {
+            for (int read = 0; read < FRONT && rows.next(); read++) {
+                Candidate candidate = read(service, rows);
+                if (isFree(candidate) && (contracts == null || claim.contracts().contains(rows.getInt(4)))) {
+                    return candidate;
+                }
+            }
+            return null;
+        }
     }
 
     private @Nullable Candidate byAge(int service) throws SQLException {

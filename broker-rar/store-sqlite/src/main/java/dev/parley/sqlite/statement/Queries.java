@@ -7,14 +7,10 @@ import dev.parley.engine.model.Content;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Handles;
 import dev.parley.engine.model.Message;
-import dev.parley.engine.model.MessageBox;
 import dev.parley.engine.model.PlainMessage;
-import dev.parley.engine.model.Rank;
 import dev.parley.engine.model.Span;
 import dev.parley.engine.model.StoredDialog;
 import dev.parley.engine.store.Budget;
-import dev.parley.engine.store.Offer;
-import dev.parley.engine.store.StoreViews;
 import dev.parley.sqlite.connection.Sql;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -24,7 +20,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -82,10 +77,7 @@ public final class Queries {
             """;
     private static final String SPAN =
             MESSAGES + "WHERE handle = ? AND box = ? AND sequence BETWEEN ? AND ? ORDER BY sequence";
-    private static final String BY_ID = MESSAGES + "WHERE id = ?";
-
-    private static final String SAME_PRIORITY = byAge("e.priority = ?2 AND %s > ?3") + "24";
-    private static final String LOWER_PRIORITIES = byAge("e.priority < ?2 AND ?3 IS NOT NULL") + "8 DESC, 24";
+    static final String BY_ID = MESSAGES + "WHERE id = ?";
 
     private static final String BY_GROUP =
             DIALOG.formatted("INDEXED BY waiting_by_group") + "WHERE e.service = ?1 AND e.oldest IS NOT NULL AND ";
@@ -163,49 +155,9 @@ public final class Queries {
         }
     }
 
-    /** The head of each waiting dialog of a service. Two ranges, as the index has priority descending and age ascending. */
-    public static List<Offer> heads(Sql sql, int service, Rank after, int limit, Predicate<UUID> busy)
-            throws SQLException {
-        List<Offer> heads = new ArrayList<>();
-        for (String range : List.of(SAME_PRIORITY, LOWER_PRIORITIES)) {
-            try (ResultSet rows = sql.query(range, service, after.priority(), after.arrival())) {
-                while (heads.size() < limit && rows.next()) {
-                    offer(sql, rows, busy).ifPresent(heads::add);
-                }
-            }
-        }
-        return heads;
-    }
-
     /** An SQL condition: whether the parameter, an {@link #idFilter}, allows this contract. */
     static String allows(String parameter, Object contract) {
         return "(%1$s IS NULL OR instr(%1$s, ',' || %2$s || ','))".formatted(parameter, contract);
-    }
-
-    /**
-     * The query for the dialogs and plain messages that wait for the service ?1, up to its ORDER BY. In {@code range},
-     * %s stands for the id of the next message.
-     */
-    private static String byAge(String range) {
-        String plain = "WHERE e.service = ?1 AND offered AND " + range.formatted("e.id");
-        return DIALOG.formatted("INDEXED BY waiting_by_age") + "WHERE e.service = ?1 AND e.oldest IS NOT NULL AND "
-                + range.formatted("e.oldest") + " UNION ALL " + PlainQueries.PLAIN.formatted("INDEXED BY plain_alone")
-                + plain + " AND group_id = handle UNION ALL "
-                + PlainQueries.PLAIN.formatted("INDEXED BY plain_grouped_by_age") + plain
-                + " AND group_id != handle ORDER BY ";
-    }
-
-    private static Optional<Offer> offer(Sql sql, ResultSet dialogRow, Predicate<UUID> busy) throws SQLException {
-        UUID group = Sql.uuid(dialogRow, 10);
-        long oldest = dialogRow.getLong(24);
-        if (busy.test(group)) {
-            return Optional.of(new Offer(group, new Rank(dialogRow.getInt(8), oldest), null));
-        }
-        StoredDialog dialog = readDialog(dialogRow);
-        return sql.first(
-                row -> Offer.of(new StoreViews.Placed(dialog, MessageBox.QUEUE, readMessage(sql, row, false), 0)),
-                BY_ID,
-                oldest);
     }
 
     public static ResultSet select(Sql sql, Span span) throws SQLException {

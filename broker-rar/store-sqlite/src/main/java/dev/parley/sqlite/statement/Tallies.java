@@ -71,6 +71,8 @@ SELECT service, box, enqueued_at FROM message WHERE id IN (
     static final String NEXT_ID =
             "coalesce((SELECT added FROM tally WHERE service = 0 AND box = " + IDS + " AND label = ''), 0) + 1";
 
+    private static final String LAST_ID = "SELECT " + NEXT_ID + " - 1";
+
     private static final String COUNT_IDS = "INSERT INTO tally VALUES (0, " + IDS
             + ", '', %s, 0, 0) ON CONFLICT DO UPDATE SET added = max(added, excluded.added);";
 
@@ -124,6 +126,11 @@ SELECT service, box, enqueued_at FROM message WHERE id IN (
 
     public static Stream<String> triggers() {
         return COUNTED.stream().flatMap(counted -> counted.triggers().stream());
+    }
+
+    /** The highest id that a committed message has had. */
+    public static long lastId(Sql sql) throws SQLException {
+        return sql.first(row -> row.getLong(1), LAST_ID).orElseThrow();
     }
 
     /** Has new messages get ids above this one. */

@@ -1,12 +1,16 @@
 package dev.parley.sqlite.statement;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.parley.MessageKind;
 import dev.parley.engine.model.Removal;
 import dev.parley.engine.store.StoreStatistics;
 import dev.parley.sqlite.connection.Sql;
+import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -88,14 +92,15 @@ public record Write(Step step, List<@Nullable Object> parameters) {
         NOTE_OVERTAKING(false, "UPDATE endpoint SET earliest = " + EARLIEST + " WHERE handle = ?"),
         PUT_MESSAGE(false, """
                 INSERT INTO message (
-                    id, handle, box, sequence, kind, type, validation, enqueued_at, size, large_body, envelope, body, service)
-                SELECT %s, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, service FROM endpoint
+                    id, handle, box, sequence, kind, type, validation, enqueued_at, size, large_body, envelope, body,
+                    correlation_key, id_key, service, priority)
+                SELECT %s, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, service, priority FROM endpoint
                 WHERE handle = ?1 AND (?2 != 0 OR state != 'DISCONNECTED_OUTBOUND')""".formatted(Tallies.NEXT_ID)),
         POST_MESSAGE(true, """
         INSERT INTO message (
             id, handle, box, sequence, kind, type, validation, enqueued_at, size, large_body, envelope, body,
-            service, origin, group_id, priority, deliver_at, expires_at, due_at, reviewed_for, offered)
-        VALUES (%s, ?1, ?2, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?2 = 0)""".formatted(Tallies.NEXT_ID)),
+            correlation_key, id_key, service, origin, group_id, priority, deliver_at, expires_at, due_at, reviewed_for, offered)
+        VALUES (%s, ?1, ?2, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?2 = 0)""".formatted(Tallies.NEXT_ID)),
         NOTE_ARRIVAL(false, """
                 UPDATE endpoint SET oldest = (SELECT id FROM message WHERE handle = ?1 AND box = 0 ORDER BY sequence LIMIT 1)
                 WHERE handle = ?1 AND oldest IS NULL"""),
@@ -128,6 +133,15 @@ public record Write(Step step, List<@Nullable Object> parameters) {
         public Write with(@Nullable Object... parameters) {
             return new Write(this, Arrays.asList(parameters));
         }
+    }
+
+    /** The parameter that is an id. In a branch that was read from the file, it is bytes. */
+    public UUID idAt(int place) {
+        if (parameters.get(place) instanceof byte[] bytes) {
+            ByteBuffer halves = ByteBuffer.wrap(bytes);
+            return new UUID(halves.getLong(), halves.getLong());
+        }
+        return (UUID) requireNonNull(parameters.get(place));
     }
 
     public static int runAll(Sql sql, List<Write> writes) throws SQLException {

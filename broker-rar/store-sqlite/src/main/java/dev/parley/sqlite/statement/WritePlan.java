@@ -1,5 +1,6 @@
 package dev.parley.sqlite.statement;
 
+import dev.parley.engine.message.HeaderKeys;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.model.MessageBox;
@@ -195,6 +196,7 @@ public final class WritePlan {
     private void write(UUID handle, MessageBox box, Message message, @Nullable PlainMessage plain) {
         byte[] body = message.content().body();
         Long large = bodies.idOf(body);
+        HeaderKeys keys = HeaderKeys.of(box, handle, message.sequence(), message.content());
         Write put = Step.PUT_MESSAGE.with(
                 handle,
                 box.code(),
@@ -206,7 +208,9 @@ public final class WritePlan {
                 message.content().size(),
                 large,
                 message.content().envelope(),
-                large == null ? body : null);
+                large == null ? body : null,
+                keys.correlation(),
+                keys.id());
         writes.add(plain == null ? put : post(plain, put.parameters()));
     }
 

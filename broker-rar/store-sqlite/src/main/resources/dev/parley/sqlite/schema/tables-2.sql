@@ -7,19 +7,22 @@ CREATE INDEX tally_transmission ON tally (service) WHERE box = 1;
 -- Service 65535 is that of the remote endpoints.
 CREATE INDEX remote_by_service ON endpoint (far_service) WHERE service = 65535;
 
--- The columns from `origin` to `offered` are null unless it is a plain message, which has no endpoint. Such a message
--- is `offered` while claims are to find it. The body comes last, as SQLite reads a row from its start.
+-- Apart from `priority`, the columns from `origin` to `offered` are null unless it is a plain message, which has no
+-- endpoint. Such a message is `offered` while claims are to find it. HeaderKeys explains the two keys. The body comes
+-- last, as SQLite reads a row from its start.
 CREATE TABLE message (
     id INTEGER PRIMARY KEY, handle BLOB NOT NULL, box INTEGER NOT NULL, sequence INTEGER NOT NULL,
     service INTEGER NOT NULL, kind TEXT NOT NULL, type TEXT NOT NULL, validation TEXT NOT NULL,
     enqueued_at INTEGER NOT NULL, failures INTEGER NOT NULL DEFAULT 0, failed_at INTEGER NOT NULL DEFAULT 0,
     deliveries INTEGER NOT NULL DEFAULT 0,
     origin TEXT, group_id BLOB, priority INTEGER, deliver_at INTEGER, expires_at INTEGER, due_at INTEGER,
-    reviewed_for INTEGER, offered INTEGER,
+    reviewed_for INTEGER, offered INTEGER, correlation_key INTEGER, id_key INTEGER,
     size INTEGER NOT NULL, large_body INTEGER, failure TEXT, envelope BLOB NOT NULL, body BLOB) STRICT;
 CREATE UNIQUE INDEX message_key ON message (handle, box, sequence);
 CREATE INDEX message_aside ON message (box, service, id, handle) WHERE box != 0;
 CREATE INDEX message_large_body ON message (large_body) WHERE large_body IS NOT NULL;
+CREATE INDEX message_by_correlation ON message (correlation_key, service, priority DESC, id) WHERE correlation_key IS NOT NULL AND box = 0;
+CREATE INDEX message_by_id ON message (id_key, service, priority DESC, id) WHERE id_key IS NOT NULL AND box = 0;
 
 -- Each index that a commit touches costs a page of log. So the usual plain message, which is alone in its group and has
 -- no time limit, is only in the first two of these.

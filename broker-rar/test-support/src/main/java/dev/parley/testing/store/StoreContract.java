@@ -19,6 +19,8 @@ import dev.parley.BrokerException;
 import dev.parley.DialogState;
 import dev.parley.MessageKind;
 import dev.parley.Validation;
+import dev.parley.engine.listing.Listing;
+import dev.parley.engine.listing.RankRange;
 import dev.parley.engine.model.Content;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Delivered;
@@ -215,8 +217,8 @@ public abstract class StoreContract extends StoreFixture {
         stored(endpoint(), 1);
         List<StoreViews.Placed> waiting = peek(transaction -> transaction.waiting(Set.of(SERVICE), Rank.FIRST, 2));
 
-        List<Offer> offers =
-                peek(transaction -> transaction.offers(Set.of(SERVICE), Rank.FIRST, 2, busy.group()::equals));
+        List<Offer> offers = peek(transaction ->
+                transaction.offers(Listing.of(Set.of(SERVICE)), List.of(RankRange.ALL), 2, busy.group()::equals));
 
         assertThat(offers)
                 .extracting(Offer::rank)

@@ -1,0 +1,148 @@
+package dev.parley.engine.search;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.parley.engine.dialog.HeldGroup;
+import dev.parley.engine.model.Rank;
+import dev.parley.engine.poison.ConsumedMessages;
+import dev.parley.engine.poison.Redelivery;
+import dev.parley.engine.store.Budget;
+import dev.parley.engine.store.Claim;
+import dev.parley.engine.store.Claimed;
+import dev.parley.engine.work.Candidate;
+import dev.parley.engine.work.GroupReader;
+import dev.parley.engine.work.UnitOfWork;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds one transaction's next group by claims, which lock and read in one step. A claim's cost does not depend on the
+ * number of messages, but grows with the number of groups that are held.
+ */
+final class Claims {
+
+    private static final int MANY_OWN = 12;
+    private static final int MANY_OTHERS = 128;
+    private static final int MOST_HELD_HERE = 32;
+
+    private final UnitOfWork unit;
+    private final Redelivery redelivery;
+    private final ConsumedMessages consumed;
+    private final boolean sharedStore;
+
+    Claims(Searcher searcher, boolean sharedStore) {
+        unit = searcher.unit();
+        redelivery = searcher.tracker().redelivery();
+        consumed = searcher.tracker().consumed();
+        this.sharedStore = sharedStore;
+    }
+
+    /** Whether so many groups are held that a {@link QueueScan} is cheaper. */
+    boolean areDear(Set<Integer> services) {
+        return unit.groups().size() >= MANY_OWN
+                || unit.holders().countIn(services) + redelivery.heldBackCount() >= MANY_OTHERS;
+    }
+
+    /** A listener's claim. */
+    Claim forDelivery(Set<Integer> services, Set<Integer> contracts, Budget budget) {
+        return new Claim(services, contracts, skippedOrHeldHere(), Rank.LAST, budget);
+    }
+
+    /** The first message of the best free group that {@code admit} lets through. */
+    List<Candidate> oneMessage(Set<Integer> services, UnaryOperator<List<Candidate>> admit) {
+        Budget budget = Budget.ofSmallBodies(1);
+        while (true) {
+            Claimed claimed = unit.store().claim(new Claim(services, Set.of(), skipped(), Rank.LAST, budget));
+            List<Candidate> admitted =
+                    claimed == null ? List.of() : admit.apply(reader(budget).read(claimed));
+            if (claimed == null || !admitted.isEmpty()) {
+                return admitted;
+            }
+        }
+    }
+
+    /** Reads the best-ranked group, whether this transaction already holds it or it is free. */
+    List<Candidate> bestGroup(Set<Integer> services, Budget budget, Function<Claim, @Nullable Claimed> claims) {
+        while (true) {
+            HeldGroup own = bestHeld(services, false);
+            Rank toBeat = own == null ? Rank.LAST : requireNonNull(own.head());
+            Claimed claimed = claims.apply(new Claim(services, Set.of(), skipped(), toBeat, budget));
+            if (claimed == null) {
+                own = own != null ? own : bestHeld(services, true);
+                return own == null ? List.of() : redelivery.join(reader(budget).read(own), consumed, false);
+            }
+            List<Candidate> candidates = admitToReceive(reader(budget).read(claimed));
+            if (!candidates.isEmpty()) {
+                return candidates;
+            }
+        }
+    }
+
+    /** The messages of a newly locked group that a RECEIVE may have now. */
+    List<Candidate> admitToReceive(List<Candidate> read) {
+        List<Candidate> joining = redelivery.join(read, consumed, false);
+        return joining.isEmpty() || redelivery.mustWait(joining.get(0), consumed, false) ? List.of() : joining;
+    }
+
+    /**
+     * The best-ranked group that this transaction holds. With {@code recheck}, each is read again, as messages can
+     * arrive for a locked group.
+     */
+    private @Nullable HeldGroup bestHeld(Set<Integer> services, boolean recheck) {
+        HeldGroup best = null;
+        Rank bestRank = Rank.LAST;
+        for (HeldGroup group : unit.groups().values()) {
+            Integer service = group.service();
+            if (service == null || !services.contains(service) || redelivery.holdsBack(group.id(), consumed)) {
+                continue;
+            }
+            Rank rank = group.head();
+            if (rank == null || recheck) {
+                List<Candidate> next = reader(Budget.ofSmallBodies(1)).read(group);
+                rank = next.isEmpty() ? Rank.LAST : next.get(0).rank();
+                group.head(rank);
+            }
+            if (rank.isBefore(bestRank)) {
+                best = group;
+                bestRank = rank;
+            }
+        }
+        return best;
+    }
+
+    /** The groups that a claim must pass over. */
+    private Set<UUID> skipped() {
+        Set<UUID> heldBack = redelivery.heldBack();
+        if (unit.groups().isEmpty()) {
+            return heldBack;
+        }
+        Set<UUID> skipped = new HashSet<>(heldBack);
+        skipped.addAll(unit.groups().keySet());
+        return skipped;
+    }
+
+    /**
+     * Adds groups that this node's other transactions hold. Telling the database to skip a group is much cheaper than
+     * letting it try the lock.
+     */
+    private Set<UUID> skippedOrHeldHere() {
+        if (!sharedStore) {
+            return skipped();
+        }
+        Set<UUID> skipped = new HashSet<>(skipped());
+        unit.holders().all().entrySet().stream()
+                .limit(MOST_HELD_HERE)
+                .filter(held -> !held.getValue().mayHaveBeenForced())
+                .forEach(held -> skipped.add(held.getKey()));
+        return skipped;
+    }
+
+    private GroupReader reader(Budget budget) {
+        return new GroupReader(unit, Set.of(), budget);
+    }
+}

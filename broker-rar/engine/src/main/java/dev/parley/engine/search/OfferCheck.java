@@ -1,0 +1,166 @@
+package dev.parley.engine.search;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.parley.engine.dialog.HeldDialog;
+import dev.parley.engine.listing.RankRange;
+import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.model.Handles;
+import dev.parley.engine.poison.ConsumedMessages;
+import dev.parley.engine.poison.Redelivery;
+import dev.parley.engine.request.MessageFilter;
+import dev.parley.engine.store.Offer;
+import dev.parley.engine.store.StoreViews;
+import dev.parley.engine.work.Candidate;
+import dev.parley.engine.work.UnitOfWork;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+
+/**
+ * Decides about each message that one search meets, and notes why it skips those that it must read again. A refused
+ * message holds up its dialog, but not the other plain messages of its group.
+ */
+final class OfferCheck {
+
+    /** A busy group with more messages than this has a deep backlog. */
+    private static final int SHALLOW = 64;
+
+    private final UnitOfWork unit;
+    private final Redelivery redelivery;
+    private final ConsumedMessages consumed;
+    private final Search search;
+
+    /** The busy groups, and how many of their messages have been skipped. */
+    private final Map<UUID, Integer> busy = new HashMap<>();
+
+    /** The groups whose next message must be tried alone. */
+    private final Set<UUID> alone = new HashSet<>();
+
+    // The held dialogs that have been read. A dialog can be listed once for each of its messages.
+    private final Set<UUID> empty = new HashSet<>();
+    private final Set<UUID> refused = new HashSet<>();
+
+    private final List<Skipped> skipped = new ArrayList<>();
+    private boolean metDeepBacklog;
+    private boolean needsPolling;
+
+    OfferCheck(Searcher searcher, Search search) {
+        unit = searcher.unit();
+        redelivery = searcher.tracker().redelivery();
+        consumed = searcher.tracker().consumed();
+        this.search = search;
+    }
+
+    boolean hasMetDeepBacklog() {
+        return metDeepBacklog;
+    }
+
+    boolean needsPolling() {
+        return needsPolling;
+    }
+
+    /** The messages that have been skipped since the last call. */
+    List<Skipped> takeSkipped() {
+        List<Skipped> taken = List.copyOf(skipped);
+        skipped.clear();
+        return taken;
+    }
+
+    /** Whether the message is worth its group's lock. That is asked first, as a session may keep its locks for long. */
+    boolean isWanted(Offer offer, RankRange ranks) {
+        StoreViews.Placed waiting = offer.waiting();
+        if (waiting == null || busy.containsKey(offer.group()) || alone.contains(offer.group())) {
+            skipAsBusy(offer, ranks);
+            return false;
+        }
+        ConversationEndpoint endpoint = waiting.dialog().endpoint();
+        if (unit.held(endpoint.handle()).isPresent()) {
+            return true;
+        }
+        Candidate unlocked = new Candidate(HeldDialog.loaded(waiting.dialog()), waiting.message());
+        boolean isNext = waiting.message().sequence() <= endpoint.counters().nextReceive();
+        if (unit.isHeldByAnother(offer.group()) || waiting.dialog().parked() || (isNext && mustWait(unlocked))) {
+            skipAsBusy(offer, ranks);
+            return false;
+        }
+        boolean selected = selects(unlocked);
+        if (!selected || !isNext) {
+            refuse(endpoint.handle(), ranks, selected ? 0 : retryAt(unlocked));
+        }
+        return selected && isNext;
+    }
+
+    /** Locks the group of a wanted message, and returns what the caller gets from it. */
+    List<Candidate> take(Offer offer, RankRange ranks) {
+        UUID handle = requireNonNull(offer.waiting()).dialog().endpoint().handle();
+        if (unit.tryDialog(handle) != null) {
+            skipAsBusy(offer, ranks);
+            return List.of();
+        }
+        HeldDialog dialog = unit.held(handle).orElse(null);
+        if (dialog == null) {
+            return List.of();
+        }
+        if (refused.contains(handle)) {
+            refuse(handle, ranks, 0);
+            return List.of();
+        }
+        List<Candidate> read = empty.contains(handle) || dialog.isFinished()
+                ? List.of()
+                : search.read().apply(dialog);
+        if (read.isEmpty()) {
+            empty.add(handle);
+            skipped.add(new Skipped.Consumed(ranks, dialog.group()));
+            return read;
+        }
+        List<Candidate> admitted = search.admit().apply(read);
+        if (admitted.isEmpty()) {
+            skipAsBusy(offer, ranks);
+        } else if (!selects(admitted.get(0))) {
+            refused.add(handle);
+            refuse(handle, ranks, Handles.isPlain(handle) ? retryAt(admitted.get(0)) : 0);
+            return List.of();
+        }
+        return admitted;
+    }
+
+    void skipAsBusy(Offer offer, RankRange ranks) {
+        if (alone.contains(offer.group())) {
+            needsPolling = true;
+            skipped.add(new Skipped.Alone(ranks));
+            return;
+        }
+        boolean deep = busy.merge(offer.group(), 1, Integer::sum) > SHALLOW;
+        metDeepBacklog |= deep;
+        needsPolling |= !unit.isHeldByAnother(offer.group()) && !redelivery.holdsBack(offer.group(), consumed);
+        skipped.add(new Skipped.Busy(ranks, offer.group(), deep));
+    }
+
+    private boolean mustWait(Candidate unlocked) {
+        if (redelivery.join(List.of(unlocked), consumed, search.paced()).isEmpty()) {
+            alone.add(unlocked.dialog().group());
+            return true;
+        }
+        return redelivery.mustWait(unlocked, consumed, search.paced());
+    }
+
+    private void refuse(UUID handle, RankRange ranks, long retryAt) {
+        if (retryAt != ConversationEndpoint.NEVER) {
+            needsPolling = true;
+            skipped.add(new Skipped.Refused(ranks, handle, retryAt));
+        }
+    }
+
+    private boolean selects(Candidate candidate) {
+        return search.filter() == MessageFilter.ALL || search.filter().selects(candidate.asReceived(unit.catalog()));
+    }
+
+    private long retryAt(Candidate refusal) {
+        return search.filter().retryAt(refusal.asReceived(unit.catalog()));
+    }
+}
