@@ -6,7 +6,7 @@ import dev.parley.admin.CatalogInfo;
 import dev.parley.admin.metrics.Metrics;
 import dev.parley.engine.inspect.BrokerInspector;
 import dev.parley.engine.inspect.MetricsSnapshot;
-import dev.parley.engine.store.DiskSpace;
+import dev.parley.engine.model.DiskSpace;
 import dev.parley.engine.store.StoreUnreachableException;
 import dev.parley.engine.view.Views;
 import java.util.HashMap;

@@ -7,6 +7,9 @@ import dev.parley.Dialog;
 import dev.parley.admin.SkippedMessage;
 import dev.parley.broker.disk.Shop;
 import dev.parley.engine.Engine;
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.catalog.object.Quota;
 import dev.parley.runtime.broker.BrokerParts;
 import dev.parley.runtime.script.LoggedOutput;
 import dev.parley.testing.fixture.NetworkedBroker;
@@ -26,7 +29,8 @@ record Format2Contents(NetworkedBroker shop) {
 
     void fill() {
         shop.run("""
-                CREATE QUEUE AnnexQueue; CREATE SERVICE Annex ON QUEUE AnnexQueue ([DEFAULT]);
+                ALTER DATABASE CURRENT SET TRANSMISSION_QUEUE (MAX_MESSAGES = 1000, MAX_BYTES = 5 GB);
+                CREATE QUEUE AnnexQueue WITH MAX_BYTES = 3 GB; CREATE SERVICE Annex ON QUEUE AnnexQueue ([DEFAULT]);
                 CREATE QUEUE AnnexFussyQueue WITH POISON_MESSAGE_HANDLING (STATUS = ON, ACTION = END_DIALOG, MAX_ATTEMPTS = 1);
                 CREATE SERVICE AnnexFussy ON QUEUE AnnexFussyQueue ([DEFAULT]);
                 CREATE QUEUE AnnexClientQueue; CREATE SERVICE AnnexClient ON QUEUE AnnexClientQueue;
@@ -59,6 +63,9 @@ record Format2Contents(NetworkedBroker shop) {
                 IF NOT EXISTS (SELECT * FROM sys.database_permissions p JOIN parley.topics t ON t.topic_id = p.major_id
                         WHERE t.name = 'News' AND p.permission_name = 'SUBSCRIBE')
                     THROW 50000, 'The grant on the topic is gone.', 1""");
+        Catalog catalog = shop.broker.engine().catalogs().current();
+        assertThat(catalog.options().transmissionQuota()).isEqualTo(new Quota(1000, 5L << 30));
+        assertThat(catalog.queue(QualifiedName.parse("AnnexQueue")).quota()).isEqualTo(new Quota(null, 3L << 30));
     }
 
     private void script(String text) {

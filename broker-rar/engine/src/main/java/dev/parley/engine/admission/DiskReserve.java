@@ -1,7 +1,7 @@
 package dev.parley.engine.admission;
 
+import dev.parley.engine.model.DiskSpace;
 import dev.parley.engine.model.Volume;
-import dev.parley.engine.store.DiskSpace;
 
 /**
  * How much of the store's disk should stay free. The reserve grows with the messages that wait, so it suits a disk of any

@@ -6,6 +6,7 @@ import dev.parley.BrokerException;
 import dev.parley.engine.listing.Listing;
 import dev.parley.engine.listing.ListingChanges;
 import dev.parley.engine.listing.RankRange;
+import dev.parley.engine.model.DiskSpace;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.model.MessageBox;
 import dev.parley.engine.model.Rank;

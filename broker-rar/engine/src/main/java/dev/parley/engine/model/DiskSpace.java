@@ -1,4 +1,4 @@
-package dev.parley.engine.store;
+package dev.parley.engine.model;
 
 /**
  * The file system that holds a store, in bytes.
