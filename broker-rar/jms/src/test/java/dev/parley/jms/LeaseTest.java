@@ -240,4 +240,19 @@ class LeaseTest {
             assertThat(drain(news)).containsExactly("before", "after");
         }
     }
+
+    @Test
+    void aNodeReadsOnlyTheMailboxesThatAnotherHasChanged() {
+        TestCluster.Node maker = cluster.node();
+        TestCluster.Node reader = cluster.node();
+        JMSContext context = maker.context();
+        long alone = Allocations.usual(context::createTemporaryQueue, reader::catalog);
+
+        ObjectCostTest.addDurableSubscriptions(maker.engine(), 1000);
+
+        assertThat(Allocations.usual(context::createTemporaryQueue, reader::catalog))
+                .isLessThan(2 * alone);
+        assertThat(reader.catalog().mailboxes().all())
+                .isEqualTo(maker.catalog().mailboxes().all());
+    }
 }

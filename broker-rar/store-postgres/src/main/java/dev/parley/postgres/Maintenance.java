@@ -54,6 +54,7 @@ final class Maintenance {
         if (now - nextInspection >= 0) {
             nextInspection = now + INSPECTION_NANOS;
             database.task(database.safety()::inspect);
+            database.task(sql -> sql.list(row -> true, "SELECT parley.forget_mailbox_changes()"));
         }
         if (now - nextReport >= 0) {
             nextReport = now + REPORT_NANOS;

@@ -122,7 +122,8 @@ class InstallationTest {
                         "remote_endpoint",
                         "close_marker",
                         "mailbox",
-                        "mailbox_holder");
+                        "mailbox_holder",
+                        "mailbox_change");
     }
 
     static void assertRefused(ThrowingCallable opening, String... words) {

@@ -12,6 +12,8 @@ import static dev.parley.testing.store.StoreSamples.with;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.parley.engine.mailbox.Mailbox;
+import dev.parley.engine.mailbox.MailboxRows;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Rank;
 import dev.parley.engine.provider.NodeIdentity;
@@ -19,6 +21,7 @@ import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.Claim;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreTransaction;
+import dev.parley.engine.table.RowChange;
 import dev.parley.postgres.script.Schema;
 import dev.parley.testing.PostgresServer;
 import dev.parley.testing.store.StoreFixture;
@@ -33,6 +36,8 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.sql.XAConnection;
 import javax.transaction.xa.XAResource;
@@ -154,6 +159,12 @@ class NodesTest extends StoreFixture {
                 store.announce(Set.of(3, 4));
                 return heard.equals(Set.of(3, 4));
             });
+
+            Set<Integer> subscriptions = IntStream.range(0, 1200)
+                    .mapToObj(i -> Integer.MAX_VALUE - i)
+                    .collect(Collectors.toSet());
+            store.announce(subscriptions);
+            await().until(() -> heard.containsAll(subscriptions));
         }
     }
 
@@ -224,6 +235,40 @@ class NodesTest extends StoreFixture {
 
         assertThat(PostgresServer.common().query("SELECT group_id FROM " + schema.name() + ".message"))
                 .containsExactly(moved.group().toString());
+    }
+
+    @Test
+    void oldChangesOfMailboxesAreForgottenAndANodeThatMissedThemStillCatchesUp() {
+        String log = schema.name() + ".mailbox_change";
+        addMailbox(1);
+        try (Store other = node("b", "second")) {
+            addMailbox(2);
+            PostgresServer.common().execute("UPDATE " + log + " SET made_at = made_at - interval '1 min'");
+            addMailbox(3);
+
+            store.tidy();
+            other.refreshCatalog();
+
+            assertThat(PostgresServer.common().query("SELECT version FROM " + log))
+                    .containsExactly("3");
+            assertThat(other.mailboxes().index().all())
+                    .hasSize(3)
+                    .isEqualTo(store.mailboxes().index().all());
+        }
+    }
+
+    private void addMailbox(int number) {
+        Mailbox mailbox = new Mailbox(
+                Mailbox.FIRST_ID + number,
+                "client:" + number,
+                new Mailbox.ClientId(),
+                false,
+                Set.of(UUID.randomUUID()),
+                null);
+        assertThat(store.changeMailboxes(
+                        store.mailboxes(),
+                        MailboxRows.of(mailbox).stream().map(RowChange::put).toList()))
+                .isTrue();
     }
 
     private Store node(String name, String installation) {

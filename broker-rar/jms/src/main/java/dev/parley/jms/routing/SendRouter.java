@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.parley.BrokerException;
 import dev.parley.OutgoingMessage;
+import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.error.ErrorNumber;
 import dev.parley.engine.mailbox.Mailbox;
 import dev.parley.engine.message.Envelope;
@@ -17,23 +18,25 @@ import dev.parley.jms.message.JmsHeaders;
 import dev.parley.jms.message.MessageEncoder;
 import dev.parley.jms.message.SendHeaders;
 import dev.parley.jms.selector.Selector;
+import dev.parley.jms.support.JmsErrors;
 import jakarta.jms.InvalidDestinationException;
-import jakarta.jms.InvalidSelectorException;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.WeakHashMap;
 
-/** Works out where a message goes, before any transaction is involved. Thread-safe. */
+/** Checks a message before any transaction is involved, and works out where it goes. Thread-safe. */
 public final class SendRouter {
-    private static final int MAX_CACHED_SELECTORS = 1_000;
-    private static final Map<String, Selector> SELECTORS = new ConcurrentHashMap<>();
+    /** An entry goes with its subscription. */
+    private static final Map<Mailbox.Subscription, Selector> SELECTORS =
+            Collections.synchronizedMap(new WeakHashMap<>());
 
     private final Catalogs catalogs;
     private final QueueResolver queues;
@@ -70,16 +73,23 @@ public final class SendRouter {
         if (address.kind() == DestinationAddress.Kind.DIALOG || address.kind() == DestinationAddress.Kind.NEW_DIALOG) {
             return new DialogSend(catalogs, address, message, outgoing);
         }
-        List<Integer> targets =
-                address.isTopic() ? subscribers(address.name(), outgoing, publisher) : List.of(queues.idOf(address));
         Content content = Envelope.contentOf(outgoing);
+        if (!address.isTopic()) {
+            PlainSend send = plainSend(queues.idOf(address), headers, outgoing);
+            return statements -> {
+                statements.post(send, content);
+                return Optional.empty();
+            };
+        }
         return statements -> {
-            for (int target : targets) {
+            // Another node may have made a subscription just now. The transaction's own connection finds that out.
+            Catalog latest = statements.unit().catalog(known -> false);
+            for (int target : subscribers(latest, address.name(), outgoing, publisher)) {
                 try {
                     statements.post(plainSend(target, headers, outgoing, address.isTopic()), content);
                 } catch (BrokerException e) {
                     // The subscription was deleted after it was looked up, which must not fail the publisher.
-                    if (!address.isTopic() || e.errorNumber() != ErrorNumber.CONTRACT_NOT_ACCEPTED) {
+                    if (e.errorNumber() != ErrorNumber.CONTRACT_NOT_ACCEPTED) {
                         throw e;
                     }
                 }
@@ -100,30 +110,23 @@ public final class SendRouter {
                 isCopy ? null : headers.handle());
     }
 
-    private List<Integer> subscribers(String topic, OutgoingMessage message, Set<String> publisher)
-            throws InvalidSelectorException {
+    private static List<Integer> subscribers(
+            Catalog catalog, String topic, OutgoingMessage message, Set<String> publisher) {
         Map<String, Object> fields = new HashMap<>(message.headers());
         fields.put(JmsHeaders.DELIVERY_COUNT, 1);
         List<Integer> ids = new ArrayList<>();
-        for (Mailbox subscription : catalogs.latest().mailboxes().subscriptionsTo(topic)) {
+        for (Mailbox subscription : catalog.mailboxes().subscriptionsTo(topic)) {
             if (subscription.purpose() instanceof Mailbox.Subscription terms
                     && !publisher.contains(terms.excluded())
-                    && selector(terms.selector()).selects(fields)) {
+                    && (terms.selector().isEmpty() || selectorOf(terms).selects(fields))) {
                 ids.add(subscription.id());
             }
         }
         return ids;
     }
 
-    private static Selector selector(String text) throws InvalidSelectorException {
-        Selector selector = SELECTORS.get(text);
-        if (selector == null) {
-            if (SELECTORS.size() >= MAX_CACHED_SELECTORS) {
-                SELECTORS.clear();
-            }
-            selector = Selector.parse(text);
-            SELECTORS.put(text, selector);
-        }
-        return selector;
+    /** The selector was checked when the subscription was made. */
+    private static Selector selectorOf(Mailbox.Subscription terms) {
+        return SELECTORS.computeIfAbsent(terms, unused -> JmsErrors.unchecked(() -> Selector.parse(terms.selector())));
     }
 }

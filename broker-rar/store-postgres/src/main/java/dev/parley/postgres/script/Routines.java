@@ -29,7 +29,8 @@ public final class Routines {
                     "listing.sql",
                     "paging.sql",
                     "locking.sql",
-                    "writing.sql")
+                    "writing.sql",
+                    "mailboxes.sql")
             + Scripts.fill(TableFunctions.writers())
             + "\nCREATE FUNCTION parley.%s() RETURNS integer LANGUAGE sql AS 'SELECT %d';\n"
                     .formatted(MARKER, Schema.FORMAT);

@@ -2,19 +2,12 @@ package dev.parley.postgres.statement;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.parley.engine.mailbox.MailboxIndex;
 import dev.parley.engine.store.StoredCatalog;
 import dev.parley.engine.store.StoredMailboxes;
-import dev.parley.engine.table.Row;
 import dev.parley.engine.table.RowChange;
-import dev.parley.engine.table.Table;
-import dev.parley.engine.table.Tables;
 import dev.parley.postgres.connection.Sql;
 import java.sql.SQLException;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 
@@ -58,30 +51,15 @@ public final class CatalogCopy {
                                 .formatted(migrated.getAsBoolean() ? "mailbox_version" : "0"),
                         get().version())
                 .orElse(0L);
-        if (mailboxVersion > mailboxes().version()) {
-            // The rows may be newer than the version. That is safe: a change names the version that it replaces, and
-            // would fail.
-            Map<UUID, Row> rows = new HashMap<>();
-            for (Table<?> table : Tables.OF_MAILBOXES) {
-                TableQueries.all(sql, table).forEach(row -> rows.put(row.id(), row));
-            }
-            advance(new StoredMailboxes(mailboxVersion, MailboxIndex.of(rows.values())));
+        StoredMailboxes known = mailboxes();
+        if (mailboxVersion > known.version()) {
+            advance(MailboxStatements.read(sql, known, mailboxVersion));
         }
         return get();
     }
 
     public boolean change(Sql sql, StoredMailboxes from, List<RowChange> changes) throws SQLException {
-        boolean changed = sql.atomically(own -> {
-            boolean first = sql.first(
-                            row -> true,
-                            "UPDATE parley.broker SET mailbox_version = mailbox_version + 1 WHERE mailbox_version = ? RETURNING one",
-                            from.version())
-                    .isPresent();
-            if (first) {
-                new Calls(sql, Map.of()).forRows(changes).send();
-            }
-            return first;
-        });
+        boolean changed = MailboxStatements.write(sql, from.version(), changes);
         if (changed) {
             advance(from.after(changes));
         } else {

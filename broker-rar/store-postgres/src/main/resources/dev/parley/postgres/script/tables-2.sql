@@ -183,5 +183,12 @@ CREATE TABLE parley.lapsed_mailbox (
     lapsed_at bigint NOT NULL
 );
 
+-- For each recent mailbox_version of the broker, the ids of the rows that it changed in the three tables above.
+CREATE TABLE parley.mailbox_change (
+    version bigint PRIMARY KEY,
+    made_at timestamptz NOT NULL,
+    ids uuid[] NOT NULL
+) WITH ({autovacuum});
+
 CREATE INDEX remote_retry ON parley.remote_endpoint (retry_at, id) WHERE retry_at IS NOT NULL;
 CREATE INDEX remote_blocked ON parley.remote_endpoint (blocked_rank, id) WHERE blocked_rank IS NOT NULL;
