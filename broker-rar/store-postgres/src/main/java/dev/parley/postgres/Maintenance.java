@@ -47,7 +47,8 @@ final class Maintenance {
     void run() {
         long now = System.nanoTime();
         if (now - nextTidy >= 0) {
-            nextTidy = database.task(this::tidy) > 0 ? now : now + TIDY_NANOS;
+            boolean moreGroups = database.task(sql -> sql.first(row -> row.getBoolean(1), "SELECT parley.drop_vacated_groups()").orElseThrow());
+ nextTidy = database.task(this::tidy) > 0 || moreGroups ? now : now + TIDY_NANOS;
         }
         tallies.foldIfDue();
         silentNodes.freeIfDue();

@@ -123,7 +123,8 @@ class InstallationTest {
                         "close_marker",
                         "mailbox",
                         "mailbox_holder",
-                        "mailbox_change");
+                        "mailbox_change",
+ "vacated_group");
     }
 
     static void assertRefused(ThrowingCallable opening, String... words) {

@@ -257,6 +257,27 @@ class NodesTest extends StoreFixture {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aGroupThatIsUsedAgainBeforeItsRowIsDeletedKeepsTheRowOnlyIfThatCommits(boolean commit) {
+        ConversationEndpoint ended = stored(endpoint(), 0);
+        holding(ended).commit(changes(changes -> {
+            changes.removed().add(ended.handle());
+            changes.vacated().add(ended.group());
+        }));
+        ConversationEndpoint next = StoreSamples.endpoint(ended.group(), SERVICE, 5, StoreSamples.CONTRACT);
+        begin().prepare(branch(1), adding(next, 1));
+
+        store.tidy();
+        store.finishPrepared(branch(1), commit);
+        restart();
+        store.tidy();
+
+        assertThat(PostgresServer.common().query("SELECT id FROM " + schema.name() + ".conversation_group"))
+                .hasSize(commit ? 1 : 0);
+        assertThat(endpointOf(begin().claim(anyGroup()))).isEqualTo(commit ? next : null);
+    }
+
     private void addMailbox(int number) {
         Mailbox mailbox = new Mailbox(
                 Mailbox.FIRST_ID + number,

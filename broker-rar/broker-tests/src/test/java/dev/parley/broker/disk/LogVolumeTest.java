@@ -1,5 +1,6 @@
 package dev.parley.broker.disk;
 
+import static org.awaitility.Awaitility.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.BrokerSession;
@@ -38,18 +39,29 @@ class LogVolumeTest {
                 .isLessThanOrEqualTo(logOf("dialog", dialog -> "dialog:" + dialog.handle()));
     }
 
-    /** PostgreSQL's log also grows with time, so this counts the one record that only a plain message could add. */
+    /** PostgreSQL's log also grows with time, so this counts the one record that a group's lock could add. */
     @Test
-    void receivingAPlainMessageFromPostgresLogsNoMultiXact() {
+    void neitherAPlainMessageNorADialogMakesAMultiXactOnPostgres() {
         try (PostgresServer server = new PostgresServer();
                 Parley parley = Parley.open(Map.of("store", server.url(), "user", PostgresServer.USER));
-                JMSContext jms = new ParleyJmsConnectionFactory(parley).createContext()) {
+ BrokerSession session = parley.createSession();
+ JMSContext jms = new ParleyJmsConnectionFactory(parley).createContext()) {
             parley.execute(DEFINITIONS);
             Queue orders = jms.createQueue("Orders");
             jms.createProducer().send(orders, BODY);
 
             assertThat(jms.createConsumer(orders).receiveBodyNoWait(byte[].class))
                     .isEqualTo(BODY);
+            assertThat(server.query("SELECT mxid_age('1')")).containsExactly("0");
+
+            session.dialog().from("Orders").to("Orders").begin().send("DEFAULT", BODY);
+            for (int side = 0; side < 2; side++) {
+                session.begin();
+                session.receive("Orders").messages().get(0).dialog().end();
+                session.commit();
+            }
+
+            await().until(() -> server.query("SELECT id FROM parley.conversation_group UNION SELECT id FROM parley.vacated_group").isEmpty());
             assertThat(server.query("SELECT mxid_age('1')")).containsExactly("0");
         }
     }

@@ -71,7 +71,8 @@ BEGIN
             'parley.group_state, parley.notification_state, parley.parked_group, parley.set_aside,'
             ' parley.closing_endpoint, parley.remote_endpoint, parley.close_marker, parley.delivery_attempt,'
             ' parley.running_node, parley.unclean_stop, parley.forced_branch, parley.queue_reader,'
-            ' parley.broker_lease, parley.mailbox, parley.mailbox_holder, parley.lapsed_mailbox, parley.mailbox_change',
+            ' parley.broker_lease, parley.mailbox, parley.mailbox_holder, parley.lapsed_mailbox, parley.mailbox_change,'
+            ' parley.vacated_group',
             CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END)
         FROM pg_class, aclexplode(relacl) WHERE oid = 'parley.note'::regclass AND grantee <> relowner GROUP BY grantee
     LOOP

@@ -183,6 +183,11 @@ CREATE TABLE parley.lapsed_mailbox (
     lapsed_at bigint NOT NULL
 );
 
+-- Groups that have lost their last member, and whose rows in conversation_group are still to be deleted.
+CREATE TABLE parley.vacated_group (
+    id uuid NOT NULL
+) WITH ({autovacuum});
+
 -- For each recent mailbox_version of the broker, the ids of the rows that it changed in the three tables above.
 CREATE TABLE parley.mailbox_change (
     version bigint PRIMARY KEY,

@@ -3,16 +3,58 @@
 -- message has its size, which PostgreSQL knows without reading the body.
 
 CREATE FUNCTION parley.add_groups(ids uuid[]) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    added bigint;
 BEGIN
     INSERT INTO parley.conversation_group SELECT DISTINCT new_id FROM unnest(ids) new_id
         WHERE new_id NOT {shared groups} AND NOT EXISTS (SELECT FROM parley.conversation_group WHERE id = new_id OFFSET 0);
+    GET DIAGNOSTICS added = ROW_COUNT;
+    IF added = cardinality(ids) THEN
+        RETURN;
+    END IF;
+    -- A row that was there is locked, or drop_vacated_groups could delete it before its new members can be seen.
+    IF added < (SELECT count(DISTINCT new_id) FROM unnest(ids) new_id WHERE new_id NOT {shared groups}) THEN
+        INSERT INTO parley.conversation_group SELECT DISTINCT new_id FROM unnest(ids) new_id
+            WHERE new_id NOT {shared groups}
+                AND NOT EXISTS (SELECT FROM parley.conversation_group WHERE id = new_id OFFSET 0 FOR NO KEY UPDATE);
+    END IF;
 END $$;
 
+-- Most locks are taken in a subtransaction, so that a useless one can be freed. Deleting such a row in the same
+-- transaction would make a MultiXact, so it is left to drop_vacated_groups.
 CREATE FUNCTION parley.drop_empty_groups(ids uuid[]) RETURNS void {function} AS $$
 BEGIN
-    DELETE FROM parley.conversation_group g
-        WHERE g.id = ANY (ids) AND NOT EXISTS (SELECT FROM parley.member WHERE group_id = g.id OFFSET 0);
+    WITH empty AS (
+        SELECT g.id, g.xmax IN ('0'::xid, pg_current_xact_id()::xid) AS at_once FROM parley.conversation_group g
+        WHERE g.id = ANY (ids) AND NOT EXISTS (SELECT FROM parley.member WHERE group_id = g.id OFFSET 0)),
+    later AS (INSERT INTO parley.vacated_group SELECT id FROM empty WHERE NOT at_once)
+    DELETE FROM parley.conversation_group WHERE id = ANY (ARRAY(SELECT id FROM empty WHERE at_once));
     {drop rows of empty groups}
+END $$;
+
+-- Deletes the rows of some groups that were left empty, unless they have been used again. One that is locked stays on
+-- the list. Returns whether there may be more.
+CREATE FUNCTION parley.drop_vacated_groups() RETURNS boolean {function} AS $$
+DECLARE
+    most CONSTANT integer := 5000;
+    vacated uuid[];
+    locked uuid[];
+BEGIN
+    IF NOT pg_try_advisory_xact_lock(hashtextextended('parley.vacated_group', 0)) THEN
+        RETURN false;
+    END IF;
+    WITH taken AS (
+        DELETE FROM parley.vacated_group WHERE ctid = ANY (ARRAY(SELECT ctid FROM parley.vacated_group LIMIT most)) RETURNING id)
+    SELECT array_agg(id) INTO vacated FROM taken;
+    IF vacated IS NULL THEN
+        RETURN false;
+    END IF;
+    locked := ARRAY(SELECT id FROM parley.conversation_group WHERE id = ANY (vacated) FOR NO KEY UPDATE SKIP LOCKED);
+    DELETE FROM parley.conversation_group g
+        WHERE g.id = ANY (locked) AND NOT EXISTS (SELECT FROM parley.member WHERE group_id = g.id OFFSET 0);
+    INSERT INTO parley.vacated_group SELECT g.id FROM parley.conversation_group g
+        WHERE g.id = ANY (vacated) AND NOT EXISTS (SELECT FROM parley.member WHERE group_id = g.id OFFSET 0);
+    RETURN cardinality(vacated) = most;
 END $$;
 
 CREATE FUNCTION parley.add_endpoints(
