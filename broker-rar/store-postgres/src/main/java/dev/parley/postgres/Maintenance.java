@@ -47,8 +47,10 @@ final class Maintenance {
     void run() {
         long now = System.nanoTime();
         if (now - nextTidy >= 0) {
-            boolean moreGroups = database.task(sql -> sql.first(row -> row.getBoolean(1), "SELECT parley.drop_vacated_groups()").orElseThrow());
- nextTidy = database.task(this::tidy) > 0 || moreGroups ? now : now + TIDY_NANOS;
+            boolean moreGroups =
+                    database.task(sql -> sql.first(row -> row.getBoolean(1), "SELECT parley.drop_vacated_groups()")
+                            .orElseThrow());
+            nextTidy = database.task(this::tidy) > 0 || moreGroups ? now : now + TIDY_NANOS;
         }
         tallies.foldIfDue();
         silentNodes.freeIfDue();

@@ -124,7 +124,7 @@ class InstallationTest {
                         "mailbox",
                         "mailbox_holder",
                         "mailbox_change",
- "vacated_group");
+                        "vacated_group");
     }
 
     static void assertRefused(ThrowingCallable opening, String... words) {

@@ -1,7 +1,7 @@
 package dev.parley.broker.disk;
 
-import static org.awaitility.Awaitility.await;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.parley.BrokerSession;
 import dev.parley.Dialog;
@@ -44,8 +44,8 @@ class LogVolumeTest {
     void neitherAPlainMessageNorADialogMakesAMultiXactOnPostgres() {
         try (PostgresServer server = new PostgresServer();
                 Parley parley = Parley.open(Map.of("store", server.url(), "user", PostgresServer.USER));
- BrokerSession session = parley.createSession();
- JMSContext jms = new ParleyJmsConnectionFactory(parley).createContext()) {
+                BrokerSession session = parley.createSession();
+                JMSContext jms = new ParleyJmsConnectionFactory(parley).createContext()) {
             parley.execute(DEFINITIONS);
             Queue orders = jms.createQueue("Orders");
             jms.createProducer().send(orders, BODY);
@@ -61,7 +61,9 @@ class LogVolumeTest {
                 session.commit();
             }
 
-            await().until(() -> server.query("SELECT id FROM parley.conversation_group UNION SELECT id FROM parley.vacated_group").isEmpty());
+            await().until(() -> server.query(
+                            "SELECT id FROM parley.conversation_group UNION SELECT id FROM parley.vacated_group")
+                    .isEmpty());
             assertThat(server.query("SELECT mxid_age('1')")).containsExactly("0");
         }
     }

@@ -170,6 +170,13 @@ public final class UnitOfWork {
         }
     }
 
+    /** The catalog as it is stored now. */
+    public Catalog latestCatalog() {
+        store.refreshCatalog();
+        catalogChecked = true;
+        return catalogs.current();
+    }
+
     /** The catalog, read again from the store unless this node's copy satisfies the caller: it may be behind. */
     public Catalog catalog(Predicate<Catalog> sufficient) {
         Catalog catalog = catalogs.current();

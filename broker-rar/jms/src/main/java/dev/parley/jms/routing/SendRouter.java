@@ -75,7 +75,7 @@ public final class SendRouter {
         }
         Content content = Envelope.contentOf(outgoing);
         if (!address.isTopic()) {
-            PlainSend send = plainSend(queues.idOf(address), headers, outgoing);
+            PlainSend send = plainSend(queues.idOf(address), headers, outgoing, false);
             return statements -> {
                 statements.post(send, content);
                 return Optional.empty();
@@ -83,10 +83,10 @@ public final class SendRouter {
         }
         return statements -> {
             // Another node may have made a subscription just now. The transaction's own connection finds that out.
-            Catalog latest = statements.unit().catalog(known -> false);
+            Catalog latest = statements.unit().latestCatalog();
             for (int target : subscribers(latest, address.name(), outgoing, publisher)) {
                 try {
-                    statements.post(plainSend(target, headers, outgoing, address.isTopic()), content);
+                    statements.post(plainSend(target, headers, outgoing, true), content);
                 } catch (BrokerException e) {
                     // The subscription was deleted after it was looked up, which must not fail the publisher.
                     if (e.errorNumber() != ErrorNumber.CONTRACT_NOT_ACCEPTED) {

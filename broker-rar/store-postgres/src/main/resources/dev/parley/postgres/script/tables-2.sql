@@ -188,6 +188,9 @@ CREATE TABLE parley.vacated_group (
     id uuid NOT NULL
 ) WITH ({autovacuum});
 
+-- As for tally_entry, which has no key either.
+ALTER TABLE parley.vacated_group REPLICA IDENTITY FULL;
+
 -- For each recent mailbox_version of the broker, the ids of the rows that it changed in the three tables above.
 CREATE TABLE parley.mailbox_change (
     version bigint PRIMARY KEY,
