@@ -1,12 +1,17 @@
 package dev.parley.jms;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.parley.testing.CappedHeap;
+import dev.parley.testing.Heap;
 import jakarta.jms.BytesMessage;
 import jakarta.jms.InvalidSelectorRuntimeException;
+import jakarta.jms.JMSConsumer;
+import jakarta.jms.JMSContext;
 import jakarta.jms.JMSException;
 import jakarta.jms.JMSRuntimeException;
+import jakarta.jms.TransactionRolledBackRuntimeException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -51,6 +56,39 @@ class JmsLimitsTest extends JmsTest {
         String longest = "1+".repeat(249_998) + "1>0 ";
         assertSelects(longest, "long");
         assertInvalid(longest + " ", "500001 characters, and the limit is 500000");
+    }
+
+    @Test
+    void aLargeBodyIsNotCopiedForEachSubscription() {
+        int size = 3 << 20;
+        for (int i = 0; i < 100; i++) {
+            context.createSharedDurableConsumer(NEWS, "s" + i).close();
+        }
+
+        assertThat(Heap.allocatedBy(() -> context.createProducer().send(NEWS, new byte[size])))
+                .isLessThan(10L * size);
+
+        for (String name : List.of("s0", "s99")) {
+            assertThat(context.createSharedDurableConsumer(NEWS, name).receiveBody(byte[].class, PATIENCE).length)
+                    .isEqualTo(size);
+        }
+    }
+
+    @Test
+    void aSessionCannotCommitAMessageThatItHadNoMemoryToReturn() {
+        send(ORDERS, "small", "x".repeat(40 << 20));
+        JMSContext transacted = context(JMSContext.SESSION_TRANSACTED);
+        JMSConsumer consumer = transacted.createConsumer(ORDERS);
+        consumer.receive(PATIENCE);
+
+        // There is room for the body, but not for its text as well.
+        Heap.withFree(
+                60, () -> assertThatThrownBy(() -> consumer.receive(PATIENCE)).isInstanceOf(OutOfMemoryError.class));
+
+        assertRefused(TransactionRolledBackRuntimeException.class, transacted::commit);
+        assertThat(broker.engine().views().queue("orders").withoutBodies().stream())
+                .hasSize(2)
+                .allMatch(message -> message.failures() == 0);
     }
 
     private BytesMessage ofSize(int bytes) throws JMSException {

@@ -16,10 +16,13 @@ import dev.parley.MessageKind;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.model.Span;
+import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.Changes;
 import dev.parley.engine.store.Store;
 import dev.parley.sqlite.connection.Sql;
 import dev.parley.testing.ChildJvm;
+import dev.parley.testing.Heap;
 import dev.parley.testing.store.StoreFixture;
 import dev.parley.testing.store.StoreSamples;
 import java.io.IOException;
@@ -28,8 +31,10 @@ import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Future;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -144,6 +149,46 @@ class SqliteStoreTest extends StoreFixture {
         assertThat(chunks()).as("committed once, then refused").isEqualTo(3);
         commit(changes(changes -> changes.removed().add(endpoint.handle())));
         assertThat(chunks()).as("removed").isZero();
+    }
+
+    @Test
+    void aBodyThatMessagesShareIsStoredOnceAndGoesWithTheLastOfThem() throws SQLException {
+        ConversationEndpoint one = stored(endpoint(), 0);
+        ConversationEndpoint two = stored(endpoint(), 0);
+        byte[] body = noise(700_000);
+        Message first = message(0, MessageKind.APPLICATION, body);
+        commit(changes(changes -> changes.put()
+                .addAll(List.of(
+                        put(endpoint(), first),
+                        put(one, first),
+                        put(two, first),
+                        put(two, message(1, MessageKind.APPLICATION, body))))));
+        assertThat(chunks()).isEqualTo(3);
+
+        commit(changes(changes -> changes.removed().add(one.handle())));
+        commit(changes(changes -> changes.taken().add(new Span(MessageBox.QUEUE, two.handle(), 0, 0))));
+        assertThat(messages(MessageBox.QUEUE, two))
+                .singleElement()
+                .matches(left -> Arrays.equals(left.content().body(), body));
+        commit(changes(changes -> changes.taken().add(new Span(MessageBox.QUEUE, two.handle(), 1, 1))));
+        assertThat(chunks()).isZero();
+    }
+
+    @Test
+    void aBranchWithManyBodiesIsPreparedWithoutCopyingThemAllAndOutlastsARestart() {
+        ConversationEndpoint endpoint = stored(endpoint(), 0);
+        byte[] body = noise(200_000);
+        Changes sending = changes(changes -> IntStream.range(0, 200)
+                .forEach(i -> changes.put().add(put(endpoint, message(i, MessageKind.APPLICATION, body)))));
+
+        assertThat(Heap.allocatedBy(() -> begin().prepare(branch(1), sending))).isLessThan(10 << 20);
+
+        restart();
+        store.finishPrepared(branch(1), true);
+        Span all = Span.all(MessageBox.QUEUE, endpoint.handle());
+        assertThat(begin().messages(all, new Budget(200, Long.MAX_VALUE)))
+                .hasSize(200)
+                .allMatch(stored -> Arrays.equals(stored.content().body(), body));
     }
 
     @Test

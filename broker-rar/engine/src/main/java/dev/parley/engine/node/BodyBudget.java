@@ -207,6 +207,12 @@ public final class BodyBudget {
         return () -> change(() -> shares.remove(share));
     }
 
+    /** How many readers wait for their turn. */
+    public synchronized int waiting() {
+        expire();
+        return line.size();
+    }
+
     /** Records the bytes of the bodies that the transport holds now. */
     public void inTransit(Direction direction, long bytes) {
         change(() -> requireNonNullElse(inTransit.put(direction, bytes), 0L) > bytes);

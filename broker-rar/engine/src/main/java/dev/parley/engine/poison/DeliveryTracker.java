@@ -10,6 +10,7 @@ import dev.parley.engine.store.StoreTransaction;
 import dev.parley.engine.undo.UndoLog;
 import dev.parley.engine.work.Candidate;
 import dev.parley.engine.work.RowBuffer;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class DeliveryTracker {
 
     private final PoisonHandler poison;
+    private final BooleanSupplier heapHasRunOut;
     private final Redelivery redelivery;
     private final DeliveryCounts counts;
     private final CrashSuspects suspects;
@@ -36,6 +38,7 @@ public final class DeliveryTracker {
 
     DeliveryTracker(
             PoisonHandler poison,
+            BooleanSupplier heapHasRunOut,
             DeliveryCounts counts,
             CrashSuspects suspects,
             StoreTransaction store,
@@ -44,6 +47,7 @@ public final class DeliveryTracker {
         this.undo = undo;
         consumed = new ConsumedMessages(undo);
         this.poison = poison;
+        this.heapHasRunOut = heapHasRunOut;
         this.counts = counts;
         this.suspects = suspects;
         this.store = store;
@@ -171,7 +175,7 @@ public final class DeliveryTracker {
     }
 
     private Shortage shortage(RollbackCause cause) {
-        if (metFullHeap || OutOfMemory.isBehind(cause.exception())) {
+        if (heapHasRunOut.getAsBoolean() || metFullHeap || OutOfMemory.isBehind(cause.exception())) {
             return Shortage.HEAP;
         }
         return metFullPool ? Shortage.CONNECTIONS : Shortage.NONE;

@@ -48,6 +48,7 @@ public final class PoisonHandler {
     private final RetryPauses retryPauses;
     private final DeliveryCounts deliveryCounts;
     private final PoisonActions actions;
+    private final HeapWatch heap = new HeapWatch();
     private final MemoryPauses memoryPauses = new MemoryPauses();
 
     public PoisonHandler(
@@ -74,7 +75,8 @@ public final class PoisonHandler {
 
     /** Makes the tracker of a new transaction. {@code joined} is true if the application's container commits it. */
     public DeliveryTracker track(UnitOfWork unit, boolean joined) {
-        return new DeliveryTracker(this, deliveryCounts, crashSuspects, unit.store(), unit.undo(), joined);
+        return new DeliveryTracker(
+                this, heap.fromNow(), deliveryCounts, crashSuspects, unit.store(), unit.undo(), joined);
     }
 
     public Redelivery redelivery() {
@@ -82,6 +84,7 @@ public final class PoisonHandler {
     }
 
     public void sweep() {
+        heap.keepInUse();
         deliveryCounts.store();
         actions.retry();
         crashSuspects.attempts().sweep(this::countCrash);

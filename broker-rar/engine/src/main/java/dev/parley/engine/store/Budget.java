@@ -14,8 +14,8 @@ public record Budget(int count, long bytes, long loadedBytes) {
     private static final int MOST_MESSAGES = 65_536;
     private static final long MOST_BYTES = 16L << 20;
 
-    /** What a receive may load without a share of the budget for bodies. */
-    private static final long SMALL_BYTES = 256 << 10;
+    /** What a receive or the transport may load without asking the budget for bodies. */
+    public static final long SMALL_BYTES = 256 << 10;
 
     /** Loads every body that it takes. */
     public Budget(int count, long bytes) {

@@ -64,6 +64,7 @@ final class SessionTransaction {
     Optional<Message> receive(Function<Statements, Optional<Message>> attempt, boolean forListener) {
         Function<Statements, Optional<Message>> take = Statements.as(caller.get(), attempt);
         Transaction global = global();
+        giveBackBodies();
         Optional<Message> message;
         if (global != null) {
             message = global.run(take);
@@ -144,11 +145,15 @@ final class SessionTransaction {
     }
 
     void close() {
+        giveBackBodies();
+        rollback(RollbackCause.of("The JMS session was closed before it committed or acknowledged."));
+    }
+
+    private void giveBackBodies() {
         BodyBudget.Share last = share;
         if (last != null) {
             last.giveBack();
         }
-        rollback(RollbackCause.of("The JMS session was closed before it committed or acknowledged."));
     }
 
     private @Nullable Transaction global() {

@@ -35,6 +35,7 @@ record ReceiveClauses(AbstractSession session, Selection selection, Duration tim
     @Override
     public List<ReceivedMessage> messages() {
         SessionContext context = session.context();
+        session.giveBackBodies();
         List<Received> taken = context.waiter()
                 .until(
                         selection.queue(),

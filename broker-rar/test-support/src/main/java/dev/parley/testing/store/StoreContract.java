@@ -120,6 +120,29 @@ public abstract class StoreContract extends StoreFixture {
     }
 
     @Test
+    void leavesTheBodiesBeyondItsBudgetInTheStoreAndTellsTheirSizes() {
+        ConversationEndpoint endpoint = stored(endpoint(), 0);
+        List<Message> sent = List.of(
+                message(0, MessageKind.APPLICATION, noise(100)),
+                message(1, MessageKind.APPLICATION, noise(2_000_000)),
+                message(2, MessageKind.APPLICATION, noise(100)));
+        commit(changes(changes -> sent.forEach(message -> changes.put().add(put(endpoint, message)))));
+        Budget budget = Budget.ofSmallBodies(9);
+        Claim claim = new Claim(Set.of(SERVICE), Set.of(), Set.of(), Rank.LAST, budget);
+
+        for (List<Message> read : List.of(
+                peek(transaction -> transaction.claim(claim)).messages(),
+                this.<List<Message>>peek(
+                        transaction -> transaction.messages(Span.all(MessageBox.QUEUE, endpoint.handle()), budget)))) {
+            assertThat(read).extracting(message -> message.content().isLoaded()).containsExactly(true, false, false);
+            assertThat(read.stream().map(message -> message.content().size()).toList())
+                    .isEqualTo(sent.stream()
+                            .map(message -> message.content().size())
+                            .toList());
+        }
+    }
+
+    @Test
     void takesSpansFromOneBoxOnly() {
         ConversationEndpoint endpoint = stored(endpoint(), 4);
         Message outgoing = message(1, MessageKind.APPLICATION, noise(3));

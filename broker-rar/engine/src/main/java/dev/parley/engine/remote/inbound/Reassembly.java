@@ -10,6 +10,7 @@ import dev.parley.engine.remote.wire.DialogCipher;
 import dev.parley.engine.remote.wire.Digest;
 import dev.parley.engine.remote.wire.Fragment;
 import dev.parley.engine.remote.wire.Position;
+import dev.parley.engine.store.Budget;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.Map;
@@ -141,7 +142,9 @@ public final class Reassembly {
     }
 
     private boolean hasRoomFor(int size) {
-        return partials.isEmpty() || (report() + size <= Fragment.MOST_HELD_BYTES && budget.hasRoomInTransit(size));
+        return partials.isEmpty()
+                || (report() + size <= Fragment.MOST_HELD_BYTES
+                        && (size <= Budget.SMALL_BYTES || budget.hasRoomInTransit(size)));
     }
 
     private void dropIdleSince(long time) {

@@ -215,9 +215,13 @@ public final class Transmitter {
                                 Budget.of(1),
                                 false)
                         .stream()
-                        .allMatch(next -> next.size() <= Fragment.LARGEST
-                                || (held + next.size() <= Fragment.MOST_HELD_BYTES
-                                        && transactions.bodies().hasRoomInTransit(next.size())));
+                        .allMatch(next -> hasRoom(held, next.size()));
+    }
+
+    private boolean hasRoom(long held, long size) {
+        return size <= Fragment.LARGEST
+                || (held + size <= Fragment.MOST_HELD_BYTES
+                        && (size <= Budget.SMALL_BYTES || transactions.bodies().hasRoomInTransit(size)));
     }
 
     /** Tells the budget how many bytes the messages that are going in fragments have, and returns that. */
