@@ -214,7 +214,7 @@ class PlainMessageTest extends BrokerTest {
         assertThat(holder.run(statements -> statements.nextGroup(QualifiedName.parse("PlainQueue")))
                         .isPresent())
                 .isTrue();
-        // After a DROP, every waiting message is reviewed.
+
         execute("CREATE SERVICE Dropped ON QUEUE PlainQueue; DROP SERVICE Dropped");
         rollBackAfterPrepare(holder);
         advance(Duration.ofSeconds(1));

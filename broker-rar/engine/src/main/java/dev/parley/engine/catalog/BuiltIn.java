@@ -37,6 +37,7 @@ public final class BuiltIn {
     public static final String EVENT_NOTIFICATION = NOTIFICATIONS + "EventNotification";
     public static final String EVENT_CONTRACT = NOTIFICATIONS + "PostEventNotification";
     public static final String EVENT_SERVICE = NOTIFICATIONS + "EventNotificationService";
+    static final int EVENT_SERVICE_ID = 2;
 
     private static final List<MessageType> MESSAGE_TYPES = List.of(
             MessageType.ERROR,
@@ -67,7 +68,7 @@ public final class BuiltIn {
             queue(2, "EventNotificationErrorsQueue"),
             queue(3, "ServiceBrokerQueue"),
             new Service(1, NOTIFICATIONS + "QueryNotificationService", 1, Set.of(1)),
-            new Service(2, EVENT_SERVICE, 2, Set.of(2)),
+            new Service(EVENT_SERVICE_ID, EVENT_SERVICE, 2, Set.of(2)),
             new Service(3, SYSTEM + "ServiceBroker", 3, Set.of(4, 5)));
 
     private static final List<CatalogObject> SECURITY =

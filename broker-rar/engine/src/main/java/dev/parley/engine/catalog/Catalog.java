@@ -61,7 +61,7 @@ public final class Catalog {
     private final Optional<BrokerEndpoint> brokerEndpoint;
     private final Optional<MasterKey> masterKey;
     private final Access access;
-    private final List<DisruptiveChange> disruptiveChanges;
+    private final Reviews reviews;
     private final Map<Integer, Set<Integer>> servicesByQueue;
     private final Map<Priority.Criteria, Integer> levels;
     private final Map<Optional<String>, List<Route>> routesByService;
@@ -92,7 +92,7 @@ public final class Catalog {
         brokerEndpoint = definitions.all(BrokerEndpoint.class).stream().findFirst();
         masterKey = definitions.all(MasterKey.class).stream().findFirst();
         access = new Access(definitions);
-        disruptiveChanges = definitions.all(DisruptiveChange.class);
+        reviews = new Reviews(definitions.all(DisruptiveChange.class), services);
         servicesByQueue = definitions.services().stream()
                 .collect(Collectors.groupingBy(
                         Service::queue, Collectors.mapping(Service::id, Collectors.toUnmodifiableSet())));
@@ -121,7 +121,7 @@ public final class Catalog {
         brokerEndpoint = defined.brokerEndpoint;
         masterKey = defined.masterKey;
         access = defined.access;
-        disruptiveChanges = defined.disruptiveChanges;
+        reviews = defined.reviews;
         servicesByQueue = defined.servicesByQueue;
         levels = defined.levels;
         routesByService = defined.routesByService;
@@ -306,17 +306,8 @@ public final class Catalog {
                 .toList();
     }
 
-    /** The id of the latest change that affects open dialogs; 0 if there has been none. */
-    public int lastDisruptiveChange() {
-        return disruptiveChanges.isEmpty()
-                ? 0
-                : disruptiveChanges.get(disruptiveChanges.size() - 1).id();
-    }
-
-    public List<DisruptiveChange> disruptiveChangesAfter(long id) {
-        return disruptiveChanges.stream()
-                .filter(disruptiveChange -> disruptiveChange.id() > id)
-                .toList();
+    public Reviews reviews() {
+        return reviews;
     }
 
     private static <N, T extends CatalogObject> Index<N, T> index(

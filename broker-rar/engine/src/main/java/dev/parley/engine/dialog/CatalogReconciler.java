@@ -52,12 +52,12 @@ public final class CatalogReconciler {
      * needs to tell the other of a failure.
      */
     public static void apply(Catalog catalog, HeldDialog dialog, long now) {
-        if (dialog.reviewedFor() >= catalog.lastDisruptiveChange()
-                || dialog.terms().service() == Catalog.REMOTE_SERVICE_ID) {
+        int due = catalog.reviews().dueFor(dialog.terms().service(), dialog instanceof HeldPlainMessage);
+        if (dialog.reviewedFor() >= due || dialog.terms().service() == Catalog.REMOTE_SERVICE_ID) {
             return;
         }
-        List<DisruptiveChange> unapplied = catalog.disruptiveChangesAfter(dialog.reviewedFor());
-        dialog.reviewed(catalog.lastDisruptiveChange());
+        List<DisruptiveChange> unapplied = catalog.reviews().after(dialog.reviewedFor());
+        dialog.reviewed(due);
         OptionalInt notification = EventNotification.idOf(dialog.group());
         if (unapplied.stream()
                 .anyMatch(disruptiveChange -> disruptiveChange.kind() == DisruptiveChange.Kind.NEW_BROKER)) {

@@ -35,8 +35,6 @@ public final class HeldPlainMessage extends HeldDialog {
     /** The content of a delayed message that this transaction puts into its queue. */
     private @Nullable Message released;
 
-    private boolean storesReview;
-
     HeldPlainMessage(StoredDialog stored) {
         super(stored.endpoint(), stored);
         plain = requireNonNull(stored.plain());
@@ -87,19 +85,6 @@ public final class HeldPlainMessage extends HeldDialog {
         return released.content().size();
     }
 
-    /**
-     * Makes the commit store a review that has changed nothing. Only the sweeper does that: an application may still roll
-     * back, and other nodes would then take its write for the mark of a delivery.
-     */
-    public void storeReview() {
-        storesReview = true;
-    }
-
-    /** Whether the commit writes to the message's row, if the message stays. */
-    public boolean isRewritten() {
-        return isMoved() || (storesReview && reviewedFor() != plain.reviewedFor());
-    }
-
     /** Adds what has happened to the message to the changes. Returns whether they put it into its queue. */
     public boolean writeTo(Changes changes, Removals removals, Catalog catalog) {
         SetAsideCause cause = setAsideCause();
@@ -112,7 +97,7 @@ public final class HeldPlainMessage extends HeldDialog {
         } else if (released != null) {
             removals.release(asChanged(ConversationEndpoint.NEVER), released);
             return true;
-        } else if (isRewritten()) {
+        } else if (isMoved()) {
             changes.plainUpdated().add(asChanged(plain.deliverAt()));
             changes.vacated().add(plain.group());
         }

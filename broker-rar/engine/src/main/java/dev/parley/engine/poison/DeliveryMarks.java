@@ -40,7 +40,7 @@ public final class DeliveryMarks {
     private final List<Delivered> returned = new ArrayList<>();
 
     /**
-     * The dialogs whose messages an END, a MOVE or a plain message's review has written. After a rollback, such a
+     * The dialogs whose messages an END or a MOVE has written. After a rollback, such a
      * write looks like a mark, which must be cleared.
      */
     private final List<HeldDialog> rewritten = new ArrayList<>();
@@ -113,7 +113,7 @@ public final class DeliveryMarks {
     public void writing(Collection<HeldDialog> dialogs) {
         List<UUID> updated = new ArrayList<>();
         for (HeldDialog dialog : dialogs) {
-            if (dialog instanceof HeldPlainMessage plain && plain.isRewritten() && !plain.isEnded()) {
+            if (dialog instanceof HeldPlainMessage plain && plain.isMoved() && !plain.isEnded()) {
                 rewritten.add(plain);
                 updated.add(plain.terms().handle());
             } else if (dialog.isMoved() || (dialog.stored() != null && dialog.isEnded())) {

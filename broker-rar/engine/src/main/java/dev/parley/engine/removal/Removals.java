@@ -192,7 +192,8 @@ public final class Removals {
             String group = kept.facts().isPlain() ? null : kept.dialog().toString();
             PlainSend send = new PlainSend(
                     deadLetters.get().id(), kept.service(), group, priority, 0, ConversationEndpoint.NEVER);
-            changes.posted().add(send.toPost(DeadLetter.of(kept), catalog.lastDisruptiveChange(), ids.get()));
+            changes.posted()
+                    .add(send.toPost(DeadLetter.of(kept), catalog.reviews().forPlainMessages(), ids.get()));
             reached.add(send.service());
         } else {
             changes.rows().add(RowChange.put(kept.toRow()));

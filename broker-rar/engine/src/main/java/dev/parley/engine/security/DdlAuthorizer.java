@@ -123,6 +123,7 @@ public final class DdlAuthorizer {
             authorizer.requireOnDatabase(Permission.ALTER, "change priorities");
         } else if (object instanceof DisruptiveChange disruptiveChange) {
             if (disruptiveChange.kind() != DisruptiveChange.Kind.DROP
+                    && disruptiveChange.kind() != DisruptiveChange.Kind.NARROW_DROP
                     && disruptiveChange.kind() != DisruptiveChange.Kind.CONTRACT_WITHDRAWN) {
                 authorizer.requireOnDatabase(Permission.ALTER, "end all dialogs");
             }

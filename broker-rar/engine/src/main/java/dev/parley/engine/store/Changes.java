@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param retained messages that go from the queue to {@link MessageBox#RECEIVED}
  * @param taken messages that go; those that are not there are ignored
  * @param put new messages
- * @param plainUpdated plain messages with a new group or {@code reviewedFor}; claims can find one that has moved
+ * @param plainUpdated plain messages with a new group, in which claims can find them
  * @param plainRemoved plain messages that go, each of which must be there
  * @param posted new plain messages, whose groups are not locked
  * @param vacated groups that a dialog or a plain message has left; one that is now empty goes, with its rows

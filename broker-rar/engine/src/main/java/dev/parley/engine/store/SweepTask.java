@@ -13,6 +13,8 @@ public enum SweepTask {
      * that id in its upper half and the service in its lower, so that the same index finds a service's dialogs.
      */
     REVIEW,
+    /** As {@link #REVIEW}, for plain messages. */
+    PLAIN_REVIEW,
     /** A remote endpoint has a close marker. The key is 0. */
     CLOSE_MARKER,
     /** A remote endpoint is to be retried. The key is the time. */

@@ -25,19 +25,20 @@ import org.jspecify.annotations.Nullable;
 public final class DialogSweep {
 
     private static final List<SweepTask> ORDER =
-            List.of(SweepTask.REVIEW, SweepTask.DEADLINE, SweepTask.TRANSMISSION, SweepTask.CLOSE_MARKER);
+            List.of(SweepTask.DEADLINE, SweepTask.TRANSMISSION, SweepTask.CLOSE_MARKER);
 
-    private static final int DIALOGS_PER_TRANSACTION = 32;
+    static final int DIALOGS_PER_TRANSACTION = 32;
 
     private static final Budget TRANSMISSIONS = new Budget(512, 4 << 20);
 
     /** One sweep leaves the rest of a long task to the next, so that the other tasks keep their pace. */
-    private static final int TRANSACTIONS_PER_TASK = 16;
+    static final int TRANSACTIONS_PER_TASK = 16;
 
     private final Store store;
     private final InstantSource clock;
     private final OwnTransactions transactions;
     private final TransportTransactions transport;
+    private final List<ReviewPass> reviews;
     private final Map<SweepTask, SweepTask.Item> resumeAfter = new HashMap<>();
     private final Set<UUID> passedOver = new HashSet<>();
     private @Nullable RuntimeException failure;
@@ -48,11 +49,15 @@ public final class DialogSweep {
         this.clock = clock;
         this.transactions = transactions;
         this.transport = transport;
+        reviews = List.of(new ReviewPass(store, SweepTask.REVIEW), new ReviewPass(store, SweepTask.PLAIN_REVIEW));
     }
 
     /** Does a share of each task. Returns whether there may be more to do at once. */
     boolean some(Catalog catalog) {
         boolean more = false;
+        for (ReviewPass pass : reviews) {
+            more |= review(pass, catalog);
+        }
         for (SweepTask task : ORDER) {
             more |= work(task, upTo(task, catalog));
         }
@@ -61,6 +66,13 @@ public final class DialogSweep {
 
     /** Does all that is due now, except in groups that are locked. */
     void all(Catalog catalog) {
+        for (ReviewPass pass : reviews) {
+            pass.restart();
+            boolean more = true;
+            while (more) {
+                more = review(pass, catalog);
+            }
+        }
         for (SweepTask task : ORDER) {
             resumeAfter.remove(task);
             long upTo = upTo(task, catalog);
@@ -80,13 +92,17 @@ public final class DialogSweep {
         }
     }
 
+    private boolean review(ReviewPass pass, Catalog catalog) {
+        return pass.advance(catalog.reviews(), page -> processOrSplit(SweepTask.REVIEW, page));
+    }
+
     private long upTo(SweepTask task, Catalog catalog) {
         return switch (task) {
-            case REVIEW -> catalog.lastDisruptiveChange() - 1L;
             case DEADLINE -> clock.millis();
             case TRANSMISSION -> catalog.version() - 1;
             case CLOSE_MARKER -> 0;
-            case RETRY, BLOCKED -> throw new IllegalArgumentException("Bug: " + task + " is the transmitter's task");
+            case REVIEW, PLAIN_REVIEW, RETRY, BLOCKED ->
+                throw new IllegalArgumentException("Bug: " + task + " has a pass of its own");
         };
     }
 

@@ -93,7 +93,7 @@ public final class EventNotifier {
 
     /** A poisoning from before NEW_BROKER is not reported, as that statement removed the record of what was sent. */
     private static boolean isBeforeNewBroker(Catalog catalog, Queue.Poisoning poisoning) {
-        return catalog.disruptiveChangesAfter(poisoning.stamp()).stream()
+        return catalog.reviews().after(poisoning.stamp()).stream()
                 .anyMatch(disruptiveChange -> disruptiveChange.kind() == DisruptiveChange.Kind.NEW_BROKER);
     }
 

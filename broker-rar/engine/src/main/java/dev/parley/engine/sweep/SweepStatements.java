@@ -44,11 +44,11 @@ public record SweepStatements(UnitOfWork unit) {
         if (dialog.isClosed() && (dialog.outbox().isEmpty() || !dialog.isFlowing())) {
             return processClosed(dialog);
         }
-        if (dialog instanceof HeldPlainMessage plain) {
-            plain.storeReview();
-            if (plain.isDue(unit.now()) && passedOver != null && !passedOver.contains(dialog.group())) {
-                return OptionalLong.of(plain.release(unit.store()));
-            }
+        if (dialog instanceof HeldPlainMessage plain
+                && plain.isDue(unit.now())
+                && passedOver != null
+                && !passedOver.contains(dialog.group())) {
+            return OptionalLong.of(plain.release(unit.store()));
         }
         if (!dialog.isFlowing()
                 || dialog.ending() instanceof Ending.WithCleanup

@@ -87,7 +87,7 @@ public final class Statements {
         String toBroker = dialog.toBroker() == null ? null : DefinitionLimits.brokerInstance(dialog.toBroker());
         unit.checkCatalog();
         // Read before the look-ups, so that a DROP which they miss is a later change, and is applied to the dialog.
-        int reviewedFor = unit.catalog().lastDisruptiveChange();
+        int reviewedFor = unit.catalog().reviews().forDialogs();
         Service service = unit.lookUp(Catalog::services, from, ErrorNumber.NO_SUCH_SERVICE, "service");
         Contract contract =
                 unit.lookUp(Catalog::contracts, dialog.contract(), ErrorNumber.NO_SUCH_CONTRACT, "contract");

@@ -26,7 +26,12 @@ public final class PendingSends {
     }
 
     public void add(PlainSend send, Message.Label label, Content content, long now, Catalog catalog) {
-        undo.append(posts, new Post(send, new Message(0, label, content, now), catalog.lastDisruptiveChange()));
+        undo.append(
+                posts,
+                new Post(
+                        send,
+                        new Message(0, label, content, now),
+                        catalog.reviews().forPlainMessages()));
     }
 
     /** Returns the services that they reach. */

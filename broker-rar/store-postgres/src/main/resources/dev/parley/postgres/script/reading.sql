@@ -112,15 +112,13 @@ RETURNS TABLE (key bigint, dialog uuid) {function} AS $$
 BEGIN
     CASE task
     WHEN 'REVIEW' THEN
-        RETURN QUERY SELECT reviewed_for << 32 | service, handle FROM (
-            (SELECT reviewed_for, service, handle FROM parley.endpoint WHERE reviewed_for BETWEEN 0 AND up_to
-                AND (reviewed_for, service, handle) > (after_key >> 32, (after_key & 2147483647)::integer, after_handle)
-            ORDER BY 1, 2, 3 LIMIT most)
-            UNION ALL
-            (SELECT reviewed_for, owner, handle FROM parley.message WHERE reviewed_for BETWEEN 0 AND up_to
-                AND (reviewed_for, owner, handle) > (after_key >> 32, (after_key & 2147483647)::integer, after_handle)
-            ORDER BY 1, 2, 3 LIMIT most)) due
+        RETURN QUERY SELECT reviewed_for << 32 | service, handle FROM parley.endpoint WHERE reviewed_for BETWEEN 0 AND up_to
+            AND (reviewed_for, service, handle) > (after_key >> 32, (after_key & 2147483647)::integer, after_handle)
         ORDER BY reviewed_for, service, handle LIMIT most;
+    WHEN 'PLAIN_REVIEW' THEN
+        RETURN QUERY SELECT reviewed_for::bigint << 32 | owner, handle FROM parley.message WHERE reviewed_for BETWEEN 0 AND up_to
+            AND (reviewed_for, owner, handle) > (after_key >> 32, (after_key & 2147483647)::integer, after_handle)
+        ORDER BY reviewed_for, owner, handle LIMIT most;
     WHEN 'DEADLINE' THEN
         RETURN QUERY
             (SELECT due_at, handle FROM parley.endpoint

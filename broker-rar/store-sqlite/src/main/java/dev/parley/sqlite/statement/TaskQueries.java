@@ -20,9 +20,8 @@ public final class TaskQueries {
                 byKey("endpoint", "due_at", "handle") + " UNION ALL " + byKey("message", "due_at", "handle")
                         + " ORDER BY 1, 2";
             case TRANSMISSION -> byKey("endpoint", "blocked_at", "handle") + " ORDER BY 1, 2";
-            case REVIEW ->
-                "SELECT reviewed_for << 32 | service, handle FROM (%s UNION ALL %s ORDER BY 1, 2, 3 LIMIT %d) ORDER BY 1, 2"
-                        .formatted(toReview("endpoint"), toReview("message"), limit);
+            case REVIEW -> toReview("endpoint");
+            case PLAIN_REVIEW -> toReview("message");
             case CLOSE_MARKER -> "SELECT 0, id FROM close_marker WHERE id > ?3 ORDER BY id";
             case RETRY -> byKey("remote_endpoint", "retry_at", "id") + " ORDER BY 1, 2";
             case BLOCKED -> byKey("remote_endpoint", "blocked_rank", "id") + " ORDER BY 1, 2";
@@ -40,7 +39,8 @@ public final class TaskQueries {
     }
 
     private static String toReview(String table) {
-        return "SELECT reviewed_for, service, handle FROM " + table
-                + " WHERE reviewed_for <= ?1 AND (reviewed_for, service, handle) > (?2 >> 32, ?2 & 2147483647, ?3)";
+        return "SELECT reviewed_for << 32 | service, handle FROM " + table
+                + " WHERE reviewed_for <= ?1 AND (reviewed_for, service, handle) > (?2 >> 32, ?2 & 2147483647, ?3)"
+                + " ORDER BY reviewed_for, service, handle";
     }
 }

@@ -178,8 +178,8 @@ public abstract class PlainMessageContract extends StoreFixture {
 
         assertThat(store.tasks(SweepTask.DEADLINE, 30, null, 9))
                 .containsExactly(new SweepTask.Item(20, expiring.handle()), new SweepTask.Item(30, delayed.handle()));
-        List<SweepTask.Item> first = store.tasks(SweepTask.REVIEW, 0, null, 2);
-        assertThat(Stream.concat(first.stream(), store.tasks(SweepTask.REVIEW, 0, first.get(1), 2).stream()))
+        List<SweepTask.Item> first = store.tasks(SweepTask.PLAIN_REVIEW, 0, null, 2);
+        assertThat(Stream.concat(first.stream(), store.tasks(SweepTask.PLAIN_REVIEW, 0, first.get(1), 2).stream()))
                 .extracting(SweepTask.Item::handle)
                 .containsExactlyInAnyOrder(delayed.handle(), expiring.handle(), lasting.handle());
         assertThat(waiting()).hasSize(2);

@@ -64,7 +64,7 @@ public final class Drops {
         refuseIfUsed(subject, prioritiesByContract, contract.id());
         draft.contracts().remove(contract);
         retain(contract);
-        recordDrop();
+        recordDrop(DisruptiveChange.Kind.DROP);
     }
 
     /** The queue's event notifications are dropped with it. */
@@ -81,7 +81,7 @@ public final class Drops {
         refuseIfUsed(draft.services().describe(service), prioritiesByService, service.id());
         draft.services().remove(service);
         retain(service);
-        recordDrop();
+        recordDrop(DisruptiveChange.Kind.NARROW_DROP);
     }
 
     public void priority(Priority priority) {
@@ -91,7 +91,7 @@ public final class Drops {
     /** The notification's dialog is ended. */
     public void notification(EventNotification notification) {
         draft.notifications().remove(notification);
-        recordDrop();
+        recordDrop(DisruptiveChange.Kind.NARROW_DROP);
     }
 
     /**
@@ -126,7 +126,7 @@ public final class Drops {
         draft.log().add(null, null, () -> retained.remove(object.id()));
     }
 
-    private void recordDrop() {
-        draft.recordDisruptiveChange(DisruptiveChange.Kind.DROP, 0, 0);
+    private void recordDrop(DisruptiveChange.Kind kind) {
+        draft.recordDisruptiveChange(kind, 0, 0);
     }
 }

@@ -10,8 +10,10 @@ public record DisruptiveChange(int id, Kind kind, int service, int contract) imp
 
     /** The names are a stored format. */
     public enum Kind {
-        /** An object was dropped. A dialog is affected if something that it uses is missing from the catalog. */
+        /** An object that any dialog may use was dropped. Those are affected that use something that is missing. */
         DROP,
+        /** A service or an event notification was dropped, which affects only its own dialogs and messages. */
+        NARROW_DROP,
         /** A service has stopped accepting a contract. */
         CONTRACT_WITHDRAWN,
         ERROR_BROKER_CONVERSATIONS,

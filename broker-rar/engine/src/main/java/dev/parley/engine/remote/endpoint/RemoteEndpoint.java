@@ -285,7 +285,10 @@ public final class RemoteEndpoint {
 
     /** Whether {@link #settle} has work to do. It needs no lock. */
     public boolean isUnsettled(Catalog catalog, long now) {
-        return !isSending() || hasExpired(now) || reviewedFor < catalog.lastDisruptiveChange() || isAbandoned();
+        return !isSending()
+                || hasExpired(now)
+                || reviewedFor < catalog.reviews().forDialogs()
+                || isAbandoned();
     }
 
     /**
@@ -406,7 +409,7 @@ public final class RemoteEndpoint {
     }
 
     private void review(Catalog catalog) {
-        for (DisruptiveChange disruptiveChange : catalog.disruptiveChangesAfter(reviewedFor)) {
+        for (DisruptiveChange disruptiveChange : catalog.reviews().after(reviewedFor)) {
             reviewedFor = disruptiveChange.id();
             if (disruptiveChange.kind() == DisruptiveChange.Kind.NEW_BROKER) {
                 state.forget(Removal.DROPPED);

@@ -267,7 +267,7 @@ final class PayloadHandler {
                                 remote.terms(),
                                 state.farService,
                                 transaction.newId(),
-                                catalog.lastDisruptiveChange()));
+                                catalog.reviews().forDialogs()));
             }
             transaction.deliver(remote, message);
             if (message.kind() == MessageKind.APPLICATION) {

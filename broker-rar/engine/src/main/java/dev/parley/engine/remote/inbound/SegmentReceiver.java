@@ -197,7 +197,11 @@ public final class SegmentReceiver {
                 opening.expiresAt(),
                 cipher != null);
         RemoteEndpoint remote = RemoteEndpoint.arriving(
-                transaction.store(), target, routing.toService(), catalog.lastDisruptiveChange(), state);
+                transaction.store(),
+                target,
+                routing.toService(),
+                catalog.reviews().forDialogs(),
+                state);
         transaction.add(remote);
         PayloadHandler handler = new PayloadHandler(checks, transaction, reassembly, remote, cipher);
         Admission.refusal(catalog, routing.toService(), opening.contract(), caller.principal(), true)
