@@ -31,7 +31,7 @@ final class OperatorJobs {
             new Job("views", 1000, OperatorJobs::views),
             new Job("backup", 2000, OperatorJobs::backup).onlyOn(StoreKind.EMBEDDED),
             new Job("copy", 1000, OperatorJobs::copy).onlyOn(StoreKind.POSTGRES),
-            new Job("bulk-end", 500, OperatorJobs::bulkEnd));
+            new Job("bulk-end", 200, OperatorJobs::bulkEnd));
 
     private static final int PAGE = 20;
 

@@ -16,12 +16,12 @@ import java.util.List;
 /** What the broker does in the background. */
 final class SweepJobs {
     static final List<Job> ALL = List.of(
-            new Job("timers", 300, SweepJobs::timers),
-            new Job("delayed", 300, SweepJobs::delayed),
-            new Job("expired", 500, SweepJobs::expired),
+            new Job("timers", 200, SweepJobs::timers),
+            new Job("delayed", 200, SweepJobs::delayed),
+            new Job("expired", 300, SweepJobs::expired),
             new Job("not-yet-due", 1000, SweepJobs::notYetDue),
             new Job("transmission", 300, SweepJobs::transmission),
-            new Job("drop", 500, SweepJobs::drop));
+            new Job("drop", 300, SweepJobs::drop));
 
     private static final Duration HOUR = Duration.ofHours(1);
 

@@ -1,0 +1,17 @@
+package dev.parley.it.benchmark.measurement;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.parley.it.benchmark.growth.GrowthRow;
+import dev.parley.it.benchmark.growth.StoreKind;
+import org.junit.jupiter.api.Test;
+
+/** The jobs of the scenario {@code growth} still run. Their costs are not judged here. */
+class GrowthIT {
+    @Test
+    void jobsOfEachKindPassTheirOwnChecksAtASmallSize() {
+        String jobs = "reply-by-id,beside-queues,definitions,drain-loop,quotas,large-queries,views,backup,recovery,drop";
+
+        assertThat(Growth.rehearse(StoreKind.EMBEDDED, jobs)).map(GrowthRow::line).isEmpty();
+    }
+}
