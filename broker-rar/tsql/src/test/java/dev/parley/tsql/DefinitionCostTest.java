@@ -53,6 +53,49 @@ class DefinitionCostTest extends TestSession {
                 script -> ScriptSession.define(ScriptBroker.of(engine), Caller.OWNER, this, this, "s.sql", script));
     }
 
+    @Test
+    void soItIsWithAGuardBeforeEachStatement() {
+        assertLinear(
+                """
+    IF OBJECT_ID('q#') IS NULL CREATE QUEUE q#;
+    IF NOT EXISTS (SELECT * FROM sys.service_queues WHERE name = 'Q# ') THROW 50000, 'The queue is missing', 1;
+    IF NOT EXISTS (SELECT * FROM sys.services WHERE name = 's#') CREATE SERVICE s# ON QUEUE q#;
+    """,
+                script -> ScriptSession.define(ScriptBroker.of(engine), Caller.OWNER, this, this, "s.sql", script));
+    }
+
+    @Test
+    void aViewGivesTheSameRowWhenItIsAskedForByName() {
+        run("""
+    CREATE USER ann WITHOUT LOGIN; CREATE QUEUE one.a; CREATE QUEUE two.b; CREATE QUEUE three.x;
+    CREATE XML SCHEMA COLLECTION four.x AS '<schema xmlns="http://www.w3.org/2001/XMLSchema"/>';
+    CREATE QUEUE one.X WITH ACTIVATION (PROCEDURE_NAME = p, MAX_QUEUE_READERS = 1, EXECUTE AS 'ann');
+    CREATE MESSAGE TYPE x AUTHORIZATION ann VALIDATION = VALID_XML WITH SCHEMA COLLECTION four.x;
+    CREATE CONTRACT x (x SENT BY ANY); CREATE SERVICE x AUTHORIZATION ann ON QUEUE two.b (x);
+    CREATE BROKER PRIORITY x FOR CONVERSATION SET (CONTRACT_NAME = x);
+    CREATE EVENT NOTIFICATION x ON QUEUE two.b FOR QUEUE_ACTIVATION TO SERVICE 'x', 'current database';
+    CREATE ROUTE x AUTHORIZATION ann WITH ADDRESS = 'LOCAL';
+    CREATE REMOTE SERVICE BINDING x TO SERVICE 'x' WITH USER = ann""");
+
+        for (String view : List.of(
+                "objects",
+                "sysobjects",
+                "xml_schema_collections",
+                "service_message_types",
+                "service_contracts",
+                "service_queues",
+                "services",
+                "conversation_priorities",
+                "event_notifications",
+                "routes",
+                "remote_service_bindings")) {
+            assertThat(run("SELECT * FROM sys." + view + " WHERE name = 'x'"))
+                    .as(view)
+                    .isNotEmpty()
+                    .isEqualTo(run("SELECT * FROM sys." + view + " WHERE name + '' = 'x'"));
+        }
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"%s", "BEGIN TRANSACTION; %s COMMIT", "EXECUTE AS USER = 'ann'; %s REVERT"})
     void aScriptThatCreatesIsLinear(String around) {

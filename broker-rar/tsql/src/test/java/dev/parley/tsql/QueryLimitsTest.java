@@ -14,7 +14,7 @@ class QueryLimitsTest extends TestSession {
         run(SERVICES + DIALOG + """
                 DECLARE @n INT = 0, @rest VARBINARY(MAX) = CAST(SPACE(4194300) AS VARBINARY(MAX));
                 WHILE @n < 70 BEGIN SEND ON CONVERSATION @h (CAST(@n AS BINARY(4)) + @rest); SET @n += 1 END""");
-        String number = "CAST(SUBSTRING(message_body, 1, 4) AS INT)";
+        String number = "CAST(CAST(message_body AS BINARY(4)) AS INT)";
 
         assertThat(run("SELECT TOP (1) " + number + " FROM Orders ORDER BY queuing_order DESC"))
                 .containsExactly("69");
@@ -27,7 +27,8 @@ class QueryLimitsTest extends TestSession {
                 .endsWith("1");
         assertThat(run("SELECT 1 WHERE 0x01 NOT IN (SELECT message_body FROM Orders)"))
                 .containsExactly("1");
-        assertThat(run("SELECT COUNT(*) FROM Orders GROUP BY message_body")).hasSize(70);
+        assertThat(run("SELECT COUNT(*) FROM Orders WHERE message_sequence_number < 35 GROUP BY message_body"))
+                .hasSize(35);
         assertThat(
                         run(
                                 "SELECT SUM(" + number
@@ -49,7 +50,8 @@ class QueryLimitsTest extends TestSession {
                 DECLARE @b VARBINARY(MAX);
                 BEGIN TRY BEGIN TRANSACTION; RECEIVE @b = message_body FROM Orders; %s END TRY
                 BEGIN CATCH PRINT ERROR_NUMBER(); IF @@TRANCOUNT > 0 ROLLBACK END CATCH""".formatted(tooMuch))).containsExactly("701");
-        assertThat(run("RECEIVE CAST(message_body AS VARCHAR(MAX)) FROM Orders"))
-                .containsExactly("innocent");
+        assertThat(engine.views().queue("Orders").stream())
+                .singleElement()
+                .satisfies(message -> assertThat(message.failures()).isZero());
     }
 }

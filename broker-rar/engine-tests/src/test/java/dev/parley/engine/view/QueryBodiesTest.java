@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 class QueryBodiesTest extends BrokerTest {
     private static final int MESSAGES = 24;
     private static final int SIZE = 256 << 10;
-    private static final String NUMBER = "CAST(SUBSTRING(message_body, 1, 1) AS INT)";
+    private static final String NUMBER = "CAST(CAST(message_body AS BINARY(1)) AS INT)";
 
     @Test
     void inAQueue() {
@@ -74,7 +74,7 @@ class QueryBodiesTest extends BrokerTest {
 
     private void assertGives(String query, String value) {
         assertThat(run(query)).as(query).containsExactly(value);
-        assertThat(Allocation.of(() -> run(query))).as(query).isLessThan(MESSAGES * SIZE * 3L / 4);
+        assertThat(Allocation.of(() -> run(query))).as(query).isLessThan(MESSAGES * SIZE / 2);
     }
 
     private List<String> run(String script) {

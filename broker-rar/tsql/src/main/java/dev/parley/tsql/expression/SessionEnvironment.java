@@ -1,6 +1,7 @@
 package dev.parley.tsql.expression;
 
-import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.catalog.object.Queue;
 import dev.parley.tsql.syntax.ScriptError;
 import java.time.Instant;
 import java.util.List;
@@ -18,7 +19,7 @@ public interface SessionEnvironment {
     Table table(List<String> name);
 
     /** The definitions, with those of the open transaction. */
-    Catalog catalog();
+    Optional<Queue> queue(QualifiedName name);
 
     /** The name by which the script last called the database. */
     String database();

@@ -105,7 +105,7 @@ final class SessionFunctions {
         } catch (BrokerException e) {
             return Optional.empty(); // Text that is no valid name gives NULL, not an error.
         }
-        return call.session().catalog().queues().find(name).map(Queue::id);
+        return call.session().queue(name).map(Queue::id);
     }
 
     /**

@@ -54,6 +54,7 @@ record DefinitionStatement(
                         change,
                         database,
                         definition -> session.transactions()
+                                .definitions()
                                 .test(draft -> definition.id(draft).isPresent())));
     }
 

@@ -3,6 +3,9 @@ package dev.parley.tsql.run;
 import dev.parley.BrokerException;
 import dev.parley.admin.MessageInfo;
 import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.Definitions;
+import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.catalog.object.Queue;
 import dev.parley.engine.error.OutOfMemory;
 import dev.parley.engine.poison.RollbackCause;
 import dev.parley.engine.security.Caller;
@@ -33,11 +36,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs batches one after another, as one connection to SQL Server would. For one thread. */
 public final class ScriptSession implements SessionEnvironment, AutoCloseable {
+
+    private static final Catalog NOTHING_DEFINED = new Catalog(0, Definitions.BUILT_IN);
 
     private final ScriptBroker broker;
     private final SessionWaiter waiting;
@@ -98,7 +104,7 @@ public final class ScriptSession implements SessionEnvironment, AutoCloseable {
     public void run(Batch batch, Variables variables) {
         try {
             new BatchParser(TokenizedBatch.of(batch), variables)
-                    .forRunning(name -> tables(Optional.empty()).find(name))
+                    .forRunning(name -> tables(catalog(), Optional.empty()).find(name))
                     .run(this);
         } catch (ScriptError e) {
             lastError = e.errorNumber();
@@ -129,11 +135,30 @@ public final class ScriptSession implements SessionEnvironment, AutoCloseable {
 
     @Override
     public Table table(List<String> name) {
-        return tables(transactions.ownChanges()).find(name);
+        if (!TableResolver.listsByName(name)
+                || queue(TableResolver.qualified(name)).isPresent()) {
+            return tables(catalog(), transactions.ownChanges()).find(name);
+        }
+        // A script may ask for a name before each of thousands of CREATEs, so that must not cost a whole catalog.
+        Function<Catalog, Table> view =
+                catalog -> tables(catalog, Optional.empty()).find(name);
+        return new Table(
+                view.apply(NOTHING_DEFINED).columns(),
+                needs -> view.apply(needs.required()
+                                .apply("name")
+                                .filter(wanted -> wanted.kind().isText())
+                                .map(wanted -> transactions.definitions().catalogOf(wanted.text()))
+                                .orElseGet(this::catalog))
+                        .reader()
+                        .apply(needs));
     }
 
     @Override
-    public Catalog catalog() {
+    public Optional<Queue> queue(QualifiedName name) {
+        return transactions.definitions().queue(name);
+    }
+
+    Catalog catalog() {
         return transactions.catalog();
     }
 
@@ -296,7 +321,7 @@ public final class ScriptSession implements SessionEnvironment, AutoCloseable {
         });
     }
 
-    private TableResolver tables(Optional<OwnChanges> own) {
-        return new TableResolver(broker.catalogs(), broker.views(), users.authorizer(), catalog(), database, own);
+    private TableResolver tables(Catalog catalog, Optional<OwnChanges> own) {
+        return new TableResolver(broker.catalogs(), broker.views(), users.authorizer(), catalog, database, own);
     }
 }

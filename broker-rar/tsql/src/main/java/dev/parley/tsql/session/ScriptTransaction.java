@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,9 +69,9 @@ public final class ScriptTransaction {
         return staged.catalog();
     }
 
-    /** Answers a question about the definitions as this session sees them. It must not change the draft. */
-    public boolean test(Predicate<Draft> question) {
-        return staged.test(question);
+    /** Answers questions about one name, at less cost than {@link #catalog()}. */
+    public StagedDefinitions definitions() {
+        return staged;
     }
 
     /** Whether each definition is stored as soon as it has run. */

@@ -4,10 +4,14 @@ import dev.parley.BrokerException;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.Definitions;
 import dev.parley.engine.catalog.edit.Draft;
+import dev.parley.engine.catalog.edit.NameSearch;
+import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.catalog.object.Queue;
 import dev.parley.engine.node.Catalogs;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
@@ -15,7 +19,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The definitions that a session has run and not yet stored. They share one draft, so each costs only its own work. */
-final class StagedDefinitions {
+public final class StagedDefinitions {
     private record Staged(Consumer<Draft> change, Draft.Mark before) {}
 
     private final Catalogs catalogs;
@@ -25,6 +29,7 @@ final class StagedDefinitions {
     private @Nullable Draft draft;
 
     private Catalog base;
+    private @Nullable NameSearch names;
 
     /** Made from the draft when a statement first reads it. */
     private @Nullable Catalog catalog;
@@ -48,7 +53,23 @@ final class StagedDefinitions {
         return catalog;
     }
 
-    boolean test(Predicate<Draft> question) {
+    /** As {@link NameSearch#catalogOf}. */
+    public Catalog catalogOf(String name) {
+        Draft current = draft();
+        if (names == null) {
+            names = new NameSearch(current);
+        }
+        return names.catalogOf(name);
+    }
+
+    public Optional<Queue> queue(QualifiedName name) {
+        return staged.isEmpty()
+                ? catalog().queues().find(name)
+                : draft().queues().find(name);
+    }
+
+    /** Answers a question about the definitions as the session sees them. It must not change the draft. */
+    public boolean test(Predicate<Draft> question) {
         return question.test(draft());
     }
 
@@ -118,6 +139,7 @@ final class StagedDefinitions {
             if (draft == null || base.version() != latest.version()) {
                 draft = new Draft(latest.definitions());
                 base = latest;
+                names = null;
             }
         }
         return draft;

@@ -13,9 +13,24 @@ import dev.parley.tsql.expression.Table;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 
 /** Finds the queue or view that a FROM clause names. */
 public final class TableResolver {
+
+    private static final Set<String> BY_NAME = Set.of(
+            "objects",
+            "all_objects",
+            "sysobjects",
+            "xml_schema_collections",
+            "service_message_types",
+            "service_contracts",
+            "service_queues",
+            "services",
+            "conversation_priorities",
+            "event_notifications",
+            "routes",
+            "remote_service_bindings");
 
     private final Catalogs catalogs;
     private final Views views;
@@ -47,6 +62,13 @@ public final class TableResolver {
     public static QualifiedName qualified(List<String> parts) {
         String schema = parts.size() > 1 ? parts.get(parts.size() - 2) : "";
         return new QualifiedName(schema.isEmpty() ? QualifiedName.DEFAULT_SCHEMA : schema, parts.get(parts.size() - 1));
+    }
+
+    /** Whether this is a view with a row for each object, whose column {@code name} is all that is needed to find it. */
+    public static boolean listsByName(List<String> parts) {
+        QualifiedName name = qualified(parts);
+        return name.schema().equalsIgnoreCase("sys")
+                && BY_NAME.contains(name.name().toLowerCase(Locale.ROOT));
     }
 
     public Table find(List<String> parts) {

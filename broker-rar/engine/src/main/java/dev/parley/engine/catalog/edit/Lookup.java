@@ -26,6 +26,11 @@ final class Lookup<K, T extends CatalogObject> {
         return byKey.getOrDefault(key, Collections.emptySortedMap()).values().stream();
     }
 
+    Stream<T> firstOfEach() {
+        return byKey.values().stream()
+                .flatMap(objects -> objects.values().stream().limit(1));
+    }
+
     Optional<String> describeFirst(K key) {
         return all(key).findFirst().map(index::describe);
     }
