@@ -189,7 +189,8 @@ public final class Engine implements AutoCloseable {
                                 notifier::forgetDropped,
                                 suspects::forgetDropped,
                                 validation::forgetDropped,
-                                vault::forgetDropped)));
+                                vault::forgetDropped)),
+                positions);
 
         if (store.isRestored()) {
             catalogs.edit(Draft::restored);

@@ -15,13 +15,18 @@ import jakarta.jms.Topic;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -48,6 +53,62 @@ class TwoNodesTest {
         other.close();
         oneNode.close();
         otherNode.close();
+    }
+
+    /** A message gets its number before its commit, so one can appear behind where a selector has read. */
+    @Test
+    void selectorsOnBothNodesGetEachSendersMessagesOnceAndInOrder() throws Exception {
+        int senders = 4;
+        int each = 120;
+        other.createProducer().setProperty("sender", -1).send(ORDERS, "for nobody");
+        ExecutorService threads = Executors.newCachedThreadPool();
+        List<Future<List<Integer>>> received = new ArrayList<>();
+        for (int i = 0; i < senders; i++) {
+            int sender = i;
+            threads.execute(() -> {
+                try (JMSContext context =
+                        (sender % 2 == 0 ? oneNode : otherNode).createContext(JMSContext.SESSION_TRANSACTED)) {
+                    for (int number = 0; number < each; number++) {
+                        context.createProducer().setProperty("sender", sender).send(ORDERS, String.valueOf(number));
+                        if (number % (1 + 13 * sender) == 0 || number == each - 1) {
+                            context.commit();
+                        }
+                    }
+                }
+            });
+            received.add(threads.submit(() -> {
+                try (JMSContext context = (sender < 2 ? oneNode : otherNode).createContext()) {
+                    JMSConsumer consumer = context.createConsumer(ORDERS, "sender = " + sender);
+                    return Stream.generate(() -> consumer.receiveBody(String.class, JmsTest.PATIENCE))
+                            .limit(each)
+                            .map(Integer::valueOf)
+                            .toList();
+                }
+            }));
+        }
+        threads.shutdown();
+
+        for (Future<List<Integer>> numbers : received) {
+            assertThat(numbers.get()).isEqualTo(IntStream.range(0, each).boxed().toList());
+        }
+        assertThat(JmsTest.drain(other.createConsumer(ORDERS))).containsExactly("for nobody");
+    }
+
+    @Test
+    void whatOneNodeHeldInManyGroupsReachesTheOtherAfterARollback() {
+        List<String> texts = IntStream.range(0, 150).mapToObj(String::valueOf).toList();
+        texts.forEach(text -> one.createProducer().send(ORDERS, text));
+        one.commit();
+        assertThat(JmsTest.drain(one.createConsumer(ORDERS))).isEqualTo(texts);
+        other.createProducer().send(ORDERS, "behind");
+        JMSConsumer consumer = other.createConsumer(ORDERS);
+        assertThat(JmsTest.drain(consumer)).containsExactly("behind");
+
+        one.rollback();
+
+        assertThat(Stream.generate(() -> consumer.receiveBody(String.class, JmsTest.PATIENCE))
+                        .limit(texts.size()))
+                .containsExactlyInAnyOrderElementsOf(texts);
     }
 
     @Test

@@ -355,6 +355,12 @@ public final class PostgresStore implements Store {
     }
 
     @Override
+    public boolean hearsOfArrivals() {
+        AnnouncementListener started = announcementListener;
+        return started != null && started.isListening();
+    }
+
+    @Override
     public void close() {
         AnnouncementListener started = announcementListener;
         if (started != null) {

@@ -2,8 +2,11 @@ package dev.parley.postgres;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.parley.engine.listing.Lookup;
+import dev.parley.engine.listing.RankRange;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Rank;
+import dev.parley.engine.model.Span;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreTransaction;
 import dev.parley.postgres.script.Schema;
@@ -13,6 +16,8 @@ import dev.parley.testing.store.StoreSamples;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ClaimCostTest extends CostContract {
@@ -52,5 +57,26 @@ class ClaimCostTest extends CostContract {
         } finally {
             holder.rollback();
         }
+    }
+
+    @Override
+    protected long pagesToLookUp(Lookup lookup) throws SQLException {
+        String call = schema.sql("parley.look_up('{%d}', '{0}', '{%d}', 8, %s, %s, %s, %s)"
+                .formatted(
+                        StoreSamples.SERVICE,
+                        RankRange.ALL.last(),
+                        array(lookup.correlationKeys().stream()),
+                        array(lookup.idKeys().stream()),
+                        array(lookup.places().stream().map(Span::handle)),
+                        array(lookup.places().stream().map(Span::first))));
+        try (Connection connection = PostgresServer.common().connect();
+                Statement sql = connection.createStatement()) {
+            assertThat(sql.executeQuery("SELECT FROM " + call).next()).isTrue();
+            return ReadingCostTest.pagesRead(sql, call);
+        }
+    }
+
+    private static String array(Stream<?> values) {
+        return values.map(String::valueOf).collect(Collectors.joining(",", "'{", "}'"));
     }
 }

@@ -2,6 +2,7 @@ package dev.parley.sqlite;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.parley.engine.listing.Lookup;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreTransaction;
@@ -104,6 +105,14 @@ class SqliteContractTest {
             long pages = reads() - before;
             holder.rollback();
             return pages;
+        }
+
+        @Override
+        protected long pagesToLookUp(Lookup lookup) throws IOException {
+            restart();
+            long before = reads();
+            lookUp(lookup);
+            return reads() - before;
         }
     }
 

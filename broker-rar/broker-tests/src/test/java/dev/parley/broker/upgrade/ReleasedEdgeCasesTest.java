@@ -35,6 +35,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.transaction.xa.XAException;
 import javax.transaction.xa.XAResource;
@@ -159,7 +160,7 @@ class ReleasedEdgeCasesTest {
             assertThat(withGroupState("taken"))
                     .containsExactlyInAnyOrder("t2: state of t", "u1", "moving: state of moving");
             assertThat(drain("taken")).containsExactly("t2", "u1", "moving");
-            assertThat(drain("posted")).containsExactly("before", "posted alone", "large", "g1", "g2");
+            assertThat(drainByIds("posted")).containsExactly("before", "posted alone", "large", "g1", "g2");
         } else {
             assertThat(withGroupState("taken")).contains("t2", "u1: state of u", "v1: state of v", "moving");
             assertThat(drain("taken")).containsExactly("taken alone", "large", "t1", "t2", "u1", "v1", "moving");
@@ -262,6 +263,14 @@ class ReleasedEdgeCasesTest {
                                 .map(state -> ": " + state)
                                 .orElse(""))
                 .toList();
+    }
+
+    /** The migration must have put the messages into the index of ids, also those of a prepared branch. */
+    private List<String> drainByIds(String queue) {
+        String ids = shop.views().queue(queue).stream()
+                .map(message -> "'" + message.headers().get("JMSMessageID") + "'")
+                .collect(Collectors.joining(", "));
+        return drain(jms.createConsumer(jms.createQueue(queue), "JMSMessageID IN (" + ids + ")"));
     }
 
     private List<String> drain(String queue) {

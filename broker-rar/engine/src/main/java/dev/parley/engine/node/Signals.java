@@ -31,6 +31,11 @@ public final class Signals {
         /** The service may have new messages. */
         void arrived(int service);
 
+        /** The service still has messages, and has probably had a signal for each of them. */
+        default void stillWaiting(int service) {
+            arrived(service);
+        }
+
         /** A group of the service has become free. */
         public default void released(int service) {
             arrived(service);
@@ -48,6 +53,8 @@ public final class Signals {
 
     /** Its lists are immutable, and are replaced under the lock of the listener's entry in {@code subscribed}. */
     private final Map<Integer, List<Listener>> byService = new ConcurrentHashMap<>();
+
+    private Set<Integer> repeated = Set.of();
 
     public Signals(Store store, Activity activity) {
         this.store = store;
@@ -83,6 +90,19 @@ public final class Signals {
     public void released(int service) {
         listenersOf(service).forEach(listener -> listener.released(service));
         listenersOf(ANY_SERVICE).forEach(listener -> listener.released(service));
+    }
+
+    /** Repeats the signals for the services that have messages. For the sweeper alone. */
+    public void repeat(Set<Integer> services) {
+        for (int service : services) {
+            if (repeated.contains(service) && store.hearsOfArrivals()) {
+                listenersOf(service).forEach(listener -> listener.stillWaiting(service));
+                listenersOf(ANY_SERVICE).forEach(listener -> listener.stillWaiting(service));
+            } else {
+                arrived(service);
+            }
+        }
+        repeated = services;
     }
 
     public void changed() {

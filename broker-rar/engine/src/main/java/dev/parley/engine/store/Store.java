@@ -128,6 +128,11 @@ public interface Store extends FailureCounter, AutoCloseable {
     /** Passes on other nodes' announcements from now on. Some may be lost. */
     default void watch(IntConsumer arrivals) {}
 
+    /** False while other nodes' announcements cannot reach this one. */
+    default boolean hearsOfArrivals() {
+        return true;
+    }
+
     /** Releases the store. Prepared branches stay prepared. */
     @Override
     void close();

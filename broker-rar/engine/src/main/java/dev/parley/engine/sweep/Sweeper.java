@@ -6,6 +6,7 @@ import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.node.Signals;
 import dev.parley.engine.poison.PoisonHandler;
 import dev.parley.engine.poison.UncleanStops;
+import dev.parley.engine.search.SearchPositions;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.subscription.Mailboxes;
 import java.util.Set;
@@ -28,6 +29,7 @@ public final class Sweeper {
     private final QueueReadership readership;
     private final UncleanStops uncleanStops;
     private final CatalogPruner pruner;
+    private final SearchPositions positions;
 
     public Sweeper(
             Store store,
@@ -39,7 +41,9 @@ public final class Sweeper {
             Mailboxes mailboxes,
             QueueReadership readership,
             UncleanStops uncleanStops,
-            CatalogPruner pruner) {
+            CatalogPruner pruner,
+            SearchPositions positions) {
+        this.positions = positions;
         this.pruner = pruner;
         this.store = store;
         this.catalogs = catalogs;
@@ -62,6 +66,7 @@ public final class Sweeper {
         readership.publish(catalog);
         uncleanStops.checkIfDue();
         pruner.run(catalog);
+        positions.dropIdle();
         dialogs.throwFailure();
         return more;
     }
@@ -78,7 +83,7 @@ public final class Sweeper {
 
     private void signal(Catalog catalog) {
         Set<Integer> services = store.servicesWithMessages();
-        services.forEach(signals::arrived);
+        signals.repeat(services);
         notifier.run(catalog, services);
         mailboxes.sweep(services);
     }

@@ -49,7 +49,7 @@ final class Receiver {
     private final DeliveryMarks marks;
     private final ConsumedMessages consumed;
     private boolean polledInVain;
-    private boolean needsPolling;
+    private boolean needsPolling = true;
 
     Receiver(
             UnitOfWork unit, DeliveryTracker tracker, BodyLoader bodies, QueueMonitors monitors, MessageFinder finder) {

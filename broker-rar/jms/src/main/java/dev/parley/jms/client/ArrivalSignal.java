@@ -1,11 +1,7 @@
 package dev.parley.jms.client;
 
-import dev.parley.engine.node.Signals;
-import dev.parley.jms.routing.MessageSource;
-import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 
 /** Wakes one waiting thread when a message may have become available. Thread-safe. */
 final class ArrivalSignal {
@@ -16,26 +12,6 @@ final class ArrivalSignal {
     static final long RECHECK_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
 
     private final Semaphore wakeUps = new Semaphore(0);
-
-    /** What to subscribe to the broker's signals, so that the source's messages wake this thread. */
-    Signals.Listener listenerFor(MessageSource source) {
-        return new Signals.Listener() {
-            @Override
-            public @Nullable Set<Integer> services() {
-                return source.services();
-            }
-
-            @Override
-            public void arrived(int service) {
-                wake();
-            }
-
-            @Override
-            public void changed() {
-                wake();
-            }
-        };
-    }
 
     void wake() {
         if (wakeUps.availablePermits() == 0) {

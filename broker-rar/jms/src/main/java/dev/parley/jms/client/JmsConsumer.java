@@ -171,11 +171,12 @@ public final class JmsConsumer implements QueueReceiver, TopicSubscriber {
     }
 
     /** Gives the next message to the listener. Returns false if there is no listener or no message. */
-    boolean deliver(ListenerCall call) throws JMSException {
+    boolean deliver(WatchedSource from, ListenerCall call) throws JMSException {
         busy.lock();
         try {
             MessageListener current = listener;
-            Optional<Message> message = current == null ? Optional.empty() : attempt(unused -> {}, true, () -> true);
+            Optional<Message> message =
+                    current == null ? Optional.empty() : attempt(from, unused -> {}, true, () -> true);
             if (current != null && message.isPresent()) {
                 call.make(current, message.get());
             }
@@ -190,11 +191,11 @@ public final class JmsConsumer implements QueueReceiver, TopicSubscriber {
         long start = System.nanoTime();
         LongSupplier nanosLeft = () -> TimeUnit.MILLISECONDS.toNanos(Math.max(millis, 0)) - (System.nanoTime() - start);
         Signals signals = session.connection().broker().signals();
-        Signals.Listener arrivals = signal.listenerFor(source);
+        WatchedSource arrivals = new WatchedSource(source, signal);
         signals.subscribe(arrivals);
         try {
             while (true) {
-                Optional<Message> message = attempt(check, false, () -> nanosLeft.getAsLong() > 0);
+                Optional<Message> message = attempt(arrivals, check, false, () -> nanosLeft.getAsLong() > 0);
                 long left = nanosLeft.getAsLong();
                 if (message.isPresent() || left <= 0 || closing || session.isClosing()) {
                     return message.orElse(null);
@@ -214,7 +215,8 @@ public final class JmsConsumer implements QueueReceiver, TopicSubscriber {
      * Tries once to receive. An exhausted connection pool counts as "no message" if the caller will try again and the
      * session had no transaction that the failure rolled back.
      */
-    private Optional<Message> attempt(Consumer<Message> check, boolean forListener, BooleanSupplier triesAgain)
+    private Optional<Message> attempt(
+            WatchedSource from, Consumer<Message> check, boolean forListener, BooleanSupplier triesAgain)
             throws JMSException {
         boolean nothingHeld = session.transaction().held() == null;
         busy.lock();
@@ -225,7 +227,7 @@ public final class JmsConsumer implements QueueReceiver, TopicSubscriber {
             return session.transaction()
                     .receive(
                             statements -> {
-                                Optional<Message> message = source.take(statements, session.receiveContext());
+                                Optional<Message> message = from.take(statements, session.receiveContext());
                                 message.ifPresent(check);
                                 return message;
                             },

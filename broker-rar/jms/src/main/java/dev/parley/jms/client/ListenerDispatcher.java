@@ -10,7 +10,6 @@ import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageListener;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
@@ -26,7 +25,7 @@ final class ListenerDispatcher {
     private final ArrivalSignal signal = new ArrivalSignal();
 
     /** The consumers that have a listener, each with what wakes the thread for it. Guarded by this. */
-    private final Map<JmsConsumer, Signals.Listener> listening = new LinkedHashMap<>();
+    private final Map<JmsConsumer, WatchedSource> listening = new LinkedHashMap<>();
 
     private final ReentrantLock delivering = new ReentrantLock();
     private boolean running;
@@ -43,7 +42,7 @@ final class ListenerDispatcher {
         if (!consumer.listens()) {
             Optional.ofNullable(listening.remove(consumer)).ifPresent(signals::unsubscribe);
         } else {
-            signals.subscribe(listening.computeIfAbsent(consumer, added -> signal.listenerFor(added.source())));
+            signals.subscribe(listening.computeIfAbsent(consumer, added -> new WatchedSource(added.source(), signal)));
         }
         refresh();
     }
@@ -67,8 +66,8 @@ final class ListenerDispatcher {
         JmsConsumer.awaitUnlocked(delivering);
     }
 
-    private synchronized List<JmsConsumer> consumers() {
-        return List.copyOf(listening.keySet());
+    private synchronized Map<JmsConsumer, WatchedSource> consumers() {
+        return new LinkedHashMap<>(listening);
     }
 
     private synchronized boolean keepRunning() {
@@ -95,10 +94,10 @@ final class ListenerDispatcher {
     private boolean deliverToEach() {
         boolean delivered = false;
         JMSException failure = null;
-        for (JmsConsumer consumer : consumers()) {
+        for (Map.Entry<JmsConsumer, WatchedSource> consumer : consumers().entrySet()) {
             delivering.lock();
             try {
-                delivered |= deliver(consumer);
+                delivered |= deliver(consumer.getKey(), consumer.getValue());
             } catch (JMSException e) {
                 failure = e;
             } catch (RuntimeException | Error e) {
@@ -115,10 +114,10 @@ final class ListenerDispatcher {
         return delivered;
     }
 
-    private boolean deliver(JmsConsumer consumer) throws JMSException {
+    private boolean deliver(JmsConsumer consumer, WatchedSource from) throws JMSException {
         boolean hadEarlierWork = transaction.held() != null;
         try {
-            return consumer.deliver((listener, message) -> call(listener, message, hadEarlierWork));
+            return consumer.deliver(from, (listener, message) -> call(listener, message, hadEarlierWork));
         } catch (JMSException | RuntimeException | Error e) {
             if (OutOfMemory.isBehind(e)) {
                 transaction.ranOutOfMemory(e, hadEarlierWork);

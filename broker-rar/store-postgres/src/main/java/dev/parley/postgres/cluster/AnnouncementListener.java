@@ -38,6 +38,7 @@ public final class AnnouncementListener implements Runnable {
     private final CountDownLatch stopped = new CountDownLatch(1);
     private final ReentrantLock running = new ReentrantLock();
     private boolean reported;
+    private volatile boolean listening;
 
     public AnnouncementListener(Database database, NotificationChannel channel, IntConsumer arrivals) {
         this.database = database;
@@ -59,6 +60,10 @@ public final class AnnouncementListener implements Runnable {
         } finally {
             running.unlock();
         }
+    }
+
+    public boolean isListening() {
+        return listening;
     }
 
     public void stop() {
@@ -97,9 +102,11 @@ public final class AnnouncementListener implements Runnable {
 
     private void listen(Sql sql, DriverExtension driver) throws SQLException {
         sql.execute("LISTEN " + channel.name());
+        listening = true;
         try {
             hold(sql, () -> driver.notifications(WAIT_MILLIS));
         } finally {
+            listening = false;
             // If the connection has died, this statement's failure also tells the pool.
             sql.execute("UNLISTEN " + channel.name());
         }

@@ -14,6 +14,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.parley.MessageKind;
+import dev.parley.engine.listing.ListingChanges;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Delivered;
 import dev.parley.engine.model.MessageBox;
@@ -22,6 +23,7 @@ import dev.parley.engine.store.StoreTransaction;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -99,5 +101,40 @@ public abstract class PrepareContract extends StoreFixture {
         store.finishPrepared(branch(1), false);
 
         assertThat(queued(target)).containsExactly(0L, 1L);
+    }
+
+    @Test
+    void aMessageThatCommitsLateIsNotAmongTheSettledOnes() {
+        ConversationEndpoint target = stored(endpoint(), 0);
+        begin().prepare(branch(1), changes(changes -> changes.put().add(put(target, 0))));
+        stored(endpoint(), 1);
+        ListingChanges before = listingChanges(ListingChanges.NO_VERSION);
+
+        store.finishPrepared(branch(1), true);
+
+        long arrival = messages(MessageBox.QUEUE, target).get(0).arrival();
+        ListingChanges after = listingChanges(before.version());
+        assertThat(arrival > before.settledArrival() || after.anywhere()).isTrue();
+        await().until(() -> listingChanges(after.version()).settledArrival() >= arrival);
+    }
+
+    @Test
+    void aBranchInDoubtDoesNotKeepLaterMessagesUnsettled() {
+        ConversationEndpoint target = stored(endpoint(), 0);
+        begin().prepare(branch(1), changes(changes -> changes.put().add(put(target, 0))));
+        long later = messages(MessageBox.QUEUE, stored(endpoint(), 1)).get(0).arrival();
+        ListingChanges before =
+                await().until(() -> listingChanges(ListingChanges.NO_VERSION), seen -> seen.settledArrival() >= later);
+
+        store.finishPrepared(branch(1), true);
+
+        long arrival = messages(MessageBox.QUEUE, target).get(0).arrival();
+        assertThat(arrival > before.settledArrival()
+                        || listingChanges(before.version()).anywhere())
+                .isTrue();
+    }
+
+    private ListingChanges listingChanges(long since) {
+        return peek(transaction -> transaction.listingChanges(Set.of(SERVICE), since));
     }
 }
