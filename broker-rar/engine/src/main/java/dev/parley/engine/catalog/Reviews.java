@@ -16,7 +16,7 @@ import java.util.function.Predicate;
 public final class Reviews {
     private final Index<String, Service> services;
     private final List<DisruptiveChange> wide;
-    
+
     private final int last;
     private final int forDialogs;
     private final int forPlainMessages;
@@ -26,7 +26,7 @@ public final class Reviews {
         wide = changes.stream()
                 .filter(change -> change.kind() != Kind.NARROW_DROP)
                 .toList();
-        
+
         last = last(changes, change -> true);
         forDialogs = last(wide, change -> true);
         forPlainMessages = last(wide, change -> change.kind() == Kind.NEW_BROKER);

@@ -10,8 +10,11 @@ import org.junit.jupiter.api.Test;
 class GrowthIT {
     @Test
     void jobsOfEachKindPassTheirOwnChecksAtASmallSize() {
-        String jobs = "reply-by-id,beside-queues,definitions,drain-loop,quotas,large-queries,views,backup,recovery,drop";
+        String jobs =
+                "reply-by-id,beside-queues,definitions,drain-loop,quotas,large-queries,views,backup,recovery,drop";
 
-        assertThat(Growth.rehearse(StoreKind.EMBEDDED, jobs)).map(GrowthRow::line).isEmpty();
+        assertThat(Growth.rehearse(StoreKind.EMBEDDED, jobs))
+                .map(GrowthRow::line)
+                .isEmpty();
     }
 }

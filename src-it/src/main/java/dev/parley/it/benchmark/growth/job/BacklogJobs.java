@@ -69,16 +69,21 @@ final class BacklogJobs {
                 ALTER DATABASE CURRENT SET TRANSMISSION_QUEUE (MAX_MESSAGES = 1000000, MAX_BYTES = 1 GB);
                 """);
         sendUnderQuota(trial, TO, "a queue's quota");
-sendUnderQuota(trial, "WithNoRoute", "the transmission queue's quota");
-Backlogs.checkDepth(trial, TO, trial.size() + Trial.STEPS);
-Checks.count("messages in transmission", trial.size() + Trial.STEPS, trial.parley().views().transmissionQueue().stream().count());
-}
+        sendUnderQuota(trial, "WithNoRoute", "the transmission queue's quota");
+        Backlogs.checkDepth(trial, TO, trial.size() + Trial.STEPS);
+        Checks.count(
+                "messages in transmission",
+                trial.size() + Trial.STEPS,
+                trial.parley().views().transmissionQueue().stream().count());
+    }
 
-private static void sendUnderQuota(Trial trial, String service, String quota) throws Exception {
-try (BrokerSession session = trial.parley().createSession()) { Dialog dialog = session.dialog().from(FROM).to(service).begin();
-trial.linear("SENDs under " + quota + " in one transaction", () -> sendAll(session, dialog, trial.size()));
-trial.flatSteps("A SEND under " + quota + ", behind a backlog", number -> dialog.send("DEFAULT", "x")); }
-}
+    private static void sendUnderQuota(Trial trial, String service, String quota) throws Exception {
+        try (BrokerSession session = trial.parley().createSession()) {
+            Dialog dialog = session.dialog().from(FROM).to(service).begin();
+            trial.linear("SENDs under " + quota + " in one transaction", () -> sendAll(session, dialog, trial.size()));
+            trial.flatSteps("A SEND under " + quota + ", behind a backlog", number -> dialog.send("DEFAULT", "x"));
+        }
+    }
 
     private static void sendAll(BrokerSession session, Dialog dialog, int count) {
         session.begin();
