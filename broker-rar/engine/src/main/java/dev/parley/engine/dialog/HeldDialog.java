@@ -144,6 +144,11 @@ public sealed class HeldDialog permits HeldPlainMessage {
         return stored != null && !group.equals(stored.endpoint().group());
     }
 
+    /** Whether the dialog is in this group, or is stored in it. */
+    public boolean isOrWasIn(UUID id) {
+        return group.equals(id) || (stored != null && stored.endpoint().group().equals(id));
+    }
+
     public Inbox inbox() {
         return inbox;
     }

@@ -44,6 +44,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -308,8 +309,13 @@ public final class Statements {
         return savepoints;
     }
 
-    public OwnChanges ownChanges() {
-        return new OwnChanges(unit.dialogs(), unit.catalog());
+    /** See {@link OwnChanges.Source#to}. */
+    public OwnChanges ownChanges(Optional<UUID> handle, Optional<UUID> group) {
+        Stream<HeldDialog> dialogs = handle.isPresent()
+                ? unit.held(handle.get()).stream()
+                : unit.dialogs().stream()
+                        .filter(dialog -> group.map(dialog::isOrWasIn).orElse(true));
+        return new OwnChanges(dialogs.toList(), unit.catalog());
     }
 
     /** Whether anything is left of a dialog, if only what its far broker has yet to acknowledge. */

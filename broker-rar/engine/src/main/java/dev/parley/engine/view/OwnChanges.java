@@ -8,11 +8,18 @@ import dev.parley.engine.dialog.HeldDialog;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
 
 /** What a transaction has done and not committed, for a script's SELECT to lay over the views. Immutable. */
 public final class OwnChanges {
+
+    /** Gives the changes at the moment of a query. */
+    public interface Source {
+        /** If the query names a dialog or a group, the result need only cover that. */
+        OwnChanges to(Optional<UUID> dialog, Optional<UUID> group);
+    }
 
     private final Map<UUID, HeldDialog> dialogs = new LinkedHashMap<>();
     private final Catalog catalog;
@@ -23,7 +30,7 @@ public final class OwnChanges {
     }
 
     /**
-     * The committed endpoints that the transaction has not touched, and then all that it has touched, even those
+     * The committed endpoints that the transaction has not touched, and then those that it has touched, even some
      * outside the query's filter.
      */
     public Stream<EndpointInfo> endpoints(Stream<EndpointInfo> committed) {

@@ -321,7 +321,7 @@ public final class ScriptSession implements SessionEnvironment, AutoCloseable {
         });
     }
 
-    private TableResolver tables(Catalog catalog, Optional<OwnChanges> own) {
+    private TableResolver tables(Catalog catalog, Optional<OwnChanges.Source> own) {
         return new TableResolver(broker.catalogs(), broker.views(), users.authorizer(), catalog, database, own);
     }
 }

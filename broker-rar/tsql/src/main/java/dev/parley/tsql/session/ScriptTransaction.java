@@ -99,8 +99,11 @@ public final class ScriptTransaction {
         }
     }
 
-    public Optional<OwnChanges> ownChanges() {
-        return open != null && conversing ? Optional.of(open.run(Statements::ownChanges)) : Optional.empty();
+    public Optional<OwnChanges.Source> ownChanges() {
+        Transaction current = open;
+        return current != null && conversing
+                ? Optional.of((dialog, group) -> current.run(statements -> statements.ownChanges(dialog, group)))
+                : Optional.empty();
     }
 
     public void begin(String given) {

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The views of dialogs and their messages, with the open transaction's work laid over what is committed. */
-record DialogViews(Views views, Catalog catalog, Optional<OwnChanges> own) {
+record DialogViews(Views views, Catalog catalog, Optional<OwnChanges.Source> own) {
 
     private static final Instant UNSET = Dates.ZERO.toInstant(ZoneOffset.UTC);
 
@@ -72,7 +72,7 @@ record DialogViews(Views views, Catalog catalog, Optional<OwnChanges> own) {
 
     private Stream<EndpointInfo> endpoints(Table.Needs needs) {
         Stream<EndpointInfo> committed = narrowed(views.endpoints(), needs).stream();
-        return own.isPresent() ? own.get().endpoints(committed) : committed;
+        return changesFor(needs).map(changes -> changes.endpoints(committed)).orElse(committed);
     }
 
     private Table groups() {
@@ -116,16 +116,28 @@ record DialogViews(Views views, Catalog catalog, Optional<OwnChanges> own) {
     }
 
     private Stream<MessageInfo> unconsumed(DialogQuery<MessageInfo> messages, Table.Needs needs) {
+        Optional<OwnChanges> changes = changesFor(needs);
         return narrowed(messages, needs).stream()
-                .filter(message -> own.isEmpty() || !own.get().hasConsumed(message));
+                .filter(message -> changes.isEmpty() || !changes.get().hasConsumed(message));
+    }
+
+    private Optional<OwnChanges> changesFor(Table.Needs needs) {
+        return own.map(source -> source.to(dialogIn(needs), groupIn(needs)));
+    }
+
+    private static Optional<UUID> dialogIn(Table.Needs needs) {
+        return needs.required().apply("conversation_handle").map(handle -> handle.uuid());
+    }
+
+    private static Optional<UUID> groupIn(Table.Needs needs) {
+        return needs.required().apply("conversation_group_id").map(group -> group.uuid());
     }
 
     private static <T> DialogQuery<T> narrowed(DialogQuery<T> all, Table.Needs needs) {
         DialogQuery<T> query = needs.readsBodies() ? all : all.withoutBodies();
-        return needs.required()
-                .apply("conversation_handle")
-                .map(handle -> query.onDialog(handle.uuid()))
-                .or(() -> needs.required().apply("conversation_group_id").map(group -> query.inGroup(group.uuid())))
+        return dialogIn(needs)
+                .map(query::onDialog)
+                .or(() -> groupIn(needs).map(query::inGroup))
                 .orElse(query);
     }
 

@@ -37,7 +37,7 @@ public final class TableResolver {
     private final Authorizer authorizer;
     private final Catalog catalog;
     private final String database;
-    private final Optional<OwnChanges> own;
+    private final Optional<OwnChanges.Source> own;
 
     /**
      * A resolver serves one statement.
@@ -50,7 +50,7 @@ public final class TableResolver {
             Authorizer authorizer,
             Catalog catalog,
             String database,
-            Optional<OwnChanges> own) {
+            Optional<OwnChanges.Source> own) {
         this.catalogs = catalogs;
         this.views = views;
         this.authorizer = authorizer;
