@@ -140,8 +140,11 @@ public class JmsConnection extends AbstractConnection {
     @Override
     public final void start() throws JMSException {
         use();
-        started = true;
-        sessions.forEach(JmsSession::wake);
+        // A JMSContext calls this for each new consumer, which must not wake all the others.
+        if (!started) {
+            started = true;
+            sessions.forEach(JmsSession::wake);
+        }
     }
 
     @Override
