@@ -43,7 +43,7 @@ public final class Trial implements AutoCloseable {
     private final List<JMSContext> contexts = new ArrayList<>();
     private Parley parley;
     private ConnectionFactory jms;
-    private @Nullable HeapWatch heap;
+    private @Nullable LiveHeap heap;
 
     Trial(Site site, int size) throws IOException {
         this.site = site;
@@ -147,7 +147,7 @@ public final class Trial implements AutoCloseable {
     }
 
     private void measure(String row, Rule rule, String unit, Callable<Double> work) throws Exception {
-        try (HeapWatch watch = new HeapWatch()) {
+        try (LiveHeap watch = new LiveHeap()) {
             heap = watch;
             double amount = work.call();
             costs.put(row, new Cost(rule, unit, amount, watch.sample()));

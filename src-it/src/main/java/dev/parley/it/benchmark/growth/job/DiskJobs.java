@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 
@@ -64,15 +65,22 @@ final class DiskJobs {
         IntStream.range(0, trial.size() / BATCH).forEach(batch -> send(context));
         trial.flatAmount("The store's files after a backlog of 100 KB bodies has drained", "MiB", () -> {
             IntStream.range(0, trial.size() / BATCH).forEach(batch -> receive(context));
-            double before;
-            double size = Double.MAX_VALUE;
-            do {
-                before = size;
-                Thread.sleep(Math.min(2000, 10L * trial.size()));
-                size = mebibytes(trial, "parley.db") + mebibytes(trial, "parley.db-wal");
-            } while (size < before);
-            return size;
+            return settledSize(trial);
         });
+    }
+
+    /** The store waits ten seconds before it shrinks, so only a size that has fallen, or has had time to, counts. */
+    private static double settledSize(Trial trial) throws IOException, InterruptedException {
+        double drained = mebibytes(trial, "parley.db");
+        long end = System.nanoTime() + TimeUnit.SECONDS.toNanos(25);
+        double before;
+        double size = drained;
+        do {
+            before = size;
+            Thread.sleep(500);
+            size = mebibytes(trial, "parley.db");
+        } while (size < before || (size >= drained && System.nanoTime() - end < 0));
+        return size + mebibytes(trial, "parley.db-wal");
     }
 
     private static void send(JMSContext context) {

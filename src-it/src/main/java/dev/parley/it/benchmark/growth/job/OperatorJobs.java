@@ -93,10 +93,13 @@ final class OperatorJobs {
         trial.linear(
                 "Counting a queue in T-SQL",
                 () -> Checks.contains(CommandLine.script(trial, "SELECT COUNT(*) FROM Target"), "" + size));
-        trial.flat("Exporting beside a backlog", () -> Checks.contains(CommandLine.run(trial, "export"), TO));
-        trial.flat(
-                "Diagnosing beside a backlog",
-                () -> Checks.contains(CommandLine.run(trial, "diagnose", "--patience=1h"), "No findings"));
+        trial.flat("Exporting beside a backlog", () -> runOften(trial, TO, "export"));
+        trial.flat("Diagnosing beside a backlog", () -> runOften(trial, "No findings", "diagnose", "--patience=1h"));
+    }
+
+    /** One run of a short command is too close to the clock's tick. */
+    private static void runOften(Trial trial, String expected, String... command) {
+        IntStream.range(0, 3).forEach(run -> Checks.contains(CommandLine.run(trial, command), expected));
     }
 
     private static void view(Trial trial, String name, Query<?> query, int rows) throws Exception {

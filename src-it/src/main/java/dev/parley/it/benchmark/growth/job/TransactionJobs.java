@@ -21,7 +21,7 @@ import java.util.stream.IntStream;
 /** Many statements in one transaction. */
 final class TransactionJobs {
     static final List<Job> ALL = List.of(
-            new Job("long-send", 1000, TransactionJobs::send),
+            new Job("long-send", 500, TransactionJobs::send),
             new Job("long-receive", 200, TransactionJobs::receive),
             new Job("savepoints", 500, TransactionJobs::savepoints),
             new Job("long-jms", 300, TransactionJobs::jms),

@@ -9,7 +9,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Finds the most live heap by full collections, from its creation until it is closed. Thread-safe. */
-final class HeapWatch implements AutoCloseable {
+final class LiveHeap implements AutoCloseable {
     private static final long LEAST_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
     private static final List<MemoryPoolMXBean> POOLS = ManagementFactory.getMemoryPoolMXBeans().stream()
             .filter(pool -> pool.getType() == MemoryType.HEAP)
@@ -18,8 +18,9 @@ final class HeapWatch implements AutoCloseable {
     private final AtomicLong peak = new AtomicLong();
     private final CountDownLatch closed = new CountDownLatch(1);
 
-    HeapWatch() {
-        Thread thread = new Thread(this::watch, "heap-watch");
+    private final Thread thread = new Thread(this::watch, "live-heap");
+
+    LiveHeap() {
         thread.setDaemon(true);
         thread.start();
     }
@@ -33,9 +34,15 @@ final class HeapWatch implements AutoCloseable {
         return peak.accumulateAndGet(live, Math::max);
     }
 
+    /** Waits for its thread, whose end would make the next {@link CpuMeter} less exact. */
     @Override
     public void close() {
         closed.countDown();
+        try {
+            thread.join();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
     }
 
     /** Collections take at most a fifth of the time. */
