@@ -350,6 +350,7 @@
                   <arguments>
                     <argument>-Dwildfly.home=${wildfly.home}</argument>
                     <argument>-Dscenario=${scenario}</argument>
+                    <argument>-Dproject.version=${project.version}</argument>
                     <argument>-Djobs=${jobs}</argument>
                     <argument>-Drounds=${rounds}</argument>
                     <argument>-DroundSeconds=${roundSeconds}</argument>

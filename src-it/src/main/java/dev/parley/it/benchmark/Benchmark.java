@@ -71,8 +71,10 @@ public final class Benchmark {
                 benchmark.writeTable();
             }
         }
-        System.out.printf(
-                "%nEvery round handled each message once and in order. The figures are in %s%n", Build.target());
+        // A job of growth that fails its checks does not stop the run.
+        String checked =
+                plan.scenarios().contains("growth") ? "" : "Every round handled each message once and in order. ";
+        System.out.printf("%n%sThe figures are in %s%n", checked, Build.target());
     }
 
     /** The scenarios of the table. */

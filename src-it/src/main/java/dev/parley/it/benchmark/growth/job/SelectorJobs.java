@@ -87,7 +87,7 @@ final class SelectorJobs {
             Checks.same("The selected message", "new" + number, message == null ? null : message.getBody(String.class));
         };
         trial.flatSteps("New arrivals for two selectors, behind other messages", arrival);
-        trial.flat("Those two consumers waiting for a second", () -> Thread.sleep(1000));
+        trial.flat("Those two consumers waiting for two seconds", () -> Thread.sleep(2000));
         arrival.run(0);
         arrival.run(1);
     }
