@@ -23,6 +23,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Enumeration;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -390,9 +391,10 @@ class QueueTest extends JmsTest {
         IntStream.range(0, 16)
                 .forEach(n -> context.createProducer().setProperty("n", n).send(ORDERS, new byte[size]));
         context.createProducer().setProperty("n", 16).send(ORDERS, "wanted");
-        Enumeration<?> shown = context.createBrowser(ORDERS, "n = 16").getEnumeration();
+        Enumeration<?> browsed = context.createBrowser(ORDERS, "n = 16").getEnumeration();
+        Iterator<?> shown = browsed.asIterator();
 
-        assertThat(Allocation.of(shown::hasMoreElements)).isLessThan(8L * size);
-        assertThat(text((Message) shown.nextElement())).isEqualTo("wanted");
+        assertThat(Allocation.of(shown::hasNext)).isLessThan(8L * size);
+        assertThat(text((Message) shown.next())).isEqualTo("wanted");
     }
 }

@@ -37,7 +37,7 @@ final class DeploymentHistory {
     private final SortedMap<String, String> before;
     private final SortedMap<String, String> after;
     private final Map<String, List<String>> originsByObjects = new HashMap<>();
-    private final Map<DefinitionScript, Known> scripts = new IdentityHashMap<>();
+    private final IdentityHashMap<DefinitionScript, Known> scripts = new IdentityHashMap<>();
     private final Set<String> rewritten = new HashSet<>();
 
     DeploymentHistory(Map<String, String> declared) {

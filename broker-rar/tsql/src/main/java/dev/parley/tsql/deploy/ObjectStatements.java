@@ -21,7 +21,7 @@ final class ObjectStatements {
     private int creates;
 
     // Scripts are compared by identity, as a script's equals reads all its statements.
-    private final Map<DefinitionScript, List<Entry>> byScript = new IdentityHashMap<>();
+    private final IdentityHashMap<DefinitionScript, List<Entry>> byScript = new IdentityHashMap<>();
     private final Map<String, Definition> sources = new HashMap<>();
 
     void add(DefinitionScript script, Definition statement) {

@@ -82,7 +82,7 @@ public final class ScriptDeployment {
             changed.addAll(changes(script, own, id));
             history.recordSaid(script, id, own.options());
         }
-        Map<Definition, List<String>> bySource = new IdentityHashMap<>();
+        IdentityHashMap<Definition, List<String>> bySource = new IdentityHashMap<>();
         changed.forEach(option -> bySource.computeIfAbsent(object.sourceOf(option), unused -> new ArrayList<>())
                 .add(option));
         object.statements().forEach(source -> alter(source, id, bySource.getOrDefault(source, List.of())));

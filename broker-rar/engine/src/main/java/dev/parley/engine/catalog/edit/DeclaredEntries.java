@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.StringJoiner;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
@@ -68,7 +67,7 @@ public final class DeclaredEntries {
     /** The value of an {@link #APPLIED} entry, such as {@code 65536-65540,65544-65544}, for these IDs. */
     public static String ranges(Collection<String> named) {
         // An owner or a permission is gone at the latest when the newer of its objects is.
-        SortedSet<Long> ids = new TreeSet<>();
+        NavigableSet<Long> ids = new TreeSet<>();
         named.forEach(id -> idsIn(id).stream().max(Long::compare).ifPresent(ids::add));
         StringJoiner ranges = new StringJoiner(",");
         long first = 0;
