@@ -39,6 +39,27 @@ class ClaimCostTest extends CostContract {
         takingTheNextGroupIsNoDearerBehindABacklog();
     }
 
+    @Test
+    void norBehindManyGroupsThatAnotherNodeHolds() throws Exception {
+        commit(StoreSamples.changes(changes -> Stream.generate(StoreSamples::endpoint)
+                .limit(3_000)
+                .forEach(held -> {
+                    changes.added().add(held);
+                    changes.put().add(StoreSamples.put(held, 0));
+                })));
+        try (Connection otherNode = PostgresServer.common().connect();
+                Statement sql = otherNode.createStatement()) {
+            otherNode.setAutoCommit(false);
+            sql.execute(schema.sql("SELECT FROM parley.conversation_group FOR NO KEY UPDATE"));
+            stored(StoreSamples.endpoint(), 1);
+
+            // The search starts at a random group.
+            for (int i = 0; i < 3; i++) {
+                assertThat(pagesToClaim(1, stored(StoreSamples.endpoint(), 0))).isLessThan(1_000);
+            }
+        }
+    }
+
     @Override
     protected long pagesToClaimBeside(ConversationEndpoint held) throws SQLException {
         return Math.max(pagesToClaim(1, held), pagesToClaim(100, held));

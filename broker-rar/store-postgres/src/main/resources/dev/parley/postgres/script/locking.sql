@@ -35,6 +35,7 @@ END $$;
 
 -- Locks any free group, for when the best messages all belong to locked ones. It seeks from group to group, so a locked
 -- one costs a single probe. It starts at a random group and wraps around, so it respects priority but not age.
+-- After many locked groups it tries the newest messages, as the locked ones are mostly the oldest.
 CREATE FUNCTION parley.lock_any_group(
     services integer[], contracts integer[], skipped uuid[], tried uuid[], above_priority integer,
     OUT found_handle uuid, OUT found_group uuid) LANGUAGE plpgsql AS $$
@@ -46,6 +47,7 @@ DECLARE
     at_handle uuid;
     usable boolean;
     wrapped boolean;
+    locked_groups integer := 0;
 BEGIN
     LOOP
         SELECT max(top.priority) INTO level FROM unnest(services) s, LATERAL (
@@ -77,6 +79,23 @@ BEGIN
                         found_handle := at_handle;
                         found_group := at_group;
                         RETURN;
+                    END IF;
+                    locked_groups := locked_groups + 1;
+                    IF locked_groups = 32 THEN
+                        SELECT e.handle, e.group_id INTO found_handle, found_group
+                        FROM (SELECT handle, contract FROM parley.message
+                                WHERE service = at_service
+                                    AND rank BETWEEN (10 - level)::bigint << 56 AND ((11 - level)::bigint << 56) - 1
+                                ORDER BY rank DESC LIMIT 16) newest,
+                            LATERAL (SELECT handle, group_id FROM parley.side
+                                WHERE handle = newest.handle AND state IS DISTINCT FROM 'DISCONNECTED_OUTBOUND'
+                                    AND group_id <> ALL (skipped) AND handle <> ALL (tried)
+                                    AND (contracts = '{}' OR newest.contract = ANY (contracts)) LIMIT 1) e,
+                            LATERAL (SELECT WHERE parley.try_lock(e.group_id) OFFSET 0) locked
+                        LIMIT 1;
+                        IF FOUND THEN
+                            RETURN;
+                        END IF;
                     END IF;
                     at_handle := {max uuid};
                 END IF;
