@@ -54,7 +54,7 @@ public final class JmsSide {
 
     /** As {@link #artemisServlet}. */
     public static Deployment parleyServlet(WildFly server, Class<?> servlet) {
-        return parley(server, new Application(servlet, Map.of()), "parley", 0, 0);
+        return parley(server, new Application(servlet, Map.of()), "parley0", 0, 0);
     }
 
     private static Deployment parley(WildFly server, Application application, String name, int readers, int beans) {
