@@ -1,5 +1,7 @@
 package dev.parley.sqlite;
 
+import java.util.List;
+import java.util.ArrayList;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -33,6 +35,7 @@ class LogLimitTest {
     @TempDir
     Path directory;
 
+    private final List<Reader> readers = new ArrayList<>();
     private Path file;
     private Parts parts;
 
@@ -47,6 +50,7 @@ class LogLimitTest {
 
     @AfterEach
     void close() {
+        readers.forEach(Reader::release);
         parts.readers().close();
         parts.writer().close();
     }
@@ -101,6 +105,7 @@ class LogLimitTest {
         private final CompletableFuture<Void> ended;
 
         Reader(Kind kind) {
+            readers.add(this);
             CompletableFuture<Thread> thread = new CompletableFuture<>();
             ended = CompletableFuture.runAsync(() -> read(kind), task -> thread.complete(new Thread(task)));
             thread.join().setDaemon(true);
@@ -109,8 +114,12 @@ class LogLimitTest {
                     .until(() -> thread.join().getState().name().endsWith("WAITING"));
         }
 
-        void end() {
+        void release() {
             released.complete(null);
+        }
+
+        void end() {
+            release();
             ended.join();
         }
 
