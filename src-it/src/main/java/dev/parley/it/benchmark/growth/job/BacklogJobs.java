@@ -1,6 +1,7 @@
 package dev.parley.it.benchmark.growth.job;
 
 import static dev.parley.it.benchmark.growth.job.Backlogs.FROM;
+import static dev.parley.it.benchmark.growth.job.Backlogs.OTHER;
 import static dev.parley.it.benchmark.growth.job.Backlogs.TO;
 
 import dev.parley.BrokerSession;
@@ -64,12 +65,13 @@ final class BacklogJobs {
 
     private static void quotas(Trial trial) throws Exception {
         Backlogs.define(trial);
+        sendMany(trial, OTHER, "no quota");
         trial.parley().execute("""
                 ALTER QUEUE Target WITH MAX_MESSAGES = 1000000, MAX_BYTES = 1 GB;
                 ALTER DATABASE CURRENT SET TRANSMISSION_QUEUE (MAX_MESSAGES = 1000000, MAX_BYTES = 1 GB);
                 """);
-        sendUnderQuota(trial, TO, "a queue's quota");
-        sendUnderQuota(trial, "WithNoRoute", "the transmission queue's quota");
+        sendMany(trial, TO, "a queue's quota");
+        sendMany(trial, "WithNoRoute", "the transmission queue's quota");
         Backlogs.checkDepth(trial, TO, trial.size() + Trial.STEPS);
         Checks.count(
                 "messages in transmission",
@@ -77,7 +79,7 @@ final class BacklogJobs {
                 trial.parley().views().transmissionQueue().stream().count());
     }
 
-    private static void sendUnderQuota(Trial trial, String service, String quota) throws Exception {
+    private static void sendMany(Trial trial, String service, String quota) throws Exception {
         try (BrokerSession session = trial.parley().createSession()) {
             Dialog dialog = session.dialog().from(FROM).to(service).begin();
             trial.linear("SENDs under " + quota + " in one transaction", () -> sendAll(session, dialog, trial.size()));
