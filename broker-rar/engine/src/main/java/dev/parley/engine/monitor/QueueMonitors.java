@@ -110,7 +110,7 @@ public final class QueueMonitors {
 
     /** Makes the monitors of the queues with no work inactive. Called by the sweeper. */
     public void deactivateUnless(IntPredicate hasWork) {
-        for (int queue : notInactive) {
+        for (int queue : List.copyOf(notInactive)) {
             if (!hasWork.test(queue)) {
                 notInactive.remove(queue);
                 Optional.ofNullable(watches.get(queue)).ifPresent(watch -> watch.state = QueueMonitor.State.INACTIVE);
