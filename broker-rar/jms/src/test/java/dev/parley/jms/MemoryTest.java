@@ -26,12 +26,13 @@ class MemoryTest extends JmsTest {
 
     @Test
     void aConsumerWaitsItsTurnInOrderAndWithinItsTimeout() throws Exception {
-        send(ORDERS, BODY, "small", BODY);
+        send(ORDERS, "earlier", BODY, "small", BODY);
         try (BudgetUser other = new BudgetUser(broker)) {
             other.takeAll();
             JMSContext receiving = context(JMSContext.CLIENT_ACKNOWLEDGE);
             JMSConsumer consumer = receiving.createConsumer(ORDERS, "JMSPriority = 4");
 
+            assertThat(text(consumer.receive(PATIENCE))).isEqualTo("earlier");
             assertThat(consumer.receiveNoWait()).isNull();
             assertThat(consumer.receive(20)).isNull();
             other.giveBack();

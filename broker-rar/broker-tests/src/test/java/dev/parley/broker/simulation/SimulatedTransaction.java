@@ -47,8 +47,7 @@ final class SimulatedTransaction {
     private static final ReceiveContext RECIPIENT = new ReceiveContext(
             new AllowedClasses(List.of(), null),
             () -> {},
-            new DestinationFactory(ParleyQueue::new, ParleyTopic::new, null),
-            () -> {});
+            new DestinationFactory(ParleyQueue::new, ParleyTopic::new, null));
 
     final SimulatedBroker simulated;
     final XABrokerSession session;

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Follows the messages that one transaction receives to its outcome, and works out the cause of a rollback. Callers
- * hold the transaction's monitor, except for {@link #metFullPool} and {@link #metFullHeap}.
+ * hold the transaction's monitor, except for {@link #metFullPool} .
  */
 public final class DeliveryTracker {
 
@@ -34,7 +34,6 @@ public final class DeliveryTracker {
     private @Nullable FailureCounter underLocks;
 
     private volatile boolean metFullPool;
-    private volatile boolean metFullHeap;
 
     DeliveryTracker(
             PoisonHandler poison,
@@ -92,14 +91,9 @@ public final class DeliveryTracker {
         metFullPool = true;
     }
 
-    /** Records that the transaction's thread ran out of memory. Any thread may call it. */
-    public void metFullHeap() {
-        metFullHeap = true;
-    }
-
     /** Records that the heap ran out for this message's body, so that its group pauses after the rollback. */
     public void failedToLoad(Candidate candidate) {
-        metFullHeap();
+
         consumed.addSource(candidate.dialog());
     }
 
@@ -149,7 +143,7 @@ public final class DeliveryTracker {
 
     /** Judges the rollback of a transaction that was not a listener's delivery. */
     public void judge(RollbackCause cause) {
-        judge(cause, false);
+        judge(cause, false, shortage(cause, null));
     }
 
     /**
@@ -161,21 +155,23 @@ public final class DeliveryTracker {
     public void judgeDelivery(RollbackCause recorded, @Nullable RollbackCause reported) {
         // On a shared datasource, the listener's own SQL may be the first to find that the store's disk is full.
         boolean diskFault = joined && reported != null && store.isDiskFault(reported.exception());
-        if (OutOfMemory.isBehind(recorded.exception())
-                || (reported != null && OutOfMemory.isBehind(reported.exception()))) {
-            metFullHeap();
-        }
-        judge(recorded.or(diskFault ? requireNonNull(reported).asExcused() : reported), true);
+
+        judge(
+                recorded.or(diskFault ? requireNonNull(reported).asExcused() : reported),
+                true,
+                shortage(recorded, reported));
     }
 
-    private void judge(RollbackCause cause, boolean listener) {
+    private void judge(RollbackCause cause, boolean listener, Shortage shortage) {
         FailureCounter counter = underLocks;
         underLocks = null;
-        poison.settle(consumed, cause, listener, shortage(cause), store, counter);
+        poison.settle(consumed, cause, listener, shortage, store, counter);
     }
 
-    private Shortage shortage(RollbackCause cause) {
-        if (heapHasRunOut.getAsBoolean() || metFullHeap || OutOfMemory.isBehind(cause.exception())) {
+    private Shortage shortage(RollbackCause recorded, @Nullable RollbackCause reported) {
+        if (heapHasRunOut.getAsBoolean()
+                || OutOfMemory.isBehind(recorded.exception())
+                || (reported != null && OutOfMemory.isBehind(reported.exception()))) {
             return Shortage.HEAP;
         }
         return metFullPool ? Shortage.CONNECTIONS : Shortage.NONE;

@@ -107,7 +107,7 @@ public final class Transaction implements GroupHolders.Holder {
             throw e;
         } catch (OutOfMemoryError e) {
             // The statement may be half done. A commit could then remove a message that the application never got.
-            owner.heapWasFull();
+
             undo(RollbackCause.excused(e));
             throw e;
         }
@@ -245,10 +245,6 @@ public final class Transaction implements GroupHolders.Holder {
 
     public void metFullPool() {
         tracker.metFullPool();
-    }
-
-    void metFullHeap() {
-        tracker.metFullHeap();
     }
 
     @Override

@@ -27,7 +27,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** Begins this node's transactions, and knows which are open. Thread-safe. */
 public final class Transactions {
@@ -98,14 +97,6 @@ public final class Transactions {
         return bodies;
     }
 
-    /**
-     * Tells all of this thread's transactions that it has run out of memory, so that their rollbacks are not counted
-     * even if the application catches the error.
-     */
-    public void heapWasFull() {
-        ofThisThread().forEach(Transaction::metFullHeap);
-    }
-
     /** For a broker that has been closed. Rolls back those that are not prepared, and counts no failure. */
     public void abandonAll() {
         open.forEach(transaction -> transaction.abandon(lifecycle.closedError()));
@@ -136,11 +127,9 @@ public final class Transactions {
      * roll back another of them without it.
      */
     void poolWasFull() {
-        ofThisThread().forEach(Transaction::metFullPool);
-    }
-
-    private Stream<Transaction> ofThisThread() {
-        return open.stream().filter(transaction -> Thread.currentThread().equals(transaction.thread()));
+        open.stream()
+                .filter(transaction -> Thread.currentThread().equals(transaction.thread()))
+                .forEach(Transaction::metFullPool);
     }
 
     /** Adds what a finished transaction had received to this node's counters. */

@@ -51,8 +51,7 @@ public class JmsSession extends SessionConsumers {
         receiveContext = new ReceiveContext(
                 new AllowedClasses(connection.config().options().allowedClasses(), null),
                 this::acknowledge,
-                connection.broker().destinations().ownedBy(connection.temporaries()),
-                connection.broker().transactions()::heapWasFull);
+                connection.broker().destinations().ownedBy(connection.temporaries()));
         dispatcher = new ListenerDispatcher(connection, transaction);
     }
 
@@ -174,8 +173,7 @@ public class JmsSession extends SessionConsumers {
         require(MessagingDomain.QUEUES);
         DestinationAddress address = DestinationAddress.of(queue);
         Selector parsed = Selector.parse(selector);
-        ReceiveContext browsing =
-                new ReceiveContext(receiveContext.classes(), () -> {}, receiveContext.destinations(), () -> {});
+        ReceiveContext browsing = new ReceiveContext(receiveContext.classes(), () -> {}, receiveContext.destinations());
         return new JmsBrowser(
                 this,
                 queue,

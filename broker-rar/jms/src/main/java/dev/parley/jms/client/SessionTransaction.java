@@ -88,7 +88,7 @@ final class SessionTransaction {
      * @param hadEarlierWork whether the transaction was open before this delivery
      */
     synchronized void ranOutOfMemory(Throwable failure, boolean hadEarlierWork) {
-        transactions.heapWasFull();
+
         boolean earlierLost = mustRollBack || (hadEarlierWork && held != null && mode == Session.SESSION_TRANSACTED);
         rollback(RollbackCause.of(failure));
         mustRollBack = earlierLost;

@@ -19,17 +19,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A message with properties and no body, and the base of those with one. For one thread at a time. */
 public class JmsMessage extends HeaderFields {
-    interface BodyCopy<T> {
-        @Nullable
-        T make() throws JMSException;
-    }
-
     private final Map<String, @Nullable Object> properties = new LinkedHashMap<>();
     private boolean propertiesReadOnly;
     private boolean bodyReadOnly;
     private JmsErrors.@Nullable Action acknowledgement;
     private @Nullable LogIds ids;
-    private Runnable heapWasFull = () -> {};
 
     @Override
     public final void clearProperties() {
@@ -171,7 +165,7 @@ public class JmsMessage extends HeaderFields {
     @Override
     public final <T> @Nullable T getBody(Class<T> type) throws JMSException {
         rewind();
-        Object body = copy(this::body);
+        Object body = body();
         if (body != null && !type.isInstance(body)) {
             throw new MessageFormatException(
                     "The message's body is a " + body.getClass().getTypeName() + ", not a " + type.getTypeName() + ".");
@@ -183,7 +177,7 @@ public class JmsMessage extends HeaderFields {
     @SuppressWarnings("rawtypes") // The JMS interface declares the raw type.
     public final boolean isBodyAssignableTo(Class type) throws JMSException {
         try {
-            Object body = copy(this::body);
+            Object body = body();
             return body == null || type.isInstance(body);
         } catch (MessageFormatException e) {
             return false;
@@ -221,22 +215,11 @@ public class JmsMessage extends HeaderFields {
         return requireNonNull(ids).open();
     }
 
-    final void deliver(ReceiveContext from, LogIds ids) {
+    final void deliver(JmsErrors.Action acknowledgement, LogIds ids) {
         this.ids = ids;
-        acknowledgement = from.acknowledgement();
-        heapWasFull = from.heapWasFull();
+        this.acknowledgement = acknowledgement;
         propertiesReadOnly = true;
         bodyReadOnly = true;
-    }
-
-    /** Runs a read that copies the body. The application may catch its OutOfMemoryError, and then roll back. */
-    final <T> @Nullable T copy(BodyCopy<T> read) throws JMSException {
-        try {
-            return read.make();
-        } catch (OutOfMemoryError e) {
-            heapWasFull.run();
-            throw e;
-        }
     }
 
     final void makeReadOnly() {

@@ -45,7 +45,7 @@ public final class JmsObjectMessage extends JmsMessage implements ObjectMessage 
 
     @Override
     public @Nullable Serializable getObject() throws JMSException {
-        return serialised.length == 0 ? null : copy(() -> classes.read(serialised));
+        return serialised.length == 0 ? null : classes.read(serialised);
     }
 
     @Override

@@ -84,7 +84,7 @@ public final class MessageDecoder {
             message.setProviderProperty(JmsHeaders.OWN + "ErrorCode", error.code());
             message.setProviderProperty(JmsHeaders.OWN + "ErrorDescription", error.description());
         }
-        message.deliver(receiveContext, LogIds.of(received));
+        message.deliver(receiveContext.acknowledgement(), LogIds.of(received));
         return message;
     }
 

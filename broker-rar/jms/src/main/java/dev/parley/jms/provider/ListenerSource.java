@@ -32,10 +32,7 @@ public final class ListenerSource implements AutoCloseable {
         source =
                 JmsErrors.checked(() -> sources.open(listener.address(), listener.selector(), listener.subscription()));
         receiveContext = new ReceiveContext(
-                new AllowedClasses(options.allowedClasses(), loader),
-                () -> {},
-                broker.destinations(),
-                broker.transactions()::heapWasFull);
+                new AllowedClasses(options.allowedClasses(), loader), () -> {}, broker.destinations());
     }
 
     public ReceiveSource source() {

@@ -19,7 +19,6 @@ import dev.parley.engine.request.NewDialog;
 import dev.parley.engine.request.Selection;
 import dev.parley.engine.transaction.Savepoints;
 import dev.parley.engine.transaction.Statements;
-import dev.parley.engine.transaction.Transactions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -118,11 +117,10 @@ public abstract class AbstractSession implements BrokerSession {
     }
 
     /** Call on the thread that has just received the messages. */
-    final List<ReceivedMessage> toMessages(List<Received> received, Transactions transactions) {
-        share = transactions.bodies().lastShare();
+    final List<ReceivedMessage> toMessages(List<Received> received, BodyBudget bodies) {
+        share = bodies.lastShare();
         List<ReceivedMessage> messages = new ArrayList<>(received.size());
-        received.forEach(
-                one -> messages.add(new SessionMessage(new SessionDialog(this, one.dialog()), one, transactions)));
+        received.forEach(one -> messages.add(new SessionMessage(new SessionDialog(this, one.dialog()), one)));
         return Collections.unmodifiableList(messages);
     }
 }

@@ -43,7 +43,7 @@ public final class GroupDelivery implements Delivery {
         this.transaction = transaction;
         this.received = received;
         session = new DeliverySession(user == null ? Caller.OWNER : user);
-        messages = session.toMessages(received, context.transactions());
+        messages = session.toMessages(received, context.transactions().bodies());
     }
 
     /** The messages as the engine gave them, for the JMS provider. */

@@ -42,7 +42,7 @@ record ReceiveClauses(AbstractSession session, Selection selection, Duration tim
                         timeout,
                         () -> session.run(statements -> statements.receive(selection)),
                         received -> !received.isEmpty() || selection.top() == 0);
-        return session.toMessages(taken, context.transactions());
+        return session.toMessages(taken, context.transactions().bodies());
     }
 
     private Receive with(@Nullable UUID dialog, @Nullable UUID group, int top, Duration wait) {

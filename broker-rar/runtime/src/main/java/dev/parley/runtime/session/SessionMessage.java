@@ -8,7 +8,6 @@ import dev.parley.Validation;
 import dev.parley.engine.message.Envelope;
 import dev.parley.engine.message.Received;
 import dev.parley.engine.model.Message;
-import dev.parley.engine.transaction.Transactions;
 import dev.parley.engine.xml.BodyText;
 import dev.parley.engine.xml.ErrorBody;
 import java.nio.charset.Charset;
@@ -16,7 +15,6 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.function.Supplier;
 
 /** A received message as the application sees it. */
 final class SessionMessage implements ReceivedMessage {
@@ -25,10 +23,8 @@ final class SessionMessage implements ReceivedMessage {
     private final UUID group;
     private final Message message;
     private final boolean redelivered;
-    private final Transactions transactions;
 
-    SessionMessage(Dialog dialog, Received received, Transactions transactions) {
-        this.transactions = transactions;
+    SessionMessage(Dialog dialog, Received received) {
         this.dialog = dialog;
         group = received.group();
         message = received.message();
@@ -87,17 +83,17 @@ final class SessionMessage implements ReceivedMessage {
 
     @Override
     public byte[] body() {
-        return copy(message.content().body()::clone);
+        return message.content().body().clone();
     }
 
     @Override
     public String text() {
-        return copy(() -> Envelope.textOf(message));
+        return Envelope.textOf(message);
     }
 
     @Override
     public String text(Charset charset) {
-        return copy(() -> BodyText.decode(message.content().body(), charset));
+        return BodyText.decode(message.content().body(), charset);
     }
 
     @Override
@@ -116,14 +112,5 @@ final class SessionMessage implements ReceivedMessage {
     @Override
     public String toString() {
         return "message " + sequenceNumber() + " ('" + type() + "') on " + dialog;
-    }
-
-    private <T> T copy(Supplier<T> ofBody) {
-        try {
-            return ofBody.get();
-        } catch (OutOfMemoryError e) {
-            transactions.heapWasFull();
-            throw e;
-        }
     }
 }
