@@ -40,7 +40,7 @@ class WatchedSourceTest extends BrokerTest {
                 new ArrivalSignal(),
                 nanos::get);
         receiveContext =
-                new ReceiveContext(new AllowedClasses(List.of(), null), () -> {}, jms.destinations(), () -> {});
+                new ReceiveContext(new AllowedClasses(List.of(), null), () -> {}, jms.destinations());
         client("refused");
     }
 
