@@ -394,7 +394,7 @@ class QueueTest extends JmsTest {
         Enumeration<?> browsed = context.createBrowser(ORDERS, "n = 16").getEnumeration();
         Iterator<?> shown = browsed.asIterator();
 
-        assertThat(Allocation.of(shown::hasNext)).isLessThan(8L * size);
+        assertThat(Allocation.of(() -> assertThat(shown.hasNext()).isTrue())).isLessThan(8L * size);
         assertThat(text((Message) shown.next())).isEqualTo("wanted");
     }
 }

@@ -39,8 +39,7 @@ class WatchedSourceTest extends BrokerTest {
                                 new Subscription(null, null, false, false, null)),
                 new ArrivalSignal(),
                 nanos::get);
-        receiveContext =
-                new ReceiveContext(new AllowedClasses(List.of(), null), () -> {}, jms.destinations());
+        receiveContext = new ReceiveContext(new AllowedClasses(List.of(), null), () -> {}, jms.destinations());
         client("refused");
     }
 
