@@ -21,6 +21,7 @@ import dev.parley.engine.table.SetAsideRow;
 import dev.parley.engine.table.Tables;
 import dev.parley.postgres.script.Schema;
 import dev.parley.postgres.script.Scripts;
+import dev.parley.testing.Heap;
 import dev.parley.testing.PostgresServer;
 import dev.parley.testing.store.StoreFixture;
 import dev.parley.testing.store.StoreSamples;
@@ -44,6 +45,16 @@ class LargeBodyTest extends StoreFixture {
     @Test
     void aBodyOfMoreThanOneSliceComesBackWholeFromEveryRead() {
         assertEveryReadGives(noise(32 * Scripts.SLICE + 1));
+    }
+
+    @Test
+    void aLargeBodyIsWrittenWithNoCopy() {
+        ConversationEndpoint endpoint = stored(endpoint(), 0);
+        Message large = message(0, MessageKind.APPLICATION, noise(12 << 20));
+
+        assertThat(Heap.allocatedBy(() ->
+                        commit(changes(changes -> changes.put().add(put(endpoint, large))))))
+                .isLessThan(4 << 20);
     }
 
     /** The first release stored such bodies. Needs a heap of 5 GiB. */

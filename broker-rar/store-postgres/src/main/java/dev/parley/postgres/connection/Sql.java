@@ -4,6 +4,7 @@ import dev.parley.engine.provider.DatabaseLogin;
 import dev.parley.engine.table.Table;
 import dev.parley.postgres.script.Schema;
 import dev.parley.postgres.script.TableFunctions;
+import java.io.ByteArrayInputStream;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
@@ -45,6 +46,13 @@ public final class Sql {
             this.values = values;
         }
 
+        /** The array's only element, if that is a value which is sent as a stream. */
+        public Optional<byte[]> streamed() {
+            return values.length == 1 && values[0] instanceof byte[] bytes && bytes.length > STREAMED_BYTES
+                    ? Optional.of(bytes)
+                    : Optional.empty();
+        }
+
         /** For a column of a {@link Table}. Any of the values may be null. */
         public static Column of(Table.Column column, List<@Nullable Object> values) {
             Object[] typed = switch (column.type()) {
@@ -82,6 +90,9 @@ public final class Sql {
             return new Column("bytea", rows.stream().map(value).toArray(byte[][]::new));
         }
     }
+
+    /** A larger parameter is sent as a stream, as the driver would copy it otherwise. */
+    private static final int STREAMED_BYTES = 8 << 20;
 
     private final Connection connection;
     private final Schema schema;
@@ -214,6 +225,8 @@ public final class Sql {
         for (int i = 0; i < parameters.length; i++) {
             if (parameters[i] instanceof Column column) {
                 prepared.setArray(i + 1, connection.createArrayOf(column.type, column.values));
+            } else if (parameters[i] instanceof byte[] bytes && bytes.length > STREAMED_BYTES) {
+                prepared.setBinaryStream(i + 1, new ByteArrayInputStream(bytes), bytes.length);
             } else {
                 prepared.setObject(i + 1, parameters[i]);
             }

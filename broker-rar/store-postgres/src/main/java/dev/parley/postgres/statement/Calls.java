@@ -30,6 +30,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -313,8 +314,14 @@ public final class Calls {
     }
 
     public void call(String function, List<?> columns) {
-        statements.add("SELECT parley." + function + "(?" + ", ?".repeat(columns.size() - 1) + ")");
-        parameters.addAll(columns);
+        StringJoiner statement = new StringJoiner(", ", "SELECT parley." + function + "(", ")");
+        for (Object column : columns) {
+            byte[] streamed =
+                    column instanceof Sql.Column array ? array.streamed().orElse(null) : null;
+            statement.add(streamed == null ? "?" : "ARRAY[?::bytea]");
+            parameters.add(streamed == null ? column : streamed);
+        }
+        statements.add(statement.toString());
     }
 
     /** Sends the calls that have not been sent yet. */
