@@ -22,6 +22,7 @@ import com.tngtech.archunit.library.dependencies.SliceAssignment;
 import com.tngtech.archunit.library.dependencies.SliceIdentifier;
 import dev.parley.broker.architecture.MainCode.Source;
 import dev.parley.engine.Engine;
+import dev.parley.engine.message.HeaderKeys;
 import dev.parley.engine.removal.Removals;
 import dev.parley.engine.store.Changes;
 import dev.parley.engine.store.Store;
@@ -248,11 +249,13 @@ class ArchitectureTest {
                         .and(not(resideInAnyPackage(
                                 "..engine.store",
                                 "..engine.model",
+                                "..engine.listing",
                                 "..engine.table",
                                 "..engine.mailbox",
                                 "..engine.provider",
                                 "..engine.upgrade",
                                 "..engine.catalog.object")))
+                        .and(not(type(HeaderKeys.class)))
                         .and(not(type(PrivateFiles.class))))
                 .check(CLASSES);
     }
