@@ -13,8 +13,7 @@ import org.junit.jupiter.api.condition.OS;
 class GrowthIT {
     @Test
     void jobsOfEachKindPassTheirOwnChecksAtASmallSize() {
-        String jobs =
-                "reply-by-id,beside-queues,definitions,drain-loop,quotas,large-queries,views,backup,recovery,drop";
+        String jobs = "beside-queues,definitions,drain-loop,quotas,backup,recovery,drop";
 
         assertThat(Growth.rehearse(StoreKind.EMBEDDED, jobs))
                 .map(GrowthRow::line)

@@ -24,6 +24,7 @@ final class DiskJobs {
 
     private static final int BODY_BYTES = 100_000;
     private static final int BATCH = 10;
+    private static final int NEARLY_EMPTY_MIB = 6;
 
     private DiskJobs() {}
 
@@ -69,18 +70,17 @@ final class DiskJobs {
         });
     }
 
-    /** The store waits ten seconds before it shrinks, so only a size that has fallen, or has had time to, counts. */
+    /** The store shrinks in steps, with up to ten seconds between them, until only its reserve is left. */
     private static double settledSize(Trial trial) throws IOException, InterruptedException {
-        double drained = mebibytes(trial, "parley.db");
-        long end = System.nanoTime() + TimeUnit.SECONDS.toNanos(25);
-        double before;
-        double size = drained;
-        do {
-            before = size;
-            Thread.sleep(500);
-            size = mebibytes(trial, "parley.db");
-        } while (size < before || (size >= drained && System.nanoTime() - end < 0));
-        return size + mebibytes(trial, "parley.db-wal");
+        double size = Double.MAX_VALUE;
+        long shrunkAt = System.nanoTime();
+        while (size > NEARLY_EMPTY_MIB && System.nanoTime() - shrunkAt < TimeUnit.SECONDS.toNanos(25)) {
+            Thread.sleep(250);
+            double before = size;
+            size = mebibytes(trial, "parley.db") + mebibytes(trial, "parley.db-wal");
+            shrunkAt = size < before ? System.nanoTime() : shrunkAt;
+        }
+        return size;
     }
 
     private static void send(JMSContext context) {

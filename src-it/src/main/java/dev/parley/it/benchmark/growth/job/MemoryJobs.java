@@ -61,10 +61,13 @@ final class MemoryJobs {
         BlockingQueue<String> deliveries = new LinkedBlockingQueue<>();
         DialogListener listener = delivery -> delivery.messages().forEach(message -> {
             byte[] body = message.body();
-            // The listener works for a while, so that the readers overlap.
-            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(100));
-            deliveries.add(body.length + " bytes at attempt " + message.attempt());
-            Reference.reachabilityFence(body);
+            try {
+                // The listener works for a while, so that the readers overlap.
+                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(100));
+                deliveries.add(body.length + " bytes at attempt " + message.attempt());
+            } finally {
+                Reference.reachabilityFence(body);
+            }
         });
         trial.linear("8 readers of large bodies, by KiB in a body", () -> {
             try (Parley.Listening listening =
