@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.sun.management.ThreadMXBean;
 import java.lang.management.ManagementFactory;
 import java.lang.ref.Reference;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -30,12 +31,15 @@ public final class Heap {
         List<byte[]> filling = Stream.generate(() -> new byte[PIECE])
                 .limit((free - ((long) mebibytes << 20)) / PIECE)
                 .toList();
-        work.run();
-        Reference.reachabilityFence(filling);
+        try {
+            work.run();
+        } finally {
+            Reference.reachabilityFence(filling);
+        }
     }
 
     /** Runs out of memory and swallows the error. The JVM has then collected all garbage. For a {@link CappedHeap}. */
     public static void exhaust() {
-        assertThatThrownBy(() -> Reference.reachabilityFence(new byte[1 << 30])).isInstanceOf(OutOfMemoryError.class);
+        assertThatThrownBy(() -> ByteBuffer.allocate(1 << 30).clear()).isInstanceOf(OutOfMemoryError.class);
     }
 }
