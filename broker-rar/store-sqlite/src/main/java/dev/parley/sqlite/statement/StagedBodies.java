@@ -33,7 +33,7 @@ final class StagedBodies {
     @Nullable
     Long idOf(byte[] body) {
         boolean fitsRow =
-                prepares && bytesInRows > MOST_IN_BRANCH ? body.length < SMALLEST_STAGED : body.length <= CHUNK_SIZE;
+                (prepares && bytesInRows > MOST_IN_BRANCH) ? body.length < SMALLEST_STAGED : body.length <= CHUNK_SIZE;
         if (fitsRow) {
             bytesInRows += body.length;
             return null;
