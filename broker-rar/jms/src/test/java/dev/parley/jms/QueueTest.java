@@ -20,6 +20,7 @@ import jakarta.jms.ResourceAllocationRuntimeException;
 import jakarta.jms.TemporaryQueue;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Enumeration;
@@ -394,7 +395,9 @@ class QueueTest extends JmsTest {
         Enumeration<?> browsed = context.createBrowser(ORDERS, "n = 16").getEnumeration();
         Iterator<?> shown = browsed.asIterator();
 
-        assertThat(Allocation.of(() -> assertThat(shown.hasNext()).isTrue())).isLessThan(8L * size);
-        assertThat(text((Message) shown.next())).isEqualTo("wanted");
+        List<Object> found = new ArrayList<>();
+
+        assertThat(Allocation.of(() -> found.add(shown.next()))).isLessThan(8L * size);
+        assertThat(text((Message) found.get(0))).isEqualTo("wanted");
     }
 }
