@@ -81,7 +81,8 @@ class MemoryLimitsTest extends BrokerTest {
         client("order");
         for (boolean runsOut : List.of(true, false)) {
             BrokerSession receiving = inTransaction();
-            receiving.receive("ServerQueue").waitUpTo(PATIENCE).first().orElseThrow();
+            assertThat(receiving.receive("ServerQueue").waitUpTo(PATIENCE).first())
+                    .isPresent();
             if (runsOut) {
                 Heap.exhaust();
             }
