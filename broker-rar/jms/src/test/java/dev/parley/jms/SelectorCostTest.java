@@ -66,6 +66,18 @@ class SelectorCostTest extends JmsTest {
     }
 
     @Test
+    void aReceiveDoesNotReadWhatItsTransactionHasTakenFromTheSameGroup() {
+        fill(6 * FEW, producer -> producer.setProperty("JMSXGroupID", "one"));
+        JMSConsumer consumer = context(JMSContext.SESSION_TRANSACTED).createConsumer(ORDERS);
+        Runnable receive = () -> assertThat(consumer.receiveNoWait()).isNotNull();
+
+        long early = Allocated.by(FEW, receive);
+        Allocated.by(4 * FEW, receive);
+
+        assertThat(Allocated.by(FEW, receive)).isLessThan(2 * early);
+    }
+
+    @Test
     void aSelectorDoesNotReadABusyGroupAgainAfterEachOfItsMessages() {
         JMSContext owner = context(JMSContext.SESSION_TRANSACTED);
         JMSConsumer busy = owner.createConsumer(ORDERS, "n >= 0");

@@ -37,10 +37,10 @@ final class Maintenance {
     private long nextReport = System.nanoTime();
     private String reported = "";
 
-    Maintenance(Database database, OpenWork openWork) {
+    Maintenance(Database database, OpenWork openWork, Tallies tallies) {
         this.openWork = openWork;
         this.database = database;
-        tallies = new Tallies(database);
+        this.tallies = tallies;
         silentNodes = new SilentNodes(database, SilentNodes.SILENCE);
     }
 

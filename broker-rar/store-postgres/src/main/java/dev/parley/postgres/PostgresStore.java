@@ -92,13 +92,15 @@ public final class PostgresStore implements Store {
             membership.leave();
             throw e;
         }
+        Tallies tallies = new Tallies(database);
         shared = new PostgresTransaction.Shared(
                 database.faults(),
                 catalog,
                 new ClaimHints(),
+                tallies,
                 new SettledArrivals(database.faults().contact()),
                 new PreparedBranches(database, brokerId, membership));
-        maintenance = new Maintenance(database, openWork());
+        maintenance = new Maintenance(database, openWork(), tallies);
         channel = NotificationChannel.of(brokerId);
         announcer = new Announcer(database, channel, threads);
     }

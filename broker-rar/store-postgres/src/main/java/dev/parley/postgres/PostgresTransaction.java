@@ -84,6 +84,7 @@ final class PostgresTransaction implements StoreTransaction {
             Faults faults,
             CatalogCopy catalog,
             ClaimHints hints,
+            Tallies tallies,
             SettledArrivals arrivals,
             PreparedBranches branches) {}
 
@@ -360,6 +361,7 @@ final class PostgresTransaction implements StoreTransaction {
             rollback();
             throw e;
         }
+        shared.tallies().added(changes.size());
         asRead.clear();
         placeholders.clear();
     }

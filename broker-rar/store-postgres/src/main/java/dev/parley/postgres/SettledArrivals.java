@@ -26,6 +26,8 @@ final class SettledArrivals {
     /** Searches start afresh this often, in case the tables were changed in a way that Parley cannot see. */
     private static final long REFRESH_NANOS = Duration.ofMinutes(10).toNanos();
 
+    private static final int WRITERS_PER_SEARCH = 16;
+
     /** One answer of the database. A null among the writers is one that has no transaction id yet. */
     private record Sample(
             long lastArrival, long unparks, Set<@Nullable String> writers, Set<@Nullable String> inDoubt) {}
@@ -45,6 +47,7 @@ final class SettledArrivals {
     private long version;
     private long freshSince = System.nanoTime();
     private long freshAt;
+    private long listWritersAt;
 
     SettledArrivals(UnbrokenContact contact) {
         this.contact = contact;
@@ -53,21 +56,23 @@ final class SettledArrivals {
     ListingChanges changesSince(Sql sql, long sinceVersion) throws SQLException {
         long askedAt;
         long known;
+        boolean listsWriters;
         synchronized (this) {
             startAfreshIfNeeded();
             askedAt = answers;
             known = settled;
+            listsWriters = answers >= listWritersAt;
         }
         Sample sample = sql.first(
                         row -> new Sample(
                                 row.getLong(1), row.getLong(2), idsIn(row.getArray(3)), idsIn(row.getArray(4))),
                         "SELECT * FROM parley.open_writers(?)",
-                        known)
+                        listsWriters ? known : Long.MAX_VALUE)
                 .orElseThrow();
         synchronized (this) {
             answers++;
             if (askedAt >= freshAt) {
-                apply(sample, askedAt, known);
+                apply(sample, askedAt, known, listsWriters);
             }
             return new ListingChanges(version, settled, version != sinceVersion, List.of());
         }
@@ -91,7 +96,7 @@ final class SettledArrivals {
     }
 
     /** An answer says that a transaction has ended only if it was asked for after that transaction had been seen. */
-    private void apply(Sample sample, long askedAt, long known) {
+    private void apply(Sample sample, long askedAt, long known, boolean listsWriters) {
         if (sample.lastArrival() < known) {
             startAfresh();
             return;
@@ -103,9 +108,14 @@ final class SettledArrivals {
             unparks = Math.max(unparks, sample.unparks());
             version++;
         }
-        if (sample.lastArrival() == known || sample.writers().contains(null)) {
-            return;
+        if (listsWriters && sample.lastArrival() > known && !sample.writers().contains(null)) {
+            settle(sample, askedAt);
         }
+    }
+
+    private void settle(Sample sample, long askedAt) {
+        // Listing the writers costs more the more there are, so it is then done less often.
+        listWritersAt = answers + sample.writers().size() / WRITERS_PER_SEARCH;
         Set<@Nullable String> writers = new HashSet<>();
         for (String writer : sample.writers()) {
             if (writer != null && sample.inDoubt().contains(writer)) {

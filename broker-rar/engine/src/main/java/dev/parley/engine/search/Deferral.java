@@ -9,6 +9,9 @@ final class Deferral {
 
     final RankRanges ranks = new RankRanges();
 
+    /** How many messages have been added. */
+    int messages;
+
     /** The groups whose later messages must wait for these. */
     final List<UUID> groups = new ArrayList<>(1);
 

@@ -12,6 +12,9 @@ import java.util.function.Consumer;
 /** The messages that searches have skipped, by what they wait for: a holder's end, the end of a pause, or a retry. */
 final class Deferrals {
 
+    /** A branch that is in doubt has held its groups for at least this long. */
+    private static final long DOUBT_MILLIS = 1_000;
+
     /** Linked, so that a seeded run repeats. Holders have no {@code equals} of their own. */
     private final Map<GroupHolders.Holder, Deferral> byHolder = new LinkedHashMap<>();
 
@@ -25,9 +28,11 @@ final class Deferrals {
      */
     private final Map<UUID, RankRanges> backlogs = new LinkedHashMap<>();
 
-    /** How many groups and dialogs are deferred. A deep backlog counts as very many. */
+    private int messages;
+
+    /** About how many messages are deferred. A deep backlog counts as very many. */
     int size() {
-        return backlogs.isEmpty() ? byGroup.size() + retries.size() : Integer.MAX_VALUE;
+        return backlogs.isEmpty() ? messages : Integer.MAX_VALUE;
     }
 
     boolean hasRetries() {
@@ -66,16 +71,16 @@ final class Deferrals {
                 backlogs.computeIfAbsent(busy.group(), group -> new RankRanges())
                         .add(busy.ranks());
             } else {
-                deferral.ranks.add(busy.ranks());
+                defer(busy, deferral);
                 deferral.unreadByHolder.add(busy.ranks());
             }
         } else if (skipped instanceof Skipped.Consumed consumed) {
-            holdUp(consumed.group(), heldBy(searcher.self())).ranks.add(consumed.ranks());
+            defer(consumed, holdUp(consumed.group(), heldBy(searcher.self())));
         } else if (skipped instanceof Skipped.Refused refused) {
             Deferral deferral = refused.retryAt() > 0
                     ? retries.at(refused.handle(), refused.retryAt())
                     : retries.poll(refused.handle(), retried.getOrDefault(refused.handle(), now), now);
-            deferral.ranks.add(refused.ranks());
+            defer(refused, deferral);
         }
     }
 
@@ -94,9 +99,16 @@ final class Deferrals {
         }
         for (Deferral deferral : taken) {
             deferral.groups.forEach(group -> byGroup.remove(group, deferral));
+            messages -= deferral.messages;
             ended.accept(deferral);
         }
         return retried;
+    }
+
+    private void defer(Skipped message, Deferral deferral) {
+        deferral.ranks.add(message.ranks());
+        deferral.messages++;
+        messages++;
     }
 
     private Deferral deferralOf(UUID group, Searcher searcher, long since) {
@@ -108,11 +120,13 @@ final class Deferrals {
         if (holder != null) {
             return holdUp(group, heldBy(holder));
         }
+        if (searcher.isPaused(group)) {
+            return holdUp(group, paused.computeIfAbsent(group, unused -> new Deferral()));
+        }
+        long now = searcher.unit().now();
         return holdUp(
                 group,
-                searcher.isPaused(group)
-                        ? paused.computeIfAbsent(group, unused -> new Deferral())
-                        : retries.poll(group, since, searcher.unit().now()));
+                retries.poll(group, searcher.isInDoubt(group) ? Math.min(since, now - DOUBT_MILLIS) : since, now));
     }
 
     private Deferral heldBy(GroupHolders.Holder holder) {

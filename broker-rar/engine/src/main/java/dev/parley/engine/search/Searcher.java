@@ -19,6 +19,12 @@ public record Searcher(UnitOfWork unit, DeliveryTracker tracker) {
         return holder == null || holder.mayHaveBeenForced() ? null : holder;
     }
 
+    /** Whether a branch of this node has held the group since a prepare some time ago, unless an operator has forced it. */
+    boolean isInDoubt(UUID group) {
+        GroupHolders.Holder holder = unit.holders().of(group);
+        return holder != null && holder.mayHaveBeenForced();
+    }
+
     /** Whether this node keeps the group from its readers, as after a failure. */
     boolean isPaused(UUID group) {
         return tracker.redelivery().holdsBack(group, tracker.consumed());

@@ -9,6 +9,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * The tallies: stored counts of messages, their bytes, and endpoints. Commits append entries, which any node folds into
@@ -23,6 +24,9 @@ public final class Tallies {
      * smaller share would not keep up with busy senders, and each fold would take longer than the last.
      */
     private static final int SHARE = 3;
+
+    /** Each check of a quota reads the entries, so this many are folded without waiting for the interval. */
+    private static final int MANY_ENTRIES = 1_000;
 
     // One statement, so that it sees each entry either before or after its folding.
     private static final String SUM = """
@@ -40,7 +44,9 @@ public final class Tallies {
             SUM + "(box = 1 OR box = 0 AND service = " + Catalog.REMOTE_SERVICE_ID + ")";
 
     private final Database database;
+    private final AtomicLong unfolded = new AtomicLong();
     private long nextFold = System.nanoTime();
+    private long earliestFold = nextFold;
 
     public Tallies(Database database) {
         this.database = database;
@@ -87,12 +93,19 @@ public final class Tallies {
                 .isPresent();
     }
 
+    /** Records that a transaction of this node has added about this many entries. For any thread. */
+    public void added(int entries) {
+        unfolded.addAndGet(entries);
+    }
+
     /** For one thread. */
     public void foldIfDue() {
         long start = System.nanoTime();
-        if (start - nextFold >= 0) {
+        if (start - earliestFold >= 0 && (start - nextFold >= 0 || unfolded.get() >= MANY_ENTRIES)) {
+            unfolded.set(0);
             database.task(sql -> sql.list(row -> true, "SELECT parley.fold_tallies()"));
-            nextFold = start + Math.max(FOLD_NANOS, SHARE * (System.nanoTime() - start));
+            nextFold = start + FOLD_NANOS;
+            earliestFold = start + SHARE * (System.nanoTime() - start);
         }
     }
 }

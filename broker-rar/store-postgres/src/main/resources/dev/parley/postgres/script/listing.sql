@@ -69,12 +69,12 @@ BEGIN
         FROM parley.broker b WHERE b.one;
     IF last_arrival > settled THEN
         writers := ARRAY(
-            WITH l AS MATERIALIZED (SELECT * FROM pg_locks WHERE locktype IN ('relation', 'transactionid') AND granted)
-            SELECT id.transactionid::text FROM l writer
-                LEFT JOIN l id ON id.virtualtransaction = writer.virtualtransaction AND id.locktype = 'transactionid'
-                    AND id.mode = 'ExclusiveLock'
-            WHERE writer.relation = 'parley.message'::regclass AND writer.mode = 'RowExclusiveLock'
-                AND writer.database = (SELECT oid FROM pg_database WHERE datname = current_database()));
+            SELECT unnest(coalesce(array_agg(transactionid::text) FILTER (WHERE locktype = 'transactionid'), '{null}'))
+            FROM pg_locks
+            WHERE granted AND (locktype = 'transactionid' AND mode = 'ExclusiveLock'
+                OR relation = 'parley.message'::regclass AND mode = 'RowExclusiveLock'
+                    AND database = (SELECT oid FROM pg_database WHERE datname = current_database()))
+            GROUP BY virtualtransaction HAVING bool_or(locktype = 'relation'));
     END IF;
     in_doubt := ARRAY(SELECT transaction::text FROM pg_prepared_xact()
         WHERE prepared < clock_timestamp() - interval '1 s');
