@@ -2,7 +2,7 @@ package dev.parley.sqlite;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.parley.engine.error.OutOfMemory;
+import dev.parley.engine.model.OutOfMemory;
 import dev.parley.sqlite.connection.GroupCommit;
 import dev.parley.sqlite.connection.LogLimit;
 import dev.parley.sqlite.connection.ReadConnections;

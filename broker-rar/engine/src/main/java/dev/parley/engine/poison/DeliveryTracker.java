@@ -2,8 +2,8 @@ package dev.parley.engine.poison;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.parley.engine.error.OutOfMemory;
 import dev.parley.engine.model.Delivered;
+import dev.parley.engine.model.OutOfMemory;
 import dev.parley.engine.model.Span;
 import dev.parley.engine.store.FailureCounter;
 import dev.parley.engine.store.StoreTransaction;

@@ -1,7 +1,7 @@
 package dev.parley.jms.client;
 
-import dev.parley.engine.error.OutOfMemory;
 import dev.parley.engine.message.LogIds;
+import dev.parley.engine.model.OutOfMemory;
 import dev.parley.engine.node.BodyBudget;
 import dev.parley.engine.node.Signals;
 import dev.parley.engine.poison.RollbackCause;

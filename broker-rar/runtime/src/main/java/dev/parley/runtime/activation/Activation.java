@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.Queue;
-import dev.parley.engine.error.OutOfMemory;
+import dev.parley.engine.model.OutOfMemory;
 import dev.parley.engine.monitor.QueueMonitors;
 import dev.parley.engine.node.BodyBudget;
 import dev.parley.engine.node.Signals;

@@ -1,7 +1,7 @@
 package dev.parley.postgres.connection;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.error.OutOfMemory;
+import dev.parley.engine.model.OutOfMemory;
 import dev.parley.engine.store.StoreBusyException;
 import dev.parley.engine.store.StoreUnreachableException;
 import dev.parley.postgres.script.Routines;

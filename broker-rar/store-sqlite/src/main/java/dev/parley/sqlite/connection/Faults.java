@@ -1,7 +1,7 @@
 package dev.parley.sqlite.connection;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.error.OutOfMemory;
+import dev.parley.engine.model.OutOfMemory;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;

@@ -6,7 +6,7 @@ import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.Definitions;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.Queue;
-import dev.parley.engine.error.OutOfMemory;
+import dev.parley.engine.model.OutOfMemory;
 import dev.parley.engine.poison.RollbackCause;
 import dev.parley.engine.security.Caller;
 import dev.parley.engine.view.OwnChanges;

@@ -1,7 +1,7 @@
 package dev.parley.engine.remote.inbound;
 
-import dev.parley.engine.error.OutOfMemory;
 import dev.parley.engine.model.Content;
+import dev.parley.engine.model.OutOfMemory;
 import dev.parley.engine.node.BodyBudget;
 import dev.parley.engine.node.TransportSettings;
 import dev.parley.engine.remote.endpoint.RemoteEndpoint;

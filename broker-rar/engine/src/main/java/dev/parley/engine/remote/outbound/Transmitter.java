@@ -3,10 +3,10 @@ package dev.parley.engine.remote.outbound;
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.DialogError;
-import dev.parley.engine.error.OutOfMemory;
 import dev.parley.engine.link.Link;
 import dev.parley.engine.model.Handles;
 import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.model.OutOfMemory;
 import dev.parley.engine.model.StoredDialog;
 import dev.parley.engine.node.BodyBudget;
 import dev.parley.engine.node.MemoryPauses;

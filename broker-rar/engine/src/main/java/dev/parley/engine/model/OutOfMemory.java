@@ -1,4 +1,4 @@
-package dev.parley.engine.error;
+package dev.parley.engine.model;
 
 import dev.parley.BrokerException;
 import java.util.ArrayDeque;
