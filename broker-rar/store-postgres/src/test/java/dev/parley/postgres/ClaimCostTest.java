@@ -16,6 +16,7 @@ import dev.parley.testing.store.StoreSamples;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -37,6 +38,22 @@ class ClaimCostTest extends CostContract {
         server.execute(schema.sql("VACUUM parley.message, parley.endpoint"));
 
         takingTheNextGroupIsNoDearerBehindABacklog();
+    }
+
+    @Test
+    void aDialogIsFoundWithoutALookAtItsBacklog() throws Exception {
+        ConversationEndpoint small = stored(StoreSamples.endpoint(), 1);
+        ConversationEndpoint large = stored(StoreSamples.endpoint(), 10_000);
+        try (Connection connection = PostgresServer.common().connect();
+                Statement sql = connection.createStatement()) {
+            for (String read : List.of("parley.try_lock_dialog('%s')", "parley.member WHERE group_id = '%s'")) {
+                ReadingCostTest.pagesRead(sql, schema.sql(read.formatted(small.handle())));
+                int fewPages = ReadingCostTest.pagesRead(sql, schema.sql(read.formatted(small.handle())));
+                assertThat(ReadingCostTest.pagesRead(sql, schema.sql(read.formatted(large.handle()))))
+                        .as(read)
+                        .isLessThan(fewPages + 20);
+            }
+        }
     }
 
     @Test

@@ -1,3 +1,12 @@
+-- The plain messages, to be searched by handle. With both boxes in one condition, the planner would seek only the handle,
+-- and so read all the index entries of a dialog that has it.
+CREATE VIEW parley.plain_message AS
+SELECT handle, group_id, expires_at, deliver_at, reviewed_for, owner, priority, origin FROM parley.message
+WHERE box = 0 AND sequence = 0 AND origin IS NOT NULL
+UNION ALL
+SELECT handle, group_id, expires_at, deliver_at, reviewed_for, owner, priority, origin FROM parley.message
+WHERE box = 4 AND sequence = 0 AND origin IS NOT NULL;
+
 -- Everything that has a handle: the endpoints, and the plain messages in the same columns. A plain message has a null
 -- state.
 CREATE VIEW parley.side AS
@@ -5,15 +14,14 @@ SELECT * FROM parley.endpoint
 UNION ALL
 SELECT handle, NULL, NULL, group_id, coalesce(expires_at, {max bigint}), NULL, NULL, 0::bigint,
     coalesce(deliver_at, {max bigint}), NULL, NULL, reviewed_for::bigint, owner, NULL, priority, NULL, NULL, NULL, origin, NULL
-FROM parley.message WHERE box IN (0, 4) AND sequence = 0 AND origin IS NOT NULL;
+FROM parley.plain_message;
 
 -- The endpoints and plain messages of each group, to be searched by group. A plain message that is alone in its group has
 -- the group's id as its handle, and so needs no index.
 CREATE VIEW parley.member AS
 SELECT handle, group_id, service, state FROM parley.endpoint
 UNION ALL
-SELECT handle, handle, owner, NULL FROM parley.message
-WHERE box IN (0, 4) AND sequence = 0 AND origin IS NOT NULL AND group_id = handle
+SELECT handle, handle, owner, NULL FROM parley.plain_message WHERE group_id = handle
 UNION ALL
 SELECT handle, group_id, owner, NULL FROM parley.message WHERE origin IS NOT NULL AND group_id <> handle;
 
